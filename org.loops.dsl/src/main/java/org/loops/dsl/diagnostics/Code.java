@@ -1,0 +1,84 @@
+package org.loops.dsl.diagnostics;
+
+/** The kinds of mistake. An identifier keeps its meaning in every release: E errors, W warnings. */
+public enum Code {
+  // Files and syntax.
+  SYNTAX("E0101"),
+  UNREADABLE_FILE("E0102"),
+  NOT_TEXT("E0103"),
+  CIRCULAR_REQUIRE("E0104"),
+  LIMIT_EXCEEDED("E0105"),
+  NOT_PLAIN_JASMIN("E0106"),
+  UNSUPPORTED("E0107"),
+
+  // Names and types.
+  UNKNOWN_NAME("E0201"),
+  DUPLICATE_NAME("E0202"),
+  TYPE_MISMATCH("E0203"),
+  WRONG_COUNT("E0204"),
+  NOT_CONSTANT("E0205"),
+  NOT_ASSIGNABLE("E0206"),
+  WRONG_STORAGE("E0207"),
+  BAD_SIGNATURE("E0208"),
+  BAD_ANNOTATION("E0209"),
+  UNKNOWN_INTRINSIC("E0210"),
+  BAD_ARRAY_SIZE("E0211"),
+  DIVISION_BY_ZERO("E0212"),
+
+  // Loops and bit segments.
+  BAD_STEP("E0301"),
+  LOOP_VARIABLE_WRITTEN("E0302"),
+  BAD_BOUND("E0303"),
+  BAD_SPILL_CLAUSE("E0304"),
+  CANNOT_UNROLL("E0305"),
+  REGISTER_ARRAY_INDEX("E0306"),
+  BAD_DOMAIN("E0307"),
+  MISPLACED_QUANTIFIER("E0308"),
+  ELEMENT_WITHOUT_VALUE("E0309"),
+  PATTERN_SIZE("E0310"),
+  BAD_SEGMENT("E0311"),
+
+  // Arrays and memory.
+  OUT_OF_BOUNDS("E0401"),
+  STALE_ARRAY("E0402"),
+  OVERLAPPING_ARGUMENTS("E0403"),
+  ESCAPING_POINTER("E0404"),
+  WRITE_THROUGH_CONST("E0405"),
+  UNSET_POINTER("E0406"),
+  ARRAY_NEEDS_COPY("E0407"),
+  MISALIGNED("E0408"),
+  OVERLAY_CONFLICT("E0409"),
+  STACK_TOO_LARGE("E0410"),
+  NOT_SPILLED("E0411"),
+
+  // Instructions and registers.
+  NO_SUCH_FORM("E0501"),
+  FLAG_OVERWRITTEN("E0502"),
+  FLAG_UNSET("E0503"),
+  TOO_MANY_LIVE_VALUES("E0504"),
+  UNMASKED_SHIFT("E0505"),
+  NEEDS_SCRATCH("E0506"),
+  STALE_MISSPECULATION_FLAG("E0507"),
+
+  // Warnings.
+  OLDER_SPELLING("W0101"),
+  IMPLICIT_INLINE("W0102"),
+  EXTRA_ASSIGNMENT("W0103"),
+  UNINITIALISED("W0104"),
+  AT_LEAST_ZERO("W0105"),
+  CONSTANT_TRUNCATED("W0106");
+
+  private final String id;
+
+  Code(String id) {
+    this.id = id;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public boolean isError() {
+    return id.startsWith("E");
+  }
+}

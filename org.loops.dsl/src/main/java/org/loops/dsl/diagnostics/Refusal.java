@@ -1,0 +1,20 @@
+package org.loops.dsl.diagnostics;
+
+/**
+ * Abandons the unit of work, a statement or a function, that cannot go on after an error. Whoever
+ * catches it reports the diagnostic and goes on with the next unit.
+ */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final transient Diagnostic diagnostic;
+
+  public Refusal(Diagnostic diagnostic) {
+    super(diagnostic.message(), null, false, false);
+    this.diagnostic = diagnostic;
+  }
+
+  public Diagnostic diagnostic() {
+    return diagnostic;
+  }
+}

@@ -1,0 +1,25 @@
+package org.loops.dsl.diagnostics;
+
+/** The characters of a file from {@code start} up to {@code end}. */
+public record Span(SourceFile file, int start, int end) {
+  public int line() {
+    return file.lineOf(start);
+  }
+
+  public int column() {
+    return file.columnOf(start);
+  }
+
+  public String text() {
+    return file.text().substring(start, end);
+  }
+
+  public boolean contains(Span other) {
+    return file.equals(other.file) && start <= other.start && other.end <= end;
+  }
+
+  @Override
+  public String toString() {
+    return file.name() + ":" + line() + ":" + column();
+  }
+}

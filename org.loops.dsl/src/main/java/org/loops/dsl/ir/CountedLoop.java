@@ -1,0 +1,49 @@
+package org.loops.dsl.ir;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A {@code for} with a word counter or a step; {@code #inline} is on the site. The start and the
+ * bound have the counter's type, and the step is an {@code int}.
+ */
+public record CountedLoop(
+    Place.Var counter,
+    Expr start,
+    Expr bound,
+    Expr step,
+    boolean down,
+    Optional<Spill> spill,
+    List<Statement> body,
+    Site site)
+    implements Statement.Extension {
+
+  @Override
+  public List<Expr> inputs() {
+    return List.of(start, bound, step);
+  }
+
+  @Override
+  public List<Place> targets() {
+    return Stream.<Place>concat(Stream.of(counter), spill.flatMap(Spill::slot).stream()).toList();
+  }
+
+  @Override
+  public List<List<Statement>> blocks() {
+    return List.of(body);
+  }
+
+  @Override
+  public Statement map(Rewriter rewriter) {
+    return new CountedLoop(
+        counter.map(rewriter),
+        rewriter.expr(start),
+        rewriter.expr(bound),
+        rewriter.expr(step),
+        down,
+        spill.map(clause -> clause.map(rewriter)),
+        rewriter.block(body),
+        site);
+  }
+}

@@ -1,0 +1,213 @@
+package org.loops.dsl.ir;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** A value. Evaluating one changes nothing, {@link Quantified} apart. */
+public sealed interface Expr
+    permits Expr.Constant, Expr.Truth, Expr.Unary, Expr.Binary, Expr.Convert, Expr.Conditional,
+        Expr.Pack, Expr.ArrayLiteral, Expr.AddressOf, Place, Quantified {
+
+  Type type();
+
+  /** The expressions directly below this one. */
+  List<Expr> operands();
+
+  /** This node over rewritten children. */
+  Expr map(Rewriter rewriter);
+
+  /** Visits the variable of each place in this expression. */
+  default void forEachVariable(Consumer<Variable> action) {
+    if (this instanceof Place.Named place) {
+      action.accept(place.variable());
+    }
+    for (Expr operand : operands()) {
+      operand.forEachVariable(action);
+    }
+  }
+
+  /** Whether this expression, or any below it, passes the test. */
+  default boolean contains(Predicate<Expr> test) {
+    if (test.test(this)) {
+      return true;
+    }
+    for (Expr operand : operands()) {
+      if (operand.contains(test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static Constant integer(long value) {
+    return new Constant(BigInteger.valueOf(value), Type.INT);
+  }
+
+  static Constant word(long value, Type.Word type) {
+    return new Constant(BigInteger.valueOf(value), type);
+  }
+
+  static Expr not(Expr condition) {
+    return new Unary(UnaryOp.NOT, condition, Type.BOOL);
+  }
+
+  /** An {@code int} or a word. A word's value is kept as its bits, read as unsigned. */
+  record Constant(BigInteger value, Type type) implements Expr {
+    public Constant {
+      if (type instanceof Type.Word word) {
+        value = Arithmetic.unsigned(value, word.bits());
+      }
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of();
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return this;
+    }
+  }
+
+  /** {@code true} or {@code false}. */
+  record Truth(boolean value) implements Expr {
+    @Override
+    public Type type() {
+      return Type.BOOL;
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of();
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return this;
+    }
+  }
+
+  /** {@code !} on a bool or on the bits of a word, and {@code -}. */
+  enum UnaryOp {
+    NOT,
+    NEGATE
+  }
+
+  /** An operator applied at {@code type}. */
+  record Unary(UnaryOp op, Expr operand, Type type) implements Expr {
+    @Override
+    public List<Expr> operands() {
+      return List.of(operand);
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return new Unary(op, rewriter.expr(operand), type);
+    }
+  }
+
+  /**
+   * An operator applied at {@code operandType}: on each lane alone if {@code lanes} exceeds 1. The
+   * count of a shift or a rotation is a {@code u8} for a word, a {@code u128} for a vector and an
+   * {@code int} for an {@code int}. {@code signed} matters to comparisons, divisions and {@code >>}.
+   */
+  record Binary(BinaryOp op, Expr left, Expr right, Type operandType, boolean signed, int lanes)
+      implements Expr {
+
+    /** A scalar operation that is signed if its type is. */
+    public static Binary of(BinaryOp op, Expr left, Expr right, Type operandType) {
+      boolean signed = operandType instanceof Type.Word word && word.isSigned();
+      return new Binary(op, left, right, operandType, signed, 1);
+    }
+
+    public Binary withOperands(Expr newLeft, Expr newRight) {
+      return new Binary(op, newLeft, newRight, operandType, signed, lanes);
+    }
+
+    @Override
+    public Type type() {
+      return op.isComparison() ? Type.BOOL : operandType;
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return withOperands(rewriter.expr(left), rewriter.expr(right));
+    }
+  }
+
+  /**
+   * Between {@code int} and words of any size and flavour. A word operand is read as {@code signed}
+   * or unsigned, at its own type's width; a word result keeps the low bits.
+   */
+  record Convert(Expr operand, Type type, boolean signed) implements Expr {
+    @Override
+    public List<Expr> operands() {
+      return List.of(operand);
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return new Convert(rewriter.expr(operand), type, signed);
+    }
+  }
+
+  /** A choice without a branch. {@code x = e if c} is {@code x = c ? e : x}. */
+  record Conditional(Expr condition, Expr then, Expr otherwise, Type type) implements Expr {
+    @Override
+    public List<Expr> operands() {
+      return List.of(condition, then, otherwise);
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return new Conditional(
+          rewriter.expr(condition), rewriter.expr(then), rewriter.expr(otherwise), type);
+    }
+  }
+
+  /** {@code (4u2)[a, b, c, d]}, most significant first: {@code int}s, or two {@code u128}s. */
+  record Pack(List<Expr> operands, Type.Word type) implements Expr {
+    public int laneBits() {
+      return type.bits() / operands.size();
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return new Pack(rewriter.exprs(operands), type);
+    }
+  }
+
+  /** {@code {a, b}} or a string, as the value of a local {@code global} array. */
+  record ArrayLiteral(List<Expr> operands, Type.Array type) implements Expr {
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return new ArrayLiteral(rewriter.exprs(operands), type);
+    }
+  }
+
+  /** Where a stack or global variable starts. Only the memory pass makes these. */
+  record AddressOf(Variable variable) implements Expr {
+    @Override
+    public Type type() {
+      return Type.Word.U64;
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of();
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return this;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package org.loops.dsl.ir;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** {@code for index, element in domain { body }}; {@code #inline} is on the site. */
+public record ForEach(
+    Optional<Place.Var> index,
+    Place.Var element,
+    Domain domain,
+    Optional<Spill> spill,
+    List<Statement> body,
+    Site site)
+    implements Statement.Extension {
+
+  @Override
+  public List<Expr> inputs() {
+    return domain.operands();
+  }
+
+  @Override
+  public List<Place> targets() {
+    return Stream.of(index, Optional.of(element), spill.flatMap(Spill::slot))
+        .<Place>flatMap(Optional::stream)
+        .toList();
+  }
+
+  @Override
+  public List<List<Statement>> blocks() {
+    return List.of(body);
+  }
+
+  @Override
+  public ForEach map(Rewriter rewriter) {
+    return new ForEach(
+        index.map(place -> place.map(rewriter)),
+        element.map(rewriter),
+        domain.map(rewriter),
+        spill.map(clause -> clause.map(rewriter)),
+        rewriter.block(body),
+        site);
+  }
+}

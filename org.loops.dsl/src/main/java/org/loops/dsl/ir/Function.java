@@ -1,0 +1,61 @@
+package org.loops.dsl.ir;
+
+import java.util.List;
+
+/**
+ * A function under its qualified name. The site's span is the name, and its annotations are the
+ * function's. Local variables are those that the body mentions.
+ */
+public record Function(
+    String name,
+    Kind kind,
+    List<Variable> parameters,
+    List<Result> results,
+    List<Statement> body,
+    Site site) {
+
+  /** How it is called. */
+  public enum Kind {
+    EXPORT,
+    LOCAL,
+    INLINE
+  }
+
+  /** A result as the signature declares it, with the variable that {@code return} names. */
+  public record Result(Place.Var value, Type type, Storage storage, Annotations annotations) {
+    public Result withValue(Place.Var other) {
+      return new Result(other, type, storage, annotations);
+    }
+  }
+
+  public boolean isExported() {
+    return kind == Kind.EXPORT;
+  }
+
+  /** The name in assembly, where {@code ::} cannot stand. */
+  public String symbol() {
+    return name.replace("::", "__");
+  }
+
+  public List<Variable> returned() {
+    return results.stream().map(result -> result.value().variable()).toList();
+  }
+
+  public Function withBody(List<Statement> newBody) {
+    return with(parameters, results, newBody);
+  }
+
+  public Function with(
+      List<Variable> newParameters, List<Result> newResults, List<Statement> newBody) {
+    return new Function(name, kind, newParameters, newResults, newBody, site);
+  }
+
+  public Function map(Rewriter rewriter) {
+    List<Variable> newParameters = parameters.stream().map(rewriter::variable).toList();
+    List<Statement> newBody = rewriter.block(body);
+    return with(
+        newParameters,
+        results.stream().map(result -> result.withValue(result.value().map(rewriter))).toList(),
+        newBody);
+  }
+}

@@ -1,0 +1,27 @@
+package org.loops.dsl.ir;
+
+import java.math.BigInteger;
+import java.util.List;
+
+/** Read-only data: the one value of a word, or the cells of an array, as unsigned numbers. */
+public record Global(Variable variable, List<BigInteger> cells) {
+  public Type.Word cell() {
+    return variable.type() instanceof Type.Array array
+        ? array.element()
+        : (Type.Word) variable.type();
+  }
+
+  public int bytes() {
+    return cells.size() * cell().bytes();
+  }
+
+  /** The little-endian word of {@code count} bytes at a byte offset. */
+  public BigInteger read(int offset, int count) {
+    int width = cell().bytes();
+    BigInteger value = BigInteger.ZERO;
+    for (int index = (offset + count - 1) / width; index >= offset / width; index--) {
+      value = value.shiftLeft(8 * width).or(cells.get(index));
+    }
+    return Arithmetic.unsigned(value.shiftRight(8 * (offset % width)), 8 * count);
+  }
+}

@@ -1,0 +1,124 @@
+package org.loops.dsl.ir;
+
+import java.util.List;
+import org.loops.dsl.diagnostics.Span;
+
+/** An expression that can also be written. */
+public sealed interface Place extends Expr {
+  Span span();
+
+  @Override
+  Place map(Rewriter rewriter);
+
+  /** A variable, or a part of one. */
+  sealed interface Named extends Place {
+    Variable variable();
+  }
+
+  /** A part of an array. The {@code int} index counts cells if scaled, else bytes. */
+  sealed interface Part extends Named {
+    Expr index();
+
+    boolean scaled();
+
+    /** The view of this access, which need not be the array's own. */
+    Type.Word cell();
+
+    int bytes();
+
+    default int scale() {
+      return scaled() ? cell().bytes() : 1;
+    }
+
+    @Override
+    default List<Expr> operands() {
+      return List.of(index());
+    }
+  }
+
+  /** A whole variable. */
+  record Var(Variable variable, Span span) implements Named {
+    @Override
+    public Type type() {
+      return variable.type();
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of();
+    }
+
+    @Override
+    public Var map(Rewriter rewriter) {
+      return new Var(rewriter.variable(variable), span);
+    }
+  }
+
+  /** {@code a[i]}, {@code a.[i]} or {@code a[#aligned :u16 i]}. */
+  record Element(
+      Variable variable, Expr index, Type.Word cell, boolean scaled, boolean aligned, Span span)
+      implements Part {
+
+    @Override
+    public Type.Word type() {
+      return cell;
+    }
+
+    @Override
+    public int bytes() {
+      return cell.bytes();
+    }
+
+    @Override
+    public Element map(Rewriter rewriter) {
+      return new Element(
+          rewriter.variable(variable), rewriter.expr(index), cell, scaled, aligned, span);
+    }
+  }
+
+  /** {@code a[i:N]}. */
+  record Slice(Variable variable, Expr index, Type.Array type, boolean scaled, Span span)
+      implements Part {
+
+    @Override
+    public Type.Word cell() {
+      return type.element();
+    }
+
+    @Override
+    public int bytes() {
+      return type.bytes();
+    }
+
+    @Override
+    public Slice map(Rewriter rewriter) {
+      return new Slice(rewriter.variable(variable), rewriter.expr(index), type, scaled, span);
+    }
+  }
+
+  /** {@code [:u32 address]}, where the address is a 64-bit word. */
+  record Memory(Expr address, Type.Word type, boolean aligned, Span span) implements Place {
+    @Override
+    public List<Expr> operands() {
+      return List.of(address);
+    }
+
+    @Override
+    public Memory map(Rewriter rewriter) {
+      return new Memory(rewriter.expr(address), type, aligned, span);
+    }
+  }
+
+  /** {@code _}, which is only ever written. */
+  record Discard(Type type, Span span) implements Place {
+    @Override
+    public List<Expr> operands() {
+      return List.of();
+    }
+
+    @Override
+    public Discard map(Rewriter rewriter) {
+      return this;
+    }
+  }
+}

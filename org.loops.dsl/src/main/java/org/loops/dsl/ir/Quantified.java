@@ -1,0 +1,39 @@
+package org.loops.dsl.ir;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * {@code for QUANTIFIER x in DOMAIN : { statements } (condition)}. The loop's body holds the
+ * statements, and {@code atLeast} is present for the quantifier N alone.
+ */
+public record Quantified(Quantifier quantifier, Optional<Expr> atLeast, ForEach loop, Expr condition)
+    implements Expr {
+
+  /** How many elements must satisfy the condition. */
+  public enum Quantifier {
+    ANY,
+    ALL,
+    NONE,
+    AT_LEAST
+  }
+
+  @Override
+  public Type type() {
+    return Type.BOOL;
+  }
+
+  @Override
+  public List<Expr> operands() {
+    return Stream.of(atLeast.stream(), loop.inputs().stream(), Stream.of(condition))
+        .flatMap(part -> part)
+        .toList();
+  }
+
+  @Override
+  public Expr map(Rewriter rewriter) {
+    return new Quantified(
+        quantifier, atLeast.map(rewriter::expr), loop.map(rewriter), rewriter.expr(condition));
+  }
+}

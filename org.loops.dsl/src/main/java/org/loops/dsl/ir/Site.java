@@ -1,0 +1,45 @@
+package org.loops.dsl.ir;
+
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
+
+/**
+ * Where a statement comes from: its span (for a compound statement, the head before the brace), its
+ * annotations, and the call that it was inlined through.
+ */
+public record Site(Span span, Annotations annotations, Optional<Site> caller) {
+  private static final int CALLS_SHOWN = 4;
+
+  public static Site at(Span span) {
+    return at(span, Annotations.NONE);
+  }
+
+  public static Site at(Span span, Annotations annotations) {
+    return new Site(span, annotations, Optional.empty());
+  }
+
+  public Site withAnnotations(Annotations others) {
+    return new Site(span, others, caller);
+  }
+
+  public boolean has(String annotation) {
+    return annotations.has(annotation);
+  }
+
+  public Diagnostic diagnostic(Code code, String message) {
+    return diagnostic(code, span, message);
+  }
+
+  /** A diagnostic on a part of this statement, which also names the calls that led here. */
+  public Diagnostic diagnostic(Code code, Span part, String message) {
+    Diagnostic diagnostic = Diagnostic.of(code, part, message);
+    Optional<Site> call = caller;
+    for (int shown = 0; call.isPresent() && shown < CALLS_SHOWN; shown++) {
+      diagnostic = diagnostic.label(call.get().span, "inlined from this call");
+      call = call.get().caller;
+    }
+    return diagnostic;
+  }
+}

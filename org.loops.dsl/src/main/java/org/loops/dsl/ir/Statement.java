@@ -1,0 +1,272 @@
+package org.loops.dsl.ir;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Diagnostic;
+
+/**
+ * A step of a function. The records here are plain Jasmin, apart from {@link Labelled}, {@link Exit}
+ * and {@link StaticCheck}; an {@link Extension} is what lowering rewrites into them.
+ */
+public sealed interface Statement
+    permits Statement.Assign, Statement.Operation, Statement.Call, Statement.Reset,
+        Statement.Assert, Statement.StaticCheck, Statement.If, Statement.While, Statement.For,
+        Statement.Labelled, Statement.Exit, Statement.Extension {
+
+  Site site();
+
+  /** The expressions that this statement itself reads, the indices of its targets aside. */
+  default List<Expr> inputs() {
+    return List.of();
+  }
+
+  /** The places that this statement itself writes, in order, after it has read all inputs. */
+  default List<Place> targets() {
+    return List.of();
+  }
+
+  default List<List<Statement>> blocks() {
+    return List.of();
+  }
+
+  /** This node over rewritten children. */
+  Statement map(Rewriter rewriter);
+
+  /** Visits each variable whose value is read here: in an input, or in an index of a target. */
+  default void forEachRead(Consumer<Variable> action) {
+    for (Expr input : inputs()) {
+      input.forEachVariable(action);
+    }
+    for (Place target : targets()) {
+      for (Expr index : target.operands()) {
+        index.forEachVariable(action);
+      }
+    }
+  }
+
+  /** Visits each statement of the block, then those nested in it. */
+  static void walk(List<Statement> block, Consumer<Statement> action) {
+    for (Statement statement : block) {
+      action.accept(statement);
+      for (List<Statement> nested : statement.blocks()) {
+        walk(nested, action);
+      }
+    }
+  }
+
+  /** The variables that the block writes, in whole or in part. */
+  static Set<Variable> written(List<Statement> block) {
+    Set<Variable> written = new LinkedHashSet<>();
+    walk(
+        block,
+        statement -> {
+          for (Place target : statement.targets()) {
+            if (target instanceof Place.Named named) {
+              written.add(named.variable());
+            }
+          }
+        });
+    return written;
+  }
+
+  /** What loopc adds to Jasmin. */
+  sealed interface Extension extends Statement permits CountedLoop, ForEach, BitMatch, BitBuild {}
+
+  /**
+   * {@code target = value}. A {@code renaming} passes a value into or out of an inlined call: the
+   * programmer wrote no instruction for it.
+   */
+  record Assign(Place target, Expr value, boolean renaming, Site site) implements Statement {
+    public Assign(Place target, Expr value, Site site) {
+      this(target, value, false, site);
+    }
+
+    @Override
+    public List<Expr> inputs() {
+      return List.of(value);
+    }
+
+    @Override
+    public List<Place> targets() {
+      return List.of(target);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      Expr newValue = rewriter.expr(value);
+      return new Assign(rewriter.target(target), newValue, renaming, site);
+    }
+  }
+
+  /** An intrinsic or a primitive, with one target for each of its results, flags included. */
+  record Operation(List<Place> targets, Operator operator, List<Expr> inputs, Site site)
+      implements Statement {
+    @Override
+    public Statement map(Rewriter rewriter) {
+      List<Expr> newInputs = rewriter.exprs(inputs);
+      return new Operation(rewriter.targets(targets), operator, newInputs, site);
+    }
+  }
+
+  /** A call of the function of that qualified name. {@code #[inline]} on the site inlines it. */
+  record Call(List<Place> targets, String callee, List<Expr> inputs, Site site)
+      implements Statement {
+    @Override
+    public Statement map(Rewriter rewriter) {
+      List<Expr> newInputs = rewriter.exprs(inputs);
+      return new Call(rewriter.targets(targets), callee, newInputs, site);
+    }
+  }
+
+  /** {@code ArrayInit(a)}: from here on the variable has no value. */
+  record Reset(Place.Var target, Site site) implements Statement {
+    @Override
+    public List<Place> targets() {
+      return List.of(target);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return new Reset((Place.Var) rewriter.target(target), site);
+    }
+  }
+
+  /** {@code assert("label", condition)}, which only the interpreter evaluates. */
+  record Assert(String label, Expr condition, Site site) implements Statement {
+    @Override
+    public List<Expr> inputs() {
+      return List.of(condition);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return new Assert(label, rewriter.expr(condition), site);
+    }
+  }
+
+  /**
+   * A rule on a value that is known only after inlining. Expansion reports {@code complaint} unless
+   * the condition folds to true, and adds what {@code subject} turned out to be.
+   */
+  record StaticCheck(Expr condition, Expr subject, Diagnostic complaint, Site site)
+      implements Statement {
+    @Override
+    public List<Expr> inputs() {
+      return List.of(condition, subject);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return new StaticCheck(rewriter.expr(condition), rewriter.expr(subject), complaint, site);
+    }
+  }
+
+  /** A branch, or no code at all where the condition is known at compile time. */
+  record If(Expr condition, List<Statement> then, List<Statement> otherwise, Site site)
+      implements Statement {
+    @Override
+    public List<Expr> inputs() {
+      return List.of(condition);
+    }
+
+    @Override
+    public List<List<Statement>> blocks() {
+      return List.of(then, otherwise);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return new If(
+          rewriter.expr(condition), rewriter.block(then), rewriter.block(otherwise), site);
+    }
+  }
+
+  /**
+   * {@code while { before } (condition) { body }}. A loop lowered from a {@code for} names its
+   * counter, so that later messages can offer {@code #inline} or {@code [spill]}.
+   */
+  record While(
+      List<Statement> before,
+      Expr condition,
+      List<Statement> body,
+      Optional<Variable> counter,
+      Site site)
+      implements Statement {
+    @Override
+    public List<Expr> inputs() {
+      return List.of(condition);
+    }
+
+    @Override
+    public List<List<Statement>> blocks() {
+      return List.of(before, body);
+    }
+
+    public While with(List<Statement> newBefore, Expr newCondition, List<Statement> newBody) {
+      return new While(newBefore, newCondition, newBody, counter, site);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return with(rewriter.block(before), rewriter.expr(condition), rewriter.block(body));
+    }
+  }
+
+  /** Jasmin's own {@code for}: an {@code int} counter and no step, always unrolled. */
+  record For(
+      Place.Var counter, Expr start, Expr bound, boolean down, List<Statement> body, Site site)
+      implements Statement {
+    @Override
+    public List<Expr> inputs() {
+      return List.of(start, bound);
+    }
+
+    @Override
+    public List<Place> targets() {
+      return List.of(counter);
+    }
+
+    @Override
+    public List<List<Statement>> blocks() {
+      return List.of(body);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return new For(
+          counter.map(rewriter),
+          rewriter.expr(start),
+          rewriter.expr(bound),
+          down,
+          rewriter.block(body),
+          site);
+    }
+  }
+
+  /** Names the end of a {@link Labelled} block. Labels are compared by identity. */
+  final class Label {}
+
+  /** A block that an {@link Exit} can leave, out of any loops inside it. */
+  record Labelled(Label label, List<Statement> body, Site site) implements Statement {
+    @Override
+    public List<List<Statement>> blocks() {
+      return List.of(body);
+    }
+
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return new Labelled(label, rewriter.block(body), site);
+    }
+  }
+
+  /** Goes on after the enclosing block of that label. */
+  record Exit(Label label, Site site) implements Statement {
+    @Override
+    public Statement map(Rewriter rewriter) {
+      return this;
+    }
+  }
+}

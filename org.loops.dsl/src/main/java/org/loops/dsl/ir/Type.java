@@ -1,0 +1,84 @@
+package org.loops.dsl.ir;
+
+import java.math.BigInteger;
+
+/** The type of a value. */
+public sealed interface Type {
+  Type BOOL = new Bool();
+  Type INT = new Int();
+
+  /** Whether a word is plain bits ({@code u}), or an integer that must not overflow. */
+  enum Flavour {
+    PLAIN("u"),
+    UNSIGNED("ui"),
+    SIGNED("si");
+
+    private final String prefix;
+
+    Flavour(String prefix) {
+      this.prefix = prefix;
+    }
+  }
+
+  /** A truth value, which lives in the flags. */
+  record Bool() implements Type {
+    @Override
+    public String toString() {
+      return "bool";
+    }
+  }
+
+  /** A mathematical integer: a compile-time value, or the index of an array. */
+  record Int() implements Type {
+    @Override
+    public String toString() {
+      return "int";
+    }
+  }
+
+  /** A machine word of 8 to 256 bits. */
+  record Word(int bits, Flavour flavour) implements Type {
+    public static final Word U8 = of(8);
+    public static final Word U16 = of(16);
+    public static final Word U32 = of(32);
+    public static final Word U64 = of(64);
+    public static final Word U128 = of(128);
+
+    public static Word of(int bits) {
+      return new Word(bits, Flavour.PLAIN);
+    }
+
+    public int bytes() {
+      return bits / 8;
+    }
+
+    public boolean isSigned() {
+      return flavour == Flavour.SIGNED;
+    }
+
+    public BigInteger min() {
+      return isSigned() ? BigInteger.ONE.shiftLeft(bits - 1).negate() : BigInteger.ZERO;
+    }
+
+    public BigInteger max() {
+      return BigInteger.ONE.shiftLeft(isSigned() ? bits - 1 : bits).subtract(BigInteger.ONE);
+    }
+
+    @Override
+    public String toString() {
+      return flavour.prefix + bits;
+    }
+  }
+
+  /** A sequence of bytes with a default view. Arrays of one size in bytes are interchangeable. */
+  record Array(Word element, int length) implements Type {
+    public int bytes() {
+      return element.bytes() * length;
+    }
+
+    @Override
+    public String toString() {
+      return element + "[" + length + "]";
+    }
+  }
+}

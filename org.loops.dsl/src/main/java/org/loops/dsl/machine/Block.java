@@ -1,0 +1,41 @@
+package org.loops.dsl.machine;
+
+import java.util.List;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.x86.isa.Condition;
+
+/**
+ * Straight code and the way out of it. Blocks name each other by their place in the function's list.
+ *
+ * @param loopDepth how many loops it lies in
+ * @param aligned whether the source asks, with {@code #[align]}, for its start to be aligned
+ */
+public record Block(
+    List<MachineInstruction> instructions, Ending ending, int loopDepth, boolean aligned) {
+
+  /** Where control goes next. */
+  public sealed interface Ending {}
+
+  /** Always to one block. */
+  public record Jump(int target) implements Ending {}
+
+  /** To {@code taken} if the flags meet the condition. */
+  public record Branch(Condition condition, int taken, int otherwise, Site site)
+      implements Ending {}
+
+  /** Out of the function: the block ends in an {@link Opcode.Return}. */
+  public record Leave() implements Ending {}
+
+  public List<Integer> successors() {
+    if (ending instanceof Jump jump) {
+      return List.of(jump.target());
+    }
+    return ending instanceof Branch branch
+        ? List.of(branch.taken(), branch.otherwise())
+        : List.of();
+  }
+
+  public Block with(List<MachineInstruction> newInstructions, Ending newEnding) {
+    return new Block(newInstructions, newEnding, loopDepth, aligned);
+  }
+}

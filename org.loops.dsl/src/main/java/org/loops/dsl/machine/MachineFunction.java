@@ -1,0 +1,27 @@
+package org.loops.dsl.machine;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Function;
+
+/**
+ * A function in blocks, listed in the order of layout from the entry block on. It has no prologue
+ * and no epilogue yet.
+ *
+ * @param source gives the name, the kind, the annotations and the position
+ * @param passesFlags whether a parameter or a result is in the flags, which the prologue and the
+ *     epilogue must then keep
+ */
+public record MachineFunction(Function source, List<Block> blocks, Frame frame, boolean passesFlags) {
+  public String name() {
+    return source.name();
+  }
+
+  public Stream<MachineInstruction> instructions() {
+    return blocks.stream().flatMap(block -> block.instructions().stream());
+  }
+
+  public MachineFunction withBlocks(List<Block> others) {
+    return new MachineFunction(source, others, frame, passesFlags);
+  }
+}

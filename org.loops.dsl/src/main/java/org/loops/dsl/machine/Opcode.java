@@ -1,0 +1,43 @@
+package org.loops.dsl.machine;
+
+import org.loops.dsl.x86.isa.Instruction;
+
+/** What a machine instruction does. */
+public sealed interface Opcode {
+  /** A row of the table, with one operand for each of its ports. */
+  record Native(Instruction row) implements Opcode {}
+
+  /** Who asked for a copy. */
+  enum Reason {
+    /** An assignment in the source. */
+    WRITTEN,
+    /** An argument or a result of an inlined call. */
+    RENAMING,
+    /** A constraint of the machine. */
+    ADDED
+  }
+
+  /** Copies at least the low {@code bits} between registers of one bank, and keeps the flags. */
+  record Copy(int bits, Reason reason) implements Opcode {}
+
+  /**
+   * Exchanges the low {@code bits} of its two outputs, registers of one bank, and keeps the flags.
+   * The allocator adds it where no register is free.
+   */
+  record Exchange(int bits) implements Opcode {}
+
+  /** No code: its output has no value yet. */
+  record Undefine() implements Opcode {}
+
+  /** No code: the first instruction of a function, whose outputs are the parameters. */
+  record Enter() implements Opcode {}
+
+  /** The last instruction of a function, whose inputs are the results. */
+  record Return() implements Opcode {}
+
+  /** Calls the {@link MachineFunction} of that name, which may overwrite every flag. */
+  record Call(String callee) implements Opcode {}
+
+  /** Calls a C function that the user links in, under the calling convention. */
+  record SystemCall(String symbol) implements Opcode {}
+}

@@ -1,0 +1,51 @@
+package org.loops.dsl.machine;
+
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.x86.isa.Condition;
+import org.loops.dsl.x86.isa.Register;
+
+/** What stands at one port of a machine instruction. */
+public sealed interface Operand
+    permits Value, Operand.Physical, Operand.Immediate, Operand.Memory, Operand.Test,
+        Operand.Implied {
+
+  Operand IMPLIED = new Implied();
+
+  /** A register. Its width is that of the port. */
+  record Physical(Register register) implements Operand {}
+
+  /** A constant, sign-extended from the width of the port. */
+  record Immediate(long value) implements Operand {}
+
+  /**
+   * {@code symbol + base + index * scale + displacement}. A symbol is relative to RIP and stands
+   * without registers. The function's stack variables start at displacement 0 from RSP.
+   */
+  record Memory(
+      Optional<Operand> base,
+      Optional<Operand> index,
+      int scale,
+      int displacement,
+      Optional<String> symbol)
+      implements Operand {
+
+    public static Memory at(Operand base, int displacement) {
+      return new Memory(Optional.of(base), Optional.empty(), 1, displacement, Optional.empty());
+    }
+
+    public static Memory inFrame(int offset) {
+      return at(new Physical(Register.RSP), offset);
+    }
+
+    public Memory mapRegisters(UnaryOperator<Operand> change) {
+      return new Memory(base.map(change), index.map(change), scale, displacement, symbol);
+    }
+  }
+
+  /** The condition of a conditional move or set. */
+  record Test(Condition condition) implements Operand {}
+
+  /** A flag, which the port names already. */
+  record Implied() implements Operand {}
+}

@@ -1,0 +1,22 @@
+package org.loops.dsl.x86.isa;
+
+/** One input or result of an instruction as Jasmin sees it, and where the processor has it. */
+public sealed interface Port {
+  /**
+   * A word in the operand at {@code position}, counted from 0 in Intel's order. An input and a
+   * result at one position share that operand. In memory, exactly {@code bits} bits are accessed.
+   */
+  record Explicit(int position, int bits) implements Port {}
+
+  /** A word in a register that the instruction does not spell. */
+  record Fixed(Register register, int bits) implements Port {}
+
+  /** A word computed by the addressing mode at {@code position}, as for LEA and the prefetches. */
+  record Address(int position, int bits) implements Port {}
+
+  /** A bool in one flag. */
+  record InFlag(Flag flag) implements Port {}
+
+  /** A bool that becomes the {@link Condition} in the mnemonic. */
+  record Tested() implements Port {}
+}
