@@ -1,5 +1,6 @@
 package org.loops.dsl.x86.isa;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
 
@@ -16,11 +17,23 @@ public record Form(List<Set<Kind>> operands) {
     MEMORY,
     /** Any value of the port's width, up to 32 bits; a wider port takes them sign-extended. */
     IMMEDIATE,
+    /** A value from 0 to 255 at a wider port: a bit index or the count of a vector shift. */
+    BYTE_IMMEDIATE,
     /** Any 64-bit value. */
     WIDE_IMMEDIATE,
     /** The count register, spelled as an operand. */
     CL,
     /** XMM0 alone, spelled as an operand. */
-    XMM0
+    XMM0;
+
+    /** Whether this kind can encode a constant, given as the bits of a port of that width. */
+    public boolean holds(BigInteger constant, int bits) {
+      return switch (this) {
+        case IMMEDIATE -> bits <= 32 || constant.longValue() == constant.intValue();
+        case BYTE_IMMEDIATE -> constant.signum() >= 0 && constant.bitLength() <= 8;
+        case WIDE_IMMEDIATE -> true;
+        default -> false;
+      };
+    }
   }
 }

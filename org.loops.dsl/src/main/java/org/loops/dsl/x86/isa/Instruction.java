@@ -2,12 +2,14 @@ package org.loops.dsl.x86.isa;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One row of the table: an instruction at one size.
  *
  * @param family the name without its size, such as {@code VPADD}
  * @param name the name with its size, as it follows {@code #} in Jasmin, such as {@code VPADD_8u32}
+ * @param description what it does, in one line that completes "this instruction …"
  * @param inputs the intrinsic's arguments, in Jasmin's order
  * @param outputs the intrinsic's results, in Jasmin's order
  * @param flagsWritten every flag that may change, whether or not it is among the outputs
@@ -15,11 +17,15 @@ import java.util.Set;
 public record Instruction(
     String family,
     String name,
+    String description,
     List<Port> inputs,
     List<Port> outputs,
     List<Form> forms,
     Set<Flag> flagsWritten,
-    Set<Trait> traits) {
+    Set<Trait> traits,
+    Feature feature,
+    Spelling spelling,
+    Meaning meaning) {
 
   /** What else a pass must know. */
   public enum Trait {
@@ -39,5 +45,31 @@ public record Instruction(
 
   public boolean hasSideEffect() {
     return is(Trait.SIDE_EFFECT);
+  }
+
+  /** The types as Jasmin spells them, such as {@code (u64, u8) -> (bool, bool, u64)}. */
+  public String signature() {
+    return types(inputs) + " -> " + types(outputs);
+  }
+
+  private static String types(List<Port> ports) {
+    return ports.stream()
+        .map(port -> port.isBool() ? "bool" : "u" + port.bits())
+        .collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Instruction row && name.equals(row.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name;
   }
 }

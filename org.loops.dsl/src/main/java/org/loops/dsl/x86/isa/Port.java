@@ -2,6 +2,15 @@ package org.loops.dsl.x86.isa;
 
 /** One input or result of an instruction as Jasmin sees it, and where the processor has it. */
 public sealed interface Port {
+  /** The width of the word, or 1 for a bool. */
+  default int bits() {
+    return 1;
+  }
+
+  default boolean isBool() {
+    return bits() == 1;
+  }
+
   /**
    * A word in the operand at {@code position}, counted from 0 in Intel's order. An input and a
    * result at one position share that operand. In memory, exactly {@code bits} bits are accessed.

@@ -1,0 +1,249 @@
+package org.loops.dsl.x86.isa;
+
+import static org.loops.dsl.x86.isa.Notation.IMM;
+import static org.loops.dsl.x86.isa.Notation.V;
+import static org.loops.dsl.x86.isa.Notation.V_M;
+import static org.loops.dsl.x86.isa.Notation.operand;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.x86.isa.Form.Kind;
+import org.loops.dsl.x86.isa.Instruction.Trait;
+
+/**
+ * Builds one row. Ports are listed in the order of the calls. The mnemonic is the family's name in
+ * lower case unless another is given.
+ */
+final class Row {
+  /** A meaning in terms of named flags and lanes. */
+  interface Computation {
+    Outcome apply(Arguments arguments);
+  }
+
+  private final String family;
+  private final Size size;
+  private final List<Port> inputs = new ArrayList<>();
+  private final List<Port> outputs = new ArrayList<>();
+  private final List<Form> forms = new ArrayList<>();
+  private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
+  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+  private Feature feature = Feature.SSE2;
+  private String att;
+  private String intel;
+  private int narrowestGeneral = 8;
+  private UnaryOperator<List<Spelling.Slot>> respelling = UnaryOperator.identity();
+  private Computation computation = arguments -> Outcome.of();
+
+  Row(String family, Size size) {
+    this.family = family;
+    this.size = size;
+    named(family.toLowerCase(Locale.ROOT));
+  }
+
+  int bits() {
+    return size.bits();
+  }
+
+  int lane() {
+    return size.lane();
+  }
+
+  int from() {
+    return size.from();
+  }
+
+  Row named(String mnemonic) {
+    return named(mnemonic, mnemonic);
+  }
+
+  Row named(String attMnemonic, String intelMnemonic) {
+    att = attMnemonic;
+    intel = intelMnemonic;
+    return this;
+  }
+
+  /** Adds the letter of the lane width, as in {@code vpaddd}. */
+  Row byLane() {
+    return named(intel + laneLetter(lane()));
+  }
+
+  static char laneLetter(int bits) {
+    return "bwdq".charAt(Integer.numberOfTrailingZeros(bits / 8));
+  }
+
+  static char attLetter(int bits) {
+    return "bwlq".charAt(Integer.numberOfTrailingZeros(bits / 8));
+  }
+
+  /** An instruction on general registers, whose AT&amp;T mnemonic ends in its size. */
+  Row general() {
+    return named(att + attLetter(bits()), intel).clearsFrom32();
+  }
+
+  /** Writing 32 bits of a general register clears the rest; writing fewer does not. */
+  Row clearsFrom32() {
+    return bits() >= 32 ? is(Trait.CLEARS_UPPER_BITS) : this;
+  }
+
+  /** An instruction in the VEX encoding, which clears its result register beyond the result. */
+  Row vex() {
+    return is(Trait.CLEARS_UPPER_BITS).needs(Feature.AVX2);
+  }
+
+  /** Names a general register by 32 bits even where fewer of them count. */
+  Row wideRegister() {
+    narrowestGeneral = 32;
+    return this;
+  }
+
+  /** Changes the written operands, which are otherwise the positions in order. */
+  Row respelled(UnaryOperator<List<Spelling.Slot>> change) {
+    respelling = change;
+    return this;
+  }
+
+  Row in(Port... ports) {
+    Collections.addAll(inputs, ports);
+    return this;
+  }
+
+  /** Inputs of the row's own width. */
+  Row in(int... positions) {
+    for (int position : positions) {
+      in(operand(position, bits()));
+    }
+    return this;
+  }
+
+  Row in(Register register) {
+    return in(new Port.Fixed(register, bits()));
+  }
+
+  Row in(Flag flag) {
+    return in(new Port.InFlag(flag));
+  }
+
+  Row out(Port port) {
+    outputs.add(port);
+    return this;
+  }
+
+  Row out(int... positions) {
+    for (int position : positions) {
+      out(operand(position, bits()));
+    }
+    return this;
+  }
+
+  Row out(Register... registers) {
+    for (Register register : registers) {
+      out(new Port.Fixed(register, bits()));
+    }
+    return this;
+  }
+
+  Row out(Flag... flags) {
+    for (Flag flag : flags) {
+      out(new Port.InFlag(flag));
+    }
+    return spoils(flags);
+  }
+
+  Row outFlags() {
+    return out(Flag.values());
+  }
+
+  Row spoils(Flag... flags) {
+    Collections.addAll(flagsWritten, flags);
+    return this;
+  }
+
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  final Row form(Set<Kind>... operands) {
+    forms.add(new Form(List.of(operands)));
+    return this;
+  }
+
+  /** {@code result = op(a)} in the VEX encoding. */
+  Row vexUnary() {
+    return vex().in(1).out(0).form(V, V_M);
+  }
+
+  /** {@code result = op(a, b)} in the VEX encoding. */
+  Row vexBinary() {
+    return vex().in(1, 2).out(0).form(V, V, V_M);
+  }
+
+  /** {@code result = op(a, control)} in the VEX encoding. */
+  Row vexUnaryControlled() {
+    return vex().in(1).in(operand(2, 8)).out(0).form(V, V_M, IMM);
+  }
+
+  /** {@code result = op(a, b, control)} in the VEX encoding. */
+  Row vexBinaryControlled() {
+    return vex().in(1, 2).in(operand(3, 8)).out(0).form(V, V, V_M, IMM);
+  }
+
+  Row is(Trait trait) {
+    traits.add(trait);
+    return this;
+  }
+
+  Row commutes() {
+    return is(Trait.COMMUTATIVE);
+  }
+
+  Row needs(Feature needed) {
+    feature = needed;
+    return this;
+  }
+
+  Row means(Computation meaning) {
+    computation = meaning;
+    return this;
+  }
+
+  /** The result is the first input, cut or extended with zeros. */
+  Row copies() {
+    return means(x -> Outcome.of(x.word(0)));
+  }
+
+  Instruction build(String description) {
+    return new Instruction(
+        family,
+        family + size.suffix(),
+        description,
+        List.copyOf(inputs),
+        List.copyOf(outputs),
+        List.copyOf(forms),
+        Collections.unmodifiableSet(flagsWritten),
+        Collections.unmodifiableSet(traits),
+        feature,
+        new Spelling(att, intel, List.copyOf(respelling.apply(slots()))),
+        values -> computation.apply(new Arguments(size, inputs, values)).at(outputs));
+  }
+
+  private List<Spelling.Slot> slots() {
+    Spelling.Slot[] slots = new Spelling.Slot[forms.get(0).operands().size()];
+    placeSlots(slots, inputs, false);
+    placeSlots(slots, outputs, true);
+    return List.of(slots);
+  }
+
+  private void placeSlots(Spelling.Slot[] slots, List<Port> ports, boolean output) {
+    for (int index = 0; index < ports.size(); index++) {
+      if (ports.get(index) instanceof Port.Explicit port) {
+        int registerBits = Math.max(port.bits(), narrowestGeneral);
+        slots[port.position()] = new Spelling.OfPort(output, index, registerBits, port.bits());
+      } else if (ports.get(index) instanceof Port.Address port) {
+        slots[port.position()] = new Spelling.OfPort(output, index, port.bits(), 0);
+      }
+    }
+  }
+}
