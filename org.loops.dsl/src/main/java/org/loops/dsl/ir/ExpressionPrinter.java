@@ -1,0 +1,307 @@
+package org.loops.dsl.ir;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Prints expressions with no more parentheses, casts and operator suffixes than Jasmin needs. Each
+ * piece of text carries the type that Jasmin would infer for it, so that its parent can tell
+ * whether a bare operator would be read at the right type.
+ */
+final class ExpressionPrinter {
+  /** How tightly a piece of text holds together, loosest first. */
+  enum Binding {
+    CHOICE,
+    EITHER,
+    BOTH,
+    EQUALITY,
+    ORDER,
+    OR,
+    XOR,
+    AND,
+    SHIFT,
+    SUM,
+    PRODUCT,
+    PREFIX,
+    ATOM
+  }
+
+  record Text(String text, Binding binding, Type type) {
+    String within(Binding context) {
+      return binding.compareTo(context) >= 0 ? text : "(" + text + ")";
+    }
+
+    String tighterThan(Binding context) {
+      return binding.compareTo(context) > 0 ? text : "(" + text + ")";
+    }
+  }
+
+  /** The three parts of a binary expression, which may also be joined as {@code a op= b}. */
+  record Infix(Text left, String operator, Text right, Binding binding) {
+    String text() {
+      return left.within(binding) + " " + operator + " " + right.tighterThan(binding);
+    }
+  }
+
+  /** Prints the statements inside a quantified loop. */
+  interface Blocks {
+    String inline(List<Statement> block);
+  }
+
+  private final PrintedNames.Scope scope;
+  private final Blocks blocks;
+
+  ExpressionPrinter(PrintedNames.Scope scope, Blocks blocks) {
+    this.scope = scope;
+    this.blocks = blocks;
+  }
+
+  /** For a position where Jasmin itself turns an {@code int} into the word that it expects. */
+  Text coerced(Expr expr) {
+    if (expr instanceof Expr.Constant constant && constant.type() instanceof Type.Word word) {
+      return number(Literals.word(constant.value(), word));
+    }
+    if (expr instanceof Expr.Convert convert && convert.operand().type() instanceof Type.Int) {
+      return exact(convert.operand());
+    }
+    return exact(expr);
+  }
+
+  String list(List<? extends Expr> exprs) {
+    return exprs.stream().map(expr -> coerced(expr).text()).collect(joining(", "));
+  }
+
+  /** Text that has the expression's type by itself. */
+  Text exact(Expr expr) {
+    if (expr instanceof Place place) {
+      return atom(place(place), place.type());
+    }
+    if (expr instanceof Expr.Constant constant) {
+      return constant.type() instanceof Type.Word word
+          ? convert(coerced(constant), word, false)
+          : number(Literals.integer(constant.value()));
+    }
+    if (expr instanceof Expr.Binary binary) {
+      Infix infix = infix(binary);
+      return new Text(infix.text(), infix.binding(), binary.type());
+    }
+    if (expr instanceof Expr.Convert convert) {
+      return convert(exact(convert.operand()), convert.type(), convert.signed());
+    }
+    if (expr instanceof Expr.Unary unary) {
+      return unary(unary);
+    }
+    if (expr instanceof Expr.Conditional choice) {
+      return choice(choice);
+    }
+    if (expr instanceof Quantified quantified) {
+      return new Text(quantified(quantified), Binding.PREFIX, Type.BOOL);
+    }
+    return atom(literal(expr), expr.type());
+  }
+
+  private String literal(Expr expr) {
+    if (expr instanceof Expr.Truth truth) {
+      return String.valueOf(truth.value());
+    }
+    if (expr instanceof Expr.Pack pack) {
+      return "(%su%s)[%s]"
+          .formatted(pack.operands().size(), pack.laneBits(), list(pack.operands()));
+    }
+    if (expr instanceof Expr.ArrayLiteral array) {
+      return array(array);
+    }
+    return "&" + scope.name(((Expr.AddressOf) expr).variable());
+  }
+
+  /** Within a function, Jasmin has no array literal but the string. */
+  private String array(Expr.ArrayLiteral array) {
+    StringBuilder bytes = new StringBuilder();
+    for (Expr cell : array.operands()) {
+      if (array.type().element().bits() != 8 || !(cell instanceof Expr.Constant known)) {
+        return "{" + list(array.operands()) + "}";
+      }
+      bytes.append((char) (known.value().intValue() & 0xff));
+    }
+    return Literals.quoted(bytes.toString());
+  }
+
+  private String place(Place place) {
+    if (place instanceof Place.Var whole) {
+      return scope.name(whole.variable());
+    }
+    if (place instanceof Place.Memory memory) {
+      String view = view(memory.aligned(), memory.type(), Type.Word.U64);
+      return "[" + view + coerced(memory.address()).text() + "]";
+    }
+    return place instanceof Place.Part part ? part(part) : "_";
+  }
+
+  private String part(Place.Part part) {
+    boolean aligned = part instanceof Place.Element element && element.aligned();
+    Type own = part.variable().type() instanceof Type.Array array ? array.element() : Type.INT;
+    Expr index = part.index();
+    if (index instanceof Expr.Convert convert && !convert.signed()) {
+      index = convert.operand();
+    }
+    return scope.name(part.variable())
+        + (part.scaled() ? "[" : ".[")
+        + view(aligned, part.cell(), own)
+        + exact(index).tighterThan(Binding.CHOICE)
+        + (part instanceof Place.Slice slice ? ":" + slice.type().length() : "")
+        + "]";
+  }
+
+  private static String view(boolean aligned, Type.Word cell, Type byDefault) {
+    return (aligned ? "#aligned " : "") + (cell.equals(byDefault) ? "" : ":u" + cell.bits() + " ");
+  }
+
+  Infix infix(Expr.Binary node) {
+    Text left = coerced(node.left());
+    Text right = coerced(node.right());
+    if (node.operandType() instanceof Type.Bool) {
+      return switch (node.op()) {
+        case AND -> new Infix(left, "&&", right, Binding.BOTH);
+        case OR -> new Infix(left, "||", right, Binding.EITHER);
+        default -> new Infix(left, node.op().symbol(), right, Binding.EQUALITY);
+      };
+    }
+    Type inferred = node.op().isShift() ? left.type() : common(left.type(), right.type());
+    return new Infix(left, node.op().symbol() + suffix(node, inferred), right, binding(node.op()));
+  }
+
+  private static String suffix(Expr.Binary node, Type inferred) {
+    boolean signed = node.signed() && hasSign(node.op());
+    if (!(node.operandType() instanceof Type.Word word)) {
+      return signed && (node.op() == BinaryOp.DIVIDE || node.op() == BinaryOp.REMAINDER) ? "s" : "";
+    }
+    if (node.lanes() > 1) {
+      return node.lanes() + (signed ? "s" : "u") + word.bits() / node.lanes();
+    }
+    if (!word.equals(inferred)) {
+      return size(word, signed);
+    }
+    return signed && !word.isSigned() ? "s" : "";
+  }
+
+  private static boolean hasSign(BinaryOp op) {
+    return switch (op) {
+      case DIVIDE, REMAINDER, SHIFT_RIGHT, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
+      default -> false;
+    };
+  }
+
+  /** Jasmin works at the narrower of two words. */
+  private static Type common(Type left, Type right) {
+    if (left instanceof Type.Word first && right instanceof Type.Word second) {
+      return first.bits() <= second.bits() ? first : second;
+    }
+    return left instanceof Type.Word ? left : right;
+  }
+
+  private static Binding binding(BinaryOp op) {
+    return switch (op) {
+      case MULTIPLY, DIVIDE, REMAINDER -> Binding.PRODUCT;
+      case ADD, SUBTRACT -> Binding.SUM;
+      case SHIFT_LEFT, SHIFT_RIGHT, ROTATE_LEFT, ROTATE_RIGHT -> Binding.SHIFT;
+      case AND -> Binding.AND;
+      case XOR -> Binding.XOR;
+      case OR -> Binding.OR;
+      case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> Binding.ORDER;
+      case EQUAL, NOT_EQUAL -> Binding.EQUALITY;
+    };
+  }
+
+  /** Jasmin's unary minus binds like its binary one: {@code -a * b} is {@code -(a * b)}. */
+  private Text unary(Expr.Unary node) {
+    Text operand = exact(node.operand());
+    String suffix =
+        node.type() instanceof Type.Word word && !word.equals(operand.type())
+            ? size(word, false) + " "
+            : "";
+    String rest = suffix + operand.within(Binding.PREFIX);
+    return node.op() == Expr.UnaryOp.NOT
+        ? new Text("!" + rest, Binding.PREFIX, node.type())
+        : new Text("-" + rest, Binding.SUM, node.type());
+  }
+
+  private Text choice(Expr.Conditional node) {
+    Text then = exact(node.then());
+    Text otherwise = exact(node.otherwise());
+    String text =
+        exact(node.condition()).tighterThan(Binding.CHOICE)
+            + " ? "
+            + then.tighterThan(Binding.CHOICE)
+            + " : "
+            + otherwise.tighterThan(Binding.CHOICE);
+    Text choice = new Text(text, Binding.CHOICE, common(then.type(), otherwise.type()));
+    return node.type() instanceof Type.Word ? convert(choice, node.type(), false) : choice;
+  }
+
+  /** One cast changes either the size or the flavour, so some conversions take up to three. */
+  private static Text convert(Text operand, Type type, boolean signed) {
+    if (operand.type().equals(type)) {
+      return operand;
+    }
+    if (!(type instanceof Type.Word to)) {
+      return cast(signed ? "sint" : "uint", operand, type);
+    }
+    if (operand.type() instanceof Type.Word from
+        && from.bits() != to.bits()
+        && from.flavour() != to.flavour()) {
+      Text plain = convert(operand, Type.Word.of(from.bits()), signed);
+      return convert(convert(plain, Type.Word.of(to.bits()), signed), to, signed);
+    }
+    boolean widens = operand.type() instanceof Type.Word from && from.bits() < to.bits();
+    return cast(size(to, signed && widens), operand, to);
+  }
+
+  private static Text cast(String name, Text operand, Type type) {
+    return new Text("(" + name + ")" + operand.within(Binding.PREFIX), Binding.PREFIX, type);
+  }
+
+  private static String size(Type.Word word, boolean signed) {
+    return word.bits()
+        + switch (word.flavour()) {
+          case PLAIN -> signed ? "s" : "u";
+          case UNSIGNED -> "ui";
+          case SIGNED -> "si";
+        };
+  }
+
+  private String quantified(Quantified node) {
+    String quantifier =
+        node.atLeast()
+            .map(count -> exact(count).within(Binding.ATOM))
+            .orElse(node.quantifier().name().toLowerCase(Locale.ROOT));
+    List<Statement> statements = node.loop().body();
+    return "for %s %s: %s(%s)"
+        .formatted(
+            quantifier,
+            traversal(node.loop()),
+            statements.isEmpty() ? "" : blocks.inline(statements) + " ",
+            exact(node.condition()).text());
+  }
+
+  /** {@code i, x in DOMAIN}. */
+  String traversal(ForEach loop) {
+    String domain = list(loop.domain().operands());
+    if (loop.domain() instanceof Domain.Range range) {
+      domain = coerced(range.low()).text() + ".." + coerced(range.high()).text();
+    }
+    return loop.index().map(index -> place(index) + ", ").orElse("")
+        + place(loop.element())
+        + " in "
+        + (loop.domain() instanceof Domain.Cells ? domain : "(" + domain + ")");
+  }
+
+  private static Text number(String digits) {
+    return new Text(digits, digits.startsWith("-") ? Binding.SUM : Binding.ATOM, Type.INT);
+  }
+
+  private static Text atom(String text, Type type) {
+    return new Text(text, Binding.ATOM, type);
+  }
+}

@@ -1,0 +1,76 @@
+package org.loops.dsl.ir;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigInteger;
+import java.util.regex.Pattern;
+
+/** The spelling of numbers, strings and annotations. */
+final class Literals {
+  private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
+  private static final BigInteger THOUSAND = BigInteger.valueOf(1000);
+  private static final int DECIMAL_BITS = 15;
+
+  private Literals() {}
+
+  /** Small and round numbers are decimal. Others are most often masks, which read best in hex. */
+  static String integer(BigInteger value) {
+    if (value.bitLength() <= DECIMAL_BITS || value.remainder(THOUSAND).signum() == 0) {
+      return value.toString();
+    }
+    return (value.signum() < 0 ? "-0x" : "0x") + value.abs().toString(16);
+  }
+
+  /** A wide plain word just below its maximum was surely written as a negative number. */
+  static String word(BigInteger bits, Type.Word type) {
+    BigInteger signed = Arithmetic.signed(bits, type.bits());
+    boolean nearMaximum =
+        type.flavour() == Type.Flavour.PLAIN && type.bits() >= 32 && signed.bitLength() <= 12;
+    return integer(type.isSigned() || nearMaximum ? signed : bits);
+  }
+
+  static String quoted(String text) {
+    StringBuilder out = new StringBuilder("\"");
+    for (char letter : text.toCharArray()) {
+      if (letter == '"' || letter == '\\') {
+        out.append('\\').append(letter);
+      } else if (letter < ' ' || (letter > '~' && letter <= 0xff)) {
+        out.append(String.format("\\x%02x", (int) letter));
+      } else {
+        out.append(letter);
+      }
+    }
+    return out.append('"').toString();
+  }
+
+  /** Ends in a space, unless there is nothing to print. */
+  static String annotations(Annotations annotations) {
+    return annotations.all().isEmpty() ? "" : "#[" + members(annotations) + "] ";
+  }
+
+  private static String members(Annotations annotations) {
+    return annotations.all().stream()
+        .map(member -> label(member.name()) + value(member.value()))
+        .collect(joining(", "));
+  }
+
+  private static String label(String name) {
+    return IDENTIFIER.matcher(name).matches() ? name : quoted(name);
+  }
+
+  private static String value(Annotations.Value value) {
+    if (value instanceof Annotations.Count count) {
+      return " = " + count.value();
+    }
+    if (value instanceof Annotations.Size size) {
+      return " = u" + size.bits();
+    }
+    if (value instanceof Annotations.Text text) {
+      return " = " + (text.quoted() ? quoted(text.value()) : text.value());
+    }
+    if (value instanceof Annotations.Group group) {
+      return " = { " + members(group.members()) + " }";
+    }
+    return value instanceof Annotations.Verbatim verbatim ? " = " + verbatim.source() : "";
+  }
+}

@@ -1,0 +1,217 @@
+package org.loops.dsl.ir;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.ir.ExpressionPrinter.Binding;
+import org.loops.dsl.ir.ExpressionPrinter.Infix;
+
+/** Prints the statements of one function. */
+final class StatementPrinter {
+  private final PrintedNames names;
+  private final ExpressionPrinter expressions;
+  private final StringBuilder out;
+  private final Map<Statement.Label, String> labels = new HashMap<>();
+  private int depth;
+
+  StatementPrinter(PrintedNames names, PrintedNames.Scope scope, StringBuilder out) {
+    this.names = names;
+    this.expressions = new ExpressionPrinter(scope, this::bracedText);
+    this.out = out;
+  }
+
+  void block(List<Statement> block) {
+    depth++;
+    for (Statement statement : block) {
+      out.append("  ".repeat(depth)).append(Literals.annotations(statement.site().annotations()));
+      if (statement.blocks().isEmpty()) {
+        String text = simple(statement);
+        out.append(text).append(';');
+      } else {
+        compound(statement);
+      }
+      out.append('\n');
+    }
+    depth--;
+  }
+
+  private void braced(String head, List<Statement> block) {
+    out.append(head).append("{\n");
+    block(block);
+    out.append("  ".repeat(depth)).append('}');
+  }
+
+  private String bracedText(List<Statement> block) {
+    int start = out.length();
+    braced("", block);
+    String text = out.substring(start);
+    out.setLength(start);
+    return text;
+  }
+
+  private void compound(Statement statement) {
+    if (statement instanceof Statement.If branch) {
+      branch(branch);
+    } else if (statement instanceof Statement.While loop) {
+      loop(loop);
+    } else if (statement instanceof Statement.For loop) {
+      braced(range(loop.counter(), loop.start(), loop.down(), loop.bound()) + " ", loop.body());
+    } else if (statement instanceof CountedLoop loop) {
+      String range = range(loop.counter(), loop.start(), loop.down(), loop.bound());
+      braced(range + ", " + exact(loop.step()) + spill(loop.spill()) + " ", loop.body());
+    } else if (statement instanceof ForEach loop) {
+      braced("for " + expressions.traversal(loop) + spill(loop.spill()) + " ", loop.body());
+    } else {
+      Statement.Labelled labelled = (Statement.Labelled) statement;
+      braced(label(labelled.label()) + ": ", labelled.body());
+    }
+  }
+
+  private void branch(Statement.If branch) {
+    braced("if (" + exact(branch.condition()) + ") ", branch.then());
+    List<Statement> otherwise = branch.otherwise();
+    if (otherwise.size() == 1
+        && otherwise.get(0) instanceof Statement.If next
+        && next.site().annotations().all().isEmpty()) {
+      out.append(" else ");
+      branch(next);
+    } else if (!otherwise.isEmpty()) {
+      braced(" else ", otherwise);
+    }
+  }
+
+  private void loop(Statement.While loop) {
+    out.append("while");
+    if (!loop.before().isEmpty()) {
+      braced(" ", loop.before());
+    }
+    String condition = exact(loop.condition());
+    out.append(" (").append(condition).append(')');
+    if (!loop.body().isEmpty() || loop.before().isEmpty()) {
+      braced(" ", loop.body());
+    }
+  }
+
+  private String range(Place counter, Expr start, boolean down, Expr bound) {
+    return "for %s = %s %s %s"
+        .formatted(exact(counter), coerced(start), down ? "downto" : "to", coerced(bound));
+  }
+
+  private String spill(Optional<Spill> spill) {
+    return spill
+        .map(clause -> " [spill" + clause.slot().map(slot -> "=" + exact(slot)).orElse("") + "]")
+        .orElse("");
+  }
+
+  private String label(Statement.Label label) {
+    return labels.computeIfAbsent(label, unnamed -> "block" + (labels.size() + 1));
+  }
+
+  private String simple(Statement statement) {
+    if (statement instanceof Statement.Assign assign) {
+      return assignment(assign.target(), assign.value());
+    }
+    if (statement instanceof Statement.Operation operation) {
+      return operation(operation);
+    }
+    if (statement instanceof Statement.Call call) {
+      return results(call.targets()) + applied(names.function(call.callee()), call.inputs());
+    }
+    if (statement instanceof Statement.Reset reset) {
+      return applied("ArrayInit", List.of(reset.target()));
+    }
+    if (statement instanceof Statement.Assert check) {
+      return "assert(" + Literals.quoted(check.label()) + ", " + exact(check.condition()) + ")";
+    }
+    if (statement instanceof Statement.StaticCheck check) {
+      return applied("#static_check", List.of(check.condition()));
+    }
+    if (statement instanceof Statement.Exit exit) {
+      return "exit " + label(exit.label());
+    }
+    throw new IllegalArgumentException("no notation for " + statement.getClass().getSimpleName());
+  }
+
+  private String assignment(Place target, Expr value) {
+    String left = exact(target);
+    if (value instanceof Expr.Binary binary && !(binary.type() instanceof Type.Bool)) {
+      return update("", left, expressions.infix(binary), Binding.CHOICE);
+    }
+    if (value instanceof Expr.Conditional choice
+        && choice.otherwise() instanceof Place kept
+        && exact(kept).equals(left)) {
+      return assignment(target, choice.then()) + " if " + exact(choice.condition());
+    }
+    return left + " = " + (target instanceof Place.Discard ? exact(value) : coerced(value));
+  }
+
+  /** Prefers {@code x += y} to {@code x = x + y}. */
+  private static String update(String before, String target, Infix value, Binding right) {
+    return value.left().text().equals(target)
+        ? before + target + " " + value.operator() + "= " + value.right().within(right)
+        : before + target + " = " + value.text();
+  }
+
+  private String operation(Statement.Operation operation) {
+    List<Place> targets = operation.targets();
+    List<Expr> inputs = operation.inputs();
+    if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
+      String cast =
+          intrinsic.widenedTo().isPresent() ? "(" + intrinsic.widenedTo().getAsInt() + "u)" : "";
+      return results(targets) + cast + applied("#" + intrinsic.instruction().name(), inputs);
+    }
+    Operator.Primitive primitive = (Operator.Primitive) operation.operator();
+    String name = "#" + primitive.kind().name().toLowerCase(Locale.ROOT);
+    return switch (primitive.kind()) {
+      case ADD_WITH_CARRY -> twoResults(operation, BinaryOp.ADD, primitive.bits());
+      case SUBTRACT_WITH_BORROW -> twoResults(operation, BinaryOp.SUBTRACT, primitive.bits());
+      case WIDE_MULTIPLY -> twoResults(operation, BinaryOp.MULTIPLY, primitive.bits());
+      case SET0, COPY, PROTECT -> results(targets) + applied(name + "_" + primitive.bits(), inputs);
+      case UNSPILL -> applied(name, targets);
+      case SWAP, DECLASSIFY ->
+          results(targets)
+              + name
+              + inputs.stream().map(this::exact).collect(joining(", ", "(", ")"));
+      case SPILL, RANDOMBYTES, INIT_MSF, UPDATE_MSF, MOV_MSF, PROTECT_PTR ->
+          results(targets) + applied(name, inputs);
+    };
+  }
+
+  /** An operand that is itself a sum gets parentheses, or it would be read as having a carry. */
+  private String twoResults(Statement.Operation operation, BinaryOp op, int bits) {
+    List<Expr> inputs = operation.inputs();
+    Infix infix =
+        expressions.infix(Expr.Binary.of(op, inputs.get(0), inputs.get(1), Type.Word.of(bits)));
+    String text =
+        update(
+            exact(operation.targets().get(0)) + ", ",
+            exact(operation.targets().get(1)),
+            infix,
+            Binding.PRODUCT);
+    if (inputs.size() < 3 || inputs.get(2).equals(new Expr.Truth(false))) {
+      return text;
+    }
+    String carry = expressions.exact(inputs.get(2)).within(Binding.PREFIX);
+    return text + " " + op.symbol() + " " + carry;
+  }
+
+  private String results(List<Place> targets) {
+    return targets.isEmpty() ? "" : expressions.list(targets) + " = ";
+  }
+
+  private String applied(String name, List<? extends Expr> arguments) {
+    return name + "(" + expressions.list(arguments) + ")";
+  }
+
+  private String exact(Expr expr) {
+    return expressions.exact(expr).text();
+  }
+
+  private String coerced(Expr expr) {
+    return expressions.coerced(expr).text();
+  }
+}
