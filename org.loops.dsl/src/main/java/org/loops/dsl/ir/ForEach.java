@@ -14,6 +14,17 @@ public record ForEach(
     Site site)
     implements Statement.Extension {
 
+  /** Whether the loop leaves one copy of its body for each element, and so has no position. */
+  public boolean isUnrolled() {
+    return site.has("inline")
+        || domain instanceof Domain.Listed
+        || (domain instanceof Domain.Cells cells
+            && cells.array() instanceof Place.Named array
+            && array.variable().isRegisterArray())
+        || element.type() instanceof Type.Int
+        || index.filter(place -> place.type() instanceof Type.Int).isPresent();
+  }
+
   @Override
   public List<Expr> inputs() {
     return domain.operands();

@@ -19,6 +19,16 @@ public record Quantified(Quantifier quantifier, Optional<Expr> atLeast, ForEach 
     AT_LEAST
   }
 
+  /** The value of the condition at an element that can decide the answer. */
+  public boolean sought() {
+    return quantifier != Quantifier.ALL;
+  }
+
+  /** The answer if an element decides it. Running out of elements gives the opposite. */
+  public boolean earlyAnswer() {
+    return quantifier == Quantifier.ANY || quantifier == Quantifier.AT_LEAST;
+  }
+
   @Override
   public Type type() {
     return Type.BOOL;

@@ -1,0 +1,95 @@
+package org.loops.dsl.lowering;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** What counted loops and loops over a range have in common: their ends and their spill clause. */
+final class LoopParts {
+  private LoopParts() {}
+
+  /** An end of a loop at the counter's type. One that was an {@code inline int} must fit it. */
+  static Expr end(String role, Expr value, Place.Var counter, Output out) {
+    if (counter.type() instanceof Type.Word type
+        && value instanceof Expr.Convert convert
+        && convert.operand().type() instanceof Type.Int
+        && Values.isStatic(value)) {
+      String message =
+          "the %s of this loop does not fit `%s`, which is `%s`"
+              .formatted(role, counter.variable(), type);
+      out.require(
+          Values.between(type.min(), convert.operand(), type.max()),
+          convert.operand(),
+          Diagnostic.of(Code.BAD_BOUND, out.span(), message)
+              .cure("give `%s` a type that holds the %s".formatted(counter.variable(), role)));
+    }
+    return Values.folded(Folding.narrowed(value, counter.type()));
+  }
+
+  /** An end of an unrolled loop, as an {@code int}. It must be known at compile time. */
+  static Expr unrolledEnd(String role, Expr value, Place.Var counter, Output out) {
+    Expr number = Values.asInt(end(role, value, counter, out));
+    if (!Values.isStatic(number)) {
+      String cure =
+          counter.type() instanceof Type.Int
+              ? "declare `%s` as a `reg` word to get a run-time loop".formatted(counter.variable())
+              : "remove `#inline` to get a run-time loop";
+      String message = "this loop is unrolled, so its %s must be known at compile time";
+      out.require(
+          Expr.Binary.of(BinaryOp.GREATER, Values.plus(number, Values.ONE), number, Type.INT),
+          number,
+          Diagnostic.of(Code.CANNOT_UNROLL, out.span(), message.formatted(role)).cure(cure));
+    }
+    return number;
+  }
+
+  /** The bound as an operand of a compare with the counter: computed here, once, if it is none. */
+  static Expr comparable(Expr bound, Place.Var counter, Output out) {
+    boolean direct =
+        Values.isRegister(bound)
+            || (Values.isStatic(bound) && !Values.isWideConstant(bound))
+            || (Values.isRegister(counter) && isMemoryOperand(bound));
+    return direct ? bound : out.hold(counter.variable().name() + "_end", bound);
+  }
+
+  private static boolean isMemoryOperand(Expr value) {
+    if (value instanceof Place.Element cell && !Values.isStatic(cell.index())) {
+      return Splitting.isAddressable(cell.index()) && cell.variable().storage() != Storage.GLOBAL;
+    }
+    return value instanceof Place.Named place && !place.variable().isMmx();
+  }
+
+  /** Adds the body, between the counter's spill and its restoring if there is a clause. */
+  static void spilling(
+      Optional<Spill> spill, Place.Var counter, Output out, Consumer<Output> body) {
+    Optional<Place.Var> slot =
+        spill.map(clause -> clause.slot().orElseGet(() -> slot(counter, clause)));
+    slot.ifPresent(place -> out.set(place, counter));
+    body.accept(out);
+    slot.ifPresent(place -> out.set(counter, place));
+  }
+
+  private static Place.Var slot(Place.Var counter, Spill clause) {
+    boolean mmx =
+        counter.variable().annotations().has("spill_to_mmx")
+            && ((Type.Word) counter.type()).bits() >= Integer.SIZE;
+    return new Variable(
+            counter.variable().name() + "_slot",
+            counter.type(),
+            mmx ? Storage.REG : Storage.STACK,
+            false,
+            mmx ? Annotations.of("mmx") : Annotations.NONE,
+            clause.span())
+        .at(clause.span());
+  }
+}

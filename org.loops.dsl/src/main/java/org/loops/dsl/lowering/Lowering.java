@@ -1,0 +1,60 @@
+package org.loops.dsl.lowering;
+
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
+
+/** Hands each extension to the class that knows it, from the outside in. */
+public final class Lowering implements Rewriter {
+  /** Who reads the result. */
+  public enum Target {
+    /** The later passes, which take exits, static checks and compound expressions. */
+    MACHINE,
+    /** jasminc, which takes none of those. */
+    JASMIN
+  }
+
+  private final Target target;
+  private final Map<String, Function> functions;
+
+  private Lowering(Program program, Target target) {
+    this.target = target;
+    this.functions = program.functionsByName();
+  }
+
+  public static Program lower(Program program, Target target) {
+    Lowering lowering = new Lowering(program, target);
+    return program.mapFunctions(
+        function -> {
+          List<Statement> body = lowering.block(function.body());
+          return function.withBody(target == Target.JASMIN ? PlainJasmin.rewrite(body) : body);
+        });
+  }
+
+  @Override
+  public void statement(Statement statement, List<Statement> out) {
+    Output output = new Output(this, statement.site(), out);
+    if (statement instanceof CountedLoop loop) {
+      CountedLoops.lower(loop, output);
+    } else if (statement instanceof ForEach loop) {
+      ForEachLoops.lower(loop, output, (copy, inner) -> inner.lower(copy.block(loop.body())));
+    } else if (QuantifiedLoops.standsIn(statement)) {
+      QuantifiedLoops.lower(statement, output);
+    } else {
+      out.add(statement.map(this));
+    }
+  }
+
+  Target target() {
+    return target;
+  }
+
+  Function function(String name) {
+    return functions.get(name);
+  }
+}

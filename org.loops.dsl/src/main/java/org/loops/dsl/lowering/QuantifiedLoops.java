@@ -1,0 +1,185 @@
+package org.loops.dsl.lowering;
+
+import static org.loops.dsl.lowering.Values.ONE;
+import static org.loops.dsl.lowering.Values.ZERO;
+import static org.loops.dsl.lowering.Values.apply;
+import static org.loops.dsl.lowering.Values.as;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Statement.Label;
+import org.loops.dsl.ir.Type;
+
+/**
+ * Turns a condition with quantified loops into jumps. Each part is asked to leave a labelled block
+ * if it has a given truth value and to fall through otherwise, so the deciding test jumps straight
+ * to its target and no truth value is ever stored.
+ */
+final class QuantifiedLoops {
+  private QuantifiedLoops() {}
+
+  static boolean standsIn(Statement statement) {
+    return statement.inputs().stream()
+        .anyMatch(input -> input.contains(Quantified.class::isInstance));
+  }
+
+  /** Takes an {@code if}, a {@code while}, or an assignment of {@code condition ? 1 : 0}. */
+  static void lower(Statement statement, Output out) {
+    if (statement.site().has("constant_time")) {
+      ConstantTime.lower(statement, out);
+    } else if (statement instanceof Statement.If branch) {
+      choose(
+          branch.condition(),
+          out,
+          then -> then.lower(branch.then()),
+          other -> other.lower(branch.otherwise()));
+    } else if (statement instanceof Statement.While loop) {
+      repeat(loop, out);
+    } else {
+      Statement.Assign assign = (Statement.Assign) statement;
+      Expr.Conditional answer = (Expr.Conditional) assign.value();
+      choose(
+          answer.condition(),
+          out,
+          yes -> yes.assign(assign.target(), answer.then()),
+          no -> no.assign(assign.target(), answer.otherwise()));
+    }
+  }
+
+  private static void choose(
+      Expr condition, Output out, Consumer<Output> then, Consumer<Output> otherwise) {
+    List<Statement> ifTrue = out.block(then);
+    List<Statement> ifFalse = out.block(otherwise);
+    // The side that a loop reaches by running out comes first, so that no jump is needed there.
+    boolean early = condition instanceof Quantified loop && loop.earlyAnswer();
+    List<Statement> first = early ? ifFalse : ifTrue;
+    List<Statement> second = early ? ifTrue : ifFalse;
+    Label end = new Label();
+    Label other = new Label();
+    Consumer<Output> test =
+        head -> {
+          leaveIf(condition, early, other, head);
+          head.addAll(first);
+        };
+    if (second.isEmpty()) {
+      out.labelled(other, test);
+      return;
+    }
+    out.labelled(
+        end,
+        whole -> {
+          whole.labelled(other, test.andThen(head -> head.exit(end)));
+          whole.addAll(second);
+        });
+  }
+
+  private static void repeat(Statement.While loop, Output out) {
+    Label end = new Label();
+    List<Statement> turn =
+        out.block(
+            body -> {
+              body.lower(loop.before());
+              leaveIf(loop.condition(), false, end, body);
+              body.lower(loop.body());
+            });
+    out.labelled(
+        end,
+        whole ->
+            whole.add(
+                new Statement.While(
+                    turn, new Expr.Truth(true), List.of(), Optional.empty(), out.principalSite())));
+  }
+
+  private static void leaveIf(Expr condition, boolean answer, Label target, Output out) {
+    if (condition instanceof Expr.Unary negation) {
+      leaveIf(negation.operand(), !answer, target, out);
+    } else if (condition instanceof Quantified loop) {
+      leaveIfAnswer(loop, answer, target, out);
+    } else if (condition instanceof Expr.Binary node && isConnective(node)) {
+      boolean decisive = node.op() == BinaryOp.OR;
+      if (decisive == answer) {
+        leaveIf(node.left(), answer, target, out);
+        leaveIf(node.right(), answer, target, out);
+      } else {
+        Label settled = new Label();
+        out.labelled(
+            settled,
+            open -> {
+              leaveIf(node.left(), decisive, settled, open);
+              leaveIf(node.right(), answer, target, open);
+            });
+      }
+    } else {
+      out.when(Values.is(condition, answer), then -> then.exit(target));
+    }
+  }
+
+  static boolean isConnective(Expr.Binary node) {
+    return node.operandType() instanceof Type.Bool && !node.op().isComparison();
+  }
+
+  private static void leaveIfAnswer(Quantified loop, boolean answer, Label target, Output out) {
+    if (loop.earlyAnswer() == answer) {
+      search(loop, target, out);
+      return;
+    }
+    Label decided = new Label();
+    out.labelled(
+        decided,
+        open -> {
+          search(loop, decided, open);
+          open.exit(target);
+        });
+  }
+
+  /** Leaves at the deciding element, and falls through if there is none. */
+  private static void search(Quantified node, Label decided, Output out) {
+    Expr wanted = node.atLeast().map(Values::folded).orElse(ONE);
+    if (wanted.equals(ONE)) {
+      visit(node, out, (condition, inner) -> leaveIf(condition, node.sought(), decided, inner));
+      return;
+    }
+    Place.Var missing =
+        out.hold("missing", wanted.type() instanceof Type.Int ? as(Type.Word.U64, wanted) : wanted);
+    Expr zero = as(missing.type(), ZERO);
+    boolean signed = ((Type.Word) missing.type()).isSigned();
+    Expr none =
+        wanted.type() instanceof Type.Int
+            ? apply(BinaryOp.LESS_OR_EQUAL, wanted, ZERO)
+            : apply(signed ? BinaryOp.LESS_OR_EQUAL : BinaryOp.EQUAL, missing, zero);
+    out.when(none, then -> then.exit(decided));
+    visit(
+        node,
+        out,
+        (condition, inner) -> {
+          Label next = new Label();
+          inner.labelled(
+              next,
+              hit -> {
+                leaveIf(condition, false, next, hit);
+                hit.update(missing, BinaryOp.SUBTRACT, as(missing.type(), ONE));
+                hit.when(apply(BinaryOp.EQUAL, missing, zero), then -> then.exit(decided));
+              });
+        });
+  }
+
+  /**
+   * For each element, adds the loop's statements and then what {@code test} makes of the condition.
+   */
+  static void visit(Quantified node, Output out, BiConsumer<Expr, Output> test) {
+    ForEachLoops.lower(
+        node.loop(),
+        out.at(node.loop().site()),
+        (copy, inner) -> {
+          inner.lower(copy.block(node.loop().body()));
+          test.accept(copy.expr(node.condition()), inner);
+        });
+  }
+}

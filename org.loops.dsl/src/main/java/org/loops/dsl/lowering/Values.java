@@ -1,0 +1,150 @@
+package org.loops.dsl.lowering;
+
+import java.math.BigInteger;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+
+/** Builds expressions, as simple as what is known allows, and says what is known of them. */
+final class Values {
+  static final Expr ZERO = Expr.integer(0);
+  static final Expr ONE = Expr.integer(1);
+
+  private Values() {}
+
+  /** Whether inlining and unrolling are sure to make this a constant. */
+  static boolean isStatic(Expr expr) {
+    return !expr.contains(
+        part ->
+            part instanceof Place
+                && !(part instanceof Place.Var whole
+                    && whole.variable().storage() == Storage.INLINE
+                    && whole.type() instanceof Type.Int));
+  }
+
+  /** Whether this is a variable in a general or a vector register. */
+  static boolean isRegister(Expr expr) {
+    return expr instanceof Place.Var whole
+        && whole.variable().storage() == Storage.REG
+        && !whole.variable().isMmx();
+  }
+
+  /** Whether this is a constant that only a move into a register can take. */
+  static boolean isWideConstant(Expr expr) {
+    return expr instanceof Expr.Constant constant
+        && constant.type() instanceof Type.Word word
+        && Arithmetic.signed(constant.value(), word.bits()).bitLength() >= Integer.SIZE;
+  }
+
+  /** An operation without a value stays as it is: expansion reports it if it is reached. */
+  static Expr folded(Expr expr) {
+    try {
+      return Folding.fold(expr);
+    } catch (Arithmetic.Undefined undefined) {
+      return expr;
+    }
+  }
+
+  static Expr integer(BigInteger value) {
+    return new Expr.Constant(value, Type.INT);
+  }
+
+  /** The number that a value stands for. An {@code int} made into a word is taken to fit. */
+  static Expr asInt(Expr value) {
+    if (!(value.type() instanceof Type.Word word)) {
+      return value;
+    }
+    if (value instanceof Expr.Convert convert && convert.operand().type() instanceof Type.Int) {
+      return convert.operand();
+    }
+    return folded(new Expr.Convert(value, Type.INT, word.isSigned()));
+  }
+
+  /** The value at another type, extended by its own sign. */
+  static Expr as(Type type, Expr value) {
+    if (value.type().equals(type)) {
+      return value;
+    }
+    boolean signed = value.type() instanceof Type.Word word && word.isSigned();
+    return folded(new Expr.Convert(value, type, signed));
+  }
+
+  /** An {@code int} that may depend on run-time words, as arithmetic on 64-bit words. */
+  static Expr asAddress(Expr index) {
+    if (index instanceof Expr.Convert convert) {
+      return convert.operand().type().equals(Type.Word.U64)
+          ? convert.operand()
+          : new Expr.Convert(convert.operand(), Type.Word.U64, convert.signed());
+    }
+    if (!isStatic(index)
+        && index instanceof Expr.Binary node
+        && (node.op() == BinaryOp.ADD
+            || node.op() == BinaryOp.SUBTRACT
+            || node.op() == BinaryOp.MULTIPLY)) {
+      return apply(node.op(), asAddress(node.left()), asAddress(node.right()));
+    }
+    return as(Type.Word.U64, index);
+  }
+
+  /** An operation at the type of its left operand. */
+  static Expr apply(BinaryOp op, Expr left, Expr right) {
+    return folded(Expr.Binary.of(op, left, right, left.type()));
+  }
+
+  static Expr plus(Expr left, Expr right) {
+    if (left.equals(ZERO)) {
+      return right;
+    }
+    return right.equals(ZERO) ? left : apply(BinaryOp.ADD, left, right);
+  }
+
+  static Expr minus(Expr left, Expr right) {
+    return right.equals(ZERO) ? left : apply(BinaryOp.SUBTRACT, left, right);
+  }
+
+  static Expr times(Expr left, Expr right) {
+    return right.equals(ONE) ? left : apply(BinaryOp.MULTIPLY, left, right);
+  }
+
+  static Expr choice(Expr condition, Expr then, Expr otherwise) {
+    return folded(new Expr.Conditional(condition, then, otherwise, then.type()));
+  }
+
+  /** {@code low <= value && value <= high} on {@code int}s. */
+  static Expr between(BigInteger low, Expr value, BigInteger high) {
+    return apply(
+        BinaryOp.AND,
+        apply(BinaryOp.LESS_OR_EQUAL, integer(low), value),
+        apply(BinaryOp.LESS_OR_EQUAL, value, integer(high)));
+  }
+
+  /** True where the condition has the wanted truth value. */
+  static Expr is(Expr condition, boolean wanted) {
+    if (wanted) {
+      return condition;
+    }
+    if (condition instanceof Expr.Binary node
+        && node.op().isComparison()
+        && !(node.operandType() instanceof Type.Bool)) {
+      return new Expr.Binary(
+          opposite(node.op()), node.left(), node.right(), node.operandType(), node.signed(), 1);
+    }
+    return Folding.step(Expr.not(condition));
+  }
+
+  private static BinaryOp opposite(BinaryOp comparison) {
+    return switch (comparison) {
+      case EQUAL -> BinaryOp.NOT_EQUAL;
+      case NOT_EQUAL -> BinaryOp.EQUAL;
+      case LESS -> BinaryOp.GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> BinaryOp.GREATER;
+      case GREATER -> BinaryOp.LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> BinaryOp.LESS;
+      default -> throw new IllegalArgumentException(comparison + " is no comparison");
+    };
+  }
+}

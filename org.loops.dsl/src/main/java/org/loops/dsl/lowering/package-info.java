@@ -1,0 +1,10 @@
+/**
+ * Rewrites loopc's extensions as {@code while}, {@code if}, Jasmin's own {@code for} and
+ * assignments. It takes a typed program and gives one without {@code Statement.Extension} and
+ * {@code Quantified} nodes.
+ *
+ * <p>It runs before inlining, so that the result keeps the program's functions. What depends on an
+ * {@code inline int} is therefore left as a compile-time {@code if} or as a {@code StaticCheck},
+ * which expansion settles.
+ */
+package org.loops.dsl.lowering;
