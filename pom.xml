@@ -84,7 +84,7 @@
           <version>3.6.1</version>
         </plugin>
         <plugin>
-          <groupId>org.eclipse.xtend</groupId>
+          <groupId>org.eclipse.xtext</groupId>
           <artifactId>xtend-maven-plugin</artifactId>
           <version>${xtext.version}</version>
           <configuration>
