@@ -1,0 +1,4 @@
+package org.loops.dsl.syntax;
+
+/** Registers the language outside Eclipse. */
+public class JasminStandaloneSetup extends JasminStandaloneSetupGenerated {}
