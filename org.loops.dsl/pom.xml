@@ -26,6 +26,10 @@
       <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
       <version>${xtext.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -51,13 +51,15 @@ final class Aes {
   }
 
   static Outcome assistKeySchedule(Arguments x) {
-    return x.vector(32, i -> {
-      int word = 0;
-      for (int at = 0; at < 4; at++) {
-        word |= SUBSTITUTE[(int) x.lane(0, 8, 4 * (i | 1) + at)] << (8 * at);
-      }
-      return i % 2 == 0 ? word : Integer.rotateRight(word, 8) ^ x.control(1);
-    });
+    return x.vector(
+        32,
+        i -> {
+          int word = 0;
+          for (int at = 0; at < 4; at++) {
+            word |= SUBSTITUTE[(int) x.lane(0, 8, 4 * (i | 1) + at)] << (8 * at);
+          }
+          return i % 2 == 0 ? word : Integer.rotateRight(word, 8) ^ x.control(1);
+        });
   }
 
   private static Outcome addKey(Arguments x, IntUnaryOperator state) {

@@ -19,29 +19,91 @@ import org.loops.dsl.x86.isa.Form.Kind;
 
 /** Tests, counts and permutations of the bits of a general register. */
 final class BitRows {
-  static final List<Family> FAMILIES = List.of(
-      family("BSWAP", "reverses the order of the bytes", FROM_32,
-          row -> row.general().in(0).out(0).form(R).means(x -> x.vector(8, i -> x.lane(0, 8, x.bits() / 8 - 1 - i)))),
-      family("BT", "gives one bit", FROM_16, row -> bitTest(row).means(x -> tested(x, x.word(0)))),
-      family("BTR", "gives one bit and clears it", FROM_16, row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).clearBit(index(x))))),
-      family("BTS", "gives one bit and sets it", FROM_16, row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).setBit(index(x))))),
-      family("POPCNT", "counts the bits that are set", FROM_16,
-          row -> scan(row).needs(Feature.POPCNT).means(x -> Outcome.of(x.word(0).bitCount()).clearing(OF, CF, SF, PF).with(ZF, isZero(x)))),
-      family("LZCNT", "counts the leading zeros", FROM_16,
-          row -> scan(row).needs(Feature.ABM).means(x -> zeros(x, x.bits() - x.word(0).bitLength()))),
-      family("TZCNT", "counts the trailing zeros", FROM_16,
-          row -> scan(row).needs(Feature.BMI1).means(x -> zeros(x, x.word(0).setBit(x.bits()).getLowestSetBit()))),
-      family("BSR", "gives the place of the highest bit that is set; the word must not be 0", FROM_16,
-          row -> scan(row).means(x -> (isZero(x) ? Outcome.of() : Outcome.of(x.word(0).bitLength() - 1)).with(ZF, isZero(x)))),
-      family("PEXT", "gathers the bits under a mask at the bottom", FROM_32, row -> masked(row).means(x -> moveBits(x, true))),
-      family("PDEP", "scatters the bottom bits under a mask", FROM_32, row -> masked(row).means(x -> moveBits(x, false))));
+  static final List<Family> FAMILIES =
+      List.of(
+          family(
+              "BSWAP",
+              "reverses the order of the bytes",
+              FROM_32,
+              row ->
+                  row.general()
+                      .in(0)
+                      .out(0)
+                      .form(R)
+                      .means(x -> x.vector(8, i -> x.lane(0, 8, x.bits() / 8 - 1 - i)))),
+          family(
+              "BT", "gives one bit", FROM_16, row -> bitTest(row).means(x -> tested(x, x.word(0)))),
+          family(
+              "BTR",
+              "gives one bit and clears it",
+              FROM_16,
+              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).clearBit(index(x))))),
+          family(
+              "BTS",
+              "gives one bit and sets it",
+              FROM_16,
+              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).setBit(index(x))))),
+          family(
+              "POPCNT",
+              "counts the bits that are set",
+              FROM_16,
+              row ->
+                  scan(row)
+                      .needs(Feature.POPCNT)
+                      .means(
+                          x ->
+                              Outcome.of(x.word(0).bitCount())
+                                  .clearing(OF, CF, SF, PF)
+                                  .with(ZF, isZero(x)))),
+          family(
+              "LZCNT",
+              "counts the leading zeros",
+              FROM_16,
+              row ->
+                  scan(row)
+                      .needs(Feature.ABM)
+                      .means(x -> zeros(x, x.bits() - x.word(0).bitLength()))),
+          family(
+              "TZCNT",
+              "counts the trailing zeros",
+              FROM_16,
+              row ->
+                  scan(row)
+                      .needs(Feature.BMI1)
+                      .means(x -> zeros(x, x.word(0).setBit(x.bits()).getLowestSetBit()))),
+          family(
+              "BSR",
+              "gives the place of the highest bit that is set; the word must not be 0",
+              FROM_16,
+              row ->
+                  scan(row)
+                      .means(
+                          x ->
+                              (isZero(x) ? Outcome.of() : Outcome.of(x.word(0).bitLength() - 1))
+                                  .with(ZF, isZero(x)))),
+          family(
+              "PEXT",
+              "gathers the bits under a mask at the bottom",
+              FROM_32,
+              row -> masked(row).means(x -> moveBits(x, true))),
+          family(
+              "PDEP",
+              "scatters the bottom bits under a mask",
+              FROM_32,
+              row -> masked(row).means(x -> moveBits(x, false))));
 
   private BitRows() {}
 
-  /** In memory an index from a register would reach beyond the operand, so that form is left out. */
+  /**
+   * In memory an index from a register would reach beyond the operand, so that form is left out.
+   */
   private static Row bitTest(Row row) {
-    return row.general().in(0, 1).out(CF).spoils(OF, SF, PF)
-        .form(R, kinds(Kind.GENERAL, Kind.BYTE_IMMEDIATE)).form(M, kinds(Kind.BYTE_IMMEDIATE));
+    return row.general()
+        .in(0, 1)
+        .out(CF)
+        .spoils(OF, SF, PF)
+        .form(R, kinds(Kind.GENERAL, Kind.BYTE_IMMEDIATE))
+        .form(M, kinds(Kind.BYTE_IMMEDIATE));
   }
 
   private static Row scan(Row row) {

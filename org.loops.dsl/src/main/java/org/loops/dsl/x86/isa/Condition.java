@@ -6,7 +6,22 @@ import java.util.function.Predicate;
 
 /** The sixteen tests of a conditional jump, move or set, named by their suffix. */
 public enum Condition {
-  O, NO, B, AE, E, NE, BE, A, S, NS, P, NP, L, GE, LE, G;
+  O,
+  NO,
+  B,
+  AE,
+  E,
+  NE,
+  BE,
+  A,
+  S,
+  NS,
+  P,
+  NP,
+  L,
+  GE,
+  LE,
+  G;
 
   public boolean holds(Predicate<Flag> isSet) {
     return switch (this) {

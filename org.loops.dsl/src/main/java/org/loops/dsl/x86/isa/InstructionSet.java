@@ -13,7 +13,15 @@ import java.util.stream.Stream;
  */
 public final class InstructionSet {
   private enum Group {
-    MOVES, ARITHMETIC, SHIFTS, BITS, VECTOR_MOVES, VECTOR_ARITHMETIC, SHUFFLES, SYSTEM, CRYPTO;
+    MOVES,
+    ARITHMETIC,
+    SHIFTS,
+    BITS,
+    VECTOR_MOVES,
+    VECTOR_ARITHMETIC,
+    SHUFFLES,
+    SYSTEM,
+    CRYPTO;
 
     List<Family> families() {
       return switch (this) {
@@ -46,7 +54,8 @@ public final class InstructionSet {
     if (known != null) {
       return Optional.of(known);
     }
-    Optional<Instruction> row = family(IntrinsicName.parse(name).family()).flatMap(family -> family.row(name));
+    Optional<Instruction> row =
+        family(IntrinsicName.parse(name).family()).flatMap(family -> family.row(name));
     row.ifPresent(found -> FOUND.put(name, found));
     return row;
   }
@@ -69,7 +78,10 @@ public final class InstructionSet {
 
   /** Every family, by name. */
   public static List<Family> families() {
-    return Stream.of(Group.values()).flatMap(group -> group.families().stream()).sorted(Comparator.comparing(Family::name)).toList();
+    return Stream.of(Group.values())
+        .flatMap(group -> group.families().stream())
+        .sorted(Comparator.comparing(Family::name))
+        .toList();
   }
 
   public static List<Instruction> all() {

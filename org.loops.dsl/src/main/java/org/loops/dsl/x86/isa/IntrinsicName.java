@@ -11,12 +11,15 @@ import java.util.regex.Pattern;
  */
 record IntrinsicName(String family, String suffix) {
   private static final Pattern SUFFIX =
-      Pattern.compile("(?:_[0-9]{1,2}[us](?:8|16|32|64)){1,2}$|_[0-9]+$|_[us][0-9]+(?:[us][0-9]+)?$");
+      Pattern.compile(
+          "(?:_[0-9]{1,2}[us](?:8|16|32|64)){1,2}$|_[0-9]+$|_[us][0-9]+(?:[us][0-9]+)?$");
   private static final Pattern LANES = Pattern.compile("_([1-9][0-9]?)u([0-9]{1,2})");
 
   static IntrinsicName parse(String written) {
     Matcher suffix = SUFFIX.matcher(written);
-    return suffix.find() ? new IntrinsicName(written.substring(0, suffix.start()), suffix.group()) : new IntrinsicName(written, "");
+    return suffix.find()
+        ? new IntrinsicName(written.substring(0, suffix.start()), suffix.group())
+        : new IntrinsicName(written, "");
   }
 
   Resolution resolve() {
@@ -38,13 +41,17 @@ record IntrinsicName(String family, String suffix) {
       return new Resolution.Found(rows.rows().get(0));
     }
     String unsigned = suffix.replace('s', 'u');
-    return rows.row(name + unsigned).or(() -> rows.row(name + wholeWidth(unsigned)))
-        .<Resolution>map(Resolution.Found::new).orElse(new Resolution.WrongSize(rows));
+    return rows.row(name + unsigned)
+        .or(() -> rows.row(name + wholeWidth(unsigned)))
+        .<Resolution>map(Resolution.Found::new)
+        .orElse(new Resolution.WrongSize(rows));
   }
 
   private static String wholeWidth(String suffix) {
     Matcher lanes = LANES.matcher(suffix);
-    return lanes.matches() ? "_" + Integer.parseInt(lanes.group(1)) * Integer.parseInt(lanes.group(2)) : suffix;
+    return lanes.matches()
+        ? "_" + Integer.parseInt(lanes.group(1)) * Integer.parseInt(lanes.group(2))
+        : suffix;
   }
 
   private Resolution oldBlend() {

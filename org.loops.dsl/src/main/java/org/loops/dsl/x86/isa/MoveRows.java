@@ -19,33 +19,95 @@ import org.loops.dsl.x86.isa.Form.Kind;
 
 /** Moves and extensions between general registers, MMX registers and memory. */
 final class MoveRows {
-  static final List<Family> FAMILIES = List.of(
-      family("MOV", "copies a word", FROM_8,
-          row -> row.general().in(1).out(0).form(R, movSources(row.bits())).form(M, R_IMM).copies()),
-      family("MOVSX", "extends a word with its sign",
-          List.of(Size.extension(16, 8), Size.extension(32, 8), Size.extension(64, 8), Size.extension(16, 16),
-              Size.extension(32, 16), Size.extension(64, 16), Size.extension(32, 32), Size.extension(64, 32)),
-          row -> extension(row, "movs").means(x -> Outcome.of(x.signed(0)))),
-      family("MOVZX", "extends a word with zeros",
-          List.of(Size.extension(16, 8), Size.extension(32, 8), Size.extension(64, 8), Size.extension(32, 16), Size.extension(64, 16)),
-          row -> extension(row, "movz").copies()),
-      family("MOVX", "copies a word to or from an MMX register", FROM_32,
-          row -> row.named("mov").byLane().clearsFrom32().in(1).out(0)
-              .form(MM, row.bits() == 64 ? kinds(Kind.GENERAL, Kind.MEMORY, Kind.MMX) : R_M).form(R_M, MM).copies()),
-      family("CMOVcc", "gives its first word if the condition holds, else its second", FROM_16,
-          row -> row.named("cmov").clearsFrom32().in(new Port.Tested()).in(1, 0).out(0).form(R, R_M)
-              .means(x -> Outcome.of(x.word(x.isSet(0) ? 1 : 2)))),
-      family("SETcc", "gives 1 if the condition holds, else 0", Size.only(8),
-          row -> row.named("set").in(new Port.Tested()).out(0).form(R_M).copies()),
-      family("XCHG", "exchanges two words", FROM_8,
-          row -> row.general().in(0, 1).out(0, 1).form(R, R_M).form(M, R).means(x -> Outcome.of(x.word(1), x.word(0)))),
-      family("LEA", "computes base + index * scale + offset and keeps the flags", FROM_16,
-          row -> row.general().in(new Port.Address(1, row.bits())).out(0).form(R, M).copies()));
+  static final List<Family> FAMILIES =
+      List.of(
+          family(
+              "MOV",
+              "copies a word",
+              FROM_8,
+              row ->
+                  row.general()
+                      .in(1)
+                      .out(0)
+                      .form(R, movSources(row.bits()))
+                      .form(M, R_IMM)
+                      .copies()),
+          family(
+              "MOVSX",
+              "extends a word with its sign",
+              List.of(
+                  Size.extension(16, 8),
+                  Size.extension(32, 8),
+                  Size.extension(64, 8),
+                  Size.extension(16, 16),
+                  Size.extension(32, 16),
+                  Size.extension(64, 16),
+                  Size.extension(32, 32),
+                  Size.extension(64, 32)),
+              row -> extension(row, "movs").means(x -> Outcome.of(x.signed(0)))),
+          family(
+              "MOVZX",
+              "extends a word with zeros",
+              List.of(
+                  Size.extension(16, 8),
+                  Size.extension(32, 8),
+                  Size.extension(64, 8),
+                  Size.extension(32, 16),
+                  Size.extension(64, 16)),
+              row -> extension(row, "movz").copies()),
+          family(
+              "MOVX",
+              "copies a word to or from an MMX register",
+              FROM_32,
+              row ->
+                  row.named("mov")
+                      .byLane()
+                      .clearsFrom32()
+                      .in(1)
+                      .out(0)
+                      .form(MM, row.bits() == 64 ? kinds(Kind.GENERAL, Kind.MEMORY, Kind.MMX) : R_M)
+                      .form(R_M, MM)
+                      .copies()),
+          family(
+              "CMOVcc",
+              "gives its first word if the condition holds, else its second",
+              FROM_16,
+              row ->
+                  row.named("cmov")
+                      .clearsFrom32()
+                      .in(new Port.Tested())
+                      .in(1, 0)
+                      .out(0)
+                      .form(R, R_M)
+                      .means(x -> Outcome.of(x.word(x.isSet(0) ? 1 : 2)))),
+          family(
+              "SETcc",
+              "gives 1 if the condition holds, else 0",
+              Size.only(8),
+              row -> row.named("set").in(new Port.Tested()).out(0).form(R_M).copies()),
+          family(
+              "XCHG",
+              "exchanges two words",
+              FROM_8,
+              row ->
+                  row.general()
+                      .in(0, 1)
+                      .out(0, 1)
+                      .form(R, R_M)
+                      .form(M, R)
+                      .means(x -> Outcome.of(x.word(1), x.word(0)))),
+          family(
+              "LEA",
+              "computes base + index * scale + offset and keeps the flags",
+              FROM_16,
+              row -> row.general().in(new Port.Address(1, row.bits())).out(0).form(R, M).copies()));
 
   private MoveRows() {}
 
   private static Set<Kind> movSources(int bits) {
-    return bits == 64 ? kinds(Kind.GENERAL, Kind.MEMORY, Kind.IMMEDIATE, Kind.WIDE_IMMEDIATE) : R_M_IMM;
+    return bits == 64
+        ? kinds(Kind.GENERAL, Kind.MEMORY, Kind.IMMEDIATE, Kind.WIDE_IMMEDIATE)
+        : R_M_IMM;
   }
 
   private static Row extension(Row row, String stem) {

@@ -20,30 +20,87 @@ import java.util.List;
  * 64-bit word. A count of 0 defines no flag, and only a count of 1 defines OF.
  */
 final class ShiftRows {
-  static final List<Family> FAMILIES = List.of(
-      family("SHL", "shifts left", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
-      family("SAL", "is SHL", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
-      family("SHR", "shifts right and brings in zeros", FROM_8,
-          row -> counted(row.outFlags()).means(x -> carryWithinWord(x, right(x, x.word(0), count(x, 1))))),
-      family("SAR", "shifts right and brings in the sign", FROM_8,
-          row -> counted(row.outFlags()).means(x -> right(x, x.signed(0), count(x, 1)))),
-      family("ROL", "rotates left", FROM_8, row -> counted(row.out(OF, CF)).means(x -> rotate(x, 1, 0))),
-      family("ROR", "rotates right", FROM_8, row -> counted(row.out(OF, CF)).means(x -> rotate(x, -1, x.bits() - 1))),
-      family("RCL", "rotates left through the carry", FROM_8, row -> counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, 1))),
-      family("RCR", "rotates right through the carry", FROM_8, row -> counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, -1))),
-      family("SHLD", "shifts left and brings in the top of the second word", FROM_16,
-          row -> doubled(row).means(x -> count(x, 2) > x.bits() ? Outcome.of() : leftDouble(x))),
-      family("SHRD", "shifts right and brings in the bottom of the second word", FROM_16,
-          row -> doubled(row).means(x -> count(x, 2) > x.bits() ? Outcome.of() : right(x, joined(x, 1, 0), count(x, 2)))),
-      family("SHLX", "shifts left by a count in any register and keeps the flags", FROM_32,
-          row -> flagless(row).means(x -> Outcome.of(x.word(0).shiftLeft(count(x, 1))))),
-      family("SHRX", "is SHR by a count in any register, and keeps the flags", FROM_32,
-          row -> flagless(row).means(x -> Outcome.of(x.word(0).shiftRight(count(x, 1))))),
-      family("SARX", "is SAR by a count in any register, and keeps the flags", FROM_32,
-          row -> flagless(row).means(x -> Outcome.of(x.signed(0).shiftRight(count(x, 1))))),
-      family("RORX", "rotates right by a constant into any register and keeps the flags", FROM_32,
-          row -> row.general().needs(Feature.BMI2).in(1).in(operand(2, 8)).out(0).form(R, R_M, IMM)
-              .means(x -> Outcome.of(rotated(x.word(0), x.bits(), -count(x, 1))))));
+  static final List<Family> FAMILIES =
+      List.of(
+          family(
+              "SHL", "shifts left", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
+          family("SAL", "is SHL", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
+          family(
+              "SHR",
+              "shifts right and brings in zeros",
+              FROM_8,
+              row ->
+                  counted(row.outFlags())
+                      .means(x -> carryWithinWord(x, right(x, x.word(0), count(x, 1))))),
+          family(
+              "SAR",
+              "shifts right and brings in the sign",
+              FROM_8,
+              row -> counted(row.outFlags()).means(x -> right(x, x.signed(0), count(x, 1)))),
+          family(
+              "ROL",
+              "rotates left",
+              FROM_8,
+              row -> counted(row.out(OF, CF)).means(x -> rotate(x, 1, 0))),
+          family(
+              "ROR",
+              "rotates right",
+              FROM_8,
+              row -> counted(row.out(OF, CF)).means(x -> rotate(x, -1, x.bits() - 1))),
+          family(
+              "RCL",
+              "rotates left through the carry",
+              FROM_8,
+              row -> counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, 1))),
+          family(
+              "RCR",
+              "rotates right through the carry",
+              FROM_8,
+              row -> counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, -1))),
+          family(
+              "SHLD",
+              "shifts left and brings in the top of the second word",
+              FROM_16,
+              row ->
+                  doubled(row).means(x -> count(x, 2) > x.bits() ? Outcome.of() : leftDouble(x))),
+          family(
+              "SHRD",
+              "shifts right and brings in the bottom of the second word",
+              FROM_16,
+              row ->
+                  doubled(row)
+                      .means(
+                          x ->
+                              count(x, 2) > x.bits()
+                                  ? Outcome.of()
+                                  : right(x, joined(x, 1, 0), count(x, 2)))),
+          family(
+              "SHLX",
+              "shifts left by a count in any register and keeps the flags",
+              FROM_32,
+              row -> flagless(row).means(x -> Outcome.of(x.word(0).shiftLeft(count(x, 1))))),
+          family(
+              "SHRX",
+              "is SHR by a count in any register, and keeps the flags",
+              FROM_32,
+              row -> flagless(row).means(x -> Outcome.of(x.word(0).shiftRight(count(x, 1))))),
+          family(
+              "SARX",
+              "is SAR by a count in any register, and keeps the flags",
+              FROM_32,
+              row -> flagless(row).means(x -> Outcome.of(x.signed(0).shiftRight(count(x, 1))))),
+          family(
+              "RORX",
+              "rotates right by a constant into any register and keeps the flags",
+              FROM_32,
+              row ->
+                  row.general()
+                      .needs(Feature.BMI2)
+                      .in(1)
+                      .in(operand(2, 8))
+                      .out(0)
+                      .form(R, R_M, IMM)
+                      .means(x -> Outcome.of(rotated(x.word(0), x.bits(), -count(x, 1))))));
 
   private ShiftRows() {}
 
@@ -87,7 +144,9 @@ final class ShiftRows {
   }
 
   private static Outcome shifted(Arguments x, BigInteger result, boolean carry, int count) {
-    return count == 0 ? Outcome.of(result) : withOverflow(x, Outcome.described(result, x.bits()).with(CF, carry), result, count);
+    return count == 0
+        ? Outcome.of(result)
+        : withOverflow(x, Outcome.described(result, x.bits()).with(CF, carry), result, count);
   }
 
   /** After a move by one place, OF says whether the sign has changed. */
@@ -103,11 +162,14 @@ final class ShiftRows {
   private static Outcome rotate(Arguments x, int direction, int carryBit) {
     int count = count(x, 1);
     BigInteger result = rotated(x.word(0), x.bits(), direction * count);
-    return count == 0 ? Outcome.of(result) : withOverflow(x, Outcome.of(result).with(CF, result.testBit(carryBit)), result, count);
+    return count == 0
+        ? Outcome.of(result)
+        : withOverflow(x, Outcome.of(result).with(CF, result.testBit(carryBit)), result, count);
   }
 
   private static Outcome rotateWithCarry(Arguments x, int direction) {
     BigInteger result = rotated(joined(x, 2, 0), x.bits() + 1, direction * count(x, 1));
-    return withOverflow(x, Outcome.of(result).with(CF, result.testBit(x.bits())), result, count(x, 1));
+    return withOverflow(
+        x, Outcome.of(result).with(CF, result.testBit(x.bits())), result, count(x, 1));
   }
 }

@@ -14,19 +14,54 @@ import org.loops.dsl.x86.isa.Instruction.Trait;
 final class SystemRows {
   private static final List<Size> UNSIZED = Size.only(64);
 
-  static final List<Family> FAMILIES = List.of(
-      family("LFENCE", "waits for all earlier instructions, and so stops speculation", UNSIZED, SystemRows::effect),
-      family("MFENCE", "orders earlier loads and stores before later ones", UNSIZED, SystemRows::effect),
-      family("SFENCE", "orders earlier stores before later ones", UNSIZED, SystemRows::effect),
-      family("CLFLUSH", "evicts the line at an address from every cache", UNSIZED, SystemRows::onLine),
-      family("PREFETCHT0", "asks for the line at an address in every cache", UNSIZED, SystemRows::onLine),
-      family("PREFETCHT1", "asks for the line at an address from the second cache level on", UNSIZED, SystemRows::onLine),
-      family("PREFETCHT2", "asks for the line at an address from the third cache level on", UNSIZED, SystemRows::onLine),
-      family("PREFETCHNTA", "asks for the line at an address, for a single use", UNSIZED, SystemRows::onLine),
-      family("RDTSC", "gives the high and the low 32 bits of the time stamp counter", FROM_32,
-          row -> effect(row).clearsFrom32().out(RDX, RAX)),
-      family("RDTSCP", "is RDTSC after all earlier instructions, and also gives the processor's id", FROM_32,
-          row -> effect(row).clearsFrom32().needs(Feature.RDTSCP).out(RDX, RAX, RCX)));
+  static final List<Family> FAMILIES =
+      List.of(
+          family(
+              "LFENCE",
+              "waits for all earlier instructions, and so stops speculation",
+              UNSIZED,
+              SystemRows::effect),
+          family(
+              "MFENCE",
+              "orders earlier loads and stores before later ones",
+              UNSIZED,
+              SystemRows::effect),
+          family("SFENCE", "orders earlier stores before later ones", UNSIZED, SystemRows::effect),
+          family(
+              "CLFLUSH",
+              "evicts the line at an address from every cache",
+              UNSIZED,
+              SystemRows::onLine),
+          family(
+              "PREFETCHT0",
+              "asks for the line at an address in every cache",
+              UNSIZED,
+              SystemRows::onLine),
+          family(
+              "PREFETCHT1",
+              "asks for the line at an address from the second cache level on",
+              UNSIZED,
+              SystemRows::onLine),
+          family(
+              "PREFETCHT2",
+              "asks for the line at an address from the third cache level on",
+              UNSIZED,
+              SystemRows::onLine),
+          family(
+              "PREFETCHNTA",
+              "asks for the line at an address, for a single use",
+              UNSIZED,
+              SystemRows::onLine),
+          family(
+              "RDTSC",
+              "gives the high and the low 32 bits of the time stamp counter",
+              FROM_32,
+              row -> effect(row).clearsFrom32().out(RDX, RAX)),
+          family(
+              "RDTSCP",
+              "is RDTSC after all earlier instructions, and also gives the processor's id",
+              FROM_32,
+              row -> effect(row).clearsFrom32().needs(Feature.RDTSCP).out(RDX, RAX, RCX)));
 
   private SystemRows() {}
 

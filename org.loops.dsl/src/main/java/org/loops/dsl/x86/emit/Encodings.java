@@ -1,0 +1,91 @@
+package org.loops.dsl.x86.emit;
+
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.x86.isa.Feature;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Instruction.Trait;
+import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.Register;
+
+/**
+ * Picks, among the instructions with the same results and flags, one with the shortest encoding.
+ */
+final class Encodings {
+  private Encodings() {}
+
+  static MachineInstruction shortest(Instruction row, MachineInstruction instruction) {
+    List<Operand> inputs = instruction.inputs();
+    if (isSymmetricVex(row) && isBelowXmm8(inputs.get(0)) && isFromXmm8(inputs.get(1))) {
+      // The two-byte VEX prefix has no bit for the second source.
+      return instruction.with(instruction.outputs(), List.of(inputs.get(1), inputs.get(0)));
+    }
+    return withoutRexW(row, instruction)
+        .map(
+            name ->
+                new MachineInstruction(
+                    new Opcode.Native(InstructionSet.get(name)),
+                    instruction.outputs(),
+                    inputs,
+                    instruction.site()))
+        .orElse(instruction);
+  }
+
+  /** An index without a base costs four bytes of displacement, and a base of RBP or R13 one. */
+  static Operand.Memory shortest(Operand.Memory memory) {
+    if (memory.index().isEmpty()) {
+      return memory;
+    }
+    if (memory.base().isEmpty() && memory.scale() <= 2) {
+      Optional<Operand> second = memory.scale() == 2 ? memory.index() : Optional.empty();
+      return new Operand.Memory(memory.index(), second, 1, memory.displacement(), memory.symbol());
+    }
+    if (memory.scale() == 1
+        && memory.displacement() == 0
+        && needsDisplacement(memory.base().get())) {
+      return new Operand.Memory(memory.index(), memory.base(), 1, 0, memory.symbol());
+    }
+    return memory;
+  }
+
+  /** The 32-bit row that does the same, since writing 32 bits of a register clears the rest. */
+  private static Optional<String> withoutRexW(Instruction row, MachineInstruction instruction) {
+    List<Operand> inputs = instruction.inputs();
+    boolean same =
+        switch (row.name()) {
+          case "MOV_64" ->
+              instruction.outputs().get(0) instanceof Operand.Physical && fits(inputs.get(0), 32);
+          case "AND_64", "TEST_64" ->
+              inputs.get(0) instanceof Operand.Physical && fits(inputs.get(1), 31);
+          case "XOR_64", "SUB_64" -> inputs.get(0).equals(inputs.get(1));
+          case "MOVZX_u64u8", "MOVZX_u64u16" -> true;
+          default -> false;
+        };
+    return same ? Optional.of(row.name().replace("64", "32")) : Optional.empty();
+  }
+
+  private static boolean fits(Operand operand, int bits) {
+    return operand instanceof Operand.Immediate immediate && immediate.value() >>> bits == 0;
+  }
+
+  private static boolean isSymmetricVex(Instruction row) {
+    return row.is(Trait.COMMUTATIVE) && row.feature() == Feature.AVX2;
+  }
+
+  private static boolean isBelowXmm8(Operand operand) {
+    return operand instanceof Operand.Physical physical
+        && physical.register().compareTo(Register.XMM8) < 0;
+  }
+
+  private static boolean isFromXmm8(Operand operand) {
+    return operand instanceof Operand.Physical && !isBelowXmm8(operand);
+  }
+
+  private static boolean needsDisplacement(Operand base) {
+    Register register = ((Operand.Physical) base).register();
+    return register == Register.RBP || register == Register.R13;
+  }
+}

@@ -1,0 +1,130 @@
+package org.loops.dsl.x86.emit;
+
+import java.util.List;
+import java.util.StringJoiner;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.Spelling;
+
+/** The two dialects of the GNU assembler. */
+public enum Syntax {
+  ATT,
+  INTEL;
+
+  private static final List<String> LEGACY_NAMES =
+      List.of("ax", "cx", "dx", "bx", "sp", "bp", "si", "di");
+
+  /** From here on a constant is more likely a bit pattern than a count. */
+  private static final long LEAST_HEXADECIMAL = 1 << 16;
+
+  String mnemonic(Spelling spelling) {
+    return this == ATT ? spelling.att() : spelling.intel();
+  }
+
+  /** The mnemonic of an operation on general registers of that width. */
+  String sized(String stem, int bits) {
+    return this == ATT ? stem + "bwlq".charAt(Integer.numberOfTrailingZeros(bits / 8)) : stem;
+  }
+
+  /** One line of code, from arguments in Intel's order. */
+  String instruction(String mnemonic, List<Argument> arguments) {
+    StringBuilder line = new StringBuilder("\t").append(mnemonic);
+    for (int at = 0; at < arguments.size(); at++) {
+      line.append(at == 0 ? "\t" : ", ");
+      line.append(argument(arguments.get(this == ATT ? arguments.size() - 1 - at : at)));
+    }
+    return line.toString();
+  }
+
+  String register(Register register, int bits) {
+    String name =
+        switch (register.bank()) {
+          case GENERAL -> generalName(register.ordinal(), bits);
+          case VECTOR ->
+              (bits > 128 ? "ymm" : "xmm") + (register.ordinal() - Register.XMM0.ordinal());
+          case MMX -> "mm" + (register.ordinal() - Register.MM0.ordinal());
+        };
+    return this == ATT ? "%" + name : name;
+  }
+
+  private String argument(Argument argument) {
+    if (argument instanceof Argument.Named named) {
+      return register(named.register(), named.bits());
+    }
+    if (argument instanceof Argument.Access access) {
+      return this == ATT
+          ? attAddress(access.memory())
+          : intelWidth(access.bits()) + intelAddress(access.memory());
+    }
+    long value = ((Argument.Constant) argument).value();
+    boolean small = -LEAST_HEXADECIMAL < value && value < LEAST_HEXADECIMAL;
+    String digits =
+        small
+            ? Long.toString(value)
+            : (value < 0 ? "-0x" + Long.toHexString(-value) : "0x" + Long.toHexString(value));
+    return this == ATT ? "$" + digits : digits;
+  }
+
+  private static String generalName(int number, int bits) {
+    if (number >= LEGACY_NAMES.size()) {
+      return "r" + number + (bits == 8 ? "b" : bits == 16 ? "w" : bits == 32 ? "d" : "");
+    }
+    String name = LEGACY_NAMES.get(number);
+    return switch (bits) {
+      case 8 -> name.replace("x", "") + "l";
+      case 16 -> name;
+      case 32 -> "e" + name;
+      default -> "r" + name;
+    };
+  }
+
+  private String attAddress(Operand.Memory memory) {
+    int offset = memory.displacement();
+    if (memory.symbol().isPresent()) {
+      return memory.symbol().get()
+          + (offset > 0 ? "+" : "")
+          + (offset == 0 ? "" : offset)
+          + "(%rip)";
+    }
+    String registers = memory.base().map(this::inAddress).orElse("");
+    if (memory.index().isPresent()) {
+      registers +=
+          "," + inAddress(memory.index().get()) + (memory.scale() == 1 ? "" : "," + memory.scale());
+    }
+    return registers.isEmpty()
+        ? Integer.toString(offset)
+        : (offset == 0 ? "" : offset) + "(" + registers + ")";
+  }
+
+  private String intelAddress(Operand.Memory memory) {
+    StringJoiner terms = new StringJoiner(" + ");
+    memory.symbol().ifPresent(symbol -> terms.add("rip").add(symbol));
+    memory.base().ifPresent(base -> terms.add(inAddress(base)));
+    memory
+        .index()
+        .ifPresent(
+            index ->
+                terms.add(inAddress(index) + (memory.scale() == 1 ? "" : "*" + memory.scale())));
+    long offset = memory.displacement();
+    if (terms.length() == 0) {
+      return "[" + offset + "]";
+    }
+    return "[" + terms + (offset == 0 ? "" : offset > 0 ? " + " + offset : " - " + -offset) + "]";
+  }
+
+  private static String intelWidth(int bits) {
+    return switch (bits) {
+      case 8 -> "byte ptr ";
+      case 16 -> "word ptr ";
+      case 32 -> "dword ptr ";
+      case 64 -> "qword ptr ";
+      case 128 -> "xmmword ptr ";
+      case 256 -> "ymmword ptr ";
+      default -> "";
+    };
+  }
+
+  private String inAddress(Operand operand) {
+    return register(((Operand.Physical) operand).register(), 64);
+  }
+}
