@@ -26,8 +26,13 @@ public final class TerminalRenderer {
   }
 
   public String render(Diagnostic diagnostic) {
-    String colour = diagnostic.isError() ? RED : YELLOW;
-    String kind = (diagnostic.isError() ? "error[" : "warning[") + diagnostic.code().id() + "]";
+    return render(diagnostic, diagnostic.isError());
+  }
+
+  /** A warning is shown as an error if it is {@code fatal}. */
+  public String render(Diagnostic diagnostic, boolean fatal) {
+    String colour = fatal ? RED : YELLOW;
+    String kind = (fatal ? "error[" : "warning[") + diagnostic.code().id() + "]";
     StringBuilder out = new StringBuilder();
     out.append(paint(BOLD, printable(diagnostic.span() + ":")))
         .append(' ')
@@ -124,7 +129,8 @@ public final class TerminalRenderer {
   /** Source text must not steer the terminal. */
   private static String printable(String text) {
     StringBuilder out = new StringBuilder();
-    for (char letter : text.toCharArray()) {
+    for (int at = 0; at < text.length(); at++) {
+      char letter = text.charAt(at);
       if (letter == '\t') {
         out.append(TAB);
       } else {

@@ -1,0 +1,34 @@
+package org.loops.dsl.ide.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Objects;
+import org.loops.dsl.x86.isa.Family;
+import org.loops.dsl.x86.isa.InstructionSet;
+
+/** What loopc says of itself. */
+final class About {
+  private About() {}
+
+  /** The number is in the jar's manifest. */
+  static String version() {
+    String number =
+        Objects.toString(About.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    return "loopc " + number + ", for Jasmin 2026.03.2 on x86-64\n";
+  }
+
+  static String intrinsics() {
+    return InstructionSet.families().stream().map(About::family).collect(joining());
+  }
+
+  private static String family(Family family) {
+    return "#"
+        + family.name()
+        + " "
+        + family.description()
+        + "\n"
+        + family.rows().stream()
+            .map(row -> "    #" + row.name() + row.signature() + "\n")
+            .collect(joining());
+  }
+}

@@ -1,0 +1,161 @@
+package org.loops.dsl.ide.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.AccessMode;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.loops.dsl.Compilation;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.pending.Analysis;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** {@code loopc FILE -o OUTPUT}. */
+@Command(
+    name = "loopc",
+    customSynopsis = "loopc [OPTIONS] FILE.jazz [-o OUTPUT]",
+    description = "Compiles Jasmin to x86-64 assembly. Without -o, it only checks the program.")
+final class CompileCommand implements Callable<Integer> {
+  @Spec CommandSpec command;
+
+  @Parameters(paramLabel = "FILE", arity = "0..1", hidden = true)
+  Optional<Path> file = Optional.empty();
+
+  @Option(
+      names = "-o",
+      paramLabel = "OUTPUT",
+      description = "Write this file, only if all goes well.")
+  Optional<Path> output = Optional.empty();
+
+  @Mixin Flags flags = new Flags();
+  @Mixin Tracing tracing = new Tracing();
+
+  @Option(names = "-print-dependencies", description = "Only print the required files.")
+  boolean printsDependencies;
+
+  @Option(names = "-color", paramLabel = "WHEN", description = "auto (default), always or never.")
+  String colour = "auto";
+
+  @Option(names = "-help-intrinsics", description = "List the instructions.")
+  boolean listsIntrinsics;
+
+  @Option(
+      names = {"-version", "--version"},
+      description = "Print the version.")
+  boolean printsVersion;
+
+  @Option(
+      names = {"-help", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Print this help.")
+  boolean printsHelp;
+
+  private Terminal terminal;
+
+  CompileCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    terminal =
+        terminal.withColour(
+            Choice.of(
+                command,
+                "-color",
+                colour,
+                Map.of("auto", terminal.coloured(), "always", true, "never", false)));
+    if (printsVersion || listsIntrinsics) {
+      terminal.print(printsVersion ? About.version() : About.intrinsics());
+      return Main.DONE;
+    }
+    Options options = flags.options(terminal.environment());
+    Path entry =
+        file.orElseThrow(
+            () -> new ParameterException(command.commandLine(), "no source file is given"));
+    Observer observer = tracing.observer(terminal);
+    requireReadable(entry);
+    try {
+      return printsDependencies
+          ? printDependencies(Pipeline.check(entry, options, observer), options)
+          : deliver(Pipeline.compile(entry, options, observer), options);
+    } catch (PassFailure bug) {
+      terminal.report(bug.diagnostics());
+      throw bug;
+    }
+  }
+
+  /** Opens nothing, since a pipe can be read only once. */
+  static void requireReadable(Path file) {
+    try {
+      file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
+      if (Files.isDirectory(file)) {
+        throw new FileSystemException(file.toString(), null, "is a directory");
+      }
+    } catch (IOException e) {
+      throw new Failure("cannot read " + file, e);
+    }
+  }
+
+  private int printDependencies(Pipeline.Checked checked, Options options) {
+    if (checked.isRefused()) {
+      terminal.report(checked.diagnostics(), options.warnings()::isFatal);
+      return Main.REFUSED;
+    }
+    terminal.print(
+        checked.source().files().stream()
+            .skip(1)
+            .map(each -> forMake(each.name()))
+            .collect(joining(" ", "", "\n")));
+    return Main.DONE;
+  }
+
+  private static String forMake(String path) {
+    return path.replaceAll("[ \\t#:]", "\\\\$0").replace("$", "$$");
+  }
+
+  private int deliver(Compilation result, Options options) {
+    terminal.report(result.diagnostics(), options.warnings()::isFatal);
+    if (result.isRefused()) {
+      return Main.REFUSED;
+    }
+    requireSlicedFunctions(result.source(), options.slice());
+    flags
+        .printed(output.isPresent())
+        .forEach(product -> terminal.print(result.products().get(product)));
+    if (output.isPresent()) {
+      List<Path> inputs =
+          result.source().files().stream().map(each -> Path.of(each.name())).toList();
+      OutputFile.requireDistinct(output.get(), inputs);
+      OutputFile.write(output.get(), result.products().get(flags.written()));
+    }
+    return Main.DONE;
+  }
+
+  private void requireSlicedFunctions(Analysis source, List<String> names) {
+    for (String name : names) {
+      if (source.program().functions().stream()
+          .noneMatch(each -> name.equals(each.name()) || name.equals(each.symbol()))) {
+        throw new ParameterException(
+            command.commandLine(), "-slice: there is no function `" + name + "`");
+      }
+    }
+  }
+}

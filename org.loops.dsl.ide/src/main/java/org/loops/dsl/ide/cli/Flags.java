@@ -1,0 +1,115 @@
+package org.loops.dsl.ide.cli;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.Options;
+import org.loops.dsl.Product;
+import org.loops.dsl.pending.Expansion.AutoSpill;
+import org.loops.dsl.pending.FrontEnd;
+import org.loops.dsl.pending.Sources;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options that a compilation's result depends on. */
+public final class Flags {
+  @Spec CommandSpec command;
+
+  @Option(
+      names = "--emit",
+      paramLabel = "KIND",
+      description = "asm (default), jasmin (plain) or header (C).")
+  Optional<String> emitted = Optional.empty();
+
+  @Option(names = "-pasm", description = "Print the assembly.")
+  boolean printsAssembly;
+
+  @Option(names = "-ptyping", hidden = true)
+  boolean printsJasmin;
+
+  @Option(
+      names = "-print-export-info-json",
+      description = "Print the export functions' signatures.")
+  boolean printsExportInfo;
+
+  @Option(
+      names = "-slice",
+      paramLabel = "FUNCTION",
+      description = "Compile only this function. May be repeated.")
+  List<String> slice = new ArrayList<>();
+
+  @Option(names = "--strict", description = "Accept only plain Jasmin, as jasminc does.")
+  boolean strict;
+
+  @Option(names = "-O0", description = "Emit each statement's literal instruction.")
+  boolean literal;
+
+  @Option(names = "-auto-spill", description = "Spill #[spill] variables after each write.")
+  boolean spillsMarked;
+
+  @Option(names = "-auto-spill-all", description = "Spill all but #[nospill] variables.")
+  boolean spillsAll;
+
+  @Option(names = "--verify", description = "Check the result of each pass.")
+  boolean verify;
+
+  @Mixin Libraries libraries = new Libraries();
+  @Mixin TargetFlags target = new TargetFlags();
+  @Mixin WarningFlags warnings = new WarningFlags();
+  @Mixin JasmincFlags jasminc = new JasmincFlags();
+
+  /** For those who compile in their own process. */
+  public static Flags parse(List<String> arguments) {
+    Flags flags = new Flags();
+    Main.configured(new CommandLine(flags)).parseArgs(arguments.toArray(String[]::new));
+    return flags;
+  }
+
+  public Options options(Map<String, String> environment) {
+    Set<Product> products = printed(false);
+    products.add(written());
+    AutoSpill autoSpill = spillsMarked ? AutoSpill.MARKED : AutoSpill.NONE;
+    return new Options(
+        new FrontEnd.Options(libraries.directories(environment), strict, Sources.DISK),
+        List.copyOf(slice),
+        spillsAll ? AutoSpill.ALL : autoSpill,
+        !literal,
+        target.options(),
+        products,
+        warnings.warnings(),
+        verify);
+  }
+
+  /** What goes into the output file. */
+  Product written() {
+    return Choice.of(
+        command,
+        "--emit",
+        emitted.orElse("asm"),
+        Map.of("asm", Product.ASM, "jasmin", Product.JASMIN, "header", Product.HEADER));
+  }
+
+  /** What goes to standard output. As with jasminc, that is nothing unless it is asked for. */
+  Set<Product> printed(boolean hasOutputFile) {
+    Set<Product> printed = EnumSet.noneOf(Product.class);
+    if (!hasOutputFile && emitted.isPresent()) {
+      printed.add(written());
+    }
+    if (printsAssembly) {
+      printed.add(Product.ASM);
+    }
+    if (printsJasmin) {
+      printed.add(Product.JASMIN);
+    }
+    if (printsExportInfo) {
+      printed.add(Product.EXPORT_INFO);
+    }
+    return printed;
+  }
+}

@@ -1,0 +1,91 @@
+package org.loops.dsl.ide.cli;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.PassFailure;
+import picocli.CommandLine;
+import picocli.CommandLine.IHelpSectionRenderer;
+import picocli.CommandLine.Model.UsageMessageSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses the arguments, runs the command, and turns whatever happens into an exit status. */
+public final class Main {
+  static final int DONE = 0;
+  static final int REFUSED = 1;
+  static final int BAD_USAGE = 2;
+  static final int BUG = 3;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(run(List.of(arguments), Terminal.ofProcess()));
+  }
+
+  public static int run(List<String> arguments, Terminal terminal) {
+    int status = commandLine(terminal).execute(arguments.toArray(String[]::new));
+    if (terminal.out().checkError() && status == DONE) {
+      terminal.error("cannot write to standard output");
+      return REFUSED;
+    }
+    return status;
+  }
+
+  static CommandLine commandLine(Terminal terminal) {
+    CommandLine loopc = new CommandLine(new CompileCommand(terminal));
+    loopc.addSubcommand(new ExplainCommand(terminal));
+    Map<String, IHelpSectionRenderer> help = new HashMap<>(loopc.getHelpSectionMap());
+    help.put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, Manual::optionList);
+    return configured(loopc)
+        .setHelpSectionMap(help)
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setParameterExceptionHandler((mistake, arguments) -> badUsage(mistake, terminal))
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> failed(failure, parsed, terminal));
+  }
+
+  /** As with jasminc, options have one dash and long names, and the last of a kind wins. */
+  static CommandLine configured(CommandLine command) {
+    return command
+        .setPosixClusteredShortOptionsAllowed(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setAllowSubcommandsAsOptionParameters(true)
+        .setExpandAtFiles(false);
+  }
+
+  private static int badUsage(ParameterException mistake, Terminal terminal) {
+    String message = mistake.getMessage();
+    if (mistake instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+      message = JasmincFlags.whyUnknown(unmatched.getUnmatched().get(0), mistake.getCommandLine());
+    }
+    terminal.error(Character.toLowerCase(message.charAt(0)) + message.substring(1));
+    String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
+    terminal.err().println("Run `" + command + " --help` for the options.");
+    return BAD_USAGE;
+  }
+
+  private static int failed(Exception failure, ParseResult parsed, Terminal terminal) {
+    if (failure instanceof Failure) {
+      terminal.error(failure.getMessage());
+      return REFUSED;
+    }
+    if (failure.getCause() instanceof OutOfMemoryError) {
+      terminal.error("out of memory; allow more with LOOPC_JAVA_OPTS=-Xmx4g");
+      return BUG;
+    }
+    String where = failure instanceof PassFailure ? " " + failure.getMessage() : ": " + failure;
+    terminal
+        .err()
+        .println(
+            "loopc: internal error"
+                + where.lines().findFirst().orElseThrow()
+                + " (a bug in loopc; -debug shows where)");
+    if (parsed.hasMatchedOption("-debug")) {
+      failure.printStackTrace(terminal.err());
+    }
+    return BUG;
+  }
+}

@@ -1,0 +1,90 @@
+package org.loops.dsl.ide.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Describes the options, from their declarations: in the help, the man page and the completion. */
+public final class Manual {
+  private Manual() {}
+
+  /** For the build: writes {@code loopc.1} and {@code loopc.bash} into the directory named. */
+  public static void main(String[] arguments) throws IOException {
+    Path directory = Files.createDirectories(Path.of(arguments[0]));
+    CommandLine loopc = Main.commandLine(Terminal.ofProcess());
+    Files.writeString(directory.resolve("loopc.1"), manPage(loopc));
+    Files.writeString(directory.resolve("loopc.bash"), AutoComplete.bash("loopc", loopc));
+  }
+
+  /** picocli's own list would show each option as {@code -name=VALUE}, which jasminc does not. */
+  static String optionList(CommandLine.Help help) {
+    return options(help.commandSpec())
+        .map(option -> "  %-24s %s%n".formatted(usage(option), option.description()[0]))
+        .collect(joining());
+  }
+
+  private static Stream<OptionSpec> options(CommandSpec command) {
+    return command.options().stream().filter(option -> !option.hidden());
+  }
+
+  private static String usage(OptionSpec option) {
+    String name = option.longestName();
+    return option.arity().max() == 0
+        ? name
+        : name + (name.startsWith("--") ? "=" : " ") + option.paramLabel();
+  }
+
+  private static String manPage(CommandLine loopc) {
+    String options =
+        options(loopc.getCommandSpec())
+            .map(option -> entry(usage(option), option.description()[0]))
+            .collect(joining());
+    String commands =
+        loopc.getSubcommands().values().stream()
+            .map(
+                command ->
+                    entry(
+                        synopsis(command),
+                        command.getCommandSpec().usageMessage().description()[0]))
+            .collect(joining());
+    return """
+        .TH LOOPC 1
+        .SH NAME
+        loopc \\- compile Jasmin to x86-64 assembly
+        .SH SYNOPSIS
+        .B loopc
+        [\\fIOPTIONS\\fR] \\fIFILE\\fR.jazz [\\fB\\-o\\fR \\fIOUTPUT\\fR]
+        .SH DESCRIPTION
+        loopc compiles Jasmin, with run-time for loops and bit segments, for the GNU assembler.
+        Without \\fB\\-o\\fR it only checks the program. It takes the options of jasminc.
+        Unlike jasminc, it is not formally verified.
+        .SH OPTIONS
+        %s.SH COMMANDS
+        %s.SH ENVIRONMENT
+        %s%s%s.SH EXIT STATUS
+        0 when done, 1 if the program is wrong or a file cannot be read or written,
+        2 for bad usage, 3 for a bug in loopc. A failed run leaves the output file as it was.
+        """
+        .formatted(
+            options,
+            commands,
+            entry("JASMINPATH", "NAME=DIR pairs as for -I, separated by colons."),
+            entry("JAVA_HOME, LOOPC_JAVA_OPTS", "The Java runtime to use, and options for it."),
+            entry("XDG_CACHE_HOME", "Where an archive that shortens start-up is kept."));
+  }
+
+  private static String synopsis(CommandLine command) {
+    return command.getHelp().synopsis(0).strip().replaceAll("\\s+", " ");
+  }
+
+  private static String entry(String term, String text) {
+    return ".TP\n\\fB" + term.replace("-", "\\-") + "\\fR\n\\&" + text + "\n";
+  }
+}

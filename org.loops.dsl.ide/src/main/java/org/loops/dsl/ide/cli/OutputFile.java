@@ -1,0 +1,67 @@
+package org.loops.dsl.ide.cli;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
+import java.util.Random;
+
+/** Writes a file whole or not at all, so that a full disk or a kill loses nothing. */
+final class OutputFile {
+  private OutputFile() {}
+
+  static void write(Path file, String text) {
+    try {
+      if (isStream(file)) {
+        Files.writeString(file, text, APPEND);
+      } else {
+        replace(Files.exists(file) ? file.toRealPath() : file, text);
+      }
+    } catch (IOException e) {
+      throw new Failure("cannot write " + file, e);
+    }
+  }
+
+  /** A device, a pipe or an open descriptor cannot be replaced. */
+  private static boolean isStream(Path file) {
+    return file.startsWith("/dev/stdout")
+        || file.startsWith("/dev/fd")
+        || (Files.exists(file) && !Files.isRegularFile(file));
+  }
+
+  private static void replace(Path file, String text) throws IOException {
+    boolean exists = Files.exists(file);
+    if (exists && !Files.isWritable(file)) {
+      throw new AccessDeniedException(file.toString());
+    }
+    Path draft = file.resolveSibling(".loopc-" + Long.toHexString(new Random().nextLong()));
+    try {
+      Files.writeString(draft, text, CREATE_NEW);
+      if (exists && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null) {
+        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+      }
+      Files.move(draft, file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Refuses an output file that is one of the inputs, under whatever name. */
+  static void requireDistinct(Path file, List<Path> inputs) {
+    try {
+      for (Path input : inputs) {
+        if (Files.isRegularFile(file) && Files.isSameFile(file, input)) {
+          throw new Failure("cannot write " + file + ": it is the source file " + input);
+        }
+      }
+    } catch (IOException e) {
+      throw new Failure("cannot write " + file, e);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package org.loops.dsl.ide.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.TerminalRenderer;
+
+/**
+ * What a command sees of the world, so that a test can run it in its own process.
+ *
+ * @param coloured whether messages on {@code err} have colour
+ */
+public record Terminal(
+    PrintWriter out, PrintWriter err, Map<String, String> environment, boolean coloured) {
+  private static final int ERRORS_SHOWN = 100;
+
+  /** Java cannot ask whether standard error is a terminal, so the launcher says. */
+  static Terminal ofProcess() {
+    Map<String, String> environment = System.getenv();
+    boolean coloured =
+        Boolean.getBoolean("loopc.terminal")
+            && environment.getOrDefault("NO_COLOR", "").isEmpty()
+            && !"dumb".equals(environment.get("TERM"));
+    return new Terminal(
+        writer(FileDescriptor.out), writer(FileDescriptor.err), environment, coloured);
+  }
+
+  private static PrintWriter writer(FileDescriptor descriptor) {
+    return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
+  }
+
+  Terminal withColour(boolean wanted) {
+    return new Terminal(out, err, environment, wanted);
+  }
+
+  void print(String text) {
+    out.print(text);
+    out.flush();
+  }
+
+  void error(String message) {
+    err.print(new TerminalRenderer(coloured).renderError(message));
+    err.flush();
+  }
+
+  void report(List<Diagnostic> diagnostics) {
+    report(diagnostics, Diagnostic::isError);
+  }
+
+  void report(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
+    TerminalRenderer renderer = new TerminalRenderer(coloured);
+    int errors = 0;
+    for (Diagnostic each : diagnostics) {
+      boolean fatal = isFatal.test(each);
+      errors += fatal ? 1 : 0;
+      if (errors <= ERRORS_SHOWN) {
+        err.print(renderer.render(each, fatal));
+      }
+    }
+    err.flush();
+    if (errors > ERRORS_SHOWN) {
+      error("found " + errors + " errors; at most " + ERRORS_SHOWN + " are printed");
+    }
+  }
+}

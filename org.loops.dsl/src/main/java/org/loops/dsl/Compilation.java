@@ -1,0 +1,27 @@
+package org.loops.dsl;
+
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.pending.Analysis;
+import org.loops.dsl.pending.LaidOutProgram;
+import org.loops.dsl.x86.emit.Assembly;
+
+/**
+ * What the passes made of a program. Each result lacks the functions that had an error by then.
+ *
+ * @param products those that were asked for, or none if the program was refused
+ */
+public record Compilation(
+    Analysis source,
+    Program lowered,
+    Program expanded,
+    LaidOutProgram laidOut,
+    MachineProgram selected,
+    MachineProgram allocated,
+    Assembly assembly,
+    List<Diagnostic> diagnostics,
+    boolean isRefused,
+    Map<Product, String> products) {}

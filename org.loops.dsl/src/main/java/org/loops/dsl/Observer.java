@@ -1,0 +1,17 @@
+package org.loops.dsl;
+
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** Follows a compilation. Its methods are called on the compiler's thread. */
+public interface Observer {
+  Observer NONE = new Observer() {};
+
+  /** Asked before each pass. True ends the compilation with a {@code CancellationException}. */
+  default boolean isCancelled() {
+    return false;
+  }
+
+  /** Called before the result is verified, so that a faulty one can be dumped. */
+  default void finished(Pass pass, Duration time, Supplier<String> dump) {}
+}

@@ -1,0 +1,37 @@
+package org.loops.dsl;
+
+import java.util.List;
+import java.util.Set;
+import org.loops.dsl.pending.Expansion;
+import org.loops.dsl.pending.FrontEnd;
+import org.loops.dsl.x86.emit.Emission;
+
+/**
+ * All that a compilation depends on, apart from the source files.
+ *
+ * @param slice the functions to compile; none means all
+ * @param verify whether each pass's result is checked for faults of loopc's own
+ */
+public record Options(
+    FrontEnd.Options source,
+    List<String> slice,
+    Expansion.AutoSpill autoSpill,
+    boolean optimise,
+    Emission.Options target,
+    Set<Product> products,
+    Warnings warnings,
+    boolean verify) {
+
+  /** The command line's defaults, for a caller who wants diagnostics and intermediate results. */
+  public static Options checking(FrontEnd.Options source, Warnings warnings) {
+    return new Options(
+        source,
+        List.of(),
+        Expansion.AutoSpill.NONE,
+        true,
+        Emission.Options.DEFAULT,
+        Set.of(),
+        warnings,
+        false);
+  }
+}

@@ -1,0 +1,200 @@
+package org.loops.dsl;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Printer;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.pending.Allocation;
+import org.loops.dsl.pending.Analysis;
+import org.loops.dsl.pending.Expansion;
+import org.loops.dsl.pending.FrontEnd;
+import org.loops.dsl.pending.LaidOutProgram;
+import org.loops.dsl.pending.MachinePrinter;
+import org.loops.dsl.pending.MemoryLayout;
+import org.loops.dsl.pending.Peepholes;
+import org.loops.dsl.pending.Selection;
+import org.loops.dsl.pending.Verifier;
+import org.loops.dsl.x86.emit.Assembly;
+import org.loops.dsl.x86.emit.CHeader;
+import org.loops.dsl.x86.emit.Emission;
+import org.loops.dsl.x86.emit.ExportInfo;
+import org.loops.dsl.x86.isa.CallingConvention;
+
+/**
+ * Runs the passes in their order, and times, dumps and checks each. A pass drops the functions that
+ * it finds wrong and the rest go on, so that one run reports all independent errors.
+ */
+public final class Pipeline {
+  /** The passes recurse on the tree. The system commits only the pages that they touch. */
+  private static final long STACK_BYTES = 512L << 20;
+
+  /** The result of the front end alone. */
+  public record Checked(Analysis source, List<Diagnostic> diagnostics, boolean isRefused) {}
+
+  private final Options options;
+  private final Observer observer;
+  private final Reporter reporter = new Reporter();
+
+  private Pipeline(Options options, Observer observer) {
+    this.options = options;
+    this.observer = observer;
+  }
+
+  /** Throws {@link PassFailure} for a fault of loopc's own, and nothing for one of the program. */
+  public static Compilation compile(Path entry, Options options, Observer observer) {
+    return onDeepStack(() -> new Pipeline(options, observer).allPasses(entry));
+  }
+
+  public static Checked check(Path entry, Options options, Observer observer) {
+    Pipeline pipeline = new Pipeline(options, observer);
+    Analysis source = onDeepStack(() -> pipeline.frontEnd(entry));
+    return new Checked(source, pipeline.diagnostics(), pipeline.isRefused());
+  }
+
+  private Compilation allPasses(Path entry) {
+    boolean optimise = options.optimise();
+    CallingConvention convention = options.target().convention();
+    var expansion = new Expansion.Options(options.autoSpill());
+    var selection = new Selection.Options(optimise, options.source().strict(), convention);
+    var allocation = new Allocation.Options(convention, options.verify());
+
+    Analysis source = frontEnd(entry);
+    Program lowered =
+        tree(
+            Pass.LOWERING,
+            Verifier.Stage.LOWERED,
+            () -> Lowering.lower(sliced(source), Lowering.Target.MACHINE));
+    Program expanded =
+        tree(
+            Pass.EXPANSION,
+            Verifier.Stage.EXPANDED,
+            () -> Expansion.expand(lowered, expansion, reporter));
+    LaidOutProgram laidOut =
+        tree(
+            Pass.MEMORY,
+            Verifier.Stage.LAID_OUT,
+            () -> MemoryLayout.layOut(expanded, reporter),
+            LaidOutProgram::program);
+    MachineProgram selected =
+        machine(Pass.SELECTION, () -> Selection.select(laidOut, selection, reporter));
+    MachineProgram allocated =
+        machine(Pass.ALLOCATION, () -> Allocation.allocate(selected, allocation, reporter));
+    MachineProgram tuned =
+        machine(Pass.PEEPHOLES, () -> optimise ? Peepholes.run(allocated) : allocated);
+    Assembly assembly =
+        run(Pass.EMISSION, () -> Emission.emit(tuned, options.target(), reporter), Assembly::text);
+    Map<Product, String> products =
+        isRefused() ? Map.of() : blaming(Pass.EMISSION, () -> products(source, assembly));
+    return new Compilation(
+        source,
+        lowered,
+        expanded,
+        laidOut,
+        selected,
+        allocated,
+        assembly,
+        diagnostics(),
+        isRefused(),
+        products);
+  }
+
+  private Analysis frontEnd(Path entry) {
+    return tree(
+        Pass.FRONTEND,
+        Verifier.Stage.TYPED,
+        () -> FrontEnd.analyse(entry, options.source(), reporter),
+        Analysis::program);
+  }
+
+  private Program sliced(Analysis source) {
+    return Slicing.slice(source.program(), options.slice());
+  }
+
+  private Map<Product, String> products(Analysis source, Assembly assembly) {
+    Map<Product, String> texts = new EnumMap<>(Product.class);
+    for (Product product : options.products()) {
+      texts.put(
+          product,
+          switch (product) {
+            case ASM -> assembly.text();
+            case JASMIN -> Printer.print(Lowering.lower(sliced(source), Lowering.Target.JASMIN));
+            case HEADER -> CHeader.of(sliced(source), options.target().convention());
+            case EXPORT_INFO -> ExportInfo.json(sliced(source));
+          });
+    }
+    return Collections.unmodifiableMap(texts);
+  }
+
+  private Program tree(Pass pass, Verifier.Stage stage, Supplier<Program> work) {
+    return tree(pass, stage, work, program -> program);
+  }
+
+  private <T> T tree(
+      Pass pass, Verifier.Stage stage, Supplier<T> work, Function<T, Program> program) {
+    T result = run(pass, work, done -> Printer.print(program.apply(done)));
+    if (options.verify()) {
+      return blaming(
+          pass,
+          () -> {
+            Verifier.verify(program.apply(result), stage);
+            return result;
+          });
+    }
+    return result;
+  }
+
+  private MachineProgram machine(Pass pass, Supplier<MachineProgram> work) {
+    return run(pass, work, MachinePrinter::print);
+  }
+
+  private <T> T run(Pass pass, Supplier<T> work, Function<T, String> printer) {
+    if (observer.isCancelled()) {
+      throw new CancellationException();
+    }
+    long start = System.nanoTime();
+    T result = blaming(pass, work);
+    Duration time = Duration.ofNanos(System.nanoTime() - start);
+    observer.finished(pass, time, () -> blaming(pass, () -> printer.apply(result)));
+    return result;
+  }
+
+  private <T> T blaming(Pass pass, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException | Error fault) {
+      throw new PassFailure(pass, fault, diagnostics());
+    }
+  }
+
+  private List<Diagnostic> diagnostics() {
+    return options.warnings().select(reporter.diagnostics());
+  }
+
+  private boolean isRefused() {
+    return diagnostics().stream().anyMatch(options.warnings()::isFatal);
+  }
+
+  /** For any work that walks a program, which may nest as deeply as the front end allows. */
+  public static <T> T onDeepStack(Supplier<T> work) {
+    try {
+      return CompletableFuture.supplyAsync(
+              work, task -> new Thread(null, task, "loopc", STACK_BYTES).start())
+          .join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+    }
+  }
+}

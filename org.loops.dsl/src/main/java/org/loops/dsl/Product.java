@@ -1,0 +1,13 @@
+package org.loops.dsl;
+
+/** The texts that a compilation can give. */
+public enum Product {
+  /** For the GNU assembler. */
+  ASM,
+  /** One self-contained file of plain Jasmin, with the extensions lowered. */
+  JASMIN,
+  /** The C prototypes of the export functions. */
+  HEADER,
+  /** The signatures of the export functions, as JSON. */
+  EXPORT_INFO
+}

@@ -1,0 +1,64 @@
+package org.loops.dsl;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+
+/** Cuts a program down to some of its functions, and the functions and globals that these use. */
+final class Slicing {
+  private Slicing() {}
+
+  /** No names means the whole program. A name is qualified, or an export function's symbol. */
+  static Program slice(Program program, List<String> names) {
+    if (names.isEmpty()) {
+      return program;
+    }
+    Uses uses = new Uses();
+    Deque<Function> kept = new ArrayDeque<>();
+    // Callers come after their callees, so one walk backwards finds all.
+    for (int at = program.functions().size() - 1; at >= 0; at--) {
+      Function function = program.functions().get(at);
+      if (uses.callees.contains(function.name())
+          || names.stream().anyMatch(name -> isNamed(function, name))) {
+        kept.addFirst(function.map(uses));
+        uses.callees.add(function.name());
+      }
+    }
+    return new Program(
+        program.globals().stream()
+            .filter(global -> uses.variables.contains(global.variable()))
+            .toList(),
+        List.copyOf(kept),
+        program.execs().stream().filter(exec -> uses.callees.contains(exec.function())).toList());
+  }
+
+  private static boolean isNamed(Function function, String name) {
+    return function.name().equals(name) || function.symbol().equals(name);
+  }
+
+  private static final class Uses implements Rewriter {
+    final Set<String> callees = new HashSet<>();
+    final Set<Variable> variables = new HashSet<>();
+
+    @Override
+    public Variable variable(Variable variable) {
+      variables.add(variable);
+      return variable;
+    }
+
+    @Override
+    public void statement(Statement statement, List<Statement> out) {
+      if (statement instanceof Statement.Call call) {
+        callees.add(call.callee());
+      }
+      out.add(statement.map(this));
+    }
+  }
+}

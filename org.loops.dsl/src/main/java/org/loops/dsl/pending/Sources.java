@@ -1,0 +1,5 @@
+package org.loops.dsl.pending;
+
+public interface Sources {
+  Sources DISK = new Sources() {};
+}
