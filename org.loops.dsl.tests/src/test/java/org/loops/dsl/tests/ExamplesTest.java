@@ -1,0 +1,55 @@
+package org.loops.dsl.tests;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Tools;
+
+/** Each example's C driver checks its results, and fails if one is wrong. */
+class ExamplesTest {
+  private static final Path EXAMPLES = Tools.ROOT.resolve("examples");
+
+  static List<Path> examples() {
+    return Tools.filesUnder(EXAMPLES, ".jazz");
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void compilesWithoutWarningsAndPassesItsDriver(Path example) {
+    Compiled compiled = Compiled.file(example);
+    Compiled plain = compiled.roundTrip("--strict", "-wea");
+    assertThat(compiled.messages()).isEmpty();
+    assertThat(plain.messages()).isEmpty();
+    Path driver = example.resolveSibling(example.getFileName().toString().replace(".jazz", ".c"));
+    for (Compiled variant : List.of(compiled, compiled.with("-O0", "-intel"), plain)) {
+      assertThat(Tools.succeed(variant.linkWith(driver))).isNotEmpty();
+    }
+  }
+
+  @Test
+  void columnSumsNeedsItsSpillClause() {
+    String source = Tools.read(EXAMPLES.resolve("column_sums.jazz")).replace(" [spill=is] {", " {");
+    Compiled compiled = Compiled.source(source);
+    assertThat(compiled.diagnostics().stream().map(Diagnostic::code).toList())
+        .containsExactly(Code.TOO_MANY_LIVE_VALUES);
+    assertThat(compiled.messages()).contains("[spill");
+  }
+
+  @Test
+  void forCostsNoInstructionMoreThanWhile() {
+    String source = Tools.read(EXAMPLES.resolve("sum.jazz"));
+    String byHand =
+        source
+            .replace("for i = 0 to count {", "i = 0; while (i < count) {")
+            .replace("i];", "i]; i += 1;");
+    assertThat(byHand).contains("while");
+    assertThat(Compiled.source(source).mnemonics()).isEqualTo(Compiled.source(byHand).mnemonics());
+  }
+}

@@ -1,0 +1,93 @@
+package org.loops.dsl.tests.harness;
+
+import static com.google.common.truth.Truth.assertWithMessage;
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.loops.dsl.Compilation;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.Product;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.TerminalRenderer;
+import org.loops.dsl.ide.cli.Flags;
+
+/** One run of the compiler in this process, under command-line flags, with all its checks on. */
+public record Compiled(Path file, List<String> flags, Compilation result) {
+  private static final Pattern MNEMONIC =
+      Pattern.compile("^[ \\t]+([a-z]\\w*)\\b(?!:)", Pattern.MULTILINE);
+
+  public static Compiled source(String text, String... flags) {
+    return file(Tools.write(Tools.directory().resolve("test.jazz"), text), flags);
+  }
+
+  public static Compiled file(Path file, String... flags) {
+    List<String> all = new ArrayList<>(List.of(flags));
+    all.add("--verify");
+    Compilation result = Pipeline.compile(file, Flags.parse(all).options(Map.of()), Observer.NONE);
+    return new Compiled(file, List.of(flags), result);
+  }
+
+  /** The same file under more flags. */
+  public Compiled with(String... more) {
+    return file(file, plus(more));
+  }
+
+  /** What {@code --emit=jasmin} makes of the file, compiled in its turn under more flags. */
+  public Compiled roundTrip(String... more) {
+    return source(with("--emit=jasmin").product(Product.JASMIN), plus(more));
+  }
+
+  public List<Diagnostic> diagnostics() {
+    return result.diagnostics();
+  }
+
+  /** The diagnostics as a terminal shows them. */
+  public String messages() {
+    return diagnostics().stream().map(new TerminalRenderer(false)::render).collect(joining());
+  }
+
+  /** One that the flags ask for. Fails the test if the program was refused. */
+  public String product(Product product) {
+    return succeeded().products().get(product);
+  }
+
+  public String assembly() {
+    return succeeded().assembly().text();
+  }
+
+  /** The mnemonic of each instruction in the assembly. */
+  public List<String> mnemonics() {
+    return MNEMONIC.matcher(assembly()).results().map(match -> match.group(1)).toList();
+  }
+
+  public Library link() {
+    return new Library(result.source().program(), assembly());
+  }
+
+  /** An executable, made with a C file that has the {@code main} function. */
+  public Path linkWith(Path driver) {
+    Path assembly = Tools.write(Tools.directory().resolve("program.s"), assembly());
+    Path program = assembly.resolveSibling("program");
+    Tools.succeed(
+        "gcc", "-Wall", "-Werror", "-Wl,--fatal-warnings", "-o", program, driver, assembly);
+    return program;
+  }
+
+  private Compilation succeeded() {
+    if (result.isRefused()) {
+      assertWithMessage("refused under %s:\n%s", flags, messages()).fail();
+    }
+    return result;
+  }
+
+  private String[] plus(String... more) {
+    List<String> all = new ArrayList<>(flags);
+    all.addAll(List.of(more));
+    return all.toArray(String[]::new);
+  }
+}
