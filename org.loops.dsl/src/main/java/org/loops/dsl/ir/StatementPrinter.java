@@ -65,6 +65,12 @@ final class StatementPrinter {
       braced(range + ", " + exact(loop.step()) + spill(loop.spill()) + " ", loop.body());
     } else if (statement instanceof ForEach loop) {
       braced("for " + expressions.traversal(loop) + spill(loop.spill()) + " ", loop.body());
+    } else if (statement instanceof BitMatch match) {
+      BitMatch.Branches sides = match.branches().orElseThrow();
+      braced("if " + new PatternPrinter(expressions).match(match) + " ", sides.then());
+      if (!sides.otherwise().isEmpty()) {
+        braced(" else ", sides.otherwise());
+      }
     } else {
       Statement.Labelled labelled = (Statement.Labelled) statement;
       braced(label(labelled.label()) + ": ", labelled.body());
@@ -133,7 +139,10 @@ final class StatementPrinter {
     if (statement instanceof Statement.Exit exit) {
       return "exit " + label(exit.label());
     }
-    throw new IllegalArgumentException("no notation for " + statement.getClass().getSimpleName());
+    PatternPrinter patterns = new PatternPrinter(expressions);
+    return statement instanceof BitMatch match
+        ? patterns.match(match)
+        : patterns.build((BitBuild) statement);
   }
 
   private String assignment(Place target, Expr value) {

@@ -2,6 +2,8 @@ package org.loops.dsl.lowering;
 
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Function;
@@ -43,6 +45,10 @@ public final class Lowering implements Rewriter {
       CountedLoops.lower(loop, output);
     } else if (statement instanceof ForEach loop) {
       ForEachLoops.lower(loop, output, (copy, inner) -> inner.lower(copy.block(loop.body())));
+    } else if (statement instanceof BitMatch match) {
+      BitMatches.lower(match, output);
+    } else if (statement instanceof BitBuild build) {
+      BitBuilds.lower(build, output);
     } else if (QuantifiedLoops.standsIn(statement)) {
       QuantifiedLoops.lower(statement, output);
     } else {

@@ -1,0 +1,223 @@
+package org.loops.dsl.lowering;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitPattern;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.BitSteps.Above;
+
+/**
+ * Lowers a construction: each 8 bytes are gathered in a register and stored at once.
+ *
+ * <p>An odd tail is stored as a whole word too, which reaches back into the word before it. It goes
+ * first, so that this word then overwrites the padding. A pattern of fewer than 8 bytes that no one
+ * access fits is gathered once and stored in two overlapping halves.
+ */
+final class BitBuilds {
+  private final BitPattern.Order order;
+  private final Output out;
+  private final BitSteps steps;
+  private final NavigableMap<Integer, BitField> fieldsByStart = new TreeMap<>();
+
+  /** Byte offsets at which gathering starts afresh, so that long arrays are copied unshifted. */
+  private final SortedSet<Integer> cuts = new TreeSet<>();
+
+  private final boolean readsTarget;
+  private final List<Runnable> postponed = new ArrayList<>();
+
+  private BitBuilds(BitBuild build, Output out) {
+    this.order = build.pattern().order();
+    this.out = out;
+    this.steps = new BitSteps(out);
+    Set<Variable> read = new HashSet<>();
+    build.forEachRead(read::add);
+    this.readsTarget =
+        build.target() instanceof Place.Named target && read.contains(target.variable());
+  }
+
+  static void lower(BitBuild build, Output out) {
+    BitBuilds lowering = new BitBuilds(build, out);
+    lowering.collectFields(build.pattern());
+    BitCarrier target =
+        build.raw()
+            ? BitCarrier.at(((Place.Memory) build.target()).address(), out)
+            : BitCarrier.of(build.target(), lowering.order, out);
+    if (target instanceof BitCarrier.InWords words) {
+      lowering.fillWords(words);
+    } else {
+      lowering.fillMemory((BitCarrier.InMemory) target);
+    }
+    lowering.postponed.forEach(Runnable::run);
+  }
+
+  private void collectFields(BitPattern pattern) {
+    int start = 0;
+    for (BitPattern.Segment segment : pattern.segments()) {
+      if (segment.item().type() instanceof Type.Array array) {
+        collectArray(segment.item(), array.bytes(), start / 8);
+      } else {
+        collect(segment, start);
+      }
+      start += segment.width();
+    }
+    cuts.add(pattern.bytes());
+  }
+
+  private void collectArray(Expr item, int bytes, int start) {
+    BitCarrier array = BitCarrier.of(item, order, out);
+    int at = 0;
+    while (at < bytes) {
+      Expr word =
+          array instanceof BitCarrier.InWords cells
+              ? cells.words().get(at / cells.wordBytes())
+              : ((BitCarrier.InMemory) array)
+                  .word(at, Integer.highestOneBit(Math.min(Long.BYTES, bytes - at)));
+      Word type = (Word) word.type();
+      collect(
+          new BitPattern.Segment(word, type.bits(), false, order == BitPattern.Order.MSB),
+          8 * (start + at));
+      at += type.bytes();
+    }
+    if (bytes >= 2 * Long.BYTES && start > 0) {
+      cuts.add(start);
+    }
+  }
+
+  private void collect(BitPattern.Segment segment, int start) {
+    BitField.of(segment, order, start).forEach(field -> fieldsByStart.put(field.start(), field));
+  }
+
+  private void fillWords(BitCarrier.InWords target) {
+    int bytes = target.wordBytes();
+    for (int start = 0; start < bytes * target.words().size(); start += bytes) {
+      Place.Var[] limbs = new Place.Var[Math.max(1, bytes / Long.BYTES)];
+      for (int at = start; at < start + bytes; at += Long.BYTES) {
+        BitWindow window = target.windowAt(at);
+        limbs[target.limbOf(window)] = gather(window, window.start());
+      }
+      Place word = (Place) target.wordOf(target.windowAt(start));
+      write(() -> steps.write(word, List.of(limbs)));
+    }
+  }
+
+  private void fillMemory(BitCarrier.InMemory target) {
+    int start = 0;
+    for (int end : cuts) {
+      fillRun(target, start, end);
+      start = end;
+    }
+  }
+
+  private void fillRun(BitCarrier.InMemory target, int start, int end) {
+    int at = start;
+    for (; end - at >= Long.BYTES; at += Long.BYTES) {
+      int tail = end - at - Long.BYTES;
+      if (tail < Long.BYTES && Integer.bitCount(tail) > 1) {
+        store(target, new BitWindow(end - Long.BYTES, Long.BYTES, true, 0), end - tail);
+        store(target, new BitWindow(at, Long.BYTES, true, 0), at);
+        return;
+      }
+      store(target, new BitWindow(at, Long.BYTES, true, 0), at);
+    }
+    if (at < end) {
+      store(target, new BitWindow(at, end - at, true, 0), at);
+    }
+  }
+
+  private void store(BitCarrier.InMemory target, BitWindow window, int firstWanted) {
+    Place.Var gathered = gather(window, firstWanted);
+    int first = Integer.highestOneBit(window.bytes());
+    write(
+        () -> {
+          storeLow(target.word(window.start(), first), gathered);
+          if (first < window.bytes()) {
+            int second = LoadPlan.accessFor(window.bytes() - first);
+            steps.shiftRight(gathered, 8 * (window.bytes() - second), false);
+            storeLow(target.word(window.start() + window.bytes() - second, second), gathered);
+          }
+        });
+  }
+
+  private void storeLow(Place word, Place.Var register) {
+    out.set(word, Values.as(word.type(), register));
+  }
+
+  /** Items that name the target must all be read before any of it changes. */
+  private void write(Runnable writing) {
+    if (readsTarget) {
+      postponed.add(writing);
+    } else {
+      writing.run();
+    }
+  }
+
+  /**
+   * A register with the window's bytes from {@code firstWanted} on. The pieces that need the other
+   * byte order go in first, and share one swap.
+   */
+  private Place.Var gather(BitWindow window, int firstWanted) {
+    int from = 8 * firstWanted;
+    List<BitField.Piece> pieces =
+        fieldsByStart.subMap(fieldsByStart.floorKey(from), window.endBit()).values().stream()
+            .flatMap(field -> field.within(from, window.endBit()).stream())
+            .toList();
+    List<BitField.Piece> variable =
+        pieces.stream().filter(piece -> !piece.field().isConstant()).toList();
+    List<BitField.Piece> swapped = variable.stream().filter(piece -> !window.shows(piece)).toList();
+    List<BitField.Piece> straight = variable.stream().filter(window::shows).toList();
+    Place.Var gathered = steps.register(window.name());
+    insert(swapped, window.swapped(), gathered, true);
+    if (!swapped.isEmpty()) {
+      steps.swapBytes(gathered);
+    }
+    insert(straight, window, gathered, swapped.isEmpty());
+    long constants = window.constants(pieces).value();
+    if (variable.isEmpty()) {
+      out.set(gathered, Expr.word(constants, Word.U64));
+    } else if (constants != 0) {
+      steps.combine(gathered, BinaryOp.OR, steps.constant(constants, Word.U64));
+    }
+    return gathered;
+  }
+
+  private void insert(
+      List<BitField.Piece> pieces, BitWindow window, Place.Var gathered, boolean empty) {
+    for (int index = 0; index < pieces.size(); index++) {
+      if (empty && index == 0) {
+        position(pieces.get(index), window, gathered);
+      } else {
+        Place.Var part = steps.register("part");
+        position(pieces.get(index), window, part);
+        steps.combine(gathered, BinaryOp.OR, part);
+      }
+    }
+  }
+
+  /** Sets a register to the piece at its place. Bits above the window are never stored. */
+  private void position(BitField.Piece piece, BitWindow window, Place.Var register) {
+    BitField field = piece.field();
+    steps.read(register, field.segment().item(), field.limb());
+    int from = piece.offset();
+    int known = field.itemBits();
+    if (field.isReversedApart()) {
+      steps.swapBytes(register);
+      from += Long.SIZE - field.width();
+      known = Long.SIZE;
+    }
+    int to = window.placeOf(piece);
+    boolean harmless = from + piece.width() == known || to + piece.width() == window.top();
+    steps.move(register, from, piece.width(), to, harmless ? Above.LEAVE : Above.ZERO);
+  }
+}

@@ -1,0 +1,283 @@
+package org.loops.dsl.lowering;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.BitPattern;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.lowering.BitSteps.Above;
+import org.loops.dsl.lowering.LoadPlan.Load;
+
+/**
+ * Lowers a match to one size test, one comparison for all its constants, and the loads of its
+ * {@link LoadPlan}, each followed by the shifts and masks of the fields that it serves.
+ *
+ * <p>Nothing is assigned before the tests have passed. Of the loads that the comparison needs, only
+ * the first is kept for its fields, so a pattern of any length needs the same few registers.
+ */
+final class BitMatches {
+  /** A load's register, whose bytes are swapped whenever the next field asks for it. */
+  private record Loaded(Place.Var register, BitWindow window) {}
+
+  private final BitPattern pattern;
+  private final BitCarrier source;
+  private final List<List<BitField>> fieldsBySegment = new ArrayList<>();
+  private final List<Load> loads;
+  private final Map<Integer, List<Integer>> loadsByFieldStart = new HashMap<>();
+  private final Map<Integer, Loaded> loaded = new HashMap<>();
+
+  private BitMatches(BitMatch match, Output out) {
+    pattern = match.pattern();
+    source = carrier(match, out);
+    int start = 0;
+    for (BitPattern.Segment segment : pattern.segments()) {
+      boolean read =
+          !(segment.item() instanceof Place.Discard || segment.item().type() instanceof Type.Array);
+      fieldsBySegment.add(read ? BitField.of(segment, pattern.order(), start) : List.of());
+      start += segment.width();
+    }
+    loads =
+        LoadPlan.of(
+            source, pattern.bytes(), fieldsBySegment.stream().flatMap(List::stream).toList());
+    for (int index = 0; index < loads.size(); index++) {
+      for (BitField.Piece piece : loads.get(index).pieces()) {
+        loadsByFieldStart
+            .computeIfAbsent(piece.field().start(), unused -> new ArrayList<>())
+            .add(index);
+      }
+    }
+  }
+
+  static void lower(BitMatch match, Output out) {
+    BitMatches lowering = new BitMatches(match, out);
+    if (match.branches().isPresent()) {
+      lowering.branch(sizeTest(match), match.branches().get(), out);
+    } else {
+      lowering.extractAll(out);
+    }
+  }
+
+  private static BitCarrier carrier(BitMatch match, Output out) {
+    if (match.source() instanceof BitMatch.Raw raw) {
+      return BitCarrier.at(raw.address(), out);
+    }
+    Expr value = ((BitMatch.Whole) match.source()).value();
+    boolean readInLimbs =
+        value.type() instanceof Word word && word.bits() > Long.SIZE && !Values.isRegister(value);
+    return BitCarrier.of(
+        readInLimbs ? out.hold("vector", value) : value, match.pattern().order(), out);
+  }
+
+  private static Expr sizeTest(BitMatch match) {
+    if (!(match.source() instanceof BitMatch.Raw raw) || raw.length().isEmpty()) {
+      return new Expr.Truth(true);
+    }
+    Expr length = raw.length().get();
+    BigInteger bytes = BigInteger.valueOf(match.pattern().bytes());
+    if (length.type() instanceof Word word && bytes.compareTo(word.max()) > 0) {
+      return new Expr.Truth(false);
+    }
+    return Values.apply(
+        match.pattern().open() ? BinaryOp.GREATER_OR_EQUAL : BinaryOp.EQUAL,
+        length,
+        new Expr.Constant(bytes, length.type()));
+  }
+
+  private void branch(Expr sized, BitMatch.Branches sides, Output out) {
+    Consumer<Output> then =
+        inner -> {
+          extractAll(inner);
+          inner.lower(sides.then());
+        };
+    Consumer<Output> otherwise = inner -> inner.lower(sides.otherwise());
+    if (pattern.items().stream().noneMatch(Expr.Constant.class::isInstance)) {
+      out.choose(sized, then, otherwise);
+    } else if (sized instanceof Expr.Truth || sides.otherwise().isEmpty()) {
+      out.choose(sized, inner -> inner.choose(constantsAgree(inner), then, otherwise), otherwise);
+    } else if (out.isForJasmin()) {
+      // Two tests cannot jump to one `else`, so the first decides what the second compares.
+      Place.Var differs = out.hold("differs", Expr.word(1, Word.U64));
+      out.when(sized, inner -> inner.set(differs, difference(inner)));
+      loaded.clear();
+      out.choose(isZero(differs), then, otherwise);
+    } else {
+      Statement.Label matched = new Statement.Label();
+      out.labelled(
+          matched,
+          block -> {
+            block.when(
+                sized,
+                inner ->
+                    inner.when(constantsAgree(inner), then.andThen(last -> last.exit(matched))));
+            otherwise.accept(block);
+          });
+    }
+  }
+
+  private Expr constantsAgree(Output out) {
+    List<Integer> tested = loadsWithConstants();
+    if (tested.size() > 1) {
+      return isZero(difference(out));
+    }
+    Load load = loads.get(tested.get(0));
+    BitWindow.Constants constants = load.window().constants(load.pieces());
+    Word type = constants.mask() >>> Integer.SIZE == 0 ? Word.U32 : Word.U64;
+    Place.Var bits = masked(tested.get(0), constants.mask(), type, out);
+    return Values.apply(BinaryOp.EQUAL, bits, new BitSteps(out).constant(constants.value(), type));
+  }
+
+  /** A register that is 0 if all constants agree. The first load comes last, and is kept. */
+  private Place.Var difference(Output out) {
+    BitSteps steps = new BitSteps(out);
+    List<Integer> tested = loadsWithConstants();
+    Optional<Place.Var> sum = Optional.empty();
+    for (int at = tested.size() - 1; at >= 0; at--) {
+      loaded.clear();
+      Load load = loads.get(tested.get(at));
+      BitWindow.Constants constants = load.window().constants(load.pieces());
+      Place.Var bits = masked(tested.get(at), constants.mask(), Word.U64, out);
+      if (constants.value() != 0) {
+        steps.combine(bits, BinaryOp.XOR, steps.constant(constants.value(), Word.U64));
+      }
+      sum.ifPresent(later -> steps.combine(bits, BinaryOp.OR, later));
+      sum = Optional.of(bits);
+    }
+    return sum.orElseThrow();
+  }
+
+  private List<Integer> loadsWithConstants() {
+    return IntStream.range(0, loads.size())
+        .filter(
+            index ->
+                loads.get(index).pieces().stream().anyMatch(piece -> piece.field().isConstant()))
+        .boxed()
+        .toList();
+  }
+
+  private Place.Var masked(int index, long mask, Word type, Output out) {
+    BitSteps steps = new BitSteps(out);
+    Loaded load = load(index, out);
+    Place.Var bits = out.register("tested", type);
+    out.set(bits, Values.as(type, load.register()));
+    if (mask != BitSteps.mask(Math.min(type.bits(), load.window().top()))) {
+      steps.combine(bits, BinaryOp.AND, steps.constant(mask, type));
+    }
+    return bits;
+  }
+
+  private static Expr isZero(Place.Var register) {
+    return Values.apply(BinaryOp.EQUAL, register, Expr.word(0, Word.U64));
+  }
+
+  private void extractAll(Output out) {
+    int start = 0;
+    for (int index = 0; index < fieldsBySegment.size(); index++) {
+      BitPattern.Segment segment = pattern.segments().get(index);
+      if (segment.item() instanceof Place.Named item) {
+        if (item.type() instanceof Type.Array type) {
+          out.set(item, ((BitCarrier.InArray) source).slice(start / 8, type));
+        } else {
+          assign(item, segment.signed(), fieldsBySegment.get(index), out);
+        }
+      }
+      start += segment.width();
+    }
+  }
+
+  private void assign(Place.Named item, boolean signed, List<BitField> fields, Output out) {
+    BitSteps steps = new BitSteps(out);
+    boolean inPlace = Values.isRegister(item) && item.type().equals(Word.U64);
+    Place.Var[] limbs = new Place.Var[Math.max(1, ((Word) item.type()).bits() / Long.SIZE)];
+    for (BitField field : fields) {
+      limbs[field.limb()] = inPlace ? (Place.Var) item : steps.register("field");
+      extract(field, limbs[field.limb()], out);
+    }
+    if (fields.size() < limbs.length) {
+      Place.Var fill = out.hold("fill", signed ? limbs[fields.size() - 1] : Expr.word(0, Word.U64));
+      steps.shiftRight(fill, signed ? Long.SIZE - 1 : 0, true);
+      Arrays.fill(limbs, fields.size(), limbs.length, fill);
+    }
+    steps.write(item, List.of(limbs));
+  }
+
+  private void extract(BitField field, Place.Var result, Output out) {
+    BitSteps steps = new BitSteps(out);
+    boolean first = true;
+    for (int index : loadsByFieldStart.get(field.start())) {
+      BitField.Piece piece =
+          loads.get(index).pieces().stream()
+              .filter(each -> each.field().start() == field.start())
+              .findFirst()
+              .orElseThrow();
+      Loaded load = showing(index, piece, out);
+      Place.Var part = first ? result : steps.register("part");
+      int from = load.window().placeOf(piece);
+      out.set(part, load.register());
+      steps.move(
+          part,
+          from,
+          piece.width(),
+          piece.offset(),
+          above(piece, from + piece.width() == load.window().top()));
+      if (!first) {
+        steps.combine(result, BinaryOp.OR, part);
+      }
+      first = false;
+    }
+    if (field.isReversedApart()) {
+      steps.swapBytes(result);
+      steps.shiftRight(result, Long.SIZE - field.width(), field.isSigned());
+    }
+  }
+
+  private static Above above(BitField.Piece piece, boolean alreadyZero) {
+    BitField field = piece.field();
+    if (piece.isTopmost() && (field.width() == field.itemBits() || field.isReversedApart())) {
+      return Above.LEAVE;
+    }
+    if (piece.isTopmost() && field.isSigned()) {
+      return Above.SIGN;
+    }
+    return alreadyZero ? Above.LEAVE : Above.ZERO;
+  }
+
+  private Loaded showing(int index, BitField.Piece piece, Output out) {
+    Loaded load = load(index, out);
+    if (!load.window().shows(piece)) {
+      new BitSteps(out).swapBytes(load.register());
+      loaded.put(index, new Loaded(load.register(), load.window().swapped()));
+    }
+    return loaded.get(index);
+  }
+
+  private Loaded load(int index, Output out) {
+    return loaded.computeIfAbsent(
+        index,
+        unused -> {
+          BitSteps steps = new BitSteps(out);
+          BitWindow window = loads.get(index).window();
+          Place.Var register = steps.register(window.name());
+          if (source instanceof BitCarrier.InWords words) {
+            steps.read(register, words.wordOf(window), words.limbOf(window));
+          } else {
+            out.set(
+                register,
+                Values.as(
+                    Word.U64, ((BitCarrier.InMemory) source).word(window.start(), window.bytes())));
+          }
+          return new Loaded(register, window);
+        });
+  }
+}

@@ -1,0 +1,179 @@
+package org.loops.dsl.lowering;
+
+import java.util.List;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.x86.isa.InstructionSet;
+
+/**
+ * The steps that patterns are lowered to. Each is one instruction on a 64-bit register, or none if
+ * it would change nothing. None needs more than the base instruction set, vectors apart.
+ */
+final class BitSteps {
+  private final Output out;
+
+  BitSteps(Output out) {
+    this.out = out;
+  }
+
+  static long mask(int width) {
+    return -1L >>> (Long.SIZE - width);
+  }
+
+  Place.Var register(String name) {
+    return out.register(name, Word.U64);
+  }
+
+  void shiftLeft(Place.Var register, int count) {
+    shift(register, BinaryOp.SHIFT_LEFT, count, false);
+  }
+
+  void shiftRight(Place.Var register, int count, boolean signed) {
+    shift(register, BinaryOp.SHIFT_RIGHT, count, signed);
+  }
+
+  void swapBytes(Place.Var register) {
+    intrinsic(register, "BSWAP_64", register);
+  }
+
+  void combine(Place.Var register, BinaryOp op, Expr operand) {
+    out.set(register, Expr.Binary.of(op, register, operand, register.type()));
+  }
+
+  /** An immediate, or a register where the constant is too wide for one. */
+  Expr constant(long value, Word type) {
+    Expr constant = Expr.word(value, type);
+    return Values.isWideConstant(constant) ? out.hold("constant", constant) : constant;
+  }
+
+  /**
+   * Moves {@code width} bits of a register from one place to another, and clears those below them.
+   * It clears those above too, or fills them with the sign, unless {@code above} is {@code LEAVE}.
+   */
+  void move(Place.Var register, int from, int width, int to, Above above) {
+    boolean signed = above == Above.SIGN;
+    boolean leave = above == Above.LEAVE || to + width == Long.SIZE;
+    if (leave || (!signed && width < Integer.SIZE)) {
+      shiftRight(register, from, false);
+      if (!leave) {
+        combine(register, BinaryOp.AND, Expr.word(mask(width), Word.U64));
+      }
+      shiftLeft(register, to);
+    } else {
+      shiftLeft(register, Long.SIZE - width - from);
+      shiftRight(register, Long.SIZE - width - (from == 0 ? to : 0), signed);
+      shiftLeft(register, from == 0 ? 0 : to);
+    }
+  }
+
+  /** What must become of the bits above a field. */
+  enum Above {
+    LEAVE,
+    ZERO,
+    SIGN
+  }
+
+  /** Sets a register to 64 bits of a word, extended with zeros. */
+  void read(Place.Var register, Expr word, int limb) {
+    Expr value = word instanceof Place place ? reachable(place) : word;
+    int bits = ((Word) value.type()).bits();
+    if (bits > Long.SIZE) {
+      Expr half = Values.isRegister(value) ? value : out.hold("vector", value);
+      if (limb >= 2) {
+        half =
+            intrinsic(out.register("half", Word.U128), "VEXTRACTI128", half, Expr.word(1, Word.U8));
+      }
+      intrinsic(register, "VPEXTR_64", Values.as(Word.U128, half), Expr.word(limb % 2, Word.U8));
+    } else if (value.type().equals(Word.U64)) {
+      out.assign(register, value);
+    } else {
+      out.assign(
+          register,
+          Values.folded(
+              new Expr.Convert(isMmx(value) ? out.hold("word", value) : value, Word.U64, false)));
+    }
+  }
+
+  /** Sets a word to the low bits of its limbs, which come least significant first. */
+  void write(Place word, List<Place.Var> limbs) {
+    Expr value = limbs.get(0);
+    if (limbs.size() > 1) {
+      value = joined(limbs.get(0), limbs.get(1));
+    }
+    if (limbs.size() > 2) {
+      value =
+          intrinsic(
+              out.register("vector", Word.of(256)),
+              "concat_2u128",
+              joined(limbs.get(2), limbs.get(3)),
+              value);
+    }
+    value = Values.as(word.type(), value);
+    if (!value.equals(word)) {
+      out.set(
+          reachable(word),
+          isMmx(word) && !Values.isRegister(value) ? out.hold("word", value) : value);
+    }
+  }
+
+  /** The place in a form that one addressing mode can take, after any code that this needs. */
+  Place reachable(Place place) {
+    if (!(place instanceof Place.Element cell)
+        || cell.variable().isRegisterArray()
+        || !out.isForJasmin()) {
+      return place;
+    }
+    return new Place.Element(
+        base(cell), index(cell), cell.cell(), cell.scaled(), cell.aligned(), cell.span());
+  }
+
+  /** The array of a part. An address relative to RIP takes no index, so a global gets a pointer. */
+  Variable base(Place.Part part) {
+    Variable array = part.variable();
+    if (array.storage() != Storage.GLOBAL || Values.isStatic(part.index())) {
+      return array;
+    }
+    Place.Var pointer = out.variable("table", array.type(), Storage.REG_PTR);
+    out.set(pointer, array.at(part.span()));
+    return pointer.variable();
+  }
+
+  /** The index of a part, as at most one register and a constant. */
+  Expr index(Place.Part part) {
+    return Splitting.isAddressable(part.index())
+        ? part.index()
+        : Values.asInt(out.hold("index", Values.asAddress(part.index())));
+  }
+
+  private Place.Var joined(Place.Var low, Place.Var high) {
+    Place.Var half = intrinsic(out.register("half", Word.U128), "VMOV_64", low);
+    return intrinsic(half, "VPINSR_2u64", half, high, Expr.word(1, Word.U8));
+  }
+
+  private void shift(Place.Var register, BinaryOp op, int count, boolean signed) {
+    if (count > 0) {
+      out.set(
+          register, new Expr.Binary(op, register, Expr.word(count, Word.U8), Word.U64, signed, 1));
+    }
+  }
+
+  private Place.Var intrinsic(Place.Var result, String name, Expr... inputs) {
+    out.add(
+        new Statement.Operation(
+            List.of(result),
+            new Operator.Intrinsic(InstructionSet.get(name)),
+            List.of(inputs),
+            out.site()));
+    return result;
+  }
+
+  private static boolean isMmx(Expr value) {
+    return value instanceof Place.Named named && named.variable().isMmx();
+  }
+}

@@ -1,0 +1,70 @@
+package org.loops.dsl.lowering;
+
+import java.util.List;
+import org.loops.dsl.ir.BitPattern;
+
+/**
+ * Up to 8 bytes of a pattern's stream as they lie in a 64-bit register, which is 0 elsewhere.
+ *
+ * @param start the first byte, counted in the stream
+ * @param lowFirst whether that byte is the least significant one
+ * @param shift the place of the window's low bit in the register
+ */
+record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
+  /** The bits of a register that constants decide, and what they say. */
+  record Constants(long mask, long value) {}
+
+  int firstBit() {
+    return 8 * start;
+  }
+
+  int endBit() {
+    return 8 * (start + bytes);
+  }
+
+  /** From this bit on the register is 0. */
+  int top() {
+    return shift + 8 * bytes;
+  }
+
+  /** The same bytes after a BSWAP of the register. */
+  BitWindow swapped() {
+    return new BitWindow(start, bytes, !lowFirst, Long.SIZE - top());
+  }
+
+  /** Whether the bits of the piece are neighbours in the register, and in order. */
+  boolean shows(BitField.Piece piece) {
+    return piece.isWithinByte() || piece.field().isLowFirst() == lowFirst;
+  }
+
+  /** Where the low bit of a piece that this window {@link #shows} lies in the register. */
+  int placeOf(BitField.Piece piece) {
+    boolean lsb = piece.field().order() == BitPattern.Order.LSB;
+    int lowBit = piece.field().isLowFirst() ? piece.start() : piece.end() - 1;
+    int inByte = lsb ? lowBit % 8 : piece.field().isLowFirst() ? 0 : 7 - lowBit % 8;
+    int index = lowBit / 8 - start;
+    return shift + 8 * (lowFirst ? index : bytes - 1 - index) + inByte;
+  }
+
+  /** Merges the constants among the pieces. Taken a byte at a time, they show in any window. */
+  Constants constants(List<BitField.Piece> pieces) {
+    long mask = 0;
+    long value = 0;
+    for (BitField.Piece piece : pieces) {
+      for (int at = piece.start();
+          piece.field().isConstant() && at < piece.end();
+          at = at / 8 * 8 + 8) {
+        BitField.Piece part =
+            new BitField.Piece(piece.field(), at, Math.min(piece.end(), at / 8 * 8 + 8));
+        mask |= BitSteps.mask(part.width()) << placeOf(part);
+        value |= piece.field().bitsOf(part) << placeOf(part);
+      }
+    }
+    return new Constants(mask, value);
+  }
+
+  /** A name for its register, by which a dump shows what was loaded or is stored. */
+  String name() {
+    return bytes == 1 ? "byte" + start : "bytes" + start + "to" + (start + bytes - 1);
+  }
+}
