@@ -1,0 +1,182 @@
+package org.loops.dsl.tests.isa;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.Frame;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.tests.harness.Tools;
+import org.loops.dsl.x86.emit.Emission;
+import org.loops.dsl.x86.emit.Platform;
+import org.loops.dsl.x86.emit.Syntax;
+import org.loops.dsl.x86.emit.Zeroization;
+import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.Meaning;
+
+/**
+ * Holds the instruction table to the processor. Each form of each row is emitted and run, and the
+ * whole state afterwards must be what the row says: its results, no other register, flag or byte
+ * changed, and no access wider than its port.
+ */
+class InstructionTableTest {
+  private static final int TRIALS = Integer.getInteger("trials", 12);
+  private static final Site SITE = Site.at(new Span(new SourceFile("table", ""), 0, 0));
+
+  private record Trial(int function, Specimen specimen, Machine before) {}
+
+  @ParameterizedTest
+  @EnumSource(Syntax.class)
+  void theProcessorDoesWhatEachRowSays(Syntax syntax) throws IOException {
+    Random random = new Random(syntax.name().hashCode());
+    String processor = Tools.read(Path.of("/proc/cpuinfo"));
+    List<Specimen> specimens =
+        InstructionSet.all().stream()
+            .filter(
+                row ->
+                    processor.contains(" " + row.feature().name().toLowerCase(Locale.ROOT) + " "))
+            .flatMap(row -> Specimen.of(row, random).stream())
+            .toList();
+    List<Trial> trials = new ArrayList<>();
+    for (int function = 0; function < specimens.size(); function++) {
+      for (int count = 0; count < TRIALS; count++) {
+        trials.add(
+            new Trial(
+                function,
+                specimens.get(function),
+                startWithoutFault(specimens.get(function), random)));
+      }
+    }
+
+    byte[] answers = run(link(specimens, syntax), trials);
+
+    assertThat(specimens.size()).isGreaterThan(2000);
+    assertThat(answers).hasLength(trials.size() * Machine.BYTES);
+    Map<String, String> wrong = new TreeMap<>();
+    for (int at = 0; at < trials.size(); at++) {
+      Trial trial = trials.get(at);
+      Machine actual =
+          new Machine(
+              BitSet.valueOf(
+                  Arrays.copyOfRange(answers, at * Machine.BYTES, (at + 1) * Machine.BYTES)));
+      Machine expected = trial.specimen().expected(trial.before(), actual);
+      if (!actual.agreesWith(expected)) {
+        wrong.computeIfAbsent(
+            trial.specimen().row().name(),
+            name ->
+                "%s\nfrom\n%s\nexpected\n%s\nfound\n%s"
+                    .formatted(trial.specimen(), trial.before(), expected, actual));
+      }
+    }
+    assertWithMessage("%s", wrong.values().stream().findFirst().orElse(""))
+        .that(wrong.keySet())
+        .isEmpty();
+  }
+
+  @Test
+  void commutativeRowsGiveTheSameForExchangedInputs() {
+    Random random = new Random(1);
+    for (Instruction row : InstructionSet.all()) {
+      for (int count = 0; row.is(Instruction.Trait.COMMUTATIVE) && count < TRIALS; count++) {
+        List<BigInteger> inputs =
+            new ArrayList<>(
+                row.inputs().stream().map(port -> new BigInteger(port.bits(), random)).toList());
+        List<Optional<BigInteger>> results = row.meaning().apply(inputs);
+        Collections.swap(inputs, 0, 1);
+        assertWithMessage("%s", row).that(row.meaning().apply(inputs)).isEqualTo(results);
+      }
+    }
+  }
+
+  private static Machine startWithoutFault(Specimen specimen, Random random) {
+    return Stream.generate(() -> specimen.start(random))
+        .filter(machine -> !faults(specimen, machine))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static boolean faults(Specimen specimen, Machine machine) {
+    try {
+      specimen.row().meaning().apply(specimen.inputs(machine));
+      return false;
+    } catch (Meaning.Fault fault) {
+      return true;
+    }
+  }
+
+  private static Path link(List<Specimen> specimens, Syntax syntax) {
+    List<MachineFunction> functions = new ArrayList<>();
+    StringBuilder table = new StringBuilder(".data\n.globl functions\nfunctions:\n");
+    for (Specimen specimen : specimens) {
+      Function source =
+          new Function(
+              "f" + functions.size(), Function.Kind.LOCAL, List.of(), List.of(), List.of(), SITE);
+      MachineInstruction leave =
+          new MachineInstruction(new Opcode.Return(), List.of(), List.of(), SITE);
+      Block block =
+          new Block(List.of(specimen.instruction(SITE), leave), new Block.Leave(), 0, false);
+      functions.add(new MachineFunction(source, List.of(block), new Frame(0, 1, Map.of()), false));
+      table.append(".quad ").append(source.name()).append('\n');
+    }
+    Emission.Options options =
+        new Emission.Options(
+            syntax, Platform.LINUX, CallingConvention.SYSTEM_V, false, false, Zeroization.NONE);
+    String text =
+        Emission.emit(new MachineProgram(functions, List.of()), options, new Reporter()).text();
+    Path assembly = Tools.write(Tools.directory().resolve("rows.s"), text + table);
+    Path program = assembly.resolveSibling("rows");
+    Tools.succeed(
+        "gcc",
+        "-Wall",
+        "-Werror",
+        "-Wa,--fatal-warnings",
+        "-o",
+        program,
+        assembly,
+        Tools.RESOURCES.resolve("isa/step.c"),
+        Tools.RESOURCES.resolve("isa/step.s"));
+    return program;
+  }
+
+  private static byte[] run(Path program, List<Trial> trials) throws IOException {
+    Path requests = program.resolveSibling("requests");
+    Path answers = program.resolveSibling("answers");
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(requests))) {
+      for (Trial trial : trials) {
+        out.write(trial.before().request(trial.function()));
+      }
+    }
+    Tools.succeed(program, requests, answers);
+    return Files.readAllBytes(answers);
+  }
+}

@@ -1,0 +1,203 @@
+package org.loops.dsl.tests.isa;
+
+import com.google.common.collect.Lists;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.x86.isa.Condition;
+import org.loops.dsl.x86.isa.Form;
+import org.loops.dsl.x86.isa.Form.Kind;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Port;
+import org.loops.dsl.x86.isa.Register;
+
+/** A row with one choice of operands, and what the table says that it does to a {@link Machine}. */
+record Specimen(Instruction row, List<Operand> operands, Condition condition) {
+  private static final int[] COUNTS = {0, 1, 2, 7, 8, 15, 16, 17, 31, 32, 33, 63, 64, 255};
+  private static final int IMMEDIATES_TRIED = 6;
+
+  /** Every combination of kinds in every form, with several immediates and all conditions. */
+  static List<Specimen> of(Instruction row, Random random) {
+    List<Specimen> specimens = new ArrayList<>();
+    boolean tested = row.inputs().contains(new Port.Tested());
+    for (Form form : row.forms()) {
+      for (List<Kind> kinds :
+          Lists.cartesianProduct(form.operands().stream().map(List::copyOf).toList())) {
+        int variants =
+            tested
+                ? Condition.values().length
+                : kinds.stream().anyMatch(Specimen::isImmediate) ? IMMEDIATES_TRIED : 2;
+        for (int variant = 0; variant < variants; variant++) {
+          specimens.add(
+              new Specimen(row, operands(row, kinds, random), Condition.values()[variant]));
+        }
+      }
+    }
+    return specimens;
+  }
+
+  private static boolean isImmediate(Kind kind) {
+    return kind == Kind.IMMEDIATE || kind == Kind.BYTE_IMMEDIATE || kind == Kind.WIDE_IMMEDIATE;
+  }
+
+  private static List<Operand> operands(Instruction row, List<Kind> kinds, Random random) {
+    List<Register> general = shuffled(Machine.GENERAL.subList(3, 6), random);
+    List<Register> vector = shuffled(Machine.VECTOR.subList(1, 5), random);
+    List<Register> mmx = shuffled(Machine.MMX, random);
+    List<Operand> operands = new ArrayList<>();
+    for (Kind kind : kinds) {
+      Port port = portAt(row, operands.size());
+      operands.add(
+          switch (kind) {
+            case GENERAL -> new Operand.Physical(general.remove(0));
+            case VECTOR -> new Operand.Physical(vector.remove(0));
+            case MMX -> new Operand.Physical(mmx.remove(0));
+            case CL -> new Operand.Physical(Register.RCX);
+            case XMM0 -> new Operand.Physical(Register.XMM0);
+            case MEMORY ->
+                port instanceof Port.Address && !row.hasSideEffect()
+                    ? Operand.Memory.at(new Operand.Physical(Register.RAX), 0)
+                    : Operand.Memory.at(new Operand.Physical(Register.RBX), -port.bits() / 8);
+            case IMMEDIATE ->
+                new Operand.Immediate(
+                    Arithmetic.signed(value(32, random), Math.min(32, port.bits())).longValue());
+            case BYTE_IMMEDIATE -> new Operand.Immediate(value(8, random).longValue());
+            case WIDE_IMMEDIATE ->
+                new Operand.Immediate(value(random.nextBoolean() ? 32 : 64, random).longValue());
+          });
+    }
+    return operands;
+  }
+
+  private static List<Register> shuffled(List<Register> registers, Random random) {
+    List<Register> copy = new ArrayList<>(registers);
+    Collections.shuffle(copy, random);
+    return copy;
+  }
+
+  private static Port portAt(Instruction row, int position) {
+    return Stream.concat(row.inputs().stream(), row.outputs().stream())
+        .filter(port -> position(port) == position)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static int position(Port port) {
+    return port instanceof Port.Explicit explicit
+        ? explicit.position()
+        : port instanceof Port.Address address ? address.position() : -1;
+  }
+
+  /** Anything, a count, or lanes of some width that each lie at an edge. */
+  private static BigInteger value(int bits, Random random) {
+    int style = random.nextInt(5);
+    if (style < 2) {
+      return new BigInteger(bits, random);
+    }
+    int lane = Math.min(bits, style == 2 ? bits : 8 << random.nextInt(4));
+    BigInteger sign = BigInteger.ONE.shiftLeft(lane - 1);
+    BigInteger value = BigInteger.ZERO;
+    for (int filled = 0; filled < bits; filled += lane) {
+      BigInteger count = BigInteger.valueOf(COUNTS[random.nextInt(COUNTS.length)]);
+      List<BigInteger> edges =
+          List.of(
+              BigInteger.ZERO,
+              BigInteger.ONE,
+              BigInteger.ONE.negate(),
+              sign,
+              sign.subtract(BigInteger.ONE),
+              count,
+              count,
+              count);
+      value =
+          value
+              .shiftLeft(lane)
+              .or(Arithmetic.unsigned(edges.get(random.nextInt(edges.size())), lane));
+    }
+    return value;
+  }
+
+  MachineInstruction instruction(Site site) {
+    return new MachineInstruction(
+        new Opcode.Native(row),
+        row.outputs().stream().map(this::operand).toList(),
+        row.inputs().stream().map(this::operand).toList(),
+        site);
+  }
+
+  /** A state with interesting inputs, and junk everywhere else. */
+  Machine start(Random random) {
+    Machine machine = Machine.random(random);
+    for (Port port : row.inputs()) {
+      cell(port).ifPresent(cell -> machine.set(cell, value(cell.width(), random)));
+    }
+    return machine;
+  }
+
+  List<BigInteger> inputs(Machine machine) {
+    return row.inputs().stream()
+        .map(port -> cell(port).map(machine::get).orElseGet(() -> implied(port, machine)))
+        .toList();
+  }
+
+  /** The state that the row promises. Whatever it leaves open is taken from {@code actual}. */
+  Machine expected(Machine before, Machine actual) {
+    Machine after = before.copy();
+    row.flagsWritten().forEach(flag -> after.set(Machine.of(flag), actual.get(Machine.of(flag))));
+    List<Optional<BigInteger>> results = row.meaning().apply(inputs(before));
+    for (int at = 0; at < results.size(); at++) {
+      Port port = row.outputs().get(at);
+      Machine.Cell cell = cell(port).orElseThrow();
+      if (operand(port) instanceof Operand.Physical physical) {
+        Machine.Cell whole = Machine.whole(physical.register());
+        boolean clears = row.is(Instruction.Trait.CLEARS_UPPER_BITS) && results.get(at).isPresent();
+        after.set(whole, clears ? BigInteger.ZERO : actual.get(whole));
+      }
+      after.set(cell, results.get(at).orElse(actual.get(cell)));
+    }
+    return after;
+  }
+
+  private BigInteger implied(Port port, Machine machine) {
+    if (operand(port) instanceof Operand.Immediate immediate) {
+      return Arithmetic.unsigned(BigInteger.valueOf(immediate.value()), port.bits());
+    }
+    return condition.holds(flag -> machine.get(Machine.of(flag)).signum() != 0)
+        ? BigInteger.ONE
+        : BigInteger.ZERO;
+  }
+
+  private Operand operand(Port port) {
+    if (port instanceof Port.Fixed fixed) {
+      return new Operand.Physical(fixed.register());
+    }
+    if (port instanceof Port.Tested) {
+      return new Operand.Test(condition);
+    }
+    return port instanceof Port.InFlag ? Operand.IMPLIED : operands.get(position(port));
+  }
+
+  private Optional<Machine.Cell> cell(Port port) {
+    if (port instanceof Port.InFlag inFlag) {
+      return Optional.of(Machine.of(inFlag.flag()));
+    }
+    if (port instanceof Port.Address) {
+      return Optional.of(Machine.of(Register.RAX, port.bits()));
+    }
+    if (operand(port) instanceof Operand.Physical physical) {
+      return Optional.of(Machine.of(physical.register(), port.bits()));
+    }
+    return operand(port) instanceof Operand.Memory
+        ? Optional.of(Machine.inMemory(port.bits()))
+        : Optional.empty();
+  }
+}
