@@ -1,0 +1,66 @@
+package org.loops.dsl.tests.cli;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Invocation;
+import org.loops.dsl.tests.harness.Tools;
+
+/** Each code has a page, whose wrong program gets that code alone and whose other one gets none. */
+class ExplainTest {
+  private static final Pattern PROGRAM = Pattern.compile("```jasmin\n(.*?)```", Pattern.DOTALL);
+  private static final Pattern FLAG = Pattern.compile("^// loopc (\\S+)$", Pattern.MULTILINE);
+
+  @ParameterizedTest
+  @EnumSource(Code.class)
+  void thePageIsTrue(Code code) {
+    Invocation run = Invocation.of("explain", code.id());
+    assertWithMessage("%s", run.err()).that(run.out()).startsWith("# " + code.id() + ": ");
+    List<String> programs =
+        PROGRAM.matcher(run.out()).results().map(block -> block.group(1)).toList();
+    assertThat(programs).hasSize(2);
+
+    Matcher flag = FLAG.matcher(programs.get(0));
+    String[] flags = flag.find() ? new String[] {flag.group(1)} : new String[0];
+    Compiled wrong = compile(programs.get(0), flags);
+    assertWithMessage("%s\n%s", code.id(), wrong.messages())
+        .that(wrong.diagnostics().stream().map(Diagnostic::code).distinct().toList())
+        .containsExactly(code);
+    assertWithMessage("%s", code.id()).that(compile(programs.get(1), flags).messages()).isEmpty();
+  }
+
+  /** Beside the files that some pages require. */
+  private static Compiled compile(String program, String[] flags) {
+    Path directory = Tools.directory();
+    Tools.write(directory.resolve("sizes.jinc"), "param int N = 4;\n");
+    Tools.write(directory.resolve("sizes.o"), "\177ELF\2\1\1\0\0\0\0\0");
+    return Compiled.file(Tools.write(directory.resolve("main.jazz"), program), flags);
+  }
+
+  @Test
+  void withoutACodeItListsThemAll() {
+    assertThat(
+            Invocation.of("explain")
+                .out()
+                .lines()
+                .map(line -> line.replaceFirst(":.*", ""))
+                .toList())
+        .containsExactlyElementsIn(Stream.of(Code.values()).map(Code::id).toList());
+  }
+
+  @Test
+  void anUnknownCodeIsBadUsage() {
+    assertThat(Invocation.of("explain", "E9999").status()).isEqualTo(2);
+  }
+}

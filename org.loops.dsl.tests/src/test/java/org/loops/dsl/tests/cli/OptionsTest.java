@@ -1,0 +1,158 @@
+package org.loops.dsl.tests.cli;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.loops.dsl.Pass;
+import org.loops.dsl.tests.harness.Invocation;
+import org.loops.dsl.tests.harness.Tools;
+
+/** What each option does to a run. */
+class OptionsTest {
+  private static final Path SUM = Tools.ROOT.resolve("examples/sum.jazz");
+  private static final String TWO_EXPORTS =
+      """
+      u64 ONE = 1;
+      u64 TWO = 2;
+      fn one() -> reg u64 { reg u64 r = ONE; return r; }
+      export fn first() -> reg u64 { reg u64 r; r = one(); return r; }
+      export fn run() -> reg u64 { reg u64 r = TWO; return r; }
+      """;
+
+  private final Path directory = Tools.directory();
+
+  @Test
+  void withoutAnOutputFileItOnlyChecks() {
+    assertThat(Invocation.of(SUM)).isEqualTo(new Invocation(0, "", ""));
+  }
+
+  @Test
+  void pasmPrintsWhatTheOutputFileGets() {
+    Invocation run = Invocation.of("-pasm", SUM, "-o", directory.resolve("sum.s"));
+    assertThat(run.out()).contains("sum:");
+    assertThat(Tools.read(directory.resolve("sum.s"))).isEqualTo(run.out());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--emit=asm, .att_syntax",
+    "--emit=jasmin, while (i < count)",
+    "--emit header, uint64_t sum(",
+    "-ptyping, export fn sum",
+    "-print-export-info-json, \"sum\"",
+    "-pasm -intel, .intel_syntax",
+    "-pasm -intel -ATT, .att_syntax",
+    "-pasm -system macosx, _sum:",
+    "-pasm -call-conv windows, %rcx",
+    "-pasm -g, .loc",
+    "-help-intrinsics, #VPADD_8u32",
+    "-version, Jasmin 2026.03.2"
+  })
+  void prints(String flags, String text) {
+    Invocation run = onSum(flags);
+    assertThat(run.status()).isEqualTo(0);
+    assertThat(run.out()).contains(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-arch x86-64",
+        "-arch=x86-64",
+        "-lea -nolea -set0 -noset0",
+        "-lazy-regalloc -noinsertarraycopy",
+        "-callee-saved tight"
+      })
+  void changesNothing(String flags) {
+    assertThat(onSum("-pasm " + flags)).isEqualTo(onSum("-pasm"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-checksafety, no safety checker",
+    "-oec sum.ec, EasyCrypt",
+    "-checkSCT, constant-time checker",
+    "-until_typing, --dump-after",
+    "-arch arm-m4, the choices are: x86-64",
+    "-stack-zero sometimes, 'loop, loopSCT, unrolled'",
+    "--dump-after=parsing, lowering",
+    "-strict, did you mean --strict?",
+    "-I nowhere, NAME=DIR",
+    "-slice product, no function `product`",
+    "-frobnicate, unknown option -frobnicate",
+    "second.jazz, unmatched argument"
+  })
+  void isBadUsage(String flags, String message) {
+    Invocation run = onSum(flags);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(message);
+  }
+
+  @Test
+  void helpFitsOnAScreen() {
+    List<String> lines = Invocation.of("--help").out().lines().toList();
+    assertThat(lines.size()).isAtMost(40);
+    assertThat(lines.stream().filter(line -> line.length() > 80).toList()).isEmpty();
+    assertThat(lines.get(0)).startsWith("Usage: loopc");
+  }
+
+  @Test
+  void theManualHasEveryOption() {
+    String manual = Tools.read(Tools.ROOT.resolve("docs/command-line.md"));
+    List<String> options =
+        Invocation.of("--help")
+            .out()
+            .lines()
+            .filter(line -> line.startsWith("  -"))
+            .map(line -> line.strip().replaceFirst("[ =].*", ""))
+            .toList();
+    assertThat(options).contains("-pasm");
+    options.forEach(option -> assertThat(manual).contains("`" + option));
+  }
+
+  @ParameterizedTest
+  @EnumSource(Pass.class)
+  void eachPassIsDumpedAndTimed(Pass pass) {
+    Invocation run = onSum("-timings --dump-after=" + pass);
+    assertThat(run.out()).startsWith("// after " + pass + "\n");
+    assertThat(run.out()).contains("sum");
+    assertThat(run.err()).containsMatch(pass + " +\\d+ ms");
+  }
+
+  @Test
+  void sliceKeepsWhatAFunctionUses() {
+    Path file = Tools.write(directory.resolve("two.jazz"), TWO_EXPORTS);
+    String first = Invocation.of("--emit=jasmin", "-slice", "first", file).out();
+    assertThat(first).containsMatch("(?s)ONE.*fn one.*fn first");
+    assertThat(first).doesNotContainMatch("TWO|run");
+    assertThat(Invocation.of("-pasm", "-slice", "run", file).out()).doesNotContain("first");
+    assertThat(Invocation.of("-pasm", "-slice", "run", "-slice", "first", file))
+        .isEqualTo(Invocation.of("-pasm", file));
+  }
+
+  @Test
+  void librariesComeFromTheFlagOrTheEnvironment() {
+    Path library = Tools.write(directory.resolve("my lib/n.jinc"), "param int N = 1;").getParent();
+    Path file = Tools.write(directory.resolve("main.jazz"), "from Lib require \"n.jinc\"");
+    assertThat(Invocation.of(file).status()).isEqualTo(1);
+    assertThat(Invocation.of("-I", "Lib=" + library, file).status()).isEqualTo(0);
+    assertThat(Invocation.of("-I", "Lib:" + library, file).status()).isEqualTo(0);
+    assertThat(Invocation.in(Map.of("JASMINPATH", "Other=x:Lib=" + library), file).status())
+        .isEqualTo(0);
+    assertThat(Invocation.in(Map.of("JASMINPATH", "Lib=x"), "-I", "Lib=" + library, file).status())
+        .isEqualTo(0);
+    assertThat(Invocation.of("-print-dependencies", "-I", "Lib=" + library, file).out())
+        .isEqualTo(directory + "/my\\ lib/n.jinc\n");
+  }
+
+  private static Invocation onSum(String flags) {
+    return Invocation.of((Object[]) (flags.replace(' ', '\n') + "\n" + SUM).split("\n", -1));
+  }
+}
