@@ -36,9 +36,8 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
             tested
                 ? Condition.values().length
                 : kinds.stream().anyMatch(Specimen::isImmediate) ? IMMEDIATES_TRIED : 2;
-        for (int variant = 0; variant < variants; variant++) {
-          specimens.add(
-              new Specimen(row, operands(row, kinds, random), Condition.values()[variant]));
+        for (Condition condition : List.of(Condition.values()).subList(0, variants)) {
+          specimens.add(new Specimen(row, operands(row, kinds, random), condition));
         }
       }
     }

@@ -1,6 +1,7 @@
 package org.loops.dsl.x86.emit;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.Register;
@@ -10,9 +11,6 @@ import org.loops.dsl.x86.isa.Spelling;
 public enum Syntax {
   ATT,
   INTEL;
-
-  private static final List<String> LEGACY_NAMES =
-      List.of("ax", "cx", "dx", "bx", "sp", "bp", "si", "di");
 
   /** From here on a constant is more likely a bit pattern than a count. */
   private static final long LEAST_HEXADECIMAL = 1 << 16;
@@ -37,12 +35,12 @@ public enum Syntax {
   }
 
   String register(Register register, int bits) {
+    String whole = register.name().toLowerCase(Locale.ROOT);
     String name =
         switch (register.bank()) {
-          case GENERAL -> generalName(register.ordinal(), bits);
-          case VECTOR ->
-              (bits > 128 ? "ymm" : "xmm") + (register.ordinal() - Register.XMM0.ordinal());
-          case MMX -> "mm" + (register.ordinal() - Register.MM0.ordinal());
+          case GENERAL -> generalName(whole, bits);
+          case VECTOR -> bits > 128 ? whole.replace('x', 'y') : whole;
+          case MMX -> whole;
         };
     return this == ATT ? "%" + name : name;
   }
@@ -65,16 +63,14 @@ public enum Syntax {
     return this == ATT ? "$" + digits : digits;
   }
 
-  private static String generalName(int number, int bits) {
-    if (number >= LEGACY_NAMES.size()) {
-      return "r" + number + (bits == 8 ? "b" : bits == 16 ? "w" : bits == 32 ? "d" : "");
-    }
-    String name = LEGACY_NAMES.get(number);
+  private static String generalName(String whole, int bits) {
+    boolean numbered = Character.isDigit(whole.charAt(1));
+    String stem = whole.substring(1);
     return switch (bits) {
-      case 8 -> name.replace("x", "") + "l";
-      case 16 -> name;
-      case 32 -> "e" + name;
-      default -> "r" + name;
+      case 8 -> numbered ? whole + "b" : stem.replace("x", "") + "l";
+      case 16 -> numbered ? whole + "w" : stem;
+      case 32 -> numbered ? whole + "d" : "e" + stem;
+      default -> whole;
     };
   }
 
