@@ -1,0 +1,27 @@
+package org.loops.dsl.frontend;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Reporter;
+
+/** The way in, for the command line and the editor alike. It needs a stack of some megabytes. */
+public final class FrontEnd {
+  /**
+   * How to read a program.
+   *
+   * @param libraries the directory of each name that may follow {@code from}
+   * @param strict whether to refuse what is not plain Jasmin of today
+   */
+  public record Options(Map<String, Path> libraries, boolean strict, Sources sources) {}
+
+  private FrontEnd() {}
+
+  public static Analysis analyse(Path entry, Options options, Reporter reporter) {
+    Walk walk = new Walk(options.strict(), reporter);
+    Loader loader = new Loader(options, walk, reporter);
+    TopLevel topLevel = new TopLevel(walk, loader);
+    loader.enter(entry, topLevel::items);
+    walk.older.report();
+    return new Analysis(topLevel.program(), loader.files(), walk.index);
+  }
+}

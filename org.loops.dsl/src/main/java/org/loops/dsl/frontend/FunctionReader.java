@@ -1,0 +1,303 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.eclipse.emf.ecore.EObject;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.ast.AnnotationList;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.FunctionDefinition;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.ParameterGroup;
+import org.loops.dsl.syntax.ast.ResultType;
+import org.loops.dsl.syntax.ast.ReturnStep;
+import org.loops.dsl.syntax.ast.Step;
+import org.loops.dsl.syntax.ast.StorageSyntax;
+import org.loops.dsl.syntax.ast.TypeSyntax;
+
+/** Types one function: its parameters and results, its body, and its {@code return}. */
+final class FunctionReader {
+  private final Walk walk;
+  private final FunctionDefinition definition;
+  private final Function.Kind kind;
+  private final Optional<ReturnStep> ending;
+  private final List<Optional<Variable>> parameters = new ArrayList<>();
+  private final List<Optional<Types.Declared>> results = new ArrayList<>();
+
+  FunctionReader(Walk walk, FunctionDefinition definition) {
+    this.walk = walk;
+    this.definition = definition;
+    this.kind =
+        definition.getKind() == null
+            ? Function.Kind.LOCAL
+            : definition.getKind().equals("export") ? Function.Kind.EXPORT : Function.Kind.INLINE;
+    List<Step> steps = definition.getBody().getStatements();
+    this.ending =
+        !steps.isEmpty() && steps.get(steps.size() - 1) instanceof ReturnStep last
+            ? Optional.of(last)
+            : Optional.empty();
+  }
+
+  /** Declares the function, and gives it if it has no error. */
+  Optional<Function> read(List<AnnotationList> annotations) {
+    String name = walk.names.qualified(definition.getName());
+    Optional<Function> function =
+        walk.flawless(
+            () ->
+                walk.names.inBlock(
+                    walk.span(definition),
+                    () -> function(name, walk.annotations.read(annotations))));
+    Optional<Diagnostic> obstacle = walk.statements.takeObstacle();
+    if (kind == Function.Kind.EXPORT && obstacle.isPresent()) {
+      walk.report(obstacle.get());
+      function = Optional.empty();
+    }
+    Optional<Signature> signature = Optional.empty();
+    if (parameters.stream().allMatch(Optional::isPresent)
+        && results.stream().allMatch(Optional::isPresent)) {
+      List<Variable> variables = parameters.stream().map(Optional::orElseThrow).toList();
+      List<Type> types = results.stream().map(result -> result.orElseThrow().type()).toList();
+      signature =
+          Optional.of(
+              new Signature(
+                  name,
+                  kind,
+                  variables,
+                  types,
+                  walk.span(definition.getName()),
+                  function.isPresent(),
+                  obstacle));
+    }
+    walk.names.declareFunction(definition.getName(), detail(name), signature);
+    return function;
+  }
+
+  private String detail(String name) {
+    String inputs =
+        parameters.stream()
+            .map(parameter -> parameter.map(Types::declaration).orElse("?"))
+            .collect(Collectors.joining(", "));
+    String outputs =
+        results.stream()
+            .map(result -> result.map(known -> known.storage() + " " + known.type()).orElse("?"))
+            .collect(Collectors.joining(", "));
+    return (definition.getKind() == null ? "" : definition.getKind() + " ")
+        + "fn "
+        + name
+        + "("
+        + inputs
+        + ")"
+        + (outputs.isEmpty() ? "" : " -> " + outputs);
+  }
+
+  private Function function(String name, Annotations annotations) {
+    declareParameters();
+    for (ResultType result : definition.getResults()) {
+      results.add(passed(result.getStorage(), result.getType(), result.getAnnotations(), "result"));
+    }
+    List<Step> steps = definition.getBody().getStatements();
+    List<Statement> body =
+        walk.statements.sequence(steps.subList(0, steps.size() - (ending.isPresent() ? 1 : 0)));
+    LoopWrites.check(body, walk);
+    List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
+    checkAlignedNames(annotations);
+    return new Function(
+        name,
+        kind,
+        variables,
+        returned(),
+        body,
+        Site.at(walk.span(definition.getName()), annotations));
+  }
+
+  private void declareParameters() {
+    Set<String> returned = new HashSet<>();
+    ending.ifPresent(
+        step ->
+            step.getValues()
+                .forEach(value -> returned.add(value instanceof Name name ? name.getText() : "")));
+    Map<String, Name> seen = new HashMap<>();
+    for (ParameterGroup group : definition.getParameters()) {
+      Optional<Types.Declared> declared =
+          passed(group.getStorage(), group.getType(), group.getAnnotations(), "parameter");
+      for (Name name : group.getNames()) {
+        Name first = seen.putIfAbsent(name.getText(), name);
+        if (first != null) {
+          walk.report(
+              walk.error(
+                      Code.DUPLICATE_NAME,
+                      name,
+                      "two parameters are called `%s`".formatted(name.getText()))
+                  .label(walk.span(first), "the first one"));
+        }
+        Optional<Variable> parameter =
+            declared.map(
+                shared ->
+                    parameter(shared, group.getStorage(), name, returned.contains(name.getText())));
+        parameters.add(parameter);
+        walk.names.declareLocal(Symbol.Kind.PARAMETER, name, name, parameter);
+      }
+    }
+  }
+
+  /**
+   * Arrays are values, so a caller sees a write through a pointer only if it gets that pointer
+   * back.
+   */
+  private Variable parameter(
+      Types.Declared declared, StorageSyntax storage, Name name, boolean returned) {
+    boolean mutable = "mut".equals(storage.getAccess());
+    boolean lent = kind != Function.Kind.INLINE && declared.storage().isPointer() && !returned;
+    if (lent && mutable) {
+      walk.report(
+          walk.error(
+                  Code.BAD_SIGNATURE,
+                  name,
+                  "`%s` is `mut`, so the function must return it".formatted(name.getText()))
+              .cure("return it, or declare it `const`"));
+    }
+    boolean constant = declared.constant() || (lent && !mutable);
+    return new Variable(
+        name.getText(),
+        declared.type(),
+        declared.storage(),
+        constant,
+        declared.annotations(),
+        walk.span(name));
+  }
+
+  /** A parameter or a result. Only an inline function can pass one outside registers. */
+  private Optional<Types.Declared> passed(
+      StorageSyntax storage, TypeSyntax type, List<AnnotationList> annotations, String role) {
+    Optional<Types.Declared> declared =
+        walk.attempt(() -> walk.types.declared(storage, type, walk.annotations.read(annotations)));
+    if (declared.isEmpty() || kind == Function.Kind.INLINE) {
+      return declared;
+    }
+    Types.Declared known = declared.get();
+    boolean array = known.type() instanceof Type.Array;
+    if (known.storage() != Storage.REG && known.storage() != Storage.REG_PTR) {
+      String message =
+          "only an inline function can have a `%s` %s"
+              .formatted(known.storage(), role)
+              .replace("a `i", "an `i");
+      walk.report(
+          walk.error(Code.BAD_SIGNATURE, storage, message)
+              .cure(array ? "pass the array as a `reg ptr`" : "pass it as a `reg` word"));
+    } else if (kind == Function.Kind.EXPORT
+        && known.storage() == Storage.REG
+        && !(known.type() instanceof Type.Word)) {
+      String message =
+          "the %s of an export function is a word or a `reg ptr`, not a `reg %s`"
+              .formatted(role, known.type());
+      walk.report(walk.error(Code.BAD_SIGNATURE, type, message));
+    }
+    return declared;
+  }
+
+  private void checkAlignedNames(Annotations annotations) {
+    for (Annotations.Annotation member :
+        annotations
+            .get("required_alignment", Annotations.Group.class)
+            .map(group -> group.members().all())
+            .orElse(List.of())) {
+      if (definition.getParameters().stream()
+          .flatMap(group -> group.getNames().stream())
+          .noneMatch(name -> name.getText().equals(member.name()))) {
+        walk.report(
+            walk.error(
+                Code.BAD_ANNOTATION,
+                definition.getName(),
+                "`required_alignment` names `%s`, which is not a parameter of this function"
+                    .formatted(member.name())));
+      }
+    }
+  }
+
+  private List<Function.Result> returned() {
+    List<Expression> values = ending.<List<Expression>>map(ReturnStep::getValues).orElse(List.of());
+    if (values.size() != results.size()) {
+      ending.ifPresent(walk.names::sweep);
+      if (ending.isEmpty() && hasMisplacedReturn(definition.getBody())) {
+        throw new AlreadyReported();
+      }
+      String message =
+          "`%s` declares %s, but returns %s"
+              .formatted(
+                  definition.getName().getText(),
+                  Wording.count(results.size(), "result"),
+                  values.isEmpty() ? "none" : values.size());
+      throw walk.refusal(
+          Code.WRONG_COUNT, ending.isPresent() ? ending.get() : definition.getName(), message);
+    }
+    List<Function.Result> returned = new ArrayList<>();
+    for (int at = 0; at < values.size(); at++) {
+      Expression value = values.get(at);
+      Optional<Types.Declared> declared = results.get(at);
+      ResultType syntax = definition.getResults().get(at);
+      walk.attempt(() -> result(value, declared, syntax)).ifPresent(returned::add);
+    }
+    return List.copyOf(returned);
+  }
+
+  private static boolean hasMisplacedReturn(EObject node) {
+    return node instanceof ReturnStep
+        || node.eContents().stream().anyMatch(FunctionReader::hasMisplacedReturn);
+  }
+
+  private Function.Result result(
+      Expression value, Optional<Types.Declared> declared, ResultType syntax) {
+    if (!(walk.expressions.typed(value).expr() instanceof Place.Var place)
+        || walk.globals.isTopLevel(place.variable())) {
+      throw new Refusal(
+          walk.error(
+                  Code.BAD_SIGNATURE,
+                  value,
+                  "a function returns its own variables, not other values")
+              .cure("assign the value to a variable, and return that"));
+    }
+    Types.Declared result = declared.orElseThrow(AlreadyReported::new);
+    Variable variable = place.variable();
+    boolean passable = result.storage() == Storage.REG || result.storage() == Storage.REG_PTR;
+    boolean storageDiffers =
+        kind != Function.Kind.INLINE && passable && variable.storage() != result.storage();
+    if (storageDiffers || !Conversions.fits(place.type(), result.type())) {
+      String message =
+          "`%s` is `%s %s`, but the result is `%s %s`"
+              .formatted(
+                  variable, variable.storage(), variable.type(), result.storage(), result.type());
+      throw new Refusal(
+          walk.error(storageDiffers ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, value, message)
+              .label(walk.span(syntax), "the result is declared here"));
+    }
+    if (kind != Function.Kind.INLINE
+        && result.storage() == Storage.REG_PTR
+        && !parameters.contains(Optional.of(variable))) {
+      throw new Refusal(
+          walk.error(
+                  Code.ESCAPING_POINTER,
+                  value,
+                  "a function can only return a pointer that it was given, and `%s` is not a parameter"
+                      .formatted(variable))
+              .label(variable.declaration(), "declared here")
+              .cure("let the caller pass the array as a `reg ptr`"));
+    }
+    return new Function.Result(place, result.type(), result.storage(), result.annotations());
+  }
+}

@@ -1,0 +1,184 @@
+package org.loops.dsl.frontend;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.syntax.Limits;
+import org.loops.dsl.syntax.SourceParser;
+import org.loops.dsl.syntax.SyntaxTree;
+import org.loops.dsl.syntax.ast.Item;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.Require;
+import org.loops.dsl.syntax.ast.StringLiteral;
+
+/** Follows {@code require}. A file is parsed once, and walked once in each namespace. */
+final class Loader {
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  private record Visit(Path file, String namespace) {}
+
+  private final FrontEnd.Options options;
+  private final Walk walk;
+  private final Reporter reporter;
+  private final Map<Path, SyntaxTree> parsed = new LinkedHashMap<>();
+  private final Set<Visit> visited = new HashSet<>();
+
+  /** The files being walked, each with the place that required it. */
+  private final Map<Path, Span> open = new HashMap<>();
+
+  private Path current;
+  private long tokens;
+
+  Loader(FrontEnd.Options options, Walk walk, Reporter reporter) {
+    this.options = options;
+    this.walk = walk;
+    this.reporter = reporter;
+  }
+
+  List<SourceFile> files() {
+    return parsed.values().stream().map(SyntaxTree::file).toList();
+  }
+
+  void enter(Path entry, Consumer<List<Item>> visitor) {
+    walk.run(() -> visit(entry, new Span(new SourceFile(entry.toString(), ""), 0, 0), visitor));
+  }
+
+  void require(Require clause, Consumer<List<Item>> visitor) {
+    for (StringLiteral name : clause.getPaths()) {
+      boolean found =
+          walk.run(
+              () ->
+                  walk.index.link(
+                      walk.span(name), visit(locate(clause, name), walk.span(name), visitor)));
+      if (!found) {
+        walk.names.expectUnknownNames();
+      }
+    }
+  }
+
+  private Path locate(Require clause, StringLiteral name) {
+    String text = Literals.text(walk.span(name));
+    try {
+      Path path =
+          clause.getRoot() == null
+              ? current.resolveSibling(text)
+              : library(clause.getRoot()).resolve(text);
+      // After a symbolic link, `..` is not the directory that the name suggests.
+      return identity(path.normalize()).equals(identity(path)) ? path.normalize() : path;
+    } catch (InvalidPathException invalid) {
+      throw walk.refusal(
+          Code.UNREADABLE_FILE, name, "this is not a file name that the system can take");
+    }
+  }
+
+  private Path library(Name root) {
+    Path directory = options.libraries().get(root.getText());
+    if (directory == null) {
+      throw new Refusal(
+          walk.error(
+                  Code.UNREADABLE_FILE,
+                  root,
+                  "no directory has the name `%s`".formatted(root.getText()))
+              .cure("name one with `-I %s=DIRECTORY`, or in JASMINPATH".formatted(root.getText())));
+    }
+    return directory;
+  }
+
+  private SourceFile visit(Path path, Span request, Consumer<List<Item>> visitor) {
+    Path identity = identity(path);
+    if (open.containsKey(identity)) {
+      throw new Refusal(circle(path, request, open.get(identity)));
+    }
+    if (open.size() > Limits.NESTING) {
+      throw new Refusal(
+          Limits.exceeded(request, "this chain of `require`s", Limits.NESTING, "levels"));
+    }
+    if (tokens > Limits.TOKENS) {
+      throw new AlreadyReported();
+    }
+    SyntaxTree tree =
+        parsed.computeIfAbsent(
+            identity, absent -> SourceParser.parse(read(path, request), reporter));
+    if (visited.add(new Visit(identity, walk.names.prefix()))) {
+      tokens += tree.tokens();
+      if (tokens > Limits.TOKENS) {
+        throw new Refusal(
+            Limits.exceeded(request, "with this file, the program", Limits.TOKENS, "tokens"));
+      }
+      Path requirer = current;
+      current = path;
+      open.put(identity, request);
+      walk.within(tree, () -> visitor.accept(tree.items()));
+      open.remove(identity);
+      current = requirer;
+    }
+    return tree.file();
+  }
+
+  private static Diagnostic circle(Path path, Span request, Span first) {
+    Diagnostic error =
+        Diagnostic.of(
+                Code.CIRCULAR_REQUIRE,
+                request,
+                "`%s` requires itself, through this line".formatted(path))
+            .cure("move what the files share into a file of its own");
+    return first.text().isEmpty() ? error : error.label(first, "first required here");
+  }
+
+  private SourceFile read(Path path, Span request) {
+    try {
+      byte[] bytes = options.sources().read(path);
+      if (bytes.length > Limits.FILE_BYTES) {
+        throw new Refusal(Limits.exceeded(request, "`" + path + "`", Limits.FILE_BYTES, "bytes"));
+      }
+      String text = new String(bytes, StandardCharsets.UTF_8);
+      return new SourceFile(
+          path.toString(), text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
+    } catch (IOException failure) {
+      throw new Refusal(
+          Diagnostic.of(
+              Code.UNREADABLE_FILE,
+              request,
+              "cannot read `%s`: %s".formatted(path, reason(failure))));
+    }
+  }
+
+  private static String reason(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "no such file";
+    }
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    String reason =
+        failure instanceof FileSystemException known ? known.getReason() : failure.getMessage();
+    return String.valueOf(reason).toLowerCase(Locale.ROOT);
+  }
+
+  /** One path for each file, however it is reached. A file that is not saved yet has no other. */
+  private static Path identity(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException unsaved) {
+      return path.toAbsolutePath().normalize();
+    }
+  }
+}

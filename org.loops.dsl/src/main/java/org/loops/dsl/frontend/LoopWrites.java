@@ -1,0 +1,198 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Checks that no body writes what its loop counts on: the counter or element, the spill slot, and
+ * the variables of the bound. With a constant step, that is why every such loop ends.
+ */
+final class LoopWrites {
+  /** Why a variable must keep its value, as in "the counter", and for which loop. */
+  private record Guard(String role, Statement loop) {}
+
+  private final Walk walk;
+  private final Map<Variable, Deque<Guard>> guards = new HashMap<>();
+
+  private LoopWrites(Walk walk) {
+    this.walk = walk;
+  }
+
+  static void check(List<Statement> body, Walk walk) {
+    new LoopWrites(walk).block(body);
+  }
+
+  private void block(List<Statement> block) {
+    for (Statement statement : block) {
+      statement.inputs().forEach(this::quantifiedIn);
+      statement(statement, () -> {});
+    }
+  }
+
+  private void quantifiedIn(Expr condition) {
+    if (condition instanceof Quantified loop) {
+      statement(loop.loop(), () -> quantifiedIn(loop.condition()));
+    } else if (condition.type() instanceof Type.Bool || condition instanceof Expr.Conditional) {
+      condition.operands().forEach(this::quantifiedIn);
+    }
+  }
+
+  private void statement(Statement statement, Runnable afterBody) {
+    for (Place target : statement.targets()) {
+      if (target instanceof Place.Named written
+          && guards.containsKey(written.variable())
+          && !guards.get(written.variable()).isEmpty()) {
+        walk.report(complaint(written, statement, guards.get(written.variable()).element()));
+      }
+    }
+    Map<Variable, String> roles = roles(statement);
+    roles.forEach(
+        (variable, role) ->
+            guards
+                .computeIfAbsent(variable, absent -> new ArrayDeque<>())
+                .push(new Guard(role, statement)));
+    statement.blocks().forEach(this::block);
+    afterBody.run();
+    roles.keySet().forEach(variable -> guards.get(variable).pop());
+  }
+
+  private static Map<Variable, String> roles(Statement statement) {
+    if (!(statement instanceof Statement.Extension)) {
+      return Map.of();
+    }
+    Map<Variable, String> roles = new LinkedHashMap<>();
+    if (statement instanceof CountedLoop loop && loop.counter().type() instanceof Type.Word) {
+      loop.step().forEachVariable(variable -> roles.put(variable, "part of the step"));
+      loop.bound().forEachVariable(variable -> roles.put(variable, "part of the bound"));
+      loop.spill()
+          .flatMap(Spill::slot)
+          .ifPresent(slot -> roles.put(slot.variable(), "the spill slot"));
+      roles.put(loop.counter().variable(), "the counter");
+    } else if (statement instanceof ForEach loop) {
+      if (loop.domain() instanceof Domain.Range range) {
+        range
+            .operands()
+            .forEach(
+                end -> end.forEachVariable(variable -> roles.put(variable, "part of the range")));
+      } else if (loop.domain() instanceof Domain.Cells cells
+          && cells.array() instanceof Place.Slice slice) {
+        slice.index().forEachVariable(variable -> roles.put(variable, "part of the slice's start"));
+      }
+      loop.spill()
+          .flatMap(Spill::slot)
+          .ifPresent(slot -> roles.put(slot.variable(), "the spill slot"));
+      loop.index().ifPresent(index -> roles.put(index.variable(), "the index"));
+      roles.put(loop.element().variable(), "the element");
+    }
+    return roles;
+  }
+
+  private static Diagnostic complaint(Place.Named written, Statement write, Guard guard) {
+    Variable variable = written.variable();
+    Diagnostic error =
+        Diagnostic.of(
+                Code.LOOP_VARIABLE_WRITTEN,
+                written.span(),
+                "`%s` is %s of a loop, so the loop's body cannot write it"
+                    .formatted(variable, guard.role()))
+            .label(
+                guard.loop().site().span(),
+                "`%s` is %s of this loop".formatted(variable, guard.role()));
+    if (guard.loop() instanceof CountedLoop loop
+        && loop.counter().variable() == variable
+        && loop.spill().isEmpty()) {
+      Optional<Diagnostic> byHand = spilledByHand(error, loop, write);
+      if (byHand.isPresent()) {
+        return byHand.get();
+      }
+    }
+    if (write instanceof CountedLoop || write instanceof ForEach) {
+      return error.cure("give the inner loop a variable of its own");
+    }
+    return error.cure("work on a copy, or use a `while` loop");
+  }
+
+  /** Offers the spill clause for a write that restores the counter from its slot. */
+  private static Optional<Diagnostic> spilledByHand(
+      Diagnostic error, CountedLoop loop, Statement restore) {
+    String clause;
+    Predicate<Statement> isSave;
+    Variable counter = loop.counter().variable();
+    if (restore instanceof Statement.Assign assign
+        && assign.value() instanceof Place.Var slot
+        && (slot.variable().storage() == Storage.STACK || slot.variable().isMmx())) {
+      clause = "[spill=%s]".formatted(slot.variable());
+      isSave =
+          save ->
+              save instanceof Statement.Assign
+                  && isOnly(save.targets(), slot.variable())
+                  && isOnly(save.inputs(), counter);
+    } else if (isPrimitive(restore, Operator.Kind.UNSPILL)) {
+      clause = "[spill]";
+      isSave = save -> isPrimitive(save, Operator.Kind.SPILL) && isOnly(save.inputs(), counter);
+    } else {
+      return Optional.empty();
+    }
+    Diagnostic cured =
+        error.cure(
+            "to free the counter's register in the body, write `%s` before the loop's `{` and remove the spill by hand"
+                .formatted(clause));
+    Optional<Statement> save = loop.body().stream().filter(isSave).findFirst();
+    if (save.isEmpty()
+        || !isOnly(restore.targets(), counter)
+        || !save.get().site().span().text().endsWith(";")) {
+      return Optional.of(cured);
+    }
+    Span head = loop.site().span();
+    List<Fix.Edit> edits =
+        List.of(
+            new Fix.Edit(new Span(head.file(), head.end(), head.end()), " " + clause),
+            removal(save.get()),
+            removal(restore));
+    return Optional.of(cured.fix(new Fix("Spill the counter with `%s`".formatted(clause), edits)));
+  }
+
+  private static boolean isPrimitive(Statement statement, Operator.Kind kind) {
+    return statement instanceof Statement.Operation operation
+        && operation.operator() instanceof Operator.Primitive primitive
+        && primitive.kind() == kind;
+  }
+
+  private static boolean isOnly(List<? extends Expr> places, Variable variable) {
+    return places.size() == 1
+        && places.get(0) instanceof Place.Var place
+        && place.variable() == variable;
+  }
+
+  /** Takes the whole line if the statement has it to itself. */
+  private static Fix.Edit removal(Statement statement) {
+    Span span = statement.site().span();
+    SourceFile file = span.file();
+    int lineEnd = file.text().indexOf('\n', span.end());
+    boolean alone = lineEnd >= 0 && file.line(span.line()).strip().equals(span.text());
+    return new Fix.Edit(alone ? new Span(file, file.startOf(span.line()), lineEnd + 1) : span, "");
+  }
+}

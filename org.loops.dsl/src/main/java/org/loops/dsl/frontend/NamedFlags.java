@@ -1,0 +1,118 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.ast.AnnotationList;
+import org.loops.dsl.syntax.ast.Entry;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.x86.isa.Flag;
+
+/**
+ * The {@code ?{cf = carry, "<s" = less}} of one operation. A flag goes to its variable directly. A
+ * combination becomes an assignment after the operation, from flags that get variables for it.
+ */
+final class NamedFlags {
+  private final Walk walk;
+  private final List<Flag> available;
+  private final String source;
+  private final Map<Flag, Place.Var> receivers = new EnumMap<>(Flag.class);
+  private final List<Statement> combinations = new ArrayList<>();
+
+  NamedFlags(Walk walk, AnnotationList list, List<Flag> available, String source, Site site) {
+    this.walk = walk;
+    this.available = available;
+    this.source = source;
+    Map<Entry, FlagCombination> combined = new LinkedHashMap<>();
+    for (Entry entry : list.getEntries()) {
+      Optional<FlagCombination> combination = FlagCombination.withKey(walk.annotations.key(entry));
+      if (combination.isPresent()) {
+        combined.put(entry, combination.get());
+      } else if (receivers.put(flag(entry), variable(entry)) != null) {
+        throw walk.refusal(Code.DUPLICATE_NAME, entry, "this flag is named twice");
+      }
+    }
+    combined.forEach(
+        (entry, combination) ->
+            combinations.add(
+                new Statement.Assign(
+                    variable(entry),
+                    combination.over(flag -> receiverFor(flag, entry)),
+                    Site.at(site.span()))));
+  }
+
+  Place receiver(Flag flag, Span span) {
+    return receivers.containsKey(flag) ? receivers.get(flag) : new Place.Discard(Type.BOOL, span);
+  }
+
+  List<Statement> combinations() {
+    return combinations;
+  }
+
+  private Flag flag(Entry entry) {
+    String key = walk.annotations.key(entry);
+    for (Flag flag : Flag.values()) {
+      if (flag.name().equalsIgnoreCase(key)) {
+        return given(flag, entry);
+      }
+    }
+    throw new Refusal(
+        walk.error(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
+            .cure(
+                "the flags are `of`, `cf`, `sf`, `pf` and `zf`; comparisons are written like `\"==\"`, `\"<u\"` or `\">=s\"`"));
+  }
+
+  private Flag given(Flag flag, Entry entry) {
+    if (!available.contains(flag)) {
+      throw walk.refusal(
+          Code.TYPE_MISMATCH,
+          entry,
+          "%s does not give the flag `%s`".formatted(source, nameOf(flag)));
+    }
+    return flag;
+  }
+
+  private Place.Var receiverFor(Flag flag, Entry entry) {
+    Span span = walk.span(entry);
+    return receivers.computeIfAbsent(
+        given(flag, entry),
+        absent -> Variable.of(nameOf(flag), Type.BOOL, Storage.REG, span).at(span));
+  }
+
+  private static String nameOf(Flag flag) {
+    return flag.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** {@code ?{cf}} is short for {@code ?{cf = cf}}. */
+  private Place.Var variable(Entry entry) {
+    Expression written = entry.getValue() != null ? entry.getValue() : entry.getKey();
+    if (entry.getGroup() != null || !(written instanceof Name name)) {
+      throw walk.refusal(
+          Code.NOT_ASSIGNABLE,
+          entry,
+          "this needs a variable, as in `\"==\" = equal` or `cf = carry`");
+    }
+    Place.Var variable = walk.places.writableVariable(name);
+    if (!(variable.type() instanceof Type.Bool)) {
+      throw walk.refusal(
+          Code.TYPE_MISMATCH,
+          name,
+          "`%s` is `%s`, but a flag is a `bool`".formatted(name.getText(), variable.type()));
+    }
+    return variable;
+  }
+}

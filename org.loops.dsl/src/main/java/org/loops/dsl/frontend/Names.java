@@ -1,0 +1,278 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.Limits;
+import org.loops.dsl.syntax.ast.AnnotationList;
+import org.loops.dsl.syntax.ast.Body;
+import org.loops.dsl.syntax.ast.Call;
+import org.loops.dsl.syntax.ast.Declarator;
+import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.Namespace;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.Step;
+
+/**
+ * The names in scope. Values, types and functions each have names of their own. A name is looked up
+ * in the blocks from the inside out, then in the open namespaces likewise. A namespace that is
+ * opened again starts empty: what it held before needs its prefix.
+ */
+final class Names {
+  /** The meaning is missing if the declaration had an error. */
+  private record Binding<T>(Optional<T> meaning, Symbol symbol, int serial) {}
+
+  /** An open namespace, which holds what was declared from {@code firstSerial} on. */
+  private record Opening(String prefix, int firstSerial) {}
+
+  private record Block(Span span, Map<String, Binding<Expr>> variables) {}
+
+  private final Walk walk;
+  private final Map<String, Binding<Expr>> values = new LinkedHashMap<>();
+  private final Map<String, Binding<Types.Named>> types = new LinkedHashMap<>();
+  private final Map<String, Binding<Signature>> functions = new LinkedHashMap<>();
+  private final Map<String, Symbol> namespaces = new HashMap<>();
+  private final Deque<Opening> openings = new ArrayDeque<>(List.of(new Opening("", 0)));
+  private final Deque<Block> blocks = new ArrayDeque<>();
+  private final UnknownNames unknown;
+  private int serial;
+
+  Names(Walk walk) {
+    this.walk = walk;
+    this.unknown = new UnknownNames(walk);
+  }
+
+  /** The open namespaces, as in {@code A::B::}. */
+  String prefix() {
+    return openings.element().prefix();
+  }
+
+  String qualified(Name name) {
+    if (prefix().length() + name.getText().length() > Limits.NAME_LENGTH) {
+      throw new Refusal(
+          Limits.exceeded(
+              walk.span(name),
+              "this name, with its namespaces,",
+              Limits.NAME_LENGTH,
+              "characters"));
+    }
+    return prefix() + name.getText();
+  }
+
+  void inNamespace(Namespace namespace, Runnable work) {
+    Name name = namespace.getName();
+    Symbol symbol =
+        topLevel(Symbol.Kind.NAMESPACE, name, "namespace " + qualified(name), Optional.empty());
+    Symbol first = namespaces.putIfAbsent(symbol.qualifiedName(), symbol);
+    if (first != null) {
+      walk.index.use(symbol.declaration(), first);
+    }
+    openings.push(new Opening(symbol.qualifiedName() + "::", serial));
+    work.run();
+    openings.pop();
+  }
+
+  <T> T inBlock(Span span, Supplier<T> work) {
+    blocks.push(new Block(span, new LinkedHashMap<>()));
+    try {
+      return work.get();
+    } finally {
+      blocks.pop();
+    }
+  }
+
+  /**
+   * Declares a local variable, which hides any other of its name from the end of {@code extent}.
+   */
+  void declareLocal(Symbol.Kind kind, Name name, EObject extent, Optional<Variable> variable) {
+    Block block = blocks.element();
+    Span at = walk.span(name);
+    Span scope = new Span(at.file(), walk.span(extent).end(), block.span().end());
+    String detail = variable.map(Types::declaration).orElse(name.getText());
+    Symbol symbol =
+        new Symbol(
+            kind,
+            name.getText(),
+            name.getText(),
+            at,
+            walk.span(extent),
+            Optional.of(scope),
+            detail,
+            variable);
+    walk.index.declare(symbol);
+    block
+        .variables()
+        .put(name.getText(), new Binding<>(variable.map(known -> known.at(at)), symbol, serial));
+  }
+
+  /** Like jasminc, lets a param or a global hide an earlier one. */
+  void declareValue(Symbol.Kind kind, Name name, String detail, Optional<Expr> value) {
+    Optional<Variable> global =
+        value.filter(Place.Var.class::isInstance).map(place -> ((Place.Var) place).variable());
+    values.put(
+        qualified(name), new Binding<>(value, topLevel(kind, name, detail, global), serial++));
+  }
+
+  void declareType(Name name, String detail, Optional<Types.Named> type) {
+    declareOnce(types, "type", topLevel(Symbol.Kind.TYPE, name, detail, Optional.empty()), type);
+  }
+
+  void declareFunction(Name name, String detail, Optional<Signature> signature) {
+    declareOnce(
+        functions,
+        "function",
+        topLevel(Symbol.Kind.FUNCTION, name, detail, Optional.empty()),
+        signature);
+  }
+
+  private <T> void declareOnce(
+      Map<String, Binding<T>> table, String noun, Symbol symbol, Optional<T> meaning) {
+    Binding<T> first =
+        table.putIfAbsent(symbol.qualifiedName(), new Binding<>(meaning, symbol, serial++));
+    if (first != null) {
+      throw new Refusal(
+          Diagnostic.of(
+                  Code.DUPLICATE_NAME,
+                  symbol.declaration(),
+                  "the %s `%s` is defined twice".formatted(noun, symbol.qualifiedName()))
+              .label(first.symbol().declaration(), "first defined here"));
+    }
+  }
+
+  private Symbol topLevel(Symbol.Kind kind, Name name, String detail, Optional<Variable> variable) {
+    Span extent = walk.span(name.eContainer());
+    Symbol symbol =
+        new Symbol(
+            kind,
+            name.getText(),
+            qualified(name),
+            walk.span(name),
+            extent,
+            Optional.empty(),
+            detail,
+            variable);
+    walk.index.declare(symbol);
+    return symbol;
+  }
+
+  /** A whole variable at this place, or the value of a param. */
+  Expr value(Name name) {
+    Binding<Expr> binding = null;
+    for (Iterator<Block> outwards = blocks.iterator(); binding == null && outwards.hasNext(); ) {
+      binding = outwards.next().variables().get(name.getText());
+    }
+    Expr value =
+        binding != null ? use(name, binding) : lookUp(values, name, UnknownNames.Sought.VALUE);
+    return value instanceof Place.Var place ? place.variable().at(walk.span(name)) : value;
+  }
+
+  Types.Named type(Name name) {
+    return lookUp(types, name, UnknownNames.Sought.TYPE);
+  }
+
+  Signature function(Name name) {
+    return lookUp(functions, name, UnknownNames.Sought.FUNCTION);
+  }
+
+  private <T> T lookUp(Map<String, Binding<T>> table, Name name, UnknownNames.Sought sought) {
+    for (Opening opening : openings) {
+      Binding<T> binding = table.get(opening.prefix() + name.getText());
+      if (binding != null && binding.serial() >= opening.firstSerial()) {
+        return use(name, binding);
+      }
+    }
+    Stream<String> locals =
+        sought == UnknownNames.Sought.VALUE
+            ? blocks.stream().flatMap(block -> block.variables().keySet().stream())
+            : Stream.empty();
+    throw unknown.refuse(
+        name, sought, Stream.concat(locals, table.values().stream().map(this::shortestName)));
+  }
+
+  private String shortestName(Binding<?> binding) {
+    String name = binding.symbol().qualifiedName();
+    return openings.stream()
+        .filter(
+            opening ->
+                name.startsWith(opening.prefix()) && binding.serial() >= opening.firstSerial())
+        .map(opening -> name.substring(opening.prefix().length()))
+        .findFirst()
+        .orElse(name);
+  }
+
+  private <T> T use(Name name, Binding<T> binding) {
+    Span span = walk.span(name);
+    if (name.getText().equals(binding.symbol().name())) {
+      walk.index.use(span, binding.symbol());
+    } else {
+      indexParts(span, binding.symbol());
+    }
+    return binding.meaning().orElseThrow(AlreadyReported::new);
+  }
+
+  /** Gives the last part of {@code A::B::f} to the symbol, and the others to its namespaces. */
+  private void indexParts(Span span, Symbol symbol) {
+    String written = span.text();
+    Symbol part = symbol;
+    int end = written.length();
+    while (part != null && written.substring(0, end).endsWith(part.name())) {
+      int start = end - part.name().length();
+      walk.index.use(new Span(span.file(), span.start() + start, span.start() + end), part);
+      end =
+          written
+              .substring(0, Math.max(0, written.lastIndexOf("::", start)))
+              .stripTrailing()
+              .length();
+      int around = part.qualifiedName().length() - part.name().length() - "::".length();
+      part = around > 0 ? namespaces.get(part.qualifiedName().substring(0, around)) : null;
+    }
+  }
+
+  /**
+   * Looks up the names of a statement that was abandoned half way, so that each is indexed or
+   * reported. Its blocks are walked anyway.
+   */
+  void sweep(EObject node) {
+    for (EObject child : node.eContents()) {
+      if (child instanceof Name name) {
+        if (node instanceof Call call && call.getCallee() == name) {
+          walk.run(() -> Calls.resolve(name, this));
+        } else if (!(node instanceof IntrinsicCall call && call.getName() == name)
+            && !(node instanceof Declarator declarator && declarator.getName() == name)) {
+          walk.run(() -> value(name));
+        }
+      } else if (!(child instanceof Body
+          || child instanceof Step
+          || child instanceof AnnotationList
+          || child instanceof QuantifiedLoop)) {
+        sweep(child);
+      }
+    }
+  }
+
+  /** Some declarations went unread, so from here on an unknown name is no news. */
+  void expectUnknownNames() {
+    unknown.expectAny();
+  }
+
+  void expectUnknown(Set<String> words) {
+    unknown.expect(words);
+  }
+}

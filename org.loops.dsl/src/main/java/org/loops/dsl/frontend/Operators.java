@@ -1,0 +1,213 @@
+package org.loops.dsl.frontend;
+
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.ast.OperatorSyntax;
+
+/**
+ * Chooses the type and the sign at which an operator works. A suffix says them; without one they
+ * come from the operands, and for a shift from the left operand alone.
+ */
+final class Operators {
+  private static final Map<String, BinaryOp> BY_SYMBOL = new HashMap<>();
+
+  static {
+    for (BinaryOp op : BinaryOp.values()) {
+      BY_SYMBOL.put(op.symbol(), op);
+    }
+  }
+
+  private static final Set<BinaryOp> ON_LANES =
+      EnumSet.of(
+          BinaryOp.ADD,
+          BinaryOp.SUBTRACT,
+          BinaryOp.MULTIPLY,
+          BinaryOp.SHIFT_LEFT,
+          BinaryOp.SHIFT_RIGHT);
+  private static final Set<BinaryOp> BITWISE = EnumSet.of(BinaryOp.AND, BinaryOp.OR, BinaryOp.XOR);
+
+  /** The lanes of a vector, as in {@code 4u64}. */
+  record Shape(int lanes, int laneBits) {
+    static Shape of(String spelling) {
+      int letter = Math.max(spelling.indexOf('u'), spelling.indexOf('s'));
+      return new Shape(
+          Integer.parseInt(spelling.substring(0, letter)),
+          Integer.parseInt(spelling.substring(letter + 1)));
+    }
+
+    Type.Word word(Span span) {
+      int bits = lanes * laneBits;
+      if (bits < 8 || bits > 256) {
+        String message =
+            "%d lanes of %s make %d bits, but a word has 8 to 256"
+                .formatted(lanes, Wording.count(laneBits, "bit"), bits);
+        throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, span, message));
+      }
+      return Type.Word.of(bits);
+    }
+  }
+
+  private final Walk walk;
+
+  Operators(Walk walk) {
+    this.walk = walk;
+  }
+
+  static boolean isLogical(OperatorSyntax operator) {
+    return operator.getSymbol().equals("&&") || operator.getSymbol().equals("||");
+  }
+
+  static BinaryOp meaning(OperatorSyntax operator) {
+    String symbol = operator.getSymbol();
+    boolean lettered = isLogical(operator) || symbol.endsWith("s") || symbol.endsWith("u");
+    return BY_SYMBOL.get(lettered ? symbol.substring(0, symbol.length() - 1) : symbol);
+  }
+
+  /** The type that the operator's suffix names. */
+  Optional<Type> suffix(OperatorSyntax operator) {
+    if (operator.getShape() != null) {
+      return Optional.of(Shape.of(operator.getShape()).word(walk.span(operator)));
+    }
+    if (operator.getSize() != null) {
+      return Optional.of(Types.sized(operator.getSize()));
+    }
+    return Optional.ofNullable(operator.getType()).map(Types::word);
+  }
+
+  Typed apply(Term term) {
+    return term instanceof Term.Infix infix
+        ? new Typed(
+            binary(infix.operator(), apply(infix.left()), apply(infix.right())), infix.span())
+        : (Typed) term;
+  }
+
+  Expr binary(OperatorSyntax operator, Typed left, Typed right) {
+    BinaryOp op = meaning(operator);
+    Type type = isLogical(operator) ? Type.BOOL : operandType(operator, left, right);
+    int lanes = lanes(operator, op);
+    Expr first = walk.conversions.to(type, left);
+    Expr second =
+        op.isShift() && type instanceof Type.Word
+            ? count(right, lanes)
+            : walk.conversions.to(type, right);
+    Expr node = new Expr.Binary(op, first, second, type, isSigned(operator, type), lanes);
+    return type instanceof Type.Int ? Conversions.step(node) : node;
+  }
+
+  Type operandType(OperatorSyntax operator, Typed left, Typed right) {
+    BinaryOp op = meaning(operator);
+    Optional<Type> suffix = suffix(operator);
+    if (suffix.isPresent()) {
+      return suffix.get();
+    }
+    if (left.type() instanceof Type.Bool
+        && right.type() instanceof Type.Bool
+        && (op == BinaryOp.EQUAL || op == BinaryOp.NOT_EQUAL)) {
+      return Type.BOOL;
+    }
+    requireNumber(operator, left);
+    requireNumber(operator, right);
+    if (op.isShift()) {
+      boolean rotates = op == BinaryOp.ROTATE_LEFT || op == BinaryOp.ROTATE_RIGHT;
+      return rotates && left.type() instanceof Type.Int ? Type.Word.U64 : left.type();
+    }
+    return Conversions.common(left.type(), right.type())
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    walk.error(
+                            Code.TYPE_MISMATCH,
+                            operator,
+                            "`%s` cannot mix `%s` and `%s`"
+                                .formatted(operator.getSymbol(), left.type(), right.type()))
+                        .cure("cast one operand to the type of the other")));
+  }
+
+  private static void requireNumber(OperatorSyntax operator, Typed operand) {
+    if (operand.type() instanceof Type.Bool || operand.type() instanceof Type.Array) {
+      String message =
+          "`%s` takes words or `int`s, but %s is `%s`"
+              .formatted(operator.getSymbol(), operand.subject(), operand.type());
+      Diagnostic error = Diagnostic.of(Code.TYPE_MISMATCH, operand.span(), message);
+      boolean logical = operand.type() instanceof Type.Bool && "&|^".contains(operator.getSymbol());
+      throw new Refusal(
+          logical ? error.cure("`bool`s are combined with `&&`, `||` and `!=`") : error);
+    }
+  }
+
+  private int lanes(OperatorSyntax operator, BinaryOp op) {
+    if (operator.getShape() == null || BITWISE.contains(op)) {
+      return 1;
+    }
+    Shape shape = Shape.of(operator.getShape());
+    if (!ON_LANES.contains(op) || shape.laneBits() < Byte.SIZE) {
+      throw noVectorForm(operator);
+    }
+    return shape.lanes();
+  }
+
+  private Refusal noVectorForm(OperatorSyntax operator) {
+    return new Refusal(
+        walk.error(
+                Code.TYPE_MISMATCH,
+                operator,
+                "there is no operator `%s`".formatted(walk.span(operator).text()))
+            .cure(
+                "`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two operands"));
+  }
+
+  private Expr count(Typed count, int lanes) {
+    if (lanes > 1
+        && count.type() instanceof Type.Word word
+        && word.bits() < Type.Word.U128.bits()) {
+      return Conversions.step(new Expr.Convert(count.expr(), Type.Word.U128, false));
+    }
+    return walk.conversions.to(lanes > 1 ? Type.Word.U128 : Type.Word.U8, count);
+  }
+
+  private boolean isSigned(OperatorSyntax operator, Type type) {
+    String symbol = operator.getSymbol();
+    String suffix =
+        Objects.toString(operator.getSize() != null ? operator.getSize() : operator.getShape(), "");
+    if (type instanceof Type.Word word && !Conversions.isPlain(word)) {
+      if (symbol.endsWith(word.isSigned() ? "u" : "s")) {
+        throw walk.refusal(
+            Code.TYPE_MISMATCH,
+            operator,
+            "`%s` does not have the sign of its operands, which are `%s`".formatted(symbol, word));
+      }
+      return word.isSigned();
+    }
+    boolean asked = symbol.endsWith("s") || (!symbol.endsWith("u") && suffix.contains("s"));
+    return switch (meaning(operator)) {
+      case DIVIDE, REMAINDER -> asked;
+      case SHIFT_RIGHT, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
+          asked && type instanceof Type.Word;
+      default -> false;
+    };
+  }
+
+  Expr unary(OperatorSyntax operator, Typed operand) {
+    Expr.UnaryOp op = operator.getSymbol().equals("!") ? Expr.UnaryOp.NOT : Expr.UnaryOp.NEGATE;
+    if (op == Expr.UnaryOp.NEGATE && operator.getShape() != null) {
+      throw noVectorForm(operator);
+    }
+    if (op == Expr.UnaryOp.NEGATE || !(operand.type() instanceof Type.Bool)) {
+      requireNumber(operator, operand);
+    }
+    Type type = suffix(operator).orElse(operand.type());
+    Expr node = new Expr.Unary(op, walk.conversions.to(type, operand), type);
+    return type instanceof Type.Int ? Conversions.step(node) : node;
+  }
+}

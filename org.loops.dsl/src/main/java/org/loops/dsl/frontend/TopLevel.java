@@ -1,0 +1,190 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.ast.AnnotatedItem;
+import org.loops.dsl.syntax.ast.AnnotationList;
+import org.loops.dsl.syntax.ast.Exec;
+import org.loops.dsl.syntax.ast.FunctionDefinition;
+import org.loops.dsl.syntax.ast.GlobalDefinition;
+import org.loops.dsl.syntax.ast.Item;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.Namespace;
+import org.loops.dsl.syntax.ast.Param;
+import org.loops.dsl.syntax.ast.Require;
+import org.loops.dsl.syntax.ast.TypeAlias;
+
+/** Walks the items of files and namespaces, and gathers the program. */
+final class TopLevel {
+  private final Walk walk;
+  private final Loader loader;
+  private final List<Function> functions = new ArrayList<>();
+  private final List<Program.Exec> execs = new ArrayList<>();
+  private final Map<String, Function> exported = new HashMap<>();
+
+  TopLevel(Walk walk, Loader loader) {
+    this.walk = walk;
+    this.loader = loader;
+  }
+
+  Program program() {
+    return new Program(walk.globals.all(), List.copyOf(functions), List.copyOf(execs));
+  }
+
+  void items(List<Item> items) {
+    for (Item annotated : items) {
+      List<AnnotationList> annotations = new ArrayList<>();
+      Item item = annotated;
+      while (item instanceof AnnotatedItem outer) {
+        annotations.add(outer.getAnnotations());
+        item = outer.getItem();
+      }
+      item(item, annotations);
+    }
+  }
+
+  private void item(Item item, List<AnnotationList> annotations) {
+    if (item instanceof Require clause) {
+      loader.require(clause, this::items);
+    } else if (item instanceof Namespace namespace) {
+      walk.run(() -> walk.names.inNamespace(namespace, () -> items(namespace.getItems())));
+    } else {
+      walk.withinItem(item, () -> definition(item, annotations));
+    }
+  }
+
+  private void definition(Item item, List<AnnotationList> annotations) {
+    if (item instanceof FunctionDefinition definition) {
+      new FunctionReader(walk, definition).read(annotations).ifPresent(this::add);
+    } else if (item instanceof Param param) {
+      param(param);
+    } else if (item instanceof GlobalDefinition global) {
+      global(global, walk.annotations.read(annotations));
+    } else if (item instanceof TypeAlias alias) {
+      Annotations own = walk.annotations.read(annotations);
+      Optional<Types.Named> type =
+          walk.attempt(() -> walk.types.named(alias.getType()))
+              .map(named -> new Types.Named(named.type(), named.annotations().and(own)));
+      walk.names.declareType(
+          alias.getName(),
+          "type " + alias.getName().getText() + type.map(named -> " = " + named.type()).orElse(""),
+          type);
+    } else {
+      exec((Exec) item);
+    }
+  }
+
+  private void add(Function function) {
+    functions.add(function);
+    Function rival =
+        function.isExported() ? exported.putIfAbsent(function.symbol(), function) : null;
+    if (rival != null) {
+      String message =
+          "`%s` and `%s` would both be exported as `%s`"
+              .formatted(rival.name(), function.name(), function.symbol());
+      walk.report(
+          function
+              .site()
+              .diagnostic(Code.DUPLICATE_NAME, message)
+              .label(rival.site().span(), "the other function"));
+    }
+  }
+
+  private void param(Param param) {
+    Optional<Expr> value = walk.statements.attempt(param.getValue(), () -> paramValue(param));
+    String name = param.getName().getText();
+    String detail =
+        value
+            .map(known -> "param " + known.type() + " " + name + " = " + shown(known))
+            .orElse("param " + name);
+    walk.names.declareValue(Symbol.Kind.PARAM, param.getName(), detail, value);
+  }
+
+  private Expr paramValue(Param param) {
+    Type type = walk.types.named(param.getType()).type();
+    if (type instanceof Type.Array) {
+      throw new Refusal(
+          walk.error(Code.TYPE_MISMATCH, param.getType(), "a param cannot be an array")
+              .cure("without `param` it is a global, which can"));
+    }
+    Typed value =
+        new Typed(walk.expressions.as(type, param.getValue()), walk.span(param.getValue()));
+    return Folding.narrowed(Globals.folded(value, "the value of a param"), type);
+  }
+
+  private static String shown(Expr value) {
+    return value instanceof Expr.Constant number
+        ? Arithmetic.read(
+                number.value(),
+                number.type(),
+                number.type() instanceof Type.Word word && word.isSigned())
+            .toString()
+        : String.valueOf(((Expr.Truth) value).value());
+  }
+
+  private void global(GlobalDefinition global, Annotations annotations) {
+    Name name = global.getName();
+    Optional<Variable> variable =
+        walk.statements.attempt(global.getValue(), () -> defineGlobal(global, annotations));
+    String detail = variable.map(known -> known.type() + " ").orElse("") + name.getText();
+    walk.names.declareValue(
+        Symbol.Kind.GLOBAL, name, detail, variable.map(known -> known.at(walk.span(name))));
+  }
+
+  private Variable defineGlobal(GlobalDefinition global, Annotations annotations) {
+    Type type = walk.types.named(global.getType()).type();
+    if (type instanceof Type.Int || type instanceof Type.Bool) {
+      throw new Refusal(
+          walk.error(
+                  Code.TYPE_MISMATCH,
+                  global.getType(),
+                  "a global is a word or an array, and `%s` is neither".formatted(type))
+              .cure("write `param %s`".formatted(type))
+              .fix(Fix.insertBefore("Make it a param", walk.span(global), "param ")));
+    }
+    Typed value =
+        new Typed(walk.expressions.asGlobal(type, global.getValue()), walk.span(global.getValue()));
+    return walk.globals.define(
+        walk.names.qualified(global.getName()),
+        annotations,
+        walk.span(global.getName()),
+        type,
+        value);
+  }
+
+  private void exec(Exec exec) {
+    Signature function = walk.names.function(exec.getFunction());
+    if (!function.parameters().isEmpty()) {
+      throw walk.refusal(
+          Code.WRONG_COUNT,
+          exec.getFunction(),
+          "`exec` runs a function that has no parameters, but `%s` has some"
+              .formatted(function.name()));
+    }
+    List<Program.Allocation> memory =
+        exec.getRegions().stream()
+            .map(
+                region ->
+                    new Program.Allocation(
+                        Literals.number(walk.span(region.getAddress())),
+                        Literals.number(walk.span(region.getSize()))))
+            .toList();
+    if (function.sound()) {
+      execs.add(new Program.Exec(function.name(), memory, walk.span(exec)));
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package org.loops.dsl.frontend;
+
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.eclipse.emf.ecore.EObject;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.syntax.SyntaxTree;
+import org.loops.dsl.syntax.ast.Item;
+
+/** The state of the walk over a program, and its parts, which call each other through it. */
+final class Walk {
+  final SymbolIndex index = new SymbolIndex();
+  final Names names = new Names(this);
+  final Globals globals = new Globals(this);
+  final OlderSpellings older = new OlderSpellings(this);
+  final AnnotationReader annotations = new AnnotationReader(this);
+  final Types types = new Types(this);
+  final Conversions conversions = new Conversions(this);
+  final Operators operators = new Operators(this);
+  final Places places = new Places(this);
+  final Expressions expressions = new Expressions(this);
+  final Calls calls = new Calls(this);
+  final Intrinsics intrinsics = new Intrinsics(this);
+  final Assignments assignments = new Assignments(this);
+  final Loops loops = new Loops(this);
+  final BitPatterns patterns = new BitPatterns(this);
+  final Statements statements = new Statements(this);
+
+  private final boolean strict;
+  private final Reporter reporter;
+  private SyntaxTree tree;
+  private boolean muted;
+  private int failures;
+
+  Walk(boolean strict, Reporter reporter) {
+    this.strict = strict;
+    this.reporter = reporter;
+  }
+
+  boolean isStrict() {
+    return strict;
+  }
+
+  SyntaxTree tree() {
+    return tree;
+  }
+
+  Span span(EObject node) {
+    return tree.span(node);
+  }
+
+  /** Walks another file, and comes back to this one. */
+  void within(SyntaxTree other, Runnable work) {
+    SyntaxTree outer = tree;
+    tree = other;
+    names.expectUnknown(other.damage().words());
+    work.run();
+    if (other.damage().abandoned()) {
+      names.expectUnknownNames();
+    }
+    tree = outer;
+  }
+
+  /** Walks an item. If it had a syntax error, it is only indexed: more errors would be guesses. */
+  void withinItem(Item item, Runnable work) {
+    muted = tree.damage().touches(span(item));
+    run(work);
+    muted = false;
+  }
+
+  Diagnostic error(Code code, EObject node, String message) {
+    return Diagnostic.of(code, span(node), message);
+  }
+
+  Refusal refusal(Code code, EObject node, String message) {
+    return new Refusal(error(code, node, message));
+  }
+
+  void report(Diagnostic diagnostic) {
+    if (diagnostic.isError()) {
+      fail();
+    }
+    if (!muted) {
+      reporter.report(diagnostic);
+    }
+  }
+
+  /** Keeps the current function out of the program, without a message. */
+  void fail() {
+    failures++;
+  }
+
+  /** Gives nothing if the work was abandoned. */
+  <T> Optional<T> attempt(Supplier<T> work) {
+    try {
+      return Optional.of(work.get());
+    } catch (Refusal refusal) {
+      report(refusal.diagnostic());
+    } catch (AlreadyReported known) {
+      fail();
+    }
+    return Optional.empty();
+  }
+
+  /** Tells whether the work ran to its end. */
+  boolean run(Runnable work) {
+    return attempt(
+            () -> {
+              work.run();
+              return true;
+            })
+        .isPresent();
+  }
+
+  /** Gives nothing if the work met any error at all. */
+  <T> Optional<T> flawless(Supplier<T> work) {
+    int before = failures;
+    return attempt(work).filter(result -> failures == before && !muted);
+  }
+
+  /** Marks the use of something that loopc adds to Jasmin. */
+  void extension(Span span, String what) {
+    if (strict) {
+      report(
+          Diagnostic.of(
+                  Code.NOT_PLAIN_JASMIN,
+                  span,
+                  what + " is not plain Jasmin, which `--strict` asks for")
+              .cure("`--emit=jasmin` rewrites the program without it"));
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Source files in; a typed {@code Program}, a symbol index and diagnostics out.
+ *
+ * <p>{@code require} is textual, so names are resolved in one walk from the entry file, in the
+ * order of the text. The walk goes on after an error with the next statement or item. A name whose
+ * declaration was wrong stays known, so that its uses raise no further errors, and a function with
+ * an error is left out of the program together with its callers.
+ */
+package org.loops.dsl.frontend;

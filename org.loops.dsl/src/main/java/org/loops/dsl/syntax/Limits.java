@@ -1,0 +1,37 @@
+package org.loops.dsl.syntax;
+
+import java.util.Locale;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
+
+/** How large a source may be. docs/limits.md states the same figures. */
+public final class Limits {
+  public static final int FILE_BYTES = 8 << 20;
+
+  /** In all files together; a file that is required in two namespaces counts twice. */
+  public static final int TOKENS = 2_000_000;
+
+  /** Blocks, parentheses, prefix operators, {@code else if}s and required files. */
+  public static final int NESTING = 1000;
+
+  /** Operands joined by infix operators without parentheses. */
+  public static final int OPERANDS = 4096;
+
+  /** Characters of a name, with the namespaces around it. */
+  public static final int NAME_LENGTH = 4096;
+
+  public static final int SYNTAX_ERRORS = 20;
+  public static final int ARRAY_BYTES = 1 << 30;
+  public static final int REGISTER_ARRAY_CELLS = 1 << 16;
+
+  private Limits() {}
+
+  /** The refusal of something past a limit, as in "this file is past the limit of 8 bytes". */
+  public static Diagnostic exceeded(Span span, String subject, int limit, String unit) {
+    return Diagnostic.of(
+        Code.LIMIT_EXCEEDED,
+        span,
+        String.format(Locale.ROOT, "%s is past the limit of %,d %s", subject, limit, unit));
+  }
+}
