@@ -3,9 +3,9 @@ package org.loops.dsl;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.MachineProgram;
-import org.loops.dsl.pending.Analysis;
 import org.loops.dsl.pending.LaidOutProgram;
 import org.loops.dsl.x86.emit.Assembly;
 

@@ -37,7 +37,9 @@ class DocumentationTest {
     for (Path page : pages) {
       String prose = Tools.read(page).replaceAll("(?s)```.*?```|`[^`]*`", "");
       for (String target : matches(prose, "\\]\\(([^):#]+)[#)]")) {
-        assertWithMessage("%s links to %s", page, target).that(Files.exists(page.resolveSibling(target))).isTrue();
+        assertWithMessage("%s links to %s", page, target)
+            .that(Files.exists(page.resolveSibling(target)))
+            .isTrue();
       }
     }
   }

@@ -16,7 +16,7 @@ import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
-import org.loops.dsl.pending.Analysis;
+import org.loops.dsl.frontend.Analysis;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

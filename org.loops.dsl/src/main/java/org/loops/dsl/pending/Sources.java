@@ -1,5 +1,0 @@
-package org.loops.dsl.pending;
-
-public interface Sources {
-  Sources DISK = new Sources() {};
-}
