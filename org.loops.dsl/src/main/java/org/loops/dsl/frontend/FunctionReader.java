@@ -117,11 +117,13 @@ final class FunctionReader {
     LoopWrites.check(body, walk);
     List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
     checkAlignedNames(annotations);
+    List<Function.Result> returned = returned();
+    ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), walk);
     return new Function(
         name,
         kind,
         variables,
-        returned(),
+        returned,
         body,
         Site.at(walk.span(definition.getName()), annotations));
   }

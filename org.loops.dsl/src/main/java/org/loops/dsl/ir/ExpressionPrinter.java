@@ -125,7 +125,7 @@ final class ExpressionPrinter {
       }
       bytes.append((char) (known.value().intValue() & 0xff));
     }
-    return Literals.quoted(bytes.toString());
+    return Literals.quotedBytes(bytes.toString());
   }
 
   private String place(Place place) {

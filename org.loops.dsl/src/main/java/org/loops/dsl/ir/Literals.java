@@ -3,6 +3,7 @@ package org.loops.dsl.ir;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigInteger;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 
 /** The spelling of numbers, strings and annotations. */
@@ -30,12 +31,23 @@ final class Literals {
   }
 
   static String quoted(String text) {
+    return quoted(text, letter -> letter < ' ');
+  }
+
+  /** Takes one character for each byte. */
+  static String quotedBytes(String bytes) {
+    return quoted(bytes, value -> value < ' ' || value > '~');
+  }
+
+  private static String quoted(String text, IntPredicate isEscaped) {
     StringBuilder out = new StringBuilder("\"");
     for (int at = 0; at < text.length(); at++) {
       char letter = text.charAt(at);
       if (letter == '"' || letter == '\\') {
         out.append('\\').append(letter);
-      } else if (letter < ' ' || (letter > '~' && letter <= 0xff)) {
+      } else if (letter == '\n') {
+        out.append("\\n");
+      } else if (isEscaped.test(letter)) {
         out.append(String.format("\\x%02x", (int) letter));
       } else {
         out.append(letter);
