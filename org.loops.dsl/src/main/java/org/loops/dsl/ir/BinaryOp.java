@@ -57,4 +57,17 @@ public enum BinaryOp {
       default -> this;
     };
   }
+
+  /** The comparison that gives the other answer. */
+  public BinaryOp opposite() {
+    return switch (this) {
+      case EQUAL -> NOT_EQUAL;
+      case NOT_EQUAL -> EQUAL;
+      case LESS -> GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> GREATER;
+      case GREATER -> LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> LESS;
+      default -> throw new IllegalArgumentException(this + " is no comparison");
+    };
+  }
 }

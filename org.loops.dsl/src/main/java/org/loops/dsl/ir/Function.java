@@ -1,6 +1,8 @@
 package org.loops.dsl.ir;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A function under its qualified name. The site's span is the name, and its annotations are the
@@ -39,6 +41,18 @@ public record Function(
 
   public List<Variable> returned() {
     return results.stream().map(result -> result.value().variable()).toList();
+  }
+
+  public Set<String> callees() {
+    Set<String> callees = new LinkedHashSet<>();
+    Statement.walk(
+        body,
+        statement -> {
+          if (statement instanceof Statement.Call call) {
+            callees.add(call.callee());
+          }
+        });
+    return callees;
   }
 
   public Function withBody(List<Statement> newBody) {

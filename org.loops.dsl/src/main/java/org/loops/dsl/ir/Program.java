@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 
 /**
@@ -30,5 +31,16 @@ public record Program(List<Global> globals, List<Function> functions, List<Exec>
     Map<String, Function> byName = new LinkedHashMap<>();
     functions.forEach(function -> byName.put(function.name(), function));
     return byName;
+  }
+
+  /** Runs a pass on each function whose callees have come through, and keeps those that do. */
+  public Program attemptEach(Reporter reporter, UnaryOperator<Function> pass) {
+    Map<String, Function> done = new LinkedHashMap<>();
+    for (Function function : functions) {
+      if (done.keySet().containsAll(function.callees())) {
+        reporter.attempt(() -> pass.apply(function)).ifPresent(result -> done.put(result.name(), result));
+      }
+    }
+    return withFunctions(List.copyOf(done.values()));
   }
 }

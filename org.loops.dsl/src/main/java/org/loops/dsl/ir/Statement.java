@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Diagnostic;
 
 /**
@@ -34,6 +35,27 @@ public sealed interface Statement
 
   /** This node over rewritten children. */
   Statement map(Rewriter rewriter);
+
+  /** This node with its own blocks changed and all else as it is. Not for an extension. */
+  default Statement withBlocks(UnaryOperator<List<Statement>> change) {
+    if (this instanceof If branch) {
+      return new If(branch.condition(), change.apply(branch.then()), change.apply(branch.otherwise()), site());
+    }
+    if (this instanceof While loop) {
+      return loop.with(change.apply(loop.before()), loop.condition(), change.apply(loop.body()));
+    }
+    if (this instanceof For loop) {
+      return new For(loop.counter(), loop.start(), loop.bound(), loop.down(), change.apply(loop.body()), site());
+    }
+    return this instanceof Labelled block ? new Labelled(block.label(), change.apply(block.body()), site()) : this;
+  }
+
+  /** Whether this is an operation with that primitive. */
+  default boolean is(Operator.Kind kind) {
+    return this instanceof Operation operation
+        && operation.operator() instanceof Operator.Primitive primitive
+        && primitive.kind() == kind;
+  }
 
   /** Visits each variable whose value is read here: in an input, or in an index of a target. */
   default void forEachRead(Consumer<Variable> action) {

@@ -1,0 +1,125 @@
+package org.loops.dsl.expansion;
+
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * One copy of a function's variables: a function that stays, or one inlined call. Each variable of
+ * the source gets an instance when it is first mentioned, and a register array one for each cell.
+ */
+final class Activation {
+  private record Cell(Variable array, int index) {}
+
+  private final Optional<Site> call;
+  private final Output out;
+  private final List<Statement> outermost;
+  private final Map<Variable, Variable> instances = new HashMap<>();
+  private final Map<Cell, Variable> cells = new HashMap<>();
+  private final Map<Site, Site> sites = new IdentityHashMap<>(4);
+
+  /** The values of the instances that exist only at compile time, and of bools that are known. */
+  private Map<Variable, Expr> known = new HashMap<>();
+
+  Activation(Optional<Site> call, Output out) {
+    this.call = call;
+    this.out = out;
+    this.outermost = out.block();
+  }
+
+  /** The site of a source statement, with the calls that led to it. */
+  Site locate(Site source) {
+    return call.isEmpty()
+        ? source
+        : sites.computeIfAbsent(source, site -> new Site(site.span(), site.annotations(), call));
+  }
+
+  Variable instance(Variable variable, boolean overwritten, Site site) {
+    Variable instance = instances.get(variable);
+    if (instance == null) {
+      // A bool that is not a constant is in the flags, however it is declared.
+      Storage storage = variable.type() instanceof Type.Bool ? Storage.REG : variable.storage();
+      instance = variable.copy(variable.name(), variable.type(), storage);
+      instances.put(variable, instance);
+      begin(instance, overwritten, site);
+    }
+    return instance;
+  }
+
+  Variable cell(Variable array, int index, boolean overwritten, Site site) {
+    Variable instance = cells.get(new Cell(array, index));
+    if (instance == null) {
+      Type.Word element = ((Type.Array) array.type()).element();
+      instance = array.copy(array.name() + "[" + index + "]", element, array.storage());
+      cells.put(new Cell(array, index), instance);
+      begin(instance, overwritten, site);
+    }
+    return instance;
+  }
+
+  /**
+   * Marks where a life begins, ahead of any statement under construction. Otherwise a variable that
+   * is set in parts, or on some paths only, would be live from the start of the outermost caller.
+   */
+  private void begin(Variable instance, boolean overwritten, Site site) {
+    boolean stored = instance.storage() == Storage.REG || instance.storage() == Storage.STACK;
+    if (stored && !(overwritten && out.block() == outermost)) {
+      Place.Var whole = instance.at(site.span());
+      outermost.add(new Statement.Reset(whole, site.withAnnotations(Annotations.NONE)));
+    }
+  }
+
+  /** Lets a parameter that is never written be the caller's own variable. */
+  void share(Variable parameter, Variable argument) {
+    instances.put(parameter, argument);
+  }
+
+  void share(Variable parameter, int index, Variable argument) {
+    cells.put(new Cell(parameter, index), argument);
+  }
+
+  Expr read(Variable instance, Span span) {
+    Expr value = known.isEmpty() ? null : known.get(instance);
+    return value != null ? value : instance.at(span);
+  }
+
+  void bind(Variable instance, Expr value) {
+    known.put(instance, value);
+  }
+
+  void forget(Variable instance) {
+    known.remove(instance);
+  }
+
+  /** Forgets the values of these source variables. */
+  void forget(Set<Variable> variables) {
+    for (Variable variable : variables) {
+      known.remove(instances.get(variable));
+      if (variable.storage() == Storage.INLINE && variable.type() instanceof Type.Array array) {
+        for (int index = 0; index < array.length(); index++) {
+          known.remove(cells.get(new Cell(variable, index)));
+        }
+      }
+    }
+  }
+
+  Map<Variable, Expr> knowledge() {
+    return new HashMap<>(known);
+  }
+
+  void restore(Map<Variable, Expr> knowledge) {
+    known = knowledge;
+  }
+}

@@ -1,0 +1,121 @@
+package org.loops.dsl.expansion;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** For {@code -auto-spill}: stores a variable after each write, and loads it before each read. */
+final class AutomaticSpills {
+  private static final Set<Operator.Kind> MAKE_A_FLAG =
+      EnumSet.of(Operator.Kind.INIT_MSF, Operator.Kind.UPDATE_MSF, Operator.Kind.MOV_MSF);
+
+  private final Expansion.AutoSpill which;
+  private final Set<Variable> misspeculationFlags = new HashSet<>();
+  private final Map<Variable, Variable> slots = new HashMap<>();
+
+  private AutomaticSpills(Expansion.AutoSpill which) {
+    this.which = which;
+  }
+
+  static Function add(Function function, Expansion.AutoSpill which) {
+    if (which == Expansion.AutoSpill.NONE || function.site().has("nospill")) {
+      return function;
+    }
+    AutomaticSpills spills = new AutomaticSpills(which);
+    Statement.walk(
+        function.body(),
+        statement -> {
+          if (MAKE_A_FLAG.stream().anyMatch(statement::is)) {
+            spills.misspeculationFlags.addAll(Statement.written(List.of(statement)));
+          }
+        });
+    Site site = Site.at(function.site().span());
+    List<Statement> body = new ArrayList<>();
+    spills.move(function.parameters(), true, site, body);
+    body.addAll(spills.block(function.body()));
+    spills.move(function.returned(), false, site, body);
+    return function.withBody(body);
+  }
+
+  private List<Statement> block(List<Statement> block) {
+    List<Statement> out = new ArrayList<>();
+    for (Statement statement : block) {
+      Site site = Site.at(statement.site().span());
+      Set<Variable> read = new LinkedHashSet<>();
+      statement.forEachRead(read::add);
+      if (statement instanceof Statement.While loop) {
+        List<Statement> before = block(loop.before());
+        move(read, false, site, before);
+        out.add(loop.with(before, loop.condition(), block(loop.body())));
+        continue;
+      }
+      Set<Variable> written = new LinkedHashSet<>();
+      for (Place target : statement.targets()) {
+        if (target instanceof Place.Named named && !statement.is(Operator.Kind.UNSPILL)) {
+          written.add(named.variable());
+        }
+        if (target instanceof Place.Part part) {
+          read.add(part.variable());
+        }
+      }
+      if (statement.is(Operator.Kind.SPILL) || statement.is(Operator.Kind.UNSPILL)) {
+        out.add(withoutOwnVariables((Statement.Operation) statement));
+        continue;
+      }
+      move(read, false, site, out);
+      out.add(statement.withBlocks(this::block));
+      move(written, true, site, out);
+    }
+    return out;
+  }
+
+  /** A spill by hand has nothing left to do for a variable that is spilled all the time. */
+  private Statement withoutOwnVariables(Statement.Operation spill) {
+    Predicate<Expr> other = each -> !isSpilled(((Place.Named) each).variable());
+    return new Statement.Operation(
+        spill.targets().stream().filter(other).toList(),
+        spill.operator(),
+        spill.inputs().stream().filter(other).toList(),
+        spill.site());
+  }
+
+  private void move(Collection<Variable> variables, boolean toSlot, Site site, List<Statement> out) {
+    for (Variable variable : variables) {
+      if (isSpilled(variable)) {
+        Place.Var register = variable.at(site.span());
+        Place.Var slot = slots.computeIfAbsent(variable, Spills::slotFor).at(site.span());
+        out.add(toSlot ? new Statement.Assign(slot, register, site) : new Statement.Assign(register, slot, site));
+      }
+    }
+  }
+
+  private boolean isSpilled(Variable variable) {
+    Annotations annotations = variable.annotations();
+    boolean inRegister =
+        variable.storage() == Storage.REG_PTR
+            || (variable.storage() == Storage.REG && variable.type() instanceof Type.Word);
+    return inRegister
+        && !variable.isMmx()
+        && !annotations.has("nospill")
+        && !annotations.has("msf")
+        && !misspeculationFlags.contains(variable)
+        && (which == Expansion.AutoSpill.ALL || annotations.has("spill"));
+  }
+}

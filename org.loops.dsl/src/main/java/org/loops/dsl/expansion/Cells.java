@@ -1,0 +1,105 @@
+package org.loops.dsl.expansion;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Bounds;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** Takes arrays apart into words, for {@code #copy} and for whatever involves a register array. */
+final class Cells {
+  private Cells() {}
+
+  /** The words of an array value that is evaluated already. */
+  static List<Expr> read(Expr array, Type.Word cell, Site site) {
+    if (array instanceof Expr.ArrayLiteral literal) {
+      requireCell(literal.type().element(), cell, site);
+      return literal.operands().stream().map(each -> Transfer.converted(each, cell)).toList();
+    }
+    return List.copyOf(elements((Place.Named) array, cell, site));
+  }
+
+  /** The words of a source place that is about to be written as a whole. */
+  static List<Place> written(Place source, Type.Word cell, Evaluator evaluator, Output out) {
+    Site site = evaluator.site();
+    if (source instanceof Place.Discard) {
+      int count = ((Type.Array) source.type()).bytes() / cell.bytes();
+      return Collections.nCopies(count, new Place.Discard(cell, source.span()));
+    }
+    Place.Named array = (Place.Named) source;
+    if (array.variable().isRegisterArray()) {
+      requireCell(Evaluator.elementOf(array), cell, site);
+      return List.copyOf(evaluator.cells(array, true));
+    }
+    Place.Named target = (Place.Named) evaluator.target(array);
+    if (target instanceof Place.Var whole && whole.variable().storage() == Storage.STACK) {
+      out.add(new Statement.Reset(whole, site));
+    }
+    return List.copyOf(elements(target, cell, site));
+  }
+
+  private static void requireCell(Type.Word actual, Type.Word wanted, Site site) {
+    if (actual.bits() != wanted.bits()) {
+      String message = "an array of `%s` registers cannot be moved in `%s` words";
+      throw new Refusal(site.diagnostic(Code.WRONG_STORAGE, message.formatted(actual, wanted)));
+    }
+  }
+
+  private static List<Place.Element> elements(Place.Named array, Type.Word cell, Site site) {
+    Expr start = Expr.integer(0);
+    if (array instanceof Place.Slice slice) {
+      start = apply(BinaryOp.MULTIPLY, slice.index(), slice.scale());
+    }
+    int bytes = ((Type.Array) array.type()).bytes();
+    Budget.requireRoomFor(bytes / cell.bytes(), site);
+    List<Place.Element> elements = new ArrayList<>();
+    for (int offset = 0; offset < bytes; offset += cell.bytes()) {
+      Expr index = apply(BinaryOp.ADD, start, offset);
+      elements.add(new Place.Element(array.variable(), index, cell, false, false, array.span()));
+    }
+    return elements;
+  }
+
+  private static Expr apply(BinaryOp op, Expr left, int right) {
+    return Folding.step(Expr.Binary.of(op, left, Expr.integer(right), Type.INT));
+  }
+
+  /** {@code target = #copy(value)} between two arrays in memory, through one register. */
+  static void copy(Place target, Place.Named value, Type.Word cell, Evaluator evaluator, Output out) {
+    Site site = evaluator.site();
+    Place.Named from = value;
+    boolean backwards = false;
+    if (evaluator.target(target) instanceof Place.Named to && to.variable() == value.variable()) {
+      if (to instanceof Place.Slice toSlice
+          && value instanceof Place.Slice fromSlice
+          && toSlice.index() instanceof Expr.Constant toIndex
+          && fromSlice.index() instanceof Expr.Constant fromIndex) {
+        backwards =
+            Bounds.offset(toSlice, toIndex.value(), site) > Bounds.offset(fromSlice, fromIndex.value(), site);
+      } else if (to instanceof Place.Var && to.variable().storage().isPointer()) {
+        return;
+      } else {
+        // Under a name of its own, the source is something that the memory pass protects.
+        from = out.hold(value, site);
+      }
+    }
+    List<Expr> values = read(from, cell, site);
+    List<Place> places = written(target, cell, evaluator, out);
+    Place.Var word = Variable.of("#copy", cell, Storage.REG, site.span()).at(site.span());
+    for (int step = 0; step < places.size(); step++) {
+      int index = backwards ? places.size() - 1 - step : step;
+      out.add(new Statement.Assign(word, values.get(index), site));
+      out.add(new Statement.Assign(places.get(index), word, site));
+    }
+  }
+}

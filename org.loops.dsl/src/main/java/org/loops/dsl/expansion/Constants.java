@@ -1,0 +1,85 @@
+package org.loops.dsl.expansion;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** The read-only data: the program's globals, and one more for each value of a local one. */
+final class Constants {
+  private record Contents(Type type, List<BigInteger> cells) {}
+
+  private final Map<Variable, Global> globals = new LinkedHashMap<>();
+  private final Map<Contents, Variable> byContents = new HashMap<>();
+
+  Constants(List<Global> declared) {
+    for (Global global : declared) {
+      globals.put(global.variable(), global);
+      byContents.putIfAbsent(
+          new Contents(global.variable().type(), global.cells()), global.variable());
+    }
+  }
+
+  List<Global> globals() {
+    return List.copyOf(globals.values());
+  }
+
+  boolean holds(Variable variable) {
+    return globals.containsKey(variable);
+  }
+
+  /** The global that stands for a local one while it has these cells, if they are all known. */
+  Optional<Variable> intern(Variable local, List<Expr> values) {
+    List<BigInteger> cells = new ArrayList<>();
+    for (Expr value : values) {
+      if (!(resolve(value) instanceof Expr.Constant known)) {
+        return Optional.empty();
+      }
+      cells.add(known.value());
+    }
+    Variable global = byContents.computeIfAbsent(new Contents(local.type(), cells), c -> local.copy());
+    globals.putIfAbsent(global, new Global(global, cells));
+    return Optional.of(global);
+  }
+
+  /** Folds an expression further by reading the globals in it. */
+  Expr resolve(Expr expr) {
+    if (expr instanceof Expr.Constant || expr instanceof Expr.Truth) {
+      return expr;
+    }
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr node) {
+        return read(Folding.step(node.map(this)));
+      }
+    }.expr(expr);
+  }
+
+  private Expr read(Expr expr) {
+    if (!(expr instanceof Place.Named place
+        && place.type() instanceof Type.Word word
+        && holds(place.variable()))) {
+      return expr;
+    }
+    Global global = globals.get(place.variable());
+    long offset = 0;
+    if (place instanceof Place.Element element) {
+      if (!(element.index() instanceof Expr.Constant index) || index.value().bitLength() > 31) {
+        return expr;
+      }
+      offset = index.value().longValue() * element.scale();
+    }
+    boolean inside = offset >= 0 && offset + word.bytes() <= global.bytes();
+    return inside ? new Expr.Constant(global.read((int) offset, word.bytes()), word) : expr;
+  }
+}

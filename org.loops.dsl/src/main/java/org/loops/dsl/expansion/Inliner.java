@@ -1,0 +1,284 @@
+package org.loops.dsl.expansion;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Runs a function as far as it can be run at compile time, and writes down the rest: inline calls
+ * are entered, {@code for} loops are unrolled, and an {@code if} on a known condition takes its
+ * side.
+ */
+final class Inliner {
+  private final Map<String, Function> functions;
+  private final Constants constants;
+  private final Reporter reporter;
+  private final Budget budget = new Budget();
+  private final Output out = new Output(budget);
+  private final Set<String> called = new HashSet<>();
+  private final Map<Object, Set<Variable>> writtenIn = new IdentityHashMap<>();
+  private final Map<Statement.Label, Landing> landings = new HashMap<>();
+
+  /** False from an exit up to the place where some other path comes in. */
+  private boolean reachable = true;
+
+  /** The end of one copy of a labelled block, with what is known on each way to it. */
+  private record Landing(Statement.Label label, List<Map<Variable, Expr>> arrivals) {}
+
+  private Inliner(Program program, Constants constants, Reporter reporter) {
+    this.functions = program.functionsByName();
+    this.constants = constants;
+    this.reporter = reporter;
+  }
+
+  /** The export functions, and the local ones that they still call. */
+  static List<Function> flatten(Program program, Constants constants, Reporter reporter) {
+    Inliner inliner = new Inliner(program, constants, reporter);
+    List<Function> flat = new ArrayList<>();
+    for (int index = program.functions().size() - 1; index >= 0; index--) {
+      Function function = program.functions().get(index);
+      if (function.isExported() || inliner.called.contains(function.name())) {
+        reporter.attempt(() -> inliner.flatten(function)).ifPresent(flat::add);
+      }
+      if (inliner.budget.isExhausted()) {
+        return List.of();
+      }
+    }
+    Collections.reverse(flat);
+    return flat;
+  }
+
+  private Function flatten(Function function) {
+    List<Variable> parameters = new ArrayList<>();
+    List<Function.Result> results = new ArrayList<>();
+    reachable = true;
+    List<Statement> body =
+        out.nested(
+            () -> {
+              Activation activation = new Activation(Optional.empty(), out);
+              Evaluator head = evaluator(activation, function.site());
+              parameters.addAll(Signatures.parameters(function, head));
+              block(function.body(), activation);
+              results.addAll(Signatures.results(function, head));
+            });
+    return function.with(parameters, results, body);
+  }
+
+  private Evaluator evaluator(Activation activation, Site site) {
+    return new Evaluator(activation, constants, budget, site);
+  }
+
+  private void block(List<Statement> block, Activation activation) {
+    for (int index = 0; reachable && index < block.size(); index++) {
+      Statement statement = block.get(index);
+      Evaluator evaluator = evaluator(activation, activation.locate(statement.site()));
+      try {
+        statement(statement, evaluator);
+      } catch (Arithmetic.Undefined undefined) {
+        reporter.report(evaluator.site().diagnostic(undefined.code(), undefined.getMessage()));
+      } catch (Refusal refusal) {
+        if (budget.isExhausted()) {
+          throw refusal;
+        }
+        budget.spend(Budget.STEPS_PER_ERROR, evaluator.site());
+        reporter.report(refusal.diagnostic());
+      }
+    }
+  }
+
+  private void statement(Statement statement, Evaluator evaluator) {
+    budget.spend(1, evaluator.site());
+    if (statement instanceof Statement.Assign assign) {
+      Expr value = evaluator.expr(assign.value());
+      new Transfer(evaluator, constants, out, assign.renaming()).add(assign.target(), value).emit();
+    } else if (statement instanceof Statement.Operation operation) {
+      new Operations(evaluator, constants, out).expand(operation);
+    } else if (statement instanceof Statement.Call call) {
+      call(call, evaluator);
+    } else if (statement instanceof Statement.For loop) {
+      unroll(loop, evaluator);
+    } else if (statement instanceof Statement.If branch) {
+      branch(branch, evaluator);
+    } else if (statement instanceof Statement.While loop) {
+      loop(loop, evaluator);
+    } else if (statement instanceof Statement.Labelled labelled) {
+      labelled(labelled, evaluator);
+    } else if (statement instanceof Statement.Exit exit) {
+      Landing landing = landings.get(exit.label());
+      leave(evaluator.activation(), landing.arrivals());
+      out.add(new Statement.Exit(landing.label(), evaluator.site()));
+    } else if (statement instanceof Statement.Reset reset) {
+      new Operations(evaluator, constants, out).reset(reset.target());
+    } else if (statement instanceof Statement.StaticCheck check) {
+      check(check, evaluator);
+    } else if (!(statement instanceof Statement.Assert)) {
+      throw new IllegalStateException("not lowered: " + statement.site().span());
+    }
+  }
+
+  private void call(Statement.Call call, Evaluator caller) {
+    Function callee = functions.get(call.callee());
+    List<Expr> arguments = caller.exprs(call.inputs());
+    if (callee.kind() == Function.Kind.LOCAL && !call.site().has("inline")) {
+      called.add(callee.name());
+      out.add(Signatures.call(call, callee, arguments, caller, out));
+      return;
+    }
+    budget.spend(Budget.STEPS_PER_CALL, caller.site());
+    Site site = caller.site().withAnnotations(Annotations.NONE);
+    Activation activation = new Activation(Optional.of(site), out);
+    Evaluator inside = evaluator(activation, site);
+    Set<Variable> written = writtenIn.computeIfAbsent(callee, key -> Statement.written(callee.body()));
+    Transfer in = new Transfer(inside, constants, out, true);
+    for (int index = 0; index < arguments.size(); index++) {
+      Variable parameter = callee.parameters().get(index);
+      Expr argument = arguments.get(index);
+      if (written.contains(parameter) || !Signatures.share(parameter, argument, activation)) {
+        in.add(parameter.at(call.inputs().get(index) instanceof Place place ? place.span() : site.span()), argument);
+      }
+    }
+    in.emit();
+    block(callee.body(), activation);
+    Transfer back = new Transfer(evaluator(caller.activation(), site), constants, out, true);
+    for (int index = 0; index < callee.results().size(); index++) {
+      Function.Result result = callee.results().get(index);
+      back.add(call.targets().get(index), Transfer.converted(inside.expr(result.value()), result.type()));
+    }
+    back.emit();
+  }
+
+  private void unroll(Statement.For loop, Evaluator evaluator) {
+    BigInteger start = end(loop.start(), evaluator);
+    BigInteger bound = end(loop.bound(), evaluator);
+    BigInteger step = loop.down() ? BigInteger.ONE.negate() : BigInteger.ONE;
+    long turns = bound.subtract(start).multiply(step).max(BigInteger.ZERO).min(BigInteger.valueOf(Budget.STEPS)).longValue();
+    budget.spend(turns * Budget.STEPS_PER_ITERATION, evaluator.site());
+    BigInteger value = start;
+    for (long turn = 0; reachable && turn < turns; turn++) {
+      new Transfer(evaluator, constants, out, false).add(loop.counter(), new Expr.Constant(value, Type.INT)).emit();
+      block(loop.body(), evaluator.activation());
+      value = value.add(step);
+    }
+  }
+
+  private static BigInteger end(Expr source, Evaluator evaluator) {
+    if (evaluator.settled(source) instanceof Expr.Constant known) {
+      return known.value();
+    }
+    throw new Refusal(
+        evaluator
+            .site()
+            .diagnostic(Code.CANNOT_UNROLL, "this loop is unrolled, so its start and its bound must be known at compile time")
+            .cure("for a run-time loop, count in a `reg` word and leave out `#inline`"));
+  }
+
+  private void branch(Statement.If branch, Evaluator evaluator) {
+    Activation activation = evaluator.activation();
+    boolean inline = branch.site().has("inline");
+    Expr condition = inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
+    if (condition instanceof Expr.Truth known) {
+      block(known.value() ? branch.then() : branch.otherwise(), activation);
+      return;
+    }
+    if (inline) {
+      String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
+      throw evaluator.refusal(Code.NOT_CONSTANT, evaluator.site().span(), message);
+    }
+    Map<Variable, Expr> before = activation.knowledge();
+    List<Map<Variable, Expr>> arrivals = new ArrayList<>();
+    List<Statement> then = nested(branch.then(), activation);
+    leave(activation, arrivals);
+    arrive(activation, List.of(before));
+    List<Statement> otherwise = nested(branch.otherwise(), activation);
+    leave(activation, arrivals);
+    arrive(activation, arrivals);
+    out.add(new Statement.If(condition, then, otherwise, evaluator.site()));
+  }
+
+  private void loop(Statement.While loop, Evaluator evaluator) {
+    Activation activation = evaluator.activation();
+    activation.forget(writtenIn.computeIfAbsent(loop, key -> Statement.written(List.of(loop))));
+    List<Statement> before = nested(loop.before(), activation);
+    Expr condition = reachable ? evaluator.expr(loop.condition()) : new Expr.Truth(false);
+    if (condition instanceof Expr.Truth known && !known.value()) {
+      out.block().addAll(before);
+      return;
+    }
+    Map<Variable, Expr> atTest = activation.knowledge();
+    List<Statement> body = nested(loop.body(), activation);
+    arrive(activation, List.of(atTest));
+    out.add(new Statement.While(before, condition, body, loop.counter(), evaluator.site()));
+  }
+
+  private void labelled(Statement.Labelled block, Evaluator evaluator) {
+    Landing landing = new Landing(new Statement.Label(), new ArrayList<>());
+    landings.put(block.label(), landing);
+    List<Statement> body = nested(block.body(), evaluator.activation());
+    leave(evaluator.activation(), landing.arrivals());
+    arrive(evaluator.activation(), landing.arrivals());
+    out.add(new Statement.Labelled(landing.label(), body, evaluator.site()));
+  }
+
+  private List<Statement> nested(List<Statement> block, Activation activation) {
+    return out.nested(() -> block(block, activation));
+  }
+
+  private void leave(Activation activation, List<Map<Variable, Expr>> arrivals) {
+    if (reachable) {
+      arrivals.add(activation.knowledge());
+    }
+    reachable = false;
+  }
+
+  /** Where paths meet, a value is known if it is the same on all of them. */
+  private void arrive(Activation activation, List<Map<Variable, Expr>> arrivals) {
+    reachable = !arrivals.isEmpty();
+    if (reachable) {
+      Map<Variable, Expr> common = arrivals.get(0);
+      for (Map<Variable, Expr> other : arrivals.subList(1, arrivals.size())) {
+        common.entrySet().retainAll(other.entrySet());
+      }
+      activation.restore(common);
+    }
+  }
+
+  private void check(Statement.StaticCheck check, Evaluator evaluator) {
+    if (evaluator.settled(check.condition()) instanceof Expr.Truth known && known.value()) {
+      return;
+    }
+    Diagnostic complaint = check.complaint();
+    String finding =
+        evaluator.settled(check.subject()) instanceof Expr.Constant known
+            ? "; here it is " + known.value()
+            : "; here it is known only at run time";
+    Diagnostic located = evaluator.site().diagnostic(complaint.code(), complaint.span(), complaint.message() + finding);
+    List<Diagnostic.Label> labels = Stream.concat(complaint.labels().stream(), located.labels().stream()).toList();
+    Diagnostic whole = new Diagnostic(located.code(), located.span(), located.message(), labels, complaint.cures(), complaint.fixes());
+    if (whole.isError()) {
+      throw new Refusal(whole);
+    }
+    reporter.report(whole);
+  }
+}

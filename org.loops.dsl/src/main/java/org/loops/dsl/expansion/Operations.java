@@ -1,0 +1,102 @@
+package org.loops.dsl.expansion;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+
+/** Expands an intrinsic or a primitive. Those on whole arrays become assignments. */
+final class Operations {
+  private final Evaluator evaluator;
+  private final Constants constants;
+  private final Output out;
+
+  Operations(Evaluator evaluator, Constants constants, Output out) {
+    this.evaluator = evaluator;
+    this.constants = constants;
+    this.out = out;
+  }
+
+  void expand(Statement.Operation operation) {
+    if (!(operation.operator() instanceof Operator.Primitive primitive)) {
+      keep(operation);
+      return;
+    }
+    switch (primitive.kind()) {
+      case DECLASSIFY -> {}
+      case COPY -> copy(operation.targets().get(0), operation.inputs().get(0), primitive.bits());
+      case SWAP -> swap(operation);
+      case SPILL -> add(List.of(), primitive, List.copyOf(registers(operation.inputs())));
+      case UNSPILL -> add(registers(operation.targets()), primitive, List.of());
+      default -> keep(operation);
+    }
+  }
+
+  /** {@code ArrayInit} leaves a pointer pointing where it does. */
+  void reset(Place.Var array) {
+    if (!array.variable().storage().isPointer()) {
+      for (Place each : registers(List.of(array))) {
+        evaluator.activation().forget(((Place.Var) each).variable());
+        out.add(new Statement.Reset((Place.Var) each, evaluator.site()));
+      }
+    }
+  }
+
+  private void keep(Statement.Operation operation) {
+    List<Expr> inputs = new ArrayList<>();
+    for (Expr input : operation.inputs()) {
+      inputs.add(evaluator.withAddress(evaluator.expr(input)));
+    }
+    List<Place> targets = new ArrayList<>();
+    for (Place target : operation.targets()) {
+      targets.add(evaluator.runTimeTarget(target));
+    }
+    add(targets, operation.operator(), inputs);
+  }
+
+  private void add(List<Place> targets, Operator operator, List<Expr> inputs) {
+    out.add(new Statement.Operation(targets, operator, inputs, evaluator.site()));
+  }
+
+  private List<Place> registers(List<? extends Expr> sources) {
+    List<Place> registers = new ArrayList<>();
+    for (Expr source : sources) {
+      Place.Named named = (Place.Named) source;
+      if (named.variable().isRegisterArray()) {
+        registers.addAll(evaluator.cells(named, false));
+      } else {
+        registers.add(evaluator.activation().instance(named.variable(), false, evaluator.site()).at(named.span()));
+      }
+    }
+    return registers;
+  }
+
+  private void copy(Place target, Expr source, int bits) {
+    Expr value = evaluator.expr(source);
+    if (value instanceof Place.Named inMemory
+        && target instanceof Place.Named named
+        && !named.variable().isRegisterArray()
+        && named.variable().storage() != Storage.GLOBAL) {
+      Cells.copy(target, inMemory, Type.Word.of(bits), evaluator, out);
+    } else {
+      new Transfer(evaluator, constants, out, false).add(target, value).emit();
+    }
+  }
+
+  /** Two arrays change names, and no byte moves. */
+  private void swap(Statement.Operation swap) {
+    if (!(swap.inputs().get(0).type() instanceof Type.Array)) {
+      keep(swap);
+      return;
+    }
+    List<Expr> values = evaluator.exprs(swap.inputs());
+    new Transfer(evaluator, constants, out, true)
+        .add(swap.targets().get(0), values.get(1))
+        .add(swap.targets().get(1), values.get(0))
+        .emit();
+  }
+}

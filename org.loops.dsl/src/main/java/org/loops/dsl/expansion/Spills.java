@@ -1,0 +1,116 @@
+package org.loops.dsl.expansion;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForwardFlow;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Turns {@code #spill} and {@code #unspill} into assignments to and from a slot. To the programmer
+ * neither changes a value, so an unspill is right only where the slot surely holds the current one.
+ */
+final class Spills extends ForwardFlow<BitSet> {
+  private final Reporter reporter;
+  private final Map<Variable, Integer> numbers = new HashMap<>();
+  private final Map<Variable, Span> overwrittenAt = new HashMap<>();
+
+  private Spills(Reporter reporter) {
+    this.reporter = reporter;
+  }
+
+  static Function lower(Function function, Reporter reporter) {
+    Spills spills = new Spills(reporter);
+    spills.through(function.body(), new BitSet());
+    return spills.numbers.isEmpty() ? function : function.withBody(lower(function.body(), new HashMap<>()));
+  }
+
+  /** Where a register variable waits: in the frame, or in an MMX register if it asks for that. */
+  static Variable slotFor(Variable variable) {
+    boolean pointer = variable.storage().isPointer();
+    if (variable.annotations().has("spill_to_mmx")) {
+      return new Variable(variable.name(), variable.type(), variable.storage(), false, Annotations.of("mmx"), variable.declaration());
+    }
+    return Variable.of(variable.name(), variable.type(), pointer ? Storage.STACK_PTR : Storage.STACK, variable.declaration());
+  }
+
+  private static List<Statement> lower(List<Statement> block, Map<Variable, Variable> slots) {
+    List<Statement> out = new ArrayList<>(block.size());
+    for (Statement statement : block) {
+      if (statement.is(Operator.Kind.SPILL)) {
+        for (Expr input : statement.inputs()) {
+          out.add(new Statement.Assign(slot((Place.Var) input, slots), input, statement.site()));
+        }
+      } else if (statement.is(Operator.Kind.UNSPILL)) {
+        for (Place target : statement.targets()) {
+          out.add(new Statement.Assign(target, slot((Place.Var) target, slots), statement.site()));
+        }
+      } else {
+        out.add(statement.withBlocks(nested -> lower(nested, slots)));
+      }
+    }
+    return out;
+  }
+
+  private static Place.Var slot(Place.Var register, Map<Variable, Variable> slots) {
+    return slots.computeIfAbsent(register.variable(), Spills::slotFor).at(register.span());
+  }
+
+  @Override
+  protected BitSet copy(BitSet spilled) {
+    return (BitSet) spilled.clone();
+  }
+
+  @Override
+  protected void meet(BitSet spilled, BitSet other, Statement at) {
+    spilled.and(other);
+  }
+
+  @Override
+  protected void step(Statement statement, BitSet spilled) {
+    if (statement.is(Operator.Kind.SPILL)) {
+      for (Expr input : statement.inputs()) {
+        spilled.set(numbers.computeIfAbsent(((Place.Var) input).variable(), key -> numbers.size()));
+      }
+      return;
+    }
+    for (Place target : statement.targets()) {
+      if (target instanceof Place.Named named) {
+        Integer number = numbers.get(named.variable());
+        boolean current = number != null && spilled.get(number);
+        if (statement.is(Operator.Kind.UNSPILL)) {
+          if (!current) {
+            reporter.report(complaint(named, statement.site()));
+          }
+        } else if (current) {
+          spilled.clear(number);
+          overwrittenAt.put(named.variable(), named.span());
+        }
+      }
+    }
+  }
+
+  private Diagnostic complaint(Place.Named target, Site site) {
+    Variable variable = target.variable();
+    Span write = overwrittenAt.get(variable);
+    String reason = write != null ? "it has changed since it was spilled" : "it is not spilled on every path to here";
+    Diagnostic diagnostic =
+        site.diagnostic(Code.NOT_SPILLED, target.span(), "`%s` cannot be unspilled: %s".formatted(variable, reason))
+            .cure("write `#spill(%s);` after its last change".formatted(variable));
+    return write != null ? diagnostic.label(write, "changed here") : diagnostic;
+  }
+}

@@ -1,0 +1,146 @@
+package org.loops.dsl.expansion;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Liveness;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Gives each life of a variable a variable of its own, so that it can have its own register or its
+ * own bytes of the frame. Every whole write starts a new life, and lives that are live where paths
+ * meet become one.
+ */
+final class Webs {
+  private final Liveness liveness;
+  private final Map<Variable, Variable> current = new HashMap<>();
+  private final Map<Variable, Variable> mergedInto = new HashMap<>();
+  private final Map<Statement.Label, Join> joins = new HashMap<>();
+  private boolean reachable = true;
+
+  private final Rewriter naming =
+      new Rewriter() {
+        @Override
+        public Variable variable(Variable variable) {
+          return current.getOrDefault(variable, variable);
+        }
+
+        @Override
+        public Place target(Place target) {
+          if (target instanceof Place.Var whole) {
+            current.put(whole.variable(), whole.variable().copy());
+          }
+          return target.map(this);
+        }
+
+        @Override
+        public void statement(Statement statement, List<Statement> out) {
+          out.add(rename(statement));
+        }
+      };
+
+  /** A place where paths meet, with the life that each live variable has there. */
+  private final class Join {
+    private final Set<Variable> live;
+    private final Map<Variable, Variable> lives = new HashMap<>();
+    private boolean reached;
+
+    Join(Set<Variable> live) {
+      this.live = live;
+    }
+
+    /** The current path goes here. */
+    Join enter() {
+      if (reachable) {
+        reached = true;
+        for (Variable variable : live) {
+          Variable life = naming.variable(variable);
+          merge(lives.computeIfAbsent(variable, key -> life), life);
+        }
+      }
+      return this;
+    }
+
+    /** The walk goes on from here. */
+    void resume() {
+      current.putAll(lives);
+      reachable = reached;
+    }
+  }
+
+  private Webs(Function function) {
+    liveness = new Liveness(function);
+  }
+
+  static Function split(Function function) {
+    Webs webs = new Webs(function);
+    Function named = function.map(webs.naming);
+    return webs.mergedInto.isEmpty()
+        ? named
+        : named.map(
+            new Rewriter() {
+              @Override
+              public Variable variable(Variable life) {
+                return webs.find(life);
+              }
+            });
+  }
+
+  private Statement rename(Statement statement) {
+    if (statement instanceof Statement.If branch) {
+      Expr condition = naming.expr(branch.condition());
+      Join start = new Join(liveness.before(branch)).enter();
+      List<Statement> then = naming.block(branch.then());
+      Join end = new Join(liveness.after(branch)).enter();
+      start.resume();
+      List<Statement> otherwise = naming.block(branch.otherwise());
+      end.enter().resume();
+      return new Statement.If(condition, then, otherwise, branch.site());
+    }
+    if (statement instanceof Statement.While loop) {
+      Join head = new Join(liveness.before(loop)).enter();
+      List<Statement> before = naming.block(loop.before());
+      Expr condition = naming.expr(loop.condition());
+      Join end = new Join(liveness.after(loop)).enter();
+      List<Statement> body = naming.block(loop.body());
+      head.enter();
+      end.resume();
+      return loop.with(before, condition, body);
+    }
+    if (statement instanceof Statement.Labelled block) {
+      Join end = new Join(liveness.after(block));
+      joins.put(block.label(), end);
+      Statement renamed = block.map(naming);
+      end.enter().resume();
+      return renamed;
+    }
+    if (statement instanceof Statement.Exit exit) {
+      joins.get(exit.label()).enter();
+      reachable = false;
+    }
+    return statement.map(naming);
+  }
+
+  private void merge(Variable one, Variable other) {
+    if (find(one) != find(other)) {
+      mergedInto.put(find(other), find(one));
+    }
+  }
+
+  private Variable find(Variable life) {
+    Variable root = life;
+    while (mergedInto.containsKey(root)) {
+      root = mergedInto.get(root);
+    }
+    for (Variable step = life; step != root; ) {
+      step = mergedInto.put(step, root);
+    }
+    return root;
+  }
+}
