@@ -1,6 +1,7 @@
 package org.loops.dsl.expansion;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,6 +11,7 @@ import org.loops.dsl.ir.Liveness;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -22,6 +24,7 @@ final class Webs {
   private final Map<Variable, Variable> current = new HashMap<>();
   private final Map<Variable, Variable> mergedInto = new HashMap<>();
   private final Map<Statement.Label, Join> joins = new HashMap<>();
+  private final Set<Variable> updatedInPlace = new HashSet<>();
   private boolean reachable = true;
 
   private final Rewriter naming =
@@ -33,7 +36,7 @@ final class Webs {
 
         @Override
         public Place target(Place target) {
-          if (target instanceof Place.Var whole) {
+          if (target instanceof Place.Var whole && !updatedInPlace.contains(whole.variable())) {
             current.put(whole.variable(), whole.variable().copy());
           }
           return target.map(this);
@@ -95,7 +98,7 @@ final class Webs {
   private Statement rename(Statement statement) {
     if (statement instanceof Statement.If branch) {
       Expr condition = naming.expr(branch.condition());
-      Join start = new Join(liveness.before(branch)).enter();
+      Join start = new Join(liveness.atSecondBlock(branch)).enter();
       List<Statement> then = naming.block(branch.then());
       Join end = new Join(liveness.after(branch)).enter();
       start.resume();
@@ -124,6 +127,14 @@ final class Webs {
       joins.get(exit.label()).enter();
       reachable = false;
     }
+    // `s += 1` on a word in the frame is one instruction only if `s` stays where it is.
+    updatedInPlace.clear();
+    statement.forEachRead(
+        variable -> {
+          if (variable.storage() == Storage.STACK && !variable.isArray()) {
+            updatedInPlace.add(variable);
+          }
+        });
     return statement.map(naming);
   }
 

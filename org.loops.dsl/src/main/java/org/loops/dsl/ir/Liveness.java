@@ -15,7 +15,8 @@ import java.util.function.Consumer;
  * looked up by identity.
  */
 public final class Liveness {
-  private record Around(Set<Variable> before, Set<Variable> after) {}
+  /** The second block is the {@code else} of a branch, or the body of a loop. */
+  private record Around(Set<Variable> before, Set<Variable> second, Set<Variable> after) {}
 
   private final Map<Statement, Around> compounds = new IdentityHashMap<>();
 
@@ -37,6 +38,11 @@ public final class Liveness {
   /** For a statement with blocks. Before a loop is also at the start of each iteration. */
   public Set<Variable> before(Statement compound) {
     return compounds.get(compound).before();
+  }
+
+  /** At the start of the {@code else} of a branch, or of the body of a loop. */
+  public Set<Variable> atSecondBlock(Statement compound) {
+    return compounds.get(compound).second();
   }
 
   public Set<Variable> after(Statement compound) {
@@ -63,7 +69,7 @@ public final class Liveness {
         live = through(loop, live);
       } else if (statement instanceof Statement.Labelled labelled) {
         atLabels.put(labelled.label(), live);
-        live = record(labelled, through(labelled.body(), new LinkedHashSet<>(live)), live);
+        live = record(labelled, through(labelled.body(), new LinkedHashSet<>(live)), Set.of(), live);
       } else if (statement instanceof Statement.Exit exit) {
         need(exit, List.of());
         live = new LinkedHashSet<>(atLabels.get(exit.label()));
@@ -77,30 +83,33 @@ public final class Liveness {
   private Set<Variable> through(Statement.If branch, Set<Variable> after) {
     long neededBefore = neededSoFar;
     Set<Variable> live = through(branch.then(), new LinkedHashSet<>(after));
-    live.addAll(through(branch.otherwise(), new LinkedHashSet<>(after)));
+    Set<Variable> otherwise = through(branch.otherwise(), new LinkedHashSet<>(after));
+    live.addAll(otherwise);
     if (neededSoFar == neededBefore) {
       return after;
     }
     branch.condition().forEachVariable(live::add);
-    return record(branch, live, after);
+    return record(branch, live, otherwise, after);
   }
 
   /** Goes on from what an earlier visit found, so that nesting does not multiply the rounds. */
   private Set<Variable> through(Statement.While loop, Set<Variable> after) {
     Set<Variable> head = compounds.containsKey(loop) ? before(loop) : new LinkedHashSet<>();
     Set<Variable> live;
+    Set<Variable> body;
     do {
-      live = through(loop.body(), new LinkedHashSet<>(head));
+      body = through(loop.body(), new LinkedHashSet<>(head));
+      live = new LinkedHashSet<>(body);
       live.addAll(after);
       loop.condition().forEachVariable(live::add);
       live = through(loop.before(), live);
     } while (head.addAll(live));
-    return record(loop, head, after);
+    return record(loop, head, body, after);
   }
 
-  private Set<Variable> record(Statement compound, Set<Variable> before, Set<Variable> after) {
+  private Set<Variable> record(Statement compound, Set<Variable> before, Set<Variable> second, Set<Variable> after) {
     need(compound, List.of());
-    compounds.put(compound, new Around(before, after));
+    compounds.put(compound, new Around(before, second, after));
     return new LinkedHashSet<>(before);
   }
 

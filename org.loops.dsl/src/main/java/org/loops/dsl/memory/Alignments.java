@@ -1,0 +1,51 @@
+package org.loops.dsl.memory;
+
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+
+/**
+ * Passes the demand of an {@code #aligned} access on to whoever places the array: the frame, the
+ * data, a caller, or the {@code required_alignment} that tells C callers.
+ */
+final class Alignments {
+  private static final String ANNOTATION = "required_alignment";
+
+  private final Function function;
+  private final Reporter reporter;
+
+  Alignments(Function function, Reporter reporter) {
+    this.function = function;
+    this.reporter = reporter;
+  }
+
+  void declare(Region parameter) {
+    declared(parameter).ifPresent(parameter::require);
+  }
+
+  void require(View view, int bytes, Place.Named place, Site site) {
+    Region region = view.region();
+    String demand = "`%s` must be aligned to %d bytes here, but ".formatted(place.variable(), bytes);
+    if (!view.zone().start().isMultipleOf(bytes)) {
+      reporter.report(site.diagnostic(Code.MISALIGNED, place.span(), demand + "it need not start at such a place in " + region));
+    } else if (region.isParameter() && bytes > declared(region).orElse(function.isExported() ? 1 : bytes)) {
+      reporter.report(
+          site.diagnostic(Code.MISALIGNED, place.span(), demand + "`%s` does not ask that of its callers".formatted(function.name()))
+              .cure("write `#[%s = { %s = u%d }]` on the function".formatted(ANNOTATION, region.owner(), 8 * bytes)));
+    }
+    region.require(bytes);
+  }
+
+  private Optional<Integer> declared(Region parameter) {
+    return function
+        .site()
+        .annotations()
+        .get(ANNOTATION, Annotations.Group.class)
+        .flatMap(group -> group.members().get(parameter.owner().name(), Annotations.Size.class))
+        .map(size -> size.bits() / 8);
+  }
+}

@@ -1,0 +1,85 @@
+package org.loops.dsl.memory;
+
+import java.math.BigInteger;
+import java.util.List;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+
+/**
+ * Computes in machine words an {@code int} that depends on run-time values, such as an index. Only
+ * what gives the same low bits in both worlds is allowed.
+ */
+final class Integers {
+  private Integers() {}
+
+  static Expr asWord(Expr integer, Type.Word type, Site site) {
+    if (integer instanceof Expr.Constant known) {
+      return new Expr.Constant(known.value(), type);
+    }
+    if (integer instanceof Expr.Convert convert) {
+      Expr word = convert.operand();
+      if (word.type() instanceof Type.Int) {
+        return asWord(word, type, site);
+      }
+      return word.type().equals(type) ? word : new Expr.Convert(word, type, convert.signed());
+    }
+    if (integer instanceof Expr.Conditional choice) {
+      return new Expr.Conditional(choice.condition(), asWord(choice.then(), type, site), asWord(choice.otherwise(), type, site), type);
+    }
+    if (integer instanceof Expr.Unary unary && type.bits() <= Long.SIZE) {
+      return new Expr.Unary(unary.op(), asWord(unary.operand(), type, site), type);
+    }
+    if (integer instanceof Expr.Binary node && type.bits() <= Long.SIZE) {
+      switch (node.op()) {
+        case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR -> {
+          return Expr.Binary.of(node.op(), asWord(node.left(), type, site), asWord(node.right(), type, site), type);
+        }
+        case SHIFT_LEFT -> {
+          if (node.right() instanceof Expr.Constant count && count.value().signum() >= 0) {
+            BigInteger factor = BigInteger.ONE.shiftLeft(count.value().min(BigInteger.valueOf(Long.SIZE)).intValue());
+            return Expr.Binary.of(BinaryOp.MULTIPLY, asWord(node.left(), type, site), new Expr.Constant(factor, type), type);
+          }
+        }
+        default -> {}
+      }
+    }
+    throw refusal(site);
+  }
+
+  /** A lane of a vector literal that is not all constants. */
+  static Expr asLane(Expr lane, Expr.Pack pack, Site site) {
+    return lane.type() instanceof Type.Int ? asWord(lane, Type.Word.of(Math.max(8, pack.laneBits())), site) : lane;
+  }
+
+  /** Compares two words that are read alike, or one with a constant in its range. */
+  static Expr compareAsWords(Expr.Binary comparison, Site site) {
+    Type.Word type = Type.Word.U64;
+    for (boolean signed : List.of(false, true)) {
+      if (comparison.op().isComparison() && comparison.operands().stream().allMatch(side -> fits(side, signed))) {
+        return new Expr.Binary(comparison.op(), asWord(comparison.left(), type, site), asWord(comparison.right(), type, site), type, signed, 1);
+      }
+    }
+    throw refusal(site);
+  }
+
+  private static boolean fits(Expr integer, boolean signed) {
+    if (integer instanceof Expr.Constant known) {
+      return Arithmetic.read(known.value(), Type.Word.U64, signed).equals(known.value());
+    }
+    return integer instanceof Expr.Convert convert
+        && convert.operand().type() instanceof Type.Word word
+        && word.bits() <= Long.SIZE
+        && (convert.signed() == signed || (signed && word.bits() < Long.SIZE));
+  }
+
+  private static Refusal refusal(Site site) {
+    return new Refusal(
+        site.diagnostic(Code.NOT_CONSTANT, "this `int` depends on run-time values in a way that a machine word cannot follow")
+            .cure("compute it in a `reg u64` first"));
+  }
+}

@@ -1,0 +1,113 @@
+package org.loops.dsl.memory;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Liveness;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * When each variable that may need bytes of the frame is live, with the statements in source order.
+ * A statement reads at one moment and writes at the next.
+ */
+final class Lifetimes {
+  /** Each mention is an instruction that a short displacement makes smaller. */
+  record Life(Ranges ranges, int mentions) {}
+
+  private final Liveness liveness;
+  private final Map<Variable, Ranges> ranges = new LinkedHashMap<>();
+  private final Map<Variable, Integer> mentions = new HashMap<>();
+  private final Map<Variable, Integer> liveSince = new HashMap<>();
+
+  /** Live, but without a value so far, and so without a need for bytes. */
+  private final Set<Variable> empty = new HashSet<>();
+
+  private int now;
+
+  private Lifetimes(Liveness liveness) {
+    this.liveness = liveness;
+  }
+
+  static Map<Variable, Life> of(Function function, Liveness liveness) {
+    Lifetimes lifetimes = new Lifetimes(liveness);
+    lifetimes.continueWith(liveness.atEntry());
+    lifetimes.block(function.body());
+    lifetimes.continueWith(Set.of());
+    Map<Variable, Life> lives = new LinkedHashMap<>();
+    lifetimes.ranges.forEach((variable, when) -> lives.put(variable, new Life(when, lifetimes.mentions.getOrDefault(variable, 0))));
+    return lives;
+  }
+
+  private void block(List<Statement> block) {
+    for (Statement statement : block) {
+      List<List<Statement>> nested = statement.blocks();
+      if (nested.isEmpty()) {
+        step(statement);
+        continue;
+      }
+      if (statement instanceof Statement.While) {
+        empty.clear();
+      }
+      continueWith(liveness.before(statement));
+      statement.forEachRead(this::mention);
+      block(nested.get(0));
+      if (nested.size() > 1) {
+        continueWith(liveness.atSecondBlock(statement));
+        block(nested.get(1));
+      }
+      continueWith(liveness.after(statement));
+    }
+  }
+
+  private void step(Statement statement) {
+    if (statement instanceof Statement.Reset reset && !ranges.containsKey(reset.target().variable())) {
+      empty.add(reset.target().variable());
+      return;
+    }
+    now++;
+    statement.forEachRead(this::mention);
+    List<Variable> dead = liveness.deaths(statement);
+    dead.forEach(this::end);
+    now++;
+    statement.targets().forEach(target -> target.forEachVariable(this::mention));
+    dead.forEach(this::end);
+  }
+
+  private void continueWith(Set<Variable> live) {
+    now++;
+    liveSince.keySet().stream().filter(variable -> !live.contains(variable)).toList().forEach(this::end);
+    now++;
+    for (Variable variable : live) {
+      if (!empty.contains(variable)) {
+        begin(variable);
+      }
+    }
+  }
+
+  private void mention(Variable variable) {
+    if (variable.storage() != Storage.REG) {
+      empty.remove(variable);
+      mentions.merge(variable, 1, Integer::sum);
+      begin(variable);
+    }
+  }
+
+  private void begin(Variable variable) {
+    if (variable.storage() != Storage.REG && liveSince.putIfAbsent(variable, now) == null) {
+      ranges.putIfAbsent(variable, new Ranges());
+    }
+  }
+
+  private void end(Variable variable) {
+    Integer since = liveSince.remove(variable);
+    if (since != null) {
+      ranges.get(variable).add(since, now);
+    }
+  }
+}

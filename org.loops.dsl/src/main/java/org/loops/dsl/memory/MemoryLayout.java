@@ -1,0 +1,74 @@
+package org.loops.dsl.memory;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.DeadCode;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Liveness;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.Datum;
+import org.loops.dsl.machine.Frame;
+import org.loops.dsl.machine.LaidOutProgram;
+
+/** The steps of the memory pass, for each function after those it calls. */
+public final class MemoryLayout {
+  private final Reporter reporter;
+  private final Map<String, Contract> contracts = new HashMap<>();
+  private final Map<Variable, Region> globals = new HashMap<>();
+  private final Map<String, Frame> frames = new HashMap<>();
+
+  private MemoryLayout(Reporter reporter) {
+    this.reporter = reporter;
+  }
+
+  public static LaidOutProgram layOut(Program program, Reporter reporter) {
+    MemoryLayout layout = new MemoryLayout(reporter);
+    Program lowered = DeadCode.remove(program.attemptEach(reporter, layout::layOut));
+    return new LaidOutProgram(lowered, layout.frames, layout.data(program.globals()));
+  }
+
+  private Function layOut(Function function) {
+    Liveness liveness = new Liveness(function);
+    Aliases aliases = new Aliases(function, contracts, globals);
+    Contract contract = new Ownership(function, liveness, aliases, contracts, reporter).check();
+    contracts.put(function.name(), contract);
+    AddressLowering lowering = new AddressLowering(aliases);
+    Function lowered = lowering.lower(function);
+    Frame frame = FramePacking.pack(function, Lifetimes.of(function, liveness), aliases, lowering::word);
+    frames.put(function.name(), frame);
+    requireWithin(function, "stacksize", frame.size(), "has %d bytes of stack variables");
+    requireWithin(function, "calldepth", contract.callDepth(), "nests calls %d deep");
+    return lowered;
+  }
+
+  private static void requireWithin(Function function, String annotation, int actual, String finding) {
+    Optional<BigInteger> promised =
+        function.site().annotations().get(annotation, Annotations.Count.class).map(Annotations.Count::value);
+    if (promised.isPresent() && promised.get().compareTo(BigInteger.valueOf(actual)) < 0) {
+      String message = "`%s` %s, but its `%s` allows %s".formatted(function.name(), finding.formatted(actual), annotation, promised.get());
+      throw new Refusal(function.site().diagnostic(Code.STACK_TOO_LARGE, message));
+    }
+  }
+
+  private List<Datum> data(List<Global> all) {
+    List<Datum> data = new ArrayList<>();
+    for (Global global : all) {
+      Region region = globals.get(global.variable());
+      if (region != null) {
+        String name = global.variable().name().replace("::", "__");
+        data.add(new Datum(".L" + name + "." + data.size(), global, region.alignment()));
+      }
+    }
+    return data;
+  }
+}

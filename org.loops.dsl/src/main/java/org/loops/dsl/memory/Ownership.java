@@ -1,0 +1,336 @@
+package org.loops.dsl.memory;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Bounds;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForwardFlow;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Liveness;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Proves that arrays behave as values although they share bytes. It follows, through a function,
+ * which bytes each live array variable stands for and which of those were since written through
+ * another name. Such a variable may still be passed on, sliced and mended, but not read.
+ */
+final class Ownership extends ForwardFlow<Ownership.State> {
+  /** A pointer has no view while it is unset, or set differently on two paths. */
+  record State(Map<Variable, View> views, Map<Variable, Sum<Symbol>> numbers) {}
+
+  private final Function function;
+  private final Liveness liveness;
+  private final Aliases aliases;
+  private final Map<String, Contract> contracts;
+  private final Reporter reporter;
+  private final Numbering numbering;
+  private final Alignments alignments;
+  private final Map<Region, Set<Variable>> viewers = new HashMap<>();
+  private final Map<Variable, Span> ambiguousSince = new HashMap<>();
+  private int callDepth = 1;
+
+  Ownership(Function function, Liveness liveness, Aliases aliases, Map<String, Contract> contracts, Reporter reporter) {
+    this.function = function;
+    this.liveness = liveness;
+    this.aliases = aliases;
+    this.contracts = contracts;
+    this.reporter = reporter;
+    this.numbering = new Numbering(function);
+    this.alignments = new Alignments(function, reporter);
+  }
+
+  Contract check() {
+    State entry = new State(new HashMap<>(), new HashMap<>());
+    Map<Integer, Region> parameters = new TreeMap<>();
+    for (int index = 0; index < function.parameters().size(); index++) {
+      Variable parameter = function.parameters().get(index);
+      numbering.renew(parameter, -1, entry.numbers());
+      if (parameter.isArray()) {
+        Region region = aliases.region(parameter).orElseThrow();
+        alignments.declare(region);
+        parameters.put(index, region);
+        set(parameter, View.intact(region, Zone.at(0, region.size())), entry);
+      }
+    }
+    State end = through(function.body(), entry).orElseThrow();
+    Map<Integer, Integer> returned = new HashMap<>();
+    for (int index = 0; index < function.results().size(); index++) {
+      Place.Var result = function.results().get(index).value();
+      if (result.variable().isArray()) {
+        returned.put(index, function.parameters().indexOf(returnedRegion(result, end).owner()));
+      }
+    }
+    return new Contract(parameters, returned, callDepth);
+  }
+
+  private Region returnedRegion(Place.Var result, State end) {
+    Site site = Site.at(result.span());
+    View view = whole(result, site, end);
+    requireIntact(view, result, site);
+    Region region = view.region();
+    if (!region.isParameter() || !view.zone().isSameAs(Zone.at(0, region.size()))) {
+      String message = "a function can only return the whole of a pointer that it was given, but `%s` points into %s";
+      throw new Refusal(
+          site.diagnostic(Code.ESCAPING_POINTER, message.formatted(result.variable(), region))
+              .label(region.owner().declaration(), "declared here"));
+    }
+    return region;
+  }
+
+  @Override
+  protected State copy(State state) {
+    return new State(new HashMap<>(state.views()), new HashMap<>(state.numbers()));
+  }
+
+  @Override
+  protected void assume(Statement test, boolean holds, State state) {
+    test.inputs().forEach(condition -> read(condition, test, state));
+  }
+
+  /** An earlier visit saw other values of the outer counters, so its views are of no use. */
+  @Override
+  protected void resume(State entry, State settled, Statement.While loop) {
+    int time = numbering.time(loop);
+    settled
+        .numbers()
+        .forEach(
+            (variable, value) -> {
+              if (Symbol.birth(value) == time) {
+                entry.numbers().put(variable, value);
+              }
+            });
+  }
+
+  @Override
+  protected void meet(State state, State other, Statement at) {
+    boolean backEdge = at instanceof Statement.While;
+    Set<Variable> live = backEdge ? liveness.before(at) : liveness.after(at);
+    int time = numbering.time(at);
+    state.numbers().keySet().retainAll(live);
+    state.views().keySet().retainAll(live);
+    for (Variable variable : live) {
+      if (!Objects.equals(state.numbers().get(variable), other.numbers().get(variable))) {
+        numbering.renew(variable, time, state.numbers());
+      }
+      View mine = state.views().get(variable);
+      View theirs = other.views().get(variable);
+      if (mine != null && theirs != null && mine.region() == theirs.region() && mine.zone().isSameAs(theirs.zone())) {
+        // In the next iteration, the symbols made in this one stand for other values.
+        List<View.Damage> damage =
+            theirs.damage().stream().map(each -> backEdge ? each.in(each.zone().asKnownBefore(time)) : each).toList();
+        Zone zone = mine.zone().equals(theirs.zone()) ? mine.zone() : mine.zone().withinAllOf(mine.region().size());
+        state.views().put(variable, new View(mine.region(), zone, mine.damage()).damagedBy(damage));
+      } else if (mine != null || theirs != null) {
+        state.views().remove(variable);
+        ambiguousSince.put(variable, at.site().span());
+      }
+    }
+  }
+
+  @Override
+  protected void step(Statement statement, State state) {
+    List<Expr> inputs = statement.inputs();
+    Map<Integer, View> given = new HashMap<>();
+    for (int index = 0; index < inputs.size(); index++) {
+      read(inputs.get(index), statement, state);
+      if (inputs.get(index).type() instanceof Type.Array) {
+        given.put(index, view((Place.Named) inputs.get(index), statement, state));
+      }
+    }
+    if (statement instanceof Statement.Call call) {
+      call(call, given, state);
+    } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
+      given.put(0, given.get(0).repairedIn(given.get(0).zone()));
+      overwrite(given.get(0), given.get(0).zone(), (Place.Named) inputs.get(0), statement.site(), state);
+    }
+    Map<Integer, Integer> handovers = Contract.handovers(statement, contracts);
+    for (int index = 0; index < statement.targets().size(); index++) {
+      Place target = statement.targets().get(index);
+      target.operands().forEach(part -> read(part, statement, state));
+      if (target instanceof Place.Element cell) {
+        store(cell, statement, state);
+      } else if (target instanceof Place.Named array && handovers.containsKey(index)) {
+        handOver(array, given.get(handovers.get(index)), statement, state);
+      } else if (target instanceof Place.Var whole && whole.variable().isArray()) {
+        set(whole.variable(), home(whole.variable()), state);
+      } else if (target instanceof Place.Var whole) {
+        numbering.write(whole.variable(), statement, state.numbers());
+      }
+    }
+    for (Variable dead : liveness.deaths(statement)) {
+      state.views().remove(dead);
+      state.numbers().remove(dead);
+    }
+  }
+
+  private void call(Statement.Call call, Map<Integer, View> given, State state) {
+    Contract callee = contracts.get(call.callee());
+    callDepth = Math.max(callDepth, callee.callDepth() + 1);
+    callee
+        .parameters()
+        .forEach(
+            (index, parameter) -> {
+              Place.Named argument = (Place.Named) call.inputs().get(index);
+              View view = given.get(index);
+              requireIntact(view, argument, call.site());
+              view.region().prefer(parameter.alignment());
+              alignments.require(view, parameter.required(), argument, call.site());
+              if (parameter.isWritable()) {
+                requireAlone(index, given, call);
+                overwrite(view, view.zone(), argument, call.site(), state);
+              }
+            });
+  }
+
+  private void requireAlone(int writable, Map<Integer, View> given, Statement.Call call) {
+    View view = given.get(writable);
+    Place.Named argument = (Place.Named) call.inputs().get(writable);
+    given.forEach(
+        (index, other) -> {
+          if (index != writable && other.region() == view.region() && other.zone().mayOverlap(view.zone())) {
+            String message = "`%s` may write to this argument, so it must not overlap another one";
+            reporter.report(
+                call.site()
+                    .diagnostic(Code.OVERLAPPING_ARGUMENTS, argument.span(), message.formatted(call.callee()))
+                    .label(((Place) call.inputs().get(index)).span(), "this one may be the same bytes of " + view.region())
+                    .cure("pass a `#copy` of one of them"));
+          }
+        });
+  }
+
+  private void read(Expr expr, Statement statement, State state) {
+    for (Expr operand : expr.operands()) {
+      read(operand, statement, state);
+    }
+    if (expr instanceof Place.Element cell) {
+      requireIntact(accessed(cell, statement.site(), state), cell, statement.site());
+    } else if (expr instanceof Place.Var whole && whole.variable().storage() == Storage.GLOBAL) {
+      // Its first mention gives a global its region, and so a place in the data.
+      aliases.region(whole.variable()).orElseThrow().prefer(1);
+    }
+  }
+
+  private View accessed(Place.Element cell, Site site, State state) {
+    View view = whole(cell, site, state);
+    if (cell.index() instanceof Expr.Constant index) {
+      Bounds.offset(cell, index.value(), site);
+    }
+    view.region().prefer(cell.bytes());
+    if (cell.aligned()) {
+      alignments.require(view, cell.bytes(), cell, site);
+    }
+    return view;
+  }
+
+  private void store(Place.Element cell, Statement statement, State state) {
+    View view = accessed(cell, statement.site(), state);
+    boolean exact = cell.index() instanceof Expr.Constant;
+    Zone written = exact ? part(view, cell, statement, state) : view.zone();
+    overwrite(view, written, cell, statement.site(), state);
+    state.views().put(cell.variable(), exact ? view.repairedIn(written) : view);
+  }
+
+  /** Damages every view of these bytes, the writer's included. */
+  private void overwrite(View through, Zone written, Place.Named writer, Site site, State state) {
+    Region region = through.region();
+    if (!region.isWritable()) {
+      String message = "this writes through `%s` into %s, which is constant".formatted(writer.variable(), region);
+      Diagnostic diagnostic =
+          site.diagnostic(Code.WRITE_THROUGH_CONST, writer.span(), message).label(region.owner().declaration(), "declared here");
+      reporter.report(region.isParameter() ? diagnostic.cure("return `%s` from the function, which makes it `mut`".formatted(region.owner())) : diagnostic);
+    }
+    View.Damage damage = new View.Damage(written, writer.variable(), writer.span());
+    Set<Variable> ever = viewers.getOrDefault(region, Set.of());
+    for (Variable variable : ever.size() < state.views().size() ? ever : state.views().keySet()) {
+      View view = state.views().get(variable);
+      if (view != null && view.region() == region) {
+        state.views().put(variable, view.damagedBy(damage, through.zone()));
+      }
+    }
+  }
+
+  private void handOver(Place.Named target, View value, Statement statement, State state) {
+    Variable variable = target.variable();
+    if (target instanceof Place.Var && variable.storage().isPointer()) {
+      set(variable, value, state);
+      return;
+    }
+    View around = target instanceof Place.Var ? home(variable) : whole(target, statement.site(), state);
+    Zone zone = target instanceof Place.Slice slice ? part(around, slice, statement, state) : around.zone();
+    if (around.region() != value.region() || !zone.isSameAs(value.zone())) {
+      String message = "the array that is assigned here is not known to be at this place in `%s`";
+      throw new Refusal(
+          statement
+              .site()
+              .diagnostic(Code.ARRAY_NEEDS_COPY, target.span(), message.formatted(variable))
+              .cure("put a slice back at the index that it was taken from, or move the bytes with `#copy`"));
+    }
+    set(variable, around.repairedIn(zone).damagedBy(value.damage()), state);
+  }
+
+  private void set(Variable variable, View view, State state) {
+    state.views().put(variable, view);
+    viewers.computeIfAbsent(view.region(), key -> new HashSet<>()).add(variable);
+  }
+
+  private View view(Place.Named array, Statement statement, State state) {
+    View whole = whole(array, statement.site(), state);
+    return array instanceof Place.Slice slice ? whole.narrowedTo(part(whole, slice, statement, state)) : whole;
+  }
+
+  private Zone part(View whole, Place.Part part, Statement statement, State state) {
+    if (part.index() instanceof Expr.Constant index) {
+      return whole.zone().part(Bounds.offset(part, index.value(), statement.site()), part.bytes());
+    }
+    return whole.zone().part(numbering.value(part.index(), statement, state.numbers()).times(part.scale()), part.bytes());
+  }
+
+  /** The view of the whole variable that a place names. */
+  private View whole(Place.Named place, Site site, State state) {
+    Variable variable = place.variable();
+    View view = variable.storage() == Storage.GLOBAL ? home(variable) : state.views().get(variable);
+    if (view != null) {
+      return view;
+    }
+    Span since = ambiguousSince.get(variable);
+    String problem = since == null ? "points nowhere yet" : "does not point to the same bytes on every path to here";
+    Diagnostic diagnostic = site.diagnostic(Code.UNSET_POINTER, place.span(), "`" + variable + "` " + problem);
+    throw new Refusal(
+        since == null
+            ? diagnostic.cure("assign it an array or a slice first")
+            : diagnostic.label(since, "the paths through this disagree"));
+  }
+
+  /** The fixed place of a stack array or a global. */
+  private View home(Variable variable) {
+    return View.intact(aliases.region(variable).orElseThrow(), Zone.at(aliases.offset(variable), Region.sizeOf(variable)));
+  }
+
+  private void requireIntact(View view, Place.Named place, Site site) {
+    if (!view.damage().isEmpty()) {
+      View.Damage damage = view.damage().get(0);
+      String message = "`%s` no longer has its value: it shares bytes with `%s`, and those were written";
+      reporter.report(
+          site.diagnostic(Code.STALE_ARRAY, place.span(), message.formatted(place.variable(), damage.writer()))
+              .label(damage.write(), "written here")
+              .cure("assign the changed array back first, or keep the old value in a `#copy`"));
+    }
+  }
+}

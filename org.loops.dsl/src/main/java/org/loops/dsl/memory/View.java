@@ -1,0 +1,70 @@
+package org.loops.dsl.memory;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Variable;
+
+/** The bytes that an array variable stands for, and those of them that no longer hold its value. */
+record View(Region region, Zone zone, List<Damage> damage) {
+  /** Past this many pieces, damage is rounded up, which keeps long unrolled code linear. */
+  private static final int PIECES = 64;
+
+  /** Bytes that were written through another name. */
+  record Damage(Zone zone, Variable writer, Span write) {
+    Damage in(Zone other) {
+      return new Damage(other, writer, write);
+    }
+  }
+
+  static View intact(Region region, Zone zone) {
+    return new View(region, zone, List.of());
+  }
+
+  View narrowedTo(Zone part) {
+    return new View(region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList());
+  }
+
+  /** After a write of {@code hit}, through a variable that stands for {@code around}. */
+  View damagedBy(Damage hit, Zone around) {
+    if (!zone.mayOverlap(hit.zone())) {
+      return this;
+    }
+    Damage added = damage.size() < PIECES ? hit : hit.in(around);
+    List<Damage> all = new ArrayList<>();
+    for (Damage earlier : damage) {
+      if (earlier.zone().contains(hit.zone())) {
+        return this;
+      }
+      Optional<Zone> both = earlier.zone().joined(added.zone());
+      if (both.isPresent()) {
+        added = earlier.in(both.get());
+      } else if (!added.zone().contains(earlier.zone())) {
+        all.add(earlier);
+      }
+    }
+    all.add(added);
+    return new View(region, zone, all);
+  }
+
+  View damagedBy(List<Damage> hits) {
+    View view = this;
+    for (Damage hit : hits) {
+      view = view.damagedBy(hit, hit.zone());
+    }
+    return view;
+  }
+
+  /** After these bytes have been given this variable's own value. */
+  View repairedIn(Zone part) {
+    if (damage.isEmpty()) {
+      return this;
+    }
+    List<Damage> left = new ArrayList<>();
+    for (Damage each : part.contains(zone) ? List.<Damage>of() : damage) {
+      each.zone().without(part).stream().filter(zone::mayOverlap).forEach(rest -> left.add(each.in(rest)));
+    }
+    return new View(region, zone, left);
+  }
+}
