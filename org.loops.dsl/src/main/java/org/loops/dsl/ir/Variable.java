@@ -86,6 +86,11 @@ public final class Variable {
     return new Variable(newName, newType, newStorage, constant, annotations, declaration);
   }
 
+  /** Whether both are copies of what the source calls one variable, or one cell of an array. */
+  public boolean isLifeOfSameAs(Variable other) {
+    return declaration.equals(other.declaration) && name.equals(other.name);
+  }
+
   public Place.Var at(Span span) {
     return new Place.Var(this, span);
   }

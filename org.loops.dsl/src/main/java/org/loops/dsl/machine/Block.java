@@ -1,6 +1,7 @@
 package org.loops.dsl.machine;
 
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.x86.isa.Condition;
 
@@ -33,6 +34,15 @@ public record Block(
     return ending instanceof Branch branch
         ? List.of(branch.taken(), branch.otherwise())
         : List.of();
+  }
+
+  public Block retargeted(IntUnaryOperator change) {
+    if (ending instanceof Branch branch) {
+      int taken = change.applyAsInt(branch.taken());
+      int otherwise = change.applyAsInt(branch.otherwise());
+      return with(instructions, taken == otherwise ? new Jump(taken) : new Branch(branch.condition(), taken, otherwise, branch.site()));
+    }
+    return ending instanceof Jump jump ? with(instructions, new Jump(change.applyAsInt(jump.target()))) : this;
   }
 
   public Block with(List<MachineInstruction> newInstructions, Ending newEnding) {

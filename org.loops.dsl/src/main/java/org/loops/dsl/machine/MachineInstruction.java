@@ -1,8 +1,16 @@
 package org.loops.dsl.machine;
 
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.x86.isa.Form;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Port;
 
 /** One instruction. It reads its inputs, and the registers of any address, before it writes. */
 public record MachineInstruction(
@@ -11,6 +19,67 @@ public record MachineInstruction(
   public static MachineInstruction copy(
       Operand to, Operand from, int bits, Opcode.Reason reason, Site site) {
     return new MachineInstruction(new Opcode.Copy(bits, reason), List.of(to), List.of(from), site);
+  }
+
+  /** A row of the table, given the operands of the ports that are not flags. */
+  public static MachineInstruction of(Instruction row, List<Operand> results, List<Operand> inputs, Site site) {
+    return new MachineInstruction(new Opcode.Native(row), withFlags(row.outputs(), results), withFlags(row.inputs(), inputs), site);
+  }
+
+  private static List<Operand> withFlags(List<Port> ports, List<Operand> words) {
+    if (ports.size() == words.size()) {
+      return words;
+    }
+    Iterator<Operand> next = words.iterator();
+    List<Operand> operands = new ArrayList<>(ports.size());
+    for (Port port : ports) {
+      operands.add(port instanceof Port.InFlag ? Operand.IMPLIED : next.next());
+    }
+    return operands;
+  }
+
+  /** Whether the row has a form for these operands, once their values are in the right registers. */
+  public boolean isEncodable() {
+    Instruction row = ((Opcode.Native) opcode).row();
+    for (int index = 0; index < outputs.size(); index++) {
+      int tied = row.inputTiedTo(index);
+      if (tied >= 0 && !(outputs.get(index) instanceof Value && inputs.get(tied) instanceof Value) && !outputs.get(index).equals(inputs.get(tied))) {
+        return false;
+      }
+    }
+    for (Form form : row.forms()) {
+      if (fit(form, row.outputs(), outputs) && fit(form, row.inputs(), inputs)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean fit(Form form, List<Port> ports, List<Operand> operands) {
+    for (int index = 0; index < ports.size(); index++) {
+      Port port = ports.get(index);
+      Operand operand = operands.get(index);
+      if (port instanceof Port.Fixed fixed && !(operand instanceof Value value && value.bank() == fixed.register().bank())) {
+        return false;
+      }
+      if (port instanceof Port.Explicit explicit && !fits(form.operands().get(explicit.position()), operand, port.bits())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean fits(Set<Form.Kind> kinds, Operand operand, int bits) {
+    for (Form.Kind kind : kinds) {
+      boolean fits =
+          operand instanceof Operand.Immediate constant
+              ? kind.holds(Arithmetic.unsigned(BigInteger.valueOf(constant.value()), bits), bits)
+              : operand instanceof Value value ? kind.isRegisterOf(value.bank()) : kind == Form.Kind.MEMORY;
+      if (fits) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Visits each value or register that is read, those in addresses included. */

@@ -119,9 +119,7 @@ final class AddressLowering implements Rewriter {
     if (expr instanceof Expr.Binary node && node.operandType() instanceof Type.Int) {
       return expr(Integers.compareAsWords(node, site));
     }
-    if (expr instanceof Expr.Pack pack) {
-      return new Expr.Pack(pack.operands().stream().map(lane -> expr(Integers.asLane(lane, pack, site))).toList(), pack.type());
-    }
+    
     return expr.map(this);
   }
 

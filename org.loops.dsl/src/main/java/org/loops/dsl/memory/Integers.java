@@ -51,11 +51,6 @@ final class Integers {
     throw refusal(site);
   }
 
-  /** A lane of a vector literal that is not all constants. */
-  static Expr asLane(Expr lane, Expr.Pack pack, Site site) {
-    return lane.type() instanceof Type.Int ? asWord(lane, Type.Word.of(Math.max(8, pack.laneBits())), site) : lane;
-  }
-
   /** Compares two words that are read alike, or one with a constant in its range. */
   static Expr compareAsWords(Expr.Binary comparison, Site site) {
     Type.Word type = Type.Word.U64;

@@ -66,7 +66,7 @@ public final class MemoryLayout {
       Region region = globals.get(global.variable());
       if (region != null) {
         String name = global.variable().name().replace("::", "__");
-        data.add(new Datum(".L" + name + "." + data.size(), global, region.alignment()));
+        data.add(new Datum(name + "." + data.size(), global, region.alignment()));
       }
     }
     return data;

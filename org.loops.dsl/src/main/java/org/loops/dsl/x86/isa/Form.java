@@ -26,6 +26,18 @@ public record Form(List<Set<Kind>> operands) {
     /** XMM0 alone, spelled as an operand. */
     XMM0;
 
+    public static Kind of(Bank bank) {
+      return switch (bank) {
+        case GENERAL -> GENERAL;
+        case VECTOR -> VECTOR;
+        case MMX -> MMX;
+      };
+    }
+
+    public boolean isRegisterOf(Bank bank) {
+      return this == of(bank) || (this == CL && bank == Bank.GENERAL) || (this == XMM0 && bank == Bank.VECTOR);
+    }
+
     /** Whether this kind can encode a constant, given as the bits of a port of that width. */
     public boolean holds(BigInteger constant, int bits) {
       return switch (this) {

@@ -1,6 +1,7 @@
 package org.loops.dsl.x86.isa;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -45,6 +46,36 @@ public record Instruction(
 
   public boolean hasSideEffect() {
     return is(Trait.SIDE_EFFECT);
+  }
+
+  /** The input that shares its operand with this output, or -1. */
+  public int inputTiedTo(int output) {
+    if (outputs.get(output) instanceof Port.Explicit result) {
+      for (int index = 0; index < inputs.size(); index++) {
+        if (inputs.get(index) instanceof Port.Explicit port && port.position() == result.position()) {
+          return index;
+        }
+      }
+    }
+    return -1;
+  }
+
+  /** The one register that a port can be in, if it has no choice. */
+  public Optional<Register> registerOf(Port port) {
+    if (port instanceof Port.Explicit explicit) {
+      Set<Form.Kind> kinds = forms.get(0).operands().get(explicit.position());
+      if (kinds.contains(Form.Kind.CL)) {
+        return Optional.of(Register.RCX);
+      }
+      return kinds.contains(Form.Kind.XMM0) ? Optional.of(Register.XMM0) : Optional.empty();
+    }
+    return port instanceof Port.Fixed fixed ? Optional.of(fixed.register()) : Optional.empty();
+  }
+
+  /** The usual kind of register at a word port. */
+  public Bank bankOf(Port port) {
+    boolean mmx = port instanceof Port.Explicit explicit && forms.get(0).operands().get(explicit.position()).contains(Form.Kind.MMX);
+    return mmx ? Bank.MMX : port.bits() > 64 ? Bank.VECTOR : Bank.GENERAL;
   }
 
   /** The types as Jasmin spells them, such as {@code (u64, u8) -> (bool, bool, u64)}. */

@@ -1,0 +1,82 @@
+package org.loops.dsl.machine;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+
+/** Tidies the blocks of a function without changing their order. */
+public final class ControlFlow {
+  private ControlFlow() {}
+
+  /** Sends each jump past empty blocks, and drops the blocks that nothing reaches. */
+  public static List<Block> simplify(List<Block> blocks) {
+    int[] destination = new int[blocks.size()];
+    Arrays.fill(destination, -1);
+    List<Block> threaded = blocks.stream().map(block -> block.retargeted(to -> beyondEmpty(to, blocks, destination))).toList();
+    BitSet reached = new BitSet();
+    Deque<Integer> pending = new ArrayDeque<>(List.of(0));
+    while (!pending.isEmpty()) {
+      int index = pending.remove();
+      if (!reached.get(index)) {
+        reached.set(index);
+        pending.addAll(threaded.get(index).successors());
+      }
+    }
+    return reordered(threaded, reached.stream().boxed().toList());
+  }
+
+  /** The blocks that are listed by their present numbers, in that order. */
+  public static List<Block> reordered(List<Block> blocks, List<Integer> order) {
+    int[] number = new int[blocks.size()];
+    for (int index = 0; index < order.size(); index++) {
+      number[order.get(index)] = index;
+    }
+    return order.stream().map(index -> blocks.get(index).retargeted(to -> number[to])).toList();
+  }
+
+  private static int beyondEmpty(int index, List<Block> blocks, int[] destination) {
+    if (destination[index] < 0) {
+      // Set first, so that an empty endless loop stays one.
+      destination[index] = index;
+      Block block = blocks.get(index);
+      if (block.instructions().isEmpty() && !block.aligned() && block.ending() instanceof Block.Jump jump) {
+        destination[index] = beyondEmpty(jump.target(), blocks, destination);
+      }
+    }
+    return destination[index];
+  }
+
+  public static int[] predecessorCounts(List<Block> blocks) {
+    int[] counts = new int[blocks.size()];
+    blocks.forEach(block -> block.successors().forEach(successor -> counts[successor]++));
+    return counts;
+  }
+
+  /** An order in which each block but the first comes after one of its predecessors. */
+  public static List<Integer> reversePostorder(List<Block> blocks) {
+    List<Integer> order = new ArrayList<>();
+    BitSet seen = new BitSet();
+    Deque<Integer> path = new ArrayDeque<>(List.of(0));
+    seen.set(0);
+    while (!path.isEmpty()) {
+      int next = -1;
+      for (int successor : blocks.get(path.peek()).successors()) {
+        if (!seen.get(successor)) {
+          next = Math.max(next, successor);
+        }
+      }
+      if (next < 0) {
+        order.add(path.pop());
+      } else {
+        seen.set(next);
+        path.push(next);
+      }
+    }
+    Collections.reverse(order);
+    return order;
+  }
+}

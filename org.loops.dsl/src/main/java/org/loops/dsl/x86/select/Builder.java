@@ -1,0 +1,198 @@
+package org.loops.dsl.x86.select;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.Frame;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachinePrinter;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.x86.isa.Flag;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.InstructionSet;
+
+/** Collects the instructions of one function, and keeps track of what they do to the flags. */
+final class Builder {
+  private final Frame frame;
+  private final Selection.Options options;
+  private final Reporter reporter;
+  private final List<Draft> layout = new ArrayList<>(List.of(new Draft(0, false)));
+  private final Map<Variable, Value> values = new HashMap<>();
+  private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
+  private Draft current = layout.get(0);
+  private Bools bools = new Bools();
+  private boolean reachable = true;
+  private int valueCount;
+  private Site site;
+
+  Builder(Frame frame, Selection.Options options, Reporter reporter) {
+    this.frame = frame;
+    this.options = options;
+    this.reporter = reporter;
+  }
+
+  Frame frame() {
+    return frame;
+  }
+
+  Selection.Options options() {
+    return options;
+  }
+
+  Bools bools() {
+    return bools;
+  }
+
+  Set<Flag> flagsWritten() {
+    return flagsWritten;
+  }
+
+  Site site() {
+    return site;
+  }
+
+  /** The statement that the next instructions belong to. */
+  void at(Site statement) {
+    site = statement;
+  }
+
+  /** The width to work at where only the low bits of a register count. */
+  int comfortable(int bits) {
+    return options.optimise() ? Math.max(bits, 32) : bits;
+  }
+
+  Value value(Variable variable) {
+    Value value = values.get(variable);
+    if (value == null) {
+      int bits = ((Type.Word) variable.type()).bits();
+      if (variable.isMmx() && bits > 64) {
+        throw refusal(Code.WRONG_STORAGE, "`%s` is too wide for an MMX register".formatted(variable));
+      }
+      value = new Value(valueCount++, variable.isMmx() ? Bank.MMX : bankFor(bits), bits, Optional.of(variable));
+      values.put(variable, value);
+    }
+    return value;
+  }
+
+  static Bank bankFor(int bits) {
+    return bits > 64 ? Bank.VECTOR : Bank.GENERAL;
+  }
+
+  /** A register that belongs to the meaning of the statement, as the high half does to a division. */
+  Value temporary(int bits) {
+    return temporary(bankFor(bits), bits);
+  }
+
+  Value temporary(Bank bank, int bits) {
+    return new Value(valueCount++, bank, bits, Optional.empty());
+  }
+
+  /** A register that the programmer could have named, and has not. */
+  Value scratch(int bits, String purpose) {
+    String message = "this needs a scratch register " + purpose;
+    reporter.report(
+        options.strict()
+            ? site.diagnostic(Code.NEEDS_SCRATCH, message).cure("do that in a statement of its own")
+            : site.diagnostic(Code.EXTRA_ASSIGNMENT, message));
+    return temporary(bits);
+  }
+
+  Instruction row(String family, int bits) {
+    return row(family + "_" + bits);
+  }
+
+  Instruction row(String name) {
+    return InstructionSet.find(name).orElseThrow(() -> refusal(Code.NO_SUCH_FORM, "this would take `#%s`, which x86-64 does not have".formatted(name)));
+  }
+
+  Refusal refusal(Code code, String message) {
+    return new Refusal(site.diagnostic(code, message));
+  }
+
+  /** An instruction with one word as its result. */
+  void emit(Instruction row, Operand result, Operand... inputs) {
+    emit(row, List.of(result), List.of(inputs));
+  }
+
+  /** Takes the operands of the ports that are not flags. */
+  void emit(Instruction row, List<Operand> results, List<Operand> inputs) {
+    MachineInstruction instruction = MachineInstruction.of(row, results, inputs, site);
+    if (!instruction.isEncodable()) {
+      throw new IllegalStateException(site.span() + ": no form for " + MachinePrinter.print(instruction));
+    }
+    current.add(instruction);
+    overwrite(row.flagsWritten());
+  }
+
+  void emit(Opcode opcode, List<Operand> outputs, List<Operand> inputs) {
+    current.add(new MachineInstruction(opcode, outputs, inputs, site));
+  }
+
+  
+
+  void overwrite(Set<Flag> flags) {
+    flagsWritten.addAll(flags);
+    bools.overwrite(flags, site);
+  }
+
+  boolean isReachable() {
+    return reachable;
+  }
+
+  /** Goes on in this block, which comes next in the layout. */
+  void start(Draft block) {
+    layout.add(block);
+    current = block;
+    Optional<Bools> onEntry = block.start();
+    reachable = onEntry.isPresent();
+    bools = onEntry.orElseGet(Bools::new);
+  }
+
+  void jump(Draft target) {
+    if (reachable) {
+      target.reach(bools, site);
+      current.endWithJump(target);
+    }
+    reachable = false;
+  }
+
+  void branch(Verdict verdict, Draft taken, Draft otherwise) {
+    if (verdict instanceof Verdict.Known known) {
+      jump(known.value() ? taken : otherwise);
+    } else if (verdict instanceof Verdict.Tested tested) {
+      taken.reach(bools, site);
+      otherwise.reach(bools, site);
+      current.endWithBranch(tested.condition(), taken, otherwise, site);
+      reachable = false;
+    }
+  }
+
+  int blockCount() {
+    return layout.size();
+  }
+
+  /** Moves the blocks from {@code first} up to {@code end} behind all others so far. */
+  void moveToEnd(int first, int end) {
+    Collections.rotate(layout.subList(first, layout.size()), first - end);
+  }
+
+  List<Block> finish() {
+    return ControlFlow.simplify(Draft.finish(layout));
+  }
+}

@@ -1,0 +1,234 @@
+package org.loops.dsl.x86.select;
+
+import java.math.BigInteger;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Condition;
+import org.loops.dsl.x86.isa.Flag;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Port;
+
+/**
+ * Brings a bool into the flags. A combination of bools that are there already is worked out as a
+ * truth table over the five flags, and costs nothing if that is the table of a condition.
+ */
+final class Conditions {
+  private static final int ALWAYS = -1;
+  private static final Map<Condition, Integer> TABLES = tables();
+
+  private final Builder code;
+  private final Words words;
+
+  Conditions(Builder code, Words words) {
+    this.code = code;
+    this.words = words;
+  }
+
+  /** Bit {@code n} of a table is the answer when the flags, as bits, spell {@code n}. */
+  private static Map<Condition, Integer> tables() {
+    Map<Condition, Integer> tables = new EnumMap<>(Condition.class);
+    for (Condition condition : Condition.values()) {
+      int table = 0;
+      for (int row = 0; row < Integer.SIZE; row++) {
+        table |= condition.holds(flagsOf(row)) ? 1 << row : 0;
+      }
+      tables.put(condition, table);
+    }
+    return tables;
+  }
+
+  private static Predicate<Flag> flagsOf(int row) {
+    List<Flag> flags = List.of(Flag.values());
+    return flag -> (row >> flags.indexOf(flag) & 1) != 0;
+  }
+
+  Verdict evaluate(Expr bool) {
+    Optional<Verdict> present = withoutCode(bool);
+    if (present.isPresent()) {
+      return present.get();
+    }
+    if (bool instanceof Expr.Unary not) {
+      return evaluate(not.operand()).negated();
+    }
+    if (bool instanceof Expr.Binary node && node.operandType() instanceof Type.Word word) {
+      return compare(node, word);
+    }
+    Map<Expr, Value> saved = new IdentityHashMap<>();
+    save(bool, saved);
+    Value answer = asByte(bool, saved);
+    code.emit(code.row("TEST", 8), List.of(), List.of(answer, answer));
+    return new Verdict.Tested(Condition.NE);
+  }
+
+  /** The verdict, if the flags hold it as they are. */
+  Optional<Verdict> withoutCode(Expr bool) {
+    if (!isOverBools(bool)) {
+      return Optional.empty();
+    }
+    int table = table(bool);
+    if (table == 0 || table == ALWAYS) {
+      return Optional.of(new Verdict.Known(table != 0));
+    }
+    for (Map.Entry<Condition, Integer> condition : TABLES.entrySet()) {
+      if (condition.getValue() == table) {
+        return Optional.of(new Verdict.Tested(condition.getKey()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isOverBools(Expr bool) {
+    return !bool.contains(part -> !(part.type() instanceof Type.Bool));
+  }
+
+  private int table(Expr bool) {
+    if (bool instanceof Expr.Unary not) {
+      return ~table(not.operand());
+    }
+    if (bool instanceof Expr.Conditional choice) {
+      int condition = table(choice.condition());
+      return (condition & table(choice.then())) | (~condition & table(choice.otherwise()));
+    }
+    if (bool instanceof Expr.Binary node) {
+      int left = table(node.left());
+      int right = table(node.right());
+      return switch (node.op()) {
+        case AND -> left & right;
+        case OR -> left | right;
+        case EQUAL -> ~(left ^ right);
+        default -> left ^ right;
+      };
+    }
+    Verdict verdict = bool instanceof Expr.Truth truth ? new Verdict.Known(truth.value()) : code.bools().get((Place.Var) bool, code.site());
+    return verdict instanceof Verdict.Tested tested ? TABLES.get(tested.condition()) : ((Verdict.Known) verdict).value() ? ALWAYS : 0;
+  }
+
+  private Verdict compare(Expr.Binary node, Type.Word type) {
+    int bits = type.bits();
+    if (bits > 64) {
+      throw new Refusal(code.site().diagnostic(Code.NO_SUCH_FORM, "no instruction compares a whole `%s`".formatted(type)).cure("use `#VPTEST` on the difference"));
+    }
+    BinaryOp op = node.op();
+    boolean masked =
+        (op == BinaryOp.EQUAL || op == BinaryOp.NOT_EQUAL)
+            && node.right() instanceof Expr.Constant zero
+            && zero.value().signum() == 0
+            && Words.stripped(node.left(), bits) instanceof Expr.Binary and
+            && and.op() == BinaryOp.AND;
+    List<Expr> sides = (masked ? Words.stripped(node.left(), bits) : node).operands();
+    Operand left = words.source(sides.get(0), bits);
+    Operand right = words.source(sides.get(1), bits);
+    boolean mirrored = left instanceof Operand.Immediate && !(right instanceof Operand.Immediate);
+    Operand first = words.moves().withoutImmediate(mirrored ? right : left, bits);
+    Operand second = words.moves().beside(first, mirrored ? left : right, bits);
+    code.emit(code.row(masked ? "TEST" : "CMP", bits), List.of(), List.of(first, second));
+    boolean signed = node.signed() || type.isSigned();
+    return new Verdict.Tested(
+        switch (mirrored ? op.mirrored() : op) {
+          case EQUAL -> Condition.E;
+          case NOT_EQUAL -> Condition.NE;
+          case LESS -> signed ? Condition.L : Condition.B;
+          case LESS_OR_EQUAL -> signed ? Condition.LE : Condition.BE;
+          case GREATER -> signed ? Condition.G : Condition.A;
+          default -> signed ? Condition.GE : Condition.AE;
+        });
+  }
+
+  /** Takes out of the flags what is in them, before a comparison overwrites it. */
+  private void save(Expr bool, Map<Expr, Value> saved) {
+    Optional<Verdict> present = withoutCode(bool);
+    if (present.isPresent()) {
+      saved.put(bool, asByte(present.get()));
+    } else {
+      bool.operands().stream().filter(part -> part.type() instanceof Type.Bool).forEach(part -> save(part, saved));
+    }
+  }
+
+  /** Works out a combination as a 0 or a 1, without a branch. */
+  private Value asByte(Expr bool, Map<Expr, Value> saved) {
+    if (saved.containsKey(bool)) {
+      return saved.get(bool);
+    }
+    Operand one = new Operand.Immediate(1);
+    if (bool instanceof Expr.Unary not) {
+      return apply("XOR", asByte(not.operand(), saved), one);
+    }
+    if (bool instanceof Expr.Conditional choice) {
+      Value otherwise = asByte(choice.otherwise(), saved);
+      Value difference = apply("XOR", asByte(choice.then(), saved), otherwise);
+      return apply("XOR", apply("AND", difference, asByte(choice.condition(), saved)), otherwise);
+    }
+    Expr.Binary node = (Expr.Binary) bool;
+    if (node.operandType() instanceof Type.Word word) {
+      return asByte(compare(node, word));
+    }
+    String family = node.op().isComparison() ? "XOR" : node.op().name();
+    Value result = apply(family, asByte(node.left(), saved), asByte(node.right(), saved));
+    return node.op() == BinaryOp.EQUAL ? apply("XOR", result, one) : result;
+  }
+
+  private Value apply(String family, Value left, Operand right) {
+    Value result = code.temporary(8);
+    code.emit(code.row(family, 8), result, left, right);
+    return result;
+  }
+
+  private Value asByte(Verdict verdict) {
+    Value register = code.scratch(8, "for a condition that is not one test of the flags");
+    if (verdict instanceof Verdict.Tested tested) {
+      code.emit(code.row("SETcc"), register, new Operand.Test(tested.condition()));
+    } else {
+      words.moves().move(register, new Operand.Immediate(((Verdict.Known) verdict).value() ? 1 : 0), 8, Opcode.Reason.ADDED);
+    }
+    return register;
+  }
+
+  /** For an instruction that needs some condition, even where the answer is known. */
+  Condition inFlags(Verdict verdict) {
+    if (verdict instanceof Verdict.Tested tested) {
+      return tested.condition();
+    }
+    force(verdict, Condition.B);
+    return Condition.B;
+  }
+
+  /** Makes the flags meet that very condition exactly when the bool is true. */
+  void force(Verdict verdict, Condition wanted) {
+    if (verdict.equals(new Verdict.Tested(wanted))) {
+      return;
+    }
+    if (verdict instanceof Verdict.Known known && wanted == Condition.B) {
+      code.emit(code.row(known.value() ? "STC" : "CLC"), List.of(), List.of());
+      return;
+    }
+    // Subtracting one of a few constants from a 0 or a 1 tells the two apart under any condition.
+    Instruction compare = code.row("CMP", 8);
+    for (boolean inverted : List.of(false, true)) {
+      for (int constant : List.of(0, 1, 0x81)) {
+        if (meets(compare, 1, constant, wanted) != inverted && meets(compare, 0, constant, wanted) == inverted) {
+          code.emit(compare, List.of(), List.of(asByte(inverted ? verdict.negated() : verdict), new Operand.Immediate((byte) constant)));
+          return;
+        }
+      }
+    }
+    throw new IllegalStateException("no way to set " + wanted);
+  }
+
+  private static boolean meets(Instruction compare, int left, int right, Condition condition) {
+    List<Optional<BigInteger>> flags = compare.meaning().apply(List.of(BigInteger.valueOf(left), BigInteger.valueOf(right)));
+    return condition.holds(flag -> flags.get(compare.outputs().indexOf(new Port.InFlag(flag))).orElseThrow().signum() != 0);
+  }
+}

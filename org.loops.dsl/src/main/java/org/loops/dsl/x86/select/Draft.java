@@ -1,0 +1,62 @@
+package org.loops.dsl.x86.select;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.x86.isa.Condition;
+
+/** A block under construction. */
+final class Draft {
+  private final List<MachineInstruction> instructions = new ArrayList<>();
+  private final int loopDepth;
+  private final boolean aligned;
+  private Supplier<Block.Ending> ending = Block.Leave::new;
+  private Optional<Bools> onEntry = Optional.empty();
+  private boolean started;
+  private int number;
+
+  Draft(int loopDepth, boolean aligned) {
+    this.loopDepth = loopDepth;
+    this.aligned = aligned;
+  }
+
+  /** Notes one more way into the block. */
+  void reach(Bools bools, Site from) {
+    if (started) {
+      onEntry.ifPresent(counted -> counted.requireKeptBy(bools, from));
+    } else if (onEntry.isPresent()) {
+      onEntry.get().meet(bools);
+    } else {
+      onEntry = Optional.of(bools.copy());
+    }
+  }
+
+  /** The bools at its start, if it can be reached. */
+  Optional<Bools> start() {
+    started = true;
+    return onEntry.map(Bools::copy);
+  }
+
+  void add(MachineInstruction instruction) {
+    instructions.add(instruction);
+  }
+
+  void endWithJump(Draft target) {
+    ending = () -> new Block.Jump(target.number);
+  }
+
+  void endWithBranch(Condition condition, Draft taken, Draft otherwise, Site site) {
+    ending = () -> new Block.Branch(condition, taken.number, otherwise.number, site);
+  }
+
+  static List<Block> finish(List<Draft> layout) {
+    for (int index = 0; index < layout.size(); index++) {
+      layout.get(index).number = index;
+    }
+    return layout.stream().map(draft -> new Block(draft.instructions, draft.ending.get(), draft.loopDepth, draft.aligned)).toList();
+  }
+}

@@ -1,0 +1,64 @@
+package org.loops.dsl.x86.select;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Form;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Port;
+
+/** Says which operands an intrinsic was given, and which it takes. */
+final class FormErrors {
+  private FormErrors() {}
+
+  static Diagnostic explain(Instruction row, List<Operand> outputs, List<Operand> inputs, Site site) {
+    String given = signature(outputs.stream().map(FormErrors::describe), inputs.stream().map(FormErrors::describe));
+    Diagnostic diagnostic = site.diagnostic(Code.NO_SUCH_FORM, "`#%s` has no form `%s`".formatted(row, given));
+    for (Form form : row.forms()) {
+      diagnostic = diagnostic.cure("it has `%s`".formatted(signature(describe(row.outputs(), form), describe(row.inputs(), form))));
+    }
+    boolean updatesMemory = outputs.stream().anyMatch(output -> output instanceof Operand.Memory) && row.outputs().stream().anyMatch(row.inputs()::contains);
+    return updatesMemory ? diagnostic.cure("a result in memory must be the very operand that the instruction updates") : diagnostic;
+  }
+
+  private static String signature(Stream<String> outputs, Stream<String> inputs) {
+    String results = outputs.collect(Collectors.joining(", "));
+    return (results.isEmpty() ? "" : results + " = ") + inputs.collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  private static Stream<String> describe(List<Port> ports, Form form) {
+    return ports.stream()
+        .filter(port -> !(port instanceof Port.InFlag))
+        .map(
+            port ->
+                port instanceof Port.Explicit explicit
+                    ? form.operands().get(explicit.position()).stream().map(FormErrors::describe).distinct().collect(Collectors.joining("|"))
+                    : port instanceof Port.Fixed ? "register" : port.isBool() ? "condition" : "address");
+  }
+
+  private static String describe(Operand operand) {
+    if (operand instanceof Value value) {
+      return describe(Form.Kind.of(value.bank()));
+    }
+    if (operand instanceof Operand.Immediate) {
+      return Moves.isWide(operand) ? "64-bit constant" : "constant";
+    }
+    return operand instanceof Operand.Memory ? "memory" : "condition";
+  }
+
+  private static String describe(Form.Kind kind) {
+    return switch (kind) {
+      case GENERAL, CL -> "register";
+      case VECTOR, XMM0 -> "vector register";
+      case MMX -> "MMX register";
+      case MEMORY -> "memory";
+      case IMMEDIATE, WIDE_IMMEDIATE -> "constant";
+      case BYTE_IMMEDIATE -> "8-bit constant";
+    };
+  }
+}

@@ -1,0 +1,145 @@
+package org.loops.dsl.x86.select;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Port;
+
+/** An intrinsic is its one instruction, on its operands where they are, or else an error. */
+final class Intrinsics {
+  private final Builder code;
+  private final Words words;
+
+  Intrinsics(Builder code, Words words) {
+    this.code = code;
+    this.words = words;
+  }
+
+  void select(Statement.Operation operation, Operator.Intrinsic intrinsic) {
+    Instruction row = intrinsic.instruction();
+    requireAligned(operation, row);
+    List<Operand> inputs = inputs(operation, row);
+    List<Operand> outputs = new ArrayList<>();
+    List<Runnable> afterwards = new ArrayList<>();
+    Set<Variable> written = new HashSet<>();
+    for (int index = 0; index < row.outputs().size(); index++) {
+      Port port = row.outputs().get(index);
+      Place target = operation.targets().get(index);
+      if (port instanceof Port.InFlag flag) {
+        afterwards.add(() -> code.bools().set(target, Verdict.inFlag(flag.flag())));
+        continue;
+      }
+      if (target instanceof Place.Var whole) {
+        written.add(whole.variable());
+      } else if (target.contains(part -> part instanceof Place.Var whole && written.contains(whole.variable()))) {
+        throw code.refusal(Code.NO_SUCH_FORM, "the address of one result cannot depend on another result of the same instruction");
+      }
+      outputs.add(output(target, port, row, afterwards));
+    }
+    if (!fits(row, outputs, inputs) && row.is(Instruction.Trait.COMMUTATIVE)) {
+      Collections.swap(inputs, 0, 1);
+      if (!fits(row, outputs, inputs)) {
+        Collections.swap(inputs, 0, 1);
+      }
+    }
+    if (!fits(row, outputs, inputs)) {
+      throw new Refusal(FormErrors.explain(row, outputs, inputs, code.site()));
+    }
+    code.emit(row, outputs, inputs);
+    afterwards.forEach(Runnable::run);
+  }
+
+  private boolean fits(Instruction row, List<Operand> outputs, List<Operand> inputs) {
+    return MachineInstruction.of(row, outputs, inputs, code.site()).isEncodable();
+  }
+
+  /** The words come first, since computing them may overwrite the flags. */
+  private List<Operand> inputs(Statement.Operation operation, Instruction row) {
+    List<Operand> inputs = new ArrayList<>();
+    for (int index = 0; index < row.inputs().size(); index++) {
+      Port port = row.inputs().get(index);
+      Expr input = operation.inputs().get(index);
+      if (port instanceof Port.Address) {
+        inputs.add(words.addresses().of(input, port.bits()));
+      } else if (port.bits() > 64 && input instanceof Expr.Constant known) {
+        BigInteger value = Arithmetic.unsigned(known.value(), port.bits());
+        inputs.add(new Operand.Immediate(value.bitLength() < Long.SIZE ? value.longValue() : -1));
+      } else if (!port.isBool()) {
+        inputs.add(words.operand(input, port.bits()));
+      }
+    }
+    for (int index = 0; index < row.inputs().size(); index++) {
+      Port port = row.inputs().get(index);
+      if (port.isBool()) {
+        Verdict verdict = words.conditions().evaluate(operation.inputs().get(index));
+        if (port instanceof Port.InFlag flag) {
+          words.conditions().force(verdict, Verdict.inFlag(flag.flag()).condition());
+        } else {
+          inputs.add(index, new Operand.Test(words.conditions().inFlags(verdict)));
+        }
+      }
+    }
+    return inputs;
+  }
+
+  /** A target may be narrower than the port, or wider under a cast. */
+  private Operand output(Place target, Port port, Instruction row, List<Runnable> afterwards) {
+    if (target instanceof Place.Discard) {
+      return code.temporary(row.bankOf(port), port.bits());
+    }
+    int bits = Words.bits(target);
+    Operand place = words.place(target);
+    boolean sameBank = Builder.bankFor(bits) == Builder.bankFor(port.bits());
+    boolean free = bits < port.bits() || row.is(Instruction.Trait.CLEARS_UPPER_BITS);
+    if (bits == port.bits() || (place instanceof Value && sameBank && free)) {
+      return place;
+    }
+    Value result = code.scratch(port.bits(), "to convert the result");
+    afterwards.add(() -> convert(place, result, bits));
+    return result;
+  }
+
+  private void convert(Operand place, Value result, int bits) {
+    Value converted = result;
+    if (bits > result.bits()) {
+      converted = code.temporary(bits);
+      if (bits > 64) {
+        words.vectors().extend(converted, result, result.bits());
+      } else {
+        words.scalars().extend(converted, result, result.bits(), bits, false);
+      }
+    }
+    words.moves().move(place, converted, bits, Opcode.Reason.RENAMING);
+  }
+
+  private void requireAligned(Statement.Operation operation, Instruction row) {
+    if (!row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS)) {
+      return;
+    }
+    for (Expr operand : Stream.concat(operation.inputs().stream(), operation.targets().stream()).toList()) {
+      if (Words.stripped(operand, 128) instanceof Place.Memory memory && !memory.aligned()) {
+        throw new Refusal(
+            code.site()
+                .diagnostic(Code.MISALIGNED, memory.span(), "`#%s` faults unless this access is aligned".formatted(row))
+                .cure("mark the access `#aligned`, or use `#VMOVDQU`"));
+      }
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package org.loops.dsl.x86.select;
+
+import java.util.List;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.x86.isa.Instruction;
+
+/** Moves a word between any two places, without touching the flags. */
+final class Moves {
+  private final Builder code;
+
+  Moves(Builder code) {
+    this.code = code;
+  }
+
+  static boolean isIn(Bank bank, Operand operand) {
+    return operand instanceof Value value && value.bank() == bank;
+  }
+
+  /** Whether the operand is a constant that only {@code mov} into a register can take. */
+  static boolean isWide(Operand operand) {
+    return operand instanceof Operand.Immediate constant && constant.value() != (int) constant.value();
+  }
+
+  void move(Operand to, Operand from, int bits, Opcode.Reason reason) {
+    if (to instanceof Value target && isIn(target.bank(), from)) {
+      code.emit(new Opcode.Copy(bits, reason), List.of(to), List.of(from));
+    } else if (!to.equals(from) && !moveDirectly(to, from, bits)) {
+      move(to, viaRegister(from, bits), bits, reason);
+    }
+  }
+
+  private boolean moveDirectly(Operand to, Operand from, int bits) {
+    boolean memory = to instanceof Operand.Memory || from instanceof Operand.Memory;
+    if (bits > 64 && to instanceof Value register && from instanceof Operand.Immediate) {
+      clear(register, bits);
+      return true;
+    }
+    Instruction row;
+    if (bits > 64) {
+      row = code.row("VMOVDQU", bits);
+    } else if (isIn(Bank.MMX, to) || isIn(Bank.MMX, from) || isIn(Bank.VECTOR, from)) {
+      if (memory && bits < 32) {
+        return false;
+      }
+      row = code.row(isIn(Bank.VECTOR, from) ? "MOVV" : "MOVX", Math.max(bits, 32));
+    } else if (to instanceof Value && code.comfortable(bits) > bits) {
+      row = memory ? code.row("MOVZX_u32u" + bits) : code.row("MOV", 32);
+    } else {
+      row = code.row("MOV", bits);
+    }
+    boolean possible = MachineInstruction.of(row, List.of(to), List.of(from), code.site()).isEncodable();
+    if (possible) {
+      code.emit(row, to, from);
+    }
+    return possible;
+  }
+
+  /** Zero by the idiom that depends on no earlier value. For a word, it writes the flags. */
+  void clear(Value register, int bits) {
+    code.emit(new Opcode.Undefine(), List.of(register), List.of());
+    Instruction xor = bits > 64 ? code.row("VPXOR", code.options().optimise() ? 128 : bits) : code.row("XOR", code.comfortable(Math.min(bits, 32)));
+    code.emit(xor, register, register, register);
+  }
+
+  /** The operand itself if it is in the usual kind of register for its width, else a scratch copy. */
+  Value inRegister(Operand operand, int bits) {
+    return isIn(Builder.bankFor(bits), operand) ? (Value) operand : viaRegister(operand, bits);
+  }
+
+  /** The same, where the register is part of what a constant means to this instruction. */
+  Operand withoutImmediate(Operand operand, int bits) {
+    if (!(operand instanceof Operand.Immediate)) {
+      return operand;
+    }
+    Value register = code.temporary(bits);
+    move(register, operand, bits, Opcode.Reason.ADDED);
+    return register;
+  }
+
+  /** What can be the second operand of an arithmetic instruction whose first is {@code other}. */
+  Operand beside(Operand other, Operand operand, int bits) {
+    if (isWide(operand)) {
+      return withoutImmediate(operand, bits);
+    }
+    return other instanceof Operand.Memory && operand instanceof Operand.Memory ? viaRegister(operand, bits) : operand;
+  }
+
+  private Value viaRegister(Operand operand, int bits) {
+    String what = operand instanceof Operand.Immediate ? "a constant" : operand instanceof Operand.Memory ? "a value from memory" : "a value from another kind of register";
+    Value register = code.scratch(bits, "for " + what);
+    move(register, operand, bits, Opcode.Reason.ADDED);
+    return register;
+  }
+}

@@ -1,0 +1,143 @@
+package org.loops.dsl.x86.select;
+
+import java.util.EnumSet;
+import java.util.List;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.x86.isa.Condition;
+import org.loops.dsl.x86.isa.Flag;
+import org.loops.dsl.x86.isa.Instruction;
+
+/** The operations of the language itself: carries, wide products, swaps and hardening. */
+final class Primitives {
+  private static final String RANDOM_BYTES = "__jasmin_syscall_randombytes__";
+
+  private final Builder code;
+  private final Words words;
+  private final Moves moves;
+
+  Primitives(Builder code, Words words) {
+    this.code = code;
+    this.words = words;
+    this.moves = words.moves();
+  }
+
+  void select(Statement.Operation operation, Operator.Primitive primitive) {
+    List<Place> targets = operation.targets();
+    List<Expr> inputs = operation.inputs();
+    int bits = primitive.bits();
+    Results results = new Results(code, words);
+    switch (primitive.kind()) {
+      case ADD_WITH_CARRY -> carry("ADD", "ADC", operation, bits, results);
+      case SUBTRACT_WITH_BORROW -> carry("SUB", "SBB", operation, bits, results);
+      case WIDE_MULTIPLY -> multiply(operation, bits, results);
+      case SET0 -> {
+        moves.clear(results.register(targets.get(targets.size() - 1), bits), bits);
+        for (int index = 0; index < targets.size() - 1; index++) {
+          code.bools().set(targets.get(index), Verdict.inFlag(Flag.values()[index]));
+        }
+      }
+      case SWAP -> swap(operation, bits, results);
+      case RANDOMBYTES -> {
+        List<Operand> arguments = inputs.stream().map(this::argument).toList();
+        code.emit(new Opcode.SystemCall(RANDOM_BYTES), List.of(results.register(targets.get(0), 64)), arguments);
+        code.overwrite(EnumSet.allOf(Flag.class));
+      }
+      case INIT_MSF -> {
+        code.emit(code.row("LFENCE"), List.of(), List.of());
+        if (!(targets.get(0) instanceof Place.Discard)) {
+          code.emit(code.row("MOV", 64), results.register(targets.get(0), 64), new Operand.Immediate(0));
+        }
+      }
+      case UPDATE_MSF -> updateFlag(operation, results);
+      case MOV_MSF -> words.assign(targets.get(0), inputs.get(0), Opcode.Reason.WRITTEN);
+      case PROTECT -> protect(operation, bits, results);
+      case COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR -> throw new IllegalStateException(primitive.kind() + " is left");
+    }
+    results.store();
+  }
+
+  private Operand argument(Expr input) {
+    Value register = code.temporary(64);
+    words.into(register, input, 64, Opcode.Reason.RENAMING);
+    return register;
+  }
+
+  private void carry(String plain, String chained, Statement.Operation operation, int bits, Results results) {
+    Place target = operation.targets().get(1);
+    Operand left = words.source(operation.inputs().get(0), bits);
+    Operand right = words.source(operation.inputs().get(1), bits);
+    boolean inPlace = left instanceof Operand.Memory && Words.bits(target) == bits && words.place(target).equals(left);
+    boolean mirrored = !inPlace && plain.equals("ADD") && right instanceof Value && !(left instanceof Value);
+    Operand first = inPlace ? left : moves.inRegister(mirrored ? right : left, bits);
+    Operand second = moves.beside(first, mirrored ? left : right, bits);
+    Verdict carry = words.conditions().evaluate(operation.inputs().get(2));
+    boolean none = carry.equals(new Verdict.Known(false));
+    if (!none) {
+      words.conditions().force(carry, Condition.B);
+    }
+    code.emit(code.row(none ? plain : chained, bits), inPlace ? left : results.register(target, bits), first, second);
+    code.bools().set(operation.targets().get(0), Verdict.inFlag(Flag.CF));
+  }
+
+  private void multiply(Statement.Operation operation, int bits, Results results) {
+    Instruction row = code.row("MUL", bits);
+    Operand left = moves.withoutImmediate(words.source(operation.inputs().get(0), bits), bits);
+    Operand right = moves.withoutImmediate(words.source(operation.inputs().get(1), bits), bits);
+    boolean mirrored = left instanceof Operand.Memory;
+    List<Operand> inputs = List.of(moves.inRegister(mirrored ? right : left, bits), mirrored ? left : right);
+    code.emit(row, List.of(results.register(operation.targets().get(0), bits), results.register(operation.targets().get(1), bits)), inputs);
+  }
+
+  private void swap(Statement.Operation operation, int bits, Results results) {
+    Value first = words.register(operation.inputs().get(0), bits);
+    Value second = words.register(operation.inputs().get(1), bits);
+    List<Operand> outputs = List.of(results.register(operation.targets().get(0), bits), results.register(operation.targets().get(1), bits));
+    if (bits <= 64) {
+      code.emit(code.row("XCHG", code.comfortable(bits)), outputs, List.of(first, second));
+      return;
+    }
+    Value held = code.temporary(bits);
+    moves.move(held, first, bits, Opcode.Reason.RENAMING);
+    moves.move(outputs.get(0), second, bits, Opcode.Reason.RENAMING);
+    moves.move(outputs.get(1), held, bits, Opcode.Reason.RENAMING);
+  }
+
+  /** All ones where the branch was mispredicted, by a conditional move, which is not predicted. */
+  private void updateFlag(Statement.Operation operation, Results results) {
+    Verdict verdict = words.conditions().evaluate(operation.inputs().get(0));
+    if (verdict.equals(new Verdict.Known(true))) {
+      words.assign(operation.targets().get(0), operation.inputs().get(1), Opcode.Reason.WRITTEN);
+      return;
+    }
+    Operand failed = new Operand.Test(words.conditions().inFlags(verdict).negated());
+    Value flag = words.register(operation.inputs().get(1), 64);
+    Operand ones = moves.withoutImmediate(new Operand.Immediate(-1), 64);
+    code.emit(code.row("CMOVcc", 64), results.register(operation.targets().get(0), 64), failed, ones, flag);
+  }
+
+  private void protect(Statement.Operation operation, int bits, Results results) {
+    Place target = operation.targets().get(0);
+    Operand value = words.operand(operation.inputs().get(0), bits);
+    Operand flag = words.operand(operation.inputs().get(1), 64);
+    if (Moves.isIn(Bank.MMX, value) && Moves.isIn(Bank.MMX, flag)) {
+      code.emit(code.row("POR"), results.register(target, Bank.MMX, bits), value, flag);
+    } else if (bits > 64) {
+      Value low = code.temporary(128);
+      Value spread = code.temporary(bits);
+      code.emit(code.row("VMOV", 64), low, moves.inRegister(flag, 64));
+      code.emit(code.row("VPBROADCAST_" + bits / 64 + "u64"), spread, low);
+      code.emit(code.row("VPOR", bits), results.register(target, bits), spread, moves.withoutImmediate(value, bits));
+    } else if (value instanceof Operand.Memory && Words.bits(target) == bits && words.place(target).equals(value)) {
+      code.emit(code.row("OR", bits), value, value, moves.inRegister(flag, 64));
+    } else {
+      code.emit(code.row("OR", code.comfortable(bits)), results.register(target, bits), moves.inRegister(value, bits), moves.inRegister(flag, 64));
+    }
+  }
+}

@@ -1,0 +1,319 @@
+package org.loops.dsl.x86.select;
+
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.x86.isa.Instruction;
+
+/**
+ * The operators on words of up to 64 bits. A sum is a {@code lea}, which has three operands and
+ * keeps the flags; a peephole makes an {@code add} of it once registers and flags allow.
+ */
+final class Scalars {
+  private static final Operand ZERO = new Operand.Immediate(0);
+
+  private final Builder code;
+  private final Words words;
+  private final Moves moves;
+
+  Scalars(Builder code, Words words) {
+    this.code = code;
+    this.words = words;
+    this.moves = words.moves();
+  }
+
+  void compute(Value result, Expr expr) {
+    int bits = Words.bits(expr);
+    if (expr instanceof Expr.AddressOf address) {
+      code.emit(code.row("LEA", 64), result, words.addresses().of(address.variable(), 0));
+    } else if (expr instanceof Expr.Convert convert) {
+      extend(result, convert);
+    } else if (expr instanceof Expr.Unary unary) {
+      code.emit(code.row(family(unary), code.comfortable(bits)), result, words.register(unary.operand(), bits));
+    } else if (expr instanceof Expr.Conditional choice) {
+      choose(result, choice);
+    } else if (expr instanceof Expr.Binary node && node.lanes() == 1) {
+      binary(result, node);
+    } else {
+      throw code.refusal(Code.NO_SUCH_FORM, "no instruction works on the lanes of a `%s` at run time".formatted(expr.type()));
+    }
+  }
+
+  /** Does {@code x = x op y} on a word in memory or in an MMX register, if one instruction can. */
+  boolean updateInPlace(Operand place, Expr expr) {
+    int bits = Words.bits(expr);
+    if (Moves.isIn(Bank.MMX, place)) {
+      boolean or = expr instanceof Expr.Binary node && node.op() == BinaryOp.OR && bits == 64 && node.operands().stream().allMatch(Scalars::isMmx);
+      if (or) {
+        code.emit(code.row("POR"), place, words.operand(expr.operands().get(0), 64), words.operand(expr.operands().get(1), 64));
+      }
+      return or;
+    }
+    if (bits > 64 || !(place instanceof Operand.Memory)) {
+      return false;
+    }
+    if (expr instanceof Expr.Unary unary && isAt(place, unary.operand(), bits)) {
+      code.emit(code.row(family(unary), bits), place, place);
+      return true;
+    }
+    if (!(expr instanceof Expr.Binary written) || written.lanes() > 1 || isProductOrQuotient(written.op())) {
+      return false;
+    }
+    boolean mirrored = written.op().isCommutative() && isAt(place, written.right(), bits);
+    Expr.Binary node = mirrored ? written.withOperands(written.right(), written.left()) : written;
+    if (!isAt(place, node.left(), bits)) {
+      return false;
+    }
+    if (node.op().isShift()) {
+      shift(place, place, node);
+    } else {
+      combine(place, place, node.op(), words.source(node.right(), bits), bits);
+    }
+    return true;
+  }
+
+  private static boolean isMmx(Expr expr) {
+    return expr instanceof Place.Var whole && whole.variable().storage() == Storage.REG && whole.variable().isMmx();
+  }
+
+  private boolean isAt(Operand place, Expr expr, int bits) {
+    return Words.stripped(expr, bits) instanceof Place other && words.place(other).equals(place);
+  }
+
+  private static boolean isProductOrQuotient(BinaryOp op) {
+    return op == BinaryOp.MULTIPLY || op == BinaryOp.DIVIDE || op == BinaryOp.REMAINDER;
+  }
+
+  private static String family(Expr.Unary unary) {
+    return unary.op() == Expr.UnaryOp.NOT ? "NOT" : "NEG";
+  }
+
+  private void extend(Value result, Expr.Convert convert) {
+    int from = Words.bits(convert.operand());
+    int bits = Words.bits(convert);
+    Expr operand = Words.stripped(convert.operand(), from);
+    Operand source;
+    if (from == 32 && !convert.signed() && !Words.isOperand(operand)) {
+      // A 32-bit instruction extends its own result, so a peephole drops the move that follows.
+      source = code.temporary(from);
+      words.into(source, operand, from, Opcode.Reason.ADDED);
+    } else {
+      source = moves.withoutImmediate(words.source(operand, from), from);
+    }
+    extend(result, source, from, bits, convert.signed());
+  }
+
+  void extend(Value result, Operand source, int from, int bits, boolean signed) {
+    Instruction row;
+    if (signed) {
+      row = code.row("MOVSX_u" + code.comfortable(bits) + "u" + from);
+    } else if (from == 32) {
+      row = code.row("MOV", 32);
+    } else {
+      row = code.row("MOVZX_u" + (code.options().optimise() ? 32 : bits) + "u" + from);
+    }
+    code.emit(row, result, source);
+  }
+
+  /** The operands come first, since computing them may overwrite the flags. */
+  private void choose(Value result, Expr.Conditional choice) {
+    int bits = Words.bits(choice);
+    Operand then = words.source(choice.then(), bits);
+    Operand otherwise = words.source(choice.otherwise(), bits);
+    Verdict verdict = words.conditions().evaluate(choice.condition());
+    if (!(verdict instanceof Verdict.Tested tested)) {
+      moves.move(result, ((Verdict.Known) verdict).value() ? then : otherwise, bits, Opcode.Reason.WRITTEN);
+      return;
+    }
+    boolean mirrored = then instanceof Value value && (!(otherwise instanceof Value) || (isSameVariable(result, value) && !isSameVariable(result, otherwise)));
+    Operand moved = mirrored ? otherwise : then;
+    Value kept = moves.inRegister(mirrored ? then : otherwise, bits);
+    if (moved instanceof Operand.Immediate || bits == 8) {
+      moved = moves.inRegister(moved, bits);
+    }
+    int width = moved instanceof Operand.Memory ? bits : bits == 8 ? 32 : code.comfortable(bits);
+    Operand test = new Operand.Test(mirrored ? tested.condition().negated() : tested.condition());
+    code.emit(code.row("CMOVcc", width), result, test, moved, kept);
+  }
+
+  /** Whether both are lives of what the source calls one variable. */
+  private static boolean isSameVariable(Value one, Operand other) {
+    return other instanceof Value value
+        && one.variable().isPresent()
+        && value.variable().isPresent()
+        && one.variable().get().isLifeOfSameAs(value.variable().get());
+  }
+
+  private void binary(Value result, Expr.Binary node) {
+    int bits = Words.bits(node);
+    BinaryOp op = node.op();
+    if (op.isShift()) {
+      shift(result, words.register(node.left(), bits), node);
+      return;
+    }
+    if (sum(result, node) || andNot(result, node)) {
+      return;
+    }
+    Operand left = words.source(node.left(), bits);
+    Operand right = words.source(node.right(), bits);
+    boolean mirrored = op.isCommutative() && (left instanceof Operand.Immediate || (right instanceof Value && !(left instanceof Value)));
+    Operand first = mirrored ? right : left;
+    Operand second = mirrored ? left : right;
+    switch (op) {
+      case MULTIPLY -> multiply(result, first, second, bits);
+      case DIVIDE, REMAINDER -> divide(result, first, second, node);
+      default -> combine(result, moves.inRegister(first, bits), op, second, bits);
+    }
+  }
+
+  private boolean sum(Value result, Expr.Binary node) {
+    int bits = Words.bits(node);
+    if (node.op() != BinaryOp.ADD && node.op() != BinaryOp.SUBTRACT && node.op() != BinaryOp.MULTIPLY) {
+      return false;
+    }
+    boolean literal =
+        !code.options().optimise()
+            && code.bools().isEmpty()
+            && Words.isOperand(node.right())
+            && node.left() instanceof Place.Var left
+            && isSameVariable(result, words.place(left));
+    Optional<Operand.Memory> address = literal ? Optional.empty() : words.addresses().direct(node, bits);
+    address.ifPresent(sum -> code.emit(code.row("LEA", Math.max(bits, 32)), result, sum));
+    return address.isPresent();
+  }
+
+  private boolean andNot(Value result, Expr.Binary node) {
+    int bits = Words.bits(node);
+    if (node.op() != BinaryOp.AND || bits < 32 || !(node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT)) {
+      return false;
+    }
+    Value inverted = words.register(not.operand(), bits);
+    Operand other = words.source(node.right(), bits);
+    code.emit(code.row("ANDN", bits), result, inverted, other instanceof Operand.Immediate ? moves.inRegister(other, bits) : other);
+    return true;
+  }
+
+  private void combine(Operand result, Operand left, BinaryOp op, Operand right, int bits) {
+    long constant = right instanceof Operand.Immediate immediate ? immediate.value() : 0;
+    if ((op == BinaryOp.ADD || op == BinaryOp.SUBTRACT) && result instanceof Operand.Memory && Math.abs(constant) == 1) {
+      code.emit(code.row((op == BinaryOp.ADD) == (constant == 1) ? "INC" : "DEC", bits), result, left);
+      return;
+    }
+    if (op == BinaryOp.AND && result instanceof Value && code.options().optimise() && bits == 64 && constant > 0 && constant >>> 32 == 0) {
+      combine(result, left, op, new Operand.Immediate((int) constant), 32);
+      return;
+    }
+    Operand second = moves.beside(left, right, bits);
+    int width = left instanceof Value && !(second instanceof Operand.Memory) ? code.comfortable(bits) : bits;
+    code.emit(code.row(op == BinaryOp.SUBTRACT ? "SUB" : op.name(), width), result, left, second);
+  }
+
+  void multiply(Value result, Operand left, Operand right, int bits) {
+    // There is no 8-bit form, and a wider one would read too much memory.
+    Operand first = bits == 8 || left instanceof Operand.Immediate ? moves.inRegister(left, bits) : left;
+    Operand second = bits == 8 && right instanceof Operand.Memory ? moves.inRegister(right, bits) : right;
+    boolean memory = first instanceof Operand.Memory || second instanceof Operand.Memory;
+    int width = memory ? bits : bits == 8 ? 32 : code.comfortable(bits);
+    if (second instanceof Operand.Immediate && !Moves.isWide(second)) {
+      code.emit(code.row("IMULri", width), result, first, second);
+    } else {
+      code.emit(code.row("IMULr", width), result, moves.inRegister(first, bits), moves.withoutImmediate(second, bits));
+    }
+  }
+
+  private void divide(Value result, Operand left, Operand right, Expr.Binary node) {
+    int bits = Math.max(Words.bits(node), 16);
+    boolean signed = node.signed() || ((Type.Word) node.type()).isSigned();
+    Operand dividend = moves.withoutImmediate(left, Words.bits(node));
+    Operand divisor = moves.withoutImmediate(right, Words.bits(node));
+    if (bits > Words.bits(node)) {
+      dividend = extendedByte(dividend, signed);
+      divisor = extendedByte(divisor, signed);
+    }
+    Value low = moves.inRegister(dividend, bits);
+    Value high = code.temporary(bits);
+    if (signed) {
+      code.emit(code.row("CQO", bits), high, low);
+    } else {
+      moves.move(high, ZERO, bits, Opcode.Reason.ADDED);
+    }
+    Value unused = code.temporary(bits);
+    List<Operand> results = node.op() == BinaryOp.DIVIDE ? List.of(result, unused) : List.of(unused, result);
+    code.emit(code.row(signed ? "IDIV" : "DIV", bits), results, List.of(high, low, divisor));
+  }
+
+  private Value extendedByte(Operand operand, boolean signed) {
+    Value wide = code.scratch(16, "to divide bytes");
+    extend(wide, operand, 8, 16, signed);
+    return wide;
+  }
+
+  private void shift(Operand result, Operand operand, Expr.Binary node) {
+    int bits = Words.bits(node);
+    boolean signed = node.signed() || ((Type.Word) node.type()).isSigned();
+    String family =
+        switch (node.op()) {
+          case SHIFT_LEFT -> "SHL";
+          case SHIFT_RIGHT -> signed ? "SAR" : "SHR";
+          case ROTATE_LEFT -> "ROL";
+          default -> "ROR";
+        };
+    boolean rotation = family.startsWith("RO");
+    Operand count;
+    if (node.right() instanceof Expr.Constant known) {
+      int places = known.value().intValue() & 0xff;
+      if (places >= bits && !rotation && !family.equals("SAR")) {
+        moves.move(result, ZERO, bits, Opcode.Reason.WRITTEN);
+        return;
+      }
+      count = new Operand.Immediate(rotation ? places % bits : Math.min(places, bits - 1));
+    } else {
+      count = words.register(unmaskedCount(node, rotation), 8);
+    }
+    int width = family.equals("SHL") && result instanceof Value ? code.comfortable(bits) : bits;
+    code.emit(code.row(family, width), result, operand, count);
+  }
+
+  /** The processor masks a count by itself, and Jasmin does not: the source has to say it. */
+  private Expr unmaskedCount(Expr.Binary shift, boolean rotation) {
+    int byProcessor = Words.bits(shift) == 64 ? 63 : 31;
+    Expr count = Words.stripped(shift.right(), 8);
+    if (count instanceof Expr.Binary and && and.op() == BinaryOp.AND) {
+      for (int side = 0; side < 2; side++) {
+        if (and.operands().get(side) instanceof Expr.Constant constant) {
+          int mask = constant.value().intValue() & 0xff;
+          if (mask == byProcessor || (rotation && (~mask & (Words.bits(shift) - 1)) == 0)) {
+            return and.operands().get(1 - side);
+          }
+          if (mask < byProcessor) {
+            return count;
+          }
+        }
+      }
+    }
+    if (rotation && !code.options().strict()) {
+      return count;
+    }
+    String message = "the processor keeps only the low %d bits of this count, so the source must mask it too";
+    Diagnostic diagnostic =
+        code.site()
+            .diagnostic(Code.UNMASKED_SHIFT, message.formatted(Integer.bitCount(byProcessor)))
+            .cure("write `(count & %d)`".formatted(byProcessor));
+    throw new Refusal(
+        count instanceof Place.Var whole && whole.span().text().equals(whole.variable().name()) && code.site().span().contains(whole.span())
+            ? diagnostic.fix(Fix.replace("Mask the shift count", whole.span(), "(%s & %d)".formatted(whole.span().text(), byProcessor)))
+            : diagnostic);
+  }
+}

@@ -1,0 +1,227 @@
+package org.loops.dsl.x86.select;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Liveness;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.x86.isa.Condition;
+import org.loops.dsl.x86.isa.Flag;
+
+/** Selects one function: its control flow here, and each plain statement by the class for it. */
+final class Statements {
+  private final Function function;
+  private final Builder code;
+  private final Liveness liveness;
+  private final Words words;
+  private final Conditions conditions;
+  private final Intrinsics intrinsics;
+  private final Primitives primitives;
+  private final Calls calls;
+  private final Reporter reporter;
+  private final Map<Statement.Label, Draft> labels = new HashMap<>();
+
+  /** What the straight code just before has set to a constant. */
+  private Map<Variable, Expr> constants = new HashMap<>();
+
+  private int loopDepth;
+
+  Statements(Function function, Builder code, Data data, Selection selection, Reporter reporter) {
+    this.function = function;
+    this.code = code;
+    this.reporter = reporter;
+    this.liveness = new Liveness(function);
+    this.words = new Words(code, data);
+    this.conditions = words.conditions();
+    this.intrinsics = new Intrinsics(code, words);
+    this.primitives = new Primitives(code, words);
+    this.calls = new Calls(code, words, selection);
+  }
+
+  Optional<Selection.Selected> select(List<Condition> boolParameters) {
+    code.at(function.site());
+    calls.enter(function, boolParameters);
+    code.bools().retain(liveness.atEntry());
+    block(function.body());
+    code.at(function.site());
+    List<Verdict> results = code.isReachable() ? calls.leave(function) : calls.neverReturned(function);
+    MachineFunction selected = new MachineFunction(function, code.finish(), code.frame(), false);
+    return calls.allSelected()
+        ? Optional.of(new Selection.Selected(selected, boolParameters, results, code.flagsWritten()))
+        : Optional.empty();
+  }
+
+  private void block(List<Statement> block) {
+    for (int index = 0; code.isReachable() && index < block.size(); index++) {
+      Statement statement = block.get(index);
+      code.at(statement.site());
+      words.forgetAddresses();
+      if (statement instanceof Statement.If branch) {
+        branch(branch);
+      } else if (statement instanceof Statement.While loop) {
+        loop(loop);
+      } else if (statement instanceof Statement.Labelled labelled) {
+        Draft end = draft();
+        labels.put(labelled.label(), end);
+        block(labelled.body());
+        code.jump(end);
+        start(end, liveness.after(labelled));
+      } else if (statement instanceof Statement.Exit exit) {
+        code.jump(labels.get(exit.label()));
+      } else {
+        attempt(statement);
+      }
+    }
+  }
+
+  /** Goes on after an error as if the statement had worked, to find the independent ones too. */
+  private void attempt(Statement statement) {
+    try {
+      plain(statement);
+    } catch (Refusal refusal) {
+      reporter.report(refusal.diagnostic());
+      for (Place target : statement.targets()) {
+        if (target.type() instanceof Type.Bool) {
+          code.bools().set(target, new Verdict.Known(false));
+        }
+      }
+    }
+    for (Place target : statement.targets()) {
+      if (target instanceof Place.Var whole) {
+        constants.remove(whole.variable());
+        if (statement instanceof Statement.Assign assign && assign.value() instanceof Expr.Constant) {
+          constants.put(whole.variable(), Folding.narrowed(assign.value(), whole.type()));
+        }
+      }
+    }
+    liveness.deaths(statement).forEach(code.bools()::forget);
+  }
+
+  private void plain(Statement statement) {
+    if (statement instanceof Statement.Assign assign) {
+      if (assign.target().type() instanceof Type.Bool) {
+        code.bools().set(assign.target(), conditions.evaluate(assign.value()));
+      } else {
+        words.assign(assign.target(), assign.value(), assign.renaming() ? Opcode.Reason.RENAMING : Opcode.Reason.WRITTEN);
+      }
+    } else if (statement instanceof Statement.Reset reset) {
+      Variable variable = reset.target().variable();
+      if (variable.type() instanceof Type.Bool) {
+        code.bools().forget(variable);
+      } else {
+        code.emit(new Opcode.Undefine(), List.of(code.value(variable)), List.of());
+      }
+    } else if (statement instanceof Statement.Call call) {
+      calls.call(call, liveness.deaths(call));
+    } else if (statement instanceof Statement.Operation operation) {
+      if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
+        intrinsics.select(operation, intrinsic);
+      } else if (operation.operator() instanceof Operator.Primitive primitive) {
+        primitives.select(operation, primitive);
+      }
+    }
+  }
+
+  private void branch(Statement.If branch) {
+    Draft then = draft();
+    Draft otherwise = draft();
+    Draft end = draft();
+    test(branch, then, otherwise);
+    start(then, liveness.before(branch));
+    block(branch.then());
+    code.jump(end);
+    start(otherwise, liveness.atSecondBlock(branch));
+    block(branch.otherwise());
+    code.jump(end);
+    start(end, liveness.after(branch));
+  }
+
+  /** The test stands at the bottom, so that an iteration takes one branch. */
+  private void loop(Statement.While loop) {
+    code.bools().retain(liveness.before(loop));
+    Draft end = draft();
+    boolean aligned = loop.site().has("align");
+    Draft body = new Draft(loopDepth + 1, aligned && !loop.body().isEmpty());
+    if (loop.before().isEmpty() && code.bools().isEmpty()) {
+      if (entersSurely(loop)) {
+        code.jump(body);
+      } else {
+        test(loop, body, end);
+      }
+      loopDepth++;
+      start(body, liveness.atSecondBlock(loop));
+      block(loop.body());
+      test(loop, body, end);
+    } else {
+      Draft head = new Draft(++loopDepth, aligned && loop.body().isEmpty());
+      code.jump(head);
+      int first = code.blockCount();
+      start(head, liveness.before(loop));
+      block(loop.before());
+      test(loop, body, end);
+      int afterTest = code.blockCount();
+      start(body, liveness.atSecondBlock(loop));
+      block(loop.body());
+      code.at(loop.site());
+      code.jump(head);
+      code.moveToEnd(first, afterTest);
+    }
+    loopDepth--;
+    start(end, liveness.after(loop));
+  }
+
+  private boolean entersSurely(Statement.While loop) {
+    Expr atEntry =
+        new Rewriter() {
+          @Override
+          public Expr expr(Expr node) {
+            return node instanceof Place.Var whole ? constants.getOrDefault(whole.variable(), node) : node.map(this);
+          }
+        }.expr(loop.condition());
+    try {
+      return Folding.fold(atEntry).equals(new Expr.Truth(true));
+    } catch (Arithmetic.Undefined undefined) {
+      return false;
+    }
+  }
+
+  private void test(Statement statement, Draft holds, Draft fails) {
+    if (!code.isReachable()) {
+      return;
+    }
+    code.at(statement.site());
+    words.forgetAddresses();
+    Verdict verdict = Verdict.inFlag(Flag.ZF);
+    try {
+      verdict = conditions.evaluate(statement.inputs().get(0));
+    } catch (Refusal refusal) {
+      reporter.report(refusal.diagnostic());
+    }
+    code.branch(verdict, holds, fails);
+  }
+
+  private Draft draft() {
+    return new Draft(loopDepth, false);
+  }
+
+  private void start(Draft block, Set<Variable> live) {
+    code.start(block);
+    code.bools().retain(live);
+    constants = new HashMap<>();
+  }
+}

@@ -1,0 +1,116 @@
+package org.loops.dsl.x86.select;
+
+import java.math.BigInteger;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Instruction;
+
+/** The operators on {@code u128} and {@code u256}, all in the three-operand VEX encoding. */
+final class Vectors {
+  private final Builder code;
+  private final Words words;
+  private final Moves moves;
+
+  Vectors(Builder code, Words words) {
+    this.code = code;
+    this.words = words;
+    this.moves = words.moves();
+  }
+
+  void compute(Value result, Expr expr) {
+    int bits = Words.bits(expr);
+    if (expr instanceof Expr.Binary node) {
+      binary(result, node);
+    } else if (expr instanceof Expr.Convert convert && !convert.signed()) {
+      extend(result, convert.operand());
+    } else if (expr instanceof Expr.Unary unary && unary.op() == Expr.UnaryOp.NOT) {
+      Expr ones = new Expr.Constant(BigInteger.ONE.negate(), unary.type());
+      emit(code.row("VPXOR", bits), result, unary.operand(), ones);
+    } else if (expr instanceof Expr.Pack pack && pack.laneBits() == 128 && pack.operands().stream().allMatch(half -> half.type() instanceof Type.Word)) {
+      Operand high = second(pack.operands().get(0), 128);
+      code.emit(code.row("concat_2u128"), result, high, words.register(pack.operands().get(1), 128));
+    } else {
+      throw unsupported(expr);
+    }
+  }
+
+  private void extend(Value result, Expr operand) {
+    int from = Words.bits(operand);
+    if (from == 128 && operand instanceof Expr.Binary node) {
+      binary(result, node);
+    } else {
+      extend(result, moves.withoutImmediate(words.source(operand, from), from), from);
+    }
+  }
+
+  /** Clears the whole register above the word. */
+  void extend(Value result, Operand word, int from) {
+    if (from < 32) {
+      Value wider = code.scratch(32, "to extend a narrow word");
+      words.scalars().extend(wider, word, from, 32, false);
+      extend(result, wider, 32);
+    } else {
+      code.emit(code.row(from == 128 ? "VMOVDQU" : "VMOV", from), result, word);
+    }
+  }
+
+  private void binary(Value result, Expr.Binary node) {
+    int bits = Words.bits(node);
+    if (node.op() == BinaryOp.AND && node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT) {
+      emit(code.row("VPANDN", bits), result, not.operand(), node.right());
+      return;
+    }
+    String lanes = "_" + node.lanes() + "u" + bits / node.lanes();
+    String name =
+        switch (node.op()) {
+          case AND, OR, XOR -> "VP" + node.op() + "_" + bits;
+          case ADD -> "VPADD" + lanes;
+          case SUBTRACT -> "VPSUB" + lanes;
+          case MULTIPLY -> "VPMULL" + lanes;
+          case SHIFT_LEFT -> "VPSLL" + lanes;
+          case SHIFT_RIGHT -> (node.signed() ? "VPSRA" : "VPSRL") + lanes;
+          default -> throw unsupported(node);
+        };
+    if (node.lanes() == 1 && name.endsWith(lanes)) {
+      throw unsupported(node);
+    }
+    if (node.op().isShift()) {
+      code.emit(code.row(name), result, words.register(node.left(), bits), count(node.right()));
+    } else {
+      emit(code.row(name), result, node.left(), node.right());
+    }
+  }
+
+  /** The processor reads the low 64 bits of a count, and saturates. */
+  private Operand count(Expr count) {
+    return count instanceof Expr.Constant known
+        ? new Operand.Immediate(Arithmetic.unsigned(known.value(), 128).min(BigInteger.valueOf(255)).intValue())
+        : second(count, 128);
+  }
+
+  private void emit(Instruction row, Value result, Expr left, Expr right) {
+    int bits = row.inputs().get(0).bits();
+    Operand first = second(left, bits);
+    Operand second = second(right, bits);
+    boolean mirrored = row.is(Instruction.Trait.COMMUTATIVE) && first instanceof Operand.Memory;
+    code.emit(row, result, moves.inRegister(mirrored ? second : first, bits), mirrored ? first : second);
+  }
+
+  private Operand second(Expr expr, int bits) {
+    Operand operand = words.source(expr, bits);
+    return operand instanceof Operand.Immediate ? moves.inRegister(operand, bits) : operand;
+  }
+
+  private Refusal unsupported(Expr expr) {
+    return new Refusal(
+        code.site()
+            .diagnostic(Code.NO_SUCH_FORM, "no instruction does this on a whole `%s`".formatted(expr.type()))
+            .cure("work on its lanes, as in `a +4u64 b`, or use an intrinsic"));
+  }
+}
