@@ -6,7 +6,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.MachineProgram;
-import org.loops.dsl.pending.LaidOutProgram;
+import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.x86.emit.Assembly;
 
 /**

@@ -10,7 +10,7 @@ import org.loops.dsl.Options;
 import org.loops.dsl.Product;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
-import org.loops.dsl.pending.Expansion.AutoSpill;
+import org.loops.dsl.expansion.Expansion.AutoSpill;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
