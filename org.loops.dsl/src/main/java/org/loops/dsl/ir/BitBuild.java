@@ -9,7 +9,7 @@ import java.util.List;
  * @param raw whether the target is {@code [address]}: a {@link Place.Memory} that stands for the
  *     first of the pattern's bytes
  */
-public record BitBuild(Place target, boolean raw, BitPattern pattern, Site site)
+public record BitBuild(Place target, boolean raw, BitLayout pattern, Site site)
     implements Statement.Extension {
   @Override
   public List<Expr> inputs() {
@@ -23,7 +23,7 @@ public record BitBuild(Place target, boolean raw, BitPattern pattern, Site site)
 
   @Override
   public Statement map(Rewriter rewriter) {
-    BitPattern newPattern = pattern.mapItems(rewriter::expr);
+    BitLayout newPattern = pattern.mapItems(rewriter::expr);
     return new BitBuild(rewriter.target(target), raw, newPattern, site);
   }
 }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  * {@code #bits_msb(a:4, b:4) = source}, alone or as the condition of an {@code if}. It tests the
  * length and every constant, and only if all agree sets the items, first to last.
  */
-public record BitMatch(BitPattern pattern, Source source, Optional<Branches> branches, Site site)
+public record BitMatch(BitLayout pattern, Source source, Optional<Branches> branches, Site site)
     implements Statement.Extension {
   /** Where the bits come from. */
   public sealed interface Source {}

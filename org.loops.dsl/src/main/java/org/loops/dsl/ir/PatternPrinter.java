@@ -30,11 +30,11 @@ final class PatternPrinter {
     return target + " = " + pattern(build.pattern());
   }
 
-  private String pattern(BitPattern pattern) {
+  private String pattern(BitLayout pattern) {
     StringJoiner text =
         new StringJoiner(
             ", ", "#bits_" + pattern.order().name().toLowerCase(Locale.ROOT) + "(", ")");
-    for (BitPattern.Segment segment : pattern.segments()) {
+    for (BitLayout.Segment segment : pattern.segments()) {
       String item = expressions.coerced(segment.item()).text();
       text.add(
           (segment.signed() ? "signed " : "")

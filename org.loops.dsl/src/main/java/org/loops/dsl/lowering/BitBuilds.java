@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
-import org.loops.dsl.ir.BitPattern;
+import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
@@ -26,7 +26,7 @@ import org.loops.dsl.lowering.BitSteps.Above;
  * access fits is gathered once and stored in two overlapping halves.
  */
 final class BitBuilds {
-  private final BitPattern.Order order;
+  private final BitLayout.Order order;
   private final Output out;
   private final BitSteps steps;
   private final NavigableMap<Integer, BitField> fieldsByStart = new TreeMap<>();
@@ -62,9 +62,9 @@ final class BitBuilds {
     lowering.postponed.forEach(Runnable::run);
   }
 
-  private void collectFields(BitPattern pattern) {
+  private void collectFields(BitLayout pattern) {
     int start = 0;
-    for (BitPattern.Segment segment : pattern.segments()) {
+    for (BitLayout.Segment segment : pattern.segments()) {
       if (segment.item().type() instanceof Type.Array array) {
         collectArray(segment.item(), array.bytes(), start / 8);
       } else {
@@ -86,7 +86,7 @@ final class BitBuilds {
                   .word(at, Integer.highestOneBit(Math.min(Long.BYTES, bytes - at)));
       Word type = (Word) word.type();
       collect(
-          new BitPattern.Segment(word, type.bits(), false, order == BitPattern.Order.MSB),
+          new BitLayout.Segment(word, type.bits(), false, order == BitLayout.Order.MSB),
           8 * (start + at));
       at += type.bytes();
     }
@@ -95,7 +95,7 @@ final class BitBuilds {
     }
   }
 
-  private void collect(BitPattern.Segment segment, int start) {
+  private void collect(BitLayout.Segment segment, int start) {
     BitField.of(segment, order, start).forEach(field -> fieldsByStart.put(field.start(), field));
   }
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.BitPattern;
+import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
@@ -71,9 +71,9 @@ sealed interface BitCarrier {
   }
 
   /** For a word, an array or a slice. Adds the code that all accesses share. */
-  static BitCarrier of(Expr value, BitPattern.Order order, Output out) {
+  static BitCarrier of(Expr value, BitLayout.Order order, Output out) {
     if (value.type() instanceof Word) {
-      return new InWords(List.of(value), order == BitPattern.Order.LSB);
+      return new InWords(List.of(value), order == BitLayout.Order.LSB);
     }
     Place.Named whole = (Place.Named) value;
     Type.Array type = (Type.Array) whole.type();

@@ -3,7 +3,7 @@ package org.loops.dsl.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.ir.BitPattern;
+import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
 
@@ -14,8 +14,7 @@ import org.loops.dsl.ir.Type;
  * @param start its first bit in the stream
  * @param limb which 64 bits of the item it stands for: 0 unless the item is a vector
  */
-record BitField(
-    BitPattern.Segment segment, BitPattern.Order order, int start, int width, int limb) {
+record BitField(BitLayout.Segment segment, BitLayout.Order order, int start, int width, int limb) {
   /** The part of a field from one bit of the stream up to another, which one window holds. */
   record Piece(BitField field, int start, int end) {
     int width() {
@@ -37,8 +36,8 @@ record BitField(
   }
 
   /** The fields of a segment that starts at that bit, in the order of the stream. */
-  static List<BitField> of(BitPattern.Segment segment, BitPattern.Order order, int start) {
-    boolean lowFirst = order == BitPattern.Order.LSB || segment.little();
+  static List<BitField> of(BitLayout.Segment segment, BitLayout.Order order, int start) {
+    boolean lowFirst = order == BitLayout.Order.LSB || segment.little();
     int limbs = (segment.width() + Long.SIZE - 1) / Long.SIZE;
     List<BitField> fields = new ArrayList<>();
     int at = start;
@@ -70,7 +69,7 @@ record BitField(
 
   /** Whether its bits are neighbours once the stream's bytes are read low byte first. */
   boolean isLowFirst() {
-    return order == BitPattern.Order.LSB || (segment.little() && start % 8 == 0);
+    return order == BitLayout.Order.LSB || (segment.little() && start % 8 == 0);
   }
 
   /** A {@code little} field off a byte boundary moves high byte first, and is reversed alone. */

@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.ir.BitPattern;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -31,7 +31,7 @@ final class BitMatches {
   /** A load's register, whose bytes are swapped whenever the next field asks for it. */
   private record Loaded(Place.Var register, BitWindow window) {}
 
-  private final BitPattern pattern;
+  private final BitLayout pattern;
   private final BitCarrier source;
   private final List<List<BitField>> fieldsBySegment = new ArrayList<>();
   private final List<Load> loads;
@@ -42,7 +42,7 @@ final class BitMatches {
     pattern = match.pattern();
     source = carrier(match, out);
     int start = 0;
-    for (BitPattern.Segment segment : pattern.segments()) {
+    for (BitLayout.Segment segment : pattern.segments()) {
       boolean read =
           !(segment.item() instanceof Place.Discard || segment.item().type() instanceof Type.Array);
       fieldsBySegment.add(read ? BitField.of(segment, pattern.order(), start) : List.of());
@@ -184,7 +184,7 @@ final class BitMatches {
   private void extractAll(Output out) {
     int start = 0;
     for (int index = 0; index < fieldsBySegment.size(); index++) {
-      BitPattern.Segment segment = pattern.segments().get(index);
+      BitLayout.Segment segment = pattern.segments().get(index);
       if (segment.item() instanceof Place.Named item) {
         if (item.type() instanceof Type.Array type) {
           out.set(item, ((BitCarrier.InArray) source).slice(start / 8, type));

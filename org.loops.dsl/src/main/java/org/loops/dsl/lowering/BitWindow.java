@@ -1,7 +1,7 @@
 package org.loops.dsl.lowering;
 
 import java.util.List;
-import org.loops.dsl.ir.BitPattern;
+import org.loops.dsl.ir.BitLayout;
 
 /**
  * Up to 8 bytes of a pattern's stream as they lie in a 64-bit register, which is 0 elsewhere.
@@ -39,7 +39,7 @@ record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
 
   /** Where the low bit of a piece that this window {@link #shows} lies in the register. */
   int placeOf(BitField.Piece piece) {
-    boolean lsb = piece.field().order() == BitPattern.Order.LSB;
+    boolean lsb = piece.field().order() == BitLayout.Order.LSB;
     int lowBit = piece.field().isLowFirst() ? piece.start() : piece.end() - 1;
     int inByte = lsb ? lowBit % 8 : piece.field().isLowFirst() ? 0 : 7 - lowBit % 8;
     int index = lowBit / 8 - start;

@@ -24,6 +24,7 @@ public final class Limits {
   public static final int SYNTAX_ERRORS = 20;
   public static final int ARRAY_BYTES = 1 << 30;
   public static final int REGISTER_ARRAY_CELLS = 1 << 16;
+  public static final int PATTERN_BYTES = 1 << 16;
 
   private Limits() {}
 

@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
  *
  * @param open whether it ends in {@code ...}, so that the source may be longer
  */
-public record BitPattern(Order order, List<Segment> segments, boolean open) {
+public record BitLayout(Order order, List<Segment> segments, boolean open) {
   /** Which end comes first. */
   public enum Order {
     MSB,
@@ -45,8 +45,8 @@ public record BitPattern(Order order, List<Segment> segments, boolean open) {
     return segments.stream().map(Segment::item).toList();
   }
 
-  BitPattern mapItems(UnaryOperator<Expr> change) {
-    return new BitPattern(
+  BitLayout mapItems(UnaryOperator<Expr> change) {
+    return new BitLayout(
         order,
         segments.stream().map(segment -> segment.with(change.apply(segment.item()))).toList(),
         open);
