@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -15,12 +17,15 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.ast.Access;
 import org.loops.dsl.syntax.ast.Assignment;
 import org.loops.dsl.syntax.ast.BitPattern;
 import org.loops.dsl.syntax.ast.Call;
 import org.loops.dsl.syntax.ast.Cast;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.MemoryAccess;
+import org.loops.dsl.syntax.ast.Name;
 
 /** Everything with an {@code =}: tells the kinds apart, and spells the short forms out. */
 final class Assignments {
@@ -56,6 +61,26 @@ final class Assignments {
       out.add(
           twoResults(targets, new Term.Infix(step.getOperator(), own, value, site.span()), site));
     }
+  }
+
+  /** {@code #NAME(place) = value}, in which the name is an annotation that means nothing. */
+  void behindAnnotation(IntrinsicCall left, Expression value, Site site, List<Statement> out) {
+    Expression place = left.getArguments().size() == 1 ? left.getArguments().get(0) : left;
+    if (!(place instanceof Name || place instanceof Access || place instanceof MemoryAccess)) {
+      throw walk.refusal(
+          Code.NOT_ASSIGNABLE,
+          left,
+          "an intrinsic stands on the right of `=`, and its results on the left");
+    }
+    Span whole = walk.span(left);
+    Span inside = walk.span(place);
+    walk.older.add(
+        OlderSpellings.Kind.ANNOTATED_TARGET,
+        whole,
+        inside.text(),
+        new Fix.Edit(new Span(whole.file(), whole.start(), inside.start()), ""),
+        new Fix.Edit(new Span(whole.file(), inside.end(), whole.end()), ""));
+    plain(new Targets(List.of(walk.places.target(place)), Optional.empty()), value, site, out);
   }
 
   static boolean isPlain(Assignment step) {

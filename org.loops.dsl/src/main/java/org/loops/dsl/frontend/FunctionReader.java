@@ -117,6 +117,13 @@ final class FunctionReader {
     LoopWrites.check(body, walk);
     List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
     checkAlignedNames(annotations);
+    if (annotations.has("stackzero") && kind != Function.Kind.EXPORT) {
+      walk.report(
+          walk.error(
+              Code.BAD_ANNOTATION,
+              definition.getName(),
+              "`stackzero` is for export functions, which also clear the frames of their callees"));
+    }
     List<Function.Result> returned = returned();
     ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), walk);
     return new Function(

@@ -1,7 +1,6 @@
 package org.loops.dsl.frontend;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
@@ -31,7 +30,6 @@ import org.loops.dsl.syntax.ast.StringLiteral;
 
 /** Follows {@code require}. A file is parsed once, and walked once in each namespace. */
 final class Loader {
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private record Visit(Path file, String namespace) {}
 
@@ -145,13 +143,7 @@ final class Loader {
 
   private SourceFile read(Path path, Span request) {
     try {
-      byte[] bytes = options.sources().read(path);
-      if (bytes.length > Limits.FILE_BYTES) {
-        throw new Refusal(Limits.exceeded(request, "`" + path + "`", Limits.FILE_BYTES, "bytes"));
-      }
-      String text = new String(bytes, StandardCharsets.UTF_8);
-      return new SourceFile(
-          path.toString(), text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
+      return SourceParser.decode(path.toString(), options.sources().read(path));
     } catch (IOException failure) {
       throw new Refusal(
           Diagnostic.of(

@@ -19,6 +19,7 @@ final class OlderSpellings {
     ARRAY_VIEW("a type without `:` in an access"),
     INT_CAST("`(int)` on a word"),
     BARE_ANNOTATION("an annotation without brackets"),
+    ANNOTATED_TARGET("a `#NAME(...)`, which has no effect, around the left side"),
     INTRINSIC_NAME("this name of an intrinsic");
 
     private final String description;

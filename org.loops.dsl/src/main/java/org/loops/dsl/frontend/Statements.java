@@ -30,6 +30,7 @@ import org.loops.dsl.syntax.ast.Declarator;
 import org.loops.dsl.syntax.ast.EachStep;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.IfStep;
+import org.loops.dsl.syntax.ast.IntrinsicCall;
 import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.PatternStep;
 import org.loops.dsl.syntax.ast.PatternTest;
@@ -144,6 +145,9 @@ final class Statements {
   private void simple(Step step, Site site, List<Statement> out) {
     if (step instanceof Assignment assignment) {
       walk.assignments.assignment(assignment, site, out);
+    } else if (step instanceof CallStep call && call.getOlderValue() != null) {
+      walk.assignments.behindAnnotation(
+          (IntrinsicCall) call.getCall(), call.getOlderValue(), site, out);
     } else if (step instanceof CallStep call) {
       walk.assignments.plain(Targets.NONE, call.getCall(), site, out);
     } else if (step instanceof PatternStep match) {

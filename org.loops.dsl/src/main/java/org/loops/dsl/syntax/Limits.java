@@ -21,6 +21,9 @@ public final class Limits {
   /** Characters of a name, with the namespaces around it. */
   public static final int NAME_LENGTH = 4096;
 
+  /** The formatter works on Xtext's node model, which takes far more memory than the tree. */
+  public static final int FORMATTED_TOKENS = 250_000;
+
   public static final int SYNTAX_ERRORS = 20;
   public static final int ARRAY_BYTES = 1 << 30;
   public static final int REGISTER_ARRAY_CELLS = 1 << 16;

@@ -1,5 +1,6 @@
 package org.loops.dsl.syntax;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -24,6 +25,8 @@ import org.loops.dsl.syntax.ast.Item;
  * again. So each mistake is reported once, and the tree has no holes.
  */
 public final class SourceParser {
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
   /** The words that only an item can start with. */
   private static final Set<String> ITEM_WORDS =
       Set.of("fn", "export", "param", "require", "from", "namespace", "type");
@@ -36,6 +39,17 @@ public final class SourceParser {
 
   private SourceParser(Reporter reporter) {
     this.reporter = reporter;
+  }
+
+  /** Bytes that are not UTF-8 are harmless in a comment, and an error anywhere else. */
+  public static SourceFile decode(String name, byte[] saved) {
+    if (saved.length > Limits.FILE_BYTES) {
+      throw new Refusal(
+          Limits.exceeded(
+              new Span(new SourceFile(name, ""), 0, 0), "this file", Limits.FILE_BYTES, "bytes"));
+    }
+    String text = new String(saved, StandardCharsets.UTF_8);
+    return new SourceFile(name, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
   }
 
   public static SyntaxTree parse(SourceFile file, Reporter reporter) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -17,9 +18,13 @@ final class OutputFile {
   private OutputFile() {}
 
   static void write(Path file, String text) {
+    write(file, text.getBytes(UTF_8));
+  }
+
+  static void write(Path file, byte[] text) {
     try {
       if (isStream(file)) {
-        Files.writeString(file, text, APPEND);
+        Files.write(file, text, APPEND);
       } else {
         replace(Files.exists(file) ? file.toRealPath() : file, text);
       }
@@ -35,14 +40,14 @@ final class OutputFile {
         || (Files.exists(file) && !Files.isRegularFile(file));
   }
 
-  private static void replace(Path file, String text) throws IOException {
+  private static void replace(Path file, byte[] text) throws IOException {
     boolean exists = Files.exists(file);
     if (exists && !Files.isWritable(file)) {
       throw new AccessDeniedException(file.toString());
     }
     Path draft = file.resolveSibling(".loopc-" + Long.toHexString(new Random().nextLong()));
     try {
-      Files.writeString(draft, text, CREATE_NEW);
+      Files.write(draft, text, CREATE_NEW);
       if (exists && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null) {
         Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
       }
