@@ -31,6 +31,15 @@ public final class Printer {
     return printer.out.toString();
   }
 
+  /** Only some statements, as if they were the body of that function. */
+  public static String print(Program program, Function function, List<Statement> block) {
+    Printer printer = new Printer(program);
+    new StatementPrinter(
+            printer.names, printer.names.scopeOf(function.withBody(block)), printer.out)
+        .block(block);
+    return printer.out.toString().replaceAll("(?m)^  ", "");
+  }
+
   private void global(Global global) {
     Variable variable = global.variable();
     out.append(variable.type()).append(' ').append(names.global(variable)).append(" = ");
