@@ -13,25 +13,26 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
+import org.loops.dsl.interpreter.Execs;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Verifier;
 import org.loops.dsl.lowering.Lowering;
-import org.loops.dsl.machine.MachineProgram;
-import org.loops.dsl.pending.Allocation;
-import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachinePrinter;
+import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.memory.MemoryLayout;
+import org.loops.dsl.pending.Allocation;
 import org.loops.dsl.pending.Peepholes;
-import org.loops.dsl.x86.select.Selection;
-import org.loops.dsl.ir.Verifier;
 import org.loops.dsl.x86.emit.Assembly;
 import org.loops.dsl.x86.emit.CHeader;
 import org.loops.dsl.x86.emit.Emission;
 import org.loops.dsl.x86.emit.ExportInfo;
 import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.select.Selection;
 
 /**
  * Runs the passes in their order, and times, dumps and checks each. A pass drops the functions that
@@ -72,6 +73,7 @@ public final class Pipeline {
     var allocation = new Allocation.Options(convention, options.verify());
 
     Analysis source = frontEnd(entry);
+    String evaluations = reporter.hasErrors() ? "" : Execs.run(source.program(), reporter);
     Program lowered =
         tree(
             Pass.LOWERING,
@@ -106,6 +108,7 @@ public final class Pipeline {
         selected,
         allocated,
         assembly,
+        evaluations,
         diagnostics(),
         isRefused(),
         products);

@@ -31,6 +31,7 @@ class ArchitectureTest {
     "machine, diagnostics x86.isa ir",
     "syntax, ''",
     "frontend, syntax " + GROUND,
+    "interpreter, " + GROUND,
     "lowering, " + GROUND,
     "expansion, " + GROUND,
     "memory, " + GROUND,

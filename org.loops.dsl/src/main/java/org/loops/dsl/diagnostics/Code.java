@@ -60,6 +60,11 @@ public enum Code {
   NEEDS_SCRATCH("E0506"),
   STALE_MISSPECULATION_FLAG("E0507"),
 
+  // What stops the interpreter.
+  NO_VALUE("E0601"),
+  OVERFLOW("E0602"),
+  ASSERTION_FAILED("E0603"),
+
   // Warnings.
   OLDER_SPELLING("W0101"),
   IMPLICIT_INLINE("W0102"),

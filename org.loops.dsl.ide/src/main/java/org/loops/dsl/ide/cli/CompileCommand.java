@@ -10,12 +10,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.Product;
 import org.loops.dsl.frontend.Analysis;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -137,9 +139,10 @@ final class CompileCommand implements Callable<Integer> {
       return Main.REFUSED;
     }
     requireSlicedFunctions(result.source(), options.slice());
-    flags
-        .printed(output.isPresent())
-        .forEach(product -> terminal.print(result.products().get(product)));
+    Set<Product> printed = flags.printed(output.isPresent());
+    // Standard output may be on its way to the assembler.
+    (printed.isEmpty() ? terminal.out() : terminal.err()).append(result.evaluations()).flush();
+    printed.forEach(product -> terminal.print(result.products().get(product)));
     if (output.isPresent()) {
       List<Path> inputs =
           result.source().files().stream().map(each -> Path.of(each.name())).toList();

@@ -14,6 +14,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
 
 /**
  * Checks a {@code .jazz} file against the comments in it.
@@ -28,11 +29,12 @@ import org.loops.dsl.diagnostics.Diagnostic;
  * // at most 8 instructions      in the whole assembly; also: at most 1 jumps
  * // assembly has: REGEX         also: assembly lacks: REGEX
  * // not strict                  the program's own statements need a scratch register
+ * // not interpreted: WHY        the calls do something that Jasmin leaves undefined
  * </pre>
  *
- * <p>A valid program must give its results by default, under {@code -O0}, in Intel syntax, and
- * after {@code --emit=jasmin} under {@code --strict}. Lines on the assembly apply to the default
- * only.
+ * <p>A valid program must give its results in the interpreter, by default, under {@code -O0}, in
+ * Intel syntax, and after {@code --emit=jasmin} under {@code --strict}. Lines on the assembly apply
+ * to the default only.
  */
 public final class Expectations {
   private static final Pattern MARK =
@@ -59,6 +61,7 @@ public final class Expectations {
       return;
     }
     checkAssembly(compiled);
+    checkInterpreter(compiled);
     Set<String> alreadyRun = new HashSet<>();
     for (Compiled variant :
         List.of(compiled, compiled.with("-O0"), compiled.with("-intel"), roundTrip(compiled))) {
@@ -129,15 +132,49 @@ public final class Expectations {
     return compiled.diagnostics().stream().anyMatch(each -> each.code() == Code.EXTRA_ASSIGNMENT);
   }
 
-  private void checkCalls(Compiled variant) {
+  private List<MatchResult> calls() {
     List<MatchResult> calls = directives("expect (\\w+)\\((.*)\\) -> (.*)");
     assertWithMessage("well-formed expect lines")
         .that(calls)
         .hasSize(directives("expect .*").size());
+    return calls;
+  }
+
+  private static List<Argument> arguments(MatchResult call) {
+    return values(call.group(2)).stream().map(Expectations::argument).toList();
+  }
+
+  private void checkInterpreter(Compiled compiled) {
+    if (!directives("not interpreted: .+").isEmpty()) {
+      return;
+    }
+    Interpreted program = new Interpreted(compiled.result().source().program());
+    for (MatchResult call : calls()) {
+      try {
+        Outcome outcome = program.call(call.group(1), arguments(call));
+        compare(
+            outcome,
+            values(call.group(3)),
+            Library.resultBits(program.function(call.group(1))),
+            call);
+      } catch (Refusal stop) {
+        throw new AssertionError(
+            call.group()
+                + " stops the interpreter at "
+                + stop.diagnostic().span()
+                + ": "
+                + stop.getMessage(),
+            stop);
+      } catch (AssertionError failure) {
+        throw new AssertionError("in the interpreter: " + failure.getMessage(), failure);
+      }
+    }
+  }
+
+  private void checkCalls(Compiled variant) {
     try (Library library = variant.link()) {
-      for (MatchResult call : calls) {
-        List<Argument> arguments =
-            values(call.group(2)).stream().map(Expectations::argument).toList();
+      for (MatchResult call : calls()) {
+        List<Argument> arguments = arguments(call);
         for (Library.Placement placement : Library.Placement.values()) {
           Outcome outcome = library.call(call.group(1), arguments, placement);
           compare(outcome, values(call.group(3)), library.resultBits(call.group(1)), call);

@@ -112,7 +112,11 @@ public final class Library implements AutoCloseable {
 
   /** The width of the first result that is no pointer, or 0. */
   int resultBits(String symbol) {
-    return words(exports.get(symbol)).stream().findFirst().map(Type.Word::bits).orElse(0);
+    return resultBits(exports.get(symbol));
+  }
+
+  static int resultBits(Function function) {
+    return words(function).stream().findFirst().map(Type.Word::bits).orElse(0);
   }
 
   private static List<Type.Word> words(Function function) {

@@ -1,0 +1,189 @@
+package org.loops.dsl.ide.cli;
+
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.Warnings;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.frontend.FrontEnd;
+import org.loops.dsl.frontend.Sources;
+import org.loops.dsl.interpreter.Bytes;
+import org.loops.dsl.interpreter.Interpreter;
+import org.loops.dsl.interpreter.Memory;
+import org.loops.dsl.interpreter.Value;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code loopc run FILE FUNCTION ARGUMENT...}. Prints each result, then each buffer in memory. */
+@Command(name = "run", description = "Call a function in the reference interpreter.")
+final class RunCommand implements Callable<Integer> {
+  private static final String BYTES_PREFIX = "hex:";
+  private static final Pattern BYTES = Pattern.compile(BYTES_PREFIX + "(\\p{XDigit}*)");
+  private static final Pattern NUMBER = Pattern.compile("(-?)(?:0x(\\p{XDigit}+)|(\\d+))");
+
+  /** Bytes in memory, whose address a parameter was given. */
+  private record Buffer(Variable parameter, BigInteger address, int length) {}
+
+  @Spec CommandSpec command;
+
+  @Parameters(index = "0", paramLabel = "FILE", description = "The program.")
+  Path file;
+
+  @Parameters(index = "1", paramLabel = "FUNCTION", description = "Any of its functions.")
+  String name;
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "ARGUMENT",
+      description = "A number, true, false, or hex:0a0b for an array or for the bytes at a u64.")
+  List<String> arguments = new ArrayList<>();
+
+  @Option(names = "--steps", paramLabel = "N", description = "Stop after N steps.")
+  long steps = Long.MAX_VALUE;
+
+  @Mixin Libraries libraries = new Libraries();
+
+  private final Terminal terminal;
+  private final Memory memory = new Memory(List.of());
+  private final List<Buffer> buffers = new ArrayList<>();
+
+  RunCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    CompileCommand.requireReadable(file);
+    var source =
+        new FrontEnd.Options(libraries.directories(terminal.environment()), false, Sources.DISK);
+    Options options = Options.checking(source, Warnings.DEFAULT);
+    Pipeline.Checked checked = Pipeline.check(file, options, Observer.NONE);
+    terminal.report(checked.diagnostics());
+    if (checked.isRefused()) {
+      return Main.REFUSED;
+    }
+    try {
+      terminal.print(Pipeline.onDeepStack(() -> run(checked.source().program())));
+      return Main.DONE;
+    } catch (Refusal stop) {
+      terminal.report(List.of(stop.diagnostic()));
+      return Main.REFUSED;
+    }
+  }
+
+  private String run(Program program) {
+    Function function =
+        program.functions().stream()
+            .filter(each -> name.equals(each.name()) || name.equals(each.symbol()))
+            .findFirst()
+            .orElseThrow(() -> usage("there is no function `%s`".formatted(name)));
+    List<Value> results =
+        new Interpreter(program, memory, new SecureRandom(), steps)
+            .call(function.name(), values(function));
+    StringBuilder text = new StringBuilder();
+    for (int index = 0; index < results.size(); index++) {
+      text.append(shown(results.get(index), function.results().get(index).type())).append('\n');
+    }
+    for (Buffer buffer : buffers) {
+      Bytes content = memory.read(buffer.address(), buffer.length());
+      text.append("[" + buffer.parameter() + "] = " + BYTES_PREFIX + content + "\n");
+    }
+    return text.toString();
+  }
+
+  private List<Value> values(Function function) {
+    List<Variable> parameters = function.parameters();
+    if (parameters.size() != arguments.size()) {
+      String message = "`%s` takes the arguments %s, but was given %d";
+      throw usage(message.formatted(name, parameters, arguments.size()));
+    }
+    List<Value> values = new ArrayList<>();
+    for (Variable parameter : parameters) {
+      String given = arguments.get(values.size());
+      String message = "`%s` is `%s`, and cannot be `%s`";
+      values.add(
+          value(parameter, given)
+              .orElseThrow(() -> usage(message.formatted(parameter, parameter.type(), given))));
+    }
+    return values;
+  }
+
+  private Optional<Value> value(Variable parameter, String given) {
+    if (parameter.type() instanceof Type.Bool) {
+      return Optional.ofNullable(Map.of("true", true, "false", false).get(given))
+          .map(Value.Truth::new);
+    }
+    Matcher bytes = BYTES.matcher(given);
+    if (bytes.matches() && bytes.group(1).length() % 2 == 0) {
+      return bytes(parameter, Bytes.of(HexFormat.of().parseHex(bytes.group(1))));
+    }
+    return number(given).filter(number -> fits(number, parameter.type())).map(Value.Numeric::new);
+  }
+
+  private Optional<Value> bytes(Variable parameter, Bytes content) {
+    if (parameter.type() instanceof Type.Array array) {
+      return array.bytes() == content.length() ? Optional.of(content) : Optional.empty();
+    }
+    if (!(parameter.type() instanceof Type.Word word && word.bits() == Long.SIZE)) {
+      return Optional.empty();
+    }
+    BigInteger address = memory.allocate(content);
+    buffers.add(new Buffer(parameter, address, content.length()));
+    return Optional.of(new Value.Numeric(address));
+  }
+
+  private static Optional<BigInteger> number(String given) {
+    Matcher number = NUMBER.matcher(given);
+    if (!number.matches()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        number.group(2) != null
+            ? new BigInteger(number.group(1) + number.group(2), 16)
+            : new BigInteger(given));
+  }
+
+  /** A plain word takes a number that fits as signed or as unsigned. */
+  private static boolean fits(BigInteger number, Type type) {
+    if (!(type instanceof Type.Word word)) {
+      return type instanceof Type.Int;
+    }
+    boolean signed = word.flavour() == Type.Flavour.PLAIN ? number.signum() < 0 : word.isSigned();
+    return Arithmetic.read(number, word, signed).equals(number);
+  }
+
+  private static String shown(Value value, Type type) {
+    if (value instanceof Value.Numeric number) {
+      boolean signed = type instanceof Type.Word word && word.isSigned();
+      return Arithmetic.read(number.value(), type, signed).toString();
+    }
+    return value instanceof Value.Truth truth
+        ? String.valueOf(truth.value())
+        : BYTES_PREFIX + value;
+  }
+
+  private ParameterException usage(String message) {
+    return new ParameterException(command.commandLine(), message);
+  }
+}

@@ -1,0 +1,73 @@
+package org.loops.dsl.tests.harness;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.interpreter.Bytes;
+import org.loops.dsl.interpreter.Interpreter;
+import org.loops.dsl.interpreter.Memory;
+import org.loops.dsl.interpreter.Value;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Calls export functions in the reference interpreter, as {@link Library} does on the processor.
+ */
+public record Interpreted(Program program) {
+  private static final long STEPS = 20_000_000;
+
+  /** Throws a {@link Refusal} if the run stops. A byte left without a value shows as {@code ??}. */
+  public Outcome call(String symbol, List<Argument> arguments) {
+    Function function = function(symbol);
+    Memory memory = new Memory(List.of());
+    List<Value> given = new ArrayList<>();
+    for (Variable parameter : function.parameters()) {
+      given.add(value(arguments.get(given.size()), parameter.type(), memory));
+    }
+    Interpreter interpreter = new Interpreter(program, memory, new Random(0), STEPS);
+    List<Value> results = Pipeline.onDeepStack(() -> interpreter.call(function.name(), given));
+
+    List<BigInteger> words =
+        results.stream()
+            .filter(Value.Numeric.class::isInstance)
+            .map(word -> ((Value.Numeric) word).value())
+            .toList();
+
+    List<String> buffers = new ArrayList<>();
+    for (int index = 0; index < arguments.size(); index++) {
+      if (arguments.get(index) instanceof Argument.Buffer buffer) {
+        int returned = function.returned().indexOf(function.parameters().get(index));
+        String front =
+            given.get(index) instanceof Value.Numeric address
+                ? memory.read(address.value(), buffer.hex().length() / 2).toString()
+                : returned >= 0 ? results.get(returned).toString() : "";
+        buffers.add(front + buffer.hex().substring(front.length()));
+      }
+    }
+    return new Outcome(words, buffers);
+  }
+
+  Function function(String symbol) {
+    return program.functions().stream()
+        .filter(each -> each.isExported() && each.symbol().equals(symbol))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static Value value(Argument argument, Type type, Memory memory) {
+    if (argument instanceof Argument.Word word) {
+      return new Value.Numeric(word.value());
+    }
+    byte[] bytes = HexFormat.of().parseHex(((Argument.Buffer) argument).hex());
+    return type instanceof Type.Array array
+        ? Bytes.of(Arrays.copyOf(bytes, array.bytes()))
+        : new Value.Numeric(memory.allocate(Bytes.of(bytes)));
+  }
+}

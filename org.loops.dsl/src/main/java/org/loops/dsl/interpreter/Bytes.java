@@ -1,0 +1,91 @@
+package org.loops.dsl.interpreter;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The content of an array, in which each byte may be without a value. */
+public final class Bytes implements Value {
+  /** Marks a cell that holds a byte, so that a new cell holds none. */
+  private static final int SET = 0x100;
+
+  private final short[] cells;
+
+  private Bytes(short[] cells) {
+    this.cells = cells;
+  }
+
+  static Bytes unset(int length) {
+    return new Bytes(new short[length]);
+  }
+
+  public static Bytes of(byte[] bytes) {
+    Bytes all = unset(bytes.length);
+    for (int at = 0; at < bytes.length; at++) {
+      all.set(at, bytes[at]);
+    }
+    return all;
+  }
+
+  /** The low bytes of a number, least significant first. */
+  static Bytes of(BigInteger number, int length) {
+    Bytes all = unset(length);
+    for (int at = 0; at < length; at++) {
+      all.set(at, number.shiftRight(Byte.SIZE * at).byteValue());
+    }
+    return all;
+  }
+
+  public int length() {
+    return cells.length;
+  }
+
+  /** The byte as an unsigned number, if it has a value. */
+  public OptionalInt get(int at) {
+    return cells[at] == 0 ? OptionalInt.empty() : OptionalInt.of(cells[at] - SET);
+  }
+
+  void set(int at, byte value) {
+    cells[at] = (short) (SET + Byte.toUnsignedInt(value));
+  }
+
+  Bytes slice(int from, int length) {
+    return new Bytes(Arrays.copyOfRange(cells, from, from + length));
+  }
+
+  void paste(int at, Bytes part) {
+    System.arraycopy(part.cells, 0, cells, at, part.cells.length);
+  }
+
+  Bytes reversed() {
+    Bytes reversed = unset(cells.length);
+    for (int at = 0; at < cells.length; at++) {
+      reversed.cells[cells.length - 1 - at] = cells[at];
+    }
+    return reversed;
+  }
+
+  /** All the bytes as one little-endian number, if each has a value. */
+  Optional<BigInteger> number() {
+    byte[] highFirst = new byte[cells.length];
+    for (int at = 0; at < cells.length; at++) {
+      if (cells[at] == 0) {
+        return Optional.empty();
+      }
+      highFirst[cells.length - 1 - at] = (byte) cells[at];
+    }
+    return Optional.of(new BigInteger(1, highFirst));
+  }
+
+  /** Two hexadecimal digits for each byte, or {@code ??} for one without a value. */
+  @Override
+  public String toString() {
+    StringBuilder digits = new StringBuilder();
+    for (short cell : cells) {
+      digits.append(cell == 0 ? "??" : HexFormat.of().toHexDigits((byte) cell));
+    }
+    return digits.toString();
+  }
+}

@@ -1,0 +1,78 @@
+package org.loops.dsl.interpreter;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.loops.dsl.ir.Program;
+
+/** What {@code [address]} reaches. Only the bytes that were written take up room. */
+public final class Memory {
+  /** Far enough apart that no overrun of one buffer lands in the next. */
+  private static final int SPACING_BITS = 40;
+
+  private final List<Program.Allocation> valid;
+  private final Map<Long, Byte> written = new HashMap<>();
+
+  /** These ranges can be used, and start without values. */
+  public Memory(List<Program.Allocation> ranges) {
+    valid = new ArrayList<>(ranges);
+  }
+
+  /** Adds a range with this content to a memory that began empty, and gives its address. */
+  public BigInteger allocate(Bytes content) {
+    BigInteger address = BigInteger.valueOf(valid.size() + 1L).shiftLeft(SPACING_BITS);
+    valid.add(new Program.Allocation(address, BigInteger.valueOf(content.length())));
+    write(address, content);
+    return address;
+  }
+
+  /** Ranges that touch serve as one. */
+  boolean isValid(BigInteger address, int length) {
+    BigInteger end = address.add(BigInteger.valueOf(length));
+    BigInteger next = address;
+    while (next.compareTo(end) < 0) {
+      Optional<BigInteger> further = endOfRangeAt(next);
+      if (further.isEmpty()) {
+        return false;
+      }
+      next = further.get();
+    }
+    return true;
+  }
+
+  private Optional<BigInteger> endOfRangeAt(BigInteger address) {
+    for (Program.Allocation range : valid) {
+      BigInteger end = range.address().add(range.size());
+      if (range.address().compareTo(address) <= 0 && address.compareTo(end) < 0) {
+        return Optional.of(end);
+      }
+    }
+    return Optional.empty();
+  }
+
+  public Bytes read(BigInteger address, int length) {
+    Bytes content = Bytes.unset(length);
+    for (int at = 0; at < length; at++) {
+      Byte value = written.get(address.longValue() + at);
+      if (value != null) {
+        content.set(at, value);
+      }
+    }
+    return content;
+  }
+
+  void write(BigInteger address, Bytes content) {
+    for (int at = 0; at < content.length(); at++) {
+      OptionalInt value = content.get(at);
+      if (value.isPresent()) {
+        written.put(address.longValue() + at, (byte) value.getAsInt());
+      } else {
+        written.remove(address.longValue() + at);
+      }
+    }
+  }
+}

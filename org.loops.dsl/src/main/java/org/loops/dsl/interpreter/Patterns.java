@@ -1,0 +1,139 @@
+package org.loops.dsl.interpreter;
+
+import java.math.BigInteger;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+
+/**
+ * Matches or builds one bit pattern, a segment at a time. The stream is always taken as bytes in
+ * memory order: a word under {@code msb} is its bytes from the top down.
+ */
+final class Patterns {
+  private final Activation activation;
+  private final BitLayout pattern;
+  private final boolean msb;
+
+  Patterns(Activation activation, BitLayout pattern) {
+    this.activation = activation;
+    this.pattern = pattern;
+    this.msb = pattern.order() == BitLayout.Order.MSB;
+  }
+
+  void match(BitMatch match) {
+    Optional<Bytes> stream = stream(match.source()).filter(this::hasConstants);
+    if (stream.isPresent()) {
+      int position = 0;
+      for (BitLayout.Segment segment : pattern.segments()) {
+        if (segment.item() instanceof Place.Named item) {
+          activation.store().write(item, extract(stream.get(), position, segment));
+        }
+        position += segment.width();
+      }
+    }
+    match
+        .branches()
+        .ifPresent(
+            sides -> activation.block(stream.isPresent() ? sides.then() : sides.otherwise()));
+  }
+
+  /** Gives nothing if the source has the wrong length. */
+  private Optional<Bytes> stream(BitMatch.Source source) {
+    if (source instanceof BitMatch.Raw raw) {
+      if (!raw.length().map(this::suits).orElse(true)) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          activation.interpreter().memory().read(address(raw.address()), pattern.bytes()));
+    }
+    Expr whole = ((BitMatch.Whole) source).value();
+    return Optional.of(
+        whole.type() instanceof Type.Word word
+            ? inOrder(Bytes.of(activation.expressions().number(whole), word.bytes()))
+            : (Bytes) activation.expressions().value(whole));
+  }
+
+  private boolean suits(Expr length) {
+    int order =
+        activation
+            .expressions()
+            .numberAt(length.type(), length)
+            .compareTo(BigInteger.valueOf(pattern.bytes()));
+    return order == 0 || (order > 0 && pattern.open());
+  }
+
+  private boolean hasConstants(Bytes stream) {
+    int position = 0;
+    for (BitLayout.Segment segment : pattern.segments()) {
+      if (segment.item() instanceof Expr.Constant constant
+          && !extract(stream, position, segment).equals(new Value.Numeric(constant.value()))) {
+        return false;
+      }
+      position += segment.width();
+    }
+    return true;
+  }
+
+  private Value extract(Bytes stream, int position, BitLayout.Segment segment) {
+    int width = segment.width();
+    int first = position / Byte.SIZE;
+    int end = (position + width + Byte.SIZE - 1) / Byte.SIZE;
+    Bytes touched = stream.slice(first, end - first);
+    if (segment.item().type() instanceof Type.Array) {
+      return touched;
+    }
+    int below = msb ? Byte.SIZE * end - position - width : position % Byte.SIZE;
+    BigInteger bits = swapped(number(touched).shiftRight(below), segment);
+    return new Value.Numeric(segment.signed() ? Arithmetic.signed(bits, width) : bits);
+  }
+
+  void build(BitBuild build) {
+    BigInteger gathered = BigInteger.ZERO;
+    int position = 0;
+    for (BitLayout.Segment segment : pattern.segments()) {
+      Value item = activation.expressions().value(segment.item());
+      BigInteger bits =
+          item instanceof Bytes array
+              ? number(array)
+              : swapped(((Value.Numeric) item).value(), segment);
+      int below = msb ? Byte.SIZE * pattern.bytes() - position - segment.width() : position;
+      gathered = gathered.or(bits.shiftLeft(below));
+      position += segment.width();
+    }
+    Bytes stream = inOrder(Bytes.of(gathered, pattern.bytes()));
+    if (build.raw() && build.target() instanceof Place.Memory start) {
+      activation.interpreter().memory().write(address(start.address()), stream);
+    } else {
+      boolean word = build.target().type() instanceof Type.Word;
+      activation.store().write(build.target(), word ? new Value.Numeric(gathered) : stream);
+    }
+  }
+
+  private BigInteger address(Expr pointer) {
+    return activation.store().validAddress(pointer, pattern.bytes(), activation.site().span());
+  }
+
+  /** Between the bytes of the stream and those of a little-endian number. */
+  private Bytes inOrder(Bytes bytes) {
+    return msb ? bytes.reversed() : bytes;
+  }
+
+  private BigInteger number(Bytes part) {
+    return inOrder(part)
+        .number()
+        .orElseThrow(() -> activation.stop(Code.NO_VALUE, "a segment is read, but has no value"));
+  }
+
+  /** The segment's low bits, with their bytes reversed if it is {@code little}. */
+  private BigInteger swapped(BigInteger bits, BitLayout.Segment segment) {
+    return segment.little() && msb
+        ? Bytes.of(bits, segment.width() / Byte.SIZE).reversed().number().orElseThrow()
+        : Arithmetic.unsigned(bits, segment.width());
+  }
+}
