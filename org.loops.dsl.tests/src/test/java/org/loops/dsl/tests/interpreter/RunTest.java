@@ -40,7 +40,7 @@ class RunTest {
     "partly, hex:07??",
     "increment hex:ff00aa, [p] = hex:0001aa",
     "guarded 0, 0",
-    "first_zero hex:0100, 1"
+    "first_zero hex:0100, 1|[p] = hex:0100"
   })
   void printsTheResults(String call, String lines) {
     assertThat(run("results.jazz", call))
