@@ -1,5 +1,6 @@
 package org.loops.dsl.tests;
 
+import static com.google.common.truth.Truth.assertThat;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -7,8 +8,10 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodReference;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +64,18 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("org.eclipse.emf..")
         .check(COMPILER);
+  }
+
+  /** One such reference keeps all of EMF out of the class-data archive, and slows every start. */
+  @Test
+  void noMethodReferenceNamesTheSyntaxTree() {
+    assertThat(
+            COMPILER.stream()
+                .flatMap(each -> each.getMethodReferencesFromSelf().stream())
+                .filter(reference -> reference.getTargetOwner().isAssignableTo(EObject.class))
+                .map(JavaMethodReference::getDescription)
+                .toList())
+        .isEmpty();
   }
 
   /** Xtext generates such fields for the syntax. */

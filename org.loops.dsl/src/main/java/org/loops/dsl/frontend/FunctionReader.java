@@ -240,7 +240,8 @@ final class FunctionReader {
   }
 
   private List<Function.Result> returned() {
-    List<Expression> values = ending.<List<Expression>>map(ReturnStep::getValues).orElse(List.of());
+    List<Expression> values =
+        ending.<List<Expression>>map(step -> step.getValues()).orElse(List.of());
     if (values.size() != results.size()) {
       ending.ifPresent(walk.names::sweep);
       if (ending.isEmpty() && hasMisplacedReturn(definition.getBody())) {

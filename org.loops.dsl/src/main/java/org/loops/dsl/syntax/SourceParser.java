@@ -41,6 +41,14 @@ public final class SourceParser {
     this.reporter = reporter;
   }
 
+  /**
+   * Loads the grammar ahead of time. No other thread may use EMF meanwhile: its classes initialise
+   * in cycles.
+   */
+  public static void prepare() {
+    parse(new SourceFile("", "fn f() {}"), new Reporter());
+  }
+
   /** Bytes that are not UTF-8 are harmless in a comment, and an error anywhere else. */
   public static SourceFile decode(String name, byte[] saved) {
     if (saved.length > Limits.FILE_BYTES) {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.PassFailure;
+import org.loops.dsl.syntax.SourceParser;
 import picocli.CommandLine;
 import picocli.CommandLine.IHelpSectionRenderer;
 import picocli.CommandLine.Model.UsageMessageSpec;
@@ -20,12 +21,22 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] arguments) {
-    System.exit(run(List.of(arguments), Terminal.ofProcess()));
+  /** Loading the grammar and declaring the options are most of a short run, so each gets a core. */
+  public static void main(String[] arguments) throws InterruptedException {
+    Thread grammar = new Thread(SourceParser::prepare);
+    grammar.start();
+    Terminal terminal = Terminal.ofProcess();
+    CommandLine loopc = commandLine(terminal);
+    grammar.join();
+    System.exit(run(loopc, List.of(arguments), terminal));
   }
 
   public static int run(List<String> arguments, Terminal terminal) {
-    int status = commandLine(terminal).execute(arguments.toArray(String[]::new));
+    return run(commandLine(terminal), arguments, terminal);
+  }
+
+  private static int run(CommandLine loopc, List<String> arguments, Terminal terminal) {
+    int status = loopc.execute(arguments.toArray(String[]::new));
     if (terminal.out().checkError() && status == DONE) {
       terminal.error("cannot write to standard output");
       return REFUSED;
