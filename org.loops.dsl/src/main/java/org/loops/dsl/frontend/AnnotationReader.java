@@ -2,15 +2,20 @@ package org.loops.dsl.frontend;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
 import org.loops.dsl.syntax.ast.AnnotationList;
+import org.loops.dsl.syntax.ast.Call;
 import org.loops.dsl.syntax.ast.CountedStep;
 import org.loops.dsl.syntax.ast.EachStep;
 import org.loops.dsl.syntax.ast.Entry;
@@ -156,7 +161,30 @@ final class AnnotationReader {
     }
     return value instanceof NumberLiteral
         ? new Annotations.Count(Literals.number(walk.span(value)))
-        : new Annotations.Verbatim(walk.span(value).text());
+        : verbatim(value);
+  }
+
+  /**
+   * The text of an expression for another tool. The program keeps no params, so their values go in.
+   */
+  private Annotations.Value verbatim(Expression expression) {
+    Span whole = walk.span(expression);
+    StringBuilder text = new StringBuilder();
+    int done = whole.start();
+    for (Iterator<EObject> nodes = expression.eAllContents(); nodes.hasNext(); ) {
+      if (nodes.next() instanceof Name name
+          && walk.names.isValue(name)
+          && !(name.eContainer() instanceof Call call && call.getCallee() == name)) {
+        Expr value = walk.names.value(name);
+        if (!(value instanceof Place)) {
+          String literal = Globals.spelled(value);
+          text.append(whole.file().text(), done, walk.span(name).start())
+              .append(literal.startsWith("-") ? "(" + literal + ")" : literal);
+          done = walk.span(name).end();
+        }
+      }
+    }
+    return new Annotations.Verbatim(text.append(whole.file().text(), done, whole.end()).toString());
   }
 
   private Annotations.Value group(

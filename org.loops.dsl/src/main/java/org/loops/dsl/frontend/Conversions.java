@@ -12,6 +12,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.Limits;
 import org.loops.dsl.syntax.ast.Cast;
 
 /**
@@ -94,10 +95,16 @@ final class Conversions {
     return step(new Expr.Convert(integer, word, false));
   }
 
-  /** Folds a node over constants. One that has no value stays: its code may never be reached. */
+  /**
+   * Folds a node over constants. One that is huge or has no value stays: its code may never be
+   * reached.
+   */
   static Expr step(Expr node) {
     try {
-      return Folding.step(node);
+      Expr folded = Folding.step(node);
+      return folded instanceof Expr.Constant known && known.value().bitLength() > Limits.PARAM_BITS
+          ? node
+          : folded;
     } catch (Arithmetic.Undefined undefined) {
       return node;
     }

@@ -28,7 +28,7 @@ final class ElementReads {
     }
 
     Outcomes negatedIf(boolean negate) {
-      return negate ? new Outcomes(ifFalse, ifTrue) : this;
+      return negate ? new Outcomes(/* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue) : this;
     }
   }
 

@@ -59,10 +59,7 @@ final class FunctionReader {
     String name = walk.names.qualified(definition.getName());
     Optional<Function> function =
         walk.flawless(
-            () ->
-                walk.names.inBlock(
-                    walk.span(definition),
-                    () -> function(name, walk.annotations.read(annotations))));
+            () -> walk.names.inBlock(walk.span(definition), () -> function(name, annotations)));
     Optional<Diagnostic> obstacle = walk.statements.takeObstacle();
     if (kind == Function.Kind.EXPORT && obstacle.isPresent()) {
       walk.report(obstacle.get());
@@ -106,8 +103,9 @@ final class FunctionReader {
         + (outputs.isEmpty() ? "" : " -> " + outputs);
   }
 
-  private Function function(String name, Annotations annotations) {
+  private Function function(String name, List<AnnotationList> written) {
     declareParameters();
+    Annotations annotations = walk.annotations.read(written);
     for (ResultType result : definition.getResults()) {
       results.add(passed(result.getStorage(), result.getType(), result.getAnnotations(), "result"));
     }
@@ -203,9 +201,7 @@ final class FunctionReader {
     boolean array = known.type() instanceof Type.Array;
     if (known.storage() != Storage.REG && known.storage() != Storage.REG_PTR) {
       String message =
-          "only an inline function can have a `%s` %s"
-              .formatted(known.storage(), role)
-              .replace("a `i", "an `i");
+          "a %s can be `%s` only in an inline function".formatted(role, known.storage());
       walk.report(
           walk.error(Code.BAD_SIGNATURE, storage, message)
               .cure(array ? "pass the array as a `reg ptr`" : "pass it as a `reg` word"));

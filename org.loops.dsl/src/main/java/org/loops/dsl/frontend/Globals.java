@@ -130,6 +130,21 @@ final class Globals {
             : error.label(read.get(0).declaration(), "`%s` is not a param".formatted(read.get(0))));
   }
 
+  /** The number that a constant stands for, which for an {@code si} word may be negative. */
+  static BigInteger number(Expr.Constant constant) {
+    return Arithmetic.read(
+        constant.value(),
+        constant.type(),
+        constant.type() instanceof Type.Word word && word.isSigned());
+  }
+
+  /** The value of a param as a literal. */
+  static String spelled(Expr value) {
+    return value instanceof Expr.Constant constant
+        ? number(constant).toString()
+        : String.valueOf(((Expr.Truth) value).value());
+  }
+
   /** The value, if the front end can tell it. */
   static Optional<Expr.Constant> known(Expr value) {
     try {

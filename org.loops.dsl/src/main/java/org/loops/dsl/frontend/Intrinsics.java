@@ -153,18 +153,18 @@ final class Intrinsics {
                   "`#%s` does not come in this size".formatted(wrong.family().name()))
               .cure("there is " + sizes));
     }
-    Stream<String> known =
-        Stream.of(
-                Primitives.Use.names(),
-                InstructionSet.families().stream().map(Family::name),
-                InstructionSet.all().stream().map(Instruction::name))
-            .flatMap(names -> names);
+
     Diagnostic error =
         walk.error(Code.UNKNOWN_INTRINSIC, name, "there is no intrinsic " + nameOf(call));
-    throw new Refusal(
-        resolved.size() > UnknownNames.GUESSES * 5
-            ? error
-            : NearMiss.suggest(error, name.getText(), known));
+    throw new Refusal(walk.nearMiss.suggest(error, name.getText(), Intrinsics::names));
+  }
+
+  private static Stream<String> names() {
+    return Stream.of(
+            Primitives.Use.names(),
+            InstructionSet.families().stream().map(Family::name),
+            InstructionSet.all().stream().map(Instruction::name))
+        .flatMap(names -> names);
   }
 
   private Operator.Intrinsic widened(Instruction row, Cast cast) {

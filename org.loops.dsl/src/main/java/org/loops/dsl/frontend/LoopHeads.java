@@ -12,7 +12,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
@@ -99,7 +98,7 @@ final class LoopHeads {
   private Expr end(String role, Expression written, Place.Var counter, boolean unrolled) {
     Typed value = walk.expressions.typed(written);
     if (counter.type() instanceof Type.Word word) {
-      Optional<BigInteger> number = Globals.known(value.expr()).map(LoopHeads::number);
+      Optional<BigInteger> number = Globals.known(value.expr()).map(Globals::number);
       if (number.isPresent() && !Conversions.holds(word, number.get())) {
         String message =
             "the %s of this loop is %s, which does not fit `%s`"
@@ -123,13 +122,6 @@ final class LoopHeads {
       }
     }
     return walk.conversions.to(counter.type(), value);
-  }
-
-  private static BigInteger number(Expr.Constant constant) {
-    return Arithmetic.read(
-        constant.value(),
-        constant.type(),
-        constant.type() instanceof Type.Word word && word.isSigned());
   }
 
   private Expr step(Expression written, Place.Var counter) {

@@ -3,7 +3,6 @@ package org.loops.dsl.frontend;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +78,7 @@ final class Names {
   void inNamespace(Namespace namespace, Runnable work) {
     Name name = namespace.getName();
     Symbol symbol =
-        topLevel(Symbol.Kind.NAMESPACE, name, "namespace " + qualified(name), Optional.empty());
+        topLevel(Symbol.Kind.NAMESPACE, name, "namespace " + name.getText(), Optional.empty());
     Symbol first = namespaces.putIfAbsent(symbol.qualifiedName(), symbol);
     if (first != null) {
       walk.index.use(symbol.declaration(), first);
@@ -174,13 +173,26 @@ final class Names {
 
   /** A whole variable at this place, or the value of a param. */
   Expr value(Name name) {
-    Binding<Expr> binding = null;
-    for (Iterator<Block> outwards = blocks.iterator(); binding == null && outwards.hasNext(); ) {
-      binding = outwards.next().variables().get(name.getText());
-    }
+    Optional<Binding<Expr>> local = local(name);
     Expr value =
-        binding != null ? use(name, binding) : lookUp(values, name, UnknownNames.Sought.VALUE);
+        local.isPresent()
+            ? use(name, local.get())
+            : lookUp(values, name, UnknownNames.Sought.VALUE);
     return value instanceof Place.Var place ? place.variable().at(walk.span(name)) : value;
+  }
+
+  boolean isValue(Name name) {
+    return local(name).isPresent() || find(values, name).isPresent();
+  }
+
+  private Optional<Binding<Expr>> local(Name name) {
+    for (Block block : blocks) {
+      Binding<Expr> binding = block.variables().get(name.getText());
+      if (binding != null) {
+        return Optional.of(binding);
+      }
+    }
+    return Optional.empty();
   }
 
   Types.Named type(Name name) {
@@ -191,12 +203,20 @@ final class Names {
     return lookUp(functions, name, UnknownNames.Sought.FUNCTION);
   }
 
-  private <T> T lookUp(Map<String, Binding<T>> table, Name name, UnknownNames.Sought sought) {
+  private <T> Optional<Binding<T>> find(Map<String, Binding<T>> table, Name name) {
     for (Opening opening : openings) {
       Binding<T> binding = table.get(opening.prefix() + name.getText());
       if (binding != null && binding.serial() >= opening.firstSerial()) {
-        return use(name, binding);
+        return Optional.of(binding);
       }
+    }
+    return Optional.empty();
+  }
+
+  private <T> T lookUp(Map<String, Binding<T>> table, Name name, UnknownNames.Sought sought) {
+    Optional<Binding<T>> found = find(table, name);
+    if (found.isPresent()) {
+      return use(name, found.get());
     }
     Stream<String> locals =
         sought == UnknownNames.Sought.VALUE

@@ -2,6 +2,7 @@ package org.loops.dsl.frontend;
 
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
@@ -10,15 +11,24 @@ import org.loops.dsl.diagnostics.Fix;
 final class NearMiss {
   private static final int LONGEST = 100;
 
-  private NearMiss() {}
+  /** Each guess looks at every name, so a file of nothing but mistakes gets only so many. */
+  private static final int GUESSES = 100;
+
+  private int guesses;
+
+  boolean isExhausted() {
+    return guesses >= GUESSES;
+  }
 
   /** Adds a cure, and a fix that replaces the error's span, if some known name is close. */
-  static Diagnostic suggest(Diagnostic error, String written, Stream<String> known) {
-    if (written.length() > LONGEST) {
+  Diagnostic suggest(Diagnostic error, String written, Supplier<Stream<String>> known) {
+    if (isExhausted() || written.length() > LONGEST) {
       return error;
     }
+    guesses++;
     int tolerance = Math.min(3, Math.max(written.length() / 3, written.length() > 1 ? 1 : 0));
     return known
+        .get()
         .filter(name -> distance(written, name, tolerance) <= tolerance)
         .min(Comparator.comparingInt(name -> distance(written, name, tolerance)))
         .map(

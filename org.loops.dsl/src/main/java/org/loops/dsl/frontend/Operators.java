@@ -1,11 +1,12 @@
 package org.loops.dsl.frontend;
 
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -20,13 +21,9 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
  * come from the operands, and for a shift from the left operand alone.
  */
 final class Operators {
-  private static final Map<String, BinaryOp> BY_SYMBOL = new HashMap<>();
-
-  static {
-    for (BinaryOp op : BinaryOp.values()) {
-      BY_SYMBOL.put(op.symbol(), op);
-    }
-  }
+  private static final Map<String, BinaryOp> BY_SYMBOL =
+      Stream.of(BinaryOp.values())
+          .collect(Collectors.toUnmodifiableMap(BinaryOp::symbol, op -> op));
 
   private static final Set<BinaryOp> ON_LANES =
       EnumSet.of(

@@ -9,13 +9,13 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.Limits;
 import org.loops.dsl.syntax.ast.AnnotatedItem;
 import org.loops.dsl.syntax.ast.AnnotationList;
 import org.loops.dsl.syntax.ast.Exec;
@@ -109,7 +109,7 @@ final class TopLevel {
     String name = param.getName().getText();
     String detail =
         value
-            .map(known -> "param " + known.type() + " " + name + " = " + shown(known))
+            .map(known -> "param " + known.type() + " " + name + " = " + Globals.spelled(known))
             .orElse("param " + name);
     walk.names.declareValue(Symbol.Kind.PARAM, param.getName(), detail, value);
   }
@@ -123,17 +123,11 @@ final class TopLevel {
     }
     Typed value =
         new Typed(walk.expressions.as(type, param.getValue()), walk.span(param.getValue()));
-    return Folding.narrowed(Globals.folded(value, "the value of a param"), type);
-  }
-
-  private static String shown(Expr value) {
-    return value instanceof Expr.Constant number
-        ? Arithmetic.read(
-                number.value(),
-                number.type(),
-                number.type() instanceof Type.Word word && word.isSigned())
-            .toString()
-        : String.valueOf(((Expr.Truth) value).value());
+    Expr known = Folding.narrowed(Globals.folded(value, "the value of a param"), type);
+    if (known instanceof Expr.Constant number && number.value().bitLength() > Limits.PARAM_BITS) {
+      throw new Refusal(Limits.exceeded(value.span(), "this param", Limits.PARAM_BITS, "bits"));
+    }
+    return known;
   }
 
   private void global(GlobalDefinition global, Annotations annotations) {

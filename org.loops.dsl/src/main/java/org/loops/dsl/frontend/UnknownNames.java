@@ -17,8 +17,6 @@ import org.loops.dsl.syntax.ast.Name;
 
 /** Reports a name that nothing declares, once in each item, with a guess at what was meant. */
 final class UnknownNames {
-  /** Each guess looks at every name, so a file of nothing but mistakes gets only so many. */
-  static final int GUESSES = 100;
 
   /** What a name was taken for. */
   enum Sought {
@@ -64,12 +62,13 @@ final class UnknownNames {
     }
     Diagnostic error =
         walk.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(sought.noun, text));
-    if (reported.size() > GUESSES) {
+    if (walk.nearMiss.isExhausted()) {
       return new Refusal(error);
     }
     Optional<Diagnostic> certain =
         sought == Sought.FUNCTION ? notYetDefined(name, item) : swallowedLetter(error);
-    return new Refusal(certain.orElseGet(() -> NearMiss.suggest(error, text, known)));
+    Diagnostic guessed = walk.nearMiss.suggest(error, text, () -> known);
+    return new Refusal(certain.orElse(guessed));
   }
 
   private Optional<Diagnostic> notYetDefined(Name name, EObject caller) {

@@ -57,7 +57,7 @@ class JasminFormatter extends AbstractFormatter2 {
       for (part : gap.parts) {
         if (part instanceof IComment) {
           if (!atStart) {
-            out.append(if(space.contains('\n')) newLine(space, mayBeBlank, innerIndent(after)) else beforeComment(space))
+            out.append(if(space.contains('\n')) newLine(space, mayBeBlank, innerIndent(after)) else aligned(space))
           }
           out.append(if(part.text.startsWith('//')) part.text.stripTrailing else part.text)
           atStart = false
@@ -79,6 +79,8 @@ class JasminFormatter extends AbstractFormatter2 {
       val keepsBreak = space.contains('\n') && (commented || wanted != Gap.SAME_LINE)
       if (keepsBreak || wanted == Gap.NEW_LINE) {
         newLine(space, mayBeBlank && !token.closesBlock, indentOf(token))
+      } else if (wanted == Gap.AS_WRITTEN) {
+        aligned(space)
       } else if (wanted == Gap.NOTHING && !commented) {
         ''
       } else {
@@ -86,8 +88,8 @@ class JasminFormatter extends AbstractFormatter2 {
       }
     }
 
-    /** Comments at the ends of lines are often aligned by hand. */
-    private static def String beforeComment(String space) {
+    /** Keeps columns that were aligned by hand. */
+    private static def String aligned(String space) {
       if(space.empty || space.contains('\t')) ' ' else space
     }
 

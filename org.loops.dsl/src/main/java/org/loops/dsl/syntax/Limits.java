@@ -19,7 +19,10 @@ public final class Limits {
   public static final int OPERANDS = 4096;
 
   /** Characters of a name, with the namespaces around it. */
-  public static final int NAME_LENGTH = 4096;
+  public static final int NAME_LENGTH = 1024;
+
+  /** Values that the front end keeps. On the way to one, an integer may be larger. */
+  public static final int PARAM_BITS = 4096;
 
   /** The formatter works on Xtext's node model, which takes far more memory than the tree. */
   public static final int FORMATTED_TOKENS = 250_000;

@@ -2,8 +2,8 @@ package org.loops.dsl.syntax;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,10 +32,13 @@ public final class SourceParser {
       Set.of("fn", "export", "param", "require", "from", "namespace", "type");
 
   private final Reporter reporter;
-  private final Map<EObject, Span> spans = new IdentityHashMap<>();
+  private final Map<EObject, Span> spans = new HashMap<>();
   private final List<Item> items = new ArrayList<>();
   private final List<Span> damaged = new ArrayList<>();
   private final Set<String> lostWords = new HashSet<>();
+
+  /** Whether an error took the rest of the file with it, and so the closing braces too. */
+  private boolean cutToEnd;
 
   private SourceParser(Reporter reporter) {
     this.reporter = reporter;
@@ -111,7 +114,9 @@ public final class SourceParser {
       if (readAgain > Limits.TOKENS / 2) {
         throw new Refusal(error.diagnostic());
       }
-      reporter.report(error.diagnostic());
+      if (!cutToEnd) {
+        reporter.report(error.diagnostic());
+      }
       mend(tokens, failure, error);
     }
   }
@@ -125,6 +130,7 @@ public final class SourceParser {
       tokens.insert(failure.start(), "}");
     } else {
       int end = endOfUnit(tokens, failure);
+      cutToEnd = end == tokens.size();
       for (int at = failure.start(); at < end; at++) {
         lostWords.add(tokens.text(at));
       }

@@ -14,8 +14,10 @@ import org.loops.dsl.syntax.ast.AstPackage
 import org.loops.dsl.syntax.ast.BitPattern
 import org.loops.dsl.syntax.ast.Body
 import org.loops.dsl.syntax.ast.Call
+import org.loops.dsl.syntax.ast.CallStep
 import org.loops.dsl.syntax.ast.Cast
 import org.loops.dsl.syntax.ast.Choice
+import org.loops.dsl.syntax.ast.Declaration
 import org.loops.dsl.syntax.ast.Exec
 import org.loops.dsl.syntax.ast.FunctionDefinition
 import org.loops.dsl.syntax.ast.IntrinsicCall
@@ -38,7 +40,8 @@ package class Spacing {
     NOTHING,
     SPACE,
     SAME_LINE,
-    NEW_LINE
+    NEW_LINE,
+    AS_WRITTEN
   }
 
   static def Gap between(ISemanticRegion before, ISemanticRegion after) {
@@ -48,7 +51,7 @@ package class Spacing {
       val block = (if(before.opensBlock) before else after).semanticElement
       if(staysOnOneLine(block, before)) Gap.SPACE else Gap.NEW_LINE
     } else if (after.startsListedUnit) {
-      Gap.NEW_LINE
+      if(before.text == ';' && after.outermostUnit.mayShareLine(after)) Gap.AS_WRITTEN else Gap.NEW_LINE
     } else if (after.opensBlock || after.text == 'else' || before.text == 'else' ||
       (after.text == 'fn' && before.semanticElement === after.semanticElement)) {
       Gap.SAME_LINE
@@ -91,6 +94,13 @@ package class Spacing {
       node = node.eContainer
     }
     unit
+  }
+
+  /** Cryptographic code often sets short statements side by side, in columns. */
+  private static def boolean mayShareLine(EObject unit, ISemanticRegion token) {
+    val brace = token.textRegionAccess.regionForEObject(unit.eContainer).previousHiddenRegion.nextSemanticRegion
+    val simple = unit instanceof Assignment || unit instanceof CallStep || unit instanceof Declaration
+    simple && brace.nextHiddenRegion.text.contains('\n')
   }
 
   /** An inner block of one statement without a block of its own, written on one line. */

@@ -20,6 +20,7 @@ import org.loops.dsl.syntax.ast.AstFactory;
 import org.loops.dsl.syntax.ast.Chain;
 import org.loops.dsl.syntax.ast.CountedStep;
 import org.loops.dsl.syntax.ast.EachStep;
+import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.parser.antlr.internal.InternalJasminParser;
 import org.loops.dsl.syntax.services.JasminGrammarAccess;
 
@@ -217,6 +218,9 @@ final class TreeBuilder extends InternalJasminParser {
     spans.put(node, span);
     if (node instanceof Chain chain && chain.getOperands().size() >= Limits.OPERANDS) {
       throw new Refusal(Limits.exceeded(span, "this expression", Limits.OPERANDS, "operands"));
+    }
+    if (node instanceof Name name && name.getText().length() > Limits.NAME_LENGTH) {
+      throw new Refusal(Limits.exceeded(span, "this name", Limits.NAME_LENGTH, "characters"));
     }
     if (node instanceof CountedStep || node instanceof EachStep) {
       SpillClauses.recognise(node, spans);
