@@ -1,6 +1,8 @@
 package org.loops.dsl.machine;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Function;
 
@@ -19,6 +21,18 @@ public record MachineFunction(Function source, List<Block> blocks, Frame frame, 
 
   public Stream<MachineInstruction> instructions() {
     return blocks.stream().flatMap(block -> block.instructions().stream());
+  }
+
+  public Set<String> callees() {
+    Set<String> callees = new LinkedHashSet<>();
+    for (Block block : blocks) {
+      for (MachineInstruction instruction : block.instructions()) {
+        if (instruction.opcode() instanceof Opcode.Call call) {
+          callees.add(call.callee());
+        }
+      }
+    }
+    return callees;
   }
 
   public MachineFunction withBlocks(List<Block> others) {

@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.x86.isa.Form;
@@ -82,24 +83,35 @@ public record MachineInstruction(
     return false;
   }
 
-  /** Visits each value or register that is read, those in addresses included. */
-  public void forEachRead(Consumer<Operand> action) {
-    for (Operand input : inputs) {
-      if (input instanceof Value || input instanceof Operand.Physical) {
-        action.accept(input);
+  /** Visits each value that is read, those in addresses included. */
+  public void forEachValueRead(Consumer<Value> action) {
+    for (int index = 0; index < inputs.size(); index++) {
+      if (inputs.get(index) instanceof Value value) {
+        action.accept(value);
+      } else {
+        forEachInAddress(inputs.get(index), action);
       }
-      forEachInAddress(input, action);
     }
-    for (Operand output : outputs) {
-      forEachInAddress(output, action);
+    for (int index = 0; index < outputs.size(); index++) {
+      forEachInAddress(outputs.get(index), action);
     }
   }
 
-  private static void forEachInAddress(Operand operand, Consumer<Operand> action) {
+  private static void forEachInAddress(Operand operand, Consumer<Value> action) {
     if (operand instanceof Operand.Memory memory) {
-      memory.base().ifPresent(action);
-      memory.index().ifPresent(action);
+      if (memory.base().orElse(memory) instanceof Value base) {
+        action.accept(base);
+      }
+      if (memory.index().orElse(memory) instanceof Value index) {
+        action.accept(index);
+      }
     }
+  }
+
+  /** Changes each operand, and each register in an address. */
+  public MachineInstruction mapRegisters(UnaryOperator<Operand> change) {
+    UnaryOperator<Operand> deep = operand -> operand instanceof Operand.Memory memory ? memory.mapRegisters(change) : change.apply(operand);
+    return with(outputs.stream().map(deep).toList(), inputs.stream().map(deep).toList());
   }
 
   public MachineInstruction with(List<Operand> newOutputs, List<Operand> newInputs) {

@@ -38,6 +38,11 @@ public final class Value implements Operand {
     return variable;
   }
 
+  /** Whether both hold what the source calls one variable. */
+  public boolean isLifeOfSameAs(Operand other) {
+    return other instanceof Value value && variable.isPresent() && value.variable.filter(variable.get()::isLifeOfSameAs).isPresent();
+  }
+
   @Override
   public String toString() {
     return variable.map(Variable::name).orElse("") + "%" + id;

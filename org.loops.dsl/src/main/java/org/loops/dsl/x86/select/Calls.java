@@ -73,8 +73,8 @@ final class Calls {
     return verdicts;
   }
 
-  /** For a function that ends in an endless loop, any verdicts are right. */
-  List<Verdict> neverReturned(Function function) {
+  /** Stands in for the verdicts of a callee that has an error. */
+ private static List<Verdict> anyVerdicts(Function function) {
     return Collections.nCopies(function.results().size(), new Verdict.Known(false));
   }
 
@@ -126,7 +126,7 @@ final class Calls {
     }
     code.emit(new Opcode.Call(call.callee()), outputs, arguments);
     code.overwrite(callee.map(Selection.Selected::flagsWritten).orElse(Set.of()));
-    Iterator<Verdict> verdicts = callee.map(Selection.Selected::results).orElse(neverReturned(function)).iterator();
+    Iterator<Verdict> verdicts = callee.map(Selection.Selected::results).orElse(anyVerdicts(function)).iterator();
     for (Place target : call.targets()) {
       if (target.type() instanceof Type.Bool) {
         code.bools().set(target, verdicts.next());

@@ -137,7 +137,7 @@ final class Scalars {
       moves.move(result, ((Verdict.Known) verdict).value() ? then : otherwise, bits, Opcode.Reason.WRITTEN);
       return;
     }
-    boolean mirrored = then instanceof Value value && (!(otherwise instanceof Value) || (isSameVariable(result, value) && !isSameVariable(result, otherwise)));
+    boolean mirrored = then instanceof Value value && (!(otherwise instanceof Value) || (result.isLifeOfSameAs(value) && !result.isLifeOfSameAs(otherwise)));
     Operand moved = mirrored ? otherwise : then;
     Value kept = moves.inRegister(mirrored ? then : otherwise, bits);
     if (moved instanceof Operand.Immediate || bits == 8) {
@@ -146,14 +146,6 @@ final class Scalars {
     int width = moved instanceof Operand.Memory ? bits : bits == 8 ? 32 : code.comfortable(bits);
     Operand test = new Operand.Test(mirrored ? tested.condition().negated() : tested.condition());
     code.emit(code.row("CMOVcc", width), result, test, moved, kept);
-  }
-
-  /** Whether both are lives of what the source calls one variable. */
-  private static boolean isSameVariable(Value one, Operand other) {
-    return other instanceof Value value
-        && one.variable().isPresent()
-        && value.variable().isPresent()
-        && one.variable().get().isLifeOfSameAs(value.variable().get());
   }
 
   private void binary(Value result, Expr.Binary node) {
@@ -188,7 +180,7 @@ final class Scalars {
             && code.bools().isEmpty()
             && Words.isOperand(node.right())
             && node.left() instanceof Place.Var left
-            && isSameVariable(result, words.place(left));
+            && result.isLifeOfSameAs(words.place(left));
     Optional<Operand.Memory> address = literal ? Optional.empty() : words.addresses().direct(node, bits);
     address.ifPresent(sum -> code.emit(code.row("LEA", Math.max(bits, 32)), result, sum));
     return address.isPresent();

@@ -59,7 +59,7 @@ final class Statements {
     code.bools().retain(liveness.atEntry());
     block(function.body());
     code.at(function.site());
-    List<Verdict> results = code.isReachable() ? calls.leave(function) : calls.neverReturned(function);
+    List<Verdict> results = calls.leave(function);
     MachineFunction selected = new MachineFunction(function, code.finish(), code.frame(), false);
     return calls.allSelected()
         ? Optional.of(new Selection.Selected(selected, boolParameters, results, code.flagsWritten()))
@@ -212,7 +212,9 @@ final class Statements {
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
     }
-    code.branch(verdict, holds, fails);
+    boolean endless = statement instanceof Statement.While && verdict.equals(new Verdict.Known(true));
+    // Even `while (true)` keeps its way out, so that every function has a return to allocate.
+    code.branch(endless ? new Verdict.Tested(conditions.inFlags(verdict)) : verdict, holds, fails);
   }
 
   private Draft draft() {

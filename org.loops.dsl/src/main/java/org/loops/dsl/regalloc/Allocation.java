@@ -1,0 +1,55 @@
+package org.loops.dsl.regalloc;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.RegisterListener;
+import org.loops.dsl.x86.isa.CallingConvention;
+
+/** Allocates each function after those it calls. */
+public final class Allocation {
+  /**
+   * What the command line says about this pass.
+   *
+   * @param check whether the independent checker confirms each function
+   */
+  public record Options(CallingConvention convention, boolean check) {}
+
+  private Allocation() {}
+
+  public static MachineProgram allocate(MachineProgram program, Options options, Reporter reporter) {
+    return allocate(program, options, reporter, RegisterListener.NONE);
+  }
+
+  public static MachineProgram allocate(MachineProgram program, Options options, Reporter reporter, RegisterListener listener) {
+    Registers registers = new Registers(options.convention());
+    List<Procedure> prepared = program.functions().stream().map(Preparation::prepare).toList();
+    Map<String, Convention> conventions = new HashMap<>();
+    List<MachineFunction> allocated = new ArrayList<>();
+    for (Demand.Share share : Demand.share(prepared, registers, reporter)) {
+      Procedure procedure = share.procedure();
+      if (!conventions.keySet().containsAll(procedure.callees())) {
+        continue;
+      }
+      Constraints.Source constraints = new Constraints.Source(procedure.function(), registers, conventions);
+      Plan plan = Planner.plan(procedure, constraints, registers, share.allowed());
+      Walk walk = new Walk(procedure, constraints, new Chooser(plan, registers, share.allowed()), reporter, listener);
+      reporter
+          .attempt(walk::run)
+          .ifPresent(
+              blocks -> {
+                conventions.put(procedure.name(), walk.convention(blocks));
+                if (options.check()) {
+                  Checker.check(procedure.function(), blocks, conventions, options.convention());
+                }
+                allocated.add(procedure.function().withBlocks(ControlFlow.simplify(blocks)));
+              });
+    }
+    return program.withFunctions(allocated);
+  }
+}

@@ -1,0 +1,288 @@
+package org.loops.dsl.regalloc;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Port;
+import org.loops.dsl.x86.isa.Register;
+
+/**
+ * Confirms an allocation by running the code on symbols: each register holds the set of values that
+ * it is known to equal, and every instruction must find its own values in its registers. It reads
+ * only the code before and after, the instruction table and the conventions.
+ */
+public final class Checker {
+  private final MachineFunction before;
+  private final Map<String, Convention> conventions;
+  private final CallingConvention external;
+
+  /** A stand-in for what each register held on entry, which a caller may count on. */
+  private final Map<Register, Value> originals = new EnumMap<>(Register.class);
+
+  /** What is known at one place, looked up from both sides. */
+  private static final class State {
+    private final Map<Register, Set<Value>> contents = new EnumMap<>(Register.class);
+    private final Map<Value, Set<Register>> places = new HashMap<>();
+
+    State copy() {
+      State copy = new State();
+      contents.forEach((register, values) -> values.forEach(value -> copy.add(register, value)));
+      return copy;
+    }
+
+    Set<Value> in(Register register) {
+      return contents.getOrDefault(register, Set.of());
+    }
+
+    List<Register> holding(Value value) {
+      return List.copyOf(places.getOrDefault(value, Set.of()));
+    }
+
+    void add(Register register, Value value) {
+      contents.computeIfAbsent(register, key -> new HashSet<>()).add(value);
+      places.computeIfAbsent(value, key -> EnumSet.noneOf(Register.class)).add(register);
+    }
+
+    void forget(Value value) {
+      Set<Register> registers = places.remove(value);
+      if (registers != null) {
+        registers.forEach(register -> contents.get(register).remove(value));
+      }
+    }
+
+    void clear(Register register) {
+      in(register).forEach(value -> places.get(value).remove(register));
+      contents.remove(register);
+    }
+
+    /** Keeps what the other knows too, and says whether that is less than before. */
+    boolean meet(State other) {
+      boolean changed = false;
+      for (Register register : List.copyOf(contents.keySet())) {
+        List<Value> common = in(register).stream().filter(other.in(register)::contains).toList();
+        if (common.size() < in(register).size()) {
+          changed = true;
+          clear(register);
+          common.forEach(value -> add(register, value));
+        }
+      }
+      return changed;
+    }
+  }
+
+  private Checker(MachineFunction before, Map<String, Convention> conventions, CallingConvention external) {
+    this.before = before;
+    this.conventions = conventions;
+    this.external = external;
+  }
+
+  /**
+   * Throws {@link IllegalStateException} unless the allocated blocks do what the function's own do.
+   * The conventions include that of the function itself.
+   */
+  public static void check(MachineFunction before, List<Block> after, Map<String, Convention> conventions, CallingConvention external) {
+    new Checker(before, conventions, external).check(after);
+  }
+
+  private void check(List<Block> after) {
+    require(after.size() == before.blocks().size(), "the blocks differ", before.source().site());
+    State entry = new State();
+    for (Register register : Register.values()) {
+      originals.put(register, new Value(-1, register.bank(), register.bank() == Bank.VECTOR ? 256 : 64, Optional.empty()));
+      entry.add(register, originals.get(register));
+    }
+    Map<Integer, State> atStart = new HashMap<>(Map.of(0, entry));
+    TreeSet<Integer> pending = new TreeSet<>(Set.of(0));
+    int[] predecessors = ControlFlow.predecessorCounts(after);
+    List<Integer> order = ControlFlow.reversePostorder(after);
+    Map<Integer, Integer> rank = new HashMap<>();
+    order.forEach(index -> rank.put(index, rank.size()));
+    while (!pending.isEmpty()) {
+      int index = order.get(pending.pollFirst());
+      Block block = after.get(index);
+      require(block.ending().equals(before.blocks().get(index).ending()), "a block ends differently", before.source().site());
+      State state = predecessors[index] > 1 ? atStart.get(index).copy() : atStart.remove(index);
+      run(before.blocks().get(index).instructions(), block.instructions(), state);
+      for (int successor : block.successors()) {
+        State known = atStart.get(successor);
+        if (known == null) {
+          atStart.put(successor, block.successors().size() == 1 ? state : state.copy());
+        }
+        if (known == null || known.meet(state)) {
+          pending.add(rank.get(successor));
+        }
+      }
+    }
+  }
+
+  /** Copies of values move nothing, and moves of registers change no value, so they commute. */
+  private void run(List<MachineInstruction> virtual, List<MachineInstruction> real, State state) {
+    Iterator<MachineInstruction> rest = real.iterator();
+    for (MachineInstruction instruction : virtual) {
+      if (instruction.opcode() instanceof Opcode.Copy) {
+        List<Register> holders = state.holding((Value) instruction.inputs().get(0));
+        state.forget((Value) instruction.outputs().get(0));
+        holders.forEach(register -> state.add(register, (Value) instruction.outputs().get(0)));
+      } else {
+        Optional<MachineInstruction> counterpart = skipMoves(rest, state);
+        require(counterpart.filter(each -> each.opcode().equals(instruction.opcode())).isPresent(), "an instruction is missing", instruction.site());
+        requireConstraints(counterpart.orElseThrow());
+        execute(instruction, counterpart.orElseThrow(), state);
+      }
+    }
+    skipMoves(rest, state).ifPresent(extra -> require(false, "an instruction is new", extra.site()));
+  }
+
+  private static Optional<MachineInstruction> skipMoves(Iterator<MachineInstruction> rest, State state) {
+    while (rest.hasNext()) {
+      MachineInstruction next = rest.next();
+      if (next.opcode() instanceof Opcode.Copy copy) {
+        move(registers(next.outputs()), registers(next.inputs()), copy.bits(), state);
+      } else if (next.opcode() instanceof Opcode.Exchange exchange) {
+        List<Register> both = registers(next.outputs());
+        move(both, List.of(both.get(1), both.get(0)), exchange.bits(), state);
+      } else {
+        return Optional.of(next);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static void move(List<Register> to, List<Register> from, int bits, State state) {
+    List<List<Value>> moved = from.stream().map(source -> state.in(source).stream().filter(value -> value.bits() <= bits).toList()).toList();
+    for (int index = 0; index < to.size(); index++) {
+      Register target = to.get(index);
+      state.clear(target);
+      moved.get(index).forEach(value -> state.add(target, value));
+    }
+  }
+
+  private void execute(MachineInstruction virtual, MachineInstruction real, State state) {
+    for (int index = 0; index < virtual.inputs().size(); index++) {
+      requireSame(virtual.inputs().get(index), real.inputs().get(index), state, virtual.site());
+    }
+    for (int index = 0; index < virtual.outputs().size(); index++) {
+      if (!(virtual.outputs().get(index) instanceof Value)) {
+        requireSame(virtual.outputs().get(index), real.outputs().get(index), state, virtual.site());
+      }
+    }
+    Opcode opcode = virtual.opcode();
+    if (opcode instanceof Opcode.Call call) {
+      conventions.get(call.callee()).overwritten().forEach(state::clear);
+    } else if (opcode instanceof Opcode.SystemCall) {
+      Stream.of(Register.values())
+          .filter(each -> each != Register.RSP && (each.bank() != Bank.GENERAL || !external.calleeSaved().contains(each)))
+          .forEach(state::clear);
+    } else if (opcode instanceof Opcode.Return) {
+      Set<Register> overwritten = conventions.get(before.name()).overwritten();
+      originals.forEach(
+          (register, original) -> require(overwritten.contains(register) || state.in(register).contains(original), "a register is not preserved", virtual.site()));
+    }
+    for (int index = 0; index < virtual.outputs().size(); index++) {
+      if (virtual.outputs().get(index) instanceof Value value) {
+        Register register = ((Operand.Physical) real.outputs().get(index)).register();
+        require(register.bank() == value.bank() && register != Register.RSP, "a result is in the wrong kind of register", virtual.site());
+        state.forget(value);
+        if (!(opcode instanceof Opcode.Enter || opcode instanceof Opcode.Undefine)) {
+          state.clear(register);
+        }
+        state.add(register, value);
+      }
+    }
+  }
+
+  private void requireSame(Operand virtual, Operand real, State state, Site site) {
+    if (virtual instanceof Value value) {
+      require(real instanceof Operand.Physical physical && state.in(physical.register()).contains(value), "a value is not in its register", site);
+    } else if (virtual instanceof Operand.Memory wanted && real instanceof Operand.Memory found) {
+      require(wanted.mapRegisters(any -> Operand.IMPLIED).equals(found.mapRegisters(any -> Operand.IMPLIED)), "an address differs", site);
+      wanted.base().ifPresent(base -> requireSame(base, found.base().orElseThrow(), state, site));
+      wanted.index().ifPresent(index -> requireSame(index, found.index().orElseThrow(), state, site));
+    } else {
+      require(virtual.equals(real), "an operand differs", site);
+    }
+  }
+
+  private void requireConstraints(MachineInstruction real) {
+    List<Register> outputs = registers(real.outputs());
+    Site site = real.site();
+    require(outputs.size() < 2 || Set.copyOf(outputs).size() == outputs.size(), "two results share a register", site);
+    if (real.opcode() instanceof Opcode.Native known) {
+      Instruction row = known.row();
+      requireFixed(row, row.inputs(), real.inputs(), site);
+      requireFixed(row, row.outputs(), real.outputs(), site);
+      for (int index = 0; index < real.outputs().size(); index++) {
+        int tied = row.inputTiedTo(index);
+        require(tied < 0 || real.inputs().get(tied).equals(real.outputs().get(index)), "a tie is broken", site);
+      }
+      return;
+    }
+    List<Register> inputs = registers(real.inputs());
+    Convention own = conventions.get(before.name());
+    boolean exported = before.source().isExported();
+    boolean obeyed = true;
+    if (real.opcode() instanceof Opcode.Call call) {
+      Convention callee = conventions.get(call.callee());
+      obeyed = inputs.equals(callee.parameters()) && outputs.equals(callee.results());
+    } else if (real.opcode() instanceof Opcode.SystemCall) {
+      obeyed = areArguments(inputs) && areResults(outputs);
+    } else if (real.opcode() instanceof Opcode.Enter) {
+      obeyed = outputs.equals(own.parameters()) && (!exported || areArguments(outputs));
+    } else if (real.opcode() instanceof Opcode.Return) {
+      obeyed = inputs.subList(0, own.results().size()).equals(own.results()) && (!exported || areResults(inputs));
+    }
+    require(obeyed, "a convention is broken", site);
+  }
+
+  private boolean areArguments(List<Register> registers) {
+    return external.arguments(registers.stream().map(Register::bank).toList()).equals(Optional.of(registers));
+  }
+
+  private boolean areResults(List<Register> registers) {
+    return external.results(registers.stream().map(Register::bank).toList()).equals(Optional.of(registers));
+  }
+
+  private void requireFixed(Instruction row, List<Port> ports, List<Operand> operands, Site site) {
+    for (int index = 0; index < ports.size(); index++) {
+      if (operands.get(index) instanceof Operand.Physical physical) {
+        require(row.registerOf(ports.get(index)).orElse(physical.register()) == physical.register(), "a fixed register is not used", site);
+      }
+    }
+  }
+
+  private static List<Register> registers(List<Operand> operands) {
+    List<Register> registers = new ArrayList<>(2);
+    for (Operand operand : operands) {
+      if (operand instanceof Operand.Physical physical) {
+        registers.add(physical.register());
+      }
+    }
+    return registers;
+  }
+
+  private void require(boolean holds, String complaint, Site site) {
+    if (!holds) {
+      throw new IllegalStateException("wrong allocation of " + before.name() + " at " + site.span() + ": " + complaint);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package org.loops.dsl.regalloc;
+
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Value;
+
+/** Picks a register for a value among those that are free: the planned one if it can. */
+record Chooser(Plan plan, Registers registers, long allowed) {
+
+  /** Gives {@link Registers#NONE} if no register that the function may use is a candidate. */
+  int among(long candidates, Value value) {
+    long usable = candidates & allowed;
+    if (Registers.has(usable, plan.register(value))) {
+      return plan.register(value);
+    }
+    int lasting = registers.best(value.bank(), usable & ~plan.avoided(value));
+    return lasting != Registers.NONE ? lasting : registers.best(value.bank(), usable);
+  }
+
+  /** The count of {@link Demand} can fall one short in rare cases, which a caller may yet afford. */
+  int orAny(long candidates, Value value, Site site) {
+    int register = among(candidates, value);
+    if (register == Registers.NONE) {
+      register = registers.best(value.bank(), candidates);
+    }
+    if (register == Registers.NONE) {
+      throw new Refusal(
+          site.diagnostic(Code.TOO_MANY_LIVE_VALUES, "too many live values: no register is left beside those that this instruction insists on")
+              .cure("`#spill` a value that is not needed here"));
+    }
+    return register;
+  }
+}

@@ -1,0 +1,73 @@
+package org.loops.dsl.regalloc;
+
+import java.util.Arrays;
+import java.util.List;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+
+/** Which values cannot share a register: those of a bank where one is written while another is live. */
+final class Interference {
+  private static final int[] NO_NEIGHBOURS = {};
+
+  private final int[][] neighbours;
+  private final int[] degrees;
+
+  private Interference(int valueCount) {
+    neighbours = new int[valueCount][];
+    Arrays.fill(neighbours, NO_NEIGHBOURS);
+    degrees = new int[valueCount];
+  }
+
+  /** With {@code copiesShare}, a copy does not by itself keep its two sides apart. */
+  static Interference of(Procedure procedure, boolean copiesShare) {
+    Interference graph = new Interference(procedure.valueCount());
+    procedure.backwards(
+        (block, instruction, across) -> {
+          List<Operand> outputs = instruction.outputs();
+          List<Operand> equal = copiesShare && instruction.opcode() instanceof Opcode.Copy ? instruction.inputs() : List.of();
+          for (int index = 0; index < outputs.size(); index++) {
+            if (outputs.get(index) instanceof Value written) {
+              for (int place = 0; place < across.size(); place++) {
+                if (!equal.contains(across.get(place))) {
+                  graph.connect(written, across.get(place));
+                }
+              }
+              for (int earlier = 0; earlier < index; earlier++) {
+                if (outputs.get(earlier) instanceof Value other) {
+                  graph.connect(written, other);
+                }
+              }
+            }
+          }
+        });
+    return graph;
+  }
+
+  int size() {
+    return degrees.length;
+  }
+
+  /** A neighbour may be listed more than once. */
+  int degree(int value) {
+    return degrees[value];
+  }
+
+  int neighbour(int value, int index) {
+    return neighbours[value][index];
+  }
+
+  private void connect(Value one, Value other) {
+    if (one.bank() == other.bank()) {
+      append(one.id(), other.id());
+      append(other.id(), one.id());
+    }
+  }
+
+  private void append(int value, int neighbour) {
+    if (degrees[value] == neighbours[value].length) {
+      neighbours[value] = Arrays.copyOf(neighbours[value], Math.max(16, 2 * degrees[value]));
+    }
+    neighbours[value][degrees[value]++] = neighbour;
+  }
+}

@@ -1,0 +1,230 @@
+package org.loops.dsl.regalloc;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.stream.Stream;
+import org.loops.dsl.x86.isa.Bank;
+
+/**
+ * Colours the interference graph. It first joins the values that a move would otherwise connect,
+ * grants the wishes for particular registers, and then always colours the group with the fewest
+ * registers left. If joining leaves a group without a register, it tries again with less of it.
+ */
+final class Planner {
+  /** A value without a planned register is reckoned to cost this many moves. */
+  private static final double COST_OF_GAP = 3;
+
+  private static final double COST_OF_SAVING = 2;
+
+  private final Wishes wishes;
+  private final Registers registers;
+  private final Groups groups;
+  private final long[] available;
+  private final long[] avoided;
+  private final long[] wished;
+  private final int[] starts;
+  private final int[] colours;
+  private final Map<Integer, List<Wishes.Pair>> partners = new HashMap<>();
+  private final Map<Integer, List<Wishes.Place>> places = new LinkedHashMap<>();
+  private final PriorityQueue<Turn> turns = new PriorityQueue<>();
+
+  /** The registers that an export function would have to save, and does not use so far. */
+  private long unsaved;
+
+  private record Turn(int choices, int start, int group) implements Comparable<Turn> {
+    @Override
+    public int compareTo(Turn other) {
+      return choices != other.choices ? choices - other.choices : start != other.start ? start - other.start : group - other.group;
+    }
+  }
+
+  private Planner(Wishes wishes, Interference graph, Registers registers, long allowed, long unsaved) {
+    this.wishes = wishes;
+    this.registers = registers;
+    this.unsaved = unsaved;
+    groups = new Groups(graph);
+    available = new long[graph.size()];
+    avoided = new long[graph.size()];
+    wished = new long[graph.size()];
+    starts = new int[graph.size()];
+    colours = new int[graph.size()];
+    Map<Bank, Long> ofBank = new EnumMap<>(Bank.class);
+    Stream.of(Bank.values()).forEach(bank -> ofBank.put(bank, allowed & registers.firstOf(bank, registers.order(bank).length)));
+    for (int id = 0; id < graph.size(); id++) {
+      available[id] = wishes.value(id) == null ? 0 : ofBank.get(wishes.value(id).bank());
+      avoided[id] = wishes.avoided(id);
+      starts[id] = wishes.start(id);
+      colours[id] = Registers.NONE;
+    }
+    wishes.places().forEach(place -> wished[place.value().id()] |= Registers.bit(place.register()) & ~avoided[place.value().id()]);
+  }
+
+  static Plan plan(Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
+    Wishes wishes = new Wishes(procedure, constraints);
+    Interference graph = Interference.of(procedure, false);
+    long unsaved = procedure.function().source().isExported() ? Registers.mask(registers.convention().calleeSaved()) : 0;
+    Plan best = null;
+    for (Wishes.Bond weakest : List.of(Wishes.Bond.WRITTEN_COPY, Wishes.Bond.RENAMING, Wishes.Bond.TIE)) {
+      Planner planner = new Planner(wishes, graph, registers, allowed, unsaved);
+      planner.join(weakest);
+      planner.colour();
+      Plan plan = planner.result();
+      best = best == null || plan.cost() < best.cost() ? plan : best;
+      if (planner.gaps() == 0) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  private void join(Wishes.Bond weakest) {
+    for (Wishes.Bond bond : EnumSet.range(Wishes.Bond.TIE, weakest)) {
+      for (Wishes.Pair pair : wishes.pairs()) {
+        if (pair.bond() == bond) {
+          join(groups.find(pair.one().id()), groups.find(pair.other().id()), bond);
+        }
+      }
+    }
+    for (Wishes.Pair pair : wishes.pairs()) {
+      int one = groups.find(pair.one().id());
+      int other = groups.find(pair.other().id());
+      if (one != other) {
+        partners.computeIfAbsent(one, key -> new ArrayList<>(2)).add(pair);
+        partners.computeIfAbsent(other, key -> new ArrayList<>(2)).add(pair);
+      }
+    }
+    wishes.places().forEach(place -> places.computeIfAbsent(groups.find(place.value().id()), key -> new ArrayList<>(2)).add(place));
+  }
+
+  /** A copy is left in where it is the move that some register constraint needs anyway. */
+  private void join(int one, int other, Wishes.Bond bond) {
+    long bothAvoid = avoided[one] | avoided[other];
+    long eitherWishes = wished[one] | wished[other];
+    boolean atOdds = (eitherWishes & bothAvoid) != 0 || (wished[one] != 0 && wished[other] != 0 && (wished[one] & wished[other]) == 0);
+    if ((atOdds && bond != Wishes.Bond.TIE) || (available[one] & ~bothAvoid) == 0 || !groups.canMerge(one, other)) {
+      return;
+    }
+    int start = Math.min(starts[one], starts[other]);
+    int group = groups.merge(one, other);
+    avoided[group] = bothAvoid;
+    wished[group] = eitherWishes & ~bothAvoid;
+    starts[group] = start;
+  }
+
+  private void colour() {
+    record Grant(int group, int register, double weight) {}
+    List<Grant> grants = new ArrayList<>();
+    places.forEach(
+        (group, wanted) -> {
+          double[] gains = gains(group);
+          wanted.stream().mapToInt(Wishes.Place::register).distinct().forEach(register -> grants.add(new Grant(group, register, gains[register])));
+        });
+    grants.sort(Comparator.comparingDouble(grant -> -grant.weight()));
+    for (Grant grant : grants) {
+      if (colours[grant.group()] == Registers.NONE && Registers.has(choices(grant.group()), grant.register())) {
+        assign(grant.group(), grant.register());
+      }
+    }
+    for (int id = 0; id < colours.length; id++) {
+      if (wishes.value(id) != null && groups.find(id) == id) {
+        enqueue(id);
+      }
+    }
+    while (!turns.isEmpty()) {
+      int group = turns.remove().group();
+      if (colours[group] == Registers.NONE && available[group] != 0) {
+        assign(group, choose(group));
+      }
+    }
+  }
+
+  private long choices(int group) {
+    return available[group] & ~avoided[group];
+  }
+
+  private void enqueue(int group) {
+    if (colours[group] == Registers.NONE) {
+      turns.add(new Turn(Long.bitCount(choices(group)), starts[group], group));
+    }
+  }
+
+  private int choose(int group) {
+    long candidates = choices(group) != 0 ? choices(group) : available[group];
+    double[] gains = gains(group);
+    int best = Registers.NONE;
+    for (int register : registers.order(wishes.value(group).bank())) {
+      gains[register] -= Registers.has(unsaved, register) ? COST_OF_SAVING : 0;
+      if (Registers.has(candidates, register) && (best == Registers.NONE || gains[register] > gains[best])) {
+        best = register;
+      }
+    }
+    return best;
+  }
+
+  /** The moves that each register would save. A partner that may yet follow counts for less. */
+  private double[] gains(int group) {
+    double[] gains = new double[Registers.COUNT];
+    places.getOrDefault(group, List.of()).forEach(place -> gains[place.register()] += place.weight());
+    for (Wishes.Pair pair : partners.getOrDefault(group, List.of())) {
+      int partner = groups.find(pair.one().id()) == group ? groups.find(pair.other().id()) : groups.find(pair.one().id());
+      if (colours[partner] != Registers.NONE) {
+        gains[colours[partner]] += pair.weight();
+      } else {
+        for (long rest = choices(partner); rest != 0; rest &= rest - 1) {
+          gains[Long.numberOfTrailingZeros(rest)] += pair.weight() / 4;
+        }
+      }
+    }
+    return gains;
+  }
+
+  private void assign(int group, int register) {
+    colours[group] = register;
+    unsaved &= ~Registers.bit(register);
+    groups.anyNeighbour(
+        group,
+        neighbour -> {
+          boolean narrowed = Registers.has(choices(neighbour), register);
+          available[neighbour] &= ~Registers.bit(register);
+          if (narrowed) {
+            enqueue(neighbour);
+          }
+          return false;
+        });
+  }
+
+  /** The weight of the groups that will have to move somewhere in their lives. */
+  private double gaps() {
+    Map<Integer, Double> homeless = new HashMap<>();
+    for (int id = 0; id < colours.length; id++) {
+      int group = groups.find(id);
+      if (wishes.value(id) != null && (colours[group] == Registers.NONE || Registers.has(avoided[group], colours[group]))) {
+        homeless.merge(group, wishes.weight(id), Math::max);
+      }
+    }
+    return homeless.values().stream().mapToDouble(Double::doubleValue).sum();
+  }
+
+  private Plan result() {
+    int[] planned = new int[colours.length];
+    long[] shunned = new long[colours.length];
+    Arrays.setAll(planned, id -> colours[groups.find(id)]);
+    Arrays.setAll(shunned, id -> avoided[groups.find(id)]);
+    double cost = COST_OF_GAP * gaps();
+    for (Wishes.Pair pair : wishes.pairs()) {
+      cost += planned[pair.one().id()] == planned[pair.other().id()] ? 0 : pair.weight();
+    }
+    for (Wishes.Place place : wishes.places()) {
+      cost += planned[place.value().id()] == place.register() ? 0 : place.weight();
+    }
+    return new Plan(planned, shunned, cost);
+  }
+}

@@ -1,0 +1,172 @@
+package org.loops.dsl.regalloc;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Instruction;
+
+/** Changes that make a function easier to allocate, and leave its meaning alone. */
+final class Preparation {
+  /** With so many values live, no merging will help, and the interference graph would be huge. */
+  private static final int HOPELESS = 256;
+
+  private Preparation() {}
+
+  static Procedure prepare(MachineFunction selected) {
+    List<Block> blocks = splitEdges(selected.blocks());
+    int valueCount = countValues(blocks);
+    Procedure procedure = new Procedure(selected.withBlocks(blocks), blocks, valueCount, List.of());
+    Map<MachineInstruction, MachineInstruction> commuted = new IdentityHashMap<>();
+    List<MachineInstruction> secondNames = new ArrayList<>();
+    int[] fullest = {0};
+ procedure.backwards( (block, instruction, across) -> {
+ fullest[0] = Math.max(fullest[0], across.size());
+          if (shouldCommute(instruction, across)) {
+            List<Operand> inputs = new ArrayList<>(instruction.inputs());
+            Collections.swap(inputs, 0, 1);
+            commuted.put(instruction, instruction.with(instruction.outputs(), inputs));
+          } else if (instruction.opcode() instanceof Opcode.Copy copy
+              && copy.reason() != Opcode.Reason.WRITTEN
+              && across.contains((Value) instruction.inputs().get(0))) {
+            secondNames.add(instruction);
+          }
+        });
+    if (fullest[0] > HOPELESS) {
+      secondNames.clear();
+    }
+    Procedure better = procedure.withSameLiveness(each -> commuted.getOrDefault(each, each));
+    return secondNames.isEmpty() ? better : merge(better, secondNames);
+  }
+
+  /** Gives each branch into a join a block of its own, where moves can go if they are needed. */
+  private static List<Block> splitEdges(List<Block> original) {
+    int[] predecessors = ControlFlow.predecessorCounts(original);
+    List<Block> blocks = new ArrayList<>(original);
+    List<Integer> inLine = new ArrayList<>();
+    List<Integer> outOfLine = new ArrayList<>();
+    for (int index = 0; index < original.size(); index++) {
+      Block block = original.get(index);
+      int next = index + 1;
+      inLine.add(index);
+      if (block.ending() instanceof Block.Branch) {
+        blocks.set(
+            index,
+            block.retargeted(
+                target -> {
+                  if (predecessors[target] == 1) {
+                    return target;
+                  }
+                  int depth = Math.min(block.loopDepth(), original.get(target).loopDepth());
+                  (target == next ? inLine : outOfLine).add(blocks.size());
+                  blocks.add(new Block(List.of(), new Block.Jump(target), depth, false));
+                  return blocks.size() - 1;
+                }));
+      }
+    }
+    inLine.addAll(outOfLine);
+    return ControlFlow.reordered(blocks, inLine);
+  }
+
+  private static int countValues(List<Block> blocks) {
+    int count = 0;
+    for (Block block : blocks) {
+      for (MachineInstruction instruction : block.instructions()) {
+        for (Operand output : instruction.outputs()) {
+          count = output instanceof Value value ? Math.max(count, value.id() + 1) : count;
+        }
+      }
+    }
+    return count;
+  }
+
+  /** An instruction that overwrites its first operand had better overwrite the one that dies. */
+  private static boolean shouldCommute(MachineInstruction instruction, ValueSet across) {
+    if (!(instruction.opcode() instanceof Opcode.Native known
+        && known.row().is(Instruction.Trait.COMMUTATIVE)
+        && instruction.inputs().get(0) instanceof Value first
+        && instruction.inputs().get(1) instanceof Value second
+        && !across.contains(second))) {
+      return false;
+    }
+    Instruction row = known.row();
+    int last = row.outputs().size() - 1;
+    if (row.inputTiedTo(last) != 0 && !row.outputs().contains(row.inputs().get(0))) {
+      return false;
+    }
+    Operand result = instruction.outputs().get(last);
+    return across.contains(first) || (row.inputTiedTo(last) == 0 && second.isLifeOfSameAs(result) && !first.isLifeOfSameAs(result));
+  }
+
+  /**
+   * An inlined call may give a value a second name while the first is still needed. The two are one
+   * value if neither changes while the other is live.
+   */
+  private static Procedure merge(Procedure procedure, List<MachineInstruction> copies) {
+    Groups groups = new Groups(Interference.of(procedure, true));
+    Map<Integer, Value> widest = new HashMap<>();
+    for (MachineInstruction copy : copies) {
+      Value one = (Value) copy.outputs().get(0);
+      Value other = (Value) copy.inputs().get(0);
+      Value first = widest.getOrDefault(groups.find(one.id()), one);
+      Value second = widest.getOrDefault(groups.find(other.id()), other);
+      if (groups.canMerge(one.id(), other.id())) {
+        widest.put(groups.merge(one.id(), other.id()), first.bits() > second.bits() ? first : second);
+      }
+    }
+    UnaryOperator<Operand> rename = operand -> operand instanceof Value value ? widest.getOrDefault(groups.find(value.id()), value) : operand;
+    List<Block> blocks =
+        procedure.blocks().stream()
+            .map(
+                block ->
+                    block.with(
+                        block.instructions().stream()
+                            .map(each -> each.mapRegisters(rename))
+                            .filter(each -> !(each.opcode() instanceof Opcode.Copy && each.inputs().equals(each.outputs())))
+                            .toList(),
+                        block.ending()))
+            .toList();
+    return new Procedure(procedure.function(), blocks, procedure.valueCount(), List.of());
+  }
+
+  /**
+   * Makes a local function's return read these parameters too, so that they stay where they came.
+   * Each result also gets a value of its own, since each needs a register of its own.
+   */
+  static Procedure returning(Procedure procedure, List<Operand> kept) {
+    List<Block> blocks = new ArrayList<>();
+    int valueCount = procedure.valueCount();
+    for (Block block : procedure.blocks()) {
+      if (!(block.ending() instanceof Block.Leave)) {
+        blocks.add(block);
+        continue;
+      }
+      List<MachineInstruction> instructions = new ArrayList<>(block.instructions());
+      MachineInstruction leave = instructions.remove(instructions.size() - 1);
+      List<Operand> inputs = new ArrayList<>();
+      for (Operand input : leave.inputs()) {
+        Value result = (Value) input;
+        if (inputs.contains(result) || kept.contains(result)) {
+          result = new Value(valueCount++, result.bank(), result.bits(), result.variable());
+          instructions.add(MachineInstruction.copy(result, input, result.bits(), Opcode.Reason.ADDED, leave.site()));
+        }
+        inputs.add(result);
+      }
+      inputs.addAll(kept);
+      instructions.add(leave.with(List.of(), inputs));
+      blocks.add(block.with(instructions, block.ending()));
+    }
+    boolean changed = !kept.isEmpty() || valueCount > procedure.valueCount();
+    return changed ? new Procedure(procedure.function(), blocks, valueCount, kept) : procedure;
+  }
+}

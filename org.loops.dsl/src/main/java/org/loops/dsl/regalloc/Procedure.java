@@ -1,0 +1,147 @@
+package org.loops.dsl.regalloc;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+
+/** The code that is allocated in the place of a function, with its liveness. */
+final class Procedure {
+  /** Sees an instruction, with the values that are live across it and that it does not write. */
+  interface Visitor {
+    void visit(Block block, MachineInstruction instruction, ValueSet across);
+  }
+
+  private final MachineFunction function;
+  private final List<Block> blocks;
+  private final int valueCount;
+  private final List<Integer> order;
+  private final List<List<Value>> liveIn;
+  private final List<Operand> kept;
+  private final Set<String> callees;
+
+  /**
+   * Works out the liveness.
+   *
+   * @param function what the result is checked against, with the same blocks
+   * @param kept the parameters that callers still need, which are the last inputs of the return
+   */
+  Procedure(MachineFunction function, List<Block> blocks, int valueCount, List<Operand> kept) {
+    this.function = function;
+    this.blocks = blocks;
+    this.valueCount = valueCount;
+    this.kept = kept;
+    this.callees = function.callees();
+    this.order = ControlFlow.reversePostorder(blocks);
+    this.liveIn = new ArrayList<>(Collections.nCopies(blocks.size(), List.of()));
+    boolean loops = blocks.stream().anyMatch(block -> block.loopDepth() > 0);
+    ValueSet live = new ValueSet(valueCount);
+    for (boolean again = true; again; ) {
+      again = false;
+      for (int place = order.size() - 1; place >= 0; place--) {
+        int index = order.get(place);
+        backwards(index, live, (block, instruction, across) -> {});
+        if (live.size() > liveIn.get(index).size()) {
+          liveIn.set(index, live.toList());
+          again = loops;
+        }
+      }
+    }
+    if (!liveIn.get(0).isEmpty()) {
+      throw new IllegalStateException(liveIn.get(0) + " are live before " + function.name() + " starts");
+    }
+  }
+
+  private Procedure(Procedure other, List<Block> blocks) {
+    this.function = other.function.withBlocks(blocks);
+    this.blocks = blocks;
+    this.valueCount = other.valueCount;
+    this.kept = other.kept;
+    this.callees = other.callees;
+    this.order = other.order;
+    this.liveIn = other.liveIn;
+  }
+
+  /** For a change to the function that reads and writes the same values as before. */
+  Procedure withSameLiveness(UnaryOperator<MachineInstruction> change) {
+    return new Procedure(this, blocks.stream().map(block -> block.with(block.instructions().stream().map(change).toList(), block.ending())).toList());
+  }
+
+  MachineFunction function() {
+    return function;
+  }
+
+  String name() {
+    return function.name();
+  }
+
+  List<Block> blocks() {
+    return blocks;
+  }
+
+  int valueCount() {
+    return valueCount;
+  }
+
+  List<Operand> kept() {
+ return kept;
+ }
+
+  /** Each block after one of its predecessors. */
+  List<Integer> order() {
+    return order;
+  }
+
+  List<Value> liveIn(int block) {
+    return liveIn.get(block);
+  }
+
+  List<Operand> parameters() {
+    return blocks.get(0).instructions().get(0).outputs();
+  }
+
+  Set<String> callees() {
+    return callees;
+  }
+
+  /** Fills the set with what is live at the end of the block. */
+  void liveOut(int index, ValueSet live) {
+    live.clear();
+    for (int successor : blocks.get(index).successors()) {
+      liveIn.get(successor).forEach(live::add);
+    }
+  }
+
+  /** From the last instruction to the first. */
+  void backwards(Visitor visitor) {
+    ValueSet live = new ValueSet(valueCount);
+    for (int index = blocks.size() - 1; index >= 0; index--) {
+      backwards(index, live, visitor);
+    }
+  }
+
+  /** Leaves in {@code live} what is live at the start of the block. */
+  void backwards(int index, ValueSet live, Visitor visitor) {
+    Block block = blocks.get(index);
+    liveOut(index, live);
+    Consumer<Value> read = live::add;
+    for (int place = block.instructions().size() - 1; place >= 0; place--) {
+      MachineInstruction instruction = block.instructions().get(place);
+      for (Operand output : instruction.outputs()) {
+        if (output instanceof Value value) {
+          live.remove(value);
+        }
+      }
+      visitor.visit(block, instruction, live);
+      instruction.forEachValueRead(read);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package org.loops.dsl.regalloc;
+
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.Register;
+
+/** Registers by number, sets of them as bit masks, and the order in which they are taken. */
+final class Registers {
+  static final int NONE = -1;
+
+  private static final List<Register> ALL = List.of(Register.values());
+  static final int COUNT = ALL.size();
+
+  private final CallingConvention convention;
+  private final Map<Bank, int[]> orders = new EnumMap<>(Bank.class);
+
+  /**
+   * Those that instructions insist on come first, then those that C code may overwrite: so what a
+   * call of any kind overwrites is a prefix of the order.
+   */
+  Registers(CallingConvention convention) {
+    this.convention = convention;
+    List<Register> insisted = List.of(Register.RAX, Register.RDX, Register.RCX);
+    Set<Register> saved = convention.calleeSaved();
+    for (Bank bank : Bank.values()) {
+      orders.put(
+          bank,
+          Stream.of(insisted.stream(), ALL.stream().filter(each -> !saved.contains(each)), ALL.stream())
+              .flatMap(part -> part)
+              .distinct()
+              .filter(each -> each.bank() == bank && each != Register.RSP)
+              .mapToInt(Registers::number)
+              .toArray());
+    }
+  }
+
+  CallingConvention convention() {
+    return convention;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The number is only ever an index in this package.
+  static int number(Register register) {
+    return register.ordinal();
+  }
+
+  static Register named(int number) {
+    return ALL.get(number);
+  }
+
+  static long bit(int number) {
+    return number == NONE ? 0 : 1L << number;
+  }
+
+  static boolean has(long mask, int number) {
+    return (mask & bit(number)) != 0;
+  }
+
+  static long mask(Collection<Register> registers) {
+    long mask = 0;
+    for (Register register : registers) {
+      mask |= bit(number(register));
+    }
+    return mask;
+  }
+
+  static Set<Register> set(long mask) {
+    Set<Register> registers = EnumSet.noneOf(Register.class);
+    for (long rest = mask; rest != 0; rest &= rest - 1) {
+      registers.add(named(Long.numberOfTrailingZeros(rest)));
+    }
+    return registers;
+  }
+
+  int[] order(Bank bank) {
+    return orders.get(bank);
+  }
+
+  long firstOf(Bank bank, int count) {
+    long mask = 0;
+    for (int rank = 0; rank < count; rank++) {
+      mask |= bit(order(bank)[rank]);
+    }
+    return mask;
+  }
+
+  /** How long a prefix of the order it takes to hold all of these. */
+  int reach(Bank bank, long mask) {
+    int count = order(bank).length;
+    while (count > 0 && !has(mask, order(bank)[count - 1])) {
+      count--;
+    }
+    return count;
+  }
+
+  /** The most preferred of these, or {@link #NONE}. */
+  int best(Bank bank, long mask) {
+    for (int number : order(bank)) {
+      if (has(mask, number)) {
+        return number;
+      }
+    }
+    return NONE;
+  }
+
+  /** Windows preserves only the low half of a vector register, so none counts as preserved. */
+  long overwrittenByC() {
+    long preserved = mask(convention.calleeSaved()) & firstOf(Bank.GENERAL, order(Bank.GENERAL).length);
+    return (bit(COUNT) - 1) & ~preserved & ~bit(number(Register.RSP));
+  }
+}
