@@ -1,6 +1,7 @@
 package org.loops.dsl.frontend;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Reporter;
 
@@ -15,6 +16,11 @@ public final class FrontEnd {
   public record Options(Map<String, Path> libraries, boolean strict, Sources sources) {}
 
   private FrontEnd() {}
+
+  /** What may follow a {@code #} besides an instruction, without sizes, in alphabetical order. */
+  public static List<String> primitives() {
+    return Primitives.Use.names().toList();
+  }
 
   public static Analysis analyse(Path entry, Options options, Reporter reporter) {
     Walk walk = new Walk(options.strict(), reporter);

@@ -114,7 +114,7 @@ final class Loader {
     }
     SyntaxTree tree =
         parsed.computeIfAbsent(
-            identity, absent -> SourceParser.parse(read(path, request), reporter));
+            identity, absent -> options.sources().parse(read(path, request), reporter));
     if (visited.add(new Visit(identity, walk.names.prefix()))) {
       tokens += tree.tokens();
       if (tokens > Limits.TOKENS) {

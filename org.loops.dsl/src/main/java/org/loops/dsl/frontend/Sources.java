@@ -4,7 +4,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.syntax.Limits;
+import org.loops.dsl.syntax.SourceParser;
+import org.loops.dsl.syntax.SyntaxTree;
 
 /** Where the text of a file comes from. An editor answers with what is not saved yet. */
 public interface Sources {
@@ -18,4 +22,9 @@ public interface Sources {
 
   /** The text in UTF-8. */
   byte[] read(Path path) throws IOException;
+
+  /** An editor may answer with the tree of an earlier run: the front end never changes one. */
+  default SyntaxTree parse(SourceFile file, Reporter reporter) {
+    return SourceParser.parse(file, reporter);
+  }
 }
