@@ -175,9 +175,10 @@ final class Inliner {
     BigInteger step = loop.down() ? BigInteger.ONE.negate() : BigInteger.ONE;
     long turns = bound.subtract(start).multiply(step).max(BigInteger.ZERO).min(BigInteger.valueOf(Budget.STEPS)).longValue();
     budget.spend(turns * Budget.STEPS_PER_ITERATION, evaluator.site());
-    BigInteger value = start;
+    Variable counter = evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
+ BigInteger value = start;
     for (long turn = 0; reachable && turn < turns; turn++) {
-      new Transfer(evaluator, constants, out, false).add(loop.counter(), new Expr.Constant(value, Type.INT)).emit();
+      evaluator.activation().bind(counter, new Expr.Constant(value, Type.INT));
       block(loop.body(), evaluator.activation());
       value = value.add(step);
     }

@@ -70,7 +70,7 @@ final class Transfer {
       bindInline(whole.variable(), constants.resolve(value));
       return;
     }
-    if (target instanceof Place.Var whole && value.type() instanceof Type.Bool) {
+    if (target instanceof Place.Var whole) {
       targets.activation().forget(whole.variable());
       if (value instanceof Expr.Truth) {
         targets.activation().bind(whole.variable(), value);

@@ -26,7 +26,7 @@ final class Lifetimes {
   private final Map<Variable, Integer> liveSince = new HashMap<>();
 
   /** Live, but without a value so far, and so without a need for bytes. */
-  private final Set<Variable> empty = new HashSet<>();
+  private Set<Variable> empty = new HashSet<>();
 
   private int now;
 
@@ -56,10 +56,15 @@ final class Lifetimes {
       }
       continueWith(liveness.before(statement));
       statement.forEachRead(this::mention);
+      Set<Variable> emptyBefore = empty;
+      empty = new HashSet<>(emptyBefore);
       block(nested.get(0));
       if (nested.size() > 1) {
+        Set<Variable> emptyAfterFirst = empty;
+        empty = emptyBefore;
         continueWith(liveness.atSecondBlock(statement));
         block(nested.get(1));
+        empty.retainAll(emptyAfterFirst);
       }
       continueWith(liveness.after(statement));
     }
@@ -67,7 +72,9 @@ final class Lifetimes {
 
   private void step(Statement statement) {
     if (statement instanceof Statement.Reset reset && !ranges.containsKey(reset.target().variable())) {
-      empty.add(reset.target().variable());
+      if (reset.target().variable().storage() != Storage.REG) {
+ empty.add(reset.target().variable());
+ }
       return;
     }
     now++;
@@ -81,7 +88,7 @@ final class Lifetimes {
 
   private void continueWith(Set<Variable> live) {
     now++;
-    liveSince.keySet().stream().filter(variable -> !live.contains(variable)).toList().forEach(this::end);
+    liveSince.keySet().stream().filter(variable -> !live.contains(variable) || empty.contains(variable)).toList().forEach(this::end);
     now++;
     for (Variable variable : live) {
       if (!empty.contains(variable)) {
