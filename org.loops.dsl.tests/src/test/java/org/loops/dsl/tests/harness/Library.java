@@ -52,7 +52,7 @@ public final class Library implements AutoCloseable {
   private final Writer requests;
   private final BufferedReader answers;
 
-  Library(Program program, String assembly) {
+  public Library(Program program, String assembly) {
     exports =
         program.functions().stream()
             .filter(Function::isExported)

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Dice;
 
 /**
  * Random counted loops visit the values, and leave the counter, that unbounded integers predict.

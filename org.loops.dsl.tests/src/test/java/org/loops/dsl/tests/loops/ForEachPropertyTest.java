@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.tests.harness.Dice;
 
 /** Random for-each loops visit each element of their domain once, in order, with its index. */
 class ForEachPropertyTest {

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Library;
 
 /**

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Dice;
 
 /** Random quantified loops give the right answer, after visiting the right number of elements. */
 class QuantifiedLoopPropertyTest {

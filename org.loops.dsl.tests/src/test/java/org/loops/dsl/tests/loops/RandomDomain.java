@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Dice;
 
 /**
  * A domain in a function with {@link #PARAMETERS}.

@@ -1,40 +1,58 @@
-package org.loops.dsl.tests.loops;
+package org.loops.dsl.tests.harness;
 
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
 import org.loops.dsl.ir.Type;
 
-/** Seeded choices that favour the values at which loops go wrong. */
-final class Dice {
+/** Seeded choices that favour the values at which programs go wrong. */
+public final class Dice {
   private final Random random;
 
-  Dice(long seed) {
+  public Dice(long seed) {
     random = new Random(seed);
   }
 
-  int below(int bound) {
+  public int below(int bound) {
     return random.nextInt(bound);
   }
 
-  boolean toss() {
+  /** Both ends are included. */
+  public int between(int low, int high) {
+    return low + below(high - low + 1);
+  }
+
+  public boolean oneIn(int chances) {
+    return below(chances) == 0;
+  }
+
+  public BigInteger bits(int count) {
+    return new BigInteger(count, random);
+  }
+
+  @SafeVarargs
+  public final <T> T oneOf(T... choices) {
+    return choices[below(choices.length)];
+  }
+
+  public boolean toss() {
     return random.nextBoolean();
   }
 
-  <T> T among(List<T> choices) {
+  public <T> T among(List<T> choices) {
     return choices.get(below(choices.size()));
   }
 
-  <T extends Enum<T>> T among(Class<T> choices) {
+  public <T extends Enum<T>> T among(Class<T> choices) {
     return among(List.of(choices.getEnumConstants()));
   }
 
-  Type.Word type() {
+  public Type.Word type() {
     return new Type.Word(8 << below(4), among(Type.Flavour.class));
   }
 
   /** At or near an extreme, zero, the sign bit or the end of the 32-bit immediates; or anywhere. */
-  BigInteger value(Type.Word type) {
+  public BigInteger value(Type.Word type) {
     BigInteger anchor =
         among(
             List.of(
@@ -47,7 +65,7 @@ final class Dice {
     return near(anchor, type);
   }
 
-  BigInteger near(BigInteger value, Type.Word type) {
+  public BigInteger near(BigInteger value, Type.Word type) {
     BigInteger moved = toss() ? value : value.add(BigInteger.valueOf(below(7) - 3L));
     return moved.max(type.min()).min(type.max());
   }
