@@ -180,7 +180,7 @@ final class BitBuilds {
     Place.Var gathered = steps.register(window.name());
     insert(swapped, window.swapped(), gathered, true);
     if (!swapped.isEmpty()) {
-      steps.swapBytes(gathered);
+      steps.swapBytes(gathered, window.swapBits());
     }
     insert(straight, window, gathered, swapped.isEmpty());
     long constants = window.constants(pieces).value();
@@ -212,12 +212,12 @@ final class BitBuilds {
     int from = piece.offset();
     int known = field.itemBits();
     if (field.isReversedApart()) {
-      steps.swapBytes(register);
+      steps.swapBytes(register, Long.SIZE);
       from += Long.SIZE - field.width();
       known = Long.SIZE;
     }
     int to = window.placeOf(piece);
     boolean harmless = from + piece.width() == known || to + piece.width() == window.top();
-    steps.move(register, from, piece.width(), to, harmless ? Above.LEAVE : Above.ZERO);
+    steps.move(register, register, from, piece.width(), to, harmless ? Above.LEAVE : Above.ZERO);
   }
 }

@@ -224,9 +224,9 @@ final class BitMatches {
       Loaded load = showing(index, piece, out);
       Place.Var part = first ? result : steps.register("part");
       int from = load.window().placeOf(piece);
-      out.set(part, load.register());
       steps.move(
           part,
+          load.register(),
           from,
           piece.width(),
           piece.offset(),
@@ -237,7 +237,7 @@ final class BitMatches {
       first = false;
     }
     if (field.isReversedApart()) {
-      steps.swapBytes(result);
+      steps.swapBytes(result, Long.SIZE);
       steps.shiftRight(result, Long.SIZE - field.width(), field.isSigned());
     }
   }
@@ -255,8 +255,14 @@ final class BitMatches {
 
   private Loaded showing(int index, BitField.Piece piece, Output out) {
     Loaded load = load(index, out);
-    if (!load.window().shows(piece)) {
-      new BitSteps(out).swapBytes(load.register());
+    // A first field that the swap brings to the top needs no mask there.
+    boolean early =
+        piece.start() == load.window().firstBit()
+            && piece.width() < Byte.SIZE
+            && loads.get(index).pieces().stream()
+                .anyMatch(later -> !later.field().isConstant() && !load.window().shows(later));
+    if (early || !load.window().shows(piece)) {
+      new BitSteps(out).swapBytes(load.register(), load.window().swapBits());
       loaded.put(index, new Loaded(load.register(), load.window().swapped()));
     }
     return loaded.get(index);

@@ -1,6 +1,7 @@
 package org.loops.dsl.lowering;
 
 import java.util.List;
+import java.util.OptionalInt;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -38,8 +39,11 @@ final class BitSteps {
     shift(register, BinaryOp.SHIFT_RIGHT, count, signed);
   }
 
-  void swapBytes(Place.Var register) {
-    intrinsic(register, "BSWAP_64", register);
+  /** Reverses the bytes of the low 32 or 64 bits, and clears the rest. */
+  void swapBytes(Place.Var register, int bits) {
+    OptionalInt widened = bits < Long.SIZE ? OptionalInt.of(Long.SIZE) : OptionalInt.empty();
+    Operator swap = new Operator.Intrinsic(InstructionSet.get("BSWAP_" + bits), widened);
+    out.add(new Statement.Operation(List.of(register), swap, List.of(register), out.site()));
   }
 
   void combine(Place.Var register, BinaryOp op, Expr operand) {
@@ -53,15 +57,25 @@ final class BitSteps {
   }
 
   /**
-   * Moves {@code width} bits of a register from one place to another, and clears those below them.
-   * It clears those above too, or fills them with the sign, unless {@code above} is {@code LEAVE}.
+   * Sets a register to {@code width} bits of the source, moved from one place to another, with
+   * zeros below them. It may be the source itself.
    */
-  void move(Place.Var register, int from, int width, int to, Above above) {
-    boolean signed = above == Above.SIGN;
+  void move(Place.Var register, Place.Var source, int from, int width, int to, Above above) {
     boolean leave = above == Above.LEAVE || to + width == Long.SIZE;
-    if (leave || (!signed && width < Integer.SIZE)) {
+    boolean signed = above == Above.SIGN;
+    boolean extension =
+        !leave && from + width < Long.SIZE && width >= Byte.SIZE && Integer.bitCount(width) == 1;
+    if (!register.equals(source) && !(extension && from == 0)) {
+      out.set(register, source);
+    }
+    if (leave || extension || (!signed && width < Integer.SIZE)) {
       shiftRight(register, from, false);
-      if (!leave) {
+      if (extension) {
+        out.set(
+            register,
+            new Expr.Convert(
+                Values.as(Word.of(width), from == 0 ? source : register), Word.U64, signed));
+      } else if (!leave) {
         combine(register, BinaryOp.AND, Expr.word(mask(width), Word.U64));
       }
       shiftLeft(register, to);

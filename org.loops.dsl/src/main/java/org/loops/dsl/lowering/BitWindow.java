@@ -27,9 +27,14 @@ record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
     return shift + 8 * bytes;
   }
 
-  /** The same bytes after a BSWAP of the register. */
+  /** How many bits of the register a BSWAP must take in. */
+  int swapBits() {
+    return bytes <= Integer.BYTES ? Integer.SIZE : Long.SIZE;
+  }
+
+  /** The same bytes after that BSWAP. */
   BitWindow swapped() {
-    return new BitWindow(start, bytes, !lowFirst, Long.SIZE - top());
+    return new BitWindow(start, bytes, !lowFirst, swapBits() - top());
   }
 
   /** Whether the bits of the piece are neighbours in the register, and in order. */
