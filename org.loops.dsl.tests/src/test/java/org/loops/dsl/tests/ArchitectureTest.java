@@ -32,7 +32,7 @@ class ArchitectureTest {
     "x86.isa, ''",
     "ir, diagnostics x86.isa",
     "machine, diagnostics x86.isa ir",
-    "syntax, ''",
+    "syntax, diagnostics",
     "frontend, syntax " + GROUND,
     "interpreter, " + GROUND,
     "lowering, " + GROUND,

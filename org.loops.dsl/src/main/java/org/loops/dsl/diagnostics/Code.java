@@ -9,7 +9,6 @@ public enum Code {
   CIRCULAR_REQUIRE("E0104"),
   LIMIT_EXCEEDED("E0105"),
   NOT_PLAIN_JASMIN("E0106"),
-  UNSUPPORTED("E0107"),
 
   // Names and types.
   UNKNOWN_NAME("E0201"),

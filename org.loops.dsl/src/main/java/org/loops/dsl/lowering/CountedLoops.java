@@ -84,7 +84,7 @@ final class CountedLoops {
           bound,
           mayWrap,
           out,
-          (wrapped, inner) -> inner.when(wrapped, at -> at.set(counter, bound)));
+          (wrapped, inner) -> inner.when(wrapped, at -> at.assign(counter, bound)));
       return;
     }
     // The rare way out stands after the loop, so that the guard is a branch not taken.
@@ -174,10 +174,23 @@ final class CountedLoops {
             ? counter
             : out.hold(counter.variable().name(), Values.as(plain, counter));
     Expr stride = Values.as(plain, step);
-    if (Values.isWideConstant(stride)) {
-      stride = out.hold("step", stride);
-    }
     Place.Var wrapped = out.register("wrapped", Type.BOOL);
+    Expr immediate =
+        type.bits() < Long.SIZE
+            ? new Expr.Truth(true)
+            : apply(BinaryOp.LESS_OR_EQUAL, step, Expr.integer(Integer.MAX_VALUE));
+    out.choose(
+        immediate,
+        narrow -> advance(bits, stride, wrapped, narrow),
+        wide -> advance(bits, wide.hold("step", stride), wrapped, wide));
+    if (!bits.equals(counter)) {
+      out.set(counter, Values.as(type, bits));
+    }
+    return wrapped;
+  }
+
+  private void advance(Place.Var bits, Expr stride, Place.Var wrapped, Output out) {
+    Type.Word type = (Type.Word) counter.type();
     if (type.isSigned()) {
       Instruction add = InstructionSet.get((loop.down() ? "SUB_" : "ADD_") + type.bits());
       List<Place> targets = new ArrayList<>();
@@ -202,10 +215,6 @@ final class CountedLoops {
               List.of(bits, stride, new Expr.Truth(false)),
               out.site()));
     }
-    if (!bits.equals(counter)) {
-      out.set(counter, Values.as(type, bits));
-    }
-    return wrapped;
   }
 
   private void unrolled(Output out) {

@@ -39,25 +39,27 @@ final class ExitRemoval {
     ExitRemoval removal = new ExitRemoval(block.site());
     List<Statement> out = new ArrayList<>();
     removal.clear(out);
-    removal.labelled(block, out);
+    if (!removal.twoWayChoice(block, out)) {
+      removal.labelled(block, out);
+    }
     return out;
   }
 
   private void labelled(Statement.Labelled block, List<Statement> out) {
     int level = level(block);
     levels.put(block.label(), level);
-    if (!(block.body().stream().findFirst().orElse(block) instanceof Statement.Labelled first
-        && twoWayChoice(block, first, out))) {
-      sequence(block.body(), level, out);
-    }
+    sequence(block.body(), level, out);
   }
 
   /**
    * Writes {@code end: { other: { test; a; exit end; } b; }} as an {@code if} with an {@code else},
-   * so that readers and analyses see that exactly one side runs.
+   * so that readers and analyses see that exactly one side runs. The register then does not tell
+   * whether {@code end} was left, so this is only for an outermost block.
    */
-  private boolean twoWayChoice(
-      Statement.Labelled end, Statement.Labelled other, List<Statement> out) {
+  private boolean twoWayChoice(Statement.Labelled end, List<Statement> out) {
+    if (end.body().isEmpty() || !(end.body().get(0) instanceof Statement.Labelled other)) {
+      return false;
+    }
     List<Statement> inner = other.body();
     if (inner.isEmpty()
         || !(inner.get(inner.size() - 1) instanceof Statement.Exit exit

@@ -35,7 +35,12 @@ final class Splitting {
       out.set(target, node.withOperands(target, besideMemory(node.right())));
     } else {
       boolean mmx = target instanceof Place.Named named && named.variable().isMmx();
-      out.set(target, mmx ? inRegister(value) : besideMemory(value));
+      // An `inline int` may turn out too wide to be stored directly.
+      boolean mayBeWide =
+          !(value instanceof Expr.Constant)
+              && value.type() instanceof Type.Word word
+              && word.bits() == Long.SIZE;
+      out.set(target, mmx || mayBeWide ? inRegister(value) : besideMemory(value));
     }
   }
 

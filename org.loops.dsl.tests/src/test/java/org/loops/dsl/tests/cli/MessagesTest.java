@@ -54,7 +54,8 @@ class MessagesTest {
     Invocation run = Invocation.of(file);
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).startsWith(file + ":4:3: error[E0302]: ");
-    assertThat(run.err()).containsMatch(" 3 \\|     for i = 0 to n \\{\n   \\| +-+ \\w");
+    assertThat(run.err())
+        .containsMatch(" 3 \\|     for i = 0 to n \\{\n   \\| +-+ `i` is the counter");
     assertThat(run.err()).contains(" 4 |         i += 1;\n   |         ^");
   }
 

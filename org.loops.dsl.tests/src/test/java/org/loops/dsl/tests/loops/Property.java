@@ -8,7 +8,6 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Dice;
@@ -41,7 +40,7 @@ final class Property {
                   .mapToObj(at -> samples.get(at).source().replace("NAME", "f" + at))
                   .collect(joining()));
       Compiled plain = compiled.roundTrip("--strict", "-wea");
-      assertThat(plain.messages()).doesNotContain(Code.EXTRA_ASSIGNMENT.id());
+      assertThat(plain.messages()).isEmpty();
       for (Compiled variant : List.of(compiled, compiled.with("-O0"), plain)) {
         run(samples, variant);
       }

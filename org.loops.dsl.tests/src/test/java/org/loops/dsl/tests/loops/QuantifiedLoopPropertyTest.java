@@ -55,7 +55,7 @@ class QuantifiedLoopPropertyTest {
       List<Argument> arguments = new ArrayList<>(domain.arguments());
       arguments.addAll(List.of(Argument.of(pivot), Argument.of(wanted)));
       return new Property.Trial(
-          arguments, List.of(BigInteger.valueOf(answer ? 1 : 0), BigInteger.valueOf(visited)));
+          arguments, List.of(BigInteger.valueOf(10L * visited + (answer ? 1 : 0))));
     }
 
     private boolean holds(int order) {
@@ -72,13 +72,15 @@ class QuantifiedLoopPropertyTest {
           "for %s x in %s: { visited += 1; } (x %s pivot)"
               .formatted(quantifier, domain.text(), comparison);
       return """
-          export fn NAME(%s, reg TYPE pivot, reg u64 wanted) -> reg u64, reg u64 {
+          export fn NAME(%s, reg TYPE pivot, reg u64 wanted) -> reg u64 {
             reg u64 answer;
             reg u64 visited = 0;
             reg TYPE x;
             %s
             %s
-            return answer, visited;
+            visited *= 10;
+            visited += answer;
+            return visited;
           }
           """
           .formatted(RandomDomain.PARAMETERS, domain.setUp(), use.code.replace("LOOP", loop))
