@@ -74,6 +74,32 @@ class CallersTest {
     assertThat(assembly).doesNotContainMatch("\\.type|\\.size|\\.note|\\.L");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "linux, x86_64-linux, -ATT",
+    "linux, x86_64-linux, -intel",
+    "macosx, x86_64-apple-macos, -ATT",
+    "macosx, x86_64-apple-macos, -intel"
+  })
+  void llvmAssemblesIt(String system, String triple, String syntax) {
+    assumeTrue(Tools.isInstalled("llvm-mc"), "llvm-mc is not installed");
+    for (String name : List.of("aligned-frames", "assembler-words", "randombytes", "vectors")) {
+      Path source = Tools.RESOURCES.resolve("programs/jasmin/" + name + ".jazz");
+      String text =
+          Compiled.file(source, "-system", system, syntax, "-g", "-stack-zero", "loop").assembly();
+      Path assembly = Tools.write(Tools.directory().resolve("program.s"), text);
+      assertThat(
+              Tools.succeed(
+                  "llvm-mc",
+                  "-triple=" + triple,
+                  "-filetype=obj",
+                  "-o",
+                  assembly.resolveSibling("program.o"),
+                  assembly))
+          .isEmpty();
+    }
+  }
+
   private static Tools.Finished drive(
       String compiler, Compiled compiled, String driver, List<String> flags) {
     Path directory = Tools.directory();
