@@ -2,6 +2,7 @@ package org.loops.dsl;
 
 import java.time.Duration;
 import java.util.function.Supplier;
+import org.loops.dsl.machine.RegisterListener;
 
 /** Follows a compilation. Its methods are called on the compiler's thread. */
 public interface Observer {
@@ -14,4 +15,9 @@ public interface Observer {
 
   /** Called before the result is verified, so that a faulty one can be dumped. */
   default void finished(Pass pass, Duration time, Supplier<String> dump) {}
+
+  /** Hears where the allocator puts each value. */
+  default RegisterListener registers() {
+    return RegisterListener.NONE;
+  }
 }

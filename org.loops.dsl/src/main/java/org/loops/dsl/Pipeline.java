@@ -56,7 +56,15 @@ public final class Pipeline {
 
   /** Throws {@link PassFailure} for a fault of loopc's own, and nothing for one of the program. */
   public static Compilation compile(Path entry, Options options, Observer observer) {
-    return onDeepStack(() -> new Pipeline(options, observer).allPasses(entry));
+    Pipeline pipeline = new Pipeline(options, observer);
+    return onDeepStack(() -> pipeline.backEnd(pipeline.frontEnd(entry)));
+  }
+
+  /** Goes on from where {@link #check} has stopped, under the same options. */
+  public static Compilation compile(Checked checked, Options options, Observer observer) {
+    Pipeline pipeline = new Pipeline(options, observer);
+    checked.diagnostics().forEach(pipeline.reporter::report);
+    return onDeepStack(() -> pipeline.backEnd(checked.source()));
   }
 
   public static Checked check(Path entry, Options options, Observer observer) {
@@ -65,14 +73,13 @@ public final class Pipeline {
     return new Checked(source, pipeline.diagnostics(), pipeline.isRefused());
   }
 
-  private Compilation allPasses(Path entry) {
+  private Compilation backEnd(Analysis source) {
     boolean optimise = options.optimise();
     CallingConvention convention = options.target().convention();
     var expansion = new Expansion.Options(options.autoSpill());
     var selection = new Selection.Options(optimise, options.source().strict(), convention);
     var allocation = new Allocation.Options(convention, options.verify());
 
-    Analysis source = frontEnd(entry);
     String evaluations = reporter.hasErrors() ? "" : Execs.run(source.program(), reporter);
     Program lowered =
         tree(
@@ -93,7 +100,7 @@ public final class Pipeline {
     MachineProgram selected =
         machine(Pass.SELECTION, () -> Selection.select(laidOut, selection, reporter));
     MachineProgram allocated =
-        machine(Pass.ALLOCATION, () -> Allocation.allocate(selected, allocation, reporter));
+        machine(Pass.ALLOCATION, () -> Allocation.allocate(selected, allocation, reporter, observer.registers()));
     MachineProgram tuned =
         machine(Pass.PEEPHOLES, () -> optimise ? Peepholes.run(allocated) : allocated);
     Assembly assembly =

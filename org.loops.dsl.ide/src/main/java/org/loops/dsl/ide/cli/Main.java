@@ -47,6 +47,7 @@ public final class Main {
   static CommandLine commandLine(Terminal terminal) {
     CommandLine loopc = new CommandLine(new CompileCommand(terminal));
     loopc.addSubcommand(new ExplainCommand(terminal));
+    loopc.addSubcommand(new LspCommand(terminal));
     loopc.addSubcommand(new RunCommand(terminal));
     loopc.addSubcommand(new FormatCommand(terminal));
     Map<String, IHelpSectionRenderer> help = new HashMap<>(loopc.getHelpSectionMap());

@@ -1,0 +1,130 @@
+package org.loops.dsl.ide.lsp;
+
+import com.google.common.base.Suppliers;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.frontend.Sources;
+import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.machine.RegisterListener;
+import org.loops.dsl.syntax.SyntaxTree;
+
+/** One compilation of an entry file, in two steps. Each runs once, when it is first needed. */
+final class Build {
+  private final Path entry;
+  private final Options options;
+  private final Map<Path, Texts.Stamp> stamps = new ConcurrentHashMap<>();
+  private final Map<Path, SyntaxTree> trees = new ConcurrentHashMap<>();
+  private final Supplier<Pipeline.Checked> checked = Suppliers.memoize(this::check);
+  private final Supplier<MachineView> machine = Suppliers.memoize(this::compile);
+  private volatile boolean isChecked;
+  private volatile boolean isCancelled;
+
+  Build(Path entry, Texts texts, Settings settings, Parser parser) {
+    this.entry = entry;
+    this.options =
+        settings.options(
+            new Sources() {
+              @Override
+              public byte[] read(Path path) throws IOException {
+                stamps.put(path, texts.stamp(path));
+                return texts.read(path);
+              }
+
+              @Override
+              public SyntaxTree parse(SourceFile file, Reporter reporter) {
+                SyntaxTree tree = parser.parse(file, reporter);
+                trees.put(Texts.identity(Texts.pathOf(file)), tree);
+                return tree;
+              }
+            });
+  }
+
+  Path entry() {
+    return entry;
+  }
+
+  Pipeline.Checked checked() {
+    return checked.get();
+  }
+
+  SymbolIndex symbols() {
+    return checked().source().symbols();
+  }
+
+  Program program() {
+    return checked().source().program();
+  }
+
+  long errorCount() {
+    return checked().diagnostics().stream().filter(Diagnostic::isError).count();
+  }
+
+  Optional<SyntaxTree> tree(Path file) {
+    checked();
+    return Optional.ofNullable(trees.get(Texts.identity(file)));
+  }
+
+  Collection<SyntaxTree> trees() {
+    checked();
+    return trees.values();
+  }
+
+  /** Throws a {@link CancellationException} if an edit overtakes it. */
+  MachineView machine() {
+    return machine.get();
+  }
+
+  /** Whether every file that this build has read, or tried to, is still the same. */
+  boolean holdsFor(Texts texts) {
+    return isChecked
+        && stamps.entrySet().stream()
+            .allMatch(read -> texts.stamp(read.getKey()).equals(read.getValue()));
+  }
+
+  /** Stops the back end. The front end is quick, and older requests may still wait for it. */
+  void cancel() {
+    isCancelled = true;
+  }
+
+  private Pipeline.Checked check() {
+    Pipeline.Checked result = Pipeline.check(entry, options, Observer.NONE);
+    isChecked = true;
+    return result;
+  }
+
+  private MachineView compile() {
+    MachineView view = new MachineView();
+    Observer observer =
+        new Observer() {
+          @Override
+          public boolean isCancelled() {
+            return isCancelled;
+          }
+
+          @Override
+          public RegisterListener registers() {
+            return view;
+          }
+        };
+    try {
+      view.finish(Pipeline.compile(checked(), options, observer));
+    } catch (PassFailure bug) {
+      view.fail(bug);
+    }
+    return view;
+  }
+}

@@ -1,0 +1,227 @@
+package org.loops.dsl.ide.lsp;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionItemKind;
+import org.eclipse.lsp4j.InsertTextFormat;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.x86.isa.Family;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.Resolution;
+
+/** Proposes what may stand at the cursor, judged by the tokens before it. */
+final class Completion {
+  private static final Pattern REQUIRED_PATH =
+      Pattern.compile("\\s*(?:from\\s+(\\w+)\\s+)?require\\s*\"([^\"]*/)?([^\"/]*)");
+
+  private final ClientFeatures features;
+  private final List<CompletionItem> items = new ArrayList<>();
+  private Span replaced;
+
+  private Completion(ClientFeatures features, Span replaced) {
+    this.features = features;
+    this.replaced = replaced;
+  }
+
+  static List<CompletionItem> at(CheckedFile file, Span cursor, ClientFeatures features) {
+    Typing typing = Typing.at(cursor);
+    Completion completion = new Completion(features, typing.word());
+    String line =
+        new Span(cursor.file(), cursor.file().startOf(cursor.line()), cursor.start()).text();
+    Matcher path = REQUIRED_PATH.matcher(line);
+    if (path.matches()) {
+      completion.paths(file, cursor, path);
+    } else if (!typing.inComment() && !typing.back(1).matches("\"[^\"]*")) {
+      completion.code(file, cursor, typing);
+    }
+    return completion.items;
+  }
+
+  private void code(CheckedFile file, Span cursor, Typing typing) {
+    int bracket = typing.openBracket(typing.tokens().size());
+    String previous = typing.back(1);
+    if (previous.equals("#")) {
+      intrinsics();
+    } else if (typing.text(bracket).equals("[") && typing.text(bracket - 1).equals("#")) {
+      keywords(Vocabulary.ANNOTATIONS);
+    } else if (previous.equals("from")) {
+      keywords(new TreeSet<>(file.workspace().settings().libraries().keySet()));
+    } else if (!typing.word().text().isEmpty()
+        || !previous.matches("[/:\\[]")
+        || isSpillClause(typing)) {
+      inScope(new Scope(file, cursor, typing.tokens()), typing);
+    }
+  }
+
+  private static boolean isSpillClause(Typing typing) {
+    return typing.back(1).equals("[") && typing.statement().contains("for");
+  }
+
+  private void inScope(Scope scope, Typing typing) {
+    String previous = typing.back(1);
+    String qualifier = typing.qualifier(typing.tokens().size());
+    List<String> statement = typing.statement();
+    Predicate<Symbol> isType = symbol -> symbol.kind() == Symbol.Kind.TYPE;
+    if (!qualifier.isEmpty()) {
+      names(scope, qualifier, symbol -> true);
+    } else if (Vocabulary.BEFORE_TYPE.contains(previous)) {
+      names(scope, "", isType);
+      keywords(Vocabulary.TYPES);
+      if (previous.equals("reg") || previous.equals("stack")) {
+        keywords(Vocabulary.POINTERS);
+      } else if (previous.equals("const") || previous.equals("mut")) {
+        keywords(List.of("ptr"));
+      } else if (previous.equals("inline") && !scope.isInFunction()) {
+        keywords(List.of("fn"));
+      }
+    } else if (!isNewName(typing)) {
+      names(
+          scope,
+          "",
+          scope.isInFunction() ? isType.negate() : symbol -> symbol.kind() != Symbol.Kind.FUNCTION);
+      if (scope.isInFunction()) {
+        formsInFunction(statement, typing);
+      } else if (!statement.contains("=")) {
+        keywords(statement.contains("fn") ? List.of("reg", "stack", "inline") : Vocabulary.ITEMS);
+        keywords(Vocabulary.TYPES);
+      }
+    }
+  }
+
+  /** Whether a declaration is about to get its name, which nothing can guess. */
+  private static boolean isNewName(Typing typing) {
+    return typing.back(1).matches("fn|namespace|type")
+        || (Vocabulary.TYPES.contains(typing.back(1))
+            && Vocabulary.BEFORE_TYPE.contains(typing.back(2)));
+  }
+
+  private void formsInFunction(List<String> statement, Typing typing) {
+    String previous = typing.back(1);
+    if (statement.isEmpty() || (statement.get(0).equals("#") && previous.matches("]|inline"))) {
+      keywords(Vocabulary.STATEMENTS);
+      templates(Vocabulary.LOOPS);
+    } else if (previous.equals("for")) {
+      keywords(
+          statement.size() > 1 && !statement.get(0).equals("#")
+              ? Vocabulary.QUANTIFIERS
+              : List.of());
+    } else if (isSpillClause(typing)) {
+      keywords(List.of("spill"));
+    } else if (statement.contains("for")
+        && Collections.disjoint(statement, List.of("to", "downto", "in"))) {
+      keywords(statement.contains("=") ? List.of("to", "downto") : List.of("in"));
+    } else {
+      keywords(List.of("true", "false"));
+      if (previous.matches("if|=|!|&&|\\|\\|")
+          || (previous.equals("(") && typing.back(2).matches("if|while"))) {
+        templates(Vocabulary.QUANTIFIED);
+      }
+    }
+  }
+
+  /** The names that go on from the qualifier by one step. A namespace leads to the others. */
+  private void names(Scope scope, String qualifier, Predicate<Symbol> fits) {
+    scope
+        .names()
+        .filter(each -> each.getKey().startsWith(qualifier))
+        .filter(each -> each.getKey().indexOf("::", qualifier.length()) < 0)
+        .map(Map.Entry::getValue)
+        .filter(symbol -> symbol.kind() == Symbol.Kind.NAMESPACE || fits.test(symbol))
+        .forEach(
+            symbol -> {
+              CompletionItem item = add(symbol.name(), kind(symbol), symbol.detail());
+              item.setSortText((symbol.scope().isPresent() ? "0" : "1") + symbol.name());
+            });
+  }
+
+  private static CompletionItemKind kind(Symbol symbol) {
+    return switch (symbol.kind()) {
+      case NAMESPACE -> CompletionItemKind.Module;
+      case TYPE -> CompletionItemKind.TypeParameter;
+      case PARAM, GLOBAL -> CompletionItemKind.Constant;
+      case FUNCTION -> CompletionItemKind.Function;
+      case PARAMETER, VARIABLE -> CompletionItemKind.Variable;
+    };
+  }
+
+  private void intrinsics() {
+    for (Family family : InstructionSet.families()) {
+      Map<String, Instruction> rows = new LinkedHashMap<>();
+      if (InstructionSet.resolve(family.name()) instanceof Resolution.Found found) {
+        rows.put(family.name(), found.row());
+      }
+      family.rows().forEach(row -> rows.put(row.name(), row));
+      rows.forEach(
+          (name, row) ->
+              add(name, CompletionItemKind.Operator, row.signature())
+                  .setDocumentation(Intrinsics.summary(row)));
+    }
+    Intrinsics.PRIMITIVES.forEach(
+        (name, primitive) ->
+            add(name, CompletionItemKind.Operator, primitive.usage())
+                .setDocumentation(primitive.summary()));
+  }
+
+  private void paths(CheckedFile file, Span cursor, Matcher typed) {
+    replaced = new Span(cursor.file(), cursor.start() - typed.group(3).length(), cursor.start());
+    Parser.Requirement directory =
+        new Parser.Requirement(
+            Optional.ofNullable(typed.group(1)), Objects.toString(typed.group(2), ""));
+    List<Path> entries =
+        file.workspace()
+            .locate(Texts.pathOf(file.file()), directory)
+            .map(Folders::entries)
+            .orElse(List.of());
+    for (Path entry : entries) {
+      String name = entry.getFileName().toString();
+      if (Folders.isSource(entry)) {
+        add(name, CompletionItemKind.File, "");
+      } else if (Files.isDirectory(entry) && !name.startsWith(".")) {
+        add(name + "/", CompletionItemKind.Folder, "");
+      }
+    }
+  }
+
+  private void keywords(Collection<String> words) {
+    words.forEach(word -> add(word, CompletionItemKind.Keyword, ""));
+  }
+
+  private void templates(List<Vocabulary.Template> templates) {
+    for (Vocabulary.Template template : templates) {
+      CompletionItem item =
+          add(template.label(), CompletionItemKind.Snippet, template.description());
+      item.getTextEdit()
+          .getLeft()
+          .setNewText(features.snippets() ? template.snippet() : template.plain());
+      item.setInsertTextFormat(
+          features.snippets() ? InsertTextFormat.Snippet : InsertTextFormat.PlainText);
+    }
+  }
+
+  private CompletionItem add(String label, CompletionItemKind kind, String detail) {
+    CompletionItem item = new CompletionItem(label);
+    item.setKind(kind);
+    item.setDetail(detail);
+    item.setSortText("2" + label);
+    item.setTextEdit(Either.forLeft(new TextEdit(Positions.range(replaced), label)));
+    items.add(item);
+    return item;
+  }
+}

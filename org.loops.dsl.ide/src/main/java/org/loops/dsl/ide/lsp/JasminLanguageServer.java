@@ -1,0 +1,373 @@
+package org.loops.dsl.ide.lsp;
+
+import com.google.common.base.Suppliers;
+import com.google.common.util.concurrent.Futures;
+import com.google.inject.Guice;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.CodeAction;
+import org.eclipse.lsp4j.CodeActionParams;
+import org.eclipse.lsp4j.Command;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionList;
+import org.eclipse.lsp4j.CompletionParams;
+import org.eclipse.lsp4j.DefinitionParams;
+import org.eclipse.lsp4j.DidChangeConfigurationParams;
+import org.eclipse.lsp4j.DidChangeTextDocumentParams;
+import org.eclipse.lsp4j.DidChangeWatchedFilesParams;
+import org.eclipse.lsp4j.DidChangeWorkspaceFoldersParams;
+import org.eclipse.lsp4j.DidCloseTextDocumentParams;
+import org.eclipse.lsp4j.DidOpenTextDocumentParams;
+import org.eclipse.lsp4j.DidSaveTextDocumentParams;
+import org.eclipse.lsp4j.DocumentFormattingParams;
+import org.eclipse.lsp4j.DocumentHighlight;
+import org.eclipse.lsp4j.DocumentHighlightParams;
+import org.eclipse.lsp4j.DocumentSymbol;
+import org.eclipse.lsp4j.DocumentSymbolParams;
+import org.eclipse.lsp4j.FoldingRange;
+import org.eclipse.lsp4j.FoldingRangeRequestParams;
+import org.eclipse.lsp4j.Hover;
+import org.eclipse.lsp4j.HoverParams;
+import org.eclipse.lsp4j.InitializeParams;
+import org.eclipse.lsp4j.InitializeResult;
+import org.eclipse.lsp4j.InlayHint;
+import org.eclipse.lsp4j.InlayHintParams;
+import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.LocationLink;
+import org.eclipse.lsp4j.MessageParams;
+import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.PrepareRenameDefaultBehavior;
+import org.eclipse.lsp4j.PrepareRenameParams;
+import org.eclipse.lsp4j.PrepareRenameResult;
+import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.ReferenceParams;
+import org.eclipse.lsp4j.RenameParams;
+import org.eclipse.lsp4j.SemanticTokens;
+import org.eclipse.lsp4j.SemanticTokensParams;
+import org.eclipse.lsp4j.ServerInfo;
+import org.eclipse.lsp4j.SetTraceParams;
+import org.eclipse.lsp4j.SignatureHelp;
+import org.eclipse.lsp4j.SignatureHelpParams;
+import org.eclipse.lsp4j.SymbolInformation;
+import org.eclipse.lsp4j.TextDocumentIdentifier;
+import org.eclipse.lsp4j.TextDocumentItem;
+import org.eclipse.lsp4j.TextDocumentPositionParams;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
+import org.eclipse.lsp4j.WorkspaceEdit;
+import org.eclipse.lsp4j.WorkspaceFolder;
+import org.eclipse.lsp4j.WorkspaceSymbol;
+import org.eclipse.lsp4j.WorkspaceSymbolParams;
+import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.eclipse.lsp4j.jsonrpc.messages.Either3;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
+import org.eclipse.lsp4j.launch.LSPLauncher;
+import org.eclipse.lsp4j.services.LanguageClient;
+import org.eclipse.xtext.ide.server.LanguageServerImpl;
+import org.eclipse.xtext.ide.server.ServerModule;
+import org.loops.dsl.Options;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.syntax.SourceFormatter;
+import org.loops.dsl.syntax.SyntaxTree;
+
+/**
+ * Takes each message to the class that answers it. Xtext's request manager keeps edits and requests
+ * in order. A request takes the workspace of its moment and leaves the queue, so that no edit
+ * waits.
+ */
+public final class JasminLanguageServer extends LanguageServerImpl {
+  private final Executor workers = Executors.newCachedThreadPool(Workers::thread);
+  private final Supplier<SourceFormatter> formatter = Suppliers.memoize(SourceFormatter::new);
+  private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
+  private volatile Workspace workspace;
+  private volatile Publisher publisher;
+  private volatile ClientFeatures features = ClientFeatures.NONE;
+  private volatile boolean isShutDown;
+
+  private JasminLanguageServer(Options options) {
+    workspace =
+        new Workspace(Texts.SAVED, new Folders(List.of()), Settings.of(options), new Parser());
+  }
+
+  /** Returns the exit status, when the editor says {@code exit} or closes the input. */
+  public static int serve(Options options, InputStream in, OutputStream out) {
+    JasminLanguageServer server = new JasminLanguageServer(options);
+    Guice.createInjector(new ServerModule()).injectMembers(server);
+    Launcher<LanguageClient> launcher = LSPLauncher.createServerLauncher(server, in, out);
+    server.connect(launcher.getRemoteProxy());
+    Future<Void> listening = launcher.startListening();
+    server.workers.execute(
+        () -> {
+          try {
+            Futures.getUnchecked(listening);
+          } finally {
+            server.exit();
+          }
+        });
+    return server.exitStatus.join();
+  }
+
+  @Override
+  public CompletableFuture<InitializeResult> initialize(InitializeParams params) {
+    features = ClientFeatures.of(params.getCapabilities());
+    publisher = new Publisher(getLanguageClient(), this::refreshHints);
+    Folders folders = new Folders(rootsOf(params));
+    workspace =
+        workspace.next(
+            Texts.SAVED, folders, configured(params.getInitializationOptions(), folders));
+    return CompletableFuture.completedFuture(
+        new InitializeResult(Capabilities.all(), new ServerInfo("loopc")));
+  }
+
+  @SuppressWarnings("deprecation") // An editor without workspace folders names only its root.
+  private static List<Path> rootsOf(InitializeParams params) {
+    return params.getWorkspaceFolders() != null
+        ? paths(params.getWorkspaceFolders())
+        : Stream.ofNullable(params.getRootUri()).map(Document::pathOf).toList();
+  }
+
+  private static List<Path> paths(List<WorkspaceFolder> folders) {
+    return folders.stream().map(folder -> Document.pathOf(folder.getUri())).toList();
+  }
+
+  private Settings configured(Object json, Folders folders) {
+    Path base = folders.roots().stream().findFirst().orElse(Path.of("").toAbsolutePath());
+    return workspace
+        .settings()
+        .updated(
+            json,
+            base,
+            text -> getLanguageClient().showMessage(new MessageParams(MessageType.Error, text)));
+  }
+
+  private void refreshHints() {
+    if (features.refreshesHints()) {
+      var unused = getLanguageClient().refreshInlayHints();
+    }
+  }
+
+  @Override
+  public CompletableFuture<Object> shutdown() {
+    isShutDown = true;
+    return CompletableFuture.completedFuture(null);
+  }
+
+  @Override
+  public void exit() {
+    exitStatus.complete(isShutDown ? 0 : 1);
+  }
+
+  @Override
+  public void setTrace(SetTraceParams params) {}
+
+  @Override
+  public void didOpen(DidOpenTextDocumentParams params) {
+    TextDocumentItem item = params.getTextDocument();
+    Document document = new Document(item.getUri(), item.getVersion(), item.getText());
+    change(old -> old.next(old.texts().with(document), listedAgain(old), old.settings()));
+  }
+
+  @Override
+  public void didChange(DidChangeTextDocumentParams params) {
+    VersionedTextDocumentIdentifier id = params.getTextDocument();
+    change(
+        old -> {
+          Texts texts =
+              old.texts()
+                  .document(id.getUri())
+                  .map(
+                      open ->
+                          old.texts()
+                              .with(open.edited(id.getVersion(), params.getContentChanges())))
+                  .orElse(old.texts());
+          return old.next(texts, old.folders(), old.settings());
+        });
+  }
+
+  @Override
+  public void didClose(DidCloseTextDocumentParams params) {
+    String uri = params.getTextDocument().getUri();
+    change(old -> old.next(old.texts().without(uri), old.folders(), old.settings()));
+  }
+
+  @Override
+  public void didSave(DidSaveTextDocumentParams params) {
+    diskChanged();
+  }
+
+  @Override
+  public void didChangeWatchedFiles(DidChangeWatchedFilesParams params) {
+    diskChanged();
+  }
+
+  private void diskChanged() {
+    change(old -> old.next(old.texts(), listedAgain(old), old.settings()));
+  }
+
+  private static Folders listedAgain(Workspace old) {
+    return new Folders(old.folders().roots());
+  }
+
+  @Override
+  public void didChangeWorkspaceFolders(DidChangeWorkspaceFoldersParams params) {
+    change(
+        old -> {
+          List<Path> roots = new ArrayList<>(old.folders().roots());
+          roots.removeAll(paths(params.getEvent().getRemoved()));
+          roots.addAll(paths(params.getEvent().getAdded()));
+          return old.next(old.texts(), new Folders(roots), old.settings());
+        });
+  }
+
+  @Override
+  public void didChangeConfiguration(DidChangeConfigurationParams params) {
+    change(
+        old ->
+            old.next(old.texts(), old.folders(), configured(params.getSettings(), old.folders())));
+  }
+
+  private void change(UnaryOperator<Workspace> change) {
+    var unused =
+        getRequestManager()
+            .runWrite(
+                () -> workspace = change.apply(workspace),
+                (cancellation, changed) -> {
+                  publisher.refresh(changed);
+                  return changed;
+                });
+  }
+
+  @Override
+  public CompletableFuture<Either<List<? extends Location>, List<? extends LocationLink>>>
+      definition(DefinitionParams params) {
+    return atCursor(params, (file, cursor) -> Either.forLeft(Navigation.definitions(file, cursor)));
+  }
+
+  @Override
+  public CompletableFuture<List<? extends Location>> references(ReferenceParams params) {
+    boolean withDeclarations = params.getContext().isIncludeDeclaration();
+    return atCursor(
+        params, (file, cursor) -> Navigation.references(file, cursor, withDeclarations));
+  }
+
+  @Override
+  public CompletableFuture<List<? extends DocumentHighlight>> documentHighlight(
+      DocumentHighlightParams params) {
+    return atCursor(params, Navigation::highlights);
+  }
+
+  @Override
+  public CompletableFuture<Either3<Range, PrepareRenameResult, PrepareRenameDefaultBehavior>>
+      prepareRename(PrepareRenameParams params) {
+    return atCursor(params, (file, cursor) -> Either3.forFirst(Rename.prepare(file, cursor)));
+  }
+
+  @Override
+  public CompletableFuture<WorkspaceEdit> rename(RenameParams params) {
+    return atCursor(params, (file, cursor) -> Rename.to(params.getNewName(), file, cursor));
+  }
+
+  @Override
+  public CompletableFuture<Hover> hover(HoverParams params) {
+    return atCursor(params, (file, cursor) -> Hovers.at(file, cursor, features).orElse(null));
+  }
+
+  @Override
+  public CompletableFuture<Either<List<CompletionItem>, CompletionList>> completion(
+      CompletionParams params) {
+    return atCursor(
+        params, (file, cursor) -> Either.forLeft(Completion.at(file, cursor, features)));
+  }
+
+  @Override
+  public CompletableFuture<SignatureHelp> signatureHelp(SignatureHelpParams params) {
+    return atCursor(params, (file, cursor) -> Signatures.at(file, cursor).orElse(null));
+  }
+
+  @Override
+  public CompletableFuture<SemanticTokens> semanticTokensFull(SemanticTokensParams params) {
+    return inFile(params.getTextDocument(), Highlighting::of);
+  }
+
+  @Override
+  public CompletableFuture<List<InlayHint>> inlayHint(InlayHintParams params) {
+    return inFile(params.getTextDocument(), file -> InlayHints.in(file, params.getRange()));
+  }
+
+  @Override
+  public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams params) {
+    return inFile(params.getTextDocument(), file -> CodeActions.in(file, params));
+  }
+
+  @Override
+  public CompletableFuture<List<Either<SymbolInformation, DocumentSymbol>>> documentSymbol(
+      DocumentSymbolParams params) {
+    String uri = params.getTextDocument().getUri();
+    return inTree(params.getTextDocument(), tree -> Outline.of(tree, uri, features));
+  }
+
+  @Override
+  public CompletableFuture<
+          Either<List<? extends SymbolInformation>, List<? extends WorkspaceSymbol>>>
+      symbol(WorkspaceSymbolParams params) {
+    return read(now -> Either.forRight(Outline.search(now, params.getQuery())));
+  }
+
+  @Override
+  public CompletableFuture<List<FoldingRange>> foldingRange(FoldingRangeRequestParams params) {
+    return inTree(params.getTextDocument(), tree -> Folds.of(tree.file()));
+  }
+
+  @Override
+  public CompletableFuture<List<? extends TextEdit>> formatting(DocumentFormattingParams params) {
+    return inTree(params.getTextDocument(), tree -> Formatting.edits(tree.file(), formatter.get()));
+  }
+
+  /** The assembly of the program that this file is part of. */
+  @JsonRequest("loopc/assembly")
+  public CompletableFuture<Listing> assembly(TextDocumentIdentifier document) {
+    return inFile(document, Listing::assembly);
+  }
+
+  /** That program in plain Jasmin, as {@code --emit=jasmin} writes it. */
+  @JsonRequest("loopc/lowered")
+  public CompletableFuture<Listing> lowered(TextDocumentIdentifier document) {
+    return inFile(document, Listing::lowered);
+  }
+
+  private interface Query<S, T> {
+    T answer(S subject);
+  }
+
+  private <T> CompletableFuture<T> atCursor(
+      TextDocumentPositionParams params, BiFunction<CheckedFile, Span, T> query) {
+    return inFile(
+        params.getTextDocument(), file -> query.apply(file, file.at(params.getPosition())));
+  }
+
+  private <T> CompletableFuture<T> inFile(TextDocumentIdentifier id, Query<CheckedFile, T> query) {
+    return read(now -> now.checked(Document.pathOf(id.getUri())).map(query::answer).orElse(null));
+  }
+
+  private <T> CompletableFuture<T> inTree(TextDocumentIdentifier id, Query<SyntaxTree, T> query) {
+    return read(now -> now.tree(Document.pathOf(id.getUri())).map(query::answer).orElse(null));
+  }
+
+  private <T> CompletableFuture<T> read(Query<Workspace, T> query) {
+    return getRequestManager()
+        .runRead(cancellation -> workspace)
+        .thenApplyAsync(query::answer, workers);
+  }
+}

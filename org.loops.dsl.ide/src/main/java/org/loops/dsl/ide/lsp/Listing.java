@@ -1,0 +1,62 @@
+package org.loops.dsl.ide.lsp;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.eclipse.lsp4j.Range;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Printer;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.x86.emit.Assembly;
+
+/**
+ * A text that the editor shows beside a source file.
+ *
+ * @param origins which statements of that file its lines come from
+ */
+public record Listing(String text, List<Origin> origins) {
+  /** A statement, and the lines, from 0, that it became. A call has those of what it inlines. */
+  public record Origin(Range source, List<Integer> lines) {}
+
+  static Listing assembly(CheckedFile file) {
+    MachineView machine = file.build().machine();
+    List<String> lines = new ArrayList<>();
+    if (machine.failure().isPresent()) {
+      lines.add("# loopc has failed on this program. The list of problems says how.");
+    }
+    warning(machine.diagnostics()).ifPresent(text -> lines.add("# " + text));
+    Map<Span, List<Integer>> origins = new LinkedHashMap<>();
+    for (Assembly.Line line : machine.assembly()) {
+      for (Optional<Site> site = line.site(); site.isPresent(); site = site.get().caller()) {
+        if (site.get().span().file() == file.file()) {
+          origins.computeIfAbsent(site.get().span(), absent -> new ArrayList<>()).add(lines.size());
+        }
+      }
+      lines.add(line.text());
+    }
+    return new Listing(
+        lines.stream().map(line -> line + "\n").collect(Collectors.joining()),
+        origins.entrySet().stream()
+            .map(origin -> new Origin(Positions.range(origin.getKey()), origin.getValue()))
+            .toList());
+  }
+
+  static Listing lowered(CheckedFile file) {
+    String warning =
+        warning(file.build().checked().diagnostics()).map(text -> "// " + text + "\n").orElse("");
+    Program plain = Lowering.lower(file.build().program(), Lowering.Target.JASMIN);
+    return new Listing(warning + Printer.print(plain), List.of());
+  }
+
+  private static Optional<String> warning(List<Diagnostic> diagnostics) {
+    return diagnostics.stream().anyMatch(Diagnostic::isError)
+        ? Optional.of("Functions that have errors are left out, and so are their callers.")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,124 @@
+package org.loops.dsl.ide.lsp;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.eclipse.lsp4j.Hover;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Printer;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.lowering.Lowering;
+
+/** How often a {@code for} runs, and the plain Jasmin that the compiler's lowering makes of it. */
+final class LoopHover {
+  private static final int MOST_LINES = 24;
+
+  private LoopHover() {}
+
+  static Optional<Hover> at(CheckedFile file, Span cursor) {
+    return Nested.innermost(file.statements(), cursor)
+        .flatMap(
+            loop -> summary(loop).map(summary -> hover(loop, summary, file.build().program())));
+  }
+
+  private static Hover hover(Nested loop, String summary, Program program) {
+    if (loop.statement() instanceof Statement.For) {
+      return Hovers.hover(loop.span(), List.of(summary));
+    }
+    // A quantified loop is lowered together with the statement that asks it.
+    Statement whole =
+        loop.outwards()
+            .filter(each -> each.quantified().isEmpty())
+            .findFirst()
+            .orElseThrow()
+            .statement();
+    return Hovers.hover(
+        loop.span(),
+        List.of(summary + " It lowers to:", Hovers.code(lowered(whole, loop.function(), program))));
+  }
+
+  private static Optional<String> summary(Nested nested) {
+    Statement statement = nested.statement();
+    if (statement instanceof Statement.For loop) {
+      return Optional.of(
+          summary(true, trips(loop.start(), loop.bound(), Expr.integer(1), loop.down()), ""));
+    }
+    if (statement instanceof CountedLoop loop) {
+      boolean unrolled = loop.site().has("inline") || loop.counter().type() instanceof Type.Int;
+      return Optional.of(
+          summary(unrolled, trips(loop.start(), loop.bound(), loop.step(), loop.down()), ""));
+    }
+    if (statement instanceof ForEach loop) {
+      boolean stopsEarly =
+          nested.quantified().isPresent()
+              && nested.outwards().noneMatch(each -> each.statement().site().has("constant_time"));
+      return Optional.of(
+          summary(loop.isUnrolled(), size(loop.domain()), stopsEarly ? "at most " : ""));
+    }
+    return Optional.empty();
+  }
+
+  private static String summary(boolean unrolled, Optional<BigInteger> trips, String hedge) {
+    String kind = unrolled ? "An unrolled loop" : "A run-time loop";
+    return trips
+        .map(
+            count ->
+                "%s that runs %s%s."
+                    .formatted(
+                        kind, hedge, count.equals(BigInteger.ONE) ? "once" : count + " times"))
+        .orElse(
+            kind
+                + (unrolled
+                    ? " whose trip count is known only after inlining."
+                    : " whose trip count is not a constant."));
+  }
+
+  private static Optional<BigInteger> trips(Expr start, Expr bound, Expr step, boolean down) {
+    Optional<BigInteger> stride = Constants.of(step).filter(value -> value.signum() > 0);
+    return (down ? distance(bound, start) : distance(start, bound))
+        .flatMap(
+            distance ->
+                stride.map(
+                    by ->
+                        distance.add(by).subtract(BigInteger.ONE).divide(by).max(BigInteger.ZERO)));
+  }
+
+  private static Optional<BigInteger> size(Domain domain) {
+    if (domain instanceof Domain.Range range) {
+      return distance(range.low(), range.high())
+          .map(distance -> distance.add(BigInteger.ONE).max(BigInteger.ZERO));
+    }
+    int size =
+        domain instanceof Domain.Cells cells
+            ? ((Type.Array) cells.array().type()).length()
+            : domain.operands().size();
+    return Optional.of(BigInteger.valueOf(size));
+  }
+
+  private static Optional<BigInteger> distance(Expr from, Expr to) {
+    return Constants.of(from).flatMap(low -> Constants.of(to).map(high -> high.subtract(low)));
+  }
+
+  private static String lowered(Statement statement, Function function, Program program) {
+    Program alone =
+        program.mapFunctions(
+            each ->
+                each.withBody(
+                    each.name().equals(function.name()) ? List.of(statement) : List.of()));
+    Program plain = Lowering.lower(alone, Lowering.Target.JASMIN);
+    Function result = plain.functionsByName().get(function.name());
+    List<String> lines = Printer.print(plain, result, result.body()).lines().toList();
+    return lines.stream().limit(MOST_LINES).collect(Collectors.joining("\n"))
+        + (lines.size() > MOST_LINES
+            ? "\n// and %d more lines".formatted(lines.size() - MOST_LINES)
+            : "");
+  }
+}

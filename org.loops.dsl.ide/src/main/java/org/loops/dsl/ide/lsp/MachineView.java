@@ -1,0 +1,110 @@
+package org.loops.dsl.ide.lsp;
+
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.Compilation;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.Frame;
+import org.loops.dsl.machine.RegisterListener;
+import org.loops.dsl.x86.emit.Assembly;
+import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.x86.isa.Register;
+
+/**
+ * What the back end made of a program, by place in the source. An inlined or unrolled statement has
+ * many copies, and their results are merged. It is filled once and only read afterwards.
+ */
+final class MachineView implements RegisterListener {
+  /** A statement, and the declaration of a variable that it writes. */
+  record Definition(Span statement, Span variable) {}
+
+  /** A stack variable's distance from RSP, in the function that it ended up in. */
+  record Slot(String function, int offset) {}
+
+  private final Map<Definition, Set<Register>> definitions = new LinkedHashMap<>();
+  private final Map<Span, Map<Bank, Set<Register>>> busiest = new LinkedHashMap<>();
+  private final Map<Span, Set<Slot>> slots = new HashMap<>();
+  private List<Diagnostic> diagnostics = List.of();
+  private List<Assembly.Line> assembly = List.of();
+  private Optional<PassFailure> failure = Optional.empty();
+
+  @Override
+  public void defined(Site site, Variable variable, Register register) {
+    definitions
+        .computeIfAbsent(
+            new Definition(site.span(), variable.declaration()), absent -> new LinkedHashSet<>())
+        .add(register);
+  }
+
+  @Override
+  public void inUse(Site site, Set<Register> registers) {
+    Map<Bank, Set<Register>> most =
+        busiest.computeIfAbsent(site.span(), absent -> new EnumMap<>(Bank.class));
+    for (Bank bank : Bank.values()) {
+      Set<Register> ofBank = Registers.of(bank);
+      ofBank.retainAll(registers);
+      most.merge(bank, ofBank, (old, now) -> now.size() > old.size() ? now : old);
+    }
+  }
+
+  void finish(Compilation compilation) {
+    diagnostics = compilation.diagnostics();
+    assembly = compilation.assembly().lines();
+    compilation.laidOut().frames().forEach(this::addSlots);
+  }
+
+  private void addSlots(String function, Frame frame) {
+    frame
+        .offsets()
+        .forEach(
+            (variable, offset) ->
+                slots
+                    .computeIfAbsent(variable.declaration(), absent -> new HashSet<>())
+                    .add(new Slot(function, offset)));
+  }
+
+  void fail(PassFailure bug) {
+    diagnostics = bug.diagnostics();
+    failure = Optional.of(bug);
+  }
+
+  /** Those of all passes, the front end's included. */
+  List<Diagnostic> diagnostics() {
+    return diagnostics;
+  }
+
+  Optional<PassFailure> failure() {
+    return failure;
+  }
+
+  List<Assembly.Line> assembly() {
+    return assembly;
+  }
+
+  Map<Definition, Set<Register>> definitions() {
+    return definitions;
+  }
+
+  /** For each call and loop, the registers of the copy that uses the most. */
+  Map<Span, Map<Bank, Set<Register>>> inUse() {
+    return busiest;
+  }
+
+  List<Slot> slotsOf(Span declaration) {
+    return slots.getOrDefault(declaration, Set.of()).stream()
+        .sorted(Comparator.comparing(Slot::function).thenComparing(Slot::offset))
+        .toList();
+  }
+}

@@ -1,0 +1,72 @@
+package org.loops.dsl.ide.lsp;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+
+/**
+ * A statement of the typed program, with what is around it.
+ *
+ * @param quantified present if the statement is the loop of that expression, which its parent reads
+ */
+record Nested(
+    Statement statement,
+    Function function,
+    Optional<Nested> parent,
+    Optional<Quantified> quantified) {
+
+  static List<Nested> in(Program program, SourceFile file) {
+    List<Nested> all = new ArrayList<>();
+    for (Function function : program.functions()) {
+      if (function.site().span().file() == file) {
+        for (Statement statement : function.body()) {
+          new Nested(statement, function, Optional.empty(), Optional.empty()).addTo(all);
+        }
+      }
+    }
+    return all;
+  }
+
+  /** The last one whose own text, which for a compound statement is its head, has that span. */
+  static Optional<Nested> innermost(List<Nested> statements, Span span) {
+    return statements.stream()
+        .filter(each -> each.span().contains(span))
+        .reduce((outer, inner) -> inner);
+  }
+
+  Span span() {
+    return statement.site().span();
+  }
+
+  /** This statement, and then those around it. */
+  Stream<Nested> outwards() {
+    return Stream.concat(Stream.of(this), parent.stream().flatMap(Nested::outwards));
+  }
+
+  private void addTo(List<Nested> all) {
+    all.add(this);
+    statement.inputs().forEach(input -> addLoopsOf(input, all));
+    for (List<Statement> block : statement.blocks()) {
+      for (Statement inner : block) {
+        new Nested(inner, function, Optional.of(this), Optional.empty()).addTo(all);
+      }
+    }
+    quantified.ifPresent(loop -> addLoopsOf(loop.condition(), all));
+  }
+
+  private void addLoopsOf(Expr expr, List<Nested> all) {
+    if (expr instanceof Quantified loop) {
+      new Nested(loop.loop(), function, Optional.of(this), Optional.of(loop)).addTo(all);
+    } else {
+      expr.operands().forEach(operand -> addLoopsOf(operand, all));
+    }
+  }
+}

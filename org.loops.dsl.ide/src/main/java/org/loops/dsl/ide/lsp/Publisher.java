@@ -1,0 +1,184 @@
+package org.loops.dsl.ide.lsp;
+
+import com.google.common.base.Throwables;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import org.eclipse.lsp4j.DiagnosticRelatedInformation;
+import org.eclipse.lsp4j.DiagnosticSeverity;
+import org.eclipse.lsp4j.MessageParams;
+import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.PublishDiagnosticsParams;
+import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.services.LanguageClient;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.diagnostics.Diagnostic;
+
+/**
+ * Sends the diagnostics of every open file's program after each edit: the front end's at once, and
+ * the back end's when it is done. Each has a thread, on which only the newest edit is worked on.
+ */
+final class Publisher {
+  private static final String SOURCE = "loopc";
+
+  /** By URI. A mistake that two programs share is listed once. */
+  private static final class Findings {
+    final Map<String, Set<org.eclipse.lsp4j.Diagnostic>> byFile = new LinkedHashMap<>();
+
+    Set<org.eclipse.lsp4j.Diagnostic> in(String uri) {
+      return byFile.computeIfAbsent(uri, absent -> new LinkedHashSet<>());
+    }
+  }
+
+  private final LanguageClient client;
+  private final Runnable afterBackEnd;
+  private final Executor frontEnd = Executors.newSingleThreadExecutor(Workers::thread);
+  private final Executor backEnd = Executors.newSingleThreadExecutor(Workers::thread);
+  private final Map<String, PublishDiagnosticsParams> shown = new HashMap<>();
+  private Findings lastOfFrontEnd = new Findings();
+
+  Publisher(LanguageClient client, Runnable afterBackEnd) {
+    this.client = client;
+    this.afterBackEnd = afterBackEnd;
+  }
+
+  void refresh(Workspace workspace) {
+    frontEnd.execute(() -> check(workspace));
+  }
+
+  private void check(Workspace workspace) {
+    Findings findings = new Findings();
+    Map<Build, Boolean> survived = new LinkedHashMap<>();
+    for (Document document : workspace.texts().documents()) {
+      if (workspace.isSuperseded()) {
+        return;
+      }
+      survived.computeIfAbsent(
+          workspace.build(workspace.entryOf(document.path())),
+          build -> addChecked(build, workspace, findings));
+    }
+    publishChanges(findings, workspace);
+    backEnd.execute(() -> compile(survived, workspace));
+  }
+
+  private boolean addChecked(Build build, Workspace workspace, Findings findings) {
+    try {
+      add(build.checked().diagnostics(), workspace, findings);
+      return true;
+    } catch (PassFailure bug) {
+      add(bug.diagnostics(), workspace, findings);
+      addBug(bug, build, workspace, findings);
+      return false;
+    }
+  }
+
+  private void compile(Map<Build, Boolean> survived, Workspace workspace) {
+    Findings findings = new Findings();
+    for (Build build : survived.keySet()) {
+      if (workspace.isSuperseded()) {
+        return;
+      }
+      if (!survived.get(build)) {
+        addChecked(build, workspace, findings);
+        continue;
+      }
+      try {
+        add(build.machine().diagnostics(), workspace, findings);
+        build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
+      } catch (CancellationException overtaken) {
+        return;
+      }
+    }
+    publishAll(findings, workspace);
+  }
+
+  /**
+   * Leaves a file alone if the front end has no news of it, or the back end's errors would blink.
+   */
+  private synchronized void publishChanges(Findings findings, Workspace workspace) {
+    if (!workspace.isSuperseded()) {
+      Set<String> files = new LinkedHashSet<>(findings.byFile.keySet());
+      files.addAll(lastOfFrontEnd.byFile.keySet());
+      files.removeIf(
+          uri -> Objects.equals(findings.byFile.get(uri), lastOfFrontEnd.byFile.get(uri)));
+      files.forEach(uri -> publish(uri, findings, workspace));
+      lastOfFrontEnd = findings;
+    }
+  }
+
+  private synchronized void publishAll(Findings findings, Workspace workspace) {
+    if (!workspace.isSuperseded()) {
+      Set<String> files = new LinkedHashSet<>(shown.keySet());
+      files.addAll(findings.byFile.keySet());
+      workspace.texts().documents().forEach(document -> files.add(document.uri()));
+      files.forEach(uri -> publish(uri, findings, workspace));
+      afterBackEnd.run();
+    }
+  }
+
+  private void publish(String uri, Findings findings, Workspace workspace) {
+    Optional<Integer> version = workspace.texts().document(uri).map(Document::version);
+    PublishDiagnosticsParams message =
+        new PublishDiagnosticsParams(
+            uri, List.copyOf(findings.byFile.getOrDefault(uri, Set.of())), version.orElse(null));
+    if (!message.equals(shown.put(uri, message))) {
+      client.publishDiagnostics(message);
+    }
+    if (version.isEmpty() && message.getDiagnostics().isEmpty()) {
+      shown.remove(uri);
+    }
+  }
+
+  private static void add(List<Diagnostic> diagnostics, Workspace workspace, Findings findings) {
+    for (Diagnostic each : diagnostics) {
+      if (workspace.settings().shows(each)) {
+        findings
+            .in(workspace.texts().location(each.span()).getUri())
+            .add(translate(each, workspace));
+      }
+    }
+  }
+
+  private void addBug(PassFailure bug, Build build, Workspace workspace, Findings findings) {
+    client.logMessage(new MessageParams(MessageType.Error, Throwables.getStackTraceAsString(bug)));
+    findings
+        .in(workspace.texts().uri(build.entry()))
+        .add(
+            new org.eclipse.lsp4j.Diagnostic(
+                new Range(new Position(0, 0), new Position(0, 0)),
+                "internal error %s (a bug in loopc; the server's log shows where)"
+                    .formatted(bug.getMessage()),
+                DiagnosticSeverity.Error,
+                SOURCE));
+  }
+
+  static org.eclipse.lsp4j.Diagnostic translate(Diagnostic diagnostic, Workspace workspace) {
+    StringBuilder message = new StringBuilder(diagnostic.message());
+    diagnostic.cures().forEach(cure -> message.append("\nhelp: ").append(cure));
+    boolean fatal = workspace.settings().compiler().warnings().isFatal(diagnostic);
+    var translated =
+        new org.eclipse.lsp4j.Diagnostic(
+            Positions.range(diagnostic.span()),
+            message.toString(),
+            fatal ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+            SOURCE,
+            diagnostic.code().id());
+    translated.setRelatedInformation(
+        diagnostic.labels().stream()
+            .map(
+                label ->
+                    new DiagnosticRelatedInformation(
+                        workspace.texts().location(label.span()), label.text()))
+            .toList());
+    return translated;
+  }
+}

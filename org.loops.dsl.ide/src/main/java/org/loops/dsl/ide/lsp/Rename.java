@@ -1,0 +1,131 @@
+package org.loops.dsl.ide.lsp;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.WorkspaceEdit;
+import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.syntax.SourceParser;
+import org.loops.dsl.syntax.SyntaxTree;
+
+/**
+ * Renames everywhere, or refuses. It tries the edits on each program that they touch: afterwards
+ * every name must still stand for the declaration that it stood for.
+ */
+final class Rename {
+  private Rename() {}
+
+  static Range prepare(CheckedFile file, Span cursor) {
+    return Positions.range(named(file, cursor).span());
+  }
+
+  static WorkspaceEdit to(String newName, CheckedFile file, Span cursor) {
+    String oldName = named(file, cursor).symbol().name();
+    if (!isName(newName)) {
+      throw refusal("`%s` cannot be a name in Jasmin".formatted(newName));
+    }
+    Mentions mentions = Mentions.of(file, cursor);
+    List<Fix.Edit> edits =
+        mentions.occurrences().stream().map(each -> new Fix.Edit(each.span(), newName)).toList();
+    for (Build build : mentions.builds()) {
+      requireParsed(oldName, build);
+      requireNoRival(newName, build, mentions);
+      requireSameMeaning(newName, build, file.workspace().trial(build.entry(), edits));
+    }
+    return file.workspace().texts().workspaceEdit(edits);
+  }
+
+  private static SymbolIndex.Occurrence named(CheckedFile file, Span cursor) {
+    return file.occurrencesAt(cursor).stream()
+        .findFirst()
+        .orElseThrow(() -> refusal("there is no declared name here"));
+  }
+
+  private static boolean isName(String text) {
+    Reporter reporter = new Reporter();
+    SourceParser.parse(new SourceFile("", "param int " + text + " = 0;"), reporter);
+    return text.matches("\\w+") && !reporter.hasErrors();
+  }
+
+  /** A use in a statement that does not parse would keep the old name. */
+  private static void requireParsed(String oldName, Build build) {
+    for (SyntaxTree tree : build.trees()) {
+      if (tree.damage().abandoned() || tree.damage().words().contains(oldName)) {
+        throw refusal(
+            "mend the syntax errors in %s first, which may hide a use of `%s`"
+                .formatted(Texts.pathOf(tree.file()).getFileName(), oldName));
+      }
+    }
+  }
+
+  private static void requireNoRival(String newName, Build build, Mentions mentions) {
+    List<Symbol> symbols = build.symbols().symbols();
+    List<Symbol> renamed =
+        symbols.stream().filter(each -> mentions.includes(each.declaration())).toList();
+    for (Symbol rival : symbols) {
+      if (rival.name().equals(newName)
+          && !mentions.includes(rival.declaration())
+          && renamed.stream().anyMatch(each -> shareScope(each, rival))) {
+        throw refusal(
+            "`%s` is declared already, at %s".formatted(newName, where(rival.declaration())));
+      }
+    }
+  }
+
+  private static boolean shareScope(Symbol one, Symbol other) {
+    if (one.scope().isPresent() && other.scope().isPresent()) {
+      Span scope = one.scope().get();
+      return scope.file() == other.scope().get().file() && scope.end() == other.scope().get().end();
+    }
+    return one.scope().isEmpty()
+        && other.scope().isEmpty()
+        && table(one) == table(other)
+        && Scope.namespaceOf(one).equals(Scope.namespaceOf(other));
+  }
+
+  /** Values, types, functions and namespaces each have names of their own. */
+  private static Symbol.Kind table(Symbol symbol) {
+    return symbol.kind() == Symbol.Kind.PARAM ? Symbol.Kind.GLOBAL : symbol.kind();
+  }
+
+  private static void requireSameMeaning(String newName, Build before, Build after) {
+    List<Integer> old = meanings(before);
+    List<Integer> now = meanings(after);
+    for (int at = 0; at < old.size(); at++) {
+      if (at == now.size() || !old.get(at).equals(now.get(at))) {
+        Span changed = before.symbols().occurrences().get(at).span();
+        throw refusal(
+            "`%s` would clash: `%s` at %s would change its meaning"
+                .formatted(newName, changed.text(), where(changed)));
+      }
+    }
+    if (after.errorCount() > before.errorCount()) {
+      throw refusal(
+          "with `%s`, %s would have a new error".formatted(newName, before.entry().getFileName()));
+    }
+  }
+
+  /** For each name on the walk, the number of its declaration. */
+  private static List<Integer> meanings(Build build) {
+    IdentityHashMap<Symbol, Integer> numbers = new IdentityHashMap<>();
+    build.symbols().symbols().forEach(symbol -> numbers.put(symbol, numbers.size()));
+    return build.symbols().occurrences().stream().map(each -> numbers.get(each.symbol())).toList();
+  }
+
+  private static String where(Span span) {
+    return Texts.pathOf(span.file()).getFileName() + ":" + span.line();
+  }
+
+  private static ResponseErrorException refusal(String reason) {
+    return new ResponseErrorException(
+        new ResponseError(ResponseErrorCode.RequestFailed, reason, null));
+  }
+}

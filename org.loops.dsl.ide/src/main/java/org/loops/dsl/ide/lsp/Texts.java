@@ -1,0 +1,137 @@
+package org.loops.dsl.ide.lsp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.WorkspaceEdit;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.Sources;
+
+/** The text of every file at one moment: the editor's where it has one, and else the disk's. */
+final class Texts {
+  static final Texts SAVED = new Texts(Map.of());
+
+  /** Equal for as long as a file's text stays the same. */
+  sealed interface Stamp {}
+
+  private record Open(String text) implements Stamp {}
+
+  private record Saved(FileTime modified, long size) implements Stamp {}
+
+  private record Missing() implements Stamp {}
+
+  private final Map<Path, Document> open;
+
+  private Texts(Map<Path, Document> open) {
+    this.open = open;
+  }
+
+  /** One path for each file, however it is reached. */
+  static Path identity(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException unsaved) {
+      return path.toAbsolutePath().normalize();
+    }
+  }
+
+  static Path pathOf(SourceFile file) {
+    return Path.of(file.name());
+  }
+
+  /** The one that was edited last comes first. */
+  Collection<Document> documents() {
+    return open.values();
+  }
+
+  Optional<Document> document(Path path) {
+    return Optional.ofNullable(open.get(identity(path)));
+  }
+
+  Optional<Document> document(String uri) {
+    return documents().stream().filter(each -> each.uri().equals(uri)).findFirst();
+  }
+
+  Texts with(Document document) {
+    Map<Path, Document> next = new LinkedHashMap<>();
+    next.put(identity(document.path()), document);
+    without(document.uri()).open.forEach(next::putIfAbsent);
+    return new Texts(next);
+  }
+
+  Texts without(String uri) {
+    Map<Path, Document> next = new LinkedHashMap<>(open);
+    next.values().removeIf(each -> each.uri().equals(uri));
+    return new Texts(next);
+  }
+
+  /** The texts as they would be after these edits, none of which overlap. */
+  Texts after(List<Fix.Edit> edits) {
+    Map<Path, List<Fix.Edit>> byFile =
+        edits.stream().collect(Collectors.groupingBy(edit -> identity(pathOf(edit.span().file()))));
+    Texts result = this;
+    for (List<Fix.Edit> inFile : byFile.values()) {
+      SourceFile file = inFile.get(0).span().file();
+      StringBuilder text = new StringBuilder(file.text());
+      inFile.stream()
+          .sorted(Comparator.comparingInt(edit -> -edit.span().start()))
+          .forEach(
+              edit -> text.replace(edit.span().start(), edit.span().end(), edit.replacement()));
+      result = result.with(new Document(uri(pathOf(file)), 0, text.toString()));
+    }
+    return result;
+  }
+
+  byte[] read(Path path) throws IOException {
+    Optional<Document> document = document(path);
+    return document.isPresent() ? document.get().text().getBytes(UTF_8) : Sources.DISK.read(path);
+  }
+
+  Stamp stamp(Path path) {
+    Optional<Document> document = document(path);
+    if (document.isPresent()) {
+      return new Open(document.get().text());
+    }
+    try {
+      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+      return new Saved(file.lastModifiedTime(), file.size());
+    } catch (IOException unreadable) {
+      return new Missing();
+    }
+  }
+
+  String uri(Path path) {
+    return document(path).map(Document::uri).orElseGet(() -> path.toUri().toString());
+  }
+
+  Location location(Span span) {
+    return new Location(uri(pathOf(span.file())), Positions.range(span));
+  }
+
+  WorkspaceEdit workspaceEdit(List<Fix.Edit> edits) {
+    Map<String, List<TextEdit>> changes = new LinkedHashMap<>();
+    for (Fix.Edit edit : edits) {
+      Location place = location(edit.span());
+      changes
+          .computeIfAbsent(place.getUri(), absent -> new ArrayList<>())
+          .add(new TextEdit(place.getRange(), edit.replacement()));
+    }
+    return new WorkspaceEdit(changes);
+  }
+}

@@ -1,0 +1,95 @@
+package org.loops.dsl.ide.lsp;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * The fix for a register array with a run-time index. The compiler finds that error after lowering,
+ * when the loops that could be unrolled are gone.
+ */
+final class UnrollFix {
+  private UnrollFix() {}
+
+  static Optional<Fix> of(Diagnostic error, Build build) {
+    return error.code() == Code.REGISTER_ARRAY_INDEX
+        ? unroll(error.span(), build)
+        : Optional.empty();
+  }
+
+  private static Stream<Nested> around(Span place, Build build) {
+    return Nested.innermost(Nested.in(build.program(), place.file()), place).stream()
+        .flatMap(Nested::outwards);
+  }
+
+  /** Unrolls each loop that the index depends on, if the index then is a constant. */
+  private static Optional<Fix> unroll(Span access, Build build) {
+    Set<Variable> needed = new HashSet<>();
+    for (SymbolIndex.Occurrence name : build.symbols().occurrences()) {
+      if (access.contains(name.span()) && name.span().start() > access.start()) {
+        name.symbol().variable().ifPresent(needed::add);
+      }
+    }
+    List<Fix.Edit> edits = new ArrayList<>();
+    for (Nested each : around(access, build).toList()) {
+      Statement loop = each.statement();
+      if (isLoop(loop) && needed.removeAll(counters(loop)) && !isUnrolled(loop)) {
+        if (each.quantified().isPresent()) {
+          return Optional.empty();
+        }
+        edits.addAll(Fix.insertBefore("", each.span(), "#[inline] ").edits());
+        clause(loop).ifPresent(spill -> edits.add(new Fix.Edit(spill.span(), "")));
+        if (!(loop instanceof ForEach visit && visit.domain() instanceof Domain.Cells)) {
+          loop.inputs().forEach(input -> input.forEachVariable(needed::add));
+        }
+      }
+    }
+    boolean known =
+        needed.stream()
+            .allMatch(each -> each.storage() == Storage.INLINE || each.storage() == Storage.GLOBAL);
+    return known && !edits.isEmpty()
+        ? Optional.of(new Fix("Unroll with `#[inline]`", edits))
+        : Optional.empty();
+  }
+
+  private static boolean isLoop(Statement statement) {
+    return statement instanceof CountedLoop || statement instanceof ForEach;
+  }
+
+  private static boolean isUnrolled(Statement loop) {
+    return loop instanceof ForEach visit
+        ? visit.isUnrolled()
+        : loop.site().has("inline") || ((CountedLoop) loop).counter().type() instanceof Type.Int;
+  }
+
+  private static Optional<Spill> clause(Statement loop) {
+    return loop instanceof ForEach visit ? visit.spill() : ((CountedLoop) loop).spill();
+  }
+
+  /** Those that are constants in each copy of the unrolled loop. */
+  private static List<Variable> counters(Statement loop) {
+    if (loop instanceof ForEach visit) {
+      Stream<Place.Var> element =
+          visit.domain() instanceof Domain.Range ? Stream.of(visit.element()) : Stream.empty();
+      return Stream.concat(visit.index().stream(), element).map(Place.Var::variable).toList();
+    }
+    return List.of(((CountedLoop) loop).counter().variable());
+  }
+}
