@@ -26,11 +26,11 @@ import org.loops.dsl.machine.MachinePrinter;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.memory.MemoryLayout;
 import org.loops.dsl.regalloc.Allocation;
-import org.loops.dsl.x86.emit.Peepholes;
 import org.loops.dsl.x86.emit.Assembly;
 import org.loops.dsl.x86.emit.CHeader;
 import org.loops.dsl.x86.emit.Emission;
 import org.loops.dsl.x86.emit.ExportInfo;
+import org.loops.dsl.x86.emit.Peepholes;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.select.Selection;
 
@@ -76,7 +76,7 @@ public final class Pipeline {
   private Compilation backEnd(Analysis source) {
     boolean optimise = options.optimise();
     CallingConvention convention = options.target().convention();
-    var expansion = new Expansion.Options(options.autoSpill());
+    var expansion = new Expansion.Options(options.autoSpill(), optimise);
     var selection = new Selection.Options(optimise, options.source().strict(), convention);
     var allocation = new Allocation.Options(convention, options.verify());
 

@@ -13,16 +13,22 @@ public final class Expansion {
     ALL
   }
 
-  /** What the command line says about this pass. */
-  public record Options(AutoSpill autoSpill) {}
+  /**
+   * What the command line says about this pass.
+   *
+   * @param optimise whether a {@code #copy} in memory may take wider words than it names
+   */
+  public record Options(AutoSpill autoSpill, boolean optimise) {}
 
   private Expansion() {}
 
   public static Program expand(Program source, Options options, Reporter reporter) {
     Program spilling = source.mapFunctions(each -> AutomaticSpills.add(each, options.autoSpill()));
     Constants constants = new Constants(source.globals());
-    Program flat = source.withFunctions(Inliner.flatten(spilling, constants, reporter));
-    Program needed = DeadCode.remove(flat.attemptEach(reporter, each -> Spills.lower(each, reporter)));
+    Program flat =
+        source.withFunctions(Inliner.flatten(spilling, constants, options.optimise(), reporter));
+    Program needed =
+        DeadCode.remove(flat.attemptEach(reporter, each -> Spills.lower(each, reporter)));
     MisspeculationFlags flags = new MisspeculationFlags(reporter);
     Program expanded =
         needed.attemptEach(

@@ -34,6 +34,7 @@ import org.loops.dsl.ir.Variable;
 final class Inliner {
   private final Map<String, Function> functions;
   private final Constants constants;
+  private final boolean optimise;
   private final Reporter reporter;
   private final Budget budget = new Budget();
   private final Output out = new Output(budget);
@@ -47,15 +48,17 @@ final class Inliner {
   /** The end of one copy of a labelled block, with what is known on each way to it. */
   private record Landing(Statement.Label label, List<Map<Variable, Expr>> arrivals) {}
 
-  private Inliner(Program program, Constants constants, Reporter reporter) {
+  private Inliner(Program program, Constants constants, boolean optimise, Reporter reporter) {
+    this.optimise = optimise;
     this.functions = program.functionsByName();
     this.constants = constants;
     this.reporter = reporter;
   }
 
   /** The export functions, and the local ones that they still call. */
-  static List<Function> flatten(Program program, Constants constants, Reporter reporter) {
-    Inliner inliner = new Inliner(program, constants, reporter);
+  static List<Function> flatten(
+      Program program, Constants constants, boolean optimise, Reporter reporter) {
+    Inliner inliner = new Inliner(program, constants, optimise, reporter);
     List<Function> flat = new ArrayList<>();
     for (int index = program.functions().size() - 1; index >= 0; index--) {
       Function function = program.functions().get(index);
@@ -114,7 +117,7 @@ final class Inliner {
       Expr value = evaluator.expr(assign.value());
       new Transfer(evaluator, constants, out, assign.renaming()).add(assign.target(), value).emit();
     } else if (statement instanceof Statement.Operation operation) {
-      new Operations(evaluator, constants, out).expand(operation);
+      new Operations(evaluator, constants, out).expand(operation, optimise);
     } else if (statement instanceof Statement.Call call) {
       call(call, evaluator);
     } else if (statement instanceof Statement.For loop) {
@@ -150,13 +153,17 @@ final class Inliner {
     Site site = caller.site().withAnnotations(Annotations.NONE);
     Activation activation = new Activation(Optional.of(site), out);
     Evaluator inside = evaluator(activation, site);
-    Set<Variable> written = writtenIn.computeIfAbsent(callee, key -> Statement.written(callee.body()));
+    Set<Variable> written =
+        writtenIn.computeIfAbsent(callee, key -> Statement.written(callee.body()));
     Transfer in = new Transfer(inside, constants, out, true);
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
       Expr argument = arguments.get(index);
       if (written.contains(parameter) || !Signatures.share(parameter, argument, activation)) {
-        in.add(parameter.at(call.inputs().get(index) instanceof Place place ? place.span() : site.span()), argument);
+        in.add(
+            parameter.at(
+                call.inputs().get(index) instanceof Place place ? place.span() : site.span()),
+            argument);
       }
     }
     in.emit();
@@ -164,7 +171,9 @@ final class Inliner {
     Transfer back = new Transfer(evaluator(caller.activation(), site), constants, out, true);
     for (int index = 0; index < callee.results().size(); index++) {
       Function.Result result = callee.results().get(index);
-      back.add(call.targets().get(index), Transfer.converted(inside.expr(result.value()), result.type()));
+      back.add(
+          call.targets().get(index),
+          Transfer.converted(inside.expr(result.value()), result.type()));
     }
     back.emit();
   }
@@ -173,10 +182,17 @@ final class Inliner {
     BigInteger start = end(loop.start(), evaluator);
     BigInteger bound = end(loop.bound(), evaluator);
     BigInteger step = loop.down() ? BigInteger.ONE.negate() : BigInteger.ONE;
-    long turns = bound.subtract(start).multiply(step).max(BigInteger.ZERO).min(BigInteger.valueOf(Budget.STEPS)).longValue();
+    long turns =
+        bound
+            .subtract(start)
+            .multiply(step)
+            .max(BigInteger.ZERO)
+            .min(BigInteger.valueOf(Budget.STEPS))
+            .longValue();
     budget.spend(turns * Budget.STEPS_PER_ITERATION, evaluator.site());
-    Variable counter = evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
- BigInteger value = start;
+    Variable counter =
+        evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
+    BigInteger value = start;
     for (long turn = 0; reachable && turn < turns; turn++) {
       evaluator.activation().bind(counter, new Expr.Constant(value, Type.INT));
       block(loop.body(), evaluator.activation());
@@ -191,14 +207,17 @@ final class Inliner {
     throw new Refusal(
         evaluator
             .site()
-            .diagnostic(Code.CANNOT_UNROLL, "this loop is unrolled, so its start and its bound must be known at compile time")
+            .diagnostic(
+                Code.CANNOT_UNROLL,
+                "this loop is unrolled, so its start and its bound must be known at compile time")
             .cure("for a run-time loop, count in a `reg` word and leave out `#inline`"));
   }
 
   private void branch(Statement.If branch, Evaluator evaluator) {
     Activation activation = evaluator.activation();
     boolean inline = branch.site().has("inline");
-    Expr condition = inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
+    Expr condition =
+        inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
     if (condition instanceof Expr.Truth known) {
       block(known.value() ? branch.then() : branch.otherwise(), activation);
       return;
@@ -274,9 +293,20 @@ final class Inliner {
         evaluator.settled(check.subject()) instanceof Expr.Constant known
             ? "; here it is " + known.value()
             : "; here it is known only at run time";
-    Diagnostic located = evaluator.site().diagnostic(complaint.code(), complaint.span(), complaint.message() + finding);
-    List<Diagnostic.Label> labels = Stream.concat(complaint.labels().stream(), located.labels().stream()).toList();
-    Diagnostic whole = new Diagnostic(located.code(), located.span(), located.message(), labels, complaint.cures(), complaint.fixes());
+    Diagnostic located =
+        evaluator
+            .site()
+            .diagnostic(complaint.code(), complaint.span(), complaint.message() + finding);
+    List<Diagnostic.Label> labels =
+        Stream.concat(complaint.labels().stream(), located.labels().stream()).toList();
+    Diagnostic whole =
+        new Diagnostic(
+            located.code(),
+            located.span(),
+            located.message(),
+            labels,
+            complaint.cures(),
+            complaint.fixes());
     if (whole.isError()) {
       throw new Refusal(whole);
     }

@@ -21,14 +21,18 @@ final class Operations {
     this.out = out;
   }
 
-  void expand(Statement.Operation operation) {
+  void expand(Statement.Operation operation, boolean optimise) {
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
       keep(operation);
       return;
     }
     switch (primitive.kind()) {
       case DECLASSIFY -> {}
-      case COPY -> copy(operation.targets().get(0), operation.inputs().get(0), primitive.bits());
+      case COPY ->
+          copy(
+              operation.targets().get(0),
+              operation.inputs().get(0),
+              optimise ? widest(operation, primitive) : primitive.bits());
       case SWAP -> swap(operation);
       case SPILL -> add(List.of(), primitive, List.copyOf(registers(operation.inputs())));
       case UNSPILL -> add(registers(operation.targets()), primitive, List.of());
@@ -69,10 +73,20 @@ final class Operations {
       if (named.variable().isRegisterArray()) {
         registers.addAll(evaluator.cells(named, false));
       } else {
-        registers.add(evaluator.activation().instance(named.variable(), false, evaluator.site()).at(named.span()));
+        registers.add(
+            evaluator
+                .activation()
+                .instance(named.variable(), false, evaluator.site())
+                .at(named.span()));
       }
     }
     return registers;
+  }
+
+  /** The widest word that divides the array, and takes the same kind of register. */
+  private static int widest(Statement.Operation copy, Operator.Primitive primitive) {
+    int bytes = ((Type.Array) copy.inputs().get(0).type()).bytes();
+    return Math.max(primitive.bits(), 8 * Integer.lowestOneBit(bytes | Long.BYTES));
   }
 
   private void copy(Place target, Expr source, int bits) {

@@ -6,9 +6,11 @@ import org.loops.dsl.machine.Value;
 final class Plan {
   private final int[] registers;
   private final long[] avoided;
+  private final long[] uncontested;
   private final double cost;
 
-  Plan(int[] registers, long[] avoided, double cost) {
+  Plan(int[] registers, long[] avoided, long[] uncontested, double cost) {
+    this.uncontested = uncontested;
     this.registers = registers;
     this.avoided = avoided;
     this.cost = cost;
@@ -21,6 +23,11 @@ final class Plan {
 
   long avoided(Value value) {
     return avoided[value.id()];
+  }
+
+  /** Whether the value can be in this register without getting in the way of the plan. */
+  boolean tolerates(Value value, int register) {
+    return Registers.has(uncontested[value.id()], register);
   }
 
   /** An estimate of the moves that will be executed. */

@@ -42,11 +42,14 @@ final class Planner {
   private record Turn(int choices, int start, int group) implements Comparable<Turn> {
     @Override
     public int compareTo(Turn other) {
-      return choices != other.choices ? choices - other.choices : start != other.start ? start - other.start : group - other.group;
+      return choices != other.choices
+          ? choices - other.choices
+          : start != other.start ? start - other.start : group - other.group;
     }
   }
 
-  private Planner(Wishes wishes, Interference graph, Registers registers, long allowed, long unsaved) {
+  private Planner(
+      Wishes wishes, Interference graph, Registers registers, long allowed, long unsaved) {
     this.wishes = wishes;
     this.registers = registers;
     this.unsaved = unsaved;
@@ -57,22 +60,35 @@ final class Planner {
     starts = new int[graph.size()];
     colours = new int[graph.size()];
     Map<Bank, Long> ofBank = new EnumMap<>(Bank.class);
-    Stream.of(Bank.values()).forEach(bank -> ofBank.put(bank, allowed & registers.firstOf(bank, registers.order(bank).length)));
+    Stream.of(Bank.values())
+        .forEach(
+            bank ->
+                ofBank.put(bank, allowed & registers.firstOf(bank, registers.order(bank).length)));
     for (int id = 0; id < graph.size(); id++) {
       available[id] = wishes.value(id) == null ? 0 : ofBank.get(wishes.value(id).bank());
       avoided[id] = wishes.avoided(id);
       starts[id] = wishes.start(id);
       colours[id] = Registers.NONE;
     }
-    wishes.places().forEach(place -> wished[place.value().id()] |= Registers.bit(place.register()) & ~avoided[place.value().id()]);
+    wishes
+        .places()
+        .forEach(
+            place ->
+                wished[place.value().id()] |=
+                    Registers.bit(place.register()) & ~avoided[place.value().id()]);
   }
 
-  static Plan plan(Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
+  static Plan plan(
+      Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
     Wishes wishes = new Wishes(procedure, constraints);
     Interference graph = Interference.of(procedure, false);
-    long unsaved = procedure.function().source().isExported() ? Registers.mask(registers.convention().calleeSaved()) : 0;
+    long unsaved =
+        procedure.function().source().isExported()
+            ? Registers.mask(registers.convention().calleeSaved())
+            : 0;
     Plan best = null;
-    for (Wishes.Bond weakest : List.of(Wishes.Bond.WRITTEN_COPY, Wishes.Bond.RENAMING, Wishes.Bond.TIE)) {
+    for (Wishes.Bond weakest :
+        List.of(Wishes.Bond.WRITTEN_COPY, Wishes.Bond.RENAMING, Wishes.Bond.TIE)) {
       Planner planner = new Planner(wishes, graph, registers, allowed, unsaved);
       planner.join(weakest);
       planner.colour();
@@ -101,15 +117,25 @@ final class Planner {
         partners.computeIfAbsent(other, key -> new ArrayList<>(2)).add(pair);
       }
     }
-    wishes.places().forEach(place -> places.computeIfAbsent(groups.find(place.value().id()), key -> new ArrayList<>(2)).add(place));
+    wishes
+        .places()
+        .forEach(
+            place ->
+                places
+                    .computeIfAbsent(groups.find(place.value().id()), key -> new ArrayList<>(2))
+                    .add(place));
   }
 
   /** A copy is left in where it is the move that some register constraint needs anyway. */
   private void join(int one, int other, Wishes.Bond bond) {
     long bothAvoid = avoided[one] | avoided[other];
     long eitherWishes = wished[one] | wished[other];
-    boolean atOdds = (eitherWishes & bothAvoid) != 0 || (wished[one] != 0 && wished[other] != 0 && (wished[one] & wished[other]) == 0);
-    if ((atOdds && bond != Wishes.Bond.TIE) || (available[one] & ~bothAvoid) == 0 || !groups.canMerge(one, other)) {
+    boolean atOdds =
+        (eitherWishes & bothAvoid) != 0
+            || (wished[one] != 0 && wished[other] != 0 && (wished[one] & wished[other]) == 0);
+    if ((atOdds && bond != Wishes.Bond.TIE)
+        || (available[one] & ~bothAvoid) == 0
+        || !groups.canMerge(one, other)) {
       return;
     }
     int start = Math.min(starts[one], starts[other]);
@@ -125,11 +151,15 @@ final class Planner {
     places.forEach(
         (group, wanted) -> {
           double[] gains = gains(group);
-          wanted.stream().mapToInt(Wishes.Place::register).distinct().forEach(register -> grants.add(new Grant(group, register, gains[register])));
+          wanted.stream()
+              .mapToInt(Wishes.Place::register)
+              .distinct()
+              .forEach(register -> grants.add(new Grant(group, register, gains[register])));
         });
     grants.sort(Comparator.comparingDouble(grant -> -grant.weight()));
     for (Grant grant : grants) {
-      if (colours[grant.group()] == Registers.NONE && Registers.has(choices(grant.group()), grant.register())) {
+      if (colours[grant.group()] == Registers.NONE
+          && Registers.has(choices(grant.group()), grant.register())) {
         assign(grant.group(), grant.register());
       }
     }
@@ -162,7 +192,8 @@ final class Planner {
     int best = Registers.NONE;
     for (int register : registers.order(wishes.value(group).bank())) {
       gains[register] -= Registers.has(unsaved, register) ? COST_OF_SAVING : 0;
-      if (Registers.has(candidates, register) && (best == Registers.NONE || gains[register] > gains[best])) {
+      if (Registers.has(candidates, register)
+          && (best == Registers.NONE || gains[register] > gains[best])) {
         best = register;
       }
     }
@@ -172,9 +203,14 @@ final class Planner {
   /** The moves that each register would save. A partner that may yet follow counts for less. */
   private double[] gains(int group) {
     double[] gains = new double[Registers.COUNT];
-    places.getOrDefault(group, List.of()).forEach(place -> gains[place.register()] += place.weight());
+    places
+        .getOrDefault(group, List.of())
+        .forEach(place -> gains[place.register()] += place.weight());
     for (Wishes.Pair pair : partners.getOrDefault(group, List.of())) {
-      int partner = groups.find(pair.one().id()) == group ? groups.find(pair.other().id()) : groups.find(pair.one().id());
+      int partner =
+          groups.find(pair.one().id()) == group
+              ? groups.find(pair.other().id())
+              : groups.find(pair.one().id());
       if (colours[partner] != Registers.NONE) {
         gains[colours[partner]] += pair.weight();
       } else {
@@ -206,7 +242,8 @@ final class Planner {
     Map<Integer, Double> homeless = new HashMap<>();
     for (int id = 0; id < colours.length; id++) {
       int group = groups.find(id);
-      if (wishes.value(id) != null && (colours[group] == Registers.NONE || Registers.has(avoided[group], colours[group]))) {
+      if (wishes.value(id) != null
+          && (colours[group] == Registers.NONE || Registers.has(avoided[group], colours[group]))) {
         homeless.merge(group, wishes.weight(id), Math::max);
       }
     }
@@ -218,6 +255,8 @@ final class Planner {
     long[] shunned = new long[colours.length];
     Arrays.setAll(planned, id -> colours[groups.find(id)]);
     Arrays.setAll(shunned, id -> avoided[groups.find(id)]);
+    long[] uncontested = new long[colours.length];
+    Arrays.setAll(uncontested, id -> available[groups.find(id)]);
     double cost = COST_OF_GAP * gaps();
     for (Wishes.Pair pair : wishes.pairs()) {
       cost += planned[pair.one().id()] == planned[pair.other().id()] ? 0 : pair.weight();
@@ -225,6 +264,6 @@ final class Planner {
     for (Wishes.Place place : wishes.places()) {
       cost += planned[place.value().id()] == place.register() ? 0 : place.weight();
     }
-    return new Plan(planned, shunned, cost);
+    return new Plan(planned, shunned, uncontested, cost);
   }
 }

@@ -2,6 +2,7 @@ package org.loops.dsl.regalloc;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,6 +40,7 @@ final class Walk {
   private final RegisterListener listener;
   private final Map<Integer, Seating> atStart = new HashMap<>(Map.of(0, new Seating()));
   private final int[] predecessors;
+  private final BitSet walked = new BitSet();
   private final ValueSet live;
   private final Map<Operand, Integer> cameIn = new HashMap<>();
   private final Set<Operand> kept = new HashSet<>();
@@ -47,7 +49,12 @@ final class Walk {
   private Seating seating;
   private List<MachineInstruction> out;
 
-  Walk(Procedure procedure, Constraints.Source constraints, Chooser chooser, Reporter reporter, RegisterListener listener) {
+  Walk(
+      Procedure procedure,
+      Constraints.Source constraints,
+      Chooser chooser,
+      Reporter reporter,
+      RegisterListener listener) {
     this.procedure = procedure;
     this.constraints = constraints;
     this.chooser = chooser;
@@ -63,6 +70,7 @@ final class Walk {
     Site site = procedure.function().source().site();
     for (int index : procedure.order()) {
       Block block = blocks.get(index);
+      walked.set(index);
       seating = atStart.get(index).restrictedTo(procedure.liveIn(index));
       out = new ArrayList<>(block.instructions().size());
       Deque<Deaths> deaths = deaths(index);
@@ -73,6 +81,9 @@ final class Walk {
       if (block.ending() instanceof Block.Branch branch) {
         site = branch.site();
         listener.inUse(site, Registers.set(seating.occupied()));
+        for (int successor : block.successors()) {
+          prepareBackEdge(successor, site);
+        }
       }
       for (int successor : block.successors()) {
         enter(successor, site);
@@ -91,7 +102,8 @@ final class Walk {
           written |= constraints.of(instruction).overwritten();
         } else if (instruction.opcode() instanceof Opcode.SystemCall) {
           written |= chooser.registers().overwrittenByC();
-        } else if (!(instruction.opcode() instanceof Opcode.Enter || instruction.opcode() instanceof Opcode.Undefine)) {
+        } else if (!(instruction.opcode() instanceof Opcode.Enter
+            || instruction.opcode() instanceof Opcode.Undefine)) {
           written |= Registers.mask(registersOf(instruction.outputs()));
         }
       }
@@ -126,11 +138,33 @@ final class Walk {
     return deaths;
   }
 
+  /** Moves for the way round a loop go before its branch, where they need no jump of their own. */
+  private void prepareBackEdge(int edge, Site site) {
+    Block block = procedure.blocks().get(edge);
+    if (!(block.instructions().isEmpty()
+        && block.ending() instanceof Block.Jump jump
+        && walked.get(jump.target()))) {
+      return;
+    }
+    Seating next = atStart.get(jump.target()).restrictedTo(procedure.liveIn(jump.target()));
+    for (Value value : seating.values()) {
+      if (next.of(value) == Registers.NONE) {
+        if (Registers.has(next.occupied(), seating.of(value))) {
+          return;
+        }
+        next.put(value, seating.of(value));
+      }
+    }
+    move(next, site);
+  }
+
   private void enter(int block, Site site) {
     if (predecessors[block] == 1) {
       atStart.put(block, seating);
     } else {
-      move(atStart.computeIfAbsent(block, key -> asPlanned(procedure.liveIn(block), List.of())), site);
+      move(
+          atStart.computeIfAbsent(block, key -> asPlanned(procedure.liveIn(block), List.of())),
+          site);
     }
   }
 
@@ -138,7 +172,11 @@ final class Walk {
   private Seating asPlanned(List<Value> moving, List<Value> staying) {
     Seating next = seating.restrictedTo(staying);
     List<Value> rest = new ArrayList<>(moving);
-    List<ToIntFunction<Value>> choices = List.of(chooser.plan()::register, seating::of, value -> chooser.orAny(~next.occupied(), value, procedure.function().source().site()));
+    List<ToIntFunction<Value>> choices =
+        List.of(
+            chooser.plan()::register,
+            seating::of,
+            value -> chooser.orAny(~next.occupied(), value, procedure.function().source().site()));
     for (ToIntFunction<Value> choice : choices) {
       rest.removeIf(
           value -> {
@@ -154,7 +192,10 @@ final class Walk {
   }
 
   private void step(MachineInstruction instruction, Deaths deaths) {
-    Constraints demands = instruction.opcode() instanceof Opcode.Return && !kept.isEmpty() ? keeping(instruction) : constraints.of(instruction);
+    Constraints demands =
+        instruction.opcode() instanceof Opcode.Return && !kept.isEmpty()
+            ? keeping(instruction)
+            : constraints.of(instruction);
     if (instruction.opcode() instanceof Opcode.Copy copy) {
       copy(instruction, copy, deaths);
     } else {
@@ -162,7 +203,10 @@ final class Walk {
     }
     List<Value> inFixedPlaces = new ArrayList<>();
     for (int index = 0; index < instruction.outputs().size(); index++) {
-      if (instruction.outputs().get(index) instanceof Value value && !deaths.unused().contains(value) && demands.fixedOutput(index) != Registers.NONE) {
+      if (instruction.outputs().get(index) instanceof Value value
+          && !deaths.unused().contains(value)
+          && demands.fixedOutput(index) != Registers.NONE
+          && !chooser.plan().tolerates(value, demands.fixedOutput(index))) {
         inFixedPlaces.add(value);
       }
     }
@@ -173,14 +217,21 @@ final class Walk {
       move(asPlanned(inFixedPlaces, others), instruction.site());
     }
     for (Operand output : instruction.outputs()) {
-      if (output instanceof Value value && value.variable().isPresent() && !deaths.unused().contains(value) && !(instruction.opcode() instanceof Opcode.Undefine)) {
-        listener.defined(instruction.site(), value.variable().get(), Registers.named(seating.of(value)));
+      if (output instanceof Value value
+          && value.variable().isPresent()
+          && !deaths.unused().contains(value)
+          && !(instruction.opcode() instanceof Opcode.Undefine)) {
+        listener.defined(
+            instruction.site(), value.variable().get(), Registers.named(seating.of(value)));
       }
     }
   }
 
   private Constraints keeping(MachineInstruction leave) {
-    return Constraints.fixing(leave.inputs().stream().mapToInt(input -> kept.contains(input) ? cameIn.get(input) : Registers.NONE).toArray());
+    return Constraints.fixing(
+        leave.inputs().stream()
+            .mapToInt(input -> kept.contains(input) ? cameIn.get(input) : Registers.NONE)
+            .toArray());
   }
 
   private void copy(MachineInstruction instruction, Opcode.Copy copy, Deaths deaths) {
@@ -189,11 +240,16 @@ final class Walk {
     int source = seating.of(from);
     deaths.ending().forEach(seating::free);
     int planned = chooser.plan().register(to);
-    boolean inPlace = !deaths.ending().isEmpty() && (planned == chooser.plan().register(from) || !Registers.has(~seating.occupied(), planned));
+    boolean inPlace =
+        !deaths.ending().isEmpty()
+            && (planned == chooser.plan().register(from)
+                || !Registers.has(~seating.occupied(), planned));
     int target = inPlace ? source : chooser.orAny(~seating.occupied(), to, instruction.site());
     seating.put(to, target);
     if (target != source) {
-      out.add(instruction.with(List.of(ParallelMove.physical(target)), List.of(ParallelMove.physical(source))));
+      out.add(
+          instruction.with(
+              List.of(ParallelMove.physical(target)), List.of(ParallelMove.physical(source))));
       if (copy.reason() != Opcode.Reason.WRITTEN) {
         warn(from, instruction.site());
       }
@@ -202,17 +258,28 @@ final class Walk {
 
   private void place(MachineInstruction instruction, Constraints demands, List<Value> ending) {
     Optional<Arrangement> arrangement =
-        isInOrder(instruction, demands, ending) ? Optional.empty() : Optional.of(new Arrangement(instruction, demands, seating, ending, chooser));
+        isInOrder(instruction, demands, ending)
+            ? Optional.empty()
+            : Optional.of(new Arrangement(instruction, demands, seating, ending, chooser));
     arrangement.ifPresent(each -> move(each.wanted(), instruction.site()));
-    UnaryOperator<Operand> locate = operand -> operand instanceof Value value ? ParallelMove.physical(seating.of(value)) : operand;
+    UnaryOperator<Operand> locate =
+        operand ->
+            operand instanceof Value value ? ParallelMove.physical(seating.of(value)) : operand;
     List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
     for (Operand input : instruction.inputs()) {
       int set = arrangement.isPresent() ? arrangement.get().ofInput(inputs.size()) : Registers.NONE;
-      inputs.add(set != Registers.NONE ? ParallelMove.physical(set) : input instanceof Operand.Memory memory ? memory.mapRegisters(locate) : locate.apply(input));
+      inputs.add(
+          set != Registers.NONE
+              ? ParallelMove.physical(set)
+              : input instanceof Operand.Memory memory
+                  ? memory.mapRegisters(locate)
+                  : locate.apply(input));
     }
     List<Operand> outputs = new ArrayList<>(instruction.outputs());
-    outputs.replaceAll(output -> output instanceof Operand.Memory memory ? memory.mapRegisters(locate) : output);
-    if (instruction.opcode() instanceof Opcode.Call || instruction.opcode() instanceof Opcode.SystemCall) {
+    outputs.replaceAll(
+        output -> output instanceof Operand.Memory memory ? memory.mapRegisters(locate) : output);
+    if (instruction.opcode() instanceof Opcode.Call
+        || instruction.opcode() instanceof Opcode.SystemCall) {
       listener.inUse(instruction.site(), Registers.set(seating.occupied() | demands.overwritten()));
     }
     if (arrangement.isPresent()) {
@@ -224,29 +291,39 @@ final class Walk {
     out.add(instruction.with(outputs, inputs));
     if (instruction.opcode() instanceof Opcode.Enter) {
       parameters = registersOf(outputs);
-      instruction.outputs().forEach(parameter -> cameIn.put(parameter, seating.of((Value) parameter)));
+      instruction
+          .outputs()
+          .forEach(parameter -> cameIn.put(parameter, seating.of((Value) parameter)));
     } else if (instruction.opcode() instanceof Opcode.Return) {
       results = Optional.of(registersOf(inputs.subList(0, inputs.size() - kept.size())));
     }
   }
 
   /** Whether the instruction can take its operands as they are, which most can. */
-  private static boolean isInOrder(MachineInstruction instruction, Constraints demands, List<Value> ending) {
+  private static boolean isInOrder(
+      MachineInstruction instruction, Constraints demands, List<Value> ending) {
     int ties = 0;
     for (int index = 0; index < instruction.outputs().size(); index++) {
       int tied = demands.tiedInput(index);
-      if (tied != Registers.NONE && instruction.inputs().get(tied) instanceof Value value && (++ties > 1 || !ending.contains(value))) {
+      if (tied != Registers.NONE
+          && instruction.inputs().get(tied) instanceof Value value
+          && (++ties > 1 || !ending.contains(value))) {
         return false;
       }
     }
     return (demands.read() | demands.overwritten()) == 0;
   }
 
-  private void seatOutputs(List<Operand> outputs, List<Operand> inputs, Constraints demands, Site site) {
+  private void seatOutputs(
+      List<Operand> outputs, List<Operand> inputs, Constraints demands, Site site) {
     for (int index = 0; index < outputs.size(); index++) {
       int tied = demands.tiedInput(index);
-      if (outputs.get(index) instanceof Value value && (tied != Registers.NONE || demands.fixedOutput(index) != Registers.NONE)) {
-        int register = tied == Registers.NONE ? demands.fixedOutput(index) : Registers.number(((Operand.Physical) inputs.get(tied)).register());
+      if (outputs.get(index) instanceof Value value
+          && (tied != Registers.NONE || demands.fixedOutput(index) != Registers.NONE)) {
+        int register =
+            tied == Registers.NONE
+                ? demands.fixedOutput(index)
+                : Registers.number(((Operand.Physical) inputs.get(tied)).register());
         seating.put(value, register);
         outputs.set(index, ParallelMove.physical(register));
       }
@@ -280,7 +357,8 @@ final class Walk {
 
   private void warn(Value value, Site site) {
     String what = value.variable().map(variable -> "`" + variable + "`").orElse("a scratch value");
-    reporter.report(site.diagnostic(Code.EXTRA_ASSIGNMENT, "the compiler adds a move of " + what + " here"));
+    reporter.report(
+        site.diagnostic(Code.EXTRA_ASSIGNMENT, "the compiler adds a move of " + what + " here"));
   }
 
   private static List<Register> registersOf(List<Operand> operands) {

@@ -86,7 +86,8 @@ final class Wishes {
     return starts[id];
   }
 
-  private void noteOutputs(MachineInstruction instruction, Constraints demands, ValueSet across, double weight) {
+  private void noteOutputs(
+      MachineInstruction instruction, Constraints demands, ValueSet across, double weight) {
     for (int index = 0; index < instruction.outputs().size(); index++) {
       if (!(instruction.outputs().get(index) instanceof Value result)) {
         continue;
@@ -101,14 +102,18 @@ final class Wishes {
       } else if (instruction.opcode() instanceof Opcode.Copy copy) {
         Bond bond = copy.reason() == Opcode.Reason.WRITTEN ? Bond.WRITTEN_COPY : Bond.RENAMING;
         pair(result, instruction.inputs().get(0), bond, weight, across);
-      } else if (instruction.opcode() instanceof Opcode.Native known && shrinksInPlace(known.row())) {
-        instruction.forEachValueRead(input -> pair(result, input, Bond.HINT, WEIGHT_OF_HINT * weight, across));
+      } else if (instruction.opcode() instanceof Opcode.Native known
+          && shrinksInPlace(known.row())) {
+        instruction.forEachValueRead(
+            input -> pair(result, input, Bond.HINT, WEIGHT_OF_HINT * weight, across));
       }
     }
   }
 
   private static boolean shrinksInPlace(Instruction row) {
-    return row.family().equals("LEA") || row.family().equals("IMULri") || row.name().equals("MOV_32");
+    return row.family().equals("LEA")
+        || row.family().equals("IMULri")
+        || row.name().equals("MOV_32");
   }
 
   private void pair(Value result, Operand input, Bond bond, double weight, ValueSet across) {
@@ -117,7 +122,8 @@ final class Wishes {
     }
   }
 
-  private void noteFixed(MachineInstruction instruction, Constraints demands, ValueSet across, double weight) {
+  private void noteFixed(
+      MachineInstruction instruction, Constraints demands, ValueSet across, double weight) {
     List<Operand> inputs = instruction.inputs();
     for (int index = 0; index < inputs.size(); index++) {
       int fixed = demands.fixedInput(index);
@@ -127,14 +133,19 @@ final class Wishes {
         }
       }
     }
-    instruction.forEachValueRead(value -> avoided[value.id()] |= takenByOthers(value, inputs, demands));
+    instruction.forEachValueRead(
+        value -> {
+          // A value that goes to a fixed place may come from anywhere, in one parallel move.
+          if (takenByOthers(value, inputs, demands) == demands.read()) {
+            avoided[value.id()] |= demands.read();
+          }
+        });
     for (int place = 0; place < across.size(); place++) {
       Value value = across.get(place);
       avoided[value.id()] |= demands.overwritten() | takenByOthers(value, inputs, demands);
     }
   }
 
-  /** An input that only its fixed places read may come from anywhere, in one parallel move. */
   private static long takenByOthers(Value value, List<Operand> inputs, Constraints demands) {
     long taken = demands.read();
     for (int index = 0; index < inputs.size(); index++) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +36,8 @@ final class Builder {
   private final List<Draft> layout = new ArrayList<>(List.of(new Draft(0, false)));
   private final Map<Variable, Value> values = new HashMap<>();
   private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
+  private final Set<MachineInstruction> intrinsics =
+      Collections.newSetFromMap(new IdentityHashMap<>());
   private Draft current = layout.get(0);
   private Bools bools = new Bools();
   private boolean reachable = true;
@@ -82,9 +85,15 @@ final class Builder {
     if (value == null) {
       int bits = ((Type.Word) variable.type()).bits();
       if (variable.isMmx() && bits > 64) {
-        throw refusal(Code.WRONG_STORAGE, "`%s` is too wide for an MMX register".formatted(variable));
+        throw refusal(
+            Code.WRONG_STORAGE, "`%s` is too wide for an MMX register".formatted(variable));
       }
-      value = new Value(valueCount++, variable.isMmx() ? Bank.MMX : bankFor(bits), bits, Optional.of(variable));
+      value =
+          new Value(
+              valueCount++,
+              variable.isMmx() ? Bank.MMX : bankFor(bits),
+              bits,
+              Optional.of(variable));
       values.put(variable, value);
     }
     return value;
@@ -94,7 +103,9 @@ final class Builder {
     return bits > 64 ? Bank.VECTOR : Bank.GENERAL;
   }
 
-  /** A register that belongs to the meaning of the statement, as the high half does to a division. */
+  /**
+   * A register that belongs to the meaning of the statement, as the high half does to a division.
+   */
   Value temporary(int bits) {
     return temporary(bankFor(bits), bits);
   }
@@ -118,7 +129,12 @@ final class Builder {
   }
 
   Instruction row(String name) {
-    return InstructionSet.find(name).orElseThrow(() -> refusal(Code.NO_SUCH_FORM, "this would take `#%s`, which x86-64 does not have".formatted(name)));
+    return InstructionSet.find(name)
+        .orElseThrow(
+            () ->
+                refusal(
+                    Code.NO_SUCH_FORM,
+                    "this would take `#%s`, which x86-64 does not have".formatted(name)));
   }
 
   Refusal refusal(Code code, String message) {
@@ -131,20 +147,25 @@ final class Builder {
   }
 
   /** Takes the operands of the ports that are not flags. */
-  void emit(Instruction row, List<Operand> results, List<Operand> inputs) {
+  MachineInstruction emit(Instruction row, List<Operand> results, List<Operand> inputs) {
     MachineInstruction instruction = MachineInstruction.of(row, results, inputs, site);
     if (!instruction.isEncodable()) {
-      throw new IllegalStateException(site.span() + ": no form for " + MachinePrinter.print(instruction));
+      throw new IllegalStateException(
+          site.span() + ": no form for " + MachinePrinter.print(instruction));
     }
     current.add(instruction);
     overwrite(row.flagsWritten());
+    return instruction;
+  }
+
+  /** The same, for an instruction that the source names, and that must stay as it is. */
+  void emitIntrinsic(Instruction row, List<Operand> results, List<Operand> inputs) {
+    intrinsics.add(emit(row, results, inputs));
   }
 
   void emit(Opcode opcode, List<Operand> outputs, List<Operand> inputs) {
     current.add(new MachineInstruction(opcode, outputs, inputs, site));
   }
-
-  
 
   void overwrite(Set<Flag> flags) {
     flagsWritten.addAll(flags);
@@ -193,6 +214,7 @@ final class Builder {
   }
 
   List<Block> finish() {
-    return ControlFlow.simplify(Draft.finish(layout));
+    List<Block> blocks = ControlFlow.simplify(Draft.finish(layout));
+    return options.optimise() ? Forwarding.run(blocks, intrinsics, valueCount) : blocks;
   }
 }

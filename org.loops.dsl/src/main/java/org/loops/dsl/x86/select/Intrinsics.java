@@ -48,8 +48,11 @@ final class Intrinsics {
       }
       if (target instanceof Place.Var whole) {
         written.add(whole.variable());
-      } else if (target.contains(part -> part instanceof Place.Var whole && written.contains(whole.variable()))) {
-        throw code.refusal(Code.NO_SUCH_FORM, "the address of one result cannot depend on another result of the same instruction");
+      } else if (target.contains(
+          part -> part instanceof Place.Var whole && written.contains(whole.variable()))) {
+        throw code.refusal(
+            Code.NO_SUCH_FORM,
+            "the address of one result cannot depend on another result of the same instruction");
       }
       outputs.add(output(target, port, row, afterwards));
     }
@@ -62,7 +65,7 @@ final class Intrinsics {
     if (!fits(row, outputs, inputs)) {
       throw new Refusal(FormErrors.explain(row, outputs, inputs, code.site()));
     }
-    code.emit(row, outputs, inputs);
+    code.emitIntrinsic(row, outputs, inputs);
     afterwards.forEach(Runnable::run);
   }
 
@@ -133,11 +136,15 @@ final class Intrinsics {
     if (!row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS)) {
       return;
     }
-    for (Expr operand : Stream.concat(operation.inputs().stream(), operation.targets().stream()).toList()) {
+    for (Expr operand :
+        Stream.concat(operation.inputs().stream(), operation.targets().stream()).toList()) {
       if (Words.stripped(operand, 128) instanceof Place.Memory memory && !memory.aligned()) {
         throw new Refusal(
             code.site()
-                .diagnostic(Code.MISALIGNED, memory.span(), "`#%s` faults unless this access is aligned".formatted(row))
+                .diagnostic(
+                    Code.MISALIGNED,
+                    memory.span(),
+                    "`#%s` faults unless this access is aligned".formatted(row))
                 .cure("mark the access `#aligned`, or use `#VMOVDQU`"));
       }
     }

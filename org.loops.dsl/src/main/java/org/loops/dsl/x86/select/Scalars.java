@@ -41,13 +41,18 @@ final class Scalars {
     } else if (expr instanceof Expr.Convert convert) {
       extend(result, convert);
     } else if (expr instanceof Expr.Unary unary) {
-      code.emit(code.row(family(unary), code.comfortable(bits)), result, words.register(unary.operand(), bits));
+      code.emit(
+          code.row(family(unary), code.comfortable(bits)),
+          result,
+          words.register(unary.operand(), bits));
     } else if (expr instanceof Expr.Conditional choice) {
       choose(result, choice);
     } else if (expr instanceof Expr.Binary node && node.lanes() == 1) {
       binary(result, node);
     } else {
-      throw code.refusal(Code.NO_SUCH_FORM, "no instruction works on the lanes of a `%s` at run time".formatted(expr.type()));
+      throw code.refusal(
+          Code.NO_SUCH_FORM,
+          "no instruction works on the lanes of a `%s` at run time".formatted(expr.type()));
     }
   }
 
@@ -55,9 +60,17 @@ final class Scalars {
   boolean updateInPlace(Operand place, Expr expr) {
     int bits = Words.bits(expr);
     if (Moves.isIn(Bank.MMX, place)) {
-      boolean or = expr instanceof Expr.Binary node && node.op() == BinaryOp.OR && bits == 64 && node.operands().stream().allMatch(Scalars::isMmx);
+      boolean or =
+          expr instanceof Expr.Binary node
+              && node.op() == BinaryOp.OR
+              && bits == 64
+              && node.operands().stream().allMatch(Scalars::isMmx);
       if (or) {
-        code.emit(code.row("POR"), place, words.operand(expr.operands().get(0), 64), words.operand(expr.operands().get(1), 64));
+        code.emit(
+            code.row("POR"),
+            place,
+            words.operand(expr.operands().get(0), 64),
+            words.operand(expr.operands().get(1), 64));
       }
       return or;
     }
@@ -68,7 +81,9 @@ final class Scalars {
       code.emit(code.row(family(unary), bits), place, place);
       return true;
     }
-    if (!(expr instanceof Expr.Binary written) || written.lanes() > 1 || isProductOrQuotient(written.op())) {
+    if (!(expr instanceof Expr.Binary written)
+        || written.lanes() > 1
+        || isProductOrQuotient(written.op())) {
       return false;
     }
     boolean mirrored = written.op().isCommutative() && isAt(place, written.right(), bits);
@@ -85,7 +100,9 @@ final class Scalars {
   }
 
   private static boolean isMmx(Expr expr) {
-    return expr instanceof Place.Var whole && whole.variable().storage() == Storage.REG && whole.variable().isMmx();
+    return expr instanceof Place.Var whole
+        && whole.variable().storage() == Storage.REG
+        && whole.variable().isMmx();
   }
 
   private boolean isAt(Operand place, Expr expr, int bits) {
@@ -134,10 +151,17 @@ final class Scalars {
     Operand otherwise = words.source(choice.otherwise(), bits);
     Verdict verdict = words.conditions().evaluate(choice.condition());
     if (!(verdict instanceof Verdict.Tested tested)) {
-      moves.move(result, ((Verdict.Known) verdict).value() ? then : otherwise, bits, Opcode.Reason.WRITTEN);
+      moves.move(
+          result,
+          ((Verdict.Known) verdict).value() ? then : otherwise,
+          bits,
+          Opcode.Reason.WRITTEN);
       return;
     }
-    boolean mirrored = then instanceof Value value && (!(otherwise instanceof Value) || (result.isLifeOfSameAs(value) && !result.isLifeOfSameAs(otherwise)));
+    boolean mirrored =
+        then instanceof Value value
+            && (!(otherwise instanceof Value)
+                || (result.isLifeOfSameAs(value) && !result.isLifeOfSameAs(otherwise)));
     Operand moved = mirrored ? otherwise : then;
     Value kept = moves.inRegister(mirrored ? then : otherwise, bits);
     if (moved instanceof Operand.Immediate || bits == 8) {
@@ -160,7 +184,10 @@ final class Scalars {
     }
     Operand left = words.source(node.left(), bits);
     Operand right = words.source(node.right(), bits);
-    boolean mirrored = op.isCommutative() && (left instanceof Operand.Immediate || (right instanceof Value && !(left instanceof Value)));
+    boolean mirrored =
+        op.isCommutative()
+            && (left instanceof Operand.Immediate
+                || (right instanceof Value && !(left instanceof Value)));
     Operand first = mirrored ? right : left;
     Operand second = mirrored ? left : right;
     switch (op) {
@@ -172,7 +199,9 @@ final class Scalars {
 
   private boolean sum(Value result, Expr.Binary node) {
     int bits = Words.bits(node);
-    if (node.op() != BinaryOp.ADD && node.op() != BinaryOp.SUBTRACT && node.op() != BinaryOp.MULTIPLY) {
+    if (node.op() != BinaryOp.ADD
+        && node.op() != BinaryOp.SUBTRACT
+        && node.op() != BinaryOp.MULTIPLY) {
       return false;
     }
     boolean literal =
@@ -181,47 +210,72 @@ final class Scalars {
             && Words.isOperand(node.right())
             && node.left() instanceof Place.Var left
             && result.isLifeOfSameAs(words.place(left));
-    Optional<Operand.Memory> address = literal ? Optional.empty() : words.addresses().direct(node, bits);
+    Optional<Operand.Memory> address =
+        literal ? Optional.empty() : words.addresses().direct(node, bits);
     address.ifPresent(sum -> code.emit(code.row("LEA", Math.max(bits, 32)), result, sum));
     return address.isPresent();
   }
 
   private boolean andNot(Value result, Expr.Binary node) {
     int bits = Words.bits(node);
-    if (node.op() != BinaryOp.AND || bits < 32 || !(node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT)) {
+    if (node.op() != BinaryOp.AND
+        || bits < 32
+        || !(node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT)) {
       return false;
     }
     Value inverted = words.register(not.operand(), bits);
     Operand other = words.source(node.right(), bits);
-    code.emit(code.row("ANDN", bits), result, inverted, other instanceof Operand.Immediate ? moves.inRegister(other, bits) : other);
+    code.emit(
+        code.row("ANDN", bits),
+        result,
+        inverted,
+        other instanceof Operand.Immediate ? moves.inRegister(other, bits) : other);
     return true;
   }
 
   private void combine(Operand result, Operand left, BinaryOp op, Operand right, int bits) {
     long constant = right instanceof Operand.Immediate immediate ? immediate.value() : 0;
-    if ((op == BinaryOp.ADD || op == BinaryOp.SUBTRACT) && result instanceof Operand.Memory && Math.abs(constant) == 1) {
-      code.emit(code.row((op == BinaryOp.ADD) == (constant == 1) ? "INC" : "DEC", bits), result, left);
+    if ((op == BinaryOp.ADD || op == BinaryOp.SUBTRACT)
+        && result instanceof Operand.Memory
+        && Math.abs(constant) == 1) {
+      code.emit(
+          code.row((op == BinaryOp.ADD) == (constant == 1) ? "INC" : "DEC", bits), result, left);
       return;
     }
-    if (op == BinaryOp.AND && result instanceof Value && code.options().optimise() && bits == 64 && constant > 0 && constant >>> 32 == 0) {
-      combine(result, left, op, new Operand.Immediate((int) constant), 32);
-      return;
+    if (op == BinaryOp.AND && result instanceof Value register && code.options().optimise()) {
+      if (constant == 0xff || constant == 0xffff || constant == 0xffff_ffffL) {
+        extend(register, left, Long.bitCount(constant), bits, false);
+        return;
+      }
+      if (bits == 64 && constant > 0 && constant >>> 32 == 0) {
+        code.emit(code.row("AND", 32), result, left, new Operand.Immediate((int) constant));
+        return;
+      }
     }
     Operand second = moves.beside(left, right, bits);
-    int width = left instanceof Value && !(second instanceof Operand.Memory) ? code.comfortable(bits) : bits;
+    int width =
+        left instanceof Value && !(second instanceof Operand.Memory)
+            ? code.comfortable(bits)
+            : bits;
     code.emit(code.row(op == BinaryOp.SUBTRACT ? "SUB" : op.name(), width), result, left, second);
   }
 
   void multiply(Value result, Operand left, Operand right, int bits) {
     // There is no 8-bit form, and a wider one would read too much memory.
-    Operand first = bits == 8 || left instanceof Operand.Immediate ? moves.inRegister(left, bits) : left;
-    Operand second = bits == 8 && right instanceof Operand.Memory ? moves.inRegister(right, bits) : right;
+    Operand first =
+        bits == 8 || left instanceof Operand.Immediate ? moves.inRegister(left, bits) : left;
+    Operand second =
+        bits == 8 && right instanceof Operand.Memory ? moves.inRegister(right, bits) : right;
     boolean memory = first instanceof Operand.Memory || second instanceof Operand.Memory;
     int width = memory ? bits : bits == 8 ? 32 : code.comfortable(bits);
     if (second instanceof Operand.Immediate && !Moves.isWide(second)) {
       code.emit(code.row("IMULri", width), result, first, second);
     } else {
-      code.emit(code.row("IMULr", width), result, moves.inRegister(first, bits), moves.withoutImmediate(second, bits));
+      code.emit(
+          code.row("IMULr", width),
+          result,
+          moves.inRegister(first, bits),
+          moves.withoutImmediate(second, bits));
     }
   }
 
@@ -242,7 +296,8 @@ final class Scalars {
       moves.move(high, ZERO, bits, Opcode.Reason.ADDED);
     }
     Value unused = code.temporary(bits);
-    List<Operand> results = node.op() == BinaryOp.DIVIDE ? List.of(result, unused) : List.of(unused, result);
+    List<Operand> results =
+        node.op() == BinaryOp.DIVIDE ? List.of(result, unused) : List.of(unused, result);
     code.emit(code.row(signed ? "IDIV" : "DIV", bits), results, List.of(high, low, divisor));
   }
 
@@ -298,14 +353,21 @@ final class Scalars {
     if (rotation && !code.options().strict()) {
       return count;
     }
-    String message = "the processor keeps only the low %d bits of this count, so the source must mask it too";
+    String message =
+        "the processor keeps only the low %d bits of this count, so the source must mask it too";
     Diagnostic diagnostic =
         code.site()
             .diagnostic(Code.UNMASKED_SHIFT, message.formatted(Integer.bitCount(byProcessor)))
             .cure("write `(count & %d)`".formatted(byProcessor));
     throw new Refusal(
-        count instanceof Place.Var whole && whole.span().text().equals(whole.variable().name()) && code.site().span().contains(whole.span())
-            ? diagnostic.fix(Fix.replace("Mask the shift count", whole.span(), "(%s & %d)".formatted(whole.span().text(), byProcessor)))
+        count instanceof Place.Var whole
+                && whole.span().text().equals(whole.variable().name())
+                && code.site().span().contains(whole.span())
+            ? diagnostic.fix(
+                Fix.replace(
+                    "Mask the shift count",
+                    whole.span(),
+                    "(%s & %d)".formatted(whole.span().text(), byProcessor)))
             : diagnostic);
   }
 }

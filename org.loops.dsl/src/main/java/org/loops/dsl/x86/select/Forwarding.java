@@ -1,0 +1,176 @@
+package org.loops.dsl.x86.select;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.Port;
+
+/**
+ * Drops a copy or a load whose value has one reader, where that reader can take the original:
+ * {@code y = x; y += 8} becomes one {@code lea}. A load only joins the very next instruction, so
+ * accesses keep their order, and never an intrinsic, whose operands stay as the source has them.
+ */
+final class Forwarding {
+  private static final Set<String> LOADS = Set.of("MOV", "MOVZX", "VMOVDQU");
+
+  private final Set<MachineInstruction> intrinsics;
+  private final int[] writes;
+  private final int[] reads;
+
+  private Forwarding(Set<MachineInstruction> intrinsics, int valueCount) {
+    this.intrinsics = intrinsics;
+    this.writes = new int[valueCount];
+    this.reads = new int[valueCount];
+  }
+
+  static List<Block> run(List<Block> blocks, Set<MachineInstruction> intrinsics, int valueCount) {
+    Forwarding pass = new Forwarding(intrinsics, valueCount);
+    Consumer<Value> countRead = value -> pass.reads[value.id()]++;
+    for (Block block : blocks) {
+      for (MachineInstruction instruction : block.instructions()) {
+        instruction.forEachValueRead(countRead);
+        for (Operand output : instruction.outputs()) {
+          if (output instanceof Value value) {
+            pass.writes[value.id()]++;
+          }
+        }
+      }
+    }
+    return blocks.stream()
+        .map(block -> block.with(pass.run(block.instructions()), block.ending()))
+        .toList();
+  }
+
+  private List<MachineInstruction> run(List<MachineInstruction> code) {
+    List<MachineInstruction> out = new ArrayList<>(code.size());
+    Set<MachineInstruction> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
+    Map<Value, MachineInstruction> copies = new LinkedHashMap<>();
+    Set<Operand> madeHere = new HashSet<>();
+    for (MachineInstruction original : code) {
+      MachineInstruction instruction = original;
+      if (!(original.opcode() instanceof Opcode.Native known)) {
+        if (!(original.opcode() instanceof Opcode.Copy)) {
+          copies.clear();
+        }
+      } else if (insistsOnRegisters(known.row())) {
+        // The copy may be there to get a value out of this instruction's way.
+        copies.clear();
+      } else {
+        instruction = withOriginals(original, copies, madeHere, dropped);
+        if (!out.isEmpty() && !intrinsics.contains(original)) {
+          Optional<MachineInstruction> joined = withLoad(out.get(out.size() - 1), instruction);
+          if (joined.isPresent()) {
+            out.remove(out.size() - 1);
+            instruction = joined.get();
+          }
+        }
+      }
+      List<Operand> outputs = instruction.outputs();
+      if (!copies.isEmpty()) {
+        original.forEachValueRead(copies::remove);
+        copies.values().removeIf(copy -> outputs.contains(copy.inputs().get(0)));
+      }
+      if (instruction.opcode() instanceof Opcode.Copy
+          && isPassing(outputs.get(0))
+          && copies.size() < Long.SIZE) {
+        copies.put((Value) outputs.get(0), instruction);
+      }
+      outputs.stream().filter(this::isPassing).forEach(madeHere::add);
+      out.add(instruction);
+    }
+    out.removeIf(dropped::contains);
+    return out;
+  }
+
+  private boolean isPassing(Operand operand) {
+    return operand instanceof Value value && writes[value.id()] == 1 && reads[value.id()] == 1;
+  }
+
+  private static boolean insistsOnRegisters(Instruction row) {
+    for (Port port : row.inputs()) {
+      if (port instanceof Port.Fixed) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static MachineInstruction withOriginals(
+      MachineInstruction instruction,
+      Map<Value, MachineInstruction> copies,
+      Set<Operand> madeHere,
+      Set<MachineInstruction> dropped) {
+    if (copies.isEmpty()) {
+      return instruction;
+    }
+    Instruction row = ((Opcode.Native) instruction.opcode()).row();
+    List<Operand> inputs = instruction.inputs();
+    // An operand that is overwritten needs its copy, unless the other one can take its place.
+    boolean canCommute =
+        row.is(Instruction.Trait.COMMUTATIVE)
+            && madeHere.contains(inputs.get(1))
+            && !copies.containsKey(inputs.get(1));
+    Set<Operand> needCopy = new HashSet<>();
+    for (int index = 0; index < inputs.size(); index++) {
+      if ((isTied(row, index) && !canCommute)
+          || row.registerOf(row.inputs().get(index)).isPresent()) {
+        needCopy.add(inputs.get(index));
+      }
+    }
+    return instruction.mapRegisters(
+        operand -> {
+          if (!copies.containsKey(operand) || needCopy.contains(operand)) {
+            return operand;
+          }
+          dropped.add(copies.get(operand));
+          return copies.get(operand).inputs().get(0);
+        });
+  }
+
+  private Optional<MachineInstruction> withLoad(
+      MachineInstruction load, MachineInstruction reader) {
+    if (!(load.opcode() instanceof Opcode.Native known
+        && LOADS.contains(known.row().family())
+        && load.inputs().get(0) instanceof Operand.Memory memory
+        && isPassing(load.outputs().get(0))
+        && !intrinsics.contains(load))) {
+      return Optional.empty();
+    }
+    Instruction row = ((Opcode.Native) reader.opcode()).row();
+    int index = reader.inputs().indexOf(load.outputs().get(0));
+    if (index < 0 || row.inputs().get(index).bits() != known.row().inputs().get(0).bits()) {
+      return Optional.empty();
+    }
+    List<Operand> inputs = new ArrayList<>(reader.inputs());
+    inputs.set(index, memory);
+    if (index == 0 && row.is(Instruction.Trait.COMMUTATIVE) && !isTied(row, 0)) {
+      Collections.swap(inputs, 0, 1);
+    }
+    // With an index, the address takes one register more than the value, which a tie may need.
+    boolean affordable = memory.index().isEmpty() || !isTied(row, 0);
+    return Optional.of(reader.with(reader.outputs(), inputs))
+        .filter(joined -> affordable && joined.isEncodable());
+  }
+
+  private static boolean isTied(Instruction row, int input) {
+    for (int output = 0; output < row.outputs().size(); output++) {
+      if (row.inputTiedTo(output) == input) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
