@@ -144,9 +144,15 @@ final class Conversions {
     String cast = cast(wanted, from.isSigned());
     Expr narrow = value.expr();
     while (narrow instanceof Expr.Binary node && node.left().type() instanceof Type.Word left) {
-      narrow = left.bits() < wanted.bits() ? node.left() : node.right();
+      boolean wasInt =
+          node.left() instanceof Expr.Constant
+              || (node.left() instanceof Expr.Convert convert
+                  && convert.operand().type() instanceof Type.Int);
+      narrow = left.bits() < wanted.bits() && !wasInt ? node.left() : node.right();
     }
-    if (!(narrow instanceof Place place) || !value.span().contains(place.span())) {
+    if (!(narrow instanceof Place place)
+        || !value.span().contains(place.span())
+        || fits(place.type(), wanted)) {
       return error.cure("widen it with `%s`".formatted(cast));
     }
     Diagnostic located =

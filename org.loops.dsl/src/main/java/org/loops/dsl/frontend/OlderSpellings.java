@@ -61,7 +61,9 @@ final class OlderSpellings {
     List<Fix.Edit> edits =
         uses.values().stream()
             .flatMap(use -> use.edits().stream())
-            .sorted(Comparator.comparingInt(edit -> edit.span().start()))
+            .sorted(
+                Comparator.<Fix.Edit>comparingInt(edit -> edit.span().start())
+                    .thenComparingInt(edit -> edit.span().end()))
             .toList();
     return Diagnostic.of(
             walk.isStrict() ? Code.NOT_PLAIN_JASMIN : Code.OLDER_SPELLING,

@@ -21,7 +21,7 @@ import org.loops.dsl.syntax.TreeBuilder.Unit;
  */
 final class SyntaxError {
   private static final List<String> PUNCTUATION =
-      List.of(";", ",", ")", "]", "}", "=", "to", "downto", "in", "..", "fn", "require");
+      List.of(";", ",", ")", "]", "}", "=", "to", "downto", "in", "..", "->", "fn", "require");
   private static final List<String> OPENERS = List.of("{", "(", "[", ":");
   private static final int LONGEST_QUOTE = 40;
 
@@ -132,7 +132,7 @@ final class SyntaxError {
     if (operand) {
       options.add("an expression");
     } else if (takes("reg") && !takes("x")) {
-      options.add("a storage class such as `reg` or `stack`");
+      options.add("a storage class (`reg`, `stack`, `inline`)");
     } else if (takes("bool")) {
       options.add("a type");
     } else if (takes("x")) {
@@ -148,6 +148,9 @@ final class SyntaxError {
     PUNCTUATION.stream()
         .filter(text -> !(anyName && text.equals("in")) && takes(text))
         .forEach(text -> options.add("`" + text + "`"));
+    if (!operand && !operator && options.isEmpty() && takes("if")) {
+      options.add("`if`");
+    }
     if (!operand) {
       OPENERS.stream()
           .filter(text -> (!operator || text.equals("{") || text.equals(":")) && takes(text))

@@ -1,0 +1,98 @@
+package org.loops.dsl.tests.frontend;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.loops.dsl.tests.frontend.Analysed.inFunction;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.syntax.Limits;
+import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Library;
+import org.loops.dsl.tests.harness.Tools;
+
+/** Past a limit there is one refusal, which names a figure of docs/limits.md. */
+class LimitsTest {
+  private static final int MANY = 50_000;
+
+  static Stream<Arguments> excesses() {
+    return Stream.of(
+        excess(
+            "parentheses",
+            "1,000 levels",
+            inFunction("x = " + "(".repeat(MANY) + "x" + ")".repeat(MANY) + ";")),
+        excess("minus signs", "1,000 levels", inFunction("x = " + "-".repeat(MANY) + "x;")),
+        excess("casts", "1,000 levels", inFunction("x = " + "(64u)".repeat(MANY) + "x;")),
+        excess("choices", "1,000 levels", inFunction("x = " + "x == 0 ? x : ".repeat(MANY) + "x;")),
+        excess("blocks", "1,000 levels", inFunction("if x > 0 {".repeat(MANY))),
+        excess("else if", "1,000 levels", inFunction("if x > 0 {} else ".repeat(MANY) + "{}")),
+        excess("annotations", "1,000 levels", "#[a = " + "{a = ".repeat(MANY)),
+        excess("namespaces", "1,000 levels", "namespace a {".repeat(MANY)),
+        excess("sum", "4,096 operands", inFunction("x = x" + " + x".repeat(20_000) + ";")),
+        excess("name", "1,024 characters", inFunction("x = " + "y".repeat(MANY) + ";")),
+        excess("tokens", "2,000,000 tokens", ";".repeat(Limits.TOKENS + 1)),
+        excess("bytes", "8,388,608 bytes", " ".repeat(Limits.FILE_BYTES + 1)),
+        excess("number", "65,536 bits", inFunction("x = " + "9".repeat(MANY) + ";")),
+        excess("param", "4,096 bits", "param int N = 1 << 5000;"),
+        excess("array", "1,073,741,824 bytes", inFunction("stack u64[1 << 28] a;")),
+        excess("register array", "65,536 cells", inFunction("reg u64[1 << 20] a;")));
+  }
+
+  private static Arguments excess(String name, String limit, String source) {
+    return Arguments.argumentSet(name, limit, source);
+  }
+
+  @ParameterizedTest
+  @MethodSource("excesses")
+  void isRefused(String limit, String source) {
+    List<String> messages = Analysed.of(source).messages();
+    assertThat(messages).hasSize(1);
+    assertThat(messages.get(0)).endsWith("is past the limit of " + limit);
+    assertThat(Tools.read(Tools.ROOT.resolve("docs/limits.md"))).contains(limit);
+  }
+
+  @Test
+  void anIntegerCannotGrowWithoutEnd() {
+    assertThat(Analysed.of("param int N = 1 << (1 << 40);").diagnostics().get(0).code())
+        .isEqualTo(Code.LIMIT_EXCEEDED);
+  }
+
+  @Test
+  void filesThatEachRequireTheNextTwiceAreRefused() {
+    Map<String, String> files = new HashMap<>();
+    String padding = "param int N = 0" + " + 0".repeat(1000) + ";";
+    for (int level = 0; level < 60; level++) {
+      String next = "require \"%d\"".formatted(level + 1);
+      files.put(
+          String.valueOf(level),
+          "%s namespace a { %s } namespace b { %s }".formatted(padding, next, next));
+    }
+    files.put("60", "");
+    assertThat(Analysed.of("require \"0\"", files).messages())
+        .containsExactly("with this file, the program is past the limit of 2,000,000 tokens");
+  }
+
+  @Test
+  void aFileOfSyntaxErrorsIsNotReadToItsEnd() {
+    List<String> messages = Analysed.of(inFunction("x x;\n".repeat(MANY))).messages();
+    assertThat(messages).hasSize(Limits.SYNTAX_ERRORS + 1);
+    assertThat(messages).contains("this file is past the limit of 20 syntax errors");
+  }
+
+  @Test
+  void aProgramNearTheLimitsRuns() {
+    int depth = Limits.NESTING / 2 - 10;
+    String sum = "(".repeat(depth) + "x" + " + 1".repeat(Limits.OPERANDS - 1) + ")".repeat(depth);
+    String source = inFunction("if x > 0 {".repeat(depth) + "x = " + sum + ";" + "}".repeat(depth));
+    try (Library library = Compiled.source(source).link()) {
+      assertThat(library.call("f", Argument.of(1)).word()).isEqualTo(Limits.OPERANDS);
+    }
+  }
+}
