@@ -6,11 +6,14 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -28,9 +31,14 @@ import org.loops.dsl.x86.isa.Bank;
 final class Overflow {
   private static final int MOST_LISTED = 40;
 
+  /** The head of a loop that has a spill clause already, or is quantified. */
+  private static final Pattern TAKES_NO_CLAUSE =
+      Pattern.compile("\\[\\s*spill|for\\s+\\w+\\s+\\w+\\s+in\\b");
+
   private Overflow() {}
 
-  static Diagnostic explain(Procedure procedure, MachineInstruction at, Bank bank, int needed, int available) {
+  static Diagnostic explain(
+      Procedure procedure, MachineInstruction at, Bank bank, int needed, int available) {
     List<Value> across = new ArrayList<>();
     procedure.backwards(
         (block, instruction, live) -> {
@@ -44,40 +52,78 @@ final class Overflow {
     boolean call = at.opcode() instanceof Opcode.Call || at.opcode() instanceof Opcode.SystemCall;
     at.forEachValueRead(used::add);
     if (!call) {
-      List<Value> written = at.outputs().stream().filter(Value.class::isInstance).map(Value.class::cast).filter(value -> value.bank() == bank).toList();
-      all.addAll(across.size() + written.size() >= needed ? written : used.stream().filter(value -> value.bank() == bank).toList());
+      List<Value> written =
+          at.outputs().stream()
+              .filter(Value.class::isInstance)
+              .map(Value.class::cast)
+              .filter(value -> value.bank() == bank)
+              .toList();
+      all.addAll(
+          across.size() + written.size() >= needed
+              ? written
+              : used.stream().filter(value -> value.bank() == bank).toList());
     }
     String kind = bank == Bank.GENERAL ? "general" : bank == Bank.VECTOR ? "vector" : "MMX";
-    String rest = needed == all.size() ? "" : ", and %s takes %d more".formatted(call ? "the call" : "the instruction", needed - all.size());
-    String message = "too many live values: this needs %d %s registers, and there are %d; live here are %s%s".formatted(needed, kind, available, names(all), rest);
+    String rest =
+        needed == all.size()
+            ? ""
+            : ", and %s takes %d more"
+                .formatted(call ? "the call" : "the instruction", needed - all.size());
+    String message =
+        "too many live values: this needs %d %s registers, and there are %d; live here are %s%s"
+            .formatted(needed, kind, available, names(all), rest);
     Diagnostic diagnostic = at.site().diagnostic(Code.TOO_MANY_LIVE_VALUES, message);
-    List<Value> idle = across.stream().filter(value -> !used.contains(value) && value.variable().isPresent()).toList();
-    return suggestSpills(suggestClauses(diagnostic, procedure, at, idle), procedure, at, idle, needed - available);
+    List<Value> idle =
+        across.stream()
+            .filter(value -> !used.contains(value) && value.variable().isPresent())
+            .toList();
+    return suggestSpills(
+        suggestClauses(diagnostic, procedure, at, idle), procedure, at, idle, needed - available);
   }
 
+  static String nameOf(Value value) {
+    return value.variable().map(variable -> "`" + variable + "`").orElse("a scratch value");
+  }
+
+  /** Inlining can leave several live values under one name. */
   private static String names(Collection<Value> values) {
-    String listed =
-        values.stream()
-            .limit(MOST_LISTED)
-            .map(value -> value.variable().map(variable -> "`" + variable + "`").orElse("a scratch value"))
-            .collect(Collectors.joining(", "));
-    return values.size() > MOST_LISTED ? listed + " and " + (values.size() - MOST_LISTED) + " others" : listed;
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    values.stream()
+        .limit(MOST_LISTED)
+        .forEach(value -> counts.merge(nameOf(value), 1, Integer::sum));
+    StringJoiner listed = new StringJoiner(", ");
+    counts.forEach(
+        (name, count) -> listed.add(count == 1 ? name : name + " (" + count + " of them)"));
+    return listed
+        + (values.size() > MOST_LISTED ? " and " + (values.size() - MOST_LISTED) + " others" : "");
   }
 
   /** The counter of a counted loop around the place can be spilled by a clause. */
-  private static Diagnostic suggestClauses(Diagnostic diagnostic, Procedure procedure, MachineInstruction at, List<Value> idle) {
+  private static Diagnostic suggestClauses(
+      Diagnostic diagnostic, Procedure procedure, MachineInstruction at, List<Value> idle) {
     List<Statement.While> loops = new ArrayList<>();
     enclose(procedure.function().source().body(), at.site(), loops);
     Diagnostic result = diagnostic;
     for (Statement.While loop : loops) {
-      Optional<Variable> counter = loop.counter().filter(each -> idle.stream().anyMatch(value -> value.variable().orElseThrow().isLifeOfSameAs(each)));
+      Optional<Variable> counter =
+          loop.counter()
+              .filter(
+                  each ->
+                      idle.stream()
+                          .anyMatch(value -> value.variable().orElseThrow().isLifeOfSameAs(each)));
       Span head = loop.site().span();
-      if (counter.isPresent() && !head.text().contains("[spill")) {
+      if (counter.isPresent() && !TAKES_NO_CLAUSE.matcher(head.text()).find()) {
         result =
             result
                 .label(head, "this loop holds `%s` in a register".formatted(counter.get()))
-                .cure("write `[spill]` before the loop's `{`, which frees the register of `%s` in its body".formatted(counter.get()))
-                .fix(Fix.insertAfter("Add `[spill]` to the loop over `%s`".formatted(counter.get()), head, " [spill]"));
+                .cure(
+                    "write `[spill]` before the loop's `{`, which frees the register of `%s` in its body"
+                        .formatted(counter.get()))
+                .fix(
+                    Fix.insertAfter(
+                        "Add `[spill]` to the loop over `%s`".formatted(counter.get()),
+                        head,
+                        " [spill]"));
       }
     }
     return result;
@@ -100,9 +146,19 @@ final class Overflow {
   }
 
   /** The best to spill are those that are needed again last. */
-  private static Diagnostic suggestSpills(Diagnostic diagnostic, Procedure procedure, MachineInstruction at, List<Value> idle, int excess) {
-    List<MachineInstruction> code = procedure.blocks().stream().flatMap(block -> block.instructions().stream()).toList();
-    int here = IntStream.range(0, code.size()).filter(index -> code.get(index) == at).findFirst().orElseThrow();
+  private static Diagnostic suggestSpills(
+      Diagnostic diagnostic,
+      Procedure procedure,
+      MachineInstruction at,
+      List<Value> idle,
+      int excess) {
+    List<MachineInstruction> code =
+        procedure.blocks().stream().flatMap(block -> block.instructions().stream()).toList();
+    int here =
+        IntStream.range(0, code.size())
+            .filter(index -> code.get(index) == at)
+            .findFirst()
+            .orElseThrow();
     Set<Value> candidates = new HashSet<>(idle);
     Deque<Value> latestFirst = new ArrayDeque<>();
     for (int step = 1; step <= code.size(); step++) {
@@ -117,6 +173,8 @@ final class Overflow {
     List<Value> chosen = latestFirst.stream().limit(excess).toList();
     return chosen.isEmpty()
         ? diagnostic
-        : diagnostic.cure("`#spill` %s before this and `#unspill` afterwards: no live value is needed later".formatted(names(chosen)));
+        : diagnostic.cure(
+            "`#spill` %s before this and `#unspill` afterwards: no live value is needed later"
+                .formatted(names(chosen)));
   }
 }

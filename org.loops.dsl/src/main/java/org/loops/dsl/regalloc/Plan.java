@@ -1,33 +1,41 @@
 package org.loops.dsl.regalloc;
 
+import java.util.List;
 import org.loops.dsl.machine.Value;
 
 /** The register that each value had best be in, and those that it had better stay out of. */
 final class Plan {
-  private final int[] registers;
-  private final long[] avoided;
-  private final long[] uncontested;
+  /**
+   * What holds for a group of values that are to share a register.
+   *
+   * @param register may be {@link Registers#NONE}
+   * @param uncontested the registers that no interfering value is planned for
+   */
+  record Entry(int group, int register, long avoided, long uncontested) {}
+
+  private final List<Entry> byValue;
   private final double cost;
 
-  Plan(int[] registers, long[] avoided, long[] uncontested, double cost) {
-    this.uncontested = uncontested;
-    this.registers = registers;
-    this.avoided = avoided;
+  Plan(List<Entry> byValue, double cost) {
+    this.byValue = byValue;
     this.cost = cost;
   }
 
-  /** May be {@link Registers#NONE}. */
   int register(Value value) {
-    return registers[value.id()];
+    return byValue.get(value.id()).register();
+  }
+
+  int group(Value value) {
+    return byValue.get(value.id()).group();
   }
 
   long avoided(Value value) {
-    return avoided[value.id()];
+    return byValue.get(value.id()).avoided();
   }
 
   /** Whether the value can be in this register without getting in the way of the plan. */
   boolean tolerates(Value value, int register) {
-    return Registers.has(uncontested[value.id()], register);
+    return Registers.has(byValue.get(value.id()).uncontested(), register);
   }
 
   /** An estimate of the moves that will be executed. */

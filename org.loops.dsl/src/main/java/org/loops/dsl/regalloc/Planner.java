@@ -1,7 +1,6 @@
 package org.loops.dsl.regalloc;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -251,19 +250,22 @@ final class Planner {
   }
 
   private Plan result() {
-    int[] planned = new int[colours.length];
-    long[] shunned = new long[colours.length];
-    Arrays.setAll(planned, id -> colours[groups.find(id)]);
-    Arrays.setAll(shunned, id -> avoided[groups.find(id)]);
-    long[] uncontested = new long[colours.length];
-    Arrays.setAll(uncontested, id -> available[groups.find(id)]);
+    List<Plan.Entry> entries = new ArrayList<>(colours.length);
+    for (int id = 0; id < colours.length; id++) {
+      int group = groups.find(id);
+      entries.add(new Plan.Entry(group, colours[group], avoided[group], available[group]));
+    }
     double cost = COST_OF_GAP * gaps();
     for (Wishes.Pair pair : wishes.pairs()) {
-      cost += planned[pair.one().id()] == planned[pair.other().id()] ? 0 : pair.weight();
+      cost += colourOf(pair.one()) == colourOf(pair.other()) ? 0 : pair.weight();
     }
     for (Wishes.Place place : wishes.places()) {
-      cost += planned[place.value().id()] == place.register() ? 0 : place.weight();
+      cost += colourOf(place.value()) == place.register() ? 0 : place.weight();
     }
-    return new Plan(planned, shunned, uncontested, cost);
+    return new Plan(entries, cost);
+  }
+
+  private int colourOf(Value value) {
+    return colours[groups.find(value.id())];
   }
 }

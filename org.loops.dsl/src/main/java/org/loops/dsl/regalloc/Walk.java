@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
@@ -37,6 +36,7 @@ final class Walk {
   private final Constraints.Source constraints;
   private final Chooser chooser;
   private final Reporter reporter;
+  private final AddedMoves addedMoves;
   private final RegisterListener listener;
   private final Map<Integer, Seating> atStart = new HashMap<>(Map.of(0, new Seating()));
   private final int[] predecessors;
@@ -59,6 +59,7 @@ final class Walk {
     this.constraints = constraints;
     this.chooser = chooser;
     this.reporter = reporter;
+    this.addedMoves = new AddedMoves(chooser.plan());
     this.listener = listener;
     this.predecessors = ControlFlow.predecessorCounts(procedure.blocks());
     this.live = new ValueSet(procedure.valueCount());
@@ -90,6 +91,7 @@ final class Walk {
       }
       blocks.set(index, block.with(out, block.ending()));
     }
+    addedMoves.report(reporter);
     return blocks;
   }
 
@@ -251,8 +253,10 @@ final class Walk {
           instruction.with(
               List.of(ParallelMove.physical(target)), List.of(ParallelMove.physical(source))));
       if (copy.reason() != Opcode.Reason.WRITTEN) {
-        warn(from, instruction.site());
+        addedMoves.add(from, instruction.site());
       }
+    } else if (copy.reason() == Opcode.Reason.WRITTEN) {
+      addedMoves.save(to);
     }
   }
 
@@ -345,7 +349,7 @@ final class Walk {
         site,
         (move, value) -> {
           out.add(move);
-          warn(value, site);
+          addedMoves.add(value, site);
         });
     seating = to;
   }
@@ -353,12 +357,6 @@ final class Walk {
   /** The caller's value may be wider than the parameter that keeps it. */
   private int width(Value value) {
     return !kept.contains(value) ? value.bits() : value.bank() == Bank.VECTOR ? 256 : 64;
-  }
-
-  private void warn(Value value, Site site) {
-    String what = value.variable().map(variable -> "`" + variable + "`").orElse("a scratch value");
-    reporter.report(
-        site.diagnostic(Code.EXTRA_ASSIGNMENT, "the compiler adds a move of " + what + " here"));
   }
 
   private static List<Register> registersOf(List<Operand> operands) {

@@ -30,6 +30,8 @@ import org.loops.dsl.x86.isa.InstructionSet;
 
 /** Collects the instructions of one function, and keeps track of what they do to the flags. */
 final class Builder {
+  private static final String NEEDS_SCRATCH = "this needs a scratch register ";
+
   private final Frame frame;
   private final Selection.Options options;
   private final Reporter reporter;
@@ -116,11 +118,18 @@ final class Builder {
 
   /** A register that the programmer could have named, and has not. */
   Value scratch(int bits, String purpose) {
-    String message = "this needs a scratch register " + purpose;
+    if (!options.strict()) {
+      return customaryScratch(bits, purpose);
+    }
     reporter.report(
-        options.strict()
-            ? site.diagnostic(Code.NEEDS_SCRATCH, message).cure("do that in a statement of its own")
-            : site.diagnostic(Code.EXTRA_ASSIGNMENT, message));
+        site.diagnostic(Code.NEEDS_SCRATCH, NEEDS_SCRATCH + purpose)
+            .cure("do that in a statement of its own"));
+    return temporary(bits);
+  }
+
+  /** A scratch register that jasminc adds too, so that {@code --strict} allows it. */
+  Value customaryScratch(int bits, String purpose) {
+    reporter.report(site.diagnostic(Code.EXTRA_ASSIGNMENT, NEEDS_SCRATCH + purpose));
     return temporary(bits);
   }
 

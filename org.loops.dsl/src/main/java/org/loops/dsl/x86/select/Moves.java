@@ -22,14 +22,22 @@ final class Moves {
 
   /** Whether the operand is a constant that only {@code mov} into a register can take. */
   static boolean isWide(Operand operand) {
-    return operand instanceof Operand.Immediate constant && constant.value() != (int) constant.value();
+    return operand instanceof Operand.Immediate constant
+        && constant.value() != (int) constant.value();
   }
 
   void move(Operand to, Operand from, int bits, Opcode.Reason reason) {
     if (to instanceof Value target && isIn(target.bank(), from)) {
       code.emit(new Opcode.Copy(bits, reason), List.of(to), List.of(from));
     } else if (!to.equals(from) && !moveDirectly(to, from, bits)) {
-      move(to, viaRegister(from, bits), bits, reason);
+      boolean customary = to instanceof Operand.Memory && !(from instanceof Value);
+      move(
+          to,
+          customary
+              ? load(code.customaryScratch(bits, purpose(from)), from)
+              : viaRegister(from, bits),
+          bits,
+          reason);
     }
   }
 
@@ -52,7 +60,8 @@ final class Moves {
     } else {
       row = code.row("MOV", bits);
     }
-    boolean possible = MachineInstruction.of(row, List.of(to), List.of(from), code.site()).isEncodable();
+    boolean possible =
+        MachineInstruction.of(row, List.of(to), List.of(from), code.site()).isEncodable();
     if (possible) {
       code.emit(row, to, from);
     }
@@ -62,23 +71,25 @@ final class Moves {
   /** Zero by the idiom that depends on no earlier value. For a word, it writes the flags. */
   void clear(Value register, int bits) {
     code.emit(new Opcode.Undefine(), List.of(register), List.of());
-    Instruction xor = bits > 64 ? code.row("VPXOR", code.options().optimise() ? 128 : bits) : code.row("XOR", code.comfortable(Math.min(bits, 32)));
+    Instruction xor =
+        bits > 64
+            ? code.row("VPXOR", code.options().optimise() ? 128 : bits)
+            : code.row("XOR", code.comfortable(Math.min(bits, 32)));
     code.emit(xor, register, register, register);
   }
 
-  /** The operand itself if it is in the usual kind of register for its width, else a scratch copy. */
+  /**
+   * The operand itself if it is in the usual kind of register for its width, else a scratch copy.
+   */
   Value inRegister(Operand operand, int bits) {
     return isIn(Builder.bankFor(bits), operand) ? (Value) operand : viaRegister(operand, bits);
   }
 
-  /** The same, where the register is part of what a constant means to this instruction. */
+  /** For an operand that can be in a register or in memory. */
   Operand withoutImmediate(Operand operand, int bits) {
-    if (!(operand instanceof Operand.Immediate)) {
-      return operand;
-    }
-    Value register = code.temporary(bits);
-    move(register, operand, bits, Opcode.Reason.ADDED);
-    return register;
+    return operand instanceof Operand.Immediate
+        ? load(code.customaryScratch(bits, purpose(operand)), operand)
+        : operand;
   }
 
   /** What can be the second operand of an arithmetic instruction whose first is {@code other}. */
@@ -86,13 +97,24 @@ final class Moves {
     if (isWide(operand)) {
       return withoutImmediate(operand, bits);
     }
-    return other instanceof Operand.Memory && operand instanceof Operand.Memory ? viaRegister(operand, bits) : operand;
+    return other instanceof Operand.Memory && operand instanceof Operand.Memory
+        ? viaRegister(operand, bits)
+        : operand;
   }
 
   private Value viaRegister(Operand operand, int bits) {
-    String what = operand instanceof Operand.Immediate ? "a constant" : operand instanceof Operand.Memory ? "a value from memory" : "a value from another kind of register";
-    Value register = code.scratch(bits, "for " + what);
-    move(register, operand, bits, Opcode.Reason.ADDED);
+    return load(code.scratch(bits, purpose(operand)), operand);
+  }
+
+  private Value load(Value register, Operand operand) {
+    move(register, operand, register.bits(), Opcode.Reason.ADDED);
     return register;
+  }
+
+  private static String purpose(Operand operand) {
+    if (operand instanceof Value) {
+      return "for a value from another kind of register";
+    }
+    return operand instanceof Operand.Memory ? "for a value from memory" : "for a constant";
   }
 }

@@ -46,19 +46,24 @@ final class Primitives {
       case SWAP -> swap(operation, bits, results);
       case RANDOMBYTES -> {
         List<Operand> arguments = inputs.stream().map(this::argument).toList();
-        code.emit(new Opcode.SystemCall(RANDOM_BYTES), List.of(results.register(targets.get(0), 64)), arguments);
+        code.emit(
+            new Opcode.SystemCall(RANDOM_BYTES),
+            List.of(results.register(targets.get(0), 64)),
+            arguments);
         code.overwrite(EnumSet.allOf(Flag.class));
       }
       case INIT_MSF -> {
         code.emit(code.row("LFENCE"), List.of(), List.of());
         if (!(targets.get(0) instanceof Place.Discard)) {
-          code.emit(code.row("MOV", 64), results.register(targets.get(0), 64), new Operand.Immediate(0));
+          code.emit(
+              code.row("MOV", 64), results.register(targets.get(0), 64), new Operand.Immediate(0));
         }
       }
       case UPDATE_MSF -> updateFlag(operation, results);
       case MOV_MSF -> words.assign(targets.get(0), inputs.get(0), Opcode.Reason.WRITTEN);
       case PROTECT -> protect(operation, bits, results);
-      case COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR -> throw new IllegalStateException(primitive.kind() + " is left");
+      case COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR ->
+          throw new IllegalStateException(primitive.kind() + " is left");
     }
     results.store();
   }
@@ -69,12 +74,17 @@ final class Primitives {
     return register;
   }
 
-  private void carry(String plain, String chained, Statement.Operation operation, int bits, Results results) {
+  private void carry(
+      String plain, String chained, Statement.Operation operation, int bits, Results results) {
     Place target = operation.targets().get(1);
     Operand left = words.source(operation.inputs().get(0), bits);
     Operand right = words.source(operation.inputs().get(1), bits);
-    boolean inPlace = left instanceof Operand.Memory && Words.bits(target) == bits && words.place(target).equals(left);
-    boolean mirrored = !inPlace && plain.equals("ADD") && right instanceof Value && !(left instanceof Value);
+    boolean inPlace =
+        left instanceof Operand.Memory
+            && Words.bits(target) == bits
+            && words.place(target).equals(left);
+    boolean mirrored =
+        !inPlace && plain.equals("ADD") && right instanceof Value && !(left instanceof Value);
     Operand first = inPlace ? left : moves.inRegister(mirrored ? right : left, bits);
     Operand second = moves.beside(first, mirrored ? left : right, bits);
     Verdict carry = words.conditions().evaluate(operation.inputs().get(2));
@@ -82,7 +92,11 @@ final class Primitives {
     if (!none) {
       words.conditions().force(carry, Condition.B);
     }
-    code.emit(code.row(none ? plain : chained, bits), inPlace ? left : results.register(target, bits), first, second);
+    code.emit(
+        code.row(none ? plain : chained, bits),
+        inPlace ? left : results.register(target, bits),
+        first,
+        second);
     code.bools().set(operation.targets().get(0), Verdict.inFlag(Flag.CF));
   }
 
@@ -91,14 +105,23 @@ final class Primitives {
     Operand left = moves.withoutImmediate(words.source(operation.inputs().get(0), bits), bits);
     Operand right = moves.withoutImmediate(words.source(operation.inputs().get(1), bits), bits);
     boolean mirrored = left instanceof Operand.Memory;
-    List<Operand> inputs = List.of(moves.inRegister(mirrored ? right : left, bits), mirrored ? left : right);
-    code.emit(row, List.of(results.register(operation.targets().get(0), bits), results.register(operation.targets().get(1), bits)), inputs);
+    List<Operand> inputs =
+        List.of(moves.inRegister(mirrored ? right : left, bits), mirrored ? left : right);
+    code.emit(
+        row,
+        List.of(
+            results.register(operation.targets().get(0), bits),
+            results.register(operation.targets().get(1), bits)),
+        inputs);
   }
 
   private void swap(Statement.Operation operation, int bits, Results results) {
     Value first = words.register(operation.inputs().get(0), bits);
     Value second = words.register(operation.inputs().get(1), bits);
-    List<Operand> outputs = List.of(results.register(operation.targets().get(0), bits), results.register(operation.targets().get(1), bits));
+    List<Operand> outputs =
+        List.of(
+            results.register(operation.targets().get(0), bits),
+            results.register(operation.targets().get(1), bits));
     if (bits <= 64) {
       code.emit(code.row("XCHG", code.comfortable(bits)), outputs, List.of(first, second));
       return;
@@ -118,8 +141,14 @@ final class Primitives {
     }
     Operand failed = new Operand.Test(words.conditions().inFlags(verdict).negated());
     Value flag = words.register(operation.inputs().get(1), 64);
-    Operand ones = moves.withoutImmediate(new Operand.Immediate(-1), 64);
-    code.emit(code.row("CMOVcc", 64), results.register(operation.targets().get(0), 64), failed, ones, flag);
+    Value ones = code.temporary(64);
+    moves.move(ones, new Operand.Immediate(-1), 64, Opcode.Reason.ADDED);
+    code.emit(
+        code.row("CMOVcc", 64),
+        results.register(operation.targets().get(0), 64),
+        failed,
+        ones,
+        flag);
   }
 
   private void protect(Statement.Operation operation, int bits, Results results) {
@@ -133,11 +162,21 @@ final class Primitives {
       Value spread = code.temporary(bits);
       code.emit(code.row("VMOV", 64), low, moves.inRegister(flag, 64));
       code.emit(code.row("VPBROADCAST_" + bits / 64 + "u64"), spread, low);
-      code.emit(code.row("VPOR", bits), results.register(target, bits), spread, moves.withoutImmediate(value, bits));
-    } else if (value instanceof Operand.Memory && Words.bits(target) == bits && words.place(target).equals(value)) {
+      code.emit(
+          code.row("VPOR", bits),
+          results.register(target, bits),
+          spread,
+          moves.withoutImmediate(value, bits));
+    } else if (value instanceof Operand.Memory
+        && Words.bits(target) == bits
+        && words.place(target).equals(value)) {
       code.emit(code.row("OR", bits), value, value, moves.inRegister(flag, 64));
     } else {
-      code.emit(code.row("OR", code.comfortable(bits)), results.register(target, bits), moves.inRegister(value, bits), moves.inRegister(flag, 64));
+      code.emit(
+          code.row("OR", code.comfortable(bits)),
+          results.register(target, bits),
+          moves.inRegister(value, bits),
+          moves.inRegister(flag, 64));
     }
   }
 }

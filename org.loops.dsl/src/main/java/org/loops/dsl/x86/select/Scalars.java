@@ -64,7 +64,10 @@ final class Scalars {
           expr instanceof Expr.Binary node
               && node.op() == BinaryOp.OR
               && bits == 64
-              && node.operands().stream().allMatch(Scalars::isMmx);
+              && isMmx(node.left())
+              && (isMmx(node.right())
+                  || (node.right() instanceof Place other
+                      && words.place(other) instanceof Operand.Memory));
       if (or) {
         code.emit(
             code.row("POR"),

@@ -32,9 +32,12 @@ final class Vectors {
     } else if (expr instanceof Expr.Unary unary && unary.op() == Expr.UnaryOp.NOT) {
       Expr ones = new Expr.Constant(BigInteger.ONE.negate(), unary.type());
       emit(code.row("VPXOR", bits), result, unary.operand(), ones);
-    } else if (expr instanceof Expr.Pack pack && pack.laneBits() == 128 && pack.operands().stream().allMatch(half -> half.type() instanceof Type.Word)) {
+    } else if (expr instanceof Expr.Pack pack
+        && pack.laneBits() == 128
+        && pack.operands().stream().allMatch(half -> half.type() instanceof Type.Word)) {
       Operand high = second(pack.operands().get(0), 128);
-      code.emit(code.row("concat_2u128"), result, high, words.register(pack.operands().get(1), 128));
+      code.emit(
+          code.row("concat_2u128"), result, high, words.register(pack.operands().get(1), 128));
     } else {
       throw unsupported(expr);
     }
@@ -62,7 +65,9 @@ final class Vectors {
 
   private void binary(Value result, Expr.Binary node) {
     int bits = Words.bits(node);
-    if (node.op() == BinaryOp.AND && node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT) {
+    if (node.op() == BinaryOp.AND
+        && node.left() instanceof Expr.Unary not
+        && not.op() == Expr.UnaryOp.NOT) {
       emit(code.row("VPANDN", bits), result, not.operand(), node.right());
       return;
     }
@@ -87,11 +92,29 @@ final class Vectors {
     }
   }
 
-  /** The processor reads the low 64 bits of a count, and saturates. */
+  /** The processor reads only the low 64 bits of a count, and Jasmin all 128. */
   private Operand count(Expr count) {
-    return count instanceof Expr.Constant known
-        ? new Operand.Immediate(Arithmetic.unsigned(known.value(), 128).min(BigInteger.valueOf(255)).intValue())
-        : second(count, 128);
+    if (count instanceof Expr.Constant known) {
+      return new Operand.Immediate(
+          Arithmetic.unsigned(known.value(), 128).min(BigInteger.valueOf(255)).intValue());
+    }
+    if (count instanceof Expr.Binary and
+        && and.op() == BinaryOp.AND
+        && and.right() instanceof Expr.Constant mask
+        && mask.value().bitLength() <= 64) {
+      return second(mask.value().bitCount() == 64 ? and.left() : count, 128);
+    }
+    if (count instanceof Expr.Convert convert
+        && !convert.signed()
+        && Words.bits(convert.operand()) <= 64) {
+      return second(count, 128);
+    }
+    throw new Refusal(
+        code.site()
+            .diagnostic(
+                Code.UNMASKED_SHIFT,
+                "the processor keeps only the low 64 bits of this count, so the source must mask it too")
+            .cure("write `(count &128u ((1 << 64) - 1))`"));
   }
 
   private void emit(Instruction row, Value result, Expr left, Expr right) {
@@ -99,7 +122,8 @@ final class Vectors {
     Operand first = second(left, bits);
     Operand second = second(right, bits);
     boolean mirrored = row.is(Instruction.Trait.COMMUTATIVE) && first instanceof Operand.Memory;
-    code.emit(row, result, moves.inRegister(mirrored ? second : first, bits), mirrored ? first : second);
+    code.emit(
+        row, result, moves.inRegister(mirrored ? second : first, bits), mirrored ? first : second);
   }
 
   private Operand second(Expr expr, int bits) {
@@ -110,7 +134,9 @@ final class Vectors {
   private Refusal unsupported(Expr expr) {
     return new Refusal(
         code.site()
-            .diagnostic(Code.NO_SUCH_FORM, "no instruction does this on a whole `%s`".formatted(expr.type()))
+            .diagnostic(
+                Code.NO_SUCH_FORM,
+                "no instruction does this on a whole `%s`".formatted(expr.type()))
             .cure("work on its lanes, as in `a +4u64 b`, or use an intrinsic"));
   }
 }
