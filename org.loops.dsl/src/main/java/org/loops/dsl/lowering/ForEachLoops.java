@@ -10,6 +10,7 @@ import static org.loops.dsl.lowering.Values.times;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -41,24 +42,36 @@ final class ForEachLoops {
   private final Place.Var element;
   private final Visit visit;
 
-  private ForEachLoops(ForEach loop, Visit visit) {
+  private final boolean keepsLastValues;
+
+  private ForEachLoops(ForEach loop, Visit visit, boolean keepsLastValues) {
+    this.keepsLastValues = keepsLastValues;
     this.loop = loop;
     this.element = loop.element();
     this.visit = visit;
   }
 
-  static void lower(ForEach loop, Output out, Visit visit) {
-    ForEachLoops lowering = new ForEachLoops(loop, visit);
+  static void lower(ForEach loop, Output out) {
+    new ForEachLoops(loop, (copy, inner) -> inner.lower(copy.block(loop.body())), true).lower(out);
+  }
+
+  /** For a quantified loop, which has no index, and whose element has no value once it runs out. */
+  static void search(ForEach loop, Output out, Visit visit) {
+    new ForEachLoops(loop, visit, false).lower(out);
+  }
+
+  private void lower(Output out) {
+
     if (loop.domain() instanceof Domain.Range range) {
       if (loop.isUnrolled()) {
-        lowering.unrolledRange(range, out);
+        unrolledRange(range, out);
       } else {
-        lowering.rolledRange(range, out);
+        rolledRange(range, out);
       }
     } else if (loop.domain() instanceof Domain.Cells cells) {
-      lowering.cells(slice((Place.Named) cells.array()), out);
+      cells(slice((Place.Named) cells.array()), out);
     } else {
-      lowering.list(loop.domain().operands(), out);
+      list(loop.domain().operands(), out);
     }
   }
 
@@ -101,6 +114,17 @@ final class ForEachLoops {
       return as(variable.type(), Expr.integer(stride));
     }
 
+    /** The value that follows a constant, if the type holds it and a compare can take it. */
+    Optional<Expr> after(Expr value) {
+      return Optional.of(plus(Values.asInt(value), Expr.integer(stride)))
+          .filter(
+              next ->
+                  next instanceof Expr.Constant known
+                      && known.value().compareTo(((Type.Word) variable.type()).max()) <= 0)
+          .map(next -> as(variable.type(), next))
+          .filter(next -> !Values.isWideConstant(next));
+    }
+
     void advance(Output out) {
       out.update(variable, BinaryOp.ADD, step());
     }
@@ -119,7 +143,16 @@ final class ForEachLoops {
         };
     if (out.isForJasmin()) {
       walkers.forEach(walker -> out.assign(walker.variable(), walker.first()));
-      out.loop(position, out.block(body), more, out.block(advance));
+      Optional<Expr> past = keepsLastValues ? Optional.empty() : walkers.get(0).after(last);
+      if (past.isPresent()) {
+        out.loop(
+            position,
+            out.block(body.andThen(advance)),
+            apply(BinaryOp.NOT_EQUAL, position, past.get()),
+            List.of());
+      } else {
+        out.loop(position, out.block(body), more, out.block(advance));
+      }
     } else {
       // Starting one step early saves the jump into the loop.
       walkers.forEach(

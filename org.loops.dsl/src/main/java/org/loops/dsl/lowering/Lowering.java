@@ -44,7 +44,7 @@ public final class Lowering implements Rewriter {
     if (statement instanceof CountedLoop loop) {
       CountedLoops.lower(loop, output);
     } else if (statement instanceof ForEach loop) {
-      ForEachLoops.lower(loop, output, (copy, inner) -> inner.lower(copy.block(loop.body())));
+      ForEachLoops.lower(loop, output);
     } else if (statement instanceof BitMatch match) {
       BitMatches.lower(match, output);
     } else if (statement instanceof BitBuild build) {

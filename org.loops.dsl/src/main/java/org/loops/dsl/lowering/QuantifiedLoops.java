@@ -174,7 +174,7 @@ final class QuantifiedLoops {
    * For each element, adds the loop's statements and then what {@code test} makes of the condition.
    */
   static void visit(Quantified node, Output out, BiConsumer<Expr, Output> test) {
-    ForEachLoops.lower(
+    ForEachLoops.search(
         node.loop(),
         out.at(node.loop().site()),
         (copy, inner) -> {
