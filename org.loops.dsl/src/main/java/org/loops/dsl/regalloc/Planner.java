@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.stream.Stream;
+import org.loops.dsl.machine.Value;
 import org.loops.dsl.x86.isa.Bank;
 
 /**
