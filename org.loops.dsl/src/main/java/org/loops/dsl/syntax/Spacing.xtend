@@ -100,7 +100,7 @@ package class Spacing {
   private static def boolean mayShareLine(EObject unit, ISemanticRegion token) {
     val brace = token.textRegionAccess.regionForEObject(unit.eContainer).previousHiddenRegion.nextSemanticRegion
     val simple = unit instanceof Assignment || unit instanceof CallStep || unit instanceof Declaration
-    simple && brace.nextHiddenRegion.text.contains('\n')
+    simple && brace.nextHiddenRegion.text.hasLineBreak
   }
 
   /** An inner block of one statement without a block of its own, written on one line. */
@@ -108,10 +108,14 @@ package class Spacing {
     if (block instanceof Body) {
       val region = token.textRegionAccess.regionForEObject(block)
       block.statements.size == 1 && !(block.eContainer instanceof FunctionDefinition) &&
-        !block.eAllContents.exists[it instanceof Body] && !region.text.contains('\n')
+        !block.eAllContents.exists[it instanceof Body] && !region.text.hasLineBreak
     } else {
       false
     }
+  }
+
+  private static def boolean hasLineBreak(String text) {
+    text.contains('\n') || text.contains('\r')
   }
 
   private static def boolean clingsToNext(ISemanticRegion token, ISemanticRegion next) {
