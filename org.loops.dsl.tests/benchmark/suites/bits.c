@@ -2,8 +2,9 @@
 
 enum { N = 256, POLYNOMIALS = 8, TEXT_BYTES = 3 * 4096 };
 
+static const char digit[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 static uint64_t base64_encode(uint8_t *restrict out, const uint8_t *in, uint64_t length) {
-  static const char digit[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   uint64_t written = 0;
   for (; length >= 3; in += 3, length -= 3) {
     out[written++] = digit[in[0] >> 2];
@@ -66,6 +67,14 @@ static void unpack13(uint32_t *restrict c, const uint8_t *in) {
 
 static uint64_t run_base64(void *f) { return ((typeof(&base64_encode))f)(output, input, TEXT_BYTES); }
 
+/* The rivals have no use for the table, so this row compares two algorithms. */
+static uint64_t run_base64_by_pairs(void *f) {
+  static uint16_t pairs[4096];
+  if (!pairs[0])
+    for (int i = 0; i < 4096; i++) pairs[i] = digit[i / 64] | digit[i % 64] << 8;
+  return ((uint64_t (*)(void *, void *, uint64_t, void *))f)(output, input, TEXT_BYTES, pairs);
+}
+
 static uint64_t run_polynomials(void *f) {
   for (int k = 0; k < POLYNOMIALS; k++)
     ((void (*)(void *, const void *))f)(output + 4 * N * k, input + 4 * N * k);
@@ -74,6 +83,8 @@ static uint64_t run_polynomials(void *f) {
 
 const struct row rows[] = {
     {"Base64 encoding, 12 KiB", run_base64, "base64_encode", "base64_encode_bytewise", base64_encode},
+    {"Base64 by an 8 KiB table (rivals: 64 bytes)", run_base64_by_pairs, "base64_encode_by_pairs",
+     "base64_encode_bytewise", base64_encode},
     {"12-bit packing, 8 polynomials", run_polynomials, "pack12", "twelve__pack", pack12},
     {"12-bit unpacking", run_polynomials, "unpack12", "twelve__unpack", unpack12},
     {"13-bit packing", run_polynomials, "pack13", "thirteen__pack", pack13},

@@ -35,6 +35,27 @@ class Base64ExampleTest {
   }
 
   @Test
+  void encodesByPairs() {
+    try (Library library = example.link()) {
+      Argument pairs =
+          Argument.of(library.call("base64_make_pairs", Argument.of(new byte[8192])).buffer(0));
+      for (int length = 0; length < 40; length++) {
+        byte[] bytes = bytes(length);
+        byte[] text = Base64.getEncoder().encode(bytes);
+        Outcome encoded =
+            library.call(
+                "base64_encode_by_pairs",
+                Argument.of(new byte[text.length]),
+                Argument.of(bytes),
+                Argument.of(length),
+                pairs);
+        assertThat(encoded.word()).isEqualTo(text.length);
+        assertThat(encoded.buffer(0)).isEqualTo(text);
+      }
+    }
+  }
+
+  @Test
   void acceptsExactlyWhatAnEncoderWrites() {
     try (Library library = example.link()) {
       for (int trial = 0; trial < 1000; trial++) {
