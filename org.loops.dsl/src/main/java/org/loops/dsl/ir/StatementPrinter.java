@@ -152,7 +152,8 @@ final class StatementPrinter {
     }
     if (value instanceof Expr.Conditional choice
         && choice.otherwise() instanceof Place kept
-        && exact(kept).equals(left)) {
+        && exact(kept).equals(left)
+        && !(choice.then() instanceof Expr.Conditional)) {
       return assignment(target, choice.then()) + " if " + exact(choice.condition());
     }
     return left + " = " + (target instanceof Place.Discard ? exact(value) : coerced(value));
