@@ -1,0 +1,139 @@
+package org.loops.dsl.tests.generator;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.loops.dsl.tests.harness.Dice;
+
+/**
+ * Keeps exactly 15 general registers live, through branches, loops and calls, and among
+ * instructions that want certain registers. No statement needs one more, so none may be refused.
+ */
+final class CrowdedProgram {
+  private static final int REGISTERS = 15;
+
+  /** It takes and returns {@code words}, and has at most {@code registers} live. */
+  private record Callee(String name, int words, int registers) {}
+
+  private final Script script;
+  private final Dice dice;
+  private final List<Callee> callees = new ArrayList<>();
+
+  CrowdedProgram(Script script) {
+    this.script = script;
+    this.dice = script.dice();
+  }
+
+  void write() {
+    for (int count = dice.below(4); count > 0; count--) {
+      int words = dice.between(2, 9);
+      Callee callee = new Callee(script.freshGlobal("f"), words, words + dice.between(1, 3));
+      List<String> parameters = Stream.generate(() -> script.fresh("p")).limit(words).toList();
+      String types = String.join(", ", Collections.nCopies(words, "reg u64"));
+      script.line("fn %s(reg u64 %s) -> %s {", callee.name(), String.join(" ", parameters), types);
+      body(parameters, callee.registers());
+      script.line("return %s;", String.join(", ", shuffled(parameters)));
+      script.line("}");
+      callees.add(callee);
+    }
+    script.line("export fn %s(reg u64 x y z) -> reg u64 {", script.name());
+    body(List.of("x", "y", "z"), REGISTERS);
+    script.line("x *= 3; x += y; x *= 3; x += z;");
+    script.line("return x;");
+    script.line("}");
+  }
+
+  /** Fills up to the limit, or nearly, so that there may be room for a counter or a callee. */
+  private void body(List<String> given, int limit) {
+    List<String> live = new ArrayList<>(given);
+    for (int wanted = limit - dice.oneOf(0, 0, 1, 2, 3); live.size() < wanted; ) {
+      String word = script.fresh("v");
+      script.line("reg u64 %s = %s + %s;", word, dice.among(live), dice.bits(20));
+      live.add(word);
+    }
+    block(live, limit - live.size(), 0, dice.between(4, 14));
+    for (String word : live.subList(given.size(), live.size())) {
+      script.line("%s *= 3; %s += %s;", given.get(0), given.get(0), word);
+    }
+  }
+
+  private void block(List<String> live, int free, int depth, int length) {
+    for (int done = 0; done < length; done++) {
+      List<String> words = shuffled(live);
+      int choice = dice.below(depth < 3 ? 10 : 7);
+      if (choice < 5) {
+        instruction(words);
+      } else if (choice < 7) {
+        call(words, free);
+      } else if (choice == 7) {
+        script.line("if %s < %s {", words.get(0), words.get(1));
+        block(live, free, depth + 1, dice.between(1, 4));
+        script.line("} else {");
+        block(live, free, depth + 1, dice.below(3));
+        script.line("}");
+      } else if (choice == 8 && live.size() > 2) {
+        script.line("#spill(%s);", words.get(0));
+        block(words.subList(1, words.size()), free + 1, depth + 1, dice.between(1, 4));
+        script.line("#unspill(%s);", words.get(0));
+      } else {
+        loop(live, free, depth);
+      }
+    }
+  }
+
+  private void loop(List<String> live, int free, int depth) {
+    String counter = script.fresh("i");
+    boolean spilled = free > 0 && dice.toss();
+    script.line("%s u64 %s;", free > 0 ? "reg" : "stack", counter);
+    script.line("for %s = 0 to %d%s {", counter, dice.between(1, 3), spilled ? " [spill]" : "");
+    block(live, spilled ? free : Math.max(free - 1, 0), depth + 1, dice.between(1, 4));
+    script.line("}");
+  }
+
+  private void instruction(List<String> words) {
+    String a = words.get(0);
+    String b = words.get(1);
+    String c = words.get(2 % words.size());
+    switch (dice.below(words.size() > 2 ? 12 : 8)) {
+      case 0, 1 -> script.line("%s %s= %s;", a, dice.oneOf("+", "-", "^", "*"), b);
+      case 2 -> script.line("%s %s= (%s & 63);", a, dice.oneOf("<<r", ">>r"), b);
+      case 3 -> script.line("%s, %s = %s * %s;", a, b, dice.oneOf(a, b), dice.oneOf(a, b));
+      case 4 -> script.line("%s, %s = #MULX(%s, %s);", a, b, b, a);
+      case 5 -> script.line("%s, %s = #swap(%s, %s);", a, b, a, b);
+      case 6 -> script.line("%s = %s; %s += %s;", a, b, a, dice.bits(20));
+      case 7 -> script.line("%s = %s if %s <s %s;", a, b, c, a);
+      case 8 -> script.line("%s, %s = %s * %s;", a, b, a, c);
+      case 9 ->
+          script.line(
+              "%s |= 1; %s = %s %s %s; %s = %s + 1;", c, a, a, dice.oneOf("/", "%"), c, b, a);
+      case 10 -> script.line("?{}, %s = #SHLD(%s, %s, %s);", a, a, b, c);
+      default -> {
+        String carry = script.fresh("c");
+        script.line("reg bool %s;", carry);
+        script.line("%s, %s += %s;", carry, a, b);
+        script.line("%s = %s; _, %s += %s + %s;", b, a, c, b, carry);
+      }
+    }
+  }
+
+  private void call(List<String> words, int free) {
+    List<Callee> fitting =
+        callees.stream()
+            .filter(each -> each.words() <= words.size() && each.registers() - each.words() <= free)
+            .toList();
+    if (!fitting.isEmpty()) {
+      Callee callee = dice.among(fitting);
+      List<String> passed = words.subList(0, callee.words());
+      script.line(
+          "%s = %s(%s);",
+          String.join(", ", shuffled(passed)), callee.name(), String.join(", ", passed));
+    }
+  }
+
+  private List<String> shuffled(List<String> words) {
+    List<String> order = new ArrayList<>();
+    words.forEach(word -> order.add(dice.between(0, order.size()), word));
+    return order;
+  }
+}

@@ -1,0 +1,74 @@
+package org.loops.dsl.tests.generator;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code -Dgenerated=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
+class DifferentialTest {
+  private static final long PROGRAMS = Long.getLong("generated", 200);
+  private static final long FIRST_SEED = Long.getLong("seed", 0);
+  private static final int BATCH = 25;
+
+  @ParameterizedTest
+  @CsvSource({"GENERAL, 60", "CROWDED, 15", "ALIASING, 25"})
+  void theCompiledCodeAgreesWithTheInterpreter(Family family, int percentOfAll) {
+    Jury jury = new Jury(family);
+    long count = PROGRAMS * percentOfAll / 100;
+    List<Integer> lines = new ArrayList<>();
+    for (long first = 0; first < count; first += BATCH) {
+      Jury.Verdict verdict =
+          jury.judge(samples(family, FIRST_SEED + first, Math.min(BATCH, count - first)));
+      for (Jury.Finding found : verdict.findings()) {
+        Jury.Finding small = Shrinker.shrink(jury, found);
+        assertWithMessage(
+                "seed %s: %s\n%s\n%s",
+                small.sample().seed(), small.kind(), small.sample().text(), small.detail())
+            .fail();
+      }
+      verdict.agreed().forEach(sample -> lines.add((int) sample.text().lines().count()));
+    }
+    System.out.printf(
+        "%s: %d programs, of which %d with %d lines are accepted, and agree%n",
+        family, count, lines.size(), lines.stream().mapToInt(each -> each).sum());
+    assertWithMessage("programs accepted").that((long) lines.size()).isAtLeast(count * 3 / 4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"\tsar, \tshr", "\tadc, \tadd", "\tcmovb, \tcmovae"})
+  void aPlantedMiscompileIsCaught(String right, String wrong) {
+    Jury jury =
+        new Jury(
+            Family.GENERAL,
+            assembly -> assembly.replaceAll("\\b" + right + "([bwlq]?)\\b", wrong + "$1"));
+    assertThat(firstFinding(jury).kind()).isEqualTo("DEFAULT gives a wrong result");
+  }
+
+  @Test
+  void aFindingShrinksToAFewLines() {
+    Jury jury = new Jury(Family.CROWDED, assembly -> assembly.replace("rolq", "rorq"));
+    Jury.Finding found = firstFinding(jury);
+    String small = Shrinker.shrink(jury, found).sample().text();
+    assertThat(small).contains("<<r=");
+    assertThat(found.sample().text().lines().count()).isGreaterThan(30);
+    assertWithMessage("%s", small).that(small.lines().count()).isAtMost(12);
+  }
+
+  private static Jury.Finding firstFinding(Jury jury) {
+    return LongStream.range(0, 2 * BATCH)
+        .mapToObj(seed -> jury.judge(samples(jury.family(), seed, 1)))
+        .flatMap(verdict -> verdict.findings().stream())
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("the miscompile goes unnoticed"));
+  }
+
+  private static List<Sample> samples(Family family, long first, long count) {
+    return LongStream.range(first, first + count).mapToObj(family::sample).toList();
+  }
+}

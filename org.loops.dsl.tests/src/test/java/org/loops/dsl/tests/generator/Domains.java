@@ -1,0 +1,80 @@
+package org.loops.dsl.tests.generator;
+
+import java.math.BigInteger;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.tests.harness.Dice;
+
+/** What a for-each or a quantified loop runs over. */
+record Domains(Scope scope) {
+  static final int LONGEST = 4;
+
+  /**
+   * A domain, whose element is declared already.
+   *
+   * @param inside the scope of the loop's body
+   * @param isFixed whether the loop can be unrolled
+   * @param isRolled whether it need not be
+   */
+  record Choice(String text, Local element, Scope inside, boolean isFixed, boolean isRolled) {}
+
+  private Dice dice() {
+    return scope.dice();
+  }
+
+  Choice any() {
+    Optional<Local> array = scope.any(Local::isArray);
+    if (array.isPresent() && dice().toss()) {
+      return cells(array.get());
+    }
+    return dice().oneIn(3) ? listed() : range();
+  }
+
+  private Choice cells(Local array) {
+    int bits = dice().oneIn(4) ? Math.min(array.bits(), scope.terms().width()) : array.bits();
+    Local element = scope.declare(Type.Word.of(bits), scope.someStorage());
+    int length = dice().between(1, Math.min(array.length(), LONGEST));
+    Terms terms = scope.terms();
+    int starts = array.length() - length + 1;
+    String start = array.isArrayInMemory() ? terms.index(starts) : terms.fixedIndex(starts);
+    String text = "%s[%s:%d]".formatted(array, start, length);
+    Scope inside = scope.freezing(dice().toss() ? start : text).with(element.readOnly());
+    return new Choice(text, element, inside, true, array.isArrayInMemory());
+  }
+
+  private Choice listed() {
+    Local element = scope.declare(Type.Word.of(scope.terms().width()), scope.someStorage());
+    String text =
+        Stream.generate(() -> scope.terms().word(element.bits(), dice().below(2)))
+            .limit(dice().between(2, 3))
+            .collect(Collectors.joining(", ", "(", ")"));
+    return new Choice(text, element, scope.with(element.readOnly()), true, false);
+  }
+
+  private Choice range() {
+    if (dice().toss()) {
+      Local element = scope.declare(Type.Word.of(scope.terms().width()), scope.someStorage());
+      String high = "(%s & 3)".formatted(scope.withoutMemory().terms().atom(element.bits()));
+      String text = "(%d..%s)".formatted(dice().below(3), high);
+      return new Choice(
+          text, element, scope.freezing(high).with(element.below(LONGEST)), false, true);
+    }
+    Type.Word type = dice().type();
+    Local element = scope.declare(type, scope.someStorage());
+    BigInteger low = dice().value(type);
+    BigInteger high =
+        low.add(BigInteger.valueOf(dice().between(-1, LONGEST - 1)))
+            .max(type.min())
+            .min(type.max());
+    boolean fixed = dice().oneIn(3);
+    LoopStatements loops = new LoopStatements(scope);
+    String text =
+        "(%s..%s)"
+            .formatted(
+                fixed ? low : loops.disguised(low, type),
+                fixed ? high : loops.disguised(high, type));
+    return new Choice(text, element, scope.with(element.readOnly()), fixed, true);
+  }
+}

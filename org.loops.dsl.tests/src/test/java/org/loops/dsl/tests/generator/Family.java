@@ -1,0 +1,38 @@
+package org.loops.dsl.tests.generator;
+
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.tests.harness.Dice;
+
+/** The kinds of program. Each has one export function, and is safe on all arguments. */
+enum Family {
+  /** The whole language. It only estimates how many registers it needs. */
+  GENERAL,
+  CROWDED,
+  ALIASING;
+
+  Sample sample(long seed) {
+    // Neighbouring seeds would start with alike choices.
+    Dice dice = new Dice(new SplittableRandom(seed).nextLong());
+    Script script = new Script(name().toLowerCase(Locale.ROOT) + seed, dice);
+    switch (this) {
+      case GENERAL -> Routine.writeProgram(script);
+      case CROWDED -> new CrowdedProgram(script).write();
+      case ALIASING -> new AliasingProgram(script).write();
+    }
+    String text =
+        this == ALIASING ? AliasingProgram.withoutRefusedLines(script.text()) : script.text();
+    return new Sample(script.name(), seed, text);
+  }
+
+  /** Whether the compiler may refuse such a program with this error. */
+  boolean allows(Code code) {
+    return switch (this) {
+      case GENERAL -> code == Code.TOO_MANY_LIVE_VALUES;
+      case CROWDED -> false;
+      case ALIASING -> EnumSet.range(Code.STALE_ARRAY, Code.ARRAY_NEEDS_COPY).contains(code);
+    };
+  }
+}

@@ -1,0 +1,156 @@
+package org.loops.dsl.tests.generator;
+
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.tests.harness.Tools;
+import org.loops.dsl.x86.isa.Form;
+import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.Meaning;
+import org.loops.dsl.x86.isa.Port;
+
+/** Any form of any row of the table that has a result on all inputs and runs on this processor. */
+record IntrinsicStatements(Scope scope) {
+  private static final int PROBES = 40;
+
+  /** A row, with the outputs that always have a value. */
+  private record Usable(Instruction row, BitSet defined) {}
+
+  private static final Map<Boolean, List<Usable>> BY_VECTOR = usableRows();
+
+  private static Map<Boolean, List<Usable>> usableRows() {
+    String processor = Tools.read(Path.of("/proc/cpuinfo"));
+    return InstructionSet.all().stream()
+        .filter(
+            row -> processor.contains(" " + row.feature().name().toLowerCase(Locale.ROOT) + " "))
+        .filter(row -> !row.hasSideEffect() && !row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS))
+        .filter(row -> row.inputs().stream().noneMatch(Port.Address.class::isInstance))
+        .filter(
+            row ->
+                row.forms().stream()
+                    .flatMap(form -> form.operands().stream())
+                    .noneMatch(kinds -> kinds.contains(Form.Kind.MMX)))
+        .flatMap(row -> probe(row).stream())
+        .collect(
+            Collectors.partitioningBy(
+                each -> each.row().outputs().stream().anyMatch(port -> port.bits() > Long.SIZE)));
+  }
+
+  private static Optional<Usable> probe(Instruction row) {
+    Dice dice = new Dice(0);
+    BitSet defined = new BitSet();
+    defined.set(0, row.outputs().size());
+    for (int trial = 0; trial < PROBES; trial++) {
+      int density = Math.min(trial, 1);
+      List<BigInteger> inputs =
+          row.inputs().stream().map(port -> dice.bits(density * port.bits())).toList();
+      try {
+        List<Optional<BigInteger>> outputs = row.meaning().apply(inputs);
+        IntStream.range(0, outputs.size())
+            .filter(at -> outputs.get(at).isEmpty())
+            .forEach(defined::clear);
+      } catch (Meaning.Fault fault) {
+        return Optional.empty();
+      }
+    }
+    boolean total =
+        IntStream.range(0, row.outputs().size())
+            .allMatch(at -> defined.get(at) || row.outputs().get(at).isBool());
+    return total && !defined.isEmpty() ? Optional.of(new Usable(row, defined)) : Optional.empty();
+  }
+
+  private Dice dice() {
+    return scope.dice();
+  }
+
+  void any() {
+    Usable usable = dice().among(BY_VECTOR.get(dice().oneIn(3)));
+    Instruction row = usable.row();
+    List<Form.Kind> kinds = kinds(dice().among(row.forms()));
+    List<String> inputs = row.inputs().stream().map(port -> input(port, kinds)).toList();
+    List<String> targets = new ArrayList<>();
+    Optional<Local> flag = Optional.empty();
+    for (int at = 0; at < row.outputs().size(); at++) {
+      Port port = row.outputs().get(at);
+      if (!port.isBool()) {
+        int tied = row.inputTiedTo(at);
+        boolean inPlace = tied >= 0 && kind(port, kinds) == Form.Kind.MEMORY;
+        targets.add(inPlace ? inputs.get(tied) : target(port, kinds, targets));
+      } else if (flag.isEmpty() && usable.defined().get(at) && dice().oneIn(3)) {
+        flag = Optional.of(scope.declare(Type.BOOL, Storage.REG));
+        targets.add(flag.get().name());
+      } else {
+        targets.add("_");
+      }
+    }
+    scope.line("%s = #%s(%s);", String.join(", ", targets), row, String.join(", ", inputs));
+    flag.ifPresent(set -> new Blocks(scope).observe(scope.temporary(8, "#SETcc(" + set + ")")));
+  }
+
+  /** One kind for each operand, with at most one in memory. */
+  private List<Form.Kind> kinds(Form form) {
+    List<Form.Kind> chosen = new ArrayList<>();
+    for (Set<Form.Kind> allowed : form.operands()) {
+      chosen.add(
+          dice()
+              .among(
+                  allowed.stream()
+                      .filter(kind -> kind != Form.Kind.MEMORY || !chosen.contains(kind))
+                      .sorted()
+                      .toList()));
+    }
+    return chosen;
+  }
+
+  private static Form.Kind kind(Port port, List<Form.Kind> kinds) {
+    return port instanceof Port.Explicit explicit
+        ? kinds.get(explicit.position())
+        : Form.Kind.GENERAL;
+  }
+
+  private String input(Port port, List<Form.Kind> kinds) {
+    Terms terms = scope.terms();
+    if (port.isBool()) {
+      return terms.condition(0);
+    }
+    return switch (kind(port, kinds)) {
+      case MEMORY -> inMemory(port.bits());
+      case IMMEDIATE -> String.valueOf(dice().bits(Math.min(port.bits(), dice().oneOf(3, 8, 31))));
+      case BYTE_IMMEDIATE -> String.valueOf(dice().bits(dice().oneOf(4, 8)));
+      case WIDE_IMMEDIATE -> terms.literal(Long.SIZE);
+      case VECTOR -> terms.register(Math.max(port.bits(), 128)).name();
+      default -> terms.register(port.bits()).name();
+    };
+  }
+
+  private String target(Port port, List<Form.Kind> kinds, List<String> taken) {
+    if (kind(port, kinds) == Form.Kind.MEMORY) {
+      return inMemory(port.bits());
+    }
+    String register = scope.terms().register(port.bits()).name();
+    return taken.contains(register) ? "_" : register;
+  }
+
+  /** Its address depends on no result of the same instruction. */
+  private String inMemory(int bits) {
+    if (scope.hasMemory() && dice().toss()) {
+      return "[:u%d memory + %d]".formatted(bits, dice().below(Scope.MEMORY_BYTES - bits / 8));
+    }
+    return scope
+        .any(each -> each.is(bits) && each.writable() && each.storage() == Storage.STACK)
+        .orElseGet(() -> scope.terms().introduce(scope.fresh(Type.Word.of(bits), Storage.STACK)))
+        .name();
+  }
+}

@@ -1,0 +1,131 @@
+package org.loops.dsl.tests.generator;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes a program smaller, a line, a block or a parenthesis at a time, while its fault stays. */
+final class Shrinker {
+  private static final Pattern OPERAND = Pattern.compile("(?<![\\w#])[a-z]\\w*");
+
+  private final Jury jury;
+  private Jury.Finding smallest;
+
+  private Shrinker(Jury jury, Jury.Finding finding) {
+    this.jury = jury;
+    this.smallest = finding;
+  }
+
+  static Jury.Finding shrink(Jury jury, Jury.Finding finding) {
+    Shrinker shrinker = new Shrinker(jury, finding);
+    String before;
+    do {
+      before = shrinker.text();
+      shrinker.dropLines();
+      shrinker.simplifyExpressions();
+    } while (!shrinker.text().equals(before));
+    return shrinker.smallest;
+  }
+
+  private String text() {
+    return smallest.sample().text();
+  }
+
+  /** Keeps the text if it shows the same fault. */
+  private boolean attempt(String text) {
+    Optional<Jury.Finding> same =
+        jury.judge(List.of(smallest.sample().withText(text))).findings().stream()
+            .filter(finding -> finding.kind().equals(smallest.kind()))
+            .findFirst();
+    same.ifPresent(finding -> smallest = finding);
+    return same.isPresent();
+  }
+
+  /** From the end, since a declaration can go only after its uses. Whole blocks go first. */
+  private void dropLines() {
+    for (int depth = 0; depth < 8; depth++) {
+      for (int at = (int) text().lines().count() - 1; at >= 0; at--) {
+        List<String> lines = text().lines().toList();
+        if (indentation(lines.get(at)) == depth && !lines.get(at).strip().startsWith("}")) {
+          drop(lines, at);
+        }
+      }
+    }
+  }
+
+  /** Drops a statement with its blocks, or failing that, leaves their content. */
+  private void drop(List<String> lines, int first) {
+    int depth = indentation(lines.get(first));
+    int last = first;
+    while (lines.get(last).endsWith("{") || indentation(lines.get(last)) > depth) {
+      last++;
+    }
+    List<String> content =
+        lines.subList(first, last).stream()
+            .filter(line -> indentation(line) > depth)
+            .map(line -> line.substring(2))
+            .toList();
+    if (!attempt(replaced(lines, first, last, List.of())) && !content.isEmpty()) {
+      attempt(replaced(lines, first, last, content));
+    }
+  }
+
+  private static String replaced(List<String> lines, int first, int last, List<String> others) {
+    return Stream.of(lines.subList(0, first), others, lines.subList(last + 1, lines.size()))
+        .flatMap(List::stream)
+        .collect(Collectors.joining("\n", "", "\n"));
+  }
+
+  private static int indentation(String line) {
+    return (line.length() - line.stripLeading().length()) / 2;
+  }
+
+  /** Replaces each parenthesis by a constant, or by a name or a parenthesis in it. */
+  private void simplifyExpressions() {
+    for (int open = text().indexOf('('); open >= 0; open = text().indexOf('(', open + 1)) {
+      String text = text();
+      int end = afterParenthesis(text, open);
+      if (!Character.isJavaIdentifierPart(text.charAt(open - 1))) {
+        for (String simpler : parts(text.substring(open + 1, end - 1))) {
+          if (attempt(text.substring(0, open) + simpler + text.substring(end))) {
+            break;
+          }
+        }
+      }
+    }
+  }
+
+  private static List<String> parts(String inside) {
+    if (inside.matches("\\w+")) {
+      return List.of();
+    }
+    List<String> parts = new ArrayList<>(List.of("1"));
+    OPERAND
+        .matcher(inside)
+        .results()
+        .map(MatchResult::group)
+        .distinct()
+        .limit(2)
+        .forEach(parts::add);
+    for (int open = inside.indexOf('('); open >= 0; ) {
+      int end = afterParenthesis(inside, open);
+      parts.add(inside.substring(open, end));
+      open = inside.indexOf('(', end);
+    }
+    return parts;
+  }
+
+  private static int afterParenthesis(String text, int open) {
+    int at = open;
+    int depth = 0;
+    do {
+      char next = text.charAt(at++);
+      depth += next == '(' ? 1 : next == ')' ? -1 : 0;
+    } while (depth > 0);
+    return at;
+  }
+}

@@ -1,0 +1,163 @@
+package org.loops.dsl.tests.regalloc;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.loops.dsl.Compilation;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachinePrinter;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.regalloc.Checker;
+import org.loops.dsl.regalloc.Convention;
+import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.Register;
+
+/** The checker of allocations accepts a right one, and refuses each way of corrupting it. */
+class CheckerTest {
+  /** No branch leads straight to a join, so the allocator adds no block. */
+  private static final String PROGRAM =
+      """
+      fn scale(reg u64 a b) -> reg u64 { a -= b; a <<= 3; return a; }
+
+      export fn f(reg u64 p n x) -> reg u64 {
+        reg u64 high, low;
+        while { x = scale(x, n); } (n > 0) {
+          high, low = x * [p + 8 * n];
+          if high < low { x -= high; } else { x >>= (low & 63); }
+          n -= 1;
+        }
+        x -= p;
+        return x;
+      }
+      """;
+
+  /** The program needs so few registers that it never gets to this one. */
+  private static final Operand UNUSED = new Operand.Physical(Register.R15);
+
+  private final Compilation result = Compiled.source(PROGRAM).result();
+  private final MachineFunction selected = result.selected().functions().get(1);
+  private final MachineFunction allocated = result.allocated().functions().get(1);
+  private final Convention callee = convention(result.allocated().functions().get(0));
+
+  private static Convention convention(MachineFunction function) {
+    List<MachineInstruction> code = function.instructions().toList();
+    Set<Register> written = EnumSet.noneOf(Register.class);
+    code.stream().skip(1).forEach(each -> written.addAll(registers(each.outputs())));
+    List<Operand> results =
+        code.stream()
+            .filter(each -> each.opcode() instanceof Opcode.Return)
+            .findFirst()
+            .orElseThrow()
+            .inputs();
+    return new Convention(
+        registers(code.get(0).outputs()),
+        registers(results.subList(0, function.source().results().size())),
+        written);
+  }
+
+  private static List<Register> registers(List<Operand> operands) {
+    return operands.stream()
+        .filter(Operand.Physical.class::isInstance)
+        .map(operand -> ((Operand.Physical) operand).register())
+        .toList();
+  }
+
+  private void check(List<Block> blocks, Convention called, Set<Register> admitted) {
+    Convention own = convention(allocated);
+    Map<String, Convention> conventions =
+        Map.of("scale", called, "f", new Convention(own.parameters(), own.results(), admitted));
+    Checker.check(selected, blocks, conventions, CallingConvention.SYSTEM_V);
+  }
+
+  private void check(List<Block> blocks) {
+    check(blocks, callee, EnumSet.allOf(Register.class));
+  }
+
+  @Test
+  void acceptsTheAllocatorsResult() {
+    check(allocated.blocks());
+  }
+
+  @Test
+  void refusesAnyReadOfAnotherRegister() {
+    assertThat(
+            refusals(
+                each ->
+                    List.of(
+                        each.with(each.outputs(), each.mapRegisters(CheckerTest::moved).inputs()))))
+        .isAtLeast(10);
+  }
+
+  @Test
+  void refusesAnyWriteOfAnotherRegister() {
+    assertThat(
+            refusals(
+                each ->
+                    List.of(
+                        each.with(each.mapRegisters(CheckerTest::moved).outputs(), each.inputs()))))
+        .isAtLeast(8);
+  }
+
+  @Test
+  void refusesAnyMissingInstructionOrMove() {
+    assertThat(refusals(each -> List.of())).isEqualTo(allocated.instructions().count());
+  }
+
+  @Test
+  void refusesAValueThatACallOverwrites() {
+    Set<Register> all = EnumSet.allOf(Register.class);
+    Convention greedy = new Convention(callee.parameters(), callee.results(), all);
+    assertThat(
+            assertThrows(IllegalStateException.class, () -> check(allocated.blocks(), greedy, all)))
+        .hasMessageThat()
+        .contains("a value is not in its register");
+  }
+
+  @Test
+  void refusesAnOverwriteThatCallersAreNotToldOf() {
+    assertThat(
+            assertThrows(
+                IllegalStateException.class, () -> check(allocated.blocks(), callee, Set.of())))
+        .hasMessageThat()
+        .contains("a register is not preserved");
+  }
+
+  private static Operand moved(Operand operand) {
+    return operand instanceof Operand.Physical ? UNUSED : operand;
+  }
+
+  private interface Corruption {
+    List<MachineInstruction> of(MachineInstruction instruction);
+  }
+
+  /** Corrupts each instruction in turn. All that this changes must be refused; gives how many. */
+  private long refusals(Corruption corruption) {
+    long count = 0;
+    for (int index = 0; index < allocated.blocks().size(); index++) {
+      Block block = allocated.blocks().get(index);
+      for (int at = 0; at < block.instructions().size(); at++) {
+        List<MachineInstruction> code = new ArrayList<>(block.instructions());
+        MachineInstruction original = code.remove(at);
+        code.addAll(at, corruption.of(original));
+        if (!code.equals(block.instructions())) {
+          List<Block> blocks = new ArrayList<>(allocated.blocks());
+          blocks.set(index, block.with(code, block.ending()));
+          assertThrows(
+              IllegalStateException.class, () -> check(blocks), MachinePrinter.print(original));
+          count++;
+        }
+      }
+    }
+    return count;
+  }
+}
