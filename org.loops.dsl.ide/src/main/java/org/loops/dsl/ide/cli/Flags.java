@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.Options;
 import org.loops.dsl.Product;
+import org.loops.dsl.expansion.Expansion.AutoSpill;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
-import org.loops.dsl.expansion.Expansion.AutoSpill;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -80,7 +80,7 @@ public final class Flags {
         List.copyOf(slice),
         spillsAll ? AutoSpill.ALL : autoSpill,
         !literal,
-        target.options(),
+        target.options(!literal),
         products,
         warnings.warnings(),
         verify);

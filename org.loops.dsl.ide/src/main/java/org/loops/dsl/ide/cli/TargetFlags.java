@@ -55,7 +55,7 @@ final class TargetFlags {
     intel(!given);
   }
 
-  Emission.Options options() {
+  Emission.Options options(boolean optimise) {
     Choice.of(command, "-arch", architecture, Map.of("x86-64", architecture));
     return new Emission.Options(
         syntax,
@@ -67,7 +67,7 @@ final class TargetFlags {
             convention,
             Map.of("linux", CallingConvention.SYSTEM_V, "windows", CallingConvention.WINDOWS)),
         debug,
-        /* alignLoops= */ false,
+        /* alignLoops= */ optimise,
         new Zeroization(
             zeroing.map(
                 word ->
