@@ -226,6 +226,14 @@ final class Names {
         name, sought, Stream.concat(locals, table.values().stream().map(this::shortestName)));
   }
 
+  /** The value, type or function of that name, for a message on a use as one of the others. */
+  Optional<Symbol> namesake(Name name) {
+    return Stream.of(local(name), find(values, name), find(functions, name), find(types, name))
+        .<Binding<?>>flatMap(Optional::stream)
+        .map(Binding::symbol)
+        .findFirst();
+  }
+
   private String shortestName(Binding<?> binding) {
     String name = binding.symbol().qualifiedName();
     return openings.stream()

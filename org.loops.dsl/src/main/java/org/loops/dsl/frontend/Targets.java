@@ -55,9 +55,11 @@ record Targets(List<Place> places, Optional<AnnotationList> flags) {
         matched.add(place);
       } else {
         String message =
-            "%s is `%s`, but it would receive a `%s` from %s"
-                .formatted(Typed.of(place).subject(), place.type(), result, source);
-        throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, place.span(), message));
+            "%s is `%s`, but the result of %s for it is `%s`"
+                .formatted(Typed.of(place).subject(), place.type(), source, result);
+        throw new Refusal(
+            Diagnostic.of(Code.TYPE_MISMATCH, place.span(), message)
+                .cure("receive it in a variable of type `%s`".formatted(result)));
       }
     }
     return List.copyOf(matched);

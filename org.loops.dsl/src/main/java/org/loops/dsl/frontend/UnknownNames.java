@@ -1,6 +1,7 @@
 package org.loops.dsl.frontend;
 
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -62,6 +63,12 @@ final class UnknownNames {
     }
     Diagnostic error =
         walk.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(sought.noun, text));
+    Optional<Symbol> namesake = walk.names.namesake(name);
+    if (namesake.isPresent()) {
+      String kind = namesake.get().kind().name().toLowerCase(Locale.ROOT);
+      return new Refusal(
+          error.label(namesake.get().declaration(), "this `%s` is a %s".formatted(text, kind)));
+    }
     if (walk.nearMiss.isExhausted()) {
       return new Refusal(error);
     }

@@ -143,6 +143,8 @@ public final class SourceParser {
 
   /** A statement ends with its {@code ;} or its last block, and an item where the next starts. */
   private static int endOfUnit(Tokens tokens, Failure failure) {
+    // The head of a `for` in the style of C has semicolons of its own.
+    boolean isLoop = tokens.text(failure.start()).equals("for");
     int depth = 0;
     for (int at = failure.start(); at < tokens.size(); at++) {
       String text = tokens.text(at);
@@ -155,7 +157,8 @@ public final class SourceParser {
       }
       depth += text.equals("{") ? 1 : text.equals("}") ? -1 : 0;
       boolean closes =
-          text.equals(";") || (text.equals("}") && !continuesStatement(tokens.text(at + 1)));
+          (text.equals(";") && !isLoop)
+              || (text.equals("}") && !continuesStatement(tokens.text(at + 1)));
       if (past && depth <= 0 && closes && failure.unit() == Unit.STATEMENT) {
         return at + 1;
       }

@@ -144,17 +144,12 @@ final class SyntaxError {
           .sorted()
           .forEach(options::add);
     }
-    boolean anyName = takes("x");
-    PUNCTUATION.stream()
-        .filter(text -> !(anyName && text.equals("in")) && takes(text))
-        .forEach(text -> options.add("`" + text + "`"));
+    PUNCTUATION.stream().filter(this::isWorthNaming).forEach(text -> options.add("`" + text + "`"));
     if (!operand && !operator && options.isEmpty() && takes("if")) {
       options.add("`if`");
     }
     if (!operand) {
-      OPENERS.stream()
-          .filter(text -> (!operator || text.equals("{") || text.equals(":")) && takes(text))
-          .forEach(text -> options.add("`" + text + "`"));
+      OPENERS.stream().filter(this::isWorthNaming).forEach(text -> options.add("`" + text + "`"));
     }
     if (operator) {
       options.add("an operator");
@@ -164,6 +159,20 @@ final class SyntaxError {
     }
     String last = options.remove(options.size() - 1);
     return options.isEmpty() ? last : String.join(", ", options) + " or " + last;
+  }
+
+  /**
+   * Leaves out what the grammar takes but hardly anyone means, such as the `=` of a spill clause.
+   */
+  private boolean isWorthNaming(String text) {
+    return takes(text)
+        && switch (text) {
+          case "in" -> !takes("x");
+          case "=" -> !takes("]");
+          case ":" -> !takes("=");
+          case "(", "[" -> !takes("*");
+          default -> true;
+        };
   }
 
   /** For the habits of other languages. */

@@ -23,6 +23,8 @@ class SyntaxErrorsTest {
           if x > 0 x = 1;            » expected `{` or an operator, but found `x`
           if x > 0 {} else x = 1;    » expected `if` or `{`, but found `x`
           for x = 0 until 4 {}       » expected `to`, `downto` or an operator, but found `until`
+          for (x = 0; x < 4; x++) {} » expected a name, but found `(`
+          x = [x + 8;                » expected `]` or an operator, but found `;`
           while x > 0 {}             » expected `{` or `(`, but found `x`
           x = [:int x];              » expected a word type, but found `int`
           x = 1 @ 2;                 » the character `@` can only stand in a comment or a string
