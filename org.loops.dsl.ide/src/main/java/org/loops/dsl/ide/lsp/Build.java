@@ -88,11 +88,14 @@ final class Build {
     return machine.get();
   }
 
+  boolean isChecked() {
+    return isChecked;
+  }
+
   /** Whether every file that this build has read, or tried to, is still the same. */
   boolean holdsFor(Texts texts) {
-    return isChecked
-        && stamps.entrySet().stream()
-            .allMatch(read -> texts.stamp(read.getKey()).equals(read.getValue()));
+    return stamps.entrySet().stream()
+        .allMatch(read -> texts.stamp(read.getKey()).equals(read.getValue()));
   }
 
   /** Stops the back end. The front end is quick, and older requests may still wait for it. */

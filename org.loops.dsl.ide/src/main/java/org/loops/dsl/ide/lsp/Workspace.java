@@ -54,11 +54,12 @@ final class Workspace {
     superseded = true;
     Workspace next = new Workspace(newTexts, newFolders, newSettings, parser);
     builds.forEach(
-        (identity, build) -> {
+        (entry, build) -> {
           if (newSettings.includePaths().equals(settings.includePaths())
-              && contexts.containsValue(build.entry())
+              && contexts.containsValue(entry)
+              && build.isChecked()
               && build.holdsFor(newTexts)) {
-            next.builds.put(identity, build);
+            next.builds.put(entry, build);
           } else {
             build.cancel();
           }
@@ -66,16 +67,17 @@ final class Workspace {
     return next;
   }
 
+  /** Starts afresh if a file has changed on disk, since an editor does not watch every file. */
   synchronized Build build(Path entry) {
-    return builds.computeIfAbsent(
-        entry,
-        absent -> {
-          Build build = new Build(entry, texts, settings, parser);
-          if (superseded) {
-            build.cancel();
-          }
-          return build;
-        });
+    Build build = builds.get(entry);
+    if (build == null || (build.isChecked() && !build.holdsFor(texts))) {
+      build = new Build(entry, texts, settings, parser);
+      builds.put(entry, build);
+      if (superseded) {
+        build.cancel();
+      }
+    }
+    return build;
   }
 
   /** A build that nobody else sees, to learn what these edits would do. */

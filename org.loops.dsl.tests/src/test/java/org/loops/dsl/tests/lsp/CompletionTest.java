@@ -1,0 +1,154 @@
+package org.loops.dsl.tests.lsp;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.loops.dsl.tests.lsp.Editor.get;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionParams;
+import org.eclipse.lsp4j.InsertTextFormat;
+import org.eclipse.lsp4j.SignatureHelp;
+import org.eclipse.lsp4j.SignatureHelpParams;
+import org.eclipse.lsp4j.SignatureInformation;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.loops.dsl.frontend.FrontEnd;
+
+/** Completion and signature help, in statements that do not parse yet. */
+@ExtendWith(Project.Provider.class)
+class CompletionTest {
+  private static final String PROGRAM =
+      """
+      require "lib.jinc"
+      type word = u64;
+      namespace Outer {
+        param int INSIDE = 1;
+        fn f(reg u64 first) {
+          reg u64 local;
+          if first == 0 { reg u64 closed; }
+          @
+          reg u64 later;
+        }
+      }
+      fn below() { }
+      """;
+
+  private static Buffer typed(Project project, String text) {
+    project.write(
+        "lib.jinc",
+        "namespace Lib { param int K = 2; fn mix(reg u64 a b, stack u8[4] c) -> reg u64 { return a; } }\n");
+    return project.open(PROGRAM.replace("@", text + "/*end*/"));
+  }
+
+  private static List<CompletionItem> items(Buffer buffer, String place) {
+    return get(buffer.documents().completion(new CompletionParams(buffer.id(), buffer.at(place))))
+        .getLeft();
+  }
+
+  private static List<String> labels(Buffer buffer, String place) {
+    return items(buffer, place).stream().map(CompletionItem::getLabel).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "local = fi | first local INSIDE Outer Lib | closed later below f K word while",
+        "'' | local while reg | true word",
+        "local = Lib:: | K mix | local INSIDE",
+        "local = Lib::m | mix | local",
+        "reg | first | word",
+        "'reg ' | u64 word ptr | local",
+        "'reg u64 ' | '' | local u64",
+        "local = #VPA | VPADD_8u32 ADD ADD_64 set0 bits_lsb | local",
+        "#[ | inline constant_time | local ADD",
+        "'for local = 0 ' | to downto | in",
+        "for local = 0 to 8 [ | spill | to",
+        "'if for ' | any all none | while",
+        "'// ' | '' | local"
+      })
+  void proposals(String text, String present, String absent, Project project) {
+    List<String> labels = labels(typed(project, text), "/*end*/");
+    assertThat(labels)
+        .containsAtLeastElementsIn(
+            Pattern.compile(" ").splitAsStream(present).filter(word -> !word.isEmpty()).toList());
+    assertThat(labels).containsNoneIn(absent.split(" "));
+  }
+
+  @Test
+  void aFunctionThatIsNotClosedHasItsLocals(Project project) {
+    Buffer buffer = project.open("fn f(reg u64 first) {\n  reg u64 local;\n  local = fir");
+    assertThat(labels(buffer, "= fir^")).containsAtLeast("first", "local");
+  }
+
+  @Test
+  void everyPrimitiveIsProposed(Project project) {
+    assertThat(labels(typed(project, "#"), "/*end*/"))
+        .containsAtLeastElementsIn(FrontEnd.primitives());
+  }
+
+  @Test
+  void everyLoopFormCompilesAsItIsProposed(Project project) {
+    String program =
+        "export fn f(reg u64 n last, reg ptr u64[4] a) {\n  reg u64 i x;\n  i = 0;\n  /*1*/\n  x = /*2*/0;\n}\n";
+    Buffer buffer = project.open(program);
+    List<String> loops = snippets(buffer, "/*1*/");
+    List<String> quantified = snippets(buffer, "/*2*/");
+    assertThat(loops).hasSize(8);
+    assertThat(quantified).hasSize(3);
+    buffer.replace("/*1*/", String.join("\n", loops));
+    buffer.replace("/*2*/0", String.join(" || ", quantified));
+    project.compile(buffer);
+  }
+
+  private static List<String> snippets(Buffer buffer, String place) {
+    return items(buffer, place).stream()
+        .filter(item -> item.getInsertTextFormat() == InsertTextFormat.Snippet)
+        .map(
+            item ->
+                item.getTextEdit()
+                    .getLeft()
+                    .getNewText()
+                    .replaceAll("\\$\\{\\d:([^}]*)}", "$1")
+                    .replace("$0", ""))
+        .toList();
+  }
+
+  @Test
+  void requireProposesFiles(Project project) {
+    project.write("lib/poly.jinc", "");
+    project.write("lib/notes.txt", "");
+    project.write("lib/avx2/ntt.jinc", "");
+    Buffer buffer = project.open("require \"lib/po\"\n");
+    assertThat(labels(buffer, "po^")).containsExactly("avx2/", "poly.jinc");
+    assertThat(
+            Buffer.edited(
+                buffer.text(), List.of(items(buffer, "po^").get(1).getTextEdit().getLeft())))
+        .isEqualTo("require \"lib/poly.jinc\"\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "local = Lib::mix( | fn Lib::mix(reg u64 a, reg u64 b, stack u8[4] c) -> reg u64 | reg u64 a",
+        "local = Lib::mix((1 + 2), first, [local + ( | fn Lib::mix(reg u64 a, reg u64 b, stack u8[4] c) -> reg u64 | stack u8[4] c",
+        "?{}, local = #ROL(local, | #ROL_64(u64, u8) -> OF, CF, u64 | u8",
+        "local = #protect_32(local, | x = #protect(x, msf) | msf"
+      })
+  void signatures(String text, String label, String active, Project project) {
+    Buffer buffer = typed(project, text);
+    SignatureHelp help =
+        get(
+            buffer
+                .documents()
+                .signatureHelp(new SignatureHelpParams(buffer.id(), buffer.at("/*end*/"))));
+    SignatureInformation signature = help.getSignatures().get(0);
+    assertThat(signature.getLabel()).isEqualTo(label);
+    var parameter = signature.getParameters().get(help.getActiveParameter()).getLabel().getRight();
+    assertThat(label.substring(parameter.getFirst(), parameter.getSecond())).isEqualTo(active);
+  }
+}
