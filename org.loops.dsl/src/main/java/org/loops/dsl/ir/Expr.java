@@ -7,8 +7,17 @@ import java.util.function.Predicate;
 
 /** A value. Evaluating one changes nothing, {@link Quantified} apart. */
 public sealed interface Expr
-    permits Expr.Constant, Expr.Truth, Expr.Unary, Expr.Binary, Expr.Convert, Expr.Conditional,
-        Expr.Pack, Expr.ArrayLiteral, Expr.AddressOf, Place, Quantified {
+    permits Expr.Constant,
+        Expr.Truth,
+        Expr.Unary,
+        Expr.Binary,
+        Expr.Convert,
+        Expr.Conditional,
+        Expr.Pack,
+        Expr.ArrayLiteral,
+        Expr.AddressOf,
+        Place,
+        Quantified {
 
   Type type();
 
@@ -20,9 +29,6 @@ public sealed interface Expr
 
   /** Visits the variable of each place in this expression. */
   default void forEachVariable(Consumer<Variable> action) {
-    if (this instanceof Place.Named place) {
-      action.accept(place.variable());
-    }
     for (Expr operand : operands()) {
       operand.forEachVariable(action);
     }
@@ -60,6 +66,9 @@ public sealed interface Expr
         value = Arithmetic.unsigned(value, word.bits());
       }
     }
+
+    @Override
+    public void forEachVariable(Consumer<Variable> action) {}
 
     @Override
     public List<Expr> operands() {
@@ -112,7 +121,8 @@ public sealed interface Expr
   /**
    * An operator applied at {@code operandType}: on each lane alone if {@code lanes} exceeds 1. The
    * count of a shift or a rotation is a {@code u8} for a word, a {@code u128} for a vector and an
-   * {@code int} for an {@code int}. {@code signed} matters to comparisons, divisions and {@code >>}.
+   * {@code int} for an {@code int}. {@code signed} matters to comparisons, divisions and {@code
+   * >>}.
    */
   record Binary(BinaryOp op, Expr left, Expr right, Type operandType, boolean signed, int lanes)
       implements Expr {
@@ -125,6 +135,12 @@ public sealed interface Expr
 
     public Binary withOperands(Expr newLeft, Expr newRight) {
       return new Binary(op, newLeft, newRight, operandType, signed, lanes);
+    }
+
+    @Override
+    public void forEachVariable(Consumer<Variable> action) {
+      left.forEachVariable(action);
+      right.forEachVariable(action);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.loops.dsl.ir;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -20,7 +21,7 @@ public final class Liveness {
 
   private final Map<Statement, Around> compounds = new IdentityHashMap<>();
 
-  /** Has a key for each statement that is needed. */
+  private final Set<Statement> useless = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Statement, List<Variable>> deaths = new IdentityHashMap<>();
 
   private final Map<Statement.Label, Set<Variable>> atLabels = new HashMap<>();
@@ -50,12 +51,15 @@ public final class Liveness {
   }
 
   public boolean isNeeded(Statement statement) {
-    return deaths.containsKey(statement);
+    return useless.isEmpty() || !useless.contains(statement);
   }
 
-  /** The variables that a needed statement without blocks mentions, and that are dead after it. */
+  /**
+   * The variables that a needed statement without blocks mentions, and that are dead after it.
+   * Words in registers, which are the great majority, are listed only for a call.
+   */
   public List<Variable> deaths(Statement simple) {
-    return deaths.getOrDefault(simple, List.of());
+    return deaths.isEmpty() ? List.of() : deaths.getOrDefault(simple, List.of());
   }
 
   /** Takes what is live after the block, and may change that set. */
@@ -69,12 +73,15 @@ public final class Liveness {
         live = through(loop, live);
       } else if (statement instanceof Statement.Labelled labelled) {
         atLabels.put(labelled.label(), live);
-        live = record(labelled, through(labelled.body(), new LinkedHashSet<>(live)), Set.of(), live);
+        live =
+            record(labelled, through(labelled.body(), new LinkedHashSet<>(live)), Set.of(), live);
       } else if (statement instanceof Statement.Exit exit) {
-        need(exit, List.of());
+        need(exit);
         live = new LinkedHashSet<>(atLabels.get(exit.label()));
       } else if (matters(statement, live)) {
         step(statement, live);
+      } else {
+        useless.add(statement);
       }
     }
     return live;
@@ -86,6 +93,7 @@ public final class Liveness {
     Set<Variable> otherwise = through(branch.otherwise(), new LinkedHashSet<>(after));
     live.addAll(otherwise);
     if (neededSoFar == neededBefore) {
+      useless.add(branch);
       return after;
     }
     branch.condition().forEachVariable(live::add);
@@ -107,38 +115,49 @@ public final class Liveness {
     return record(loop, head, body, after);
   }
 
-  private Set<Variable> record(Statement compound, Set<Variable> before, Set<Variable> second, Set<Variable> after) {
-    need(compound, List.of());
+  private Set<Variable> record(
+      Statement compound, Set<Variable> before, Set<Variable> second, Set<Variable> after) {
+    need(compound);
     compounds.put(compound, new Around(before, second, after));
     return new LinkedHashSet<>(before);
   }
 
-  private void need(Statement statement, List<Variable> dying) {
+  private void need(Statement statement) {
     neededSoFar++;
-    deaths.put(statement, dying);
+    if (!useless.isEmpty()) {
+      useless.remove(statement);
+    }
   }
 
   private void step(Statement statement, Set<Variable> live) {
-    List<Variable> dying = new ArrayList<>(2);
+    need(statement);
+    List<Variable> dying = new ArrayList<>(0);
     Consumer<Variable> mention =
         variable -> {
-          if (!live.contains(variable)) {
+          boolean common =
+              variable.storage() == Storage.REG && variable.type() instanceof Type.Word;
+          if ((!common || statement instanceof Statement.Call) && !live.contains(variable)) {
             dying.add(variable);
           }
         };
+    statement.forEachMention(mention);
+    if (!dying.isEmpty()) {
+      deaths.put(statement, dying);
+    } else if (!deaths.isEmpty()) {
+      deaths.remove(statement);
+    }
+    Consumer<Variable> read = live::add;
     List<Place> targets = statement.targets();
-    List<Expr> inputs = statement.inputs();
-    targets.forEach(target -> target.forEachVariable(mention));
-    inputs.forEach(input -> input.forEachVariable(mention));
-    need(statement, dying.isEmpty() ? List.of() : dying);
     for (int index = targets.size() - 1; index >= 0; index--) {
       if (targets.get(index) instanceof Place.Var whole) {
         live.remove(whole.variable());
       } else {
-        targets.get(index).forEachVariable(live::add);
+        targets.get(index).forEachVariable(read);
       }
     }
-    inputs.forEach(input -> input.forEachVariable(live::add));
+    for (Expr input : statement.inputs()) {
+      input.forEachVariable(read);
+    }
   }
 
   private static boolean matters(Statement statement, Set<Variable> live) {

@@ -1,6 +1,7 @@
 package org.loops.dsl.ir;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Span;
 
 /** An expression that can also be written. */
@@ -34,6 +35,12 @@ public sealed interface Place extends Expr {
     default List<Expr> operands() {
       return List.of(index());
     }
+
+    @Override
+    default void forEachVariable(Consumer<Variable> action) {
+      action.accept(variable());
+      index().forEachVariable(action);
+    }
   }
 
   /** A whole variable. */
@@ -46,6 +53,11 @@ public sealed interface Place extends Expr {
     @Override
     public List<Expr> operands() {
       return List.of();
+    }
+
+    @Override
+    public void forEachVariable(Consumer<Variable> action) {
+      action.accept(variable);
     }
 
     @Override

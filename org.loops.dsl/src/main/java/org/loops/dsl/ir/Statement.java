@@ -9,13 +9,22 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Diagnostic;
 
 /**
- * A step of a function. The records here are plain Jasmin, apart from {@link Labelled}, {@link Exit}
- * and {@link StaticCheck}; an {@link Extension} is what lowering rewrites into them.
+ * A step of a function. The records here are plain Jasmin, apart from {@link Labelled}, {@link
+ * Exit} and {@link StaticCheck}; an {@link Extension} is what lowering rewrites into them.
  */
 public sealed interface Statement
-    permits Statement.Assign, Statement.Operation, Statement.Call, Statement.Reset,
-        Statement.Assert, Statement.StaticCheck, Statement.If, Statement.While, Statement.For,
-        Statement.Labelled, Statement.Exit, Statement.Extension {
+    permits Statement.Assign,
+        Statement.Operation,
+        Statement.Call,
+        Statement.Reset,
+        Statement.Assert,
+        Statement.StaticCheck,
+        Statement.If,
+        Statement.While,
+        Statement.For,
+        Statement.Labelled,
+        Statement.Exit,
+        Statement.Extension {
 
   Site site();
 
@@ -39,15 +48,27 @@ public sealed interface Statement
   /** This node with its own blocks changed and all else as it is. Not for an extension. */
   default Statement withBlocks(UnaryOperator<List<Statement>> change) {
     if (this instanceof If branch) {
-      return new If(branch.condition(), change.apply(branch.then()), change.apply(branch.otherwise()), site());
+      return new If(
+          branch.condition(),
+          change.apply(branch.then()),
+          change.apply(branch.otherwise()),
+          site());
     }
     if (this instanceof While loop) {
       return loop.with(change.apply(loop.before()), loop.condition(), change.apply(loop.body()));
     }
     if (this instanceof For loop) {
-      return new For(loop.counter(), loop.start(), loop.bound(), loop.down(), change.apply(loop.body()), site());
+      return new For(
+          loop.counter(),
+          loop.start(),
+          loop.bound(),
+          loop.down(),
+          change.apply(loop.body()),
+          site());
     }
-    return this instanceof Labelled block ? new Labelled(block.label(), change.apply(block.body()), site()) : this;
+    return this instanceof Labelled block
+        ? new Labelled(block.label(), change.apply(block.body()), site())
+        : this;
   }
 
   /** Whether this is an operation with that primitive. */
@@ -66,6 +87,16 @@ public sealed interface Statement
       for (Expr index : target.operands()) {
         index.forEachVariable(action);
       }
+    }
+  }
+
+  /** Visits each variable that this statement itself reads or writes. */
+  default void forEachMention(Consumer<Variable> action) {
+    for (Expr input : inputs()) {
+      input.forEachVariable(action);
+    }
+    for (Place target : targets()) {
+      target.forEachVariable(action);
     }
   }
 

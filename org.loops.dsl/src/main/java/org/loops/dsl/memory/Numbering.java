@@ -41,11 +41,21 @@ final class Numbering {
     Statement.walk(
         function.body(),
         statement -> {
-          times.put(statement, times.size());
           statement.inputs().forEach(noteSlice);
           statement.targets().forEach(noteSlice);
-          if (statement instanceof Statement.Assign assign && assign.target() instanceof Place.Var whole) {
-            definitions.computeIfAbsent(whole.variable(), key -> new ArrayList<>(1)).add(assign.value());
+        });
+    if (pending.isEmpty()) {
+      return;
+    }
+    Statement.walk(
+        function.body(),
+        statement -> {
+          times.put(statement, times.size());
+          if (statement instanceof Statement.Assign assign
+              && assign.target() instanceof Place.Var whole) {
+            definitions
+                .computeIfAbsent(whole.variable(), key -> new ArrayList<>(1))
+                .add(assign.value());
           }
         });
     while (!pending.isEmpty()) {
@@ -60,8 +70,9 @@ final class Numbering {
     }
   }
 
+  /** Without a slice that starts at run time there are no symbols, and time does not matter. */
   int time(Statement statement) {
-    return times.get(statement);
+    return times.isEmpty() ? 0 : times.get(statement);
   }
 
   /** Gives the variable a value that equals no other. */
@@ -72,7 +83,10 @@ final class Numbering {
   }
 
   void write(Variable variable, Statement statement, Map<Variable, Sum<Symbol>> values) {
-    if (followed.contains(variable) && statement instanceof Statement.Assign assign) {
+    if (followed.isEmpty() || !followed.contains(variable)) {
+      return;
+    }
+    if (statement instanceof Statement.Assign assign) {
       values.put(variable, value(assign.value(), statement, values));
     } else {
       renew(variable, time(statement), values);
@@ -98,12 +112,11 @@ final class Numbering {
       Span span = statement.site().span();
       return Sum.term(new Symbol.Defined(time(statement), stranger(part, span)));
     }
-    List<Sum<Symbol>> operands = part.operands().stream().map(each -> value(each, statement, values)).toList();
+    List<Sum<Symbol>> operands =
+        part.operands().stream().map(each -> value(each, statement, values)).toList();
     int birth = operands.stream().mapToInt(Symbol::birth).max().orElseThrow();
     return Sum.term(new Symbol.Computed(operator, operands, birth));
   }
-
-  
 
   /** A name for a value that is not followed, such as a load: the same each time round a loop. */
   private Variable stranger(Expr part, Span span) {

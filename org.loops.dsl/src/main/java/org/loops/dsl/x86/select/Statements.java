@@ -62,7 +62,8 @@ final class Statements {
     List<Verdict> results = calls.leave(function);
     MachineFunction selected = new MachineFunction(function, code.finish(), code.frame(), false);
     return calls.allSelected()
-        ? Optional.of(new Selection.Selected(selected, boolParameters, results, code.flagsWritten()))
+        ? Optional.of(
+            new Selection.Selected(selected, boolParameters, results, code.flagsWritten()))
         : Optional.empty();
   }
 
@@ -104,12 +105,15 @@ final class Statements {
     for (Place target : statement.targets()) {
       if (target instanceof Place.Var whole) {
         constants.remove(whole.variable());
-        if (statement instanceof Statement.Assign assign && assign.value() instanceof Expr.Constant) {
+        if (statement instanceof Statement.Assign assign
+            && assign.value() instanceof Expr.Constant) {
           constants.put(whole.variable(), Folding.narrowed(assign.value(), whole.type()));
         }
       }
     }
-    liveness.deaths(statement).forEach(code.bools()::forget);
+    if (!code.bools().isEmpty()) {
+      liveness.deaths(statement).forEach(code.bools()::forget);
+    }
   }
 
   private void plain(Statement statement) {
@@ -117,7 +121,10 @@ final class Statements {
       if (assign.target().type() instanceof Type.Bool) {
         code.bools().set(assign.target(), conditions.evaluate(assign.value()));
       } else {
-        words.assign(assign.target(), assign.value(), assign.renaming() ? Opcode.Reason.RENAMING : Opcode.Reason.WRITTEN);
+        words.assign(
+            assign.target(),
+            assign.value(),
+            assign.renaming() ? Opcode.Reason.RENAMING : Opcode.Reason.WRITTEN);
       }
     } else if (statement instanceof Statement.Reset reset) {
       Variable variable = reset.target().variable();
@@ -190,7 +197,9 @@ final class Statements {
         new Rewriter() {
           @Override
           public Expr expr(Expr node) {
-            return node instanceof Place.Var whole ? constants.getOrDefault(whole.variable(), node) : node.map(this);
+            return node instanceof Place.Var whole
+                ? constants.getOrDefault(whole.variable(), node)
+                : node.map(this);
           }
         }.expr(loop.condition());
     try {
@@ -212,7 +221,8 @@ final class Statements {
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
     }
-    boolean endless = statement instanceof Statement.While && verdict.equals(new Verdict.Known(true));
+    boolean endless =
+        statement instanceof Statement.While && verdict.equals(new Verdict.Known(true));
     // Even `while (true)` keeps its way out, so that every function has a return to allocate.
     code.branch(endless ? new Verdict.Tested(conditions.inFlags(verdict)) : verdict, holds, fails);
   }
