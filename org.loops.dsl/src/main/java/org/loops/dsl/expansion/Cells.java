@@ -30,7 +30,7 @@ final class Cells {
   }
 
   /** The words of a source place that is about to be written as a whole. */
-  static List<Place> written(Place source, Type.Word cell, Evaluator evaluator, Output out) {
+  static List<Place> written(Place source, Type.Word cell, Evaluator evaluator) {
     Site site = evaluator.site();
     if (source instanceof Place.Discard) {
       int count = ((Type.Array) source.type()).bytes() / cell.bytes();
@@ -42,10 +42,34 @@ final class Cells {
       return List.copyOf(evaluator.cells(array, true));
     }
     Place.Named target = (Place.Named) evaluator.target(array);
-    if (target instanceof Place.Var whole && whole.variable().storage() == Storage.STACK) {
-      out.add(new Statement.Reset(whole, site));
+    if (indexReads(target, target.variable())) {
+      String message = "`%s` is written here a word at a time, so this index cannot read it";
+      throw new Refusal(
+          site.diagnostic(Code.NO_SUCH_FORM, target.span(), message.formatted(target.variable()))
+              .cure("compute the index in a `reg` first"));
     }
     return List.copyOf(elements(target, cell, site));
+  }
+
+  /**
+   * Ends the old life of a stack array that is about to be written as a whole, so that the new one
+   * can have other bytes. It goes on living if the statement still has to read it.
+   */
+  static void renew(Place source, List<? extends Expr> stillRead, Evaluator evaluator, Output out) {
+    if (source instanceof Place.Var array && array.variable().storage() == Storage.STACK) {
+      Place.Var whole = (Place.Var) evaluator.target(array);
+      if (stillRead.stream().noneMatch(each -> mentions(each, whole.variable()))) {
+        out.add(new Statement.Reset(whole, evaluator.site()));
+      }
+    }
+  }
+
+  private static boolean indexReads(Place.Named place, Variable variable) {
+    return place instanceof Place.Part part && mentions(part.index(), variable);
+  }
+
+  private static boolean mentions(Expr expr, Variable variable) {
+    return expr.contains(part -> part instanceof Place.Named named && named.variable() == variable);
   }
 
   private static void requireCell(Type.Word actual, Type.Word wanted, Site site) {
@@ -75,17 +99,22 @@ final class Cells {
   }
 
   /** {@code target = #copy(value)} between two arrays in memory, through one register. */
-  static void copy(Place target, Place.Named value, Type.Word cell, Evaluator evaluator, Output out) {
+  static void copy(
+      Place target, Place.Named value, Type.Word cell, Evaluator evaluator, Output out) {
     Site site = evaluator.site();
     Place.Named from = value;
     boolean backwards = false;
-    if (evaluator.target(target) instanceof Place.Named to && to.variable() == value.variable()) {
+    Place.Named to = (Place.Named) evaluator.target(target);
+    if (indexReads(value, to.variable())) {
+      from = out.hold(value, site);
+    } else if (to.variable() == value.variable()) {
       if (to instanceof Place.Slice toSlice
           && value instanceof Place.Slice fromSlice
           && toSlice.index() instanceof Expr.Constant toIndex
           && fromSlice.index() instanceof Expr.Constant fromIndex) {
         backwards =
-            Bounds.offset(toSlice, toIndex.value(), site) > Bounds.offset(fromSlice, fromIndex.value(), site);
+            Bounds.offset(toSlice, toIndex.value(), site)
+                > Bounds.offset(fromSlice, fromIndex.value(), site);
       } else if (to instanceof Place.Var && to.variable().storage().isPointer()) {
         return;
       } else {
@@ -94,7 +123,8 @@ final class Cells {
       }
     }
     List<Expr> values = read(from, cell, site);
-    List<Place> places = written(target, cell, evaluator, out);
+    List<Place> places = written(target, cell, evaluator);
+    renew(target, List.of(from), evaluator, out);
     Place.Var word = Variable.of("#copy", cell, Storage.REG, site.span()).at(site.span());
     for (int step = 0; step < places.size(); step++) {
       int index = backwards ? places.size() - 1 - step : step;

@@ -52,9 +52,13 @@ final class Signatures {
   private static void requirePassable(Function function, Variable variable, Span span) {
     String problem;
     if (variable.storage() != Storage.REG && variable.storage() != Storage.REG_PTR) {
-      problem = "is `%s`, which only an inline function can take or return".formatted(variable.storage());
-    } else if (function.isExported() && (variable.isRegisterArray() || variable.type() instanceof Type.Bool)) {
-      problem = "is a `reg %s`, which an export function cannot take or return".formatted(variable.type());
+      problem =
+          "is `%s`, which only an inline function can take or return".formatted(variable.storage());
+    } else if (function.isExported()
+        && (variable.isRegisterArray() || variable.type() instanceof Type.Bool)) {
+      problem =
+          "is a `reg %s`, which an export function cannot take or return"
+              .formatted(variable.type());
     } else {
       return;
     }
@@ -62,13 +66,15 @@ final class Signatures {
   }
 
   /** A call that stays a call. */
-  static Statement call(Statement.Call call, Function callee, List<Expr> arguments, Evaluator caller, Output out) {
+  static Statement call(
+      Statement.Call call, Function callee, List<Expr> arguments, Evaluator caller, Output out) {
     List<Expr> inputs = new ArrayList<>();
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
       Expr argument = arguments.get(index);
       if (parameter.isRegisterArray()) {
-        for (Expr cell : Cells.read(argument, ((Type.Array) parameter.type()).element(), caller.site())) {
+        for (Expr cell :
+            Cells.read(argument, ((Type.Array) parameter.type()).element(), caller.site())) {
           inputs.add(cell instanceof Place.Element ? out.hold(cell, caller.site()) : cell);
         }
       } else {
@@ -76,15 +82,20 @@ final class Signatures {
       }
     }
     List<Place> targets = new ArrayList<>();
+    List<Place> writtenInCells = new ArrayList<>();
     for (int index = 0; index < call.targets().size(); index++) {
       Place.Var returned = callee.results().get(index).value();
       Place target = call.targets().get(index);
       if (returned.variable().isRegisterArray()) {
-        targets.addAll(Cells.written(target, Evaluator.elementOf(returned), caller, out));
+        targets.addAll(Cells.written(target, Evaluator.elementOf(returned), caller));
+        writtenInCells.add(target);
       } else {
         targets.add(caller.runTimeTarget(target));
       }
     }
+    List<Expr> reads = new ArrayList<>(inputs);
+    targets.forEach(target -> reads.addAll(target.operands()));
+    writtenInCells.forEach(array -> Cells.renew(array, reads, caller, out));
     return new Statement.Call(targets, call.callee(), inputs, caller.site());
   }
 

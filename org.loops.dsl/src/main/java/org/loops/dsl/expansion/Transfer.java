@@ -28,6 +28,7 @@ final class Transfer {
   private final Output out;
   private final boolean renaming;
   private final List<Move> moves = new ArrayList<>();
+  private final List<Place> writtenInCells = new ArrayList<>();
 
   /** The targets are source places, which {@code targets} evaluates. */
   Transfer(Evaluator targets, Constants constants, Output out, boolean renaming) {
@@ -58,7 +59,8 @@ final class Transfer {
 
   private void addCells(Place target, Expr value, Type.Word cell) {
     List<Expr> values = Cells.read(value, cell, targets.site());
-    List<Place> places = Cells.written(target, cell, targets, out);
+    List<Place> places = Cells.written(target, cell, targets);
+    writtenInCells.add(target);
     for (int index = 0; index < places.size(); index++) {
       addPlain(places.get(index), values.get(index));
     }
@@ -82,7 +84,9 @@ final class Transfer {
   static Expr converted(Expr value, Type type) {
     boolean sameKind = (value.type() instanceof Type.Int) == (type instanceof Type.Int);
     boolean signed = value.type() instanceof Type.Word word && word.isSigned();
-    return sameKind ? Folding.narrowed(value, type) : Folding.step(new Expr.Convert(value, type, signed));
+    return sameKind
+        ? Folding.narrowed(value, type)
+        : Folding.step(new Expr.Convert(value, type, signed));
   }
 
   /** An inline variable may stand for a run-time expression, over the values of this moment. */
@@ -119,11 +123,21 @@ final class Transfer {
         constants
             .intern(instance, cells)
             .orElseThrow(
-                () -> targets.refusal(Code.NOT_CONSTANT, targets.site().span(), complaint.formatted(instance)));
+                () ->
+                    targets.refusal(
+                        Code.NOT_CONSTANT, targets.site().span(), complaint.formatted(instance)));
     targets.activation().bind(instance, global.at(instance.declaration()));
   }
 
   void emit() {
+    if (!writtenInCells.isEmpty()) {
+      List<Expr> reads = new ArrayList<>();
+      for (Move move : moves) {
+        reads.add(move.value());
+        reads.addAll(move.target().operands());
+      }
+      writtenInCells.forEach(array -> Cells.renew(array, reads, targets, out));
+    }
     if (moves.size() > 1) {
       holdValuesAtRisk();
     }
@@ -134,7 +148,8 @@ final class Transfer {
 
   private void holdValuesAtRisk() {
     Set<Variable> written = new HashSet<>();
-    Predicate<Expr> changed = part -> part instanceof Place.Named named && written.contains(named.variable());
+    Predicate<Expr> changed =
+        part -> part instanceof Place.Named named && written.contains(named.variable());
     for (int index = 0; index < moves.size(); index++) {
       Move move = moves.get(index);
       if (move.value().contains(changed)) {

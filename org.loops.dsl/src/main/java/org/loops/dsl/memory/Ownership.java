@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -46,7 +47,12 @@ final class Ownership extends ForwardFlow<Ownership.State> {
   private final Map<Variable, Span> ambiguousSince = new HashMap<>();
   private int callDepth = 1;
 
-  Ownership(Function function, Liveness liveness, Aliases aliases, Map<String, Contract> contracts, Reporter reporter) {
+  Ownership(
+      Function function,
+      Liveness liveness,
+      Aliases aliases,
+      Map<String, Contract> contracts,
+      Reporter reporter) {
     this.function = function;
     this.liveness = liveness;
     this.aliases = aliases;
@@ -86,7 +92,8 @@ final class Ownership extends ForwardFlow<Ownership.State> {
     requireIntact(view, result, site);
     Region region = view.region();
     if (!region.isParameter() || !view.zone().isSameAs(Zone.at(0, region.size()))) {
-      String message = "a function can only return the whole of a pointer that it was given, but `%s` points into %s";
+      String message =
+          "a function can only return the whole of a pointer that it was given, but `%s` points into %s";
       throw new Refusal(
           site.diagnostic(Code.ESCAPING_POINTER, message.formatted(result.variable(), region))
               .label(region.owner().declaration(), "declared here"));
@@ -131,11 +138,19 @@ final class Ownership extends ForwardFlow<Ownership.State> {
       }
       View mine = state.views().get(variable);
       View theirs = other.views().get(variable);
-      if (mine != null && theirs != null && mine.region() == theirs.region() && mine.zone().isSameAs(theirs.zone())) {
+      if (mine != null
+          && theirs != null
+          && mine.region() == theirs.region()
+          && mine.zone().isSameAs(theirs.zone())) {
         // In the next iteration, the symbols made in this one stand for other values.
         List<View.Damage> damage =
-            theirs.damage().stream().map(each -> backEdge ? each.in(each.zone().asKnownBefore(time)) : each).toList();
-        Zone zone = mine.zone().equals(theirs.zone()) ? mine.zone() : mine.zone().withinAllOf(mine.region().size());
+            theirs.damage().stream()
+                .map(each -> backEdge ? each.in(each.zone().asKnownBefore(time)) : each)
+                .toList();
+        Zone zone =
+            mine.zone().equals(theirs.zone())
+                ? mine.zone()
+                : mine.zone().withinAllOf(mine.region().size());
         state.views().put(variable, new View(mine.region(), zone, mine.damage()).damagedBy(damage));
       } else if (mine != null || theirs != null) {
         state.views().remove(variable);
@@ -158,14 +173,17 @@ final class Ownership extends ForwardFlow<Ownership.State> {
       call(call, given, state);
     } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
       given.put(0, given.get(0).repairedIn(given.get(0).zone()));
-      overwrite(given.get(0), given.get(0).zone(), (Place.Named) inputs.get(0), statement.site(), state);
+      overwrite(
+          given.get(0), given.get(0).zone(), (Place.Named) inputs.get(0), statement.site(), state);
     }
     Map<Integer, Integer> handovers = Contract.handovers(statement, contracts);
     for (int index = 0; index < statement.targets().size(); index++) {
       Place target = statement.targets().get(index);
       target.operands().forEach(part -> read(part, statement, state));
       if (target instanceof Place.Element cell) {
-        store(cell, statement, state);
+        // An array that a later target is still to get does not have this write either.
+        UnaryOperator<View> harm = store(cell, statement, state);
+        given.replaceAll((place, view) -> harm.apply(view));
       } else if (target instanceof Place.Named array && handovers.containsKey(index)) {
         handOver(array, given.get(handovers.get(index)), statement, state);
       } else if (target instanceof Place.Var whole && whole.variable().isArray()) {
@@ -204,12 +222,19 @@ final class Ownership extends ForwardFlow<Ownership.State> {
     Place.Named argument = (Place.Named) call.inputs().get(writable);
     given.forEach(
         (index, other) -> {
-          if (index != writable && other.region() == view.region() && other.zone().mayOverlap(view.zone())) {
+          if (index != writable
+              && other.region() == view.region()
+              && other.zone().mayOverlap(view.zone())) {
             String message = "`%s` may write to this argument, so it must not overlap another one";
             reporter.report(
                 call.site()
-                    .diagnostic(Code.OVERLAPPING_ARGUMENTS, argument.span(), message.formatted(call.callee()))
-                    .label(((Place) call.inputs().get(index)).span(), "this one may be the same bytes of " + view.region())
+                    .diagnostic(
+                        Code.OVERLAPPING_ARGUMENTS,
+                        argument.span(),
+                        message.formatted(call.callee()))
+                    .label(
+                        ((Place) call.inputs().get(index)).span(),
+                        "this one may be the same bytes of " + view.region())
                     .cure("pass a `#copy` of one of them"));
           }
         });
@@ -239,22 +264,32 @@ final class Ownership extends ForwardFlow<Ownership.State> {
     return view;
   }
 
-  private void store(Place.Element cell, Statement statement, State state) {
+  /** Gives what the write does to any other view. */
+  private UnaryOperator<View> store(Place.Element cell, Statement statement, State state) {
     View view = accessed(cell, statement.site(), state);
     boolean exact = cell.index() instanceof Expr.Constant;
     Zone written = exact ? part(view, cell, statement, state) : view.zone();
-    overwrite(view, written, cell, statement.site(), state);
+    View.Damage damage = overwrite(view, written, cell, statement.site(), state);
     state.views().put(cell.variable(), exact ? view.repairedIn(written) : view);
+    return other -> other.region() == view.region() ? other.damagedBy(damage, view.zone()) : other;
   }
 
   /** Damages every view of these bytes, the writer's included. */
-  private void overwrite(View through, Zone written, Place.Named writer, Site site, State state) {
+  private View.Damage overwrite(
+      View through, Zone written, Place.Named writer, Site site, State state) {
     Region region = through.region();
     if (!region.isWritable()) {
-      String message = "this writes through `%s` into %s, which is constant".formatted(writer.variable(), region);
+      String message =
+          "this writes through `%s` into %s, which is constant"
+              .formatted(writer.variable(), region);
       Diagnostic diagnostic =
-          site.diagnostic(Code.WRITE_THROUGH_CONST, writer.span(), message).label(region.owner().declaration(), "declared here");
-      reporter.report(region.isParameter() ? diagnostic.cure("return `%s` from the function, which makes it `mut`".formatted(region.owner())) : diagnostic);
+          site.diagnostic(Code.WRITE_THROUGH_CONST, writer.span(), message)
+              .label(region.owner().declaration(), "declared here");
+      reporter.report(
+          region.isParameter()
+              ? diagnostic.cure(
+                  "return `%s` from the function, which makes it `mut`".formatted(region.owner()))
+              : diagnostic);
     }
     View.Damage damage = new View.Damage(written, writer.variable(), writer.span());
     Set<Variable> ever = viewers.getOrDefault(region, Set.of());
@@ -264,6 +299,7 @@ final class Ownership extends ForwardFlow<Ownership.State> {
         state.views().put(variable, view.damagedBy(damage, through.zone()));
       }
     }
+    return damage;
   }
 
   private void handOver(Place.Named target, View value, Statement statement, State state) {
@@ -272,15 +308,18 @@ final class Ownership extends ForwardFlow<Ownership.State> {
       set(variable, value, state);
       return;
     }
-    View around = target instanceof Place.Var ? home(variable) : whole(target, statement.site(), state);
-    Zone zone = target instanceof Place.Slice slice ? part(around, slice, statement, state) : around.zone();
+    View around =
+        target instanceof Place.Var ? home(variable) : whole(target, statement.site(), state);
+    Zone zone =
+        target instanceof Place.Slice slice ? part(around, slice, statement, state) : around.zone();
     if (around.region() != value.region() || !zone.isSameAs(value.zone())) {
       String message = "the array that is assigned here is not known to be at this place in `%s`";
       throw new Refusal(
           statement
               .site()
               .diagnostic(Code.ARRAY_NEEDS_COPY, target.span(), message.formatted(variable))
-              .cure("put a slice back at the index that it was taken from, or move the bytes with `#copy`"));
+              .cure(
+                  "put a slice back at the index that it was taken from, or move the bytes with `#copy`"));
     }
     set(variable, around.repairedIn(zone).damagedBy(value.damage()), state);
   }
@@ -292,14 +331,20 @@ final class Ownership extends ForwardFlow<Ownership.State> {
 
   private View view(Place.Named array, Statement statement, State state) {
     View whole = whole(array, statement.site(), state);
-    return array instanceof Place.Slice slice ? whole.narrowedTo(part(whole, slice, statement, state)) : whole;
+    return array instanceof Place.Slice slice
+        ? whole.narrowedTo(part(whole, slice, statement, state))
+        : whole;
   }
 
   private Zone part(View whole, Place.Part part, Statement statement, State state) {
     if (part.index() instanceof Expr.Constant index) {
       return whole.zone().part(Bounds.offset(part, index.value(), statement.site()), part.bytes());
     }
-    return whole.zone().part(numbering.value(part.index(), statement, state.numbers()).times(part.scale()), part.bytes());
+    return whole
+        .zone()
+        .part(
+            numbering.value(part.index(), statement, state.numbers()).times(part.scale()),
+            part.bytes());
   }
 
   /** The view of the whole variable that a place names. */
@@ -310,8 +355,12 @@ final class Ownership extends ForwardFlow<Ownership.State> {
       return view;
     }
     Span since = ambiguousSince.get(variable);
-    String problem = since == null ? "points nowhere yet" : "does not point to the same bytes on every path to here";
-    Diagnostic diagnostic = site.diagnostic(Code.UNSET_POINTER, place.span(), "`" + variable + "` " + problem);
+    String problem =
+        since == null
+            ? "points nowhere yet"
+            : "does not point to the same bytes on every path to here";
+    Diagnostic diagnostic =
+        site.diagnostic(Code.UNSET_POINTER, place.span(), "`" + variable + "` " + problem);
     throw new Refusal(
         since == null
             ? diagnostic.cure("assign it an array or a slice first")
@@ -320,15 +369,21 @@ final class Ownership extends ForwardFlow<Ownership.State> {
 
   /** The fixed place of a stack array or a global. */
   private View home(Variable variable) {
-    return View.intact(aliases.region(variable).orElseThrow(), Zone.at(aliases.offset(variable), Region.sizeOf(variable)));
+    return View.intact(
+        aliases.region(variable).orElseThrow(),
+        Zone.at(aliases.offset(variable), Region.sizeOf(variable)));
   }
 
   private void requireIntact(View view, Place.Named place, Site site) {
     if (!view.damage().isEmpty()) {
       View.Damage damage = view.damage().get(0);
-      String message = "`%s` no longer has its value: it shares bytes with `%s`, and those were written";
+      String message =
+          "`%s` no longer has its value: it shares bytes with `%s`, and those were written";
       reporter.report(
-          site.diagnostic(Code.STALE_ARRAY, place.span(), message.formatted(place.variable(), damage.writer()))
+          site.diagnostic(
+                  Code.STALE_ARRAY,
+                  place.span(),
+                  message.formatted(place.variable(), damage.writer()))
               .label(damage.write(), "written here")
               .cure("assign the changed array back first, or keep the old value in a `#copy`"));
     }

@@ -26,7 +26,12 @@ final class Arrangement {
   /** Registers whose values would like to stay, but can give way. */
   private long yielding;
 
-  Arrangement(MachineInstruction instruction, Constraints demands, Seating now, List<Value> ending, Chooser chooser) {
+  Arrangement(
+      MachineInstruction instruction,
+      Constraints demands,
+      Seating now,
+      List<Value> ending,
+      Chooser chooser) {
     this.instruction = instruction;
     this.demands = demands;
     this.now = now;
@@ -44,7 +49,10 @@ final class Arrangement {
       int register = now.of(value);
       if (ending.contains(value) || safeFixedPlace(value) != Registers.NONE) {
         flexible.add(value);
-        yielding |= wanted.of(value) == Registers.NONE || !ending.contains(value) ? Registers.bit(register) : 0;
+        yielding |=
+            wanted.of(value) == Registers.NONE || !ending.contains(value)
+                ? Registers.bit(register)
+                : 0;
       } else if (Registers.has(safe(), register)) {
         survive(value, register);
       } else {
@@ -54,7 +62,11 @@ final class Arrangement {
     tieInPlace(ending);
     displaced.forEach(value -> survive(value, safeRegisterFor(value)));
     tieByCopy();
-    flexible.forEach(value -> settle(value, ending.contains(value)));
+    // A survivor comes last: it can always live on in its fixed place, and give up its own.
+    flexible.stream().filter(ending::contains).forEach(value -> settle(value, true));
+    flexible.stream()
+        .filter(value -> !ending.contains(value))
+        .forEach(value -> settle(value, false));
   }
 
   Seating wanted() {
@@ -77,7 +89,9 @@ final class Arrangement {
   private int safeFixedPlace(Value value) {
     for (int index = 0; index < ofInput.length; index++) {
       int fixed = demands.fixedInput(index);
-      if (instruction.inputs().get(index) == value && fixed != Registers.NONE && !Registers.has(demands.overwritten(), fixed)) {
+      if (instruction.inputs().get(index) == value
+          && fixed != Registers.NONE
+          && !Registers.has(demands.overwritten(), fixed)) {
         return fixed;
       }
     }
@@ -110,7 +124,9 @@ final class Arrangement {
   private void tieByCopy() {
     for (int output = 0; output < instruction.outputs().size(); output++) {
       int input = demands.tiedInput(output);
-      if (input != Registers.NONE && ofInput[input] == Registers.NONE && instruction.inputs().get(input) instanceof Value value) {
+      if (input != Registers.NONE
+          && ofInput[input] == Registers.NONE
+          && instruction.inputs().get(input) instanceof Value value) {
         ofInput[input] = safeRegisterFor((Value) instruction.outputs().get(output));
         wanted.put(value, ofInput[input]);
       }
@@ -124,7 +140,8 @@ final class Arrangement {
     } else if (wanted.of(value) == Registers.NONE) {
       long free = ~wanted.occupied();
       int other = Registers.has(free, register) ? register : chooser.among(free & ~yielding, value);
-      wanted.put(value, other != Registers.NONE ? other : chooser.orAny(free, value, instruction.site()));
+      wanted.put(
+          value, other != Registers.NONE ? other : chooser.orAny(free, value, instruction.site()));
     }
   }
 }
