@@ -70,9 +70,11 @@ final class AliasingProgram {
         script.name());
     script.line("reg u64 hash = 0, i = x & 1, j = y & 1;");
     script.line("stack u64 saved = i;");
+    script.line("reg u8[2] pair; pair[0] = x; pair[1] = y;");
     declareArrays();
     block(0, dice.between(5, 16));
     arrays.forEach(this::readAll);
+    script.line("hash *= 3; hash += (64u)pair[0]; hash *= 3; hash += (64u)pair[1];");
     script.line("return cells, hash;");
     script.line("}");
   }
@@ -88,6 +90,12 @@ final class AliasingProgram {
     script.line(
         "%sfn %sboth(reg ptr u8[2] p q) -> reg ptr u8[2], reg ptr u8[2] { p[0] += 1; q[0] += p[1]; %sreturn p, q; }",
         inline, callees, dice.oneOf("", "p, q = #swap(p, q); "));
+    script.line(
+        "%sfn %slate(reg ptr u8[2] p) -> reg u8, reg ptr u8[2] { reg u8 v = p[0]; p[1] += 5; return v, p; }",
+        inline, callees);
+    script.line(
+        "%sfn %sturn(reg ptr u8[2] p) -> reg u8[2] { reg u8[2] r; r[0] = p[1]; r[1] = p[0]; return r; }",
+        inline, callees);
     script.line("inline fn %sown(stack u8[2] s) -> stack u8[2] { s[1] += 3; return s; }", callees);
   }
 
@@ -176,7 +184,7 @@ final class AliasingProgram {
   private void copyOrSwap() {
     int length = dice.among(arrays).length();
     String one = target(length);
-    String other = target(length);
+    String other = length == 2 && dice.oneIn(3) ? "pair" : target(length);
     if (dice.toss()) {
       script.line("%s = #copy(%s);", one, other);
     } else {
@@ -188,7 +196,9 @@ final class AliasingProgram {
     String first = value(2);
     String second = value(2);
     String target = dice.oneIn(4) ? dice.oneOf("_", value(2)) : first;
-    switch (dice.below(4)) {
+    switch (dice.below(6)) {
+      case 4 -> script.line("%s, %s = %slate(%s);", cell(), target, callees, first);
+      case 3 -> script.line("%s = %sturn(%s);", target, callees, first);
       case 0 -> script.line("%s = %sset(%s);", target, callees, first);
       case 1 -> script.line("%s = %sown(%s);", target, callees, first);
       case 2 -> script.line("%s = %smix(%s, %s);", target, callees, first, second);
@@ -243,7 +253,7 @@ final class AliasingProgram {
     if (dice.toss()) {
       return String.valueOf(dice.below(limit));
     }
-    String word = dice.oneOf("i", "j");
+    String word = dice.oneIn(12) ? "(uint)(%s & 1)".formatted(cell()) : dice.oneOf("i", "j");
     return limit == 2
         ? word
         : dice.oneOf(word, "2 * " + word, "i + j", word + " + " + dice.below(limit - 1));

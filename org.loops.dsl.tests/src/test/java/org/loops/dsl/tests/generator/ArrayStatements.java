@@ -63,11 +63,11 @@ record ArrayStatements(Scope scope) {
           "%s[%d:%d] = #copy%s(%s[%d:%d]);",
           source, dice().below(starts), length, size, source, dice().below(starts), length);
     } else {
-      // The copy is a run of loads and stores, so no index may read what it writes.
-      Terms terms = scope.hiding(target.get().name()).terms();
+      Terms terms = scope.terms();
+      String start = terms.anyIndex(source.length() - length + 1);
       scope.line(
-          "%s = #copy%s(%s);",
-          terms.slice(target.get(), length), size, terms.slice(source, length));
+          "%s = #copy%s(%s[%s:%d]);",
+          terms.slice(target.get(), length), size, source, start, length);
     }
   }
 

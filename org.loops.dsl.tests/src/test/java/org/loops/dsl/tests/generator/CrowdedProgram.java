@@ -7,41 +7,65 @@ import java.util.stream.Stream;
 import org.loops.dsl.tests.harness.Dice;
 
 /**
- * Keeps exactly 15 general registers live, through branches, loops and calls, and among
- * instructions that want certain registers. No statement needs one more, so none may be refused.
+ * Keeps all 15 general or all 16 vector registers live, through branches, loops and calls, and
+ * among instructions that want certain registers. No statement needs one more, so none may be
+ * refused.
  */
 final class CrowdedProgram {
-  private static final int REGISTERS = 15;
 
-  /** It takes and returns {@code words}, and has at most {@code registers} live. */
-  private record Callee(String name, int words, int registers) {}
+  /**
+   * It takes and returns {@code words}, may read one more, and has {@code registers} live at most.
+   */
+  private record Callee(String name, int words, boolean readsMore, int registers) {}
 
   private final Script script;
   private final Dice dice;
+  private final boolean vectors;
+  private final String kind;
   private final List<Callee> callees = new ArrayList<>();
 
   CrowdedProgram(Script script) {
     this.script = script;
     this.dice = script.dice();
+    this.vectors = dice.oneIn(5);
+    this.kind = vectors ? "reg u256" : "reg u64";
   }
 
   void write() {
     for (int count = dice.below(4); count > 0; count--) {
-      int words = dice.between(2, 9);
-      Callee callee = new Callee(script.freshGlobal("f"), words, words + dice.between(1, 3));
-      List<String> parameters = Stream.generate(() -> script.fresh("p")).limit(words).toList();
-      String types = String.join(", ", Collections.nCopies(words, "reg u64"));
-      script.line("fn %s(reg u64 %s) -> %s {", callee.name(), String.join(" ", parameters), types);
-      body(parameters, callee.registers());
-      script.line("return %s;", String.join(", ", shuffled(parameters)));
-      script.line("}");
-      callees.add(callee);
+      callees.add(writeCallee());
     }
-    script.line("export fn %s(reg u64 x y z) -> reg u64 {", script.name());
-    body(List.of("x", "y", "z"), REGISTERS);
-    script.line("x *= 3; x += y; x *= 3; x += z;");
+    script.line("export fn %s(%s x y z) -> %s {", script.name(), kind, kind);
+    body(List.of("x", "y", "z"), vectors ? 16 : 15);
+    fold("x", "y");
+    fold("x", "z");
     script.line("return x;");
     script.line("}");
+  }
+
+  private Callee writeCallee() {
+    String name = script.freshGlobal("f");
+    int words = dice.between(2, 9);
+    int registers = words + dice.between(1, 3);
+    boolean readsMore = dice.toss();
+    List<String> parameters = Stream.generate(() -> script.fresh("p")).limit(words).toList();
+    // The caller's value may be wider than the parameter, and must survive whole.
+    String more =
+        ", reg u%d more".formatted(vectors ? dice.oneOf(128, 256) : dice.oneOf(8, 32, 64));
+    script.line(
+        "fn %s(%s %s%s) -> %s {",
+        name,
+        kind,
+        String.join(" ", parameters),
+        readsMore ? more : "",
+        String.join(", ", Collections.nCopies(words, kind)));
+    body(parameters, registers);
+    if (readsMore) {
+      script.line("%s ^= (%du)more;", parameters.get(1), vectors ? 256 : 64);
+    }
+    script.line("return %s;", String.join(", ", shuffled(parameters)));
+    script.line("}");
+    return new Callee(name, words, readsMore, registers + (readsMore ? 1 : 0));
   }
 
   /** Fills up to the limit, or nearly, so that there may be room for a counter or a callee. */
@@ -49,12 +73,20 @@ final class CrowdedProgram {
     List<String> live = new ArrayList<>(given);
     for (int wanted = limit - dice.oneOf(0, 0, 1, 2, 3); live.size() < wanted; ) {
       String word = script.fresh("v");
-      script.line("reg u64 %s = %s + %s;", word, dice.among(live), dice.bits(20));
+      script.line(
+          "%s %s = %s +%s %s;",
+          kind, word, dice.among(live), vectors ? "4u64" : "", dice.bits(20).setBit(0));
       live.add(word);
     }
     block(live, limit - live.size(), 0, dice.between(4, 14));
-    for (String word : live.subList(given.size(), live.size())) {
-      script.line("%s *= 3; %s += %s;", given.get(0), given.get(0), word);
+    live.subList(given.size(), live.size()).forEach(word -> fold(given.get(0), word));
+  }
+
+  private void fold(String sum, String word) {
+    if (vectors) {
+      script.line("%s = #VPERMQ(%s, 57); %s +8u32= %s;", sum, sum, sum, word);
+    } else {
+      script.line("%s *= 3; %s += %s;", sum, sum, word);
     }
   }
 
@@ -62,12 +94,14 @@ final class CrowdedProgram {
     for (int done = 0; done < length; done++) {
       List<String> words = shuffled(live);
       int choice = dice.below(depth < 3 ? 10 : 7);
-      if (choice < 5) {
+      if (choice < 5 && vectors) {
+        vectorInstruction(words);
+      } else if (choice < 5) {
         instruction(words);
       } else if (choice < 7) {
         call(words, free);
       } else if (choice == 7) {
-        script.line("if %s < %s {", words.get(0), words.get(1));
+        script.line("if %s <64u %s {", words.get(0), words.get(1));
         block(live, free, depth + 1, dice.between(1, 4));
         script.line("} else {");
         block(live, free, depth + 1, dice.below(3));
@@ -85,7 +119,7 @@ final class CrowdedProgram {
   private void loop(List<String> live, int free, int depth) {
     String counter = script.fresh("i");
     boolean spilled = free > 0 && dice.toss();
-    script.line("%s u64 %s;", free > 0 ? "reg" : "stack", counter);
+    script.line("%s u64 %s;", free > 0 || vectors ? "reg" : "stack", counter);
     script.line("for %s = 0 to %d%s {", counter, dice.between(1, 3), spilled ? " [spill]" : "");
     block(live, spilled ? free : Math.max(free - 1, 0), depth + 1, dice.between(1, 4));
     script.line("}");
@@ -117,6 +151,18 @@ final class CrowdedProgram {
     }
   }
 
+  private void vectorInstruction(List<String> words) {
+    String a = words.get(0);
+    String b = words.get(1);
+    String c = dice.among(words);
+    switch (dice.below(5)) {
+      case 0 -> script.line("%s = %s; %s -16u16= %s;", a, b, a, c);
+      case 1 -> script.line("%s, %s = #swap(%s, %s);", a, b, a, b);
+      case 2 -> script.line("%s = #VPBLENDVB_256(%s, %s, %s);", a, c, b, a);
+      default -> script.line("%s = %s %s %s;", a, b, dice.oneOf("+4u64", "-8u32", "^"), c);
+    }
+  }
+
   private void call(List<String> words, int free) {
     List<Callee> fitting =
         callees.stream()
@@ -126,8 +172,11 @@ final class CrowdedProgram {
       Callee callee = dice.among(fitting);
       List<String> passed = words.subList(0, callee.words());
       script.line(
-          "%s = %s(%s);",
-          String.join(", ", shuffled(passed)), callee.name(), String.join(", ", passed));
+          "%s = %s(%s%s);",
+          String.join(", ", shuffled(passed)),
+          callee.name(),
+          String.join(", ", passed),
+          callee.readsMore() ? ", " + dice.among(words) : "");
     }
   }
 

@@ -32,7 +32,9 @@ enum Family {
     return switch (this) {
       case GENERAL -> code == Code.TOO_MANY_LIVE_VALUES;
       case CROWDED -> false;
-      case ALIASING -> EnumSet.range(Code.STALE_ARRAY, Code.ARRAY_NEEDS_COPY).contains(code);
+      case ALIASING ->
+          code == Code.NO_SUCH_FORM
+              || EnumSet.range(Code.STALE_ARRAY, Code.ARRAY_NEEDS_COPY).contains(code);
     };
   }
 }

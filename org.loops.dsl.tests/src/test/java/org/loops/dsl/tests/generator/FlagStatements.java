@@ -17,7 +17,7 @@ record FlagStatements(Scope scope) {
     Local other = terms.variable(bits);
     String first = terms.atom(bits);
     Local flag = scope.declare(Type.BOOL, Storage.REG);
-    switch (dice().below(7)) {
+    switch (dice().below(8)) {
       case 0, 1 -> scope.line("%s = %s;", flag, terms.condition());
       case 2, 3 -> scope.line("%s, %s %s= %s;", flag, dice().oneOf(word, other), sign(), first);
       case 4 -> {
@@ -26,6 +26,10 @@ record FlagStatements(Scope scope) {
         scope.line("?{\"%s\" = %s} = #CMP_%d(%s, %s);", relation, flag, bits, word, word(other));
       }
       case 5 -> scope.line("_, %s, _, _, _, %s = #set0_%d();", flag, word, bits);
+      case 6 -> {
+        harden(word);
+        scope.line("%s = %s;", flag, terms.condition(0));
+      }
       default -> {
         wideProduct();
         scope.line("%s = %s;", flag, terms.condition(0));
@@ -66,7 +70,10 @@ record FlagStatements(Scope scope) {
   }
 
   private void keepFlags(Local flag, Local word, Local other) {
-    switch (dice().below(7)) {
+    switch (dice().below(8)) {
+      case 5 ->
+          scope.line(
+              "%s = %s((64u)%s);", word, Routine.flagKeeper(scope.routine().script()), other);
       case 0 -> scope.line("%s = 0;", dice().oneOf(word, other));
       case 1 -> scope.line("%s = %s;", word, other);
       case 2 -> scope.line("%s = !%s;", other, word);
@@ -74,6 +81,16 @@ record FlagStatements(Scope scope) {
       case 4 -> scope.line("if %s { %s = %s; }", flag, other, scope.terms().literal(word.bits()));
       default -> scope.line("%s = %s if %s%s;", other, word, dice().oneOf("", "!"), flag);
     }
+  }
+
+  private void harden(Local word) {
+    Local mask = scope.temporary(Long.SIZE, "#init_msf()");
+    Local taken = scope.declare(Type.BOOL, Storage.REG);
+    scope.line("%s = %s;", taken, simple(word));
+    scope.line("if %s {", taken);
+    scope.line("%s = #update_msf(%s, %s);", mask, taken, mask);
+    scope.line("%s = #protect_%d(%s, %s);", word, word.bits(), word, mask);
+    scope.line("}");
   }
 
   private void wideProduct() {

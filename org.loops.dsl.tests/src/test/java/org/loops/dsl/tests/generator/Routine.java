@@ -46,11 +46,19 @@ final class Routine {
             .collect(Collectors.joining(", "));
     script.line("%s %s = {%s};", table, array, cells);
     script.line("u64 %s = %s;", word, dice.bits(Long.SIZE));
+    // It has a frame, and a move of zero, yet must not touch the flags.
+    script.line(
+        "fn %s(reg u64 x) -> reg u64 { stack u64[2] s; s[1] = x; x = 0; s[0] = x; x = s[1]; return x; }",
+        flagKeeper(script));
     List<Routine> routines = new ArrayList<>();
     for (int count = dice.below(4); count > 0; count--) {
       routines.add(new Routine(script, List.of(array, word), routines).writeHelper());
     }
     new Routine(script, List.of(array, word), routines).writeExport();
+  }
+
+  static String flagKeeper(Script script) {
+    return script.name() + "_keep";
   }
 
   Script script() {

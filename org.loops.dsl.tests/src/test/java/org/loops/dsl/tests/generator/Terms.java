@@ -181,10 +181,10 @@ record Terms(Scope scope) {
     }
     int bytes = bits / Byte.SIZE;
     if (dice().oneIn(5)) {
-      return "%s.[:u%d %s]".formatted(array, bits, index(array.bytes() - bytes + 1));
+      return "%s.[:u%d %s]".formatted(array, bits, anyIndex(array.bytes() - bytes + 1));
     }
     String view = array.bits() == bits ? "" : ":u" + bits + " ";
-    return "%s[%s%s]".formatted(array, view, index(array.bytes() / bytes));
+    return "%s[%s%s]".formatted(array, view, anyIndex(array.bytes() / bytes));
   }
 
   /** Known at compile time, and below the limit. */
@@ -192,7 +192,14 @@ record Terms(Scope scope) {
     return counter(limit, true).orElseGet(() -> String.valueOf(dice().below(limit)));
   }
 
-  /** Below the limit. */
+  /** Below the limit. It may read arrays and memory. */
+  String anyIndex(int limit) {
+    return dice().oneIn(6)
+        ? "(uint)(%s & %d)".formatted(atom(width()), Integer.highestOneBit(limit) - 1)
+        : index(limit);
+  }
+
+  /** Below the limit. It reads only words. */
   String index(int limit) {
     if (dice().toss()) {
       return counter(limit, false).orElseGet(() -> String.valueOf(dice().below(limit)));
