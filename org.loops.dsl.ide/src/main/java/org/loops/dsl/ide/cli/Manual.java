@@ -51,7 +51,7 @@ public final class Manual {
             .map(
                 command ->
                     entry(
-                        synopsis(command),
+                        command.getCommandSpec().qualifiedName(),
                         command.getCommandSpec().usageMessage().description()[0]))
             .collect(joining());
     return """
@@ -67,6 +67,8 @@ public final class Manual {
         Unlike jasminc, it is not formally verified.
         .SH OPTIONS
         %s.SH COMMANDS
+        Each lists its own options under \\fB\\-\\-help\\fR.
+
         %s.SH ENVIRONMENT
         %s%s%s.SH EXIT STATUS
         0 when done, 1 if the program is wrong or a file cannot be read or written,
@@ -78,10 +80,6 @@ public final class Manual {
             entry("JASMINPATH", "NAME=DIR pairs as for -I, separated by colons."),
             entry("JAVA_HOME, LOOPC_JAVA_OPTS", "The Java runtime to use, and options for it."),
             entry("XDG_CACHE_HOME", "Where an archive that shortens start-up is kept."));
-  }
-
-  private static String synopsis(CommandLine command) {
-    return command.getHelp().synopsis(0).strip().replaceAll("\\s+", " ");
   }
 
   private static String entry(String term, String text) {

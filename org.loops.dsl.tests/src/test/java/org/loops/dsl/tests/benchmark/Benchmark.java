@@ -23,7 +23,8 @@ public final class Benchmark {
     List<String> options = new ArrayList<>(List.of(arguments));
     Path root = Path.of(options.remove(0));
     Pattern only = Pattern.compile(take("--only", options).orElse(""));
-    Optional<List<String>> other = take("--other", options).map(command -> List.of(command.split(" +")));
+    Optional<List<String>> other =
+        take("--other", options).map(command -> List.of(command.split(" +")));
     Optional<Path> chart = take("--chart", options).map(Path::of);
     if (!options.isEmpty()) {
       System.err.println(USAGE);
@@ -31,6 +32,7 @@ public final class Benchmark {
     }
 
     Workshop workshop = new Workshop(root, other);
+    System.out.println(Workshop.machine());
     List<CodeSpeed.Row> rows = new CodeSpeed(workshop).measure(only);
     if (chart.isPresent()) {
       Files.writeString(chart.get(), Chart.draw(rows));

@@ -91,7 +91,7 @@ class NestedConditionPropertyTest {
         "(" + left.text() + (decisive ? " || " : " && ") + right.text() + ")",
         state -> {
           boolean settled = left.holds().test(state) == decisive;
-          boolean second = settled && state.stopsEarly() ? decisive : right.holds().test(state);
+          boolean second = (settled && state.stopsEarly()) ? decisive : right.holds().test(state);
           return settled ? decisive : second;
         });
   }
