@@ -219,9 +219,11 @@ final class CountedLoops {
 
   private void unrolled(Output out) {
 
-    Expr start = fixed("start", LoopParts.unrolledEnd("start", loop.start(), counter, out), out);
+    Expr start =
+        LoopParts.fixed(
+            "start", LoopParts.unrolledEnd("start", loop.start(), counter, out), counter, out);
     Expr bound = LoopParts.unrolledEnd("bound", loop.bound(), counter, out);
-    Expr stride = fixed("step", step, out);
+    Expr stride = LoopParts.fixed("step", step, counter, out);
     Unrolling unrolling = new Unrolling(out);
     Place.Var value = unrolling.constantFor(counter);
     if (stride.equals(ONE)) {
@@ -250,16 +252,6 @@ final class CountedLoops {
     List<Statement> body = unrolling.block(loop.body());
     unrolling.assignWhereStillRead(copy);
     copy.lower(body);
-  }
-
-  /** The value as it is before the loop, even if the body writes one of its variables. */
-  private Expr fixed(String role, Expr value, Output out) {
-    if (value instanceof Expr.Constant) {
-      return value;
-    }
-    Place.Var kept = out.inlineInt(counter.variable().name() + "_" + role);
-    out.set(kept, value);
-    return kept;
   }
 
   /** How often the body runs, or a number below 1 if it never does. */

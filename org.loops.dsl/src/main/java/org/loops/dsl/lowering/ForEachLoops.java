@@ -181,7 +181,8 @@ final class ForEachLoops {
           out,
           (turn, copy) -> {
             Expr index = plus(slice.index(), times(turn, Expr.integer(stride)));
-            copy.assign(element, cell(slice.variable(), slice, index, slice.scaled()));
+            Expr cell = cell(slice.variable(), slice, index, slice.scaled());
+            copy.assign(element, element.type() instanceof Type.Int ? as(Type.INT, cell) : cell);
           });
     } else if (length > 0) {
       rolledCells(slice, out);
@@ -275,7 +276,8 @@ final class ForEachLoops {
   }
 
   private void unrolledRange(Domain.Range range, Output out) {
-    Expr low = LoopParts.unrolledEnd("first value", range.low(), element, out);
+    Expr written = LoopParts.unrolledEnd("first value", range.low(), element, out);
+    Expr low = LoopParts.fixed("first", written, element, out);
     Expr high = LoopParts.unrolledEnd("last value", range.high(), element, out);
     requireIndexHolds(minus(high, low), out);
     Unrolling unrolling = new Unrolling(out);

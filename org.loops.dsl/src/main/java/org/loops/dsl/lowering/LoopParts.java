@@ -53,6 +53,16 @@ final class LoopParts {
     return number;
   }
 
+  /** An {@code int} as it is before the loop, even if the loop writes one of its variables. */
+  static Expr fixed(String role, Expr value, Place.Var counter, Output out) {
+    if (value instanceof Expr.Constant) {
+      return value;
+    }
+    Place.Var kept = out.inlineInt(counter.variable().name() + "_" + role);
+    out.set(kept, value);
+    return kept;
+  }
+
   /** The bound as an operand of a compare with the counter: computed here, once, if it is none. */
   static Expr comparable(Expr bound, Place.Var counter, Output out) {
     boolean direct =

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 
@@ -29,7 +30,11 @@ record Domains(Scope scope) {
     if (array.isPresent() && dice().toss()) {
       return cells(array.get());
     }
-    return dice().oneIn(3) ? listed() : range();
+    return switch (dice().below(7)) {
+      case 0 -> integers();
+      case 1, 2 -> listed();
+      default -> range();
+    };
   }
 
   private Choice cells(Local array) {
@@ -51,6 +56,14 @@ record Domains(Scope scope) {
             .limit(dice().between(2, 3))
             .collect(Collectors.joining(", ", "(", ")"));
     return new Choice(text, element, scope.with(element.readOnly()), true, false);
+  }
+
+  /** The element is an {@code inline int}, whose old value may be where the range starts. */
+  private Choice integers() {
+    Local element = scope.fresh(Type.INT, Storage.INLINE);
+    scope.line("%s %s = %d;", element.kind(), element, dice().below(2));
+    String text = dice().oneOf("(%s..2)", "(1 - %s..1)", "(2, %s, 0)").formatted(element);
+    return new Choice(text, element, scope.with(element.below(3)), true, false);
   }
 
   private Choice range() {

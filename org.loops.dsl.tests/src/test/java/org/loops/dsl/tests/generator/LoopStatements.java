@@ -123,7 +123,8 @@ record LoopStatements(Scope scope) {
     Scope inside = scope.with(left.readOnly());
     if (dice().toss()) {
       String also = dice().toss() ? "" : " && " + new Quantifiers(inside).maybe();
-      scope.line("while (%s > 0%s) {", left, also);
+      String annotation = also.contains("for ") && dice().oneIn(3) ? "#[constant_time] " : "";
+      scope.line("%swhile (%s > 0%s) {", annotation, left, also);
       Blocks.nested(inside, TURNS);
       scope.line("%s -= 1;", left);
       scope.line("}");

@@ -62,7 +62,7 @@ record PatternStatements(Scope scope) {
     if (address.isPresent()) {
       return new Carrier("[" + address.get() + "]", 8 * bytes, true);
     }
-    Local word = terms.variable(terms.width());
+    Local word = word(terms.width(), written);
     return new Carrier(word.name(), word.bits(), false);
   }
 
@@ -98,6 +98,12 @@ record PatternStatements(Scope scope) {
             each -> each.isArray() && each.bits() == bits && (each.writable() || use == Use.BUILD));
     return array.isPresent() && dice().oneIn(3)
         ? "%s[%d]".formatted(array.get(), dice().below(array.get().length()))
-        : scope.terms().variable(bits).name();
+        : word(bits, use != Use.BUILD).name();
+  }
+
+  private Local word(int bits, boolean written) {
+    return scope
+        .any(each -> each.is(bits) && !written)
+        .orElseGet(() -> scope.terms().variable(bits));
   }
 }

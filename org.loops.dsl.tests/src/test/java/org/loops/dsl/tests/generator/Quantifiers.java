@@ -1,5 +1,6 @@
 package org.loops.dsl.tests.generator;
 
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.tests.harness.Dice;
 
 /** Quantified loops, nested and combined, in each place where they can stand. */
@@ -31,7 +32,9 @@ record Quantifiers(Scope scope) {
     String quantifier = dice().oneOf("any", "2", "all", "none");
     String sign = quantifier.equals("all") || quantifier.equals("none") ? "!" : "";
     scope.line("if %s%s {", sign, loop(quantifier, domain, 1));
-    new Blocks(scope).observe(domain.element());
+    if (domain.element().storage() != Storage.INLINE) {
+      new Blocks(scope).observe(domain.element());
+    }
     Blocks.nested(scope, 1);
     scope.line("}");
   }
@@ -64,13 +67,12 @@ record Quantifiers(Scope scope) {
   private String loop(String quantifier, Domains.Choice domain, int depth) {
     Scope inside = domain.inside().nested(Domains.LONGEST);
     Local element = domain.element();
-    String read = "((%du)%s)".formatted(element.bits(), element);
+    int bits = Math.max(element.bits(), Byte.SIZE);
+    String read = "((%du)%s)".formatted(bits, element);
     String condition =
         depth > 0 && inside.hasRoomFor(1) && dice().oneIn(3)
             ? new Quantifiers(inside).combination(depth - 1)
-            : dice().toss()
-                ? inside.terms().comparison(read, element.bits())
-                : inside.terms().condition(1);
+            : dice().toss() ? inside.terms().comparison(read, bits) : inside.terms().condition(1);
     String statements = dice().toss() ? "{ hash *= 3; hash += (64u)%s; } ".formatted(element) : "";
     return "(for %s %s in %s: %s(%s))"
         .formatted(quantifier, element, domain.text(), statements, condition);
