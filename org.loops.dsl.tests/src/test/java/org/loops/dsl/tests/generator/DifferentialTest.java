@@ -17,7 +17,7 @@ class DifferentialTest {
   private static final int BATCH = 25;
 
   @ParameterizedTest
-  @CsvSource({"GENERAL, 60", "CROWDED, 15", "ALIASING, 25"})
+  @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
   void theCompiledCodeAgreesWithTheInterpreter(Family family, int percentOfAll) {
     Jury jury = new Jury(family);
     long count = PROGRAMS * percentOfAll / 100;

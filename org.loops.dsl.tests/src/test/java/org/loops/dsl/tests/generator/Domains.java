@@ -62,7 +62,7 @@ record Domains(Scope scope) {
   private Choice integers() {
     Local element = scope.fresh(Type.INT, Storage.INLINE);
     scope.line("%s %s = %d;", element.kind(), element, dice().below(2));
-    String text = dice().oneOf("(%s..2)", "(1 - %s..1)", "(2, %s, 0)").formatted(element);
+    String text = dice().oneOf("(x..2)", "(1 - x..1)", "(2, 0, 1)").replace("x", element.name());
     return new Choice(text, element, scope.with(element.below(3)), true, false);
   }
 
