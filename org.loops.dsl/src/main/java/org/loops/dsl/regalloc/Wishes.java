@@ -99,6 +99,14 @@ final class Wishes {
         places.add(new Place(result, demands.fixedOutput(index), weight));
       } else if (demands.tiedInput(index) != Registers.NONE) {
         pair(result, instruction.inputs().get(demands.tiedInput(index)), Bond.TIE, weight, across);
+      } else if (instruction.site().has("inplace") && !instruction.inputs().isEmpty()) {
+        Operand first = instruction.inputs().get(0);
+        pair(
+            result,
+            first instanceof Operand.Memory address ? address.base().orElse(first) : first,
+            Bond.TIE,
+            weight,
+            across);
       } else if (instruction.opcode() instanceof Opcode.Copy copy) {
         Bond bond = copy.reason() == Opcode.Reason.WRITTEN ? Bond.WRITTEN_COPY : Bond.RENAMING;
         pair(result, instruction.inputs().get(0), bond, weight, across);
@@ -117,7 +125,10 @@ final class Wishes {
   }
 
   private void pair(Value result, Operand input, Bond bond, double weight, ValueSet across) {
-    if (input instanceof Value value && value != result && !across.contains(value)) {
+    if (input instanceof Value value
+        && value != result
+        && value.bank() == result.bank()
+        && !across.contains(value)) {
       pairs.add(new Pair(result, value, bond, weight));
     }
   }
