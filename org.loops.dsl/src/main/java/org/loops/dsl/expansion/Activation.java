@@ -28,7 +28,7 @@ final class Activation {
   private final List<Statement> outermost;
   private final Map<Variable, Variable> instances = new HashMap<>();
   private final Map<Cell, Variable> cells = new HashMap<>();
-  private final Map<Site, Site> sites = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Site, Site> sites = new IdentityHashMap<>(4);
 
   /** The values of the instances that exist only at compile time, and of bools that are known. */
   private Map<Variable, Expr> known = new HashMap<>();

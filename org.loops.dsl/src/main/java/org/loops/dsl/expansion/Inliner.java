@@ -39,7 +39,7 @@ final class Inliner {
   private final Budget budget = new Budget();
   private final Output out = new Output(budget);
   private final Set<String> called = new HashSet<>();
-  private final Map<Object, Set<Variable>> writtenIn = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Set<Variable>> writtenIn = new IdentityHashMap<>();
   private final Map<Statement.Label, Landing> landings = new HashMap<>();
 
   /** False from an exit up to the place where some other path comes in. */

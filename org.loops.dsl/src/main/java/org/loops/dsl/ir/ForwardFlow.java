@@ -15,7 +15,7 @@ import java.util.Optional;
 public abstract class ForwardFlow<S> {
   private final Map<Statement.Label, S> atLabels = new HashMap<>();
   private final Map<Statement.Label, Statement> labelledBlocks = new HashMap<>();
-  private final Map<Statement, S> atLoopHeads = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, S> atLoopHeads = new IdentityHashMap<>();
 
   protected abstract S copy(S state);
 

@@ -19,10 +19,10 @@ public final class Liveness {
   /** The second block is the {@code else} of a branch, or the body of a loop. */
   private record Around(Set<Variable> before, Set<Variable> second, Set<Variable> after) {}
 
-  private final Map<Statement, Around> compounds = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, Around> compounds = new IdentityHashMap<>();
 
   private final Set<Statement> useless = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Map<Statement, List<Variable>> deaths = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, List<Variable>> deaths = new IdentityHashMap<>();
 
   private final Map<Statement.Label, Set<Variable>> atLabels = new HashMap<>();
   private final Set<Variable> atEntry;

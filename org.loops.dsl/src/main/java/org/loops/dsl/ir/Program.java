@@ -10,7 +10,7 @@ import org.loops.dsl.diagnostics.Span;
 
 /**
  * A whole compilation. Jasmin has no recursion, and a function comes after those it calls. A local
- * {@code global} is not listed here: it is a variable of that storage which its function assigns.
+ * global is not listed here: it is a variable of that storage which its function assigns.
  */
 public record Program(List<Global> globals, List<Function> functions, List<Exec> execs) {
   /** {@code exec f(address:size, ...)}: asks to interpret a function over that much memory. */
@@ -38,7 +38,9 @@ public record Program(List<Global> globals, List<Function> functions, List<Exec>
     Map<String, Function> done = new LinkedHashMap<>();
     for (Function function : functions) {
       if (done.keySet().containsAll(function.callees())) {
-        reporter.attempt(() -> pass.apply(function)).ifPresent(result -> done.put(result.name(), result));
+        reporter
+            .attempt(() -> pass.apply(function))
+            .ifPresent(result -> done.put(result.name(), result));
       }
     }
     return withFunctions(List.copyOf(done.values()));

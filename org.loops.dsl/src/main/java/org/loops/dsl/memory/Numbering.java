@@ -26,8 +26,8 @@ import org.loops.dsl.ir.Variable;
  */
 final class Numbering {
   private final Set<Variable> followed = new HashSet<>();
-  private final Map<Statement, Integer> times = new IdentityHashMap<>();
-  private final Map<Expr, Variable> strangers = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, Integer> times = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Variable> strangers = new IdentityHashMap<>();
 
   Numbering(Function function) {
     Map<Variable, List<Expr>> definitions = new HashMap<>();

@@ -82,7 +82,9 @@ final class Constraints {
   }
 
   private static int[] numbers(Instruction row, List<Port> ports) {
-    return ports.stream().mapToInt(port -> row.registerOf(port).map(Registers::number).orElse(Registers.NONE)).toArray();
+    return ports.stream()
+        .mapToInt(port -> row.registerOf(port).map(Registers::number).orElse(Registers.NONE))
+        .toArray();
   }
 
   private static long mask(int[] numbers) {
@@ -100,7 +102,7 @@ final class Constraints {
     private final MachineFunction function;
     private final Registers registers;
     private final Map<String, Convention> callees;
-    private final Map<Instruction, Constraints> ofRows = new IdentityHashMap<>();
+    private final IdentityHashMap<Instruction, Constraints> ofRows = new IdentityHashMap<>();
 
     Source(MachineFunction function, Registers registers, Map<String, Convention> callees) {
       this.function = function;
@@ -112,7 +114,9 @@ final class Constraints {
       Opcode opcode = instruction.opcode();
       if (opcode instanceof Opcode.Native known) {
         Constraints constraints = ofRows.computeIfAbsent(known.row(), Constraints::of);
-        return constraints.isFixedOnlyWhereConstant(instruction) ? constraints.withoutFixedInputs() : constraints;
+        return constraints.isFixedOnlyWhereConstant(instruction)
+            ? constraints.withoutFixedInputs()
+            : constraints;
       }
       if (opcode instanceof Opcode.Call call) {
         Convention callee = callees.get(call.callee());
@@ -142,7 +146,8 @@ final class Constraints {
   /** A shift needs CL only if its count is in a register. */
   private boolean isFixedOnlyWhereConstant(MachineInstruction instruction) {
     for (int index = 0; read != 0 && index < fixedInputs.length; index++) {
-      if (fixedInputs[index] != Registers.NONE && instruction.inputs().get(index) instanceof Operand.Immediate) {
+      if (fixedInputs[index] != Registers.NONE
+          && instruction.inputs().get(index) instanceof Operand.Immediate) {
         return true;
       }
     }

@@ -28,6 +28,7 @@ import org.loops.dsl.machine.Value;
 import org.loops.dsl.x86.isa.Bank;
 
 /** Explains the fullest point of a function that needs more registers than there are. */
+@SuppressWarnings("ReferenceEquality") // Equal instructions can stand in several places.
 final class Overflow {
   private static final int MOST_LISTED = 40;
 

@@ -27,11 +27,12 @@ final class Preparation {
     List<Block> blocks = splitEdges(selected.blocks());
     int valueCount = countValues(blocks);
     Procedure procedure = new Procedure(selected.withBlocks(blocks), blocks, valueCount, List.of());
-    Map<MachineInstruction, MachineInstruction> commuted = new IdentityHashMap<>();
+    IdentityHashMap<MachineInstruction, MachineInstruction> commuted = new IdentityHashMap<>();
     List<MachineInstruction> secondNames = new ArrayList<>();
     int[] fullest = {0};
- procedure.backwards( (block, instruction, across) -> {
- fullest[0] = Math.max(fullest[0], across.size());
+    procedure.backwards(
+        (block, instruction, across) -> {
+          fullest[0] = Math.max(fullest[0], across.size());
           if (shouldCommute(instruction, across)) {
             List<Operand> inputs = new ArrayList<>(instruction.inputs());
             Collections.swap(inputs, 0, 1);
@@ -105,7 +106,10 @@ final class Preparation {
       return false;
     }
     Operand result = instruction.outputs().get(last);
-    return across.contains(first) || (row.inputTiedTo(last) == 0 && second.isLifeOfSameAs(result) && !first.isLifeOfSameAs(result));
+    return across.contains(first)
+        || (row.inputTiedTo(last) == 0
+            && second.isLifeOfSameAs(result)
+            && !first.isLifeOfSameAs(result));
   }
 
   /**
@@ -121,10 +125,15 @@ final class Preparation {
       Value first = widest.getOrDefault(groups.find(one.id()), one);
       Value second = widest.getOrDefault(groups.find(other.id()), other);
       if (groups.canMerge(one.id(), other.id())) {
-        widest.put(groups.merge(one.id(), other.id()), first.bits() > second.bits() ? first : second);
+        widest.put(
+            groups.merge(one.id(), other.id()), first.bits() > second.bits() ? first : second);
       }
     }
-    UnaryOperator<Operand> rename = operand -> operand instanceof Value value ? widest.getOrDefault(groups.find(value.id()), value) : operand;
+    UnaryOperator<Operand> rename =
+        operand ->
+            operand instanceof Value value
+                ? widest.getOrDefault(groups.find(value.id()), value)
+                : operand;
     List<Block> blocks =
         procedure.blocks().stream()
             .map(
@@ -132,7 +141,10 @@ final class Preparation {
                     block.with(
                         block.instructions().stream()
                             .map(each -> each.mapRegisters(rename))
-                            .filter(each -> !(each.opcode() instanceof Opcode.Copy && each.inputs().equals(each.outputs())))
+                            .filter(
+                                each ->
+                                    !(each.opcode() instanceof Opcode.Copy
+                                        && each.inputs().equals(each.outputs())))
                             .toList(),
                         block.ending()))
             .toList();
@@ -158,7 +170,9 @@ final class Preparation {
         Value result = (Value) input;
         if (inputs.contains(result) || kept.contains(result)) {
           result = new Value(valueCount++, result.bank(), result.bits(), result.variable());
-          instructions.add(MachineInstruction.copy(result, input, result.bits(), Opcode.Reason.ADDED, leave.site()));
+          instructions.add(
+              MachineInstruction.copy(
+                  result, input, result.bits(), Opcode.Reason.ADDED, leave.site()));
         }
         inputs.add(result);
       }

@@ -173,22 +173,19 @@ final class Walk {
   /** The values in their planned registers where they can be, and the others where they are. */
   private Seating asPlanned(List<Value> moving, List<Value> staying) {
     Seating next = seating.restrictedTo(staying);
-    List<Value> rest = new ArrayList<>(moving);
+    Site site = procedure.function().source().site();
     List<ToIntFunction<Value>> choices =
         List.of(
             chooser.plan()::register,
             seating::of,
-            value -> chooser.orAny(~next.occupied(), value, procedure.function().source().site()));
+            value -> chooser.orAny(~next.occupied(), value, site));
     for (ToIntFunction<Value> choice : choices) {
-      rest.removeIf(
-          value -> {
-            int register = choice.applyAsInt(value);
-            boolean free = Registers.has(~next.occupied(), register);
-            if (free) {
-              next.put(value, register);
-            }
-            return free;
-          });
+      for (Value value : moving) {
+        int register = next.of(value) == Registers.NONE ? choice.applyAsInt(value) : Registers.NONE;
+        if (Registers.has(~next.occupied(), register)) {
+          next.put(value, register);
+        }
+      }
     }
     return next;
   }

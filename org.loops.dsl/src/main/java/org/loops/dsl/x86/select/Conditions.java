@@ -66,7 +66,7 @@ final class Conditions {
     if (bool instanceof Expr.Binary node && node.operandType() instanceof Type.Word word) {
       return compare(node, word);
     }
-    Map<Expr, Value> saved = new IdentityHashMap<>();
+    IdentityHashMap<Expr, Value> saved = new IdentityHashMap<>();
     save(bool, saved);
     Value answer = asByte(bool, saved);
     code.emit(code.row("TEST", 8), List.of(), List.of(answer, answer));
@@ -112,14 +112,22 @@ final class Conditions {
         default -> left ^ right;
       };
     }
-    Verdict verdict = bool instanceof Expr.Truth truth ? new Verdict.Known(truth.value()) : code.bools().get((Place.Var) bool, code.site());
-    return verdict instanceof Verdict.Tested tested ? TABLES.get(tested.condition()) : ((Verdict.Known) verdict).value() ? ALWAYS : 0;
+    Verdict verdict =
+        bool instanceof Expr.Truth truth
+            ? new Verdict.Known(truth.value())
+            : code.bools().get((Place.Var) bool, code.site());
+    return verdict instanceof Verdict.Tested tested
+        ? TABLES.get(tested.condition())
+        : ((Verdict.Known) verdict).value() ? ALWAYS : 0;
   }
 
   private Verdict compare(Expr.Binary node, Type.Word type) {
     int bits = type.bits();
     if (bits > 64) {
-      throw new Refusal(code.site().diagnostic(Code.NO_SUCH_FORM, "no instruction compares a whole `%s`".formatted(type)).cure("use `#VPTEST` on the difference"));
+      throw new Refusal(
+          code.site()
+              .diagnostic(Code.NO_SUCH_FORM, "no instruction compares a whole `%s`".formatted(type))
+              .cure("use `#VPTEST` on the difference"));
     }
     BinaryOp op = node.op();
     boolean masked =
@@ -148,17 +156,19 @@ final class Conditions {
   }
 
   /** Takes out of the flags what is in them, before a comparison overwrites it. */
-  private void save(Expr bool, Map<Expr, Value> saved) {
+  private void save(Expr bool, IdentityHashMap<Expr, Value> saved) {
     Optional<Verdict> present = withoutCode(bool);
     if (present.isPresent()) {
       saved.put(bool, asByte(present.get()));
     } else {
-      bool.operands().stream().filter(part -> part.type() instanceof Type.Bool).forEach(part -> save(part, saved));
+      bool.operands().stream()
+          .filter(part -> part.type() instanceof Type.Bool)
+          .forEach(part -> save(part, saved));
     }
   }
 
   /** Works out a combination as a 0 or a 1, without a branch. */
-  private Value asByte(Expr bool, Map<Expr, Value> saved) {
+  private Value asByte(Expr bool, IdentityHashMap<Expr, Value> saved) {
     if (saved.containsKey(bool)) {
       return saved.get(bool);
     }
@@ -191,7 +201,13 @@ final class Conditions {
     if (verdict instanceof Verdict.Tested tested) {
       code.emit(code.row("SETcc"), register, new Operand.Test(tested.condition()));
     } else {
-      words.moves().move(register, new Operand.Immediate(((Verdict.Known) verdict).value() ? 1 : 0), 8, Opcode.Reason.ADDED);
+      words
+          .moves()
+          .move(
+              register,
+              new Operand.Immediate(((Verdict.Known) verdict).value() ? 1 : 0),
+              8,
+              Opcode.Reason.ADDED);
     }
     return register;
   }
@@ -218,8 +234,14 @@ final class Conditions {
     Instruction compare = code.row("CMP", 8);
     for (boolean inverted : List.of(false, true)) {
       for (int constant : List.of(0, 1, 0x81)) {
-        if (meets(compare, 1, constant, wanted) != inverted && meets(compare, 0, constant, wanted) == inverted) {
-          code.emit(compare, List.of(), List.of(asByte(inverted ? verdict.negated() : verdict), new Operand.Immediate((byte) constant)));
+        if (meets(compare, 1, constant, wanted) != inverted
+            && meets(compare, 0, constant, wanted) == inverted) {
+          code.emit(
+              compare,
+              List.of(),
+              List.of(
+                  asByte(inverted ? verdict.negated() : verdict),
+                  new Operand.Immediate((byte) constant)));
           return;
         }
       }
@@ -228,7 +250,11 @@ final class Conditions {
   }
 
   private static boolean meets(Instruction compare, int left, int right, Condition condition) {
-    List<Optional<BigInteger>> flags = compare.meaning().apply(List.of(BigInteger.valueOf(left), BigInteger.valueOf(right)));
-    return condition.holds(flag -> flags.get(compare.outputs().indexOf(new Port.InFlag(flag))).orElseThrow().signum() != 0);
+    List<Optional<BigInteger>> flags =
+        compare.meaning().apply(List.of(BigInteger.valueOf(left), BigInteger.valueOf(right)));
+    return condition.holds(
+        flag ->
+            flags.get(compare.outputs().indexOf(new Port.InFlag(flag))).orElseThrow().signum()
+                != 0);
   }
 }

@@ -1,6 +1,7 @@
 package org.loops.dsl.x86.select;
 
 import java.util.EnumSet;
+import java.util.Iterator;
 import java.util.List;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -39,8 +40,9 @@ final class Primitives {
       case WIDE_MULTIPLY -> multiply(operation, bits, results);
       case SET0 -> {
         moves.clear(results.register(targets.get(targets.size() - 1), bits), bits);
-        for (int index = 0; index < targets.size() - 1; index++) {
-          code.bools().set(targets.get(index), Verdict.inFlag(Flag.values()[index]));
+        Iterator<Flag> flags = EnumSet.allOf(Flag.class).iterator();
+        for (Place flag : targets.subList(0, targets.size() - 1)) {
+          code.bools().set(flag, Verdict.inFlag(flags.next()));
         }
       }
       case SWAP -> swap(operation, bits, results);
