@@ -18,7 +18,7 @@ import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
 import org.eclipse.lsp4j.services.TextDocumentService;
 
 /** An open file. A place in it is named by a piece of its text, with a {@code ^} at the cursor. */
-public final class Buffer {
+final class Buffer {
   private final Editor editor;
   private final Path path;
   private String text;
@@ -39,11 +39,11 @@ public final class Buffer {
     return editor.server().getTextDocumentService();
   }
 
-  public Path path() {
+  Path path() {
     return path;
   }
 
-  public String text() {
+  String text() {
     return text;
   }
 
@@ -51,15 +51,15 @@ public final class Buffer {
     return version;
   }
 
-  public TextDocumentIdentifier id() {
+  TextDocumentIdentifier id() {
     return new TextDocumentIdentifier(path.toUri().toString());
   }
 
-  public List<Diagnostic> diagnostics() {
+  List<Diagnostic> diagnostics() {
     return editor.diagnostics(path);
   }
 
-  public List<String> codes() {
+  List<String> codes() {
     return diagnostics().stream().map(each -> each.getCode().getLeft()).toList();
   }
 
@@ -73,7 +73,7 @@ public final class Buffer {
   }
 
   /** Sends the edit, and does not wait. */
-  public void type(int start, int end, String replacement) {
+  void type(int start, int end, String replacement) {
     Range range = new Range(position(start), position(end));
     text = text.substring(0, start) + replacement + text.substring(end);
     version = editor.nextVersion();

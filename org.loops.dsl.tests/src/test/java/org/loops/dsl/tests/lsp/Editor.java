@@ -35,7 +35,7 @@ import org.eclipse.lsp4j.services.LanguageServer;
 import org.loops.dsl.ide.lsp.Listing;
 
 /** A client of one server process. */
-public final class Editor implements AutoCloseable {
+final class Editor implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** The protocol with loopc's additions. */
@@ -56,8 +56,7 @@ public final class Editor implements AutoCloseable {
   private int rounds;
   private int lastVersion;
 
-  public Editor(ProcessBuilder command, Path root, ClientCapabilities capabilities)
-      throws IOException {
+  Editor(ProcessBuilder command, Path root, ClientCapabilities capabilities) throws IOException {
     process = command.start();
     Launcher<Server> launcher =
         Launcher.createLauncher(
@@ -72,7 +71,7 @@ public final class Editor implements AutoCloseable {
   }
 
   /** Asks to be told when the hints change, which is when the back end has finished a round. */
-  public static ClientCapabilities modern() {
+  static ClientCapabilities modern() {
     return capabilities(
         """
         {"workspace": {"inlayHint": {"refreshSupport": true}},
@@ -86,7 +85,7 @@ public final class Editor implements AutoCloseable {
     return new MessageJsonHandler(Map.of()).getGson().fromJson(json, ClientCapabilities.class);
   }
 
-  public Server server() {
+  Server server() {
     return server;
   }
 
@@ -94,7 +93,7 @@ public final class Editor implements AutoCloseable {
     return offered;
   }
 
-  public Process process() {
+  Process process() {
     return process;
   }
 
@@ -107,14 +106,14 @@ public final class Editor implements AutoCloseable {
   }
 
   /** Does not wait for the diagnostics. */
-  public Buffer open(Path file, String text) {
+  Buffer open(Path file, String text) {
     Buffer buffer = new Buffer(this, file, text);
     buffers.add(buffer);
     return buffer;
   }
 
   /** Makes a change, and waits until every open file has all the diagnostics of its last text. */
-  public void settle(Runnable change) {
+  void settle(Runnable change) {
     int before = rounds();
     change.run();
     await(() -> rounds > before);
@@ -124,7 +123,7 @@ public final class Editor implements AutoCloseable {
     return rounds;
   }
 
-  public synchronized List<Diagnostic> diagnostics(Path file) {
+  synchronized List<Diagnostic> diagnostics(Path file) {
     return published.containsKey(file) ? published.get(file).getDiagnostics() : List.of();
   }
 
@@ -133,7 +132,7 @@ public final class Editor implements AutoCloseable {
   }
 
   /** The condition is tested whenever the server has said something. */
-  public synchronized void await(BooleanSupplier condition) {
+  synchronized void await(BooleanSupplier condition) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!condition.getAsBoolean()) {
       long left = deadline - System.nanoTime();
@@ -149,7 +148,7 @@ public final class Editor implements AutoCloseable {
   }
 
   /** An error in the response is thrown as a {@link ResponseErrorException}. */
-  public static <T> T get(CompletableFuture<T> response) {
+  static <T> T get(CompletableFuture<T> response) {
     try {
       return response.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     } catch (ExecutionException failure) {

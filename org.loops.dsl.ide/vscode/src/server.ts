@@ -1,0 +1,86 @@
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, LanguageClient, type Range } from "vscode-languageclient/node";
+import { findJava } from "./java";
+
+/** A text that the server makes of a program, and which statements its lines come from. */
+export interface Listing {
+  text: string;
+  origins: { source: Range; lines: number[] }[];
+}
+
+export type ListingKind = "assembly" | "lowered";
+
+const JAVA_OPTIONS = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xlog:disable", "-Dguice_bytecode_gen_option=DISABLED"];
+
+/** The `loopc lsp` process. Starting and stopping take their turns, so that there is never a second one. */
+export class Server {
+  private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+
+  constructor(
+    private readonly jar: string,
+    private readonly log: vscode.OutputChannel,
+    private readonly sources: vscode.FileSystemWatcher,
+  ) {}
+
+  async restart(): Promise<void> {
+    this.client = this.stop().then(() => this.start());
+    await this.client;
+  }
+
+  async stop(): Promise<void> {
+    const client = await this.client;
+    if (client?.isRunning()) {
+      await client.dispose().catch((failure: unknown) => {
+        this.log.appendLine(String(failure));
+      });
+    }
+  }
+
+  async sendSettings(): Promise<void> {
+    const client = await this.client;
+    await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: currentSettings() });
+  }
+
+  /** Gives nothing without a server. Rejects if an edit overtakes the request. */
+  async listing(kind: ListingKind, source: vscode.Uri): Promise<Listing | undefined> {
+    const client = await this.client;
+    return (await client?.sendRequest<Listing | null>(`loopc/${kind}`, { uri: source.toString() })) ?? undefined;
+  }
+
+  private async start(): Promise<LanguageClient | undefined> {
+    const settings = vscode.workspace.getConfiguration("loopc");
+    try {
+      const client = new LanguageClient(
+        "loopc",
+        "loopc",
+        {
+          command: await findJava(settings.get("javaHome", "")),
+          args: [...JAVA_OPTIONS, "-jar", this.jar, "lsp", ...settings.get<string[]>("compilerFlags", [])],
+          // Java reads file names in the locale's encoding, which under "C" has no accents.
+          options: { env: { ...process.env, LC_ALL: "C.UTF-8" } },
+        },
+        {
+          documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "jasmin" })),
+          initializationOptions: currentSettings,
+          synchronize: { fileEvents: this.sources },
+          outputChannel: this.log,
+        },
+      );
+      await client.start();
+      return client;
+    } catch (failure) {
+      void offerSettings(failure instanceof Error ? failure.message : String(failure));
+      return undefined;
+    }
+  }
+}
+
+function currentSettings(): { loopc: unknown } {
+  return { loopc: vscode.workspace.getConfiguration().get("loopc") };
+}
+
+async function offerSettings(problem: string): Promise<void> {
+  if (await vscode.window.showErrorMessage(problem, "Open Settings")) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "loopc.");
+  }
+}
