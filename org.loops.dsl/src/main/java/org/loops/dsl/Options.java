@@ -2,8 +2,8 @@ package org.loops.dsl;
 
 import java.util.List;
 import java.util.Set;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.expansion.Expansion;
+import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.x86.emit.Emission;
 
 /**

@@ -100,7 +100,9 @@ public final class Pipeline {
     MachineProgram selected =
         machine(Pass.SELECTION, () -> Selection.select(laidOut, selection, reporter));
     MachineProgram allocated =
-        machine(Pass.ALLOCATION, () -> Allocation.allocate(selected, allocation, reporter, observer.registers()));
+        machine(
+            Pass.ALLOCATION,
+            () -> Allocation.allocate(selected, allocation, reporter, observer.registers()));
     MachineProgram tuned =
         machine(Pass.PEEPHOLES, () -> optimise ? Peepholes.run(allocated) : allocated);
     Assembly assembly =

@@ -96,12 +96,16 @@ final class AutomaticSpills {
         spill.site());
   }
 
-  private void move(Collection<Variable> variables, boolean toSlot, Site site, List<Statement> out) {
+  private void move(
+      Collection<Variable> variables, boolean toSlot, Site site, List<Statement> out) {
     for (Variable variable : variables) {
       if (isSpilled(variable)) {
         Place.Var register = variable.at(site.span());
         Place.Var slot = slots.computeIfAbsent(variable, Spills::slotFor).at(site.span());
-        out.add(toSlot ? new Statement.Assign(slot, register, site) : new Statement.Assign(register, slot, site));
+        out.add(
+            toSlot
+                ? new Statement.Assign(slot, register, site)
+                : new Statement.Assign(register, slot, site));
       }
     }
   }

@@ -47,7 +47,8 @@ final class Constants {
       }
       cells.add(known.value());
     }
-    Variable global = byContents.computeIfAbsent(new Contents(local.type(), cells), c -> local.copy());
+    Variable global =
+        byContents.computeIfAbsent(new Contents(local.type(), cells), c -> local.copy());
     globals.putIfAbsent(global, new Global(global, cells));
     return Optional.of(global);
   }

@@ -60,12 +60,14 @@ final class Evaluator implements Rewriter {
     if (source instanceof Expr.Conditional choice) {
       Expr condition = expr(choice.condition());
       if (condition instanceof Expr.Truth known) {
-        return Folding.narrowed(expr(known.value() ? choice.then() : choice.otherwise()), choice.type());
+        return Folding.narrowed(
+            expr(known.value() ? choice.then() : choice.otherwise()), choice.type());
       }
       if (choice.type() instanceof Type.Array) {
         throw refusal(Code.NO_SUCH_FORM, site.span(), "an array cannot be chosen at run time");
       }
-      return new Expr.Conditional(condition, expr(choice.then()), expr(choice.otherwise()), choice.type());
+      return new Expr.Conditional(
+          condition, expr(choice.then()), expr(choice.otherwise()), choice.type());
     }
     if (source instanceof Expr.Binary node) {
       Expr left = expr(node.left());
@@ -93,7 +95,8 @@ final class Evaluator implements Rewriter {
     if (op.isCommutative() && is(node.left(), neutral)) {
       return Folding.narrowed(node.right(), node.type());
     }
-    boolean zero = product && (is(node.left(), BigInteger.ZERO) || is(node.right(), BigInteger.ZERO));
+    boolean zero =
+        product && (is(node.left(), BigInteger.ZERO) || is(node.right(), BigInteger.ZERO));
     return zero ? new Expr.Constant(BigInteger.ZERO, node.type()) : node;
   }
 
@@ -133,7 +136,9 @@ final class Evaluator implements Rewriter {
 
   /** A target that an instruction or a call writes, so that its value is no longer known. */
   Place runTimeTarget(Place source) {
-    if (source.type() instanceof Type.Array && source instanceof Place.Named named && named.variable().isRegisterArray()) {
+    if (source.type() instanceof Type.Array
+        && source instanceof Place.Named named
+        && named.variable().isRegisterArray()) {
       throw noAddress();
     }
     Place target = target(source);
@@ -153,7 +158,8 @@ final class Evaluator implements Rewriter {
 
   private Refusal noAddress() {
     return new Refusal(
-        site.diagnostic(Code.ARRAY_NEEDS_COPY, "an array of registers has no address to pass as a pointer")
+        site.diagnostic(
+                Code.ARRAY_NEEDS_COPY, "an array of registers has no address to pass as a pointer")
             .cure("`#copy` it to or from a `stack` array"));
   }
 

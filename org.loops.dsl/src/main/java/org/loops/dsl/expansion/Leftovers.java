@@ -45,12 +45,19 @@ final class Leftovers {
           if (isCompileTime(variable, constants)) {
             String message = "`%s` is `%s %s`, but its value here is not known at compile time";
             reporter.report(
-                site.diagnostic(Code.NOT_CONSTANT, message.formatted(variable, variable.storage(), variable.type()))
+                site.diagnostic(
+                        Code.NOT_CONSTANT,
+                        message.formatted(variable, variable.storage(), variable.type()))
                     .label(variable.declaration(), "declared here")
-                    .cure("give it one constant value on every path to here, or make it a `reg` word"));
-          } else if (variable.type() instanceof Type.Word && !constants.holds(variable) && !set.contains(variable)) {
+                    .cure(
+                        "give it one constant value on every path to here, or make it a `reg` word"));
+          } else if (variable.type() instanceof Type.Word
+              && !constants.holds(variable)
+              && !set.contains(variable)) {
             String message = "`%s` is read, but nothing gives it a value".formatted(variable);
-            reporter.report(site.diagnostic(Code.UNINITIALISED, message).label(variable.declaration(), "declared here"));
+            reporter.report(
+                site.diagnostic(Code.UNINITIALISED, message)
+                    .label(variable.declaration(), "declared here"));
           }
         });
   }

@@ -38,7 +38,8 @@ final class MisspeculationFlags {
    * @param facts what the last branch has shown: at most one condition
    * @param meanings the bools that only combine other bools
    */
-  private record State(Map<Variable, Set<Integer>> flags, Set<Expr> facts, Map<Variable, Expr> meanings) {}
+  private record State(
+      Map<Variable, Set<Integer>> flags, Set<Expr> facts, Map<Variable, Expr> meanings) {}
 
   /** The parameters that must be flags, and the results that are, given which parameters. */
   private record Contract(Set<Integer> needed, Map<Integer, Set<Integer>> results) {}
@@ -79,7 +80,9 @@ final class MisspeculationFlags {
   }
 
   private static boolean canBeFlag(Variable variable) {
-    return variable.storage() == Storage.REG && variable.type() instanceof Type.Word word && word.bits() == 64;
+    return variable.storage() == Storage.REG
+        && variable.type() instanceof Type.Word word
+        && word.bits() == 64;
   }
 
   private final class Checker extends ForwardFlow<State> {
@@ -88,7 +91,10 @@ final class MisspeculationFlags {
 
     @Override
     protected State copy(State state) {
-      return new State(new HashMap<>(state.flags()), new HashSet<>(state.facts()), new HashMap<>(state.meanings()));
+      return new State(
+          new HashMap<>(state.flags()),
+          new HashSet<>(state.facts()),
+          new HashMap<>(state.meanings()));
     }
 
     @Override
@@ -103,7 +109,9 @@ final class MisspeculationFlags {
     protected void assume(Statement test, boolean holds, State state) {
       state.facts().clear();
       if (test instanceof Statement.While loop && loop.counter().isPresent()) {
-        Diagnostic.Label loss = new Diagnostic.Label(loop.site().span(), "this loop branches on a condition that has no name");
+        Diagnostic.Label loss =
+            new Diagnostic.Label(
+                loop.site().span(), "this loop branches on a condition that has no name");
         state.flags().keySet().forEach(flag -> losses.put(flag, loss));
         state.flags().clear();
       } else {
@@ -126,7 +134,9 @@ final class MisspeculationFlags {
           if (made.containsKey(index) && canBeFlag(whole.variable())) {
             state.flags().put(whole.variable(), made.get(index));
           }
-          meaning.filter(value -> !reads(value, whole)).ifPresent(value -> state.meanings().put(whole.variable(), value));
+          meaning
+              .filter(value -> !reads(value, whole))
+              .ifPresent(value -> state.meanings().put(whole.variable(), value));
         }
       }
     }
@@ -135,7 +145,8 @@ final class MisspeculationFlags {
       state.facts().removeIf(fact -> reads(fact, target));
       if (target instanceof Place.Var whole) {
         if (state.flags().remove(whole.variable()) != null) {
-          losses.put(whole.variable(), new Diagnostic.Label(whole.span(), "it stops being one here"));
+          losses.put(
+              whole.variable(), new Diagnostic.Label(whole.span(), "it stops being one here"));
         }
         if (whole.type() instanceof Type.Bool) {
           state.meanings().remove(whole.variable());
@@ -167,8 +178,10 @@ final class MisspeculationFlags {
         return Map.of();
       }
       Place target = statement.targets().get(0);
-      if (!(target instanceof Place.Discard || (target instanceof Place.Var whole && canBeFlag(whole.variable())))) {
-        String message = "a misspeculation flag must be kept in a `reg u64`, since a load can be speculated";
+      if (!(target instanceof Place.Discard
+          || (target instanceof Place.Var whole && canBeFlag(whole.variable())))) {
+        String message =
+            "a misspeculation flag must be kept in a `reg u64`, since a load can be speculated";
         reporter.report(site.diagnostic(Code.WRONG_STORAGE, target.span(), message));
       }
       return Map.of(0, Set.of());
@@ -201,9 +214,13 @@ final class MisspeculationFlags {
       Span span = flag instanceof Place place ? place.span() : site.span();
       String name = flag instanceof Place.Var whole ? "`" + whole.variable() + "`" : "this value";
       Diagnostic diagnostic =
-          site.diagnostic(Code.STALE_MISSPECULATION_FLAG, span, name + " is not a valid misspeculation flag here")
+          site.diagnostic(
+                  Code.STALE_MISSPECULATION_FLAG,
+                  span,
+                  name + " is not a valid misspeculation flag here")
               .cure("make a new one with `#init_msf`")
-              .cure("or keep it valid: copy it with `#mov_msf`, and loop with a `while` and `#update_msf`");
+              .cure(
+                  "or keep it valid: copy it with `#mov_msf`, and loop with a `while` and `#update_msf`");
       Diagnostic.Label loss = flag instanceof Place.Var whole ? losses.get(whole.variable()) : null;
       reporter.report(loss == null ? diagnostic : diagnostic.label(loss.span(), loss.text()));
     }
@@ -212,18 +229,25 @@ final class MisspeculationFlags {
       Expr normal = normal(condition, state);
       if (!normal.equals(new Expr.Truth(true)) && !state.facts().contains(normal)) {
         reporter.report(
-            site.diagnostic(Code.STALE_MISSPECULATION_FLAG, "`#update_msf` must repeat the condition of the branch that led here")
-                .cure("give the condition itself where it held, and its negation with `!` where it failed"));
+            site.diagnostic(
+                    Code.STALE_MISSPECULATION_FLAG,
+                    "`#update_msf` must repeat the condition of the branch that led here")
+                .cure(
+                    "give the condition itself where it held, and its negation with `!` where it failed"));
       }
     }
   }
 
   private static Optional<Set<Integer>> origins(Expr value, State state) {
-    return value instanceof Place.Var whole ? Optional.ofNullable(state.flags().get(whole.variable())) : Optional.empty();
+    return value instanceof Place.Var whole
+        ? Optional.ofNullable(state.flags().get(whole.variable()))
+        : Optional.empty();
   }
 
   private static Set<Integer> union(Set<Integer> one, Set<Integer> other) {
-    return one.containsAll(other) ? one : Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
+    return one.containsAll(other)
+        ? one
+        : Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
   }
 
   /** The condition with its bools spelled out, and each {@code !} moved into a comparison. */
@@ -234,7 +258,8 @@ final class MisspeculationFlags {
     if (condition instanceof Expr.Unary not) {
       Expr inner = normal(not.operand(), state);
       return inner instanceof Expr.Binary node && node.op().isComparison()
-          ? new Expr.Binary(node.op().opposite(), node.left(), node.right(), node.operandType(), node.signed(), 1)
+          ? new Expr.Binary(
+              node.op().opposite(), node.left(), node.right(), node.operandType(), node.signed(), 1)
           : Folding.step(Expr.not(inner));
     }
     return Shapes.of(condition);

@@ -36,16 +36,28 @@ final class Spills extends ForwardFlow<BitSet> {
   static Function lower(Function function, Reporter reporter) {
     Spills spills = new Spills(reporter);
     spills.through(function.body(), new BitSet());
-    return spills.numbers.isEmpty() ? function : function.withBody(lower(function.body(), new HashMap<>()));
+    return spills.numbers.isEmpty()
+        ? function
+        : function.withBody(lower(function.body(), new HashMap<>()));
   }
 
   /** Where a register variable waits: in the frame, or in an MMX register if it asks for that. */
   static Variable slotFor(Variable variable) {
     boolean pointer = variable.storage().isPointer();
     if (variable.annotations().has("spill_to_mmx")) {
-      return new Variable(variable.name(), variable.type(), variable.storage(), false, Annotations.of("mmx"), variable.declaration());
+      return new Variable(
+          variable.name(),
+          variable.type(),
+          variable.storage(),
+          false,
+          Annotations.of("mmx"),
+          variable.declaration());
     }
-    return Variable.of(variable.name(), variable.type(), pointer ? Storage.STACK_PTR : Storage.STACK, variable.declaration());
+    return Variable.of(
+        variable.name(),
+        variable.type(),
+        pointer ? Storage.STACK_PTR : Storage.STACK,
+        variable.declaration());
   }
 
   private static List<Statement> lower(List<Statement> block, Map<Variable, Variable> slots) {
@@ -107,9 +119,15 @@ final class Spills extends ForwardFlow<BitSet> {
   private Diagnostic complaint(Place.Named target, Site site) {
     Variable variable = target.variable();
     Span write = overwrittenAt.get(variable);
-    String reason = write != null ? "it has changed since it was spilled" : "it is not spilled on every path to here";
+    String reason =
+        write != null
+            ? "it has changed since it was spilled"
+            : "it is not spilled on every path to here";
     Diagnostic diagnostic =
-        site.diagnostic(Code.NOT_SPILLED, target.span(), "`%s` cannot be unspilled: %s".formatted(variable, reason))
+        site.diagnostic(
+                Code.NOT_SPILLED,
+                target.span(),
+                "`%s` cannot be unspilled: %s".formatted(variable, reason))
             .cure("write `#spill(%s);` after its last change".formatted(variable));
     return write != null ? diagnostic.label(write, "changed here") : diagnostic;
   }

@@ -18,7 +18,8 @@ public final class Bounds {
     }
     String message =
         "index %s is out of bounds: it takes bytes %s to %s of `%s`, which has %s"
-            .formatted(index, offset, offset.add(BigInteger.valueOf(part.bytes() - 1L)), array, size);
+            .formatted(
+                index, offset, offset.add(BigInteger.valueOf(part.bytes() - 1L)), array, size);
     throw new Refusal(
         site.diagnostic(Code.OUT_OF_BOUNDS, part.span(), message)
             .label(array.declaration(), "declared as `%s`".formatted(array.type())));

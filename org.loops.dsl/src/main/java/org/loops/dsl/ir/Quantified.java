@@ -8,8 +8,8 @@ import java.util.stream.Stream;
  * {@code for QUANTIFIER x in DOMAIN : { statements } (condition)}. The loop's body holds the
  * statements, and {@code atLeast} is present for the quantifier N alone.
  */
-public record Quantified(Quantifier quantifier, Optional<Expr> atLeast, ForEach loop, Expr condition)
-    implements Expr {
+public record Quantified(
+    Quantifier quantifier, Optional<Expr> atLeast, ForEach loop, Expr condition) implements Expr {
 
   /** How many elements must satisfy the condition. */
   public enum Quantifier {

@@ -93,7 +93,8 @@ public final class Verifier {
     require(
         !(reached(Stage.EXPANDED)
             && expr instanceof Place.Named place
-            && (place.variable().storage() == Storage.INLINE || place.variable().isRegisterArray())),
+            && (place.variable().storage() == Storage.INLINE
+                || place.variable().isRegisterArray())),
         "an inline variable or a register array is left",
         site);
     require(

@@ -6,7 +6,8 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.x86.isa.Condition;
 
 /**
- * Straight code and the way out of it. Blocks name each other by their place in the function's list.
+ * Straight code and the way out of it. Blocks name each other by their place in the function's
+ * list.
  *
  * @param loopDepth how many loops it lies in
  * @param aligned whether the source asks, with {@code #[align]}, for its start to be aligned
@@ -40,9 +41,15 @@ public record Block(
     if (ending instanceof Branch branch) {
       int taken = change.applyAsInt(branch.taken());
       int otherwise = change.applyAsInt(branch.otherwise());
-      return with(instructions, taken == otherwise ? new Jump(taken) : new Branch(branch.condition(), taken, otherwise, branch.site()));
+      return with(
+          instructions,
+          taken == otherwise
+              ? new Jump(taken)
+              : new Branch(branch.condition(), taken, otherwise, branch.site()));
     }
-    return ending instanceof Jump jump ? with(instructions, new Jump(change.applyAsInt(jump.target()))) : this;
+    return ending instanceof Jump jump
+        ? with(instructions, new Jump(change.applyAsInt(jump.target())))
+        : this;
   }
 
   public Block with(List<MachineInstruction> newInstructions, Ending newEnding) {

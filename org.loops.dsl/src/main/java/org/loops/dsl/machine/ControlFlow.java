@@ -16,7 +16,10 @@ public final class ControlFlow {
   public static List<Block> simplify(List<Block> blocks) {
     int[] destination = new int[blocks.size()];
     Arrays.fill(destination, -1);
-    List<Block> threaded = blocks.stream().map(block -> block.retargeted(to -> beyondEmpty(to, blocks, destination))).toList();
+    List<Block> threaded =
+        blocks.stream()
+            .map(block -> block.retargeted(to -> beyondEmpty(to, blocks, destination)))
+            .toList();
     BitSet reached = new BitSet();
     Deque<Integer> pending = new ArrayDeque<>(List.of(0));
     while (!pending.isEmpty()) {
@@ -43,7 +46,9 @@ public final class ControlFlow {
       // Set first, so that an empty endless loop stays one.
       destination[index] = index;
       Block block = blocks.get(index);
-      if (block.instructions().isEmpty() && !block.aligned() && block.ending() instanceof Block.Jump jump) {
+      if (block.instructions().isEmpty()
+          && !block.aligned()
+          && block.ending() instanceof Block.Jump jump) {
         destination[index] = beyondEmpty(jump.target(), blocks, destination);
       }
     }

@@ -14,7 +14,8 @@ import org.loops.dsl.ir.Function;
  * @param passesFlags whether a parameter or a result is in the flags, which the prologue and the
  *     epilogue must then keep
  */
-public record MachineFunction(Function source, List<Block> blocks, Frame frame, boolean passesFlags) {
+public record MachineFunction(
+    Function source, List<Block> blocks, Frame frame, boolean passesFlags) {
   public String name() {
     return source.name();
   }

@@ -23,8 +23,13 @@ public record MachineInstruction(
   }
 
   /** A row of the table, given the operands of the ports that are not flags. */
-  public static MachineInstruction of(Instruction row, List<Operand> results, List<Operand> inputs, Site site) {
-    return new MachineInstruction(new Opcode.Native(row), withFlags(row.outputs(), results), withFlags(row.inputs(), inputs), site);
+  public static MachineInstruction of(
+      Instruction row, List<Operand> results, List<Operand> inputs, Site site) {
+    return new MachineInstruction(
+        new Opcode.Native(row),
+        withFlags(row.outputs(), results),
+        withFlags(row.inputs(), inputs),
+        site);
   }
 
   private static List<Operand> withFlags(List<Port> ports, List<Operand> words) {
@@ -39,12 +44,16 @@ public record MachineInstruction(
     return operands;
   }
 
-  /** Whether the row has a form for these operands, once their values are in the right registers. */
+  /**
+   * Whether the row has a form for these operands, once their values are in the right registers.
+   */
   public boolean isEncodable() {
     Instruction row = ((Opcode.Native) opcode).row();
     for (int index = 0; index < outputs.size(); index++) {
       int tied = row.inputTiedTo(index);
-      if (tied >= 0 && !(outputs.get(index) instanceof Value && inputs.get(tied) instanceof Value) && !outputs.get(index).equals(inputs.get(tied))) {
+      if (tied >= 0
+          && !(outputs.get(index) instanceof Value && inputs.get(tied) instanceof Value)
+          && !outputs.get(index).equals(inputs.get(tied))) {
         return false;
       }
     }
@@ -60,10 +69,12 @@ public record MachineInstruction(
     for (int index = 0; index < ports.size(); index++) {
       Port port = ports.get(index);
       Operand operand = operands.get(index);
-      if (port instanceof Port.Fixed fixed && !(operand instanceof Value value && value.bank() == fixed.register().bank())) {
+      if (port instanceof Port.Fixed fixed
+          && !(operand instanceof Value value && value.bank() == fixed.register().bank())) {
         return false;
       }
-      if (port instanceof Port.Explicit explicit && !fits(form.operands().get(explicit.position()), operand, port.bits())) {
+      if (port instanceof Port.Explicit explicit
+          && !fits(form.operands().get(explicit.position()), operand, port.bits())) {
         return false;
       }
     }
@@ -75,7 +86,9 @@ public record MachineInstruction(
       boolean fits =
           operand instanceof Operand.Immediate constant
               ? kind.holds(Arithmetic.unsigned(BigInteger.valueOf(constant.value()), bits), bits)
-              : operand instanceof Value value ? kind.isRegisterOf(value.bank()) : kind == Form.Kind.MEMORY;
+              : operand instanceof Value value
+                  ? kind.isRegisterOf(value.bank())
+                  : kind == Form.Kind.MEMORY;
       if (fits) {
         return true;
       }
@@ -110,7 +123,11 @@ public record MachineInstruction(
 
   /** Changes each operand, and each register in an address. */
   public MachineInstruction mapRegisters(UnaryOperator<Operand> change) {
-    UnaryOperator<Operand> deep = operand -> operand instanceof Operand.Memory memory ? memory.mapRegisters(change) : change.apply(operand);
+    UnaryOperator<Operand> deep =
+        operand ->
+            operand instanceof Operand.Memory memory
+                ? memory.mapRegisters(change)
+                : change.apply(operand);
     return with(outputs.stream().map(deep).toList(), inputs.stream().map(deep).toList());
   }
 

@@ -20,7 +20,9 @@ public final class MachinePrinter {
         if (block.ending() instanceof Block.Jump jump) {
           text.append("  goto %d\n".formatted(jump.target()));
         } else if (block.ending() instanceof Block.Branch branch) {
-          text.append("  if %s goto %d else %d\n".formatted(branch.condition(), branch.taken(), branch.otherwise()));
+          text.append(
+              "  if %s goto %d else %d\n"
+                  .formatted(branch.condition(), branch.taken(), branch.otherwise()));
         }
       }
       text.append('\n');
@@ -30,7 +32,11 @@ public final class MachinePrinter {
 
   public static String print(MachineInstruction instruction) {
     String outputs = print(instruction.outputs());
-    return (outputs.isEmpty() ? "" : outputs + " = ") + name(instruction.opcode()) + "(" + print(instruction.inputs()) + ")";
+    return (outputs.isEmpty() ? "" : outputs + " = ")
+        + name(instruction.opcode())
+        + "("
+        + print(instruction.inputs())
+        + ")";
   }
 
   private static String name(Opcode opcode) {
@@ -43,11 +49,16 @@ public final class MachinePrinter {
     if (opcode instanceof Opcode.Call call) {
       return "call " + call.callee();
     }
-    return opcode instanceof Opcode.SystemCall call ? "call " + call.symbol() : lower(opcode.getClass().getSimpleName());
+    return opcode instanceof Opcode.SystemCall call
+        ? "call " + call.symbol()
+        : lower(opcode.getClass().getSimpleName());
   }
 
   private static String print(List<Operand> operands) {
-    return operands.stream().filter(each -> !(each instanceof Operand.Implied)).map(MachinePrinter::print).collect(Collectors.joining(", "));
+    return operands.stream()
+        .filter(each -> !(each instanceof Operand.Implied))
+        .map(MachinePrinter::print)
+        .collect(Collectors.joining(", "));
   }
 
   private static String print(Operand operand) {

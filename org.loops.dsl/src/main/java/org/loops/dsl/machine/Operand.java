@@ -7,7 +7,11 @@ import org.loops.dsl.x86.isa.Register;
 
 /** What stands at one port of a machine instruction. */
 public sealed interface Operand
-    permits Value, Operand.Physical, Operand.Immediate, Operand.Memory, Operand.Test,
+    permits Value,
+        Operand.Physical,
+        Operand.Immediate,
+        Operand.Memory,
+        Operand.Test,
         Operand.Implied {
 
   Operand IMPLIED = new Implied();

@@ -40,7 +40,9 @@ public final class Value implements Operand {
 
   /** Whether both hold what the source calls one variable. */
   public boolean isLifeOfSameAs(Operand other) {
-    return other instanceof Value value && variable.isPresent() && value.variable.filter(variable.get()::isLifeOfSameAs).isPresent();
+    return other instanceof Value value
+        && variable.isPresent()
+        && value.variable.filter(variable.get()::isLifeOfSameAs).isPresent();
   }
 
   @Override

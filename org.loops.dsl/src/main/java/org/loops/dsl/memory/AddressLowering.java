@@ -20,8 +20,8 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Rewrites arrays as addresses: a pointer becomes a 64-bit word, a cell becomes a memory access, and
- * an assignment to a stack array or to a slice, whose bytes are in place already, goes away.
+ * Rewrites arrays as addresses: a pointer becomes a 64-bit word, a cell becomes a memory access,
+ * and an assignment to a stack array or to a slice, whose bytes are in place already, goes away.
  */
 final class AddressLowering implements Rewriter {
   private static final Type.Word ADDRESS = Type.Word.U64;
@@ -42,10 +42,13 @@ final class AddressLowering implements Rewriter {
       if (!value.isArray()) {
         results.add(result);
       } else if (!function.isExported()) {
-        results.add(new Function.Result(word(value).at(result.value().span()), ADDRESS, Storage.REG, result.annotations()));
+        results.add(
+            new Function.Result(
+                word(value).at(result.value().span()), ADDRESS, Storage.REG, result.annotations()));
       }
     }
-    return function.with(function.parameters().stream().map(this::word).toList(), results, block(function.body()));
+    return function.with(
+        function.parameters().stream().map(this::word).toList(), results, block(function.body()));
   }
 
   /** The word that holds a pointer. Any other variable stays itself. */
@@ -64,14 +67,21 @@ final class AddressLowering implements Rewriter {
       if (reset.target().variable().storage() == Storage.REG) {
         out.add(reset);
       }
-    } else if (statement instanceof Statement.Assign assign && assign.value().type() instanceof Type.Array) {
+    } else if (statement instanceof Statement.Assign assign
+        && assign.value().type() instanceof Type.Array) {
       if (isPointer(assign.target())) {
         out.add(assign.map(this));
       }
     } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
       Expr array = statement.inputs().get(0);
-      List<Expr> inputs = List.of(expr(array), Expr.word(((Type.Array) array.type()).bytes(), ADDRESS));
-      out.add(new Statement.Operation(targets(statement.targets()), ((Statement.Operation) statement).operator(), inputs, site));
+      List<Expr> inputs =
+          List.of(expr(array), Expr.word(((Type.Array) array.type()).bytes(), ADDRESS));
+      out.add(
+          new Statement.Operation(
+              targets(statement.targets()),
+              ((Statement.Operation) statement).operator(),
+              inputs,
+              site));
     } else if (statement.is(Operator.Kind.PROTECT_PTR)) {
       out.add(protect(statement));
     } else {
@@ -82,12 +92,14 @@ final class AddressLowering implements Rewriter {
   private Statement protect(Statement statement) {
     for (Expr operand : List.of(statement.inputs().get(0), statement.targets().get(0))) {
       if (!(operand instanceof Place.Var whole && whole.variable().storage() == Storage.REG_PTR)) {
-        String message = "`#protect_ptr` takes and gives a `reg ptr`: nothing else has an address in a register to protect";
+        String message =
+            "`#protect_ptr` takes and gives a `reg ptr`: nothing else has an address in a register to protect";
         throw new Refusal(site.diagnostic(Code.WRONG_STORAGE, ((Place) operand).span(), message));
       }
     }
     Operator protect = new Operator.Primitive(Operator.Kind.PROTECT, ADDRESS.bits());
-    return new Statement.Operation(targets(statement.targets()), protect, exprs(statement.inputs()), site);
+    return new Statement.Operation(
+        targets(statement.targets()), protect, exprs(statement.inputs()), site);
   }
 
   private static boolean isPointer(Expr expr) {
@@ -119,7 +131,7 @@ final class AddressLowering implements Rewriter {
     if (expr instanceof Expr.Binary node && node.operandType() instanceof Type.Int) {
       return expr(Integers.compareAsWords(node, site));
     }
-    
+
     return expr.map(this);
   }
 
@@ -128,12 +140,15 @@ final class AddressLowering implements Rewriter {
     Expr start =
         variable.storage().isPointer()
             ? word(variable).at(place.span())
-            : plus(new Expr.AddressOf(aliases.region(variable).orElseThrow().owner()), Expr.word(aliases.offset(variable), ADDRESS));
+            : plus(
+                new Expr.AddressOf(aliases.region(variable).orElseThrow().owner()),
+                Expr.word(aliases.offset(variable), ADDRESS));
     if (!(place instanceof Place.Part part)) {
       return start;
     }
     Expr index = expr(Integers.asWord(part.index(), ADDRESS, site));
-    Expr scaled = Expr.Binary.of(BinaryOp.MULTIPLY, index, Expr.word(part.scale(), ADDRESS), ADDRESS);
+    Expr scaled =
+        Expr.Binary.of(BinaryOp.MULTIPLY, index, Expr.word(part.scale(), ADDRESS), ADDRESS);
     return plus(start, part.scale() == 1 ? index : Folding.step(scaled));
   }
 

@@ -19,14 +19,17 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Puts stack arrays inside one another, so that each assignment between arrays finds its bytes in
- * place already: a union-find with offsets. Whether their lives allow that is for {@link Ownership}.
+ * place already: a union-find with offsets. Whether their lives allow that is for {@link
+ * Ownership}.
  */
 final class Aliases {
   /** So many bytes into a variable. There is no offset if it is known only at run time. */
   private record Location(Variable base, OptionalLong offset) {
     Location plus(OptionalLong more) {
       boolean known = offset.isPresent() && more.isPresent();
-      return new Location(base, known ? OptionalLong.of(offset.getAsLong() + more.getAsLong()) : OptionalLong.empty());
+      return new Location(
+          base,
+          known ? OptionalLong.of(offset.getAsLong() + more.getAsLong()) : OptionalLong.empty());
     }
   }
 
@@ -43,8 +46,12 @@ final class Aliases {
         statement -> {
           Map<Integer, Integer> handovers = Contract.handovers(statement, contracts);
           for (int index = 0; !handovers.isEmpty() && index < statement.targets().size(); index++) {
-            if (handovers.containsKey(index) && statement.targets().get(index) instanceof Place.Named target) {
-              assign(target, (Place.Named) statement.inputs().get(handovers.get(index)), statement.site());
+            if (handovers.containsKey(index)
+                && statement.targets().get(index) instanceof Place.Named target) {
+              assign(
+                  target,
+                  (Place.Named) statement.inputs().get(handovers.get(index)),
+                  statement.site());
             }
           }
         });
@@ -55,7 +62,9 @@ final class Aliases {
     Variable base = locate(variable).base();
     return isUnset(base)
         ? Optional.empty()
-        : Optional.of((base.storage() == Storage.GLOBAL ? globals : regions).computeIfAbsent(base, Region::new));
+        : Optional.of(
+            (base.storage() == Storage.GLOBAL ? globals : regions)
+                .computeIfAbsent(base, Region::new));
   }
 
   /** Where in its region a stack array or a global starts. */
@@ -99,8 +108,9 @@ final class Aliases {
         inside.put(to.base(), from);
       }
     } else if (!isUnset(to.base()) && !nest(to, from) && !nest(from, to)) {
-      String message = "`%s` and `%s` cannot be the same bytes: %s"
-          .formatted(target.variable(), source.variable(), obstacle(to, from));
+      String message =
+          "`%s` and `%s` cannot be the same bytes: %s"
+              .formatted(target.variable(), source.variable(), obstacle(to, from));
       throw new Refusal(
           site.diagnostic(Code.ARRAY_NEEDS_COPY, message)
               .cure("an assignment between arrays moves nothing; `#copy` moves the bytes"));
@@ -126,8 +136,11 @@ final class Aliases {
     if (one.offset().isEmpty() || other.offset().isEmpty()) {
       return "where one of them starts is known only at run time";
     }
-    boolean bothOnStack = one.base().storage() == Storage.STACK && other.base().storage() == Storage.STACK;
-    return (bothOnStack ? "neither %s nor %s would lie wholly inside the other" : "one is in %s, and the other in %s")
+    boolean bothOnStack =
+        one.base().storage() == Storage.STACK && other.base().storage() == Storage.STACK;
+    return (bothOnStack
+            ? "neither %s nor %s would lie wholly inside the other"
+            : "one is in %s, and the other in %s")
         .formatted(new Region(one.base()), new Region(other.base()));
   }
 }

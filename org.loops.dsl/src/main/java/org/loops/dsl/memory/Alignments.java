@@ -29,13 +29,24 @@ final class Alignments {
 
   void require(View view, int bytes, Place.Named place, Site site) {
     Region region = view.region();
-    String demand = "`%s` must be aligned to %d bytes here, but ".formatted(place.variable(), bytes);
+    String demand =
+        "`%s` must be aligned to %d bytes here, but ".formatted(place.variable(), bytes);
     if (!view.zone().start().isMultipleOf(bytes)) {
-      reporter.report(site.diagnostic(Code.MISALIGNED, place.span(), demand + "it need not start at such a place in " + region));
-    } else if (region.isParameter() && bytes > declared(region).orElse(function.isExported() ? 1 : bytes)) {
       reporter.report(
-          site.diagnostic(Code.MISALIGNED, place.span(), demand + "`%s` does not ask that of its callers".formatted(function.name()))
-              .cure("write `#[%s = { %s = u%d }]` on the function".formatted(ANNOTATION, region.owner(), 8 * bytes)));
+          site.diagnostic(
+              Code.MISALIGNED,
+              place.span(),
+              demand + "it need not start at such a place in " + region));
+    } else if (region.isParameter()
+        && bytes > declared(region).orElse(function.isExported() ? 1 : bytes)) {
+      reporter.report(
+          site.diagnostic(
+                  Code.MISALIGNED,
+                  place.span(),
+                  demand + "`%s` does not ask that of its callers".formatted(function.name()))
+              .cure(
+                  "write `#[%s = { %s = u%d }]` on the function"
+                      .formatted(ANNOTATION, region.owner(), 8 * bytes)));
     }
     region.require(bytes);
   }

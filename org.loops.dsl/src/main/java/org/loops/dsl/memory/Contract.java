@@ -20,6 +20,8 @@ record Contract(Map<Integer, Region> parameters, Map<Integer, Integer> returned,
       return contracts.get(call.callee()).returned();
     }
     List<Expr> inputs = statement.inputs();
-    return !inputs.isEmpty() && inputs.get(0).type() instanceof Type.Array ? Map.of(0, 0) : Map.of();
+    return !inputs.isEmpty() && inputs.get(0).type() instanceof Type.Array
+        ? Map.of(0, 0)
+        : Map.of();
   }
 }

@@ -58,7 +58,11 @@ final class FramePacking {
   private FramePacking() {}
 
   /** The frame lists each pointer under the word that {@code asWord} gives for it. */
-  static Frame pack(Function function, Map<Variable, Lifetimes.Life> lives, Aliases aliases, UnaryOperator<Variable> asWord) {
+  static Frame pack(
+      Function function,
+      Map<Variable, Lifetimes.Life> lives,
+      Aliases aliases,
+      UnaryOperator<Variable> asWord) {
     FramePacking packing = new FramePacking();
     lives.forEach((variable, life) -> packing.add(variable, life, aliases));
     Statement.walk(function.body(), packing::joinCopies);
@@ -70,11 +74,13 @@ final class FramePacking {
       long start = (size + slot.alignment - 1) & -slot.alignment;
       size = start + slot.size;
       if (size > LARGEST_FRAME) {
-        String message = "the stack variables of `%s` go past the limit of 1 GiB".formatted(function.name());
+        String message =
+            "the stack variables of `%s` go past the limit of 1 GiB".formatted(function.name());
         throw new Refusal(function.site().diagnostic(Code.STACK_TOO_LARGE, message));
       }
       alignment = Math.max(alignment, slot.alignment);
-      slot.users.forEach((variable, distance) -> offsets.put(asWord.apply(variable), (int) start + distance));
+      slot.users.forEach(
+          (variable, distance) -> offsets.put(asWord.apply(variable), (int) start + distance));
     }
     return new Frame((int) size, alignment, offsets);
   }
@@ -125,7 +131,8 @@ final class FramePacking {
   }
 
   private static boolean isWordInFrame(Variable variable) {
-    return variable.storage() == Storage.STACK_PTR || (variable.storage() == Storage.STACK && !variable.isArray());
+    return variable.storage() == Storage.STACK_PTR
+        || (variable.storage() == Storage.STACK && !variable.isArray());
   }
 
   /** Makes one slot of all that carry the same {@code overlay} name. */
@@ -133,12 +140,18 @@ final class FramePacking {
     Map<String, Slot> byName = new HashMap<>();
     List<Slot> left = new ArrayList<>();
     for (Slot slot : slots) {
-      Optional<Variable> named = slot.users.keySet().stream().filter(user -> overlayName(user).isPresent()).findFirst();
-      Slot earlier = named.isPresent() ? byName.putIfAbsent(overlayName(named.get()).orElseThrow(), slot) : null;
+      Optional<Variable> named =
+          slot.users.keySet().stream().filter(user -> overlayName(user).isPresent()).findFirst();
+      Slot earlier =
+          named.isPresent()
+              ? byName.putIfAbsent(overlayName(named.get()).orElseThrow(), slot)
+              : null;
       if (earlier == null) {
         left.add(slot);
       } else if (earlier.occupied.overlaps(slot.occupied)) {
-        String message = "`%s` cannot overlay `%s`: both are live at once".formatted(named.get(), earlier.first());
+        String message =
+            "`%s` cannot overlay `%s`: both are live at once"
+                .formatted(named.get(), earlier.first());
         throw new Refusal(
             Diagnostic.of(Code.OVERLAY_CONFLICT, named.get().declaration(), message)
                 .label(earlier.first().declaration(), "has the same `overlay`"));
@@ -150,7 +163,10 @@ final class FramePacking {
   }
 
   private static Optional<String> overlayName(Variable variable) {
-    return variable.annotations().get("overlay", Annotations.Text.class).map(Annotations.Text::value);
+    return variable
+        .annotations()
+        .get("overlay", Annotations.Text.class)
+        .map(Annotations.Text::value);
   }
 
   /** From the largest down, each slot moves into the smallest earlier one that is free. */
@@ -162,7 +178,9 @@ final class FramePacking {
         Slot other = shared.get(index);
         // A word does not hide in a large array, where it would be out of short reach.
         boolean suits = other.size == slot.size || slot.size > Long.BYTES;
-        if (suits && (host == null || other.size < host.size) && !other.occupied.overlaps(slot.occupied)) {
+        if (suits
+            && (host == null || other.size < host.size)
+            && !other.occupied.overlaps(slot.occupied)) {
           host = other;
         }
       }
@@ -178,7 +196,9 @@ final class FramePacking {
   /** Falling alignment leaves no gaps, which is all that counts when the size is promised. */
   private static List<Slot> ordered(List<Slot> slots, boolean tight) {
     List<Slot> busiestFirst =
-        slots.stream().sorted(Comparator.comparingDouble(slot -> -slot.mentions / (double) slot.size)).toList();
+        slots.stream()
+            .sorted(Comparator.comparingDouble(slot -> -slot.mentions / (double) slot.size))
+            .toList();
     int near = 0;
     for (long size = 0; !tight && near < slots.size() && size < SHORT_REACH; near++) {
       size += busiestFirst.get(near).size;
@@ -186,7 +206,10 @@ final class FramePacking {
     Comparator<Slot> fallingAlignment = Comparator.comparingInt(slot -> -slot.alignment);
     // The last of the near slots may be large, so it stays behind the others.
     int small = Math.max(0, near - 1);
-    return Stream.of(busiestFirst.subList(0, small), busiestFirst.subList(small, near), busiestFirst.subList(near, slots.size()))
+    return Stream.of(
+            busiestFirst.subList(0, small),
+            busiestFirst.subList(small, near),
+            busiestFirst.subList(near, slots.size()))
         .flatMap(part -> part.stream().sorted(fallingAlignment))
         .toList();
   }

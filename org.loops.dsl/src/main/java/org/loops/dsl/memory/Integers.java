@@ -29,7 +29,11 @@ final class Integers {
       return word.type().equals(type) ? word : new Expr.Convert(word, type, convert.signed());
     }
     if (integer instanceof Expr.Conditional choice) {
-      return new Expr.Conditional(choice.condition(), asWord(choice.then(), type, site), asWord(choice.otherwise(), type, site), type);
+      return new Expr.Conditional(
+          choice.condition(),
+          asWord(choice.then(), type, site),
+          asWord(choice.otherwise(), type, site),
+          type);
     }
     if (integer instanceof Expr.Unary unary && type.bits() <= Long.SIZE) {
       return new Expr.Unary(unary.op(), asWord(unary.operand(), type, site), type);
@@ -37,12 +41,19 @@ final class Integers {
     if (integer instanceof Expr.Binary node && type.bits() <= Long.SIZE) {
       switch (node.op()) {
         case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR -> {
-          return Expr.Binary.of(node.op(), asWord(node.left(), type, site), asWord(node.right(), type, site), type);
+          return Expr.Binary.of(
+              node.op(), asWord(node.left(), type, site), asWord(node.right(), type, site), type);
         }
         case SHIFT_LEFT -> {
           if (node.right() instanceof Expr.Constant count && count.value().signum() >= 0) {
-            BigInteger factor = BigInteger.ONE.shiftLeft(count.value().min(BigInteger.valueOf(Long.SIZE)).intValue());
-            return Expr.Binary.of(BinaryOp.MULTIPLY, asWord(node.left(), type, site), new Expr.Constant(factor, type), type);
+            BigInteger factor =
+                BigInteger.ONE.shiftLeft(
+                    count.value().min(BigInteger.valueOf(Long.SIZE)).intValue());
+            return Expr.Binary.of(
+                BinaryOp.MULTIPLY,
+                asWord(node.left(), type, site),
+                new Expr.Constant(factor, type),
+                type);
           }
         }
         default -> {}
@@ -55,8 +66,15 @@ final class Integers {
   static Expr compareAsWords(Expr.Binary comparison, Site site) {
     Type.Word type = Type.Word.U64;
     for (boolean signed : List.of(false, true)) {
-      if (comparison.op().isComparison() && comparison.operands().stream().allMatch(side -> fits(side, signed))) {
-        return new Expr.Binary(comparison.op(), asWord(comparison.left(), type, site), asWord(comparison.right(), type, site), type, signed, 1);
+      if (comparison.op().isComparison()
+          && comparison.operands().stream().allMatch(side -> fits(side, signed))) {
+        return new Expr.Binary(
+            comparison.op(),
+            asWord(comparison.left(), type, site),
+            asWord(comparison.right(), type, site),
+            type,
+            signed,
+            1);
       }
     }
     throw refusal(site);
@@ -74,7 +92,9 @@ final class Integers {
 
   private static Refusal refusal(Site site) {
     return new Refusal(
-        site.diagnostic(Code.NOT_CONSTANT, "this `int` depends on run-time values in a way that a machine word cannot follow")
+        site.diagnostic(
+                Code.NOT_CONSTANT,
+                "this `int` depends on run-time values in a way that a machine word cannot follow")
             .cure("compute it in a `reg u64` first"));
   }
 }

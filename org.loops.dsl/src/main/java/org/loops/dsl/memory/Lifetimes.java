@@ -40,7 +40,9 @@ final class Lifetimes {
     lifetimes.block(function.body());
     lifetimes.continueWith(Set.of());
     Map<Variable, Life> lives = new LinkedHashMap<>();
-    lifetimes.ranges.forEach((variable, when) -> lives.put(variable, new Life(when, lifetimes.mentions.getOrDefault(variable, 0))));
+    lifetimes.ranges.forEach(
+        (variable, when) ->
+            lives.put(variable, new Life(when, lifetimes.mentions.getOrDefault(variable, 0))));
     return lives;
   }
 
@@ -71,10 +73,11 @@ final class Lifetimes {
   }
 
   private void step(Statement statement) {
-    if (statement instanceof Statement.Reset reset && !ranges.containsKey(reset.target().variable())) {
+    if (statement instanceof Statement.Reset reset
+        && !ranges.containsKey(reset.target().variable())) {
       if (reset.target().variable().storage() != Storage.REG) {
- empty.add(reset.target().variable());
- }
+        empty.add(reset.target().variable());
+      }
       return;
     }
     now++;
@@ -88,7 +91,10 @@ final class Lifetimes {
 
   private void continueWith(Set<Variable> live) {
     now++;
-    liveSince.keySet().stream().filter(variable -> !live.contains(variable) || empty.contains(variable)).toList().forEach(this::end);
+    liveSince.keySet().stream()
+        .filter(variable -> !live.contains(variable) || empty.contains(variable))
+        .toList()
+        .forEach(this::end);
     now++;
     for (Variable variable : live) {
       if (!empty.contains(variable)) {

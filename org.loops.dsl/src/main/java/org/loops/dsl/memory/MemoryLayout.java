@@ -44,18 +44,26 @@ public final class MemoryLayout {
     contracts.put(function.name(), contract);
     AddressLowering lowering = new AddressLowering(aliases);
     Function lowered = lowering.lower(function);
-    Frame frame = FramePacking.pack(function, Lifetimes.of(function, liveness), aliases, lowering::word);
+    Frame frame =
+        FramePacking.pack(function, Lifetimes.of(function, liveness), aliases, lowering::word);
     frames.put(function.name(), frame);
     requireWithin(function, "stacksize", frame.size(), "has %d bytes of stack variables");
     requireWithin(function, "calldepth", contract.callDepth(), "nests calls %d deep");
     return lowered;
   }
 
-  private static void requireWithin(Function function, String annotation, int actual, String finding) {
+  private static void requireWithin(
+      Function function, String annotation, int actual, String finding) {
     Optional<BigInteger> promised =
-        function.site().annotations().get(annotation, Annotations.Count.class).map(Annotations.Count::value);
+        function
+            .site()
+            .annotations()
+            .get(annotation, Annotations.Count.class)
+            .map(Annotations.Count::value);
     if (promised.isPresent() && promised.get().compareTo(BigInteger.valueOf(actual)) < 0) {
-      String message = "`%s` %s, but its `%s` allows %s".formatted(function.name(), finding.formatted(actual), annotation, promised.get());
+      String message =
+          "`%s` %s, but its `%s` allows %s"
+              .formatted(function.name(), finding.formatted(actual), annotation, promised.get());
       throw new Refusal(function.site().diagnostic(Code.STACK_TOO_LARGE, message));
     }
   }

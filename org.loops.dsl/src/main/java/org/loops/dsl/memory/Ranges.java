@@ -11,7 +11,9 @@ final class Ranges {
   void add(int from, int to) {
     int start = from;
     int end = to;
-    for (var met = ends.floorEntry(end); met != null && met.getValue() >= start; met = ends.floorEntry(end)) {
+    for (var met = ends.floorEntry(end);
+        met != null && met.getValue() >= start;
+        met = ends.floorEntry(end)) {
       start = Math.min(start, met.getKey());
       end = Math.max(end, ends.remove(met.getKey()));
     }
@@ -34,6 +36,4 @@ final class Ranges {
     }
     return false;
   }
-
-  
 }

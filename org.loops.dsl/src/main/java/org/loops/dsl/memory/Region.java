@@ -12,12 +12,15 @@ final class Region {
 
   Region(Variable owner) {
     this.owner = owner;
-    this.preferred = owner.type() instanceof Type.Array array ? array.element().bytes() : sizeOf(owner);
+    this.preferred =
+        owner.type() instanceof Type.Array array ? array.element().bytes() : sizeOf(owner);
   }
 
   /** The bytes of a variable's value, which for a pointer are those that it points to. */
   static int sizeOf(Variable variable) {
-    return variable.type() instanceof Type.Array array ? array.bytes() : ((Type.Word) variable.type()).bytes();
+    return variable.type() instanceof Type.Array array
+        ? array.bytes()
+        : ((Type.Word) variable.type()).bytes();
   }
 
   Variable owner() {
@@ -56,7 +59,10 @@ final class Region {
 
   @Override
   public String toString() {
-    String kind = isParameter() ? "the parameter" : owner.storage() == Storage.GLOBAL ? "the global" : "the stack array";
+    String kind =
+        isParameter()
+            ? "the parameter"
+            : owner.storage() == Storage.GLOBAL ? "the global" : "the stack array";
     return kind + " `" + owner + "`";
   }
 }

@@ -23,7 +23,8 @@ record View(Region region, Zone zone, List<Damage> damage) {
   }
 
   View narrowedTo(Zone part) {
-    return new View(region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList());
+    return new View(
+        region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList());
   }
 
   /** After a write of {@code hit}, through a variable that stands for {@code around}. */
@@ -63,7 +64,9 @@ record View(Region region, Zone zone, List<Damage> damage) {
     }
     List<Damage> left = new ArrayList<>();
     for (Damage each : part.contains(zone) ? List.<Damage>of() : damage) {
-      each.zone().without(part).stream().filter(zone::mayOverlap).forEach(rest -> left.add(each.in(rest)));
+      each.zone().without(part).stream()
+          .filter(zone::mayOverlap)
+          .forEach(rest -> left.add(each.in(rest)));
     }
     return new View(region, zone, left);
   }

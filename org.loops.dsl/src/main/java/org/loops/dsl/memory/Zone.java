@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 import org.loops.dsl.ir.Sum;
 
 /**
- * Some bytes of a region. A zone that starts at a run-time index remembers the zone it was cut from,
- * which it cannot leave in a safe program.
+ * Some bytes of a region. A zone that starts at a run-time index remembers the zone it was cut
+ * from, which it cannot leave in a safe program.
  */
 record Zone(Sum<Symbol> start, long size, Optional<Zone> enclosure) {
 
@@ -36,7 +36,8 @@ record Zone(Sum<Symbol> start, long size, Optional<Zone> enclosure) {
   boolean mayOverlap(Zone other) {
     for (Zone mine : outwards()) {
       for (Zone theirs : other.outwards()) {
-        if (mine.isComparableTo(theirs) && (mine.end() <= theirs.first() || theirs.end() <= mine.first())) {
+        if (mine.isComparableTo(theirs)
+            && (mine.end() <= theirs.first() || theirs.end() <= mine.first())) {
           return false;
         }
       }
@@ -61,14 +62,18 @@ record Zone(Sum<Symbol> start, long size, Optional<Zone> enclosure) {
     if (!isComparableTo(other) || !mayOverlap(other)) {
       return List.of(this);
     }
-    return Stream.of(part(0, other.first() - first()), part(other.end() - first(), end() - other.end()))
+    return Stream.of(
+            part(0, other.first() - first()), part(other.end() - first(), end() - other.end()))
         .filter(rest -> rest.size > 0)
         .toList();
   }
 
   /** The one zone that is exactly these two, if there is one. */
   Optional<Zone> joined(Zone other) {
-    if (!isComparableTo(other) || !enclosure.equals(other.enclosure) || end() < other.first() || other.end() < first()) {
+    if (!isComparableTo(other)
+        || !enclosure.equals(other.enclosure)
+        || end() < other.first()
+        || other.end() < first()) {
       return Optional.empty();
     }
     long from = Math.min(first(), other.first());

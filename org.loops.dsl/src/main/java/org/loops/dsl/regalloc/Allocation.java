@@ -22,11 +22,13 @@ public final class Allocation {
 
   private Allocation() {}
 
-  public static MachineProgram allocate(MachineProgram program, Options options, Reporter reporter) {
+  public static MachineProgram allocate(
+      MachineProgram program, Options options, Reporter reporter) {
     return allocate(program, options, reporter, RegisterListener.NONE);
   }
 
-  public static MachineProgram allocate(MachineProgram program, Options options, Reporter reporter, RegisterListener listener) {
+  public static MachineProgram allocate(
+      MachineProgram program, Options options, Reporter reporter, RegisterListener listener) {
     Registers registers = new Registers(options.convention());
     List<Procedure> prepared = program.functions().stream().map(Preparation::prepare).toList();
     Map<String, Convention> conventions = new HashMap<>();
@@ -36,9 +38,16 @@ public final class Allocation {
       if (!conventions.keySet().containsAll(procedure.callees())) {
         continue;
       }
-      Constraints.Source constraints = new Constraints.Source(procedure.function(), registers, conventions);
+      Constraints.Source constraints =
+          new Constraints.Source(procedure.function(), registers, conventions);
       Plan plan = Planner.plan(procedure, constraints, registers, share.allowed());
-      Walk walk = new Walk(procedure, constraints, new Chooser(plan, registers, share.allowed()), reporter, listener);
+      Walk walk =
+          new Walk(
+              procedure,
+              constraints,
+              new Chooser(plan, registers, share.allowed()),
+              reporter,
+              listener);
       reporter
           .attempt(walk::run)
           .ifPresent(

@@ -90,7 +90,8 @@ public final class Checker {
     }
   }
 
-  private Checker(MachineFunction before, Map<String, Convention> conventions, CallingConvention external) {
+  private Checker(
+      MachineFunction before, Map<String, Convention> conventions, CallingConvention external) {
     this.before = before;
     this.conventions = conventions;
     this.external = external;
@@ -100,7 +101,11 @@ public final class Checker {
    * Throws {@link IllegalStateException} unless the allocated blocks do what the function's own do.
    * The conventions include that of the function itself.
    */
-  public static void check(MachineFunction before, List<Block> after, Map<String, Convention> conventions, CallingConvention external) {
+  public static void check(
+      MachineFunction before,
+      List<Block> after,
+      Map<String, Convention> conventions,
+      CallingConvention external) {
     new Checker(before, conventions, external).check(after);
   }
 
@@ -108,7 +113,10 @@ public final class Checker {
     require(after.size() == before.blocks().size(), "the blocks differ", before.source().site());
     State entry = new State();
     for (Register register : Register.values()) {
-      originals.put(register, new Value(-1, register.bank(), register.bank() == Bank.VECTOR ? 256 : 64, Optional.empty()));
+      originals.put(
+          register,
+          new Value(
+              -1, register.bank(), register.bank() == Bank.VECTOR ? 256 : 64, Optional.empty()));
       entry.add(register, originals.get(register));
     }
     Map<Integer, State> atStart = new HashMap<>(Map.of(0, entry));
@@ -120,7 +128,10 @@ public final class Checker {
     while (!pending.isEmpty()) {
       int index = order.get(pending.pollFirst());
       Block block = after.get(index);
-      require(block.ending().equals(before.blocks().get(index).ending()), "a block ends differently", before.source().site());
+      require(
+          block.ending().equals(before.blocks().get(index).ending()),
+          "a block ends differently",
+          before.source().site());
       State state = predecessors[index] > 1 ? atStart.get(index).copy() : atStart.remove(index);
       run(before.blocks().get(index).instructions(), block.instructions(), state);
       for (int successor : block.successors()) {
@@ -145,15 +156,20 @@ public final class Checker {
         holders.forEach(register -> state.add(register, (Value) instruction.outputs().get(0)));
       } else {
         Optional<MachineInstruction> counterpart = skipMoves(rest, state);
-        require(counterpart.filter(each -> each.opcode().equals(instruction.opcode())).isPresent(), "an instruction is missing", instruction.site());
+        require(
+            counterpart.filter(each -> each.opcode().equals(instruction.opcode())).isPresent(),
+            "an instruction is missing",
+            instruction.site());
         requireConstraints(counterpart.orElseThrow());
         execute(instruction, counterpart.orElseThrow(), state);
       }
     }
-    skipMoves(rest, state).ifPresent(extra -> require(false, "an instruction is new", extra.site()));
+    skipMoves(rest, state)
+        .ifPresent(extra -> require(false, "an instruction is new", extra.site()));
   }
 
-  private static Optional<MachineInstruction> skipMoves(Iterator<MachineInstruction> rest, State state) {
+  private static Optional<MachineInstruction> skipMoves(
+      Iterator<MachineInstruction> rest, State state) {
     while (rest.hasNext()) {
       MachineInstruction next = rest.next();
       if (next.opcode() instanceof Opcode.Copy copy) {
@@ -169,7 +185,10 @@ public final class Checker {
   }
 
   private static void move(List<Register> to, List<Register> from, int bits, State state) {
-    List<List<Value>> moved = from.stream().map(source -> state.in(source).stream().filter(value -> value.bits() <= bits).toList()).toList();
+    List<List<Value>> moved =
+        from.stream()
+            .map(source -> state.in(source).stream().filter(value -> value.bits() <= bits).toList())
+            .toList();
     for (int index = 0; index < to.size(); index++) {
       Register target = to.get(index);
       state.clear(target);
@@ -191,17 +210,27 @@ public final class Checker {
       conventions.get(call.callee()).overwritten().forEach(state::clear);
     } else if (opcode instanceof Opcode.SystemCall) {
       Stream.of(Register.values())
-          .filter(each -> each != Register.RSP && (each.bank() != Bank.GENERAL || !external.calleeSaved().contains(each)))
+          .filter(
+              each ->
+                  each != Register.RSP
+                      && (each.bank() != Bank.GENERAL || !external.calleeSaved().contains(each)))
           .forEach(state::clear);
     } else if (opcode instanceof Opcode.Return) {
       Set<Register> overwritten = conventions.get(before.name()).overwritten();
       originals.forEach(
-          (register, original) -> require(overwritten.contains(register) || state.in(register).contains(original), "a register is not preserved", virtual.site()));
+          (register, original) ->
+              require(
+                  overwritten.contains(register) || state.in(register).contains(original),
+                  "a register is not preserved",
+                  virtual.site()));
     }
     for (int index = 0; index < virtual.outputs().size(); index++) {
       if (virtual.outputs().get(index) instanceof Value value) {
         Register register = ((Operand.Physical) real.outputs().get(index)).register();
-        require(register.bank() == value.bank() && register != Register.RSP, "a result is in the wrong kind of register", virtual.site());
+        require(
+            register.bank() == value.bank() && register != Register.RSP,
+            "a result is in the wrong kind of register",
+            virtual.site());
         state.forget(value);
         if (!(opcode instanceof Opcode.Enter || opcode instanceof Opcode.Undefine)) {
           state.clear(register);
@@ -213,11 +242,22 @@ public final class Checker {
 
   private void requireSame(Operand virtual, Operand real, State state, Site site) {
     if (virtual instanceof Value value) {
-      require(real instanceof Operand.Physical physical && state.in(physical.register()).contains(value), "a value is not in its register", site);
+      require(
+          real instanceof Operand.Physical physical
+              && state.in(physical.register()).contains(value),
+          "a value is not in its register",
+          site);
     } else if (virtual instanceof Operand.Memory wanted && real instanceof Operand.Memory found) {
-      require(wanted.mapRegisters(any -> Operand.IMPLIED).equals(found.mapRegisters(any -> Operand.IMPLIED)), "an address differs", site);
+      require(
+          wanted
+              .mapRegisters(any -> Operand.IMPLIED)
+              .equals(found.mapRegisters(any -> Operand.IMPLIED)),
+          "an address differs",
+          site);
       wanted.base().ifPresent(base -> requireSame(base, found.base().orElseThrow(), state, site));
-      wanted.index().ifPresent(index -> requireSame(index, found.index().orElseThrow(), state, site));
+      wanted
+          .index()
+          .ifPresent(index -> requireSame(index, found.index().orElseThrow(), state, site));
     } else {
       require(virtual.equals(real), "an operand differs", site);
     }
@@ -226,14 +266,20 @@ public final class Checker {
   private void requireConstraints(MachineInstruction real) {
     List<Register> outputs = registers(real.outputs());
     Site site = real.site();
-    require(outputs.size() < 2 || Set.copyOf(outputs).size() == outputs.size(), "two results share a register", site);
+    require(
+        outputs.size() < 2 || Set.copyOf(outputs).size() == outputs.size(),
+        "two results share a register",
+        site);
     if (real.opcode() instanceof Opcode.Native known) {
       Instruction row = known.row();
       requireFixed(row, row.inputs(), real.inputs(), site);
       requireFixed(row, row.outputs(), real.outputs(), site);
       for (int index = 0; index < real.outputs().size(); index++) {
         int tied = row.inputTiedTo(index);
-        require(tied < 0 || real.inputs().get(tied).equals(real.outputs().get(index)), "a tie is broken", site);
+        require(
+            tied < 0 || real.inputs().get(tied).equals(real.outputs().get(index)),
+            "a tie is broken",
+            site);
       }
       return;
     }
@@ -249,23 +295,32 @@ public final class Checker {
     } else if (real.opcode() instanceof Opcode.Enter) {
       obeyed = outputs.equals(own.parameters()) && (!exported || areArguments(outputs));
     } else if (real.opcode() instanceof Opcode.Return) {
-      obeyed = inputs.subList(0, own.results().size()).equals(own.results()) && (!exported || areResults(inputs));
+      obeyed =
+          inputs.subList(0, own.results().size()).equals(own.results())
+              && (!exported || areResults(inputs));
     }
     require(obeyed, "a convention is broken", site);
   }
 
   private boolean areArguments(List<Register> registers) {
-    return external.arguments(registers.stream().map(Register::bank).toList()).equals(Optional.of(registers));
+    return external
+        .arguments(registers.stream().map(Register::bank).toList())
+        .equals(Optional.of(registers));
   }
 
   private boolean areResults(List<Register> registers) {
-    return external.results(registers.stream().map(Register::bank).toList()).equals(Optional.of(registers));
+    return external
+        .results(registers.stream().map(Register::bank).toList())
+        .equals(Optional.of(registers));
   }
 
   private void requireFixed(Instruction row, List<Port> ports, List<Operand> operands, Site site) {
     for (int index = 0; index < ports.size(); index++) {
       if (operands.get(index) instanceof Operand.Physical physical) {
-        require(row.registerOf(ports.get(index)).orElse(physical.register()) == physical.register(), "a fixed register is not used", site);
+        require(
+            row.registerOf(ports.get(index)).orElse(physical.register()) == physical.register(),
+            "a fixed register is not used",
+            site);
       }
     }
   }
@@ -282,7 +337,8 @@ public final class Checker {
 
   private void require(boolean holds, String complaint, Site site) {
     if (!holds) {
-      throw new IllegalStateException("wrong allocation of " + before.name() + " at " + site.span() + ": " + complaint);
+      throw new IllegalStateException(
+          "wrong allocation of " + before.name() + " at " + site.span() + ": " + complaint);
     }
   }
 }

@@ -18,7 +18,9 @@ record Chooser(Plan plan, Registers registers, long allowed) {
     return lasting != Registers.NONE ? lasting : registers.best(value.bank(), usable);
   }
 
-  /** The count of {@link Demand} can fall one short in rare cases, which a caller may yet afford. */
+  /**
+   * The count of {@link Demand} can fall one short in rare cases, which a caller may yet afford.
+   */
   int orAny(long candidates, Value value, Site site) {
     int register = among(candidates, value);
     if (register == Registers.NONE) {
@@ -26,7 +28,9 @@ record Chooser(Plan plan, Registers registers, long allowed) {
     }
     if (register == Registers.NONE) {
       throw new Refusal(
-          site.diagnostic(Code.TOO_MANY_LIVE_VALUES, "too many live values: no register is left beside those that this instruction insists on")
+          site.diagnostic(
+                  Code.TOO_MANY_LIVE_VALUES,
+                  "too many live values: no register is left beside those that this instruction insists on")
               .cure("`#spill` a value that is not needed here"));
     }
     return register;

@@ -5,4 +5,5 @@ import java.util.Set;
 import org.loops.dsl.x86.isa.Register;
 
 /** Where a function takes and gives its words, and which registers a call of it may change. */
-public record Convention(List<Register> parameters, List<Register> results, Set<Register> overwritten) {}
+public record Convention(
+    List<Register> parameters, List<Register> results, Set<Register> overwritten) {}

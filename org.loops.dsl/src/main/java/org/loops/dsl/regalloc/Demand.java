@@ -75,7 +75,9 @@ final class Demand {
           .forEach(changed -> wanted.clear(parameters.indexOf(changed)));
     }
     Procedure procedure =
-        original.function().source().isExported() ? original : Preparation.returning(original, wanted.stream().mapToObj(parameters::get).toList());
+        original.function().source().isExported()
+            ? original
+            : Preparation.returning(original, wanted.stream().mapToObj(parameters::get).toList());
     procedures.put(procedure.name(), procedure);
     if (keeping && !procedure.callees().isEmpty()) {
       procedure.backwards(
@@ -95,7 +97,8 @@ final class Demand {
     if (!peaks.keySet().containsAll(procedure.callees())) {
       return;
     }
-    Constraints.Source constraints = new Constraints.Source(procedure.function(), registers, Map.of());
+    Constraints.Source constraints =
+        new Constraints.Source(procedure.function(), registers, Map.of());
     Map<Bank, Peak> highest = new EnumMap<>(Bank.class);
     Set<Held> atCalls = new LinkedHashSet<>();
     List<Bank> banks = List.of(Bank.values());
@@ -104,7 +107,11 @@ final class Demand {
           for (Bank bank : banks) {
             int count;
             if (instruction.opcode() instanceof Opcode.Call call) {
-              Held beside = new Held(call.callee(), bank, across.count(bank) - keptArguments(instruction, call, across, bank));
+              Held beside =
+                  new Held(
+                      call.callee(),
+                      bank,
+                      across.count(bank) - keptArguments(instruction, call, across, bank));
               atCalls.add(beside);
               count = beside.count() + peaks.get(call.callee()).get(bank).count();
             } else {
@@ -119,7 +126,9 @@ final class Demand {
     highest.forEach(
         (bank, peak) -> {
           if (peak.count() > registers.order(bank).length) {
-            overflows.add(Overflow.explain(procedure, peak.at(), bank, peak.count(), registers.order(bank).length));
+            overflows.add(
+                Overflow.explain(
+                    procedure, peak.at(), bank, peak.count(), registers.order(bank).length));
           }
         });
     if (overflows.size() == earlier) {
@@ -128,7 +137,8 @@ final class Demand {
     }
   }
 
-  private int keptArguments(MachineInstruction instruction, Opcode.Call call, ValueSet across, Bank bank) {
+  private int keptArguments(
+      MachineInstruction instruction, Opcode.Call call, ValueSet across, Bank bank) {
     return (int)
         kept.get(call.callee()).stream()
             .mapToObj(index -> (Value) instruction.inputs().get(index))
@@ -138,7 +148,8 @@ final class Demand {
   }
 
   /** The larger of what is occupied just before the instruction and just after it. */
-  private int need(MachineInstruction instruction, Constraints constraints, ValueSet across, Bank bank) {
+  private int need(
+      MachineInstruction instruction, Constraints constraints, ValueSet across, Bank bank) {
     List<Value> ending = new ArrayList<>(3);
     instruction.forEachValueRead(
         value -> {
@@ -151,7 +162,9 @@ final class Demand {
     // An input in a set place needs a copy, unless it is the last reader of its value.
     for (int index = 0; constraints.read() != 0 && index < instruction.inputs().size(); index++) {
       int fixed = constraints.fixedInput(index);
-      if (fixed != Registers.NONE && instruction.inputs().get(index) instanceof Value value && value.bank() == bank) {
+      if (fixed != Registers.NONE
+          && instruction.inputs().get(index) instanceof Value value
+          && value.bank() == bank) {
         boolean stays = across.contains(value) && !Registers.has(constraints.overwritten(), fixed);
         before += stays || ending.remove(value) ? 0 : 1;
       }
@@ -167,12 +180,15 @@ final class Demand {
     if (insisted == 0) {
       return across.count(bank) + Math.max(before, after);
     }
-    after += Long.bitCount(constraints.overwritten() & registers.firstOf(bank, registers.order(bank).length));
+    after +=
+        Long.bitCount(
+            constraints.overwritten() & registers.firstOf(bank, registers.order(bank).length));
     return Math.max(across.count(bank) + Math.max(before, after), registers.reach(bank, insisted));
   }
 
   private List<Share> shares() {
-    List<Procedure> fitting = procedures.values().stream().filter(each -> peaks.containsKey(each.name())).toList();
+    List<Procedure> fitting =
+        procedures.values().stream().filter(each -> peaks.containsKey(each.name())).toList();
     Map<String, Map<Bank, Integer>> budgets = new HashMap<>();
     for (Procedure procedure : fitting) {
       Map<Bank, Integer> budget = new EnumMap<>(Bank.class);
@@ -184,7 +200,9 @@ final class Demand {
       Procedure procedure = fitting.get(index);
       Map<Bank, Integer> budget = budgets.get(procedure.name());
       for (Held beside : held.get(procedure.name())) {
-        budgets.get(beside.callee()).merge(beside.bank(), budget.get(beside.bank()) - beside.count(), Math::min);
+        budgets
+            .get(beside.callee())
+            .merge(beside.bank(), budget.get(beside.bank()) - beside.count(), Math::min);
       }
       long allowed = 0;
       for (Bank bank : Bank.values()) {

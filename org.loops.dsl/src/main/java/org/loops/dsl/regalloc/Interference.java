@@ -6,7 +6,9 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
-/** Which values cannot share a register: those of a bank where one is written while another is live. */
+/**
+ * Which values cannot share a register: those of a bank where one is written while another is live.
+ */
 final class Interference {
   private static final int[] NO_NEIGHBOURS = {};
 
@@ -25,7 +27,10 @@ final class Interference {
     procedure.backwards(
         (block, instruction, across) -> {
           List<Operand> outputs = instruction.outputs();
-          List<Operand> equal = copiesShare && instruction.opcode() instanceof Opcode.Copy ? instruction.inputs() : List.of();
+          List<Operand> equal =
+              copiesShare && instruction.opcode() instanceof Opcode.Copy
+                  ? instruction.inputs()
+                  : List.of();
           for (int index = 0; index < outputs.size(); index++) {
             if (outputs.get(index) instanceof Value written) {
               for (int place = 0; place < across.size(); place++) {

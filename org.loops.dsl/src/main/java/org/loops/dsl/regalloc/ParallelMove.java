@@ -30,16 +30,30 @@ final class ParallelMove {
       }
     }
     while (!sources.isEmpty()) {
-      Optional<Integer> unneeded = sources.keySet().stream().filter(register -> !sources.containsValue(register)).findFirst();
+      Optional<Integer> unneeded =
+          sources.keySet().stream()
+              .filter(register -> !sources.containsValue(register))
+              .findFirst();
       int target = unneeded.orElse(sources.keySet().iterator().next());
       int source = sources.remove(target);
       Value value = to.in(target);
       if (unneeded.isPresent()) {
-        sink.add(MachineInstruction.copy(physical(target), physical(source), width.applyAsInt(value), Opcode.Reason.ADDED, site), value);
+        sink.add(
+            MachineInstruction.copy(
+                physical(target),
+                physical(source),
+                width.applyAsInt(value),
+                Opcode.Reason.ADDED,
+                site),
+            value);
         continue;
       }
       // Only cycles are left, so exactly one other register waits for what the target holds.
-      int waiting = sources.keySet().stream().filter(register -> sources.get(register) == target).findFirst().orElseThrow();
+      int waiting =
+          sources.keySet().stream()
+              .filter(register -> sources.get(register) == target)
+              .findFirst()
+              .orElseThrow();
       int bits = Math.max(width.applyAsInt(value), width.applyAsInt(to.in(waiting)));
       List<Operand> both = List.of(physical(target), physical(source));
       sink.add(new MachineInstruction(new Opcode.Exchange(bits), both, both, site), value);

@@ -56,7 +56,8 @@ final class Procedure {
       }
     }
     if (!liveIn.get(0).isEmpty()) {
-      throw new IllegalStateException(liveIn.get(0) + " are live before " + function.name() + " starts");
+      throw new IllegalStateException(
+          liveIn.get(0) + " are live before " + function.name() + " starts");
     }
   }
 
@@ -72,7 +73,13 @@ final class Procedure {
 
   /** For a change to the function that reads and writes the same values as before. */
   Procedure withSameLiveness(UnaryOperator<MachineInstruction> change) {
-    return new Procedure(this, blocks.stream().map(block -> block.with(block.instructions().stream().map(change).toList(), block.ending())).toList());
+    return new Procedure(
+        this,
+        blocks.stream()
+            .map(
+                block ->
+                    block.with(block.instructions().stream().map(change).toList(), block.ending()))
+            .toList());
   }
 
   MachineFunction function() {
@@ -92,8 +99,8 @@ final class Procedure {
   }
 
   List<Operand> kept() {
- return kept;
- }
+    return kept;
+  }
 
   /** Each block after one of its predecessors. */
   List<Integer> order() {

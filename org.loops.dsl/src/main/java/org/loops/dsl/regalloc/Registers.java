@@ -32,7 +32,10 @@ final class Registers {
     for (Bank bank : Bank.values()) {
       orders.put(
           bank,
-          Stream.of(insisted.stream(), ALL.stream().filter(each -> !saved.contains(each)), ALL.stream())
+          Stream.of(
+                  insisted.stream(),
+                  ALL.stream().filter(each -> !saved.contains(each)),
+                  ALL.stream())
               .flatMap(part -> part)
               .distinct()
               .filter(each -> each.bank() == bank && each != Register.RSP)
@@ -111,7 +114,8 @@ final class Registers {
 
   /** Windows preserves only the low half of a vector register, so none counts as preserved. */
   long overwrittenByC() {
-    long preserved = mask(convention.calleeSaved()) & firstOf(Bank.GENERAL, order(Bank.GENERAL).length);
+    long preserved =
+        mask(convention.calleeSaved()) & firstOf(Bank.GENERAL, order(Bank.GENERAL).length);
     return (bit(COUNT) - 1) & ~preserved & ~bit(number(Register.RSP));
   }
 }

@@ -38,14 +38,14 @@ final class ValueSet {
   }
 
   boolean remove(Value value) {
- boolean present = contains(value);
- if (present) {
+    boolean present = contains(value);
+    if (present) {
       Value last = members[--size];
       members[places[value.id()]] = last;
       places[last.id()] = places[value.id()];
       counts.get(value.bank())[0]--;
- }
- return present;
+    }
+    return present;
   }
 
   void clear() {

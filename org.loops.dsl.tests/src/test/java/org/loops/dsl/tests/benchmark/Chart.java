@@ -25,9 +25,15 @@ final class Chart {
             <text x="%s" y="%s" fill="white">%s</text>
           """
               .formatted(
-                  LABELS - 8, y + 14, row.name().replace("&", "&amp;").replace("<", "&lt;"),
-                  LABELS, y, Math.round(row.overGcc() * scale),
-                  LABELS + 6, y + 14, CodeSpeed.ratio(row.overGcc())));
+                  LABELS - 8,
+                  y + 14,
+                  row.name().replace("&", "&amp;").replace("<", "&lt;"),
+                  LABELS,
+                  y,
+                  Math.round(row.overGcc() * scale),
+                  LABELS + 6,
+                  y + 14,
+                  CodeSpeed.ratio(row.overGcc())));
       y += ROW;
     }
     return """

@@ -21,7 +21,8 @@ final class CodeSpeed {
     }
   }
 
-  private static final List<String> RIVALS = List.of("gcc", "plain Jasmin", "-O0", "other compiler");
+  private static final List<String> RIVALS =
+      List.of("gcc", "plain Jasmin", "-O0", "other compiler");
   private static final List<String> GCC = List.of("gcc", "-O2", "-fno-tree-vectorize");
 
   private final Workshop workshop;
@@ -73,7 +74,8 @@ final class CodeSpeed {
     return Workshop.run(List.of(driver.toString()), libraries.toArray());
   }
 
-  private Path library(String name, List<String> compiler, Path source) throws IOException, InterruptedException {
+  private Path library(String name, List<String> compiler, Path source)
+      throws IOException, InterruptedException {
     Path assembly = workshop.scratch(name + ".s");
     Path library = workshop.scratch(name + ".so");
     Workshop.run(compiler, source, "-o", assembly);
@@ -87,7 +89,11 @@ final class CodeSpeed {
         fields.get(0),
         Double.parseDouble(fields.get(1)),
         fields.subList(2, 2 + rivals).stream()
-            .map(ratio -> ratio.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(Double.parseDouble(ratio)))
+            .map(
+                ratio ->
+                    ratio.isEmpty()
+                        ? OptionalDouble.empty()
+                        : OptionalDouble.of(Double.parseDouble(ratio)))
             .toList());
   }
 
@@ -100,7 +106,8 @@ final class CodeSpeed {
       row.ratios().forEach(ratio -> cells.add(ratio.isPresent() ? ratio(ratio.getAsDouble()) : ""));
       Workshop.line(cells);
     }
-    double mean = Math.exp(rows.stream().mapToDouble(row -> Math.log(row.overGcc())).average().orElseThrow());
+    double mean =
+        Math.exp(rows.stream().mapToDouble(row -> Math.log(row.overGcc())).average().orElseThrow());
     System.out.println("\nGeometric mean against gcc: " + ratio(mean));
   }
 

@@ -38,7 +38,9 @@ final class CompileTime {
     double launcher = seconds(workshop.loopc(), source);
     double plain = seconds(List.of("java", "-jar", jar), source);
     List<String> columns = new ArrayList<>(List.of("file", "./loopc, s", "java -jar, s", "ratio"));
-    List<String> cells = new ArrayList<>(List.of("examples/sum.jazz", shown(launcher), shown(plain), shown(launcher / plain)));
+    List<String> cells =
+        new ArrayList<>(
+            List.of("examples/sum.jazz", shown(launcher), shown(plain), shown(launcher / plain)));
     if (workshop.other().isPresent()) {
       columns.add("other compiler, s");
       cells.add(shown(seconds(workshop.other().get(), source)));
@@ -52,15 +54,24 @@ final class CompileTime {
     for (Shape shape : SHAPES) {
       double small = seconds(shape, shape.size());
       double large = seconds(shape, FACTOR * shape.size());
-      Workshop.line(List.of(shape.name(), String.valueOf(shape.size()), shown(small), shown(large), shown(large / small)));
+      Workshop.line(
+          List.of(
+              shape.name(),
+              String.valueOf(shape.size()),
+              shown(small),
+              shown(large),
+              shown(large / small)));
     }
   }
 
   private double seconds(Shape shape, int size) throws IOException, InterruptedException {
-    return seconds(workshop.loopc(), Files.writeString(workshop.scratch("growth.jazz"), shape.program().apply(size)));
+    return seconds(
+        workshop.loopc(),
+        Files.writeString(workshop.scratch("growth.jazz"), shape.program().apply(size)));
   }
 
-  private double seconds(List<String> compiler, Path source) throws IOException, InterruptedException {
+  private double seconds(List<String> compiler, Path source)
+      throws IOException, InterruptedException {
     double[] times = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
       long start = System.nanoTime();
@@ -84,7 +95,10 @@ final class CompileTime {
   }
 
   private static String variables(int count) {
-    return function("f", repeated(count, i -> "reg u64 v# = x;\nv# <<r= 7;\nx += v#;\n".replace("#", String.valueOf(i))));
+    return function(
+        "f",
+        repeated(
+            count, i -> "reg u64 v# = x;\nv# <<r= 7;\nx += v#;\n".replace("#", String.valueOf(i))));
   }
 
   private static String function(String name, String body) {

@@ -26,10 +26,14 @@ final class AliasingProgram {
   private final List<String> slicesTaken = new ArrayList<>();
   private final String callees;
 
+  /** Half of the programs only move windows over one array, at starts known at run time. */
+  private final boolean windowsOnly;
+
   AliasingProgram(Script script) {
     this.script = script;
     this.dice = script.dice();
     this.callees = script.name() + "_";
+    this.windowsOnly = dice.toss();
   }
 
   /** Gives up after some rounds, and then leaves a program that is still refused. */
@@ -64,7 +68,9 @@ final class AliasingProgram {
   }
 
   void write() {
-    writeCallees();
+    if (!windowsOnly) {
+      writeCallees();
+    }
     script.line(
         "export fn %s(reg ptr u8[8] cells, reg u64 x y z) -> reg ptr u8[8], reg u64 {",
         script.name());
@@ -72,7 +78,11 @@ final class AliasingProgram {
     script.line("stack u64 saved = i;");
     script.line("reg u8[2] pair; pair[0] = x; pair[1] = y;");
     declareArrays();
-    block(0, dice.between(5, 16));
+    if (windowsOnly) {
+      loop(0);
+    } else {
+      block(0, dice.between(5, 16));
+    }
     arrays.forEach(this::readAll);
     script.line("hash *= 3; hash += (64u)pair[0]; hash *= 3; hash += (64u)pair[1];");
     script.line("return cells, hash;");
@@ -134,18 +144,52 @@ final class AliasingProgram {
 
   private void block(int depth, int length) {
     for (int done = 0; done < length; done++) {
-      switch (dice.below(depth < 2 ? 20 : 17)) {
-        case 0, 1, 2 -> script.line("%s %s %s;", cell(), dice.oneOf("=", "=", "+="), dice.bits(8));
-        case 3, 4, 5 -> script.line("hash *= 3; hash += (64u)%s;", cell());
-        case 6, 7, 8 -> assign();
-        case 9, 10 -> lend(depth);
-        case 11 -> copyOrSwap();
-        case 12, 13 -> call();
-        case 14, 15 -> changeIndex();
-        case 16 -> fill(dice.among(arrays));
-        case 17 -> branch(depth);
-        default -> loop(depth);
+      if (windowsOnly) {
+        window(depth);
+      } else {
+        anything(depth);
       }
+    }
+  }
+
+  private void window(int depth) {
+    Local array = arrays.get(0);
+    String slice =
+        "%s[%s:2]".formatted(array, dice.oneOf("i", "i", "i + 2", "i + 2", "i + 4", "j", "3"));
+    String pointer = script.fresh("w");
+    int choice = dice.below(depth < 3 ? 12 : 7);
+    if (choice < 3) {
+      changeIndex();
+    } else if (choice < 10) {
+      script.line("reg ptr u8[2] %s = %s;", pointer, slice);
+      if (choice < 5) {
+        readAll(Local.of(pointer, new Type.Array(Type.Word.U8, 2), Storage.REG_PTR));
+      } else {
+        script.line("%s[:u16 0] = hash + 1;", pointer);
+      }
+      if (choice >= 7) {
+        block(depth + 1, dice.between(1, 2));
+        script.line("%s = %s;", slice, pointer);
+      }
+    } else if (choice == 10) {
+      branch(depth);
+    } else {
+      loop(depth);
+    }
+  }
+
+  private void anything(int depth) {
+    switch (dice.below(depth < 2 ? 20 : 17)) {
+      case 0, 1, 2 -> script.line("%s %s %s;", cell(), dice.oneOf("=", "=", "+="), dice.bits(8));
+      case 3, 4, 5 -> script.line("hash *= 3; hash += (64u)%s;", cell());
+      case 6, 7, 8 -> assign();
+      case 9, 10 -> lend(depth);
+      case 11 -> copyOrSwap();
+      case 12, 13 -> call();
+      case 14, 15 -> changeIndex();
+      case 16 -> fill(dice.among(arrays));
+      case 17 -> branch(depth);
+      default -> loop(depth);
     }
   }
 

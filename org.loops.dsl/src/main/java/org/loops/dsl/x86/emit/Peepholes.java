@@ -27,16 +27,22 @@ import org.loops.dsl.x86.isa.Register;
 public final class Peepholes {
   private static final Set<Flag> OF_RESULT = EnumSet.of(Flag.SF, Flag.ZF, Flag.PF);
   private static final Set<String> LOGIC = Set.of("AND", "OR", "XOR");
-  private static final Set<String> ARITHMETIC = Set.of("ADD", "SUB", "ADC", "SBB", "INC", "DEC", "NEG");
+  private static final Set<String> ARITHMETIC =
+      Set.of("ADD", "SUB", "ADC", "SBB", "INC", "DEC", "NEG");
 
   private Peepholes() {}
 
   public static MachineProgram run(MachineProgram program) {
-    Set<String> passingFlags = program.functions().stream().filter(MachineFunction::passesFlags).map(MachineFunction::name).collect(Collectors.toSet());
+    Set<String> passingFlags =
+        program.functions().stream()
+            .filter(MachineFunction::passesFlags)
+            .map(MachineFunction::name)
+            .collect(Collectors.toSet());
     List<MachineFunction> functions = new ArrayList<>();
     for (MachineFunction function : program.functions()) {
       FlagLiveness flags = new FlagLiveness(function, passingFlags);
-      functions.add(function.withBlocks(function.blocks().stream().map(block -> run(block, flags)).toList()));
+      functions.add(
+          function.withBlocks(function.blocks().stream().map(block -> run(block, flags)).toList()));
     }
     return program.withFunctions(functions);
   }
@@ -61,7 +67,9 @@ public final class Peepholes {
     return block.with(List.copyOf(out), block.ending());
   }
 
-  /** Drops {@code mov eax, eax} where the last write of the register has cleared its top already. */
+  /**
+   * Drops {@code mov eax, eax} where the last write of the register has cleared its top already.
+   */
   private static List<MachineInstruction> withoutNeedlessExtensions(List<MachineInstruction> code) {
     List<MachineInstruction> out = new ArrayList<>(code.size());
     Set<Register> extended = EnumSet.noneOf(Register.class);
@@ -77,7 +85,8 @@ public final class Peepholes {
         for (int index = 0; index < instruction.outputs().size(); index++) {
           if (instruction.outputs().get(index) instanceof Operand.Physical physical) {
             extended.remove(physical.register());
-            if (known.row().outputs().get(index).bits() == 32 && known.row().is(Instruction.Trait.CLEARS_UPPER_BITS)) {
+            if (known.row().outputs().get(index).bits() == 32
+                && known.row().is(Instruction.Trait.CLEARS_UPPER_BITS)) {
               extended.add(physical.register());
             }
           }
@@ -95,12 +104,20 @@ public final class Peepholes {
     Rewrite rewrite = new Rewrite(instruction, known.row().inputs().get(0).bits());
     Operand first = instruction.inputs().get(0);
     Operand last = instruction.inputs().get(instruction.inputs().size() - 1);
-    boolean toRegister = !instruction.outputs().isEmpty() && rewrite.result() instanceof Operand.Physical;
+    boolean toRegister =
+        !instruction.outputs().isEmpty() && rewrite.result() instanceof Operand.Physical;
     return switch (known.row().family()) {
-      case "CMP" -> first instanceof Operand.Physical && isConstant(last, 0) ? rewrite.testOf(first) : instruction;
-      case "MOV" -> toRegister && isConstant(first, 0) && live.isEmpty() ? rewrite.zero() : instruction;
+      case "CMP" ->
+          first instanceof Operand.Physical && isConstant(last, 0)
+              ? rewrite.testOf(first)
+              : instruction;
+      case "MOV" ->
+          toRegister && isConstant(first, 0) && live.isEmpty() ? rewrite.zero() : instruction;
       case "LEA" -> rewrite.sum((Operand.Memory) first, live).orElse(instruction);
-      case "IMULri" -> first.equals(rewrite.result()) && live.isEmpty() ? rewrite.product(((Operand.Immediate) last).value()).orElse(instruction) : instruction;
+      case "IMULri" ->
+          first.equals(rewrite.result()) && live.isEmpty()
+              ? rewrite.product(((Operand.Immediate) last).value()).orElse(instruction)
+              : instruction;
       default -> instruction;
     };
   }
@@ -116,7 +133,8 @@ public final class Peepholes {
   }
 
   /** Whether the instruction that makes a value leaves the live flags as a test of it would. */
-  private static boolean givesFlagsOf(MachineInstruction test, MachineInstruction maker, Set<Flag> live) {
+  private static boolean givesFlagsOf(
+      MachineInstruction test, MachineInstruction maker, Set<Flag> live) {
     if (!(maker.opcode() instanceof Opcode.Native known)) {
       return false;
     }
@@ -124,7 +142,8 @@ public final class Peepholes {
     int last = maker.outputs().size() - 1;
     return (LOGIC.contains(family) || (ARITHMETIC.contains(family) && OF_RESULT.containsAll(live)))
         && maker.outputs().get(last).equals(test.inputs().get(0))
-        && known.row().outputs().get(last).bits() == ((Opcode.Native) test.opcode()).row().inputs().get(0).bits();
+        && known.row().outputs().get(last).bits()
+            == ((Opcode.Native) test.opcode()).row().inputs().get(0).bits();
   }
 
   /** Other ways to write one instruction. */
@@ -134,7 +153,11 @@ public final class Peepholes {
     }
 
     MachineInstruction testOf(Operand register) {
-      return MachineInstruction.of(InstructionSet.get("TEST_" + bits), List.of(), List.of(register, register), original.site());
+      return MachineInstruction.of(
+          InstructionSet.get("TEST_" + bits),
+          List.of(),
+          List.of(register, register),
+          original.site());
     }
 
     MachineInstruction zero() {
@@ -145,7 +168,9 @@ public final class Peepholes {
       Optional<Operand> own = Optional.of(result());
       int step = address.displacement();
       if (address.index().isEmpty() && address.base().isPresent() && step == 0 && bits == 64) {
-        return Optional.of(MachineInstruction.copy(result(), address.base().get(), bits, Opcode.Reason.WRITTEN, original.site()));
+        return Optional.of(
+            MachineInstruction.copy(
+                result(), address.base().get(), bits, Opcode.Reason.WRITTEN, original.site()));
       }
       if (address.index().isEmpty() && address.base().equals(own)) {
         if (Math.abs(step) == 1 && Set.of(Flag.CF).containsAll(live)) {
@@ -153,7 +178,10 @@ public final class Peepholes {
         }
         // One byte holds -128, but not 128.
         boolean subtract = step == 128 || (step < 0 && step != -128 && step != Integer.MIN_VALUE);
-        return live.isEmpty() ? Optional.of(inPlace(subtract ? "SUB" : "ADD", new Operand.Immediate(subtract ? -step : step))) : Optional.empty();
+        return live.isEmpty()
+            ? Optional.of(
+                inPlace(subtract ? "SUB" : "ADD", new Operand.Immediate(subtract ? -step : step)))
+            : Optional.empty();
       }
       if (!live.isEmpty() || step != 0 || address.index().isEmpty()) {
         return Optional.empty();
@@ -161,8 +189,13 @@ public final class Peepholes {
       if (address.base().isEmpty()) {
         return address.index().equals(own) ? product(address.scale()) : Optional.empty();
       }
-      Optional<Operand> other = address.base().equals(own) ? address.index() : address.index().equals(own) ? address.base() : Optional.empty();
-      return other.filter(register -> address.scale() == 1).map(register -> inPlace("ADD", register));
+      Optional<Operand> other =
+          address.base().equals(own)
+              ? address.index()
+              : address.index().equals(own) ? address.base() : Optional.empty();
+      return other
+          .filter(register -> address.scale() == 1)
+          .map(register -> inPlace("ADD", register));
     }
 
     Optional<MachineInstruction> product(long factor) {
@@ -173,7 +206,8 @@ public final class Peepholes {
 
     private MachineInstruction inPlace(String family, Operand... others) {
       List<Operand> inputs = Stream.concat(Stream.of(result()), Stream.of(others)).toList();
-      return MachineInstruction.of(InstructionSet.get(family + "_" + bits), List.of(result()), inputs, original.site());
+      return MachineInstruction.of(
+          InstructionSet.get(family + "_" + bits), List.of(result()), inputs, original.site());
     }
   }
 }

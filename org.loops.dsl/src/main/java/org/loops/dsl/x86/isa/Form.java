@@ -35,7 +35,9 @@ public record Form(List<Set<Kind>> operands) {
     }
 
     public boolean isRegisterOf(Bank bank) {
-      return this == of(bank) || (this == CL && bank == Bank.GENERAL) || (this == XMM0 && bank == Bank.VECTOR);
+      return this == of(bank)
+          || (this == CL && bank == Bank.GENERAL)
+          || (this == XMM0 && bank == Bank.VECTOR);
     }
 
     /** Whether this kind can encode a constant, given as the bits of a port of that width. */

@@ -52,7 +52,8 @@ public record Instruction(
   public int inputTiedTo(int output) {
     if (outputs.get(output) instanceof Port.Explicit result) {
       for (int index = 0; index < inputs.size(); index++) {
-        if (inputs.get(index) instanceof Port.Explicit port && port.position() == result.position()) {
+        if (inputs.get(index) instanceof Port.Explicit port
+            && port.position() == result.position()) {
           return index;
         }
       }
@@ -74,7 +75,9 @@ public record Instruction(
 
   /** The usual kind of register at a word port. */
   public Bank bankOf(Port port) {
-    boolean mmx = port instanceof Port.Explicit explicit && forms.get(0).operands().get(explicit.position()).contains(Form.Kind.MMX);
+    boolean mmx =
+        port instanceof Port.Explicit explicit
+            && forms.get(0).operands().get(explicit.position()).contains(Form.Kind.MMX);
     return mmx ? Bank.MMX : port.bits() > 64 ? Bank.VECTOR : Bank.GENERAL;
   }
 

@@ -26,7 +26,9 @@ final class Addresses {
   private final Words words;
   private final Data data;
 
-  /** So that {@code a[i] += x} computes its address once, and sees that both sides are one place. */
+  /**
+   * So that {@code a[i] += x} computes its address once, and sees that both sides are one place.
+   */
   private final Map<Expr, Operand.Memory> computed = new HashMap<>();
 
   Addresses(Builder code, Words words, Data data) {
@@ -42,7 +44,9 @@ final class Addresses {
   }
 
   Operand.Memory of(Variable variable, int offset) {
-    return variable.storage() == Storage.GLOBAL ? data.at(variable, offset) : Operand.Memory.inFrame(code.frame().offsets().get(variable) + offset);
+    return variable.storage() == Storage.GLOBAL
+        ? data.at(variable, offset)
+        : Operand.Memory.inFrame(code.frame().offsets().get(variable) + offset);
   }
 
   Operand.Memory of(Expr address, int bits) {
@@ -99,20 +103,34 @@ final class Addresses {
     if (terms.size() == 2) {
       Term base = first.factor() == 1 ? first : terms.get(1);
       Term index = first.factor() == 1 ? terms.get(1) : first;
-      boolean fits = base.factor() == 1 && isScale(index.factor()) && !index.register().equals(STACK_POINTER);
-      return fits ? Optional.of(mode(Optional.of(base.register()), index, displacement)) : Optional.empty();
+      boolean fits =
+          base.factor() == 1 && isScale(index.factor()) && !index.register().equals(STACK_POINTER);
+      return fits
+          ? Optional.of(mode(Optional.of(base.register()), index, displacement))
+          : Optional.empty();
     }
     if (first.factor() == 1) {
       return Optional.of(Operand.Memory.at(first.register(), (int) displacement));
     }
     if (isScale(first.factor() - 1)) {
-      return Optional.of(mode(Optional.of(first.register()), new Term(first.register(), first.factor() - 1), displacement));
+      return Optional.of(
+          mode(
+              Optional.of(first.register()),
+              new Term(first.register(), first.factor() - 1),
+              displacement));
     }
-    return isScale(first.factor()) ? Optional.of(mode(Optional.empty(), first, displacement)) : Optional.empty();
+    return isScale(first.factor())
+        ? Optional.of(mode(Optional.empty(), first, displacement))
+        : Optional.empty();
   }
 
   private static Operand.Memory mode(Optional<Operand> base, Term index, long displacement) {
-    return new Operand.Memory(base, Optional.of(index.register()), (int) index.factor(), (int) displacement, Optional.empty());
+    return new Operand.Memory(
+        base,
+        Optional.of(index.register()),
+        (int) index.factor(),
+        (int) displacement,
+        Optional.empty());
   }
 
   private static boolean isScale(long factor) {

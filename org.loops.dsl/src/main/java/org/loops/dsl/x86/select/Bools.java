@@ -19,7 +19,9 @@ final class Bools {
   /** A bool has its verdict from {@code origin}, until something takes it away. */
   private record Entry(Verdict verdict, Span origin, Optional<Diagnostic.Label> loss) {
     Entry lost(Span where, String how) {
-      return loss.isPresent() ? this : new Entry(verdict, origin, Optional.of(new Diagnostic.Label(where, how)));
+      return loss.isPresent()
+          ? this
+          : new Entry(verdict, origin, Optional.of(new Diagnostic.Label(where, how)));
     }
   }
 
@@ -53,7 +55,8 @@ final class Bools {
     if (!flags.isEmpty()) {
       entries.replaceAll(
           (variable, entry) ->
-              entry.verdict() instanceof Verdict.Tested tested && !Collections.disjoint(tested.condition().flagsRead(), flags)
+              entry.verdict() instanceof Verdict.Tested tested
+                      && !Collections.disjoint(tested.condition().flagsRead(), flags)
                   ? entry.lost(site.span(), "this overwrites the flags")
                   : entry);
     }
@@ -66,7 +69,10 @@ final class Bools {
       throw new Refusal(site.diagnostic(Code.FLAG_UNSET, use.span(), message));
     }
     if (entry.loss().isPresent()) {
-      throw refusal(use.variable(), entry, site.diagnostic(Code.FLAG_OVERWRITTEN, use.span(), lostMessage(use.variable())));
+      throw refusal(
+          use.variable(),
+          entry,
+          site.diagnostic(Code.FLAG_OVERWRITTEN, use.span(), lostMessage(use.variable())));
     }
     return entry.verdict();
   }
@@ -80,7 +86,9 @@ final class Bools {
           if (theirs.loss().isPresent()) {
             return theirs;
           }
-          return mine.verdict().equals(theirs.verdict()) ? mine : mine.lost(theirs.origin(), "another path leaves it in other flags");
+          return mine.verdict().equals(theirs.verdict())
+              ? mine
+              : mine.lost(theirs.origin(), "another path leaves it in other flags");
         });
   }
 
@@ -91,7 +99,11 @@ final class Bools {
     both.entries.forEach(
         (variable, entry) -> {
           if (entry.loss().isPresent() && entries.get(variable).loss().isEmpty()) {
-            throw refusal(variable, entry, loop.diagnostic(Code.FLAG_OVERWRITTEN, lostMessage(variable) + ", in the next iteration"));
+            throw refusal(
+                variable,
+                entry,
+                loop.diagnostic(
+                    Code.FLAG_OVERWRITTEN, lostMessage(variable) + ", in the next iteration"));
           }
         });
   }

@@ -44,12 +44,14 @@ final class Calls {
     List<Operand> parameters = new ArrayList<>();
     for (Variable parameter : function.parameters()) {
       if (parameter.type() instanceof Type.Bool) {
-        code.bools().set(parameter.at(parameter.declaration()), new Verdict.Tested(conditions.next()));
+        code.bools()
+            .set(parameter.at(parameter.declaration()), new Verdict.Tested(conditions.next()));
       } else {
         parameters.add(code.value(parameter));
       }
     }
-    if (function.isExported() && code.options().convention().arguments(banks(parameters)).isEmpty()) {
+    if (function.isExported()
+        && code.options().convention().arguments(banks(parameters)).isEmpty()) {
       throw tooMany(function, "arguments");
     }
     code.emit(new Opcode.Enter(), parameters, List.of());
@@ -74,7 +76,7 @@ final class Calls {
   }
 
   /** Stands in for the verdicts of a callee that has an error. */
- private static List<Verdict> anyVerdicts(Function function) {
+  private static List<Verdict> anyVerdicts(Function function) {
     return Collections.nCopies(function.results().size(), new Verdict.Known(false));
   }
 
@@ -88,9 +90,12 @@ final class Calls {
   }
 
   private Refusal tooMany(Function function, String what) {
-    String message = "the %s of `%s` do not all fit the registers that the calling convention has for them";
+    String message =
+        "the %s of `%s` do not all fit the registers that the calling convention has for them";
     return new Refusal(
-        code.site().diagnostic(Code.BAD_SIGNATURE, message.formatted(what, function.name())).cure("pass some of them in memory, behind a pointer"));
+        code.site()
+            .diagnostic(Code.BAD_SIGNATURE, message.formatted(what, function.name()))
+            .cure("pass some of them in memory, behind a pointer"));
   }
 
   void call(Statement.Call call, List<Variable> dying) {
@@ -100,7 +105,11 @@ final class Calls {
     for (int index = 0; index < call.inputs().size(); index++) {
       Variable parameter = function.parameters().get(index);
       if (parameter.type() instanceof Type.Word word) {
-        arguments.add(inBank(call.inputs().get(index), parameter.isMmx() ? Bank.MMX : Builder.bankFor(word.bits()), word.bits()));
+        arguments.add(
+            inBank(
+                call.inputs().get(index),
+                parameter.isMmx() ? Bank.MMX : Builder.bankFor(word.bits()),
+                word.bits()));
       } else {
         bools.add(call.inputs().get(index));
       }
@@ -112,7 +121,8 @@ final class Calls {
       convert(given, callee.get().parameters(), call);
     }
     dying.forEach(code.bools()::forget);
-    boolean returnsBool = call.targets().stream().anyMatch(target -> target.type() instanceof Type.Bool);
+    boolean returnsBool =
+        call.targets().stream().anyMatch(target -> target.type() instanceof Type.Bool);
     if (!bools.isEmpty() || returnsBool || !code.bools().isEmpty()) {
       selection.keepFlagsThrough(call.callee());
     }
@@ -121,12 +131,14 @@ final class Calls {
     for (int index = 0; index < call.targets().size(); index++) {
       Function.Result result = function.results().get(index);
       if (result.type() instanceof Type.Word word) {
-        outputs.add(results.register(call.targets().get(index), bankOf(result, function), word.bits()));
+        outputs.add(
+            results.register(call.targets().get(index), bankOf(result, function), word.bits()));
       }
     }
     code.emit(new Opcode.Call(call.callee()), outputs, arguments);
     code.overwrite(callee.map(Selection.Selected::flagsWritten).orElse(Set.of()));
-    Iterator<Verdict> verdicts = callee.map(Selection.Selected::results).orElse(anyVerdicts(function)).iterator();
+    Iterator<Verdict> verdicts =
+        callee.map(Selection.Selected::results).orElse(anyVerdicts(function)).iterator();
     for (Place target : call.targets()) {
       if (target.type() instanceof Type.Bool) {
         code.bools().set(target, verdicts.next());
@@ -143,7 +155,9 @@ final class Calls {
     List<Condition> given = new ArrayList<>();
     for (Expr bool : bools) {
       if (!(conditions.withoutCode(bool).orElse(null) instanceof Verdict.Tested tested)) {
-        throw code.refusal(Code.FLAG_OVERWRITTEN, "several bools can be passed only if all are in the flags already");
+        throw code.refusal(
+            Code.FLAG_OVERWRITTEN,
+            "several bools can be passed only if all are in the flags already");
       }
       given.add(tested.condition());
     }
@@ -152,13 +166,17 @@ final class Calls {
 
   private void convert(List<Condition> given, List<Condition> wanted, Statement.Call call) {
     if (given.size() > 1) {
-      throw code.refusal(Code.FLAG_OVERWRITTEN, "another call of `%s` passes these bools in other flags".formatted(call.callee()));
+      throw code.refusal(
+          Code.FLAG_OVERWRITTEN,
+          "another call of `%s` passes these bools in other flags".formatted(call.callee()));
     }
     words.conditions().force(new Verdict.Tested(given.get(0)), wanted.get(0));
   }
 
   private Value inBank(Expr argument, Bank bank, int bits) {
-    if (argument instanceof Place.Var whole && whole.variable().storage() == Storage.REG && code.value(whole.variable()).bank() == bank) {
+    if (argument instanceof Place.Var whole
+        && whole.variable().storage() == Storage.REG
+        && code.value(whole.variable()).bank() == bank) {
       return code.value(whole.variable());
     }
     Value register = code.temporary(bank, bits);

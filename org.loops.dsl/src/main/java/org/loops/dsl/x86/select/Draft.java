@@ -57,6 +57,10 @@ final class Draft {
     for (int index = 0; index < layout.size(); index++) {
       layout.get(index).number = index;
     }
-    return layout.stream().map(draft -> new Block(draft.instructions, draft.ending.get(), draft.loopDepth, draft.aligned)).toList();
+    return layout.stream()
+        .map(
+            draft ->
+                new Block(draft.instructions, draft.ending.get(), draft.loopDepth, draft.aligned))
+        .toList();
   }
 }

@@ -16,19 +16,33 @@ import org.loops.dsl.x86.isa.Port;
 final class FormErrors {
   private FormErrors() {}
 
-  static Diagnostic explain(Instruction row, List<Operand> outputs, List<Operand> inputs, Site site) {
-    String given = signature(outputs.stream().map(FormErrors::describe), inputs.stream().map(FormErrors::describe));
-    Diagnostic diagnostic = site.diagnostic(Code.NO_SUCH_FORM, "`#%s` has no form `%s`".formatted(row, given));
+  static Diagnostic explain(
+      Instruction row, List<Operand> outputs, List<Operand> inputs, Site site) {
+    String given =
+        signature(
+            outputs.stream().map(FormErrors::describe), inputs.stream().map(FormErrors::describe));
+    Diagnostic diagnostic =
+        site.diagnostic(Code.NO_SUCH_FORM, "`#%s` has no form `%s`".formatted(row, given));
     for (Form form : row.forms()) {
-      diagnostic = diagnostic.cure("it has `%s`".formatted(signature(describe(row.outputs(), form), describe(row.inputs(), form))));
+      diagnostic =
+          diagnostic.cure(
+              "it has `%s`"
+                  .formatted(
+                      signature(describe(row.outputs(), form), describe(row.inputs(), form))));
     }
-    boolean updatesMemory = outputs.stream().anyMatch(output -> output instanceof Operand.Memory) && row.outputs().stream().anyMatch(row.inputs()::contains);
-    return updatesMemory ? diagnostic.cure("a result in memory must be the very operand that the instruction updates") : diagnostic;
+    boolean updatesMemory =
+        outputs.stream().anyMatch(output -> output instanceof Operand.Memory)
+            && row.outputs().stream().anyMatch(row.inputs()::contains);
+    return updatesMemory
+        ? diagnostic.cure(
+            "a result in memory must be the very operand that the instruction updates")
+        : diagnostic;
   }
 
   private static String signature(Stream<String> outputs, Stream<String> inputs) {
     String results = outputs.collect(Collectors.joining(", "));
-    return (results.isEmpty() ? "" : results + " = ") + inputs.collect(Collectors.joining(", ", "(", ")"));
+    return (results.isEmpty() ? "" : results + " = ")
+        + inputs.collect(Collectors.joining(", ", "(", ")"));
   }
 
   private static Stream<String> describe(List<Port> ports, Form form) {
@@ -37,8 +51,13 @@ final class FormErrors {
         .map(
             port ->
                 port instanceof Port.Explicit explicit
-                    ? form.operands().get(explicit.position()).stream().map(FormErrors::describe).distinct().collect(Collectors.joining("|"))
-                    : port instanceof Port.Fixed ? "register" : port.isBool() ? "condition" : "address");
+                    ? form.operands().get(explicit.position()).stream()
+                        .map(FormErrors::describe)
+                        .distinct()
+                        .collect(Collectors.joining("|"))
+                    : port instanceof Port.Fixed
+                        ? "register"
+                        : port.isBool() ? "condition" : "address");
   }
 
   private static String describe(Operand operand) {

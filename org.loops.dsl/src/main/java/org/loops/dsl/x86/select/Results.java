@@ -8,7 +8,9 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.x86.isa.Bank;
 
-/** The results of one instruction that can only give them in registers, on their way to any place. */
+/**
+ * The results of one instruction that can only give them in registers, on their way to any place.
+ */
 final class Results {
   private record Pending(Place target, Value register) {}
 
@@ -21,19 +23,25 @@ final class Results {
     this.words = words;
   }
 
-  /** Once one target has to wait, so do the later ones: its address may depend on their old values. */
+  /**
+   * Once one target has to wait, so do the later ones: its address may depend on their old values.
+   */
   Value register(Place target, Bank bank, int bits) {
     if (target instanceof Place.Discard) {
       return code.temporary(bank, bits);
     }
-    boolean inRegister = target instanceof Place.Var whole && whole.variable().storage() == Storage.REG;
+    boolean inRegister =
+        target instanceof Place.Var whole && whole.variable().storage() == Storage.REG;
     if (inRegister && pending.isEmpty()) {
       Value value = code.value(((Place.Var) target).variable());
       if (value.bank() == bank) {
         return value;
       }
     }
-    Value register = inRegister || bank == Bank.MMX ? code.temporary(bank, bits) : code.scratch(bits, "for a result on its way to memory");
+    Value register =
+        inRegister || bank == Bank.MMX
+            ? code.temporary(bank, bits)
+            : code.scratch(bits, "for a result on its way to memory");
     pending.add(new Pending(target, register));
     return register;
   }
@@ -45,7 +53,13 @@ final class Results {
   void store() {
     for (Pending each : pending) {
       words.forgetAddresses();
-      words.moves().move(words.place(each.target()), each.register(), Words.bits(each.target()), Opcode.Reason.RENAMING);
+      words
+          .moves()
+          .move(
+              words.place(each.target()),
+              each.register(),
+              Words.bits(each.target()),
+              Opcode.Reason.RENAMING);
     }
   }
 }

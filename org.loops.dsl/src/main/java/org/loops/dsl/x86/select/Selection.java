@@ -30,7 +30,11 @@ public final class Selection {
   public record Options(boolean optimise, boolean strict, CallingConvention convention) {}
 
   /** A selected function, with what its callers must know about the flags. */
-  record Selected(MachineFunction code, List<Condition> parameters, List<Verdict> results, Set<Flag> flagsWritten) {}
+  record Selected(
+      MachineFunction code,
+      List<Condition> parameters,
+      List<Verdict> results,
+      Set<Flag> flagsWritten) {}
 
   private final LaidOutProgram program;
   private final Map<String, Function> functions;
@@ -50,14 +54,23 @@ public final class Selection {
 
   public static MachineProgram select(LaidOutProgram program, Options options, Reporter reporter) {
     Selection selection = new Selection(program, options, reporter);
-    program.program().functions().stream().filter(Function::isExported).forEach(each -> selection.select(each.name(), List.of()));
+    program.program().functions().stream()
+        .filter(Function::isExported)
+        .forEach(each -> selection.select(each.name(), List.of()));
     List<MachineFunction> done = new ArrayList<>();
     for (Function function : program.program().functions()) {
       selection
           .selected
           .getOrDefault(function.name(), Optional.empty())
           .map(Selected::code)
-          .ifPresent(code -> done.add(new MachineFunction(function, code.blocks(), code.frame(), selection.passingFlags.contains(function.name()))));
+          .ifPresent(
+              code ->
+                  done.add(
+                      new MachineFunction(
+                          function,
+                          code.blocks(),
+                          code.frame(),
+                          selection.passingFlags.contains(function.name()))));
     }
     return new MachineProgram(done, selection.data.all());
   }
@@ -67,7 +80,9 @@ public final class Selection {
     if (!selected.containsKey(name)) {
       Builder code = new Builder(program.frames().get(name), options, reporter);
       Statements statements = new Statements(functions.get(name), code, data, this, reporter);
-      selected.put(name, reporter.attempt(() -> statements.select(boolParameters)).flatMap(result -> result));
+      selected.put(
+          name,
+          reporter.attempt(() -> statements.select(boolParameters)).flatMap(result -> result));
     }
     return selected.get(name);
   }

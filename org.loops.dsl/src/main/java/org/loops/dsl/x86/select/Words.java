@@ -84,7 +84,9 @@ final class Words {
       return addresses.of(memory.address(), 64);
     }
     if (place instanceof Place.Var whole) {
-      return whole.variable().storage() == Storage.REG ? code.value(whole.variable()) : addresses.of(whole.variable(), 0);
+      return whole.variable().storage() == Storage.REG
+          ? code.value(whole.variable())
+          : addresses.of(whole.variable(), 0);
     }
     return code.temporary(bits(place));
   }
