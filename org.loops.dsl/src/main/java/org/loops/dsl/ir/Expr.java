@@ -137,6 +137,12 @@ public sealed interface Expr
       return new Binary(op, newLeft, newRight, operandType, signed, lanes);
     }
 
+    /** The same comparison, with its sides exchanged. */
+    public Binary mirrored() {
+      return new Binary(
+          op.mirrored(), /* left= */ right, /* right= */ left, operandType, signed, lanes);
+    }
+
     @Override
     public void forEachVariable(Consumer<Variable> action) {
       left.forEachVariable(action);

@@ -53,14 +53,7 @@ final class Splitting {
       return condition;
     }
     if (isStatic(node.left())) {
-      return condition(
-          new Expr.Binary(
-              node.op().mirrored(),
-              node.right(),
-              node.left(),
-              node.operandType(),
-              node.signed(),
-              1));
+      return condition(node.mirrored());
     }
     Expr right = operand(node.right());
     boolean rightInMemory = !isRegister(right) && !isStatic(right);

@@ -50,8 +50,8 @@ final class CrowdedProgram {
     boolean readsMore = dice.toss();
     List<String> parameters = Stream.generate(() -> script.fresh("p")).limit(words).toList();
     // The caller's value may be wider than the parameter, and must survive whole.
-    String more =
-        ", reg u%d more".formatted(vectors ? dice.oneOf(128, 256) : dice.oneOf(8, 32, 64));
+    int bits = vectors ? dice.oneOf(128, 256) : dice.oneOf(8, 32, 64);
+    String more = ", reg u%d more".formatted(bits);
     script.line(
         "fn %s(%s %s%s) -> %s {",
         name,

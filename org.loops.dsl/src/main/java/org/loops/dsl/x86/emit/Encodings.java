@@ -46,7 +46,8 @@ final class Encodings {
     if (memory.scale() == 1
         && memory.displacement() == 0
         && needsDisplacement(memory.base().get())) {
-      return new Operand.Memory(memory.index(), memory.base(), 1, 0, memory.symbol());
+      return new Operand.Memory(
+          /* base= */ memory.index(), /* index= */ memory.base(), 1, 0, memory.symbol());
     }
     return memory;
   }
