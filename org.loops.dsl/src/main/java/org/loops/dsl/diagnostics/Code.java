@@ -71,7 +71,8 @@ public enum Code {
   UNINITIALISED("W0104"),
   AT_LEAST_ZERO("W0105"),
   CONSTANT_TRUNCATED("W0106"),
-  RESULT_DROPPED("W0107");
+  RESULT_DROPPED("W0107"),
+  MAYBE_MISALIGNED("W0108");
 
   private final String id;
 

@@ -176,7 +176,7 @@ final class CountedLoops {
     Expr stride = Values.as(plain, step);
     Place.Var wrapped = out.register("wrapped", Type.BOOL);
     Expr immediate =
-        type.bits() < Long.SIZE
+        type.bits() < Long.SIZE || (out.isForJasmin() && !out.mayBeWide(stride))
             ? new Expr.Truth(true)
             : apply(BinaryOp.LESS_OR_EQUAL, step, Expr.integer(Integer.MAX_VALUE));
     out.choose(
@@ -218,7 +218,6 @@ final class CountedLoops {
   }
 
   private void unrolled(Output out) {
-
     Expr start =
         LoopParts.fixed(
             "start", LoopParts.unrolledEnd("start", loop.start(), counter, out), counter, out);

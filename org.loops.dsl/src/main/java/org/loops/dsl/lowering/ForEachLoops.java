@@ -61,7 +61,6 @@ final class ForEachLoops {
   }
 
   private void lower(Output out) {
-
     if (loop.domain() instanceof Domain.Range range) {
       if (loop.isUnrolled()) {
         unrolledRange(range, out);

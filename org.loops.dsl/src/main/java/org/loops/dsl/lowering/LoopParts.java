@@ -67,7 +67,7 @@ final class LoopParts {
   static Expr comparable(Expr bound, Place.Var counter, Output out) {
     boolean direct =
         Values.isRegister(bound)
-            || (Values.isStatic(bound) && !Values.isWideConstant(bound))
+            || (Values.isStatic(bound) && !out.mayBeWide(bound))
             || (Values.isRegister(counter) && isMemoryOperand(bound));
     return direct ? bound : out.hold(counter.variable().name() + "_end", bound);
   }

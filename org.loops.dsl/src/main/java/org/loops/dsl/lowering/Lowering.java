@@ -23,10 +23,12 @@ public final class Lowering implements Rewriter {
 
   private final Target target;
   private final Map<String, Function> functions;
+  private final Magnitudes magnitudes;
 
   private Lowering(Program program, Target target) {
     this.target = target;
     this.functions = program.functionsByName();
+    this.magnitudes = new Magnitudes(program);
   }
 
   public static Program lower(Program program, Target target) {
@@ -62,5 +64,9 @@ public final class Lowering implements Rewriter {
 
   Function function(String name) {
     return functions.get(name);
+  }
+
+  Magnitudes magnitudes() {
+    return magnitudes;
   }
 }

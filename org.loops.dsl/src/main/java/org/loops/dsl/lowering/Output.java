@@ -44,6 +44,11 @@ final class Output {
     return lowering.function(name);
   }
 
+  /** Whether a compile-time value must go through a register. Selection finds out for itself. */
+  boolean mayBeWide(Expr value) {
+    return isForJasmin() ? lowering.magnitudes().mayBeWide(value) : Values.isWideConstant(value);
+  }
+
   /** The extension's position, without its annotations. */
   Site site() {
     return site;
@@ -92,6 +97,7 @@ final class Output {
 
   /** Adds an assignment as it is. It must be one instruction, or none. */
   void set(Place target, Expr value) {
+    lowering.magnitudes().note(target, value);
     add(new Statement.Assign(target, value, site));
   }
 
@@ -144,6 +150,7 @@ final class Output {
 
   /** Jasmin's own {@code for}. */
   void unrolled(Place.Var counter, Expr start, Expr bound, boolean down, Consumer<Output> body) {
+    lowering.magnitudes().note(counter, start, bound);
     add(new Statement.For(counter, start, bound, down, block(body), principalSite()));
   }
 

@@ -35,12 +35,7 @@ final class Splitting {
       out.set(target, node.withOperands(target, besideMemory(node.right())));
     } else {
       boolean mmx = target instanceof Place.Named named && named.variable().isMmx();
-      // An `inline int` may turn out too wide to be stored directly.
-      boolean mayBeWide =
-          !(value instanceof Expr.Constant)
-              && value.type() instanceof Type.Word word
-              && word.bits() == Long.SIZE;
-      out.set(target, mmx || mayBeWide ? inRegister(value) : besideMemory(value));
+      out.set(target, mmx ? inRegister(value) : besideMemory(value));
     }
   }
 
@@ -135,7 +130,7 @@ final class Splitting {
 
   /** A register or an immediate. */
   private Expr besideMemory(Expr value) {
-    return isStatic(value) && !Values.isWideConstant(value) ? value : inRegister(value);
+    return isStatic(value) && !out.mayBeWide(value) ? value : inRegister(value);
   }
 
   private Expr inRegister(Expr value) {

@@ -79,7 +79,7 @@ record IntrinsicStatements(Scope scope) {
     Usable usable = dice().among(BY_VECTOR.get(dice().oneIn(3)));
     Instruction row = usable.row();
     List<Form.Kind> kinds = kinds(dice().among(row.forms()));
-    List<String> inputs = row.inputs().stream().map(port -> input(port, kinds)).toList();
+    List<String> inputs = row.inputs().stream().map(port -> input(row, port, kinds)).toList();
     List<String> targets = new ArrayList<>();
     Optional<Local> flag = Optional.empty();
     for (int at = 0; at < row.outputs().size(); at++) {
@@ -120,13 +120,14 @@ record IntrinsicStatements(Scope scope) {
         : Form.Kind.GENERAL;
   }
 
-  private String input(Port port, List<Form.Kind> kinds) {
+  private String input(Instruction row, Port port, List<Form.Kind> kinds) {
     Terms terms = scope.terms();
     if (port.isBool()) {
       return terms.condition(0);
     }
     return switch (kind(port, kinds)) {
-      case MEMORY -> inMemory(port.bits());
+      case MEMORY ->
+          row.is(Instruction.Trait.LEGACY_SSE) ? onStack(port.bits()) : inMemory(port.bits());
       case IMMEDIATE -> String.valueOf(dice().bits(Math.min(port.bits(), dice().oneOf(3, 8, 31))));
       case BYTE_IMMEDIATE -> String.valueOf(dice().bits(dice().oneOf(4, 8)));
       case WIDE_IMMEDIATE -> terms.literal(Long.SIZE);
@@ -148,6 +149,10 @@ record IntrinsicStatements(Scope scope) {
     if (scope.hasMemory() && dice().toss()) {
       return "[:u%d memory + %d]".formatted(bits, dice().below(Scope.MEMORY_BYTES - bits / 8));
     }
+    return onStack(bits);
+  }
+
+  private String onStack(int bits) {
     return scope
         .any(each -> each.is(bits) && each.writable() && each.storage() == Storage.STACK)
         .orElseGet(() -> scope.terms().introduce(scope.fresh(Type.Word.of(bits), Storage.STACK)))

@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 final class Shrinker {
   private static final Pattern OPERAND = Pattern.compile("(?<![\\w#])[a-z]\\w*");
 
+  private static final Pattern DECLARATION =
+      Pattern.compile("(?m)^ *reg u\\d+ (\\w+) = ([a-z]\\w*)[^;]*;\n");
+
   private final Jury jury;
   private Jury.Finding smallest;
 
@@ -27,6 +30,7 @@ final class Shrinker {
       before = shrinker.text();
       shrinker.dropLines();
       shrinker.simplifyExpressions();
+      shrinker.replaceVariables();
     } while (!shrinker.text().equals(before));
     return shrinker.smallest;
   }
@@ -82,6 +86,16 @@ final class Shrinker {
 
   private static int indentation(String line) {
     return (line.length() - line.stripLeading().length()) / 2;
+  }
+
+  /** Lets an earlier variable stand in for a later one, whose declaration can then go. */
+  private void replaceVariables() {
+    for (MatchResult declaration : DECLARATION.matcher(text()).results().toList()) {
+      String without = text().replace(declaration.group(), "");
+      if (!without.equals(text())) {
+        attempt(without.replaceAll("\\b" + declaration.group(1) + "\\b", declaration.group(2)));
+      }
+    }
   }
 
   /** Replaces each parenthesis by a constant, or by a name or a parenthesis in it. */

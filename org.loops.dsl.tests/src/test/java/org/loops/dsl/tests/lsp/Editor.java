@@ -113,14 +113,10 @@ final class Editor implements AutoCloseable {
   }
 
   /** Makes a change, and waits until every open file has all the diagnostics of its last text. */
-  void settle(Runnable change) {
-    int before = rounds();
+  synchronized void settle(Runnable change) {
+    int before = rounds;
     change.run();
     await(() -> rounds > before);
-  }
-
-  private synchronized int rounds() {
-    return rounds;
   }
 
   synchronized List<Diagnostic> diagnostics(Path file) {

@@ -21,33 +21,33 @@ final class CryptoRows {
               "AESENC",
               "is one round of AES encryption",
               BLOCK,
-              row -> sse(row, Feature.AES).means(Aes::encrypt)),
+              row -> sseBinary(row, Feature.AES).means(Aes::encrypt)),
           family(
               "AESENCLAST",
               "is the last round of AES encryption",
               BLOCK,
-              row -> sse(row, Feature.AES).means(Aes::encryptLast)),
+              row -> sseBinary(row, Feature.AES).means(Aes::encryptLast)),
           family(
               "AESDEC",
               "is one round of AES decryption",
               BLOCK,
-              row -> sse(row, Feature.AES).means(Aes::decrypt)),
+              row -> sseBinary(row, Feature.AES).means(Aes::decrypt)),
           family(
               "AESDECLAST",
               "is the last round of AES decryption",
               BLOCK,
-              row -> sse(row, Feature.AES).means(Aes::decryptLast)),
+              row -> sseBinary(row, Feature.AES).means(Aes::decryptLast)),
           family(
               "AESIMC",
               "turns an AES round key into one for decryption",
               BLOCK,
-              row -> row.needs(Feature.AES).in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
+              row -> sse(row, Feature.AES).in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
           family(
               "AESKEYGENASSIST",
               "substitutes and rotates words for the AES key schedule",
               BLOCK,
               row ->
-                  row.needs(Feature.AES)
+                  sse(row, Feature.AES)
                       .in(1)
                       .in(operand(2, 8))
                       .out(0)
@@ -88,7 +88,7 @@ final class CryptoRows {
               "multiplies, without carries, the 64-bit halves that bits 0 and 4 pick",
               BLOCK,
               row ->
-                  row.needs(Feature.PCLMULQDQ)
+                  sse(row, Feature.PCLMULQDQ)
                       .in(0, 1)
                       .in(operand(2, 8))
                       .out(0)
@@ -107,7 +107,7 @@ final class CryptoRows {
               "is two rounds of SHA-256",
               BLOCK,
               row ->
-                  row.needs(Feature.SHA_NI)
+                  sse(row, Feature.SHA_NI)
                       .in(0, 1, 2)
                       .out(0)
                       .form(V, V_M, kinds(Kind.XMM0))
@@ -116,17 +116,21 @@ final class CryptoRows {
               "SHA256MSG1",
               "begins the next four words of the SHA-256 schedule",
               BLOCK,
-              row -> sse(row, Feature.SHA_NI).means(Sha256::beginSchedule)),
+              row -> sseBinary(row, Feature.SHA_NI).means(Sha256::beginSchedule)),
           family(
               "SHA256MSG2",
               "finishes the next four words of the SHA-256 schedule",
               BLOCK,
-              row -> sse(row, Feature.SHA_NI).means(Sha256::finishSchedule)));
+              row -> sseBinary(row, Feature.SHA_NI).means(Sha256::finishSchedule)));
 
   private CryptoRows() {}
 
   private static Row sse(Row row, Feature feature) {
-    return row.needs(feature).in(0, 1).out(0).form(V, V_M);
+    return row.needs(feature).is(Instruction.Trait.LEGACY_SSE);
+  }
+
+  private static Row sseBinary(Row row, Feature feature) {
+    return sse(row, feature).in(0, 1).out(0).form(V, V_M);
   }
 
   private static Row vaes(Row row) {

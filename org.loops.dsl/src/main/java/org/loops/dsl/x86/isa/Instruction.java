@@ -34,6 +34,8 @@ public record Instruction(
     SIDE_EFFECT,
     /** Its memory operand must be written {@code #aligned}, as for VMOVDQA. */
     NEEDS_ALIGNED_ACCESS,
+    /** It has no VEX prefix, and so faults on a memory operand that is not aligned. */
+    LEGACY_SSE,
     /** It clears the rest of its result register, so a widening cast of the result is free. */
     CLEARS_UPPER_BITS,
     /** Its first two word inputs can be exchanged. */

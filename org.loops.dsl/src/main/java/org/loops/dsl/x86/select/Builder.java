@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Site;
@@ -144,6 +145,10 @@ final class Builder {
                 refusal(
                     Code.NO_SUCH_FORM,
                     "this would take `#%s`, which x86-64 does not have".formatted(name)));
+  }
+
+  void report(Diagnostic diagnostic) {
+    reporter.report(diagnostic);
   }
 
   Refusal refusal(Code code, String message) {

@@ -14,6 +14,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
@@ -34,7 +35,7 @@ final class Intrinsics {
 
   void select(Statement.Operation operation, Operator.Intrinsic intrinsic) {
     Instruction row = intrinsic.instruction();
-    requireAligned(operation, row);
+    checkAlignment(operation, row);
     List<Operand> inputs = inputs(operation, row);
     List<Operand> outputs = new ArrayList<>();
     List<Runnable> afterwards = new ArrayList<>();
@@ -132,21 +133,38 @@ final class Intrinsics {
     words.moves().move(place, converted, bits, Opcode.Reason.RENAMING);
   }
 
-  private void requireAligned(Statement.Operation operation, Instruction row) {
-    if (!row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS)) {
+  private void checkAlignment(Statement.Operation operation, Instruction row) {
+    boolean demanded = row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS);
+    if (!demanded && !row.is(Instruction.Trait.LEGACY_SSE)) {
       return;
     }
     for (Expr operand :
         Stream.concat(operation.inputs().stream(), operation.targets().stream()).toList()) {
       if (Words.stripped(operand, 128) instanceof Place.Memory memory && !memory.aligned()) {
-        throw new Refusal(
-            code.site()
-                .diagnostic(
-                    Code.MISALIGNED,
-                    memory.span(),
-                    "`#%s` faults unless this access is aligned".formatted(row))
-                .cure("mark the access `#aligned`, or use `#VMOVDQU`"));
+        String message = "`#%s` faults unless this access is aligned".formatted(row);
+        if (demanded) {
+          throw new Refusal(
+              code.site()
+                  .diagnostic(Code.MISALIGNED, memory.span(), message)
+                  .cure("mark the access `#aligned`, or use `#VMOVDQU`"));
+        }
+        if (!isAlignedByLayout(memory)) {
+          code.report(
+              code.site()
+                  .diagnostic(Code.MAYBE_MISALIGNED, memory.span(), message)
+                  .cure("mark the access `#aligned`, or load it into a register first"));
+        }
       }
     }
+  }
+
+  /** The frame and the data align each variable for the widest access to it. */
+  private static boolean isAlignedByLayout(Place.Memory memory) {
+    Sum<Expr> offset =
+        Sum.of(
+            memory.address(),
+            Long.SIZE,
+            part -> part instanceof Expr.AddressOf ? Sum.constant(0) : Sum.term(part));
+    return memory.address().contains(Expr.AddressOf.class::isInstance) && offset.isMultipleOf(16);
   }
 }
