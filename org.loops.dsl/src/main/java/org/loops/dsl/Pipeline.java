@@ -80,7 +80,8 @@ public final class Pipeline {
     var selection = new Selection.Options(optimise, options.source().strict(), convention);
     var allocation = new Allocation.Options(convention, options.verify());
 
-    String evaluations = reporter.hasErrors() ? "" : Execs.run(source.program(), reporter);
+    String evaluations =
+        reporter.hasErrors() ? "" : Execs.run(source.program(), reporter, observer::isCancelled);
     Program lowered =
         tree(
             Pass.LOWERING,

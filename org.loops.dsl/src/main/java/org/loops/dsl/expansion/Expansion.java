@@ -1,7 +1,9 @@
 package org.loops.dsl.expansion;
 
+import java.util.Map;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.DeadCode;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 
 /** The steps of expansion, in order. A function with an error is dropped, with its callers. */
@@ -30,13 +32,14 @@ public final class Expansion {
     Program needed =
         DeadCode.remove(flat.attemptEach(reporter, each -> Spills.lower(each, reporter)));
     MisspeculationFlags flags = new MisspeculationFlags(reporter);
+    Map<String, Function> functions = needed.functionsByName();
     Program expanded =
         needed.attemptEach(
             reporter,
             function -> {
               Leftovers.check(function, constants, reporter);
               flags.check(function);
-              return Webs.split(function);
+              return Webs.split(Respills.remove(function, functions));
             });
     return new Program(constants.globals(), expanded.functions(), source.execs());
   }

@@ -95,13 +95,7 @@ final class AnnotationReader {
       return size(key, entry);
     }
     if (key.equals("required_alignment")) {
-      if (entry.getGroup() == null) {
-        throw needs(
-            key,
-            entry,
-            "a word size for some parameters, as in `required_alignment = { p = u64 }`");
-      }
-      return group(entry, member -> size(key(member), member));
+      return alignments(entry);
     }
     Annotations.Value value = plain(entry);
     if (CHOICES.containsKey(key)
@@ -110,6 +104,22 @@ final class AnnotationReader {
     }
     if (key.equals("overlay") && !(value instanceof Annotations.Text)) {
       throw needs(key, entry, "a name, as in `overlay = scratch`");
+    }
+    return value;
+  }
+
+  /** jasminc only warns of a wrong one. An access that needs it is still refused without it. */
+  private Annotations.Value alignments(Entry entry) {
+    Annotations.Value value = plain(entry);
+    if (!(value instanceof Annotations.Group sizes
+        && sizes.members().all().stream()
+            .allMatch(each -> each.value() instanceof Annotations.Size))) {
+      walk.report(
+          walk.error(
+                  Code.ANNOTATION_IGNORED,
+                  entry,
+                  "`required_alignment` takes a word size for each parameter that it names")
+              .cure("write it like `required_alignment = { p = u64 }`"));
     }
     return value;
   }
@@ -140,7 +150,7 @@ final class AnnotationReader {
   private Annotations.Value plain(Entry entry) {
     Expression value = entry.getValue();
     if (entry.getGroup() != null) {
-      return group(entry, this::plain);
+      return group(entry.getGroup());
     }
     if (value == null) {
       return new Annotations.Present();
@@ -187,12 +197,11 @@ final class AnnotationReader {
     return new Annotations.Verbatim(text.append(whole.file().text(), done, whole.end()).toString());
   }
 
-  private Annotations.Value group(
-      Entry entry, java.util.function.Function<Entry, Annotations.Value> reader) {
+  private Annotations.Value group(AnnotationList members) {
     return new Annotations.Group(
         new Annotations(
-            entry.getGroup().getEntries().stream()
-                .map(member -> new Annotations.Annotation(key(member), reader.apply(member)))
+            members.getEntries().stream()
+                .map(member -> new Annotations.Annotation(key(member), plain(member)))
                 .toList()));
   }
 

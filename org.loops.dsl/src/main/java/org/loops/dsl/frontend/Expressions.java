@@ -172,12 +172,24 @@ final class Expressions {
       throw walk.refusal(Code.WRONG_COUNT, pack, message);
     }
     List<Typed> lanes = pack.getLanes().stream().map(this::typed).toList();
+    if (shape.laneBits() == Type.Word.U128.bits()) {
+      lanes = lanes.stream().map(Expressions::asHalf).toList();
+    }
     boolean halves =
         shape.laneBits() == Type.Word.U128.bits()
             && lanes.stream().anyMatch(lane -> lane.type() instanceof Type.Word);
     Type type = halves ? Type.Word.U128 : Type.INT;
     return new Expr.Pack(
         lanes.stream().map(lane -> walk.conversions.to(type, lane)).toList(), word);
+  }
+
+  /** A lane takes the low bits of an {@code int}, so that {@code (uint)half} is just the half. */
+  private static Typed asHalf(Typed lane) {
+    return lane.expr() instanceof Expr.Convert number
+            && number.type() instanceof Type.Int
+            && number.operand().type().equals(Type.Word.U128)
+        ? new Typed(number.operand(), lane.span())
+        : lane;
   }
 
   private Expr combination(Call call) {

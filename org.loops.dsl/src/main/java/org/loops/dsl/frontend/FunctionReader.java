@@ -107,7 +107,10 @@ final class FunctionReader {
     declareParameters();
     Annotations annotations = walk.annotations.read(written);
     for (ResultType result : definition.getResults()) {
-      results.add(passed(result.getStorage(), result.getType(), result.getAnnotations(), "result"));
+      results.add(
+          declared(result.getStorage(), result.getType(), result.getAnnotations())
+              .map(declared -> respelled(declared, result))
+              .map(declared -> passed(declared, result.getStorage(), result.getType(), "result")));
     }
     List<Step> steps = definition.getBody().getStatements();
     List<Statement> body =
@@ -142,7 +145,8 @@ final class FunctionReader {
     Map<String, Name> seen = new HashMap<>();
     for (ParameterGroup group : definition.getParameters()) {
       Optional<Types.Declared> declared =
-          passed(group.getStorage(), group.getType(), group.getAnnotations(), "parameter");
+          declared(group.getStorage(), group.getType(), group.getAnnotations())
+              .map(shared -> passed(shared, group.getStorage(), group.getType(), "parameter"));
       for (Name name : group.getNames()) {
         Name first = seen.putIfAbsent(name.getText(), name);
         if (first != null) {
@@ -189,15 +193,38 @@ final class FunctionReader {
         walk.span(name));
   }
 
-  /** A parameter or a result. Only an inline function can pass one outside registers. */
-  private Optional<Types.Declared> passed(
-      StorageSyntax storage, TypeSyntax type, List<AnnotationList> annotations, String role) {
-    Optional<Types.Declared> declared =
-        walk.attempt(() -> walk.types.declared(storage, type, walk.annotations.read(annotations)));
-    if (declared.isEmpty() || kind == Function.Kind.INLINE) {
-      return declared;
+  private Optional<Types.Declared> declared(
+      StorageSyntax storage, TypeSyntax type, List<AnnotationList> annotations) {
+    return walk.attempt(
+        () -> walk.types.declared(storage, type, walk.annotations.read(annotations)));
+  }
+
+  /** Older releases let a function return a pointer parameter as a {@code stack} array. */
+  private Types.Declared respelled(Types.Declared result, ResultType syntax) {
+    boolean isPointer =
+        ending
+            .flatMap(step -> step.getValues().stream().skip(results.size()).findFirst())
+            .filter(value -> value instanceof Name name && isPointerParameter(name.getText()))
+            .isPresent();
+    if (kind == Function.Kind.INLINE || result.storage() != Storage.STACK || !isPointer) {
+      return result;
     }
-    Types.Declared known = declared.get();
+    walk.older.replace(OlderSpellings.Kind.STACK_RESULT, walk.span(syntax.getStorage()), "reg ptr");
+    return new Types.Declared(result.type(), Storage.REG_PTR, false, result.annotations());
+  }
+
+  private boolean isPointerParameter(String name) {
+    return parameters.stream()
+        .flatMap(Optional::stream)
+        .anyMatch(each -> each.name().equals(name) && each.storage() == Storage.REG_PTR);
+  }
+
+  /** A parameter or a result. Only an inline function can pass one outside registers. */
+  private Types.Declared passed(
+      Types.Declared known, StorageSyntax storage, TypeSyntax type, String role) {
+    if (kind == Function.Kind.INLINE) {
+      return known;
+    }
     boolean array = known.type() instanceof Type.Array;
     if (known.storage() != Storage.REG && known.storage() != Storage.REG_PTR) {
       String message =
@@ -213,7 +240,7 @@ final class FunctionReader {
               .formatted(role, known.type());
       walk.report(walk.error(Code.BAD_SIGNATURE, type, message));
     }
-    return declared;
+    return known;
   }
 
   private void checkAlignedNames(Annotations annotations) {
@@ -227,7 +254,7 @@ final class FunctionReader {
           .noneMatch(name -> name.getText().equals(member.name()))) {
         walk.report(
             walk.error(
-                Code.BAD_ANNOTATION,
+                Code.ANNOTATION_IGNORED,
                 definition.getName(),
                 "`required_alignment` names `%s`, which is not a parameter of this function"
                     .formatted(member.name())));

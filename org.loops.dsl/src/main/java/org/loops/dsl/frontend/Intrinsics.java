@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
@@ -27,6 +28,7 @@ import org.loops.dsl.x86.isa.Flag;
 import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.Port;
+import org.loops.dsl.x86.isa.Register;
 import org.loops.dsl.x86.isa.Resolution;
 
 /** What follows a {@code #} and takes arguments: an instruction of the table, or a primitive. */
@@ -61,22 +63,45 @@ final class Intrinsics {
     walk.index.intrinsic(walk.span(call.getName()), row);
     if (widening.isPresent()) {
       operator = widened(row, widening.get());
+    } else if (operator.widenedTo().isEmpty() && isMaskInWideWord(row, targets)) {
+      Span whole = walk.span(call);
+      walk.older.add(
+          OlderSpellings.Kind.WIDE_MASK,
+          whole,
+          "(64u)#" + row.name(),
+          new Fix.Edit(new Span(whole.file(), whole.start(), whole.start()), "(64u)"));
+      operator = new Operator.Intrinsic(row, OptionalInt.of(Long.SIZE));
     }
     List<Expr> inputs = arguments(call, row.inputs().stream().map(Intrinsics::typeOf).toList());
     List<Type> results = new ArrayList<>();
     List<Flag> flags = new ArrayList<>();
+    List<Register> registers = new ArrayList<>();
     for (Port port : row.outputs()) {
       if (port instanceof Port.InFlag output) {
         flags.add(output.flag());
       } else {
         results.add(Type.Word.of(operator.widenedTo().orElse(port.bits())));
+        if (port instanceof Port.Fixed fixed) {
+          registers.add(fixed.register());
+        }
       }
     }
-    add(targets, operator, inputs, new Results(flags, results, nameOf(call)), site, out);
+    add(targets, operator, inputs, new Results(flags, results, registers, nameOf(call)), site, out);
   }
 
-  /** What an operation gives: its flags, which come first, and then its other results. */
-  record Results(List<Flag> flags, List<Type> others, String source) {}
+  private static boolean isMaskInWideWord(Instruction row, Targets targets) {
+    return row.family().equals("MOVEMASK")
+        && targets.places().size() == 1
+        && targets.places().get(0) instanceof Place.Named target
+        && target.type().equals(Type.Word.U64);
+  }
+
+  /**
+   * What an operation gives: its flags, which come first, and then its other results.
+   *
+   * @param registers where those are, if the instruction has no choice
+   */
+  record Results(List<Flag> flags, List<Type> others, List<Register> registers, String source) {}
 
   void add(
       Targets targets,
@@ -93,11 +118,13 @@ final class Intrinsics {
               targets.receiving(all, results.source(), site, walk), operator, inputs, site));
       return;
     }
-    NamedFlags named =
-        new NamedFlags(walk, targets.flags().get(), results.flags(), results.source(), site);
+    NamedFlags named = new NamedFlags(walk, targets.flags().get(), results, site);
     List<Place> places = new ArrayList<>();
     results.flags().forEach(flag -> places.add(named.receiver(flag, site.span())));
-    places.addAll(targets.receiving(results.others(), results.source(), site, walk));
+    places.addAll(
+        named
+            .withRegisters(targets, site)
+            .receiving(results.others(), results.source(), site, walk));
     out.add(new Statement.Operation(List.copyOf(places), operator, inputs, site));
     out.addAll(named.combinations());
   }

@@ -1,6 +1,9 @@
 package org.loops.dsl.frontend;
 
+import com.google.common.collect.Lists;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,27 +24,37 @@ import org.loops.dsl.syntax.ast.Entry;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.x86.isa.Flag;
+import org.loops.dsl.x86.isa.Register;
 
 /**
  * The {@code ?{cf = carry, "<s" = less}} of one operation. A flag goes to its variable directly. A
- * combination becomes an assignment after the operation, from flags that get variables for it.
+ * combination becomes an assignment after the operation, from flags that get variables for it. A
+ * result in a fixed register can be named too, as in {@code ?{RDX = remainder}}.
  */
 final class NamedFlags {
   private final Walk walk;
-  private final List<Flag> available;
-  private final String source;
+  private final Intrinsics.Results results;
+  private final Map<Register, Place> inRegisters = new EnumMap<>(Register.class);
   private final Map<Flag, Place.Var> receivers = new EnumMap<>(Flag.class);
   private final List<Statement> combinations = new ArrayList<>();
 
-  NamedFlags(Walk walk, AnnotationList list, List<Flag> available, String source, Site site) {
+  NamedFlags(Walk walk, AnnotationList list, Intrinsics.Results results, Site site) {
     this.walk = walk;
-    this.available = available;
-    this.source = source;
+    this.results = results;
     Map<Entry, FlagCombination> combined = new LinkedHashMap<>();
     for (Entry entry : list.getEntries()) {
-      Optional<FlagCombination> combination = FlagCombination.withKey(walk.annotations.key(entry));
+      String key = walk.annotations.key(entry);
+      Optional<FlagCombination> combination = FlagCombination.withKey(key);
+      Optional<Register> register =
+          results.registers().stream()
+              .filter(each -> each.name().equalsIgnoreCase(key))
+              .findFirst();
       if (combination.isPresent()) {
         combined.put(entry, combination.get());
+      } else if (register.isPresent()) {
+        if (inRegisters.put(register.get(), walk.places.writableVariable(name(entry))) != null) {
+          throw walk.refusal(Code.DUPLICATE_NAME, entry, "this register is named twice");
+        }
       } else if (receivers.put(flag(entry), variable(entry)) != null) {
         throw walk.refusal(Code.DUPLICATE_NAME, entry, "this flag is named twice");
       }
@@ -57,6 +70,22 @@ final class NamedFlags {
 
   Place receiver(Flag flag, Span span) {
     return receivers.containsKey(flag) ? receivers.get(flag) : new Place.Discard(Type.BOOL, span);
+  }
+
+  /** The places of the results that are no flags. Those without a name are the last ones. */
+  Targets withRegisters(Targets targets, Site site) {
+    if (inRegisters.isEmpty()) {
+      return targets;
+    }
+    Deque<Place> unnamed = new ArrayDeque<>(targets.places());
+    Deque<Place> places = new ArrayDeque<>();
+    for (Register register : Lists.reverse(results.registers())) {
+      Place place =
+          inRegisters.containsKey(register) ? inRegisters.get(register) : unnamed.pollLast();
+      places.addFirst(place != null ? place : new Place.Discard(Type.Word.U64, site.span()));
+    }
+    unnamed.addAll(places);
+    return new Targets(List.copyOf(unnamed), targets.flags());
   }
 
   List<Statement> combinations() {
@@ -77,11 +106,11 @@ final class NamedFlags {
   }
 
   private Flag given(Flag flag, Entry entry) {
-    if (!available.contains(flag)) {
+    if (!results.flags().contains(flag)) {
       throw walk.refusal(
           Code.TYPE_MISMATCH,
           entry,
-          "%s does not give the flag `%s`".formatted(source, nameOf(flag)));
+          "%s does not give the flag `%s`".formatted(results.source(), nameOf(flag)));
     }
     return flag;
   }
@@ -98,7 +127,7 @@ final class NamedFlags {
   }
 
   /** {@code ?{cf}} is short for {@code ?{cf = cf}}. */
-  private Place.Var variable(Entry entry) {
+  private Name name(Entry entry) {
     Expression written = entry.getValue() != null ? entry.getValue() : entry.getKey();
     if (entry.getGroup() != null || !(written instanceof Name name)) {
       throw walk.refusal(
@@ -106,6 +135,11 @@ final class NamedFlags {
           entry,
           "this needs a variable, as in `\"==\" = equal` or `cf = carry`");
     }
+    return name;
+  }
+
+  private Place.Var variable(Entry entry) {
+    Name name = name(entry);
     Place.Var variable = walk.places.writableVariable(name);
     if (!(variable.type() instanceof Type.Bool)) {
       throw walk.refusal(

@@ -20,7 +20,9 @@ final class OlderSpellings {
     INT_CAST("`(int)` on a word"),
     BARE_ANNOTATION("an annotation without brackets"),
     ANNOTATED_TARGET("a `#NAME(...)`, which has no effect, around the left side"),
-    INTRINSIC_NAME("this name of an intrinsic");
+    INTRINSIC_NAME("this name of an intrinsic"),
+    WIDE_MASK("a `u64` as the result of `#MOVEMASK`"),
+    STACK_RESULT("`stack` for a result that is a `reg ptr`");
 
     private final String description;
 

@@ -86,7 +86,8 @@ final class Primitives {
     Applied applied = apply(use, targets);
     Operator operator = new Operator.Primitive(use.kind(), applied.bits());
     Intrinsics.Results results =
-        new Intrinsics.Results(applied.flags(), applied.results(), Intrinsics.nameOf(call));
+        new Intrinsics.Results(
+            applied.flags(), applied.results(), List.of(), Intrinsics.nameOf(call));
     if (use.kind() == Operator.Kind.UNSPILL && targets.places().isEmpty()) {
       out.add(
           new Statement.Operation(

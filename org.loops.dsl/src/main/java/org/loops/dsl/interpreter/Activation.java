@@ -73,6 +73,12 @@ final class Activation {
     run(site, block);
   }
 
+  /** The same for a loop's body. The first turn is 0. */
+  void turn(long turn, List<Statement> body) {
+    interpreter.beginTurn(turn, site.span());
+    run(site, body);
+  }
+
   private void run(Site owner, List<Statement> block) {
     interpreter.spend(1, owner.span());
     for (Statement statement : block) {

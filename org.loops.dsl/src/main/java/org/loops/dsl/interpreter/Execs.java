@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
@@ -11,19 +12,21 @@ import org.loops.dsl.ir.Program;
 
 /** Runs the {@code exec} directives of a program, and words their results as jasminc does. */
 public final class Execs {
-  /** A compilation has to end, whatever the program does. */
-  private static final long STEPS = 5_000_000;
+  // A compilation has to end. Signing with ML-DSA takes many steps, but in short loops.
+  private static final long STEPS = 1_000_000_000;
+  private static final long TURNS = 1_000_000;
 
   private Execs() {}
 
   /** Gives the text to print, and reports the first directive that stops. */
-  public static String run(Program program, Reporter reporter) {
+  public static String run(Program program, Reporter reporter, BooleanSupplier isCancelled) {
+    var patience = new Interpreter.Patience(STEPS, TURNS, isCancelled);
     StringBuilder transcript = new StringBuilder();
     for (Program.Exec exec : program.execs()) {
       Memory memory = new Memory(exec.memory());
       try {
         List<Value> results =
-            new Interpreter(program, memory, new SecureRandom(), STEPS)
+            new Interpreter(program, memory, new SecureRandom(), patience)
                 .call(exec.function(), List.of());
         transcript.append(heading(exec));
         results.forEach(result -> transcript.append(shown(result)).append('\n'));

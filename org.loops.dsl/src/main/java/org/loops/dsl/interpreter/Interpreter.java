@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -16,24 +18,35 @@ import org.loops.dsl.ir.Variable;
 
 /** Runs the functions of one program over one memory. */
 public final class Interpreter {
+  /**
+   * When a run is given up.
+   *
+   * @param steps statements and turns of loops, in all calls together
+   * @param turns of any one loop, each time that it is entered
+   */
+  public record Patience(long steps, long turns, BooleanSupplier isCancelled) {
+    public static Patience of(long steps) {
+      return new Patience(steps, Long.MAX_VALUE, () -> false);
+    }
+  }
+
   private final Map<String, Function> functions;
   private final Map<Variable, Value> globals = new HashMap<>();
   private final Memory memory;
   private final Random randomness;
-  private final long stepLimit;
+  private final Patience patience;
   private long steps;
 
   /**
    * Prepares to run a program that the front end has accepted.
    *
    * @param randomness the source of {@code #randombytes}
-   * @param stepLimit how many statements and turns of loops may run, in all calls together
    */
-  public Interpreter(Program program, Memory memory, Random randomness, long stepLimit) {
+  public Interpreter(Program program, Memory memory, Random randomness, Patience patience) {
     this.functions = program.functionsByName();
     this.memory = memory;
     this.randomness = randomness;
-    this.stepLimit = stepLimit;
+    this.patience = patience;
     program.globals().forEach(global -> globals.put(global.variable(), valueOf(global)));
   }
 
@@ -74,9 +87,20 @@ public final class Interpreter {
 
   void spend(long count, Span where) {
     steps += count;
-    if (steps > stepLimit) {
-      String message = "the run goes past the limit of " + stepLimit + " steps";
+    if (steps > patience.steps()) {
+      String message = "the run goes past the limit of " + patience.steps() + " steps";
       throw new Refusal(Diagnostic.of(Code.LIMIT_EXCEEDED, where, message));
+    }
+  }
+
+  void beginTurn(long turn, Span loop) {
+    if (patience.isCancelled().getAsBoolean()) {
+      throw new CancellationException();
+    }
+    if (turn >= patience.turns()) {
+      String message = "this loop goes past the limit of " + patience.turns() + " turns";
+      throw new Refusal(
+          Diagnostic.of(Code.LIMIT_EXCEEDED, loop, message).cure("`loopc run` has no such limit"));
     }
   }
 }

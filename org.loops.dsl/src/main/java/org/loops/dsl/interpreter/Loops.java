@@ -29,8 +29,8 @@ final class Loops {
 
   void run(Statement.While loop) {
     activation.block(loop.before());
-    while (activation.expressions().holds(loop.condition())) {
-      activation.block(loop.body());
+    for (long turn = 0; activation.expressions().holds(loop.condition()); turn++) {
+      activation.turn(turn, loop.body());
       activation.block(loop.before());
     }
   }
@@ -56,9 +56,9 @@ final class Loops {
     }
     BigInteger value = start;
     set(loop.counter(), value);
-    while (isBefore(value, bound, step)) {
+    for (long turn = 0; isBefore(value, bound, step); turn++) {
       spill(loop.spill(), value);
-      activation.block(loop.body());
+      activation.turn(turn, loop.body());
       value = value.add(step);
       boolean fits = value.compareTo(word.min()) >= 0 && value.compareTo(word.max()) <= 0;
       value = fits ? value : bound;
@@ -69,9 +69,10 @@ final class Loops {
   /** Jasmin's own loop, which sets the counter only at the start of a turn. */
   private void countIntegers(
       Place counter, BigInteger start, BigInteger bound, BigInteger step, List<Statement> body) {
+    long turn = 0;
     for (BigInteger value = start; isBefore(value, bound, step); value = value.add(step)) {
       set(counter, value);
-      activation.block(body);
+      activation.turn(turn++, body);
     }
   }
 
@@ -133,7 +134,7 @@ final class Loops {
       set(loop.element(), element);
       loop.index().ifPresent(place -> set(place, index));
       spill(loop.spill(), loop.domain() instanceof Domain.Range ? element : index);
-      activation.block(loop.body());
+      activation.turn(turn, loop.body());
       if (isLast.getAsBoolean()) {
         return;
       }

@@ -13,9 +13,13 @@ import java.util.Optional;
  * @param <S> a mutable state, with a meaningful {@code equals}
  */
 public abstract class ForwardFlow<S> {
+  /** How a loop last settled. Another visit from the same state would only repeat it. */
+  private record Visit<S>(S head, Optional<S> end, boolean hasExits) {}
+
   private final Map<Statement.Label, S> atLabels = new HashMap<>();
   private final Map<Statement.Label, Statement> labelledBlocks = new HashMap<>();
-  private final IdentityHashMap<Statement, S> atLoopHeads = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, Visit<S>> visits = new IdentityHashMap<>();
+  private int exitsTaken;
 
   protected abstract S copy(S state);
 
@@ -53,7 +57,7 @@ public abstract class ForwardFlow<S> {
       return met(through(branch.then(), state), through(branch.otherwise(), otherwise), branch);
     }
     if (statement instanceof Statement.While loop) {
-      return round(loop, state);
+      return through(loop, state);
     }
     if (statement instanceof Statement.Labelled block) {
       labelledBlocks.put(block.label(), block);
@@ -61,6 +65,7 @@ public abstract class ForwardFlow<S> {
       return met(end, Optional.ofNullable(atLabels.remove(block.label())), block);
     }
     if (statement instanceof Statement.Exit exit) {
+      exitsTaken++;
       S earlier = atLabels.putIfAbsent(exit.label(), state);
       if (earlier != null) {
         meet(earlier, state, labelledBlocks.get(exit.label()));
@@ -71,11 +76,23 @@ public abstract class ForwardFlow<S> {
     return Optional.of(state);
   }
 
-  private Optional<S> round(Statement.While loop, S head) {
-    if (atLoopHeads.containsKey(loop)) {
-      resume(head, atLoopHeads.get(loop), loop);
+  private Optional<S> through(Statement.While loop, S head) {
+    // What a meeting drops anyway must not look like a change, and cost a round.
+    meet(head, copy(head), loop);
+    Visit<S> last = visits.get(loop);
+    if (last != null) {
+      resume(head, last.head(), loop);
+      if (!last.hasExits() && head.equals(last.head())) {
+        return last.end().map(this::copy);
+      }
     }
-    atLoopHeads.put(loop, head);
+    int exitsBefore = exitsTaken;
+    Optional<S> end = settle(loop, head);
+    visits.put(loop, new Visit<>(head, end.map(this::copy), exitsTaken > exitsBefore));
+    return end;
+  }
+
+  private Optional<S> settle(Statement.While loop, S head) {
     while (true) {
       Optional<S> tested = through(loop.before(), copy(head));
       if (tested.isEmpty()) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,16 +19,19 @@ public final class Liveness {
   private record Around(Set<Variable> before, Set<Variable> second, Set<Variable> after) {}
 
   private final IdentityHashMap<Statement, Around> compounds = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, VariableSet> atTests = new IdentityHashMap<>();
 
   private final Set<Statement> useless = Collections.newSetFromMap(new IdentityHashMap<>());
   private final IdentityHashMap<Statement, List<Variable>> deaths = new IdentityHashMap<>();
 
-  private final Map<Statement.Label, Set<Variable>> atLabels = new HashMap<>();
+  private final Map<Statement.Label, VariableSet> atLabels = new HashMap<>();
   private final Set<Variable> atEntry;
   private long neededSoFar;
 
   public Liveness(Function function) {
-    atEntry = through(function.body(), new LinkedHashSet<>(function.returned()));
+    VariableSet returned = new VariableSet();
+    returned.addAll(function.returned());
+    atEntry = through(function.body(), returned);
   }
 
   public Set<Variable> atEntry() {
@@ -63,8 +65,8 @@ public final class Liveness {
   }
 
   /** Takes what is live after the block, and may change that set. */
-  private Set<Variable> through(List<Statement> block, Set<Variable> after) {
-    Set<Variable> live = after;
+  private VariableSet through(List<Statement> block, VariableSet after) {
+    VariableSet live = after;
     for (int index = block.size() - 1; index >= 0; index--) {
       Statement statement = block.get(index);
       if (statement instanceof Statement.If branch) {
@@ -73,11 +75,10 @@ public final class Liveness {
         live = through(loop, live);
       } else if (statement instanceof Statement.Labelled labelled) {
         atLabels.put(labelled.label(), live);
-        live =
-            record(labelled, through(labelled.body(), new LinkedHashSet<>(live)), Set.of(), live);
+        live = record(labelled, through(labelled.body(), live.copy()), Set.of(), live);
       } else if (statement instanceof Statement.Exit exit) {
         need(exit);
-        live = new LinkedHashSet<>(atLabels.get(exit.label()));
+        live = atLabels.get(exit.label()).copy();
       } else if (matters(statement, live)) {
         step(statement, live);
       } else {
@@ -87,11 +88,11 @@ public final class Liveness {
     return live;
   }
 
-  private Set<Variable> through(Statement.If branch, Set<Variable> after) {
+  private VariableSet through(Statement.If branch, VariableSet after) {
     long neededBefore = neededSoFar;
-    Set<Variable> live = through(branch.then(), new LinkedHashSet<>(after));
-    Set<Variable> otherwise = through(branch.otherwise(), new LinkedHashSet<>(after));
-    live.addAll(otherwise);
+    VariableSet live = through(branch.then(), after.copy());
+    VariableSet otherwise = through(branch.otherwise(), after.copy());
+    live.include(otherwise);
     if (neededSoFar == neededBefore) {
       useless.add(branch);
       return after;
@@ -101,25 +102,24 @@ public final class Liveness {
   }
 
   /** Goes on from what an earlier visit found, so that nesting does not multiply the rounds. */
-  private Set<Variable> through(Statement.While loop, Set<Variable> after) {
-    Set<Variable> head = compounds.containsKey(loop) ? before(loop) : new LinkedHashSet<>();
-    Set<Variable> live;
-    Set<Variable> body;
+  private VariableSet through(Statement.While loop, VariableSet after) {
+    VariableSet tested = atTests.computeIfAbsent(loop, key -> after.copy());
+    tested.include(after);
+    loop.condition().forEachVariable(tested::add);
+    VariableSet head;
+    VariableSet body;
     do {
-      body = through(loop.body(), new LinkedHashSet<>(head));
-      live = new LinkedHashSet<>(body);
-      live.addAll(after);
-      loop.condition().forEachVariable(live::add);
-      live = through(loop.before(), live);
-    } while (head.addAll(live));
+      head = through(loop.before(), tested.copy());
+      body = through(loop.body(), head.copy());
+    } while (tested.include(body));
     return record(loop, head, body, after);
   }
 
-  private Set<Variable> record(
-      Statement compound, Set<Variable> before, Set<Variable> second, Set<Variable> after) {
+  private VariableSet record(
+      Statement compound, VariableSet before, Set<Variable> second, VariableSet after) {
     need(compound);
     compounds.put(compound, new Around(before, second, after));
-    return new LinkedHashSet<>(before);
+    return before.copy();
   }
 
   private void need(Statement statement) {

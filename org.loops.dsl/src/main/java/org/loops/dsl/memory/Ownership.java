@@ -111,7 +111,7 @@ final class Ownership extends ForwardFlow<Ownership.State> {
     test.inputs().forEach(condition -> read(condition, test, state));
   }
 
-  /** An earlier visit saw other values of the outer counters, so its views are of no use. */
+  /** The damage that an earlier visit found is of use only if it saw the same outer counters. */
   @Override
   protected void resume(State entry, State settled, Statement.While loop) {
     int time = numbering.time(loop);
@@ -123,6 +123,11 @@ final class Ownership extends ForwardFlow<Ownership.State> {
                 entry.numbers().put(variable, value);
               }
             });
+    if (entry.numbers().equals(settled.numbers())
+        && entry.views().entrySet().stream()
+            .allMatch(each -> each.getValue().isAt(settled.views().get(each.getKey())))) {
+      meet(entry, settled, loop);
+    }
   }
 
   @Override
@@ -138,10 +143,7 @@ final class Ownership extends ForwardFlow<Ownership.State> {
       }
       View mine = state.views().get(variable);
       View theirs = other.views().get(variable);
-      if (mine != null
-          && theirs != null
-          && mine.region() == theirs.region()
-          && mine.zone().isSameAs(theirs.zone())) {
+      if (mine != null && mine.isAt(theirs)) {
         // In the next iteration, the symbols made in this one stand for other values.
         List<View.Damage> damage =
             theirs.damage().stream()

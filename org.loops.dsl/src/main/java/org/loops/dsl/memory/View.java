@@ -22,6 +22,11 @@ record View(Region region, Zone zone, List<Damage> damage) {
     return new View(region, zone, List.of());
   }
 
+  /** Whether there is another view, and it is of the same bytes. */
+  boolean isAt(View other) {
+    return other != null && region == other.region && zone.isSameAs(other.zone);
+  }
+
   View narrowedTo(Zone part) {
     return new View(
         region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList());

@@ -1,12 +1,13 @@
 package org.loops.dsl.regalloc;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,77 +31,123 @@ final class Demand {
   record Share(Procedure procedure, long allowed) {}
 
   /** The place where a function needs the most registers of a bank. */
-  private record Peak(int count, MachineInstruction at) {}
+  record Peak(Procedure procedure, MachineInstruction at, int count) {}
 
   /** How many values of a bank a caller holds while a callee runs. */
   private record Held(String callee, Bank bank, int count) {}
 
   private final Registers registers;
-  private final Map<String, Procedure> procedures = new LinkedHashMap<>();
+  private final List<Procedure> fitting = new ArrayList<>();
   private final Map<String, BitSet> kept = new HashMap<>();
   private final Map<String, Map<Bank, Peak>> peaks = new HashMap<>();
   private final Map<String, Set<Held>> held = new HashMap<>();
   private final List<Diagnostic> overflows = new ArrayList<>();
 
-  private Demand(List<Procedure> calleesFirst, Registers registers, boolean keeping) {
+  private Demand(Registers registers) {
     this.registers = registers;
-    calleesFirst.forEach(procedure -> procedures.put(procedure.name(), procedure));
-    for (int index = calleesFirst.size() - 1; index >= 0; index--) {
-      chooseKept(calleesFirst.get(index), keeping);
-    }
-    procedures.values().forEach(this::count);
   }
 
   /** The functions that fit, callees first. */
   static List<Share> share(List<Procedure> calleesFirst, Registers registers, Reporter reporter) {
-    Demand demand = new Demand(calleesFirst, registers, true);
+    Map<String, BitSet> wanted = parametersNeededAfterwards(calleesFirst);
+    Demand demand = new Demand(registers);
+    for (Procedure procedure : calleesFirst) {
+      demand.add(procedure, wanted.get(procedure.name()));
+    }
     if (!demand.overflows.isEmpty()) {
       // Keeping a parameter for one caller can cost the register that another cannot spare.
-      Demand without = new Demand(calleesFirst, registers, false);
-      demand = without.overflows.isEmpty() ? without : demand;
+      demand = new Demand(registers);
+      for (Procedure procedure : calleesFirst) {
+        demand.add(procedure, demand.freeToKeep(procedure, wanted.get(procedure.name())));
+      }
     }
     demand.overflows.forEach(reporter::report);
     return demand.shares();
   }
 
-  private void chooseKept(Procedure original, boolean keeping) {
-    BitSet wanted = kept.computeIfAbsent(original.name(), name -> new BitSet());
-    List<Operand> parameters = original.parameters();
-    if (!wanted.isEmpty()) {
-      original.blocks().stream()
-          .flatMap(block -> block.instructions().stream())
-          .skip(1)
-          .flatMap(instruction -> instruction.outputs().stream())
-          .filter(parameters::contains)
-          .forEach(changed -> wanted.clear(parameters.indexOf(changed)));
+  /** Those that a function never changes, and that some caller needs after the call. */
+  private static Map<String, BitSet> parametersNeededAfterwards(List<Procedure> calleesFirst) {
+    Map<String, BitSet> wanted = new HashMap<>();
+    for (Procedure procedure : Lists.reverse(calleesFirst)) {
+      BitSet own = wanted.computeIfAbsent(procedure.name(), name -> new BitSet());
+      List<Operand> parameters = procedure.parameters();
+      if (!own.isEmpty()) {
+        procedure.blocks().stream()
+            .flatMap(block -> block.instructions().stream())
+            .skip(1)
+            .flatMap(instruction -> instruction.outputs().stream())
+            .filter(parameters::contains)
+            .forEach(changed -> own.clear(parameters.indexOf(changed)));
+      }
+      if (!procedure.callees().isEmpty()) {
+        keeping(procedure, own)
+            .backwards(
+                (block, instruction, across) -> {
+                  if (instruction.opcode() instanceof Opcode.Call call) {
+                    for (int index = 0; index < instruction.inputs().size(); index++) {
+                      if (across.contains((Value) instruction.inputs().get(index))) {
+                        wanted.computeIfAbsent(call.callee(), name -> new BitSet()).set(index);
+                      }
+                    }
+                  }
+                });
+      }
     }
-    Procedure procedure =
-        original.function().source().isExported()
-            ? original
-            : Preparation.returning(original, wanted.stream().mapToObj(parameters::get).toList());
-    procedures.put(procedure.name(), procedure);
-    if (keeping && !procedure.callees().isEmpty()) {
-      procedure.backwards(
-          (block, instruction, across) -> {
-            if (instruction.opcode() instanceof Opcode.Call call) {
-              for (int index = 0; index < instruction.inputs().size(); index++) {
-                if (across.contains((Value) instruction.inputs().get(index))) {
-                  kept.computeIfAbsent(call.callee(), name -> new BitSet()).set(index);
-                }
-              }
-            }
-          });
+    return wanted;
+  }
+
+  private static Procedure keeping(Procedure procedure, BitSet parameters) {
+    return procedure.function().source().isExported()
+        ? procedure
+        : Preparation.returning(
+            procedure, parameters.stream().mapToObj(procedure.parameters()::get).toList());
+  }
+
+  /** As many of these parameters as the function can keep without needing more registers. */
+  private BitSet freeToKeep(Procedure procedure, BitSet wanted) {
+    BitSet free = new BitSet();
+    if (!wanted.isEmpty() && peaks.keySet().containsAll(procedure.callees())) {
+      List<Integer> least = counts(keeping(procedure, free));
+      for (int parameter : wanted.stream().toArray()) {
+        free.set(parameter);
+        free.set(parameter, counts(keeping(procedure, free)).equals(least));
+      }
+    }
+    return free;
+  }
+
+  private List<Integer> counts(Procedure procedure) {
+    return fullest(procedure, new HashSet<>()).values().stream().map(Peak::count).toList();
+  }
+
+  /** Leaves out a function that does not fit, and its callers. */
+  private void add(Procedure original, BitSet keptParameters) {
+    if (!peaks.keySet().containsAll(original.callees())) {
+      return;
+    }
+    Procedure procedure = keeping(original, keptParameters);
+    Set<Held> atCalls = new LinkedHashSet<>();
+    Map<Bank, Peak> highest = fullest(procedure, atCalls);
+    int earlier = overflows.size();
+    highest.forEach(
+        (bank, peak) -> {
+          int available = registers.order(bank).length;
+          if (peak.count() > available) {
+            overflows.add(Overflow.explain(throughCallees(peak, bank), bank, available));
+          }
+        });
+    if (overflows.size() == earlier) {
+      fitting.add(procedure);
+      kept.put(procedure.name(), keptParameters);
+      peaks.put(procedure.name(), highest);
+      held.put(procedure.name(), atCalls);
     }
   }
 
-  private void count(Procedure procedure) {
-    if (!peaks.keySet().containsAll(procedure.callees())) {
-      return;
-    }
+  private Map<Bank, Peak> fullest(Procedure procedure, Set<Held> atCalls) {
     Constraints.Source constraints =
         new Constraints.Source(procedure.function(), registers, Map.of());
     Map<Bank, Peak> highest = new EnumMap<>(Bank.class);
-    Set<Held> atCalls = new LinkedHashSet<>();
     List<Bank> banks = List.of(Bank.values());
     procedure.backwards(
         (block, instruction, across) -> {
@@ -118,23 +165,20 @@ final class Demand {
               count = need(instruction, constraints.of(instruction), across, bank);
             }
             if (!highest.containsKey(bank) || count >= highest.get(bank).count()) {
-              highest.put(bank, new Peak(count, instruction));
+              highest.put(bank, new Peak(procedure, instruction, count));
             }
           }
         });
-    int earlier = overflows.size();
-    highest.forEach(
-        (bank, peak) -> {
-          if (peak.count() > registers.order(bank).length) {
-            overflows.add(
-                Overflow.explain(
-                    procedure, peak.at(), bank, peak.count(), registers.order(bank).length));
-          }
-        });
-    if (overflows.size() == earlier) {
-      peaks.put(procedure.name(), highest);
-      held.put(procedure.name(), atCalls);
+    return highest;
+  }
+
+  /** The peak, then that of its callee if it is a call, and so on. */
+  private List<Peak> throughCallees(Peak peak, Bank bank) {
+    List<Peak> chain = new ArrayList<>(List.of(peak));
+    while (chain.get(chain.size() - 1).at().opcode() instanceof Opcode.Call call) {
+      chain.add(peaks.get(call.callee()).get(bank));
     }
+    return chain;
   }
 
   private int keptArguments(
@@ -187,8 +231,6 @@ final class Demand {
   }
 
   private List<Share> shares() {
-    List<Procedure> fitting =
-        procedures.values().stream().filter(each -> peaks.containsKey(each.name())).toList();
     Map<String, Map<Bank, Integer>> budgets = new HashMap<>();
     for (Procedure procedure : fitting) {
       Map<Bank, Integer> budget = new EnumMap<>(Bank.class);

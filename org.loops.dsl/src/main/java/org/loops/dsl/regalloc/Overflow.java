@@ -38,48 +38,82 @@ final class Overflow {
 
   private Overflow() {}
 
-  static Diagnostic explain(
-      Procedure procedure, MachineInstruction at, Bank bank, int needed, int available) {
-    List<Value> across = new ArrayList<>();
-    procedure.backwards(
-        (block, instruction, live) -> {
-          if (instruction == at) {
-            live.toList().stream().filter(value -> value.bank() == bank).forEach(across::add);
-          }
-        });
-    across.sort(Comparator.comparingInt(Value::id));
-    Set<Value> all = new LinkedHashSet<>(across);
-    Set<Value> used = new LinkedHashSet<>();
-    boolean call = at.opcode() instanceof Opcode.Call || at.opcode() instanceof Opcode.SystemCall;
-    at.forEachValueRead(used::add);
-    if (!call) {
-      List<Value> written =
-          at.outputs().stream()
-              .filter(Value.class::isInstance)
-              .map(Value.class::cast)
-              .filter(value -> value.bank() == bank)
-              .toList();
-      all.addAll(
-          across.size() + written.size() >= needed
-              ? written
-              : used.stream().filter(value -> value.bank() == bank).toList());
+  /** The values at a peak: those that outlive the instruction, and all that take a register. */
+  private record Crowd(Demand.Peak peak, List<Value> across, Set<Value> all, Set<Value> used) {
+    static Crowd at(Demand.Peak peak, Bank bank) {
+      MachineInstruction at = peak.at();
+      List<Value> across = new ArrayList<>();
+      peak.procedure()
+          .backwards(
+              (block, instruction, live) -> {
+                if (instruction == at) {
+                  live.toList().stream().filter(value -> value.bank() == bank).forEach(across::add);
+                }
+              });
+      across.sort(Comparator.comparingInt(Value::id));
+      Set<Value> all = new LinkedHashSet<>(across);
+      Set<Value> used = new LinkedHashSet<>();
+      at.forEachValueRead(used::add);
+      if (!isCall(at)) {
+        List<Value> written =
+            at.outputs().stream()
+                .filter(Value.class::isInstance)
+                .map(Value.class::cast)
+                .filter(value -> value.bank() == bank)
+                .toList();
+        all.addAll(
+            across.size() + written.size() >= peak.count()
+                ? written
+                : used.stream().filter(value -> value.bank() == bank).toList());
+      }
+      return new Crowd(peak, across, all, used);
     }
+
+    private static boolean isCall(MachineInstruction at) {
+      return at.opcode() instanceof Opcode.Call || at.opcode() instanceof Opcode.SystemCall;
+    }
+
+    List<Value> idle() {
+      return across.stream()
+          .filter(value -> !used.contains(value) && value.variable().isPresent())
+          .toList();
+    }
+
+    String describe() {
+      String taker = isCall(peak.at()) ? "the call" : "the instruction";
+      int more = peak.count() - all.size();
+      if (all.isEmpty()) {
+        return taker + " takes them all";
+      }
+      return "live here are "
+          + names(all)
+          + (more == 0 ? "" : ", and %s takes %d more".formatted(taker, more));
+    }
+  }
+
+  /**
+   * The first peak is the one that does not fit. Each of the others is in the callee of the last.
+   */
+  static Diagnostic explain(List<Demand.Peak> chain, Bank bank, int available) {
+    Demand.Peak peak = chain.get(0);
+    Crowd crowd = Crowd.at(peak, bank);
     String kind = bank == Bank.GENERAL ? "general" : bank == Bank.VECTOR ? "vector" : "MMX";
-    String rest =
-        needed == all.size()
-            ? ""
-            : ", and %s takes %d more"
-                .formatted(call ? "the call" : "the instruction", needed - all.size());
     String message =
-        "too many live values: this needs %d %s registers, and there are %d; live here are %s%s"
-            .formatted(needed, kind, available, names(all), rest);
-    Diagnostic diagnostic = at.site().diagnostic(Code.TOO_MANY_LIVE_VALUES, message);
-    List<Value> idle =
-        across.stream()
-            .filter(value -> !used.contains(value) && value.variable().isPresent())
-            .toList();
+        "too many live values: this needs %d %s registers, and there are %d; %s"
+            .formatted(peak.count(), kind, available, crowd.describe());
+    Diagnostic diagnostic = peak.at().site().diagnostic(Code.TOO_MANY_LIVE_VALUES, message);
+    for (Demand.Peak inner : chain.subList(1, chain.size())) {
+      Crowd within = Crowd.at(inner, bank);
+      if (!within.all().isEmpty()) {
+        String note =
+            "`%s` needs %d; %s"
+                .formatted(inner.procedure().name(), inner.count(), within.describe());
+        diagnostic = diagnostic.label(inner.at().site().span(), note);
+      }
+    }
+    diagnostic = suggestClauses(diagnostic, peak.procedure(), peak.at(), crowd.idle());
     return suggestSpills(
-        suggestClauses(diagnostic, procedure, at, idle), procedure, at, idle, needed - available);
+        diagnostic, peak.procedure(), peak.at(), crowd.idle(), peak.count() - available);
   }
 
   static String nameOf(Value value) {
@@ -175,7 +209,7 @@ final class Overflow {
     return chosen.isEmpty()
         ? diagnostic
         : diagnostic.cure(
-            "`#spill` %s before this and `#unspill` afterwards: no live value is needed later"
+            "`#spill` %s, needed again last, before this and `#unspill` afterwards"
                 .formatted(names(chosen)));
   }
 }

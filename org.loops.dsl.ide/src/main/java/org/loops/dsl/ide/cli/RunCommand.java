@@ -99,7 +99,7 @@ final class RunCommand implements Callable<Integer> {
             .findFirst()
             .orElseThrow(() -> usage("there is no function `%s`".formatted(name)));
     List<Value> results =
-        new Interpreter(program, memory, new SecureRandom(), steps)
+        new Interpreter(program, memory, new SecureRandom(), Interpreter.Patience.of(steps))
             .call(function.name(), values(function));
     StringBuilder text = new StringBuilder();
     for (int index = 0; index < results.size(); index++) {

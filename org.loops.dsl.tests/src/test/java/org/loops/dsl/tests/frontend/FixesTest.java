@@ -31,6 +31,7 @@ class FixesTest {
           x = a[(int)i]; x = a[( int ) (i + 1)];        » x = a[(uint)i]; x = a[(uint) (i + 1)];
           x = 0; #overlay=o stack u8[1] s;              » x = 0; #[overlay=o] stack u8[1] s;
           x = #VPMOVMSKB_u128u64(v);                    » x = (64u)#MOVEMASK_16u8(v);
+          x = #MOVEMASK_16u8(v);                        » x = (64u)#MOVEMASK_16u8(v);
           x = 0; #MOV(a[0]) = x;                        » x = 0; a[0] = x;
           for k = 0 to 2 {}                             » #[inline] for k = 0 to 2 {}
           x = for 0 i in a: (i == 0);                   » x = for none i in a: (i == 0);

@@ -95,4 +95,22 @@ class LimitsTest {
       assertThat(library.call("f", Argument.of(1)).word()).isEqualTo(Limits.OPERANDS);
     }
   }
+
+  /** Each level damages the pointer of the one around it, which takes each loop a second round. */
+  @Test
+  void nestedLoopsDoNotMultiplyTheWork() {
+    int depth = 64;
+    StringBuilder source = new StringBuilder("export fn f(reg ptr u8[1] r) -> reg ptr u8[1] {\n");
+    for (int level = 0; level < depth; level++) {
+      source.append(
+          "stack u64 iN; stack ptr u8[1] pN = r; for iN = 0 to 1 { r[0] += 1;\n"
+              .replace("N", "" + level));
+    }
+    for (int level = depth - 1; level >= 0; level--) {
+      source.append("} pN[0:1] = r; r = pN;\n".replace("N", "" + level));
+    }
+    try (Library library = Compiled.source(source + "return r; }").link()) {
+      assertThat(library.call("f", new Argument.Buffer("00")).buffers()).containsExactly("40");
+    }
+  }
 }

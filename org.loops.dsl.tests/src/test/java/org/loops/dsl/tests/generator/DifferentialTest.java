@@ -15,6 +15,7 @@ class DifferentialTest {
   private static final long PROGRAMS = Long.getLong("generated", 200);
   private static final long FIRST_SEED = Long.getLong("seed", 0);
   private static final int BATCH = 25;
+  private static final int MOST_FAULTS = 5;
 
   @ParameterizedTest
   @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
@@ -22,18 +23,14 @@ class DifferentialTest {
     Jury jury = new Jury(family);
     long count = PROGRAMS * percentOfAll / 100;
     List<Integer> lines = new ArrayList<>();
-    for (long first = 0; first < count; first += BATCH) {
+    List<String> faults = new ArrayList<>();
+    for (long first = 0; first < count && faults.size() < MOST_FAULTS; first += BATCH) {
       Jury.Verdict verdict =
           jury.judge(samples(family, FIRST_SEED + first, Math.min(BATCH, count - first)));
-      for (Jury.Finding found : verdict.findings()) {
-        Jury.Finding small = Shrinker.shrink(jury, found);
-        assertWithMessage(
-                "seed %s: %s\n%s\n%s",
-                small.sample().seed(), small.kind(), small.sample().text(), small.detail())
-            .fail();
-      }
+      verdict.findings().forEach(found -> faults.add(describe(Shrinker.shrink(jury, found))));
       verdict.agreed().forEach(sample -> lines.add((int) sample.text().lines().count()));
     }
+    assertWithMessage("%s", String.join("\n", faults)).that(faults.size()).isEqualTo(0);
     System.out.printf(
         "%s: %d programs, of which %d with %d lines are accepted, and agree%n",
         family, count, lines.size(), lines.stream().mapToInt(each -> each).sum());
@@ -58,6 +55,12 @@ class DifferentialTest {
     assertThat(small).contains("<<r=");
     assertThat(found.sample().text().lines().count()).isGreaterThan(30);
     assertWithMessage("%s", small).that(small.lines().count()).isAtMost(12);
+  }
+
+  private static String describe(Jury.Finding finding) {
+    return "seed %s: %s\n%s\n%s"
+        .formatted(
+            finding.sample().seed(), finding.kind(), finding.sample().text(), finding.detail());
   }
 
   private static Jury.Finding firstFinding(Jury jury) {

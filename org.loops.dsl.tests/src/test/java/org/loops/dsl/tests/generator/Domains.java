@@ -26,12 +26,17 @@ record Domains(Scope scope) {
   }
 
   Choice any() {
+    return dice().oneIn(10) ? integers("(x..2)", "(1 - x..1)") : repeatable();
+  }
+
+  /** One that does not read the element's old value, and so can stand in another loop's head. */
+  Choice repeatable() {
     Optional<Local> array = scope.any(Local::isArray);
     if (array.isPresent() && dice().toss()) {
       return cells(array.get());
     }
     return switch (dice().below(7)) {
-      case 0 -> integers();
+      case 0 -> integers("(2, 0, 1)", "(0..2)");
       case 1, 2 -> listed();
       default -> range();
     };
@@ -59,10 +64,10 @@ record Domains(Scope scope) {
   }
 
   /** The element is an {@code inline int}, whose old value may be where the range starts. */
-  private Choice integers() {
+  private Choice integers(String... domains) {
     Local element = scope.fresh(Type.INT, Storage.INLINE);
     scope.line("%s %s = %d;", element.kind(), element, dice().below(2));
-    String text = dice().oneOf("(x..2)", "(1 - x..1)", "(2, 0, 1)").replace("x", element.name());
+    String text = dice().oneOf(domains).replace("x", element.name());
     return new Choice(text, element, scope.with(element.below(3)), true, false);
   }
 

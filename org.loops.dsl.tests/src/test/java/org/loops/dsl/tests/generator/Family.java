@@ -34,6 +34,7 @@ enum Family {
       case CROWDED -> false;
       case ALIASING ->
           code == Code.NO_SUCH_FORM
+              || code == Code.TOO_MANY_LIVE_VALUES
               || EnumSet.range(Code.STALE_ARRAY, Code.ARRAY_NEEDS_COPY).contains(code);
     };
   }

@@ -61,7 +61,8 @@ record Quantifiers(Scope scope) {
       Local count = scope.temporary(bits, "(%s & 3)".formatted(scope.terms().atom(bits)));
       return loop(count.name(), new Domains(scope).any(), depth);
     }
-    return loop(dice().oneOf("any", "all", "none", "1", "2", "3"), new Domains(scope).any(), depth);
+    return loop(
+        dice().oneOf("any", "all", "none", "1", "2", "3"), new Domains(scope).repeatable(), depth);
   }
 
   private String loop(String quantifier, Domains.Choice domain, int depth) {

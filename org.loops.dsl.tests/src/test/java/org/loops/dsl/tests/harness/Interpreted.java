@@ -31,7 +31,8 @@ public record Interpreted(Program program) {
     for (Variable parameter : function.parameters()) {
       given.add(value(arguments.get(given.size()), parameter.type(), memory));
     }
-    Interpreter interpreter = new Interpreter(program, memory, new Random(0), STEPS);
+    Interpreter interpreter =
+        new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(STEPS));
     List<Value> results = Pipeline.onDeepStack(() -> interpreter.call(function.name(), given));
 
     List<BigInteger> words =

@@ -1,0 +1,131 @@
+package org.loops.dsl.expansion;
+
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForwardFlow;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Liveness;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * After a write to its cells, a pointer has to be spilled again, though its address is the same.
+ * jasminc stores nothing then, and programs count on the register that this frees. So {@code slot =
+ * p} becomes {@code slot[0:N] = p}, which takes no instruction, and which the memory pass checks.
+ *
+ * <p>The state has, for each live {@code reg ptr}, the {@code stack ptr}s that hold its address.
+ */
+final class Respills extends ForwardFlow<Map<Variable, Set<Variable>>> {
+  private final Map<String, Function> functions;
+  private final Liveness liveness;
+  private final Set<Statement> repeated = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private Respills(Function function, Map<String, Function> functions) {
+    this.functions = functions;
+    this.liveness = new Liveness(function);
+  }
+
+  static Function remove(Function function, Map<String, Function> functions) {
+    if (Statement.written(function.body()).stream().noneMatch(Respills::isSlot)) {
+      return function;
+    }
+    Respills flow = new Respills(function, functions);
+    flow.through(function.body(), new HashMap<>());
+    return flow.repeated.isEmpty() ? function : function.withBody(flow.rewrite(function.body()));
+  }
+
+  private List<Statement> rewrite(List<Statement> block) {
+    List<Statement> out = new ArrayList<>(block.size());
+    for (Statement statement : block) {
+      if (repeated.contains(statement) && statement.targets().get(0) instanceof Place.Var slot) {
+        Place cells =
+            new Place.Slice(
+                slot.variable(), Expr.integer(0), (Type.Array) slot.type(), true, slot.span());
+        out.add(new Statement.Assign(cells, statement.inputs().get(0), statement.site()));
+      } else {
+        out.add(statement.withBlocks(this::rewrite));
+      }
+    }
+    return out;
+  }
+
+  private static boolean isSlot(Variable variable) {
+    return variable.storage() == Storage.STACK_PTR;
+  }
+
+  private static boolean isInRegister(Variable variable) {
+    return variable.storage() == Storage.REG_PTR;
+  }
+
+  @Override
+  protected Map<Variable, Set<Variable>> copy(Map<Variable, Set<Variable>> slots) {
+    return new HashMap<>(slots);
+  }
+
+  @Override
+  protected void meet(
+      Map<Variable, Set<Variable>> slots, Map<Variable, Set<Variable>> other, Statement at) {
+    slots.replaceAll(
+        (pointer, mine) ->
+            Set.copyOf(Sets.intersection(mine, other.getOrDefault(pointer, Set.of()))));
+    slots.values().removeIf(Set::isEmpty);
+  }
+
+  @Override
+  protected void step(Statement statement, Map<Variable, Set<Variable>> slots) {
+    Map<Variable, Set<Variable>> assigned = new HashMap<>();
+    for (int index = 0; index < statement.targets().size(); index++) {
+      if (statement.targets().get(index) instanceof Place.Var target
+          && target.variable().storage().isPointer()) {
+        Optional<Variable> source = source(statement, index);
+        Set<Variable> holders =
+            source.map(each -> isSlot(each) ? Set.of(each) : slots.get(each)).orElse(Set.of());
+        Variable pointer = target.variable();
+        if (isInRegister(pointer)) {
+          assigned.put(pointer, holders);
+        } else if (statement instanceof Statement.Assign && holders.contains(pointer)) {
+          repeated.add(statement);
+        } else {
+          repeated.remove(statement);
+          forget(pointer, slots);
+          forget(pointer, assigned);
+          if (statement instanceof Statement.Assign
+              && source.filter(Respills::isInRegister).isPresent()) {
+            slots.put(source.get(), Set.copyOf(Sets.union(holders, Set.of(pointer))));
+          }
+        }
+      }
+    }
+    slots.putAll(assigned);
+    liveness.deaths(statement).forEach(slots::remove);
+  }
+
+  private static void forget(Variable slot, Map<Variable, Set<Variable>> slots) {
+    slots.replaceAll(
+        (pointer, holders) ->
+            holders.contains(slot) ? Set.copyOf(Sets.difference(holders, Set.of(slot))) : holders);
+  }
+
+  /** The variable whose address a target gets. A function returns the pointer that it was given. */
+  private Optional<Variable> source(Statement statement, int target) {
+    int input = statement instanceof Statement.Assign ? 0 : -1;
+    if (statement instanceof Statement.Call call) {
+      Function callee = functions.get(call.callee());
+      input = callee.parameters().indexOf(callee.results().get(target).value().variable());
+    }
+    return input >= 0 && statement.inputs().get(input) instanceof Place.Var whole
+        ? Optional.of(whole.variable())
+        : Optional.empty();
+  }
+}
