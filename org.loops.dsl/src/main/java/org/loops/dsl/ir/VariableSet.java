@@ -44,7 +44,7 @@ final class VariableSet extends AbstractSet<Variable> {
   boolean include(VariableSet other) {
     boolean grown = false;
     for (int page = 0; page < other.pages.length; page++) {
-      if (other.pages[page] != null && other.pages[page] != pageOrNull(page)) {
+      if (other.pages[page] != null && !other.pages[page].equals(pageOrNull(page))) {
         BitSet mine = writable(page);
         int before = mine.cardinality();
         mine.or(other.pages[page]);
