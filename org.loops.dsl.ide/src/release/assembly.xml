@@ -27,8 +27,16 @@
       <outputDirectory>share/bash-completion/completions</outputDirectory>
       <destName>loopc</destName>
     </file>
+    <file>
+      <source>vscode/syntaxes/jasmin.tmLanguage.json</source>
+      <outputDirectory>share/loopc/eclipse</outputDirectory>
+    </file>
   </files>
   <fileSets>
+    <fileSet>
+      <directory>eclipse</directory>
+      <outputDirectory>share/loopc/eclipse</outputDirectory>
+    </fileSet>
     <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory>share/doc/loopc</outputDirectory>

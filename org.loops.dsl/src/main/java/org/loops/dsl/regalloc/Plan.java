@@ -11,7 +11,16 @@ final class Plan {
    * @param register may be {@link Registers#NONE}
    * @param uncontested the registers that no interfering value is planned for
    */
-  record Entry(int group, int register, long avoided, long uncontested) {}
+  record Entry(int group, int register, long avoided, long uncontested) {
+    Entry exchanging(int one, int other) {
+      long both = Registers.bit(one) | Registers.bit(other);
+      return new Entry(
+          group,
+          register == one ? other : register == other ? one : register,
+          avoided,
+          Long.bitCount(uncontested & both) == 1 ? uncontested ^ both : uncontested);
+    }
+  }
 
   private final List<Entry> byValue;
   private final double cost;
@@ -36,6 +45,11 @@ final class Plan {
   /** Whether the value can be in this register without getting in the way of the plan. */
   boolean tolerates(Value value, int register) {
     return Registers.has(byValue.get(value.id()).uncontested(), register);
+  }
+
+  /** The same plan with two registers in each other's places. */
+  Plan exchanging(int one, int other) {
+    return new Plan(byValue.stream().map(entry -> entry.exchanging(one, other)).toList(), cost);
   }
 
   /** An estimate of the moves that will be executed. */

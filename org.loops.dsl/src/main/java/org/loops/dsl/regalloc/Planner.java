@@ -98,7 +98,7 @@ final class Planner {
         break;
       }
     }
-    return best;
+    return ShortPrefixes.renumber(best, procedure, wishes);
   }
 
   private void join(Wishes.Bond weakest) {
