@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
@@ -36,7 +36,10 @@ export class CodeServer {
   }
 
   install(vsix: string): void {
-    execFileSync(this.program, [...this.options, "--install-extension", vsix], { env: this.env, stdio: "inherit" });
+    // Some start scripts of code-server split an argument at each space.
+    const copy = join(this.home, "extension.vsix");
+    copyFileSync(vsix, copy);
+    execFileSync(this.program, [...this.options, "--install-extension", copy], { env: this.env, stdio: "inherit" });
   }
 
   /** A running editor notices the change. */
