@@ -15,10 +15,6 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
-      <source>src/release/lib/training.jazz</source>
-      <outputDirectory>lib</outputDirectory>
-    </file>
-    <file>
       <source>${project.build.directory}/manual/loopc.1</source>
       <outputDirectory>share/man/man1</outputDirectory>
     </file>
@@ -33,6 +29,10 @@
     </file>
   </files>
   <fileSets>
+    <fileSet>
+      <directory>src/release/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
     <fileSet>
       <directory>eclipse</directory>
       <outputDirectory>share/loopc/eclipse</outputDirectory>

@@ -78,7 +78,6 @@ public final class Pipeline {
     CallingConvention convention = options.target().convention();
     var expansion = new Expansion.Options(options.autoSpill(), optimise);
     var selection = new Selection.Options(optimise, options.source().strict(), convention);
-    var allocation = new Allocation.Options(convention, options.verify());
 
     String evaluations =
         reporter.hasErrors() ? "" : Execs.run(source.program(), reporter, observer::isCancelled);
@@ -103,7 +102,7 @@ public final class Pipeline {
     MachineProgram allocated =
         machine(
             Pass.ALLOCATION,
-            () -> Allocation.allocate(selected, allocation, reporter, observer.registers()));
+            () -> Allocation.allocate(selected, convention, reporter, observer.registers()));
     MachineProgram tuned =
         machine(Pass.PEEPHOLES, () -> optimise ? Peepholes.run(allocated) : allocated);
     Assembly assembly =

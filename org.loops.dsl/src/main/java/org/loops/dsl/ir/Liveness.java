@@ -28,6 +28,10 @@ public final class Liveness {
   private final Set<Variable> atEntry;
   private long neededSoFar;
 
+  // Shared by all statements: under the JVM's quick compiler, making a closure is a slow call.
+  private final List<Variable> found = new ArrayList<>();
+  private final Consumer<Variable> find = found::add;
+
   public Liveness(Function function) {
     VariableSet returned = new VariableSet();
     returned.addAll(function.returned());
@@ -131,32 +135,43 @@ public final class Liveness {
 
   private void step(Statement statement, Set<Variable> live) {
     need(statement);
-    List<Variable> dying = new ArrayList<>(0);
-    Consumer<Variable> mention =
-        variable -> {
-          boolean common =
-              variable.storage() == Storage.REG && variable.type() instanceof Type.Word;
-          if ((!common || statement instanceof Statement.Call) && !live.contains(variable)) {
-            dying.add(variable);
-          }
-        };
-    statement.forEachMention(mention);
-    if (!dying.isEmpty()) {
-      deaths.put(statement, dying);
-    } else if (!deaths.isEmpty()) {
-      deaths.remove(statement);
-    }
-    Consumer<Variable> read = live::add;
+    noteDeaths(statement, live);
     List<Place> targets = statement.targets();
     for (int index = targets.size() - 1; index >= 0; index--) {
       if (targets.get(index) instanceof Place.Var whole) {
         live.remove(whole.variable());
       } else {
-        targets.get(index).forEachVariable(read);
+        read(targets.get(index), live);
       }
     }
     for (Expr input : statement.inputs()) {
-      input.forEachVariable(read);
+      read(input, live);
+    }
+  }
+
+  private void read(Expr value, Set<Variable> live) {
+    found.clear();
+    value.forEachVariable(find);
+    for (int index = 0; index < found.size(); index++) {
+      live.add(found.get(index));
+    }
+  }
+
+  private void noteDeaths(Statement statement, Set<Variable> live) {
+    found.clear();
+    statement.forEachMention(find);
+    List<Variable> dying = new ArrayList<>(0);
+    for (int index = 0; index < found.size(); index++) {
+      Variable variable = found.get(index);
+      boolean common = variable.storage() == Storage.REG && variable.type() instanceof Type.Word;
+      if ((!common || statement instanceof Statement.Call) && !live.contains(variable)) {
+        dying.add(variable);
+      }
+    }
+    if (!dying.isEmpty()) {
+      deaths.put(statement, dying);
+    } else if (!deaths.isEmpty()) {
+      deaths.remove(statement);
     }
   }
 

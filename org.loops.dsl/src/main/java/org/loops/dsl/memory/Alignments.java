@@ -2,6 +2,7 @@ package org.loops.dsl.memory;
 
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
@@ -29,26 +30,31 @@ final class Alignments {
 
   void require(View view, int bytes, Place.Named place, Site site) {
     Region region = view.region();
-    String demand =
-        "`%s` must be aligned to %d bytes here, but ".formatted(place.variable(), bytes);
+
     if (!view.zone().start().isMultipleOf(bytes)) {
       reporter.report(
-          site.diagnostic(
-              Code.MISALIGNED,
-              place.span(),
-              demand + "it need not start at such a place in " + region));
+          misaligned(place, bytes, site, "it need not start at such a place in " + region));
     } else if (region.isParameter()
         && bytes > declared(region).orElse(function.isExported() ? 1 : bytes)) {
       reporter.report(
-          site.diagnostic(
-                  Code.MISALIGNED,
-                  place.span(),
-                  demand + "`%s` does not ask that of its callers".formatted(function.name()))
+          misaligned(
+                  place,
+                  bytes,
+                  site,
+                  "`%s` does not ask that of its callers".formatted(function.name()))
               .cure(
                   "write `#[%s = { %s = u%d }]` on the function"
                       .formatted(ANNOTATION, region.owner(), 8 * bytes)));
     }
     region.require(bytes);
+  }
+
+  private static Diagnostic misaligned(Place.Named place, int bytes, Site site, String obstacle) {
+    return site.diagnostic(
+        Code.MISALIGNED,
+        place.span(),
+        "`%s` must be aligned to %d bytes here, but %s"
+            .formatted(place.variable(), bytes, obstacle));
   }
 
   private Optional<Integer> declared(Region parameter) {

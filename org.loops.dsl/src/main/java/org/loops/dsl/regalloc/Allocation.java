@@ -11,25 +11,21 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.RegisterListener;
 import org.loops.dsl.x86.isa.CallingConvention;
 
-/** Allocates each function after those it calls. */
+/** Allocates each function after those it calls, and has the independent checker confirm it. */
 public final class Allocation {
-  /**
-   * What the command line says about this pass.
-   *
-   * @param check whether the independent checker confirms each function
-   */
-  public record Options(CallingConvention convention, boolean check) {}
-
   private Allocation() {}
 
   public static MachineProgram allocate(
-      MachineProgram program, Options options, Reporter reporter) {
-    return allocate(program, options, reporter, RegisterListener.NONE);
+      MachineProgram program, CallingConvention convention, Reporter reporter) {
+    return allocate(program, convention, reporter, RegisterListener.NONE);
   }
 
   public static MachineProgram allocate(
-      MachineProgram program, Options options, Reporter reporter, RegisterListener listener) {
-    Registers registers = new Registers(options.convention());
+      MachineProgram program,
+      CallingConvention convention,
+      Reporter reporter,
+      RegisterListener listener) {
+    Registers registers = new Registers(convention);
     List<Procedure> prepared = program.functions().stream().map(Preparation::prepare).toList();
     Map<String, Convention> conventions = new HashMap<>();
     List<MachineFunction> allocated = new ArrayList<>();
@@ -53,9 +49,7 @@ public final class Allocation {
           .ifPresent(
               blocks -> {
                 conventions.put(procedure.name(), walk.convention(blocks));
-                if (options.check()) {
-                  Checker.check(procedure.function(), blocks, conventions, options.convention());
-                }
+                Checker.check(procedure.function(), blocks, conventions, convention);
                 allocated.add(procedure.function().withBlocks(ControlFlow.simplify(blocks)));
               });
     }

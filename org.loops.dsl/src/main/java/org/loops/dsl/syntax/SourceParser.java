@@ -48,8 +48,13 @@ public final class SourceParser {
    * Loads the grammar ahead of time. No other thread may use EMF meanwhile: its classes initialise
    * in cycles.
    */
-  public static void prepare() {
-    parse(new SourceFile("", "fn f() {}"), new Reporter());
+  public static void prepareGrammar() {
+    LoadedGrammar.ACCESS.getGrammar();
+  }
+
+  /** Loads the lexer ahead of time. It needs no EMF. */
+  public static void prepareLexer() {
+    Tokens.spelled("fn");
   }
 
   /** Bytes that are not UTF-8 are harmless in a comment, and an error anywhere else. */

@@ -23,10 +23,11 @@ public final class Main {
 
   /** Loading the grammar and declaring the options are most of a short run, so each gets a core. */
   public static void main(String[] arguments) throws InterruptedException {
-    Thread grammar = new Thread(SourceParser::prepare);
+    Thread grammar = new Thread(SourceParser::prepareGrammar);
     grammar.start();
     Terminal terminal = Terminal.ofProcess();
     CommandLine loopc = commandLine(terminal);
+    SourceParser.prepareLexer();
     grammar.join();
     System.exit(run(loopc, List.of(arguments), terminal));
   }

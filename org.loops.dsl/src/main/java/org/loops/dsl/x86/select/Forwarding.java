@@ -88,7 +88,11 @@ final class Forwarding {
           && copies.size() < Long.SIZE) {
         copies.put((Value) outputs.get(0), instruction);
       }
-      outputs.stream().filter(this::isPassing).forEach(madeHere::add);
+      for (Operand output : outputs) {
+        if (isPassing(output)) {
+          madeHere.add(output);
+        }
+      }
       out.add(instruction);
     }
     out.removeIf(dropped::contains);
