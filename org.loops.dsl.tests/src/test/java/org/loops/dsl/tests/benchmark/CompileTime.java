@@ -16,7 +16,10 @@ import java.util.stream.IntStream;
 final class CompileTime {
   private record Shape(String name, int size, IntFunction<String> program) {}
 
-  private static final int RUNS = 5;
+  private record Job(List<String> compiler, Path source) {}
+
+  private static final int START_UP_ROUNDS = 21;
+  private static final int GROWTH_ROUNDS = 5;
   private static final int FACTOR = 10;
   private static final List<Shape> SHAPES =
       List.of(
@@ -35,15 +38,19 @@ final class CompileTime {
     Path example = workshop.root().resolve("examples/sum.jazz");
     Workshop.run(workshop.loopc(), "--emit=jasmin", example, "-o", source);
     String jar = workshop.root().resolve("target/launcher/loopc.jar").toString();
-    double launcher = seconds(workshop.loopc(), source);
-    double plain = seconds(List.of("java", "-jar", jar), source);
+    List<Job> jobs = new ArrayList<>();
+    jobs.add(new Job(workshop.loopc(), source));
+    jobs.add(new Job(List.of("java", "-jar", jar), source));
+    workshop.other().ifPresent(other -> jobs.add(new Job(other, source)));
+    double[] times = medianSeconds(jobs, START_UP_ROUNDS);
     List<String> columns = new ArrayList<>(List.of("file", "./loopc, s", "java -jar, s", "ratio"));
     List<String> cells =
         new ArrayList<>(
-            List.of("examples/sum.jazz", shown(launcher), shown(plain), shown(launcher / plain)));
+            List.of(
+                "examples/sum.jazz", shown(times[0]), shown(times[1]), shown(times[0] / times[1])));
     if (workshop.other().isPresent()) {
       columns.add("other compiler, s");
-      cells.add(shown(seconds(workshop.other().get(), source)));
+      cells.add(shown(times[2]));
     }
     Workshop.heading(columns);
     Workshop.line(cells);
@@ -52,34 +59,41 @@ final class CompileTime {
   void growth() throws IOException, InterruptedException {
     Workshop.heading(List.of("program of n", "n", "at n, s", "at 10 n, s", "ratio"));
     for (Shape shape : SHAPES) {
-      double small = seconds(shape, shape.size());
-      double large = seconds(shape, FACTOR * shape.size());
+      double[] times =
+          medianSeconds(
+              List.of(job(shape, shape.size()), job(shape, FACTOR * shape.size())), GROWTH_ROUNDS);
       Workshop.line(
           List.of(
               shape.name(),
               String.valueOf(shape.size()),
-              shown(small),
-              shown(large),
-              shown(large / small)));
+              shown(times[0]),
+              shown(times[1]),
+              shown(times[1] / times[0])));
     }
   }
 
-  private double seconds(Shape shape, int size) throws IOException, InterruptedException {
-    return seconds(
-        workshop.loopc(),
-        Files.writeString(workshop.scratch("growth.jazz"), shape.program().apply(size)));
+  private Job job(Shape shape, int size) throws IOException {
+    Path source = workshop.scratch("growth" + size + ".jazz");
+    return new Job(workshop.loopc(), Files.writeString(source, shape.program().apply(size)));
   }
 
-  private double seconds(List<String> compiler, Path source)
+  /** The jobs take turns, so that a slow spell of the machine falls on all of them. */
+  private double[] medianSeconds(List<Job> jobs, int rounds)
       throws IOException, InterruptedException {
-    double[] times = new double[RUNS];
-    for (int run = 0; run < RUNS; run++) {
-      long start = System.nanoTime();
-      Workshop.run(compiler, source, "-o", workshop.scratch("timed.s"));
-      times[run] = (System.nanoTime() - start) / 1e9;
+    double[][] times = new double[jobs.size()][rounds];
+    for (int round = 0; round < rounds; round++) {
+      for (int turn = 0; turn < jobs.size(); turn++) {
+        Job job = jobs.get(turn);
+        long start = System.nanoTime();
+        Workshop.run(job.compiler(), job.source(), "-o", workshop.scratch("timed.s"));
+        times[turn][round] = (System.nanoTime() - start) / 1e9;
+      }
     }
-    Arrays.sort(times);
-    return times[RUNS / 2];
+    return Arrays.stream(times).mapToDouble(CompileTime::median).toArray();
+  }
+
+  private static double median(double[] values) {
+    return Arrays.stream(values).sorted().toArray()[values.length / 2];
   }
 
   private static String shown(double value) {
