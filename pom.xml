@@ -17,6 +17,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- So that `-Dtest=NAME` gets past the modules without tests. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <!-- These four are the newest that run on Java 17. -->
     <xtext.version>2.42.0</xtext.version>
     <mwe2.version>2.25.0</mwe2.version>

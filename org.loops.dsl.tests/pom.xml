@@ -11,6 +11,10 @@
   <artifactId>org.loops.dsl.tests</artifactId>
   <description>Tests and benchmarks.</description>
 
+  <properties>
+    <surefire.failIfNoSpecifiedTests>true</surefire.failIfNoSpecifiedTests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.loops</groupId>
