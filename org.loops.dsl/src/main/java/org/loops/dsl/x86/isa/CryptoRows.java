@@ -41,13 +41,13 @@ final class CryptoRows {
               "AESIMC",
               "turns an AES round key into one for decryption",
               BLOCK,
-              row -> sse(row, Feature.AES).in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
+              row -> row.needs(Feature.AES).in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
           family(
               "AESKEYGENASSIST",
               "substitutes and rotates words for the AES key schedule",
               BLOCK,
               row ->
-                  sse(row, Feature.AES)
+                  row.needs(Feature.AES)
                       .in(1)
                       .in(operand(2, 8))
                       .out(0)
@@ -88,7 +88,7 @@ final class CryptoRows {
               "multiplies, without carries, the 64-bit halves that bits 0 and 4 pick",
               BLOCK,
               row ->
-                  sse(row, Feature.PCLMULQDQ)
+                  row.needs(Feature.PCLMULQDQ)
                       .in(0, 1)
                       .in(operand(2, 8))
                       .out(0)
@@ -107,7 +107,7 @@ final class CryptoRows {
               "is two rounds of SHA-256",
               BLOCK,
               row ->
-                  sse(row, Feature.SHA_NI)
+                  row.needs(Feature.SHA_NI)
                       .in(0, 1, 2)
                       .out(0)
                       .form(V, V_M, kinds(Kind.XMM0))
@@ -125,12 +125,8 @@ final class CryptoRows {
 
   private CryptoRows() {}
 
-  private static Row sse(Row row, Feature feature) {
-    return row.needs(feature).is(Instruction.Trait.LEGACY_SSE);
-  }
-
   private static Row sseBinary(Row row, Feature feature) {
-    return sse(row, feature).in(0, 1).out(0).form(V, V_M);
+    return row.needs(feature).in(0, 1).out(0).form(V, V_M);
   }
 
   private static Row vaes(Row row) {

@@ -215,6 +215,9 @@ final class Row {
   }
 
   Instruction build(String description) {
+    if (!intel.startsWith("v") && inputs.stream().anyMatch(this::canBeVectorInMemory)) {
+      is(Trait.LEGACY_SSE);
+    }
     return new Instruction(
         family,
         family + size.suffix(),
@@ -227,6 +230,13 @@ final class Row {
         feature,
         new Spelling(att, intel, List.copyOf(respelling.apply(slots()))),
         values -> computation.apply(new Arguments(size, inputs, values)).at(outputs));
+  }
+
+  private boolean canBeVectorInMemory(Port port) {
+    return port.bits() == 128
+        && port instanceof Port.Explicit explicit
+        && forms.stream()
+            .anyMatch(form -> form.operands().get(explicit.position()).contains(Kind.MEMORY));
   }
 
   private List<Spelling.Slot> slots() {
