@@ -114,26 +114,25 @@ final class AliasingProgram {
       arrays.add(Local.of("cells", new Type.Array(Type.Word.U8, 8), Storage.REG_PTR));
     }
     for (int count = dice.between(1, 3); count > 0; count--) {
-      Local array = declare(arrays.isEmpty() ? 8 : dice.oneOf(2, 4, 8), Storage.STACK);
-      fill(array);
-      arrays.add(array);
+      declare(arrays.isEmpty() ? 8 : dice.oneOf(2, 4, 8), Storage.STACK);
     }
     for (int count = dice.between(1, 3); count > 0; count--) {
-      Local pointer = declare(dice.oneOf(2, 2, 4, 8), Storage.REG_PTR);
-      script.line("%s = %s;", pointer, value(pointer.length()));
-      arrays.add(pointer);
+      declare(dice.oneOf(2, 2, 4, 8), Storage.REG_PTR);
     }
   }
 
-  private Local declare(int length, Storage storage) {
+  /** The first value stands on the line of the declaration, which is never dropped. */
+  private void declare(int length, Storage storage) {
     Local array = Local.of(script.fresh("a"), new Type.Array(Type.Word.U8, length), storage);
-    script.line("%s %s;", array.kind(), array);
-    return array;
+    String start =
+        storage == Storage.STACK ? fill(array) : "%s = %s;".formatted(array, value(length));
+    script.line("%s %s; %s", array.kind(), array, start);
+    arrays.add(array);
   }
 
-  private void fill(Local array) {
+  private String fill(Local array) {
     int bits = 8 * array.length();
-    script.line("%s[:u%d 0] = %s;", array, bits, dice.bits(bits));
+    return "%s[:u%d 0] = %s;".formatted(array, bits, dice.bits(bits));
   }
 
   private void readAll(Local array) {
@@ -187,7 +186,7 @@ final class AliasingProgram {
       case 11 -> copyOrSwap();
       case 12, 13 -> call();
       case 14, 15 -> changeIndex();
-      case 16 -> fill(dice.among(arrays));
+      case 16 -> script.line("%s", fill(dice.among(arrays)));
       case 17 -> branch(depth);
       default -> loop(depth);
     }
