@@ -379,13 +379,15 @@ final class Ownership extends ForwardFlow<Ownership.State> {
   private void requireIntact(View view, Place.Named place, Site site) {
     if (!view.damage().isEmpty()) {
       View.Damage damage = view.damage().get(0);
+      String name = place.variable().name();
+      String writer = damage.writer().name();
       String message =
-          "`%s` no longer has its value: it shares bytes with `%s`, and those were written";
+          "`%s` no longer has its value: it shares bytes with %s, and those were written"
+              .formatted(
+                  name,
+                  writer.equals(name) ? "another value of `" + name + "`" : "`" + writer + "`");
       reporter.report(
-          site.diagnostic(
-                  Code.STALE_ARRAY,
-                  place.span(),
-                  message.formatted(place.variable(), damage.writer()))
+          site.diagnostic(Code.STALE_ARRAY, place.span(), message)
               .label(damage.write(), "written here")
               .cure("assign the changed array back first, or keep the old value in a `#copy`"));
     }
