@@ -2,26 +2,24 @@ package org.loops.dsl;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.Analysis;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.machine.LaidOutProgram;
-import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.Frame;
 import org.loops.dsl.x86.emit.Assembly;
 
 /**
- * What the passes made of a program. Each result lacks the functions that had an error by then.
+ * What the passes made of a program. It keeps none of the forms in between, which can be large.
  *
+ * @param frames by function, and also for one that had an error after its frame was laid out
+ * @param compiled the functions in the assembly, which lacks those that had an error
  * @param evaluations what the {@code exec} directives gave, as text to print
  * @param products those that were asked for, or none if the program was refused
  */
 public record Compilation(
     Analysis source,
-    Program lowered,
-    Program expanded,
-    LaidOutProgram laidOut,
-    MachineProgram selected,
-    MachineProgram allocated,
+    Map<String, Frame> frames,
+    Set<String> compiled,
     Assembly assembly,
     String evaluations,
     List<Diagnostic> diagnostics,

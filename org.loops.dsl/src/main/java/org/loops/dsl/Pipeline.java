@@ -1,5 +1,7 @@
 package org.loops.dsl;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,7 +23,9 @@ import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Verifier;
 import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
+import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachinePrinter;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.memory.MemoryLayout;
@@ -48,6 +52,7 @@ public final class Pipeline {
   private final Options options;
   private final Observer observer;
   private final Reporter reporter = new Reporter();
+  private Map<String, Frame> frames = Map.of();
 
   private Pipeline(Options options, Observer observer) {
     this.options = options;
@@ -73,49 +78,19 @@ public final class Pipeline {
     return new Checked(source, pipeline.diagnostics(), pipeline.isRefused());
   }
 
+  /** No variable holds a form in between, so each is freed as soon as the next is made. */
   private Compilation backEnd(Analysis source) {
-    boolean optimise = options.optimise();
-    CallingConvention convention = options.target().convention();
-    var expansion = new Expansion.Options(options.autoSpill(), optimise);
-    var selection = new Selection.Options(optimise, options.source().strict(), convention);
-
     String evaluations =
         reporter.hasErrors() ? "" : Execs.run(source.program(), reporter, observer::isCancelled);
-    Program lowered =
-        tree(
-            Pass.LOWERING,
-            Verifier.Stage.LOWERED,
-            () -> Lowering.lower(sliced(source), Lowering.Target.MACHINE));
-    Program expanded =
-        tree(
-            Pass.EXPANSION,
-            Verifier.Stage.EXPANDED,
-            () -> Expansion.expand(lowered, expansion, reporter));
-    LaidOutProgram laidOut =
-        tree(
-            Pass.MEMORY,
-            Verifier.Stage.LAID_OUT,
-            () -> MemoryLayout.layOut(expanded, reporter),
-            LaidOutProgram::program);
-    MachineProgram selected =
-        machine(Pass.SELECTION, () -> Selection.select(laidOut, selection, reporter));
-    MachineProgram allocated =
-        machine(
-            Pass.ALLOCATION,
-            () -> Allocation.allocate(selected, convention, reporter, observer.registers()));
-    MachineProgram tuned =
-        machine(Pass.PEEPHOLES, () -> optimise ? Peepholes.run(allocated) : allocated);
+    MachineProgram code = tune(allocate(select(layOut(expand(lower(source))))));
     Assembly assembly =
-        run(Pass.EMISSION, () -> Emission.emit(tuned, options.target(), reporter), Assembly::text);
+        run(Pass.EMISSION, () -> Emission.emit(code, options.target(), reporter), Assembly::text);
     Map<Product, String> products =
         isRefused() ? Map.of() : blaming(Pass.EMISSION, () -> products(source, assembly));
     return new Compilation(
         source,
-        lowered,
-        expanded,
-        laidOut,
-        selected,
-        allocated,
+        frames,
+        code.functions().stream().map(MachineFunction::name).collect(toUnmodifiableSet()),
         assembly,
         evaluations,
         diagnostics(),
@@ -129,6 +104,50 @@ public final class Pipeline {
         Verifier.Stage.TYPED,
         () -> FrontEnd.analyse(entry, options.source(), reporter),
         Analysis::program);
+  }
+
+  private Program lower(Analysis source) {
+    return tree(
+        Pass.LOWERING,
+        Verifier.Stage.LOWERED,
+        () -> Lowering.lower(sliced(source), Lowering.Target.MACHINE));
+  }
+
+  private Program expand(Program lowered) {
+    var expansion = new Expansion.Options(options.autoSpill(), options.optimise());
+    return tree(
+        Pass.EXPANSION,
+        Verifier.Stage.EXPANDED,
+        () -> Expansion.expand(lowered, expansion, reporter));
+  }
+
+  private LaidOutProgram layOut(Program expanded) {
+    LaidOutProgram laidOut =
+        tree(
+            Pass.MEMORY,
+            Verifier.Stage.LAID_OUT,
+            () -> MemoryLayout.layOut(expanded, reporter),
+            LaidOutProgram::program);
+    frames = laidOut.frames();
+    return laidOut;
+  }
+
+  private MachineProgram select(LaidOutProgram laidOut) {
+    var selection =
+        new Selection.Options(
+            options.optimise(), options.source().strict(), options.target().convention());
+    return machine(Pass.SELECTION, () -> Selection.select(laidOut, selection, reporter));
+  }
+
+  private MachineProgram allocate(MachineProgram selected) {
+    CallingConvention convention = options.target().convention();
+    return machine(
+        Pass.ALLOCATION,
+        () -> Allocation.allocate(selected, convention, reporter, observer.registers()));
+  }
+
+  private MachineProgram tune(MachineProgram allocated) {
+    return machine(Pass.PEEPHOLES, () -> options.optimise() ? Peepholes.run(allocated) : allocated);
   }
 
   private Program sliced(Analysis source) {

@@ -4,10 +4,9 @@ import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A set of variables that is cheap to copy and to unite, whether a function has many variables or
@@ -17,7 +16,7 @@ final class VariableSet extends AbstractSet<Variable> {
   private static final int PAGE_SIZE = 1024;
 
   // Shared by a set and all its copies.
-  private final Map<Variable, Integer> numbers;
+  private final IdentityHashMap<Variable, Integer> numbers;
   private final List<Variable> variables;
 
   /** A page that was never written is null. */
@@ -26,10 +25,11 @@ final class VariableSet extends AbstractSet<Variable> {
   private final BitSet unshared = new BitSet(0);
 
   VariableSet() {
-    this(new HashMap<>(), new ArrayList<>(), new BitSet[1]);
+    this(new IdentityHashMap<>(), new ArrayList<>(), new BitSet[1]);
   }
 
-  private VariableSet(Map<Variable, Integer> numbers, List<Variable> variables, BitSet[] pages) {
+  private VariableSet(
+      IdentityHashMap<Variable, Integer> numbers, List<Variable> variables, BitSet[] pages) {
     this.numbers = numbers;
     this.variables = variables;
     this.pages = pages;

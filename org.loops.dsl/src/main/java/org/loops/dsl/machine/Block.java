@@ -1,19 +1,24 @@
 package org.loops.dsl.machine;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.x86.isa.Condition;
 
 /**
  * Straight code and the way out of it. Blocks name each other by their place in the function's
  * list.
  *
- * @param loopDepth how many loops it lies in
+ * @param loops those that it lies in, the innermost first
  * @param aligned whether the source asks, with {@code #[align]}, for its start to be aligned
  */
 public record Block(
-    List<MachineInstruction> instructions, Ending ending, int loopDepth, boolean aligned) {
+    List<MachineInstruction> instructions, Ending ending, List<Loop> loops, boolean aligned) {
+
+  /** A loop of the source. One that was a {@code for} has a counter. */
+  public record Loop(Site head, Optional<Variable> counter) {}
 
   /** Where control goes next. */
   public sealed interface Ending {}
@@ -27,6 +32,10 @@ public record Block(
 
   /** Out of the function: the block ends in an {@link Opcode.Return}. */
   public record Leave() implements Ending {}
+
+  public int loopDepth() {
+    return loops.size();
+  }
 
   public List<Integer> successors() {
     if (ending instanceof Jump jump) {
@@ -53,6 +62,6 @@ public record Block(
   }
 
   public Block with(List<MachineInstruction> newInstructions, Ending newEnding) {
-    return new Block(newInstructions, newEnding, loopDepth, aligned);
+    return new Block(newInstructions, newEnding, loops, aligned);
   }
 }

@@ -10,7 +10,8 @@ import org.loops.dsl.ir.Function;
  * A function in blocks, listed in the order of layout from the entry block on. It has no prologue
  * and no epilogue yet.
  *
- * @param source gives the name, the kind, the annotations and the position
+ * @param source gives the name, the kind, the annotations and the position. It has no body, so that
+ *     the memory of the tree is free for the later passes
  * @param passesFlags whether a parameter or a result is in the flags, which the prologue and the
  *     epilogue must then keep
  */

@@ -17,6 +17,11 @@ import org.loops.dsl.x86.isa.Port;
 public record MachineInstruction(
     Opcode opcode, List<Operand> outputs, List<Operand> inputs, Site site) {
 
+  public MachineInstruction {
+    outputs = List.copyOf(outputs);
+    inputs = List.copyOf(inputs);
+  }
+
   public static MachineInstruction copy(
       Operand to, Operand from, int bits, Opcode.Reason reason, Site site) {
     return new MachineInstruction(new Opcode.Copy(bits, reason), List.of(to), List.of(from), site);

@@ -16,11 +16,6 @@ public final class Allocation {
   private Allocation() {}
 
   public static MachineProgram allocate(
-      MachineProgram program, CallingConvention convention, Reporter reporter) {
-    return allocate(program, convention, reporter, RegisterListener.NONE);
-  }
-
-  public static MachineProgram allocate(
       MachineProgram program,
       CallingConvention convention,
       Reporter reporter,

@@ -19,9 +19,8 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Value;
@@ -136,18 +135,23 @@ final class Overflow {
   /** The counter of a counted loop around the place can be spilled by a clause. */
   private static Diagnostic suggestClauses(
       Diagnostic diagnostic, Procedure procedure, MachineInstruction at, List<Value> idle) {
-    List<Statement.While> loops = new ArrayList<>();
-    enclose(procedure.function().source().body(), at.site(), loops);
+    Block block =
+        procedure.blocks().stream()
+            .filter(each -> each.instructions().stream().anyMatch(instruction -> instruction == at))
+            .findFirst()
+            .orElseThrow();
     Diagnostic result = diagnostic;
-    for (Statement.While loop : loops) {
+    for (Block.Loop loop : block.loops()) {
       Optional<Variable> counter =
           loop.counter()
               .filter(
                   each ->
                       idle.stream()
                           .anyMatch(value -> value.variable().orElseThrow().isLifeOfSameAs(each)));
-      Span head = loop.site().span();
-      if (counter.isPresent() && !TAKES_NO_CLAUSE.matcher(head.text()).find()) {
+      Span head = loop.head().span();
+      if (counter.isPresent()
+          && !loop.head().equals(at.site())
+          && !TAKES_NO_CLAUSE.matcher(head.text()).find()) {
         result =
             result
                 .label(head, "this loop holds `%s` in a register".formatted(counter.get()))
@@ -162,22 +166,6 @@ final class Overflow {
       }
     }
     return result;
-  }
-
-  /** Adds the loops around the statement at that site, innermost first. */
-  private static boolean enclose(List<Statement> block, Site site, List<Statement.While> loops) {
-    for (Statement statement : block) {
-      if (statement.blocks().stream().anyMatch(nested -> enclose(nested, site, loops))) {
-        if (statement instanceof Statement.While loop) {
-          loops.add(loop);
-        }
-        return true;
-      }
-      if (statement.site().equals(site)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** The best to spill are those that are needed again last. */

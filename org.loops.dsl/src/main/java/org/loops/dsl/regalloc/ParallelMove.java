@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
@@ -13,6 +14,11 @@ import org.loops.dsl.machine.Value;
 
 /** Gets from one seating to another by copies, and by exchanges where registers form a cycle. */
 final class ParallelMove {
+  private static final List<Operand> OPERANDS =
+      IntStream.range(0, Registers.COUNT)
+          .<Operand>mapToObj(number -> new Operand.Physical(Registers.named(number)))
+          .toList();
+
   /** Hears of each instruction, with the value that it brings into place. */
   interface Sink {
     void add(MachineInstruction move, Value value);
@@ -63,6 +69,6 @@ final class ParallelMove {
   }
 
   static Operand physical(int register) {
-    return new Operand.Physical(Registers.named(register));
+    return OPERANDS.get(register);
   }
 }

@@ -68,9 +68,10 @@ final class Preparation {
                   if (predecessors[target] == 1) {
                     return target;
                   }
-                  int depth = Math.min(block.loopDepth(), original.get(target).loopDepth());
+                  Block join = original.get(target);
+                  Block outer = join.loopDepth() < block.loopDepth() ? join : block;
                   (target == next ? inLine : outOfLine).add(blocks.size());
-                  blocks.add(new Block(List.of(), new Block.Jump(target), depth, false));
+                  blocks.add(new Block(List.of(), new Block.Jump(target), outer.loops(), false));
                   return blocks.size() - 1;
                 }));
       }

@@ -121,10 +121,11 @@ final class Walk {
     List<MachineInstruction> instructions = procedure.blocks().get(index).instructions();
     procedure.liveOut(index, live);
     for (int place = instructions.size() - 1; place >= 0; place--) {
-      Deaths here = new Deaths(new ArrayList<>(2), new ArrayList<>());
+      List<Value> ending = new ArrayList<>(2);
+      List<Value> unused = new ArrayList<>();
       for (Operand output : instructions.get(place).outputs()) {
         if (output instanceof Value value && !live.remove(value)) {
-          here.unused().add(value);
+          unused.add(value);
         }
       }
       instructions
@@ -132,10 +133,10 @@ final class Walk {
           .forEachValueRead(
               value -> {
                 if (live.add(value)) {
-                  here.ending().add(value);
+                  ending.add(value);
                 }
               });
-      deaths.push(here);
+      deaths.push(new Deaths(List.copyOf(ending), List.copyOf(unused)));
     }
     return deaths;
   }

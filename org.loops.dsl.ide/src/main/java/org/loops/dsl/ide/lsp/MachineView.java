@@ -62,7 +62,7 @@ final class MachineView implements RegisterListener {
   void finish(Compilation compilation) {
     diagnostics = compilation.diagnostics();
     assembly = compilation.assembly().lines();
-    compilation.laidOut().frames().forEach(this::addSlots);
+    compilation.frames().forEach(this::addSlots);
   }
 
   private void addSlots(String function, Frame frame) {

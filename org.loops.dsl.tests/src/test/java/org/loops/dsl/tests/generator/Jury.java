@@ -18,7 +18,6 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
-import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Interpreted;
@@ -96,7 +95,7 @@ record Jury(Family family, UnaryOperator<String> tampering) {
   private List<Sample> compare(List<Sample> batch) {
     String text = batch.stream().map(Sample::text).collect(Collectors.joining());
     Compiled source = compile(Variant.DEFAULT, () -> Compiled.source(text));
-    Set<String> compiled = functions(source.result());
+    Set<String> compiled = source.result().compiled();
     List<Sample> accepted = batch.stream().filter(each -> compiled.contains(each.name())).toList();
     List<Call> calls = interpret(accepted, source.result().source().program());
     if (!calls.isEmpty()) {
@@ -124,13 +123,6 @@ record Jury(Family family, UnaryOperator<String> tampering) {
     return compiled;
   }
 
-  /** Those that came through: an error takes only its own function and the callers with it. */
-  private static Set<String> functions(Compilation result) {
-    return result.allocated().functions().stream()
-        .map(MachineFunction::name)
-        .collect(Collectors.toSet());
-  }
-
   private static List<Call> interpret(List<Sample> samples, Program program) {
     Map<String, Function> functions = program.functionsByName();
     List<Call> calls = new ArrayList<>();
@@ -149,7 +141,7 @@ record Jury(Family family, UnaryOperator<String> tampering) {
   }
 
   private void run(Variant variant, Compilation result, List<Call> calls) {
-    Set<String> compiled = functions(result);
+    Set<String> compiled = result.compiled();
     try (Library library =
         new Library(result.source().program(), tampering.apply(result.assembly().text()))) {
       Library.Placement[] placements = Library.Placement.values();

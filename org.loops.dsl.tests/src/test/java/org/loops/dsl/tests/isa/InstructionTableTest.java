@@ -144,7 +144,8 @@ class InstructionTableTest {
       MachineInstruction leave =
           new MachineInstruction(new Opcode.Return(), List.of(), List.of(), SITE);
       Block block =
-          new Block(List.of(specimen.instruction(SITE), leave), new Block.Leave(), 0, false);
+          new Block(
+              List.of(specimen.instruction(SITE), leave), new Block.Leave(), List.of(), false);
       functions.add(new MachineFunction(source, List.of(block), new Frame(0, 1, Map.of()), false));
       table.append(".quad ").append(source.name()).append('\n');
     }

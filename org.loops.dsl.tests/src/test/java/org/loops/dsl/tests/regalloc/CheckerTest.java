@@ -9,18 +9,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.Compilation;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.expansion.Expansion;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachinePrinter;
+import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.RegisterListener;
+import org.loops.dsl.memory.MemoryLayout;
+import org.loops.dsl.regalloc.Allocation;
 import org.loops.dsl.regalloc.Checker;
 import org.loops.dsl.regalloc.Convention;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.select.Selection;
 
 /** The checker of allocations accepts a right one, and refuses each way of corrupting it. */
 class CheckerTest {
@@ -44,10 +52,24 @@ class CheckerTest {
   /** The program needs so few registers that it never gets to this one. */
   private static final Operand UNUSED = new Operand.Physical(Register.R15);
 
-  private final Compilation result = Compiled.source(PROGRAM).result();
-  private final MachineFunction selected = result.selected().functions().get(1);
-  private final MachineFunction allocated = result.allocated().functions().get(1);
-  private final Convention callee = convention(result.allocated().functions().get(0));
+  private final Reporter reporter = new Reporter();
+  private final MachineProgram before =
+      select(Compiled.source(PROGRAM).result().source().program());
+  private final MachineProgram after =
+      Allocation.allocate(before, CallingConvention.SYSTEM_V, reporter, RegisterListener.NONE);
+  private final MachineFunction selected = before.functions().get(1);
+  private final MachineFunction allocated = after.functions().get(1);
+  private final Convention callee = convention(after.functions().get(0));
+
+  private MachineProgram select(Program typed) {
+    Program lowered = Lowering.lower(typed, Lowering.Target.MACHINE);
+    Program expanded =
+        Expansion.expand(lowered, new Expansion.Options(Expansion.AutoSpill.NONE, true), reporter);
+    return Selection.select(
+        MemoryLayout.layOut(expanded, reporter),
+        new Selection.Options(true, false, CallingConvention.SYSTEM_V),
+        reporter);
+  }
 
   private static Convention convention(MachineFunction function) {
     List<MachineInstruction> code = function.instructions().toList();

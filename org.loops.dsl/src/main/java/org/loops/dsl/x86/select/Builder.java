@@ -3,10 +3,8 @@ package org.loops.dsl.x86.select;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
@@ -36,8 +34,8 @@ final class Builder {
   private final Frame frame;
   private final Selection.Options options;
   private final Reporter reporter;
-  private final List<Draft> layout = new ArrayList<>(List.of(new Draft(0, false)));
-  private final Map<Variable, Value> values = new HashMap<>();
+  private final List<Draft> layout = new ArrayList<>(List.of(new Draft(List.of(), false)));
+  private final IdentityHashMap<Variable, Value> values = new IdentityHashMap<>();
   private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
   private final Set<MachineInstruction> intrinsics =
       Collections.newSetFromMap(new IdentityHashMap<>());

@@ -12,15 +12,15 @@ import org.loops.dsl.x86.isa.Condition;
 /** A block under construction. */
 final class Draft {
   private final List<MachineInstruction> instructions = new ArrayList<>();
-  private final int loopDepth;
+  private final List<Block.Loop> loops;
   private final boolean aligned;
   private Supplier<Block.Ending> ending = Block.Leave::new;
   private Optional<Bools> onEntry = Optional.empty();
   private boolean started;
   private int number;
 
-  Draft(int loopDepth, boolean aligned) {
-    this.loopDepth = loopDepth;
+  Draft(List<Block.Loop> loops, boolean aligned) {
+    this.loops = loops;
     this.aligned = aligned;
   }
 
@@ -58,9 +58,7 @@ final class Draft {
       layout.get(index).number = index;
     }
     return layout.stream()
-        .map(
-            draft ->
-                new Block(draft.instructions, draft.ending.get(), draft.loopDepth, draft.aligned))
+        .map(draft -> new Block(draft.instructions, draft.ending.get(), draft.loops, draft.aligned))
         .toList();
   }
 }

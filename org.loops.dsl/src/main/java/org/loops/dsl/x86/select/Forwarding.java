@@ -1,6 +1,7 @@
 package org.loops.dsl.x86.select;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -30,6 +31,9 @@ final class Forwarding {
   private final int[] writes;
   private final int[] reads;
 
+  /** The numbers of the passing values that the block at hand has written so far. */
+  private final BitSet madeHere = new BitSet();
+
   private Forwarding(Set<MachineInstruction> intrinsics, int valueCount) {
     this.intrinsics = intrinsics;
     this.writes = new int[valueCount];
@@ -58,7 +62,7 @@ final class Forwarding {
     List<MachineInstruction> out = new ArrayList<>(code.size());
     Set<MachineInstruction> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
     Map<Value, MachineInstruction> copies = new LinkedHashMap<>();
-    Set<Operand> madeHere = new HashSet<>();
+    madeHere.clear();
     for (MachineInstruction original : code) {
       MachineInstruction instruction = original;
       if (!(original.opcode() instanceof Opcode.Native known)) {
@@ -69,7 +73,7 @@ final class Forwarding {
         // The copy may be there to get a value out of this instruction's way.
         copies.clear();
       } else {
-        instruction = withOriginals(original, copies, madeHere, dropped);
+        instruction = withOriginals(original, copies, dropped);
         if (!out.isEmpty() && !intrinsics.contains(original)) {
           Optional<MachineInstruction> joined = withLoad(out.get(out.size() - 1), instruction);
           if (joined.isPresent()) {
@@ -90,7 +94,7 @@ final class Forwarding {
       }
       for (Operand output : outputs) {
         if (isPassing(output)) {
-          madeHere.add(output);
+          madeHere.set(((Value) output).id());
         }
       }
       out.add(instruction);
@@ -112,10 +116,9 @@ final class Forwarding {
     return false;
   }
 
-  private static MachineInstruction withOriginals(
+  private MachineInstruction withOriginals(
       MachineInstruction instruction,
       Map<Value, MachineInstruction> copies,
-      Set<Operand> madeHere,
       Set<MachineInstruction> dropped) {
     if (copies.isEmpty()) {
       return instruction;
@@ -125,8 +128,9 @@ final class Forwarding {
     // An operand that is overwritten needs its copy, unless the other one can take its place.
     boolean canCommute =
         row.is(Instruction.Trait.COMMUTATIVE)
-            && madeHere.contains(inputs.get(1))
-            && !copies.containsKey(inputs.get(1));
+            && inputs.get(1) instanceof Value second
+            && madeHere.get(second.id())
+            && !copies.containsKey(second);
     Set<Operand> needCopy = new HashSet<>();
     for (int index = 0; index < inputs.size(); index++) {
       if ((isTied(row, index) && !canCommute)

@@ -67,7 +67,7 @@ public final class Selection {
               code ->
                   done.add(
                       new MachineFunction(
-                          function,
+                          code.source(),
                           code.blocks(),
                           code.frame(),
                           selection.passingFlags.contains(function.name()))));

@@ -1,5 +1,7 @@
 package org.loops.dsl.x86.select;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.x86.isa.Condition;
@@ -39,7 +42,8 @@ final class Statements {
   /** What the straight code just before has set to a constant. */
   private Map<Variable, Expr> constants = new HashMap<>();
 
-  private int loopDepth;
+  /** The loops around the statement at hand, the innermost first. */
+  private final Deque<Block.Loop> loops = new ArrayDeque<>();
 
   Statements(Function function, Builder code, Data data, Selection selection, Reporter reporter) {
     this.function = function;
@@ -60,7 +64,8 @@ final class Statements {
     block(function.body());
     code.at(function.site());
     List<Verdict> results = calls.leave(function);
-    MachineFunction selected = new MachineFunction(function, code.finish(), code.frame(), false);
+    MachineFunction selected =
+        new MachineFunction(function.withBody(List.of()), code.finish(), code.frame(), false);
     return calls.allSelected()
         ? Optional.of(
             new Selection.Selected(selected, boolParameters, results, code.flagsWritten()))
@@ -162,20 +167,20 @@ final class Statements {
   private void loop(Statement.While loop) {
     code.bools().retain(liveness.before(loop));
     Draft end = draft();
+    loops.push(new Block.Loop(loop.site(), loop.counter()));
     boolean aligned = loop.site().has("align");
-    Draft body = new Draft(loopDepth + 1, aligned && !loop.body().isEmpty());
+    Draft body = new Draft(List.copyOf(loops), aligned && !loop.body().isEmpty());
     if (loop.before().isEmpty() && code.bools().isEmpty()) {
       if (entersSurely(loop)) {
         code.jump(body);
       } else {
         test(loop, body, end);
       }
-      loopDepth++;
       start(body, liveness.atSecondBlock(loop));
       block(loop.body());
       test(loop, body, end);
     } else {
-      Draft head = new Draft(++loopDepth, aligned && loop.body().isEmpty());
+      Draft head = new Draft(List.copyOf(loops), aligned && loop.body().isEmpty());
       code.jump(head);
       int first = code.blockCount();
       start(head, liveness.before(loop));
@@ -188,7 +193,7 @@ final class Statements {
       code.jump(head);
       code.moveToEnd(first, afterTest);
     }
-    loopDepth--;
+    loops.pop();
     start(end, liveness.after(loop));
   }
 
@@ -228,7 +233,7 @@ final class Statements {
   }
 
   private Draft draft() {
-    return new Draft(loopDepth, false);
+    return new Draft(List.copyOf(loops), false);
   }
 
   private void start(Draft block, Set<Variable> live) {
