@@ -12,6 +12,8 @@
   <description>Tests and benchmarks.</description>
 
   <properties>
+    <!-- Input past a limit has to be refused within this much. -->
+    <argLine>-Xmx1g</argLine>
     <surefire.failIfNoSpecifiedTests>true</surefire.failIfNoSpecifiedTests>
   </properties>
 

@@ -1,21 +1,18 @@
 package org.loops.dsl.frontend;
 
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.FileErrors;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
@@ -149,20 +146,8 @@ final class Loader {
           Diagnostic.of(
               Code.UNREADABLE_FILE,
               request,
-              "cannot read `%s`: %s".formatted(path, reason(failure))));
+              "cannot read `%s`: %s".formatted(path, FileErrors.reason(failure))));
     }
-  }
-
-  private static String reason(IOException failure) {
-    if (failure instanceof NoSuchFileException) {
-      return "no such file";
-    }
-    if (failure instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    String reason =
-        failure instanceof FileSystemException known ? known.getReason() : failure.getMessage();
-    return String.valueOf(reason).toLowerCase(Locale.ROOT);
   }
 
   /** One path for each file, however it is reached. A file that is not saved yet has no other. */
