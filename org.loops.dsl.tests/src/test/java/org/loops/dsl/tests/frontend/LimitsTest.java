@@ -1,11 +1,13 @@
 package org.loops.dsl.tests.frontend;
 
 import static com.google.common.truth.Truth.assertThat;
+import static java.util.stream.Collectors.joining;
 import static org.loops.dsl.tests.frontend.Analysed.inFunction;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +57,31 @@ class LimitsTest {
     List<String> messages = Analysed.of(source).messages();
     assertThat(messages).hasSize(1);
     assertThat(messages.get(0)).endsWith("is past the limit of " + limit);
+    assertThat(Tools.read(Tools.ROOT.resolve("docs/limits.md"))).contains(limit);
+  }
+
+  static Stream<Arguments> expansions() {
+    String doubling =
+        "inline fn g%d(reg u64 x) -> reg u64 { x = g%d(x); x = g%2$d(x); return x; }\n";
+    String chain =
+        "inline fn g0(reg u64 x) -> reg u64 { x += 1; return x; }\n"
+            + IntStream.range(0, 60)
+                .mapToObj(level -> doubling.formatted(level + 1, level))
+                .collect(joining());
+    return Stream.of(
+        excess("calls that double", "2,097,152 statements", chain + inFunction("x = g60(x);")),
+        excess(
+            "an empty loop",
+            "40,000,000 steps",
+            inFunction("inline int i; for i = 0 to 1000000000000 {}")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("expansions")
+  void isRefusedWhileItExpands(String limit, String source) {
+    Compiled compiled = Compiled.source(source);
+    assertThat(compiled.diagnostics()).hasSize(1);
+    assertThat(compiled.messages()).contains("past the limit of " + limit);
     assertThat(Tools.read(Tools.ROOT.resolve("docs/limits.md"))).contains(limit);
   }
 
