@@ -2,6 +2,7 @@ package org.loops.dsl.lowering;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.CountedLoop;
@@ -23,12 +24,13 @@ public final class Lowering implements Rewriter {
 
   private final Target target;
   private final Map<String, Function> functions;
-  private final Magnitudes magnitudes;
+  private final Optional<Magnitudes> magnitudes;
 
   private Lowering(Program program, Target target) {
     this.target = target;
     this.functions = program.functionsByName();
-    this.magnitudes = new Magnitudes(program);
+    this.magnitudes =
+        target == Target.JASMIN ? Optional.of(new Magnitudes(program)) : Optional.empty();
   }
 
   public static Program lower(Program program, Target target) {
@@ -66,7 +68,8 @@ public final class Lowering implements Rewriter {
     return functions.get(name);
   }
 
-  Magnitudes magnitudes() {
+  /** Only for plain Jasmin. Selection finds out for itself which values are wide. */
+  Optional<Magnitudes> magnitudes() {
     return magnitudes;
   }
 }

@@ -44,9 +44,12 @@ final class Output {
     return lowering.function(name);
   }
 
-  /** Whether a compile-time value must go through a register. Selection finds out for itself. */
+  /** Whether a compile-time value must go through a register. */
   boolean mayBeWide(Expr value) {
-    return isForJasmin() ? lowering.magnitudes().mayBeWide(value) : Values.isWideConstant(value);
+    return lowering
+        .magnitudes()
+        .map(known -> known.mayBeWide(value))
+        .orElseGet(() -> Values.isWideConstant(value));
   }
 
   /** The extension's position, without its annotations. */
@@ -97,7 +100,7 @@ final class Output {
 
   /** Adds an assignment as it is. It must be one instruction, or none. */
   void set(Place target, Expr value) {
-    lowering.magnitudes().note(target, value);
+    lowering.magnitudes().ifPresent(known -> known.note(target, value));
     add(new Statement.Assign(target, value, site));
   }
 
@@ -150,7 +153,7 @@ final class Output {
 
   /** Jasmin's own {@code for}. */
   void unrolled(Place.Var counter, Expr start, Expr bound, boolean down, Consumer<Output> body) {
-    lowering.magnitudes().note(counter, start, bound);
+    lowering.magnitudes().ifPresent(known -> known.note(counter, start, bound));
     add(new Statement.For(counter, start, bound, down, block(body), principalSite()));
   }
 
