@@ -101,6 +101,11 @@ public record MachineInstruction(
     return false;
   }
 
+  /** Of a Jasmin function or of a C function. */
+  public boolean isCall() {
+    return opcode instanceof Opcode.Call || opcode instanceof Opcode.SystemCall;
+  }
+
   /** Visits each value that is read, those in addresses included. */
   public void forEachValueRead(Consumer<Value> action) {
     for (int index = 0; index < inputs.size(); index++) {

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
@@ -31,7 +32,7 @@ final class Demand {
   record Share(Procedure procedure, long allowed) {}
 
   /** The place where a function needs the most registers of a bank. */
-  record Peak(Procedure procedure, MachineInstruction at, int count) {}
+  record Peak(Procedure procedure, Block block, MachineInstruction at, int count) {}
 
   /** How many values of a bank a caller holds while a callee runs. */
   private record Held(String callee, Bank bank, int count) {}
@@ -165,7 +166,7 @@ final class Demand {
               count = need(instruction, constraints.of(instruction), across, bank);
             }
             if (!highest.containsKey(bank) || count >= highest.get(bank).count()) {
-              highest.put(bank, new Peak(procedure, instruction, count));
+              highest.put(bank, new Peak(procedure, block, instruction, count));
             }
           }
         });

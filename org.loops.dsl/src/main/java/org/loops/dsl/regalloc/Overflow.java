@@ -22,7 +22,6 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
-import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.x86.isa.Bank;
 
@@ -53,7 +52,7 @@ final class Overflow {
       Set<Value> all = new LinkedHashSet<>(across);
       Set<Value> used = new LinkedHashSet<>();
       at.forEachValueRead(used::add);
-      if (!isCall(at)) {
+      if (!at.isCall()) {
         List<Value> written =
             at.outputs().stream()
                 .filter(Value.class::isInstance)
@@ -68,10 +67,6 @@ final class Overflow {
       return new Crowd(peak, across, all, used);
     }
 
-    private static boolean isCall(MachineInstruction at) {
-      return at.opcode() instanceof Opcode.Call || at.opcode() instanceof Opcode.SystemCall;
-    }
-
     List<Value> idle() {
       return across.stream()
           .filter(value -> !used.contains(value) && value.variable().isPresent())
@@ -79,7 +74,7 @@ final class Overflow {
     }
 
     String describe() {
-      String taker = isCall(peak.at()) ? "the call" : "the instruction";
+      String taker = peak.at().isCall() ? "the call" : "the instruction";
       int more = peak.count() - all.size();
       if (all.isEmpty()) {
         return taker + " takes them all";
@@ -110,7 +105,7 @@ final class Overflow {
         diagnostic = diagnostic.label(inner.at().site().span(), note);
       }
     }
-    diagnostic = suggestClauses(diagnostic, peak.procedure(), peak.at(), crowd.idle());
+    diagnostic = suggestClauses(diagnostic, peak, crowd.idle());
     return suggestSpills(
         diagnostic, peak.procedure(), peak.at(), crowd.idle(), peak.count() - available);
   }
@@ -134,14 +129,9 @@ final class Overflow {
 
   /** The counter of a counted loop around the place can be spilled by a clause. */
   private static Diagnostic suggestClauses(
-      Diagnostic diagnostic, Procedure procedure, MachineInstruction at, List<Value> idle) {
-    Block block =
-        procedure.blocks().stream()
-            .filter(each -> each.instructions().stream().anyMatch(instruction -> instruction == at))
-            .findFirst()
-            .orElseThrow();
+      Diagnostic diagnostic, Demand.Peak peak, List<Value> idle) {
     Diagnostic result = diagnostic;
-    for (Block.Loop loop : block.loops()) {
+    for (Block.Loop loop : peak.block().loops()) {
       Optional<Variable> counter =
           loop.counter()
               .filter(
@@ -150,7 +140,7 @@ final class Overflow {
                           .anyMatch(value -> value.variable().orElseThrow().isLifeOfSameAs(each)));
       Span head = loop.head().span();
       if (counter.isPresent()
-          && !loop.head().equals(at.site())
+          && !loop.head().equals(peak.at().site())
           && !TAKES_NO_CLAUSE.matcher(head.text()).find()) {
         result =
             result

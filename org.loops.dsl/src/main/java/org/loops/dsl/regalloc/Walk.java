@@ -280,8 +280,7 @@ final class Walk {
     List<Operand> outputs = new ArrayList<>(instruction.outputs());
     outputs.replaceAll(
         output -> output instanceof Operand.Memory memory ? memory.mapRegisters(locate) : output);
-    if (instruction.opcode() instanceof Opcode.Call
-        || instruction.opcode() instanceof Opcode.SystemCall) {
+    if (instruction.isCall()) {
       listener.inUse(instruction.site(), Registers.set(seating.occupied() | demands.overwritten()));
     }
     if (arrangement.isPresent()) {
