@@ -1,8 +1,7 @@
 #include "check.h"
 
 uint64_t base64_encode(char *out, const void *in, uint64_t length);
-void base64_make_pairs(uint16_t pairs[4096]);
-uint64_t base64_encode_by_pairs(char *out, const void *in, uint64_t length, const uint16_t pairs[4096]);
+uint64_t base64_encode_avx2(char *out, const void *in, uint64_t length);
 int64_t base64_decode(void *out, const char *in, uint64_t length);
 
 int main(void) {
@@ -14,9 +13,7 @@ int main(void) {
     check("encodes", base64_encode(out, "foobar", length) == size && !memcmp(out, texts[length], size));
     check("decodes", base64_decode(out, texts[length], size) == length && !memcmp(out, "foobar", length));
   }
-  uint16_t pairs[4096];
-  base64_make_pairs(pairs);
-  check("encodes by pairs", base64_encode_by_pairs(out, "foobarfoob", 10, pairs) == 16 && !memcmp(out, "Zm9vYmFyZm9vYg==", 16));
+  check("encodes with AVX2", base64_encode_avx2(out, "foobarfoob", 10) == 16 && !memcmp(out, "Zm9vYmFyZm9vYg==", 16));
   check("refuses a bad character", base64_decode(out, "Zm9*", 4) == -1);
   check("refuses missing padding", base64_decode(out, "Zm8", 3) == -1);
   check("refuses padding in the middle", base64_decode(out, "Zg==Zg==", 8) == -1);

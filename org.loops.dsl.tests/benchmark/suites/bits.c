@@ -67,14 +67,6 @@ static void unpack13(uint32_t *restrict c, const uint8_t *in) {
 
 static uint64_t run_base64(void *f) { return ((typeof(&base64_encode))f)(output, input, TEXT_BYTES); }
 
-/* The rivals have no use for the table, so this row compares two algorithms. */
-static uint64_t run_base64_by_pairs(void *f) {
-  static uint16_t pairs[4096];
-  if (!pairs[0])
-    for (int i = 0; i < 4096; i++) pairs[i] = digit[i / 64] | digit[i % 64] << 8;
-  return ((uint64_t (*)(void *, void *, uint64_t, void *))f)(output, input, TEXT_BYTES, pairs);
-}
-
 static uint64_t run_polynomials(void *f) {
   for (int k = 0; k < POLYNOMIALS; k++)
     ((void (*)(void *, const void *))f)(output + 4 * N * k, input + 4 * N * k);
@@ -83,8 +75,7 @@ static uint64_t run_polynomials(void *f) {
 
 const struct row rows[] = {
     {"Base64 encoding, 12 KiB", run_base64, "base64_encode", "base64_encode_bytewise", base64_encode},
-    {"Base64 by an 8 KiB table (rivals: 64 bytes)", run_base64_by_pairs, "base64_encode_by_pairs",
-     "base64_encode_bytewise", base64_encode},
+    {"Base64, gathered in a vector", run_base64, "base64_encode_avx2", "base64_encode_bytewise", base64_encode},
     {"12-bit packing, 8 polynomials", run_polynomials, "pack12", "twelve__pack", pack12},
     {"12-bit unpacking", run_polynomials, "unpack12", "twelve__unpack", unpack12},
     {"13-bit packing", run_polynomials, "pack13", "thirteen__pack", pack13},

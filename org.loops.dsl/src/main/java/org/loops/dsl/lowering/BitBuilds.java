@@ -102,14 +102,22 @@ final class BitBuilds {
   private void fillWords(BitCarrier.InWords target) {
     int bytes = target.wordBytes();
     for (int start = 0; start < bytes * target.words().size(); start += bytes) {
-      Place.Var[] limbs = new Place.Var[Math.max(1, bytes / Long.BYTES)];
-      for (int at = start; at < start + bytes; at += Long.BYTES) {
-        BitWindow window = target.windowAt(at);
-        limbs[target.limbOf(window)] = gather(window, window.start());
-      }
-      Place word = (Place) target.wordOf(target.windowAt(start));
-      write(() -> steps.write(word, List.of(limbs)));
+      BitWindow first = target.windowAt(start);
+      Place.Var value = bytes > Long.BYTES ? vector(target, start) : gather(limb(first, start));
+      write(() -> steps.write((Place) target.wordOf(first), value));
     }
+  }
+
+  private Place.Var vector(BitCarrier.InWords target, int start) {
+    BitLimb[] limbs = new BitLimb[target.wordBytes() / Long.BYTES];
+    for (int at = start; at < start + target.wordBytes(); at += Long.BYTES) {
+      BitWindow window = target.windowAt(at);
+      limbs[target.limbOf(window)] = limb(window, at);
+    }
+    Place.Var low = new VectorHalf(limbs[0], limbs[1]).build(this::gather, out);
+    return limbs.length == 2
+        ? low
+        : steps.concatenated(low, new VectorHalf(limbs[2], limbs[3]).build(this::gather, out));
   }
 
   private void fillMemory(BitCarrier.InMemory target) {
@@ -137,7 +145,7 @@ final class BitBuilds {
   }
 
   private void store(BitCarrier.InMemory target, BitWindow window, int firstWanted) {
-    Place.Var gathered = gather(window, firstWanted);
+    Place.Var gathered = gather(limb(window, firstWanted));
     int first = Integer.highestOneBit(window.bytes());
     write(
         () -> {
@@ -163,18 +171,20 @@ final class BitBuilds {
     }
   }
 
-  /**
-   * A register with the window's bytes from {@code firstWanted} on. The pieces that need the other
-   * byte order go in first, and share one swap.
-   */
-  private Place.Var gather(BitWindow window, int firstWanted) {
+  /** The pieces of the window's bytes from {@code firstWanted} on. */
+  private BitLimb limb(BitWindow window, int firstWanted) {
     int from = 8 * firstWanted;
-    List<BitField.Piece> pieces =
+    return new BitLimb(
+        window,
         fieldsByStart.subMap(fieldsByStart.floorKey(from), window.endBit()).values().stream()
             .flatMap(field -> field.within(from, window.endBit()).stream())
-            .toList();
-    List<BitField.Piece> variable =
-        pieces.stream().filter(piece -> !piece.field().isConstant()).toList();
+            .toList());
+  }
+
+  /** The pieces that need the other byte order go in first, and share one swap. */
+  private Place.Var gather(BitLimb limb) {
+    BitWindow window = limb.window();
+    List<BitField.Piece> variable = limb.variable();
     List<BitField.Piece> swapped = variable.stream().filter(piece -> !window.shows(piece)).toList();
     List<BitField.Piece> straight = variable.stream().filter(window::shows).toList();
     Place.Var gathered = steps.register(window.name());
@@ -183,7 +193,7 @@ final class BitBuilds {
       steps.swapBytes(gathered, window.swapBits());
     }
     insert(straight, window, gathered, swapped.isEmpty());
-    long constants = window.constants(pieces).value();
+    long constants = limb.constants().value();
     if (variable.isEmpty()) {
       out.set(gathered, Expr.word(constants, Word.U64));
     } else if (constants != 0) {

@@ -17,8 +17,6 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
-import org.loops.dsl.lowering.BitSteps.Above;
-import org.loops.dsl.lowering.LoadPlan.Load;
 
 /**
  * Lowers a match to one size test, one comparison for all its constants, and the loads of its
@@ -28,15 +26,12 @@ import org.loops.dsl.lowering.LoadPlan.Load;
  * the first is kept for its fields, so a pattern of any length needs the same few registers.
  */
 final class BitMatches {
-  /** A load's register, whose bytes are swapped whenever the next field asks for it. */
-  private record Loaded(Place.Var register, BitWindow window) {}
-
   private final BitLayout pattern;
   private final BitCarrier source;
   private final List<List<BitField>> fieldsBySegment = new ArrayList<>();
-  private final List<Load> loads;
+  private final List<BitLimb> loads;
   private final Map<Integer, List<Integer>> loadsByFieldStart = new HashMap<>();
-  private final Map<Integer, Loaded> loaded = new HashMap<>();
+  private final Map<Integer, LoadedBits> loaded = new HashMap<>();
 
   private BitMatches(BitMatch match, Output out) {
     pattern = match.pattern();
@@ -131,8 +126,7 @@ final class BitMatches {
     if (tested.size() > 1) {
       return isZero(difference(out));
     }
-    Load load = loads.get(tested.get(0));
-    BitWindow.Constants constants = load.window().constants(load.pieces());
+    BitWindow.Constants constants = loads.get(tested.get(0)).constants();
     Word type = constants.mask() >>> Integer.SIZE == 0 ? Word.U32 : Word.U64;
     Place.Var bits = masked(tested.get(0), constants.mask(), type, out);
     return Values.apply(BinaryOp.EQUAL, bits, new BitSteps(out).constant(constants.value(), type));
@@ -145,8 +139,7 @@ final class BitMatches {
     Optional<Place.Var> sum = Optional.empty();
     for (int at = tested.size() - 1; at >= 0; at--) {
       loaded.clear();
-      Load load = loads.get(tested.get(at));
-      BitWindow.Constants constants = load.window().constants(load.pieces());
+      BitWindow.Constants constants = loads.get(tested.get(at)).constants();
       Place.Var bits = masked(tested.get(at), constants.mask(), Word.U64, out);
       if (constants.value() != 0) {
         steps.combine(bits, BinaryOp.XOR, steps.constant(constants.value(), Word.U64));
@@ -168,10 +161,10 @@ final class BitMatches {
 
   private Place.Var masked(int index, long mask, Word type, Output out) {
     BitSteps steps = new BitSteps(out);
-    Loaded load = load(index, out);
+    Place.Var register = load(index, out).register();
     Place.Var bits = out.register("tested", type);
-    out.set(bits, Values.as(type, load.register()));
-    if (mask != BitSteps.mask(Math.min(type.bits(), load.window().top()))) {
+    out.set(bits, Values.as(type, register));
+    if (mask != BitSteps.mask(Math.min(type.bits(), loads.get(index).window().top()))) {
       steps.combine(bits, BinaryOp.AND, steps.constant(mask, type));
     }
     return bits;
@@ -209,28 +202,16 @@ final class BitMatches {
       steps.shiftRight(fill, signed ? Long.SIZE - 1 : 0, true);
       Arrays.fill(limbs, fields.size(), limbs.length, fill);
     }
-    steps.write(item, List.of(limbs));
+    steps.write(item, steps.joined(List.of(limbs)));
   }
 
   private void extract(BitField field, Place.Var result, Output out) {
     BitSteps steps = new BitSteps(out);
     boolean first = true;
     for (int index : loadsByFieldStart.get(field.start())) {
-      BitField.Piece piece =
-          loads.get(index).pieces().stream()
-              .filter(each -> each.field().start() == field.start())
-              .findFirst()
-              .orElseThrow();
-      Loaded load = showing(index, piece, out);
+      LoadedBits load = load(index, out);
       Place.Var part = first ? result : steps.register("part");
-      int from = load.window().placeOf(piece);
-      steps.move(
-          part,
-          load.register(),
-          from,
-          piece.width(),
-          piece.offset(),
-          above(piece, from + piece.width() == load.window().top()));
+      load.takeNext(part, out);
       if (!first) {
         steps.combine(result, BinaryOp.OR, part);
       }
@@ -242,33 +223,7 @@ final class BitMatches {
     }
   }
 
-  private static Above above(BitField.Piece piece, boolean alreadyZero) {
-    BitField field = piece.field();
-    if (piece.isTopmost() && (field.width() == field.itemBits() || field.isReversedApart())) {
-      return Above.LEAVE;
-    }
-    if (piece.isTopmost() && field.isSigned()) {
-      return Above.SIGN;
-    }
-    return alreadyZero ? Above.LEAVE : Above.ZERO;
-  }
-
-  private Loaded showing(int index, BitField.Piece piece, Output out) {
-    Loaded load = load(index, out);
-    // A first field that the swap brings to the top needs no mask there.
-    boolean early =
-        piece.start() == load.window().firstBit()
-            && piece.width() < Byte.SIZE
-            && loads.get(index).pieces().stream()
-                .anyMatch(later -> !later.field().isConstant() && !load.window().shows(later));
-    if (early || !load.window().shows(piece)) {
-      new BitSteps(out).swapBytes(load.register(), load.window().swapBits());
-      loaded.put(index, new Loaded(load.register(), load.window().swapped()));
-    }
-    return loaded.get(index);
-  }
-
-  private Loaded load(int index, Output out) {
+  private LoadedBits load(int index, Output out) {
     return loaded.computeIfAbsent(
         index,
         unused -> {
@@ -283,7 +238,7 @@ final class BitMatches {
                 Values.as(
                     Word.U64, ((BitCarrier.InMemory) source).word(window.start(), window.bytes())));
           }
-          return new Loaded(register, window);
+          return new LoadedBits(register, loads.get(index));
         });
   }
 }

@@ -39,6 +39,10 @@ final class BitSteps {
     shift(register, BinaryOp.SHIFT_RIGHT, count, signed);
   }
 
+  void rotateLeft(Place.Var register, int count) {
+    shift(register, BinaryOp.ROTATE_LEFT, count, false);
+  }
+
   /** Reverses the bytes of the low 32 or 64 bits, and clears the rest. */
   void swapBytes(Place.Var register, int bits) {
     OptionalInt widened = bits < Long.SIZE ? OptionalInt.of(Long.SIZE) : OptionalInt.empty();
@@ -114,21 +118,51 @@ final class BitSteps {
     }
   }
 
-  /** Sets a word to the low bits of its limbs, which come least significant first. */
-  void write(Place word, List<Place.Var> limbs) {
-    Expr value = limbs.get(0);
-    if (limbs.size() > 1) {
-      value = joined(limbs.get(0), limbs.get(1));
+  /** A register with all the limbs, which come least significant first. */
+  Place.Var joined(List<Place.Var> limbs) {
+    return switch (limbs.size()) {
+      case 1 -> limbs.get(0);
+      case 2 -> {
+        Place.Var half = intrinsic(out.register("half", Word.U128), "VMOV_64", limbs.get(0));
+        yield intrinsic(half, "VPINSR_2u64", half, limbs.get(1), Expr.word(1, Word.U8));
+      }
+      default -> concatenated(joined(limbs.subList(0, 2)), joined(limbs.subList(2, 4)));
+    };
+  }
+
+  Place.Var concatenated(Place.Var low, Place.Var high) {
+    return intrinsic(out.register("vector", Word.of(256)), "concat_2u128", high, low);
+  }
+
+  Place.Var zeroHalf() {
+    Place.Var half = out.register("half", Word.U128);
+    Operator clear = new Operator.Primitive(Operator.Kind.SET0, Word.U128.bits());
+    out.add(new Statement.Operation(List.of(half), clear, List.of(), out.site()));
+    return half;
+  }
+
+  /** Puts a field into one lane of a {@code u128} whose lanes are as wide as the field. */
+  void insertLane(Place.Var half, BitField field, int index) {
+    Word lane = Word.of(field.width());
+    Expr item = field.segment().item();
+    Expr operand;
+    if (item instanceof Place.Named place
+        && item.type().equals(lane)
+        && !isMmx(item)
+        && place.variable().storage() != Storage.INLINE) {
+      operand = reachable(place);
+    } else {
+      Place.Var part = register("part");
+      read(part, item, field.limb());
+      operand = Values.as(lane, part);
     }
-    if (limbs.size() > 2) {
-      value =
-          intrinsic(
-              out.register("vector", Word.of(256)),
-              "concat_2u128",
-              joined(limbs.get(2), limbs.get(3)),
-              value);
-    }
-    value = Values.as(word.type(), value);
+    String name = "VPINSR_" + Word.U128.bits() / lane.bits() + "u" + lane.bits();
+    intrinsic(half, name, half, operand, Expr.word(index, Word.U8));
+  }
+
+  /** Sets a word to the low bits of a register. */
+  void write(Place word, Place.Var register) {
+    Expr value = Values.as(word.type(), register);
     if (!value.equals(word)) {
       out.set(
           reachable(word),
@@ -163,11 +197,6 @@ final class BitSteps {
     return Splitting.isAddressable(part.index())
         ? part.index()
         : Values.asInt(out.hold("index", Values.asAddress(part.index())));
-  }
-
-  private Place.Var joined(Place.Var low, Place.Var high) {
-    Place.Var half = intrinsic(out.register("half", Word.U128), "VMOV_64", low);
-    return intrinsic(half, "VPINSR_2u64", half, high, Expr.word(1, Word.U8));
   }
 
   private void shift(Place.Var register, BinaryOp op, int count, boolean signed) {

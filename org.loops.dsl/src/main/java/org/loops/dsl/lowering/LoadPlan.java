@@ -9,14 +9,11 @@ import java.util.List;
  * the end it moves back to overlap the one before. Only a field that no access can hold is split.
  */
 final class LoadPlan {
-  /** One load and the pieces that it serves, in the order of the stream. */
-  record Load(BitWindow window, List<BitField.Piece> pieces) {}
-
   private final BitCarrier source;
   private final int patternBytes;
   private final int widest;
   private final List<BitField> fields;
-  private final List<Load> loads = new ArrayList<>();
+  private final List<BitLimb> loads = new ArrayList<>();
 
   private LoadPlan(BitCarrier source, int patternBytes, List<BitField> fields) {
     this.source = source;
@@ -25,7 +22,7 @@ final class LoadPlan {
     this.fields = fields;
   }
 
-  static List<Load> of(BitCarrier source, int patternBytes, List<BitField> fields) {
+  static List<BitLimb> of(BitCarrier source, int patternBytes, List<BitField> fields) {
     LoadPlan plan = new LoadPlan(source, patternBytes, fields);
     for (int index = 0; index < fields.size(); index++) {
       plan.serve(index);
@@ -38,7 +35,7 @@ final class LoadPlan {
     int at = field.start();
     while (at < field.end()) {
       if (loads.isEmpty() || !goesOn(last().window(), field, at)) {
-        loads.add(new Load(windowFrom(index, at), new ArrayList<>()));
+        loads.add(new BitLimb(windowFrom(index, at), new ArrayList<>()));
       }
       int end = Math.min(field.end(), last().window().endBit());
       last().pieces().add(new BitField.Piece(field, at, end));
@@ -81,7 +78,7 @@ final class LoadPlan {
     return Integer.highestOneBit(2 * bytes - 1);
   }
 
-  private Load last() {
+  private BitLimb last() {
     return loads.get(loads.size() - 1);
   }
 }

@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Library;
@@ -18,39 +20,19 @@ class Base64ExampleTest {
   private final Random random = new Random(64);
   private final Compiled example = Compiled.file(Tools.ROOT.resolve("examples/base64.jazz"));
 
-  @Test
-  void encodesAndDecodesEveryLength() {
+  @ParameterizedTest
+  @ValueSource(strings = {"base64_encode", "base64_encode_avx2"})
+  void encodesAndDecodesEveryLength(String encoder) {
     try (Library library = example.link()) {
       for (int length = 0; length < 100; length++) {
         byte[] bytes = bytes(length);
         byte[] text = Base64.getEncoder().encode(bytes);
-        Outcome encoded = call(library, "base64_encode", text.length, bytes);
+        Outcome encoded = call(library, encoder, text.length, bytes);
         Outcome decoded = call(library, "base64_decode", length, text);
         assertThat(encoded.word()).isEqualTo(text.length);
         assertThat(encoded.buffer(0)).isEqualTo(text);
         assertThat(decoded.word()).isEqualTo(length);
         assertThat(decoded.buffer(0)).isEqualTo(bytes);
-      }
-    }
-  }
-
-  @Test
-  void encodesByPairs() {
-    try (Library library = example.link()) {
-      Argument pairs =
-          Argument.of(library.call("base64_make_pairs", Argument.of(new byte[8192])).buffer(0));
-      for (int length = 0; length < 40; length++) {
-        byte[] bytes = bytes(length);
-        byte[] text = Base64.getEncoder().encode(bytes);
-        Outcome encoded =
-            library.call(
-                "base64_encode_by_pairs",
-                Argument.of(new byte[text.length]),
-                Argument.of(bytes),
-                Argument.of(length),
-                pairs);
-        assertThat(encoded.word()).isEqualTo(text.length);
-        assertThat(encoded.buffer(0)).isEqualTo(text);
       }
     }
   }

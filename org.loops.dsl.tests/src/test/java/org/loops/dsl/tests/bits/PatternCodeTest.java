@@ -57,6 +57,35 @@ class PatternCodeTest {
   }
 
   @Test
+  void neighboursShareARotation() {
+    Compiled compiled =
+        Compiled.source(
+            """
+        export fn f(reg u64 x) -> reg u64, reg u64 {
+          reg u64 a, b;
+          #bits_lsb(_:7, a:5, b:9, ...) = x;
+          return a, b;
+        }
+        """);
+    assertThat(compiled.mnemonics().stream().filter(name -> !name.startsWith("mov")).toList())
+        .containsExactly("rolq", "shrq", "andl", "ret");
+  }
+
+  @Test
+  void lanesGoFromMemoryStraightIntoAVector() {
+    Compiled compiled =
+        Compiled.source(
+            """
+        export fn f(reg ptr u8[8] b, reg ptr u32[2] w) -> reg u128 {
+          reg u128 v = #bits_lsb(b[7]:8, b[2]:8, 0:16, w[1]:32, 0:64);
+          return v;
+        }
+        """);
+    assertThat(compiled.mnemonics())
+        .containsExactly("vpxor", "vpinsrb", "vpinsrb", "vpinsrd", "ret");
+  }
+
+  @Test
   void aWholeFieldIsALoadAlone() {
     Compiled compiled =
         Compiled.source(

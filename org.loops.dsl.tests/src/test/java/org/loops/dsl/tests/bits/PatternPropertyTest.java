@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,8 @@ class PatternPropertyTest {
   private static final int BATCHES = Integer.getInteger("batches", 1);
   private static final int LONGEST = 40;
   private static final int TRIALS = 4;
+  private static final int VECTORS = 60;
+  private static final Set<Item> BUILT = EnumSet.of(Item.REGISTER, Item.CONSTANT);
 
   /** Where the stream is: how the functions declare it, and how their patterns name it. */
   private enum Carrier {
@@ -54,7 +57,22 @@ class PatternPropertyTest {
 
   @Test
   void constructionAgreesWithTheModelAndMatchingUndoesIt() {
-    check(PatternPropertyTest::roundTrip);
+    check(
+        (name, carrier, bytes, random) ->
+            roundTrip(name, carrier, RandomPattern.of(random, bytes, BUILT), random));
+  }
+
+  @Test
+  void vectorsOfLanesAgreeWithTheModel() {
+    for (int seed = 0; seed < BATCHES; seed++) {
+      Random random = new Random(seed);
+      List<Sample> samples = new ArrayList<>();
+      while (samples.size() < VECTORS) {
+        RandomPattern pattern = RandomPattern.ofLanes(random, 16 << random.nextInt(2), BUILT);
+        samples.add(roundTrip("f" + samples.size(), Carrier.WORD, pattern, random));
+      }
+      check(samples);
+    }
   }
 
   private interface Generator {
@@ -71,15 +89,18 @@ class PatternPropertyTest {
           samples.add(generator.sample("f" + samples.size(), carrier, bytes, random));
         }
       }
-      Compiled compiled =
-          Compiled.source(
-              samples.stream().map(Sample::source).collect(Collectors.joining()), "-wea");
-      Compiled plain = compiled.roundTrip("--strict");
-      assertThat(compiled.messages()).isEmpty();
-      assertThat(plain.messages()).isEmpty();
-      for (Compiled variant : List.of(compiled, compiled.with("-O0"), plain)) {
-        run(samples, variant);
-      }
+      check(samples);
+    }
+  }
+
+  private static void check(List<Sample> samples) {
+    Compiled compiled =
+        Compiled.source(samples.stream().map(Sample::source).collect(Collectors.joining()), "-wea");
+    Compiled plain = compiled.roundTrip("--strict");
+    assertThat(compiled.messages()).isEmpty();
+    assertThat(plain.messages()).isEmpty();
+    for (Compiled variant : List.of(compiled, compiled.with("-O0"), plain)) {
+      run(samples, variant);
     }
   }
 
@@ -129,9 +150,9 @@ class PatternPropertyTest {
         });
   }
 
-  private static Sample roundTrip(String name, Carrier carrier, int bytes, Random random) {
-    RandomPattern pattern =
-        RandomPattern.of(random, bytes, EnumSet.of(Item.REGISTER, Item.CONSTANT));
+  private static Sample roundTrip(
+      String name, Carrier carrier, RandomPattern pattern, Random random) {
+    int bytes = pattern.bytes();
     long seed = random.nextLong();
     return new Sample(
         builder(name, carrier, pattern) + matcher(name + "_back", carrier, pattern, true),

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Arithmetic;
@@ -43,19 +44,39 @@ record RandomPattern(boolean msb, int bytes, List<Field> fields) {
   }
 
   static RandomPattern of(Random random, int bytes, Set<Item> items) {
-    boolean msb = random.nextBoolean();
     int widest = List.of(8, 16, 32, 64, 64, 256).get(random.nextInt(6));
     boolean wholeBytes = random.nextInt(4) == 0;
+    return of(
+        random,
+        bytes,
+        items,
+        start -> {
+          int wanted = 1 + random.nextInt(widest);
+          return wholeBytes || random.nextInt(4) == 0 ? (wanted + 7) / 8 * 8 : wanted;
+        });
+  }
+
+  /** Fields of 8, 16 and 32 bits, nearly all of which start at a multiple of their width. */
+  static RandomPattern ofLanes(Random random, int bytes, Set<Item> items) {
+    return of(
+        random,
+        bytes,
+        items,
+        start -> {
+          int wanted = 8 << random.nextInt(3);
+          return random.nextInt(20) == 0 ? wanted : Integer.lowestOneBit(start | wanted);
+        });
+  }
+
+  private static RandomPattern of(
+      Random random, int bytes, Set<Item> items, IntUnaryOperator widthAt) {
+    boolean msb = random.nextBoolean();
     List<Item> choices = new ArrayList<>(items);
     choices.addAll(List.of(Item.CELL, Item.CELL));
     List<Field> fields = new ArrayList<>();
     int start = 0;
     while (start < 8 * bytes) {
-      int wanted = 1 + random.nextInt(widest);
-      int width =
-          Math.min(
-              8 * bytes - start,
-              wholeBytes || random.nextInt(4) == 0 ? (wanted + 7) / 8 * 8 : wanted);
+      int width = Math.min(8 * bytes - start, widthAt.applyAsInt(start));
       int typeBits =
           Math.max(
               8 << random.nextInt(random.nextInt(10) == 0 ? 6 : 4),

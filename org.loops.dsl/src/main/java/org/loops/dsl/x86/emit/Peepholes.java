@@ -61,6 +61,9 @@ public final class Peepholes {
           index--;
         }
       }
+      if (!out.isEmpty()) {
+        instruction = narrowed(instruction, out.getFirst());
+      }
       out.addFirst(instruction);
       flags.stepBack(instruction, live);
     }
@@ -120,6 +123,25 @@ public final class Peepholes {
               : instruction;
       default -> instruction;
     };
+  }
+
+  /** A copy that is masked to 31 bits at once needs only 32, and Zen 5 runs that pair faster. */
+  private static MachineInstruction narrowed(
+      MachineInstruction instruction, MachineInstruction next) {
+    if (instruction.opcode() instanceof Opcode.Copy copy
+        && next.opcode() instanceof Opcode.Native known
+        && known.row().name().equals("AND_64")
+        && next.inputs().get(0).equals(instruction.outputs().get(0))
+        && next.inputs().get(1) instanceof Operand.Immediate mask
+        && mask.value() >>> 31 == 0) {
+      return MachineInstruction.copy(
+          instruction.outputs().get(0),
+          instruction.inputs().get(0),
+          32,
+          copy.reason(),
+          instruction.site());
+    }
+    return instruction;
   }
 
   private static boolean isConstant(Operand operand, long value) {

@@ -1,0 +1,14 @@
+package org.loops.dsl.lowering;
+
+import java.util.List;
+
+/** What one register is loaded or stored for: a window, and its pieces in the stream's order. */
+record BitLimb(BitWindow window, List<BitField.Piece> pieces) {
+  List<BitField.Piece> variable() {
+    return pieces.stream().filter(piece -> !piece.field().isConstant()).toList();
+  }
+
+  BitWindow.Constants constants() {
+    return window.constants(pieces);
+  }
+}

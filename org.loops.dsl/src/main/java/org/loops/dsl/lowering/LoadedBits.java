@@ -1,0 +1,96 @@
+package org.loops.dsl.lowering;
+
+import java.util.List;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.lowering.BitSteps.Above;
+
+/**
+ * The register of one load, which gives up its pieces in the order of the stream. Its bytes are
+ * swapped whenever the next piece asks for it.
+ *
+ * <p>A piece in the middle takes a shift and a mask. One rotation can bring two neighbours to the
+ * register's ends, where the top one needs no mask and the bottom one no shift: three steps for
+ * four.
+ */
+final class LoadedBits {
+  /** Two neighbours, and a third piece that rotating for them may take from an end. */
+  private static final int LOOKAHEAD = 3;
+
+  private final Place.Var register;
+  private final List<BitField.Piece> pieces;
+  private BitWindow window;
+  private int taken;
+
+  /** How far left the register has been rotated from where the window puts its bits. */
+  private int rotation;
+
+  LoadedBits(Place.Var register, BitLimb load) {
+    this.register = register;
+    this.pieces = load.variable();
+    this.window = load.window();
+  }
+
+  /** The bytes as they were loaded, until the first piece is taken. */
+  Place.Var register() {
+    return register;
+  }
+
+  /** Sets a register to the next piece, at its offset in its field. */
+  void takeNext(Place.Var result, Output out) {
+    List<BitField.Piece> rest = pieces.subList(taken++, pieces.size());
+    swapIfNeeded(rest, out);
+    rotateIfShorter(rest, out);
+    move(rest.get(0), rotation, result, out);
+  }
+
+  private void swapIfNeeded(List<BitField.Piece> rest, Output out) {
+    BitField.Piece next = rest.get(0);
+    // A first field that the swap brings to the top needs no mask there.
+    boolean early =
+        next.start() == window.firstBit() && next.width() < Byte.SIZE && !showsAll(rest);
+    if (early || !window.shows(next)) {
+      new BitSteps(out).swapBytes(register, window.swapBits());
+      window = window.swapped();
+    }
+  }
+
+  /** Never before the last swap, which needs the bytes in their places. */
+  private void rotateIfShorter(List<BitField.Piece> rest, Output out) {
+    if (rest.size() < 2 || !showsAll(rest)) {
+      return;
+    }
+    int boundary = Math.max(window.placeOf(rest.get(0)), window.placeOf(rest.get(1)));
+    int wanted = Long.SIZE - boundary;
+    List<BitField.Piece> soon = rest.subList(0, Math.min(LOOKAHEAD, rest.size()));
+    if (1 + stepsFor(soon, wanted, out) < stepsFor(soon, rotation, out)) {
+      new BitSteps(out).rotateLeft(register, Math.floorMod(wanted - rotation, Long.SIZE));
+      rotation = wanted;
+    }
+  }
+
+  private boolean showsAll(List<BitField.Piece> rest) {
+    return rest.stream().allMatch(window::shows);
+  }
+
+  private int stepsFor(List<BitField.Piece> soon, int rotated, Output out) {
+    return out.block(trial -> soon.forEach(piece -> move(piece, rotated, register, trial))).size();
+  }
+
+  private void move(BitField.Piece piece, int rotated, Place.Var result, Output out) {
+    int from = (window.placeOf(piece) + rotated) % Long.SIZE;
+    boolean zeroAbove = from + piece.width() == (rotated == 0 ? window.top() : Long.SIZE);
+    new BitSteps(out)
+        .move(result, register, from, piece.width(), piece.offset(), above(piece, zeroAbove));
+  }
+
+  private static Above above(BitField.Piece piece, boolean alreadyZero) {
+    BitField field = piece.field();
+    if (piece.isTopmost() && (field.width() == field.itemBits() || field.isReversedApart())) {
+      return Above.LEAVE;
+    }
+    if (piece.isTopmost() && field.isSigned()) {
+      return Above.SIGN;
+    }
+    return alreadyZero ? Above.LEAVE : Above.ZERO;
+  }
+}
