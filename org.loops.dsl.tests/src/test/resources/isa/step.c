@@ -14,7 +14,7 @@ struct state {
   uint8_t vector[5][32];
   uint64_t mmx[3];
   uint64_t flags;
-  uint8_t memory[32];
+  uint8_t memory[40];
 };
 
 extern void *functions[];

@@ -20,7 +20,7 @@ import org.loops.dsl.x86.isa.Register;
  */
 final class Machine {
   /** The last bytes before an unmapped page, whose end RBX holds. */
-  static final int MEMORY_BYTES = 32;
+  static final int MEMORY_BYTES = 40;
 
   static final List<Register> GENERAL =
       List.of(Register.RAX, Register.RCX, Register.RDX, Register.RSI, Register.R8, Register.R9);
@@ -75,9 +75,9 @@ final class Machine {
     return of(register, register.bank() == Bank.VECTOR ? 256 : 64);
   }
 
-  /** The word that ends at the unmapped page, so that a wider access faults. */
-  static Cell inMemory(int width) {
-    return new Cell(8 * BYTES - width, width);
+  /** The word at a negative displacement from the unmapped page. */
+  static Cell inMemory(int displacement, int width) {
+    return new Cell(8 * (BYTES + displacement), width);
   }
 
   BigInteger get(Cell cell) {
@@ -122,6 +122,7 @@ final class Machine {
         Stream.of(Flag.values())
             .map(flag -> flag + "=" + get(of(flag)))
             .collect(Collectors.joining(" ")));
-    return text.add("memory " + get(inMemory(8 * MEMORY_BYTES)).toString(16)).toString();
+    return text.add("memory " + get(inMemory(-MEMORY_BYTES, 8 * MEMORY_BYTES)).toString(16))
+        .toString();
   }
 }

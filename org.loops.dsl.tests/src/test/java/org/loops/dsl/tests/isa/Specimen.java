@@ -23,9 +23,14 @@ import org.loops.dsl.x86.isa.Register;
 /** A row with one choice of operands, and what the table says that it does to a {@link Machine}. */
 record Specimen(Instruction row, List<Operand> operands, Condition condition) {
   private static final int[] COUNTS = {0, 1, 2, 7, 8, 15, 16, 17, 31, 32, 33, 63, 64, 255};
+  private static final List<Condition> CONDITIONS = List.of(Condition.values());
   private static final int IMMEDIATES_TRIED = 6;
 
-  /** Every combination of kinds in every form, with several immediates and all conditions. */
+  /**
+   * Every combination of kinds in every form, with several immediates and all conditions. A word in
+   * memory ends at the unmapped page, so that a wider access faults, or else one byte before it, so
+   * that a need for alignment does.
+   */
   static List<Specimen> of(Instruction row, Random random) {
     List<Specimen> specimens = new ArrayList<>();
     boolean tested = row.inputs().contains(new Port.Tested());
@@ -34,21 +39,28 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
           Lists.cartesianProduct(form.operands().stream().map(List::copyOf).toList())) {
         int variants =
             tested
-                ? Condition.values().length
+                ? CONDITIONS.size()
                 : kinds.stream().anyMatch(Specimen::isImmediate) ? IMMEDIATES_TRIED : 2;
-        for (Condition condition : List.of(Condition.values()).subList(0, variants)) {
-          specimens.add(new Specimen(row, operands(row, kinds, random), condition));
+        for (int variant = 0; variant < variants; variant++) {
+          int skew = toleratesMisalignment(row) ? variant % 2 : 0;
+          Condition condition = CONDITIONS.get(variant);
+          specimens.add(new Specimen(row, operands(row, kinds, skew, random), condition));
         }
       }
     }
     return specimens;
   }
 
+  private static boolean toleratesMisalignment(Instruction row) {
+    return !row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS) && !row.is(Instruction.Trait.LEGACY_SSE);
+  }
+
   private static boolean isImmediate(Kind kind) {
     return kind == Kind.IMMEDIATE || kind == Kind.BYTE_IMMEDIATE || kind == Kind.WIDE_IMMEDIATE;
   }
 
-  private static List<Operand> operands(Instruction row, List<Kind> kinds, Random random) {
+  private static List<Operand> operands(
+      Instruction row, List<Kind> kinds, int skew, Random random) {
     List<Register> general = shuffled(Machine.GENERAL.subList(3, 6), random);
     List<Register> vector = shuffled(Machine.VECTOR.subList(1, 5), random);
     List<Register> mmx = shuffled(Machine.MMX, random);
@@ -65,7 +77,8 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
             case MEMORY ->
                 port instanceof Port.Address && !row.hasSideEffect()
                     ? Operand.Memory.at(new Operand.Physical(Register.RAX), 0)
-                    : Operand.Memory.at(new Operand.Physical(Register.RBX), -port.bits() / 8);
+                    : Operand.Memory.at(
+                        new Operand.Physical(Register.RBX), -port.bits() / 8 - skew);
             case IMMEDIATE ->
                 new Operand.Immediate(
                     Arithmetic.signed(value(32, random), Math.min(32, port.bits())).longValue());
@@ -195,8 +208,8 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
     if (operand(port) instanceof Operand.Physical physical) {
       return Optional.of(Machine.of(physical.register(), port.bits()));
     }
-    return operand(port) instanceof Operand.Memory
-        ? Optional.of(Machine.inMemory(port.bits()))
+    return operand(port) instanceof Operand.Memory memory
+        ? Optional.of(Machine.inMemory(memory.displacement(), port.bits()))
         : Optional.empty();
   }
 }
