@@ -20,7 +20,7 @@ import org.loops.dsl.ir.Type.Word;
 
 /**
  * Lowers a match to one size test, one comparison for all its constants, and the loads of its
- * {@link LoadPlan}, each followed by the shifts and masks of the fields that it serves.
+ * {@link LoadPlan}, each followed by the steps in which {@link LoadedBits} takes out its fields.
  *
  * <p>Nothing is assigned before the tests have passed. Of the loads that the comparison needs, only
  * the first is kept for its fields, so a pattern of any length needs the same few registers.
