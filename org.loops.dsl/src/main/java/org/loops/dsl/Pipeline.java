@@ -161,7 +161,9 @@ public final class Pipeline {
           product,
           switch (product) {
             case ASM -> assembly.text();
-            case JASMIN -> Printer.print(Lowering.lower(sliced(source), Lowering.Target.JASMIN));
+            case JASMIN ->
+                PlainPipeline.run(sliced(source))
+                    .text(source.transcript(), options.target().debug());
             case HEADER -> CHeader.of(sliced(source), options.target().convention());
             case EXPORT_INFO -> ExportInfo.json(sliced(source));
           });

@@ -3,6 +3,7 @@ package org.loops.dsl.frontend;
 import java.util.List;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Transcript;
 
 /**
  * What the front end learnt.
@@ -10,4 +11,5 @@ import org.loops.dsl.ir.Program;
  * @param program without the functions that have errors, and without their callers
  * @param files every file that was read, the entry first; each one's name is its path
  */
-public record Analysis(Program program, List<SourceFile> files, SymbolIndex symbols) {}
+public record Analysis(
+    Program program, List<SourceFile> files, SymbolIndex symbols, Transcript transcript) {}

@@ -73,6 +73,7 @@ final class AnnotationReader {
     if (key(entry).equals("inline")
         && (target instanceof CountedStep || target instanceof EachStep)) {
       walk.extension(walk.span(list), "`#inline` without brackets");
+      walk.transcriber.replace(walk.span(list), "#[inline]");
     } else {
       walk.older.replace(
           OlderSpellings.Kind.BARE_ANNOTATION,

@@ -131,6 +131,9 @@ final class Assignments {
       return new Statement.Assign(target, walk.expressions.as(target.type(), value), site);
     }
     Typed typed = walk.expressions.typed(value);
+    if (isAliasOfFlags(target, value, typed.expr())) {
+      walk.transcriber.liberty(typed.span());
+    }
     if (!(typed.type() instanceof Type.Bool
         && typed.expr().contains(Quantified.class::isInstance))) {
       return new Statement.Assign(target, walk.conversions.to(target.type(), typed), site);
@@ -142,6 +145,14 @@ final class Assignments {
         target,
         new Expr.Conditional(typed.expr(), Expr.word(1, word), Expr.word(0, word), word),
         site);
+  }
+
+  /** jasminc gives a {@code reg bool} only a comparison, or a combination such as {@code _uLT}. */
+  private static boolean isAliasOfFlags(Place target, Expression written, Expr value) {
+    return target instanceof Place.Var whole
+        && whole.variable().storage() == Storage.REG
+        && !value.contains(part -> !(part.type() instanceof Type.Bool))
+        && !(Expressions.unwrapped(written) instanceof Call);
   }
 
   /** {@code x op= e}, {@code x = e if c}, or both. */
@@ -195,7 +206,8 @@ final class Assignments {
                   "the right side gives one value, but the left side has "
                       + Wording.count(targets.places().size(), "place"))
               .cure(
-                  "two values come from `carry, sum = a + b`, `borrow, difference = a - b` and `high, low = a * b`"));
+                  "two values come from `carry, sum = a + b`, `borrow, difference = a - b` and"
+                      + " `high, low = a * b`"));
     }
     Term.Infix sum = (Term.Infix) value;
     Expr carry = new Expr.Truth(false);
@@ -219,6 +231,9 @@ final class Assignments {
             walk.operators.operandType(sum.operator(), left, right) instanceof Type.Word known
                 ? known.bits()
                 : Long.SIZE);
+    if (walk.operators.suffix(sum.operator()).isEmpty() && word.bits() != Long.SIZE) {
+      walk.transcriber.liberty(site.span());
+    }
     List<Expr> inputs =
         new ArrayList<>(List.of(walk.conversions.to(word, left), walk.conversions.to(word, right)));
     Operator.Kind kind = Operator.Kind.WIDE_MULTIPLY;

@@ -34,6 +34,7 @@ final class Calls {
 
   Statement call(Targets targets, Call call, Site site) {
     Signature callee = walk.names.function(call.getCallee());
+
     if (!callee.sound()) {
       walk.fail();
     }

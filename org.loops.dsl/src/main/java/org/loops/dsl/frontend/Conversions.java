@@ -33,13 +33,19 @@ final class Conversions {
     }
     if (type instanceof Type.Int && wanted instanceof Type.Word word) {
       warnIfTruncated(value, word);
-      return wordOf(value.expr(), word);
+      return walk.transcriber.converted(value.expr(), wordOf(value.expr(), word));
     }
     if (type instanceof Type.Word word && wanted instanceof Type.Int) {
+      if (word.isSigned()) {
+        walk.transcriber.liberty(value.span());
+      }
       return step(new Expr.Convert(value.expr(), wanted, word.isSigned()));
     }
     if (!fits(type, wanted)) {
       throw new Refusal(mismatch(value, wanted));
+    }
+    if (type instanceof Type.Word from && from.flavour() != ((Type.Word) wanted).flavour()) {
+      walk.transcriber.liberty(value.span());
     }
     boolean changesFlavour =
         type instanceof Type.Word from
@@ -217,6 +223,9 @@ final class Conversions {
                   cast,
                   "no cast leads from `%s` to `%s`".formatted(from, target))
               .cure(throughPlainWord(target)));
+    }
+    if (!isPlain(from) && from.bits() < target.bits() && isPlain(target)) {
+      walk.transcriber.liberty(operand.span());
     }
     return from.equals(target)
         ? operand.expr()

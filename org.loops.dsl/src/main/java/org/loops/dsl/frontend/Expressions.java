@@ -47,6 +47,7 @@ final class Expressions {
   Expr as(Type type, Expression expression) {
     if (type instanceof Type.Array array && isArrayLiteral(expression)) {
       Typed value = new Typed(arrayLiteral(array, expression), walk.span(expression));
+      walk.transcriber.liberty(value.span());
       return walk.globals
           .define("literal", Annotations.NONE, value.span(), value.type(), value)
           .at(value.span());
@@ -66,7 +67,8 @@ final class Expressions {
   }
 
   Typed typed(Expression expression) {
-    return new Typed(expr(expression), walk.span(expression));
+    Expr value = walk.transcriber.spelled(expr(expression), walk.span(unwrapped(expression)));
+    return new Typed(value, walk.span(expression));
   }
 
   /** An expression whose outermost operators are still to be applied. */
@@ -144,6 +146,9 @@ final class Expressions {
   }
 
   private Expr choice(Choice choice) {
+    if (choice.getOtherwise() instanceof Choice) {
+      walk.transcriber.liberty(walk.span(choice));
+    }
     Expr condition = as(Type.BOOL, choice.getCondition());
     Typed then = typed(choice.getThen());
     Typed otherwise = typed(choice.getOtherwise());

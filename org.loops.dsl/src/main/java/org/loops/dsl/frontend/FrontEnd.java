@@ -28,6 +28,7 @@ public final class FrontEnd {
     TopLevel topLevel = new TopLevel(walk, loader);
     loader.enter(entry, topLevel::items);
     walk.older.report();
-    return new Analysis(topLevel.program(), loader.files(), walk.index);
+    return new Analysis(
+        topLevel.program(), loader.files(), walk.index, walk.transcriber.transcript());
   }
 }

@@ -7,6 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -21,7 +23,11 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.ast.Cast;
+import org.loops.dsl.syntax.ast.Choice;
 import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.OperatorSyntax;
 
 /** The read-only data of the program, and the computing of values that must be constants. */
 final class Globals {
@@ -104,8 +110,35 @@ final class Globals {
    * An integer made of literals and params. {@code what} names it, as in "the size of an array".
    */
   BigInteger integer(Expression expression, String what) {
-    Expr value = walk.expressions.as(Type.INT, expression);
-    return ((Expr.Constant) folded(new Typed(value, walk.span(expression)), what)).value();
+    return ((Expr.Constant) constant(Type.INT, expression, what)).value();
+  }
+
+  /** The value of a param or of a size, where jasminc converts no word to an {@code int}. */
+  Expr constant(Type type, Expression expression, String what) {
+    Span span = walk.span(expression);
+    Expr value = walk.expressions.as(type, expression);
+    Expr known = Folding.narrowed(folded(new Typed(value, span), what), type);
+    if (walk.transcriber.hasLiberty(span)
+        || (type instanceof Type.Int && isWordInJasmin(expression))) {
+      walk.transcriber.replace(span, spelled(known));
+    }
+    return known;
+  }
+
+  /** Jasmin has the bitwise operators only on words. */
+  private boolean isWordInJasmin(EObject node) {
+    if (node instanceof OperatorSyntax operator) {
+      return Set.of("&", "|", "^", "!").contains(operator.getSymbol());
+    }
+    if (node instanceof Name name) {
+      return walk.names.typeOf(name) instanceof Type.Word;
+    }
+    if (node instanceof Cast cast) {
+      return !cast.getTarget().endsWith("int");
+    }
+    return node instanceof Choice choice
+        ? isWordInJasmin(choice.getThen()) || isWordInJasmin(choice.getOtherwise())
+        : node.eContents().stream().anyMatch(this::isWordInJasmin);
   }
 
   /** A constant or a truth value. */

@@ -52,6 +52,7 @@ final class NamedFlags {
       if (combination.isPresent()) {
         combined.put(entry, combination.get());
       } else if (register.isPresent()) {
+        walk.transcriber.liberty(site.span());
         if (inRegisters.put(register.get(), walk.places.writableVariable(name(entry))) != null) {
           throw walk.refusal(Code.DUPLICATE_NAME, entry, "this register is named twice");
         }
@@ -102,7 +103,8 @@ final class NamedFlags {
     throw new Refusal(
         walk.error(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
             .cure(
-                "the flags are `of`, `cf`, `sf`, `pf` and `zf`; comparisons are written like `\"==\"`, `\"<u\"` or `\">=s\"`"));
+                "the flags are `of`, `cf`, `sf`, `pf` and `zf`; comparisons are written like"
+                    + " `\"==\"`, `\"<u\"` or `\">=s\"`"));
   }
 
   private Flag given(Flag flag, Entry entry) {

@@ -17,6 +17,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.Limits;
 import org.loops.dsl.syntax.ast.AnnotationList;
@@ -168,6 +169,7 @@ final class Names {
             detail,
             variable);
     walk.index.declare(symbol);
+    walk.transcriber.mention(symbol.declaration(), symbol);
     return symbol;
   }
 
@@ -179,6 +181,15 @@ final class Names {
             ? use(name, local.get())
             : lookUp(values, name, UnknownNames.Sought.VALUE);
     return value instanceof Place.Var place ? place.variable().at(walk.span(name)) : value;
+  }
+
+  /** Of a value that has been looked up, without noting another use. */
+  Type typeOf(Name name) {
+    return local(name)
+        .or(() -> find(values, name))
+        .flatMap(Binding::meaning)
+        .map(Expr::type)
+        .orElse(Type.INT);
   }
 
   boolean isValue(Name name) {
@@ -247,6 +258,7 @@ final class Names {
 
   private <T> T use(Name name, Binding<T> binding) {
     Span span = walk.span(name);
+    walk.transcriber.mention(span, binding.symbol());
     if (name.getText().equals(binding.symbol().name())) {
       walk.index.use(span, binding.symbol());
     } else {

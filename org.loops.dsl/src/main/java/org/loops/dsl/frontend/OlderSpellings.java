@@ -44,6 +44,7 @@ final class OlderSpellings {
 
   /** The edits must not overlap those of another use, which may be nested in this one. */
   void add(Kind kind, Span span, String today, Fix.Edit... edits) {
+    walk.transcriber.respell(List.of(edits));
     groups
         .computeIfAbsent(new Group(span.file(), kind), absent -> new LinkedHashMap<>())
         .putIfAbsent(span, new Use(today, List.of(edits)));

@@ -32,7 +32,6 @@ final class Operators {
           BinaryOp.MULTIPLY,
           BinaryOp.SHIFT_LEFT,
           BinaryOp.SHIFT_RIGHT);
-  private static final Set<BinaryOp> BITWISE = EnumSet.of(BinaryOp.AND, BinaryOp.OR, BinaryOp.XOR);
 
   /** The lanes of a vector, as in {@code 4u64}. */
   record Shape(int lanes, int laneBits) {
@@ -83,16 +82,20 @@ final class Operators {
   }
 
   Typed apply(Term term) {
-    return term instanceof Term.Infix infix
-        ? new Typed(
-            binary(infix.operator(), apply(infix.left()), apply(infix.right())), infix.span())
-        : (Typed) term;
+    if (!(term instanceof Term.Infix infix)) {
+      return (Typed) term;
+    }
+    Expr value = binary(infix.operator(), apply(infix.left()), apply(infix.right()));
+    return new Typed(walk.transcriber.spelled(value, infix.span()), infix.span());
   }
 
   Expr binary(OperatorSyntax operator, Typed left, Typed right) {
     BinaryOp op = meaning(operator);
     Type type = isLogical(operator) ? Type.BOOL : operandType(operator, left, right);
     int lanes = lanes(operator, op);
+    if (op.isBitwise() && type instanceof Type.Word word && !Conversions.isPlain(word)) {
+      walk.transcriber.liberty(left.span());
+    }
     Expr first = walk.conversions.to(type, left);
     Expr second =
         op.isShift() && type instanceof Type.Word
@@ -144,7 +147,7 @@ final class Operators {
   }
 
   private int lanes(OperatorSyntax operator, BinaryOp op) {
-    if (operator.getShape() == null || BITWISE.contains(op)) {
+    if (operator.getShape() == null || op.isBitwise()) {
       return 1;
     }
     Shape shape = Shape.of(operator.getShape());
@@ -161,7 +164,8 @@ final class Operators {
                 operator,
                 "there is no operator `%s`".formatted(walk.span(operator).text()))
             .cure(
-                "`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two operands"));
+                "`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two"
+                    + " operands"));
   }
 
   private Expr count(Typed count, int lanes) {

@@ -175,18 +175,24 @@ final class Primitives {
         List.of(type, type));
   }
 
-  /** Without a size, it copies cell by cell: those of a register array, if one takes part. */
+  /** Without a size, it copies 64-bit words as jasminc does or, where that cannot be, cells. */
   private Applied copy(Use use, Targets targets) {
     Place.Named source = array(first(1));
     Type.Array type = (Type.Array) source.type();
     int cellBits = type.element().bits();
+    boolean inMemory = !source.variable().isRegisterArray();
     for (Place target : targets.places()) {
       if (target instanceof Place.Named array && array.type() instanceof Type.Array cells) {
         Places.requireWritableThrough(array);
         cellBits = array.variable().isRegisterArray() ? cells.element().bits() : cellBits;
+        inMemory &= !array.variable().isRegisterArray();
       }
     }
-    int bits = use.bits().orElse(cellBits);
+    boolean inWords = inMemory && cellBits < Long.SIZE && type.bytes() % Long.BYTES == 0;
+    int bits = use.bits().orElse(inWords ? Long.SIZE : cellBits);
+    if (use.bits().isEmpty() && bits != Long.SIZE && !(inMemory && bits > Long.SIZE)) {
+      walk.transcriber.liberty(site.span());
+    }
     if (type.bytes() % (bits / Byte.SIZE) != 0) {
       throw walk.refusal(
           Code.TYPE_MISMATCH,

@@ -15,6 +15,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
@@ -121,7 +122,8 @@ final class Statements {
           walk.error(
                   Code.BAD_ANNOTATION,
                   step,
-                  "`#[constant_time]` does nothing here, as this statement has no quantified loop of its own")
+                  "`#[constant_time]` does nothing here, as this statement has no quantified loop"
+                      + " of its own")
               .cure("put it directly on the `if`, `while` or assignment that has the loop"));
     }
   }
@@ -172,23 +174,26 @@ final class Statements {
       throw new Refusal(
           site.diagnostic(Code.SYNTAX, "`return` can only be the last statement of a function")
               .cure(
-                  "Jasmin has no early return: set the result in each branch, and return it at the end"));
+                  "Jasmin has no early return: set the result in each branch, and return it at the"
+                      + " end"));
     }
   }
 
   /** A variable's initial value cannot name it, but may name those before it in the list. */
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
+    Annotations ofVariables = annotations.without("constant_time");
     Optional<Types.Declared> declared =
         walk.attempt(
             () ->
-                walk.types.declared(
-                    declaration.getStorage(),
-                    declaration.getType(),
-                    annotations.without("constant_time")));
+                walk.types.declared(declaration.getStorage(), declaration.getType(), ofVariables));
+    Span storage = walk.span(declaration.getStorage());
+    Span kind = new Span(storage.file(), storage.start(), walk.span(declaration.getType()).end());
     for (Declarator declarator : declaration.getVariables()) {
       Name name = declarator.getName();
       Optional<Variable> variable =
           declared.map(shared -> shared.variable(name.getText(), walk.span(name)));
+      variable.ifPresent(
+          known -> walk.transcriber.local(new Transcript.Local(known, ofVariables, kind)));
       if (declarator.getValue() != null) {
         Annotations own =
             new Annotations(

@@ -12,8 +12,8 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.AnnotationList;
 
 /**
- * The left side of an assignment: its places, and the flags that {@code ?{...}} names. As in
- * jasminc, results that have no place are the first ones, and are dropped.
+ * The left side of an assignment: its places, and the flags that {@code ?{...}} names. Results that
+ * have no place are the first ones, and are dropped.
  */
 record Targets(List<Place> places, Optional<AnnotationList> flags) {
   static final Targets NONE = new Targets(List.of(), Optional.empty());
@@ -29,6 +29,9 @@ record Targets(List<Place> places, Optional<AnnotationList> flags) {
                   Wording.count(results.size(), "result"),
                   Wording.count(places.size(), "place"));
       throw new Refusal(site.diagnostic(Code.WRONG_COUNT, message));
+    }
+    if (dropped > 0) {
+      walk.transcriber.liberty(site.span());
     }
     if (!results.subList(0, dropped).stream().allMatch(Type.Bool.class::isInstance)) {
       String which =

@@ -8,9 +8,9 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
@@ -53,43 +53,56 @@ final class TopLevel {
         annotations.add(outer.getAnnotations());
         item = outer.getItem();
       }
-      item(item, annotations);
+      item(item, annotations, walk.span(annotated));
     }
   }
 
-  private void item(Item item, List<AnnotationList> annotations) {
+  private void item(Item item, List<AnnotationList> annotations, Span text) {
     if (item instanceof Require clause) {
       loader.require(clause, this::items);
     } else if (item instanceof Namespace namespace) {
       walk.run(() -> walk.names.inNamespace(namespace, () -> items(namespace.getItems())));
     } else {
+      walk.transcriber.startDefinition(text);
       walk.withinItem(item, () -> definition(item, annotations));
     }
   }
 
   private void definition(Item item, List<AnnotationList> annotations) {
     if (item instanceof FunctionDefinition definition) {
-      new FunctionReader(walk, definition).read(annotations).ifPresent(this::add);
+      new FunctionReader(walk, definition)
+          .read(annotations)
+          .ifPresent(function -> add(function, definition));
     } else if (item instanceof Param param) {
       param(param);
+      walk.transcriber.addAlias();
     } else if (item instanceof GlobalDefinition global) {
-      global(global, walk.annotations.read(annotations));
+      global(global, walk.annotations.read(annotations))
+          .ifPresent(
+              variable ->
+                  walk.transcriber.addGlobal(walk.names.qualified(global.getName()), variable));
     } else if (item instanceof TypeAlias alias) {
-      Annotations own = walk.annotations.read(annotations);
-      Optional<Types.Named> type =
-          walk.attempt(() -> walk.types.named(alias.getType()))
-              .map(named -> new Types.Named(named.type(), named.annotations().and(own)));
-      walk.names.declareType(
-          alias.getName(),
-          "type " + alias.getName().getText() + type.map(named -> " = " + named.type()).orElse(""),
-          type);
+      alias(alias, walk.annotations.read(annotations));
+      walk.transcriber.addAlias();
     } else {
       exec((Exec) item);
     }
   }
 
-  private void add(Function function) {
+  private void alias(TypeAlias alias, Annotations own) {
+    Optional<Types.Named> type =
+        walk.attempt(() -> walk.types.named(alias.getType()))
+            .map(named -> new Types.Named(named.type(), named.annotations().and(own)));
+    walk.names.declareType(
+        alias.getName(),
+        "type " + alias.getName().getText() + type.map(named -> " = " + named.type()).orElse(""),
+        type);
+  }
+
+  private void add(Function function, FunctionDefinition definition) {
     functions.add(function);
+    walk.transcriber.addFunction(
+        function.name(), walk.span(definition), walk.span(definition.getBody()));
     Function rival =
         function.isExported() ? exported.putIfAbsent(function.symbol(), function) : null;
     if (rival != null) {
@@ -121,22 +134,22 @@ final class TopLevel {
           walk.error(Code.TYPE_MISMATCH, param.getType(), "a param cannot be an array")
               .cure("without `param` it is a global, which can"));
     }
-    Typed value =
-        new Typed(walk.expressions.as(type, param.getValue()), walk.span(param.getValue()));
-    Expr known = Folding.narrowed(Globals.folded(value, "the value of a param"), type);
+    Expr known = walk.globals.constant(type, param.getValue(), "the value of a param");
     if (known instanceof Expr.Constant number && number.value().bitLength() > Limits.PARAM_BITS) {
-      throw new Refusal(Limits.exceeded(value.span(), "this param", Limits.PARAM_BITS, "bits"));
+      throw new Refusal(
+          Limits.exceeded(walk.span(param.getValue()), "this param", Limits.PARAM_BITS, "bits"));
     }
     return known;
   }
 
-  private void global(GlobalDefinition global, Annotations annotations) {
+  private Optional<Variable> global(GlobalDefinition global, Annotations annotations) {
     Name name = global.getName();
     Optional<Variable> variable =
         walk.statements.attempt(global.getValue(), () -> defineGlobal(global, annotations));
     String detail = variable.map(known -> known.type() + " ").orElse("") + name.getText();
     walk.names.declareValue(
         Symbol.Kind.GLOBAL, name, detail, variable.map(known -> known.at(walk.span(name))));
+    return variable;
   }
 
   private Variable defineGlobal(GlobalDefinition global, Annotations annotations) {
@@ -179,6 +192,7 @@ final class TopLevel {
             .toList();
     if (function.sound()) {
       execs.add(new Program.Exec(function.name(), memory, walk.span(exec)));
+      walk.transcriber.addExec(function.name());
     }
   }
 }

@@ -14,6 +14,7 @@ import org.loops.dsl.syntax.ast.Item;
 /** The state of the walk over a program, and its parts, which call each other through it. */
 final class Walk {
   final SymbolIndex index = new SymbolIndex();
+  final Transcriber transcriber = new Transcriber();
   final NearMiss nearMiss = new NearMiss();
   final Names names = new Names(this);
   final Globals globals = new Globals(this);

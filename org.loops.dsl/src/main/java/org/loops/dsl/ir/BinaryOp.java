@@ -40,6 +40,10 @@ public enum BinaryOp {
     return compareTo(SHIFT_LEFT) >= 0 && compareTo(ROTATE_RIGHT) <= 0;
   }
 
+  public boolean isBitwise() {
+    return this == AND || this == OR || this == XOR;
+  }
+
   public boolean isCommutative() {
     return switch (this) {
       case ADD, MULTIPLY, AND, OR, XOR, EQUAL, NOT_EQUAL -> true;

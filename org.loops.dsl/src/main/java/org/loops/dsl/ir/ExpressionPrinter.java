@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * Prints expressions with no more parentheses, casts and operator suffixes than Jasmin needs. Each
@@ -50,18 +51,20 @@ final class ExpressionPrinter {
     String inline(List<Statement> block);
   }
 
-  private final PrintedNames.Scope scope;
+  private static final Pattern ONE_WORD = Pattern.compile("[\\w:]+");
+
+  private final Notation notation;
   private final Blocks blocks;
 
-  ExpressionPrinter(PrintedNames.Scope scope, Blocks blocks) {
-    this.scope = scope;
+  ExpressionPrinter(Notation notation, Blocks blocks) {
+    this.notation = notation;
     this.blocks = blocks;
   }
 
   /** For a position where Jasmin itself turns an {@code int} into the word that it expects. */
   Text coerced(Expr expr) {
     if (expr instanceof Expr.Constant constant && constant.type() instanceof Type.Word word) {
-      return number(Literals.word(constant.value(), word));
+      return number(constant, Literals.word(constant.value(), word));
     }
     if (expr instanceof Expr.Convert convert && convert.operand().type() instanceof Type.Int) {
       return exact(convert.operand());
@@ -81,7 +84,15 @@ final class ExpressionPrinter {
     if (expr instanceof Expr.Constant constant) {
       return constant.type() instanceof Type.Word word
           ? convert(coerced(constant), word, false)
-          : number(Literals.integer(constant.value()));
+          : number(constant, Literals.integer(constant.value()));
+    }
+    if (expr instanceof Expr.Binary binary && isOnPlainWordsOnly(binary)) {
+      Type plain = Type.Word.of(((Type.Word) binary.type()).bits());
+      Expr right = binary.op().isShift() ? binary.right() : Values.as(plain, binary.right());
+      return convert(
+          exact(Expr.Binary.of(binary.op(), Values.as(plain, binary.left()), right, plain)),
+          binary.type(),
+          false);
     }
     if (expr instanceof Expr.Binary binary) {
       Infix infix = infix(binary);
@@ -102,6 +113,15 @@ final class ExpressionPrinter {
     return atom(literal(expr), expr.type());
   }
 
+  /** Jasmin has these operators on no {@code ui} or {@code si} word. */
+  static boolean isOnPlainWordsOnly(Expr.Binary node) {
+    return node.type() instanceof Type.Word word
+        && word.flavour() != Type.Flavour.PLAIN
+        && (node.op().isBitwise()
+            || node.op() == BinaryOp.ROTATE_LEFT
+            || node.op() == BinaryOp.ROTATE_RIGHT);
+  }
+
   private String literal(Expr expr) {
     if (expr instanceof Expr.Truth truth) {
       return String.valueOf(truth.value());
@@ -113,7 +133,7 @@ final class ExpressionPrinter {
     if (expr instanceof Expr.ArrayLiteral array) {
       return array(array);
     }
-    return "&" + scope.name(((Expr.AddressOf) expr).variable());
+    return "&" + notation.variable(((Expr.AddressOf) expr).variable());
   }
 
   /** Within a function, Jasmin has no array literal but the string. */
@@ -130,7 +150,7 @@ final class ExpressionPrinter {
 
   private String place(Place place) {
     if (place instanceof Place.Var whole) {
-      return scope.name(whole.variable());
+      return notation.variable(whole.variable());
     }
     if (place instanceof Place.Memory memory) {
       String view = view(memory.aligned(), memory.type(), Type.Word.U64);
@@ -146,7 +166,7 @@ final class ExpressionPrinter {
     if (index instanceof Expr.Convert convert && !convert.signed()) {
       index = convert.operand();
     }
-    return scope.name(part.variable())
+    return notation.variable(part.variable())
         + (part.scaled() ? "[" : ".[")
         + view(aligned, part.cell(), own)
         + exact(index).tighterThan(Binding.CHOICE)
@@ -168,8 +188,21 @@ final class ExpressionPrinter {
         default -> new Infix(left, node.op().symbol(), right, Binding.EQUALITY);
       };
     }
+    if (node.op().isShift()
+        && node.type() instanceof Type.Word word
+        && word.flavour() != Type.Flavour.PLAIN
+        && right.type() instanceof Type.Word) {
+      right = convert(right, new Type.Word(Byte.SIZE, Type.Flavour.UNSIGNED), false);
+    }
     Type inferred = node.op().isShift() ? left.type() : common(left.type(), right.type());
     return new Infix(left, node.op().symbol() + suffix(node, inferred), right, binding(node.op()));
+  }
+
+  /** For an operator with two results, which works on {@code u64} unless it says otherwise. */
+  Infix sized(Expr.Binary node) {
+    Infix bare = infix(node);
+    String size = node.operandType().equals(Type.Word.U64) ? "" : suffix(node, Type.INT);
+    return new Infix(bare.left(), node.op().symbol() + size, bare.right(), bare.binding());
   }
 
   private static String suffix(Expr.Binary node, Type inferred) {
@@ -297,8 +330,10 @@ final class ExpressionPrinter {
         + (loop.domain() instanceof Domain.Cells ? domain : "(" + domain + ")");
   }
 
-  private static Text number(String digits) {
-    return new Text(digits, digits.startsWith("-") ? Binding.SUM : Binding.ATOM, Type.INT);
+  private Text number(Expr.Constant constant, String digits) {
+    String text = notation.written(constant).orElse(digits);
+    Binding loosest = text.equals(digits) ? Binding.SUM : Binding.CHOICE;
+    return new Text(text, ONE_WORD.matcher(text).matches() ? Binding.ATOM : loosest, Type.INT);
   }
 
   private static Text atom(String text, Type type) {

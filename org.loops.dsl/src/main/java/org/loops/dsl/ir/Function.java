@@ -43,6 +43,28 @@ public record Function(
     return results.stream().map(result -> result.value().variable()).toList();
   }
 
+  /** All that the function mentions, globals too, in the order of first mention. */
+  public Set<Variable> variables() {
+    Set<Variable> mentioned = new LinkedHashSet<>();
+    map(
+        new Rewriter() {
+          @Override
+          public Variable variable(Variable variable) {
+            mentioned.add(variable);
+            return variable;
+          }
+
+          @Override
+          public Expr expr(Expr expr) {
+            if (expr instanceof Expr.AddressOf address) {
+              mentioned.add(address.variable());
+            }
+            return expr.map(this);
+          }
+        });
+    return mentioned;
+  }
+
   public Set<String> callees() {
     Set<String> callees = new LinkedHashSet<>();
     Statement.walk(

@@ -7,7 +7,7 @@ import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 
 /** The spelling of numbers, strings and annotations. */
-final class Literals {
+public final class Literals {
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
   private static final BigInteger THOUSAND = BigInteger.valueOf(1000);
   private static final int DECIMAL_BITS = 15;
@@ -30,7 +30,7 @@ final class Literals {
     return integer(type.isSigned() || nearMaximum ? signed : bits);
   }
 
-  static String quoted(String text) {
+  public static String quoted(String text) {
     return quoted(text, letter -> letter < ' ');
   }
 
@@ -57,7 +57,7 @@ final class Literals {
   }
 
   /** Ends in a space, unless there is nothing to print. */
-  static String annotations(Annotations annotations) {
+  public static String annotations(Annotations annotations) {
     return annotations.all().isEmpty() ? "" : "#[" + members(annotations) + "] ";
   }
 

@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -25,6 +26,7 @@ public final class Liveness {
   private final IdentityHashMap<Statement, List<Variable>> deaths = new IdentityHashMap<>();
 
   private final Map<Statement.Label, VariableSet> atLabels = new HashMap<>();
+  private final BiConsumer<Statement, Set<Variable>> visitor;
   private final Set<Variable> atEntry;
   private long neededSoFar;
 
@@ -33,9 +35,22 @@ public final class Liveness {
   private final Consumer<Variable> find = found::add;
 
   public Liveness(Function function) {
+    this(function, (statement, live) -> {});
+  }
+
+  private Liveness(Function function, BiConsumer<Statement, Set<Variable>> visitor) {
+    this.visitor = visitor;
     VariableSet returned = new VariableSet();
     returned.addAll(function.returned());
     atEntry = through(function.body(), returned);
+  }
+
+  /**
+   * Shows each needed assignment, operation, call and test what is live after it. One in a loop is
+   * seen again as that set grows.
+   */
+  public static void visit(Function function, BiConsumer<Statement, Set<Variable>> visitor) {
+    Liveness unused = new Liveness(function, visitor);
   }
 
   public Set<Variable> atEntry() {
@@ -101,6 +116,7 @@ public final class Liveness {
       useless.add(branch);
       return after;
     }
+    visitor.accept(branch, live);
     branch.condition().forEachVariable(live::add);
     return record(branch, live, otherwise, after);
   }
@@ -116,6 +132,7 @@ public final class Liveness {
       head = through(loop.before(), tested.copy());
       body = through(loop.body(), head.copy());
     } while (tested.include(body));
+    visitor.accept(loop, tested);
     return record(loop, head, body, after);
   }
 
@@ -135,6 +152,7 @@ public final class Liveness {
 
   private void step(Statement statement, Set<Variable> live) {
     need(statement);
+    visitor.accept(statement, live);
     noteDeaths(statement, live);
     List<Place> targets = statement.targets();
     for (int index = targets.size() - 1; index >= 0; index--) {

@@ -2,8 +2,6 @@ package org.loops.dsl.ir;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +15,7 @@ final class PrintedNames {
   private final Map<Variable, String> globals = new HashMap<>();
 
   PrintedNames(Program program) {
-    Pool functionNames = new Pool();
+    NamePool functionNames = new NamePool();
     for (boolean exported : List.of(true, false)) {
       for (Function function : program.functions()) {
         if (function.isExported() == exported) {
@@ -25,7 +23,7 @@ final class PrintedNames {
         }
       }
     }
-    Pool globalNames = new Pool();
+    NamePool globalNames = new NamePool();
     for (Global global : program.globals()) {
       globals.put(global.variable(), globalNames.take(global.variable().name()));
     }
@@ -45,29 +43,13 @@ final class PrintedNames {
   }
 
   /** The names within one function. */
-  final class Scope {
+  final class Scope implements Notation {
     private final Map<Variable, String> names = new HashMap<>();
     private final List<Variable> locals = new ArrayList<>();
 
     private Scope(Function function) {
-      Set<Variable> mentioned = new LinkedHashSet<>();
-      function.map(
-          new Rewriter() {
-            @Override
-            public Variable variable(Variable variable) {
-              mentioned.add(variable);
-              return variable;
-            }
-
-            @Override
-            public Expr expr(Expr expr) {
-              if (expr instanceof Expr.AddressOf address) {
-                mentioned.add(address.variable());
-              }
-              return expr.map(this);
-            }
-          });
-      Pool pool = new Pool();
+      Set<Variable> mentioned = function.variables();
+      NamePool pool = new NamePool();
       for (Variable variable : mentioned) {
         if (globals.containsKey(variable)) {
           names.put(variable, pool.take(globals.get(variable)));
@@ -82,31 +64,19 @@ final class PrintedNames {
       }
     }
 
-    String name(Variable variable) {
+    @Override
+    public String variable(Variable variable) {
       return names.get(variable);
+    }
+
+    @Override
+    public String function(String qualified) {
+      return PrintedNames.this.function(qualified);
     }
 
     /** What the function must declare, in the order of first mention. */
     List<Variable> locals() {
       return locals;
-    }
-  }
-
-  private static final class Pool {
-    private final Set<String> taken = new HashSet<>();
-    private final Map<String, Integer> lastSuffix = new HashMap<>();
-
-    String take(String wanted) {
-      String stem = legal(wanted);
-      String name = stem;
-      while (!taken.add(name)) {
-        name = stem + "_" + lastSuffix.merge(stem, 1, Integer::sum);
-      }
-      return name;
-    }
-
-    private static String legal(String name) {
-      return name.replace("]", "").replace(':', '_').replace('[', '_').replace('.', '_');
     }
   }
 }

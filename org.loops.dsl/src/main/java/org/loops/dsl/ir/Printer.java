@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Prints a program as one self-contained Jasmin file, which reads back with the same meaning. Nodes
- * that Jasmin lacks, such as exits, get a notation of their own for dumps.
+ * Prints a program at any stage in Jasmin's notation, for dumps. Nodes that Jasmin lacks, such as
+ * exits, get one of their own.
  */
 public final class Printer {
   private static final int WIDTH = 100;
@@ -25,7 +25,11 @@ public final class Printer {
 
   public static String print(Program program) {
     Printer printer = new Printer(program);
-    program.globals().forEach(printer::global);
+    program
+        .globals()
+        .forEach(
+            global ->
+                printer.out.append(definition(global, printer.names.global(global.variable()))));
     program.functions().forEach(printer::function);
     program.execs().forEach(printer::exec);
     return printer.out.toString();
@@ -33,25 +37,22 @@ public final class Printer {
 
   /** Only some statements, as if they were the body of that function. */
   public static String print(Program program, Function function, List<Statement> block) {
-    Printer printer = new Printer(program);
-    new StatementPrinter(
-            printer.names, printer.names.scopeOf(function.withBody(block)), printer.out)
-        .block(block);
-    return printer.out.toString().replaceAll("(?m)^  ", "");
+    Notation scope = new PrintedNames(program).scopeOf(function.withBody(block));
+    return StatementPrinter.print(block, scope).replaceAll("(?m)^  ", "");
   }
 
-  private void global(Global global) {
-    Variable variable = global.variable();
-    out.append(variable.type()).append(' ').append(names.global(variable)).append(" = ");
-    if (variable.isArray()) {
-      cells(global);
+  /** The lines that define a global under that name. */
+  public static String definition(Global global, String name) {
+    StringBuilder out = new StringBuilder(global.variable().type() + " " + name + " = ");
+    if (global.variable().isArray()) {
+      cells(global, out);
     } else {
       out.append(Literals.word(global.cells().get(0), global.cell()));
     }
-    out.append(";\n");
+    return out.append(";\n").toString();
   }
 
-  private void cells(Global global) {
+  private static void cells(Global global, StringBuilder out) {
     out.append('{');
     String separator = "";
     int column = WIDTH;
@@ -81,10 +82,10 @@ public final class Printer {
     }
     out.append(signature(function, scope)).append(" {\n");
     declarations(scope);
-    new StatementPrinter(names, scope, out).block(function.body());
+    out.append(StatementPrinter.print(function.body(), scope));
     if (!function.results().isEmpty()) {
       out.append("  return ")
-          .append(function.returned().stream().map(scope::name).collect(joining(", ")))
+          .append(function.returned().stream().map(scope::variable).collect(joining(", ")))
           .append(";\n");
     }
     out.append("}\n");
@@ -99,7 +100,7 @@ public final class Printer {
         };
     String parameters =
         function.parameters().stream()
-            .map(parameter -> kind(parameter, "mut ") + " " + scope.name(parameter))
+            .map(parameter -> kind(parameter) + " " + scope.variable(parameter))
             .collect(joining(", ", "(", ")"));
     String results = function.results().stream().map(Printer::result).collect(joining(", "));
     return keyword
@@ -119,9 +120,9 @@ public final class Printer {
         scope.locals().stream()
             .collect(
                 Collectors.groupingBy(
-                    local -> kind(local, ""),
+                    local -> kind(local),
                     LinkedHashMap::new,
-                    Collectors.mapping(scope::name, Collectors.toList())));
+                    Collectors.mapping(scope::variable, Collectors.toList())));
     byKind.forEach(this::declaration);
   }
 
@@ -139,8 +140,9 @@ public final class Printer {
     }
   }
 
-  private static String kind(Variable variable, String writable) {
-    String access = variable.isConstant() ? "const " : writable;
+  /** What stands before the name in a declaration. */
+  public static String kind(Variable variable) {
+    String access = variable.isConstant() ? "const " : "";
     return kind(variable.annotations(), variable.storage(), access, variable.type());
   }
 

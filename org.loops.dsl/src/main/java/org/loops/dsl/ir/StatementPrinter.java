@@ -11,43 +11,56 @@ import org.loops.dsl.ir.ExpressionPrinter.Binding;
 import org.loops.dsl.ir.ExpressionPrinter.Infix;
 
 /** Prints the statements of one function. */
-final class StatementPrinter {
-  private final PrintedNames names;
+public final class StatementPrinter {
+  private final Notation notation;
   private final ExpressionPrinter expressions;
-  private final StringBuilder out;
+  private final StringBuilder out = new StringBuilder();
   private final Map<Statement.Label, String> labels = new HashMap<>();
   private int depth;
 
-  StatementPrinter(PrintedNames names, PrintedNames.Scope scope, StringBuilder out) {
-    this.names = names;
-    this.expressions = new ExpressionPrinter(scope, this::bracedText);
-    this.out = out;
+  private StatementPrinter(Notation notation) {
+    this.notation = notation;
+    this.expressions = new ExpressionPrinter(notation, this::bracedText);
   }
 
-  void block(List<Statement> block) {
+  /** Whole lines, indented as the body of a function. */
+  public static String print(List<Statement> block, Notation notation) {
+    StatementPrinter printer = new StatementPrinter(notation);
+    printer.block(block);
+    return printer.out.toString();
+  }
+
+  private void block(List<Statement> block) {
     depth++;
     for (Statement statement : block) {
-      out.append("  ".repeat(depth)).append(Literals.annotations(statement.site().annotations()));
-      if (statement.blocks().isEmpty()) {
-        String text = simple(statement);
-        out.append(text).append(';');
-      } else {
+      String start = "  ".repeat(depth) + Literals.annotations(statement.site().annotations());
+      if (!statement.blocks().isEmpty()) {
+        out.append(start);
         compound(statement);
+        out.append('\n');
+        continue;
       }
-      out.append('\n');
+      String text = notation.written(statement).orElseGet(() -> simple(statement) + ";");
+      if (!text.isEmpty()) {
+        out.append(start).append(text).append(notation.remark(statement.site())).append('\n');
+      }
     }
     depth--;
   }
 
-  private void braced(String head, List<Statement> block) {
-    out.append(head).append("{\n");
+  private void braced(String head, Statement owner, List<Statement> block) {
+    braced(head, notation.remark(owner.site()), block);
+  }
+
+  private void braced(String head, String remark, List<Statement> block) {
+    out.append(head).append('{').append(remark).append('\n');
     block(block);
     out.append("  ".repeat(depth)).append('}');
   }
 
   private String bracedText(List<Statement> block) {
     int start = out.length();
-    braced("", block);
+    braced("", "", block);
     String text = out.substring(start);
     out.setLength(start);
     return text;
@@ -59,26 +72,27 @@ final class StatementPrinter {
     } else if (statement instanceof Statement.While loop) {
       loop(loop);
     } else if (statement instanceof Statement.For loop) {
-      braced(range(loop.counter(), loop.start(), loop.down(), loop.bound()) + " ", loop.body());
+      braced(
+          range(loop.counter(), loop.start(), loop.down(), loop.bound()) + " ", loop, loop.body());
     } else if (statement instanceof CountedLoop loop) {
       String range = range(loop.counter(), loop.start(), loop.down(), loop.bound());
-      braced(range + ", " + exact(loop.step()) + spill(loop.spill()) + " ", loop.body());
+      braced(range + ", " + exact(loop.step()) + spill(loop.spill()) + " ", loop, loop.body());
     } else if (statement instanceof ForEach loop) {
-      braced("for " + expressions.traversal(loop) + spill(loop.spill()) + " ", loop.body());
+      braced("for " + expressions.traversal(loop) + spill(loop.spill()) + " ", loop, loop.body());
     } else if (statement instanceof BitMatch match) {
       BitMatch.Branches sides = match.branches().orElseThrow();
-      braced("if " + new PatternPrinter(expressions).match(match) + " ", sides.then());
+      braced("if " + new PatternPrinter(expressions).match(match) + " ", match, sides.then());
       if (!sides.otherwise().isEmpty()) {
-        braced(" else ", sides.otherwise());
+        braced(" else ", match, sides.otherwise());
       }
     } else {
       Statement.Labelled labelled = (Statement.Labelled) statement;
-      braced(label(labelled.label()) + ": ", labelled.body());
+      braced(label(labelled.label()) + ": ", labelled, labelled.body());
     }
   }
 
   private void branch(Statement.If branch) {
-    braced("if (" + exact(branch.condition()) + ") ", branch.then());
+    braced("if (" + exact(branch.condition()) + ") ", branch, branch.then());
     List<Statement> otherwise = branch.otherwise();
     if (otherwise.size() == 1
         && otherwise.get(0) instanceof Statement.If next
@@ -86,19 +100,21 @@ final class StatementPrinter {
       out.append(" else ");
       branch(next);
     } else if (!otherwise.isEmpty()) {
-      braced(" else ", otherwise);
+      braced(" else ", branch, otherwise);
     }
   }
 
   private void loop(Statement.While loop) {
     out.append("while");
     if (!loop.before().isEmpty()) {
-      braced(" ", loop.before());
+      braced(" ", loop, loop.before());
     }
     String condition = exact(loop.condition());
     out.append(" (").append(condition).append(')');
     if (!loop.body().isEmpty() || loop.before().isEmpty()) {
-      braced(" ", loop.body());
+      braced(" ", loop, loop.body());
+    } else {
+      out.append(notation.remark(loop.site()));
     }
   }
 
@@ -125,7 +141,7 @@ final class StatementPrinter {
       return operation(operation);
     }
     if (statement instanceof Statement.Call call) {
-      return results(call.targets()) + applied(names.function(call.callee()), call.inputs());
+      return results(call.targets()) + applied(notation.function(call.callee()), call.inputs());
     }
     if (statement instanceof Statement.Reset reset) {
       return applied("ArrayInit", List.of(reset.target()));
@@ -147,7 +163,9 @@ final class StatementPrinter {
 
   private String assignment(Place target, Expr value) {
     String left = exact(target);
-    if (value instanceof Expr.Binary binary && !(binary.type() instanceof Type.Bool)) {
+    if (value instanceof Expr.Binary binary
+        && !(binary.type() instanceof Type.Bool)
+        && !ExpressionPrinter.isOnPlainWordsOnly(binary)) {
       return update("", left, expressions.infix(binary), Binding.CHOICE);
     }
     if (value instanceof Expr.Conditional choice
@@ -195,7 +213,7 @@ final class StatementPrinter {
   private String twoResults(Statement.Operation operation, BinaryOp op, int bits) {
     List<Expr> inputs = operation.inputs();
     Infix infix =
-        expressions.infix(Expr.Binary.of(op, inputs.get(0), inputs.get(1), Type.Word.of(bits)));
+        expressions.sized(Expr.Binary.of(op, inputs.get(0), inputs.get(1), Type.Word.of(bits)));
     String text =
         update(
             exact(operation.targets().get(0)) + ", ",

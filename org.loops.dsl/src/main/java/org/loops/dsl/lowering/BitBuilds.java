@@ -15,6 +15,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.BitSteps.Above;
 
@@ -159,7 +160,7 @@ final class BitBuilds {
   }
 
   private void storeLow(Place word, Place.Var register) {
-    out.set(word, Values.as(word.type(), register));
+    out.assign(word, Values.as(word.type(), register));
   }
 
   /** Items that name the target must all be read before any of it changes. */
@@ -195,7 +196,7 @@ final class BitBuilds {
     insert(straight, window, gathered, swapped.isEmpty());
     long constants = limb.constants().value();
     if (variable.isEmpty()) {
-      out.set(gathered, Expr.word(constants, Word.U64));
+      out.assign(gathered, Expr.word(constants, Word.U64));
     } else if (constants != 0) {
       steps.combine(gathered, BinaryOp.OR, steps.constant(constants, Word.U64));
     }

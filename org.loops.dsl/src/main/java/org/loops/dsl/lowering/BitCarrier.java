@@ -9,6 +9,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /** What a pattern is matched against or built into, seen as the bytes of the pattern's stream. */

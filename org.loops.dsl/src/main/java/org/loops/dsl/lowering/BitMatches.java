@@ -17,6 +17,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.ir.Values;
 
 /**
  * Lowers a match to one size test, one comparison for all its constants, and the loads of its
@@ -104,7 +105,7 @@ final class BitMatches {
     } else if (out.isForJasmin()) {
       // Two tests cannot jump to one `else`, so the first decides what the second compares.
       Place.Var differs = out.hold("differs", Expr.word(1, Word.U64));
-      out.when(sized, inner -> inner.set(differs, difference(inner)));
+      out.when(sized, inner -> inner.assign(differs, difference(inner)));
       loaded.clear();
       out.choose(isZero(differs), then, otherwise);
     } else {
@@ -163,7 +164,7 @@ final class BitMatches {
     BitSteps steps = new BitSteps(out);
     Place.Var register = load(index, out).register();
     Place.Var bits = out.register("tested", type);
-    out.set(bits, Values.as(type, register));
+    out.assign(bits, Values.as(type, register));
     if (mask != BitSteps.mask(Math.min(type.bits(), loads.get(index).window().top()))) {
       steps.combine(bits, BinaryOp.AND, steps.constant(mask, type));
     }
@@ -180,7 +181,7 @@ final class BitMatches {
       BitLayout.Segment segment = pattern.segments().get(index);
       if (segment.item() instanceof Place.Named item) {
         if (item.type() instanceof Type.Array type) {
-          out.set(item, ((BitCarrier.InArray) source).slice(start / 8, type));
+          out.assign(item, ((BitCarrier.InArray) source).slice(start / 8, type));
         } else {
           assign(item, segment.signed(), fieldsBySegment.get(index), out);
         }
@@ -233,7 +234,7 @@ final class BitMatches {
           if (source instanceof BitCarrier.InWords words) {
             steps.read(register, words.wordOf(window), words.limbOf(window));
           } else {
-            out.set(
+            out.assign(
                 register,
                 Values.as(
                     Word.U64, ((BitCarrier.InMemory) source).word(window.start(), window.bytes())));

@@ -9,6 +9,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.x86.isa.InstructionSet;
 
@@ -51,7 +52,7 @@ final class BitSteps {
   }
 
   void combine(Place.Var register, BinaryOp op, Expr operand) {
-    out.set(register, Expr.Binary.of(op, register, operand, register.type()));
+    out.assign(register, Expr.Binary.of(op, register, operand, register.type()));
   }
 
   /** An immediate, or a register where the constant is too wide for one. */
@@ -70,12 +71,12 @@ final class BitSteps {
     boolean extension =
         !leave && from + width < Long.SIZE && width >= Byte.SIZE && Integer.bitCount(width) == 1;
     if (!register.equals(source) && !(extension && from == 0)) {
-      out.set(register, source);
+      out.assign(register, source);
     }
     if (leave || extension || (!signed && width < Integer.SIZE)) {
       shiftRight(register, from, false);
       if (extension) {
-        out.set(
+        out.assign(
             register,
             new Expr.Convert(
                 Values.as(Word.of(width), from == 0 ? source : register), Word.U64, signed));
@@ -98,8 +99,8 @@ final class BitSteps {
   }
 
   /** Sets a register to 64 bits of a word, extended with zeros. */
-  void read(Place.Var register, Expr word, int limb) {
-    Expr value = word instanceof Place place ? reachable(place) : word;
+  void read(Place.Var register, Expr value, int limb) {
+
     int bits = ((Word) value.type()).bits();
     if (bits > Long.SIZE) {
       Expr half = Values.isRegister(value) ? value : out.hold("vector", value);
@@ -150,7 +151,7 @@ final class BitSteps {
         && item.type().equals(lane)
         && !isMmx(item)
         && place.variable().storage() != Storage.INLINE) {
-      operand = reachable(place);
+      operand = place;
     } else {
       Place.Var part = register("part");
       read(part, item, field.limb());
@@ -164,21 +165,8 @@ final class BitSteps {
   void write(Place word, Place.Var register) {
     Expr value = Values.as(word.type(), register);
     if (!value.equals(word)) {
-      out.set(
-          reachable(word),
-          isMmx(word) && !Values.isRegister(value) ? out.hold("word", value) : value);
+      out.assign(word, isMmx(word) && !Values.isRegister(value) ? out.hold("word", value) : value);
     }
-  }
-
-  /** The place in a form that one addressing mode can take, after any code that this needs. */
-  Place reachable(Place place) {
-    if (!(place instanceof Place.Element cell)
-        || cell.variable().isRegisterArray()
-        || !out.isForJasmin()) {
-      return place;
-    }
-    return new Place.Element(
-        base(cell), index(cell), cell.cell(), cell.scaled(), cell.aligned(), cell.span());
   }
 
   /** The array of a part. An address relative to RIP takes no index, so a global gets a pointer. */
@@ -188,20 +176,20 @@ final class BitSteps {
       return array;
     }
     Place.Var pointer = out.variable("table", array.type(), Storage.REG_PTR);
-    out.set(pointer, array.at(part.span()));
+    out.assign(pointer, array.at(part.span()));
     return pointer.variable();
   }
 
   /** The index of a part, as at most one register and a constant. */
   Expr index(Place.Part part) {
-    return Splitting.isAddressable(part.index())
+    return Values.isAddressable(part.index())
         ? part.index()
         : Values.asInt(out.hold("index", Values.asAddress(part.index())));
   }
 
   private void shift(Place.Var register, BinaryOp op, int count, boolean signed) {
     if (count > 0) {
-      out.set(
+      out.assign(
           register, new Expr.Binary(op, register, Expr.word(count, Word.U8), Word.U64, signed, 1));
     }
   }

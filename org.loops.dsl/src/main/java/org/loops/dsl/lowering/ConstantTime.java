@@ -1,7 +1,7 @@
 package org.loops.dsl.lowering;
 
 import static org.loops.dsl.ir.Type.Word.U64;
-import static org.loops.dsl.lowering.Values.apply;
+import static org.loops.dsl.ir.Values.apply;
 
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +11,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 
 /**
  * Evaluates a condition with quantified loops under {@code #[constant_time]}. Every element is
@@ -51,7 +52,7 @@ final class ConstantTime {
   /** Sets the answer to 1 or 0. */
   private static void evaluate(Expr condition, Place.Var answer, Output out) {
     boolean decisive = decisive(condition);
-    out.set(answer, decisive ? NO : YES);
+    out.assign(answer, decisive ? NO : YES);
     moveIf(condition, decisive, new Move(answer, out.hold("decided", decisive ? YES : NO)), out);
   }
 
@@ -80,8 +81,8 @@ final class ConstantTime {
     } else if (isCompound(condition)) {
       condition.operands().forEach(side -> moveIf(side, answer, move, out));
     } else {
-      Expr test = out.test(Values.is(condition, answer));
-      out.set(move.target(), Values.choice(test, move.value(), move.target()));
+      Expr test = Values.is(condition, answer);
+      out.assign(move.target(), Values.choice(test, move.value(), move.target()));
     }
   }
 

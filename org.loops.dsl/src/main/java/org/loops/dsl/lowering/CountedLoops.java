@@ -1,13 +1,13 @@
 package org.loops.dsl.lowering;
 
-import static org.loops.dsl.lowering.Values.ONE;
-import static org.loops.dsl.lowering.Values.ZERO;
-import static org.loops.dsl.lowering.Values.apply;
-import static org.loops.dsl.lowering.Values.asInt;
-import static org.loops.dsl.lowering.Values.integer;
-import static org.loops.dsl.lowering.Values.minus;
-import static org.loops.dsl.lowering.Values.plus;
-import static org.loops.dsl.lowering.Values.times;
+import static org.loops.dsl.ir.Values.ONE;
+import static org.loops.dsl.ir.Values.ZERO;
+import static org.loops.dsl.ir.Values.apply;
+import static org.loops.dsl.ir.Values.asInt;
+import static org.loops.dsl.ir.Values.integer;
+import static org.loops.dsl.ir.Values.minus;
+import static org.loops.dsl.ir.Values.plus;
+import static org.loops.dsl.ir.Values.times;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -22,6 +22,7 @@ import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.x86.isa.Flag;
 import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
@@ -104,7 +105,7 @@ final class CountedLoops {
                     (wrapped, inner) -> inner.when(wrapped, at -> at.exit(wrap)));
                 usual.exit(done);
               });
-          whole.set(counter, bound);
+          whole.assign(counter, bound);
         });
   }
 
@@ -176,7 +177,7 @@ final class CountedLoops {
     Expr stride = Values.as(plain, step);
     Place.Var wrapped = out.register("wrapped", Type.BOOL);
     Expr immediate =
-        type.bits() < Long.SIZE || (out.isForJasmin() && !out.mayBeWide(stride))
+        type.bits() < Long.SIZE
             ? new Expr.Truth(true)
             : apply(BinaryOp.LESS_OR_EQUAL, step, Expr.integer(Integer.MAX_VALUE));
     out.choose(
@@ -184,7 +185,7 @@ final class CountedLoops {
         narrow -> advance(bits, stride, wrapped, narrow),
         wide -> advance(bits, wide.hold("step", stride), wrapped, wide));
     if (!bits.equals(counter)) {
-      out.set(counter, Values.as(type, bits));
+      out.assign(counter, Values.as(type, bits));
     }
     return wrapped;
   }
@@ -235,7 +236,7 @@ final class CountedLoops {
           turns(start, bound, stride),
           false,
           copy -> {
-            copy.set(value, advanced(start, times(turn, stride)));
+            copy.assign(value, advanced(start, times(turn, stride)));
             body(unrolling, copy);
           });
     }

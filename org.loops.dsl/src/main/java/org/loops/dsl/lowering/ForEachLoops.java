@@ -1,12 +1,12 @@
 package org.loops.dsl.lowering;
 
-import static org.loops.dsl.lowering.Values.ONE;
-import static org.loops.dsl.lowering.Values.ZERO;
-import static org.loops.dsl.lowering.Values.apply;
-import static org.loops.dsl.lowering.Values.as;
-import static org.loops.dsl.lowering.Values.minus;
-import static org.loops.dsl.lowering.Values.plus;
-import static org.loops.dsl.lowering.Values.times;
+import static org.loops.dsl.ir.Values.ONE;
+import static org.loops.dsl.ir.Values.ZERO;
+import static org.loops.dsl.ir.Values.apply;
+import static org.loops.dsl.ir.Values.as;
+import static org.loops.dsl.ir.Values.minus;
+import static org.loops.dsl.ir.Values.plus;
+import static org.loops.dsl.ir.Values.times;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -23,6 +23,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -82,12 +83,14 @@ final class ForEachLoops {
       requireIndexHolds(minus(Values.asInt(written), Values.asInt(low)), out);
     }
     Expr high = LoopParts.comparable(written, element, out);
-    Expr first = low instanceof Expr.Constant || known ? low : element;
+    boolean lowest =
+        low.equals(as(element.type(), Values.integer(((Type.Word) element.type()).min())));
+    // jasminc keeps a register all along for a variable that some path leaves unset.
+    boolean setInside = lowest || !out.isForJasmin() || keepsLastValues;
+    Expr first = (low instanceof Expr.Constant && setInside) || known ? low : element;
     if (first.equals(element)) {
       out.assign(element, low);
     }
-    boolean lowest =
-        low.equals(as(element.type(), Values.integer(((Type.Word) element.type()).min())));
     Expr anyElement =
         lowest
             ? new Expr.Truth(true)
@@ -141,7 +144,9 @@ final class ForEachLoops {
               loop.spill(), position, inner, rest -> visit.add(new Rewriter() {}, rest));
         };
     if (out.isForJasmin()) {
-      walkers.forEach(walker -> out.assign(walker.variable(), walker.first()));
+      walkers.stream()
+          .filter(walker -> !walker.first().equals(walker.variable()))
+          .forEach(walker -> out.assign(walker.variable(), walker.first()));
       Optional<Expr> past = keepsLastValues ? Optional.empty() : walkers.get(0).after(last);
       if (past.isPresent()) {
         out.loop(
@@ -156,7 +161,8 @@ final class ForEachLoops {
       // Starting one step early saves the jump into the loop.
       walkers.forEach(
           walker ->
-              out.set(walker.variable(), apply(BinaryOp.SUBTRACT, walker.first(), walker.step())));
+              out.assign(
+                  walker.variable(), apply(BinaryOp.SUBTRACT, walker.first(), walker.step())));
       out.loop(position, out.block(advance.andThen(body)), more, List.of());
     }
   }
@@ -217,7 +223,7 @@ final class ForEachLoops {
         slice.scaled()
             && size <= WIDEST_SCALE
             && Values.isStatic(slice.index())
-            && Splitting.isAddressable(new Expr.Convert(position, Type.INT, false));
+            && Values.isAddressable(new Expr.Convert(position, Type.INT, false));
     if (addressable) {
       Expr cell = cell(array, slice, plus(Values.asInt(position), slice.index()), true);
       walk(
@@ -266,7 +272,7 @@ final class ForEachLoops {
             true,
             Annotations.NONE,
             slice.span());
-    out.set(pointer.at(slice.span()), array.at(slice.span()));
+    out.assign(pointer.at(slice.span()), array.at(slice.span()));
     return pointer;
   }
 
@@ -285,7 +291,7 @@ final class ForEachLoops {
         unrolling,
         plus(minus(high, low), ONE),
         out,
-        (turn, copy) -> copy.set(value, plus(low, turn)));
+        (turn, copy) -> copy.assign(value, plus(low, turn)));
   }
 
   private void requireIndexHolds(Expr last, Output out) {

@@ -12,6 +12,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /** What counted loops and loops over a range have in common: their ends and their spill clause. */
@@ -59,7 +60,7 @@ final class LoopParts {
       return value;
     }
     Place.Var kept = out.inlineInt(counter.variable().name() + "_" + role);
-    out.set(kept, value);
+    out.assign(kept, value);
     return kept;
   }
 
@@ -67,14 +68,14 @@ final class LoopParts {
   static Expr comparable(Expr bound, Place.Var counter, Output out) {
     boolean direct =
         Values.isRegister(bound)
-            || (Values.isStatic(bound) && !out.mayBeWide(bound))
+            || (Values.isStatic(bound) && !Values.isWideConstant(bound))
             || (Values.isRegister(counter) && isMemoryOperand(bound));
     return direct ? bound : out.hold(counter.variable().name() + "_end", bound);
   }
 
   private static boolean isMemoryOperand(Expr value) {
     if (value instanceof Place.Element cell && !Values.isStatic(cell.index())) {
-      return Splitting.isAddressable(cell.index()) && cell.variable().storage() != Storage.GLOBAL;
+      return Values.isAddressable(cell.index()) && cell.variable().storage() != Storage.GLOBAL;
     }
     return value instanceof Place.Named place && !place.variable().isMmx();
   }
@@ -84,9 +85,9 @@ final class LoopParts {
       Optional<Spill> spill, Place.Var counter, Output out, Consumer<Output> body) {
     Optional<Place.Var> slot =
         spill.map(clause -> clause.slot().orElseGet(() -> slot(counter, clause)));
-    slot.ifPresent(place -> out.set(place, counter));
+    slot.ifPresent(place -> out.assign(place, counter));
     body.accept(out);
-    slot.ifPresent(place -> out.set(counter, place));
+    slot.ifPresent(place -> out.assign(counter, place));
   }
 
   private static Place.Var slot(Place.Var counter, Spill clause) {

@@ -2,7 +2,6 @@ package org.loops.dsl.lowering;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.CountedLoop;
@@ -16,30 +15,23 @@ import org.loops.dsl.ir.Statement;
 public final class Lowering implements Rewriter {
   /** Who reads the result. */
   public enum Target {
-    /** The later passes, which take exits, static checks and compound expressions. */
+    /** The later passes, for which an exit is one jump. */
     MACHINE,
-    /** jasminc, which takes none of those. */
+    /** The writer of plain Jasmin, for which an exit is dear. */
     JASMIN
   }
 
   private final Target target;
   private final Map<String, Function> functions;
-  private final Optional<Magnitudes> magnitudes;
 
   private Lowering(Program program, Target target) {
     this.target = target;
     this.functions = program.functionsByName();
-    this.magnitudes =
-        target == Target.JASMIN ? Optional.of(new Magnitudes(program)) : Optional.empty();
   }
 
   public static Program lower(Program program, Target target) {
     Lowering lowering = new Lowering(program, target);
-    return program.mapFunctions(
-        function -> {
-          List<Statement> body = lowering.block(function.body());
-          return function.withBody(target == Target.JASMIN ? PlainJasmin.rewrite(body) : body);
-        });
+    return program.mapFunctions(function -> function.withBody(lowering.block(function.body())));
   }
 
   @Override
@@ -66,10 +58,5 @@ public final class Lowering implements Rewriter {
 
   Function function(String name) {
     return functions.get(name);
-  }
-
-  /** Only for plain Jasmin. Selection finds out for itself which values are wide. */
-  Optional<Magnitudes> magnitudes() {
-    return magnitudes;
   }
 }

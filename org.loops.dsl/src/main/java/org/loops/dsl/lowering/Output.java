@@ -15,6 +15,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /** The block that one extension is lowered into. What is added here stands at that extension. */
@@ -42,14 +43,6 @@ final class Output {
 
   Function function(String name) {
     return lowering.function(name);
-  }
-
-  /** Whether a compile-time value must go through a register. */
-  boolean mayBeWide(Expr value) {
-    return lowering
-        .magnitudes()
-        .map(known -> known.mayBeWide(value))
-        .orElseGet(() -> Values.isWideConstant(value));
   }
 
   /** The extension's position, without its annotations. */
@@ -98,19 +91,8 @@ final class Output {
     block.forEach(statement -> lowering.statement(statement, statements));
   }
 
-  /** Adds an assignment as it is. It must be one instruction, or none. */
-  void set(Place target, Expr value) {
-    lowering.magnitudes().ifPresent(known -> known.note(target, value));
-    add(new Statement.Assign(target, value, site));
-  }
-
-  /** Adds an assignment of any value. */
   void assign(Place target, Expr value) {
-    if (isForJasmin()) {
-      new Splitting(this).assign(target, value);
-    } else {
-      set(target, value);
-    }
+    add(new Statement.Assign(target, value, site));
   }
 
   /** {@code target op= operand}. */
@@ -125,18 +107,12 @@ final class Output {
     return register;
   }
 
-  /** The condition as a branch or a conditional move can take it, after any code that it needs. */
-  Expr test(Expr condition) {
-    return isForJasmin() ? new Splitting(this).condition(condition) : condition;
-  }
-
   /** Adds a branch, or just one side of it where the condition is known. */
   void choose(Expr condition, Consumer<Output> then, Consumer<Output> otherwise) {
     if (Values.folded(condition) instanceof Expr.Truth known) {
       (known.value() ? then : otherwise).accept(this);
     } else {
-      Expr test = test(Values.folded(condition));
-      add(new Statement.If(test, block(then), block(otherwise), site));
+      add(new Statement.If(Values.folded(condition), block(then), block(otherwise), site));
     }
   }
 
@@ -153,7 +129,7 @@ final class Output {
 
   /** Jasmin's own {@code for}. */
   void unrolled(Place.Var counter, Expr start, Expr bound, boolean down, Consumer<Output> body) {
-    lowering.magnitudes().ifPresent(known -> known.note(counter, start, bound));
+
     add(new Statement.For(counter, start, bound, down, block(body), principalSite()));
   }
 

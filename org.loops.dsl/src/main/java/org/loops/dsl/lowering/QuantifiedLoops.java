@@ -1,9 +1,9 @@
 package org.loops.dsl.lowering;
 
-import static org.loops.dsl.lowering.Values.ONE;
-import static org.loops.dsl.lowering.Values.ZERO;
-import static org.loops.dsl.lowering.Values.apply;
-import static org.loops.dsl.lowering.Values.as;
+import static org.loops.dsl.ir.Values.ONE;
+import static org.loops.dsl.ir.Values.ZERO;
+import static org.loops.dsl.ir.Values.apply;
+import static org.loops.dsl.ir.Values.as;
 
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Statement.Label;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 
 /**
  * Turns a condition with quantified loops into jumps. Each part is asked to leave a labelled block

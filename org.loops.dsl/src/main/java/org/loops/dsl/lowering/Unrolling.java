@@ -14,6 +14,7 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.x86.isa.Form;
 import org.loops.dsl.x86.isa.Port;

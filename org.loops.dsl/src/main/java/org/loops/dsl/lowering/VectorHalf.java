@@ -44,7 +44,7 @@ record VectorHalf(BitLimb low, BitLimb high) {
 
   private static Place.Var constants(BitLimb limb, Output out) {
     Place.Var register = out.register(limb.window().name(), Word.U64);
-    out.set(register, Expr.word(limb.constants().value(), Word.U64));
+    out.assign(register, Expr.word(limb.constants().value(), Word.U64));
     return register;
   }
 }

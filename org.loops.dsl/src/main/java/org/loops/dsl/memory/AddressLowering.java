@@ -10,6 +10,7 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -93,7 +94,8 @@ final class AddressLowering implements Rewriter {
     for (Expr operand : List.of(statement.inputs().get(0), statement.targets().get(0))) {
       if (!(operand instanceof Place.Var whole && whole.variable().storage() == Storage.REG_PTR)) {
         String message =
-            "`#protect_ptr` takes and gives a `reg ptr`: nothing else has an address in a register to protect";
+            "`#protect_ptr` takes and gives a `reg ptr`: nothing else has an address in a register"
+                + " to protect";
         throw new Refusal(site.diagnostic(Code.WRONG_STORAGE, ((Place) operand).span(), message));
       }
     }

@@ -11,13 +11,13 @@ import java.util.stream.Collectors;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.TerminalRenderer;
+import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Interpreted;
@@ -46,10 +46,10 @@ record Jury(Family family, UnaryOperator<String> tampering) {
 
     Compiled compile(Compiled source) {
       if (this == ROUND_TRIP) {
-        Program program = source.result().source().program();
+        Analysis typed = source.result().source();
         return Compiled.source(
             Pipeline.onDeepStack(
-                () -> Printer.print(Lowering.lower(program, Lowering.Target.JASMIN))));
+                () -> PlainPipeline.run(typed.program()).text(typed.transcript(), false)));
       }
       return this == DEFAULT ? source : source.with(flags.split(" "));
     }

@@ -11,10 +11,12 @@ import java.util.regex.Pattern;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.Product;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.ide.cli.Flags;
+import org.loops.dsl.ir.Program;
 
 /** One run of the compiler in this process, under command-line flags, with all its checks on. */
 public record Compiled(Path file, List<String> flags, Compilation result) {
@@ -37,9 +39,26 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     return file(file, plus(more));
   }
 
-  /** What {@code --emit=jasmin} makes of the file, compiled in its turn under more flags. */
+  /** What {@code --emit=jasmin} makes of the file. */
+  public String plainJasmin() {
+    return with("--emit=jasmin").product(Product.JASMIN);
+  }
+
+  /** That text, compiled in its turn under more flags. It must read back as what was printed. */
   public Compiled roundTrip(String... more) {
-    return source(with("--emit=jasmin").product(Product.JASMIN), plus(more));
+    Compiled plain = source(plainJasmin(), plus(more));
+    Program read = plain.succeeded().source().program();
+    Program printed =
+        Pipeline.onDeepStack(() -> PlainPipeline.run(result.source().program()).program());
+    assertWithMessage("%s, as it reads back", plain.file)
+        .that(Structure.of(read))
+        .isEqualTo(Structure.of(printed));
+    return plain;
+  }
+
+  /** That text, compiled by jasminc. */
+  public Library linkThroughJasminc() {
+    return new Library(result.source().program(), JasminTools.assembly(plainJasmin()));
   }
 
   public List<Diagnostic> diagnostics() {

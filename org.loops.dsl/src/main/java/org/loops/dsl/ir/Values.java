@@ -1,23 +1,16 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.ir;
 
 import java.math.BigInteger;
-import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Folding;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Type;
 
 /** Builds expressions, as simple as what is known allows, and says what is known of them. */
-final class Values {
-  static final Expr ZERO = Expr.integer(0);
-  static final Expr ONE = Expr.integer(1);
+public final class Values {
+  public static final Expr ZERO = Expr.integer(0);
+  public static final Expr ONE = Expr.integer(1);
 
   private Values() {}
 
   /** Whether inlining and unrolling are sure to make this a constant. */
-  static boolean isStatic(Expr expr) {
+  public static boolean isStatic(Expr expr) {
     return !expr.contains(
         part ->
             part instanceof Place
@@ -27,21 +20,34 @@ final class Values {
   }
 
   /** Whether this is a variable in a general or a vector register. */
-  static boolean isRegister(Expr expr) {
+  public static boolean isRegister(Expr expr) {
     return expr instanceof Place.Var whole
         && whole.variable().storage() == Storage.REG
         && !whole.variable().isMmx();
   }
 
+  /** Whether an index is a constant or a 64-bit register, or their sum. */
+  public static boolean isAddressable(Expr index) {
+    if (index instanceof Expr.Convert convert && !isStatic(index)) {
+      return convert.operand().type() instanceof Type.Word word
+          && word.bits() == Long.SIZE
+          && isAddressable(convert.operand());
+    }
+    if (index instanceof Expr.Binary sum && sum.op() == BinaryOp.ADD && isStatic(sum.right())) {
+      return isAddressable(sum.left());
+    }
+    return isStatic(index) || isRegister(index);
+  }
+
   /** Whether this is a constant that only a move into a register can take. */
-  static boolean isWideConstant(Expr expr) {
+  public static boolean isWideConstant(Expr expr) {
     return expr instanceof Expr.Constant constant
         && constant.type() instanceof Type.Word word
         && Arithmetic.signed(constant.value(), word.bits()).bitLength() >= Integer.SIZE;
   }
 
   /** An operation without a value stays as it is: expansion reports it if it is reached. */
-  static Expr folded(Expr expr) {
+  public static Expr folded(Expr expr) {
     try {
       return Folding.fold(expr);
     } catch (Arithmetic.Undefined undefined) {
@@ -49,12 +55,12 @@ final class Values {
     }
   }
 
-  static Expr integer(BigInteger value) {
+  public static Expr integer(BigInteger value) {
     return new Expr.Constant(value, Type.INT);
   }
 
   /** The number that a value stands for. An {@code int} made into a word is taken to fit. */
-  static Expr asInt(Expr value) {
+  public static Expr asInt(Expr value) {
     if (!(value.type() instanceof Type.Word word)) {
       return value;
     }
@@ -65,7 +71,7 @@ final class Values {
   }
 
   /** The value at another type, extended by its own sign. */
-  static Expr as(Type type, Expr value) {
+  public static Expr as(Type type, Expr value) {
     if (value.type().equals(type)) {
       return value;
     }
@@ -74,7 +80,7 @@ final class Values {
   }
 
   /** An {@code int} that may depend on run-time words, as arithmetic on 64-bit words. */
-  static Expr asAddress(Expr index) {
+  public static Expr asAddress(Expr index) {
     if (index instanceof Expr.Convert convert) {
       return convert.operand().type().equals(Type.Word.U64)
           ? convert.operand()
@@ -91,31 +97,31 @@ final class Values {
   }
 
   /** An operation at the type of its left operand. */
-  static Expr apply(BinaryOp op, Expr left, Expr right) {
+  public static Expr apply(BinaryOp op, Expr left, Expr right) {
     return folded(Expr.Binary.of(op, left, right, left.type()));
   }
 
-  static Expr plus(Expr left, Expr right) {
+  public static Expr plus(Expr left, Expr right) {
     if (left.equals(ZERO)) {
       return right;
     }
     return right.equals(ZERO) ? left : apply(BinaryOp.ADD, left, right);
   }
 
-  static Expr minus(Expr left, Expr right) {
+  public static Expr minus(Expr left, Expr right) {
     return right.equals(ZERO) ? left : apply(BinaryOp.SUBTRACT, left, right);
   }
 
-  static Expr times(Expr left, Expr right) {
+  public static Expr times(Expr left, Expr right) {
     return right.equals(ONE) ? left : apply(BinaryOp.MULTIPLY, left, right);
   }
 
-  static Expr choice(Expr condition, Expr then, Expr otherwise) {
+  public static Expr choice(Expr condition, Expr then, Expr otherwise) {
     return folded(new Expr.Conditional(condition, then, otherwise, then.type()));
   }
 
   /** {@code low <= value && value <= high} on {@code int}s. */
-  static Expr between(BigInteger low, Expr value, BigInteger high) {
+  public static Expr between(BigInteger low, Expr value, BigInteger high) {
     return apply(
         BinaryOp.AND,
         apply(BinaryOp.LESS_OR_EQUAL, integer(low), value),
@@ -123,7 +129,7 @@ final class Values {
   }
 
   /** True where the condition has the wanted truth value. */
-  static Expr is(Expr condition, boolean wanted) {
+  public static Expr is(Expr condition, boolean wanted) {
     if (wanted) {
       return condition;
     }
@@ -131,20 +137,8 @@ final class Values {
         && node.op().isComparison()
         && !(node.operandType() instanceof Type.Bool)) {
       return new Expr.Binary(
-          opposite(node.op()), node.left(), node.right(), node.operandType(), node.signed(), 1);
+          node.op().opposite(), node.left(), node.right(), node.operandType(), node.signed(), 1);
     }
     return Folding.step(Expr.not(condition));
-  }
-
-  private static BinaryOp opposite(BinaryOp comparison) {
-    return switch (comparison) {
-      case EQUAL -> BinaryOp.NOT_EQUAL;
-      case NOT_EQUAL -> BinaryOp.EQUAL;
-      case LESS -> BinaryOp.GREATER_OR_EQUAL;
-      case LESS_OR_EQUAL -> BinaryOp.GREATER;
-      case GREATER -> BinaryOp.LESS_OR_EQUAL;
-      case GREATER_OR_EQUAL -> BinaryOp.LESS;
-      default -> throw new IllegalArgumentException(comparison + " is no comparison");
-    };
   }
 }

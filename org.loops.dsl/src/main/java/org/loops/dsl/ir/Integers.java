@@ -1,25 +1,20 @@
-package org.loops.dsl.memory;
+package org.loops.dsl.ir;
 
 import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Type;
 
 /**
  * Computes in machine words an {@code int} that depends on run-time values, such as an index. Only
  * what gives the same low bits in both worlds is allowed.
  */
-final class Integers {
+public final class Integers {
   private Integers() {}
 
-  static Expr asWord(Expr integer, Type.Word type, Site site) {
-    if (integer instanceof Expr.Constant known) {
-      return new Expr.Constant(known.value(), type);
+  public static Expr asWord(Expr integer, Type.Word type, Site site) {
+    if (Values.isStatic(integer)) {
+      return Values.as(type, integer);
     }
     if (integer instanceof Expr.Convert convert) {
       Expr word = convert.operand();
@@ -63,7 +58,7 @@ final class Integers {
   }
 
   /** Compares two words that are read alike, or one with a constant in its range. */
-  static Expr compareAsWords(Expr.Binary comparison, Site site) {
+  public static Expr.Binary compareAsWords(Expr.Binary comparison, Site site) {
     Type.Word type = Type.Word.U64;
     for (boolean signed : List.of(false, true)) {
       if (comparison.op().isComparison()

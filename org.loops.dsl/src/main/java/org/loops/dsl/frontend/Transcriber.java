@@ -1,0 +1,107 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Transcript;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** Notes how each definition is written, while the walk finds out what it means. */
+final class Transcriber {
+  private final Map<Expr.Constant, Span> constants = new IdentityHashMap<>();
+  private final List<Transcript.Definition> definitions = new ArrayList<>();
+
+  // These two are filled in as the walk goes through one definition.
+  private Transcript.Excerpt text;
+  private List<Transcript.Local> locals;
+
+  Transcript transcript() {
+    return new Transcript(List.copyOf(definitions), Collections.unmodifiableMap(constants));
+  }
+
+  void startDefinition(Span span) {
+    text = new Transcript.Excerpt(span, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    locals = new ArrayList<>();
+  }
+
+  void addAlias() {
+    definitions.add(new Transcript.Alias(text));
+  }
+
+  void addGlobal(String qualified, Variable variable) {
+    Transcript.Name name = new Transcript.Name(Transcript.Space.VALUE, qualified);
+    definitions.add(new Transcript.GlobalText(text, name, variable));
+  }
+
+  void addExec(String function) {
+    definitions.add(new Transcript.ExecText(text, function));
+  }
+
+  void addFunction(String name, Span unannotated, Span body) {
+    definitions.add(new Transcript.FunctionText(text, name, unannotated, body, locals));
+  }
+
+  void local(Transcript.Local local) {
+    locals.add(local);
+  }
+
+  /** A declaration or a use. Only the names of definitions count. */
+  void mention(Span span, Symbol symbol) {
+    Transcript.Space space =
+        switch (symbol.kind()) {
+          case PARAM, GLOBAL -> Transcript.Space.VALUE;
+          case TYPE -> Transcript.Space.TYPE;
+          case FUNCTION -> Transcript.Space.FUNCTION;
+          case NAMESPACE, PARAMETER, VARIABLE -> null;
+        };
+    if (space != null) {
+      text.mentions()
+          .add(new Transcript.Mention(span, new Transcript.Name(space, symbol.qualifiedName())));
+    }
+  }
+
+  void respell(List<Fix.Edit> edits) {
+    text.respellings().addAll(edits);
+  }
+
+  /** All that was noted within the span goes with its text. */
+  void replace(Span span, String replacement) {
+    text.respellings().removeIf(edit -> span.contains(edit.span()));
+    text.mentions().removeIf(mention -> span.contains(mention.span()));
+    text.liberties().removeIf(span::contains);
+    text.respellings().add(new Fix.Edit(span, replacement));
+  }
+
+  /** jasminc would refuse this text, or read it in another way. */
+  void liberty(Span span) {
+    text.liberties().add(span);
+  }
+
+  boolean hasLiberty(Span span) {
+    return text.hasLiberty(span);
+  }
+
+  /** The expression itself or, for an {@code int} constant, an equal one that knows its text. */
+  Expr spelled(Expr value, Span span) {
+    if (!(value instanceof Expr.Constant known && known.type() instanceof Type.Int)) {
+      return value;
+    }
+    Expr.Constant own = new Expr.Constant(known.value(), Type.INT);
+    constants.put(own, span);
+    return own;
+  }
+
+  /** Hands the text of an {@code int} on to the word that it has become. */
+  Expr converted(Expr integer, Expr word) {
+    if (word instanceof Expr.Constant known && constants.containsKey(integer)) {
+      constants.put(known, constants.get(integer));
+    }
+    return word;
+  }
+}

@@ -1,0 +1,28 @@
+package org.loops.dsl.ir;
+
+import java.util.Optional;
+
+/** How a {@link StatementPrinter} spells the parts of one function. */
+public interface Notation {
+  String variable(Variable variable);
+
+  String function(String qualified);
+
+  /**
+   * The programmer's own text for a statement without blocks, without its annotations. It is empty
+   * for one that the text of the statement before it covers.
+   */
+  default Optional<String> written(Statement statement) {
+    return Optional.empty();
+  }
+
+  /** The programmer's own {@code int} expression for a constant. */
+  default Optional<String> written(Expr.Constant constant) {
+    return Optional.empty();
+  }
+
+  /** What follows a line of the statement at that site. */
+  default String remark(Site site) {
+    return "";
+  }
+}

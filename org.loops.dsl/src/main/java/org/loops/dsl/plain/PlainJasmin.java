@@ -1,0 +1,30 @@
+package org.loops.dsl.plain;
+
+import java.util.Map;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Transcript;
+
+/** A program in the terms of plain Jasmin, beside the typed program that it comes from. */
+public record PlainJasmin(Program source, Program program) {
+  /**
+   * Removes what Jasmin has no words for, and what jasminc has no instruction for.
+   *
+   * @param expanded the lowered program after inlining, which shows what each statement comes to
+   */
+  public static PlainJasmin of(Program source, Program lowered, Program expanded) {
+    Obstacles obstacles = Legality.check(expanded);
+    Map<String, Function> callees = lowered.functionsByName();
+    return new PlainJasmin(
+        source,
+        lowered
+            .mapFunctions(new StackUpdates(expanded)::rewrite)
+            .mapFunctions(each -> each.withBody(Splitting.split(each.body(), obstacles, callees)))
+            .mapFunctions(each -> each.withBody(ExitRemoval.rewrite(each.body()))));
+  }
+
+  /** With {@code marksLines}, each line of code ends in a comment that names its source line. */
+  public String text(Transcript transcript, boolean marksLines) {
+    return new ProgramWriter(this, transcript, new LineMarks(marksLines)).write();
+  }
+}

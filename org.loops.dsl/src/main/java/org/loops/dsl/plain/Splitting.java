@@ -1,0 +1,130 @@
+package org.loops.dsl.plain;
+
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+
+/**
+ * Splits each statement that has an obstacle into steps of one x86 instruction, since jasminc finds
+ * no scratch registers by itself. All other statements stay as they are.
+ */
+final class Splitting implements Rewriter {
+  private final Obstacles obstacles;
+  private final Map<String, Function> callees;
+  private final HardenedBranches hardened;
+
+  private Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBranches hardened) {
+    this.obstacles = obstacles;
+    this.callees = callees;
+    this.hardened = hardened;
+  }
+
+  static List<Statement> split(
+      List<Statement> body, Obstacles obstacles, Map<String, Function> callees) {
+    return new Splitting(obstacles, callees, new HardenedBranches(body)).block(body);
+  }
+
+  /** Whether an address must be computed on its way into a pointer on the stack. */
+  static boolean storesAddress(Place target, Expr array) {
+    return target instanceof Place.Var whole
+        && whole.variable().storage() == Storage.STACK_PTR
+        && array instanceof Place.Named source
+        && (!source.variable().storage().isPointer()
+            || (source instanceof Place.Slice slice && !slice.index().equals(Values.ZERO)));
+  }
+
+  @Override
+  public void statement(Statement statement, List<Statement> out) {
+    Steps steps = new Steps(obstacles, statement.site());
+    try {
+      split(statement, steps);
+      out.addAll(steps.statements());
+    } catch (Refusal unknown) {
+      // An `int` that only inlining makes a word of. jasminc will say so, at this statement.
+      out.add(statement.withBlocks(this::block));
+    }
+  }
+
+  private void split(Statement statement, Steps steps) {
+    if (statement instanceof Statement.If branch) {
+      Expr test = test(branch.condition(), steps);
+      steps.add(
+          new Statement.If(test, block(branch.then()), block(branch.otherwise()), branch.site()));
+    } else if (statement instanceof Statement.While loop) {
+      Steps head = new Steps(obstacles, loop.site());
+      block(loop.before()).forEach(head::add);
+      Expr test = test(loop.condition(), head);
+      steps.add(loop.with(List.copyOf(head.statements()), test, block(loop.body())));
+    } else if (statement instanceof Statement.StaticCheck check) {
+      String label = check.complaint().message().replace("`", "");
+      steps.add(new Statement.Assert(label, check.condition(), check.site()));
+    } else if (statement instanceof Statement.Call call) {
+      new Operations(steps).call(call, callees.get(call.callee()));
+    } else if (statement.is(Operator.Kind.UPDATE_MSF)) {
+      steps.add(hardened.update((Statement.Operation) statement));
+    } else if (!steps.meets(Obstacles.Kind.NO_INSTRUCTION)) {
+      steps.add(statement.withBlocks(this::block));
+    } else if (statement instanceof Statement.Assign assign) {
+      assignment(assign, steps);
+    } else if (statement instanceof Statement.Operation operation) {
+      if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
+        new Operations(steps).intrinsic(operation, intrinsic);
+      } else {
+        new Operations(steps).primitive(operation, (Operator.Primitive) operation.operator());
+      }
+    } else {
+      steps.add(statement.withBlocks(this::block));
+    }
+  }
+
+  private Expr test(Expr condition, Steps steps) {
+    Expr test =
+        steps.meets(Obstacles.Kind.NO_INSTRUCTION)
+            ? Conditions.test(Operands.folded(condition), steps)
+            : condition;
+    return hardened.branch(condition, test, steps);
+  }
+
+  private static void assignment(Statement.Assign assign, Steps steps) {
+    Place target = assign.target();
+    boolean isSubstituted =
+        target instanceof Place.Discard
+            || (target instanceof Place.Named named
+                && (named.variable().storage() == Storage.INLINE
+                    || named.variable().storage() == Storage.GLOBAL));
+    if (target.type() instanceof Type.Bool) {
+      steps.set(target, Conditions.test(Operands.folded(assign.value()), steps));
+    } else if (isSubstituted || target.type() instanceof Type.Int) {
+      steps.set(target, assign.value());
+    } else if (target.type() instanceof Type.Word) {
+      steps.assign(target, Operands.folded(assign.value()));
+    } else {
+      array(target, assign.value(), steps);
+    }
+    List<Statement> all = steps.statements();
+    if (!all.isEmpty() && Iterables.getLast(all) instanceof Statement.Assign last) {
+      all.set(all.size() - 1, new Statement.Assign(last.target(), last.value(), assign.site()));
+    }
+  }
+
+  /** Putting a slice back moves nothing, so only the right side needs an address. */
+  private static void array(Place target, Expr value, Steps steps) {
+    Expr source = value instanceof Place place ? Accesses.read(place, steps) : value;
+    if (storesAddress(target, value)) {
+      Place.Var pointer = steps.variable("pointer", target.type(), Storage.REG_PTR);
+      steps.set(pointer, source);
+      source = pointer;
+    }
+    steps.set(target, source);
+  }
+}
