@@ -1,6 +1,7 @@
 package org.loops.dsl.syntax
 
 import java.util.ArrayDeque
+import java.util.HashMap
 import org.eclipse.xtext.formatting2.AbstractFormatter2
 import org.eclipse.xtext.formatting2.IFormattableDocument
 import org.eclipse.xtext.formatting2.ITextReplacer
@@ -22,10 +23,13 @@ import static extension org.loops.dsl.syntax.Spacing.*
 class JasminFormatter extends AbstractFormatter2 {
   static val STEP = 2
 
+  /** How far a comma at the start of a line stands to the left of its item. */
+  static val HANG = ', '.length
+
   override format(Object root, IFormattableDocument document) {
     val first = textRegionAccess.regionForRootEObject.previousHiddenRegion
     val text = textRegionAccess.regionForDocument.text
-    val layout = new Layout(if(text.contains('\r\n')) '\r\n' else '\n')
+    val layout = new Layout(if(text.contains('\r\n')) '\r\n' else '\n', new CommaFirstLists(first.nextSemanticRegion))
     for (var gap = first; gap !== null; gap = gap.nextHiddenRegion) {
       document.addReplacer(new Replacer(gap, layout.fill(gap)))
     }
@@ -34,13 +38,19 @@ class JasminFormatter extends AbstractFormatter2 {
   /** Goes through the gaps in order. */
   private static class Layout {
     val String lineBreak
+    val CommaFirstLists lists
+
+    /** By the first token of the list. */
+    val commaColumns = new HashMap<ISemanticRegion, Integer>
 
     /** For each open bracket or block, the indentation of its closing line. */
     val open = new ArrayDeque<Pair<ISemanticRegion, Integer>>
     var lineIndent = 0
+    var column = 0
 
-    new(String lineBreak) {
+    new(String lineBreak, CommaFirstLists lists) {
       this.lineBreak = lineBreak
+      this.lists = lists
     }
 
     def String fill(IHiddenRegion gap) {
@@ -49,7 +59,39 @@ class JasminFormatter extends AbstractFormatter2 {
       if (before !== null) {
         track(before)
       }
-      val wanted = if(before === null || after === null) Gap.NEW_LINE else between(before, after)
+      val text = rewrite(gap, before, after)
+      if (lists.startsAt(after)) {
+        commaColumns.put(after, commaColumn(after, text))
+      }
+      val commas = commaColumns.get(lists.startOf(after) ?: after)
+      if (commas !== null && !after.startsUnit) {
+        lineIndent = commas + HANG
+      }
+      column = columnAfter(text)
+      text
+    }
+
+    /** Under the end of what opens the list, or else to the left of its first item. */
+    private def int commaColumn(ISemanticRegion start, String gap) {
+      if(start.startsUnit) columnAfter(gap) else if(start.startsLine) columnAfter(gap) - HANG else column - 1
+    }
+
+    private def int columnAfter(String text) {
+      val lastBreak = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'))
+      if(lastBreak < 0) column + text.length else text.length - lastBreak - 1
+    }
+
+    private def Gap wanted(ISemanticRegion before, ISemanticRegion after) {
+      if (before === null || after === null) {
+        Gap.NEW_LINE
+      } else if (lists.startsAt(after) && !after.startsUnit) {
+        Gap.SPACE
+      } else {
+        between(before, after)
+      }
+    }
+
+    private def String rewrite(IHiddenRegion gap, ISemanticRegion before, ISemanticRegion after) {
       val out = new StringBuilder
       var space = ''
       var atStart = before === null
@@ -70,7 +112,7 @@ class JasminFormatter extends AbstractFormatter2 {
       if (after === null) {
         out.append(if(atStart) '' else lineBreak)
       } else if (!atStart) {
-        out.append(beforeToken(after, wanted, space, gap.containsComment, mayBeBlank))
+        out.append(beforeToken(after, wanted(before, after), space, gap.containsComment, mayBeBlank))
       }
       out.toString
     }
@@ -100,9 +142,12 @@ class JasminFormatter extends AbstractFormatter2 {
     }
 
     private def void track(ISemanticRegion token) {
+      column = columnAfter(token.text)
       if (token.opensBlock) {
         open.push(token -> blockIndent)
-      } else if (#['(', '[', '{'].contains(token.text)) {
+      } else if (token.headsCommas) {
+        open.push(token -> column - 1)
+      } else if (token.isOpener) {
         // Parameters go deeper than the body that follows them.
         open.push(token -> lineIndent + if(token.semanticElement instanceof FunctionDefinition) STEP else 0)
       } else if (token.isCloser && !open.empty) {
@@ -110,8 +155,10 @@ class JasminFormatter extends AbstractFormatter2 {
       }
     }
 
-    private static def boolean isCloser(ISemanticRegion token) {
-      #[')', ']', '}'].contains(token.text)
+    /** Whether this is a bracket that has the commas of its list, and its closer, below it. */
+    private def boolean headsCommas(ISemanticRegion token) {
+      val next = token.nextSemanticRegion
+      token.isOpener && lists.startsAt(next) && !next.startsLine
     }
 
     private def int blockIndent() {
@@ -120,7 +167,13 @@ class JasminFormatter extends AbstractFormatter2 {
     }
 
     private def int indentOf(ISemanticRegion token) {
-      if(token.isCloser && !open.empty) open.peek.value else innerIndent(token)
+      if (token.isCloser && !open.empty) {
+        open.peek.value
+      } else if (lists.startOf(token) !== null) {
+        commaColumns.get(lists.startOf(token))
+      } else {
+        innerIndent(token) + if(lists.startsAt(token) && !token.startsUnit) HANG else 0
+      }
     }
 
     /** One step inside the innermost bracket, and one more where a line continues a statement. */
@@ -128,7 +181,8 @@ class JasminFormatter extends AbstractFormatter2 {
       if (!open.empty && !open.peek.key.opensBlock) {
         return open.peek.value + STEP
       }
-      val level = token === null || token.startsUnit || token.opensBlock || token.closesBlock || token.text == 'else'
+      val level = token === null || token.startsUnit || token.opensBlock || token.closesBlock ||
+        token.headsCommas || token.text == 'else'
       blockIndent + if(level) 0 else STEP
     }
   }

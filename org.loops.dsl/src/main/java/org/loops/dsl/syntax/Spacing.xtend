@@ -4,6 +4,7 @@ import org.eclipse.emf.ecore.EObject
 import org.eclipse.xtext.AbstractRule
 import org.eclipse.xtext.GrammarUtil
 import org.eclipse.xtext.formatting2.regionaccess.ISemanticRegion
+import org.eclipse.xtext.formatting2.regionaccess.IWhitespace
 import org.loops.dsl.syntax.ast.Access
 import org.loops.dsl.syntax.ast.AnnotationList
 import org.loops.dsl.syntax.ast.ArrayInit
@@ -68,6 +69,19 @@ package class Spacing {
 
   static def boolean closesBlock(ISemanticRegion token) {
     token.text == '}' && token.semanticElement.isBlock
+  }
+
+  static def boolean isOpener(ISemanticRegion token) {
+    #['(', '[', '{'].contains(token.text)
+  }
+
+  static def boolean isCloser(ISemanticRegion token) {
+    #[')', ']', '}'].contains(token.text)
+  }
+
+  /** As the programmer wrote it. */
+  static def boolean startsLine(ISemanticRegion token) {
+    token.previousHiddenRegion.parts.exists[it instanceof IWhitespace && text.hasLineBreak]
   }
 
   private static def boolean isBlock(EObject node) {

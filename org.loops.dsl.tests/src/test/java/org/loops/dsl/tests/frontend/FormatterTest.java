@@ -34,6 +34,16 @@ class FormatterTest {
   }
 
   @Test
+  void aLeadingCommaHangsUnderWhatOpensItsList() {
+    SourceFormatter formatter = new SourceFormatter();
+    String before = Tools.read(Tools.RESOURCES.resolve("formatter/commas-before.jazz"));
+    String after = Tools.read(Tools.RESOURCES.resolve("formatter/commas-after.jazz"));
+    for (String text : List.of(before, after, before.replace('\n', '\r'))) {
+      assertThat(formatter.format(new SourceFile("a", text), new Reporter())).hasValue(after);
+    }
+  }
+
+  @Test
   void checkListsWhatWouldChange() throws IOException {
     Path file = Files.copy(BEFORE, directory.resolve("a.jazz"));
     assertThat(Invocation.of("fmt", "--check", file, AFTER))
