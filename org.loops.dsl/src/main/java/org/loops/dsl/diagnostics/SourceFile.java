@@ -3,7 +3,10 @@ package org.loops.dsl.diagnostics;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** The text of one file, under the name that messages show. Lines and columns count from 1. */
+/**
+ * The text of one file, under the name that messages show. Lines and columns count from 1. As in an
+ * editor, a line ends with LF, CRLF or CR.
+ */
 public final class SourceFile {
   private final String name;
   private final String text;
@@ -14,8 +17,13 @@ public final class SourceFile {
     this.text = text;
     this.lineStarts =
         IntStream.rangeClosed(0, text.length())
-            .filter(at -> at == 0 || text.charAt(at - 1) == '\n')
+            .filter(at -> at == 0 || followsLineBreak(text, at))
             .toArray();
+  }
+
+  private static boolean followsLineBreak(String text, int offset) {
+    char last = text.charAt(offset - 1);
+    return last == '\n' || (last == '\r' && !text.startsWith("\n", offset));
   }
 
   public String name() {
@@ -40,10 +48,18 @@ public final class SourceFile {
     return lineStarts[line - 1];
   }
 
+  /** The offset of the line's break, or the end of the file. */
+  public int endOf(int line) {
+    if (line == lineStarts.length) {
+      return text.length();
+    }
+    int next = startOf(line + 1);
+    return next - (text.startsWith("\r\n", next - 2) ? 2 : 1);
+  }
+
   /** The line without its line break. */
   public String line(int line) {
-    int end = line < lineStarts.length ? lineStarts[line] : text.length();
-    return text.substring(startOf(line), end).stripTrailing();
+    return text.substring(startOf(line), endOf(line)).stripTrailing();
   }
 
   @Override
