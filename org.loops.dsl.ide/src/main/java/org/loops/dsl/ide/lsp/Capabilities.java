@@ -1,9 +1,11 @@
 package org.loops.dsl.ide.lsp;
 
 import java.util.List;
+import java.util.Set;
 import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionOptions;
 import org.eclipse.lsp4j.CompletionOptions;
+import org.eclipse.lsp4j.ExecuteCommandOptions;
 import org.eclipse.lsp4j.RenameOptions;
 import org.eclipse.lsp4j.SemanticTokensWithRegistrationOptions;
 import org.eclipse.lsp4j.ServerCapabilities;
@@ -12,12 +14,45 @@ import org.eclipse.lsp4j.TextDocumentSyncKind;
 import org.eclipse.lsp4j.TextDocumentSyncOptions;
 import org.eclipse.lsp4j.WorkspaceFoldersOptions;
 import org.eclipse.lsp4j.WorkspaceServerCapabilities;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
 
 /** What the server says that it can do. */
 final class Capabilities {
+  static final Set<String> REQUESTS =
+      Set.of(
+          "initialize",
+          "textDocument/codeAction",
+          "textDocument/completion",
+          "textDocument/definition",
+          "textDocument/documentHighlight",
+          "textDocument/documentSymbol",
+          "textDocument/foldingRange",
+          "textDocument/formatting",
+          "textDocument/hover",
+          "textDocument/inlayHint",
+          "textDocument/prepareRename",
+          "textDocument/references",
+          "textDocument/rename",
+          "textDocument/semanticTokens/full",
+          "textDocument/signatureHelp",
+          "workspace/executeCommand",
+          "workspace/symbol",
+          "loopc/assembly",
+          "loopc/lowered");
+
+  static final Set<String> NOTIFICATIONS =
+      Set.of(
+          "textDocument/didChange",
+          "textDocument/didClose",
+          "textDocument/didOpen",
+          "textDocument/didSave",
+          "workspace/didChangeConfiguration",
+          "workspace/didChangeWatchedFiles",
+          "workspace/didChangeWorkspaceFolders");
+
   private Capabilities() {}
 
-  static ServerCapabilities all() {
+  static ServerCapabilities offeredTo(ClientFeatures client) {
     TextDocumentSyncOptions sync = new TextDocumentSyncOptions();
     sync.setOpenClose(true);
     sync.setChange(TextDocumentSyncKind.Incremental);
@@ -32,7 +67,8 @@ final class Capabilities {
     all.setDefinitionProvider(true);
     all.setReferencesProvider(true);
     all.setDocumentHighlightProvider(true);
-    all.setRenameProvider(new RenameOptions(true));
+    all.setRenameProvider(
+        client.preparesRename() ? Either.forRight(new RenameOptions(true)) : Either.forLeft(true));
     all.setDocumentSymbolProvider(true);
     all.setWorkspaceSymbolProvider(true);
     all.setFoldingRangeProvider(true);
@@ -42,8 +78,13 @@ final class Capabilities {
     all.setCompletionProvider(new CompletionOptions(false, List.of("#", ":", "[", "\"", "/")));
     all.setHoverProvider(true);
     all.setInlayHintProvider(true);
+    List<String> kinds = List.of(CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite);
     all.setCodeActionProvider(
-        new CodeActionOptions(List.of(CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite)));
+        client.actionLiterals()
+            ? Either.forRight(new CodeActionOptions(kinds))
+            : Either.forLeft(true));
+    all.setExecuteCommandProvider(
+        new ExecuteCommandOptions(List.of(Commands.APPLY_EDIT, Commands.SET_INCLUDE_PATH)));
     all.setDocumentFormattingProvider(true);
     return all;
   }

@@ -31,6 +31,14 @@ final class Completion {
   private static final Pattern REQUIRED_PATH =
       Pattern.compile("\\s*(?:from\\s+(\\w+)\\s+)?require\\s*\"([^\"]*/)?([^\"/]*)");
 
+  /** What stands in for each kind that the protocol's first version lacks. */
+  private static final Map<CompletionItemKind, CompletionItemKind> OLDER_KINDS =
+      Map.of(
+          CompletionItemKind.Folder, CompletionItemKind.File,
+          CompletionItemKind.Constant, CompletionItemKind.Value,
+          CompletionItemKind.Operator, CompletionItemKind.Function,
+          CompletionItemKind.TypeParameter, CompletionItemKind.Class);
+
   private final ClientFeatures features;
   private final List<CompletionItem> items = new ArrayList<>();
   private Span replaced;
@@ -217,7 +225,7 @@ final class Completion {
 
   private CompletionItem add(String label, CompletionItemKind kind, String detail) {
     CompletionItem item = new CompletionItem(label);
-    item.setKind(kind);
+    item.setKind(features.anyCompletionKind() ? kind : OLDER_KINDS.getOrDefault(kind, kind));
     item.setDetail(detail);
     item.setSortText("2" + label);
     item.setTextEdit(Either.forLeft(new TextEdit(Positions.range(replaced), label)));

@@ -1,9 +1,7 @@
 package org.loops.dsl.ide.lsp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
@@ -12,25 +10,38 @@ import org.loops.dsl.diagnostics.Span;
 
 /** A file that is open in the editor, under the editor's own spelling of its URI. */
 record Document(String uri, int version, String text) {
-  Path path() {
-    return pathOf(uri);
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  /** A message without a text fails here, and not in every later build. */
+  Document {
+    requireNonNull(text);
   }
 
-  /** A buffer that was never saved gets a path in the working directory, where no file is. */
-  static Path pathOf(String uri) {
-    return uri.startsWith("file:")
-        ? Path.of(URI.create(URI.create(uri).toASCIIString()))
-        : Path.of(URLEncoder.encode(uri, UTF_8)).toAbsolutePath();
+  Path path() {
+    return Uris.pathOf(uri);
+  }
+
+  boolean hasByteOrderMark() {
+    return text.startsWith(BYTE_ORDER_MARK);
+  }
+
+  /**
+   * The compiler would drop a byte order mark, but an editor that sends one counts it as a column.
+   * A space in its place keeps the positions the same for both.
+   */
+  String source() {
+    return hasByteOrderMark() ? " " + text.substring(1) : text;
   }
 
   Document edited(int newVersion, List<TextDocumentContentChangeEvent> changes) {
     String result = text;
     for (TextDocumentContentChangeEvent change : changes) {
+      String inserted = requireNonNull(change.getText());
       if (change.getRange() == null) {
-        result = change.getText();
+        result = inserted;
       } else {
         Span old = Positions.span(new SourceFile(uri, result), change.getRange());
-        result = result.substring(0, old.start()) + change.getText() + result.substring(old.end());
+        result = result.substring(0, old.start()) + inserted + result.substring(old.end());
       }
     }
     return new Document(uri, newVersion, result);

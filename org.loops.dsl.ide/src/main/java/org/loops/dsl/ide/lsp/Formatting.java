@@ -1,10 +1,10 @@
 package org.loops.dsl.ide.lsp;
 
+import java.nio.file.Path;
 import java.util.List;
-import org.eclipse.lsp4j.Range;
+import java.util.Optional;
 import org.eclipse.lsp4j.TextEdit;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.syntax.SourceFormatter;
 
@@ -12,12 +12,20 @@ import org.loops.dsl.syntax.SourceFormatter;
 final class Formatting {
   private Formatting() {}
 
-  static List<TextEdit> edits(SourceFile file, SourceFormatter formatter) {
-    Range whole = Positions.range(new Span(file, 0, file.text().length()));
+  /** The edit starts after a byte order mark that the editor has sent. */
+  static Optional<List<TextEdit>> edits(Path path, Workspace workspace, SourceFormatter formatter) {
+    int start =
+        workspace.texts().document(path).filter(Document::hasByteOrderMark).isPresent() ? 1 : 0;
+    return workspace
+        .tree(path)
+        .map(tree -> edits(new Span(tree.file(), start, tree.file().text().length()), formatter));
+  }
+
+  private static List<TextEdit> edits(Span whole, SourceFormatter formatter) {
     return formatter
-        .format(file, new Reporter())
-        .filter(formatted -> !formatted.equals(file.text()))
-        .map(formatted -> List.of(new TextEdit(whole, formatted)))
+        .format(whole.file(), new Reporter())
+        .filter(formatted -> !formatted.equals(whole.text()))
+        .map(formatted -> List.of(new TextEdit(Positions.range(whole), formatted)))
         .orElse(List.of());
   }
 }

@@ -1,21 +1,20 @@
 package org.loops.dsl.ide.lsp;
 
 import com.google.common.base.Suppliers;
-import com.google.common.util.concurrent.Futures;
 import com.google.inject.Guice;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.eclipse.lsp4j.ApplyWorkspaceEditParams;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionParams;
 import org.eclipse.lsp4j.Command;
@@ -35,6 +34,7 @@ import org.eclipse.lsp4j.DocumentHighlight;
 import org.eclipse.lsp4j.DocumentHighlightParams;
 import org.eclipse.lsp4j.DocumentSymbol;
 import org.eclipse.lsp4j.DocumentSymbolParams;
+import org.eclipse.lsp4j.ExecuteCommandParams;
 import org.eclipse.lsp4j.FoldingRange;
 import org.eclipse.lsp4j.FoldingRangeRequestParams;
 import org.eclipse.lsp4j.Hover;
@@ -56,7 +56,6 @@ import org.eclipse.lsp4j.RenameParams;
 import org.eclipse.lsp4j.SemanticTokens;
 import org.eclipse.lsp4j.SemanticTokensParams;
 import org.eclipse.lsp4j.ServerInfo;
-import org.eclipse.lsp4j.SetTraceParams;
 import org.eclipse.lsp4j.SignatureHelp;
 import org.eclipse.lsp4j.SignatureHelpParams;
 import org.eclipse.lsp4j.SymbolInformation;
@@ -69,12 +68,9 @@ import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.WorkspaceSymbol;
 import org.eclipse.lsp4j.WorkspaceSymbolParams;
-import org.eclipse.lsp4j.jsonrpc.Launcher;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.eclipse.lsp4j.jsonrpc.messages.Either3;
 import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
-import org.eclipse.lsp4j.launch.LSPLauncher;
-import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.xtext.ide.server.LanguageServerImpl;
 import org.eclipse.xtext.ide.server.ServerModule;
 import org.loops.dsl.Options;
@@ -90,87 +86,65 @@ import org.loops.dsl.syntax.SyntaxTree;
 public final class JasminLanguageServer extends LanguageServerImpl {
   private final Executor workers = Executors.newCachedThreadPool(Workers::thread);
   private final Supplier<SourceFormatter> formatter = Suppliers.memoize(SourceFormatter::new);
-  private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
+  private final SettingsReader settings;
   private volatile Workspace workspace;
   private volatile Publisher publisher;
   private volatile ClientFeatures features = ClientFeatures.NONE;
-  private volatile boolean isShutDown;
 
-  private JasminLanguageServer(Options options) {
+  private JasminLanguageServer(Options options, CompilerFlags flags) {
+    settings =
+        new SettingsReader(
+            flags,
+            text -> getLanguageClient().showMessage(new MessageParams(MessageType.Error, text)));
     workspace =
         new Workspace(Texts.SAVED, new Folders(List.of()), Settings.of(options), new Parser());
   }
 
   /** Returns the exit status, when the editor says {@code exit} or closes the input. */
-  public static int serve(Options options, InputStream in, OutputStream out) {
-    JasminLanguageServer server = new JasminLanguageServer(options);
+  public static int serve(Options options, CompilerFlags flags, InputStream in, OutputStream out) {
+    JasminLanguageServer server = new JasminLanguageServer(options, flags);
     Guice.createInjector(new ServerModule()).injectMembers(server);
-    Launcher<LanguageClient> launcher = LSPLauncher.createServerLauncher(server, in, out);
-    server.connect(launcher.getRemoteProxy());
-    Future<Void> listening = launcher.startListening();
+    Gate gate = new Gate(server);
+    Connection connection = new Connection(gate, in, out);
+    server.connect(connection.client());
     server.workers.execute(
         () -> {
           try {
-            Futures.getUnchecked(listening);
+            connection.listen();
           } finally {
-            server.exit();
+            gate.exit();
           }
         });
-    return server.exitStatus.join();
+    return gate.awaitExit();
   }
 
   @Override
   public CompletableFuture<InitializeResult> initialize(InitializeParams params) {
-    features = ClientFeatures.of(params.getCapabilities());
-    publisher = new Publisher(getLanguageClient(), this::refreshHints);
+    features = new ClientFeatures(Optional.ofNullable(params.getCapabilities()));
+    publisher = new Publisher(getLanguageClient(), features);
     Folders folders = new Folders(rootsOf(params));
     workspace =
         workspace.next(
             Texts.SAVED, folders, configured(params.getInitializationOptions(), folders));
     return CompletableFuture.completedFuture(
-        new InitializeResult(Capabilities.all(), new ServerInfo("loopc")));
+        new InitializeResult(Capabilities.offeredTo(features), new ServerInfo("loopc")));
   }
 
   @SuppressWarnings("deprecation") // An editor without workspace folders names only its root.
   private static List<Path> rootsOf(InitializeParams params) {
     return params.getWorkspaceFolders() != null
         ? paths(params.getWorkspaceFolders())
-        : Stream.ofNullable(params.getRootUri()).map(Document::pathOf).toList();
+        : Optional.ofNullable(params.getRootUri()).flatMap(Uris::file).stream().toList();
   }
 
   private static List<Path> paths(List<WorkspaceFolder> folders) {
-    return folders.stream().map(folder -> Document.pathOf(folder.getUri())).toList();
+    return folders.stream().flatMap(folder -> Uris.file(folder.getUri()).stream()).toList();
   }
 
   private Settings configured(Object json, Folders folders) {
     Path base = folders.roots().stream().findFirst().orElse(Path.of("").toAbsolutePath());
-    return workspace
-        .settings()
-        .updated(
-            json,
-            base,
-            text -> getLanguageClient().showMessage(new MessageParams(MessageType.Error, text)));
+    return settings.read(json, workspace.settings(), base);
   }
-
-  private void refreshHints() {
-    if (features.refreshesHints()) {
-      var unused = getLanguageClient().refreshInlayHints();
-    }
-  }
-
-  @Override
-  public CompletableFuture<Object> shutdown() {
-    isShutDown = true;
-    return CompletableFuture.completedFuture(null);
-  }
-
-  @Override
-  public void exit() {
-    exitStatus.complete(isShutDown ? 0 : 1);
-  }
-
-  @Override
-  public void setTrace(SetTraceParams params) {}
 
   @Override
   public void didOpen(DidOpenTextDocumentParams params) {
@@ -238,15 +212,34 @@ public final class JasminLanguageServer extends LanguageServerImpl {
             old.next(old.texts(), old.folders(), configured(params.getSettings(), old.folders())));
   }
 
+  @Override
+  public CompletableFuture<Object> executeCommand(ExecuteCommandParams params) {
+    Commands.Order order = Commands.read(params);
+    if (order instanceof Commands.ApplyEdit apply) {
+      return getLanguageClient()
+          .applyEdit(new ApplyWorkspaceEditParams(apply.edit()))
+          .thenApply(response -> null);
+    }
+    if (order instanceof Commands.SetIncludePath set) {
+      change(
+          old ->
+              old.next(
+                  old.texts(), old.folders(), old.settings().with(set.library(), set.directory())));
+    }
+    return CompletableFuture.completedFuture(null);
+  }
+
+  /** All in the part that no later message cancels, since that one may fail and publish nothing. */
   private void change(UnaryOperator<Workspace> change) {
     var unused =
         getRequestManager()
             .runWrite(
-                () -> workspace = change.apply(workspace),
-                (cancellation, changed) -> {
-                  publisher.refresh(changed);
-                  return changed;
-                });
+                () -> {
+                  workspace = change.apply(workspace);
+                  publisher.refresh(workspace);
+                  return workspace;
+                },
+                (cancellation, changed) -> changed);
   }
 
   @Override
@@ -293,7 +286,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
 
   @Override
   public CompletableFuture<SignatureHelp> signatureHelp(SignatureHelpParams params) {
-    return atCursor(params, (file, cursor) -> Signatures.at(file, cursor).orElse(null));
+    return atCursor(params, (file, cursor) -> Signatures.at(file, cursor, features).orElse(null));
   }
 
   @Override
@@ -308,7 +301,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
 
   @Override
   public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams params) {
-    return inFile(params.getTextDocument(), file -> CodeActions.in(file, params));
+    return inFile(params.getTextDocument(), file -> CodeActions.in(file, params, features));
   }
 
   @Override
@@ -322,7 +315,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   public CompletableFuture<
           Either<List<? extends SymbolInformation>, List<? extends WorkspaceSymbol>>>
       symbol(WorkspaceSymbolParams params) {
-    return read(now -> Either.forRight(Outline.search(now, params.getQuery())));
+    return read(now -> Either.forRight(Outline.search(now, params.getQuery(), features)));
   }
 
   @Override
@@ -332,7 +325,8 @@ public final class JasminLanguageServer extends LanguageServerImpl {
 
   @Override
   public CompletableFuture<List<? extends TextEdit>> formatting(DocumentFormattingParams params) {
-    return inTree(params.getTextDocument(), tree -> Formatting.edits(tree.file(), formatter.get()));
+    Path file = Uris.pathOf(params.getTextDocument().getUri());
+    return read(now -> Formatting.edits(file, now, formatter.get()).orElse(null));
   }
 
   /** The assembly of the program that this file is part of. */
@@ -358,11 +352,13 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   }
 
   private <T> CompletableFuture<T> inFile(TextDocumentIdentifier id, Query<CheckedFile, T> query) {
-    return read(now -> now.checked(Document.pathOf(id.getUri())).map(query::answer).orElse(null));
+    Path file = Uris.pathOf(id.getUri());
+    return read(now -> now.checked(file).map(query::answer).orElse(null));
   }
 
   private <T> CompletableFuture<T> inTree(TextDocumentIdentifier id, Query<SyntaxTree, T> query) {
-    return read(now -> now.tree(Document.pathOf(id.getUri())).map(query::answer).orElse(null));
+    Path file = Uris.pathOf(id.getUri());
+    return read(now -> now.tree(file).map(query::answer).orElse(null));
   }
 
   private <T> CompletableFuture<T> read(Query<Workspace, T> query) {

@@ -28,12 +28,19 @@ import org.loops.dsl.syntax.ast.TypeAlias;
 final class Outline {
   private static final int MOST_RESULTS = 1000;
 
-  private Outline() {}
+  private final SyntaxTree tree;
+  private final SymbolKind aliasKind;
+
+  private Outline(SyntaxTree tree, boolean anyKind) {
+    this.tree = tree;
+    this.aliasKind = anyKind ? SymbolKind.TypeParameter : SymbolKind.Class;
+  }
 
   @SuppressWarnings("deprecation") // The flat form is for editors that know no other.
   static List<Either<SymbolInformation, DocumentSymbol>> of(
       SyntaxTree tree, String uri, ClientFeatures features) {
-    List<DocumentSymbol> symbols = symbols(tree.items(), tree);
+    List<DocumentSymbol> symbols =
+        new Outline(tree, features.anyKindInOutline()).symbols(tree.items());
     if (features.nestedSymbols()) {
       return symbols.stream().map(Either::<SymbolInformation, DocumentSymbol>forRight).toList();
     }
@@ -50,13 +57,14 @@ final class Outline {
   }
 
   /** Those whose name has the letters of the query in their order; the shortest names first. */
-  static List<WorkspaceSymbol> search(Workspace workspace, String query) {
+  static List<WorkspaceSymbol> search(Workspace workspace, String query, ClientFeatures features) {
     return workspace.sources().stream()
         .flatMap(
             path ->
                 workspace.tree(path).stream()
-                    .flatMap(
-                        tree -> flat(symbols(tree.items(), tree), workspace.texts().uri(path), "")))
+                    .map(
+                        tree -> new Outline(tree, features.anyKindInSearch()).symbols(tree.items()))
+                    .flatMap(symbols -> flat(symbols, workspace.texts().uri(path), "")))
         .filter(symbol -> matches(symbol.getName(), query))
         .sorted(Comparator.comparingInt(symbol -> symbol.getName().length()))
         .limit(MOST_RESULTS)
@@ -90,41 +98,39 @@ final class Outline {
             });
   }
 
-  private static List<DocumentSymbol> symbols(List<Item> items, SyntaxTree tree) {
-    return items.stream().flatMap(item -> symbol(item, tree).stream()).toList();
+  private List<DocumentSymbol> symbols(List<Item> items) {
+    return items.stream().flatMap(item -> symbol(item).stream()).toList();
   }
 
-  private static Optional<DocumentSymbol> symbol(Item item, SyntaxTree tree) {
+  private Optional<DocumentSymbol> symbol(Item item) {
     if (item instanceof AnnotatedItem annotated) {
-      return symbol(annotated.getItem(), tree);
+      return symbol(annotated.getItem());
     }
     if (item instanceof Namespace namespace) {
-      DocumentSymbol symbol = symbol(namespace.getName(), SymbolKind.Namespace, "", tree);
-      symbol.setChildren(symbols(namespace.getItems(), tree));
+      DocumentSymbol symbol = symbol(namespace.getName(), SymbolKind.Namespace, "");
+      symbol.setChildren(symbols(namespace.getItems()));
       return Optional.of(symbol);
     }
     if (item instanceof FunctionDefinition function) {
       Span name = tree.span(function.getName());
       Span signature = new Span(tree.file(), name.end(), tree.span(function.getBody()).start());
-      return Optional.of(symbol(function.getName(), SymbolKind.Function, signature.text(), tree));
+      return Optional.of(symbol(function.getName(), SymbolKind.Function, signature.text()));
     }
     if (item instanceof Param param) {
       return Optional.of(
-          symbol(param.getName(), SymbolKind.Constant, tree.span(param.getValue()).text(), tree));
+          symbol(param.getName(), SymbolKind.Constant, tree.span(param.getValue()).text()));
     }
     if (item instanceof GlobalDefinition global) {
       return Optional.of(
-          symbol(global.getName(), SymbolKind.Variable, tree.span(global.getType()).text(), tree));
+          symbol(global.getName(), SymbolKind.Variable, tree.span(global.getType()).text()));
     }
     if (item instanceof TypeAlias alias) {
-      return Optional.of(
-          symbol(
-              alias.getName(), SymbolKind.TypeParameter, tree.span(alias.getType()).text(), tree));
+      return Optional.of(symbol(alias.getName(), aliasKind, tree.span(alias.getType()).text()));
     }
     return Optional.empty();
   }
 
-  private static DocumentSymbol symbol(Name name, SymbolKind kind, String detail, SyntaxTree tree) {
+  private DocumentSymbol symbol(Name name, SymbolKind kind, String detail) {
     return new DocumentSymbol(
         name.getText(),
         kind,

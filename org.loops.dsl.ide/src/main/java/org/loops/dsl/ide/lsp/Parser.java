@@ -59,26 +59,34 @@ final class Parser {
     Texts.Stamp stamp = texts.stamp(path);
     Scanned scanned = scans.get(path);
     if (scanned == null || !scanned.stamp().equals(stamp)) {
-      List<Item> items = tree(path, texts).map(SyntaxTree::items).orElse(List.of());
-      scanned = new Scanned(stamp, items.stream().flatMap(Parser::requirements).toList());
+      List<Require> clauses = tree(path, texts).map(Parser::clauses).orElse(List.of());
+      scanned =
+          new Scanned(
+              stamp, clauses.stream().flatMap(each -> requirements(each).stream()).toList());
       scans.put(path, scanned);
     }
     return scanned.requirements();
   }
 
-  private static Stream<Requirement> requirements(Item item) {
+  static List<Requirement> requirements(Require clause) {
+    Optional<String> library = Optional.ofNullable(clause.getRoot()).map(Name::getText);
+    return clause.getPaths().stream()
+        .map(StringLiteral::getText)
+        .map(quoted -> new Requirement(library, quoted.substring(1, quoted.length() - 1)))
+        .toList();
+  }
+
+  static List<Require> clauses(SyntaxTree tree) {
+    return tree.items().stream().flatMap(Parser::clausesIn).toList();
+  }
+
+  private static Stream<Require> clausesIn(Item item) {
     if (item instanceof AnnotatedItem annotated) {
-      return requirements(annotated.getItem());
+      return clausesIn(annotated.getItem());
     }
     if (item instanceof Namespace namespace) {
-      return namespace.getItems().stream().flatMap(Parser::requirements);
+      return namespace.getItems().stream().flatMap(Parser::clausesIn);
     }
-    if (item instanceof Require clause) {
-      Optional<String> library = Optional.ofNullable(clause.getRoot()).map(Name::getText);
-      return clause.getPaths().stream()
-          .map(StringLiteral::getText)
-          .map(quoted -> new Requirement(library, quoted.substring(1, quoted.length() - 1)));
-    }
-    return Stream.empty();
+    return item instanceof Require clause ? Stream.of(clause) : Stream.empty();
   }
 }

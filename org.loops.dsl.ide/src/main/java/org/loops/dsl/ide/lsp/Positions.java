@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp;
 
+import com.google.common.primitives.Ints;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
 import org.loops.dsl.diagnostics.SourceFile;
@@ -18,24 +19,30 @@ final class Positions {
     return new Range(position(span.file(), span.start()), position(span.file(), span.end()));
   }
 
-  /** A position past the end of its line, or of the file, stands for that end. */
+  /** A position beyond its line, or beyond the file, stands for the nearest one inside. */
   static int offset(SourceFile file, Position position) {
-    String text = file.text();
-    if (position.getLine() >= file.lineOf(text.length())) {
-      return text.length();
+    int length = file.text().length();
+    if (position.getLine() < 0) {
+      return 0;
     }
-    int start = file.startOf(position.getLine() + 1);
-    int end = text.indexOf('\n', start);
-    if (end < 0) {
-      end = text.length();
-    } else if (end > start && text.charAt(end - 1) == '\r') {
-      end--;
+    if (position.getLine() >= file.lineOf(length)) {
+      return length;
     }
-    return start + Math.min(position.getCharacter(), end - start);
+    int line = position.getLine() + 1;
+    int start = file.startOf(line);
+    return start + Ints.constrainToRange(position.getCharacter(), 0, file.endOf(line) - start);
   }
 
+  /** The two ends may come in either order. */
   static Span span(SourceFile file, Range range) {
-    return new Span(file, offset(file, range.getStart()), offset(file, range.getEnd()));
+    int one = offset(file, range.getStart());
+    int other = offset(file, range.getEnd());
+    return new Span(file, Math.min(one, other), Math.max(one, other));
+  }
+
+  /** For a message, as in {@code poly.jinc:12}. */
+  static String describe(Span span) {
+    return Texts.pathOf(span.file()).getFileName() + ":" + span.line();
   }
 
   /** Whether the two overlap, or one ends where the other starts. */

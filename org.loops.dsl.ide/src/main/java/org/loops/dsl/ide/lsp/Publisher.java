@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp;
 
 import com.google.common.base.Throwables;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -12,13 +13,9 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import org.eclipse.lsp4j.DiagnosticRelatedInformation;
-import org.eclipse.lsp4j.DiagnosticSeverity;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
-import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
-import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.services.LanguageClient;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -28,8 +25,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
  * the back end's when it is done. Each has a thread, on which only the newest edit is worked on.
  */
 final class Publisher {
-  private static final String SOURCE = "loopc";
-
   /** By URI. A mistake that two programs share is listed once. */
   private static final class Findings {
     final Map<String, Set<org.eclipse.lsp4j.Diagnostic>> byFile = new LinkedHashMap<>();
@@ -40,15 +35,15 @@ final class Publisher {
   }
 
   private final LanguageClient client;
-  private final Runnable afterBackEnd;
+  private final ClientFeatures features;
   private final Executor frontEnd = Executors.newSingleThreadExecutor(Workers::thread);
   private final Executor backEnd = Executors.newSingleThreadExecutor(Workers::thread);
   private final Map<String, PublishDiagnosticsParams> shown = new HashMap<>();
   private Findings lastOfFrontEnd = new Findings();
 
-  Publisher(LanguageClient client, Runnable afterBackEnd) {
+  Publisher(LanguageClient client, ClientFeatures features) {
     this.client = client;
-    this.afterBackEnd = afterBackEnd;
+    this.features = features;
   }
 
   void refresh(Workspace workspace) {
@@ -72,7 +67,7 @@ final class Publisher {
 
   private boolean addChecked(Build build, Workspace workspace, Findings findings) {
     try {
-      add(build.checked().diagnostics(), workspace, findings);
+      add(marked(build.checked().diagnostics(), build, workspace), workspace, findings);
       return true;
     } catch (PassFailure bug) {
       add(bug.diagnostics(), workspace, findings);
@@ -92,7 +87,7 @@ final class Publisher {
         continue;
       }
       try {
-        add(build.machine().diagnostics(), workspace, findings);
+        add(marked(build.machine().diagnostics(), build, workspace), workspace, findings);
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {
         return;
@@ -121,7 +116,9 @@ final class Publisher {
       files.addAll(findings.byFile.keySet());
       workspace.texts().documents().forEach(document -> files.add(document.uri()));
       files.forEach(uri -> publish(uri, findings, workspace));
-      afterBackEnd.run();
+      if (features.refreshesHints()) {
+        var unused = client.refreshInlayHints();
+      }
     }
   }
 
@@ -138,47 +135,32 @@ final class Publisher {
     }
   }
 
-  private static void add(List<Diagnostic> diagnostics, Workspace workspace, Findings findings) {
+  /** With the marks for missing files, in each open file that is checked by this build. */
+  private static List<Diagnostic> marked(List<Diagnostic> found, Build build, Workspace workspace) {
+    MissingFiles missing = new MissingFiles(build, workspace.settings());
+    List<Diagnostic> all = new ArrayList<>();
+    workspace.texts().documents().stream()
+        .map(Document::path)
+        .filter(file -> workspace.entryOf(file).equals(build.entry()))
+        .flatMap(file -> build.tree(file).stream())
+        .flatMap(tree -> missing.marksIn(tree.file()).stream())
+        .forEach(mark -> all.add(mark.diagnostic()));
+    all.addAll(missing.others(found));
+    return all;
+  }
+
+  private void add(List<Diagnostic> diagnostics, Workspace workspace, Findings findings) {
     for (Diagnostic each : diagnostics) {
       if (workspace.settings().shows(each)) {
         findings
             .in(workspace.texts().location(each.span()).getUri())
-            .add(translate(each, workspace));
+            .add(Diagnostics.translate(each, workspace, features));
       }
     }
   }
 
   private void addBug(PassFailure bug, Build build, Workspace workspace, Findings findings) {
     client.logMessage(new MessageParams(MessageType.Error, Throwables.getStackTraceAsString(bug)));
-    findings
-        .in(workspace.texts().uri(build.entry()))
-        .add(
-            new org.eclipse.lsp4j.Diagnostic(
-                new Range(new Position(0, 0), new Position(0, 0)),
-                "internal error %s (a bug in loopc; the server's log shows where)"
-                    .formatted(bug.getMessage()),
-                DiagnosticSeverity.Error,
-                SOURCE));
-  }
-
-  static org.eclipse.lsp4j.Diagnostic translate(Diagnostic diagnostic, Workspace workspace) {
-    StringBuilder message = new StringBuilder(diagnostic.message());
-    diagnostic.cures().forEach(cure -> message.append("\nhelp: ").append(cure));
-    boolean fatal = workspace.settings().compiler().warnings().isFatal(diagnostic);
-    var translated =
-        new org.eclipse.lsp4j.Diagnostic(
-            Positions.range(diagnostic.span()),
-            message.toString(),
-            fatal ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
-            SOURCE,
-            diagnostic.code().id());
-    translated.setRelatedInformation(
-        diagnostic.labels().stream()
-            .map(
-                label ->
-                    new DiagnosticRelatedInformation(
-                        workspace.texts().location(label.span()), label.text()))
-            .toList());
-    return translated;
+    findings.in(workspace.texts().uri(build.entry())).add(Diagnostics.translate(bug));
   }
 }

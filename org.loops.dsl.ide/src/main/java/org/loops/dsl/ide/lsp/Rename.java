@@ -5,7 +5,6 @@ import java.util.List;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
-import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Reporter;
@@ -75,7 +74,8 @@ final class Rename {
           && !mentions.includes(rival.declaration())
           && renamed.stream().anyMatch(each -> shareScope(each, rival))) {
         throw refusal(
-            "`%s` is declared already, at %s".formatted(newName, where(rival.declaration())));
+            "`%s` is declared already, at %s"
+                .formatted(newName, Positions.describe(rival.declaration())));
       }
     }
   }
@@ -104,7 +104,7 @@ final class Rename {
         Span changed = before.symbols().occurrences().get(at).span();
         throw refusal(
             "`%s` would clash: `%s` at %s would change its meaning"
-                .formatted(newName, changed.text(), where(changed)));
+                .formatted(newName, changed.text(), Positions.describe(changed)));
       }
     }
     if (after.errorCount() > before.errorCount()) {
@@ -120,12 +120,7 @@ final class Rename {
     return build.symbols().occurrences().stream().map(each -> numbers.get(each.symbol())).toList();
   }
 
-  private static String where(Span span) {
-    return Texts.pathOf(span.file()).getFileName() + ":" + span.line();
-  }
-
   private static ResponseErrorException refusal(String reason) {
-    return new ResponseErrorException(
-        new ResponseError(ResponseErrorCode.RequestFailed, reason, null));
+    return Gate.error(ResponseErrorCode.RequestFailed, reason);
   }
 }

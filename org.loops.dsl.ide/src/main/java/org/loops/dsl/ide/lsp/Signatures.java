@@ -16,17 +16,27 @@ import org.loops.dsl.x86.isa.Instruction;
 final class Signatures {
   private Signatures() {}
 
-  static Optional<SignatureHelp> at(CheckedFile file, Span cursor) {
+  static Optional<SignatureHelp> at(CheckedFile file, Span cursor, ClientFeatures features) {
     Typing typing = Typing.at(cursor);
     int end = typing.tokens().size();
     for (int open = typing.openBracket(end); open > 0; open = typing.openBracket(open)) {
       Optional<SignatureInformation> callee =
           typing.text(open).equals("(") ? callee(file, cursor, typing, open - 1) : Optional.empty();
       if (callee.isPresent()) {
+        if (!features.parameterOffsets()) {
+          spellOutParameters(callee.get());
+        }
         return Optional.of(new SignatureHelp(List.of(callee.get()), 0, commas(typing, open)));
       }
     }
     return Optional.empty();
+  }
+
+  private static void spellOutParameters(SignatureInformation signature) {
+    for (ParameterInformation parameter : signature.getParameters()) {
+      Tuple.Two<Integer, Integer> offsets = parameter.getLabel().getRight();
+      parameter.setLabel(signature.getLabel().substring(offsets.getFirst(), offsets.getSecond()));
+    }
   }
 
   private static int commas(Typing typing, int open) {

@@ -10,6 +10,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +37,14 @@ final class Texts {
 
   private record Missing() implements Stamp {}
 
-  private final Map<Path, Document> open;
+  private final Map<String, Document> byUri;
 
-  private Texts(Map<Path, Document> open) {
-    this.open = open;
+  /** Of a file that is open under several URIs, this has the one that was edited last. */
+  private final Map<Path, Document> byFile = new HashMap<>();
+
+  private Texts(Map<String, Document> byUri) {
+    this.byUri = byUri;
+    byUri.values().forEach(each -> byFile.putIfAbsent(identity(each.path()), each));
   }
 
   /** One path for each file, however it is reached. */
@@ -57,36 +62,36 @@ final class Texts {
 
   /** The one that was edited last comes first. */
   Collection<Document> documents() {
-    return open.values();
+    return byUri.values();
   }
 
   Optional<Document> document(Path path) {
-    return Optional.ofNullable(open.get(identity(path)));
+    return Optional.ofNullable(byFile.get(identity(path)));
   }
 
   Optional<Document> document(String uri) {
-    return documents().stream().filter(each -> each.uri().equals(uri)).findFirst();
+    return Optional.ofNullable(byUri.get(uri));
   }
 
   Texts with(Document document) {
-    Map<Path, Document> next = new LinkedHashMap<>();
-    next.put(identity(document.path()), document);
-    without(document.uri()).open.forEach(next::putIfAbsent);
+    Map<String, Document> next = new LinkedHashMap<>();
+    next.put(document.uri(), document);
+    byUri.forEach(next::putIfAbsent);
     return new Texts(next);
   }
 
   Texts without(String uri) {
-    Map<Path, Document> next = new LinkedHashMap<>(open);
-    next.values().removeIf(each -> each.uri().equals(uri));
+    Map<String, Document> next = new LinkedHashMap<>(byUri);
+    next.remove(uri);
     return new Texts(next);
   }
 
   /** The texts as they would be after these edits, none of which overlap. */
   Texts after(List<Fix.Edit> edits) {
-    Map<Path, List<Fix.Edit>> byFile =
+    Map<Path, List<Fix.Edit>> grouped =
         edits.stream().collect(Collectors.groupingBy(edit -> identity(pathOf(edit.span().file()))));
     Texts result = this;
-    for (List<Fix.Edit> inFile : byFile.values()) {
+    for (List<Fix.Edit> inFile : grouped.values()) {
       SourceFile file = inFile.get(0).span().file();
       StringBuilder text = new StringBuilder(file.text());
       inFile.stream()
@@ -100,7 +105,7 @@ final class Texts {
 
   byte[] read(Path path) throws IOException {
     Optional<Document> document = document(path);
-    return document.isPresent() ? document.get().text().getBytes(UTF_8) : Sources.DISK.read(path);
+    return document.isPresent() ? document.get().source().getBytes(UTF_8) : Sources.DISK.read(path);
   }
 
   Stamp stamp(Path path) {

@@ -55,7 +55,7 @@ final class Workspace {
     Workspace next = new Workspace(newTexts, newFolders, newSettings, parser);
     builds.forEach(
         (entry, build) -> {
-          if (newSettings.includePaths().equals(settings.includePaths())
+          if (newSettings.compilesAs(settings)
               && contexts.containsValue(entry)
               && build.isChecked()
               && build.holdsFor(newTexts)) {
@@ -125,7 +125,7 @@ final class Workspace {
         .toList();
   }
 
-  private static int distance(Path from, Path to) {
+  static int distance(Path from, Path to) {
     return from.getRoot().equals(to.getRoot())
         ? from.relativize(to).getNameCount()
         : Integer.MAX_VALUE;
@@ -155,7 +155,7 @@ final class Workspace {
     Optional<Path> directory =
         requirement.library().isPresent()
             ? requirement.library().map(settings.libraries()::get)
-            : Optional.of(requirer.getParent());
+            : Optional.ofNullable(requirer.getParent());
     try {
       return directory.map(each -> each.resolve(requirement.file()).normalize());
     } catch (InvalidPathException reportedByTheFrontEnd) {

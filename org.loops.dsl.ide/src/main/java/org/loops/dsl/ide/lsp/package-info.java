@@ -1,7 +1,8 @@
 /**
  * The language server. {@code JasminLanguageServer} takes the messages, on Xtext's server and its
  * request manager. Xtext's builder and index stay idle: only the front end's walk from an entry
- * file can say what a name means.
+ * file can say what a name means. A message gets there through the {@code Connection}, which reads
+ * it, and the {@code Gate}, which keeps the lifecycle.
  *
  * <p>Each edit makes a new {@code Workspace}, a snapshot that requests read without locks. It holds
  * a {@code Build} for each entry file, whose front end and back end run when someone first asks.

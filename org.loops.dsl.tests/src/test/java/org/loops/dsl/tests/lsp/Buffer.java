@@ -4,12 +4,26 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.CodeActionContext;
+import org.eclipse.lsp4j.CodeActionParams;
+import org.eclipse.lsp4j.CompletionParams;
+import org.eclipse.lsp4j.DefinitionParams;
 import org.eclipse.lsp4j.Diagnostic;
 import org.eclipse.lsp4j.DidChangeTextDocumentParams;
 import org.eclipse.lsp4j.DidCloseTextDocumentParams;
 import org.eclipse.lsp4j.DidOpenTextDocumentParams;
+import org.eclipse.lsp4j.DocumentHighlightParams;
+import org.eclipse.lsp4j.DocumentSymbolParams;
+import org.eclipse.lsp4j.FoldingRangeRequestParams;
+import org.eclipse.lsp4j.HoverParams;
+import org.eclipse.lsp4j.InlayHintParams;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.SemanticTokensParams;
+import org.eclipse.lsp4j.SignatureHelpParams;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.TextDocumentItem;
@@ -19,6 +33,8 @@ import org.eclipse.lsp4j.services.TextDocumentService;
 
 /** An open file. A place in it is named by a piece of its text, with a {@code ^} at the cursor. */
 final class Buffer {
+  private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
+
   private final Editor editor;
   private final Path path;
   private String text;
@@ -72,6 +88,27 @@ final class Buffer {
     return new Range(position(0), position(text.length()));
   }
 
+  /** The answers to each request that takes any position. */
+  List<Object> askEverything(Position at) {
+    TextDocumentService server = documents();
+    TextDocumentIdentifier id = id();
+    return Stream.of(
+            server.completion(new CompletionParams(id, at)),
+            server.signatureHelp(new SignatureHelpParams(id, at)),
+            server.hover(new HoverParams(id, at)),
+            server.definition(new DefinitionParams(id, at)),
+            server.documentHighlight(new DocumentHighlightParams(id, at)),
+            server.documentSymbol(new DocumentSymbolParams(id)),
+            server.foldingRange(new FoldingRangeRequestParams(id)),
+            server.semanticTokensFull(new SemanticTokensParams(id)),
+            server.inlayHint(new InlayHintParams(id, whole())),
+            server.codeAction(new CodeActionParams(id, whole(), new CodeActionContext(List.of()))),
+            server.codeAction(
+                new CodeActionParams(id, new Range(at, at), new CodeActionContext(List.of()))))
+        .<Object>map(Editor::get)
+        .toList();
+  }
+
   /** Sends the edit, and does not wait. */
   void type(int start, int end, String replacement) {
     Range range = new Range(position(start), position(end));
@@ -115,16 +152,18 @@ final class Buffer {
   }
 
   private static int offset(String text, Position position) {
-    int start = 0;
-    for (int line = 0; line < position.getLine(); line++) {
-      start = text.indexOf('\n', start) + 1;
-    }
-    return start + position.getCharacter();
+    return lineStarts(text).get(position.getLine()) + position.getCharacter();
   }
 
   private Position position(int offset) {
-    int line = (int) text.substring(0, offset).chars().filter(each -> each == '\n').count();
-    return new Position(line, offset - text.lastIndexOf('\n', offset - 1) - 1);
+    List<Integer> starts = lineStarts(text.substring(0, offset));
+    int line = starts.size() - 1;
+    return new Position(line, offset - starts.get(line));
+  }
+
+  private static List<Integer> lineStarts(String text) {
+    return Stream.concat(Stream.of(0), LINE_END.matcher(text).results().map(MatchResult::end))
+        .toList();
   }
 
   private int find(String piece) {

@@ -74,10 +74,17 @@ final class Editor implements AutoCloseable {
   static ClientCapabilities modern() {
     return capabilities(
         """
-        {"workspace": {"inlayHint": {"refreshSupport": true}},
-         "textDocument": {"hover": {"contentFormat": ["markdown"]},
-                          "completion": {"completionItem": {"snippetSupport": true}},
-                          "documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}
+        {"workspace": {"inlayHint": {"refreshSupport": true},
+                       "symbol": {"symbolKind": {"valueSet": []}}},
+         "textDocument": {
+           "hover": {"contentFormat": ["markdown"]},
+           "completion": {"completionItem": {"snippetSupport": true},
+                          "completionItemKind": {"valueSet": []}},
+           "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},
+           "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": {"valueSet": []}},
+           "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+           "rename": {"prepareSupport": true},
+           "publishDiagnostics": {"relatedInformation": true}}}
         """);
   }
 

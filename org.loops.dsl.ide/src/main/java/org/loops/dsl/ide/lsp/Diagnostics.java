@@ -1,0 +1,53 @@
+package org.loops.dsl.ide.lsp;
+
+import org.eclipse.lsp4j.DiagnosticRelatedInformation;
+import org.eclipse.lsp4j.DiagnosticSeverity;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.diagnostics.Diagnostic;
+
+/** The compiler's messages in the protocol's form. */
+final class Diagnostics {
+  private static final String SOURCE = "loopc";
+
+  private Diagnostics() {}
+
+  static org.eclipse.lsp4j.Diagnostic translate(
+      Diagnostic diagnostic, Workspace workspace, ClientFeatures features) {
+    StringBuilder message = new StringBuilder(diagnostic.message());
+    if (!features.relatedPlaces()) {
+      for (Diagnostic.Label label : diagnostic.labels()) {
+        message.append("\n%s: %s".formatted(Positions.describe(label.span()), label.text()));
+      }
+    }
+    diagnostic.cures().forEach(cure -> message.append("\nhelp: ").append(cure));
+    boolean fatal = workspace.settings().compiler().warnings().isFatal(diagnostic);
+    var translated =
+        new org.eclipse.lsp4j.Diagnostic(
+            Positions.range(diagnostic.span()),
+            message.toString(),
+            fatal ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+            SOURCE,
+            diagnostic.code().id());
+    if (features.relatedPlaces()) {
+      translated.setRelatedInformation(
+          diagnostic.labels().stream()
+              .map(
+                  label ->
+                      new DiagnosticRelatedInformation(
+                          workspace.texts().location(label.span()), label.text()))
+              .toList());
+    }
+    return translated;
+  }
+
+  static org.eclipse.lsp4j.Diagnostic translate(PassFailure bug) {
+    return new org.eclipse.lsp4j.Diagnostic(
+        new Range(new Position(0, 0), new Position(0, 0)),
+        "internal error %s (a bug in loopc; the server's log shows where)"
+            .formatted(bug.getMessage()),
+        DiagnosticSeverity.Error,
+        SOURCE);
+  }
+}

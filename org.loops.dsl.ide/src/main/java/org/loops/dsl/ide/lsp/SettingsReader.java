@@ -1,0 +1,163 @@
+package org.loops.dsl.ide.lsp;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.loops.dsl.Options;
+
+/**
+ * Reads the section {@code loopc} of the editor's settings. A bad setting is named once and keeps
+ * its last value, and the others take effect.
+ */
+final class SettingsReader {
+  /** The last two are the VS Code extension's own. */
+  private static final Set<String> KEYS =
+      Set.of("compilerFlags", "includePaths", "inlayHints", "javaHome", "trace");
+
+  private final CompilerFlags flags;
+  private final Consumer<String> complain;
+  private Set<String> complaints = Set.of();
+
+  SettingsReader(CompilerFlags flags, Consumer<String> complain) {
+    this.flags = flags;
+    this.complain = complain;
+  }
+
+  /** A relative path starts at {@code base}. Without the section, nothing changes. */
+  Settings read(Object json, Settings old, Path base) {
+    if (!(json instanceof JsonObject all && all.has("loopc"))) {
+      return old;
+    }
+    Set<String> known = complaints;
+    complaints = new LinkedHashSet<>();
+    Settings settings =
+        entries("loopc", all.get("loopc")).map(section -> settings(section, old, base)).orElse(old);
+    complaints.stream().filter(each -> !known.contains(each)).forEach(complain);
+    return settings;
+  }
+
+  private Settings settings(Map<String, JsonElement> section, Settings old, Path base) {
+    refuseOthers("loopc", section, KEYS);
+    return new Settings(
+        words(section.get("compilerFlags")).flatMap(this::options).orElse(old.compiler()),
+        entries("loopc.includePaths", section.get("includePaths"))
+            .map(paths -> includePaths(paths, old, base))
+            .orElse(old.includePaths()),
+        entries("loopc.inlayHints", section.get("inlayHints"))
+            .map(hints -> hints(hints, old))
+            .orElse(old.hints()));
+  }
+
+  private Optional<List<String>> words(JsonElement value) {
+    if (isUnset(value)) {
+      return Optional.of(List.of());
+    }
+    if (value instanceof JsonArray items
+        && items.asList().stream().allMatch(SettingsReader::isString)) {
+      return Optional.of(items.asList().stream().map(JsonElement::getAsString).toList());
+    }
+    return malformed("loopc.compilerFlags", "a list of strings", value);
+  }
+
+  private Optional<Options> options(List<String> words) {
+    try {
+      return Optional.of(flags.with(words));
+    } catch (IllegalArgumentException mistake) {
+      complaints.add("The setting loopc.compilerFlags is ignored: " + mistake.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private Map<String, Path> includePaths(Map<String, JsonElement> paths, Settings old, Path base) {
+    Map<String, Path> directories = new HashMap<>();
+    paths.forEach(
+        (name, value) ->
+            directory("loopc.includePaths." + name, value, base)
+                .or(() -> Optional.ofNullable(old.includePaths().get(name)))
+                .ifPresent(directory -> directories.put(name, directory)));
+    return directories;
+  }
+
+  /** One that does not exist is taken, since a checkout may yet make it. */
+  private Optional<Path> directory(String setting, JsonElement value, Path base) {
+    if (!isString(value)) {
+      return malformed(setting, "a string", value);
+    }
+    try {
+      Path directory = base.resolve(value.getAsString()).normalize();
+      if (!Files.isDirectory(directory)) {
+        complaints.add("The setting %s names no directory: %s".formatted(setting, directory));
+      }
+      return Optional.of(directory);
+    } catch (InvalidPathException invalid) {
+      return malformed(setting, "a path", value);
+    }
+  }
+
+  private Set<InlayHints.Kind> hints(Map<String, JsonElement> switches, Settings old) {
+    List<String> keys = Stream.of(InlayHints.Kind.values()).map(kind -> kind.setting).toList();
+    refuseOthers("loopc.inlayHints", switches, Set.copyOf(keys));
+    Set<InlayHints.Kind> shown = EnumSet.allOf(InlayHints.Kind.class);
+    shown.removeIf(
+        kind ->
+            !isOn("loopc.inlayHints." + kind.setting, switches.get(kind.setting))
+                .orElse(old.hints().contains(kind)));
+    return shown;
+  }
+
+  private Optional<Boolean> isOn(String setting, JsonElement value) {
+    if (isUnset(value)) {
+      return Optional.of(true);
+    }
+    return value instanceof JsonPrimitive primitive && primitive.isBoolean()
+        ? Optional.of(value.getAsBoolean())
+        : malformed(setting, "true or false", value);
+  }
+
+  private Optional<Map<String, JsonElement>> entries(String setting, JsonElement value) {
+    if (isUnset(value)) {
+      return Optional.of(Map.of());
+    }
+    return value instanceof JsonObject object
+        ? Optional.of(object.asMap())
+        : malformed(setting, "an object", value);
+  }
+
+  private void refuseOthers(String setting, Map<String, JsonElement> entries, Set<String> keys) {
+    entries.keySet().stream()
+        .filter(key -> !keys.contains(key))
+        .forEach(key -> complaints.add("There is no setting %s.%s.".formatted(setting, key)));
+  }
+
+  private <T> Optional<T> malformed(String setting, String expected, JsonElement found) {
+    complaints.add(
+        "The setting %s is malformed, and is ignored: expected %s, but found %s."
+            .formatted(setting, expected, found));
+    return Optional.empty();
+  }
+
+  /** Lua, and so Neovim, cannot tell an empty object from an empty list. */
+  private static boolean isUnset(JsonElement value) {
+    return value == null
+        || value.isJsonNull()
+        || value.equals(new JsonArray())
+        || value.equals(new JsonObject());
+  }
+
+  private static boolean isString(JsonElement value) {
+    return value instanceof JsonPrimitive primitive && primitive.isString();
+  }
+}

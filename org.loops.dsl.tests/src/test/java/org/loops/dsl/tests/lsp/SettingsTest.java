@@ -1,0 +1,78 @@
+package org.loops.dsl.tests.lsp;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.loops.dsl.tests.lsp.Editor.get;
+
+import java.util.List;
+import org.eclipse.lsp4j.TextDocumentIdentifier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@ExtendWith(Project.Provider.class)
+class SettingsTest {
+  /** Gives what the server has said to the settings. */
+  private static List<String> configure(Project project, String section) {
+    int before = project.editor().messages().size();
+    project.configure(section.replace('\'', '"'));
+    // With no file open, only an answer shows that the server has got this far.
+    get(project.editor().server().lowered(new TextDocumentIdentifier("untitled:none")));
+    return project.editor().messages().stream().skip(before).toList();
+  }
+
+  private static String assembly(Project project, Buffer buffer) {
+    return get(project.editor().server().assembly(buffer.id())).text();
+  }
+
+  @AfterEach
+  void reset(Project project) {
+    project.configure("{}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "{'compilerFlags': ['-I Keccak=..']} | loopc.compilerFlags | [\"-I\", \"Keccak=..\"]",
+        "{'compilerFlags': ['--intel']} | loopc.compilerFlags | did you mean -intel?",
+        "{'compilerFlags': ['--help']} | loopc.compilerFlags | --help",
+        "{'compilerFlags': ['a.jazz']} | loopc.compilerFlags | `a.jazz` is not an option",
+        "{'compilerFlags': ['']} | loopc.compilerFlags | `` is not an option",
+        "{'compilerFlags': ['-I']} | loopc.compilerFlags | -I",
+        "{'compilerFlags': ['-I', 'Keccak']} | loopc.compilerFlags | NAME=DIR",
+        "{'compilerFlags': ['-system', 'plan9']} | loopc.compilerFlags | plan9",
+        "{'compilerFlags': '-intel'} | loopc.compilerFlags | a list of strings",
+        "{'compilerFlags': ['-wea', null]} | loopc.compilerFlags | a list of strings",
+        "{'includePaths': ['A=a']} | loopc.includePaths | an object",
+        "{'includePaths': {'A': 7}} | loopc.includePaths.A | a string",
+        "{'includePaths': {'A': 'a\\u0000'}} | loopc.includePaths.A | a path",
+        "{'includePaths': {'A': 'absent'}} | loopc.includePaths.A | names no directory",
+        "{'inlayHints': false} | loopc.inlayHints | an object",
+        "{'inlayHints': {'registers': 'no'}} | loopc.inlayHints.registers | true or false",
+        "{'inlayHints': {'regs': false}} | loopc.inlayHints.regs | no setting",
+        "{'includePath': {}} | loopc.includePath | no setting",
+        "7 | loopc | an object"
+      })
+  void aBadSettingNamesItselfOnce(String section, String name, String reason, Project project) {
+    List<String> said = configure(project, section);
+    assertThat(said).hasSize(1);
+    assertThat(said.get(0)).contains("setting " + name);
+    assertThat(said.get(0)).contains(reason);
+    assertThat(configure(project, section)).isEmpty();
+    assertThat(project.open("u64 G = N;").codes()).containsExactly("E0201");
+  }
+
+  @Test
+  void aBadSettingKeepsItsValueAndTheOthersTakeEffect(Project project) {
+    Buffer main = project.open(Samples.SUM);
+    assertThat(configure(project, "{'compilerFlags': ['-intel'], 'includePaths': 7}")).hasSize(1);
+    assertThat(assembly(project, main)).contains(".intel_syntax");
+    assertThat(configure(project, "{'compilerFlags': ['-ATT', '-?']}")).hasSize(1);
+    assertThat(assembly(project, main)).contains(".intel_syntax");
+    assertThat(configure(project, "{'compilerFlags': null, 'includePaths': []}")).isEmpty();
+    assertThat(assembly(project, main)).doesNotContain(".intel_syntax");
+  }
+}
