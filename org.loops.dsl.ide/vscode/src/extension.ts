@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import { Highlight } from "./highlight";
+import { ListingFiles } from "./listing-files";
 import { Listings, SCHEME } from "./listings";
 import { type ListingKind, Server } from "./server";
-
-const SETTINGS_OF_THE_PROCESS = ["loopc.javaHome", "loopc.compilerFlags"];
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("loopc");
@@ -31,16 +30,18 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("loopc.showAssembly", show("assembly")),
     vscode.commands.registerCommand("loopc.showLowered", show("lowered")),
     vscode.commands.registerCommand("loopc.restart", restart),
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, listings),
+    vscode.workspace.registerFileSystemProvider(SCHEME, new ListingFiles(listings), { isReadonly: true, isCaseSensitive: true }),
+    listings.onDidChangeOrigins(mark),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (isSource(document)) {
         refresh();
-      } else if (document.uri.scheme === SCHEME) {
+      }
+      if (isSource(document) || document.uri.scheme === SCHEME) {
         mark();
       }
     }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (SETTINGS_OF_THE_PROCESS.some((setting) => change.affectsConfiguration(setting))) {
+      if (change.affectsConfiguration("loopc.javaHome")) {
         await restart();
       } else if (change.affectsConfiguration("loopc")) {
         await server.sendSettings();

@@ -40,7 +40,7 @@ export class Highlight implements vscode.Disposable {
   }
 
   private statementsOf(view: vscode.TextEditor): Statement[] {
-    return (this.listings.listingOf(view.document.uri)?.origins ?? []).map(({ source: { start, end }, lines }) => ({
+    return this.listings.originsOf(view.document.uri).map(({ source: { start, end }, lines }) => ({
       source: new vscode.Range(start.line, start.character, end.line, end.character),
       lines,
     }));

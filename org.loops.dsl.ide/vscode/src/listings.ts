@@ -11,17 +11,31 @@ const KINDS = {
   lowered: { ending: ".lowered.jazz", language: "jasmin" },
 } as const;
 
+interface Snapshot extends Listing {
+  /** Counts up with each request to the server. */
+  serial: number;
+  /** The version of the source that the origins point into. */
+  sourceVersion: number | undefined;
+}
+
 export function sourceOf(view: vscode.Uri): vscode.Uri {
   return vscode.Uri.parse(view.query);
 }
 
-/** Read-only documents that follow a source file. A view's URI has its kind as the authority, and its source as the query. */
-export class Listings implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  private readonly shown = new Map<string, Listing>();
+/**
+ * The texts of the views that follow a source file.
+ * A view's URI has its kind as the authority, and its source as the query.
+ */
+export class Listings implements vscode.Disposable {
+  private readonly textChanged = new vscode.EventEmitter<vscode.Uri>();
+  private readonly originsChanged = new vscode.EventEmitter<void>();
+  private readonly shown = new Map<string, Snapshot>();
   private pause: NodeJS.Timeout | undefined;
+  private requests = 0;
 
-  readonly onDidChange = this.changed.event;
+  readonly onDidChangeText = this.textChanged.event;
+  /** Also when the text stays the same, as after a blank line or a comment is typed. */
+  readonly onDidChangeOrigins = this.originsChanged.event;
 
   constructor(private readonly server: Server) {}
 
@@ -33,17 +47,17 @@ export class Listings implements vscode.TextDocumentContentProvider, vscode.Disp
     await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false });
   }
 
-  async provideTextDocumentContent(view: vscode.Uri): Promise<string> {
-    // The edit that overtakes a request brings another refresh, and until then the last text stays.
-    const listing = await this.server.listing(view.authority as ListingKind, sourceOf(view)).catch(() => undefined);
-    if (listing) {
-      this.shown.set(view.toString(), listing);
+  async contentOf(view: vscode.Uri): Promise<{ text: string; serial: number }> {
+    if (!this.shown.has(view.toString())) {
+      await this.load(view);
     }
-    return this.listingOf(view)?.text ?? "";
+    return this.shown.get(view.toString()) ?? { text: "", serial: 0 };
   }
 
-  listingOf(view: vscode.Uri): Listing | undefined {
-    return this.shown.get(view.toString());
+  /** None between an edit of the source and the server's answer, since the lines may have moved. */
+  originsOf(view: vscode.Uri): Listing["origins"] {
+    const snapshot = this.shown.get(view.toString());
+    return snapshot && snapshot.sourceVersion === versionOf(sourceOf(view)) ? snapshot.origins : [];
   }
 
   /** Any file may be part of any program, so all views are asked for again, once the typing pauses. */
@@ -56,14 +70,32 @@ export class Listings implements vscode.TextDocumentContentProvider, vscode.Disp
           this.shown.delete(key);
         }
       }
-      views.forEach((view) => {
-        this.changed.fire(view);
-      });
+      views.forEach((view) => void this.load(view));
     }, PAUSE_MILLISECONDS);
   }
 
   dispose(): void {
     clearTimeout(this.pause);
-    this.changed.dispose();
+    this.textChanged.dispose();
+    this.originsChanged.dispose();
   }
+
+  private async load(view: vscode.Uri): Promise<void> {
+    const serial = ++this.requests;
+    const sourceVersion = versionOf(sourceOf(view));
+    // The edit that overtakes a request brings another refresh, and until then the last text stays.
+    const listing = await this.server.listing(view.authority as ListingKind, sourceOf(view)).catch(() => undefined);
+    const last = this.shown.get(view.toString());
+    if (listing && serial > (last?.serial ?? 0)) {
+      this.shown.set(view.toString(), { ...listing, serial, sourceVersion });
+      if (listing.text !== last?.text) {
+        this.textChanged.fire(view);
+      }
+      this.originsChanged.fire();
+    }
+  }
+}
+
+function versionOf(source: vscode.Uri): number | undefined {
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === source.toString())?.version;
 }

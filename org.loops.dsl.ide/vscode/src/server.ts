@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, type Range } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, LanguageClient, type Range, type StaticFeature } from "vscode-languageclient/node";
+import { SET_INCLUDE_PATH, setIncludePath } from "./include-paths";
 import { findJava } from "./java";
 
 /** A text that the server makes of a program, and which statements its lines come from. */
@@ -10,7 +11,22 @@ export interface Listing {
 
 export type ListingKind = "assembly" | "lowered";
 
-const JAVA_OPTIONS = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xlog:disable", "-Dguice_bytecode_gen_option=DISABLED"];
+const JAVA_OPTIONS = [
+  "-XX:+UseSerialGC",
+  "-XX:TieredStopAtLevel=1",
+  "-XX:+DisplayVMOutputToStderr",
+  "-Xlog:disable",
+  "-Dguice_bytecode_gen_option=DISABLED",
+];
+
+const ASKS_FOR_DIRECTORIES: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { asksForDirectories: true };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
 
 /** The `loopc lsp` process. Starting and stopping take their turns, so that there is never a second one. */
 export class Server {
@@ -48,14 +64,13 @@ export class Server {
   }
 
   private async start(): Promise<LanguageClient | undefined> {
-    const settings = vscode.workspace.getConfiguration("loopc");
     try {
       const client = new LanguageClient(
         "loopc",
         "loopc",
         {
-          command: await findJava(settings.get("javaHome", "")),
-          args: [...JAVA_OPTIONS, "-jar", this.jar, "lsp", ...settings.get<string[]>("compilerFlags", [])],
+          command: await findJava(configuredJavaHome()),
+          args: [...JAVA_OPTIONS, "-jar", this.jar, "lsp"],
           // Java reads file names in the locale's encoding, which under "C" has no accents.
           options: { env: { ...process.env, LC_ALL: "C.UTF-8" } },
         },
@@ -64,8 +79,13 @@ export class Server {
           initializationOptions: currentSettings,
           synchronize: { fileEvents: this.sources },
           outputChannel: this.log,
+          middleware: {
+            executeCommand: (command, words, next): unknown =>
+              command === SET_INCLUDE_PATH ? setIncludePath(...(words as [string, string?])) : next(command, words),
+          },
         },
       );
+      client.registerFeature(ASKS_FOR_DIRECTORIES);
       await client.start();
       return client;
     } catch (failure) {
@@ -73,6 +93,15 @@ export class Server {
       return undefined;
     }
   }
+}
+
+function configuredJavaHome(): string {
+  const home = vscode.workspace.getConfiguration("loopc").get("javaHome") ?? "";
+  if (typeof home === "string") {
+    return home;
+  }
+  void offerSettings(`The setting loopc.javaHome is malformed, and is ignored: expected a string, but found ${JSON.stringify(home)}.`);
+  return "";
 }
 
 function currentSettings(): { loopc: unknown } {

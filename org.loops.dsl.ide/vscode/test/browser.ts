@@ -1,61 +1,16 @@
 // Installs the packaged extension into code-server, and uses it in headless Chromium as a programmer would.
 // Usage: npm test -- CODE_SERVER CHROMIUM. Screenshots go to target/screenshots.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { chromium, type Locator, type Page } from "playwright-core";
+import { chromium } from "playwright-core";
 import { CodeServer } from "./code-server";
+import { PATIENCE_MILLISECONDS, Workbench } from "./workbench";
 
-const PATIENCE_MILLISECONDS = 90_000;
+const CALL = /^call \S*mix\S*$/m;
 
-class Workbench {
-  constructor(readonly page: Page) {}
-
-  /** The editors from the left. */
-  editor(index: number): Locator {
-    return this.page.locator(".editor-group-container").nth(index).locator(".editor-instance .monaco-editor").first();
-  }
-
-  line(editor: number, text: RegExp): Locator {
-    return this.editor(editor).locator(".view-line").filter({ hasText: text }).first();
-  }
-
-  /** Types into the palette, and takes the entry that has this label. */
-  async pick(typed: string, label: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-widget input").fill(typed);
-    await this.page.locator(".quick-input-list .monaco-list-row").filter({ hasText: label }).first().click();
-    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
-  }
-
-  async command(title: string): Promise<void> {
-    await this.pick(`>${title}`, title);
-  }
-
-  async goTo(line: number, column: number): Promise<void> {
-    await this.pick(`:${String(line)}:${String(column)}`, String(line));
-  }
-
-  /** The text of the lines that have the extension's mark behind them. */
-  async marked(editor: number): Promise<string[]> {
-    const marks = this.editor(editor).locator(".view-overlays > div:has([class*=TextEditorDecorationType])");
-    await marks.first().waitFor({ state: "attached" });
-    const texts = [];
-    for (const mark of await marks.all()) {
-      const top = /top: ?(\d+px)/.exec((await mark.getAttribute("style")) ?? "")?.[1] ?? "";
-      texts.push(await this.editor(editor).locator(`.view-line[style*="top:${top}"]`).innerText());
-    }
-    return texts.map((text) => text.replace(/\s+/g, " ").trim());
-  }
-
-  async passed(step: string): Promise<void> {
-    await this.page.screenshot({ path: `target/screenshots/${step}.png` });
-    console.log(`passed: ${step}`);
-  }
-}
-
-async function edit(workbench: Workbench, server: CodeServer): Promise<void> {
+async function edit(workbench: Workbench): Promise<void> {
   const { page } = workbench;
   await page.getByRole("treeitem", { name: "checksum.jazz" }).dblclick();
   await workbench.line(0, /table:rdi/).waitFor();
@@ -71,18 +26,36 @@ async function edit(workbench: Workbench, server: CodeServer): Promise<void> {
   await workbench.passed("error");
 
   await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget").getByText("Spill the counter with").waitFor();
-  await page.keyboard.press("Enter");
+  await workbench.quickFix("Spill the counter with");
   await workbench.line(0, /\[spill=saved\].*regs/).waitFor();
   await workbench.editor(0).locator(".squiggly-error").waitFor({ state: "detached" });
   await workbench.passed("quick-fix");
+}
 
+async function showListings(workbench: Workbench): Promise<void> {
+  const { page } = workbench;
   await workbench.command("Show Assembly");
   await workbench.line(1, /mix:/).waitFor();
   await workbench.goTo(19, 24);
-  assert.match((await workbench.marked(1)).join("\n"), /^call \S*mix\S*$/m);
+  await workbench.awaitMarked(1, CALL);
   await workbench.passed("assembly");
+
+  // None of these changes the assembly, and the cursor stays in the call.
+  await workbench.goTo(19, 5);
+  for (const [key, line] of [["Enter", "Ln 20"], ["Enter", "Ln 21"], ["Control+z", "Ln 20"], ["Control+z", "Ln 19"]] as const) {
+    await page.keyboard.press(key);
+    await page.locator(".statusbar").getByText(line).waitFor();
+    await workbench.awaitMarked(1, CALL);
+  }
+  await workbench.passed("moved-lines");
+
+  await workbench.command("File: Save");
+  await page.reload();
+  await workbench.line(1, /mix/).waitFor();
+  await workbench.line(0, /total/).click();
+  await workbench.goTo(19, 24);
+  await workbench.awaitMarked(1, CALL);
+  await workbench.passed("reload");
 
   await workbench.goTo(20, 15);
   await page.keyboard.type("0");
@@ -90,13 +63,56 @@ async function edit(workbench: Workbench, server: CodeServer): Promise<void> {
   await workbench.command("Show Lowered Jasmin");
   await workbench.line(1, /while\s\(row/).waitFor();
   await workbench.passed("lowered");
+  await workbench.command("Close Editors in Other Groups");
+}
+
+async function findLibraries(workbench: Workbench, folder: string): Promise<void> {
+  const { page } = workbench;
+  const marks = workbench.editor(0).locator(".squiggly-error");
+  await workbench.pick("poly.jinc", "poly.jinc");
+  await workbench.line(0, /hash\.jinc/).waitFor();
+  await marks.waitFor();
+  await workbench.goTo(1, 12);
+  await workbench.quickFix("Set the include path `Keccak`");
+  await marks.waitFor({ state: "detached" });
+  await workbench.line(0, /seed:rax/).waitFor();
+  await workbench.passed("include-path");
+
+  await workbench.goTo(1, 1);
+  await page.keyboard.insertText('from Tables require "zetas.jinc"\n');
+  await marks.waitFor();
+  await workbench.goTo(1, 8);
+  await workbench.quickFix("Choose the include path `Tables`");
+  await page.locator(".quick-input-list").getByText(".vscode").waitFor();
+  await page.locator(".quick-input-widget input").fill(join(folder, "../elsewhere/"));
+  await page.locator(".quick-input-list").getByText(".vscode").waitFor({ state: "detached" });
+  await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  await marks.waitFor({ state: "detached" });
+  assert.deepEqual(JSON.parse(readFileSync(join(folder, ".vscode/settings.json"), "utf8")), {
+    "loopc.includePaths": { Keccak: "../formosa-keccak/src", Tables: "../elsewhere" },
+  });
+  await workbench.passed("chosen-path");
+}
+
+async function misconfigure(workbench: Workbench, server: CodeServer): Promise<void> {
+  server.configure({ "loopc.compilerFlags": ["-I Keccak=.."], "loopc.inlayHints.registers": false });
+  await workbench.toast("The setting loopc.compilerFlags is ignored").waitFor();
+  await workbench.line(0, /seed:rax/).waitFor({ state: "detached" });
+  assert.equal(await workbench.toast("loopc").count(), 1);
+  await workbench.passed("bad-flags");
+
+  server.configure({ "loopc.javaHome": 17 });
+  await workbench.toast("The setting loopc.javaHome is malformed").waitFor();
+  await workbench.line(0, /seed:rax/).waitFor();
+  await workbench.passed("bad-java");
 
   server.configure({ "loopc.javaHome": resolve("target/no java here") });
-  await page.locator(".notification-toast").getByText("loopc needs Java 17 or later, and found none").waitFor();
+  await workbench.toast("loopc needs Java 17 or later, and found none").waitFor();
   await workbench.passed("no-java");
 }
 
-async function browse(executablePath: string, url: URL, server: CodeServer): Promise<void> {
+async function browse(executablePath: string, address: string, folder: string, server: CodeServer): Promise<void> {
+  const url = new URL(`?folder=${encodeURIComponent(folder)}`, address);
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   const page = await browser.newPage({ viewport: { width: 1400, height: 580 } });
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
@@ -106,7 +122,11 @@ async function browse(executablePath: string, url: URL, server: CodeServer): Pro
   );
   try {
     await page.goto(url.href);
-    await edit(new Workbench(page), server);
+    const workbench = new Workbench(page);
+    await edit(workbench);
+    await showListings(workbench);
+    await findLibraries(workbench, folder);
+    await misconfigure(workbench, server);
   } catch (failure) {
     await page.screenshot({ path: "target/screenshots/failure.png" });
     throw failure;
@@ -120,12 +140,12 @@ async function main(program?: string, browser?: string): Promise<void> {
   const scratch = mkdtempSync(join(tmpdir(), "loopc-"));
   try {
     const folder = join(scratch, "my project");
-    mkdirSync(folder);
-    copyFileSync("test/checksum.jazz", join(folder, "checksum.jazz"));
+    cpSync("test/project", folder, { recursive: true });
+    cpSync("test/libraries", scratch, { recursive: true });
     const server = new CodeServer(program, join(scratch, "home"));
     server.configure({});
     server.install(resolve("target/loopc.vsix"));
-    await server.serve((address) => browse(browser, new URL(`?folder=${encodeURIComponent(folder)}`, address), server));
+    await server.serve((address) => browse(browser, address, folder, server));
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
