@@ -19,6 +19,10 @@ sealed interface Argument {
   }
 
   static Argument onStack(int offset, int bits) {
-    return new Access(Operand.Memory.inFrame(offset), bits);
+    return at(Register.RSP, offset, bits);
+  }
+
+  static Argument at(Register base, int offset, int bits) {
+    return new Access(Operand.Memory.at(new Operand.Physical(base), offset), bits);
   }
 }

@@ -45,6 +45,9 @@ final class FunctionWriter {
     }
     out.unwind("startproc");
     out.from(function.source().site());
+    if (function.source().isExported()) {
+      StackProbes.write(out, frame.depth(), () -> labels.fresh(function.name() + ".probe"));
+    }
     frame.prologue(out);
     for (Layout.Placed placed : layout.blocks()) {
       if (placed.block().aligned()) {
