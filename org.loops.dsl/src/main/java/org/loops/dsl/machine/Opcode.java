@@ -21,7 +21,7 @@ public sealed interface Opcode {
   record Copy(int bits, Reason reason) implements Opcode {}
 
   /**
-   * Exchanges the low {@code bits} of its two outputs, registers of one bank, and keeps the flags.
+   * Exchanges the low {@code bits} of its outputs, two registers of one bank, and keeps the flags.
    * The allocator adds it where no register is free.
    */
   record Exchange(int bits) implements Opcode {}

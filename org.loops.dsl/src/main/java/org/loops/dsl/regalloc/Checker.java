@@ -168,14 +168,18 @@ public final class Checker {
         .ifPresent(extra -> require(false, "an instruction is new", extra.site()));
   }
 
-  private static Optional<MachineInstruction> skipMoves(
-      Iterator<MachineInstruction> rest, State state) {
+  private Optional<MachineInstruction> skipMoves(Iterator<MachineInstruction> rest, State state) {
     while (rest.hasNext()) {
       MachineInstruction next = rest.next();
       if (next.opcode() instanceof Opcode.Copy copy) {
         move(registers(next.outputs()), registers(next.inputs()), copy.bits(), state);
       } else if (next.opcode() instanceof Opcode.Exchange exchange) {
         List<Register> both = registers(next.outputs());
+        // An exchange is made of arithmetic, which would destroy a register that is named twice.
+        require(
+            both.get(0) != both.get(1) && both.get(0).bank() == both.get(1).bank(),
+            "these registers cannot be exchanged",
+            next.site());
         move(both, List.of(both.get(1), both.get(0)), exchange.bits(), state);
       } else {
         return Optional.of(next);

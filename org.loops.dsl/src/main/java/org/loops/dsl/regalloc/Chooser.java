@@ -4,6 +4,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.Bank;
 
 /** Picks a register for a value among those that are free: the planned one if it can. */
 record Chooser(Plan plan, Registers registers, long allowed) {
@@ -18,6 +19,11 @@ record Chooser(Plan plan, Registers registers, long allowed) {
     return lasting != Registers.NONE ? lasting : registers.best(value.bank(), usable);
   }
 
+  /** One to use for a moment, or {@link Registers#NONE} if the function may use no candidate. */
+  int spare(long candidates, Bank bank) {
+    return registers.best(bank, candidates & allowed);
+  }
+
   /**
    * The count of {@link Demand} can fall one short in rare cases, which a caller may yet afford.
    */
@@ -30,7 +36,8 @@ record Chooser(Plan plan, Registers registers, long allowed) {
       throw new Refusal(
           site.diagnostic(
                   Code.TOO_MANY_LIVE_VALUES,
-                  "too many live values: no register is left beside those that this instruction insists on")
+                  "too many live values: no register is left beside those that this instruction"
+                      + " insists on")
               .cure("`#spill` a value that is not needed here"));
     }
     return register;

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Site;
@@ -12,7 +13,10 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
-/** Gets from one seating to another by copies, and by exchanges where registers form a cycle. */
+/**
+ * Gets from one seating to another by copies. Where registers form a cycle, one value steps aside
+ * into a free register, and only if there is none are two exchanged.
+ */
 final class ParallelMove {
   private static final List<Operand> OPERANDS =
       IntStream.range(0, Registers.COUNT)
@@ -24,10 +28,27 @@ final class ParallelMove {
     void add(MachineInstruction move, Value value);
   }
 
-  private ParallelMove() {}
+  private final Seating to;
+  private final ToIntFunction<Value> width;
+  private final Site site;
+  private final Sink sink;
 
-  static void emit(Seating from, Seating to, ToIntFunction<Value> width, Site site, Sink sink) {
-    Map<Integer, Integer> sources = new TreeMap<>();
+  /** Each register that still waits for its value, with the one that holds it now. */
+  private final Map<Integer, Integer> sources = new TreeMap<>();
+
+  private ParallelMove(Seating to, ToIntFunction<Value> width, Site site, Sink sink) {
+    this.to = to;
+    this.width = width;
+    this.site = site;
+    this.sink = sink;
+  }
+
+  static void emit(
+      Seating from, Seating to, Chooser chooser, ToIntFunction<Value> width, Site site, Sink sink) {
+    new ParallelMove(to, width, site, sink).run(from, chooser);
+  }
+
+  private void run(Seating from, Chooser chooser) {
     for (long rest = to.occupied(); rest != 0; rest &= rest - 1) {
       int register = Long.numberOfTrailingZeros(rest);
       int source = from.of(to.in(register));
@@ -36,36 +57,46 @@ final class ParallelMove {
       }
     }
     while (!sources.isEmpty()) {
-      Optional<Integer> unneeded =
-          sources.keySet().stream()
-              .filter(register -> !sources.containsValue(register))
-              .findFirst();
-      int target = unneeded.orElse(sources.keySet().iterator().next());
-      int source = sources.remove(target);
-      Value value = to.in(target);
-      if (unneeded.isPresent()) {
-        sink.add(
-            MachineInstruction.copy(
-                physical(target),
-                physical(source),
-                width.applyAsInt(value),
-                Opcode.Reason.ADDED,
-                site),
-            value);
-        continue;
-      }
-      // Only cycles are left, so exactly one other register waits for what the target holds.
-      int waiting =
-          sources.keySet().stream()
-              .filter(register -> sources.get(register) == target)
-              .findFirst()
-              .orElseThrow();
-      int bits = Math.max(width.applyAsInt(value), width.applyAsInt(to.in(waiting)));
-      List<Operand> both = List.of(physical(target), physical(source));
-      sink.add(new MachineInstruction(new Opcode.Exchange(bits), both, both, site), value);
-      sources.put(waiting, source);
-      sources.remove(source, source);
+      firstWaiting(register -> !sources.containsValue(register))
+          .ifPresentOrElse(
+              target -> copy(target, sources.remove(target), to.in(target)),
+              () -> breakCycle(chooser));
     }
+  }
+
+  /**
+   * Only cycles are left. So exactly one other register waits for what a waiting one holds, and no
+   * register outside the new seating holds anything that is still needed.
+   */
+  private void breakCycle(Chooser chooser) {
+    int blocked = sources.keySet().iterator().next();
+    int waiting = firstWaiting(register -> sources.get(register) == blocked).orElseThrow();
+    Value displaced = to.in(waiting);
+    int free = chooser.spare(~to.occupied(), displaced.bank());
+    if (free != Registers.NONE) {
+      copy(free, blocked, displaced);
+      sources.put(waiting, free);
+      return;
+    }
+    int source = sources.remove(blocked);
+    Value arriving = to.in(blocked);
+    int bits = Math.max(width.applyAsInt(arriving), width.applyAsInt(displaced));
+    List<Operand> both = List.of(physical(blocked), physical(source));
+    sink.add(new MachineInstruction(new Opcode.Exchange(bits), both, both, site), arriving);
+    sources.put(waiting, source);
+    sources.remove(source, source);
+  }
+
+  private Optional<Integer> firstWaiting(Predicate<Integer> test) {
+    return sources.keySet().stream().filter(test).findFirst();
+  }
+
+  private void copy(int target, int source, Value value) {
+    int bits = width.applyAsInt(value);
+    sink.add(
+        MachineInstruction.copy(
+            physical(target), physical(source), bits, Opcode.Reason.ADDED, site),
+        value);
   }
 
   static Operand physical(int register) {

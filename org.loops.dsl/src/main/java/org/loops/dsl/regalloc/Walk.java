@@ -342,6 +342,7 @@ final class Walk {
     ParallelMove.emit(
         seating,
         to,
+        chooser,
         this::width,
         site,
         (move, value) -> {

@@ -154,6 +154,30 @@ class CheckerTest {
         .contains("a register is not preserved");
   }
 
+  @Test
+  void followsEachExchange() {
+    MachineInstruction whole = exchange(Register.RDI, Register.RSI, 64);
+    MachineInstruction half = exchange(Register.RDI, Register.RSI, 32);
+    MachineInstruction withItself = exchange(Register.RDI, Register.RDI, 64);
+    check(afterEntry(whole, whole));
+    assertThrows(IllegalStateException.class, () -> check(afterEntry(whole)));
+    assertThrows(IllegalStateException.class, () -> check(afterEntry(whole, half)));
+    assertThrows(IllegalStateException.class, () -> check(afterEntry(withItself)));
+  }
+
+  private MachineInstruction exchange(Register first, Register second, int bits) {
+    List<Operand> both = List.of(new Operand.Physical(first), new Operand.Physical(second));
+    return new MachineInstruction(new Opcode.Exchange(bits), both, both, allocated.source().site());
+  }
+
+  private List<Block> afterEntry(MachineInstruction... added) {
+    List<Block> blocks = new ArrayList<>(allocated.blocks());
+    List<MachineInstruction> code = new ArrayList<>(blocks.get(0).instructions());
+    code.addAll(1, List.of(added));
+    blocks.set(0, blocks.get(0).with(code, blocks.get(0).ending()));
+    return blocks;
+  }
+
   private static Operand moved(Operand operand) {
     return operand instanceof Operand.Physical ? UNUSED : operand;
   }

@@ -3,6 +3,7 @@ package org.loops.dsl.x86.emit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
@@ -92,17 +93,35 @@ final class InstructionWriter {
     out.instruction(mnemonic, new Argument.Named(to, width), new Argument.Named(from, width));
   }
 
+  /** Never by {@code xchg}, for which Intel does not promise a time independent of the data. */
   private void exchange(Register first, Register second, int bits) {
     int width = Math.max(bits, 32);
     Argument left = new Argument.Named(first, width);
     Argument right = new Argument.Named(second, width);
     if (first.bank() == Bank.GENERAL) {
-      out.sized("xchg", width, left, right);
-    } else if (first != second) {
+      // Only `lea` and `not` compute without writing a flag, and x - y is x + ~y + 1 or ~(~x + y).
+      out.sized("lea", width, left, sum(first, second, 0));
+      out.sized("not", width, right);
+      out.sized("lea", width, right, sum(first, second, 1));
+      out.sized("not", width, left);
+      out.sized("lea", width, left, sum(first, second, 0));
+      out.sized("not", width, left);
+    } else {
       xor(first.bank(), left, right);
       xor(first.bank(), right, left);
       xor(first.bank(), left, right);
     }
+  }
+
+  private static Argument sum(Register first, Register second, int constant) {
+    Operand.Memory address =
+        new Operand.Memory(
+            Optional.of(new Operand.Physical(first)),
+            Optional.of(new Operand.Physical(second)),
+            1,
+            constant,
+            Optional.empty());
+    return new Argument.Access(Encodings.shortest(address), 0);
   }
 
   private void xor(Bank bank, Argument into, Argument other) {

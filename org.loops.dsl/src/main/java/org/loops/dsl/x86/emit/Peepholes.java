@@ -15,6 +15,7 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.x86.isa.Bank;
 import org.loops.dsl.x86.isa.Flag;
 import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
@@ -53,6 +54,12 @@ public final class Peepholes {
     Set<Flag> live = flags.atEnd(block);
     for (int index = code.size() - 1; index >= 0; index--) {
       MachineInstruction instruction = shortened(code.get(index), live);
+      if (instruction.opcode() instanceof Opcode.Exchange exchange
+          && isGeneral(instruction.outputs().get(0))
+          && live.isEmpty()) {
+        byXor(instruction, Math.max(exchange.bits(), 32)).forEach(out::addFirst);
+        continue;
+      }
       if (index > 0 && isZeroTest(instruction)) {
         // With the test still there, the instruction before it may write any flag.
         MachineInstruction before = shortened(code.get(index - 1), Set.of());
@@ -142,6 +149,23 @@ public final class Peepholes {
           instruction.site());
     }
     return instruction;
+  }
+
+  /** Half as long as the exchange that keeps the flags. It reads the same in both directions. */
+  private static List<MachineInstruction> byXor(MachineInstruction exchange, int bits) {
+    Instruction xor = InstructionSet.get("XOR_" + bits);
+    Operand left = exchange.outputs().get(0);
+    Operand right = exchange.outputs().get(1);
+    MachineInstruction intoLeft =
+        MachineInstruction.of(xor, List.of(left), List.of(left, right), exchange.site());
+    MachineInstruction intoRight =
+        MachineInstruction.of(xor, List.of(right), List.of(right, left), exchange.site());
+    return List.of(intoLeft, intoRight, intoLeft);
+  }
+
+  private static boolean isGeneral(Operand operand) {
+    return operand instanceof Operand.Physical physical
+        && physical.register().bank() == Bank.GENERAL;
   }
 
   private static boolean isConstant(Operand operand, long value) {
