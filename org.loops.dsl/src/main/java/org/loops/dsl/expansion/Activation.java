@@ -25,6 +25,7 @@ final class Activation {
 
   private final Optional<Site> call;
   private final Output out;
+  private final Budget budget;
   private final List<Statement> outermost;
   private final Map<Variable, Variable> instances = new HashMap<>();
   private final Map<Cell, Variable> cells = new HashMap<>();
@@ -33,9 +34,10 @@ final class Activation {
   /** The values of the instances that exist only at compile time, and of bools that are known. */
   private Map<Variable, Expr> known = new HashMap<>();
 
-  Activation(Optional<Site> call, Output out) {
+  Activation(Optional<Site> call, Output out, Budget budget) {
     this.call = call;
     this.out = out;
+    this.budget = budget;
     this.outermost = out.block();
   }
 
@@ -61,6 +63,7 @@ final class Activation {
   Variable cell(Variable array, int index, boolean overwritten, Site site) {
     Variable instance = cells.get(new Cell(array, index));
     if (instance == null) {
+      budget.spend(Budget.STEPS_PER_NEW_CELL, site);
       Type.Word element = ((Type.Array) array.type()).element();
       instance = array.copy(array.name() + "[" + index + "]", element, array.storage());
       cells.put(new Cell(array, index), instance);
@@ -104,10 +107,11 @@ final class Activation {
   }
 
   /** Forgets the values of these source variables. */
-  void forget(Set<Variable> variables) {
+  void forget(Set<Variable> variables, Site site) {
     for (Variable variable : variables) {
       known.remove(instances.get(variable));
       if (variable.storage() == Storage.INLINE && variable.type() instanceof Type.Array array) {
+        budget.spend(array.length(), site);
         for (int index = 0; index < array.length(); index++) {
           known.remove(cells.get(new Cell(variable, index)));
         }
@@ -115,7 +119,8 @@ final class Activation {
     }
   }
 
-  Map<Variable, Expr> knowledge() {
+  Map<Variable, Expr> knowledge(Site site) {
+    budget.spend((long) known.size() * Budget.STEPS_PER_KNOWN_VALUE, site);
     return new HashMap<>(known);
   }
 

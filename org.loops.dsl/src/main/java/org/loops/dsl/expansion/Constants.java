@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Global;
@@ -38,8 +39,12 @@ final class Constants {
     return globals.containsKey(variable);
   }
 
-  /** The global that stands for a local one while it has these cells, if they are all known. */
-  Optional<Variable> intern(Variable local, List<Expr> values) {
+  /**
+   * The global that stands for a local one while it has these cells, if they are all known.
+   *
+   * @param onNewCells hears how many there are, if no global had them before
+   */
+  Optional<Variable> intern(Variable local, List<Expr> values, IntConsumer onNewCells) {
     List<BigInteger> cells = new ArrayList<>();
     for (Expr value : values) {
       if (!(resolve(value) instanceof Expr.Constant known)) {
@@ -49,7 +54,9 @@ final class Constants {
     }
     Variable global =
         byContents.computeIfAbsent(new Contents(local.type(), cells), c -> local.copy());
-    globals.putIfAbsent(global, new Global(global, cells));
+    if (globals.putIfAbsent(global, new Global(global, cells)) == null) {
+      onNewCells.accept(cells.size());
+    }
     return Optional.of(global);
   }
 

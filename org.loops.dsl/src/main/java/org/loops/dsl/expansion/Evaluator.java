@@ -49,7 +49,11 @@ final class Evaluator implements Rewriter {
   @Override
   public Expr expr(Expr source) {
     Expr value = evaluate(source);
-    budget.spend(value instanceof Expr.Constant ? 1 : 1 + Budget.STEPS_PER_KEPT_NODE, site);
+    long more =
+        value instanceof Expr.Constant known
+            ? Budget.stepsFor(known.value())
+            : Budget.STEPS_PER_KEPT_NODE;
+    budget.spend(1 + more, site);
     return value;
   }
 
@@ -166,6 +170,11 @@ final class Evaluator implements Rewriter {
   /** Pays for one node that is built outside this class. */
   void charge() {
     budget.spend(1 + Budget.STEPS_PER_KEPT_NODE, site);
+  }
+
+  /** Pays for cells of read-only data, which take room in the output as statements do. */
+  void chargeData(int cells) {
+    budget.countStatements(cells, site);
   }
 
   private Place.Part part(Place.Part source) {

@@ -80,7 +80,7 @@ final class Inliner {
     List<Statement> body =
         out.nested(
             () -> {
-              Activation activation = new Activation(Optional.empty(), out);
+              Activation activation = new Activation(Optional.empty(), out, budget);
               Evaluator head = evaluator(activation, function.site());
               parameters.addAll(Signatures.parameters(function, head));
               block(function.body(), activation);
@@ -130,7 +130,7 @@ final class Inliner {
       labelled(labelled, evaluator);
     } else if (statement instanceof Statement.Exit exit) {
       Landing landing = landings.get(exit.label());
-      leave(evaluator.activation(), landing.arrivals());
+      leave(evaluator, landing.arrivals());
       out.add(new Statement.Exit(landing.label(), evaluator.site()));
     } else if (statement instanceof Statement.Reset reset) {
       new Operations(evaluator, constants, out).reset(reset.target());
@@ -151,7 +151,7 @@ final class Inliner {
     }
     budget.spend(Budget.STEPS_PER_CALL, caller.site());
     Site site = caller.site().withAnnotations(Annotations.NONE);
-    Activation activation = new Activation(Optional.of(site), out);
+    Activation activation = new Activation(Optional.of(site), out, budget);
     Evaluator inside = evaluator(activation, site);
     Set<Variable> written =
         writtenIn.computeIfAbsent(callee, key -> Statement.written(callee.body()));
@@ -226,27 +226,28 @@ final class Inliner {
       String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
       throw evaluator.refusal(Code.NOT_CONSTANT, evaluator.site().span(), message);
     }
-    Map<Variable, Expr> before = activation.knowledge();
+    Map<Variable, Expr> before = activation.knowledge(evaluator.site());
     List<Map<Variable, Expr>> arrivals = new ArrayList<>();
     List<Statement> then = nested(branch.then(), activation);
-    leave(activation, arrivals);
+    leave(evaluator, arrivals);
     arrive(activation, List.of(before));
     List<Statement> otherwise = nested(branch.otherwise(), activation);
-    leave(activation, arrivals);
+    leave(evaluator, arrivals);
     arrive(activation, arrivals);
     out.add(new Statement.If(condition, then, otherwise, evaluator.site()));
   }
 
   private void loop(Statement.While loop, Evaluator evaluator) {
     Activation activation = evaluator.activation();
-    activation.forget(writtenIn.computeIfAbsent(loop, key -> Statement.written(List.of(loop))));
+    activation.forget(
+        writtenIn.computeIfAbsent(loop, key -> Statement.written(List.of(loop))), evaluator.site());
     List<Statement> before = nested(loop.before(), activation);
     Expr condition = reachable ? evaluator.expr(loop.condition()) : new Expr.Truth(false);
     if (condition instanceof Expr.Truth known && !known.value()) {
       out.block().addAll(before);
       return;
     }
-    Map<Variable, Expr> atTest = activation.knowledge();
+    Map<Variable, Expr> atTest = activation.knowledge(evaluator.site());
     List<Statement> body = nested(loop.body(), activation);
     arrive(activation, List.of(atTest));
     out.add(new Statement.While(before, condition, body, loop.counter(), evaluator.site()));
@@ -256,7 +257,7 @@ final class Inliner {
     Landing landing = new Landing(new Statement.Label(), new ArrayList<>());
     landings.put(block.label(), landing);
     List<Statement> body = nested(block.body(), evaluator.activation());
-    leave(evaluator.activation(), landing.arrivals());
+    leave(evaluator, landing.arrivals());
     arrive(evaluator.activation(), landing.arrivals());
     out.add(new Statement.Labelled(landing.label(), body, evaluator.site()));
   }
@@ -265,9 +266,9 @@ final class Inliner {
     return out.nested(() -> block(block, activation));
   }
 
-  private void leave(Activation activation, List<Map<Variable, Expr>> arrivals) {
+  private void leave(Evaluator evaluator, List<Map<Variable, Expr>> arrivals) {
     if (reachable) {
-      arrivals.add(activation.knowledge());
+      arrivals.add(evaluator.activation().knowledge(evaluator.site()));
     }
     reachable = false;
   }

@@ -24,7 +24,7 @@ final class Output {
   }
 
   void add(Statement statement) {
-    budget.countStatement(statement.site());
+    budget.countStatements(1, statement.site());
     block.add(statement);
   }
 

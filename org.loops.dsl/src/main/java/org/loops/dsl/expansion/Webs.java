@@ -79,6 +79,7 @@ final class Webs {
 
   private Webs(Function function) {
     liveness = new Liveness(function);
+    Budget.requireFewLiveAtBranches(function, liveness);
   }
 
   static Function split(Function function) {

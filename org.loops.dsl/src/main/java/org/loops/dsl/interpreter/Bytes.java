@@ -32,8 +32,10 @@ public final class Bytes implements Value {
   /** The low bytes of a number, least significant first. */
   static Bytes of(BigInteger number, int length) {
     Bytes all = unset(length);
+    byte[] highFirst = number.toByteArray();
+    byte sign = (byte) (number.signum() < 0 ? -1 : 0);
     for (int at = 0; at < length; at++) {
-      all.set(at, number.shiftRight(Byte.SIZE * at).byteValue());
+      all.set(at, at < highFirst.length ? highFirst[highFirst.length - 1 - at] : sign);
     }
     return all;
   }
@@ -57,6 +59,11 @@ public final class Bytes implements Value {
 
   void paste(int at, Bytes part) {
     System.arraycopy(part.cells, 0, cells, at, part.cells.length);
+  }
+
+  /** Takes over one byte of the other, or its lack of a value. */
+  void paste(int at, Bytes other, int from) {
+    cells[at] = other.cells[from];
   }
 
   Bytes reversed() {

@@ -17,6 +17,8 @@ import org.loops.dsl.ir.Type;
  * time, and the conditions in and around a quantified loop.
  */
 final class Expressions {
+  private static final int BITS_PER_STEP = 512;
+
   private final Activation activation;
 
   Expressions(Activation activation) {
@@ -151,6 +153,9 @@ final class Expressions {
   private BigInteger binary(Expr.Binary node) {
     BigInteger left = number(node.left());
     BigInteger right = number(node.right());
+    // The time of a product or a quotient grows with the square of the length.
+    long limbs = Math.max(left.bitLength(), right.bitLength()) / BITS_PER_STEP;
+    activation.interpreter().spend(limbs * limbs, activation.site().span());
     try {
       BigInteger result = Arithmetic.apply(node, left, right);
       return switch (node.op()) {

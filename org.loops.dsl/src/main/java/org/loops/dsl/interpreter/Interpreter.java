@@ -1,5 +1,6 @@
 package org.loops.dsl.interpreter;
 
+import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,8 @@ public final class Interpreter {
   /**
    * When a run is given up.
    *
-   * @param steps statements and turns of loops, in all calls together
+   * @param steps statements and turns of loops, in all calls together. A statement on a large array
+   *     or a long integer counts as many
    * @param turns of any one loop, each time that it is entered
    */
   public record Patience(long steps, long turns, BooleanSupplier isCancelled) {
@@ -29,6 +31,11 @@ public final class Interpreter {
       return new Patience(steps, Long.MAX_VALUE, () -> false);
     }
   }
+
+  private static final int LARGEST_MEMORY = 1 << 26;
+
+  /** Of work that is done byte by byte. */
+  private static final int BYTES_PER_STEP = 8;
 
   private final Map<String, Function> functions;
   private final Map<Variable, Value> globals = new HashMap<>();
@@ -79,7 +86,16 @@ public final class Interpreter {
     return memory;
   }
 
-  Bytes randomBytes(int length) {
+  void store(BigInteger address, Bytes content, Span where) {
+    memory.write(address, content);
+    if (memory.size() > LARGEST_MEMORY) {
+      String message = "the run writes past the limit of " + LARGEST_MEMORY + " bytes of memory";
+      throw new Refusal(Diagnostic.of(Code.LIMIT_EXCEEDED, where, message));
+    }
+  }
+
+  Bytes randomBytes(int length, Span where) {
+    spendOnBytes(length, where);
     byte[] bytes = new byte[length];
     randomness.nextBytes(bytes);
     return Bytes.of(bytes);
@@ -91,6 +107,10 @@ public final class Interpreter {
       String message = "the run goes past the limit of " + patience.steps() + " steps";
       throw new Refusal(Diagnostic.of(Code.LIMIT_EXCEEDED, where, message));
     }
+  }
+
+  void spendOnBytes(long count, Span where) {
+    spend(count / BYTES_PER_STEP, where);
   }
 
   void beginTurn(long turn, Span loop) {

@@ -6,16 +6,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.loops.dsl.ir.Program;
 
-/** What {@code [address]} reaches. Only the bytes that were written take up room. */
+/** What {@code [address]} reaches. Only the pages that were written take up room. */
 public final class Memory {
   /** Far enough apart that no overrun of one buffer lands in the next. */
   private static final int SPACING_BITS = 40;
 
+  private static final int PAGE_BYTES = 256;
+
   private final List<Program.Allocation> valid;
-  private final Map<Long, Byte> written = new HashMap<>();
+  private final Map<Long, Bytes> pages = new HashMap<>();
 
   /** These ranges can be used, and start without values. */
   public Memory(List<Program.Allocation> ranges) {
@@ -57,9 +58,10 @@ public final class Memory {
   public Bytes read(BigInteger address, int length) {
     Bytes content = Bytes.unset(length);
     for (int at = 0; at < length; at++) {
-      Byte value = written.get(address.longValue() + at);
-      if (value != null) {
-        content.set(at, value);
+      long place = address.longValue() + at;
+      Bytes page = pages.get(Math.floorDiv(place, PAGE_BYTES));
+      if (page != null) {
+        content.paste(at, page, Math.floorMod(place, PAGE_BYTES));
       }
     }
     return content;
@@ -67,12 +69,15 @@ public final class Memory {
 
   void write(BigInteger address, Bytes content) {
     for (int at = 0; at < content.length(); at++) {
-      OptionalInt value = content.get(at);
-      if (value.isPresent()) {
-        written.put(address.longValue() + at, (byte) value.getAsInt());
-      } else {
-        written.remove(address.longValue() + at);
-      }
+      long place = address.longValue() + at;
+      pages
+          .computeIfAbsent(Math.floorDiv(place, PAGE_BYTES), number -> Bytes.unset(PAGE_BYTES))
+          .paste(Math.floorMod(place, PAGE_BYTES), content, at);
     }
+  }
+
+  /** In bytes, of all the pages that were written. */
+  long size() {
+    return (long) pages.size() * PAGE_BYTES;
   }
 }

@@ -78,7 +78,10 @@ final class Operations {
       case COPY -> List.of(complete((Bytes) input(0)));
       case SPILL, UNSPILL, DECLASSIFY -> List.of();
       case RANDOMBYTES ->
-          List.of(activation.interpreter().randomBytes(((Bytes) input(0)).length()));
+          List.of(
+              activation
+                  .interpreter()
+                  .randomBytes(((Bytes) input(0)).length(), activation.site().span()));
       case INIT_MSF -> List.of(Value.of(0));
       case UPDATE_MSF -> List.of(word(0, 1).testBit(0) ? input(1) : Value.of(-1));
       case MOV_MSF, PROTECT_PTR -> List.of(input(0));
@@ -97,6 +100,7 @@ final class Operations {
   }
 
   private Bytes complete(Bytes array) {
+    activation.interpreter().spendOnBytes(array.length(), activation.site().span());
     for (int at = 0; at < array.length(); at++) {
       if (array.get(at).isEmpty()) {
         throw activation.stop(Code.NO_VALUE, "`#copy` reads byte " + at + ", which has no value");

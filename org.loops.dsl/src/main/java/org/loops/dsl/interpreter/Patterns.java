@@ -27,6 +27,7 @@ final class Patterns {
   }
 
   void match(BitMatch match) {
+    activation.interpreter().spendOnBytes(pattern.bytes(), activation.site().span());
     Optional<Bytes> stream = stream(match.source()).filter(this::hasConstants);
     if (stream.isPresent()) {
       int position = 0;
@@ -103,12 +104,13 @@ final class Patterns {
               ? number(array)
               : swapped(((Value.Numeric) item).value(), segment);
       int below = msb ? Byte.SIZE * pattern.bytes() - position - segment.width() : position;
+      activation.interpreter().spendOnBytes(pattern.bytes(), activation.site().span());
       gathered = gathered.or(bits.shiftLeft(below));
       position += segment.width();
     }
     Bytes stream = inOrder(Bytes.of(gathered, pattern.bytes()));
     if (build.raw() && build.target() instanceof Place.Memory start) {
-      activation.interpreter().memory().write(address(start.address()), stream);
+      activation.interpreter().store(address(start.address()), stream, start.span());
     } else {
       boolean word = build.target().type() instanceof Type.Word;
       activation.store().write(build.target(), word ? new Value.Numeric(gathered) : stream);

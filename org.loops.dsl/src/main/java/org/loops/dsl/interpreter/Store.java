@@ -103,7 +103,7 @@ final class Store {
     if (place instanceof Place.Part part) {
       array(part).paste(offset(part), content);
     } else if (place instanceof Place.Memory access) {
-      interpreter.memory().write(address(access), content);
+      interpreter.store(address(access), content, access.span());
     }
   }
 

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.util.stream.Collectors.joining;
 import static org.loops.dsl.tests.frontend.Analysed.inFunction;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,10 +14,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.syntax.Limits;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Library;
 import org.loops.dsl.tests.harness.Tools;
 
@@ -73,12 +76,77 @@ class LimitsTest {
         excess(
             "an empty loop",
             "40,000,000 steps",
-            inFunction("inline int i; for i = 0 to 1000000000000 {}")));
+            inFunction("inline int i; for i = 0 to 1000000000000 {}")),
+        excess(
+            "products of long integers",
+            "40,000,000 steps",
+            inFunction("inline int i k; k = 1 << 32000; for i = 0 to 100000 { k = k * k / k; }")),
+        excess(
+            "inline values across branches",
+            "40,000,000 steps",
+            inFunction(
+                """
+                inline int i; inline u64[20000] a;
+                for i = 0 to 20000 { a[i] = i; }
+                for i = 0 to 20000 { if x > 0 { x += 1; } }
+                """)),
+        excess(
+            "variables across branches",
+            "20,000,000 live variables",
+            inFunction(
+                """
+                inline int i; reg u64[7000] a;
+                for i = 0 to 7000 { a[i] = x; if x > 3 { a[i] += 1; } }
+                for i = 0 to 7000 { x += a[i]; }
+                """)),
+        excess(
+            "local globals",
+            "2,097,152 statements",
+            inFunction(
+                """
+                inline int i; inline u64[65536] a; global u64[65536] table;
+                for i = 0 to 65536 { a[i] = i; }
+                for i = 0 to 40 { a[0] = i; table = a; }
+                """)),
+        excess(
+            "unrolled zeroization",
+            "1,048,576 stores",
+            "#[stackzero = unrolled, stackzerosize = u8]"
+                + inFunction("stack u8[500000000] a; a[:u64 0] = x; x = a[:u64 0];")));
+  }
+
+  @Test
+  void theFlagUnrollsNoMoreZeroizationThanTheAnnotation() {
+    Compiled large =
+        Compiled.source(
+            inFunction("stack u64[2000000] a; a[0] = x; x = a[0];"), "-stack-zero", "loop");
+    assertThat(large.messages()).isEmpty();
+    assertThat(large.with("-stack-zero", "unrolled").messages()).contains("1,048,576 stores");
+  }
+
+  @Test
+  void anExecCannotFillTheHeap() {
+    String source =
+        "fn f() { reg u64 i; for i = 0 to 1000000 { [4096 * i] = i; } } exec f(0:0x1000000000)";
+    assertThat(Compiled.source(source).messages()).contains("limit of 67108864 bytes of memory");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "stack u8[200] a; a = #randombytes(a);",
+        "stack u8[80] a b; a = #randombytes(a); b = #copy(a);",
+        "inline int k; k = 1 << 3000; k = k * k;"
+      })
+  void workOnLargeValuesCountsAsManySteps(String body) {
+    Path file = Tools.write(Tools.directory().resolve("a.jazz"), "fn f() { " + body + " }");
+    assertThat(Invocation.of("run", "--steps", 20, file, "f").err()).contains("limit of 20 steps");
+    assertThat(Invocation.of("run", "--steps", 200, file, "f").status()).isEqualTo(0);
   }
 
   @ParameterizedTest
   @MethodSource("expansions")
-  void isRefusedWhileItExpands(String limit, String source) {
+  void isRefusedAsItGrows(String limit, String source) {
     Compiled compiled = Compiled.source(source);
     assertThat(compiled.diagnostics()).hasSize(1);
     assertThat(compiled.messages()).contains("past the limit of " + limit);

@@ -2,11 +2,15 @@ package org.loops.dsl.x86.emit;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
@@ -19,6 +23,8 @@ import org.loops.dsl.x86.isa.CallingConvention;
 public final class Emission {
   /** Offsets from RSP are signed 32-bit numbers, and rounding needs some room. */
   private static final long MOST_STACK_BYTES = Integer.MAX_VALUE - 1024;
+
+  private static final int MOST_UNROLLED_STORES = 1 << 20;
 
   /**
    * What the command line chooses.
@@ -44,6 +50,7 @@ public final class Emission {
   private final Labels labels;
   private final Map<String, StackFrame> frames = new HashMap<>();
   private final Set<String> symbols = new HashSet<>();
+  private long unrolledStores;
 
   private Emission(Options options, Reporter reporter) {
     this.options = options;
@@ -63,14 +70,9 @@ public final class Emission {
     for (MachineFunction function : program.functions()) {
       StackFrame frame = frameOf(function);
       frames.put(function.name(), frame);
-      if (frame.depth() > MOST_STACK_BYTES) {
-        String message =
-            "`"
-                + function.name()
-                + "` and the functions that it calls need "
-                + frame.depth()
-                + " bytes of stack; the limit is 2 GiB";
-        reporter.report(function.source().site().diagnostic(Code.STACK_TOO_LARGE, message));
+      Optional<Diagnostic> excess = excess(function.source(), frame);
+      if (excess.isPresent()) {
+        reporter.report(excess.get());
         break;
       }
       function(function, frame);
@@ -81,6 +83,34 @@ public final class Emission {
       out.directive(".section\t.note.GNU-stack,\"\",@progbits");
     }
     return out.assembly();
+  }
+
+  /** The limit that this function goes past, if any. Counts its stores towards the file's. */
+  private Optional<Diagnostic> excess(Function function, StackFrame frame) {
+    Site site = function.site();
+    if (frame.depth() > MOST_STACK_BYTES) {
+      String message =
+          "`%s` and the functions that it calls need %s bytes of stack; the limit is 2 GiB"
+              .formatted(function.name(), frame.depth());
+      return Optional.of(site.diagnostic(Code.STACK_TOO_LARGE, message));
+    }
+    if (function.isExported()) {
+      unrolledStores += options.zeroization().refinedBy(site.annotations()).unrolledStores(frame);
+    }
+    if (unrolledStores > MOST_UNROLLED_STORES) {
+      String message =
+          String.format(
+              Locale.ROOT,
+              "with the %,d bytes of stack of `%s`, unrolled zeroization is past the limit of %,d"
+                  + " stores",
+              frame.depth(),
+              function.name(),
+              MOST_UNROLLED_STORES);
+      return Optional.of(
+          site.diagnostic(Code.LIMIT_EXCEEDED, message)
+              .cure("clear the stack with `loop` or `loopSCT`, or in wider words"));
+    }
+    return Optional.empty();
   }
 
   /** The linker must see the export functions and the C functions under their own names. */

@@ -56,12 +56,22 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
             .orElse(bits));
   }
 
+  /** How many stores are written out one by one for this frame. */
+  long unrolledStores(StackFrame frame) {
+    int step = width(frame) / 8;
+    return strategy.equals(Optional.of(Strategy.UNROLLED)) ? (frame.depth() + step - 1) / step : 0;
+  }
+
+  private int width(StackFrame frame) {
+    return bits.orElse(8 * frame.footprint().alignment());
+  }
+
   /** Stands after the epilogue, where all of the used stack lies just below RSP. */
   void write(Listing out, StackFrame frame, Supplier<String> loopLabel) {
     if (strategy.isEmpty() || frame.depth() == 0) {
       return;
     }
-    int width = bits.orElse(8 * frame.footprint().alignment());
+    int width = width(frame);
     int step = width / 8;
     int bytes = StackFrame.roundUp(Math.toIntExact(frame.depth()), step);
     StackFrame.grow(out, bytes);
