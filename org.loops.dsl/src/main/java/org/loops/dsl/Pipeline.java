@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -51,29 +52,37 @@ public final class Pipeline {
 
   private final Options options;
   private final Observer observer;
+  private final Pass last;
   private final Reporter reporter = new Reporter();
   private Map<String, Frame> frames = Map.of();
 
-  private Pipeline(Options options, Observer observer) {
+  private Pipeline(Options options, Observer observer, Pass last) {
     this.options = options;
     this.observer = observer;
+    this.last = last;
   }
 
   /** Throws {@link PassFailure} for a fault of loopc's own, and nothing for one of the program. */
   public static Compilation compile(Path entry, Options options, Observer observer) {
-    Pipeline pipeline = new Pipeline(options, observer);
+    return compileUntil(Pass.EMISSION, entry, options, observer);
+  }
+
+  /** Stops after that pass. Before the last one, there is no assembly and no export information. */
+  public static Compilation compileUntil(
+      Pass last, Path entry, Options options, Observer observer) {
+    Pipeline pipeline = new Pipeline(options, observer, last);
     return onDeepStack(() -> pipeline.backEnd(pipeline.frontEnd(entry)));
   }
 
   /** Goes on from where {@link #check} has stopped, under the same options. */
   public static Compilation compile(Checked checked, Options options, Observer observer) {
-    Pipeline pipeline = new Pipeline(options, observer);
+    Pipeline pipeline = new Pipeline(options, observer, Pass.EMISSION);
     checked.diagnostics().forEach(pipeline.reporter::report);
     return onDeepStack(() -> pipeline.backEnd(checked.source()));
   }
 
   public static Checked check(Path entry, Options options, Observer observer) {
-    Pipeline pipeline = new Pipeline(options, observer);
+    Pipeline pipeline = new Pipeline(options, observer, Pass.FRONTEND);
     Analysis source = onDeepStack(() -> pipeline.frontEnd(entry));
     return new Checked(source, pipeline.diagnostics(), pipeline.isRefused());
   }
@@ -81,21 +90,37 @@ public final class Pipeline {
   /** No variable holds a form in between, so each is freed as soon as the next is made. */
   private Compilation backEnd(Analysis source) {
     String evaluations =
-        reporter.hasErrors() ? "" : Execs.run(source.program(), reporter, observer::isCancelled);
-    MachineProgram code = tune(allocate(select(layOut(expand(lower(source))))));
-    Assembly assembly =
-        run(Pass.EMISSION, () -> Emission.emit(code, options.target(), reporter), Assembly::text);
+        reporter.hasErrors() || last == Pass.FRONTEND
+            ? ""
+            : Execs.run(source.program(), reporter, observer::isCancelled);
+    Optional<MachineProgram> code =
+        Optional.of(source)
+            .flatMap(ifReached(Pass.LOWERING, this::lower))
+            .flatMap(ifReached(Pass.EXPANSION, this::expand))
+            .flatMap(ifReached(Pass.MEMORY, this::layOut))
+            .flatMap(ifReached(Pass.SELECTION, this::select))
+            .flatMap(ifReached(Pass.ALLOCATION, this::allocate))
+            .flatMap(ifReached(Pass.PEEPHOLES, this::tune))
+            .filter(tuned -> last == Pass.EMISSION);
+    Assembly assembly = code.map(this::emit).orElse(new Assembly(List.of()));
     Map<Product, String> products =
         isRefused() ? Map.of() : blaming(Pass.EMISSION, () -> products(source, assembly));
     return new Compilation(
         source,
         frames,
-        code.functions().stream().map(MachineFunction::name).collect(toUnmodifiableSet()),
+        code.stream()
+            .flatMap(program -> program.functions().stream())
+            .map(MachineFunction::name)
+            .collect(toUnmodifiableSet()),
         assembly,
         evaluations,
         diagnostics(),
         isRefused(),
         products);
+  }
+
+  private <A, B> Function<A, Optional<B>> ifReached(Pass pass, Function<A, B> work) {
+    return input -> pass.compareTo(last) <= 0 ? Optional.of(work.apply(input)) : Optional.empty();
   }
 
   private Analysis frontEnd(Path entry) {
@@ -150,6 +175,11 @@ public final class Pipeline {
     return machine(Pass.PEEPHOLES, () -> options.optimise() ? Peepholes.run(allocated) : allocated);
   }
 
+  private Assembly emit(MachineProgram tuned) {
+    return run(
+        Pass.EMISSION, () -> Emission.emit(tuned, options.target(), reporter), Assembly::text);
+  }
+
   private Program sliced(Analysis source) {
     return Slicing.slice(source.program(), options.slice());
   }
@@ -165,8 +195,11 @@ public final class Pipeline {
                 PlainPipeline.run(sliced(source))
                     .text(source.transcript(), options.target().debug());
             case HEADER -> CHeader.of(sliced(source), options.target().convention());
-            case EXPORT_INFO -> ExportInfo.json(sliced(source));
+            case EXPORT_INFO -> ExportInfo.json(sliced(source), Params.of(source.symbols()));
           });
+    }
+    if (last != Pass.EMISSION) {
+      texts.keySet().removeAll(List.of(Product.ASM, Product.EXPORT_INFO));
     }
     return Collections.unmodifiableMap(texts);
   }

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 
@@ -15,7 +16,10 @@ import org.loops.dsl.ir.Variable;
 final class Slicing {
   private Slicing() {}
 
-  /** No names means the whole program. A name is qualified, or an export function's symbol. */
+  /**
+   * No names means the whole program. A name is qualified, or an export function's symbol. Only the
+   * functions that are named stay exported.
+   */
   static Program slice(Program program, List<String> names) {
     if (names.isEmpty()) {
       return program;
@@ -25,9 +29,9 @@ final class Slicing {
     // Callers come after their callees, so one walk backwards finds all.
     for (int at = program.functions().size() - 1; at >= 0; at--) {
       Function function = program.functions().get(at);
-      if (uses.callees.contains(function.name())
-          || names.stream().anyMatch(name -> isNamed(function, name))) {
-        kept.addFirst(function.map(uses));
+      boolean named = names.stream().anyMatch(name -> isNamed(function, name));
+      if (named || uses.callees.contains(function.name())) {
+        kept.addFirst((named ? function : unexported(function)).map(uses));
         uses.callees.add(function.name());
       }
     }
@@ -37,6 +41,21 @@ final class Slicing {
             .toList(),
         List.copyOf(kept),
         program.execs().stream().filter(exec -> uses.callees.contains(exec.function())).toList());
+  }
+
+  /** A call of an export function is inlined anyway. */
+  private static Function unexported(Function function) {
+    if (!function.isExported()) {
+      return function;
+    }
+    Site site = function.site();
+    return new Function(
+        function.name(),
+        Function.Kind.INLINE,
+        function.parameters(),
+        function.results(),
+        function.body(),
+        site.withAnnotations(site.annotations().without("stackzero").without("stackzerosize")));
   }
 
   private static boolean isNamed(Function function, String name) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.frontend;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -25,7 +26,11 @@ import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.Require;
 import org.loops.dsl.syntax.ast.StringLiteral;
 
-/** Follows {@code require}. A file is parsed once, and walked once in each namespace. */
+/**
+ * Follows {@code require}. A file is parsed once, and walked once in each namespace. As in jasminc,
+ * a path counts by its spelling: {@code link/..} is the directory that holds the link, and a file
+ * that links give two paths is two files.
+ */
 final class Loader {
 
   private record Visit(Path file, String namespace) {}
@@ -53,7 +58,9 @@ final class Loader {
   }
 
   void enter(Path entry, Consumer<List<Item>> visitor) {
-    walk.run(() -> visit(entry, new Span(new SourceFile(entry.toString(), ""), 0, 0), visitor));
+    // Messages name the entry as it was given, unless the system could take that for another file.
+    Path file = Iterables.contains(entry, Path.of("..")) ? entry.normalize() : entry;
+    walk.run(() -> visit(file, new Span(new SourceFile(file.toString(), ""), 0, 0), visitor));
   }
 
   void require(Require clause, Consumer<List<Item>> visitor) {
@@ -76,8 +83,7 @@ final class Loader {
           clause.getRoot() == null
               ? current.resolveSibling(text)
               : library(clause.getRoot()).resolve(text);
-      // After a symbolic link, `..` is not the directory that the name suggests.
-      return identity(path.normalize()).equals(identity(path)) ? path.normalize() : path;
+      return path.normalize();
     } catch (InvalidPathException invalid) {
       throw walk.refusal(
           Code.UNREADABLE_FILE, name, "this is not a file name that the system can take");
@@ -98,8 +104,9 @@ final class Loader {
   }
 
   private SourceFile visit(Path path, Span request, Consumer<List<Item>> visitor) {
-    Path identity = identity(path);
-    if (open.containsKey(identity)) {
+    Path identity = path.toAbsolutePath().normalize();
+    Visit visit = new Visit(identity, walk.names.prefix());
+    if (open.containsKey(identity) && !visited.contains(visit)) {
       throw new Refusal(circle(path, request, open.get(identity)));
     }
     if (open.size() > Limits.NESTING) {
@@ -112,7 +119,7 @@ final class Loader {
     SyntaxTree tree =
         parsed.computeIfAbsent(
             identity, absent -> options.sources().parse(read(path, request), reporter));
-    if (visited.add(new Visit(identity, walk.names.prefix()))) {
+    if (visited.add(visit)) {
       tokens += tree.tokens();
       if (tokens > Limits.TOKENS) {
         throw new Refusal(
@@ -133,7 +140,8 @@ final class Loader {
         Diagnostic.of(
                 Code.CIRCULAR_REQUIRE,
                 request,
-                "`%s` requires itself, through this line".formatted(path))
+                "`%s` requires itself inside a namespace, through this line, which would never end"
+                    .formatted(path))
             .cure("move what the files share into a file of its own");
     return first.text().isEmpty() ? error : error.label(first, "first required here");
   }
@@ -147,15 +155,6 @@ final class Loader {
               Code.UNREADABLE_FILE,
               request,
               "cannot read `%s`: %s".formatted(path, FileErrors.reason(failure))));
-    }
-  }
-
-  /** One path for each file, however it is reached. A file that is not saved yet has no other. */
-  private static Path identity(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException unsaved) {
-      return path.toAbsolutePath().normalize();
     }
   }
 }

@@ -47,6 +47,7 @@ final class CompileCommand implements Callable<Integer> {
 
   @Mixin Flags flags = new Flags();
   @Mixin Tracing tracing = new Tracing();
+  @Mixin UntilFlags until = new UntilFlags();
 
   @Option(names = "-print-dependencies", description = "Only print the required files.")
   boolean printsDependencies;
@@ -93,11 +94,12 @@ final class CompileCommand implements Callable<Integer> {
         file.orElseThrow(
             () -> new ParameterException(command.commandLine(), "no source file is given"));
     Observer observer = tracing.observer(terminal);
+    Libraries.warnings(terminal.environment()).forEach(message -> warn(message, options));
     requireReadable(entry);
     try {
       return printsDependencies
           ? printDependencies(Pipeline.check(entry, options, observer), options)
-          : deliver(Pipeline.compile(entry, options, observer), options);
+          : deliver(Pipeline.compileUntil(until.last(), entry, options, observer), options);
     } catch (PassFailure bug) {
       terminal.report(bug.diagnostics());
       throw bug;
@@ -107,8 +109,8 @@ final class CompileCommand implements Callable<Integer> {
   /** Opens nothing, since a pipe can be read only once. */
   static void requireReadable(Path file) {
     try {
-      file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
-      if (Files.isDirectory(file)) {
+      file.getFileSystem().provider().checkAccess(file.normalize(), AccessMode.READ);
+      if (Files.isDirectory(file.normalize())) {
         throw new FileSystemException(file.toString(), null, "is a directory");
       }
     } catch (IOException e) {
@@ -138,12 +140,14 @@ final class CompileCommand implements Callable<Integer> {
     if (result.isRefused()) {
       return Main.REFUSED;
     }
-    requireSlicedFunctions(result.source(), options.slice());
+    warnOfUnknownSlices(result.source(), options);
     Set<Product> printed = flags.printed(output.isPresent());
     // Standard output may be on its way to the assembler.
     (printed.isEmpty() ? terminal.out() : terminal.err()).append(result.evaluations()).flush();
-    printed.forEach(product -> terminal.print(result.products().get(product)));
-    if (output.isPresent()) {
+    printed.stream()
+        .filter(result.products()::containsKey)
+        .forEach(product -> terminal.print(result.products().get(product)));
+    if (output.isPresent() && result.products().containsKey(flags.written())) {
       List<Path> inputs =
           result.source().files().stream().map(each -> Path.of(each.name())).toList();
       OutputFile.requireDistinct(output.get(), inputs);
@@ -152,13 +156,23 @@ final class CompileCommand implements Callable<Integer> {
     return Main.DONE;
   }
 
-  private void requireSlicedFunctions(Analysis source, List<String> names) {
-    for (String name : names) {
+  private void warnOfUnknownSlices(Analysis source, Options options) {
+    for (String name : options.slice()) {
       if (source.program().functions().stream()
           .noneMatch(each -> name.equals(each.name()) || name.equals(each.symbol()))) {
-        throw new ParameterException(
-            command.commandLine(), "-slice: there is no function `" + name + "`");
+        warn("-slice: there is no function `" + name + "`", options);
       }
     }
+  }
+
+  /** Of the command line or the environment. It has no code, so only -nowarning turns it off. */
+  private void warn(String message, Options options) {
+    if (flags.warnings.none) {
+      return;
+    }
+    if (options.warnings().areErrors()) {
+      throw new Failure(message);
+    }
+    terminal.warning(message);
   }
 }

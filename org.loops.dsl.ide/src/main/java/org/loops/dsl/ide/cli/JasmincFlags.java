@@ -55,7 +55,7 @@ final class JasmincFlags {
     if (option.matches("-checkS?CT.*")) {
       return Optional.of(NO_LEAKAGE_CHECKER);
     }
-    if (option.matches("-(p[a-z].*|until_.*)")) {
+    if (option.matches("-p[a-z].*")) {
       return Optional.of("loopc's passes are not jasminc's; see --dump-after");
     }
     if (option.matches("-w(lea|_|insertarraycopy|duplicatevar|unusedvar)")) {

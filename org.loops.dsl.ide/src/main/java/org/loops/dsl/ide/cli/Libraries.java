@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -28,20 +29,32 @@ final class Libraries {
 
   Map<String, Path> directories(Map<String, String> environment) {
     Map<String, Path> directories = new HashMap<>();
-    for (String entry : environment.getOrDefault("JASMINPATH", "").split(File.pathSeparator, -1)) {
-      if (!entry.isEmpty()) {
-        bind(entry, "each entry of JASMINPATH", directories);
-      }
-    }
-    given.forEach(entry -> bind(entry, "the value of -I", directories));
+    entries(environment)
+        .filter(BINDING.asMatchPredicate())
+        .forEach(entry -> bind(entry, directories));
+    given.forEach(entry -> bind(entry, directories));
     return Map.copyOf(directories);
   }
 
-  private void bind(String entry, String origin, Map<String, Path> directories) {
+  /** An ill-formed entry does not stop a program that has no need of it. */
+  static List<String> warnings(Map<String, String> environment) {
+    return entries(environment)
+        .filter(BINDING.asMatchPredicate().negate())
+        .map(
+            entry -> "the entry `" + entry + "` of JASMINPATH is ignored, since it is not NAME=DIR")
+        .toList();
+  }
+
+  private static Stream<String> entries(Map<String, String> environment) {
+    return Stream.of(environment.getOrDefault("JASMINPATH", "").split(File.pathSeparator, -1))
+        .filter(entry -> !entry.isEmpty());
+  }
+
+  private void bind(String entry, Map<String, Path> directories) {
     Matcher binding = BINDING.matcher(entry);
     if (!binding.matches()) {
       throw new ParameterException(
-          command.commandLine(), origin + " must be NAME=DIR, but found `" + entry + "`");
+          command.commandLine(), "the value of -I must be NAME=DIR, but found `" + entry + "`");
     }
     directories.put(binding.group(1), Path.of(binding.group(2)));
   }

@@ -74,6 +74,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    Libraries.warnings(terminal.environment()).forEach(terminal::warning);
     CompileCommand.requireReadable(file);
     var source =
         new FrontEnd.Options(libraries.directories(terminal.environment()), false, Sources.DISK);

@@ -49,6 +49,12 @@ public record Terminal(
     err.flush();
   }
 
+  /** One that has no place in a source file. */
+  void warning(String message) {
+    err.print("loopc: warning: " + message.replaceAll("\\p{Cntrl}", "?") + "\n");
+    err.flush();
+  }
+
   void report(List<Diagnostic> diagnostics) {
     report(diagnostics, Diagnostic::isError);
   }

@@ -11,6 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.Pass;
+import org.loops.dsl.Product;
+import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
 
@@ -79,13 +81,13 @@ class OptionsTest {
     "-checksafety, no safety checker",
     "-oec sum.ec, EasyCrypt",
     "-checkSCT, constant-time checker",
-    "-until_typing, --dump-after",
+    "-pinline, --dump-after",
+    "-until_parsing, unknown option -until_parsing",
     "-arch arm-m4, the choices are: x86-64",
     "-stack-zero sometimes, 'loop, loopSCT, unrolled'",
     "--dump-after=parsing, lowering",
     "-strict, did you mean --strict?",
     "-I nowhere, NAME=DIR",
-    "-slice product, no function `product`",
     "-frobnicate, unknown option -frobnicate",
     "second.jazz, unmatched argument"
   })
@@ -135,6 +137,36 @@ class OptionsTest {
     assertThat(Invocation.of("-pasm", "-slice", "run", file).out()).doesNotContain("first");
     assertThat(Invocation.of("-pasm", "-slice", "run", "-slice", "first", file))
         .isEqualTo(Invocation.of("-pasm", file));
+  }
+
+  @Test
+  void sliceExportsOnlyWhatItNames() {
+    String source =
+        """
+        #[stackzero = loop] export fn f(reg u64 x) -> reg u64 { x += 1; return x; }
+        export fn g(reg u64 x) -> reg u64 { x = f(x); x *= 2; return x; }
+        """;
+    Compiled sliced = Compiled.source(source, "-slice", "g");
+    assertThat(sliced.result().compiled()).containsExactly("g");
+    assertThat(sliced.with("--emit=header").product(Product.HEADER)).doesNotContain(" f(");
+    assertThat(sliced.with("-print-export-info-json").product(Product.EXPORT_INFO))
+        .doesNotContain("\"f\"");
+    String plain = sliced.with("--emit=jasmin").product(Product.JASMIN);
+    assertThat(Compiled.source(plain).assembly()).isEqualTo(sliced.assembly());
+    assertThat(sliced.with("-slice", "f").result().compiled()).containsExactly("f", "g");
+  }
+
+  @Test
+  void sliceWarnsOfAnUnknownName() {
+    Invocation run = onSum("-pasm -slice product -slice sum");
+    assertThat(run)
+        .isEqualTo(
+            new Invocation(
+                0,
+                onSum("-pasm").out(),
+                "loopc: warning: -slice: there is no function `product`\n"));
+    assertThat(onSum("-pasm -slice product").out()).doesNotContain("sum");
+    assertThat(onSum("-werror -slice product").status()).isEqualTo(1);
   }
 
   @Test

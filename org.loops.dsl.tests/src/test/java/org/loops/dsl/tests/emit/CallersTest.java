@@ -15,7 +15,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.Product;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Tools;
-import org.loops.dsl.x86.emit.ExportInfo;
 
 /** What callers see: the conventions, the header and the export information. */
 class CallersTest {
@@ -46,19 +45,59 @@ class CallersTest {
 
   @Test
   void exportInformationDescribesEachParameter() {
-    Compiled compiled = Compiled.file(SOURCES.resolve("signatures.jazz"));
-    JsonObject root =
-        JsonParser.parseString(ExportInfo.json(compiled.result().source().program()))
-            .getAsJsonObject();
+    JsonObject root = exportInformation(Tools.read(SOURCES.resolve("signatures.jazz")));
     JsonObject function = root.getAsJsonArray("functions").get(2).getAsJsonObject();
     assertThat(root.getAsJsonArray("functions").size()).isEqualTo(5);
     assertThat(function.get("parameters"))
         .isEqualTo(
             JsonParser.parseString(
                 """
-        [{"name": "out", "type": "u32[8]", "annotations": {}, "writable": true, "alignment": 1},
-         {"name": "in", "type": "u256[1]", "annotations": {"secret": true}, "writable": false, "alignment": 32}]
-        """));
+                [{"name": "out", "type": "u32[8]", "annotations": {}, "writable": true, "alignment": 1},
+                 {"name": "in", "type": "u256[1]", "annotations": {"secret": true}, "writable": false, "alignment": 32}]
+                """));
+  }
+
+  @Test
+  void exportInformationHasTheFieldsOfJasminc() {
+    JsonObject root =
+        exportInformation(
+            """
+            param int P = 3;
+            namespace A { param int Q /* = 4; */ = P *
+              2; }
+            #[required_alignment = { in = u256 }]
+            export fn f(reg ptr u8[P] out, reg ptr u256[A::Q] in, reg si32 n) -> reg ptr u8[P], reg si32 {
+              return out, n;
+            }
+            """);
+    JsonObject function = root.getAsJsonArray("functions").get(0).getAsJsonObject();
+    assertThat(root.get("arch_target").getAsString()).isEqualTo("x86-64");
+    assertThat(root.get("params"))
+        .isEqualTo(
+            JsonParser.parseString(
+                """
+                [{"name": "P", "expr": "3"}, {"name": "A::Q", "expr": "P * 2"}]
+                """));
+    assertThat(function.get("args"))
+        .isEqualTo(
+            JsonParser.parseString(
+                """
+                [{"name": "out", "kind": "reg mut ptr", "type": "u8[3]", "align": 8},
+                 {"name": "in", "kind": "reg const ptr", "type": "u256[6]", "align": 256},
+                 {"name": "n", "kind": "reg", "type": "u32", "align": 8}]
+                """));
+    assertThat(function.get("rets"))
+        .isEqualTo(
+            JsonParser.parseString(
+                """
+                [{"name": "out", "kind": "reg mut ptr", "type": "u8[3]"},
+                 {"name": "n", "kind": "reg", "type": "u32"}]
+                """));
+  }
+
+  private static JsonObject exportInformation(String source) {
+    Compiled compiled = Compiled.source(source, "-print-export-info-json");
+    return JsonParser.parseString(compiled.product(Product.EXPORT_INFO)).getAsJsonObject();
   }
 
   @Test

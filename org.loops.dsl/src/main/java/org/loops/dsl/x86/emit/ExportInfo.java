@@ -5,24 +5,33 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import java.util.List;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
-/** Describes a program's export functions in JSON, for tools that generate bindings. */
+/**
+ * Describes a program's export functions in JSON, for tools that generate bindings. jasminc's
+ * fields stand beside loopc's own, which say more.
+ */
 public final class ExportInfo {
+  /** A {@code param}, under its qualified name. */
+  public record Param(String name, String expression) {}
+
   private ExportInfo() {}
 
-  public static String json(Program program) {
+  public static String json(Program program, List<Param> params) {
     JsonArray functions = new JsonArray();
     program.functions().stream()
         .filter(Function::isExported)
         .forEach(function -> functions.add(function(function)));
     JsonObject root = new JsonObject();
     root.addProperty("architecture", "x86-64");
+    root.addProperty("arch_target", "x86-64");
     root.add("functions", functions);
+    root.add("params", params(params));
     return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
   }
 
@@ -56,8 +65,51 @@ public final class ExportInfo {
     entry.addProperty("symbol", function.symbol());
     entry.add("parameters", parameters);
     entry.add("results", results);
+    entry.add("args", args(function));
+    entry.add("rets", rets(function));
     entry.add("annotations", annotations(function.site().annotations()));
     return entry;
+  }
+
+  private static JsonArray args(Function function) {
+    JsonArray args = new JsonArray();
+    for (Variable parameter : function.parameters()) {
+      JsonObject entry = passed(parameter, parameter.type());
+      entry.addProperty(
+          "align", Byte.SIZE * (parameter.isArray() ? alignment(function, parameter) : 1));
+      args.add(entry);
+    }
+    return args;
+  }
+
+  private static JsonArray rets(Function function) {
+    JsonArray rets = new JsonArray();
+    function.results().forEach(each -> rets.add(passed(each.value().variable(), each.type())));
+    return rets;
+  }
+
+  private static JsonObject passed(Variable variable, Type type) {
+    JsonObject entry = new JsonObject();
+    entry.addProperty("name", variable.name());
+    if (type instanceof Type.Array array) {
+      entry.addProperty("kind", variable.isConstant() ? "reg const ptr" : "reg mut ptr");
+      entry.addProperty("type", "u" + array.element().bits() + "[" + array.length() + "]");
+    } else {
+      entry.addProperty("kind", "reg");
+      entry.addProperty("type", "u" + ((Type.Word) type).bits());
+    }
+    return entry;
+  }
+
+  private static JsonArray params(List<Param> params) {
+    JsonArray entries = new JsonArray();
+    for (Param param : params) {
+      JsonObject entry = new JsonObject();
+      entry.addProperty("name", param.name());
+      entry.addProperty("expr", param.expression());
+      entries.add(entry);
+    }
+    return entries;
   }
 
   private static JsonObject value(String name, Type type, Annotations annotations) {

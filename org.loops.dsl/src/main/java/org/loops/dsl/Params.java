@@ -1,0 +1,30 @@
+package org.loops.dsl;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.x86.emit.ExportInfo;
+
+/** Finds the params as they are written, since the typed program has only their values. */
+final class Params {
+  private static final Pattern COMMENT = Pattern.compile("//[^\n]*|/\\*.*?\\*/", Pattern.DOTALL);
+
+  private Params() {}
+
+  static List<ExportInfo.Param> of(SymbolIndex index) {
+    return index.symbols().stream()
+        .filter(symbol -> symbol.kind() == Symbol.Kind.PARAM)
+        .map(param -> new ExportInfo.Param(param.qualifiedName(), expression(param)))
+        .toList();
+  }
+
+  private static String expression(Symbol param) {
+    String afterName =
+        param.extent().text().substring(param.declaration().end() - param.extent().start());
+    String code = COMMENT.matcher(afterName).replaceAll(" ");
+    return code.substring(code.indexOf('=') + 1, code.lastIndexOf(';'))
+        .strip()
+        .replaceAll("\\s+", " ");
+  }
+}
