@@ -172,9 +172,9 @@ final class Evaluator implements Rewriter {
     budget.spend(1 + Budget.STEPS_PER_KEPT_NODE, site);
   }
 
-  /** Pays for cells of read-only data, which take room in the output as statements do. */
-  void chargeData(int cells) {
-    budget.countStatements(cells, site);
+  /** Pays for what takes as much room in the output as so many more statements. */
+  void chargeStatements(int count) {
+    budget.countStatements(count, site);
   }
 
   private Place.Part part(Place.Part source) {

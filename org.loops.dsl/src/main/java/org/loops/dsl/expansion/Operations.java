@@ -34,8 +34,8 @@ final class Operations {
               operation.inputs().get(0),
               optimise ? widest(operation, primitive) : primitive.bits());
       case SWAP -> swap(operation);
-      case SPILL -> add(List.of(), primitive, List.copyOf(registers(operation.inputs())));
-      case UNSPILL -> add(registers(operation.targets()), primitive, List.of());
+      case SPILL -> add(List.of(), primitive, List.copyOf(spilled(operation.inputs())));
+      case UNSPILL -> add(spilled(operation.targets()), primitive, List.of());
       default -> keep(operation);
     }
   }
@@ -64,6 +64,13 @@ final class Operations {
 
   private void add(List<Place> targets, Operator operator, List<Expr> inputs) {
     out.add(new Statement.Operation(targets, operator, inputs, evaluator.site()));
+  }
+
+  /** Each of these becomes a statement of its own. */
+  private List<Place> spilled(List<? extends Expr> sources) {
+    List<Place> registers = registers(sources);
+    evaluator.chargeStatements(registers.size() - 1);
+    return registers;
   }
 
   private List<Place> registers(List<? extends Expr> sources) {

@@ -121,7 +121,7 @@ final class Transfer {
     String complaint = "`%s` is `global`, so its value must be known at compile time";
     Variable global =
         constants
-            .intern(instance, cells, targets::chargeData)
+            .intern(instance, cells, targets::chargeStatements)
             .orElseThrow(
                 () ->
                     targets.refusal(

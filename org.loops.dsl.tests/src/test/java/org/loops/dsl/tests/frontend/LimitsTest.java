@@ -100,6 +100,10 @@ class LimitsTest {
                 for i = 0 to 7000 { x += a[i]; }
                 """)),
         excess(
+            "spills of a register array",
+            "2,097,152 statements",
+            inFunction("inline int i; reg u64[30000] a; for i = 0 to 100 { #spill(a); }")),
+        excess(
             "local globals",
             "2,097,152 statements",
             inFunction(
