@@ -36,6 +36,7 @@ class ArchitectureTest {
     "frontend, syntax " + GROUND,
     "interpreter, " + GROUND,
     "lowering, " + GROUND,
+    "plain, " + GROUND,
     "expansion, " + GROUND,
     "memory, " + GROUND,
     "x86.select, " + GROUND,

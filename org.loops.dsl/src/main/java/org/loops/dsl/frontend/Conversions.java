@@ -173,7 +173,7 @@ final class Conversions {
         .fix(Fix.insertBefore("Widen with `%s`".formatted(cast), place.span(), cast));
   }
 
-  private static String cast(Type.Word word, boolean signed) {
+  static String cast(Type.Word word, boolean signed) {
     return "("
         + word.bits()
         + (word.isSigned() || (signed && isPlain(word)) ? "s" : "u")

@@ -113,14 +113,17 @@ final class Globals {
     return ((Expr.Constant) constant(Type.INT, expression, what)).value();
   }
 
-  /** The value of a param or of a size, where jasminc converts no word to an {@code int}. */
+  /** The value of a param or of a size, which jasminc converts to no other type. */
   Expr constant(Type type, Expression expression, String what) {
     Span span = walk.span(expression);
-    Expr value = walk.expressions.as(type, expression);
-    Expr known = Folding.narrowed(folded(new Typed(value, span), what), type);
-    if (walk.transcriber.hasLiberty(span)
-        || (type instanceof Type.Int && isWordInJasmin(expression))) {
-      walk.transcriber.replace(span, spelled(known));
+    Typed written = walk.expressions.typed(expression);
+    Expr known =
+        Folding.narrowed(folded(new Typed(walk.conversions.to(type, written), span), what), type);
+    boolean isConverted =
+        type instanceof Type.Int ? isWordInJasmin(expression) : !written.type().equals(type);
+    if (walk.transcriber.hasLiberty(span) || isConverted) {
+      String cast = type instanceof Type.Word word ? Conversions.cast(word, false) : "";
+      walk.transcriber.replace(span, cast + spelled(known));
     }
     return known;
   }

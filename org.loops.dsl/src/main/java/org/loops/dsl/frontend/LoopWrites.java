@@ -191,8 +191,10 @@ final class LoopWrites {
   private static Fix.Edit removal(Statement statement) {
     Span span = statement.site().span();
     SourceFile file = span.file();
-    int lineEnd = file.text().indexOf('\n', span.end());
-    boolean alone = lineEnd >= 0 && file.line(span.line()).strip().equals(span.text());
-    return new Fix.Edit(alone ? new Span(file, file.startOf(span.line()), lineEnd + 1) : span, "");
+    int line = span.line();
+    boolean alone =
+        file.endOf(line) < file.text().length() && file.line(line).strip().equals(span.text());
+    return new Fix.Edit(
+        alone ? new Span(file, file.startOf(line), file.startOf(line + 1)) : span, "");
   }
 }

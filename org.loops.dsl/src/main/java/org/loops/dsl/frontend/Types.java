@@ -75,6 +75,14 @@ final class Types {
               .formatted(syntax.getAlias().getText(), base.type());
       throw walk.refusal(Code.TYPE_MISMATCH, syntax.getAlias(), message);
     }
+    if (!Conversions.isPlain(cell)) {
+      Span whole = walk.span(syntax);
+      Span name =
+          syntax.getAlias() != null
+              ? walk.span(syntax.getAlias())
+              : new Span(whole.file(), whole.start(), whole.start() + syntax.getBuiltin().length());
+      walk.transcriber.replace(name, Type.Word.of(cell.bits()).toString());
+    }
     return new Named(array(cell, syntax.getLength(), "the size of an array"), base.annotations());
   }
 

@@ -10,7 +10,7 @@ final class Wording {
 
   /** The source text in backquotes if it is short, and otherwise a description. */
   static String quoted(Span span, String description) {
-    boolean brief = span.end() - span.start() <= LONGEST_QUOTE && !span.text().contains("\n");
+    boolean brief = span.end() - span.start() <= LONGEST_QUOTE && span.text().lines().count() <= 1;
     return brief ? "`" + span.text() + "`" : description;
   }
 

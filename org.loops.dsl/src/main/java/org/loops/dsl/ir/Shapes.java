@@ -18,6 +18,10 @@ public final class Shapes {
             return new Place.Element(
                 cell.variable(), expr(cell.index()), cell.cell(), cell.scaled(), false, NOWHERE);
           }
+          if (node instanceof Place.Slice slice) {
+            return new Place.Slice(
+                slice.variable(), expr(slice.index()), slice.type(), slice.scaled(), NOWHERE);
+          }
           if (node instanceof Place.Memory memory) {
             return new Place.Memory(expr(memory.address()), memory.type(), false, NOWHERE);
           }

@@ -76,7 +76,9 @@ final class Assignments {
     }
     if (value instanceof Expr.Binary node && isSame(node.left(), target) && hasTwoOperands(node)) {
       Expr right =
-          node.op().isShift() ? Shifts.count(node, steps) : steps.besideMemory(node.right(), bits);
+          node.op().isShift()
+              ? Shifts.count(target, node, steps)
+              : steps.besideMemory(node.right(), bits);
       Accesses.write(target, steps, place -> update(place, node.withOperands(place, right)));
       return true;
     }
@@ -182,17 +184,17 @@ final class Assignments {
       Expr right = widened(node.right(), signed);
       compute(target, new Expr.Binary(node.op(), left, right, Type.Word.U32, signed, 1));
     } else if (node.op() == BinaryOp.DIVIDE || node.op() == BinaryOp.REMAINDER) {
-      Expr divisor = steps.pinned("divisor", Values.as(node.type(), node.right()));
+      Expr divisor = steps.stored(node.right(), bits);
       Place.Var result = steps.pinned("dividend", Values.as(node.type(), node.left()));
       steps.set(result, node.withOperands(result, divisor));
       move(target, result);
     } else if (node.op().isCommutative() && Values.isStatic(node.left())) {
       binary(target, node.withOperands(node.right(), node.left()));
-    } else if (isLea(target, node)) {
+    } else if (isLea(node)) {
       steps.intrinsic("LEA_" + bits, target, node);
     } else if (isSame(node.left(), target) || !Operands.mentions(node.right(), target.variable())) {
       assign(target, node.left());
-      update(target, node.withOperands(target, second(node)));
+      update(target, node.withOperands(target, second(target, node)));
     } else if (node.op().isCommutative() && isSame(node.right(), target)) {
       binary(target, node.withOperands(node.right(), node.left()));
     } else {
@@ -200,19 +202,19 @@ final class Assignments {
     }
   }
 
-  /** A {@code lea} has three operands, and keeps the flags. */
-  private boolean isLea(Place.Named target, Expr.Binary node) {
-    return bits(node) >= Integer.SIZE
-        && node.op() == BinaryOp.ADD
+  /** A {@code lea} keeps the flags. */
+  private boolean isLea(Expr.Binary node) {
+    return steps.meets(Obstacles.Kind.LIVE_FLAGS)
+        && bits(node) >= Integer.SIZE
+        && (node.op() == BinaryOp.ADD || node.op() == BinaryOp.SUBTRACT)
         && node.type().equals(Operands.plain(node.type()))
-        && !isSame(node.left(), target)
         && !steps.meets(Obstacles.Kind.WIDE_CONSTANT)
         && Addressing.isMode(node, bits(node));
   }
 
-  private Expr second(Expr.Binary node) {
+  private Expr second(Place target, Expr.Binary node) {
     return node.op().isShift()
-        ? Shifts.count(node, steps)
+        ? Shifts.count(target, node, steps)
         : steps.operand(node.right(), bits(node));
   }
 
@@ -231,7 +233,7 @@ final class Assignments {
       onVectors(target, Expr.Binary.of(BinaryOp.XOR, not.operand(), ones, not.type()));
     } else {
       Expr.Binary node = (Expr.Binary) value;
-      update(target, node.withOperands(steps.register(node.left(), bits), second(node)));
+      update(target, node.withOperands(steps.register(node.left(), bits), second(target, node)));
     }
   }
 }

@@ -81,9 +81,9 @@ final class Conditions {
     return holds;
   }
 
-  /** The same in the carry flag. A variable is taken to be there already. */
+  /** The same in the carry flag. */
   static Expr inCarry(Expr bool, Steps steps) {
-    if (bool instanceof Place) {
+    if (bool instanceof Place && !steps.meets(Obstacles.Kind.OTHER_FLAG)) {
       return bool;
     }
     Conditions conditions = new Conditions(steps);

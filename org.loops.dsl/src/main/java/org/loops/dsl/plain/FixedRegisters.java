@@ -68,7 +68,7 @@ final class FixedRegisters {
               tenancy.slot() instanceof Named
                   && homes.put(tenancy.variable(), tenancy.slot()) != null;
           if (hasTwoHomes || impossible.contains(tenancy)) {
-            sites.forEach(site -> obstacles.add(site, Obstacles.Kind.FIXED_REGISTER));
+            sites.forEach(site -> obstacles.displace(site, tenancy.variable()));
           }
         });
   }

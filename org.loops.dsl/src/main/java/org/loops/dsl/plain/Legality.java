@@ -12,6 +12,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -25,6 +27,7 @@ import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.x86.isa.Flag;
 import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.Port;
 
@@ -34,39 +37,70 @@ import org.loops.dsl.x86.isa.Port;
  * memory to memory, and it does not save an operand that the instruction overwrites.
  */
 final class Legality {
-  private final Obstacles obstacles;
+  /**
+   * What is known of a whole function.
+   *
+   * @param outsideCarry the bools that are some other condition than the carry flag
+   * @param tied those of the statements checked so far, which are the later ones
+   */
+  private record Context(
+      Obstacles obstacles, Set<Span> extensions, Set<Variable> outsideCarry, TiedOperands tied) {}
 
-  /** What the statements after this one use up. They have been checked first. */
-  private final Set<Variable> overwritten;
-
+  private final Context context;
   private final Statement statement;
   private final Set<Variable> liveAfter;
 
-  private Legality(
-      Obstacles obstacles,
-      Set<Variable> overwritten,
-      Statement statement,
-      Set<Variable> liveAfter) {
-    this.obstacles = obstacles;
-    this.overwritten = overwritten;
+  private Legality(Context context, Statement statement, Set<Variable> liveAfter) {
+    this.context = context;
     this.statement = statement;
     this.liveAfter = liveAfter;
   }
 
-  static Obstacles check(Program expanded) {
+  /** The statements that lowering has made stand at {@code extensions}. */
+  static Obstacles check(Program expanded, Set<Span> extensions) {
     Obstacles obstacles = new Obstacles();
     for (Function function : expanded.functions()) {
+      Context context =
+          new Context(obstacles, extensions, outsideCarry(function), new TiedOperands());
       FixedRegisters fixed = new FixedRegisters();
-      Set<Variable> overwritten = new HashSet<>();
       Liveness.visit(
           function,
           (statement, live) -> {
-            new Legality(obstacles, overwritten, statement, live).check();
+            new Legality(context, statement, live).check();
             fixed.note(statement, live);
           });
       fixed.report(obstacles);
+      context.tied().report(function, obstacles);
     }
     return obstacles;
+  }
+
+  private static Set<Variable> outsideCarry(Function function) {
+    Set<Variable> bools = new HashSet<>();
+    Statement.walk(
+        function.body(),
+        statement -> {
+          for (int at = 0; at < statement.targets().size(); at++) {
+            if (statement.targets().get(at) instanceof Place.Var bool
+                && bool.type() instanceof Type.Bool
+                && !isCarry(statement, at)) {
+              bools.add(bool.variable());
+            }
+          }
+        });
+    return bools;
+  }
+
+  private static boolean isCarry(Statement statement, int result) {
+    if (statement instanceof Statement.Operation operation
+        && operation.operator() instanceof Operator.Intrinsic intrinsic) {
+      return intrinsic.instruction().outputs().get(result).equals(new Port.InFlag(Flag.CF));
+    }
+    return !(statement instanceof Statement.Assign assign)
+        || assign.value() instanceof Place
+        || (assign.value() instanceof Expr.Binary test
+            && test.op() == BinaryOp.LESS
+            && !test.signed());
   }
 
   private void check() {
@@ -76,16 +110,48 @@ final class Legality {
         parts.stream()
             .noneMatch(
                 part -> part.contains(each -> each instanceof Place at && !Addressing.reaches(at)));
-    if (reached && isInstruction()) {
+    Obstacles obstacles = context.obstacles();
+    if (takesCarry()
+        && statement.inputs().stream()
+            .anyMatch(
+                input ->
+                    input instanceof Place.Var bool
+                        && context.outsideCarry().contains(bool.variable()))) {
+      obstacles.add(statement.site(), Obstacles.Kind.OTHER_FLAG);
+    }
+    // Lowered code spells out the register for a wide constant too, for those who count them.
+    boolean hidesRegister =
+        context.extensions().contains(statement.site().span())
+            && !(statement.targets().size() == 1
+                && isRegister(statement.targets().get(0))
+                && statement.inputs().stream().allMatch(Expr.Constant.class::isInstance))
+            && parts.stream().anyMatch(part -> part.contains(Values::isWideConstant));
+    if (reached && !hidesRegister && isInstruction()) {
       return;
     }
     obstacles.add(statement.site(), Obstacles.Kind.NO_INSTRUCTION);
     if (parts.stream().anyMatch(part -> part.contains(Operands::isLargeConstant))) {
       obstacles.add(statement.site(), Obstacles.Kind.WIDE_CONSTANT);
     }
+    if (liveAfter.stream().anyMatch(each -> each.type() instanceof Type.Bool)
+        || statement.inputs().stream().anyMatch(Legality::readsFlags)) {
+      obstacles.add(statement.site(), Obstacles.Kind.LIVE_FLAGS);
+    }
     if (parts.stream().anyMatch(part -> part.contains(Legality::isLongShift))) {
       obstacles.add(statement.site(), Obstacles.Kind.LONG_SHIFT);
     }
+  }
+
+  private boolean takesCarry() {
+    return statement.is(Operator.Kind.ADD_WITH_CARRY)
+        || statement.is(Operator.Kind.SUBTRACT_WITH_BORROW)
+        || (statement instanceof Statement.Operation operation
+            && operation.operator() instanceof Operator.Intrinsic intrinsic
+            && intrinsic.instruction().inputs().contains(new Port.InFlag(Flag.CF)));
+  }
+
+  private static boolean readsFlags(Expr value) {
+    return value.contains(part -> part instanceof Place && part.type() instanceof Type.Bool);
   }
 
   private boolean isInstruction() {
@@ -105,9 +171,9 @@ final class Legality {
   private boolean lendsLiveRegister(Statement.Assign assign) {
     return assign.renaming()
         && assign.target() instanceof Place.Var parameter
-        && overwritten.contains(parameter.variable())
+        && context.tied().isOverwritten(parameter.variable())
         && assign.value() instanceof Place.Var argument
-        && !isUsedUp(argument, Byte.SIZE);
+        && !isUsedUp(argument, parameter);
   }
 
   private boolean isAssignment(Place target, Expr written) {
@@ -181,7 +247,7 @@ final class Legality {
       case MULTIPLY ->
           inRegister && (isScaled(node, bits) || isSum(target, node) || isUpdate(target, node));
       case ADD, SUBTRACT ->
-          !(inRegister && addsLargeConstant(node))
+          !(inRegister && (addsLargeConstant(node) || losesFlag(node)))
               && ((inRegister && isSum(target, node)) || isUpdate(target, node));
       case AND -> (inRegister && isAndNot(node, bits)) || isUpdate(target, node);
       case OR, XOR -> isUpdate(target, node);
@@ -215,6 +281,28 @@ final class Legality {
         || sum.terms().keySet().stream()
             .limit(1)
             .allMatch(first -> isOverwritten(first, target, bits));
+  }
+
+  /**
+   * loopc adds with {@code lea} where it must keep a flag. Of jasminc's ways, only {@code inc} and
+   * {@code dec} keep one, the carry.
+   */
+  private boolean losesFlag(Expr.Binary node) {
+    Sum<Expr> sum = Sum.of(node, bits(node), Sum::term);
+    List<Long> factors = List.copyOf(sum.terms().values());
+    boolean counts =
+        factors.equals(List.of(1L))
+            && Math.abs(
+                    Arithmetic.signed(BigInteger.valueOf(sum.constant()), bits(node)).longValue())
+                == 1;
+    boolean isAdd =
+        factors.equals(List.of(1L)) || (factors.equals(List.of(1L, 1L)) && sum.constant() == 0);
+    return isAdd
+        && liveAfter.stream()
+            .anyMatch(
+                each ->
+                    each.type() instanceof Type.Bool
+                        && (!counts || context.outsideCarry().contains(each)));
   }
 
   /** jasminc does not read the addend of a 16-bit or 32-bit register as signed. */
@@ -304,10 +392,10 @@ final class Legality {
     for (int at = 0; at < row.outputs().size(); at++) {
       Place target = operation.targets().get(at);
       int tied = row.inputTiedTo(at);
-      if (tied >= 0 && !isUsedUp(operation.inputs().get(tied), row.inputs().get(tied).bits())) {
+      if (tied >= 0 && !isUsedUp(operation.inputs().get(tied), target)) {
         return false;
       }
-      if (!Operations.takesResult(target, row.outputs().get(at))) {
+      if (isInMemory(target) && bits(target) != row.outputs().get(at).bits()) {
         return false;
       }
     }
@@ -325,12 +413,21 @@ final class Legality {
       case WIDE_MULTIPLY ->
           targets.stream().noneMatch(each -> isInMemory(each) || isMmx(each))
               && (inputs.get(0) instanceof Expr.Constant
-                  ? isRegister(inputs.get(1), bits) && isUsedUp(inputs.get(1), bits)
+                  ? isRegister(inputs.get(1), bits) && isUsedUp(inputs.get(1), targets.get(1))
                   : isOverwritten(inputs.get(0), targets.get(1), bits)
                       && isOperand(inputs.get(1), bits));
       case SET0 -> targets.stream().noneMatch(Operands::isInMemory);
-      case SWAP -> inputs.stream().allMatch(Place.class::isInstance);
-      case PROTECT -> isOperand(inputs.get(0), bits);
+      case SWAP ->
+          bits <= Long.SIZE
+              && Stream.concat(inputs.stream(), targets.stream())
+                  .allMatch(
+                      each ->
+                          each instanceof Place
+                              && (each instanceof Place.Discard
+                                  || each.type().equals(inputs.get(0).type())));
+      case PROTECT ->
+          isOperand(inputs.get(0), bits)
+              && (bits > Long.SIZE || isUsedUp(inputs.get(0), targets.get(0)));
       default -> true;
     };
   }
@@ -339,21 +436,20 @@ final class Legality {
   private boolean isOverwritten(Expr operand, Place target, int bits) {
     return isInMemory(target)
         ? Operands.isSame(stripped(operand, bits), target)
-        : !isMmx(target) && isRegister(operand, bits) && isUsedUp(operand, bits);
+        : !isMmx(target) && isRegister(operand, bits) && isUsedUp(operand, target);
   }
 
-  /** Whether nothing needs a register's old value afterwards. If so, this statement takes it. */
-  private boolean isUsedUp(Expr operand, int bits) {
-    if (!(stripped(operand, bits) instanceof Place.Var read && isRegister(read))) {
-      return true;
+  /** Whether nothing needs a register's old value afterwards. If so, the target takes its place. */
+  private boolean isUsedUp(Expr operand, Place target) {
+    boolean isNeeded =
+        stripped(operand, Byte.SIZE) instanceof Place.Var read
+            && isRegister(read)
+            && liveAfter.contains(read.variable())
+            && statement.targets().stream().noneMatch(each -> Operands.isSame(each, read));
+    if (!isNeeded) {
+      context.tied().tie(operand, target, statement.site());
     }
-    boolean isFree =
-        !liveAfter.contains(read.variable())
-            || statement.targets().stream().anyMatch(target -> Operands.isSame(target, read));
-    if (isFree) {
-      overwritten.add(read.variable());
-    }
-    return isFree;
+    return !isNeeded;
   }
 
   private static boolean isOperand(Expr value, int bits) {

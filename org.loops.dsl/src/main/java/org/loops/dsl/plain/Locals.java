@@ -61,7 +61,11 @@ final class Locals {
     }
     for (Variable variable : function.variables()) {
       if (!names.containsKey(variable) && !globals.containsKey(variable)) {
-        kinds.putIfAbsent(variable, Printer.kind(variable));
+        kinds.putIfAbsent(
+            variable,
+            Printer.kind(
+                variable.copy(
+                    variable.name(), PlainCells.declarable(variable.type()), variable.storage())));
       }
     }
     kinds.keySet().forEach(each -> names.computeIfAbsent(each, absent -> pool.take(each.name())));

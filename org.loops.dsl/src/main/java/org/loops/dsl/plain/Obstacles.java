@@ -2,10 +2,13 @@ package org.loops.dsl.plain;
 
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
 
 /** Why jasminc would refuse the statements at each place of the source, in any inlined copy. */
 final class Obstacles {
@@ -17,11 +20,26 @@ final class Obstacles {
     WIDE_CONSTANT,
     /** A compile-time count is past those that the processor takes. */
     LONG_SHIFT,
-    /** An operand or a result cannot stay in the one register that it must be in here. */
-    FIXED_REGISTER
+    /** A bool that must be in the carry flag is elsewhere. */
+    OTHER_FLAG,
+    /** A bool is in the flags, so the steps should not write them. */
+    LIVE_FLAGS
   }
 
   private final Map<Span, Set<Kind>> kinds = new HashMap<>();
+
+  /** By the spans of a statement and of a declaration, since inlining copies the variables. */
+  private final Set<List<Span>> displaced = new HashSet<>();
+
+  /** The variable cannot stay in the one register that this statement needs it in. */
+  void displace(Site site, Variable variable) {
+    add(site, Kind.NO_INSTRUCTION);
+    displaced.add(List.of(site.span(), variable.declaration()));
+  }
+
+  boolean isDisplaced(Site site, Variable variable) {
+    return displaced.contains(List.of(site.span(), variable.declaration()));
+  }
 
   void add(Site site, Kind kind) {
     kinds.computeIfAbsent(site.span(), absent -> EnumSet.of(Kind.NO_INSTRUCTION)).add(kind);

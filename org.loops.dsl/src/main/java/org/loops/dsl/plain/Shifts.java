@@ -2,6 +2,7 @@ package org.loops.dsl.plain;
 
 import static org.loops.dsl.plain.Operands.bits;
 
+import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
@@ -30,13 +31,18 @@ final class Shifts {
   }
 
   /** Adds the steps for a count that is known only at run time. */
-  static Expr count(Expr.Binary shift, Steps steps) {
+  static Expr count(Place target, Expr.Binary shift, Steps steps) {
     if (Values.isStatic(shift.right())) {
       return shift.right();
     }
     Type.Word type = countType(shift);
 
-    Expr count = steps.pinned("count", Values.as(type, unmasked(shift).orElse(shift.right())));
+    Expr written = unmasked(shift).orElse(shift.right());
+    Expr count =
+        Operands.isRegister(written, type.bits()) && !Operands.isVector(shift)
+            ? steps.borrow(
+                (Place.Named) Operands.stripped(written, type.bits()), type.bits(), List.of(target))
+            : steps.pinned("count", Values.as(type, written));
     return Expr.Binary.of(BinaryOp.AND, count, mask(shift), type);
   }
 
@@ -44,6 +50,7 @@ final class Shifts {
   static void add(Place target, Expr.Binary shift, Steps steps) {
     if (!Values.isStatic(shift.right()) || !steps.meets(Obstacles.Kind.LONG_SHIFT)) {
       steps.set(target, shift);
+      steps.giveBack();
       return;
     }
     Type.Word type = countType(shift);

@@ -1,6 +1,5 @@
 package org.loops.dsl.plain;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Refusal;
@@ -69,7 +68,7 @@ final class Splitting implements Rewriter {
       String label = check.complaint().message().replace("`", "");
       steps.add(new Statement.Assert(label, check.condition(), check.site()));
     } else if (statement instanceof Statement.Call call) {
-      new Operations(steps).call(call, callees.get(call.callee()));
+      Calls.split(call, callees.get(call.callee()), steps);
     } else if (statement.is(Operator.Kind.UPDATE_MSF)) {
       steps.add(hardened.update((Statement.Operation) statement));
     } else if (!steps.meets(Obstacles.Kind.NO_INSTRUCTION)) {
@@ -77,11 +76,7 @@ final class Splitting implements Rewriter {
     } else if (statement instanceof Statement.Assign assign) {
       assignment(assign, steps);
     } else if (statement instanceof Statement.Operation operation) {
-      if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
-        new Operations(steps).intrinsic(operation, intrinsic);
-      } else {
-        new Operations(steps).primitive(operation, (Operator.Primitive) operation.operator());
-      }
+      Operations.split(operation, steps);
     } else {
       steps.add(statement.withBlocks(this::block));
     }
@@ -111,13 +106,18 @@ final class Splitting implements Rewriter {
     } else {
       array(target, assign.value(), steps);
     }
+    // The annotations go to the step that writes the target last.
     List<Statement> all = steps.statements();
-    if (!all.isEmpty() && Iterables.getLast(all) instanceof Statement.Assign last) {
-      all.set(all.size() - 1, new Statement.Assign(last.target(), last.value(), assign.site()));
+    for (int at = all.size() - 1; at >= 0; at--) {
+      if (all.get(at) instanceof Statement.Assign step
+          && step.target().span().equals(target.span())) {
+        all.set(at, new Statement.Assign(step.target(), step.value(), assign.site()));
+        return;
+      }
     }
   }
 
-  /** Putting a slice back moves nothing, so only the right side needs an address. */
+  /** A slice that is put back needs no address, but its index must look as it did when taken. */
   private static void array(Place target, Expr value, Steps steps) {
     Expr source = value instanceof Place place ? Accesses.read(place, steps) : value;
     if (storesAddress(target, value)) {
@@ -125,6 +125,7 @@ final class Splitting implements Rewriter {
       steps.set(pointer, source);
       source = pointer;
     }
-    steps.set(target, source);
+    Expr array = source;
+    Accesses.write(target, steps, place -> steps.set(place, array));
   }
 }

@@ -1,5 +1,6 @@
 package org.loops.dsl.plain;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -60,11 +61,20 @@ final class StackUpdates {
     return variable.storage() == Storage.STACK && variable.type() instanceof Type.Word;
   }
 
+  /** A slice can be put back only at an index that is known to be the same, as no cell is. */
+  private static boolean startsSlice(Variable word, Function function) {
+    List<Place> targets = new ArrayList<>();
+    Statement.walk(function.body(), statement -> targets.addAll(statement.targets()));
+    return targets.stream()
+        .anyMatch(each -> each instanceof Place.Slice && Operands.mentions(each, word));
+  }
+
   Function rewrite(Function function) {
     Map<Variable, Variable> arrays = new HashMap<>();
     for (Variable each : words.isEmpty() ? Set.<Variable>of() : function.variables()) {
       if (isStackWord(each)
           && words.contains(each.declaration())
+          && !startsSlice(each, function)
           && !function.parameters().contains(each)
           && !function.returned().contains(each)) {
         Type array = new Type.Array(Operands.plain(each.type()), 1);

@@ -23,6 +23,7 @@ final class Steps {
   private final Obstacles obstacles;
   private final Site site;
   private final List<Statement> statements = new ArrayList<>();
+  private final List<Statement> loans = new ArrayList<>();
 
   Steps(Obstacles obstacles, Site site) {
     this.obstacles = obstacles;
@@ -41,6 +42,10 @@ final class Steps {
     return obstacles.has(site, obstacle);
   }
 
+  boolean isDisplaced(Expr operand) {
+    return operand instanceof Place.Named named && obstacles.isDisplaced(site, named.variable());
+  }
+
   void add(Statement statement) {
     statements.add(statement);
   }
@@ -53,6 +58,15 @@ final class Steps {
   /** Adds an assignment of any word. */
   void assign(Place target, Expr value) {
     new Assignments(this).assign(target, value);
+  }
+
+  /** Adds an assignment of any word, or of a bool or an array as it stands. */
+  void copy(Place target, Expr value) {
+    if (target.type() instanceof Type.Word) {
+      assign(target, value);
+    } else {
+      set(target, value);
+    }
   }
 
   /** Adds a choice that is made at compile time. */
@@ -86,6 +100,27 @@ final class Steps {
     boolean isLeaf =
         Values.isStatic(value) || Operands.stripped(value, bits(value)) instanceof Place;
     return hold(name, isLeaf ? value : hold("operand", value));
+  }
+
+  /**
+   * Moves a register into a variable of its own, for an instruction that fixes its register and
+   * only reads it. {@link #giveBack} moves it back, so that this takes no further register.
+   */
+  Expr borrow(Place.Named register, int bits, List<? extends Place> written) {
+    Place.Var copy = hold(register.variable().name(), register);
+    if (written.stream()
+        .noneMatch(
+            each ->
+                each instanceof Place.Named named
+                    && named.variable().equals(register.variable()))) {
+      loans.add(new Statement.Assign(register, copy, site));
+    }
+    return Values.as(Type.Word.of(bits), copy);
+  }
+
+  void giveBack() {
+    statements.addAll(loans);
+    loans.clear();
   }
 
   /** The low {@code bits} of the value, in a register. */

@@ -7,12 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Range;
+import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Printer;
-import org.loops.dsl.ir.Program;
+import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.x86.emit.Assembly;
 
 /**
@@ -50,8 +49,9 @@ public record Listing(String text, List<Origin> origins) {
   static Listing lowered(CheckedFile file) {
     String warning =
         warning(file.build().checked().diagnostics()).map(text -> "// " + text + "\n").orElse("");
-    Program plain = Lowering.lower(file.build().program(), Lowering.Target.JASMIN);
-    return new Listing(warning + Printer.print(plain), List.of());
+    Analysis source = file.build().checked().source();
+    return new Listing(
+        warning + PlainPipeline.run(source.program()).text(source.transcript(), false), List.of());
   }
 
   private static Optional<String> warning(List<Diagnostic> diagnostics) {

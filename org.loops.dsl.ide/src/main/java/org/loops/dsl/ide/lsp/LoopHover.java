@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Hover;
+import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
@@ -15,7 +16,6 @@ import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.lowering.Lowering;
 
 /** How often a {@code for} runs, and the plain Jasmin that the compiler's lowering makes of it. */
 final class LoopHover {
@@ -113,7 +113,7 @@ final class LoopHover {
             each ->
                 each.withBody(
                     each.name().equals(function.name()) ? List.of(statement) : List.of()));
-    Program plain = Lowering.lower(alone, Lowering.Target.JASMIN);
+    Program plain = PlainPipeline.run(alone).program();
     Function result = plain.functionsByName().get(function.name());
     List<String> lines = Printer.print(plain, result, result.body()).lines().toList();
     return lines.stream().limit(MOST_LINES).collect(Collectors.joining("\n"))

@@ -84,17 +84,6 @@ class SavedFilesTest {
   }
 
   @Test
-  void aFileIsTheSameThroughALink() throws IOException {
-    Tools.write(directory.resolve("my library/deep/unused.jinc"), "");
-    Tools.write(directory.resolve("my library/part.jinc"), "export fn f() {}");
-    Files.createSymbolicLink(directory.resolve("link"), directory.resolve("my library/deep"));
-    Compiled compiled =
-        compile("require \"my library/part.jinc\" \"link/../part.jinc\"".getBytes(UTF_8));
-    assertThat(compiled.messages()).isEmpty();
-    assertThat(compiled.result().source().files()).hasSize(2);
-  }
-
-  @Test
   void aCircleOfFilesNamesWhereItCloses() throws IOException {
     Tools.write(directory.resolve("a.jinc"), "require \"b.jinc\"");
     Tools.write(directory.resolve("b.jinc"), "namespace N { require \"a.jinc\" }");

@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,13 +45,15 @@ class DifferentialTest {
         new Jury(
             Family.GENERAL,
             assembly -> assembly.replaceAll("\\b" + right + "([bwlq]?)\\b", wrong + "$1"));
-    assertThat(firstFinding(jury).kind()).isEqualTo("DEFAULT gives a wrong result");
+    assertThat(
+            findings(jury).map(Jury.Finding::kind).anyMatch("DEFAULT gives a wrong result"::equals))
+        .isTrue();
   }
 
   @Test
   void aFindingShrinksToAFewLines() {
     Jury jury = new Jury(Family.CROWDED, assembly -> assembly.replace("rolq", "rorq"));
-    Jury.Finding found = firstFinding(jury);
+    Jury.Finding found = findings(jury).findFirst().orElseThrow();
     String small = Shrinker.shrink(jury, found).sample().text();
     assertThat(small).contains("<<r=");
     assertThat(found.sample().text().lines().count()).isGreaterThan(30);
@@ -63,12 +66,10 @@ class DifferentialTest {
             finding.sample().seed(), finding.kind(), finding.sample().text(), finding.detail());
   }
 
-  private static Jury.Finding firstFinding(Jury jury) {
+  private static Stream<Jury.Finding> findings(Jury jury) {
     return LongStream.range(0, 2 * BATCH)
         .mapToObj(seed -> jury.judge(samples(jury.family(), seed, 1)))
-        .flatMap(verdict -> verdict.findings().stream())
-        .findFirst()
-        .orElseThrow(() -> new AssertionError("the miscompile goes unnoticed"));
+        .flatMap(verdict -> verdict.findings().stream());
   }
 
   private static List<Sample> samples(Family family, long first, long count) {

@@ -28,7 +28,8 @@ import org.loops.dsl.diagnostics.Refusal;
  *                                the first result, then each buffer; _ is not compared
  * // at most 8 instructions      in the whole assembly; also: at most 1 jumps
  * // assembly has: REGEX         also: assembly lacks: REGEX
- * // not strict                  the program's own statements need a scratch register
+ * // not strict                  a call needs a scratch register that no split can spell out
+ * // not for jasminc: WHY        jasminc refuses the output of --emit=jasmin, for a limit of its own
  * // not interpreted: WHY        the calls do something that Jasmin leaves undefined
  * </pre>
  *
@@ -54,6 +55,22 @@ public final class Expectations {
     new Expectations(file).check();
   }
 
+  /** A valid program must give its results when jasminc compiles its plain Jasmin. */
+  public static void checkThroughJasminc(Path file) {
+    Expectations expected = new Expectations(file);
+    Compiled compiled = Compiled.file(file, expected.flags());
+    if (compiled.result().isRefused()) {
+      return;
+    }
+    if (expected.directives("not for jasminc: .+").isEmpty()) {
+      expected.checkCalls(compiled.linkThroughJasminc(), "jasminc");
+    } else {
+      assertWithMessage("jasminc's exit status")
+          .that(JasminTools.jasminc(compiled.plainJasmin()).status())
+          .isNotEqualTo(0);
+    }
+  }
+
   private void check() {
     Compiled compiled = Compiled.file(file, flags());
     checkDiagnostics(compiled);
@@ -66,7 +83,7 @@ public final class Expectations {
     for (Compiled variant :
         List.of(compiled, compiled.with("-O0"), compiled.with("-intel"), roundTrip(compiled))) {
       if (alreadyRun.add(variant.assembly())) {
-        checkCalls(variant);
+        checkCalls(variant.link(), variant.flags().toString());
       }
     }
   }
@@ -120,6 +137,7 @@ public final class Expectations {
     if (!directives("not strict").isEmpty()) {
       return compiled.roundTrip();
     }
+
     Compiled plain = compiled.roundTrip("--strict", "-wea");
     if (addsMoves(plain) && !addsMoves(compiled.with("-wea"))) {
       assertWithMessage("--emit=jasmin needs moves that the source does not:\n%s", plain.messages())
@@ -171,8 +189,8 @@ public final class Expectations {
     }
   }
 
-  private void checkCalls(Compiled variant) {
-    try (Library library = variant.link()) {
+  private void checkCalls(Library library, String variant) {
+    try (library) {
       for (MatchResult call : calls()) {
         List<Argument> arguments = arguments(call);
         for (Library.Placement placement : Library.Placement.values()) {
@@ -181,7 +199,7 @@ public final class Expectations {
         }
       }
     } catch (AssertionError failure) {
-      throw new AssertionError("under " + variant.flags() + ": " + failure.getMessage(), failure);
+      throw new AssertionError("under " + variant + ": " + failure.getMessage(), failure);
     }
   }
 

@@ -61,6 +61,8 @@ final class Structure {
       addAll(loop.site(), loop.before(), loop.condition(), loop.body());
     } else if (node instanceof Site site) {
       out.append('\n').append(site.annotations());
+    } else if (node instanceof Type.Array array) {
+      addAll(array.element().bits(), array.length());
     } else if (node instanceof List<?> list) {
       out.append('(');
       list.forEach(this::add);
@@ -81,10 +83,16 @@ final class Structure {
               && node.op() != BinaryOp.ROTATE_LEFT
               && node.op() != BinaryOp.ROTATE_RIGHT;
       addAll(
-          node.op(), node.operandType(), hasSign && node.signed(), node.lanes(), node.operands());
+          node.op(),
+          bits(node.operandType()),
+          hasSign && node.signed(),
+          node.lanes(),
+          node.operands());
+    } else if (expr instanceof Expr.Constant known) {
+      addAll(known.value(), bits(known.type()));
     } else if (expr instanceof Expr.Convert node) {
       boolean widens = bits(node.operand().type()) < bits(node.type());
-      addAll("Convert", node.type(), widens && node.signed(), node.operand());
+      addAll("Convert", bits(node.type()), widens && node.signed(), node.operand());
     } else {
       addComponents(expr);
     }

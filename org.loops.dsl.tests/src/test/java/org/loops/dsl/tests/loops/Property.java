@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.tests.harness.JasminTools;
 import org.loops.dsl.tests.harness.Library;
 
 /**
@@ -42,13 +43,16 @@ final class Property {
       Compiled plain = compiled.roundTrip("--strict", "-wea");
       assertThat(plain.messages()).isEmpty();
       for (Compiled variant : List.of(compiled, compiled.with("-O0"), plain)) {
-        run(samples, variant);
+        run(samples, variant.link(), variant.flags().toString());
+      }
+      if (JasminTools.arePresent()) {
+        run(samples, compiled.linkThroughJasminc(), "jasminc");
       }
     }
   }
 
-  private static void run(List<Sample> samples, Compiled variant) {
-    try (Library library = variant.link()) {
+  private static void run(List<Sample> samples, Library library, String variant) {
+    try (library) {
       for (int at = 0; at < samples.size(); at++) {
         Sample sample = samples.get(at);
         try {
@@ -59,7 +63,7 @@ final class Property {
           }
         } catch (AssertionError failure) {
           throw new AssertionError(
-              "under " + variant.flags() + "\n" + sample.source() + failure.getMessage(), failure);
+              "under " + variant + "\n" + sample.source() + failure.getMessage(), failure);
         }
       }
     }
