@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
@@ -55,7 +56,10 @@ final class Slicing {
         function.parameters(),
         function.results(),
         function.body(),
-        site.withAnnotations(site.annotations().without("stackzero").without("stackzerosize")));
+        site.withAnnotations(
+            site.annotations()
+                .without(KnownAnnotation.STACK_ZERO)
+                .without(KnownAnnotation.STACK_ZERO_SIZE)));
   }
 
   private static boolean isNamed(Function function, String name) {

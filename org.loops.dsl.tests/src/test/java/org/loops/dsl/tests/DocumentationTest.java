@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Tools;
 
@@ -24,10 +27,28 @@ class DocumentationTest {
   }
 
   @Test
+  void thePageOnPlainJasminShowsWhatItsLoopBecomes() {
+    String page = Tools.read(Tools.ROOT.resolve("docs/plain-jasmin.md"));
+    assertThat(Compiled.source(blocks(page, "jasmin").get(0)).plainJasmin())
+        .contains(matches(page, "(?s)becomes:\n\n```\n(.*?)```").get(0));
+  }
+
+  @Test
   void theProgramsOnLoopsCompileWithoutWarnings() {
     List<String> programs = blocks(Tools.read(Tools.ROOT.resolve("docs/loops.md")), "jasmin");
     assertThat(programs).isNotEmpty();
     programs.forEach(program -> assertThat(Compiled.source(program).messages()).isEmpty());
+  }
+
+  @Test
+  void thePageOnAnnotationsHasTheRegistry() {
+    String rows =
+        Stream.of(KnownAnnotation.values())
+            .map(
+                each ->
+                    "| `%s` | %s | %s |\n".formatted(each.sample(), each.where(), each.effect()))
+            .collect(Collectors.joining());
+    assertThat(Tools.read(Tools.ROOT.resolve("docs/annotations.md"))).contains(rows);
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -35,7 +36,7 @@ final class AutomaticSpills {
   }
 
   static Function add(Function function, Expansion.AutoSpill which) {
-    if (which == Expansion.AutoSpill.NONE || function.site().has("nospill")) {
+    if (which == Expansion.AutoSpill.NONE || function.site().has(KnownAnnotation.NO_SPILL)) {
       return function;
     }
     AutomaticSpills spills = new AutomaticSpills(which);
@@ -117,9 +118,9 @@ final class AutomaticSpills {
             || (variable.storage() == Storage.REG && variable.type() instanceof Type.Word);
     return inRegister
         && !variable.isMmx()
-        && !annotations.has("nospill")
-        && !annotations.has("msf")
+        && !annotations.has(KnownAnnotation.NO_SPILL)
+        && !annotations.has(KnownAnnotation.MSF)
         && !misspeculationFlags.contains(variable)
-        && (which == Expansion.AutoSpill.ALL || annotations.has("spill"));
+        && (which == Expansion.AutoSpill.ALL || annotations.has(KnownAnnotation.SPILL));
   }
 }

@@ -19,6 +19,7 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
@@ -144,7 +145,7 @@ final class Inliner {
   private void call(Statement.Call call, Evaluator caller) {
     Function callee = functions.get(call.callee());
     List<Expr> arguments = caller.exprs(call.inputs());
-    if (callee.kind() == Function.Kind.LOCAL && !call.site().has("inline")) {
+    if (callee.kind() == Function.Kind.LOCAL && !call.site().has(KnownAnnotation.INLINE)) {
       called.add(callee.name());
       out.add(Signatures.call(call, callee, arguments, caller, out));
       return;
@@ -215,7 +216,7 @@ final class Inliner {
 
   private void branch(Statement.If branch, Evaluator evaluator) {
     Activation activation = evaluator.activation();
-    boolean inline = branch.site().has("inline");
+    boolean inline = branch.site().has(KnownAnnotation.INLINE);
     Expr condition =
         inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
     if (condition instanceof Expr.Truth known) {

@@ -15,6 +15,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForwardFlow;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -73,7 +74,7 @@ final class MisspeculationFlags {
         checker.effects.add(Effect.STORE);
       } else if (canBeFlag(parameter)) {
         entry.flags().put(parameter, new Flag(Set.of(index), Optional.empty()));
-        if (parameter.annotations().has("msf")) {
+        if (parameter.annotations().has(KnownAnnotation.MSF)) {
           checker.needed.add(index);
         }
       }
@@ -82,12 +83,13 @@ final class MisspeculationFlags {
     State end = checker.through(function.body(), entry).orElseThrow();
     for (int index = 0; index < function.results().size(); index++) {
       Function.Result result = function.results().get(index);
-      if (result.annotations().has("msf")) {
+      if (result.annotations().has(KnownAnnotation.MSF)) {
         checker.require(result.value(), end, Site.at(result.value().span()));
       }
       Flag flag = end.flags().get(result.value().variable());
       if (flag != null
-          && (checker.needed.containsAll(flag.parameters()) || function.site().has("sct"))) {
+          && (checker.needed.containsAll(flag.parameters())
+              || function.site().has(KnownAnnotation.SCT))) {
         results.put(index, flag);
       }
     }

@@ -8,6 +8,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -121,6 +122,6 @@ final class Signatures {
         && whole.variable().storage() == parameter.storage()
         && whole.variable().isMmx() == parameter.isMmx()
         && whole.type().equals(type)
-        && !parameter.annotations().has("overlay");
+        && !parameter.annotations().has(KnownAnnotation.OVERLAY);
   }
 }

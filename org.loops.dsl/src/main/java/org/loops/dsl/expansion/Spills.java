@@ -13,6 +13,7 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForwardFlow;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -44,13 +45,13 @@ final class Spills extends ForwardFlow<BitSet> {
   /** Where a register variable waits: in the frame, or in an MMX register if it asks for that. */
   static Variable slotFor(Variable variable) {
     boolean pointer = variable.storage().isPointer();
-    if (variable.annotations().has("spill_to_mmx")) {
+    if (variable.annotations().has(KnownAnnotation.SPILL_TO_MMX)) {
       return new Variable(
           variable.name(),
           variable.type(),
           variable.storage(),
           false,
-          Annotations.of("mmx"),
+          Annotations.of(KnownAnnotation.MMX),
           variable.declaration());
     }
     return Variable.of(

@@ -4,14 +4,11 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
 import org.loops.dsl.syntax.ast.AnnotationList;
@@ -24,19 +21,8 @@ import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.NumberLiteral;
 import org.loops.dsl.syntax.ast.StringLiteral;
 
-/**
- * Reads annotations. Those that loopc acts on must have the right kind of value; any other is kept.
- */
+/** Reads annotations into values. {@link WrittenAnnotations} then checks them. */
 final class AnnotationReader {
-  private static final Set<String> COUNTS =
-      Set.of("stacksize", "stackallocsize", "calldepth", "callee_saved");
-  private static final Set<String> SIZES = Set.of("stackalign", "stackzerosize");
-  private static final Map<String, List<String>> CHOICES =
-      Map.of(
-          "returnaddress",
-          List.of("stack", "reg"),
-          "stackzero",
-          List.of("loop", "loopSCT", "unrolled"));
   private static final List<String> WORD_SIZES = List.of("u8", "u16", "u32", "u64", "u128", "u256");
 
   private final Walk walk;
@@ -45,23 +31,21 @@ final class AnnotationReader {
     this.walk = walk;
   }
 
-  Annotations read(List<AnnotationList> lists) {
-    Annotations all = Annotations.NONE;
+  WrittenAnnotations read(List<AnnotationList> lists) {
+    List<WrittenAnnotations.Written> all = new ArrayList<>();
     for (AnnotationList list : lists) {
-      all = all.and(read(list));
+      if (!list.isBracketed()) {
+        noteMissingBrackets(list);
+      }
+      for (Entry entry : list.getEntries()) {
+        walk.run(
+            () ->
+                all.add(
+                    new WrittenAnnotations.Written(
+                        annotation(entry), walk.span(entry), walk.span(entry.getKey()))));
+      }
     }
-    return all;
-  }
-
-  Annotations read(AnnotationList list) {
-    if (!list.isBracketed()) {
-      noteMissingBrackets(list);
-    }
-    List<Annotations.Annotation> all = new ArrayList<>();
-    for (Entry entry : list.getEntries()) {
-      walk.run(() -> all.add(new Annotations.Annotation(key(entry), checked(key(entry), entry))));
-    }
-    return new Annotations(List.copyOf(all));
+    return new WrittenAnnotations(all);
   }
 
   private void noteMissingBrackets(AnnotationList list) {
@@ -88,41 +72,19 @@ final class AnnotationReader {
         : Literals.text(walk.span(entry.getKey()));
   }
 
-  private Annotations.Value checked(String key, Entry entry) {
-    if (COUNTS.contains(key)) {
-      return count(key, entry);
-    }
-    if (SIZES.contains(key)) {
-      return size(key, entry);
-    }
-    if (key.equals("required_alignment")) {
-      return alignments(entry);
-    }
-    Annotations.Value value = plain(entry);
-    if (CHOICES.containsKey(key)
-        && !(value instanceof Annotations.Text text && CHOICES.get(key).contains(text.value()))) {
-      throw needs(key, entry, "one of the values `" + String.join("`, `", CHOICES.get(key)) + "`");
-    }
-    if (key.equals("overlay") && !(value instanceof Annotations.Text)) {
-      throw needs(key, entry, "a name, as in `overlay = scratch`");
-    }
-    return value;
-  }
-
-  /** jasminc only warns of a wrong one. An access that needs it is still refused without it. */
-  private Annotations.Value alignments(Entry entry) {
-    Annotations.Value value = plain(entry);
-    if (!(value instanceof Annotations.Group sizes
-        && sizes.members().all().stream()
-            .allMatch(each -> each.value() instanceof Annotations.Size))) {
-      walk.report(
-          walk.error(
-                  Code.ANNOTATION_IGNORED,
-                  entry,
-                  "`required_alignment` takes a word size for each parameter that it names")
-              .cure("write it like `required_alignment = { p = u64 }`"));
-    }
-    return value;
+  private Annotations.Annotation annotation(Entry entry) {
+    String key = key(entry);
+    KnownAnnotation.Form form =
+        KnownAnnotation.spelled(key)
+            .map(KnownAnnotation::form)
+            .orElse(KnownAnnotation.Form.ANYTHING);
+    return new Annotations.Annotation(
+        key,
+        switch (form) {
+          case COUNT -> count(key, entry);
+          case SIZE -> size(plain(entry));
+          default -> plain(entry);
+        });
   }
 
   private Annotations.Value count(String key, Entry entry) {
@@ -134,18 +96,13 @@ final class AnnotationReader {
     } else if (entry.getValue() != null) {
       return new Annotations.Count(walk.globals.integer(entry.getValue(), "`" + key + "`"));
     }
-    throw needs(key, entry, "a number");
+    return plain(entry);
   }
 
-  private Annotations.Value size(String key, Entry entry) {
-    Annotations.Value value = plain(entry);
-    if (value instanceof Annotations.Text text && WORD_SIZES.contains(text.value())) {
-      return new Annotations.Size(Types.word(text.value()).bits());
-    }
-    if (value instanceof Annotations.Size) {
-      return value;
-    }
-    throw needs(key, entry, "a word size, from `u8` to `u256`");
+  private static Annotations.Value size(Annotations.Value value) {
+    return value instanceof Annotations.Text text && WORD_SIZES.contains(text.value())
+        ? new Annotations.Size(Types.word(text.value()).bits())
+        : value;
   }
 
   private Annotations.Value plain(Entry entry) {
@@ -175,9 +132,7 @@ final class AnnotationReader {
         : verbatim(value);
   }
 
-  /**
-   * The text of an expression for another tool. The program keeps no params, so their values go in.
-   */
+  /** The text of an expression for another tool. The IR keeps no params, so their values go in. */
   private Annotations.Value verbatim(Expression expression) {
     Span whole = walk.span(expression);
     StringBuilder text = new StringBuilder();
@@ -204,9 +159,5 @@ final class AnnotationReader {
             members.getEntries().stream()
                 .map(member -> new Annotations.Annotation(key(member), plain(member)))
                 .toList()));
-  }
-
-  private Refusal needs(String key, Entry entry, String what) {
-    return walk.refusal(Code.BAD_ANNOTATION, entry, "`%s` needs %s".formatted(key, what));
   }
 }

@@ -8,6 +8,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
@@ -53,7 +54,7 @@ final class ElementReads {
   }
 
   private Map<Variable, Cause> statement(Statement statement, Map<Variable, Cause> before) {
-    boolean constantTime = statement.site().has("constant_time");
+    boolean constantTime = statement.site().has(KnownAnnotation.CONSTANT_TIME);
     if (statement instanceof Statement.If branch) {
       Outcomes test = condition(branch.condition(), before, constantTime);
       return common(block(branch.then(), test.ifTrue()), block(branch.otherwise(), test.ifFalse()));

@@ -5,7 +5,6 @@ import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.Access;
@@ -48,9 +47,7 @@ final class Expressions {
     if (type instanceof Type.Array array && isArrayLiteral(expression)) {
       Typed value = new Typed(arrayLiteral(array, expression), walk.span(expression));
       walk.transcriber.liberty(value.span());
-      return walk.globals
-          .define("literal", Annotations.NONE, value.span(), value.type(), value)
-          .at(value.span());
+      return walk.globals.define("literal", value.span(), value.type(), value).at(value.span());
     }
     return walk.conversions.to(type, typed(expression));
   }

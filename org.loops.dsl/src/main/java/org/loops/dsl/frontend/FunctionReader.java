@@ -14,6 +14,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -103,9 +104,14 @@ final class FunctionReader {
         + (outputs.isEmpty() ? "" : " -> " + outputs);
   }
 
-  private Function function(String name, List<AnnotationList> written) {
+  private Function function(String name, List<AnnotationList> lists) {
     declareParameters();
-    Annotations annotations = walk.annotations.read(written);
+    WrittenAnnotations written = walk.annotations.read(lists);
+    KnownAnnotation.Position position =
+        kind == Function.Kind.EXPORT
+            ? KnownAnnotation.Position.EXPORT_FUNCTION
+            : KnownAnnotation.Position.FUNCTION;
+    Annotations annotations = written.check(Set.of(position), walk);
     for (ResultType result : definition.getResults()) {
       results.add(
           declared(result.getStorage(), result.getType(), result.getAnnotations())
@@ -113,18 +119,16 @@ final class FunctionReader {
               .map(declared -> passed(declared, result.getStorage(), result.getType(), "result")));
     }
     List<Step> steps = definition.getBody().getStatements();
-    List<Statement> body =
+    List<Statement> read =
         walk.statements.sequence(steps.subList(0, steps.size() - (ending.isPresent() ? 1 : 0)));
+    List<Statement> body =
+        written
+            .find(KnownAnnotation.CONSTANT_TIME)
+            .map(at -> walk.loops.inConstantTime(read, at))
+            .orElse(read);
     LoopWrites.check(body, walk);
     List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
     checkAlignedNames(annotations);
-    if (annotations.has("stackzero") && kind != Function.Kind.EXPORT) {
-      walk.report(
-          walk.error(
-              Code.BAD_ANNOTATION,
-              definition.getName(),
-              "`stackzero` is for export functions, which also clear the frames of their callees"));
-    }
     List<Function.Result> returned = returned();
     ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), walk);
     return new Function(
@@ -195,8 +199,12 @@ final class FunctionReader {
 
   private Optional<Types.Declared> declared(
       StorageSyntax storage, TypeSyntax type, List<AnnotationList> annotations) {
+    Set<KnownAnnotation.Position> thing =
+        Set.of(WrittenAnnotations.positionOf(Types.storage(storage)));
     return walk.attempt(
-        () -> walk.types.declared(storage, type, walk.annotations.read(annotations)));
+        () ->
+            walk.types.declared(
+                storage, type, walk.annotations.read(annotations).check(thing, walk)));
   }
 
   /** Older releases let a function return a pointer parameter as a {@code stack} array. */
@@ -246,8 +254,8 @@ final class FunctionReader {
   private void checkAlignedNames(Annotations annotations) {
     for (Annotations.Annotation member :
         annotations
-            .get("required_alignment", Annotations.Group.class)
-            .map(group -> group.members().all())
+            .members(KnownAnnotation.REQUIRED_ALIGNMENT)
+            .map(Annotations::all)
             .orElse(List.of())) {
       if (definition.getParameters().stream()
           .flatMap(group -> group.getNames().stream())

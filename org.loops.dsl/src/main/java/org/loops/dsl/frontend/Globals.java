@@ -13,7 +13,6 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
@@ -48,7 +47,7 @@ final class Globals {
   }
 
   /** The value has the type already. It may read the globals before it. */
-  Variable define(String name, Annotations annotations, Span declaration, Type type, Typed value) {
+  Variable define(String name, Span declaration, Type type, Typed value) {
     List<Expr> parts =
         value.expr() instanceof Expr.ArrayLiteral literal
             ? literal.operands()
@@ -59,8 +58,7 @@ final class Globals {
       Type.Word cell = type instanceof Type.Array array ? array.element() : (Type.Word) type;
       cells.add(Arithmetic.unsigned(((Expr.Constant) known).value(), cell.bits()));
     }
-    Variable variable =
-        new Variable(unique(name), type, Storage.GLOBAL, false, annotations, declaration);
+    Variable variable = Variable.of(unique(name), type, Storage.GLOBAL, declaration);
     defined.put(variable, new Global(variable, cells));
     return variable;
   }

@@ -16,6 +16,7 @@ import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Spill;
@@ -59,7 +60,7 @@ final class LoopHeads {
 
   CountedLoop counted(CountedStep step, Site site) {
     Place.Var counter = counter(step.getCounter(), "the counter of a loop");
-    boolean unrolled = site.has("inline") || counter.type() instanceof Type.Int;
+    boolean unrolled = site.has(KnownAnnotation.INLINE) || counter.type() instanceof Type.Int;
     Expr start = end("start", step.getStart(), counter, unrolled);
     Expr bound = end("bound", step.getBound(), counter, unrolled);
     Expr stride = step.getStep() == null ? Expr.integer(1) : step(step.getStep(), counter);
@@ -242,7 +243,7 @@ final class LoopHeads {
           elementName,
           "`%s` cannot be both the index and the element".formatted(element.variable()));
     }
-    Domain domain = domain(syntax, element, site.has("inline"));
+    Domain domain = domain(syntax, element, site.has(KnownAnnotation.INLINE));
     boolean unrolled =
         new ForEach(index, element, domain, Optional.empty(), List.of(), site).isUnrolled();
     Variable position =

@@ -135,6 +135,19 @@ final class Names {
   }
 
   void declareFunction(Name name, String detail, Optional<Signature> signature) {
+    find(functions, name)
+        .map(Binding::symbol)
+        .filter(outer -> !outer.qualifiedName().equals(qualified(name)))
+        .ifPresent(
+            outer ->
+                walk.report(
+                    walk.error(
+                            Code.FUNCTION_NAMESAKE,
+                            name,
+                            "`%s` hides the function `%s`"
+                                .formatted(qualified(name), outer.qualifiedName()))
+                        .label(outer.declaration(), "the other function")
+                        .cure("rename one of them, as jasminc requires")));
     declareOnce(
         functions,
         "function",

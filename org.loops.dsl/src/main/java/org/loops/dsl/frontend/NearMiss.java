@@ -2,6 +2,7 @@ package org.loops.dsl.frontend;
 
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -27,16 +28,19 @@ final class NearMiss {
     }
     guesses++;
     int tolerance = Math.min(3, Math.max(written.length() / 3, written.length() > 1 ? 1 : 0));
-    return known
-        .get()
-        .filter(name -> distance(written, name, tolerance) <= tolerance)
-        .min(Comparator.comparingInt(name -> distance(written, name, tolerance)))
+    return closest(written, tolerance, known.get())
         .map(
             name ->
                 error
                     .cure("did you mean `%s`?".formatted(name))
                     .fix(Fix.replace("Change to `%s`".formatted(name), error.span(), name)))
         .orElse(error);
+  }
+
+  static Optional<String> closest(String written, int tolerance, Stream<String> known) {
+    return known
+        .filter(name -> distance(written, name, tolerance) <= tolerance)
+        .min(Comparator.comparingInt(name -> distance(written, name, tolerance)));
   }
 
   /** Edits, where an exchange of two neighbours is one, and case or a missing prefix is none. */

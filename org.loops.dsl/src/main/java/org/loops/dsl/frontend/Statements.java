@@ -1,6 +1,7 @@
 package org.loops.dsl.frontend;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,6 +13,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -19,6 +21,7 @@ import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
+import org.loops.dsl.syntax.ast.AnnotationList;
 import org.loops.dsl.syntax.ast.ArrayInit;
 import org.loops.dsl.syntax.ast.Assertion;
 import org.loops.dsl.syntax.ast.Assignment;
@@ -43,8 +46,13 @@ import org.loops.dsl.syntax.ast.WhileStep;
  */
 final class Statements {
   /** The annotations of a declaration that speak of its initialisation, not of its variables. */
-  private static final Set<String> OF_INITIALISATION =
-      Set.of("keep", "inline", "inplace", "declassify", "constant_time");
+  private static final Set<KnownAnnotation> OF_INITIALISATION =
+      Set.of(
+          KnownAnnotation.KEEP,
+          KnownAnnotation.INLINE,
+          KnownAnnotation.IN_PLACE,
+          KnownAnnotation.DECLASSIFY,
+          KnownAnnotation.CONSTANT_TIME);
 
   private final Walk walk;
   private Optional<Diagnostic> obstacle = Optional.empty();
@@ -75,7 +83,7 @@ final class Statements {
   List<Statement> sequence(List<Step> steps) {
     List<Statement> out = new ArrayList<>(steps.size());
     for (Step step : steps) {
-      add(step, Annotations.NONE, out);
+      add(step, out);
     }
     return List.copyOf(out);
   }
@@ -100,31 +108,30 @@ final class Statements {
     return result;
   }
 
-  private void add(Step step, Annotations annotations, List<Statement> out) {
-    if (step instanceof AnnotatedStep annotated) {
-      add(
-          annotated.getStatement(),
-          annotations.and(walk.annotations.read(annotated.getAnnotations())),
-          out);
-      return;
+  private void add(Step annotated, List<Statement> out) {
+    List<AnnotationList> lists = new ArrayList<>();
+    Step inner = annotated;
+    while (inner instanceof AnnotatedStep outer) {
+      lists.add(outer.getAnnotations());
+      inner = outer.getStatement();
     }
+    Step step = inner;
+    WrittenAnnotations written = walk.annotations.read(lists);
     int first = out.size();
     Optional<Boolean> clean =
         walk.flawless(
             () -> {
-              dispatch(step, annotations, out);
+              dispatch(step, written.values(), out);
               return true;
             });
-    if (annotations.has("constant_time")
-        && clean.isPresent()
-        && out.subList(first, out.size()).stream().noneMatch(Loops::isQuantified)) {
-      walk.report(
-          walk.error(
-                  Code.BAD_ANNOTATION,
-                  step,
-                  "`#[constant_time]` does nothing here, as this statement has no quantified loop"
-                      + " of its own")
-              .cure("put it directly on the `if`, `while` or assignment that has the loop"));
+    if (clean.isPresent() && !lists.isEmpty()) {
+      Set<KnownAnnotation.Position> thing = new HashSet<>();
+      out.subList(first, out.size())
+          .forEach(each -> thing.addAll(WrittenAnnotations.positionsOf(each)));
+      if (step instanceof Declaration declaration) {
+        thing.add(WrittenAnnotations.positionOf(Types.storage(declaration.getStorage())));
+      }
+      written.check(thing, walk);
     }
   }
 
@@ -181,7 +188,7 @@ final class Statements {
 
   /** A variable's initial value cannot name it, but may name those before it in the list. */
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
-    Annotations ofVariables = annotations.without("constant_time");
+    Annotations ofVariables = annotations.without(KnownAnnotation.CONSTANT_TIME);
     Optional<Types.Declared> declared =
         walk.attempt(
             () ->
@@ -198,7 +205,7 @@ final class Statements {
         Annotations own =
             new Annotations(
                 annotations.all().stream()
-                    .filter(each -> OF_INITIALISATION.contains(each.name()))
+                    .filter(each -> OF_INITIALISATION.stream().anyMatch(each::is))
                     .toList());
         Site site = Site.at(walk.span(declarator), own);
         if (variable.isEmpty()

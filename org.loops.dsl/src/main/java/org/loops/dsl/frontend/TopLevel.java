@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
@@ -12,6 +13,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
@@ -34,6 +36,7 @@ final class TopLevel {
   private final Loader loader;
   private final List<Function> functions = new ArrayList<>();
   private final List<Program.Exec> execs = new ArrayList<>();
+  private final Map<String, Function> bySymbol = new HashMap<>();
   private final Map<String, Function> exported = new HashMap<>();
 
   TopLevel(Walk walk, Loader loader) {
@@ -58,12 +61,16 @@ final class TopLevel {
   }
 
   private void item(Item item, List<AnnotationList> annotations, Span text) {
+    boolean takesAnnotations = item instanceof FunctionDefinition || item instanceof TypeAlias;
+    walk.transcriber.startDefinition(takesAnnotations ? text : walk.span(item));
+    if (!takesAnnotations) {
+      walk.annotations.read(annotations).check(Set.of(KnownAnnotation.Position.OTHER_ITEM), walk);
+    }
     if (item instanceof Require clause) {
       loader.require(clause, this::items);
     } else if (item instanceof Namespace namespace) {
       walk.run(() -> walk.names.inNamespace(namespace, () -> items(namespace.getItems())));
     } else {
-      walk.transcriber.startDefinition(text);
       walk.withinItem(item, () -> definition(item, annotations));
     }
   }
@@ -77,12 +84,12 @@ final class TopLevel {
       param(param);
       walk.transcriber.addAlias();
     } else if (item instanceof GlobalDefinition global) {
-      global(global, walk.annotations.read(annotations))
+      global(global)
           .ifPresent(
               variable ->
                   walk.transcriber.addGlobal(walk.names.qualified(global.getName()), variable));
     } else if (item instanceof TypeAlias alias) {
-      alias(alias, walk.annotations.read(annotations));
+      alias(alias, walk.annotations.read(annotations).check(WrittenAnnotations.ANY_VARIABLE, walk));
       walk.transcriber.addAlias();
     } else {
       exec((Exec) item);
@@ -103,9 +110,19 @@ final class TopLevel {
     functions.add(function);
     walk.transcriber.addFunction(
         function.name(), walk.span(definition), walk.span(definition.getBody()));
+    Function namesake = bySymbol.putIfAbsent(function.symbol(), function);
     Function rival =
         function.isExported() ? exported.putIfAbsent(function.symbol(), function) : null;
-    if (rival != null) {
+    if (rival == null && namesake != null) {
+      String message =
+          "`%s` and `%s` are both `%s` outside their namespaces"
+              .formatted(namesake.name(), function.name(), function.symbol());
+      walk.report(
+          function
+              .site()
+              .diagnostic(Code.FUNCTION_NAMESAKE, message)
+              .label(namesake.site().span(), "the other function"));
+    } else if (rival != null) {
       String message =
           "`%s` and `%s` would both be exported as `%s`"
               .formatted(rival.name(), function.name(), function.symbol());
@@ -142,17 +159,17 @@ final class TopLevel {
     return known;
   }
 
-  private Optional<Variable> global(GlobalDefinition global, Annotations annotations) {
+  private Optional<Variable> global(GlobalDefinition global) {
     Name name = global.getName();
     Optional<Variable> variable =
-        walk.statements.attempt(global.getValue(), () -> defineGlobal(global, annotations));
+        walk.statements.attempt(global.getValue(), () -> defineGlobal(global));
     String detail = variable.map(known -> known.type() + " ").orElse("") + name.getText();
     walk.names.declareValue(
         Symbol.Kind.GLOBAL, name, detail, variable.map(known -> known.at(walk.span(name))));
     return variable;
   }
 
-  private Variable defineGlobal(GlobalDefinition global, Annotations annotations) {
+  private Variable defineGlobal(GlobalDefinition global) {
     Type type = walk.types.named(global.getType()).type();
     if (type instanceof Type.Int || type instanceof Type.Bool) {
       throw new Refusal(
@@ -166,11 +183,7 @@ final class TopLevel {
     Typed value =
         new Typed(walk.expressions.asGlobal(type, global.getValue()), walk.span(global.getValue()));
     return walk.globals.define(
-        walk.names.qualified(global.getName()),
-        annotations,
-        walk.span(global.getName()),
-        type,
-        value);
+        walk.names.qualified(global.getName()), walk.span(global.getName()), type, value);
   }
 
   private void exec(Exec exec) {

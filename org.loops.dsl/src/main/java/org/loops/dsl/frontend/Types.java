@@ -144,7 +144,7 @@ final class Types {
         named.annotations().and(annotations));
   }
 
-  private static Storage storage(StorageSyntax syntax) {
+  static Storage storage(StorageSyntax syntax) {
     return switch (syntax.getKind()) {
       case "reg" -> syntax.isPointer() ? Storage.REG_PTR : Storage.REG;
       case "stack" -> syntax.isPointer() ? Storage.STACK_PTR : Storage.STACK;

@@ -6,6 +6,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Storage;
@@ -60,7 +61,8 @@ final class Expressions {
 
   boolean holds(Expr condition) {
     boolean lazy =
-        !activation.site().has("constant_time") && condition.contains(Quantified.class::isInstance);
+        !activation.site().has(KnownAnnotation.CONSTANT_TIME)
+            && condition.contains(Quantified.class::isInstance);
     return holds(condition, lazy);
   }
 

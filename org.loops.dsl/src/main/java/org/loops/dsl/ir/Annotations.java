@@ -10,7 +10,11 @@ public record Annotations(List<Annotation> all) {
   public static final Annotations NONE = new Annotations(List.of());
 
   /** One name with its value. */
-  public record Annotation(String name, Value value) {}
+  public record Annotation(String name, Value value) {
+    public boolean is(KnownAnnotation kind) {
+      return name.equals(kind.toString());
+    }
+  }
 
   /** What follows an annotation's name. */
   public sealed interface Value {}
@@ -33,12 +37,12 @@ public record Annotations(List<Annotation> all) {
   /** An expression that loopc does not interpret, as its source text. */
   public record Verbatim(String source) implements Value {}
 
-  public static Annotations of(String name) {
-    return NONE.with(name);
+  public static Annotations of(KnownAnnotation kind) {
+    return NONE.with(kind);
   }
 
-  public Annotations with(String name) {
-    return and(new Annotations(List.of(new Annotation(name, new Present()))));
+  public Annotations with(KnownAnnotation kind) {
+    return and(new Annotations(List.of(new Annotation(kind.toString(), new Present()))));
   }
 
   public Annotations and(Annotations more) {
@@ -47,15 +51,38 @@ public record Annotations(List<Annotation> all) {
         : new Annotations(Stream.concat(all.stream(), more.all.stream()).toList());
   }
 
-  public Annotations without(String name) {
-    return new Annotations(all.stream().filter(each -> !each.name().equals(name)).toList());
+  public Annotations without(KnownAnnotation kind) {
+    return new Annotations(all.stream().filter(each -> !each.is(kind)).toList());
   }
 
-  public boolean has(String name) {
-    return get(name, Value.class).isPresent();
+  public boolean has(KnownAnnotation kind) {
+    return get(kind.toString(), Value.class).isPresent();
   }
 
-  public <V extends Value> Optional<V> get(String name, Class<V> kind) {
+  public Optional<BigInteger> count(KnownAnnotation kind) {
+    return get(kind.toString(), Count.class).map(Count::value);
+  }
+
+  public Optional<Integer> bits(KnownAnnotation kind) {
+    return get(kind.toString(), Size.class).map(Size::bits);
+  }
+
+  public Optional<String> text(KnownAnnotation kind) {
+    return get(kind.toString(), Text.class).map(Text::value);
+  }
+
+  public Optional<Annotations> members(KnownAnnotation kind) {
+    return get(kind.toString(), Group.class).map(Group::members);
+  }
+
+  /** In bits, what {@code required_alignment} says of a parameter. */
+  public Optional<Integer> requiredAlignment(String parameter) {
+    return members(KnownAnnotation.REQUIRED_ALIGNMENT)
+        .flatMap(sizes -> sizes.get(parameter, Size.class))
+        .map(Size::bits);
+  }
+
+  private <V extends Value> Optional<V> get(String name, Class<V> kind) {
     for (Annotation each : all) {
       if (each.name().equals(name) && kind.isInstance(each.value())) {
         return Optional.of(kind.cast(each.value()));

@@ -19,6 +19,10 @@ public record CountedLoop(
     Site site)
     implements Statement.Extension {
 
+  public boolean isUnrolled() {
+    return site.has(KnownAnnotation.INLINE) || counter.type() instanceof Type.Int;
+  }
+
   @Override
   public List<Expr> inputs() {
     return List.of(start, bound, step);

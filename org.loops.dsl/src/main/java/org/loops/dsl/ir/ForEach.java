@@ -16,7 +16,7 @@ public record ForEach(
 
   /** Whether the loop leaves one copy of its body for each element, and so has no position. */
   public boolean isUnrolled() {
-    return site.has("inline")
+    return site.has(KnownAnnotation.INLINE)
         || domain instanceof Domain.Listed
         || (domain instanceof Domain.Cells cells
             && cells.array() instanceof Place.Named array

@@ -203,6 +203,6 @@ public final class Liveness {
     return statement instanceof Statement.Call
         || (statement instanceof Statement.Operation operation
             && operation.operator().hasSideEffect())
-        || statement.site().has("keep");
+        || statement.site().has(KnownAnnotation.KEEP);
   }
 }

@@ -24,7 +24,7 @@ public record Site(Span span, Annotations annotations, Optional<Site> caller) {
     return new Site(span, others, caller);
   }
 
-  public boolean has(String annotation) {
+  public boolean has(KnownAnnotation annotation) {
     return annotations.has(annotation);
   }
 

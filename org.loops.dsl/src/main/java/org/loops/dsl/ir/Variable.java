@@ -66,7 +66,7 @@ public final class Variable {
   }
 
   public boolean isMmx() {
-    return annotations.has("mmx");
+    return annotations.has(KnownAnnotation.MMX);
   }
 
   public boolean isArray() {

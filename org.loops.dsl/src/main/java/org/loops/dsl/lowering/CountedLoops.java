@@ -50,7 +50,7 @@ final class CountedLoops {
   static void lower(CountedLoop loop, Output out) {
     CountedLoops lowering = new CountedLoops(loop);
     lowering.checkStep(out);
-    if (loop.counter().type() instanceof Type.Word type && !loop.site().has("inline")) {
+    if (loop.counter().type() instanceof Type.Word type && !loop.isUnrolled()) {
       lowering.rolled(type, out);
     } else {
       lowering.unrolled(out);

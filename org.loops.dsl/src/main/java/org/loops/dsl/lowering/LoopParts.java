@@ -8,6 +8,7 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Storage;
@@ -92,14 +93,14 @@ final class LoopParts {
 
   private static Place.Var slot(Place.Var counter, Spill clause) {
     boolean mmx =
-        counter.variable().annotations().has("spill_to_mmx")
+        counter.variable().annotations().has(KnownAnnotation.SPILL_TO_MMX)
             && ((Type.Word) counter.type()).bits() >= Integer.SIZE;
     return new Variable(
             counter.variable().name() + "_slot",
             counter.type(),
             mmx ? Storage.REG : Storage.STACK,
             false,
-            mmx ? Annotations.of("mmx") : Annotations.NONE,
+            mmx ? Annotations.of(KnownAnnotation.MMX) : Annotations.NONE,
             clause.span())
         .at(clause.span());
   }

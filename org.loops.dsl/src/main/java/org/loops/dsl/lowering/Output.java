@@ -10,6 +10,7 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -52,7 +53,11 @@ final class Output {
 
   /** For the one statement that stands for the extension, and keeps annotations like `align`. */
   Site principalSite() {
-    return source.withAnnotations(source.annotations().without("inline").without("constant_time"));
+    return source.withAnnotations(
+        source
+            .annotations()
+            .without(KnownAnnotation.INLINE)
+            .without(KnownAnnotation.CONSTANT_TIME));
   }
 
   Span span() {

@@ -11,6 +11,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
@@ -33,7 +34,7 @@ final class QuantifiedLoops {
 
   /** Takes an {@code if}, a {@code while}, or an assignment of {@code condition ? 1 : 0}. */
   static void lower(Statement statement, Output out) {
-    if (statement.site().has("constant_time")) {
+    if (statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
       ConstantTime.lower(statement, out);
     } else if (statement instanceof Statement.If branch) {
       choose(

@@ -4,8 +4,8 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 
@@ -14,7 +14,6 @@ import org.loops.dsl.ir.Site;
  * data, a caller, or the {@code required_alignment} that tells C callers.
  */
 final class Alignments {
-  private static final String ANNOTATION = "required_alignment";
 
   private final Function function;
   private final Reporter reporter;
@@ -44,7 +43,7 @@ final class Alignments {
                   "`%s` does not ask that of its callers".formatted(function.name()))
               .cure(
                   "write `#[%s = { %s = u%d }]` on the function"
-                      .formatted(ANNOTATION, region.owner(), 8 * bytes)));
+                      .formatted(KnownAnnotation.REQUIRED_ALIGNMENT, region.owner(), 8 * bytes)));
     }
     region.require(bytes);
   }
@@ -61,8 +60,7 @@ final class Alignments {
     return function
         .site()
         .annotations()
-        .get(ANNOTATION, Annotations.Group.class)
-        .flatMap(group -> group.members().get(parameter.owner().name(), Annotations.Size.class))
-        .map(size -> size.bits() / 8);
+        .requiredAlignment(parameter.owner().name())
+        .map(bits -> bits / 8);
   }
 }

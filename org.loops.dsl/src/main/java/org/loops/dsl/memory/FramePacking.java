@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -70,7 +70,7 @@ final class FramePacking {
     Map<Variable, Integer> offsets = new LinkedHashMap<>();
     long size = 0;
     int alignment = 1;
-    for (Slot slot : ordered(shared, function.site().has("stacksize"))) {
+    for (Slot slot : ordered(shared, function.site().has(KnownAnnotation.STACK_SIZE))) {
       long start = (size + slot.alignment - 1) & -slot.alignment;
       size = start + slot.size;
       if (size > LARGEST_FRAME) {
@@ -163,10 +163,7 @@ final class FramePacking {
   }
 
   private static Optional<String> overlayName(Variable variable) {
-    return variable
-        .annotations()
-        .get("overlay", Annotations.Text.class)
-        .map(Annotations.Text::value);
+    return variable.annotations().text(KnownAnnotation.OVERLAY);
   }
 
   /** From the largest down, each slot moves into the smallest earlier one that is free. */

@@ -9,10 +9,10 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.DeadCode;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Liveness;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Variable;
@@ -47,19 +47,16 @@ public final class MemoryLayout {
     Frame frame =
         FramePacking.pack(function, Lifetimes.of(function, liveness), aliases, lowering::word);
     frames.put(function.name(), frame);
-    requireWithin(function, "stacksize", frame.size(), "has %d bytes of stack variables");
-    requireWithin(function, "calldepth", contract.callDepth(), "nests calls %d deep");
+    requireWithin(
+        function, KnownAnnotation.STACK_SIZE, frame.size(), "has %d bytes of stack variables");
+    requireWithin(
+        function, KnownAnnotation.CALL_DEPTH, contract.callDepth(), "nests calls %d deep");
     return lowered;
   }
 
   private static void requireWithin(
-      Function function, String annotation, int actual, String finding) {
-    Optional<BigInteger> promised =
-        function
-            .site()
-            .annotations()
-            .get(annotation, Annotations.Count.class)
-            .map(Annotations.Count::value);
+      Function function, KnownAnnotation annotation, int actual, String finding) {
+    Optional<BigInteger> promised = function.site().annotations().count(annotation);
     if (promised.isPresent() && promised.get().compareTo(BigInteger.valueOf(actual)) < 0) {
       String message =
           "`%s` %s, but its `%s` allows %s"

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Statement;
@@ -29,7 +30,8 @@ final class Calls {
   private Calls(Statement.Call call, Function callee, Steps steps) {
     this.steps = steps;
     this.callee = callee;
-    this.isInlined = callee.kind() != Function.Kind.LOCAL || call.site().has("inline");
+    this.isInlined =
+        callee.kind() != Function.Kind.LOCAL || call.site().has(KnownAnnotation.INLINE);
     this.results = new Results(steps);
   }
 
@@ -38,7 +40,8 @@ final class Calls {
   }
 
   private void split(Statement.Call call) {
-    boolean isTypedAsInline = callee.kind() == Function.Kind.INLINE || call.site().has("inline");
+    boolean isTypedAsInline =
+        callee.kind() == Function.Kind.INLINE || call.site().has(KnownAnnotation.INLINE);
     List<Expr> inputs = new ArrayList<>();
     for (Expr input : call.inputs()) {
       Variable parameter = callee.parameters().get(inputs.size());

@@ -11,8 +11,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Literals;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.StatementPrinter;
@@ -98,12 +100,17 @@ final class ProgramWriter {
     Function source = sources.get(text.name());
     List<Fix.Edit> edits = new ArrayList<>(names.edits(text.text()));
     Span whole = text.text().span();
-    if (!function.isExported() && text.unannotated().text().startsWith("export")) {
-      // A slice has made it inline, and has dropped the annotations that only an export takes.
+    // A slice makes an export function inline, and drops the annotations that only an export takes.
+    boolean isUnexported = !function.isExported() && text.unannotated().text().startsWith("export");
+    if (isUnexported || function.site().has(KnownAnnotation.CONSTANT_TIME)) {
       Span start =
-          new Span(whole.file(), whole.start(), text.unannotated().start() + "export".length());
+          new Span(
+              whole.file(),
+              whole.start(),
+              text.unannotated().start() + (isUnexported ? "export".length() : 0));
+      Annotations kept = function.site().annotations().without(KnownAnnotation.CONSTANT_TIME);
       edits.add(
-          0, new Fix.Edit(start, Literals.annotations(function.site().annotations()) + "inline"));
+          0, new Fix.Edit(start, Literals.annotations(kept) + (isUnexported ? "inline" : "")));
     }
     if (function.body().equals(source.body()) && text.text().liberties().isEmpty()) {
       return copy(whole, edits);

@@ -2,6 +2,7 @@ package org.loops.dsl.plain;
 
 import static org.loops.dsl.plain.Operands.bits;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.ir.BinaryOp;
@@ -16,8 +17,16 @@ final class Shifts {
   private Shifts() {}
 
   /** The longest constant count. */
-  static int longest(Expr.Binary shift) {
+  private static int longest(Expr.Binary shift) {
     return Operands.isVector(shift) ? bits(shift) / shift.lanes() : Operands.countMask(bits(shift));
+  }
+
+  static boolean isLong(Expr value) {
+    return value instanceof Expr.Binary node
+        && node.op().isShift()
+        && node.type() instanceof Type.Word
+        && node.right() instanceof Expr.Constant count
+        && count.value().compareTo(BigInteger.valueOf(longest(node))) > 0;
   }
 
   /** The count, if the source masks it just as the processor does. */

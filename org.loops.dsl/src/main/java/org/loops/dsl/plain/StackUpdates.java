@@ -22,7 +22,8 @@ import org.loops.dsl.ir.Variable;
 /**
  * jasminc may give each value of a {@code stack} word a slot of its own, and then cannot update the
  * word in place. That happens to a value between two writes in a block that the word outlives. An
- * array has one slot, so such a word becomes an array of one cell.
+ * array has one slot, so such a word becomes an array of one cell. Since jasminc is sometimes
+ * lucky, this is only for a function that lowering has changed anyway.
  */
 final class StackUpdates {
   /** The declarations of those words. */

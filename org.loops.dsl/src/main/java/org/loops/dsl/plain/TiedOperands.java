@@ -25,8 +25,8 @@ final class TiedOperands {
   void tie(Expr operand, Place target, Site site) {
     if (Operands.stripped(operand, Byte.SIZE) instanceof Place.Var read
         && Operands.isRegister(read)) {
-      overwritten.add(read.variable());
       if (target instanceof Place.Var whole && !whole.variable().equals(read.variable())) {
+        overwritten.add(read.variable());
         Variable result = whole.variable();
         ties.put(read.variable(), new Tie(result, site));
         ties.put(result, new Tie(read.variable(), site));

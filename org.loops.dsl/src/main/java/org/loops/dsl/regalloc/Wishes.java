@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
@@ -99,7 +100,8 @@ final class Wishes {
         places.add(new Place(result, demands.fixedOutput(index), weight));
       } else if (demands.tiedInput(index) != Registers.NONE) {
         pair(result, instruction.inputs().get(demands.tiedInput(index)), Bond.TIE, weight, across);
-      } else if (instruction.site().has("inplace") && !instruction.inputs().isEmpty()) {
+      } else if (instruction.site().has(KnownAnnotation.IN_PLACE)
+          && !instruction.inputs().isEmpty()) {
         Operand first = instruction.inputs().get(0);
         pair(
             result,

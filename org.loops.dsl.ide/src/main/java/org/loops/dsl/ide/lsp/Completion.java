@@ -21,6 +21,7 @@ import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.x86.isa.Family;
 import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
@@ -63,12 +64,13 @@ final class Completion {
   }
 
   private void code(CheckedFile file, Span cursor, Typing typing) {
-    int bracket = typing.openBracket(typing.tokens().size());
     String previous = typing.back(1);
     if (previous.equals("#")) {
       intrinsics();
-    } else if (typing.text(bracket).equals("[") && typing.text(bracket - 1).equals("#")) {
-      keywords(Vocabulary.ANNOTATIONS);
+    } else if (typing.isInAnnotations()) {
+      for (KnownAnnotation known : KnownAnnotation.values()) {
+        add(known.toString(), CompletionItemKind.Keyword, known.effect());
+      }
     } else if (previous.equals("from")) {
       keywords(new TreeSet<>(file.workspace().settings().libraries().keySet()));
     } else if (!typing.word().text().isEmpty()

@@ -15,11 +15,12 @@ import org.eclipse.lsp4j.MarkupKind;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.x86.isa.Register;
 
-/** Says what is under the cursor: a name, an intrinsic, or the head of a loop. */
+/** Says what is under the cursor: a name, an intrinsic, an annotation, or the head of a loop. */
 final class Hovers {
   private static final int MOST_SLOTS = 6;
 
@@ -27,7 +28,10 @@ final class Hovers {
 
   static Optional<Hover> at(CheckedFile file, Span cursor, ClientFeatures features) {
     Optional<Hover> hover =
-        name(file, cursor).or(() -> intrinsic(cursor)).or(() -> LoopHover.at(file, cursor));
+        name(file, cursor)
+            .or(() -> intrinsic(cursor))
+            .or(() -> annotation(cursor))
+            .or(() -> LoopHover.at(file, cursor));
     if (!features.markdown()) {
       hover.map(each -> each.getContents().getRight()).ifPresent(Hovers::stripMarkdown);
     }
@@ -120,6 +124,27 @@ final class Hovers {
   }
 
   /** From the tokens, so that it also works while the statement has an error. */
+  private static Optional<Hover> annotation(Span cursor) {
+    List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
+    if (tokens.isEmpty()) {
+      return Optional.empty();
+    }
+    Span name = tokens.get(tokens.size() - 1).span();
+    Typing before = Typing.at(new Span(name.file(), name.start(), name.start()));
+    return KnownAnnotation.spelled(name.text())
+        .filter(
+            known ->
+                name.contains(cursor) && before.isInAnnotations() && !before.back(1).equals("="))
+        .map(
+            known ->
+                hover(
+                    name,
+                    List.of(
+                        code("#[" + known.sample() + "]"),
+                        known.effect(),
+                        "It belongs on " + known.where() + ".")));
+  }
+
   private static Optional<Hover> intrinsic(Span cursor) {
     List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
     if (tokens.size() < 2 || !tokens.get(tokens.size() - 2).text().equals("#")) {

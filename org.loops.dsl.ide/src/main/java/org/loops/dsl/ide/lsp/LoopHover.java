@@ -12,6 +12,7 @@ import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
@@ -52,14 +53,16 @@ final class LoopHover {
           summary(true, trips(loop.start(), loop.bound(), Expr.integer(1), loop.down()), ""));
     }
     if (statement instanceof CountedLoop loop) {
-      boolean unrolled = loop.site().has("inline") || loop.counter().type() instanceof Type.Int;
+      boolean unrolled = loop.isUnrolled();
       return Optional.of(
           summary(unrolled, trips(loop.start(), loop.bound(), loop.step(), loop.down()), ""));
     }
     if (statement instanceof ForEach loop) {
       boolean stopsEarly =
           nested.quantified().isPresent()
-              && nested.outwards().noneMatch(each -> each.statement().site().has("constant_time"));
+              && nested
+                  .outwards()
+                  .noneMatch(each -> each.statement().site().has(KnownAnnotation.CONSTANT_TIME));
       return Optional.of(
           summary(loop.isUnrolled(), size(loop.domain()), stopsEarly ? "at most " : ""));
     }

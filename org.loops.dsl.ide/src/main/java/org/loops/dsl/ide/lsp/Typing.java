@@ -58,6 +58,11 @@ record Typing(List<Lexeme> tokens, Span word, boolean inComment) {
     return -1;
   }
 
+  boolean isInAnnotations() {
+    int bracket = openBracket(tokens.size());
+    return text(bracket).equals("[") && text(bracket - 1).equals("#");
+  }
+
   /** The tokens since the statement or the item began. */
   List<String> statement() {
     int first = tokens.size();

@@ -18,7 +18,6 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -74,9 +73,7 @@ final class UnrollFix {
   }
 
   private static boolean isUnrolled(Statement loop) {
-    return loop instanceof ForEach visit
-        ? visit.isUnrolled()
-        : loop.site().has("inline") || ((CountedLoop) loop).counter().type() instanceof Type.Int;
+    return loop instanceof ForEach visit ? visit.isUnrolled() : ((CountedLoop) loop).isUnrolled();
   }
 
   private static Optional<Spill> clause(Statement loop) {

@@ -19,11 +19,6 @@ final class Vocabulary {
   static final List<String> TYPES =
       words("bool int u8 u16 u32 u64 u128 u256 ui8 ui16 ui32 ui64 si8 si16 si32 si64");
   static final List<String> QUANTIFIERS = words("any all none");
-  static final List<String> ANNOTATIONS =
-      words(
-          "align calldepth constant_time inline keep mmx msf nospill overlay required_alignment"
-              + " returnaddress spill spill_to_mmx stackalign stackallocsize stacksize stackzero"
-              + " stackzerosize");
 
   private static final String BODY = " {\n\t$0\n}";
 

@@ -9,6 +9,7 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -60,7 +61,7 @@ final class Structure {
     } else if (node instanceof Statement.While loop) {
       addAll(loop.site(), loop.before(), loop.condition(), loop.body());
     } else if (node instanceof Site site) {
-      out.append('\n').append(site.annotations());
+      out.append('\n').append(site.annotations().without(KnownAnnotation.CONSTANT_TIME));
     } else if (node instanceof Type.Array array) {
       addAll(array.element().bits(), array.length());
     } else if (node instanceof List<?> list) {

@@ -9,7 +9,9 @@ import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
@@ -75,6 +77,7 @@ public final class Emission {
         reporter.report(excess.get());
         break;
       }
+      warnOfIdleWidth(function.source());
       function(function, frame);
     }
     DataWriter.write(program.data(), options.platform(), out, labels);
@@ -83,6 +86,23 @@ public final class Emission {
       out.directive(".section\t.note.GNU-stack,\"\",@progbits");
     }
     return out.assembly();
+  }
+
+  /** Only here is it known whether the command line gives a strategy. */
+  private void warnOfIdleWidth(Function function) {
+    Annotations annotations = function.site().annotations();
+    if (function.isExported()
+        && annotations.has(KnownAnnotation.STACK_ZERO_SIZE)
+        && options.zeroization().refinedBy(annotations).strategy().isEmpty()) {
+      reporter.report(
+          function
+              .site()
+              .diagnostic(
+                  Code.ANNOTATION_IGNORED,
+                  "`stackzerosize` does nothing without a strategy, so `%s` does not clear its stack"
+                      .formatted(function.name()))
+              .cure("add `stackzero = loop`, or compile with `-stack-zero loop`"));
+    }
   }
 
   /** The limit that this function goes past, if any. Counts its stores towards the file's. */

@@ -40,9 +40,8 @@ public final class ExportInfo {
     return function
         .site()
         .annotations()
-        .get("required_alignment", Annotations.Group.class)
-        .flatMap(group -> group.members().get(parameter.name(), Annotations.Size.class))
-        .map(size -> size.bits() / 8)
+        .requiredAlignment(parameter.name())
+        .map(bits -> bits / 8)
         .orElse(1);
   }
 

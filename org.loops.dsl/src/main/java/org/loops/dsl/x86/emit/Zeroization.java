@@ -5,6 +5,7 @@ import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.Register;
 
@@ -46,14 +47,8 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
   /** A function's own annotations come before the command line. */
   Zeroization refinedBy(Annotations annotations) {
     return new Zeroization(
-        annotations
-            .get("stackzero", Annotations.Text.class)
-            .flatMap(name -> Strategy.named(name.value()))
-            .or(() -> strategy),
-        annotations
-            .get("stackzerosize", Annotations.Size.class)
-            .map(size -> OptionalInt.of(size.bits()))
-            .orElse(bits));
+        annotations.text(KnownAnnotation.STACK_ZERO).flatMap(Strategy::named).or(() -> strategy),
+        annotations.bits(KnownAnnotation.STACK_ZERO_SIZE).map(OptionalInt::of).orElse(bits));
   }
 
   /** How many stores are written out one by one for this frame. */

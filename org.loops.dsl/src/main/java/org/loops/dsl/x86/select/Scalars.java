@@ -228,11 +228,7 @@ final class Scalars {
     }
     Value inverted = words.register(not.operand(), bits);
     Operand other = words.source(node.right(), bits);
-    code.emit(
-        code.row("ANDN", bits),
-        result,
-        inverted,
-        other instanceof Operand.Immediate ? moves.inRegister(other, bits) : other);
+    code.emit(code.row("ANDN", bits), result, inverted, moves.withoutImmediate(other, bits));
     return true;
   }
 

@@ -13,6 +13,7 @@ import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Liveness;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -168,7 +169,7 @@ final class Statements {
     code.bools().retain(liveness.before(loop));
     Draft end = draft();
     loops.push(new Block.Loop(loop.site(), loop.counter()));
-    boolean aligned = loop.site().has("align");
+    boolean aligned = loop.site().has(KnownAnnotation.ALIGN);
     Draft body = new Draft(List.copyOf(loops), aligned && !loop.body().isEmpty());
     if (loop.before().isEmpty() && code.bools().isEmpty()) {
       if (entersSurely(loop)) {

@@ -1,0 +1,151 @@
+package org.loops.dsl.frontend;
+
+import static org.loops.dsl.ir.KnownAnnotation.Position.ASSIGNMENT;
+import static org.loops.dsl.ir.KnownAnnotation.Position.BRANCH;
+import static org.loops.dsl.ir.KnownAnnotation.Position.CALL;
+import static org.loops.dsl.ir.KnownAnnotation.Position.FOR_LOOP;
+import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_STATEMENT;
+import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_VARIABLE;
+import static org.loops.dsl.ir.KnownAnnotation.Position.QUANTIFIED;
+import static org.loops.dsl.ir.KnownAnnotation.Position.REGISTER;
+import static org.loops.dsl.ir.KnownAnnotation.Position.RUN_TIME_LOOP;
+import static org.loops.dsl.ir.KnownAnnotation.Position.STACK_VARIABLE;
+import static org.loops.dsl.ir.KnownAnnotation.Position.WHILE_LOOP;
+
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.KnownAnnotation.Position;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+
+/**
+ * The annotations before one thing, with their places. Once it is known what that thing is, they
+ * are checked against the registry, so that none is ignored without a word.
+ */
+record WrittenAnnotations(List<Written> all) {
+  /** One annotation, with the spans of all of it and of its name. */
+  record Written(Annotations.Annotation annotation, Span span, Span name) {}
+
+  /** A type hands its annotations on to variables of any storage. */
+  static final Set<Position> ANY_VARIABLE = Set.of(REGISTER, STACK_VARIABLE, OTHER_VARIABLE);
+
+  private static final int LETTERS_PER_SLIP = 4;
+  private static final int MOST_SLIPS = 2;
+
+  static Position positionOf(Storage storage) {
+    return switch (storage) {
+      case REG, REG_PTR -> REGISTER;
+      case STACK, STACK_PTR -> STACK_VARIABLE;
+      case INLINE, GLOBAL -> OTHER_VARIABLE;
+    };
+  }
+
+  static Set<Position> positionsOf(Statement statement) {
+    Set<Position> positions = EnumSet.noneOf(Position.class);
+    if (Loops.isQuantified(statement)) {
+      positions.add(QUANTIFIED);
+    }
+    if (statement instanceof Statement.While) {
+      positions.addAll(List.of(WHILE_LOOP, RUN_TIME_LOOP));
+    } else if (statement instanceof CountedLoop loop) {
+      positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : List.of(FOR_LOOP, RUN_TIME_LOOP));
+    } else if (statement instanceof ForEach loop) {
+      positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : List.of(FOR_LOOP, RUN_TIME_LOOP));
+    } else if (statement instanceof Statement.For) {
+      positions.add(FOR_LOOP);
+    } else if (statement instanceof Statement.Call) {
+      positions.add(CALL);
+    } else if (statement instanceof Statement.Extension || Loops.isQuantified(statement)) {
+      positions.add(OTHER_STATEMENT);
+    } else if (statement instanceof Statement.If) {
+      positions.add(BRANCH);
+    } else {
+      // An assignment to an inline variable is gone before jasminc would refuse anything on it.
+      boolean vanishes =
+          statement instanceof Statement.Assign assign
+              && assign.target() instanceof Place.Named named
+              && named.variable().storage() == Storage.INLINE;
+      positions.add(vanishes ? OTHER_STATEMENT : ASSIGNMENT);
+    }
+    return positions;
+  }
+
+  Annotations values() {
+    return all.isEmpty()
+        ? Annotations.NONE
+        : new Annotations(all.stream().map(Written::annotation).toList());
+  }
+
+  Optional<Span> find(KnownAnnotation kind) {
+    return all.stream().filter(each -> each.annotation().is(kind)).map(Written::span).findFirst();
+  }
+
+  /** Gives the annotations, after reporting what is wrong with them on such a thing. */
+  Annotations check(Set<Position> thing, Walk walk) {
+    Map<KnownAnnotation, Span> seen = new EnumMap<>(KnownAnnotation.class);
+    for (Written each : all) {
+      Optional<KnownAnnotation> known = KnownAnnotation.spelled(each.annotation().name());
+      known
+          .map(
+              kind ->
+                  fault(
+                      each, kind, thing, Optional.ofNullable(seen.putIfAbsent(kind, each.span()))))
+          .orElseGet(() -> misspelling(each))
+          .ifPresent(walk::report);
+    }
+    return values();
+  }
+
+  private static Optional<Diagnostic> fault(
+      Written use, KnownAnnotation kind, Set<Position> thing, Optional<Span> earlier) {
+    if (!kind.appliesTo(thing)) {
+      return Optional.of(
+          complaint(kind.isRefusedOn(thing), use, "`%s` does nothing here".formatted(kind))
+              .cure("it belongs on " + kind.where()));
+    }
+    if (!kind.takes(use.annotation().value())) {
+      return Optional.of(complaint(kind.isStrict(), use, "`%s` %s".formatted(kind, kind.demand())));
+    }
+    return earlier
+        .filter(first -> !kind.isRepeatable())
+        .map(
+            first ->
+                complaint(kind.isStrict(), use, "`%s` is given twice".formatted(kind))
+                    .label(first, "first given here"));
+  }
+
+  private static Diagnostic complaint(boolean isError, Written use, String message) {
+    return Diagnostic.of(
+        isError ? Code.BAD_ANNOTATION : Code.ANNOTATION_IGNORED, use.span(), message);
+  }
+
+  /** An annotation that is far from all known ones is for some other tool. */
+  private static Optional<Diagnostic> misspelling(Written use) {
+    String name = use.annotation().name();
+    int slips = Math.min(MOST_SLIPS, name.length() / LETTERS_PER_SLIP);
+    return NearMiss.closest(
+            name, slips, Stream.of(KnownAnnotation.values()).map(KnownAnnotation::toString))
+        .map(
+            meant ->
+                Diagnostic.of(
+                        Code.MISSPELT_ANNOTATION,
+                        use.name(),
+                        "no tool knows the annotation `%s`, so it does nothing".formatted(name))
+                    .cure("did you mean `%s`?".formatted(meant))
+                    .fix(Fix.replace("Change to `%s`".formatted(meant), use.name(), meant)));
+  }
+}

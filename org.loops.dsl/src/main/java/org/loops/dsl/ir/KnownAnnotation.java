@@ -1,0 +1,335 @@
+package org.loops.dsl.ir;
+
+import static org.loops.dsl.ir.KnownAnnotation.Position.ASSIGNMENT;
+import static org.loops.dsl.ir.KnownAnnotation.Position.BRANCH;
+import static org.loops.dsl.ir.KnownAnnotation.Position.CALL;
+import static org.loops.dsl.ir.KnownAnnotation.Position.EXPORT_FUNCTION;
+import static org.loops.dsl.ir.KnownAnnotation.Position.FOR_LOOP;
+import static org.loops.dsl.ir.KnownAnnotation.Position.FUNCTION;
+import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_STATEMENT;
+import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_VARIABLE;
+import static org.loops.dsl.ir.KnownAnnotation.Position.QUANTIFIED;
+import static org.loops.dsl.ir.KnownAnnotation.Position.REGISTER;
+import static org.loops.dsl.ir.KnownAnnotation.Position.RUN_TIME_LOOP;
+import static org.loops.dsl.ir.KnownAnnotation.Position.STACK_VARIABLE;
+import static org.loops.dsl.ir.KnownAnnotation.Position.WHILE_LOOP;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The registry of the annotations that loopc or Jasmin's own tools act on. The front end checks
+ * each use against its row, and the editor and the manual describe it from there.
+ */
+public enum KnownAnnotation {
+  MMX(row("mmx", REGISTER).strict().says("The variable lives in an MMX register.")),
+  SPILL_TO_MMX(
+      row("spill_to_mmx", REGISTER).strict().says("`#spill` and `[spill]` use an MMX register.")),
+  SPILL(row("spill", REGISTER).says("`-auto-spill` takes the variable.")),
+  NO_SPILL(
+      row("nospill", REGISTER, FUNCTION, EXPORT_FUNCTION)
+          .says("`-auto-spill-all` leaves it alone.")),
+  OVERLAY(
+      row("overlay", STACK_VARIABLE)
+          .takes(Form.NAME)
+          .strict()
+          .says("The variable shares its slot with the others of that name.")),
+  MSF(row("msf", REGISTER, STACK_VARIABLE).says("The variable is a misspeculation flag.")),
+
+  INLINE(
+      row("inline", CALL, BRANCH, FOR_LOOP)
+          .refusedOn(ASSIGNMENT, WHILE_LOOP)
+          .says(
+              "Inlines a call, unrolls a `for`, or requires an `if` to be decided at compile"
+                  + " time.")),
+  KEEP(row("keep", ASSIGNMENT, CALL).says("The statement stays even if nothing reads its result.")),
+  IN_PLACE(
+      row("inplace", ASSIGNMENT)
+          .says(
+              "The result takes the register of the first operand, if that is not needed"
+                  + " afterwards.")),
+  ALIGN(row("align", RUN_TIME_LOOP).strict().says("Aligns the start of the loop.")),
+  CONSTANT_TIME(
+      row("constant_time", QUANTIFIED, FUNCTION, EXPORT_FUNCTION)
+          .strict()
+          .refusedOn(
+              ASSIGNMENT,
+              CALL,
+              BRANCH,
+              WHILE_LOOP,
+              FOR_LOOP,
+              OTHER_STATEMENT,
+              REGISTER,
+              STACK_VARIABLE,
+              OTHER_VARIABLE)
+          .says("The quantified loops that are written in it do not stop early.")),
+
+  STACK_ZERO(
+      row("stackzero", EXPORT_FUNCTION)
+          .takesOneOf("loop", "loopSCT", "unrolled")
+          .strict()
+          .refusedOn(FUNCTION)
+          .says("Clears the stack before the function returns, as `-stack-zero` does.")),
+  STACK_ZERO_SIZE(
+      row("stackzerosize", EXPORT_FUNCTION)
+          .takes(Form.SIZE)
+          .strict()
+          .says("The width of the stores that clear the stack.")),
+  REQUIRED_ALIGNMENT(
+      onFunctions("required_alignment")
+          .takes(Form.SIZES)
+          .says("Callers align the arguments that it names.")),
+  STACK_SIZE(
+      onFunctions("stacksize")
+          .takes(Form.COUNT)
+          .strict()
+          .says("It is an error if the stack variables take more bytes.")),
+  CALL_DEPTH(
+      onFunctions("calldepth")
+          .takes(Form.COUNT)
+          .strict()
+          .says("It is an error if the calls nest deeper.")),
+
+  RETURN_ADDRESS(
+      row("returnaddress", FUNCTION)
+          .takesOneOf("stack", "reg")
+          .strict()
+          .refusedOn(EXPORT_FUNCTION)
+          .forTool("jasminc")),
+  CALLEE_SAVED(onFunctions("callee_saved").takes(Form.COUNT).forTool("jasminc")),
+  STACK_ALIGN(onFunctions("stackalign").takes(Form.SIZE).strict().forTool("jasminc")),
+  STACK_ALLOCATION_SIZE(
+      onFunctions("stackallocsize").takes(Form.COUNT).strict().forTool("jasminc")),
+
+  CT(onFunctions("ct").takes(Form.STRING).forTool("jasmin-ct")),
+  SCT(onFunctions("sct").takes(Form.STRING).forTool("jasmin-ct")),
+  CONSTRAINTS(onFunctions("constraints").takes(Form.STRING).repeatable().forTool("jasmin-ct")),
+  MODIFIES_MSF(onFunctions("modmsf").forTool("jasmin-ct")),
+  KEEPS_MSF(onFunctions("nomodmsf").forTool("jasmin-ct")),
+  PUBLIC(onVariables("public").forTool("jasmin-ct")),
+  SECRET(onVariables("secret").forTool("jasmin-ct")),
+  TRANSIENT(onVariables("transient").forTool("jasmin-ct")),
+  DECLASSIFY(row("declassify", ASSIGNMENT, CALL).forTool("jasmin-ct")),
+
+  SAFETY(
+      onFunctions("safety").takes(Form.ANYTHING).repeatable().forTool("Jasmin's safety checker")),
+  BOUNDED(row("bounded", RUN_TIME_LOOP).forTool("Jasmin's safety checker")),
+  NO_TERMINATION_CHECK(
+      row("no_termination_check", RUN_TIME_LOOP).forTool("Jasmin's safety checker"));
+
+  /** What an annotation can stand on. One thing may be several of these. */
+  public enum Position {
+    REGISTER("a `reg` variable"),
+    STACK_VARIABLE("a `stack` variable"),
+    OTHER_VARIABLE("any other variable"),
+    ASSIGNMENT("an assignment"),
+    CALL("a call"),
+    BRANCH("an `if`"),
+    WHILE_LOOP("a `while`"),
+    FOR_LOOP("a `for`"),
+    RUN_TIME_LOOP("a run-time loop"),
+    QUANTIFIED("a statement with a quantified loop"),
+    OTHER_STATEMENT("any other statement"),
+    FUNCTION("a function that is not exported"),
+    EXPORT_FUNCTION("an export function"),
+    /** A param, a global, a namespace, a {@code require} or an {@code exec}. None takes any. */
+    OTHER_ITEM("any other item");
+
+    private final String description;
+
+    Position(String description) {
+      this.description = description;
+    }
+  }
+
+  /** What follows the name. */
+  public enum Form {
+    NOTHING("takes no value", ""),
+    COUNT("needs a number", " = N"),
+    SIZE("needs a word size, from `u8` to `u256`", " = u64"),
+    NAME("needs a name, as in `overlay = scratch`", " = NAME"),
+    STRING("needs a string", " = \"...\""),
+    CHOICE("needs one of the values ", " = "),
+    SIZES(
+        "takes a word size for each parameter that it names, as in `{ p = u64 }`",
+        " = { p = u64 }"),
+    ANYTHING("", " = { ... }");
+
+    private final String demand;
+    private final String sample;
+
+    Form(String demand, String sample) {
+      this.demand = demand;
+      this.sample = sample;
+    }
+  }
+
+  /** Collects the fields of one constant. */
+  private static final class Row {
+    String spelling = "";
+    Set<Position> positions = Set.of();
+    Set<Position> refused = Set.of();
+    Form form = Form.NOTHING;
+    List<String> choices = List.of();
+    boolean strict;
+    boolean repeatable;
+    String effect = "";
+
+    Row takes(Form value) {
+      form = value;
+      return this;
+    }
+
+    Row takesOneOf(String... values) {
+      choices = List.of(values);
+      return takes(Form.CHOICE);
+    }
+
+    Row refusedOn(Position... wrong) {
+      refused = Set.of(wrong);
+      return this;
+    }
+
+    Row strict() {
+      strict = true;
+      return this;
+    }
+
+    Row repeatable() {
+      repeatable = true;
+      return this;
+    }
+
+    Row says(String sentence) {
+      effect = sentence;
+      return this;
+    }
+
+    Row forTool(String tool) {
+      return says("Only " + tool + " acts on it.");
+    }
+  }
+
+  private static final Map<String, KnownAnnotation> BY_SPELLING =
+      Stream.of(values())
+          .collect(Collectors.toUnmodifiableMap(each -> each.spelling, each -> each));
+
+  private final String spelling;
+  private final ImmutableSet<Position> positions;
+  private final ImmutableSet<Position> refused;
+  private final Form form;
+  private final ImmutableList<String> choices;
+  private final boolean strict;
+  private final boolean repeatable;
+  private final String effect;
+
+  KnownAnnotation(Row row) {
+    spelling = row.spelling;
+    positions = Sets.immutableEnumSet(row.positions);
+    refused = Sets.immutableEnumSet(row.refused);
+    form = row.form;
+    choices = ImmutableList.copyOf(row.choices);
+    strict = row.strict;
+    repeatable = row.repeatable;
+    effect = row.effect;
+  }
+
+  private static Row row(String spelling, Position... positions) {
+    Row row = new Row();
+    row.spelling = spelling;
+    row.positions = Set.of(positions);
+    return row;
+  }
+
+  private static Row onFunctions(String spelling) {
+    return row(spelling, FUNCTION, EXPORT_FUNCTION);
+  }
+
+  private static Row onVariables(String spelling) {
+    return row(spelling, REGISTER, STACK_VARIABLE, OTHER_VARIABLE);
+  }
+
+  public static Optional<KnownAnnotation> spelled(String name) {
+    return Optional.ofNullable(BY_SPELLING.get(name));
+  }
+
+  public boolean appliesTo(Set<Position> thing) {
+    return !Collections.disjoint(positions, thing);
+  }
+
+  /** Where it does not apply, whether that is an error. It is where jasminc refuses the program. */
+  public boolean isRefusedOn(Set<Position> thing) {
+    return thing.contains(Position.OTHER_ITEM) || !Collections.disjoint(refused, thing);
+  }
+
+  /** Whether a wrong value or a second use is an error. It is where jasminc refuses the program. */
+  public boolean isStrict() {
+    return strict;
+  }
+
+  public boolean isRepeatable() {
+    return repeatable;
+  }
+
+  public Form form() {
+    return form;
+  }
+
+  public boolean takes(Annotations.Value value) {
+    return switch (form) {
+      case NOTHING -> value instanceof Annotations.Present;
+      case COUNT -> value instanceof Annotations.Count;
+      case SIZE -> value instanceof Annotations.Size;
+      case NAME, STRING -> value instanceof Annotations.Text;
+      case CHOICE -> value instanceof Annotations.Text text && choices.contains(text.value());
+      case SIZES ->
+          value instanceof Annotations.Group sizes
+              && sizes.members().all().stream()
+                  .allMatch(each -> each.value() instanceof Annotations.Size);
+      case ANYTHING -> true;
+    };
+  }
+
+  /** Completes a sentence that starts with its name. */
+  public String demand() {
+    return form.demand
+        + choices.stream().map(each -> "`" + each + "`").collect(Collectors.joining(", "));
+  }
+
+  /** As in {@code stacksize = N}. */
+  public String sample() {
+    return spelling + form.sample + choices.stream().findFirst().orElse("");
+  }
+
+  /** Where it applies, in words. */
+  public String where() {
+    return positions.stream()
+        .map(each -> each.description)
+        .collect(Collectors.joining(" or "))
+        .replace(FUNCTION.description + " or " + EXPORT_FUNCTION.description, "a function")
+        .replace(
+            REGISTER.description
+                + " or "
+                + STACK_VARIABLE.description
+                + " or "
+                + OTHER_VARIABLE.description,
+            "a variable");
+  }
+
+  public String effect() {
+    return effect;
+  }
+
+  @Override
+  public String toString() {
+    return spelling;
+  }
+}
