@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
@@ -14,7 +13,7 @@ import org.loops.dsl.ir.Variable;
 
 /** Notes how each definition is written, while the walk finds out what it means. */
 final class Transcriber {
-  private final Map<Expr.Constant, Span> constants = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr.Constant, Span> constants = new IdentityHashMap<>();
   private final List<Transcript.Definition> definitions = new ArrayList<>();
 
   // These two are filled in as the walk goes through one definition.

@@ -4,6 +4,7 @@ import static org.loops.dsl.ir.KnownAnnotation.Position.ASSIGNMENT;
 import static org.loops.dsl.ir.KnownAnnotation.Position.BRANCH;
 import static org.loops.dsl.ir.KnownAnnotation.Position.CALL;
 import static org.loops.dsl.ir.KnownAnnotation.Position.FOR_LOOP;
+import static org.loops.dsl.ir.KnownAnnotation.Position.INLINE_ASSIGNMENT;
 import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_STATEMENT;
 import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_VARIABLE;
 import static org.loops.dsl.ir.KnownAnnotation.Position.QUANTIFIED;
@@ -79,7 +80,7 @@ record WrittenAnnotations(List<Written> all) {
           statement instanceof Statement.Assign assign
               && assign.target() instanceof Place.Named named
               && named.variable().storage() == Storage.INLINE;
-      positions.add(vanishes ? OTHER_STATEMENT : ASSIGNMENT);
+      positions.add(vanishes ? INLINE_ASSIGNMENT : ASSIGNMENT);
     }
     return positions;
   }

@@ -6,6 +6,7 @@ import static org.loops.dsl.ir.KnownAnnotation.Position.CALL;
 import static org.loops.dsl.ir.KnownAnnotation.Position.EXPORT_FUNCTION;
 import static org.loops.dsl.ir.KnownAnnotation.Position.FOR_LOOP;
 import static org.loops.dsl.ir.KnownAnnotation.Position.FUNCTION;
+import static org.loops.dsl.ir.KnownAnnotation.Position.INLINE_ASSIGNMENT;
 import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_STATEMENT;
 import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_VARIABLE;
 import static org.loops.dsl.ir.KnownAnnotation.Position.QUANTIFIED;
@@ -62,6 +63,7 @@ public enum KnownAnnotation {
           .strict()
           .refusedOn(
               ASSIGNMENT,
+              INLINE_ASSIGNMENT,
               CALL,
               BRANCH,
               WHILE_LOOP,
@@ -117,7 +119,7 @@ public enum KnownAnnotation {
   PUBLIC(onVariables("public").forTool("jasmin-ct")),
   SECRET(onVariables("secret").forTool("jasmin-ct")),
   TRANSIENT(onVariables("transient").forTool("jasmin-ct")),
-  DECLASSIFY(row("declassify", ASSIGNMENT, CALL).forTool("jasmin-ct")),
+  DECLASSIFY(row("declassify", ASSIGNMENT, INLINE_ASSIGNMENT, CALL).forTool("jasmin-ct")),
 
   SAFETY(
       onFunctions("safety").takes(Form.ANYTHING).repeatable().forTool("Jasmin's safety checker")),
@@ -131,6 +133,7 @@ public enum KnownAnnotation {
     STACK_VARIABLE("a `stack` variable"),
     OTHER_VARIABLE("any other variable"),
     ASSIGNMENT("an assignment"),
+    INLINE_ASSIGNMENT("an assignment to an inline variable"),
     CALL("a call"),
     BRANCH("an `if`"),
     WHILE_LOOP("a `while`"),
@@ -314,6 +317,7 @@ public enum KnownAnnotation {
     return positions.stream()
         .map(each -> each.description)
         .collect(Collectors.joining(" or "))
+        .replace(" or " + INLINE_ASSIGNMENT.description, "")
         .replace(FUNCTION.description + " or " + EXPORT_FUNCTION.description, "a function")
         .replace(
             REGISTER.description

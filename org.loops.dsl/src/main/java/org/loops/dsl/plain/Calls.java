@@ -99,7 +99,7 @@ final class Calls {
     if (input.type() instanceof Type.Bool && !isInlined) {
       return Conditions.inFlags(input, steps);
     }
-    if (!isHindered() || !isInlined && !(input instanceof Place.Slice)) {
+    if (!isHindered() || (!isInlined && !(input instanceof Place.Slice))) {
       return input;
     }
     if (input instanceof Place.Slice slice) {

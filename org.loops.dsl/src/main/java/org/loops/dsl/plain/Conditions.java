@@ -21,7 +21,7 @@ final class Conditions {
   private static final Expr TRUE = Expr.word(1, Type.Word.U8);
 
   private final Steps steps;
-  private final Map<Expr, Place.Var> saved = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Place.Var> saved = new IdentityHashMap<>();
 
   private Conditions(Steps steps) {
     this.steps = steps;
@@ -35,19 +35,17 @@ final class Conditions {
     if (bool instanceof Expr.Unary not) {
       return isOneTestOfFlags(not.operand());
     }
-    if (!(bool instanceof Expr.Binary node) || node.op().isComparison()) {
-      return true;
+    return !(bool instanceof Expr.Binary node)
+        || node.op().isComparison()
+        || node.operands().stream().allMatch(side -> isPart(side, node.op() == BinaryOp.AND));
+  }
+
+  /** Of {@code cf || zf} or {@code of != sf || zf}, or of the negation of one of these. */
+  private static boolean isPart(Expr side, boolean ofNegation) {
+    if (side instanceof Expr.Unary not && not.operand() instanceof Place) {
+      return ofNegation;
     }
-    // `cf || zf` and `of != sf || zf`, and their negations.
-    boolean negated = node.op() == BinaryOp.AND;
-    return node.operands().stream()
-        .allMatch(
-            side ->
-                side instanceof Place
-                    ? !negated
-                    : side instanceof Expr.Unary not && not.operand() instanceof Place
-                        ? negated
-                        : isOneTestOfFlags(side));
+    return side instanceof Place ? !ofNegation : isOneTestOfFlags(side);
   }
 
   /** What a branch or a conditional move can test, after the steps that this takes. */

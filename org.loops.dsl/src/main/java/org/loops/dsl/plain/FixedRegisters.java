@@ -61,16 +61,25 @@ final class FixedRegisters {
   }
 
   void report(Obstacles obstacles) {
-    Map<Variable, Slot> homes = new HashMap<>();
+    Map<Variable, List<Slot>> homes = new HashMap<>();
     wanted.forEach(
         (tenancy, sites) -> {
-          boolean hasTwoHomes =
-              tenancy.slot() instanceof Named
-                  && homes.put(tenancy.variable(), tenancy.slot()) != null;
-          if (hasTwoHomes || impossible.contains(tenancy)) {
+          List<Slot> earlier =
+              homes.computeIfAbsent(tenancy.variable(), absent -> new ArrayList<>());
+          if (impossible.contains(tenancy)
+              || earlier.stream().anyMatch(other -> differ(other, tenancy.slot()))) {
             sites.forEach(site -> obstacles.displace(site, tenancy.variable()));
           }
+          earlier.add(tenancy.slot());
         });
+  }
+
+  /** Whether two slots are surely two registers. */
+  private static boolean differ(Slot first, Slot second) {
+    return (first instanceof Named && second instanceof Named)
+        || (first instanceof Argument one
+            && second instanceof Argument other
+            && one.callee().equals(other.callee()));
   }
 
   private static Optional<Variable> variable(Expr operand) {

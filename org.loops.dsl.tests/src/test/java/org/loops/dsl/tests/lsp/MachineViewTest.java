@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.Product;
 import org.loops.dsl.ide.lsp.Listing;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.tests.harness.Compiled;
 
 /** Hovers, inlay hints and listings. What they say of the machine is held against the assembly. */
@@ -98,6 +99,13 @@ class MachineViewTest {
             "add.jinc", "inline fn twice(reg u256 x) -> reg u256 { x +4u64= x; return x; }\n");
     assertThat(hinted(fragment)).containsMatch("\\{ x«:ymm\\d+\\|ymm\\d+» \\+4u64=");
     assertThat(hover(fragment, "return ^x")).contains("In several registers");
+  }
+
+  @Test
+  void anAnnotationSaysWhatItDoes(Project project) {
+    Buffer main = project.open("export fn f(reg u64 keep) { #[keep] keep += 1; }\n");
+    assertThat(hover(main, "#[^keep]")).contains(KnownAnnotation.KEEP.effect());
+    assertThat(hover(main, "^keep +=")).doesNotContain(KnownAnnotation.KEEP.effect());
   }
 
   @Test

@@ -26,9 +26,11 @@ class PlainTextTest {
     assertThat(text).endsWith(source.substring(source.indexOf("#[ct")).replace("::", "__"));
     assertThat(text)
         .contains(
-            "inline fn Block__first(reg ptr u8[BYTES] block) -> reg u64 {\n"
-                + "  reg u64 x;\n"
-                + "  x = block[:u64 WORDS - 4];\n");
+            """
+            inline fn Block__first(reg ptr u8[BYTES] block) -> reg u64 {
+              reg u64 x;
+              x = block[:u64 WORDS - 4];
+            """);
   }
 
   @ParameterizedTest
@@ -71,12 +73,15 @@ class PlainTextTest {
   @ValueSource(strings = {"\r\n", "\r"})
   void lineEndsMakeNoDifference(String lineEnd) {
     String source =
-        "u8[3] text = \"a\\x0ab\"; // one\n"
-            + "/* two\n"
-            + " /* three */ */\n"
-            + "export fn f() {\n\n"
-            + "  // four\n"
-            + "}\n";
+        """
+        u8[3] text = "a\\x0ab"; // one
+        /* two
+         /* three */ */
+        export fn f() {
+
+          // four
+        }
+        """;
     assertThat(Compiled.source("\uFEFF" + source.replace("\n", lineEnd)).plainJasmin())
         .isEqualTo("u8[3] text = \"a\\x0ab\";\n\nexport fn f() {\n\n}\n");
   }
@@ -90,9 +95,11 @@ class PlainTextTest {
   @Test
   void aSliceKeepsTheGlobalsThatItsOwnAreComputedFrom() {
     String source =
-        "u64 a = 1; u64 b = a + 1; u64 c = 3;\n"
-            + "export fn f() -> reg u64 { reg u64 r = b; return r; }\n"
-            + "export fn g() {}";
+        """
+        u64 a = 1; u64 b = a + 1; u64 c = 3;
+        export fn f() -> reg u64 { reg u64 r = b; return r; }
+        export fn g() {}\
+        """;
     assertThat(Compiled.source(source, "-slice", "f").plainJasmin())
         .isEqualTo(
             "u64 a = 1;\nu64 b = a + 1;\nexport fn f() -> reg u64 { reg u64 r = b; return r; }\n");
