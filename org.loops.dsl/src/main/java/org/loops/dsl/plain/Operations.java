@@ -1,6 +1,5 @@
 package org.loops.dsl.plain;
 
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
