@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** No pass imports another: they meet only in the ground packages. */
 class ArchitectureTest {
   private static final String TOP = "org.loops.dsl";
-  private static final String GROUND = "diagnostics x86.isa ir machine";
+  private static final String GROUND = "diagnostics arch x86.isa ir flow machine";
   private static final JavaClasses COMPILER =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("/org/loops/dsl/tests/"))
@@ -29,9 +29,11 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "diagnostics, ''",
-    "x86.isa, ''",
-    "ir, diagnostics x86.isa",
-    "machine, diagnostics x86.isa ir",
+    "arch, x86.isa",
+    "x86.isa, arch",
+    "flow, diagnostics arch ir",
+    "ir, diagnostics arch",
+    "machine, diagnostics arch x86.isa ir",
     "syntax, diagnostics",
     "frontend, syntax " + GROUND,
     "interpreter, " + GROUND,

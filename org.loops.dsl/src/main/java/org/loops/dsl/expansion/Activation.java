@@ -24,7 +24,7 @@ final class Activation {
   private record Cell(Variable array, int index) {}
 
   private final Optional<Site> call;
-  private final Output out;
+  private final ExpandedCode out;
   private final Budget budget;
   private final List<Statement> outermost;
   private final Map<Variable, Variable> instances = new HashMap<>();
@@ -34,7 +34,7 @@ final class Activation {
   /** The values of the instances that exist only at compile time, and of bools that are known. */
   private Map<Variable, Expr> known = new HashMap<>();
 
-  Activation(Optional<Site> call, Output out, Budget budget) {
+  Activation(Optional<Site> call, ExpandedCode out, Budget budget) {
     this.call = call;
     this.out = out;
     this.budget = budget;

@@ -5,8 +5,8 @@ import java.util.Locale;
 import java.util.concurrent.atomic.LongAdder;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Liveness;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 

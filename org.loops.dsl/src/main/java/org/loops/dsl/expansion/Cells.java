@@ -55,7 +55,8 @@ final class Cells {
    * Ends the old life of a stack array that is about to be written as a whole, so that the new one
    * can have other bytes. It goes on living if the statement still has to read it.
    */
-  static void renew(Place source, List<? extends Expr> stillRead, Evaluator evaluator, Output out) {
+  static void renew(
+      Place source, List<? extends Expr> stillRead, Evaluator evaluator, ExpandedCode out) {
     if (source instanceof Place.Var array && array.variable().storage() == Storage.STACK) {
       Place.Var whole = (Place.Var) evaluator.target(array);
       if (stillRead.stream().noneMatch(each -> mentions(each, whole.variable()))) {
@@ -100,7 +101,7 @@ final class Cells {
 
   /** {@code target = #copy(value)} between two arrays in memory, through one register. */
   static void copy(
-      Place target, Place.Named value, Type.Word cell, Evaluator evaluator, Output out) {
+      Place target, Place.Named value, Type.Word cell, Evaluator evaluator, ExpandedCode out) {
     Site site = evaluator.site();
     Place.Named from = value;
     boolean backwards = false;

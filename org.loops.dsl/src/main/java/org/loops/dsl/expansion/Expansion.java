@@ -2,7 +2,6 @@ package org.loops.dsl.expansion;
 
 import java.util.Map;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.ir.DeadCode;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 

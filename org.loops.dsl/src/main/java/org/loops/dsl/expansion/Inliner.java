@@ -38,7 +38,7 @@ final class Inliner {
   private final boolean optimise;
   private final Reporter reporter;
   private final Budget budget = new Budget();
-  private final Output out = new Output(budget);
+  private final ExpandedCode out = new ExpandedCode(budget);
   private final Set<String> called = new HashSet<>();
   private final IdentityHashMap<Object, Set<Variable>> writtenIn = new IdentityHashMap<>();
   private final Map<Statement.Label, Landing> landings = new HashMap<>();

@@ -13,9 +13,9 @@ import org.loops.dsl.ir.Type;
 final class Operations {
   private final Evaluator evaluator;
   private final Constants constants;
-  private final Output out;
+  private final ExpandedCode out;
 
-  Operations(Evaluator evaluator, Constants constants, Output out) {
+  Operations(Evaluator evaluator, Constants constants, ExpandedCode out) {
     this.evaluator = evaluator;
     this.constants = constants;
     this.out = out;

@@ -68,7 +68,11 @@ final class Signatures {
 
   /** A call that stays a call. */
   static Statement call(
-      Statement.Call call, Function callee, List<Expr> arguments, Evaluator caller, Output out) {
+      Statement.Call call,
+      Function callee,
+      List<Expr> arguments,
+      Evaluator caller,
+      ExpandedCode out) {
     List<Expr> inputs = new ArrayList<>();
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);

@@ -25,13 +25,13 @@ final class Transfer {
 
   private final Evaluator targets;
   private final Constants constants;
-  private final Output out;
+  private final ExpandedCode out;
   private final boolean renaming;
   private final List<Move> moves = new ArrayList<>();
   private final List<Place> writtenInCells = new ArrayList<>();
 
   /** The targets are source places, which {@code targets} evaluates. */
-  Transfer(Evaluator targets, Constants constants, Output out, boolean renaming) {
+  Transfer(Evaluator targets, Constants constants, ExpandedCode out, boolean renaming) {
     this.targets = targets;
     this.constants = constants;
     this.out = out;

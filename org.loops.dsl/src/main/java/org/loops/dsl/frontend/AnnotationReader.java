@@ -69,7 +69,7 @@ final class AnnotationReader {
   String key(Entry entry) {
     return entry.getKey() instanceof Name name
         ? name.getText()
-        : Literals.text(walk.span(entry.getKey()));
+        : LiteralReader.text(walk.span(entry.getKey()));
   }
 
   private Annotations.Annotation annotation(Entry entry) {
@@ -89,7 +89,7 @@ final class AnnotationReader {
 
   private Annotations.Value count(String key, Entry entry) {
     if (entry.getValue() instanceof StringLiteral) {
-      String digits = Literals.text(walk.span(entry.getValue()));
+      String digits = LiteralReader.text(walk.span(entry.getValue()));
       if (digits.matches("[0-9]{1,18}")) {
         return new Annotations.Count(new BigInteger(digits));
       }
@@ -124,11 +124,11 @@ final class AnnotationReader {
       return new Annotations.Text(
           quoted.contains("\uFFFD")
               ? quoted.substring(1, quoted.length() - 1)
-              : Literals.text(walk.span(value)),
+              : LiteralReader.text(walk.span(value)),
           true);
     }
     return value instanceof NumberLiteral
-        ? new Annotations.Count(Literals.number(walk.span(value)))
+        ? new Annotations.Count(LiteralReader.number(walk.span(value)))
         : verbatim(value);
   }
 

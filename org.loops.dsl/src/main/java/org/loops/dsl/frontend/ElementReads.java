@@ -67,7 +67,7 @@ final class ElementReads {
     }
     Map<Variable, Cause> unset = before;
     for (Expr input : statement.inputs()) {
-      if (input instanceof Expr.Conditional choice && Loops.isQuantified(statement)) {
+      if (input instanceof Expr.Conditional choice && LoopReader.isQuantified(statement)) {
         unset = condition(choice.condition(), unset, constantTime).either();
       } else {
         read(input, unset);

@@ -3,10 +3,10 @@ package org.loops.dsl.frontend;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.x86.isa.Flag;
 
 /** What the flags say after a compare: {@code ?{"<u" = below}}, or {@code _uLT(of, cf, sf, zf)}. */
 enum FlagCombination {

@@ -19,7 +19,7 @@ public final class FrontEnd {
 
   /** What may follow a {@code #} besides an instruction, without sizes, in alphabetical order. */
   public static List<String> primitives() {
-    return Primitives.Use.names().toList();
+    return PrimitiveReader.Use.names().toList();
   }
 
   public static Analysis analyse(Path entry, Options options, Reporter reporter) {

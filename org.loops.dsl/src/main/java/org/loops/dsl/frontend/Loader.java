@@ -77,7 +77,7 @@ final class Loader {
   }
 
   private Path locate(Require clause, StringLiteral name) {
-    String text = Literals.text(walk.span(name));
+    String text = LiteralReader.text(walk.span(name));
     try {
       Path path =
           clause.getRoot() == null

@@ -10,6 +10,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
@@ -23,8 +26,6 @@ import org.loops.dsl.syntax.ast.AnnotationList;
 import org.loops.dsl.syntax.ast.Entry;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.Name;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Register;
 
 /**
  * The {@code ?{cf = carry, "<s" = less}} of one operation. A flag goes to its variable directly. A
@@ -33,12 +34,12 @@ import org.loops.dsl.x86.isa.Register;
  */
 final class NamedFlags {
   private final Walk walk;
-  private final Intrinsics.Results results;
-  private final Map<Register, Place> inRegisters = new EnumMap<>(Register.class);
+  private final IntrinsicReader.Results results;
+  private final Map<Register, Place> inRegisters = new TreeMap<>(Register.IN_ORDER);
   private final Map<Flag, Place.Var> receivers = new EnumMap<>(Flag.class);
   private final List<Statement> combinations = new ArrayList<>();
 
-  NamedFlags(Walk walk, AnnotationList list, Intrinsics.Results results, Site site) {
+  NamedFlags(Walk walk, AnnotationList list, IntrinsicReader.Results results, Site site) {
     this.walk = walk;
     this.results = results;
     Map<Entry, FlagCombination> combined = new LinkedHashMap<>();

@@ -306,7 +306,7 @@ final class Names {
     for (EObject child : node.eContents()) {
       if (child instanceof Name name) {
         if (node instanceof Call call && call.getCallee() == name) {
-          walk.run(() -> Calls.resolve(name, this));
+          walk.run(() -> CallReader.resolve(name, this));
         } else if (!(node instanceof IntrinsicCall call && call.getName() == name)
             && !(node instanceof Declarator declarator && declarator.getName() == name)) {
           walk.run(() -> value(name));

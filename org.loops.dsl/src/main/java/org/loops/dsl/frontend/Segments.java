@@ -182,7 +182,7 @@ final class Segments {
     Place.Named place = walk.places.writable((Place.Named) item.expr());
     requireRunTimeStorage(place);
     if (place instanceof Place.Part) {
-      Places.requireWritableThrough(place);
+      PlaceReader.requireWritableThrough(place);
     }
   }
 

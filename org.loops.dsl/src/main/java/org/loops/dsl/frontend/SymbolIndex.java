@@ -5,9 +5,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.x86.isa.Instruction;
 
 /** What each name in a program means, for the editor. It also covers code that has errors. */
 public final class SymbolIndex {

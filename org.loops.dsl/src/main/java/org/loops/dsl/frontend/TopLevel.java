@@ -200,8 +200,8 @@ final class TopLevel {
             .map(
                 region ->
                     new Program.Allocation(
-                        Literals.number(walk.span(region.getAddress())),
-                        Literals.number(walk.span(region.getSize()))))
+                        LiteralReader.number(walk.span(region.getAddress())),
+                        LiteralReader.number(walk.span(region.getSize()))))
             .toList();
     if (function.sound()) {
       execs.add(new Program.Exec(function.name(), memory, walk.span(exec)));

@@ -23,14 +23,14 @@ final class Walk {
   final Types types = new Types(this);
   final Conversions conversions = new Conversions(this);
   final Operators operators = new Operators(this);
-  final Places places = new Places(this);
-  final Expressions expressions = new Expressions(this);
-  final Calls calls = new Calls(this);
-  final Intrinsics intrinsics = new Intrinsics(this);
-  final Assignments assignments = new Assignments(this);
-  final Loops loops = new Loops(this);
-  final BitPatterns patterns = new BitPatterns(this);
-  final Statements statements = new Statements(this);
+  final PlaceReader places = new PlaceReader(this);
+  final ExpressionReader expressions = new ExpressionReader(this);
+  final CallReader calls = new CallReader(this);
+  final IntrinsicReader intrinsics = new IntrinsicReader(this);
+  final AssignmentReader assignments = new AssignmentReader(this);
+  final LoopReader loops = new LoopReader(this);
+  final PatternReader patterns = new PatternReader(this);
+  final StatementReader statements = new StatementReader(this);
 
   private final boolean strict;
   private final Reporter reporter;

@@ -57,7 +57,7 @@ record WrittenAnnotations(List<Written> all) {
 
   static Set<Position> positionsOf(Statement statement) {
     Set<Position> positions = EnumSet.noneOf(Position.class);
-    if (Loops.isQuantified(statement)) {
+    if (LoopReader.isQuantified(statement)) {
       positions.add(QUANTIFIED);
     }
     if (statement instanceof Statement.While) {
@@ -70,7 +70,7 @@ record WrittenAnnotations(List<Written> all) {
       positions.add(FOR_LOOP);
     } else if (statement instanceof Statement.Call) {
       positions.add(CALL);
-    } else if (statement instanceof Statement.Extension || Loops.isQuantified(statement)) {
+    } else if (statement instanceof Statement.Extension || LoopReader.isQuantified(statement)) {
       positions.add(OTHER_STATEMENT);
     } else if (statement instanceof Statement.If) {
       positions.add(BRANCH);

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The content of an array, in which each byte may be without a value. */
-public final class Bytes implements Value {
+public final class Bytes implements RuntimeValue {
   /** Marks a cell that holds a byte, so that a new cell holds none. */
   private static final int SET = 0x100;
 

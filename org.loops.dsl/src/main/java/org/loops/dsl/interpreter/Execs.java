@@ -25,7 +25,7 @@ public final class Execs {
     for (Program.Exec exec : program.execs()) {
       Memory memory = new Memory(exec.memory());
       try {
-        List<Value> results =
+        List<RuntimeValue> results =
             new Interpreter(program, memory, new SecureRandom(), patience)
                 .call(exec.function(), List.of());
         transcript.append(heading(exec));
@@ -46,15 +46,15 @@ public final class Execs {
     return "Evaluation of " + exec.function() + " (" + ranges + "):\n";
   }
 
-  private static String shown(Value value) {
+  private static String shown(RuntimeValue value) {
     if (value instanceof Bytes array) {
       return IntStream.range(0, array.length())
           .mapToObj(array::get)
           .map(each -> each.isPresent() ? "%X".formatted(each.getAsInt()) : "undef")
           .collect(joining("; ", "[", "]"));
     }
-    return value instanceof Value.Numeric number
+    return value instanceof RuntimeValue.Numeric number
         ? "%X".formatted(number.value())
-        : String.valueOf(((Value.Truth) value).value());
+        : String.valueOf(((RuntimeValue.Truth) value).value());
   }
 }

@@ -38,7 +38,7 @@ public final class Interpreter {
   private static final int BYTES_PER_STEP = 8;
 
   private final Map<String, Function> functions;
-  private final Map<Variable, Value> globals = new HashMap<>();
+  private final Map<Variable, RuntimeValue> globals = new HashMap<>();
   private final Memory memory;
   private final Random randomness;
   private final Patience patience;
@@ -57,9 +57,9 @@ public final class Interpreter {
     program.globals().forEach(global -> globals.put(global.variable(), valueOf(global)));
   }
 
-  private static Value valueOf(Global global) {
+  private static RuntimeValue valueOf(Global global) {
     if (!global.variable().isArray()) {
-      return new Value.Numeric(global.cells().get(0));
+      return new RuntimeValue.Numeric(global.cells().get(0));
     }
     int width = global.cell().bytes();
     Bytes content = Bytes.unset(global.bytes());
@@ -74,11 +74,11 @@ public final class Interpreter {
    *
    * @throws Refusal where the program does something that has no meaning
    */
-  public List<Value> call(String name, List<Value> arguments) {
-    return new Activation(this, functions.get(name)).run(arguments);
+  public List<RuntimeValue> call(String name, List<RuntimeValue> arguments) {
+    return new CallFrame(this, functions.get(name)).run(arguments);
   }
 
-  Optional<Value> global(Variable variable) {
+  Optional<RuntimeValue> global(Variable variable) {
     return Optional.ofNullable(globals.get(variable));
   }
 

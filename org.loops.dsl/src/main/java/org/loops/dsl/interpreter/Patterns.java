@@ -16,11 +16,11 @@ import org.loops.dsl.ir.Type;
  * memory order: a word under {@code msb} is its bytes from the top down.
  */
 final class Patterns {
-  private final Activation activation;
+  private final CallFrame activation;
   private final BitLayout pattern;
   private final boolean msb;
 
-  Patterns(Activation activation, BitLayout pattern) {
+  Patterns(CallFrame activation, BitLayout pattern) {
     this.activation = activation;
     this.pattern = pattern;
     this.msb = pattern.order() == BitLayout.Order.MSB;
@@ -73,7 +73,8 @@ final class Patterns {
     int position = 0;
     for (BitLayout.Segment segment : pattern.segments()) {
       if (segment.item() instanceof Expr.Constant constant
-          && !extract(stream, position, segment).equals(new Value.Numeric(constant.value()))) {
+          && !extract(stream, position, segment)
+              .equals(new RuntimeValue.Numeric(constant.value()))) {
         return false;
       }
       position += segment.width();
@@ -81,7 +82,7 @@ final class Patterns {
     return true;
   }
 
-  private Value extract(Bytes stream, int position, BitLayout.Segment segment) {
+  private RuntimeValue extract(Bytes stream, int position, BitLayout.Segment segment) {
     int width = segment.width();
     int first = position / Byte.SIZE;
     int end = (position + width + Byte.SIZE - 1) / Byte.SIZE;
@@ -91,18 +92,18 @@ final class Patterns {
     }
     int below = msb ? Byte.SIZE * end - position - width : position % Byte.SIZE;
     BigInteger bits = swapped(number(touched).shiftRight(below), segment);
-    return new Value.Numeric(segment.signed() ? Arithmetic.signed(bits, width) : bits);
+    return new RuntimeValue.Numeric(segment.signed() ? Arithmetic.signed(bits, width) : bits);
   }
 
   void build(BitBuild build) {
     BigInteger gathered = BigInteger.ZERO;
     int position = 0;
     for (BitLayout.Segment segment : pattern.segments()) {
-      Value item = activation.expressions().value(segment.item());
+      RuntimeValue item = activation.expressions().value(segment.item());
       BigInteger bits =
           item instanceof Bytes array
               ? number(array)
-              : swapped(((Value.Numeric) item).value(), segment);
+              : swapped(((RuntimeValue.Numeric) item).value(), segment);
       int below = msb ? Byte.SIZE * pattern.bytes() - position - segment.width() : position;
       activation.interpreter().spendOnBytes(pattern.bytes(), activation.site().span());
       gathered = gathered.or(bits.shiftLeft(below));
@@ -113,7 +114,7 @@ final class Patterns {
       activation.interpreter().store(address(start.address()), stream, start.span());
     } else {
       boolean word = build.target().type() instanceof Type.Word;
-      activation.store().write(build.target(), word ? new Value.Numeric(gathered) : stream);
+      activation.store().write(build.target(), word ? new RuntimeValue.Numeric(gathered) : stream);
     }
   }
 

@@ -22,20 +22,20 @@ final class Store {
   /** Copying an array counts as steps, so that the limit on steps also limits the time. */
   private static final int BYTES_PER_STEP = 256;
 
-  private final Activation activation;
+  private final CallFrame activation;
   private final Interpreter interpreter;
 
   /** No two variables share a {@link Bytes}, and none is handed out. */
-  private final Map<Variable, Value> variables = new HashMap<>();
+  private final Map<Variable, RuntimeValue> variables = new HashMap<>();
 
-  Store(Activation activation) {
+  Store(CallFrame activation) {
     this.activation = activation;
     this.interpreter = activation.interpreter();
   }
 
-  Value read(Place place) {
+  RuntimeValue read(Place place) {
     if (place instanceof Place.Var whole && !whole.variable().isArray()) {
-      Value value = variables.get(whole.variable());
+      RuntimeValue value = variables.get(whole.variable());
       return value != null
           ? value
           : interpreter.global(whole.variable()).orElseThrow(() -> withoutValue(place));
@@ -43,7 +43,7 @@ final class Store {
     Bytes content = content(place);
     return place.type() instanceof Type.Array
         ? content
-        : new Value.Numeric(content.number().orElseThrow(() -> withoutValue(place)));
+        : new RuntimeValue.Numeric(content.number().orElseThrow(() -> withoutValue(place)));
   }
 
   private Bytes content(Place place) {
@@ -70,13 +70,13 @@ final class Store {
   }
 
   /** In order: an index sees what the earlier places were given. */
-  void write(List<Place> places, List<Value> values) {
+  void write(List<Place> places, List<RuntimeValue> values) {
     for (int index = 0; index < places.size(); index++) {
       write(places.get(index), values.get(index));
     }
   }
 
-  void write(Place place, Value value) {
+  void write(Place place, RuntimeValue value) {
     if (place instanceof Place.Var whole) {
       variables.put(
           whole.variable(),
@@ -84,7 +84,7 @@ final class Store {
               ? copy(array, 0, array.length(), place)
               : value.cutTo(whole.type()));
     } else if (place.type() instanceof Type.Word word) {
-      fill(place, Bytes.of(((Value.Numeric) value).value(), word.bytes()));
+      fill(place, Bytes.of(((RuntimeValue.Numeric) value).value(), word.bytes()));
     } else if (value instanceof Bytes array) {
       fill(place, array);
     }
@@ -114,7 +114,7 @@ final class Store {
 
   private Bytes array(Place.Named place) {
     Variable variable = place.variable();
-    Value value = variables.get(variable);
+    RuntimeValue value = variables.get(variable);
     if (value == null) {
       value = interpreter.global(variable).orElseGet(() -> newArray(place));
       variables.put(variable, value);

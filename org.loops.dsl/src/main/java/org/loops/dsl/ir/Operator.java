@@ -1,7 +1,7 @@
 package org.loops.dsl.ir;
 
 import java.util.OptionalInt;
-import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.arch.Instruction;
 
 /** What a {@link Statement.Operation} does. */
 public sealed interface Operator {

@@ -28,7 +28,7 @@ import org.loops.dsl.lowering.BitSteps.Above;
  */
 final class BitBuilds {
   private final BitLayout.Order order;
-  private final Output out;
+  private final LoweredBlock out;
   private final BitSteps steps;
   private final NavigableMap<Integer, BitField> fieldsByStart = new TreeMap<>();
 
@@ -38,7 +38,7 @@ final class BitBuilds {
   private final boolean readsTarget;
   private final List<Runnable> postponed = new ArrayList<>();
 
-  private BitBuilds(BitBuild build, Output out) {
+  private BitBuilds(BitBuild build, LoweredBlock out) {
     this.order = build.pattern().order();
     this.out = out;
     this.steps = new BitSteps(out);
@@ -48,7 +48,7 @@ final class BitBuilds {
         build.target() instanceof Place.Named target && read.contains(target.variable());
   }
 
-  static void lower(BitBuild build, Output out) {
+  static void lower(BitBuild build, LoweredBlock out) {
     BitBuilds lowering = new BitBuilds(build, out);
     lowering.collectFields(build.pattern());
     BitCarrier target =

@@ -72,7 +72,7 @@ sealed interface BitCarrier {
   }
 
   /** For a word, an array or a slice. Adds the code that all accesses share. */
-  static BitCarrier of(Expr value, BitLayout.Order order, Output out) {
+  static BitCarrier of(Expr value, BitLayout.Order order, LoweredBlock out) {
     if (value.type() instanceof Word) {
       return new InWords(List.of(value), order == BitLayout.Order.LSB);
     }
@@ -106,7 +106,7 @@ sealed interface BitCarrier {
   }
 
   /** For {@code [address]}, which is computed once unless an addressing mode can do it. */
-  static BitCarrier at(Expr address, Output out) {
+  static BitCarrier at(Expr address, LoweredBlock out) {
     return new AtAddress(weight(address) <= 5 ? address : out.hold("address", address), out.span());
   }
 

@@ -34,7 +34,7 @@ final class BitMatches {
   private final Map<Integer, List<Integer>> loadsByFieldStart = new HashMap<>();
   private final Map<Integer, LoadedBits> loaded = new HashMap<>();
 
-  private BitMatches(BitMatch match, Output out) {
+  private BitMatches(BitMatch match, LoweredBlock out) {
     pattern = match.pattern();
     source = carrier(match, out);
     int start = 0;
@@ -56,7 +56,7 @@ final class BitMatches {
     }
   }
 
-  static void lower(BitMatch match, Output out) {
+  static void lower(BitMatch match, LoweredBlock out) {
     BitMatches lowering = new BitMatches(match, out);
     if (match.branches().isPresent()) {
       lowering.branch(sizeTest(match), match.branches().get(), out);
@@ -65,7 +65,7 @@ final class BitMatches {
     }
   }
 
-  private static BitCarrier carrier(BitMatch match, Output out) {
+  private static BitCarrier carrier(BitMatch match, LoweredBlock out) {
     if (match.source() instanceof BitMatch.Raw raw) {
       return BitCarrier.at(raw.address(), out);
     }
@@ -91,13 +91,13 @@ final class BitMatches {
         new Expr.Constant(bytes, length.type()));
   }
 
-  private void branch(Expr sized, BitMatch.Branches sides, Output out) {
-    Consumer<Output> then =
+  private void branch(Expr sized, BitMatch.Branches sides, LoweredBlock out) {
+    Consumer<LoweredBlock> then =
         inner -> {
           extractAll(inner);
           inner.lower(sides.then());
         };
-    Consumer<Output> otherwise = inner -> inner.lower(sides.otherwise());
+    Consumer<LoweredBlock> otherwise = inner -> inner.lower(sides.otherwise());
     if (pattern.items().stream().noneMatch(Expr.Constant.class::isInstance)) {
       out.choose(sized, then, otherwise);
     } else if (sized instanceof Expr.Truth || sides.otherwise().isEmpty()) {
@@ -122,7 +122,7 @@ final class BitMatches {
     }
   }
 
-  private Expr constantsAgree(Output out) {
+  private Expr constantsAgree(LoweredBlock out) {
     List<Integer> tested = loadsWithConstants();
     if (tested.size() > 1) {
       return isZero(difference(out));
@@ -134,7 +134,7 @@ final class BitMatches {
   }
 
   /** A register that is 0 if all constants agree. The first load comes last, and is kept. */
-  private Place.Var difference(Output out) {
+  private Place.Var difference(LoweredBlock out) {
     BitSteps steps = new BitSteps(out);
     List<Integer> tested = loadsWithConstants();
     Optional<Place.Var> sum = Optional.empty();
@@ -160,7 +160,7 @@ final class BitMatches {
         .toList();
   }
 
-  private Place.Var masked(int index, long mask, Word type, Output out) {
+  private Place.Var masked(int index, long mask, Word type, LoweredBlock out) {
     BitSteps steps = new BitSteps(out);
     Place.Var register = load(index, out).register();
     Place.Var bits = out.register("tested", type);
@@ -175,7 +175,7 @@ final class BitMatches {
     return Values.apply(BinaryOp.EQUAL, register, Expr.word(0, Word.U64));
   }
 
-  private void extractAll(Output out) {
+  private void extractAll(LoweredBlock out) {
     int start = 0;
     for (int index = 0; index < fieldsBySegment.size(); index++) {
       BitLayout.Segment segment = pattern.segments().get(index);
@@ -190,7 +190,7 @@ final class BitMatches {
     }
   }
 
-  private void assign(Place.Named item, boolean signed, List<BitField> fields, Output out) {
+  private void assign(Place.Named item, boolean signed, List<BitField> fields, LoweredBlock out) {
     BitSteps steps = new BitSteps(out);
     boolean inPlace = Values.isRegister(item) && item.type().equals(Word.U64);
     Place.Var[] limbs = new Place.Var[Math.max(1, ((Word) item.type()).bits() / Long.SIZE)];
@@ -206,7 +206,7 @@ final class BitMatches {
     steps.write(item, steps.joined(List.of(limbs)));
   }
 
-  private void extract(BitField field, Place.Var result, Output out) {
+  private void extract(BitField field, Place.Var result, LoweredBlock out) {
     BitSteps steps = new BitSteps(out);
     boolean first = true;
     for (int index : loadsByFieldStart.get(field.start())) {
@@ -224,7 +224,7 @@ final class BitMatches {
     }
   }
 
-  private LoadedBits load(int index, Output out) {
+  private LoadedBits load(int index, LoweredBlock out) {
     return loaded.computeIfAbsent(
         index,
         unused -> {

@@ -18,9 +18,9 @@ import org.loops.dsl.x86.isa.InstructionSet;
  * it would change nothing. None needs more than the base instruction set, vectors apart.
  */
 final class BitSteps {
-  private final Output out;
+  private final LoweredBlock out;
 
-  BitSteps(Output out) {
+  BitSteps(LoweredBlock out) {
     this.out = out;
   }
 

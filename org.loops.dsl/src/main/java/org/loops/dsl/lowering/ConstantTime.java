@@ -26,7 +26,7 @@ final class ConstantTime {
 
   private ConstantTime() {}
 
-  static void lower(Statement statement, Output out) {
+  static void lower(Statement statement, LoweredBlock out) {
     Place.Var answer = out.register("answer", U64);
     Expr holds = apply(BinaryOp.NOT_EQUAL, answer, NO);
     if (statement instanceof Statement.If branch) {
@@ -50,7 +50,7 @@ final class ConstantTime {
   }
 
   /** Sets the answer to 1 or 0. */
-  private static void evaluate(Expr condition, Place.Var answer, Output out) {
+  private static void evaluate(Expr condition, Place.Var answer, LoweredBlock out) {
     boolean decisive = decisive(condition);
     out.assign(answer, decisive ? NO : YES);
     moveIf(condition, decisive, new Move(answer, out.hold("decided", decisive ? YES : NO)), out);
@@ -67,7 +67,7 @@ final class ConstantTime {
     return !(condition instanceof Expr.Binary node && node.op() == BinaryOp.AND);
   }
 
-  private static void moveIf(Expr condition, boolean answer, Move move, Output out) {
+  private static void moveIf(Expr condition, boolean answer, Move move, LoweredBlock out) {
     if (condition instanceof Expr.Unary negation) {
       moveIf(negation.operand(), !answer, move, out);
     } else if (condition instanceof Quantified loop && loop.atLeast().isPresent()) {
@@ -92,7 +92,7 @@ final class ConstantTime {
   }
 
   /** Counts the elements that satisfy the condition, and compares that with the number wanted. */
-  private static Expr enough(Quantified loop, Expr atLeast, Output out) {
+  private static Expr enough(Quantified loop, Expr atLeast, LoweredBlock out) {
     boolean signed = !(atLeast.type() instanceof Type.Word word) || word.isSigned();
     Expr wanted = Values.as(U64, atLeast);
     if (!Values.isStatic(wanted)) {

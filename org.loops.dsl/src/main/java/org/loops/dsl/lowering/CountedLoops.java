@@ -13,6 +13,9 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
@@ -23,10 +26,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.Port;
 
 /**
  * {@code for x = a to b, step { body }} becomes {@code x = a; while (x < b) { body x += step; }},
@@ -47,7 +47,7 @@ final class CountedLoops {
     this.before = loop.down() ? BinaryOp.GREATER : BinaryOp.LESS;
   }
 
-  static void lower(CountedLoop loop, Output out) {
+  static void lower(CountedLoop loop, LoweredBlock out) {
     CountedLoops lowering = new CountedLoops(loop);
     lowering.checkStep(out);
     if (loop.counter().type() instanceof Type.Word type && !loop.isUnrolled()) {
@@ -57,7 +57,7 @@ final class CountedLoops {
     }
   }
 
-  private void checkStep(Output out) {
+  private void checkStep(LoweredBlock out) {
     Diagnostic notPositive =
         Diagnostic.of(
                 Code.BAD_STEP,
@@ -74,7 +74,7 @@ final class CountedLoops {
     }
   }
 
-  private void rolled(Type.Word type, Output out) {
+  private void rolled(Type.Word type, LoweredBlock out) {
     Expr start = LoopParts.end("start", loop.start(), counter, out);
     Expr written = LoopParts.end("bound", loop.bound(), counter, out);
     Expr mayWrap = mayWrap(start, written, type);
@@ -110,7 +110,11 @@ final class CountedLoops {
   }
 
   private void repeat(
-      Expr start, Expr bound, Expr mayWrap, Output out, BiConsumer<Expr, Output> guard) {
+      Expr start,
+      Expr bound,
+      Expr mayWrap,
+      LoweredBlock out,
+      BiConsumer<Expr, LoweredBlock> guard) {
     out.assign(counter, start);
     List<Statement> body =
         out.block(
@@ -166,7 +170,7 @@ final class CountedLoops {
   }
 
   /** Steps the counter, and gives the flag that says whether it wrapped. */
-  private Expr advanceWithOverflow(Output out) {
+  private Expr advanceWithOverflow(LoweredBlock out) {
     Type.Word type = (Type.Word) counter.type();
     Type.Word plain = Type.Word.of(type.bits());
     // A `ui` or `si` value must never overflow, so its bits are stepped in a plain word.
@@ -190,7 +194,7 @@ final class CountedLoops {
     return wrapped;
   }
 
-  private void advance(Place.Var bits, Expr stride, Place.Var wrapped, Output out) {
+  private void advance(Place.Var bits, Expr stride, Place.Var wrapped, LoweredBlock out) {
     Type.Word type = (Type.Word) counter.type();
     if (type.isSigned()) {
       Instruction add = InstructionSet.get((loop.down() ? "SUB_" : "ADD_") + type.bits());
@@ -218,7 +222,7 @@ final class CountedLoops {
     }
   }
 
-  private void unrolled(Output out) {
+  private void unrolled(LoweredBlock out) {
     Expr start =
         LoopParts.fixed(
             "start", LoopParts.unrolledEnd("start", loop.start(), counter, out), counter, out);
@@ -248,7 +252,7 @@ final class CountedLoops {
     }
   }
 
-  private void body(Unrolling unrolling, Output copy) {
+  private void body(Unrolling unrolling, LoweredBlock copy) {
     List<Statement> body = unrolling.block(loop.body());
     unrolling.assignWhereStillRead(copy);
     copy.lower(body);

@@ -34,7 +34,7 @@ import org.loops.dsl.ir.Variable;
 final class ForEachLoops {
   /** Adds what is done for one element, after applying {@code copy} to the programmer's code. */
   interface Visit {
-    void add(Rewriter copy, Output out);
+    void add(Rewriter copy, LoweredBlock out);
   }
 
   private static final int WIDEST_SCALE = 8;
@@ -52,16 +52,16 @@ final class ForEachLoops {
     this.visit = visit;
   }
 
-  static void lower(ForEach loop, Output out) {
+  static void lower(ForEach loop, LoweredBlock out) {
     new ForEachLoops(loop, (copy, inner) -> inner.lower(copy.block(loop.body())), true).lower(out);
   }
 
   /** For a quantified loop, which has no index, and whose element has no value once it runs out. */
-  static void search(ForEach loop, Output out, Visit visit) {
+  static void search(ForEach loop, LoweredBlock out, Visit visit) {
     new ForEachLoops(loop, visit, false).lower(out);
   }
 
-  private void lower(Output out) {
+  private void lower(LoweredBlock out) {
     if (loop.domain() instanceof Domain.Range range) {
       if (loop.isUnrolled()) {
         unrolledRange(range, out);
@@ -75,7 +75,7 @@ final class ForEachLoops {
     }
   }
 
-  private void rolledRange(Domain.Range range, Output out) {
+  private void rolledRange(Domain.Range range, LoweredBlock out) {
     Expr low = LoopParts.end("first value", range.low(), element, out);
     Expr written = LoopParts.end("last value", range.high(), element, out);
     boolean known = Values.isStatic(low) && Values.isStatic(written);
@@ -127,17 +127,18 @@ final class ForEachLoops {
           .filter(next -> !Values.isWideConstant(next));
     }
 
-    void advance(Output out) {
+    void advance(LoweredBlock out) {
       out.update(variable, BinaryOp.ADD, step());
     }
   }
 
   /** The last walker is the position, which ends the loop when it has been {@code last}. */
-  private void walk(List<Walker> walkers, Expr last, Output out, Consumer<Output> fetch) {
+  private void walk(
+      List<Walker> walkers, Expr last, LoweredBlock out, Consumer<LoweredBlock> fetch) {
     Place.Var position = walkers.get(walkers.size() - 1).variable();
     Expr more = Expr.Binary.of(BinaryOp.NOT_EQUAL, position, last, position.type());
-    Consumer<Output> advance = inner -> walkers.forEach(walker -> walker.advance(inner));
-    Consumer<Output> body =
+    Consumer<LoweredBlock> advance = inner -> walkers.forEach(walker -> walker.advance(inner));
+    Consumer<LoweredBlock> body =
         inner -> {
           fetch.accept(inner);
           LoopParts.spilling(
@@ -173,7 +174,7 @@ final class ForEachLoops {
         : new Place.Slice(array.variable(), ZERO, (Type.Array) array.type(), true, array.span());
   }
 
-  private void cells(Place.Slice slice, Output out) {
+  private void cells(Place.Slice slice, LoweredBlock out) {
     int length = slice.type().length();
     requireInBounds(slice, out);
     requireIndexHolds(Expr.integer(length - 1L), out);
@@ -194,7 +195,7 @@ final class ForEachLoops {
     }
   }
 
-  private void requireInBounds(Place.Slice slice, Output out) {
+  private void requireInBounds(Place.Slice slice, LoweredBlock out) {
     if (Values.isStatic(slice.index())) {
       int spare = ((Type.Array) slice.variable().type()).bytes() - slice.bytes();
       String message = "this slice does not lie within `%s`, which is `%s`";
@@ -211,7 +212,7 @@ final class ForEachLoops {
     }
   }
 
-  private void rolledCells(Place.Slice slice, Output out) {
+  private void rolledCells(Place.Slice slice, LoweredBlock out) {
     Variable array = indexable(slice, out);
     int size = slice.cell().bytes();
     Expr lastCell = Expr.integer(slice.type().length() - 1L);
@@ -259,7 +260,7 @@ final class ForEachLoops {
   }
 
   /** Position-independent code reaches the cells of a global only through a pointer. */
-  private static Variable indexable(Place.Slice slice, Output out) {
+  private static Variable indexable(Place.Slice slice, LoweredBlock out) {
     Variable array = slice.variable();
     if (array.storage() != Storage.GLOBAL) {
       return array;
@@ -280,7 +281,7 @@ final class ForEachLoops {
     return new Place.Element(array, index, slice.cell(), scaled, false, slice.span());
   }
 
-  private void unrolledRange(Domain.Range range, Output out) {
+  private void unrolledRange(Domain.Range range, LoweredBlock out) {
     Expr written = LoopParts.unrolledEnd("first value", range.low(), element, out);
     Expr low = LoopParts.fixed("first", written, element, out);
     Expr high = LoopParts.unrolledEnd("last value", range.high(), element, out);
@@ -294,7 +295,7 @@ final class ForEachLoops {
         (turn, copy) -> copy.assign(value, plus(low, turn)));
   }
 
-  private void requireIndexHolds(Expr last, Output out) {
+  private void requireIndexHolds(Expr last, LoweredBlock out) {
     if (loop.index().isPresent() && loop.index().get().type() instanceof Type.Word type) {
       Place.Var index = loop.index().get();
       String message = "the last index of this loop does not fit `%s`, which is `%s`";
@@ -306,7 +307,7 @@ final class ForEachLoops {
   }
 
   /** The body stands once, after a compile-time choice of the item, however long the list is. */
-  private void list(List<Expr> items, Output out) {
+  private void list(List<Expr> items, LoweredBlock out) {
     requireIndexHolds(Expr.integer(items.size() - 1L), out);
     Unrolling unrolling = new Unrolling(out);
     boolean constants = items.stream().allMatch(Values::isStatic);
@@ -324,7 +325,8 @@ final class ForEachLoops {
         (turn, copy) -> pick(target, values, turn, 0, copy));
   }
 
-  private static void pick(Place.Var target, List<Expr> items, Expr turn, int first, Output out) {
+  private static void pick(
+      Place.Var target, List<Expr> items, Expr turn, int first, LoweredBlock out) {
     if (items.size() == 1) {
       out.assign(target, items.get(0));
       return;
@@ -337,10 +339,10 @@ final class ForEachLoops {
   }
 
   private interface Fetch {
-    void add(Expr turn, Output copy);
+    void add(Expr turn, LoweredBlock copy);
   }
 
-  private void unrolled(Unrolling unrolling, Expr count, Output out, Fetch fetch) {
+  private void unrolled(Unrolling unrolling, Expr count, LoweredBlock out, Fetch fetch) {
     Place.Var turn =
         loop.index()
             .map(unrolling::constantFor)

@@ -36,14 +36,14 @@ final class LoadedBits {
   }
 
   /** Sets a register to the next piece, at its offset in its field. */
-  void takeNext(Place.Var result, Output out) {
+  void takeNext(Place.Var result, LoweredBlock out) {
     List<BitField.Piece> rest = pieces.subList(taken++, pieces.size());
     swapIfNeeded(rest, out);
     rotateIfShorter(rest, out);
     move(rest.get(0), rotation, result, out);
   }
 
-  private void swapIfNeeded(List<BitField.Piece> rest, Output out) {
+  private void swapIfNeeded(List<BitField.Piece> rest, LoweredBlock out) {
     BitField.Piece next = rest.get(0);
     // A first field that the swap brings to the top needs no mask there.
     boolean early =
@@ -55,7 +55,7 @@ final class LoadedBits {
   }
 
   /** Never before the last swap, which needs the bytes in their places. */
-  private void rotateIfShorter(List<BitField.Piece> rest, Output out) {
+  private void rotateIfShorter(List<BitField.Piece> rest, LoweredBlock out) {
     if (rest.size() < 2 || !showsAll(rest)) {
       return;
     }
@@ -72,11 +72,11 @@ final class LoadedBits {
     return rest.stream().allMatch(window::shows);
   }
 
-  private int stepsFor(List<BitField.Piece> soon, int rotated, Output out) {
+  private int stepsFor(List<BitField.Piece> soon, int rotated, LoweredBlock out) {
     return out.block(trial -> soon.forEach(piece -> move(piece, rotated, register, trial))).size();
   }
 
-  private void move(BitField.Piece piece, int rotated, Place.Var result, Output out) {
+  private void move(BitField.Piece piece, int rotated, Place.Var result, LoweredBlock out) {
     int from = (window.placeOf(piece) + rotated) % Long.SIZE;
     boolean zeroAbove = from + piece.width() == (rotated == 0 ? window.top() : Long.SIZE);
     new BitSteps(out)

@@ -21,7 +21,7 @@ final class LoopParts {
   private LoopParts() {}
 
   /** An end of a loop at the counter's type. One that was an {@code inline int} must fit it. */
-  static Expr end(String role, Expr value, Place.Var counter, Output out) {
+  static Expr end(String role, Expr value, Place.Var counter, LoweredBlock out) {
     if (counter.type() instanceof Type.Word type
         && value instanceof Expr.Convert convert
         && convert.operand().type() instanceof Type.Int
@@ -39,7 +39,7 @@ final class LoopParts {
   }
 
   /** An end of an unrolled loop, as an {@code int}. It must be known at compile time. */
-  static Expr unrolledEnd(String role, Expr value, Place.Var counter, Output out) {
+  static Expr unrolledEnd(String role, Expr value, Place.Var counter, LoweredBlock out) {
     Expr number = Values.asInt(end(role, value, counter, out));
     if (!Values.isStatic(number)) {
       String cure =
@@ -56,7 +56,7 @@ final class LoopParts {
   }
 
   /** An {@code int} as it is before the loop, even if the loop writes one of its variables. */
-  static Expr fixed(String role, Expr value, Place.Var counter, Output out) {
+  static Expr fixed(String role, Expr value, Place.Var counter, LoweredBlock out) {
     if (value instanceof Expr.Constant) {
       return value;
     }
@@ -66,7 +66,7 @@ final class LoopParts {
   }
 
   /** The bound as an operand of a compare with the counter: computed here, once, if it is none. */
-  static Expr comparable(Expr bound, Place.Var counter, Output out) {
+  static Expr comparable(Expr bound, Place.Var counter, LoweredBlock out) {
     boolean direct =
         Values.isRegister(bound)
             || (Values.isStatic(bound) && !Values.isWideConstant(bound))
@@ -83,7 +83,7 @@ final class LoopParts {
 
   /** Adds the body, between the counter's spill and its restoring if there is a clause. */
   static void spilling(
-      Optional<Spill> spill, Place.Var counter, Output out, Consumer<Output> body) {
+      Optional<Spill> spill, Place.Var counter, LoweredBlock out, Consumer<LoweredBlock> body) {
     Optional<Place.Var> slot =
         spill.map(clause -> clause.slot().orElseGet(() -> slot(counter, clause)));
     slot.ifPresent(place -> out.assign(place, counter));

@@ -36,7 +36,7 @@ public final class Lowering implements Rewriter {
 
   @Override
   public void statement(Statement statement, List<Statement> out) {
-    Output output = new Output(this, statement.site(), out);
+    LoweredBlock output = new LoweredBlock(this, statement.site(), out);
     if (statement instanceof CountedLoop loop) {
       CountedLoops.lower(loop, output);
     } else if (statement instanceof ForEach loop) {

@@ -33,7 +33,7 @@ final class QuantifiedLoops {
   }
 
   /** Takes an {@code if}, a {@code while}, or an assignment of {@code condition ? 1 : 0}. */
-  static void lower(Statement statement, Output out) {
+  static void lower(Statement statement, LoweredBlock out) {
     if (statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
       ConstantTime.lower(statement, out);
     } else if (statement instanceof Statement.If branch) {
@@ -56,7 +56,10 @@ final class QuantifiedLoops {
   }
 
   private static void choose(
-      Expr condition, Output out, Consumer<Output> then, Consumer<Output> otherwise) {
+      Expr condition,
+      LoweredBlock out,
+      Consumer<LoweredBlock> then,
+      Consumer<LoweredBlock> otherwise) {
     List<Statement> ifTrue = out.block(then);
     List<Statement> ifFalse = out.block(otherwise);
     // The side that a loop reaches by running out comes first, so that no jump is needed there.
@@ -65,7 +68,7 @@ final class QuantifiedLoops {
     List<Statement> second = early ? ifTrue : ifFalse;
     Label end = new Label();
     Label other = new Label();
-    Consumer<Output> test =
+    Consumer<LoweredBlock> test =
         head -> {
           leaveIf(condition, early, other, head);
           head.addAll(first);
@@ -82,7 +85,7 @@ final class QuantifiedLoops {
         });
   }
 
-  private static void repeat(Statement.While loop, Output out) {
+  private static void repeat(Statement.While loop, LoweredBlock out) {
     Label end = new Label();
     List<Statement> turn =
         out.block(
@@ -99,7 +102,7 @@ final class QuantifiedLoops {
                     turn, new Expr.Truth(true), List.of(), Optional.empty(), out.principalSite())));
   }
 
-  private static void leaveIf(Expr condition, boolean answer, Label target, Output out) {
+  private static void leaveIf(Expr condition, boolean answer, Label target, LoweredBlock out) {
     if (condition instanceof Expr.Unary negation) {
       leaveIf(negation.operand(), !answer, target, out);
     } else if (condition instanceof Quantified loop) {
@@ -127,7 +130,8 @@ final class QuantifiedLoops {
     return node.operandType() instanceof Type.Bool && !node.op().isComparison();
   }
 
-  private static void leaveIfAnswer(Quantified loop, boolean answer, Label target, Output out) {
+  private static void leaveIfAnswer(
+      Quantified loop, boolean answer, Label target, LoweredBlock out) {
     if (loop.earlyAnswer() == answer) {
       search(loop, target, out);
       return;
@@ -142,7 +146,7 @@ final class QuantifiedLoops {
   }
 
   /** Leaves at the deciding element, and falls through if there is none. */
-  private static void search(Quantified node, Label decided, Output out) {
+  private static void search(Quantified node, Label decided, LoweredBlock out) {
     Expr wanted = node.atLeast().map(Values::folded).orElse(ONE);
     if (wanted.equals(ONE)) {
       visit(node, out, (condition, inner) -> leaveIf(condition, node.sought(), decided, inner));
@@ -175,7 +179,7 @@ final class QuantifiedLoops {
   /**
    * For each element, adds the loop's statements and then what {@code test} makes of the condition.
    */
-  static void visit(Quantified node, Output out, BiConsumer<Expr, Output> test) {
+  static void visit(Quantified node, LoweredBlock out, BiConsumer<Expr, LoweredBlock> test) {
     ForEachLoops.search(
         node.loop(),
         out.at(node.loop().site()),

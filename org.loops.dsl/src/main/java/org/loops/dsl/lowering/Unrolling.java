@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -16,19 +18,17 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Form;
-import org.loops.dsl.x86.isa.Port;
 
 /**
  * Makes the word variables of an unrolled loop constants in its body, by putting an {@code inline
  * int} in the place of each. The word itself stays only where no constant can stand.
  */
 final class Unrolling implements Rewriter {
-  private final Output out;
+  private final LoweredBlock out;
   private final Map<Variable, Place.Var> constants = new LinkedHashMap<>();
   private final Set<Variable> stillRead = new HashSet<>();
 
-  Unrolling(Output out) {
+  Unrolling(LoweredBlock out) {
     this.out = out;
   }
 
@@ -42,16 +42,16 @@ final class Unrolling implements Rewriter {
   }
 
   /** Sets the words that the statements rewritten so far still read. */
-  void assignWhereStillRead(Output copy) {
+  void assignWhereStillRead(LoweredBlock copy) {
     assign(stillRead, copy);
   }
 
   /** Sets all the words, so that they keep their values however the loop is left. */
-  void assignAll(Output copy) {
+  void assignAll(LoweredBlock copy) {
     assign(constants.keySet(), copy);
   }
 
-  private void assign(Set<Variable> words, Output copy) {
+  private void assign(Set<Variable> words, LoweredBlock copy) {
     constants.forEach(
         (word, constant) -> {
           if (words.contains(word)) {

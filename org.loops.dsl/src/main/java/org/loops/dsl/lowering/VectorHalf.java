@@ -12,7 +12,7 @@ import org.loops.dsl.ir.Type.Word;
  * gathered as any other word is, and joined.
  */
 record VectorHalf(BitLimb low, BitLimb high) {
-  Place.Var build(Function<BitLimb, Place.Var> gather, Output out) {
+  Place.Var build(Function<BitLimb, Place.Var> gather, LoweredBlock out) {
     BitSteps steps = new BitSteps(out);
     if (!hasOnlyLanes(low) || !hasOnlyLanes(high)) {
       return steps.joined(List.of(gather.apply(low), gather.apply(high)));
@@ -42,7 +42,7 @@ record VectorHalf(BitLimb low, BitLimb high) {
                     && limb.window().shows(piece));
   }
 
-  private static Place.Var constants(BitLimb limb, Output out) {
+  private static Place.Var constants(BitLimb limb, LoweredBlock out) {
     Place.Var register = out.register(limb.window().name(), Word.U64);
     out.assign(register, Expr.word(limb.constants().value(), Word.U64));
     return register;

@@ -3,9 +3,9 @@ package org.loops.dsl.machine;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import org.loops.dsl.arch.Condition;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Condition;
 
 /**
  * Straight code and the way out of it. Blocks name each other by their place in the function's

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.x86.isa.Form;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
 
 /** One instruction. It reads its inputs, and the registers of any address, before it writes. */
 public record MachineInstruction(

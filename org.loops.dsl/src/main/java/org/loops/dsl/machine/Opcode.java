@@ -1,6 +1,6 @@
 package org.loops.dsl.machine;
 
-import org.loops.dsl.x86.isa.Instruction;
+import org.loops.dsl.arch.Instruction;
 
 /** What a machine instruction does. */
 public sealed interface Opcode {

@@ -2,8 +2,9 @@ package org.loops.dsl.machine;
 
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.x86.isa.Condition;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /** What stands at one port of a machine instruction. */
 public sealed interface Operand
@@ -39,7 +40,7 @@ public sealed interface Operand
     }
 
     public static Memory inFrame(int offset) {
-      return at(new Physical(Register.RSP), offset);
+      return at(new Physical(X86Register.RSP), offset);
     }
 
     public Memory mapRegisters(UnaryOperator<Operand> change) {

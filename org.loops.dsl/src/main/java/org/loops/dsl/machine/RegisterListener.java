@@ -1,9 +1,9 @@
 package org.loops.dsl.machine;
 
 import java.util.Set;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Register;
 
 /** Hears from the allocator where values went, which the allocated code no longer says. */
 public interface RegisterListener {

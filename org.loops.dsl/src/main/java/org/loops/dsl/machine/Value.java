@@ -1,8 +1,8 @@
 package org.loops.dsl.machine;
 
 import java.util.Optional;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Bank;
 
 /**
  * A virtual register, compared by identity. It may be written more than once. Its register holds

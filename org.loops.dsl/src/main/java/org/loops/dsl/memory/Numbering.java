@@ -76,13 +76,13 @@ final class Numbering {
   }
 
   /** Gives the variable a value that equals no other. */
-  void renew(Variable variable, int time, Map<Variable, Sum<Symbol>> values) {
+  void renew(Variable variable, int time, Map<Variable, Sum<SymbolicValue>> values) {
     if (followed.contains(variable)) {
-      values.put(variable, Sum.term(new Symbol.Defined(time, variable)));
+      values.put(variable, Sum.term(new SymbolicValue.Defined(time, variable)));
     }
   }
 
-  void write(Variable variable, Statement statement, Map<Variable, Sum<Symbol>> values) {
+  void write(Variable variable, Statement statement, Map<Variable, Sum<SymbolicValue>> values) {
     if (followed.isEmpty() || !followed.contains(variable)) {
       return;
     }
@@ -94,12 +94,14 @@ final class Numbering {
   }
 
   /** Right in as many low bits as the expression has. */
-  Sum<Symbol> value(Expr expr, Statement statement, Map<Variable, Sum<Symbol>> values) {
+  Sum<SymbolicValue> value(
+      Expr expr, Statement statement, Map<Variable, Sum<SymbolicValue>> values) {
     int bits = expr.type() instanceof Type.Word word ? word.bits() : Long.SIZE;
     return Sum.of(expr, bits, part -> term(part, statement, values));
   }
 
-  private Sum<Symbol> term(Expr part, Statement statement, Map<Variable, Sum<Symbol>> values) {
+  private Sum<SymbolicValue> term(
+      Expr part, Statement statement, Map<Variable, Sum<SymbolicValue>> values) {
     if (part instanceof Place.Var whole && values.containsKey(whole.variable())) {
       return values.get(whole.variable());
     }
@@ -110,12 +112,12 @@ final class Numbering {
       operator = node.op().symbol() + node.operandType() + node.signed() + node.lanes();
     } else {
       Span span = statement.site().span();
-      return Sum.term(new Symbol.Defined(time(statement), stranger(part, span)));
+      return Sum.term(new SymbolicValue.Defined(time(statement), stranger(part, span)));
     }
-    List<Sum<Symbol>> operands =
+    List<Sum<SymbolicValue>> operands =
         part.operands().stream().map(each -> value(each, statement, values)).toList();
-    int birth = operands.stream().mapToInt(Symbol::birth).max().orElseThrow();
-    return Sum.term(new Symbol.Computed(operator, operands, birth));
+    int birth = operands.stream().mapToInt(SymbolicValue::birth).max().orElseThrow();
+    return Sum.term(new SymbolicValue.Computed(operator, operands, birth));
   }
 
   /** A name for a value that is not followed, such as a load: the same each time round a loop. */

@@ -13,11 +13,11 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.flow.ForwardFlow;
+import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForwardFlow;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Liveness;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -34,7 +34,7 @@ import org.loops.dsl.ir.Variable;
  */
 final class Ownership extends ForwardFlow<Ownership.State> {
   /** A pointer has no view while it is unset, or set differently on two paths. */
-  record State(Map<Variable, View> views, Map<Variable, Sum<Symbol>> numbers) {}
+  record State(Map<Variable, View> views, Map<Variable, Sum<SymbolicValue>> numbers) {}
 
   private final Function function;
   private final Liveness liveness;
@@ -93,7 +93,8 @@ final class Ownership extends ForwardFlow<Ownership.State> {
     Region region = view.region();
     if (!region.isParameter() || !view.zone().isSameAs(Zone.at(0, region.size()))) {
       String message =
-          "a function can only return the whole of a pointer that it was given, but `%s` points into %s";
+          "a function can only return the whole of a pointer that it was given, but `%s` points"
+              + " into %s";
       throw new Refusal(
           site.diagnostic(Code.ESCAPING_POINTER, message.formatted(result.variable(), region))
               .label(region.owner().declaration(), "declared here"));
@@ -119,7 +120,7 @@ final class Ownership extends ForwardFlow<Ownership.State> {
         .numbers()
         .forEach(
             (variable, value) -> {
-              if (Symbol.birth(value) == time) {
+              if (SymbolicValue.birth(value) == time) {
                 entry.numbers().put(variable, value);
               }
             });
@@ -321,7 +322,8 @@ final class Ownership extends ForwardFlow<Ownership.State> {
               .site()
               .diagnostic(Code.ARRAY_NEEDS_COPY, target.span(), message.formatted(variable))
               .cure(
-                  "put a slice back at the index that it was taken from, or move the bytes with `#copy`"));
+                  "put a slice back at the index that it was taken from, or move the bytes with"
+                      + " `#copy`"));
     }
     set(variable, around.repairedIn(zone).damagedBy(value.damage()), state);
   }

@@ -10,7 +10,7 @@ import org.loops.dsl.ir.Sum;
  * Some bytes of a region. A zone that starts at a run-time index remembers the zone it was cut
  * from, which it cannot leave in a safe program.
  */
-record Zone(Sum<Symbol> start, long size, Optional<Zone> enclosure) {
+record Zone(Sum<SymbolicValue> start, long size, Optional<Zone> enclosure) {
 
   static Zone at(long offset, long size) {
     return new Zone(Sum.constant(offset), size, Optional.empty());
@@ -20,7 +20,7 @@ record Zone(Sum<Symbol> start, long size, Optional<Zone> enclosure) {
     return new Zone(start.plus(offset), bytes, enclosure);
   }
 
-  Zone part(Sum<Symbol> offset, long bytes) {
+  Zone part(Sum<SymbolicValue> offset, long bytes) {
     return new Zone(start.plus(offset), bytes, Optional.of(this));
   }
 
@@ -84,7 +84,7 @@ record Zone(Sum<Symbol> start, long size, Optional<Zone> enclosure) {
   Zone asKnownBefore(int time) {
     Zone known = this;
     for (Zone each : outwards()) {
-      if (Symbol.birth(each.start) >= time) {
+      if (SymbolicValue.birth(each.start) >= time) {
         known = each.enclosure.orElseThrow();
       }
     }

@@ -3,6 +3,7 @@ package org.loops.dsl.plain;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
@@ -13,7 +14,6 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Flag;
 
 /** The statements by which {@link ExitRemoval} keeps its state in the processor's flags. */
 final class ExitFlags {

@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -18,9 +21,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * Finds the operands that need a copy of their own because of where they must be. jasminc keeps a
@@ -102,9 +103,9 @@ final class FixedRegisters {
       atPorts(intrinsic.instruction(), intrinsic.instruction().inputs(), inputs, uses);
       atPorts(intrinsic.instruction(), intrinsic.instruction().outputs(), targets, uses);
     } else if (statement.is(Operator.Kind.WIDE_MULTIPLY)) {
-      uses.add(new Use(new Named(Register.RAX), inputs.get(0)));
-      uses.add(new Use(new Named(Register.RDX), targets.get(0)));
-      uses.add(new Use(new Named(Register.RAX), targets.get(1)));
+      uses.add(new Use(new Named(X86Register.RAX), inputs.get(0)));
+      uses.add(new Use(new Named(X86Register.RDX), targets.get(0)));
+      uses.add(new Use(new Named(X86Register.RAX), targets.get(1)));
     } else if (statement instanceof Statement.Assign assign
         && assign.value() instanceof Expr.Binary node
         && node.type() instanceof Type.Word
@@ -127,13 +128,14 @@ final class FixedRegisters {
 
   private static void ofOperator(Place target, Expr.Binary node, List<Use> uses) {
     if (node.op().isShift()) {
-      Shifts.unmasked(node).ifPresent(count -> uses.add(new Use(new Named(Register.RCX), count)));
+      Shifts.unmasked(node)
+          .ifPresent(count -> uses.add(new Use(new Named(X86Register.RCX), count)));
     } else if (node.op() == BinaryOp.DIVIDE || node.op() == BinaryOp.REMAINDER) {
       Expr dropped = new Place.Discard(node.type(), target.span());
       boolean divides = node.op() == BinaryOp.DIVIDE;
-      uses.add(new Use(new Named(Register.RAX), node.left()));
-      uses.add(new Use(new Named(Register.RAX), divides ? target : dropped));
-      uses.add(new Use(new Named(Register.RDX), divides ? dropped : target));
+      uses.add(new Use(new Named(X86Register.RAX), node.left()));
+      uses.add(new Use(new Named(X86Register.RAX), divides ? target : dropped));
+      uses.add(new Use(new Named(X86Register.RDX), divides ? dropped : target));
     }
   }
 }

@@ -10,6 +10,8 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
@@ -21,8 +23,6 @@ import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
 
 /**
  * Says whether jasminc, under its default options, has an instruction for one expanded statement.
@@ -253,7 +253,7 @@ final class Forms {
   /** What a branch or a conditional move can test: one comparison, or the flags as they are. */
   private static boolean isTest(Expr bool) {
     if (!(bool instanceof Expr.Binary node && Operands.isComparison(node))) {
-      return Operands.isOverBools(bool) && Conditions.isOneTestOfFlags(bool);
+      return Operands.isOverBools(bool) && ConditionSplitting.isOneTestOfFlags(bool);
     }
     return node.operandType() instanceof Type.Word word
         && isStored(node.left(), word.bits())

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.Port;
 
 /** Builds intrinsics whose other results are discarded. */
 final class Instructions {

@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Liveness;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -20,8 +22,6 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Port;
 
 /**
  * Finds the statements that jasminc would refuse, and why. It looks at the expanded program, where

@@ -68,7 +68,7 @@ final class Splitting implements Rewriter {
       String label = check.complaint().message().replace("`", "");
       steps.add(new Statement.Assert(label, check.condition(), check.site()));
     } else if (statement instanceof Statement.Call call) {
-      Calls.split(call, callees.get(call.callee()), steps);
+      CallSplitting.split(call, callees.get(call.callee()), steps);
     } else if (statement.is(Operator.Kind.UPDATE_MSF)) {
       steps.add(hardened.update((Statement.Operation) statement));
     } else if (!steps.meets(Obstacles.Kind.NO_INSTRUCTION)) {
@@ -76,7 +76,7 @@ final class Splitting implements Rewriter {
     } else if (statement instanceof Statement.Assign assign) {
       assignment(assign, steps);
     } else if (statement instanceof Statement.Operation operation) {
-      Operations.split(operation, steps);
+      OperationSplitting.split(operation, steps);
     } else {
       steps.add(statement.withBlocks(this::block));
     }
@@ -85,7 +85,7 @@ final class Splitting implements Rewriter {
   private Expr test(Expr condition, Steps steps) {
     Expr test =
         steps.meets(Obstacles.Kind.NO_INSTRUCTION)
-            ? Conditions.test(Operands.folded(condition), steps)
+            ? ConditionSplitting.test(Operands.folded(condition), steps)
             : condition;
     return hardened.branch(condition, test, steps);
   }
@@ -98,7 +98,7 @@ final class Splitting implements Rewriter {
                 && (named.variable().storage() == Storage.INLINE
                     || named.variable().storage() == Storage.GLOBAL));
     if (target.type() instanceof Type.Bool) {
-      steps.set(target, Conditions.test(Operands.folded(assign.value()), steps));
+      steps.set(target, ConditionSplitting.test(Operands.folded(assign.value()), steps));
     } else if (isSubstituted || target.type() instanceof Type.Int) {
       steps.set(target, assign.value());
     } else if (target.type() instanceof Type.Word) {

@@ -57,7 +57,7 @@ final class Steps {
 
   /** Adds an assignment of any word. */
   void assign(Place target, Expr value) {
-    new Assignments(this).assign(target, value);
+    new AssignmentSplitting(this).assign(target, value);
   }
 
   /** Adds an assignment of any word, or of a bool or an array as it stands. */

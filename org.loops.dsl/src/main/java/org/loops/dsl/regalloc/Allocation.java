@@ -32,8 +32,8 @@ public final class Allocation {
       Constraints.Source constraints =
           new Constraints.Source(procedure.function(), registers, conventions);
       Plan plan = Planner.plan(procedure, constraints, registers, share.allowed());
-      Walk walk =
-          new Walk(
+      Assignment walk =
+          new Assignment(
               procedure,
               constraints,
               new Chooser(plan, registers, share.allowed()),

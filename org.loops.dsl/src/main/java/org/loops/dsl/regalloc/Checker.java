@@ -1,8 +1,6 @@
 package org.loops.dsl.regalloc;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -10,8 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
@@ -20,11 +23,8 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
 import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * Confirms an allocation by running the code on symbols: each register holds the set of values that
@@ -37,11 +37,11 @@ public final class Checker {
   private final CallingConvention external;
 
   /** A stand-in for what each register held on entry, which a caller may count on. */
-  private final Map<Register, Value> originals = new EnumMap<>(Register.class);
+  private final Map<Register, Value> originals = new TreeMap<>(Register.IN_ORDER);
 
   /** What is known at one place, looked up from both sides. */
   private static final class State {
-    private final Map<Register, Set<Value>> contents = new EnumMap<>(Register.class);
+    private final Map<Register, Set<Value>> contents = new TreeMap<>(Register.IN_ORDER);
     private final Map<Value, Set<Register>> places = new HashMap<>();
 
     State copy() {
@@ -60,7 +60,7 @@ public final class Checker {
 
     void add(Register register, Value value) {
       contents.computeIfAbsent(register, key -> new HashSet<>()).add(value);
-      places.computeIfAbsent(value, key -> EnumSet.noneOf(Register.class)).add(register);
+      places.computeIfAbsent(value, key -> new TreeSet<>(Register.IN_ORDER)).add(register);
     }
 
     void forget(Value value) {
@@ -112,7 +112,7 @@ public final class Checker {
   private void check(List<Block> after) {
     require(after.size() == before.blocks().size(), "the blocks differ", before.source().site());
     State entry = new State();
-    for (Register register : Register.values()) {
+    for (Register register : X86Register.values()) {
       originals.put(
           register,
           new Value(
@@ -213,10 +213,10 @@ public final class Checker {
     if (opcode instanceof Opcode.Call call) {
       conventions.get(call.callee()).overwritten().forEach(state::clear);
     } else if (opcode instanceof Opcode.SystemCall) {
-      Stream.of(Register.values())
+      Stream.of(X86Register.values())
           .filter(
               each ->
-                  each != Register.RSP
+                  each != X86Register.RSP
                       && (each.bank() != Bank.GENERAL || !external.calleeSaved().contains(each)))
           .forEach(state::clear);
     } else if (opcode instanceof Opcode.Return) {
@@ -232,7 +232,7 @@ public final class Checker {
       if (virtual.outputs().get(index) instanceof Value value) {
         Register register = ((Operand.Physical) real.outputs().get(index)).register();
         require(
-            register.bank() == value.bank() && register != Register.RSP,
+            register.bank() == value.bank() && register != X86Register.RSP,
             "a result is in the wrong kind of register",
             virtual.site());
         state.forget(value);

@@ -1,10 +1,10 @@
 package org.loops.dsl.regalloc;
 
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
 
 /** Picks a register for a value among those that are free: the planned one if it can. */
 record Chooser(Plan plan, Registers registers, long allowed) {

@@ -2,7 +2,7 @@ package org.loops.dsl.regalloc;
 
 import java.util.List;
 import java.util.Set;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.arch.Register;
 
 /** Where a function takes and gives its words, and which registers a call of it may change. */
 public record Convention(

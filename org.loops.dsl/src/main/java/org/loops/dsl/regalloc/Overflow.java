@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
@@ -23,7 +24,6 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
 
 /** Explains the fullest point of a function that needs more registers than there are. */
 @SuppressWarnings("ReferenceEquality") // Equal instructions can stand in several places.

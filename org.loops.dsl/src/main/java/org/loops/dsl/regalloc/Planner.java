@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
 
 /**
  * Colours the interference graph. It first joins the values that a move would otherwise connect,
@@ -24,7 +24,7 @@ final class Planner {
 
   private static final double COST_OF_SAVING = 2;
 
-  private final Wishes wishes;
+  private final Preferences wishes;
   private final Registers registers;
   private final Groups groups;
   private final long[] available;
@@ -32,8 +32,8 @@ final class Planner {
   private final long[] wished;
   private final int[] starts;
   private final int[] colours;
-  private final Map<Integer, List<Wishes.Pair>> partners = new HashMap<>();
-  private final Map<Integer, List<Wishes.Place>> places = new LinkedHashMap<>();
+  private final Map<Integer, List<Preferences.Pair>> partners = new HashMap<>();
+  private final Map<Integer, List<Preferences.Place>> places = new LinkedHashMap<>();
   private final PriorityQueue<Turn> turns = new PriorityQueue<>();
 
   /** The registers that an export function would have to save, and does not use so far. */
@@ -49,7 +49,7 @@ final class Planner {
   }
 
   private Planner(
-      Wishes wishes, Interference graph, Registers registers, long allowed, long unsaved) {
+      Preferences wishes, Interference graph, Registers registers, long allowed, long unsaved) {
     this.wishes = wishes;
     this.registers = registers;
     this.unsaved = unsaved;
@@ -80,15 +80,15 @@ final class Planner {
 
   static Plan plan(
       Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
-    Wishes wishes = new Wishes(procedure, constraints);
+    Preferences wishes = new Preferences(procedure, constraints);
     Interference graph = Interference.of(procedure, false);
     long unsaved =
         procedure.function().source().isExported()
             ? Registers.mask(registers.convention().calleeSaved())
             : 0;
     Plan best = null;
-    for (Wishes.Bond weakest :
-        List.of(Wishes.Bond.WRITTEN_COPY, Wishes.Bond.RENAMING, Wishes.Bond.TIE)) {
+    for (Preferences.Bond weakest :
+        List.of(Preferences.Bond.WRITTEN_COPY, Preferences.Bond.RENAMING, Preferences.Bond.TIE)) {
       Planner planner = new Planner(wishes, graph, registers, allowed, unsaved);
       planner.join(weakest);
       planner.colour();
@@ -101,15 +101,15 @@ final class Planner {
     return ShortPrefixes.renumber(best, procedure, wishes);
   }
 
-  private void join(Wishes.Bond weakest) {
-    for (Wishes.Bond bond : EnumSet.range(Wishes.Bond.TIE, weakest)) {
-      for (Wishes.Pair pair : wishes.pairs()) {
+  private void join(Preferences.Bond weakest) {
+    for (Preferences.Bond bond : EnumSet.range(Preferences.Bond.TIE, weakest)) {
+      for (Preferences.Pair pair : wishes.pairs()) {
         if (pair.bond() == bond) {
           join(groups.find(pair.one().id()), groups.find(pair.other().id()), bond);
         }
       }
     }
-    for (Wishes.Pair pair : wishes.pairs()) {
+    for (Preferences.Pair pair : wishes.pairs()) {
       int one = groups.find(pair.one().id());
       int other = groups.find(pair.other().id());
       if (one != other) {
@@ -127,13 +127,13 @@ final class Planner {
   }
 
   /** A copy is left in where it is the move that some register constraint needs anyway. */
-  private void join(int one, int other, Wishes.Bond bond) {
+  private void join(int one, int other, Preferences.Bond bond) {
     long bothAvoid = avoided[one] | avoided[other];
     long eitherWishes = wished[one] | wished[other];
     boolean atOdds =
         (eitherWishes & bothAvoid) != 0
             || (wished[one] != 0 && wished[other] != 0 && (wished[one] & wished[other]) == 0);
-    if ((atOdds && bond != Wishes.Bond.TIE)
+    if ((atOdds && bond != Preferences.Bond.TIE)
         || (available[one] & ~bothAvoid) == 0
         || !groups.canMerge(one, other)) {
       return;
@@ -152,7 +152,7 @@ final class Planner {
         (group, wanted) -> {
           double[] gains = gains(group);
           wanted.stream()
-              .mapToInt(Wishes.Place::register)
+              .mapToInt(Preferences.Place::register)
               .distinct()
               .forEach(register -> grants.add(new Grant(group, register, gains[register])));
         });
@@ -206,7 +206,7 @@ final class Planner {
     places
         .getOrDefault(group, List.of())
         .forEach(place -> gains[place.register()] += place.weight());
-    for (Wishes.Pair pair : partners.getOrDefault(group, List.of())) {
+    for (Preferences.Pair pair : partners.getOrDefault(group, List.of())) {
       int partner =
           groups.find(pair.one().id()) == group
               ? groups.find(pair.other().id())
@@ -257,10 +257,10 @@ final class Planner {
       entries.add(new Plan.Entry(group, colours[group], avoided[group], available[group]));
     }
     double cost = COST_OF_GAP * gaps();
-    for (Wishes.Pair pair : wishes.pairs()) {
+    for (Preferences.Pair pair : wishes.pairs()) {
       cost += colourOf(pair.one()) == colourOf(pair.other()) ? 0 : pair.weight();
     }
-    for (Wishes.Place place : wishes.places()) {
+    for (Preferences.Place place : wishes.places()) {
       cost += colourOf(place.value()) == place.register() ? 0 : place.weight();
     }
     return new Plan(entries, cost);

@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineFunction;
@@ -14,7 +15,6 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Instruction;
 
 /** Changes that make a function easier to allocate, and leave its meaning alone. */
 final class Preparation {

@@ -2,20 +2,21 @@ package org.loops.dsl.regalloc;
 
 import java.util.Collection;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.loops.dsl.x86.isa.Bank;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /** Registers by number, sets of them as bit masks, and the order in which they are taken. */
 final class Registers {
   static final int NONE = -1;
 
-  private static final List<Register> ALL = List.of(Register.values());
+  private static final List<Register> ALL = List.of(X86Register.values());
   static final int COUNT = ALL.size();
 
   private final CallingConvention convention;
@@ -27,7 +28,7 @@ final class Registers {
    */
   Registers(CallingConvention convention) {
     this.convention = convention;
-    List<Register> insisted = List.of(Register.RAX, Register.RDX, Register.RCX);
+    List<Register> insisted = List.of(X86Register.RAX, X86Register.RDX, X86Register.RCX);
     Set<Register> saved = convention.calleeSaved();
     for (Bank bank : Bank.values()) {
       orders.put(
@@ -38,7 +39,7 @@ final class Registers {
                   ALL.stream())
               .flatMap(part -> part)
               .distinct()
-              .filter(each -> each.bank() == bank && each != Register.RSP)
+              .filter(each -> each.bank() == bank && each != X86Register.RSP)
               .mapToInt(Registers::number)
               .toArray());
     }
@@ -48,9 +49,8 @@ final class Registers {
     return convention;
   }
 
-  @SuppressWarnings("EnumOrdinal") // The number is only ever an index in this package.
   static int number(Register register) {
-    return register.ordinal();
+    return register.number();
   }
 
   static Register named(int number) {
@@ -74,7 +74,7 @@ final class Registers {
   }
 
   static Set<Register> set(long mask) {
-    Set<Register> registers = EnumSet.noneOf(Register.class);
+    Set<Register> registers = new TreeSet<>(Register.IN_ORDER);
     for (long rest = mask; rest != 0; rest &= rest - 1) {
       registers.add(named(Long.numberOfTrailingZeros(rest)));
     }
@@ -116,6 +116,6 @@ final class Registers {
   long overwrittenByC() {
     long preserved =
         mask(convention.calleeSaved()) & firstOf(Bank.GENERAL, order(Bank.GENERAL).length);
-    return (bit(COUNT) - 1) & ~preserved & ~bit(number(Register.RSP));
+    return (bit(COUNT) - 1) & ~preserved & ~bit(number(X86Register.RSP));
   }
 }

@@ -3,14 +3,14 @@ package org.loops.dsl.regalloc;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * Renumbers the vector registers of a plan for shorter code. The two-byte VEX prefix cannot name a
@@ -18,9 +18,9 @@ import org.loops.dsl.x86.isa.Register;
  * ones. A trade never costs a move.
  */
 final class ShortPrefixes {
-  private static final int FIRST_LOW = Registers.number(Register.XMM0);
-  private static final int FIRST_HIGH = Registers.number(Register.XMM8);
-  private static final int LAST_HIGH = Registers.number(Register.XMM15);
+  private static final int FIRST_LOW = Registers.number(X86Register.XMM0);
+  private static final int FIRST_HIGH = Registers.number(X86Register.XMM8);
+  private static final int LAST_HIGH = Registers.number(X86Register.XMM15);
 
   private final int[] timesLastSource = new int[Registers.COUNT];
 
@@ -30,14 +30,14 @@ final class ShortPrefixes {
   /** Those that an instruction, a callee or a caller counts on, and those already traded. */
   private long pinned;
 
-  private ShortPrefixes(Plan plan, Procedure procedure, Wishes wishes) {
+  private ShortPrefixes(Plan plan, Procedure procedure, Preferences wishes) {
     wishes.places().forEach(place -> pinned |= Registers.bit(place.register()));
     for (Block block : procedure.blocks()) {
       block.instructions().forEach(instruction -> note(instruction, plan));
     }
   }
 
-  static Plan renumber(Plan plan, Procedure procedure, Wishes wishes) {
+  static Plan renumber(Plan plan, Procedure procedure, Preferences wishes) {
     return new ShortPrefixes(plan, procedure, wishes).traded(plan);
   }
 

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
 
 /** A set of one function's values that is quick to change, to clear and to go through. */
 final class ValueSet {

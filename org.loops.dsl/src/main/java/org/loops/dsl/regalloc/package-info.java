@@ -5,8 +5,8 @@
  * <p>{@code Demand} counts registers, and gives each function as many as all its callers can spare.
  * Local functions have no fixed convention: callees are allocated first, from one order of
  * preference, so that the sets that they overwrite nest. In a function, {@code Plan} colours the
- * interference graph to need few moves, but may leave gaps. {@code Walk} then goes through the code
- * and follows the plan where it can; where it cannot, a parallel move always gets it out. {@code
- * Checker} shares nothing with these, and confirms the result by symbolic execution.
+ * interference graph to need few moves, but may leave gaps. {@code Assignment} then goes through
+ * the code and follows the plan where it can; where it cannot, a parallel move always gets it out.
+ * {@code Checker} shares nothing with these, and confirms the result by symbolic execution.
  */
 package org.loops.dsl.regalloc;

@@ -3,7 +3,7 @@ package org.loops.dsl.ide.cli;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Objects;
-import org.loops.dsl.x86.isa.Family;
+import org.loops.dsl.arch.Family;
 import org.loops.dsl.x86.isa.InstructionSet;
 
 /** What loopc says of itself. */

@@ -21,7 +21,7 @@ import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Memory;
-import org.loops.dsl.interpreter.Value;
+import org.loops.dsl.interpreter.RuntimeValue;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
@@ -99,7 +99,7 @@ final class RunCommand implements Callable<Integer> {
             .filter(each -> name.equals(each.name()) || name.equals(each.symbol()))
             .findFirst()
             .orElseThrow(() -> usage("there is no function `%s`".formatted(name)));
-    List<Value> results =
+    List<RuntimeValue> results =
         new Interpreter(program, memory, new SecureRandom(), Interpreter.Patience.of(steps))
             .call(function.name(), values(function));
     StringBuilder text = new StringBuilder();
@@ -113,13 +113,13 @@ final class RunCommand implements Callable<Integer> {
     return text.toString();
   }
 
-  private List<Value> values(Function function) {
+  private List<RuntimeValue> values(Function function) {
     List<Variable> parameters = function.parameters();
     if (parameters.size() != arguments.size()) {
       String message = "`%s` takes the arguments %s, but was given %d";
       throw usage(message.formatted(name, parameters, arguments.size()));
     }
-    List<Value> values = new ArrayList<>();
+    List<RuntimeValue> values = new ArrayList<>();
     for (Variable parameter : parameters) {
       String given = arguments.get(values.size());
       String message = "`%s` is `%s`, and cannot be `%s`";
@@ -130,19 +130,21 @@ final class RunCommand implements Callable<Integer> {
     return values;
   }
 
-  private Optional<Value> value(Variable parameter, String given) {
+  private Optional<RuntimeValue> value(Variable parameter, String given) {
     if (parameter.type() instanceof Type.Bool) {
       return Optional.ofNullable(Map.of("true", true, "false", false).get(given))
-          .map(Value.Truth::new);
+          .map(RuntimeValue.Truth::new);
     }
     Matcher bytes = BYTES.matcher(given);
     if (bytes.matches() && bytes.group(1).length() % 2 == 0) {
       return bytes(parameter, Bytes.of(HexFormat.of().parseHex(bytes.group(1))));
     }
-    return number(given).filter(number -> fits(number, parameter.type())).map(Value.Numeric::new);
+    return number(given)
+        .filter(number -> fits(number, parameter.type()))
+        .map(RuntimeValue.Numeric::new);
   }
 
-  private Optional<Value> bytes(Variable parameter, Bytes content) {
+  private Optional<RuntimeValue> bytes(Variable parameter, Bytes content) {
     if (parameter.type() instanceof Type.Array array) {
       return array.bytes() == content.length() ? Optional.of(content) : Optional.empty();
     }
@@ -151,7 +153,7 @@ final class RunCommand implements Callable<Integer> {
     }
     BigInteger address = memory.allocate(content);
     buffers.add(new Buffer(parameter, address, content.length()));
-    return Optional.of(new Value.Numeric(address));
+    return Optional.of(new RuntimeValue.Numeric(address));
   }
 
   private static Optional<BigInteger> number(String given) {
@@ -174,12 +176,12 @@ final class RunCommand implements Callable<Integer> {
     return Arithmetic.read(number, word, signed).equals(number);
   }
 
-  private static String shown(Value value, Type type) {
-    if (value instanceof Value.Numeric number) {
+  private static String shown(RuntimeValue value, Type type) {
+    if (value instanceof RuntimeValue.Numeric number) {
       boolean signed = type instanceof Type.Word word && word.isSigned();
       return Arithmetic.read(number.value(), type, signed).toString();
     }
-    return value instanceof Value.Truth truth
+    return value instanceof RuntimeValue.Truth truth
         ? String.valueOf(truth.value())
         : BYTES_PREFIX + value;
   }

@@ -19,13 +19,13 @@ import org.eclipse.lsp4j.CompletionItemKind;
 import org.eclipse.lsp4j.InsertTextFormat;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.x86.isa.Family;
-import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.Resolution;
 
 /** Proposes what may stand at the cursor, judged by the tokens before it. */
 final class Completion {
@@ -181,9 +181,9 @@ final class Completion {
       rows.forEach(
           (name, row) ->
               add(name, CompletionItemKind.Operator, row.signature())
-                  .setDocumentation(Intrinsics.summary(row)));
+                  .setDocumentation(IntrinsicDocs.summary(row)));
     }
-    Intrinsics.PRIMITIVES.forEach(
+    IntrinsicDocs.PRIMITIVES.forEach(
         (name, primitive) ->
             add(name, CompletionItemKind.Operator, primitive.usage())
                 .setDocumentation(primitive.summary()));

@@ -12,13 +12,13 @@ import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Hover;
 import org.eclipse.lsp4j.MarkupContent;
 import org.eclipse.lsp4j.MarkupKind;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Register;
 
 /** Says what is under the cursor: a name, an intrinsic, an annotation, or the head of a loop. */
 final class Hovers {
@@ -106,7 +106,7 @@ final class Hovers {
                     each -> lines.computeIfAbsent(each, absent -> new TreeSet<>()).add(line));
               }
             });
-    List<String> names = Registers.names(lines.keySet(), variable.type());
+    List<String> names = RegisterNames.names(lines.keySet(), variable.type());
     if (names.size() <= 1) {
       return names.stream().findFirst().map("In `%s`."::formatted);
     }
@@ -151,17 +151,17 @@ final class Hovers {
       return Optional.empty();
     }
     Span name = tokens.get(tokens.size() - 1).span();
-    return Intrinsics.primitive(name.text())
+    return IntrinsicDocs.primitive(name.text())
         .map(primitive -> List.of(code(primitive.usage()), primitive.summary()))
         .or(
             () ->
-                Intrinsics.row(name.text())
+                IntrinsicDocs.row(name.text())
                     .map(
                         row ->
                             List.of(
-                                code(Intrinsics.signature(row)),
-                                Intrinsics.summary(row),
-                                Intrinsics.operands(row))))
+                                code(IntrinsicDocs.signature(row)),
+                                IntrinsicDocs.summary(row),
+                                IntrinsicDocs.operands(row))))
         .filter(paragraphs -> name.contains(cursor))
         .map(paragraphs -> hover(name, paragraphs));
   }

@@ -16,6 +16,8 @@ import org.eclipse.lsp4j.InlayHint;
 import org.eclipse.lsp4j.InlayHintKind;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
@@ -27,8 +29,6 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Register;
 
 /** Shows the machine between the words of the source. */
 final class InlayHints {
@@ -129,7 +129,7 @@ final class InlayHints {
   }
 
   private void register(Target target, Set<Register> registers) {
-    List<String> names = Registers.names(registers, target.type());
+    List<String> names = RegisterNames.names(registers, target.type());
     String label =
         names.stream().limit(MOST_REGISTERS).collect(Collectors.joining("|"))
             + (names.size() > MOST_REGISTERS ? "|…" : "");
@@ -164,7 +164,7 @@ final class InlayHints {
     inUse.forEach(
         (bank, used) -> {
           if (bank == Bank.GENERAL || !used.isEmpty()) {
-            Set<Register> free = Registers.of(bank);
+            Set<Register> free = RegisterNames.of(bank);
             label.add("%d/%d %s".formatted(used.size(), free.size(), noun(bank)));
             free.removeAll(used);
             tooltip.add("In use: %s. Free: %s.".formatted(list(used), list(free)));
@@ -185,7 +185,7 @@ final class InlayHints {
   private static String list(Set<Register> registers) {
     return registers.isEmpty()
         ? "none"
-        : String.join(", ", Registers.names(registers, Type.Word.U64));
+        : String.join(", ", RegisterNames.names(registers, Type.Word.U64));
   }
 
   private void moves() {

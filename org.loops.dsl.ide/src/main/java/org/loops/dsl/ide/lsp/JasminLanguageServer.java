@@ -286,7 +286,8 @@ public final class JasminLanguageServer extends LanguageServerImpl {
 
   @Override
   public CompletableFuture<SignatureHelp> signatureHelp(SignatureHelpParams params) {
-    return atCursor(params, (file, cursor) -> Signatures.at(file, cursor, features).orElse(null));
+    return atCursor(
+        params, (file, cursor) -> CallSignatures.at(file, cursor, features).orElse(null));
   }
 
   @Override

@@ -85,7 +85,7 @@ final class LoopHover {
   }
 
   private static Optional<BigInteger> trips(Expr start, Expr bound, Expr step, boolean down) {
-    Optional<BigInteger> stride = Constants.of(step).filter(value -> value.signum() > 0);
+    Optional<BigInteger> stride = KnownValues.of(step).filter(value -> value.signum() > 0);
     return (down ? distance(bound, start) : distance(start, bound))
         .flatMap(
             distance ->
@@ -107,7 +107,7 @@ final class LoopHover {
   }
 
   private static Optional<BigInteger> distance(Expr from, Expr to) {
-    return Constants.of(from).flatMap(low -> Constants.of(to).map(high -> high.subtract(low)));
+    return KnownValues.of(from).flatMap(low -> KnownValues.of(to).map(high -> high.subtract(low)));
   }
 
   private static String lowered(Statement statement, Function function, Program program) {

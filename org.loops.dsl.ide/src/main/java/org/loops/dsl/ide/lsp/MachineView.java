@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.PassFailure;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
@@ -19,8 +21,6 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.RegisterListener;
 import org.loops.dsl.x86.emit.Assembly;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Register;
 
 /**
  * What the back end made of a program, by place in the source. An inlined or unrolled statement has
@@ -53,7 +53,7 @@ final class MachineView implements RegisterListener {
     Map<Bank, Set<Register>> most =
         busiest.computeIfAbsent(site.span(), absent -> new EnumMap<>(Bank.class));
     for (Bank bank : Bank.values()) {
-      Set<Register> ofBank = Registers.of(bank);
+      Set<Register> ofBank = RegisterNames.of(bank);
       ofBank.retainAll(registers);
       most.merge(bank, ofBank, (old, now) -> now.size() > old.size() ? now : old);
     }

@@ -112,7 +112,7 @@ final class WhileToFor {
             && next.operandType().equals(type)
             && next.lanes() == 1
             && is(next.left(), counter);
-    return Constants.of(next.right())
+    return KnownValues.of(next.right())
         .filter(step -> counts && step.signum() > 0 && cannotWrap(type, bound, step, down))
         .map(
             step ->
@@ -133,7 +133,7 @@ final class WhileToFor {
   private static boolean cannotWrap(Type.Word type, Expr bound, BigInteger step, boolean down) {
     BigInteger overshoot = step.subtract(BigInteger.ONE);
     return overshoot.signum() == 0
-        || Constants.of(bound)
+        || KnownValues.of(bound)
             .map(end -> down ? end.subtract(type.min()) : type.max().subtract(end))
             .filter(room -> room.compareTo(overshoot) >= 0)
             .isPresent();

@@ -11,15 +11,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Meaning;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Tools;
-import org.loops.dsl.x86.isa.Form;
-import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.Meaning;
-import org.loops.dsl.x86.isa.Port;
 
 /** Any form of any row of the table that has a result on all inputs and runs on this processor. */
 record IntrinsicStatements(Scope scope) {

@@ -11,7 +11,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Memory;
-import org.loops.dsl.interpreter.Value;
+import org.loops.dsl.interpreter.RuntimeValue;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
@@ -27,18 +27,19 @@ public record Interpreted(Program program) {
   public Outcome call(String symbol, List<Argument> arguments) {
     Function function = function(symbol);
     Memory memory = new Memory(List.of());
-    List<Value> given = new ArrayList<>();
+    List<RuntimeValue> given = new ArrayList<>();
     for (Variable parameter : function.parameters()) {
       given.add(value(arguments.get(given.size()), parameter.type(), memory));
     }
     Interpreter interpreter =
         new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(STEPS));
-    List<Value> results = Pipeline.onDeepStack(() -> interpreter.call(function.name(), given));
+    List<RuntimeValue> results =
+        Pipeline.onDeepStack(() -> interpreter.call(function.name(), given));
 
     List<BigInteger> words =
         results.stream()
-            .filter(Value.Numeric.class::isInstance)
-            .map(word -> ((Value.Numeric) word).value())
+            .filter(RuntimeValue.Numeric.class::isInstance)
+            .map(word -> ((RuntimeValue.Numeric) word).value())
             .toList();
 
     List<String> buffers = new ArrayList<>();
@@ -46,7 +47,7 @@ public record Interpreted(Program program) {
       if (arguments.get(index) instanceof Argument.Buffer buffer) {
         int returned = function.returned().indexOf(function.parameters().get(index));
         String front =
-            given.get(index) instanceof Value.Numeric address
+            given.get(index) instanceof RuntimeValue.Numeric address
                 ? memory.read(address.value(), buffer.hex().length() / 2).toString()
                 : returned >= 0 ? results.get(returned).toString() : "";
         buffers.add(front + buffer.hex().substring(front.length()));
@@ -62,13 +63,13 @@ public record Interpreted(Program program) {
         .orElseThrow();
   }
 
-  private static Value value(Argument argument, Type type, Memory memory) {
+  private static RuntimeValue value(Argument argument, Type type, Memory memory) {
     if (argument instanceof Argument.Word word) {
-      return new Value.Numeric(word.value());
+      return new RuntimeValue.Numeric(word.value());
     }
     byte[] bytes = HexFormat.of().parseHex(((Argument.Buffer) argument).hex());
     return type instanceof Type.Array array
         ? Bytes.of(Arrays.copyOf(bytes, array.bytes()))
-        : new Value.Numeric(memory.allocate(Bytes.of(bytes)));
+        : new RuntimeValue.Numeric(memory.allocate(Bytes.of(bytes)));
   }
 }

@@ -29,7 +29,9 @@ public final class JasminTools {
 
   /** The output is the assembly, or the message. */
   public static Tools.Finished jasminc(String program) {
-    return run("jasminc", program, "-nowarning", "-pasm");
+    Path assembly = Tools.directory().resolve("program.s");
+    Tools.Finished finished = run("jasminc", program, "-nowarning", "-o", assembly.toString());
+    return finished.status() == 0 ? new Tools.Finished(0, Tools.read(assembly)) : finished;
   }
 
   /** jasminc must accept the program. */

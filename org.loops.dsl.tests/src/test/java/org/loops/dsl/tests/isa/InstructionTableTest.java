@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Meaning;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
@@ -40,9 +42,7 @@ import org.loops.dsl.x86.emit.Platform;
 import org.loops.dsl.x86.emit.Syntax;
 import org.loops.dsl.x86.emit.Zeroization;
 import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.Meaning;
 
 /**
  * Holds the instruction table to the processor. Each form of each row is emitted and run, and the

@@ -10,10 +10,11 @@ import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * The registers, flags and memory that one instruction runs on, laid out as in {@code isa/step.c}.
@@ -23,10 +24,21 @@ final class Machine {
   static final int MEMORY_BYTES = 40;
 
   static final List<Register> GENERAL =
-      List.of(Register.RAX, Register.RCX, Register.RDX, Register.RSI, Register.R8, Register.R9);
+      List.of(
+          X86Register.RAX,
+          X86Register.RCX,
+          X86Register.RDX,
+          X86Register.RSI,
+          X86Register.R8,
+          X86Register.R9);
   static final List<Register> VECTOR =
-      List.of(Register.XMM0, Register.XMM1, Register.XMM2, Register.XMM9, Register.XMM10);
-  static final List<Register> MMX = List.of(Register.MM0, Register.MM1, Register.MM7);
+      List.of(
+          X86Register.XMM0,
+          X86Register.XMM1,
+          X86Register.XMM2,
+          X86Register.XMM9,
+          X86Register.XMM10);
+  static final List<Register> MMX = List.of(X86Register.MM0, X86Register.MM1, X86Register.MM7);
 
   private static final int VECTOR_AT = 8 * GENERAL.size();
   private static final int MMX_AT = VECTOR_AT + 32 * VECTOR.size();

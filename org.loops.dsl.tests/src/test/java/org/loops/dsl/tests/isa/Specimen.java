@@ -8,17 +8,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Condition;
-import org.loops.dsl.x86.isa.Form;
-import org.loops.dsl.x86.isa.Form.Kind;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /** A row with one choice of operands, and what the table says that it does to a {@link Machine}. */
 record Specimen(Instruction row, List<Operand> operands, Condition condition) {
@@ -72,13 +73,13 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
             case GENERAL -> new Operand.Physical(general.remove(0));
             case VECTOR -> new Operand.Physical(vector.remove(0));
             case MMX -> new Operand.Physical(mmx.remove(0));
-            case CL -> new Operand.Physical(Register.RCX);
-            case XMM0 -> new Operand.Physical(Register.XMM0);
+            case CL -> new Operand.Physical(X86Register.RCX);
+            case XMM0 -> new Operand.Physical(X86Register.XMM0);
             case MEMORY ->
                 port instanceof Port.Address && !row.hasSideEffect()
-                    ? Operand.Memory.at(new Operand.Physical(Register.RAX), 0)
+                    ? Operand.Memory.at(new Operand.Physical(X86Register.RAX), 0)
                     : Operand.Memory.at(
-                        new Operand.Physical(Register.RBX), -port.bits() / 8 - skew);
+                        new Operand.Physical(X86Register.RBX), -port.bits() / 8 - skew);
             case IMMEDIATE ->
                 new Operand.Immediate(
                     Arithmetic.signed(value(32, random), Math.min(32, port.bits())).longValue());
@@ -203,7 +204,7 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
       return Optional.of(Machine.of(inFlag.flag()));
     }
     if (port instanceof Port.Address) {
-      return Optional.of(Machine.of(Register.RAX, port.bits()));
+      return Optional.of(Machine.of(X86Register.RAX, port.bits()));
     }
     if (operand(port) instanceof Operand.Physical physical) {
       return Optional.of(Machine.of(physical.register(), port.bits()));

@@ -4,11 +4,12 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Program;
@@ -27,7 +28,7 @@ import org.loops.dsl.regalloc.Checker;
 import org.loops.dsl.regalloc.Convention;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 import org.loops.dsl.x86.select.Selection;
 
 /** The checker of allocations accepts a right one, and refuses each way of corrupting it. */
@@ -50,7 +51,7 @@ class CheckerTest {
       """;
 
   /** The program needs so few registers that it never gets to this one. */
-  private static final Operand UNUSED = new Operand.Physical(Register.R15);
+  private static final Operand UNUSED = new Operand.Physical(X86Register.R15);
 
   private final Reporter reporter = new Reporter();
   private final MachineProgram before =
@@ -73,7 +74,7 @@ class CheckerTest {
 
   private static Convention convention(MachineFunction function) {
     List<MachineInstruction> code = function.instructions().toList();
-    Set<Register> written = EnumSet.noneOf(Register.class);
+    Set<Register> written = new TreeSet<>(Register.IN_ORDER);
     code.stream().skip(1).forEach(each -> written.addAll(registers(each.outputs())));
     List<Operand> results =
         code.stream()
@@ -102,7 +103,7 @@ class CheckerTest {
   }
 
   private void check(List<Block> blocks) {
-    check(blocks, callee, EnumSet.allOf(Register.class));
+    check(blocks, callee, Set.of(X86Register.values()));
   }
 
   @Test
@@ -137,7 +138,7 @@ class CheckerTest {
 
   @Test
   void refusesAValueThatACallOverwrites() {
-    Set<Register> all = EnumSet.allOf(Register.class);
+    Set<Register> all = Set.of(X86Register.values());
     Convention greedy = new Convention(callee.parameters(), callee.results(), all);
     assertThat(
             assertThrows(IllegalStateException.class, () -> check(allocated.blocks(), greedy, all)))
@@ -156,9 +157,9 @@ class CheckerTest {
 
   @Test
   void followsEachExchange() {
-    MachineInstruction whole = exchange(Register.RDI, Register.RSI, 64);
-    MachineInstruction half = exchange(Register.RDI, Register.RSI, 32);
-    MachineInstruction withItself = exchange(Register.RDI, Register.RDI, 64);
+    MachineInstruction whole = exchange(X86Register.RDI, X86Register.RSI, 64);
+    MachineInstruction half = exchange(X86Register.RDI, X86Register.RSI, 32);
+    MachineInstruction withItself = exchange(X86Register.RDI, X86Register.RDI, 64);
     check(afterEntry(whole, whole));
     assertThrows(IllegalStateException.class, () -> check(afterEntry(whole)));
     assertThrows(IllegalStateException.class, () -> check(afterEntry(whole, half)));

@@ -1,7 +1,8 @@
 package org.loops.dsl.x86.emit;
 
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /** An operand as it is written: with the width that names it, and with labels for symbols. */
 sealed interface Argument {
@@ -19,7 +20,7 @@ sealed interface Argument {
   }
 
   static Argument onStack(int offset, int bits) {
-    return at(Register.RSP, offset, bits);
+    return at(X86Register.RSP, offset, bits);
   }
 
   static Argument at(Register base, int offset, int bits) {

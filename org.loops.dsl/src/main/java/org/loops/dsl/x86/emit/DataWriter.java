@@ -13,7 +13,7 @@ final class DataWriter {
 
   private DataWriter() {}
 
-  static void write(List<Datum> data, Platform platform, Listing out, Labels labels) {
+  static void write(List<Datum> data, Platform platform, AssemblyBuilder out, Labels labels) {
     if (data.isEmpty()) {
       return;
     }
@@ -29,7 +29,7 @@ final class DataWriter {
     }
   }
 
-  private static void cells(Global global, Listing out) {
+  private static void cells(Global global, AssemblyBuilder out) {
     int width = Math.min(global.cell().bytes(), 8);
     String directive =
         List.of(".byte", ".short", ".long", ".quad").get(Integer.numberOfTrailingZeros(width));

@@ -48,7 +48,7 @@ public final class Emission {
 
   private final Options options;
   private final Reporter reporter;
-  private final Listing out;
+  private final AssemblyBuilder out;
   private final Labels labels;
   private final Map<String, StackFrame> frames = new HashMap<>();
   private final Set<String> symbols = new HashSet<>();
@@ -57,7 +57,7 @@ public final class Emission {
   private Emission(Options options, Reporter reporter) {
     this.options = options;
     this.reporter = reporter;
-    this.out = new Listing(options.syntax(), options.debug());
+    this.out = new AssemblyBuilder(options.syntax(), options.debug());
     this.labels = new Labels(options.platform());
   }
 

@@ -2,14 +2,15 @@ package org.loops.dsl.x86.emit;
 
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.arch.Feature;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Feature;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Instruction.Trait;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * Picks, among the instructions with the same results and flags, one with the shortest encoding.
@@ -78,7 +79,7 @@ final class Encodings {
 
   private static boolean isBelowXmm8(Operand operand) {
     return operand instanceof Operand.Physical physical
-        && physical.register().compareTo(Register.XMM8) < 0;
+        && physical.register().number() < X86Register.XMM8.number();
   }
 
   private static boolean isFromXmm8(Operand operand) {
@@ -87,6 +88,6 @@ final class Encodings {
 
   private static boolean needsDisplacement(Operand base) {
     Register register = ((Operand.Physical) base).register();
-    return register == Register.RBP || register == Register.R13;
+    return register == X86Register.RBP || register == X86Register.R13;
   }
 }

@@ -2,10 +2,11 @@ package org.loops.dsl.x86.emit;
 
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.MachineFunction;
-import org.loops.dsl.x86.isa.Bank;
 import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * The frame of an export function. From the return address down it holds the callee-saved general
@@ -16,7 +17,7 @@ import org.loops.dsl.x86.isa.Register;
  * where it was.
  */
 final class ExportFrame implements StackFrame {
-  private static final Argument RSP = Argument.whole(Register.RSP);
+  private static final Argument RSP = Argument.whole(X86Register.RSP);
   private static final int VECTOR_BYTES = 16;
 
   private final Footprint footprint;
@@ -57,7 +58,7 @@ final class ExportFrame implements StackFrame {
   }
 
   @Override
-  public void prologue(Listing out) {
+  public void prologue(AssemblyBuilder out) {
     for (Register register : pushed) {
       out.sized("push", 64, Argument.whole(register));
       out.unwind("adjust_cfa_offset 8");
@@ -75,7 +76,7 @@ final class ExportFrame implements StackFrame {
   }
 
   @Override
-  public void epilogue(Listing out) {
+  public void epilogue(AssemblyBuilder out) {
     for (int index = 0; index < savedVectors.size(); index++) {
       out.instruction(
           "vmovdqu", new Argument.Named(savedVectors.get(index), 128), vectorSlot(index));
@@ -90,7 +91,7 @@ final class ExportFrame implements StackFrame {
           64,
           RSP,
           stackPointerKeeper.map(Argument::whole).orElse(Argument.onStack(stackPointerAt, 64)));
-      out.unwind("def_cfa " + out.syntax().register(Register.RSP, 64) + ", " + bytesAbove());
+      out.unwind("def_cfa " + out.syntax().register(X86Register.RSP, 64) + ", " + bytesAbove());
     } else {
       StackFrame.grow(out, -bytes);
     }
@@ -102,8 +103,8 @@ final class ExportFrame implements StackFrame {
   }
 
   /** No convention passes an argument in RAX, so it can always carry RSP to its slot. */
-  private void realign(Listing out) {
-    Register keeper = stackPointerKeeper.orElse(Register.RAX);
+  private void realign(AssemblyBuilder out) {
+    Register keeper = stackPointerKeeper.orElse(X86Register.RAX);
     out.sized("mov", 64, Argument.whole(keeper), RSP);
     out.unwind("def_cfa_register " + out.syntax().register(keeper, 64));
     if (bytes > 0) {
@@ -119,7 +120,7 @@ final class ExportFrame implements StackFrame {
   /**
    * Moves RSP within the body, as {@link StackFrame#grow} does, to {@code below} its usual place.
    */
-  void displace(Listing out, int by, int below) {
+  void displace(AssemblyBuilder out, int by, int below) {
     if (!realigns()) {
       StackFrame.grow(out, by);
       return;
@@ -131,7 +132,7 @@ final class ExportFrame implements StackFrame {
   /**
    * The DWARF rule "the frame starts at {@code [rsp + slot] + bytesAbove}", which has no directive.
    */
-  private void unwindThroughSlot(Listing out, int below) {
+  private void unwindThroughSlot(AssemblyBuilder out, int below) {
     int slot = stackPointerAt + below;
     StringBuilder rule = new StringBuilder("escape 0x0f, 9, 0x77");
     for (int shift = 0; shift < 28; shift += 7) {

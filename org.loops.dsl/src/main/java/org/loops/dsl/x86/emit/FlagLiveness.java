@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Port;
 
 /** Which flags may still be read, in allocated code. */
 final class FlagLiveness {

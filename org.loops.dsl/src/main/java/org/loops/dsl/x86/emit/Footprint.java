@@ -4,13 +4,15 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * What a function and all that it calls ask of the machine.
@@ -31,8 +33,8 @@ record Footprint(Set<Register> written, Set<Register> mentioned, int alignment, 
 
   static Footprint of(
       MachineFunction function, Map<String, StackFrame> callees, CallingConvention convention) {
-    Set<Register> written = EnumSet.noneOf(Register.class);
-    Set<Register> mentioned = EnumSet.noneOf(Register.class);
+    Set<Register> written = new TreeSet<>(Register.IN_ORDER);
+    Set<Register> mentioned = new TreeSet<>(Register.IN_ORDER);
     int alignment = function.frame().size() == 0 ? 8 : Math.max(8, function.frame().alignment());
     long depth = 0;
     for (Block block : function.blocks()) {
@@ -58,9 +60,10 @@ record Footprint(Set<Register> written, Set<Register> mentioned, int alignment, 
 
   /** The general registers that C code may overwrite. */
   static Set<Register> callerSaved(CallingConvention convention) {
-    Set<Register> registers = EnumSet.range(Register.RAX, Register.R15);
+    Set<Register> registers = new TreeSet<>(Register.IN_ORDER);
+    registers.addAll(EnumSet.range(X86Register.RAX, X86Register.R15));
     registers.removeAll(convention.calleeSaved());
-    registers.remove(Register.RSP);
+    registers.remove(X86Register.RSP);
     return registers;
   }
 

@@ -16,7 +16,7 @@ final class FunctionWriter {
   private final MachineFunction function;
   private final StackFrame frame;
   private final Emission.Options options;
-  private final Listing out;
+  private final AssemblyBuilder out;
   private final Labels labels;
   private final InstructionWriter instructions;
   private final Map<Integer, String> blockLabels = new HashMap<>();
@@ -25,7 +25,7 @@ final class FunctionWriter {
       MachineFunction function,
       StackFrame frame,
       Emission.Options options,
-      Listing out,
+      AssemblyBuilder out,
       Labels labels) {
     this.function = function;
     this.frame = frame;

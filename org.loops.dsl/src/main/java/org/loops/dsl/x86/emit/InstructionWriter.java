@@ -4,19 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Spelling;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Register;
-import org.loops.dsl.x86.isa.Spelling;
 
 /** Spells the instructions that only compute: rows of the table, copies and exchanges. */
 final class InstructionWriter {
-  private final Listing out;
+  private final AssemblyBuilder out;
   private final Labels labels;
 
-  InstructionWriter(Listing out, Labels labels) {
+  InstructionWriter(AssemblyBuilder out, Labels labels) {
     this.out = out;
     this.labels = labels;
   }

@@ -8,8 +8,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Condition;
 import org.loops.dsl.machine.Block;
-import org.loops.dsl.x86.isa.Condition;
 
 /**
  * The blocks of a function that take room, in their given order, and the jumps after each. A block

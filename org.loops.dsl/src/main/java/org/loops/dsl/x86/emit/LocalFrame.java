@@ -1,7 +1,7 @@
 package org.loops.dsl.x86.emit;
 
 import org.loops.dsl.machine.MachineFunction;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * The frame of a local function. Its caller has aligned RSP for it and keeps nothing in the
@@ -22,18 +22,18 @@ record LocalFrame(Footprint footprint, int bytes, boolean keepsFlags) implements
   }
 
   @Override
-  public void prologue(Listing out) {
+  public void prologue(AssemblyBuilder out) {
     grow(out, bytes);
   }
 
   @Override
-  public void epilogue(Listing out) {
+  public void epilogue(AssemblyBuilder out) {
     grow(out, -bytes);
   }
 
-  private void grow(Listing out, int by) {
+  private void grow(AssemblyBuilder out, int by) {
     if (keepsFlags && by != 0) {
-      out.sized("lea", 64, Argument.whole(Register.RSP), Argument.onStack(-by, 0));
+      out.sized("lea", 64, Argument.whole(X86Register.RSP), Argument.onStack(-by, 0));
       out.unwind("adjust_cfa_offset " + by);
     } else {
       StackFrame.grow(out, by);

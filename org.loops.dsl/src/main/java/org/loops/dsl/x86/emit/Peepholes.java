@@ -7,19 +7,20 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.Register;
 
 /**
  * Takes allocated code and gives the same in shorter or fewer instructions, now that registers and
@@ -82,7 +83,7 @@ public final class Peepholes {
    */
   private static List<MachineInstruction> withoutNeedlessExtensions(List<MachineInstruction> code) {
     List<MachineInstruction> out = new ArrayList<>(code.size());
-    Set<Register> extended = EnumSet.noneOf(Register.class);
+    Set<Register> extended = new TreeSet<>(Register.IN_ORDER);
     for (MachineInstruction instruction : code) {
       if (!(instruction.opcode() instanceof Opcode.Native known)) {
         extended.clear();

@@ -1,6 +1,6 @@
 package org.loops.dsl.x86.emit;
 
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /** A function's use of the stack, and the code that enters and leaves it. */
 sealed interface StackFrame permits LocalFrame, ExportFrame {
@@ -9,22 +9,22 @@ sealed interface StackFrame permits LocalFrame, ExportFrame {
   /** How many bytes below its return address the function and its callees may write. */
   long depth();
 
-  void prologue(Listing out);
+  void prologue(AssemblyBuilder out);
 
   /** Everything before the {@code ret}. */
-  void epilogue(Listing out);
+  void epilogue(AssemblyBuilder out);
 
   static int roundUp(int bytes, int multiple) {
     return Math.addExact(bytes, multiple - 1) / multiple * multiple;
   }
 
   /** Moves RSP down by that many bytes, or up if they are negative. Overwrites the flags. */
-  static void grow(Listing out, int bytes) {
+  static void grow(AssemblyBuilder out, int bytes) {
     if (bytes != 0) {
       out.sized(
           bytes > 0 ? "sub" : "add",
           64,
-          Argument.whole(Register.RSP),
+          Argument.whole(X86Register.RSP),
           new Argument.Constant(Math.abs(bytes)));
       out.unwind("adjust_cfa_offset " + bytes);
     }

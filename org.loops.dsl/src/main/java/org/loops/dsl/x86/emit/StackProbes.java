@@ -1,7 +1,8 @@
 package org.loops.dsl.x86.emit;
 
 import java.util.function.Supplier;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * Touches, from the top down, each page of the stack that an export function and its callees may
@@ -13,10 +14,10 @@ import org.loops.dsl.x86.isa.Register;
 final class StackProbes {
   private static final int PAGE_BYTES = 4096;
   private static final int MOST_UNROLLED = 4;
-  private static final Argument RSP = Argument.whole(Register.RSP);
+  private static final Argument RSP = Argument.whole(X86Register.RSP);
 
   /** No convention passes an argument in it. */
-  private static final Register LAST_PROBE = Register.RAX;
+  private static final Register LAST_PROBE = X86Register.RAX;
 
   private StackProbes() {}
 
@@ -24,7 +25,7 @@ final class StackProbes {
    * Stands before the prologue, and leaves RSP as it was. The call has touched the top, and what
    * lies within a page below the last probe cannot be beyond the guard.
    */
-  static void write(Listing out, long depth, Supplier<String> loopLabel) {
+  static void write(AssemblyBuilder out, long depth, Supplier<String> loopLabel) {
     int pages = Math.toIntExact((depth - 1) / PAGE_BYTES);
     if (pages > MOST_UNROLLED) {
       loop(out, pages * PAGE_BYTES, loopLabel.get());
@@ -37,7 +38,7 @@ final class StackProbes {
     StackFrame.grow(out, -pages * PAGE_BYTES);
   }
 
-  private static void loop(Listing out, int bytes, String label) {
+  private static void loop(AssemblyBuilder out, int bytes, String label) {
     Argument last = Argument.whole(LAST_PROBE);
     out.sized("lea", 64, last, Argument.onStack(-bytes, 0));
     unwindFrom(out, LAST_PROBE, bytes);
@@ -48,15 +49,15 @@ final class StackProbes {
     out.transfer("jne", label);
     // Not an addition to RSP, which would be wrong after a mispredicted exit.
     out.sized("lea", 64, RSP, Argument.at(LAST_PROBE, bytes, 0));
-    unwindFrom(out, Register.RSP, 0);
+    unwindFrom(out, X86Register.RSP, 0);
   }
 
   /** RSP goes along, since a system may take an access far below it for a stray one. */
-  private static void touch(Listing out) {
+  private static void touch(AssemblyBuilder out) {
     out.sized("mov", 32, Argument.onStack(0, 32), new Argument.Constant(0));
   }
 
-  private static void unwindFrom(Listing out, Register base, int belowReturnAddress) {
+  private static void unwindFrom(AssemblyBuilder out, Register base, int belowReturnAddress) {
     int offset = belowReturnAddress + Footprint.RETURN_ADDRESS_BYTES;
     out.unwind("def_cfa " + out.syntax().register(base, 64) + ", " + offset);
   }

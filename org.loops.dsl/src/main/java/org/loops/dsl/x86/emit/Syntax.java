@@ -3,9 +3,9 @@ package org.loops.dsl.x86.emit;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Spelling;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Register;
-import org.loops.dsl.x86.isa.Spelling;
 
 /** The two dialects of the GNU assembler. */
 public enum Syntax {

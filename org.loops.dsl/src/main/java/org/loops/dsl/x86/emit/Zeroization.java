@@ -4,10 +4,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * How an export function clears, before it returns, all the stack that it and its callees used.
@@ -17,9 +18,9 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
   public static final Zeroization NONE = new Zeroization(Optional.empty(), OptionalInt.empty());
 
   /** Neither convention returns a result in these or asks to keep them. */
-  private static final Register COUNTER = Register.RCX;
+  private static final Register COUNTER = X86Register.RCX;
 
-  private static final Register ZERO_VECTOR = Register.XMM2;
+  private static final Register ZERO_VECTOR = X86Register.XMM2;
 
   /** The shape of the code. */
   public enum Strategy {
@@ -62,7 +63,7 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
   }
 
   /** Stands after the epilogue, where all of the used stack lies just below RSP. */
-  void write(Listing out, StackFrame frame, Supplier<String> loopLabel) {
+  void write(AssemblyBuilder out, StackFrame frame, Supplier<String> loopLabel) {
     if (strategy.isEmpty() || frame.depth() == 0) {
       return;
     }
@@ -87,7 +88,7 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
     StackFrame.grow(out, -bytes);
   }
 
-  private static void loop(Listing out, int bytes, int width, String label) {
+  private static void loop(AssemblyBuilder out, int bytes, int width, String label) {
     Argument counter = new Argument.Named(COUNTER, 32);
     out.sized("mov", 32, counter, new Argument.Constant(bytes));
     out.label(label);
@@ -95,7 +96,7 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
     clear(
         out,
         new Operand.Memory(
-            Optional.of(new Operand.Physical(Register.RSP)),
+            Optional.of(new Operand.Physical(X86Register.RSP)),
             Optional.of(new Operand.Physical(COUNTER)),
             1,
             0,
@@ -104,7 +105,7 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
     out.transfer("jne", label);
   }
 
-  private static void clear(Listing out, Operand.Memory cell, int width) {
+  private static void clear(AssemblyBuilder out, Operand.Memory cell, int width) {
     if (width > 64) {
       out.instruction(
           "vmovdqu", new Argument.Access(cell, width), new Argument.Named(ZERO_VECTOR, width));

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongBinaryOperator;
+import org.loops.dsl.arch.Port;
 
 /** The inputs of one execution, by their index among the row's inputs. */
 record Arguments(Size size, List<Port> ports, List<BigInteger> values) {

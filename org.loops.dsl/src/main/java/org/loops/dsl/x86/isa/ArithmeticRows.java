@@ -2,26 +2,30 @@ package org.loops.dsl.x86.isa;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
-import static org.loops.dsl.x86.isa.Flag.CF;
-import static org.loops.dsl.x86.isa.Flag.OF;
-import static org.loops.dsl.x86.isa.Flag.PF;
-import static org.loops.dsl.x86.isa.Flag.SF;
-import static org.loops.dsl.x86.isa.Flag.ZF;
-import static org.loops.dsl.x86.isa.Notation.FROM_16;
-import static org.loops.dsl.x86.isa.Notation.FROM_32;
-import static org.loops.dsl.x86.isa.Notation.FROM_8;
-import static org.loops.dsl.x86.isa.Notation.IMM;
-import static org.loops.dsl.x86.isa.Notation.M;
-import static org.loops.dsl.x86.isa.Notation.R;
-import static org.loops.dsl.x86.isa.Notation.R_IMM;
-import static org.loops.dsl.x86.isa.Notation.R_M;
-import static org.loops.dsl.x86.isa.Notation.R_M_IMM;
-import static org.loops.dsl.x86.isa.Notation.family;
-import static org.loops.dsl.x86.isa.Register.RAX;
-import static org.loops.dsl.x86.isa.Register.RDX;
+import static org.loops.dsl.arch.Flag.CF;
+import static org.loops.dsl.arch.Flag.OF;
+import static org.loops.dsl.arch.Flag.PF;
+import static org.loops.dsl.arch.Flag.SF;
+import static org.loops.dsl.arch.Flag.ZF;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_8;
+import static org.loops.dsl.x86.isa.FormNotation.IMM;
+import static org.loops.dsl.x86.isa.FormNotation.M;
+import static org.loops.dsl.x86.isa.FormNotation.R;
+import static org.loops.dsl.x86.isa.FormNotation.R_IMM;
+import static org.loops.dsl.x86.isa.FormNotation.R_M;
+import static org.loops.dsl.x86.isa.FormNotation.R_M_IMM;
+import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.X86Register.RAX;
+import static org.loops.dsl.x86.isa.X86Register.RDX;
 
 import java.math.BigInteger;
 import java.util.List;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Feature;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Meaning;
 
 /** Arithmetic and logic on general registers. */
 final class ArithmeticRows {

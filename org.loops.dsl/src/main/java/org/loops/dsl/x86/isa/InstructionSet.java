@@ -6,6 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Resolution;
 
 /**
  * The way into the table. The groups of rows are searched from the most common on, and a group is

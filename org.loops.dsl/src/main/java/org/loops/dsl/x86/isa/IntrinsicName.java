@@ -4,6 +4,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Resolution;
 
 /**
  * A written name, split before its size suffix. Jasmin lets one row go by several names: without a

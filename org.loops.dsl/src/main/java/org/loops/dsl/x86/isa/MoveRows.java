@@ -1,21 +1,23 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.x86.isa.Notation.FROM_16;
-import static org.loops.dsl.x86.isa.Notation.FROM_32;
-import static org.loops.dsl.x86.isa.Notation.FROM_8;
-import static org.loops.dsl.x86.isa.Notation.M;
-import static org.loops.dsl.x86.isa.Notation.MM;
-import static org.loops.dsl.x86.isa.Notation.R;
-import static org.loops.dsl.x86.isa.Notation.R_IMM;
-import static org.loops.dsl.x86.isa.Notation.R_M;
-import static org.loops.dsl.x86.isa.Notation.R_M_IMM;
-import static org.loops.dsl.x86.isa.Notation.family;
-import static org.loops.dsl.x86.isa.Notation.kinds;
-import static org.loops.dsl.x86.isa.Notation.operand;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_8;
+import static org.loops.dsl.x86.isa.FormNotation.M;
+import static org.loops.dsl.x86.isa.FormNotation.MM;
+import static org.loops.dsl.x86.isa.FormNotation.R;
+import static org.loops.dsl.x86.isa.FormNotation.R_IMM;
+import static org.loops.dsl.x86.isa.FormNotation.R_M;
+import static org.loops.dsl.x86.isa.FormNotation.R_M_IMM;
+import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.FormNotation.kinds;
+import static org.loops.dsl.x86.isa.FormNotation.operand;
 
 import java.util.List;
 import java.util.Set;
-import org.loops.dsl.x86.isa.Form.Kind;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.arch.Port;
 
 /** Moves and extensions between general registers, MMX registers and memory. */
 final class MoveRows {

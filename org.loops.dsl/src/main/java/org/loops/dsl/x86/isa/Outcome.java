@@ -7,6 +7,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Port;
 
 /** The words of one execution, in order, and its flags. What is not given is undefined. */
 final class Outcome {

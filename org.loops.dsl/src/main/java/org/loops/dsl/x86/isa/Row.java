@@ -1,9 +1,9 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.x86.isa.Notation.IMM;
-import static org.loops.dsl.x86.isa.Notation.V;
-import static org.loops.dsl.x86.isa.Notation.V_M;
-import static org.loops.dsl.x86.isa.Notation.operand;
+import static org.loops.dsl.x86.isa.FormNotation.IMM;
+import static org.loops.dsl.x86.isa.FormNotation.V;
+import static org.loops.dsl.x86.isa.FormNotation.V_M;
+import static org.loops.dsl.x86.isa.FormNotation.operand;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,8 +12,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.x86.isa.Form.Kind;
-import org.loops.dsl.x86.isa.Instruction.Trait;
+import org.loops.dsl.arch.Feature;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Spelling;
 
 /**
  * Builds one row. Ports are listed in the order of the calls. The mnemonic is the family's name in

@@ -1,19 +1,21 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.x86.isa.Flag.CF;
-import static org.loops.dsl.x86.isa.Flag.OF;
-import static org.loops.dsl.x86.isa.Notation.CL_IMM;
-import static org.loops.dsl.x86.isa.Notation.FROM_16;
-import static org.loops.dsl.x86.isa.Notation.FROM_32;
-import static org.loops.dsl.x86.isa.Notation.FROM_8;
-import static org.loops.dsl.x86.isa.Notation.IMM;
-import static org.loops.dsl.x86.isa.Notation.R;
-import static org.loops.dsl.x86.isa.Notation.R_M;
-import static org.loops.dsl.x86.isa.Notation.family;
-import static org.loops.dsl.x86.isa.Notation.operand;
+import static org.loops.dsl.arch.Flag.CF;
+import static org.loops.dsl.arch.Flag.OF;
+import static org.loops.dsl.x86.isa.FormNotation.CL_IMM;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_8;
+import static org.loops.dsl.x86.isa.FormNotation.IMM;
+import static org.loops.dsl.x86.isa.FormNotation.R;
+import static org.loops.dsl.x86.isa.FormNotation.R_M;
+import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.FormNotation.operand;
 
 import java.math.BigInteger;
 import java.util.List;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Feature;
 
 /**
  * Shifts and rotations of general registers. The processor keeps 5 bits of the count, or 6 for a

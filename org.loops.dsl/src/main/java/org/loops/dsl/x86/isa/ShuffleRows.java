@@ -1,13 +1,14 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.x86.isa.Notation.IMM;
-import static org.loops.dsl.x86.isa.Notation.V;
-import static org.loops.dsl.x86.isa.Notation.VECTORS;
-import static org.loops.dsl.x86.isa.Notation.V_M;
-import static org.loops.dsl.x86.isa.Notation.family;
-import static org.loops.dsl.x86.isa.Notation.operand;
+import static org.loops.dsl.x86.isa.FormNotation.IMM;
+import static org.loops.dsl.x86.isa.FormNotation.V;
+import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
+import static org.loops.dsl.x86.isa.FormNotation.V_M;
+import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.FormNotation.operand;
 
 import java.util.List;
+import org.loops.dsl.arch.Family;
 
 /** Rearrangements of lanes. But for the VPERM families, each works within a 128-bit half. */
 final class ShuffleRows {

@@ -1,14 +1,17 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.x86.isa.Notation.FROM_32;
-import static org.loops.dsl.x86.isa.Notation.M;
-import static org.loops.dsl.x86.isa.Notation.family;
-import static org.loops.dsl.x86.isa.Register.RAX;
-import static org.loops.dsl.x86.isa.Register.RCX;
-import static org.loops.dsl.x86.isa.Register.RDX;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
+import static org.loops.dsl.x86.isa.FormNotation.M;
+import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.X86Register.RAX;
+import static org.loops.dsl.x86.isa.X86Register.RCX;
+import static org.loops.dsl.x86.isa.X86Register.RDX;
 
 import java.util.List;
-import org.loops.dsl.x86.isa.Instruction.Trait;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Feature;
+import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.arch.Port;
 
 /** Fences, cache control and time stamps. No input determines a time stamp: it has no meaning. */
 final class SystemRows {

@@ -1,16 +1,19 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.x86.isa.Notation.MM;
-import static org.loops.dsl.x86.isa.Notation.MM_M;
-import static org.loops.dsl.x86.isa.Notation.V;
-import static org.loops.dsl.x86.isa.Notation.VECTORS;
-import static org.loops.dsl.x86.isa.Notation.V_M;
-import static org.loops.dsl.x86.isa.Notation.family;
-import static org.loops.dsl.x86.isa.Notation.kinds;
-import static org.loops.dsl.x86.isa.Notation.operand;
+import static org.loops.dsl.x86.isa.FormNotation.MM;
+import static org.loops.dsl.x86.isa.FormNotation.MM_M;
+import static org.loops.dsl.x86.isa.FormNotation.V;
+import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
+import static org.loops.dsl.x86.isa.FormNotation.V_M;
+import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.FormNotation.kinds;
+import static org.loops.dsl.x86.isa.FormNotation.operand;
 
 import java.util.List;
-import org.loops.dsl.x86.isa.Form.Kind;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Feature;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Form.Kind;
 
 /** Arithmetic, logic, comparisons and shifts on each lane of a vector. */
 final class VectorArithmeticRows {

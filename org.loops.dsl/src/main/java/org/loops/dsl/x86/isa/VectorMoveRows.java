@@ -1,19 +1,22 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.x86.isa.Notation.FROM_32;
-import static org.loops.dsl.x86.isa.Notation.FROM_8;
-import static org.loops.dsl.x86.isa.Notation.IMM;
-import static org.loops.dsl.x86.isa.Notation.M;
-import static org.loops.dsl.x86.isa.Notation.R;
-import static org.loops.dsl.x86.isa.Notation.R_M;
-import static org.loops.dsl.x86.isa.Notation.V;
-import static org.loops.dsl.x86.isa.Notation.VECTORS;
-import static org.loops.dsl.x86.isa.Notation.V_M;
-import static org.loops.dsl.x86.isa.Notation.family;
-import static org.loops.dsl.x86.isa.Notation.operand;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
+import static org.loops.dsl.x86.isa.FormNotation.FROM_8;
+import static org.loops.dsl.x86.isa.FormNotation.IMM;
+import static org.loops.dsl.x86.isa.FormNotation.M;
+import static org.loops.dsl.x86.isa.FormNotation.R;
+import static org.loops.dsl.x86.isa.FormNotation.R_M;
+import static org.loops.dsl.x86.isa.FormNotation.V;
+import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
+import static org.loops.dsl.x86.isa.FormNotation.V_M;
+import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.FormNotation.operand;
 
 import java.util.List;
-import org.loops.dsl.x86.isa.Instruction.Trait;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Feature;
+import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.arch.Spelling;
 
 /** Moves of vectors, and of words into and out of them. */
 final class VectorMoveRows {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
@@ -13,14 +14,13 @@ import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Register;
+import org.loops.dsl.x86.isa.X86Register;
 
 /** Fits a sum into {@code base + index * scale + displacement}, with extra steps where it must. */
 final class Addresses {
   private record Term(Operand register, long factor) {}
 
-  private static final Operand STACK_POINTER = new Operand.Physical(Register.RSP);
+  private static final Operand STACK_POINTER = new Operand.Physical(X86Register.RSP);
 
   private final Builder code;
   private final Words words;

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -12,12 +13,11 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.Flag;
 
 /** What has become of each live bool, at one place in a function. */
 final class Bools {
   /** A bool has its verdict from {@code origin}, until something takes it away. */
-  private record Entry(Verdict verdict, Span origin, Optional<Diagnostic.Label> loss) {
+  private record Entry(BoolLocation verdict, Span origin, Optional<Diagnostic.Label> loss) {
     Entry lost(Span where, String how) {
       return loss.isPresent()
           ? this
@@ -37,7 +37,7 @@ final class Bools {
     return entries.isEmpty();
   }
 
-  void set(Place target, Verdict verdict) {
+  void set(Place target, BoolLocation verdict) {
     if (target instanceof Place.Var whole) {
       entries.put(whole.variable(), new Entry(verdict, whole.span(), Optional.empty()));
     }
@@ -55,14 +55,14 @@ final class Bools {
     if (!flags.isEmpty()) {
       entries.replaceAll(
           (variable, entry) ->
-              entry.verdict() instanceof Verdict.Tested tested
+              entry.verdict() instanceof BoolLocation.Tested tested
                       && !Collections.disjoint(tested.condition().flagsRead(), flags)
                   ? entry.lost(site.span(), "this overwrites the flags")
                   : entry);
     }
   }
 
-  Verdict get(Place.Var use, Site site) {
+  BoolLocation get(Place.Var use, Site site) {
     Entry entry = entries.get(use.variable());
     if (entry == null) {
       String message = "`%s` does not have a value on every path to here".formatted(use.variable());

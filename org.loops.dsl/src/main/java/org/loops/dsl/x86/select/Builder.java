@@ -7,6 +7,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -22,9 +25,6 @@ import org.loops.dsl.machine.MachinePrinter;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Instruction;
 import org.loops.dsl.x86.isa.InstructionSet;
 
 /** Collects the instructions of one function, and keeps track of what they do to the flags. */
@@ -205,10 +205,10 @@ final class Builder {
     reachable = false;
   }
 
-  void branch(Verdict verdict, Draft taken, Draft otherwise) {
-    if (verdict instanceof Verdict.Known known) {
+  void branch(BoolLocation verdict, Draft taken, Draft otherwise) {
+    if (verdict instanceof BoolLocation.Known known) {
       jump(known.value() ? taken : otherwise);
-    } else if (verdict instanceof Verdict.Tested tested) {
+    } else if (verdict instanceof BoolLocation.Tested tested) {
       taken.reach(bools, site);
       otherwise.reach(bools, site);
       current.endWithBranch(tested.condition(), taken, otherwise, site);

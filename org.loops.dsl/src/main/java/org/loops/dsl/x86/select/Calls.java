@@ -6,6 +6,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Condition;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Expr;
@@ -18,8 +20,6 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Condition;
 
 /** Both sides of a call. Which registers carry the words is for the allocator to say. */
 final class Calls {
@@ -45,7 +45,7 @@ final class Calls {
     for (Variable parameter : function.parameters()) {
       if (parameter.type() instanceof Type.Bool) {
         code.bools()
-            .set(parameter.at(parameter.declaration()), new Verdict.Tested(conditions.next()));
+            .set(parameter.at(parameter.declaration()), new BoolLocation.Tested(conditions.next()));
       } else {
         parameters.add(code.value(parameter));
       }
@@ -58,9 +58,9 @@ final class Calls {
   }
 
   /** Gives where the bool results are. */
-  List<Verdict> leave(Function function) {
+  List<BoolLocation> leave(Function function) {
     List<Operand> results = new ArrayList<>();
-    List<Verdict> verdicts = new ArrayList<>();
+    List<BoolLocation> verdicts = new ArrayList<>();
     for (Function.Result result : function.results()) {
       if (result.type() instanceof Type.Word word) {
         results.add(inBank(result.value(), bankOf(result, function), word.bits()));
@@ -76,8 +76,8 @@ final class Calls {
   }
 
   /** Stands in for the verdicts of a callee that has an error. */
-  private static List<Verdict> anyVerdicts(Function function) {
-    return Collections.nCopies(function.results().size(), new Verdict.Known(false));
+  private static List<BoolLocation> anyVerdicts(Function function) {
+    return Collections.nCopies(function.results().size(), new BoolLocation.Known(false));
   }
 
   private static Bank bankOf(Function.Result result, Function function) {
@@ -137,7 +137,7 @@ final class Calls {
     }
     code.emit(new Opcode.Call(call.callee()), outputs, arguments);
     code.overwrite(callee.map(Selection.Selected::flagsWritten).orElse(Set.of()));
-    Iterator<Verdict> verdicts =
+    Iterator<BoolLocation> verdicts =
         callee.map(Selection.Selected::results).orElse(anyVerdicts(function)).iterator();
     for (Place target : call.targets()) {
       if (target.type() instanceof Type.Bool) {
@@ -154,7 +154,7 @@ final class Calls {
     }
     List<Condition> given = new ArrayList<>();
     for (Expr bool : bools) {
-      if (!(conditions.withoutCode(bool).orElse(null) instanceof Verdict.Tested tested)) {
+      if (!(conditions.withoutCode(bool).orElse(null) instanceof BoolLocation.Tested tested)) {
         throw code.refusal(
             Code.FLAG_OVERWRITTEN,
             "several bools can be passed only if all are in the flags already");
@@ -170,7 +170,7 @@ final class Calls {
           Code.FLAG_OVERWRITTEN,
           "another call of `%s` passes these bools in other flags".formatted(call.callee()));
     }
-    words.conditions().force(new Verdict.Tested(given.get(0)), wanted.get(0));
+    words.conditions().force(new BoolLocation.Tested(given.get(0)), wanted.get(0));
   }
 
   private Value inBank(Expr argument, Bank bank, int bits) {

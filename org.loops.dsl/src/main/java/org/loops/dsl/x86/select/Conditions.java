@@ -7,6 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
@@ -16,10 +20,6 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Condition;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
 
 /**
  * Brings a bool into the flags. A combination of bools that are there already is worked out as a
@@ -55,8 +55,8 @@ final class Conditions {
     return flag -> (row >> flags.indexOf(flag) & 1) != 0;
   }
 
-  Verdict evaluate(Expr bool) {
-    Optional<Verdict> present = withoutCode(bool);
+  BoolLocation evaluate(Expr bool) {
+    Optional<BoolLocation> present = withoutCode(bool);
     if (present.isPresent()) {
       return present.get();
     }
@@ -70,21 +70,21 @@ final class Conditions {
     save(bool, saved);
     Value answer = asByte(bool, saved);
     code.emit(code.row("TEST", 8), List.of(), List.of(answer, answer));
-    return new Verdict.Tested(Condition.NE);
+    return new BoolLocation.Tested(Condition.NE);
   }
 
   /** The verdict, if the flags hold it as they are. */
-  Optional<Verdict> withoutCode(Expr bool) {
+  Optional<BoolLocation> withoutCode(Expr bool) {
     if (!isOverBools(bool)) {
       return Optional.empty();
     }
     int table = table(bool);
     if (table == 0 || table == ALWAYS) {
-      return Optional.of(new Verdict.Known(table != 0));
+      return Optional.of(new BoolLocation.Known(table != 0));
     }
     for (Map.Entry<Condition, Integer> condition : TABLES.entrySet()) {
       if (condition.getValue() == table) {
-        return Optional.of(new Verdict.Tested(condition.getKey()));
+        return Optional.of(new BoolLocation.Tested(condition.getKey()));
       }
     }
     return Optional.empty();
@@ -112,16 +112,16 @@ final class Conditions {
         default -> left ^ right;
       };
     }
-    Verdict verdict =
+    BoolLocation verdict =
         bool instanceof Expr.Truth truth
-            ? new Verdict.Known(truth.value())
+            ? new BoolLocation.Known(truth.value())
             : code.bools().get((Place.Var) bool, code.site());
-    return verdict instanceof Verdict.Tested tested
+    return verdict instanceof BoolLocation.Tested tested
         ? TABLES.get(tested.condition())
-        : ((Verdict.Known) verdict).value() ? ALWAYS : 0;
+        : ((BoolLocation.Known) verdict).value() ? ALWAYS : 0;
   }
 
-  private Verdict compare(Expr.Binary node, Type.Word type) {
+  private BoolLocation compare(Expr.Binary node, Type.Word type) {
     int bits = type.bits();
     if (bits > 64) {
       throw new Refusal(
@@ -144,7 +144,7 @@ final class Conditions {
     Operand second = words.moves().beside(first, mirrored ? left : right, bits);
     code.emit(code.row(masked ? "TEST" : "CMP", bits), List.of(), List.of(first, second));
     boolean signed = node.signed() || type.isSigned();
-    return new Verdict.Tested(
+    return new BoolLocation.Tested(
         switch (mirrored ? op.mirrored() : op) {
           case EQUAL -> Condition.E;
           case NOT_EQUAL -> Condition.NE;
@@ -157,7 +157,7 @@ final class Conditions {
 
   /** Takes out of the flags what is in them, before a comparison overwrites it. */
   private void save(Expr bool, IdentityHashMap<Expr, Value> saved) {
-    Optional<Verdict> present = withoutCode(bool);
+    Optional<BoolLocation> present = withoutCode(bool);
     if (present.isPresent()) {
       saved.put(bool, asByte(present.get()));
     } else {
@@ -196,16 +196,16 @@ final class Conditions {
     return result;
   }
 
-  private Value asByte(Verdict verdict) {
+  private Value asByte(BoolLocation verdict) {
     Value register = code.scratch(8, "for a condition that is not one test of the flags");
-    if (verdict instanceof Verdict.Tested tested) {
+    if (verdict instanceof BoolLocation.Tested tested) {
       code.emit(code.row("SETcc"), register, new Operand.Test(tested.condition()));
     } else {
       words
           .moves()
           .move(
               register,
-              new Operand.Immediate(((Verdict.Known) verdict).value() ? 1 : 0),
+              new Operand.Immediate(((BoolLocation.Known) verdict).value() ? 1 : 0),
               8,
               Opcode.Reason.ADDED);
     }
@@ -213,8 +213,8 @@ final class Conditions {
   }
 
   /** For an instruction that needs some condition, even where the answer is known. */
-  Condition inFlags(Verdict verdict) {
-    if (verdict instanceof Verdict.Tested tested) {
+  Condition inFlags(BoolLocation verdict) {
+    if (verdict instanceof BoolLocation.Tested tested) {
       return tested.condition();
     }
     force(verdict, Condition.B);
@@ -222,11 +222,11 @@ final class Conditions {
   }
 
   /** Makes the flags meet that very condition exactly when the bool is true. */
-  void force(Verdict verdict, Condition wanted) {
-    if (verdict.equals(new Verdict.Tested(wanted))) {
+  void force(BoolLocation verdict, Condition wanted) {
+    if (verdict.equals(new BoolLocation.Tested(wanted))) {
       return;
     }
-    if (verdict instanceof Verdict.Known known && wanted == Condition.B) {
+    if (verdict instanceof BoolLocation.Known known && wanted == Condition.B) {
       code.emit(code.row(known.value() ? "STC" : "CLC"), List.of(), List.of());
       return;
     }

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.loops.dsl.arch.Condition;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
-import org.loops.dsl.x86.isa.Condition;
 
 /** A block under construction. */
 final class Draft {

@@ -3,14 +3,14 @@ package org.loops.dsl.x86.select;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Form;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
 
 /** Says which operands an intrinsic was given, and which it takes. */
 final class FormErrors {

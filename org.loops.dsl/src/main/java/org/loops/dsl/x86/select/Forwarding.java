@@ -11,13 +11,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
 
 /**
  * Drops a copy or a load whose value has one reader, where that reader can take the original:

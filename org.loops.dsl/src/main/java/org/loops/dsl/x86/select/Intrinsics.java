@@ -7,6 +7,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Arithmetic;
@@ -20,8 +22,6 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Instruction;
-import org.loops.dsl.x86.isa.Port;
 
 /** An intrinsic is its one instruction, on its operands where they are, or else an error. */
 final class Intrinsics {
@@ -44,7 +44,7 @@ final class Intrinsics {
       Port port = row.outputs().get(index);
       Place target = operation.targets().get(index);
       if (port instanceof Port.InFlag flag) {
-        afterwards.add(() -> code.bools().set(target, Verdict.inFlag(flag.flag())));
+        afterwards.add(() -> code.bools().set(target, BoolLocation.inFlag(flag.flag())));
         continue;
       }
       if (target instanceof Place.Var whole) {
@@ -92,9 +92,9 @@ final class Intrinsics {
     for (int index = 0; index < row.inputs().size(); index++) {
       Port port = row.inputs().get(index);
       if (port.isBool()) {
-        Verdict verdict = words.conditions().evaluate(operation.inputs().get(index));
+        BoolLocation verdict = words.conditions().evaluate(operation.inputs().get(index));
         if (port instanceof Port.InFlag flag) {
-          words.conditions().force(verdict, Verdict.inFlag(flag.flag()).condition());
+          words.conditions().force(verdict, BoolLocation.inFlag(flag.flag()).condition());
         } else {
           inputs.add(index, new Operand.Test(words.conditions().inFlags(verdict)));
         }

@@ -1,12 +1,12 @@
 package org.loops.dsl.x86.select;
 
 import java.util.List;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Instruction;
 
 /** Moves a word between any two places, without touching the flags. */
 final class Moves {

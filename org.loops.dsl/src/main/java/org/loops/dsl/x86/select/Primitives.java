@@ -3,6 +3,10 @@ package org.loops.dsl.x86.select;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -10,10 +14,6 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Condition;
-import org.loops.dsl.x86.isa.Flag;
-import org.loops.dsl.x86.isa.Instruction;
 
 /** The operations of the language itself: carries, wide products, swaps and hardening. */
 final class Primitives {
@@ -42,7 +42,7 @@ final class Primitives {
         moves.clear(results.register(targets.get(targets.size() - 1), bits), bits);
         Iterator<Flag> flags = EnumSet.allOf(Flag.class).iterator();
         for (Place flag : targets.subList(0, targets.size() - 1)) {
-          code.bools().set(flag, Verdict.inFlag(flags.next()));
+          code.bools().set(flag, BoolLocation.inFlag(flags.next()));
         }
       }
       case SWAP -> swap(operation, bits, results);
@@ -89,8 +89,8 @@ final class Primitives {
         !inPlace && plain.equals("ADD") && right instanceof Value && !(left instanceof Value);
     Operand first = inPlace ? left : moves.inRegister(mirrored ? right : left, bits);
     Operand second = moves.beside(first, mirrored ? left : right, bits);
-    Verdict carry = words.conditions().evaluate(operation.inputs().get(2));
-    boolean none = carry.equals(new Verdict.Known(false));
+    BoolLocation carry = words.conditions().evaluate(operation.inputs().get(2));
+    boolean none = carry.equals(new BoolLocation.Known(false));
     if (!none) {
       words.conditions().force(carry, Condition.B);
     }
@@ -99,7 +99,7 @@ final class Primitives {
         inPlace ? left : results.register(target, bits),
         first,
         second);
-    code.bools().set(operation.targets().get(0), Verdict.inFlag(Flag.CF));
+    code.bools().set(operation.targets().get(0), BoolLocation.inFlag(Flag.CF));
   }
 
   private void multiply(Statement.Operation operation, int bits, Results results) {
@@ -136,8 +136,8 @@ final class Primitives {
 
   /** All ones where the branch was mispredicted, by a conditional move, which is not predicted. */
   private void updateFlag(Statement.Operation operation, Results results) {
-    Verdict verdict = words.conditions().evaluate(operation.inputs().get(0));
-    if (verdict.equals(new Verdict.Known(true))) {
+    BoolLocation verdict = words.conditions().evaluate(operation.inputs().get(0));
+    if (verdict.equals(new BoolLocation.Known(true))) {
       words.assign(operation.targets().get(0), operation.inputs().get(1), Opcode.Reason.WRITTEN);
       return;
     }

@@ -2,11 +2,11 @@ package org.loops.dsl.x86.select;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
 
 /**
  * The results of one instruction that can only give them in registers, on their way to any place.

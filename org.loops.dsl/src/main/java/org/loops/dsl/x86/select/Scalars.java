@@ -2,6 +2,8 @@ package org.loops.dsl.x86.select;
 
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
@@ -14,8 +16,6 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Bank;
-import org.loops.dsl.x86.isa.Instruction;
 
 /**
  * The operators on words of up to 64 bits. A sum is a {@code lea}, which has three operands and
@@ -152,11 +152,11 @@ final class Scalars {
     int bits = Words.bits(choice);
     Operand then = words.source(choice.then(), bits);
     Operand otherwise = words.source(choice.otherwise(), bits);
-    Verdict verdict = words.conditions().evaluate(choice.condition());
-    if (!(verdict instanceof Verdict.Tested tested)) {
+    BoolLocation verdict = words.conditions().evaluate(choice.condition());
+    if (!(verdict instanceof BoolLocation.Tested tested)) {
       moves.move(
           result,
-          ((Verdict.Known) verdict).value() ? then : otherwise,
+          ((BoolLocation.Known) verdict).value() ? then : otherwise,
           bits,
           Opcode.Reason.WRITTEN);
       return;

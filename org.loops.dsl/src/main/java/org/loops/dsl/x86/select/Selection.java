@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.Condition;
-import org.loops.dsl.x86.isa.Flag;
 
 /**
  * Selects each function at its first call, because the caller's flags decide where the callee finds
@@ -33,7 +33,7 @@ public final class Selection {
   record Selected(
       MachineFunction code,
       List<Condition> parameters,
-      List<Verdict> results,
+      List<BoolLocation> results,
       Set<Flag> flagsWritten) {}
 
   private final LaidOutProgram program;

@@ -7,14 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Liveness;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -24,8 +26,6 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.Opcode;
-import org.loops.dsl.x86.isa.Condition;
-import org.loops.dsl.x86.isa.Flag;
 
 /** Selects one function: its control flow here, and each plain statement by the class for it. */
 final class Statements {
@@ -64,7 +64,7 @@ final class Statements {
     code.bools().retain(liveness.atEntry());
     block(function.body());
     code.at(function.site());
-    List<Verdict> results = calls.leave(function);
+    List<BoolLocation> results = calls.leave(function);
     MachineFunction selected =
         new MachineFunction(function.withBody(List.of()), code.finish(), code.frame(), false);
     return calls.allSelected()
@@ -104,7 +104,7 @@ final class Statements {
       reporter.report(refusal.diagnostic());
       for (Place target : statement.targets()) {
         if (target.type() instanceof Type.Bool) {
-          code.bools().set(target, new Verdict.Known(false));
+          code.bools().set(target, new BoolLocation.Known(false));
         }
       }
     }
@@ -221,16 +221,17 @@ final class Statements {
     }
     code.at(statement.site());
     words.forgetAddresses();
-    Verdict verdict = Verdict.inFlag(Flag.ZF);
+    BoolLocation verdict = BoolLocation.inFlag(Flag.ZF);
     try {
       verdict = conditions.evaluate(statement.inputs().get(0));
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
     }
     boolean endless =
-        statement instanceof Statement.While && verdict.equals(new Verdict.Known(true));
+        statement instanceof Statement.While && verdict.equals(new BoolLocation.Known(true));
     // Even `while (true)` keeps its way out, so that every function has a return to allocate.
-    code.branch(endless ? new Verdict.Tested(conditions.inFlags(verdict)) : verdict, holds, fails);
+    code.branch(
+        endless ? new BoolLocation.Tested(conditions.inFlags(verdict)) : verdict, holds, fails);
   }
 
   private Draft draft() {

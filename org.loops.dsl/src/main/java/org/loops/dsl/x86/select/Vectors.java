@@ -1,6 +1,7 @@
 package org.loops.dsl.x86.select;
 
 import java.math.BigInteger;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Arithmetic;
@@ -9,7 +10,6 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.Instruction;
 
 /** The operators on {@code u128} and {@code u256}, all in the three-operand VEX encoding. */
 final class Vectors {
@@ -113,7 +113,8 @@ final class Vectors {
         code.site()
             .diagnostic(
                 Code.UNMASKED_SHIFT,
-                "the processor keeps only the low 64 bits of this count, so the source must mask it too")
+                "the processor keeps only the low 64 bits of this count, so the source must mask it"
+                    + " too")
             .cure("write `(count &128u ((1 << 64) - 1))`"));
   }
 

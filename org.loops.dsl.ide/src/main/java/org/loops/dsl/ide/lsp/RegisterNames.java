@@ -1,0 +1,34 @@
+package org.loops.dsl.ide.lsp;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.ir.Type;
+
+/** Registers as hints and hovers name them. */
+final class RegisterNames {
+  private RegisterNames() {}
+
+  static Set<Register> of(Bank bank) {
+    Set<Register> registers = new TreeSet<>(Register.IN_ORDER);
+    registers.addAll(Pipeline.TARGET.allocatable(bank));
+    return registers;
+  }
+
+  /** A general register has its 64-bit name at every width. */
+  static String name(Register register, int bits) {
+    String name = register.name().toLowerCase(Locale.ROOT);
+    return bits > Type.Word.U128.bits() ? name.replace("xmm", "ymm") : name;
+  }
+
+  static List<String> names(Collection<Register> registers, Type held) {
+    Type cell = held instanceof Type.Array array ? array.element() : held;
+    int bits = cell instanceof Type.Word word ? word.bits() : 0;
+    return registers.stream().map(register -> name(register, bits)).toList();
+  }
+}

@@ -1,0 +1,58 @@
+package org.loops.dsl;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Steps of which each takes what the one before it gives, so that a wrong order does not compile.
+ *
+ * @param <S> what the first step takes
+ * @param <T> what the last step gives
+ */
+final class Chain<S, T> {
+  /** What a step gives: how to print it, and how to check it for faults of loopc's own. */
+  record Form<T>(Function<T, String> printer, Consumer<T> verifier) {
+    /** For something that holds such a form. */
+    <W> Form<W> of(Function<W, T> part) {
+      return new Form<>(printer.compose(part), whole -> verifier.accept(part.apply(whole)));
+    }
+  }
+
+  private final List<Step> steps;
+
+  /** Gives nothing if the run stops before the last step. */
+  private final BiFunction<S, Run, Optional<T>> result;
+
+  private Chain(List<Step> steps, BiFunction<S, Run, Optional<T>> result) {
+    this.steps = steps;
+    this.result = result;
+  }
+
+  static <S> Chain<S, S> start() {
+    return new Chain<>(List.of(), (first, run) -> Optional.of(first));
+  }
+
+  /** No variable holds a form in between, so each is freed as soon as the next is made. */
+  <U> Chain<S, U> then(Pass pass, String name, BiFunction<T, Run, U> work, Form<U> form) {
+    Step step = new Step(name, pass);
+    return new Chain<>(
+        ImmutableList.<Step>builder().addAll(steps).add(step).build(),
+        (first, run) ->
+            result
+                .apply(first, run)
+                .filter(input -> run.reaches(pass))
+                .map(input -> run.step(step, () -> work.apply(input, run), form)));
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  Optional<T> run(S first, Run run) {
+    return result.apply(first, run);
+  }
+}

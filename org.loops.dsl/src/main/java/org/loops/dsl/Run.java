@@ -1,0 +1,112 @@
+package org.loops.dsl;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.machine.Frame;
+import org.loops.dsl.machine.LaidOutProgram;
+import org.loops.dsl.machine.RegisterListener;
+
+/**
+ * One compilation under way. It times, dumps and checks each step, and keeps what outlives them.
+ */
+final class Run {
+  private final Options options;
+  private final Observer observer;
+  private final Pass last;
+  private final Reporter reporter = new Reporter();
+  private Duration timeOfPass = Duration.ZERO;
+  private Map<String, Frame> frames = Map.of();
+  private Set<String> compiled = Set.of();
+
+  Run(Options options, Observer observer, Pass last) {
+    this.options = options;
+    this.observer = observer;
+    this.last = last;
+  }
+
+  Options options() {
+    return options;
+  }
+
+  Reporter reporter() {
+    return reporter;
+  }
+
+  RegisterListener registers() {
+    return observer.registers();
+  }
+
+  boolean reaches(Pass pass) {
+    return pass.compareTo(last) <= 0;
+  }
+
+  boolean isCancelled() {
+    return observer.isCancelled();
+  }
+
+  <T> T step(Step step, Supplier<T> work, Chain.Form<T> form) {
+    if (observer.isCancelled()) {
+      throw new CancellationException();
+    }
+    long start = System.nanoTime();
+    T result = blaming(step.pass(), work);
+    Duration time = Duration.ofNanos(System.nanoTime() - start);
+    Supplier<String> dump = () -> blaming(step.pass(), () -> form.printer().apply(result));
+    observer.finished(step, time, dump);
+    timeOfPass = timeOfPass.plus(time);
+    if (step.endsPass()) {
+      observer.finished(step.pass(), timeOfPass, dump);
+      timeOfPass = Duration.ZERO;
+    }
+    if (options.verify()) {
+      blaming(
+          step.pass(),
+          () -> {
+            form.verifier().accept(result);
+            return result;
+          });
+    }
+    return result;
+  }
+
+  <T> T blaming(Pass pass, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException | Error fault) {
+      throw new PassFailure(pass, fault, diagnostics());
+    }
+  }
+
+  LaidOutProgram keepFrames(LaidOutProgram program) {
+    frames = program.frames();
+    return program;
+  }
+
+  void keepCompiled(Stream<String> functions) {
+    compiled = functions.collect(Collectors.toUnmodifiableSet());
+  }
+
+  Map<String, Frame> frames() {
+    return frames;
+  }
+
+  Set<String> compiled() {
+    return compiled;
+  }
+
+  List<Diagnostic> diagnostics() {
+    return options.warnings().select(reporter.diagnostics());
+  }
+
+  boolean isRefused() {
+    return diagnostics().stream().anyMatch(options.warnings()::isFatal);
+  }
+}

@@ -1,0 +1,8 @@
+package org.loops.dsl.arch;
+
+/** A set of interchangeable registers. */
+public enum Bank {
+  GENERAL,
+  VECTOR,
+  MMX
+}

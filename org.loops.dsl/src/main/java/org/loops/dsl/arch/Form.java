@@ -1,0 +1,53 @@
+package org.loops.dsl.arch;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One encoding family of an instruction: what may stand at each operand position. At most one
+ * operand is ever in memory.
+ */
+public record Form(List<Set<Kind>> operands) {
+  /** What an operand can be. */
+  public enum Kind {
+    GENERAL,
+    VECTOR,
+    MMX,
+    MEMORY,
+    /** Any value of the port's width, up to 32 bits; a wider port takes them sign-extended. */
+    IMMEDIATE,
+    /** A value from 0 to 255 at a wider port: a bit index or the count of a vector shift. */
+    BYTE_IMMEDIATE,
+    /** Any 64-bit value. */
+    WIDE_IMMEDIATE,
+    /** The count register, spelled as an operand. */
+    CL,
+    /** XMM0 alone, spelled as an operand. */
+    XMM0;
+
+    public static Kind of(Bank bank) {
+      return switch (bank) {
+        case GENERAL -> GENERAL;
+        case VECTOR -> VECTOR;
+        case MMX -> MMX;
+      };
+    }
+
+    public boolean isRegisterOf(Bank bank) {
+      return this == of(bank)
+          || (this == CL && bank == Bank.GENERAL)
+          || (this == XMM0 && bank == Bank.VECTOR);
+    }
+
+    /** Whether this kind can encode a constant, given as the bits of a port of that width. */
+    public boolean holds(BigInteger constant, int bits) {
+      return switch (this) {
+        case IMMEDIATE -> bits <= 32 || constant.longValue() == constant.intValue();
+        case BYTE_IMMEDIATE -> constant.signum() >= 0 && constant.bitLength() <= 8;
+        case WIDE_IMMEDIATE -> true;
+        default -> false;
+      };
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package org.loops.dsl.arch;
+
+import java.util.List;
+
+/**
+ * What the passes that work for any processor need to know of one. The pipeline hands it to them.
+ */
+public interface Target {
+  /** The instruction of a full name, such as {@code ADD_64}, that is known to exist. */
+  Instruction instruction(String name);
+
+  /** What the name after a {@code #} stands for. */
+  Resolution resolve(String written);
+
+  /** All instructions, by name. */
+  List<Family> families();
+
+  /** There are at most 63, so that a set of them fits a word. */
+  List<Register> registers();
+
+  Register stackPointer();
+
+  /** Those that some instructions insist on, the most wanted first. */
+  List<Register> fixedRegisters();
+
+  /** Whether an instruction gets longer if this register is its last source. */
+  boolean needsLongPrefix(Register register);
+
+  /** Whether the instruction has a shorter form for a result in the register of an operand. */
+  boolean shrinksInPlace(Instruction instruction);
+
+  /** The width of the registers of a bank. */
+  int bits(Bank bank);
+
+  /** Those of a bank that can hold a variable. */
+  default List<Register> allocatable(Bank bank) {
+    return registers().stream()
+        .filter(each -> each.bank() == bank && !each.equals(stackPointer()))
+        .toList();
+  }
+}

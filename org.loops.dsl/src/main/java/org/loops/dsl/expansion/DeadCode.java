@@ -1,0 +1,106 @@
+package org.loops.dsl.expansion;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Removes from an expanded program what nothing needs: statements, the results of a local function
+ * that no caller reads, and functions that no export reaches. Callers come first, so that each
+ * function knows what is asked of it.
+ */
+public final class DeadCode {
+  private final Map<String, BitSet> resultsAskedFor = new HashMap<>();
+
+  private DeadCode() {}
+
+  public static Program remove(Program program) {
+    DeadCode pass = new DeadCode();
+    List<Function> kept = new ArrayList<>();
+    for (int index = program.functions().size() - 1; index >= 0; index--) {
+      Function function = program.functions().get(index);
+      if (function.isExported() || pass.resultsAskedFor.containsKey(function.name())) {
+        kept.add(pass.sweep(function));
+      }
+    }
+    Collections.reverse(kept);
+    return program.withFunctions(kept).mapFunctions(pass::dropUnaskedTargets);
+  }
+
+  private Function sweep(Function whole) {
+    Function function =
+        whole.isExported()
+            ? whole
+            : whole.with(whole.parameters(), asked(whole.name(), whole.results()), whole.body());
+    return function.withBody(sweep(function.body(), new Liveness(function)));
+  }
+
+  private List<Statement> sweep(List<Statement> block, Liveness liveness) {
+    List<Statement> kept = new ArrayList<>(block.size());
+    for (Statement statement : block) {
+      if (liveness.isNeeded(statement)) {
+        kept.add(statement.withBlocks(nested -> sweep(nested, liveness)));
+        if (statement instanceof Statement.Call call) {
+          noteResults(call, liveness.deaths(call));
+        }
+      }
+    }
+    return kept;
+  }
+
+  private void noteResults(Statement.Call call, List<Variable> dead) {
+    BitSet asked = resultsAskedFor.computeIfAbsent(call.callee(), name -> new BitSet());
+    for (int index = 0; index < call.targets().size(); index++) {
+      Place target = call.targets().get(index);
+      boolean unread =
+          target instanceof Place.Discard
+              || (target instanceof Place.Var whole
+                  && dead.contains(whole.variable())
+                  && !indexesATarget(whole.variable(), call));
+      // An array result tells the memory pass what the callee writes.
+      if (!unread || target.type() instanceof Type.Array) {
+        asked.set(index);
+      }
+    }
+  }
+
+  private static boolean indexesATarget(Variable variable, Statement.Call call) {
+    Set<Variable> mentioned = new HashSet<>();
+    for (Place target : call.targets()) {
+      target.operands().forEach(index -> index.forEachVariable(mentioned::add));
+    }
+    return mentioned.contains(variable);
+  }
+
+  private Function dropUnaskedTargets(Function function) {
+    return function.withBody(dropUnaskedTargets(function.body()));
+  }
+
+  private List<Statement> dropUnaskedTargets(List<Statement> block) {
+    List<Statement> out = new ArrayList<>(block.size());
+    for (Statement statement : block) {
+      out.add(
+          statement instanceof Statement.Call call
+              ? new Statement.Call(
+                  asked(call.callee(), call.targets()), call.callee(), call.inputs(), call.site())
+              : statement.withBlocks(this::dropUnaskedTargets));
+    }
+    return out;
+  }
+
+  private <T> List<T> asked(String function, List<T> results) {
+    return resultsAskedFor.get(function).stream().mapToObj(results::get).toList();
+  }
+}

@@ -1,0 +1,233 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.ast.Access;
+import org.loops.dsl.syntax.ast.ArrayLiteral;
+import org.loops.dsl.syntax.ast.BitPattern;
+import org.loops.dsl.syntax.ast.Call;
+import org.loops.dsl.syntax.ast.Cast;
+import org.loops.dsl.syntax.ast.Chain;
+import org.loops.dsl.syntax.ast.Choice;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.MemoryAccess;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.NumberLiteral;
+import org.loops.dsl.syntax.ast.Pack;
+import org.loops.dsl.syntax.ast.Parenthesized;
+import org.loops.dsl.syntax.ast.PatternTest;
+import org.loops.dsl.syntax.ast.Prefix;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.StringLiteral;
+import org.loops.dsl.syntax.ast.TruthLiteral;
+
+/** Types an expression from its leaves up. Operations on integer constants are computed at once. */
+final class ExpressionReader {
+  private final Walk walk;
+
+  ExpressionReader(Walk walk) {
+    this.walk = walk;
+  }
+
+  static Expression unwrapped(Expression expression) {
+    Expression inner = expression;
+    while (inner instanceof Parenthesized group) {
+      inner = group.getInner();
+    }
+    return inner;
+  }
+
+  Expr as(Type type, Expression expression) {
+    if (type instanceof Type.Array array && isArrayLiteral(expression)) {
+      Typed value = new Typed(arrayLiteral(array, expression), walk.span(expression));
+      walk.transcriber.liberty(value.span());
+      return walk.globals.define("literal", value.span(), value.type(), value).at(value.span());
+    }
+    return walk.conversions.to(type, typed(expression));
+  }
+
+  /** The value of a global, which alone holds an array literal itself instead of naming one. */
+  Expr asGlobal(Type type, Expression expression) {
+    return type instanceof Type.Array array && isArrayLiteral(expression)
+        ? arrayLiteral(array, expression)
+        : as(type, expression);
+  }
+
+  static boolean isArrayLiteral(Expression expression) {
+    return expression instanceof ArrayLiteral || expression instanceof StringLiteral;
+  }
+
+  Typed typed(Expression expression) {
+    Expr value = walk.transcriber.spelled(expr(expression), walk.span(unwrapped(expression)));
+    return new Typed(value, walk.span(expression));
+  }
+
+  /** An expression whose outermost operators are still to be applied. */
+  Term term(Expression expression) {
+    if (!(unwrapped(expression) instanceof Chain chain)) {
+      return typed(expression);
+    }
+    List<Typed> operands = new ArrayList<>();
+    operands.add(typed(chain.getFirst()));
+    for (Expression operand : chain.getOperands()) {
+      operands.add(typed(operand));
+    }
+    return Term.group(operands, chain.getOperators());
+  }
+
+  private Expr expr(Expression node) {
+    if (node instanceof Name name) {
+      return walk.names.value(name);
+    } else if (node instanceof NumberLiteral) {
+      return new Expr.Constant(LiteralReader.number(walk.span(node)), Type.INT);
+    } else if (node instanceof Access access) {
+      return walk.places.part(access);
+    } else if (node instanceof Chain) {
+      return walk.operators.apply(term(node)).expr();
+    } else if (node instanceof Parenthesized group) {
+      return expr(group.getInner());
+    } else if (node instanceof MemoryAccess access) {
+      return walk.places.memory(access);
+    } else if (node instanceof Cast cast) {
+      return walk.conversions.cast(cast, typed(cast.getOperand()));
+    } else if (node instanceof Prefix prefix) {
+      return walk.operators.unary(prefix.getOperator(), typed(prefix.getOperand()));
+    } else if (node instanceof TruthLiteral truth) {
+      return new Expr.Truth(truth.isValue());
+    } else if (node instanceof Choice choice) {
+      return choice(choice);
+    } else if (node instanceof Pack pack) {
+      return pack(pack);
+    } else if (node instanceof QuantifiedLoop loop) {
+      return walk.loops.quantified(loop);
+    } else if (node instanceof StringLiteral) {
+      return as(new Type.Array(Type.Word.U8, LiteralReader.bytes(walk.span(node)).length), node);
+    } else if (node instanceof Call call
+        && FlagCombination.named(call.getCallee().getText()).isPresent()) {
+      return combination(call);
+    }
+    throw new Refusal(misplaced(node));
+  }
+
+  private Diagnostic misplaced(Expression node) {
+    if (node instanceof Call || node instanceof IntrinsicCall) {
+      String what = node instanceof Call ? "a call" : "an intrinsic";
+      return walk.error(
+              Code.SYNTAX,
+              node,
+              what + " can only be a statement, or the whole right side of a plain assignment")
+          .cure("assign its result to a variable first");
+    }
+    if (node instanceof ArrayLiteral) {
+      return walk.error(
+          Code.TYPE_MISMATCH, node, "this list of cells stands where no array is expected");
+    }
+    if (node instanceof PatternTest) {
+      return walk.error(
+          Code.BAD_SEGMENT,
+          node,
+          "a match can only be a statement, or the whole condition of an `if`");
+    }
+    return node instanceof BitPattern
+        ? walk.error(
+            Code.BAD_SEGMENT,
+            node,
+            "a construction can only be the whole right side of a plain assignment")
+        : walk.error(Code.SYNTAX, node, "`_` has no value");
+  }
+
+  private Expr choice(Choice choice) {
+    if (choice.getOtherwise() instanceof Choice) {
+      walk.transcriber.liberty(walk.span(choice));
+    }
+    Expr condition = as(Type.BOOL, choice.getCondition());
+    Typed then = typed(choice.getThen());
+    Typed otherwise = typed(choice.getOtherwise());
+    String message = "the two sides of this choice do not agree: they are `%s` and `%s`";
+    Type type =
+        Conversions.common(then.type(), otherwise.type())
+            .orElseThrow(
+                () ->
+                    walk.refusal(
+                        Code.TYPE_MISMATCH,
+                        choice,
+                        message.formatted(then.type(), otherwise.type())));
+    Expr node =
+        new Expr.Conditional(
+            condition, walk.conversions.to(type, then), walk.conversions.to(type, otherwise), type);
+    return type instanceof Type.Int ? Conversions.step(node) : node;
+  }
+
+  private Expr pack(Pack pack) {
+    Operators.Shape shape = Operators.Shape.of(pack.getShape());
+    Type.Word word = shape.word(walk.span(pack));
+    if (pack.getLanes().size() != shape.lanes()) {
+      String message =
+          "`(%s)` takes %d values, but this has %d"
+              .formatted(pack.getShape(), shape.lanes(), pack.getLanes().size());
+      throw walk.refusal(Code.WRONG_COUNT, pack, message);
+    }
+    List<Typed> lanes = pack.getLanes().stream().map(this::typed).toList();
+    if (shape.laneBits() == Type.Word.U128.bits()) {
+      lanes = lanes.stream().map(ExpressionReader::asHalf).toList();
+    }
+    boolean halves =
+        shape.laneBits() == Type.Word.U128.bits()
+            && lanes.stream().anyMatch(lane -> lane.type() instanceof Type.Word);
+    Type type = halves ? Type.Word.U128 : Type.INT;
+    return new Expr.Pack(
+        lanes.stream().map(lane -> walk.conversions.to(type, lane)).toList(), word);
+  }
+
+  /** A lane takes the low bits of an {@code int}, so that {@code (uint)half} is just the half. */
+  private static Typed asHalf(Typed lane) {
+    return lane.expr() instanceof Expr.Convert number
+            && number.type() instanceof Type.Int
+            && number.operand().type().equals(Type.Word.U128)
+        ? new Typed(number.operand(), lane.span())
+        : lane;
+  }
+
+  private Expr combination(Call call) {
+    String name = call.getCallee().getText();
+    List<Expression> arguments = call.getArguments();
+    if (arguments.size() != FlagCombination.ARGUMENTS.size()) {
+      throw walk.refusal(
+          Code.WRONG_COUNT,
+          call,
+          "`%s` takes four flags: `of`, `cf`, `sf` and `zf`".formatted(name));
+    }
+    List<Expr> flags = arguments.stream().map(flag -> as(Type.BOOL, flag)).toList();
+    return FlagCombination.named(name)
+        .orElseThrow()
+        .over(flag -> flags.get(FlagCombination.ARGUMENTS.indexOf(flag)));
+  }
+
+  private Expr arrayLiteral(Type.Array type, Expression literal) {
+    List<Expr> cells = new ArrayList<>();
+    if (literal instanceof ArrayLiteral list) {
+      list.getElements().forEach(cell -> cells.add(as(type.element(), cell)));
+    } else if (type.element().bytes() == 1) {
+      for (byte letter : LiteralReader.bytes(walk.span(literal))) {
+        cells.add(Expr.word(letter, type.element()));
+      }
+    } else {
+      throw walk.refusal(
+          Code.TYPE_MISMATCH,
+          literal,
+          "a string is an array of `u8`, but `%s` is needed here".formatted(type));
+    }
+    if (cells.size() != type.length()) {
+      String given = Wording.count(cells.size(), literal instanceof ArrayLiteral ? "cell" : "byte");
+      throw walk.refusal(
+          Code.WRONG_COUNT, literal, "this has %s, but `%s` is needed here".formatted(given, type));
+    }
+    return new Expr.ArrayLiteral(List.copyOf(cells), type);
+  }
+}

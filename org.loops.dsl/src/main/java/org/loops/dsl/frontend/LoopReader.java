@@ -1,0 +1,270 @@
+package org.loops.dsl.frontend;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.ast.Assignment;
+import org.loops.dsl.syntax.ast.Chain;
+import org.loops.dsl.syntax.ast.CountedStep;
+import org.loops.dsl.syntax.ast.Declarator;
+import org.loops.dsl.syntax.ast.EachStep;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.IfStep;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.OperatorSyntax;
+import org.loops.dsl.syntax.ast.Parenthesized;
+import org.loops.dsl.syntax.ast.Prefix;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.WhileStep;
+
+/**
+ * Types counted, for-each and quantified loops. It checks what is plain from the text; a step or a
+ * bound that is known only after inlining is checked by lowering.
+ */
+final class LoopReader {
+  private final Walk walk;
+  private final LoopHeads heads;
+
+  LoopReader(Walk walk) {
+    this.walk = walk;
+    this.heads = new LoopHeads(walk);
+  }
+
+  void counted(CountedStep step, Site site, List<Statement> out) {
+    Optional<CountedLoop> head = walk.statements.attempt(step, () -> heads.counted(step, site));
+    List<Place.Var> constants =
+        head.filter(loop -> site.has(KnownAnnotation.INLINE)).map(CountedLoop::counter).stream()
+            .toList();
+    List<Statement> body =
+        heads.withConstants(constants, () -> walk.statements.block(step.getBody()));
+    if (head.isEmpty()) {
+      out.addAll(body);
+      return;
+    }
+    CountedLoop loop = head.get();
+    boolean overInt = loop.counter().type() instanceof Type.Int;
+    if (overInt && !site.has(KnownAnnotation.INLINE)) {
+      walk.report(
+          site.diagnostic(
+                  Code.IMPLICIT_INLINE,
+                  "this loop is unrolled, because its counter is an `inline int`")
+              .cure("say so with `#[inline]`")
+              .fix(Fix.insertBefore("Add `#[inline]`", site.span(), "#[inline] ")));
+    }
+    if (overInt && step.getStep() == null) {
+      out.add(
+          new Statement.For(loop.counter(), loop.start(), loop.bound(), loop.down(), body, site));
+    } else {
+      walk.extension(
+          site.span(), overInt ? "a `for` with a step" : "a `for` with a word as its counter");
+      out.add(
+          new CountedLoop(
+              loop.counter(),
+              loop.start(),
+              loop.bound(),
+              loop.step(),
+              loop.down(),
+              loop.spill(),
+              body,
+              site));
+    }
+  }
+
+  void each(EachStep step, Site site, List<Statement> out) {
+    walk.extension(site.span(), "a for-each loop");
+    Optional<ForEach> head =
+        walk.statements.attempt(
+            step,
+            () ->
+                heads.each(
+                    Optional.ofNullable(step.getIndex()),
+                    step.getElement(),
+                    step.getDomain(),
+                    Optional.ofNullable(step.getSpill()),
+                    site));
+    List<Statement> body =
+        heads.withConstants(constantsOf(head), () -> walk.statements.block(step.getBody()));
+    head.ifPresentOrElse(loop -> out.add(withBody(loop, body)), () -> out.addAll(body));
+  }
+
+  private static List<Place.Var> constantsOf(Optional<ForEach> head) {
+    return head.filter(ForEach::isUnrolled).stream()
+        .flatMap(loop -> Stream.concat(loop.index().stream(), Stream.of(loop.element())))
+        .toList();
+  }
+
+  private static ForEach withBody(ForEach loop, List<Statement> body) {
+    return new ForEach(
+        loop.index(), loop.element(), loop.domain(), loop.spill(), body, loop.site());
+  }
+
+  /** What the statements before the condition declare, the condition may name. */
+  Expr quantified(QuantifiedLoop node) {
+    Span whole = walk.span(node);
+    Site site = Site.at(new Span(whole.file(), whole.start(), walk.span(node.getDomain()).end()));
+    if (!mayStandHere(node)) {
+      throw misplacedQuantifier(site.span());
+    }
+    walk.extension(site.span(), "a quantified loop");
+    Quantified.Quantifier quantifier = quantifier(node.getQuantifier());
+    Optional<Expr> atLeast =
+        quantifier == Quantified.Quantifier.AT_LEAST
+            ? walk.attempt(() -> atLeast(node.getQuantifier()))
+            : Optional.empty();
+    Optional<ForEach> head =
+        walk.attempt(
+            () ->
+                heads.each(
+                    Optional.empty(), node.getElement(), node.getDomain(), Optional.empty(), site));
+    Supplier<Expr> inside =
+        () -> {
+          List<Statement> body =
+              node.getBody() == null
+                  ? List.of()
+                  : walk.statements.sequence(node.getBody().getStatements());
+          Expr condition = walk.expressions.as(Type.BOOL, node.getCondition());
+          return new Quantified(
+              quantifier,
+              atLeast,
+              withBody(head.orElseThrow(AlreadyReported::new), body),
+              condition);
+        };
+    return heads.withConstants(constantsOf(head), () -> walk.names.inBlock(whole, inside));
+  }
+
+  private static Quantified.Quantifier quantifier(Expression word) {
+    return switch (word instanceof Name name ? name.getText() : "") {
+      case "any" -> Quantified.Quantifier.ANY;
+      case "all" -> Quantified.Quantifier.ALL;
+      case "none" -> Quantified.Quantifier.NONE;
+      default -> Quantified.Quantifier.AT_LEAST;
+    };
+  }
+
+  private Expr atLeast(Expression written) {
+    Typed count = walk.expressions.typed(written);
+    if (!LoopHeads.canCount(count.type())) {
+      String message =
+          "a quantifier is `any`, `all`, `none` or a number of up to 64 bits, but %s is `%s`";
+      throw walk.refusal(
+          Code.TYPE_MISMATCH, written, message.formatted(count.subject(), count.type()));
+    }
+    if (count.expr() instanceof Expr.Constant known) {
+      if (known.value().signum() < 0 || known.value().bitLength() > Long.SIZE) {
+        throw walk.refusal(
+            Code.BAD_DOMAIN,
+            written,
+            "a quantifier counts from 0 to 2^64 - 1, but this is " + known.value());
+      }
+      if (known.value().signum() == 0) {
+        walk.report(
+            walk.error(Code.AT_LEAST_ZERO, written, "\"at least 0\" is always true")
+                .cure("`none` says that no element satisfies the condition")
+                .fix(Fix.replace("Change to `none`", count.span(), "none")));
+      }
+    }
+    return count.expr();
+  }
+
+  /**
+   * Only parentheses, {@code !}, {@code &&} and {@code ||} may stand between it and its statement.
+   */
+  private static boolean mayStandHere(Expression node) {
+    EObject parent = node.eContainer();
+    if (parent instanceof Chain chain) {
+      int after = chain.getOperands().indexOf(node) + 1;
+      List<OperatorSyntax> beside =
+          chain
+              .getOperators()
+              .subList(Math.max(0, after - 1), Math.min(after + 1, chain.getOperators().size()));
+      return beside.stream().allMatch(Operators::isLogical) && mayStandHere(chain);
+    }
+    if (parent instanceof Parenthesized || parent instanceof Prefix) {
+      return mayStandHere((Expression) parent);
+    }
+    if (parent instanceof Assignment assignment) {
+      return AssignmentReader.isPlain(assignment) && assignment.getTargets().size() == 1;
+    }
+    return parent instanceof IfStep
+        || parent instanceof WhileStep
+        || parent instanceof Declarator
+        || parent instanceof QuantifiedLoop;
+  }
+
+  static Refusal misplacedQuantifier(Span span) {
+    return new Refusal(
+        Diagnostic.of(Code.MISPLACED_QUANTIFIER, span, "a quantified loop cannot stand here")
+            .cure(
+                "it can be a condition of `if` or `while`, or be assigned to a word, alone or with"
+                    + " `&&`, `||` and `!`"));
+  }
+
+  /**
+   * Hands a function's {@code #[constant_time]} on to each statement that has a quantified loop.
+   */
+  List<Statement> inConstantTime(List<Statement> body, Span annotation) {
+    List<Statement> marked = new ArrayList<>();
+    List<Statement> result =
+        new Rewriter() {
+          @Override
+          public void statement(Statement statement, List<Statement> out) {
+            Statement mapped = statement.map(this);
+            if (isQuantified(mapped)) {
+              Annotations own = mapped.site().annotations().without(KnownAnnotation.CONSTANT_TIME);
+              mapped =
+                  at(
+                      mapped.site().withAnnotations(own.with(KnownAnnotation.CONSTANT_TIME)),
+                      mapped);
+              marked.add(mapped);
+            }
+            out.add(mapped);
+          }
+        }.block(body);
+    if (marked.isEmpty()) {
+      walk.report(
+          Diagnostic.of(
+                  Code.ANNOTATION_IGNORED,
+                  annotation,
+                  "`constant_time` does nothing here, as no quantified loop is written in this"
+                      + " function")
+              .cure("it neither checks the function nor reaches those that it calls"));
+    }
+    return result;
+  }
+
+  private static Statement at(Site site, Statement quantified) {
+    if (quantified instanceof Statement.If branch) {
+      return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
+    }
+    if (quantified instanceof Statement.While loop) {
+      return new Statement.While(
+          loop.before(), loop.condition(), loop.body(), loop.counter(), site);
+    }
+    Statement.Assign assign = (Statement.Assign) quantified;
+    return new Statement.Assign(assign.target(), assign.value(), site);
+  }
+
+  static boolean isQuantified(Statement statement) {
+    return statement.inputs().stream()
+        .anyMatch(input -> input.contains(Quantified.class::isInstance));
+  }
+}

@@ -1,0 +1,179 @@
+package org.loops.dsl.frontend;
+
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.ast.Access;
+import org.loops.dsl.syntax.ast.Discard;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.MemoryAccess;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.Subscript;
+import org.loops.dsl.syntax.ast.View;
+
+/** Variables, the cells and slices of arrays, and memory, both to be read and to be written. */
+final class PlaceReader {
+  private final Walk walk;
+
+  PlaceReader(Walk walk) {
+    this.walk = walk;
+  }
+
+  Place.Var variable(Name name) {
+    if (walk.names.value(name) instanceof Place.Var variable) {
+      return variable;
+    }
+    throw walk.refusal(
+        Code.NOT_ASSIGNABLE,
+        name,
+        "`%s` is a param, but a variable is needed here".formatted(name.getText()));
+  }
+
+  Place.Var writableVariable(Name name) {
+    return writable(variable(name));
+  }
+
+  /** A place that is written. A {@code _} is typed as a {@code bool} until its value is known. */
+  Place target(Expression target) {
+    if (target instanceof Discard) {
+      return new Place.Discard(Type.BOOL, walk.span(target));
+    }
+    if (target instanceof Access access) {
+      Place.Part part = writable(part(access));
+      requireWritableThrough(part);
+      return part;
+    }
+    return target instanceof MemoryAccess access ? memory(access) : writableVariable((Name) target);
+  }
+
+  <P extends Place.Named> P writable(P place) {
+    Variable variable = place.variable();
+    if (walk.globals.isTopLevel(variable)
+        || (variable.storage() == Storage.GLOBAL && place instanceof Place.Part)) {
+      throw new Refusal(
+          Diagnostic.of(
+                  Code.NOT_ASSIGNABLE,
+                  place.span(),
+                  "`%s` is a global, which cannot be written".formatted(variable))
+              .label(variable.declaration(), "declared here"));
+    }
+    return place;
+  }
+
+  /** Refuses a write to the memory that a constant pointer names. */
+  static void requireWritableThrough(Place.Named place) {
+    Variable pointer = place.variable();
+    if (pointer.isConstant()) {
+      throw new Refusal(
+          Diagnostic.of(
+                  Code.WRITE_THROUGH_CONST,
+                  place.span(),
+                  "`%s` is a constant pointer, so nothing can be written through it"
+                      .formatted(pointer))
+              .label(pointer.declaration(), "declared here")
+              .cure(
+                  "a pointer is constant if it is declared `const`, or is a parameter that its"
+                      + " function does not return"));
+    }
+  }
+
+  Place.Part part(Access access) {
+    Expr whole = walk.names.value(access.getArray());
+    if (!(whole instanceof Place.Var array && whole.type() instanceof Type.Array type)) {
+      Diagnostic error =
+          walk.error(
+              Code.TYPE_MISMATCH,
+              access.getArray(),
+              "`%s` is `%s`, not an array".formatted(access.getArray().getText(), whole.type()));
+      throw new Refusal(
+          whole.type().equals(Type.Word.U64)
+              ? error.cure("the memory at an address is written like `[p + 8 * i]`")
+              : error);
+    }
+    Subscript subscript = access.getSubscript();
+    refuseSlot(subscript);
+    Type.Word cell = view(subscript).orElse(type.element());
+    Expr index = walk.expressions.as(Type.INT, subscript.getIndex());
+    if (subscript.getLength() == null) {
+      return new Place.Element(
+          array.variable(),
+          index,
+          cell,
+          !access.isUnscaled(),
+          isAligned(subscript),
+          walk.span(access));
+    }
+    Type.Array slice = walk.types.array(cell, subscript.getLength(), "the length of a slice");
+    return new Place.Slice(array.variable(), index, slice, !access.isUnscaled(), walk.span(access));
+  }
+
+  Place.Memory memory(MemoryAccess access) {
+    Subscript subscript = access.getSubscript();
+    refuseSlot(subscript);
+    if (subscript.getLength() != null) {
+      throw walk.refusal(
+          Code.SYNTAX,
+          subscript.getLength(),
+          "memory has a length only as the source of a bit pattern in an `if`");
+    }
+    Optional<Type.Word> view = view(subscript);
+    if (access.getOlderView() != null) {
+      if (view.isPresent()) {
+        throw walk.refusal(Code.SYNTAX, access.getOlderView(), "this access has two types");
+      }
+      view = Optional.of(olderView(access));
+    }
+    Expr address = walk.expressions.as(Type.Word.U64, subscript.getIndex());
+    return new Place.Memory(
+        address, view.orElse(Type.Word.U64), isAligned(subscript), walk.span(access));
+  }
+
+  private Type.Word olderView(MemoryAccess access) {
+    Span before = walk.span(access.getOlderView());
+    Span bracket =
+        new Span(before.file(), before.end(), before.file().text().indexOf('[', before.end()));
+    String type = access.getOlderView().getType();
+    int address = walk.span(access.getSubscript().getIndex()).start();
+    walk.older.add(
+        OlderSpellings.Kind.MEMORY_ACCESS,
+        before,
+        "[:%s ...]".formatted(type),
+        new Fix.Edit(
+            new Span(
+                before.file(),
+                before.start(),
+                bracket.text().isBlank() ? bracket.end() : before.end()),
+            ""),
+        new Fix.Edit(new Span(before.file(), address, address), ":" + type + " "));
+    return Types.word(type);
+  }
+
+  private Optional<Type.Word> view(Subscript subscript) {
+    View view = subscript.getView();
+    if (view != null && !view.isColon()) {
+      walk.older.replace(OlderSpellings.Kind.ARRAY_VIEW, walk.span(view), ":" + view.getType());
+    }
+    return Optional.ofNullable(view).map(written -> Types.word(written.getType()));
+  }
+
+  private static boolean isAligned(Subscript subscript) {
+    return subscript.getAlignment() != null && subscript.getAlignment().isAligned();
+  }
+
+  private void refuseSlot(Subscript subscript) {
+    if (subscript.getSlot() != null) {
+      throw walk.refusal(
+          Code.SYNTAX,
+          subscript,
+          "`=` stands between brackets only in `[spill=slot]`, directly before the `{` of a `for`");
+    }
+  }
+}

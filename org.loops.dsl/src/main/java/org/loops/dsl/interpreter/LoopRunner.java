@@ -1,0 +1,173 @@
+package org.loops.dsl.interpreter;
+
+import java.math.BigInteger;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+
+/** Every kind of loop, as the manual defines it. Whether it is unrolled makes no difference. */
+final class LoopRunner {
+  private final CallFrame activation;
+
+  LoopRunner(CallFrame activation) {
+    this.activation = activation;
+  }
+
+  void run(Statement.While loop) {
+    activation.block(loop.before());
+    for (long turn = 0; activation.expressions().holds(loop.condition()); turn++) {
+      activation.turn(turn, loop.body());
+      activation.block(loop.before());
+    }
+  }
+
+  void run(Statement.For loop) {
+    BigInteger start = number(Type.INT, loop.start());
+    BigInteger step = BigInteger.valueOf(loop.down() ? -1 : 1);
+    countIntegers(loop.counter(), start, number(Type.INT, loop.bound()), step, loop.body());
+  }
+
+  void run(CountedLoop loop) {
+    Type type = loop.counter().type();
+    BigInteger start = number(type, loop.start());
+    BigInteger bound = number(type, loop.bound());
+    BigInteger size = number(Type.INT, loop.step());
+    if (size.signum() <= 0) {
+      throw activation.stop(Code.BAD_STEP, "the step must be positive, but it is " + size);
+    }
+    BigInteger step = loop.down() ? size.negate() : size;
+    if (!(type instanceof Type.Word word)) {
+      countIntegers(loop.counter(), start, bound, step, loop.body());
+      return;
+    }
+    BigInteger value = start;
+    set(loop.counter(), value);
+    for (long turn = 0; isBefore(value, bound, step); turn++) {
+      spill(loop.spill(), value);
+      activation.turn(turn, loop.body());
+      value = value.add(step);
+      boolean fits = value.compareTo(word.min()) >= 0 && value.compareTo(word.max()) <= 0;
+      value = fits ? value : bound;
+      set(loop.counter(), value);
+    }
+  }
+
+  /** Jasmin's own loop, which sets the counter only at the start of a turn. */
+  private void countIntegers(
+      Place counter, BigInteger start, BigInteger bound, BigInteger step, List<Statement> body) {
+    long turn = 0;
+    for (BigInteger value = start; isBefore(value, bound, step); value = value.add(step)) {
+      set(counter, value);
+      activation.turn(turn++, body);
+    }
+  }
+
+  private static boolean isBefore(BigInteger value, BigInteger bound, BigInteger step) {
+    return bound.compareTo(value) == step.signum();
+  }
+
+  void run(ForEach loop) {
+    visit(loop, () -> false);
+  }
+
+  boolean holds(Quantified quantified, boolean stopsEarly) {
+    BigInteger needed =
+        quantified.atLeast().map(count -> number(count.type(), count)).orElse(BigInteger.ONE);
+    Tally tally = new Tally(needed);
+    if (!stopsEarly || !tally.isComplete()) {
+      visit(
+          quantified.loop(),
+          () -> {
+            boolean answer = activation.expressions().holds(quantified.condition(), stopsEarly);
+            tally.count(answer == quantified.sought());
+            return stopsEarly && tally.isComplete();
+          });
+    }
+    boolean elementDecided = stopsEarly && tally.isComplete() && needed.signum() > 0;
+    if (!elementDecided) {
+      activation.store().erase(quantified.loop().element());
+    }
+    return tally.isComplete() == quantified.earlyAnswer();
+  }
+
+  /** How many more elements it takes to decide a quantified loop. */
+  private static final class Tally {
+    private BigInteger missing;
+
+    Tally(BigInteger needed) {
+      missing = needed;
+    }
+
+    void count(boolean found) {
+      missing = found ? missing.subtract(BigInteger.ONE) : missing;
+    }
+
+    boolean isComplete() {
+      return missing.signum() <= 0;
+    }
+  }
+
+  /** Runs the body on each element in turn, and after each asks whether that was the last. */
+  private void visit(ForEach loop, BooleanSupplier isLast) {
+    Iterator<BigInteger> elements = elements(loop.domain(), loop.element().type());
+    if (!elements.hasNext()) {
+      activation.store().erase(loop.element());
+      loop.index().ifPresent(activation.store()::erase);
+    }
+    for (long turn = 0; elements.hasNext(); turn++) {
+      BigInteger element = elements.next();
+      BigInteger index = BigInteger.valueOf(turn);
+      set(loop.element(), element);
+      loop.index().ifPresent(place -> set(place, index));
+      spill(loop.spill(), loop.domain() instanceof Domain.Range ? element : index);
+      activation.turn(turn, loop.body());
+      if (isLast.getAsBoolean()) {
+        return;
+      }
+    }
+  }
+
+  /** Reads each element only when it is asked for. */
+  private Iterator<BigInteger> elements(Domain domain, Type type) {
+    if (domain instanceof Domain.Range range) {
+      BigInteger low = number(type, range.low());
+      BigInteger high = number(type, range.high());
+      return Stream.iterate(low, each -> each.compareTo(high) <= 0, BigInteger.ONE::add).iterator();
+    }
+    if (domain instanceof Domain.Cells cells) {
+      Place.Named array = (Place.Named) cells.array();
+      Type.Word cell = ((Type.Array) array.type()).element();
+      return IntStream.range(0, ((Type.Array) array.type()).length())
+          .mapToObj(index -> activation.store().readCell(array, index))
+          .map(bits -> Arithmetic.read(bits, cell, cell.isSigned()))
+          .iterator();
+    }
+    return domain.operands().stream().map(each -> number(type, each)).iterator();
+  }
+
+  private void spill(Optional<Spill> clause, BigInteger position) {
+    clause.flatMap(Spill::slot).ifPresent(slot -> set(slot, position));
+  }
+
+  private BigInteger number(Type type, Expr expr) {
+    return activation.expressions().numberAt(type, expr);
+  }
+
+  private void set(Place place, BigInteger value) {
+    activation.store().write(place, new RuntimeValue.Numeric(value));
+  }
+}

@@ -1,0 +1,157 @@
+package org.loops.dsl.lowering;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
+
+/** The block that one extension is lowered into. What is added here stands at that extension. */
+final class LoweredBlock {
+  private final Lowering lowering;
+  private final Site source;
+  private final Site site;
+  private final List<Statement> statements;
+
+  LoweredBlock(Lowering lowering, Site source, List<Statement> statements) {
+    this.lowering = lowering;
+    this.source = source;
+    this.site = source.withAnnotations(Annotations.NONE);
+    this.statements = statements;
+  }
+
+  /** The same block, for an extension that stands inside this one. */
+  LoweredBlock at(Site inner) {
+    return new LoweredBlock(lowering, inner, statements);
+  }
+
+  boolean isForJasmin() {
+    return lowering.target() == Lowering.Target.JASMIN;
+  }
+
+  Function function(String name) {
+    return lowering.function(name);
+  }
+
+  /** The extension's position, without its annotations. */
+  Site site() {
+    return site;
+  }
+
+  /** For the one statement that stands for the extension, and keeps annotations like `align`. */
+  Site principalSite() {
+    return source.withAnnotations(
+        source
+            .annotations()
+            .without(KnownAnnotation.INLINE)
+            .without(KnownAnnotation.CONSTANT_TIME));
+  }
+
+  Span span() {
+    return site.span();
+  }
+
+  Place.Var variable(String name, Type type, Storage storage) {
+    return Variable.of(name, type, storage, span()).at(span());
+  }
+
+  Place.Var register(String name, Type type) {
+    return variable(name, type, Storage.REG);
+  }
+
+  Place.Var inlineInt(String name) {
+    return variable(name, Type.INT, Storage.INLINE);
+  }
+
+  /** Builds a nested block. */
+  List<Statement> block(Consumer<LoweredBlock> content) {
+    List<Statement> nested = new ArrayList<>();
+    content.accept(new LoweredBlock(lowering, source, nested));
+    return List.copyOf(nested);
+  }
+
+  void add(Statement statement) {
+    statements.add(statement);
+  }
+
+  void addAll(List<Statement> lowered) {
+    statements.addAll(lowered);
+  }
+
+  /** Adds the programmer's own statements. */
+  void lower(List<Statement> block) {
+    block.forEach(statement -> lowering.statement(statement, statements));
+  }
+
+  void assign(Place target, Expr value) {
+    add(new Statement.Assign(target, value, site));
+  }
+
+  /** {@code target op= operand}. */
+  void update(Place target, BinaryOp op, Expr operand) {
+    assign(target, Expr.Binary.of(op, target, operand, target.type()));
+  }
+
+  /** A new register that holds the value. */
+  Place.Var hold(String name, Expr value) {
+    Place.Var register = register(name, value.type());
+    assign(register, value);
+    return register;
+  }
+
+  /** Adds a branch, or just one side of it where the condition is known. */
+  void choose(Expr condition, Consumer<LoweredBlock> then, Consumer<LoweredBlock> otherwise) {
+    if (Values.folded(condition) instanceof Expr.Truth known) {
+      (known.value() ? then : otherwise).accept(this);
+    } else {
+      add(new Statement.If(Values.folded(condition), block(then), block(otherwise), site));
+    }
+  }
+
+  void when(Expr condition, Consumer<LoweredBlock> then) {
+    choose(condition, then, nothing -> {});
+  }
+
+  /** {@code while { before } (condition) { body }} over a counter. */
+  void loop(Place.Var counter, List<Statement> before, Expr condition, List<Statement> body) {
+    add(
+        new Statement.While(
+            before, condition, body, Optional.of(counter.variable()), principalSite()));
+  }
+
+  /** Jasmin's own {@code for}. */
+  void unrolled(
+      Place.Var counter, Expr start, Expr bound, boolean down, Consumer<LoweredBlock> body) {
+
+    add(new Statement.For(counter, start, bound, down, block(body), principalSite()));
+  }
+
+  void labelled(Statement.Label label, Consumer<LoweredBlock> body) {
+    add(new Statement.Labelled(label, block(body), site));
+  }
+
+  void exit(Statement.Label label) {
+    add(new Statement.Exit(label, site));
+  }
+
+  /** Has expansion check a rule on {@code subject}, unless it is seen to hold already. */
+  void require(Expr condition, Expr subject, Diagnostic complaint) {
+    Expr open = Values.folded(condition);
+    if (!open.equals(new Expr.Truth(true))) {
+      add(new Statement.StaticCheck(open, subject, complaint, site));
+    }
+  }
+}

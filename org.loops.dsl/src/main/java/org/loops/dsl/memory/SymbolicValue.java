@@ -1,0 +1,22 @@
+package org.loops.dsl.memory;
+
+import java.util.List;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Variable;
+
+/** An unknown number. Two offsets are the same if they are the same sum of symbols. */
+sealed interface SymbolicValue {
+  /** When the newest value that it depends on was made, counted in statements. */
+  int birth();
+
+  /** The value of a variable as a statement sets it, or as paths meet at one. */
+  record Defined(int birth, Variable variable) implements SymbolicValue {}
+
+  /** The result of an operator that is not linear. */
+  record Computed(String operator, List<Sum<SymbolicValue>> operands, int birth)
+      implements SymbolicValue {}
+
+  static int birth(Sum<SymbolicValue> sum) {
+    return sum.terms().keySet().stream().mapToInt(SymbolicValue::birth).max().orElse(-1);
+  }
+}

@@ -1,0 +1,369 @@
+package org.loops.dsl.regalloc;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.RegisterListener;
+import org.loops.dsl.machine.Value;
+
+/**
+ * Goes through the blocks with the present seating, and writes each instruction over registers. The
+ * first way into a join decides the seating there, and the others move their values to match.
+ */
+final class Assignment {
+  /** The values that an instruction reads for the last time, and those it writes in vain. */
+  private record Deaths(List<Value> ending, List<Value> unused) {}
+
+  private final Procedure procedure;
+  private final Constraints.Source constraints;
+  private final Chooser chooser;
+  private final Reporter reporter;
+  private final AddedMoves addedMoves;
+  private final RegisterListener listener;
+  private final Map<Integer, Seating> atStart = new HashMap<>(Map.of(0, new Seating()));
+  private final int[] predecessors;
+  private final BitSet walked = new BitSet();
+  private final ValueSet live;
+  private final Map<Operand, Integer> cameIn = new HashMap<>();
+  private final Set<Operand> kept = new HashSet<>();
+  private List<Register> parameters = List.of();
+  private Optional<List<Register>> results = Optional.empty();
+  private Seating seating;
+  private List<MachineInstruction> out;
+
+  Assignment(
+      Procedure procedure,
+      Constraints.Source constraints,
+      Chooser chooser,
+      Reporter reporter,
+      RegisterListener listener) {
+    this.procedure = procedure;
+    this.constraints = constraints;
+    this.chooser = chooser;
+    this.reporter = reporter;
+    this.addedMoves = new AddedMoves(chooser.plan());
+    this.listener = listener;
+    this.predecessors = ControlFlow.predecessorCounts(procedure.blocks());
+    this.live = new ValueSet(procedure.valueCount());
+    kept.addAll(procedure.kept());
+  }
+
+  List<Block> run() {
+    List<Block> blocks = new ArrayList<>(procedure.blocks());
+    Site site = procedure.function().source().site();
+    for (int index : procedure.order()) {
+      Block block = blocks.get(index);
+      walked.set(index);
+      seating = atStart.get(index).restrictedTo(procedure.liveIn(index));
+      out = new ArrayList<>(block.instructions().size());
+      Deque<Deaths> deaths = deaths(index);
+      for (MachineInstruction instruction : block.instructions()) {
+        site = instruction.site();
+        step(instruction, deaths.pop());
+      }
+      if (block.ending() instanceof Block.Branch branch) {
+        site = branch.site();
+        listener.inUse(site, Registers.set(seating.occupied()));
+        for (int successor : block.successors()) {
+          prepareBackEdge(successor, site);
+        }
+      }
+      for (int successor : block.successors()) {
+        enter(successor, site);
+      }
+      blocks.set(index, block.with(out, block.ending()));
+    }
+    addedMoves.report(reporter);
+    return blocks;
+  }
+
+  /** What callers may rely on, given the blocks that {@link #run} gave. */
+  Convention convention(List<Block> blocks) {
+    long written = 0;
+    for (Block block : blocks) {
+      for (MachineInstruction instruction : block.instructions()) {
+        if (instruction.opcode() instanceof Opcode.Call) {
+          written |= constraints.of(instruction).overwritten();
+        } else if (instruction.opcode() instanceof Opcode.SystemCall) {
+          written |= chooser.registers().overwrittenByC();
+        } else if (!(instruction.opcode() instanceof Opcode.Enter
+            || instruction.opcode() instanceof Opcode.Undefine)) {
+          written |= Registers.mask(registersOf(instruction.outputs()));
+        }
+      }
+    }
+    for (Operand parameter : kept) {
+      written &= ~Registers.bit(cameIn.get(parameter));
+    }
+    return new Convention(parameters, results.orElse(List.of()), Registers.set(written));
+  }
+
+  private Deque<Deaths> deaths(int index) {
+    Deque<Deaths> deaths = new ArrayDeque<>();
+    List<MachineInstruction> instructions = procedure.blocks().get(index).instructions();
+    procedure.liveOut(index, live);
+    for (int place = instructions.size() - 1; place >= 0; place--) {
+      List<Value> ending = new ArrayList<>(2);
+      List<Value> unused = new ArrayList<>();
+      for (Operand output : instructions.get(place).outputs()) {
+        if (output instanceof Value value && !live.remove(value)) {
+          unused.add(value);
+        }
+      }
+      instructions
+          .get(place)
+          .forEachValueRead(
+              value -> {
+                if (live.add(value)) {
+                  ending.add(value);
+                }
+              });
+      deaths.push(new Deaths(List.copyOf(ending), List.copyOf(unused)));
+    }
+    return deaths;
+  }
+
+  /** Moves for the way round a loop go before its branch, where they need no jump of their own. */
+  private void prepareBackEdge(int edge, Site site) {
+    Block block = procedure.blocks().get(edge);
+    if (!(block.instructions().isEmpty()
+        && block.ending() instanceof Block.Jump jump
+        && walked.get(jump.target()))) {
+      return;
+    }
+    Seating next = atStart.get(jump.target()).restrictedTo(procedure.liveIn(jump.target()));
+    for (Value value : seating.values()) {
+      if (next.of(value) == Registers.NONE) {
+        if (Registers.has(next.occupied(), seating.of(value))) {
+          return;
+        }
+        next.put(value, seating.of(value));
+      }
+    }
+    move(next, site);
+  }
+
+  private void enter(int block, Site site) {
+    if (predecessors[block] == 1) {
+      atStart.put(block, seating);
+    } else {
+      move(
+          atStart.computeIfAbsent(block, key -> asPlanned(procedure.liveIn(block), List.of())),
+          site);
+    }
+  }
+
+  /** The values in their planned registers where they can be, and the others where they are. */
+  private Seating asPlanned(List<Value> moving, List<Value> staying) {
+    Seating next = seating.restrictedTo(staying);
+    Site site = procedure.function().source().site();
+    List<ToIntFunction<Value>> choices =
+        List.of(
+            chooser.plan()::register,
+            seating::of,
+            value -> chooser.orAny(~next.occupied(), value, site));
+    for (ToIntFunction<Value> choice : choices) {
+      for (Value value : moving) {
+        int register = next.of(value) == Registers.NONE ? choice.applyAsInt(value) : Registers.NONE;
+        if (Registers.has(~next.occupied(), register)) {
+          next.put(value, register);
+        }
+      }
+    }
+    return next;
+  }
+
+  private void step(MachineInstruction instruction, Deaths deaths) {
+    Constraints demands =
+        instruction.opcode() instanceof Opcode.Return && !kept.isEmpty()
+            ? keeping(instruction)
+            : constraints.of(instruction);
+    if (instruction.opcode() instanceof Opcode.Copy copy) {
+      copy(instruction, copy, deaths);
+    } else {
+      place(instruction, demands, deaths.ending());
+    }
+    List<Value> inFixedPlaces = new ArrayList<>();
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      if (instruction.outputs().get(index) instanceof Value value
+          && !deaths.unused().contains(value)
+          && demands.fixedOutput(index) != Registers.NONE
+          && !chooser.plan().tolerates(value, demands.fixedOutput(index))) {
+        inFixedPlaces.add(value);
+      }
+    }
+    deaths.unused().forEach(seating::free);
+    if (!inFixedPlaces.isEmpty()) {
+      List<Value> others = seating.values();
+      others.removeAll(inFixedPlaces);
+      move(asPlanned(inFixedPlaces, others), instruction.site());
+    }
+    for (Operand output : instruction.outputs()) {
+      if (output instanceof Value value
+          && value.variable().isPresent()
+          && !deaths.unused().contains(value)
+          && !(instruction.opcode() instanceof Opcode.Undefine)) {
+        listener.defined(
+            instruction.site(), value.variable().get(), Registers.named(seating.of(value)));
+      }
+    }
+  }
+
+  private Constraints keeping(MachineInstruction leave) {
+    return Constraints.fixing(
+        leave.inputs().stream()
+            .mapToInt(input -> kept.contains(input) ? cameIn.get(input) : Registers.NONE)
+            .toArray());
+  }
+
+  private void copy(MachineInstruction instruction, Opcode.Copy copy, Deaths deaths) {
+    Value to = (Value) instruction.outputs().get(0);
+    Value from = (Value) instruction.inputs().get(0);
+    int source = seating.of(from);
+    deaths.ending().forEach(seating::free);
+    int planned = chooser.plan().register(to);
+    boolean inPlace =
+        !deaths.ending().isEmpty()
+            && (planned == chooser.plan().register(from)
+                || !Registers.has(~seating.occupied(), planned));
+    int target = inPlace ? source : chooser.orAny(~seating.occupied(), to, instruction.site());
+    seating.put(to, target);
+    if (target != source) {
+      out.add(
+          instruction.with(
+              List.of(ParallelMove.physical(target)), List.of(ParallelMove.physical(source))));
+      if (copy.reason() != Opcode.Reason.WRITTEN) {
+        addedMoves.add(from, instruction.site());
+      }
+    } else if (copy.reason() == Opcode.Reason.WRITTEN) {
+      addedMoves.save(to);
+    }
+  }
+
+  private void place(MachineInstruction instruction, Constraints demands, List<Value> ending) {
+    Optional<Arrangement> arrangement =
+        isInOrder(instruction, demands, ending)
+            ? Optional.empty()
+            : Optional.of(new Arrangement(instruction, demands, seating, ending, chooser));
+    arrangement.ifPresent(each -> move(each.wanted(), instruction.site()));
+    UnaryOperator<Operand> locate =
+        operand ->
+            operand instanceof Value value ? ParallelMove.physical(seating.of(value)) : operand;
+    List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
+    for (Operand input : instruction.inputs()) {
+      int set = arrangement.isPresent() ? arrangement.get().ofInput(inputs.size()) : Registers.NONE;
+      inputs.add(
+          set != Registers.NONE
+              ? ParallelMove.physical(set)
+              : input instanceof Operand.Memory memory
+                  ? memory.mapRegisters(locate)
+                  : locate.apply(input));
+    }
+    List<Operand> outputs = new ArrayList<>(instruction.outputs());
+    outputs.replaceAll(
+        output -> output instanceof Operand.Memory memory ? memory.mapRegisters(locate) : output);
+    if (instruction.isCall()) {
+      listener.inUse(instruction.site(), Registers.set(seating.occupied() | demands.overwritten()));
+    }
+    if (arrangement.isPresent()) {
+      seating = arrangement.get().survivors();
+    } else {
+      ending.forEach(seating::free);
+    }
+    seatOutputs(outputs, inputs, demands, instruction.site());
+    out.add(instruction.with(outputs, inputs));
+    if (instruction.opcode() instanceof Opcode.Enter) {
+      parameters = registersOf(outputs);
+      instruction
+          .outputs()
+          .forEach(parameter -> cameIn.put(parameter, seating.of((Value) parameter)));
+    } else if (instruction.opcode() instanceof Opcode.Return) {
+      results = Optional.of(registersOf(inputs.subList(0, inputs.size() - kept.size())));
+    }
+  }
+
+  /** Whether the instruction can take its operands as they are, which most can. */
+  private static boolean isInOrder(
+      MachineInstruction instruction, Constraints demands, List<Value> ending) {
+    int ties = 0;
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      int tied = demands.tiedInput(index);
+      if (tied != Registers.NONE
+          && instruction.inputs().get(tied) instanceof Value value
+          && (++ties > 1 || !ending.contains(value))) {
+        return false;
+      }
+    }
+    return (demands.read() | demands.overwritten()) == 0;
+  }
+
+  private void seatOutputs(
+      List<Operand> outputs, List<Operand> inputs, Constraints demands, Site site) {
+    for (int index = 0; index < outputs.size(); index++) {
+      int tied = demands.tiedInput(index);
+      if (outputs.get(index) instanceof Value value
+          && (tied != Registers.NONE || demands.fixedOutput(index) != Registers.NONE)) {
+        int register =
+            tied == Registers.NONE
+                ? demands.fixedOutput(index)
+                : Registers.number(((Operand.Physical) inputs.get(tied)).register());
+        seating.put(value, register);
+        outputs.set(index, ParallelMove.physical(register));
+      }
+    }
+    for (int index = 0; index < outputs.size(); index++) {
+      if (outputs.get(index) instanceof Value value) {
+        int register = chooser.orAny(~seating.occupied(), value, site);
+        seating.put(value, register);
+        outputs.set(index, ParallelMove.physical(register));
+      }
+    }
+  }
+
+  private void move(Seating to, Site site) {
+    ParallelMove.emit(
+        seating,
+        to,
+        chooser,
+        this::width,
+        site,
+        (move, value) -> {
+          out.add(move);
+          addedMoves.add(value, site);
+        });
+    seating = to;
+  }
+
+  /** The caller's value may be wider than the parameter that keeps it. */
+  private int width(Value value) {
+    return !kept.contains(value) ? value.bits() : value.bank() == Bank.VECTOR ? 256 : 64;
+  }
+
+  private static List<Register> registersOf(List<Operand> operands) {
+    List<Register> registers = new ArrayList<>(2);
+    for (Operand operand : operands) {
+      if (operand instanceof Operand.Physical physical) {
+        registers.add(physical.register());
+      }
+    }
+    return registers;
+  }
+}

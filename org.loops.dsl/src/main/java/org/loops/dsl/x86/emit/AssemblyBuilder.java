@@ -1,0 +1,107 @@
+package org.loops.dsl.x86.emit;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Site;
+
+/** Collects the lines of the file. Under {@code -g} it adds source positions and unwind rules. */
+final class AssemblyBuilder {
+  private final Syntax syntax;
+  private final boolean debug;
+  private final List<Assembly.Line> lines = new ArrayList<>();
+  private final Map<String, Integer> fileNumbers = new HashMap<>();
+  private Optional<Site> site = Optional.empty();
+  private Optional<Span> located = Optional.empty();
+
+  AssemblyBuilder(Syntax syntax, boolean debug) {
+    this.syntax = syntax;
+    this.debug = debug;
+  }
+
+  Syntax syntax() {
+    return syntax;
+  }
+
+  /** Says where the next instructions come from. */
+  void from(Site source) {
+    site = Optional.of(source);
+  }
+
+  /** Arguments come in Intel's order. */
+  void instruction(String mnemonic, List<Argument> arguments) {
+    code(syntax.instruction(mnemonic, arguments));
+  }
+
+  void instruction(String mnemonic, Argument... arguments) {
+    instruction(mnemonic, List.of(arguments));
+  }
+
+  /** An instruction on general registers, whose width AT&amp;T syntax adds to the mnemonic. */
+  void sized(String stem, int bits, Argument... arguments) {
+    instruction(syntax.sized(stem, bits), arguments);
+  }
+
+  void transfer(String mnemonic, String target) {
+    code("\t" + mnemonic + "\t" + target);
+  }
+
+  void label(String name) {
+    lines.add(new Assembly.Line(name + ":", Optional.empty()));
+  }
+
+  void directive(String text) {
+    lines.add(new Assembly.Line("\t" + text, Optional.empty()));
+  }
+
+  void align(int bytes) {
+    directive(".p2align\t" + Integer.numberOfTrailingZeros(bytes));
+  }
+
+  /** Tells a debugger how to find the caller, by a {@code .cfi_} directive. */
+  void unwind(String rule) {
+    if (debug) {
+      directive(".cfi_" + rule);
+    }
+  }
+
+  void blankLine() {
+    lines.add(new Assembly.Line("", Optional.empty()));
+  }
+
+  Assembly assembly() {
+    return new Assembly(List.copyOf(lines));
+  }
+
+  private void code(String text) {
+    if (debug) {
+      site.ifPresent(source -> locate(source.span()));
+    }
+    lines.add(new Assembly.Line(text, site));
+  }
+
+  private void locate(Span span) {
+    if (located.filter(span::equals).isPresent()) {
+      return;
+    }
+    located = Optional.of(span);
+    String file = span.file().name();
+    if (fileNumbers.putIfAbsent(file, fileNumbers.size() + 1) == null) {
+      directive(".file\t" + fileNumbers.get(file) + " " + quoted(file));
+    }
+    directive(".loc\t" + fileNumbers.get(file) + " " + span.line() + " " + span.column());
+  }
+
+  private static String quoted(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (byte each : text.getBytes(StandardCharsets.UTF_8)) {
+      boolean plain = each >= ' ' && each <= '~' && each != '"' && each != '\\';
+      quoted.append(plain ? Character.toString(each) : String.format("\\%03o", each & 0xff));
+    }
+    return quoted.append('"').toString();
+  }
+}

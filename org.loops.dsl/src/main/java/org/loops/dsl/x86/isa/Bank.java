@@ -1,8 +1,0 @@
-package org.loops.dsl.x86.isa;
-
-/** A set of interchangeable registers. */
-public enum Bank {
-  GENERAL,
-  VECTOR,
-  MMX
-}

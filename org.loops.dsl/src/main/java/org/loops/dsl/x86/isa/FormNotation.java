@@ -1,0 +1,51 @@
+package org.loops.dsl.x86.isa;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.arch.Port;
+
+/** The words in which the table is written. Operand kinds are abbreviated as in the manuals. */
+final class FormNotation {
+  static final Set<Kind> R = kinds(Kind.GENERAL);
+  static final Set<Kind> M = kinds(Kind.MEMORY);
+  static final Set<Kind> IMM = kinds(Kind.IMMEDIATE);
+  static final Set<Kind> R_M = kinds(Kind.GENERAL, Kind.MEMORY);
+  static final Set<Kind> R_IMM = kinds(Kind.GENERAL, Kind.IMMEDIATE);
+  static final Set<Kind> R_M_IMM = kinds(Kind.GENERAL, Kind.MEMORY, Kind.IMMEDIATE);
+  static final Set<Kind> CL_IMM = kinds(Kind.CL, Kind.IMMEDIATE);
+  static final Set<Kind> V = kinds(Kind.VECTOR);
+  static final Set<Kind> V_M = kinds(Kind.VECTOR, Kind.MEMORY);
+  static final Set<Kind> MM = kinds(Kind.MMX);
+  static final Set<Kind> MM_M = kinds(Kind.MMX, Kind.MEMORY);
+
+  static final List<Size> FROM_8 = Size.words(64, 32, 16, 8);
+  static final List<Size> FROM_16 = Size.words(64, 32, 16);
+  static final List<Size> FROM_32 = Size.words(64, 32);
+  static final List<Size> VECTORS = Size.words(128, 256);
+
+  private FormNotation() {}
+
+  static Set<Kind> kinds(Kind first, Kind... rest) {
+    return Collections.unmodifiableSet(EnumSet.of(first, rest));
+  }
+
+  static Family family(
+      String name, String description, List<Size> sizes, UnaryOperator<Row> definition) {
+    return new Family(
+        name,
+        description,
+        () ->
+            sizes.stream()
+                .map(size -> definition.apply(new Row(name, size)).build(description))
+                .toList());
+  }
+
+  static Port operand(int position, int bits) {
+    return new Port.Explicit(position, bits);
+  }
+}

@@ -1,0 +1,62 @@
+package org.loops.dsl.x86.isa;
+
+import java.util.List;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Resolution;
+import org.loops.dsl.arch.Target;
+
+/** x86-64, as the other passes see it. */
+public enum X86 implements Target {
+  TARGET;
+
+  @Override
+  public Instruction instruction(String name) {
+    return InstructionSet.get(name);
+  }
+
+  @Override
+  public Resolution resolve(String written) {
+    return InstructionSet.resolve(written);
+  }
+
+  @Override
+  public List<Family> families() {
+    return InstructionSet.families();
+  }
+
+  @Override
+  public List<Register> registers() {
+    return List.of(X86Register.values());
+  }
+
+  @Override
+  public Register stackPointer() {
+    return X86Register.RSP;
+  }
+
+  @Override
+  public List<Register> fixedRegisters() {
+    return List.of(X86Register.RAX, X86Register.RDX, X86Register.RCX);
+  }
+
+  /** The two-byte VEX prefix cannot name a last source from XMM8 on. */
+  @Override
+  public boolean needsLongPrefix(Register register) {
+    return register.bank() == Bank.VECTOR && register.number() >= X86Register.XMM8.number();
+  }
+
+  @Override
+  public boolean shrinksInPlace(Instruction row) {
+    return row.family().equals("LEA")
+        || row.family().equals("IMULri")
+        || row.name().equals("MOV_32");
+  }
+
+  @Override
+  public int bits(Bank bank) {
+    return bank == Bank.VECTOR ? 256 : Long.SIZE;
+  }
+}
