@@ -12,9 +12,10 @@ public final class PlainPipeline {
 
   /** Takes a program as the front end gives it, or a part of one. */
   public static PlainJasmin run(Program source) {
-    Program lowered = Lowering.lower(source, Lowering.Target.JASMIN);
+    Program lowered = Lowering.lower(source, Pipeline.TARGET);
     var options = new Expansion.Options(Expansion.AutoSpill.NONE, false);
     // The compilation proper has reported what is wrong.
-    return PlainJasmin.of(source, lowered, Expansion.expand(lowered, options, new Reporter()));
+    return PlainJasmin.of(
+        source, lowered, Expansion.expand(lowered, options, new Reporter()), Pipeline.TARGET);
   }
 }

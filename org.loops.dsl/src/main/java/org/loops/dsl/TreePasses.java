@@ -4,6 +4,7 @@ import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Verifier;
+import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.memory.MemoryLayout;
@@ -16,8 +17,13 @@ final class TreePasses {
     return Chain.<Program>start()
         .then(
             Pass.LOWERING,
-            "lowering",
-            (typed, run) -> Lowering.lower(typed, Lowering.Target.MACHINE),
+            "extensions",
+            (typed, run) -> Lowering.lower(typed, Pipeline.TARGET),
+            tree(Verifier.Stage.LOWERED))
+        .then(
+            Pass.LOWERING,
+            "loop-tuning",
+            (lowered, run) -> LoopTuning.tune(lowered),
             tree(Verifier.Stage.LOWERED))
         .then(Pass.EXPANSION, "expansion", TreePasses::expand, tree(Verifier.Stage.EXPANDED))
         .then(

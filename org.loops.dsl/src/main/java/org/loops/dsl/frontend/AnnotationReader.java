@@ -25,10 +25,14 @@ import org.loops.dsl.syntax.ast.StringLiteral;
 final class AnnotationReader {
   private static final List<String> WORD_SIZES = List.of("u8", "u16", "u32", "u64", "u128", "u256");
 
-  private final Walk walk;
+  private final Context context;
+  private final Names names;
+  private final ConstantReader constants;
 
-  AnnotationReader(Walk walk) {
-    this.walk = walk;
+  AnnotationReader(Context context, Names names, ConstantReader constants) {
+    this.context = context;
+    this.names = names;
+    this.constants = constants;
   }
 
   WrittenAnnotations read(List<AnnotationList> lists) {
@@ -38,11 +42,11 @@ final class AnnotationReader {
         noteMissingBrackets(list);
       }
       for (Entry entry : list.getEntries()) {
-        walk.run(
+        context.run(
             () ->
                 all.add(
                     new WrittenAnnotations.Written(
-                        annotation(entry), walk.span(entry), walk.span(entry.getKey()))));
+                        annotation(entry), context.span(entry), context.span(entry.getKey()))));
       }
     }
     return new WrittenAnnotations(all);
@@ -56,20 +60,20 @@ final class AnnotationReader {
     }
     if (key(entry).equals("inline")
         && (target instanceof CountedStep || target instanceof EachStep)) {
-      walk.extension(walk.span(list), "`#inline` without brackets");
-      walk.transcriber.replace(walk.span(list), "#[inline]");
+      context.extension(context.span(list), "`#inline` without brackets");
+      context.transcriber.replace(context.span(list), "#[inline]");
     } else {
-      walk.older.replace(
+      context.older.replace(
           OlderSpellings.Kind.BARE_ANNOTATION,
-          walk.span(list),
-          "#[" + walk.span(entry).text() + "]");
+          context.span(list),
+          "#[" + context.span(entry).text() + "]");
     }
   }
 
   String key(Entry entry) {
     return entry.getKey() instanceof Name name
         ? name.getText()
-        : LiteralReader.text(walk.span(entry.getKey()));
+        : LiteralReader.text(context.span(entry.getKey()));
   }
 
   private Annotations.Annotation annotation(Entry entry) {
@@ -89,19 +93,19 @@ final class AnnotationReader {
 
   private Annotations.Value count(String key, Entry entry) {
     if (entry.getValue() instanceof StringLiteral) {
-      String digits = LiteralReader.text(walk.span(entry.getValue()));
+      String digits = LiteralReader.text(context.span(entry.getValue()));
       if (digits.matches("[0-9]{1,18}")) {
         return new Annotations.Count(new BigInteger(digits));
       }
     } else if (entry.getValue() != null) {
-      return new Annotations.Count(walk.globals.integer(entry.getValue(), "`" + key + "`"));
+      return new Annotations.Count(constants.integer(entry.getValue(), "`" + key + "`"));
     }
     return plain(entry);
   }
 
   private static Annotations.Value size(Annotations.Value value) {
     return value instanceof Annotations.Text text && WORD_SIZES.contains(text.value())
-        ? new Annotations.Size(Types.word(text.value()).bits())
+        ? new Annotations.Size(LiteralReader.word(text.value()).bits())
         : value;
   }
 
@@ -115,38 +119,38 @@ final class AnnotationReader {
     }
     if (value instanceof Name name) {
       return WORD_SIZES.contains(name.getText())
-          ? new Annotations.Size(Types.word(name.getText()).bits())
+          ? new Annotations.Size(LiteralReader.word(name.getText()).bits())
           : new Annotations.Text(name.getText(), false);
     }
     if (value instanceof StringLiteral) {
       // Often prose for another tool, so bytes and escapes that mean nothing here are no error.
-      String quoted = walk.span(value).text();
+      String quoted = context.span(value).text();
       return new Annotations.Text(
           quoted.contains("\uFFFD")
               ? quoted.substring(1, quoted.length() - 1)
-              : LiteralReader.text(walk.span(value)),
+              : LiteralReader.text(context.span(value)),
           true);
     }
     return value instanceof NumberLiteral
-        ? new Annotations.Count(LiteralReader.number(walk.span(value)))
+        ? new Annotations.Count(LiteralReader.number(context.span(value)))
         : verbatim(value);
   }
 
   /** The text of an expression for another tool. The IR keeps no params, so their values go in. */
   private Annotations.Value verbatim(Expression expression) {
-    Span whole = walk.span(expression);
+    Span whole = context.span(expression);
     StringBuilder text = new StringBuilder();
     int done = whole.start();
     for (Iterator<EObject> nodes = expression.eAllContents(); nodes.hasNext(); ) {
       if (nodes.next() instanceof Name name
-          && walk.names.isValue(name)
+          && names.isValue(name)
           && !(name.eContainer() instanceof Call call && call.getCallee() == name)) {
-        Expr value = walk.names.value(name);
+        Expr value = names.value(name);
         if (!(value instanceof Place)) {
           String literal = Globals.spelled(value);
-          text.append(whole.file().text(), done, walk.span(name).start())
+          text.append(whole.file().text(), done, context.span(name).start())
               .append(literal.startsWith("-") ? "(" + literal + ")" : literal);
-          done = walk.span(name).end();
+          done = context.span(name).end();
         }
       }
     }

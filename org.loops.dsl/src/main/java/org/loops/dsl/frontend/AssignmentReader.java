@@ -29,27 +29,49 @@ import org.loops.dsl.syntax.ast.Name;
 
 /** Everything with an {@code =}: tells the kinds apart, and spells the short forms out. */
 final class AssignmentReader {
-  private final Walk walk;
+  private final Context context;
+  private final Conversions conversions;
+  private final Operators operators;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
+  private final CallReader calls;
+  private final IntrinsicReader intrinsics;
+  private final PatternReader patterns;
 
-  AssignmentReader(Walk walk) {
-    this.walk = walk;
+  AssignmentReader(
+      Context context,
+      Conversions conversions,
+      Operators operators,
+      PlaceReader placeReader,
+      ExpressionReader expressions,
+      CallReader calls,
+      IntrinsicReader intrinsics,
+      PatternReader patterns) {
+    this.context = context;
+    this.conversions = conversions;
+    this.operators = operators;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
+    this.calls = calls;
+    this.intrinsics = intrinsics;
+    this.patterns = patterns;
   }
 
   void assignment(Assignment step, Site site, List<Statement> out) {
     if (step.getValue() instanceof BitPattern pattern
-        && isPlain(step)
+        && Targets.isPlain(step)
         && step.getTargets().size() == 1
         && step.getFlags() == null) {
-      out.add(walk.patterns.construction(step.getTargets().get(0), pattern, site));
+      out.add(patterns.construction(step.getTargets().get(0), pattern, site));
       return;
     }
     Targets targets =
         new Targets(
-            step.getTargets().stream().map(walk.places::target).toList(),
+            step.getTargets().stream().map(placeReader::target).toList(),
             Optional.ofNullable(step.getFlags()));
-    if (isPlain(step)) {
+    if (Targets.isPlain(step)) {
       plain(targets, step.getValue(), site, out);
-    } else if (targets.withoutFlags(walk).places().size() == 1) {
+    } else if (targets.withoutFlags(context).places().size() == 1) {
       out.add(update(targets.places().get(0), step, site));
     } else if (step.getCondition() != null || targets.places().isEmpty()) {
       throw new Refusal(
@@ -57,7 +79,7 @@ final class AssignmentReader {
               Code.WRONG_COUNT, "this kind of assignment has one place on its left side"));
     } else {
       Typed own = read(targets.places().get(targets.places().size() - 1));
-      Term value = walk.expressions.term(step.getValue());
+      Term value = expressions.term(step.getValue());
       out.add(
           twoResults(targets, new Term.Infix(step.getOperator(), own, value, site.span()), site));
     }
@@ -67,59 +89,55 @@ final class AssignmentReader {
   void behindAnnotation(IntrinsicCall left, Expression value, Site site, List<Statement> out) {
     Expression place = left.getArguments().size() == 1 ? left.getArguments().get(0) : left;
     if (!(place instanceof Name || place instanceof Access || place instanceof MemoryAccess)) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.NOT_ASSIGNABLE,
           left,
           "an intrinsic stands on the right of `=`, and its results on the left");
     }
-    Span whole = walk.span(left);
-    Span inside = walk.span(place);
-    walk.older.add(
+    Span whole = context.span(left);
+    Span inside = context.span(place);
+    context.older.add(
         OlderSpellings.Kind.ANNOTATED_TARGET,
         whole,
         inside.text(),
         new Fix.Edit(new Span(whole.file(), whole.start(), inside.start()), ""),
         new Fix.Edit(new Span(whole.file(), inside.end(), whole.end()), ""));
-    plain(new Targets(List.of(walk.places.target(place)), Optional.empty()), value, site, out);
-  }
-
-  static boolean isPlain(Assignment step) {
-    return step.getOperator() == null && step.getCondition() == null;
+    plain(new Targets(List.of(placeReader.target(place)), Optional.empty()), value, site, out);
   }
 
   /** {@code targets = value}, which also initialises a variable. */
   void plain(Targets targets, Expression value, Site site, List<Statement> out) {
     Expression inner = ExpressionReader.unwrapped(value);
     if (inner instanceof IntrinsicCall call) {
-      walk.intrinsics.operation(targets, call, Optional.empty(), site, out);
+      intrinsics.operation(targets, call, Optional.empty(), site, out);
     } else if (inner instanceof Cast cast
         && ExpressionReader.unwrapped(cast.getOperand()) instanceof IntrinsicCall call) {
-      walk.intrinsics.operation(targets, call, Optional.of(cast), site, out);
+      intrinsics.operation(targets, call, Optional.of(cast), site, out);
     } else if (inner instanceof Call call
         && FlagCombination.named(call.getCallee().getText()).isEmpty()) {
-      out.add(walk.calls.call(targets, call, site));
-    } else if (targets.withoutFlags(walk).places().size() == 1) {
+      out.add(calls.call(targets, call, site));
+    } else if (targets.withoutFlags(context).places().size() == 1) {
       out.add(single(targets.places().get(0), value, site));
     } else {
-      out.add(twoResults(targets, walk.expressions.term(value), site));
+      out.add(twoResults(targets, expressions.term(value), site));
     }
   }
 
   private Statement single(Place target, Expression value, Site site) {
     if (target instanceof Place.Discard) {
-      Expr dropped = walk.expressions.typed(value).expr();
+      Expr dropped = expressions.typed(value).expr();
       if (dropped.contains(Quantified.class::isInstance)) {
-        throw LoopReader.misplacedQuantifier(walk.span(value));
+        throw LoopReader.misplacedQuantifier(context.span(value));
       }
       return new Statement.Assign(new Place.Discard(dropped.type(), target.span()), dropped, site);
     }
     if (target instanceof Place.Var whole && whole.variable().storage() == Storage.GLOBAL) {
-      return new Statement.Assign(target, walk.expressions.asGlobal(target.type(), value), site);
+      return new Statement.Assign(target, expressions.asGlobal(target.type(), value), site);
     }
     if (target instanceof Place.Var whole
         && whole.type() instanceof Type.Int
         && whole.variable().storage() == Storage.REG) {
-      walk.statements.obstruct(
+      context.obstruct(
           Diagnostic.of(
                   Code.WRONG_STORAGE,
                   target.span(),
@@ -128,15 +146,15 @@ final class AssignmentReader {
               .cure("declare it `inline int`, or give it a word type such as `u64`"));
     }
     if (ExpressionReader.isArrayLiteral(value)) {
-      return new Statement.Assign(target, walk.expressions.as(target.type(), value), site);
+      return new Statement.Assign(target, expressions.as(target.type(), value), site);
     }
-    Typed typed = walk.expressions.typed(value);
+    Typed typed = expressions.typed(value);
     if (isAliasOfFlags(target, value, typed.expr())) {
-      walk.transcriber.liberty(typed.span());
+      context.transcriber.liberty(typed.span());
     }
     if (!(typed.type() instanceof Type.Bool
         && typed.expr().contains(Quantified.class::isInstance))) {
-      return new Statement.Assign(target, walk.conversions.to(target.type(), typed), site);
+      return new Statement.Assign(target, conversions.to(target.type(), typed), site);
     }
     if (!(target.type() instanceof Type.Word word)) {
       throw LoopReader.misplacedQuantifier(typed.span());
@@ -158,22 +176,22 @@ final class AssignmentReader {
   /** {@code x op= e}, {@code x = e if c}, or both. */
   private Statement update(Place target, Assignment step, Site site) {
     Typed own = read(target);
-    Typed value = walk.expressions.typed(step.getValue());
+    Typed value = expressions.typed(step.getValue());
     if (step.getOperator() != null) {
-      Expr result = walk.operators.binary(step.getOperator(), own, value);
+      Expr result = operators.binary(step.getOperator(), own, value);
       // A result that is too narrow for the target is the fault of the right operand.
       if (result.type() instanceof Type.Word
           && !Conversions.fits(result.type(), target.type())
-          && walk.operators.suffix(step.getOperator()).isEmpty()) {
-        result = walk.conversions.to(target.type(), value);
+          && operators.suffix(step.getOperator()).isEmpty()) {
+        result = conversions.to(target.type(), value);
       }
       value = new Typed(result, site.span());
     }
-    Expr stored = walk.conversions.to(target.type(), value);
+    Expr stored = conversions.to(target.type(), value);
     if (step.getCondition() != null) {
       stored =
           new Expr.Conditional(
-              walk.expressions.as(Type.BOOL, step.getCondition()), stored, target, target.type());
+              expressions.as(Type.BOOL, step.getCondition()), stored, target, target.type());
     }
     return new Statement.Assign(target, stored, site);
   }
@@ -224,18 +242,18 @@ final class AssignmentReader {
         sum = new Term.Infix(sum.operator(), sum.left(), rest.left(), sum.span());
       }
     }
-    Typed left = walk.operators.apply(sum.left());
-    Typed right = walk.operators.apply(sum.right());
+    Typed left = operators.apply(sum.left());
+    Typed right = operators.apply(sum.right());
     Type.Word word =
         Type.Word.of(
-            walk.operators.operandType(sum.operator(), left, right) instanceof Type.Word known
+            operators.operandType(sum.operator(), left, right) instanceof Type.Word known
                 ? known.bits()
                 : Long.SIZE);
-    if (walk.operators.suffix(sum.operator()).isEmpty() && word.bits() != Long.SIZE) {
-      walk.transcriber.liberty(site.span());
+    if (operators.suffix(sum.operator()).isEmpty() && word.bits() != Long.SIZE) {
+      context.transcriber.liberty(site.span());
     }
     List<Expr> inputs =
-        new ArrayList<>(List.of(walk.conversions.to(word, left), walk.conversions.to(word, right)));
+        new ArrayList<>(List.of(conversions.to(word, left), conversions.to(word, right)));
     Operator.Kind kind = Operator.Kind.WIDE_MULTIPLY;
     if (op != BinaryOp.MULTIPLY) {
       inputs.add(carry);
@@ -246,7 +264,7 @@ final class AssignmentReader {
             List.of(op == BinaryOp.MULTIPLY ? word : Type.BOOL, word),
             "this `" + op.symbol() + "`",
             site,
-            walk);
+            context);
     return new Statement.Operation(
         places, new Operator.Primitive(kind, word.bits()), List.copyOf(inputs), site);
   }

@@ -15,44 +15,41 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.ast.Call;
 import org.loops.dsl.syntax.ast.Expression;
-import org.loops.dsl.syntax.ast.Name;
 
 /** Calls of functions. */
 final class CallReader {
-  private final Walk walk;
+  private final Context context;
+  private final Names names;
+  private final ExpressionReader expressions;
 
-  CallReader(Walk walk) {
-    this.walk = walk;
-  }
-
-  /** Looks a callee up, unless it is one of the functions on flags that every program has. */
-  static void resolve(Name callee, Names names) {
-    if (FlagCombination.named(callee.getText()).isEmpty()) {
-      names.function(callee);
-    }
+  CallReader(Context context, Names names, ExpressionReader expressions) {
+    this.context = context;
+    this.names = names;
+    this.expressions = expressions;
   }
 
   Statement call(Targets targets, Call call, Site site) {
-    Signature callee = walk.names.function(call.getCallee());
+    Signature callee = names.function(call.getCallee());
 
     if (!callee.sound()) {
-      walk.fail();
+      context.fail();
     }
-    callee.obstacle().ifPresent(walk.statements::obstruct);
+    callee.obstacle().ifPresent(context::obstruct);
     String name = "`" + call.getCallee().getText() + "`";
     List<Expression> arguments = call.getArguments();
     if (arguments.size() != callee.parameters().size()) {
       throw new Refusal(
-          wrongCount(name, callee.parameters().size(), arguments.size(), walk.span(call))
+          wrongCount(name, callee.parameters().size(), arguments.size(), context.span(call))
               .label(callee.declaration(), "defined here"));
     }
     List<Expr> inputs = new ArrayList<>(arguments.size());
     for (int at = 0; at < arguments.size(); at++) {
       Expression argument = arguments.get(at);
       Variable parameter = callee.parameters().get(at);
-      walk.attempt(() -> argument(argument, parameter, callee)).ifPresent(inputs::add);
+      context.attempt(() -> argument(argument, parameter, callee)).ifPresent(inputs::add);
     }
-    List<Place> places = targets.withoutFlags(walk).receiving(callee.results(), name, site, walk);
+    List<Place> places =
+        targets.withoutFlags(context).receiving(callee.results(), name, site, context);
     return new Statement.Call(places, callee.name(), List.copyOf(inputs), site);
   }
 
@@ -66,11 +63,11 @@ final class CallReader {
   private Expr argument(Expression argument, Variable parameter, Signature callee) {
     Expr value;
     try {
-      value = walk.expressions.as(parameter.type(), argument);
+      value = expressions.as(parameter.type(), argument);
     } catch (Refusal refusal) {
       Diagnostic error = refusal.diagnostic();
       boolean ofTheWhole =
-          error.code() == Code.TYPE_MISMATCH && error.span().equals(walk.span(argument));
+          error.code() == Code.TYPE_MISMATCH && error.span().equals(context.span(argument));
       throw ofTheWhole
           ? new Refusal(error.label(parameter.declaration(), "the parameter is declared here"))
           : refusal;
@@ -86,7 +83,8 @@ final class CallReader {
           "`%s` is read-only, but `%s` may write through this argument"
               .formatted(array.variable(), callee.name());
       throw new Refusal(
-          walk.error(Code.WRITE_THROUGH_CONST, argument, message)
+          context
+              .error(Code.WRITE_THROUGH_CONST, argument, message)
               .label(parameter.declaration(), "this pointer is returned, so it is `mut`")
               .label(array.variable().declaration(), "declared here"));
     }

@@ -20,10 +20,10 @@ import org.loops.dsl.syntax.ast.Cast;
  * and a word becomes a narrower one. Only a cast makes a word wider.
  */
 final class Conversions {
-  private final Walk walk;
+  private final Context context;
 
-  Conversions(Walk walk) {
-    this.walk = walk;
+  Conversions(Context context) {
+    this.context = context;
   }
 
   Expr to(Type wanted, Typed value) {
@@ -33,11 +33,11 @@ final class Conversions {
     }
     if (type instanceof Type.Int && wanted instanceof Type.Word word) {
       warnIfTruncated(value, word);
-      return walk.transcriber.converted(value.expr(), wordOf(value.expr(), word));
+      return context.transcriber.converted(value.expr(), wordOf(value.expr(), word));
     }
     if (type instanceof Type.Word word && wanted instanceof Type.Int) {
       if (word.isSigned()) {
-        walk.transcriber.liberty(value.span());
+        context.transcriber.liberty(value.span());
       }
       return step(new Expr.Convert(value.expr(), wanted, word.isSigned()));
     }
@@ -45,7 +45,7 @@ final class Conversions {
       throw new Refusal(mismatch(value, wanted));
     }
     if (type instanceof Type.Word from && from.flavour() != ((Type.Word) wanted).flavour()) {
-      walk.transcriber.liberty(value.span());
+      context.transcriber.liberty(value.span());
     }
     boolean changesFlavour =
         type instanceof Type.Word from
@@ -83,7 +83,7 @@ final class Conversions {
         String message =
             "%s does not fit `%s`, and becomes %s"
                 .formatted(value.subject(), word, Arithmetic.read(number, word, word.isSigned()));
-        walk.report(Diagnostic.of(Code.CONSTANT_TRUNCATED, value.span(), message));
+        context.report(Diagnostic.of(Code.CONSTANT_TRUNCATED, value.span(), message));
       }
     }
   }
@@ -212,20 +212,21 @@ final class Conversions {
           ? integerOf(cast, operand, word)
           : operand.expr();
     }
-    Type.Word target = Types.sized(cast.getTarget());
+    Type.Word target = LiteralReader.sized(cast.getTarget());
     if (!(operand.type() instanceof Type.Word from)) {
       return wordOf(operand.expr(), target);
     }
     if (!isPlain(from) && !isPlain(target) && from.flavour() != target.flavour()) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.TYPE_MISMATCH,
                   cast,
                   "no cast leads from `%s` to `%s`".formatted(from, target))
               .cure(throughPlainWord(target)));
     }
     if (!isPlain(from) && from.bits() < target.bits() && isPlain(target)) {
-      walk.transcriber.liberty(operand.span());
+      context.transcriber.liberty(operand.span());
     }
     return from.equals(target)
         ? operand.expr()
@@ -237,16 +238,17 @@ final class Conversions {
         cast.getTarget().equals("sint") || (cast.getTarget().equals("int") && from.isSigned());
     if (!isPlain(from) && signed != from.isSigned()) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.TYPE_MISMATCH,
                   cast,
                   "`(%s)` does not take a `%s`".formatted(cast.getTarget(), from))
               .cure("`(int)` takes either sign"));
     }
     if (isPlain(from) && cast.getTarget().equals("int")) {
-      Span whole = walk.span(cast);
+      Span whole = context.span(cast);
       int close = whole.file().text().lastIndexOf(')', operand.span().start() - 1);
-      walk.older.replace(
+      context.older.replace(
           OlderSpellings.Kind.INT_CAST, new Span(whole.file(), whole.start(), close + 1), "(uint)");
     }
     return step(new Expr.Convert(operand.expr(), Type.INT, signed));

@@ -33,14 +33,14 @@ final class ElementReads {
     }
   }
 
-  private final Walk walk;
+  private final Context context;
 
-  private ElementReads(Walk walk) {
-    this.walk = walk;
+  private ElementReads(Context context) {
+    this.context = context;
   }
 
-  static void check(List<Statement> body, List<? extends Expr> results, Walk walk) {
-    ElementReads reads = new ElementReads(walk);
+  static void check(List<Statement> body, List<? extends Expr> results, Context context) {
+    ElementReads reads = new ElementReads(context);
     Map<Variable, Cause> unset = reads.block(body, Map.of());
     results.forEach(result -> reads.read(result, unset));
   }
@@ -67,7 +67,7 @@ final class ElementReads {
     }
     Map<Variable, Cause> unset = before;
     for (Expr input : statement.inputs()) {
-      if (input instanceof Expr.Conditional choice && LoopReader.isQuantified(statement)) {
+      if (input instanceof Expr.Conditional choice && statement.isQuantified()) {
         unset = condition(choice.condition(), unset, constantTime).either();
       } else {
         read(input, unset);
@@ -151,7 +151,7 @@ final class ElementReads {
       return;
     }
     if (expr instanceof Place.Var place && unset.containsKey(place.variable())) {
-      walk.report(complaint(place, unset.get(place.variable())));
+      context.report(complaint(place, unset.get(place.variable())));
     }
     expr.operands().forEach(operand -> read(operand, unset));
   }

@@ -28,11 +28,35 @@ import org.loops.dsl.syntax.ast.StringLiteral;
 import org.loops.dsl.syntax.ast.TruthLiteral;
 
 /** Types an expression from its leaves up. Operations on integer constants are computed at once. */
-final class ExpressionReader {
-  private final Walk walk;
+final class ExpressionReader implements Subexpressions {
+  /** A quantified loop holds statements, which a later reader knows. */
+  interface QuantifiedLoops {
+    Expr read(QuantifiedLoop loop);
+  }
 
-  ExpressionReader(Walk walk) {
-    this.walk = walk;
+  private final Context context;
+  private final Names names;
+  private final Globals globals;
+  private final Conversions conversions;
+  private final Operators operators;
+  private final PlaceReader placeReader;
+  private final QuantifiedLoops quantifiedLoops;
+
+  ExpressionReader(
+      Context context,
+      Names names,
+      Globals globals,
+      Conversions conversions,
+      Operators operators,
+      PlaceReader placeReader,
+      QuantifiedLoops quantifiedLoops) {
+    this.context = context;
+    this.names = names;
+    this.globals = globals;
+    this.conversions = conversions;
+    this.operators = operators;
+    this.placeReader = placeReader;
+    this.quantifiedLoops = quantifiedLoops;
   }
 
   static Expression unwrapped(Expression expression) {
@@ -43,13 +67,14 @@ final class ExpressionReader {
     return inner;
   }
 
-  Expr as(Type type, Expression expression) {
+  @Override
+  public Expr as(Type type, Expression expression) {
     if (type instanceof Type.Array array && isArrayLiteral(expression)) {
-      Typed value = new Typed(arrayLiteral(array, expression), walk.span(expression));
-      walk.transcriber.liberty(value.span());
-      return walk.globals.define("literal", value.span(), value.type(), value).at(value.span());
+      Typed value = new Typed(arrayLiteral(array, expression), context.span(expression));
+      context.transcriber.liberty(value.span());
+      return globals.define("literal", value.span(), value.type(), value).at(value.span());
     }
-    return walk.conversions.to(type, typed(expression));
+    return conversions.to(type, typed(expression));
   }
 
   /** The value of a global, which alone holds an array literal itself instead of naming one. */
@@ -63,9 +88,10 @@ final class ExpressionReader {
     return expression instanceof ArrayLiteral || expression instanceof StringLiteral;
   }
 
-  Typed typed(Expression expression) {
-    Expr value = walk.transcriber.spelled(expr(expression), walk.span(unwrapped(expression)));
-    return new Typed(value, walk.span(expression));
+  @Override
+  public Typed typed(Expression expression) {
+    Expr value = context.transcriber.spelled(expr(expression), context.span(unwrapped(expression)));
+    return new Typed(value, context.span(expression));
   }
 
   /** An expression whose outermost operators are still to be applied. */
@@ -83,21 +109,21 @@ final class ExpressionReader {
 
   private Expr expr(Expression node) {
     if (node instanceof Name name) {
-      return walk.names.value(name);
+      return names.value(name);
     } else if (node instanceof NumberLiteral) {
-      return new Expr.Constant(LiteralReader.number(walk.span(node)), Type.INT);
+      return new Expr.Constant(LiteralReader.number(context.span(node)), Type.INT);
     } else if (node instanceof Access access) {
-      return walk.places.part(access);
+      return placeReader.part(access);
     } else if (node instanceof Chain) {
-      return walk.operators.apply(term(node)).expr();
+      return operators.apply(term(node)).expr();
     } else if (node instanceof Parenthesized group) {
       return expr(group.getInner());
     } else if (node instanceof MemoryAccess access) {
-      return walk.places.memory(access);
+      return placeReader.memory(access);
     } else if (node instanceof Cast cast) {
-      return walk.conversions.cast(cast, typed(cast.getOperand()));
+      return conversions.cast(cast, typed(cast.getOperand()));
     } else if (node instanceof Prefix prefix) {
-      return walk.operators.unary(prefix.getOperator(), typed(prefix.getOperand()));
+      return operators.unary(prefix.getOperator(), typed(prefix.getOperand()));
     } else if (node instanceof TruthLiteral truth) {
       return new Expr.Truth(truth.isValue());
     } else if (node instanceof Choice choice) {
@@ -105,9 +131,9 @@ final class ExpressionReader {
     } else if (node instanceof Pack pack) {
       return pack(pack);
     } else if (node instanceof QuantifiedLoop loop) {
-      return walk.loops.quantified(loop);
+      return quantifiedLoops.read(loop);
     } else if (node instanceof StringLiteral) {
-      return as(new Type.Array(Type.Word.U8, LiteralReader.bytes(walk.span(node)).length), node);
+      return as(new Type.Array(Type.Word.U8, LiteralReader.bytes(context.span(node)).length), node);
     } else if (node instanceof Call call
         && FlagCombination.named(call.getCallee().getText()).isPresent()) {
       return combination(call);
@@ -118,33 +144,34 @@ final class ExpressionReader {
   private Diagnostic misplaced(Expression node) {
     if (node instanceof Call || node instanceof IntrinsicCall) {
       String what = node instanceof Call ? "a call" : "an intrinsic";
-      return walk.error(
+      return context
+          .error(
               Code.SYNTAX,
               node,
               what + " can only be a statement, or the whole right side of a plain assignment")
           .cure("assign its result to a variable first");
     }
     if (node instanceof ArrayLiteral) {
-      return walk.error(
+      return context.error(
           Code.TYPE_MISMATCH, node, "this list of cells stands where no array is expected");
     }
     if (node instanceof PatternTest) {
-      return walk.error(
+      return context.error(
           Code.BAD_SEGMENT,
           node,
           "a match can only be a statement, or the whole condition of an `if`");
     }
     return node instanceof BitPattern
-        ? walk.error(
+        ? context.error(
             Code.BAD_SEGMENT,
             node,
             "a construction can only be the whole right side of a plain assignment")
-        : walk.error(Code.SYNTAX, node, "`_` has no value");
+        : context.error(Code.SYNTAX, node, "`_` has no value");
   }
 
   private Expr choice(Choice choice) {
     if (choice.getOtherwise() instanceof Choice) {
-      walk.transcriber.liberty(walk.span(choice));
+      context.transcriber.liberty(context.span(choice));
     }
     Expr condition = as(Type.BOOL, choice.getCondition());
     Typed then = typed(choice.getThen());
@@ -154,24 +181,24 @@ final class ExpressionReader {
         Conversions.common(then.type(), otherwise.type())
             .orElseThrow(
                 () ->
-                    walk.refusal(
+                    context.refusal(
                         Code.TYPE_MISMATCH,
                         choice,
                         message.formatted(then.type(), otherwise.type())));
     Expr node =
         new Expr.Conditional(
-            condition, walk.conversions.to(type, then), walk.conversions.to(type, otherwise), type);
+            condition, conversions.to(type, then), conversions.to(type, otherwise), type);
     return type instanceof Type.Int ? Conversions.step(node) : node;
   }
 
   private Expr pack(Pack pack) {
     Operators.Shape shape = Operators.Shape.of(pack.getShape());
-    Type.Word word = shape.word(walk.span(pack));
+    Type.Word word = shape.word(context.span(pack));
     if (pack.getLanes().size() != shape.lanes()) {
       String message =
           "`(%s)` takes %d values, but this has %d"
               .formatted(pack.getShape(), shape.lanes(), pack.getLanes().size());
-      throw walk.refusal(Code.WRONG_COUNT, pack, message);
+      throw context.refusal(Code.WRONG_COUNT, pack, message);
     }
     List<Typed> lanes = pack.getLanes().stream().map(this::typed).toList();
     if (shape.laneBits() == Type.Word.U128.bits()) {
@@ -181,8 +208,7 @@ final class ExpressionReader {
         shape.laneBits() == Type.Word.U128.bits()
             && lanes.stream().anyMatch(lane -> lane.type() instanceof Type.Word);
     Type type = halves ? Type.Word.U128 : Type.INT;
-    return new Expr.Pack(
-        lanes.stream().map(lane -> walk.conversions.to(type, lane)).toList(), word);
+    return new Expr.Pack(lanes.stream().map(lane -> conversions.to(type, lane)).toList(), word);
   }
 
   /** A lane takes the low bits of an {@code int}, so that {@code (uint)half} is just the half. */
@@ -198,7 +224,7 @@ final class ExpressionReader {
     String name = call.getCallee().getText();
     List<Expression> arguments = call.getArguments();
     if (arguments.size() != FlagCombination.ARGUMENTS.size()) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.WRONG_COUNT,
           call,
           "`%s` takes four flags: `of`, `cf`, `sf` and `zf`".formatted(name));
@@ -214,18 +240,18 @@ final class ExpressionReader {
     if (literal instanceof ArrayLiteral list) {
       list.getElements().forEach(cell -> cells.add(as(type.element(), cell)));
     } else if (type.element().bytes() == 1) {
-      for (byte letter : LiteralReader.bytes(walk.span(literal))) {
+      for (byte letter : LiteralReader.bytes(context.span(literal))) {
         cells.add(Expr.word(letter, type.element()));
       }
     } else {
-      throw walk.refusal(
+      throw context.refusal(
           Code.TYPE_MISMATCH,
           literal,
           "a string is an array of `u8`, but `%s` is needed here".formatted(type));
     }
     if (cells.size() != type.length()) {
       String given = Wording.count(cells.size(), literal instanceof ArrayLiteral ? "cell" : "byte");
-      throw walk.refusal(
+      throw context.refusal(
           Code.WRONG_COUNT, literal, "this has %s, but `%s` is needed here".formatted(given, type));
     }
     return new Expr.ArrayLiteral(List.copyOf(cells), type);

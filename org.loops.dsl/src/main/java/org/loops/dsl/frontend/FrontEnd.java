@@ -3,6 +3,7 @@ package org.loops.dsl.frontend;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 
 /** The way in, for the command line and the editor alike. It needs a stack of some megabytes. */
@@ -22,13 +23,14 @@ public final class FrontEnd {
     return PrimitiveReader.Use.names().toList();
   }
 
-  public static Analysis analyse(Path entry, Options options, Reporter reporter) {
-    Walk walk = new Walk(options.strict(), reporter);
-    Loader loader = new Loader(options, walk, reporter);
-    TopLevel topLevel = new TopLevel(walk, loader);
+  public static Analysis analyse(Path entry, Options options, Target target, Reporter reporter) {
+    Context context = new Context(options.strict(), reporter);
+    Readers readers = new Readers(context, target);
+    Loader loader = new Loader(options, context, readers.names, reporter);
+    TopLevel topLevel = new TopLevel(readers, loader);
     loader.enter(entry, topLevel::items);
-    walk.older.report();
+    context.older.diagnostics(options.strict()).forEach(context::report);
     return new Analysis(
-        topLevel.program(), loader.files(), walk.index, walk.transcriber.transcript());
+        topLevel.program(), loader.files(), context.index, context.transcriber.transcript());
   }
 }

@@ -34,15 +34,17 @@ import org.loops.dsl.syntax.ast.TypeSyntax;
 
 /** Types one function: its parameters and results, its body, and its {@code return}. */
 final class FunctionReader {
-  private final Walk walk;
+  private final Readers readers;
+  private final Context context;
   private final FunctionDefinition definition;
   private final Function.Kind kind;
   private final Optional<ReturnStep> ending;
   private final List<Optional<Variable>> parameters = new ArrayList<>();
   private final List<Optional<Types.Declared>> results = new ArrayList<>();
 
-  FunctionReader(Walk walk, FunctionDefinition definition) {
-    this.walk = walk;
+  FunctionReader(Readers readers, FunctionDefinition definition) {
+    this.readers = readers;
+    this.context = readers.context;
     this.definition = definition;
     this.kind =
         definition.getKind() == null
@@ -57,13 +59,14 @@ final class FunctionReader {
 
   /** Declares the function, and gives it if it has no error. */
   Optional<Function> read(List<AnnotationList> annotations) {
-    String name = walk.names.qualified(definition.getName());
+    String name = readers.names.qualified(definition.getName());
     Optional<Function> function =
-        walk.flawless(
-            () -> walk.names.inBlock(walk.span(definition), () -> function(name, annotations)));
-    Optional<Diagnostic> obstacle = walk.statements.takeObstacle();
+        context.withoutErrors(
+            () ->
+                readers.names.inBlock(context.span(definition), () -> function(name, annotations)));
+    Optional<Diagnostic> obstacle = context.takeObstacle();
     if (kind == Function.Kind.EXPORT && obstacle.isPresent()) {
-      walk.report(obstacle.get());
+      context.report(obstacle.get());
       function = Optional.empty();
     }
     Optional<Signature> signature = Optional.empty();
@@ -78,18 +81,18 @@ final class FunctionReader {
                   kind,
                   variables,
                   types,
-                  walk.span(definition.getName()),
+                  context.span(definition.getName()),
                   function.isPresent(),
                   obstacle));
     }
-    walk.names.declareFunction(definition.getName(), detail(name), signature);
+    readers.names.declareFunction(definition.getName(), detail(name), signature);
     return function;
   }
 
   private String detail(String name) {
     String inputs =
         parameters.stream()
-            .map(parameter -> parameter.map(Types::declaration).orElse("?"))
+            .map(parameter -> parameter.map(Symbol::detailOf).orElse("?"))
             .collect(Collectors.joining(", "));
     String outputs =
         results.stream()
@@ -106,12 +109,12 @@ final class FunctionReader {
 
   private Function function(String name, List<AnnotationList> lists) {
     declareParameters();
-    WrittenAnnotations written = walk.annotations.read(lists);
+    WrittenAnnotations written = readers.annotations.read(lists);
     KnownAnnotation.Position position =
         kind == Function.Kind.EXPORT
             ? KnownAnnotation.Position.EXPORT_FUNCTION
             : KnownAnnotation.Position.FUNCTION;
-    Annotations annotations = written.check(Set.of(position), walk);
+    Annotations annotations = written.check(Set.of(position), context);
     for (ResultType result : definition.getResults()) {
       results.add(
           declared(result.getStorage(), result.getType(), result.getAnnotations())
@@ -120,24 +123,24 @@ final class FunctionReader {
     }
     List<Step> steps = definition.getBody().getStatements();
     List<Statement> read =
-        walk.statements.sequence(steps.subList(0, steps.size() - (ending.isPresent() ? 1 : 0)));
+        readers.statements.sequence(steps.subList(0, steps.size() - (ending.isPresent() ? 1 : 0)));
     List<Statement> body =
         written
             .find(KnownAnnotation.CONSTANT_TIME)
-            .map(at -> walk.loops.inConstantTime(read, at))
+            .map(at -> readers.loops.inConstantTime(read, at))
             .orElse(read);
-    LoopWrites.check(body, walk);
+    LoopWrites.check(body, context);
     List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
     checkAlignedNames(annotations);
     List<Function.Result> returned = returned();
-    ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), walk);
+    ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), context);
     return new Function(
         name,
         kind,
         variables,
         returned,
         body,
-        Site.at(walk.span(definition.getName()), annotations));
+        Site.at(context.span(definition.getName()), annotations));
   }
 
   private void declareParameters() {
@@ -154,19 +157,20 @@ final class FunctionReader {
       for (Name name : group.getNames()) {
         Name first = seen.putIfAbsent(name.getText(), name);
         if (first != null) {
-          walk.report(
-              walk.error(
+          context.report(
+              context
+                  .error(
                       Code.DUPLICATE_NAME,
                       name,
                       "two parameters are called `%s`".formatted(name.getText()))
-                  .label(walk.span(first), "the first one"));
+                  .label(context.span(first), "the first one"));
         }
         Optional<Variable> parameter =
             declared.map(
                 shared ->
                     parameter(shared, group.getStorage(), name, returned.contains(name.getText())));
         parameters.add(parameter);
-        walk.names.declareLocal(Symbol.Kind.PARAMETER, name, name, parameter);
+        readers.names.declareLocal(Symbol.Kind.PARAMETER, name, name, parameter);
       }
     }
   }
@@ -180,8 +184,9 @@ final class FunctionReader {
     boolean mutable = "mut".equals(storage.getAccess());
     boolean lent = kind != Function.Kind.INLINE && declared.storage().isPointer() && !returned;
     if (lent && mutable) {
-      walk.report(
-          walk.error(
+      context.report(
+          context
+              .error(
                   Code.BAD_SIGNATURE,
                   name,
                   "`%s` is `mut`, so the function must return it".formatted(name.getText()))
@@ -194,17 +199,17 @@ final class FunctionReader {
         declared.storage(),
         constant,
         declared.annotations(),
-        walk.span(name));
+        context.span(name));
   }
 
   private Optional<Types.Declared> declared(
       StorageSyntax storage, TypeSyntax type, List<AnnotationList> annotations) {
     Set<KnownAnnotation.Position> thing =
         Set.of(WrittenAnnotations.positionOf(Types.storage(storage)));
-    return walk.attempt(
+    return context.attempt(
         () ->
-            walk.types.declared(
-                storage, type, walk.annotations.read(annotations).check(thing, walk)));
+            readers.types.declared(
+                storage, type, readers.annotations.read(annotations).check(thing, context)));
   }
 
   /** Older releases let a function return a pointer parameter as a {@code stack} array. */
@@ -217,7 +222,8 @@ final class FunctionReader {
     if (kind == Function.Kind.INLINE || result.storage() != Storage.STACK || !isPointer) {
       return result;
     }
-    walk.older.replace(OlderSpellings.Kind.STACK_RESULT, walk.span(syntax.getStorage()), "reg ptr");
+    context.older.replace(
+        OlderSpellings.Kind.STACK_RESULT, context.span(syntax.getStorage()), "reg ptr");
     return new Types.Declared(result.type(), Storage.REG_PTR, false, result.annotations());
   }
 
@@ -237,8 +243,9 @@ final class FunctionReader {
     if (known.storage() != Storage.REG && known.storage() != Storage.REG_PTR) {
       String message =
           "a %s can be `%s` only in an inline function".formatted(role, known.storage());
-      walk.report(
-          walk.error(Code.BAD_SIGNATURE, storage, message)
+      context.report(
+          context
+              .error(Code.BAD_SIGNATURE, storage, message)
               .cure(array ? "pass the array as a `reg ptr`" : "pass it as a `reg` word"));
     } else if (kind == Function.Kind.EXPORT
         && known.storage() == Storage.REG
@@ -246,7 +253,7 @@ final class FunctionReader {
       String message =
           "the %s of an export function is a word or a `reg ptr`, not a `reg %s`"
               .formatted(role, known.type());
-      walk.report(walk.error(Code.BAD_SIGNATURE, type, message));
+      context.report(context.error(Code.BAD_SIGNATURE, type, message));
     }
     return known;
   }
@@ -260,8 +267,8 @@ final class FunctionReader {
       if (definition.getParameters().stream()
           .flatMap(group -> group.getNames().stream())
           .noneMatch(name -> name.getText().equals(member.name()))) {
-        walk.report(
-            walk.error(
+        context.report(
+            context.error(
                 Code.ANNOTATION_IGNORED,
                 definition.getName(),
                 "`required_alignment` names `%s`, which is not a parameter of this function"
@@ -274,7 +281,7 @@ final class FunctionReader {
     List<Expression> values =
         ending.<List<Expression>>map(step -> step.getValues()).orElse(List.of());
     if (values.size() != results.size()) {
-      ending.ifPresent(walk.names::sweep);
+      ending.ifPresent(readers.names::sweep);
       if (ending.isEmpty() && hasMisplacedReturn(definition.getBody())) {
         throw new AlreadyReported();
       }
@@ -284,7 +291,7 @@ final class FunctionReader {
                   definition.getName().getText(),
                   Wording.count(results.size(), "result"),
                   values.isEmpty() ? "none" : values.size());
-      throw walk.refusal(
+      throw context.refusal(
           Code.WRONG_COUNT, ending.isPresent() ? ending.get() : definition.getName(), message);
     }
     List<Function.Result> returned = new ArrayList<>();
@@ -292,7 +299,7 @@ final class FunctionReader {
       Expression value = values.get(at);
       Optional<Types.Declared> declared = results.get(at);
       ResultType syntax = definition.getResults().get(at);
-      walk.attempt(() -> result(value, declared, syntax)).ifPresent(returned::add);
+      context.attempt(() -> result(value, declared, syntax)).ifPresent(returned::add);
     }
     return List.copyOf(returned);
   }
@@ -304,10 +311,11 @@ final class FunctionReader {
 
   private Function.Result result(
       Expression value, Optional<Types.Declared> declared, ResultType syntax) {
-    if (!(walk.expressions.typed(value).expr() instanceof Place.Var place)
-        || walk.globals.isTopLevel(place.variable())) {
+    if (!(readers.expressions.typed(value).expr() instanceof Place.Var place)
+        || readers.globals.isTopLevel(place.variable())) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.BAD_SIGNATURE,
                   value,
                   "a function returns its own variables, not other values")
@@ -324,14 +332,16 @@ final class FunctionReader {
               .formatted(
                   variable, variable.storage(), variable.type(), result.storage(), result.type());
       throw new Refusal(
-          walk.error(storageDiffers ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, value, message)
-              .label(walk.span(syntax), "the result is declared here"));
+          context
+              .error(storageDiffers ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, value, message)
+              .label(context.span(syntax), "the result is declared here"));
     }
     if (kind != Function.Kind.INLINE
         && result.storage() == Storage.REG_PTR
         && !parameters.contains(Optional.of(variable))) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.ESCAPING_POINTER,
                   value,
                   "a function can only return a pointer that it was given, and `%s` is not a parameter"

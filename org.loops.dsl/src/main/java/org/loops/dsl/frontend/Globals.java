@@ -7,8 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -22,21 +20,12 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.syntax.ast.Cast;
-import org.loops.dsl.syntax.ast.Choice;
-import org.loops.dsl.syntax.ast.Expression;
-import org.loops.dsl.syntax.ast.Name;
-import org.loops.dsl.syntax.ast.OperatorSyntax;
 
 /** The read-only data of the program, and the computing of values that must be constants. */
 final class Globals {
-  private final Walk walk;
+
   private final Map<Variable, Global> defined = new LinkedHashMap<>();
   private final Map<String, Integer> namesakes = new HashMap<>();
-
-  Globals(Walk walk) {
-    this.walk = walk;
-  }
 
   List<Global> all() {
     return List.copyOf(defined.values());
@@ -102,44 +91,6 @@ final class Globals {
       throw new Refusal(Diagnostic.of(Code.OUT_OF_BOUNDS, cell.span(), message));
     }
     return new Expr.Constant(global.read(offset.intValue(), cell.bytes()), cell.type());
-  }
-
-  /**
-   * An integer made of literals and params. {@code what} names it, as in "the size of an array".
-   */
-  BigInteger integer(Expression expression, String what) {
-    return ((Expr.Constant) constant(Type.INT, expression, what)).value();
-  }
-
-  /** The value of a param or of a size, which jasminc converts to no other type. */
-  Expr constant(Type type, Expression expression, String what) {
-    Span span = walk.span(expression);
-    Typed written = walk.expressions.typed(expression);
-    Expr known =
-        Folding.narrowed(folded(new Typed(walk.conversions.to(type, written), span), what), type);
-    boolean isConverted =
-        type instanceof Type.Int ? isWordInJasmin(expression) : !written.type().equals(type);
-    if (walk.transcriber.hasLiberty(span) || isConverted) {
-      String cast = type instanceof Type.Word word ? Conversions.cast(word, false) : "";
-      walk.transcriber.replace(span, cast + spelled(known));
-    }
-    return known;
-  }
-
-  /** Jasmin has the bitwise operators only on words. */
-  private boolean isWordInJasmin(EObject node) {
-    if (node instanceof OperatorSyntax operator) {
-      return Set.of("&", "|", "^", "!").contains(operator.getSymbol());
-    }
-    if (node instanceof Name name) {
-      return walk.names.typeOf(name) instanceof Type.Word;
-    }
-    if (node instanceof Cast cast) {
-      return !cast.getTarget().endsWith("int");
-    }
-    return node instanceof Choice choice
-        ? isWordInJasmin(choice.getThen()) || isWordInJasmin(choice.getOtherwise())
-        : node.eContents().stream().anyMatch(this::isWordInJasmin);
   }
 
   /** A constant or a truth value. */

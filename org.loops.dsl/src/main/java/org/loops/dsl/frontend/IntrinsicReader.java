@@ -1,7 +1,6 @@
 package org.loops.dsl.frontend;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +14,7 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
@@ -29,15 +29,30 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.Cast;
 import org.loops.dsl.syntax.ast.IntrinsicCall;
 import org.loops.dsl.syntax.ast.Name;
-import org.loops.dsl.x86.isa.InstructionSet;
 
 /** What follows a {@code #} and takes arguments: an instruction of the table, or a primitive. */
 final class IntrinsicReader {
-  private final Walk walk;
+  private final Context context;
+  private final Target target;
+  private final Conversions conversions;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
+  private final OperationBuilder operations;
   private final Map<String, Resolution> resolved = new HashMap<>();
 
-  IntrinsicReader(Walk walk) {
-    this.walk = walk;
+  IntrinsicReader(
+      Context context,
+      Target target,
+      Conversions conversions,
+      PlaceReader placeReader,
+      ExpressionReader expressions,
+      OperationBuilder operations) {
+    this.context = context;
+    this.target = target;
+    this.conversions = conversions;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
+    this.operations = operations;
   }
 
   /** {@code widening} is the cast in {@code (64u)#POPCNT_32(x)}. */
@@ -50,22 +65,24 @@ final class IntrinsicReader {
     Optional<PrimitiveReader.Use> primitive = PrimitiveReader.Use.of(call.getName().getText());
     if (primitive.isPresent()) {
       if (widening.isPresent()) {
-        throw walk.refusal(
+        throw context.refusal(
             Code.TYPE_MISMATCH,
             widening.get(),
-            "the result of %s cannot be cast in place".formatted(nameOf(call)));
+            "the result of %s cannot be cast in place".formatted(OperationBuilder.nameOf(call)));
       }
-      new PrimitiveReader(walk, call, site, out).add(primitive.get(), targets);
+      new PrimitiveReader(
+              context, conversions, placeReader, expressions, operations, call, site, out)
+          .add(primitive.get(), targets);
       return;
     }
     Operator.Intrinsic operator = resolve(call, widening.isPresent());
     Instruction row = operator.instruction();
-    walk.index.intrinsic(walk.span(call.getName()), row);
+    context.index.intrinsic(context.span(call.getName()), row);
     if (widening.isPresent()) {
       operator = widened(row, widening.get());
     } else if (operator.widenedTo().isEmpty() && isMaskInWideWord(row, targets)) {
-      Span whole = walk.span(call);
-      walk.older.add(
+      Span whole = context.span(call);
+      context.older.add(
           OlderSpellings.Kind.WIDE_MASK,
           whole,
           "(64u)#" + row.name(),
@@ -73,7 +90,7 @@ final class IntrinsicReader {
       operator = new Operator.Intrinsic(row, OptionalInt.of(Long.SIZE));
     }
     List<Expr> inputs =
-        arguments(call, row.inputs().stream().map(IntrinsicReader::typeOf).toList());
+        operations.arguments(call, row.inputs().stream().map(IntrinsicReader::typeOf).toList());
     List<Type> results = new ArrayList<>();
     List<Flag> flags = new ArrayList<>();
     List<Register> registers = new ArrayList<>();
@@ -87,7 +104,13 @@ final class IntrinsicReader {
         }
       }
     }
-    add(targets, operator, inputs, new Results(flags, results, registers, nameOf(call)), site, out);
+    operations.add(
+        targets,
+        operator,
+        inputs,
+        new OperationBuilder.Results(flags, results, registers, OperationBuilder.nameOf(call)),
+        site,
+        out);
   }
 
   private static boolean isMaskInWideWord(Instruction row, Targets targets) {
@@ -97,73 +120,20 @@ final class IntrinsicReader {
         && target.type().equals(Type.Word.U64);
   }
 
-  /**
-   * What an operation gives: its flags, which come first, and then its other results.
-   *
-   * @param registers where those are, if the instruction has no choice
-   */
-  record Results(List<Flag> flags, List<Type> others, List<Register> registers, String source) {}
-
-  void add(
-      Targets targets,
-      Operator operator,
-      List<Expr> inputs,
-      Results results,
-      Site site,
-      List<Statement> out) {
-    if (targets.flags().isEmpty()) {
-      List<Type> all = new ArrayList<>(Collections.nCopies(results.flags().size(), Type.BOOL));
-      all.addAll(results.others());
-      out.add(
-          new Statement.Operation(
-              targets.receiving(all, results.source(), site, walk), operator, inputs, site));
-      return;
-    }
-    NamedFlags named = new NamedFlags(walk, targets.flags().get(), results, site);
-    List<Place> places = new ArrayList<>();
-    results.flags().forEach(flag -> places.add(named.receiver(flag, site.span())));
-    places.addAll(
-        named
-            .withRegisters(targets, site)
-            .receiving(results.others(), results.source(), site, walk));
-    out.add(new Statement.Operation(List.copyOf(places), operator, inputs, site));
-    out.addAll(named.combinations());
-  }
-
-  List<Expr> arguments(IntrinsicCall call, List<Type> types) {
-    requireArguments(call, types.size());
-    List<Expr> inputs = new ArrayList<>(types.size());
-    for (int at = 0; at < types.size(); at++) {
-      inputs.add(walk.expressions.as(types.get(at), call.getArguments().get(at)));
-    }
-    return List.copyOf(inputs);
-  }
-
-  void requireArguments(IntrinsicCall call, int count) {
-    if (call.getArguments().size() != count) {
-      throw new Refusal(
-          CallReader.wrongCount(nameOf(call), count, call.getArguments().size(), walk.span(call)));
-    }
-  }
-
-  static String nameOf(IntrinsicCall call) {
-    return "`#" + call.getName().getText() + "`";
-  }
-
   private static Type typeOf(Port port) {
     return port.isBool() ? Type.BOOL : Type.Word.of(port.bits());
   }
 
   private Operator.Intrinsic resolve(IntrinsicCall call, boolean underCast) {
     Name name = call.getName();
-    Resolution resolution = resolved.computeIfAbsent(name.getText(), InstructionSet::resolve);
+    Resolution resolution = resolved.computeIfAbsent(name.getText(), target::resolve);
     if (resolution instanceof Resolution.Found found) {
       return new Operator.Intrinsic(found.row());
     }
     if (resolution instanceof Resolution.Renamed renamed) {
       Span written =
-          new Span(walk.span(call).file(), walk.span(call).start(), walk.span(name).end());
-      walk.older.replace(
+          new Span(context.span(call).file(), context.span(call).start(), context.span(name).end());
+      context.older.replace(
           OlderSpellings.Kind.INTRINSIC_NAME,
           written,
           underCast ? "#" + renamed.row().name() : renamed.replacement());
@@ -175,7 +145,8 @@ final class IntrinsicReader {
               .map(row -> "`#" + row.name() + "`")
               .collect(Collectors.joining(", "));
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.UNKNOWN_INTRINSIC,
                   name,
                   "`#%s` does not come in this size".formatted(wrong.family().name()))
@@ -183,34 +154,38 @@ final class IntrinsicReader {
     }
 
     Diagnostic error =
-        walk.error(Code.UNKNOWN_INTRINSIC, name, "there is no intrinsic " + nameOf(call));
-    throw new Refusal(walk.nearMiss.suggest(error, name.getText(), IntrinsicReader::names));
+        context.error(
+            Code.UNKNOWN_INTRINSIC, name, "there is no intrinsic " + OperationBuilder.nameOf(call));
+    throw new Refusal(context.nearMiss.suggest(error, name.getText(), this::names));
   }
 
-  private static Stream<String> names() {
+  private Stream<String> names() {
     return Stream.of(
             PrimitiveReader.Use.names(),
-            InstructionSet.families().stream().map(Family::name),
-            InstructionSet.all().stream().map(Instruction::name))
+            target.families().stream().map(Family::name),
+            target.families().stream()
+                .flatMap(family -> family.rows().stream())
+                .map(Instruction::name))
         .flatMap(names -> names);
   }
 
   private Operator.Intrinsic widened(Instruction row, Cast cast) {
     List<Port> words = row.outputs().stream().filter(port -> !port.isBool()).toList();
     if (!cast.getTarget().endsWith("u") || words.size() != 1) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.TYPE_MISMATCH,
           cast,
           "a cast on an intrinsic can only extend its one result with zeros");
     }
     int own = words.get(0).bits();
-    int wanted = Types.sized(cast.getTarget()).bits();
+    int wanted = LiteralReader.sized(cast.getTarget()).bits();
     if (wanted == own) {
       return new Operator.Intrinsic(row);
     }
     if (wanted < own) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.TYPE_MISMATCH,
                   cast,
                   "a cast on an intrinsic can only widen, but `#%s` gives `u%d`"
@@ -220,7 +195,8 @@ final class IntrinsicReader {
     if (!row.is(Instruction.Trait.CLEARS_UPPER_BITS)
         || (own <= Long.SIZE) != (wanted <= Long.SIZE)) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.TYPE_MISMATCH,
                   cast,
                   "`#%s` does not extend its result to %d bits".formatted(row.name(), wanted))

@@ -10,9 +10,10 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.Limits;
 
-/** The values of numbers and strings as they are written. */
+/** The values of numbers, strings and word sizes as they are written. */
 final class LiteralReader {
   private static final Pattern ESCAPE =
       Pattern.compile(
@@ -95,5 +96,26 @@ final class LiteralReader {
                 "the escapes are `\\n"
                     + "`, `\\t`, `\\r"
                     + "`, `\\b`, `\\\\`, `\\\"`, `\\'`, and bytes such as `\\xff` or `\\255`"));
+  }
+
+  /** From a spelling such as {@code u64} or {@code si8}. */
+  static Type.Word word(String spelling) {
+    Type.Flavour flavour =
+        spelling.charAt(1) != 'i'
+            ? Type.Flavour.PLAIN
+            : spelling.startsWith("s") ? Type.Flavour.SIGNED : Type.Flavour.UNSIGNED;
+    return new Type.Word(
+        Integer.parseInt(spelling.substring(flavour == Type.Flavour.PLAIN ? 1 : 2)), flavour);
+  }
+
+  /** From the size of a cast or of an operator, such as {@code 64u} or {@code 8si}. */
+  static Type.Word sized(String size) {
+    boolean integer = size.endsWith("i");
+    Type.Flavour flavour =
+        !integer
+            ? Type.Flavour.PLAIN
+            : size.contains("s") ? Type.Flavour.SIGNED : Type.Flavour.UNSIGNED;
+    return new Type.Word(
+        Integer.parseInt(size.substring(0, size.length() - (integer ? 2 : 1))), flavour);
   }
 }

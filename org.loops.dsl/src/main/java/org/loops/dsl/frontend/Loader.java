@@ -36,7 +36,8 @@ final class Loader {
   private record Visit(Path file, String namespace) {}
 
   private final FrontEnd.Options options;
-  private final Walk walk;
+  private final Context context;
+  private final Names names;
   private final Reporter reporter;
   private final Map<Path, SyntaxTree> parsed = new LinkedHashMap<>();
   private final Set<Visit> visited = new HashSet<>();
@@ -47,9 +48,10 @@ final class Loader {
   private Path current;
   private long tokens;
 
-  Loader(FrontEnd.Options options, Walk walk, Reporter reporter) {
+  Loader(FrontEnd.Options options, Context context, Names names, Reporter reporter) {
     this.options = options;
-    this.walk = walk;
+    this.context = context;
+    this.names = names;
     this.reporter = reporter;
   }
 
@@ -60,24 +62,25 @@ final class Loader {
   void enter(Path entry, Consumer<List<Item>> visitor) {
     // Messages name the entry as it was given, unless the system could take that for another file.
     Path file = Iterables.contains(entry, Path.of("..")) ? entry.normalize() : entry;
-    walk.run(() -> visit(file, new Span(new SourceFile(file.toString(), ""), 0, 0), visitor));
+    context.run(() -> visit(file, new Span(new SourceFile(file.toString(), ""), 0, 0), visitor));
   }
 
   void require(Require clause, Consumer<List<Item>> visitor) {
     for (StringLiteral name : clause.getPaths()) {
       boolean found =
-          walk.run(
+          context.run(
               () ->
-                  walk.index.link(
-                      walk.span(name), visit(locate(clause, name), walk.span(name), visitor)));
+                  context.index.link(
+                      context.span(name),
+                      visit(locate(clause, name), context.span(name), visitor)));
       if (!found) {
-        walk.names.expectUnknownNames();
+        names.expectUnknownNames();
       }
     }
   }
 
   private Path locate(Require clause, StringLiteral name) {
-    String text = LiteralReader.text(walk.span(name));
+    String text = LiteralReader.text(context.span(name));
     try {
       Path path =
           clause.getRoot() == null
@@ -85,7 +88,7 @@ final class Loader {
               : library(clause.getRoot()).resolve(text);
       return path.normalize();
     } catch (InvalidPathException invalid) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.UNREADABLE_FILE, name, "this is not a file name that the system can take");
     }
   }
@@ -94,7 +97,8 @@ final class Loader {
     Path directory = options.libraries().get(root.getText());
     if (directory == null) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.UNREADABLE_FILE,
                   root,
                   "no directory has the name `%s`".formatted(root.getText()))
@@ -105,7 +109,7 @@ final class Loader {
 
   private SourceFile visit(Path path, Span request, Consumer<List<Item>> visitor) {
     Path identity = path.toAbsolutePath().normalize();
-    Visit visit = new Visit(identity, walk.names.prefix());
+    Visit visit = new Visit(identity, names.prefix());
     if (open.containsKey(identity) && !visited.contains(visit)) {
       throw new Refusal(circle(path, request, open.get(identity)));
     }
@@ -128,7 +132,11 @@ final class Loader {
       Path requirer = current;
       current = path;
       open.put(identity, request);
-      walk.within(tree, () -> visitor.accept(tree.items()));
+      names.expectUnknown(tree.damage().words());
+      context.within(tree, () -> visitor.accept(tree.items()));
+      if (tree.damage().abandoned()) {
+        names.expectUnknownNames();
+      }
       open.remove(identity);
       current = requirer;
     }

@@ -36,13 +36,23 @@ import org.loops.dsl.syntax.ast.SpillClause;
  * What stands between a {@code for} and its body. Each method gives the loop with an empty body.
  */
 final class LoopHeads {
-  private final Walk walk;
+  private final Context context;
+  private final Conversions conversions;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
 
   /** The words of the enclosing unrolled loops, which are constants in each copy. */
   private final Deque<Variable> constants = new ArrayDeque<>();
 
-  LoopHeads(Walk walk) {
-    this.walk = walk;
+  LoopHeads(
+      Context context,
+      Conversions conversions,
+      PlaceReader placeReader,
+      ExpressionReader expressions) {
+    this.context = context;
+    this.conversions = conversions;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
   }
 
   <T> T withConstants(List<Place.Var> words, Supplier<T> work) {
@@ -66,7 +76,7 @@ final class LoopHeads {
     Expr stride = step.getStep() == null ? Expr.integer(1) : step(step.getStep(), counter);
     Optional<Spill> spill =
         Optional.ofNullable(step.getSpill())
-            .flatMap(clause -> walk.attempt(() -> spill(clause, counter.variable(), unrolled)));
+            .flatMap(clause -> context.attempt(() -> spill(clause, counter.variable(), unrolled)));
     if (counter.type() instanceof Type.Word) {
       requireSteady(
           "the bound",
@@ -77,7 +87,7 @@ final class LoopHeads {
   }
 
   private Place.Var counter(Name name, String role) {
-    Place.Var counter = walk.places.writableVariable(name);
+    Place.Var counter = placeReader.writableVariable(name);
     Variable variable = counter.variable();
     boolean inRegisterOrStack =
         (variable.storage() == Storage.REG || variable.storage() == Storage.STACK)
@@ -86,26 +96,27 @@ final class LoopHeads {
       String message =
           "%s is an `inline int`, or a `reg` or `stack` word of up to 64 bits".formatted(role);
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   canCount(counter.type()) ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, name, message)
               .label(
-                  variable.declaration(),
-                  "declared as `%s`".formatted(Types.declaration(variable))));
+                  variable.declaration(), "declared as `%s`".formatted(Symbol.detailOf(variable))));
     }
     return counter;
   }
 
   /** One end of a loop, at the type of its counter. After an error the loop goes on with 0. */
   private Expr end(String role, Expression written, Place.Var counter, boolean unrolled) {
-    Typed value = walk.expressions.typed(written);
+    Typed value = expressions.typed(written);
     if (counter.type() instanceof Type.Word word) {
       Optional<BigInteger> number = Globals.known(value.expr()).map(Globals::number);
       if (number.isPresent() && !Conversions.holds(word, number.get())) {
         String message =
             "the %s of this loop is %s, which does not fit `%s`"
                 .formatted(role, number.get(), word);
-        walk.report(
-            walk.error(Code.BAD_BOUND, written, message)
+        context.report(
+            context
+                .error(Code.BAD_BOUND, written, message)
                 .label(
                     counter.variable().declaration(),
                     "`%s` holds %s to %s".formatted(counter.variable(), word.min(), word.max()))
@@ -113,8 +124,9 @@ final class LoopHeads {
         return Expr.word(0, word);
       }
       if (unrolled && isRunTime(value.expr())) {
-        walk.report(
-            walk.error(
+        context.report(
+            context
+                .error(
                     Code.CANNOT_UNROLL,
                     written,
                     "this loop is unrolled, so its %s must be known at compile time"
@@ -122,31 +134,32 @@ final class LoopHeads {
                 .cure("remove `#inline` to get a run-time loop"));
       }
     }
-    return walk.conversions.to(counter.type(), value);
+    return conversions.to(counter.type(), value);
   }
 
   private Expr step(Expression written, Place.Var counter) {
-    Expr step = walk.expressions.as(Type.INT, written);
+    Expr step = expressions.as(Type.INT, written);
     Optional<BigInteger> number = Globals.known(step).map(Expr.Constant::value);
     if (isRunTime(step)) {
-      walk.report(
-          walk.error(Code.BAD_STEP, written, "the step of a loop must be known at compile time")
+      context.report(
+          context
+              .error(Code.BAD_STEP, written, "the step of a loop must be known at compile time")
               .cure("a `while` loop can step by a run-time value"));
     } else if (number.isPresent() && number.get().signum() <= 0) {
       Diagnostic error =
-          walk.error(
+          context.error(
               Code.BAD_STEP,
               written,
               "the step of a loop must be positive, but this is " + number.get());
-      walk.report(
+      context.report(
           number.get().signum() < 0
               ? error.cure("`downto` counts down, also with a positive step")
               : error);
     } else if (number.isPresent()
         && counter.type() instanceof Type.Word word
         && !Conversions.holds(word, number.get())) {
-      walk.report(
-          walk.error(
+      context.report(
+          context.error(
               Code.BAD_STEP,
               written,
               "the step of this loop is %s, which does not fit `%s`"
@@ -170,7 +183,7 @@ final class LoopHeads {
   /** A value that must not change while the loop runs may not read what the loop itself writes. */
   private void requireSteady(String role, Expr value, List<Place.Var> written) {
     if (value instanceof Place.Memory memory) {
-      walk.report(
+      context.report(
           Diagnostic.of(
                   Code.BAD_BOUND,
                   memory.span(),
@@ -178,7 +191,7 @@ final class LoopHeads {
               .cure("load it into a variable before the loop"));
     } else if (value instanceof Place.Named read
         && written.stream().anyMatch(place -> place.variable() == read.variable())) {
-      walk.report(
+      context.report(
           Diagnostic.of(
                   Code.BAD_BOUND,
                   read.span(),
@@ -192,8 +205,8 @@ final class LoopHeads {
 
   private Spill spill(SpillClause clause, Variable position, boolean unrolled) {
     Optional<Place.Var> slot =
-        Optional.ofNullable(clause.getSlot()).map(walk.places::writableVariable);
-    Span span = walk.span(clause);
+        Optional.ofNullable(clause.getSlot()).map(placeReader::writableVariable);
+    Span span = context.span(clause);
     if (unrolled || position.storage() != Storage.REG) {
       String reason =
           unrolled
@@ -221,7 +234,7 @@ final class LoopHeads {
       throw new Refusal(
           Diagnostic.of(Code.BAD_SPILL_CLAUSE, slot.span(), message)
               .label(
-                  variable.declaration(), "declared as `%s`".formatted(Types.declaration(variable)))
+                  variable.declaration(), "declared as `%s`".formatted(Symbol.detailOf(variable)))
               .cure("with `[spill]` the compiler makes the slot"));
     }
   }
@@ -238,7 +251,7 @@ final class LoopHeads {
             ? counter(elementName, "the element of a range")
             : element(elementName);
     if (index.isPresent() && index.get().variable() == element.variable()) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.DUPLICATE_NAME,
           elementName,
           "`%s` cannot be both the index and the element".formatted(element.variable()));
@@ -254,11 +267,11 @@ final class LoopHeads {
                 .orElseGet(
                     () -> Variable.of("the position", Type.Word.U64, Storage.REG, site.span()));
     Optional<Spill> spill =
-        clause.flatMap(written -> walk.attempt(() -> spill(written, position, unrolled)));
+        clause.flatMap(written -> context.attempt(() -> spill(written, position, unrolled)));
     ForEach loop = new ForEach(index, element, domain, spill, List.of(), site);
     List<Place.Var> written = loop.targets().stream().map(Place.Var.class::cast).toList();
     if (written.stream().map(Place.Var::variable).distinct().count() < written.size()) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.BAD_SPILL_CLAUSE,
           clause.orElseThrow(),
           "the slot cannot be the index or the element of its loop");
@@ -272,19 +285,20 @@ final class LoopHeads {
   }
 
   private Place.Var element(Name name) {
-    Place.Var element = walk.places.writableVariable(name);
+    Place.Var element = placeReader.writableVariable(name);
     Storage storage = element.variable().storage();
     boolean word =
         element.type() instanceof Type.Word && (storage == Storage.REG || storage == Storage.STACK);
     if (!word && !(element.type() instanceof Type.Int)) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.TYPE_MISMATCH,
                   name,
                   "the element of a loop is an `inline int`, or a `reg` or `stack` word")
               .label(
                   element.variable().declaration(),
-                  "declared as `%s`".formatted(Types.declaration(element.variable()))));
+                  "declared as `%s`".formatted(Symbol.detailOf(element.variable()))));
     }
     return element;
   }
@@ -292,23 +306,22 @@ final class LoopHeads {
   private Domain domain(DomainSyntax syntax, Place.Var element, boolean inline) {
     if (syntax instanceof ListDomain list) {
       return new Domain.Listed(
-          list.getElements().stream()
-              .map(item -> walk.expressions.as(element.type(), item))
-              .toList());
+          list.getElements().stream().map(item -> expressions.as(element.type(), item)).toList());
     }
     if (syntax instanceof RangeDomain range) {
       List<Expression> starts = range.getStart().getElements();
       if (starts.size() > 1) {
-        throw walk.refusal(Code.BAD_DOMAIN, syntax, "a domain is a list or a range, not both");
+        throw context.refusal(Code.BAD_DOMAIN, syntax, "a domain is a list or a range, not both");
       }
       return new Domain.Range(
           end("first value", starts.get(0), element, inline),
           end("last value", range.getHigh(), element, inline));
     }
-    Typed array = walk.expressions.typed(((CellsDomain) syntax).getArray());
+    Typed array = expressions.typed(((CellsDomain) syntax).getArray());
     if (!(array.type() instanceof Type.Array type)) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.BAD_DOMAIN,
                   syntax,
                   "%s is `%s`, which has no elements".formatted(array.subject(), array.type()))

@@ -23,6 +23,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.Assignment;
+import org.loops.dsl.syntax.ast.Body;
 import org.loops.dsl.syntax.ast.Chain;
 import org.loops.dsl.syntax.ast.CountedStep;
 import org.loops.dsl.syntax.ast.Declarator;
@@ -34,6 +35,7 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
 import org.loops.dsl.syntax.ast.Parenthesized;
 import org.loops.dsl.syntax.ast.Prefix;
 import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.Step;
 import org.loops.dsl.syntax.ast.WhileStep;
 
 /**
@@ -41,21 +43,40 @@ import org.loops.dsl.syntax.ast.WhileStep;
  * bound that is known only after inlining is checked by lowering.
  */
 final class LoopReader {
-  private final Walk walk;
-  private final LoopHeads heads;
+  /** The statements inside a loop, which the reader above this one knows. */
+  interface Blocks {
+    /** With a scope of its own. */
+    List<Statement> block(Body body);
 
-  LoopReader(Walk walk) {
-    this.walk = walk;
-    this.heads = new LoopHeads(walk);
+    /** Declaring into the current scope. */
+    List<Statement> sequence(List<Step> steps);
+  }
+
+  private final Context context;
+  private final Names names;
+  private final ExpressionReader expressions;
+  private final LoopHeads heads;
+  private final Blocks statements;
+
+  LoopReader(
+      Context context,
+      Names names,
+      ExpressionReader expressions,
+      LoopHeads heads,
+      Blocks statements) {
+    this.context = context;
+    this.names = names;
+    this.expressions = expressions;
+    this.heads = heads;
+    this.statements = statements;
   }
 
   void counted(CountedStep step, Site site, List<Statement> out) {
-    Optional<CountedLoop> head = walk.statements.attempt(step, () -> heads.counted(step, site));
+    Optional<CountedLoop> head = names.attempt(step, () -> heads.counted(step, site));
     List<Place.Var> constants =
         head.filter(loop -> site.has(KnownAnnotation.INLINE)).map(CountedLoop::counter).stream()
             .toList();
-    List<Statement> body =
-        heads.withConstants(constants, () -> walk.statements.block(step.getBody()));
+    List<Statement> body = heads.withConstants(constants, () -> statements.block(step.getBody()));
     if (head.isEmpty()) {
       out.addAll(body);
       return;
@@ -63,7 +84,7 @@ final class LoopReader {
     CountedLoop loop = head.get();
     boolean overInt = loop.counter().type() instanceof Type.Int;
     if (overInt && !site.has(KnownAnnotation.INLINE)) {
-      walk.report(
+      context.report(
           site.diagnostic(
                   Code.IMPLICIT_INLINE,
                   "this loop is unrolled, because its counter is an `inline int`")
@@ -74,7 +95,7 @@ final class LoopReader {
       out.add(
           new Statement.For(loop.counter(), loop.start(), loop.bound(), loop.down(), body, site));
     } else {
-      walk.extension(
+      context.extension(
           site.span(), overInt ? "a `for` with a step" : "a `for` with a word as its counter");
       out.add(
           new CountedLoop(
@@ -90,9 +111,9 @@ final class LoopReader {
   }
 
   void each(EachStep step, Site site, List<Statement> out) {
-    walk.extension(site.span(), "a for-each loop");
+    context.extension(site.span(), "a for-each loop");
     Optional<ForEach> head =
-        walk.statements.attempt(
+        names.attempt(
             step,
             () ->
                 heads.each(
@@ -102,7 +123,7 @@ final class LoopReader {
                     Optional.ofNullable(step.getSpill()),
                     site));
     List<Statement> body =
-        heads.withConstants(constantsOf(head), () -> walk.statements.block(step.getBody()));
+        heads.withConstants(constantsOf(head), () -> statements.block(step.getBody()));
     head.ifPresentOrElse(loop -> out.add(withBody(loop, body)), () -> out.addAll(body));
   }
 
@@ -119,19 +140,20 @@ final class LoopReader {
 
   /** What the statements before the condition declare, the condition may name. */
   Expr quantified(QuantifiedLoop node) {
-    Span whole = walk.span(node);
-    Site site = Site.at(new Span(whole.file(), whole.start(), walk.span(node.getDomain()).end()));
+    Span whole = context.span(node);
+    Site site =
+        Site.at(new Span(whole.file(), whole.start(), context.span(node.getDomain()).end()));
     if (!mayStandHere(node)) {
       throw misplacedQuantifier(site.span());
     }
-    walk.extension(site.span(), "a quantified loop");
+    context.extension(site.span(), "a quantified loop");
     Quantified.Quantifier quantifier = quantifier(node.getQuantifier());
     Optional<Expr> atLeast =
         quantifier == Quantified.Quantifier.AT_LEAST
-            ? walk.attempt(() -> atLeast(node.getQuantifier()))
+            ? context.attempt(() -> atLeast(node.getQuantifier()))
             : Optional.empty();
     Optional<ForEach> head =
-        walk.attempt(
+        context.attempt(
             () ->
                 heads.each(
                     Optional.empty(), node.getElement(), node.getDomain(), Optional.empty(), site));
@@ -140,15 +162,15 @@ final class LoopReader {
           List<Statement> body =
               node.getBody() == null
                   ? List.of()
-                  : walk.statements.sequence(node.getBody().getStatements());
-          Expr condition = walk.expressions.as(Type.BOOL, node.getCondition());
+                  : statements.sequence(node.getBody().getStatements());
+          Expr condition = expressions.as(Type.BOOL, node.getCondition());
           return new Quantified(
               quantifier,
               atLeast,
               withBody(head.orElseThrow(AlreadyReported::new), body),
               condition);
         };
-    return heads.withConstants(constantsOf(head), () -> walk.names.inBlock(whole, inside));
+    return heads.withConstants(constantsOf(head), () -> names.inBlock(whole, inside));
   }
 
   private static Quantified.Quantifier quantifier(Expression word) {
@@ -161,23 +183,24 @@ final class LoopReader {
   }
 
   private Expr atLeast(Expression written) {
-    Typed count = walk.expressions.typed(written);
+    Typed count = expressions.typed(written);
     if (!LoopHeads.canCount(count.type())) {
       String message =
           "a quantifier is `any`, `all`, `none` or a number of up to 64 bits, but %s is `%s`";
-      throw walk.refusal(
+      throw context.refusal(
           Code.TYPE_MISMATCH, written, message.formatted(count.subject(), count.type()));
     }
     if (count.expr() instanceof Expr.Constant known) {
       if (known.value().signum() < 0 || known.value().bitLength() > Long.SIZE) {
-        throw walk.refusal(
+        throw context.refusal(
             Code.BAD_DOMAIN,
             written,
             "a quantifier counts from 0 to 2^64 - 1, but this is " + known.value());
       }
       if (known.value().signum() == 0) {
-        walk.report(
-            walk.error(Code.AT_LEAST_ZERO, written, "\"at least 0\" is always true")
+        context.report(
+            context
+                .error(Code.AT_LEAST_ZERO, written, "\"at least 0\" is always true")
                 .cure("`none` says that no element satisfies the condition")
                 .fix(Fix.replace("Change to `none`", count.span(), "none")));
       }
@@ -202,7 +225,7 @@ final class LoopReader {
       return mayStandHere((Expression) parent);
     }
     if (parent instanceof Assignment assignment) {
-      return AssignmentReader.isPlain(assignment) && assignment.getTargets().size() == 1;
+      return Targets.isPlain(assignment) && assignment.getTargets().size() == 1;
     }
     return parent instanceof IfStep
         || parent instanceof WhileStep
@@ -228,7 +251,7 @@ final class LoopReader {
           @Override
           public void statement(Statement statement, List<Statement> out) {
             Statement mapped = statement.map(this);
-            if (isQuantified(mapped)) {
+            if (mapped.isQuantified()) {
               Annotations own = mapped.site().annotations().without(KnownAnnotation.CONSTANT_TIME);
               mapped =
                   at(
@@ -240,7 +263,7 @@ final class LoopReader {
           }
         }.block(body);
     if (marked.isEmpty()) {
-      walk.report(
+      context.report(
           Diagnostic.of(
                   Code.ANNOTATION_IGNORED,
                   annotation,
@@ -261,10 +284,5 @@ final class LoopReader {
     }
     Statement.Assign assign = (Statement.Assign) quantified;
     return new Statement.Assign(assign.target(), assign.value(), site);
-  }
-
-  static boolean isQuantified(Statement statement) {
-    return statement.inputs().stream()
-        .anyMatch(input -> input.contains(Quantified.class::isInstance));
   }
 }

@@ -34,30 +34,26 @@ final class LoopWrites {
   /** Why a variable must keep its value, as in "the counter", and for which loop. */
   private record Guard(String role, Statement loop) {}
 
-  private final Walk walk;
+  private final Context context;
   private final Map<Variable, Deque<Guard>> guards = new HashMap<>();
 
-  private LoopWrites(Walk walk) {
-    this.walk = walk;
+  private LoopWrites(Context context) {
+    this.context = context;
   }
 
-  static void check(List<Statement> body, Walk walk) {
-    new LoopWrites(walk).block(body);
+  static void check(List<Statement> body, Context context) {
+    new LoopWrites(context).block(body);
   }
 
   private void block(List<Statement> block) {
     for (Statement statement : block) {
-      statement.inputs().forEach(this::quantifiedIn);
+      statement.quantifiedLoops().forEach(this::quantified);
       statement(statement, () -> {});
     }
   }
 
-  private void quantifiedIn(Expr condition) {
-    if (condition instanceof Quantified loop) {
-      statement(loop.loop(), () -> quantifiedIn(loop.condition()));
-    } else if (condition.type() instanceof Type.Bool || condition instanceof Expr.Conditional) {
-      condition.operands().forEach(this::quantifiedIn);
-    }
+  private void quantified(Quantified loop) {
+    statement(loop.loop(), () -> Quantified.in(loop.condition()).forEach(this::quantified));
   }
 
   private void statement(Statement statement, Runnable afterBody) {
@@ -65,7 +61,7 @@ final class LoopWrites {
       if (target instanceof Place.Named written
           && guards.containsKey(written.variable())
           && !guards.get(written.variable()).isEmpty()) {
-        walk.report(complaint(written, statement, guards.get(written.variable()).element()));
+        context.report(complaint(written, statement, guards.get(written.variable()).element()));
       }
     }
     Map<Variable, String> roles = roles(statement);

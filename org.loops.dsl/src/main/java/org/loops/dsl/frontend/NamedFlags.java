@@ -33,18 +33,28 @@ import org.loops.dsl.syntax.ast.Name;
  * result in a fixed register can be named too, as in {@code ?{RDX = remainder}}.
  */
 final class NamedFlags {
-  private final Walk walk;
-  private final IntrinsicReader.Results results;
+  private final Context context;
+  private final PlaceReader placeReader;
+  private final AnnotationReader annotationReader;
+  private final OperationBuilder.Results results;
   private final Map<Register, Place> inRegisters = new TreeMap<>(Register.IN_ORDER);
   private final Map<Flag, Place.Var> receivers = new EnumMap<>(Flag.class);
   private final List<Statement> combinations = new ArrayList<>();
 
-  NamedFlags(Walk walk, AnnotationList list, IntrinsicReader.Results results, Site site) {
-    this.walk = walk;
+  NamedFlags(
+      Context context,
+      PlaceReader placeReader,
+      AnnotationReader annotationReader,
+      AnnotationList list,
+      OperationBuilder.Results results,
+      Site site) {
+    this.context = context;
+    this.placeReader = placeReader;
+    this.annotationReader = annotationReader;
     this.results = results;
     Map<Entry, FlagCombination> combined = new LinkedHashMap<>();
     for (Entry entry : list.getEntries()) {
-      String key = walk.annotations.key(entry);
+      String key = annotationReader.key(entry);
       Optional<FlagCombination> combination = FlagCombination.withKey(key);
       Optional<Register> register =
           results.registers().stream()
@@ -53,12 +63,12 @@ final class NamedFlags {
       if (combination.isPresent()) {
         combined.put(entry, combination.get());
       } else if (register.isPresent()) {
-        walk.transcriber.liberty(site.span());
-        if (inRegisters.put(register.get(), walk.places.writableVariable(name(entry))) != null) {
-          throw walk.refusal(Code.DUPLICATE_NAME, entry, "this register is named twice");
+        context.transcriber.liberty(site.span());
+        if (inRegisters.put(register.get(), placeReader.writableVariable(name(entry))) != null) {
+          throw context.refusal(Code.DUPLICATE_NAME, entry, "this register is named twice");
         }
       } else if (receivers.put(flag(entry), variable(entry)) != null) {
-        throw walk.refusal(Code.DUPLICATE_NAME, entry, "this flag is named twice");
+        throw context.refusal(Code.DUPLICATE_NAME, entry, "this flag is named twice");
       }
     }
     combined.forEach(
@@ -95,14 +105,15 @@ final class NamedFlags {
   }
 
   private Flag flag(Entry entry) {
-    String key = walk.annotations.key(entry);
+    String key = annotationReader.key(entry);
     for (Flag flag : Flag.values()) {
       if (flag.name().equalsIgnoreCase(key)) {
         return given(flag, entry);
       }
     }
     throw new Refusal(
-        walk.error(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
+        context
+            .error(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
             .cure(
                 "the flags are `of`, `cf`, `sf`, `pf` and `zf`; comparisons are written like"
                     + " `\"==\"`, `\"<u\"` or `\">=s\"`"));
@@ -110,7 +121,7 @@ final class NamedFlags {
 
   private Flag given(Flag flag, Entry entry) {
     if (!results.flags().contains(flag)) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.TYPE_MISMATCH,
           entry,
           "%s does not give the flag `%s`".formatted(results.source(), nameOf(flag)));
@@ -119,7 +130,7 @@ final class NamedFlags {
   }
 
   private Place.Var receiverFor(Flag flag, Entry entry) {
-    Span span = walk.span(entry);
+    Span span = context.span(entry);
     return receivers.computeIfAbsent(
         given(flag, entry),
         absent -> Variable.of(nameOf(flag), Type.BOOL, Storage.REG, span).at(span));
@@ -133,7 +144,7 @@ final class NamedFlags {
   private Name name(Entry entry) {
     Expression written = entry.getValue() != null ? entry.getValue() : entry.getKey();
     if (entry.getGroup() != null || !(written instanceof Name name)) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.NOT_ASSIGNABLE,
           entry,
           "this needs a variable, as in `\"==\" = equal` or `cf = carry`");
@@ -143,9 +154,9 @@ final class NamedFlags {
 
   private Place.Var variable(Entry entry) {
     Name name = name(entry);
-    Place.Var variable = walk.places.writableVariable(name);
+    Place.Var variable = placeReader.writableVariable(name);
     if (!(variable.type() instanceof Type.Bool)) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.TYPE_MISMATCH,
           name,
           "`%s` is `%s`, but a flag is a `bool`".formatted(name.getText(), variable.type()));

@@ -44,9 +44,9 @@ final class Names {
 
   private record Block(Span span, Map<String, Binding<Expr>> variables) {}
 
-  private final Walk walk;
+  private final Context context;
   private final Map<String, Binding<Expr>> values = new LinkedHashMap<>();
-  private final Map<String, Binding<Types.Named>> types = new LinkedHashMap<>();
+  private final Map<String, Binding<NamedType>> types = new LinkedHashMap<>();
   private final Map<String, Binding<Signature>> functions = new LinkedHashMap<>();
   private final Map<String, Symbol> namespaces = new HashMap<>();
   private final Deque<Opening> openings = new ArrayDeque<>(List.of(new Opening("", 0)));
@@ -54,9 +54,9 @@ final class Names {
   private final UnknownNames unknown;
   private int serial;
 
-  Names(Walk walk) {
-    this.walk = walk;
-    this.unknown = new UnknownNames(walk);
+  Names(Context context) {
+    this.context = context;
+    this.unknown = new UnknownNames(context, this::namesake);
   }
 
   /** The open namespaces, as in {@code A::B::}. */
@@ -68,7 +68,7 @@ final class Names {
     if (prefix().length() + name.getText().length() > Limits.NAME_LENGTH) {
       throw new Refusal(
           Limits.exceeded(
-              walk.span(name),
+              context.span(name),
               "this name, with its namespaces,",
               Limits.NAME_LENGTH,
               "characters"));
@@ -82,7 +82,7 @@ final class Names {
         topLevel(Symbol.Kind.NAMESPACE, name, "namespace " + name.getText(), Optional.empty());
     Symbol first = namespaces.putIfAbsent(symbol.qualifiedName(), symbol);
     if (first != null) {
-      walk.index.use(symbol.declaration(), first);
+      context.index.use(symbol.declaration(), first);
     }
     openings.push(new Opening(symbol.qualifiedName() + "::", serial));
     work.run();
@@ -103,20 +103,20 @@ final class Names {
    */
   void declareLocal(Symbol.Kind kind, Name name, EObject extent, Optional<Variable> variable) {
     Block block = blocks.element();
-    Span at = walk.span(name);
-    Span scope = new Span(at.file(), walk.span(extent).end(), block.span().end());
-    String detail = variable.map(Types::declaration).orElse(name.getText());
+    Span at = context.span(name);
+    Span scope = new Span(at.file(), context.span(extent).end(), block.span().end());
+    String detail = variable.map(Symbol::detailOf).orElse(name.getText());
     Symbol symbol =
         new Symbol(
             kind,
             name.getText(),
             name.getText(),
             at,
-            walk.span(extent),
+            context.span(extent),
             Optional.of(scope),
             detail,
             variable);
-    walk.index.declare(symbol);
+    context.index.declare(symbol);
     block
         .variables()
         .put(name.getText(), new Binding<>(variable.map(known -> known.at(at)), symbol, serial));
@@ -130,7 +130,7 @@ final class Names {
         qualified(name), new Binding<>(value, topLevel(kind, name, detail, global), serial++));
   }
 
-  void declareType(Name name, String detail, Optional<Types.Named> type) {
+  void declareType(Name name, String detail, Optional<NamedType> type) {
     declareOnce(types, "type", topLevel(Symbol.Kind.TYPE, name, detail, Optional.empty()), type);
   }
 
@@ -140,8 +140,9 @@ final class Names {
         .filter(outer -> !outer.qualifiedName().equals(qualified(name)))
         .ifPresent(
             outer ->
-                walk.report(
-                    walk.error(
+                context.report(
+                    context
+                        .error(
                             Code.FUNCTION_NAMESAKE,
                             name,
                             "`%s` hides the function `%s`"
@@ -170,19 +171,19 @@ final class Names {
   }
 
   private Symbol topLevel(Symbol.Kind kind, Name name, String detail, Optional<Variable> variable) {
-    Span extent = walk.span(name.eContainer());
+    Span extent = context.span(name.eContainer());
     Symbol symbol =
         new Symbol(
             kind,
             name.getText(),
             qualified(name),
-            walk.span(name),
+            context.span(name),
             extent,
             Optional.empty(),
             detail,
             variable);
-    walk.index.declare(symbol);
-    walk.transcriber.mention(symbol.declaration(), symbol);
+    context.index.declare(symbol);
+    context.transcriber.mention(symbol.declaration(), symbol);
     return symbol;
   }
 
@@ -193,7 +194,7 @@ final class Names {
         local.isPresent()
             ? use(name, local.get())
             : lookUp(values, name, UnknownNames.Sought.VALUE);
-    return value instanceof Place.Var place ? place.variable().at(walk.span(name)) : value;
+    return value instanceof Place.Var place ? place.variable().at(context.span(name)) : value;
   }
 
   /** Of a value that has been looked up, without noting another use. */
@@ -219,7 +220,7 @@ final class Names {
     return Optional.empty();
   }
 
-  Types.Named type(Name name) {
+  NamedType type(Name name) {
     return lookUp(types, name, UnknownNames.Sought.TYPE);
   }
 
@@ -270,10 +271,10 @@ final class Names {
   }
 
   private <T> T use(Name name, Binding<T> binding) {
-    Span span = walk.span(name);
-    walk.transcriber.mention(span, binding.symbol());
+    Span span = context.span(name);
+    context.transcriber.mention(span, binding.symbol());
     if (name.getText().equals(binding.symbol().name())) {
-      walk.index.use(span, binding.symbol());
+      context.index.use(span, binding.symbol());
     } else {
       indexParts(span, binding.symbol());
     }
@@ -287,7 +288,7 @@ final class Names {
     int end = written.length();
     while (part != null && written.substring(0, end).endsWith(part.name())) {
       int start = end - part.name().length();
-      walk.index.use(new Span(span.file(), span.start() + start, span.start() + end), part);
+      context.index.use(new Span(span.file(), span.start() + start, span.start() + end), part);
       end =
           written
               .substring(0, Math.max(0, written.lastIndexOf("::", start)))
@@ -306,10 +307,10 @@ final class Names {
     for (EObject child : node.eContents()) {
       if (child instanceof Name name) {
         if (node instanceof Call call && call.getCallee() == name) {
-          walk.run(() -> CallReader.resolve(name, this));
+          context.run(() -> resolveCallee(name));
         } else if (!(node instanceof IntrinsicCall call && call.getName() == name)
             && !(node instanceof Declarator declarator && declarator.getName() == name)) {
-          walk.run(() -> value(name));
+          context.run(() -> value(name));
         }
       } else if (!(child instanceof Body
           || child instanceof Step
@@ -318,6 +319,22 @@ final class Names {
         sweep(child);
       }
     }
+  }
+
+  private void resolveCallee(Name callee) {
+    // The functions on flags are in every program.
+    if (FlagCombination.named(callee.getText()).isEmpty()) {
+      function(callee);
+    }
+  }
+
+  /** Types one part of a statement. If that fails, it still looks up the names in the node. */
+  <T> Optional<T> attempt(EObject node, Supplier<T> work) {
+    Optional<T> result = context.attempt(work);
+    if (result.isEmpty()) {
+      sweep(node);
+    }
+    return result;
   }
 
   /** Some declarations went unread, so from here on an unknown name is no news. */

@@ -35,16 +35,16 @@ final class OlderSpellings {
 
   private record Use(String today, List<Fix.Edit> edits) {}
 
-  private final Walk walk;
+  private final Transcriber transcriber;
   private final Map<Group, Map<Span, Use>> groups = new LinkedHashMap<>();
 
-  OlderSpellings(Walk walk) {
-    this.walk = walk;
+  OlderSpellings(Transcriber transcriber) {
+    this.transcriber = transcriber;
   }
 
   /** The edits must not overlap those of another use, which may be nested in this one. */
   void add(Kind kind, Span span, String today, Fix.Edit... edits) {
-    walk.transcriber.respell(List.of(edits));
+    transcriber.respell(List.of(edits));
     groups
         .computeIfAbsent(new Group(span.file(), kind), absent -> new LinkedHashMap<>())
         .putIfAbsent(span, new Use(today, List.of(edits)));
@@ -54,11 +54,13 @@ final class OlderSpellings {
     add(kind, span, today, new Fix.Edit(span, today));
   }
 
-  void report() {
-    groups.forEach((group, uses) -> walk.report(diagnostic(group.kind(), uses)));
+  List<Diagnostic> diagnostics(boolean strict) {
+    return groups.entrySet().stream()
+        .map(each -> diagnostic(each.getKey().kind(), each.getValue(), strict))
+        .toList();
   }
 
-  private Diagnostic diagnostic(Kind kind, Map<Span, Use> uses) {
+  private static Diagnostic diagnostic(Kind kind, Map<Span, Use> uses, boolean strict) {
     Span first = Collections.min(uses.keySet(), Comparator.comparingInt(Span::start));
     String more = uses.size() == 1 ? "" : " (and %d more in this file)".formatted(uses.size() - 1);
     List<Fix.Edit> edits =
@@ -69,7 +71,7 @@ final class OlderSpellings {
                     .thenComparingInt(edit -> edit.span().end()))
             .toList();
     return Diagnostic.of(
-            walk.isStrict() ? Code.NOT_PLAIN_JASMIN : Code.OLDER_SPELLING,
+            strict ? Code.NOT_PLAIN_JASMIN : Code.OLDER_SPELLING,
             first,
             kind.description + " is a spelling of older Jasmin releases" + more)
         .cure("write `%s`".formatted(uses.get(first).today()))

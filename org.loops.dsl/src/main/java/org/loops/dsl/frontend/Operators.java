@@ -54,10 +54,12 @@ final class Operators {
     }
   }
 
-  private final Walk walk;
+  private final Context context;
+  private final Conversions conversions;
 
-  Operators(Walk walk) {
-    this.walk = walk;
+  Operators(Context context, Conversions conversions) {
+    this.context = context;
+    this.conversions = conversions;
   }
 
   static boolean isLogical(OperatorSyntax operator) {
@@ -73,12 +75,12 @@ final class Operators {
   /** The type that the operator's suffix names. */
   Optional<Type> suffix(OperatorSyntax operator) {
     if (operator.getShape() != null) {
-      return Optional.of(Shape.of(operator.getShape()).word(walk.span(operator)));
+      return Optional.of(Shape.of(operator.getShape()).word(context.span(operator)));
     }
     if (operator.getSize() != null) {
-      return Optional.of(Types.sized(operator.getSize()));
+      return Optional.of(LiteralReader.sized(operator.getSize()));
     }
-    return Optional.ofNullable(operator.getType()).map(Types::word);
+    return Optional.ofNullable(operator.getType()).map(LiteralReader::word);
   }
 
   Typed apply(Term term) {
@@ -86,7 +88,7 @@ final class Operators {
       return (Typed) term;
     }
     Expr value = binary(infix.operator(), apply(infix.left()), apply(infix.right()));
-    return new Typed(walk.transcriber.spelled(value, infix.span()), infix.span());
+    return new Typed(context.transcriber.spelled(value, infix.span()), infix.span());
   }
 
   Expr binary(OperatorSyntax operator, Typed left, Typed right) {
@@ -94,13 +96,13 @@ final class Operators {
     Type type = isLogical(operator) ? Type.BOOL : operandType(operator, left, right);
     int lanes = lanes(operator, op);
     if (op.isBitwise() && type instanceof Type.Word word && !Conversions.isPlain(word)) {
-      walk.transcriber.liberty(left.span());
+      context.transcriber.liberty(left.span());
     }
-    Expr first = walk.conversions.to(type, left);
+    Expr first = conversions.to(type, left);
     Expr second =
         op.isShift() && type instanceof Type.Word
             ? count(right, lanes)
-            : walk.conversions.to(type, right);
+            : conversions.to(type, right);
     Expr node = new Expr.Binary(op, first, second, type, isSigned(operator, type), lanes);
     return type instanceof Type.Int ? Conversions.step(node) : node;
   }
@@ -126,7 +128,8 @@ final class Operators {
         .orElseThrow(
             () ->
                 new Refusal(
-                    walk.error(
+                    context
+                        .error(
                             Code.TYPE_MISMATCH,
                             operator,
                             "`%s` cannot mix `%s` and `%s`"
@@ -159,10 +162,11 @@ final class Operators {
 
   private Refusal noVectorForm(OperatorSyntax operator) {
     return new Refusal(
-        walk.error(
+        context
+            .error(
                 Code.TYPE_MISMATCH,
                 operator,
-                "there is no operator `%s`".formatted(walk.span(operator).text()))
+                "there is no operator `%s`".formatted(context.span(operator).text()))
             .cure(
                 "`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two"
                     + " operands"));
@@ -174,7 +178,7 @@ final class Operators {
         && word.bits() < Type.Word.U128.bits()) {
       return Conversions.step(new Expr.Convert(count.expr(), Type.Word.U128, false));
     }
-    return walk.conversions.to(lanes > 1 ? Type.Word.U128 : Type.Word.U8, count);
+    return conversions.to(lanes > 1 ? Type.Word.U128 : Type.Word.U8, count);
   }
 
   private boolean isSigned(OperatorSyntax operator, Type type) {
@@ -183,7 +187,7 @@ final class Operators {
         Objects.toString(operator.getSize() != null ? operator.getSize() : operator.getShape(), "");
     if (type instanceof Type.Word word && !Conversions.isPlain(word)) {
       if (symbol.endsWith(word.isSigned() ? "u" : "s")) {
-        throw walk.refusal(
+        throw context.refusal(
             Code.TYPE_MISMATCH,
             operator,
             "`%s` does not have the sign of its operands, which are `%s`".formatted(symbol, word));
@@ -208,7 +212,7 @@ final class Operators {
       requireNumber(operator, operand);
     }
     Type type = suffix(operator).orElse(operand.type());
-    Expr node = new Expr.Unary(op, walk.conversions.to(type, operand), type);
+    Expr node = new Expr.Unary(op, conversions.to(type, operand), type);
     return type instanceof Type.Int ? Conversions.step(node) : node;
   }
 }

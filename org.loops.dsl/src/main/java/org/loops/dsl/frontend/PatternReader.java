@@ -27,21 +27,38 @@ import org.loops.dsl.syntax.ast.Subscript;
 
 /** Types a match or a construction, and checks its pattern against the other side. */
 final class PatternReader {
-  private final Walk walk;
+  private final Context context;
+  private final Conversions conversions;
+  private final ConstantReader constants;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
 
-  PatternReader(Walk walk) {
-    this.walk = walk;
+  PatternReader(
+      Context context,
+      Conversions conversions,
+      ConstantReader constants,
+      PlaceReader placeReader,
+      ExpressionReader expressions) {
+    this.context = context;
+    this.conversions = conversions;
+    this.constants = constants;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
   }
 
   /** {@code #bits_msb(...) = source;} */
   Statement match(PatternStep step, Site site) {
-    BitLayout pattern = new Segments(walk, Segments.Use.MATCH).read(step.getPattern());
+    BitLayout pattern =
+        new Segments(context, conversions, constants, placeReader, expressions, Segments.Use.MATCH)
+            .read(step.getPattern());
     return match(pattern, step.getSource(), Optional.empty(), site);
   }
 
   /** {@code if #bits_msb(...) = source { then } else { otherwise }} */
   Statement test(PatternTest test, List<Statement> then, List<Statement> otherwise, Site site) {
-    BitLayout pattern = new Segments(walk, Segments.Use.TEST).read(test.getPattern());
+    BitLayout pattern =
+        new Segments(context, conversions, constants, placeReader, expressions, Segments.Use.TEST)
+            .read(test.getPattern());
     return match(
         pattern, test.getSource(), Optional.of(new BitMatch.Branches(then, otherwise)), site);
   }
@@ -50,19 +67,35 @@ final class PatternReader {
   Statement construction(Expression destination, BitPattern syntax, Site site) {
     Optional<Subscript> raw = rawBytes(destination);
     if (raw.isEmpty()) {
-      return construction(walk.places.target(destination), syntax, site);
+      return construction(placeReader.target(destination), syntax, site);
     }
     refuseLength(raw.get());
     Place.Memory first =
-        new Place.Memory(address(raw.get()), Type.Word.U8, false, walk.span(destination));
-    BitLayout pattern = new Segments(walk, Segments.Use.CONSTRUCTION).read(syntax);
+        new Place.Memory(address(raw.get()), Type.Word.U8, false, context.span(destination));
+    BitLayout pattern =
+        new Segments(
+                context,
+                conversions,
+                constants,
+                placeReader,
+                expressions,
+                Segments.Use.CONSTRUCTION)
+            .read(syntax);
     requireWholeBytes(pattern, first.span());
     return new BitBuild(first, true, pattern, site);
   }
 
   /** Also {@code reg u32 x = #bits_msb(...);} */
   Statement construction(Place destination, BitPattern syntax, Site site) {
-    BitLayout pattern = new Segments(walk, Segments.Use.CONSTRUCTION).read(syntax);
+    BitLayout pattern =
+        new Segments(
+                context,
+                conversions,
+                constants,
+                placeReader,
+                expressions,
+                Segments.Use.CONSTRUCTION)
+            .read(syntax);
     if (destination instanceof Place.Discard) {
       throw new Refusal(
           Diagnostic.of(
@@ -82,7 +115,7 @@ final class PatternReader {
 
   private Statement match(
       BitLayout pattern, Expression written, Optional<BitMatch.Branches> branches, Site site) {
-    Span span = walk.span(written);
+    Span span = context.span(written);
     BitMatch match =
         new BitMatch(pattern, source(pattern, written, branches.isPresent()), branches, site);
     Set<Variable> named = new HashSet<>();
@@ -119,14 +152,14 @@ final class PatternReader {
   private BitMatch.Source source(BitLayout pattern, Expression written, boolean tested) {
     Optional<Subscript> raw = rawBytes(written);
     if (raw.isEmpty()) {
-      Typed value = walk.expressions.typed(written);
+      Typed value = expressions.typed(written);
       requireSize(pattern, value, "source");
       return new BitMatch.Whole(value.expr());
     }
     if (!tested) {
       refuseLength(raw.get());
     }
-    requireWholeBytes(pattern, walk.span(written));
+    requireWholeBytes(pattern, context.span(written));
     return new BitMatch.Raw(
         address(raw.get()), Optional.ofNullable(raw.get().getLength()).map(this::length));
   }
@@ -142,19 +175,20 @@ final class PatternReader {
   }
 
   private Expr address(Subscript bytes) {
-    return walk.expressions.as(Type.Word.U64, bytes.getIndex());
+    return expressions.as(Type.Word.U64, bytes.getIndex());
   }
 
   private Expr length(Expression written) {
-    Typed length = walk.expressions.typed(written);
+    Typed length = expressions.typed(written);
     boolean comparable = length.type() instanceof Type.Word word && word.bits() <= Long.SIZE;
-    return comparable ? length.expr() : walk.conversions.to(Type.Word.U64, length);
+    return comparable ? length.expr() : conversions.to(Type.Word.U64, length);
   }
 
   private void refuseLength(Subscript bytes) {
     if (bytes.getLength() != null) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.BAD_SEGMENT,
                   bytes.getLength(),
                   "a length is tested at run time, so only the source of a match in an `if` can"

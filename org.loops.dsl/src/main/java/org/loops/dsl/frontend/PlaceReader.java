@@ -21,17 +21,26 @@ import org.loops.dsl.syntax.ast.View;
 
 /** Variables, the cells and slices of arrays, and memory, both to be read and to be written. */
 final class PlaceReader {
-  private final Walk walk;
+  private final Context context;
+  private final Names names;
+  private final Globals globals;
+  private final Types types;
+  private final Subexpressions expressions;
 
-  PlaceReader(Walk walk) {
-    this.walk = walk;
+  PlaceReader(
+      Context context, Names names, Globals globals, Types types, Subexpressions expressions) {
+    this.context = context;
+    this.names = names;
+    this.globals = globals;
+    this.types = types;
+    this.expressions = expressions;
   }
 
   Place.Var variable(Name name) {
-    if (walk.names.value(name) instanceof Place.Var variable) {
+    if (names.value(name) instanceof Place.Var variable) {
       return variable;
     }
-    throw walk.refusal(
+    throw context.refusal(
         Code.NOT_ASSIGNABLE,
         name,
         "`%s` is a param, but a variable is needed here".formatted(name.getText()));
@@ -44,7 +53,7 @@ final class PlaceReader {
   /** A place that is written. A {@code _} is typed as a {@code bool} until its value is known. */
   Place target(Expression target) {
     if (target instanceof Discard) {
-      return new Place.Discard(Type.BOOL, walk.span(target));
+      return new Place.Discard(Type.BOOL, context.span(target));
     }
     if (target instanceof Access access) {
       Place.Part part = writable(part(access));
@@ -56,7 +65,7 @@ final class PlaceReader {
 
   <P extends Place.Named> P writable(P place) {
     Variable variable = place.variable();
-    if (walk.globals.isTopLevel(variable)
+    if (globals.isTopLevel(variable)
         || (variable.storage() == Storage.GLOBAL && place instanceof Place.Part)) {
       throw new Refusal(
           Diagnostic.of(
@@ -86,10 +95,10 @@ final class PlaceReader {
   }
 
   Place.Part part(Access access) {
-    Expr whole = walk.names.value(access.getArray());
+    Expr whole = names.value(access.getArray());
     if (!(whole instanceof Place.Var array && whole.type() instanceof Type.Array type)) {
       Diagnostic error =
-          walk.error(
+          context.error(
               Code.TYPE_MISMATCH,
               access.getArray(),
               "`%s` is `%s`, not an array".formatted(access.getArray().getText(), whole.type()));
@@ -101,7 +110,7 @@ final class PlaceReader {
     Subscript subscript = access.getSubscript();
     refuseSlot(subscript);
     Type.Word cell = view(subscript).orElse(type.element());
-    Expr index = walk.expressions.as(Type.INT, subscript.getIndex());
+    Expr index = expressions.as(Type.INT, subscript.getIndex());
     if (subscript.getLength() == null) {
       return new Place.Element(
           array.variable(),
@@ -109,17 +118,18 @@ final class PlaceReader {
           cell,
           !access.isUnscaled(),
           isAligned(subscript),
-          walk.span(access));
+          context.span(access));
     }
-    Type.Array slice = walk.types.array(cell, subscript.getLength(), "the length of a slice");
-    return new Place.Slice(array.variable(), index, slice, !access.isUnscaled(), walk.span(access));
+    Type.Array slice = types.array(cell, subscript.getLength(), "the length of a slice");
+    return new Place.Slice(
+        array.variable(), index, slice, !access.isUnscaled(), context.span(access));
   }
 
   Place.Memory memory(MemoryAccess access) {
     Subscript subscript = access.getSubscript();
     refuseSlot(subscript);
     if (subscript.getLength() != null) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.SYNTAX,
           subscript.getLength(),
           "memory has a length only as the source of a bit pattern in an `if`");
@@ -127,22 +137,22 @@ final class PlaceReader {
     Optional<Type.Word> view = view(subscript);
     if (access.getOlderView() != null) {
       if (view.isPresent()) {
-        throw walk.refusal(Code.SYNTAX, access.getOlderView(), "this access has two types");
+        throw context.refusal(Code.SYNTAX, access.getOlderView(), "this access has two types");
       }
       view = Optional.of(olderView(access));
     }
-    Expr address = walk.expressions.as(Type.Word.U64, subscript.getIndex());
+    Expr address = expressions.as(Type.Word.U64, subscript.getIndex());
     return new Place.Memory(
-        address, view.orElse(Type.Word.U64), isAligned(subscript), walk.span(access));
+        address, view.orElse(Type.Word.U64), isAligned(subscript), context.span(access));
   }
 
   private Type.Word olderView(MemoryAccess access) {
-    Span before = walk.span(access.getOlderView());
+    Span before = context.span(access.getOlderView());
     Span bracket =
         new Span(before.file(), before.end(), before.file().text().indexOf('[', before.end()));
     String type = access.getOlderView().getType();
-    int address = walk.span(access.getSubscript().getIndex()).start();
-    walk.older.add(
+    int address = context.span(access.getSubscript().getIndex()).start();
+    context.older.add(
         OlderSpellings.Kind.MEMORY_ACCESS,
         before,
         "[:%s ...]".formatted(type),
@@ -153,15 +163,16 @@ final class PlaceReader {
                 bracket.text().isBlank() ? bracket.end() : before.end()),
             ""),
         new Fix.Edit(new Span(before.file(), address, address), ":" + type + " "));
-    return Types.word(type);
+    return LiteralReader.word(type);
   }
 
   private Optional<Type.Word> view(Subscript subscript) {
     View view = subscript.getView();
     if (view != null && !view.isColon()) {
-      walk.older.replace(OlderSpellings.Kind.ARRAY_VIEW, walk.span(view), ":" + view.getType());
+      context.older.replace(
+          OlderSpellings.Kind.ARRAY_VIEW, context.span(view), ":" + view.getType());
     }
-    return Optional.ofNullable(view).map(written -> Types.word(written.getType()));
+    return Optional.ofNullable(view).map(written -> LiteralReader.word(written.getType()));
   }
 
   private static boolean isAligned(Subscript subscript) {
@@ -170,7 +181,7 @@ final class PlaceReader {
 
   private void refuseSlot(Subscript subscript) {
     if (subscript.getSlot() != null) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.SYNTAX,
           subscript,
           "`=` stands between brackets only in `[spill=slot]`, directly before the `{` of a `for`");

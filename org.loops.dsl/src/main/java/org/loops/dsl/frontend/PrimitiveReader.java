@@ -67,13 +67,29 @@ final class PrimitiveReader {
 
   private static final Type MSF = Type.Word.U64;
 
-  private final Walk walk;
+  private final Context context;
+  private final Conversions conversions;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
+  private final OperationBuilder operations;
   private final IntrinsicCall call;
   private final Site site;
   private final List<Statement> out;
 
-  PrimitiveReader(Walk walk, IntrinsicCall call, Site site, List<Statement> out) {
-    this.walk = walk;
+  PrimitiveReader(
+      Context context,
+      Conversions conversions,
+      PlaceReader placeReader,
+      ExpressionReader expressions,
+      OperationBuilder operations,
+      IntrinsicCall call,
+      Site site,
+      List<Statement> out) {
+    this.context = context;
+    this.conversions = conversions;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
+    this.operations = operations;
     this.call = call;
     this.site = site;
     this.out = out;
@@ -85,9 +101,9 @@ final class PrimitiveReader {
   void add(Use use, Targets targets) {
     Applied applied = apply(use, targets);
     Operator operator = new Operator.Primitive(use.kind(), applied.bits());
-    IntrinsicReader.Results results =
-        new IntrinsicReader.Results(
-            applied.flags(), applied.results(), List.of(), IntrinsicReader.nameOf(call));
+    OperationBuilder.Results results =
+        new OperationBuilder.Results(
+            applied.flags(), applied.results(), List.of(), OperationBuilder.nameOf(call));
     if (use.kind() == Operator.Kind.UNSPILL && targets.places().isEmpty()) {
       out.add(
           new Statement.Operation(
@@ -96,7 +112,7 @@ final class PrimitiveReader {
               List.of(),
               site));
     } else {
-      walk.intrinsics.add(targets, operator, applied.inputs(), results, site, out);
+      operations.add(targets, operator, applied.inputs(), results, site, out);
     }
   }
 
@@ -131,12 +147,12 @@ final class PrimitiveReader {
   }
 
   private Applied fixed(Type.Word word, List<Type> inputs, List<Flag> flags, List<Type> results) {
-    return new Applied(word.bits(), walk.intrinsics.arguments(call, inputs), flags, results);
+    return new Applied(word.bits(), operations.arguments(call, inputs), flags, results);
   }
 
   private Typed first(int ofArguments) {
-    walk.intrinsics.requireArguments(call, ofArguments);
-    return walk.expressions.typed(call.getArguments().get(0));
+    operations.requireArguments(call, ofArguments);
+    return expressions.typed(call.getArguments().get(0));
   }
 
   private Place.Named array(Typed argument) {
@@ -145,13 +161,13 @@ final class PrimitiveReader {
     }
     String message =
         "%s takes an array or a slice, but %s is `%s`"
-            .formatted(IntrinsicReader.nameOf(call), argument.subject(), argument.type());
+            .formatted(OperationBuilder.nameOf(call), argument.subject(), argument.type());
     throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, argument.span(), message));
   }
 
   private Applied protectPointer() {
     Place.Named pointer = array(first(2));
-    Expr flag = walk.expressions.as(MSF, call.getArguments().get(1));
+    Expr flag = expressions.as(MSF, call.getArguments().get(1));
     return new Applied(Long.SIZE, List.of(pointer, flag), List.of(), List.of(pointer.type()));
   }
 
@@ -166,8 +182,7 @@ final class PrimitiveReader {
               "`#swap` takes words or arrays, but %s is `%s`".formatted(left.subject(), type)));
     }
     List<Expr> inputs =
-        List.of(
-            walk.conversions.to(type, left), walk.expressions.as(type, call.getArguments().get(1)));
+        List.of(conversions.to(type, left), expressions.as(type, call.getArguments().get(1)));
     return new Applied(
         type instanceof Type.Word word ? word.bits() : Long.SIZE,
         inputs,
@@ -191,10 +206,10 @@ final class PrimitiveReader {
     boolean inWords = inMemory && cellBits < Long.SIZE && type.bytes() % Long.BYTES == 0;
     int bits = use.bits().orElse(inWords ? Long.SIZE : cellBits);
     if (use.bits().isEmpty() && bits != Long.SIZE && !(inMemory && bits > Long.SIZE)) {
-      walk.transcriber.liberty(site.span());
+      context.transcriber.liberty(site.span());
     }
     if (type.bytes() % (bits / Byte.SIZE) != 0) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.TYPE_MISMATCH,
           call,
           "a `%s` cannot be copied in whole words of %d bits".formatted(type, bits));
@@ -203,17 +218,17 @@ final class PrimitiveReader {
   }
 
   private Applied randomBytes() {
-    Place.Named buffer = walk.places.writable(array(first(1)));
+    Place.Named buffer = placeReader.writable(array(first(1)));
     PlaceReader.requireWritableThrough(buffer);
     return new Applied(Long.SIZE, List.of(buffer), List.of(), List.of(buffer.type()));
   }
 
   private Expr register(Expression argument) {
     if (!(argument instanceof Name name)) {
-      throw walk.refusal(
-          Code.NOT_ASSIGNABLE, argument, IntrinsicReader.nameOf(call) + " takes whole variables");
+      throw context.refusal(
+          Code.NOT_ASSIGNABLE, argument, OperationBuilder.nameOf(call) + " takes whole variables");
     }
-    Place.Var place = walk.places.variable(name);
+    Place.Var place = placeReader.variable(name);
     Variable variable = place.variable();
     boolean inRegisters =
         variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR;
@@ -221,11 +236,11 @@ final class PrimitiveReader {
         || variable.type() instanceof Type.Bool
         || variable.type() instanceof Type.Int) {
       String message = "%s takes words and pointers in registers, but `%s` is `%s %s`";
-      throw walk.refusal(
+      throw context.refusal(
           Code.WRONG_STORAGE,
           name,
           message.formatted(
-              IntrinsicReader.nameOf(call), variable, variable.storage(), variable.type()));
+              OperationBuilder.nameOf(call), variable, variable.storage(), variable.type()));
     }
     return place;
   }

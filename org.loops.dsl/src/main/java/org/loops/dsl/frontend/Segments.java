@@ -28,17 +28,31 @@ final class Segments {
     CONSTRUCTION
   }
 
-  private final Walk walk;
+  private final Context context;
+  private final Conversions conversions;
+  private final ConstantReader constants;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
   private final Use use;
   private int position;
 
-  Segments(Walk walk, Use use) {
-    this.walk = walk;
+  Segments(
+      Context context,
+      Conversions conversions,
+      ConstantReader constants,
+      PlaceReader placeReader,
+      ExpressionReader expressions,
+      Use use) {
+    this.context = context;
+    this.conversions = conversions;
+    this.constants = constants;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
     this.use = use;
   }
 
   BitLayout read(BitPattern syntax) {
-    walk.extension(walk.span(syntax), "a bit pattern");
+    context.extension(context.span(syntax), "a bit pattern");
     List<BitLayout.Segment> segments = new ArrayList<>();
     List<Segment> written = syntax.getSegments();
     for (Segment segment : written) {
@@ -114,14 +128,14 @@ final class Segments {
   }
 
   private int width(Segment segment) {
-    BigInteger width = walk.globals.integer(segment.getWidth(), "the width of a segment");
+    BigInteger width = constants.integer(segment.getWidth(), "the width of a segment");
     require(
         width.signum() >= (segment.getItem() instanceof Discard ? 0 : 1),
         segment,
         "the width of a segment must be positive, but this is " + width);
     if (width.compareTo(BigInteger.valueOf(8L * Limits.PATTERN_BYTES - position)) > 0) {
       throw new Refusal(
-          Limits.exceeded(walk.span(segment), "this pattern", Limits.PATTERN_BYTES, "bytes"));
+          Limits.exceeded(context.span(segment), "this pattern", Limits.PATTERN_BYTES, "bytes"));
     }
     return width.intValue();
   }
@@ -129,21 +143,22 @@ final class Segments {
   private Expr skipped(Segment segment) {
     if (use == Use.CONSTRUCTION) {
       throw new Refusal(
-          walk.error(Code.BAD_SEGMENT, segment, "a construction gives every bit, so it has no `_`")
+          context
+              .error(Code.BAD_SEGMENT, segment, "a construction gives every bit, so it has no `_`")
               .cure("write `0` for padding"));
     }
-    return new Place.Discard(Type.INT, walk.span(segment.getItem()));
+    return new Place.Discard(Type.INT, context.span(segment.getItem()));
   }
 
   private Expr item(Segment segment, int width) {
-    Typed item = walk.expressions.typed(segment.getItem());
+    Typed item = expressions.typed(segment.getItem());
     if (item.expr() instanceof Expr.Constant constant) {
       return constant(segment, constant, width);
     }
     if (use != Use.CONSTRUCTION) {
       requireWritable(item);
     } else if (item.type() instanceof Type.Int) {
-      item = new Typed(walk.conversions.to(Type.Word.U64, item), item.span());
+      item = new Typed(conversions.to(Type.Word.U64, item), item.span());
     }
     OptionalLong bits = bitsOf(item);
     require(
@@ -153,7 +168,7 @@ final class Segments {
             .formatted(item.subject(), item.type()));
     boolean array = item.type() instanceof Type.Array;
     if (array ? width != bits.getAsLong() : width > bits.getAsLong()) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.PATTERN_SIZE,
           segment,
           "the segment has %s, but %s has %d"
@@ -179,7 +194,7 @@ final class Segments {
   }
 
   private void requireWritable(Typed item) {
-    Place.Named place = walk.places.writable((Place.Named) item.expr());
+    Place.Named place = placeReader.writable((Place.Named) item.expr());
     requireRunTimeStorage(place);
     if (place instanceof Place.Part) {
       PlaceReader.requireWritableThrough(place);
@@ -189,7 +204,8 @@ final class Segments {
   private Expr constant(Segment segment, Expr.Constant constant, int width) {
     if (use == Use.MATCH) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.BAD_SEGMENT,
                   segment,
                   "a constant may fail to match, so its pattern must be the condition of an `if`")
@@ -205,7 +221,7 @@ final class Segments {
             : value.signum() >= 0 && value.bitLength() <= width;
     if (!fits) {
       Diagnostic error =
-          walk.error(
+          context.error(
               Code.BAD_SEGMENT,
               segment,
               "%s does not fit in %s"
@@ -221,7 +237,7 @@ final class Segments {
 
   private void require(boolean holds, Segment segment, String message) {
     if (!holds) {
-      throw walk.refusal(Code.BAD_SEGMENT, segment, message);
+      throw context.refusal(Code.BAD_SEGMENT, segment, message);
     }
   }
 }

@@ -5,10 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
@@ -54,29 +52,42 @@ final class StatementReader {
           KnownAnnotation.DECLASSIFY,
           KnownAnnotation.CONSTANT_TIME);
 
-  private final Walk walk;
-  private Optional<Diagnostic> obstacle = Optional.empty();
+  private final Context context;
+  private final Names names;
+  private final Types types;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
+  private final AnnotationReader annotationReader;
+  private final PatternReader patterns;
+  private final AssignmentReader assignments;
+  private final LoopReader loops;
 
-  StatementReader(Walk walk) {
-    this.walk = walk;
-  }
-
-  /** Notes why no code can be made for the current function. See {@link Signature#obstacle}. */
-  void obstruct(Diagnostic reason) {
-    obstacle = obstacle.or(() -> Optional.of(reason));
-  }
-
-  Optional<Diagnostic> takeObstacle() {
-    Optional<Diagnostic> taken = obstacle;
-    obstacle = Optional.empty();
-    return taken;
+  StatementReader(
+      Context context,
+      Names names,
+      Types types,
+      PlaceReader placeReader,
+      ExpressionReader expressions,
+      AnnotationReader annotationReader,
+      PatternReader patterns,
+      AssignmentReader assignments,
+      LoopReader loops) {
+    this.context = context;
+    this.names = names;
+    this.types = types;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
+    this.annotationReader = annotationReader;
+    this.patterns = patterns;
+    this.assignments = assignments;
+    this.loops = loops;
   }
 
   /** A block with a scope of its own. The body may be absent. */
   List<Statement> block(Body body) {
     return body == null
         ? List.of()
-        : walk.names.inBlock(walk.span(body), () -> sequence(body.getStatements()));
+        : names.inBlock(context.span(body), () -> sequence(body.getStatements()));
   }
 
   /** Statements that declare into the current scope. */
@@ -90,22 +101,13 @@ final class StatementReader {
 
   /** The head of a compound statement, which ends before the brace of its body. */
   Site head(EObject statement, Body body, Annotations annotations) {
-    Span whole = walk.span(statement);
+    Span whole = context.span(statement);
     int length =
-        new Span(whole.file(), whole.start(), walk.span(body).start())
+        new Span(whole.file(), whole.start(), context.span(body).start())
             .text()
             .stripTrailing()
             .length();
     return Site.at(new Span(whole.file(), whole.start(), whole.start() + length), annotations);
-  }
-
-  /** Types one part of a statement. If that fails, it still looks up the names in the node. */
-  <T> Optional<T> attempt(EObject node, Supplier<T> work) {
-    Optional<T> result = walk.attempt(work);
-    if (result.isEmpty()) {
-      walk.names.sweep(node);
-    }
-    return result;
   }
 
   private void add(Step annotated, List<Statement> out) {
@@ -116,10 +118,10 @@ final class StatementReader {
       inner = outer.getStatement();
     }
     Step step = inner;
-    WrittenAnnotations written = walk.annotations.read(lists);
+    WrittenAnnotations written = annotationReader.read(lists);
     int first = out.size();
     Optional<Boolean> clean =
-        walk.flawless(
+        context.withoutErrors(
             () -> {
               dispatch(step, written.values(), out);
               return true;
@@ -131,7 +133,7 @@ final class StatementReader {
       if (step instanceof Declaration declaration) {
         thing.add(WrittenAnnotations.positionOf(Types.storage(declaration.getStorage())));
       }
-      written.check(thing, walk);
+      written.check(thing, context);
     }
   }
 
@@ -143,34 +145,33 @@ final class StatementReader {
     } else if (step instanceof WhileStep loop) {
       repeat(loop, annotations, out);
     } else if (step instanceof CountedStep loop) {
-      walk.loops.counted(loop, head(loop, loop.getBody(), annotations), out);
+      loops.counted(loop, head(loop, loop.getBody(), annotations), out);
     } else if (step instanceof EachStep loop) {
-      walk.loops.each(loop, head(loop, loop.getBody(), annotations), out);
-    } else if (!walk.run(() -> simple(step, Site.at(walk.span(step), annotations), out))) {
-      walk.names.sweep(step);
+      loops.each(loop, head(loop, loop.getBody(), annotations), out);
+    } else if (!context.run(() -> simple(step, Site.at(context.span(step), annotations), out))) {
+      names.sweep(step);
     }
   }
 
   private void simple(Step step, Site site, List<Statement> out) {
     if (step instanceof Assignment assignment) {
-      walk.assignments.assignment(assignment, site, out);
+      assignments.assignment(assignment, site, out);
     } else if (step instanceof CallStep call && call.getOlderValue() != null) {
-      walk.assignments.behindAnnotation(
-          (IntrinsicCall) call.getCall(), call.getOlderValue(), site, out);
+      assignments.behindAnnotation((IntrinsicCall) call.getCall(), call.getOlderValue(), site, out);
     } else if (step instanceof CallStep call) {
-      walk.assignments.plain(Targets.NONE, call.getCall(), site, out);
+      assignments.plain(Targets.NONE, call.getCall(), site, out);
     } else if (step instanceof PatternStep match) {
-      out.add(walk.patterns.match(match, site));
+      out.add(patterns.match(match, site));
     } else if (step instanceof Assertion assertion) {
       out.add(
           new Statement.Assert(
-              LiteralReader.text(walk.span(assertion.getLabel())),
-              walk.expressions.as(Type.BOOL, assertion.getCondition()),
+              LiteralReader.text(context.span(assertion.getLabel())),
+              expressions.as(Type.BOOL, assertion.getCondition()),
               site));
     } else if (step instanceof ArrayInit reset) {
-      Place.Var array = walk.places.writableVariable(reset.getArray());
+      Place.Var array = placeReader.writableVariable(reset.getArray());
       if (!array.variable().isArray()) {
-        throw walk.refusal(
+        throw context.refusal(
             Code.TYPE_MISMATCH,
             reset.getArray(),
             "`ArrayInit` takes an array, but `%s` is `%s`"
@@ -190,41 +191,41 @@ final class StatementReader {
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
     Annotations ofVariables = annotations.without(KnownAnnotation.CONSTANT_TIME);
     Optional<Types.Declared> declared =
-        walk.attempt(
-            () ->
-                walk.types.declared(declaration.getStorage(), declaration.getType(), ofVariables));
-    Span storage = walk.span(declaration.getStorage());
-    Span kind = new Span(storage.file(), storage.start(), walk.span(declaration.getType()).end());
+        context.attempt(
+            () -> types.declared(declaration.getStorage(), declaration.getType(), ofVariables));
+    Span storage = context.span(declaration.getStorage());
+    Span kind =
+        new Span(storage.file(), storage.start(), context.span(declaration.getType()).end());
     for (Declarator declarator : declaration.getVariables()) {
       Name name = declarator.getName();
       Optional<Variable> variable =
-          declared.map(shared -> shared.variable(name.getText(), walk.span(name)));
+          declared.map(shared -> shared.variable(name.getText(), context.span(name)));
       variable.ifPresent(
-          known -> walk.transcriber.local(new Transcript.Local(known, ofVariables, kind)));
+          known -> context.transcriber.local(new Transcript.Local(known, ofVariables, kind)));
       if (declarator.getValue() != null) {
         Annotations own =
             new Annotations(
                 annotations.all().stream()
                     .filter(each -> OF_INITIALISATION.stream().anyMatch(each::is))
                     .toList());
-        Site site = Site.at(walk.span(declarator), own);
+        Site site = Site.at(context.span(declarator), own);
         if (variable.isEmpty()
-            || !walk.run(
+            || !context.run(
                 () ->
                     initialise(
-                        variable.get().at(walk.span(name)), declarator.getValue(), site, out))) {
-          walk.names.sweep(declarator);
+                        variable.get().at(context.span(name)), declarator.getValue(), site, out))) {
+          names.sweep(declarator);
         }
       }
-      walk.names.declareLocal(Symbol.Kind.VARIABLE, name, declarator, variable);
+      names.declareLocal(Symbol.Kind.VARIABLE, name, declarator, variable);
     }
   }
 
   private void initialise(Place.Var variable, Expression value, Site site, List<Statement> out) {
     if (value instanceof BitPattern pattern) {
-      out.add(walk.patterns.construction(variable, pattern, site));
+      out.add(patterns.construction(variable, pattern, site));
     } else {
-      walk.assignments.plain(new Targets(List.of(variable), Optional.empty()), value, site, out);
+      assignments.plain(new Targets(List.of(variable), Optional.empty()), value, site, out);
     }
   }
 
@@ -233,7 +234,7 @@ final class StatementReader {
     if (ExpressionReader.unwrapped(step.getCondition()) instanceof PatternTest test) {
       List<Statement> then = block(step.getThen());
       List<Statement> otherwise = otherwise(step);
-      attempt(step, () -> walk.patterns.test(test, then, otherwise, site)).ifPresent(out::add);
+      names.attempt(step, () -> patterns.test(test, then, otherwise, site)).ifPresent(out::add);
     } else {
       Expr condition = condition(step, step.getCondition());
       out.add(new Statement.If(condition, block(step.getThen()), otherwise(step), site));
@@ -251,7 +252,7 @@ final class StatementReader {
     Site site =
         testsFirst
             ? head(step, step.getBody(), annotations)
-            : Site.at(walk.span(step.getCondition()), annotations);
+            : Site.at(context.span(step.getCondition()), annotations);
     out.add(new Statement.While(before, condition, block(step.getBody()), Optional.empty(), site));
   }
 
@@ -259,7 +260,8 @@ final class StatementReader {
    * After an error any condition will do: the statement is kept only for the checks on its blocks.
    */
   private Expr condition(Step step, Expression condition) {
-    return attempt(step, () -> walk.expressions.as(Type.BOOL, condition))
+    return names
+        .attempt(step, () -> expressions.as(Type.BOOL, condition))
         .orElse(new Expr.Truth(true));
   }
 }

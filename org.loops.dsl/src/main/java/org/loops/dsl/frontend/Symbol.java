@@ -36,4 +36,13 @@ public record Symbol(
     PARAMETER,
     VARIABLE
   }
+
+  static String detailOf(Variable variable) {
+    return (variable.isMmx() ? "#[mmx] " : "")
+        + variable.storage()
+        + " "
+        + variable.type()
+        + " "
+        + variable.name();
+  }
 }

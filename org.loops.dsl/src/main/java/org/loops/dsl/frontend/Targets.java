@@ -10,6 +10,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.AnnotationList;
+import org.loops.dsl.syntax.ast.Assignment;
 
 /**
  * The left side of an assignment: its places, and the flags that {@code ?{...}} names. Results that
@@ -19,7 +20,7 @@ record Targets(List<Place> places, Optional<AnnotationList> flags) {
   static final Targets NONE = new Targets(List.of(), Optional.empty());
 
   /** One place for each result of {@code source}, which is named as in "`f`". */
-  List<Place> receiving(List<Type> results, String source, Site site, Walk walk) {
+  List<Place> receiving(List<Type> results, String source, Site site, Context context) {
     int dropped = results.size() - places.size();
     if (dropped < 0) {
       String message =
@@ -31,7 +32,7 @@ record Targets(List<Place> places, Optional<AnnotationList> flags) {
       throw new Refusal(site.diagnostic(Code.WRONG_COUNT, message));
     }
     if (dropped > 0) {
-      walk.transcriber.liberty(site.span());
+      context.transcriber.liberty(site.span());
     }
     if (!results.subList(0, dropped).stream().allMatch(Type.Bool.class::isInstance)) {
       String which =
@@ -40,7 +41,7 @@ record Targets(List<Place> places, Optional<AnnotationList> flags) {
               : "only the last "
                   + (places.size() == 1 ? "is" : places.size() + " are")
                   + " received";
-      walk.report(
+      context.report(
           site.diagnostic(
                   Code.RESULT_DROPPED,
                   "%s gives %s, and %s"
@@ -69,10 +70,16 @@ record Targets(List<Place> places, Optional<AnnotationList> flags) {
   }
 
   /** For a right side that sets no flags by name. An empty {@code ?{}} is harmless. */
-  Targets withoutFlags(Walk walk) {
+  Targets withoutFlags(Context context) {
     if (flags.isPresent() && !flags.get().getEntries().isEmpty()) {
-      throw walk.refusal(Code.TYPE_MISMATCH, flags.get(), "only an intrinsic gives flags by name");
+      throw context.refusal(
+          Code.TYPE_MISMATCH, flags.get(), "only an intrinsic gives flags by name");
     }
     return this;
+  }
+
+  /** Whether it has neither an operator nor a condition. */
+  static boolean isPlain(Assignment step) {
+    return step.getOperator() == null && step.getCondition() == null;
   }
 }

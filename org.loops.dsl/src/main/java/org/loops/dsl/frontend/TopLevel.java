@@ -32,20 +32,22 @@ import org.loops.dsl.syntax.ast.TypeAlias;
 
 /** Walks the items of files and namespaces, and gathers the program. */
 final class TopLevel {
-  private final Walk walk;
+  private final Readers readers;
+  private final Context context;
   private final Loader loader;
   private final List<Function> functions = new ArrayList<>();
   private final List<Program.Exec> execs = new ArrayList<>();
   private final Map<String, Function> bySymbol = new HashMap<>();
   private final Map<String, Function> exported = new HashMap<>();
 
-  TopLevel(Walk walk, Loader loader) {
-    this.walk = walk;
+  TopLevel(Readers readers, Loader loader) {
+    this.readers = readers;
+    this.context = readers.context;
     this.loader = loader;
   }
 
   Program program() {
-    return new Program(walk.globals.all(), List.copyOf(functions), List.copyOf(execs));
+    return new Program(readers.globals.all(), List.copyOf(functions), List.copyOf(execs));
   }
 
   void items(List<Item> items) {
@@ -56,51 +58,58 @@ final class TopLevel {
         annotations.add(outer.getAnnotations());
         item = outer.getItem();
       }
-      item(item, annotations, walk.span(annotated));
+      item(item, annotations, context.span(annotated));
     }
   }
 
   private void item(Item item, List<AnnotationList> annotations, Span text) {
     boolean takesAnnotations = item instanceof FunctionDefinition || item instanceof TypeAlias;
-    walk.transcriber.startDefinition(takesAnnotations ? text : walk.span(item));
+    context.transcriber.startDefinition(takesAnnotations ? text : context.span(item));
     if (!takesAnnotations) {
-      walk.annotations.read(annotations).check(Set.of(KnownAnnotation.Position.OTHER_ITEM), walk);
+      readers
+          .annotations
+          .read(annotations)
+          .check(Set.of(KnownAnnotation.Position.OTHER_ITEM), context);
     }
     if (item instanceof Require clause) {
       loader.require(clause, this::items);
     } else if (item instanceof Namespace namespace) {
-      walk.run(() -> walk.names.inNamespace(namespace, () -> items(namespace.getItems())));
+      context.run(() -> readers.names.inNamespace(namespace, () -> items(namespace.getItems())));
     } else {
-      walk.withinItem(item, () -> definition(item, annotations));
+      context.withinItem(item, () -> definition(item, annotations));
     }
   }
 
   private void definition(Item item, List<AnnotationList> annotations) {
     if (item instanceof FunctionDefinition definition) {
-      new FunctionReader(walk, definition)
+      new FunctionReader(readers, definition)
           .read(annotations)
           .ifPresent(function -> add(function, definition));
     } else if (item instanceof Param param) {
       param(param);
-      walk.transcriber.addAlias();
+      context.transcriber.addAlias();
     } else if (item instanceof GlobalDefinition global) {
       global(global)
           .ifPresent(
               variable ->
-                  walk.transcriber.addGlobal(walk.names.qualified(global.getName()), variable));
+                  context.transcriber.addGlobal(
+                      readers.names.qualified(global.getName()), variable));
     } else if (item instanceof TypeAlias alias) {
-      alias(alias, walk.annotations.read(annotations).check(WrittenAnnotations.ANY_VARIABLE, walk));
-      walk.transcriber.addAlias();
+      alias(
+          alias,
+          readers.annotations.read(annotations).check(WrittenAnnotations.ANY_VARIABLE, context));
+      context.transcriber.addAlias();
     } else {
       exec((Exec) item);
     }
   }
 
   private void alias(TypeAlias alias, Annotations own) {
-    Optional<Types.Named> type =
-        walk.attempt(() -> walk.types.named(alias.getType()))
-            .map(named -> new Types.Named(named.type(), named.annotations().and(own)));
-    walk.names.declareType(
+    Optional<NamedType> type =
+        context
+            .attempt(() -> readers.types.named(alias.getType()))
+            .map(named -> new NamedType(named.type(), named.annotations().and(own)));
+    readers.names.declareType(
         alias.getName(),
         "type " + alias.getName().getText() + type.map(named -> " = " + named.type()).orElse(""),
         type);
@@ -108,8 +117,8 @@ final class TopLevel {
 
   private void add(Function function, FunctionDefinition definition) {
     functions.add(function);
-    walk.transcriber.addFunction(
-        function.name(), walk.span(definition), walk.span(definition.getBody()));
+    context.transcriber.addFunction(
+        function.name(), context.span(definition), context.span(definition.getBody()));
     Function namesake = bySymbol.putIfAbsent(function.symbol(), function);
     Function rival =
         function.isExported() ? exported.putIfAbsent(function.symbol(), function) : null;
@@ -117,7 +126,7 @@ final class TopLevel {
       String message =
           "`%s` and `%s` are both `%s` outside their namespaces"
               .formatted(namesake.name(), function.name(), function.symbol());
-      walk.report(
+      context.report(
           function
               .site()
               .diagnostic(Code.FUNCTION_NAMESAKE, message)
@@ -126,7 +135,7 @@ final class TopLevel {
       String message =
           "`%s` and `%s` would both be exported as `%s`"
               .formatted(rival.name(), function.name(), function.symbol());
-      walk.report(
+      context.report(
           function
               .site()
               .diagnostic(Code.DUPLICATE_NAME, message)
@@ -135,26 +144,27 @@ final class TopLevel {
   }
 
   private void param(Param param) {
-    Optional<Expr> value = walk.statements.attempt(param.getValue(), () -> paramValue(param));
+    Optional<Expr> value = readers.names.attempt(param.getValue(), () -> paramValue(param));
     String name = param.getName().getText();
     String detail =
         value
             .map(known -> "param " + known.type() + " " + name + " = " + Globals.spelled(known))
             .orElse("param " + name);
-    walk.names.declareValue(Symbol.Kind.PARAM, param.getName(), detail, value);
+    readers.names.declareValue(Symbol.Kind.PARAM, param.getName(), detail, value);
   }
 
   private Expr paramValue(Param param) {
-    Type type = walk.types.named(param.getType()).type();
+    Type type = readers.types.named(param.getType()).type();
     if (type instanceof Type.Array) {
       throw new Refusal(
-          walk.error(Code.TYPE_MISMATCH, param.getType(), "a param cannot be an array")
+          context
+              .error(Code.TYPE_MISMATCH, param.getType(), "a param cannot be an array")
               .cure("without `param` it is a global, which can"));
     }
-    Expr known = walk.globals.constant(type, param.getValue(), "the value of a param");
+    Expr known = readers.constants.constant(type, param.getValue(), "the value of a param");
     if (known instanceof Expr.Constant number && number.value().bitLength() > Limits.PARAM_BITS) {
       throw new Refusal(
-          Limits.exceeded(walk.span(param.getValue()), "this param", Limits.PARAM_BITS, "bits"));
+          Limits.exceeded(context.span(param.getValue()), "this param", Limits.PARAM_BITS, "bits"));
     }
     return known;
   }
@@ -162,34 +172,36 @@ final class TopLevel {
   private Optional<Variable> global(GlobalDefinition global) {
     Name name = global.getName();
     Optional<Variable> variable =
-        walk.statements.attempt(global.getValue(), () -> defineGlobal(global));
+        readers.names.attempt(global.getValue(), () -> defineGlobal(global));
     String detail = variable.map(known -> known.type() + " ").orElse("") + name.getText();
-    walk.names.declareValue(
-        Symbol.Kind.GLOBAL, name, detail, variable.map(known -> known.at(walk.span(name))));
+    readers.names.declareValue(
+        Symbol.Kind.GLOBAL, name, detail, variable.map(known -> known.at(context.span(name))));
     return variable;
   }
 
   private Variable defineGlobal(GlobalDefinition global) {
-    Type type = walk.types.named(global.getType()).type();
+    Type type = readers.types.named(global.getType()).type();
     if (type instanceof Type.Int || type instanceof Type.Bool) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.TYPE_MISMATCH,
                   global.getType(),
                   "a global is a word or an array, and `%s` is neither".formatted(type))
               .cure("write `param %s`".formatted(type))
-              .fix(Fix.insertBefore("Make it a param", walk.span(global), "param ")));
+              .fix(Fix.insertBefore("Make it a param", context.span(global), "param ")));
     }
     Typed value =
-        new Typed(walk.expressions.asGlobal(type, global.getValue()), walk.span(global.getValue()));
-    return walk.globals.define(
-        walk.names.qualified(global.getName()), walk.span(global.getName()), type, value);
+        new Typed(
+            readers.expressions.asGlobal(type, global.getValue()), context.span(global.getValue()));
+    return readers.globals.define(
+        readers.names.qualified(global.getName()), context.span(global.getName()), type, value);
   }
 
   private void exec(Exec exec) {
-    Signature function = walk.names.function(exec.getFunction());
+    Signature function = readers.names.function(exec.getFunction());
     if (!function.parameters().isEmpty()) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.WRONG_COUNT,
           exec.getFunction(),
           "`exec` runs a function that has no parameters, but `%s` has some"
@@ -200,12 +212,12 @@ final class TopLevel {
             .map(
                 region ->
                     new Program.Allocation(
-                        LiteralReader.number(walk.span(region.getAddress())),
-                        LiteralReader.number(walk.span(region.getSize()))))
+                        LiteralReader.number(context.span(region.getAddress())),
+                        LiteralReader.number(context.span(region.getSize()))))
             .toList();
     if (function.sound()) {
-      execs.add(new Program.Exec(function.name(), memory, walk.span(exec)));
-      walk.transcriber.addExec(function.name());
+      execs.add(new Program.Exec(function.name(), memory, context.span(exec)));
+      context.transcriber.addExec(function.name());
     }
   }
 }

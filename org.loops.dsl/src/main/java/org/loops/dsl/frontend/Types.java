@@ -15,8 +15,6 @@ import org.loops.dsl.syntax.ast.TypeSyntax;
 
 /** Types and storage classes as they are declared. */
 final class Types {
-  /** A type, with the annotations that its alias hands on to variables. */
-  record Named(Type type, Annotations annotations) {}
 
   /** What the variables of one declaration share. */
   record Declared(Type type, Storage storage, boolean constant, Annotations annotations) {
@@ -25,47 +23,21 @@ final class Types {
     }
   }
 
-  private final Walk walk;
+  private final Context context;
+  private final Names names;
+  private final ConstantReader constants;
 
-  Types(Walk walk) {
-    this.walk = walk;
+  Types(Context context, Names names, ConstantReader constants) {
+    this.context = context;
+    this.names = names;
+    this.constants = constants;
   }
 
-  /** From a spelling such as {@code u64} or {@code si8}. */
-  static Type.Word word(String spelling) {
-    Type.Flavour flavour =
-        spelling.charAt(1) != 'i'
-            ? Type.Flavour.PLAIN
-            : spelling.startsWith("s") ? Type.Flavour.SIGNED : Type.Flavour.UNSIGNED;
-    return new Type.Word(
-        Integer.parseInt(spelling.substring(flavour == Type.Flavour.PLAIN ? 1 : 2)), flavour);
-  }
-
-  /** From the size of a cast or of an operator, such as {@code 64u} or {@code 8si}. */
-  static Type.Word sized(String size) {
-    boolean integer = size.endsWith("i");
-    Type.Flavour flavour =
-        !integer
-            ? Type.Flavour.PLAIN
-            : size.contains("s") ? Type.Flavour.SIGNED : Type.Flavour.UNSIGNED;
-    return new Type.Word(
-        Integer.parseInt(size.substring(0, size.length() - (integer ? 2 : 1))), flavour);
-  }
-
-  static String declaration(Variable variable) {
-    return (variable.isMmx() ? "#[mmx] " : "")
-        + variable.storage()
-        + " "
-        + variable.type()
-        + " "
-        + variable.name();
-  }
-
-  Named named(TypeSyntax syntax) {
-    Named base =
+  NamedType named(TypeSyntax syntax) {
+    NamedType base =
         syntax.getAlias() != null
-            ? walk.names.type(syntax.getAlias())
-            : new Named(builtin(syntax.getBuiltin()), Annotations.NONE);
+            ? names.type(syntax.getAlias())
+            : new NamedType(builtin(syntax.getBuiltin()), Annotations.NONE);
     if (syntax.getLength() == null) {
       return base;
     }
@@ -73,47 +45,48 @@ final class Types {
       String message =
           "the cells of an array are words, but `%s` is `%s`"
               .formatted(syntax.getAlias().getText(), base.type());
-      throw walk.refusal(Code.TYPE_MISMATCH, syntax.getAlias(), message);
+      throw context.refusal(Code.TYPE_MISMATCH, syntax.getAlias(), message);
     }
     if (!Conversions.isPlain(cell)) {
-      Span whole = walk.span(syntax);
+      Span whole = context.span(syntax);
       Span name =
           syntax.getAlias() != null
-              ? walk.span(syntax.getAlias())
+              ? context.span(syntax.getAlias())
               : new Span(whole.file(), whole.start(), whole.start() + syntax.getBuiltin().length());
-      walk.transcriber.replace(name, Type.Word.of(cell.bits()).toString());
+      context.transcriber.replace(name, Type.Word.of(cell.bits()).toString());
     }
-    return new Named(array(cell, syntax.getLength(), "the size of an array"), base.annotations());
+    return new NamedType(
+        array(cell, syntax.getLength(), "the size of an array"), base.annotations());
   }
 
   private static Type builtin(String spelling) {
     return switch (spelling) {
       case "bool" -> Type.BOOL;
       case "int" -> Type.INT;
-      default -> word(spelling);
+      default -> LiteralReader.word(spelling);
     };
   }
 
   Type.Array array(Type.Word cell, Expression length, String what) {
-    BigInteger cells = walk.globals.integer(length, what);
+    BigInteger cells = constants.integer(length, what);
     if (cells.signum() < 0) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.BAD_ARRAY_SIZE,
           length,
           "%s cannot be negative, but this is %s".formatted(what, cells));
     }
     if (cells.compareTo(BigInteger.valueOf(Limits.ARRAY_BYTES / cell.bytes())) > 0) {
-      throw new Refusal(Limits.exceeded(walk.span(length), what, Limits.ARRAY_BYTES, "bytes"));
+      throw new Refusal(Limits.exceeded(context.span(length), what, Limits.ARRAY_BYTES, "bytes"));
     }
     return new Type.Array(cell, cells.intValue());
   }
 
   Declared declared(StorageSyntax storageSyntax, TypeSyntax typeSyntax, Annotations annotations) {
-    Named named = named(typeSyntax);
+    NamedType named = named(typeSyntax);
     Type type = named.type();
     Storage storage = storage(storageSyntax);
     if (storage.isPointer() && !(type instanceof Type.Array)) {
-      throw walk.refusal(
+      throw context.refusal(
           Code.WRONG_STORAGE,
           typeSyntax,
           "a `%s` points to an array, but `%s` is none".formatted(storage, type));
@@ -121,7 +94,8 @@ final class Types {
     if ((storage == Storage.STACK || storage == Storage.GLOBAL)
         && (type instanceof Type.Bool || type instanceof Type.Int)) {
       throw new Refusal(
-          walk.error(
+          context
+              .error(
                   Code.WRONG_STORAGE,
                   storageSyntax,
                   "only words and arrays can be `%s`, and `%s` is neither".formatted(storage, type))
@@ -135,7 +109,10 @@ final class Types {
         && array.length() > Limits.REGISTER_ARRAY_CELLS) {
       throw new Refusal(
           Limits.exceeded(
-              walk.span(typeSyntax), "this register array", Limits.REGISTER_ARRAY_CELLS, "cells"));
+              context.span(typeSyntax),
+              "this register array",
+              Limits.REGISTER_ARRAY_CELLS,
+              "cells"));
     }
     return new Declared(
         type,

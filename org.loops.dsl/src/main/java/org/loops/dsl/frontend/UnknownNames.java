@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
@@ -34,13 +35,15 @@ final class UnknownNames {
 
   private record Mistake(Sought sought, String name, EObject item) {}
 
-  private final Walk walk;
+  private final Context context;
+  private final Function<Name, Optional<Symbol>> namesakes;
   private final Set<Mistake> reported = new HashSet<>();
   private final Set<String> expected = new HashSet<>();
   private boolean anyExpected;
 
-  UnknownNames(Walk walk) {
-    this.walk = walk;
+  UnknownNames(Context context, Function<Name, Optional<Symbol>> namesakes) {
+    this.context = context;
+    this.namesakes = namesakes;
   }
 
   void expect(Set<String> words) {
@@ -62,19 +65,19 @@ final class UnknownNames {
       return new AlreadyReported();
     }
     Diagnostic error =
-        walk.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(sought.noun, text));
-    Optional<Symbol> namesake = walk.names.namesake(name);
+        context.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(sought.noun, text));
+    Optional<Symbol> namesake = namesakes.apply(name);
     if (namesake.isPresent()) {
       String kind = namesake.get().kind().name().toLowerCase(Locale.ROOT);
       return new Refusal(
           error.label(namesake.get().declaration(), "this `%s` is a %s".formatted(text, kind)));
     }
-    if (walk.nearMiss.isExhausted()) {
+    if (context.nearMiss.isExhausted()) {
       return new Refusal(error);
     }
     Optional<Diagnostic> certain =
         sought == Sought.FUNCTION ? notYetDefined(name, item) : swallowedLetter(error);
-    Diagnostic guessed = walk.nearMiss.suggest(error, text, () -> known);
+    Diagnostic guessed = context.nearMiss.suggest(error, text, () -> known);
     return new Refusal(certain.orElse(guessed));
   }
 
@@ -82,12 +85,12 @@ final class UnknownNames {
     if (caller instanceof FunctionDefinition function
         && function.getName().getText().equals(name.getText())) {
       return Optional.of(
-          walk.error(
+          context.error(
               Code.UNKNOWN_NAME,
               name,
               "`%s` calls itself, and Jasmin has no recursion".formatted(name.getText())));
     }
-    for (Item other : walk.tree().items()) {
+    for (Item other : context.tree().items()) {
       Item item = other;
       while (item instanceof AnnotatedItem annotated) {
         item = annotated.getItem();
@@ -95,11 +98,12 @@ final class UnknownNames {
       if (item instanceof FunctionDefinition later
           && later.getName().getText().equals(name.getText())) {
         return Optional.of(
-            walk.error(
+            context
+                .error(
                     Code.UNKNOWN_NAME,
                     name,
                     "`%s` is called before it is defined".formatted(name.getText()))
-                .label(walk.span(later.getName()), "defined here")
+                .label(context.span(later.getName()), "defined here")
                 .cure("move a function above those that call it"));
       }
     }

@@ -57,7 +57,7 @@ record WrittenAnnotations(List<Written> all) {
 
   static Set<Position> positionsOf(Statement statement) {
     Set<Position> positions = EnumSet.noneOf(Position.class);
-    if (LoopReader.isQuantified(statement)) {
+    if (statement.isQuantified()) {
       positions.add(QUANTIFIED);
     }
     if (statement instanceof Statement.While) {
@@ -70,7 +70,7 @@ record WrittenAnnotations(List<Written> all) {
       positions.add(FOR_LOOP);
     } else if (statement instanceof Statement.Call) {
       positions.add(CALL);
-    } else if (statement instanceof Statement.Extension || LoopReader.isQuantified(statement)) {
+    } else if (statement instanceof Statement.Extension || statement.isQuantified()) {
       positions.add(OTHER_STATEMENT);
     } else if (statement instanceof Statement.If) {
       positions.add(BRANCH);
@@ -96,7 +96,7 @@ record WrittenAnnotations(List<Written> all) {
   }
 
   /** Gives the annotations, after reporting what is wrong with them on such a thing. */
-  Annotations check(Set<Position> thing, Walk walk) {
+  Annotations check(Set<Position> thing, Context context) {
     Map<KnownAnnotation, Span> seen = new EnumMap<>(KnownAnnotation.class);
     for (Written each : all) {
       Optional<KnownAnnotation> known = KnownAnnotation.spelled(each.annotation().name());
@@ -106,7 +106,7 @@ record WrittenAnnotations(List<Written> all) {
                   fault(
                       each, kind, thing, Optional.ofNullable(seen.putIfAbsent(kind, each.span()))))
           .orElseGet(() -> misspelling(each))
-          .ifPresent(walk::report);
+          .ifPresent(context::report);
     }
     return values();
   }

@@ -19,6 +19,21 @@ public record Quantified(
     AT_LEAST
   }
 
+  /**
+   * The outermost ones of a condition. Only {@code !}, {@code &&} and {@code ||} stand above them.
+   */
+  public static List<Quantified> in(Expr condition) {
+    if (condition instanceof Quantified loop) {
+      return List.of(loop);
+    }
+    boolean isConnective =
+        condition instanceof Expr.Unary
+            || (condition instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
+    return isConnective
+        ? condition.operands().stream().flatMap(side -> in(side).stream()).toList()
+        : List.of();
+  }
+
   /** The value of the condition at an element that can decide the answer. */
   public boolean sought() {
     return quantifier != Quantifier.ALL;

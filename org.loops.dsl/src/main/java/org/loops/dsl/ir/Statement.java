@@ -71,6 +71,20 @@ public sealed interface Statement
         : this;
   }
 
+  /** The outermost quantified loops of this statement's own condition. */
+  default List<Quantified> quantifiedLoops() {
+    if (this instanceof Assign assign) {
+      return assign.value() instanceof Expr.Conditional answer
+          ? Quantified.in(answer.condition())
+          : List.of();
+    }
+    return this instanceof If || this instanceof While ? Quantified.in(inputs().get(0)) : List.of();
+  }
+
+  default boolean isQuantified() {
+    return !quantifiedLoops().isEmpty();
+  }
+
   /** Whether this is an operation with that primitive. */
   default boolean is(Operator.Kind kind) {
     return this instanceof Operation operation
@@ -100,14 +114,24 @@ public sealed interface Statement
     }
   }
 
-  /** Visits each statement of the block, then those nested in it. */
+  /**
+   * Visits each statement of the block, then those nested in it. A quantified loop is one of those.
+   */
   static void walk(List<Statement> block, Consumer<Statement> action) {
     for (Statement statement : block) {
       action.accept(statement);
+      for (Quantified quantified : statement.quantifiedLoops()) {
+        walk(quantified, action);
+      }
       for (List<Statement> nested : statement.blocks()) {
         walk(nested, action);
       }
     }
+  }
+
+  private static void walk(Quantified quantified, Consumer<Statement> action) {
+    walk(List.of(quantified.loop()), action);
+    Quantified.in(quantified.condition()).forEach(inner -> walk(inner, action));
   }
 
   /** The variables that the block writes, in whole or in part. */

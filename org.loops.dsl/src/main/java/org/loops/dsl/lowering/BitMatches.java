@@ -102,12 +102,6 @@ final class BitMatches {
       out.choose(sized, then, otherwise);
     } else if (sized instanceof Expr.Truth || sides.otherwise().isEmpty()) {
       out.choose(sized, inner -> inner.choose(constantsAgree(inner), then, otherwise), otherwise);
-    } else if (out.isForJasmin()) {
-      // Two tests cannot jump to one `else`, so the first decides what the second compares.
-      Place.Var differs = out.hold("differs", Expr.word(1, Word.U64));
-      out.when(sized, inner -> inner.assign(differs, difference(inner)));
-      loaded.clear();
-      out.choose(isZero(differs), then, otherwise);
     } else {
       Statement.Label matched = new Statement.Label();
       out.labelled(

@@ -11,7 +11,6 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.InstructionSet;
 
 /**
  * The steps that patterns are lowered to. Each is one instruction on a 64-bit register, or none if
@@ -47,7 +46,7 @@ final class BitSteps {
   /** Reverses the bytes of the low 32 or 64 bits, and clears the rest. */
   void swapBytes(Place.Var register, int bits) {
     OptionalInt widened = bits < Long.SIZE ? OptionalInt.of(Long.SIZE) : OptionalInt.empty();
-    Operator swap = new Operator.Intrinsic(InstructionSet.get("BSWAP_" + bits), widened);
+    Operator swap = new Operator.Intrinsic(out.instruction("BSWAP_" + bits), widened);
     out.add(new Statement.Operation(List.of(register), swap, List.of(register), out.site()));
   }
 
@@ -198,7 +197,7 @@ final class BitSteps {
     out.add(
         new Statement.Operation(
             List.of(result),
-            new Operator.Intrinsic(InstructionSet.get(name)),
+            new Operator.Intrinsic(out.instruction(name)),
             List.of(inputs),
             out.site()));
     return result;

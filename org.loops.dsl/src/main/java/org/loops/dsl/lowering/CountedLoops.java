@@ -12,7 +12,6 @@ import static org.loops.dsl.ir.Values.times;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
@@ -26,7 +25,6 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.x86.isa.InstructionSet;
 
 /**
  * {@code for x = a to b, step { body }} becomes {@code x = a; while (x < b) { body x += step; }},
@@ -79,42 +77,6 @@ final class CountedLoops {
     Expr written = LoopParts.end("bound", loop.bound(), counter, out);
     Expr mayWrap = mayWrap(start, written, type);
     Expr bound = LoopParts.comparable(written, counter, out);
-    if (mayWrap.equals(new Expr.Truth(false)) || out.isForJasmin()) {
-      repeat(
-          start,
-          bound,
-          mayWrap,
-          out,
-          (wrapped, inner) -> inner.when(wrapped, at -> at.assign(counter, bound)));
-      return;
-    }
-    // The rare way out stands after the loop, so that the guard is a branch not taken.
-    Statement.Label done = new Statement.Label();
-    Statement.Label wrap = new Statement.Label();
-    out.labelled(
-        done,
-        whole -> {
-          whole.labelled(
-              wrap,
-              usual -> {
-                repeat(
-                    start,
-                    bound,
-                    mayWrap,
-                    usual,
-                    (wrapped, inner) -> inner.when(wrapped, at -> at.exit(wrap)));
-                usual.exit(done);
-              });
-          whole.assign(counter, bound);
-        });
-  }
-
-  private void repeat(
-      Expr start,
-      Expr bound,
-      Expr mayWrap,
-      LoweredBlock out,
-      BiConsumer<Expr, LoweredBlock> guard) {
     out.assign(counter, start);
     List<Statement> body =
         out.block(
@@ -122,7 +84,9 @@ final class CountedLoops {
               LoopParts.spilling(loop.spill(), counter, inner, rest -> rest.lower(loop.body()));
               inner.choose(
                   mayWrap,
-                  guarded -> guard.accept(advanceWithOverflow(guarded), guarded),
+                  guarded ->
+                      guarded.when(
+                          advanceWithOverflow(guarded), wrapped -> wrapped.assign(counter, bound)),
                   plain -> plain.update(counter, forwards, Values.as(counter.type(), step)));
             });
     out.loop(counter, List.of(), Expr.Binary.of(before, counter, bound, counter.type()), body);
@@ -197,7 +161,7 @@ final class CountedLoops {
   private void advance(Place.Var bits, Expr stride, Place.Var wrapped, LoweredBlock out) {
     Type.Word type = (Type.Word) counter.type();
     if (type.isSigned()) {
-      Instruction add = InstructionSet.get((loop.down() ? "SUB_" : "ADD_") + type.bits());
+      Instruction add = out.instruction((loop.down() ? "SUB_" : "ADD_") + type.bits());
       List<Place> targets = new ArrayList<>();
       for (Port port : add.outputs()) {
         if (port instanceof Port.InFlag result) {

@@ -10,7 +10,6 @@ import static org.loops.dsl.ir.Values.times;
 
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -43,22 +42,19 @@ final class ForEachLoops {
   private final Place.Var element;
   private final Visit visit;
 
-  private final boolean keepsLastValues;
-
-  private ForEachLoops(ForEach loop, Visit visit, boolean keepsLastValues) {
-    this.keepsLastValues = keepsLastValues;
+  private ForEachLoops(ForEach loop, Visit visit) {
     this.loop = loop;
     this.element = loop.element();
     this.visit = visit;
   }
 
   static void lower(ForEach loop, LoweredBlock out) {
-    new ForEachLoops(loop, (copy, inner) -> inner.lower(copy.block(loop.body())), true).lower(out);
+    new ForEachLoops(loop, (copy, inner) -> inner.lower(copy.block(loop.body()))).lower(out);
   }
 
   /** For a quantified loop, which has no index, and whose element has no value once it runs out. */
   static void search(ForEach loop, LoweredBlock out, Visit visit) {
-    new ForEachLoops(loop, visit, false).lower(out);
+    new ForEachLoops(loop, visit).lower(out);
   }
 
   private void lower(LoweredBlock out) {
@@ -85,9 +81,7 @@ final class ForEachLoops {
     Expr high = LoopParts.comparable(written, element, out);
     boolean lowest =
         low.equals(as(element.type(), Values.integer(((Type.Word) element.type()).min())));
-    // jasminc keeps a register all along for a variable that some path leaves unset.
-    boolean setInside = lowest || !out.isForJasmin() || keepsLastValues;
-    Expr first = (low instanceof Expr.Constant && setInside) || known ? low : element;
+    Expr first = low instanceof Expr.Constant || known ? low : element;
     if (first.equals(element)) {
       out.assign(element, low);
     }
@@ -116,17 +110,6 @@ final class ForEachLoops {
       return as(variable.type(), Expr.integer(stride));
     }
 
-    /** The value that follows a constant, if the type holds it and a compare can take it. */
-    Optional<Expr> after(Expr value) {
-      return Optional.of(plus(Values.asInt(value), Expr.integer(stride)))
-          .filter(
-              next ->
-                  next instanceof Expr.Constant known
-                      && known.value().compareTo(((Type.Word) variable.type()).max()) <= 0)
-          .map(next -> as(variable.type(), next))
-          .filter(next -> !Values.isWideConstant(next));
-    }
-
     void advance(LoweredBlock out) {
       out.update(variable, BinaryOp.ADD, step());
     }
@@ -144,28 +127,8 @@ final class ForEachLoops {
           LoopParts.spilling(
               loop.spill(), position, inner, rest -> visit.add(new Rewriter() {}, rest));
         };
-    if (out.isForJasmin()) {
-      walkers.stream()
-          .filter(walker -> !walker.first().equals(walker.variable()))
-          .forEach(walker -> out.assign(walker.variable(), walker.first()));
-      Optional<Expr> past = keepsLastValues ? Optional.empty() : walkers.get(0).after(last);
-      if (past.isPresent()) {
-        out.loop(
-            position,
-            out.block(body.andThen(advance)),
-            apply(BinaryOp.NOT_EQUAL, position, past.get()),
-            List.of());
-      } else {
-        out.loop(position, out.block(body), more, out.block(advance));
-      }
-    } else {
-      // Starting one step early saves the jump into the loop.
-      walkers.forEach(
-          walker ->
-              out.assign(
-                  walker.variable(), apply(BinaryOp.SUBTRACT, walker.first(), walker.step())));
-      out.loop(position, out.block(advance.andThen(body)), more, List.of());
-    }
+    walkers.forEach(walker -> out.assign(walker.variable(), walker.first()));
+    out.loop(position, out.block(body), more, out.block(advance));
   }
 
   private static Place.Slice slice(Place.Named array) {

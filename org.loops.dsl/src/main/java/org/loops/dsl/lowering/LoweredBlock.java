@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
@@ -38,8 +39,8 @@ final class LoweredBlock {
     return new LoweredBlock(lowering, inner, statements);
   }
 
-  boolean isForJasmin() {
-    return lowering.target() == Lowering.Target.JASMIN;
+  Instruction instruction(String name) {
+    return lowering.target().instruction(name);
   }
 
   Function function(String name) {

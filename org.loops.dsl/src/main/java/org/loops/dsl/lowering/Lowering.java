@@ -2,6 +2,7 @@ package org.loops.dsl.lowering;
 
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.CountedLoop;
@@ -13,13 +14,6 @@ import org.loops.dsl.ir.Statement;
 
 /** Hands each extension to the class that knows it, from the outside in. */
 public final class Lowering implements Rewriter {
-  /** Who reads the result. */
-  public enum Target {
-    /** The later passes, for which an exit is one jump. */
-    MACHINE,
-    /** The writer of plain Jasmin, for which an exit is dear. */
-    JASMIN
-  }
 
   private final Target target;
   private final Map<String, Function> functions;
@@ -45,7 +39,7 @@ public final class Lowering implements Rewriter {
       BitMatches.lower(match, output);
     } else if (statement instanceof BitBuild build) {
       BitBuilds.lower(build, output);
-    } else if (QuantifiedLoops.standsIn(statement)) {
+    } else if (statement.isQuantified()) {
       QuantifiedLoops.lower(statement, output);
     } else {
       out.add(statement.map(this));

@@ -27,11 +27,6 @@ import org.loops.dsl.ir.Values;
 final class QuantifiedLoops {
   private QuantifiedLoops() {}
 
-  static boolean standsIn(Statement statement) {
-    return statement.inputs().stream()
-        .anyMatch(input -> input.contains(Quantified.class::isInstance));
-  }
-
   /** Takes an {@code if}, a {@code while}, or an assignment of {@code condition ? 1 : 0}. */
   static void lower(Statement statement, LoweredBlock out) {
     if (statement.site().has(KnownAnnotation.CONSTANT_TIME)) {

@@ -5,6 +5,7 @@
  *
  * <p>It runs before inlining, so that the result keeps the program's functions. What depends on an
  * {@code inline int} is therefore left as a compile-time {@code if} or as a {@code StaticCheck},
- * which expansion settles.
+ * which expansion settles. The result serves both outputs; on the way to machine code, {@code
+ * LoopTuning} then reshapes its loops.
  */
 package org.loops.dsl.lowering;

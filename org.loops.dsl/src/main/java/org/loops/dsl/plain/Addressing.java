@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 
@@ -69,15 +68,6 @@ final class Addressing {
       case STACK_PTR -> part instanceof Place.Slice && part.index().equals(Values.ZERO);
       default -> true;
     };
-  }
-
-  static boolean hasIndexFromGlobal(Expr access) {
-    return access instanceof Place.Part part
-        && part.index()
-            .contains(
-                each ->
-                    each instanceof Place.Named named
-                        && named.variable().storage() == Storage.GLOBAL);
   }
 
   static boolean takesIndex(Place.Part part) {

@@ -1,9 +1,6 @@
 package org.loops.dsl.plain;
 
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
-import org.loops.dsl.arch.Flag;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Integers;
@@ -88,9 +85,7 @@ final class ConditionSplitting {
     Expr known = Operands.folded(bool);
     conditions.save(known);
     Place.Var carry = steps.variable("carry", Type.BOOL, Storage.REG);
-    steps.add(
-        Instructions.settingFlags(
-            "NEG_8", Map.of(Flag.CF, carry), List.of(conditions.asByte(known)), steps.site()));
+    steps.settingCarry("NEG_8", carry, conditions.asByte(known));
     return carry;
   }
 

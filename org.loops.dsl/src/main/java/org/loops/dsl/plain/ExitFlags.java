@@ -17,9 +17,15 @@ import org.loops.dsl.ir.Variable;
 
 /** The statements by which {@link ExitRemoval} keeps its state in the processor's flags. */
 final class ExitFlags {
-  /** One function's names for those flags. */
+  /** One function's names for those flags, and the instructions that set them. */
   static final class Variables {
     private final Map<String, Variable> byName = new HashMap<>();
+
+    private final Instructions instructions;
+
+    Variables(Instructions instructions) {
+      this.instructions = instructions;
+    }
 
     private Place.Var get(String name, Span span) {
       return byName
@@ -93,6 +99,6 @@ final class ExitFlags {
   }
 
   private List<Statement> instruction(String name, Map<Flag, Place> flags, Expr... inputs) {
-    return List.of(Instructions.settingFlags(name, flags, List.of(inputs), site));
+    return List.of(variables.instructions.settingFlags(name, flags, List.of(inputs), site));
   }
 }

@@ -34,6 +34,8 @@ final class ExitRemoval {
     }
   }
 
+  private static final int MOST_REPEATED = 12;
+
   private static final Landings NONE = new Landings(List.of(), Map.of());
 
   private final ExitFlags flags;
@@ -43,8 +45,8 @@ final class ExitRemoval {
   }
 
   /** Takes a block that no exit leaves. */
-  static List<Statement> rewrite(List<Statement> block) {
-    return rewrite(block, new ExitFlags.Variables());
+  static List<Statement> rewrite(List<Statement> block, Instructions instructions) {
+    return rewrite(block, new ExitFlags.Variables(instructions));
   }
 
   private static List<Statement> rewrite(List<Statement> block, ExitFlags.Variables variables) {
@@ -76,7 +78,21 @@ final class ExitRemoval {
       return landings.atExit().get(exit.label());
     }
     if (statement instanceof Statement.If choice
-        && (rest.isEmpty() || endsInExit(choice.then()) || endsInExit(choice.otherwise()))) {
+        && choice.then().size() == 2
+        && choice.then().get(0) instanceof Statement.Assign start
+        && choice.then().get(1) instanceof Statement.While search
+        && start.value() instanceof Expr.Constant) {
+      // Nothing reads the position of a search that never ran, but jasminc cannot see that. It
+      // would
+      // keep a register all along for a variable that some path leaves unset.
+      Statement guarded =
+          new Statement.If(choice.condition(), List.of(search), choice.otherwise(), choice.site());
+      return concat(List.of(start), leaving(guarded, rest, landings));
+    }
+    if (statement instanceof Statement.If choice
+        && (endsInExit(choice.then())
+            || endsInExit(choice.otherwise())
+            || isWorthRepeating(rest, choice))) {
       return List.of(choice.withBlocks(side -> block(concat(side, rest), landings)));
     }
     if (statement instanceof Statement.Labelled labelled && rest.isEmpty()) {
@@ -142,6 +158,18 @@ final class ExitRemoval {
         new Landings(
             flags.compare(more), Map.of(label, concat(flags.finish(more.left()), flags.set())));
     return loop.with(block(loop.before(), landings), Expr.not(flags.finished()), loop.body());
+  }
+
+  /** A short {@code else} of a match is written for each test, so that exactly one side runs. */
+  private static boolean isWorthRepeating(List<Statement> rest, Statement.If choice) {
+    List<Statement> repeated = new ArrayList<>();
+    Statement.walk(rest, repeated::add);
+    return rest.isEmpty()
+        || (repeated.size() <= MOST_REPEATED
+            && choice.then().stream().noneMatch(Statement.While.class::isInstance)
+            && repeated.stream()
+                .noneMatch(
+                    each -> each instanceof Statement.Labelled || each instanceof Statement.Exit));
   }
 
   /** The labels outside the statement that it may go to. */

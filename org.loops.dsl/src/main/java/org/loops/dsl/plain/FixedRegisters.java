@@ -11,6 +11,7 @@ import java.util.Set;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -21,7 +22,6 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * Finds the operands that need a copy of their own because of where they must be. jasminc keeps a
@@ -42,13 +42,18 @@ final class FixedRegisters {
 
   private record Tenancy(Slot slot, Variable variable) {}
 
+  private final Target target;
   private final Map<Tenancy, Set<Site>> wanted = new LinkedHashMap<>();
   private final Set<Tenancy> impossible = new HashSet<>();
+
+  FixedRegisters(Target target) {
+    this.target = target;
+  }
 
   void note(Statement statement, Set<Variable> liveAfter) {
     for (Use use : uses(statement)) {
       Set<Variable> others = new HashSet<>(liveAfter);
-      statement.targets().forEach(target -> variable(target).ifPresent(others::remove));
+      statement.targets().forEach(written -> variable(written).ifPresent(others::remove));
       variable(use.operand())
           .ifPresent(
               own -> {
@@ -91,21 +96,18 @@ final class FixedRegisters {
         : Optional.empty();
   }
 
-  private static List<Use> uses(Statement statement) {
+  private List<Use> uses(Statement statement) {
     List<Use> uses = new ArrayList<>();
     List<Expr> inputs = statement.inputs();
     List<Place> targets = statement.targets();
     if (statement instanceof Statement.Call call) {
       inputs.forEach(input -> uses.add(new Use(new Argument(call.callee(), uses.size()), input)));
-      targets.forEach(target -> uses.add(new Use(new Result(call.callee(), uses.size()), target)));
+      targets.forEach(result -> uses.add(new Use(new Result(call.callee(), uses.size()), result)));
     } else if (statement instanceof Statement.Operation operation
         && operation.operator() instanceof Operator.Intrinsic intrinsic) {
-      atPorts(intrinsic.instruction(), intrinsic.instruction().inputs(), inputs, uses);
-      atPorts(intrinsic.instruction(), intrinsic.instruction().outputs(), targets, uses);
+      atPorts(intrinsic.instruction(), inputs, targets, uses);
     } else if (statement.is(Operator.Kind.WIDE_MULTIPLY)) {
-      uses.add(new Use(new Named(X86Register.RAX), inputs.get(0)));
-      uses.add(new Use(new Named(X86Register.RDX), targets.get(0)));
-      uses.add(new Use(new Named(X86Register.RAX), targets.get(1)));
+      atPorts(target.instruction("MUL_64"), inputs, targets, uses);
     } else if (statement instanceof Statement.Assign assign
         && assign.value() instanceof Expr.Binary node
         && node.type() instanceof Type.Word
@@ -115,8 +117,14 @@ final class FixedRegisters {
     return uses;
   }
 
+  /** The operands are those of the last ports, which leaves out the flags among the results. */
   private static void atPorts(
-      Instruction row, List<Port> ports, List<? extends Expr> operands, List<Use> uses) {
+      Instruction row, List<Expr> inputs, List<Place> results, List<Use> uses) {
+    List<Port> ports = new ArrayList<>(row.inputs());
+    ports.addAll(
+        row.outputs().subList(row.outputs().size() - results.size(), row.outputs().size()));
+    List<Expr> operands = new ArrayList<>(inputs);
+    operands.addAll(results);
     for (int at = 0; at < ports.size(); at++) {
       Expr operand = operands.get(at);
       if (!Values.isStatic(operand)) {
@@ -126,16 +134,22 @@ final class FixedRegisters {
     }
   }
 
-  private static void ofOperator(Place target, Expr.Binary node, List<Use> uses) {
+  private void ofOperator(Place result, Expr.Binary node, List<Use> uses) {
     if (node.op().isShift()) {
       Shifts.unmasked(node)
-          .ifPresent(count -> uses.add(new Use(new Named(X86Register.RCX), count)));
+          .ifPresent(
+              count ->
+                  atPorts(
+                      target.instruction("SHL_64"), List.of(node.left(), count), List.of(), uses));
     } else if (node.op() == BinaryOp.DIVIDE || node.op() == BinaryOp.REMAINDER) {
-      Expr dropped = new Place.Discard(node.type(), target.span());
-      boolean divides = node.op() == BinaryOp.DIVIDE;
-      uses.add(new Use(new Named(X86Register.RAX), node.left()));
-      uses.add(new Use(new Named(X86Register.RAX), divides ? target : dropped));
-      uses.add(new Use(new Named(X86Register.RDX), divides ? dropped : target));
+      Place dropped = new Place.Discard(node.type(), result.span());
+      List<Place> results =
+          node.op() == BinaryOp.DIVIDE ? List.of(result, dropped) : List.of(dropped, result);
+      atPorts(
+          target.instruction("DIV_64"),
+          List.of(Values.ZERO, node.left(), node.right()),
+          results,
+          uses);
     }
   }
 }

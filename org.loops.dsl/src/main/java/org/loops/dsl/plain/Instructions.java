@@ -8,30 +8,29 @@ import java.util.function.Function;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.x86.isa.InstructionSet;
 
 /** Builds intrinsics whose other results are discarded. */
-final class Instructions {
-  private Instructions() {}
+record Instructions(Target target) {
 
-  static Statement giving(String name, Place word, List<Expr> inputs, Site site) {
+  Statement giving(String name, Place word, List<Expr> inputs, Site site) {
     return operation(name, port -> port.isBool() ? null : word, inputs, site);
   }
 
-  static Statement settingFlags(String name, Map<Flag, Place> flags, List<Expr> inputs, Site site) {
+  Statement settingFlags(String name, Map<Flag, Place> flags, List<Expr> inputs, Site site) {
     return operation(
         name, port -> port instanceof Port.InFlag in ? flags.get(in.flag()) : null, inputs, site);
   }
 
-  private static Statement operation(
+  private Statement operation(
       String name, Function<Port, Place> wanted, List<Expr> inputs, Site site) {
-    Instruction row = InstructionSet.get(name);
+    Instruction row = target.instruction(name);
     List<Place> targets = new ArrayList<>();
     for (Port port : row.outputs()) {
       Type type = port.isBool() ? Type.BOOL : Type.Word.of(port.bits());

@@ -1,12 +1,12 @@
 package org.loops.dsl.plain;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.BinaryOp;
@@ -15,8 +15,6 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
@@ -35,44 +33,27 @@ final class Legality {
 
   private Legality() {}
 
-  static Obstacles check(Program source, Program expanded) {
+  static Obstacles check(Program source, Program expanded, Target target) {
     Legality legality = new Legality();
     source.functions().forEach(legality::survey);
-    expanded.functions().forEach(legality::check);
+    expanded.functions().forEach(function -> legality.check(function, target));
     return legality.obstacles;
   }
 
-  /**
-   * Notes what expansion hides. It reads a global in an index at compile time; jasminc does not.
-   */
   private void survey(Function written) {
-    written.map(
-        new Rewriter() {
-          @Override
-          public Expr expr(Expr node) {
-            if (node instanceof Quantified quantified) {
-              extensions.add(quantified.loop().site().span());
-            }
-            return node.map(this);
-          }
-
-          @Override
-          public void statement(Statement statement, List<Statement> out) {
-            if (statement instanceof Statement.Extension) {
-              extensions.add(statement.site().span());
-            }
-            if (has(statement, Addressing::hasIndexFromGlobal)) {
-              obstacles.add(statement.site(), Obstacles.Kind.NO_INSTRUCTION);
-            }
-            out.add(statement.map(this));
+    Statement.walk(
+        written.body(),
+        statement -> {
+          if (statement instanceof Statement.Extension) {
+            extensions.add(statement.site().span());
           }
         });
   }
 
-  private void check(Function function) {
+  private void check(Function function, Target target) {
     Set<Variable> outsideCarry = outsideCarry(function);
     TiedOperands tied = new TiedOperands();
-    FixedRegisters fixed = new FixedRegisters();
+    FixedRegisters fixed = new FixedRegisters(target);
     Liveness.visit(
         function,
         (statement, live) -> {
@@ -86,6 +67,7 @@ final class Legality {
           }
           if (has(statement, part -> part instanceof Place place && !Addressing.reaches(place))
               || hidesRegister(statement)
+              || isIdle(statement)
               || !new Forms(statement, live, outsideCarry, tied).isInstruction()) {
             refuse(statement, live);
           }
@@ -104,6 +86,15 @@ final class Legality {
     return extensions.contains(statement.site().span())
         && !loadsConstant
         && has(statement, Values::isWideConstant);
+  }
+
+  /** A loop's position may start where it is, which splitting leaves out. */
+  private boolean isIdle(Statement statement) {
+    return statement instanceof Statement.Assign assign
+        && extensions.contains(assign.site().span())
+        && assign.value() instanceof Place.Var value
+        && assign.target() instanceof Place.Var target
+        && value.variable().isLifeOfSameAs(target.variable());
   }
 
   private void refuse(Statement statement, Set<Variable> liveAfter) {

@@ -10,7 +10,6 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Notation;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Transcript;
@@ -61,16 +60,13 @@ final class SourceNotation implements Notation {
 
   private static Map<Span, List<Statement>> bySpan(Function function) {
     Map<Span, List<Statement>> simple = new HashMap<>();
-    function.map(
-        new Rewriter() {
-          @Override
-          public void statement(Statement statement, List<Statement> out) {
-            if (statement.blocks().isEmpty()) {
-              simple
-                  .computeIfAbsent(statement.site().span(), absent -> new ArrayList<>())
-                  .add(statement);
-            }
-            out.add(statement.map(this));
+    Statement.walk(
+        function.body(),
+        statement -> {
+          if (statement.blocks().isEmpty()) {
+            simple
+                .computeIfAbsent(statement.site().span(), absent -> new ArrayList<>())
+                .add(statement);
           }
         });
     return simple;

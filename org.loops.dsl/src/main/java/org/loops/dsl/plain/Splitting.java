@@ -20,17 +20,26 @@ import org.loops.dsl.ir.Values;
 final class Splitting implements Rewriter {
   private final Obstacles obstacles;
   private final Map<String, Function> callees;
+  private final Instructions instructions;
   private final HardenedBranches hardened;
 
-  private Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBranches hardened) {
+  private Splitting(
+      Obstacles obstacles,
+      Map<String, Function> callees,
+      Instructions instructions,
+      HardenedBranches hardened) {
+    this.instructions = instructions;
     this.obstacles = obstacles;
     this.callees = callees;
     this.hardened = hardened;
   }
 
   static List<Statement> split(
-      List<Statement> body, Obstacles obstacles, Map<String, Function> callees) {
-    return new Splitting(obstacles, callees, new HardenedBranches(body)).block(body);
+      List<Statement> body,
+      Obstacles obstacles,
+      Map<String, Function> callees,
+      Instructions instructions) {
+    return new Splitting(obstacles, callees, instructions, new HardenedBranches(body)).block(body);
   }
 
   /** Whether an address must be computed on its way into a pointer on the stack. */
@@ -44,7 +53,7 @@ final class Splitting implements Rewriter {
 
   @Override
   public void statement(Statement statement, List<Statement> out) {
-    Steps steps = new Steps(obstacles, statement.site());
+    Steps steps = new Steps(obstacles, instructions, statement.site());
     try {
       split(statement, steps);
       out.addAll(steps.statements());
@@ -60,7 +69,7 @@ final class Splitting implements Rewriter {
       steps.add(
           new Statement.If(test, block(branch.then()), block(branch.otherwise()), branch.site()));
     } else if (statement instanceof Statement.While loop) {
-      Steps head = new Steps(obstacles, loop.site());
+      Steps head = new Steps(obstacles, instructions, loop.site());
       block(loop.before()).forEach(head::add);
       Expr test = test(loop.condition(), head);
       steps.add(loop.with(List.copyOf(head.statements()), test, block(loop.body())));

@@ -4,7 +4,9 @@ import static org.loops.dsl.plain.Operands.bits;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -21,11 +23,13 @@ import org.loops.dsl.ir.Variable;
  */
 final class Steps {
   private final Obstacles obstacles;
+  private final Instructions instructions;
   private final Site site;
   private final List<Statement> statements = new ArrayList<>();
   private final List<Statement> loans = new ArrayList<>();
 
-  Steps(Obstacles obstacles, Site site) {
+  Steps(Obstacles obstacles, Instructions instructions, Site site) {
+    this.instructions = instructions;
     this.obstacles = obstacles;
     this.site = site.withAnnotations(Annotations.NONE);
   }
@@ -79,7 +83,7 @@ final class Steps {
   }
 
   private List<Statement> block(Consumer<Steps> content) {
-    Steps nested = new Steps(obstacles, site);
+    Steps nested = new Steps(obstacles, instructions, site);
     content.accept(nested);
     return List.copyOf(nested.statements);
   }
@@ -171,8 +175,13 @@ final class Steps {
         : Accesses.read((Place) value, this);
   }
 
-  /** Adds an intrinsic whose only wanted results are in these places. */
+  /** Adds an intrinsic whose only wanted result is its word. */
   void intrinsic(String name, Place result, Expr... inputs) {
-    add(Instructions.giving(name, result, List.of(inputs), site));
+    add(instructions.giving(name, result, List.of(inputs), site));
+  }
+
+  /** Adds an intrinsic whose only wanted result is the carry flag. */
+  void settingCarry(String name, Place carry, Expr... inputs) {
+    add(instructions.settingFlags(name, Map.of(Flag.CF, carry), List.of(inputs), site));
   }
 }

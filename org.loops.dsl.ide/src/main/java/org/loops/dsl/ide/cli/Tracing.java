@@ -2,11 +2,15 @@ package org.loops.dsl.ide.cli;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Pass;
+import org.loops.dsl.Step;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -27,22 +31,32 @@ final class Tracing {
       names = "--dump-after",
       paramLabel = "PASS",
       split = ",",
-      description = "Print the program after that pass.")
+      description = "Print the program after that pass, or one of its steps.")
   List<String> dumped = new ArrayList<>();
 
+  /** The name of a pass stands for its last step. */
   Observer observer(Terminal terminal) {
-    List<Pass> passes =
-        dumped.stream()
-            .map(word -> Choice.of(command, "--dump-after", word, Choice.among(Pass.values())))
-            .toList();
+    Map<String, Step> steps = new LinkedHashMap<>();
+    Step.all()
+        .forEach(
+            step -> {
+              steps.put(step.name(), step);
+              steps.put(step.pass().toString(), step);
+            });
+    Map<Step, String> wanted = new HashMap<>();
+    dumped.forEach(word -> wanted.put(Choice.of(command, "--dump-after", word, steps), word));
     return new Observer() {
+      @Override
+      public void finished(Step step, Duration time, Supplier<String> dump) {
+        if (wanted.containsKey(step)) {
+          terminal.print("// after " + wanted.get(step) + "\n" + dump.get());
+        }
+      }
+
       @Override
       public void finished(Pass pass, Duration time, Supplier<String> dump) {
         if (timed) {
           terminal.err().printf(Locale.ROOT, "%-10s %6d ms%n", pass, time.toMillis());
-        }
-        if (passes.contains(pass)) {
-          terminal.print("// after " + pass + "\n" + dump.get());
         }
       }
     };

@@ -19,13 +19,13 @@ import org.eclipse.lsp4j.CompletionItemKind;
 import org.eclipse.lsp4j.InsertTextFormat;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.x86.isa.InstructionSet;
 
 /** Proposes what may stand at the cursor, judged by the tokens before it. */
 final class Completion {
@@ -172,9 +172,9 @@ final class Completion {
   }
 
   private void intrinsics() {
-    for (Family family : InstructionSet.families()) {
+    for (Family family : Pipeline.TARGET.families()) {
       Map<String, Instruction> rows = new LinkedHashMap<>();
-      if (InstructionSet.resolve(family.name()) instanceof Resolution.Found found) {
+      if (Pipeline.TARGET.resolve(family.name()) instanceof Resolution.Found found) {
         rows.put(family.name(), found.row());
       }
       family.rows().forEach(row -> rows.put(row.name(), row));

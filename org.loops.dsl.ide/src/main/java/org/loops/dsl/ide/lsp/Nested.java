@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
@@ -53,20 +52,17 @@ record Nested(
 
   private void addTo(List<Nested> all) {
     all.add(this);
-    statement.inputs().forEach(input -> addLoopsOf(input, all));
+    addLoops(statement.quantifiedLoops(), all);
     for (List<Statement> block : statement.blocks()) {
       for (Statement inner : block) {
         new Nested(inner, function, Optional.of(this), Optional.empty()).addTo(all);
       }
     }
-    quantified.ifPresent(loop -> addLoopsOf(loop.condition(), all));
+    quantified.ifPresent(loop -> addLoops(Quantified.in(loop.condition()), all));
   }
 
-  private void addLoopsOf(Expr expr, List<Nested> all) {
-    if (expr instanceof Quantified loop) {
-      new Nested(loop.loop(), function, Optional.of(this), Optional.of(loop)).addTo(all);
-    } else {
-      expr.operands().forEach(operand -> addLoopsOf(operand, all));
-    }
+  private void addLoops(List<Quantified> loops, List<Nested> all) {
+    loops.forEach(
+        loop -> new Nested(loop.loop(), function, Optional.of(this), Optional.of(loop)).addTo(all));
   }
 }

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Product;
+import org.loops.dsl.Step;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
@@ -126,6 +127,15 @@ class OptionsTest {
     assertThat(run.out()).startsWith("// after " + pass + "\n");
     assertThat(run.out()).contains("sum");
     assertThat(run.err()).containsMatch(pass + " +\\d+ ms");
+  }
+
+  @Test
+  void eachStepIsDumped() {
+    List<String> names = Step.all().stream().map(Step::name).toList();
+    String out = onSum("--dump-after=" + String.join(",", names)).out();
+    assertThat(out.lines().filter(line -> line.startsWith("// after ")).toList())
+        .containsExactlyElementsIn(names.stream().map(name -> "// after " + name).toList())
+        .inOrder();
   }
 
   @Test

@@ -34,7 +34,8 @@ record Analysed(Analysis analysis, List<Diagnostic> diagnostics) {
     Reporter reporter = new Reporter();
     FrontEnd.Options options = new FrontEnd.Options(Map.of(), false, sources);
     Analysis analysis =
-        Pipeline.onDeepStack(() -> FrontEnd.analyse(Path.of(ENTRY), options, reporter));
+        Pipeline.onDeepStack(
+            () -> FrontEnd.analyse(Path.of(ENTRY), options, Pipeline.TARGET, reporter));
     return new Analysed(analysis, reporter.diagnostics());
   }
 

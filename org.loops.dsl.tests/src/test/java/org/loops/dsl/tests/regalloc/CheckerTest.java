@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
+import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
@@ -63,7 +64,7 @@ class CheckerTest {
   private final Convention callee = convention(after.functions().get(0));
 
   private MachineProgram select(Program typed) {
-    Program lowered = Lowering.lower(typed, Lowering.Target.MACHINE);
+    Program lowered = Lowering.lower(typed, Pipeline.TARGET);
     Program expanded =
         Expansion.expand(lowered, new Expansion.Options(Expansion.AutoSpill.NONE, true), reporter);
     return Selection.select(

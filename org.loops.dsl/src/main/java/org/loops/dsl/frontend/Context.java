@@ -11,34 +11,24 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.syntax.SyntaxTree;
 import org.loops.dsl.syntax.ast.Item;
 
-/** The state of the walk over a program, and its parts, which call each other through it. */
-final class Walk {
+/**
+ * What all readers share: the file at hand, where mistakes go, and the notes that are kept for the
+ * editor and for plain Jasmin. It knows no reader.
+ */
+final class Context {
   final SymbolIndex index = new SymbolIndex();
   final Transcriber transcriber = new Transcriber();
   final NearMiss nearMiss = new NearMiss();
-  final Names names = new Names(this);
-  final Globals globals = new Globals(this);
-  final OlderSpellings older = new OlderSpellings(this);
-  final AnnotationReader annotations = new AnnotationReader(this);
-  final Types types = new Types(this);
-  final Conversions conversions = new Conversions(this);
-  final Operators operators = new Operators(this);
-  final PlaceReader places = new PlaceReader(this);
-  final ExpressionReader expressions = new ExpressionReader(this);
-  final CallReader calls = new CallReader(this);
-  final IntrinsicReader intrinsics = new IntrinsicReader(this);
-  final AssignmentReader assignments = new AssignmentReader(this);
-  final LoopReader loops = new LoopReader(this);
-  final PatternReader patterns = new PatternReader(this);
-  final StatementReader statements = new StatementReader(this);
+  final OlderSpellings older = new OlderSpellings(transcriber);
 
   private final boolean strict;
   private final Reporter reporter;
   private SyntaxTree tree;
   private boolean muted;
   private int failures;
+  private Optional<Diagnostic> obstacle = Optional.empty();
 
-  Walk(boolean strict, Reporter reporter) {
+  Context(boolean strict, Reporter reporter) {
     this.strict = strict;
     this.reporter = reporter;
   }
@@ -59,11 +49,9 @@ final class Walk {
   void within(SyntaxTree other, Runnable work) {
     SyntaxTree outer = tree;
     tree = other;
-    names.expectUnknown(other.damage().words());
+
     work.run();
-    if (other.damage().abandoned()) {
-      names.expectUnknownNames();
-    }
+
     tree = outer;
   }
 
@@ -119,7 +107,7 @@ final class Walk {
   }
 
   /** Gives nothing if the work met any error at all. */
-  <T> Optional<T> flawless(Supplier<T> work) {
+  <T> Optional<T> withoutErrors(Supplier<T> work) {
     int before = failures;
     return attempt(work).filter(result -> failures == before && !muted);
   }
@@ -134,5 +122,16 @@ final class Walk {
                   what + " is not plain Jasmin, which `--strict` asks for")
               .cure("`--emit=jasmin` rewrites the program without it"));
     }
+  }
+
+  /** Notes why no code can be made for the current function. See {@link Signature#obstacle}. */
+  void obstruct(Diagnostic reason) {
+    obstacle = obstacle.or(() -> Optional.of(reason));
+  }
+
+  Optional<Diagnostic> takeObstacle() {
+    Optional<Diagnostic> taken = obstacle;
+    obstacle = Optional.empty();
+    return taken;
   }
 }

@@ -1,0 +1,84 @@
+package org.loops.dsl.frontend;
+
+import java.util.List;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.ast.Body;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.Step;
+
+/**
+ * Builds the readers from the bottom up, each from those below it. Where the grammar recurs, a
+ * lower reader gets an interface that leads back up.
+ */
+final class Readers {
+  final Context context;
+  final Names names;
+  final Globals globals;
+  final ConstantReader constants;
+  final Types types;
+  final ExpressionReader expressions;
+  final AnnotationReader annotations;
+  final LoopReader loops;
+  final StatementReader statements;
+
+  Readers(Context context, Target target) {
+    this.context = context;
+    Recursion inner = new Recursion();
+    names = new Names(context);
+    globals = new Globals();
+    Conversions conversions = new Conversions(context);
+    Operators operators = new Operators(context, conversions);
+    constants = new ConstantReader(context, names, conversions, inner);
+    types = new Types(context, names, constants);
+    PlaceReader places = new PlaceReader(context, names, globals, types, inner);
+    expressions =
+        new ExpressionReader(context, names, globals, conversions, operators, places, inner);
+    annotations = new AnnotationReader(context, names, constants);
+    CallReader calls = new CallReader(context, names, expressions);
+    OperationBuilder operations = new OperationBuilder(context, places, expressions, annotations);
+    IntrinsicReader intrinsics =
+        new IntrinsicReader(context, target, conversions, places, expressions, operations);
+    PatternReader patterns =
+        new PatternReader(context, conversions, constants, places, expressions);
+    AssignmentReader assignments =
+        new AssignmentReader(
+            context, conversions, operators, places, expressions, calls, intrinsics, patterns);
+    LoopHeads heads = new LoopHeads(context, conversions, places, expressions);
+    loops = new LoopReader(context, names, expressions, heads, inner);
+    statements =
+        new StatementReader(
+            context, names, types, places, expressions, annotations, patterns, assignments, loops);
+  }
+
+  private final class Recursion
+      implements Subexpressions, ExpressionReader.QuantifiedLoops, LoopReader.Blocks {
+    @Override
+    public Typed typed(Expression expression) {
+      return expressions.typed(expression);
+    }
+
+    @Override
+    public Expr as(Type type, Expression expression) {
+      return expressions.as(type, expression);
+    }
+
+    @Override
+    public Expr read(QuantifiedLoop loop) {
+      return loops.quantified(loop);
+    }
+
+    @Override
+    public List<Statement> block(Body body) {
+      return statements.block(body);
+    }
+
+    @Override
+    public List<Statement> sequence(List<Step> steps) {
+      return statements.sequence(steps);
+    }
+  }
+}
