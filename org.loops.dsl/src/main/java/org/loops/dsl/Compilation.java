@@ -2,9 +2,11 @@ package org.loops.dsl;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.Analysis;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.x86.emit.Assembly;
 
@@ -24,4 +26,11 @@ public record Compilation(
     String evaluations,
     List<Diagnostic> diagnostics,
     boolean isRefused,
-    Map<Product, String> products) {}
+    Map<Product, String> products) {
+  /** One line of the assembly. An instruction has the site of the statement that it comes from. */
+  public record Line(String text, Optional<Site> site) {}
+
+  public List<Line> lines() {
+    return assembly.lines().stream().map(line -> new Line(line.text(), line.site())).toList();
+  }
+}

@@ -1,61 +1,140 @@
 package org.loops.dsl.tests;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
+import com.google.common.collect.Sets;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodReference;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.loops.dsl.tests.harness.Tools;
 
 /** No pass imports another: they meet only in the ground packages. */
 class ArchitectureTest {
   private static final String TOP = "org.loops.dsl";
-  private static final String GROUND = "diagnostics arch x86.isa ir flow machine";
-  private static final JavaClasses COMPILER =
+  private static final String GROUND = "diagnostics arch ir flow machine";
+  private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("/org/loops/dsl/tests/"))
-          .withImportOption(location -> !location.contains("/org/loops/dsl/ide/"))
           .importPackages(TOP);
+  private static final JavaClasses COMPILER =
+      PRODUCT.that(not(resideInAnyPackage(TOP + ".ide..", TOP + ".syntax.ide..")));
+
+  /** Each package of the compiler, with all that it may import. */
+  private static final Map<String, String> IMPORTS =
+      Map.ofEntries(
+          Map.entry("diagnostics", ""),
+          Map.entry("arch", ""),
+          Map.entry("ir", "diagnostics arch"),
+          Map.entry("flow", "diagnostics arch ir"),
+          Map.entry("machine", "diagnostics arch ir"),
+          Map.entry("syntax", "diagnostics"),
+          Map.entry("frontend", "syntax " + GROUND),
+          Map.entry("interpreter", GROUND),
+          Map.entry("lowering", GROUND),
+          Map.entry("plain", GROUND),
+          Map.entry("expansion", GROUND),
+          Map.entry("checks.flags", GROUND),
+          Map.entry("memory", GROUND),
+          Map.entry("regalloc", GROUND),
+          Map.entry("x86.isa", "arch"),
+          Map.entry("x86.select", "x86.isa " + GROUND),
+          Map.entry("x86.finish", "x86.isa " + GROUND),
+          Map.entry("x86.emit", "x86.isa " + GROUND));
+
+  static Set<String> packages() {
+    return IMPORTS.keySet();
+  }
 
   @ParameterizedTest
-  @CsvSource({
-    "diagnostics, ''",
-    "arch, x86.isa",
-    "x86.isa, arch",
-    "flow, diagnostics arch ir",
-    "ir, diagnostics arch",
-    "machine, diagnostics arch x86.isa ir",
-    "syntax, diagnostics",
-    "frontend, syntax " + GROUND,
-    "interpreter, " + GROUND,
-    "lowering, " + GROUND,
-    "plain, " + GROUND,
-    "expansion, " + GROUND,
-    "memory, " + GROUND,
-    "x86.select, " + GROUND,
-    "regalloc, " + GROUND,
-    "x86.emit, " + GROUND
-  })
-  void packageImportsOnly(String name, String allowed) {
-    String[] packages =
-        Stream.of((name + " " + allowed).split(" "))
+  @MethodSource("packages")
+  void aPackageImportsOnlyWhatItMay(String name) {
+    String[] allowed =
+        Stream.of((name + " " + IMPORTS.get(name)).split(" "))
             .map(each -> TOP + "." + each + "..")
             .toArray(String[]::new);
     noClasses()
         .that()
-        .resideInAPackage(packages[0])
+        .resideInAPackage(allowed[0])
         .should()
-        .dependOnClassesThat(resideInAPackage(TOP + "..").and(not(resideInAnyPackage(packages))))
+        .dependOnClassesThat(resideInAPackage(TOP + "..").and(not(resideInAnyPackage(allowed))))
         .check(COMPILER);
+  }
+
+  @Test
+  void everyPackageHasItsRule() {
+    String[] ruled =
+        packages().stream().map(each -> TOP + "." + each + "..").toArray(String[]::new);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(ruled)
+        .should()
+        .resideOutsideOfPackage(TOP)
+        .check(COMPILER);
+  }
+
+  @Test
+  void onlyThePipelineNamesTheProcessor() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(TOP, TOP + ".x86..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(TOP + ".x86..")
+        .check(PRODUCT);
+  }
+
+  /** A few classes may be halves of one idea, as a sealed interface and its records are. */
+  @Test
+  void theReadersOfTheFrontEndAreInLayers() {
+    MutableGraph<String> uses = GraphBuilder.directed().allowsSelfLoops(true).build();
+    for (JavaClass each : COMPILER.that(resideInAPackage(TOP + ".frontend"))) {
+      each.getDirectDependenciesFromSelf().stream()
+          .map(use -> use.getTargetClass())
+          .filter(used -> used.getPackageName().equals(each.getPackageName()))
+          .forEach(used -> uses.putEdge(file(each), file(used)));
+    }
+    for (String file : uses.nodes()) {
+      Set<String> cycle =
+          Sets.intersection(
+              Graphs.reachableNodes(uses, file),
+              Graphs.reachableNodes(Graphs.transpose(uses), file));
+      assertWithMessage("the cycle %s", cycle).that(cycle.size()).isAtMost(3);
+    }
+  }
+
+  private static String file(JavaClass type) {
+    return type.getBaseComponentType().getName().replaceAll(".*\\.|\\$.*", "");
+  }
+
+  @Test
+  void noTwoFilesShareAName() {
+    assertThat(
+            Stream.of("org.loops.dsl", "org.loops.dsl.ide")
+                .flatMap(
+                    module ->
+                        Tools.filesUnder(Tools.ROOT.resolve(module + "/src/main"), ".java")
+                            .stream())
+                .map(file -> file.getFileName().toString())
+                .filter(name -> !name.equals("package-info.java"))
+                .toList())
+        .containsNoDuplicates();
   }
 
   @Test

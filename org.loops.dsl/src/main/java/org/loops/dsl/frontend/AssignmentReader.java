@@ -214,7 +214,7 @@ final class AssignmentReader {
   private Statement twoResults(Targets targets, Term value, Site site) {
     BinaryOp op =
         value instanceof Term.Infix infix && infix.operator().getShape() == null
-            ? Operators.meaning(infix.operator())
+            ? OperatorSymbols.meaning(infix.operator())
             : BinaryOp.EQUAL;
     if (targets.places().size() != 2
         || (op != BinaryOp.ADD && op != BinaryOp.SUBTRACT && op != BinaryOp.MULTIPLY)) {
@@ -232,12 +232,12 @@ final class AssignmentReader {
     if (op != BinaryOp.MULTIPLY) {
       if (isCarry(sum.right())
           && sum.left() instanceof Term.Infix words
-          && Operators.meaning(words.operator()) == op) {
+          && OperatorSymbols.meaning(words.operator()) == op) {
         carry = ((Typed) sum.right()).expr();
         sum = words;
       } else if (sum.right() instanceof Term.Infix rest
           && isCarry(rest.right())
-          && Operators.meaning(rest.operator()) == op) {
+          && OperatorSymbols.meaning(rest.operator()) == op) {
         carry = ((Typed) rest.right()).expr();
         sum = new Term.Infix(sum.operator(), sum.left(), rest.left(), sum.span());
       }

@@ -219,7 +219,7 @@ final class LoopReader {
           chain
               .getOperators()
               .subList(Math.max(0, after - 1), Math.min(after + 1, chain.getOperators().size()));
-      return beside.stream().allMatch(Operators::isLogical) && mayStandHere(chain);
+      return beside.stream().allMatch(OperatorSymbols::isLogical) && mayStandHere(chain);
     }
     if (parent instanceof Parenthesized || parent instanceof Prefix) {
       return mayStandHere((Expression) parent);

@@ -1,12 +1,9 @@
 package org.loops.dsl.frontend;
 
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -21,10 +18,6 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
  * come from the operands, and for a shift from the left operand alone.
  */
 final class Operators {
-  private static final Map<String, BinaryOp> BY_SYMBOL =
-      Stream.of(BinaryOp.values())
-          .collect(Collectors.toUnmodifiableMap(BinaryOp::symbol, op -> op));
-
   private static final Set<BinaryOp> ON_LANES =
       EnumSet.of(
           BinaryOp.ADD,
@@ -62,16 +55,6 @@ final class Operators {
     this.conversions = conversions;
   }
 
-  static boolean isLogical(OperatorSyntax operator) {
-    return operator.getSymbol().equals("&&") || operator.getSymbol().equals("||");
-  }
-
-  static BinaryOp meaning(OperatorSyntax operator) {
-    String symbol = operator.getSymbol();
-    boolean lettered = isLogical(operator) || symbol.endsWith("s") || symbol.endsWith("u");
-    return BY_SYMBOL.get(lettered ? symbol.substring(0, symbol.length() - 1) : symbol);
-  }
-
   /** The type that the operator's suffix names. */
   Optional<Type> suffix(OperatorSyntax operator) {
     if (operator.getShape() != null) {
@@ -92,8 +75,9 @@ final class Operators {
   }
 
   Expr binary(OperatorSyntax operator, Typed left, Typed right) {
-    BinaryOp op = meaning(operator);
-    Type type = isLogical(operator) ? Type.BOOL : operandType(operator, left, right);
+    BinaryOp op = OperatorSymbols.meaning(operator);
+    Type type =
+        OperatorSymbols.isLogical(operator) ? Type.BOOL : operandType(operator, left, right);
     int lanes = lanes(operator, op);
     if (op.isBitwise() && type instanceof Type.Word word && !Conversions.isPlain(word)) {
       context.transcriber.liberty(left.span());
@@ -108,7 +92,7 @@ final class Operators {
   }
 
   Type operandType(OperatorSyntax operator, Typed left, Typed right) {
-    BinaryOp op = meaning(operator);
+    BinaryOp op = OperatorSymbols.meaning(operator);
     Optional<Type> suffix = suffix(operator);
     if (suffix.isPresent()) {
       return suffix.get();
@@ -195,7 +179,7 @@ final class Operators {
       return word.isSigned();
     }
     boolean asked = symbol.endsWith("s") || (!symbol.endsWith("u") && suffix.contains("s"));
-    return switch (meaning(operator)) {
+    return switch (OperatorSymbols.meaning(operator)) {
       case DIVIDE, REMAINDER -> asked;
       case SHIFT_RIGHT, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
           asked && type instanceof Type.Word;

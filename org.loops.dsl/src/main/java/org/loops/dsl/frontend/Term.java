@@ -34,10 +34,10 @@ sealed interface Term permits Typed, Term.Infix {
   }
 
   private static int precedence(OperatorSyntax operator) {
-    if (Operators.isLogical(operator)) {
+    if (OperatorSymbols.isLogical(operator)) {
       return operator.getSymbol().equals("||") ? 1 : 2;
     }
-    return switch (Operators.meaning(operator)) {
+    return switch (OperatorSymbols.meaning(operator)) {
       case EQUAL, NOT_EQUAL -> 3;
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> 4;
       case OR -> 5;

@@ -5,5 +5,8 @@
  * order of the text. The walk goes on after an error with the next statement or item. A name whose
  * declaration was wrong stays known, so that its uses raise no further errors, and a function with
  * an error is left out of the program together with its callers.
+ *
+ * <p>Each reader types one kind of syntax. {@code Readers} stacks them, and {@code Context} is all
+ * that they share.
  */
 package org.loops.dsl.frontend;

@@ -2,6 +2,7 @@ package org.loops.dsl.ir;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 
 /** Read-only data: the one value of a word, or the cells of an array, as unsigned numbers. */
 public record Global(Variable variable, List<BigInteger> cells) {
@@ -13,6 +14,26 @@ public record Global(Variable variable, List<BigInteger> cells) {
 
   public int bytes() {
     return cells.size() * cell().bytes();
+  }
+
+  /** The word at a place of this global, if that is one word at a constant offset within it. */
+  public Optional<Expr> valueAt(Place.Named place) {
+    if (!(place.type() instanceof Type.Word word)) {
+      return Optional.empty();
+    }
+    BigInteger offset = BigInteger.ZERO;
+    if (place instanceof Place.Element cell) {
+      if (!(Values.folded(cell.index()) instanceof Expr.Constant index)) {
+        return Optional.empty();
+      }
+      offset = index.value().multiply(BigInteger.valueOf(cell.scale()));
+    }
+    boolean inside =
+        offset.signum() >= 0
+            && offset.compareTo(BigInteger.valueOf(bytes() - (long) word.bytes())) <= 0;
+    return inside
+        ? Optional.of(new Expr.Constant(read(offset.intValue(), word.bytes()), word))
+        : Optional.empty();
   }
 
   /** The little-endian word of {@code count} bytes at a byte offset. */

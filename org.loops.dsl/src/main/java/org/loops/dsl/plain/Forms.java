@@ -223,7 +223,7 @@ final class Forms {
                         && not.op() == Expr.UnaryOp.NOT
                         && isRegister(not.operand(), bits)
                         && (isStored(and.right(), bits)
-                            || (bits <= Long.SIZE && and.right() instanceof Expr.Constant)));
+                            || (bits == Long.SIZE && and.right() instanceof Expr.Constant)));
   }
 
   private static boolean isCount(Expr.Binary shift) {

@@ -1,6 +1,5 @@
 package org.loops.dsl.plain;
 
-import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +8,6 @@ import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
@@ -65,26 +63,10 @@ final class GlobalReads implements Rewriter {
           @Override
           public Expr expr(Expr node) {
             return node instanceof Place.Named place && globals.containsKey(place.variable())
-                ? read(place)
+                ? globals.get(place.variable()).valueAt(place).orElse(place)
                 : node.map(this);
           }
         }.expr(value);
     return !Values.isStatic(value) && Values.isStatic(known) ? Values.folded(known) : value;
-  }
-
-  private Expr read(Place.Named place) {
-    Global global = globals.get(place.variable());
-    if (place instanceof Place.Var && place.type() instanceof Type.Word) {
-      return new Expr.Constant(global.cells().get(0), place.type());
-    }
-    if (place instanceof Place.Element cell
-        && Values.folded(cell.index()) instanceof Expr.Constant index) {
-      BigInteger offset = index.value().multiply(BigInteger.valueOf(cell.scale()));
-      if (offset.signum() >= 0
-          && offset.compareTo(BigInteger.valueOf(global.bytes() - (long) cell.bytes())) <= 0) {
-        return new Expr.Constant(global.read(offset.intValue(), cell.bytes()), cell.type());
-      }
-    }
-    return place;
   }
 }

@@ -80,7 +80,7 @@ public final class Flags {
         List.copyOf(slice),
         spillsAll ? AutoSpill.ALL : autoSpill,
         !literal,
-        target.options(!literal),
+        target.options().forTarget(/* alignLoops= */ !literal),
         products,
         warnings.warnings(),
         verify);

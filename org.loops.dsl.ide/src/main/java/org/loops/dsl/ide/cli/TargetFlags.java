@@ -1,15 +1,11 @@
 package org.loops.dsl.ide.cli;
 
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.loops.dsl.AssemblyOptions;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.x86.emit.Emission;
-import org.loops.dsl.x86.emit.Platform;
-import org.loops.dsl.x86.emit.Syntax;
-import org.loops.dsl.x86.emit.Zeroization;
-import org.loops.dsl.x86.isa.CallingConvention;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -43,11 +39,11 @@ final class TargetFlags {
       description = "Clear it in words of u8 to u256.")
   Optional<String> zeroingSize = Optional.empty();
 
-  private Syntax syntax = Syntax.ATT;
+  private boolean intel;
 
   @Option(names = "-intel", description = "Write Intel syntax (default: -ATT).")
   void intel(boolean given) {
-    syntax = given ? Syntax.INTEL : Syntax.ATT;
+    intel = given;
   }
 
   @Option(names = "-ATT", hidden = true)
@@ -55,25 +51,19 @@ final class TargetFlags {
     intel(!given);
   }
 
-  Emission.Options options(boolean optimise) {
-    Choice.of(command, "-arch", architecture, Map.of("x86-64", architecture));
-    return new Emission.Options(
-        syntax,
-        Choice.of(
-            command, "-system", system, Map.of("linux", Platform.LINUX, "macosx", Platform.MACOS)),
-        Choice.of(
-            command,
-            "-call-conv",
-            convention,
-            Map.of("linux", CallingConvention.SYSTEM_V, "windows", CallingConvention.WINDOWS)),
+  AssemblyOptions options() {
+    oneOf("-arch", architecture, List.of("x86-64"));
+    return new AssemblyOptions(
+        intel,
+        oneOf("-system", system, AssemblyOptions.SYSTEMS),
+        oneOf("-call-conv", convention, AssemblyOptions.CONVENTIONS),
         debug,
-        /* alignLoops= */ optimise,
-        new Zeroization(
-            zeroing.map(
-                word ->
-                    Choice.of(
-                        command, "-stack-zero", word, Choice.among(Zeroization.Strategy.values()))),
-            zeroingSize.map(this::bits).orElse(OptionalInt.empty())));
+        zeroing.map(word -> oneOf("-stack-zero", word, AssemblyOptions.STACK_ZERO)),
+        zeroingSize.map(this::bits).orElse(OptionalInt.empty()));
+  }
+
+  private String oneOf(String option, String word, List<String> words) {
+    return Choice.of(command, option, word, Choice.among(words.toArray(String[]::new)));
   }
 
   private OptionalInt bits(String type) {

@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Range;
+import org.loops.dsl.Compilation;
 import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.x86.emit.Assembly;
 
 /**
  * A text that the editor shows beside a source file.
@@ -31,7 +31,7 @@ public record Listing(String text, List<Origin> origins) {
     }
     warning(machine.diagnostics()).ifPresent(text -> lines.add("# " + text));
     Map<Span, List<Integer>> origins = new LinkedHashMap<>();
-    for (Assembly.Line line : machine.assembly()) {
+    for (Compilation.Line line : machine.assembly()) {
       for (Optional<Site> site = line.site(); site.isPresent(); site = site.get().caller()) {
         if (site.get().span().file() == file.file()) {
           origins.computeIfAbsent(site.get().span(), absent -> new ArrayList<>()).add(lines.size());

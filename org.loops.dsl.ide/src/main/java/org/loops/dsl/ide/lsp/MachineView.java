@@ -20,7 +20,6 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.RegisterListener;
-import org.loops.dsl.x86.emit.Assembly;
 
 /**
  * What the back end made of a program, by place in the source. An inlined or unrolled statement has
@@ -37,7 +36,7 @@ final class MachineView implements RegisterListener {
   private final Map<Span, Map<Bank, Set<Register>>> busiest = new LinkedHashMap<>();
   private final Map<Span, Set<Slot>> slots = new HashMap<>();
   private List<Diagnostic> diagnostics = List.of();
-  private List<Assembly.Line> assembly = List.of();
+  private List<Compilation.Line> assembly = List.of();
   private Optional<PassFailure> failure = Optional.empty();
 
   @Override
@@ -61,7 +60,7 @@ final class MachineView implements RegisterListener {
 
   void finish(Compilation compilation) {
     diagnostics = compilation.diagnostics();
-    assembly = compilation.assembly().lines();
+    assembly = compilation.lines();
     compilation.frames().forEach(this::addSlots);
   }
 
@@ -89,7 +88,7 @@ final class MachineView implements RegisterListener {
     return failure;
   }
 
-  List<Assembly.Line> assembly() {
+  List<Compilation.Line> assembly() {
     return assembly;
   }
 

@@ -102,6 +102,21 @@ class MachineViewTest {
   }
 
   @Test
+  void aParameterHasItsHintWhenOnlyAQuantifiedLoopCalls(Project project) {
+    Buffer main =
+        project.open(
+            """
+            inline fn twice(reg u64 x) -> reg u64 { x += x; return x; }
+            export fn f(reg u64 n) -> reg u64 {
+              reg u64 i, y, r;
+              r = for any i in (0..3): { y = twice(i); } (y == n);
+              return r;
+            }
+            """);
+    assertThat(hinted(main)).containsMatch("twice\\(reg u64 x«:\\w+»");
+  }
+
+  @Test
   void anAnnotationSaysWhatItDoes(Project project) {
     Buffer main = project.open("export fn f(reg u64 keep) { #[keep] keep += 1; }\n");
     assertThat(hover(main, "#[^keep]")).contains(KnownAnnotation.KEEP.effect());

@@ -25,15 +25,15 @@ import org.loops.dsl.tests.harness.Compiled;
 class QuickFixTest {
   private static String function(String body) {
     return """
-        param int STEP = 3;
-        export fn f(reg u64 n) -> reg u64 {
-          reg u64 i, j, x, total; reg u8 b; reg si64 s; stack u64 is; inline int k; reg u64[2] r;
-          total = 0; x = 5; i = 1; r[0] = n; r[1] = 2;
-          %s
-          total += i;
-          return total;
-        }
-        """
+    param int STEP = 3;
+    export fn f(reg u64 n) -> reg u64 {
+      reg u64 i, j, x, total; reg u8 b; reg si64 s; stack u64 is; inline int k; reg u64[2] r;
+      total = 0; x = 5; i = 1; r[0] = n; r[1] = 2;
+      %s
+      total += i;
+      return total;
+    }
+    """
         .formatted(body);
   }
 
@@ -55,7 +55,8 @@ class QuickFixTest {
       delimiter = '|',
       value = {
         "for j = 0 to 2 { total += r[j]; } | E0306 | #[inline] for j = 0 to 2 { | 7",
-        "for x = 0 to 2 [spill] { for j = 0 to x { total += r[j]; } } | E0306 | { #[inline] for j | 5",
+        "for x = 0 to 2 [spill] { for j = 0 to x { total += r[j]; } } | E0306 | { #[inline] for j |"
+            + " 5",
         "for j = 0 to n { is = j; total += j; j = is; } | E0302 | to n [spill=is] { | 7",
         "b = n; total = x << b; | E0505 | & 63) | 81",
         "total = r[u64 0]; | W0101 | r[:u64 0] | 5",
@@ -108,8 +109,10 @@ class QuickFixTest {
         "b = 0; while (b < 254) { total += 1; b += 2; } | for b = 0 to 254, 2 { total += 1; }",
         "s = -3; while (s < 2) { total += n; s += 1; } | for s = -3 to 2 { total += n; }",
         "i += 1; while (i < n) { total += i; i += 1; } | i += 1; for i = i to n { total += i; }",
-        "i = 0; /* why */ while (i < n) { total += i; i += 1; } | i = 0; /* why */ for i = i to n { total += i; }",
-        "i = 0; while (i < n) { is = i; total += i; i = is; i += 1; } | for i = 0 to n [spill=is] { total += i; }"
+        "i = 0; /* why */ while (i < n) { total += i; i += 1; } | i = 0; /* why */ for i = i to n {"
+            + " total += i; }",
+        "i = 0; while (i < n) { is = i; total += i; i = is; i += 1; } | for i = 0 to n [spill=is] {"
+            + " total += i; }"
       })
   void aCountedWhileBecomesAFor(String before, String after, Project project) {
     Buffer main = project.open(function(before));
@@ -153,7 +156,9 @@ class QuickFixTest {
         "while (i < n && x == 5) { i += 1; }",
         "while { total += 1; } (i < n) { i += 1; }",
         "while (i < n) { reg u64 i = 0; i += 1; }",
-        "#[msf] reg u64 m = #init_msf(); while (i < n) { m = #update_msf(i < n, m); i += 1; }"
+        "#[msf] reg u64 m = #init_msf(); while (i < n) { m = #update_msf(i < n, m); i += 1; }",
+        "#[msf] reg u64 m = #init_msf(); while (i < n) { i += 1; } m = #init_msf(); x = for any j"
+            + " in (0..3): { m = #update_msf(j < n, m); } (j == n);"
       })
   void aWhileThatMeansSomethingElseStays(String loop, Project project) {
     Buffer main = project.open(function(loop));
