@@ -8,7 +8,7 @@ import org.eclipse.xtext.ide.editor.contentassist.antlr.internal.Lexer;
 import org.loops.dsl.syntax.NestedComments;
 import org.loops.dsl.syntax.ide.contentassist.antlr.internal.InternalJasminLexer;
 
-/** The services that only the language server needs. */
+/** What Xtext's generic editor services need besides the runtime module. */
 public class JasminIdeModule extends AbstractJasminIdeModule {
   @Override
   public void configureContentAssistLexer(Binder binder) {

@@ -6,7 +6,7 @@ import org.eclipse.xtext.util.Modules2;
 import org.loops.dsl.syntax.JasminRuntimeModule;
 import org.loops.dsl.syntax.JasminStandaloneSetup;
 
-/** Registers the language for the language server. */
+/** The setup that Xtext's language servers find as a Java service; the generator lists it there. */
 public class JasminIdeSetup extends JasminStandaloneSetup {
 
   @Override
