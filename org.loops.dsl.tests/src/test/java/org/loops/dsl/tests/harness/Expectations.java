@@ -6,15 +6,18 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.tests.harness.Directives.Kind;
 
 /**
  * Checks a {@code .jazz} file against the comments in it.
@@ -35,20 +38,17 @@ import org.loops.dsl.diagnostics.Refusal;
  *
  * <p>A valid program must give its results in the interpreter, by default, under {@code -O0}, in
  * Intel syntax, and after {@code --emit=jasmin} under {@code --strict}. Lines on the assembly apply
- * to the default only.
+ * to the default only. Any other comment must be prose, as {@link Directives} defines it.
  */
 public final class Expectations {
-  private static final Pattern MARK =
-      Pattern.compile("// (?:error|warning)((?: [EW]\\d{4})*)\\s*$");
   private static final Pattern VALUE = Pattern.compile("\"[^\"]*\"|[-\\w]+");
-  private static final Pattern WORD = Pattern.compile("\\S+");
 
   private final Path file;
-  private final String text;
+  private final Directives directives;
 
   private Expectations(Path file) {
     this.file = file;
-    this.text = Tools.read(file);
+    this.directives = new Directives(Tools.read(file));
   }
 
   public static void check(Path file) {
@@ -62,7 +62,7 @@ public final class Expectations {
     if (compiled.result().isRefused()) {
       return;
     }
-    if (expected.directives("not for jasminc: .+").isEmpty()) {
+    if (!expected.directives.has(Kind.NOT_FOR_JASMINC)) {
       expected.checkCalls(compiled.linkThroughJasminc(), "jasminc");
     } else {
       assertWithMessage("jasminc's exit status")
@@ -75,6 +75,9 @@ public final class Expectations {
     Compiled compiled = Compiled.file(file, flags());
     checkDiagnostics(compiled);
     if (compiled.result().isRefused()) {
+      assertWithMessage("directives that a refused program would leave unchecked")
+          .that(Stream.of(Kind.values()).filter(directives::has).toList())
+          .containsNoneIn(EnumSet.complementOf(EnumSet.of(Kind.SAYS, Kind.FLAGS)));
       return;
     }
     checkAssembly(compiled);
@@ -89,24 +92,16 @@ public final class Expectations {
   }
 
   private String[] flags() {
-    return directives("flags: (.*)").stream()
-        .flatMap(line -> WORD.matcher(line.group(1)).results())
-        .map(word -> word.group().replace("$DIR", file.getParent().toString()))
+    return directives.all(Kind.FLAGS).stream()
+        .flatMap(line -> Directives.words(line.group(1)).stream())
+        .map(word -> word.replace("$DIR", file.getParent().toString()))
         .toArray(String[]::new);
   }
 
   private void checkDiagnostics(Compiled compiled) {
     Set<String> marked = new TreeSet<>();
-    List<String> lines = text.lines().toList();
-    for (int at = 0; at < lines.size(); at++) {
-      String where = file.getFileName() + ":" + (at + 1) + " ";
-      MARK.matcher(lines.get(at))
-          .results()
-          .flatMap(
-              mark ->
-                  WORD.matcher(mark.group(1).isEmpty() ? "(no-code-given)" : mark.group(1))
-                      .results())
-          .forEach(code -> marked.add(where + code.group()));
+    for (Directives.Mark mark : directives.marks()) {
+      marked.add(file.getFileName() + ":" + mark.line() + " " + mark.code());
     }
     Set<String> reported = new TreeSet<>();
     for (Diagnostic each : compiled.diagnostics()) {
@@ -114,27 +109,28 @@ public final class Expectations {
       reported.add(source + ":" + each.span().line() + " " + each.code().id());
     }
     assertWithMessage("%s", compiled.messages()).that(reported).containsExactlyElementsIn(marked);
-    for (MatchResult says : directives("says: (.*)")) {
-
+    for (MatchResult says : directives.all(Kind.SAYS)) {
       assertThat(compiled.messages()).contains(says.group(1));
     }
   }
 
   private void checkAssembly(Compiled compiled) {
-    for (MatchResult limit : directives("at most (\\d+) (instructions|jumps)")) {
+    for (MatchResult limit : directives.all(Kind.AT_MOST)) {
       String prefix = limit.group(2).equals("jumps") ? "j" : "";
       assertWithMessage("%s in\n%s", limit.group(2), compiled.assembly())
           .that(compiled.mnemonics().stream().filter(name -> name.startsWith(prefix)).count())
           .isAtMost(Long.parseLong(limit.group(1)));
     }
-    directives("assembly has: (.*)")
+    directives
+        .all(Kind.ASSEMBLY_HAS)
         .forEach(has -> assertThat(compiled.assembly()).containsMatch(has.group(1)));
-    directives("assembly lacks: (.*)")
+    directives
+        .all(Kind.ASSEMBLY_LACKS)
         .forEach(lacks -> assertThat(compiled.assembly()).doesNotContainMatch(lacks.group(1)));
   }
 
   private Compiled roundTrip(Compiled compiled) {
-    if (!directives("not strict").isEmpty()) {
+    if (directives.has(Kind.NOT_STRICT)) {
       return compiled.roundTrip();
     }
 
@@ -150,24 +146,16 @@ public final class Expectations {
     return compiled.diagnostics().stream().anyMatch(each -> each.code() == Code.EXTRA_ASSIGNMENT);
   }
 
-  private List<MatchResult> calls() {
-    List<MatchResult> calls = directives("expect (\\w+)\\((.*)\\) -> (.*)");
-    assertWithMessage("well-formed expect lines")
-        .that(calls)
-        .hasSize(directives("expect .*").size());
-    return calls;
-  }
-
   private static List<Argument> arguments(MatchResult call) {
     return values(call.group(2)).stream().map(Expectations::argument).toList();
   }
 
   private void checkInterpreter(Compiled compiled) {
-    if (!directives("not interpreted: .+").isEmpty()) {
+    if (directives.has(Kind.NOT_INTERPRETED)) {
       return;
     }
     Interpreted program = new Interpreted(compiled.result().source().program());
-    for (MatchResult call : calls()) {
+    for (MatchResult call : directives.all(Kind.EXPECT)) {
       try {
         Outcome outcome = program.call(call.group(1), arguments(call));
         compare(
@@ -191,7 +179,7 @@ public final class Expectations {
 
   private void checkCalls(Library library, String variant) {
     try (library) {
-      for (MatchResult call : calls()) {
+      for (MatchResult call : directives.all(Kind.EXPECT)) {
         List<Argument> arguments = arguments(call);
         for (Library.Placement placement : Library.Placement.values()) {
           Outcome outcome = library.call(call.group(1), arguments, placement);
@@ -232,9 +220,5 @@ public final class Expectations {
     }
     String digits = literal.replace("_", "");
     return Argument.of(new BigInteger(digits.replace("0x", ""), digits.contains("0x") ? 16 : 10));
-  }
-
-  private List<MatchResult> directives(String form) {
-    return Pattern.compile("^// " + form + "$", Pattern.MULTILINE).matcher(text).results().toList();
   }
 }
