@@ -1,0 +1,77 @@
+package org.loops.dsl.tests;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.loops.dsl.ide.cli.Main;
+import org.loops.dsl.tests.harness.Tools;
+
+/**
+ * Follows a page as its reader would, in an empty folder. A block of source is saved under the name
+ * in its first line, each command of a console block must print the lines below it, and a block of
+ * assembly must be in a file that was compiled by then.
+ */
+class WalkthroughTest {
+  private static final Pattern BLOCK = Pattern.compile("(?s)```(\\w+)\n(.*?)```");
+  private static final Pattern COMMAND = Pattern.compile("\\$ (.*)\n((?:(?!\\$ ).*\n)*)");
+
+  private final Path folder = Tools.directory();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tutorial.md", "java-api.md"})
+  void thePageIsTrue(String name) {
+    String page = Tools.read(Tools.ROOT.resolve("docs").resolve(name));
+    assertThat(page).contains("```console\n");
+    for (MatchResult block : BLOCK.matcher(page).results().toList()) {
+      String text = block.group(2);
+      switch (block.group(1)) {
+        case "console" -> type(text);
+        case "asm" -> assertThat(words(assembly())).contains(words(text));
+        default -> save(text);
+      }
+    }
+  }
+
+  private void save(String source) {
+    assertThat(source).startsWith("// ");
+    Tools.write(folder.resolve(source.substring("// ".length(), source.indexOf('\n'))), source);
+  }
+
+  private void type(String console) {
+    assertThat(console).startsWith("$ ");
+    for (MatchResult command : COMMAND.matcher(console).results().toList()) {
+      Tools.Finished finished = Tools.run(shell(command.group(1)));
+      String shown = command.group(2);
+      assertWithMessage("%s", command.group(1))
+          .that(finished)
+          .isEqualTo(new Tools.Finished(shown.contains("error[") ? 1 : 0, shown));
+    }
+  }
+
+  /** In this shell, {@code java} and {@code loopc} run the classes under test. */
+  private ProcessBuilder shell(String command) {
+    String loopc = "loopc() { java " + Main.class.getName() + " \"$@\"; }; ";
+    ProcessBuilder shell = new ProcessBuilder("sh", "-c", loopc + command);
+    Path jdk = Path.of(System.getProperty("java.home"), "bin");
+    shell.environment().put("PATH", jdk + File.pathSeparator + System.getenv("PATH"));
+    shell.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    // The JVM would announce these in the output.
+    shell.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+    return shell.directory(folder.toFile());
+  }
+
+  private String assembly() {
+    return String.join("", Tools.filesUnder(folder, ".s").stream().map(Tools::read).toList());
+  }
+
+  private static String words(String text) {
+    return text.strip().replaceAll("\\s+", " ");
+  }
+}
