@@ -42,6 +42,7 @@
       <outputDirectory>share/doc/loopc</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>examples/*.jazz</include>
         <include>examples/*.c</include>

@@ -7,17 +7,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Expectations;
 import org.loops.dsl.tests.harness.Tools;
 
 /** The programs, the assembly and the links in the documentation are real. */
 class DocumentationTest {
   private static final Path README = Tools.ROOT.resolve("README.md");
+  private static final Path CONTRIBUTING = Tools.ROOT.resolve("CONTRIBUTING.md");
 
   @Test
   void theReadmeShowsTheAssemblyOfItsLoop() {
@@ -52,17 +55,44 @@ class DocumentationTest {
   }
 
   @Test
-  void linksLeadToFiles() {
+  void theTestProgramsForContributorsPass() {
+    List<String> programs = blocks(Tools.read(CONTRIBUTING), "jasmin");
+    assertThat(programs).isNotEmpty();
+    for (String program : programs) {
+      Expectations.check(Tools.write(Tools.directory().resolve("test.jazz"), program));
+    }
+  }
+
+  @Test
+  void thePageOnTheCommandLineShowsWhatO0Does() {
+    String page = Tools.read(Tools.ROOT.resolve("docs/command-line.md"));
+    Compiled compiled = Compiled.source(blocks(page, "jasmin").get(0));
+    List<String> listings = blocks(page, "asm");
+    assertThat(words(compiled.assembly())).contains(".Lf: " + words(listings.get(0)));
+    assertThat(words(compiled.with("-O0").assembly())).contains(".Lf: " + words(listings.get(1)));
+  }
+
+  @Test
+  void linksLeadToFilesAndHeadings() {
     List<Path> pages = new ArrayList<>(Tools.filesUnder(Tools.ROOT.resolve("docs"), ".md"));
-    pages.add(README);
+    pages.addAll(List.of(README, CONTRIBUTING));
     for (Path page : pages) {
       String prose = Tools.read(page).replaceAll("(?s)```.*?```|`[^`]*`", "");
-      for (String target : matches(prose, "\\]\\(([^):#]+)[#)]")) {
-        assertWithMessage("%s links to %s", page, target)
-            .that(Files.exists(page.resolveSibling(target)))
-            .isTrue();
+      for (String link : matches(prose, "\\]\\(([^):]+)\\)")) {
+        String[] parts = link.split("#", 2);
+        Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+        assertWithMessage("%s links to %s", page, link).that(Files.exists(target)).isTrue();
+        if (parts.length == 2) {
+          assertWithMessage("%s links to %s", page, link).that(anchors(target)).contains(parts[1]);
+        }
       }
     }
+  }
+
+  private static List<String> anchors(Path page) {
+    return matches(Tools.read(page), "(?m)^#+ (.*)").stream()
+        .map(title -> title.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
+        .toList();
   }
 
   private static List<String> blocks(String page, String language) {
