@@ -85,7 +85,20 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackages(ruled)
         .should()
-        .resideOutsideOfPackage(TOP)
+        .resideOutsideOfPackages(TOP, TOP + ".validation")
+        .check(COMPILER);
+  }
+
+  @Test
+  void theValidatorGoesThroughThePipeline() {
+    String[] allowed = {
+      TOP, TOP + ".validation", TOP + ".diagnostics", TOP + ".syntax..", TOP + ".frontend"
+    };
+    noClasses()
+        .that()
+        .resideInAPackage(TOP + ".validation")
+        .should()
+        .dependOnClassesThat(resideInAPackage(TOP + "..").and(not(resideInAnyPackage(allowed))))
         .check(COMPILER);
   }
 
@@ -141,7 +154,7 @@ class ArchitectureTest {
   void emfStopsAtTheFrontEnd() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(TOP + ".syntax..", TOP + ".frontend..")
+        .resideOutsideOfPackages(TOP + ".syntax..", TOP + ".frontend..", TOP + ".validation..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.eclipse.emf..")

@@ -47,7 +47,7 @@ public final class Flags {
   @Option(names = "--strict", description = "Accept only plain Jasmin, as jasminc does.")
   boolean strict;
 
-  @Option(names = "-O0", description = "Emit each statement's literal instruction.")
+  @Option(names = "-O0", description = "Turn off the optional optimisations.")
   boolean literal;
 
   @Option(names = "-auto-spill", description = "Spill #[spill] variables after each write.")

@@ -31,7 +31,7 @@ final class Tracing {
       names = "--dump-after",
       paramLabel = "PASS",
       split = ",",
-      description = "Print the program after that pass, or one of its steps.")
+      description = "Print the program after that pass or step.")
   List<String> dumped = new ArrayList<>();
 
   /** The name of a pass stands for its last step. */

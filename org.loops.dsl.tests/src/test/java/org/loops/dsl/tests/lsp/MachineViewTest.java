@@ -109,7 +109,7 @@ class MachineViewTest {
             inline fn twice(reg u64 x) -> reg u64 { x += x; return x; }
             export fn f(reg u64 n) -> reg u64 {
               reg u64 i, y, r;
-              r = for any i in (0..3): { y = twice(i); } (y == n);
+              r = for any i in (0..3): { y = twice(3); } (y == i);
               return r;
             }
             """);
