@@ -26,7 +26,11 @@ final class MachinePasses {
             "allocation",
             (code, run) ->
                 Allocation.allocate(
-                    code, run.options().target().convention(), run.reporter(), run.registers()),
+                    code,
+                    Pipeline.TARGET,
+                    run.options().target().convention(),
+                    run.reporter(),
+                    run.registers()),
             MACHINE)
         .then(
             Pass.PEEPHOLES,

@@ -2,13 +2,17 @@ package org.loops.dsl.arch;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * One encoding family of an instruction: what may stand at each operand position. At most one
  * operand is ever in memory.
+ *
+ * @param fixedRegisters by position, the only register that an operand can be, where it has no
+ *     choice
  */
-public record Form(List<Set<Kind>> operands) {
+public record Form(List<Set<Kind>> operands, Map<Integer, Register> fixedRegisters) {
   /** What an operand can be. */
   public enum Kind {
     GENERAL,

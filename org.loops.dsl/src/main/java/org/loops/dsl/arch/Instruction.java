@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * One row of the table: an instruction at one size.
@@ -67,11 +66,7 @@ public record Instruction(
   /** The one register that a port can be in, if it has no choice. */
   public Optional<Register> registerOf(Port port) {
     if (port instanceof Port.Explicit explicit) {
-      Set<Form.Kind> kinds = forms.get(0).operands().get(explicit.position());
-      if (kinds.contains(Form.Kind.CL)) {
-        return Optional.of(X86Register.RCX);
-      }
-      return kinds.contains(Form.Kind.XMM0) ? Optional.of(X86Register.XMM0) : Optional.empty();
+      return Optional.ofNullable(forms.get(0).fixedRegisters().get(explicit.position()));
     }
     return port instanceof Port.Fixed fixed ? Optional.of(fixed.register()) : Optional.empty();
   }

@@ -4,7 +4,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.x86.isa.X86Register;
 
 /** What stands at one port of a machine instruction. */
 public sealed interface Operand
@@ -24,8 +23,8 @@ public sealed interface Operand
   record Immediate(long value) implements Operand {}
 
   /**
-   * {@code symbol + base + index * scale + displacement}. A symbol is relative to RIP and stands
-   * without registers. The function's stack variables start at displacement 0 from RSP.
+   * {@code symbol + base + index * scale + displacement}. A symbol is relative to the instruction
+   * and stands without registers. The function's stack variables start at the stack pointer.
    */
   record Memory(
       Optional<Operand> base,
@@ -37,10 +36,6 @@ public sealed interface Operand
 
     public static Memory at(Operand base, int displacement) {
       return new Memory(Optional.of(base), Optional.empty(), 1, displacement, Optional.empty());
-    }
-
-    public static Memory inFrame(int offset) {
-      return at(new Physical(X86Register.RSP), offset);
     }
 
     public Memory mapRegisters(UnaryOperator<Operand> change) {

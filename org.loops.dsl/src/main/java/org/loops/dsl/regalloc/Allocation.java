@@ -4,12 +4,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.RegisterListener;
-import org.loops.dsl.x86.isa.CallingConvention;
 
 /** Allocates each function after those it calls, and has the independent checker confirm it. */
 public final class Allocation {
@@ -17,10 +18,11 @@ public final class Allocation {
 
   public static MachineProgram allocate(
       MachineProgram program,
-      CallingConvention convention,
+      Target target,
+      Abi abi,
       Reporter reporter,
       RegisterListener listener) {
-    Registers registers = new Registers(convention);
+    Registers registers = new Registers(target, abi);
     List<Procedure> prepared = program.functions().stream().map(Preparation::prepare).toList();
     Map<String, Convention> conventions = new HashMap<>();
     List<MachineFunction> allocated = new ArrayList<>();
@@ -44,7 +46,7 @@ public final class Allocation {
           .ifPresent(
               blocks -> {
                 conventions.put(procedure.name(), walk.convention(blocks));
-                Checker.check(procedure.function(), blocks, conventions, convention);
+                Checker.check(procedure.function(), blocks, conventions, target, abi);
                 allocated.add(procedure.function().withBlocks(ControlFlow.simplify(blocks)));
               });
     }

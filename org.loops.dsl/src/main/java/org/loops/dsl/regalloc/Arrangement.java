@@ -18,9 +18,9 @@ final class Arrangement {
   private final Chooser chooser;
 
   /** Here a value may be in several registers. */
-  private final Seating wanted = new Seating();
+  private final Seating wanted;
 
-  private final Seating survivors = new Seating();
+  private final Seating survivors;
   private final int[] ofInput;
 
   /** Registers whose values would like to stay, but can give way. */
@@ -36,6 +36,8 @@ final class Arrangement {
     this.demands = demands;
     this.now = now;
     this.chooser = chooser;
+    wanted = new Seating(chooser.registers());
+    survivors = new Seating(chooser.registers());
     ofInput = new int[instruction.inputs().size()];
     Arrays.setAll(ofInput, demands::fixedInput);
     for (int index = 0; index < ofInput.length; index++) {

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Site;
@@ -35,10 +34,11 @@ final class Assignment {
   private final Procedure procedure;
   private final Constraints.Source constraints;
   private final Chooser chooser;
+  private final Registers registers;
   private final Reporter reporter;
   private final AddedMoves addedMoves;
   private final RegisterListener listener;
-  private final Map<Integer, Seating> atStart = new HashMap<>(Map.of(0, new Seating()));
+  private final Map<Integer, Seating> atStart = new HashMap<>();
   private final int[] predecessors;
   private final BitSet walked = new BitSet();
   private final ValueSet live;
@@ -58,12 +58,14 @@ final class Assignment {
     this.procedure = procedure;
     this.constraints = constraints;
     this.chooser = chooser;
+    this.registers = chooser.registers();
     this.reporter = reporter;
     this.addedMoves = new AddedMoves(chooser.plan());
     this.listener = listener;
     this.predecessors = ControlFlow.predecessorCounts(procedure.blocks());
     this.live = new ValueSet(procedure.valueCount());
     kept.addAll(procedure.kept());
+    atStart.put(0, new Seating(registers));
   }
 
   List<Block> run() {
@@ -81,7 +83,7 @@ final class Assignment {
       }
       if (block.ending() instanceof Block.Branch branch) {
         site = branch.site();
-        listener.inUse(site, Registers.set(seating.occupied()));
+        listener.inUse(site, registers.set(seating.occupied()));
         for (int successor : block.successors()) {
           prepareBackEdge(successor, site);
         }
@@ -103,7 +105,7 @@ final class Assignment {
         if (instruction.opcode() instanceof Opcode.Call) {
           written |= constraints.of(instruction).overwritten();
         } else if (instruction.opcode() instanceof Opcode.SystemCall) {
-          written |= chooser.registers().overwrittenByC();
+          written |= registers.overwrittenByC();
         } else if (!(instruction.opcode() instanceof Opcode.Enter
             || instruction.opcode() instanceof Opcode.Undefine)) {
           written |= Registers.mask(registersOf(instruction.outputs()));
@@ -113,7 +115,7 @@ final class Assignment {
     for (Operand parameter : kept) {
       written &= ~Registers.bit(cameIn.get(parameter));
     }
-    return new Convention(parameters, results.orElse(List.of()), Registers.set(written));
+    return new Convention(parameters, results.orElse(List.of()), registers.set(written));
   }
 
   private Deque<Deaths> deaths(int index) {
@@ -222,7 +224,7 @@ final class Assignment {
           && !deaths.unused().contains(value)
           && !(instruction.opcode() instanceof Opcode.Undefine)) {
         listener.defined(
-            instruction.site(), value.variable().get(), Registers.named(seating.of(value)));
+            instruction.site(), value.variable().get(), registers.named(seating.of(value)));
       }
     }
   }
@@ -248,8 +250,7 @@ final class Assignment {
     seating.put(to, target);
     if (target != source) {
       out.add(
-          instruction.with(
-              List.of(ParallelMove.physical(target)), List.of(ParallelMove.physical(source))));
+          instruction.with(List.of(registers.operand(target)), List.of(registers.operand(source))));
       if (copy.reason() != Opcode.Reason.WRITTEN) {
         addedMoves.add(from, instruction.site());
       }
@@ -265,14 +266,13 @@ final class Assignment {
             : Optional.of(new Arrangement(instruction, demands, seating, ending, chooser));
     arrangement.ifPresent(each -> move(each.wanted(), instruction.site()));
     UnaryOperator<Operand> locate =
-        operand ->
-            operand instanceof Value value ? ParallelMove.physical(seating.of(value)) : operand;
+        operand -> operand instanceof Value value ? registers.operand(seating.of(value)) : operand;
     List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
     for (Operand input : instruction.inputs()) {
       int set = arrangement.isPresent() ? arrangement.get().ofInput(inputs.size()) : Registers.NONE;
       inputs.add(
           set != Registers.NONE
-              ? ParallelMove.physical(set)
+              ? registers.operand(set)
               : input instanceof Operand.Memory memory
                   ? memory.mapRegisters(locate)
                   : locate.apply(input));
@@ -281,7 +281,7 @@ final class Assignment {
     outputs.replaceAll(
         output -> output instanceof Operand.Memory memory ? memory.mapRegisters(locate) : output);
     if (instruction.isCall()) {
-      listener.inUse(instruction.site(), Registers.set(seating.occupied() | demands.overwritten()));
+      listener.inUse(instruction.site(), registers.set(seating.occupied() | demands.overwritten()));
     }
     if (arrangement.isPresent()) {
       seating = arrangement.get().survivors();
@@ -326,14 +326,14 @@ final class Assignment {
                 ? demands.fixedOutput(index)
                 : Registers.number(((Operand.Physical) inputs.get(tied)).register());
         seating.put(value, register);
-        outputs.set(index, ParallelMove.physical(register));
+        outputs.set(index, registers.operand(register));
       }
     }
     for (int index = 0; index < outputs.size(); index++) {
       if (outputs.get(index) instanceof Value value) {
         int register = chooser.orAny(~seating.occupied(), value, site);
         seating.put(value, register);
-        outputs.set(index, ParallelMove.physical(register));
+        outputs.set(index, registers.operand(register));
       }
     }
   }
@@ -354,7 +354,7 @@ final class Assignment {
 
   /** The caller's value may be wider than the parameter that keeps it. */
   private int width(Value value) {
-    return !kept.contains(value) ? value.bits() : value.bank() == Bank.VECTOR ? 256 : 64;
+    return kept.contains(value) ? registers.target().bits(value.bank()) : value.bits();
   }
 
   private static List<Register> registersOf(List<Operand> operands) {

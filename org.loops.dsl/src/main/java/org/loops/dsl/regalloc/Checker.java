@@ -10,11 +10,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
@@ -23,8 +24,6 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.X86Register;
 
 /**
  * Confirms an allocation by running the code on symbols: each register holds the set of values that
@@ -34,7 +33,8 @@ import org.loops.dsl.x86.isa.X86Register;
 public final class Checker {
   private final MachineFunction before;
   private final Map<String, Convention> conventions;
-  private final CallingConvention external;
+  private final Target target;
+  private final Abi external;
 
   /** A stand-in for what each register held on entry, which a caller may count on. */
   private final Map<Register, Value> originals = new TreeMap<>(Register.IN_ORDER);
@@ -91,9 +91,10 @@ public final class Checker {
   }
 
   private Checker(
-      MachineFunction before, Map<String, Convention> conventions, CallingConvention external) {
+      MachineFunction before, Map<String, Convention> conventions, Target target, Abi external) {
     this.before = before;
     this.conventions = conventions;
+    this.target = target;
     this.external = external;
   }
 
@@ -105,18 +106,17 @@ public final class Checker {
       MachineFunction before,
       List<Block> after,
       Map<String, Convention> conventions,
-      CallingConvention external) {
-    new Checker(before, conventions, external).check(after);
+      Target target,
+      Abi external) {
+    new Checker(before, conventions, target, external).check(after);
   }
 
   private void check(List<Block> after) {
     require(after.size() == before.blocks().size(), "the blocks differ", before.source().site());
     State entry = new State();
-    for (Register register : X86Register.values()) {
+    for (Register register : target.registers()) {
       originals.put(
-          register,
-          new Value(
-              -1, register.bank(), register.bank() == Bank.VECTOR ? 256 : 64, Optional.empty()));
+          register, new Value(-1, register.bank(), target.bits(register.bank()), Optional.empty()));
       entry.add(register, originals.get(register));
     }
     Map<Integer, State> atStart = new HashMap<>(Map.of(0, entry));
@@ -194,9 +194,9 @@ public final class Checker {
             .map(source -> state.in(source).stream().filter(value -> value.bits() <= bits).toList())
             .toList();
     for (int index = 0; index < to.size(); index++) {
-      Register target = to.get(index);
-      state.clear(target);
-      moved.get(index).forEach(value -> state.add(target, value));
+      Register register = to.get(index);
+      state.clear(register);
+      moved.get(index).forEach(value -> state.add(register, value));
     }
   }
 
@@ -213,10 +213,10 @@ public final class Checker {
     if (opcode instanceof Opcode.Call call) {
       conventions.get(call.callee()).overwritten().forEach(state::clear);
     } else if (opcode instanceof Opcode.SystemCall) {
-      Stream.of(X86Register.values())
+      target.registers().stream()
           .filter(
               each ->
-                  each != X86Register.RSP
+                  !each.equals(target.stackPointer())
                       && (each.bank() != Bank.GENERAL || !external.calleeSaved().contains(each)))
           .forEach(state::clear);
     } else if (opcode instanceof Opcode.Return) {
@@ -232,7 +232,7 @@ public final class Checker {
       if (virtual.outputs().get(index) instanceof Value value) {
         Register register = ((Operand.Physical) real.outputs().get(index)).register();
         require(
-            register.bank() == value.bank() && register != X86Register.RSP,
+            register.bank() == value.bank() && !register.equals(target.stackPointer()),
             "a result is in the wrong kind of register",
             virtual.site());
         state.forget(value);

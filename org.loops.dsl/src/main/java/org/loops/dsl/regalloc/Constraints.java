@@ -4,6 +4,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
@@ -13,7 +14,6 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
-import org.loops.dsl.x86.isa.CallingConvention;
 
 /**
  * What an instruction demands of registers. The arrays go by the place of an operand, and hold
@@ -122,18 +122,18 @@ final class Constraints {
         Convention callee = callees.get(call.callee());
         return fixing(callee.parameters(), callee.results(), Registers.mask(callee.overwritten()));
       }
-      CallingConvention c = registers.convention();
+      Abi abi = registers.abi();
       if (opcode instanceof Opcode.SystemCall) {
         return fixing(
-            c.arguments(banks(instruction.inputs())).orElseThrow(),
-            c.results(banks(instruction.outputs())).orElseThrow(),
+            abi.arguments(banks(instruction.inputs())).orElseThrow(),
+            abi.results(banks(instruction.outputs())).orElseThrow(),
             registers.overwrittenByC());
       }
       if (opcode instanceof Opcode.Enter && function.source().isExported()) {
-        return fixing(List.of(), c.arguments(banks(instruction.outputs())).orElseThrow(), 0);
+        return fixing(List.of(), abi.arguments(banks(instruction.outputs())).orElseThrow(), 0);
       }
       if (opcode instanceof Opcode.Return && function.source().isExported()) {
-        return fixing(c.results(banks(instruction.inputs())).orElseThrow(), List.of(), 0);
+        return fixing(abi.results(banks(instruction.inputs())).orElseThrow(), List.of(), 0);
       }
       return FREE;
     }

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
@@ -18,17 +17,13 @@ import org.loops.dsl.machine.Value;
  * into a free register, and only if there is none are two exchanged.
  */
 final class ParallelMove {
-  private static final List<Operand> OPERANDS =
-      IntStream.range(0, Registers.COUNT)
-          .<Operand>mapToObj(number -> new Operand.Physical(Registers.named(number)))
-          .toList();
-
   /** Hears of each instruction, with the value that it brings into place. */
   interface Sink {
     void add(MachineInstruction move, Value value);
   }
 
   private final Seating to;
+  private final Chooser chooser;
   private final ToIntFunction<Value> width;
   private final Site site;
   private final Sink sink;
@@ -36,8 +31,10 @@ final class ParallelMove {
   /** Each register that still waits for its value, with the one that holds it now. */
   private final Map<Integer, Integer> sources = new TreeMap<>();
 
-  private ParallelMove(Seating to, ToIntFunction<Value> width, Site site, Sink sink) {
+  private ParallelMove(
+      Seating to, Chooser chooser, ToIntFunction<Value> width, Site site, Sink sink) {
     this.to = to;
+    this.chooser = chooser;
     this.width = width;
     this.site = site;
     this.sink = sink;
@@ -45,10 +42,10 @@ final class ParallelMove {
 
   static void emit(
       Seating from, Seating to, Chooser chooser, ToIntFunction<Value> width, Site site, Sink sink) {
-    new ParallelMove(to, width, site, sink).run(from, chooser);
+    new ParallelMove(to, chooser, width, site, sink).run(from);
   }
 
-  private void run(Seating from, Chooser chooser) {
+  private void run(Seating from) {
     for (long rest = to.occupied(); rest != 0; rest &= rest - 1) {
       int register = Long.numberOfTrailingZeros(rest);
       int source = from.of(to.in(register));
@@ -59,8 +56,7 @@ final class ParallelMove {
     while (!sources.isEmpty()) {
       firstWaiting(register -> !sources.containsValue(register))
           .ifPresentOrElse(
-              target -> copy(target, sources.remove(target), to.in(target)),
-              () -> breakCycle(chooser));
+              target -> copy(target, sources.remove(target), to.in(target)), this::breakCycle);
     }
   }
 
@@ -68,7 +64,7 @@ final class ParallelMove {
    * Only cycles are left. So exactly one other register waits for what a waiting one holds, and no
    * register outside the new seating holds anything that is still needed.
    */
-  private void breakCycle(Chooser chooser) {
+  private void breakCycle() {
     int blocked = sources.keySet().iterator().next();
     int waiting = firstWaiting(register -> sources.get(register) == blocked).orElseThrow();
     Value displaced = to.in(waiting);
@@ -99,7 +95,7 @@ final class ParallelMove {
         value);
   }
 
-  static Operand physical(int register) {
-    return OPERANDS.get(register);
+  private Operand physical(int register) {
+    return chooser.registers().operand(register);
   }
 }

@@ -80,11 +80,11 @@ final class Planner {
 
   static Plan plan(
       Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
-    Preferences wishes = new Preferences(procedure, constraints);
+    Preferences wishes = new Preferences(procedure, constraints, registers.target());
     Interference graph = Interference.of(procedure, false);
     long unsaved =
         procedure.function().source().isExported()
-            ? Registers.mask(registers.convention().calleeSaved())
+            ? Registers.mask(registers.abi().calleeSaved())
             : 0;
     Plan best = null;
     for (Preferences.Bond weakest :
@@ -98,7 +98,7 @@ final class Planner {
         break;
       }
     }
-    return ShortPrefixes.renumber(best, procedure, wishes);
+    return ShortPrefixes.renumber(best, procedure, wishes, registers);
   }
 
   private void join(Preferences.Bond weakest) {
@@ -202,7 +202,7 @@ final class Planner {
 
   /** The moves that each register would save. A partner that may yet follow counts for less. */
   private double[] gains(int group) {
-    double[] gains = new double[Registers.COUNT];
+    double[] gains = new double[registers.count()];
     places
         .getOrDefault(group, List.of())
         .forEach(place -> gains[place.register()] += place.weight());

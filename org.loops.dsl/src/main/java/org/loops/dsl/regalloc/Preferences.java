@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
@@ -30,6 +30,7 @@ final class Preferences {
   private static final int DEEPEST_THAT_COUNTS = 8;
   private static final double WEIGHT_OF_HINT = 0.1;
 
+  private final Target target;
   private final List<Pair> pairs = new ArrayList<>();
   private final List<Place> places = new ArrayList<>();
   private final Value[] values;
@@ -38,7 +39,8 @@ final class Preferences {
   private final int[] starts;
   private int time;
 
-  Preferences(Procedure procedure, Constraints.Source constraints) {
+  Preferences(Procedure procedure, Constraints.Source constraints, Target target) {
+    this.target = target;
     values = new Value[procedure.valueCount()];
     avoided = new long[values.length];
     weights = new double[values.length];
@@ -113,17 +115,11 @@ final class Preferences {
         Bond bond = copy.reason() == Opcode.Reason.WRITTEN ? Bond.WRITTEN_COPY : Bond.RENAMING;
         pair(result, instruction.inputs().get(0), bond, weight, across);
       } else if (instruction.opcode() instanceof Opcode.Native known
-          && shrinksInPlace(known.row())) {
+          && target.shrinksInPlace(known.row())) {
         instruction.forEachValueRead(
             input -> pair(result, input, Bond.HINT, WEIGHT_OF_HINT * weight, across));
       }
     }
-  }
-
-  private static boolean shrinksInPlace(Instruction row) {
-    return row.family().equals("LEA")
-        || row.family().equals("IMULri")
-        || row.name().equals("MOV_32");
   }
 
   private void pair(Value result, Operand input, Bond bond, double weight, ValueSet across) {

@@ -7,54 +7,69 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.x86.isa.CallingConvention;
-import org.loops.dsl.x86.isa.X86Register;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.machine.Operand;
 
 /** Registers by number, sets of them as bit masks, and the order in which they are taken. */
 final class Registers {
   static final int NONE = -1;
 
-  private static final List<Register> ALL = List.of(X86Register.values());
-  static final int COUNT = ALL.size();
-
-  private final CallingConvention convention;
+  private final Target target;
+  private final Abi abi;
+  private final List<Register> all;
+  private final List<Operand> operands;
   private final Map<Bank, int[]> orders = new EnumMap<>(Bank.class);
 
   /**
    * Those that instructions insist on come first, then those that C code may overwrite: so what a
    * call of any kind overwrites is a prefix of the order.
    */
-  Registers(CallingConvention convention) {
-    this.convention = convention;
-    List<Register> insisted = List.of(X86Register.RAX, X86Register.RDX, X86Register.RCX);
-    Set<Register> saved = convention.calleeSaved();
+  Registers(Target target, Abi abi) {
+    this.target = target;
+    this.abi = abi;
+    this.all = target.registers();
+    this.operands = all.stream().<Operand>map(Operand.Physical::new).toList();
+    Set<Register> saved = abi.calleeSaved();
     for (Bank bank : Bank.values()) {
       orders.put(
           bank,
           Stream.of(
-                  insisted.stream(),
-                  ALL.stream().filter(each -> !saved.contains(each)),
-                  ALL.stream())
+                  target.fixedRegisters().stream(),
+                  all.stream().filter(each -> !saved.contains(each)),
+                  all.stream())
               .flatMap(part -> part)
               .distinct()
-              .filter(each -> each.bank() == bank && each != X86Register.RSP)
+              .filter(target.allocatable(bank)::contains)
               .mapToInt(Registers::number)
               .toArray());
     }
   }
 
-  CallingConvention convention() {
-    return convention;
+  Target target() {
+    return target;
+  }
+
+  Abi abi() {
+    return abi;
+  }
+
+  int count() {
+    return all.size();
+  }
+
+  Operand operand(int number) {
+    return operands.get(number);
   }
 
   static int number(Register register) {
     return register.number();
   }
 
-  static Register named(int number) {
-    return ALL.get(number);
+  Register named(int number) {
+    return all.get(number);
   }
 
   static long bit(int number) {
@@ -73,7 +88,7 @@ final class Registers {
     return mask;
   }
 
-  static Set<Register> set(long mask) {
+  Set<Register> set(long mask) {
     Set<Register> registers = new TreeSet<>(Register.IN_ORDER);
     for (long rest = mask; rest != 0; rest &= rest - 1) {
       registers.add(named(Long.numberOfTrailingZeros(rest)));
@@ -114,8 +129,7 @@ final class Registers {
 
   /** Windows preserves only the low half of a vector register, so none counts as preserved. */
   long overwrittenByC() {
-    long preserved =
-        mask(convention.calleeSaved()) & firstOf(Bank.GENERAL, order(Bank.GENERAL).length);
-    return (bit(COUNT) - 1) & ~preserved & ~bit(number(X86Register.RSP));
+    long preserved = mask(abi.calleeSaved()) & firstOf(Bank.GENERAL, order(Bank.GENERAL).length);
+    return (bit(count()) - 1) & ~preserved & ~bit(number(target.stackPointer()));
   }
 }

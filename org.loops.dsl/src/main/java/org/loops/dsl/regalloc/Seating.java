@@ -6,8 +6,16 @@ import org.loops.dsl.machine.Value;
 
 /** Which value is in which register, at one place. A value is in at most one. */
 final class Seating {
-  private final Value[] holders = new Value[Registers.COUNT];
+  private final Value[] holders;
   private long occupied;
+
+  Seating(Registers registers) {
+    this(registers.count());
+  }
+
+  private Seating(int count) {
+    holders = new Value[count];
+  }
 
   long occupied() {
     return occupied;
@@ -45,7 +53,7 @@ final class Seating {
   }
 
   Seating restrictedTo(List<Value> live) {
-    Seating rest = new Seating();
+    Seating rest = new Seating(holders.length);
     live.forEach(value -> rest.put(value, of(value)));
     return rest;
   }

@@ -58,7 +58,8 @@ class CheckerTest {
   private final MachineProgram before =
       select(Compiled.source(PROGRAM).result().source().program());
   private final MachineProgram after =
-      Allocation.allocate(before, CallingConvention.SYSTEM_V, reporter, RegisterListener.NONE);
+      Allocation.allocate(
+          before, Pipeline.TARGET, CallingConvention.SYSTEM_V, reporter, RegisterListener.NONE);
   private final MachineFunction selected = before.functions().get(1);
   private final MachineFunction allocated = after.functions().get(1);
   private final Convention callee = convention(after.functions().get(0));
@@ -100,7 +101,7 @@ class CheckerTest {
     Convention own = convention(allocated);
     Map<String, Convention> conventions =
         Map.of("scale", called, "f", new Convention(own.parameters(), own.results(), admitted));
-    Checker.check(selected, blocks, conventions, CallingConvention.SYSTEM_V);
+    Checker.check(selected, blocks, conventions, Pipeline.TARGET, CallingConvention.SYSTEM_V);
   }
 
   private void check(List<Block> blocks) {

@@ -77,7 +77,7 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
     }
     if (strategy.get() == Strategy.UNROLLED) {
       for (int offset = bytes - step; offset >= 0; offset -= step) {
-        clear(out, Operand.Memory.inFrame(offset), width);
+        clear(out, Operand.Memory.at(new Operand.Physical(X86Register.RSP), offset), width);
       }
     } else {
       loop(out, bytes, width, loopLabel.get());

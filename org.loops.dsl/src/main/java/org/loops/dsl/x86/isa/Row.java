@@ -8,8 +8,10 @@ import static org.loops.dsl.x86.isa.FormNotation.operand;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Feature;
@@ -173,7 +175,15 @@ final class Row {
   @SafeVarargs
   @SuppressWarnings("varargs")
   final Row form(Set<Kind>... operands) {
-    forms.add(new Form(List.of(operands)));
+    Map<Integer, Register> fixed = new HashMap<>();
+    for (int position = 0; position < operands.length; position++) {
+      if (operands[position].contains(Kind.CL)) {
+        fixed.put(position, X86Register.RCX);
+      } else if (operands[position].contains(Kind.XMM0)) {
+        fixed.put(position, X86Register.XMM0);
+      }
+    }
+    forms.add(new Form(List.of(operands), Map.copyOf(fixed)));
     return this;
   }
 

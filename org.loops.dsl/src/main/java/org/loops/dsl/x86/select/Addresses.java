@@ -46,7 +46,8 @@ final class Addresses {
   Operand.Memory of(Variable variable, int offset) {
     return variable.storage() == Storage.GLOBAL
         ? data.at(variable, offset)
-        : Operand.Memory.inFrame(code.frame().offsets().get(variable) + offset);
+        : Operand.Memory.at(
+            new Operand.Physical(X86Register.RSP), code.frame().offsets().get(variable) + offset);
   }
 
   Operand.Memory of(Expr address, int bits) {
