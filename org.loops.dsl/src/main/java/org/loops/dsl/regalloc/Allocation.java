@@ -34,7 +34,7 @@ public final class Allocation {
       Constraints.Source constraints =
           new Constraints.Source(procedure.function(), registers, conventions);
       Plan plan = Planner.plan(procedure, constraints, registers, share.allowed());
-      Assignment walk =
+      Assignment assignment =
           new Assignment(
               procedure,
               constraints,
@@ -42,10 +42,10 @@ public final class Allocation {
               reporter,
               listener);
       reporter
-          .attempt(walk::run)
+          .attempt(assignment::run)
           .ifPresent(
               blocks -> {
-                conventions.put(procedure.name(), walk.convention(blocks));
+                conventions.put(procedure.name(), assignment.convention(blocks));
                 Checker.check(procedure.function(), blocks, conventions, target, abi);
                 allocated.add(procedure.function().withBlocks(ControlFlow.simplify(blocks)));
               });

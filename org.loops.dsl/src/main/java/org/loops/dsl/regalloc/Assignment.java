@@ -24,8 +24,9 @@ import org.loops.dsl.machine.RegisterListener;
 import org.loops.dsl.machine.Value;
 
 /**
- * Goes through the blocks with the present seating, and writes each instruction over registers. The
- * first way into a join decides the seating there, and the others move their values to match.
+ * Goes through the blocks with the present state of the registers, and writes each instruction over
+ * registers. The first way into a join decides the state there, and the others move their values to
+ * match.
  */
 final class Assignment {
   /** The values that an instruction reads for the last time, and those it writes in vain. */
@@ -38,15 +39,15 @@ final class Assignment {
   private final Reporter reporter;
   private final AddedMoves addedMoves;
   private final RegisterListener listener;
-  private final Map<Integer, Seating> atStart = new HashMap<>();
+  private final Map<Integer, RegisterState> atStart = new HashMap<>();
   private final int[] predecessors;
-  private final BitSet walked = new BitSet();
+  private final BitSet visited = new BitSet();
   private final ValueSet live;
   private final Map<Operand, Integer> cameIn = new HashMap<>();
   private final Set<Operand> kept = new HashSet<>();
   private List<Register> parameters = List.of();
   private Optional<List<Register>> results = Optional.empty();
-  private Seating seating;
+  private RegisterState state;
   private List<MachineInstruction> out;
 
   Assignment(
@@ -65,7 +66,7 @@ final class Assignment {
     this.predecessors = ControlFlow.predecessorCounts(procedure.blocks());
     this.live = new ValueSet(procedure.valueCount());
     kept.addAll(procedure.kept());
-    atStart.put(0, new Seating(registers));
+    atStart.put(0, new RegisterState(registers));
   }
 
   List<Block> run() {
@@ -73,8 +74,8 @@ final class Assignment {
     Site site = procedure.function().source().site();
     for (int index : procedure.order()) {
       Block block = blocks.get(index);
-      walked.set(index);
-      seating = atStart.get(index).restrictedTo(procedure.liveIn(index));
+      visited.set(index);
+      state = atStart.get(index).restrictedTo(procedure.liveIn(index));
       out = new ArrayList<>(block.instructions().size());
       Deque<Deaths> deaths = deaths(index);
       for (MachineInstruction instruction : block.instructions()) {
@@ -83,7 +84,7 @@ final class Assignment {
       }
       if (block.ending() instanceof Block.Branch branch) {
         site = branch.site();
-        listener.inUse(site, registers.set(seating.occupied()));
+        listener.inUse(site, registers.set(state.occupied()));
         for (int successor : block.successors()) {
           prepareBackEdge(successor, site);
         }
@@ -148,16 +149,16 @@ final class Assignment {
     Block block = procedure.blocks().get(edge);
     if (!(block.instructions().isEmpty()
         && block.ending() instanceof Block.Jump jump
-        && walked.get(jump.target()))) {
+        && visited.get(jump.target()))) {
       return;
     }
-    Seating next = atStart.get(jump.target()).restrictedTo(procedure.liveIn(jump.target()));
-    for (Value value : seating.values()) {
+    RegisterState next = atStart.get(jump.target()).restrictedTo(procedure.liveIn(jump.target()));
+    for (Value value : state.values()) {
       if (next.of(value) == Registers.NONE) {
-        if (Registers.has(next.occupied(), seating.of(value))) {
+        if (Registers.has(next.occupied(), state.of(value))) {
           return;
         }
-        next.put(value, seating.of(value));
+        next.put(value, state.of(value));
       }
     }
     move(next, site);
@@ -165,7 +166,7 @@ final class Assignment {
 
   private void enter(int block, Site site) {
     if (predecessors[block] == 1) {
-      atStart.put(block, seating);
+      atStart.put(block, state);
     } else {
       move(
           atStart.computeIfAbsent(block, key -> asPlanned(procedure.liveIn(block), List.of())),
@@ -174,13 +175,13 @@ final class Assignment {
   }
 
   /** The values in their planned registers where they can be, and the others where they are. */
-  private Seating asPlanned(List<Value> moving, List<Value> staying) {
-    Seating next = seating.restrictedTo(staying);
+  private RegisterState asPlanned(List<Value> moving, List<Value> staying) {
+    RegisterState next = state.restrictedTo(staying);
     Site site = procedure.function().source().site();
     List<ToIntFunction<Value>> choices =
         List.of(
             chooser.plan()::register,
-            seating::of,
+            state::of,
             value -> chooser.orAny(~next.occupied(), value, site));
     for (ToIntFunction<Value> choice : choices) {
       for (Value value : moving) {
@@ -212,9 +213,9 @@ final class Assignment {
         inFixedPlaces.add(value);
       }
     }
-    deaths.unused().forEach(seating::free);
+    deaths.unused().forEach(state::free);
     if (!inFixedPlaces.isEmpty()) {
-      List<Value> others = seating.values();
+      List<Value> others = state.values();
       others.removeAll(inFixedPlaces);
       move(asPlanned(inFixedPlaces, others), instruction.site());
     }
@@ -224,7 +225,7 @@ final class Assignment {
           && !deaths.unused().contains(value)
           && !(instruction.opcode() instanceof Opcode.Undefine)) {
         listener.defined(
-            instruction.site(), value.variable().get(), registers.named(seating.of(value)));
+            instruction.site(), value.variable().get(), registers.named(state.of(value)));
       }
     }
   }
@@ -239,15 +240,15 @@ final class Assignment {
   private void copy(MachineInstruction instruction, Opcode.Copy copy, Deaths deaths) {
     Value to = (Value) instruction.outputs().get(0);
     Value from = (Value) instruction.inputs().get(0);
-    int source = seating.of(from);
-    deaths.ending().forEach(seating::free);
+    int source = state.of(from);
+    deaths.ending().forEach(state::free);
     int planned = chooser.plan().register(to);
     boolean inPlace =
         !deaths.ending().isEmpty()
             && (planned == chooser.plan().register(from)
-                || !Registers.has(~seating.occupied(), planned));
-    int target = inPlace ? source : chooser.orAny(~seating.occupied(), to, instruction.site());
-    seating.put(to, target);
+                || !Registers.has(~state.occupied(), planned));
+    int target = inPlace ? source : chooser.orAny(~state.occupied(), to, instruction.site());
+    state.put(to, target);
     if (target != source) {
       out.add(
           instruction.with(List.of(registers.operand(target)), List.of(registers.operand(source))));
@@ -260,16 +261,16 @@ final class Assignment {
   }
 
   private void place(MachineInstruction instruction, Constraints demands, List<Value> ending) {
-    Optional<Arrangement> arrangement =
+    Optional<OperandPlacement> placement =
         isInOrder(instruction, demands, ending)
             ? Optional.empty()
-            : Optional.of(new Arrangement(instruction, demands, seating, ending, chooser));
-    arrangement.ifPresent(each -> move(each.wanted(), instruction.site()));
+            : Optional.of(new OperandPlacement(instruction, demands, state, ending, chooser));
+    placement.ifPresent(each -> move(each.wanted(), instruction.site()));
     UnaryOperator<Operand> locate =
-        operand -> operand instanceof Value value ? registers.operand(seating.of(value)) : operand;
+        operand -> operand instanceof Value value ? registers.operand(state.of(value)) : operand;
     List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
     for (Operand input : instruction.inputs()) {
-      int set = arrangement.isPresent() ? arrangement.get().ofInput(inputs.size()) : Registers.NONE;
+      int set = placement.isPresent() ? placement.get().ofInput(inputs.size()) : Registers.NONE;
       inputs.add(
           set != Registers.NONE
               ? registers.operand(set)
@@ -281,20 +282,20 @@ final class Assignment {
     outputs.replaceAll(
         output -> output instanceof Operand.Memory memory ? memory.mapRegisters(locate) : output);
     if (instruction.isCall()) {
-      listener.inUse(instruction.site(), registers.set(seating.occupied() | demands.overwritten()));
+      listener.inUse(instruction.site(), registers.set(state.occupied() | demands.overwritten()));
     }
-    if (arrangement.isPresent()) {
-      seating = arrangement.get().survivors();
+    if (placement.isPresent()) {
+      state = placement.get().survivors();
     } else {
-      ending.forEach(seating::free);
+      ending.forEach(state::free);
     }
-    seatOutputs(outputs, inputs, demands, instruction.site());
+    assignOutputs(outputs, inputs, demands, instruction.site());
     out.add(instruction.with(outputs, inputs));
     if (instruction.opcode() instanceof Opcode.Enter) {
       parameters = registersOf(outputs);
       instruction
           .outputs()
-          .forEach(parameter -> cameIn.put(parameter, seating.of((Value) parameter)));
+          .forEach(parameter -> cameIn.put(parameter, state.of((Value) parameter)));
     } else if (instruction.opcode() instanceof Opcode.Return) {
       results = Optional.of(registersOf(inputs.subList(0, inputs.size() - kept.size())));
     }
@@ -315,7 +316,7 @@ final class Assignment {
     return (demands.read() | demands.overwritten()) == 0;
   }
 
-  private void seatOutputs(
+  private void assignOutputs(
       List<Operand> outputs, List<Operand> inputs, Constraints demands, Site site) {
     for (int index = 0; index < outputs.size(); index++) {
       int tied = demands.tiedInput(index);
@@ -325,22 +326,22 @@ final class Assignment {
             tied == Registers.NONE
                 ? demands.fixedOutput(index)
                 : Registers.number(((Operand.Physical) inputs.get(tied)).register());
-        seating.put(value, register);
+        state.put(value, register);
         outputs.set(index, registers.operand(register));
       }
     }
     for (int index = 0; index < outputs.size(); index++) {
       if (outputs.get(index) instanceof Value value) {
-        int register = chooser.orAny(~seating.occupied(), value, site);
-        seating.put(value, register);
+        int register = chooser.orAny(~state.occupied(), value, site);
+        state.put(value, register);
         outputs.set(index, registers.operand(register));
       }
     }
   }
 
-  private void move(Seating to, Site site) {
+  private void move(RegisterState to, Site site) {
     ParallelMove.emit(
-        seating,
+        state,
         to,
         chooser,
         this::width,
@@ -349,7 +350,7 @@ final class Assignment {
           out.add(move);
           addedMoves.add(value, site);
         });
-    seating = to;
+    state = to;
   }
 
   /** The caller's value may be wider than the parameter that keeps it. */

@@ -13,8 +13,8 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /**
- * Gets from one seating to another by copies. Where registers form a cycle, one value steps aside
- * into a free register, and only if there is none are two exchanged.
+ * Gets from one state of the registers to another by copies. Where registers form a cycle, one
+ * value steps aside into a free register, and only if there is none are two exchanged.
  */
 final class ParallelMove {
   /** Hears of each instruction, with the value that it brings into place. */
@@ -22,7 +22,7 @@ final class ParallelMove {
     void add(MachineInstruction move, Value value);
   }
 
-  private final Seating to;
+  private final RegisterState to;
   private final Chooser chooser;
   private final ToIntFunction<Value> width;
   private final Site site;
@@ -32,7 +32,7 @@ final class ParallelMove {
   private final Map<Integer, Integer> sources = new TreeMap<>();
 
   private ParallelMove(
-      Seating to, Chooser chooser, ToIntFunction<Value> width, Site site, Sink sink) {
+      RegisterState to, Chooser chooser, ToIntFunction<Value> width, Site site, Sink sink) {
     this.to = to;
     this.chooser = chooser;
     this.width = width;
@@ -41,11 +41,16 @@ final class ParallelMove {
   }
 
   static void emit(
-      Seating from, Seating to, Chooser chooser, ToIntFunction<Value> width, Site site, Sink sink) {
+      RegisterState from,
+      RegisterState to,
+      Chooser chooser,
+      ToIntFunction<Value> width,
+      Site site,
+      Sink sink) {
     new ParallelMove(to, chooser, width, site, sink).run(from);
   }
 
-  private void run(Seating from) {
+  private void run(RegisterState from) {
     for (long rest = to.occupied(); rest != 0; rest &= rest - 1) {
       int register = Long.numberOfTrailingZeros(rest);
       int source = from.of(to.in(register));
@@ -62,7 +67,7 @@ final class ParallelMove {
 
   /**
    * Only cycles are left. So exactly one other register waits for what a waiting one holds, and no
-   * register outside the new seating holds anything that is still needed.
+   * register outside the new state holds anything that is still needed.
    */
   private void breakCycle() {
     int blocked = sources.keySet().iterator().next();

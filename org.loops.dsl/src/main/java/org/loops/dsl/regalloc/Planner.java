@@ -15,8 +15,9 @@ import org.loops.dsl.machine.Value;
 
 /**
  * Colours the interference graph. It first joins the values that a move would otherwise connect,
- * grants the wishes for particular registers, and then always colours the group with the fewest
- * registers left. If joining leaves a group without a register, it tries again with less of it.
+ * grants the preferences for particular registers, and then always colours the group with the
+ * fewest registers left. If joining leaves a group without a register, it tries again with less of
+ * it.
  */
 final class Planner {
   /** A value without a planned register is reckoned to cost this many moves. */
@@ -24,12 +25,12 @@ final class Planner {
 
   private static final double COST_OF_SAVING = 2;
 
-  private final Preferences wishes;
+  private final Preferences preferences;
   private final Registers registers;
   private final Groups groups;
   private final long[] available;
   private final long[] avoided;
-  private final long[] wished;
+  private final long[] preferred;
   private final int[] starts;
   private final int[] colours;
   private final Map<Integer, List<Preferences.Pair>> partners = new HashMap<>();
@@ -49,14 +50,18 @@ final class Planner {
   }
 
   private Planner(
-      Preferences wishes, Interference graph, Registers registers, long allowed, long unsaved) {
-    this.wishes = wishes;
+      Preferences preferences,
+      Interference graph,
+      Registers registers,
+      long allowed,
+      long unsaved) {
+    this.preferences = preferences;
     this.registers = registers;
     this.unsaved = unsaved;
     groups = new Groups(graph);
     available = new long[graph.size()];
     avoided = new long[graph.size()];
-    wished = new long[graph.size()];
+    preferred = new long[graph.size()];
     starts = new int[graph.size()];
     colours = new int[graph.size()];
     Map<Bank, Long> ofBank = new EnumMap<>(Bank.class);
@@ -65,31 +70,34 @@ final class Planner {
             bank ->
                 ofBank.put(bank, allowed & registers.firstOf(bank, registers.order(bank).length)));
     for (int id = 0; id < graph.size(); id++) {
-      available[id] = wishes.value(id) == null ? 0 : ofBank.get(wishes.value(id).bank());
-      avoided[id] = wishes.avoided(id);
-      starts[id] = wishes.start(id);
+      available[id] = preferences.value(id) == null ? 0 : ofBank.get(preferences.value(id).bank());
+      avoided[id] = preferences.avoided(id);
+      starts[id] = preferences.start(id);
       colours[id] = Registers.NONE;
     }
-    wishes
+    preferences
         .places()
         .forEach(
             place ->
-                wished[place.value().id()] |=
+                preferred[place.value().id()] |=
                     Registers.bit(place.register()) & ~avoided[place.value().id()]);
   }
 
   static Plan plan(
       Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
-    Preferences wishes = new Preferences(procedure, constraints, registers.target());
+    Preferences preferences = new Preferences(procedure, constraints, registers.target());
     Interference graph = Interference.of(procedure, false);
     long unsaved =
         procedure.function().source().isExported()
             ? Registers.mask(registers.abi().calleeSaved())
             : 0;
     Plan best = null;
-    for (Preferences.Bond weakest :
-        List.of(Preferences.Bond.WRITTEN_COPY, Preferences.Bond.RENAMING, Preferences.Bond.TIE)) {
-      Planner planner = new Planner(wishes, graph, registers, allowed, unsaved);
+    for (Preferences.Affinity weakest :
+        List.of(
+            Preferences.Affinity.WRITTEN_COPY,
+            Preferences.Affinity.RENAMING,
+            Preferences.Affinity.TIE)) {
+      Planner planner = new Planner(preferences, graph, registers, allowed, unsaved);
       planner.join(weakest);
       planner.colour();
       Plan plan = planner.result();
@@ -98,18 +106,18 @@ final class Planner {
         break;
       }
     }
-    return ShortPrefixes.renumber(best, procedure, wishes, registers);
+    return ShortPrefixes.renumber(best, procedure, preferences, registers);
   }
 
-  private void join(Preferences.Bond weakest) {
-    for (Preferences.Bond bond : EnumSet.range(Preferences.Bond.TIE, weakest)) {
-      for (Preferences.Pair pair : wishes.pairs()) {
-        if (pair.bond() == bond) {
-          join(groups.find(pair.one().id()), groups.find(pair.other().id()), bond);
+  private void join(Preferences.Affinity weakest) {
+    for (Preferences.Affinity affinity : EnumSet.range(Preferences.Affinity.TIE, weakest)) {
+      for (Preferences.Pair pair : preferences.pairs()) {
+        if (pair.affinity() == affinity) {
+          join(groups.find(pair.one().id()), groups.find(pair.other().id()), affinity);
         }
       }
     }
-    for (Preferences.Pair pair : wishes.pairs()) {
+    for (Preferences.Pair pair : preferences.pairs()) {
       int one = groups.find(pair.one().id());
       int other = groups.find(pair.other().id());
       if (one != other) {
@@ -117,7 +125,7 @@ final class Planner {
         partners.computeIfAbsent(other, key -> new ArrayList<>(2)).add(pair);
       }
     }
-    wishes
+    preferences
         .places()
         .forEach(
             place ->
@@ -127,13 +135,15 @@ final class Planner {
   }
 
   /** A copy is left in where it is the move that some register constraint needs anyway. */
-  private void join(int one, int other, Preferences.Bond bond) {
+  private void join(int one, int other, Preferences.Affinity affinity) {
     long bothAvoid = avoided[one] | avoided[other];
-    long eitherWishes = wished[one] | wished[other];
+    long eitherPrefers = preferred[one] | preferred[other];
     boolean atOdds =
-        (eitherWishes & bothAvoid) != 0
-            || (wished[one] != 0 && wished[other] != 0 && (wished[one] & wished[other]) == 0);
-    if ((atOdds && bond != Preferences.Bond.TIE)
+        (eitherPrefers & bothAvoid) != 0
+            || (preferred[one] != 0
+                && preferred[other] != 0
+                && (preferred[one] & preferred[other]) == 0);
+    if ((atOdds && affinity != Preferences.Affinity.TIE)
         || (available[one] & ~bothAvoid) == 0
         || !groups.canMerge(one, other)) {
       return;
@@ -141,7 +151,7 @@ final class Planner {
     int start = Math.min(starts[one], starts[other]);
     int group = groups.merge(one, other);
     avoided[group] = bothAvoid;
-    wished[group] = eitherWishes & ~bothAvoid;
+    preferred[group] = eitherPrefers & ~bothAvoid;
     starts[group] = start;
   }
 
@@ -164,7 +174,7 @@ final class Planner {
       }
     }
     for (int id = 0; id < colours.length; id++) {
-      if (wishes.value(id) != null && groups.find(id) == id) {
+      if (preferences.value(id) != null && groups.find(id) == id) {
         enqueue(id);
       }
     }
@@ -190,7 +200,7 @@ final class Planner {
     long candidates = choices(group) != 0 ? choices(group) : available[group];
     double[] gains = gains(group);
     int best = Registers.NONE;
-    for (int register : registers.order(wishes.value(group).bank())) {
+    for (int register : registers.order(preferences.value(group).bank())) {
       gains[register] -= Registers.has(unsaved, register) ? COST_OF_SAVING : 0;
       if (Registers.has(candidates, register)
           && (best == Registers.NONE || gains[register] > gains[best])) {
@@ -239,15 +249,15 @@ final class Planner {
 
   /** The weight of the groups that will have to move somewhere in their lives. */
   private double gaps() {
-    Map<Integer, Double> homeless = new HashMap<>();
+    Map<Integer, Double> uncoloured = new HashMap<>();
     for (int id = 0; id < colours.length; id++) {
       int group = groups.find(id);
-      if (wishes.value(id) != null
+      if (preferences.value(id) != null
           && (colours[group] == Registers.NONE || Registers.has(avoided[group], colours[group]))) {
-        homeless.merge(group, wishes.weight(id), Math::max);
+        uncoloured.merge(group, preferences.weight(id), Math::max);
       }
     }
-    return homeless.values().stream().mapToDouble(Double::doubleValue).sum();
+    return uncoloured.values().stream().mapToDouble(Double::doubleValue).sum();
   }
 
   private Plan result() {
@@ -257,10 +267,10 @@ final class Planner {
       entries.add(new Plan.Entry(group, colours[group], avoided[group], available[group]));
     }
     double cost = COST_OF_GAP * gaps();
-    for (Preferences.Pair pair : wishes.pairs()) {
+    for (Preferences.Pair pair : preferences.pairs()) {
       cost += colourOf(pair.one()) == colourOf(pair.other()) ? 0 : pair.weight();
     }
-    for (Preferences.Place place : wishes.places()) {
+    for (Preferences.Place place : preferences.places()) {
       cost += colourOf(place.value()) == place.register() ? 0 : place.weight();
     }
     return new Plan(entries, cost);

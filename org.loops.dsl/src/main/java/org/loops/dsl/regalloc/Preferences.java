@@ -14,7 +14,7 @@ import org.loops.dsl.machine.Value;
 /** What would save a move in one function, each weighted by how often it would run. */
 final class Preferences {
   /** Why two values would like one register, from the strongest reason to the weakest. */
-  enum Bond {
+  enum Affinity {
     TIE,
     RENAMING,
     WRITTEN_COPY,
@@ -22,7 +22,7 @@ final class Preferences {
     HINT
   }
 
-  record Pair(Value one, Value other, Bond bond, double weight) {}
+  record Pair(Value one, Value other, Affinity affinity, double weight) {}
 
   record Place(Value value, int register, double weight) {}
 
@@ -101,33 +101,40 @@ final class Preferences {
       if (demands.fixedOutput(index) != Registers.NONE) {
         places.add(new Place(result, demands.fixedOutput(index), weight));
       } else if (demands.tiedInput(index) != Registers.NONE) {
-        pair(result, instruction.inputs().get(demands.tiedInput(index)), Bond.TIE, weight, across);
+        pair(
+            result,
+            instruction.inputs().get(demands.tiedInput(index)),
+            Affinity.TIE,
+            weight,
+            across);
       } else if (instruction.site().has(KnownAnnotation.IN_PLACE)
           && !instruction.inputs().isEmpty()) {
         Operand first = instruction.inputs().get(0);
         pair(
             result,
             first instanceof Operand.Memory address ? address.base().orElse(first) : first,
-            Bond.TIE,
+            Affinity.TIE,
             weight,
             across);
       } else if (instruction.opcode() instanceof Opcode.Copy copy) {
-        Bond bond = copy.reason() == Opcode.Reason.WRITTEN ? Bond.WRITTEN_COPY : Bond.RENAMING;
-        pair(result, instruction.inputs().get(0), bond, weight, across);
+        Affinity affinity =
+            copy.reason() == Opcode.Reason.WRITTEN ? Affinity.WRITTEN_COPY : Affinity.RENAMING;
+        pair(result, instruction.inputs().get(0), affinity, weight, across);
       } else if (instruction.opcode() instanceof Opcode.Native known
           && target.shrinksInPlace(known.row())) {
         instruction.forEachValueRead(
-            input -> pair(result, input, Bond.HINT, WEIGHT_OF_HINT * weight, across));
+            input -> pair(result, input, Affinity.HINT, WEIGHT_OF_HINT * weight, across));
       }
     }
   }
 
-  private void pair(Value result, Operand input, Bond bond, double weight, ValueSet across) {
+  private void pair(
+      Value result, Operand input, Affinity affinity, double weight, ValueSet across) {
     if (input instanceof Value value
         && value != result
         && value.bank() == result.bank()
         && !across.contains(value)) {
-      pairs.add(new Pair(result, value, bond, weight));
+      pairs.add(new Pair(result, value, affinity, weight));
     }
   }
 

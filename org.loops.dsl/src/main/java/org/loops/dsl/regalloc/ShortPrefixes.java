@@ -27,18 +27,20 @@ final class ShortPrefixes {
   /** Those that an instruction, a callee or a caller counts on, and those already traded. */
   private long pinned;
 
-  private ShortPrefixes(Plan plan, Procedure procedure, Preferences wishes, Registers registers) {
+  private ShortPrefixes(
+      Plan plan, Procedure procedure, Preferences preferences, Registers registers) {
     this.registers = registers;
     timesLastSource = new int[registers.count()];
     avoided = new long[registers.count()];
-    wishes.places().forEach(place -> pinned |= Registers.bit(place.register()));
+    preferences.places().forEach(place -> pinned |= Registers.bit(place.register()));
     for (Block block : procedure.blocks()) {
       block.instructions().forEach(instruction -> note(instruction, plan));
     }
   }
 
-  static Plan renumber(Plan plan, Procedure procedure, Preferences wishes, Registers registers) {
-    return new ShortPrefixes(plan, procedure, wishes, registers).traded(plan);
+  static Plan renumber(
+      Plan plan, Procedure procedure, Preferences preferences, Registers registers) {
+    return new ShortPrefixes(plan, procedure, preferences, registers).traded(plan);
   }
 
   private void note(MachineInstruction instruction, Plan plan) {

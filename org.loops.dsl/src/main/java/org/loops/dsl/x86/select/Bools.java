@@ -16,12 +16,12 @@ import org.loops.dsl.ir.Variable;
 
 /** What has become of each live bool, at one place in a function. */
 final class Bools {
-  /** A bool has its verdict from {@code origin}, until something takes it away. */
-  private record Entry(BoolLocation verdict, Span origin, Optional<Diagnostic.Label> loss) {
+  /** A bool has its value from {@code origin}, until something takes it away. */
+  private record Entry(BoolLocation location, Span origin, Optional<Diagnostic.Label> loss) {
     Entry lost(Span where, String how) {
       return loss.isPresent()
           ? this
-          : new Entry(verdict, origin, Optional.of(new Diagnostic.Label(where, how)));
+          : new Entry(location, origin, Optional.of(new Diagnostic.Label(where, how)));
     }
   }
 
@@ -37,9 +37,9 @@ final class Bools {
     return entries.isEmpty();
   }
 
-  void set(Place target, BoolLocation verdict) {
+  void set(Place target, BoolLocation location) {
     if (target instanceof Place.Var whole) {
-      entries.put(whole.variable(), new Entry(verdict, whole.span(), Optional.empty()));
+      entries.put(whole.variable(), new Entry(location, whole.span(), Optional.empty()));
     }
   }
 
@@ -55,7 +55,7 @@ final class Bools {
     if (!flags.isEmpty()) {
       entries.replaceAll(
           (variable, entry) ->
-              entry.verdict() instanceof BoolLocation.Tested tested
+              entry.location() instanceof BoolLocation.Tested tested
                       && !Collections.disjoint(tested.condition().flagsRead(), flags)
                   ? entry.lost(site.span(), "this overwrites the flags")
                   : entry);
@@ -74,7 +74,7 @@ final class Bools {
           entry,
           site.diagnostic(Code.FLAG_OVERWRITTEN, use.span(), lostMessage(use.variable())));
     }
-    return entry.verdict();
+    return entry.location();
   }
 
   /** Keeps what also holds on another path to the same place. */
@@ -86,7 +86,7 @@ final class Bools {
           if (theirs.loss().isPresent()) {
             return theirs;
           }
-          return mine.verdict().equals(theirs.verdict())
+          return mine.location().equals(theirs.location())
               ? mine
               : mine.lost(theirs.origin(), "another path leaves it in other flags");
         });

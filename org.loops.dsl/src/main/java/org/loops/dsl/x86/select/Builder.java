@@ -34,12 +34,13 @@ final class Builder {
   private final Frame frame;
   private final Selection.Options options;
   private final Reporter reporter;
-  private final List<Draft> layout = new ArrayList<>(List.of(new Draft(List.of(), false)));
+  private final List<BlockBuilder> layout =
+      new ArrayList<>(List.of(new BlockBuilder(List.of(), false)));
   private final IdentityHashMap<Variable, Value> values = new IdentityHashMap<>();
   private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
   private final Set<MachineInstruction> intrinsics =
       Collections.newSetFromMap(new IdentityHashMap<>());
-  private Draft current = layout.get(0);
+  private BlockBuilder current = layout.get(0);
   private Bools bools = new Bools();
   private boolean reachable = true;
   private int valueCount;
@@ -77,7 +78,7 @@ final class Builder {
   }
 
   /** The width to work at where only the low bits of a register count. */
-  int comfortable(int bits) {
+  int workingWidth(int bits) {
     return options.optimise() ? Math.max(bits, 32) : bits;
   }
 
@@ -189,7 +190,7 @@ final class Builder {
   }
 
   /** Goes on in this block, which comes next in the layout. */
-  void start(Draft block) {
+  void start(BlockBuilder block) {
     layout.add(block);
     current = block;
     Optional<Bools> onEntry = block.start();
@@ -197,7 +198,7 @@ final class Builder {
     bools = onEntry.orElseGet(Bools::new);
   }
 
-  void jump(Draft target) {
+  void jump(BlockBuilder target) {
     if (reachable) {
       target.reach(bools, site);
       current.endWithJump(target);
@@ -205,10 +206,10 @@ final class Builder {
     reachable = false;
   }
 
-  void branch(BoolLocation verdict, Draft taken, Draft otherwise) {
-    if (verdict instanceof BoolLocation.Known known) {
+  void branch(BoolLocation location, BlockBuilder taken, BlockBuilder otherwise) {
+    if (location instanceof BoolLocation.Known known) {
       jump(known.value() ? taken : otherwise);
-    } else if (verdict instanceof BoolLocation.Tested tested) {
+    } else if (location instanceof BoolLocation.Tested tested) {
       taken.reach(bools, site);
       otherwise.reach(bools, site);
       current.endWithBranch(tested.condition(), taken, otherwise, site);
@@ -226,7 +227,7 @@ final class Builder {
   }
 
   List<Block> finish() {
-    List<Block> blocks = ControlFlow.simplify(Draft.finish(layout));
+    List<Block> blocks = ControlFlow.simplify(BlockBuilder.finish(layout));
     return options.optimise() ? Forwarding.run(blocks, intrinsics, valueCount) : blocks;
   }
 }

@@ -60,23 +60,23 @@ final class Calls {
   /** Gives where the bool results are. */
   List<BoolLocation> leave(Function function) {
     List<Operand> results = new ArrayList<>();
-    List<BoolLocation> verdicts = new ArrayList<>();
+    List<BoolLocation> locations = new ArrayList<>();
     for (Function.Result result : function.results()) {
       if (result.type() instanceof Type.Word word) {
         results.add(inBank(result.value(), bankOf(result, function), word.bits()));
       } else {
-        verdicts.add(code.bools().get(result.value(), code.site()));
+        locations.add(code.bools().get(result.value(), code.site()));
       }
     }
     if (function.isExported() && code.options().convention().results(banks(results)).isEmpty()) {
       throw tooMany(function, "results");
     }
     code.emit(new Opcode.Return(), List.of(), results);
-    return verdicts;
+    return locations;
   }
 
-  /** Stands in for the verdicts of a callee that has an error. */
-  private static List<BoolLocation> anyVerdicts(Function function) {
+  /** Stands in for the bool results of a callee that has an error. */
+  private static List<BoolLocation> anyLocations(Function function) {
     return Collections.nCopies(function.results().size(), new BoolLocation.Known(false));
   }
 
@@ -137,11 +137,11 @@ final class Calls {
     }
     code.emit(new Opcode.Call(call.callee()), outputs, arguments);
     code.overwrite(callee.map(Selection.Selected::flagsWritten).orElse(Set.of()));
-    Iterator<BoolLocation> verdicts =
-        callee.map(Selection.Selected::results).orElse(anyVerdicts(function)).iterator();
+    Iterator<BoolLocation> locations =
+        callee.map(Selection.Selected::results).orElse(anyLocations(function)).iterator();
     for (Place target : call.targets()) {
       if (target.type() instanceof Type.Bool) {
-        code.bools().set(target, verdicts.next());
+        code.bools().set(target, locations.next());
       }
     }
     results.store();

@@ -73,7 +73,7 @@ final class Conditions {
     return new BoolLocation.Tested(Condition.NE);
   }
 
-  /** The verdict, if the flags hold it as they are. */
+  /** Where the bool is, if the flags hold it as they are. */
   Optional<BoolLocation> withoutCode(Expr bool) {
     if (!isOverBools(bool)) {
       return Optional.empty();
@@ -112,13 +112,13 @@ final class Conditions {
         default -> left ^ right;
       };
     }
-    BoolLocation verdict =
+    BoolLocation location =
         bool instanceof Expr.Truth truth
             ? new BoolLocation.Known(truth.value())
             : code.bools().get((Place.Var) bool, code.site());
-    return verdict instanceof BoolLocation.Tested tested
+    return location instanceof BoolLocation.Tested tested
         ? TABLES.get(tested.condition())
-        : ((BoolLocation.Known) verdict).value() ? ALWAYS : 0;
+        : ((BoolLocation.Known) location).value() ? ALWAYS : 0;
   }
 
   private BoolLocation compare(Expr.Binary node, Type.Word type) {
@@ -196,16 +196,16 @@ final class Conditions {
     return result;
   }
 
-  private Value asByte(BoolLocation verdict) {
+  private Value asByte(BoolLocation location) {
     Value register = code.scratch(8, "for a condition that is not one test of the flags");
-    if (verdict instanceof BoolLocation.Tested tested) {
+    if (location instanceof BoolLocation.Tested tested) {
       code.emit(code.row("SETcc"), register, new Operand.Test(tested.condition()));
     } else {
       words
           .moves()
           .move(
               register,
-              new Operand.Immediate(((BoolLocation.Known) verdict).value() ? 1 : 0),
+              new Operand.Immediate(((BoolLocation.Known) location).value() ? 1 : 0),
               8,
               Opcode.Reason.ADDED);
     }
@@ -213,20 +213,20 @@ final class Conditions {
   }
 
   /** For an instruction that needs some condition, even where the answer is known. */
-  Condition inFlags(BoolLocation verdict) {
-    if (verdict instanceof BoolLocation.Tested tested) {
+  Condition inFlags(BoolLocation location) {
+    if (location instanceof BoolLocation.Tested tested) {
       return tested.condition();
     }
-    force(verdict, Condition.B);
+    force(location, Condition.B);
     return Condition.B;
   }
 
   /** Makes the flags meet that very condition exactly when the bool is true. */
-  void force(BoolLocation verdict, Condition wanted) {
-    if (verdict.equals(new BoolLocation.Tested(wanted))) {
+  void force(BoolLocation location, Condition wanted) {
+    if (location.equals(new BoolLocation.Tested(wanted))) {
       return;
     }
-    if (verdict instanceof BoolLocation.Known known && wanted == Condition.B) {
+    if (location instanceof BoolLocation.Known known && wanted == Condition.B) {
       code.emit(code.row(known.value() ? "STC" : "CLC"), List.of(), List.of());
       return;
     }
@@ -240,7 +240,7 @@ final class Conditions {
               compare,
               List.of(),
               List.of(
-                  asByte(inverted ? verdict.negated() : verdict),
+                  asByte(inverted ? location.negated() : location),
                   new Operand.Immediate((byte) constant)));
           return;
         }

@@ -92,11 +92,11 @@ final class Intrinsics {
     for (int index = 0; index < row.inputs().size(); index++) {
       Port port = row.inputs().get(index);
       if (port.isBool()) {
-        BoolLocation verdict = words.conditions().evaluate(operation.inputs().get(index));
+        BoolLocation location = words.conditions().evaluate(operation.inputs().get(index));
         if (port instanceof Port.InFlag flag) {
-          words.conditions().force(verdict, BoolLocation.inFlag(flag.flag()).condition());
+          words.conditions().force(location, BoolLocation.inFlag(flag.flag()).condition());
         } else {
-          inputs.add(index, new Operand.Test(words.conditions().inFlags(verdict)));
+          inputs.add(index, new Operand.Test(words.conditions().inFlags(location)));
         }
       }
     }

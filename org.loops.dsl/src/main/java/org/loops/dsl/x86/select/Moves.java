@@ -55,7 +55,7 @@ final class Moves {
         return false;
       }
       row = code.row(isIn(Bank.VECTOR, from) ? "MOVV" : "MOVX", Math.max(bits, 32));
-    } else if (to instanceof Value && code.comfortable(bits) > bits) {
+    } else if (to instanceof Value && code.workingWidth(bits) > bits) {
       row = memory ? code.row("MOVZX_u32u" + bits) : code.row("MOV", 32);
     } else {
       row = code.row("MOV", bits);
@@ -74,7 +74,7 @@ final class Moves {
     Instruction xor =
         bits > 64
             ? code.row("VPXOR", code.options().optimise() ? 128 : bits)
-            : code.row("XOR", code.comfortable(Math.min(bits, 32)));
+            : code.row("XOR", code.workingWidth(Math.min(bits, 32)));
     code.emit(xor, register, register, register);
   }
 

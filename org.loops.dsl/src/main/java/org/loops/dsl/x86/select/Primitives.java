@@ -125,7 +125,7 @@ final class Primitives {
             results.register(operation.targets().get(0), bits),
             results.register(operation.targets().get(1), bits));
     if (bits <= 64) {
-      code.emit(code.row("XCHG", code.comfortable(bits)), outputs, List.of(first, second));
+      code.emit(code.row("XCHG", code.workingWidth(bits)), outputs, List.of(first, second));
       return;
     }
     Value held = code.temporary(bits);
@@ -136,12 +136,12 @@ final class Primitives {
 
   /** All ones where the branch was mispredicted, by a conditional move, which is not predicted. */
   private void updateFlag(Statement.Operation operation, Results results) {
-    BoolLocation verdict = words.conditions().evaluate(operation.inputs().get(0));
-    if (verdict.equals(new BoolLocation.Known(true))) {
+    BoolLocation location = words.conditions().evaluate(operation.inputs().get(0));
+    if (location.equals(new BoolLocation.Known(true))) {
       words.assign(operation.targets().get(0), operation.inputs().get(1), Opcode.Reason.WRITTEN);
       return;
     }
-    Operand failed = new Operand.Test(words.conditions().inFlags(verdict).negated());
+    Operand failed = new Operand.Test(words.conditions().inFlags(location).negated());
     Value flag = words.register(operation.inputs().get(1), 64);
     Value ones = code.temporary(64);
     moves.move(ones, new Operand.Immediate(-1), 64, Opcode.Reason.ADDED);
@@ -175,7 +175,7 @@ final class Primitives {
       code.emit(code.row("OR", bits), value, value, moves.inRegister(flag, 64));
     } else {
       code.emit(
-          code.row("OR", code.comfortable(bits)),
+          code.row("OR", code.workingWidth(bits)),
           results.register(target, bits),
           moves.inRegister(value, bits),
           moves.inRegister(flag, 64));

@@ -42,7 +42,7 @@ final class Scalars {
       extend(result, convert);
     } else if (expr instanceof Expr.Unary unary) {
       code.emit(
-          code.row(family(unary), code.comfortable(bits)),
+          code.row(family(unary), code.workingWidth(bits)),
           result,
           words.register(unary.operand(), bits));
     } else if (expr instanceof Expr.Conditional choice) {
@@ -138,7 +138,7 @@ final class Scalars {
   void extend(Value result, Operand source, int from, int bits, boolean signed) {
     Instruction row;
     if (signed) {
-      row = code.row("MOVSX_u" + code.comfortable(bits) + "u" + from);
+      row = code.row("MOVSX_u" + code.workingWidth(bits) + "u" + from);
     } else if (from == 32) {
       row = code.row("MOV", 32);
     } else {
@@ -152,11 +152,11 @@ final class Scalars {
     int bits = Words.bits(choice);
     Operand then = words.source(choice.then(), bits);
     Operand otherwise = words.source(choice.otherwise(), bits);
-    BoolLocation verdict = words.conditions().evaluate(choice.condition());
-    if (!(verdict instanceof BoolLocation.Tested tested)) {
+    BoolLocation location = words.conditions().evaluate(choice.condition());
+    if (!(location instanceof BoolLocation.Tested tested)) {
       moves.move(
           result,
-          ((BoolLocation.Known) verdict).value() ? then : otherwise,
+          ((BoolLocation.Known) location).value() ? then : otherwise,
           bits,
           Opcode.Reason.WRITTEN);
       return;
@@ -170,7 +170,7 @@ final class Scalars {
     if (moved instanceof Operand.Immediate || bits == 8) {
       moved = moves.inRegister(moved, bits);
     }
-    int width = moved instanceof Operand.Memory ? bits : bits == 8 ? 32 : code.comfortable(bits);
+    int width = moved instanceof Operand.Memory ? bits : bits == 8 ? 32 : code.workingWidth(bits);
     Operand test = new Operand.Test(mirrored ? tested.condition().negated() : tested.condition());
     code.emit(code.row("CMOVcc", width), result, test, moved, kept);
   }
@@ -254,7 +254,7 @@ final class Scalars {
     Operand second = moves.beside(left, right, bits);
     int width =
         left instanceof Value && !(second instanceof Operand.Memory)
-            ? code.comfortable(bits)
+            ? code.workingWidth(bits)
             : bits;
     code.emit(code.row(op == BinaryOp.SUBTRACT ? "SUB" : op.name(), width), result, left, second);
   }
@@ -266,7 +266,7 @@ final class Scalars {
     Operand second =
         bits == 8 && right instanceof Operand.Memory ? moves.inRegister(right, bits) : right;
     boolean memory = first instanceof Operand.Memory || second instanceof Operand.Memory;
-    int width = memory ? bits : bits == 8 ? 32 : code.comfortable(bits);
+    int width = memory ? bits : bits == 8 ? 32 : code.workingWidth(bits);
     if (second instanceof Operand.Immediate && !Moves.isWide(second)) {
       code.emit(code.row("IMULri", width), result, first, second);
     } else {
@@ -328,7 +328,7 @@ final class Scalars {
     } else {
       count = words.register(unmaskedCount(node, rotation), 8);
     }
-    int width = family.equals("SHL") && result instanceof Value ? code.comfortable(bits) : bits;
+    int width = family.equals("SHL") && result instanceof Value ? code.workingWidth(bits) : bits;
     code.emit(code.row(family, width), result, operand, count);
   }
 

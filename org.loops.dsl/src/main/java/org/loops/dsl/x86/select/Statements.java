@@ -38,7 +38,7 @@ final class Statements {
   private final Primitives primitives;
   private final Calls calls;
   private final Reporter reporter;
-  private final Map<Statement.Label, Draft> labels = new HashMap<>();
+  private final Map<Statement.Label, BlockBuilder> labels = new HashMap<>();
 
   /** What the straight code just before has set to a constant. */
   private Map<Variable, Expr> constants = new HashMap<>();
@@ -83,7 +83,7 @@ final class Statements {
       } else if (statement instanceof Statement.While loop) {
         loop(loop);
       } else if (statement instanceof Statement.Labelled labelled) {
-        Draft end = draft();
+        BlockBuilder end = block();
         labels.put(labelled.label(), end);
         block(labelled.body());
         code.jump(end);
@@ -151,9 +151,9 @@ final class Statements {
   }
 
   private void branch(Statement.If branch) {
-    Draft then = draft();
-    Draft otherwise = draft();
-    Draft end = draft();
+    BlockBuilder then = block();
+    BlockBuilder otherwise = block();
+    BlockBuilder end = block();
     test(branch, then, otherwise);
     start(then, liveness.before(branch));
     block(branch.then());
@@ -167,10 +167,10 @@ final class Statements {
   /** The test stands at the bottom, so that an iteration takes one branch. */
   private void loop(Statement.While loop) {
     code.bools().retain(liveness.before(loop));
-    Draft end = draft();
+    BlockBuilder end = block();
     loops.push(new Block.Loop(loop.site(), loop.counter()));
     boolean aligned = loop.site().has(KnownAnnotation.ALIGN);
-    Draft body = new Draft(List.copyOf(loops), aligned && !loop.body().isEmpty());
+    BlockBuilder body = new BlockBuilder(List.copyOf(loops), aligned && !loop.body().isEmpty());
     if (loop.before().isEmpty() && code.bools().isEmpty()) {
       if (entersSurely(loop)) {
         code.jump(body);
@@ -181,7 +181,7 @@ final class Statements {
       block(loop.body());
       test(loop, body, end);
     } else {
-      Draft head = new Draft(List.copyOf(loops), aligned && loop.body().isEmpty());
+      BlockBuilder head = new BlockBuilder(List.copyOf(loops), aligned && loop.body().isEmpty());
       code.jump(head);
       int first = code.blockCount();
       start(head, liveness.before(loop));
@@ -215,30 +215,30 @@ final class Statements {
     }
   }
 
-  private void test(Statement statement, Draft holds, Draft fails) {
+  private void test(Statement statement, BlockBuilder holds, BlockBuilder fails) {
     if (!code.isReachable()) {
       return;
     }
     code.at(statement.site());
     words.forgetAddresses();
-    BoolLocation verdict = BoolLocation.inFlag(Flag.ZF);
+    BoolLocation location = BoolLocation.inFlag(Flag.ZF);
     try {
-      verdict = conditions.evaluate(statement.inputs().get(0));
+      location = conditions.evaluate(statement.inputs().get(0));
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
     }
     boolean endless =
-        statement instanceof Statement.While && verdict.equals(new BoolLocation.Known(true));
+        statement instanceof Statement.While && location.equals(new BoolLocation.Known(true));
     // Even `while (true)` keeps its way out, so that every function has a return to allocate.
     code.branch(
-        endless ? new BoolLocation.Tested(conditions.inFlags(verdict)) : verdict, holds, fails);
+        endless ? new BoolLocation.Tested(conditions.inFlags(location)) : location, holds, fails);
   }
 
-  private Draft draft() {
-    return new Draft(List.copyOf(loops), false);
+  private BlockBuilder block() {
+    return new BlockBuilder(List.copyOf(loops), false);
   }
 
-  private void start(Draft block, Set<Variable> live) {
+  private void start(BlockBuilder block, Set<Variable> live) {
     code.start(block);
     code.bools().retain(live);
     constants = new HashMap<>();

@@ -10,7 +10,7 @@ import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 
 /** A block under construction. */
-final class Draft {
+final class BlockBuilder {
   private final List<MachineInstruction> instructions = new ArrayList<>();
   private final List<Block.Loop> loops;
   private final boolean aligned;
@@ -19,7 +19,7 @@ final class Draft {
   private boolean started;
   private int number;
 
-  Draft(List<Block.Loop> loops, boolean aligned) {
+  BlockBuilder(List<Block.Loop> loops, boolean aligned) {
     this.loops = loops;
     this.aligned = aligned;
   }
@@ -45,20 +45,20 @@ final class Draft {
     instructions.add(instruction);
   }
 
-  void endWithJump(Draft target) {
+  void endWithJump(BlockBuilder target) {
     ending = () -> new Block.Jump(target.number);
   }
 
-  void endWithBranch(Condition condition, Draft taken, Draft otherwise, Site site) {
+  void endWithBranch(Condition condition, BlockBuilder taken, BlockBuilder otherwise, Site site) {
     ending = () -> new Block.Branch(condition, taken.number, otherwise.number, site);
   }
 
-  static List<Block> finish(List<Draft> layout) {
+  static List<Block> finish(List<BlockBuilder> layout) {
     for (int index = 0; index < layout.size(); index++) {
       layout.get(index).number = index;
     }
     return layout.stream()
-        .map(draft -> new Block(draft.instructions, draft.ending.get(), draft.loops, draft.aligned))
+        .map(block -> new Block(block.instructions, block.ending.get(), block.loops, block.aligned))
         .toList();
   }
 }

@@ -5,15 +5,15 @@ import java.util.List;
 import org.loops.dsl.machine.Value;
 
 /** Which value is in which register, at one place. A value is in at most one. */
-final class Seating {
+final class RegisterState {
   private final Value[] holders;
   private long occupied;
 
-  Seating(Registers registers) {
+  RegisterState(Registers registers) {
     this(registers.count());
   }
 
-  private Seating(int count) {
+  private RegisterState(int count) {
     holders = new Value[count];
   }
 
@@ -52,8 +52,8 @@ final class Seating {
     return values;
   }
 
-  Seating restrictedTo(List<Value> live) {
-    Seating rest = new Seating(holders.length);
+  RegisterState restrictedTo(List<Value> live) {
+    RegisterState rest = new RegisterState(holders.length);
     live.forEach(value -> rest.put(value, of(value)));
     return rest;
   }

@@ -11,33 +11,33 @@ import org.loops.dsl.machine.Value;
  * a register of its own for each input that it overwrites, and every value that lives on out of
  * harm's way. As much as possible stays where it is.
  */
-final class Arrangement {
+final class OperandPlacement {
   private final MachineInstruction instruction;
   private final Constraints demands;
-  private final Seating now;
+  private final RegisterState now;
   private final Chooser chooser;
 
   /** Here a value may be in several registers. */
-  private final Seating wanted;
+  private final RegisterState wanted;
 
-  private final Seating survivors;
+  private final RegisterState survivors;
   private final int[] ofInput;
 
   /** Registers whose values would like to stay, but can give way. */
   private long yielding;
 
-  Arrangement(
+  OperandPlacement(
       MachineInstruction instruction,
       Constraints demands,
-      Seating now,
+      RegisterState now,
       List<Value> ending,
       Chooser chooser) {
     this.instruction = instruction;
     this.demands = demands;
     this.now = now;
     this.chooser = chooser;
-    wanted = new Seating(chooser.registers());
-    survivors = new Seating(chooser.registers());
+    wanted = new RegisterState(chooser.registers());
+    survivors = new RegisterState(chooser.registers());
     ofInput = new int[instruction.inputs().size()];
     Arrays.setAll(ofInput, demands::fixedInput);
     for (int index = 0; index < ofInput.length; index++) {
@@ -71,11 +71,11 @@ final class Arrangement {
         .forEach(value -> settle(value, false));
   }
 
-  Seating wanted() {
+  RegisterState wanted() {
     return wanted;
   }
 
-  Seating survivors() {
+  RegisterState survivors() {
     return survivors;
   }
 
