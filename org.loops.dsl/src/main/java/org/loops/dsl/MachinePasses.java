@@ -9,6 +9,7 @@ import org.loops.dsl.regalloc.Allocation;
 import org.loops.dsl.x86.emit.Assembly;
 import org.loops.dsl.x86.emit.Emission;
 import org.loops.dsl.x86.emit.Peepholes;
+import org.loops.dsl.x86.select.Forwarding;
 import org.loops.dsl.x86.select.Selection;
 
 /** The steps from words and frames to assembly. */
@@ -20,7 +21,12 @@ final class MachinePasses {
 
   static Chain<Program, Assembly> after(Chain<Program, LaidOutProgram> earlier) {
     return earlier
-        .then(Pass.SELECTION, "selection", MachinePasses::select, MACHINE)
+        .then(Pass.SELECTION, "instructions", MachinePasses::select, MACHINE)
+        .then(
+            Pass.SELECTION,
+            "forwarding",
+            (code, run) -> run.options().optimise() ? Forwarding.run(code) : code,
+            MACHINE)
         .then(
             Pass.ALLOCATION,
             "allocation",

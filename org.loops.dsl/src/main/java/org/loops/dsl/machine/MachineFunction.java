@@ -25,6 +25,19 @@ public record MachineFunction(
     return blocks.stream().flatMap(block -> block.instructions().stream());
   }
 
+  /** One more than the highest number of a value that it writes. */
+  public int valueCount() {
+    int count = 0;
+    for (Block block : blocks) {
+      for (MachineInstruction instruction : block.instructions()) {
+        for (Operand output : instruction.outputs()) {
+          count = output instanceof Value value ? Math.max(count, value.id() + 1) : count;
+        }
+      }
+    }
+    return count;
+  }
+
   public Set<String> callees() {
     Set<String> callees = new LinkedHashSet<>();
     for (Block block : blocks) {

@@ -30,11 +30,14 @@ public record MachineInstruction(
   /** A row of the table, given the operands of the ports that are not flags. */
   public static MachineInstruction of(
       Instruction row, List<Operand> results, List<Operand> inputs, Site site) {
+    return of(new Opcode.Native(row), results, inputs, site);
+  }
+
+  public static MachineInstruction of(
+      Opcode.Native opcode, List<Operand> results, List<Operand> inputs, Site site) {
+    Instruction row = opcode.row();
     return new MachineInstruction(
-        new Opcode.Native(row),
-        withFlags(row.outputs(), results),
-        withFlags(row.inputs(), inputs),
-        site);
+        opcode, withFlags(row.outputs(), results), withFlags(row.inputs(), inputs), site);
   }
 
   private static List<Operand> withFlags(List<Port> ports, List<Operand> words) {

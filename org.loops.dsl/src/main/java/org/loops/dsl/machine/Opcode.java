@@ -4,8 +4,17 @@ import org.loops.dsl.arch.Instruction;
 
 /** What a machine instruction does. */
 public sealed interface Opcode {
-  /** A row of the table, with one operand for each of its ports. */
-  record Native(Instruction row) implements Opcode {}
+  /**
+   * A row of the table, with one operand for each of its ports.
+   *
+   * @param isIntrinsic whether the source names the instruction, and so decides which of its
+   *     operands are in memory
+   */
+  record Native(Instruction row, boolean isIntrinsic) implements Opcode {
+    public Native(Instruction row) {
+      this(row, false);
+    }
+  }
 
   /** Who asked for a copy. */
   enum Reason {

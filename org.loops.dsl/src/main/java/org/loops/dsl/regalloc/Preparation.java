@@ -25,7 +25,7 @@ final class Preparation {
 
   static Procedure prepare(MachineFunction selected) {
     List<Block> blocks = splitEdges(selected.blocks());
-    int valueCount = countValues(blocks);
+    int valueCount = selected.valueCount();
     Procedure procedure = new Procedure(selected.withBlocks(blocks), blocks, valueCount, List.of());
     IdentityHashMap<MachineInstruction, MachineInstruction> commuted = new IdentityHashMap<>();
     List<MachineInstruction> secondNames = new ArrayList<>();
@@ -78,18 +78,6 @@ final class Preparation {
     }
     inLine.addAll(outOfLine);
     return ControlFlow.reordered(blocks, inLine);
-  }
-
-  private static int countValues(List<Block> blocks) {
-    int count = 0;
-    for (Block block : blocks) {
-      for (MachineInstruction instruction : block.instructions()) {
-        for (Operand output : instruction.outputs()) {
-          count = output instanceof Value value ? Math.max(count, value.id() + 1) : count;
-        }
-      }
-    }
-    return count;
   }
 
   /** An instruction that overwrites its first operand had better overwrite the one that dies. */

@@ -38,8 +38,6 @@ final class Builder {
       new ArrayList<>(List.of(new BlockBuilder(List.of(), false)));
   private final IdentityHashMap<Variable, Value> values = new IdentityHashMap<>();
   private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
-  private final Set<MachineInstruction> intrinsics =
-      Collections.newSetFromMap(new IdentityHashMap<>());
   private BlockBuilder current = layout.get(0);
   private Bools bools = new Bools();
   private boolean reachable = true;
@@ -160,20 +158,23 @@ final class Builder {
   }
 
   /** Takes the operands of the ports that are not flags. */
-  MachineInstruction emit(Instruction row, List<Operand> results, List<Operand> inputs) {
-    MachineInstruction instruction = MachineInstruction.of(row, results, inputs, site);
+  void emit(Instruction row, List<Operand> results, List<Operand> inputs) {
+    emitRow(new Opcode.Native(row), results, inputs);
+  }
+
+  /** The same, for an instruction that the source names, and that must stay as it is. */
+  void emitIntrinsic(Instruction row, List<Operand> results, List<Operand> inputs) {
+    emitRow(new Opcode.Native(row, /* isIntrinsic= */ true), results, inputs);
+  }
+
+  private void emitRow(Opcode.Native opcode, List<Operand> results, List<Operand> inputs) {
+    MachineInstruction instruction = MachineInstruction.of(opcode, results, inputs, site);
     if (!instruction.isEncodable()) {
       throw new IllegalStateException(
           site.span() + ": no form for " + MachinePrinter.print(instruction));
     }
     current.add(instruction);
-    overwrite(row.flagsWritten());
-    return instruction;
-  }
-
-  /** The same, for an instruction that the source names, and that must stay as it is. */
-  void emitIntrinsic(Instruction row, List<Operand> results, List<Operand> inputs) {
-    intrinsics.add(emit(row, results, inputs));
+    overwrite(opcode.row().flagsWritten());
   }
 
   void emit(Opcode opcode, List<Operand> outputs, List<Operand> inputs) {
@@ -227,7 +228,6 @@ final class Builder {
   }
 
   List<Block> finish() {
-    List<Block> blocks = ControlFlow.simplify(BlockBuilder.finish(layout));
-    return options.optimise() ? Forwarding.run(blocks, intrinsics, valueCount) : blocks;
+    return ControlFlow.simplify(BlockBuilder.finish(layout));
   }
 }

@@ -15,6 +15,7 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
@@ -24,24 +25,27 @@ import org.loops.dsl.machine.Value;
  * {@code y = x; y += 8} becomes one {@code lea}. A load only joins the very next instruction, so
  * accesses keep their order, and never an intrinsic, whose operands stay as the source has them.
  */
-final class Forwarding {
+public final class Forwarding {
   private static final Set<String> LOADS = Set.of("MOV", "MOVZX", "VMOVDQU");
 
-  private final Set<MachineInstruction> intrinsics;
   private final int[] writes;
   private final int[] reads;
 
   /** The numbers of the passing values that the block at hand has written so far. */
   private final BitSet madeHere = new BitSet();
 
-  private Forwarding(Set<MachineInstruction> intrinsics, int valueCount) {
-    this.intrinsics = intrinsics;
+  private Forwarding(int valueCount) {
     this.writes = new int[valueCount];
     this.reads = new int[valueCount];
   }
 
-  static List<Block> run(List<Block> blocks, Set<MachineInstruction> intrinsics, int valueCount) {
-    Forwarding pass = new Forwarding(intrinsics, valueCount);
+  public static MachineProgram run(MachineProgram program) {
+    return program.map(
+        function -> function.withBlocks(run(function.blocks(), function.valueCount())));
+  }
+
+  private static List<Block> run(List<Block> blocks, int valueCount) {
+    Forwarding pass = new Forwarding(valueCount);
     Consumer<Value> countRead = value -> pass.reads[value.id()]++;
     for (Block block : blocks) {
       for (MachineInstruction instruction : block.instructions()) {
@@ -74,7 +78,7 @@ final class Forwarding {
         copies.clear();
       } else {
         instruction = withOriginals(original, copies, dropped);
-        if (!out.isEmpty() && !intrinsics.contains(original)) {
+        if (!out.isEmpty() && !known.isIntrinsic()) {
           Optional<MachineInstruction> joined = withLoad(out.get(out.size() - 1), instruction);
           if (joined.isPresent()) {
             out.remove(out.size() - 1);
@@ -154,7 +158,7 @@ final class Forwarding {
         && LOADS.contains(known.row().family())
         && load.inputs().get(0) instanceof Operand.Memory memory
         && isPassing(load.outputs().get(0))
-        && !intrinsics.contains(load))) {
+        && !known.isIntrinsic())) {
       return Optional.empty();
     }
     Instruction row = ((Opcode.Native) reader.opcode()).row();
