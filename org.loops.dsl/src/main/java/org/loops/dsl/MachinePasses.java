@@ -1,5 +1,7 @@
 package org.loops.dsl;
 
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
@@ -8,7 +10,16 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.regalloc.Allocation;
 import org.loops.dsl.x86.emit.Assembly;
 import org.loops.dsl.x86.emit.Emission;
-import org.loops.dsl.x86.emit.Peepholes;
+import org.loops.dsl.x86.finish.BlockLayout;
+import org.loops.dsl.x86.finish.Encodings;
+import org.loops.dsl.x86.finish.ExportSymbols;
+import org.loops.dsl.x86.finish.FrameLayout;
+import org.loops.dsl.x86.finish.FramedProgram;
+import org.loops.dsl.x86.finish.Peepholes;
+import org.loops.dsl.x86.finish.Prologues;
+import org.loops.dsl.x86.finish.PseudoInstructions;
+import org.loops.dsl.x86.finish.StackClearing;
+import org.loops.dsl.x86.finish.StackProbes;
 import org.loops.dsl.x86.select.Forwarding;
 import org.loops.dsl.x86.select.Selection;
 
@@ -17,37 +28,31 @@ final class MachinePasses {
   private static final Chain.Form<MachineProgram> MACHINE =
       new Chain.Form<>(MachinePrinter::print, program -> {});
 
+  private static final Chain.Form<FramedProgram> FRAMED = MACHINE.of(FramedProgram::code);
+  private static final Chain.Form<Assembly> TEXT = new Chain.Form<>(Assembly::text, text -> {});
+
   private MachinePasses() {}
 
   static Chain<Program, Assembly> after(Chain<Program, LaidOutProgram> earlier) {
     return earlier
         .then(Pass.SELECTION, "instructions", MachinePasses::select, MACHINE)
-        .then(
-            Pass.SELECTION,
-            "forwarding",
-            (code, run) -> run.options().optimise() ? Forwarding.run(code) : code,
-            MACHINE)
-        .then(
-            Pass.ALLOCATION,
-            "allocation",
-            (code, run) ->
-                Allocation.allocate(
-                    code,
-                    Pipeline.TARGET,
-                    run.options().target().convention(),
-                    run.reporter(),
-                    run.registers()),
-            MACHINE)
-        .then(
-            Pass.PEEPHOLES,
-            "peepholes",
-            (code, run) -> run.options().optimise() ? Peepholes.run(code) : code,
-            MACHINE)
-        .then(
-            Pass.EMISSION,
-            "emission",
-            MachinePasses::emit,
-            new Chain.Form<>(Assembly::text, text -> {}));
+        .then(Pass.SELECTION, "forwarding", optimising(Forwarding::run), MACHINE)
+        .then(Pass.ALLOCATION, "allocation", MachinePasses::allocate, MACHINE)
+        .then(Pass.PEEPHOLES, "peepholes", optimising(Peepholes::run), MACHINE)
+        .then(Pass.EMISSION, "encodings", (code, run) -> Encodings.run(code), MACHINE)
+        .then(Pass.EMISSION, "frame-layout", MachinePasses::layOutFrames, FRAMED)
+        .then(Pass.EMISSION, "prologues", MachinePasses::addPrologues, FRAMED)
+        .then(Pass.EMISSION, "stack-probes", (code, run) -> StackProbes.run(code), FRAMED)
+        .then(Pass.EMISSION, "stack-clearing", MachinePasses::clearStacks, FRAMED)
+        .then(Pass.EMISSION, "pseudo-instructions", MachinePasses::expandPseudos, MACHINE)
+        .then(Pass.EMISSION, "block-layout", MachinePasses::layOutBlocks, MACHINE)
+        .then(Pass.EMISSION, "emission", MachinePasses::emit, TEXT);
+  }
+
+  /** A step that {@code -O0} leaves out. */
+  private static BiFunction<MachineProgram, Run, MachineProgram> optimising(
+      UnaryOperator<MachineProgram> step) {
+    return (code, run) -> run.options().optimise() ? step.apply(code) : code;
   }
 
   private static MachineProgram select(LaidOutProgram laidOut, Run run) {
@@ -58,8 +63,39 @@ final class MachinePasses {
     return Selection.select(laidOut, selection, run.reporter());
   }
 
-  private static Assembly emit(MachineProgram code, Run run) {
+  private static MachineProgram allocate(MachineProgram code, Run run) {
+    return Allocation.allocate(
+        code,
+        Pipeline.TARGET,
+        run.options().target().convention(),
+        run.reporter(),
+        run.registers());
+  }
+
+  private static FramedProgram layOutFrames(MachineProgram code, Run run) {
+    Emission.Options target = run.options().target();
     run.keepCompiled(code.functions().stream().map(MachineFunction::name));
-    return Emission.emit(code, run.options().target(), run.reporter());
+    ExportSymbols.check(code, run.reporter());
+    return FrameLayout.run(code, target.convention(), target.zeroization(), run.reporter());
+  }
+
+  private static FramedProgram addPrologues(FramedProgram code, Run run) {
+    return Prologues.run(code, run.options().target().convention());
+  }
+
+  private static FramedProgram clearStacks(FramedProgram code, Run run) {
+    return StackClearing.run(code, run.options().target().zeroization());
+  }
+
+  private static MachineProgram expandPseudos(FramedProgram framed, Run run) {
+    return PseudoInstructions.expand(framed.code());
+  }
+
+  private static MachineProgram layOutBlocks(MachineProgram code, Run run) {
+    return BlockLayout.run(code, run.options().target().alignLoops());
+  }
+
+  private static Assembly emit(MachineProgram code, Run run) {
+    return Emission.emit(code, run.options().target());
   }
 }

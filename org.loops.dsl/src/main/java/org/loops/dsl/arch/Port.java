@@ -23,6 +23,9 @@ public sealed interface Port {
   /** A word computed by the addressing mode at {@code position}, as for LEA and the prefetches. */
   record Address(int position, int bits) implements Port {}
 
+  /** The place in the code, at {@code position}, that a jump or a call goes to. */
+  record Destination(int position, int bits) implements Port {}
+
   /** A bool in one flag. */
   record InFlag(Flag flag) implements Port {}
 

@@ -12,10 +12,18 @@ import org.loops.dsl.ir.Variable;
  * list.
  *
  * @param loops those that it lies in, the innermost first
- * @param aligned whether the source asks, with {@code #[align]}, for its start to be aligned
+ * @param alignment the bytes that the address of its start is a multiple of
+ * @param name of a block that the compiler adds for a purpose of its own, to be seen in its label
  */
 public record Block(
-    List<MachineInstruction> instructions, Ending ending, List<Loop> loops, boolean aligned) {
+    List<MachineInstruction> instructions,
+    Ending ending,
+    List<Loop> loops,
+    int alignment,
+    Optional<String> name) {
+  public Block(List<MachineInstruction> instructions, Ending ending, List<Loop> loops) {
+    this(instructions, ending, loops, 1, Optional.empty());
+  }
 
   /** A loop of the source. One that was a {@code for} has a counter. */
   public record Loop(Site head, Optional<Variable> counter) {}
@@ -30,8 +38,13 @@ public record Block(
   public record Branch(Condition condition, int taken, int otherwise, Site site)
       implements Ending {}
 
-  /** Out of the function: the block ends in an {@link Opcode.Return}. */
+  /** Out of the function: the block ends in a return. */
   public record Leave() implements Ending {}
+
+  /** Whether a jump to it may as well go to where it leads. */
+  public boolean isEmpty() {
+    return instructions.isEmpty() && alignment == 1;
+  }
 
   public int loopDepth() {
     return loops.size();
@@ -62,6 +75,10 @@ public record Block(
   }
 
   public Block with(List<MachineInstruction> newInstructions, Ending newEnding) {
-    return new Block(newInstructions, newEnding, loops, aligned);
+    return new Block(newInstructions, newEnding, loops, alignment, name);
+  }
+
+  public Block alignedTo(int bytes) {
+    return new Block(instructions, ending, loops, bytes, name);
   }
 }

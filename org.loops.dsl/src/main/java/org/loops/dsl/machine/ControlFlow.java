@@ -46,9 +46,7 @@ public final class ControlFlow {
       // Set first, so that an empty endless loop stays one.
       destination[index] = index;
       Block block = blocks.get(index);
-      if (block.instructions().isEmpty()
-          && !block.aligned()
-          && block.ending() instanceof Block.Jump jump) {
+      if (block.isEmpty() && block.ending() instanceof Block.Jump jump) {
         destination[index] = beyondEmpty(jump.target(), blocks, destination);
       }
     }

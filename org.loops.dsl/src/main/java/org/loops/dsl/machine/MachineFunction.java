@@ -7,8 +7,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.ir.Function;
 
 /**
- * A function in blocks, listed in the order of layout from the entry block on. It has no prologue
- * and no epilogue yet.
+ * A function in blocks, listed in the order of layout from the entry block on.
  *
  * @param source gives the name, the kind, the annotations and the position. It has no body, so that
  *     the memory of the tree is free for the later passes

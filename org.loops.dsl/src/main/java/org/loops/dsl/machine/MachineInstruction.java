@@ -104,6 +104,13 @@ public record MachineInstruction(
     return false;
   }
 
+  /** Whether it is a pseudo-instruction that stands for no code, and so writes nothing. */
+  public boolean isSilent() {
+    return opcode instanceof Opcode.Undefine
+        || opcode instanceof Opcode.Enter
+        || (opcode instanceof Opcode.Copy && outputs.equals(inputs));
+  }
+
   /** Of a Jasmin function or of a C function. */
   public boolean isCall() {
     return opcode instanceof Opcode.Call || opcode instanceof Opcode.SystemCall;

@@ -31,6 +31,9 @@ public final class MachinePrinter {
   }
 
   public static String print(MachineInstruction instruction) {
+    if (instruction.opcode() instanceof Opcode.Unwind unwind) {
+      return "unwind " + unwind.rule();
+    }
     String outputs = print(instruction.outputs());
     return (outputs.isEmpty() ? "" : outputs + " = ")
         + name(instruction.opcode())
@@ -74,6 +77,15 @@ public final class MachinePrinter {
       memory.base().ifPresent(base -> sum.add(print(base)));
       memory.index().ifPresent(index -> sum.add(memory.scale() + " * " + print(index)));
       return sum.add(Integer.toString(memory.displacement())).toString();
+    }
+    if (operand instanceof Operand.Label label) {
+      return "block " + label.block();
+    }
+    if (operand instanceof Operand.Callee callee) {
+      return callee.name();
+    }
+    if (operand instanceof Operand.External external) {
+      return external.symbol();
     }
     return operand instanceof Operand.Test test ? test.condition().toString() : operand.toString();
   }

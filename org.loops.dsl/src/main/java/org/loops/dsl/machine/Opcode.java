@@ -2,7 +2,10 @@ package org.loops.dsl.machine;
 
 import org.loops.dsl.arch.Instruction;
 
-/** What a machine instruction does. */
+/**
+ * What a machine instruction does. Finished code has only {@link Native} and {@link Unwind}; the
+ * others are pseudo-instructions.
+ */
 public sealed interface Opcode {
   /**
    * A row of the table, with one operand for each of its ports.
@@ -15,6 +18,9 @@ public sealed interface Opcode {
       this(row, false);
     }
   }
+
+  /** No code: from here on, a debugger finds the caller by this rule. */
+  record Unwind(UnwindRule rule) implements Opcode {}
 
   /** Who asked for a copy. */
   enum Reason {

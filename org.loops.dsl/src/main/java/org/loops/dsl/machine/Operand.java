@@ -12,7 +12,8 @@ public sealed interface Operand
         Operand.Immediate,
         Operand.Memory,
         Operand.Test,
-        Operand.Implied {
+        Operand.Implied,
+        Operand.Destination {
 
   Operand IMPLIED = new Implied();
 
@@ -48,4 +49,16 @@ public sealed interface Operand
 
   /** A flag, which the port names already. */
   record Implied() implements Operand {}
+
+  /** Where a jump or a call goes. */
+  sealed interface Destination extends Operand {}
+
+  /** A block of the same function, by its place. */
+  record Label(int block) implements Destination {}
+
+  /** The {@link MachineFunction} of that name. */
+  record Callee(String name) implements Destination {}
+
+  /** A C function that the user links in. */
+  record External(String symbol) implements Destination {}
 }

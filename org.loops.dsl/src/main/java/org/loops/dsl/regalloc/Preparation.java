@@ -71,7 +71,7 @@ final class Preparation {
                   Block join = original.get(target);
                   Block outer = join.loopDepth() < block.loopDepth() ? join : block;
                   (target == next ? inLine : outOfLine).add(blocks.size());
-                  blocks.add(new Block(List.of(), new Block.Jump(target), outer.loops(), false));
+                  blocks.add(new Block(List.of(), new Block.Jump(target), outer.loops()));
                   return blocks.size() - 1;
                 }));
       }

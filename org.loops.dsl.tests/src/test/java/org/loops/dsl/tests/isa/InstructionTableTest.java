@@ -25,7 +25,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Meaning;
-import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
@@ -41,6 +40,8 @@ import org.loops.dsl.x86.emit.Emission;
 import org.loops.dsl.x86.emit.Platform;
 import org.loops.dsl.x86.emit.Syntax;
 import org.loops.dsl.x86.emit.Zeroization;
+import org.loops.dsl.x86.finish.Encodings;
+import org.loops.dsl.x86.finish.PseudoInstructions;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InstructionSet;
 
@@ -144,16 +145,15 @@ class InstructionTableTest {
       MachineInstruction leave =
           new MachineInstruction(new Opcode.Return(), List.of(), List.of(), SITE);
       Block block =
-          new Block(
-              List.of(specimen.instruction(SITE), leave), new Block.Leave(), List.of(), false);
+          new Block(List.of(specimen.instruction(SITE), leave), new Block.Leave(), List.of());
       functions.add(new MachineFunction(source, List.of(block), new Frame(0, 1, Map.of()), false));
       table.append(".quad ").append(source.name()).append('\n');
     }
     Emission.Options options =
         new Emission.Options(
             syntax, Platform.LINUX, CallingConvention.SYSTEM_V, false, false, Zeroization.NONE);
-    String text =
-        Emission.emit(new MachineProgram(functions, List.of()), options, new Reporter()).text();
+    MachineProgram shortest = Encodings.run(new MachineProgram(functions, List.of()));
+    String text = Emission.emit(PseudoInstructions.expand(shortest), options).text();
     Path assembly = Tools.write(Tools.directory().resolve("rows.s"), text + table);
     Path program = assembly.resolveSibling("rows");
     Tools.succeed(

@@ -15,7 +15,7 @@ final class AssemblyBuilder {
   private final boolean debug;
   private final List<Assembly.Line> lines = new ArrayList<>();
   private final Map<String, Integer> fileNumbers = new HashMap<>();
-  private Optional<Site> site = Optional.empty();
+
   private Optional<Span> located = Optional.empty();
 
   AssemblyBuilder(Syntax syntax, boolean debug) {
@@ -27,27 +27,12 @@ final class AssemblyBuilder {
     return syntax;
   }
 
-  /** Says where the next instructions come from. */
-  void from(Site source) {
-    site = Optional.of(source);
-  }
-
   /** Arguments come in Intel's order. */
-  void instruction(String mnemonic, List<Argument> arguments) {
-    code(syntax.instruction(mnemonic, arguments));
-  }
-
-  void instruction(String mnemonic, Argument... arguments) {
-    instruction(mnemonic, List.of(arguments));
-  }
-
-  /** An instruction on general registers, whose width AT&amp;T syntax adds to the mnemonic. */
-  void sized(String stem, int bits, Argument... arguments) {
-    instruction(syntax.sized(stem, bits), arguments);
-  }
-
-  void transfer(String mnemonic, String target) {
-    code("\t" + mnemonic + "\t" + target);
+  void instruction(String mnemonic, List<Argument> arguments, Site site) {
+    if (debug) {
+      locate(site.span());
+    }
+    lines.add(new Assembly.Line(syntax.instruction(mnemonic, arguments), Optional.of(site)));
   }
 
   void label(String name) {
@@ -75,13 +60,6 @@ final class AssemblyBuilder {
 
   Assembly assembly() {
     return new Assembly(List.copyOf(lines));
-  }
-
-  private void code(String text) {
-    if (debug) {
-      site.ifPresent(source -> locate(source.span()));
-    }
-    lines.add(new Assembly.Line(text, site));
   }
 
   private void locate(Span span) {

@@ -1,126 +1,125 @@
 package org.loops.dsl.x86.emit;
 
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.arch.Spelling;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
 
-/** Writes the code of one function, from its prologue to its last block. */
+/** Prints the blocks of one function, each instruction as its row spells it. */
 final class FunctionWriter {
-  /** What {@code #[align]} asks for, in bytes. */
-  private static final int ASKED_ALIGNMENT = 32;
-
   private final MachineFunction function;
-  private final StackFrame frame;
-  private final Emission.Options options;
+  private final Platform platform;
   private final AssemblyBuilder out;
   private final Labels labels;
-  private final InstructionWriter instructions;
   private final Map<Integer, String> blockLabels = new HashMap<>();
 
-  FunctionWriter(
-      MachineFunction function,
-      StackFrame frame,
-      Emission.Options options,
-      AssemblyBuilder out,
-      Labels labels) {
+  FunctionWriter(MachineFunction function, Platform platform, AssemblyBuilder out, Labels labels) {
     this.function = function;
-    this.frame = frame;
-    this.options = options;
+    this.platform = platform;
     this.out = out;
     this.labels = labels;
-    this.instructions = new InstructionWriter(out, labels);
   }
 
   void write() {
-    Layout layout = new Layout(function.blocks());
-    for (Layout.Placed placed : layout.blocks()) {
-      if (layout.isTarget(placed.index())) {
-        blockLabels.put(
-            placed.index(), labels.fresh(function.name() + "." + (blockLabels.size() + 1)));
-      }
-    }
+    nameBlocks();
     out.unwind("startproc");
-    out.from(function.source().site());
-    if (function.source().isExported()) {
-      StackProbes.write(out, frame.depth(), () -> labels.fresh(function.name() + ".probe"));
-    }
-    frame.prologue(out);
-    for (Layout.Placed placed : layout.blocks()) {
-      if (placed.block().aligned()) {
-        out.align(ASKED_ALIGNMENT);
-      } else if (options.alignLoops() && layout.startsInnerLoop(placed.index())) {
-        out.align(16);
+    for (int index = 0; index < function.blocks().size(); index++) {
+      Block block = function.blocks().get(index);
+      if (block.alignment() > 1) {
+        out.align(block.alignment());
       }
-      block(placed);
+      if (blockLabels.containsKey(index)) {
+        out.label(blockLabels.get(index));
+      }
+      for (MachineInstruction instruction : block.instructions()) {
+        if (instruction.opcode() instanceof Opcode.Unwind unwind) {
+          out.unwind(UnwindDirectives.of(unwind.rule(), out.syntax()));
+        } else {
+          spell(instruction);
+        }
+      }
     }
     out.unwind("endproc");
   }
 
-  private void block(Layout.Placed placed) {
-    if (blockLabels.containsKey(placed.index())) {
-      out.label(blockLabels.get(placed.index()));
-    }
-    for (MachineInstruction instruction : placed.block().instructions()) {
-      if (!InstructionWriter.isSilent(instruction)) {
-        out.from(instruction.site());
-        instruction(instruction);
+  /** Only a block that a jump names gets a label. */
+  private void nameBlocks() {
+    BitSet targets = new BitSet();
+    for (Block block : function.blocks()) {
+      for (MachineInstruction instruction : block.instructions()) {
+        for (Operand input : instruction.inputs()) {
+          if (input instanceof Operand.Label label) {
+            targets.set(label.block());
+          }
+        }
       }
     }
-    if (placed.block().ending() instanceof Block.Branch branch) {
-      out.from(branch.site());
-    }
-    for (Layout.Jump jump : placed.jumps()) {
-      String mnemonic =
-          jump.condition()
-              .map(condition -> "j" + condition.name().toLowerCase(Locale.ROOT))
-              .orElse("jmp");
-      out.transfer(mnemonic, blockLabels.get(jump.target()));
+    int numbered = 0;
+    for (int index = targets.nextSetBit(0); index >= 0; index = targets.nextSetBit(index + 1)) {
+      Optional<String> name = function.blocks().get(index).name();
+      String suffix = name.isPresent() ? name.get() : Integer.toString(++numbered);
+      blockLabels.put(index, labels.fresh(function.name() + "." + suffix));
     }
   }
 
-  private void instruction(MachineInstruction instruction) {
-    Opcode opcode = instruction.opcode();
-    if (opcode instanceof Opcode.Call call) {
-      out.transfer("call", labels.ofFunction(call.callee()));
-    } else if (opcode instanceof Opcode.SystemCall call) {
-      callC(call.symbol());
-    } else if (opcode instanceof Opcode.Return) {
-      leave();
-    } else {
-      instructions.write(instruction);
+  private void spell(MachineInstruction instruction) {
+    Spelling spelling = ((Opcode.Native) instruction.opcode()).row().spelling();
+    String mnemonic = out.syntax().mnemonic(spelling);
+    if (!instruction.inputs().isEmpty()
+        && instruction.inputs().get(0) instanceof Operand.Test test) {
+      mnemonic += test.condition().name().toLowerCase(Locale.ROOT);
     }
+    List<Argument> arguments = new ArrayList<>();
+    for (Spelling.Slot slot : spelling.slots()) {
+      if (slot instanceof Spelling.OfPort port) {
+        List<Operand> operands = port.output() ? instruction.outputs() : instruction.inputs();
+        arguments.add(argument(port, operands.get(port.index())));
+      } else {
+        arguments.add(new Argument.Constant(((Spelling.Literal) slot).value()));
+      }
+    }
+    out.instruction(mnemonic, arguments, instruction.site());
   }
 
-  private void callC(String name) {
-    Platform platform = options.platform();
-    int shadow = Footprint.shadowBytes(options.convention());
-    displace(shadow, shadow);
-    out.transfer("call", platform.symbol(name) + (platform.isElf() ? "@PLT" : ""));
-    displace(-shadow, 0);
+  private Argument argument(Spelling.OfPort port, Operand operand) {
+    if (operand instanceof Operand.Immediate immediate) {
+      // Counts and control bytes are unsigned to the assembler.
+      return new Argument.Constant(
+          port.memoryBits() == 8 ? immediate.value() & 0xff : immediate.value());
+    }
+    if (operand instanceof Operand.Memory memory) {
+      Operand.Memory labelled =
+          new Operand.Memory(
+              memory.base(),
+              memory.index(),
+              memory.scale(),
+              memory.displacement(),
+              memory.symbol().map(labels::ofDatum));
+      return new Argument.Access(labelled, port.memoryBits());
+    }
+    if (operand instanceof Operand.Destination destination) {
+      return new Argument.Symbol(symbol(destination));
+    }
+    return new Argument.Named(((Operand.Physical) operand).register(), port.registerBits());
   }
 
-  private void displace(int by, int below) {
-    if (by != 0 && frame instanceof ExportFrame export) {
-      export.displace(out, by, below);
-    } else {
-      StackFrame.grow(out, by);
+  private String symbol(Operand.Destination destination) {
+    if (destination instanceof Operand.Label label) {
+      return blockLabels.get(label.block());
     }
-  }
-
-  private void leave() {
-    out.unwind("remember_state");
-    frame.epilogue(out);
-    if (function.source().isExported()) {
-      options
-          .zeroization()
-          .refinedBy(function.source().site().annotations())
-          .write(out, frame, () -> labels.fresh(function.name() + ".clear"));
+    if (destination instanceof Operand.Callee callee) {
+      return labels.ofFunction(callee.name());
     }
-    out.instruction("ret");
-    out.unwind("restore_state");
+    return platform.symbol(((Operand.External) destination).symbol())
+        + (platform.isElf() ? "@PLT" : "");
   }
 }

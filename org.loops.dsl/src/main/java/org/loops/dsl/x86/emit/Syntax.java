@@ -19,11 +19,6 @@ public enum Syntax {
     return this == ATT ? spelling.att() : spelling.intel();
   }
 
-  /** The mnemonic of an operation on general registers of that width. */
-  String sized(String stem, int bits) {
-    return this == ATT ? stem + "bwlq".charAt(Integer.numberOfTrailingZeros(bits / 8)) : stem;
-  }
-
   /** One line of code, from arguments in Intel's order. */
   String instruction(String mnemonic, List<Argument> arguments) {
     StringBuilder line = new StringBuilder("\t").append(mnemonic);
@@ -53,6 +48,9 @@ public enum Syntax {
       return this == ATT
           ? attAddress(access.memory())
           : intelWidth(access.bits()) + intelAddress(access.memory());
+    }
+    if (argument instanceof Argument.Symbol symbol) {
+      return symbol.text();
     }
     long value = ((Argument.Constant) argument).value();
     boolean small = -LEAST_HEXADECIMAL < value && value < LEAST_HEXADECIMAL;

@@ -270,6 +270,8 @@ final class Row {
         slots[port.position()] = new Spelling.OfPort(output, index, registerBits, port.bits());
       } else if (ports.get(index) instanceof Port.Address port) {
         slots[port.position()] = new Spelling.OfPort(output, index, port.bits(), 0);
+      } else if (ports.get(index) instanceof Port.Destination port) {
+        slots[port.position()] = new Spelling.OfPort(output, index, port.bits(), 0);
       }
     }
   }

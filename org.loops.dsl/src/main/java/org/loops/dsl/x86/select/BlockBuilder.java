@@ -11,6 +11,9 @@ import org.loops.dsl.machine.MachineInstruction;
 
 /** A block under construction. */
 final class BlockBuilder {
+  /** What {@code #[align]} asks for, in bytes. */
+  private static final int ASKED_ALIGNMENT = 32;
+
   private final List<MachineInstruction> instructions = new ArrayList<>();
   private final List<Block.Loop> loops;
   private final boolean aligned;
@@ -58,7 +61,10 @@ final class BlockBuilder {
       layout.get(index).number = index;
     }
     return layout.stream()
-        .map(block -> new Block(block.instructions, block.ending.get(), block.loops, block.aligned))
+        .map(
+            block ->
+                new Block(block.instructions, block.ending.get(), block.loops)
+                    .alignedTo(block.aligned ? ASKED_ALIGNMENT : 1))
         .toList();
   }
 }

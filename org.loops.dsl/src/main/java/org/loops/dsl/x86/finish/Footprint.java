@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.emit;
+package org.loops.dsl.x86.finish;
 
 import java.util.EnumSet;
 import java.util.List;
@@ -40,8 +40,7 @@ record Footprint(Set<Register> written, Set<Register> mentioned, int alignment, 
     for (Block block : function.blocks()) {
       for (MachineInstruction instruction : block.instructions()) {
         addRegisters(instruction.inputs(), mentioned);
-        addRegisters(
-            instruction.outputs(), InstructionWriter.isSilent(instruction) ? mentioned : written);
+        addRegisters(instruction.outputs(), instruction.isSilent() ? mentioned : written);
         if (instruction.opcode() instanceof Opcode.Call call) {
           StackFrame callee = callees.get(call.callee());
           written.addAll(callee.footprint().written());

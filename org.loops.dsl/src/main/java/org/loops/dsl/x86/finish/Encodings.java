@@ -1,5 +1,6 @@
-package org.loops.dsl.x86.emit;
+package org.loops.dsl.x86.finish;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.arch.Feature;
@@ -7,6 +8,7 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.InstructionSet;
@@ -15,10 +17,36 @@ import org.loops.dsl.x86.isa.X86Register;
 /**
  * Picks, among the instructions with the same results and flags, one with the shortest encoding.
  */
-final class Encodings {
+public final class Encodings {
   private Encodings() {}
 
-  static MachineInstruction shortest(Instruction row, MachineInstruction instruction) {
+  public static MachineProgram run(MachineProgram program) {
+    return program.map(
+        function ->
+            Rewriter.rewrite(function, (instruction, out) -> out.keep(shortest(instruction))));
+  }
+
+  private static MachineInstruction shortest(MachineInstruction instruction) {
+    if (!(instruction.opcode() instanceof Opcode.Native known)) {
+      return instruction;
+    }
+    List<Operand> outputs = withShortestAddresses(instruction.outputs());
+    List<Operand> inputs = withShortestAddresses(instruction.inputs());
+    // Most instructions stay as they are, and a large function has no room for a copy of each.
+    boolean same = outputs.equals(instruction.outputs()) && inputs.equals(instruction.inputs());
+    return withShortestPrefix(known.row(), same ? instruction : instruction.with(outputs, inputs));
+  }
+
+  private static List<Operand> withShortestAddresses(List<Operand> operands) {
+    List<Operand> shortest = new ArrayList<>(operands.size());
+    for (Operand operand : operands) {
+      shortest.add(operand instanceof Operand.Memory memory ? shortest(memory) : operand);
+    }
+    return shortest;
+  }
+
+  private static MachineInstruction withShortestPrefix(
+      Instruction row, MachineInstruction instruction) {
     List<Operand> inputs = instruction.inputs();
     if (isSymmetricVex(row) && isBelowXmm8(inputs.get(0)) && isFromXmm8(inputs.get(1))) {
       // The two-byte VEX prefix has no bit for the second source.

@@ -1,11 +1,17 @@
-package org.loops.dsl.x86.emit;
+package org.loops.dsl.x86.finish;
+
+import static org.loops.dsl.x86.finish.Rewriter.RSP;
+import static org.loops.dsl.x86.finish.Rewriter.onStack;
 
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.UnwindRule;
 import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86Register;
 
 /**
@@ -17,7 +23,7 @@ import org.loops.dsl.x86.isa.X86Register;
  * where it was.
  */
 final class ExportFrame implements StackFrame {
-  private static final Argument RSP = Argument.whole(X86Register.RSP);
+
   private static final int VECTOR_BYTES = 16;
 
   private final Footprint footprint;
@@ -58,87 +64,70 @@ final class ExportFrame implements StackFrame {
   }
 
   @Override
-  public void prologue(AssemblyBuilder out) {
+  public void prologue(Rewriter out) {
     for (Register register : pushed) {
-      out.sized("push", 64, Argument.whole(register));
-      out.unwind("adjust_cfa_offset 8");
-      out.unwind("rel_offset " + out.syntax().register(register, 64) + ", 0");
+      out.effect(InternalRows.PUSH, new Operand.Physical(register));
+      out.unwind(new UnwindRule.Grown(8));
+      out.unwind(new UnwindRule.Pushed(register));
     }
     if (realigns()) {
       realign(out);
     } else {
-      StackFrame.grow(out, bytes);
+      out.growStack(bytes);
     }
     for (int index = 0; index < savedVectors.size(); index++) {
-      out.instruction(
-          "vmovdqu", vectorSlot(index), new Argument.Named(savedVectors.get(index), 128));
+      out.emit("VMOVDQU", 128, vectorSlot(index), new Operand.Physical(savedVectors.get(index)));
     }
   }
 
   @Override
-  public void epilogue(AssemblyBuilder out) {
+  public void epilogue(Rewriter out) {
     for (int index = 0; index < savedVectors.size(); index++) {
-      out.instruction(
-          "vmovdqu", new Argument.Named(savedVectors.get(index), 128), vectorSlot(index));
+      out.emit("VMOVDQU", 128, new Operand.Physical(savedVectors.get(index)), vectorSlot(index));
     }
     if (footprint.written().stream().anyMatch(register -> register.bank() == Bank.MMX)) {
       // The MMX registers are the x87 stack, which the caller's `long double` needs empty.
-      out.instruction("emms");
+      out.effect(InternalRows.EMMS);
     }
     if (realigns()) {
-      out.sized(
-          "mov",
+      out.emit(
+          "MOV",
           64,
           RSP,
-          stackPointerKeeper.map(Argument::whole).orElse(Argument.onStack(stackPointerAt, 64)));
-      out.unwind("def_cfa " + out.syntax().register(X86Register.RSP, 64) + ", " + bytesAbove());
+          stackPointerKeeper.<Operand>map(Operand.Physical::new).orElse(onStack(stackPointerAt)));
+      out.unwind(new UnwindRule.FrameAt(X86Register.RSP, bytesAbove()));
     } else {
-      StackFrame.grow(out, -bytes);
+      out.growStack(-bytes);
     }
     for (int index = pushed.size() - 1; index >= 0; index--) {
-      out.sized("pop", 64, Argument.whole(pushed.get(index)));
-      out.unwind("adjust_cfa_offset -8");
-      out.unwind("restore " + out.syntax().register(pushed.get(index), 64));
+      out.emit(InternalRows.POP, new Operand.Physical(pushed.get(index)));
+      out.unwind(new UnwindRule.Grown(-8));
+      out.unwind(new UnwindRule.Restored(pushed.get(index)));
     }
   }
 
   /** No convention passes an argument in RAX, so it can always carry RSP to its slot. */
-  private void realign(AssemblyBuilder out) {
+  private void realign(Rewriter out) {
     Register keeper = stackPointerKeeper.orElse(X86Register.RAX);
-    out.sized("mov", 64, Argument.whole(keeper), RSP);
-    out.unwind("def_cfa_register " + out.syntax().register(keeper, 64));
-    if (bytes > 0) {
-      out.sized("sub", 64, RSP, new Argument.Constant(bytes));
-    }
-    out.sized("and", 64, RSP, new Argument.Constant(-footprint.alignment()));
+    out.emit("MOV", 64, new Operand.Physical(keeper), RSP);
+    out.unwind(new UnwindRule.Rebased(keeper));
+    out.moveStackPointer(bytes);
+    out.emit("AND", 64, RSP, RSP, new Operand.Immediate(-footprint.alignment()));
     if (stackPointerKeeper.isEmpty()) {
-      out.sized("mov", 64, Argument.onStack(stackPointerAt, 64), Argument.whole(keeper));
-      unwindThroughSlot(out, 0);
+      out.emit("MOV", 64, onStack(stackPointerAt), new Operand.Physical(keeper));
+      out.unwind(new UnwindRule.FrameInSlot(stackPointerAt, bytesAbove()));
     }
   }
 
-  /**
-   * Moves RSP within the body, as {@link StackFrame#grow} does, to {@code below} its usual place.
-   */
-  void displace(AssemblyBuilder out, int by, int below) {
-    if (!realigns()) {
-      StackFrame.grow(out, by);
-      return;
+  /** Only a call of C needs this, and no register can keep RSP across one. */
+  @Override
+  public void displace(Rewriter out, int by, int below) {
+    if (realigns()) {
+      out.moveStackPointer(by);
+      out.unwind(new UnwindRule.FrameInSlot(stackPointerAt + below, bytesAbove()));
+    } else {
+      out.growStack(by);
     }
-    out.sized(by > 0 ? "sub" : "add", 64, RSP, new Argument.Constant(Math.abs(by)));
-    unwindThroughSlot(out, below);
-  }
-
-  /**
-   * The DWARF rule "the frame starts at {@code [rsp + slot] + bytesAbove}", which has no directive.
-   */
-  private void unwindThroughSlot(AssemblyBuilder out, int below) {
-    int slot = stackPointerAt + below;
-    StringBuilder rule = new StringBuilder("escape 0x0f, 9, 0x77");
-    for (int shift = 0; shift < 28; shift += 7) {
-      rule.append(", ").append(((slot >> shift) & 0x7f) | 0x80);
-    }
-    out.unwind(rule + ", " + (slot >> 28) + ", 0x06, 0x23, " + bytesAbove());
   }
 
   private boolean realigns() {
@@ -149,8 +138,8 @@ final class ExportFrame implements StackFrame {
     return Footprint.RETURN_ADDRESS_BYTES + 8 * pushed.size();
   }
 
-  private Argument vectorSlot(int index) {
-    return Argument.onStack(vectorsAt + VECTOR_BYTES * index, 128);
+  private Operand vectorSlot(int index) {
+    return onStack(vectorsAt + VECTOR_BYTES * index);
   }
 
   private List<Register> saved(CallingConvention convention, Bank bank) {

@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.emit;
+package org.loops.dsl.x86.finish;
 
 import java.util.ArrayList;
 import java.util.EnumSet;

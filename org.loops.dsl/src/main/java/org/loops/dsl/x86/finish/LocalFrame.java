@@ -1,7 +1,7 @@
-package org.loops.dsl.x86.emit;
+package org.loops.dsl.x86.finish;
 
 import org.loops.dsl.machine.MachineFunction;
-import org.loops.dsl.x86.isa.X86Register;
+import org.loops.dsl.machine.UnwindRule;
 
 /**
  * The frame of a local function. Its caller has aligned RSP for it and keeps nothing in the
@@ -22,21 +22,21 @@ record LocalFrame(Footprint footprint, int bytes, boolean keepsFlags) implements
   }
 
   @Override
-  public void prologue(AssemblyBuilder out) {
+  public void prologue(Rewriter out) {
     grow(out, bytes);
   }
 
   @Override
-  public void epilogue(AssemblyBuilder out) {
+  public void epilogue(Rewriter out) {
     grow(out, -bytes);
   }
 
-  private void grow(AssemblyBuilder out, int by) {
+  private void grow(Rewriter out, int by) {
     if (keepsFlags && by != 0) {
-      out.sized("lea", 64, Argument.whole(X86Register.RSP), Argument.onStack(-by, 0));
-      out.unwind("adjust_cfa_offset " + by);
+      out.emit("LEA", 64, Rewriter.RSP, Rewriter.onStack(-by));
+      out.unwind(new UnwindRule.Grown(by));
     } else {
-      StackFrame.grow(out, by);
+      out.growStack(by);
     }
   }
 }

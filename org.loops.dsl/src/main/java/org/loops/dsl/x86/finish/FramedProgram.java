@@ -1,0 +1,26 @@
+package org.loops.dsl.x86.finish;
+
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineProgram;
+
+/** Machine code, with the stack frame that each of its functions has. */
+public final class FramedProgram {
+  private final MachineProgram code;
+  private final Map<String, StackFrame> frames;
+
+  FramedProgram(MachineProgram code, Map<String, StackFrame> frames) {
+    this.code = code;
+    this.frames = frames;
+  }
+
+  public MachineProgram code() {
+    return code;
+  }
+
+  FramedProgram map(BiFunction<MachineFunction, StackFrame, MachineFunction> change) {
+    return new FramedProgram(
+        code.map(function -> change.apply(function, frames.get(function.name()))), frames);
+  }
+}
