@@ -7,6 +7,8 @@ import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachinePrinter;
 import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.MachineVerifier;
+import org.loops.dsl.machine.MachineVerifier.Stage;
 import org.loops.dsl.regalloc.Allocation;
 import org.loops.dsl.x86.emit.Assembly;
 import org.loops.dsl.x86.emit.Emission;
@@ -25,28 +27,34 @@ import org.loops.dsl.x86.select.Selection;
 
 /** The steps from words and frames to assembly. */
 final class MachinePasses {
-  private static final Chain.Form<MachineProgram> MACHINE =
-      new Chain.Form<>(MachinePrinter::print, program -> {});
-
-  private static final Chain.Form<FramedProgram> FRAMED = MACHINE.of(FramedProgram::code);
+  private static final Chain.Form<MachineProgram> SELECTED = machine(Stage.SELECTED);
+  private static final Chain.Form<MachineProgram> ALLOCATED = machine(Stage.ALLOCATED);
+  private static final Chain.Form<FramedProgram> FRAMED = ALLOCATED.of(FramedProgram::code);
+  private static final Chain.Form<MachineProgram> EXPANDED = machine(Stage.EXPANDED);
+  private static final Chain.Form<MachineProgram> FINISHED = machine(Stage.FINISHED);
   private static final Chain.Form<Assembly> TEXT = new Chain.Form<>(Assembly::text, text -> {});
 
   private MachinePasses() {}
 
   static Chain<Program, Assembly> after(Chain<Program, LaidOutProgram> earlier) {
     return earlier
-        .then(Pass.SELECTION, "instructions", MachinePasses::select, MACHINE)
-        .then(Pass.SELECTION, "forwarding", optimising(Forwarding::run), MACHINE)
-        .then(Pass.ALLOCATION, "allocation", MachinePasses::allocate, MACHINE)
-        .then(Pass.PEEPHOLES, "peepholes", optimising(Peepholes::run), MACHINE)
-        .then(Pass.EMISSION, "encodings", (code, run) -> Encodings.run(code), MACHINE)
+        .then(Pass.SELECTION, "instructions", MachinePasses::select, SELECTED)
+        .then(Pass.SELECTION, "forwarding", optimising(Forwarding::run), SELECTED)
+        .then(Pass.ALLOCATION, "allocation", MachinePasses::allocate, ALLOCATED)
+        .then(Pass.PEEPHOLES, "peepholes", optimising(Peepholes::run), ALLOCATED)
+        .then(Pass.EMISSION, "encodings", (code, run) -> Encodings.run(code), ALLOCATED)
         .then(Pass.EMISSION, "frame-layout", MachinePasses::layOutFrames, FRAMED)
         .then(Pass.EMISSION, "prologues", MachinePasses::addPrologues, FRAMED)
         .then(Pass.EMISSION, "stack-probes", (code, run) -> StackProbes.run(code), FRAMED)
         .then(Pass.EMISSION, "stack-clearing", MachinePasses::clearStacks, FRAMED)
-        .then(Pass.EMISSION, "pseudo-instructions", MachinePasses::expandPseudos, MACHINE)
-        .then(Pass.EMISSION, "block-layout", MachinePasses::layOutBlocks, MACHINE)
+        .then(Pass.EMISSION, "pseudo-instructions", MachinePasses::expandPseudos, EXPANDED)
+        .then(Pass.EMISSION, "block-layout", MachinePasses::layOutBlocks, FINISHED)
         .then(Pass.EMISSION, "emission", MachinePasses::emit, TEXT);
+  }
+
+  private static Chain.Form<MachineProgram> machine(Stage stage) {
+    return new Chain.Form<>(
+        MachinePrinter::print, program -> MachineVerifier.verify(program, stage, Pipeline.TARGET));
   }
 
   /** A step that {@code -O0} leaves out. */

@@ -29,6 +29,8 @@ public interface Target {
   /** Whether the instruction has a shorter form for a result in the register of an operand. */
   boolean shrinksInPlace(Instruction instruction);
 
+  PointerEffect pointerEffect(Instruction instruction);
+
   /** The width of the registers of a bank. */
   int bits(Bank bank);
 

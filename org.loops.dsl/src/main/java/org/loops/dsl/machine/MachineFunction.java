@@ -41,8 +41,8 @@ public record MachineFunction(
     Set<String> callees = new LinkedHashSet<>();
     for (Block block : blocks) {
       for (MachineInstruction instruction : block.instructions()) {
-        if (instruction.opcode() instanceof Opcode.Call call) {
-          callees.add(call.callee());
+        if (instruction.callee().orElse(null) instanceof Operand.Callee callee) {
+          callees.add(callee.name());
         }
       }
     }

@@ -1,16 +1,14 @@
 package org.loops.dsl.machine;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Site;
 
 /** One instruction. It reads its inputs, and the registers of any address, before it writes. */
@@ -57,51 +55,31 @@ public record MachineInstruction(
    */
   public boolean isEncodable() {
     Instruction row = ((Opcode.Native) opcode).row();
-    for (int index = 0; index < outputs.size(); index++) {
-      int tied = row.inputTiedTo(index);
-      if (tied >= 0
-          && !(outputs.get(index) instanceof Value && inputs.get(tied) instanceof Value)
-          && !outputs.get(index).equals(inputs.get(tied))) {
-        return false;
-      }
-    }
-    for (Form form : row.forms()) {
-      if (fit(form, row.outputs(), outputs) && fit(form, row.inputs(), inputs)) {
-        return true;
-      }
-    }
-    return false;
+    return RowRules.keepsTies(row, this) && RowRules.hasForm(row, this);
   }
 
-  private static boolean fit(Form form, List<Port> ports, List<Operand> operands) {
-    for (int index = 0; index < ports.size(); index++) {
-      Port port = ports.get(index);
-      Operand operand = operands.get(index);
-      if (port instanceof Port.Fixed fixed
-          && !(operand instanceof Value value && value.bank() == fixed.register().bank())) {
-        return false;
-      }
-      if (port instanceof Port.Explicit explicit
-          && !fits(form.operands().get(explicit.position()), operand, port.bits())) {
-        return false;
-      }
+  /** The function that it calls, if it is a call. */
+  public Optional<Operand.Destination> callee() {
+    if (opcode instanceof Opcode.Call call) {
+      return Optional.of(new Operand.Callee(call.callee()));
     }
-    return true;
+    if (opcode instanceof Opcode.SystemCall call) {
+      return Optional.of(new Operand.External(call.symbol()));
+    }
+    return destination().filter(to -> !(to instanceof Operand.Label));
   }
 
-  private static boolean fits(Set<Form.Kind> kinds, Operand operand, int bits) {
-    for (Form.Kind kind : kinds) {
-      boolean fits =
-          operand instanceof Operand.Immediate constant
-              ? kind.holds(Arithmetic.unsigned(BigInteger.valueOf(constant.value()), bits), bits)
-              : operand instanceof Value value
-                  ? kind.isRegisterOf(value.bank())
-                  : kind == Form.Kind.MEMORY;
-      if (fits) {
-        return true;
-      }
-    }
-    return false;
+  /** The block that it jumps to, if it is a jump. */
+  public OptionalInt jumpTarget() {
+    return destination().orElse(null) instanceof Operand.Label label
+        ? OptionalInt.of(label.block())
+        : OptionalInt.empty();
+  }
+
+  private Optional<Operand.Destination> destination() {
+    return !inputs.isEmpty() && inputs.get(inputs.size() - 1) instanceof Operand.Destination to
+        ? Optional.of(to)
+        : Optional.empty();
   }
 
   /** Whether it is a pseudo-instruction that stands for no code, and so writes nothing. */

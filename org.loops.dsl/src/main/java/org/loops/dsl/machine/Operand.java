@@ -2,6 +2,7 @@ package org.loops.dsl.machine;
 
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Register;
 
@@ -16,6 +17,14 @@ public sealed interface Operand
         Operand.Destination {
 
   Operand IMPLIED = new Implied();
+
+  /** The bank of a value or a register. No other operand has one. */
+  static Optional<Bank> bankOf(Operand operand) {
+    if (operand instanceof Physical physical) {
+      return Optional.of(physical.register().bank());
+    }
+    return operand instanceof Value value ? Optional.of(value.bank()) : Optional.empty();
+  }
 
   /** A register. Its width is that of the port. */
   record Physical(Register register) implements Operand {}

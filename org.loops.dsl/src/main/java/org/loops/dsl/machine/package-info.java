@@ -1,5 +1,6 @@
 /**
- * Functions as x86-64 instructions in basic blocks. Selection gives them over {@code Value}s, the
- * allocator replaces each value by a register, and emission turns them into text.
+ * Functions as instructions in basic blocks. Selection gives them over {@code Value}s, the
+ * allocator replaces each value by a register, and finishing leaves only rows of the table, which
+ * emission prints. {@code MachineVerifier} checks the code at each of these stages.
  */
 package org.loops.dsl.machine;

@@ -25,17 +25,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Meaning;
-import org.loops.dsl.diagnostics.SourceFile;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
-import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.MachineFunction;
-import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.tests.harness.Tools;
+import org.loops.dsl.tests.machine.Listings;
 import org.loops.dsl.x86.emit.Emission;
 import org.loops.dsl.x86.emit.Platform;
 import org.loops.dsl.x86.emit.Syntax;
@@ -52,7 +47,6 @@ import org.loops.dsl.x86.isa.InstructionSet;
  */
 class InstructionTableTest {
   private static final int TRIALS = Integer.getInteger("trials", 12);
-  private static final Site SITE = Site.at(new Span(new SourceFile("table", ""), 0, 0));
 
   private record Trial(int function, Specimen specimen, Machine before) {}
 
@@ -139,15 +133,14 @@ class InstructionTableTest {
     List<MachineFunction> functions = new ArrayList<>();
     StringBuilder table = new StringBuilder(".data\n.globl functions\nfunctions:\n");
     for (Specimen specimen : specimens) {
-      Function source =
-          new Function(
-              "f" + functions.size(), Function.Kind.LOCAL, List.of(), List.of(), List.of(), SITE);
-      MachineInstruction leave =
-          new MachineInstruction(new Opcode.Return(), List.of(), List.of(), SITE);
+      String name = "f" + functions.size();
       Block block =
-          new Block(List.of(specimen.instruction(SITE), leave), new Block.Leave(), List.of());
-      functions.add(new MachineFunction(source, List.of(block), new Frame(0, 1, Map.of()), false));
-      table.append(".quad ").append(source.name()).append('\n');
+          Listings.block(
+              new Block.Leave(),
+              specimen.instruction(Listings.SITE),
+              Listings.pseudo(new Opcode.Return()));
+      functions.add(Listings.function(name, block));
+      table.append(".quad ").append(name).append('\n');
     }
     Emission.Options options =
         new Emission.Options(

@@ -67,10 +67,8 @@ public final class Emission {
     }
     for (Block block : function.blocks()) {
       for (MachineInstruction instruction : block.instructions()) {
-        for (Operand input : instruction.inputs()) {
-          if (input instanceof Operand.External external) {
-            symbols.add(external.symbol());
-          }
+        if (instruction.callee().orElse(null) instanceof Operand.External external) {
+          symbols.add(external.symbol());
         }
       }
     }

@@ -55,13 +55,7 @@ final class FunctionWriter {
   private void nameBlocks() {
     BitSet targets = new BitSet();
     for (Block block : function.blocks()) {
-      for (MachineInstruction instruction : block.instructions()) {
-        for (Operand input : instruction.inputs()) {
-          if (input instanceof Operand.Label label) {
-            targets.set(label.block());
-          }
-        }
-      }
+      block.instructions().forEach(instruction -> instruction.jumpTarget().ifPresent(targets::set));
     }
     int numbered = 0;
     for (int index = targets.nextSetBit(0); index >= 0; index = targets.nextSetBit(index + 1)) {

@@ -4,6 +4,7 @@ import java.util.List;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.arch.Target;
@@ -53,6 +54,21 @@ public enum X86 implements Target {
     return row.family().equals("LEA")
         || row.family().equals("IMULri")
         || row.name().equals("MOV_32");
+  }
+
+  @Override
+  public PointerEffect pointerEffect(Instruction row) {
+    return switch (row.name()) {
+      case "MOV_64" -> PointerEffect.COPY;
+      case "LEA_64" -> PointerEffect.ADDRESS;
+      case "ADD_64" -> PointerEffect.ADD;
+      case "SUB_64" -> PointerEffect.SUBTRACT;
+      case "PUSH" -> PointerEffect.PUSH;
+      case "POP" -> PointerEffect.POP;
+      case "CALL" -> PointerEffect.CALL;
+      case "RET" -> PointerEffect.RETURN;
+      default -> PointerEffect.OTHER;
+    };
   }
 
   @Override

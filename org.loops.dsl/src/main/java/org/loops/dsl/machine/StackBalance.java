@@ -1,0 +1,227 @@
+package org.loops.dsl.machine;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.PointerEffect;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Target;
+
+/**
+ * Proves that the stack pointer is back at its entry value at each return. It follows pointers into
+ * the stack through registers and slots, since a frame that is realigned, or probed in a loop, gets
+ * its stack pointer back from a copy. It takes on trust that no store through another pointer, or
+ * with an index, hits such a copy.
+ */
+final class StackBalance {
+  /**
+   * A pointer into the stack.
+   *
+   * @param origin stands for the stack pointer on entry, or after one instruction that rounds it
+   */
+  private record Position(long origin, long offset) {
+    static final Position ENTRY = new Position(-1, 0);
+
+    Position plus(long bytes) {
+      return new Position(origin, offset + bytes);
+    }
+  }
+
+  /** The registers and the slots that are known to hold a position. */
+  private record State(Map<Register, Position> registers, Map<Position, Position> slots) {
+    State copy() {
+      return new State(new HashMap<>(registers), new HashMap<>(slots));
+    }
+
+    /** Keeps what the other knows too, and says whether that is less than before. */
+    boolean meet(State other) {
+      boolean lostRegister = registers.entrySet().retainAll(other.registers.entrySet());
+      boolean lostSlot = slots.entrySet().retainAll(other.slots.entrySet());
+      return lostRegister || lostSlot;
+    }
+
+    Optional<Position> address(Operand.Memory memory) {
+      return memory
+          .base()
+          .filter(base -> memory.index().isEmpty())
+          .flatMap(this::content)
+          .map(base -> base.plus(memory.displacement()));
+    }
+
+    Optional<Position> content(Operand operand) {
+      if (operand instanceof Operand.Memory memory) {
+        return address(memory).map(slots::get);
+      }
+      return operand instanceof Operand.Physical physical
+          ? Optional.ofNullable(registers.get(physical.register()))
+          : Optional.empty();
+    }
+  }
+
+  private final Target target;
+  private final Register stackPointer;
+  private final int wordBytes;
+
+  /** No convention is trusted to keep a copy of the stack pointer. */
+  private final Set<Register> overwrittenByC;
+
+  /** By each function that has been checked. */
+  private final Map<String, Set<Register>> overwritten = new HashMap<>();
+
+  /** Where the function at hand loads its stack pointer from. No other slot is worth following. */
+  private final Set<Operand> restoredFrom = new HashSet<>();
+
+  StackBalance(Target target) {
+    this.target = target;
+    stackPointer = target.stackPointer();
+    wordBytes = target.bits(Bank.GENERAL) / 8;
+    overwrittenByC = new HashSet<>(target.registers());
+
+    overwrittenByC.remove(stackPointer);
+  }
+
+  static PointerEffect effectOf(MachineInstruction instruction, Target target) {
+    Opcode opcode = instruction.opcode();
+    if (opcode instanceof Opcode.Native known) {
+      return target.pointerEffect(known.row());
+    }
+    if (opcode instanceof Opcode.Copy copy && copy.bits() == target.bits(Bank.GENERAL)) {
+      return PointerEffect.COPY;
+    }
+    return opcode instanceof Opcode.Return ? PointerEffect.RETURN : PointerEffect.OTHER;
+  }
+
+  /** Takes each function after those that it calls. */
+  void check(MachineFunction function, Violations violations) {
+    survey(function);
+    List<Block> blocks = function.blocks();
+    List<Integer> order = ControlFlow.reversePostorder(blocks);
+    int[] rank = new int[blocks.size()];
+    for (int place = 0; place < order.size(); place++) {
+      rank[order.get(place)] = place;
+    }
+    State[] atStart = new State[blocks.size()];
+    atStart[0] = new State(Map.of(stackPointer, Position.ENTRY), Map.of());
+    TreeSet<Integer> pending = new TreeSet<>(Set.of(0));
+    while (!pending.isEmpty()) {
+      int index = order.get(pending.pollFirst());
+      State state = atStart[index].copy();
+      long place = (long) index << Integer.SIZE;
+      for (MachineInstruction instruction : blocks.get(index).instructions()) {
+        if (effectOf(instruction, target) == PointerEffect.RETURN) {
+          violations.require(
+              Position.ENTRY.equals(state.registers().get(stackPointer)),
+              instruction,
+              "the stack pointer is not back at its entry value");
+        } else if (!instruction.isSilent()) {
+          step(instruction, place++, state);
+        }
+      }
+      for (int successor : blocks.get(index).successors()) {
+        if (atStart[successor] == null) {
+          atStart[successor] = state.copy();
+          pending.add(rank[successor]);
+        } else if (atStart[successor].meet(state)) {
+          pending.add(rank[successor]);
+        }
+      }
+    }
+  }
+
+  private void survey(MachineFunction function) {
+    Set<Register> written = new HashSet<>();
+    restoredFrom.clear();
+    for (Block block : function.blocks()) {
+      for (MachineInstruction instruction : block.instructions()) {
+        written.addAll(overwrittenByCall(instruction));
+        for (Operand output : instruction.outputs()) {
+          if (output instanceof Operand.Physical physical && !instruction.isSilent()) {
+            if (physical.register().equals(stackPointer)) {
+              restoredFrom.addAll(instruction.inputs());
+            } else {
+              written.add(physical.register());
+            }
+          }
+        }
+      }
+    }
+    overwritten.put(function.name(), written);
+  }
+
+  private Set<Register> overwrittenByCall(MachineInstruction instruction) {
+    return instruction
+        .callee()
+        .map(
+            to ->
+                to instanceof Operand.Callee callee
+                    ? overwritten.get(callee.name())
+                    : overwrittenByC)
+        .orElse(Set.of());
+  }
+
+  private void step(MachineInstruction instruction, long place, State state) {
+    PointerEffect effect = effectOf(instruction, target);
+    Optional<Position> result = result(effect, instruction.inputs(), state);
+    if (effect == PointerEffect.PUSH || effect == PointerEffect.POP) {
+      int by = effect == PointerEffect.PUSH ? -wordBytes : wordBytes;
+      state.registers().computeIfPresent(stackPointer, (register, top) -> top.plus(by));
+    }
+    state.registers().keySet().removeAll(overwrittenByCall(instruction));
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
+        int bytes = ((Opcode.Native) instruction.opcode()).row().outputs().get(index).bits() / 8;
+        store(memory, bytes, result, state);
+      }
+    }
+    for (Operand output : instruction.outputs()) {
+      if (output instanceof Operand.Physical physical) {
+        Register register = physical.register();
+        state.registers().remove(register);
+        result.ifPresent(position -> state.registers().put(register, position));
+        if (register.equals(stackPointer) && effect == PointerEffect.OTHER) {
+          state.registers().put(register, new Position(place, 0));
+        }
+      }
+    }
+  }
+
+  private static Optional<Position> result(
+      PointerEffect effect, List<Operand> inputs, State state) {
+    return switch (effect) {
+      case COPY -> state.content(inputs.get(0));
+      case ADDRESS -> state.address((Operand.Memory) inputs.get(0));
+      case ADD -> moved(inputs, 1, state);
+      case SUBTRACT -> moved(inputs, -1, state);
+      case PUSH, POP, CALL, RETURN, OTHER -> Optional.empty();
+    };
+  }
+
+  private static Optional<Position> moved(List<Operand> inputs, int sign, State state) {
+    return inputs.get(1) instanceof Operand.Immediate by
+        ? state.content(inputs.get(0)).map(start -> start.plus(sign * by.value()))
+        : Optional.empty();
+  }
+
+  private void store(Operand.Memory memory, int bytes, Optional<Position> value, State state) {
+    Optional<Position> address = state.address(memory);
+    if (address.isPresent()) {
+      Position start = address.get();
+      state
+          .slots()
+          .keySet()
+          .removeIf(
+              slot ->
+                  slot.origin() == start.origin()
+                      && slot.offset() < start.offset() + bytes
+                      && start.offset() < slot.offset() + wordBytes);
+      if (value.isPresent() && restoredFrom.contains(memory)) {
+        state.slots().put(start, value.get());
+      }
+    }
+  }
+}
