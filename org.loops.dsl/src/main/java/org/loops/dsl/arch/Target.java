@@ -29,6 +29,7 @@ public interface Target {
   /** Whether the instruction has a shorter form for a result in the register of an operand. */
   boolean shrinksInPlace(Instruction instruction);
 
+  /** How the verifier is to follow the stack pointer through an instruction. */
   PointerEffect pointerEffect(Instruction instruction);
 
   /** The width of the registers of a bank. */

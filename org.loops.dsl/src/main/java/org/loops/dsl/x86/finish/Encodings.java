@@ -23,7 +23,7 @@ public final class Encodings {
   public static MachineProgram run(MachineProgram program) {
     return program.map(
         function ->
-            Rewriter.rewrite(function, (instruction, out) -> out.keep(shortest(instruction))));
+            CodeRewriter.rewrite(function, (instruction, out) -> out.keep(shortest(instruction))));
   }
 
   private static MachineInstruction shortest(MachineInstruction instruction) {

@@ -1,7 +1,7 @@
 package org.loops.dsl.x86.finish;
 
-import static org.loops.dsl.x86.finish.Rewriter.RSP;
-import static org.loops.dsl.x86.finish.Rewriter.onStack;
+import static org.loops.dsl.x86.finish.CodeRewriter.RSP;
+import static org.loops.dsl.x86.finish.CodeRewriter.onStack;
 
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +64,7 @@ final class ExportFrame implements StackFrame {
   }
 
   @Override
-  public void prologue(Rewriter out) {
+  public void prologue(CodeRewriter out) {
     for (Register register : pushed) {
       out.effect(InternalRows.PUSH, new Operand.Physical(register));
       out.unwind(new UnwindRule.Grown(8));
@@ -81,7 +81,7 @@ final class ExportFrame implements StackFrame {
   }
 
   @Override
-  public void epilogue(Rewriter out) {
+  public void epilogue(CodeRewriter out) {
     for (int index = 0; index < savedVectors.size(); index++) {
       out.emit("VMOVDQU", 128, new Operand.Physical(savedVectors.get(index)), vectorSlot(index));
     }
@@ -107,7 +107,7 @@ final class ExportFrame implements StackFrame {
   }
 
   /** No convention passes an argument in RAX, so it can always carry RSP to its slot. */
-  private void realign(Rewriter out) {
+  private void realign(CodeRewriter out) {
     Register keeper = stackPointerKeeper.orElse(X86Register.RAX);
     out.emit("MOV", 64, new Operand.Physical(keeper), RSP);
     out.unwind(new UnwindRule.Rebased(keeper));
@@ -121,7 +121,7 @@ final class ExportFrame implements StackFrame {
 
   /** Only a call of C needs this, and no register can keep RSP across one. */
   @Override
-  public void displace(Rewriter out, int by, int below) {
+  public void displace(CodeRewriter out, int by, int below) {
     if (realigns()) {
       out.moveStackPointer(by);
       out.unwind(new UnwindRule.FrameInSlot(stackPointerAt + below, bytesAbove()));

@@ -22,18 +22,18 @@ record LocalFrame(Footprint footprint, int bytes, boolean keepsFlags) implements
   }
 
   @Override
-  public void prologue(Rewriter out) {
+  public void prologue(CodeRewriter out) {
     grow(out, bytes);
   }
 
   @Override
-  public void epilogue(Rewriter out) {
+  public void epilogue(CodeRewriter out) {
     grow(out, -bytes);
   }
 
-  private void grow(Rewriter out, int by) {
+  private void grow(CodeRewriter out, int by) {
     if (keepsFlags && by != 0) {
-      out.emit("LEA", 64, Rewriter.RSP, Rewriter.onStack(-by));
+      out.emit("LEA", 64, CodeRewriter.RSP, CodeRewriter.onStack(-by));
       out.unwind(new UnwindRule.Grown(by));
     } else {
       out.growStack(by);

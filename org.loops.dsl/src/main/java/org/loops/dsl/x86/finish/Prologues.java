@@ -16,11 +16,12 @@ public final class Prologues {
     int shadow = Footprint.shadowBytes(convention);
     return program.map(
         (function, frame) ->
-            Rewriter.rewrite(function, (instruction, out) -> add(instruction, frame, shadow, out)));
+            CodeRewriter.rewrite(
+                function, (instruction, out) -> add(instruction, frame, shadow, out)));
   }
 
   private static void add(
-      MachineInstruction instruction, StackFrame frame, int shadow, Rewriter out) {
+      MachineInstruction instruction, StackFrame frame, int shadow, CodeRewriter out) {
     Opcode opcode = instruction.opcode();
     if (opcode instanceof Opcode.Enter) {
       out.keep(instruction);

@@ -15,10 +15,10 @@ public final class PseudoInstructions {
   private PseudoInstructions() {}
 
   public static MachineProgram expand(MachineProgram program) {
-    return program.map(function -> Rewriter.rewrite(function, PseudoInstructions::expand));
+    return program.map(function -> CodeRewriter.rewrite(function, PseudoInstructions::expand));
   }
 
-  private static void expand(MachineInstruction instruction, Rewriter out) {
+  private static void expand(MachineInstruction instruction, CodeRewriter out) {
     if (instruction.isSilent()) {
       return;
     }
@@ -51,7 +51,7 @@ public final class PseudoInstructions {
   }
 
   /** Never by {@code xchg}, for which Intel does not promise a time independent of the data. */
-  private static void exchange(Operand left, Operand right, int bits, Rewriter out) {
+  private static void exchange(Operand left, Operand right, int bits, CodeRewriter out) {
     switch (bank(left)) {
       case GENERAL -> exchangeBySums(left, right, Math.max(bits, 32), out);
       case VECTOR ->
@@ -61,17 +61,18 @@ public final class PseudoInstructions {
   }
 
   /** Only {@code lea} and {@code not} keep the flags, and x - y is x + ~y + 1 or ~(~x + y). */
-  private static void exchangeBySums(Operand left, Operand right, int bits, Rewriter out) {
-    Operand sum = Encodings.shortest(Rewriter.sum(left, right, 0));
+  private static void exchangeBySums(Operand left, Operand right, int bits, CodeRewriter out) {
+    Operand sum = Encodings.shortest(CodeRewriter.sum(left, right, 0));
     out.emit("LEA", bits, left, sum);
     out.emit("NOT", bits, right, right);
-    out.emit("LEA", bits, right, Rewriter.sum(left, right, 1));
+    out.emit("LEA", bits, right, CodeRewriter.sum(left, right, 1));
     out.emit("NOT", bits, left, left);
     out.emit("LEA", bits, left, sum);
     out.emit("NOT", bits, left, left);
   }
 
-  private static void exchangeByXor(Operand left, Operand right, Instruction xor, Rewriter out) {
+  private static void exchangeByXor(
+      Operand left, Operand right, Instruction xor, CodeRewriter out) {
     out.emit(xor, left, left, right);
     out.emit(xor, right, right, left);
     out.emit(xor, left, left, right);

@@ -46,7 +46,7 @@ public final class StackClearing {
     }
     int width = width(how, frame);
     int bytes = StackFrame.roundUp(Math.toIntExact(frame.depth()), width / 8);
-    return Rewriter.rewrite(
+    return CodeRewriter.rewrite(
         function,
         (instruction, out) -> {
           if (instruction.opcode() instanceof Opcode.Return) {
@@ -56,7 +56,7 @@ public final class StackClearing {
         });
   }
 
-  private static void clear(Rewriter out, Strategy strategy, int bytes, int width) {
+  private static void clear(CodeRewriter out, Strategy strategy, int bytes, int width) {
     int step = width / 8;
     out.growStack(bytes);
     if (width > 64) {
@@ -64,7 +64,7 @@ public final class StackClearing {
     }
     if (strategy == Strategy.UNROLLED) {
       for (int offset = bytes - step; offset >= 0; offset -= step) {
-        storeZero(out, Rewriter.onStack(offset), width);
+        storeZero(out, CodeRewriter.onStack(offset), width);
       }
     } else {
       out.emit("MOV", 32, COUNTER, new Operand.Immediate(bytes));
@@ -72,7 +72,7 @@ public final class StackClearing {
           "clear",
           () -> {
             out.emit("SUB", 32, COUNTER, COUNTER, new Operand.Immediate(step));
-            storeZero(out, Rewriter.sum(Rewriter.RSP, COUNTER, 0), width);
+            storeZero(out, CodeRewriter.sum(CodeRewriter.RSP, COUNTER, 0), width);
           });
     }
     if (strategy == Strategy.LOOP_SCT) {
@@ -81,7 +81,7 @@ public final class StackClearing {
     out.growStack(-bytes);
   }
 
-  private static void storeZero(Rewriter out, Operand cell, int width) {
+  private static void storeZero(CodeRewriter out, Operand cell, int width) {
     if (width > 64) {
       out.emit("VMOVDQU", width, cell, ZERO_VECTOR);
     } else {

@@ -1,7 +1,7 @@
 package org.loops.dsl.x86.finish;
 
-import static org.loops.dsl.x86.finish.Rewriter.RSP;
-import static org.loops.dsl.x86.finish.Rewriter.onStack;
+import static org.loops.dsl.x86.finish.CodeRewriter.RSP;
+import static org.loops.dsl.x86.finish.CodeRewriter.onStack;
 
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.MachineFunction;
@@ -40,7 +40,7 @@ public final class StackProbes {
     if (!function.source().isExported() || pages == 0) {
       return function;
     }
-    return Rewriter.rewrite(
+    return CodeRewriter.rewrite(
         function,
         (instruction, out) -> {
           out.keep(instruction);
@@ -51,7 +51,7 @@ public final class StackProbes {
   }
 
   /** Stands before the prologue, and leaves RSP as it was. */
-  private static void probe(Rewriter out, int pages) {
+  private static void probe(CodeRewriter out, int pages) {
     if (pages > MOST_UNROLLED) {
       loop(out, pages * PAGE_BYTES);
       return;
@@ -63,7 +63,7 @@ public final class StackProbes {
     out.growStack(-pages * PAGE_BYTES);
   }
 
-  private static void loop(Rewriter out, int bytes) {
+  private static void loop(CodeRewriter out, int bytes) {
     Operand last = new Operand.Physical(LAST_PROBE);
     out.emit("LEA", 64, last, onStack(-bytes));
     out.unwind(new UnwindRule.FrameAt(LAST_PROBE, bytes + Footprint.RETURN_ADDRESS_BYTES));
@@ -80,7 +80,7 @@ public final class StackProbes {
   }
 
   /** RSP goes along, since a system may take an access far below it for a stray one. */
-  private static void touch(Rewriter out) {
+  private static void touch(CodeRewriter out) {
     out.emit("MOV", 32, onStack(0), new Operand.Immediate(0));
   }
 }

@@ -19,12 +19,12 @@ import org.loops.dsl.x86.isa.X86Register;
  * Goes through a function and puts in the place of each instruction what a rule writes. New code
  * has the site of the instruction that it replaces, and a loop in it splits the block.
  */
-final class Rewriter {
+final class CodeRewriter {
   static final Operand RSP = new Operand.Physical(X86Register.RSP);
 
   /** Writes what replaces one instruction, which is lost unless the rule keeps it. */
   interface Rule {
-    void apply(MachineInstruction instruction, Rewriter out);
+    void apply(MachineInstruction instruction, CodeRewriter out);
   }
 
   private final List<Block> blocks = new ArrayList<>();
@@ -35,10 +35,10 @@ final class Rewriter {
 
   private Site site;
 
-  private Rewriter() {}
+  private CodeRewriter() {}
 
   static MachineFunction rewrite(MachineFunction function, Rule rule) {
-    return function.withBlocks(new Rewriter().run(function.blocks(), rule));
+    return function.withBlocks(new CodeRewriter().run(function.blocks(), rule));
   }
 
   private List<Block> run(List<Block> original, Rule rule) {
@@ -114,7 +114,7 @@ final class Rewriter {
     head = new Block(List.of(), again, head.loops(), 1, Optional.of(name));
     body.run();
     endBlock(again);
-    head = new Block(List.of(), again, head.loops());
+    head = new Block(List.of(), new Block.Leave(), head.loops());
   }
 
   private void endBlock(Block.Ending ending) {
