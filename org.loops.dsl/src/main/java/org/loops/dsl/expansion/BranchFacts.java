@@ -30,7 +30,7 @@ record BranchFacts(Set<Expr> conditions, Map<Variable, Expr> meanings) {
     return new BranchFacts(new HashSet<>(conditions), new HashMap<>(meanings));
   }
 
-  void meet(BranchFacts other) {
+  void join(BranchFacts other) {
     conditions.retainAll(other.conditions);
     meanings.entrySet().retainAll(other.meanings.entrySet());
   }
@@ -50,7 +50,7 @@ record BranchFacts(Set<Expr> conditions, Map<Variable, Expr> meanings) {
   }
 
   /** Applies the writes to the statement's own targets. */
-  void step(Statement statement) {
+  void transfer(Statement statement) {
     Optional<Expr> meaning =
         statement instanceof Statement.Assign assign && isOverBools(assign.value())
             ? Optional.of(normal(assign.value()))

@@ -12,7 +12,9 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.flow.ForwardFlow;
+import org.loops.dsl.flow.Dataflow;
+import org.loops.dsl.flow.FlowAnalysis;
+import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -80,7 +82,7 @@ final class MisspeculationFlags {
       }
     }
     Map<Integer, Flag> results = new HashMap<>();
-    State end = checker.through(function.body(), entry).orElseThrow();
+    State end = Dataflow.forward(checker, function.body(), entry);
     for (int index = 0; index < function.results().size(); index++) {
       Function.Result result = function.results().get(index);
       if (result.annotations().has(KnownAnnotation.MSF)) {
@@ -102,43 +104,45 @@ final class MisspeculationFlags {
         && word.bits() == 64;
   }
 
-  private final class Checker extends ForwardFlow<State> {
+  private final class Checker implements FlowAnalysis<State> {
     private final Set<Integer> needed = new HashSet<>();
     private final Set<Effect> effects = EnumSet.noneOf(Effect.class);
     private final Map<Variable, Diagnostic.Label> losses = new HashMap<>();
 
     @Override
-    protected State copy(State state) {
+    public State copy(State state) {
       return new State(new HashMap<>(state.flags()), state.facts().copy());
     }
 
     @Override
-    protected void meet(State state, State other, Statement at) {
+    public void join(State state, State other, Statement at) {
       state.flags().keySet().retainAll(other.flags().keySet());
       state.flags().replaceAll((variable, flag) -> flag.and(other.flags().get(variable)));
-      state.facts().meet(other.facts());
+      state.facts().join(other.facts());
     }
 
     @Override
-    protected void assume(Statement test, boolean holds, State state) {
-      if (test instanceof Statement.While loop && loop.counter().isPresent()) {
+    public void transfer(FlowEvent event, State state) {
+      if (!(event instanceof FlowEvent.Branch side)) {
+        return;
+      }
+      if (side.statement() instanceof Statement.While loop && loop.counter().isPresent()) {
         loseAll(state, loop, "this loop branches on a condition that has no name");
       } else {
-        Expr condition = test.inputs().get(0);
-        state.facts().assume(holds ? condition : Expr.not(condition));
+        state.facts().assume(side.holds() ? side.condition() : Expr.not(side.condition()));
       }
     }
 
     @Override
-    protected void step(Statement statement, State state) {
+    public void transfer(Statement statement, State state) {
       Map<Integer, Flag> made = flagsMade(statement, state);
       if (statement instanceof Statement.Call call) {
-        suffer(call, state);
+        applyEffects(call, state);
       } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
         effects.addAll(EnumSet.allOf(Effect.class));
         loseAll(state, statement, "this system call has branches of its own");
       }
-      state.facts().step(statement);
+      state.facts().transfer(statement);
       for (int index = 0; index < statement.targets().size(); index++) {
         Place target = statement.targets().get(index);
         if (BranchFacts.isIndirectStore(target)) {
@@ -156,8 +160,7 @@ final class MisspeculationFlags {
       }
     }
 
-    /** Applies the effects of the callee. */
-    private void suffer(Statement.Call call, State state) {
+    private void applyEffects(Statement.Call call, State state) {
       Set<Effect> ofCallee = contracts.get(call.callee()).effects();
       effects.addAll(ofCallee);
       if (ofCallee.contains(Effect.STORE)) {
@@ -232,7 +235,10 @@ final class MisspeculationFlags {
       Optional<Flag> found = flagIn(flag, state);
       if (found.isPresent()) {
         needed.addAll(found.get().parameters());
-        found.get().outlived().ifPresent(call -> reporter.report(doubt(name, span, site, call)));
+        found
+            .get()
+            .outlived()
+            .ifPresent(call -> reporter.report(outlivedWarning(name, span, site, call)));
         return;
       }
       Diagnostic diagnostic =
@@ -264,7 +270,7 @@ final class MisspeculationFlags {
     }
   }
 
-  private static Diagnostic doubt(String name, Span use, Site site, Span call) {
+  private static Diagnostic outlivedWarning(String name, Span use, Site site, Span call) {
     return site.diagnostic(
             Code.FLAG_OUTLIVES_SYSTEM_CALL,
             use,

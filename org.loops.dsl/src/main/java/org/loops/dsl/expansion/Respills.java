@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.loops.dsl.flow.ForwardFlow;
+import org.loops.dsl.flow.Dataflow;
+import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -26,7 +27,7 @@ import org.loops.dsl.ir.Variable;
  *
  * <p>The state has, for each live {@code reg ptr}, the {@code stack ptr}s that hold its address.
  */
-final class Respills extends ForwardFlow<Map<Variable, Set<Variable>>> {
+final class Respills implements FlowAnalysis<Map<Variable, Set<Variable>>> {
   private final Map<String, Function> functions;
   private final Liveness liveness;
   private final Set<Statement> repeated = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -41,7 +42,7 @@ final class Respills extends ForwardFlow<Map<Variable, Set<Variable>>> {
       return function;
     }
     Respills flow = new Respills(function, functions);
-    flow.through(function.body(), new HashMap<>());
+    Dataflow.forward(flow, function.body(), new HashMap<>());
     return flow.repeated.isEmpty() ? function : function.withBody(flow.rewrite(function.body()));
   }
 
@@ -69,12 +70,12 @@ final class Respills extends ForwardFlow<Map<Variable, Set<Variable>>> {
   }
 
   @Override
-  protected Map<Variable, Set<Variable>> copy(Map<Variable, Set<Variable>> slots) {
+  public Map<Variable, Set<Variable>> copy(Map<Variable, Set<Variable>> slots) {
     return new HashMap<>(slots);
   }
 
   @Override
-  protected void meet(
+  public void join(
       Map<Variable, Set<Variable>> slots, Map<Variable, Set<Variable>> other, Statement at) {
     slots.replaceAll(
         (pointer, mine) ->
@@ -83,7 +84,7 @@ final class Respills extends ForwardFlow<Map<Variable, Set<Variable>>> {
   }
 
   @Override
-  protected void step(Statement statement, Map<Variable, Set<Variable>> slots) {
+  public void transfer(Statement statement, Map<Variable, Set<Variable>> slots) {
     Map<Variable, Set<Variable>> assigned = new HashMap<>();
     for (int index = 0; index < statement.targets().size(); index++) {
       if (statement.targets().get(index) instanceof Place.Var target

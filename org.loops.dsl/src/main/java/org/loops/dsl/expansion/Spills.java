@@ -9,7 +9,8 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.flow.ForwardFlow;
+import org.loops.dsl.flow.Dataflow;
+import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -25,7 +26,7 @@ import org.loops.dsl.ir.Variable;
  * Turns {@code #spill} and {@code #unspill} into assignments to and from a slot. To the programmer
  * neither changes a value, so an unspill is right only where the slot surely holds the current one.
  */
-final class Spills extends ForwardFlow<BitSet> {
+final class Spills implements FlowAnalysis<BitSet> {
   private final Reporter reporter;
   private final Map<Variable, Integer> numbers = new HashMap<>();
   private final Map<Variable, Span> overwrittenAt = new HashMap<>();
@@ -36,7 +37,7 @@ final class Spills extends ForwardFlow<BitSet> {
 
   static Function lower(Function function, Reporter reporter) {
     Spills spills = new Spills(reporter);
-    spills.through(function.body(), new BitSet());
+    Dataflow.forward(spills, function.body(), new BitSet());
     return spills.numbers.isEmpty()
         ? function
         : function.withBody(lower(function.body(), new HashMap<>()));
@@ -84,17 +85,17 @@ final class Spills extends ForwardFlow<BitSet> {
   }
 
   @Override
-  protected BitSet copy(BitSet spilled) {
+  public BitSet copy(BitSet spilled) {
     return (BitSet) spilled.clone();
   }
 
   @Override
-  protected void meet(BitSet spilled, BitSet other, Statement at) {
+  public void join(BitSet spilled, BitSet other, Statement at) {
     spilled.and(other);
   }
 
   @Override
-  protected void step(Statement statement, BitSet spilled) {
+  public void transfer(Statement statement, BitSet spilled) {
     if (statement.is(Operator.Kind.SPILL)) {
       for (Expr input : statement.inputs()) {
         spilled.set(numbers.computeIfAbsent(((Place.Var) input).variable(), key -> numbers.size()));

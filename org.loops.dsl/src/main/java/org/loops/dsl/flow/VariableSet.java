@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -41,18 +42,38 @@ final class VariableSet extends AbstractSet<Variable> {
     return new VariableSet(numbers, variables, pages.clone());
   }
 
-  /** Adds the members of a copy, and says whether any was new. */
-  boolean include(VariableSet other) {
-    boolean grown = false;
+  /** Adds the members of a copy. */
+  void include(VariableSet other) {
     for (int page = 0; page < other.pages.length; page++) {
       if (other.pages[page] != null && !other.pages[page].equals(pageOrNull(page))) {
-        BitSet mine = writable(page);
-        int before = mine.cardinality();
-        mine.or(other.pages[page]);
-        grown |= mine.cardinality() > before;
+        writable(page).or(other.pages[page]);
       }
     }
-    return grown;
+  }
+
+  /** Copies of one set are compared by the page, since each round of a loop asks. */
+  @Override
+  public boolean equals(Object other) {
+    if (!(other instanceof VariableSet copy && copy.numbers == numbers)) {
+      return super.equals(other);
+    }
+    for (int page = 0; page < Math.max(pages.length, copy.pages.length); page++) {
+      BitSet mine = pageOrNull(page);
+      BitSet theirs = copy.pageOrNull(page);
+      if (!Objects.equals(mine, theirs) && !(isBlank(mine) && isBlank(theirs))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public int hashCode() {
+    return super.hashCode();
+  }
+
+  private static boolean isBlank(BitSet page) {
+    return page == null || page.isEmpty();
   }
 
   @Override

@@ -3,160 +3,132 @@ package org.loops.dsl.frontend;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.flow.Dataflow;
+import org.loops.dsl.flow.FlowAnalysis;
+import org.loops.dsl.flow.FlowEvent;
+import org.loops.dsl.flow.FlowEvent.Answer;
+import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Finds reads of a quantified loop's element where no element can have decided the loop. It follows
- * the variables that have no value on every path to a point, so a read that may be right is let be.
+ * Finds reads of a quantified loop's element where no element can have decided the loop. The state
+ * has the variables that have no value on every path to a point, so a read that may be right is let
+ * be. So is any read of what an enclosing loop or pattern match writes somewhere. That makes the
+ * first round of a loop its last, and a read can be reported as soon as it is seen.
  */
-final class ElementReads {
-  /** The loop that left a variable without a value. */
-  private record Cause(Quantified loop, boolean constantTime) {}
+final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
+  private final Consumer<Diagnostic> report;
 
-  /** What is unset where a condition has turned out true, and where false. */
-  private record Outcomes(Map<Variable, Cause> ifTrue, Map<Variable, Cause> ifFalse) {
-    Map<Variable, Cause> either() {
-      return common(ifTrue, ifFalse);
-    }
-
-    Outcomes negatedIf(boolean negate) {
-      return negate ? new Outcomes(/* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue) : this;
-    }
+  private ElementReads(Consumer<Diagnostic> report) {
+    this.report = report;
   }
 
-  private final Context context;
-
-  private ElementReads(Context context) {
-    this.context = context;
-  }
-
-  static void check(List<Statement> body, List<? extends Expr> results, Context context) {
-    ElementReads reads = new ElementReads(context);
-    Map<Variable, Cause> unset = reads.block(body, Map.of());
+  static void check(
+      List<Statement> body, List<? extends Expr> results, Consumer<Diagnostic> report) {
+    ElementReads reads = new ElementReads(report);
+    Map<Variable, Answer> unset = Dataflow.forward(reads, body, new HashMap<>());
     results.forEach(result -> reads.read(result, unset));
   }
 
-  private Map<Variable, Cause> block(List<Statement> block, Map<Variable, Cause> before) {
-    Map<Variable, Cause> unset = before;
-    for (Statement statement : block) {
-      unset = statement(statement, unset);
-    }
-    return unset;
+  @Override
+  public Map<Variable, Answer> copy(Map<Variable, Answer> unset) {
+    return new HashMap<>(unset);
   }
 
-  private Map<Variable, Cause> statement(Statement statement, Map<Variable, Cause> before) {
-    boolean constantTime = statement.site().has(KnownAnnotation.CONSTANT_TIME);
-    if (statement instanceof Statement.If branch) {
-      Outcomes test = condition(branch.condition(), before, constantTime);
-      return common(block(branch.then(), test.ifTrue()), block(branch.otherwise(), test.ifFalse()));
+  @Override
+  public void join(Map<Variable, Answer> unset, Map<Variable, Answer> other, Statement at) {
+    unset.keySet().retainAll(other.keySet());
+  }
+
+  /** A read is let be if stopping at an earlier operand would have left the element its value. */
+  @Override
+  public boolean shortCircuits(Statement statement) {
+    return true;
+  }
+
+  @Override
+  public void transfer(Statement statement, Map<Variable, Answer> unset) {
+    if (unset.isEmpty()) {
+      return;
     }
-    if (statement instanceof Statement.While loop) {
-      Map<Variable, Cause> head = block(loop.before(), surviving(loop, before));
-      Outcomes test = condition(loop.condition(), head, constantTime);
-      block(loop.body(), test.ifTrue());
-      return test.ifFalse();
-    }
-    Map<Variable, Cause> unset = before;
-    for (Expr input : statement.inputs()) {
-      if (input instanceof Expr.Conditional choice && statement.isQuantified()) {
-        unset = condition(choice.condition(), unset, constantTime).either();
-      } else {
-        read(input, unset);
-      }
+    if (statement.inputs().stream()
+        .noneMatch(input -> input.contains(Quantified.class::isInstance))) {
+      statement.inputs().forEach(input -> read(input, unset));
+      readIndices(statement, unset);
     }
     for (Place target : statement.targets()) {
-      target.operands().forEach(index -> read(index, before));
+      if (target instanceof Place.Named named) {
+        unset.remove(named.variable());
+      }
     }
-    Map<Variable, Cause> after = surviving(statement, unset);
-    statement.blocks().forEach(nested -> block(nested, after));
-    return after;
   }
 
-  private Outcomes condition(Expr condition, Map<Variable, Cause> before, boolean constantTime) {
-    if (condition instanceof Quantified loop) {
-      return quantified(loop, before, constantTime);
+  @Override
+  public void transfer(FlowEvent event, Map<Variable, Answer> unset) {
+    if (event instanceof FlowEvent.Read read) {
+      read(read.value(), unset);
+    } else if (event instanceof FlowEvent.Before start) {
+      readIndices(start.statement(), unset);
+      if (start.statement() instanceof Statement.While loop) {
+        removeWritten(loop, unset);
+      }
+    } else if (event instanceof FlowEvent.LoopStart start) {
+      removeWritten(start.loop(), unset);
+      start.quantified().ifPresent(loop -> removeWritten(loop, unset));
+    } else if (event instanceof FlowEvent.Match outcome) {
+      removeWritten(outcome.match(), unset);
+    } else if (event instanceof FlowEvent.After end && end.statement() instanceof BitMatch match) {
+      removeWritten(match, unset);
+    } else if (event instanceof Answer answer) {
+      removeWritten(answer.loop(), unset);
+      if (answer.decision() != FlowEvent.Decision.BY_ELEMENT) {
+        unset.put(answer.loop().loop().element().variable(), answer);
+      }
     }
-    if (!condition.contains(Quantified.class::isInstance)) {
-      read(condition, before);
-      return new Outcomes(before, before);
-    }
-    if (!(condition instanceof Expr.Binary connective)) {
-      return condition(condition.operands().get(0), before, constantTime).negatedIf(true);
-    }
-    // `a || b` is `!(!a && !b)`.
-    boolean isOr = connective.op() == BinaryOp.OR;
-    Outcomes left = condition(connective.left(), before, constantTime).negatedIf(isOr);
-    Outcomes right = condition(connective.right(), left.ifTrue(), constantTime).negatedIf(isOr);
-    return new Outcomes(right.ifTrue(), common(left.ifFalse(), right.ifFalse())).negatedIf(isOr);
   }
 
-  private Outcomes quantified(Quantified node, Map<Variable, Cause> before, boolean constantTime) {
-    node.atLeast().ifPresent(count -> read(count, before));
-    node.loop().inputs().forEach(input -> read(input, before));
-    Map<Variable, Cause> decided = new HashMap<>(before);
-    removeWritten(node, decided);
-    condition(node.condition(), block(node.loop().body(), decided), constantTime);
-    Map<Variable, Cause> undecided = new HashMap<>(decided);
-    undecided.put(node.loop().element().variable(), new Cause(node, constantTime));
-    return new Outcomes(constantTime ? undecided : decided, undecided)
-        .negatedIf(!node.earlyAnswer());
+  private void readIndices(Statement statement, Map<Variable, Answer> unset) {
+    for (Place target : statement.targets()) {
+      target.operands().forEach(index -> read(index, unset));
+    }
   }
 
-  /** Those that nothing in the statement writes. */
-  private static Map<Variable, Cause> surviving(Statement statement, Map<Variable, Cause> unset) {
+  private static void removeWritten(Statement statement, Map<Variable, Answer> unset) {
     if (unset.isEmpty()) {
-      return unset;
+      return;
     }
-    Map<Variable, Cause> rest = new HashMap<>(unset);
-    if (statement.blocks().isEmpty()) {
-      rest.keySet().removeAll(Statement.written(List.of(statement)));
-    } else {
-      removeWritten(statement, rest);
-    }
-    return rest;
-  }
-
-  private static void removeWritten(Statement statement, Map<Variable, Cause> unset) {
     unset.keySet().removeAll(Statement.written(List.of(statement)));
     Statement.walk(
         List.of(statement),
         nested -> nested.inputs().forEach(input -> removeWritten(input, unset)));
   }
 
-  private static void removeWritten(Expr expr, Map<Variable, Cause> unset) {
+  private static void removeWritten(Expr expr, Map<Variable, Answer> unset) {
     if (expr instanceof Quantified node) {
       removeWritten(node.loop(), unset);
     }
     expr.operands().forEach(operand -> removeWritten(operand, unset));
   }
 
-  private static Map<Variable, Cause> common(
-      Map<Variable, Cause> some, Map<Variable, Cause> others) {
-    Map<Variable, Cause> both = new HashMap<>(some);
-    both.keySet().retainAll(others.keySet());
-    return both;
-  }
-
-  private void read(Expr expr, Map<Variable, Cause> unset) {
+  private void read(Expr expr, Map<Variable, Answer> unset) {
     if (unset.isEmpty()) {
       return;
     }
     if (expr instanceof Place.Var place && unset.containsKey(place.variable())) {
-      context.report(complaint(place, unset.get(place.variable())));
+      report.accept(complaint(place, unset.get(place.variable())));
     }
     expr.operands().forEach(operand -> read(operand, unset));
   }
 
-  private static Diagnostic complaint(Place.Var place, Cause cause) {
+  private static Diagnostic complaint(Place.Var place, Answer cause) {
     String name = "`" + place.variable() + "`";
     Diagnostic error =
         Diagnostic.of(
@@ -164,7 +136,7 @@ final class ElementReads {
             place.span(),
             name + " has no value here, because no element decided its loop");
     Span loop = cause.loop().loop().site().span();
-    return cause.constantTime()
+    return cause.decision() == FlowEvent.Decision.IN_CONSTANT_TIME
         ? error
             .label(loop, "under `#[constant_time]` this loop stops at no element")
             .cure("keep the element with a conditional move in the loop's statements")

@@ -133,7 +133,7 @@ final class FunctionReader {
     List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
     checkAlignedNames(annotations);
     List<Function.Result> returned = returned();
-    ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), context);
+    ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), context::report);
     return new Function(
         name,
         kind,

@@ -13,7 +13,9 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.flow.ForwardFlow;
+import org.loops.dsl.flow.Dataflow;
+import org.loops.dsl.flow.FlowAnalysis;
+import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
@@ -32,7 +34,7 @@ import org.loops.dsl.ir.Variable;
  * which bytes each live array variable stands for and which of those were since written through
  * another name. Such a variable may still be passed on, sliced and mended, but not read.
  */
-final class Ownership extends ForwardFlow<Ownership.State> {
+final class Ownership implements FlowAnalysis<Ownership.State> {
   /** A pointer has no view while it is unset, or set differently on two paths. */
   record State(Map<Variable, View> views, Map<Variable, Sum<SymbolicValue>> numbers) {}
 
@@ -75,7 +77,7 @@ final class Ownership extends ForwardFlow<Ownership.State> {
         set(parameter, View.intact(region, Zone.at(0, region.size())), entry);
       }
     }
-    State end = through(function.body(), entry).orElseThrow();
+    State end = Dataflow.forward(this, function.body(), entry);
     Map<Integer, Integer> returned = new HashMap<>();
     for (int index = 0; index < function.results().size(); index++) {
       Place.Var result = function.results().get(index).value();
@@ -103,18 +105,20 @@ final class Ownership extends ForwardFlow<Ownership.State> {
   }
 
   @Override
-  protected State copy(State state) {
+  public State copy(State state) {
     return new State(new HashMap<>(state.views()), new HashMap<>(state.numbers()));
   }
 
   @Override
-  protected void assume(Statement test, boolean holds, State state) {
-    test.inputs().forEach(condition -> read(condition, test, state));
+  public void transfer(FlowEvent event, State state) {
+    if (event instanceof FlowEvent.Read test) {
+      read(test.value(), test.statement(), state);
+    }
   }
 
   /** The damage that an earlier visit found is of use only if it saw the same outer counters. */
   @Override
-  protected void resume(State entry, State settled, Statement.While loop) {
+  public void resume(State entry, State settled, Statement loop) {
     int time = numbering.time(loop);
     settled
         .numbers()
@@ -127,12 +131,12 @@ final class Ownership extends ForwardFlow<Ownership.State> {
     if (entry.numbers().equals(settled.numbers())
         && entry.views().entrySet().stream()
             .allMatch(each -> each.getValue().isAt(settled.views().get(each.getKey())))) {
-      meet(entry, settled, loop);
+      join(entry, settled, loop);
     }
   }
 
   @Override
-  protected void meet(State state, State other, Statement at) {
+  public void join(State state, State other, Statement at) {
     boolean backEdge = at instanceof Statement.While;
     Set<Variable> live = backEdge ? liveness.before(at) : liveness.after(at);
     int time = numbering.time(at);
@@ -163,7 +167,7 @@ final class Ownership extends ForwardFlow<Ownership.State> {
   }
 
   @Override
-  protected void step(Statement statement, State state) {
+  public void transfer(Statement statement, State state) {
     List<Expr> inputs = statement.inputs();
     Map<Integer, View> given = new HashMap<>();
     for (int index = 0; index < inputs.size(); index++) {

@@ -1,0 +1,244 @@
+package org.loops.dsl.flow;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.flow.ControlTree.Choice;
+import org.loops.dsl.flow.ControlTree.DeadEnd;
+import org.loops.dsl.flow.ControlTree.Effect;
+import org.loops.dsl.flow.ControlTree.Event;
+import org.loops.dsl.flow.ControlTree.Jump;
+import org.loops.dsl.flow.ControlTree.Loop;
+import org.loops.dsl.flow.ControlTree.Scope;
+import org.loops.dsl.flow.ControlTree.Sequence;
+import org.loops.dsl.flow.ControlTree.Statements;
+import org.loops.dsl.flow.FlowEvent.Decision;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Statement.Label;
+
+/**
+ * The paths through each kind of statement. No value is looked at, so both sides of any test can be
+ * taken, and any loop can run any number of times, unrolled or not.
+ */
+final class ControlTrees {
+  private static final ControlTree NOTHING = new Sequence(List.of());
+
+  private final Statement statement;
+  private final boolean shortCircuits;
+
+  private ControlTrees(Statement statement, boolean shortCircuits) {
+    this.statement = statement;
+    this.shortCircuits = shortCircuits;
+  }
+
+  /** Whether one path leads through the statement, so that it needs no tree. */
+  static boolean isStraight(Statement statement) {
+    if (statement instanceof Statement.Assign assign) {
+      return !(assign.value() instanceof Expr.Conditional choice && hasLoop(choice.condition()));
+    }
+    if (statement instanceof BitMatch match) {
+      return match.branches().isEmpty() && !canFail(match);
+    }
+    return statement.blocks().isEmpty() && !(statement instanceof Statement.Exit);
+  }
+
+  static ControlTree of(Statement statement, boolean shortCircuits) {
+    return sequence(
+        new Event(new FlowEvent.Before(statement)),
+        new ControlTrees(statement, shortCircuits).paths(),
+        new Event(new FlowEvent.After(statement)));
+  }
+
+  private ControlTree paths() {
+    if (statement instanceof Statement.If branch) {
+      return branch(
+          branch.condition(), new Statements(branch.then()), new Statements(branch.otherwise()));
+    }
+    if (statement instanceof Statement.While loop) {
+      return whileLoop(loop);
+    }
+    if (statement instanceof Statement.Labelled block) {
+      return new Scope(block, block.label(), new Statements(block.body()));
+    }
+    if (statement instanceof Statement.Exit exit) {
+      return new Jump(exit.label());
+    }
+    if (statement instanceof Statement.For
+        || statement instanceof CountedLoop
+        || statement instanceof ForEach) {
+      return sequence(reads(statement.inputs()), forLoop(statement, Optional.empty(), NOTHING));
+    }
+    if (statement instanceof BitMatch match) {
+      return match(match);
+    }
+    if (statement instanceof Statement.Assign assign
+        && assign.value() instanceof Expr.Conditional choice) {
+      return sequence(evaluation(choice.condition()), new Effect(assign));
+    }
+    throw new IllegalStateException(statement.site().span() + ": no paths are known through this");
+  }
+
+  private ControlTree whileLoop(Statement.While loop) {
+    Expr condition = loop.condition();
+    ControlTree before = new Statements(loop.before());
+    ControlTree body = new Statements(loop.body());
+    if (!hasLoop(condition)) {
+      ControlTree head = sequence(before, read(condition));
+      return sequence(
+          new Loop(loop, head, sequence(taken(condition, true), body)), taken(condition, false));
+    }
+    Label done = new Label();
+    ControlTree head = sequence(before, branch(condition, NOTHING, new Jump(done)));
+    return new Scope(loop, done, sequence(new Loop(loop, head, body), new DeadEnd()));
+  }
+
+  /** From after the reads of its head. The test, which may jump out, ends each iteration. */
+  private static ControlTree forLoop(
+      Statement loop, Optional<Quantified> quantified, ControlTree test) {
+    List<ControlTree> iteration = new ArrayList<>();
+    if (loop instanceof ForEach each && !(each.domain() instanceof Domain.Range)) {
+      // An element is read only when its turn comes.
+      each.inputs().forEach(input -> iteration.add(new Event(new FlowEvent.Read(loop, input))));
+    }
+    iteration.add(new Event(new FlowEvent.Iteration(loop)));
+    iteration.add(new Statements(loop.blocks().get(0)));
+    iteration.add(test);
+    return sequence(
+        new Event(new FlowEvent.LoopStart(loop, quantified)),
+        new Loop(loop, NOTHING, new Sequence(iteration)),
+        new Event(new FlowEvent.LoopEnd(loop)));
+  }
+
+  private ControlTree match(BitMatch match) {
+    BitMatch.Branches sides = match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
+    return sequence(
+        reads(match.inputs()),
+        either(
+            sequence(new Event(new FlowEvent.Match(match, true)), new Statements(sides.then())),
+            sequence(
+                new Event(new FlowEvent.Match(match, false)), new Statements(sides.otherwise()))));
+  }
+
+  private static boolean canFail(BitMatch match) {
+    return (match.source() instanceof BitMatch.Raw raw && raw.length().isPresent())
+        || match.pattern().items().stream().anyMatch(Expr.Constant.class::isInstance);
+  }
+
+  /** Evaluates the condition, and goes on with one of the sides. */
+  private ControlTree branch(Expr condition, ControlTree ifTrue, ControlTree ifFalse) {
+    if (!hasLoop(condition) || !shortCircuits) {
+      return sequence(
+          evaluation(condition),
+          either(
+              sequence(taken(condition, true), ifTrue),
+              sequence(taken(condition, false), ifFalse)));
+    }
+    Label yes = new Label();
+    Label no = new Label();
+    Label end = new Label();
+    ControlTree upToFalse = sequence(scope(yes, jumps(condition, yes, no)), ifTrue, new Jump(end));
+    return scope(end, sequence(scope(no, upToFalse), ifFalse));
+  }
+
+  /** Evaluates the condition for its value alone. */
+  private ControlTree evaluation(Expr condition) {
+    if (!hasLoop(condition)) {
+      return read(condition);
+    }
+    if (shortCircuits || condition instanceof Quantified) {
+      Label end = new Label();
+      return scope(end, jumps(condition, end, end));
+    }
+    return new Sequence(condition.operands().stream().map(this::evaluation).toList());
+  }
+
+  /** Evaluates the condition as far as needed, and leaves by one of the labels. */
+  private ControlTree jumps(Expr condition, Label ifTrue, Label ifFalse) {
+    if (!hasLoop(condition)) {
+      return branch(condition, new Jump(ifTrue), new Jump(ifFalse));
+    }
+    if (condition instanceof Quantified loop) {
+      return quantified(loop, ifTrue, ifFalse);
+    }
+    if (condition instanceof Expr.Unary not) {
+      return jumps(not.operand(), /* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue);
+    }
+    Expr.Binary connective = (Expr.Binary) condition;
+    Label open = new Label();
+    ControlTree left =
+        connective.op() == BinaryOp.OR
+            ? jumps(connective.left(), ifTrue, open)
+            : jumps(connective.left(), open, ifFalse);
+    return sequence(scope(open, left), jumps(connective.right(), ifTrue, ifFalse));
+  }
+
+  private ControlTree quantified(Quantified node, Label ifTrue, Label ifFalse) {
+    ControlTree head =
+        sequence(reads(node.atLeast().stream().toList()), reads(node.loop().inputs()));
+    if (statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
+      return sequence(
+          head,
+          forLoop(node.loop(), Optional.of(node), evaluation(node.condition())),
+          either(
+              answer(node, true, Decision.IN_CONSTANT_TIME, ifTrue),
+              answer(node, false, Decision.IN_CONSTANT_TIME, ifFalse)));
+    }
+    boolean early = node.earlyAnswer();
+    Label stopped = early ? ifTrue : ifFalse;
+    ControlTree found = answer(node, early, Decision.BY_ELEMENT, stopped);
+    if (node.atLeast().isPresent()) {
+      // The count may be zero, and a find need not be the last that it takes.
+      head =
+          sequence(head, either(NOTHING, answer(node, early, Decision.WITHOUT_ELEMENT, stopped)));
+      found = either(NOTHING, found);
+    }
+    ControlTree test =
+        node.sought()
+            ? branch(node.condition(), found, NOTHING)
+            : branch(node.condition(), NOTHING, found);
+    return sequence(
+        head,
+        forLoop(node.loop(), Optional.of(node), test),
+        answer(node, !early, Decision.WITHOUT_ELEMENT, early ? ifFalse : ifTrue));
+  }
+
+  private static ControlTree answer(Quantified loop, boolean holds, Decision decision, Label next) {
+    return sequence(new Event(new FlowEvent.Answer(loop, holds, decision)), new Jump(next));
+  }
+
+  private ControlTree taken(Expr condition, boolean holds) {
+    return new Event(new FlowEvent.Branch(statement, condition, holds));
+  }
+
+  private ControlTree read(Expr value) {
+    return new Event(new FlowEvent.Read(statement, value));
+  }
+
+  private ControlTree reads(List<Expr> values) {
+    return new Sequence(values.stream().map(this::read).toList());
+  }
+
+  private ControlTree either(ControlTree first, ControlTree second) {
+    return new Choice(statement, first, second);
+  }
+
+  private ControlTree scope(Label label, ControlTree body) {
+    return new Scope(statement, label, body);
+  }
+
+  private static ControlTree sequence(ControlTree... parts) {
+    return new Sequence(List.of(parts));
+  }
+
+  private static boolean hasLoop(Expr condition) {
+    return condition.contains(Quantified.class::isInstance);
+  }
+}
