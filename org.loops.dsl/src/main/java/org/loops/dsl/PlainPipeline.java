@@ -1,7 +1,5 @@
 package org.loops.dsl;
 
-import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.plain.PlainJasmin;
@@ -13,9 +11,7 @@ public final class PlainPipeline {
   /** Takes a program as the front end gives it, or a part of one. */
   public static PlainJasmin run(Program source) {
     Program lowered = Lowering.lower(source, Pipeline.TARGET);
-    var options = new Expansion.Options(Expansion.AutoSpill.NONE, false);
     // The compilation proper has reported what is wrong.
-    return PlainJasmin.of(
-        source, lowered, Expansion.expand(lowered, options, new Reporter()), Pipeline.TARGET);
+    return PlainJasmin.of(source, lowered, TreePasses.expandPlainly(lowered), Pipeline.TARGET);
   }
 }

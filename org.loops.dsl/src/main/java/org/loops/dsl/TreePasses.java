@@ -1,5 +1,11 @@
 package org.loops.dsl;
 
+import java.util.List;
+import java.util.function.BiFunction;
+import org.loops.dsl.checks.flags.MisspeculationFlags;
+import org.loops.dsl.checks.variables.UndefinedVariables;
+import org.loops.dsl.deadcode.DeadCode;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
@@ -8,34 +14,107 @@ import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.memory.MemoryLayout;
+import org.loops.dsl.spills.AutomaticSpills;
+import org.loops.dsl.spills.ExplicitSpills;
+import org.loops.dsl.spills.RedundantSpills;
+import org.loops.dsl.webs.Webs;
 
 /** The steps from the typed program to words and frames. */
 final class TreePasses {
+  /** What the steps of expansion take from a compilation. */
+  private record Setting(Expansion.AutoSpill autoSpill, boolean optimise, Reporter reporter) {}
+
+  /** A step of expansion. These stand apart because plain Jasmin needs them too. */
+  private record Row(
+      String name, BiFunction<Program, Setting, Program> work, Verifier.Stage stage) {
+    Program run(Program program, Run run) {
+      Options options = run.options();
+      return work.apply(
+          program, new Setting(options.autoSpill(), options.optimise(), run.reporter()));
+    }
+  }
+
+  private static final List<Row> EXPANSION =
+      List.of(
+          new Row("auto-spill", TreePasses::spillAutomatically, Verifier.Stage.LOWERED),
+          new Row(
+              "inlining",
+              (program, with) -> Expansion.expand(program, with.optimise(), with.reporter()),
+              Verifier.Stage.INLINED),
+          new Row(
+              "spills",
+              (program, with) -> ExplicitSpills.lower(program, with.reporter()),
+              Verifier.Stage.SPILLS_LOWERED),
+          new Row("dead-code", (program, with) -> DeadCode.remove(program), Verifier.Stage.PRUNED),
+          new Row(
+              "variables",
+              (program, with) -> UndefinedVariables.check(program, with.reporter()),
+              Verifier.Stage.RESOLVED),
+          new Row(
+              "flags",
+              (program, with) -> MisspeculationFlags.check(program, with.reporter()),
+              Verifier.Stage.RESOLVED),
+          new Row(
+              "respills",
+              (program, with) -> RedundantSpills.remove(program),
+              Verifier.Stage.RESOLVED),
+          new Row(
+              "webs",
+              (program, with) -> Webs.split(program, with.reporter()),
+              Verifier.Stage.EXPANDED));
+
   private TreePasses() {}
 
   static Chain<Program, LaidOutProgram> table() {
-    return Chain.<Program>start()
-        .then(
-            Pass.LOWERING,
-            "extensions",
-            (typed, run) -> Lowering.lower(typed, Pipeline.TARGET),
-            tree(Verifier.Stage.LOWERED))
-        .then(
-            Pass.LOWERING,
-            "loop-tuning",
-            (lowered, run) -> LoopTuning.tune(lowered),
-            tree(Verifier.Stage.LOWERED))
-        .then(Pass.EXPANSION, "expansion", TreePasses::expand, tree(Verifier.Stage.EXPANDED))
+    Chain<Program, Program> chain =
+        Chain.<Program>start()
+            .then(
+                Pass.LOWERING,
+                "extensions",
+                (typed, run) -> Lowering.lower(typed, Pipeline.TARGET),
+                tree(Verifier.Stage.LOWERED))
+            .then(
+                Pass.LOWERING,
+                "loop-tuning",
+                (lowered, run) -> LoopTuning.tune(lowered),
+                tree(Verifier.Stage.LOWERED));
+    for (Row row : EXPANSION) {
+      chain = chain.then(Pass.EXPANSION, row.name(), row::run, tree(row.stage()));
+    }
+    return chain
         .then(
             Pass.MEMORY,
-            "memory",
+            "layout",
             (expanded, run) -> run.keepFrames(MemoryLayout.layOut(expanded, run.reporter())),
+            tree(Verifier.Stage.LAID_OUT).of(LaidOutProgram::program))
+        .then(
+            Pass.MEMORY,
+            "dead-addresses",
+            (laidOut, run) ->
+                new LaidOutProgram(
+                    DeadCode.remove(laidOut.program()), laidOut.frames(), laidOut.data()),
             tree(Verifier.Stage.LAID_OUT).of(LaidOutProgram::program));
   }
 
-  private static Program expand(Program lowered, Run run) {
-    var options = new Expansion.Options(run.options().autoSpill(), run.options().optimise());
-    return Expansion.expand(lowered, options, run.reporter());
+  /**
+   * All of {@link Pass#EXPANSION}, with no automatic spills and no optimisation. A function with an
+   * error is dropped in silence.
+   */
+  static Program expandPlainly(Program lowered) {
+    Setting setting = new Setting(Expansion.AutoSpill.NONE, false, new Reporter());
+    Program program = lowered;
+    for (Row row : EXPANSION) {
+      program = row.work().apply(program, setting);
+    }
+    return program;
+  }
+
+  private static Program spillAutomatically(Program program, Setting setting) {
+    return switch (setting.autoSpill()) {
+      case NONE -> program;
+      case MARKED -> AutomaticSpills.ofMarked(program);
+      case ALL -> AutomaticSpills.ofAll(program);
+    };
   }
 
   static Chain.Form<Program> tree(Verifier.Stage stage) {

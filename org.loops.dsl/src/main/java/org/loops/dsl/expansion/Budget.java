@@ -2,13 +2,9 @@ package org.loops.dsl.expansion;
 
 import java.math.BigInteger;
 import java.util.Locale;
-import java.util.concurrent.atomic.LongAdder;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.flow.Liveness;
-import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Statement;
 
 /** Bounds the time and the memory that inlining and unrolling may take. */
 final class Budget {
@@ -23,9 +19,6 @@ final class Budget {
   static final int STEPS_PER_NEW_CELL = 12;
   static final int STEPS_PER_CALL = 24;
   static final int STEPS_PER_ERROR = 200;
-
-  /** Wherever paths part or meet, each later pass does some work for every live variable. */
-  private static final long LIVE_AT_BRANCHES = 20_000_000;
 
   private int statements;
   private long steps;
@@ -48,25 +41,6 @@ final class Budget {
   static long stepsFor(BigInteger number) {
     long limbs = number.bitLength() / 512;
     return limbs * limbs;
-  }
-
-  static void requireFewLiveAtBranches(Function function, Liveness liveness) {
-    LongAdder live = new LongAdder();
-    Statement.walk(
-        function.body(),
-        statement -> {
-          if (statement instanceof Statement.If
-              || statement instanceof Statement.While
-              || statement instanceof Statement.Labelled) {
-            live.add(liveness.after(statement).size());
-            if (live.sum() > LIVE_AT_BRANCHES) {
-              throw refusal(
-                  statement.site(),
-                  "%,d live variables, summed over the branches",
-                  LIVE_AT_BRANCHES);
-            }
-          }
-        });
   }
 
   /** Refuses ahead of time what would take this many statements at once. */

@@ -24,7 +24,9 @@ final class Cells {
   static List<Expr> read(Expr array, Type.Word cell, Site site) {
     if (array instanceof Expr.ArrayLiteral literal) {
       requireCell(literal.type().element(), cell, site);
-      return literal.operands().stream().map(each -> Transfer.converted(each, cell)).toList();
+      return literal.operands().stream()
+          .map(each -> ParallelAssignment.converted(each, cell))
+          .toList();
     }
     return List.copyOf(elements((Place.Named) array, cell, site));
   }

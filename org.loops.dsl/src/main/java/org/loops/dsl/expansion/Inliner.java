@@ -116,7 +116,9 @@ final class Inliner {
     budget.spend(1, evaluator.site());
     if (statement instanceof Statement.Assign assign) {
       Expr value = evaluator.expr(assign.value());
-      new Transfer(evaluator, constants, out, assign.renaming()).add(assign.target(), value).emit();
+      new ParallelAssignment(evaluator, constants, out, assign.renaming())
+          .add(assign.target(), value)
+          .emit();
     } else if (statement instanceof Statement.Operation operation) {
       new Operations(evaluator, constants, out).expand(operation, optimise);
     } else if (statement instanceof Statement.Call call) {
@@ -156,7 +158,7 @@ final class Inliner {
     Evaluator inside = evaluator(activation, site);
     Set<Variable> written =
         writtenIn.computeIfAbsent(callee, key -> Statement.written(callee.body()));
-    Transfer in = new Transfer(inside, constants, out, true);
+    ParallelAssignment in = new ParallelAssignment(inside, constants, out, true);
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
       Expr argument = arguments.get(index);
@@ -169,12 +171,13 @@ final class Inliner {
     }
     in.emit();
     block(callee.body(), activation);
-    Transfer back = new Transfer(evaluator(caller.activation(), site), constants, out, true);
+    ParallelAssignment back =
+        new ParallelAssignment(evaluator(caller.activation(), site), constants, out, true);
     for (int index = 0; index < callee.results().size(); index++) {
       Function.Result result = callee.results().get(index);
       back.add(
           call.targets().get(index),
-          Transfer.converted(inside.expr(result.value()), result.type()));
+          ParallelAssignment.converted(inside.expr(result.value()), result.type()));
     }
     back.emit();
   }

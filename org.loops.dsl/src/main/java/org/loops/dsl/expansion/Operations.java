@@ -104,7 +104,7 @@ final class Operations {
         && named.variable().storage() != Storage.GLOBAL) {
       Cells.copy(target, inMemory, Type.Word.of(bits), evaluator, out);
     } else {
-      new Transfer(evaluator, constants, out, false).add(target, value).emit();
+      new ParallelAssignment(evaluator, constants, out, false).add(target, value).emit();
     }
   }
 
@@ -115,7 +115,7 @@ final class Operations {
       return;
     }
     List<Expr> values = evaluator.exprs(swap.inputs());
-    new Transfer(evaluator, constants, out, true)
+    new ParallelAssignment(evaluator, constants, out, true)
         .add(swap.targets().get(0), values.get(1))
         .add(swap.targets().get(1), values.get(0))
         .emit();

@@ -83,7 +83,7 @@ final class Signatures {
           inputs.add(cell instanceof Place.Element ? out.hold(cell, caller.site()) : cell);
         }
       } else {
-        inputs.add(Transfer.converted(caller.withAddress(argument), parameter.type()));
+        inputs.add(ParallelAssignment.converted(caller.withAddress(argument), parameter.type()));
       }
     }
     List<Place> targets = new ArrayList<>();

@@ -1,7 +1,10 @@
 /**
- * Does all that happens at compile time. It takes plain Jasmin, and gives the export functions and
- * the local functions that they reach, with every inline call, {@code for} loop, inline variable,
- * register array, {@code #copy} and {@code #spill} gone, no dead code, and one variable for each
- * life of a name. {@link org.loops.dsl.expansion.Expansion} lists the steps.
+ * Inlines, unrolls and folds. It takes lowered IR, and gives the export functions and the local
+ * functions that they still call, with no inline call, {@code for} loop, register array or {@code
+ * #copy}.
+ *
+ * <p>One walk does all this, since each part feeds the others. An index into a register array is
+ * known only once its loop is unrolled, and a cell of an {@code inline} array can in turn bound a
+ * loop. So the walk itself takes register arrays apart, in bodies and in signatures alike.
  */
 package org.loops.dsl.expansion;

@@ -9,7 +9,6 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.expansion.DeadCode;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
@@ -33,7 +32,7 @@ public final class MemoryLayout {
 
   public static LaidOutProgram layOut(Program program, Reporter reporter) {
     MemoryLayout layout = new MemoryLayout(reporter);
-    Program lowered = DeadCode.remove(program.attemptEach(reporter, layout::layOut));
+    Program lowered = program.attemptEach(reporter, layout::layOut);
     return new LaidOutProgram(lowered, layout.frames, layout.data(program.globals()));
   }
 

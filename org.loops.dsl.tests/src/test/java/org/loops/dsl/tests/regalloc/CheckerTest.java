@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Program;
@@ -28,6 +29,7 @@ import org.loops.dsl.regalloc.Allocation;
 import org.loops.dsl.regalloc.Checker;
 import org.loops.dsl.regalloc.Convention;
 import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.webs.Webs;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.X86Register;
 import org.loops.dsl.x86.select.Selection;
@@ -67,7 +69,7 @@ class CheckerTest {
   private MachineProgram select(Program typed) {
     Program lowered = Lowering.lower(typed, Pipeline.TARGET);
     Program expanded =
-        Expansion.expand(lowered, new Expansion.Options(Expansion.AutoSpill.NONE, true), reporter);
+        Webs.split(DeadCode.remove(Expansion.expand(lowered, true, reporter)), reporter);
     return Selection.select(
         MemoryLayout.layOut(expanded, reporter),
         new Selection.Options(true, false, CallingConvention.SYSTEM_V),

@@ -1,4 +1,4 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.spills;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,77 +11,56 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
 /**
  * Turns {@code #spill} and {@code #unspill} into assignments to and from a slot. To the programmer
  * neither changes a value, so an unspill is right only where the slot surely holds the current one.
  */
-final class Spills implements FlowAnalysis<BitSet> {
+public final class ExplicitSpills implements FlowAnalysis<BitSet> {
   private final Reporter reporter;
   private final Map<Variable, Integer> numbers = new HashMap<>();
   private final Map<Variable, Span> overwrittenAt = new HashMap<>();
 
-  private Spills(Reporter reporter) {
+  private ExplicitSpills(Reporter reporter) {
     this.reporter = reporter;
   }
 
-  static Function lower(Function function, Reporter reporter) {
-    Spills spills = new Spills(reporter);
+  public static Program lower(Program program, Reporter reporter) {
+    return program.attemptEach(reporter, function -> lower(function, reporter));
+  }
+
+  private static Function lower(Function function, Reporter reporter) {
+    ExplicitSpills spills = new ExplicitSpills(reporter);
     Dataflow.forward(spills, function.body(), new BitSet());
     return spills.numbers.isEmpty()
         ? function
-        : function.withBody(lower(function.body(), new HashMap<>()));
+        : function.withBody(lower(function.body(), new SpillSlots()));
   }
 
-  /** Where a register variable waits: in the frame, or in an MMX register if it asks for that. */
-  static Variable slotFor(Variable variable) {
-    boolean pointer = variable.storage().isPointer();
-    if (variable.annotations().has(KnownAnnotation.SPILL_TO_MMX)) {
-      return new Variable(
-          variable.name(),
-          variable.type(),
-          variable.storage(),
-          false,
-          Annotations.of(KnownAnnotation.MMX),
-          variable.declaration());
-    }
-    return Variable.of(
-        variable.name(),
-        variable.type(),
-        pointer ? Storage.STACK_PTR : Storage.STACK,
-        variable.declaration());
-  }
-
-  private static List<Statement> lower(List<Statement> block, Map<Variable, Variable> slots) {
+  private static List<Statement> lower(List<Statement> block, SpillSlots slots) {
     List<Statement> out = new ArrayList<>(block.size());
     for (Statement statement : block) {
       if (statement.is(Operator.Kind.SPILL)) {
         for (Expr input : statement.inputs()) {
-          out.add(new Statement.Assign(slot((Place.Var) input, slots), input, statement.site()));
+          out.add(new Statement.Assign(slots.of((Place.Var) input), input, statement.site()));
         }
       } else if (statement.is(Operator.Kind.UNSPILL)) {
         for (Place target : statement.targets()) {
-          out.add(new Statement.Assign(target, slot((Place.Var) target, slots), statement.site()));
+          out.add(new Statement.Assign(target, slots.of((Place.Var) target), statement.site()));
         }
       } else {
         out.add(statement.withBlocks(nested -> lower(nested, slots)));
       }
     }
     return out;
-  }
-
-  private static Place.Var slot(Place.Var register, Map<Variable, Variable> slots) {
-    return slots.computeIfAbsent(register.variable(), Spills::slotFor).at(register.span());
   }
 
   @Override

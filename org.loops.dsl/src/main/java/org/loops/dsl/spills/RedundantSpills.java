@@ -1,4 +1,4 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.spills;
 
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -15,6 +15,7 @@ import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
@@ -27,21 +28,26 @@ import org.loops.dsl.ir.Variable;
  *
  * <p>The state has, for each live {@code reg ptr}, the {@code stack ptr}s that hold its address.
  */
-final class Respills implements FlowAnalysis<Map<Variable, Set<Variable>>> {
+public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Variable>>> {
   private final Map<String, Function> functions;
   private final Liveness liveness;
   private final Set<Statement> repeated = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private Respills(Function function, Map<String, Function> functions) {
+  private RedundantSpills(Function function, Map<String, Function> functions) {
     this.functions = functions;
     this.liveness = new Liveness(function);
   }
 
-  static Function remove(Function function, Map<String, Function> functions) {
-    if (Statement.written(function.body()).stream().noneMatch(Respills::isSlot)) {
+  public static Program remove(Program program) {
+    Map<String, Function> functions = program.functionsByName();
+    return program.mapFunctions(function -> remove(function, functions));
+  }
+
+  private static Function remove(Function function, Map<String, Function> functions) {
+    if (Statement.written(function.body()).stream().noneMatch(RedundantSpills::isSlot)) {
       return function;
     }
-    Respills flow = new Respills(function, functions);
+    RedundantSpills flow = new RedundantSpills(function, functions);
     Dataflow.forward(flow, function.body(), new HashMap<>());
     return flow.repeated.isEmpty() ? function : function.withBody(flow.rewrite(function.body()));
   }
@@ -102,7 +108,7 @@ final class Respills implements FlowAnalysis<Map<Variable, Set<Variable>>> {
           forget(pointer, slots);
           forget(pointer, assigned);
           if (statement instanceof Statement.Assign
-              && source.filter(Respills::isInRegister).isPresent()) {
+              && source.filter(RedundantSpills::isInRegister).isPresent()) {
             slots.put(source.get(), Set.copyOf(Sets.union(holders, Set.of(pointer))));
           }
         }

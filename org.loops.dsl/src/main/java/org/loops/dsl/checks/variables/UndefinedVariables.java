@@ -1,13 +1,16 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.checks.variables;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -15,13 +18,25 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Looks at the variables of the code that is really needed, for those that should have been gone by
- * now and those that are read but never written.
+ * Finds compile-time variables whose values inlining could not tell, and words that are read but
+ * never written.
  */
-final class Leftovers {
-  private Leftovers() {}
+public final class UndefinedVariables {
+  private UndefinedVariables() {}
 
-  static void check(Function function, Constants constants, Reporter reporter) {
+  /** Gives the functions that pass, as they are. */
+  public static Program check(Program program, Reporter reporter) {
+    Set<Variable> globals =
+        program.globals().stream().map(Global::variable).collect(Collectors.toSet());
+    return program.attemptEach(
+        reporter,
+        function -> {
+          check(function, globals, reporter);
+          return function;
+        });
+  }
+
+  private static void check(Function function, Set<Variable> globals, Reporter reporter) {
     Set<Variable> set = new HashSet<>(function.parameters());
     Map<Variable, Site> firstReads = new LinkedHashMap<>();
     Statement.walk(
@@ -31,7 +46,7 @@ final class Leftovers {
           for (Place target : statement.targets()) {
             if (target instanceof Place.Named named && !(statement instanceof Statement.Reset)) {
               set.add(named.variable());
-              if (isCompileTime(named.variable(), constants)) {
+              if (isCompileTime(named.variable(), globals)) {
                 firstReads.putIfAbsent(named.variable(), statement.site());
               }
             }
@@ -42,7 +57,7 @@ final class Leftovers {
     }
     firstReads.forEach(
         (variable, site) -> {
-          if (isCompileTime(variable, constants)) {
+          if (isCompileTime(variable, globals)) {
             String message = "`%s` is `%s %s`, but its value here is not known at compile time";
             reporter.report(
                 site.diagnostic(
@@ -50,9 +65,10 @@ final class Leftovers {
                         message.formatted(variable, variable.storage(), variable.type()))
                     .label(variable.declaration(), "declared here")
                     .cure(
-                        "give it one constant value on every path to here, or make it a `reg` word"));
+                        "give it one constant value on every path to here, or make it a `reg`"
+                            + " word"));
           } else if (variable.type() instanceof Type.Word
-              && !constants.holds(variable)
+              && !globals.contains(variable)
               && !set.contains(variable)) {
             String message = "`%s` is read, but nothing gives it a value".formatted(variable);
             reporter.report(
@@ -62,9 +78,9 @@ final class Leftovers {
         });
   }
 
-  private static boolean isCompileTime(Variable variable, Constants constants) {
+  private static boolean isCompileTime(Variable variable, Set<Variable> globals) {
     return variable.storage() == Storage.INLINE
         || variable.type() instanceof Type.Int
-        || (variable.storage() == Storage.GLOBAL && !constants.holds(variable));
+        || (variable.storage() == Storage.GLOBAL && !globals.contains(variable));
   }
 }

@@ -1,4 +1,4 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.deadcode;
 
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,4 +1,4 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.checks.flags;
 
 import java.util.HashMap;
 import java.util.HashSet;

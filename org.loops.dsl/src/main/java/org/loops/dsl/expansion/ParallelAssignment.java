@@ -20,7 +20,7 @@ import org.loops.dsl.ir.Variable;
  * call. A value for a compile-time variable is remembered, a register array moves cell by cell, and
  * the rest becomes plain assignments that cannot disturb each other's values.
  */
-final class Transfer {
+final class ParallelAssignment {
   private record Move(Place target, Expr value) {}
 
   private final Evaluator targets;
@@ -31,7 +31,7 @@ final class Transfer {
   private final List<Place> writtenInCells = new ArrayList<>();
 
   /** The targets are source places, which {@code targets} evaluates. */
-  Transfer(Evaluator targets, Constants constants, ExpandedCode out, boolean renaming) {
+  ParallelAssignment(Evaluator targets, Constants constants, ExpandedCode out, boolean renaming) {
     this.targets = targets;
     this.constants = constants;
     this.out = out;
@@ -39,7 +39,7 @@ final class Transfer {
   }
 
   /** Adds an assignment of a value that is evaluated already. */
-  Transfer add(Place target, Expr value) {
+  ParallelAssignment add(Place target, Expr value) {
     if (target instanceof Place.Discard) {
       return this;
     }
@@ -93,7 +93,7 @@ final class Transfer {
   private void bindInline(Variable instance, Expr value) {
     if (value instanceof Expr.Constant) {
       targets.activation().bind(instance, value);
-    } else if (value.contains(Transfer::isUnknownInline)) {
+    } else if (value.contains(ParallelAssignment::isUnknownInline)) {
       targets.activation().forget(instance);
     } else {
       Rewriter freezing =

@@ -1,13 +1,11 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.spills;
 
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.loops.dsl.ir.Annotations;
@@ -16,6 +14,7 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -23,23 +22,34 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** For {@code -auto-spill}: stores a variable after each write, and loads it before each read. */
-final class AutomaticSpills {
+public final class AutomaticSpills {
   private static final Set<Operator.Kind> MAKE_A_FLAG =
       EnumSet.of(Operator.Kind.INIT_MSF, Operator.Kind.UPDATE_MSF, Operator.Kind.MOV_MSF);
 
-  private final Expansion.AutoSpill which;
+  private final Predicate<Variable> chosen;
   private final Set<Variable> misspeculationFlags = new HashSet<>();
-  private final Map<Variable, Variable> slots = new HashMap<>();
+  private final SpillSlots slots = new SpillSlots();
 
-  private AutomaticSpills(Expansion.AutoSpill which) {
-    this.which = which;
+  private AutomaticSpills(Predicate<Variable> chosen) {
+    this.chosen = chosen;
   }
 
-  static Function add(Function function, Expansion.AutoSpill which) {
-    if (which == Expansion.AutoSpill.NONE || function.site().has(KnownAnnotation.NO_SPILL)) {
+  /** For the variables that are declared {@code #[spill]}. */
+  public static Program ofMarked(Program program) {
+    return program.mapFunctions(
+        function -> add(function, variable -> variable.annotations().has(KnownAnnotation.SPILL)));
+  }
+
+  /** For every word and pointer in a register that can be spilled, and does not opt out. */
+  public static Program ofAll(Program program) {
+    return program.mapFunctions(function -> add(function, variable -> true));
+  }
+
+  private static Function add(Function function, Predicate<Variable> chosen) {
+    if (function.site().has(KnownAnnotation.NO_SPILL)) {
       return function;
     }
-    AutomaticSpills spills = new AutomaticSpills(which);
+    AutomaticSpills spills = new AutomaticSpills(chosen);
     Statement.walk(
         function.body(),
         statement -> {
@@ -102,7 +112,7 @@ final class AutomaticSpills {
     for (Variable variable : variables) {
       if (isSpilled(variable)) {
         Place.Var register = variable.at(site.span());
-        Place.Var slot = slots.computeIfAbsent(variable, Spills::slotFor).at(site.span());
+        Place.Var slot = slots.of(register);
         out.add(
             toSlot
                 ? new Statement.Assign(slot, register, site)
@@ -121,6 +131,6 @@ final class AutomaticSpills {
         && !annotations.has(KnownAnnotation.NO_SPILL)
         && !annotations.has(KnownAnnotation.MSF)
         && !misspeculationFlags.contains(variable)
-        && (which == Expansion.AutoSpill.ALL || annotations.has(KnownAnnotation.SPILL));
+        && chosen.test(variable);
   }
 }

@@ -1,15 +1,22 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.webs;
 
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
@@ -19,7 +26,10 @@ import org.loops.dsl.ir.Variable;
  * own bytes of the frame. Every whole write starts a new life, and lives that are live where paths
  * meet become one.
  */
-final class Webs {
+public final class Webs {
+  /** Wherever paths part or meet, this pass and each later one work on every live variable. */
+  private static final long MAX_LIVE_AT_BRANCHES = 20_000_000;
+
   private final Liveness liveness;
   private final Map<Variable, Variable> current = new HashMap<>();
   private final Map<Variable, Variable> mergedInto = new HashMap<>();
@@ -79,10 +89,14 @@ final class Webs {
 
   private Webs(Function function) {
     liveness = new Liveness(function);
-    Budget.requireFewLiveAtBranches(function, liveness);
+    requireFewLiveAtBranches(function);
   }
 
-  static Function split(Function function) {
+  public static Program split(Program program, Reporter reporter) {
+    return program.attemptEach(reporter, Webs::split);
+  }
+
+  private static Function split(Function function) {
     Webs webs = new Webs(function);
     Function named = function.map(webs.naming);
     return webs.mergedInto.isEmpty()
@@ -94,6 +108,29 @@ final class Webs {
                 return webs.find(life);
               }
             });
+  }
+
+  private void requireFewLiveAtBranches(Function function) {
+    LongAdder live = new LongAdder();
+    Statement.walk(
+        function.body(),
+        statement -> {
+          if (!statement.blocks().isEmpty()) {
+            live.add(liveness.after(statement).size());
+            if (live.sum() > MAX_LIVE_AT_BRANCHES) {
+              throw tooManyLive(statement.site());
+            }
+          }
+        });
+  }
+
+  private static Refusal tooManyLive(Site site) {
+    String message =
+        "inlining and unrolling go past the limit of %,d live variables, summed over the branches";
+    return new Refusal(
+        site.diagnostic(
+                Code.LIMIT_EXCEEDED, String.format(Locale.ROOT, message, MAX_LIVE_AT_BRANCHES))
+            .cure("use a run-time loop, or a function that is not `inline`"));
   }
 
   private Statement rename(Statement statement) {

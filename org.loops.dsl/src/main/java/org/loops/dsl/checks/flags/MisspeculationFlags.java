@@ -1,4 +1,4 @@
-package org.loops.dsl.expansion;
+package org.loops.dsl.checks.flags;
 
 import com.google.common.collect.Sets;
 import java.util.EnumSet;
@@ -20,6 +20,7 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -31,7 +32,7 @@ import org.loops.dsl.ir.Variable;
  * repeats the condition of the branch just taken. A local function's parameter counts as a flag for
  * as long as it is unchanged, and its callers must then pass one.
  */
-final class MisspeculationFlags {
+public final class MisspeculationFlags {
   /**
    * A value that is a misspeculation flag.
    *
@@ -62,12 +63,23 @@ final class MisspeculationFlags {
   private final Reporter reporter;
   private final Map<String, Contract> contracts = new HashMap<>();
 
-  MisspeculationFlags(Reporter reporter) {
+  private MisspeculationFlags(Reporter reporter) {
     this.reporter = reporter;
   }
 
+  /** Gives the functions that pass, as they are. */
+  public static Program check(Program program, Reporter reporter) {
+    MisspeculationFlags flags = new MisspeculationFlags(reporter);
+    return program.attemptEach(
+        reporter,
+        function -> {
+          flags.check(function);
+          return function;
+        });
+  }
+
   /** Callees must be checked first. */
-  void check(Function function) {
+  private void check(Function function) {
     Checker checker = new Checker();
     State entry = new State(new HashMap<>(), new BranchFacts());
     for (int index = 0; !function.isExported() && index < function.parameters().size(); index++) {

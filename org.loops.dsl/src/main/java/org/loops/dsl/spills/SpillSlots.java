@@ -1,0 +1,32 @@
+package org.loops.dsl.spills;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/** Where a register variable waits: in the frame, or in an MMX register if it asks for that. */
+final class SpillSlots {
+  private final Map<Variable, Variable> slots = new HashMap<>();
+
+  Place.Var of(Place.Var register) {
+    return slots.computeIfAbsent(register.variable(), SpillSlots::declare).at(register.span());
+  }
+
+  private static Variable declare(Variable variable) {
+    if (variable.annotations().has(KnownAnnotation.SPILL_TO_MMX)) {
+      return new Variable(
+          variable.name(),
+          variable.type(),
+          variable.storage(),
+          false,
+          Annotations.of(KnownAnnotation.MMX),
+          variable.declaration());
+    }
+    Storage storage = variable.storage().isPointer() ? Storage.STACK_PTR : Storage.STACK;
+    return Variable.of(variable.name(), variable.type(), storage, variable.declaration());
+  }
+}
