@@ -145,7 +145,7 @@ final class ControlTrees {
     Label no = new Label();
     Label end = new Label();
     ControlTree upToFalse = sequence(scope(yes, jumps(condition, yes, no)), ifTrue, new Jump(end));
-    return scope(end, sequence(scope(no, upToFalse), ifFalse));
+    return scope(end, sequence(scope(no, upToFalse), ifFalse, new Jump(end)));
   }
 
   /** Evaluates the condition for its value alone. */
@@ -153,9 +153,12 @@ final class ControlTrees {
     if (!hasLoop(condition)) {
       return read(condition);
     }
-    if (shortCircuits || condition instanceof Quantified) {
+    if (shortCircuits) {
+      return branch(condition, NOTHING, NOTHING);
+    }
+    if (condition instanceof Quantified loop) {
       Label end = new Label();
-      return scope(end, jumps(condition, end, end));
+      return scope(end, quantified(loop, end, end));
     }
     return new Sequence(condition.operands().stream().map(this::evaluation).toList());
   }

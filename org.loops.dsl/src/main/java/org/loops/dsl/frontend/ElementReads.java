@@ -64,11 +64,7 @@ final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
       statement.inputs().forEach(input -> read(input, unset));
       readIndices(statement, unset);
     }
-    for (Place target : statement.targets()) {
-      if (target instanceof Place.Named named) {
-        unset.remove(named.variable());
-      }
-    }
+    removeTargets(statement, unset);
   }
 
   @Override
@@ -101,14 +97,21 @@ final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
     }
   }
 
+  private static void removeTargets(Statement statement, Map<Variable, Answer> unset) {
+    for (Place target : statement.targets()) {
+      if (target instanceof Place.Named named) {
+        unset.remove(named.variable());
+      }
+    }
+  }
+
   private static void removeWritten(Statement statement, Map<Variable, Answer> unset) {
     if (unset.isEmpty()) {
       return;
     }
-    unset.keySet().removeAll(Statement.written(List.of(statement)));
-    Statement.walk(
-        List.of(statement),
-        nested -> nested.inputs().forEach(input -> removeWritten(input, unset)));
+    removeTargets(statement, unset);
+    statement.inputs().forEach(input -> removeWritten(input, unset));
+    statement.blocks().forEach(block -> block.forEach(nested -> removeWritten(nested, unset)));
   }
 
   private static void removeWritten(Expr expr, Map<Variable, Answer> unset) {

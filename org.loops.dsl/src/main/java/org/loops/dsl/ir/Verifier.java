@@ -258,7 +258,8 @@ public final class Verifier {
   }
 
   private static boolean isRegister(Variable variable) {
-    return variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR;
+    return (variable.storage() == Storage.REG && !variable.isArray())
+        || variable.storage() == Storage.REG_PTR;
   }
 
   private boolean reached(Stage other) {
