@@ -53,6 +53,7 @@ final class VariableSet extends AbstractSet<Variable> {
 
   /** Copies of one set are compared by the page, since each round of a loop asks. */
   @Override
+  @SuppressWarnings("ReferenceEquality") // Copies share the very same numbering.
   public boolean equals(Object other) {
     if (!(other instanceof VariableSet copy && copy.numbers == numbers)) {
       return super.equals(other);

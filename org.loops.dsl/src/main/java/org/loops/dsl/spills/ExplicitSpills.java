@@ -29,6 +29,9 @@ public final class ExplicitSpills implements FlowAnalysis<BitSet> {
   private final Map<Variable, Integer> numbers = new HashMap<>();
   private final Map<Variable, Span> overwrittenAt = new HashMap<>();
 
+  /** Even one with no variable left in it, as automatic spilling makes them. */
+  private boolean hasAny;
+
   private ExplicitSpills(Reporter reporter) {
     this.reporter = reporter;
   }
@@ -40,9 +43,7 @@ public final class ExplicitSpills implements FlowAnalysis<BitSet> {
   private static Function lower(Function function, Reporter reporter) {
     ExplicitSpills spills = new ExplicitSpills(reporter);
     Dataflow.forward(spills, function.body(), new BitSet());
-    return spills.numbers.isEmpty()
-        ? function
-        : function.withBody(lower(function.body(), new SpillSlots()));
+    return spills.hasAny ? function.withBody(lower(function.body(), new SpillSlots())) : function;
   }
 
   private static List<Statement> lower(List<Statement> block, SpillSlots slots) {
@@ -75,6 +76,7 @@ public final class ExplicitSpills implements FlowAnalysis<BitSet> {
 
   @Override
   public void transfer(Statement statement, BitSet spilled) {
+    hasAny |= statement.is(Operator.Kind.SPILL) || statement.is(Operator.Kind.UNSPILL);
     if (statement.is(Operator.Kind.SPILL)) {
       for (Expr input : statement.inputs()) {
         spilled.set(numbers.computeIfAbsent(((Place.Var) input).variable(), key -> numbers.size()));

@@ -126,10 +126,13 @@ public final class Webs {
 
   private static Refusal tooManyLive(Site site) {
     String message =
-        "inlining and unrolling go past the limit of %,d live variables, summed over the branches";
+        String.format(
+            Locale.ROOT,
+            "inlining and unrolling go past the limit of %,d live variables, summed over the"
+                + " branches",
+            MAX_LIVE_AT_BRANCHES);
     return new Refusal(
-        site.diagnostic(
-                Code.LIMIT_EXCEEDED, String.format(Locale.ROOT, message, MAX_LIVE_AT_BRANCHES))
+        site.diagnostic(Code.LIMIT_EXCEEDED, message)
             .cure("use a run-time loop, or a function that is not `inline`"));
   }
 

@@ -3,6 +3,8 @@ package org.loops.dsl.tests.passes;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.EnumSet;
+import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.ir.Program;
@@ -32,7 +34,7 @@ class VerifierTest {
           """)
   void brokenPromiseIsFound(Verifier.Stage stage, String complaint, String text) {
     Program program = Compiled.source(text).result().source().program();
-    Verifier.verify(program, Verifier.Stage.values()[stage.ordinal() - 1]);
+    Verifier.verify(program, new TreeSet<>(EnumSet.allOf(Verifier.Stage.class)).lower(stage));
     assertThat(assertThrows(IllegalStateException.class, () -> Verifier.verify(program, stage)))
         .hasMessageThat()
         .contains(complaint);
