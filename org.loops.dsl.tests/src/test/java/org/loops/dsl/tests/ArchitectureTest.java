@@ -3,6 +3,7 @@ package org.loops.dsl.tests;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.tests.harness.Tools;
+import org.loops.dsl.x86.emit.Zeroization;
 
 /** No pass imports another: they meet only in the ground packages. */
 class ArchitectureTest {
@@ -50,7 +52,11 @@ class ArchitectureTest {
           Map.entry("lowering", GROUND),
           Map.entry("plain", GROUND),
           Map.entry("expansion", GROUND),
+          Map.entry("spills", GROUND),
+          Map.entry("deadcode", GROUND),
+          Map.entry("checks.variables", GROUND),
           Map.entry("checks.flags", GROUND),
+          Map.entry("webs", GROUND),
           Map.entry("memory", GROUND),
           Map.entry("regalloc", GROUND),
           Map.entry("x86.isa", "arch"),
@@ -69,11 +75,14 @@ class ArchitectureTest {
         Stream.of((name + " " + IMPORTS.get(name)).split(" "))
             .map(each -> TOP + "." + each + "..")
             .toArray(String[]::new);
+    // An option of finishing, which cannot move: users of the Java API name it.
+    var option = name.equals("x86.finish") ? belongToAnyOf(Zeroization.class) : belongToAnyOf();
     noClasses()
         .that()
         .resideInAPackage(allowed[0])
         .should()
-        .dependOnClassesThat(resideInAPackage(TOP + "..").and(not(resideInAnyPackage(allowed))))
+        .dependOnClassesThat(
+            resideInAPackage(TOP + "..").and(not(resideInAnyPackage(allowed).or(option))))
         .check(COMPILER);
   }
 

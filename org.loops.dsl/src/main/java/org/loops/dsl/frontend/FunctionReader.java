@@ -133,7 +133,8 @@ final class FunctionReader {
     List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
     checkAlignedNames(annotations);
     List<Function.Result> returned = returned();
-    ElementReads.check(body, returned.stream().map(Function.Result::value).toList(), context::report);
+    ElementReads.check(
+        body, returned.stream().map(Function.Result::value).toList(), context::report);
     return new Function(
         name,
         kind,
