@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.loops.dsl.Step;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Expectations;
@@ -52,6 +53,19 @@ class DocumentationTest {
                     "| `%s` | %s | %s |\n".formatted(each.sample(), each.where(), each.effect()))
             .collect(Collectors.joining());
     assertThat(Tools.read(Tools.ROOT.resolve("docs/annotations.md"))).contains(rows);
+  }
+
+  @Test
+  void theArchitectureListsEachStepUnderItsPass() {
+    List<String> rows = new ArrayList<>();
+    boolean startsPass = true;
+    for (Step step : Step.all()) {
+      rows.add((startsPass ? "| `" + step.pass() + "` | `" : "| | `") + step + "`");
+      startsPass = step.endsPass();
+    }
+    String page = Tools.read(Tools.ROOT.resolve("docs/architecture.md"));
+    String table = matches(page, "(?s)## The steps(.*?)\n## ").get(0);
+    assertThat(matches(table, "(?m)^(\\| (?:`.*?` )?\\| `.*?`)")).isEqualTo(rows);
   }
 
   @Test

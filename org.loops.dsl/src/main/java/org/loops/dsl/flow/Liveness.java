@@ -129,9 +129,7 @@ public final class Liveness {
         around.after = live.copy();
         around.neededAfter = neededSoFar;
       } else if (event instanceof FlowEvent.Branch side) {
-        if (side.holds() == (side.statement() instanceof Statement.While)) {
-          around(side.statement()).second = live.copy();
-        }
+        side(side, live);
       } else if (event instanceof FlowEvent.Read read) {
         test(read.statement(), read.value(), live);
       } else if (event instanceof FlowEvent.Before start) {
@@ -145,12 +143,18 @@ public final class Liveness {
       }
     }
 
+    private void side(FlowEvent.Branch side, VariableSet live) {
+      boolean isLoop = side.statement() instanceof Statement.While;
+      if (side.holds() == isLoop) {
+        around(side.statement()).second = live.copy();
+      } else if (isLoop) {
+        // What a loop tests stays live for the next test. Saying so at once saves a round.
+        read(side.condition(), live);
+      }
+    }
+
     private void test(Statement compound, Expr value, VariableSet live) {
-      if (compound instanceof Statement.While) {
-        // What a loop tests stays live across the test, for the next one.
-        read(value, live);
-        visitor.accept(compound, live);
-      } else if (!isIdleBranch(compound)) {
+      if (!isIdleBranch(compound)) {
         visitor.accept(compound, live);
         read(value, live);
       }
