@@ -59,7 +59,7 @@ class StepsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"lowering, auto-spill, stack u64", "flags, respills, :2]"})
+  @CsvSource({"loop-tuning, auto-spill, stack u64", "flags, respills, :2]"})
   void stepAdds(String previous, String step, String text) {
     assertThat(dumps.get(previous)).doesNotContain(text);
     assertThat(dumps.get(step)).contains(text);
