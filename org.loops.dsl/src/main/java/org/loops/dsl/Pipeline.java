@@ -66,7 +66,9 @@ public final class Pipeline {
   private static Analysis frontEnd(Path entry, Run run) {
     return run.step(
         Passes.FRONT_END,
-        () -> FrontEnd.analyse(entry, run.options().source(), TARGET, run.reporter()),
+        () ->
+            FrontEnd.analyse(
+                entry, run.options().source(), TARGET, TreePasses::expandOnTrial, run.reporter()),
         TreePasses.tree(Verifier.Stage.TYPED).of(Analysis::program));
   }
 

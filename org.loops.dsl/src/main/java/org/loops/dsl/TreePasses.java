@@ -1,14 +1,18 @@
 package org.loops.dsl;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.loops.dsl.checks.flags.MisspeculationFlags;
 import org.loops.dsl.checks.variables.UndefinedVariables;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
+import org.loops.dsl.frontend.TrialExpansion;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Verifier;
 import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.lowering.Lowering;
@@ -107,6 +111,11 @@ final class TreePasses {
       program = row.work().apply(program, setting);
     }
     return program;
+  }
+
+  /** See {@link TrialExpansion}. */
+  static void expandOnTrial(Program typed, BiConsumer<Site, Expr> subjects) {
+    Expansion.observe(Lowering.lower(typed, Pipeline.TARGET), subjects);
   }
 
   private static Program spillAutomatically(Program program, Setting setting) {

@@ -1,10 +1,13 @@
 package org.loops.dsl.expansion;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
 
 /** The way into this package. A function with an error is dropped, with its callers. */
 public final class Expansion {
@@ -27,5 +30,13 @@ public final class Expansion {
     List<Function> flat = Inliner.flatten(lowered, constants, optimise, reporter);
     return new Program(constants.globals(), flat, lowered.execs())
         .attemptEach(reporter, UnaryOperator.identity());
+  }
+
+  /**
+   * Expands each function that is not inline, only to tell the site and the subject of each static
+   * check that is reached. It reports no error.
+   */
+  public static void observe(Program lowered, BiConsumer<Site, Expr> subjects) {
+    Inliner.observe(lowered, new Constants(lowered.globals()), subjects);
   }
 }

@@ -10,9 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
@@ -49,6 +48,8 @@ final class Inliner {
   /** The end of one copy of a labelled block, with what is known on each way to it. */
   private record Landing(Statement.Label label, List<Map<Variable, Expr>> arrivals) {}
 
+  private BiConsumer<Site, Expr> subjects = (site, subject) -> {};
+
   private Inliner(Program program, Constants constants, boolean optimise, Reporter reporter) {
     this.optimise = optimise;
     this.functions = program.functionsByName();
@@ -72,6 +73,16 @@ final class Inliner {
     }
     Collections.reverse(flat);
     return flat;
+  }
+
+  static void observe(Program program, Constants constants, BiConsumer<Site, Expr> subjects) {
+    Inliner inliner = new Inliner(program, constants, false, new Reporter());
+    inliner.subjects = subjects;
+    for (Function function : program.functions()) {
+      if (function.kind() != Function.Kind.INLINE && !inliner.budget.isExhausted()) {
+        inliner.reporter.attempt(() -> inliner.flatten(function));
+      }
+    }
   }
 
   private Function flatten(Function function) {
@@ -138,7 +149,7 @@ final class Inliner {
     } else if (statement instanceof Statement.Reset reset) {
       new Operations(evaluator, constants, out).reset(reset.target());
     } else if (statement instanceof Statement.StaticCheck check) {
-      check(check, evaluator);
+      StaticChecks.settle(check, evaluator, subjects, reporter);
     } else if (!(statement instanceof Statement.Assert)) {
       throw new IllegalStateException("not lowered: " + statement.site().span());
     }
@@ -287,34 +298,5 @@ final class Inliner {
       }
       activation.restore(common);
     }
-  }
-
-  private void check(Statement.StaticCheck check, Evaluator evaluator) {
-    if (evaluator.settled(check.condition()) instanceof Expr.Truth known && known.value()) {
-      return;
-    }
-    Diagnostic complaint = check.complaint();
-    String finding =
-        evaluator.settled(check.subject()) instanceof Expr.Constant known
-            ? "; here it is " + known.value()
-            : "; here it is known only at run time";
-    Diagnostic located =
-        evaluator
-            .site()
-            .diagnostic(complaint.code(), complaint.span(), complaint.message() + finding);
-    List<Diagnostic.Label> labels =
-        Stream.concat(complaint.labels().stream(), located.labels().stream()).toList();
-    Diagnostic whole =
-        new Diagnostic(
-            located.code(),
-            located.span(),
-            located.message(),
-            labels,
-            complaint.cures(),
-            complaint.fixes());
-    if (whole.isError()) {
-      throw new Refusal(whole);
-    }
-    reporter.report(whole);
   }
 }

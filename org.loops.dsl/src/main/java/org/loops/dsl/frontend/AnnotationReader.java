@@ -10,6 +10,8 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
 import org.loops.dsl.syntax.ast.AnnotationList;
 import org.loops.dsl.syntax.ast.Call;
@@ -87,6 +89,7 @@ final class AnnotationReader {
         switch (form) {
           case COUNT -> count(key, entry);
           case SIZE -> size(plain(entry));
+          case FLAG -> flag(entry);
           default -> plain(entry);
         });
   }
@@ -101,6 +104,16 @@ final class AnnotationReader {
       return new Annotations.Count(constants.integer(entry.getValue(), "`" + key + "`"));
     }
     return plain(entry);
+  }
+
+  private Annotations.Value flag(Entry entry) {
+    return entry.getValue() instanceof Name name
+            && names.isValue(name)
+            && names.value(name) instanceof Place.Var flag
+            && Values.isRegister(flag)
+            && flag.type().equals(Type.Word.U64)
+        ? new Annotations.Reference(flag.variable())
+        : plain(entry);
   }
 
   private static Annotations.Value size(Annotations.Value value) {

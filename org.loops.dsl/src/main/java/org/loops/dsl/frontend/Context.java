@@ -8,7 +8,10 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.syntax.SyntaxTree;
+import org.loops.dsl.syntax.ast.Body;
 import org.loops.dsl.syntax.ast.Item;
 
 /**
@@ -43,6 +46,14 @@ final class Context {
 
   Span span(EObject node) {
     return tree.span(node);
+  }
+
+  /** The head of a compound statement, which ends before the brace of its body. */
+  Site head(EObject statement, Body body, Annotations annotations) {
+    Span whole = span(statement);
+    int length =
+        new Span(whole.file(), whole.start(), span(body).start()).text().stripTrailing().length();
+    return Site.at(new Span(whole.file(), whole.start(), whole.start() + length), annotations);
   }
 
   /** Walks another file, and comes back to this one. */

@@ -13,16 +13,17 @@ import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.flow.FlowEvent.Answer;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Finds reads of a quantified loop's element where no element can have decided the loop. The state
- * has the variables that have no value on every path to a point, so a read that may be right is let
- * be. So is any read of what an enclosing loop or pattern match writes somewhere. That makes the
- * first round of a loop its last, and a read can be reported as soon as it is seen.
+ * Finds reads of a quantified loop's element or index where no element can have decided the loop.
+ * The state has the variables that have no value on every path to a point, so a read that may be
+ * right is let be. So is any read of what an enclosing loop or pattern match writes somewhere. That
+ * makes the first round of a loop its last, and a read can be reported as soon as it is seen.
  */
 final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
   private final Consumer<Diagnostic> report;
@@ -86,7 +87,9 @@ final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
     } else if (event instanceof Answer answer) {
       removeWritten(answer.loop(), unset);
       if (answer.decision() != FlowEvent.Decision.BY_ELEMENT) {
-        unset.put(answer.loop().loop().element().variable(), answer);
+        ForEach loop = answer.loop().loop();
+        unset.put(loop.element().variable(), answer);
+        loop.index().ifPresent(index -> unset.put(index.variable(), answer));
       }
     }
   }

@@ -19,6 +19,7 @@ import org.loops.dsl.syntax.ast.IntrinsicCall;
 import org.loops.dsl.syntax.ast.MemoryAccess;
 import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.NumberLiteral;
+import org.loops.dsl.syntax.ast.OperatorSyntax;
 import org.loops.dsl.syntax.ast.Pack;
 import org.loops.dsl.syntax.ast.Parenthesized;
 import org.loops.dsl.syntax.ast.PatternTest;
@@ -107,6 +108,12 @@ final class ExpressionReader implements Subexpressions {
     return Term.group(operands, chain.getOperators());
   }
 
+  /** A stretch of a chain, as a condition. */
+  Expr condition(List<Expression> operands, List<OperatorSyntax> between) {
+    Term term = Term.group(operands.stream().map(this::typed).toList(), between);
+    return conversions.to(Type.BOOL, operators.apply(term));
+  }
+
   private Expr expr(Expression node) {
     if (node instanceof Name name) {
       return names.value(name);
@@ -159,7 +166,7 @@ final class ExpressionReader implements Subexpressions {
       return context.error(
           Code.BAD_SEGMENT,
           node,
-          "a match can only be a statement, or the whole condition of an `if`");
+          "a match can only be a statement, or a condition of `if` or `while`, alone or with `&&`");
     }
     return node instanceof BitPattern
         ? context.error(

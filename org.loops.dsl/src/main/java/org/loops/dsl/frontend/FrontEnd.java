@@ -23,7 +23,8 @@ public final class FrontEnd {
     return PrimitiveReader.Use.names().toList();
   }
 
-  public static Analysis analyse(Path entry, Options options, Target target, Reporter reporter) {
+  public static Analysis analyse(
+      Path entry, Options options, Target target, TrialExpansion trial, Reporter reporter) {
     Context context = new Context(options.strict(), reporter);
     Readers readers = new Readers(context, target);
     Loader loader = new Loader(options, context, readers.names, reporter);
@@ -31,6 +32,9 @@ public final class FrontEnd {
     loader.enter(entry, topLevel::items);
     context.older.diagnostics(options.strict()).forEach(context::report);
     return new Analysis(
-        topLevel.program(), loader.files(), context.index, context.transcriber.transcript());
+        readers.widths.resolve(topLevel.program(), trial),
+        loader.files(),
+        context.index,
+        context.transcriber.transcript());
   }
 }

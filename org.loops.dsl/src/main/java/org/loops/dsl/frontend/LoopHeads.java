@@ -1,11 +1,7 @@
 package org.loops.dsl.frontend;
 
-import java.math.BigInteger;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -23,12 +19,9 @@ import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.syntax.ast.CellsDomain;
 import org.loops.dsl.syntax.ast.CountedStep;
 import org.loops.dsl.syntax.ast.DomainSyntax;
-import org.loops.dsl.syntax.ast.Expression;
-import org.loops.dsl.syntax.ast.ListDomain;
-import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.LoopVariable;
 import org.loops.dsl.syntax.ast.RangeDomain;
 import org.loops.dsl.syntax.ast.SpillClause;
 
@@ -37,170 +30,33 @@ import org.loops.dsl.syntax.ast.SpillClause;
  */
 final class LoopHeads {
   private final Context context;
-  private final Conversions conversions;
   private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
+  private final LoopBounds bounds;
+  private final DomainReader domains;
 
-  /** The words of the enclosing unrolled loops, which are constants in each copy. */
-  private final Deque<Variable> constants = new ArrayDeque<>();
-
-  LoopHeads(
-      Context context,
-      Conversions conversions,
-      PlaceReader placeReader,
-      ExpressionReader expressions) {
+  LoopHeads(Context context, PlaceReader placeReader, LoopBounds bounds, DomainReader domains) {
     this.context = context;
-    this.conversions = conversions;
     this.placeReader = placeReader;
-    this.expressions = expressions;
+    this.bounds = bounds;
+    this.domains = domains;
   }
 
-  <T> T withConstants(List<Place.Var> words, Supplier<T> work) {
-    words.forEach(word -> constants.push(word.variable()));
-    try {
-      return work.get();
-    } finally {
-      words.forEach(word -> constants.pop());
-    }
-  }
-
-  static boolean canCount(Type type) {
-    return type instanceof Type.Int || (type instanceof Type.Word word && word.bits() <= Long.SIZE);
-  }
-
-  CountedLoop counted(CountedStep step, Site site) {
-    Place.Var counter = counter(step.getCounter(), "the counter of a loop");
+  CountedLoop counted(CountedStep step, LoopVariables variables, Site site) {
+    Place.Var counter = variables.counter(step.getCounter(), "the counter of a loop");
     boolean unrolled = site.has(KnownAnnotation.INLINE) || counter.type() instanceof Type.Int;
-    Expr start = end("start", step.getStart(), counter, unrolled);
-    Expr bound = end("bound", step.getBound(), counter, unrolled);
-    Expr stride = step.getStep() == null ? Expr.integer(1) : step(step.getStep(), counter);
+    Expr start = bounds.end("start", step.getStart(), counter, unrolled);
+    Expr bound = bounds.end("bound", step.getBound(), counter, unrolled);
+    Expr stride = step.getStep() == null ? Expr.integer(1) : bounds.step(step.getStep(), counter);
     Optional<Spill> spill =
         Optional.ofNullable(step.getSpill())
             .flatMap(clause -> context.attempt(() -> spill(clause, counter.variable(), unrolled)));
     if (counter.type() instanceof Type.Word) {
-      requireSteady(
+      bounds.requireSteady(
           "the bound",
           bound,
           Stream.concat(Stream.of(counter), spill.flatMap(Spill::slot).stream()).toList());
     }
     return new CountedLoop(counter, start, bound, stride, step.isDown(), spill, List.of(), site);
-  }
-
-  private Place.Var counter(Name name, String role) {
-    Place.Var counter = placeReader.writableVariable(name);
-    Variable variable = counter.variable();
-    boolean inRegisterOrStack =
-        (variable.storage() == Storage.REG || variable.storage() == Storage.STACK)
-            && !variable.isMmx();
-    if (!canCount(counter.type()) || !(inRegisterOrStack || counter.type() instanceof Type.Int)) {
-      String message =
-          "%s is an `inline int`, or a `reg` or `stack` word of up to 64 bits".formatted(role);
-      throw new Refusal(
-          context
-              .error(
-                  canCount(counter.type()) ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, name, message)
-              .label(
-                  variable.declaration(), "declared as `%s`".formatted(Symbol.detailOf(variable))));
-    }
-    return counter;
-  }
-
-  /** One end of a loop, at the type of its counter. After an error the loop goes on with 0. */
-  private Expr end(String role, Expression written, Place.Var counter, boolean unrolled) {
-    Typed value = expressions.typed(written);
-    if (counter.type() instanceof Type.Word word) {
-      Optional<BigInteger> number = Globals.known(value.expr()).map(Globals::number);
-      if (number.isPresent() && !Conversions.holds(word, number.get())) {
-        String message =
-            "the %s of this loop is %s, which does not fit `%s`"
-                .formatted(role, number.get(), word);
-        context.report(
-            context
-                .error(Code.BAD_BOUND, written, message)
-                .label(
-                    counter.variable().declaration(),
-                    "`%s` holds %s to %s".formatted(counter.variable(), word.min(), word.max()))
-                .cure("give `%s` a type that holds the %s".formatted(counter.variable(), role)));
-        return Expr.word(0, word);
-      }
-      if (unrolled && isRunTime(value.expr())) {
-        context.report(
-            context
-                .error(
-                    Code.CANNOT_UNROLL,
-                    written,
-                    "this loop is unrolled, so its %s must be known at compile time"
-                        .formatted(role))
-                .cure("remove `#inline` to get a run-time loop"));
-      }
-    }
-    return conversions.to(counter.type(), value);
-  }
-
-  private Expr step(Expression written, Place.Var counter) {
-    Expr step = expressions.as(Type.INT, written);
-    Optional<BigInteger> number = Globals.known(step).map(Expr.Constant::value);
-    if (isRunTime(step)) {
-      context.report(
-          context
-              .error(Code.BAD_STEP, written, "the step of a loop must be known at compile time")
-              .cure("a `while` loop can step by a run-time value"));
-    } else if (number.isPresent() && number.get().signum() <= 0) {
-      Diagnostic error =
-          context.error(
-              Code.BAD_STEP,
-              written,
-              "the step of a loop must be positive, but this is " + number.get());
-      context.report(
-          number.get().signum() < 0
-              ? error.cure("`downto` counts down, also with a positive step")
-              : error);
-    } else if (number.isPresent()
-        && counter.type() instanceof Type.Word word
-        && !Conversions.holds(word, number.get())) {
-      context.report(
-          context.error(
-              Code.BAD_STEP,
-              written,
-              "the step of this loop is %s, which does not fit `%s`"
-                  .formatted(number.get(), word)));
-    }
-    return step;
-  }
-
-  /** Whether no inlining or unrolling can make the value known. */
-  private boolean isRunTime(Expr value) {
-    return value.contains(
-        part ->
-            part instanceof Place.Memory
-                || (part instanceof Place.Named named
-                    && named.variable().storage() != Storage.INLINE
-                    && named.variable().storage() != Storage.GLOBAL
-                    && !(named.type() instanceof Type.Int)
-                    && !constants.contains(named.variable())));
-  }
-
-  /** A value that must not change while the loop runs may not read what the loop itself writes. */
-  private void requireSteady(String role, Expr value, List<Place.Var> written) {
-    if (value instanceof Place.Memory memory) {
-      context.report(
-          Diagnostic.of(
-                  Code.BAD_BOUND,
-                  memory.span(),
-                  "%s of a loop cannot read raw memory, which the body might write".formatted(role))
-              .cure("load it into a variable before the loop"));
-    } else if (value instanceof Place.Named read
-        && written.stream().anyMatch(place -> place.variable() == read.variable())) {
-      context.report(
-          Diagnostic.of(
-                  Code.BAD_BOUND,
-                  read.span(),
-                  "%s of a loop cannot name `%s`, which the loop changes"
-                      .formatted(role, read.variable()))
-              .cure("compute it into another variable before the loop"));
-    } else {
-      value.operands().forEach(operand -> requireSteady(role, operand, written));
-    }
   }
 
   private Spill spill(SpillClause clause, Variable position, boolean unrolled) {
@@ -239,26 +95,31 @@ final class LoopHeads {
     }
   }
 
-  ForEach each(
-      Optional<Name> indexName,
-      Name elementName,
-      DomainSyntax syntax,
-      Optional<SpillClause> clause,
-      Site site) {
-    Optional<Place.Var> index = indexName.map(name -> counter(name, "the index of a loop"));
+  /** The parts that the header of a for-each loop and that of a quantified loop have in common. */
+  record Traversal(
+      Optional<LoopVariable> index,
+      LoopVariable element,
+      DomainSyntax domain,
+      Optional<SpillClause> spill) {}
+
+  ForEach each(Traversal header, LoopVariables variables, Site site) {
+    Optional<Place.Var> index =
+        header.index().map(name -> variables.counter(name, "the index of a loop"));
     Place.Var element =
-        syntax instanceof RangeDomain
-            ? counter(elementName, "the element of a range")
-            : element(elementName);
-    if (index.isPresent() && index.get().variable() == element.variable()) {
+        DomainReader.unreversed(header.domain()) instanceof RangeDomain
+            ? variables.counter(header.element(), "the element of a range")
+            : variables.element(header.element());
+    if (index.isPresent() && index.get().variable().name().equals(element.variable().name())) {
       throw context.refusal(
           Code.DUPLICATE_NAME,
-          elementName,
+          header.element(),
           "`%s` cannot be both the index and the element".formatted(element.variable()));
     }
-    Domain domain = domain(syntax, element, site.has(KnownAnnotation.INLINE));
+    Domain domain = domains.read(header.domain(), element, site.has(KnownAnnotation.INLINE));
+    boolean reversed = domains.isReversed(header.domain());
     boolean unrolled =
-        new ForEach(index, element, domain, Optional.empty(), List.of(), site).isUnrolled();
+        new ForEach(index, element, domain, reversed, Optional.empty(), List.of(), site)
+            .isUnrolled();
     Variable position =
         domain instanceof Domain.Range
             ? element.variable()
@@ -267,74 +128,34 @@ final class LoopHeads {
                 .orElseGet(
                     () -> Variable.of("the position", Type.Word.U64, Storage.REG, site.span()));
     Optional<Spill> spill =
-        clause.flatMap(written -> context.attempt(() -> spill(written, position, unrolled)));
-    ForEach loop = new ForEach(index, element, domain, spill, List.of(), site);
+        header
+            .spill()
+            .flatMap(written -> context.attempt(() -> spill(written, position, unrolled)));
+    ForEach loop = new ForEach(index, element, domain, reversed, spill, List.of(), site);
     List<Place.Var> written = loop.targets().stream().map(Place.Var.class::cast).toList();
     if (written.stream().map(Place.Var::variable).distinct().count() < written.size()) {
       throw context.refusal(
           Code.BAD_SPILL_CLAUSE,
-          clause.orElseThrow(),
+          header.spill().orElseThrow(),
           "the slot cannot be the index or the element of its loop");
     }
-    if (domain instanceof Domain.Range range) {
-      requireSteady("the last value", range.high(), written);
-    } else if (domain instanceof Domain.Cells cells && cells.array() instanceof Place.Slice slice) {
-      requireSteady("the slice", slice.index(), written);
-    }
+    requireSteady(loop, written);
     return loop;
   }
 
-  private Place.Var element(Name name) {
-    Place.Var element = placeReader.writableVariable(name);
-    Storage storage = element.variable().storage();
-    boolean word =
-        element.type() instanceof Type.Word && (storage == Storage.REG || storage == Storage.STACK);
-    if (!word && !(element.type() instanceof Type.Int)) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.TYPE_MISMATCH,
-                  name,
-                  "the element of a loop is an `inline int`, or a `reg` or `stack` word")
-              .label(
-                  element.variable().declaration(),
-                  "declared as `%s`".formatted(Symbol.detailOf(element.variable()))));
-    }
-    return element;
-  }
-
-  private Domain domain(DomainSyntax syntax, Place.Var element, boolean inline) {
-    if (syntax instanceof ListDomain list) {
-      return new Domain.Listed(
-          list.getElements().stream().map(item -> expressions.as(element.type(), item)).toList());
-    }
-    if (syntax instanceof RangeDomain range) {
-      List<Expression> starts = range.getStart().getElements();
-      if (starts.size() > 1) {
-        throw context.refusal(Code.BAD_DOMAIN, syntax, "a domain is a list or a range, not both");
+  private void requireSteady(ForEach loop, List<Place.Var> written) {
+    if (loop.domain() instanceof Domain.Range range) {
+      bounds.requireSteady(
+          range.halfOpen() ? "the bound" : "the last value", range.high(), written);
+      if (loop.reversed()) {
+        bounds.requireSteady("the first value", range.low(), written);
       }
-      return new Domain.Range(
-          end("first value", starts.get(0), element, inline),
-          end("last value", range.getHigh(), element, inline));
+    } else if (loop.domain() instanceof Domain.Words words) {
+      bounds.requireSteady("the start", words.first().operands().get(0), written);
+      bounds.requireSteady("the length", words.count(), written);
+    } else if (loop.domain() instanceof Domain.Cells cells
+        && cells.array() instanceof Place.Slice slice) {
+      bounds.requireSteady("the slice", slice.index(), written);
     }
-    Typed array = expressions.typed(((CellsDomain) syntax).getArray());
-    if (!(array.type() instanceof Type.Array type)) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.BAD_DOMAIN,
-                  syntax,
-                  "%s is `%s`, which has no elements".formatted(array.subject(), array.type()))
-              .cure("a loop runs over an array, a slice, a range `(lo..hi)` or a list `(a, b)`"));
-    }
-    if (element.type() instanceof Type.Word && !Conversions.fits(type.element(), element.type())) {
-      String message =
-          "`%s` is `%s`, but the cells of %s are `%s`"
-              .formatted(element.variable(), element.type(), array.subject(), type.element());
-      throw new Refusal(
-          Diagnostic.of(Code.TYPE_MISMATCH, element.span(), message)
-              .cure("declare `%s` as `%s`".formatted(element.variable(), type.element())));
-    }
-    return new Domain.Cells(array.expr());
   }
 }

@@ -3,6 +3,7 @@ package org.loops.dsl.frontend;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
@@ -30,6 +31,7 @@ import org.loops.dsl.syntax.ast.Declarator;
 import org.loops.dsl.syntax.ast.EachStep;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.IfStep;
+import org.loops.dsl.syntax.ast.LoopVariable;
 import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.OperatorSyntax;
 import org.loops.dsl.syntax.ast.Parenthesized;
@@ -54,34 +56,52 @@ final class LoopReader {
 
   private final Context context;
   private final Names names;
+  private final Types types;
+  private final PlaceReader placeReader;
   private final ExpressionReader expressions;
+  private final LoopBounds bounds;
   private final LoopHeads heads;
+  private final LoopExits exits;
   private final Blocks statements;
 
   LoopReader(
       Context context,
       Names names,
+      Types types,
+      PlaceReader placeReader,
       ExpressionReader expressions,
+      LoopBounds bounds,
       LoopHeads heads,
+      LoopExits exits,
       Blocks statements) {
     this.context = context;
     this.names = names;
+    this.types = types;
+    this.placeReader = placeReader;
     this.expressions = expressions;
+    this.bounds = bounds;
     this.heads = heads;
+    this.exits = exits;
     this.statements = statements;
   }
 
-  void counted(CountedStep step, Site site, List<Statement> out) {
-    Optional<CountedLoop> head = names.attempt(step, () -> heads.counted(step, site));
+  List<Statement> counted(CountedStep step, Site site) {
+    LoopVariables variables = variables(step.getCounter());
+    Optional<CountedLoop> head = names.attempt(step, () -> heads.counted(step, variables, site));
+    variables.declare();
     List<Place.Var> constants =
         head.filter(loop -> site.has(KnownAnnotation.INLINE)).map(CountedLoop::counter).stream()
             .toList();
-    List<Statement> body = heads.withConstants(constants, () -> statements.block(step.getBody()));
-    if (head.isEmpty()) {
-      out.addAll(body);
-      return;
-    }
-    CountedLoop loop = head.get();
+    return loop(
+        step.getBody(),
+        constants,
+        site,
+        body -> head.map(loop -> counted(step, loop.withBody(body))));
+  }
+
+  /** Over an {@code inline int} and without a step, the loop is Jasmin's own. */
+  private Statement counted(CountedStep step, CountedLoop loop) {
+    Site site = loop.site();
     boolean overInt = loop.counter().type() instanceof Type.Int;
     if (overInt && !site.has(KnownAnnotation.INLINE)) {
       context.report(
@@ -92,50 +112,51 @@ final class LoopReader {
               .fix(Fix.insertBefore("Add `#[inline]`", site.span(), "#[inline] ")));
     }
     if (overInt && step.getStep() == null) {
-      out.add(
-          new Statement.For(loop.counter(), loop.start(), loop.bound(), loop.down(), body, site));
-    } else {
-      context.extension(
-          site.span(), overInt ? "a `for` with a step" : "a `for` with a word as its counter");
-      out.add(
-          new CountedLoop(
-              loop.counter(),
-              loop.start(),
-              loop.bound(),
-              loop.step(),
-              loop.down(),
-              loop.spill(),
-              body,
-              site));
+      return new Statement.For(
+          loop.counter(), loop.start(), loop.bound(), loop.down(), loop.body(), site);
     }
+    context.extension(
+        site.span(), overInt ? "a `for` with a step" : "a `for` with a word as its counter");
+    return loop;
   }
 
-  void each(EachStep step, Site site, List<Statement> out) {
+  List<Statement> each(EachStep step, Site site) {
     context.extension(site.span(), "a for-each loop");
-    Optional<ForEach> head =
-        names.attempt(
-            step,
-            () ->
-                heads.each(
-                    Optional.ofNullable(step.getIndex()),
-                    step.getElement(),
-                    step.getDomain(),
-                    Optional.ofNullable(step.getSpill()),
-                    site));
-    List<Statement> body =
-        heads.withConstants(constantsOf(head), () -> statements.block(step.getBody()));
-    head.ifPresentOrElse(loop -> out.add(withBody(loop, body)), () -> out.addAll(body));
+    LoopHeads.Traversal header =
+        new LoopHeads.Traversal(
+            Optional.ofNullable(step.getIndex()),
+            step.getElement(),
+            step.getDomain(),
+            Optional.ofNullable(step.getSpill()));
+    LoopVariables variables = variables(step.getIndex(), step.getElement());
+    Optional<ForEach> head = names.attempt(step, () -> heads.each(header, variables, site));
+    variables.declare();
+    return loop(
+        step.getBody(), constantsOf(head), site, body -> head.map(loop -> loop.withBody(body)));
+  }
+
+  private LoopVariables variables(LoopVariable... header) {
+    return new LoopVariables(context, names, types, placeReader, header);
+  }
+
+  /** If the header had an error, there is no loop, and the body is kept for the checks on it. */
+  private List<Statement> loop(
+      Body written,
+      List<Place.Var> constants,
+      Site site,
+      Function<List<Statement>, Optional<Statement>> around) {
+    LoopExits.Labels labels = new LoopExits.Labels();
+    List<Statement> turn =
+        bounds.withConstants(
+            constants, () -> exits.inside(Optional.of(labels), () -> statements.block(written)));
+    List<Statement> body = exits.labelled(labels.afterTurn(), turn, site);
+    return exits.labelled(labels.afterLoop(), around.apply(body).map(List::of).orElse(body), site);
   }
 
   private static List<Place.Var> constantsOf(Optional<ForEach> head) {
     return head.filter(ForEach::isUnrolled).stream()
         .flatMap(loop -> Stream.concat(loop.index().stream(), Stream.of(loop.element())))
         .toList();
-  }
-
-  private static ForEach withBody(ForEach loop, List<Statement> body) {
-    return new ForEach(
-        loop.index(), loop.element(), loop.domain(), loop.spill(), body, loop.site());
   }
 
   /** What the statements before the condition declare, the condition may name. */
@@ -152,11 +173,15 @@ final class LoopReader {
         quantifier == Quantified.Quantifier.AT_LEAST
             ? context.attempt(() -> atLeast(node.getQuantifier()))
             : Optional.empty();
-    Optional<ForEach> head =
-        context.attempt(
-            () ->
-                heads.each(
-                    Optional.empty(), node.getElement(), node.getDomain(), Optional.empty(), site));
+    LoopHeads.Traversal header =
+        new LoopHeads.Traversal(
+            Optional.ofNullable(node.getIndex()),
+            node.getElement(),
+            node.getDomain(),
+            Optional.empty());
+    LoopVariables variables = variables(node.getIndex(), node.getElement());
+    Optional<ForEach> head = context.attempt(() -> heads.each(header, variables, site));
+    variables.declare();
     Supplier<Expr> inside =
         () -> {
           List<Statement> body =
@@ -167,10 +192,12 @@ final class LoopReader {
           return new Quantified(
               quantifier,
               atLeast,
-              withBody(head.orElseThrow(AlreadyReported::new), body),
+              head.orElseThrow(AlreadyReported::new).withBody(body),
               condition);
         };
-    return heads.withConstants(constantsOf(head), () -> names.inBlock(whole, inside));
+    return bounds.withConstants(
+        constantsOf(head),
+        () -> exits.inside(Optional.empty(), () -> names.inBlock(whole, inside)));
   }
 
   private static Quantified.Quantifier quantifier(Expression word) {
@@ -184,7 +211,7 @@ final class LoopReader {
 
   private Expr atLeast(Expression written) {
     Typed count = expressions.typed(written);
-    if (!LoopHeads.canCount(count.type())) {
+    if (!LoopBounds.canCount(count.type())) {
       String message =
           "a quantifier is `any`, `all`, `none` or a number of up to 64 bits, but %s is `%s`";
       throw context.refusal(

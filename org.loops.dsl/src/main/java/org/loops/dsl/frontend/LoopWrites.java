@@ -93,6 +93,10 @@ final class LoopWrites {
             .operands()
             .forEach(
                 end -> end.forEachVariable(variable -> roles.put(variable, "part of the range")));
+      } else if (loop.domain() instanceof Domain.Words words) {
+        Expr start = words.first().operands().get(0);
+        start.forEachVariable(variable -> roles.put(variable, "part of the start"));
+        words.count().forEachVariable(variable -> roles.put(variable, "part of the length"));
       } else if (loop.domain() instanceof Domain.Cells cells
           && cells.array() instanceof Place.Slice slice) {
         slice.index().forEachVariable(variable -> roles.put(variable, "part of the slice's start"));

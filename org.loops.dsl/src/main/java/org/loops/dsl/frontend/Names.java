@@ -20,15 +20,19 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.Limits;
+import org.loops.dsl.syntax.ast.Access;
 import org.loops.dsl.syntax.ast.AnnotationList;
 import org.loops.dsl.syntax.ast.Body;
 import org.loops.dsl.syntax.ast.Call;
+import org.loops.dsl.syntax.ast.CellsDomain;
 import org.loops.dsl.syntax.ast.Declarator;
 import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.LoopVariable;
 import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.Namespace;
 import org.loops.dsl.syntax.ast.QuantifiedLoop;
 import org.loops.dsl.syntax.ast.Step;
+import org.loops.dsl.syntax.ast.TypeSyntax;
 
 /**
  * The names in scope. Values, types and functions each have names of their own. A name is looked up
@@ -96,6 +100,15 @@ final class Names {
     } finally {
       blocks.pop();
     }
+  }
+
+  void inBlock(Span span, Runnable work) {
+    inBlock(
+        span,
+        () -> {
+          work.run();
+          return true;
+        });
   }
 
   /**
@@ -308,17 +321,30 @@ final class Names {
       if (child instanceof Name name) {
         if (node instanceof Call call && call.getCallee() == name) {
           context.run(() -> resolveCallee(name));
-        } else if (!(node instanceof IntrinsicCall call && call.getName() == name)
-            && !(node instanceof Declarator declarator && declarator.getName() == name)) {
+        } else if (!isReversal(name)
+            && !(node instanceof IntrinsicCall call && call.getName() == name)
+            && !(node instanceof Declarator declarator && declarator.getName() == name)
+            && !(node instanceof LoopVariable header && header.getStorage() != null)) {
           context.run(() -> value(name));
         }
       } else if (!(child instanceof Body
           || child instanceof Step
           || child instanceof AnnotationList
+          || child instanceof TypeSyntax
           || child instanceof QuantifiedLoop)) {
         sweep(child);
       }
     }
+  }
+
+  /** Whether this is the first word of {@code reversed [p : n]}, and not the name of an array. */
+  boolean isReversal(Name name) {
+    return name.getText().equals("reversed")
+        && name.eContainer() instanceof Access access
+        && access.eContainer() instanceof CellsDomain
+        && !access.isUnscaled()
+        && access.getSubscript().getLength() != null
+        && !(typeOf(name) instanceof Type.Array);
   }
 
   private void resolveCallee(Name callee) {

@@ -21,6 +21,8 @@ import org.loops.dsl.syntax.ast.View;
 
 /** Variables, the cells and slices of arrays, and memory, both to be read and to be written. */
 final class PlaceReader {
+  static final String SLICE_LENGTH = "the length of a slice";
+
   private final Context context;
   private final Names names;
   private final Globals globals;
@@ -95,6 +97,17 @@ final class PlaceReader {
   }
 
   Place.Part part(Access access) {
+    Place.Element first = firstCell(access);
+    Expression length = access.getSubscript().getLength();
+    return length == null ? first : slice(first, types.array(first.cell(), length, SLICE_LENGTH));
+  }
+
+  static Place.Slice slice(Place.Element first, Type.Array type) {
+    return new Place.Slice(first.variable(), first.index(), type, first.scaled(), first.span());
+  }
+
+  /** The cell that an access names, or the first one of its slice. */
+  Place.Element firstCell(Access access) {
     Expr whole = names.value(access.getArray());
     if (!(whole instanceof Place.Var array && whole.type() instanceof Type.Array type)) {
       Diagnostic error =
@@ -111,18 +124,13 @@ final class PlaceReader {
     refuseSlot(subscript);
     Type.Word cell = view(subscript).orElse(type.element());
     Expr index = expressions.as(Type.INT, subscript.getIndex());
-    if (subscript.getLength() == null) {
-      return new Place.Element(
-          array.variable(),
-          index,
-          cell,
-          !access.isUnscaled(),
-          isAligned(subscript),
-          context.span(access));
-    }
-    Type.Array slice = types.array(cell, subscript.getLength(), "the length of a slice");
-    return new Place.Slice(
-        array.variable(), index, slice, !access.isUnscaled(), context.span(access));
+    return new Place.Element(
+        array.variable(),
+        index,
+        cell,
+        !access.isUnscaled(),
+        isAligned(subscript),
+        context.span(access));
   }
 
   Place.Memory memory(MemoryAccess access) {
@@ -132,7 +140,7 @@ final class PlaceReader {
       throw context.refusal(
           Code.SYNTAX,
           subscript.getLength(),
-          "memory has a length only as the source of a bit pattern in an `if`");
+          "memory has a length only as the domain of a loop, or as the source of a match in a condition");
     }
     Optional<Type.Word> view = view(subscript);
     if (access.getOlderView() != null) {
@@ -144,6 +152,14 @@ final class PlaceReader {
     Expr address = expressions.as(Type.Word.U64, subscript.getIndex());
     return new Place.Memory(
         address, view.orElse(Type.Word.U64), isAligned(subscript), context.span(access));
+  }
+
+  /** The first word of {@code [address : count]}, which is a byte unless it has a type. */
+  Place.Memory firstWord(Subscript subscript, Span span) {
+    refuseSlot(subscript);
+    Type.Word word = view(subscript).orElse(Type.Word.U8);
+    return new Place.Memory(
+        expressions.as(Type.Word.U64, subscript.getIndex()), word, isAligned(subscript), span);
   }
 
   private Type.Word olderView(MemoryAccess access) {

@@ -24,6 +24,7 @@ final class Readers {
   final AnnotationReader annotations;
   final LoopReader loops;
   final StatementReader statements;
+  final InlineWidths widths = new InlineWidths();
 
   Readers(Context context, Target target) {
     this.context = context;
@@ -42,16 +43,36 @@ final class Readers {
     OperationBuilder operations = new OperationBuilder(context, places, expressions, annotations);
     IntrinsicReader intrinsics =
         new IntrinsicReader(context, target, conversions, places, expressions, operations);
+    LoopBounds bounds = new LoopBounds(context, conversions, expressions);
     PatternReader patterns =
-        new PatternReader(context, conversions, constants, places, expressions);
+        new PatternReader(
+            context,
+            places,
+            expressions,
+            new Segments(context, conversions, places, expressions, bounds),
+            widths);
     AssignmentReader assignments =
         new AssignmentReader(
             context, conversions, operators, places, expressions, calls, intrinsics, patterns);
-    LoopHeads heads = new LoopHeads(context, conversions, places, expressions);
-    loops = new LoopReader(context, names, expressions, heads, inner);
+    DomainReader domains =
+        new DomainReader(context, names, conversions, places, expressions, bounds);
+    LoopHeads heads = new LoopHeads(context, places, bounds, domains);
+    LoopExits exits = new LoopExits(context);
+    loops = new LoopReader(context, names, types, places, expressions, bounds, heads, exits, inner);
+    BranchReader branches = new BranchReader(context, names, expressions, patterns, exits, inner);
     statements =
         new StatementReader(
-            context, names, types, places, expressions, annotations, patterns, assignments, loops);
+            context,
+            names,
+            types,
+            places,
+            expressions,
+            annotations,
+            patterns,
+            assignments,
+            branches,
+            loops,
+            exits);
   }
 
   private final class Recursion

@@ -1,78 +1,88 @@
 package org.loops.dsl.frontend;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.syntax.Limits;
 import org.loops.dsl.syntax.ast.BitPattern;
+import org.loops.dsl.syntax.ast.ByteRun;
 import org.loops.dsl.syntax.ast.Discard;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.Parenthesized;
 import org.loops.dsl.syntax.ast.Segment;
 
-/** Types the segments of one bit pattern, and checks each against its width and its place. */
+/** Types the segments of one bit pattern, and checks what does not depend on their widths. */
 final class Segments {
   /** What the pattern is for. */
   enum Use {
     MATCH,
-    /** A match that is the condition of an {@code if}. */
+    /** A match in a condition. */
     TEST,
     CONSTRUCTION
   }
 
   private final Context context;
   private final Conversions conversions;
-  private final ConstantReader constants;
   private final PlaceReader placeReader;
   private final ExpressionReader expressions;
-  private final Use use;
-  private int position;
+  private final LoopBounds bounds;
 
   Segments(
       Context context,
       Conversions conversions,
-      ConstantReader constants,
       PlaceReader placeReader,
       ExpressionReader expressions,
-      Use use) {
+      LoopBounds bounds) {
     this.context = context;
     this.conversions = conversions;
-    this.constants = constants;
     this.placeReader = placeReader;
     this.expressions = expressions;
-    this.use = use;
+    this.bounds = bounds;
   }
 
-  BitLayout read(BitPattern syntax) {
+  PatternTemplate read(BitPattern syntax, Use use) {
     context.extension(context.span(syntax), "a bit pattern");
-    List<BitLayout.Segment> segments = new ArrayList<>();
+    List<PatternTemplate.Part> parts = new ArrayList<>();
+    Optional<BitMatch.Rest> rest = Optional.empty();
     List<Segment> written = syntax.getSegments();
     for (Segment segment : written) {
+      ByteRun run = segment.getRun();
       if (segment.isRest()) {
         require(
             use != Use.CONSTRUCTION, segment, "a construction gives every bit, so it has no `...`");
-        require(segments.size() == written.size() - 1, segment, "`...` can only end a pattern");
-        require(!segments.isEmpty(), segment, "a pattern needs a segment before `...`");
+        require(parts.size() == written.size() - 1, segment, "`...` can only end a pattern");
+        require(!parts.isEmpty(), segment, "a pattern needs a segment before `...`");
+        rest =
+            Optional.ofNullable(run)
+                .map(bytes -> new BitMatch.Rest(address(bytes), receiver(bytes.getLength())));
+      } else if (run != null) {
+        require(use != Use.CONSTRUCTION, segment, "a construction has no run of bytes");
+        parts.add(
+            new PatternTemplate.Run(address(run), length(run.getLength()), context.span(run)));
       } else {
         require(
             syntax.isMsb() || !segment.isLittle(),
             segment,
             "`little` is for `#bits_msb`; `#bits_lsb` always takes the low byte first");
-        segments.add(segment(segment));
+        parts.add(field(segment, use));
       }
     }
-    return new BitLayout(
+    return new PatternTemplate(
         syntax.isMsb() ? BitLayout.Order.MSB : BitLayout.Order.LSB,
-        List.copyOf(segments),
-        segments.size() < written.size());
+        List.copyOf(parts),
+        parts.size() < written.size(),
+        rest);
   }
 
   /** The size of a word, or of an array whose bytes a pattern can get at. */
@@ -116,73 +126,118 @@ final class Segments {
     }
   }
 
-  private BitLayout.Segment segment(Segment segment) {
-    int width = width(segment);
-    require(
-        !segment.isLittle() || width % 8 == 0,
-        segment,
-        "a `little` segment is whole bytes, but this has " + Wording.count(width, "bit"));
-    Expr item = segment.getItem() instanceof Discard ? skipped(segment) : item(segment, width);
-    position += width;
-    return new BitLayout.Segment(item, width, segment.isSigned(), segment.isLittle());
-  }
-
-  private int width(Segment segment) {
-    BigInteger width = constants.integer(segment.getWidth(), "the width of a segment");
-    require(
-        width.signum() >= (segment.getItem() instanceof Discard ? 0 : 1),
-        segment,
-        "the width of a segment must be positive, but this is " + width);
-    if (width.compareTo(BigInteger.valueOf(8L * Limits.PATTERN_BYTES - position)) > 0) {
-      throw new Refusal(
-          Limits.exceeded(context.span(segment), "this pattern", Limits.PATTERN_BYTES, "bytes"));
+  /** A number that is a constant, or that inlining can make one. */
+  Expr size(Expression written, String what) {
+    Typed size = new Typed(expressions.as(Type.INT, written), context.span(written));
+    Predicate<Expr> isGlobal =
+        part -> part instanceof Place.Named named && named.variable().storage() == Storage.GLOBAL;
+    if (bounds.isRunTime(size.expr()) || size.expr().contains(isGlobal)) {
+      throw context.refusal(
+          Code.NOT_CONSTANT, written, what + " must be made of literals, params and `inline int`s");
     }
-    return width.intValue();
+    return size.expr().contains(Place.class::isInstance) ? size.expr() : Globals.folded(size, what);
   }
 
-  private Expr skipped(Segment segment) {
+  /** A number of bytes, as a word. */
+  Expr length(Expression written) {
+    Typed length = expressions.typed(written);
+    if (length.expr() instanceof Expr.Constant known
+        && written.eContainer() instanceof ByteRun
+        && !Conversions.holds(Type.Word.U64, Globals.number(known))) {
+      throw context.refusal(
+          Code.BAD_SEGMENT,
+          written,
+          "a run has from 0 to 2^64 - 1 bytes, but this has " + Globals.number(known));
+    }
+    boolean comparable = length.type() instanceof Type.Word word && word.bits() <= Long.SIZE;
+    return comparable ? length.expr() : conversions.to(Type.Word.U64, length);
+  }
+
+  private Place address(ByteRun run) {
+    Place address = receiver(run.getAddress());
+    if (!(address.type() instanceof Type.Word word && word.bits() == Long.SIZE)) {
+      throw context.refusal(
+          Code.TYPE_MISMATCH,
+          run.getAddress(),
+          "an address has 64 bits, but %s is `%s`"
+              .formatted(Typed.of(address).subject(), address.type()));
+    }
+    return address;
+  }
+
+  private Place receiver(Expression written) {
+    if (written instanceof Discard) {
+      return new Place.Discard(Type.Word.U64, context.span(written));
+    }
+    Typed word = expressions.typed(written);
+    require(
+        word.expr() instanceof Place.Named
+            && word.type() instanceof Type.Word type
+            && type.bits() <= Long.SIZE,
+        written,
+        "this receives a number, so it is `_`, or a variable or a cell of up to 64 bits");
+    requireWritable(word);
+    return (Place) word.expr();
+  }
+
+  private PatternTemplate.Field field(Segment segment, Use use) {
+    Expr width = size(segment.getWidth(), "the width of a segment");
+    boolean computed = segment.getItem() instanceof Parenthesized;
+    require(
+        !computed || use == Use.CONSTRUCTION,
+        segment,
+        "an expression cannot receive bits, so it stands only in a construction");
+    return new PatternTemplate.Field(
+        segment.getItem() instanceof Discard ? skipped(segment, use) : item(segment, use),
+        width,
+        segment.isSigned() && !computed,
+        segment.isLittle(),
+        computed,
+        context.span(segment));
+  }
+
+  private Typed skipped(Segment segment, Use use) {
     if (use == Use.CONSTRUCTION) {
       throw new Refusal(
           context
               .error(Code.BAD_SEGMENT, segment, "a construction gives every bit, so it has no `_`")
               .cure("write `0` for padding"));
     }
-    return new Place.Discard(Type.INT, context.span(segment.getItem()));
+    return Typed.of(new Place.Discard(Type.INT, context.span(segment.getItem())));
   }
 
-  private Expr item(Segment segment, int width) {
+  private Typed item(Segment segment, Use use) {
     Typed item = expressions.typed(segment.getItem());
-    if (item.expr() instanceof Expr.Constant constant) {
-      return constant(segment, constant, width);
+    if (item.expr() instanceof Expr.Constant) {
+      if (use == Use.MATCH) {
+        throw new Refusal(
+            context
+                .error(
+                    Code.BAD_SEGMENT,
+                    segment,
+                    "a constant may fail to match, so its pattern must be the condition of an `if`")
+                .cure(
+                    "`_:%s` skips these bits without a test"
+                        .formatted(context.span(segment.getWidth()).text())));
+      }
+      return item;
     }
-    if (use != Use.CONSTRUCTION) {
+    if (use != Use.CONSTRUCTION && item.expr() instanceof Place.Named) {
       requireWritable(item);
     } else if (item.type() instanceof Type.Int) {
+      require(use == Use.CONSTRUCTION, segment, "this number is too large for a pattern");
       item = new Typed(conversions.to(Type.Word.U64, item), item.span());
     }
-    OptionalLong bits = bitsOf(item);
     require(
-        bits.isPresent(),
+        bitsOf(item).isPresent(),
         segment,
         "a segment is a word, an array, a constant or `_`, but %s is `%s`"
             .formatted(item.subject(), item.type()));
-    boolean array = item.type() instanceof Type.Array;
-    if (array ? width != bits.getAsLong() : width > bits.getAsLong()) {
-      throw context.refusal(
-          Code.PATTERN_SIZE,
-          segment,
-          "the segment has %s, but %s has %d"
-              .formatted(Wording.count(width, "bit"), item.subject(), bits.getAsLong()));
-    }
-    if (array) {
+    if (item.type() instanceof Type.Array) {
       require(
           !segment.isSigned() && !segment.isLittle(),
           segment,
           "an array is neither `signed` nor `little`");
-      require(
-          position % 8 == 0,
-          segment,
-          "an array starts on a byte boundary, but this one starts at bit " + position);
       require(
           use == Use.CONSTRUCTION
               || (item.expr() instanceof Place.Var whole
@@ -190,7 +245,7 @@ final class Segments {
           segment,
           "only a whole `reg ptr` can become a slice of the source");
     }
-    return item.expr();
+    return item;
   }
 
   private void requireWritable(Typed item) {
@@ -201,43 +256,9 @@ final class Segments {
     }
   }
 
-  private Expr constant(Segment segment, Expr.Constant constant, int width) {
-    if (use == Use.MATCH) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.BAD_SEGMENT,
-                  segment,
-                  "a constant may fail to match, so its pattern must be the condition of an `if`")
-              .cure("`_:%d` skips these bits without a test".formatted(width)));
-    }
-    BigInteger value =
-        constant.type() instanceof Type.Word word
-            ? Arithmetic.read(constant.value(), word, word.isSigned())
-            : constant.value();
-    boolean fits =
-        segment.isSigned()
-            ? value.bitLength() < width
-            : value.signum() >= 0 && value.bitLength() <= width;
-    if (!fits) {
-      Diagnostic error =
-          context.error(
-              Code.BAD_SEGMENT,
-              segment,
-              "%s does not fit in %s"
-                  .formatted(
-                      value, Wording.count(width, segment.isSigned() ? "signed bit" : "bit")));
-      throw new Refusal(
-          value.signum() < 0 && !segment.isSigned()
-              ? error.cure("only a `signed` segment can be negative")
-              : error);
-    }
-    return new Expr.Constant(value, Type.INT);
-  }
-
-  private void require(boolean holds, Segment segment, String message) {
+  private void require(boolean holds, EObject node, String message) {
     if (!holds) {
-      throw context.refusal(Code.BAD_SEGMENT, segment, message);
+      throw context.refusal(Code.BAD_SEGMENT, node, message);
     }
   }
 }

@@ -5,12 +5,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -30,12 +28,12 @@ import org.loops.dsl.syntax.ast.CountedStep;
 import org.loops.dsl.syntax.ast.Declaration;
 import org.loops.dsl.syntax.ast.Declarator;
 import org.loops.dsl.syntax.ast.EachStep;
+import org.loops.dsl.syntax.ast.ExitStep;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.IfStep;
 import org.loops.dsl.syntax.ast.IntrinsicCall;
 import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.PatternStep;
-import org.loops.dsl.syntax.ast.PatternTest;
 import org.loops.dsl.syntax.ast.Step;
 import org.loops.dsl.syntax.ast.WhileStep;
 
@@ -50,7 +48,8 @@ final class StatementReader {
           KnownAnnotation.INLINE,
           KnownAnnotation.IN_PLACE,
           KnownAnnotation.DECLASSIFY,
-          KnownAnnotation.CONSTANT_TIME);
+          KnownAnnotation.CONSTANT_TIME,
+          KnownAnnotation.UPDATE_MSF);
 
   private final Context context;
   private final Names names;
@@ -60,7 +59,9 @@ final class StatementReader {
   private final AnnotationReader annotationReader;
   private final PatternReader patterns;
   private final AssignmentReader assignments;
+  private final BranchReader branches;
   private final LoopReader loops;
+  private final LoopExits exits;
 
   StatementReader(
       Context context,
@@ -71,7 +72,9 @@ final class StatementReader {
       AnnotationReader annotationReader,
       PatternReader patterns,
       AssignmentReader assignments,
-      LoopReader loops) {
+      BranchReader branches,
+      LoopReader loops,
+      LoopExits exits) {
     this.context = context;
     this.names = names;
     this.types = types;
@@ -80,7 +83,9 @@ final class StatementReader {
     this.annotationReader = annotationReader;
     this.patterns = patterns;
     this.assignments = assignments;
+    this.branches = branches;
     this.loops = loops;
+    this.exits = exits;
   }
 
   /** A block with a scope of its own. The body may be absent. */
@@ -97,17 +102,6 @@ final class StatementReader {
       add(step, out);
     }
     return List.copyOf(out);
-  }
-
-  /** The head of a compound statement, which ends before the brace of its body. */
-  Site head(EObject statement, Body body, Annotations annotations) {
-    Span whole = context.span(statement);
-    int length =
-        new Span(whole.file(), whole.start(), context.span(body).start())
-            .text()
-            .stripTrailing()
-            .length();
-    return Site.at(new Span(whole.file(), whole.start(), whole.start() + length), annotations);
   }
 
   private void add(Step annotated, List<Statement> out) {
@@ -134,20 +128,31 @@ final class StatementReader {
         thing.add(WrittenAnnotations.positionOf(Types.storage(declaration.getStorage())));
       }
       written.check(thing, context);
+      written
+          .find(KnownAnnotation.UPDATE_MSF)
+          .filter(at -> written.values().variable(KnownAnnotation.UPDATE_MSF).isPresent())
+          .ifPresent(at -> context.extension(at, "`update_msf` as an annotation"));
     }
   }
 
   private void dispatch(Step step, Annotations annotations, List<Statement> out) {
     if (step instanceof Declaration declaration) {
       declare(declaration, annotations, out);
-    } else if (step instanceof IfStep branch) {
-      branch(branch, annotations, out);
+    } else {
+      // What the header of a loop declares ends with the statement.
+      names.inBlock(context.span(step), () -> statement(step, annotations, out));
+    }
+  }
+
+  private void statement(Step step, Annotations annotations, List<Statement> out) {
+    if (step instanceof IfStep branch) {
+      out.addAll(branches.branch(branch, annotations));
     } else if (step instanceof WhileStep loop) {
-      repeat(loop, annotations, out);
+      out.addAll(branches.loop(loop, annotations));
     } else if (step instanceof CountedStep loop) {
-      loops.counted(loop, head(loop, loop.getBody(), annotations), out);
+      out.addAll(loops.counted(loop, context.head(loop, loop.getBody(), annotations)));
     } else if (step instanceof EachStep loop) {
-      loops.each(loop, head(loop, loop.getBody(), annotations), out);
+      out.addAll(loops.each(loop, context.head(loop, loop.getBody(), annotations)));
     } else if (!context.run(() -> simple(step, Site.at(context.span(step), annotations), out))) {
       names.sweep(step);
     }
@@ -162,6 +167,8 @@ final class StatementReader {
       assignments.plain(Targets.NONE, call.getCall(), site, out);
     } else if (step instanceof PatternStep match) {
       out.add(patterns.match(match, site));
+    } else if (step instanceof ExitStep exit) {
+      out.add(exits.exit(exit, site));
     } else if (step instanceof Assertion assertion) {
       out.add(
           new Statement.Assert(
@@ -189,7 +196,8 @@ final class StatementReader {
 
   /** A variable's initial value cannot name it, but may name those before it in the list. */
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
-    Annotations ofVariables = annotations.without(KnownAnnotation.CONSTANT_TIME);
+    Annotations ofVariables =
+        annotations.without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.UPDATE_MSF);
     Optional<Types.Declared> declared =
         context.attempt(
             () -> types.declared(declaration.getStorage(), declaration.getType(), ofVariables));
@@ -203,12 +211,7 @@ final class StatementReader {
       variable.ifPresent(
           known -> context.transcriber.local(new Transcript.Local(known, ofVariables, kind)));
       if (declarator.getValue() != null) {
-        Annotations own =
-            new Annotations(
-                annotations.all().stream()
-                    .filter(each -> OF_INITIALISATION.stream().anyMatch(each::is))
-                    .toList());
-        Site site = Site.at(context.span(declarator), own);
+        Site site = Site.at(context.span(declarator), annotations.only(OF_INITIALISATION));
         if (variable.isEmpty()
             || !context.run(
                 () ->
@@ -225,43 +228,8 @@ final class StatementReader {
     if (value instanceof BitPattern pattern) {
       out.add(patterns.construction(variable, pattern, site));
     } else {
-      assignments.plain(new Targets(List.of(variable), Optional.empty()), value, site, out);
+      Targets targets = new Targets(List.of(variable), Optional.empty());
+      names.inBlock(site.span(), () -> assignments.plain(targets, value, site, out));
     }
-  }
-
-  private void branch(IfStep step, Annotations annotations, List<Statement> out) {
-    Site site = head(step, step.getThen(), annotations);
-    if (ExpressionReader.unwrapped(step.getCondition()) instanceof PatternTest test) {
-      List<Statement> then = block(step.getThen());
-      List<Statement> otherwise = otherwise(step);
-      names.attempt(step, () -> patterns.test(test, then, otherwise, site)).ifPresent(out::add);
-    } else {
-      Expr condition = condition(step, step.getCondition());
-      out.add(new Statement.If(condition, block(step.getThen()), otherwise(step), site));
-    }
-  }
-
-  private List<Statement> otherwise(IfStep step) {
-    return step.getNext() != null ? sequence(List.of(step.getNext())) : block(step.getOtherwise());
-  }
-
-  private void repeat(WhileStep step, Annotations annotations, List<Statement> out) {
-    List<Statement> before = block(step.getBefore());
-    Expr condition = condition(step, step.getCondition());
-    boolean testsFirst = step.getBefore() == null && step.getBody() != null;
-    Site site =
-        testsFirst
-            ? head(step, step.getBody(), annotations)
-            : Site.at(context.span(step.getCondition()), annotations);
-    out.add(new Statement.While(before, condition, block(step.getBody()), Optional.empty(), site));
-  }
-
-  /**
-   * After an error any condition will do: the statement is kept only for the checks on its blocks.
-   */
-  private Expr condition(Step step, Expression condition) {
-    return names
-        .attempt(step, () -> expressions.as(Type.BOOL, condition))
-        .orElse(new Expr.Truth(true));
   }
 }

@@ -2,6 +2,7 @@ package org.loops.dsl.frontend;
 
 import java.math.BigInteger;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
@@ -68,15 +69,19 @@ final class Types {
   }
 
   Type.Array array(Type.Word cell, Expression length, String what) {
-    BigInteger cells = constants.integer(length, what);
+    return array(cell, constants.integer(length, what), context.span(length), what);
+  }
+
+  static Type.Array array(Type.Word cell, BigInteger cells, Span length, String what) {
     if (cells.signum() < 0) {
-      throw context.refusal(
-          Code.BAD_ARRAY_SIZE,
-          length,
-          "%s cannot be negative, but this is %s".formatted(what, cells));
+      throw new Refusal(
+          Diagnostic.of(
+              Code.BAD_ARRAY_SIZE,
+              length,
+              "%s cannot be negative, but this is %s".formatted(what, cells)));
     }
     if (cells.compareTo(BigInteger.valueOf(Limits.ARRAY_BYTES / cell.bytes())) > 0) {
-      throw new Refusal(Limits.exceeded(context.span(length), what, Limits.ARRAY_BYTES, "bytes"));
+      throw new Refusal(Limits.exceeded(length, what, Limits.ARRAY_BYTES, "bytes"));
     }
     return new Type.Array(cell, cells.intValue());
   }

@@ -25,6 +25,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -55,10 +56,26 @@ record WrittenAnnotations(List<Written> all) {
     };
   }
 
+  /** One statement of the source may have become several, one inside the other, under one span. */
   static Set<Position> positionsOf(Statement statement) {
+    Set<Position> positions = ownPositions(statement);
+    statement.blocks().stream()
+        .flatMap(List::stream)
+        .filter(part -> part.site().span().equals(statement.site().span()))
+        .forEach(part -> positions.addAll(positionsOf(part)));
+    return positions;
+  }
+
+  private static Set<Position> ownPositions(Statement statement) {
     Set<Position> positions = EnumSet.noneOf(Position.class);
     if (statement.isQuantified()) {
-      positions.add(QUANTIFIED);
+      positions.addAll(List.of(QUANTIFIED, Position.EXTENSION));
+    }
+    if (statement instanceof Statement.Extension || statement instanceof Statement.Labelled) {
+      positions.add(Position.EXTENSION);
+    }
+    if (statement instanceof BitMatch) {
+      positions.add(Position.MATCH);
     }
     if (statement instanceof Statement.While) {
       positions.addAll(List.of(WHILE_LOOP, RUN_TIME_LOOP));
@@ -70,7 +87,7 @@ record WrittenAnnotations(List<Written> all) {
       positions.add(FOR_LOOP);
     } else if (statement instanceof Statement.Call) {
       positions.add(CALL);
-    } else if (statement instanceof Statement.Extension || statement.isQuantified()) {
+    } else if (positions.contains(Position.EXTENSION) || statement instanceof Statement.Exit) {
       positions.add(OTHER_STATEMENT);
     } else if (statement instanceof Statement.If) {
       positions.add(BRANCH);
@@ -119,13 +136,14 @@ record WrittenAnnotations(List<Written> all) {
               .cure("it belongs on " + kind.where()));
     }
     if (!kind.takes(use.annotation().value())) {
-      return Optional.of(complaint(kind.isStrict(), use, "`%s` %s".formatted(kind, kind.demand())));
+      return Optional.of(
+          complaint(kind.isStrictOn(thing), use, "`%s` %s".formatted(kind, kind.demand())));
     }
     return earlier
         .filter(first -> !kind.isRepeatable())
         .map(
             first ->
-                complaint(kind.isStrict(), use, "`%s` is given twice".formatted(kind))
+                complaint(kind.isStrictOn(thing), use, "`%s` is given twice".formatted(kind))
                     .label(first, "first given here"));
   }
 

@@ -16,6 +16,18 @@ import org.loops.dsl.ir.Variable;
 final class CallFrame {
   private static final int CALLS_SHOWN = 8;
 
+  /** Carries an exit out to its block. */
+  private static final class Leaving extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final transient Statement.Label label;
+
+    Leaving(Statement.Label label) {
+      super(null, null, false, false);
+      this.label = label;
+    }
+  }
+
   private final Interpreter interpreter;
   private final Function function;
   private final Store store;
@@ -107,7 +119,7 @@ final class CallFrame {
     } else if (statement instanceof ForEach loop) {
       loops.run(loop);
     } else if (statement instanceof BitMatch match) {
-      new Patterns(this, match.pattern()).match(match);
+      new Matches(this, match).run();
     } else if (statement instanceof BitBuild build) {
       new Patterns(this, build.pattern()).build(build);
     } else if (statement instanceof Statement.Reset reset) {
@@ -116,8 +128,23 @@ final class CallFrame {
       if (!expressions.holds(assertion.condition())) {
         throw stop(Code.ASSERTION_FAILED, "the assertion `" + assertion.label() + "` fails");
       }
-    } else if (!(statement instanceof Statement.StaticCheck)) {
-      throw new IllegalStateException("lowered already: " + site.span());
+    } else if (statement instanceof Statement.Labelled block) {
+      labelled(block);
+    } else if (statement instanceof Statement.Exit exit) {
+      throw new Leaving(exit.label());
+    } else if (statement instanceof Statement.StaticCheck check
+        && !expressions.holds(check.condition())) {
+      throw new Refusal(check.complaint());
+    }
+  }
+
+  private void labelled(Statement.Labelled block) {
+    try {
+      block(block.body());
+    } catch (Leaving exit) {
+      if (exit.label != block.label()) {
+        throw exit;
+      }
     }
   }
 

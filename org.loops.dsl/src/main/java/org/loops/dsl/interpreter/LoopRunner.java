@@ -1,12 +1,10 @@
 package org.loops.dsl.interpreter;
 
 import java.math.BigInteger;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.CountedLoop;
@@ -18,6 +16,7 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 
 /** Every kind of loop, as the manual defines it. Whether it is unrolled makes no difference. */
 final class LoopRunner {
@@ -99,7 +98,7 @@ final class LoopRunner {
     }
     boolean elementDecided = stopsEarly && tally.isComplete() && needed.signum() > 0;
     if (!elementDecided) {
-      activation.store().erase(quantified.loop().element());
+      erase(quantified.loop());
     }
     return tally.isComplete() == quantified.earlyAnswer();
   }
@@ -123,14 +122,16 @@ final class LoopRunner {
 
   /** Runs the body on each element in turn, and after each asks whether that was the last. */
   private void visit(ForEach loop, BooleanSupplier isLast) {
-    Iterator<BigInteger> elements = elements(loop.domain(), loop.element().type());
-    if (!elements.hasNext()) {
-      activation.store().erase(loop.element());
-      loop.index().ifPresent(activation.store()::erase);
+    Elements elements = elements(loop.domain(), loop.element().type());
+    if (elements.count().signum() <= 0) {
+      erase(loop);
     }
-    for (long turn = 0; elements.hasNext(); turn++) {
-      BigInteger element = elements.next();
-      BigInteger index = BigInteger.valueOf(turn);
+    for (long turn = 0; elements.count().compareTo(BigInteger.valueOf(turn)) > 0; turn++) {
+      BigInteger index =
+          loop.reversed()
+              ? elements.count().subtract(BigInteger.valueOf(turn + 1))
+              : BigInteger.valueOf(turn);
+      BigInteger element = elements.at().apply(index);
       set(loop.element(), element);
       loop.index().ifPresent(place -> set(place, index));
       spill(loop.spill(), loop.domain() instanceof Domain.Range ? element : index);
@@ -141,22 +142,38 @@ final class LoopRunner {
     }
   }
 
-  /** Reads each element only when it is asked for. */
-  private Iterator<BigInteger> elements(Domain domain, Type type) {
+  private void erase(ForEach loop) {
+    activation.store().erase(loop.element());
+    loop.index().ifPresent(activation.store()::erase);
+  }
+
+  /** A domain whose elements are read only when they are asked for, by their positions. */
+  private record Elements(BigInteger count, UnaryOperator<BigInteger> at) {}
+
+  private Elements elements(Domain domain, Type type) {
     if (domain instanceof Domain.Range range) {
       BigInteger low = number(type, range.low());
-      BigInteger high = number(type, range.high());
-      return Stream.iterate(low, each -> each.compareTo(high) <= 0, BigInteger.ONE::add).iterator();
+      BigInteger distance = number(type, range.high()).subtract(low);
+      return new Elements(range.halfOpen() ? distance : distance.add(BigInteger.ONE), low::add);
     }
     if (domain instanceof Domain.Cells cells) {
       Place.Named array = (Place.Named) cells.array();
-      Type.Word cell = ((Type.Array) array.type()).element();
-      return IntStream.range(0, ((Type.Array) array.type()).length())
-          .mapToObj(index -> activation.store().readCell(array, index))
-          .map(bits -> Arithmetic.read(bits, cell, cell.isSigned()))
-          .iterator();
+      Type.Array shape = (Type.Array) array.type();
+      Type.Word cell = shape.element();
+      return new Elements(
+          BigInteger.valueOf(shape.length()),
+          at ->
+              Arithmetic.read(
+                  activation.store().readCell(array, at.intValue()), cell, cell.isSigned()));
     }
-    return domain.operands().stream().map(each -> number(type, each)).iterator();
+    if (domain instanceof Domain.Words words) {
+      return new Elements(
+          number(words.count().type(), words.count()),
+          at -> number(words.first().type(), words.at(Values.integer(at))));
+    }
+    List<Expr> items = domain.operands();
+    return new Elements(
+        BigInteger.valueOf(items.size()), at -> number(type, items.get(at.intValue())));
   }
 
   private void spill(Optional<Spill> clause, BigInteger position) {

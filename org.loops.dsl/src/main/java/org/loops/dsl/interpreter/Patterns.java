@@ -1,19 +1,18 @@
 package org.loops.dsl.interpreter;
 
 import java.math.BigInteger;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitLayout;
-import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 
 /**
- * Matches or builds one bit pattern, a segment at a time. The stream is always taken as bytes in
- * memory order: a word under {@code msb} is its bytes from the top down.
+ * Takes apart or builds one stretch of segments, a segment at a time. The stream is always taken as
+ * bytes in memory order: a word under {@code msb} is its bytes from the top down.
  */
 final class Patterns {
   private final CallFrame activation;
@@ -26,50 +25,25 @@ final class Patterns {
     this.msb = pattern.order() == BitLayout.Order.MSB;
   }
 
-  void match(BitMatch match) {
-    activation.interpreter().spendOnBytes(pattern.bytes(), activation.site().span());
-    Optional<Bytes> stream = stream(match.source()).filter(this::hasConstants);
-    if (stream.isPresent()) {
-      int position = 0;
-      for (BitLayout.Segment segment : pattern.segments()) {
-        if (segment.item() instanceof Place.Named item) {
-          activation.store().write(item, extract(stream.get(), position, segment));
-        }
-        position += segment.width();
+  /** The bytes of a word, an array or a slice. */
+  Bytes stream(Expr whole) {
+    return whole.type() instanceof Type.Word word
+        ? inOrder(Bytes.of(activation.expressions().number(whole), word.bytes()))
+        : (Bytes) activation.expressions().value(whole);
+  }
+
+  /** Hands each item that receives bits its value, from first to last. */
+  void extractAll(Bytes stream, BiConsumer<Place.Named, RuntimeValue> receiver) {
+    int position = 0;
+    for (BitLayout.Segment segment : pattern.segments()) {
+      if (segment.item() instanceof Place.Named item) {
+        receiver.accept(item, extract(stream, position, segment));
       }
+      position += segment.width();
     }
-    match
-        .branches()
-        .ifPresent(
-            sides -> activation.block(stream.isPresent() ? sides.then() : sides.otherwise()));
   }
 
-  /** Gives nothing if the source has the wrong length. */
-  private Optional<Bytes> stream(BitMatch.Source source) {
-    if (source instanceof BitMatch.Raw raw) {
-      if (!raw.length().map(this::suits).orElse(true)) {
-        return Optional.empty();
-      }
-      return Optional.of(
-          activation.interpreter().memory().read(address(raw.address()), pattern.bytes()));
-    }
-    Expr whole = ((BitMatch.Whole) source).value();
-    return Optional.of(
-        whole.type() instanceof Type.Word word
-            ? inOrder(Bytes.of(activation.expressions().number(whole), word.bytes()))
-            : (Bytes) activation.expressions().value(whole));
-  }
-
-  private boolean suits(Expr length) {
-    int order =
-        activation
-            .expressions()
-            .numberAt(length.type(), length)
-            .compareTo(BigInteger.valueOf(pattern.bytes()));
-    return order == 0 || (order > 0 && pattern.open());
-  }
-
-  private boolean hasConstants(Bytes stream) {
+  boolean hasConstants(Bytes stream) {
     int position = 0;
     for (BitLayout.Segment segment : pattern.segments()) {
       if (segment.item() instanceof Expr.Constant constant

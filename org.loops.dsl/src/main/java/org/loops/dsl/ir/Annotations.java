@@ -3,6 +3,7 @@ package org.loops.dsl.ir;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The {@code #[name = value, ...]} of a declaration or a statement, in source order. */
@@ -31,6 +32,9 @@ public record Annotations(List<Annotation> all) {
   /** An identifier or, if quoted, a string. */
   public record Text(String value, boolean quoted) implements Value {}
 
+  /** A variable of the function. Lowering uses it up, before any pass copies variables. */
+  public record Reference(Variable variable) implements Value {}
+
   /** A nested {@code { ... }}. */
   public record Group(Annotations members) implements Value {}
 
@@ -55,6 +59,10 @@ public record Annotations(List<Annotation> all) {
     return new Annotations(all.stream().filter(each -> !each.is(kind)).toList());
   }
 
+  public Annotations only(Set<KnownAnnotation> kinds) {
+    return new Annotations(all.stream().filter(each -> kinds.stream().anyMatch(each::is)).toList());
+  }
+
   public boolean has(KnownAnnotation kind) {
     return get(kind.toString(), Value.class).isPresent();
   }
@@ -69,6 +77,10 @@ public record Annotations(List<Annotation> all) {
 
   public Optional<String> text(KnownAnnotation kind) {
     return get(kind.toString(), Text.class).map(Text::value);
+  }
+
+  public Optional<Variable> variable(KnownAnnotation kind) {
+    return get(kind.toString(), Reference.class).map(Reference::variable);
   }
 
   public Optional<Annotations> members(KnownAnnotation kind) {

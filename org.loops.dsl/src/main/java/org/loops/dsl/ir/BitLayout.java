@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
  * first, and each segment starts with its low bit. Under {@code MSB} it is read from the top bit
  * down, bytes count high byte first, and each segment starts with its top bit.
  *
- * @param open whether it ends in {@code ...}, so that the source may be longer
+ * @param open whether the source may go on after them
  */
 public record BitLayout(Order order, List<Segment> segments, boolean open) {
   /** Which end comes first. */
@@ -27,7 +27,7 @@ public record BitLayout(Order order, List<Segment> segments, boolean open) {
    * @param little whether the item's bytes come low byte first in an {@code MSB} pattern
    */
   public record Segment(Expr item, int width, boolean signed, boolean little) {
-    Segment with(Expr other) {
+    public Segment with(Expr other) {
       return new Segment(other, width, signed, little);
     }
   }
@@ -45,7 +45,7 @@ public record BitLayout(Order order, List<Segment> segments, boolean open) {
     return segments.stream().map(Segment::item).toList();
   }
 
-  BitLayout mapItems(UnaryOperator<Expr> change) {
+  public BitLayout mapItems(UnaryOperator<Expr> change) {
     return new BitLayout(
         order,
         segments.stream().map(segment -> segment.with(change.apply(segment.item()))).toList(),

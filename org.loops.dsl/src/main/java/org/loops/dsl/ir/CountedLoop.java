@@ -23,6 +23,10 @@ public record CountedLoop(
     return site.has(KnownAnnotation.INLINE) || counter.type() instanceof Type.Int;
   }
 
+  public CountedLoop withBody(List<Statement> newBody) {
+    return new CountedLoop(counter, start, bound, step, down, spill, newBody, site);
+  }
+
   @Override
   public List<Expr> inputs() {
     return List.of(start, bound, step);

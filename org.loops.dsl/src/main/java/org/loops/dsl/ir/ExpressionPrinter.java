@@ -320,14 +320,27 @@ final class ExpressionPrinter {
 
   /** {@code i, x in DOMAIN}. */
   String traversal(ForEach loop) {
-    String domain = list(loop.domain().operands());
-    if (loop.domain() instanceof Domain.Range range) {
-      domain = coerced(range.low()).text() + ".." + coerced(range.high()).text();
-    }
     return loop.index().map(index -> place(index) + ", ").orElse("")
         + place(loop.element())
-        + " in "
-        + (loop.domain() instanceof Domain.Cells ? domain : "(" + domain + ")");
+        + (loop.reversed() ? " in reversed " : " in ")
+        + domain(loop.domain());
+  }
+
+  private String domain(Domain domain) {
+    if (domain instanceof Domain.Range range) {
+      String dots = range.halfOpen() ? "..<" : "..";
+      return "(" + coerced(range.low()).text() + dots + coerced(range.high()).text() + ")";
+    }
+    if (domain instanceof Domain.Words words) {
+      Place first = words.first();
+      String text =
+          first instanceof Place.Memory word
+              ? "[:%s %s]".formatted(word.type(), exact(word.address()).text())
+              : place(first);
+      return text.substring(0, text.length() - 1) + " : " + exact(words.count()).text() + "]";
+    }
+    String operands = list(domain.operands());
+    return domain instanceof Domain.Cells ? operands : "(" + operands + ")";
   }
 
   private Text number(Expr.Constant constant, String digits) {

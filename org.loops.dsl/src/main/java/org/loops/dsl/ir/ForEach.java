@@ -4,11 +4,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** {@code for index, element in domain { body }}; {@code #inline} is on the site. */
+/**
+ * {@code for index, element in domain { body }}; {@code #inline} is on the site. If it is {@code
+ * reversed}, the last element comes first, and the index is still each one's position.
+ */
 public record ForEach(
     Optional<Place.Var> index,
     Place.Var element,
     Domain domain,
+    boolean reversed,
     Optional<Spill> spill,
     List<Statement> body,
     Site site)
@@ -18,11 +22,15 @@ public record ForEach(
   public boolean isUnrolled() {
     return site.has(KnownAnnotation.INLINE)
         || domain instanceof Domain.Listed
-        || (domain instanceof Domain.Cells cells
-            && cells.array() instanceof Place.Named array
+        || (!(domain instanceof Domain.Range)
+            && domain.operands().get(0) instanceof Place.Named array
             && array.variable().isRegisterArray())
         || element.type() instanceof Type.Int
         || index.filter(place -> place.type() instanceof Type.Int).isPresent();
+  }
+
+  public ForEach withBody(List<Statement> newBody) {
+    return new ForEach(index, element, domain, reversed, spill, newBody, site);
   }
 
   @Override
@@ -48,6 +56,7 @@ public record ForEach(
         index.map(place -> place.map(rewriter)),
         element.map(rewriter),
         domain.map(rewriter),
+        reversed,
         spill.map(clause -> clause.map(rewriter)),
         rewriter.block(body),
         site);

@@ -7,6 +7,7 @@ import static org.loops.dsl.ir.KnownAnnotation.Position.EXPORT_FUNCTION;
 import static org.loops.dsl.ir.KnownAnnotation.Position.FOR_LOOP;
 import static org.loops.dsl.ir.KnownAnnotation.Position.FUNCTION;
 import static org.loops.dsl.ir.KnownAnnotation.Position.INLINE_ASSIGNMENT;
+import static org.loops.dsl.ir.KnownAnnotation.Position.MATCH;
 import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_STATEMENT;
 import static org.loops.dsl.ir.KnownAnnotation.Position.OTHER_VARIABLE;
 import static org.loops.dsl.ir.KnownAnnotation.Position.QUANTIFIED;
@@ -74,6 +75,10 @@ public enum KnownAnnotation {
               OTHER_VARIABLE)
           .says("The quantified loops that are written in it do not stop early.")),
 
+  UPDATE_MSF(
+      row("update_msf", BRANCH, WHILE_LOOP, FOR_LOOP, QUANTIFIED, MATCH)
+          .takes(Form.FLAG)
+          .says("Each branch of the statement itself updates that misspeculation flag.")),
   STACK_ZERO(
       row("stackzero", EXPORT_FUNCTION)
           .takesOneOf("loop", "loopSCT", "unrolled")
@@ -140,6 +145,9 @@ public enum KnownAnnotation {
     FOR_LOOP("a `for`"),
     RUN_TIME_LOOP("a run-time loop"),
     QUANTIFIED("a statement with a quantified loop"),
+    MATCH("a statement with a match"),
+    /** Any statement that jasminc would refuse, whatever its annotations. */
+    EXTENSION("an extension"),
     OTHER_STATEMENT("any other statement"),
     FUNCTION("a function that is not exported"),
     EXPORT_FUNCTION("an export function"),
@@ -159,6 +167,7 @@ public enum KnownAnnotation {
     COUNT("needs a number", " = N"),
     SIZE("needs a word size, from `u8` to `u256`", " = u64"),
     NAME("needs a name, as in `overlay = scratch`", " = NAME"),
+    FLAG("needs a `reg u64` variable, as in `update_msf = ms`", " = ms"),
     STRING("needs a string", " = \"...\""),
     CHOICE("needs one of the values ", " = "),
     SIZES(
@@ -274,8 +283,8 @@ public enum KnownAnnotation {
   }
 
   /** Whether a wrong value or a second use is an error. It is where jasminc refuses the program. */
-  public boolean isStrict() {
-    return strict;
+  public boolean isStrictOn(Set<Position> thing) {
+    return strict || (form == Form.FLAG && thing.contains(Position.EXTENSION));
   }
 
   public boolean isRepeatable() {
@@ -292,6 +301,7 @@ public enum KnownAnnotation {
       case COUNT -> value instanceof Annotations.Count;
       case SIZE -> value instanceof Annotations.Size;
       case NAME, STRING -> value instanceof Annotations.Text;
+      case FLAG -> value instanceof Annotations.Reference;
       case CHOICE -> value instanceof Annotations.Text text && choices.contains(text.value());
       case SIZES ->
           value instanceof Annotations.Group sizes

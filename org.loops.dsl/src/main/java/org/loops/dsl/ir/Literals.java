@@ -81,6 +81,9 @@ public final class Literals {
     if (value instanceof Annotations.Text text) {
       return " = " + (text.quoted() ? quoted(text.value()) : text.value());
     }
+    if (value instanceof Annotations.Reference reference) {
+      return " = " + reference.variable();
+    }
     if (value instanceof Annotations.Group group) {
       return " = { " + members(group.members()) + " }";
     }

@@ -1,7 +1,8 @@
 package org.loops.dsl.ir;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
 
 /** Prints bit patterns as they are written, without the semicolon. */
 final class PatternPrinter {
@@ -19,7 +20,15 @@ final class PatternPrinter {
                 + raw.length().map(length -> " : " + text(length)).orElse("")
                 + "]"
             : word(((BitMatch.Whole) match.source()).value());
-    return pattern(match.pattern()) + " = " + source;
+    List<String> parts = segments(match.pattern());
+    for (BitMatch.Run run : match.runs()) {
+      parts.add(bytes(run.address(), run.length()));
+      parts.addAll(segments(run.following()));
+    }
+    if (match.isOpen()) {
+      parts.add("..." + match.rest().map(rest -> bytes(rest.address(), rest.length())).orElse(""));
+    }
+    return pattern(match.pattern().order(), parts) + " = " + source;
   }
 
   String build(BitBuild build) {
@@ -27,23 +36,31 @@ final class PatternPrinter {
         build.raw()
             ? "[" + text(((Place.Memory) build.target()).address()) + "]"
             : word(build.target());
-    return target + " = " + pattern(build.pattern());
+    return target + " = " + pattern(build.pattern().order(), segments(build.pattern()));
   }
 
-  private String pattern(BitLayout pattern) {
-    StringJoiner text =
-        new StringJoiner(
-            ", ", "#bits_" + pattern.order().name().toLowerCase(Locale.ROOT) + "(", ")");
-    for (BitLayout.Segment segment : pattern.segments()) {
+  private static String pattern(BitLayout.Order order, List<String> parts) {
+    return "#bits_%s(%s)"
+        .formatted(order.name().toLowerCase(Locale.ROOT), String.join(", ", parts));
+  }
+
+  private List<String> segments(BitLayout layout) {
+    List<String> texts = new ArrayList<>();
+    for (BitLayout.Segment segment : layout.segments()) {
       String item = expressions.coerced(segment.item()).text();
-      text.add(
+      boolean isBare = segment.item() instanceof Place || segment.item() instanceof Expr.Constant;
+      texts.add(
           (segment.signed() ? "signed " : "")
               + (segment.little() ? "little " : "")
-              + item
+              + (isBare ? item : "(" + item + ")")
               + ":"
               + segment.width());
     }
-    return (pattern.open() ? text.add("...") : text).toString();
+    return texts;
+  }
+
+  private String bytes(Expr address, Expr length) {
+    return "[" + text(address) + " : " + text(length) + "]";
   }
 
   /** Beside a pattern, a word in memory must show its size, or it would stand for raw bytes. */

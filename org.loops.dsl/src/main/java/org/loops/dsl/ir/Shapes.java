@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import java.util.Map;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 
@@ -33,5 +34,16 @@ public final class Shapes {
 
   public static Expr of(Expr expr) {
     return FORGETFUL.expr(expr);
+  }
+
+  /** The expression with each place replaced whose shape is among the keys. */
+  public static Expr replace(Expr expr, Map<Expr, ? extends Expr> byShape) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr node) {
+        Expr replacement = node instanceof Place ? byShape.get(of(node)) : null;
+        return replacement != null ? replacement : node.map(this);
+      }
+    }.expr(expr);
   }
 }

@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +11,8 @@ import org.loops.dsl.diagnostics.Diagnostic;
 
 /**
  * A step of a function. The records here are plain Jasmin, apart from {@link Labelled}, {@link
- * Exit} and {@link StaticCheck}; an {@link Extension} is what lowering rewrites into them.
+ * Exit} and {@link StaticCheck}; an {@link Extension} is what lowering rewrites into them. The
+ * front end reads {@code break} and {@code continue} as exits.
  */
 public sealed interface Statement
     permits Statement.Assign,
@@ -134,6 +136,22 @@ public sealed interface Statement
     Quantified.in(quantified.condition()).forEach(inner -> walk(inner, action));
   }
 
+  /** The labels outside the block that it may go to, in the order of their first exits. */
+  static Set<Label> exits(List<Statement> block) {
+    Set<Label> inside = new HashSet<>();
+    Set<Label> outside = new LinkedHashSet<>();
+    walk(
+        block,
+        statement -> {
+          if (statement instanceof Labelled labelled) {
+            inside.add(labelled.label());
+          } else if (statement instanceof Exit exit && !inside.contains(exit.label())) {
+            outside.add(exit.label());
+          }
+        });
+    return outside;
+  }
+
   /** The variables that the block writes, in whole or in part. */
   static Set<Variable> written(List<Statement> block) {
     Set<Variable> written = new LinkedHashSet<>();
@@ -226,7 +244,7 @@ public sealed interface Statement
 
   /**
    * A rule on a value that is known only after inlining. Expansion reports {@code complaint} unless
-   * the condition folds to true, and adds what {@code subject} turned out to be.
+   * the condition folds to true, and adds what {@code subject} turned out to be, if it is a number.
    */
   record StaticCheck(Expr condition, Expr subject, Diagnostic complaint, Site site)
       implements Statement {

@@ -45,7 +45,10 @@ final class BitBuilds {
     Set<Variable> read = new HashSet<>();
     build.forEachRead(read::add);
     this.readsTarget =
-        build.target() instanceof Place.Named target && read.contains(target.variable());
+        build.target() instanceof Place.Named target
+            ? read.contains(target.variable())
+            : build.inputs().stream()
+                .anyMatch(item -> item.contains(Place.Memory.class::isInstance));
   }
 
   static void lower(BitBuild build, LoweredBlock out) {

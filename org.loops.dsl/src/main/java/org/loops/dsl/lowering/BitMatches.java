@@ -1,68 +1,50 @@
 package org.loops.dsl.lowering;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
 
 /**
- * Lowers a match to one size test, one comparison for all its constants, and the loads of its
- * {@link LoadPlan}, each followed by the steps in which {@link LoadedBits} takes out its fields.
- *
- * <p>Nothing is assigned before the tests have passed. Of the loads that the comparison needs, only
- * the first is kept for its fields, so a pattern of any length needs the same few registers.
+ * Lowers a match to one size test, the test of its constants, and the steps that set its items.
+ * Nothing is set before the tests have passed.
  */
 final class BitMatches {
-  private final BitLayout pattern;
-  private final BitCarrier source;
-  private final List<List<BitField>> fieldsBySegment = new ArrayList<>();
-  private final List<BitLimb> loads;
-  private final Map<Integer, List<Integer>> loadsByFieldStart = new HashMap<>();
-  private final Map<Integer, LoadedBits> loaded = new HashMap<>();
+  /** How the code goes on after the last test, and after a test that fails. */
+  record Outcome(Consumer<LoweredBlock> matched, Consumer<LoweredBlock> failed) {}
 
-  private BitMatches(BitMatch match, LoweredBlock out) {
-    pattern = match.pattern();
-    source = carrier(match, out);
-    int start = 0;
-    for (BitLayout.Segment segment : pattern.segments()) {
-      boolean read =
-          !(segment.item() instanceof Place.Discard || segment.item().type() instanceof Type.Array);
-      fieldsBySegment.add(read ? BitField.of(segment, pattern.order(), start) : List.of());
-      start += segment.width();
-    }
-    loads =
-        LoadPlan.of(
-            source, pattern.bytes(), fieldsBySegment.stream().flatMap(List::stream).toList());
-    for (int index = 0; index < loads.size(); index++) {
-      for (BitField.Piece piece : loads.get(index).pieces()) {
-        loadsByFieldStart
-            .computeIfAbsent(piece.field().start(), unused -> new ArrayList<>())
-            .add(index);
-      }
-    }
-  }
+  private BitMatches() {}
 
   static void lower(BitMatch match, LoweredBlock out) {
-    BitMatches lowering = new BitMatches(match, out);
-    if (match.branches().isPresent()) {
-      lowering.branch(sizeTest(match), match.branches().get(), out);
-    } else {
-      lowering.extractAll(out);
+    BitCarrier source = carrier(match, out);
+    if (!match.runs().isEmpty() || match.rest().isPresent()) {
+      Expr address = ((BitCarrier.AtAddress) source).address();
+      branch(match, false, out, (outcome, head) -> ByteRuns.lower(match, address, outcome, head));
+      return;
     }
+    BitReader reader = new BitReader(match.pattern(), source);
+    if (match.branches().isEmpty()) {
+      reader.extractAll(out);
+      return;
+    }
+    Expr sized = sizeTest(match, BigInteger.valueOf(match.pattern().bytes()), match.isOpen());
+    branch(
+        match,
+        sized instanceof Expr.Truth || !reader.hasConstants(),
+        out,
+        (outcome, head) -> {
+          Consumer<LoweredBlock> extract = reader::extractAll;
+          Consumer<LoweredBlock> then = extract.andThen(outcome.matched());
+          head.choose(
+              sized,
+              inner -> inner.choose(reader.constantsAgree(inner), then, outcome.failed()),
+              outcome.failed());
+        });
   }
 
   private static BitCarrier carrier(BitMatch match, LoweredBlock out) {
@@ -76,164 +58,44 @@ final class BitMatches {
         readInLimbs ? out.hold("vector", value) : value, match.pattern().order(), out);
   }
 
-  private static Expr sizeTest(BitMatch match) {
+  static Expr sizeTest(BitMatch match, BigInteger bytes, boolean mayBeLonger) {
     if (!(match.source() instanceof BitMatch.Raw raw) || raw.length().isEmpty()) {
       return new Expr.Truth(true);
     }
     Expr length = raw.length().get();
-    BigInteger bytes = BigInteger.valueOf(match.pattern().bytes());
     if (length.type() instanceof Word word && bytes.compareTo(word.max()) > 0) {
       return new Expr.Truth(false);
     }
+    if (mayBeLonger && bytes.signum() == 0 && !((Word) length.type()).isSigned()) {
+      return new Expr.Truth(true);
+    }
     return Values.apply(
-        match.pattern().open() ? BinaryOp.GREATER_OR_EQUAL : BinaryOp.EQUAL,
+        mayBeLonger ? BinaryOp.GREATER_OR_EQUAL : BinaryOp.EQUAL,
         length,
         new Expr.Constant(bytes, length.type()));
   }
 
-  private void branch(Expr sized, BitMatch.Branches sides, LoweredBlock out) {
-    Consumer<LoweredBlock> then =
-        inner -> {
-          extractAll(inner);
-          inner.lower(sides.then());
-        };
+  /**
+   * After several tests the {@code else} stands once, behind them all, unless it is a mere jump.
+   */
+  private static void branch(
+      BitMatch match,
+      boolean isOneTest,
+      LoweredBlock out,
+      BiConsumer<Outcome, LoweredBlock> tests) {
+    BitMatch.Branches sides = match.branches().orElseThrow();
+    Consumer<LoweredBlock> then = inner -> inner.lower(sides.then());
     Consumer<LoweredBlock> otherwise = inner -> inner.lower(sides.otherwise());
-    if (pattern.items().stream().noneMatch(Expr.Constant.class::isInstance)) {
-      out.choose(sized, then, otherwise);
-    } else if (sized instanceof Expr.Truth || sides.otherwise().isEmpty()) {
-      out.choose(sized, inner -> inner.choose(constantsAgree(inner), then, otherwise), otherwise);
-    } else {
-      Statement.Label matched = new Statement.Label();
-      out.labelled(
-          matched,
-          block -> {
-            block.when(
-                sized,
-                inner ->
-                    inner.when(constantsAgree(inner), then.andThen(last -> last.exit(matched))));
-            otherwise.accept(block);
-          });
+    if (isOneTest || sides.otherwise().stream().allMatch(Statement.Exit.class::isInstance)) {
+      tests.accept(new Outcome(then, otherwise), out);
+      return;
     }
-  }
-
-  private Expr constantsAgree(LoweredBlock out) {
-    List<Integer> tested = loadsWithConstants();
-    if (tested.size() > 1) {
-      return isZero(difference(out));
-    }
-    BitWindow.Constants constants = loads.get(tested.get(0)).constants();
-    Word type = constants.mask() >>> Integer.SIZE == 0 ? Word.U32 : Word.U64;
-    Place.Var bits = masked(tested.get(0), constants.mask(), type, out);
-    return Values.apply(BinaryOp.EQUAL, bits, new BitSteps(out).constant(constants.value(), type));
-  }
-
-  /** A register that is 0 if all constants agree. The first load comes last, and is kept. */
-  private Place.Var difference(LoweredBlock out) {
-    BitSteps steps = new BitSteps(out);
-    List<Integer> tested = loadsWithConstants();
-    Optional<Place.Var> sum = Optional.empty();
-    for (int at = tested.size() - 1; at >= 0; at--) {
-      loaded.clear();
-      BitWindow.Constants constants = loads.get(tested.get(at)).constants();
-      Place.Var bits = masked(tested.get(at), constants.mask(), Word.U64, out);
-      if (constants.value() != 0) {
-        steps.combine(bits, BinaryOp.XOR, steps.constant(constants.value(), Word.U64));
-      }
-      sum.ifPresent(later -> steps.combine(bits, BinaryOp.OR, later));
-      sum = Optional.of(bits);
-    }
-    return sum.orElseThrow();
-  }
-
-  private List<Integer> loadsWithConstants() {
-    return IntStream.range(0, loads.size())
-        .filter(
-            index ->
-                loads.get(index).pieces().stream().anyMatch(piece -> piece.field().isConstant()))
-        .boxed()
-        .toList();
-  }
-
-  private Place.Var masked(int index, long mask, Word type, LoweredBlock out) {
-    BitSteps steps = new BitSteps(out);
-    Place.Var register = load(index, out).register();
-    Place.Var bits = out.register("tested", type);
-    out.assign(bits, Values.as(type, register));
-    if (mask != BitSteps.mask(Math.min(type.bits(), loads.get(index).window().top()))) {
-      steps.combine(bits, BinaryOp.AND, steps.constant(mask, type));
-    }
-    return bits;
-  }
-
-  private static Expr isZero(Place.Var register) {
-    return Values.apply(BinaryOp.EQUAL, register, Expr.word(0, Word.U64));
-  }
-
-  private void extractAll(LoweredBlock out) {
-    int start = 0;
-    for (int index = 0; index < fieldsBySegment.size(); index++) {
-      BitLayout.Segment segment = pattern.segments().get(index);
-      if (segment.item() instanceof Place.Named item) {
-        if (item.type() instanceof Type.Array type) {
-          out.assign(item, ((BitCarrier.InArray) source).slice(start / 8, type));
-        } else {
-          assign(item, segment.signed(), fieldsBySegment.get(index), out);
-        }
-      }
-      start += segment.width();
-    }
-  }
-
-  private void assign(Place.Named item, boolean signed, List<BitField> fields, LoweredBlock out) {
-    BitSteps steps = new BitSteps(out);
-    boolean inPlace = Values.isRegister(item) && item.type().equals(Word.U64);
-    Place.Var[] limbs = new Place.Var[Math.max(1, ((Word) item.type()).bits() / Long.SIZE)];
-    for (BitField field : fields) {
-      limbs[field.limb()] = inPlace ? (Place.Var) item : steps.register("field");
-      extract(field, limbs[field.limb()], out);
-    }
-    if (fields.size() < limbs.length) {
-      Place.Var fill = out.hold("fill", signed ? limbs[fields.size() - 1] : Expr.word(0, Word.U64));
-      steps.shiftRight(fill, signed ? Long.SIZE - 1 : 0, true);
-      Arrays.fill(limbs, fields.size(), limbs.length, fill);
-    }
-    steps.write(item, steps.joined(List.of(limbs)));
-  }
-
-  private void extract(BitField field, Place.Var result, LoweredBlock out) {
-    BitSteps steps = new BitSteps(out);
-    boolean first = true;
-    for (int index : loadsByFieldStart.get(field.start())) {
-      LoadedBits load = load(index, out);
-      Place.Var part = first ? result : steps.register("part");
-      load.takeNext(part, out);
-      if (!first) {
-        steps.combine(result, BinaryOp.OR, part);
-      }
-      first = false;
-    }
-    if (field.isReversedApart()) {
-      steps.swapBytes(result, Long.SIZE);
-      steps.shiftRight(result, Long.SIZE - field.width(), field.isSigned());
-    }
-  }
-
-  private LoadedBits load(int index, LoweredBlock out) {
-    return loaded.computeIfAbsent(
-        index,
-        unused -> {
-          BitSteps steps = new BitSteps(out);
-          BitWindow window = loads.get(index).window();
-          Place.Var register = steps.register(window.name());
-          if (source instanceof BitCarrier.InWords words) {
-            steps.read(register, words.wordOf(window), words.limbOf(window));
-          } else {
-            out.assign(
-                register,
-                Values.as(
-                    Word.U64, ((BitCarrier.InMemory) source).word(window.start(), window.bytes())));
-          }
-          return new LoadedBits(register, loads.get(index));
+    Statement.Label matched = new Statement.Label();
+    out.labelled(
+        matched,
+        block -> {
+          tests.accept(new Outcome(then.andThen(last -> last.exit(matched)), nothing -> {}), block);
+          otherwise.accept(block);
         });
   }
 }

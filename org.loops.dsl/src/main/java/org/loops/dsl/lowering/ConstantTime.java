@@ -41,7 +41,7 @@ final class ConstantTime {
                 evaluate(loop.condition(), answer, head);
               });
       List<Statement> body = out.block(rest -> rest.lower(loop.body()));
-      out.add(new Statement.While(before, holds, body, Optional.empty(), out.principalSite()));
+      out.loop(Optional.empty(), before, holds, body);
     } else {
       Statement.Assign assign = (Statement.Assign) statement;
       evaluate(((Expr.Conditional) assign.value()).condition(), answer, out);

@@ -194,6 +194,10 @@ final class CountedLoops {
     Expr stride = LoopParts.fixed("step", step, counter, out);
     Unrolling unrolling = new Unrolling(out);
     Place.Var value = unrolling.constantFor(counter);
+    if (!value.equals(counter) && !Statement.exits(loop.body()).isEmpty()) {
+      // Jasmin's tools cannot see that each way out of the loop sets the counter.
+      out.assign(counter, Values.as(counter.type(), start));
+    }
     if (stride.equals(ONE)) {
       out.unrolled(value, start, bound, loop.down(), copy -> body(unrolling, copy));
     } else {
@@ -219,7 +223,7 @@ final class CountedLoops {
   private void body(Unrolling unrolling, LoweredBlock copy) {
     List<Statement> body = unrolling.block(loop.body());
     unrolling.assignWhereStillRead(copy);
-    copy.lower(body);
+    copy.onExit(turn -> turn.lower(body), unrolling::assignAll);
   }
 
   /** How often the body runs, or a number below 1 if it never does. */

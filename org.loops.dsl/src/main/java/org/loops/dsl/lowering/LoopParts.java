@@ -8,6 +8,7 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Spill;
@@ -41,18 +42,34 @@ final class LoopParts {
   /** An end of an unrolled loop, as an {@code int}. It must be known at compile time. */
   static Expr unrolledEnd(String role, Expr value, Place.Var counter, LoweredBlock out) {
     Expr number = Values.asInt(end(role, value, counter, out));
+    String cure =
+        counter.type() instanceof Type.Int
+            ? "declare `%s` as a `reg` word to get a run-time loop".formatted(counter.variable())
+            : "remove `#inline` to get a run-time loop";
+    requireKnown(role, number, cure, out);
+    return number;
+  }
+
+  static void requireKnown(String role, Expr number, String cure, LoweredBlock out) {
     if (!Values.isStatic(number)) {
-      String cure =
-          counter.type() instanceof Type.Int
-              ? "declare `%s` as a `reg` word to get a run-time loop".formatted(counter.variable())
-              : "remove `#inline` to get a run-time loop";
       String message = "this loop is unrolled, so its %s must be known at compile time";
       out.require(
           Expr.Binary.of(BinaryOp.GREATER, Values.plus(number, Values.ONE), number, Type.INT),
           number,
           Diagnostic.of(Code.CANNOT_UNROLL, out.span(), message.formatted(role)).cure(cure));
     }
-    return number;
+  }
+
+  /** The last position of a for-each loop, an {@code int}, must fit its index. */
+  static void requireIndexHolds(ForEach loop, Expr last, LoweredBlock out) {
+    if (loop.index().isPresent() && loop.index().get().type() instanceof Type.Word type) {
+      Place.Var index = loop.index().get();
+      String message = "the last index of this loop does not fit `%s`, which is `%s`";
+      out.require(
+          Values.apply(BinaryOp.LESS_OR_EQUAL, last, Values.integer(type.max())),
+          last,
+          Diagnostic.of(Code.BAD_DOMAIN, index.span(), message.formatted(index.variable(), type)));
+    }
   }
 
   /** An {@code int} as it is before the loop, even if the loop writes one of its variables. */
@@ -84,11 +101,14 @@ final class LoopParts {
   /** Adds the body, between the counter's spill and its restoring if there is a clause. */
   static void spilling(
       Optional<Spill> spill, Place.Var counter, LoweredBlock out, Consumer<LoweredBlock> body) {
-    Optional<Place.Var> slot =
-        spill.map(clause -> clause.slot().orElseGet(() -> slot(counter, clause)));
-    slot.ifPresent(place -> out.assign(place, counter));
-    body.accept(out);
-    slot.ifPresent(place -> out.assign(counter, place));
+    if (spill.isEmpty()) {
+      body.accept(out);
+      return;
+    }
+    Place.Var slot = spill.get().slot().orElseGet(() -> slot(counter, spill.get()));
+    out.assign(slot, counter);
+    out.onExit(body, leaving -> leaving.restore(counter, slot));
+    out.restore(counter, slot);
   }
 
   private static Place.Var slot(Place.Var counter, Spill clause) {

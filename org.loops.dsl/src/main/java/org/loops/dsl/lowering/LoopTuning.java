@@ -15,7 +15,7 @@ import org.loops.dsl.ir.Values;
 /**
  * Gives the run-time loops that lowering has made the shapes that run fastest, and that Jasmin has
  * no words for. It takes and gives a lowered program, and leaves the programmer's own {@code while}
- * loops as they are.
+ * loops as they are, and those that update a misspeculation flag.
  */
 public final class LoopTuning {
   private LoopTuning() {}
@@ -28,7 +28,9 @@ public final class LoopTuning {
     List<Statement> out = new ArrayList<>(block.size());
     for (Statement each : block) {
       Statement statement = each.withBlocks(LoopTuning::block);
-      if (statement instanceof Statement.While loop && loop.counter().isPresent()) {
+      if (statement instanceof Statement.While loop
+          && loop.counter().isPresent()
+          && loop.condition() instanceof Expr.Binary) {
         out.add(loop.before().isEmpty() ? withGuardOutside(loop) : rotated(loop, out));
       } else {
         out.add(statement);
@@ -46,7 +48,8 @@ public final class LoopTuning {
     for (int at = 0; at < loop.body().size(); at++) {
       Statement.Assign start = (Statement.Assign) before.get(first + at);
       Expr.Binary step = (Expr.Binary) ((Statement.Assign) loop.body().get(at)).value();
-      Expr early = Values.apply(BinaryOp.SUBTRACT, start.value(), step.right());
+      BinaryOp back = step.op() == BinaryOp.ADD ? BinaryOp.SUBTRACT : BinaryOp.ADD;
+      Expr early = Values.apply(back, start.value(), step.right());
       before.set(first + at, new Statement.Assign(start.target(), early, start.site()));
     }
     List<Statement> turn = Stream.concat(loop.body().stream(), loop.before().stream()).toList();

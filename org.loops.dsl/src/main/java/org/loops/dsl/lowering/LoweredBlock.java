@@ -3,6 +3,7 @@ package org.loops.dsl.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -11,8 +12,10 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -20,23 +23,33 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
-/** The block that one extension is lowered into. What is added here stands at that extension. */
+/**
+ * The block that one extension is lowered into. What is added here stands at that extension, and
+ * under its {@code #[update_msf]} each branch that is added here updates the flag.
+ */
 final class LoweredBlock {
   private final Lowering lowering;
   private final Site source;
   private final Site site;
+  private final Hardening hardening;
   private final List<Statement> statements;
 
   LoweredBlock(Lowering lowering, Site source, List<Statement> statements) {
+    this(lowering, source, source.annotations().variable(KnownAnnotation.UPDATE_MSF), statements);
+  }
+
+  private LoweredBlock(
+      Lowering lowering, Site source, Optional<Variable> flag, List<Statement> statements) {
     this.lowering = lowering;
     this.source = source;
     this.site = source.withAnnotations(Annotations.NONE);
+    this.hardening = new Hardening(flag, site);
     this.statements = statements;
   }
 
   /** The same block, for an extension that stands inside this one. */
   LoweredBlock at(Site inner) {
-    return new LoweredBlock(lowering, inner, statements);
+    return new LoweredBlock(lowering, inner, hardening.flag(), statements);
   }
 
   Instruction instruction(String name) {
@@ -58,7 +71,8 @@ final class LoweredBlock {
         source
             .annotations()
             .without(KnownAnnotation.INLINE)
-            .without(KnownAnnotation.CONSTANT_TIME));
+            .without(KnownAnnotation.CONSTANT_TIME)
+            .without(KnownAnnotation.UPDATE_MSF));
   }
 
   Span span() {
@@ -80,7 +94,7 @@ final class LoweredBlock {
   /** Builds a nested block. */
   List<Statement> block(Consumer<LoweredBlock> content) {
     List<Statement> nested = new ArrayList<>();
-    content.accept(new LoweredBlock(lowering, source, nested));
+    content.accept(new LoweredBlock(lowering, source, hardening.flag(), nested));
     return List.copyOf(nested);
   }
 
@@ -118,7 +132,9 @@ final class LoweredBlock {
     if (Values.folded(condition) instanceof Expr.Truth known) {
       (known.value() ? then : otherwise).accept(this);
     } else {
-      add(new Statement.If(Values.folded(condition), block(then), block(otherwise), site));
+      addAll(
+          hardening.branch(
+              new Statement.If(Values.folded(condition), block(then), block(otherwise), site)));
     }
   }
 
@@ -128,9 +144,45 @@ final class LoweredBlock {
 
   /** {@code while { before } (condition) { body }} over a counter. */
   void loop(Place.Var counter, List<Statement> before, Expr condition, List<Statement> body) {
-    add(
-        new Statement.While(
-            before, condition, body, Optional.of(counter.variable()), principalSite()));
+    loop(Optional.of(counter.variable()), before, condition, body);
+  }
+
+  void loop(
+      Optional<Variable> counter, List<Statement> before, Expr condition, List<Statement> body) {
+    addAll(hardening.loop(new Statement.While(before, condition, body, counter, principalSite())));
+  }
+
+  /** {@code counter = slot}. Under speculation a load from the stack may give any older value. */
+  void restore(Place.Var counter, Place.Var slot) {
+    if (hardening.flag().isEmpty() || slot.variable().isMmx()) {
+      assign(counter, slot);
+      return;
+    }
+    Type.Word plain = Type.Word.of(((Type.Word) counter.type()).bits());
+    Place.Var bits =
+        counter.type().equals(plain) ? counter : register(counter.variable().name(), plain);
+    assign(bits, Values.as(plain, slot));
+    add(hardening.protect(bits));
+    if (!bits.equals(counter)) {
+      assign(counter, Values.as(counter.type(), bits));
+    }
+  }
+
+  /** Adds the content, with {@code lastly} before each exit that leaves it. */
+  void onExit(Consumer<LoweredBlock> content, Consumer<LoweredBlock> lastly) {
+    List<Statement> lowered = block(content);
+    Set<Statement.Label> outside = Statement.exits(lowered);
+    Rewriter exits =
+        new Rewriter() {
+          @Override
+          public void statement(Statement statement, List<Statement> out) {
+            if (statement instanceof Statement.Exit exit && outside.contains(exit.label())) {
+              out.addAll(LoweredBlock.this.block(lastly));
+            }
+            out.add(statement.withBlocks(this::block));
+          }
+        };
+    addAll(outside.isEmpty() ? lowered : exits.block(lowered));
   }
 
   /** Jasmin's own {@code for}. */

@@ -8,6 +8,8 @@ import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Hardening;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
@@ -41,8 +43,34 @@ public final class Lowering implements Rewriter {
       BitBuilds.lower(build, output);
     } else if (statement.isQuantified()) {
       QuantifiedLoops.lower(statement, output);
+    } else if (statement.site().annotations().variable(KnownAnnotation.UPDATE_MSF).isPresent()
+        || statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
+      annotated(statement.map(this), output);
     } else {
       out.add(statement.map(this));
+    }
+  }
+
+  /** A statement of plain Jasmin, lowered inside, under an annotation that is loopc's own. */
+  private static void annotated(Statement statement, LoweredBlock out) {
+    if (statement instanceof Statement.If branch && branch.site().has(KnownAnnotation.INLINE)) {
+      out.add(Hardening.inline(branch));
+    } else if (statement instanceof Statement.If branch) {
+      out.choose(
+          branch.condition(),
+          then -> then.addAll(branch.then()),
+          other -> other.addAll(branch.otherwise()));
+    } else if (statement instanceof Statement.While loop) {
+      out.loop(loop.counter(), loop.before(), loop.condition(), loop.body());
+    } else if (statement instanceof Statement.For loop) {
+      out.unrolled(
+          loop.counter(),
+          loop.start(),
+          loop.bound(),
+          loop.down(),
+          copy -> copy.addAll(loop.body()));
+    } else {
+      out.add(statement);
     }
   }
 

@@ -89,12 +89,7 @@ final class QuantifiedLoops {
               leaveIf(loop.condition(), false, end, body);
               body.lower(loop.body());
             });
-    out.labelled(
-        end,
-        whole ->
-            whole.add(
-                new Statement.While(
-                    turn, new Expr.Truth(true), List.of(), Optional.empty(), out.principalSite())));
+    out.labelled(end, whole -> whole.loop(Optional.empty(), turn, new Expr.Truth(true), List.of()));
   }
 
   private static void leaveIf(Expr condition, boolean answer, Label target, LoweredBlock out) {

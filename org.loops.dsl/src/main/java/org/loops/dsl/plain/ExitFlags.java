@@ -42,10 +42,6 @@ final class ExitFlags {
     this.site = site.withAnnotations(Annotations.NONE);
   }
 
-  Variables variables() {
-    return variables;
-  }
-
   /** The carry flag. */
   Place.Var exited() {
     return variables.get("exited", site.span());
@@ -82,20 +78,6 @@ final class ExitFlags {
         Map.of(Flag.ZF, finished()),
         Values.as(word, any),
         Expr.word(0, word));
-  }
-
-  /** Branches on {@link #exited}. A side that would only give the flag its value is left out. */
-  List<Statement> dispatch(List<Statement> ifSet, List<Statement> ifClear) {
-    List<Statement> then = ifSet.equals(set()) ? List.of() : ifSet;
-    List<Statement> otherwise = ifClear.equals(clear()) ? List.of() : ifClear;
-    if (then.isEmpty()) {
-      return otherwise.isEmpty() ? List.of() : List.of(when(Expr.not(exited()), otherwise));
-    }
-    return List.of(new Statement.If(exited(), then, otherwise, site));
-  }
-
-  Statement when(Expr condition, List<Statement> then) {
-    return new Statement.If(condition, then, List.of(), site);
   }
 
   private List<Statement> instruction(String name, Map<Flag, Place> flags, Expr... inputs) {

@@ -1,26 +1,30 @@
 package org.loops.dsl.plain;
 
+import static org.loops.dsl.plain.ExitPaths.exits;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Statement.Label;
-import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /**
- * Rewrites labelled blocks and their exits as {@code if} and {@code while}, without a register.
+ * Rewrites labelled blocks and their exits as {@code if} and {@code while}.
  *
  * <p>Where it can, it moves what follows an exit into the other side of the exit's branch. Where
- * paths must join first, as at the end of a loop, each sets or clears the carry flag as its last
- * step, and an {@code if} directly after the join tells them apart. One flag is enough, since
- * lowering never leaves a statement towards two labels.
+ * paths must join first, as at the end of a loop, a {@link Signal} tells them apart. That is the
+ * carry flag where there are two ways on, and a register only where there are more.
  */
 final class ExitRemoval {
   /**
@@ -34,29 +38,38 @@ final class ExitRemoval {
     }
   }
 
-  private static final int MOST_REPEATED = 12;
+  /** What is the same in all of one function. */
+  private record Setting(ExitFlags.Variables flags, Set<Variable> readAfterLoops) {}
 
+  private static final int MOST_REPEATED = 12;
   private static final Landings NONE = new Landings(List.of(), Map.of());
 
+  private final Setting setting;
+  private final Site site;
   private final ExitFlags flags;
 
-  private ExitRemoval(ExitFlags flags) {
-    this.flags = flags;
+  private ExitRemoval(Setting setting, Site site) {
+    this.setting = setting;
+    this.site = site.withAnnotations(Annotations.NONE);
+    this.flags = new ExitFlags(setting.flags(), site);
+  }
+
+  static List<Statement> rewrite(Function function, Instructions instructions) {
+    return rewrite(
+        function.body(),
+        new Setting(
+            new ExitFlags.Variables(instructions), SkippedCopies.readOutsideTheirLoops(function)));
   }
 
   /** Takes a block that no exit leaves. */
-  static List<Statement> rewrite(List<Statement> block, Instructions instructions) {
-    return rewrite(block, new ExitFlags.Variables(instructions));
-  }
-
-  private static List<Statement> rewrite(List<Statement> block, ExitFlags.Variables variables) {
+  private static List<Statement> rewrite(List<Statement> block, Setting setting) {
     List<Statement> out = new ArrayList<>();
     for (Statement statement : block) {
       if (statement instanceof Statement.Labelled labelled) {
-        ExitRemoval removal = new ExitRemoval(new ExitFlags(variables, labelled.site()));
+        ExitRemoval removal = new ExitRemoval(setting, labelled.site());
         out.addAll(removal.block(labelled.body(), NONE.endingAt(labelled.label())));
       } else {
-        out.add(statement.withBlocks(nested -> rewrite(nested, variables)));
+        out.add(statement.withBlocks(nested -> rewrite(nested, setting)));
       }
     }
     return out;
@@ -65,10 +78,10 @@ final class ExitRemoval {
   private List<Statement> block(List<Statement> block, Landings landings) {
     int first = Iterables.indexOf(block, statement -> !exits(statement).isEmpty());
     if (first < 0) {
-      return concat(rewrite(block, flags.variables()), landings.atEnd());
+      return concat(rewrite(block, setting), landings.atEnd());
     }
     return concat(
-        rewrite(block.subList(0, first), flags.variables()),
+        rewrite(block.subList(0, first), setting),
         leaving(block.get(first), block.subList(first + 1, block.size()), landings));
   }
 
@@ -81,10 +94,11 @@ final class ExitRemoval {
         && choice.then().size() == 2
         && choice.then().get(0) instanceof Statement.Assign start
         && choice.then().get(1) instanceof Statement.While search
-        && start.value() instanceof Expr.Constant) {
+        && start.value() instanceof Expr.Constant
+        && isSearch(search)
+        && start.target().equals(search.condition().operands().get(0))) {
       // Nothing reads the position of a search that never ran, but jasminc cannot see that. It
-      // would
-      // keep a register all along for a variable that some path leaves unset.
+      // would keep a register all along for a variable that some path leaves unset.
       Statement guarded =
           new Statement.If(choice.condition(), List.of(search), choice.otherwise(), choice.site());
       return concat(List.of(start), leaving(guarded, rest, landings));
@@ -101,14 +115,9 @@ final class ExitRemoval {
     if (statement instanceof Statement.Labelled labelled && endsInExit(labelled.body())) {
       return twoWay(labelled, rest, landings);
     }
-    Label label = Iterables.getOnlyElement(exits(statement));
-    List<Statement> landing = landings.atExit().get(label);
-    if (statement instanceof Statement.While loop
-        && loop.condition().equals(new Expr.Truth(true))) {
-      List<Statement> turn = signalling(concat(loop.before(), loop.body()), label);
-      return concat(List.of(loop.with(turn, Expr.not(flags.exited()), List.of())), landing);
-    }
-    return concat(signalling(statement, label), flags.dispatch(landing, block(rest, landings)));
+    return statement instanceof Statement.While loop
+        ? loop(loop, rest, landings)
+        : joining(statement, block(rest, landings), landings.atExit());
   }
 
   /**
@@ -122,42 +131,92 @@ final class ExitRemoval {
     while (split > 0 && !exits(body.get(split - 1)).contains(other.label())) {
       split--;
     }
-    return concat(
-        signalling(body.subList(0, split), other.label()),
-        flags.dispatch(block(rest, landings), block(body.subList(split, body.size()), landings)));
+    // A loop's last update of the flag stays with it.
+    split += split > 0 && body.get(split).is(Operator.Kind.UPDATE_MSF) ? 1 : 0;
+    Map<Label, List<Statement>> atExit = new HashMap<>(landings.atExit());
+    atExit.put(other.label(), block(rest, landings));
+    Statement test = new Statement.Labelled(new Label(), body.subList(0, split), site);
+    return joining(test, block(body.subList(split, body.size()), landings), atExit);
   }
 
-  /** The code, ending with the flag set if it left towards the label, and clear if it did not. */
-  private List<Statement> signalling(List<Statement> block, Label label) {
-    return block(block, new Landings(flags.clear(), Map.of(label, flags.set())));
-  }
-
-  private List<Statement> signalling(Statement statement, Label label) {
-    if (statement instanceof Statement.For loop) {
-      // The first copy always runs, so what it sets has a value on every path.
-      Expr isFirst = Expr.Binary.of(BinaryOp.EQUAL, loop.counter(), loop.start(), Type.INT);
-      Expr runs = Expr.Binary.of(BinaryOp.OR, isFirst, Expr.not(flags.exited()), Type.BOOL);
-      return concat(
-          flags.clear(),
-          List.of(loop.withBlocks(body -> List.of(flags.when(runs, signalling(body, label))))));
+  /**
+   * The statement, with all its paths joined at its end, and then a branch to what each leads to.
+   */
+  private List<Statement> joining(
+      Statement statement, List<Statement> usual, Map<Label, List<Statement>> atExit) {
+    Ways ways = Ways.of(statement, usual, atExit, flags, site);
+    Landings signals = new Landings(ways.signal().send(0), ways.signals());
+    if (!(statement instanceof Statement.For loop)) {
+      return concat(block(List.of(statement), signals), ways.dispatch(0));
     }
-    return statement instanceof Statement.While loop
-        ? List.of(search(loop, label))
-        : signalling(List.of(statement), label);
+    List<Statement> copies =
+        SkippedCopies.rewrite(
+            loop,
+            setting.readAfterLoops().contains(loop.counter().variable()),
+            (copy, isFirst) -> ways.unlessLeft(block(copy, signals), isFirst));
+    return concat(concat(signals.atEnd(), copies), ways.dispatch(0));
+  }
+
+  /** The loop's own test moves into its turn as one more exit, and the signal becomes its test. */
+  private List<Statement> loop(Statement.While loop, List<Statement> rest, Landings landings) {
+    Map<Label, List<Statement>> atExit = new HashMap<>(landings.atExit());
+    List<Statement> turn = concat(loop.before(), loop.body());
+    if (!loop.condition().equals(new Expr.Truth(true))) {
+      int atOnce = stepsAtOnce(rest);
+      List<Statement> usual = block(rest.subList(atOnce, rest.size()), landings);
+      if (atOnce == 0
+          && isSearch(loop)
+          && !usual.equals(atExit.get(Iterables.getOnlyElement(exits(loop))))) {
+        return search(loop, Ways.of(loop, usual, atExit, flags, site));
+      }
+      Label done = new Label();
+      atExit.put(done, usual);
+      List<Statement> ending =
+          concat(rest.subList(0, atOnce), List.of(new Statement.Exit(done, site)));
+      turn =
+          concat(
+              loop.before(),
+              List.of(new Statement.If(loop.condition(), loop.body(), ending, site)));
+    }
+    Statement endless = loop.with(turn, new Expr.Truth(true), List.of());
+    Ways ways = Ways.of(endless, List.of(), atExit, flags, site);
+    List<Statement> signalling = block(turn, new Landings(ways.signal().send(0), ways.signals()));
+    return concat(
+        ways.hardening().loop(loop.with(signalling, ways.signal().is(0), List.of())),
+        ways.dispatch(1));
+  }
+
+  /**
+   * How many statements after a loop go with its failed test: an update of the flag, or a step
+   * back.
+   */
+  private static int stepsAtOnce(List<Statement> rest) {
+    int updates = !rest.isEmpty() && rest.get(0).is(Operator.Kind.UPDATE_MSF) ? 1 : 0;
+    return updates
+        + (rest.size() == updates + 1 && rest.get(updates) instanceof Statement.Assign ? 1 : 0);
+  }
+
+  /** Whether this is a loop that lowering has made over a domain, and that one label leaves. */
+  private static boolean isSearch(Statement.While loop) {
+    return loop.counter().isPresent()
+        && loop.condition() instanceof Expr.Binary more
+        && more.op() == BinaryOp.NOT_EQUAL
+        && Statement.exits(loop.before()).size() == 1;
   }
 
   /**
    * {@code while { turn } (position != last) { advance }} has three ways on from its turn, so the
    * zero flag says whether the loop ends and the carry flag says why.
    */
-  private Statement search(Statement.While loop, Label label) {
-    if (!(loop.condition() instanceof Expr.Binary more && more.op() == BinaryOp.NOT_EQUAL)) {
-      throw new IllegalArgumentException(loop.site().span() + ": an exit from no search");
-    }
+  private List<Statement> search(Statement.While loop, Ways ways) {
+    Expr.Binary more = (Expr.Binary) loop.condition();
+    Label found = Iterables.getOnlyElement(exits(loop));
     Landings landings =
         new Landings(
-            flags.compare(more), Map.of(label, concat(flags.finish(more.left()), flags.set())));
-    return loop.with(block(loop.before(), landings), Expr.not(flags.finished()), loop.body());
+            flags.compare(more), Map.of(found, concat(flags.finish(more.left()), flags.set())));
+    Statement search =
+        loop.with(block(loop.before(), landings), Expr.not(flags.finished()), loop.body());
+    return concat(List.of(search), ways.dispatch(0));
   }
 
   /** A short {@code else} of a match is written for each test, so that exactly one side runs. */
@@ -170,22 +229,6 @@ final class ExitRemoval {
             && repeated.stream()
                 .noneMatch(
                     each -> each instanceof Statement.Labelled || each instanceof Statement.Exit));
-  }
-
-  /** The labels outside the statement that it may go to. */
-  private static Set<Label> exits(Statement statement) {
-    Set<Label> inside = new HashSet<>();
-    Set<Label> outside = new HashSet<>();
-    Statement.walk(
-        List.of(statement),
-        each -> {
-          if (each instanceof Statement.Labelled labelled) {
-            inside.add(labelled.label());
-          } else if (each instanceof Statement.Exit exit && !inside.contains(exit.label())) {
-            outside.add(exit.label());
-          }
-        });
-    return outside;
   }
 
   private static boolean endsInExit(List<Statement> block) {

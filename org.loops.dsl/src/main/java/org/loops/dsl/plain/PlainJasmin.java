@@ -30,7 +30,7 @@ public record PlainJasmin(Program source, Program program) {
             .mapFunctions(
                 each ->
                     each.withBody(Splitting.split(each.body(), obstacles, callees, instructions)))
-            .mapFunctions(each -> each.withBody(ExitRemoval.rewrite(each.body(), instructions)))
+            .mapFunctions(each -> each.withBody(ExitRemoval.rewrite(each, instructions)))
             .mapFunctions(each -> each.map(new PlainCells())));
   }
 

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -78,7 +79,7 @@ final class Steps {
     if (Values.folded(condition) instanceof Expr.Truth known) {
       (known.value() ? then : otherwise).accept(this);
     } else {
-      add(new Statement.If(condition, block(then), block(otherwise), site));
+      add(Hardening.inline(new Statement.If(condition, block(then), block(otherwise), site)));
     }
   }
 

@@ -32,6 +32,11 @@ public final class Limits {
   public static final int REGISTER_ARRAY_CELLS = 1 << 16;
   public static final int PATTERN_BYTES = 1 << 16;
 
+  public static final int PATTERN_RUNS = 256;
+
+  /** The sets of widths that one pattern is compiled for. */
+  public static final int PATTERN_COPIES = 256;
+
   private Limits() {}
 
   /** The refusal of something past a limit, as in "this file is past the limit of 8 bytes". */

@@ -14,9 +14,11 @@ import org.loops.dsl.syntax.ast.Assignment
 import org.loops.dsl.syntax.ast.AstPackage
 import org.loops.dsl.syntax.ast.BitPattern
 import org.loops.dsl.syntax.ast.Body
+import org.loops.dsl.syntax.ast.ByteRun
 import org.loops.dsl.syntax.ast.Call
 import org.loops.dsl.syntax.ast.CallStep
 import org.loops.dsl.syntax.ast.Cast
+import org.loops.dsl.syntax.ast.CellsDomain
 import org.loops.dsl.syntax.ast.Choice
 import org.loops.dsl.syntax.ast.Declaration
 import org.loops.dsl.syntax.ast.Exec
@@ -140,7 +142,7 @@ package class Spacing {
       return next.rule.name == 'Suffix' || next.text == '=' || (prefix && next.text != '-')
     }
     switch token.text {
-      case '(', case '[', case '#', case '.', case '..': true
+      case '(', case '[', case '#', case '.', case '..', case '..<', case '...': true
       case '{': owner instanceof ArrayLiteral || owner.isFlags
       case '?': !(owner instanceof Choice)
       case ')': owner instanceof Cast || owner instanceof Pack || owner instanceof View
@@ -153,9 +155,9 @@ package class Spacing {
   private static def boolean clingsToPrevious(ISemanticRegion token, ISemanticRegion previous) {
     val owner = token.semanticElement
     switch token.text {
-      case ')', case ']', case ',', case ';', case '.', case '..': true
+      case ')', case ']', case ',', case ';', case '.', case '..', case '..<': true
       case '}': owner instanceof ArrayLiteral || owner.isFlags || previous.text == '{'
-      case '[': owner instanceof TypeSyntax || (owner instanceof Access && !token.opensSpillClause)
+      case '[': owner instanceof TypeSyntax || (owner instanceof Access && !token.opensSpillClause && !owner.isReversedMemory(token))
       case '(': takesArguments(previous, owner)
       case ':': !(owner instanceof Choice || owner instanceof View || token.measuresMemory)
       case '=': owner instanceof SpillClause || owner instanceof Subscript
@@ -182,7 +184,15 @@ package class Spacing {
 
   /** The colon of {@code [address : length]}. */
   private static def boolean measuresMemory(ISemanticRegion colon) {
-    colon.semanticElement instanceof Subscript && colon.semanticElement.eContainer instanceof MemoryAccess
+    val owner = colon.semanticElement
+    owner instanceof ByteRun ||
+      (owner instanceof Subscript && (owner.eContainer instanceof MemoryAccess || owner.eContainer.isReversedMemory(colon)))
+  }
+
+  /** Without the names in scope, only its space tells `reversed [p : n]` from a slice. */
+  private static def boolean isReversedMemory(EObject node, ISemanticRegion token) {
+    node instanceof Access && node.eContainer instanceof CellsDomain && (node as Access).array.text == 'reversed' &&
+      token.textRegionAccess.regionForEObject((node as Access).array).nextHiddenRegion.length > 0
   }
 
   /** See {@link SpillClauses}: the parser takes such a clause for an index. */

@@ -97,7 +97,11 @@ final class LoopHover {
   private static Optional<BigInteger> size(Domain domain) {
     if (domain instanceof Domain.Range range) {
       return distance(range.low(), range.high())
-          .map(distance -> distance.add(BigInteger.ONE).max(BigInteger.ZERO));
+          .map(distance -> range.halfOpen() ? distance : distance.add(BigInteger.ONE))
+          .map(BigInteger.ZERO::max);
+    }
+    if (domain instanceof Domain.Words words) {
+      return KnownValues.of(words.count()).map(BigInteger.ZERO::max);
     }
     int size =
         domain instanceof Domain.Cells cells

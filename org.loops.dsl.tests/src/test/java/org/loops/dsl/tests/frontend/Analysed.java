@@ -35,7 +35,9 @@ record Analysed(Analysis analysis, List<Diagnostic> diagnostics) {
     FrontEnd.Options options = new FrontEnd.Options(Map.of(), false, sources);
     Analysis analysis =
         Pipeline.onDeepStack(
-            () -> FrontEnd.analyse(Path.of(ENTRY), options, Pipeline.TARGET, reporter));
+            () ->
+                FrontEnd.analyse(
+                    Path.of(ENTRY), options, Pipeline.TARGET, (typed, subjects) -> {}, reporter));
     return new Analysed(analysis, reporter.diagnostics());
   }
 

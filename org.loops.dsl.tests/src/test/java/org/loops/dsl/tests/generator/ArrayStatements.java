@@ -105,7 +105,7 @@ record ArrayStatements(Scope scope) {
       scope.line(
           "%s += %s;",
           inside.terms().cell(pointer, array.bits()), inside.terms().word(array.bits()));
-      Blocks.nested(inside, 1);
+      Blocks.nested(inside.leftBy(), 1);
       scope.line("%s = %s;", slice, pointer);
     } else {
       Blocks.nested(scope.freezing(array.name()).with(pointer.readOnly()), 1);

@@ -24,7 +24,9 @@ record Blocks(Scope scope) {
 
   void statements(int count) {
     for (int done = 0; done < count; done++) {
-      if (scope.depth() < DEEPEST && scope.hasRoomFor(0) && dice().oneIn(3)) {
+      if (!scope.exits().isEmpty() && dice().oneIn(4)) {
+        exit();
+      } else if (scope.depth() < DEEPEST && scope.hasRoomFor(0) && dice().oneIn(3)) {
         compound();
       } else {
         simple();
@@ -59,14 +61,24 @@ record Blocks(Scope scope) {
     scope.line("hash *= 3; hash += (64u)%s;", word);
   }
 
+  private void exit() {
+    String word = dice().among(scope.exits());
+    if (dice().oneIn(8)) {
+      scope.line("%s;", word);
+    } else {
+      scope.line("if %s { hash += 1; %s; }", scope.terms().condition(dice().below(2)), word);
+    }
+  }
+
   private void compound() {
-    switch (dice().below(12)) {
+    switch (dice().below(14)) {
       case 0 -> branch(scope.terms().condition());
       case 1 -> setOnBothSides();
       case 2, 3, 4, 5, 6 -> new LoopStatements(scope).any();
       case 7 -> new Quantifiers(scope).statement();
       case 8, 9 -> new ArrayStatements(scope).lend();
       case 10 -> new PatternStatements(scope).test();
+      case 11, 12 -> new ParsingStatements(scope).any();
       default -> spill();
     }
   }
@@ -162,7 +174,7 @@ record Blocks(Scope scope) {
             each -> each.writable() && (each.isInRegister() || each.storage() == Storage.REG_PTR));
     if (chosen.isPresent()) {
       scope.line("#spill(%s);", chosen.get());
-      nested(scope.hiding(chosen.get().name()), 1);
+      nested(scope.hiding(chosen.get().name()).leftBy(), 1);
       scope.line("#unspill(%s);", chosen.get());
     }
   }

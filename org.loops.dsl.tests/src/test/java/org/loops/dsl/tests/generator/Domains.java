@@ -26,18 +26,31 @@ record Domains(Scope scope) {
   }
 
   Choice any() {
-    return dice().oneIn(10) ? integers("(x..2)", "(1 - x..1)") : repeatable();
+    return dice().oneIn(10) ? integers("(x..2)", "(1 - x..1)", "(x..<3)") : repeatable();
   }
 
   /** One that does not read the element's old value, and so can stand in another loop's head. */
   Choice repeatable() {
+    Choice domain = forwards();
+    return dice().oneIn(3)
+        ? new Choice(
+            "reversed " + domain.text(),
+            domain.element(),
+            domain.inside(),
+            domain.isFixed(),
+            domain.isRolled())
+        : domain;
+  }
+
+  private Choice forwards() {
     Optional<Local> array = scope.any(Local::isArray);
     if (array.isPresent() && dice().toss()) {
       return cells(array.get());
     }
-    return switch (dice().below(7)) {
-      case 0 -> integers("(2, 0, 1)", "(0..2)");
+    return switch (dice().below(9)) {
+      case 0 -> integers("(2, 0, 1)", "(0..2)", "(0..<3)");
       case 1, 2 -> listed();
+      case 3, 4 -> scope.hasMemory() ? memory() : range();
       default -> range();
     };
   }
@@ -49,9 +62,33 @@ record Domains(Scope scope) {
     Terms terms = scope.terms();
     int starts = array.length() - length + 1;
     String start = array.isArrayInMemory() ? terms.index(starts) : terms.fixedIndex(starts);
-    String text = "%s[%s:%d]".formatted(array, start, length);
-    Scope inside = scope.freezing(dice().toss() ? start : text).with(element.readOnly());
-    return new Choice(text, element, inside, true, array.isArrayInMemory());
+    boolean isFixed = !array.isArrayInMemory() || dice().toss();
+    String count = isFixed ? String.valueOf(length) : count(length);
+    String text = "%s[%s:%s]".formatted(array, start, count);
+    Scope inside =
+        scope.freezing(dice().toss() ? start + " " + count : text).with(element.readOnly());
+    return new Choice(text, element, inside, isFixed, array.isArrayInMemory());
+  }
+
+  private Choice memory() {
+    int bits = dice().oneIn(8) ? 128 : scope.terms().width();
+    Local element = scope.declare(Type.Word.of(bits), scope.someStorage());
+    String address = scope.terms().address(LONGEST * bits / Byte.SIZE).orElseThrow();
+    boolean isFixed = dice().oneIn(3);
+    String count = isFixed ? String.valueOf(dice().below(LONGEST + 1)) : count(LONGEST);
+    String text =
+        "[%s%s : %s]".formatted(bits == Byte.SIZE ? "" : ":u" + bits + " ", address, count);
+    return new Choice(text, element, scope.freezing(text).with(element.readOnly()), isFixed, true);
+  }
+
+  /** A run-time length of at most that, which may be 0, or negative if it is signed. */
+  private String count(int most) {
+    int bits = scope.terms().width();
+    String masked =
+        "(%s & %d)"
+            .formatted(
+                scope.withoutMemory().terms().atom(bits), Integer.highestOneBit(most + 1) - 1);
+    return dice().oneIn(4) ? "((%dsi)%s - 1)".formatted(bits, masked) : masked;
   }
 
   private Choice listed() {
@@ -71,11 +108,15 @@ record Domains(Scope scope) {
     return new Choice(text, element, scope.with(element.below(3)), true, false);
   }
 
+  private String dots() {
+    return dice().oneOf("..", "..<");
+  }
+
   private Choice range() {
     if (dice().toss()) {
       Local element = scope.declare(Type.Word.of(scope.terms().width()), scope.someStorage());
       String high = "(%s & 3)".formatted(scope.withoutMemory().terms().atom(element.bits()));
-      String text = "(%d..%s)".formatted(dice().below(3), high);
+      String text = "(%d%s%s)".formatted(dice().below(3), dots(), high);
       return new Choice(
           text, element, scope.freezing(high).with(element.below(LONGEST)), false, true);
     }
@@ -89,9 +130,10 @@ record Domains(Scope scope) {
     boolean fixed = dice().oneIn(3);
     LoopStatements loops = new LoopStatements(scope);
     String text =
-        "(%s..%s)"
+        "(%s%s%s)"
             .formatted(
                 fixed ? low : loops.disguised(low, type),
+                dots(),
                 fixed ? high : loops.disguised(high, type));
     return new Choice(text, element, scope.with(element.readOnly()), fixed, true);
   }

@@ -26,15 +26,22 @@ record LoopStatements(Scope scope) {
 
   /** From 0, so that the counter can index arrays. */
   private void indexing() {
-    Local counter = scope.declare(Type.Word.of(scope.terms().width()), scope.someStorage());
+    boolean inHeader = dice().oneIn(3);
+    Local counter = scope.fresh(Type.Word.of(scope.terms().width()), scope.someStorage());
+    if (!inHeader) {
+      scope.line("%s %s;", counter.kind(), counter);
+    }
     String bound =
         dice().toss()
             ? String.valueOf(dice().between(0, TURNS))
             : "(%s & 3)".formatted(scope.withoutMemory().terms().atom(counter.bits()));
     String clause = spillClause(counter);
-    scope.line("for %s = 0 to %s%s {", counter, bound, clause);
+    scope.line(
+        "for %s%s = 0 to %s%s {", inHeader ? counter.kind() + " " : "", counter, bound, clause);
     body(scope.freezing(bound).with(counter.below(TURNS)), counter);
-    new Blocks(scope).observe(counter);
+    if (!inHeader) {
+      new Blocks(scope).observe(counter);
+    }
   }
 
   private void counted() {
@@ -95,7 +102,7 @@ record LoopStatements(Scope scope) {
     Domains.Choice domain = new Domains(scope).any();
     Optional<Local> index =
         dice().toss()
-            ? Optional.of(scope.declare(Type.Word.of(scope.terms().width()), scope.someStorage()))
+            ? Optional.of(scope.fresh(Type.Word.of(scope.terms().width()), scope.someStorage()))
             : Optional.empty();
     boolean inline = domain.isFixed() && dice().oneIn(4);
     boolean spilled =
@@ -107,7 +114,7 @@ record LoopStatements(Scope scope) {
     scope.line(
         "%sfor %s%s in %s%s {",
         inline ? "#inline " : "",
-        index.map(each -> each + ", ").orElse(""),
+        index.map(each -> each.kind() + " " + each + ", ").orElse(""),
         domain.element(),
         domain.text(),
         spilled ? " [spill]" : "");
@@ -120,19 +127,20 @@ record LoopStatements(Scope scope) {
   private void countdown() {
     int bits = scope.terms().width();
     Local left = scope.temporary(bits, "(%s & 3) + 1".formatted(scope.terms().atom(bits)));
-    Scope inside = scope.with(left.readOnly());
+    Scope inside = scope.with(left.readOnly()).leftBy("break", "continue");
     if (dice().toss()) {
       String also = dice().toss() ? "" : " && " + new Quantifiers(inside).maybe();
       String annotation = also.contains("for ") && dice().oneIn(3) ? "#[constant_time] " : "";
       scope.line("%swhile (%s > 0%s) {", annotation, left, also);
-      Blocks.nested(inside, TURNS);
       scope.line("%s -= 1;", left);
+      Blocks.nested(inside, TURNS);
       scope.line("}");
       return;
     }
     Local zero = scope.declare(Type.BOOL, Storage.REG);
     scope.line("while {");
-    Blocks.nested(inside, TURNS);
+    // A `continue` here would start again before the count has changed.
+    Blocks.nested(inside.leftBy("break"), TURNS);
     scope.line("_, _, _, %s, %s = #DEC_%d(%s);", zero, left, bits, left);
     scope.line("} (!%s) {", zero);
     if (dice().toss()) {
@@ -145,7 +153,7 @@ record LoopStatements(Scope scope) {
     if (!dice().oneIn(4)) {
       new Blocks(inside).observe(counter);
     }
-    Blocks.nested(inside, TURNS);
+    Blocks.nested(inside.leftBy("break", "continue"), TURNS);
     scope.line("}");
   }
 }

@@ -3,6 +3,8 @@ package org.loops.dsl.tests.generator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 
 /** Bit patterns over words, arrays and memory: matched, tested and built. */
@@ -21,7 +23,9 @@ record PatternStatements(Scope scope) {
   }
 
   void any() {
-    if (dice().toss()) {
+    if (dice().oneIn(4)) {
+      everyWidth();
+    } else if (dice().toss()) {
       Carrier source = carrier(false);
       Scope rest = scope.hiding(source.text());
       scope.line("%s = %s;", new PatternStatements(rest).pattern(source, Use.MATCH), source.text());
@@ -30,6 +34,25 @@ record PatternStatements(Scope scope) {
       Carrier target = carrier(true);
       scope.line("%s = %s;", target.text(), pattern(target, Use.BUILD));
     }
+  }
+
+  /** One pattern for each turn of an unrolled loop. */
+  private void everyWidth() {
+    Local width = scope.fresh(Type.INT, Storage.INLINE);
+    Local source = word(Long.SIZE, false);
+    Local field = scope.declare(Type.Word.U64, Storage.REG);
+    int first = dice().between(1, 60);
+    String order = dice().oneOf("msb", "lsb");
+    scope.line("for inline int %s = %d to %d {", width, first, first + dice().between(1, 3));
+    if (dice().toss()) {
+      scope.line("#bits_%s(_:64 - %s, %s:%s) = %s;", order, width, field, width, source);
+      scope.line("hash = #bits_%s(hash:64 - %s, %s:%s);", order, width, field, width);
+    } else {
+      scope.line(
+          "if #bits_%s(%s:%s, 1:1, ...) = %s { hash += %s; } else { hash *= 5; }",
+          order, field, width, source, field);
+    }
+    scope.line("}");
   }
 
   void test() {
@@ -78,6 +101,8 @@ record PatternStatements(Scope scope) {
         segments.add(dice().bits(width) + ":" + width);
       } else if (dice().oneIn(5)) {
         segments.add((use == Use.BUILD ? dice().bits(width) : "_") + ":" + width);
+      } else if (use == Use.BUILD && dice().oneIn(4)) {
+        segments.add("(%s):%s".formatted(scope.terms().word(bits, 1), width));
       } else {
         String signed = dice().oneIn(4) ? "signed " : "";
         String little = msb && width % 8 == 0 && dice().toss() ? "little " : "";

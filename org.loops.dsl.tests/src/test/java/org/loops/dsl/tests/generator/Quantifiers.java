@@ -1,6 +1,8 @@
 package org.loops.dsl.tests.generator;
 
+import java.util.Optional;
 import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 
 /** Quantified loops, nested and combined, in each place where they can stand. */
@@ -31,7 +33,13 @@ record Quantifiers(Scope scope) {
     Domains.Choice domain = new Domains(scope).any();
     String quantifier = dice().oneOf("any", "2", "all", "none");
     String sign = quantifier.equals("all") || quantifier.equals("none") ? "!" : "";
-    scope.line("if %s%s {", sign, loop(quantifier, domain, 1));
+    Optional<Local> index =
+        dice().toss()
+            ? Optional.of(scope.fresh(Type.Word.of(scope.terms().width()), scope.someStorage()))
+            : Optional.empty();
+    String position = index.map(each -> " " + each.kind() + " " + each + ",").orElse("");
+    scope.line("if %s%s {", sign, loop(quantifier + position, domain, 1));
+    index.ifPresent(new Blocks(scope)::observe);
     if (domain.element().storage() != Storage.INLINE) {
       new Blocks(scope).observe(domain.element());
     }
@@ -68,7 +76,7 @@ record Quantifiers(Scope scope) {
   private String loop(String quantifier, Domains.Choice domain, int depth) {
     Scope inside = domain.inside().nested(Domains.LONGEST);
     Local element = domain.element();
-    int bits = Math.max(element.bits(), Byte.SIZE);
+    int bits = Math.min(Long.SIZE, Math.max(element.bits(), Byte.SIZE));
     String read = "((%du)%s)".formatted(bits, element);
     String condition =
         depth > 0 && inside.hasRoomFor(1) && dice().oneIn(3)

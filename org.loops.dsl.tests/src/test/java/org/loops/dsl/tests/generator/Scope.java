@@ -32,12 +32,20 @@ final class Scope {
   private final int depth;
   private final int turns;
   private final boolean hasMemory;
+  private final List<String> exits;
 
   Scope(Routine routine, List<Local> locals, boolean hasMemory) {
-    this(routine, locals, 0, 1, hasMemory);
+    this(routine, locals, 0, 1, hasMemory, List.of());
   }
 
-  private Scope(Routine routine, List<Local> locals, int depth, int turns, boolean hasMemory) {
+  private Scope(
+      Routine routine,
+      List<Local> locals,
+      int depth,
+      int turns,
+      boolean hasMemory,
+      List<String> exits) {
+    this.exits = exits;
     this.routine = routine;
     this.locals = new ArrayList<>(locals);
     this.inherited = locals.size();
@@ -48,7 +56,7 @@ final class Scope {
 
   /** For a block that runs up to so many times. */
   Scope nested(int times) {
-    return new Scope(routine, locals, depth + 1, turns * Math.max(times, 1), hasMemory);
+    return new Scope(routine, locals, depth + 1, turns * Math.max(times, 1), hasMemory, exits);
   }
 
   /** Where nothing that the text names is written. */
@@ -68,11 +76,20 @@ final class Scope {
   }
 
   Scope withoutMemory() {
-    return new Scope(routine, locals, depth, turns, false);
+    return new Scope(routine, locals, depth, turns, false, exits);
+  }
+
+  /** Where just these of {@code break} and {@code continue} may stand. */
+  Scope leftBy(String... words) {
+    return new Scope(routine, locals, depth, turns, hasMemory, List.of(words));
+  }
+
+  List<String> exits() {
+    return exits;
   }
 
   private Scope over(Stream<Local> others) {
-    return new Scope(routine, others.toList(), depth, turns, hasMemory);
+    return new Scope(routine, others.toList(), depth, turns, hasMemory, exits);
   }
 
   private static Set<String> names(String text) {

@@ -24,17 +24,21 @@ final class Property {
   /** The source of an export function, in which {@code NAME} stands for its name. */
   record Sample(String source, List<Trial> trials) {}
 
-  private static final int BATCHES = Integer.getInteger("batches", 2);
+  static final int BATCHES = Integer.getInteger("batches", 2);
   private static final int SAMPLES_PER_BATCH = 150;
 
   private Property() {}
 
   /** {@code -Dbatches=N} tries more seeds. */
   static void check(java.util.function.Function<Dice, Sample> generator) {
+    check(SAMPLES_PER_BATCH, generator);
+  }
+
+  static void check(int samplesPerBatch, java.util.function.Function<Dice, Sample> generator) {
     for (int seed = 0; seed < BATCHES; seed++) {
       Dice dice = new Dice(seed);
       List<Sample> samples =
-          Stream.generate(() -> generator.apply(dice)).limit(SAMPLES_PER_BATCH).toList();
+          Stream.generate(() -> generator.apply(dice)).limit(samplesPerBatch).toList();
       Compiled compiled =
           Compiled.source(
               IntStream.range(0, samples.size())

@@ -138,7 +138,9 @@ public final class MisspeculationFlags {
       if (!(event instanceof FlowEvent.Branch side)) {
         return;
       }
-      if (side.statement() instanceof Statement.While loop && loop.counter().isPresent()) {
+      if (side.statement() instanceof Statement.While loop
+          && loop.counter().isPresent()
+          && !(loop.condition() instanceof Place.Var)) {
         loseAll(state, loop, "this loop branches on a condition that has no name");
       } else {
         state.facts().assume(side.holds() ? side.condition() : Expr.not(side.condition()));
@@ -259,9 +261,7 @@ public final class MisspeculationFlags {
                   span,
                   name + " is not a valid misspeculation flag here")
               .cure("make a new one with `#init_msf`")
-              .cure(
-                  "or keep it valid: copy it with `#mov_msf`, and loop with a `while` and"
-                      + " `#update_msf`");
+              .cure("or keep it valid: copy it with `#mov_msf`, and give a loop `#[update_msf=…]`");
       Diagnostic.Label loss = flag instanceof Place.Var whole ? losses.get(whole.variable()) : null;
       reporter.report(loss == null ? diagnostic : diagnostic.label(loss.span(), loss.text()));
     }

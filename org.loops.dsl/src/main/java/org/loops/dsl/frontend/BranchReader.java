@@ -1,0 +1,190 @@
+package org.loops.dsl.frontend;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.ast.Chain;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.IfStep;
+import org.loops.dsl.syntax.ast.OperatorSyntax;
+import org.loops.dsl.syntax.ast.PatternTest;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.WhileStep;
+
+/**
+ * Types {@code if} and {@code while}. A condition with a match in it is a chain of links, joined by
+ * {@code &&}, and each link becomes a branch of its own under the span of the whole statement.
+ */
+final class BranchReader {
+  /** One test of a chain, which still needs its two sides. */
+  private interface Link {
+    Statement between(List<Statement> then, List<Statement> otherwise);
+  }
+
+  /** The operands between two {@code &&}, with the operators between them. */
+  private record Conjunct(List<Expression> operands, List<OperatorSyntax> operators) {}
+
+  private static final Set<KnownAnnotation> OF_LINKS =
+      Set.of(KnownAnnotation.UPDATE_MSF, KnownAnnotation.CONSTANT_TIME);
+
+  private final Context context;
+  private final Names names;
+  private final ExpressionReader expressions;
+  private final PatternReader patterns;
+  private final LoopExits exits;
+  private final LoopReader.Blocks statements;
+
+  BranchReader(
+      Context context,
+      Names names,
+      ExpressionReader expressions,
+      PatternReader patterns,
+      LoopExits exits,
+      LoopReader.Blocks statements) {
+    this.context = context;
+    this.names = names;
+    this.expressions = expressions;
+    this.patterns = patterns;
+    this.exits = exits;
+    this.statements = statements;
+  }
+
+  List<Statement> branch(IfStep step, Annotations annotations) {
+    Site site = context.head(step, step.getThen(), annotations);
+    List<Link> links = links(step.getCondition(), site);
+    List<Statement> then = statements.block(step.getThen());
+    // An `else if` can have no annotation of its own, and its branches are the statement's.
+    List<Statement> otherwise =
+        step.getNext() == null
+            ? statements.block(step.getOtherwise())
+            : branch(step.getNext(), annotations.only(Set.of(KnownAnnotation.UPDATE_MSF)));
+    if (links.size() == 1 || otherwise.isEmpty()) {
+      return nested(links, then, otherwise);
+    }
+    Statement.Label end = new Statement.Label();
+    List<Statement> matched = concat(then, List.of(exits.exit(end, site)));
+    return exits.labelled(end, concat(nested(links, matched, List.of()), otherwise), site);
+  }
+
+  private static List<Statement> nested(
+      List<Link> links, List<Statement> then, List<Statement> otherwise) {
+    List<Statement> inner = then;
+    for (Link link : Lists.reverse(links)) {
+      inner = List.of(link.between(inner, otherwise));
+    }
+    return inner;
+  }
+
+  List<Statement> loop(WhileStep step, Annotations annotations) {
+    Site site =
+        step.getBefore() == null && step.getBody() != null
+            ? context.head(step, step.getBody(), annotations)
+            : Site.at(context.span(step.getCondition()), annotations);
+    LoopExits.Labels labels = new LoopExits.Labels();
+    Statement loop = exits.inside(Optional.of(labels), () -> loop(step, labels, site));
+    return exits.labelled(labels.afterLoop(), List.of(loop), site);
+  }
+
+  private Statement loop(WhileStep step, LoopExits.Labels labels, Site site) {
+    List<Statement> before = statements.block(step.getBefore());
+    if (!hasMatch(step.getCondition()) && !exits.isUsed(labels.afterTurn())) {
+      Expr condition = condition(step.getCondition());
+      List<Statement> body =
+          exits.labelled(labels.afterTurn(), statements.block(step.getBody()), site);
+      return new Statement.While(before, condition, body, Optional.empty(), site);
+    }
+    // The whole turn is one block, with the test in its middle.
+    List<Statement> turn = new ArrayList<>(before);
+    Site test = site.withAnnotations(site.annotations().only(OF_LINKS));
+    for (Link link : links(step.getCondition(), test)) {
+      turn.add(link.between(List.of(), List.of(exits.exit(labels.afterLoop(), site))));
+    }
+    turn.addAll(statements.block(step.getBody()));
+    return new Statement.While(
+        exits.labelled(labels.afterTurn(), List.copyOf(turn), site),
+        new Expr.Truth(true),
+        List.of(),
+        Optional.empty(),
+        site);
+  }
+
+  private List<Link> links(Expression condition, Site site) {
+    if (!hasMatch(condition)) {
+      return List.of(test(condition(condition), site));
+    }
+    Expression bare = ExpressionReader.unwrapped(condition);
+    if (bare instanceof PatternTest match) {
+      return List.of(
+          names
+              .attempt(match, () -> patterns.test(match, site))
+              .<Link>map(
+                  read -> (then, otherwise) -> read.with(new BitMatch.Branches(then, otherwise)))
+              .orElse(test(new Expr.Truth(true), site)));
+    }
+    List<Link> links = new ArrayList<>();
+    for (Conjunct part : conjuncts((Chain) bare)) {
+      if (part.operators().isEmpty()) {
+        links.addAll(links(part.operands().get(0), site));
+      } else {
+        Supplier<Expr> read = () -> expressions.condition(part.operands(), part.operators());
+        links.add(test(context.attempt(read).orElse(new Expr.Truth(true)), site));
+      }
+    }
+    return links;
+  }
+
+  private static Link test(Expr condition, Site site) {
+    return (then, otherwise) -> new Statement.If(condition, then, otherwise, site);
+  }
+
+  /** A match anywhere else, as beside {@code ||}, is refused where it is typed as a value. */
+  private static boolean hasMatch(Expression condition) {
+    Expression bare = ExpressionReader.unwrapped(condition);
+    return bare instanceof PatternTest
+        || (bare instanceof Chain chain
+            && chain.getOperators().stream().noneMatch(each -> each.getSymbol().equals("||"))
+            && conjuncts(chain).stream()
+                .anyMatch(part -> part.operators().isEmpty() && hasMatch(part.operands().get(0))));
+  }
+
+  private static List<Conjunct> conjuncts(Chain chain) {
+    List<Expression> operands = concat(List.of(chain.getFirst()), chain.getOperands());
+    List<OperatorSyntax> operators = chain.getOperators();
+    List<Conjunct> parts = new ArrayList<>();
+    int start = 0;
+    for (int at = 0; at <= operators.size(); at++) {
+      if (at == operators.size() || operators.get(at).getSymbol().equals("&&")) {
+        parts.add(new Conjunct(operands.subList(start, at + 1), operators.subList(start, at)));
+        start = at + 1;
+      }
+    }
+    return parts;
+  }
+
+  /**
+   * After an error any condition will do: the statement is kept only for the checks on its blocks.
+   */
+  private Expr condition(Expression written) {
+    // A quantified loop looks up its own names, in its own scope.
+    Supplier<Expr> read = () -> expressions.as(Type.BOOL, written);
+    return (written instanceof QuantifiedLoop
+            ? context.attempt(read)
+            : names.attempt(written, read))
+        .orElse(new Expr.Truth(true));
+  }
+
+  private static <T> List<T> concat(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

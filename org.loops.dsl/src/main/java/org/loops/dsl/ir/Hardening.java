@@ -1,0 +1,90 @@
+package org.loops.dsl.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Makes branches keep a misspeculation flag exact. Each one tests a bool, and updates the flag with
+ * that bool on both sides. Without a flag, a run-time branch stays as it is.
+ *
+ * @param site where the added statements stand
+ */
+public record Hardening(Optional<Variable> flag, Site site) {
+  /** The flag that a branch or a loop updates first of all, where its condition holds. */
+  public static Optional<Variable> flagOf(Statement compound) {
+    List<Statement> side = compound.blocks().get(compound instanceof Statement.While ? 1 : 0);
+    return !side.isEmpty()
+            && side.get(0).is(Operator.Kind.UPDATE_MSF)
+            && side.get(0).targets().get(0) instanceof Place.Var updated
+        ? Optional.of(updated.variable())
+        : Optional.empty();
+  }
+
+  /**
+   * Says that a choice is made at compile time. To jasmin-ct any other {@code if} stales a flag.
+   */
+  public static Statement inline(Statement.If choice) {
+    Site site = choice.site().withAnnotations(Annotations.of(KnownAnnotation.INLINE));
+    return new Statement.If(choice.condition(), choice.then(), choice.otherwise(), site);
+  }
+
+  public List<Statement> branch(Statement.If branch) {
+    if (Values.isStatic(branch.condition())) {
+      return List.of(inline(branch));
+    }
+    if (flag.isEmpty()) {
+      return List.of(branch);
+    }
+    List<Statement> out = new ArrayList<>();
+    Expr taken = named(branch.condition(), out);
+    out.add(
+        new Statement.If(
+            taken,
+            updating(taken, branch.then()),
+            updating(Values.is(taken, false), branch.otherwise()),
+            branch.site()));
+    return List.copyOf(out);
+  }
+
+  public List<Statement> loop(Statement.While loop) {
+    if (flag.isEmpty() || Values.isStatic(loop.condition())) {
+      return List.of(loop);
+    }
+    List<Statement> before = new ArrayList<>(loop.before());
+    Expr taken = named(loop.condition(), before);
+    return List.of(
+        loop.with(List.copyOf(before), taken, updating(taken, loop.body())),
+        update(Values.is(taken, false)));
+  }
+
+  public Statement protect(Place.Var word) {
+    Operator protect =
+        new Operator.Primitive(Operator.Kind.PROTECT, ((Type.Word) word.type()).bits());
+    return new Statement.Operation(List.of(word), protect, List.of(word, place()), site);
+  }
+
+  private Expr named(Expr condition, List<Statement> before) {
+    Expr bare = condition instanceof Expr.Unary not ? not.operand() : condition;
+    if (bare instanceof Place.Var) {
+      return condition;
+    }
+    Place.Var taken = Variable.of("taken", Type.BOOL, Storage.REG, site.span()).at(site.span());
+    before.add(new Statement.Assign(taken, condition, site));
+    return taken;
+  }
+
+  private List<Statement> updating(Expr holds, List<Statement> side) {
+    return Stream.concat(Stream.of(update(holds)), side.stream()).toList();
+  }
+
+  private Statement update(Expr holds) {
+    Operator update = new Operator.Primitive(Operator.Kind.UPDATE_MSF, Long.SIZE);
+    return new Statement.Operation(List.of(place()), update, List.of(holds, place()), site);
+  }
+
+  private Place.Var place() {
+    return flag.orElseThrow().at(site.span());
+  }
+}
