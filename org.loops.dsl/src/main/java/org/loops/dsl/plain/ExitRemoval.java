@@ -132,7 +132,9 @@ final class ExitRemoval {
       split--;
     }
     // A loop's last update of the flag stays with it.
-    split += split > 0 && body.get(split).is(Operator.Kind.UPDATE_MSF) ? 1 : 0;
+    if (split > 0 && split < body.size() && body.get(split).is(Operator.Kind.UPDATE_MSF)) {
+      split++;
+    }
     Map<Label, List<Statement>> atExit = new HashMap<>(landings.atExit());
     atExit.put(other.label(), block(rest, landings));
     Statement test = new Statement.Labelled(new Label(), body.subList(0, split), site);
