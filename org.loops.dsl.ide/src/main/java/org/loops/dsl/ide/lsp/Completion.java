@@ -131,9 +131,11 @@ final class Completion {
       keywords(
           statement.size() > 1 && !statement.get(0).equals("#")
               ? Vocabulary.QUANTIFIERS
-              : List.of());
+              : List.of("reg", "stack", "inline"));
     } else if (isSpillClause(typing)) {
       keywords(List.of("spill"));
+    } else if (previous.equals("in") && statement.contains("for")) {
+      keywords(List.of("reversed"));
     } else if (statement.contains("for")
         && Collections.disjoint(statement, List.of("to", "downto", "in"))) {
       keywords(statement.contains("=") ? List.of("to", "downto") : List.of("in"));

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Hover;
 import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
@@ -15,10 +16,14 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 
-/** How often a {@code for} runs, and the plain Jasmin that the compiler's lowering makes of it. */
+/**
+ * How often a {@code for} runs, the plain Jasmin that the lowering makes of it, and where an exit
+ * leads.
+ */
 final class LoopHover {
   private static final int MOST_LINES = 24;
 
@@ -27,7 +32,19 @@ final class LoopHover {
   static Optional<Hover> at(CheckedFile file, Span cursor) {
     return Nested.innermost(file.statements(), cursor)
         .flatMap(
-            loop -> summary(loop).map(summary -> hover(loop, summary, file.build().program())));
+            at ->
+                at.statement() instanceof Statement.Exit
+                    ? exit(at)
+                    : summary(at).map(summary -> hover(at, summary, file.build().program())));
+  }
+
+  private static Optional<Hover> exit(Nested exit) {
+    String effect = exit.span().text().startsWith("break") ? "Leaves" : "Ends this turn of";
+    return exit.outwards()
+        .filter(Nested::isLoop)
+        .findFirst()
+        .map(loop -> "%s the loop on line %d.".formatted(effect, loop.span().line()))
+        .map(text -> Hovers.hover(exit.span(), List.of(text)));
   }
 
   private static Hover hover(Nested loop, String summary, Program program) {
@@ -48,14 +65,15 @@ final class LoopHover {
 
   private static Optional<String> summary(Nested nested) {
     Statement statement = nested.statement();
+    boolean breaks = !Statement.exits(List.of(statement)).isEmpty();
     if (statement instanceof Statement.For loop) {
       return Optional.of(
-          summary(true, trips(loop.start(), loop.bound(), Expr.integer(1), loop.down()), ""));
+          summary(true, trips(loop.start(), loop.bound(), Expr.integer(1), loop.down()), breaks));
     }
     if (statement instanceof CountedLoop loop) {
       boolean unrolled = loop.isUnrolled();
       return Optional.of(
-          summary(unrolled, trips(loop.start(), loop.bound(), loop.step(), loop.down()), ""));
+          summary(unrolled, trips(loop.start(), loop.bound(), loop.step(), loop.down()), breaks));
     }
     if (statement instanceof ForEach loop) {
       boolean stopsEarly =
@@ -63,20 +81,21 @@ final class LoopHover {
               && nested
                   .outwards()
                   .noneMatch(each -> each.statement().site().has(KnownAnnotation.CONSTANT_TIME));
-      return Optional.of(
-          summary(loop.isUnrolled(), size(loop.domain()), stopsEarly ? "at most " : ""));
+      return Optional.of(summary(loop.isUnrolled(), size(loop.domain()), stopsEarly || breaks));
     }
     return Optional.empty();
   }
 
-  private static String summary(boolean unrolled, Optional<BigInteger> trips, String hedge) {
+  private static String summary(boolean unrolled, Optional<BigInteger> trips, boolean atMost) {
     String kind = unrolled ? "An unrolled loop" : "A run-time loop";
     return trips
         .map(
             count ->
                 "%s that runs %s%s."
                     .formatted(
-                        kind, hedge, count.equals(BigInteger.ONE) ? "once" : count + " times"))
+                        kind,
+                        atMost ? "at most " : "",
+                        count.equals(BigInteger.ONE) ? "once" : count + " times"))
         .orElse(
             kind
                 + (unrolled
@@ -115,11 +134,11 @@ final class LoopHover {
   }
 
   private static String lowered(Statement statement, Function function, Program program) {
+    Statement closed = withItsLabels(statement);
     Program alone =
         program.mapFunctions(
             each ->
-                each.withBody(
-                    each.name().equals(function.name()) ? List.of(statement) : List.of()));
+                each.withBody(each.name().equals(function.name()) ? List.of(closed) : List.of()));
     Program plain = PlainPipeline.run(alone).program();
     Function result = plain.functionsByName().get(function.name());
     List<String> lines = Printer.print(plain, result, result.body()).lines().toList();
@@ -127,5 +146,15 @@ final class LoopHover {
         + (lines.size() > MOST_LINES
             ? "\n// and %d more lines".formatted(lines.size() - MOST_LINES)
             : "");
+  }
+
+  /** Shown alone, a statement's exits lead to its end. */
+  private static Statement withItsLabels(Statement statement) {
+    Statement closed = statement;
+    Site site = statement.site().withAnnotations(Annotations.NONE);
+    for (Statement.Label label : Statement.exits(List.of(statement))) {
+      closed = new Statement.Labelled(label, List.of(closed), site);
+    }
+    return closed;
   }
 }

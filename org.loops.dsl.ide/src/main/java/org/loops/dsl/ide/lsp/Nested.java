@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
@@ -37,12 +39,38 @@ record Nested(
   /** The last one whose own text, which for a compound statement is its head, has that span. */
   static Optional<Nested> innermost(List<Nested> statements, Span span) {
     return statements.stream()
-        .filter(each -> each.span().contains(span))
+        .filter(each -> each.span().contains(span) && each.isWritten())
         .reduce((outer, inner) -> inner);
   }
 
   Span span() {
     return statement.site().span();
+  }
+
+  /**
+   * Labels, and the exits of a failed match, are made by the front end under a written one's span.
+   */
+  private boolean isWritten() {
+    return statement instanceof Statement.Exit
+        ? span().text().matches("(?s)(break|continue)\\b.*;")
+        : !(statement instanceof Statement.Labelled);
+  }
+
+  /** The statement after this one in its block. */
+  Optional<Statement> next() {
+    return parent
+        .map(around -> around.statement().blocks())
+        .orElse(List.of(function.body()))
+        .stream()
+        .flatMap(block -> block.stream().dropWhile(each -> each != statement).skip(1))
+        .findFirst();
+  }
+
+  boolean isLoop() {
+    return statement instanceof Statement.While
+        || statement instanceof Statement.For
+        || statement instanceof CountedLoop
+        || statement instanceof ForEach;
   }
 
   /** This statement, and then those around it. */

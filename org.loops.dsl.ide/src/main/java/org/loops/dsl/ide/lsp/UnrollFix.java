@@ -13,6 +13,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Spill;
@@ -55,9 +56,7 @@ final class UnrollFix {
         }
         edits.addAll(Fix.insertBefore("", each.span(), "#[inline] ").edits());
         clause(loop).ifPresent(spill -> edits.add(new Fix.Edit(spill.span(), "")));
-        if (!(loop instanceof ForEach visit && visit.domain() instanceof Domain.Cells)) {
-          loop.inputs().forEach(input -> input.forEachVariable(needed::add));
-        }
+        ends(loop).forEach(end -> end.forEachVariable(needed::add));
       }
     }
     boolean known =
@@ -66,6 +65,16 @@ final class UnrollFix {
     return known && !edits.isEmpty()
         ? Optional.of(new Fix("Unroll with `#[inline]`", edits))
         : Optional.empty();
+  }
+
+  /** What decides how many turns there are. */
+  private static List<Expr> ends(Statement loop) {
+    if (loop instanceof ForEach visit && visit.domain() instanceof Domain.Words words) {
+      return List.of(words.count());
+    }
+    return loop instanceof ForEach visit && visit.domain() instanceof Domain.Cells
+        ? List.of()
+        : loop.inputs();
   }
 
   private static boolean isLoop(Statement statement) {

@@ -13,7 +13,8 @@ final class Vocabulary {
   }
 
   static final List<String> ITEMS = words("export fn from inline namespace param require type");
-  static final List<String> STATEMENTS = words("else for global if inline reg return stack while");
+  static final List<String> STATEMENTS =
+      words("break continue else for global if inline reg return stack while");
   static final List<String> BEFORE_TYPE = words("reg stack inline global param ptr const mut");
   static final List<String> POINTERS = words("ptr const mut");
   static final List<String> TYPES =
@@ -39,6 +40,23 @@ final class Vocabulary {
           new Template("for … in array", "visits each cell", "for ${1:x} in ${2:a}" + BODY),
           new Template(
               "for … in range", "visits both ends too", "for ${1:i} in (${2:0}..${3:last})" + BODY),
+          new Template(
+              "for … in half-open range",
+              "stops before the end",
+              "for ${1:i} in (${2:0}..<${3:n})" + BODY),
+          new Template(
+              "for … in memory",
+              "visits each word at an address",
+              "for ${1:x} in [:${2:u64} ${3:p} : ${4:n}]" + BODY),
+          new Template(
+              "for … hardened",
+              "keeps a misspeculation flag exact",
+              "#[update_msf=${1:ms}] for ${2:i} = ${3:0} to ${4:n}" + BODY),
+          new Template(
+              "while … match",
+              "takes one record after another from a buffer",
+              "while (#bits_msb(${1:x}:${2:8}, [${3:i} : ${1:x}], ...[${4:p} : ${5:n}]) = [${4:p} : ${5:n}])"
+                  + BODY),
           new Template("while …", "runs while the condition holds", "while (${1:i < n})" + BODY));
 
   static final List<Template> QUANTIFIED =

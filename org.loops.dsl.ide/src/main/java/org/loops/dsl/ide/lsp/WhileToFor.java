@@ -10,14 +10,9 @@ import java.util.stream.Collectors;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Operator;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.SyntaxTree;
+import org.loops.dsl.syntax.ast.AnnotatedStep;
 import org.loops.dsl.syntax.ast.Assignment;
 import org.loops.dsl.syntax.ast.Body;
 import org.loops.dsl.syntax.ast.Call;
@@ -30,15 +25,10 @@ import org.loops.dsl.syntax.ast.WhileStep;
 
 /**
  * Rewrites {@code i = a; while (i < b) { ... i += k; }} as {@code for i = a to b, k { ... }}, where
- * both mean the same. It checks here what a {@code for} would do differently without a word: it
- * compares by the counter's type, it never wraps, and it has no condition for {@code #update_msf}.
- * The front end checks the rest on a trial: no write in the body to the counter or to the bound.
+ * both mean the same. {@link CountedWhile} says whether the loop counts. The front end checks the
+ * rest on a trial: no write in the body to the counter or to the bound.
  */
 final class WhileToFor {
-  /** What the typed program says of the loop. The slot is that of a spill written by hand. */
-  private record Shape(
-      boolean down, boolean counterFirst, String counter, BigInteger step, Optional<String> slot) {}
-
   private final SyntaxTree tree;
   private final WhileStep syntax;
 
@@ -48,135 +38,62 @@ final class WhileToFor {
   }
 
   static Optional<Fix> at(CheckedFile file, Span range) {
-    List<Nested> touched =
-        file.statements().stream()
-            .filter(
-                each ->
-                    each.statement() instanceof Statement.While
-                        && Positions.touch(each.span(), range))
-            .toList();
-    if (touched.isEmpty()) {
-      return Optional.empty();
-    }
+    SyntaxTree tree = file.tree();
+    return tree.items().stream()
+        .filter(item -> Positions.touch(tree.span(item), range))
+        .flatMap(item -> Streams.stream(item.eAllContents()))
+        .filter(node -> node instanceof WhileStep loop && loop.getBody() != null)
+        .map(node -> new WhileToFor(tree, (WhileStep) node))
+        .filter(loop -> Positions.touch(loop.head(), range))
+        .reduce((outer, inner) -> inner)
+        .flatMap(loop -> loop.fix(file));
+  }
+
+  private Span head() {
+    return between(tree.span(whole()).start(), tree.span(syntax.getBody()).start());
+  }
+
+  private Optional<Fix> fix(CheckedFile file) {
     // A file that is required twice has the loop twice, perhaps with other params.
-    Span head = touched.get(0).span();
-    Set<Optional<Shape>> shapes =
-        touched.stream()
-            .filter(each -> each.span().equals(head))
-            .map(WhileToFor::shape)
+    Set<Optional<CountedWhile>> shapes =
+        file.statements().stream()
+            .filter(each -> each.statement() instanceof Statement.While)
+            .filter(each -> each.span().contains(tree.span(syntax.getCondition())))
+            .map(CountedWhile::of)
             .collect(Collectors.toSet());
-    Optional<Shape> shape = shapes.size() == 1 ? shapes.iterator().next() : Optional.empty();
+    Optional<CountedWhile> shape = shapes.size() == 1 ? shapes.iterator().next() : Optional.empty();
     Build build = file.build();
     return shape
-        .flatMap(known -> new WhileToFor(file.tree(), find(file.tree(), head)).rewrite(known))
+        .flatMap(this::rewrite)
         .filter(
             fix ->
                 file.workspace().trial(build.entry(), fix.edits()).errorCount()
                     == build.errorCount());
   }
 
-  private static WhileStep find(SyntaxTree tree, Span head) {
-    return tree.items().stream()
-        .filter(item -> tree.span(item).contains(head))
-        .flatMap(item -> Streams.stream(item.eAllContents()))
-        .filter(node -> node instanceof WhileStep && tree.span(node).contains(head))
-        .map(WhileStep.class::cast)
-        .reduce((outer, inner) -> inner)
-        .orElseThrow();
-  }
-
-  private static Optional<Shape> shape(Nested nested) {
-    Statement.While loop = (Statement.While) nested.statement();
-    List<Statement> body = loop.body();
-    if (!loop.before().isEmpty()
-        || body.isEmpty()
-        || !loop.site().annotations().all().isEmpty()
-        || updatesMisspeculationFlag(nested.function())
-        || !(loop.condition() instanceof Expr.Binary test)
-        || !(body.get(body.size() - 1) instanceof Statement.Assign advance)
-        || !(advance.target() instanceof Place.Var counter)
-        || !(counter.type() instanceof Type.Word type)
-        || !(advance.value() instanceof Expr.Binary next)) {
-      return Optional.empty();
-    }
-    boolean counterFirst = is(test.left(), counter);
-    BinaryOp comparison = counterFirst ? test.op() : test.op().mirrored();
-    boolean down = comparison == BinaryOp.GREATER;
-    Expr bound = counterFirst ? test.right() : test.left();
-    boolean counts =
-        (counterFirst || is(test.right(), counter))
-            && (down || comparison == BinaryOp.LESS)
-            && test.operandType().equals(type)
-            && test.signed() == type.isSigned()
-            && next.op() == (down ? BinaryOp.SUBTRACT : BinaryOp.ADD)
-            && next.operandType().equals(type)
-            && next.lanes() == 1
-            && is(next.left(), counter);
-    return KnownValues.of(next.right())
-        .filter(step -> counts && step.signum() > 0 && cannotWrap(type, bound, step, down))
-        .map(
-            step ->
-                new Shape(
-                    down, counterFirst, counter.variable().name(), step, slot(body, counter)));
-  }
-
-  private static boolean is(Expr expr, Place.Var variable) {
-    return expr instanceof Place.Var place && place.variable() == variable.variable();
-  }
-
-  private static boolean updatesMisspeculationFlag(Function function) {
-    List<Statement> all = new ArrayList<>();
-    Statement.walk(function.body(), all::add);
-    return all.stream().anyMatch(each -> each.is(Operator.Kind.UPDATE_MSF));
-  }
-
-  private static boolean cannotWrap(Type.Word type, Expr bound, BigInteger step, boolean down) {
-    BigInteger overshoot = step.subtract(BigInteger.ONE);
-    return overshoot.signum() == 0
-        || KnownValues.of(bound)
-            .map(end -> down ? end.subtract(type.min()) : type.max().subtract(end))
-            .filter(room -> room.compareTo(overshoot) >= 0)
-            .isPresent();
-  }
-
-  private static Optional<String> slot(List<Statement> body, Place.Var counter) {
-    return body.size() >= 3
-            && body.get(0) instanceof Statement.Assign save
-            && body.get(body.size() - 2) instanceof Statement.Assign restore
-            && save.target() instanceof Place.Var slot
-            && is(save.value(), counter)
-            && is(restore.value(), slot)
-            && is(restore.target(), counter)
-        ? Optional.of(slot.variable().name())
-        : Optional.empty();
-  }
-
-  private Optional<Fix> rewrite(Shape shape) {
+  private Optional<Fix> rewrite(CountedWhile shape) {
     List<Step> steps = syntax.getBody().getStatements();
-    List<Step> removed = new ArrayList<>(steps.subList(steps.size() - 1, steps.size()));
-    if (shape.slot().isPresent() && steps.size() >= 3) {
-      removed.addAll(0, List.of(steps.get(0), steps.get(steps.size() - 2)));
-    }
-    Expression condition = syntax.getCondition();
-    while (condition instanceof Parenthesized parentheses) {
-      condition = parentheses.getInner();
-    }
-    if (syntax.getBefore() != null
-        || !(condition instanceof Chain test)
-        || !removed.stream().allMatch(Assignment.class::isInstance)) {
+    Optional<List<Step>> removed = removed(shape);
+    boolean onlyNames =
+        syntax.getBefore() == null || syntax.getBefore().getStatements().size() == 1;
+    if (removed.isEmpty() || !onlyNames || !(comparison() instanceof Chain test)) {
       return Optional.empty();
     }
     Optional<Assignment> start = start(shape.counter());
     Span head =
         between(
-            start.map(tree::span).orElse(tree.span(syntax)).start(),
+            tree.span(start.isPresent() ? start.get() : whole()).start(),
             tree.span(syntax.getBody()).start());
     if (hasComment(head)) {
       return Optional.empty();
     }
     String text =
-        "for %s = %s %s %s%s%s%s"
+        "%sfor %s = %s %s %s%s%s%s"
             .formatted(
+                shape
+                    .flag()
+                    .map("#[update_msf=%s] "::formatted)
+                    .orElse(between(tree.span(whole()).start(), tree.span(syntax).start()).text()),
                 shape.counter(),
                 start.map(first -> tree.span(first.getValue()).text()).orElse(shape.counter()),
                 shape.down() ? "downto" : "to",
@@ -187,15 +104,51 @@ final class WhileToFor {
                     .substring(head.text().stripTrailing().length())
                     .replaceFirst("^$", " "));
     List<Fix.Edit> edits = new ArrayList<>(List.of(new Fix.Edit(head, text)));
-    removed.forEach(step -> edits.add(removal(tree.span(step))));
+    removed.get().forEach(step -> edits.add(removal(tree.span(step))));
     return Optional.of(new Fix("Convert to a `for` loop", edits));
+  }
+
+  /** The statements that the {@code for} does by itself, if each is written as an assignment. */
+  private Optional<List<Step>> removed(CountedWhile shape) {
+    List<Step> steps = syntax.getBody().getStatements();
+    int first = (shape.flag().isPresent() ? 1 : 0) + (shape.slot().isPresent() ? 1 : 0);
+    int last = shape.slot().isPresent() ? 2 : 1;
+    if (steps.size() < first + last || (shape.flag().isPresent() && neighbour(1).isEmpty())) {
+      return Optional.empty();
+    }
+    List<Step> removed = new ArrayList<>(steps.subList(0, first));
+    removed.addAll(steps.subList(steps.size() - last, steps.size()));
+    shape.flag().flatMap(flag -> neighbour(1)).ifPresent(removed::add);
+    return Optional.of(removed).filter(all -> all.stream().allMatch(Assignment.class::isInstance));
+  }
+
+  private Expression comparison() {
+    List<Step> before = syntax.getBefore() == null ? List.of() : syntax.getBefore().getStatements();
+    Expression condition =
+        before.size() == 1 && before.get(0) instanceof Assignment naming
+            ? naming.getValue()
+            : syntax.getCondition();
+    while (condition instanceof Parenthesized parentheses) {
+      condition = parentheses.getInner();
+    }
+    return condition;
+  }
+
+  /** The loop with its annotation. */
+  private Step whole() {
+    return syntax.eContainer() instanceof AnnotatedStep annotated ? annotated : syntax;
+  }
+
+  private Optional<Step> neighbour(int distance) {
+    List<Step> steps =
+        whole().eContainer() instanceof Body block ? block.getStatements() : List.of();
+    int at = steps.indexOf(whole()) + distance;
+    return at >= 0 && at < steps.size() ? Optional.of(steps.get(at)) : Optional.empty();
   }
 
   /** The plain assignment to the counter that stands directly before the loop. */
   private Optional<Assignment> start(String counter) {
-    int at = syntax.eContainer() instanceof Body block ? block.getStatements().indexOf(syntax) : 0;
-    return at > 0
-            && ((Body) syntax.eContainer()).getStatements().get(at - 1) instanceof Assignment first
+    return neighbour(-1).orElse(syntax) instanceof Assignment first
             && first.getTargets().size() == 1
             && tree.span(first.getTargets().get(0)).text().equals(counter)
             && first.getOperator() == null

@@ -57,7 +57,7 @@ class CompletionTest {
       delimiter = '|',
       value = {
         "local = fi | first local INSIDE Outer Lib | closed later below f K word while",
-        "'' | local while reg | true word",
+        "'' | local while reg break continue | true word",
         "local = Lib:: | K mix | local INSIDE",
         "local = Lib::m | mix | local",
         "reg | first | word",
@@ -67,6 +67,10 @@ class CompletionTest {
         "#[ | inline constant_time | local ADD",
         "'for local = 0 ' | to downto | in",
         "for local = 0 to 8 [ | spill | to",
+        "'for ' | local reg inline | any",
+        "'for reg ' | u64 word | local",
+        "'for reg u64 k ' | in | to",
+        "'for local in ' | reversed first | to",
         "'if for ' | any all none | while",
         "'// ' | '' | local"
       })
@@ -93,13 +97,13 @@ class CompletionTest {
   @Test
   void everyLoopFormCompilesAsItIsProposed(Project project) {
     String program =
-        "export fn f(reg u64 n last, reg ptr u64[4] a) {\n  reg u64 i x;\n  i = 0;\n  /*1*/\n  x = /*2*/0;\n}\n";
+        "export fn f(reg u64 n last p, reg ptr u64[4] a) {\n  reg u64 i x ms;\n  i = 0;\n  /*1*/\n  x = /*2*/0;\n}\n";
     Buffer buffer = project.open(program);
     List<String> loops = snippets(buffer, "/*1*/");
     List<String> quantified = snippets(buffer, "/*2*/");
-    assertThat(loops).hasSize(8);
+    assertThat(loops).hasSize(12);
     assertThat(quantified).hasSize(3);
-    buffer.replace("/*1*/", String.join("\n", loops));
+    buffer.replace("/*1*/", String.join("\nms = #init_msf();\n", loops));
     buffer.replace("/*2*/0", String.join(" || ", quantified));
     project.compile(buffer);
   }

@@ -177,6 +177,25 @@ class MachineViewTest {
   }
 
   @Test
+  void exitsSayWhichLoopTheyLeave(Project project) {
+    Buffer main =
+        project.open(
+            """
+            export fn f(reg u64 x) {
+              for reg u64 i = 0 to 9 {
+                while (x > 3) { x -= 1; if x == 7 { continue; } }
+                if x == i { continue; }
+                if for any reg u64 j in (0..<3): (j == x) { break; }
+              }
+            }
+            """);
+    assertThat(hover(main, "7 { cont^inue")).isEqualTo("Ends this turn of the loop on line 3.");
+    assertThat(hover(main, "br^eak")).isEqualTo("Leaves the loop on line 2.");
+    assertThat(hover(main, "f^or reg u64 i")).contains("runs at most 9 times. It lowers to");
+    assertThat(hover(main, "f^or any")).contains("runs at most 3 times. It lowers to");
+  }
+
+  @Test
   void theListingsAreTheCompilersAndKnowTheirSource(Project project) {
     Buffer main = project.open(Samples.SUM);
     main.replace("total = 0", "total = 77");

@@ -60,6 +60,7 @@ class QuickFixTest {
         "for j = 0 to n { is = j; total += j; j = is; } | E0302 | to n [spill=is] { | 7",
         "b = n; total = x << b; | E0505 | & 63) | 81",
         "total = r[u64 0]; | W0101 | r[:u64 0] | 5",
+        "for j in (0..n - 1) { total += j; } | W0113 | (0..<n) | 7",
         "totl = n; | E0201 | total = n; | 5"
       })
   void theFixOfADiagnostic(String body, String code, String fixed, long result, Project project) {
@@ -108,6 +109,10 @@ class QuickFixTest {
         "i = n; while (i < 20) { total += i; i += STEP; } | for i = n to 20, STEP { total += i; }",
         "b = 0; while (b < 254) { total += 1; b += 2; } | for b = 0 to 254, 2 { total += 1; }",
         "s = -3; while (s < 2) { total += n; s += 1; } | for s = -3 to 2 { total += n; }",
+        "i = 0; while (i < n) { if i == 3 { break; } i += 1; } | for i = 0 to n { if i == 3 { break; } }",
+        "x = #init_msf(); i = 0; #[update_msf=x] while (i < n) { i += 1; } | x = #init_msf(); #[update_msf=x] for i = 0 to n { }",
+        "x = #init_msf(); i = 0; while (i < n) { x = #update_msf(i < n, x); i += 1; } x = #update_msf(!(i < n), x); i = #protect(i, x); | x = #init_msf(); #[update_msf=x] for i = 0 to n { } i = #protect(i, x);",
+        "reg bool c; x = #init_msf(); i = 0; while { c = (i < n); } (c) { x = #update_msf(c, x); total += i; i += 1; } x = #update_msf(!c, x); i = #protect(i, x); | reg bool c; x = #init_msf(); #[update_msf=x] for i = 0 to n { total += i; } i = #protect(i, x);",
         "i += 1; while (i < n) { total += i; i += 1; } | i += 1; for i = i to n { total += i; }",
         "i = 0; /* why */ while (i < n) { total += i; i += 1; } | i = 0; /* why */ for i = i to n {"
             + " total += i; }",
@@ -151,6 +156,8 @@ class QuickFixTest {
         "while (i < n) { i += 1; total += i; }",
         "while (i < n) { n -= 1; i += 1; }",
         "while (i < n) { if x == 0 { i = n; } i += 1; }",
+        "while (i < n) { if x == 0 { continue; } i += 1; }",
+        "reg bool c; while { c = i < n; } (c) { i += 1; } total = n if c;",
         "while (i < [n]) { i += 1; }",
         "while (i < n - i) { i += 1; }",
         "while (i < n && x == 5) { i += 1; }",
