@@ -38,6 +38,10 @@ final class BlockBuilder {
     }
   }
 
+  boolean isReached() {
+    return onEntry.isPresent();
+  }
+
   /** The bools at its start, if it can be reached. */
   Optional<Bools> start() {
     started = true;

@@ -227,9 +227,12 @@ final class Statements {
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
     }
+    // An endless loop keeps its way out, so that every function has a return to allocate.
     boolean endless =
-        statement instanceof Statement.While && location.equals(new BoolLocation.Known(true));
-    // Even `while (true)` keeps its way out, so that every function has a return to allocate.
+        statement instanceof Statement.While
+            && location.equals(new BoolLocation.Known(true))
+            && Statement.exits(List.of(statement)).stream()
+                .noneMatch(label -> labels.get(label).isReached());
     code.branch(
         endless ? new BoolLocation.Tested(conditions.inFlags(location)) : location, holds, fails);
   }
