@@ -108,7 +108,7 @@ final class Loader {
   }
 
   private SourceFile visit(Path path, Span request, Consumer<List<Item>> visitor) {
-    Path identity = path.toAbsolutePath().normalize();
+    Path identity = options.sources().absolute(path).normalize();
     Visit visit = new Visit(identity, names.prefix());
     if (open.containsKey(identity) && !visited.contains(visit)) {
       throw new Refusal(circle(path, request, open.get(identity)));

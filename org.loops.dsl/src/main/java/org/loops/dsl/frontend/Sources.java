@@ -23,6 +23,11 @@ public interface Sources {
   /** The text in UTF-8. */
   byte[] read(Path path) throws IOException;
 
+  /** Two paths are one file if they agree in this, once normalised. */
+  default Path absolute(Path path) {
+    return path.toAbsolutePath();
+  }
+
   /** An editor may answer with the tree of an earlier run: the front end never changes one. */
   default SyntaxTree parse(SourceFile file, Reporter reporter) {
     return SourceParser.parse(file, reporter);

@@ -89,13 +89,13 @@ final class CompileCommand implements Callable<Integer> {
       terminal.print(printsVersion ? About.version() : About.intrinsics());
       return Main.DONE;
     }
-    Options options = flags.options(terminal.environment());
+    Options options = flags.options(terminal);
     Path entry =
         file.orElseThrow(
             () -> new ParameterException(command.commandLine(), "no source file is given"));
     Observer observer = tracing.observer(terminal);
     Libraries.warnings(terminal.environment()).forEach(message -> warn(message, options));
-    requireReadable(entry);
+    requireReadable(entry, terminal.caller());
     try {
       return printsDependencies
           ? printDependencies(Pipeline.check(entry, options, observer), options)
@@ -107,10 +107,11 @@ final class CompileCommand implements Callable<Integer> {
   }
 
   /** Opens nothing, since a pipe can be read only once. */
-  static void requireReadable(Path file) {
+  static void requireReadable(Path file, Caller caller) {
+    Path located = caller.locate(file.normalize());
     try {
-      file.getFileSystem().provider().checkAccess(file.normalize(), AccessMode.READ);
-      if (Files.isDirectory(file.normalize())) {
+      file.getFileSystem().provider().checkAccess(located, AccessMode.READ);
+      if (Files.isDirectory(located)) {
         throw new FileSystemException(file.toString(), null, "is a directory");
       }
     } catch (IOException e) {
@@ -150,8 +151,8 @@ final class CompileCommand implements Callable<Integer> {
     if (output.isPresent() && result.products().containsKey(flags.written())) {
       List<Path> inputs =
           result.source().files().stream().map(each -> Path.of(each.name())).toList();
-      OutputFile.requireDistinct(output.get(), inputs);
-      OutputFile.write(output.get(), result.products().get(flags.written()));
+      OutputFile.requireDistinct(output.get(), inputs, terminal.caller());
+      OutputFile.write(output.get(), result.products().get(flags.written()), terminal.caller());
     }
     return Main.DONE;
   }

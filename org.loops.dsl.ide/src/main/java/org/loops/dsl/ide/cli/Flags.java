@@ -72,11 +72,19 @@ public final class Flags {
   }
 
   public Options options(Map<String, String> environment) {
+    return options(environment, Caller.THIS_PROCESS);
+  }
+
+  Options options(Terminal terminal) {
+    return options(terminal.environment(), terminal.caller());
+  }
+
+  private Options options(Map<String, String> environment, Sources sources) {
     Set<Product> products = printed(false);
     products.add(written());
     AutoSpill autoSpill = spillsMarked ? AutoSpill.MARKED : AutoSpill.NONE;
     return new Options(
-        new FrontEnd.Options(libraries.directories(environment), strict, Sources.DISK),
+        new FrontEnd.Options(libraries.directories(environment), strict, sources),
         List.copyOf(slice),
         spillsAll ? AutoSpill.ALL : autoSpill,
         !literal,

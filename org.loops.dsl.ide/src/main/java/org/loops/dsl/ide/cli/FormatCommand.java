@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.syntax.SourceFormatter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,14 +56,14 @@ final class FormatCommand implements Callable<Integer> {
     if (checks) {
       terminal.print(file + "\n");
     } else {
-      OutputFile.write(file, formatted.get());
+      OutputFile.write(file, formatted.get(), terminal.caller());
     }
     return !checks;
   }
 
-  private static byte[] read(Path file) {
+  private byte[] read(Path file) {
     try {
-      return Sources.DISK.read(file);
+      return terminal.caller().read(file);
     } catch (IOException e) {
       throw new Failure("cannot read " + file, e);
     }

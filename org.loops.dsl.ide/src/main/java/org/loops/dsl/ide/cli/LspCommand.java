@@ -56,7 +56,7 @@ final class LspCommand implements Callable<Integer> {
   }
 
   private Options options() {
-    return flags.options(terminal.environment());
+    return flags.options(terminal);
   }
 
   private Options optionsWith(List<String> words) {

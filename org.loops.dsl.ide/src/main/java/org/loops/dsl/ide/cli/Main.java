@@ -19,6 +19,8 @@ public final class Main {
   static final int BAD_USAGE = 2;
   static final int BUG = 3;
 
+  static final String OUTPUT_LOST = "cannot write to standard output";
+
   private Main() {}
 
   /** Loading the grammar and declaring the options are most of a short run, so each gets a core. */
@@ -39,7 +41,7 @@ public final class Main {
   private static int run(CommandLine loopc, List<String> arguments, Terminal terminal) {
     int status = loopc.execute(arguments.toArray(String[]::new));
     if (terminal.out().checkError() && status == DONE) {
-      terminal.error("cannot write to standard output");
+      terminal.error(OUTPUT_LOST);
       return REFUSED;
     }
     return status;
@@ -49,6 +51,7 @@ public final class Main {
     CommandLine loopc = new CommandLine(new CompileCommand(terminal));
     loopc.addSubcommand(new ExplainCommand(terminal));
     loopc.addSubcommand(new LspCommand(terminal));
+    loopc.addSubcommand(new ServerCommand(terminal));
     loopc.addSubcommand(new RunCommand(terminal));
     loopc.addSubcommand(new FormatCommand(terminal));
     Map<String, IHelpSectionRenderer> help = new HashMap<>(loopc.getHelpSectionMap());

@@ -70,7 +70,7 @@ public final class Manual {
         Each lists its own options under \\fB\\-\\-help\\fR.
 
         %s.SH ENVIRONMENT
-        %s%s%s.SH EXIT STATUS
+        %s%s%s%s%s.SH EXIT STATUS
         0 when done, 1 if the program is wrong or a file cannot be read or written,
         2 for bad usage, 3 for a bug in loopc. A failed run leaves the output file as it was.
         """
@@ -79,6 +79,8 @@ public final class Manual {
             commands,
             entry("JASMINPATH", "NAME=DIR pairs as for -I, separated by colons."),
             entry("JAVA_HOME, LOOPC_JAVA_OPTS", "The Java runtime to use, and options for it."),
+            entry("LOOPC_SERVER", "If 1, commands run in a resident compiler, which is faster."),
+            entry("LOOPC_SERVER_IDLE", "The seconds after which that exits if it has no work."),
             entry("XDG_CACHE_HOME", "Where an archive that shortens start-up is kept."));
   }
 

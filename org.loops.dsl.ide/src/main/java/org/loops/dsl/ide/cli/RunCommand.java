@@ -17,7 +17,6 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.FrontEnd;
-import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Memory;
@@ -75,9 +74,10 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Libraries.warnings(terminal.environment()).forEach(terminal::warning);
-    CompileCommand.requireReadable(file);
+    CompileCommand.requireReadable(file, terminal.caller());
     var source =
-        new FrontEnd.Options(libraries.directories(terminal.environment()), false, Sources.DISK);
+        new FrontEnd.Options(
+            libraries.directories(terminal.environment()), false, terminal.caller());
     Options options = Options.checking(source, Warnings.DEFAULT);
     Pipeline.Checked checked = Pipeline.check(file, options, Observer.NONE);
     terminal.report(checked.diagnostics());
@@ -99,8 +99,9 @@ final class RunCommand implements Callable<Integer> {
             .filter(each -> name.equals(each.name()) || name.equals(each.symbol()))
             .findFirst()
             .orElseThrow(() -> usage("there is no function `%s`".formatted(name)));
+    var patience = new Interpreter.Patience(steps, Long.MAX_VALUE, terminal.caller()::isGone);
     List<RuntimeValue> results =
-        new Interpreter(program, memory, new SecureRandom(), Interpreter.Patience.of(steps))
+        new Interpreter(program, memory, new SecureRandom(), patience)
             .call(function.name(), values(function));
     StringBuilder text = new StringBuilder();
     for (int index = 0; index < results.size(); index++) {

@@ -17,18 +17,29 @@ import org.loops.dsl.diagnostics.TerminalRenderer;
  * @param coloured whether messages on {@code err} have colour
  */
 public record Terminal(
-    PrintWriter out, PrintWriter err, Map<String, String> environment, boolean coloured) {
+    PrintWriter out,
+    PrintWriter err,
+    Map<String, String> environment,
+    boolean coloured,
+    Caller caller) {
   private static final int ERRORS_SHOWN = 100;
+
+  public Terminal(
+      PrintWriter out, PrintWriter err, Map<String, String> environment, boolean coloured) {
+    this(out, err, environment, coloured, Caller.THIS_PROCESS);
+  }
 
   /** Java cannot ask whether standard error is a terminal, so the launcher says. */
   static Terminal ofProcess() {
     Map<String, String> environment = System.getenv();
-    boolean coloured =
-        Boolean.getBoolean("loopc.terminal")
-            && environment.getOrDefault("NO_COLOR", "").isEmpty()
-            && !"dumb".equals(environment.get("TERM"));
+    boolean coloured = Boolean.getBoolean("loopc.terminal") && allowsColour(environment);
     return new Terminal(
         writer(FileDescriptor.out), writer(FileDescriptor.err), environment, coloured);
+  }
+
+  static boolean allowsColour(Map<String, String> environment) {
+    return environment.getOrDefault("NO_COLOR", "").isEmpty()
+        && !"dumb".equals(environment.get("TERM"));
   }
 
   private static PrintWriter writer(FileDescriptor descriptor) {
@@ -36,7 +47,7 @@ public record Terminal(
   }
 
   Terminal withColour(boolean wanted) {
-    return new Terminal(out, err, environment, wanted);
+    return new Terminal(out, err, environment, wanted, caller);
   }
 
   void print(String text) {

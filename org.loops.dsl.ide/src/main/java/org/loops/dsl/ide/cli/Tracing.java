@@ -47,6 +47,11 @@ final class Tracing {
     dumped.forEach(word -> wanted.put(Choice.of(command, "--dump-after", word, steps), word));
     return new Observer() {
       @Override
+      public boolean isCancelled() {
+        return terminal.caller().isGone();
+      }
+
+      @Override
       public void finished(Step step, Duration time, Supplier<String> dump) {
         if (wanted.containsKey(step)) {
           terminal.print("// after " + wanted.get(step) + "\n" + dump.get());

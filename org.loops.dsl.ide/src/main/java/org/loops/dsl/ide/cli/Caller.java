@@ -1,0 +1,37 @@
+package org.loops.dsl.ide.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import org.loops.dsl.frontend.Sources;
+
+/**
+ * The process that a command works for. That is this one, unless the command runs in the resident
+ * compiler. So a command reads through its caller, and opens no path that it has not located here.
+ */
+public interface Caller extends Sources {
+  Caller THIS_PROCESS = new Caller() {};
+
+  /** The file that the caller means by this name. Messages should keep to the name. */
+  default Path locate(Path name) {
+    return name;
+  }
+
+  /** What the caller's umask makes of a new file. */
+  default FileAttribute<?>[] newFileAttributes() {
+    return new FileAttribute<?>[0];
+  }
+
+  /** Whether the caller was interrupted. Cheap to ask, and may lag by a moment. */
+  default boolean isGone() {
+    return false;
+  }
+
+  /** Throws if the caller is gone, without lag. It comes before anything that lasts. */
+  default void requirePresent() {}
+
+  @Override
+  default byte[] read(Path name) throws IOException {
+    return Sources.DISK.read(locate(name));
+  }
+}
