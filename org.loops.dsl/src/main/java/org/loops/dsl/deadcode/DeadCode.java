@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -49,9 +50,10 @@ public final class DeadCode {
 
   private List<Statement> sweep(List<Statement> block, Liveness liveness) {
     List<Statement> kept = new ArrayList<>(block.size());
+    UnaryOperator<List<Statement>> sweep = nested -> sweep(nested, liveness);
     for (Statement statement : block) {
       if (liveness.isNeeded(statement)) {
-        kept.add(statement.withBlocks(nested -> sweep(nested, liveness)));
+        kept.add(statement.withBlocks(sweep));
         if (statement instanceof Statement.Call call) {
           noteResults(call, liveness.deaths(call));
         }
@@ -90,12 +92,13 @@ public final class DeadCode {
 
   private List<Statement> dropUnaskedTargets(List<Statement> block) {
     List<Statement> out = new ArrayList<>(block.size());
+    UnaryOperator<List<Statement>> drop = this::dropUnaskedTargets;
     for (Statement statement : block) {
       out.add(
           statement instanceof Statement.Call call
               ? new Statement.Call(
                   asked(call.callee(), call.targets()), call.callee(), call.inputs(), call.site())
-              : statement.withBlocks(this::dropUnaskedTargets));
+              : statement.withBlocks(drop));
     }
     return out;
   }

@@ -15,15 +15,18 @@ public final class SourceFile {
   public SourceFile(String name, String text) {
     this.name = name;
     this.text = text;
-    this.lineStarts =
-        IntStream.rangeClosed(0, text.length())
-            .filter(at -> at == 0 || followsLineBreak(text, at))
-            .toArray();
+    this.lineStarts = lineStarts(text);
   }
 
-  private static boolean followsLineBreak(String text, int offset) {
-    char last = text.charAt(offset - 1);
-    return last == '\n' || (last == '\r' && !text.startsWith("\n", offset));
+  private static int[] lineStarts(String text) {
+    IntStream.Builder starts = IntStream.builder().add(0);
+    for (int at = 0; at < text.length(); at++) {
+      char next = text.charAt(at);
+      if (next == '\n' || (next == '\r' && !text.startsWith("\n", at + 1))) {
+        starts.add(at + 1);
+      }
+    }
+    return starts.build().toArray();
   }
 
   public String name() {

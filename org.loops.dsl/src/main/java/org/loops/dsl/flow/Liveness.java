@@ -109,16 +109,26 @@ public final class Liveness {
 
     @Override
     public void transfer(Statement statement, VariableSet live) {
-      if (!matters(statement, live)) {
+      List<Place> targets = statement.targets();
+      if (!matters(statement, targets, live)) {
         useless.add(statement);
         return;
       }
       need(statement);
       visitor.accept(statement, live);
+      found.clear();
+      List<Expr> inputs = statement.inputs();
+      for (int index = 0; index < inputs.size(); index++) {
+        inputs.get(index).forEachVariable(find);
+      }
+      int reads = found.size();
+      for (int index = 0; index < targets.size(); index++) {
+        targets.get(index).forEachVariable(find);
+      }
       noteDeaths(statement, live);
-      write(statement.targets(), live);
-      for (Expr input : statement.inputs()) {
-        read(input, live);
+      write(targets, live);
+      for (int index = 0; index < reads; index++) {
+        live.add(found.get(index));
       }
     }
 
@@ -195,16 +205,15 @@ public final class Liveness {
     }
 
     private void read(Expr value, Set<Variable> live) {
-      found.clear();
+      int earlier = found.size();
       value.forEachVariable(find);
-      for (int index = 0; index < found.size(); index++) {
+      for (int index = earlier; index < found.size(); index++) {
         live.add(found.get(index));
       }
     }
 
+    /** Of the variables that were {@code found} in the statement. */
     private void noteDeaths(Statement statement, Set<Variable> live) {
-      found.clear();
-      statement.forEachMention(find);
       List<Variable> dying = new ArrayList<>(0);
       for (int index = 0; index < found.size(); index++) {
         Variable variable = found.get(index);
@@ -221,8 +230,9 @@ public final class Liveness {
     }
   }
 
-  private static boolean matters(Statement statement, Set<Variable> live) {
-    for (Place target : statement.targets()) {
+  private static boolean matters(Statement statement, List<Place> targets, Set<Variable> live) {
+    for (int index = 0; index < targets.size(); index++) {
+      Place target = targets.get(index);
       if (target instanceof Place.Memory
           || (target instanceof Place.Named named && live.contains(named.variable()))) {
         return true;

@@ -121,12 +121,19 @@ public record MachineInstruction(
 
   /** Changes each operand, and each register in an address. */
   public MachineInstruction mapRegisters(UnaryOperator<Operand> change) {
-    UnaryOperator<Operand> deep =
-        operand ->
-            operand instanceof Operand.Memory memory
-                ? memory.mapRegisters(change)
-                : change.apply(operand);
-    return with(outputs.stream().map(deep).toList(), inputs.stream().map(deep).toList());
+    return with(mapRegisters(outputs, change), mapRegisters(inputs, change));
+  }
+
+  private static List<Operand> mapRegisters(List<Operand> operands, UnaryOperator<Operand> change) {
+    Operand[] changed = new Operand[operands.size()];
+    for (int index = 0; index < changed.length; index++) {
+      Operand operand = operands.get(index);
+      changed[index] =
+          operand instanceof Operand.Memory memory
+              ? memory.mapRegisters(change)
+              : change.apply(operand);
+    }
+    return List.of(changed);
   }
 
   public MachineInstruction with(List<Operand> newOutputs, List<Operand> newInputs) {

@@ -6,8 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
@@ -28,6 +30,8 @@ final class Lifetimes {
   /** Live, but without a value so far, and so without a need for bytes. */
   private Set<Variable> empty = new HashSet<>();
 
+  private final Consumer<Variable> mention = this::mention;
+  private final Consumer<Variable> end = this::end;
   private int now;
 
   private Lifetimes(Liveness liveness) {
@@ -81,12 +85,14 @@ final class Lifetimes {
       return;
     }
     now++;
-    statement.forEachRead(this::mention);
+    statement.forEachRead(mention);
     List<Variable> dead = liveness.deaths(statement);
-    dead.forEach(this::end);
+    dead.forEach(end);
     now++;
-    statement.targets().forEach(target -> target.forEachVariable(this::mention));
-    dead.forEach(this::end);
+    for (Place target : statement.targets()) {
+      target.forEachVariable(mention);
+    }
+    dead.forEach(end);
   }
 
   private void continueWith(Set<Variable> live) {

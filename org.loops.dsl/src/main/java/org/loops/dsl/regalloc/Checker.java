@@ -2,7 +2,6 @@ package org.loops.dsl.regalloc;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -39,57 +38,6 @@ public final class Checker {
   /** A stand-in for what each register held on entry, which a caller may count on. */
   private final Map<Register, Value> originals = new TreeMap<>(Register.IN_ORDER);
 
-  /** What is known at one place, looked up from both sides. */
-  private static final class State {
-    private final Map<Register, Set<Value>> contents = new TreeMap<>(Register.IN_ORDER);
-    private final Map<Value, Set<Register>> places = new HashMap<>();
-
-    State copy() {
-      State copy = new State();
-      contents.forEach((register, values) -> values.forEach(value -> copy.add(register, value)));
-      return copy;
-    }
-
-    Set<Value> in(Register register) {
-      return contents.getOrDefault(register, Set.of());
-    }
-
-    List<Register> holding(Value value) {
-      return List.copyOf(places.getOrDefault(value, Set.of()));
-    }
-
-    void add(Register register, Value value) {
-      contents.computeIfAbsent(register, key -> new HashSet<>()).add(value);
-      places.computeIfAbsent(value, key -> new TreeSet<>(Register.IN_ORDER)).add(register);
-    }
-
-    void forget(Value value) {
-      Set<Register> registers = places.remove(value);
-      if (registers != null) {
-        registers.forEach(register -> contents.get(register).remove(value));
-      }
-    }
-
-    void clear(Register register) {
-      in(register).forEach(value -> places.get(value).remove(register));
-      contents.remove(register);
-    }
-
-    /** Keeps what the other knows too, and says whether that is less than before. */
-    boolean meet(State other) {
-      boolean changed = false;
-      for (Register register : List.copyOf(contents.keySet())) {
-        List<Value> common = in(register).stream().filter(other.in(register)::contains).toList();
-        if (common.size() < in(register).size()) {
-          changed = true;
-          clear(register);
-          common.forEach(value -> add(register, value));
-        }
-      }
-      return changed;
-    }
-  }
-
   private Checker(
       MachineFunction before, Map<String, Convention> conventions, Target target, Abi external) {
     this.before = before;
@@ -113,13 +61,13 @@ public final class Checker {
 
   private void check(List<Block> after) {
     require(after.size() == before.blocks().size(), "the blocks differ", before.source().site());
-    State entry = new State();
+    KnownContents entry = new KnownContents(target.registers());
     for (Register register : target.registers()) {
       originals.put(
           register, new Value(-1, register.bank(), target.bits(register.bank()), Optional.empty()));
       entry.add(register, originals.get(register));
     }
-    Map<Integer, State> atStart = new HashMap<>(Map.of(0, entry));
+    Map<Integer, KnownContents> atStart = new HashMap<>(Map.of(0, entry));
     TreeSet<Integer> pending = new TreeSet<>(Set.of(0));
     int[] predecessors = ControlFlow.predecessorCounts(after);
     List<Integer> order = ControlFlow.reversePostorder(after);
@@ -132,10 +80,11 @@ public final class Checker {
           block.ending().equals(before.blocks().get(index).ending()),
           "a block ends differently",
           before.source().site());
-      State state = predecessors[index] > 1 ? atStart.get(index).copy() : atStart.remove(index);
+      KnownContents state =
+          predecessors[index] > 1 ? atStart.get(index).copy() : atStart.remove(index);
       run(before.blocks().get(index).instructions(), block.instructions(), state);
       for (int successor : block.successors()) {
-        State known = atStart.get(successor);
+        KnownContents known = atStart.get(successor);
         if (known == null) {
           atStart.put(successor, block.successors().size() == 1 ? state : state.copy());
         }
@@ -147,7 +96,8 @@ public final class Checker {
   }
 
   /** Copies of values move nothing, and moves of registers change no value, so they commute. */
-  private void run(List<MachineInstruction> virtual, List<MachineInstruction> real, State state) {
+  private void run(
+      List<MachineInstruction> virtual, List<MachineInstruction> real, KnownContents state) {
     Iterator<MachineInstruction> rest = real.iterator();
     for (MachineInstruction instruction : virtual) {
       if (instruction.opcode() instanceof Opcode.Copy) {
@@ -168,7 +118,8 @@ public final class Checker {
         .ifPresent(extra -> require(false, "an instruction is new", extra.site()));
   }
 
-  private Optional<MachineInstruction> skipMoves(Iterator<MachineInstruction> rest, State state) {
+  private Optional<MachineInstruction> skipMoves(
+      Iterator<MachineInstruction> rest, KnownContents state) {
     while (rest.hasNext()) {
       MachineInstruction next = rest.next();
       if (next.opcode() instanceof Opcode.Copy copy) {
@@ -188,7 +139,7 @@ public final class Checker {
     return Optional.empty();
   }
 
-  private static void move(List<Register> to, List<Register> from, int bits, State state) {
+  private static void move(List<Register> to, List<Register> from, int bits, KnownContents state) {
     List<List<Value>> moved =
         from.stream()
             .map(source -> state.in(source).stream().filter(value -> value.bits() <= bits).toList())
@@ -200,7 +151,7 @@ public final class Checker {
     }
   }
 
-  private void execute(MachineInstruction virtual, MachineInstruction real, State state) {
+  private void execute(MachineInstruction virtual, MachineInstruction real, KnownContents state) {
     for (int index = 0; index < virtual.inputs().size(); index++) {
       requireSame(virtual.inputs().get(index), real.inputs().get(index), state, virtual.site());
     }
@@ -244,7 +195,7 @@ public final class Checker {
     }
   }
 
-  private void requireSame(Operand virtual, Operand real, State state, Site site) {
+  private void requireSame(Operand virtual, Operand real, KnownContents state, Site site) {
     if (virtual instanceof Value value) {
       require(
           real instanceof Operand.Physical physical

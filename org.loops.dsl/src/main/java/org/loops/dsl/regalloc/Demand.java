@@ -149,28 +149,44 @@ final class Demand {
     Constraints.Source constraints =
         new Constraints.Source(procedure.function(), registers, Map.of());
     Map<Bank, Peak> highest = new EnumMap<>(Bank.class);
-    List<Bank> banks = List.of(Bank.values());
+    Bank[] banks = Bank.values();
     procedure.backwards(
         (block, instruction, across) -> {
+          if (instruction.opcode() instanceof Opcode.Call call) {
+            for (Bank bank : banks) {
+              int count = across.count(bank) - keptArguments(instruction, call, across, bank);
+              atCalls.add(new Held(call.callee(), bank, count));
+              count += peaks.get(call.callee()).get(bank).count();
+              raise(highest, bank, new Peak(procedure, block, instruction, count));
+            }
+            return;
+          }
+          Constraints demands = constraints.of(instruction);
+          List<Value> ending = lastReads(instruction, across);
           for (Bank bank : banks) {
-            int count;
-            if (instruction.opcode() instanceof Opcode.Call call) {
-              Held beside =
-                  new Held(
-                      call.callee(),
-                      bank,
-                      across.count(bank) - keptArguments(instruction, call, across, bank));
-              atCalls.add(beside);
-              count = beside.count() + peaks.get(call.callee()).get(bank).count();
-            } else {
-              count = need(instruction, constraints.of(instruction), across, bank);
-            }
-            if (!highest.containsKey(bank) || count >= highest.get(bank).count()) {
-              highest.put(bank, new Peak(procedure, block, instruction, count));
-            }
+            int count = need(instruction, demands, ending, across, bank);
+            raise(highest, bank, new Peak(procedure, block, instruction, count));
           }
         });
     return highest;
+  }
+
+  private static void raise(Map<Bank, Peak> highest, Bank bank, Peak peak) {
+    Peak known = highest.get(bank);
+    if (known == null || peak.count() >= known.count()) {
+      highest.put(bank, peak);
+    }
+  }
+
+  private static List<Value> lastReads(MachineInstruction instruction, ValueSet across) {
+    List<Value> ending = new ArrayList<>(3);
+    instruction.forEachValueRead(
+        value -> {
+          if (!across.contains(value) && !ending.contains(value)) {
+            ending.add(value);
+          }
+        });
+    return ending;
   }
 
   /** The peak, then that of its callee if it is a call, and so on. */
@@ -192,17 +208,20 @@ final class Demand {
             .count();
   }
 
-  /** The larger of what is occupied just before the instruction and just after it. */
+  /**
+   * The larger of what is occupied just before the instruction and just after it. It uses up the
+   * values of this bank in {@code ending}.
+   */
   private int need(
-      MachineInstruction instruction, Constraints constraints, ValueSet across, Bank bank) {
-    List<Value> ending = new ArrayList<>(3);
-    instruction.forEachValueRead(
-        value -> {
-          if (value.bank() == bank && !across.contains(value) && !ending.contains(value)) {
-            ending.add(value);
-          }
-        });
-    int before = ending.size();
+      MachineInstruction instruction,
+      Constraints constraints,
+      List<Value> ending,
+      ValueSet across,
+      Bank bank) {
+    int before = 0;
+    for (int index = 0; index < ending.size(); index++) {
+      before += ending.get(index).bank() == bank ? 1 : 0;
+    }
     int after = 0;
     // An input in a set place needs a copy, unless it is the last reader of its value.
     for (int index = 0; constraints.read() != 0 && index < instruction.inputs().size(); index++) {

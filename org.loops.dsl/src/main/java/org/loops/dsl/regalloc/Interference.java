@@ -27,14 +27,14 @@ final class Interference {
     procedure.backwards(
         (block, instruction, across) -> {
           List<Operand> outputs = instruction.outputs();
-          List<Operand> equal =
+          Operand equal =
               copiesShare && instruction.opcode() instanceof Opcode.Copy
-                  ? instruction.inputs()
-                  : List.of();
+                  ? instruction.inputs().get(0)
+                  : Operand.IMPLIED;
           for (int index = 0; index < outputs.size(); index++) {
             if (outputs.get(index) instanceof Value written) {
               for (int place = 0; place < across.size(); place++) {
-                if (!equal.contains(across.get(place))) {
+                if (!across.get(place).equals(equal)) {
                   graph.connect(written, across.get(place));
                 }
               }

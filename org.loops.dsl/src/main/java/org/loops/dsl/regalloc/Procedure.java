@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
@@ -22,6 +21,7 @@ final class Procedure {
 
   private final MachineFunction function;
   private final List<Block> blocks;
+  private final List<BlockValues> valuesOf;
   private final int valueCount;
   private final List<Integer> order;
   private final List<List<Value>> liveIn;
@@ -37,24 +37,13 @@ final class Procedure {
   Procedure(MachineFunction function, List<Block> blocks, int valueCount, List<Operand> kept) {
     this.function = function;
     this.blocks = blocks;
+    this.valuesOf = blocks.stream().map(block -> new BlockValues(block.instructions())).toList();
     this.valueCount = valueCount;
     this.kept = kept;
     this.callees = function.callees();
     this.order = ControlFlow.reversePostorder(blocks);
     this.liveIn = new ArrayList<>(Collections.nCopies(blocks.size(), List.of()));
-    boolean loops = blocks.stream().anyMatch(block -> block.loopDepth() > 0);
-    ValueSet live = new ValueSet(valueCount);
-    for (boolean again = true; again; ) {
-      again = false;
-      for (int place = order.size() - 1; place >= 0; place--) {
-        int index = order.get(place);
-        backwards(index, live, (block, instruction, across) -> {});
-        if (live.size() > liveIn.get(index).size()) {
-          liveIn.set(index, live.toList());
-          again = loops;
-        }
-      }
-    }
+    findLiveIn();
     if (!liveIn.get(0).isEmpty()) {
       throw new IllegalStateException(
           liveIn.get(0) + " are live before " + function.name() + " starts");
@@ -64,11 +53,39 @@ final class Procedure {
   private Procedure(Procedure other, List<Block> blocks) {
     this.function = other.function.withBlocks(blocks);
     this.blocks = blocks;
+    this.valuesOf = other.valuesOf;
     this.valueCount = other.valueCount;
     this.kept = other.kept;
     this.callees = other.callees;
     this.order = other.order;
     this.liveIn = other.liveIn;
+  }
+
+  /** A block is visited again only if more has become live at one of its successors. */
+  private void findLiveIn() {
+    ValueSet live = new ValueSet(valueCount);
+    int[] visitedAt = new int[blocks.size()];
+    int[] grewAt = new int[blocks.size()];
+    int clock = 0;
+    for (boolean again = true; again; ) {
+      again = false;
+      for (int place = order.size() - 1; place >= 0; place--) {
+        int index = order.get(place);
+        boolean stale = visitedAt[index] == 0;
+        for (int successor : blocks.get(index).successors()) {
+          stale |= grewAt[successor] >= visitedAt[index];
+        }
+        if (stale) {
+          visitedAt[index] = ++clock;
+          backwards(index, live, (block, instruction, across) -> {});
+          if (live.size() > liveIn.get(index).size()) {
+            liveIn.set(index, live.toList());
+            grewAt[index] = clock;
+            again = true;
+          }
+        }
+      }
+    }
   }
 
   /** For a change to the function that reads and writes the same values as before. */
@@ -139,16 +156,11 @@ final class Procedure {
   void backwards(int index, ValueSet live, Visitor visitor) {
     Block block = blocks.get(index);
     liveOut(index, live);
-    Consumer<Value> read = live::add;
+    BlockValues values = valuesOf.get(index);
     for (int place = block.instructions().size() - 1; place >= 0; place--) {
-      MachineInstruction instruction = block.instructions().get(place);
-      for (Operand output : instruction.outputs()) {
-        if (output instanceof Value value) {
-          live.remove(value);
-        }
-      }
-      visitor.visit(block, instruction, live);
-      instruction.forEachValueRead(read);
+      values.removeWritten(place, live);
+      visitor.visit(block, block.instructions().get(place), live);
+      values.addRead(place, live);
     }
   }
 }

@@ -1,25 +1,21 @@
 package org.loops.dsl.regalloc;
 
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.machine.Value;
 
 /** A set of one function's values that is quick to change, to clear and to go through. */
+@SuppressWarnings("EnumOrdinal") // The counts are an EnumMap without the boxing.
 final class ValueSet {
   private final Value[] members;
   private final int[] places;
-  private final Map<Bank, int[]> counts = new EnumMap<>(Bank.class);
+  private final int[] counts = new int[Bank.values().length];
   private int size;
 
   ValueSet(int valueCount) {
     members = new Value[valueCount];
     places = new int[valueCount];
-    for (Bank bank : Bank.values()) {
-      counts.put(bank, new int[1]);
-    }
   }
 
   boolean contains(Value value) {
@@ -33,7 +29,7 @@ final class ValueSet {
     }
     places[value.id()] = size;
     members[size++] = value;
-    counts.get(value.bank())[0]++;
+    counts[value.bank().ordinal()]++;
     return true;
   }
 
@@ -43,14 +39,14 @@ final class ValueSet {
       Value last = members[--size];
       members[places[value.id()]] = last;
       places[last.id()] = places[value.id()];
-      counts.get(value.bank())[0]--;
+      counts[value.bank().ordinal()]--;
     }
     return present;
   }
 
   void clear() {
     size = 0;
-    counts.values().forEach(count -> count[0] = 0);
+    Arrays.fill(counts, 0);
   }
 
   int size() {
@@ -58,7 +54,7 @@ final class ValueSet {
   }
 
   int count(Bank bank) {
-    return counts.get(bank)[0];
+    return counts[bank.ordinal()];
   }
 
   Value get(int index) {

@@ -12,6 +12,7 @@ import org.eclipse.emf.ecore.EObject;
 import org.eclipse.emf.ecore.util.InternalEList;
 import org.eclipse.xtext.AbstractRule;
 import org.eclipse.xtext.Action;
+import org.eclipse.xtext.Grammar;
 import org.eclipse.xtext.RuleCall;
 import org.eclipse.xtext.parser.antlr.AntlrDatatypeRuleToken;
 import org.loops.dsl.diagnostics.Refusal;
@@ -115,6 +116,10 @@ final class TreeBuilder extends InternalJasminParser {
     return list == grammar.getBodyRule()
         || (list == grammar.getNamespaceRule() && unit.rule() == grammar.getItemRule());
   }
+
+  /** Only the node model looks a rule up by its name. */
+  @Override
+  protected void registerRules(Grammar unused) {}
 
   @Override
   public void recover(IntStream input, RecognitionException cause) {

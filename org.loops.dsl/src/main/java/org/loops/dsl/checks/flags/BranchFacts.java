@@ -62,7 +62,7 @@ record BranchFacts(Set<Expr> conditions, Map<Variable, Expr> meanings) {
       if (target instanceof Place.Named named) {
         overwrite(named.variable());
       }
-      if (target instanceof Place.Var whole) {
+      if (meaning.isPresent() && target instanceof Place.Var whole) {
         meaning
             .filter(value -> !value.contains(readOf(whole.variable())))
             .ifPresent(value -> meanings.put(whole.variable(), value));
@@ -71,7 +71,9 @@ record BranchFacts(Set<Expr> conditions, Map<Variable, Expr> meanings) {
   }
 
   private void overwrite(Variable variable) {
-    conditions.removeIf(condition -> condition.contains(readOf(variable)));
+    if (!conditions.isEmpty()) {
+      conditions.removeIf(condition -> condition.contains(readOf(variable)));
+    }
     if (variable.type() instanceof Type.Bool) {
       meanings.remove(variable);
       meanings.values().removeIf(meaning -> meaning.contains(readOf(variable)));
