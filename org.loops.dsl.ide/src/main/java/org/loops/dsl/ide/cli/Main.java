@@ -3,6 +3,7 @@ package org.loops.dsl.ide.cli;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.syntax.SourceParser;
 import picocli.CommandLine;
@@ -21,6 +22,8 @@ public final class Main {
 
   static final String OUTPUT_LOST = "cannot write to standard output";
 
+  private static final Pattern WORD_OR_HELP = Pattern.compile("[a-z][a-z0-9-]*|--?help.*");
+
   private Main() {}
 
   /** Loading the grammar and declaring the options are most of a short run, so each gets a core. */
@@ -28,14 +31,14 @@ public final class Main {
     Thread grammar = new Thread(SourceParser::prepareGrammar);
     grammar.start();
     Terminal terminal = Terminal.ofProcess();
-    CommandLine loopc = commandLine(terminal);
+    CommandLine loopc = commandLine(List.of(arguments), terminal);
     SourceParser.prepareLexer();
     grammar.join();
     System.exit(run(loopc, List.of(arguments), terminal));
   }
 
   public static int run(List<String> arguments, Terminal terminal) {
-    return run(commandLine(terminal), arguments, terminal);
+    return run(commandLine(arguments, terminal), arguments, terminal);
   }
 
   private static int run(CommandLine loopc, List<String> arguments, Terminal terminal) {
@@ -47,6 +50,13 @@ public final class Main {
     return status;
   }
 
+  /** Declaring the subcommands takes time, and most runs have no argument that could name one. */
+  private static CommandLine commandLine(List<String> arguments, Terminal terminal) {
+    return arguments.stream().anyMatch(WORD_OR_HELP.asMatchPredicate())
+        ? commandLine(terminal)
+        : speakingTo(terminal, new CommandLine(new CompileCommand(terminal)));
+  }
+
   static CommandLine commandLine(Terminal terminal) {
     CommandLine loopc = new CommandLine(new CompileCommand(terminal));
     loopc.addSubcommand(new ExplainCommand(terminal));
@@ -54,6 +64,10 @@ public final class Main {
     loopc.addSubcommand(new ServerCommand(terminal));
     loopc.addSubcommand(new RunCommand(terminal));
     loopc.addSubcommand(new FormatCommand(terminal));
+    return speakingTo(terminal, loopc);
+  }
+
+  private static CommandLine speakingTo(Terminal terminal, CommandLine loopc) {
     Map<String, IHelpSectionRenderer> help = new HashMap<>(loopc.getHelpSectionMap());
     help.put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, Manual::optionList);
     return configured(loopc)
