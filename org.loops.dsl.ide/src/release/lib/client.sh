@@ -30,8 +30,10 @@ require_endpoint() {
   exit 1
 }
 
-# Other options may make the JVM print or listen, which it should do for this command alone.
-has_plain_jvm() {
+# Other options may make the JVM print or listen, which it should do for this command alone. A limit
+# on the size of files cannot be handed on.
+is_ordinary_run() {
+  [ "$(ulimit -f)" = unlimited ] || return
   [ -z "${JAVA_TOOL_OPTIONS+set}${JDK_JAVA_OPTIONS+set}${_JAVA_OPTIONS+set}" ] || return
   for option in ${LOOPC_JAVA_OPTS-}; do
     case $option in -Xm[nsx]* | -Xss* | -XX:*RAM*) ;; *) return 1 ;; esac
@@ -47,7 +49,7 @@ start_server() {
     # shellcheck disable=SC2086 # the options are lists of words
     exec setsid "$jvm" $options -XX:TieredStopAtLevel=1 ${shared:+"$shared"} -cp "$classes" \
       org.loops.dsl.ide.server.Detach \
-      "$jvm" $options -Xms96m -Xmn64m -XX:+ExitOnOutOfMemoryError ${LOOPC_JAVA_OPTS-} \
+      "$jvm" $options -Xmn64m -XX:+ExitOnOutOfMemoryError ${LOOPC_JAVA_OPTS-} \
       ${shared:+"$shared"} -cp "$classes" org.loops.dsl.ide.cli.Resident "$queue" "$idle"
   ) <&3 >"$endpoint/log" 2>&1 3<&- 4>&- 5<&- &
 }
@@ -109,7 +111,7 @@ replay() {
 # Returns, having printed nothing, if the command has to run in a JVM of its own. A signal needs no
 # trap: it ends this shell, and the server finds the pipe broken.
 exit_if_served() {
-  [ "${1-}" != lsp ] && has_plain_jvm && find_endpoint || return 0
+  [ "${1-}" != lsp ] && is_ordinary_run && find_endpoint || return 0
   version=$({ printf '%s\n' "$stamp" "${LOOPC_JAVA_OPTS-}" && id -G; } 2>/dev/null | cksum)
   queue=$endpoint/${version%% *}.queue
   call=$(mktemp -d "$endpoint/call.XXXXXXXX" 2>/dev/null) || return 0

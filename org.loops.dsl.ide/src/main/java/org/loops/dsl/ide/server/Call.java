@@ -14,7 +14,6 @@ import java.nio.file.Path;
 
 /** One command, and the line to the client that waits for it. */
 public final class Call implements Closeable {
-  static final String PREFIX = "call.";
 
   private final Path folder;
   private final OutputStream reply;

@@ -60,14 +60,14 @@ final class Endpoint {
     }
   }
 
-  /** Withdraws the queues of earlier servers, and removes what killed clients have left. */
+  /** Withdraws the queues of earlier servers, and removes what killed processes have left. */
   void takeOver() {
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder())) {
       for (Path entry : entries) {
         String name = entry.getFileName().toString();
         if (name.endsWith(".queue") && !entry.equals(queue)) {
           Files.deleteIfExists(entry);
-        } else if (name.startsWith(Call.PREFIX) && isForgotten(entry)) {
+        } else if (!name.endsWith(".queue") && isForgotten(entry)) {
           MoreFiles.deleteRecursively(entry);
         }
       }
@@ -76,8 +76,8 @@ final class Endpoint {
     }
   }
 
-  private static boolean isForgotten(Path call) {
-    long modified = call.toFile().lastModified();
+  private static boolean isForgotten(Path entry) {
+    long modified = entry.toFile().lastModified();
     return modified != 0 && Instant.ofEpochMilli(modified).plus(FORGOTTEN).isBefore(Instant.now());
   }
 }

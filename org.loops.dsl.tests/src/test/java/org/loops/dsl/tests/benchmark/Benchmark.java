@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
  */
 public final class Benchmark {
   private static final String USAGE =
-      "usage: run [--only REGEX] [--other 'JASMIN COMPILER'] [--chart FILE.svg]\n"
-          + "REGEX chooses among the suites' names, `start-up` and `growth`.";
+      "usage: run [--only REGEX] [--other 'JASMIN COMPILER'] [--chart FILE.svg] [--programs LIST]\n"
+          + "REGEX chooses among the suites' names, `start-up`, `resident` and `growth`.";
 
   private Benchmark() {}
 
@@ -26,6 +26,7 @@ public final class Benchmark {
     Optional<List<String>> other =
         take("--other", options).map(command -> List.of(command.split(" +")));
     Optional<Path> chart = take("--chart", options).map(Path::of);
+    Optional<Path> programs = take("--programs", options).map(Path::of);
     if (!options.isEmpty()) {
       System.err.println(USAGE);
       System.exit(2);
@@ -40,6 +41,9 @@ public final class Benchmark {
     CompileTime compileTime = new CompileTime(workshop);
     if (only.matcher("start-up").find()) {
       compileTime.startUp();
+    }
+    if (only.matcher("resident").find()) {
+      new ResidentTime(workshop).measure(programs);
     }
     if (only.matcher("growth").find()) {
       compileTime.growth();
