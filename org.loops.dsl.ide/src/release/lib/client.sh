@@ -40,16 +40,17 @@ is_ordinary_run() {
   done
 }
 
-# The server gets the caller's umask with each request, and its own must take nothing away.
+# The server gets the caller's umask with each request, and its own must take nothing away. Its heap
+# starts small, since the JVM gives back no memory below that size.
 start_server() {
   idle=${LOOPC_SERVER_IDLE-}
   case $idle in '' | *[!0-9]* | ??????????*) idle=900 ;; esac
   (
     jvm=$(realpath -s "$java") && classes=$(realpath -s "$jar") && cd "$endpoint" && umask 0 || exit
     # shellcheck disable=SC2086 # the options are lists of words
-    exec setsid "$jvm" $options -XX:TieredStopAtLevel=1 ${shared:+"$shared"} -cp "$classes" \
-      org.loops.dsl.ide.server.Detach \
-      "$jvm" $options -Xmn64m -XX:+ExitOnOutOfMemoryError ${LOOPC_JAVA_OPTS-} \
+    exec setsid "$jvm" $options ${shared:+"$shared"} -cp "$classes" org.loops.dsl.ide.server.Detach \
+      "$jvm" $options -Xmn96m -XX:InitialRAMPercentage=0 -XX:MinHeapFreeRatio=70 \
+      -XX:-ShrinkHeapInSteps -XX:+ExitOnOutOfMemoryError ${LOOPC_JAVA_OPTS-} \
       ${shared:+"$shared"} -cp "$classes" org.loops.dsl.ide.cli.Resident "$queue" "$idle"
   ) <&3 >"$endpoint/log" 2>&1 3<&- 4>&- 5<&- &
 }

@@ -6,12 +6,12 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.io.IOException;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,8 +82,10 @@ class ServedCommandsTest {
   void argumentsArriveAsTheyWereGiven() throws IOException {
     assertThat(served(1, "loopc plus.jazz -slice '' -slice ' $x * \\0'").output())
         .isEqualTo(
-            "loopc: warning: -slice: there is no function ``\n"
-                + "loopc: warning: -slice: there is no function ` $x * \\0`\n");
+            """
+            loopc: warning: -slice: there is no function ``
+            loopc: warning: -slice: there is no function ` $x * \\0`
+            """);
   }
 
   @Test
