@@ -84,11 +84,13 @@ record Domains(Scope scope) {
   /** A run-time length of at most that, which may be 0, or negative if it is signed. */
   private String count(int most) {
     int bits = scope.terms().width();
-    String masked =
-        "(%s & %d)"
-            .formatted(
-                scope.withoutMemory().terms().atom(bits), Integer.highestOneBit(most + 1) - 1);
-    return dice().oneIn(4) ? "((%dsi)%s - 1)".formatted(bits, masked) : masked;
+    int mask = Integer.highestOneBit(most + 1) - 1;
+    // A negative length is an error if it is a constant, which a writable word never is.
+    return scope
+        .any(each -> each.is(bits) && each.writable() && !each.mmx())
+        .filter(word -> dice().oneIn(3))
+        .map(word -> "((%dsi)(%s & %d) - 1)".formatted(bits, word.name(), mask))
+        .orElseGet(() -> "(%s & %d)".formatted(scope.withoutMemory().terms().atom(bits), mask));
   }
 
   private Choice listed() {
