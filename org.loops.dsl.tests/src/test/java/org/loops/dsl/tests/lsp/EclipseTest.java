@@ -3,25 +3,19 @@ package org.loops.dsl.tests.lsp;
 import static com.google.common.truth.Truth.assertThat;
 import static org.loops.dsl.tests.lsp.Editor.get;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
 import org.eclipse.lsp4j.DocumentSymbolParams;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.ide.cli.Main;
+import org.loops.dsl.tests.harness.ClassPathJar;
 import org.loops.dsl.tests.harness.Tools;
 import org.xml.sax.InputSource;
 
@@ -78,27 +72,11 @@ class EclipseTest {
     words.addAll(List.of(select(launch, attribute.formatted("TOOL_ARGUMENTS")).split(" ")));
     ProcessBuilder command =
         new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
-    Path jar = jarOfClassPath();
+    Path jar = ClassPathJar.write();
     command.environment().put("LOOPC_JAR", jar.toString());
     // No directory can be made below a file, so the script goes without a class-data archive.
     command.environment().put("LOOPC_CACHE", jar.resolve("none").toString());
     return command;
-  }
-
-  private static Path jarOfClassPath() throws IOException {
-    Manifest manifest = new Manifest();
-    Attributes attributes = manifest.getMainAttributes();
-    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    attributes.put(Attributes.Name.MAIN_CLASS, Main.class.getName());
-    attributes.put(
-        Attributes.Name.CLASS_PATH,
-        Pattern.compile(File.pathSeparator)
-            .splitAsStream(System.getProperty("java.class.path"))
-            .map(entry -> Path.of(entry).toUri().toString())
-            .collect(Collectors.joining(" ")));
-    Path jar = Tools.directory().resolve("loopc.jar");
-    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-    return jar;
   }
 
   private static String select(Path xml, String path) throws XPathExpressionException {

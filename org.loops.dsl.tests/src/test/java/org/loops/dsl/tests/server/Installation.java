@@ -1,13 +1,9 @@
 package org.loops.dsl.tests.server;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,38 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import org.loops.dsl.ide.cli.Main;
 import org.loops.dsl.ide.server.StatusFile;
+import org.loops.dsl.tests.harness.ClassPathJar;
 import org.loops.dsl.tests.harness.Tools;
 
 /** The real launcher over the classes under test, with a server and a working folder of its own. */
 final class Installation implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  final Path jar = Tools.directory().resolve("loopc.jar");
+  final Path jar = ClassPathJar.write();
   final Path runtime = Tools.directory();
   final Path folder = Tools.directory();
-
-  Installation() {
-    Manifest manifest = new Manifest();
-    Attributes attributes = manifest.getMainAttributes();
-    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    attributes.put(Attributes.Name.MAIN_CLASS, Main.class.getName());
-    attributes.put(
-        Attributes.Name.CLASS_PATH,
-        Splitter.on(File.pathSeparator)
-            .splitToStream(System.getProperty("java.class.path"))
-            .map(entry -> Path.of(entry).toUri().toString())
-            .collect(joining(" ")));
-    try {
-      new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
 
   /** A shell command, in which {@code loopc} goes through the server. */
   ProcessBuilder shell(String script) {
