@@ -127,4 +127,17 @@ final class Activation {
   void restore(Map<Variable, Expr> knowledge) {
     known = knowledge;
   }
+
+  /** What each instance stands for in the source. */
+  Map<Variable, Place.Named> origins() {
+    Map<Variable, Place.Named> origins = new HashMap<>();
+    instances.forEach((source, instance) -> origins.put(instance, source.at(source.declaration())));
+    cells.forEach(
+        (cell, instance) ->
+            origins.put(
+                instance,
+                new Place.Element(
+                    cell.array(), Expr.integer(cell.index()), (Type.Word) instance.type(), true, false, instance.declaration())));
+    return origins;
+  }
 }

@@ -39,4 +39,9 @@ public final class Expansion {
   public static void observe(Program lowered, BiConsumer<Site, Expr> subjects) {
     Inliner.observe(lowered, new Constants(lowered.globals()), subjects);
   }
+
+  /** Expands the body of the last function alone. Its variables need no values. */
+  public static Fragment fragment(Program lowered, Reporter reporter) {
+    return Inliner.fragment(lowered, new Constants(lowered.globals()), reporter);
+  }
 }

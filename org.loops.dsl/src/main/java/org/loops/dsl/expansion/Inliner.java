@@ -1,5 +1,6 @@
 package org.loops.dsl.expansion;
 
+import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -83,6 +84,13 @@ final class Inliner {
         inliner.reporter.attempt(() -> inliner.flatten(function));
       }
     }
+  }
+
+  static Fragment fragment(Program program, Constants constants, Reporter reporter) {
+    Inliner inliner = new Inliner(program, constants, false, reporter);
+    Activation activation = new Activation(Optional.empty(), inliner.out, inliner.budget);
+    inliner.block(Iterables.getLast(program.functions()).body(), activation);
+    return new Fragment(inliner.out.block(), activation.origins(), constants.globals());
   }
 
   private Function flatten(Function function) {

@@ -36,7 +36,7 @@ final class BranchReader {
   private record Conjunct(List<Expression> operands, List<OperatorSyntax> operators) {}
 
   private static final Set<KnownAnnotation> OF_LINKS =
-      Set.of(KnownAnnotation.UPDATE_MSF, KnownAnnotation.CONSTANT_TIME);
+      Set.of(KnownAnnotation.UPDATE_MSF, KnownAnnotation.CONSTANT_TIME, KnownAnnotation.VECTOR);
 
   private final Context context;
   private final Names names;

@@ -49,6 +49,7 @@ final class StatementReader {
           KnownAnnotation.IN_PLACE,
           KnownAnnotation.DECLASSIFY,
           KnownAnnotation.CONSTANT_TIME,
+          KnownAnnotation.VECTOR,
           KnownAnnotation.UPDATE_MSF);
 
   private final Context context;
@@ -197,7 +198,7 @@ final class StatementReader {
   /** A variable's initial value cannot name it, but may name those before it in the list. */
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
     Annotations ofVariables =
-        annotations.without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.UPDATE_MSF);
+        annotations.without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.UPDATE_MSF).without(KnownAnnotation.VECTOR);
     Optional<Types.Declared> declared =
         context.attempt(
             () -> types.declared(declaration.getStorage(), declaration.getType(), ofVariables));

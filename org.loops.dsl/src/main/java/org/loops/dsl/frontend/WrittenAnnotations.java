@@ -45,6 +45,8 @@ record WrittenAnnotations(List<Written> all) {
   /** A type hands its annotations on to variables of any storage. */
   static final Set<Position> ANY_VARIABLE = Set.of(REGISTER, STACK_VARIABLE, OTHER_VARIABLE);
 
+  private static final List<Position> ROLLED_FOR =
+      List.of(FOR_LOOP, RUN_TIME_LOOP, Position.RUN_TIME_FOR);
   private static final int LETTERS_PER_SLIP = 4;
   private static final int MOST_SLIPS = 2;
 
@@ -80,9 +82,9 @@ record WrittenAnnotations(List<Written> all) {
     if (statement instanceof Statement.While) {
       positions.addAll(List.of(WHILE_LOOP, RUN_TIME_LOOP));
     } else if (statement instanceof CountedLoop loop) {
-      positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : List.of(FOR_LOOP, RUN_TIME_LOOP));
+      positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : ROLLED_FOR);
     } else if (statement instanceof ForEach loop) {
-      positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : List.of(FOR_LOOP, RUN_TIME_LOOP));
+      positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : ROLLED_FOR);
     } else if (statement instanceof Statement.For) {
       positions.add(FOR_LOOP);
     } else if (statement instanceof Statement.Call) {

@@ -75,6 +75,11 @@ public enum KnownAnnotation {
               OTHER_VARIABLE)
           .says("The quantified loops that are written in it do not stop early.")),
 
+  VECTOR(
+      row("vector", Position.RUN_TIME_FOR, QUANTIFIED)
+          .strict()
+          .refusedOn(WHILE_LOOP, FOR_LOOP, Position.EXTENSION)
+          .says("Runs several turns of the loop at once, in AVX2 registers.")),
   UPDATE_MSF(
       row("update_msf", BRANCH, WHILE_LOOP, FOR_LOOP, QUANTIFIED, MATCH)
           .takes(Form.FLAG)
@@ -144,6 +149,7 @@ public enum KnownAnnotation {
     WHILE_LOOP("a `while`"),
     FOR_LOOP("a `for`"),
     RUN_TIME_LOOP("a run-time loop"),
+    RUN_TIME_FOR("a run-time `for`"),
     QUANTIFIED("a statement with a quantified loop"),
     MATCH("a statement with a match"),
     /** Any statement that jasminc would refuse, whatever its annotations. */

@@ -1,0 +1,247 @@
+package org.loops.dsl.lowering.vector;
+
+/**
+ * A value that one turn computes: a word of 8 to 64 bits, or a condition of one bit. {@link Graph}
+ * makes one node for each value, so nodes are compared by identity.
+ */
+final class Node {
+  /** Where the width of a condition is asked for. */
+  static final int CONDITION = 1;
+
+  /** Operands have the node's width, unless said otherwise. A shift past the width empties it. */
+  enum Op {
+    CONSTANT,
+    INPUT,
+    LOAD,
+    /** The word of a table at a 64-bit byte offset. */
+    LOOKUP,
+    /** The bytes of a table whose offsets are the operand's bytes. */
+    TABLE_BYTES,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    HIGH_PRODUCT,
+    SIGNED_HIGH_PRODUCT,
+    AND,
+    OR,
+    XOR,
+    SHIFT_LEFT,
+    SHIFT_RIGHT,
+    SIGNED_SHIFT_RIGHT,
+    MIN,
+    MAX,
+    SIGNED_MIN,
+    SIGNED_MAX,
+    /** A comparison is a condition, or else all ones or all zeros at its operands' width. */
+    EQUAL,
+    GREATER,
+    SIGNED_GREATER,
+    /** The second operand if the first, a comparison's result, holds. Otherwise the third. */
+    SELECT,
+    /** The operand's bytes in another order. */
+    PERMUTE,
+    ZERO_EXTEND,
+    SIGN_EXTEND,
+    TRUNCATE;
+
+    boolean isComparison() {
+      return this == EQUAL || this == GREATER || this == SIGNED_GREATER;
+    }
+
+    boolean isBitwise() {
+      return this == AND || this == OR || this == XOR;
+    }
+
+    boolean isExtremum() {
+      return this == MIN || this == MAX || this == SIGNED_MIN || this == SIGNED_MAX;
+    }
+
+    boolean isMinimum() {
+      return this == MIN || this == SIGNED_MIN;
+    }
+
+    boolean isSigned() {
+      return switch (this) {
+        case SIGNED_HIGH_PRODUCT, SIGNED_SHIFT_RIGHT, SIGNED_MIN, SIGNED_MAX -> true;
+        case SIGNED_GREATER, SIGN_EXTEND -> true;
+        default -> false;
+      };
+    }
+
+    boolean isCommutative() {
+      return switch (this) {
+        case ADD, MULTIPLY, HIGH_PRODUCT, SIGNED_HIGH_PRODUCT, EQUAL -> true;
+        default -> isBitwise() || isExtremum();
+      };
+    }
+
+    static Op extremum(boolean minimum, boolean signed) {
+      return minimum ? (signed ? SIGNED_MIN : MIN) : (signed ? SIGNED_MAX : MAX);
+    }
+
+    static Op shiftRight(boolean signed) {
+      return signed ? SIGNED_SHIFT_RIGHT : SHIFT_RIGHT;
+    }
+  }
+
+  /** What a node has besides its operands. */
+  sealed interface Detail {}
+
+  /** For most operations. */
+  record None() implements Detail {}
+
+  /** A constant, extended with zeros. */
+  record Known(long value) implements Detail {}
+
+  /**
+   * What a variable, or a cell of a register array, holds when the turn begins.
+   *
+   * @param step what each turn adds to it
+   * @param carried whether the turn before has changed it in some other way
+   */
+  record Input(Place.Named place, Interval range, long step, boolean carried) implements Detail {}
+
+  /** Bytes of memory, low byte first, each at an offset from the stream's base or {@link #ZERO}. */
+  record Loaded(AccessStream stream, List<Integer> offsets) implements Detail {
+    static final int ZERO = Integer.MIN_VALUE;
+
+    /** How many bytes come before the zeros at the top. */
+    int significant() {
+      int count = offsets.size();
+      while (count > 0 && offsets.get(count - 1) == ZERO) {
+        count--;
+      }
+      return count;
+    }
+
+    /** Whether this is what one load of a word gives, perhaps extended with zeros. */
+    boolean isWord() {
+      return Integer.bitCount(significant()) == 1
+          && IntStream.range(0, significant()).allMatch(k -> offsets.get(k) == offsets.get(0) + k);
+    }
+  }
+
+  /** An array that the loop does not write, from a constant byte offset on. */
+  record Table(AccessStream stream, int offset, int bytes) implements Detail {}
+
+  /** For each byte of the result, the byte of the operand that it is. */
+  record ByteOrder(List<Integer> sources) implements Detail {}
+
+  final Op op;
+  final int bits;
+  final List<Node> operands;
+  final Detail detail;
+
+  /** In the order of making, which orders the operands of commutative operations. */
+  final int id;
+
+  /** Whether the value may differ from turn to turn. */
+  final boolean varies;
+
+  final boolean readsMemory;
+
+  /** The carried inputs that it depends on. */
+  final Set<Node> carried;
+
+  private final Interval range;
+
+  Node(Op op, int bits, List<Node> operands, Detail detail, int id) {
+    this.op = op;
+    this.bits = bits;
+    this.operands = operands;
+    this.detail = detail;
+    this.id = id;
+    this.varies =
+        operands.stream().anyMatch(each -> each.varies)
+            || (detail instanceof Input input && (input.carried() || input.step() != 0))
+            || (detail instanceof Loaded load && load.stream().stride() != 0);
+    this.readsMemory =
+        op == Op.LOAD || op == Op.LOOKUP || operands.stream().anyMatch(each -> each.readsMemory);
+    this.carried = new LinkedHashSet<>();
+    operands.forEach(each -> carried.addAll(each.carried));
+    if (detail instanceof Input input && input.carried()) {
+      carried.add(this);
+    }
+    Interval bounds = NodeRanges.of(op, bits, operands, detail);
+    this.range = bounds.read(bits, false).orIfSmaller(bounds.read(bits, true));
+  }
+
+  Node left() {
+    return operands.get(0);
+  }
+
+  Node right() {
+    return operands.get(1);
+  }
+
+  boolean isConstant() {
+    return op == Op.CONSTANT;
+  }
+
+  /** Whether this is the constant that has the low bits of the number. */
+  boolean is(long number) {
+    return isConstant() && value() == (number & mask(bits));
+  }
+
+  long value() {
+    return ((Known) detail).value();
+  }
+
+  long signedValue() {
+    return value() << -bits >> -bits;
+  }
+
+  /** Whether this is that operation with a constant on its right. */
+  boolean hasConstant(Op wanted) {
+    return op == wanted && right().isConstant();
+  }
+
+  /** The constant count of a shift, which is less than its width. */
+  int count() {
+    return (int) right().value();
+  }
+
+  boolean isNegation() {
+    return op == Op.XOR && right().is(-1);
+  }
+
+  /** An interval that is as small as either reading allows. */
+  Interval range() {
+    return range;
+  }
+
+  Interval range(boolean signed) {
+    return range.read(bits, signed);
+  }
+
+  /** Whether extending so many low bits gives the value back. */
+  boolean fits(int width, boolean signed) {
+    return width >= bits || range(signed).fits(width, signed);
+  }
+
+  /** The narrowest lane, of at least that many bits, that it {@link #fits}. */
+  int lane(int least, boolean signed) {
+    int width = least;
+    while (!fits(width, signed)) {
+      width *= 2;
+    }
+    return width;
+  }
+
+  static long mask(int bits) {
+    return -1L >>> -bits;
+  }
+
+  /** The nodes that the roots are computed from, and the roots themselves. */
+  static Set<Node> reachable(Collection<Node> roots) {
+    Set<Node> seen = new LinkedHashSet<>();
+    Deque<Node> open = new ArrayDeque<>(roots);
+    while (!open.isEmpty()) {
+      Node next = open.pop();
+      if (seen.add(next)) {
+        open.addAll(next.operands);
+      }
+    }
+    return seen;
+  }
+}
