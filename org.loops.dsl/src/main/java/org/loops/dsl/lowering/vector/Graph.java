@@ -223,7 +223,9 @@ final class Graph {
   }
 
   private static boolean isChoiceOfConstants(Node node) {
-    return node.op == Op.SELECT && node.right().isConstant() && node.operands.get(2).isConstant();
+    return node.op == Op.SELECT
+        && (node.right().isConstant() || node.operands.get(2).isConstant())
+        && node.operands.subList(1, 3).stream().allMatch(side -> side.isConstant() || isChoiceOfConstants(side));
   }
 
   /** A choice by a condition. One between the sides of its own comparison is a minimum or maximum. */

@@ -1,0 +1,37 @@
+package org.loops.dsl.lowering.vector;
+
+import org.loops.dsl.lowering.vector.Node.Op;
+
+/** A variable that each turn changes in a way that lets the turns come in any order. */
+sealed interface Reduction {
+  Place.Named variable();
+
+  /** Whether a turn may count twice. */
+  boolean isIdempotent();
+
+  /** {@code variable = variable op contribution}. */
+  record Fold(Place.Named variable, Op op, Node contribution) implements Reduction {
+    @Override
+    public boolean isIdempotent() {
+      return op != Op.ADD && op != Op.XOR;
+    }
+  }
+
+  /** {@code variable = value if condition}, with one value for all turns. */
+  record Latch(Place.Named variable, Node condition, Node value) implements Reduction {
+    @Override
+    public boolean isIdempotent() {
+      return true;
+    }
+  }
+
+  /** What changes nothing under that operation. */
+  static long identity(Op op, int bits) {
+    return switch (op) {
+      case AND, MIN -> -1;
+      case SIGNED_MIN -> Node.mask(bits) >>> 1;
+      case SIGNED_MAX -> 1L << (bits - 1);
+      default -> 0;
+    };
+  }
+}

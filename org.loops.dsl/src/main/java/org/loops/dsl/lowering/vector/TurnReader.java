@@ -1,0 +1,242 @@
+package org.loops.dsl.lowering.vector;
+
+import org.loops.dsl.lowering.vector.Node.Op;
+
+/** Runs the inlined body of a loop once, on symbols, and refuses what has no vector form. */
+final class TurnReader {
+  /**
+   * What the body is read in.
+   *
+   * @param position the 64-bit variable from which the body takes its counter
+   * @param isReadLater says of a variable whether code after the loop may read it
+   * @param answer a variable that must not depend on earlier turns
+   */
+  record Setting(Node.Input position, Predicate<Variable> isReadLater, Optional<Variable> answer) {}
+
+  private final Fragment fragment;
+  private final Setting setting;
+  private final Graph graph = new Graph();
+  private final Affine affine = new Affine(graph);
+  private final ArrayViews views = new ArrayViews(graph);
+  private final Map<Variable, Global> globals = new HashMap<>();
+  private final TurnMemory memory = new TurnMemory(graph, affine, views, globals);
+
+  /** By variable that is written, what each turn adds to it, if that is all it does. */
+  private final Map<Variable, OptionalLong> steps = new HashMap<>();
+
+  private final Map<Variable, Node> inputs = new LinkedHashMap<>();
+  private final Map<Variable, Node> values = new LinkedHashMap<>();
+  private final Map<Variable, Site> lastWrites = new HashMap<>();
+  private final Set<Variable> unknownFlags = new HashSet<>();
+
+  private TurnReader(Fragment fragment, Setting setting) {
+    this.fragment = fragment;
+    this.setting = setting;
+    fragment.globals().forEach(global -> globals.put(global.variable(), global));
+  }
+
+  static Turn read(Fragment fragment, Setting setting) {
+    TurnReader reader = new TurnReader(fragment, setting);
+    List<Statement> straight = new ArrayList<>();
+    straighten(fragment.block(), straight).ifPresent(exit -> {
+      throw Objections.unsupported(exit.site(), "a `break`", "search with `for any`, and then run the loop up to the element that it finds");
+    });
+    Rewriter sourceArrays = new Rewriter() {
+      @Override
+      public Variable variable(Variable variable) {
+        return variable.isArray() && fragment.origins().containsKey(variable) ? fragment.origins().get(variable).variable() : variable;
+      }
+    };
+    straight.forEach(reader::noteSteps);
+    sourceArrays.block(straight).forEach(reader::statement);
+    return reader.finish();
+  }
+
+  /** Adds the statements that run, and gives the exit that leaves the block, if any does. */
+  private static Optional<Statement.Exit> straighten(List<Statement> block, List<Statement> out) {
+    for (Statement statement : block) {
+      if (statement instanceof Statement.Labelled labelled) {
+        Optional<Statement.Exit> exit = straighten(labelled.body(), out);
+        // The outermost block stands for the loop itself.
+        if (exit.isPresent() && (!exit.get().label().equals(labelled.label()) || labelled.site().has(KnownAnnotation.VECTOR))) {
+          return exit;
+        }
+      } else if (statement instanceof Statement.Exit exit) {
+        return Optional.of(exit);
+      } else if (statement instanceof Statement.If) {
+        throw Objections.unsupported(statement.site(), "a branch", "choose with a conditional move, as in `x = y if y > x;`");
+      } else if (statement instanceof Statement.While) {
+        throw Objections.unsupported(statement.site(), "a loop that is not unrolled", "unroll this loop with `#inline`, or move `#[vector]` to it");
+      } else if (statement instanceof Statement.Call call) {
+        throw Objections.unsupported(
+            call.site(), "a call of `%s`, which is not inline".formatted(call.callee()), "make it an `inline fn`, or mark the call `#[inline]`");
+      } else if (!(statement instanceof Statement.Reset)) {
+        out.add(statement);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void noteSteps(Statement statement) {
+    for (Place target : statement.targets()) {
+      if (target instanceof Place.Var whole) {
+        steps.merge(
+            whole.variable(),
+            step(statement, whole),
+            (one, other) -> one.isPresent() && other.isPresent() ? OptionalLong.of(one.getAsLong() + other.getAsLong()) : OptionalLong.empty());
+      }
+    }
+  }
+
+  private static OptionalLong step(Statement statement, Place.Var target) {
+    if (!(statement instanceof Statement.Assign assign && target.type() instanceof Type.Word word && word.bits() <= Long.SIZE)) {
+      return OptionalLong.empty();
+    }
+    Sum<Object> sum = Sum.of(assign.value(), word.bits(), part -> Sum.term(part instanceof Place.Var whole ? whole.variable() : part));
+    return sum.terms().equals(Map.of(target.variable(), 1L))
+        ? OptionalLong.of(sum.constant() << -word.bits() >> -word.bits())
+        : OptionalLong.empty();
+  }
+
+  private void statement(Statement statement) {
+    Site site = statement.site();
+    ExpressionNodes expressions = expressionsAt(site);
+    if (statement instanceof Statement.Operation operation) {
+      List<Node> results = new OperationNodes(graph, expressions, operation).results();
+      int flags = operation.targets().size() - results.size();
+      for (int at = 0; at < operation.targets().size(); at++) {
+        Place target = operation.targets().get(at);
+        if (at >= flags) {
+          write(target, results.get(at - flags), site);
+        } else if (target instanceof Place.Var flag) {
+          unknownFlags.add(flag.variable());
+        }
+      }
+    } else if (statement instanceof Statement.Assign assign) {
+      if (assign.target().type() instanceof Type.Array) {
+        views.assign((Place.Named) assign.target(), (Place.Named) assign.value(), expressions, site);
+      } else {
+        write(assign.target(), expressions.of(assign.value()), site);
+      }
+    }
+  }
+
+  private ExpressionNodes expressionsAt(Site site) {
+    return new ExpressionNodes(graph, this::value, site);
+  }
+
+  private void write(Place target, Node given, Site site) {
+    Node value = graph.resize(given, ExpressionNodes.bits(target.type(), site), false);
+    if (target instanceof Place.Var whole) {
+      values.put(whole.variable(), value);
+      lastWrites.put(whole.variable(), site);
+      unknownFlags.remove(whole.variable());
+    } else if (!(target instanceof Place.Discard)) {
+      memory.store(target, value, expressionsAt(site), site);
+    }
+  }
+
+  private Node value(Place place, Site site) {
+    if (!(place instanceof Place.Var whole)) {
+      return memory.load(place, expressionsAt(site), site);
+    }
+    Variable variable = whole.variable();
+    int bits = ExpressionNodes.bits(variable.type(), site);
+    if (unknownFlags.contains(variable) || (bits == Node.CONDITION && !values.containsKey(variable))) {
+      throw Objections.unsupported(site, "the flag `%s`, which no comparison in it sets".formatted(variable), "compare the words, as in `x = y if a < b;`");
+    }
+    if (values.containsKey(variable)) {
+      return values.get(variable);
+    }
+    if (globals.containsKey(variable)) {
+      return graph.constant(globals.get(variable).cells().get(0).longValue(), bits);
+    }
+    Place.Named origin = fragment.origins().get(variable);
+    if (origin == null) {
+      throw Objections.unsupported(site, "a read of `%s` before it has a value".formatted(variable), "set it first");
+    }
+    return inputs.computeIfAbsent(variable, absent -> input(origin, steps.getOrDefault(variable, OptionalLong.of(0)), bits));
+  }
+
+  private Node input(Place.Named origin, OptionalLong step, int bits) {
+    return origin.variable().equals(setting.position().place().variable())
+        ? position()
+        : graph.node(Op.INPUT, bits, new Node.Input(origin, Interval.whole(bits, false), step.orElse(0), step.isEmpty()));
+  }
+
+  private Node position() {
+    return graph.node(Op.INPUT, Long.SIZE, setting.position());
+  }
+
+  private Turn finish() {
+    List<Node> inductions = new ArrayList<>(List.of(position()));
+    List<Reduction> reductions = new ArrayList<>();
+    Map<Place.Named, Node> finals = new LinkedHashMap<>();
+    Map<Variable, Node> carried = new LinkedHashMap<>();
+    boolean isLastTurnSeen = false;
+    for (Map.Entry<Variable, Node> last : values.entrySet()) {
+      Place.Named origin = fragment.origins().get(last.getKey());
+      Node before = inputs.get(last.getKey());
+      if (origin != null && last.getValue().bits != Node.CONDITION) {
+        finals.put(origin, last.getValue());
+      }
+      if (before == null) {
+        isLastTurnSeen |= origin != null && setting.isReadLater().test(origin.variable());
+      } else if (!before.carried.isEmpty()) {
+        carried.put(last.getKey(), before);
+      } else if (before.varies) {
+        inductions.add(before);
+      }
+    }
+    carried.forEach((variable, before) -> reductions.add(reduction(variable, before)));
+    requireIndependence(carried);
+    Set<Variable> own = fragment.origins().values().stream().map(Place.Named::variable).collect(toSet());
+    Predicate<Variable> isOwn = array -> own.contains(array) || globals.containsKey(array);
+    Map<Variable, Variable> renamed = views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
+    Dependences.requireConstantTables(memory, isOwn);
+    List<Traffic> streams = new ArrayList<>();
+    List<Traffic> scratch = new ArrayList<>();
+    for (Traffic traffic : memory.traffic()) {
+      if (!Dependences.isScratch(traffic, memory.traffic(), isOwn)) {
+        streams.add(traffic);
+      } else if (isOwn.test(traffic.stream.array().orElseThrow()) && setting.isReadLater().test(traffic.stream.array().orElseThrow())) {
+        scratch.add(traffic);
+      }
+    }
+    return new Turn(graph, affine, streams, scratch, inductions, reductions, finals, renamed, isLastTurnSeen || !scratch.isEmpty(), !memory.tables().isEmpty());
+  }
+
+  private Reduction reduction(Variable variable, Node before) {
+    return ReductionFinder.find(graph, before, values.get(variable))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Objections.carried(lastWrites.get(variable), "each turn needs the `%s` of the turn before".formatted(variable))
+                        .cure("carry only a reduction by `+`, `^`, `&`, `|`, minimum or maximum, and set every other variable before the turn reads it")));
+  }
+
+  /** Until the loop ends, no lane holds the running value of a reduction. */
+  private void requireIndependence(Map<Variable, Node> carried) {
+    BiConsumer<Node, Site> check =
+        (value, site) ->
+            carried.forEach(
+                (variable, before) -> {
+                  if (value.carried.contains(before)) {
+                    throw new Refusal(
+                        Objections.carried(site, "this needs the running value of `%s`".formatted(variable))
+                            .label(lastWrites.get(variable).span(), "each turn changes it here")
+                            .cure("use `%s` only after the loop".formatted(variable)));
+                  }
+                });
+    for (Traffic traffic : memory.traffic()) {
+      traffic.stored.forEach((offset, stored) -> check.accept(stored.word(), traffic.storeSites.get(offset)));
+    }
+    values.forEach(
+        (variable, value) -> {
+          Place.Named origin = fragment.origins().get(variable);
+          if (origin != null && setting.answer().equals(Optional.of(origin.variable()))) {
+            check.accept(value, lastWrites.get(variable));
+          }
+        });
+  }
+}
