@@ -1,0 +1,114 @@
+package org.loops.dsl.lowering.vector;
+
+import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
+import static org.loops.dsl.lowering.vector.VectorOps.control;
+import java.util.SortedSet;
+import org.loops.dsl.lowering.vector.Node.Op;
+
+/** The effects of blocks of one shape: the test of a search, then the reductions and the stores. */
+final class BlockCode {
+  final BlockShape shape;
+  final Narrowing narrowing;
+  private final Turn turn;
+  private final VectorOps ops;
+  private final List<Accumulator> accumulators;
+
+  BlockCode(Turn turn, Narrowing narrowing, BlockShape shape, int copies, Target target) {
+    this.turn = turn;
+    this.narrowing = narrowing;
+    this.shape = shape;
+    this.ops = new VectorOps(target, shape.bits());
+    this.accumulators = turn.reductions().stream().map(each -> new Accumulator(each, narrowing, shape, ops, copies)).toList();
+  }
+
+  List<Effect> start() {
+    return accumulators.stream().flatMap(each -> each.start().stream()).toList();
+  }
+
+  List<List<Effect>> finish() {
+    return accumulators.stream().map(Accumulator::finish).toList();
+  }
+
+  /** So many blocks, one after another from that turn on. */
+  List<LaneValues> blocks(int firstTurn, int count) {
+    return IntStream.range(0, count).mapToObj(block -> new LaneValues(turn, ops, shape, firstTurn + block * shape.turns())).toList();
+  }
+
+  List<Effect> effects(List<LaneValues> blocks) {
+    List<Effect> effects = new ArrayList<>();
+    for (int block = 0; block < blocks.size(); block++) {
+      for (Accumulator accumulator : accumulators) {
+        effects.addAll(accumulator.add(blocks.get(block), block));
+      }
+      effects.addAll(stores(turn.streams(), blocks.get(block)));
+    }
+    return effects;
+  }
+
+  /** A store waits for all loads of its block, unless none of them can meet it. */
+  private List<Effect> stores(List<Traffic> streams, LaneValues values) {
+    List<Effect> effects = new ArrayList<>();
+    List<Effect> waiting = new ArrayList<>();
+    for (Traffic traffic : streams) {
+      if (traffic.writes()) {
+        List<Effect> own = BlockStores.of(values, narrowing, traffic);
+        if (turn.meetsLoads(traffic)) {
+          own.stream().flatMap(effect -> effect.inputs().stream()).forEach(value -> effects.add(new Effect.Compute(value)));
+        }
+        (turn.meetsLoads(traffic) ? waiting : effects).addAll(own);
+      }
+    }
+    effects.addAll(waiting);
+    return effects;
+  }
+
+  /**
+   * Sets {@code bytes} to a bit for each byte of a register whose lanes are all ones in the turns that
+   * satisfy the condition, in any of these blocks. The bits are inverted if {@link #isInverted}.
+   */
+  Effect test(Node condition, List<LaneValues> blocks, Place.Var bytes) {
+    Node mask = narrowing.mask(condition, maskLane());
+    Node plain = mask.isNegation() ? mask.left() : mask;
+    Vec all = blocks.stream().map(block -> block.of(plain, 0)).reduce((one, other) -> ops.apply(mask.isNegation() ? Op.AND : Op.OR, 8, one, other)).orElseThrow();
+    return new Effect.Deliver(new Vec.Held(bytes, 0), ops.byLane("MOVEMASK", 8, all));
+  }
+
+  boolean isInverted(Node condition) {
+    return narrowing.mask(condition, maskLane()).isNegation();
+  }
+
+  /** The width at which the turns fill just one register. */
+  int maskLane() {
+    return HALF_BITS / shape.perHalf();
+  }
+
+  /** A block of a single turn that does all that the plain turn does, also to these variables. */
+  List<Effect> wholeTurn(Map<Place.Named, Node> variables) {
+    LaneValues values = blocks(0, 1).get(0);
+    List<Effect> effects = new ArrayList<>();
+    List<Effect> copies = new ArrayList<>();
+    variables.forEach(
+        (variable, value) -> {
+          int bits = Math.max(value.bits, Integer.SIZE);
+          Place.Var word = CodeBuffer.register(variable.variable().name(), Type.Word.of(bits), variable.span());
+          Vec lanes = values.of(narrowing.low(value, value.bits), 0);
+          effects.add(new Effect.Deliver(new Vec.Held(word, 0), ops.named("VPEXTR_" + bits, lanes, control(0))));
+          copies.add(new Effect.Splice(out -> out.assign(variable, Values.as(variable.type(), word))));
+        });
+    effects.addAll(stores(Stream.concat(turn.streams().stream(), turn.scratch().stream()).toList(), values));
+    effects.addAll(copies);
+    return effects;
+  }
+
+  /** The widths of the lanes that it computes in. */
+  SortedSet<Integer> laneWidths(Optional<Node> condition) {
+    List<Node> roots = new ArrayList<>();
+    condition.ifPresent(each -> roots.add(narrowing.mask(each)));
+    accumulators.forEach(each -> roots.addAll(each.operands()));
+    turn.streams().forEach(each -> BlockStores.inLanes(each, narrowing).values().forEach(stored -> roots.add(stored.word())));
+    SortedSet<Integer> widths = new TreeSet<>();
+    roots.forEach(root -> widths.add(root.bits));
+    Node.reachable(roots).stream().filter(node -> node.varies && node.op != Op.INPUT).forEach(node -> widths.add(node.bits));
+    return widths;
+  }
+}

@@ -1,0 +1,132 @@
+package org.loops.dsl.lowering.vector;
+
+/**
+ * The block that a vector loop's statements go into. They stand at the loop, and its branches take
+ * its {@code #[update_msf]}, which the lowering of the other extensions then acts on.
+ */
+final class CodeBuffer {
+  private final Site source;
+  private final Site site;
+  private final Map<Variable, Variable> pointers;
+  private final List<Statement> statements = new ArrayList<>();
+
+  CodeBuffer(Site source) {
+    this(source, Map.of());
+  }
+
+  private CodeBuffer(Site source, Map<Variable, Variable> pointers) {
+    this.source = source;
+    this.site = source.withAnnotations(Annotations.NONE);
+    this.pointers = pointers;
+  }
+
+  static Place.Var register(String name, Type type, Span span) {
+    return Variable.of(name, type, Storage.REG, span).at(span);
+  }
+
+  Place.Var register(String name, Type type) {
+    return register(name, type, span());
+  }
+
+  Span span() {
+    return site.span();
+  }
+
+  Site site() {
+    return site;
+  }
+
+  Site branchSite() {
+    return source.withAnnotations(source.annotations().only(Set.of(KnownAnnotation.UPDATE_MSF)));
+  }
+
+  List<Statement> statements() {
+    return List.copyOf(statements);
+  }
+
+  /** The variable through which the cells of an array are reached here. */
+  Variable pointer(Variable array) {
+    return pointers.getOrDefault(array, array);
+  }
+
+  /** Adds the content, in which those arrays are reached through those pointers. */
+  void through(Map<Variable, Variable> others, Consumer<CodeBuffer> content) {
+    CodeBuffer inner = new CodeBuffer(source, others);
+    content.accept(inner);
+    addAll(inner.statements);
+  }
+
+  /** Builds a nested block. */
+  List<Statement> block(Consumer<CodeBuffer> content) {
+    CodeBuffer nested = new CodeBuffer(source, pointers);
+    content.accept(nested);
+    return nested.statements();
+  }
+
+  void add(Statement statement) {
+    statements.add(statement);
+  }
+
+  void addAll(List<Statement> more) {
+    statements.addAll(more);
+  }
+
+  void assign(Place target, Expr value) {
+    add(new Statement.Assign(target, value, site));
+  }
+
+  void update(Place target, BinaryOp op, Expr operand) {
+    assign(target, Expr.Binary.of(op, target, operand, target.type()));
+  }
+
+  void update(Place target, BinaryOp op, long operand) {
+    update(target, op, Expr.word(operand, op.isShift() ? Type.Word.U8 : (Type.Word) target.type()));
+  }
+
+  /** Adds to a word, or subtracts if the amount is negative. */
+  void advance(Place target, long amount) {
+    if (amount != 0) {
+      update(target, amount < 0 ? BinaryOp.SUBTRACT : BinaryOp.ADD, Math.abs(amount));
+    }
+  }
+
+  Place.Var hold(String name, Expr value) {
+    Place.Var register = register(name, value.type());
+    assign(register, value);
+    return register;
+  }
+
+  /** A 64-bit 1 or 0, computed without a branch however many parts the condition has. */
+  static Statement truthValue(Place.Var target, Expr condition, Site at) {
+    Expr value = new Expr.Conditional(condition, Expr.word(1, Type.Word.U64), Expr.word(0, Type.Word.U64), Type.Word.U64);
+    return new Statement.Assign(target, value, at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME)));
+  }
+
+  void choose(Expr condition, Consumer<CodeBuffer> then, Consumer<CodeBuffer> otherwise) {
+    if (Values.folded(condition) instanceof Expr.Truth known) {
+      (known.value() ? then : otherwise).accept(this);
+    } else {
+      add(new Statement.If(condition, block(then), block(otherwise), branchSite()));
+    }
+  }
+
+  void when(Expr condition, Consumer<CodeBuffer> then) {
+    choose(condition, then, nothing -> {});
+  }
+
+  /** Runs the content, and again for as long as the condition holds. */
+  void repeat(Consumer<CodeBuffer> content, Expr condition) {
+    add(new Statement.While(block(content), condition, List.of(), Optional.empty(), branchSite()));
+  }
+
+  /** Adds content that may go to the label that it is given. */
+  void labelled(BiConsumer<Statement.Label, CodeBuffer> content) {
+    Statement.Label label = new Statement.Label();
+    List<Statement> body = block(inner -> content.accept(label, inner));
+    addAll(Statement.exits(body).contains(label) ? List.of(new Statement.Labelled(label, body, site)) : body);
+  }
+
+  void exit(Statement.Label label) {
+    add(new Statement.Exit(label, site));
+  }
+}

@@ -1,0 +1,17 @@
+package org.loops.dsl.lowering.vector;
+
+/** The globals that hold vector constants, one for each value. */
+final class VectorLiterals {
+  private final Map<Vec.Literal, Global> globals = new LinkedHashMap<>();
+
+  Place.Var at(Vec.Literal literal, Span span) {
+    return globals
+        .computeIfAbsent(literal, absent -> new Global(Variable.of("lanes", Type.Word.of(literal.bits()), Storage.GLOBAL, span), List.of(literal.value())))
+        .variable()
+        .at(span);
+  }
+
+  Collection<Global> all() {
+    return globals.values();
+  }
+}
