@@ -10,7 +10,7 @@ public final class PlainPipeline {
 
   /** Takes a program as the front end gives it, or a part of one. */
   public static PlainJasmin run(Program source) {
-    Program lowered = Lowering.lower(source, Pipeline.TARGET);
+    Program lowered = Lowering.lower(VectorPass.run(source, new Reporter()).program(), Pipeline.TARGET);
     // The compilation proper has reported what is wrong.
     return PlainJasmin.of(source, lowered, TreePasses.expandPlainly(lowered), Pipeline.TARGET);
   }

@@ -74,8 +74,13 @@ final class TreePasses {
         Chain.<Program>start()
             .then(
                 Pass.LOWERING,
+                "vector-loops",
+                (typed, run) -> VectorPass.run(typed, run.reporter()),
+                new Chain.Form<>(Vectorisation::print, done -> Verifier.verify(done.program(), Verifier.Stage.TYPED)))
+            .then(
+                Pass.LOWERING,
                 "extensions",
-                (typed, run) -> Lowering.lower(typed, Pipeline.TARGET),
+                (vectorised, run) -> Lowering.lower(vectorised.program(), Pipeline.TARGET),
                 tree(Verifier.Stage.LOWERED))
             .then(
                 Pass.LOWERING,

@@ -72,7 +72,8 @@ final class LoweredBlock {
             .annotations()
             .without(KnownAnnotation.INLINE)
             .without(KnownAnnotation.CONSTANT_TIME)
-            .without(KnownAnnotation.UPDATE_MSF));
+            .without(KnownAnnotation.UPDATE_MSF)
+.without(KnownAnnotation.VECTOR));
   }
 
   Span span() {

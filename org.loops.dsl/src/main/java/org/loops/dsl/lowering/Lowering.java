@@ -41,7 +41,7 @@ public final class Lowering implements Rewriter {
       BitMatches.lower(match, output);
     } else if (statement instanceof BitBuild build) {
       BitBuilds.lower(build, output);
-    } else if (statement.isQuantified()) {
+    } else if (statement.isQuantified() || isTruthValue(statement)) {
       QuantifiedLoops.lower(statement, output);
     } else if (statement.site().annotations().variable(KnownAnnotation.UPDATE_MSF).isPresent()
         || statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
@@ -49,6 +49,11 @@ public final class Lowering implements Rewriter {
     } else {
       out.add(statement.map(this));
     }
+  }
+
+  /** A vector loop asks so for the 1 or 0 of a condition that has no quantified loop. */
+  private static boolean isTruthValue(Statement statement) {
+    return statement instanceof Statement.Assign && statement.site().has(KnownAnnotation.CONSTANT_TIME);
   }
 
   /** A statement of plain Jasmin, lowered inside, under an annotation that is loopc's own. */

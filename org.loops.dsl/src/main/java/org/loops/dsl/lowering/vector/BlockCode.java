@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.arch.Target;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.VectorOps.control;

@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;

@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.ir.Values.apply;
 

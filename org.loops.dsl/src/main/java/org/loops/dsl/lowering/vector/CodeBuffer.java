@@ -122,7 +122,11 @@ final class CodeBuffer {
   /** Adds content that may go to the label that it is given. */
   void labelled(BiConsumer<Statement.Label, CodeBuffer> content) {
     Statement.Label label = new Statement.Label();
-    List<Statement> body = block(inner -> content.accept(label, inner));
+    labelled(label, inner -> content.accept(label, inner));
+  }
+
+  void labelled(Statement.Label label, Consumer<CodeBuffer> content) {
+    List<Statement> body = block(content);
     addAll(Statement.exits(body).contains(label) ? List.of(new Statement.Labelled(label, body, site)) : body);
   }
 

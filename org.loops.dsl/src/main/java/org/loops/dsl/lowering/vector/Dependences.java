@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import java.util.NavigableSet;
 
 /**
  * How many turns may run at once. A block makes all its loads before its stores, so no turn may
@@ -20,9 +21,9 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
       return other.writes() ? forth.union(spoiled(other, written, turns).negated()) : forth;
     }
 
-    /** Whether some distance spoils even a single turn. */
+    /** Whether a single turn can go wrong. A load that never moves may be made after the stores. */
     boolean mattersWithinTurn() {
-      return other.writes() || other.readAfter.contains(written.stream) || !keepsDistance();
+      return other.writes() || other.readAfter.contains(written.stream) || other.stream.stride() == 0;
     }
 
     private static Interval spoiled(Traffic stores, Traffic later, int turns) {
@@ -108,8 +109,9 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
 
   static void requireConstantTables(TurnMemory memory, Predicate<Variable> isOwn) {
     memory.tables().forEach(
-        (table, site) -> {
-          if (!isOwn.test(table) || memory.traffic().stream().anyMatch(each -> each.writes() && each.stream.array().equals(Optional.of(table)))) {
+        (stream, site) -> {
+Variable table = stream.array().orElseThrow();
+          if (!isOwn.test(table) || memory.traffic().stream().anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
             throw Objections.access(site, "`%s` is read at an index that is data, but is no constant table: the loop writes it".formatted(table), "fill the table before the loop");
           }
         });

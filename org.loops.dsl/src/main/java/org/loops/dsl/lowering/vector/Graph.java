@@ -222,7 +222,7 @@ final class Graph {
     return node(op, Node.CONDITION, left, right);
   }
 
-  private static boolean isChoiceOfConstants(Node node) {
+  static boolean isChoiceOfConstants(Node node) {
     return node.op == Op.SELECT
         && (node.right().isConstant() || node.operands.get(2).isConstant())
         && node.operands.subList(1, 3).stream().allMatch(side -> side.isConstant() || isChoiceOfConstants(side));

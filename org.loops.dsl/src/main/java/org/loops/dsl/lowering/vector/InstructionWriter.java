@@ -1,4 +1,7 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Instruction;
+import com.google.common.collect.Lists;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;

@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import com.google.common.collect.Lists;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.lowering.vector.VectorOps.control;

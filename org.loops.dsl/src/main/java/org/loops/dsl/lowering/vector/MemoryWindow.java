@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import com.google.common.collect.Iterables;
 
 import com.google.common.collect.Range;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;

@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.arch.Instruction;
+import com.google.common.collect.Iterables;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

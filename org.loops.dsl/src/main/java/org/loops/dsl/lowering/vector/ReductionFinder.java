@@ -30,8 +30,24 @@ final class ReductionFinder {
       }
     }
     return OPERATIONS.stream()
-        .flatMap(op -> new ReductionFinder(graph, before, op).contribution(after).<Reduction>map(each -> new Reduction.Fold(variable, op, each)).stream())
+        .flatMap(op -> new ReductionFinder(graph, before, op).contribution(after).map(each -> fold(graph, variable, before, op, each)).stream())
         .findFirst();
+  }
+
+  /** Setting the same bits whenever a condition holds needs only the condition. */
+  private static Reduction fold(Graph graph, Place.Named variable, Node before, Op op, Node contribution) {
+    if (op == Op.OR && contribution.op == Op.SELECT) {
+      Node isSet = graph.not(graph.compare(Op.EQUAL, contribution, graph.constant(0, before.bits)));
+      Set<Node> choices = choices(contribution).filter(each -> !each.is(0)).collect(toSet());
+      if (choices.size() == 1 && choices.iterator().next().isConstant()) {
+        return new Reduction.Latch(variable, isSet, graph.apply(op, before, choices.iterator().next()));
+      }
+    }
+    return new Reduction.Fold(variable, op, contribution);
+  }
+
+  private static Stream<Node> choices(Node node) {
+    return Graph.isChoiceOfConstants(node) ? node.operands.stream().skip(1).flatMap(ReductionFinder::choices) : Stream.of(node);
   }
 
   /** The {@code c} for which the node's low bits are {@code before op c}. */

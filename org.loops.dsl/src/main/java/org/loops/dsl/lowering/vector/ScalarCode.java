@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 import org.loops.dsl.lowering.vector.Node.Op;

@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import com.google.common.collect.Lists;
 
 import org.loops.dsl.lowering.vector.Vec.Computed;
 

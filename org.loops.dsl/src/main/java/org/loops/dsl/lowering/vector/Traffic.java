@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import java.util.NavigableSet;
 
 /** What one turn loads and stores in one stream, by byte offsets from its base. */
 final class Traffic {

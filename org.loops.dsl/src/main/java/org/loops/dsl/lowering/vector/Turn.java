@@ -20,7 +20,7 @@ record Turn(
     Map<Place.Named, Node> finals,
     Map<Variable, Variable> renamed,
     boolean isLastTurnSeen,
-    boolean hasLookups) {
+    List<AccessStream> tables) {
 
   /** Whether it changes anything that a later turn or later code builds on. */
   boolean hasEffects() {

@@ -17,7 +17,7 @@ final class TurnMemory {
   private final ArrayViews views;
   private final Map<Variable, Global> globals;
   private final Map<AccessStream, Traffic> streams = new LinkedHashMap<>();
-  private final Map<Variable, Site> tables = new LinkedHashMap<>();
+  private final Map<AccessStream, Site> tables = new LinkedHashMap<>();
 
   TurnMemory(Graph graph, Affine affine, ArrayViews views, Map<Variable, Global> globals) {
     this.graph = graph;
@@ -31,7 +31,7 @@ final class TurnMemory {
   }
 
   /** The arrays that are read at an index that is data, and where. */
-  Map<Variable, Site> tables() {
+  Map<AccessStream, Site> tables() {
     return tables;
   }
 
@@ -86,7 +86,7 @@ final class TurnMemory {
               .formatted(cell.variable(), view.bytes()),
           cure);
     }
-    tables.putIfAbsent(view.root(), site);
+    tables.putIfAbsent(start.get().stream(), site);
     Node offset = graph.apply(Op.MULTIPLY, expressions.of(cell.index()), cell.scale());
     int reached = offset.fits(6, false) ? offset.range(false).max().intValue() + cell.bytes() : TABLE_BYTES;
     Node.Table table = new Node.Table(start.get().stream(), start.get().offset(), Math.min(reached, view.bytes()));

@@ -10,8 +10,9 @@ final class TurnReader {
    * @param position the 64-bit variable from which the body takes its counter
    * @param isReadLater says of a variable whether code after the loop may read it
    * @param answer a variable that must not depend on earlier turns
+   * @param written the variables that the body writes in the source
    */
-  record Setting(Node.Input position, Predicate<Variable> isReadLater, Optional<Variable> answer) {}
+  record Setting(Node.Input position, Predicate<Variable> isReadLater, Optional<Variable> answer, Set<Variable> written) {}
 
   private final Fragment fragment;
   private final Setting setting;
@@ -155,6 +156,11 @@ final class TurnReader {
     if (origin == null) {
       throw Objections.unsupported(site, "a read of `%s` before it has a value".formatted(variable), "set it first");
     }
+    if (origin.variable().storage() == Storage.INLINE && setting.written().contains(origin.variable())) {
+      throw new Refusal(
+          Objections.carried(site, "this needs the `%s` of the turn before".formatted(variable))
+              .cure("set an `inline` variable before the turn reads it"));
+    }
     return inputs.computeIfAbsent(variable, absent -> input(origin, steps.getOrDefault(variable, OptionalLong.of(0)), bits));
   }
 
@@ -203,7 +209,7 @@ final class TurnReader {
         scratch.add(traffic);
       }
     }
-    return new Turn(graph, affine, streams, scratch, inductions, reductions, finals, renamed, isLastTurnSeen || !scratch.isEmpty(), !memory.tables().isEmpty());
+    return new Turn(graph, affine, streams, scratch, inductions, reductions, finals, renamed, isLastTurnSeen || !scratch.isEmpty(), List.copyOf(memory.tables().keySet()));
   }
 
   private Reduction reduction(Variable variable, Node before) {

@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.arch.Instruction;
 
 /** An operand of a vector instruction, before it has a variable. */
 sealed interface Vec {

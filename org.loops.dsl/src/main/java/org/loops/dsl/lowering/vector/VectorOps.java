@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import org.loops.dsl.lowering.vector.Node.Op;

@@ -33,9 +33,14 @@ final class ExportFrame implements StackFrame {
   private final int stackPointerAt;
   private final Optional<Register> stackPointerKeeper;
   private final int bytes;
+  private final boolean clearsHighHalves;
 
   ExportFrame(MachineFunction function, Footprint footprint, CallingConvention convention) {
     this.footprint = footprint;
+    clearsHighHalves =
+        function.source().site().has(KnownAnnotation.VECTOR)
+            && footprint.written().stream().anyMatch(register -> register.bank() == Bank.VECTOR)
+            && function.source().results().stream().noneMatch(result -> result.type() instanceof Type.Word word && word.bits() > Long.SIZE);
     pushed = saved(convention, Bank.GENERAL);
     savedVectors = saved(convention, Bank.VECTOR);
     vectorsAt = StackFrame.roundUp(function.frame().size(), 8);
@@ -84,6 +89,10 @@ final class ExportFrame implements StackFrame {
   public void epilogue(CodeRewriter out) {
     for (int index = 0; index < savedVectors.size(); index++) {
       out.emit("VMOVDQU", 128, new Operand.Physical(savedVectors.get(index)), vectorSlot(index));
+    }
+    if (clearsHighHalves) {
+      // While they hold anything, the SSE instructions of the caller are slow.
+      out.effect(InternalRows.VZEROUPPER);
     }
     if (footprint.written().stream().anyMatch(register -> register.bank() == Bank.MMX)) {
       // The MMX registers are the x87 stack, which the caller's `long double` needs empty.

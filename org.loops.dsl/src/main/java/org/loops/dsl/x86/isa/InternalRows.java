@@ -27,6 +27,8 @@ public final class InternalRows {
   public static final Instruction RET = effect("RET").form().build("returns to the caller");
   public static final Instruction EMMS =
       effect("EMMS").form().build("gives the MMX registers back to the x87 unit");
+  public static final Instruction VZEROUPPER =
+      effect("VZEROUPPER").form().build("clears the high halves of all vector registers");
   public static final Instruction PXOR =
       row("PXOR")
           .in(0, 1)

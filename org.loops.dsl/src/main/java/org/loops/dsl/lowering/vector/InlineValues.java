@@ -1,0 +1,105 @@
+package org.loops.dsl.lowering.vector;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.arch.Target;
+import com.google.common.collect.Lists;
+
+/**
+ * The values that the {@code inline int}s of each vector loop take, which a trial expansion shows. The
+ * loop becomes a compile-time choice between one copy for each set of them, so functions stay as they
+ * are. A variable that takes very many values, or none that is known, is left to be a run-time one.
+ */
+final class InlineValues {
+  private static final int MOST_COPIES = 64;
+
+  /** What one statement's variables were found to be, all in turn each time that it was reached. */
+  private record Probe(List<Variable> variables, List<Expr> seen) {}
+
+  private final IdentityHashMap<Site, Probe> probes = new IdentityHashMap<>();
+
+  InlineValues(Program program, Inlining inlining, Target target) {
+    Program probed = program.mapFunctions(function -> function.map(new Probing()));
+    if (!probes.isEmpty()) {
+      inlining.observe(Lowering.lower(probed, target), (site, value) -> Optional.ofNullable(probes.get(site)).ifPresent(probe -> probe.seen().add(value)));
+    }
+  }
+
+  private final class Probing implements Rewriter {
+    @Override
+    public void statement(Statement statement, List<Statement> out) {
+      List<Variable> variables = Vectorisation.isVectorLoop(statement) ? freeIn(statement) : List.of();
+      Site site = statement.site();
+      if (!variables.isEmpty()) {
+        probes.put(site, new Probe(variables, new ArrayList<>()));
+      }
+      for (Variable variable : variables) {
+        Diagnostic never = site.diagnostic(Code.NOT_VECTORISABLE, "a probe cannot fail");
+        out.add(new Statement.StaticCheck(new Expr.Truth(true), variable.at(site.span()), never, site));
+      }
+      out.add(statement.map(this));
+    }
+  }
+
+  private static List<Variable> freeIn(Statement statement) {
+    Set<Variable> free = new LinkedHashSet<>();
+    Statement loops = statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement;
+    Statement.walk(List.of(loops), each -> each.forEachRead(free::add));
+    free.removeAll(Statement.written(List.of(loops)));
+    return free.stream().filter(each -> each.storage() == Storage.INLINE && each.type() instanceof Type.Int).toList();
+  }
+
+  /** Whether no expansion reaches the statement, so that it needs no code. */
+  boolean isUnreached(Statement statement) {
+    return probes.containsKey(statement.site()) && probes.get(statement.site()).seen().isEmpty();
+  }
+
+  /** Adds a copy for each set of values. Each is given a rewriter that puts them in. */
+  void forEachCopy(Statement statement, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
+    Probe probe = probes.get(statement.site());
+    choose(probe == null ? List.of(Map.of()) : copies(probe), copy, out);
+  }
+
+  private static List<Map<Variable, Expr>> copies(Probe probe) {
+    List<Map<Variable, Expr>> copies = new ArrayList<>();
+    for (List<Expr> values : Lists.partition(probe.seen(), probe.variables().size())) {
+      Map<Variable, Expr> copy = new LinkedHashMap<>();
+      IntStream.range(0, values.size()).forEach(at -> copy.put(probe.variables().get(at), values.get(at)));
+      copies.add(copy);
+    }
+    List<Variable> kept = new ArrayList<>(probe.variables());
+    kept.removeIf(variable -> !copies.stream().allMatch(copy -> copy.get(variable) instanceof Expr.Constant));
+    kept.sort(Comparator.comparing(variable -> copies.stream().map(copy -> copy.get(variable)).distinct().count()));
+    while (true) {
+      copies.forEach(copy -> copy.keySet().retainAll(kept));
+      List<Map<Variable, Expr>> distinct = copies.stream().distinct().toList();
+      if (distinct.size() <= MOST_COPIES) {
+        return distinct;
+      }
+      kept.remove(kept.size() - 1);
+    }
+  }
+
+  /** The trial has seen every set of values, so the last copy needs no test. */
+  private static void choose(List<Map<Variable, Expr>> copies, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
+    Map<Variable, Expr> values = copies.get(0);
+    Rewriter substitution =
+        new Rewriter() {
+          @Override
+          public Expr expr(Expr expr) {
+            return expr instanceof Place.Var whole && values.containsKey(whole.variable()) ? values.get(whole.variable()) : expr.map(this);
+          }
+        };
+    if (copies.size() == 1) {
+      copy.accept(substitution, out);
+      return;
+    }
+    Expr applies =
+        values.entrySet().stream()
+            .map(each -> Values.apply(BinaryOp.EQUAL, each.getKey().at(out.span()), each.getValue()))
+            .reduce((left, right) -> Values.apply(BinaryOp.AND, left, right))
+            .orElseThrow();
+    List<Statement> own = out.block(inner -> copy.accept(substitution, inner));
+    List<Statement> others = out.block(inner -> choose(copies.subList(1, copies.size()), copy, inner));
+    out.add(Hardening.inline(new Statement.If(applies, own, others, out.site())));
+  }
+}

@@ -1,0 +1,53 @@
+package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Function;
+import com.google.common.collect.Lists;
+
+import org.loops.dsl.flow.Liveness;
+
+/** How many vector registers the programmer's own variables hold, also those of the callers. */
+final class LiveVectors {
+  private final IdentityHashMap<Statement, Integer> held = new IdentityHashMap<>();
+
+  LiveVectors(Program program) {
+    Map<String, Integer> byCallers = new HashMap<>();
+    for (Function function : Lists.reverse(program.functions())) {
+      IdentityHashMap<Statement, Integer> own = new IdentityHashMap<>();
+      if (count(function.variables()) > 0) {
+        Liveness.visit(function, (statement, live) -> own.merge(statement, count(live), Math::max));
+        Liveness liveness = new Liveness(function);
+        Statement.walk(function.body(), statement -> {
+          if (Vectorisation.isVectorLoop(statement) && !statement.blocks().isEmpty()) {
+            own.merge(statement, count(liveness.before(statement)), Math::max);
+          }
+        });
+      }
+      int outside = byCallers.getOrDefault(function.name(), 0);
+      Statement.walk(
+          function.body(),
+          statement -> {
+            int all = outside + own.getOrDefault(statement, 0);
+            if (statement instanceof Statement.Call call) {
+              Set<Variable> results = Statement.written(List.of(call)).stream().filter(each -> !each.isArray() || call.targets().stream().anyMatch(target -> target instanceof Place.Var whole && whole.variable().equals(each))).collect(toSet());
+              byCallers.merge(call.callee(), Math.max(outside, all - count(results)), Math::max);
+            } else if (Vectorisation.isVectorLoop(statement)) {
+              held.put(statement, all);
+            }
+          });
+    }
+  }
+
+  int around(Statement loop) {
+    return held.getOrDefault(loop, 0);
+  }
+
+  private static int count(Set<Variable> variables) {
+    return variables.stream().filter(each -> each.storage() == Storage.REG).mapToInt(each -> registers(each.type())).sum();
+  }
+
+  private static int registers(Type type) {
+    if (type instanceof Type.Array array) {
+      return array.length() * registers(array.element());
+    }
+    return type instanceof Type.Word word && word.bits() > Long.SIZE ? 1 : 0;
+  }
+}

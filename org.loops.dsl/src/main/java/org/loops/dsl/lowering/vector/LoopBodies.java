@@ -1,0 +1,64 @@
+package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.arch.Target;
+
+/** Inlines the bodies of loops, each with just the functions that it calls. */
+final class LoopBodies {
+  private final Program program;
+  private final Map<String, Function> functions;
+  private final Inlining inlining;
+  private final Target target;
+  private final Reporter reporter;
+  private final Map<Variable, Global> globals = new LinkedHashMap<>();
+
+  LoopBodies(Program program, Inlining inlining, Target target, Reporter reporter) {
+    this.program = program;
+    this.functions = program.functionsByName();
+    this.inlining = inlining;
+    this.target = target;
+    this.reporter = reporter;
+    program.globals().forEach(global -> globals.put(global.variable(), global));
+  }
+
+  /** The program's globals, and those that inlined calls have declared. */
+  List<Global> globals() {
+    return List.copyOf(globals.values());
+  }
+
+  /** Gives nothing if the body has an error, which is then reported. */
+  Optional<Fragment> expand(List<Statement> body, Site loop) {
+    List<Statement> closed = body;
+    for (Statement.Label label : Statement.exits(body)) {
+      closed = List.of(new Statement.Labelled(label, closed, Site.at(loop.span(), Annotations.of(KnownAnnotation.VECTOR))));
+    }
+    Function own = function(closed, loop);
+    Map<String, Function> needed = new LinkedHashMap<>();
+    addCallees(own, needed);
+    List<Function> all = Stream.concat(needed.values().stream(), Stream.of(own)).toList();
+    Program typed = new Program(globals(), all, List.of()).mapFunctions(each -> each.map(new BytePatterns()));
+    Optional<Fragment> fragment = reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
+    fragment.ifPresent(done -> done.globals().forEach(global -> globals.putIfAbsent(global.variable(), global)));
+    return fragment;
+  }
+
+  private void addCallees(Function caller, Map<String, Function> needed) {
+    for (String name : caller.callees()) {
+      if (!needed.containsKey(name)) {
+        needed.put(name, functions.get(name));
+        addCallees(functions.get(name), needed);
+      }
+    }
+  }
+
+  /** The rules on a loop's head that wait for inlining. They hold even where no plain turn remains. */
+  List<Statement> checksOfHead(Statement loop) {
+    Statement head = loop instanceof CountedLoop counted ? counted.withBody(List.of()) : ((ForEach) loop).withBody(List.of());
+    return Lowering.lower(program.withFunctions(List.of(function(List.of(head), loop.site()))), target).functions().get(0).body().stream()
+        .filter(Statement.StaticCheck.class::isInstance)
+        .toList();
+  }
+
+  private static Function function(List<Statement> body, Site loop) {
+    return new Function("", Function.Kind.INLINE, List.of(), List.of(), body, Site.at(loop.span()));
+  }
+}

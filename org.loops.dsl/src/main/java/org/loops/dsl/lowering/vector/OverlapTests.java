@@ -1,0 +1,71 @@
+package org.loops.dsl.lowering.vector;
+
+import static org.loops.dsl.ir.Type.Word.U64;
+import org.loops.dsl.lowering.vector.Dependences.Hazard;
+
+/** Compares addresses at run time. Each test is one subtraction and one unsigned comparison. */
+final class OverlapTests {
+  private OverlapTests() {}
+
+  /** Adds the content under the tests that blocks of so many turns need between streams of one stride. */
+  static void ofDistances(List<Hazard> hazards, int turns, Consumer<CodeBuffer> content, CodeBuffer out) {
+    guard(hazards.stream().filter(Hazard::keepsDistance).map(each -> distance(each, turns)).toList(), content, out);
+  }
+
+  /**
+   * Adds the content under the tests that streams of different strides never meet.
+   *
+   * @param more the distance from the present position to the last
+   */
+  static void ofExtents(List<Hazard> hazards, Sum<Node> more, long step, Consumer<CodeBuffer> content, CodeBuffer out) {
+    guard(hazards.stream().filter(each -> !each.keepsDistance()).map(each -> extents(each, more, step)).toList(), content, out);
+  }
+
+  /** Passed if the first exceeds the second. */
+  private record Test(Sum<Node> value, Sum<Node> limit) {}
+
+  private static void guard(List<Test> tests, Consumer<CodeBuffer> content, CodeBuffer out) {
+    if (tests.isEmpty()) {
+      content.accept(out);
+      return;
+    }
+    ScalarCode scalars = new ScalarCode(out);
+    Sum<Node> limit = tests.get(0).limit();
+    Expr value = scalars.register(tests.get(0).value());
+    out.when(
+        Values.apply(BinaryOp.GREATER, value, limit.terms().isEmpty() ? Expr.word(limit.constant(), U64) : scalars.register(limit)),
+        safe -> guard(tests.subList(1, tests.size()), content, safe));
+  }
+
+  private static Sum<Node> apart(Hazard hazard) {
+    return hazard.other().stream.base().plus(hazard.written().stream.base().times(-1));
+  }
+
+  private static Test distance(Hazard hazard, int turns) {
+    Interval unsafe = hazard.unsafeDistances(turns);
+    return new Test(apart(hazard).plus(-unsafe.min().longValue()), Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));
+  }
+
+  /** From the lowest byte of one to the highest of the other must be farther than both are long. */
+  private static Test extents(Hazard hazard, Sum<Node> more, long step) {
+    Traffic one = hazard.written();
+    Traffic other = hazard.other();
+    Sum<Node> travelOfOne = travel(one, more, step);
+    Sum<Node> travelOfOther = travel(other, more, step);
+    Sum<Node> across =
+        apart(hazard)
+            .plus((long) other.touched().last() - one.touched().first())
+            .plus(travelOfOne.times(one.stream.stride() < 0 ? 1 : 0))
+            .plus(travelOfOther.times(other.stream.stride() > 0 ? 1 : 0));
+    return new Test(across, travelOfOne.plus(travelOfOther).plus(width(one) + width(other)));
+  }
+
+  private static long width(Traffic traffic) {
+    return (long) traffic.touched().last() - traffic.touched().first();
+  }
+
+  /** At least as far as the stream still moves. */
+  private static Sum<Node> travel(Traffic traffic, Sum<Node> more, long step) {
+    return more.times(-Math.floorDiv(-Math.abs((long) traffic.stream.stride()), Math.abs(step)));
+  }
+}

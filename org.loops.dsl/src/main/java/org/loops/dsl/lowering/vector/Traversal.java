@@ -1,0 +1,152 @@
+package org.loops.dsl.lowering.vector;
+
+import static org.loops.dsl.ir.Type.Word.U64;
+import static org.loops.dsl.ir.Values.apply;
+import static org.loops.dsl.ir.Values.as;
+
+/**
+ * Any run-time loop as a counter that steps between two ends, so that it can be resumed half way. A
+ * loop over cells counts their positions, and its body starts by fetching the element.
+ *
+ * @param low the lesser end, whichever way the counter goes
+ * @param inclusive whether both ends are visited
+ * @param step negative if the counter goes down
+ * @param source the loop as it was written
+ */
+record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long step, List<Statement> body, Statement source) {
+  /** With no longer step, a loop cannot reach a distance at which its count of turns overflows. */
+  static final int LONGEST_STEP = 1 << 16;
+
+  /** Adds what must be kept from before the loop. */
+  static Traversal of(Statement loop, CodeBuffer out) {
+    return loop instanceof CountedLoop counted ? counted(counted) : each((ForEach) loop, out);
+  }
+
+  private static Traversal counted(CountedLoop loop) {
+    Type type = loop.counter().type();
+    if (!(Values.folded(loop.step()) instanceof Expr.Constant step) || step.value().compareTo(BigInteger.valueOf(LONGEST_STEP)) > 0) {
+      throw Objections.unsupported(loop.site(), "a step that is not a constant of at most " + LONGEST_STEP, "count in steps of 1, and multiply");
+    }
+    Expr start = end(loop.start(), type);
+    Expr bound = end(loop.bound(), type);
+    long stride = step.value().longValue();
+    return loop.down()
+        ? new Traversal(loop.counter(), bound, start, false, -stride, loop.body(), loop)
+        : new Traversal(loop.counter(), start, bound, false, stride, loop.body(), loop);
+  }
+
+  private static Traversal each(ForEach loop, CodeBuffer out) {
+    int step = loop.reversed() ? -1 : 1;
+    UnaryOperator<Expr> fixed =
+        value -> value.contains(part -> part instanceof Place.Memory || (part instanceof Place.Var whole && loop.targets().stream().anyMatch(own -> ((Place.Var) own).variable().equals(whole.variable()))))
+                ? as(value.type(), out.hold("end", value.type() instanceof Type.Int ? Values.asAddress(value) : value))
+                : value;
+    List<Statement> body = new ArrayList<>();
+    BiConsumer<Place, Expr> set = (target, value) -> body.add(new Statement.Assign(target, as(target.type(), value), out.site()));
+    if (loop.domain() instanceof Domain.Range range) {
+      Place.Var element = loop.element();
+      Expr low = fixed.apply(end(range.low(), element.type()));
+      Expr high = fixed.apply(end(range.high(), element.type()));
+      loop.index().ifPresent(index -> set.accept(index, apply(BinaryOp.SUBTRACT, as(U64, element), as(U64, low))));
+      body.addAll(loop.body());
+      return new Traversal(element, low, high, !range.halfOpen(), step, List.copyOf(body), loop);
+    }
+    Domain.Words given = loop.domain() instanceof Domain.Cells cells ? cells.asWords() : (Domain.Words) loop.domain();
+    Place first = given.first().map(new Rewriter() {
+      @Override
+      public Expr expr(Expr start) {
+        return fixed.apply(start);
+      }
+    });
+    boolean signed = !(given.count().type() instanceof Type.Word word) ? !(Values.folded(given.count()) instanceof Expr.Constant known) || known.value().signum() < 0 : word.isSigned();
+    Type type = signed ? new Type.Word(Long.SIZE, Type.Flavour.SIGNED) : U64;
+    Place.Var position = out.register(loop.element().variable().name() + "_at", type);
+    set.accept(loop.element(), new Domain.Words(first, given.count()).at(Values.asInt(position)));
+    loop.index().ifPresent(index -> set.accept(index, position));
+    loop.spill().flatMap(Spill::slot).ifPresent(slot -> set.accept(slot, position));
+    body.addAll(loop.body());
+    return new Traversal(position, as(type, Values.ZERO), fixed.apply(Values.folded(as(type, given.count()))), false, step, List.copyOf(body), loop);
+  }
+
+  private static Expr end(Expr value, Type type) {
+    return Values.folded(Folding.narrowed(value, type));
+  }
+
+  private Type.Word type() {
+    return (Type.Word) counter.type();
+  }
+
+  /** Whether the first value is the one below the high end. */
+  private boolean startsBelowHigh() {
+    return step < 0 && !inclusive && source instanceof ForEach;
+  }
+
+  /** The counter's first value in 64 bits. */
+  Expr first() {
+    Expr end = as(U64, step > 0 ? low : high);
+    return startsBelowHigh() ? apply(BinaryOp.SUBTRACT, end, Expr.word(1, U64)) : end;
+  }
+
+  Expr hasTurns() {
+    return Values.folded(Expr.Binary.of(inclusive ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));
+  }
+
+  /** What, added to the distance between the ends, gives the turns times the step, and less than a step. */
+  long padding() {
+    return inclusive ? 1 : Math.abs(step) - 1;
+  }
+
+  /** How many turns it has, if that is known and not huge. */
+  OptionalInt turns() {
+    if (!(low instanceof Expr.Constant && high instanceof Expr.Constant)) {
+      return OptionalInt.empty();
+    }
+    BigInteger count = number(high, false).subtract(number(low, true)).add(BigInteger.valueOf(padding())).divide(BigInteger.valueOf(Math.abs(step))).max(BigInteger.ZERO);
+    return count.bitLength() < Integer.SIZE ? OptionalInt.of(count.intValue()) : OptionalInt.empty();
+  }
+
+  private BigInteger number(Expr end, boolean least) {
+    if (end instanceof Expr.Constant known) {
+      return Arithmetic.read(known.value(), type(), type().isSigned());
+    }
+    return least ? type().min() : type().max();
+  }
+
+  /** The values that the counter has in the turns. */
+  Interval range() {
+    boolean skipsLow = step < 0 && source instanceof CountedLoop;
+    BigInteger least = number(low, true).add(BigInteger.valueOf(skipsLow ? 1 : 0));
+    return new Interval(least, number(high, false).subtract(BigInteger.valueOf(inclusive || skipsLow ? 0 : 1)).max(least));
+  }
+
+  /** Whether the value after the last might not fit the counter, or might seem to lie within the ends. */
+  boolean mayRunOver() {
+    if (inclusive || Math.abs(step) == 1) {
+      return inclusive;
+    }
+    return turns().isEmpty()
+        || !new Interval(number(step > 0 ? low : high, true), number(step > 0 ? low : high, true))
+            .plus(Interval.of(0, turns().getAsInt()).times(BigInteger.valueOf(step)))
+            .fits(type().bits(), type().isSigned());
+  }
+
+  /** The plain loop over the turns from that 64-bit position on. */
+  Statement resumed(Expr position, List<Statement> turn) {
+    Site site = source.site().withAnnotations(source.site().annotations().without(KnownAnnotation.VECTOR));
+    if (source instanceof CountedLoop loop) {
+      return new CountedLoop(counter, as(type(), position), loop.bound(), loop.step(), loop.down(), loop.spill(), turn, site);
+    }
+    ForEach loop = (ForEach) source;
+    Expr from = as(type(), startsBelowHigh() ? apply(BinaryOp.ADD, position, Expr.word(1, U64)) : position);
+    Domain rest = step > 0 ? new Domain.Range(from, high, !inclusive) : new Domain.Range(low, from, !inclusive);
+    Optional<Spill> spill = loop.domain() instanceof Domain.Range ? loop.spill() : loop.spill().map(clause -> new Spill(Optional.empty(), clause.span()));
+    return new ForEach(Optional.empty(), counter, rest, step < 0, spill, turn, site);
+  }
+
+  /** What the body finds in the slot of a spill clause. */
+  Optional<Place.Var> slot() {
+    return source instanceof CountedLoop loop
+        ? loop.spill().flatMap(Spill::slot)
+        : ((ForEach) source).spill().flatMap(Spill::slot).filter(slot -> ((ForEach) source).domain() instanceof Domain.Range);
+  }
+}

@@ -1,0 +1,143 @@
+package org.loops.dsl.lowering.vector;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.arch.Target;
+import com.google.common.collect.Lists;
+
+import org.loops.dsl.lowering.vector.VectorPlan.Stage;
+
+/**
+ * Chooses the shapes of a loop's blocks. It writes one block for each shape and each way of narrowing,
+ * and takes the one with the fewest instructions for a turn, of those that fit the free registers.
+ */
+final class VectorPlanner {
+  /** A larger block has a longer tail, so it must save this much. */
+  private static final double WORTHWHILE = 0.95;
+
+  /** Blocks are unrolled until a round has about so many instructions. */
+  private static final int ROUND = 40;
+
+  private static final int MOST_UNROLLED = 4;
+
+  /** A block of more instructions is worth at most two smaller copies. */
+  private static final int LONG_BLOCK = 64;
+
+  private final Turn turn;
+  private final Optional<Search> search;
+  private final int free;
+  private final Target target;
+  private final Site site;
+  private final List<Narrowing> narrowings;
+  private int fewestRegisters = Integer.MAX_VALUE;
+
+  VectorPlanner(Turn turn, Optional<Search> search, int free, Target target, Site site) {
+    this.turn = turn;
+    this.search = search;
+    this.free = free;
+    this.target = target;
+    this.site = site;
+    this.narrowings = Stream.of(0, Integer.SIZE, Long.SIZE).map(split -> new Narrowing(turn, split)).toList();
+  }
+
+  VectorPlan plan(Traversal traversal, boolean keepsLast) {
+    Dependences dependences = Dependences.of(turn);
+    OptionalInt known = traversal.turns().stream().map(turns -> Math.max(0, turns - (keepsLast ? 1 : 0))).findFirst();
+    int most = Math.min(dependences.mostTurns(), known.orElse(Integer.MAX_VALUE));
+    List<Stage> candidates = new ArrayList<>();
+    for (int turns = 2; turns <= Math.min(most, BlockShape.MOST_TURNS); turns *= 2) {
+      best(turns).ifPresent(candidates::add);
+    }
+    if (candidates.isEmpty()) {
+      if (most >= 2) {
+        throw tooManyVectors();
+      }
+      return new VectorPlan(List.of(), false, keepsLast, List.of());
+    }
+    Stage main = candidates.get(0);
+    for (Stage larger : candidates) {
+      main = cost(larger) < WORTHWHILE * cost(main) ? larger : main;
+    }
+    boolean isExact = known.isPresent() && dependences.hazards().isEmpty();
+    boolean overlaps =
+        turn.isIdempotent()
+            && dependences.hazards().isEmpty()
+            && search.flatMap(Search::missing).isEmpty()
+            && search.map(each -> each.isPure(turn)).orElse(true)
+            && (Math.abs(traversal.step()) == 1 || (isExact && search.isEmpty()))
+            && !(known.isPresent() && known.getAsInt() % main.turns() == 0);
+    List<Stage> stages = new ArrayList<>(List.of(unrolled(main, known.orElse(Integer.MAX_VALUE))));
+    int tails = !turn.reductions().isEmpty() ? 1 : main.schedule().instructions() > LONG_BLOCK || search.isPresent() ? 2 : 3;
+    for (Stage smaller : Lists.reverse(candidates)) {
+      boolean isNeeded = isExact ? !overlaps && (known.getAsInt() & smaller.turns()) != 0 : known.isEmpty() || known.getAsInt() % main.turns() != 0;
+      if (smaller.turns() < main.turns() && isNeeded && (isExact || smaller.turns() >= main.turns() >> tails)) {
+        stages.add(smaller);
+      }
+    }
+    return new VectorPlan(stages, overlaps, keepsLast, dependences.hazards());
+  }
+
+  private static double cost(Stage stage) {
+    // One instruction for the loop keeps a block that does next to nothing from looking free.
+    return stage.schedule().costPerTurn(stage.shape()) + 1.0 / stage.turns();
+  }
+
+  private Optional<Stage> best(int turns) {
+    Optional<Stage> best = Optional.empty();
+    for (int halves = 1; halves <= 2; halves++) {
+      BlockShape shape = new BlockShape(turns / halves, halves, turn.descends());
+      for (Narrowing narrowing : shape.perHalf() >= 2 && shape.perHalf() <= BlockShape.HALF_BYTES ? narrowings : List.<Narrowing>of()) {
+        Stage stage = stage(shape, narrowing, 1, 1);
+        fewestRegisters = Math.min(fewestRegisters, stage.schedule().registers());
+        if (stage.schedule().registers() <= free && best.map(other -> cost(stage) < cost(other)).orElse(true)) {
+          best = Optional.of(stage);
+        }
+      }
+    }
+    return best;
+  }
+
+  private Stage stage(BlockShape shape, Narrowing narrowing, int unroll, int accumulators) {
+    BlockCode code = new BlockCode(turn, narrowing, shape, accumulators, target);
+    Optional<Node> condition = search.map(each -> each.condition(turn));
+    Place.Var bytes = CodeBuffer.register("bytes", Type.Word.U32, site.span());
+    List<List<Effect>> blocks = new ArrayList<>();
+    for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
+      List<LaneValues> values = code.blocks(0, count);
+      blocks.add(Stream.concat(condition.map(each -> code.test(each, values, bytes)).stream(), code.effects(values).stream()).toList());
+    }
+    blocks.addAll(code.finish());
+    return new Stage(shape, narrowing, unroll, accumulators, code.laneWidths(condition), Schedule.fit(blocks, free, true, site));
+  }
+
+  private Stage unrolled(Stage single, int turns) {
+    int unroll = search.map(each -> each.isPure(turn)).orElse(true) ? MOST_UNROLLED : 1;
+    while (unroll > 1 && (unroll * single.schedule().instructions() > ROUND || unroll * single.turns() > turns)) {
+      unroll /= 2;
+    }
+    // A constant that loses its register to an accumulator would cost more than that saves.
+    for (int copies = unroll; unroll > 1 && copies >= 1; copies /= 2) {
+      Stage stage = stage(single.shape(), single.narrowing(), unroll, copies);
+      if (stage.schedule().registers() <= free && (copies == 1 || stage.schedule().hoisted().size() >= single.schedule().hoisted().size())) {
+        return stage;
+      }
+    }
+    return single;
+  }
+
+  /** The code of a single turn in registers, for a loop whose plain turn would look up a table in memory. */
+  List<Effect> wholeTurn(Map<Place.Named, Node> variables) {
+    BlockCode code = new BlockCode(turn, narrowings.get(0), new BlockShape(1, 1, false), 0, target);
+    List<Effect> effects = code.wholeTurn(variables);
+    fewestRegisters = Schedule.fit(List.of(effects), 0, false, site).registers();
+    if (fewestRegisters > free) {
+      throw tooManyVectors();
+    }
+    return effects;
+  }
+
+  private Refusal tooManyVectors() {
+    return new Refusal(
+        site.diagnostic(Code.TOO_MANY_VECTORS, "this loop needs %d vector registers, but only %d are free".formatted(fewestRegisters, Math.max(0, free)))
+            .cure("split it into two loops")
+            .cure("or `#spill` the vectors that are live around it"));
+  }
+}

@@ -1,0 +1,134 @@
+package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.arch.Target;
+
+import org.loops.dsl.flow.Liveness;
+
+/**
+ * The way into this package. A function with an error is dropped, with its callers.
+ *
+ * @param program in which {@code #[vector]} stands only on the functions that use 256-bit registers
+ *     through it, themselves or in what they call
+ * @param loops one for each copy of each loop
+ */
+public record Vectorisation(Program program, List<VectorLoop> loops) {
+  public static Vectorisation of(Program typed, Inlining inlining, Target target, Reporter reporter) {
+    if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
+      return new Vectorisation(typed.mapFunctions(function -> marked(function, false)), List.of());
+    }
+    Shared shared =
+        new Shared(new LoopBodies(typed, inlining, target, reporter), new InlineValues(typed, inlining, target), new LiveVectors(typed), new VectorLiterals(), target, reporter);
+    List<VectorLoop> loops = new ArrayList<>();
+    Set<String> wide = new HashSet<>();
+    Program done =
+        typed.attemptEach(
+            reporter,
+            function -> {
+              List<VectorLoop> own = new ArrayList<>();
+              Function rewritten = hasVectorLoop(function) ? function.map(new Loops(function, shared, own)) : function;
+              loops.addAll(own);
+              if (own.stream().anyMatch(loop -> loop.registerBits() > BlockShape.HALF_BITS) || !Collections.disjoint(wide, function.callees())) {
+                wide.add(function.name());
+              }
+              return marked(rewritten, wide.contains(function.name()));
+            });
+    List<Global> globals = Stream.concat(shared.bodies().globals().stream(), shared.literals().all().stream()).toList();
+    return new Vectorisation(new Program(globals, done.functions(), done.execs()), List.copyOf(loops));
+  }
+
+  /** The plans as comments, and then the program. */
+  public String print() {
+    StringBuilder text = new StringBuilder();
+    for (VectorLoop loop : loops) {
+      text.append("// The loop at line %d runs as %s\n".formatted(loop.span().line(), loop.shape()));
+      loop.facts().forEach(fact -> text.append("//   ").append(fact).append('\n'));
+    }
+    return text + Printer.print(program);
+  }
+
+  static boolean isVectorLoop(Statement statement) {
+    return statement.site().has(KnownAnnotation.VECTOR)
+        && (statement.isQuantified()
+            || (statement instanceof CountedLoop counted && !counted.isUnrolled())
+            || (statement instanceof ForEach each && !each.isUnrolled()));
+  }
+
+  private static boolean hasVectorLoop(Function function) {
+    List<Statement> found = new ArrayList<>();
+    Statement.walk(function.body(), statement -> {
+      if (isVectorLoop(statement)) {
+        found.add(statement);
+      }
+    });
+    return !found.isEmpty();
+  }
+
+  private static Function marked(Function function, boolean isWide) {
+    Site site = function.site();
+    if (isWide == site.has(KnownAnnotation.VECTOR)) {
+      return function;
+    }
+    Annotations annotations = isWide ? site.annotations().with(KnownAnnotation.VECTOR) : site.annotations().without(KnownAnnotation.VECTOR);
+    return new Function(function.name(), function.kind(), function.parameters(), function.results(), function.body(), site.withAnnotations(annotations));
+  }
+
+  private record Shared(LoopBodies bodies, InlineValues values, LiveVectors live, VectorLiterals literals, Target target, Reporter reporter) {}
+
+  /** Rewrites the vector loops of one function. */
+  private static final class Loops implements Rewriter {
+    private final Shared shared;
+    private final List<VectorLoop> loops;
+    private final Liveness liveness;
+
+    Loops(Function function, Shared shared, List<VectorLoop> loops) {
+      this.shared = shared;
+      this.loops = loops;
+      this.liveness = new Liveness(function);
+    }
+
+    @Override
+    public void statement(Statement statement, List<Statement> out) {
+      if (!isVectorLoop(statement) || shared.values().isUnreached(statement)) {
+        out.add(statement.map(this));
+        return;
+      }
+      CodeBuffer code = new CodeBuffer(statement.site());
+      try {
+        rewrite(statement, code);
+      } catch (Refusal refusal) {
+        shared.reporter().report(refusal.diagnostic());
+      }
+      out.addAll(code.statements());
+    }
+
+    private void rewrite(Statement statement, CodeBuffer out) {
+      if (!statement.isQuantified()) {
+        LoopVectoriser vectoriser = vectoriser(statement, liveness.after(statement));
+        shared.values().forEachCopy(statement, (values, copy) -> vectoriser.loop(statement.map(values), copy), out);
+        return;
+      }
+      QuantifiedStatements.Copies copies =
+          (loop, content, inner) -> {
+            LoopVectoriser vectoriser = vectoriser(statement, readAround(statement));
+            shared.values().forEachCopy(statement, (values, copy) -> content.add((Quantified) loop.map(values), vectoriser, copy), inner);
+          };
+      new QuantifiedStatements(statement.withBlocks(this::block), copies).rewrite(out);
+    }
+
+    /** All that a quantified loop's statement may hand on to other code, or to its own next round. */
+    private Set<Variable> readAround(Statement statement) {
+      Set<Variable> read = new HashSet<>(liveness.after(statement));
+      statement.blocks().forEach(block -> Statement.walk(block, each -> each.forEachRead(read::add)));
+      Expr condition = statement.inputs().get(0);
+      if (statement instanceof Statement.While || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition) instanceof Quantified)) {
+        Statement.walk(List.of(statement), each -> each.forEachRead(read::add));
+      }
+      return read;
+    }
+
+    private LoopVectoriser vectoriser(Statement statement, Set<Variable> readLater) {
+      int free = shared.target().allocatable(Bank.VECTOR).size() - shared.live().around(statement);
+      return new LoopVectoriser(shared.bodies(), new LoopCode.Context(shared.target(), shared.literals(), free), readLater::contains, loops::add);
+    }
+  }
+}
