@@ -1,4 +1,5 @@
 package org.loops.dsl;
+import org.loops.dsl.diagnostics.Reporter;
 
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;

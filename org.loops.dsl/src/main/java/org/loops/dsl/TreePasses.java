@@ -1,4 +1,5 @@
 package org.loops.dsl;
+import org.loops.dsl.lowering.vector.Vectorisation;
 
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -1,4 +1,13 @@
 package org.loops.dsl;
+import org.loops.dsl.expansion.Expansion;
+import org.loops.dsl.ir.Site;
+import java.util.function.BiConsumer;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.lowering.vector.Vectorisation;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.lowering.vector.Inlining;
+import org.loops.dsl.ir.Program;
 
 /** Gives the vectoriser the inliner and the processor. */
 public final class VectorPass {

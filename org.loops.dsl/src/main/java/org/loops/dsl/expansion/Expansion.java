@@ -1,4 +1,5 @@
 package org.loops.dsl.expansion;
+import org.loops.dsl.ir.Fragment;
 
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -1,4 +1,5 @@
 package org.loops.dsl.expansion;
+import org.loops.dsl.ir.Fragment;
 
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;

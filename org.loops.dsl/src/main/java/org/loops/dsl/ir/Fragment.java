@@ -1,4 +1,6 @@
 package org.loops.dsl.ir;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A block after inlining and unrolling, apart from its function.

@@ -1,4 +1,7 @@
 package org.loops.dsl.lowering.vector;
+import java.util.Optional;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Variable;
 
 /**
  * The accesses whose addresses differ only by constants.

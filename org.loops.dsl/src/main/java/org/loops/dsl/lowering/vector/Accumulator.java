@@ -1,4 +1,14 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import java.util.ArrayList;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Storage;
+import java.util.List;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
 
 import static org.loops.dsl.lowering.vector.VectorOps.control;
 import org.loops.dsl.lowering.vector.Node.Op;

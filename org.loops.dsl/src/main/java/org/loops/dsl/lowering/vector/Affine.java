@@ -1,4 +1,13 @@
 package org.loops.dsl.lowering.vector;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.math.BigInteger;
+import java.util.stream.Stream;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.ir.Sum;
+import java.util.Optional;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

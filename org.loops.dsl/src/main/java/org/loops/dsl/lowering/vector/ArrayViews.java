@@ -1,4 +1,15 @@
 package org.loops.dsl.lowering.vector;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Type;
+import java.util.HashMap;
+import java.util.function.Predicate;
+import java.util.Set;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import java.util.Map;
+import org.loops.dsl.ir.Variable;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

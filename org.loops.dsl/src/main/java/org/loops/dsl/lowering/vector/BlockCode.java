@@ -1,4 +1,14 @@
 package org.loops.dsl.lowering.vector;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 import org.loops.dsl.arch.Target;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;

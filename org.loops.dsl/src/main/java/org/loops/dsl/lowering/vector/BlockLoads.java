@@ -1,4 +1,14 @@
 package org.loops.dsl.lowering.vector;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.Set;
+import java.util.Optional;
 import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;

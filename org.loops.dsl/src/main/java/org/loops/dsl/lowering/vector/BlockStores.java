@@ -1,4 +1,14 @@
 package org.loops.dsl.lowering.vector;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import static java.util.stream.Collectors.toSet;
+import java.util.stream.IntStream;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.List;
+import java.util.NavigableMap;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;

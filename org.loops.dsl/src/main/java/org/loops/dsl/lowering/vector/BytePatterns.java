@@ -1,4 +1,22 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.BitBuild;
+import java.util.ArrayList;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.BinaryOp;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import org.loops.dsl.ir.Site;
+import java.util.List;
+import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Statement;
+import java.util.function.IntFunction;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Iterables;
 

@@ -1,4 +1,23 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.KnownAnnotation;
+import java.util.ArrayList;
+import java.util.Set;
+import org.loops.dsl.ir.Annotations;
+import java.util.Optional;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Values;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import java.util.List;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Variable;
+import java.util.function.BiConsumer;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Statement;
+import java.util.Map;
 
 /**
  * The block that a vector loop's statements go into. They stand at the loop, and its branches take

@@ -1,4 +1,13 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Type;
+import java.util.ArrayList;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Predicate;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
+import java.util.Collection;
 import java.util.NavigableSet;
 
 /**

@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import java.util.function.Consumer;
+import java.util.List;
 
 /** What a block does, in order. All else is computed when one of these first needs it. */
 sealed interface Effect {

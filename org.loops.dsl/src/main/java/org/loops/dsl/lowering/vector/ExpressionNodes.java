@@ -1,4 +1,9 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Type;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

@@ -1,4 +1,12 @@
 package org.loops.dsl.lowering.vector;
+import java.util.Set;
+import java.math.BigInteger;
+import java.util.stream.IntStream;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Optional;
+import java.util.List;
 
 import static org.loops.dsl.lowering.vector.Node.Loaded.ZERO;
 import org.loops.dsl.lowering.vector.Node.Op;

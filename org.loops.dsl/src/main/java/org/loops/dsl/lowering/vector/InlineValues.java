@@ -1,4 +1,28 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.BinaryOp;
+import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.Set;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import org.loops.dsl.ir.Hardening;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import java.util.LinkedHashSet;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.Lowering;
+import java.util.ArrayList;
+import org.loops.dsl.ir.Statement;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Site;
+import java.util.List;
+import org.loops.dsl.ir.Variable;
+import java.util.function.BiConsumer;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.arch.Target;
@@ -33,8 +57,7 @@ final class InlineValues {
         probes.put(site, new Probe(variables, new ArrayList<>()));
       }
       for (Variable variable : variables) {
-        Diagnostic never = site.diagnostic(Code.NOT_VECTORISABLE, "a probe cannot fail");
-        out.add(new Statement.StaticCheck(new Expr.Truth(true), variable.at(site.span()), never, site));
+        out.add(new Statement.StaticCheck(new Expr.Truth(true), variable.at(site.span()), missed(site), site));
       }
       out.add(statement.map(this));
     }
@@ -48,14 +71,13 @@ final class InlineValues {
     return free.stream().filter(each -> each.storage() == Storage.INLINE && each.type() instanceof Type.Int).toList();
   }
 
-  /** Whether no expansion reaches the statement, so that it needs no code. */
-  boolean isUnreached(Statement statement) {
-    return probes.containsKey(statement.site()) && probes.get(statement.site()).seen().isEmpty();
-  }
-
-  /** Adds a copy for each set of values. Each is given a rewriter that puts them in. */
+  /** Adds a copy for each set of values, and so none if no expansion gets here. Each is given a rewriter that puts them in. */
   void forEachCopy(Statement statement, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
     Probe probe = probes.get(statement.site());
+    if (probe != null && probe.seen().isEmpty()) {
+      out.add(check(new Expr.Truth(false), out.site()));
+      return;
+    }
     choose(probe == null ? List.of(Map.of()) : copies(probe), copy, out);
   }
 
@@ -79,7 +101,15 @@ final class InlineValues {
     }
   }
 
-  /** The trial has seen every set of values, so the last copy needs no test. */
+  /** Fails only where the trial has run out of steps, and so has missed some values. */
+  private static Statement check(Expr seen, Site site) {
+    return new Statement.StaticCheck(seen, new Expr.Truth(true), missed(site), site);
+  }
+
+  private static Diagnostic missed(Site site) {
+    return Diagnostic.of(Code.LIMIT_EXCEEDED, site.span(), "the program is too large to find the `inline` values of this vector loop");
+  }
+
   private static void choose(List<Map<Variable, Expr>> copies, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
     Map<Variable, Expr> values = copies.get(0);
     Rewriter substitution =
@@ -89,15 +119,18 @@ final class InlineValues {
             return expr instanceof Place.Var whole && values.containsKey(whole.variable()) ? values.get(whole.variable()) : expr.map(this);
           }
         };
-    if (copies.size() == 1) {
-      copy.accept(substitution, out);
-      return;
-    }
     Expr applies =
         values.entrySet().stream()
             .map(each -> Values.apply(BinaryOp.EQUAL, each.getKey().at(out.span()), each.getValue()))
             .reduce((left, right) -> Values.apply(BinaryOp.AND, left, right))
-            .orElseThrow();
+            .orElse(new Expr.Truth(true));
+    if (copies.size() == 1) {
+      if (!values.isEmpty()) {
+        out.add(check(applies, out.site()));
+      }
+      copy.accept(substitution, out);
+      return;
+    }
     List<Statement> own = out.block(inner -> copy.accept(substitution, inner));
     List<Statement> others = out.block(inner -> choose(copies.subList(1, copies.size()), copy, inner));
     out.add(Hardening.inline(new Statement.If(applies, own, others, out.site())));

@@ -1,4 +1,10 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Program;
+import java.util.function.BiConsumer;
 
 /** The compiler's inliner, which the pipeline hands to this step since no pass imports another. */
 public interface Inlining {

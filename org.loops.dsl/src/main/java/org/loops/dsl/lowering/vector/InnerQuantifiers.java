@@ -1,4 +1,15 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import java.util.HashSet;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Annotations;
+import java.util.List;
+import org.loops.dsl.ir.Expr;
+import java.util.Set;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.Rewriter;
 
 import com.google.common.collect.Sets;
 

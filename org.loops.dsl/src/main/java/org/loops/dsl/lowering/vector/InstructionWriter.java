@@ -1,4 +1,14 @@
 package org.loops.dsl.lowering.vector;
+import java.util.HashMap;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Statement;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import java.util.function.Supplier;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import com.google.common.collect.Lists;

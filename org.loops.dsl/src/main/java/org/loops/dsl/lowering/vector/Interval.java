@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Arithmetic;
+import java.math.BigInteger;
 
 /**
  * What is known of a word: it is one of the integers from {@code min} to {@code max}, modulo its

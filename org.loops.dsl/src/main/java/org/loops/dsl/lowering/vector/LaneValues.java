@@ -1,4 +1,10 @@
 package org.loops.dsl.lowering.vector;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.List;
 import com.google.common.collect.Lists;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;

@@ -1,4 +1,16 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import java.util.HashMap;
+import static java.util.stream.Collectors.toSet;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Statement;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import org.loops.dsl.ir.Function;
 import com.google.common.collect.Lists;
 

@@ -1,4 +1,21 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Annotations;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.ForEach;
+import java.util.LinkedHashMap;
+import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.ir.CountedLoop;
+import java.util.Optional;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Statement;
+import java.util.Map;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Site;
+import java.util.List;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.arch.Target;
 

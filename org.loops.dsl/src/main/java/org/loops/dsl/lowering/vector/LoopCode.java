@@ -1,4 +1,27 @@
 package org.loops.dsl.lowering.vector;
+import java.util.Map;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Variable;
+import java.util.ArrayList;
+import org.loops.dsl.ir.Sum;
+import java.util.Set;
+import org.loops.dsl.ir.Annotations;
+import static java.util.stream.Collectors.toSet;
+import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.CountedLoop;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Statement;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.loops.dsl.arch.Target;
 import com.google.common.collect.Iterables;
 

@@ -1,4 +1,22 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Expr;
+import java.util.Set;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.CountedLoop;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.loops.dsl.ir.Place;
+import java.util.List;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Variable;
+import java.util.function.Predicate;
+import org.loops.dsl.ir.Statement;
+import java.util.function.Consumer;
+import java.util.Optional;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 

@@ -1,4 +1,10 @@
 package org.loops.dsl.lowering.vector;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.List;
 import com.google.common.collect.Iterables;
 
 import com.google.common.collect.Range;

@@ -1,4 +1,8 @@
 package org.loops.dsl.lowering.vector;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

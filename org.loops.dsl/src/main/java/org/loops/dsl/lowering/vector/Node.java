@@ -1,4 +1,12 @@
 package org.loops.dsl.lowering.vector;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.stream.IntStream;
+import java.util.LinkedHashSet;
+import java.util.Collection;
+import java.util.Set;
+import org.loops.dsl.ir.Place;
+import java.util.List;
 
 /**
  * A value that one turn computes: a word of 8 to 64 bits, or a condition of one bit. {@link Graph}

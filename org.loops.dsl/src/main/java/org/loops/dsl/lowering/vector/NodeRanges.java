@@ -1,4 +1,7 @@
 package org.loops.dsl.lowering.vector;
+import java.util.function.BinaryOperator;
+import java.math.BigInteger;
+import java.util.List;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

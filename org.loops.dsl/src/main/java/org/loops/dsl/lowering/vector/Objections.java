@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Code;
 

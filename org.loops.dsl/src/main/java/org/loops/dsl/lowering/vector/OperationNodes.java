@@ -1,4 +1,13 @@
 package org.loops.dsl.lowering.vector;
+import java.util.function.IntFunction;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.arch.Port;
+import java.util.ArrayList;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.diagnostics.Refusal;
+import java.util.List;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.arch.Instruction;
 import com.google.common.collect.Iterables;
 

@@ -1,4 +1,10 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Sum;
+import java.util.List;
+import java.util.function.Consumer;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 import org.loops.dsl.lowering.vector.Dependences.Hazard;

@@ -1,4 +1,23 @@
 package org.loops.dsl.lowering.vector;
+import java.util.Set;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Site;
+import java.util.HashSet;
+import java.util.List;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Domain;
+import java.util.function.Predicate;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.diagnostics.Code;
 
 import static org.loops.dsl.ir.Type.Word.U64;

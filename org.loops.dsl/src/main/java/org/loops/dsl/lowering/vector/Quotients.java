@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import java.math.BigInteger;
+import java.util.Optional;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Place;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

@@ -1,4 +1,12 @@
 package org.loops.dsl.lowering.vector;
+import java.util.Set;
+import java.util.HashMap;
+import static java.util.stream.Collectors.toSet;
+import java.util.Map;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.List;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

@@ -1,4 +1,16 @@
 package org.loops.dsl.lowering.vector;
+import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import java.util.Comparator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.BinaryOp;
+import java.util.Map;
+import org.loops.dsl.ir.Expr;
 import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.ir.Type.Word.U64;

@@ -1,4 +1,20 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Type;
+import java.util.Comparator;
+import static java.util.stream.Collectors.toSet;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Operator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.Statement;
+import java.util.Map;
+import java.util.Set;
+import java.util.Optional;
+import java.util.List;
 import com.google.common.collect.Lists;
 
 import org.loops.dsl.lowering.vector.Vec.Computed;

@@ -1,4 +1,10 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import org.loops.dsl.ir.Statement;
 
 import static org.loops.dsl.ir.Type.Word.U32;
 import static org.loops.dsl.ir.Type.Word.U64;

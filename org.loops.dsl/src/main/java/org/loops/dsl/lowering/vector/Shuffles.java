@@ -1,4 +1,7 @@
 package org.loops.dsl.lowering.vector;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 

@@ -1,4 +1,26 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Values;
+import java.util.ArrayList;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Folding;
+import java.util.function.BiConsumer;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Rewriter;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.ir.Statement;
+import java.util.OptionalInt;
+import java.util.Optional;
+import java.math.BigInteger;
+import org.loops.dsl.ir.CountedLoop;
+import java.util.List;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;

@@ -1,4 +1,8 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Variable;
+import java.util.Map;
+import org.loops.dsl.ir.Place;
+import java.util.List;
 
 /**
  * One turn of a loop that can be vectorised.

@@ -1,4 +1,15 @@
 package org.loops.dsl.lowering.vector;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Type;
+import java.util.LinkedHashMap;
+import org.loops.dsl.ir.Global;
+import java.util.Collection;
+import java.util.Map;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 import org.loops.dsl.lowering.vector.Traffic.ByteOf;

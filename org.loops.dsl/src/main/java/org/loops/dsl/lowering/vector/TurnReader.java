@@ -1,4 +1,28 @@
 package org.loops.dsl.lowering.vector;
+import java.util.HashSet;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import java.util.HashMap;
+import org.loops.dsl.ir.KnownAnnotation;
+import java.util.function.BiConsumer;
+import java.util.ArrayList;
+import org.loops.dsl.ir.Rewriter;
+import java.util.LinkedHashMap;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.diagnostics.Refusal;
+import static java.util.stream.Collectors.toSet;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Site;
+import java.util.List;
+import org.loops.dsl.ir.Variable;
+import java.util.function.Predicate;
+import org.loops.dsl.ir.Statement;
+import java.util.Map;
+import java.util.Set;
+import java.util.Optional;
+import org.loops.dsl.ir.Global;
+import java.util.OptionalLong;
 
 import org.loops.dsl.lowering.vector.Node.Op;
 

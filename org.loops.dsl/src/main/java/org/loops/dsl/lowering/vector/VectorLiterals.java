@@ -1,4 +1,14 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Variable;
+import java.util.List;
+import java.util.LinkedHashMap;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Global;
+import java.util.Collection;
+import java.util.Map;
+import org.loops.dsl.ir.Place;
 
 /** The globals that hold vector constants, one for each value. */
 final class VectorLiterals {

@@ -1,4 +1,7 @@
 package org.loops.dsl.lowering.vector;
+import static java.util.stream.Collectors.joining;
+import java.util.List;
+import org.loops.dsl.diagnostics.Span;
 
 /**
  * What became of one copy of a {@code #[vector]} loop, for dumps and editors.

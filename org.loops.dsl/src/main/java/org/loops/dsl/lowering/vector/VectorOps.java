@@ -1,4 +1,10 @@
 package org.loops.dsl.lowering.vector;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.ir.Arithmetic;
+import java.util.HashMap;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Target;
 

@@ -1,4 +1,8 @@
 package org.loops.dsl.lowering.vector;
+import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import org.loops.dsl.ir.Site;
+import java.util.List;
 
 import java.util.SortedSet;
 

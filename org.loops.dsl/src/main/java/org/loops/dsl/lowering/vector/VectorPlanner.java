@@ -1,4 +1,14 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Type;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import java.util.OptionalInt;
+import org.loops.dsl.ir.Site;
+import java.util.List;
+import org.loops.dsl.ir.Place;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Refusal;
+import java.util.Map;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.arch.Target;
 import com.google.common.collect.Lists;

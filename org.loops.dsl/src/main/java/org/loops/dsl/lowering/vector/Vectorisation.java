@@ -1,4 +1,26 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.diagnostics.Refusal;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Printer;
+import java.util.HashSet;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.CountedLoop;
+import java.util.ArrayList;
+import org.loops.dsl.arch.Bank;
+import java.util.Collections;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Annotations;
+import java.util.List;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
+import java.util.Set;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.arch.Target;
 
@@ -88,7 +110,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops) {
 
     @Override
     public void statement(Statement statement, List<Statement> out) {
-      if (!isVectorLoop(statement) || shared.values().isUnreached(statement)) {
+      if (!isVectorLoop(statement)) {
         out.add(statement.map(this));
         return;
       }

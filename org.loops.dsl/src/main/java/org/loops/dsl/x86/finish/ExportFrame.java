@@ -1,4 +1,6 @@
 package org.loops.dsl.x86.finish;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.KnownAnnotation;
 
 import static org.loops.dsl.x86.finish.CodeRewriter.RSP;
 import static org.loops.dsl.x86.finish.CodeRewriter.onStack;
