@@ -131,14 +131,20 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
     if (end instanceof Expr.Constant known) {
       return Arithmetic.read(known.value(), type(), type().isSigned());
     }
-    return least ? type().min() : type().max();
+    boolean isExtended = end instanceof Expr.Convert convert && convert.operand().type() instanceof Type.Word narrow && narrow.bits() < type().bits() && convert.signed() == narrow.isSigned() && (type().isSigned() || !narrow.isSigned());
+    Type.Word limits = isExtended ? (Type.Word) end.operands().get(0).type() : type();
+    return least ? limits.min() : limits.max();
   }
 
   /** The values that the counter has in the turns. */
   Interval range() {
     boolean skipsLow = step < 0 && source instanceof CountedLoop;
     BigInteger least = number(low, true).add(BigInteger.valueOf(skipsLow ? 1 : 0));
-    return new Interval(least, number(high, false).subtract(BigInteger.valueOf(inclusive || skipsLow ? 0 : 1)).max(least));
+    BigInteger most = number(high, false).subtract(BigInteger.valueOf(inclusive || skipsLow ? 0 : 1));
+    if (source instanceof ForEach loop && loop.domain() instanceof Domain.Words words && words.first() instanceof Place.Element cell) {
+      most = most.min(BigInteger.valueOf(((Type.Array) cell.variable().type()).bytes() / cell.bytes() - 1L));
+    }
+    return new Interval(least, most.max(least));
   }
 
   /** Whether the value after the last might not fit the counter, or might seem to lie within the ends. */

@@ -48,7 +48,7 @@ final class TurnMemory {
 
   Node load(Place place, ExpressionNodes expressions, Site site) {
     int bytes = ExpressionNodes.bits(place.type(), site) / 8;
-    Optional<Location> found = locate(place, expressions, site);
+    Optional<Location> found = isTable(place, expressions, site) ? Optional.empty() : locate(place, expressions, site);
     if (found.isEmpty()) {
       return lookUp(place, expressions, site);
     }
@@ -70,6 +70,15 @@ final class TurnMemory {
       word = graph.apply(Op.OR, word, graph.apply(Op.SHIFT_LEFT, own, 8L * k));
     }
     return word;
+  }
+
+  /** An index that only lanes can compute needs a shuffle, even if it never changes. */
+  private boolean isTable(Place place, ExpressionNodes expressions, Site site) {
+    if (!(place instanceof Place.Element cell) || views.of(cell.variable(), site).bytes() > TABLE_BYTES) {
+      return false;
+    }
+    Node index = expressions.of(cell.index());
+    return !ScalarCode.canCompute(index);
   }
 
   private Node byteAt(Traffic traffic, int offset, Site site) {
