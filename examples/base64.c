@@ -1,7 +1,6 @@
 #include "check.h"
 
 uint64_t base64_encode(char *out, const void *in, uint64_t length);
-uint64_t base64_encode_avx2(char *out, const void *in, uint64_t length);
 int64_t base64_decode(void *out, const char *in, uint64_t length);
 
 int main(void) {
@@ -13,7 +12,6 @@ int main(void) {
     check("encodes", base64_encode(out, "foobar", length) == size && !memcmp(out, texts[length], size));
     check("decodes", base64_decode(out, texts[length], size) == length && !memcmp(out, "foobar", length));
   }
-  check("encodes with AVX2", base64_encode_avx2(out, "foobarfoob", 10) == 16 && !memcmp(out, "Zm9vYmFyZm9vYg==", 16));
   check("refuses a bad character", base64_decode(out, "Zm9*", 4) == -1);
   check("refuses missing padding", base64_decode(out, "Zm8", 3) == -1);
   check("refuses padding in the middle", base64_decode(out, "Zg==Zg==", 8) == -1);

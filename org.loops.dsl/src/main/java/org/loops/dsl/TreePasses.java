@@ -81,7 +81,7 @@ final class TreePasses {
             .then(
                 Pass.LOWERING,
                 "extensions",
-                (vectorised, run) -> Lowering.lower(vectorised.program(), Pipeline.TARGET),
+                (vectorised, run) -> Lowering.lower(vectorised.marked(), Pipeline.TARGET),
                 tree(Verifier.Stage.LOWERED))
             .then(
                 Pass.LOWERING,

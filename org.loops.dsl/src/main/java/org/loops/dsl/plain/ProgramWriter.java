@@ -108,7 +108,7 @@ final class ProgramWriter {
               whole.file(),
               whole.start(),
               text.unannotated().start() + (isUnexported ? "export".length() : 0));
-      Annotations kept = function.site().annotations().without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.VECTOR);
+      Annotations kept = function.site().annotations().without(KnownAnnotation.CONSTANT_TIME);
       edits.add(
           0, new Fix.Edit(start, Literals.annotations(kept) + (isUnexported ? "inline" : "")));
     }

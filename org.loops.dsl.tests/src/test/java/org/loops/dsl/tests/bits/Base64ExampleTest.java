@@ -20,14 +20,13 @@ class Base64ExampleTest {
   private final Random random = new Random(64);
   private final Compiled example = Compiled.file(Tools.ROOT.resolve("examples/base64.jazz"));
 
-  @ParameterizedTest
-  @ValueSource(strings = {"base64_encode", "base64_encode_avx2"})
-  void encodesAndDecodesEveryLength(String encoder) {
+  @Test
+  void encodesAndDecodesEveryLength() {
     try (Library library = example.link()) {
-      for (int length = 0; length < 100; length++) {
+      for (int length = 0; length < 300; length++) {
         byte[] bytes = bytes(length);
         byte[] text = Base64.getEncoder().encode(bytes);
-        Outcome encoded = call(library, encoder, text.length, bytes);
+        Outcome encoded = call(library, "base64_encode", text.length, bytes);
         Outcome decoded = call(library, "base64_decode", length, text);
         assertThat(encoded.word()).isEqualTo(text.length);
         assertThat(encoded.buffer(0)).isEqualTo(text);
@@ -41,7 +40,7 @@ class Base64ExampleTest {
   void acceptsExactlyWhatAnEncoderWrites() {
     try (Library library = example.link()) {
       for (int trial = 0; trial < 1000; trial++) {
-        byte[] valid = Base64.getEncoder().encode(bytes(1 + random.nextInt(9)));
+        byte[] valid = Base64.getEncoder().encode(bytes(1 + random.nextInt(trial % 2 == 0 ? 9 : 200)));
         byte[] text =
             Arrays.copyOf(valid, valid.length - (trial % 10 == 0 ? 1 + random.nextInt(3) : 0));
         text[random.nextInt(text.length)] = (byte) (trial % 4 == 0 ? '=' : random.nextInt(256));

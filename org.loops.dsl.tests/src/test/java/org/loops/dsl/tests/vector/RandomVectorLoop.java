@@ -216,7 +216,7 @@ final class RandomVectorLoop {
   }
 
   private List<RandomBuffer> buffers() {
-    return sharing == Sharing.IN_PLACE ? List.of(x, y) : List.of(x, y, z);
+    return sharing == Sharing.IN_PLACE ? List.of(x, y) : List.of(z, x, y);
   }
 
   private int size(RandomBuffer buffer, int count) {

@@ -29,14 +29,13 @@ import org.loops.dsl.flow.Liveness;
 /**
  * The way into this package. A function with an error is dropped, with its callers.
  *
- * @param program in which {@code #[vector]} stands only on the functions that use 256-bit registers
- *     through it, themselves or in what they call
  * @param loops one for each copy of each loop
+ * @param wide the functions whose vector loops use 256-bit registers, and their callers
  */
-public record Vectorisation(Program program, List<VectorLoop> loops) {
+public record Vectorisation(Program program, List<VectorLoop> loops, Set<String> wide) {
   public static Vectorisation of(Program typed, Inlining inlining, Target target, Reporter reporter) {
     if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
-      return new Vectorisation(typed.mapFunctions(function -> marked(function, false)), List.of());
+      return new Vectorisation(typed, List.of(), Set.of());
     }
     Shared shared =
         new Shared(new LoopBodies(typed, inlining, target, reporter), new InlineValues(typed, inlining, target), new LiveVectors(typed), new VectorLiterals(), target, reporter);
@@ -52,10 +51,15 @@ public record Vectorisation(Program program, List<VectorLoop> loops) {
               if (own.stream().anyMatch(loop -> loop.registerBits() > BlockShape.HALF_BITS) || !Collections.disjoint(wide, function.callees())) {
                 wide.add(function.name());
               }
-              return marked(rewritten, wide.contains(function.name()));
+              return rewritten;
             });
     List<Global> globals = Stream.concat(shared.bodies().globals().stream(), shared.literals().all().stream()).toList();
-    return new Vectorisation(new Program(globals, done.functions(), done.execs()), List.copyOf(loops));
+    return new Vectorisation(new Program(globals, done.functions(), done.execs()), List.copyOf(loops), Set.copyOf(wide));
+  }
+
+  /** The program with {@code #[vector]} on just the wide functions, which their epilogues look for. */
+  public Program marked() {
+    return program.mapFunctions(function -> marked(function, wide.contains(function.name())));
   }
 
   /** The plans as comments, and then the program. */
