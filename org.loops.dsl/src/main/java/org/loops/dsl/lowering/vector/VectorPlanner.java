@@ -24,9 +24,12 @@ final class VectorPlanner {
   private static final double WORTHWHILE = 0.95;
 
   /** Blocks are unrolled until a round has about so many instructions. */
-  private static final int ROUND = 40;
+  private static final int ROUND = 48;
 
   private static final int MOST_UNROLLED = 4;
+
+  /** A block of so few instructions takes less than a cycle, and is unrolled twice as often. */
+  private static final int SHORT_BLOCK = 2;
 
   /** A block of more instructions is worth at most two smaller copies. */
   private static final int LONG_BLOCK = 64;
@@ -120,11 +123,14 @@ final class VectorPlanner {
 
   private Stage unrolled(Stage single, int turns) {
     int unroll = search.map(each -> each.isPure(turn)).orElse(true) ? MOST_UNROLLED : 1;
+    if (search.isEmpty() && single.schedule().instructions() <= SHORT_BLOCK) {
+ unroll *= 2;
+}
     while (unroll > 1 && (unroll * single.schedule().instructions() > ROUND || unroll * single.turns() > turns)) {
       unroll /= 2;
     }
     // A constant that loses its register to an accumulator would cost more than that saves.
-    for (int copies = unroll; unroll > 1 && copies >= 1; copies /= 2) {
+    for (int copies = Math.min(unroll, MOST_UNROLLED); unroll > 1 && copies >= 1; copies /= 2) {
       Stage stage = stage(single.shape(), single.narrowing(), unroll, copies);
       if (stage.schedule().registers() <= free && (copies == 1 || stage.schedule().hoisted().size() >= single.schedule().hoisted().size())) {
         return stage;
