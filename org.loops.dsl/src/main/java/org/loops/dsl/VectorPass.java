@@ -1,4 +1,9 @@
 package org.loops.dsl;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Rewriter;
+import java.util.List;
+import org.loops.dsl.lowering.vector.VectorLoop;
+import java.util.Optional;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Site;
 import java.util.function.BiConsumer;
@@ -29,5 +34,27 @@ public final class VectorPass {
   /** Takes a program as the front end gives it. */
   public static Vectorisation run(Program typed, Reporter reporter) {
     return Vectorisation.of(typed, INLINING, Pipeline.TARGET, reporter);
+  }
+
+  /** What the program's vector loops become. Those with an error are left out. */
+  public static List<VectorLoop> loopsOf(Program typed) {
+    return Pipeline.onDeepStack(() -> run(typed, new Reporter()).loops());
+  }
+
+  /** What the statement at that site would become with {@code #[vector]}, if it would take it. */
+  @SuppressWarnings("ReferenceEquality") // A file that is read twice has equal sites in two functions.
+  public static Optional<VectorLoop> trial(Program typed, Site candidate) {
+    Rewriter annotate =
+        new Rewriter() {
+          @Override
+          public void statement(Statement statement, List<Statement> out) {
+            out.add(statement.site() == candidate ? Vectorisation.annotated(statement) : statement.map(this));
+          }
+        };
+    Reporter reporter = new Reporter();
+    List<VectorLoop> loops = Pipeline.onDeepStack(() -> run(typed.mapFunctions(function -> function.map(annotate)), reporter).loops());
+    return loops.stream()
+        .filter(loop -> !reporter.hasErrors() && candidate.span().contains(loop.span()) && loop.turns() > 1)
+        .findFirst();
   }
 }

@@ -87,6 +87,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void theOtherLoweringsKnowNothingOfVectorLoops() {
+    noClasses()
+        .that()
+        .resideInAPackage(TOP + ".lowering")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(TOP + ".lowering.vector")
+        .check(COMPILER);
+  }
+
+  @Test
   void everyPackageHasItsRule() {
     String[] ruled =
         packages().stream().map(each -> TOP + "." + each + "..").toArray(String[]::new);

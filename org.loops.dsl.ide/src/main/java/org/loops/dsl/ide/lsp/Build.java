@@ -1,4 +1,7 @@
 package org.loops.dsl.ide.lsp;
+import java.util.List;
+import org.loops.dsl.lowering.vector.VectorLoop;
+import org.loops.dsl.VectorPass;
 
 import com.google.common.base.Suppliers;
 import java.io.IOException;
@@ -30,6 +33,8 @@ final class Build {
   private final Map<Path, SyntaxTree> trees = new ConcurrentHashMap<>();
   private final Supplier<Pipeline.Checked> checked = Suppliers.memoize(this::check);
   private final Supplier<MachineView> machine = Suppliers.memoize(this::compile);
+  private final Supplier<List<VectorLoop>> vectorLoops =
+      Suppliers.memoize(() -> VectorPass.loopsOf(program()));
   private volatile boolean isChecked;
   private volatile boolean isCancelled;
 
@@ -86,6 +91,10 @@ final class Build {
   /** Throws a {@link CancellationException} if an edit overtakes it. */
   MachineView machine() {
     return machine.get();
+  }
+
+  List<VectorLoop> vectorLoops() {
+    return vectorLoops.get();
   }
 
   boolean isChecked() {

@@ -68,6 +68,8 @@ final class CodeActions {
       Stream.concat(diagnostic.fixes().stream(), UnrollFix.of(diagnostic, file.build()).stream())
           .forEach(fix -> setEdit(add(fix.title(), diagnostic), fix));
     }
+    VectorView.offer(file, range)
+        .ifPresent(fix -> setEdit(add(fix.title(), CodeActionKind.RefactorRewrite), fix));
     WhileToFor.at(file, range)
         .ifPresent(fix -> setEdit(add(fix.title(), CodeActionKind.QuickFix), fix));
   }

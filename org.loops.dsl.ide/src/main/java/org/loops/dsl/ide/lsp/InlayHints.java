@@ -1,4 +1,5 @@
 package org.loops.dsl.ide.lsp;
+import org.loops.dsl.lowering.vector.VectorLoop;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,7 +39,8 @@ final class InlayHints {
   enum Kind {
     REGISTERS("registers"),
     PRESSURE("registersInUse"),
-    MOVES("addedMoves");
+    MOVES("addedMoves"),
+    LANES("lanes");
 
     final String setting;
 
@@ -68,6 +70,7 @@ final class InlayHints {
         case REGISTERS -> all.registers();
         case PRESSURE -> all.pressure();
         case MOVES -> all.moves();
+        case LANES -> all.lanes();
       }
     }
     all.hints.sort(
@@ -194,6 +197,13 @@ final class InlayHints {
         String label = each.message().contains("scratch") ? "+scratch" : "+mov";
         add(each.span(), label, each.message()).ifPresent(hint -> hint.setPaddingLeft(true));
       }
+    }
+  }
+
+  private void lanes() {
+    for (Span head : file.build().vectorLoops().stream().map(VectorLoop::span).distinct().toList()) {
+      List<VectorLoop> copies = VectorView.copies(file.build(), head);
+      add(head, VectorView.label(copies), VectorView.plan(copies)).ifPresent(hint -> hint.setPaddingLeft(true));
     }
   }
 

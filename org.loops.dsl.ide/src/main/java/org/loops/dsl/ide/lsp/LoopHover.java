@@ -1,4 +1,5 @@
 package org.loops.dsl.ide.lsp;
+import java.util.ArrayList;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -35,7 +36,7 @@ final class LoopHover {
             at ->
                 at.statement() instanceof Statement.Exit
                     ? exit(at)
-                    : summary(at).map(summary -> hover(at, summary, file.build().program())));
+                    : summary(at).map(summary -> hover(at, summary, file.build())));
   }
 
   private static Optional<Hover> exit(Nested exit) {
@@ -47,7 +48,7 @@ final class LoopHover {
         .map(text -> Hovers.hover(exit.span(), List.of(text)));
   }
 
-  private static Hover hover(Nested loop, String summary, Program program) {
+  private static Hover hover(Nested loop, String summary, Build build) {
     if (loop.statement() instanceof Statement.For) {
       return Hovers.hover(loop.span(), List.of(summary));
     }
@@ -58,9 +59,16 @@ final class LoopHover {
             .findFirst()
             .orElseThrow()
             .statement();
+    List<Site> sites = new ArrayList<>();
+    Statement.walk(List.of(whole), each -> sites.add(each.site()));
+    if (sites.stream().anyMatch(site -> site.has(KnownAnnotation.VECTOR))) {
+      // Vector code is too long for a hover, and depends on what is around the loop.
+      String plan = VectorView.plan(VectorView.copies(build, loop.span()));
+      return Hovers.hover(loop.span(), List.of((summary + " " + plan).strip()));
+    }
     return Hovers.hover(
         loop.span(),
-        List.of(summary + " It lowers to:", Hovers.code(lowered(whole, loop.function(), program))));
+        List.of(summary + " It lowers to:", Hovers.code(lowered(whole, loop.function(), build.program()))));
   }
 
   private static Optional<String> summary(Nested nested) {

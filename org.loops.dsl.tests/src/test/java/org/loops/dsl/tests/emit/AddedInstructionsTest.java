@@ -34,12 +34,16 @@ class AddedInstructionsTest {
           | and | andn | or | xor | not | shl | shr | sar | rol | ror | bswap
           | v?mov[dq] | vmovdq[au] | v?por | v?pxor | vpandn? | vp(add|sub)[bwdq] | vpmull[wd]
           | vps(ll|rl|ra)[wdq] | vpbroadcast[bwdq] | vp(ins|ext)r[bwdq] | v(insert|extract)i128
+          | vpshuf[bd] | vpunpck[lh](bw|wd|dq|qdq) | vpack[su]s(wb|dw) | vpcmp(eq|gt)[bwdq]
+          | vpmadd(wd|ubsw) | vpmulhu?w | vpmulu?dq | vp(minu|max[su])[bwd] | vps(ll|rl)v[dq]
+          | vpblend(d|vb) | vperm2i128 | vmovshdup | vpsrldq | vpmov[sz]x[bwd][wdq] | vpmovmskb
+          | vbroadcasti128
           """,
           Pattern.COMMENTS);
 
   /** A conditional jump reads the source's own condition, or a count of the stack's bytes. */
   private static final Pattern WITHOUT_DATA =
-      Pattern.compile("j[a-z]+|call|ret|stc|clc|lfence|emms");
+      Pattern.compile("j[a-z]+|call|ret|stc|clc|lfence|emms|vzeroupper");
 
   @ParameterizedTest
   @ValueSource(strings = {"-stack-zero loopSCT", "-O0 -call-conv windows -stack-zero unrolled"})

@@ -68,6 +68,26 @@ class MachineViewTest {
   }
 
   @Test
+  void aVectorLoopShowsItsLanesAndItsPlan(Project project) {
+    Buffer main =
+        project.open(
+            """
+            inline fn twice(reg u16 x) -> reg u16 { x += x; return x; }
+            export fn f(reg ptr u16[64] a) -> reg ptr u16[64] {
+              reg u16 x;
+              #[vector] for reg u64 i = 0 to 64 { x = a[i]; x = twice(x); a[i] = x; }
+              return a;
+            }
+            """);
+
+    assertThat(hinted(main)).contains("«16 × u16»");
+    assertThat(hover(main, "^for reg")).startsWith("A run-time loop that runs 64 times. It runs as 16 × u16: 256-bit registers");
+    project.configure("{\"inlayHints\": {\"lanes\": false}}");
+    assertThat(hinted(main)).doesNotContain("×");
+    project.configure("{}");
+  }
+
+  @Test
   void hintsShowCallsAndAddedMoves(Project project) {
     Buffer main =
         project.open(

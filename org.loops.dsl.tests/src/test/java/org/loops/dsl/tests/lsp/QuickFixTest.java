@@ -173,6 +173,30 @@ class QuickFixTest {
     assertThat(actions(main, "while")).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"for i = 0 to n { total += [x + 8 * i]; }", "if for any i in (0..<n): ([x + 8 * i] == 0) { total = i; }"})
+  void aLoopThatWouldTakeVectorIsOfferedIt(String loop, Project project) {
+    Buffer main = project.open(function(loop));
+    var offers = actions(main, "^for ");
+
+    assertThat(offers.stream().map(CodeAction::getTitle).toList()).containsExactly("Run as 4 × u64 with `#[vector]`");
+    project.apply(offers.get(0).getEdit());
+    assertThat(main.text()).isEqualTo(function("#[vector] " + loop));
+    assertThat(project.compile(main).assembly()).contains("ymm");
+    assertThat(actions(main, "^for ")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for i = 0 to n { total *= [x + 8 * i]; }",
+        "#[inline] for i = 0 to 8 { total += [x + 8 * i]; }",
+        "if n == 0 { total = 1; } else if for any i in (0..<n): ([x + 8 * i] == 0) { total = i; }"
+      })
+  void noOtherLoopIsOfferedVector(String loop, Project project) {
+    assertThat(actions(project.open(function(loop)), "^for ")).isEmpty();
+  }
+
   @Test
   void formatting(Project project) {
     Buffer main =

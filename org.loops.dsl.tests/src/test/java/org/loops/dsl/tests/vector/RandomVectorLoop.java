@@ -248,9 +248,8 @@ final class RandomVectorLoop {
         out.append(each.stride < 0 ? "  t64 = n * %d;  %s += t64;\n".formatted(-each.stride * step, each.name) : "");
       }
     }
-    boolean isPlain = counterType.matches("u[0-9]+");
     String number = counterType.startsWith("s") ? "(sint)i" : "(uint)i";
-    out.append(code.replace("INDEX", number).replace("COUNTER", counterType.equals("u64") ? "i" : isPlain ? "(64u)i" : "(64u)" + number));
+    out.append(code.replace("INDEX", number).replace("COUNTER", counterType.equals("u64") ? "i" : counterType.equals("si32") ? "(64s)(32u)i" : "(64u)i"));
     results.forEach(each -> out.append("  r *= 31;  t64 = (64u)%s;  r += t64;\n".formatted(each.split(" ", -1)[2])));
     return out.append("  return %sr;\n}\n".formatted(z.isArray ? z.name + ", " : "")).toString();
   }

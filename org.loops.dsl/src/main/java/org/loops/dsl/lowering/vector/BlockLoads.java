@@ -81,9 +81,6 @@ final class BlockLoads {
       int first = start + HALF_BYTES * row;
       rows.add(fetch(perHalf(half -> MemoryWindow.whole(first + shape.turn(half, part, 0, 8 * size) * stride))));
     }
-    if (size == Integer.BYTES && fields == 2) {
-      return Optional.of(ops.whole("VSHUFPS", rows.get(0), rows.get(1), control(index == 0 ? VectorOps.EVEN_LANES : VectorOps.ODD_LANES)));
-    }
     int cell = HALF_BYTES / fields;
     Vec byField = ops.literal(8, at -> at % cell / size * record + at % HALF_BYTES / cell * size + at % size);
     List<Vec> sorted = record == HALF_BYTES ? rows : rows.stream().<Vec>map(row -> ops.whole("VPSHUFB", row, byField)).toList();

@@ -13,6 +13,9 @@ import org.loops.dsl.lowering.vector.Node.Op;
 
 /** The registers that hold the narrowed nodes, for the turns of one block. */
 final class LaneValues {
+  /** For VPSHUFD. */
+  private static final int EVEN_LANES = 0x88;
+
   private record Part(Node node, int part) {}
 
   final VectorOps ops;
@@ -142,7 +145,8 @@ final class LaneValues {
     Vec low = packed(truncation, wide, 2 * part);
     Vec high = shape.parts(wide) > shape.parts(bits) ? packed(truncation, wide, 2 * part + 1) : low;
     if (wide == Long.SIZE) {
-      return ops.whole("VSHUFPS", low, high, control(VectorOps.EVEN_LANES));
+      Vec first = ops.whole("VPSHUFD", low, control(EVEN_LANES));
+      return low.equals(high) ? first : ops.unpack(false, wide, first, ops.whole("VPSHUFD", high, control(EVEN_LANES)));
     }
     if (word.fits(truncation.bits, true)) {
       return ops.byLane("VPACKSS", wide, low, high);

@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import java.util.stream.Stream;
 import java.util.HashSet;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
@@ -210,7 +211,7 @@ final class TurnReader {
       if (origin != null && last.getValue().bits != Node.CONDITION) {
         finals.put(origin, last.getValue());
       }
-      if (before == null) {
+      if (before == null || (!before.carried.isEmpty() && !isUsed(before))) {
         isLastTurnSeen |= origin != null && setting.isReadLater().test(origin.variable());
       } else if (!before.carried.isEmpty()) {
         carried.put(last.getKey(), before);
@@ -234,6 +235,12 @@ final class TurnReader {
       }
     }
     return new Turn(graph, affine, streams, scratch, inductions, reductions, finals, renamed, isLastTurnSeen || !scratch.isEmpty(), List.copyOf(memory.tables().keySet()));
+  }
+
+  /** A choice that is known at compile time may have made a read of no effect. */
+  private boolean isUsed(Node input) {
+    Stream<Node> stored = memory.traffic().stream().flatMap(each -> each.stored.values().stream()).map(Traffic.ByteOf::word);
+    return Stream.concat(values.values().stream(), stored).anyMatch(value -> value.carried.contains(input));
   }
 
   private Reduction reduction(Variable variable, Node before) {

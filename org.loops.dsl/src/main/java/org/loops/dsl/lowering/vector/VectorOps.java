@@ -13,14 +13,12 @@ import org.loops.dsl.lowering.vector.Node.Op;
 import org.loops.dsl.lowering.vector.Vec.Computed;
 import java.util.function.IntToLongFunction;
 
-/** The operations on registers of one size, also those for which AVX2 needs several instructions. */
+/**
+ * The operations on registers of one size, also those for which AVX2 needs several instructions. All
+ * are on the DOIT list as jasmin-ct has it, which rules out VSHUFPS and VPMINS.
+ */
 final class VectorOps {
   private record Key(Instruction instruction, List<Vec> inputs) {}
-
-  /** For VSHUFPS: the even 32-bit lanes of both operands. */
-  static final int EVEN_LANES = 0x88;
-
-  static final int ODD_LANES = 0xdd;
 
   private final Target target;
   private final Map<Key, Computed> made = new HashMap<>();
@@ -147,7 +145,7 @@ final class VectorOps {
   }
 
   private Computed extremum(Op op, int lane, Vec left, Vec right) {
-    if (lane < Long.SIZE) {
+    if (lane < Long.SIZE && op != Op.SIGNED_MIN) {
       return byLane((op.isMinimum() ? "VPMIN" : "VPMAX") + (op.isSigned() ? "S" : "U"), lane, left, right);
     }
     UnaryOperator<Vec> signed = words -> op.isSigned() ? words : xor(words, splat(Long.MIN_VALUE, lane));

@@ -72,6 +72,21 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
     return text + Printer.print(program);
   }
 
+  /** A loop or a quantified statement with the annotation. Any other statement stays as it is. */
+  public static Statement annotated(Statement statement) {
+    Site site = statement.site().withAnnotations(statement.site().annotations().with(KnownAnnotation.VECTOR));
+    if (statement instanceof CountedLoop loop) {
+      return new CountedLoop(loop.counter(), loop.start(), loop.bound(), loop.step(), loop.down(), loop.spill(), loop.body(), site);
+    }
+    if (statement instanceof ForEach loop) {
+      return new ForEach(loop.index(), loop.element(), loop.domain(), loop.reversed(), loop.spill(), loop.body(), site);
+    }
+    if (statement instanceof Statement.If branch) {
+      return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
+    }
+    return statement instanceof Statement.Assign assign ? new Statement.Assign(assign.target(), assign.value(), site) : statement;
+  }
+
   static boolean isVectorLoop(Statement statement) {
     return statement.site().has(KnownAnnotation.VECTOR)
         && (statement.isQuantified()

@@ -1,0 +1,57 @@
+package org.loops.dsl.ide.lsp;
+import java.util.List;
+import org.loops.dsl.lowering.vector.VectorLoop;
+import java.util.Optional;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CountedLoop;
+import static java.util.stream.Collectors.joining;
+import org.loops.dsl.ir.ForEach;
+import java.util.regex.Pattern;
+import org.loops.dsl.VectorPass;
+import org.loops.dsl.ir.Statement;
+
+import org.loops.dsl.diagnostics.Fix;
+
+/** Shows what {@code #[vector]} makes of a loop, and offers it on a loop that would take it. */
+final class VectorView {
+  /** What stands before a statement on its line. After anything else, no annotation can. */
+  private static final Pattern STATEMENT_START = Pattern.compile("(.*[;{}\\]])?\\s*");
+
+  private VectorView() {}
+
+  /** The copies of the loop with that head. */
+  static List<VectorLoop> copies(Build build, Span head) {
+    return build.vectorLoops().stream().filter(loop -> loop.span().equals(head)).toList();
+  }
+
+  static String label(List<VectorLoop> copies) {
+    return copies.stream().map(VectorLoop::shape).distinct().collect(joining(", "));
+  }
+
+  static String plan(List<VectorLoop> copies) {
+    return copies.stream()
+        .map(loop -> "It runs as %s: %s.".formatted(loop.shape(), String.join("; ", loop.facts())))
+        .distinct()
+        .collect(joining("\n\n"));
+  }
+
+  static Optional<Fix> offer(CheckedFile file, Span cursor) {
+    return Nested.innermost(file.statements(), cursor)
+        .flatMap(at -> at.outwards().filter(each -> each.quantified().isEmpty()).findFirst())
+        .filter(VectorView::isCandidate)
+        .flatMap(
+            at ->
+                VectorPass.trial(file.build().program(), at.statement().site())
+                    .map(loop -> Fix.insertBefore("Run as %s with `#[vector]`".formatted(loop.shape()), at.span(), "#[vector] ")));
+  }
+
+  private static boolean isCandidate(Nested at) {
+    Statement statement = at.statement();
+    String text = at.span().file().text();
+    String before = text.substring(text.lastIndexOf('\n', at.span().start()) + 1, at.span().start());
+    return !statement.site().has(KnownAnnotation.VECTOR)
+        && (statement instanceof CountedLoop || statement instanceof ForEach || statement.isQuantified())
+        && STATEMENT_START.matcher(before).matches();
+  }
+}
