@@ -1,6 +1,6 @@
 package org.loops.dsl;
-import org.loops.dsl.diagnostics.Reporter;
 
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.plain.PlainJasmin;
@@ -11,7 +11,8 @@ public final class PlainPipeline {
 
   /** Takes a program as the front end gives it, or a part of one. */
   public static PlainJasmin run(Program source) {
-    Program lowered = Lowering.lower(VectorPass.run(source, new Reporter()).program(), Pipeline.TARGET);
+    Program lowered =
+        Lowering.lower(VectorPass.run(source, new Reporter()).program(), Pipeline.TARGET);
     // The compilation proper has reported what is wrong.
     return PlainJasmin.of(source, lowered, TreePasses.expandPlainly(lowered), Pipeline.TARGET);
   }

@@ -1,5 +1,4 @@
 package org.loops.dsl;
-import org.loops.dsl.lowering.vector.Vectorisation;
 
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -17,6 +16,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Verifier;
 import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.lowering.vector.Vectorisation;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.memory.MemoryLayout;
 import org.loops.dsl.spills.AutomaticSpills;
@@ -77,7 +77,9 @@ final class TreePasses {
                 Pass.LOWERING,
                 "vector-loops",
                 (typed, run) -> VectorPass.run(typed, run.reporter()),
-                new Chain.Form<>(Vectorisation::print, done -> Verifier.verify(done.program(), Verifier.Stage.TYPED)))
+                new Chain.Form<>(
+                    Vectorisation::print,
+                    done -> Verifier.verify(done.program(), Verifier.Stage.TYPED)))
             .then(
                 Pass.LOWERING,
                 "extensions",

@@ -1,18 +1,19 @@
 package org.loops.dsl;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Rewriter;
+
 import java.util.List;
-import org.loops.dsl.lowering.vector.VectorLoop;
 import java.util.Optional;
-import org.loops.dsl.expansion.Expansion;
-import org.loops.dsl.ir.Site;
 import java.util.function.BiConsumer;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Fragment;
-import org.loops.dsl.lowering.vector.Vectorisation;
-import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.lowering.vector.Inlining;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.lowering.vector.Inlining;
+import org.loops.dsl.lowering.vector.VectorLoop;
+import org.loops.dsl.lowering.vector.Vectorisation;
 
 /** Gives the vectoriser the inliner and the processor. */
 public final class VectorPass {
@@ -42,19 +43,27 @@ public final class VectorPass {
   }
 
   /** What the statement at that site would become with {@code #[vector]}, if it would take it. */
-  @SuppressWarnings("ReferenceEquality") // A file that is read twice has equal sites in two functions.
+  @SuppressWarnings(
+      "ReferenceEquality") // A file that is read twice has equal sites in two functions.
   public static Optional<VectorLoop> trial(Program typed, Site candidate) {
     Rewriter annotate =
         new Rewriter() {
           @Override
           public void statement(Statement statement, List<Statement> out) {
-            out.add(statement.site() == candidate ? Vectorisation.annotated(statement) : statement.map(this));
+            out.add(
+                statement.site() == candidate
+                    ? Vectorisation.annotated(statement)
+                    : statement.map(this));
           }
         };
     Reporter reporter = new Reporter();
-    List<VectorLoop> loops = Pipeline.onDeepStack(() -> run(typed.mapFunctions(function -> function.map(annotate)), reporter).loops());
+    List<VectorLoop> loops =
+        Pipeline.onDeepStack(
+            () -> run(typed.mapFunctions(function -> function.map(annotate)), reporter).loops());
     return loops.stream()
-        .filter(loop -> !reporter.hasErrors() && candidate.span().contains(loop.span()) && loop.turns() > 1)
+        .filter(
+            loop ->
+                !reporter.hasErrors() && candidate.span().contains(loop.span()) && loop.turns() > 1)
         .findFirst();
   }
 }

@@ -137,7 +137,12 @@ final class Activation {
             origins.put(
                 instance,
                 new Place.Element(
-                    cell.array(), Expr.integer(cell.index()), (Type.Word) instance.type(), true, false, instance.declaration())));
+                    cell.array(),
+                    Expr.integer(cell.index()),
+                    (Type.Word) instance.type(),
+                    true,
+                    false,
+                    instance.declaration())));
     return origins;
   }
 }

@@ -1,11 +1,11 @@
 package org.loops.dsl.expansion;
-import org.loops.dsl.ir.Fragment;
 
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;

@@ -1,5 +1,4 @@
 package org.loops.dsl.expansion;
-import org.loops.dsl.ir.Fragment;
 
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
@@ -19,6 +18,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;

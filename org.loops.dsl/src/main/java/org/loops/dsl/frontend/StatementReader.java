@@ -198,7 +198,10 @@ final class StatementReader {
   /** A variable's initial value cannot name it, but may name those before it in the list. */
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
     Annotations ofVariables =
-        annotations.without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.UPDATE_MSF).without(KnownAnnotation.VECTOR);
+        annotations
+            .without(KnownAnnotation.CONSTANT_TIME)
+            .without(KnownAnnotation.UPDATE_MSF)
+            .without(KnownAnnotation.VECTOR);
     Optional<Types.Declared> declared =
         context.attempt(
             () -> types.declared(declaration.getStorage(), declaration.getType(), ofVariables));

@@ -1,4 +1,5 @@
 package org.loops.dsl.ir;
+
 import java.util.List;
 import java.util.Map;
 
@@ -9,4 +10,5 @@ import java.util.Map;
  *     of a register array. The other variables are globals, or those of inlined calls
  * @param globals the program's, and one for each local global of an inlined call
  */
-public record Fragment(List<Statement> block, Map<Variable, Place.Named> origins, List<Global> globals) {}
+public record Fragment(
+    List<Statement> block, Map<Variable, Place.Named> origins, List<Global> globals) {}

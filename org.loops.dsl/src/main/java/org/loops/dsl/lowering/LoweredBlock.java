@@ -73,7 +73,7 @@ final class LoweredBlock {
             .without(KnownAnnotation.INLINE)
             .without(KnownAnnotation.CONSTANT_TIME)
             .without(KnownAnnotation.UPDATE_MSF)
-.without(KnownAnnotation.VECTOR));
+            .without(KnownAnnotation.VECTOR));
   }
 
   Span span() {

@@ -53,7 +53,8 @@ public final class Lowering implements Rewriter {
 
   /** A vector loop asks so for the 1 or 0 of a condition that has no quantified loop. */
   private static boolean isTruthValue(Statement statement) {
-    return statement instanceof Statement.Assign && statement.site().has(KnownAnnotation.CONSTANT_TIME);
+    return statement instanceof Statement.Assign
+        && statement.site().has(KnownAnnotation.CONSTANT_TIME);
   }
 
   /** A statement of plain Jasmin, lowered inside, under an annotation that is loopc's own. */

@@ -1,12 +1,10 @@
 package org.loops.dsl.ide.lsp;
-import java.util.List;
-import org.loops.dsl.lowering.vector.VectorLoop;
-import org.loops.dsl.VectorPass;
 
 import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -16,12 +14,14 @@ import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.VectorPass;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.lowering.vector.VectorLoop;
 import org.loops.dsl.machine.RegisterListener;
 import org.loops.dsl.syntax.SyntaxTree;
 

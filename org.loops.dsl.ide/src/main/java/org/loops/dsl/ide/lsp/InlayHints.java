@@ -1,5 +1,4 @@
 package org.loops.dsl.ide.lsp;
-import org.loops.dsl.lowering.vector.VectorLoop;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,6 +29,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.lowering.vector.VectorLoop;
 
 /** Shows the machine between the words of the source. */
 final class InlayHints {
@@ -201,9 +201,11 @@ final class InlayHints {
   }
 
   private void lanes() {
-    for (Span head : file.build().vectorLoops().stream().map(VectorLoop::span).distinct().toList()) {
+    for (Span head :
+        file.build().vectorLoops().stream().map(VectorLoop::span).distinct().toList()) {
       List<VectorLoop> copies = VectorView.copies(file.build(), head);
-      add(head, VectorView.label(copies), VectorView.plan(copies)).ifPresent(hint -> hint.setPaddingLeft(true));
+      add(head, VectorView.label(copies), VectorView.plan(copies))
+          .ifPresent(hint -> hint.setPaddingLeft(true));
     }
   }
 

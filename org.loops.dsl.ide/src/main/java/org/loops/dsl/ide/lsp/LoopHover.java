@@ -1,7 +1,7 @@
 package org.loops.dsl.ide.lsp;
-import java.util.ArrayList;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -68,7 +68,9 @@ final class LoopHover {
     }
     return Hovers.hover(
         loop.span(),
-        List.of(summary + " It lowers to:", Hovers.code(lowered(whole, loop.function(), build.program()))));
+        List.of(
+            summary + " It lowers to:",
+            Hovers.code(lowered(whole, loop.function(), build.program()))));
   }
 
   private static Optional<String> summary(Nested nested) {

@@ -1,17 +1,18 @@
 package org.loops.dsl.ide.lsp;
-import java.util.List;
-import org.loops.dsl.lowering.vector.VectorLoop;
-import java.util.Optional;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.CountedLoop;
+
 import static java.util.stream.Collectors.joining;
-import org.loops.dsl.ir.ForEach;
+
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.loops.dsl.VectorPass;
-import org.loops.dsl.ir.Statement;
-
 import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.lowering.vector.VectorLoop;
 
 /** Shows what {@code #[vector]} makes of a loop, and offers it on a loop that would take it. */
 final class VectorView {
@@ -43,15 +44,23 @@ final class VectorView {
         .flatMap(
             at ->
                 VectorPass.trial(file.build().program(), at.statement().site())
-                    .map(loop -> Fix.insertBefore("Run as %s with `#[vector]`".formatted(loop.shape()), at.span(), "#[vector] ")));
+                    .map(
+                        loop ->
+                            Fix.insertBefore(
+                                "Run as %s with `#[vector]`".formatted(loop.shape()),
+                                at.span(),
+                                "#[vector] ")));
   }
 
   private static boolean isCandidate(Nested at) {
     Statement statement = at.statement();
     String text = at.span().file().text();
-    String before = text.substring(text.lastIndexOf('\n', at.span().start()) + 1, at.span().start());
+    String before =
+        text.substring(text.lastIndexOf('\n', at.span().start()) + 1, at.span().start());
     return !statement.site().has(KnownAnnotation.VECTOR)
-        && (statement instanceof CountedLoop || statement instanceof ForEach || statement.isQuantified())
+        && (statement instanceof CountedLoop
+            || statement instanceof ForEach
+            || statement.isQuantified())
         && STATEMENT_START.matcher(before).matches();
   }
 }

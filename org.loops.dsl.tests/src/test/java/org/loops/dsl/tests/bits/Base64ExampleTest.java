@@ -7,8 +7,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Library;
@@ -40,7 +38,8 @@ class Base64ExampleTest {
   void acceptsExactlyWhatAnEncoderWrites() {
     try (Library library = example.link()) {
       for (int trial = 0; trial < 1000; trial++) {
-        byte[] valid = Base64.getEncoder().encode(bytes(1 + random.nextInt(trial % 2 == 0 ? 9 : 200)));
+        byte[] valid =
+            Base64.getEncoder().encode(bytes(1 + random.nextInt(trial % 2 == 0 ? 9 : 200)));
         byte[] text =
             Arrays.copyOf(valid, valid.length - (trial % 10 == 0 ? 1 + random.nextInt(3) : 0));
         text[random.nextInt(text.length)] = (byte) (trial % 4 == 0 ? '=' : random.nextInt(256));

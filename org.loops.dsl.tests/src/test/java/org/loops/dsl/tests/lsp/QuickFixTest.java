@@ -174,12 +174,17 @@ class QuickFixTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"for i = 0 to n { total += [x + 8 * i]; }", "if for any i in (0..<n): ([x + 8 * i] == 0) { total = i; }"})
+  @ValueSource(
+      strings = {
+        "for i = 0 to n { total += [x + 8 * i]; }",
+        "if for any i in (0..<n): ([x + 8 * i] == 0) { total = i; }"
+      })
   void aLoopThatWouldTakeVectorIsOfferedIt(String loop, Project project) {
     Buffer main = project.open(function(loop));
     var offers = actions(main, "^for ");
 
-    assertThat(offers.stream().map(CodeAction::getTitle).toList()).containsExactly("Run as 4 × u64 with `#[vector]`");
+    assertThat(offers.stream().map(CodeAction::getTitle).toList())
+        .containsExactly("Run as 4 × u64 with `#[vector]`");
     project.apply(offers.get(0).getEdit());
     assertThat(main.text()).isEqualTo(function("#[vector] " + loop));
     assertThat(project.compile(main).assembly()).contains("ymm");

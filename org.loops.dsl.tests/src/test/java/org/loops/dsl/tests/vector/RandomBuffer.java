@@ -24,8 +24,12 @@ final class RandomBuffer {
   private String position(int offset, int bytes) {
     least = Math.min(least, offset);
     end = Math.max(end, offset + bytes);
-    String moving = "%s %d * %s".formatted(stride < 0 ? "-" : "+", Math.abs(stride), isArray ? "INDEX" : "COUNTER");
-    return "%s %s".formatted(isArray ? "(%d + START_%s)".formatted(offset, name) : name + " + " + offset, moving);
+    String moving =
+        "%s %d * %s"
+            .formatted(stride < 0 ? "-" : "+", Math.abs(stride), isArray ? "INDEX" : "COUNTER");
+    return "%s %s"
+        .formatted(
+            isArray ? "(%d + START_%s)".formatted(offset, name) : name + " + " + offset, moving);
   }
 
   String word(int offset, int bits) {
@@ -34,7 +38,9 @@ final class RandomBuffer {
 
   /** The source or the destination of a pattern. */
   String bytes(int offset, int count) {
-    return isArray ? "%s.[%s : %d]".formatted(name, position(offset, count), count) : "[%s]".formatted(position(offset, count));
+    return isArray
+        ? "%s.[%s : %d]".formatted(name, position(offset, count), count)
+        : "[%s]".formatted(position(offset, count));
   }
 
   boolean isUsed() {

@@ -1,26 +1,36 @@
 package org.loops.dsl.tests.vector;
-import org.loops.dsl.tests.harness.Argument;
+
 import static java.util.stream.Collectors.joining;
-import java.util.OptionalInt;
+
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Type;
-import java.math.BigInteger;
-import java.util.List;
+import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Dice;
 
 /**
- * An export function {@code NAME} around one random loop that {@code #[vector]} must take. {@code VECTOR}
- * stands for the annotation. It reads {@code x} and {@code y} and writes {@code z}, which may be {@code
- * x}, or lie anywhere across it.
+ * An export function {@code NAME} around one random loop that {@code #[vector]} must take. {@code
+ * VECTOR} stands for the annotation. It reads {@code x} and {@code y} and writes {@code z}, which
+ * may be {@code x}, or lie anywhere across it.
  */
 final class RandomVectorLoop {
   private static final int MOST_TURNS = 100;
   private static final int MOST_APART = 80;
 
-  private enum Head { COUNTED, RANGE, CELLS }
+  private enum Head {
+    COUNTED,
+    RANGE,
+    CELLS
+  }
 
-  private enum Sharing { APART, IN_PLACE, OVERLAPPING }
+  private enum Sharing {
+    APART,
+    IN_PLACE,
+    OVERLAPPING
+  }
 
   private final Dice dice;
   private final StringBuilder body = new StringBuilder();
@@ -49,13 +59,22 @@ final class RandomVectorLoop {
     down = dice.oneIn(4);
     step = head == Head.COUNTED && dice.oneIn(3) ? dice.between(2, 5) : 1;
     first = head == Head.CELLS || dice.toss() ? 0 : dice.between(1, 9);
-    turns = dice.oneIn(3) ? OptionalInt.of(dice.between(head == Head.CELLS ? 1 : 0, MOST_TURNS)) : OptionalInt.empty();
+    turns =
+        dice.oneIn(3)
+            ? OptionalInt.of(dice.between(head == Head.CELLS ? 1 : 0, MOST_TURNS))
+            : OptionalInt.empty();
     counterType = dice.oneOf("u64", "u64", "ui64", "si64", "u32", "u16", step == 1 ? "u8" : "si32");
     boolean arrays = dice.toss();
-    sharing = dice.oneOf(Sharing.APART, Sharing.IN_PLACE, arrays ? Sharing.APART : Sharing.OVERLAPPING);
+    sharing =
+        dice.oneOf(Sharing.APART, Sharing.IN_PLACE, arrays ? Sharing.APART : Sharing.OVERLAPPING);
     x = buffer("x", arrays);
     y = buffer("y", arrays);
-    z = sharing == Sharing.IN_PLACE ? x : sharing == Sharing.OVERLAPPING && dice.toss() ? new RandomBuffer("z", false, x.stride) : buffer("z", arrays);
+    z =
+        sharing == Sharing.IN_PLACE
+            ? x
+            : sharing == Sharing.OVERLAPPING && dice.toss()
+                ? new RandomBuffer("z", false, x.stride)
+                : buffer("z", arrays);
     tableBytes = 8 * dice.between(1, 8);
     text = function(loop());
   }
@@ -90,7 +109,9 @@ final class RandomVectorLoop {
         load(x, sharing == Sharing.IN_PLACE);
       }
     }
-    for (int count = !effects ? 0 : stores ? dice.below(3) / 2 : dice.between(1, 2); count > 0; count--) {
+    for (int count = !effects ? 0 : stores ? dice.below(3) / 2 : dice.between(1, 2);
+        count > 0;
+        count--) {
       reduce("sum" + count);
     }
     if (!quantified) {
@@ -104,7 +125,9 @@ final class RandomVectorLoop {
     String condition = words.comparison();
     if (dice.toss()) {
       words.line("t8 = %s;  w8 = k;".formatted(words.any(8)));
-      condition = dice.oneOf("t8 == w8", "t8 != w8", "t8 == w8 && " + condition, "t8 != w8 || " + condition);
+      condition =
+          dice.oneOf(
+              "t8 == w8", "t8 != w8", "t8 == w8 && " + condition, "t8 != w8 || " + condition);
     }
     String quantifier = dice.oneOf("any", "any", "all", "none", "3");
     String search = "for %s %s: {\n%s  } (%s)".formatted(quantifier, domain, body, condition);
@@ -120,15 +143,23 @@ final class RandomVectorLoop {
     String end = turns.isPresent() ? String.valueOf(end(turns.getAsInt())) : "end";
     String reversed = down ? "reversed " : "";
     return switch (head) {
-      case COUNTED -> down ? "i = %s downto %d, %d".formatted(end, first, step) : "i = %d to %s, %d".formatted(first, end, step);
-      case RANGE -> dice.toss() || first == 0
-          ? "i in %s(%d..<%s)".formatted(reversed, first, end)
-          : "i in %s(%d..%s - 1)".formatted(reversed, first, end);
+      case COUNTED ->
+          down
+              ? "i = %s downto %d, %d".formatted(end, first, step)
+              : "i = %d to %s, %d".formatted(first, end, step);
+      case RANGE ->
+          dice.toss() || first == 0
+              ? "i in %s(%d..<%s)".formatted(reversed, first, end)
+              : "i in %s(%d..%s - 1)".formatted(reversed, first, end);
       case CELLS -> {
         elementBits = dice.among(RandomWords.WIDTHS);
         String element = words.fresh(elementBits);
         words.line("%s = element;".formatted(element));
-        yield (y.isArray ? "i, element in %sy[:u%d 0 : %s]" : "i, element in %s[:u%d y : %s]").formatted(reversed, elementBits, turns.isPresent() || !counterType.endsWith("64") ? end : "n");
+        yield (y.isArray ? "i, element in %sy[:u%d 0 : %s]" : "i, element in %s[:u%d y : %s]")
+            .formatted(
+                reversed,
+                elementBits,
+                turns.isPresent() || !counterType.endsWith("64") ? end : "n");
       }
     };
   }
@@ -141,7 +172,9 @@ final class RandomVectorLoop {
     return head == Head.COUNTED && down ? first + step : first;
   }
 
-  /** In place, a turn reads only what it or a later turn writes, or else what was written long ago. */
+  /**
+   * In place, a turn reads only what it or a later turn writes, or else what was written long ago.
+   */
   private void load(RandomBuffer buffer, boolean inPlace) {
     int record = Math.abs(buffer.stride) * step;
     int ahead = (down ? -1 : 1) * buffer.stride * step;
@@ -152,7 +185,9 @@ final class RandomVectorLoop {
       return;
     }
     int bits = fitting(record);
-    for (int offset = 0, count = 0; offset + bits / 8 <= record + (inPlace ? 0 : dice.below(4)) && count < 4; offset += bits / 8, count++) {
+    for (int offset = 0, count = 0;
+        offset + bits / 8 <= record + (inPlace ? 0 : dice.below(4)) && count < 4;
+        offset += bits / 8, count++) {
       if (offset == 0 || !dice.oneIn(6)) {
         words.line("t%d = %s;".formatted(bits, buffer.word(shift + offset, bits)));
         words.line("t%d += %s;".formatted(bits, offset == 0 ? "0" : words.any(bits)));
@@ -170,8 +205,15 @@ final class RandomVectorLoop {
     for (int left = bits, width; left > 0; left -= width) {
       width = Math.min(left, Math.max(bits / 5, dice.between(1, dice.toss() ? 16 : 64)));
       int holder = Math.max(dice.among(RandomWords.WIDTHS), Integer.highestOneBit(2 * width - 1));
-      String item = matches ? (dice.oneIn(8) ? "_" : (dice.oneIn(4) ? "signed " : "") + words.fresh(holder)) : "(%s)".formatted(words.any(holder));
-      segments.add((!matches && width % 8 == 0 && (bits - left) % 8 == 0 && dice.oneIn(4) ? "little " : "") + item + ":" + width);
+      String item =
+          matches
+              ? (dice.oneIn(8) ? "_" : (dice.oneIn(4) ? "signed " : "") + words.fresh(holder))
+              : "(%s)".formatted(words.any(holder));
+      segments.add(
+          (!matches && width % 8 == 0 && (bits - left) % 8 == 0 && dice.oneIn(4) ? "little " : "")
+              + item
+              + ":"
+              + width);
     }
     String all = String.join(", ", segments);
     return "#bits_%s(%s)".formatted(all.contains("little") || dice.toss() ? "msb" : "lsb", all);
@@ -186,7 +228,9 @@ final class RandomVectorLoop {
     }
     int bits = fitting(record);
     int over = sharing != Sharing.IN_PLACE && dice.oneIn(8) ? bits / 8 : 0;
-    for (int offset = 0, count = 0; offset + bits / 8 <= record + over && count < 8; offset += bits / 8, count++) {
+    for (int offset = 0, count = 0;
+        offset + bits / 8 <= record + over && count < 8;
+        offset += bits / 8, count++) {
       if (offset == 0 || !dice.oneIn(10)) {
         words.line("t%d = %s;  t%d += %d;".formatted(bits, words.any(bits), bits, count));
         words.line("%s = t%d;".formatted(z.word(offset, bits), bits));
@@ -197,7 +241,9 @@ final class RandomVectorLoop {
   private void lookUp() {
     int bits = dice.among(RandomWords.WIDTHS);
     int cells = 8 * tableBytes / bits;
-    words.line("t64 = %s;  t64 &= %d;  w64 = %d;  t64 = w64 if t64 > w64;".formatted(words.any(64), 2 * Integer.highestOneBit(cells) - 1, cells - 1));
+    words.line(
+        "t64 = %s;  t64 &= %d;  w64 = %d;  t64 = w64 if t64 > w64;"
+            .formatted(words.any(64), 2 * Integer.highestOneBit(cells) - 1, cells - 1));
     words.line("%s = table[:u%d t64];".formatted(words.fresh(bits), bits));
   }
 
@@ -207,11 +253,24 @@ final class RandomVectorLoop {
     String operand = "z" + bits;
     words.line("%s = %s;".formatted(operand, words.any(bits)));
     switch (bits == 8 ? 0 : dice.below(6)) {
-      case 0, 1 -> words.line("%s %s= %s;".formatted(name, dice.oneOf("+", "+", "-", "^", "&", "|"), operand));
-      case 2 -> words.line("%1$s = %2$s if %2$s %3$s %1$s;".formatted(name, operand, dice.oneOf("<", ">", "<s", ">s")));
-      case 3 -> words.line("s%1$d = %2$s;  s%1$d *= %3$s;  %4$s += s%1$d;".formatted(bits, words.any(bits), operand, name));
-      case 4 -> words.line("s%2$d = %1$s;  s%2$d += %3$s;  %1$s = s%2$d if %4$s;".formatted(name, bits, dice.toss() ? "1" : operand, words.comparison()));
-      default -> words.line("%2$s = k;  %1$s = %2$s if %3$s;".formatted(name, operand, words.comparison()));
+      case 0, 1 ->
+          words.line(
+              "%s %s= %s;".formatted(name, dice.oneOf("+", "+", "-", "^", "&", "|"), operand));
+      case 2 ->
+          words.line(
+              "%1$s = %2$s if %2$s %3$s %1$s;"
+                  .formatted(name, operand, dice.oneOf("<", ">", "<s", ">s")));
+      case 3 ->
+          words.line(
+              "s%1$d = %2$s;  s%1$d *= %3$s;  %4$s += s%1$d;"
+                  .formatted(bits, words.any(bits), operand, name));
+      case 4 ->
+          words.line(
+              "s%2$d = %1$s;  s%2$d += %3$s;  %1$s = s%2$d if %4$s;"
+                  .formatted(name, bits, dice.toss() ? "1" : operand, words.comparison()));
+      default ->
+          words.line(
+              "%2$s = k;  %1$s = %2$s if %3$s;".formatted(name, operand, words.comparison()));
     }
   }
 
@@ -221,20 +280,46 @@ final class RandomVectorLoop {
 
   private int size(RandomBuffer buffer, int count) {
     int laidOut = buffer.isArray ? turns.orElse(MOST_TURNS) : count;
-    return Math.max(1, buffer.equals(y) && head == Head.CELLS ? laidOut * elementBits / 8 : buffer.size(Math.max(0, laidOut - 1) * step));
+    return Math.max(
+        1,
+        buffer.equals(y) && head == Head.CELLS
+            ? laidOut * elementBits / 8
+            : buffer.size(Math.max(0, laidOut - 1) * step));
   }
 
   private String function(String loop) {
     StringBuilder out = new StringBuilder();
-    String table = IntStream.range(0, tableBytes).mapToObj(at -> String.valueOf(dice.below(256))).collect(joining(", "));
+    String table =
+        IntStream.range(0, tableBytes)
+            .mapToObj(at -> String.valueOf(dice.below(256)))
+            .collect(joining(", "));
     out.append("u8[%d] NAME_table = {%s};\n".formatted(tableBytes, table));
-    String parameters = buffers().stream().map(each -> each.isArray ? "reg ptr u8[%d] %s".formatted(size(each, 0), each.name) : "reg u64 " + each.name).collect(joining(", "));
-    out.append("export fn NAME(%s, reg u64 n k) -> %sreg u64 {\n".formatted(parameters, z.isArray ? "reg ptr u8[%d], ".formatted(size(z, 0)) : ""));
+    String parameters =
+        buffers().stream()
+            .map(
+                each ->
+                    each.isArray
+                        ? "reg ptr u8[%d] %s".formatted(size(each, 0), each.name)
+                        : "reg u64 " + each.name)
+            .collect(joining(", "));
+    out.append(
+        "export fn NAME(%s, reg u64 n k) -> %sreg u64 {\n"
+            .formatted(parameters, z.isArray ? "reg ptr u8[%d], ".formatted(size(z, 0)) : ""));
     out.append(RandomWords.DECLARATIONS);
-    out.append("  reg %s i end;\n  reg u%d element;\n  reg u64 r = -1;\n".formatted(counterType, Math.max(8, elementBits)));
+    out.append(
+        "  reg %s i end;\n  reg u%d element;\n  reg u64 r = -1;\n"
+            .formatted(counterType, Math.max(8, elementBits)));
     out.append("  reg ptr u8[%d] table = NAME_table;\n".formatted(tableBytes));
     results.forEach(each -> out.append("  ").append(each).append('\n'));
-    out.append("  t64 = n * %d;  t64 += %d;  end = %s;\n".formatted(step, first, counterType.matches("u[0-9]+") ? "t64" : "(%s%s)(uint)t64".formatted(counterType.substring(2), counterType.substring(0, 2))));
+    out.append(
+        "  t64 = n * %d;  t64 += %d;  end = %s;\n"
+            .formatted(
+                step,
+                first,
+                counterType.matches("u[0-9]+")
+                    ? "t64"
+                    : "(%s%s)(uint)t64"
+                        .formatted(counterType.substring(2), counterType.substring(0, 2))));
     if (sharing == Sharing.OVERLAPPING) {
       // Here z is how far it lies from x, and the lower of the two starts the buffer.
       out.append("  t64 = 0;  w64 = x;  x -= z;  x = w64 if z >=s t64;  z += x;\n");
@@ -245,12 +330,24 @@ final class RandomVectorLoop {
       code = code.replace("START_" + each.name, "(" + each.start(lowest(), highest) + ")");
       if (!each.isArray && each.isUsed()) {
         out.append("  %s += %d;\n".formatted(each.name, each.start(lowest(), lowest() - step)));
-        out.append(each.stride < 0 ? "  t64 = n * %d;  %s += t64;\n".formatted(-each.stride * step, each.name) : "");
+        out.append(
+            each.stride < 0
+                ? "  t64 = n * %d;  %s += t64;\n".formatted(-each.stride * step, each.name)
+                : "");
       }
     }
     String number = counterType.startsWith("s") ? "(sint)i" : "(uint)i";
-    out.append(code.replace("INDEX", number).replace("COUNTER", counterType.equals("u64") ? "i" : counterType.equals("si32") ? "(64s)(32u)i" : "(64u)i"));
-    results.forEach(each -> out.append("  r *= 31;  t64 = (64u)%s;  r += t64;\n".formatted(each.split(" ", -1)[2])));
+    out.append(
+        code.replace("INDEX", number)
+            .replace(
+                "COUNTER",
+                counterType.equals("u64")
+                    ? "i"
+                    : counterType.equals("si32") ? "(64s)(32u)i" : "(64u)i"));
+    results.forEach(
+        each ->
+            out.append(
+                "  r *= 31;  t64 = (64u)%s;  r += t64;\n".formatted(each.split(" ", -1)[2])));
     return out.append("  return %sr;\n}\n".formatted(z.isArray ? z.name + ", " : "")).toString();
   }
 
@@ -260,7 +357,8 @@ final class RandomVectorLoop {
 
   /** The arguments of one call. Few values of bytes make searches end anywhere. */
   List<Argument> arguments() {
-    int count = turns.orElse(dice.oneIn(4) ? dice.oneOf(0, 1, 16, 32, 64) : dice.between(0, MOST_TURNS));
+    int count =
+        turns.orElse(dice.oneIn(4) ? dice.oneOf(0, 1, 16, 32, 64) : dice.between(0, MOST_TURNS));
     int apart = dice.oneIn(3) ? 0 : dice.between(-MOST_APART, MOST_APART) * dice.oneOf(1, 1, 10);
     int rarity = dice.oneOf(1, 1, 30, 200);
     int usual = dice.oneOf(0, 255, dice.below(256));
@@ -271,8 +369,12 @@ final class RandomVectorLoop {
         size = Math.max(size + Math.max(0, -apart), size(z, count) + Math.max(0, apart));
       }
       byte[] bytes = new byte[size];
-      IntStream.range(0, size).forEach(at -> bytes[at] = (byte) (dice.oneIn(rarity) ? dice.below(256) : usual));
-      arguments.add(sharing == Sharing.OVERLAPPING && each.equals(z) ? Argument.of(apart) : Argument.of(bytes));
+      IntStream.range(0, size)
+          .forEach(at -> bytes[at] = (byte) (dice.oneIn(rarity) ? dice.below(256) : usual));
+      arguments.add(
+          sharing == Sharing.OVERLAPPING && each.equals(z)
+              ? Argument.of(apart)
+              : Argument.of(bytes));
     }
     arguments.add(Argument.of(count));
     arguments.add(Argument.of(dice.toss() ? BigInteger.valueOf(usual) : dice.value(Type.Word.U64)));

@@ -1,17 +1,22 @@
 package org.loops.dsl.tests.vector;
-import java.util.List;
-import org.loops.dsl.tests.harness.Dice;
+
 import static java.util.stream.Collectors.joining;
+
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.loops.dsl.ir.Type;
-import java.math.BigInteger;
+import org.loops.dsl.tests.harness.Dice;
 
 /** Writes random arithmetic on a few variables of each width, one operation to a statement. */
 final class RandomWords {
   static final List<Integer> WIDTHS = List.of(8, 16, 32, 64);
   static final String DECLARATIONS =
-      WIDTHS.stream().map(bits -> "  reg u%1$d a%1$d b%1$d t%1$d w%1$d s%1$d z%1$d;\n".formatted(bits)).collect(joining()) + "  reg u8 count;\n";
+      WIDTHS.stream()
+              .map(bits -> "  reg u%1$d a%1$d b%1$d t%1$d w%1$d s%1$d z%1$d;\n".formatted(bits))
+              .collect(joining())
+          + "  reg u8 count;\n";
 
   /** Inline functions that the statements call. */
   static final String LIBRARY =
@@ -53,7 +58,9 @@ final class RandomWords {
     out.append("    ").append(text).append('\n');
   }
 
-  /** A variable that is about to get a value. At most four are live, for the sake of the plain loop. */
+  /**
+   * A variable that is about to get a value. At most four are live, for the sake of the plain loop.
+   */
   String fresh(int bits) {
     String name = dice.oneOf("a", "b") + bits;
     if (values.size() >= 4 && !values.containsKey(name)) {
@@ -73,11 +80,14 @@ final class RandomWords {
   }
 
   String cast(String word, int from, int to) {
-    return from == to ? word : "(%d%s)%s".formatted(to, from < to && dice.oneIn(3) ? "s" : "u", word);
+    return from == to
+        ? word
+        : "(%d%s)%s".formatted(to, from < to && dice.oneIn(3) ? "s" : "u", word);
   }
 
   String constant(int bits) {
-    BigInteger value = dice.toss() ? dice.value(Type.Word.of(bits)) : dice.bits(dice.between(1, bits));
+    BigInteger value =
+        dice.toss() ? dice.value(Type.Word.of(bits)) : dice.bits(dice.between(1, bits));
     return value.toString();
   }
 
@@ -89,7 +99,8 @@ final class RandomWords {
     if (dice.oneIn(3)) {
       line("t%1$d &= 3;  w%1$d &= 3;".formatted(bits));
     }
-    return "t%1$d %2$s w%1$d".formatted(bits, dice.oneOf("==", "!=", "<", "<=", ">", ">=", "<s", "<=s", ">s", ">=s"));
+    return "t%1$d %2$s w%1$d"
+        .formatted(bits, dice.oneOf("==", "!=", "<", "<=", ">", ">=", "<s", "<=s", ">s", ">=s"));
   }
 
   void compute() {
@@ -97,7 +108,9 @@ final class RandomWords {
     String t = "t" + bits;
     if (dice.oneIn(6)) {
       int wide = Math.max(bits, 16);
-      line("s%1$d = %2$s;  z%1$d = %3$s;".formatted(wide, any(wide), dice.oneIn(3) ? constant(wide) : any(wide)));
+      line(
+          "s%1$d = %2$s;  z%1$d = %3$s;"
+              .formatted(wide, any(wide), dice.oneIn(3) ? constant(wide) : any(wide)));
       line("s%1$d = z%1$d if %2$s;".formatted(wide, comparison()));
       line("%s = s%d;".formatted(fresh(bits), wide));
       return;
@@ -114,25 +127,60 @@ final class RandomWords {
     line("%s = %s;".formatted(u, dice.oneIn(3) ? constant(bits) : any(bits)));
     switch (dice.below(14)) {
       case 0, 1, 2 -> line("%s %s= %s;".formatted(t, dice.oneOf("+", "-", "&", "|", "^"), u));
-      case 3, 4 -> line(bits == 8 ? "t16 = (16u)t8;  w16 = (16u)w8;  t16 *= w16;  t8 = t16;" : "%s *= %s;".formatted(t, u));
-      case 5, 6, 7 -> line("%s %s= %d;".formatted(t, dice.oneOf("<<", ">>", ">>", ">>s", "<<r", ">>r"), dice.toss() ? bits / 2 : dice.below(bits)));
-      case 8 -> line("count = %s;  %s %s= count & %d;".formatted(any(8), t, dice.oneOf("<<", ">>", ">>s", "<<r", ">>r"), bits == 64 ? 63 : 31));
+      case 3, 4 ->
+          line(
+              bits == 8
+                  ? "t16 = (16u)t8;  w16 = (16u)w8;  t16 *= w16;  t8 = t16;"
+                  : "%s *= %s;".formatted(t, u));
+      case 5, 6, 7 ->
+          line(
+              "%s %s= %d;"
+                  .formatted(
+                      t,
+                      dice.oneOf("<<", ">>", ">>", ">>s", "<<r", ">>r"),
+                      dice.toss() ? bits / 2 : dice.below(bits)));
+      case 8 ->
+          line(
+              "count = %s;  %s %s= count & %d;"
+                  .formatted(
+                      any(8),
+                      t,
+                      dice.oneOf("<<", ">>", ">>s", "<<r", ">>r"),
+                      bits == 64 ? 63 : 31));
       case 9 -> line("%1$s = %2$s%1$s;".formatted(t, dice.oneOf("-", "!")));
-      case 10 -> line(bits == 8 ? "t8 += t8;" : "%1$s = %2$s if %1$s %3$s %2$s;".formatted(t, u, dice.oneOf("<", ">", "<s", ">s", "<=", ">=s")));
+      case 10 ->
+          line(
+              bits == 8
+                  ? "t8 += t8;"
+                  : "%1$s = %2$s if %1$s %3$s %2$s;"
+                      .formatted(t, u, dice.oneOf("<", ">", "<s", ">s", "<=", ">=s")));
       case 11 -> {
-        String q = dice.bits(dice.between(1, Math.min(bits, 31) - 1)).add(BigInteger.ONE).toString();
-        line(bits == 8 ? "t8 -= 1;" : "%2$s = %1$s;  %2$s -= %3$s;  %1$s = %2$s if %1$s %4$s %3$s;".formatted(t, u, q, dice.oneOf(">=", ">")));
+        String q =
+            dice.bits(dice.between(1, Math.min(bits, 31) - 1)).add(BigInteger.ONE).toString();
+        line(
+            bits == 8
+                ? "t8 -= 1;"
+                : "%2$s = %1$s;  %2$s -= %3$s;  %1$s = %2$s if %1$s %4$s %3$s;"
+                    .formatted(t, u, q, dice.oneOf(">=", ">")));
       }
       case 12 -> {
         int divisor = dice.oneIn(3) ? 2 << dice.below(6) : dice.between(2, dice.toss() ? 20 : 5000);
-        line(bits == 8 || bits == 64 ? "%s ^= 1;".formatted(t) : "%1$s = %1$s %2$s %3$d;".formatted(t, dice.oneOf("/", "%", "/s", "%s"), divisor));
+        line(
+            bits == 8 || bits == 64
+                ? "%s ^= 1;".formatted(t)
+                : "%1$s = %1$s %2$s %3$d;".formatted(t, dice.oneOf("/", "%", "/s", "%s"), divisor));
       }
-      default -> line(
-          switch (bits) {
-            case 16 -> "t16 = montgomery(t16, w16);";
-            case 32 -> dice.oneOf("t32 = montgomery32(t32, w32);", "t32 = rounds(t32, 3);", "t32 = #BSWAP_32(t32);");
-            default -> "%s &= %s;".formatted(t, u);
-          });
+      default ->
+          line(
+              switch (bits) {
+                case 16 -> "t16 = montgomery(t16, w16);";
+                case 32 ->
+                    dice.oneOf(
+                        "t32 = montgomery32(t32, w32);",
+                        "t32 = rounds(t32, 3);",
+                        "t32 = #BSWAP_32(t32);");
+                default -> "%s &= %s;".formatted(t, u);
+              });
     }
   }
 }

@@ -1,27 +1,29 @@
 package org.loops.dsl.tests.vector;
+
+import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
-import org.loops.dsl.tests.harness.Compiled;
+import static java.util.stream.Collectors.joining;
+
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.JasminTools;
-import java.util.stream.Stream;
-import static com.google.common.truth.Truth.assertThat;
-import static java.util.stream.Collectors.joining;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.stream.IntStream;
-
-import java.util.function.IntPredicate;
-import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.tests.harness.Argument;
-import org.loops.dsl.tests.harness.Outcome;
 import org.loops.dsl.tests.harness.Library;
+import org.loops.dsl.tests.harness.Outcome;
 
 /**
- * Random loops give the same results with and without {@code #[vector]}, and touch no byte beyond their
- * buffers. {@code -Dloops=10000} runs that many, and {@code -Dseed} says with which batch to start.
+ * Random loops give the same results with and without {@code #[vector]}, and touch no byte beyond
+ * their buffers. {@code -Dloops=10000} runs that many, and {@code -Dseed} says with which batch to
+ * start.
  */
 class VectorPropertyTest {
   private static final int BATCH = 50;
@@ -34,16 +36,22 @@ class VectorPropertyTest {
     int vectorised = 0;
     for (int seed = first; seed < first + loops / BATCH; seed++) {
       Dice dice = new Dice(seed);
-      List<RandomVectorLoop> batch = Stream.generate(() -> new RandomVectorLoop(dice)).limit(BATCH).toList();
+      List<RandomVectorLoop> batch =
+          Stream.generate(() -> new RandomVectorLoop(dice)).limit(BATCH).toList();
       vectorised += check(batch, seed);
     }
     System.out.printf("%d of %d loops have vector code%n", vectorised, loops);
     assertThat(vectorised).isAtLeast(loops * 9 / 10);
   }
 
-  private static String source(List<RandomVectorLoop> batch, IntPredicate wanted, String annotation) {
+  private static String source(
+      List<RandomVectorLoop> batch, IntPredicate wanted, String annotation) {
     return RandomWords.LIBRARY
-        + IntStream.range(0, batch.size()).filter(wanted).mapToObj(at -> batch.get(at).text().replace("NAME", "f" + at).replace("VECTOR", annotation)).collect(joining());
+        + IntStream.range(0, batch.size())
+            .filter(wanted)
+            .mapToObj(
+                at -> batch.get(at).text().replace("NAME", "f" + at).replace("VECTOR", annotation))
+            .collect(joining());
   }
 
   /** Gives how many of the loops have vector code. */
@@ -52,27 +60,48 @@ class VectorPropertyTest {
     Compiled plain = Compiled.source(source(batch, at -> true, ""));
     for (Compiled each : List.of(plain, tried)) {
       assertWithMessage("seed %s, %s\n%s", seed, each.file(), each.messages())
-          .that(each.diagnostics().stream().filter(Diagnostic::isError).allMatch(error -> error.code() == Code.TOO_MANY_LIVE_VALUES))
+          .that(
+              each.diagnostics().stream()
+                  .filter(Diagnostic::isError)
+                  .allMatch(error -> error.code() == Code.TOO_MANY_LIVE_VALUES))
           .isTrue();
     }
     // A few loops have more values than the general registers hold.
-    IntPredicate fits = at -> Stream.of(plain, tried).allMatch(each -> each.result().compiled().contains("f" + at));
-    Compiled vector = tried.result().isRefused() || plain.result().isRefused() ? Compiled.source(source(batch, fits, "#[vector]")) : tried;
+    IntPredicate fits =
+        at -> Stream.of(plain, tried).allMatch(each -> each.result().compiled().contains("f" + at));
+    Compiled vector =
+        tried.result().isRefused() || plain.result().isRefused()
+            ? Compiled.source(source(batch, fits, "#[vector]"))
+            : tried;
     Map<String, Library> variants = new LinkedHashMap<>();
     variants.put("by default", vector.link());
-    variants.put(seed % 2 == 0 ? "under -O0" : "as plain Jasmin", (seed % 2 == 0 ? vector.with("-O0") : vector.roundTrip("--strict")).link());
+    variants.put(
+        seed % 2 == 0 ? "under -O0" : "as plain Jasmin",
+        (seed % 2 == 0 ? vector.with("-O0") : vector.roundTrip("--strict")).link());
     if (JasminTools.arePresent()) {
       variants.put("through jasminc", vector.linkThroughJasminc());
     }
-    try (Library reference = new Library(plain.result().source().program(), plain.result().assembly().text())) {
-      IntStream.range(0, batch.size()).filter(fits).forEach(at -> compare(batch.get(at), "f" + at, reference, variants, seed));
+    try (Library reference =
+        new Library(plain.result().source().program(), plain.result().assembly().text())) {
+      IntStream.range(0, batch.size())
+          .filter(fits)
+          .forEach(at -> compare(batch.get(at), "f" + at, reference, variants, seed));
     } finally {
       variants.values().forEach(Library::close);
     }
-    return (int) Stream.of(vector.assembly().split("(?m)^f[0-9]+:")).skip(1).filter(code -> code.contains("mm")).count();
+    return (int)
+        Stream.of(vector.assembly().split("(?m)^f[0-9]+:"))
+            .skip(1)
+            .filter(code -> code.contains("mm"))
+            .count();
   }
 
-  private static void compare(RandomVectorLoop loop, String name, Library reference, Map<String, Library> variants, int seed) {
+  private static void compare(
+      RandomVectorLoop loop,
+      String name,
+      Library reference,
+      Map<String, Library> variants,
+      int seed) {
     for (int call = 0; call < CALLS; call++) {
       List<Argument> arguments = loop.arguments();
       Library.Placement placement = Library.Placement.values()[call % 2];
@@ -84,7 +113,10 @@ class VectorPropertyTest {
           assertThat(each.getValue().call(name, arguments, placement)).isEqualTo(expected);
         }
       } catch (AssertionError failure) {
-        throw new AssertionError("seed %d, %s, %s\n%s%s\n%s".formatted(seed, name, variant, loop.text(), arguments, failure.getMessage()), failure);
+        throw new AssertionError(
+            "seed %d, %s, %s\n%s%s\n%s"
+                .formatted(seed, name, variant, loop.text(), arguments, failure.getMessage()),
+            failure);
       }
     }
   }

@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+
 import java.util.Optional;
 import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Variable;

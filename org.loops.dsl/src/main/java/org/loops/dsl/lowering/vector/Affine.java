@@ -1,14 +1,14 @@
 package org.loops.dsl.lowering.vector;
-import java.util.HashMap;
+
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.math.BigInteger;
-import java.util.stream.Stream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.loops.dsl.ir.Sum;
 import java.util.Optional;
-
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Sum;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** Reads nodes as sums, to compare addresses and to find how far they move in a turn. */
@@ -44,7 +44,8 @@ final class Affine {
       List<Node> factors = new ArrayList<>();
       long coefficient = factorise(node, factors);
       factors.sort(Comparator.comparingInt(factor -> factor.id));
-      Node product = factors.stream().reduce((a, b) -> graph.node(Op.MULTIPLY, a.bits, a, b)).orElseThrow();
+      Node product =
+          factors.stream().reduce((a, b) -> graph.node(Op.MULTIPLY, a.bits, a, b)).orElseThrow();
       return (factors.size() == 1 ? of(product) : Sum.term(product)).times(coefficient);
     }
     if (node.op == Op.ZERO_EXTEND || node.op == Op.SIGN_EXTEND) {
@@ -99,8 +100,8 @@ final class Affine {
   }
 
   /**
-   * As {@link #walk}, for an index that is computed in a narrow word and might wrap. It is in bounds
-   * in every turn, so if the array is short its low bits say all.
+   * As {@link #walk}, for an index that is computed in a narrow word and might wrap. It is in
+   * bounds in every turn, so if the array is short its low bits say all.
    */
   Optional<Walking> walkWithin(Node index, int length) {
     if (index.op != Op.ZERO_EXTEND && index.op != Op.SIGN_EXTEND) {
@@ -119,7 +120,8 @@ final class Affine {
   private Optional<Long> slope(Sum<Node> sum) {
     Optional<Long> total = Optional.of(0L);
     for (Map.Entry<Node, Long> term : sum.terms().entrySet()) {
-      total = total.flatMap(sofar -> slope(term.getKey()).map(own -> sofar + own * term.getValue()));
+      total =
+          total.flatMap(sofar -> slope(term.getKey()).map(own -> sofar + own * term.getValue()));
     }
     return total;
   }

@@ -1,21 +1,21 @@
 package org.loops.dsl.lowering.vector;
+
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Type;
-import java.util.HashMap;
-import java.util.function.Predicate;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
-import java.util.Map;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /**
- * Follows the arrays that a turn hands from variable to variable, as inlined calls do. No byte moves
- * then, so each variable is a view of an array that was there before the turn.
+ * Follows the arrays that a turn hands from variable to variable, as inlined calls do. No byte
+ * moves then, so each variable is a view of an array that was there before the turn.
  */
 final class ArrayViews {
   /**
@@ -88,7 +88,8 @@ final class ArrayViews {
       return whole;
     }
     Node start = graph.apply(Op.MULTIPLY, expressions.of(slice.index()), slice.scale());
-    return new View(whole.root(), graph.apply(Op.ADD, whole.offset(), start), slice.bytes(), whole.stores());
+    return new View(
+        whole.root(), graph.apply(Op.ADD, whole.offset(), start), slice.bytes(), whole.stores());
   }
 
   /**
@@ -103,9 +104,13 @@ final class ArrayViews {
               view.offset().is(0)
                   && view.bytes() == ((Type.Array) view.root().type()).bytes()
                   && view.stores() == stores.getOrDefault(view.root(), 0);
-          if (roots.contains(array) && isOwn.test(array) && !(isWhole && view.root().equals(array))) {
+          if (roots.contains(array)
+              && isOwn.test(array)
+              && !(isWhole && view.root().equals(array))) {
             throw new Refusal(
-                Objections.carried(lastChanges.get(array), "the next turn finds another array in `%s`".formatted(array))
+                Objections.carried(
+                        lastChanges.get(array),
+                        "the next turn finds another array in `%s`".formatted(array))
                     .cure("index one array with the counter"));
           }
           if (!roots.contains(array) && isReadLater.test(array)) {

@@ -1,19 +1,20 @@
 package org.loops.dsl.lowering.vector;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Place;
-import java.util.Optional;
-import java.util.List;
-import java.util.Map;
-import org.loops.dsl.arch.Target;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.VectorOps.control;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** The effects of blocks of one shape: the test of a search, then the reductions and the stores. */
@@ -29,7 +30,10 @@ final class BlockCode {
     this.narrowing = narrowing;
     this.shape = shape;
     this.ops = new VectorOps(target, shape.bits());
-    this.accumulators = turn.reductions().stream().map(each -> new Accumulator(each, narrowing, shape, ops, copies)).toList();
+    this.accumulators =
+        turn.reductions().stream()
+            .map(each -> new Accumulator(each, narrowing, shape, ops, copies))
+            .toList();
   }
 
   List<Effect> start() {
@@ -42,7 +46,9 @@ final class BlockCode {
 
   /** So many blocks, one after another from that turn on. */
   List<LaneValues> blocks(int firstTurn, int count) {
-    return IntStream.range(0, count).mapToObj(block -> new LaneValues(turn, ops, shape, firstTurn + block * shape.turns())).toList();
+    return IntStream.range(0, count)
+        .mapToObj(block -> new LaneValues(turn, ops, shape, firstTurn + block * shape.turns()))
+        .toList();
   }
 
   List<Effect> effects(List<LaneValues> blocks) {
@@ -64,7 +70,9 @@ final class BlockCode {
       if (traffic.writes()) {
         List<Effect> own = BlockStores.of(values, narrowing, traffic);
         if (turn.meetsLoads(traffic)) {
-          own.stream().flatMap(effect -> effect.inputs().stream()).forEach(value -> effects.add(new Effect.Compute(value)));
+          own.stream()
+              .flatMap(effect -> effect.inputs().stream())
+              .forEach(value -> effects.add(new Effect.Compute(value)));
         }
         (turn.meetsLoads(traffic) ? waiting : effects).addAll(own);
       }
@@ -74,13 +82,18 @@ final class BlockCode {
   }
 
   /**
-   * Sets {@code bytes} to a bit for each byte of a register whose lanes are all ones in the turns that
-   * satisfy the condition, in any of these blocks. The bits are inverted if {@link #isInverted}.
+   * Sets {@code bytes} to a bit for each byte of a register whose lanes are all ones in the turns
+   * that satisfy the condition, in any of these blocks. The bits are inverted if {@link
+   * #isInverted}.
    */
   Effect test(Node condition, List<LaneValues> blocks, Place.Var bytes) {
     Node mask = narrowing.mask(condition, maskLane());
     Node plain = mask.isNegation() ? mask.left() : mask;
-    Vec all = blocks.stream().map(block -> block.of(plain, 0)).reduce((one, other) -> ops.apply(mask.isNegation() ? Op.AND : Op.OR, 8, one, other)).orElseThrow();
+    Vec all =
+        blocks.stream()
+            .map(block -> block.of(plain, 0))
+            .reduce((one, other) -> ops.apply(mask.isNegation() ? Op.AND : Op.OR, 8, one, other))
+            .orElseThrow();
     return new Effect.Deliver(new Vec.Held(bytes, 0), ops.byLane("MOVEMASK", 8, all));
   }
 
@@ -101,12 +114,17 @@ final class BlockCode {
     variables.forEach(
         (variable, value) -> {
           int bits = Math.max(value.bits, Integer.SIZE);
-          Place.Var word = CodeBuffer.register(variable.variable().name(), Type.Word.of(bits), variable.span());
+          Place.Var word =
+              CodeBuffer.register(variable.variable().name(), Type.Word.of(bits), variable.span());
           Vec lanes = values.of(narrowing.low(value, value.bits), 0);
-          effects.add(new Effect.Deliver(new Vec.Held(word, 0), ops.named("VPEXTR_" + bits, lanes, control(0))));
-          copies.add(new Effect.Splice(out -> out.assign(variable, Values.as(variable.type(), word))));
+          effects.add(
+              new Effect.Deliver(
+                  new Vec.Held(word, 0), ops.named("VPEXTR_" + bits, lanes, control(0))));
+          copies.add(
+              new Effect.Splice(out -> out.assign(variable, Values.as(variable.type(), word))));
         });
-    effects.addAll(stores(Stream.concat(turn.streams().stream(), turn.scratch().stream()).toList(), values));
+    effects.addAll(
+        stores(Stream.concat(turn.streams().stream(), turn.scratch().stream()).toList(), values));
     effects.addAll(copies);
     return effects;
   }
@@ -116,10 +134,17 @@ final class BlockCode {
     List<Node> roots = new ArrayList<>();
     condition.ifPresent(each -> roots.add(narrowing.mask(each)));
     accumulators.forEach(each -> roots.addAll(each.operands()));
-    turn.streams().forEach(each -> BlockStores.inLanes(each, narrowing).values().forEach(stored -> roots.add(stored.word())));
+    turn.streams()
+        .forEach(
+            each ->
+                BlockStores.inLanes(each, narrowing)
+                    .values()
+                    .forEach(stored -> roots.add(stored.word())));
     SortedSet<Integer> widths = new TreeSet<>();
     roots.forEach(root -> widths.add(root.bits));
-    Node.reachable(roots).stream().filter(node -> node.varies && node.op != Op.INPUT).forEach(node -> widths.add(node.bits));
+    Node.reachable(roots).stream()
+        .filter(node -> node.varies && node.op != Op.INPUT)
+        .forEach(node -> widths.add(node.bits));
     return widths;
   }
 }

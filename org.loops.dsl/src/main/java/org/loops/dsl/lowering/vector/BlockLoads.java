@@ -1,20 +1,21 @@
 package org.loops.dsl.lowering.vector;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.Set;
-import java.util.Optional;
-import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.lowering.vector.VectorOps.control;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Brings the bytes of one stream into lanes. It reads no byte that the block's turns do not. */
 final class BlockLoads {
@@ -43,29 +44,44 @@ final class BlockLoads {
     if (stride == 0 && load.isWord() && load.significant() == bits / 8) {
       return ops.byLane("VPBROADCAST", bits, at(load.offsets().get(0), bits));
     }
-    return extended(load, bits, false).or(() -> field(load, part)).orElseGet(() -> gathered(load, part));
+    return extended(load, bits, false)
+        .or(() -> field(load, part))
+        .orElseGet(() -> gathered(load, part));
   }
 
   private Vec.InMemory at(int offset, int bits) {
-    return new Vec.InMemory(traffic.stream, offset + firstTurn * stride, bits, stride == 0 ? 0 : firstTurn);
+    return new Vec.InMemory(
+        traffic.stream, offset + firstTurn * stride, bits, stride == 0 ? 0 : firstTurn);
   }
 
   /** Words that lie one after another, each in a wider lane, if they fill just one register. */
   Optional<Vec> extended(Node.Loaded load, int bits, boolean signed) {
     int from = 8 * load.significant();
-    if (!load.isWord() || from == bits || 8 * shape.spacing(traffic.stream) != from || shape.perHalf() * bits != HALF_BITS) {
+    if (!load.isWord()
+        || from == bits
+        || 8 * shape.spacing(traffic.stream) != from
+        || shape.perHalf() * bits != HALF_BITS) {
       return Optional.empty();
     }
     int count = shape.turns();
     Vec words = at(load.offsets().get(0) + shape.turn(0, 0, 0, bits) * stride, count * from);
-    return Optional.of(ops.named("VPMOV%sX_%du%d_%du%d".formatted(signed ? "S" : "Z", count, from, count, bits), words));
+    return Optional.of(
+        ops.named(
+            "VPMOV%sX_%du%d_%du%d".formatted(signed ? "S" : "Z", count, from, count, bits), words));
   }
 
-  /** One of 2, 4, 8 or 16 fields of records that lie one after another. All share one transposition. */
+  /**
+   * One of 2, 4, 8 or 16 fields of records that lie one after another. All share one transposition.
+   */
   private Optional<Vec> field(Node.Loaded load, int part) {
     int size = load.offsets().size();
     int record = shape.spacing(traffic.stream);
-    if (!load.isWord() || load.significant() != size || record <= size || record > HALF_BYTES || Integer.bitCount(record) != 1 || shape.perHalf() * size < HALF_BYTES) {
+    if (!load.isWord()
+        || load.significant() != size
+        || record <= size
+        || record > HALF_BYTES
+        || Integer.bitCount(record) != 1
+        || shape.perHalf() * size < HALF_BYTES) {
       return Optional.empty();
     }
     int offset = load.offsets().get(0);
@@ -79,11 +95,19 @@ final class BlockLoads {
     List<Vec> rows = new ArrayList<>();
     for (int row = 0; row < fields; row++) {
       int first = start + HALF_BYTES * row;
-      rows.add(fetch(perHalf(half -> MemoryWindow.whole(first + shape.turn(half, part, 0, 8 * size) * stride))));
+      rows.add(
+          fetch(
+              perHalf(
+                  half ->
+                      MemoryWindow.whole(first + shape.turn(half, part, 0, 8 * size) * stride))));
     }
     int cell = HALF_BYTES / fields;
-    Vec byField = ops.literal(8, at -> at % cell / size * record + at % HALF_BYTES / cell * size + at % size);
-    List<Vec> sorted = record == HALF_BYTES ? rows : rows.stream().<Vec>map(row -> ops.whole("VPSHUFB", row, byField)).toList();
+    Vec byField =
+        ops.literal(8, at -> at % cell / size * record + at % HALF_BYTES / cell * size + at % size);
+    List<Vec> sorted =
+        record == HALF_BYTES
+            ? rows
+            : rows.stream().<Vec>map(row -> ops.whole("VPSHUFB", row, byField)).toList();
     return Optional.of(Shuffles.transposed(ops, sorted, 8 * cell, index));
   }
 
@@ -110,28 +134,43 @@ final class BlockLoads {
       windows.add(windows(wanted, half));
     }
     Map<Integer, Shuffles.Source> sources = new TreeMap<>();
-    for (int index = windows.stream().mapToInt(List::size).max().orElseThrow() - 1; index >= 0; index--) {
+    for (int index = windows.stream().mapToInt(List::size).max().orElseThrow() - 1;
+        index >= 0;
+        index--) {
       int row = index;
-      List<MemoryWindow> pair = perHalf(half -> windows.get(half).get(Math.min(row, windows.get(half).size() - 1)));
+      List<MemoryWindow> pair =
+          perHalf(half -> windows.get(half).get(Math.min(row, windows.get(half).size() - 1)));
       Vec register = fetch(pair);
-      offsets.forEach((place, offset) -> pair.get(place / HALF_BYTES).placeOf(offset).ifPresent(at -> sources.put(place, new Shuffles.Source(register, at))));
+      offsets.forEach(
+          (place, offset) ->
+              pair.get(place / HALF_BYTES)
+                  .placeOf(offset)
+                  .ifPresent(at -> sources.put(place, new Shuffles.Source(register, at))));
     }
     return Shuffles.pick(ops, sources, zeros);
   }
 
-  /** One window is best. It starts where the turn's own bytes do, if it can, to serve its other loads. */
+  /**
+   * One window is best. It starts where the turn's own bytes do, if it can, to serve its other
+   * loads.
+   */
   private List<MemoryWindow> windows(List<Integer> wanted, int half) {
     int least = Collections.min(wanted);
     int most = Collections.max(wanted);
-    int lowestTurn = shape.turn(half, 0, shape.spacing(traffic.stream) < 0 ? shape.perHalf() - 1 : 0, 8);
+    int lowestTurn =
+        shape.turn(half, 0, shape.spacing(traffic.stream) < 0 ? shape.perHalf() - 1 : 0, 8);
     int origin = traffic.loaded.firstKey() + lowestTurn * stride;
     List<MemoryWindow> tiles = MemoryWindow.covering(wanted, readable, origin);
     Range<Integer> run = MemoryWindow.run(readable, least);
     int start = Math.min(least, run.upperEndpoint() - HALF_BYTES);
     boolean oneWillDo = start >= run.lowerEndpoint() && most < start + HALF_BYTES;
     if (oneWillDo && tiles.size() > 1) {
-      int shared = Math.min(least - Math.floorMod(least - origin, Math.max(1, Math.abs(stride))), start);
-      boolean serves = shared >= run.lowerEndpoint() && most < shared + HALF_BYTES && most - least + 1 < HALF_BYTES;
+      int shared =
+          Math.min(least - Math.floorMod(least - origin, Math.max(1, Math.abs(stride))), start);
+      boolean serves =
+          shared >= run.lowerEndpoint()
+              && most < shared + HALF_BYTES
+              && most - least + 1 < HALF_BYTES;
       return List.of(MemoryWindow.whole(serves ? shared : start));
     }
     return tiles;
@@ -154,7 +193,10 @@ final class BlockLoads {
   }
 
   /** A 128-bit register with the window's pieces. */
-  static Vec assembled(VectorOps ops, MemoryWindow window, java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word) {
+  static Vec assembled(
+      VectorOps ops,
+      MemoryWindow window,
+      java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word) {
     if (window.isWhole()) {
       return ops.load(word.apply(window.pieces().get(0)));
     }
@@ -164,8 +206,13 @@ final class BlockLoads {
       String lanes = "_" + HALF_BITS / bits + "u" + bits;
       half =
           half == null
-              ? ops.named(bits >= Integer.SIZE ? "VMOV_" + bits : "VPBROADCAST" + lanes, word.apply(piece))
-              : ops.named("VPINSR" + lanes, half, word.apply(piece), control(piece.place() / piece.bytes()));
+              ? ops.named(
+                  bits >= Integer.SIZE ? "VMOV_" + bits : "VPBROADCAST" + lanes, word.apply(piece))
+              : ops.named(
+                  "VPINSR" + lanes,
+                  half,
+                  word.apply(piece),
+                  control(piece.place() / piece.bytes()));
     }
     return half;
   }

@@ -1,8 +1,8 @@
 package org.loops.dsl.lowering.vector;
 
 /**
- * How the turns of one block lie in registers. Lanes of a given width take as many registers, called
- * parts, as they need. Narrow ones may leave the top of each half unused.
+ * How the turns of one block lie in registers. Lanes of a given width take as many registers,
+ * called parts, as they need. Narrow ones may leave the top of each half unused.
  *
  * @param perHalf how many turns a 128-bit half holds
  * @param descending whether the first lane holds the last turn

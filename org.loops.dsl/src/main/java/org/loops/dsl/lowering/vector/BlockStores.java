@@ -1,18 +1,19 @@
 package org.loops.dsl.lowering.vector;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import static java.util.stream.Collectors.toSet;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.List;
-import java.util.NavigableMap;
 
+import static java.util.stream.Collectors.toSet;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.lowering.vector.VectorOps.control;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.loops.dsl.lowering.vector.Node.Op;
 import org.loops.dsl.lowering.vector.Traffic.ByteOf;
 
@@ -49,7 +50,10 @@ final class BlockStores {
     this.stored = inLanes(traffic, narrowing);
     for (int count = 0; count < shape.perHalf(); count++) {
       int rank = shape.descending() ? shape.perHalf() - 1 - count : count;
-      stored.forEach((offset, source) -> cells.put(offset + shape.turn(0, 0, rank, 8) * stream.stride(), new Cell(source, rank)));
+      stored.forEach(
+          (offset, source) ->
+              cells.put(
+                  offset + shape.turn(0, 0, rank, 8) * stream.stride(), new Cell(source, rank)));
     }
   }
 
@@ -61,7 +65,8 @@ final class BlockStores {
 
   /** Where a turn stores a word byte by byte, the word is computed once and shuffled. */
   static NavigableMap<Integer, ByteOf> inLanes(Traffic traffic, Narrowing narrowing) {
-    Set<ByteOf> origins = traffic.stored.values().stream().map(BlockStores::origin).collect(toSet());
+    Set<ByteOf> origins =
+        traffic.stored.values().stream().map(BlockStores::origin).collect(toSet());
     NavigableMap<Integer, ByteOf> bytes = new TreeMap<>();
     Map<Node, Integer> highest = new HashMap<>();
     traffic.stored.forEach(
@@ -70,7 +75,12 @@ final class BlockStores {
           bytes.put(offset, origins.contains(new ByteOf(origin.word(), 0)) ? origin : given);
           highest.merge(bytes.get(offset).word(), bytes.get(offset).index(), Math::max);
         });
-    bytes.replaceAll((offset, each) -> new ByteOf(narrowing.low(each.word(), 8 * Integer.highestOneBit(2 * highest.get(each.word()) + 1)), each.index()));
+    bytes.replaceAll(
+        (offset, each) ->
+            new ByteOf(
+                narrowing.low(
+                    each.word(), 8 * Integer.highestOneBit(2 * highest.get(each.word()) + 1)),
+                each.index()));
     return bytes;
   }
 
@@ -79,14 +89,20 @@ final class BlockStores {
     if (word.op == Op.TRUNCATE) {
       return origin(new ByteOf(word.left(), given.index()));
     }
-    boolean movesBytes = word.hasConstant(Op.SHIFT_RIGHT) && word.count() % 8 == 0 && 8 * given.index() + word.count() < word.bits;
+    boolean movesBytes =
+        word.hasConstant(Op.SHIFT_RIGHT)
+            && word.count() % 8 == 0
+            && 8 * given.index() + word.count() < word.bits;
     return movesBytes ? origin(new ByteOf(word.left(), given.index() + word.count() / 8)) : given;
   }
 
   private void storeAll() {
-    List<MemoryWindow> windows = MemoryWindow.covering(List.copyOf(cells.keySet()), cells.keySet(), cells.firstKey());
+    List<MemoryWindow> windows =
+        MemoryWindow.covering(List.copyOf(cells.keySet()), cells.keySet(), cells.firstKey());
     int apart = shape.perHalf() * spacing;
-    boolean halvesOverlap = shape.halves() == 2 && cells.keySet().stream().anyMatch(offset -> cells.containsKey(offset + apart));
+    boolean halvesOverlap =
+        shape.halves() == 2
+            && cells.keySet().stream().anyMatch(offset -> cells.containsKey(offset + apart));
     if (halvesOverlap) {
       for (int half : shape.descending() ? List.of(1, 0) : List.of(0, 1)) {
         windows.forEach(window -> storeHalf(window, half));
@@ -98,10 +114,17 @@ final class BlockStores {
       boolean isWide = shape.halves() == 2 && window.isWhole();
       if (isWide && apart == HALF_BYTES) {
         effects.add(new Effect.Copy(memory(window.offset(), 2 * HALF_BITS), contents(window)));
-      } else if (isWide && at + 1 < windows.size() && windows.get(at + 1).equals(MemoryWindow.whole(window.offset() + HALF_BYTES))) {
+      } else if (isWide
+          && at + 1 < windows.size()
+          && windows.get(at + 1).equals(MemoryWindow.whole(window.offset() + HALF_BYTES))) {
         Vec next = contents(windows.get(++at));
         for (int half = 0; half < 2; half++) {
-          Vec both = ops.named("VPERM2I128", contents(window), next, control(half == 0 ? LOW_HALVES : HIGH_HALVES));
+          Vec both =
+              ops.named(
+                  "VPERM2I128",
+                  contents(window),
+                  next,
+                  control(half == 0 ? LOW_HALVES : HIGH_HALVES));
           effects.add(new Effect.Copy(memory(window.offset() + half * apart, 2 * HALF_BITS), both));
         }
       } else {
@@ -121,9 +144,14 @@ final class BlockStores {
       Vec target = memory(piece.offset() + half * shape.perHalf() * spacing, bits);
       if (!window.isWhole()) {
         Vec own = half == 0 ? contents : ops.highHalf(contents);
-        effects.add(new Effect.Deliver(target, ops.named("VPEXTR_" + bits, own, control(piece.place() / piece.bytes()))));
+        effects.add(
+            new Effect.Deliver(
+                target, ops.named("VPEXTR_" + bits, own, control(piece.place() / piece.bytes()))));
       } else {
-        effects.add(half == 0 ? new Effect.Copy(target, contents) : new Effect.Deliver(target, ops.highHalf(contents)));
+        effects.add(
+            half == 0
+                ? new Effect.Copy(target, contents)
+                : new Effect.Deliver(target, ops.highHalf(contents)));
       }
     }
   }
@@ -139,11 +167,17 @@ final class BlockStores {
         Cell cell = cells.get(piece.offset() + at);
         Node word = cell.source().word();
         // A shuffle picks the low bytes of wide lanes as well as those of packed ones.
-        if (word.op == Op.TRUNCATE && spacing != word.bits / 8 && word.left().bits == 2 * word.bits && word.left().op != Op.INPUT) {
+        if (word.op == Op.TRUNCATE
+            && spacing != word.bits / 8
+            && word.left().bits == 2 * word.bits
+            && word.left().op != Op.INPUT) {
           word = word.left();
         }
         int lanes = shape.lanes(word.bits);
-        Shuffles.Source source = new Shuffles.Source(values.of(word, cell.rank() / lanes), cell.rank() % lanes * word.bits / 8 + cell.source().index());
+        Shuffles.Source source =
+            new Shuffles.Source(
+                values.of(word, cell.rank() / lanes),
+                cell.rank() % lanes * word.bits / 8 + cell.source().index());
         for (int half = 0; half < shape.halves(); half++) {
           sources.put(half * HALF_BYTES + piece.place() + at, source);
         }
@@ -158,16 +192,30 @@ final class BlockStores {
     int bits = stored.get(first).word().bits;
     int size = bits / 8;
     boolean isRegular =
-        spacing == stored.size() && spacing > size && spacing <= HALF_BYTES && Integer.bitCount(spacing) == 1
+        spacing == stored.size()
+            && spacing > size
+            && spacing <= HALF_BYTES
+            && Integer.bitCount(spacing) == 1
             && window.pieces().size() == 1
             && stored.lastKey() == first + spacing - 1
-            && IntStream.range(0, spacing).allMatch(at -> stored.get(first + at).word().bits == bits && stored.get(first + at).equals(new ByteOf(stored.get(first + at - at % size).word(), at % size)));
+            && IntStream.range(0, spacing)
+                .allMatch(
+                    at ->
+                        stored.get(first + at).word().bits == bits
+                            && stored
+                                .get(first + at)
+                                .equals(
+                                    new ByteOf(
+                                        stored.get(first + at - at % size).word(), at % size)));
     if (!isRegular) {
       return Optional.empty();
     }
     int fields = spacing / size;
     int index = (window.offset() - cells.firstKey()) / HALF_BYTES;
-    List<Vec> rows = IntStream.range(0, fields).mapToObj(field -> values.of(stored.get(first + field * size).word(), index / fields)).toList();
+    List<Vec> rows =
+        IntStream.range(0, fields)
+            .mapToObj(field -> values.of(stored.get(first + field * size).word(), index / fields))
+            .toList();
     return Optional.of(Shuffles.transposed(ops, rows, bits, index % fields));
   }
 }

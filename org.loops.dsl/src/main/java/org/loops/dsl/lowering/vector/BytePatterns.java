@@ -1,45 +1,52 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.BitBuild;
-import java.util.ArrayList;
-import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.ir.BinaryOp;
-import java.util.stream.IntStream;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Place;
-import java.util.Optional;
-import org.loops.dsl.ir.Site;
-import java.util.List;
-import org.loops.dsl.ir.BitLayout;
-import org.loops.dsl.ir.Rewriter;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Statement;
-import java.util.function.IntFunction;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.ir.Values.apply;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
+
 /**
  * Rewrites the patterns on memory as loads and stores of single bytes, with shifts in the narrowest
- * words that hold their segments. The usual lowering works in 64 bits, which would waste most lanes.
- * What this class does not take, such as a pattern on a word, is left to that lowering.
+ * words that hold their segments. The usual lowering works in 64 bits, which would waste most
+ * lanes. What this class does not take, such as a pattern on a word, is left to that lowering.
  */
 final class BytePatterns implements Rewriter {
   @Override
   public void statement(Statement statement, List<Statement> out) {
-    if (statement instanceof BitMatch match && match.branches().isEmpty() && isPlain(match.pattern())) {
+    if (statement instanceof BitMatch match
+        && match.branches().isEmpty()
+        && isPlain(match.pattern())) {
       Optional<IntFunction<Place>> source =
-          match.source() instanceof BitMatch.Raw raw ? Optional.of(bytesAt(raw.address(), match.site())) : bytesOf(match.sourceParts().get(0));
+          match.source() instanceof BitMatch.Raw raw
+              ? Optional.of(bytesAt(raw.address(), match.site()))
+              : bytesOf(match.sourceParts().get(0));
       if (source.isPresent()) {
         match(match.pattern(), source.get(), match.site(), out);
         return;
       }
     } else if (statement instanceof BitBuild build && isPlain(build.pattern())) {
       Optional<IntFunction<Place>> target =
-          build.raw() ? Optional.of(bytesAt(((Place.Memory) build.target()).address(), build.site())) : bytesOf(build.target());
+          build.raw()
+              ? Optional.of(bytesAt(((Place.Memory) build.target()).address(), build.site()))
+              : bytesOf(build.target());
       if (target.isPresent()) {
         build(build.pattern(), target.get(), build.site(), out);
         return;
@@ -53,25 +60,47 @@ final class BytePatterns implements Rewriter {
         .allMatch(
             segment ->
                 segment.item() instanceof Place.Discard
-                    || (segment.width() > 0 && segment.width() <= Long.SIZE
+                    || (segment.width() > 0
+                        && segment.width() <= Long.SIZE
                         && !segment.little()
                         && !(segment.item().type() instanceof Type.Array)));
   }
 
   private static IntFunction<Place> bytesAt(Expr address, Site site) {
-    return at -> new Place.Memory(Expr.Binary.of(BinaryOp.ADD, address, Expr.word(at, Type.Word.U64), Type.Word.U64), Type.Word.U8, false, site.span());
+    return at ->
+        new Place.Memory(
+            Expr.Binary.of(BinaryOp.ADD, address, Expr.word(at, Type.Word.U64), Type.Word.U64),
+            Type.Word.U8,
+            false,
+            site.span());
   }
 
   private static Optional<IntFunction<Place>> bytesOf(Expr carrier) {
-    if (!(carrier instanceof Place.Named array && array.type() instanceof Type.Array) || array.variable().isRegisterArray()) {
+    if (!(carrier instanceof Place.Named array && array.type() instanceof Type.Array)
+        || array.variable().isRegisterArray()) {
       return Optional.empty();
     }
-    Expr start = array instanceof Place.Slice slice ? Values.times(slice.index(), Expr.integer(slice.scale())) : Values.ZERO;
-    return Optional.of(at -> new Place.Element(array.variable(), Values.plus(start, Expr.integer(at)), Type.Word.U8, false, false, array.span()));
+    Expr start =
+        array instanceof Place.Slice slice
+            ? Values.times(slice.index(), Expr.integer(slice.scale()))
+            : Values.ZERO;
+    return Optional.of(
+        at ->
+            new Place.Element(
+                array.variable(),
+                Values.plus(start, Expr.integer(at)),
+                Type.Word.U8,
+                false,
+                false,
+                array.span()));
   }
 
-  private static void match(BitLayout pattern, IntFunction<Place> source, Site site, List<Statement> out) {
-    List<Expr> bytes = IntStream.range(0, pattern.bytes()).mapToObj(at -> hold(source.apply(at), site, out)).toList();
+  private static void match(
+      BitLayout pattern, IntFunction<Place> source, Site site, List<Statement> out) {
+    List<Expr> bytes =
+        IntStream.range(0, pattern.bytes())
+            .mapToObj(at -> hold(source.apply(at), site, out))
+            .toList();
     boolean msb = pattern.order() == BitLayout.Order.MSB;
     int start = 0;
     for (BitLayout.Segment segment : pattern.segments()) {
@@ -79,7 +108,9 @@ final class BytePatterns implements Rewriter {
       if (segment.item() instanceof Place.Named item) {
         List<Expr> own = bytes.subList(start / 8, (end + 7) / 8);
         Expr field = field(msb ? Lists.reverse(own) : own, msb ? -end & 7 : start & 7, segment);
-        out.add(new Statement.Assign(item, new Expr.Convert(field, item.type(), segment.signed()), site));
+        out.add(
+            new Statement.Assign(
+                item, new Expr.Convert(field, item.type(), segment.signed()), site));
       }
       start = end;
     }
@@ -94,17 +125,30 @@ final class BytePatterns implements Rewriter {
     }
     word = shifted(word, -skipped);
     if (bytes.size() > type.bytes()) {
-      word = apply(BinaryOp.OR, word, shifted(Values.as(type, Iterables.getLast(bytes)), type.bits() - skipped));
+      word =
+          apply(
+              BinaryOp.OR,
+              word,
+              shifted(Values.as(type, Iterables.getLast(bytes)), type.bits() - skipped));
     }
     int spare = type.bits() - segment.width();
     return segment.signed()
-        ? new Expr.Binary(BinaryOp.SHIFT_RIGHT, shifted(word, spare), Expr.word(spare, Type.Word.U8), type, true, 1)
+        ? new Expr.Binary(
+            BinaryOp.SHIFT_RIGHT,
+            shifted(word, spare),
+            Expr.word(spare, Type.Word.U8),
+            type,
+            true,
+            1)
         : masked(word, segment.width());
   }
 
-  private static void build(BitLayout pattern, IntFunction<Place> target, Site site, List<Statement> out) {
+  private static void build(
+      BitLayout pattern, IntFunction<Place> target, Site site, List<Statement> out) {
     List<BitLayout.Segment> segments =
-        pattern.mapItems(item -> item.type() instanceof Type.Int ? item : hold(item, site, out)).segments();
+        pattern
+            .mapItems(item -> item.type() instanceof Type.Int ? item : hold(item, site, out))
+            .segments();
     boolean msb = pattern.order() == BitLayout.Order.MSB;
     int first = 0;
     int offset = 0;
@@ -124,8 +168,10 @@ final class BytePatterns implements Rewriter {
   }
 
   /** The bytes that the segments fill, both from the low end on. */
-  private static List<Expr> bytes(List<BitLayout.Segment> segments, int bits, Site site, List<Statement> out) {
-    Type.Word type = holding(segments.stream().mapToInt(BitLayout.Segment::width).max().orElseThrow());
+  private static List<Expr> bytes(
+      List<BitLayout.Segment> segments, int bits, Site site, List<Statement> out) {
+    Type.Word type =
+        holding(segments.stream().mapToInt(BitLayout.Segment::width).max().orElseThrow());
     List<Expr> bytes = new ArrayList<>();
     for (int low = 0; low < bits; low += type.bits()) {
       Expr limb = Expr.word(0, type);
@@ -135,7 +181,11 @@ final class BytePatterns implements Rewriter {
         if (end > low && start < low + type.bits()) {
           Expr item = new Expr.Convert(segment.item(), type, false);
           // No byte above the last segment is stored.
-          limb = apply(BinaryOp.OR, limb, shifted(end == bits ? item : masked(item, segment.width()), start - low));
+          limb =
+              apply(
+                  BinaryOp.OR,
+                  limb,
+                  shifted(end == bits ? item : masked(item, segment.width()), start - low));
         }
         start = end;
       }
@@ -152,7 +202,10 @@ final class BytePatterns implements Rewriter {
   }
 
   private static Expr shifted(Expr word, int left) {
-    return apply(left < 0 ? BinaryOp.SHIFT_RIGHT : BinaryOp.SHIFT_LEFT, word, Expr.word(Math.abs(left), Type.Word.U8));
+    return apply(
+        left < 0 ? BinaryOp.SHIFT_RIGHT : BinaryOp.SHIFT_LEFT,
+        word,
+        Expr.word(Math.abs(left), Type.Word.U8));
   }
 
   private static Expr masked(Expr word, int width) {

@@ -1,23 +1,24 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.KnownAnnotation;
+
 import java.util.ArrayList;
-import java.util.Set;
-import org.loops.dsl.ir.Annotations;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Values;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
-import java.util.List;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Variable;
-import java.util.function.BiConsumer;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Statement;
-import java.util.Map;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 
 /**
  * The block that a vector loop's statements go into. They stand at the loop, and its branches take
@@ -117,8 +118,11 @@ final class CodeBuffer {
 
   /** A 64-bit 1 or 0, computed without a branch however many parts the condition has. */
   static Statement truthValue(Place.Var target, Expr condition, Site at) {
-    Expr value = new Expr.Conditional(condition, Expr.word(1, Type.Word.U64), Expr.word(0, Type.Word.U64), Type.Word.U64);
-    return new Statement.Assign(target, value, at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME)));
+    Expr value =
+        new Expr.Conditional(
+            condition, Expr.word(1, Type.Word.U64), Expr.word(0, Type.Word.U64), Type.Word.U64);
+    return new Statement.Assign(
+        target, value, at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME)));
   }
 
   void choose(Expr condition, Consumer<CodeBuffer> then, Consumer<CodeBuffer> otherwise) {
@@ -146,7 +150,10 @@ final class CodeBuffer {
 
   void labelled(Statement.Label label, Consumer<CodeBuffer> content) {
     List<Statement> body = block(content);
-    addAll(Statement.exits(body).contains(label) ? List.of(new Statement.Labelled(label, body, site)) : body);
+    addAll(
+        Statement.exits(body).contains(label)
+            ? List.of(new Statement.Labelled(label, body, site))
+            : body);
   }
 
   void exit(Statement.Label label) {

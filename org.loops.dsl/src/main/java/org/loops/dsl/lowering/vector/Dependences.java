@@ -1,14 +1,15 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Type;
-import java.util.ArrayList;
+
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.function.Predicate;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-import java.util.Collection;
-import java.util.NavigableSet;
 
 /**
  * How many turns may run at once. A block makes all its loads before its stores, so no turn may
@@ -32,14 +33,21 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
 
     /** Whether a single turn can go wrong. A load that never moves may be made after the stores. */
     boolean mattersWithinTurn() {
-      return other.writes() || other.readAfter.contains(written.stream) || other.stream.stride() == 0;
+      return other.writes()
+          || other.readAfter.contains(written.stream)
+          || other.stream.stride() == 0;
     }
 
     private static Interval spoiled(Traffic stores, Traffic later, int turns) {
       boolean sameTurn = turns == 1 || later.writes() || later.readAfter.contains(stores.stream);
       NavigableSet<Integer> touched = later.touched();
-      Interval meeting = Interval.of((long) stores.stored.firstKey() - touched.last(), (long) stores.stored.lastKey() - touched.first());
-      Interval lag = Interval.of(sameTurn ? 0 : 1, turns - 1L).times(BigInteger.valueOf(-stores.stream.stride()));
+      Interval meeting =
+          Interval.of(
+              (long) stores.stored.firstKey() - touched.last(),
+              (long) stores.stored.lastKey() - touched.first());
+      Interval lag =
+          Interval.of(sameTurn ? 0 : 1, turns - 1L)
+              .times(BigInteger.valueOf(-stores.stream.stride()));
       return meeting.plus(lag);
     }
   }
@@ -53,7 +61,10 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
       mostTurns = Math.min(mostTurns, Math.min(shortestFlow(one), turnsInArray(one)));
       for (Traffic other : streams.subList(at + 1, streams.size())) {
         if (one.stream.mayMeet(other.stream) && (one.writes() || other.writes())) {
-          hazards.add(one.writes() ? new Hazard(one, other) : new Hazard(/* written= */ other, /* other= */ one));
+          hazards.add(
+              one.writes()
+                  ? new Hazard(one, other)
+                  : new Hazard(/* written= */ other, /* other= */ one));
         }
       }
     }
@@ -62,7 +73,10 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
 
   private static int turnsInArray(Traffic traffic) {
     int stride = Math.abs(traffic.stream.stride());
-    return traffic.stream.array().filter(array -> stride != 0)
+    return traffic
+        .stream
+        .array()
+        .filter(array -> stride != 0)
         .map(array -> (((Type.Array) array.type()).bytes() - 1) / stride + 1)
         .orElse(Integer.MAX_VALUE);
   }
@@ -86,14 +100,19 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
 
   private static Refusal flow(Traffic traffic, int stored, Site load) {
     return new Refusal(
-        Objections.carried(traffic.storeSites.get(stored), "the next turn reads what this writes to " + traffic.stream.describe())
+        Objections.carried(
+                traffic.storeSites.get(stored),
+                "the next turn reads what this writes to " + traffic.stream.describe())
             .label(load.span(), "it is read here")
-            .cure(traffic.stream.stride() == 0 ? "accumulate in a `reg` variable, and store that after the loop" : "write the results to another array"));
+            .cure(
+                traffic.stream.stride() == 0
+                    ? "accumulate in a `reg` variable, and store that after the loop"
+                    : "write the results to another array"));
   }
 
   /**
-   * Whether the stream is cells that each turn writes afresh before it reads them, which vectors can
-   * stand for. Refuses any other store that does not move.
+   * Whether the stream is cells that each turn writes afresh before it reads them, which vectors
+   * can stand for. Refuses any other store that does not move.
    */
   static boolean isScratch(Traffic traffic, Collection<Traffic> all, Predicate<Variable> isOwn) {
     boolean isLocal = traffic.stream.array().filter(isOwn.negate()).isPresent();
@@ -106,23 +125,36 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
       }
     }
     boolean isAlone = all.stream().filter(each -> each.stream.mayMeet(traffic.stream)).count() == 1;
-    if (traffic.stream.array().isEmpty() || !isAlone || traffic.reads() || traffic.stream.stride() != 0) {
+    if (traffic.stream.array().isEmpty()
+        || !isAlone
+        || traffic.reads()
+        || traffic.stream.stride() != 0) {
       Site site = traffic.writes() ? traffic.firstStore() : traffic.loaded.firstEntry().getValue();
       throw Objections.access(
           site,
-          isLocal ? "a vector loop needs constant indices into the arrays of a function that it calls" : "every turn stores to this one place",
+          isLocal
+              ? "a vector loop needs constant indices into the arrays of a function that it calls"
+              : "every turn stores to this one place",
           "keep the value in a `reg` variable");
     }
     return true;
   }
 
   static void requireConstantTables(TurnMemory memory, Predicate<Variable> isOwn) {
-    memory.tables().forEach(
-        (stream, site) -> {
-Variable table = stream.array().orElseThrow();
-          if (!isOwn.test(table) || memory.traffic().stream().anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
-            throw Objections.access(site, "`%s` is read at an index that is data, but is no constant table: the loop writes it".formatted(table), "fill the table before the loop");
-          }
-        });
+    memory
+        .tables()
+        .forEach(
+            (stream, site) -> {
+              Variable table = stream.array().orElseThrow();
+              if (!isOwn.test(table)
+                  || memory.traffic().stream()
+                      .anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
+                throw Objections.access(
+                    site,
+                    "`%s` is read at an index that is data, but is no constant table: the loop writes it"
+                        .formatted(table),
+                    "fill the table before the loop");
+              }
+            });
   }
 }

@@ -1,6 +1,7 @@
 package org.loops.dsl.lowering.vector;
-import java.util.function.Consumer;
+
 import java.util.List;
+import java.util.function.Consumer;
 
 /** What a block does, in order. All else is computed when one of these first needs it. */
 sealed interface Effect {

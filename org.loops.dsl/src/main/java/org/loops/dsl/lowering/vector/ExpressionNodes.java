@@ -1,10 +1,10 @@
 package org.loops.dsl.lowering.vector;
+
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Type;
-
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /**
@@ -62,12 +62,15 @@ final class ExpressionNodes {
     }
     if (expr instanceof Expr.Conditional choice) {
       return graph.select(
-          of(choice.condition()), at(choice.type(), choice.then()), at(choice.type(), choice.otherwise()));
+          of(choice.condition()),
+          at(choice.type(), choice.then()),
+          at(choice.type(), choice.otherwise()));
     }
     if (expr instanceof Expr.Binary node && node.lanes() == 1) {
       return binary(node);
     }
-    throw Objections.unsupported(site, "a word that is made of lanes", "work on one word at a time");
+    throw Objections.unsupported(
+        site, "a word that is made of lanes", "work on one word at a time");
   }
 
   private Node binary(Expr.Binary node) {
@@ -78,7 +81,9 @@ final class ExpressionNodes {
     boolean signed = node.signed() || (type instanceof Type.Word word && word.isSigned());
     if (type instanceof Type.Int && !isExactOnIntegers(op, right)) {
       throw Objections.unsupported(
-          site, "`%s` on an `int` that is not a constant".formatted(op.symbol()), "compute in a word");
+          site,
+          "`%s` on an `int` that is not a constant".formatted(op.symbol()),
+          "compute in a word");
     }
     if (op.isShift() && !(type instanceof Type.Int)) {
       right = graph.resize(at(Type.Word.U8, node.right()), left.bits, false);
@@ -93,7 +98,9 @@ final class ExpressionNodes {
           !signed && right.isConstant() && Long.bitCount(right.value()) == 1
               ? graph.apply(Op.AND, left, right.value() - 1)
               : graph.apply(
-                  Op.SUBTRACT, left, graph.apply(Op.MULTIPLY, quotient(left, right, signed), right));
+                  Op.SUBTRACT,
+                  left,
+                  graph.apply(Op.MULTIPLY, quotient(left, right, signed), right));
       case AND -> graph.apply(Op.AND, left, right);
       case OR -> graph.apply(Op.OR, left, right);
       case XOR -> graph.apply(Op.XOR, left, right);
@@ -106,7 +113,8 @@ final class ExpressionNodes {
       case GREATER -> graph.compare(greater, left, right);
       case LESS_OR_EQUAL -> graph.not(graph.compare(greater, left, right));
       case LESS -> graph.compare(greater, /* left= */ right, /* right= */ left);
-      case GREATER_OR_EQUAL -> graph.not(graph.compare(greater, /* left= */ right, /* right= */ left));
+      case GREATER_OR_EQUAL ->
+          graph.not(graph.compare(greater, /* left= */ right, /* right= */ left));
     };
   }
 

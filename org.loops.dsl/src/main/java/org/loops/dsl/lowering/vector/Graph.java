@@ -1,16 +1,17 @@
 package org.loops.dsl.lowering.vector;
-import java.util.Set;
-import java.math.BigInteger;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Optional;
-import java.util.List;
 
 import static org.loops.dsl.lowering.vector.Node.Loaded.ZERO;
-import org.loops.dsl.lowering.vector.Node.Op;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.loops.dsl.lowering.vector.Node.Op;
 
 /**
  * Makes the nodes of one loop, each once and as simple as it can be. Bytes that a body loads one by
@@ -24,7 +25,8 @@ final class Graph {
   /** The node as it is given. */
   Node node(Op op, int bits, Node.Detail detail, Node... operands) {
     Key key = new Key(op, bits, List.of(operands), detail);
-    return nodes.computeIfAbsent(key, absent -> new Node(op, bits, key.operands(), detail, nodes.size()));
+    return nodes.computeIfAbsent(
+        key, absent -> new Node(op, bits, key.operands(), detail, nodes.size()));
   }
 
   Node node(Op op, int bits, Node... operands) {
@@ -140,7 +142,8 @@ final class Graph {
   private Optional<Node> withConstant(Op op, Node left, Node right) {
     long value = right.value();
     if (op == Op.SHIFT_LEFT || op == Op.SHIFT_RIGHT || op == Op.SIGNED_SHIFT_RIGHT) {
-      return shifted(op, left, Long.compareUnsigned(value, left.bits) < 0 ? (int) value : left.bits);
+      return shifted(
+          op, left, Long.compareUnsigned(value, left.bits) < 0 ? (int) value : left.bits);
     }
     if (op == Op.SUBTRACT) {
       return Optional.of(apply(Op.ADD, left, -value));
@@ -192,11 +195,17 @@ final class Graph {
     if (left.equals(right) && (op == Op.SUBTRACT || op.isBitwise())) {
       return Optional.of(op == Op.AND || op == Op.OR ? left : constant(0, left.bits));
     }
-    if (op == Op.MULTIPLY && left.op == op && left.varies && !left.right().varies && !right.varies) {
+    if (op == Op.MULTIPLY
+        && left.op == op
+        && left.varies
+        && !left.right().varies
+        && !right.varies) {
       return Optional.of(apply(op, left.left(), apply(op, left.right(), right)));
     }
     boolean joins = op == Op.OR || op == Op.XOR || op == Op.ADD;
-    return joins && left.detail instanceof Node.Loaded one && right.detail instanceof Node.Loaded other
+    return joins
+            && left.detail instanceof Node.Loaded one
+            && right.detail instanceof Node.Loaded other
         ? joined(one, other)
         : Optional.empty();
   }
@@ -233,10 +242,13 @@ final class Graph {
   static boolean isChoiceOfConstants(Node node) {
     return node.op == Op.SELECT
         && (node.right().isConstant() || node.operands.get(2).isConstant())
-        && node.operands.subList(1, 3).stream().allMatch(side -> side.isConstant() || isChoiceOfConstants(side));
+        && node.operands.subList(1, 3).stream()
+            .allMatch(side -> side.isConstant() || isChoiceOfConstants(side));
   }
 
-  /** A choice by a condition. One between the sides of its own comparison is a minimum or maximum. */
+  /**
+   * A choice by a condition. One between the sides of its own comparison is a minimum or maximum.
+   */
   Node select(Node condition, Node then, Node otherwise) {
     if (condition.isConstant() || then.equals(otherwise)) {
       return condition.is(0) ? otherwise : then;

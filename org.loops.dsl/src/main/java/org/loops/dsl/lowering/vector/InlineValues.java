@@ -1,37 +1,39 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.BinaryOp;
-import java.util.LinkedHashMap;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Set;
-import org.loops.dsl.ir.Place;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.loops.dsl.ir.Hardening;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Hardening;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
-import java.util.LinkedHashSet;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.lowering.Lowering;
-import java.util.ArrayList;
-import org.loops.dsl.ir.Statement;
-import java.util.IdentityHashMap;
-import java.util.Map;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Site;
-import java.util.List;
 import org.loops.dsl.ir.Variable;
-import java.util.function.BiConsumer;
-import org.loops.dsl.ir.Rewriter;
-import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.arch.Target;
-import com.google.common.collect.Lists;
+import org.loops.dsl.lowering.Lowering;
 
 /**
- * The values that the {@code inline int}s of each vector loop take, which a trial expansion shows. The
- * loop becomes a compile-time choice between one copy for each set of them, so functions stay as they
- * are. A variable that takes very many values, or none that is known, is left to be a run-time one.
+ * The values that the {@code inline int}s of each vector loop take, which a trial expansion shows.
+ * The loop becomes a compile-time choice between one copy for each set of them, so functions stay
+ * as they are. A variable that takes very many values, or none that is known, is left to be a
+ * run-time one.
  */
 final class InlineValues {
   private static final int MOST_COPIES = 64;
@@ -44,20 +46,26 @@ final class InlineValues {
   InlineValues(Program program, Inlining inlining, Target target) {
     Program probed = program.mapFunctions(function -> function.map(new Probing()));
     if (!probes.isEmpty()) {
-      inlining.observe(Lowering.lower(probed, target), (site, value) -> Optional.ofNullable(probes.get(site)).ifPresent(probe -> probe.seen().add(value)));
+      inlining.observe(
+          Lowering.lower(probed, target),
+          (site, value) ->
+              Optional.ofNullable(probes.get(site)).ifPresent(probe -> probe.seen().add(value)));
     }
   }
 
   private final class Probing implements Rewriter {
     @Override
     public void statement(Statement statement, List<Statement> out) {
-      List<Variable> variables = Vectorisation.isVectorLoop(statement) ? freeIn(statement) : List.of();
+      List<Variable> variables =
+          Vectorisation.isVectorLoop(statement) ? freeIn(statement) : List.of();
       Site site = statement.site();
       if (!variables.isEmpty()) {
         probes.put(site, new Probe(variables, new ArrayList<>()));
       }
       for (Variable variable : variables) {
-        out.add(new Statement.StaticCheck(new Expr.Truth(true), variable.at(site.span()), missed(site), site));
+        out.add(
+            new Statement.StaticCheck(
+                new Expr.Truth(true), variable.at(site.span()), missed(site), site));
       }
       out.add(statement.map(this));
     }
@@ -65,13 +73,19 @@ final class InlineValues {
 
   private static List<Variable> freeIn(Statement statement) {
     Set<Variable> free = new LinkedHashSet<>();
-    Statement loops = statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement;
+    Statement loops =
+        statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement;
     Statement.walk(List.of(loops), each -> each.forEachRead(free::add));
     free.removeAll(Statement.written(List.of(loops)));
-    return free.stream().filter(each -> each.storage() == Storage.INLINE && each.type() instanceof Type.Int).toList();
+    return free.stream()
+        .filter(each -> each.storage() == Storage.INLINE && each.type() instanceof Type.Int)
+        .toList();
   }
 
-  /** Adds a copy for each set of values, and so none if no expansion gets here. Each is given a rewriter that puts them in. */
+  /**
+   * Adds a copy for each set of values, and so none if no expansion gets here. Each is given a
+   * rewriter that puts them in.
+   */
   void forEachCopy(Statement statement, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
     Probe probe = probes.get(statement.site());
     if (probe != null && probe.seen().isEmpty()) {
@@ -85,12 +99,16 @@ final class InlineValues {
     List<Map<Variable, Expr>> copies = new ArrayList<>();
     for (List<Expr> values : Lists.partition(probe.seen(), probe.variables().size())) {
       Map<Variable, Expr> copy = new LinkedHashMap<>();
-      IntStream.range(0, values.size()).forEach(at -> copy.put(probe.variables().get(at), values.get(at)));
+      IntStream.range(0, values.size())
+          .forEach(at -> copy.put(probe.variables().get(at), values.get(at)));
       copies.add(copy);
     }
     List<Variable> kept = new ArrayList<>(probe.variables());
-    kept.removeIf(variable -> !copies.stream().allMatch(copy -> copy.get(variable) instanceof Expr.Constant));
-    kept.sort(Comparator.comparing(variable -> copies.stream().map(copy -> copy.get(variable)).distinct().count()));
+    kept.removeIf(
+        variable -> !copies.stream().allMatch(copy -> copy.get(variable) instanceof Expr.Constant));
+    kept.sort(
+        Comparator.comparing(
+            variable -> copies.stream().map(copy -> copy.get(variable)).distinct().count()));
     while (true) {
       copies.forEach(copy -> copy.keySet().retainAll(kept));
       List<Map<Variable, Expr>> distinct = copies.stream().distinct().toList();
@@ -107,21 +125,28 @@ final class InlineValues {
   }
 
   private static Diagnostic missed(Site site) {
-    return Diagnostic.of(Code.LIMIT_EXCEEDED, site.span(), "the program is too large to find the `inline` values of this vector loop");
+    return Diagnostic.of(
+        Code.LIMIT_EXCEEDED,
+        site.span(),
+        "the program is too large to find the `inline` values of this vector loop");
   }
 
-  private static void choose(List<Map<Variable, Expr>> copies, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
+  private static void choose(
+      List<Map<Variable, Expr>> copies, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
     Map<Variable, Expr> values = copies.get(0);
     Rewriter substitution =
         new Rewriter() {
           @Override
           public Expr expr(Expr expr) {
-            return expr instanceof Place.Var whole && values.containsKey(whole.variable()) ? values.get(whole.variable()) : expr.map(this);
+            return expr instanceof Place.Var whole && values.containsKey(whole.variable())
+                ? values.get(whole.variable())
+                : expr.map(this);
           }
         };
     Expr applies =
         values.entrySet().stream()
-            .map(each -> Values.apply(BinaryOp.EQUAL, each.getKey().at(out.span()), each.getValue()))
+            .map(
+                each -> Values.apply(BinaryOp.EQUAL, each.getKey().at(out.span()), each.getValue()))
             .reduce((left, right) -> Values.apply(BinaryOp.AND, left, right))
             .orElse(new Expr.Truth(true));
     if (copies.size() == 1) {
@@ -132,7 +157,8 @@ final class InlineValues {
       return;
     }
     List<Statement> own = out.block(inner -> copy.accept(substitution, inner));
-    List<Statement> others = out.block(inner -> choose(copies.subList(1, copies.size()), copy, inner));
+    List<Statement> others =
+        out.block(inner -> choose(copies.subList(1, copies.size()), copy, inner));
     out.add(Hardening.inline(new Statement.If(applies, own, others, out.site())));
   }
 }

@@ -1,26 +1,26 @@
 package org.loops.dsl.lowering.vector;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import java.util.HashMap;
-import org.loops.dsl.arch.Port;
-import org.loops.dsl.ir.Operator;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Statement;
 import java.util.List;
 import java.util.Map;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Place;
 import java.util.function.Supplier;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
-import com.google.common.collect.Lists;
-
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.Vec.Computed;
 
 /**
- * Writes the instructions of straight-line code, each just before its first use. A constant, or a load
- * with one user, stays in memory if that user has a form for it. An invariant that has no register of
- * its own is computed anew for each use.
+ * Writes the instructions of straight-line code, each just before its first use. A constant, or a
+ * load with one user, stays in memory if that user has a form for it. An invariant that has no
+ * register of its own is computed anew for each use.
  */
 final class InstructionWriter {
   private final CodeBuffer out;
@@ -30,7 +30,11 @@ final class InstructionWriter {
   private final Multiset<Vec> uses = HashMultiset.create();
   private final boolean keepsInvariants;
 
-  private InstructionWriter(Map<Vec, Place.Var> hoisted, boolean keepsInvariants, VectorLiterals literals, CodeBuffer out) {
+  private InstructionWriter(
+      Map<Vec, Place.Var> hoisted,
+      boolean keepsInvariants,
+      VectorLiterals literals,
+      CodeBuffer out) {
     this.out = out;
     this.scalars = new ScalarCode(out);
     this.literals = literals;
@@ -38,7 +42,8 @@ final class InstructionWriter {
     this.keepsInvariants = keepsInvariants;
   }
 
-  static void write(List<Effect> effects, Map<Vec, Place.Var> hoisted, VectorLiterals literals, CodeBuffer out) {
+  static void write(
+      List<Effect> effects, Map<Vec, Place.Var> hoisted, VectorLiterals literals, CodeBuffer out) {
     InstructionWriter writer = new InstructionWriter(hoisted, false, literals, out);
     effects.forEach(effect -> effect.inputs().forEach(writer::count));
     effects.forEach(writer::effect);
@@ -72,7 +77,10 @@ final class InstructionWriter {
         out.assign((Place) operand(copy.target()), value);
       }
     } else if (effect instanceof Effect.Deliver deliver) {
-      run(deliver.result(), () -> (Place) operand(deliver.target()), deliver.target() instanceof Vec.Held);
+      run(
+          deliver.result(),
+          () -> (Place) operand(deliver.target()),
+          deliver.target() instanceof Vec.Held);
     } else {
       ((Effect.Splice) effect).content().accept(out);
     }
@@ -102,7 +110,12 @@ final class InstructionWriter {
 
   private void set(Place register, Vec.Literal literal) {
     if (literal.value().signum() == 0) {
-      out.add(new Statement.Operation(List.of(register), new Operator.Primitive(Operator.Kind.SET0, literal.bits()), List.of(), out.site()));
+      out.add(
+          new Statement.Operation(
+              List.of(register),
+              new Operator.Primitive(Operator.Kind.SET0, literal.bits()),
+              List.of(),
+              out.site()));
     } else {
       out.assign(register, literals.at(literal, out.span()));
     }
@@ -115,7 +128,9 @@ final class InstructionWriter {
     }
     Instruction row = computed.instruction;
     List<Vec> inputs = computed.inputs;
-    if (row.is(Instruction.Trait.COMMUTATIVE) && staysInMemory(inputs.get(0)) && !staysInMemory(inputs.get(1))) {
+    if (row.is(Instruction.Trait.COMMUTATIVE)
+        && staysInMemory(inputs.get(0))
+        && !staysInMemory(inputs.get(1))) {
       inputs = Lists.reverse(inputs);
     }
     Expr[] operands = new Expr[inputs.size()];
@@ -125,16 +140,25 @@ final class InstructionWriter {
         Vec input = inputs.get(at);
         if (input.isInvariant() == invariants) {
           Type.Word port = Type.Word.of(row.inputs().get(at).bits());
-          operands[at] = input instanceof Vec.Immediate immediate ? Expr.word(immediate.value(), port) : mayReadMemory && staysInMemory(input) && takesMemory(row, at) ? inMemory(input) : operand(input);
+          operands[at] =
+              input instanceof Vec.Immediate immediate
+                  ? Expr.word(immediate.value(), port)
+                  : mayReadMemory && staysInMemory(input) && takesMemory(row, at)
+                      ? inMemory(input)
+                      : operand(input);
         }
       }
     }
-    out.add(new Statement.Operation(List.of(target.get()), new Operator.Intrinsic(row), List.of(operands), out.site()));
+    out.add(
+        new Statement.Operation(
+            List.of(target.get()), new Operator.Intrinsic(row), List.of(operands), out.site()));
   }
 
   private boolean staysInMemory(Vec value) {
     return !registers.containsKey(value)
-        && (value instanceof Vec.Literal literal ? literal.value().signum() != 0 : value instanceof Computed load && load.isLoad() && uses.count(value) == 1);
+        && (value instanceof Vec.Literal literal
+            ? literal.value().signum() != 0
+            : value instanceof Computed load && load.isLoad() && uses.count(value) == 1);
   }
 
   private static boolean takesMemory(Instruction row, int input) {
@@ -143,7 +167,9 @@ final class InstructionWriter {
   }
 
   private Expr inMemory(Vec value) {
-    return value instanceof Vec.Literal literal ? literals.at(literal, out.span()) : operand(((Computed) value).inputs.get(0));
+    return value instanceof Vec.Literal literal
+        ? literals.at(literal, out.span())
+        : operand(((Computed) value).inputs.get(0));
   }
 
   private Expr operand(Vec value) {

@@ -1,10 +1,12 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Arithmetic;
+
 import java.math.BigInteger;
+import org.loops.dsl.ir.Arithmetic;
 
 /**
  * What is known of a word: it is one of the integers from {@code min} to {@code max}, modulo its
- * size. So one interval serves the signed and the unsigned reading, and sums need no case for wraps.
+ * size. So one interval serves the signed and the unsigned reading, and sums need no case for
+ * wraps.
  */
 record Interval(BigInteger min, BigInteger max) {
   static Interval of(long min, long max) {

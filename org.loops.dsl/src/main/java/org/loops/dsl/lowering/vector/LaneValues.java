@@ -1,14 +1,15 @@
 package org.loops.dsl.lowering.vector;
-import java.util.HashMap;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import com.google.common.collect.Lists;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.lowering.vector.VectorOps.control;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** The registers that hold the narrowed nodes, for the turns of one block. */
@@ -33,7 +34,8 @@ final class LaneValues {
     this.shape = shape;
     this.firstTurn = firstTurn;
     this.graph = turn.graph();
-    turn.streams().forEach(each -> loads.put(each.stream, new BlockLoads(ops, shape, each, firstTurn)));
+    turn.streams()
+        .forEach(each -> loads.put(each.stream, new BlockLoads(ops, shape, each, firstTurn)));
   }
 
   List<Vec> parts(Node node) {
@@ -57,11 +59,17 @@ final class LaneValues {
       case TABLE_BYTES -> lookUp((Node.Table) node.detail, of(node.left(), part));
       case PERMUTE -> {
         List<Integer> order = ((Node.ByteOrder) node.detail).sources();
-        yield ops.whole("VPSHUFB", of(node.left(), part), ops.literal(8, at -> at % HALF_BYTES - at % order.size() + order.get(at % order.size())));
+        yield ops.whole(
+            "VPSHUFB",
+            of(node.left(), part),
+            ops.literal(
+                8, at -> at % HALF_BYTES - at % order.size() + order.get(at % order.size())));
       }
-      case TRUNCATE -> node.left().op == Op.INPUT ? input(node.left(), lane, part) : packed(node, lane, part);
+      case TRUNCATE ->
+          node.left().op == Op.INPUT ? input(node.left(), lane, part) : packed(node, lane, part);
       case ZERO_EXTEND, SIGN_EXTEND -> extended(node, part);
-      case SELECT -> ops.blend(of(node.left(), part), of(node.right(), part), of(node.operands.get(2), part));
+      case SELECT ->
+          ops.blend(of(node.left(), part), of(node.right(), part), of(node.operands.get(2), part));
       case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
           node.right().isConstant()
               ? ops.shift(node.op, lane, of(node.left(), part), node.count())
@@ -78,7 +86,13 @@ final class LaneValues {
     Vec first = ops.broadcast(input, bits);
     long step = ((Node.Input) input.detail).step();
     int lanes = HALF_BYTES * 8 / bits;
-    Vec later = ops.literal(bits, at -> step * (firstTurn + shape.turn(at / lanes, part, at % lanes % shape.perHalf(), bits)));
+    Vec later =
+        ops.literal(
+            bits,
+            at ->
+                step
+                    * (firstTurn
+                        + shape.turn(at / lanes, part, at % lanes % shape.perHalf(), bits)));
     return later.equals(ops.zero()) ? first : ops.apply(Op.ADD, bits, first, later);
   }
 
@@ -109,7 +123,13 @@ final class LaneValues {
     }
     return crossed.stream()
         .reduce((one, other) -> ops.apply(Op.ADD, Long.SIZE, one, other))
-        .<Vec>map(sum -> ops.apply(Op.ADD, Long.SIZE, product, ops.shift(Op.SHIFT_LEFT, Long.SIZE, sum, Integer.SIZE)))
+        .<Vec>map(
+            sum ->
+                ops.apply(
+                    Op.ADD,
+                    Long.SIZE,
+                    product,
+                    ops.shift(Op.SHIFT_LEFT, Long.SIZE, sum, Integer.SIZE)))
         .orElse(product);
   }
 
@@ -135,7 +155,9 @@ final class LaneValues {
     return ops.unpack(part % 2 == 1, bits / 2, narrow, above);
   }
 
-  /** The operand of a truncation in lanes of that width. Packing saturates, so it must fit first. */
+  /**
+   * The operand of a truncation in lanes of that width. Packing saturates, so it must fit first.
+   */
   private Vec packed(Node truncation, int bits, int part) {
     Node word = truncation.left();
     if (bits == word.bits) {
@@ -146,7 +168,9 @@ final class LaneValues {
     Vec high = shape.parts(wide) > shape.parts(bits) ? packed(truncation, wide, 2 * part + 1) : low;
     if (wide == Long.SIZE) {
       Vec first = ops.whole("VPSHUFD", low, control(EVEN_LANES));
-      return low.equals(high) ? first : ops.unpack(false, wide, first, ops.whole("VPSHUFD", high, control(EVEN_LANES)));
+      return low.equals(high)
+          ? first
+          : ops.unpack(false, wide, first, ops.whole("VPSHUFD", high, control(EVEN_LANES)));
     }
     if (word.fits(truncation.bits, true)) {
       return ops.byLane("VPACKSS", wide, low, high);
@@ -159,8 +183,9 @@ final class LaneValues {
   }
 
   /**
-   * VPSHUFB sees 16 bytes, and gives 0 for a negative index. So row k is asked for the index less 16k,
-   * and holds its difference from the row before. The answers up to the right row then sum to it.
+   * VPSHUFB sees 16 bytes, and gives 0 for a negative index. So row k is asked for the index less
+   * 16k, and holds its difference from the row before. The answers up to the right row then sum to
+   * it.
    */
   private Vec lookUp(Node.Table table, Vec offsets) {
     Vec index = offsets;
@@ -175,10 +200,14 @@ final class LaneValues {
 
   private Vec row(Node.Table table, int start) {
     List<MemoryWindow.Piece> pieces = new ArrayList<>();
-    for (int at = 0, end = Math.min(HALF_BYTES, table.bytes() - start); at < end; at += Integer.highestOneBit(end - at)) {
-      pieces.add(new MemoryWindow.Piece(table.offset() + start + at, Integer.highestOneBit(end - at), at));
+    for (int at = 0, end = Math.min(HALF_BYTES, table.bytes() - start);
+        at < end;
+        at += Integer.highestOneBit(end - at)) {
+      pieces.add(
+          new MemoryWindow.Piece(table.offset() + start + at, Integer.highestOneBit(end - at), at));
     }
-    java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word = piece -> new Vec.InMemory(table.stream(), piece.offset(), 8 * piece.bytes(), 0);
+    java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word =
+        piece -> new Vec.InMemory(table.stream(), piece.offset(), 8 * piece.bytes(), 0);
     MemoryWindow window = new MemoryWindow(pieces);
     if (shape.halves() == 2 && window.isWhole()) {
       return ops.named("VPBROADCAST_2u128", word.apply(pieces.get(0)));

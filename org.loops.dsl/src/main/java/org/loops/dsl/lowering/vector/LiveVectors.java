@@ -1,20 +1,21 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Storage;
-import java.util.HashMap;
+
 import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Statement;
-import java.util.IdentityHashMap;
 import java.util.Set;
-import org.loops.dsl.ir.Function;
-import com.google.common.collect.Lists;
-
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** How many vector registers the programmer's own variables hold, also those of the callers. */
 final class LiveVectors {
@@ -27,11 +28,13 @@ final class LiveVectors {
       if (count(function.variables()) > 0) {
         Liveness.visit(function, (statement, live) -> own.merge(statement, count(live), Math::max));
         Liveness liveness = new Liveness(function);
-        Statement.walk(function.body(), statement -> {
-          if (Vectorisation.isVectorLoop(statement) && !statement.blocks().isEmpty()) {
-            own.merge(statement, count(liveness.before(statement)), Math::max);
-          }
-        });
+        Statement.walk(
+            function.body(),
+            statement -> {
+              if (Vectorisation.isVectorLoop(statement) && !statement.blocks().isEmpty()) {
+                own.merge(statement, count(liveness.before(statement)), Math::max);
+              }
+            });
       }
       int outside = byCallers.getOrDefault(function.name(), 0);
       Statement.walk(
@@ -39,7 +42,17 @@ final class LiveVectors {
           statement -> {
             int all = outside + own.getOrDefault(statement, 0);
             if (statement instanceof Statement.Call call) {
-              Set<Variable> results = Statement.written(List.of(call)).stream().filter(each -> !each.isArray() || call.targets().stream().anyMatch(target -> target instanceof Place.Var whole && whole.variable().equals(each))).collect(toSet());
+              Set<Variable> results =
+                  Statement.written(List.of(call)).stream()
+                      .filter(
+                          each ->
+                              !each.isArray()
+                                  || call.targets().stream()
+                                      .anyMatch(
+                                          target ->
+                                              target instanceof Place.Var whole
+                                                  && whole.variable().equals(each)))
+                      .collect(toSet());
               byCallers.merge(call.callee(), Math.max(outside, all - count(results)), Math::max);
             } else if (Vectorisation.isVectorLoop(statement)) {
               held.put(statement, all);
@@ -53,7 +66,10 @@ final class LiveVectors {
   }
 
   private static int count(Set<Variable> variables) {
-    return variables.stream().filter(each -> each.storage() == Storage.REG).mapToInt(each -> registers(each.type())).sum();
+    return variables.stream()
+        .filter(each -> each.storage() == Storage.REG)
+        .mapToInt(each -> registers(each.type()))
+        .sum();
   }
 
   private static int registers(Type type) {

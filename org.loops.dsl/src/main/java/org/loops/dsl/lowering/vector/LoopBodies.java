@@ -1,23 +1,24 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Annotations;
-import java.util.stream.Stream;
-import org.loops.dsl.ir.ForEach;
+
 import java.util.LinkedHashMap;
-import org.loops.dsl.lowering.Lowering;
-import org.loops.dsl.ir.CountedLoop;
-import java.util.Optional;
-import org.loops.dsl.ir.Fragment;
-import org.loops.dsl.ir.Statement;
-import java.util.Map;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.Global;
-import org.loops.dsl.ir.Site;
 import java.util.List;
-import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.ir.Function;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.Lowering;
 
 /** Inlines the bodies of loops, each with just the functions that it calls. */
 final class LoopBodies {
@@ -46,15 +47,21 @@ final class LoopBodies {
   Optional<Fragment> expand(List<Statement> body, Site loop) {
     List<Statement> closed = body;
     for (Statement.Label label : Statement.exits(body)) {
-      closed = List.of(new Statement.Labelled(label, closed, Site.at(loop.span(), Annotations.of(KnownAnnotation.VECTOR))));
+      closed =
+          List.of(
+              new Statement.Labelled(
+                  label, closed, Site.at(loop.span(), Annotations.of(KnownAnnotation.VECTOR))));
     }
     Function own = function(closed, loop);
     Map<String, Function> needed = new LinkedHashMap<>();
     addCallees(own, needed);
     List<Function> all = Stream.concat(needed.values().stream(), Stream.of(own)).toList();
-    Program typed = new Program(globals(), all, List.of()).mapFunctions(each -> each.map(new BytePatterns()));
-    Optional<Fragment> fragment = reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
-    fragment.ifPresent(done -> done.globals().forEach(global -> globals.putIfAbsent(global.variable(), global)));
+    Program typed =
+        new Program(globals(), all, List.of()).mapFunctions(each -> each.map(new BytePatterns()));
+    Optional<Fragment> fragment =
+        reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
+    fragment.ifPresent(
+        done -> done.globals().forEach(global -> globals.putIfAbsent(global.variable(), global)));
     return fragment;
   }
 
@@ -67,10 +74,20 @@ final class LoopBodies {
     }
   }
 
-  /** The rules on a loop's head that wait for inlining. They hold even where no plain turn remains. */
+  /**
+   * The rules on a loop's head that wait for inlining. They hold even where no plain turn remains.
+   */
   List<Statement> checksOfHead(Statement loop) {
-    Statement head = loop instanceof CountedLoop counted ? counted.withBody(List.of()) : ((ForEach) loop).withBody(List.of());
-    return Lowering.lower(program.withFunctions(List.of(function(List.of(head), loop.site()))), target).functions().get(0).body().stream()
+    Statement head =
+        loop instanceof CountedLoop counted
+            ? counted.withBody(List.of())
+            : ((ForEach) loop).withBody(List.of());
+    return Lowering.lower(
+            program.withFunctions(List.of(function(List.of(head), loop.site()))), target)
+        .functions()
+        .get(0)
+        .body()
+        .stream()
         .filter(Statement.StaticCheck.class::isInstance)
         .toList();
   }

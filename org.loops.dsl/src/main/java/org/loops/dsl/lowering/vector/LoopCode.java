@@ -1,38 +1,40 @@
 package org.loops.dsl.lowering.vector;
-import java.util.Map;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Variable;
-import java.util.ArrayList;
-import org.loops.dsl.ir.Sum;
-import java.util.Set;
-import org.loops.dsl.ir.Annotations;
-import static java.util.stream.Collectors.toSet;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.CountedLoop;
-import java.util.stream.IntStream;
-import org.loops.dsl.ir.Statement;
-import java.util.function.Consumer;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Place;
-import java.util.Optional;
-import java.util.function.BiConsumer;
-import org.loops.dsl.arch.Target;
-import com.google.common.collect.Iterables;
 
+import static java.util.stream.Collectors.toSet;
 import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.VectorPlan.Stage;
 
 /**
- * Puts the blocks of a plan into loops. They advance a 64-bit position, from which the plain loop then
- * goes on. Where the count of turns is known and nothing can cut it short, no count is kept at run time.
+ * Puts the blocks of a plan into loops. They advance a 64-bit position, from which the plain loop
+ * then goes on. Where the count of turns is known and nothing can cut it short, no count is kept at
+ * run time.
  */
 final class LoopCode {
   /** What all loops of a program share. */
@@ -50,18 +52,23 @@ final class LoopCode {
 
   private final long unit;
 
-  LoopCode(Turn turn, VectorPlan plan, Traversal traversal, Optional<Search> search, Context context) {
+  LoopCode(
+      Turn turn, VectorPlan plan, Traversal traversal, Optional<Search> search, Context context) {
     this.turn = turn;
     this.plan = plan;
     this.traversal = traversal;
     this.search = search;
     this.context = context;
     this.position = (Place.Var) ((Node.Input) turn.inductions().get(0).detail).place();
-    this.left = CodeBuffer.register(traversal.counter().variable().name() + "_left", U64, position.span());
+    this.left =
+        CodeBuffer.register(traversal.counter().variable().name() + "_left", U64, position.span());
     this.unit = Math.abs(traversal.step());
   }
 
-  /** Adds the vector code, and hands the position at which it stops to {@code rest}, if turns may remain. */
+  /**
+   * Adds the vector code, and hands the position at which it stops to {@code rest}, if turns may
+   * remain.
+   */
   void write(BiConsumer<Expr, CodeBuffer> rest, CodeBuffer out) {
     out.assign(position, traversal.first());
     if (traversal.turns().isPresent() && plan.hazards().isEmpty() && search.isEmpty()) {
@@ -78,21 +85,44 @@ final class LoopCode {
 
   /** Only a register can point to the cells of a global, or to those behind a {@code stack ptr}. */
   static void throughPointers(Turn turn, Consumer<CodeBuffer> content, CodeBuffer out) {
-    List<Traffic> traffic = Stream.concat(turn.streams().stream(), turn.scratch().stream()).toList();
+    List<Traffic> traffic =
+        Stream.concat(turn.streams().stream(), turn.scratch().stream()).toList();
     Map<Variable, Variable> pointers = new LinkedHashMap<>();
-    Set<Variable> written = traffic.stream().filter(Traffic::writes).flatMap(each -> each.stream.array().stream()).collect(toSet());
+    Set<Variable> written =
+        traffic.stream()
+            .filter(Traffic::writes)
+            .flatMap(each -> each.stream.array().stream())
+            .collect(toSet());
     Stream.concat(traffic.stream().map(each -> each.stream), turn.tables().stream())
-        .forEach(stream -> stream.array()
-                    .filter(array -> array.storage() == Storage.STACK_PTR || (array.storage() == Storage.GLOBAL && !stream.base().terms().isEmpty()))
-                    .ifPresent(array -> pointers.put(array, new Variable("cells", array.type(), Storage.REG_PTR, !written.contains(array), Annotations.NONE, out.span()))));
+        .forEach(
+            stream ->
+                stream
+                    .array()
+                    .filter(
+                        array ->
+                            array.storage() == Storage.STACK_PTR
+                                || (array.storage() == Storage.GLOBAL
+                                    && !stream.base().terms().isEmpty()))
+                    .ifPresent(
+                        array ->
+                            pointers.put(
+                                array,
+                                new Variable(
+                                    "cells",
+                                    array.type(),
+                                    Storage.REG_PTR,
+                                    !written.contains(array),
+                                    Annotations.NONE,
+                                    out.span()))));
     Span span = out.span();
     pointers.forEach((array, pointer) -> out.assign(pointer.at(span), array.at(span)));
     out.through(pointers, content);
-    pointers.forEach((array, pointer) -> {
-      if (written.contains(array)) {
-        out.assign(array.at(span), pointer.at(span));
-      }
-    });
+    pointers.forEach(
+        (array, pointer) -> {
+          if (written.contains(array)) {
+            out.assign(array.at(span), pointer.at(span));
+          }
+        });
     turn.renamed().forEach((name, array) -> out.assign(name.at(span), array.at(span)));
   }
 
@@ -104,7 +134,12 @@ final class LoopCode {
       shares.add(plan.overlaps() ? wanted : (wanted - done) / stage.turns() * stage.turns());
       done += Iterables.getLast(shares);
     }
-    throughPointers(turn, inner -> IntStream.range(0, shares.size()).forEach(at -> new Blocks(plan.stages().get(at)).run(shares.get(at), inner)), out);
+    throughPointers(
+        turn,
+        inner ->
+            IntStream.range(0, shares.size())
+                .forEach(at -> new Blocks(plan.stages().get(at)).run(shares.get(at), inner)),
+        out);
     Expr reached = apply(BinaryOp.ADD, traversal.first(), Expr.word(done * traversal.step(), U64));
     if (done < turns) {
       rest.accept(reached, out);
@@ -125,9 +160,20 @@ final class LoopCode {
       out.update(left, BinaryOp.SUBTRACT, upwards ? position : low);
       out.advance(left, padding);
     }
-    Node remaining = turn.graph().node(Node.Op.INPUT, Long.SIZE, new Node.Input(left, Interval.whole(Long.SIZE, false), 0, false));
-    out.labelled((found, open) ->
-            OverlapTests.ofExtents(plan.hazards(), Sum.term(remaining).plus(-unit), unit, safe -> stages(found, safe), open));
+    Node remaining =
+        turn.graph()
+            .node(
+                Node.Op.INPUT,
+                Long.SIZE,
+                new Node.Input(left, Interval.whole(Long.SIZE, false), 0, false));
+    out.labelled(
+        (found, open) ->
+            OverlapTests.ofExtents(
+                plan.hazards(),
+                Sum.term(remaining).plus(-unit),
+                unit,
+                safe -> stages(found, safe),
+                open));
   }
 
   private void stages(Statement.Label found, CodeBuffer out) {
@@ -139,7 +185,9 @@ final class LoopCode {
         some -> tails.forEach(stage -> new Blocks(stage).runWhileTurnsRemain(found, some)));
     if (search.isPresent() && !plan.keepsLast()) {
       // The plain loop has no way to say that its domain is used up, so it repeats the last turn.
-      out.when(apply(BinaryOp.EQUAL, left, Expr.word(0, U64)), none -> none.advance(position, -traversal.step()));
+      out.when(
+          apply(BinaryOp.EQUAL, left, Expr.word(0, U64)),
+          none -> none.advance(position, -traversal.step()));
     }
   }
 
@@ -164,7 +212,9 @@ final class LoopCode {
 
     Blocks(Stage stage) {
       this.stage = stage;
-      this.code = new BlockCode(turn, stage.narrowing(), stage.shape(), stage.accumulators(), context.target());
+      this.code =
+          new BlockCode(
+              turn, stage.narrowing(), stage.shape(), stage.accumulators(), context.target());
       this.isMain = stage.equals(plan.stages().get(0));
     }
 
@@ -196,8 +246,10 @@ final class LoopCode {
       List<Effect> after = code.effects(straight);
       begin(List.of(inLoop, after), looped > 0, out);
       if (looped > 0) {
-        Expr end = apply(BinaryOp.ADD, traversal.first(), Expr.word(looped * traversal.step(), U64));
-        out.repeat(body -> {
+        Expr end =
+            apply(BinaryOp.ADD, traversal.first(), Expr.word(looped * traversal.step(), U64));
+        out.repeat(
+            body -> {
               emit(inLoop, body);
               advance(round, body);
             },
@@ -212,7 +264,9 @@ final class LoopCode {
       boolean isSure = isMain && traversal.turns().isPresent();
       out.when(
           isSure ? new Expr.Truth(true) : has(stage.turns()),
-          some -> OverlapTests.ofDistances(plan.hazards(), stage.turns(), safe -> loops(found, safe), some));
+          some ->
+              OverlapTests.ofDistances(
+                  plan.hazards(), stage.turns(), safe -> loops(found, safe), some));
     }
 
     private void loops(Statement.Label found, CodeBuffer out) {
@@ -225,7 +279,12 @@ final class LoopCode {
       Consumer<CodeBuffer> blocks =
           open -> {
             if (stage.unroll() > 1) {
-              open.labelled(several, inner -> inner.when(has((long) stage.unroll() * stage.turns()), many -> repeat(round, stage.unroll(), many)));
+              open.labelled(
+                  several,
+                  inner ->
+                      inner.when(
+                          has((long) stage.unroll() * stage.turns()),
+                          many -> repeat(round, stage.unroll(), many)));
               open.when(has(stage.turns()), some -> repeat(block, 1, some));
             } else if (repeats) {
               repeat(block, 1, open);
@@ -241,9 +300,12 @@ final class LoopCode {
         finish(out);
         return;
       }
-      out.labelled((missed, whole) -> {
+      out.labelled(
+          (missed, whole) -> {
             whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-            Place.Var before = Search.turnsBefore(bytes, code.isInverted(search.get().condition(turn)), code, whole);
+            Place.Var before =
+                Search.turnsBefore(
+                    bytes, code.isInverted(search.get().condition(turn)), code, whole);
             whole.update(position, traversal.step() > 0 ? BinaryOp.ADD : BinaryOp.SUBTRACT, before);
             whole.exit(found);
           });
@@ -256,7 +318,9 @@ final class LoopCode {
           each -> {
             Node condition = each.condition(turn);
             effects.add(code.test(condition, blocks, bytes));
-            effects.add(new Effect.Splice(out -> each.decide(bytes, code.isInverted(condition), code, decided, out)));
+            effects.add(
+                new Effect.Splice(
+                    out -> each.decide(bytes, code.isInverted(condition), code, decided, out)));
           });
       effects.addAll(code.effects(blocks));
       return effects;

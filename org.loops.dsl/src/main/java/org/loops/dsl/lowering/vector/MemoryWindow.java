@@ -1,14 +1,15 @@
 package org.loops.dsl.lowering.vector;
+
+import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.stream.IntStream;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.List;
-import com.google.common.collect.Iterables;
-
-import com.google.common.collect.Range;
-import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
+import java.util.stream.IntStream;
 
 /**
  * The words of memory that one 128-bit half is loaded from or stored to. It is a single word
@@ -38,7 +39,9 @@ record MemoryWindow(List<Piece> pieces) {
         .findFirst();
   }
 
-  /** The longest run of those offsets around one of them, as its first and the one past its last. */
+  /**
+   * The longest run of those offsets around one of them, as its first and the one past its last.
+   */
   static Range<Integer> run(Set<Integer> offsets, int inside) {
     int start = inside;
     int end = inside;
@@ -77,7 +80,8 @@ record MemoryWindow(List<Piece> pieces) {
         windows.add(whole(first));
         continue;
       }
-      int used = open.isEmpty() ? 0 : Iterables.getLast(open).place() + Iterables.getLast(open).bytes();
+      int used =
+          open.isEmpty() ? 0 : Iterables.getLast(open).place() + Iterables.getLast(open).bytes();
       int place = (used + bytes - 1) / bytes * bytes;
       if (place + bytes > HALF_BYTES) {
         windows.add(new MemoryWindow(List.copyOf(open)));

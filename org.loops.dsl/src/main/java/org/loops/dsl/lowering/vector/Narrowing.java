@@ -1,15 +1,15 @@
 package org.loops.dsl.lowering.vector;
+
 import java.util.HashMap;
-import java.util.Optional;
 import java.util.List;
 import java.util.Map;
-
+import java.util.Optional;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /**
- * Rewrites a turn's values for lanes. It asks each for just the low bits that its user needs, and so
- * moves truncations up to the loads. Conditions become masks, and what AVX2 lacks at one width is
- * done at another.
+ * Rewrites a turn's values for lanes. It asks each for just the low bits that its user needs, and
+ * so moves truncations up to the loads. Conditions become masks, and what AVX2 lacks at one width
+ * is done at another.
  */
 final class Narrowing {
   private record Demand(Node node, int bits) {}
@@ -39,14 +39,21 @@ final class Narrowing {
   private Node narrow(Node node, int bits) {
     return switch (node.op) {
       case CONSTANT, INPUT, LOAD -> graph.resize(node, bits, false);
-      case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR -> graph.apply(node.op, low(node.left(), bits), low(node.right(), bits));
+      case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR ->
+          graph.apply(node.op, low(node.left(), bits), low(node.right(), bits));
       case TRUNCATE, ZERO_EXTEND, SIGN_EXTEND ->
-          graph.resize(low(node.left(), Math.min(bits, node.left().bits)), bits, node.op.isSigned());
+          graph.resize(
+              low(node.left(), Math.min(bits, node.left().bits)), bits, node.op.isSigned());
       case SHIFT_LEFT -> shift(Op.SHIFT_LEFT, low(node.left(), bits), node.right());
       case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> shiftRight(node, bits);
       case MIN, MAX, SIGNED_MIN, SIGNED_MAX -> extremum(node, bits);
-      case SELECT -> select(mask(node.left(), bits), low(node.right(), bits), low(node.operands.get(2), bits));
-      case PERMUTE -> graph.resize(graph.node(Op.PERMUTE, node.bits, node.detail, low(node.left(), node.bits)), bits, false);
+      case SELECT ->
+          select(mask(node.left(), bits), low(node.right(), bits), low(node.operands.get(2), bits));
+      case PERMUTE ->
+          graph.resize(
+              graph.node(Op.PERMUTE, node.bits, node.detail, low(node.left(), node.bits)),
+              bits,
+              false);
       case LOOKUP -> lookUp(node, bits);
       default -> throw new IllegalArgumentException(node.op + " is in lanes already");
     };
@@ -54,9 +61,11 @@ final class Narrowing {
 
   /** Only lanes of 32 and 64 bits have a count each. */
   private Node shift(Op op, Node word, Node count) {
-    int bits = Math.max(word.bits, count.isConstant() ? 8 : count.varies ? Integer.SIZE : Short.SIZE);
+    int bits =
+        Math.max(word.bits, count.isConstant() ? 8 : count.varies ? Integer.SIZE : Short.SIZE);
     Node own = graph.resize(low(count, Math.min(bits, count.bits)), bits, false);
-    return graph.resize(graph.apply(op, graph.resize(word, bits, op.isSigned()), own), word.bits, false);
+    return graph.resize(
+        graph.apply(op, graph.resize(word, bits, op.isSigned()), own), word.bits, false);
   }
 
   private Node shiftRight(Node node, int bits) {
@@ -82,7 +91,10 @@ final class Narrowing {
     }
     if (lane >= Integer.SIZE && lane <= widestSplit && bits <= half) {
       Node top = graph.apply(Op.SHIFT_LEFT, halves.high(word, lane), (long) half - count);
-      return graph.resize(graph.apply(Op.OR, top, graph.apply(Op.SHIFT_RIGHT, low(word, half), count)), bits, false);
+      return graph.resize(
+          graph.apply(Op.OR, top, graph.apply(Op.SHIFT_RIGHT, low(word, half), count)),
+          bits,
+          false);
     }
     boolean needsSign = signed && (count + bits > lane || lane < Long.SIZE);
     return graph.resize(graph.apply(Op.shiftRight(needsSign), low(word, lane), count), bits, false);
@@ -96,7 +108,9 @@ final class Narrowing {
     int natural = Math.max(least, words.stream().mapToInt(this::natural).max().orElseThrow());
     int unsigned = words.stream().mapToInt(word -> word.lane(natural, false)).max().orElseThrow();
     int signed = words.stream().mapToInt(word -> word.lane(natural, true)).max().orElseThrow();
-    return signed < unsigned || (signed == unsigned && preferSigned) ? new Lane(signed, true) : new Lane(unsigned, false);
+    return signed < unsigned || (signed == unsigned && preferSigned)
+        ? new Lane(signed, true)
+        : new Lane(unsigned, false);
   }
 
   /** The widest lane that computing even the lowest byte of a word passes through. */
@@ -124,16 +138,23 @@ final class Narrowing {
   private Node extremum(Node node, int bits) {
     Lane lane = lane(node.operands, Math.min(bits, Integer.SIZE), node.op.isSigned());
     Op op = Op.extremum(node.op.isMinimum(), node.op.isSigned() && lane.signed());
-    return graph.resize(graph.apply(op, low(node.left(), lane.bits()), low(node.right(), lane.bits())), bits, lane.signed());
+    return graph.resize(
+        graph.apply(op, low(node.left(), lane.bits()), low(node.right(), lane.bits())),
+        bits,
+        lane.signed());
   }
 
   /** A condition as all ones or all zeros, in lanes of that width. */
   Node mask(Node condition, int bits) {
     Node mask = mask(condition);
-    return mask.isNegation() ? graph.not(graph.resize(mask.left(), bits, true)) : graph.resize(mask, bits, true);
+    return mask.isNegation()
+        ? graph.not(graph.resize(mask.left(), bits, true))
+        : graph.resize(mask, bits, true);
   }
 
-  /** A condition in the lanes in which it is found. A negation stays outermost, where it is free. */
+  /**
+   * A condition in the lanes in which it is found. A negation stays outermost, where it is free.
+   */
   Node mask(Node condition) {
     Demand demand = new Demand(condition, Node.CONDITION);
     if (!done.containsKey(demand)) {
@@ -153,7 +174,8 @@ final class Narrowing {
     Node left = mask(condition.left(), bits);
     Node right = mask(condition.right(), bits);
     if (condition.op != Op.XOR && left.isNegation() && right.isNegation()) {
-      return graph.not(graph.apply(condition.op == Op.AND ? Op.OR : Op.AND, left.left(), right.left()));
+      return graph.not(
+          graph.apply(condition.op == Op.AND ? Op.OR : Op.AND, left.left(), right.left()));
     }
     return graph.apply(condition.op, left, right);
   }
@@ -163,7 +185,9 @@ final class Narrowing {
     boolean signed = condition.op.isSigned() && lane(condition.operands, 8, true).signed();
     Node left = low(condition.left(), bits);
     Node right = low(condition.right(), bits);
-    return condition.op == Op.EQUAL ? graph.node(Op.EQUAL, bits, left, right) : greater(left, right, signed);
+    return condition.op == Op.EQUAL
+        ? graph.node(Op.EQUAL, bits, left, right)
+        : greater(left, right, signed);
   }
 
   /** AVX2 compares only signed lanes. */
@@ -182,7 +206,9 @@ final class Narrowing {
   /** Lanes that are all zero just if the condition holds in no turn. */
   Node witness(Node condition) {
     Node mask = mask(condition);
-    return mask.isNegation() && mask.left().op == Op.EQUAL ? graph.apply(Op.XOR, mask.left().left(), mask.left().right()) : mask;
+    return mask.isNegation() && mask.left().op == Op.EQUAL
+        ? graph.apply(Op.XOR, mask.left().left(), mask.left().right())
+        : mask;
   }
 
   Node select(Node mask, Node then, Node otherwise) {
@@ -199,7 +225,8 @@ final class Narrowing {
     if (otherwise.is(0)) {
       return Optional.of(graph.apply(Op.AND, mask, then));
     }
-    boolean zeroIsNeutral = then.op == Op.ADD || then.op == Op.SUBTRACT || then.op == Op.XOR || then.op == Op.OR;
+    boolean zeroIsNeutral =
+        then.op == Op.ADD || then.op == Op.SUBTRACT || then.op == Op.XOR || then.op == Op.OR;
     return zeroIsNeutral && then.left().equals(otherwise)
         ? Optional.of(graph.apply(then.op, otherwise, graph.apply(Op.AND, mask, then.right())))
         : Optional.empty();
@@ -208,6 +235,7 @@ final class Narrowing {
   /** Each byte of a lane gets the offset of the table's byte that belongs there. */
   private Node lookUp(Node node, int bits) {
     Node first = graph.permute(low(node.left(), bits), at -> 0);
-    return graph.node(Op.TABLE_BYTES, bits, node.detail, graph.apply(Op.ADD, first, 0x0706050403020100L));
+    return graph.node(
+        Op.TABLE_BYTES, bits, node.detail, graph.apply(Op.ADD, first, 0x0706050403020100L));
   }
 }

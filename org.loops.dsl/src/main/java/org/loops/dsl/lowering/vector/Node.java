@@ -1,12 +1,13 @@
 package org.loops.dsl.lowering.vector;
+
 import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
 import java.util.Collection;
-import java.util.Set;
-import org.loops.dsl.ir.Place;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Place;
 
 /**
  * A value that one turn computes: a word of 8 to 64 bits, or a condition of one bit. {@link Graph}

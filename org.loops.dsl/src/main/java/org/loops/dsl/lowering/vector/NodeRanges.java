@@ -1,8 +1,8 @@
 package org.loops.dsl.lowering.vector;
-import java.util.function.BinaryOperator;
+
 import java.math.BigInteger;
 import java.util.List;
-
+import java.util.function.BinaryOperator;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** The interval of a node's value, from those of its operands. */
@@ -25,8 +25,9 @@ final class NodeRanges {
     return switch (op) {
       case ADD -> left.range().plus(right.range());
       case SUBTRACT -> left.range().plus(right.range().negated());
-      case MULTIPLY -> either(signed -> left.range(signed).times(right.range(signed)))
-          .orIfSmaller(left.range().times(right.range()));
+      case MULTIPLY ->
+          either(signed -> left.range(signed).times(right.range(signed)))
+              .orIfSmaller(left.range().times(right.range()));
       case HIGH_PRODUCT, SIGNED_HIGH_PRODUCT ->
           left.range(op.isSigned()).times(right.range(op.isSigned())).shiftedRight(bits);
       case AND, OR, XOR -> bitwise(op, left, right);

@@ -1,8 +1,9 @@
 package org.loops.dsl.lowering.vector;
+
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Code;
 
 /** Why a loop cannot be vectorised. Each stands at the statement in the way, and has a cure. */
 final class Objections {

@@ -1,16 +1,16 @@
 package org.loops.dsl.lowering.vector;
-import java.util.function.IntFunction;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.arch.Port;
-import java.util.ArrayList;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.diagnostics.Refusal;
-import java.util.List;
-import org.loops.dsl.ir.Operator;
-import org.loops.dsl.arch.Instruction;
-import com.google.common.collect.Iterables;
 
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** The nodes of the scalar intrinsics and primitives that have an operator's meaning. */
@@ -34,7 +34,9 @@ final class OperationNodes {
     List<Node> inputs = new ArrayList<>();
     for (int at = 0; at < row.inputs().size(); at++) {
       Port port = row.inputs().get(at);
-      inputs.add(expressions.at(port.isBool() ? Type.BOOL : Type.Word.of(port.bits()), operation.inputs().get(at)));
+      inputs.add(
+          expressions.at(
+              port.isBool() ? Type.BOOL : Type.Word.of(port.bits()), operation.inputs().get(at)));
     }
     if (inputs.isEmpty() || row.outputs().isEmpty()) {
       throw unsupported("`#" + row + "`");
@@ -81,7 +83,8 @@ final class OperationNodes {
     List<Expr> inputs = operation.inputs();
     IntFunction<Node> word = at -> expressions.at(Type.Word.of(bits), inputs.get(at));
     return switch (primitive.kind()) {
-      case SET0 -> List.of(graph.constant(0, ExpressionNodes.bits(Type.Word.of(bits), operation.site())));
+      case SET0 ->
+          List.of(graph.constant(0, ExpressionNodes.bits(Type.Word.of(bits), operation.site())));
       case SWAP -> List.of(expressions.of(inputs.get(1)), expressions.of(inputs.get(0)));
       case WIDE_MULTIPLY -> wideProduct(word.apply(0), word.apply(1));
       case ADD_WITH_CARRY -> withCarry(Op.ADD, word.apply(0), word.apply(1));
@@ -102,7 +105,8 @@ final class OperationNodes {
           operation.site(), "the high product of 64-bit words", "multiply words of up to 32 bits");
     }
     Node product =
-        graph.apply(Op.MULTIPLY, graph.resize(left, 2 * bits, false), graph.resize(right, 2 * bits, false));
+        graph.apply(
+            Op.MULTIPLY, graph.resize(left, 2 * bits, false), graph.resize(right, 2 * bits, false));
     return List.of(
         graph.resize(graph.apply(Op.SHIFT_RIGHT, product, bits), bits, false),
         graph.resize(product, bits, false));
@@ -118,10 +122,13 @@ final class OperationNodes {
   }
 
   private Node wrapped(Op op, Node before, Node after) {
-    return op == Op.ADD ? graph.compare(Op.GREATER, before, after) : graph.compare(Op.GREATER, after, before);
+    return op == Op.ADD
+        ? graph.compare(Op.GREATER, before, after)
+        : graph.compare(Op.GREATER, after, before);
   }
 
   private Refusal unsupported(String what) {
-    return Objections.unsupported(operation.site(), what, "write it with operators, or move it out of the loop");
+    return Objections.unsupported(
+        operation.site(), what, "write it with operators, or move it out of the loop");
   }
 }

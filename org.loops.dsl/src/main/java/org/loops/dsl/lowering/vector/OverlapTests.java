@@ -1,21 +1,29 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Sum;
-import java.util.List;
-import java.util.function.Consumer;
 
 import static org.loops.dsl.ir.Type.Word.U64;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.vector.Dependences.Hazard;
 
 /** Compares addresses at run time. Each test is one subtraction and one unsigned comparison. */
 final class OverlapTests {
   private OverlapTests() {}
 
-  /** Adds the content under the tests that blocks of so many turns need between streams of one stride. */
-  static void ofDistances(List<Hazard> hazards, int turns, Consumer<CodeBuffer> content, CodeBuffer out) {
-    guard(hazards.stream().filter(Hazard::keepsDistance).map(each -> distance(each, turns)).toList(), content, out);
+  /**
+   * Adds the content under the tests that blocks of so many turns need between streams of one
+   * stride.
+   */
+  static void ofDistances(
+      List<Hazard> hazards, int turns, Consumer<CodeBuffer> content, CodeBuffer out) {
+    guard(
+        hazards.stream().filter(Hazard::keepsDistance).map(each -> distance(each, turns)).toList(),
+        content,
+        out);
   }
 
   /**
@@ -23,8 +31,19 @@ final class OverlapTests {
    *
    * @param more the distance from the present position to the last
    */
-  static void ofExtents(List<Hazard> hazards, Sum<Node> more, long step, Consumer<CodeBuffer> content, CodeBuffer out) {
-    guard(hazards.stream().filter(each -> !each.keepsDistance()).map(each -> extents(each, more, step)).toList(), content, out);
+  static void ofExtents(
+      List<Hazard> hazards,
+      Sum<Node> more,
+      long step,
+      Consumer<CodeBuffer> content,
+      CodeBuffer out) {
+    guard(
+        hazards.stream()
+            .filter(each -> !each.keepsDistance())
+            .map(each -> extents(each, more, step))
+            .toList(),
+        content,
+        out);
   }
 
   /** Passed if the first exceeds the second. */
@@ -39,7 +58,10 @@ final class OverlapTests {
     Sum<Node> limit = tests.get(0).limit();
     Expr value = scalars.register(tests.get(0).value());
     out.when(
-        Values.apply(BinaryOp.GREATER, value, limit.terms().isEmpty() ? Expr.word(limit.constant(), U64) : scalars.register(limit)),
+        Values.apply(
+            BinaryOp.GREATER,
+            value,
+            limit.terms().isEmpty() ? Expr.word(limit.constant(), U64) : scalars.register(limit)),
         safe -> guard(tests.subList(1, tests.size()), content, safe));
   }
 
@@ -49,7 +71,9 @@ final class OverlapTests {
 
   private static Test distance(Hazard hazard, int turns) {
     Interval unsafe = hazard.unsafeDistances(turns);
-    return new Test(apart(hazard).plus(-unsafe.min().longValue()), Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));
+    return new Test(
+        apart(hazard).plus(-unsafe.min().longValue()),
+        Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));
   }
 
   /** From the lowest byte of one to the highest of the other must be farther than both are long. */

@@ -1,7 +1,7 @@
 package org.loops.dsl.lowering.vector;
+
 import java.math.BigInteger;
 import java.util.Optional;
-
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** Division by a constant, as a product with its reciprocal. AVX2 cannot divide. */
@@ -56,6 +56,7 @@ final class Quotients {
       high = graph.apply(Op.ADD, half, high);
       shift--;
     }
-    return Optional.of(graph.resize(graph.apply(Op.SHIFT_RIGHT, high, shift), dividend.bits, false));
+    return Optional.of(
+        graph.resize(graph.apply(Op.SHIFT_RIGHT, high, shift), dividend.bits, false));
   }
 }

@@ -1,6 +1,6 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Place;
 
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** A variable that each turn changes in a way that lets the turns come in any order. */

@@ -1,13 +1,14 @@
 package org.loops.dsl.lowering.vector;
-import java.util.Set;
-import java.util.HashMap;
-import static java.util.stream.Collectors.toSet;
-import java.util.Map;
-import org.loops.dsl.ir.Place;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.List;
 
+import static java.util.stream.Collectors.toSet;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** Finds what a turn contributes to a carried variable, if its last value is a reduction. */
@@ -34,28 +35,39 @@ final class ReductionFinder {
       boolean setsIfTrue = after.operands.get(2).equals(before);
       Node value = after.operands.get(setsIfTrue ? 1 : 2);
       if (after.operands.contains(before) && !value.varies && ScalarCode.canCompute(value)) {
-        return Optional.of(new Reduction.Latch(variable, setsIfTrue ? after.left() : graph.not(after.left()), value));
+        return Optional.of(
+            new Reduction.Latch(
+                variable, setsIfTrue ? after.left() : graph.not(after.left()), value));
       }
     }
     return OPERATIONS.stream()
-        .flatMap(op -> new ReductionFinder(graph, before, op).contribution(after).map(each -> fold(graph, variable, before, op, each)).stream())
+        .flatMap(
+            op ->
+                new ReductionFinder(graph, before, op)
+                        .contribution(after)
+                        .map(each -> fold(graph, variable, before, op, each))
+                        .stream())
         .findFirst();
   }
 
   /** Setting the same bits whenever a condition holds needs only the condition. */
-  private static Reduction fold(Graph graph, Place.Named variable, Node before, Op op, Node contribution) {
+  private static Reduction fold(
+      Graph graph, Place.Named variable, Node before, Op op, Node contribution) {
     if (op == Op.OR && contribution.op == Op.SELECT) {
       Node isSet = graph.not(graph.compare(Op.EQUAL, contribution, graph.constant(0, before.bits)));
       Set<Node> choices = choices(contribution).filter(each -> !each.is(0)).collect(toSet());
       if (choices.size() == 1 && choices.iterator().next().isConstant()) {
-        return new Reduction.Latch(variable, isSet, graph.apply(op, before, choices.iterator().next()));
+        return new Reduction.Latch(
+            variable, isSet, graph.apply(op, before, choices.iterator().next()));
       }
     }
     return new Reduction.Fold(variable, op, contribution);
   }
 
   private static Stream<Node> choices(Node node) {
-    return Graph.isChoiceOfConstants(node) ? node.operands.stream().skip(1).flatMap(ReductionFinder::choices) : Stream.of(node);
+    return Graph.isChoiceOfConstants(node)
+        ? node.operands.stream().skip(1).flatMap(ReductionFinder::choices)
+        : Stream.of(node);
   }
 
   /** The {@code c} for which the node's low bits are {@code before op c}. */
@@ -75,7 +87,10 @@ final class ReductionFinder {
     }
     if (node.op == Op.SELECT && node.left().carried.isEmpty()) {
       return contribution(node.right())
-          .flatMap(then -> contribution(node.operands.get(2)).map(otherwise -> graph.select(node.left(), then, otherwise)));
+          .flatMap(
+              then ->
+                  contribution(node.operands.get(2))
+                      .map(otherwise -> graph.select(node.left(), then, otherwise)));
     }
     if (node.op == Op.SUBTRACT && op == Op.ADD) {
       return combined(node.left(), graph.negate(node.right()));
@@ -90,6 +105,7 @@ final class ReductionFinder {
       return Optional.empty();
     }
     Node own = graph.resize(operand, before.bits, false);
-    return contribution(running).map(earlier -> earlier.equals(identity) ? own : graph.apply(op, earlier, own));
+    return contribution(running)
+        .map(earlier -> earlier.equals(identity) ? own : graph.apply(op, earlier, own));
   }
 }

@@ -1,19 +1,20 @@
 package org.loops.dsl.lowering.vector;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.List;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Values;
-import java.util.Comparator;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Sum;
-import org.loops.dsl.ir.BinaryOp;
-import java.util.Map;
-import org.loops.dsl.ir.Expr;
-import com.google.common.collect.Iterables;
 
 import static org.loops.dsl.ir.Type.Word.U64;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** Turns nodes back into scalar expressions: addresses, and the values that are broadcast. */
@@ -32,8 +33,10 @@ final class ScalarCode {
     return switch (node.op) {
       case CONSTANT, INPUT -> true;
       case LOAD -> ((Node.Loaded) node.detail).isWord();
-      case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR, ZERO_EXTEND, SIGN_EXTEND, TRUNCATE -> node.operands.stream().allMatch(ScalarCode::canCompute);
-      case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> node.right().isConstant() && canCompute(node.left());
+      case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR, ZERO_EXTEND, SIGN_EXTEND, TRUNCATE ->
+          node.operands.stream().allMatch(ScalarCode::canCompute);
+      case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
+          node.right().isConstant() && canCompute(node.left());
       default -> false;
     };
   }
@@ -50,9 +53,13 @@ final class ScalarCode {
       case INPUT -> Values.as(type, ((Node.Input) node.detail).place());
       case LOAD -> {
         Node.Loaded load = (Node.Loaded) node.detail;
-        yield Values.as(type, new ScalarCode(out).place(load.stream(), load.offsets().get(0), 8 * load.significant()));
+        yield Values.as(
+            type,
+            new ScalarCode(out)
+                .place(load.stream(), load.offsets().get(0), 8 * load.significant()));
       }
-      case ZERO_EXTEND, SIGN_EXTEND, TRUNCATE -> new Expr.Convert(expr(node.left(), out), type, node.op.isSigned());
+      case ZERO_EXTEND, SIGN_EXTEND, TRUNCATE ->
+          new Expr.Convert(expr(node.left(), out), type, node.op.isSigned());
       default -> {
         BinaryOp op = operator(node.op);
         Expr right = op.isShift() ? Expr.word(node.count(), Type.Word.U8) : expr(node.right(), out);
@@ -78,7 +85,10 @@ final class ScalarCode {
     if (sum.terms().size() == 1 && sum.constant() == 0 && sum.terms().containsValue(1L)) {
       Node node = Iterables.getOnlyElement(sum.terms().keySet());
       Expr value = Values.as(U64, expr(node, out));
-      boolean isThere = node.bits == Long.SIZE && node.detail instanceof Node.Input input && Values.isRegister(input.place());
+      boolean isThere =
+          node.bits == Long.SIZE
+              && node.detail instanceof Node.Input input
+              && Values.isRegister(input.place());
       return isThere ? value : out.hold("word", value);
     }
     List<Map.Entry<Node, Long>> terms = new ArrayList<>(sum.terms().entrySet());
@@ -100,12 +110,19 @@ final class ScalarCode {
     return factor == 1 ? word : Values.apply(BinaryOp.MULTIPLY, word, Expr.word(factor, U64));
   }
 
-  /** A word of a stream, in the form that one addressing mode has: base, scaled index and constant. */
+  /**
+   * A word of a stream, in the form that one addressing mode has: base, scaled index and constant.
+   */
   Place place(AccessStream stream, int offset, int bits) {
     Sum<Node> rest = stream.base();
     Expr address = null;
     if (stream.array().isEmpty()) {
-      Sum<Node> base = rest.terms().entrySet().stream().filter(term -> term.getValue() == 1).min(Comparator.comparing(term -> term.getKey().varies)).map(term -> Sum.term(term.getKey())).orElse(rest);
+      Sum<Node> base =
+          rest.terms().entrySet().stream()
+              .filter(term -> term.getValue() == 1)
+              .min(Comparator.comparing(term -> term.getKey().varies))
+              .map(term -> Sum.term(term.getKey()))
+              .orElse(rest);
       address = register(base);
       rest = rest.plus(base.times(-1));
     }
@@ -116,18 +133,26 @@ final class ScalarCode {
         scale /= 2;
       }
       Expr index = Values.as(type, register(divided(rest, scale)));
-      index = scale == 1 ? index : Values.apply(BinaryOp.MULTIPLY, Values.as(type, Expr.integer(scale)), index);
+      index =
+          scale == 1
+              ? index
+              : Values.apply(BinaryOp.MULTIPLY, Values.as(type, Expr.integer(scale)), index);
       address = address == null ? index : Values.apply(BinaryOp.ADD, address, index);
     }
     if (address == null) {
       address = Expr.integer(offset);
     } else if (offset != 0) {
-      address = Values.apply(offset < 0 ? BinaryOp.SUBTRACT : BinaryOp.ADD, address, Values.as(type, Expr.integer(Math.abs(offset))));
+      address =
+          Values.apply(
+              offset < 0 ? BinaryOp.SUBTRACT : BinaryOp.ADD,
+              address,
+              Values.as(type, Expr.integer(Math.abs(offset))));
     }
     Type.Word word = Type.Word.of(bits);
     return stream.array().isEmpty()
         ? new Place.Memory(address, word, false, out.span())
-        : new Place.Element(out.pointer(stream.array().get()), address, word, false, false, out.span());
+        : new Place.Element(
+            out.pointer(stream.array().get()), address, word, false, false, out.span());
   }
 
   private static Sum<Node> divided(Sum<Node> sum, int divisor) {

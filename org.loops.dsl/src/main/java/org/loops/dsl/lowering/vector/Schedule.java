@@ -1,27 +1,28 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Type;
-import java.util.Comparator;
+
 import static java.util.stream.Collectors.toSet;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Operator;
+
+import com.google.common.collect.Lists;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import org.loops.dsl.ir.Values;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.ir.Statement;
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
-import java.util.List;
-import com.google.common.collect.Lists;
-
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.Vec.Computed;
 
 /**
- * Which invariants of some blocks get a register before them. It hoists as many as fit, the computed
- * ones first, and finds out what fits by writing the blocks.
+ * Which invariants of some blocks get a register before them. It hoists as many as fit, the
+ * computed ones first, and finds out what fits by writing the blocks.
  *
  * @param cost what the first block takes, in quarters of an instruction
  * @param registers the most that are live at once, the hoisted ones among them
@@ -39,11 +40,16 @@ record Schedule(List<Vec> hoisted, int cost, int registers) {
   static Schedule fit(List<List<Effect>> blocks, int free, boolean repeats, Site site) {
     Map<Vec, Integer> uses = new LinkedHashMap<>();
     Set<Vec> seen = new HashSet<>();
-    blocks.forEach(block -> block.forEach(effect -> effect.inputs().forEach(input -> countInvariants(input, seen, uses))));
+    blocks.forEach(
+        block ->
+            block.forEach(
+                effect -> effect.inputs().forEach(input -> countInvariants(input, seen, uses))));
     List<Vec> wanted =
         uses.keySet().stream()
             .filter(value -> repeats || uses.get(value) > 1)
-            .sorted(Comparator.<Vec, Boolean>comparing(value -> value instanceof Vec.Literal).thenComparing(value -> -uses.get(value)))
+            .sorted(
+                Comparator.<Vec, Boolean>comparing(value -> value instanceof Vec.Literal)
+                    .thenComparing(value -> -uses.get(value)))
             .toList();
     int count = Math.min(wanted.size(), Math.max(0, free));
     Schedule schedule = trial(blocks, wanted.subList(0, count), site);
@@ -70,10 +76,14 @@ record Schedule(List<Vec> hoisted, int cost, int registers) {
     int most = pressure(before.statements(), kept);
     int cost = 0;
     for (List<Effect> block : Lists.reverse(blocks)) {
-      List<Effect> instructions = block.stream().filter(effect -> !(effect instanceof Effect.Splice)).toList();
-      List<Statement> code = before.block(out -> InstructionWriter.write(instructions, registers, unused, out));
+      List<Effect> instructions =
+          block.stream().filter(effect -> !(effect instanceof Effect.Splice)).toList();
+      List<Statement> code =
+          before.block(out -> InstructionWriter.write(instructions, registers, unused, out));
       Set<Variable> liveAfter = new HashSet<>(kept);
-      blocks.stream().flatMap(List::stream).forEach(effect -> accumulatorOf(effect).ifPresent(liveAfter::add));
+      blocks.stream()
+          .flatMap(List::stream)
+          .forEach(effect -> accumulatorOf(effect).ifPresent(liveAfter::add));
       most = Math.max(most, pressure(code, liveAfter));
       cost = code.stream().mapToInt(Schedule::cost).sum();
     }
@@ -81,13 +91,18 @@ record Schedule(List<Vec> hoisted, int cost, int registers) {
   }
 
   private static Optional<Variable> accumulatorOf(Effect effect) {
-    return effect instanceof Effect.Deliver deliver && deliver.target() instanceof Vec.Held held && held.place() instanceof Place.Var whole && isVector(whole.variable())
+    return effect instanceof Effect.Deliver deliver
+            && deliver.target() instanceof Vec.Held held
+            && held.place() instanceof Place.Var whole
+            && isVector(whole.variable())
         ? Optional.of(whole.variable())
         : Optional.empty();
   }
 
   static boolean isVector(Variable variable) {
-    return variable.storage() == Storage.REG && variable.type() instanceof Type.Word word && word.bits() > Long.SIZE;
+    return variable.storage() == Storage.REG
+        && variable.type() instanceof Type.Word word
+        && word.bits() > Long.SIZE;
   }
 
   private static int pressure(List<Statement> code, Set<Variable> liveAfter) {
@@ -97,11 +112,12 @@ record Schedule(List<Vec> hoisted, int cost, int registers) {
       if (statement.targets().get(0) instanceof Place.Var written) {
         live.remove(written.variable());
       }
-      statement.forEachRead(variable -> {
-        if (isVector(variable)) {
-          live.add(variable);
-        }
-      });
+      statement.forEachRead(
+          variable -> {
+            if (isVector(variable)) {
+              live.add(variable);
+            }
+          });
       most = Math.max(most, live.size());
     }
     return most;
@@ -109,10 +125,12 @@ record Schedule(List<Vec> hoisted, int cost, int registers) {
 
   private static int cost(Statement statement) {
     int memory = statement.targets().get(0) instanceof Place.Var ? 0 : STORE;
-    if (statement.inputs().stream().anyMatch(input -> input instanceof Place && !Values.isRegister(input))) {
+    if (statement.inputs().stream()
+        .anyMatch(input -> input instanceof Place && !Values.isRegister(input))) {
       memory = LOAD;
     }
-    if (statement instanceof Statement.Operation operation && operation.operator() instanceof Operator.Intrinsic intrinsic) {
+    if (statement instanceof Statement.Operation operation
+        && operation.operator() instanceof Operator.Intrinsic intrinsic) {
       return memory + COSTS.getOrDefault(intrinsic.instruction().family(), INSTRUCTION);
     }
     return Math.max(1, memory);

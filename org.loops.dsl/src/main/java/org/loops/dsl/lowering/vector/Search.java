@@ -1,13 +1,14 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Place;
-import java.util.Optional;
-import org.loops.dsl.ir.Statement;
 
 import static org.loops.dsl.ir.Type.Word.U32;
 import static org.loops.dsl.ir.Type.Word.U64;
+
+import java.util.Optional;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Values;
 
 /**
  * What a quantified loop looks for. Vector code only skips the turns that decide nothing, and the
@@ -19,7 +20,12 @@ import static org.loops.dsl.ir.Type.Word.U64;
 record Search(Place.Var hit, Optional<Place.Var> missing, boolean isMissingSigned) {
   Node condition(Turn turn) {
     Graph graph = turn.graph();
-    Node value = turn.finals().entrySet().stream().filter(last -> last.getKey().variable().equals(hit.variable())).findFirst().orElseThrow().getValue();
+    Node value =
+        turn.finals().entrySet().stream()
+            .filter(last -> last.getKey().variable().equals(hit.variable()))
+            .findFirst()
+            .orElseThrow()
+            .getValue();
     return graph.not(graph.compare(Node.Op.EQUAL, value, graph.constant(0, Long.SIZE)));
   }
 
@@ -29,17 +35,22 @@ record Search(Place.Var hit, Optional<Place.Var> missing, boolean isMissingSigne
   }
 
   /** Leaves if the turns with a bit in {@code bytes} decide, and counts them otherwise. */
-  void decide(Place.Var bytes, boolean inverted, BlockCode code, Statement.Label decided, CodeBuffer out) {
+  void decide(
+      Place.Var bytes, boolean inverted, BlockCode code, Statement.Label decided, CodeBuffer out) {
     long none = inverted ? Node.mask(code.shape.bits() / 8) : 0;
     if (missing.isEmpty()) {
-      out.when(Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none, U32)), then -> then.exit(decided));
+      out.when(
+          Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none, U32)),
+          then -> then.exit(decided));
       return;
     }
     if (inverted) {
       out.update(bytes, BinaryOp.XOR, none);
     }
     Place.Var hits = inTurns(countOnes(bytes, out), code, out);
-    out.when(new Expr.Binary(BinaryOp.GREATER_OR_EQUAL, hits, missing.get(), U64, isMissingSigned, 1), then -> then.exit(decided));
+    out.when(
+        new Expr.Binary(BinaryOp.GREATER_OR_EQUAL, hits, missing.get(), U64, isMissingSigned, 1),
+        then -> then.exit(decided));
     out.update(missing.get(), BinaryOp.SUBTRACT, hits);
   }
 

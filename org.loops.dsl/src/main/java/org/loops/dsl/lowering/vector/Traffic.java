@@ -1,13 +1,14 @@
 package org.loops.dsl.lowering.vector;
-import java.util.HashSet;
-import java.util.TreeSet;
-import java.util.TreeMap;
+
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
-import org.loops.dsl.ir.Site;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.loops.dsl.ir.Site;
 
 /** What one turn loads and stores in one stream, by byte offsets from its base. */
 final class Traffic {

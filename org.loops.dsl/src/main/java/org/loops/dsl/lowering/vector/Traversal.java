@@ -1,30 +1,31 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Domain;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Values;
-import java.util.ArrayList;
-import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Folding;
-import java.util.function.BiConsumer;
-import org.loops.dsl.ir.Spill;
-import org.loops.dsl.ir.Rewriter;
-import java.util.function.UnaryOperator;
-import org.loops.dsl.ir.Statement;
-import java.util.OptionalInt;
-import java.util.Optional;
-import java.math.BigInteger;
-import org.loops.dsl.ir.CountedLoop;
-import java.util.List;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Place;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 
 /**
  * Any run-time loop as a counter that steps between two ends, so that it can be resumed half way. A
@@ -35,7 +36,14 @@ import static org.loops.dsl.ir.Values.as;
  * @param step negative if the counter goes down
  * @param source the loop as it was written
  */
-record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long step, List<Statement> body, Statement source) {
+record Traversal(
+    Place.Var counter,
+    Expr low,
+    Expr high,
+    boolean inclusive,
+    long step,
+    List<Statement> body,
+    Statement source) {
   /** With no longer step, a loop cannot reach a distance at which its count of turns overflows. */
   static final int LONGEST_STEP = 1 << 16;
 
@@ -46,8 +54,12 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
 
   private static Traversal counted(CountedLoop loop) {
     Type type = loop.counter().type();
-    if (!(Values.folded(loop.step()) instanceof Expr.Constant step) || step.value().compareTo(BigInteger.valueOf(LONGEST_STEP)) > 0) {
-      throw Objections.unsupported(loop.site(), "a step that is not a constant of at most " + LONGEST_STEP, "count in steps of 1, and multiply");
+    if (!(Values.folded(loop.step()) instanceof Expr.Constant step)
+        || step.value().compareTo(BigInteger.valueOf(LONGEST_STEP)) > 0) {
+      throw Objections.unsupported(
+          loop.site(),
+          "a step that is not a constant of at most " + LONGEST_STEP,
+          "count in steps of 1, and multiply");
     }
     Expr start = end(loop.start(), type);
     Expr bound = end(loop.bound(), type);
@@ -60,34 +72,67 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
   private static Traversal each(ForEach loop, CodeBuffer out) {
     int step = loop.reversed() ? -1 : 1;
     UnaryOperator<Expr> fixed =
-        value -> value.contains(part -> part instanceof Place.Memory || (part instanceof Place.Var whole && loop.targets().stream().anyMatch(own -> ((Place.Var) own).variable().equals(whole.variable()))))
-                ? as(value.type(), out.hold("end", value.type() instanceof Type.Int ? Values.asAddress(value) : value))
+        value ->
+            value.contains(
+                    part ->
+                        part instanceof Place.Memory
+                            || (part instanceof Place.Var whole
+                                && loop.targets().stream()
+                                    .anyMatch(
+                                        own ->
+                                            ((Place.Var) own).variable().equals(whole.variable()))))
+                ? as(
+                    value.type(),
+                    out.hold(
+                        "end", value.type() instanceof Type.Int ? Values.asAddress(value) : value))
                 : value;
     List<Statement> body = new ArrayList<>();
-    BiConsumer<Place, Expr> set = (target, value) -> body.add(new Statement.Assign(target, as(target.type(), value), out.site()));
+    BiConsumer<Place, Expr> set =
+        (target, value) ->
+            body.add(new Statement.Assign(target, as(target.type(), value), out.site()));
     if (loop.domain() instanceof Domain.Range range) {
       Place.Var element = loop.element();
       Expr low = fixed.apply(end(range.low(), element.type()));
       Expr high = fixed.apply(end(range.high(), element.type()));
-      loop.index().ifPresent(index -> set.accept(index, apply(BinaryOp.SUBTRACT, as(U64, element), as(U64, low))));
+      loop.index()
+          .ifPresent(
+              index -> set.accept(index, apply(BinaryOp.SUBTRACT, as(U64, element), as(U64, low))));
       body.addAll(loop.body());
       return new Traversal(element, low, high, !range.halfOpen(), step, List.copyOf(body), loop);
     }
-    Domain.Words given = loop.domain() instanceof Domain.Cells cells ? cells.asWords() : (Domain.Words) loop.domain();
-    Place first = given.first().map(new Rewriter() {
-      @Override
-      public Expr expr(Expr start) {
-        return fixed.apply(start);
-      }
-    });
-    boolean signed = !(given.count().type() instanceof Type.Word word) ? !(Values.folded(given.count()) instanceof Expr.Constant known) || known.value().signum() < 0 : word.isSigned();
+    Domain.Words given =
+        loop.domain() instanceof Domain.Cells cells
+            ? cells.asWords()
+            : (Domain.Words) loop.domain();
+    Place first =
+        given
+            .first()
+            .map(
+                new Rewriter() {
+                  @Override
+                  public Expr expr(Expr start) {
+                    return fixed.apply(start);
+                  }
+                });
+    boolean signed =
+        !(given.count().type() instanceof Type.Word word)
+            ? !(Values.folded(given.count()) instanceof Expr.Constant known)
+                || known.value().signum() < 0
+            : word.isSigned();
     Type type = signed ? new Type.Word(Long.SIZE, Type.Flavour.SIGNED) : U64;
     Place.Var position = out.register(loop.element().variable().name() + "_at", type);
     set.accept(loop.element(), new Domain.Words(first, given.count()).at(Values.asInt(position)));
     loop.index().ifPresent(index -> set.accept(index, position));
     loop.spill().flatMap(Spill::slot).ifPresent(slot -> set.accept(slot, position));
     body.addAll(loop.body());
-    return new Traversal(position, as(type, Values.ZERO), fixed.apply(Values.folded(as(type, given.count()))), false, step, List.copyOf(body), loop);
+    return new Traversal(
+        position,
+        as(type, Values.ZERO),
+        fixed.apply(Values.folded(as(type, given.count()))),
+        false,
+        step,
+        List.copyOf(body),
+        loop);
   }
 
   private static Expr end(Expr value, Type type) {
@@ -110,10 +155,14 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
   }
 
   Expr hasTurns() {
-    return Values.folded(Expr.Binary.of(inclusive ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));
+    return Values.folded(
+        Expr.Binary.of(inclusive ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));
   }
 
-  /** What, added to the distance between the ends, gives the turns times the step, and less than a step. */
+  /**
+   * What, added to the distance between the ends, gives the turns times the step, and less than a
+   * step.
+   */
   long padding() {
     return inclusive ? 1 : Math.abs(step) - 1;
   }
@@ -123,15 +172,27 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
     if (!(low instanceof Expr.Constant && high instanceof Expr.Constant)) {
       return OptionalInt.empty();
     }
-    BigInteger count = number(high, false).subtract(number(low, true)).add(BigInteger.valueOf(padding())).divide(BigInteger.valueOf(Math.abs(step))).max(BigInteger.ZERO);
-    return count.bitLength() < Integer.SIZE ? OptionalInt.of(count.intValue()) : OptionalInt.empty();
+    BigInteger count =
+        number(high, false)
+            .subtract(number(low, true))
+            .add(BigInteger.valueOf(padding()))
+            .divide(BigInteger.valueOf(Math.abs(step)))
+            .max(BigInteger.ZERO);
+    return count.bitLength() < Integer.SIZE
+        ? OptionalInt.of(count.intValue())
+        : OptionalInt.empty();
   }
 
   private BigInteger number(Expr end, boolean least) {
     if (end instanceof Expr.Constant known) {
       return Arithmetic.read(known.value(), type(), type().isSigned());
     }
-    boolean isExtended = end instanceof Expr.Convert convert && convert.operand().type() instanceof Type.Word narrow && narrow.bits() < type().bits() && convert.signed() == narrow.isSigned() && (type().isSigned() || !narrow.isSigned());
+    boolean isExtended =
+        end instanceof Expr.Convert convert
+            && convert.operand().type() instanceof Type.Word narrow
+            && narrow.bits() < type().bits()
+            && convert.signed() == narrow.isSigned()
+            && (type().isSigned() || !narrow.isSigned());
     Type.Word limits = isExtended ? (Type.Word) end.operands().get(0).type() : type();
     return least ? limits.min() : limits.max();
   }
@@ -140,14 +201,23 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
   Interval range() {
     boolean skipsLow = step < 0 && source instanceof CountedLoop;
     BigInteger least = number(low, true).add(BigInteger.valueOf(skipsLow ? 1 : 0));
-    BigInteger most = number(high, false).subtract(BigInteger.valueOf(inclusive || skipsLow ? 0 : 1));
-    if (source instanceof ForEach loop && loop.domain() instanceof Domain.Words words && words.first() instanceof Place.Element cell) {
-      most = most.min(BigInteger.valueOf(((Type.Array) cell.variable().type()).bytes() / cell.bytes() - 1L));
+    BigInteger most =
+        number(high, false).subtract(BigInteger.valueOf(inclusive || skipsLow ? 0 : 1));
+    if (source instanceof ForEach loop
+        && loop.domain() instanceof Domain.Words words
+        && words.first() instanceof Place.Element cell) {
+      most =
+          most.min(
+              BigInteger.valueOf(
+                  ((Type.Array) cell.variable().type()).bytes() / cell.bytes() - 1L));
     }
     return new Interval(least, most.max(least));
   }
 
-  /** Whether the value after the last might not fit the counter, or might seem to lie within the ends. */
+  /**
+   * Whether the value after the last might not fit the counter, or might seem to lie within the
+   * ends.
+   */
   boolean mayRunOver() {
     if (inclusive || Math.abs(step) == 1) {
       return inclusive;
@@ -160,14 +230,30 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
 
   /** The plain loop over the turns from that 64-bit position on. */
   Statement resumed(Expr position, List<Statement> turn) {
-    Site site = source.site().withAnnotations(source.site().annotations().without(KnownAnnotation.VECTOR));
+    Site site =
+        source.site().withAnnotations(source.site().annotations().without(KnownAnnotation.VECTOR));
     if (source instanceof CountedLoop loop) {
-      return new CountedLoop(counter, as(type(), position), loop.bound(), loop.step(), loop.down(), loop.spill(), turn, site);
+      return new CountedLoop(
+          counter,
+          as(type(), position),
+          loop.bound(),
+          loop.step(),
+          loop.down(),
+          loop.spill(),
+          turn,
+          site);
     }
     ForEach loop = (ForEach) source;
-    Expr from = as(type(), startsBelowHigh() ? apply(BinaryOp.ADD, position, Expr.word(1, U64)) : position);
-    Domain rest = step > 0 ? new Domain.Range(from, high, !inclusive) : new Domain.Range(low, from, !inclusive);
-    Optional<Spill> spill = loop.domain() instanceof Domain.Range ? loop.spill() : loop.spill().map(clause -> new Spill(Optional.empty(), clause.span()));
+    Expr from =
+        as(type(), startsBelowHigh() ? apply(BinaryOp.ADD, position, Expr.word(1, U64)) : position);
+    Domain rest =
+        step > 0
+            ? new Domain.Range(from, high, !inclusive)
+            : new Domain.Range(low, from, !inclusive);
+    Optional<Spill> spill =
+        loop.domain() instanceof Domain.Range
+            ? loop.spill()
+            : loop.spill().map(clause -> new Spill(Optional.empty(), clause.span()));
     return new ForEach(Optional.empty(), counter, rest, step < 0, spill, turn, site);
   }
 
@@ -175,6 +261,9 @@ record Traversal(Place.Var counter, Expr low, Expr high, boolean inclusive, long
   Optional<Place.Var> slot() {
     return source instanceof CountedLoop loop
         ? loop.spill().flatMap(Spill::slot)
-        : ((ForEach) source).spill().flatMap(Spill::slot).filter(slot -> ((ForEach) source).domain() instanceof Domain.Range);
+        : ((ForEach) source)
+            .spill()
+            .flatMap(Spill::slot)
+            .filter(slot -> ((ForEach) source).domain() instanceof Domain.Range);
   }
 }

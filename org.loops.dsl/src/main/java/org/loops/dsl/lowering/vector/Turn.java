@@ -1,8 +1,9 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Variable;
+
+import java.util.List;
 import java.util.Map;
 import org.loops.dsl.ir.Place;
-import java.util.List;
+import org.loops.dsl.ir.Variable;
 
 /**
  * One turn of a loop that can be vectorised.
@@ -28,7 +29,9 @@ record Turn(
 
   /** Whether it changes anything that a later turn or later code builds on. */
   boolean hasEffects() {
-    return inductions.size() > 1 || !reductions.isEmpty() || streams.stream().anyMatch(Traffic::writes);
+    return inductions.size() > 1
+        || !reductions.isEmpty()
+        || streams.stream().anyMatch(Traffic::writes);
   }
 
   /** Whether running it a second time changes nothing. */

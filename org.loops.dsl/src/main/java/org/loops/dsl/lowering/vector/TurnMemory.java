@@ -1,20 +1,22 @@
 package org.loops.dsl.lowering.vector;
-import java.util.List;
-import java.util.stream.IntStream;
-import org.loops.dsl.ir.Type;
-import java.util.LinkedHashMap;
-import org.loops.dsl.ir.Global;
-import java.util.Collection;
-import java.util.Map;
-import org.loops.dsl.ir.Place;
-import java.util.Optional;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Variable;
 
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.Node.Op;
 import org.loops.dsl.lowering.vector.Traffic.ByteOf;
 
-/** Sorts the loads and stores of a turn into streams. A load of what the turn has stored is none. */
+/**
+ * Sorts the loads and stores of a turn into streams. A load of what the turn has stored is none.
+ */
 final class TurnMemory {
   private static final int TABLE_BYTES = 64;
 
@@ -48,20 +50,25 @@ final class TurnMemory {
 
   Node load(Place place, ExpressionNodes expressions, Site site) {
     int bytes = ExpressionNodes.bits(place.type(), site) / 8;
-    Optional<Location> found = isTable(place, expressions, site) ? Optional.empty() : locate(place, expressions, site);
+    Optional<Location> found =
+        isTable(place, expressions, site) ? Optional.empty() : locate(place, expressions, site);
     if (found.isEmpty()) {
       return lookUp(place, expressions, site);
     }
     AccessStream stream = found.get().stream();
     int offset = found.get().offset();
     Optional<Global> global = stream.array().map(globals::get);
-    if (global.isPresent() && stream.base().terms().isEmpty() && offset >= 0 && offset + bytes <= global.get().bytes()) {
+    if (global.isPresent()
+        && stream.base().terms().isEmpty()
+        && offset >= 0
+        && offset + bytes <= global.get().bytes()) {
       return graph.constant(global.get().read(offset, bytes).longValue(), 8 * bytes);
     }
     Traffic traffic = streams.computeIfAbsent(stream, Traffic::new);
     ByteOf first = traffic.stored.get(offset);
     if (first != null
-        && IntStream.range(0, bytes).allMatch(k -> new ByteOf(first.word(), k).equals(traffic.stored.get(offset + k)))) {
+        && IntStream.range(0, bytes)
+            .allMatch(k -> new ByteOf(first.word(), k).equals(traffic.stored.get(offset + k)))) {
       return graph.resize(first.word(), 8 * bytes, false);
     }
     Node word = graph.constant(0, 8 * bytes);
@@ -74,7 +81,8 @@ final class TurnMemory {
 
   /** An index that only lanes can compute needs a shuffle, even if it never changes. */
   private boolean isTable(Place place, ExpressionNodes expressions, Site site) {
-    if (!(place instanceof Place.Element cell) || views.of(cell.variable(), site).bytes() > TABLE_BYTES) {
+    if (!(place instanceof Place.Element cell)
+        || views.of(cell.variable(), site).bytes() > TABLE_BYTES) {
       return false;
     }
     Node index = expressions.of(cell.index());
@@ -84,21 +92,30 @@ final class TurnMemory {
   private Node byteAt(Traffic traffic, int offset, Site site) {
     ByteOf stored = traffic.stored.get(offset);
     if (stored != null) {
-      return graph.resize(graph.apply(Op.SHIFT_RIGHT, stored.word(), 8L * stored.index()), 8, false);
+      return graph.resize(
+          graph.apply(Op.SHIFT_RIGHT, stored.word(), 8L * stored.index()), 8, false);
     }
     traffic.loaded.putIfAbsent(offset, site);
-    streams.values().stream().filter(Traffic::writes).forEach(each -> traffic.readAfter.add(each.stream));
+    streams.values().stream()
+        .filter(Traffic::writes)
+        .forEach(each -> traffic.readAfter.add(each.stream));
     return graph.load(traffic.stream, List.of(offset));
   }
 
   private Node lookUp(Place place, ExpressionNodes expressions, Site site) {
-    String cure = "index with a 64-bit counter times a constant, or use a table of up to %d bytes".formatted(TABLE_BYTES);
+    String cure =
+        "index with a 64-bit counter times a constant, or use a table of up to %d bytes"
+            .formatted(TABLE_BYTES);
     if (!(place instanceof Place.Element cell)) {
-      throw Objections.access(site, "the address of this load does not move by a constant stride", cure);
+      throw Objections.access(
+          site, "the address of this load does not move by a constant stride", cure);
     }
     ArrayViews.View view = views.of(cell.variable(), site);
     Optional<Location> start =
-        affine.walk(view.offset()).filter(walk -> walk.step() == 0).map(walk -> location(Optional.of(view.root()), walk, site));
+        affine
+            .walk(view.offset())
+            .filter(walk -> walk.step() == 0)
+            .map(walk -> location(Optional.of(view.root()), walk, site));
     if (view.bytes() > TABLE_BYTES || start.isEmpty()) {
       throw Objections.access(
           site,
@@ -108,8 +125,10 @@ final class TurnMemory {
     }
     tables.putIfAbsent(start.get().stream(), site);
     Node offset = graph.apply(Op.MULTIPLY, expressions.of(cell.index()), cell.scale());
-    int reached = offset.fits(6, false) ? offset.range(false).max().intValue() + cell.bytes() : TABLE_BYTES;
-    Node.Table table = new Node.Table(start.get().stream(), start.get().offset(), Math.min(reached, view.bytes()));
+    int reached =
+        offset.fits(6, false) ? offset.range(false).max().intValue() + cell.bytes() : TABLE_BYTES;
+    Node.Table table =
+        new Node.Table(start.get().stream(), start.get().offset(), Math.min(reached, view.bytes()));
     return graph.node(Op.LOOKUP, 8 * cell.bytes(), table, offset);
   }
 
@@ -134,28 +153,42 @@ final class TurnMemory {
 
   private Optional<Location> locate(Place place, ExpressionNodes expressions, Site site) {
     if (place instanceof Place.Memory memory) {
-      return affine.walk(expressions.at(Type.Word.U64, memory.address())).map(walk -> location(Optional.empty(), walk, site));
+      return affine
+          .walk(expressions.at(Type.Word.U64, memory.address()))
+          .map(walk -> location(Optional.empty(), walk, site));
     }
     Place.Element cell = (Place.Element) place;
     ArrayViews.View view = views.of(cell.variable(), site);
     Node index = expressions.of(cell.index());
-    Optional<Affine.Walking> own = affine.walk(index).or(() -> affine.walkWithin(index, view.bytes() / cell.scale()));
+    Optional<Affine.Walking> own =
+        affine.walk(index).or(() -> affine.walkWithin(index, view.bytes() / cell.scale()));
     return own.flatMap(
             walk ->
                 affine
                     .walk(view.offset())
-                    .map(start -> new Affine.Walking(start.sum().plus(walk.sum().times(cell.scale())), start.step() + walk.step() * cell.scale())))
+                    .map(
+                        start ->
+                            new Affine.Walking(
+                                start.sum().plus(walk.sum().times(cell.scale())),
+                                start.step() + walk.step() * cell.scale())))
         .map(walk -> location(Optional.of(view.root()), walk, site));
   }
 
   private static Location location(Optional<Variable> array, Affine.Walking walk, Site site) {
     if (walk.step() <= -REACH || walk.step() >= REACH) {
-      throw Objections.access(site, "the stride of this access is not below the limit of %d bytes".formatted(REACH), "leave it to a plain loop");
+      throw Objections.access(
+          site,
+          "the stride of this access is not below the limit of %d bytes".formatted(REACH),
+          "leave it to a plain loop");
     }
     if (!walk.sum().terms().keySet().stream().allMatch(ScalarCode::canCompute)) {
-      throw Objections.access(site, "this address is too involved for a vector loop", "compute what does not change in it before the loop");
+      throw Objections.access(
+          site,
+          "this address is too involved for a vector loop",
+          "compute what does not change in it before the loop");
     }
     int offset = (int) (walk.sum().constant() % REACH);
-    return new Location(new AccessStream(array, walk.sum().plus(-offset), (int) walk.step()), offset);
+    return new Location(
+        new AccessStream(array, walk.sum().plus(-offset), (int) walk.step()), offset);
   }
 }

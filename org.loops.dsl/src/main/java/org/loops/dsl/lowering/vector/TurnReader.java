@@ -1,30 +1,31 @@
 package org.loops.dsl.lowering.vector;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Type;
-import java.util.HashMap;
-import org.loops.dsl.ir.KnownAnnotation;
-import java.util.function.BiConsumer;
-import java.util.ArrayList;
-import org.loops.dsl.ir.Rewriter;
-import java.util.LinkedHashMap;
-import org.loops.dsl.ir.Sum;
-import org.loops.dsl.diagnostics.Refusal;
-import static java.util.stream.Collectors.toSet;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Fragment;
-import org.loops.dsl.ir.Site;
-import java.util.List;
-import org.loops.dsl.ir.Variable;
-import java.util.function.Predicate;
-import org.loops.dsl.ir.Statement;
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
-import org.loops.dsl.ir.Global;
-import java.util.OptionalLong;
 
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** Runs the inlined body of a loop once, on symbols, and refuses what has no vector form. */
@@ -37,7 +38,11 @@ final class TurnReader {
    * @param answer a variable that must not depend on earlier turns
    * @param written the variables that the body writes in the source
    */
-  record Setting(Node.Input position, Predicate<Variable> isReadLater, Optional<Variable> answer, Set<Variable> written) {}
+  record Setting(
+      Node.Input position,
+      Predicate<Variable> isReadLater,
+      Optional<Variable> answer,
+      Set<Variable> written) {}
 
   private final Fragment fragment;
   private final Setting setting;
@@ -64,15 +69,23 @@ final class TurnReader {
   static Turn read(Fragment fragment, Setting setting) {
     TurnReader reader = new TurnReader(fragment, setting);
     List<Statement> straight = new ArrayList<>();
-    straighten(fragment.block(), straight).ifPresent(exit -> {
-      throw Objections.unsupported(exit.site(), "a `break`", "search with `for any`, and then run the loop up to the element that it finds");
-    });
-    Rewriter sourceArrays = new Rewriter() {
-      @Override
-      public Variable variable(Variable variable) {
-        return variable.isArray() && fragment.origins().containsKey(variable) ? fragment.origins().get(variable).variable() : variable;
-      }
-    };
+    straighten(fragment.block(), straight)
+        .ifPresent(
+            exit -> {
+              throw Objections.unsupported(
+                  exit.site(),
+                  "a `break`",
+                  "search with `for any`, and then run the loop up to the element that it finds");
+            });
+    Rewriter sourceArrays =
+        new Rewriter() {
+          @Override
+          public Variable variable(Variable variable) {
+            return variable.isArray() && fragment.origins().containsKey(variable)
+                ? fragment.origins().get(variable).variable()
+                : variable;
+          }
+        };
     straight.forEach(reader::noteSteps);
     sourceArrays.block(straight).forEach(reader::statement);
     return reader.finish();
@@ -84,18 +97,28 @@ final class TurnReader {
       if (statement instanceof Statement.Labelled labelled) {
         Optional<Statement.Exit> exit = straighten(labelled.body(), out);
         // The outermost block stands for the loop itself.
-        if (exit.isPresent() && (!exit.get().label().equals(labelled.label()) || labelled.site().has(KnownAnnotation.VECTOR))) {
+        if (exit.isPresent()
+            && (!exit.get().label().equals(labelled.label())
+                || labelled.site().has(KnownAnnotation.VECTOR))) {
           return exit;
         }
       } else if (statement instanceof Statement.Exit exit) {
         return Optional.of(exit);
       } else if (statement instanceof Statement.If) {
-        throw Objections.unsupported(statement.site(), "a branch", "choose with a conditional move, as in `x = y if y > x;`");
+        throw Objections.unsupported(
+            statement.site(),
+            "a branch",
+            "choose with a conditional move, as in `x = y if y > x;`");
       } else if (statement instanceof Statement.While) {
-        throw Objections.unsupported(statement.site(), "a loop that is not unrolled", "unroll this loop with `#inline`, or move `#[vector]` to it");
+        throw Objections.unsupported(
+            statement.site(),
+            "a loop that is not unrolled",
+            "unroll this loop with `#inline`, or move `#[vector]` to it");
       } else if (statement instanceof Statement.Call call) {
         throw Objections.unsupported(
-            call.site(), "a call of `%s`, which is not inline".formatted(call.callee()), "make it an `inline fn`, or mark the call `#[inline]`");
+            call.site(),
+            "a call of `%s`, which is not inline".formatted(call.callee()),
+            "make it an `inline fn`, or mark the call `#[inline]`");
       } else if (!(statement instanceof Statement.Reset)) {
         out.add(statement);
       }
@@ -109,16 +132,25 @@ final class TurnReader {
         steps.merge(
             whole.variable(),
             step(statement, whole),
-            (one, other) -> one.isPresent() && other.isPresent() ? OptionalLong.of(one.getAsLong() + other.getAsLong()) : OptionalLong.empty());
+            (one, other) ->
+                one.isPresent() && other.isPresent()
+                    ? OptionalLong.of(one.getAsLong() + other.getAsLong())
+                    : OptionalLong.empty());
       }
     }
   }
 
   private static OptionalLong step(Statement statement, Place.Var target) {
-    if (!(statement instanceof Statement.Assign assign && target.type() instanceof Type.Word word && word.bits() <= Long.SIZE)) {
+    if (!(statement instanceof Statement.Assign assign
+        && target.type() instanceof Type.Word word
+        && word.bits() <= Long.SIZE)) {
       return OptionalLong.empty();
     }
-    Sum<Object> sum = Sum.of(assign.value(), word.bits(), part -> Sum.term(part instanceof Place.Var whole ? whole.variable() : part));
+    Sum<Object> sum =
+        Sum.of(
+            assign.value(),
+            word.bits(),
+            part -> Sum.term(part instanceof Place.Var whole ? whole.variable() : part));
     return sum.terms().equals(Map.of(target.variable(), 1L))
         ? OptionalLong.of(sum.constant() << -word.bits() >> -word.bits())
         : OptionalLong.empty();
@@ -140,7 +172,8 @@ final class TurnReader {
       }
     } else if (statement instanceof Statement.Assign assign) {
       if (assign.target().type() instanceof Type.Array) {
-        views.assign((Place.Named) assign.target(), (Place.Named) assign.value(), expressions, site);
+        views.assign(
+            (Place.Named) assign.target(), (Place.Named) assign.value(), expressions, site);
       } else {
         write(assign.target(), expressions.of(assign.value()), site);
       }
@@ -168,8 +201,12 @@ final class TurnReader {
     }
     Variable variable = whole.variable();
     int bits = ExpressionNodes.bits(variable.type(), site);
-    if (unknownFlags.contains(variable) || (bits == Node.CONDITION && !values.containsKey(variable))) {
-      throw Objections.unsupported(site, "the flag `%s`, which no comparison in it sets".formatted(variable), "compare the words, as in `x = y if a < b;`");
+    if (unknownFlags.contains(variable)
+        || (bits == Node.CONDITION && !values.containsKey(variable))) {
+      throw Objections.unsupported(
+          site,
+          "the flag `%s`, which no comparison in it sets".formatted(variable),
+          "compare the words, as in `x = y if a < b;`");
     }
     if (values.containsKey(variable)) {
       return values.get(variable);
@@ -179,20 +216,26 @@ final class TurnReader {
     }
     Place.Named origin = fragment.origins().get(variable);
     if (origin == null) {
-      throw Objections.unsupported(site, "a read of `%s` before it has a value".formatted(variable), "set it first");
+      throw Objections.unsupported(
+          site, "a read of `%s` before it has a value".formatted(variable), "set it first");
     }
-    if (origin.variable().storage() == Storage.INLINE && setting.written().contains(origin.variable())) {
+    if (origin.variable().storage() == Storage.INLINE
+        && setting.written().contains(origin.variable())) {
       throw new Refusal(
           Objections.carried(site, "this needs the `%s` of the turn before".formatted(variable))
               .cure("set an `inline` variable before the turn reads it"));
     }
-    return inputs.computeIfAbsent(variable, absent -> input(origin, steps.getOrDefault(variable, OptionalLong.of(0)), bits));
+    return inputs.computeIfAbsent(
+        variable, absent -> input(origin, steps.getOrDefault(variable, OptionalLong.of(0)), bits));
   }
 
   private Node input(Place.Named origin, OptionalLong step, int bits) {
     return origin.variable().equals(setting.position().place().variable())
         ? position()
-        : graph.node(Op.INPUT, bits, new Node.Input(origin, Interval.whole(bits, false), step.orElse(0), step.isEmpty()));
+        : graph.node(
+            Op.INPUT,
+            bits,
+            new Node.Input(origin, Interval.whole(bits, false), step.orElse(0), step.isEmpty()));
   }
 
   private Node position() {
@@ -221,26 +264,43 @@ final class TurnReader {
     }
     carried.forEach((variable, before) -> reductions.add(reduction(variable, before)));
     requireIndependence(carried);
-    Set<Variable> own = fragment.origins().values().stream().map(Place.Named::variable).collect(toSet());
+    Set<Variable> own =
+        fragment.origins().values().stream().map(Place.Named::variable).collect(toSet());
     Predicate<Variable> isOwn = array -> own.contains(array) || globals.containsKey(array);
-    Map<Variable, Variable> renamed = views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
+    Map<Variable, Variable> renamed =
+        views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
     Dependences.requireConstantTables(memory, isOwn);
     List<Traffic> streams = new ArrayList<>();
     List<Traffic> scratch = new ArrayList<>();
     for (Traffic traffic : memory.traffic()) {
       if (!Dependences.isScratch(traffic, memory.traffic(), isOwn)) {
         streams.add(traffic);
-      } else if (isOwn.test(traffic.stream.array().orElseThrow()) && setting.isReadLater().test(traffic.stream.array().orElseThrow())) {
+      } else if (isOwn.test(traffic.stream.array().orElseThrow())
+          && setting.isReadLater().test(traffic.stream.array().orElseThrow())) {
         scratch.add(traffic);
       }
     }
-    return new Turn(graph, affine, streams, scratch, inductions, reductions, finals, renamed, isLastTurnSeen || !scratch.isEmpty(), List.copyOf(memory.tables().keySet()));
+    return new Turn(
+        graph,
+        affine,
+        streams,
+        scratch,
+        inductions,
+        reductions,
+        finals,
+        renamed,
+        isLastTurnSeen || !scratch.isEmpty(),
+        List.copyOf(memory.tables().keySet()));
   }
 
   /** A choice that is known at compile time may have made a read of no effect. */
   private boolean isUsed(Node input) {
-    Stream<Node> stored = memory.traffic().stream().flatMap(each -> each.stored.values().stream()).map(Traffic.ByteOf::word);
-    return Stream.concat(values.values().stream(), stored).anyMatch(value -> value.carried.contains(input));
+    Stream<Node> stored =
+        memory.traffic().stream()
+            .flatMap(each -> each.stored.values().stream())
+            .map(Traffic.ByteOf::word);
+    return Stream.concat(values.values().stream(), stored)
+        .anyMatch(value -> value.carried.contains(input));
   }
 
   private Reduction reduction(Variable variable, Node before) {
@@ -248,8 +308,11 @@ final class TurnReader {
         .orElseThrow(
             () ->
                 new Refusal(
-                    Objections.carried(lastWrites.get(variable), "each turn needs the `%s` of the turn before".formatted(variable))
-                        .cure("carry only a reduction by `+`, `^`, `&`, `|`, minimum or maximum, and set every other variable before the turn reads it")));
+                    Objections.carried(
+                            lastWrites.get(variable),
+                            "each turn needs the `%s` of the turn before".formatted(variable))
+                        .cure(
+                            "carry only a reduction by `+`, `^`, `&`, `|`, minimum or maximum, and set every other variable before the turn reads it")));
   }
 
   /** Until the loop ends, no lane holds the running value of a reduction. */
@@ -260,13 +323,15 @@ final class TurnReader {
                 (variable, before) -> {
                   if (value.carried.contains(before)) {
                     throw new Refusal(
-                        Objections.carried(site, "this needs the running value of `%s`".formatted(variable))
+                        Objections.carried(
+                                site, "this needs the running value of `%s`".formatted(variable))
                             .label(lastWrites.get(variable).span(), "each turn changes it here")
                             .cure("use `%s` only after the loop".formatted(variable)));
                   }
                 });
     for (Traffic traffic : memory.traffic()) {
-      traffic.stored.forEach((offset, stored) -> check.accept(stored.word(), traffic.storeSites.get(offset)));
+      traffic.stored.forEach(
+          (offset, stored) -> check.accept(stored.word(), traffic.storeSites.get(offset)));
     }
     values.forEach(
         (variable, value) -> {

@@ -1,8 +1,9 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Place;
+
 import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.ir.Place;
 
 /** An operand of a vector instruction, before it has a variable. */
 sealed interface Vec {

@@ -1,14 +1,15 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Variable;
-import java.util.List;
+
+import java.util.Collection;
 import java.util.LinkedHashMap;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Type;
+import java.util.List;
+import java.util.Map;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Global;
-import java.util.Collection;
-import java.util.Map;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** The globals that hold vector constants, one for each value. */
 final class VectorLiterals {
@@ -16,7 +17,12 @@ final class VectorLiterals {
 
   Place.Var at(Vec.Literal literal, Span span) {
     return globals
-        .computeIfAbsent(literal, absent -> new Global(Variable.of("lanes", Type.Word.of(literal.bits()), Storage.GLOBAL, span), List.of(literal.value())))
+        .computeIfAbsent(
+            literal,
+            absent ->
+                new Global(
+                    Variable.of("lanes", Type.Word.of(literal.bits()), Storage.GLOBAL, span),
+                    List.of(literal.value())))
         .variable()
         .at(span);
   }

@@ -1,21 +1,22 @@
 package org.loops.dsl.lowering.vector;
-import java.util.function.UnaryOperator;
-import org.loops.dsl.ir.Arithmetic;
-import java.util.HashMap;
-import java.math.BigInteger;
-import java.util.List;
-import java.util.Map;
-import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Target;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
+
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.lowering.vector.Node.Op;
 import org.loops.dsl.lowering.vector.Vec.Computed;
-import java.util.function.IntToLongFunction;
 
 /**
- * The operations on registers of one size, also those for which AVX2 needs several instructions. All
- * are on the DOIT list as jasmin-ct has it, which rules out VSHUFPS and VPMINS.
+ * The operations on registers of one size, also those for which AVX2 needs several instructions.
+ * All are on the DOIT list as jasmin-ct has it, which rules out VSHUFPS and VPMINS.
  */
 final class VectorOps {
   private record Key(Instruction instruction, List<Vec> inputs) {}
@@ -53,7 +54,9 @@ final class VectorOps {
   Vec literal(int lane, IntToLongFunction values) {
     BigInteger all = BigInteger.ZERO;
     for (int at = bits / lane - 1; at >= 0; at--) {
-      all = all.shiftLeft(lane).or(Arithmetic.unsigned(BigInteger.valueOf(values.applyAsLong(at)), lane));
+      all =
+          all.shiftLeft(lane)
+              .or(Arithmetic.unsigned(BigInteger.valueOf(values.applyAsLong(at)), lane));
     }
     return new Vec.Literal(all, bits);
   }
@@ -122,7 +125,12 @@ final class VectorOps {
   private Computed byteProducts(Vec left, Vec right) {
     Vec lowBytes = splat(0xff, Short.SIZE);
     Vec even = and(byLane("VPMULL", Short.SIZE, left, right), lowBytes);
-    Vec odd = byLane("VPMULL", Short.SIZE, shift(Op.SHIFT_RIGHT, Short.SIZE, left, 8), whole("VPANDN", lowBytes, right));
+    Vec odd =
+        byLane(
+            "VPMULL",
+            Short.SIZE,
+            shift(Op.SHIFT_RIGHT, Short.SIZE, left, 8),
+            whole("VPANDN", lowBytes, right));
     return or(even, odd);
   }
 
@@ -136,19 +144,28 @@ final class VectorOps {
       return byLane(signed ? "VPMULH" : "VPMULHU", lane, left, right);
     }
     Vec even = oddLanes(wideProducts(signed, left, right));
-    return byLane("VPBLEND", lane, even, wideProducts(signed, oddLanes(left), oddLanes(right)), control(0xaa));
+    return byLane(
+        "VPBLEND",
+        lane,
+        even,
+        wideProducts(signed, oddLanes(left), oddLanes(right)),
+        control(0xaa));
   }
 
   private Vec oddLanes(Vec words) {
-    boolean isSplat = words instanceof Vec.Literal known && known.equals(splat(known.value().intValue(), Integer.SIZE));
+    boolean isSplat =
+        words instanceof Vec.Literal known
+            && known.equals(splat(known.value().intValue(), Integer.SIZE));
     return isSplat ? words : whole("VMOVSHDUP", words);
   }
 
   private Computed extremum(Op op, int lane, Vec left, Vec right) {
     if (lane < Long.SIZE && op != Op.SIGNED_MIN) {
-      return byLane((op.isMinimum() ? "VPMIN" : "VPMAX") + (op.isSigned() ? "S" : "U"), lane, left, right);
+      return byLane(
+          (op.isMinimum() ? "VPMIN" : "VPMAX") + (op.isSigned() ? "S" : "U"), lane, left, right);
     }
-    UnaryOperator<Vec> signed = words -> op.isSigned() ? words : xor(words, splat(Long.MIN_VALUE, lane));
+    UnaryOperator<Vec> signed =
+        words -> op.isSigned() ? words : xor(words, splat(Long.MIN_VALUE, lane));
     Vec greater = byLane("VPCMPGT", lane, signed.apply(left), signed.apply(right));
     return op.isMinimum() ? blend(greater, right, left) : blend(greater, left, right);
   }
@@ -165,7 +182,9 @@ final class VectorOps {
       return apply(Op.SUBTRACT, lane, xor(shift(Op.SHIFT_RIGHT, lane, words, count), sign), sign);
     }
     Vec shifted = byLane(shiftFamily(op), Math.max(lane, Short.SIZE), words, control(count));
-    return lane == 8 ? and(shifted, splat(op == Op.SHIFT_LEFT ? 0xff << count : 0xff >> count, lane)) : shifted;
+    return lane == 8
+        ? and(shifted, splat(op == Op.SHIFT_LEFT ? 0xff << count : 0xff >> count, lane))
+        : shifted;
   }
 
   /** By a count in each lane. In lanes of 16 bits they must all be the same. */

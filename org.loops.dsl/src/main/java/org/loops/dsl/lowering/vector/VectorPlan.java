@@ -1,20 +1,23 @@
 package org.loops.dsl.lowering.vector;
-import static java.util.stream.Collectors.joining;
-import java.util.ArrayList;
-import org.loops.dsl.ir.Site;
-import java.util.List;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SortedSet;
+import org.loops.dsl.ir.Site;
 
 /**
- * How a loop runs: in blocks of the first stage for as long as it can, then in ever smaller ones, and
- * the rest in the plain loop.
+ * How a loop runs: in blocks of the first stage for as long as it can, then in ever smaller ones,
+ * and the rest in the plain loop.
  *
  * @param stages none if the loop has too few turns
- * @param overlaps whether one more block of the first stage, which repeats some turns, does the rest
+ * @param overlaps whether one more block of the first stage, which repeats some turns, does the
+ *     rest
  * @param keepsLast whether the last turn is left to the plain loop, for what it leaves in variables
  */
-record VectorPlan(List<Stage> stages, boolean overlaps, boolean keepsLast, List<Dependences.Hazard> hazards) {
+record VectorPlan(
+    List<Stage> stages, boolean overlaps, boolean keepsLast, List<Dependences.Hazard> hazards) {
   /**
    * Blocks of one shape.
    *
@@ -22,7 +25,13 @@ record VectorPlan(List<Stage> stages, boolean overlaps, boolean keepsLast, List<
    * @param accumulators how many registers each reduction has
    * @param lanes the widths that it computes in
    */
-  record Stage(BlockShape shape, Narrowing narrowing, int unroll, int accumulators, SortedSet<Integer> lanes, Schedule schedule) {
+  record Stage(
+      BlockShape shape,
+      Narrowing narrowing,
+      int unroll,
+      int accumulators,
+      SortedSet<Integer> lanes,
+      Schedule schedule) {
     int turns() {
       return shape.turns();
     }
@@ -34,12 +43,20 @@ record VectorPlan(List<Stage> stages, boolean overlaps, boolean keepsLast, List<
       return new VectorLoop(site.span(), 1, List.of(), 0, List.of("too few turns for a vector"));
     }
     Stage main = stages.get(0);
-    facts.add("%d-bit registers, %d of them; about %d instructions a block".formatted(main.shape().bits(), main.schedule().registers(), main.schedule().instructions()));
+    facts.add(
+        "%d-bit registers, %d of them; about %d instructions a block"
+            .formatted(
+                main.shape().bits(), main.schedule().registers(), main.schedule().instructions()));
     if (main.unroll() > 1) {
       facts.add("%d blocks a round".formatted(main.unroll()));
     }
     for (Reduction reduction : turn.reductions()) {
-      facts.add("`%s` is a reduction in %d register%s".formatted(reduction.variable().variable(), main.accumulators(), main.accumulators() == 1 ? "" : "s"));
+      facts.add(
+          "`%s` is a reduction in %d register%s"
+              .formatted(
+                  reduction.variable().variable(),
+                  main.accumulators(),
+                  main.accumulators() == 1 ? "" : "s"));
     }
     if (!hazards.isEmpty()) {
       facts.add("%d test%s for overlap".formatted(hazards.size(), hazards.size() == 1 ? "" : "s"));
@@ -48,11 +65,18 @@ record VectorPlan(List<Stage> stages, boolean overlaps, boolean keepsLast, List<
       facts.add("a last block overlaps the one before");
     }
     if (stages.size() > 1) {
-      facts.add("smaller blocks of " + stages.stream().skip(1).map(stage -> String.valueOf(stage.turns())).collect(joining(", ")) + " turns");
+      facts.add(
+          "smaller blocks of "
+              + stages.stream()
+                  .skip(1)
+                  .map(stage -> String.valueOf(stage.turns()))
+                  .collect(joining(", "))
+              + " turns");
     }
     if (keepsLast) {
       facts.add("the last turn runs alone");
     }
-    return new VectorLoop(site.span(), main.turns(), List.copyOf(main.lanes()), main.shape().bits(), facts);
+    return new VectorLoop(
+        site.span(), main.turns(), List.copyOf(main.lanes()), main.shape().bits(), facts);
   }
 }

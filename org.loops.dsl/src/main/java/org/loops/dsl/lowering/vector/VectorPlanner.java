@@ -1,23 +1,24 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Type;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.OptionalInt;
-import org.loops.dsl.ir.Site;
-import java.util.List;
-import org.loops.dsl.ir.Place;
-import java.util.Optional;
-import org.loops.dsl.diagnostics.Refusal;
-import java.util.Map;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.arch.Target;
-import com.google.common.collect.Lists;
 
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.VectorPlan.Stage;
 
 /**
- * Chooses the shapes of a loop's blocks. It writes one block for each shape and each way of narrowing,
- * and takes the one with the fewest instructions for a turn, of those that fit the free registers.
+ * Chooses the shapes of a loop's blocks. It writes one block for each shape and each way of
+ * narrowing, and takes the one with the fewest instructions for a turn, of those that fit the free
+ * registers.
  */
 final class VectorPlanner {
   /** A larger block has a longer tail, so it must save this much. */
@@ -48,12 +49,16 @@ final class VectorPlanner {
     this.free = free;
     this.target = target;
     this.site = site;
-    this.narrowings = Stream.of(0, Integer.SIZE, Long.SIZE).map(split -> new Narrowing(turn, split)).toList();
+    this.narrowings =
+        Stream.of(0, Integer.SIZE, Long.SIZE).map(split -> new Narrowing(turn, split)).toList();
   }
 
   VectorPlan plan(Traversal traversal, boolean keepsLast) {
     Dependences dependences = Dependences.of(turn);
-    OptionalInt known = traversal.turns().stream().map(turns -> Math.max(0, turns - (keepsLast ? 1 : 0))).findFirst();
+    OptionalInt known =
+        traversal.turns().stream()
+            .map(turns -> Math.max(0, turns - (keepsLast ? 1 : 0)))
+            .findFirst();
     int most = Math.min(dependences.mostTurns(), known.orElse(Integer.MAX_VALUE));
     List<Stage> candidates = new ArrayList<>();
     for (int turns = 2; turns <= Math.min(most, BlockShape.MOST_TURNS); turns *= 2) {
@@ -78,10 +83,18 @@ final class VectorPlanner {
             && (Math.abs(traversal.step()) == 1 || (isExact && search.isEmpty()))
             && !(known.isPresent() && known.getAsInt() % main.turns() == 0);
     List<Stage> stages = new ArrayList<>(List.of(unrolled(main, known.orElse(Integer.MAX_VALUE))));
-    int tails = !turn.reductions().isEmpty() ? 1 : main.schedule().instructions() > LONG_BLOCK || search.isPresent() ? 2 : 3;
+    int tails =
+        !turn.reductions().isEmpty()
+            ? 1
+            : main.schedule().instructions() > LONG_BLOCK || search.isPresent() ? 2 : 3;
     for (Stage smaller : Lists.reverse(candidates)) {
-      boolean isNeeded = isExact ? !overlaps && (known.getAsInt() & smaller.turns()) != 0 : known.isEmpty() || known.getAsInt() % main.turns() != 0;
-      if (smaller.turns() < main.turns() && isNeeded && (isExact || smaller.turns() >= main.turns() >> tails)) {
+      boolean isNeeded =
+          isExact
+              ? !overlaps && (known.getAsInt() & smaller.turns()) != 0
+              : known.isEmpty() || known.getAsInt() % main.turns() != 0;
+      if (smaller.turns() < main.turns()
+          && isNeeded
+          && (isExact || smaller.turns() >= main.turns() >> tails)) {
         stages.add(smaller);
       }
     }
@@ -97,10 +110,14 @@ final class VectorPlanner {
     Optional<Stage> best = Optional.empty();
     for (int halves = 1; halves <= 2; halves++) {
       BlockShape shape = new BlockShape(turns / halves, halves, turn.descends());
-      for (Narrowing narrowing : shape.perHalf() >= 2 && shape.perHalf() <= BlockShape.HALF_BYTES ? narrowings : List.<Narrowing>of()) {
+      for (Narrowing narrowing :
+          shape.perHalf() >= 2 && shape.perHalf() <= BlockShape.HALF_BYTES
+              ? narrowings
+              : List.<Narrowing>of()) {
         Stage stage = stage(shape, narrowing, 1, 1);
         fewestRegisters = Math.min(fewestRegisters, stage.schedule().registers());
-        if (stage.schedule().registers() <= free && best.map(other -> cost(stage) < cost(other)).orElse(true)) {
+        if (stage.schedule().registers() <= free
+            && best.map(other -> cost(stage) < cost(other)).orElse(true)) {
           best = Optional.of(stage);
         }
       }
@@ -115,31 +132,47 @@ final class VectorPlanner {
     List<List<Effect>> blocks = new ArrayList<>();
     for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
       List<LaneValues> values = code.blocks(0, count);
-      blocks.add(Stream.concat(condition.map(each -> code.test(each, values, bytes)).stream(), code.effects(values).stream()).toList());
+      blocks.add(
+          Stream.concat(
+                  condition.map(each -> code.test(each, values, bytes)).stream(),
+                  code.effects(values).stream())
+              .toList());
     }
     blocks.addAll(code.finish());
-    return new Stage(shape, narrowing, unroll, accumulators, code.laneWidths(condition), Schedule.fit(blocks, free, true, site));
+    return new Stage(
+        shape,
+        narrowing,
+        unroll,
+        accumulators,
+        code.laneWidths(condition),
+        Schedule.fit(blocks, free, true, site));
   }
 
   private Stage unrolled(Stage single, int turns) {
     int unroll = search.map(each -> each.isPure(turn)).orElse(true) ? MOST_UNROLLED : 1;
     if (search.isEmpty() && single.schedule().instructions() <= SHORT_BLOCK) {
- unroll *= 2;
-}
-    while (unroll > 1 && (unroll * single.schedule().instructions() > ROUND || unroll * single.turns() > turns)) {
+      unroll *= 2;
+    }
+    while (unroll > 1
+        && (unroll * single.schedule().instructions() > ROUND || unroll * single.turns() > turns)) {
       unroll /= 2;
     }
     // A constant that loses its register to an accumulator would cost more than that saves.
     for (int copies = Math.min(unroll, MOST_UNROLLED); unroll > 1 && copies >= 1; copies /= 2) {
       Stage stage = stage(single.shape(), single.narrowing(), unroll, copies);
-      if (stage.schedule().registers() <= free && (copies == 1 || stage.schedule().hoisted().size() >= single.schedule().hoisted().size())) {
+      if (stage.schedule().registers() <= free
+          && (copies == 1
+              || stage.schedule().hoisted().size() >= single.schedule().hoisted().size())) {
         return stage;
       }
     }
     return single;
   }
 
-  /** The code of a single turn in registers, for a loop whose plain turn would look up a table in memory. */
+  /**
+   * The code of a single turn in registers, for a loop whose plain turn would look up a table in
+   * memory.
+   */
   List<Effect> wholeTurn(Map<Place.Named, Node> variables) {
     BlockCode code = new BlockCode(turn, narrowings.get(0), new BlockShape(1, 1, false), 0, target);
     List<Effect> effects = code.wholeTurn(variables);
@@ -152,7 +185,10 @@ final class VectorPlanner {
 
   private Refusal tooManyVectors() {
     return new Refusal(
-        site.diagnostic(Code.TOO_MANY_VECTORS, "this loop needs %d vector registers, but only %d are free".formatted(fewestRegisters, Math.max(0, free)))
+        site.diagnostic(
+                Code.TOO_MANY_VECTORS,
+                "this loop needs %d vector registers, but only %d are free"
+                    .formatted(fewestRegisters, Math.max(0, free)))
             .cure("split it into two loops")
             .cure("or `#spill` the vectors that are live around it"));
   }

@@ -1,30 +1,30 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.diagnostics.Refusal;
-import java.util.stream.Stream;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Printer;
-import java.util.HashSet;
-import org.loops.dsl.ir.Global;
-import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.CountedLoop;
-import java.util.ArrayList;
-import org.loops.dsl.arch.Bank;
-import java.util.Collections;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Annotations;
-import java.util.List;
-import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.ir.Rewriter;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Variable;
-import java.util.Set;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.arch.Target;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Printer;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
 
 /**
  * The way into this package. A function with an error is dropped, with its callers.
@@ -33,12 +33,19 @@ import org.loops.dsl.flow.Liveness;
  * @param wide the functions whose vector loops use 256-bit registers, and their callers
  */
 public record Vectorisation(Program program, List<VectorLoop> loops, Set<String> wide) {
-  public static Vectorisation of(Program typed, Inlining inlining, Target target, Reporter reporter) {
+  public static Vectorisation of(
+      Program typed, Inlining inlining, Target target, Reporter reporter) {
     if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
       return new Vectorisation(typed, List.of(), Set.of());
     }
     Shared shared =
-        new Shared(new LoopBodies(typed, inlining, target, reporter), new InlineValues(typed, inlining, target), new LiveVectors(typed), new VectorLiterals(), target, reporter);
+        new Shared(
+            new LoopBodies(typed, inlining, target, reporter),
+            new InlineValues(typed, inlining, target),
+            new LiveVectors(typed),
+            new VectorLiterals(),
+            target,
+            reporter);
     List<VectorLoop> loops = new ArrayList<>();
     Set<String> wide = new HashSet<>();
     Program done =
@@ -46,18 +53,27 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
             reporter,
             function -> {
               List<VectorLoop> own = new ArrayList<>();
-              Function rewritten = hasVectorLoop(function) ? function.map(new Loops(function, shared, own)) : function;
+              Function rewritten =
+                  hasVectorLoop(function)
+                      ? function.map(new Loops(function, shared, own))
+                      : function;
               loops.addAll(own);
-              if (own.stream().anyMatch(loop -> loop.registerBits() > BlockShape.HALF_BITS) || !Collections.disjoint(wide, function.callees())) {
+              if (own.stream().anyMatch(loop -> loop.registerBits() > BlockShape.HALF_BITS)
+                  || !Collections.disjoint(wide, function.callees())) {
                 wide.add(function.name());
               }
               return rewritten;
             });
-    List<Global> globals = Stream.concat(shared.bodies().globals().stream(), shared.literals().all().stream()).toList();
-    return new Vectorisation(new Program(globals, done.functions(), done.execs()), List.copyOf(loops), Set.copyOf(wide));
+    List<Global> globals =
+        Stream.concat(shared.bodies().globals().stream(), shared.literals().all().stream())
+            .toList();
+    return new Vectorisation(
+        new Program(globals, done.functions(), done.execs()), List.copyOf(loops), Set.copyOf(wide));
   }
 
-  /** The program with {@code #[vector]} on just the wide functions, which their epilogues look for. */
+  /**
+   * The program with {@code #[vector]} on just the wide functions, which their epilogues look for.
+   */
   public Program marked() {
     return program.mapFunctions(function -> marked(function, wide.contains(function.name())));
   }
@@ -66,7 +82,8 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
   public String print() {
     StringBuilder text = new StringBuilder();
     for (VectorLoop loop : loops) {
-      text.append("// The loop at line %d runs as %s\n".formatted(loop.span().line(), loop.shape()));
+      text.append(
+          "// The loop at line %d runs as %s\n".formatted(loop.span().line(), loop.shape()));
       loop.facts().forEach(fact -> text.append("//   ").append(fact).append('\n'));
     }
     return text + Printer.print(program);
@@ -74,17 +91,37 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
   /** A loop or a quantified statement with the annotation. Any other statement stays as it is. */
   public static Statement annotated(Statement statement) {
-    Site site = statement.site().withAnnotations(statement.site().annotations().with(KnownAnnotation.VECTOR));
+    Site site =
+        statement
+            .site()
+            .withAnnotations(statement.site().annotations().with(KnownAnnotation.VECTOR));
     if (statement instanceof CountedLoop loop) {
-      return new CountedLoop(loop.counter(), loop.start(), loop.bound(), loop.step(), loop.down(), loop.spill(), loop.body(), site);
+      return new CountedLoop(
+          loop.counter(),
+          loop.start(),
+          loop.bound(),
+          loop.step(),
+          loop.down(),
+          loop.spill(),
+          loop.body(),
+          site);
     }
     if (statement instanceof ForEach loop) {
-      return new ForEach(loop.index(), loop.element(), loop.domain(), loop.reversed(), loop.spill(), loop.body(), site);
+      return new ForEach(
+          loop.index(),
+          loop.element(),
+          loop.domain(),
+          loop.reversed(),
+          loop.spill(),
+          loop.body(),
+          site);
     }
     if (statement instanceof Statement.If branch) {
       return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
     }
-    return statement instanceof Statement.Assign assign ? new Statement.Assign(assign.target(), assign.value(), site) : statement;
+    return statement instanceof Statement.Assign assign
+        ? new Statement.Assign(assign.target(), assign.value(), site)
+        : statement;
   }
 
   static boolean isVectorLoop(Statement statement) {
@@ -96,11 +133,13 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
   private static boolean hasVectorLoop(Function function) {
     List<Statement> found = new ArrayList<>();
-    Statement.walk(function.body(), statement -> {
-      if (isVectorLoop(statement)) {
-        found.add(statement);
-      }
-    });
+    Statement.walk(
+        function.body(),
+        statement -> {
+          if (isVectorLoop(statement)) {
+            found.add(statement);
+          }
+        });
     return !found.isEmpty();
   }
 
@@ -109,11 +148,26 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
     if (isWide == site.has(KnownAnnotation.VECTOR)) {
       return function;
     }
-    Annotations annotations = isWide ? site.annotations().with(KnownAnnotation.VECTOR) : site.annotations().without(KnownAnnotation.VECTOR);
-    return new Function(function.name(), function.kind(), function.parameters(), function.results(), function.body(), site.withAnnotations(annotations));
+    Annotations annotations =
+        isWide
+            ? site.annotations().with(KnownAnnotation.VECTOR)
+            : site.annotations().without(KnownAnnotation.VECTOR);
+    return new Function(
+        function.name(),
+        function.kind(),
+        function.parameters(),
+        function.results(),
+        function.body(),
+        site.withAnnotations(annotations));
   }
 
-  private record Shared(LoopBodies bodies, InlineValues values, LiveVectors live, VectorLiterals literals, Target target, Reporter reporter) {}
+  private record Shared(
+      LoopBodies bodies,
+      InlineValues values,
+      LiveVectors live,
+      VectorLiterals literals,
+      Target target,
+      Reporter reporter) {}
 
   /** Rewrites the vector loops of one function. */
   private static final class Loops implements Rewriter {
@@ -145,23 +199,37 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
     private void rewrite(Statement statement, CodeBuffer out) {
       if (!statement.isQuantified()) {
         LoopVectoriser vectoriser = vectoriser(statement, liveness.after(statement));
-        shared.values().forEachCopy(statement, (values, copy) -> vectoriser.loop(statement.map(values), copy), out);
+        shared
+            .values()
+            .forEachCopy(
+                statement, (values, copy) -> vectoriser.loop(statement.map(values), copy), out);
         return;
       }
       QuantifiedStatements.Copies copies =
           (loop, content, inner) -> {
             LoopVectoriser vectoriser = vectoriser(statement, readAround(statement));
-            shared.values().forEachCopy(statement, (values, copy) -> content.add((Quantified) loop.map(values), vectoriser, copy), inner);
+            shared
+                .values()
+                .forEachCopy(
+                    statement,
+                    (values, copy) -> content.add((Quantified) loop.map(values), vectoriser, copy),
+                    inner);
           };
       new QuantifiedStatements(statement.withBlocks(this::block), copies).rewrite(out);
     }
 
-    /** All that a quantified loop's statement may hand on to other code, or to its own next round. */
+    /**
+     * All that a quantified loop's statement may hand on to other code, or to its own next round.
+     */
     private Set<Variable> readAround(Statement statement) {
       Set<Variable> read = new HashSet<>(liveness.after(statement));
-      statement.blocks().forEach(block -> Statement.walk(block, each -> each.forEachRead(read::add)));
+      statement
+          .blocks()
+          .forEach(block -> Statement.walk(block, each -> each.forEachRead(read::add)));
       Expr condition = statement.inputs().get(0);
-      if (statement instanceof Statement.While || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition) instanceof Quantified)) {
+      if (statement instanceof Statement.While
+          || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition)
+              instanceof Quantified)) {
         Statement.walk(List.of(statement), each -> each.forEachRead(read::add));
       }
       return read;
@@ -169,7 +237,11 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
     private LoopVectoriser vectoriser(Statement statement, Set<Variable> readLater) {
       int free = shared.target().allocatable(Bank.VECTOR).size() - shared.live().around(statement);
-      return new LoopVectoriser(shared.bodies(), new LoopCode.Context(shared.target(), shared.literals(), free), readLater::contains, loops::add);
+      return new LoopVectoriser(
+          shared.bodies(),
+          new LoopCode.Context(shared.target(), shared.literals(), free),
+          readLater::contains,
+          loops::add);
     }
   }
 }

@@ -1,6 +1,4 @@
 package org.loops.dsl.x86.finish;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.KnownAnnotation;
 
 import static org.loops.dsl.x86.finish.CodeRewriter.RSP;
 import static org.loops.dsl.x86.finish.CodeRewriter.onStack;
@@ -9,6 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.UnwindRule;
@@ -42,7 +42,9 @@ final class ExportFrame implements StackFrame {
     clearsHighHalves =
         function.source().site().has(KnownAnnotation.VECTOR)
             && footprint.written().stream().anyMatch(register -> register.bank() == Bank.VECTOR)
-            && function.source().results().stream().noneMatch(result -> result.type() instanceof Type.Word word && word.bits() > Long.SIZE);
+            && function.source().results().stream()
+                .noneMatch(
+                    result -> result.type() instanceof Type.Word word && word.bits() > Long.SIZE);
     pushed = saved(convention, Bank.GENERAL);
     savedVectors = saved(convention, Bank.VECTOR);
     vectorsAt = StackFrame.roundUp(function.frame().size(), 8);
