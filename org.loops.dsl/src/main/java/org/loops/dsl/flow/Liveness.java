@@ -1,4 +1,5 @@
 package org.loops.dsl.flow;
+import org.loops.dsl.ir.Operator;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -238,8 +239,8 @@ public final class Liveness {
         return true;
       }
     }
-    return statement instanceof Statement.Call
-        || (statement instanceof Statement.Operation operation
+    // What is spilled comes back by a way that no variable shows.
+    return statement instanceof Statement.Call || statement.is(Operator.Kind.SPILL) || (statement instanceof Statement.Operation operation
             && operation.operator().hasSideEffect())
         || statement.site().has(KnownAnnotation.KEEP);
   }

@@ -36,7 +36,7 @@ class AddedInstructionsTest {
           | vps(ll|rl|ra)[wdq] | vpbroadcast[bwdq] | vp(ins|ext)r[bwdq] | v(insert|extract)i128
           | vpshuf[bd] | vpunpck[lh](bw|wd|dq|qdq) | vpack[su]s(wb|dw) | vpcmp(eq|gt)[bwdq]
           | vpmadd(wd|ubsw) | vpmulhu?w | vpmulu?dq | vp(minu|max[su])[bwd] | vps(ll|rl)v[dq]
-          | vpblend(d|vb) | vperm2i128 | vmovshdup | vpsrldq | vpmov[sz]x[bwd][wdq] | vpmovmskb
+          | vpblend([wd]|vb) | vpavg[bw] | vperm2i128 | vmovshdup | vpsrldq | vpmov[sz]x[bwd][wdq] | vpmovmskb
           | vbroadcasti128
           """,
           Pattern.COMMENTS);

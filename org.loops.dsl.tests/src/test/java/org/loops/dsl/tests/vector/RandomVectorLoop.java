@@ -307,7 +307,7 @@ final class RandomVectorLoop {
             .formatted(parameters, z.isArray ? "reg ptr u8[%d], ".formatted(size(z, 0)) : ""));
     out.append(RandomWords.DECLARATIONS);
     out.append(
-        "  reg %s i end;\n  reg u%d element;\n  reg u64 r = -1;\n"
+        "  reg %s i end;\n  reg u%d element;\n  stack u64 answer = -1;\n  reg u64 r;\n"
             .formatted(counterType, Math.max(8, elementBits)));
     out.append("  reg ptr u8[%d] table = NAME_table;\n".formatted(tableBytes));
     results.forEach(each -> out.append("  ").append(each).append('\n'));

@@ -122,6 +122,15 @@ final class RandomWords {
     line("%s = %s;".formatted(fresh(bits), t));
   }
 
+  /** What has an instruction of its own, and what only looks like it. */
+  private String idiom() {
+    String order = dice.oneOf("<", ">", "<s", ">s", "<=s", ">=s");
+    return dice.oneOf(
+        "t# += w#;  t# += 1;  t# >>= 1;",
+        "s# = t# - w#;  z# = w# - t#;  s# = z# if t# %s w#;  t# = s#;".formatted(order),
+        "t# -= w#;  w# = -t#;  t# = w# if t# %s 0;".formatted(order));
+  }
+
   private void change(String t, int bits) {
     String u = "w" + bits;
     line("%s = %s;".formatted(u, dice.oneIn(3) ? constant(bits) : any(bits)));
@@ -147,7 +156,7 @@ final class RandomWords {
                       t,
                       dice.oneOf("<<", ">>", ">>s", "<<r", ">>r"),
                       bits == 64 ? 63 : 31));
-      case 9 -> line("%1$s = %2$s%1$s;".formatted(t, dice.oneOf("-", "!")));
+      case 9 -> line(dice.toss() || bits == 8 ? "%1$s = %2$s%1$s;".formatted(t, dice.oneOf("-", "!")) : idiom().replace("#", String.valueOf(bits)));
       case 10 ->
           line(
               bits == 8

@@ -129,8 +129,7 @@ final class BlockCode {
     return effects;
   }
 
-  /** The widths of the lanes that it computes in. */
-  SortedSet<Integer> laneWidths(Optional<Node> condition) {
+  private List<Node> roots(Optional<Node> condition) {
     List<Node> roots = new ArrayList<>();
     condition.ifPresent(each -> roots.add(narrowing.mask(each)));
     accumulators.forEach(each -> roots.addAll(each.operands()));
@@ -140,6 +139,24 @@ final class BlockCode {
                 BlockStores.inLanes(each, narrowing)
                     .values()
                     .forEach(stored -> roots.add(stored.word())));
+    return roots;
+  }
+
+  /**
+   * Computes a block's values in the order of the source. Computing each when it is first needed mostly
+   * takes fewer registers, but not in rounds that mix a large state.
+   */
+  List<Effect> inSourceOrder(Optional<Node> condition, LaneValues block) {
+    return narrowing.inSourceOrder(Node.reachable(roots(condition))).stream()
+        .filter(node -> !node.operands.isEmpty() && !node.isNegation() && node.op != Op.TRUNCATE)
+        .flatMap(node -> block.parts(node).stream())
+        .<Effect>map(Effect.Compute::new)
+        .toList();
+  }
+
+  /** The widths of the lanes that it computes in. */
+  SortedSet<Integer> laneWidths(Optional<Node> condition) {
+    List<Node> roots = roots(condition);
     SortedSet<Integer> widths = new TreeSet<>();
     roots.forEach(root -> widths.add(root.bits));
     Node.reachable(roots).stream()

@@ -127,7 +127,8 @@ final class Graph {
           case SUBTRACT -> one.subtract(other);
           case MULTIPLY -> one.multiply(other);
           case HIGH_PRODUCT, SIGNED_HIGH_PRODUCT -> one.multiply(other).shiftRight(left.bits);
-          case AND -> one.and(other);
+          case AVERAGE -> one.add(other).add(BigInteger.ONE).shiftRight(1);
+case AND -> one.and(other);
           case OR -> one.or(other);
           case XOR -> one.xor(other);
           case SHIFT_LEFT -> one.shiftLeft(count);
@@ -148,7 +149,7 @@ final class Graph {
     if (op == Op.SUBTRACT) {
       return Optional.of(apply(Op.ADD, left, -value));
     }
-    if (value == 0 && !op.isExtremum()) {
+    if (value == 0 && !op.isExtremum() && op != Op.AVERAGE) {
       return Optional.of(op == Op.ADD || op == Op.OR || op == Op.XOR ? left : right);
     }
     if ((op == Op.ADD || op == Op.MULTIPLY || op.isBitwise()) && left.hasConstant(op)) {
@@ -267,11 +268,37 @@ final class Graph {
       if (then.bits <= bits && Set.copyOf(sides).equals(Set.copyOf(condition.operands))) {
         return apply(Op.extremum(sides.get(0).equals(condition.right()), signed), then, otherwise);
       }
+      Optional<Node> distance = then.bits == bits ? distance(condition, then, otherwise) : Optional.empty();
+      if (distance.isPresent()) {
+        return distance.get();
+      }
       if (!signed && then.bits == bits && subtractsWhereItFits(condition, then, otherwise)) {
         return apply(Op.MIN, then, otherwise);
       }
     }
     return node(Op.SELECT, then.bits, condition, then, otherwise);
+  }
+
+  /** {@code |a - b|} is the larger less the smaller, which needs no lane for a sign. */
+  private Optional<Node> distance(Node greater, Node then, Node otherwise) {
+    boolean signed = greater.op.isSigned();
+    List<Node> sides = greater.operands;
+    if (signed && (greater.left().is(0) || greater.right().is(0))) {
+      Node difference = greater.left().is(0) ? otherwise : then;
+      boolean isMagnitude =
+          greater.operands.contains(difference)
+              && negate(difference).equals(greater.left().is(0) ? then : otherwise)
+              && difference.op == Op.SUBTRACT
+              && difference.operands.stream().allMatch(side -> side.fits(side.bits - 1, true));
+      if (!isMagnitude) {
+        return Optional.empty();
+      }
+      sides = difference.operands;
+    } else if (!then.equals(apply(Op.SUBTRACT, sides.get(0), sides.get(1))) || !otherwise.equals(apply(Op.SUBTRACT, sides.get(1), sides.get(0)))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        apply(Op.SUBTRACT, apply(Op.extremum(false, signed), sides.get(0), sides.get(1)), apply(Op.extremum(true, signed), sides.get(0), sides.get(1))));
   }
 
   /** In {@code q > x ? x : x - q}, the difference is the larger just where it has wrapped. */

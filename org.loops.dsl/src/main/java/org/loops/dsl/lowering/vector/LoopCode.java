@@ -242,8 +242,8 @@ final class LoopCode {
       if (turns % stage.turns() != 0) {
         straight.addAll(code.blocks(turns - looped - stage.turns(), 1));
       }
-      List<Effect> inLoop = looped > 0 ? code.effects(code.blocks(0, stage.unroll())) : List.of();
-      List<Effect> after = code.effects(straight);
+      List<Effect> inLoop = looped > 0 ? plainEffects(code.blocks(0, stage.unroll())) : List.of();
+      List<Effect> after = plainEffects(straight);
       begin(List.of(inLoop, after), looped > 0, out);
       if (looped > 0) {
         Expr end =
@@ -311,10 +311,20 @@ final class LoopCode {
           });
     }
 
+    private List<Effect> early(LaneValues block) {
+      return stage.inSourceOrder() ? code.inSourceOrder(search.map(each -> each.condition(turn)), block) : List.of();
+    }
+
+    private List<Effect> plainEffects(List<LaneValues> blocks) {
+      return stage.inSourceOrder()
+          ? blocks.stream().flatMap(block -> Stream.concat(early(block).stream(), code.effects(List.of(block)).stream())).toList()
+          : code.effects(blocks);
+    }
+
     private List<Effect> effects(int count, Statement.Label decided) {
       List<LaneValues> blocks = code.blocks(0, count);
-      List<Effect> effects = new ArrayList<>();
-      search.ifPresent(
+      List<Effect> effects = new ArrayList<>(early(blocks.get(0)));
+search.ifPresent(
           each -> {
             Node condition = each.condition(turn);
             effects.add(code.test(condition, blocks, bytes));

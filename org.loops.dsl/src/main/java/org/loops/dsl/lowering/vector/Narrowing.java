@@ -1,4 +1,8 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Sum;
+import java.util.Set;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 
 import java.util.HashMap;
 import java.util.List;
@@ -15,16 +19,28 @@ final class Narrowing {
   private record Demand(Node node, int bits) {}
 
   private final Graph graph;
-  private final HighHalves halves;
+  private final Affine affine;
+private final HighHalves halves;
   private final int widestSplit;
-  private final Map<Demand, Node> done = new HashMap<>();
+  private final Map<Demand, Node> done = new LinkedHashMap<>();
   private final Map<Node, Integer> naturalLanes = new HashMap<>();
 
   /** The high bits of a word of 32 to {@code widestSplit} bits are computed in half-size lanes. */
   Narrowing(Turn turn, int widestSplit) {
     this.graph = turn.graph();
-    this.halves = new HighHalves(graph, turn.affine(), this);
+    this.affine = turn.affine();
+this.halves = new HighHalves(graph, affine, this);
     this.widestSplit = widestSplit;
+  }
+
+  /** Those of these narrowed nodes that stand for a value of the source, in the source's order. */
+  List<Node> inSourceOrder(Set<Node> narrowed) {
+    return done.entrySet().stream()
+        .sorted(Comparator.comparingInt(each -> each.getKey().node().id))
+        .map(Map.Entry::getValue)
+        .filter(narrowed::contains)
+        .distinct()
+        .toList();
   }
 
   /** The low bits of a word. */
@@ -45,7 +61,7 @@ final class Narrowing {
           graph.resize(
               low(node.left(), Math.min(bits, node.left().bits)), bits, node.op.isSigned());
       case SHIFT_LEFT -> shift(Op.SHIFT_LEFT, low(node.left(), bits), node.right());
-      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> shiftRight(node, bits);
+      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> average(node, bits).orElseGet(() -> shiftRight(node, bits));
       case MIN, MAX, SIGNED_MIN, SIGNED_MAX -> extremum(node, bits);
       case SELECT ->
           select(mask(node.left(), bits), low(node.right(), bits), low(node.operands.get(2), bits));
@@ -66,6 +82,20 @@ final class Narrowing {
     Node own = graph.resize(low(count, Math.min(bits, count.bits)), bits, false);
     return graph.resize(
         graph.apply(op, graph.resize(word, bits, op.isSigned()), own), word.bits, false);
+  }
+
+  /** {@code (a + b + 1) >> 1} needs no lane that holds the sum. */
+  private Optional<Node> average(Node node, int bits) {
+    if (node.op != Op.SHIFT_RIGHT || !node.right().is(1)) {
+      return Optional.empty();
+    }
+    Sum<Node> sum = affine.of(node.left());
+    List<Node> terms = List.copyOf(sum.terms().keySet());
+    int lane = terms.stream().mapToInt(term -> term.lane(8, false)).max().orElse(node.bits);
+    if (sum.constant() != 1 || !List.copyOf(sum.terms().values()).equals(List.of(1L, 1L)) || lane > Short.SIZE || lane == node.bits) {
+      return Optional.empty();
+    }
+    return Optional.of(graph.resize(graph.apply(Op.AVERAGE, low(terms.get(0), lane), low(terms.get(1), lane)), bits, false));
   }
 
   private Node shiftRight(Node node, int bits) {

@@ -24,7 +24,7 @@ final class NodeRanges {
     Node right = operands.get(operands.size() - 1);
     return switch (op) {
       case ADD -> left.range().plus(right.range());
-      case SUBTRACT -> left.range().plus(right.range().negated());
+      case SUBTRACT -> difference(left, right);
       case MULTIPLY ->
           either(signed -> left.range(signed).times(right.range(signed)))
               .orIfSmaller(left.range().times(right.range()));
@@ -51,6 +51,14 @@ final class NodeRanges {
       case TRUNCATE -> left.range();
       default -> any;
     };
+  }
+
+  private static Interval difference(Node left, Node right) {
+    boolean signed = left.op.isSigned();
+    if (left.op == Op.extremum(false, signed) && right.op == Op.extremum(true, signed) && left.operands.equals(right.operands)) {
+      return new Interval(BigInteger.ZERO, left.range(signed).max().subtract(right.range(signed).min()));
+    }
+    return left.range().plus(right.range().negated());
   }
 
   private static Interval either(java.util.function.Function<Boolean, Interval> bySign) {

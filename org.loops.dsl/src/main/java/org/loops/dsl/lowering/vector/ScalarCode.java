@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 
@@ -20,6 +22,7 @@ import org.loops.dsl.lowering.vector.Node.Op;
 /** Turns nodes back into scalar expressions: addresses, and the values that are broadcast. */
 final class ScalarCode {
   private static final int LARGEST_SCALE = 8;
+  private static final int MOST_OPERATORS = 64;
 
   private final CodeBuffer out;
   private final Map<Sum<Node>, Expr> registers = new HashMap<>();
@@ -29,14 +32,25 @@ final class ScalarCode {
     this.out = out;
   }
 
+  /** Whether the node is a short expression of operators that every general register has. */
   static boolean canCompute(Node node) {
+    Deque<Node> open = new ArrayDeque<>(List.of(node));
+    for (int count = 0; !open.isEmpty(); count++) {
+      Node next = open.pop();
+      if (count > MOST_OPERATORS || !hasOperator(next)) {
+        return false;
+      }
+      open.addAll(next.operands);
+    }
+    return true;
+  }
+
+  private static boolean hasOperator(Node node) {
     return switch (node.op) {
-      case CONSTANT, INPUT -> true;
+      case CONSTANT, INPUT, ZERO_EXTEND, SIGN_EXTEND, TRUNCATE -> true;
+      case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR -> true;
       case LOAD -> ((Node.Loaded) node.detail).isWord();
-      case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR, ZERO_EXTEND, SIGN_EXTEND, TRUNCATE ->
-          node.operands.stream().allMatch(ScalarCode::canCompute);
-      case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
-          node.right().isConstant() && canCompute(node.left());
+      case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> node.right().isConstant();
       default -> false;
     };
   }

@@ -30,7 +30,7 @@ import org.loops.dsl.lowering.vector.Vec.Computed;
 record Schedule(List<Vec> hoisted, int cost, int registers) {
   /** What the instructions that take longer than most count as. */
   private static final Map<String, Integer> COSTS =
-      Map.of("VPEXTR", 8, "VPINSR", 6, "VEXTRACTI128", 5, "VPERM2I128", 5, "VMOV", 5, "BLENDV", 6);
+      Map.of("VPEXTR", 8, "VPINSR", 6, "VEXTRACTI128", 5, "VPERM2I128", 5, "VMOV", 5, "BLENDV", 5);
 
   private static final int INSTRUCTION = 4;
   private static final int LOAD = 2;

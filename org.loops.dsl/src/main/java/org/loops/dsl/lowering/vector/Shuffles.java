@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import java.util.TreeMap;
+import java.util.HashMap;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 
@@ -26,6 +28,9 @@ final class Shuffles {
           ? registers.get(0)
           : ops.and(registers.get(0), ops.literal(8, at -> zeros.contains(at) ? 0 : -1));
     }
+    if (registers.size() > 1 && !collide(wanted)) {
+      return pickFromBlend(ops, registers, wanted, zeros);
+    }
     Vec result = null;
     for (Vec register : registers) {
       Vec order =
@@ -39,6 +44,46 @@ final class Shuffles {
       result = result == null ? own : ops.or(result, own);
     }
     return result;
+  }
+
+  /** Whether one place in a half is wanted of two registers. */
+  private static boolean collide(Map<Integer, Source> wanted) {
+    Map<Integer, Vec> owners = owners(wanted);
+    return wanted.entrySet().stream().anyMatch(each -> !owners.get(origin(each)).equals(each.getValue().register()));
+  }
+
+  private static Map<Integer, Vec> owners(Map<Integer, Source> wanted) {
+    Map<Integer, Vec> owners = new HashMap<>();
+    wanted.entrySet().forEach(each -> owners.put(origin(each), each.getValue().register()));
+    return owners;
+  }
+
+  private static int origin(Map.Entry<Integer, Source> wanted) {
+    return wanted.getKey() - wanted.getKey() % HALF_BYTES + wanted.getValue().index();
+  }
+
+  /** With an odd stride the wanted bytes lie apart, so blends can join them before one shuffle. */
+  private static Vec pickFromBlend(VectorOps ops, List<Vec> registers, Map<Integer, Source> wanted, Set<Integer> zeros) {
+    Map<Integer, Vec> owners = owners(wanted);
+    Vec joined = registers.get(0);
+    for (Vec register : registers.subList(1, registers.size())) {
+      int words = 0;
+      int others = 0;
+      for (Map.Entry<Integer, Vec> owner : owners.entrySet()) {
+        int word = 1 << (owner.getKey() % HALF_BYTES / 2);
+        words |= owner.getValue().equals(register) ? word : 0;
+        others |= owner.getValue().equals(register) ? 0 : word;
+      }
+      joined =
+          (words & others) == 0
+              ? ops.byLane("VPBLEND", Short.SIZE, joined, register, VectorOps.control(words))
+              : ops.blend(ops.literal(8, at -> register.equals(owners.get(at)) ? -1 : 0), register, joined);
+    }
+    Map<Integer, Source> moved = new TreeMap<>();
+    for (Map.Entry<Integer, Source> each : wanted.entrySet()) {
+      moved.put(each.getKey(), new Source(joined, each.getValue().index()));
+    }
+    return pick(ops, moved, zeros);
   }
 
   /**

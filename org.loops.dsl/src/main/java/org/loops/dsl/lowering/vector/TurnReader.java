@@ -44,7 +44,9 @@ final class TurnReader {
       Optional<Variable> answer,
       Set<Variable> written) {}
 
-  private final Fragment fragment;
+  private static final int MOST_STATEMENTS = 4096;
+
+private final Fragment fragment;
   private final Setting setting;
   private final Graph graph = new Graph();
   private final Affine affine = new Affine(graph);
@@ -77,6 +79,9 @@ final class TurnReader {
                   "a `break`",
                   "search with `for any`, and then run the loop up to the element that it finds");
             });
+    if (straight.size() > MOST_STATEMENTS) {
+      throw Objections.unsupported(straight.get(MOST_STATEMENTS).site(), "more than %d statements after inlining".formatted(MOST_STATEMENTS), "split it into two loops");
+    }
     Rewriter sourceArrays =
         new Rewriter() {
           @Override

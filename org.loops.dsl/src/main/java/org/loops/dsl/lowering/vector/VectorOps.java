@@ -110,7 +110,8 @@ final class VectorOps {
     return switch (op) {
       case ADD -> byLane("VPADD", lane, left, right);
       case SUBTRACT -> byLane("VPSUB", lane, left, right);
-      case AND -> and(left, right);
+      case AVERAGE -> byLane("VPAVG", lane, left, right);
+case AND -> and(left, right);
       case OR -> or(left, right);
       case XOR -> xor(left, right);
       case EQUAL -> byLane("VPCMPEQ", lane, left, right);

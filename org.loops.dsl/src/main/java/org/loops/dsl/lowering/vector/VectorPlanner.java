@@ -91,7 +91,7 @@ final class VectorPlanner {
       boolean isNeeded =
           isExact
               ? !overlaps && (known.getAsInt() & smaller.turns()) != 0
-              : known.isEmpty() || known.getAsInt() % main.turns() != 0;
+              : known.isEmpty() || (!overlaps && known.getAsInt() % main.turns() != 0);
       if (smaller.turns() < main.turns()
           && isNeeded
           && (isExact || smaller.turns() >= main.turns() >> tails)) {
@@ -114,10 +114,14 @@ final class VectorPlanner {
           shape.perHalf() >= 2 && shape.perHalf() <= BlockShape.HALF_BYTES
               ? narrowings
               : List.<Narrowing>of()) {
-        Stage stage = stage(shape, narrowing, 1, 1);
+        Stage stage = stage(shape, narrowing, 1, 1, false);
+        if (stage.schedule().registers() > free) {
+          fewestRegisters = Math.min(fewestRegisters, stage.schedule().registers());
+          stage = stage(shape, narrowing, 1, 1, true);
+        }
         fewestRegisters = Math.min(fewestRegisters, stage.schedule().registers());
         if (stage.schedule().registers() <= free
-            && best.map(other -> cost(stage) < cost(other)).orElse(true)) {
+            && (best.isEmpty() || cost(stage) < cost(best.get()))) {
           best = Optional.of(stage);
         }
       }
@@ -125,32 +129,30 @@ final class VectorPlanner {
     return best;
   }
 
-  private Stage stage(BlockShape shape, Narrowing narrowing, int unroll, int accumulators) {
+  private Stage stage(BlockShape shape, Narrowing narrowing, int unroll, int accumulators, boolean inSourceOrder) {
     BlockCode code = new BlockCode(turn, narrowing, shape, accumulators, target);
     Optional<Node> condition = search.map(each -> each.condition(turn));
     Place.Var bytes = CodeBuffer.register("bytes", Type.Word.U32, site.span());
     List<List<Effect>> blocks = new ArrayList<>();
     for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
       List<LaneValues> values = code.blocks(0, count);
-      blocks.add(
-          Stream.concat(
-                  condition.map(each -> code.test(each, values, bytes)).stream(),
-                  code.effects(values).stream())
-              .toList());
+      List<Effect> effects = new ArrayList<>(inSourceOrder ? code.inSourceOrder(condition, values.get(0)) : List.of());
+      condition.ifPresent(each -> effects.add(code.test(each, values, bytes)));
+      effects.addAll(code.effects(values));
+      blocks.add(effects);
     }
     blocks.addAll(code.finish());
     return new Stage(
         shape,
         narrowing,
         unroll,
-        accumulators,
-        code.laneWidths(condition),
+        accumulators, inSourceOrder, code.laneWidths(condition),
         Schedule.fit(blocks, free, true, site));
   }
 
   private Stage unrolled(Stage single, int turns) {
-    int unroll = search.map(each -> each.isPure(turn)).orElse(true) ? MOST_UNROLLED : 1;
-    if (search.isEmpty() && single.schedule().instructions() <= SHORT_BLOCK) {
+    int unroll = !single.inSourceOrder() && search.map(each -> each.isPure(turn)).orElse(true) ? MOST_UNROLLED : 1;
+    if (unroll > 1 && search.isEmpty() && single.schedule().instructions() <= SHORT_BLOCK) {
       unroll *= 2;
     }
     while (unroll > 1
@@ -159,7 +161,7 @@ final class VectorPlanner {
     }
     // A constant that loses its register to an accumulator would cost more than that saves.
     for (int copies = Math.min(unroll, MOST_UNROLLED); unroll > 1 && copies >= 1; copies /= 2) {
-      Stage stage = stage(single.shape(), single.narrowing(), unroll, copies);
+      Stage stage = stage(single.shape(), single.narrowing(), unroll, copies, false);
       if (stage.schedule().registers() <= free
           && (copies == 1
               || stage.schedule().hoisted().size() >= single.schedule().hoisted().size())) {

@@ -171,12 +171,14 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
   /** Rewrites the vector loops of one function. */
   private static final class Loops implements Rewriter {
-    private final Shared shared;
+    private final Function function;
+private final Shared shared;
     private final List<VectorLoop> loops;
     private final Liveness liveness;
 
     Loops(Function function, Shared shared, List<VectorLoop> loops) {
-      this.shared = shared;
+      this.function = function;
+this.shared = shared;
       this.loops = loops;
       this.liveness = new Liveness(function);
     }
@@ -222,7 +224,10 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
      * All that a quantified loop's statement may hand on to other code, or to its own next round.
      */
     private Set<Variable> readAround(Statement statement) {
-      Set<Variable> read = new HashSet<>(liveness.after(statement));
+      if (!Statement.exits(List.of(statement)).isEmpty()) {
+ return function.variables();
+}
+Set<Variable> read = new HashSet<>(liveness.after(statement));
       statement
           .blocks()
           .forEach(block -> Statement.walk(block, each -> each.forEachRead(read::add)));
