@@ -1,5 +1,4 @@
 package org.loops.dsl.flow;
-import org.loops.dsl.ir.Operator;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +10,7 @@ import java.util.function.Consumer;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -240,7 +240,9 @@ public final class Liveness {
       }
     }
     // What is spilled comes back by a way that no variable shows.
-    return statement instanceof Statement.Call || statement.is(Operator.Kind.SPILL) || (statement instanceof Statement.Operation operation
+    return statement instanceof Statement.Call
+        || statement.is(Operator.Kind.SPILL)
+        || (statement instanceof Statement.Operation operation
             && operation.operator().hasSideEffect())
         || statement.site().has(KnownAnnotation.KEEP);
   }

@@ -119,7 +119,7 @@ final class RandomVectorLoop {
         results.add("reg u64 last = 0;");
         words.line("last = %s;".formatted(words.any(64)));
       }
-      String after = head == Head.COUNTED && dice.toss() ? "  r = COUNTER;\n" : "";
+      String after = head == Head.COUNTED && dice.toss() ? "  t64 = COUNTER;  answer = t64;\n" : "";
       return "  VECTOR for %s {\n%s  }\n%s".formatted(domain, body, after);
     }
     String condition = words.comparison();
@@ -132,10 +132,11 @@ final class RandomVectorLoop {
     String quantifier = dice.oneOf("any", "any", "all", "none", "3");
     String search = "for %s %s: {\n%s  } (%s)".formatted(quantifier, domain, body, condition);
     if (dice.oneIn(3)) {
-      return "  VECTOR #[constant_time] r = %s;\n".formatted(search);
+      return "  VECTOR #[constant_time] r = %s;  answer = r;\n".formatted(search);
     }
     boolean endsEarlyIfTrue = quantifier.equals("any") || quantifier.equals("3");
-    return "  VECTOR if %s(%s) { r = COUNTER; }\n".formatted(endsEarlyIfTrue ? "" : "!", search);
+    return "  VECTOR if %s(%s) { t64 = COUNTER;  answer = t64; }\n"
+        .formatted(endsEarlyIfTrue ? "" : "!", search);
   }
 
   /** The counter takes {@code first}, and then values a step apart. {@code n} is the other end. */
@@ -344,6 +345,7 @@ final class RandomVectorLoop {
                 counterType.equals("u64")
                     ? "i"
                     : counterType.equals("si32") ? "(64s)(32u)i" : "(64u)i"));
+    out.append("  r = answer;\n");
     results.forEach(
         each ->
             out.append(

@@ -156,7 +156,11 @@ final class RandomWords {
                       t,
                       dice.oneOf("<<", ">>", ">>s", "<<r", ">>r"),
                       bits == 64 ? 63 : 31));
-      case 9 -> line(dice.toss() || bits == 8 ? "%1$s = %2$s%1$s;".formatted(t, dice.oneOf("-", "!")) : idiom().replace("#", String.valueOf(bits)));
+      case 9 ->
+          line(
+              dice.toss() || bits == 8
+                  ? "%1$s = %2$s%1$s;".formatted(t, dice.oneOf("-", "!"))
+                  : idiom().replace("#", String.valueOf(bits)));
       case 10 ->
           line(
               bits == 8

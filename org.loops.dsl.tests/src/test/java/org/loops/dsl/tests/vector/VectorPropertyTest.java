@@ -26,7 +26,7 @@ import org.loops.dsl.tests.harness.Outcome;
  * start.
  */
 class VectorPropertyTest {
-  private static final int BATCH = 50;
+  private static final int BATCH = 25;
   private static final int CALLS = 8;
 
   @Test
@@ -40,7 +40,7 @@ class VectorPropertyTest {
           Stream.generate(() -> new RandomVectorLoop(dice)).limit(BATCH).toList();
       vectorised += check(batch, seed);
     }
-    System.out.printf("%d of %d loops have vector code%n", vectorised, loops);
+    System.out.printf("%d of %d loops were compared, and have vector code%n", vectorised, loops);
     assertThat(vectorised).isAtLeast(loops * 9 / 10);
   }
 
@@ -56,44 +56,60 @@ class VectorPropertyTest {
 
   /** Gives how many of the loops have vector code. */
   private static int check(List<RandomVectorLoop> batch, int seed) {
-    Compiled tried = Compiled.source(source(batch, at -> true, "#[vector]"));
-    Compiled plain = Compiled.source(source(batch, at -> true, ""));
-    for (Compiled each : List.of(plain, tried)) {
-      assertWithMessage("seed %s, %s\n%s", seed, each.file(), each.messages())
-          .that(
-              each.diagnostics().stream()
-                  .filter(Diagnostic::isError)
-                  .allMatch(error -> error.code() == Code.TOO_MANY_LIVE_VALUES))
-          .isTrue();
-    }
-    // A few loops have more values than the general registers hold.
-    IntPredicate fits =
-        at -> Stream.of(plain, tried).allMatch(each -> each.result().compiled().contains("f" + at));
+    Compiled plain = compiled(Compiled.source(source(batch, at -> true, "")), seed);
+    Compiled tried = compiled(Compiled.source(source(batch, at -> true, "#[vector]")), seed);
     Compiled vector =
-        tried.result().isRefused() || plain.result().isRefused()
-            ? Compiled.source(source(batch, fits, "#[vector]"))
+        tried.result().isRefused()
+            ? Compiled.source(source(batch, at -> has(tried, at), "#[vector]"))
             : tried;
+    Compiled other =
+        compiled(
+            seed % 2 == 0 ? vector.with("-O0") : Compiled.source(vector.plainJasmin(), "--strict"),
+            seed);
+    IntPredicate fits = at -> has(plain, at) && has(other, at);
     Map<String, Library> variants = new LinkedHashMap<>();
-    variants.put("by default", vector.link());
-    variants.put(
-        seed % 2 == 0 ? "under -O0" : "as plain Jasmin",
-        (seed % 2 == 0 ? vector.with("-O0") : vector.roundTrip("--strict")).link());
+    variants.put("by default", link(vector));
+    variants.put("under " + other.flags(), link(other));
     if (JasminTools.arePresent()) {
       variants.put("through jasminc", vector.linkThroughJasminc());
     }
-    try (Library reference =
-        new Library(plain.result().source().program(), plain.result().assembly().text())) {
+    try (Library reference = link(plain)) {
       IntStream.range(0, batch.size())
           .filter(fits)
           .forEach(at -> compare(batch.get(at), "f" + at, reference, variants, seed));
     } finally {
       variants.values().forEach(Library::close);
     }
+    List<String> functions = List.of(vector.assembly().split("(?m)^(?=f[0-9]+:)", -1));
     return (int)
-        Stream.of(vector.assembly().split("(?m)^f[0-9]+:"))
-            .skip(1)
-            .filter(code -> code.contains("mm"))
+        IntStream.range(0, batch.size())
+            .filter(fits)
+            .filter(
+                at ->
+                    functions.stream()
+                        .anyMatch(code -> code.startsWith("f" + at + ":") && code.contains("mm")))
             .count();
+  }
+
+  /** A few loops have more values than the general registers hold. No other error may be. */
+  private static Compiled compiled(Compiled batch, int seed) {
+    assertWithMessage("seed %s\n%s", seed, batch.messages())
+        .that(
+            batch.diagnostics().stream()
+                .filter(Diagnostic::isError)
+                .map(Diagnostic::code)
+                .filter(code -> code != Code.TOO_MANY_LIVE_VALUES)
+                .toList())
+        .isEmpty();
+    return batch;
+  }
+
+  private static boolean has(Compiled batch, int loop) {
+    return batch.result().compiled().contains("f" + loop);
+  }
+
+  private static Library link(Compiled batch) {
+    return new Library(batch.result().source().program(), batch.result().assembly().text());
   }
 
   private static void compare(

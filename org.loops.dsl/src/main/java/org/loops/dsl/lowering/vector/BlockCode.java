@@ -129,7 +129,8 @@ final class BlockCode {
     return effects;
   }
 
-  private List<Node> roots(Optional<Node> condition) {
+  /** The narrowed nodes that its effects need. */
+  List<Node> roots(Optional<Node> condition) {
     List<Node> roots = new ArrayList<>();
     condition.ifPresent(each -> roots.add(narrowing.mask(each)));
     accumulators.forEach(each -> roots.addAll(each.operands()));
@@ -143,8 +144,8 @@ final class BlockCode {
   }
 
   /**
-   * Computes a block's values in the order of the source. Computing each when it is first needed mostly
-   * takes fewer registers, but not in rounds that mix a large state.
+   * Computes a block's values in the order of the source. Computing each when it is first needed
+   * mostly takes fewer registers, but not in rounds that mix a large state.
    */
   List<Effect> inSourceOrder(Optional<Node> condition, LaneValues block) {
     return narrowing.inSourceOrder(Node.reachable(roots(condition))).stream()

@@ -128,7 +128,7 @@ final class Graph {
           case MULTIPLY -> one.multiply(other);
           case HIGH_PRODUCT, SIGNED_HIGH_PRODUCT -> one.multiply(other).shiftRight(left.bits);
           case AVERAGE -> one.add(other).add(BigInteger.ONE).shiftRight(1);
-case AND -> one.and(other);
+          case AND -> one.and(other);
           case OR -> one.or(other);
           case XOR -> one.xor(other);
           case SHIFT_LEFT -> one.shiftLeft(count);
@@ -268,7 +268,8 @@ case AND -> one.and(other);
       if (then.bits <= bits && Set.copyOf(sides).equals(Set.copyOf(condition.operands))) {
         return apply(Op.extremum(sides.get(0).equals(condition.right()), signed), then, otherwise);
       }
-      Optional<Node> distance = then.bits == bits ? distance(condition, then, otherwise) : Optional.empty();
+      Optional<Node> distance =
+          then.bits == bits ? distance(condition, then, otherwise) : Optional.empty();
       if (distance.isPresent()) {
         return distance.get();
       }
@@ -294,11 +295,15 @@ case AND -> one.and(other);
         return Optional.empty();
       }
       sides = difference.operands;
-    } else if (!then.equals(apply(Op.SUBTRACT, sides.get(0), sides.get(1))) || !otherwise.equals(apply(Op.SUBTRACT, sides.get(1), sides.get(0)))) {
+    } else if (!then.equals(apply(Op.SUBTRACT, sides.get(0), sides.get(1)))
+        || !otherwise.equals(apply(Op.SUBTRACT, sides.get(1), sides.get(0)))) {
       return Optional.empty();
     }
     return Optional.of(
-        apply(Op.SUBTRACT, apply(Op.extremum(false, signed), sides.get(0), sides.get(1)), apply(Op.extremum(true, signed), sides.get(0), sides.get(1))));
+        apply(
+            Op.SUBTRACT,
+            apply(Op.extremum(false, signed), sides.get(0), sides.get(1)),
+            apply(Op.extremum(true, signed), sides.get(0), sides.get(1))));
   }
 
   /** In {@code q > x ? x : x - q}, the difference is the larger just where it has wrapped. */

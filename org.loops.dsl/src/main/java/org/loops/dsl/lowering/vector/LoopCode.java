@@ -26,7 +26,6 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Sum;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.VectorPlan.Stage;
@@ -45,9 +44,9 @@ final class LoopCode {
   private final Traversal traversal;
   private final Optional<Search> search;
   private final Context context;
+  private final Progress progress;
   private final Place.Var position;
 
-  /** The turns that remain, times the step. */
   private final Place.Var left;
 
   private final long unit;
@@ -59,10 +58,10 @@ final class LoopCode {
     this.traversal = traversal;
     this.search = search;
     this.context = context;
-    this.position = (Place.Var) ((Node.Input) turn.inductions().get(0).detail).place();
-    this.left =
-        CodeBuffer.register(traversal.counter().variable().name() + "_left", U64, position.span());
-    this.unit = Math.abs(traversal.step());
+    this.progress = Progress.of(turn, traversal);
+    this.position = progress.position();
+    this.left = progress.left();
+    this.unit = progress.unit();
   }
 
   /**
@@ -80,7 +79,7 @@ final class LoopCode {
       out.assign(left, Expr.word(0, U64));
     }
     out.when(traversal.hasTurns(), some -> throughPointers(turn, this::uncounted, some));
-    out.when(guards ? has(1) : new Expr.Truth(true), some -> rest.accept(position, some));
+    out.when(guards ? progress.has(1) : new Expr.Truth(true), some -> rest.accept(position, some));
   }
 
   /** Only a register can point to the cells of a global, or to those behind a {@code stack ptr}. */
@@ -138,7 +137,7 @@ final class LoopCode {
         turn,
         inner ->
             IntStream.range(0, shares.size())
-                .forEach(at -> new Blocks(plan.stages().get(at)).run(shares.get(at), inner)),
+                .forEach(at -> code(plan.stages().get(at)).run(shares.get(at), inner)),
         out);
     Expr reached = apply(BinaryOp.ADD, traversal.first(), Expr.word(done * traversal.step(), U64));
     if (done < turns) {
@@ -178,11 +177,11 @@ final class LoopCode {
 
   private void stages(Statement.Label found, CodeBuffer out) {
     List<Stage> stages = plan.stages();
-    new Blocks(stages.get(0)).runWhileTurnsRemain(found, out);
+    code(stages.get(0)).runWhileTurnsRemain(found, out);
     List<Stage> tails = stages.subList(1, stages.size());
     out.when(
-        tails.size() > 1 ? has(Iterables.getLast(tails).turns()) : new Expr.Truth(true),
-        some -> tails.forEach(stage -> new Blocks(stage).runWhileTurnsRemain(found, some)));
+        tails.size() > 1 ? progress.has(Iterables.getLast(tails).turns()) : new Expr.Truth(true),
+        some -> tails.forEach(stage -> code(stage).runWhileTurnsRemain(found, some)));
     if (search.isPresent() && !plan.keepsLast()) {
       // The plain loop has no way to say that its domain is used up, so it repeats the last turn.
       out.when(
@@ -191,167 +190,7 @@ final class LoopCode {
     }
   }
 
-  private Expr has(long turns) {
-    return apply(BinaryOp.GREATER_OR_EQUAL, left, Expr.word(turns * unit, U64));
-  }
-
-  private void advance(long turns, CodeBuffer out) {
-    for (Node induction : turn.inductions()) {
-      Node.Input input = (Node.Input) induction.detail;
-      out.advance(input.place(), input.step() * turns);
-    }
-  }
-
-  /** The code of one stage. */
-  private final class Blocks {
-    private final Stage stage;
-    private final BlockCode code;
-    private final boolean isMain;
-    private final Place.Var bytes = CodeBuffer.register("hits", Type.Word.U32, position.span());
-    private Map<Vec, Place.Var> hoisted = Map.of();
-
-    Blocks(Stage stage) {
-      this.stage = stage;
-      this.code =
-          new BlockCode(
-              turn, stage.narrowing(), stage.shape(), stage.accumulators(), context.target());
-      this.isMain = stage.equals(plan.stages().get(0));
-    }
-
-    private void begin(List<List<Effect>> blocks, boolean repeats, CodeBuffer out) {
-      List<List<Effect>> all = Stream.concat(blocks.stream(), code.finish().stream()).toList();
-      Schedule schedule = Schedule.fit(all, context.freeRegisters(), repeats, out.site());
-      hoisted = InstructionWriter.hoist(schedule.hoisted(), context.literals(), out);
-      emit(code.start(), out);
-    }
-
-    private void emit(List<Effect> effects, CodeBuffer out) {
-      InstructionWriter.write(effects, hoisted, context.literals(), out);
-    }
-
-    private void finish(CodeBuffer out) {
-      hoisted = Map.of();
-      code.finish().forEach(effects -> emit(effects, out));
-    }
-
-    /** Runs just so many turns. If they are no whole number of blocks, the last one overlaps. */
-    void run(int turns, CodeBuffer out) {
-      int round = stage.unroll() * stage.turns();
-      int looped = turns / round >= 2 ? turns / round * round : 0;
-      List<LaneValues> straight = new ArrayList<>(code.blocks(0, (turns - looped) / stage.turns()));
-      if (turns % stage.turns() != 0) {
-        straight.addAll(code.blocks(turns - looped - stage.turns(), 1));
-      }
-      List<Effect> inLoop = looped > 0 ? plainEffects(code.blocks(0, stage.unroll())) : List.of();
-      List<Effect> after = plainEffects(straight);
-      begin(List.of(inLoop, after), looped > 0, out);
-      if (looped > 0) {
-        Expr end =
-            apply(BinaryOp.ADD, traversal.first(), Expr.word(looped * traversal.step(), U64));
-        out.repeat(
-            body -> {
-              emit(inLoop, body);
-              advance(round, body);
-            },
-            apply(BinaryOp.NOT_EQUAL, position, end));
-      }
-      emit(after, out);
-      advance((long) turns - looped, out);
-      finish(out);
-    }
-
-    void runWhileTurnsRemain(Statement.Label found, CodeBuffer out) {
-      boolean isSure = isMain && traversal.turns().isPresent();
-      out.when(
-          isSure ? new Expr.Truth(true) : has(stage.turns()),
-          some ->
-              OverlapTests.ofDistances(
-                  plan.hazards(), stage.turns(), safe -> loops(found, safe), some));
-    }
-
-    private void loops(Statement.Label found, CodeBuffer out) {
-      Statement.Label several = new Statement.Label();
-      Statement.Label single = new Statement.Label();
-      List<Effect> round = stage.unroll() > 1 ? effects(stage.unroll(), several) : List.of();
-      List<Effect> block = effects(1, single);
-      boolean repeats = isMain || !plan.hazards().isEmpty();
-      begin(List.of(round, block), repeats, out);
-      Consumer<CodeBuffer> blocks =
-          open -> {
-            if (stage.unroll() > 1) {
-              open.labelled(
-                  several,
-                  inner ->
-                      inner.when(
-                          has((long) stage.unroll() * stage.turns()),
-                          many -> repeat(round, stage.unroll(), many)));
-              open.when(has(stage.turns()), some -> repeat(block, 1, some));
-            } else if (repeats) {
-              repeat(block, 1, open);
-            } else {
-              step(block, 1, open);
-            }
-            if (isMain && plan.overlaps()) {
-              open.when(has(1), some -> overlap(block, some));
-            }
-          };
-      if (search.filter(each -> each.isPure(turn)).isEmpty()) {
-        out.labelled(single, blocks);
-        finish(out);
-        return;
-      }
-      out.labelled(
-          (missed, whole) -> {
-            whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-            Place.Var before =
-                Search.turnsBefore(
-                    bytes, code.isInverted(search.get().condition(turn)), code, whole);
-            whole.update(position, traversal.step() > 0 ? BinaryOp.ADD : BinaryOp.SUBTRACT, before);
-            whole.exit(found);
-          });
-    }
-
-    private List<Effect> early(LaneValues block) {
-      return stage.inSourceOrder() ? code.inSourceOrder(search.map(each -> each.condition(turn)), block) : List.of();
-    }
-
-    private List<Effect> plainEffects(List<LaneValues> blocks) {
-      return stage.inSourceOrder()
-          ? blocks.stream().flatMap(block -> Stream.concat(early(block).stream(), code.effects(List.of(block)).stream())).toList()
-          : code.effects(blocks);
-    }
-
-    private List<Effect> effects(int count, Statement.Label decided) {
-      List<LaneValues> blocks = code.blocks(0, count);
-      List<Effect> effects = new ArrayList<>(early(blocks.get(0)));
-search.ifPresent(
-          each -> {
-            Node condition = each.condition(turn);
-            effects.add(code.test(condition, blocks, bytes));
-            effects.add(
-                new Effect.Splice(
-                    out -> each.decide(bytes, code.isInverted(condition), code, decided, out)));
-          });
-      effects.addAll(code.effects(blocks));
-      return effects;
-    }
-
-    private void repeat(List<Effect> effects, int count, CodeBuffer out) {
-      out.repeat(body -> step(effects, count, body), has((long) count * stage.turns()));
-    }
-
-    private void step(List<Effect> effects, int count, CodeBuffer out) {
-      emit(effects, out);
-      advance((long) count * stage.turns(), out);
-      out.advance(left, -unit * count * stage.turns());
-    }
-
-    private void overlap(List<Effect> block, CodeBuffer out) {
-      out.update(position, traversal.step() > 0 ? BinaryOp.ADD : BinaryOp.SUBTRACT, left);
-      advance(-stage.turns(), out);
-      emit(block, out);
-      advance(stage.turns(), out);
-      out.assign(left, Expr.word(0, U64));
-    }
+  private StageCode code(Stage stage) {
+    return new StageCode(turn, plan, stage, progress, search, context);
   }
 }

@@ -1,13 +1,13 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Sum;
-import java.util.Set;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.ir.Sum;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /**
@@ -20,7 +20,7 @@ final class Narrowing {
 
   private final Graph graph;
   private final Affine affine;
-private final HighHalves halves;
+  private final HighHalves halves;
   private final int widestSplit;
   private final Map<Demand, Node> done = new LinkedHashMap<>();
   private final Map<Node, Integer> naturalLanes = new HashMap<>();
@@ -29,7 +29,7 @@ private final HighHalves halves;
   Narrowing(Turn turn, int widestSplit) {
     this.graph = turn.graph();
     this.affine = turn.affine();
-this.halves = new HighHalves(graph, affine, this);
+    this.halves = new HighHalves(graph, affine, this);
     this.widestSplit = widestSplit;
   }
 
@@ -61,7 +61,8 @@ this.halves = new HighHalves(graph, affine, this);
           graph.resize(
               low(node.left(), Math.min(bits, node.left().bits)), bits, node.op.isSigned());
       case SHIFT_LEFT -> shift(Op.SHIFT_LEFT, low(node.left(), bits), node.right());
-      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> average(node, bits).orElseGet(() -> shiftRight(node, bits));
+      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
+          average(node, bits).orElseGet(() -> shiftRight(node, bits));
       case MIN, MAX, SIGNED_MIN, SIGNED_MAX -> extremum(node, bits);
       case SELECT ->
           select(mask(node.left(), bits), low(node.right(), bits), low(node.operands.get(2), bits));
@@ -92,10 +93,17 @@ this.halves = new HighHalves(graph, affine, this);
     Sum<Node> sum = affine.of(node.left());
     List<Node> terms = List.copyOf(sum.terms().keySet());
     int lane = terms.stream().mapToInt(term -> term.lane(8, false)).max().orElse(node.bits);
-    if (sum.constant() != 1 || !List.copyOf(sum.terms().values()).equals(List.of(1L, 1L)) || lane > Short.SIZE || lane == node.bits) {
+    if (sum.constant() != 1
+        || !List.copyOf(sum.terms().values()).equals(List.of(1L, 1L))
+        || lane > Short.SIZE
+        || lane == node.bits) {
       return Optional.empty();
     }
-    return Optional.of(graph.resize(graph.apply(Op.AVERAGE, low(terms.get(0), lane), low(terms.get(1), lane)), bits, false));
+    return Optional.of(
+        graph.resize(
+            graph.apply(Op.AVERAGE, low(terms.get(0), lane), low(terms.get(1), lane)),
+            bits,
+            false));
   }
 
   private Node shiftRight(Node node, int bits) {

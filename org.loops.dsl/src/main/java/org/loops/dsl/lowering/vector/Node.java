@@ -31,9 +31,9 @@ final class Node {
     MULTIPLY,
     HIGH_PRODUCT,
     SIGNED_HIGH_PRODUCT,
-/** Of unsigned words, rounded up. */
-AVERAGE,
-AND,
+    /** Of unsigned words, rounded up. */
+    AVERAGE,
+    AND,
     OR,
     XOR,
     SHIFT_LEFT,

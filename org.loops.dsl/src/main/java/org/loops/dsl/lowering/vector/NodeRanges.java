@@ -55,8 +55,11 @@ final class NodeRanges {
 
   private static Interval difference(Node left, Node right) {
     boolean signed = left.op.isSigned();
-    if (left.op == Op.extremum(false, signed) && right.op == Op.extremum(true, signed) && left.operands.equals(right.operands)) {
-      return new Interval(BigInteger.ZERO, left.range(signed).max().subtract(right.range(signed).min()));
+    if (left.op == Op.extremum(false, signed)
+        && right.op == Op.extremum(true, signed)
+        && left.operands.equals(right.operands)) {
+      return new Interval(
+          BigInteger.ZERO, left.range(signed).max().subtract(right.range(signed).min()));
     }
     return left.range().plus(right.range().negated());
   }

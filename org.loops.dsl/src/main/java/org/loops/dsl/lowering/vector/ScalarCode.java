@@ -1,12 +1,12 @@
 package org.loops.dsl.lowering.vector;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 
 import com.google.common.collect.Iterables;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package org.loops.dsl.lowering.vector;
-import java.util.TreeMap;
-import java.util.HashMap;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Rearranges bytes within the halves of registers. */
 final class Shuffles {
@@ -49,7 +49,8 @@ final class Shuffles {
   /** Whether one place in a half is wanted of two registers. */
   private static boolean collide(Map<Integer, Source> wanted) {
     Map<Integer, Vec> owners = owners(wanted);
-    return wanted.entrySet().stream().anyMatch(each -> !owners.get(origin(each)).equals(each.getValue().register()));
+    return wanted.entrySet().stream()
+        .anyMatch(each -> !owners.get(origin(each)).equals(each.getValue().register()));
   }
 
   private static Map<Integer, Vec> owners(Map<Integer, Source> wanted) {
@@ -63,7 +64,8 @@ final class Shuffles {
   }
 
   /** With an odd stride the wanted bytes lie apart, so blends can join them before one shuffle. */
-  private static Vec pickFromBlend(VectorOps ops, List<Vec> registers, Map<Integer, Source> wanted, Set<Integer> zeros) {
+  private static Vec pickFromBlend(
+      VectorOps ops, List<Vec> registers, Map<Integer, Source> wanted, Set<Integer> zeros) {
     Map<Integer, Vec> owners = owners(wanted);
     Vec joined = registers.get(0);
     for (Vec register : registers.subList(1, registers.size())) {
@@ -77,7 +79,8 @@ final class Shuffles {
       joined =
           (words & others) == 0
               ? ops.byLane("VPBLEND", Short.SIZE, joined, register, VectorOps.control(words))
-              : ops.blend(ops.literal(8, at -> register.equals(owners.get(at)) ? -1 : 0), register, joined);
+              : ops.blend(
+                  ops.literal(8, at -> register.equals(owners.get(at)) ? -1 : 0), register, joined);
     }
     Map<Integer, Source> moved = new TreeMap<>();
     for (Map.Entry<Integer, Source> each : wanted.entrySet()) {

@@ -17,13 +17,11 @@ import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Global;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.Node.Op;
@@ -44,9 +42,7 @@ final class TurnReader {
       Optional<Variable> answer,
       Set<Variable> written) {}
 
-  private static final int MOST_STATEMENTS = 4096;
-
-private final Fragment fragment;
+  private final Fragment fragment;
   private final Setting setting;
   private final Graph graph = new Graph();
   private final Affine affine = new Affine(graph);
@@ -55,33 +51,23 @@ private final Fragment fragment;
   private final TurnMemory memory = new TurnMemory(graph, affine, views, globals);
 
   /** By variable that is written, what each turn adds to it, if that is all it does. */
-  private final Map<Variable, OptionalLong> steps = new HashMap<>();
+  private final Map<Variable, OptionalLong> steps;
 
   private final Map<Variable, Node> inputs = new LinkedHashMap<>();
   private final Map<Variable, Node> values = new LinkedHashMap<>();
   private final Map<Variable, Site> lastWrites = new HashMap<>();
   private final Set<Variable> unknownFlags = new HashSet<>();
 
-  private TurnReader(Fragment fragment, Setting setting) {
+  private TurnReader(Fragment fragment, Setting setting, Map<Variable, OptionalLong> steps) {
+    this.steps = steps;
     this.fragment = fragment;
     this.setting = setting;
     fragment.globals().forEach(global -> globals.put(global.variable(), global));
   }
 
   static Turn read(Fragment fragment, Setting setting) {
-    TurnReader reader = new TurnReader(fragment, setting);
-    List<Statement> straight = new ArrayList<>();
-    straighten(fragment.block(), straight)
-        .ifPresent(
-            exit -> {
-              throw Objections.unsupported(
-                  exit.site(),
-                  "a `break`",
-                  "search with `for any`, and then run the loop up to the element that it finds");
-            });
-    if (straight.size() > MOST_STATEMENTS) {
-      throw Objections.unsupported(straight.get(MOST_STATEMENTS).site(), "more than %d statements after inlining".formatted(MOST_STATEMENTS), "split it into two loops");
-    }
+    List<Statement> straight = StraightLine.of(fragment.block());
+    TurnReader reader = new TurnReader(fragment, setting, StraightLine.steps(straight));
     Rewriter sourceArrays =
         new Rewriter() {
           @Override
@@ -91,74 +77,8 @@ private final Fragment fragment;
                 : variable;
           }
         };
-    straight.forEach(reader::noteSteps);
     sourceArrays.block(straight).forEach(reader::statement);
     return reader.finish();
-  }
-
-  /** Adds the statements that run, and gives the exit that leaves the block, if any does. */
-  private static Optional<Statement.Exit> straighten(List<Statement> block, List<Statement> out) {
-    for (Statement statement : block) {
-      if (statement instanceof Statement.Labelled labelled) {
-        Optional<Statement.Exit> exit = straighten(labelled.body(), out);
-        // The outermost block stands for the loop itself.
-        if (exit.isPresent()
-            && (!exit.get().label().equals(labelled.label())
-                || labelled.site().has(KnownAnnotation.VECTOR))) {
-          return exit;
-        }
-      } else if (statement instanceof Statement.Exit exit) {
-        return Optional.of(exit);
-      } else if (statement instanceof Statement.If) {
-        throw Objections.unsupported(
-            statement.site(),
-            "a branch",
-            "choose with a conditional move, as in `x = y if y > x;`");
-      } else if (statement instanceof Statement.While) {
-        throw Objections.unsupported(
-            statement.site(),
-            "a loop that is not unrolled",
-            "unroll this loop with `#inline`, or move `#[vector]` to it");
-      } else if (statement instanceof Statement.Call call) {
-        throw Objections.unsupported(
-            call.site(),
-            "a call of `%s`, which is not inline".formatted(call.callee()),
-            "make it an `inline fn`, or mark the call `#[inline]`");
-      } else if (!(statement instanceof Statement.Reset)) {
-        out.add(statement);
-      }
-    }
-    return Optional.empty();
-  }
-
-  private void noteSteps(Statement statement) {
-    for (Place target : statement.targets()) {
-      if (target instanceof Place.Var whole) {
-        steps.merge(
-            whole.variable(),
-            step(statement, whole),
-            (one, other) ->
-                one.isPresent() && other.isPresent()
-                    ? OptionalLong.of(one.getAsLong() + other.getAsLong())
-                    : OptionalLong.empty());
-      }
-    }
-  }
-
-  private static OptionalLong step(Statement statement, Place.Var target) {
-    if (!(statement instanceof Statement.Assign assign
-        && target.type() instanceof Type.Word word
-        && word.bits() <= Long.SIZE)) {
-      return OptionalLong.empty();
-    }
-    Sum<Object> sum =
-        Sum.of(
-            assign.value(),
-            word.bits(),
-            part -> Sum.term(part instanceof Place.Var whole ? whole.variable() : part));
-    return sum.terms().equals(Map.of(target.variable(), 1L))
-        ? OptionalLong.of(sum.constant() << -word.bits() >> -word.bits())
-        : OptionalLong.empty();
   }
 
   private void statement(Statement statement) {

@@ -111,7 +111,7 @@ final class VectorOps {
       case ADD -> byLane("VPADD", lane, left, right);
       case SUBTRACT -> byLane("VPSUB", lane, left, right);
       case AVERAGE -> byLane("VPAVG", lane, left, right);
-case AND -> and(left, right);
+      case AND -> and(left, right);
       case OR -> or(left, right);
       case XOR -> xor(left, right);
       case EQUAL -> byLane("VPCMPEQ", lane, left, right);

@@ -23,14 +23,17 @@ record VectorPlan(
    *
    * @param unroll how many of them one round of the main loop has
    * @param accumulators how many registers each reduction has
-   * @param inSourceOrder whether values are computed in that order, and not when they are first needed
+   * @param inSourceOrder whether values are computed in that order, and not when they are first
+   *     needed
    * @param lanes the widths that it computes in
    */
   record Stage(
       BlockShape shape,
       Narrowing narrowing,
       int unroll,
-      int accumulators, boolean inSourceOrder, SortedSet<Integer> lanes,
+      int accumulators,
+      boolean inSourceOrder,
+      SortedSet<Integer> lanes,
       Schedule schedule) {
     int turns() {
       return shape.turns();

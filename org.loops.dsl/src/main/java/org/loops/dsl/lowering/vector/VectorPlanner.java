@@ -1,4 +1,6 @@
 package org.loops.dsl.lowering.vector;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -110,10 +112,7 @@ final class VectorPlanner {
     Optional<Stage> best = Optional.empty();
     for (int halves = 1; halves <= 2; halves++) {
       BlockShape shape = new BlockShape(turns / halves, halves, turn.descends());
-      for (Narrowing narrowing :
-          shape.perHalf() >= 2 && shape.perHalf() <= BlockShape.HALF_BYTES
-              ? narrowings
-              : List.<Narrowing>of()) {
+      for (Narrowing narrowing : distinctNarrowings(shape)) {
         Stage stage = stage(shape, narrowing, 1, 1, false);
         if (stage.schedule().registers() > free) {
           fewestRegisters = Math.min(fewestRegisters, stage.schedule().registers());
@@ -129,14 +128,28 @@ final class VectorPlanner {
     return best;
   }
 
-  private Stage stage(BlockShape shape, Narrowing narrowing, int unroll, int accumulators, boolean inSourceOrder) {
+  /** Most loops come out the same whichever words are split. */
+  private Collection<Narrowing> distinctNarrowings(BlockShape shape) {
+    Map<List<Node>, Narrowing> byResult = new LinkedHashMap<>();
+    if (shape.perHalf() >= 2 && shape.perHalf() <= BlockShape.HALF_BYTES) {
+      for (Narrowing narrowing : narrowings) {
+        BlockCode code = new BlockCode(turn, narrowing, shape, 0, target);
+        byResult.putIfAbsent(code.roots(search.map(each -> each.condition(turn))), narrowing);
+      }
+    }
+    return byResult.values();
+  }
+
+  private Stage stage(
+      BlockShape shape, Narrowing narrowing, int unroll, int accumulators, boolean inSourceOrder) {
     BlockCode code = new BlockCode(turn, narrowing, shape, accumulators, target);
     Optional<Node> condition = search.map(each -> each.condition(turn));
     Place.Var bytes = CodeBuffer.register("bytes", Type.Word.U32, site.span());
     List<List<Effect>> blocks = new ArrayList<>();
     for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
       List<LaneValues> values = code.blocks(0, count);
-      List<Effect> effects = new ArrayList<>(inSourceOrder ? code.inSourceOrder(condition, values.get(0)) : List.of());
+      List<Effect> effects =
+          new ArrayList<>(inSourceOrder ? code.inSourceOrder(condition, values.get(0)) : List.of());
       condition.ifPresent(each -> effects.add(code.test(each, values, bytes)));
       effects.addAll(code.effects(values));
       blocks.add(effects);
@@ -146,12 +159,17 @@ final class VectorPlanner {
         shape,
         narrowing,
         unroll,
-        accumulators, inSourceOrder, code.laneWidths(condition),
+        accumulators,
+        inSourceOrder,
+        code.laneWidths(condition),
         Schedule.fit(blocks, free, true, site));
   }
 
   private Stage unrolled(Stage single, int turns) {
-    int unroll = !single.inSourceOrder() && search.map(each -> each.isPure(turn)).orElse(true) ? MOST_UNROLLED : 1;
+    int unroll =
+        !single.inSourceOrder() && search.map(each -> each.isPure(turn)).orElse(true)
+            ? MOST_UNROLLED
+            : 1;
     if (unroll > 1 && search.isEmpty() && single.schedule().instructions() <= SHORT_BLOCK) {
       unroll *= 2;
     }

@@ -172,13 +172,13 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
   /** Rewrites the vector loops of one function. */
   private static final class Loops implements Rewriter {
     private final Function function;
-private final Shared shared;
+    private final Shared shared;
     private final List<VectorLoop> loops;
     private final Liveness liveness;
 
     Loops(Function function, Shared shared, List<VectorLoop> loops) {
       this.function = function;
-this.shared = shared;
+      this.shared = shared;
       this.loops = loops;
       this.liveness = new Liveness(function);
     }
@@ -225,9 +225,9 @@ this.shared = shared;
      */
     private Set<Variable> readAround(Statement statement) {
       if (!Statement.exits(List.of(statement)).isEmpty()) {
- return function.variables();
-}
-Set<Variable> read = new HashSet<>(liveness.after(statement));
+        return function.variables();
+      }
+      Set<Variable> read = new HashSet<>(liveness.after(statement));
       statement
           .blocks()
           .forEach(block -> Statement.walk(block, each -> each.forEachRead(read::add)));

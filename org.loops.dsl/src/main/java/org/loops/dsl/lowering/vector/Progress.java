@@ -1,0 +1,47 @@
+package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Place;
+import java.util.List;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Expr;
+
+import static org.loops.dsl.ir.Type.Word.U64;
+
+/**
+ * How far the vector code of a loop has come.
+ *
+ * @param position the counter of the next turn, in 64 bits
+ * @param left the turns that remain, times the length of a step
+ * @param inductions all that moves with the position, and the position itself
+ */
+record Progress(
+    Traversal traversal, Place.Var position, Place.Var left, List<Node.Input> inductions) {
+  static Progress of(Turn turn, Traversal traversal) {
+    List<Node.Input> inductions =
+        turn.inductions().stream().map(each -> (Node.Input) each.detail).toList();
+    Place.Var position = (Place.Var) inductions.get(0).place();
+    return new Progress(
+        traversal,
+        position,
+        CodeBuffer.register(traversal.counter().variable().name() + "_left", U64, position.span()),
+        inductions);
+  }
+
+  long unit() {
+    return Math.abs(traversal.step());
+  }
+
+  Expr has(long turns) {
+    return Values.apply(BinaryOp.GREATER_OR_EQUAL, left, Expr.word(turns * unit(), U64));
+  }
+
+  /** Leaves {@code left} as it is. */
+  void advance(long turns, CodeBuffer out) {
+    inductions.forEach(each -> out.advance(each.place(), each.step() * turns));
+  }
+
+  /** For a loop with a step of 1, and nothing else that moves. */
+  void advance(Place.Var turns, CodeBuffer out) {
+    out.update(position, traversal.step() > 0 ? BinaryOp.ADD : BinaryOp.SUBTRACT, turns);
+  }
+}
