@@ -65,6 +65,7 @@ const struct row rows[] = {
     {"add the counter, rotate and xor", counted, "scramble", NULL, scramble},
     {"pack 12-bit values", polynomials, "pack12", "scalar__pack12", pack12},
     {"Base64 encoding, 12 KiB", encoding, "base64_encode", "scalar__base64_encode", base64_encode},
+    {"the same, beside the gathering encoder", encoding, "base64_encode", "scalar__base64_encode_avx2", base64_encode},
     {"Base64 decoding", decoding, "base64_decode", "scalar__base64_decode", base64_decode},
     {0},
 };

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 public final class Benchmark {
   private static final String USAGE =
       "usage: run [--only REGEX] [--other 'JASMIN COMPILER'] [--chart FILE.svg] [--programs LIST]\n"
-          + "REGEX chooses among the suites' names, `start-up`, `resident` and `growth`.";
+          + "REGEX chooses among the suites' names, `vector`, `start-up`, `resident` and `growth`.";
 
   private Benchmark() {}
 
@@ -37,6 +37,9 @@ public final class Benchmark {
     List<CodeSpeed.Row> rows = new CodeSpeed(workshop).measure(only);
     if (chart.isPresent()) {
       Files.writeString(chart.get(), Chart.draw(rows));
+    }
+    if (only.matcher("vector").find()) {
+      VectorSpeed.measure(workshop);
     }
     CompileTime compileTime = new CompileTime(workshop);
     if (only.matcher("start-up").find()) {

@@ -1,4 +1,5 @@
 package org.loops.dsl.tests.benchmark;
+import java.util.Optional;
 
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -41,7 +42,8 @@ final class CodeSpeed {
       run(suite).lines().map(this::parse).forEach(rows::add);
     }
     if (!rows.isEmpty()) {
-      print(rows);
+      print(rows, RIVALS);
+      System.out.println("\nGeometric mean against gcc: " + mean(rows, 0));
     }
     return rows;
   }
@@ -63,18 +65,24 @@ final class CodeSpeed {
     List<Path> libraries = new ArrayList<>();
     libraries.add(library(suite, workshop.loopc(), source));
     libraries.add(library(suite + "-O0", List.of(workshop.loopc().get(0), "-O0"), source));
-    if (workshop.other().isPresent()) {
-      Path plain = workshop.scratch(suite + ".jazz");
-      Workshop.run(workshop.loopc(), "--emit=jasmin", source, "-o", plain);
-      libraries.add(library(suite + "-other", workshop.other().get(), plain));
-    }
+    throughOther(suite, source).ifPresent(libraries::add);
     Path driver = workshop.scratch(suite);
     Path rivalsInC = source.resolveSibling(suite + ".c");
     Workshop.run(GCC, "-o", driver, directory.resolve("driver.c"), rivalsInC, "-ldl");
     return Workshop.run(List.of(driver.toString()), libraries.toArray());
   }
 
-  private Path library(String name, List<String> compiler, Path source)
+  /** What the other compiler, if there is one, makes of the source as plain Jasmin. */
+  Optional<Path> throughOther(String suite, Path source) throws IOException, InterruptedException {
+    if (workshop.other().isEmpty()) {
+      return Optional.empty();
+    }
+    Path plain = workshop.scratch(suite + ".jazz");
+    Workshop.run(workshop.loopc(), "--emit=jasmin", source, "-o", plain);
+    return Optional.of(library(suite + "-other", workshop.other().get(), plain));
+  }
+
+  Path library(String name, List<String> compiler, Path source)
       throws IOException, InterruptedException {
     Path assembly = workshop.scratch(name + ".s");
     Path library = workshop.scratch(name + ".so");
@@ -83,7 +91,7 @@ final class CodeSpeed {
     return library;
   }
 
-  private Row parse(String line) {
+  Row parse(String line) {
     List<String> fields = List.of(line.split("\t", -1));
     return new Row(
         fields.get(0),
@@ -97,18 +105,24 @@ final class CodeSpeed {
             .toList());
   }
 
-  private void print(List<Row> rows) {
+  void print(List<Row> rows, List<String> names) {
     List<String> columns = new ArrayList<>(List.of("workload", "loopc, ns"));
-    RIVALS.subList(0, rivals).forEach(rival -> columns.add("÷ " + rival));
+    names.subList(0, rivals).forEach(rival -> columns.add("÷ " + rival));
     Workshop.heading(columns);
     for (Row row : rows) {
       List<String> cells = new ArrayList<>(List.of(row.name(), rounded(row.nanoseconds())));
       row.ratios().forEach(ratio -> cells.add(ratio.isPresent() ? ratio(ratio.getAsDouble()) : ""));
       Workshop.line(cells);
     }
-    double mean =
-        Math.exp(rows.stream().mapToDouble(row -> Math.log(row.overGcc())).average().orElseThrow());
-    System.out.println("\nGeometric mean against gcc: " + ratio(mean));
+  }
+
+  static String mean(List<Row> rows, int rival) {
+    return ratio(
+        Math.exp(
+            rows.stream()
+                .mapToDouble(row -> Math.log(row.ratios().get(rival).orElseThrow()))
+                .average()
+                .orElseThrow()));
   }
 
   static String ratio(double ratio) {

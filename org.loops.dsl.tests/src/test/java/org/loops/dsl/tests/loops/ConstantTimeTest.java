@@ -46,6 +46,23 @@ class ConstantTimeTest {
     assertThat(memcheck(compiled, "examples.c")).isEqualTo(new Tools.Finished(0, ""));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--emit=asm", "-O0", "--emit=jasmin"})
+  void vectorLoopsLeakNothing(String flag) {
+    Compiled source = Compiled.file(SOURCES.resolve("vector.jazz"));
+    Compiled compiled =
+        flag.equals("--emit=jasmin") ? source.roundTrip("--strict") : source.with(flag);
+
+    assertThat(memcheck(compiled, "vector.c")).isEqualTo(new Tools.Finished(0, ""));
+  }
+
+  @Test
+  void aLookUpOutsideAVectorLoopIsReported() {
+    String source = Tools.read(SOURCES.resolve("vector.jazz")).replace("#[vector] ", "");
+
+    assertThat(memcheck(Compiled.source(source), "vector.c").output()).contains("to_hex");
+  }
+
   private static Tools.Finished memcheck(Compiled compiled, String driver) {
     assumeTrue(Tools.isInstalled("valgrind"), "valgrind is not installed");
     return Tools.run(

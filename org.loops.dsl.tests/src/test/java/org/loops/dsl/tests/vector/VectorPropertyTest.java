@@ -120,7 +120,8 @@ class VectorPropertyTest {
       int seed) {
     for (int call = 0; call < CALLS; call++) {
       List<Argument> arguments = loop.arguments();
-      Library.Placement placement = Library.Placement.values()[call % 2];
+      Library.Placement placement =
+          call % 2 == 0 ? Library.Placement.AFTER_GAP : Library.Placement.BEFORE_GAP;
       String variant = "without the annotation";
       try {
         Outcome expected = reference.call(name, arguments, placement);

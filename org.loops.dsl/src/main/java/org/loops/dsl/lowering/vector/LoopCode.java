@@ -151,9 +151,9 @@ final class LoopCode {
     boolean upwards = traversal.step() > 0;
     long padding = traversal.padding() - (plan.keepsLast() ? unit : 0);
     Expr low = as(U64, traversal.low());
-    if (low instanceof Expr.Constant) {
+    if (low instanceof Expr.Constant known) {
       out.assign(left, Values.folded(as(U64, traversal.high())));
-      out.advance(left, padding - ((Expr.Constant) low).value().longValue());
+      out.advance(left, padding - known.value().longValue());
     } else {
       out.assign(left, as(U64, traversal.high()));
       out.update(left, BinaryOp.SUBTRACT, upwards ? position : low);

@@ -1,11 +1,12 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Place;
-import java.util.List;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Expr;
 
 import static org.loops.dsl.ir.Type.Word.U64;
+
+import java.util.List;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Values;
 
 /**
  * How far the vector code of a loop has come.

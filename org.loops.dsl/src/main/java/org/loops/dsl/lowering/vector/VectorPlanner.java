@@ -1,9 +1,9 @@
 package org.loops.dsl.lowering.vector;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,0 +1,41 @@
+package org.loops.dsl.tests.benchmark;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+import java.io.IOException;
+
+/** Times the kernels in {@code benchmark/vector} beside what gcc and clang make of the same C. */
+final class VectorSpeed {
+  /** The kernels of the means come first. The rest are the examples. */
+  private static final int KERNELS = 12;
+
+  private static final List<String> GCC = List.of("gcc", "-O3", "-mavx2");
+  private static final List<String> CLANG = List.of("clang", "-O3", "-mavx2");
+
+  private VectorSpeed() {}
+
+  static void measure(Workshop workshop) throws IOException, InterruptedException {
+    Path directory = workshop.root().resolve("org.loops.dsl.tests/benchmark");
+    Path source = directory.resolve("vector/kernels.jazz");
+    Path byClang = workshop.scratch("vector-clang.so");
+    Workshop.run(CLANG, "-shared", "-fPIC", "-o", byClang, source.resolveSibling("kernels.c"));
+    CodeSpeed builder = new CodeSpeed(workshop);
+    List<Path> libraries =
+        new ArrayList<>(List.of(builder.library("vector", workshop.loopc(), source), byClang));
+    builder.throughOther("vector", source).ifPresent(libraries::add);
+    Path driver = workshop.scratch("vector");
+    Workshop.run(
+        GCC, "-o", driver, directory.resolve("driver.c"), source.resolveSibling("rows.c"), "-ldl");
+    List<CodeSpeed.Row> rows =
+        Workshop.run(List.of(driver.toString()), libraries.toArray())
+            .lines()
+            .map(builder::parse)
+            .toList();
+    builder.print(rows, List.of("gcc", "scalar Jasmin", "clang", "other compiler"));
+    List<CodeSpeed.Row> kernels = rows.subList(0, KERNELS);
+    System.out.printf(
+        "%nGeometric mean of the first %d: %s against gcc, %s against clang%n",
+        KERNELS, CodeSpeed.mean(kernels, 0), CodeSpeed.mean(kernels, 2));
+  }
+}
