@@ -1,5 +1,4 @@
 package org.loops.dsl.tests.benchmark;
-import java.util.Optional;
 
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

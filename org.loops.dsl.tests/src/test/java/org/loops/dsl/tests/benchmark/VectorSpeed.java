@@ -1,9 +1,9 @@
 package org.loops.dsl.tests.benchmark;
+
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-
-import java.io.IOException;
 
 /** Times the kernels in {@code benchmark/vector} beside what gcc and clang make of the same C. */
 final class VectorSpeed {

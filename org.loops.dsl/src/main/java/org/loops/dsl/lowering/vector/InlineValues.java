@@ -3,6 +3,7 @@ package org.loops.dsl.lowering.vector;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +17,10 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -24,16 +28,15 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.Lowering;
 
 /**
- * The values that the {@code inline int}s of each vector loop take, which a trial expansion shows.
- * The loop becomes a compile-time choice between one copy for each set of them, so functions stay
- * as they are. A variable that takes very many values, or none that is known, is left to be a
- * run-time one.
+ * The values that the inline variables of each vector loop take, which a trial expansion shows. The
+ * loop becomes a compile-time choice between one copy for each set of them, so functions stay as
+ * they are. A variable that takes very many values, or none that is known, is left to be a run-time
+ * one.
  */
 final class InlineValues {
   private static final int MOST_COPIES = 64;
@@ -44,7 +47,7 @@ final class InlineValues {
   private final IdentityHashMap<Site, Probe> probes = new IdentityHashMap<>();
 
   InlineValues(Program program, Inlining inlining, Target target) {
-    Program probed = program.mapFunctions(function -> function.map(new Probing()));
+    Program probed = program.mapFunctions(function -> function.map(new Probing(function)));
     if (!probes.isEmpty()) {
       inlining.observe(
           Lowering.lower(probed, target),
@@ -54,10 +57,31 @@ final class InlineValues {
   }
 
   private final class Probing implements Rewriter {
+    /** A word that an unrolled loop sets is a constant in each copy, as an inline variable is. */
+    private final Set<Variable> unrolled = new HashSet<>();
+
+    Probing(Function function) {
+      Statement.walk(
+          function.body(),
+          statement -> {
+            if ((statement instanceof CountedLoop counted && counted.isUnrolled())
+                || (statement instanceof ForEach each && each.isUnrolled())) {
+              statement.targets().forEach(target -> target.forEachVariable(unrolled::add));
+            }
+          });
+    }
+
+    private boolean mayBeKnown(Variable variable) {
+      return unrolled.contains(variable)
+          || (variable.storage() == Storage.INLINE && !variable.isArray());
+    }
+
     @Override
     public void statement(Statement statement, List<Statement> out) {
       List<Variable> variables =
-          Vectorisation.isVectorLoop(statement) ? freeIn(statement) : List.of();
+          Vectorisation.isVectorLoop(statement)
+              ? freeIn(statement).stream().filter(this::mayBeKnown).toList()
+              : List.of();
       Site site = statement.site();
       if (!variables.isEmpty()) {
         probes.put(site, new Probe(variables, new ArrayList<>()));
@@ -71,15 +95,13 @@ final class InlineValues {
     }
   }
 
-  private static List<Variable> freeIn(Statement statement) {
+  private static Set<Variable> freeIn(Statement statement) {
     Set<Variable> free = new LinkedHashSet<>();
     Statement loops =
         statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement;
     Statement.walk(List.of(loops), each -> each.forEachRead(free::add));
     free.removeAll(Statement.written(List.of(loops)));
-    return free.stream()
-        .filter(each -> each.storage() == Storage.INLINE && each.type() instanceof Type.Int)
-        .toList();
+    return free;
   }
 
   /**
@@ -105,7 +127,12 @@ final class InlineValues {
     }
     List<Variable> kept = new ArrayList<>(probe.variables());
     kept.removeIf(
-        variable -> !copies.stream().allMatch(copy -> copy.get(variable) instanceof Expr.Constant));
+        variable ->
+            !copies.stream()
+                .allMatch(
+                    copy ->
+                        copy.get(variable) instanceof Expr.Constant
+                            || copy.get(variable) instanceof Expr.Truth));
     kept.sort(
         Comparator.comparing(
             variable -> copies.stream().map(copy -> copy.get(variable)).distinct().count()));

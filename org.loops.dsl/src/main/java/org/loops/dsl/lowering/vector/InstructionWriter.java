@@ -176,6 +176,6 @@ final class InstructionWriter {
     if (value instanceof Vec.InMemory word) {
       return scalars.place(word.stream(), word.offset(), word.bits());
     }
-    return value instanceof Vec.Scalar scalar ? scalars.register(scalar.value()) : register(value);
+    return value instanceof Vec.Scalar scalar ? scalars.operand(scalar.value()) : register(value);
   }
 }

@@ -82,8 +82,14 @@ final class ScalarCode {
     };
   }
 
-  /** A 64-bit register whose low bits are the node. */
-  Expr register(Node node) {
+  /**
+   * A new 64-bit register whose low bits are the node. Unrolling may yet make the node a constant.
+   */
+  Expr operand(Node node) {
+    return out.hold("word", Values.as(U64, expr(node, out)));
+  }
+
+  private Expr register(Node node) {
     return register(Sum.term(node));
   }
 
