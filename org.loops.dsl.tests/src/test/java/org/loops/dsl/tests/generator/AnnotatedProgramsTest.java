@@ -1,22 +1,23 @@
 package org.loops.dsl.tests.generator;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Program;
-import java.util.stream.LongStream;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.VectorPass;
-import static com.google.common.truth.Truth.assertThat;
-import java.util.List;
-import java.util.TreeSet;
-import org.junit.jupiter.api.Test;
 
+import static com.google.common.truth.Truth.assertThat;
+
+import java.util.List;
 import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.loops.dsl.VectorPass;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.tests.harness.Compiled;
 
 /**
- * Tries {@code #[vector]} on each loop of programs that were not written for it, as the editor does. A
- * loop must be refused cleanly, or keep the interpreter's results.
+ * Tries {@code #[vector]} on each loop of programs that were not written for it, as the editor
+ * does. A loop must be refused cleanly, or keep the interpreter's results.
  */
 class AnnotatedProgramsTest {
   private static final long PROGRAMS = Long.getLong("annotated", 25);
@@ -50,9 +51,15 @@ class AnnotatedProgramsTest {
           function.body(),
           statement -> {
             int start = statement.site().span().start();
-            boolean isLoop = statement instanceof CountedLoop || statement instanceof ForEach || statement.isQuantified();
-            String before = sample.text().substring(sample.text().lastIndexOf('\n', start) + 1, start);
-            if (isLoop && before.matches("\\s*(#\\[.*\\]\\s*)?") && VectorPass.trial(typed, statement.site()).isPresent()) {
+            boolean isLoop =
+                statement instanceof CountedLoop
+                    || statement instanceof ForEach
+                    || statement.isQuantified();
+            String before =
+                sample.text().substring(sample.text().lastIndexOf('\n', start) + 1, start);
+            if (isLoop
+                && before.matches("\\s*(#\\[.*\\]\\s*)?")
+                && VectorPass.trial(typed, statement.site()).isPresent()) {
               starts.add(start);
             }
           });

@@ -82,7 +82,7 @@ class MachineViewTest {
 
     assertThat(hinted(main)).contains("«16 × u16»");
     assertThat(hover(main, "^for reg"))
-        .startsWith("A run-time loop that runs 64 times. It runs as 16 × u16: 256-bit registers");
+        .startsWith("A run-time loop that runs 64 times. It runs as 16 × u16: about");
     project.configure("{\"inlayHints\": {\"lanes\": false}}");
     assertThat(hinted(main)).doesNotContain("×");
     project.configure("{}");

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
@@ -69,11 +68,11 @@ final class LoopCode {
    * remain.
    */
   void write(BiConsumer<Expr, CodeBuffer> rest, CodeBuffer out) {
-    out.assign(position, traversal.first());
     if (traversal.turns().isPresent() && plan.hazards().isEmpty() && search.isEmpty()) {
       counted(traversal.turns().getAsInt(), rest, out);
       return;
     }
+    out.assign(position, traversal.first());
     boolean guards = traversal.mayRunOver() && search.isEmpty() && !plan.keepsLast();
     if (guards) {
       out.assign(left, Expr.word(0, U64));
@@ -127,19 +126,16 @@ final class LoopCode {
 
   private void counted(int turns, BiConsumer<Expr, CodeBuffer> rest, CodeBuffer out) {
     int wanted = turns - (plan.keepsLast() ? 1 : 0);
-    List<Integer> shares = new ArrayList<>();
+    List<Consumer<CodeBuffer>> stages = new ArrayList<>();
     int done = 0;
     for (Stage stage : plan.stages()) {
-      shares.add(plan.overlaps() ? wanted : (wanted - done) / stage.turns() * stage.turns());
-      done += Iterables.getLast(shares);
+      int before = done;
+      int share = plan.overlaps() ? wanted : (wanted - done) / stage.turns() * stage.turns();
+      stages.add(inner -> code(stage).run(before, share, inner));
+      done += share;
     }
-    throughPointers(
-        turn,
-        inner ->
-            IntStream.range(0, shares.size())
-                .forEach(at -> code(plan.stages().get(at)).run(shares.get(at), inner)),
-        out);
-    Expr reached = apply(BinaryOp.ADD, traversal.first(), Expr.word(done * traversal.step(), U64));
+    throughPointers(turn, inner -> stages.forEach(stage -> stage.accept(inner)), out);
+    Expr reached = traversal.after(done);
     if (done < turns) {
       rest.accept(reached, out);
     } else if (traversal.source() instanceof CountedLoop && !traversal.mayRunOver()) {

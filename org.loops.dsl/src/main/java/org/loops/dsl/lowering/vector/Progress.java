@@ -5,7 +5,9 @@ import static org.loops.dsl.ir.Type.Word.U64;
 import java.util.List;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Values;
 
 /**
@@ -39,6 +41,23 @@ record Progress(
   /** Leaves {@code left} as it is. */
   void advance(long turns, CodeBuffer out) {
     inductions.forEach(each -> out.advance(each.place(), each.step() * turns));
+  }
+
+  /** As {@link #advance}, where the position is a constant. */
+  void advanceCursors(long turns, CodeBuffer out) {
+    inductions.stream().skip(1).forEach(each -> out.advance(each.place(), each.step() * turns));
+  }
+
+  /** Puts in the position after so many turns, for a loop whose ends are constants. */
+  Rewriter at(int turns) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr expr) {
+        boolean isPosition =
+            expr instanceof Place.Var whole && whole.variable().equals(position.variable());
+        return isPosition ? traversal.after(turns) : Folding.step(expr.map(this));
+      }
+    };
   }
 
   /** For a loop with a step of 1, and nothing else that moves. */

@@ -67,8 +67,11 @@ final class StageCode {
     code.finish().forEach(effects -> emit(effects, out));
   }
 
-  /** Runs just so many turns. If they are no whole number of blocks, the last one overlaps. */
-  void run(int turns, CodeBuffer out) {
+  /**
+   * Runs just so many turns after those that are done. If they are no whole number of blocks, the
+   * last one overlaps.
+   */
+  void run(int done, int turns, CodeBuffer out) {
     int round = stage.unroll() * stage.turns();
     int looped = turns / round >= 2 ? turns / round * round : 0;
     List<LaneValues> straight = new ArrayList<>(code.blocks(0, (turns - looped) / stage.turns()));
@@ -79,16 +82,16 @@ final class StageCode {
     List<Effect> after = plainEffects(straight);
     begin(List.of(inLoop, after), looped > 0, out);
     if (looped > 0) {
-      Expr end = apply(BinaryOp.ADD, traversal.first(), Expr.word(looped * traversal.step(), U64));
+      out.assign(progress.position(), traversal.after(done));
       out.repeat(
           body -> {
             emit(inLoop, body);
             progress.advance(round, body);
           },
-          apply(BinaryOp.NOT_EQUAL, progress.position(), end));
+          apply(BinaryOp.NOT_EQUAL, progress.position(), traversal.after(done + looped)));
     }
-    emit(after, out);
-    progress.advance((long) turns - looped, out);
+    out.addAll(progress.at(done + looped).block(out.block(rest -> emit(after, rest))));
+    progress.advanceCursors((long) turns - looped, out);
     finish(out);
   }
 

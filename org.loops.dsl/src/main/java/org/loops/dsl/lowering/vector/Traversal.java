@@ -154,6 +154,11 @@ record Traversal(
     return startsBelowHigh() ? apply(BinaryOp.SUBTRACT, end, Expr.word(1, U64)) : end;
   }
 
+  /** The counter after so many turns, in 64 bits. */
+  Expr after(int turns) {
+    return apply(BinaryOp.ADD, first(), Expr.word(turns * step, U64));
+  }
+
   Expr hasTurns() {
     return Values.folded(
         Expr.Binary.of(inclusive ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));

@@ -47,22 +47,22 @@ record VectorPlan(
     }
     Stage main = stages.get(0);
     facts.add(
-        "%d-bit registers, %d of them; about %d instructions a block"
+        "about %s a block, in %s of %d bits"
             .formatted(
-                main.shape().bits(), main.schedule().registers(), main.schedule().instructions()));
+                counted(Math.max(1, main.schedule().instructions()), "instruction"),
+                counted(main.schedule().registers(), "register"),
+                main.shape().bits()));
     if (main.unroll() > 1) {
       facts.add("%d blocks a round".formatted(main.unroll()));
     }
     for (Reduction reduction : turn.reductions()) {
       facts.add(
-          "`%s` is a reduction in %d register%s"
+          "`%s` is a reduction in %s"
               .formatted(
-                  reduction.variable().variable(),
-                  main.accumulators(),
-                  main.accumulators() == 1 ? "" : "s"));
+                  reduction.variable().variable(), counted(main.accumulators(), "register")));
     }
     if (!hazards.isEmpty()) {
-      facts.add("%d test%s for overlap".formatted(hazards.size(), hazards.size() == 1 ? "" : "s"));
+      facts.add(counted(hazards.size(), "test") + " for overlap");
     }
     if (overlaps) {
       facts.add("a last block overlaps the one before");
@@ -81,5 +81,9 @@ record VectorPlan(
     }
     return new VectorLoop(
         site.span(), main.turns(), List.copyOf(main.lanes()), main.shape().bits(), facts);
+  }
+
+  private static String counted(int count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }
