@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import java.util.function.Consumer;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 
@@ -48,8 +49,12 @@ record Progress(
     inductions.stream().skip(1).forEach(each -> out.advance(each.place(), each.step() * turns));
   }
 
-  /** Puts in the position after so many turns, for a loop whose ends are constants. */
-  Rewriter at(int turns) {
+  /** Adds the content with the position after so many turns put in, for a loop whose ends are constants. */
+  void at(int turns, Consumer<CodeBuffer> content, CodeBuffer out) {
+    out.addAll(constantAfter(turns).block(out.block(content)));
+  }
+
+  private Rewriter constantAfter(int turns) {
     return new Rewriter() {
       @Override
       public Expr expr(Expr expr) {

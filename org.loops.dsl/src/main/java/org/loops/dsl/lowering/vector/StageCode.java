@@ -80,7 +80,7 @@ final class StageCode {
     }
     List<Effect> inLoop = looped > 0 ? plainEffects(code.blocks(0, stage.unroll())) : List.of();
     List<Effect> after = plainEffects(straight);
-    begin(List.of(inLoop, after), looped > 0, out);
+    progress.at(done, start -> begin(List.of(inLoop, after), looped > 0, start), out);
     if (looped > 0) {
       out.assign(progress.position(), traversal.after(done));
       out.repeat(
@@ -90,9 +90,9 @@ final class StageCode {
           },
           apply(BinaryOp.NOT_EQUAL, progress.position(), traversal.after(done + looped)));
     }
-    out.addAll(progress.at(done + looped).block(out.block(rest -> emit(after, rest))));
+    progress.at(done + looped, rest -> emit(after, rest), out);
     progress.advanceCursors((long) turns - looped, out);
-    finish(out);
+progress.at(done + turns, this::finish, out);
   }
 
   void runWhileTurnsRemain(Statement.Label found, CodeBuffer out) {
