@@ -240,7 +240,7 @@ final class RandomVectorLoop {
   }
 
   private void lookUp() {
-    int bits = dice.among(RandomWords.WIDTHS);
+    int bits = dice.toss() ? 8 : dice.among(RandomWords.WIDTHS);
     int cells = 8 * tableBytes / bits;
     words.line(
         "t64 = %s;  t64 &= %d;  w64 = %d;  t64 = w64 if t64 > w64;"
@@ -290,9 +290,13 @@ final class RandomVectorLoop {
 
   private String function(String loop) {
     StringBuilder out = new StringBuilder();
+    int runLength = dice.oneOf(1, 10, 30);
     String table =
-        IntStream.range(0, tableBytes)
-            .mapToObj(at -> String.valueOf(dice.below(256)))
+        IntStream.iterate(
+                dice.below(256),
+                before -> (dice.oneIn(runLength) ? dice.below(256) : before + 1) % 256)
+            .limit(tableBytes)
+            .mapToObj(String::valueOf)
             .collect(joining(", "));
     out.append("u8[%d] NAME_table = {%s};\n".formatted(tableBytes, table));
     String parameters =
@@ -310,7 +314,10 @@ final class RandomVectorLoop {
     out.append(
         "  reg %s i end;\n  reg u%d element;\n  stack u64 answer = -1;\n  reg u64 r;\n"
             .formatted(counterType, Math.max(8, elementBits)));
-    out.append("  reg ptr u8[%d] table = NAME_table;\n".formatted(tableBytes));
+    // The compiler does not look through a slice, and must then load the table.
+    out.append(
+        "  reg ptr u8[%d] table = NAME_table%s;\n"
+            .formatted(tableBytes, dice.toss() ? "" : "[0:" + tableBytes + "]"));
     results.forEach(each -> out.append("  ").append(each).append('\n'));
     out.append(
         "  t64 = n * %d;  t64 += %d;  end = %s;\n"

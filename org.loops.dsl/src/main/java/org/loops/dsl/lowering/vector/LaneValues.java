@@ -56,7 +56,7 @@ final class LaneValues {
       case CONSTANT -> ops.splat(node.value(), lane);
       case INPUT -> input(node, lane, part);
       case LOAD -> loadsOf(node).lanes((Node.Loaded) node.detail, part);
-      case TABLE_BYTES -> lookUp((Node.Table) node.detail, of(node.left(), part));
+      case TABLE_BYTES -> Lookups.shuffles(ops, (Node.Table) node.detail, of(node.left(), part));
       case PERMUTE -> {
         List<Integer> order = ((Node.ByteOrder) node.detail).sources();
         yield ops.whole(
@@ -180,39 +180,5 @@ final class LaneValues {
       return ops.byLane("VPACKUS", wide, ops.and(low, mask), ops.and(high, mask));
     }
     return ops.byLane("VPACKUS", wide, low, high);
-  }
-
-  /**
-   * VPSHUFB sees 16 bytes, and gives 0 for a negative index. So row k is asked for the index less
-   * 16k, and holds its difference from the row before. The answers up to the right row then sum to
-   * it.
-   */
-  private Vec lookUp(Node.Table table, Vec offsets) {
-    Vec index = offsets;
-    Vec result = ops.whole("VPSHUFB", row(table, 0), index);
-    for (int start = HALF_BYTES; start < table.bytes(); start += HALF_BYTES) {
-      index = ops.apply(Op.SUBTRACT, 8, index, ops.splat(HALF_BYTES, 8));
-      Vec difference = ops.xor(row(table, start - HALF_BYTES), row(table, start));
-      result = ops.xor(result, ops.whole("VPSHUFB", difference, index));
-    }
-    return result;
-  }
-
-  private Vec row(Node.Table table, int start) {
-    List<MemoryWindow.Piece> pieces = new ArrayList<>();
-    for (int at = 0, end = Math.min(HALF_BYTES, table.bytes() - start);
-        at < end;
-        at += Integer.highestOneBit(end - at)) {
-      pieces.add(
-          new MemoryWindow.Piece(table.offset() + start + at, Integer.highestOneBit(end - at), at));
-    }
-    java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word =
-        piece -> new Vec.InMemory(table.stream(), piece.offset(), 8 * piece.bytes(), 0);
-    MemoryWindow window = new MemoryWindow(pieces);
-    if (shape.halves() == 2 && window.isWhole()) {
-      return ops.named("VPBROADCAST_2u128", word.apply(pieces.get(0)));
-    }
-    Vec half = BlockLoads.assembled(ops, window, word);
-    return shape.halves() == 2 ? ops.named("concat_2u128", half, half) : half;
   }
 }

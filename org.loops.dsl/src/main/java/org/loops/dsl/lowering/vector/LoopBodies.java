@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Place;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class LoopBodies {
   }
 
   /** Gives nothing if the body has an error, which is then reported. */
-  Optional<Fragment> expand(List<Statement> body, Site loop) {
+  Optional<Fragment> expand(List<Statement> body, Function around, Site loop) {
     List<Statement> closed = body;
     for (Statement.Label label : Statement.exits(body)) {
       closed =
@@ -62,7 +63,41 @@ final class LoopBodies {
         reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
     fragment.ifPresent(
         done -> done.globals().forEach(global -> globals.putIfAbsent(global.variable(), global)));
-    return fragment;
+    return fragment.map(
+        done ->
+            new Fragment(
+                done.block(),
+                done.origins(),
+                Stream.concat(done.globals().stream(), pointersToGlobals(around)).toList()));
+  }
+
+  /** A pointer that a function only ever sets to one global is as good as that global. */
+  private Stream<Global> pointersToGlobals(Function function) {
+    Map<Variable, Optional<Global>> values = new LinkedHashMap<>();
+    function.parameters().forEach(parameter -> values.put(parameter, Optional.empty()));
+    Statement.walk(
+        function.body(),
+        statement -> {
+          for (Place target : statement.targets()) {
+            if (target instanceof Place.Named named && named.variable().storage().isPointer()) {
+              Optional<Global> value =
+                  statement instanceof Statement.Assign assign
+                          && target instanceof Place.Var
+                          && assign.value() instanceof Place.Var source
+                          && source.type().equals(target.type())
+                      ? Optional.ofNullable(globals.get(source.variable()))
+                      : Optional.empty();
+              values.merge(
+                  named.variable(),
+                  value,
+                  (one, other) -> one.equals(other) ? one : Optional.empty());
+            }
+          }
+        });
+    return values.entrySet().stream()
+        .flatMap(
+            each ->
+                each.getValue().map(global -> new Global(each.getKey(), global.cells())).stream());
   }
 
   private void addCallees(Function caller, Map<String, Function> needed) {

@@ -14,6 +14,7 @@ import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -29,16 +30,19 @@ final class LoopVectoriser {
     void add(Statement loop, boolean setsHit, CodeBuffer out);
   }
 
+  private final Function function;
   private final LoopBodies bodies;
   private final LoopCode.Context context;
   private final Predicate<Variable> isReadLater;
   private final Consumer<VectorLoop> listener;
 
   LoopVectoriser(
+      Function function,
       LoopBodies bodies,
       LoopCode.Context context,
       Predicate<Variable> isReadLater,
       Consumer<VectorLoop> listener) {
+    this.function = function;
     this.bodies = bodies;
     this.context = context;
     this.isReadLater = isReadLater;
@@ -73,7 +77,7 @@ final class LoopVectoriser {
               turn.addAll(inner.block(traversal.body()));
               test.forEach(each -> turn.add(inner.tested(each)));
             });
-    Optional<Fragment> fragment = bodies.expand(body, loop.site());
+    Optional<Fragment> fragment = bodies.expand(body, function, loop.site());
     if (fragment.isEmpty()) {
       return;
     }

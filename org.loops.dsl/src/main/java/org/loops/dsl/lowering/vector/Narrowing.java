@@ -71,7 +71,7 @@ final class Narrowing {
               graph.node(Op.PERMUTE, node.bits, node.detail, low(node.left(), node.bits)),
               bits,
               false);
-      case LOOKUP -> lookUp(node, bits);
+      case LOOKUP -> Lookups.narrowed(graph, (Node.Table) node.detail, low(node.left(), bits));
       default -> throw new IllegalArgumentException(node.op + " is in lanes already");
     };
   }
@@ -268,12 +268,5 @@ final class Narrowing {
     return zeroIsNeutral && then.left().equals(otherwise)
         ? Optional.of(graph.apply(then.op, otherwise, graph.apply(Op.AND, mask, then.right())))
         : Optional.empty();
-  }
-
-  /** Each byte of a lane gets the offset of the table's byte that belongs there. */
-  private Node lookUp(Node node, int bits) {
-    Node first = graph.permute(low(node.left(), bits), at -> 0);
-    return graph.node(
-        Op.TABLE_BYTES, bits, node.detail, graph.apply(Op.ADD, first, 0x0706050403020100L));
   }
 }

@@ -132,8 +132,26 @@ final class Node {
     }
   }
 
+  /** What a look-up reads. */
+  sealed interface Table extends Detail {
+    int bytes();
+  }
+
   /** An array that the loop does not write, from a constant byte offset on. */
-  record Table(AccessStream stream, int offset, int bytes) implements Detail {}
+  record StoredTable(AccessStream stream, int offset, int bytes) implements Table {}
+
+  /** The bytes of a global. */
+  record KnownTable(List<Integer> contents) implements Table {
+    @Override
+    public int bytes() {
+      return contents.size();
+    }
+
+    /** Gives 0 outside the table. */
+    int at(int index) {
+      return index >= 0 && index < contents.size() ? contents.get(index) : 0;
+    }
+  }
 
   /** For each byte of the result, the byte of the operand that it is. */
   record ByteOrder(List<Integer> sources) implements Detail {}

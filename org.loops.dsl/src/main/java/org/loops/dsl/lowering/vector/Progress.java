@@ -1,9 +1,9 @@
 package org.loops.dsl.lowering.vector;
-import java.util.function.Consumer;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
@@ -49,7 +49,10 @@ record Progress(
     inductions.stream().skip(1).forEach(each -> out.advance(each.place(), each.step() * turns));
   }
 
-  /** Adds the content with the position after so many turns put in, for a loop whose ends are constants. */
+  /**
+   * Adds the content with the position after so many turns put in, for a loop whose ends are
+   * constants.
+   */
   void at(int turns, Consumer<CodeBuffer> content, CodeBuffer out) {
     out.addAll(constantAfter(turns).block(out.block(content)));
   }

@@ -92,7 +92,7 @@ final class StageCode {
     }
     progress.at(done + looped, rest -> emit(after, rest), out);
     progress.advanceCursors((long) turns - looped, out);
-progress.at(done + turns, this::finish, out);
+    progress.at(done + turns, this::finish, out);
   }
 
   void runWhileTurnsRemain(Statement.Label found, CodeBuffer out) {

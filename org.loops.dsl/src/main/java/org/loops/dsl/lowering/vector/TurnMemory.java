@@ -1,4 +1,5 @@
 package org.loops.dsl.lowering.vector;
+import org.loops.dsl.ir.Sum;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -57,11 +58,8 @@ final class TurnMemory {
     }
     AccessStream stream = found.get().stream();
     int offset = found.get().offset();
-    Optional<Global> global = stream.array().map(globals::get);
-    if (global.isPresent()
-        && stream.base().terms().isEmpty()
-        && offset >= 0
-        && offset + bytes <= global.get().bytes()) {
+    Optional<Global> global = known(found.get(), bytes);
+    if (global.isPresent()) {
       return graph.constant(global.get().read(offset, bytes).longValue(), 8 * bytes);
     }
     Traffic traffic = streams.computeIfAbsent(stream, Traffic::new);
@@ -127,9 +125,31 @@ final class TurnMemory {
     Node offset = graph.apply(Op.MULTIPLY, expressions.of(cell.index()), cell.scale());
     int reached =
         offset.fits(6, false) ? offset.range(false).max().intValue() + cell.bytes() : TABLE_BYTES;
-    Node.Table table =
-        new Node.Table(start.get().stream(), start.get().offset(), Math.min(reached, view.bytes()));
+    Node.Table table = table(start.get(), Math.min(reached, view.bytes()));
     return graph.node(Op.LOOKUP, 8 * cell.bytes(), table, offset);
+  }
+
+  private Node.Table table(Location start, int bytes) {
+    return known(start, bytes)
+        .<Node.Table>map(
+            global ->
+                new Node.KnownTable(
+                    IntStream.range(0, bytes)
+                        .mapToObj(at -> global.read(start.offset() + at, 1).intValue())
+                        .toList()))
+        .orElse(new Node.StoredTable(start.stream(), start.offset(), bytes));
+  }
+
+  /** The global that has so many bytes there, at an offset that is a constant. */
+  private Optional<Global> known(Location start, int bytes) {
+    return start.stream()
+        .array()
+        .map(globals::get)
+        .filter(
+            global ->
+                start.stream().base().equals(Sum.constant(0))
+                    && start.offset() >= 0
+                    && start.offset() + bytes <= global.bytes());
   }
 
   void store(Place place, Node value, ExpressionNodes expressions, Site site) {

@@ -243,6 +243,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
     private LoopVectoriser vectoriser(Statement statement, Set<Variable> readLater) {
       int free = shared.target().allocatable(Bank.VECTOR).size() - shared.live().around(statement);
       return new LoopVectoriser(
+          function,
           shared.bodies(),
           new LoopCode.Context(shared.target(), shared.literals(), free),
           readLater::contains,
