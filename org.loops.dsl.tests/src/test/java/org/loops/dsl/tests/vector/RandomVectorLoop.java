@@ -220,8 +220,33 @@ final class RandomVectorLoop {
     return "#bits_%s(%s)".formatted(all.contains("little") || dice.toss() ? "msb" : "lsb", all);
   }
 
+  /** The same few operations on each field of a record, with other constants. */
+  private void storeAlike(int record) {
+    int from = Math.abs(x.stride) * step;
+    int bits = fitting(Math.min(record, from));
+    int size = bits / 8;
+    int turn = dice.oneOf(0, 0, 1);
+    String first = dice.oneOf("t# += w#;", "t# ^= w#;", "t# &= w#;", "t# >>= 3;", "t# -= w#;", "");
+    String second =
+        bits == 8
+            ? ""
+            : dice.oneOf("", "t# *= w#;", "t# = w# if t# <s w#;", "s# = k;  t# = s# if t# > w#;");
+    for (int field = 0; field < Math.min(record / size, 8); field++) {
+      words.line(
+          "t%d = %s;".formatted(bits, x.word((field + turn) * size % (from / size * size), bits)));
+      words.line(
+          ("w# = %s;  %s  %s".formatted(words.constant(bits), first, second))
+              .replace("#", String.valueOf(bits)));
+      words.line("%s = t%d;".formatted(z.word(field * size, bits), bits));
+    }
+  }
+
   private void store() {
     int record = Math.abs(z.stride) * step;
+    if (dice.oneIn(5)) {
+      storeAlike(record);
+      return;
+    }
     if (dice.oneIn(4)) {
       int bytes = Math.min(record, 12);
       words.line("%s = %s;".formatted(z.bytes(0, bytes), pattern(8 * bytes, false)));

@@ -4,13 +4,13 @@ import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.lowering.vector.VectorOps.control;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -117,22 +117,31 @@ final class BlockLoads {
 
   private Vec gathered(Node.Loaded load, int part) {
     int size = load.offsets().size();
-    Map<Integer, Integer> offsets = new TreeMap<>();
+    NavigableMap<Integer, Integer> offsets = new TreeMap<>();
     Set<Integer> zeros = new HashSet<>();
-    List<List<MemoryWindow>> windows = new ArrayList<>();
     for (int half = 0; half < shape.halves(); half++) {
-      List<Integer> wanted = new ArrayList<>();
       for (int at = 0; at < shape.lanes(8 * size) * size; at++) {
         int own = load.offsets().get(at % size);
         if (own == Node.Loaded.ZERO) {
           zeros.add(half * HALF_BYTES + at);
         } else {
-          wanted.add(own + shape.turn(half, part, at / size, 8 * size) * stride);
-          offsets.put(half * HALF_BYTES + at, Iterables.getLast(wanted));
+          offsets.put(
+              half * HALF_BYTES + at, own + shape.turn(half, part, at / size, 8 * size) * stride);
         }
       }
-      windows.add(windows(wanted, half));
     }
+    return gather(offsets, zeros);
+  }
+
+  /** A register with the bytes at those offsets from the block's start, by their places in it. */
+  Vec gather(NavigableMap<Integer, Integer> offsets, Set<Integer> zeros) {
+    List<List<MemoryWindow>> windows =
+        perHalf(
+            half ->
+                windows(
+                    List.copyOf(
+                        offsets.subMap(half * HALF_BYTES, (half + 1) * HALF_BYTES).values()),
+                    half));
     Map<Integer, Shuffles.Source> sources = new TreeMap<>();
     for (int index = windows.stream().mapToInt(List::size).max().orElseThrow() - 1;
         index >= 0;

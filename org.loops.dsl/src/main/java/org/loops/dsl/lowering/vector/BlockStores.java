@@ -5,6 +5,7 @@ import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 import static org.loops.dsl.lowering.vector.VectorOps.control;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -157,7 +158,43 @@ final class BlockStores {
   }
 
   private Vec contents(MemoryWindow window) {
-    return interleaved(window).orElseGet(() -> shuffled(window));
+    return inMemoryOrder(window).or(() -> interleaved(window)).orElseGet(() -> shuffled(window));
+  }
+
+  /** For a window of whole words of one size, from records that have several. */
+  private Optional<Vec> inMemoryOrder(MemoryWindow window) {
+    List<Cell> bytes =
+        window.pieces().stream()
+            .flatMap(
+                piece ->
+                    IntStream.range(0, piece.bytes())
+                        .mapToObj(at -> cells.get(piece.offset() + at)))
+            .toList();
+    int bits = bytes.get(0).source().word().bits;
+    int size = bits / 8;
+    MemoryWindow.Piece last = Iterables.getLast(window.pieces());
+    boolean isRegular =
+        stored.size() > size
+            && last.place() + last.bytes() == bytes.size()
+            && bytes.size() % size == 0
+            && IntStream.range(0, bytes.size())
+                .allMatch(
+                    at -> {
+                      Cell start = bytes.get(at - at % size);
+                      return start.source().word().bits == bits
+                          && bytes
+                              .get(at)
+                              .equals(
+                                  new Cell(
+                                      new ByteOf(start.source().word(), at % size), start.rank()));
+                    });
+    if (!isRegular) {
+      return Optional.empty();
+    }
+    List<Cell> lanes =
+        IntStream.range(0, bytes.size() / size).mapToObj(lane -> bytes.get(lane * size)).toList();
+    return new MemoryOrder(values, lanes.stream().map(Cell::rank).toList(), bits)
+        .of(lanes.stream().map(each -> each.source().word()).toList());
   }
 
   private Vec shuffled(MemoryWindow window) {

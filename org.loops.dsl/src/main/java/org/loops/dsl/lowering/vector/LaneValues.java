@@ -25,7 +25,7 @@ final class LaneValues {
   /** How many turns lie between the position and this block. */
   final int firstTurn;
 
-  private final Graph graph;
+  final Graph graph;
   private final Map<AccessStream, BlockLoads> loads = new HashMap<>();
   private final Map<Part, Vec> done = new HashMap<>();
 
@@ -78,7 +78,7 @@ final class LaneValues {
     };
   }
 
-  private BlockLoads loadsOf(Node load) {
+  BlockLoads loadsOf(Node load) {
     return loads.get(((Node.Loaded) load.detail).stream());
   }
 

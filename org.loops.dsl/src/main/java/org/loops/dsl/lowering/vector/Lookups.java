@@ -1,9 +1,9 @@
 package org.loops.dsl.lowering.vector;
-import java.util.Collections;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BYTES;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.lowering.vector.Node.Op;

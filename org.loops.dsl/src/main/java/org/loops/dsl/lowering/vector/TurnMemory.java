@@ -1,5 +1,4 @@
 package org.loops.dsl.lowering.vector;
-import org.loops.dsl.ir.Sum;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -10,6 +9,7 @@ import java.util.stream.IntStream;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.Node.Op;
