@@ -22,9 +22,7 @@ class ConstantTimeTest {
   @ParameterizedTest
   @ValueSource(strings = {"--emit=asm", "-O0", "--emit=jasmin"})
   void constantTimeLoopsLeakNothing(String flag) {
-    Compiled source = Compiled.file(SOURCES.resolve("quantifiers.jazz"));
-    Compiled compiled =
-        flag.equals("--emit=jasmin") ? source.roundTrip("--strict") : source.with(flag);
+    Compiled compiled = compiled("quantifiers.jazz", flag);
     assertThat(memcheck(compiled, "quantifiers.c")).isEqualTo(new Tools.Finished(0, ""));
   }
 
@@ -49,9 +47,7 @@ class ConstantTimeTest {
   @ParameterizedTest
   @ValueSource(strings = {"--emit=asm", "-O0", "--emit=jasmin"})
   void vectorLoopsLeakNothing(String flag) {
-    Compiled source = Compiled.file(SOURCES.resolve("vector.jazz"));
-    Compiled compiled =
-        flag.equals("--emit=jasmin") ? source.roundTrip("--strict") : source.with(flag);
+    Compiled compiled = compiled("vector.jazz", flag);
 
     assertThat(memcheck(compiled, "vector.c")).isEqualTo(new Tools.Finished(0, ""));
   }
@@ -61,6 +57,11 @@ class ConstantTimeTest {
     String source = Tools.read(SOURCES.resolve("vector.jazz")).replace("#[vector] ", "");
 
     assertThat(memcheck(Compiled.source(source), "vector.c").output()).contains("to_hex");
+  }
+
+  private static Compiled compiled(String file, String flag) {
+    Compiled source = Compiled.file(SOURCES.resolve(file));
+    return flag.equals("--emit=jasmin") ? source.roundTrip("--strict") : source.with(flag);
   }
 
   private static Tools.Finished memcheck(Compiled compiled, String driver) {

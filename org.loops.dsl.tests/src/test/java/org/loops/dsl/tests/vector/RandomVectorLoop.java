@@ -235,7 +235,8 @@ final class RandomVectorLoop {
       words.line(
           "t%d = %s;".formatted(bits, x.word((field + turn) * size % (from / size * size), bits)));
       words.line(
-          ("w# = %s;  %s  %s".formatted(words.constant(bits), first, second))
+          "w# = %s;  %s  %s"
+              .formatted(words.constant(bits), first, second)
               .replace("#", String.valueOf(bits)));
       words.line("%s = t%d;".formatted(z.word(field * size, bits), bits));
     }

@@ -104,16 +104,17 @@ final class InlineValues {
     return free;
   }
 
-  /**
-   * Adds a copy for each set of values, and so none if no expansion gets here. Each is given a
-   * rewriter that puts them in.
-   */
+  /** For a statement that no expansion reaches, and that so stays plain: a check that none does. */
+  Optional<Statement> ifUnreached(Statement statement) {
+    return Optional.ofNullable(probes.get(statement.site()))
+        .filter(probe -> probe.seen().isEmpty())
+        .map(probe -> check(new Expr.Truth(false), Site.at(statement.site().span())));
+  }
+
+  /** Adds a copy for each set of values. Each is given a rewriter that puts them in. */
   void forEachCopy(Statement statement, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
     Probe probe = probes.get(statement.site());
-    if (probe != null && probe.seen().isEmpty()) {
-      out.add(check(new Expr.Truth(false), out.site()));
-      return;
-    }
+
     choose(probe == null ? List.of(Map.of()) : copies(probe), copy, out);
   }
 

@@ -185,7 +185,9 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
     @Override
     public void statement(Statement statement, List<Statement> out) {
-      if (!isVectorLoop(statement)) {
+      Optional<Statement> unreached = shared.values().ifUnreached(statement);
+      if (!isVectorLoop(statement) || unreached.isPresent()) {
+        unreached.ifPresent(out::add);
         out.add(statement.map(this));
         return;
       }
