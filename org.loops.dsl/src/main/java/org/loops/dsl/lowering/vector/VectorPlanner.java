@@ -37,6 +37,9 @@ final class VectorPlanner {
   /** A block of more instructions is worth at most two smaller copies. */
   private static final int LONG_BLOCK = 64;
 
+  /** If the smallest block needs more registers than this, no larger one is tried. */
+  private static final int HOPELESS = 32;
+
   private final Turn turn;
   private final Optional<Search> search;
   private final int free;
@@ -65,6 +68,9 @@ final class VectorPlanner {
     List<Stage> candidates = new ArrayList<>();
     for (int turns = 2; turns <= Math.min(most, BlockShape.MOST_TURNS); turns *= 2) {
       best(turns).ifPresent(candidates::add);
+      if (fewestRegisters > HOPELESS) {
+        break;
+      }
     }
     if (candidates.isEmpty()) {
       if (most >= 2) {
