@@ -9,6 +9,7 @@ import { CodeServer } from "./code-server";
 import { PATIENCE_MILLISECONDS, Workbench } from "./workbench";
 
 const CALL = /^call \S*mix\S*$/m;
+const SECRET = "rgb(214, 64, 159)";
 
 async function edit(workbench: Workbench): Promise<void> {
   const { page } = workbench;
@@ -64,6 +65,31 @@ async function showListings(workbench: Workbench): Promise<void> {
   await workbench.line(1, /while\s\(row/).waitFor();
   await workbench.passed("lowered");
   await workbench.command("Close Editors in Other Groups");
+}
+
+async function leak(workbench: Workbench): Promise<void> {
+  const { page } = workbench;
+  const marks = workbench.editor(0).locator(".squiggly-error");
+  await workbench.pick("tags.jazz", "tags.jazz");
+  await workbench.awaitColour(/export/, "expected", SECRET);
+  assert.notEqual(await workbench.colour(/return/, "equal"), SECRET);
+  assert.equal(await marks.count(), 0);
+  await workbench.passed("secret-colour");
+
+  await workbench.goTo(4, 13);
+  await page.keyboard.insertText("\nequal = for all i in (0..15): (tag[i] == expected[i]);");
+  await marks.waitFor();
+  await page.keyboard.press("F8");
+  await page.locator(".marker-widget").getByText("where this loop stops depends on `tag`").waitFor();
+  await page.locator(".marker-widget").getByText("`tag` is declared secret").waitFor();
+  await workbench.passed("leak");
+
+  await page.keyboard.press("Escape");
+  await workbench.quickFix("Add `#[constant_time]`");
+  await workbench.line(0, /#\[constant_time\]/).waitFor();
+  await marks.waitFor({ state: "detached" });
+  await workbench.awaitColour(/return/, "equal", SECRET);
+  await workbench.passed("leak-fixed");
 }
 
 async function findLibraries(workbench: Workbench, folder: string): Promise<void> {
@@ -125,6 +151,7 @@ async function browse(executablePath: string, address: string, folder: string, s
     const workbench = new Workbench(page);
     await edit(workbench);
     await showListings(workbench);
+    await leak(workbench);
     await findLibraries(workbench, folder);
     await misconfigure(workbench, server);
   } catch (failure) {

@@ -53,6 +53,21 @@ export class Workbench {
     assert.match(marked, expected);
   }
 
+  /** That of a word in a line of the first editor. */
+  async colour(line: RegExp, word: string): Promise<string> {
+    const token = this.line(0, line).locator("span > span").filter({ hasText: word }).first();
+    return token.evaluate((element) => getComputedStyle(element).color);
+  }
+
+  /** The grammar colours a word at once, and the server a moment later. */
+  async awaitColour(line: RegExp, word: string, expected: string): Promise<void> {
+    const deadline = Date.now() + PATIENCE_MILLISECONDS;
+    while ((await this.colour(line, word)) !== expected && Date.now() < deadline) {
+      await this.page.waitForTimeout(100);
+    }
+    assert.equal(await this.colour(line, word), expected);
+  }
+
   toast(text: string): Locator {
     return this.page.locator(".notification-toast").filter({ hasText: text });
   }

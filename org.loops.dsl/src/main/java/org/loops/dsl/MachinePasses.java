@@ -36,7 +36,7 @@ final class MachinePasses {
 
   private MachinePasses() {}
 
-  static Chain<Program, Assembly> after(Chain<Program, LaidOutProgram> earlier) {
+  static Chain<Program, MachineProgram> after(Chain<Program, LaidOutProgram> earlier) {
     return earlier
         .then(Pass.SELECTION, "instructions", MachinePasses::select, SELECTED)
         .then(Pass.SELECTION, "forwarding", optimising(Forwarding::run), SELECTED)
@@ -48,8 +48,11 @@ final class MachinePasses {
         .then(Pass.EMISSION, "stack-probes", (code, run) -> StackProbes.run(code), FRAMED)
         .then(Pass.EMISSION, "stack-clearing", MachinePasses::clearStacks, FRAMED)
         .then(Pass.EMISSION, "pseudo-instructions", MachinePasses::expandPseudos, EXPANDED)
-        .then(Pass.EMISSION, "block-layout", MachinePasses::layOutBlocks, FINISHED)
-        .then(Pass.EMISSION, "emission", MachinePasses::emit, TEXT);
+        .then(Pass.EMISSION, "block-layout", MachinePasses::layOutBlocks, FINISHED);
+  }
+
+  static Chain<Program, Assembly> printed(Chain<Program, MachineProgram> finished) {
+    return finished.then(Pass.EMISSION, "emission", MachinePasses::emit, TEXT);
   }
 
   private static Chain.Form<MachineProgram> machine(Stage stage) {

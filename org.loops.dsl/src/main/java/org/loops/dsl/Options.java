@@ -34,4 +34,9 @@ public record Options(
         warnings,
         false);
   }
+
+  public Options withSlice(List<String> functions) {
+    return new Options(
+        source, List.copyOf(functions), autoSpill, optimise, target, products, warnings, verify);
+  }
 }

@@ -56,6 +56,7 @@ class ArchitectureTest {
           Map.entry("deadcode", GROUND),
           Map.entry("checks.variables", GROUND),
           Map.entry("checks.flags", GROUND),
+          Map.entry("checks.secrets", GROUND),
           Map.entry("webs", GROUND),
           Map.entry("memory", GROUND),
           Map.entry("regalloc", GROUND),

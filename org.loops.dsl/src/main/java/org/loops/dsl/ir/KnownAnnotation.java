@@ -116,15 +116,39 @@ public enum KnownAnnotation {
   STACK_ALLOCATION_SIZE(
       onFunctions("stackallocsize").takes(Form.COUNT).strict().forTool("jasminc")),
 
-  CT(onFunctions("ct").takes(Form.STRING).forTool("jasmin-ct")),
-  SCT(onFunctions("sct").takes(Form.STRING).forTool("jasmin-ct")),
-  CONSTRAINTS(onFunctions("constraints").takes(Form.STRING).repeatable().forTool("jasmin-ct")),
-  MODIFIES_MSF(onFunctions("modmsf").forTool("jasmin-ct")),
-  KEEPS_MSF(onFunctions("nomodmsf").forTool("jasmin-ct")),
-  PUBLIC(onVariables("public").forTool("jasmin-ct")),
-  SECRET(onVariables("secret").forTool("jasmin-ct")),
-  TRANSIENT(onVariables("transient").forTool("jasmin-ct")),
-  DECLASSIFY(row("declassify", ASSIGNMENT, INLINE_ASSIGNMENT, CALL).forTool("jasmin-ct")),
+  CT(onFunctions("ct").takes(Form.STRING).says("The function's security type, for `loopc ct`.")),
+  SCT(
+      onFunctions("sct")
+          .takes(Form.STRING)
+          .says("The function's security type, for `loopc ct --sct`.")),
+  CONSTRAINTS(
+      onFunctions("constraints")
+          .takes(Form.STRING)
+          .repeatable()
+          .says("Orders the level variables of `#[sct]`.")),
+  MODIFIES_MSF(
+      onFunctions("modmsf")
+          .says("`loopc ct --sct` confirms that a call outdates the caller's flags.")),
+  KEEPS_MSF(
+      onFunctions("nomodmsf")
+          .says("`loopc ct --sct` confirms that a call leaves the caller's flags exact.")),
+  PUBLIC(
+      onVariables("public")
+          .says("For `loopc ct`, the parameter or result is public. It has no effect on a local.")),
+  SECRET(
+      onVariables("secret")
+          .says("For `loopc ct`, the parameter or result is secret. It has no effect on a local.")),
+  TRANSIENT(
+      onVariables("transient")
+          .says(
+              "For `loopc ct`, the parameter or result is transient. It has no effect on a local.")),
+  POLYMORPHIC(
+      onVariables("poly")
+          .takes(Form.ANYTHING)
+          .says("`poly = NAME` gives the parameter or result that level variable.")),
+  DECLASSIFY(
+      row("declassify", ASSIGNMENT, INLINE_ASSIGNMENT, CALL)
+          .says("For `loopc ct`, what the statement assigns is public.")),
 
   SAFETY(
       onFunctions("safety").takes(Form.ANYTHING).repeatable().forTool("Jasmin's safety checker")),

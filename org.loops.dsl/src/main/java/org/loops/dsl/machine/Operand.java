@@ -1,10 +1,13 @@
 package org.loops.dsl.machine;
 
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Site;
 
 /** What stands at one port of a machine instruction. */
 public sealed interface Operand
@@ -35,23 +38,56 @@ public sealed interface Operand
   /**
    * {@code symbol + base + index * scale + displacement}. A symbol is relative to the instruction
    * and stands without registers. The function's stack variables start at the stack pointer.
+   *
+   * @param origin what the source reads or writes there. It takes no part in comparisons
    */
   record Memory(
       Optional<Operand> base,
       Optional<Operand> index,
       int scale,
       int displacement,
-      Optional<String> symbol)
+      Optional<String> symbol,
+      Optional<Origin> origin)
       implements Operand {
+    public Memory(
+        Optional<Operand> base,
+        Optional<Operand> index,
+        int scale,
+        int displacement,
+        Optional<String> symbol) {
+      this(base, index, scale, displacement, symbol, Optional.empty());
+    }
 
     public static Memory at(Operand base, int displacement) {
       return new Memory(Optional.of(base), Optional.empty(), 1, displacement, Optional.empty());
     }
 
     public Memory mapRegisters(UnaryOperator<Operand> change) {
-      return new Memory(base.map(change), index.map(change), scale, displacement, symbol);
+      return new Memory(base.map(change), index.map(change), scale, displacement, symbol, origin);
+    }
+
+    public Memory withOrigin(Optional<Origin> other) {
+      return new Memory(base, index, scale, displacement, symbol, other);
+    }
+
+    @Override
+    public boolean equals(Object object) {
+      return object instanceof Memory other
+          && displacement == other.displacement
+          && scale == other.scale
+          && base.equals(other.base)
+          && index.equals(other.index)
+          && symbol.equals(other.symbol);
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hash(base, index, scale, displacement, symbol);
     }
   }
+
+  /** A place of the source, in its statement. A load may end up in another one's instruction. */
+  record Origin(Span place, Site statement) {}
 
   /** The condition of a conditional move or set. */
   record Test(Condition condition) implements Operand {}

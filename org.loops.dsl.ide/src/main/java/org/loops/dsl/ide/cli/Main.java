@@ -60,6 +60,7 @@ public final class Main {
   static CommandLine commandLine(Terminal terminal) {
     CommandLine loopc = new CommandLine(new CompileCommand(terminal));
     loopc.addSubcommand(new ExplainCommand(terminal));
+    loopc.addSubcommand(new SecretsCommand(terminal));
     loopc.addSubcommand(new LspCommand(terminal));
     loopc.addSubcommand(new ServerCommand(terminal));
     loopc.addSubcommand(new RunCommand(terminal));

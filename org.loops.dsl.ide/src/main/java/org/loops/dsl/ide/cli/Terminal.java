@@ -70,6 +70,12 @@ public record Terminal(
     report(diagnostics, Diagnostic::isError);
   }
 
+  /** For a check whose report is its purpose, and must name every function that fails. */
+  void reportAll(List<Diagnostic> diagnostics) {
+    diagnostics.stream().map(new TerminalRenderer(coloured)::render).forEach(err::print);
+    err.flush();
+  }
+
   void report(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
     TerminalRenderer renderer = new TerminalRenderer(coloured);
     int errors = 0;

@@ -30,6 +30,7 @@ final class Build {
   private final Map<Path, SyntaxTree> trees = new ConcurrentHashMap<>();
   private final Supplier<Pipeline.Checked> checked = Suppliers.memoize(this::check);
   private final Supplier<MachineView> machine = Suppliers.memoize(this::compile);
+  private final Supplier<SecretsView> secrets;
   private volatile boolean isChecked;
   private volatile boolean isCancelled;
 
@@ -51,6 +52,8 @@ final class Build {
                 return tree;
               }
             });
+    this.secrets =
+        Suppliers.memoize(() -> new SecretsView(checked().source(), options, settings.secrets()));
   }
 
   Path entry() {
@@ -81,6 +84,11 @@ final class Build {
   Collection<SyntaxTree> trees() {
     checked();
     return trees.values();
+  }
+
+  /** It needs only the front end, and is as quick. */
+  SecretsView secrets() {
+    return secrets.get();
   }
 
   /** Throws a {@link CancellationException} if an edit overtakes it. */

@@ -15,6 +15,7 @@ import org.eclipse.lsp4j.MarkupKind;
 import org.eclipse.lsp4j.ParameterInformationCapabilities;
 import org.eclipse.lsp4j.PublishDiagnosticsCapabilities;
 import org.eclipse.lsp4j.RenameCapabilities;
+import org.eclipse.lsp4j.SemanticTokensWorkspaceCapabilities;
 import org.eclipse.lsp4j.SignatureHelpCapabilities;
 import org.eclipse.lsp4j.SignatureInformationCapabilities;
 import org.eclipse.lsp4j.SymbolCapabilities;
@@ -110,6 +111,13 @@ record ClientFeatures(Optional<ClientCapabilities> all) {
 
   boolean appliesEdits() {
     return workspace().map(WorkspaceClientCapabilities::getApplyEdit).orElse(false);
+  }
+
+  boolean refreshesTokens() {
+    return workspace()
+        .map(WorkspaceClientCapabilities::getSemanticTokens)
+        .map(SemanticTokensWorkspaceCapabilities::getRefreshSupport)
+        .orElse(false);
   }
 
   boolean refreshesHints() {

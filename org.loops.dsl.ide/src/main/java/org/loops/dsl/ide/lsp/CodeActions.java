@@ -77,7 +77,11 @@ final class CodeActions {
     List<Diagnostic> early = touching(file.build().checked().diagnostics());
     return early.stream().anyMatch(Diagnostic::isError)
         ? early
-        : touching(file.build().machine().diagnostics());
+        : touching(
+            Stream.concat(
+                    file.build().secrets().diagnostics().stream(),
+                    file.build().machine().diagnostics().stream())
+                .toList());
   }
 
   private List<Diagnostic> touching(List<Diagnostic> all) {

@@ -9,18 +9,29 @@ import java.util.TreeMap;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.SemanticTokens;
 import org.eclipse.lsp4j.SemanticTokensLegend;
+import org.loops.dsl.checks.secrets.Secrecy;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
-/** Semantic tokens: what each name stands for and, for a variable, where it lives. */
+/**
+ * Semantic tokens: what each name stands for and, for a variable, where it lives and its secrecy.
+ */
 final class Highlighting {
   private static final List<String> TYPES =
       List.of("namespace", "type", "function", "parameter", "variable", "macro");
   private static final List<String> MODIFIERS =
-      List.of("declaration", "readonly", "static", "register", "stack", "inline");
+      List.of(
+          "declaration",
+          "readonly",
+          "static",
+          "register",
+          "stack",
+          "inline",
+          "secret",
+          "transient");
 
   private record Colour(Span span, String type, List<String> modifiers) {}
 
@@ -32,7 +43,9 @@ final class Highlighting {
 
   static SemanticTokens of(CheckedFile file) {
     SortedMap<Integer, Colour> colours = new TreeMap<>();
-    file.occurrences().forEach(each -> colours.putIfAbsent(each.span().start(), colour(each)));
+    file.occurrences()
+        .forEach(
+            each -> colours.putIfAbsent(each.span().start(), colour(each, file.build().secrets())));
     for (SymbolIndex.IntrinsicUse use : file.build().symbols().intrinsics()) {
       if (use.span().file() == file.file()) {
         colours.put(use.span().start(), new Colour(use.span(), "macro", List.of()));
@@ -53,7 +66,7 @@ final class Highlighting {
     return new SemanticTokens(data);
   }
 
-  private static Colour colour(SymbolIndex.Occurrence occurrence) {
+  private static Colour colour(SymbolIndex.Occurrence occurrence, SecretsView secrets) {
     Symbol symbol = occurrence.symbol();
     Set<String> modifiers = new HashSet<>();
     if (occurrence.isDeclaration()) {
@@ -65,6 +78,10 @@ final class Highlighting {
       modifiers.add("readonly");
     }
     symbol.variable().ifPresent(variable -> modifiers.add(home(variable.storage())));
+    secrets
+        .secrecyOf(occurrence)
+        .filter(each -> each != Secrecy.PUBLIC)
+        .ifPresent(each -> modifiers.add(each.toString()));
     String type =
         switch (symbol.kind()) {
           case NAMESPACE -> "namespace";

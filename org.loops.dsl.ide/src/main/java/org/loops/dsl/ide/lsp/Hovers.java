@@ -64,6 +64,7 @@ final class Hovers {
           .variable()
           .flatMap(variable -> home(variable, meaning.span(), file))
           .ifPresent(paragraphs::add);
+      file.build().secrets().describe(meaning).ifPresent(paragraphs::add);
     }
     return meanings.stream().findFirst().map(first -> hover(first.span(), List.copyOf(paragraphs)));
   }

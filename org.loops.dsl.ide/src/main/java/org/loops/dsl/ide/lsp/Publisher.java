@@ -68,6 +68,7 @@ final class Publisher {
   private boolean addChecked(Build build, Workspace workspace, Findings findings) {
     try {
       add(marked(build.checked().diagnostics(), build, workspace), workspace, findings);
+      add(build.secrets().diagnostics(), workspace, findings);
       return true;
     } catch (PassFailure bug) {
       add(bug.diagnostics(), workspace, findings);
@@ -88,6 +89,7 @@ final class Publisher {
       }
       try {
         add(marked(build.machine().diagnostics(), build, workspace), workspace, findings);
+        add(build.secrets().diagnostics(), workspace, findings);
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {
         return;
@@ -116,6 +118,10 @@ final class Publisher {
       files.addAll(findings.byFile.keySet());
       workspace.texts().documents().forEach(document -> files.add(document.uri()));
       files.forEach(uri -> publish(uri, findings, workspace));
+      // An edit of a caller can make a variable in another file secret.
+      if (features.refreshesTokens()) {
+        var unused = client.refreshSemanticTokens();
+      }
       if (features.refreshesHints()) {
         var unused = client.refreshInlayHints();
       }

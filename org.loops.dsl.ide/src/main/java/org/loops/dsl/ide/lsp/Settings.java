@@ -17,19 +17,26 @@ import org.loops.dsl.frontend.Sources;
  *
  * @param includePaths they win over {@code -I} and {@code JASMINPATH}
  */
-record Settings(Options compiler, Map<String, Path> includePaths, Set<InlayHints.Kind> hints) {
+record Settings(
+    Options compiler,
+    Map<String, Path> includePaths,
+    Set<InlayHints.Kind> hints,
+    SecretsView.Coverage secrets) {
   static Settings of(Options compiler) {
-    return new Settings(compiler, Map.of(), EnumSet.allOf(InlayHints.Kind.class));
+    return new Settings(
+        compiler, Map.of(), EnumSet.allOf(InlayHints.Kind.class), SecretsView.Coverage.ANNOTATED);
   }
 
   Settings with(String library, Path directory) {
     Map<String, Path> paths = new HashMap<>(includePaths);
     paths.put(library, directory);
-    return new Settings(compiler, paths, hints);
+    return new Settings(compiler, paths, hints, secrets);
   }
 
   boolean compilesAs(Settings other) {
-    return compiler.equals(other.compiler) && includePaths.equals(other.includePaths);
+    return compiler.equals(other.compiler)
+        && includePaths.equals(other.includePaths)
+        && secrets == other.secrets;
   }
 
   Map<String, Path> libraries() {

@@ -25,7 +25,7 @@ import org.loops.dsl.Options;
 final class SettingsReader {
   /** The last two are the VS Code extension's own. */
   private static final Set<String> KEYS =
-      Set.of("compilerFlags", "includePaths", "inlayHints", "javaHome", "trace");
+      Set.of("checkSecrets", "compilerFlags", "includePaths", "inlayHints", "javaHome", "trace");
 
   private final CompilerFlags flags;
   private final Consumer<String> complain;
@@ -58,7 +58,18 @@ final class SettingsReader {
             .orElse(old.includePaths()),
         entries("loopc.inlayHints", section.get("inlayHints"))
             .map(hints -> hints(hints, old))
-            .orElse(old.hints()));
+            .orElse(old.hints()),
+        coverage(section.get("checkSecrets")).orElse(old.secrets()));
+  }
+
+  private Optional<SecretsView.Coverage> coverage(JsonElement value) {
+    if (isUnset(value)) {
+      return Optional.of(SecretsView.Coverage.ANNOTATED);
+    }
+    return Stream.of(SecretsView.Coverage.values())
+        .filter(each -> value.equals(new JsonPrimitive(each.toString())))
+        .findFirst()
+        .or(() -> malformed("loopc.checkSecrets", "\"annotated\", \"all\" or \"off\"", value));
   }
 
   private Optional<List<String>> words(JsonElement value) {

@@ -40,7 +40,10 @@ public final class Encodings {
   private static List<Operand> withShortestAddresses(List<Operand> operands) {
     List<Operand> shortest = new ArrayList<>(operands.size());
     for (Operand operand : operands) {
-      shortest.add(operand instanceof Operand.Memory memory ? shortest(memory) : operand);
+      shortest.add(
+          operand instanceof Operand.Memory memory
+              ? shortest(memory).withOrigin(memory.origin())
+              : operand);
     }
     return shortest;
   }

@@ -1,6 +1,7 @@
 package org.loops.dsl.x86.select;
 
 import java.math.BigInteger;
+import java.util.Optional;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -81,14 +82,18 @@ final class Words {
 
   Operand place(Place place) {
     if (place instanceof Place.Memory memory) {
-      return addresses.of(memory.address(), 64);
+      return addresses.of(memory.address(), 64).withOrigin(originOf(place));
     }
     if (place instanceof Place.Var whole) {
       return whole.variable().storage() == Storage.REG
           ? code.value(whole.variable())
-          : addresses.of(whole.variable(), 0);
+          : addresses.of(whole.variable(), 0).withOrigin(originOf(place));
     }
     return code.temporary(bits(place));
+  }
+
+  private Optional<Operand.Origin> originOf(Place place) {
+    return Optional.of(new Operand.Origin(place.span(), code.site()));
   }
 
   /** The low bits of an expression, in whatever kind of operand they are. */

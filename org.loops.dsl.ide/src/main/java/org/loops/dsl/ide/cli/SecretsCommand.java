@@ -1,0 +1,197 @@
+package org.loops.dsl.ide.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.SecretsPipeline;
+import org.loops.dsl.Warnings;
+import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.frontend.FrontEnd;
+import org.loops.dsl.frontend.Sources;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code loopc ct FILE}, with the options of jasmin-ct. */
+@Command(
+    name = "ct",
+    description = "Check that no secret shows in a branch, an address or the time taken.")
+final class SecretsCommand implements Callable<Integer> {
+  /**
+   * The passes of jasminc after which the program is still as it was written, as far as levels go.
+   */
+  private static final List<String> BEFORE_INLINING =
+      List.of(
+          "typing",
+          "cstexp",
+          "rename",
+          "rmassert",
+          "wintword",
+          "arraycopy",
+          "addarrinit",
+          "lowerspill");
+
+  private static final List<String> FROM_INLINING =
+      List.of(
+          "inline",
+          "rmfunc",
+          "unroll",
+          "splitting",
+          "renaming",
+          "rmphi",
+          "renamingd",
+          "rmarrinit",
+          "makeref",
+          "arrexp",
+          "rmglobals",
+          "loadconst",
+          "lowering",
+          "propagate",
+          "slhlowering",
+          "loweraddr");
+
+  @Spec CommandSpec command;
+
+  @Parameters(paramLabel = "FILE", description = "The program.")
+  Path file;
+
+  @Option(
+      names = {"--sct", "--speculative"},
+      description = "Also under misspeculation (Spectre v1).")
+  boolean speculative;
+
+  @Option(names = "--doit", description = "Allow secrets only in Intel's DOIT instructions.")
+  boolean doit;
+
+  @Option(
+      names = {"--slice", "--only", "--on"},
+      paramLabel = "FUNCTION",
+      description = "Check only this one and its callees.")
+  List<String> slice = new ArrayList<>();
+
+  @Option(names = "--infer", description = "Infer the types that export functions lack.")
+  boolean infers;
+
+  @Option(names = "--print", description = "Print the types of the export or sliced functions.")
+  boolean prints;
+
+  @Option(names = "--print-all", description = "Print the types of all functions.")
+  boolean printsAll;
+
+  @Option(
+      names = {"--after", "--compile"},
+      paramLabel = "PASS",
+      description = "typing (default), or unroll to inline and unroll first.")
+  String after = "typing";
+
+  @Option(names = "--source-only", description = "Do not compile and check the machine code.")
+  boolean sourceOnly;
+
+  @Option(names = "--arch", hidden = true)
+  String architecture = "x86-64";
+
+  @Option(
+      names = {"--cc", "--call-conv"},
+      hidden = true)
+  String convention = "linux";
+
+  /** jasmin-ct keeps quiet about warnings without it. */
+  @Option(names = "--warn", hidden = true)
+  boolean warns;
+
+  @Option(names = "-debug", hidden = true)
+  boolean debug;
+
+  @Mixin Libraries libraries = new Libraries();
+
+  private final Terminal terminal;
+
+  SecretsCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    SecretsPipeline.Request request = request();
+    Options options = options();
+    Libraries.warnings(terminal.environment()).forEach(terminal::warning);
+    CompileCommand.requireReadable(file);
+    try {
+      Pipeline.Checked source = Pipeline.check(file, options, Observer.NONE);
+      SecretsPipeline.Verdict verdict = SecretsPipeline.check(source, options, request);
+      terminal.reportAll(verdict.diagnostics());
+      if (verdict.isRefused()) {
+        return Main.REFUSED;
+      }
+      requireChecked(verdict.checked(), source.source().program());
+      printTypes(verdict);
+      return Main.DONE;
+    } catch (PassFailure bug) {
+      terminal.report(bug.diagnostics());
+      throw bug;
+    }
+  }
+
+  private SecretsPipeline.Request request() {
+    Choice.of(command, "--arch", architecture, Map.of("x86-64", true));
+    Choice.of(command, "--call-conv", convention, Map.of("linux", true));
+    Map<String, Boolean> passes = new HashMap<>();
+    BEFORE_INLINING.forEach(pass -> passes.put(pass, false));
+    FROM_INLINING.forEach(pass -> passes.put(pass, true));
+    return new SecretsPipeline.Request(
+        new Policy(speculative, doit, infers, Choice.of(command, "--after", after, passes) || doit),
+        sourceOnly ? Optional.empty() : Optional.of(UnaryOperator.identity()));
+  }
+
+  private Options options() {
+    var source =
+        new FrontEnd.Options(libraries.directories(terminal.environment()), false, Sources.DISK);
+    return Options.checking(source, Warnings.DEFAULT).withSlice(slice);
+  }
+
+  /** A misspelt name must not pass as a successful check of nothing. */
+  private void requireChecked(Program checked, Program source) {
+    for (String name : slice) {
+      if (source.functions().stream().noneMatch(each -> isNamed(each, name))) {
+        throw new Failure("there is no function `" + name + "`");
+      }
+      if (checked.functions().stream().noneMatch(each -> isNamed(each, name))) {
+        throw new Failure(
+            "`"
+                + name
+                + "` is inlined or unused, so nothing is left of it to check; name an export function");
+      }
+    }
+  }
+
+  private static boolean isNamed(Function function, String name) {
+    return name.equals(function.name()) || name.equals(function.symbol());
+  }
+
+  private void printTypes(SecretsPipeline.Verdict verdict) {
+    for (Function function : verdict.checked().functions()) {
+      boolean isEntry =
+          slice.isEmpty()
+              ? function.isExported()
+              : slice.stream().anyMatch(name -> isNamed(function, name));
+      if (!speculative && (printsAll || (prints && isEntry))) {
+        terminal.print(
+            "%s : %s\n".formatted(function.name(), verdict.flows().typeOf(function.name())));
+      }
+    }
+  }
+}

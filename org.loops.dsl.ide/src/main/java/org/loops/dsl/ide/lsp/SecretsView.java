@@ -1,0 +1,138 @@
+package org.loops.dsl.ide.lsp;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.SecretsPipeline;
+import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.checks.secrets.Secrecy;
+import org.loops.dsl.checks.secrets.SecretFlows;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.Analysis;
+import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * What {@code loopc ct} says of one build, short of the machine code. A function is checked in the
+ * mode that its annotation is for, and with it those that it calls.
+ */
+final class SecretsView {
+  /** Which functions are checked. */
+  enum Coverage {
+    OFF,
+    ANNOTATED,
+    /** Those without an annotation get the type that their body allows. */
+    ALL;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A file that is read in two namespaces has two variables at one place. */
+  private record Key(SourceFile file, int start, Variable variable) {
+    static Key of(Span place, Variable variable) {
+      return new Key(place.file(), place.start(), variable);
+    }
+  }
+
+  private final Reporter reporter = new Reporter();
+  private final Map<Key, SecretFlows.Reading> readings = new HashMap<>();
+  private final Map<Variable, Secrecy> highest = new HashMap<>();
+
+  SecretsView(Analysis source, Options options, Coverage coverage) {
+    if (coverage != Coverage.OFF) {
+      check(
+          source,
+          options,
+          Policy.DEFAULT.inferring(),
+          site ->
+              coverage == Coverage.ALL
+                  || site.has(KnownAnnotation.CT)
+                  || site.has(KnownAnnotation.SCT));
+      check(source, options, Policy.SPECULATIVE, site -> site.has(KnownAnnotation.SCT));
+    }
+  }
+
+  private void check(Analysis source, Options options, Policy policy, Predicate<Site> isChosen) {
+    List<String> chosen =
+        source.program().functions().stream()
+            .filter(each -> isChosen.test(each.site()))
+            .map(Function::name)
+            .toList();
+    if (chosen.isEmpty()) {
+      return;
+    }
+    SecretsPipeline.Verdict verdict =
+        SecretsPipeline.check(
+            new Pipeline.Checked(source, List.of(), false),
+            options.withSlice(chosen),
+            SecretsPipeline.Request.of(policy).sourceOnly());
+    verdict.diagnostics().forEach(reporter::report);
+    for (SecretFlows.Reading reading : Pipeline.onDeepStack(verdict.flows()::readings)) {
+      readings.merge(
+          Key.of(reading.place(), reading.variable()),
+          reading,
+          BinaryOperator.maxBy(Comparator.comparing(SecretFlows.Reading::secrecy)));
+      highest.merge(
+          reading.variable(), reading.secrecy(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+  }
+
+  List<Diagnostic> diagnostics() {
+    return reporter.diagnostics();
+  }
+
+  /** The declaration of a local variable has the highest level that the variable gets. */
+  Optional<Secrecy> secrecyOf(SymbolIndex.Occurrence name) {
+    return readingOf(name)
+        .map(SecretFlows.Reading::secrecy)
+        .or(() -> variableOf(name).filter(unused -> name.isDeclaration()).map(highest::get));
+  }
+
+  /** A sentence for a hover. */
+  Optional<String> describe(SymbolIndex.Occurrence name) {
+    Optional<SecretFlows.Reading> reading = readingOf(name);
+    if (reading.isEmpty()) {
+      return secrecyOf(name)
+          .map(
+              each ->
+                  each == Secrecy.PUBLIC ? "Public throughout." : "At times %s.".formatted(each));
+    }
+    String level =
+        switch (reading.get().secrecy()) {
+          case PUBLIC -> "Public here";
+          case TRANSIENT -> "Transient here: public, but it may be secret under misspeculation";
+          case SECRET -> "Secret here";
+        };
+    List<String> parameters = reading.get().parameters();
+    return Optional.of(
+        parameters.isEmpty()
+            ? level + "."
+            : "%s. It depends on what callers pass for `%s`."
+                .formatted(level, String.join("`, `", parameters)));
+  }
+
+  private Optional<SecretFlows.Reading> readingOf(SymbolIndex.Occurrence name) {
+    return variableOf(name).map(variable -> readings.get(Key.of(name.span(), variable)));
+  }
+
+  private static Optional<Variable> variableOf(SymbolIndex.Occurrence name) {
+    return name.symbol().variable().filter(variable -> variable.storage() != Storage.GLOBAL);
+  }
+}

@@ -1,0 +1,163 @@
+package org.loops.dsl;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.checks.secrets.Expandable;
+import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.checks.secrets.SecretFlows;
+import org.loops.dsl.checks.secrets.SecretsCheck;
+import org.loops.dsl.checks.secrets.code.MachineCheck;
+import org.loops.dsl.checks.secrets.code.Objection;
+import org.loops.dsl.deadcode.DeadCode;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.expansion.Expansion;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.machine.MachineProgram;
+
+/** The passes of {@code loopc ct}: the check of the source, and then that of its machine code. */
+public final class SecretsPipeline {
+  /**
+   * How to check.
+   *
+   * @param machinePass is applied to the finished code before that is checked, so that a test can
+   *     plant a leak. Without one, the program is not compiled
+   */
+  public record Request(Policy policy, Optional<UnaryOperator<MachineProgram>> machinePass) {
+    /** As the command line does by default. */
+    public static Request of(Policy policy) {
+      return new Request(policy, Optional.of(UnaryOperator.identity()));
+    }
+
+    public Request sourceOnly() {
+      return new Request(policy, Optional.empty());
+    }
+  }
+
+  /**
+   * What the check has found.
+   *
+   * @param checked the functions that it has seen, in the form in which it has seen them
+   */
+  public record Verdict(
+      Program checked, SecretFlows flows, List<Diagnostic> diagnostics, boolean isRefused) {}
+
+  private SecretsPipeline() {}
+
+  /**
+   * Goes on from where {@link Pipeline#check} has stopped, under the same options. It throws {@link
+   * PassFailure} if the machine code has a leak that the source has not.
+   */
+  public static Verdict check(Pipeline.Checked source, Options options, Request request) {
+    Run run = new Run(options, Observer.NONE, Pass.EMISSION);
+    source.diagnostics().forEach(run.reporter()::report);
+    return Pipeline.onDeepStack(() -> check(source.source().program(), request, run));
+  }
+
+  private static Verdict check(Program whole, Request request, Run run) {
+    Policy policy = request.policy();
+    Program typed = Slicing.slice(whole, run.options().slice());
+    Program checked =
+        policy.expanded()
+            ? run.blaming(
+                Pass.EXPANSION,
+                () -> Slicing.slice(expanded(whole, policy, run.reporter()), run.options().slice()))
+            : typed;
+    SecretFlows flows =
+        run.blaming(
+            Pass.FRONTEND,
+            () -> SecretsCheck.check(checked, policy, Pipeline.TARGET, run.reporter()));
+    if (!run.reporter().hasErrors() && request.machinePass().isPresent()) {
+      checkMachineCode(typed, flows, request, run);
+    }
+    return new Verdict(checked, flows, run.diagnostics(), run.isRefused());
+  }
+
+  private static Program expanded(Program typed, Policy policy, Reporter reporter) {
+    Program lowered = Lowering.lower(Expandable.of(typed, policy), Pipeline.TARGET);
+    Map<String, Function> sources = typed.functionsByName();
+    return DeadCode.remove(Expansion.expand(lowered, false, reporter))
+        .mapFunctions(
+            function ->
+                hasShapeOf(sources.get(function.name()), function) ? function : untyped(function));
+  }
+
+  /**
+   * Expansion takes register arrays apart and drops unused results, and no declared type fits then.
+   */
+  private static boolean hasShapeOf(Function source, Function expanded) {
+    return source.parameters().size() == expanded.parameters().size()
+        && source.results().size() == expanded.results().size();
+  }
+
+  private static Function untyped(Function function) {
+    return new Function(
+        function.name(),
+        function.kind(),
+        function.parameters(),
+        function.results(),
+        function.body(),
+        Site.at(function.site().span()));
+  }
+
+  private static void checkMachineCode(
+      Program typed, SecretFlows declared, Request request, Run run) {
+    List<Function> exports = typed.functions().stream().filter(Function::isExported).toList();
+    if (exports.isEmpty()) {
+      return;
+    }
+    Run compilation = new Run(run.options(), Observer.NONE, Pass.EMISSION);
+    MachineProgram code =
+        request
+            .machinePass()
+            .orElseThrow()
+            .apply(Passes.CODE.run(typed, compilation).orElseThrow());
+    List<Diagnostic> complaints = compilation.reporter().diagnostics();
+    boolean doit = request.policy().doit();
+    SecretFlows flows = SecretsCheck.follow(typed, doit, Pipeline.TARGET);
+    MachineCheck check =
+        new MachineCheck(code, Pipeline.TARGET, run.options().target().convention(), doit);
+    for (Function export : exports) {
+      if (code.functions().stream().noneMatch(each -> each.name().equals(export.name()))) {
+        run.reporter()
+            .report(unchecked(export, "it does not compile", complaints, Diagnostic::isError));
+        continue;
+      }
+      Optional<Objection> objection = check.objection(flows.entry(export.name(), declared));
+      Predicate<Diagnostic> readsJunk = each -> each.code() == Code.UNINITIALISED;
+      if (objection.isPresent() && complaints.stream().anyMatch(readsJunk)) {
+        run.reporter()
+            .report(
+                unchecked(
+                    export,
+                    "a variable without a value may hold an old secret",
+                    complaints,
+                    readsJunk));
+      } else if (objection.isPresent()) {
+        throw new PassFailure(
+            Pass.EMISSION,
+            new IllegalStateException(objection.get().toString()),
+            run.diagnostics());
+      }
+    }
+  }
+
+  private static Diagnostic unchecked(
+      Function export, String reason, List<Diagnostic> complaints, Predicate<Diagnostic> isCause) {
+    String message = "the machine code of `%s` is not confirmed to be constant-time, since %s";
+    Diagnostic warning =
+        export.site().diagnostic(Code.NOT_CHECKED, message.formatted(export.name(), reason));
+    return complaints.stream()
+        .filter(isCause)
+        .findFirst()
+        .map(cause -> warning.label(cause.span(), cause.message()))
+        .orElse(warning);
+  }
+}

@@ -1,0 +1,237 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.loops.dsl.flow.FlowEvent;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * The rules for branches, loops and bit patterns. Each says what the lowered code of the construct
+ * reveals, so that the verdict is that of the plain Jasmin which loopc emits.
+ */
+final class ExtensionRules {
+  private final FunctionScope scope;
+  private final LevelState state;
+
+  ExtensionRules(FunctionScope scope, LevelState state) {
+    this.scope = scope;
+    this.state = state;
+  }
+
+  void apply(FlowEvent event) {
+    if (event instanceof FlowEvent.Before start && start.statement().isQuantified()) {
+      state.set(scope.hidden().answerOf(start.statement()), SecurityType.PUBLIC);
+    } else if (event instanceof FlowEvent.Read read) {
+      read(read.statement(), read.value());
+    } else if (event instanceof FlowEvent.Branch side) {
+      // jasmin-ct asks an `#[inline] if` for a public condition only without `--sct`.
+      if (!scope.policy().speculative() || FlagFlow.branchingIn(side).isPresent()) {
+        in(side.statement()).reveal(side.condition(), kindOf(side));
+      }
+    } else if (event instanceof FlowEvent.LoopStart start) {
+      start(start.loop());
+    } else if (event instanceof FlowEvent.Iteration turn) {
+      iterate(turn.loop());
+    } else if (event instanceof FlowEvent.LoopEnd end) {
+      test(end.loop());
+    } else if (event instanceof FlowEvent.After end) {
+      leave(end.statement());
+    } else if (event instanceof FlowEvent.Match outcome) {
+      match(outcome.match(), outcome.succeeds());
+    }
+  }
+
+  private LevelEvaluator in(Statement statement) {
+    return new LevelEvaluator(scope, statement, state);
+  }
+
+  private static Leak.Kind kindOf(FlowEvent.Branch side) {
+    Statement statement = side.statement();
+    if (!statement.site().has(KnownAnnotation.CONSTANT_TIME)
+        && anyLoop(
+            statement.quantifiedLoops(),
+            loop -> loop.condition().contains(part -> part == side.condition()))) {
+      return Leak.Kind.EARLY_STOP;
+    }
+    return statement instanceof Statement.While ? Leak.Kind.LOOP : Leak.Kind.BRANCH;
+  }
+
+  private static boolean anyLoop(List<Quantified> loops, Predicate<Quantified> test) {
+    return loops.stream()
+        .anyMatch(loop -> test.test(loop) || anyLoop(Quantified.in(loop.condition()), test));
+  }
+
+  /** Only the conditions and counts of quantified loops are read nowhere else. */
+  private void read(Statement statement, Expr value) {
+    boolean isCount =
+        anyLoop(statement.quantifiedLoops(), loop -> loop.atLeast().orElse(null) == value);
+    if (!statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
+      if (isCount) {
+        in(statement).reveal(value, Leak.Kind.EARLY_STOP);
+      }
+    } else if (statement.isQuantified() && (isCount || value.type() instanceof Type.Bool)) {
+      Variable answer = scope.hidden().answerOf(statement);
+      state.set(answer, state.get(answer).join(in(statement).typeOf(value)));
+    }
+  }
+
+  private void start(Statement loop) {
+    LevelEvaluator values = in(loop);
+    Level position = Level.PUBLIC;
+    for (Expr end : endsOf(loop)) {
+      position = position.join(values.reveal(end, Leak.Kind.LOOP));
+    }
+    if (loop instanceof CountedLoop counted) {
+      values.write(counted.counter(), SecurityType.of(position));
+    } else if (loop instanceof ForEach each) {
+      each.index().ifPresent(index -> values.write(index, SecurityType.PUBLIC));
+      if (each.domain() instanceof Domain.Range) {
+        values.write(each.element(), SecurityType.of(position));
+      } else if (each.domain() instanceof Domain.Cells cells) {
+        position = position.join(values.typeOf(cells.array()).address());
+      }
+    }
+    if (!(loop instanceof Statement.For)) {
+      state.set(scope.hidden().positionOf(loop), SecurityType.of(position.sequential()));
+    }
+  }
+
+  /** What decides how often the loop runs. */
+  private static List<Expr> endsOf(Statement loop) {
+    return loop instanceof ForEach each && !(each.domain() instanceof Domain.Range)
+        ? List.of()
+        : loop.inputs();
+  }
+
+  /** The variable that a for-each loop counts in, if it is one of the programmer's. */
+  static Optional<Place.Var> namedPosition(ForEach loop) {
+    return loop.domain() instanceof Domain.Range ? Optional.of(loop.element()) : loop.index();
+  }
+
+  private void iterate(Statement loop) {
+    test(loop);
+    LevelEvaluator values = in(loop);
+    if (loop instanceof Statement.For plain) {
+      values.write(plain.counter(), SecurityType.PUBLIC);
+    } else if (loop instanceof CountedLoop counted && counted.isUnrolled()) {
+      values.write(counted.counter(), SecurityType.PUBLIC);
+    } else if (loop instanceof ForEach each && each.domain() instanceof Domain.Cells cells) {
+      Place.Named array = (Place.Named) cells.array();
+      values.write(
+          each.element(), SecurityType.of(values.cellOf(array, values.typeOf(array), false)));
+    } else if (loop instanceof ForEach each && each.domain() instanceof Domain.Listed list) {
+      values.write(each.element(), SecurityType.of(values.levelOf(list.operands())));
+    }
+  }
+
+  /** Between two turns, a run-time loop gets its position back and compares it with its end. */
+  private void test(Statement loop) {
+    if (!isRolled(loop)) {
+      return;
+    }
+    LevelEvaluator values = in(loop);
+    Optional<Place.Var> counter = counterOf(loop);
+    Level position = reload(loop);
+    values.reveal(counter.orElseGet(() -> ((ForEach) loop).element()), position, Leak.Kind.LOOP);
+    counter.ifPresent(place -> values.reveal(place, Leak.Kind.LOOP));
+    List<Expr> ends = endsOf(loop);
+    if (!ends.isEmpty() && ends.get(1) instanceof Place bound) {
+      values.reveal(bound, Leak.Kind.LOOP);
+    }
+  }
+
+  /** A {@code break} also gets the counter back from its slot. */
+  private void leave(Statement statement) {
+    if (isRolled(statement) && spillOf(statement).isPresent()) {
+      Level position = reload(statement);
+      counterOf(statement)
+          .ifPresent(
+              place ->
+                  state.set(
+                      place.variable(),
+                      state.get(place.variable()).join(SecurityType.of(position))));
+    }
+  }
+
+  private Level reload(Statement loop) {
+    Level position = state.get(scope.hidden().positionOf(loop)).content();
+    spillOf(loop)
+        .ifPresent(
+            clause ->
+                scope
+                    .observations()
+                    .load(clause.slot().map(Place.Var::span).orElse(clause.span()), position));
+    return position;
+  }
+
+  static boolean isRolled(Statement statement) {
+    return statement instanceof CountedLoop counted
+        ? !counted.isUnrolled()
+        : statement instanceof ForEach each && !each.isUnrolled();
+  }
+
+  private static Optional<Place.Var> counterOf(Statement loop) {
+    return loop instanceof CountedLoop counted
+        ? Optional.of(counted.counter())
+        : namedPosition((ForEach) loop);
+  }
+
+  private static Optional<Spill> spillOf(Statement loop) {
+    return loop instanceof CountedLoop counted ? counted.spill() : ((ForEach) loop).spill();
+  }
+
+  void match(BitMatch match, boolean succeeds) {
+    LevelEvaluator values = in(match);
+    Expr source;
+    SecurityType bits;
+    if (match.source() instanceof BitMatch.Raw raw) {
+      raw.length().ifPresent(length -> values.reveal(length, Leak.Kind.MATCH));
+      source = new Place.Memory(raw.address(), Type.Word.U8, false, match.site().span());
+      bits = values.typeOf(source);
+    } else {
+      source = ((BitMatch.Whole) match.source()).value();
+      bits = bitsOf(source, values);
+    }
+    if (match.pattern().items().stream().anyMatch(Expr.Constant.class::isInstance)) {
+      values.reveal(source, bits.content(), Leak.Kind.MATCH);
+    }
+    for (Place target : succeeds ? match.targets() : List.<Place>of()) {
+      values.write(target, target.type() instanceof Type.Array ? values.typeOf(source) : bits);
+    }
+  }
+
+  void build(BitBuild build) {
+    LevelEvaluator values = in(build);
+    Level bits = Level.PUBLIC;
+    for (Expr item : build.inputs()) {
+      bits = bits.join(bitsOf(item, values).content());
+    }
+    if (build.target() instanceof Place.Named array && array.type() instanceof Type.Array) {
+      values.reveal(array, values.typeOf(array).address(), Leak.Kind.ADDRESS);
+      values.store(array, bits, values.staysInside(array));
+    } else {
+      values.write(build.target(), SecurityType.of(bits));
+    }
+  }
+
+  /** Of a word, or of the words that are loaded from an array. */
+  private static SecurityType bitsOf(Expr value, LevelEvaluator values) {
+    SecurityType type = values.typeOf(value);
+    return value instanceof Place.Named array && array.type() instanceof Type.Array
+        ? SecurityType.of(values.cellOf(array, type, values.staysInside(array)))
+        : type;
+  }
+}

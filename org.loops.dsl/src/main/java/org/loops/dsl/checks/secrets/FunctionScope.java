@@ -1,0 +1,68 @@
+package org.loops.dsl.checks.secrets;
+
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Function;
+
+/** What the rules for one function share, apart from the state of the point at hand. */
+final class FunctionScope {
+  private final Policy policy;
+  private final boolean heedsAnnotations;
+  private final TimingRules timing;
+  private final HiddenVariables hidden;
+  private final Inequalities inequalities;
+  private final Observations observations = new Observations();
+  private Level corruption = Level.PUBLIC;
+
+  FunctionScope(
+      Function function,
+      SecuritySignature signature,
+      Policy policy,
+      boolean heedsAnnotations,
+      Target target) {
+    this.policy = policy;
+    this.heedsAnnotations = heedsAnnotations;
+    timing = new TimingRules(target, policy.doit());
+    hidden = new HiddenVariables(function);
+    inequalities = new Inequalities(signature);
+  }
+
+  Policy policy() {
+    return policy;
+  }
+
+  TimingRules timing() {
+    return timing;
+  }
+
+  HiddenVariables hidden() {
+    return hidden;
+  }
+
+  Inequalities inequalities() {
+    return inequalities;
+  }
+
+  Observations observations() {
+    return observations;
+  }
+
+  /** All that the function's stores may leave anywhere in memory. */
+  Level corruption() {
+    return corruption;
+  }
+
+  void corrupt(Level stored) {
+    corruption = corruption.join(stored);
+  }
+
+  /** The programmer vouches for the value, but only on the paths that the program really takes. */
+  Level declassified(Level level, Span where) {
+    if (!heedsAnnotations) {
+      return level;
+    }
+    return policy.speculative()
+        ? level.then(Trail.Event.DECLASSIFIED.at(where)).speculative()
+        : Level.PUBLIC;
+  }
+}

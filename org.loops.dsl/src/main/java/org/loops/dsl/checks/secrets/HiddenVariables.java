@@ -1,0 +1,91 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** The places that hold a value although the source has no name for them. */
+final class HiddenVariables {
+  private final Map<Variable, Variable> spillSlots = new LinkedHashMap<>();
+  private final IdentityHashMap<Statement, Variable> ofStatements = new IdentityHashMap<>();
+  private final Set<Variable> all = new LinkedHashSet<>();
+
+  HiddenVariables(Function function) {
+    all.addAll(function.parameters());
+    all.addAll(function.returned());
+    Statement.walk(function.body(), this::survey);
+  }
+
+  /** These, and all that the function names. */
+  Set<Variable> withNamed() {
+    return all;
+  }
+
+  /** Where {@code #spill} puts the variable. */
+  Variable slotOf(Variable spilled) {
+    return spillSlots.get(spilled);
+  }
+
+  /** The position of a {@code for} loop, which may be in none of its variables. */
+  Variable positionOf(Statement loop) {
+    return ofStatements.get(loop);
+  }
+
+  /** What the quantified loops of a {@code #[constant_time]} statement have found so far. */
+  Variable answerOf(Statement statement) {
+    return ofStatements.get(statement);
+  }
+
+  private void survey(Statement statement) {
+    statement.forEachMention(all::add);
+    if (statement.is(Operator.Kind.SPILL) || statement.is(Operator.Kind.UNSPILL)) {
+      statement.forEachMention(
+          variable -> all.add(spillSlots.computeIfAbsent(variable, HiddenVariables::slotFor)));
+    } else if (statement.isQuantified()) {
+      add(statement, Variable.of("answer", Type.BOOL, Storage.REG, statement.site().span()));
+    } else if (statement instanceof CountedLoop loop) {
+      add(loop, position(loop.counter().variable(), loop.spill()));
+    } else if (statement instanceof ForEach loop) {
+      add(
+          loop,
+          position(
+              ExtensionRules.namedPosition(loop).orElse(loop.element()).variable(), loop.spill()));
+    }
+  }
+
+  private void add(Statement statement, Variable hidden) {
+    all.add(ofStatements.computeIfAbsent(statement, absent -> hidden));
+  }
+
+  /** It stands for the slot of a spill clause, and is in a register where there is none. */
+  private static Variable position(Variable counter, Optional<Spill> clause) {
+    if (clause.isEmpty()) {
+      return Variable.of(counter.name(), counter.type(), Storage.REG, counter.declaration());
+    }
+    return clause.get().slot().map(Place.Var::variable).orElseGet(() -> slotFor(counter));
+  }
+
+  static Variable slotFor(Variable variable) {
+    Storage inMemory = variable.storage().isPointer() ? Storage.STACK_PTR : Storage.STACK;
+    boolean inRegister = variable.annotations().has(KnownAnnotation.SPILL_TO_MMX);
+    return Variable.of(
+        variable.name(),
+        variable.type(),
+        inRegister ? variable.storage() : inMemory,
+        variable.declaration());
+  }
+}

@@ -1,0 +1,79 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Site;
+
+/**
+ * A place that needs a value to be public.
+ *
+ * @param span of that value
+ * @param subject how a message names the value
+ * @param site of the statement, or of the function for a rule of its signature
+ * @param callee what happens to the value there, if it is an argument
+ */
+record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> callee) {
+  /** Why the value must be public. */
+  enum Kind {
+    BRANCH(Code.SECRET_BRANCH, "this branch depends on"),
+    LOOP(Code.SECRET_BRANCH, "how often this loop runs depends on"),
+    EARLY_STOP(Code.SECRET_BRANCH, "where this loop stops depends on"),
+    MATCH(Code.SECRET_BRANCH, "whether this pattern matches depends on"),
+    ADDRESS(Code.SECRET_ADDRESS, "this address depends on"),
+    /** jasmin-ct does not look at the pointers of a copy, so this is only a warning. */
+    COPY(Code.UNPROTECTED_COPY, "the addresses of this copy depend on"),
+    RANDOM_BUFFER(Code.SECRET_ADDRESS, "the system call is handed"),
+    DIVISION(Code.SECRET_OPERAND, "the time of this division depends on"),
+    INSTRUCTION(Code.SECRET_OPERAND, "the time of this instruction may depend on"),
+    ARGUMENT(Code.LEVEL_EXCEEDED, "the type of the callee does not allow"),
+    RESULT(Code.LEVEL_EXCEEDED, "the declared result does not allow"),
+    EXPORTED(Code.BAD_SECURITY_TYPE, "an export function cannot rely on"),
+    CONSTRAINT(Code.BAD_SECURITY_TYPE, "the declared type does not allow");
+
+    final Code code;
+
+    /** Takes a value as its object. */
+    final String phrase;
+
+    Kind(Code code, String phrase) {
+      this.code = code;
+      this.phrase = phrase;
+    }
+  }
+
+  /** The leak itself, however many calls further down, and the way there. */
+  record InCallee(String name, Trail trail, Leak leak) {}
+
+  Leak(Kind kind, Span span, String subject, Site site) {
+    this(kind, span, subject, site, Optional.empty());
+  }
+
+  /** How a message names an expression. */
+  static String subjectOf(Expr value) {
+    if (value instanceof Place.Named named) {
+      return "`" + named.variable() + "`";
+    }
+    if (value instanceof Place.Memory) {
+      return "a word in memory";
+    }
+    return value instanceof Quantified ? "the answer of the loop" : "this value";
+  }
+
+  /** The same leak, as a caller sees it whose argument gets here by that trail. */
+  Leak seenFrom(Leak argument, String function, Trail trail) {
+    InCallee inside =
+        callee
+            .map(deeper -> new InCallee(function, trail.then(deeper.trail()), deeper.leak()))
+            .orElseGet(() -> new InCallee(function, trail, this));
+    return new Leak(
+        kind, argument.span(), argument.subject(), argument.site(), Optional.of(inside));
+  }
+
+  Leak innermost() {
+    return callee.map(InCallee::leak).orElse(this);
+  }
+}

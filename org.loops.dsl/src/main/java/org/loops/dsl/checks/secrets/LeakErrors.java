@@ -1,0 +1,120 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+
+/**
+ * Words a leak, with numbered notes that lead from where the secret entered to where it gets out.
+ */
+final class LeakErrors {
+  /** Of a longer trail, the start and the end tell the most. */
+  private static final int FIRST_NOTES = 4;
+
+  private static final int LAST_NOTES = 8;
+
+  private LeakErrors() {}
+
+  static Diagnostic of(Inequalities.Flow flow, SecuritySignature signature) {
+    Leak leak = flow.leak();
+    Level.Dependence dependence = flow.dependence();
+    Code code =
+        dependence.isSpeculative()
+                && leak.kind() != Leak.Kind.COPY
+                && leak.kind().code != Code.BAD_SECURITY_TYPE
+            ? Code.SPECULATIVE_LEAK
+            : leak.kind().code;
+    Diagnostic error =
+        leak.site().diagnostic(code, leak.span(), message(leak, state(dependence, signature)));
+    error =
+        traced(
+            error,
+            dependence.trail().then(leak.callee().map(Leak.InCallee::trail).orElse(Trail.EMPTY)));
+    Leak innermost = leak.innermost();
+    if (leak.callee().isPresent()) {
+      error =
+          error.label(
+              innermost.span(),
+              innermost.kind() == Leak.Kind.ARGUMENT
+                  ? innermost.subject() + " is declared public"
+                  : innermost.kind().phrase + " it");
+    }
+    return cured(error, innermost);
+  }
+
+  private static String state(Level.Dependence dependence, SecuritySignature signature) {
+    if (dependence.isSpeculative()) {
+      return "may be secret under misspeculation";
+    }
+    if (dependence.source() == Level.SECRET) {
+      return "is secret";
+    }
+    String level = signature.names().get(dependence.source());
+    return level.isEmpty() ? "may be secret" : "may be secret at the level `%s`".formatted(level);
+  }
+
+  private static String message(Leak leak, String state) {
+    if (leak.kind() == Leak.Kind.EXPORTED) {
+      return "%s cannot be public, since the caller of an export function may be misspeculating"
+          .formatted(leak.subject());
+    }
+    if (leak.kind() == Leak.Kind.CONSTRAINT) {
+      return "the levels in the type of %s contradict each other".formatted(leak.subject());
+    }
+    return leak.callee()
+        .map(
+            callee ->
+                "`%s` needs a public value here, but %s %s"
+                    .formatted(callee.name(), leak.subject(), state))
+        .orElseGet(() -> "%s %s, which %s".formatted(leak.kind().phrase, leak.subject(), state));
+  }
+
+  private static Diagnostic traced(Diagnostic error, Trail trail) {
+    int skipped = Math.max(0, trail.length() - FIRST_NOTES - LAST_NOTES);
+    List<Trail.Note> notes =
+        new ArrayList<>(trail.head(skipped == 0 ? trail.length() : FIRST_NOTES));
+    notes.addAll(trail.tail(skipped == 0 ? 0 : LAST_NOTES));
+    Diagnostic traced = error;
+    for (int index = 0; index < notes.size(); index++) {
+      String gap =
+          skipped > 0 && index == FIRST_NOTES ? "after %d more steps, ".formatted(skipped) : "";
+      Trail.Note note = notes.get(index);
+      traced = traced.label(note.span(), "(%d) %s%s".formatted(index + 1, gap, note.text()));
+    }
+    return traced;
+  }
+
+  private static Diagnostic cured(Diagnostic error, Leak leak) {
+    if (error.code() == Code.SPECULATIVE_LEAK) {
+      return error.cure(
+          "pass it through `#protect` with an exact flag, or put `#init_msf()` before its use");
+    }
+    return switch (leak.kind()) {
+      case EARLY_STOP ->
+          error
+              .cure("with `#[constant_time]` on the statement, the loop visits every element")
+              .fix(
+                  Fix.insertBefore(
+                      "Add `#[constant_time]`", leak.site().span(), "#[constant_time] "));
+      case BRANCH, MATCH ->
+          error.cure(
+              "choose without a branch, as in `x = y if c`, or `#declassify` what may be known");
+      case LOOP ->
+          error.cure("run the loop for the longest case, or `#declassify` what may be known");
+      case ADDRESS ->
+          error.cure(
+              "visit every cell and choose by conditional moves, or `#declassify` what may be known");
+      case DIVISION -> error.cure("divide by a constant with a multiplication and a shift");
+      case INSTRUCTION ->
+          error.cure("Intel's DOIT list lacks the instruction, so compute this with others");
+      case COPY -> error.cure("pass the pointer through `#protect_ptr` first");
+      case RANDOM_BUFFER -> error.cure("clear the array with `ArrayInit` first, or use a new one");
+      case ARGUMENT, RESULT -> error.cure("declare it secret, or `#declassify` what may be known");
+      case EXPORTED ->
+          error.cure("declare it `transient`, and call `#init_msf()` before its first use");
+      case CONSTRAINT -> error;
+    };
+  }
+}

@@ -1,0 +1,190 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * What a value depends on. It is public if that is nothing. Levels are equal if they have the same
+ * dependences, however those came about.
+ */
+final class Level {
+  /** The source that is secret for every caller. Each other one is a variable of a signature. */
+  static final int SECRET = 0;
+
+  static final Level PUBLIC = new Level(List.of());
+
+  /** A dependence on one source, which may hold only under misspeculation. */
+  record Dependence(int source, boolean isSpeculative, Trail trail) {
+    boolean isSameAs(Dependence other) {
+      return source == other.source && isSpeculative == other.isSpeculative;
+    }
+
+    /** The one that holds more often, or else the one that is quicker to explain. */
+    Dependence or(Dependence other) {
+      if (isSpeculative != other.isSpeculative) {
+        return isSpeculative ? other : this;
+      }
+      return trail.length() <= other.trail.length() ? this : other;
+    }
+  }
+
+  /** By rising source. */
+  private final List<Dependence> dependences;
+
+  private Level(List<Dependence> dependences) {
+    this.dependences = dependences;
+  }
+
+  static Level of(int source, Trail trail) {
+    return new Level(List.of(new Dependence(source, false, trail)));
+  }
+
+  static Level secret(Trail origin) {
+    return of(SECRET, origin);
+  }
+
+  List<Dependence> dependences() {
+    return dependences;
+  }
+
+  boolean isPublic() {
+    return dependences.isEmpty();
+  }
+
+  /** Whether it is secret on every path and for every caller, so that nothing can add to it. */
+  boolean isSecret() {
+    return !isPublic()
+        && dependences.get(0).source() == SECRET
+        && !dependences.get(0).isSpeculative();
+  }
+
+  boolean dependsOn(int source) {
+    return dependences.stream().anyMatch(each -> each.source() == source);
+  }
+
+  Level join(Level other) {
+    if (this == other || other.isPublic()) {
+      return this;
+    }
+    if (isPublic()) {
+      return other;
+    }
+    if (isSecret() != other.isSecret()) {
+      return isSecret() ? this : other;
+    }
+    List<Dependence> merged = new ArrayList<>(dependences.size() + other.dependences.size());
+    int next = 0;
+    for (Dependence theirs : other.dependences) {
+      while (next < dependences.size() && dependences.get(next).source() < theirs.source()) {
+        merged.add(dependences.get(next++));
+      }
+      boolean shared =
+          next < dependences.size() && dependences.get(next).source() == theirs.source();
+      merged.add(shared ? dependences.get(next++).or(theirs) : theirs);
+    }
+    merged.addAll(dependences.subList(next, dependences.size()));
+    return new Level(merged);
+  }
+
+  /** The same level, a few steps further on. */
+  Level then(Trail steps) {
+    return then(steps, steps);
+  }
+
+  /** With these steps after its dependence on a secret alone. */
+  Level withSecret(Trail steps) {
+    return then(steps, Trail.EMPTY);
+  }
+
+  /** With these steps after its dependences on variables alone. */
+  Level withVariables(Trail steps) {
+    return then(Trail.EMPTY, steps);
+  }
+
+  private Level then(Trail ofSecret, Trail ofVariables) {
+    if (isPublic()) {
+      return this;
+    }
+    List<Dependence> moved = new ArrayList<>(dependences.size());
+    for (Dependence each : dependences) {
+      Trail steps = each.source() == SECRET ? ofSecret : ofVariables;
+      moved.add(new Dependence(each.source(), each.isSpeculative(), each.trail().then(steps)));
+    }
+    return new Level(moved);
+  }
+
+  /** What is left where the processor is known not to misspeculate. */
+  Level sequential() {
+    if (isPublic()) {
+      return this;
+    }
+    List<Dependence> kept = new ArrayList<>(dependences);
+    return kept.removeIf(Dependence::isSpeculative) ? new Level(kept) : this;
+  }
+
+  /** The same dependences, but only under misspeculation. */
+  Level speculative() {
+    return holding(true);
+  }
+
+  /** The same dependences, on every path. */
+  Level unconditional() {
+    return holding(false);
+  }
+
+  private Level holding(boolean speculatively) {
+    Level all = PUBLIC;
+    for (Dependence each : dependences) {
+      all =
+          all.join(new Level(List.of(new Dependence(each.source(), speculatively, each.trail()))));
+    }
+    return all;
+  }
+
+  /** Puts a level in the place of each variable. */
+  Level substitute(IntFunction<Level> values) {
+    Level all = PUBLIC;
+    for (Dependence each : dependences) {
+      Level value =
+          each.source() == SECRET
+              ? secret(each.trail())
+              : values.apply(each.source()).then(each.trail());
+      all = all.join(each.isSpeculative() ? value.speculative() : value);
+    }
+    return all;
+  }
+
+  /** What it comes to, given the variables that are secret. */
+  Secrecy under(BitSet secrets) {
+    Secrecy secrecy = Secrecy.PUBLIC;
+    for (Dependence each : dependences) {
+      if (each.source() == SECRET || secrets.get(each.source())) {
+        if (!each.isSpeculative()) {
+          return Secrecy.SECRET;
+        }
+        secrecy = Secrecy.TRANSIENT;
+      }
+    }
+    return secrecy;
+  }
+
+  @Override
+  public boolean equals(Object object) {
+    if (!(object instanceof Level other) || dependences.size() != other.dependences.size()) {
+      return false;
+    }
+    for (int index = 0; this != other && index < dependences.size(); index++) {
+      if (!dependences.get(index).isSameAs(other.dependences.get(index))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public int hashCode() {
+    return dependences.stream().mapToInt(Dependence::source).sum();
+  }
+}

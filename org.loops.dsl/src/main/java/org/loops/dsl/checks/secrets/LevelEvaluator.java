@@ -1,0 +1,219 @@
+package org.loops.dsl.checks.secrets;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+
+/**
+ * Reads expressions and writes places, for one statement in one state. On the way it requires each
+ * address and each operand of a division to be public.
+ */
+final class LevelEvaluator {
+  /** The front end has folded an index such as {@code N - 1}, which jasmin-ct takes as unknown. */
+  private static final Pattern COMPUTED = Pattern.compile("[-+*/%<>&|^?]|\\)\\s*[\\w(]");
+
+  private final FunctionScope scope;
+  private final Statement statement;
+  private final LevelState state;
+
+  LevelEvaluator(FunctionScope scope, Statement statement, LevelState state) {
+    this.scope = scope;
+    this.statement = statement;
+    this.state = state;
+  }
+
+  SecurityType typeOf(Expr value) {
+    if (value instanceof Place place) {
+      return read(place);
+    }
+    if (value instanceof Expr.Conditional choice && choice.type() instanceof Type.Array) {
+      Level condition = levelOf(choice.condition());
+      return typeOf(choice.then())
+          .join(typeOf(choice.otherwise()))
+          .map(level -> level.join(condition));
+    }
+    List<Level> parts = new ArrayList<>();
+    scan(value, (part, level) -> parts.add(level));
+    return SecurityType.of(parts.stream().reduce(Level.PUBLIC, Level::join));
+  }
+
+  Level levelOf(Expr value) {
+    return typeOf(value).content();
+  }
+
+  Level levelOf(List<Expr> values) {
+    Level all = Level.PUBLIC;
+    for (Expr value : values) {
+      all = all.join(levelOf(value));
+    }
+    return all;
+  }
+
+  /** Requires the value to be public. It gives its level, which counts where that was waived. */
+  Level reveal(Expr value, Leak.Kind kind) {
+    List<Level> parts = new ArrayList<>();
+    scan(value, revealing(kind).andThen((part, level) -> parts.add(level)));
+    return parts.stream().reduce(Level.PUBLIC, Level::join);
+  }
+
+  void reveal(Expr part, Level level, Leak.Kind kind) {
+    if (!level.isPublic()) {
+      scope.inequalities().requirePublic(level, leak(part, kind));
+      scope.observations().reveal(statement.site().span(), level);
+      // The lowered code of a quantified loop stands at that loop, conditions included.
+      statement.quantifiedLoops().forEach(loop -> revealAt(loop, level));
+    }
+  }
+
+  private void revealAt(Quantified loop, Level level) {
+    scope.observations().reveal(loop.loop().site().span(), level);
+    Quantified.in(loop.condition()).forEach(inner -> revealAt(inner, level));
+  }
+
+  Leak leak(Expr part, Leak.Kind kind) {
+    Span span = part instanceof Place place ? place.span() : statement.site().span();
+    return new Leak(kind, span, Leak.subjectOf(part), statement.site());
+  }
+
+  private BiConsumer<Expr, Level> revealing(Leak.Kind kind) {
+    return (part, level) -> reveal(part, level, kind);
+  }
+
+  /** Visits each place and each quantified loop that the value is computed from. */
+  private void scan(Expr value, BiConsumer<Expr, Level> visit) {
+    if (value instanceof Place place) {
+      visit.accept(place, read(place).content());
+    } else if (value instanceof Quantified) {
+      visit.accept(value, state.get(scope.hidden().answerOf(statement)).content());
+    } else {
+      BiConsumer<Expr, Level> next =
+          scope.timing().of(value).map(kind -> revealing(kind).andThen(visit)).orElse(visit);
+      value.operands().forEach(operand -> scan(operand, next));
+    }
+  }
+
+  private SecurityType read(Place place) {
+    if (place instanceof Place.Named named) {
+      SecurityType type =
+          place instanceof Place.Part part ? read(part) : state.get(named.variable());
+      scope.observations().read(named, type);
+      return type;
+    }
+    return place instanceof Place.Memory memory
+        ? SecurityType.of(load(memory.address(), memory.span()))
+        : SecurityType.PUBLIC;
+  }
+
+  private SecurityType read(Place.Part part) {
+    SecurityType array = state.get(part.variable());
+    Level index = reveal(part.index(), Leak.Kind.ADDRESS);
+    if (part instanceof Place.Slice) {
+      return array.withAddress(array.address().join(index));
+    }
+    return SecurityType.of(cellOf(part, array, staysInside(part)));
+  }
+
+  /** Reads one cell of an array that has this type. */
+  Level cellOf(Place.Named place, SecurityType array, boolean isSurelyInside) {
+    reveal(place, array.address(), Leak.Kind.ADDRESS);
+    if (isSurelyInside
+        || !scope.policy().speculative()
+        || place.variable().storage() == Storage.REG) {
+      return array.content();
+    }
+    Trail overread = Event.OVERREAD.at(place.span(), place.variable().name());
+    return array.content().join(Level.secret(overread).speculative());
+  }
+
+  /** The instructions of a copy, or of a move of a register array, go through this pointer. */
+  void copyThrough(Expr pointer, Level address) {
+    reveal(pointer, address.sequential(), Leak.Kind.ADDRESS);
+    reveal(pointer, address, Leak.Kind.COPY);
+  }
+
+  /** Reads raw memory. */
+  Level load(Expr address, Span where) {
+    reveal(address, Leak.Kind.ADDRESS);
+    Level content = Level.secret(Event.LOADED.at(where));
+    scope.observations().load(where, content);
+    return content;
+  }
+
+  /** Whether no misspeculation can move the access out of its array. */
+  boolean staysInside(Place.Named place) {
+    if (!(place instanceof Place.Part part) || part.variable().storage() == Storage.REG) {
+      return true;
+    }
+    if (!(part.index() instanceof Expr.Constant index) || index.value().signum() < 0) {
+      return false;
+    }
+    if (part instanceof Place.Element
+        && scope.policy().speculative()
+        && !scope.policy().expanded()
+        && COMPUTED.matcher(part.span().text()).find()) {
+      return false;
+    }
+    int spare = ((Type.Array) part.variable().type()).bytes() - part.bytes();
+    return index.value().compareTo(BigInteger.valueOf(Math.floorDiv(spare, part.scale()))) <= 0;
+  }
+
+  void write(Place target, SecurityType value) {
+    if (target instanceof Place.Memory memory) {
+      reveal(memory.address(), Leak.Kind.ADDRESS);
+      missStore(value.content(), memory.span());
+    } else if (target instanceof Place.Part part) {
+      reveal(part.index(), Leak.Kind.ADDRESS);
+      store(part, value.content(), part instanceof Place.Slice || staysInside(part));
+    } else if (target instanceof Place.Var whole) {
+      assign(
+          whole, whole.variable().storage().isPointer() ? value : SecurityType.of(value.content()));
+    }
+  }
+
+  /** Writes some cells of an array. The others keep their values, so its level only rises. */
+  void store(Place.Named cells, Level value, boolean isSurelyInside) {
+    SecurityType old = state.get(cells.variable());
+    reveal(cells, old.address(), Leak.Kind.ADDRESS);
+    keep(cells, old.withContent(old.content().join(value.then(flowsInto(cells)))));
+    if (!isSurelyInside) {
+      missStore(value, cells.span());
+    }
+  }
+
+  private void assign(Place.Var target, SecurityType value) {
+    Trail step = flowsInto(target);
+    keep(target, value.map(level -> level.then(step)));
+  }
+
+  private void keep(Place.Named target, SecurityType type) {
+    state.set(target.variable(), type);
+    scope.observations().write(target, type);
+  }
+
+  private static Trail flowsInto(Place.Named target) {
+    return Event.ASSIGNED.at(target.span(), target.variable().name());
+  }
+
+  private void missStore(Level value, Span where) {
+    if (scope.policy().speculative()) {
+      corrupt(value.then(Event.OVERWRITTEN.at(where)));
+    }
+  }
+
+  void corrupt(Level stored) {
+    if (!stored.isPublic()) {
+      state.corrupt(stored.speculative());
+      scope.corrupt(stored.speculative());
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.flow.FlowAnalysis;
+import org.loops.dsl.flow.FlowEvent;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Carries levels through the statements. No level follows from a branch, since a branch on a secret
+ * is an error already.
+ */
+final class LevelFlow implements FlowAnalysis<LevelState> {
+  private final FunctionScope scope;
+  private final Map<String, SecurityContract> contracts;
+
+  LevelFlow(FunctionScope scope, Map<String, SecurityContract> contracts) {
+    this.scope = scope;
+    this.contracts = contracts;
+  }
+
+  @Override
+  public LevelState copy(LevelState state) {
+    return state.copy();
+  }
+
+  @Override
+  public void join(LevelState state, LevelState other, Statement at) {
+    state.join(other);
+  }
+
+  @Override
+  public void transfer(FlowEvent event, LevelState state) {
+    new ExtensionRules(scope, state).apply(event);
+  }
+
+  @Override
+  public void transfer(Statement statement, LevelState state) {
+    LevelEvaluator values = new LevelEvaluator(scope, statement, state);
+    if (statement instanceof Statement.Assign assign) {
+      write(statement, List.of(assigned(assign, values, state)), values);
+    } else if (statement instanceof Statement.Operation operation) {
+      operation(operation, values, state);
+    } else if (statement instanceof Statement.Call call) {
+      write(call, call(call, values), values);
+    } else if (statement instanceof Statement.Reset reset) {
+      reset(reset.target().variable(), state);
+    } else if (statement instanceof BitMatch match) {
+      new ExtensionRules(scope, state).match(match, true);
+    } else if (statement instanceof BitBuild build) {
+      new ExtensionRules(scope, state).build(build);
+    }
+  }
+
+  /** A safe program sets each cell again before it reads it. A pointer keeps its address. */
+  private void reset(Variable variable, LevelState state) {
+    state.set(
+        variable,
+        variable.isArray()
+            ? state.get(variable).withContent(Level.PUBLIC)
+            : unset(variable, scope.policy()));
+  }
+
+  /**
+   * No correct path reads a variable without a value, but a mispredicted one finds what was left.
+   */
+  static SecurityType unset(Variable variable, Policy policy) {
+    if (!policy.speculative()
+        || variable.storage() == Storage.GLOBAL
+        || variable.storage() == Storage.INLINE) {
+      return SecurityType.PUBLIC;
+    }
+    Level left = Level.secret(Event.UNSET.at(variable.declaration(), variable.name()));
+    return new SecurityType(variable.storage().isPointer() ? left : Level.PUBLIC, left);
+  }
+
+  /** An array moves without code, unless one side is in registers. */
+  private static SecurityType assigned(
+      Statement.Assign assign, LevelEvaluator values, LevelState state) {
+    return isRegisterArray(assign.target()) || isRegisterArray(assign.value())
+        ? copied(assign, values.typeOf(assign.value()), values, state)
+        : values.typeOf(assign.value());
+  }
+
+  private static boolean isRegisterArray(Expr value) {
+    return value.type() instanceof Type.Array
+        && value instanceof Place.Named named
+        && named.variable().isRegisterArray();
+  }
+
+  /** jasmin-ct tells the two sides apart only for arrays, and only under speculation. */
+  private List<SecurityType> swapped(Statement swap, LevelEvaluator values) {
+    SecurityType first = values.typeOf(swap.inputs().get(0));
+    SecurityType second = values.typeOf(swap.inputs().get(1));
+    if (scope.policy().speculative() && swap.inputs().get(0).type() instanceof Type.Array) {
+      return List.of(second, first);
+    }
+    Level both = first.content().join(second.content());
+    return List.of(second.withContent(both), first.withContent(both));
+  }
+
+  private void write(Statement statement, List<SecurityType> results, LevelEvaluator values) {
+    boolean declassifies = statement.site().has(KnownAnnotation.DECLASSIFY);
+    for (int index = 0; index < statement.targets().size(); index++) {
+      SecurityType result = results.get(index);
+      values.write(
+          statement.targets().get(index), declassifies ? declassified(result, statement) : result);
+    }
+  }
+
+  private SecurityType declassified(SecurityType type, Statement at) {
+    return type.withContent(scope.declassified(type.content(), at.site().span()));
+  }
+
+  private void operation(Statement.Operation operation, LevelEvaluator values, LevelState state) {
+    List<Expr> inputs = operation.inputs();
+    scope
+        .timing()
+        .of(operation)
+        .ifPresent(kind -> inputs.forEach(input -> values.reveal(input, kind)));
+    if (!(operation.operator() instanceof Operator.Primitive primitive)) {
+      write(operation, intrinsic(operation, values), values);
+      return;
+    }
+    switch (primitive.kind()) {
+      case SPILL -> spill(inputs, values, state);
+      case UNSPILL -> unspill(operation.targets(), values, state);
+      case DECLASSIFY -> declassify(operation, state);
+      case SWAP -> write(operation, swapped(operation, values), values);
+      case COPY -> write(operation, List.of(copy(operation, values, state)), values);
+      case RANDOMBYTES -> write(operation, List.of(randomBytes(operation, values)), values);
+      case INIT_MSF -> {
+        state.fence();
+        write(operation, List.of(SecurityType.PUBLIC), values);
+      }
+      case PROTECT ->
+          write(operation, List.of(SecurityType.of(values.levelOf(inputs).sequential())), values);
+      case PROTECT_PTR -> {
+        SecurityType pointer = values.typeOf(inputs.get(0));
+        Level address = pointer.address().join(values.levelOf(inputs.get(1))).sequential();
+        write(operation, List.of(pointer.withAddress(address)), values);
+      }
+      case UPDATE_MSF, MOV_MSF, ADD_WITH_CARRY, SUBTRACT_WITH_BORROW, WIDE_MULTIPLY, SET0 ->
+          write(operation, mixed(operation, values), values);
+    }
+  }
+
+  private List<SecurityType> intrinsic(Statement.Operation operation, LevelEvaluator values) {
+    Instruction row = ((Operator.Intrinsic) operation.operator()).instruction();
+    if (row.outputs().isEmpty() && row.inputs().stream().anyMatch(Port.Address.class::isInstance)) {
+      // A prefetch or a flush shows in the cache, as a load does.
+      operation.inputs().forEach(address -> values.reveal(address, Leak.Kind.ADDRESS));
+    }
+    return mixed(operation, values);
+  }
+
+  /** Each result depends on each input. */
+  private static List<SecurityType> mixed(Statement operation, LevelEvaluator values) {
+    return Collections.nCopies(
+        operation.targets().size(), SecurityType.of(values.levelOf(operation.inputs())));
+  }
+
+  private void spill(List<Expr> variables, LevelEvaluator values, LevelState state) {
+    for (Expr each : variables) {
+      state.set(scope.hidden().slotOf(((Place.Named) each).variable()), values.typeOf(each));
+    }
+  }
+
+  /** The compiler refuses an unspill that changes a value, so only a misspeculation can. */
+  private void unspill(List<Place> variables, LevelEvaluator values, LevelState state) {
+    for (Place each : variables) {
+      Variable variable = ((Place.Named) each).variable();
+      Variable slot = scope.hidden().slotOf(variable);
+      SecurityType kept = state.get(scope.policy().speculative() ? slot : variable);
+      scope.observations().read(slot.at(each.span()), kept);
+      values.write(each, kept);
+    }
+  }
+
+  private void declassify(Statement operation, LevelState state) {
+    Expr value = operation.inputs().get(0);
+    if (value instanceof Place.Var whole) {
+      SecurityType type = declassified(state.get(whole.variable()), operation);
+      state.set(whole.variable(), type);
+      scope.observations().write(whole, type);
+    }
+  }
+
+  /** What is read through a wrong pointer may be anything. */
+  private static SecurityType copy(Statement operation, LevelEvaluator values, LevelState state) {
+    SecurityType source = values.typeOf(operation.inputs().get(0));
+    return copied(
+        operation, source.withContent(source.content().join(source.address())), values, state);
+  }
+
+  /** The bytes move, and a pointer that gets them stays where it is. */
+  private static SecurityType copied(
+      Statement copy, SecurityType source, LevelEvaluator values, LevelState state) {
+    values.copyThrough(copy.inputs().get(0), source.address());
+    if (!(copy.targets().get(0) instanceof Place.Named target)) {
+      return source;
+    }
+    Level address = state.get(target.variable()).address();
+    values.copyThrough(target, address);
+    return source.withAddress(address.sequential());
+  }
+
+  private SecurityType randomBytes(Statement operation, LevelEvaluator values) {
+    Expr buffer = operation.inputs().get(0);
+    SecurityType before = values.typeOf(buffer);
+    values.reveal(buffer, before.address(), Leak.Kind.ADDRESS);
+    if (!scope.policy().speculative()) {
+      // Without speculation, jasmin-ct does not tell an array from its address.
+      scope
+          .inequalities()
+          .requirePublic(before.content(), values.leak(buffer, Leak.Kind.RANDOM_BUFFER));
+    }
+    return before.withContent(Level.secret(Event.RANDOM.at(operation.site().span())));
+  }
+
+  private List<SecurityType> call(Statement.Call call, LevelEvaluator values) {
+    SecurityContract callee = contracts.get(call.callee());
+    List<SecurityType> passed = new ArrayList<>();
+    for (Expr input : call.inputs()) {
+      Leak argument = values.leak(input, Leak.Kind.ARGUMENT);
+      SecurityType type = values.typeOf(input);
+      callee.limit(passed.size(), type, argument, scope.inequalities());
+      Trail step = Event.PASSED.at(argument.span(), call.callee());
+      passed.add(type.map(level -> level.then(step)));
+    }
+    List<Level> bound = callee.bind(passed);
+    scope.observations().call(call.site().span(), new Observations.Binding(call.callee(), bound));
+    values.corrupt(callee.corruption().substitute(bound::get));
+    return callee.results().stream()
+        .map(result -> result.map(level -> level.substitute(bound::get)))
+        .toList();
+  }
+}

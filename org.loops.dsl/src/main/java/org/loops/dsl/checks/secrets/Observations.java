@@ -1,0 +1,65 @@
+package org.loops.dsl.checks.secrets;
+
+import com.google.common.collect.Streams;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * What the analysis saw in one function, by the places of the source, over all paths and turns. The
+ * levels are in terms of the signature's variables, which a {@link CallContext} gives values.
+ */
+final class Observations {
+  /** A call, with the value that it gives to each variable of its callee's signature. */
+  record Binding(String callee, List<Level> values) {
+    Binding join(Binding other) {
+      return new Binding(
+          callee, Streams.zip(values.stream(), other.values.stream(), Level::join).toList());
+    }
+  }
+
+  /** A variable, or a part of one, as one place reads or writes it. */
+  record Mention(Variable variable, Level level) {
+    Mention join(Mention other) {
+      return new Mention(variable, level.join(other.level));
+    }
+  }
+
+  final Map<Span, Mention> reads = new HashMap<>();
+  final Map<Span, Mention> writes = new HashMap<>();
+
+  /** What the instructions for a place find in memory. For a pointer's slot, that is an address. */
+  final Map<Span, Level> loads = new HashMap<>();
+
+  /** By statement, all that it shows by a branch, an address or its time. */
+  final Map<Span, Level> revealed = new HashMap<>();
+
+  final Map<Span, Binding> calls = new HashMap<>();
+
+  void read(Place.Named place, SecurityType type) {
+    reads.merge(place.span(), new Mention(place.variable(), type.content()), Mention::join);
+    load(
+        place.span(),
+        place.variable().storage() == Storage.STACK_PTR ? type.address() : type.content());
+  }
+
+  void write(Place.Named place, SecurityType type) {
+    writes.merge(place.span(), new Mention(place.variable(), type.content()), Mention::join);
+  }
+
+  void load(Span place, Level level) {
+    loads.merge(place, level, Level::join);
+  }
+
+  void reveal(Span statement, Level level) {
+    revealed.merge(statement, level, Level::join);
+  }
+
+  void call(Span statement, Binding binding) {
+    calls.merge(statement, binding, Binding::join);
+  }
+}

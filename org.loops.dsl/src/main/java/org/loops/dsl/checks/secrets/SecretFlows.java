@@ -1,0 +1,101 @@
+package org.loops.dsl.checks.secrets;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Variable;
+
+/** What the check has learnt of a program, besides its errors. */
+public final class SecretFlows {
+  /**
+   * A variable at one place that names it.
+   *
+   * @param secrecy for the worst of the program's own calls
+   * @param parameters those of its function on which it depends, where their levels are open
+   */
+  public record Reading(Span place, Variable variable, Secrecy secrecy, List<String> parameters) {}
+
+  private final Map<String, SecurityContract> contracts;
+  private final Map<String, Observations> observations;
+
+  /** Each function comes after those that it calls. */
+  SecretFlows(Map<String, SecurityContract> contracts, Map<String, Observations> observations) {
+    this.contracts = contracts;
+    this.observations = observations;
+  }
+
+  SecurityContract contractOf(String function) {
+    return contracts.get(function);
+  }
+
+  Observations observationsOf(String function) {
+    return observations.get(function);
+  }
+
+  /** The function, called with a secret for each parameter where the other check allows one. */
+  public CallContext entry(String function, SecretFlows checked) {
+    SecurityContract declared = checked.contractOf(function);
+    List<SecurityType> arguments = new ArrayList<>();
+    for (SecuritySignature.Declared parameter : declared.signature().parameters()) {
+      boolean secret =
+          parameter.content().normal().dependences().stream()
+              .anyMatch(each -> declared.allowsSecret(each.source()));
+      arguments.add(SecurityType.of(secret ? Level.secret(Trail.EMPTY) : Level.PUBLIC));
+    }
+    List<Level> values = contractOf(function).bind(arguments);
+    BitSet secrets = new BitSet();
+    IntStream.range(0, values.size())
+        .forEach(each -> secrets.set(each, values.get(each).isSecret()));
+    return new CallContext(this, function, secrets);
+  }
+
+  /** The function's type as {@code #[ct]} spells it, after a check without speculation. */
+  public String typeOf(String function) {
+    return TypePrinter.print(contractOf(function));
+  }
+
+  /** Of each place in the program that reads or writes a variable. */
+  public List<Reading> readings() {
+    Map<String, BitSet> passed = new HashMap<>();
+    List<Reading> readings = new ArrayList<>();
+    for (SecurityContract contract : Lists.reverse(List.copyOf(contracts.values()))) {
+      String name = contract.function().name();
+      BitSet secrets = passed.computeIfAbsent(name, absent -> new BitSet());
+      secrets.or(contract.signature().rigid());
+      CallContext context = new CallContext(this, name, secrets);
+      Observations seen = observationsOf(name);
+      for (Observations.Binding call : seen.calls.values()) {
+        passed.computeIfAbsent(call.callee(), absent -> new BitSet()).or(context.secretsOf(call));
+      }
+      // In `x += y`, one place is both read and written, and it is the outcome that matters.
+      Map<Span, Observations.Mention> mentions = new HashMap<>(seen.reads);
+      mentions.putAll(seen.writes);
+      mentions.forEach(
+          (place, mention) ->
+              readings.add(
+                  new Reading(
+                      place,
+                      mention.variable(),
+                      context.secrecyOf(mention.level()),
+                      parametersIn(mention.level(), contract))));
+    }
+    return readings;
+  }
+
+  private static List<String> parametersIn(Level level, SecurityContract contract) {
+    List<String> names = new ArrayList<>();
+    for (int index = 0; index < contract.function().parameters().size(); index++) {
+      Level own = contract.signature().parameters().get(index).content().normal();
+      if (own.dependences().stream()
+          .anyMatch(each -> each.source() != Level.SECRET && level.dependsOn(each.source()))) {
+        names.add(contract.function().parameters().get(index).name());
+      }
+    }
+    return names;
+  }
+}

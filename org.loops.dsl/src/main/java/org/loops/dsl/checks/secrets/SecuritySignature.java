@@ -1,0 +1,45 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * A function's security type as it is declared, with a variable of its own for each level that is
+ * left open.
+ *
+ * @param names of the variables, by their numbers; empty for those that the source does not name
+ * @param rigid the variables that stand for any level. The others are as low as the body needs
+ * @param assumed the inequalities of {@code #[constraints]}
+ */
+record SecuritySignature(
+    List<Declared> parameters,
+    List<Declared> results,
+    List<String> names,
+    BitSet rigid,
+    List<Inequality> assumed) {
+  /** Whether a parameter or a result is a misspeculation flag. */
+  enum Role {
+    FLAG,
+    DATA,
+    /** The body decides. */
+    OPEN
+  }
+
+  /** One parameter or result. */
+  record Declared(Bound address, Bound content, Role role) {
+    static final Declared FLAG = new Declared(Bound.PUBLIC, Bound.PUBLIC, Role.FLAG);
+
+    SecurityType type() {
+      return new SecurityType(address.level(), content.level());
+    }
+
+    void limit(SecurityType value, BiConsumer<Level, Level> atMost) {
+      address.limit(value.address(), atMost);
+      content.limit(value.content(), atMost);
+    }
+  }
+
+  /** {@code lower <= upper}. */
+  record Inequality(Level lower, Level upper) {}
+}

@@ -1,0 +1,80 @@
+package org.loops.dsl.checks.secrets.code;
+
+import com.google.common.base.Preconditions;
+import java.util.stream.LongStream;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Target;
+
+/**
+ * What each register and flag depends on, as a mask. Bit {@code n} stands for what location {@code
+ * n} held when the function was entered, so that one analysis of a function serves all its calls.
+ */
+final class Taints {
+  /** A secret that the function has loaded itself. */
+  static final long SECRET = Long.MIN_VALUE;
+
+  private static final int FLAGS = Flag.values().length;
+
+  private final long[] masks;
+
+  private Taints(long[] masks) {
+    this.masks = masks;
+  }
+
+  static Taints onEntry(Target target) {
+    int locations = FLAGS + target.registers().size();
+    Preconditions.checkArgument(locations < Long.SIZE, "too many registers for a mask");
+    return new Taints(LongStream.range(0, locations).map(location -> 1L << location).toArray());
+  }
+
+  /** The mask of what the register held on entry. */
+  static long original(Register register) {
+    return 1L << (FLAGS + register.number());
+  }
+
+  Taints copy() {
+    return new Taints(masks.clone());
+  }
+
+  long of(Register register) {
+    return masks[FLAGS + register.number()];
+  }
+
+  long of(Flag flag) {
+    return masks[flag.ordinal()];
+  }
+
+  void set(Register register, long mask) {
+    masks[FLAGS + register.number()] = mask;
+  }
+
+  void set(Flag flag, long mask) {
+    masks[flag.ordinal()] = mask;
+  }
+
+  /** Says whether that has added anything. */
+  boolean join(Taints other) {
+    long added = 0;
+    for (int location = 0; location < masks.length; location++) {
+      added |= other.masks[location] & ~masks[location];
+      masks[location] |= other.masks[location];
+    }
+    return added != 0;
+  }
+
+  /** A mask of a function that is called from this state, in the terms of the caller. */
+  long translate(long ofCallee) {
+    long mask = ofCallee & SECRET;
+    for (long rest = ofCallee & ~SECRET; rest != 0; rest &= rest - 1) {
+      mask |= masks[Long.numberOfTrailingZeros(rest)];
+    }
+    return mask;
+  }
+
+  /** Goes on after a callee that returns in that state. */
+  void returnFrom(Taints callee) {
+    long[] after = LongStream.of(callee.masks).map(this::translate).toArray();
+    System.arraycopy(after, 0, masks, 0, masks.length);
+  }
+}
