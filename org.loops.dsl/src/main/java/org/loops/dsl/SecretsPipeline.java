@@ -1,5 +1,6 @@
 package org.loops.dsl;
 
+import org.loops.dsl.spills.ExplicitSpills;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,8 +71,11 @@ public final class SecretsPipeline {
                 Pass.EXPANSION,
                 () -> Slicing.slice(expanded(whole, policy, run.reporter()), run.options().slice()))
             : typed;
-    SecretFlows flows =
-        run.blaming(
+    if (policy.speculative() && !policy.expanded()) {
+      // Under speculation a slot has a level of its own, so jasmin-ct refuses a wrong unspill.
+      run.blaming(Pass.EXPANSION, () -> ExplicitSpills.lower(Lowering.lower(typed, Pipeline.TARGET), run.reporter()));
+    }
+    SecretFlows flows = run.blaming(
             Pass.FRONTEND,
             () -> SecretsCheck.check(checked, policy, Pipeline.TARGET, run.reporter()));
     if (!run.reporter().hasErrors() && request.machinePass().isPresent()) {
@@ -119,45 +123,24 @@ public final class SecretsPipeline {
             .machinePass()
             .orElseThrow()
             .apply(Passes.CODE.run(typed, compilation).orElseThrow());
-    List<Diagnostic> complaints = compilation.reporter().diagnostics();
     boolean doit = request.policy().doit();
     SecretFlows flows = SecretsCheck.follow(typed, doit, Pipeline.TARGET);
     MachineCheck check =
         new MachineCheck(code, Pipeline.TARGET, run.options().target().convention(), doit);
     for (Function export : exports) {
       if (code.functions().stream().noneMatch(each -> each.name().equals(export.name()))) {
-        run.reporter()
-            .report(unchecked(export, "it does not compile", complaints, Diagnostic::isError));
+        run.reporter().report(notCompiled(export));
         continue;
       }
       Optional<Objection> objection = check.objection(flows.entry(export.name(), declared));
-      Predicate<Diagnostic> readsJunk = each -> each.code() == Code.UNINITIALISED;
-      if (objection.isPresent() && complaints.stream().anyMatch(readsJunk)) {
-        run.reporter()
-            .report(
-                unchecked(
-                    export,
-                    "a variable without a value may hold an old secret",
-                    complaints,
-                    readsJunk));
-      } else if (objection.isPresent()) {
-        throw new PassFailure(
-            Pass.EMISSION,
-            new IllegalStateException(objection.get().toString()),
-            run.diagnostics());
+      if (objection.isPresent()) {
+        throw new PassFailure(Pass.EMISSION, new IllegalStateException(objection.get().toString()), run.diagnostics());
       }
     }
   }
 
-  private static Diagnostic unchecked(
-      Function export, String reason, List<Diagnostic> complaints, Predicate<Diagnostic> isCause) {
-    String message = "the machine code of `%s` is not confirmed to be constant-time, since %s";
-    Diagnostic warning =
-        export.site().diagnostic(Code.NOT_CHECKED, message.formatted(export.name(), reason));
-    return complaints.stream()
-        .filter(isCause)
-        .findFirst()
-        .map(cause -> warning.label(cause.span(), cause.message()))
-        .orElse(warning);
+  private static Diagnostic notCompiled(Function export) {
+    String message = "`%s` does not compile, so only its source is checked";
+    return export.site().diagnostic(Code.NOT_CHECKED, message.formatted(export.name())).cure("run `loopc` on the file to see why");
   }
 }

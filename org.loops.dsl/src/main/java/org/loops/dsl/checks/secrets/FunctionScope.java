@@ -1,5 +1,7 @@
 package org.loops.dsl.checks.secrets;
 
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
@@ -64,5 +66,22 @@ final class FunctionScope {
     return policy.speculative()
         ? level.then(Trail.Event.DECLASSIFIED.at(where)).speculative()
         : Level.PUBLIC;
+  }
+
+
+  /** No correct path reads a variable without a value, but a mispredicted one finds what was left. */
+  SecurityType unset(Variable variable) {
+    Storage storage = variable.storage();
+    boolean isStored = storage != Storage.GLOBAL && storage != Storage.INLINE;
+    if (!(policy.speculative() && isStored) && !findsJunkIn(variable)) {
+      return SecurityType.PUBLIC;
+    }
+    Level left = Level.secret(Trail.Event.UNSET.at(variable.declaration(), variable.name()));
+    return new SecurityType(storage.isPointer() ? left : Level.PUBLIC, left);
+  }
+
+  /** In the machine code, a register that the program fails to set holds some earlier value. */
+  boolean findsJunkIn(Variable variable) {
+    return !heedsAnnotations && (variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR);
   }
 }

@@ -41,7 +41,10 @@ final class LeakErrors {
                   ? innermost.subject() + " is declared public"
                   : innermost.kind().phrase + " it");
     }
-    return cured(error, innermost);
+    boolean startsUnset = dependence.trail().head(1).stream().anyMatch(note -> note.event() == Trail.Event.UNSET);
+    return startsUnset
+        ? error.cure("set the variable on every path first; `ArrayInit` does that for an array")
+        : cured(error, innermost);
   }
 
   private static String state(Level.Dependence dependence, SecuritySignature signature) {

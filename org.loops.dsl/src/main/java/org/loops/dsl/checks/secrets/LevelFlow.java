@@ -68,24 +68,8 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
 
   /** A safe program sets each cell again before it reads it. A pointer keeps its address. */
   private void reset(Variable variable, LevelState state) {
-    state.set(
-        variable,
-        variable.isArray()
-            ? state.get(variable).withContent(Level.PUBLIC)
-            : unset(variable, scope.policy()));
-  }
-
-  /**
-   * No correct path reads a variable without a value, but a mispredicted one finds what was left.
-   */
-  static SecurityType unset(Variable variable, Policy policy) {
-    if (!policy.speculative()
-        || variable.storage() == Storage.GLOBAL
-        || variable.storage() == Storage.INLINE) {
-      return SecurityType.PUBLIC;
-    }
-    Level left = Level.secret(Event.UNSET.at(variable.declaration(), variable.name()));
-    return new SecurityType(variable.storage().isPointer() ? left : Level.PUBLIC, left);
+    Level content = variable.isArray() && !scope.findsJunkIn(variable) ? Level.PUBLIC : scope.unset(variable).content();
+    state.set(variable, state.get(variable).withContent(content));
   }
 
   /** An array moves without code, unless one side is in registers. */

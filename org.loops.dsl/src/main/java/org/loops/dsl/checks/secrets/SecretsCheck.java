@@ -41,7 +41,7 @@ public final class SecretsCheck {
 
   /**
    * Where the data really goes: no annotation or {@code #declassify} changes a level, as none is
-   * left in the machine code.
+   * left in the machine code, and a register without a value may hold any secret.
    */
   public static SecretFlows follow(Program program, boolean doit, Target target) {
     return new SecretsCheck(new Policy(false, doit, true, false), false, target, new Reporter())
@@ -107,7 +107,7 @@ public final class SecretsCheck {
 
   private LevelState entry(Function function, SecuritySignature signature, FunctionScope scope) {
     LevelState state = LevelState.of(scope.hidden().withNamed());
-    scope.hidden().withNamed().forEach(each -> state.set(each, LevelFlow.unset(each, policy)));
+    scope.hidden().withNamed().forEach(each -> state.set(each, scope.unset(each)));
     for (int index = 0; index < function.parameters().size(); index++) {
       Variable parameter = function.parameters().get(index);
       Place.Var place = parameter.at(parameter.declaration());
