@@ -1,12 +1,11 @@
 package org.loops.dsl;
 
-import org.loops.dsl.spills.ExplicitSpills;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.secrets.Expandable;
+import org.loops.dsl.checks.secrets.Findings;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.checks.secrets.SecretsCheck;
@@ -22,8 +21,14 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.spills.ExplicitSpills;
 
-/** The passes of {@code loopc ct}: the check of the source, and then that of its machine code. */
+/**
+ * The passes of {@code loopc ct}. The check reads the typed program, so that it speaks of loops and
+ * patterns as they are written. Where lowering or expansion changes the program, it reads the
+ * result too, and that has the last word: a verdict must hold for the code that is compiled,
+ * whatever shape lowering gives it. Then the machine code is checked.
+ */
 public final class SecretsPipeline {
   /**
    * How to check.
@@ -45,10 +50,16 @@ public final class SecretsPipeline {
   /**
    * What the check has found.
    *
-   * @param checked the functions that it has seen, in the form in which it has seen them
+   * @param checked the functions that the verdict is on, in the form in which it has seen them
+   * @param flows of those functions
+   * @param written the flows of the program as it is written
    */
   public record Verdict(
-      Program checked, SecretFlows flows, List<Diagnostic> diagnostics, boolean isRefused) {}
+      Program checked,
+      SecretFlows flows,
+      SecretFlows written,
+      List<Diagnostic> diagnostics,
+      boolean isRefused) {}
 
   private SecretsPipeline() {}
 
@@ -64,24 +75,33 @@ public final class SecretsPipeline {
 
   private static Verdict check(Program whole, Request request, Run run) {
     Policy policy = request.policy();
-    Program typed = Slicing.slice(whole, run.options().slice());
+    List<String> slice = run.options().slice();
+    Program typed = Slicing.slice(whole, slice);
+    Program lowered = run.blaming(Pass.LOWERING, () -> Lowering.lower(typed, Pipeline.TARGET));
     Program checked =
         policy.expanded()
             ? run.blaming(
-                Pass.EXPANSION,
-                () -> Slicing.slice(expanded(whole, policy, run.reporter()), run.options().slice()))
-            : typed;
+                Pass.EXPANSION, () -> Slicing.slice(expanded(whole, policy, run.reporter()), slice))
+            : lowered;
     if (policy.speculative() && !policy.expanded()) {
       // Under speculation a slot has a level of its own, so jasmin-ct refuses a wrong unspill.
-      run.blaming(Pass.EXPANSION, () -> ExplicitSpills.lower(Lowering.lower(typed, Pipeline.TARGET), run.reporter()));
+      run.blaming(Pass.EXPANSION, () -> ExplicitSpills.lower(lowered, run.reporter()));
     }
-    SecretFlows flows = run.blaming(
-            Pass.FRONTEND,
-            () -> SecretsCheck.check(checked, policy, Pipeline.TARGET, run.reporter()));
+    Findings written = run.blaming(Pass.FRONTEND, () -> findings(typed, policy));
+    Findings decisive =
+        checked.equals(typed)
+            ? written
+            : run.blaming(Pass.LOWERING, () -> findings(checked, policy));
+    decisive.inTheWordsOf(written).forEach(run.reporter()::report);
     if (!run.reporter().hasErrors() && request.machinePass().isPresent()) {
-      checkMachineCode(typed, flows, request, run);
+      checkMachineCode(typed, lowered, decisive.flows(), request, run);
     }
-    return new Verdict(checked, flows, run.diagnostics(), run.isRefused());
+    return new Verdict(
+        checked, decisive.flows(), written.flows(), run.diagnostics(), run.isRefused());
+  }
+
+  private static Findings findings(Program program, Policy policy) {
+    return SecretsCheck.check(program, policy, Pipeline.TARGET);
   }
 
   private static Program expanded(Program typed, Policy policy, Reporter reporter) {
@@ -112,7 +132,7 @@ public final class SecretsPipeline {
   }
 
   private static void checkMachineCode(
-      Program typed, SecretFlows declared, Request request, Run run) {
+      Program typed, Program lowered, SecretFlows declared, Request request, Run run) {
     List<Function> exports = typed.functions().stream().filter(Function::isExported).toList();
     if (exports.isEmpty()) {
       return;
@@ -124,7 +144,7 @@ public final class SecretsPipeline {
             .orElseThrow()
             .apply(Passes.CODE.run(typed, compilation).orElseThrow());
     boolean doit = request.policy().doit();
-    SecretFlows flows = SecretsCheck.follow(typed, doit, Pipeline.TARGET);
+    SecretFlows flows = SecretsCheck.follow(lowered, doit, Pipeline.TARGET);
     MachineCheck check =
         new MachineCheck(code, Pipeline.TARGET, run.options().target().convention(), doit);
     for (Function export : exports) {
@@ -132,15 +152,22 @@ public final class SecretsPipeline {
         run.reporter().report(notCompiled(export));
         continue;
       }
-      Optional<Objection> objection = check.objection(flows.entry(export.name(), declared));
+      Optional<Objection> objection =
+          run.blaming(Pass.EMISSION, () -> check.objection(flows.entry(export.name(), declared)));
       if (objection.isPresent()) {
-        throw new PassFailure(Pass.EMISSION, new IllegalStateException(objection.get().toString()), run.diagnostics());
+        throw new PassFailure(
+            Pass.EMISSION,
+            new IllegalStateException(objection.get().toString()),
+            run.diagnostics());
       }
     }
   }
 
   private static Diagnostic notCompiled(Function export) {
     String message = "`%s` does not compile, so only its source is checked";
-    return export.site().diagnostic(Code.NOT_CHECKED, message.formatted(export.name())).cure("run `loopc` on the file to see why");
+    return export
+        .site()
+        .diagnostic(Code.NOT_CHECKED, message.formatted(export.name()))
+        .cure("run `loopc` on the file to see why");
   }
 }

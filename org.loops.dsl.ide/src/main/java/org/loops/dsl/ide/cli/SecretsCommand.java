@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.Observer;
@@ -15,6 +16,7 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.expansion.Expansion.AutoSpill;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.ir.Function;
@@ -101,13 +103,20 @@ final class SecretsCommand implements Callable<Integer> {
   @Option(names = "--source-only", description = "Do not compile and check the machine code.")
   boolean sourceOnly;
 
+  @Option(names = "-O0", description = "Check the code that -O0 gives.")
+  boolean literal;
+
   @Option(names = "--arch", hidden = true)
-  String architecture = "x86-64";
+  void architecture(String name) {
+    target.architecture = name;
+  }
 
   @Option(
       names = {"--cc", "--call-conv"},
       hidden = true)
-  String convention = "linux";
+  void convention(String name) {
+    target.convention = name;
+  }
 
   /** jasmin-ct keeps quiet about warnings without it. */
   @Option(names = "--warn", hidden = true)
@@ -117,6 +126,7 @@ final class SecretsCommand implements Callable<Integer> {
   boolean debug;
 
   @Mixin Libraries libraries = new Libraries();
+  @Mixin TargetFlags target = new TargetFlags();
 
   private final Terminal terminal;
 
@@ -147,8 +157,6 @@ final class SecretsCommand implements Callable<Integer> {
   }
 
   private SecretsPipeline.Request request() {
-    Choice.of(command, "--arch", architecture, Map.of("x86-64", true));
-    Choice.of(command, "--call-conv", convention, Map.of("linux", true));
     Map<String, Boolean> passes = new HashMap<>();
     BEFORE_INLINING.forEach(pass -> passes.put(pass, false));
     FROM_INLINING.forEach(pass -> passes.put(pass, true));
@@ -160,7 +168,15 @@ final class SecretsCommand implements Callable<Integer> {
   private Options options() {
     var source =
         new FrontEnd.Options(libraries.directories(terminal.environment()), false, Sources.DISK);
-    return Options.checking(source, Warnings.DEFAULT).withSlice(slice);
+    return new Options(
+        source,
+        List.copyOf(slice),
+        AutoSpill.NONE,
+        !literal,
+        target.options().forTarget(/* alignLoops= */ !literal),
+        Set.of(),
+        Warnings.DEFAULT,
+        false);
   }
 
   /** A misspelt name must not pass as a successful check of nothing. */

@@ -84,7 +84,7 @@ final class SecretsView {
             options.withSlice(chosen),
             SecretsPipeline.Request.of(policy).sourceOnly());
     verdict.diagnostics().forEach(reporter::report);
-    for (SecretFlows.Reading reading : Pipeline.onDeepStack(verdict.flows()::readings)) {
+    for (SecretFlows.Reading reading : Pipeline.onDeepStack(verdict.written()::readings)) {
       readings.merge(
           Key.of(reading.place(), reading.variable()),
           reading,

@@ -53,18 +53,24 @@ public final class CallContext {
     return passed;
   }
 
-  /**
-   * Whether the load for a place of a statement may give a secret. The results of an inlined call
-   * are loaded at the call, from places in the callee.
-   */
+  /** Whether the load for a place of a statement may give a secret. One that is unknown may. */
   public boolean loadsSecret(Span place, Span statement) {
-    Level level = seen.loads.get(place);
+    return holdsSecret(place, statement, each -> each.loads.get(place));
+  }
+
+  /** Whether the source counts on what a store to the place leaves there being public. */
+  public boolean storesPublic(Span place, Span statement) {
+    return !holdsSecret(place, statement, each -> each.stores.get(place));
+  }
+
+  /** The arguments and results of an inlined call move at the call, by places in the callee. */
+  private boolean holdsSecret(
+      Span place, Span statement, java.util.function.Function<Observations, Level> lookUp) {
+    Level level = lookUp.apply(seen);
     if (level == null && seen.calls.containsKey(statement)) {
-      return enter(statement).loadsSecret(place, place);
+      return enter(statement).holdsSecret(place, place, lookUp);
     }
-    if (level == null && System.getenv("CT_DEBUG") != null)
-      System.err.println("unknown load " + place + " " + place.text());
-    return level != null && isSecret(level);
+    return level == null || isSecret(level);
   }
 
   /** Whether the statement shows something of a secret, by a branch, an address or its time. */

@@ -4,8 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.loops.dsl.flow.FlowEvent;
-import org.loops.dsl.ir.BitBuild;
-import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
@@ -18,10 +16,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
-/**
- * The rules for branches, loops and bit patterns. Each says what the lowered code of the construct
- * reveals, so that the verdict is that of the plain Jasmin which loopc emits.
- */
+/** The rules for branches and loops. Each says what the lowered code of the construct reveals. */
 final class ExtensionRules {
   private final FunctionScope scope;
   private final LevelState state;
@@ -38,7 +33,9 @@ final class ExtensionRules {
       read(read.statement(), read.value());
     } else if (event instanceof FlowEvent.Branch side) {
       // jasmin-ct asks an `#[inline] if` for a public condition only without `--sct`.
-      if (!scope.policy().speculative() || FlagFlow.branchingIn(side).isPresent()) {
+      if (BranchPoints.isNeverTaken(side)) {
+        state.cutOff();
+      } else if (!scope.policy().speculative() || !BranchPoints.isDecided(side)) {
         in(side.statement()).reveal(side.condition(), kindOf(side));
       }
     } else if (event instanceof FlowEvent.LoopStart start) {
@@ -50,7 +47,7 @@ final class ExtensionRules {
     } else if (event instanceof FlowEvent.After end) {
       leave(end.statement());
     } else if (event instanceof FlowEvent.Match outcome) {
-      match(outcome.match(), outcome.succeeds());
+      PatternRules.match(outcome.match(), outcome.succeeds(), in(outcome.match()));
     }
   }
 
@@ -111,9 +108,10 @@ final class ExtensionRules {
 
   /** What decides how often the loop runs. */
   private static List<Expr> endsOf(Statement loop) {
-    return loop instanceof ForEach each && !(each.domain() instanceof Domain.Range)
-        ? List.of()
-        : loop.inputs();
+    if (!(loop instanceof ForEach each) || each.domain() instanceof Domain.Range) {
+      return loop.inputs();
+    }
+    return each.domain() instanceof Domain.Words words ? List.of(words.count()) : List.of();
   }
 
   /** The variable that a for-each loop counts in, if it is one of the programmer's. */
@@ -132,9 +130,17 @@ final class ExtensionRules {
       Place.Named array = (Place.Named) cells.array();
       values.write(
           each.element(), SecurityType.of(values.cellOf(array, values.typeOf(array), false)));
+    } else if (loop instanceof ForEach each && each.domain() instanceof Domain.Words words) {
+      values.write(each.element(), SecurityType.of(elementOf(words, values)));
     } else if (loop instanceof ForEach each && each.domain() instanceof Domain.Listed list) {
       values.write(each.element(), SecurityType.of(values.levelOf(list.operands())));
     }
+  }
+
+  private static Level elementOf(Domain.Words words, LevelEvaluator values) {
+    return words.first() instanceof Place.Element cell
+        ? values.anyCellFrom(cell)
+        : values.levelOf(words.first());
   }
 
   /** Between two turns, a run-time loop gets its position back and compares it with its end. */
@@ -147,9 +153,11 @@ final class ExtensionRules {
     Level position = reload(loop);
     values.reveal(counter.orElseGet(() -> ((ForEach) loop).element()), position, Leak.Kind.LOOP);
     counter.ifPresent(place -> values.reveal(place, Leak.Kind.LOOP));
-    List<Expr> ends = endsOf(loop);
-    if (!ends.isEmpty() && ends.get(1) instanceof Place bound) {
-      values.reveal(bound, Leak.Kind.LOOP);
+    for (Expr end : endsOf(loop)) {
+      boolean isStart = loop instanceof CountedLoop counted && end == counted.start();
+      if (end instanceof Place bound && !isStart) {
+        values.reveal(bound, Leak.Kind.LOOP);
+      }
     }
   }
 
@@ -166,15 +174,11 @@ final class ExtensionRules {
     }
   }
 
+  /** Under {@code #[update_msf]}, a position that comes back from its slot is protected. */
   private Level reload(Statement loop) {
     Level position = state.get(scope.hidden().positionOf(loop)).content();
-    spillOf(loop)
-        .ifPresent(
-            clause ->
-                scope
-                    .observations()
-                    .load(clause.slot().map(Place.Var::span).orElse(clause.span()), position));
-    return position;
+    boolean isProtected = scope.branches().ofLoop(loop).flatMap(BranchPoints::keptBy).isPresent();
+    return isProtected ? position.sequential() : position;
   }
 
   static boolean isRolled(Statement statement) {
@@ -191,47 +195,5 @@ final class ExtensionRules {
 
   private static Optional<Spill> spillOf(Statement loop) {
     return loop instanceof CountedLoop counted ? counted.spill() : ((ForEach) loop).spill();
-  }
-
-  void match(BitMatch match, boolean succeeds) {
-    LevelEvaluator values = in(match);
-    Expr source;
-    SecurityType bits;
-    if (match.source() instanceof BitMatch.Raw raw) {
-      raw.length().ifPresent(length -> values.reveal(length, Leak.Kind.MATCH));
-      source = new Place.Memory(raw.address(), Type.Word.U8, false, match.site().span());
-      bits = values.typeOf(source);
-    } else {
-      source = ((BitMatch.Whole) match.source()).value();
-      bits = bitsOf(source, values);
-    }
-    if (match.pattern().items().stream().anyMatch(Expr.Constant.class::isInstance)) {
-      values.reveal(source, bits.content(), Leak.Kind.MATCH);
-    }
-    for (Place target : succeeds ? match.targets() : List.<Place>of()) {
-      values.write(target, target.type() instanceof Type.Array ? values.typeOf(source) : bits);
-    }
-  }
-
-  void build(BitBuild build) {
-    LevelEvaluator values = in(build);
-    Level bits = Level.PUBLIC;
-    for (Expr item : build.inputs()) {
-      bits = bits.join(bitsOf(item, values).content());
-    }
-    if (build.target() instanceof Place.Named array && array.type() instanceof Type.Array) {
-      values.reveal(array, values.typeOf(array).address(), Leak.Kind.ADDRESS);
-      values.store(array, bits, values.staysInside(array));
-    } else {
-      values.write(build.target(), SecurityType.of(bits));
-    }
-  }
-
-  /** Of a word, or of the words that are loaded from an array. */
-  private static SecurityType bitsOf(Expr value, LevelEvaluator values) {
-    SecurityType type = values.typeOf(value);
-    return value instanceof Place.Named array && array.type() instanceof Type.Array
-        ? SecurityType.of(values.cellOf(array, type, values.staysInside(array)))
-        : type;
   }
 }

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
@@ -38,7 +37,8 @@ final class FlagErrors {
             span,
             Leak.subjectOf(flag) + " is not an exact misspeculation flag here");
     Variable variable = flag instanceof Place.Var whole ? whole.variable() : null;
-    Statement cause = state.holds(flag) ? state.pending().get(0).branch() : losses.get(variable);
+    Statement cause =
+        state.holds(flag) ? state.pending().orElseThrow().branch() : losses.get(variable);
     reporter.report(
         cause == null
             ? error.cure("make one with `#init_msf()`, or take one as a parameter of type `msf`")
@@ -65,14 +65,15 @@ final class FlagErrors {
           .cure("use the newest flag, and copy it only with `#mov_msf`");
     }
     Diagnostic labelled = error.label(where, "it is not updated on each side of this branch");
-    if (FlagUses.keptBy(cause).isPresent() || updatesByHand(cause)) {
+    if (BranchPoints.keptBy(cause).isPresent() || updatesByHand(cause)) {
       return labelled.cure(
           "give it an `#update_msf` at the start of each side, and after each loop");
     }
     String annotation = "#[update_msf=%s]".formatted(flag);
-    return labelled
-        .cure("write `%s` before that statement".formatted(annotation))
-        .fix(Fix.insertBefore("Add `%s`".formatted(annotation), where, annotation + " "));
+    return AnnotationFix.offer(
+        labelled.cure("write `%s` before that statement".formatted(annotation)),
+        cause.site(),
+        annotation);
   }
 
   /** The annotation would add a second update, which is an error too. */
@@ -93,15 +94,15 @@ final class FlagErrors {
             ? error.cure(
                 "no branch lies between the flag's last update and here, so remove this one")
             : error
-                .label(state.pending().get(0).branch().site().span(), "this is that branch")
+                .label(state.pending().orElseThrow().branch().site().span(), "this is that branch")
                 .cure("spell the condition as it is there, with a `!` before it where it failed"));
   }
 
-  void overwritesCondition(Place.Named target, Site site, FlagState state) {
+  void overwritesCondition(Place.Named target, Site site, Statement branch) {
     String message = "`%s` cannot take a misspeculation flag while its update still needs `%<s`";
     reporter.report(
         site.diagnostic(Code.INEXACT_FLAG, target.span(), message.formatted(target.variable()))
-            .label(state.pending().get(0).branch().site().span(), "it must repeat this condition"));
+            .label(branch.site().span(), "it must repeat this condition"));
   }
 
   void outsideRegister(Site site, Span where) {

@@ -11,7 +11,6 @@ import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -26,11 +25,13 @@ import org.loops.dsl.ir.Variable;
  */
 final class FlagFlow implements FlowAnalysis<FlagState> {
   private final Map<String, FlagContract> contracts;
+  private final BranchPoints branches;
   private final FlagErrors errors;
   private Optional<Span> change = Optional.empty();
 
-  private FlagFlow(Map<String, FlagContract> contracts, Reporter reporter) {
+  private FlagFlow(Function function, Map<String, FlagContract> contracts, Reporter reporter) {
     this.contracts = contracts;
+    this.branches = new BranchPoints(function);
     this.errors = new FlagErrors(reporter);
   }
 
@@ -40,7 +41,7 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
       SecuritySignature signature,
       Map<String, FlagContract> contracts,
       Reporter reporter) {
-    return new FlagFlow(contracts, reporter).check(function, signature);
+    return new FlagFlow(function, contracts, reporter).check(function, signature);
   }
 
   private FlagContract check(Function function, SecuritySignature signature) {
@@ -79,7 +80,7 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
         returned.add(function.returned().get(index));
       }
     }
-    Set<Variable> used = FlagUses.onEntry(function, returned, contracts);
+    Set<Variable> used = FlagUses.onEntry(function, returned, branches, contracts);
     Set<Integer> parameters = new HashSet<>();
     for (int index = 0; index < function.parameters().size(); index++) {
       SecuritySignature.Role role = signature.parameters().get(index).role();
@@ -99,30 +100,14 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
 
   @Override
   public void join(FlagState state, FlagState other, Statement at) {
-    if (!state.pending().equals(other.pending())) {
-      FlagState behind = state.pending().isEmpty() ? other : state;
-      loseAll(state, behind.pending().get(0).branch());
+    if (!state.isReached()) {
+      state.become(other);
+    } else if (other.isReached()) {
+      if (!state.pendingCondition().equals(other.pendingCondition())) {
+        loseAll(state, state.pending().or(other::pending).orElseThrow().branch());
+      }
+      state.flags().retainAll(other.flags());
     }
-    state.flags().retainAll(other.flags());
-  }
-
-  /** The statement whose machine code branches at this event. */
-  static Optional<Statement> branchingIn(FlowEvent event) {
-    if (event instanceof FlowEvent.Branch side) {
-      Statement statement = side.statement();
-      boolean isDecided =
-          statement instanceof Statement.If && statement.site().has(KnownAnnotation.INLINE);
-      return isDecided ? Optional.empty() : Optional.of(statement);
-    }
-    if (event instanceof FlowEvent.Iteration turn) {
-      return Optional.of(turn.loop()).filter(ExtensionRules::isRolled);
-    }
-    if (event instanceof FlowEvent.LoopEnd end) {
-      return Optional.of(end.loop()).filter(ExtensionRules::isRolled);
-    }
-    return event instanceof FlowEvent.Match outcome
-        ? Optional.of(outcome.match())
-        : Optional.empty();
   }
 
   @Override
@@ -130,23 +115,22 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
     if (event instanceof FlowEvent.Iteration turn) {
       turn.loop().targets().forEach(target -> write(target, false, turn.loop(), state));
     }
-    Optional<Statement> branching = branchingIn(event);
-    if (branching.isEmpty()) {
-      return;
+    if (BranchPoints.isNeverTaken(event)) {
+      state.cutOff();
     }
-    Statement statement = branching.get();
+    branches.at(event).ifPresent(statement -> branch(statement, event, state));
+  }
+
+  private void branch(Statement statement, FlowEvent event, FlagState state) {
     noteChange(statement);
-    Optional<Variable> kept = FlagUses.keptBy(statement);
+    Optional<Variable> kept = BranchPoints.keptBy(statement);
     if (kept.isPresent()) {
       requireExact(kept.get().at(statement.site().span()), statement.site(), state);
       loseAll(state, statement);
       state.flags().add(kept.get());
     } else if (event instanceof FlowEvent.Branch side && !statement.isQuantified()) {
-      if (!state.pending().isEmpty()) {
-        loseAll(state, state.pending().get(0).branch());
-      }
-      Expr known = side.holds() ? side.condition() : Expr.not(side.condition());
-      state.pending().add(new FlagState.Pending(FlagState.normal(known), statement));
+      state.pending().ifPresent(earlier -> loseAll(state, earlier.branch()));
+      state.await(side.holds() ? side.condition() : Expr.not(side.condition()), statement);
     } else {
       loseAll(state, statement);
     }
@@ -194,8 +178,10 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
     Place target = move.targets().get(0);
     if (!state.holds(move.inputs().get(0))) {
       errors.stale(move.inputs().get(0), move.site(), state);
-    } else if (target instanceof Place.Named named && state.awaits(named.variable())) {
-      errors.overwritesCondition(named, move.site(), state);
+    } else if (target instanceof Place.Named named) {
+      state
+          .branchOn(named.variable())
+          .ifPresent(branch -> errors.overwritesCondition(named, move.site(), branch));
     }
     write(target, true, move, state);
     if (move instanceof Statement.Assign copy && !copy.renaming()) {
@@ -208,7 +194,7 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
     Expr condition = FlagState.normal(update.inputs().get(0));
     if (!state.holds(flag)) {
       errors.stale(flag, update.site(), state);
-    } else if (state.pending().isEmpty() || !state.pending().get(0).condition().equals(condition)) {
+    } else if (!state.pendingCondition().equals(Optional.of(condition))) {
       errors.wrongCondition(update, state);
     }
     outdate(update, state);
@@ -222,9 +208,7 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
     }
     if (target instanceof Place.Named named) {
       Variable variable = named.variable();
-      if (state.awaits(variable)) {
-        loseAll(state, state.pending().get(0).branch());
-      }
+      state.branchOn(variable).ifPresent(branch -> loseAll(state, branch));
       if (isFlag && target instanceof Place.Var) {
         state.flags().add(variable);
       } else if (state.flags().remove(variable)) {
@@ -234,7 +218,7 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
   }
 
   private void requireExact(Expr flag, Site site, FlagState state) {
-    if (!state.isExact(flag)) {
+    if (state.isReached() && !state.isExact(flag)) {
       errors.stale(flag, site, state);
     }
   }
@@ -250,7 +234,6 @@ final class FlagFlow implements FlowAnalysis<FlagState> {
 
   private void loseAll(FlagState state, Statement cause) {
     state.flags().forEach(flag -> errors.noteLoss(flag, cause));
-    state.flags().clear();
-    state.pending().clear();
+    state.clear();
   }
 }

@@ -3,7 +3,6 @@ package org.loops.dsl.checks.secrets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
@@ -17,16 +16,22 @@ import org.loops.dsl.ir.Variable;
 
 /** Finds the variables that a function uses as misspeculation flags before it sets them. */
 final class FlagUses implements FlowAnalysis<Set<Variable>> {
+  private final BranchPoints branches;
   private final Map<String, FlagContract> contracts;
 
-  private FlagUses(Map<String, FlagContract> contracts) {
+  private FlagUses(BranchPoints branches, Map<String, FlagContract> contracts) {
+    this.branches = branches;
     this.contracts = contracts;
   }
 
   /** Given those that must be flags at its end. */
   static Set<Variable> onEntry(
-      Function function, Set<Variable> atEnd, Map<String, FlagContract> contracts) {
-    return Dataflow.backward(new FlagUses(contracts), function.body(), new HashSet<>(atEnd));
+      Function function,
+      Set<Variable> atEnd,
+      BranchPoints branches,
+      Map<String, FlagContract> contracts) {
+    return Dataflow.backward(
+        new FlagUses(branches, contracts), function.body(), new HashSet<>(atEnd));
   }
 
   /** The inputs that must be flags. */
@@ -44,11 +49,6 @@ final class FlagUses implements FlowAnalysis<Set<Variable>> {
       };
     }
     return List.of();
-  }
-
-  /** The flag that {@code #[update_msf=...]} names. */
-  static Optional<Variable> keptBy(Statement statement) {
-    return Optional.empty();
   }
 
   @Override
@@ -85,6 +85,6 @@ final class FlagUses implements FlowAnalysis<Set<Variable>> {
 
   @Override
   public void transfer(FlowEvent event, Set<Variable> used) {
-    FlagFlow.branchingIn(event).flatMap(FlagUses::keptBy).ifPresent(used::add);
+    branches.at(event).flatMap(BranchPoints::keptBy).ifPresent(used::add);
   }
 }

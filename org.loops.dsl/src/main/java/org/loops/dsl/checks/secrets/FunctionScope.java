@@ -1,10 +1,10 @@
 package org.loops.dsl.checks.secrets;
 
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
 
 /** What the rules for one function share, apart from the state of the point at hand. */
 final class FunctionScope {
@@ -12,6 +12,7 @@ final class FunctionScope {
   private final boolean heedsAnnotations;
   private final TimingRules timing;
   private final HiddenVariables hidden;
+  private final BranchPoints branches;
   private final Inequalities inequalities;
   private final Observations observations = new Observations();
   private Level corruption = Level.PUBLIC;
@@ -26,6 +27,7 @@ final class FunctionScope {
     this.heedsAnnotations = heedsAnnotations;
     timing = new TimingRules(target, policy.doit());
     hidden = new HiddenVariables(function);
+    branches = new BranchPoints(function);
     inequalities = new Inequalities(signature);
   }
 
@@ -39,6 +41,10 @@ final class FunctionScope {
 
   HiddenVariables hidden() {
     return hidden;
+  }
+
+  BranchPoints branches() {
+    return branches;
   }
 
   Inequalities inequalities() {
@@ -68,8 +74,9 @@ final class FunctionScope {
         : Level.PUBLIC;
   }
 
-
-  /** No correct path reads a variable without a value, but a mispredicted one finds what was left. */
+  /**
+   * No correct path reads a variable without a value, but a mispredicted one finds what was left.
+   */
   SecurityType unset(Variable variable) {
     Storage storage = variable.storage();
     boolean isStored = storage != Storage.GLOBAL && storage != Storage.INLINE;
@@ -82,6 +89,7 @@ final class FunctionScope {
 
   /** In the machine code, a register that the program fails to set holds some earlier value. */
   boolean findsJunkIn(Variable variable) {
-    return !heedsAnnotations && (variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR);
+    return !heedsAnnotations
+        && (variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR);
   }
 }

@@ -7,6 +7,8 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
 
 /**
  * A place that needs a value to be public.
@@ -54,13 +56,21 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
 
   /** How a message names an expression. */
   static String subjectOf(Expr value) {
-    if (value instanceof Place.Named named) {
+    if (value instanceof Place.Named named && isNamedInSource(named.variable())) {
       return "`" + named.variable() + "`";
     }
     if (value instanceof Place.Memory) {
       return "a word in memory";
     }
     return value instanceof Quantified ? "the answer of the loop" : "this value";
+  }
+
+  /** Lowering adds variables, whose names would mean nothing to the programmer. */
+  static boolean isNamedInSource(Variable variable) {
+    String declared = variable.declaration().text();
+    return variable.storage() == Storage.GLOBAL
+        || variable.name().equals(declared)
+        || variable.name().startsWith(declared + "[");
   }
 
   /** The same leak, as a caller sees it whose argument gets here by that trail. */

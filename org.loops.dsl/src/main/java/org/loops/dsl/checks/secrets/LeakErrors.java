@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Fix;
 
 /**
  * Words a leak, with numbered notes that lead from where the secret entered to where it gets out.
@@ -41,7 +40,8 @@ final class LeakErrors {
                   ? innermost.subject() + " is declared public"
                   : innermost.kind().phrase + " it");
     }
-    boolean startsUnset = dependence.trail().head(1).stream().anyMatch(note -> note.event() == Trail.Event.UNSET);
+    boolean startsUnset =
+        dependence.trail().head(1).stream().anyMatch(note -> note.event() == Trail.Event.UNSET);
     return startsUnset
         ? error.cure("set the variable on every path first; `ArrayInit` does that for an array")
         : cured(error, innermost);
@@ -96,11 +96,11 @@ final class LeakErrors {
     }
     return switch (leak.kind()) {
       case EARLY_STOP ->
-          error
-              .cure("with `#[constant_time]` on the statement, the loop visits every element")
-              .fix(
-                  Fix.insertBefore(
-                      "Add `#[constant_time]`", leak.site().span(), "#[constant_time] "));
+          AnnotationFix.offer(
+              error.cure(
+                  "with `#[constant_time]` on the statement or its function, the loop visits every element"),
+              leak.site(),
+              "#[constant_time]");
       case BRANCH, MATCH ->
           error.cure(
               "choose without a branch, as in `x = y if c`, or `#declassify` what may be known");

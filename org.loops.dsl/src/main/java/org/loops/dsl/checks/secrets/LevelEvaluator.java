@@ -70,14 +70,7 @@ final class LevelEvaluator {
     if (!level.isPublic()) {
       scope.inequalities().requirePublic(level, leak(part, kind));
       scope.observations().reveal(statement.site().span(), level);
-      // The lowered code of a quantified loop stands at that loop, conditions included.
-      statement.quantifiedLoops().forEach(loop -> revealAt(loop, level));
     }
-  }
-
-  private void revealAt(Quantified loop, Level level) {
-    scope.observations().reveal(loop.loop().site().span(), level);
-    Quantified.in(loop.condition()).forEach(inner -> revealAt(inner, level));
   }
 
   Leak leak(Expr part, Leak.Kind kind) {
@@ -121,6 +114,14 @@ final class LevelEvaluator {
       return array.withAddress(array.address().join(index));
     }
     return SecurityType.of(cellOf(part, array, staysInside(part)));
+  }
+
+  /** Reads a cell at a run-time distance from this one. */
+  Level anyCellFrom(Place.Element first) {
+    reveal(first.index(), Leak.Kind.ADDRESS);
+    SecurityType array = state.get(first.variable());
+    scope.observations().read(first, array);
+    return cellOf(first, array, false);
   }
 
   /** Reads one cell of an array that has this type. */
@@ -170,6 +171,7 @@ final class LevelEvaluator {
   void write(Place target, SecurityType value) {
     if (target instanceof Place.Memory memory) {
       reveal(memory.address(), Leak.Kind.ADDRESS);
+      scope.observations().store(memory.span(), Level.secret(Trail.EMPTY));
       missStore(value.content(), memory.span());
     } else if (target instanceof Place.Part part) {
       reveal(part.index(), Leak.Kind.ADDRESS);
@@ -201,7 +203,9 @@ final class LevelEvaluator {
   }
 
   private static Trail flowsInto(Place.Named target) {
-    return Event.ASSIGNED.at(target.span(), target.variable().name());
+    return Leak.isNamedInSource(target.variable())
+        ? Event.ASSIGNED.at(target.span(), target.variable().name())
+        : Trail.EMPTY;
   }
 
   private void missStore(Level value, Span where) {

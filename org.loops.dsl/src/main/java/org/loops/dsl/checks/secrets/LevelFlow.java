@@ -16,7 +16,6 @@ import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
@@ -60,15 +59,18 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
     } else if (statement instanceof Statement.Reset reset) {
       reset(reset.target().variable(), state);
     } else if (statement instanceof BitMatch match) {
-      new ExtensionRules(scope, state).match(match, true);
+      PatternRules.match(match, true, values);
     } else if (statement instanceof BitBuild build) {
-      new ExtensionRules(scope, state).build(build);
+      PatternRules.build(build, values);
     }
   }
 
   /** A safe program sets each cell again before it reads it. A pointer keeps its address. */
   private void reset(Variable variable, LevelState state) {
-    Level content = variable.isArray() && !scope.findsJunkIn(variable) ? Level.PUBLIC : scope.unset(variable).content();
+    Level content =
+        variable.isArray() && !scope.findsJunkIn(variable)
+            ? Level.PUBLIC
+            : scope.unset(variable).content();
     state.set(variable, state.get(variable).withContent(content));
   }
 
@@ -160,7 +162,10 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
 
   private void spill(List<Expr> variables, LevelEvaluator values, LevelState state) {
     for (Expr each : variables) {
-      state.set(scope.hidden().slotOf(((Place.Named) each).variable()), values.typeOf(each));
+      Place.Named spilled = (Place.Named) each;
+      Variable slot = scope.hidden().slotOf(spilled.variable());
+      state.set(slot, values.typeOf(each));
+      scope.observations().store(slot.at(spilled.span()), state.get(slot));
     }
   }
 

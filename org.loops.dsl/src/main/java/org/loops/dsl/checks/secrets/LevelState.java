@@ -49,6 +49,11 @@ final class LevelState {
     }
   }
 
+  /** No path comes here, so this state adds nothing to a join. */
+  void cutOff() {
+    Arrays.fill(types, SecurityType.PUBLIC);
+  }
+
   /** After a fence, the processor is on the right path. */
   void fence() {
     Arrays.setAll(types, index -> types[index].map(Level::sequential));

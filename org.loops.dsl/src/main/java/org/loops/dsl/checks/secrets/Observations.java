@@ -35,6 +35,9 @@ final class Observations {
   /** What the instructions for a place find in memory. For a pointer's slot, that is an address. */
   final Map<Span, Level> loads = new HashMap<>();
 
+  /** What they leave there. */
+  final Map<Span, Level> stores = new HashMap<>();
+
   /** By statement, all that it shows by a branch, an address or its time. */
   final Map<Span, Level> revealed = new HashMap<>();
 
@@ -42,13 +45,24 @@ final class Observations {
 
   void read(Place.Named place, SecurityType type) {
     reads.merge(place.span(), new Mention(place.variable(), type.content()), Mention::join);
-    load(
-        place.span(),
-        place.variable().storage() == Storage.STACK_PTR ? type.address() : type.content());
+    load(place.span(), inMemory(place, type));
   }
 
   void write(Place.Named place, SecurityType type) {
     writes.merge(place.span(), new Mention(place.variable(), type.content()), Mention::join);
+    store(place, type);
+  }
+
+  void store(Place.Named place, SecurityType type) {
+    store(place.span(), inMemory(place, type));
+  }
+
+  void store(Span place, Level level) {
+    stores.merge(place, level, Level::join);
+  }
+
+  private static Level inMemory(Place.Named place, SecurityType type) {
+    return place.variable().storage() == Storage.STACK_PTR ? type.address() : type.content();
   }
 
   void load(Span place, Level level) {

@@ -21,22 +21,21 @@ public final class SecretsCheck {
   private final Policy policy;
   private final boolean heedsAnnotations;
   private final Target target;
-  private final Reporter reporter;
+  private final Reporter reporter = new Reporter();
   private final Map<String, SecurityContract> contracts = new LinkedHashMap<>();
   private final Map<String, FlagContract> flagContracts = new HashMap<>();
   private final Map<String, Observations> observations = new HashMap<>();
 
-  private SecretsCheck(Policy policy, boolean heedsAnnotations, Target target, Reporter reporter) {
+  private SecretsCheck(Policy policy, boolean heedsAnnotations, Target target) {
     this.policy = policy;
     this.heedsAnnotations = heedsAnnotations;
     this.target = target;
-    this.reporter = reporter;
   }
 
   /** Takes a typed program, or one that is lowered or expanded. */
-  public static SecretFlows check(
-      Program program, Policy policy, Target target, Reporter reporter) {
-    return new SecretsCheck(policy, true, target, reporter).check(program);
+  public static Findings check(Program program, Policy policy, Target target) {
+    SecretsCheck check = new SecretsCheck(policy, true, target);
+    return new Findings(check.check(program), check.reporter.diagnostics());
   }
 
   /**
@@ -44,8 +43,7 @@ public final class SecretsCheck {
    * left in the machine code, and a register without a value may hold any secret.
    */
   public static SecretFlows follow(Program program, boolean doit, Target target) {
-    return new SecretsCheck(new Policy(false, doit, true, false), false, target, new Reporter())
-        .check(program);
+    return new SecretsCheck(new Policy(false, doit, true, false), false, target).check(program);
   }
 
   private SecretFlows check(Program program) {

@@ -29,7 +29,6 @@ sealed interface Trail {
     UNSET("`%s` starts with whatever was left in its place"),
     OVERREAD("under misspeculation this may read outside `%s`"),
     OVERWRITTEN("under misspeculation this may store it anywhere in memory"),
-    CLOBBERED("under misspeculation `%s` may store it anywhere in memory"),
     DECLASSIFIED("declassifying it does not hold under misspeculation"),
     ASSIGNED("it flows into `%s`"),
     PASSED("it is passed to `%s`"),

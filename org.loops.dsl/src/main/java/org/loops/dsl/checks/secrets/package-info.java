@@ -5,9 +5,10 @@
  * <p>Each function is analysed once, after those that it calls. {@code LevelFlow} gives each
  * variable a {@code Level} at each point: the set of secrets and of the function's parameters that
  * it depends on, each with the trail that led there. Whatever must be public becomes an inequality
- * in {@code Constraints}. Solving those gives the function's errors and its {@code Contract}, which
- * is all that a caller sees. Against Spectre v1, a level also has the dependences that hold only
- * under misspeculation, and {@code FlagFlow} follows the flags that {@code #protect} relies on.
+ * in {@code Inequalities}. Solving those gives the function's errors and its {@code
+ * SecurityContract}, which is all that a caller sees. Against Spectre v1, a level also has the
+ * dependences that hold only under misspeculation, and {@code FlagFlow} follows the flags that
+ * {@code #protect} relies on.
  *
  * <p>The rules are those of the type systems in Jasmin's manual, and of "Typing High-Speed
  * Cryptography against Spectre v1" as that manual and jasmin-ct's verdicts show them.

@@ -60,22 +60,23 @@ public final class MachineCheck {
 
   /** The first leak that the compiler has added to the export function of this context. */
   public Optional<Objection> objection(CallContext entry) {
-    long secrets = Taints.SECRET | secretArguments(entry);
+    long secrets = ~publicRegisters(entry);
     return summary(new Invocation(entry.function().name(), entry)).leaks().entrySet().stream()
         .filter(leak -> (leak.getKey() & secrets) != 0)
         .map(Map.Entry::getValue)
         .findFirst();
   }
 
-  private long secretArguments(CallContext entry) {
+  /** Whatever else the caller has left in a register or a flag may be secret. */
+  private long publicRegisters(CallContext entry) {
     List<Bank> banks =
         entry.function().parameters().stream().map(each -> bankOf(each.type())).toList();
     List<Register> registers = convention.arguments(banks).orElseThrow();
-    long secrets = 0;
+    long known = Taints.original(target.stackPointer());
     for (int index = 0; index < registers.size(); index++) {
-      secrets |= entry.passesSecretWord(index) ? Taints.original(registers.get(index)) : 0;
+      known |= entry.passesSecretWord(index) ? 0 : Taints.original(registers.get(index));
     }
-    return secrets;
+    return known;
   }
 
   private Bank bankOf(Type type) {
@@ -200,6 +201,7 @@ public final class MachineCheck {
       for (Operand output : instruction.outputs()) {
         if (output instanceof Operand.Memory memory) {
           access(instruction, memory, state);
+          memory.origin().ifPresent(origin -> store(instruction, origin, data));
         }
       }
       for (Operand output : instruction.outputs()) {
@@ -208,6 +210,16 @@ public final class MachineCheck {
         }
       }
       row.flagsWritten().forEach(flag -> state.set(flag, data));
+    }
+
+    /**
+     * A load is taken to be public on the word of the source, so each store must keep that true.
+     */
+    private void store(MachineInstruction instruction, Operand.Origin origin, long data) {
+      Site statement = origin.statement();
+      if (data != 0 && contextOf(statement).storesPublic(origin.place(), statement.span())) {
+        note(data, new Objection(Channel.STORE, instruction));
+      }
     }
 
     /**

@@ -9,6 +9,7 @@ public record Objection(Channel channel, MachineInstruction instruction) {
   public enum Channel {
     BRANCH("a branch"),
     ADDRESS("an address"),
+    STORE("a store to a public variable"),
     TIME("an instruction without data-independent timing");
 
     private final String description;
