@@ -53,9 +53,13 @@ public final class CallContext {
     return passed;
   }
 
-  /** Whether the load for a place of a statement may give a secret. One that is unknown may. */
+  /**
+   * Whether the load for a place of a statement may give a secret. One that is unknown may. An
+   * update in place loads from its target, which holds no more before than afterwards.
+   */
   public boolean loadsSecret(Span place, Span statement) {
-    return holdsSecret(place, statement, each -> each.loads.get(place));
+    return holdsSecret(
+        place, statement, each -> each.loads.getOrDefault(place, each.stores.get(place)));
   }
 
   /** Whether the source counts on what a store to the place leaves there being public. */

@@ -99,7 +99,7 @@ final class LevelEvaluator {
     if (place instanceof Place.Named named) {
       SecurityType type =
           place instanceof Place.Part part ? read(part) : state.get(named.variable());
-      scope.observations().read(named, type);
+      scope.observations().read(named, type, statement.site().span());
       return type;
     }
     return place instanceof Place.Memory memory
@@ -120,7 +120,7 @@ final class LevelEvaluator {
   Level anyCellFrom(Place.Element first) {
     reveal(first.index(), Leak.Kind.ADDRESS);
     SecurityType array = state.get(first.variable());
-    scope.observations().read(first, array);
+    scope.observations().read(first, array, statement.site().span());
     return cellOf(first, array, false);
   }
 
@@ -146,7 +146,7 @@ final class LevelEvaluator {
   Level load(Expr address, Span where) {
     reveal(address, Leak.Kind.ADDRESS);
     Level content = Level.secret(Event.LOADED.at(where));
-    scope.observations().load(where, content);
+    scope.observations().load(where, content, statement.site().span());
     return content;
   }
 

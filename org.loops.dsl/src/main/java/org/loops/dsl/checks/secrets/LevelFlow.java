@@ -175,7 +175,7 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
       Variable variable = ((Place.Named) each).variable();
       Variable slot = scope.hidden().slotOf(variable);
       SecurityType kept = state.get(scope.policy().speculative() ? slot : variable);
-      scope.observations().read(slot.at(each.span()), kept);
+      scope.observations().read(slot.at(each.span()), kept, each.span());
       values.write(each, kept);
     }
   }

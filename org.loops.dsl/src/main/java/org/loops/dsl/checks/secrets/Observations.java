@@ -32,7 +32,11 @@ final class Observations {
   final Map<Span, Mention> reads = new HashMap<>();
   final Map<Span, Mention> writes = new HashMap<>();
 
-  /** What the instructions for a place find in memory. For a pointer's slot, that is an address. */
+  /**
+   * What the instructions for a place find in memory. For a pointer's slot, that is an address. A
+   * statement stands for all its places, since expansion may hold any of them in a variable of its
+   * own.
+   */
   final Map<Span, Level> loads = new HashMap<>();
 
   /** What they leave there. */
@@ -43,9 +47,9 @@ final class Observations {
 
   final Map<Span, Binding> calls = new HashMap<>();
 
-  void read(Place.Named place, SecurityType type) {
+  void read(Place.Named place, SecurityType type, Span statement) {
     reads.merge(place.span(), new Mention(place.variable(), type.content()), Mention::join);
-    load(place.span(), inMemory(place, type));
+    load(place.span(), inMemory(place, type), statement);
   }
 
   void write(Place.Named place, SecurityType type) {
@@ -65,7 +69,8 @@ final class Observations {
     return place.variable().storage() == Storage.STACK_PTR ? type.address() : type.content();
   }
 
-  void load(Span place, Level level) {
+  void load(Span place, Level level, Span statement) {
+    loads.merge(statement, level, Level::join);
     loads.merge(place, level, Level::join);
   }
 

@@ -148,7 +148,7 @@ public final class SecretsCheck {
     for (int index = 0; index < function.results().size(); index++) {
       Place.Var result = function.results().get(index).value();
       SecurityType type = end.get(result.variable());
-      scope.observations().read(result, type);
+      scope.observations().read(result, type, result.span());
       Leak leak =
           new Leak(Leak.Kind.RESULT, result.span(), Leak.subjectOf(result), Site.at(result.span()));
       Trail returned = Event.RETURNED.at(result.span(), function.name());

@@ -46,14 +46,15 @@ final class Exchanges {
     return Optional.empty();
   }
 
-  /** Whether it touches no flag, no memory and no third register. It adds those that it names. */
+  /**
+   * Whether it reads no flag, and touches no memory and no third register. It adds those that it
+   * names.
+   */
   private static boolean staysWithin(List<Register> pair, MachineInstruction instruction) {
-    if (!(instruction.opcode() instanceof Opcode.Native known)
-        || known.row().hasSideEffect()
-        || !known.row().flagsWritten().isEmpty()) {
+    if (!(instruction.opcode() instanceof Opcode.Native known) || known.row().hasSideEffect()) {
       return false;
     }
-    List<Operand> operands = new ArrayList<>(instruction.outputs());
+    List<Operand> operands = new ArrayList<>(wordsWritten(instruction));
     for (int index = 0; index < instruction.inputs().size(); index++) {
       Operand input = instruction.inputs().get(index);
       if (known.row().inputs().get(index) instanceof Port.Address
@@ -78,7 +79,7 @@ final class Exchanges {
 
   private static boolean exchanges(List<Register> pair, List<MachineInstruction> code) {
     Set<Operand> written = new HashSet<>();
-    code.forEach(instruction -> written.addAll(instruction.outputs()));
+    code.forEach(instruction -> written.addAll(wordsWritten(instruction)));
     if (written.size() < 2) {
       return false;
     }
@@ -93,13 +94,18 @@ final class Exchanges {
       }
       List<Optional<BigInteger>> results = row.meaning().apply(inputs);
       for (int index = 0; index < results.size(); index++) {
-        Register register = ((Operand.Physical) instruction.outputs().get(index)).register();
-        values.set(pair.indexOf(register), results.get(index).orElse(BigInteger.ZERO));
-        narrowest = Math.min(narrowest, row.outputs().get(index).bits());
+        if (instruction.outputs().get(index) instanceof Operand.Physical output) {
+          values.set(pair.indexOf(output.register()), results.get(index).orElse(BigInteger.ZERO));
+          narrowest = Math.min(narrowest, row.outputs().get(index).bits());
+        }
       }
     }
     return values.get(0).equals(Arithmetic.unsigned(SAMPLES.get(1), narrowest))
         && values.get(1).equals(Arithmetic.unsigned(SAMPLES.get(0), narrowest));
+  }
+
+  private static List<Operand> wordsWritten(MachineInstruction instruction) {
+    return instruction.outputs().stream().filter(each -> !each.equals(Operand.IMPLIED)).toList();
   }
 
   private static BigInteger valueOf(Operand operand, List<Register> pair, List<BigInteger> values) {

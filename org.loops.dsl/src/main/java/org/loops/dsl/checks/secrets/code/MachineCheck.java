@@ -146,7 +146,11 @@ public final class MachineCheck {
     private void exchange(Exchanges.Found pair, List<MachineInstruction> code, Taints state) {
       long first = state.of(pair.first());
       long second = state.of(pair.second());
-      code.forEach(instruction -> checkTiming(instruction, first | second));
+      for (MachineInstruction instruction : code) {
+        checkTiming(instruction, first | second);
+        Instruction row = ((Opcode.Native) instruction.opcode()).row();
+        row.flagsWritten().forEach(flag -> state.set(flag, first | second));
+      }
       state.set(pair.first(), second);
       state.set(pair.second(), first);
     }
