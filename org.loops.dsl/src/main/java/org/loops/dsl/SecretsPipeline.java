@@ -1,7 +1,6 @@
 package org.loops.dsl;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.secrets.Expandable;
@@ -18,7 +17,6 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.spills.ExplicitSpills;
@@ -106,29 +104,7 @@ public final class SecretsPipeline {
 
   private static Program expanded(Program typed, Policy policy, Reporter reporter) {
     Program lowered = Lowering.lower(Expandable.of(typed, policy), Pipeline.TARGET);
-    Map<String, Function> sources = typed.functionsByName();
-    return DeadCode.remove(Expansion.expand(lowered, false, reporter))
-        .mapFunctions(
-            function ->
-                hasShapeOf(sources.get(function.name()), function) ? function : untyped(function));
-  }
-
-  /**
-   * Expansion takes register arrays apart and drops unused results, and no declared type fits then.
-   */
-  private static boolean hasShapeOf(Function source, Function expanded) {
-    return source.parameters().size() == expanded.parameters().size()
-        && source.results().size() == expanded.results().size();
-  }
-
-  private static Function untyped(Function function) {
-    return new Function(
-        function.name(),
-        function.kind(),
-        function.parameters(),
-        function.results(),
-        function.body(),
-        Site.at(function.site().span()));
+    return DeadCode.removeSimpleStatements(Expansion.expand(lowered, false, reporter));
   }
 
   private static void checkMachineCode(

@@ -29,15 +29,26 @@ public final class DeadCode {
 
   public static Program remove(Program program) {
     DeadCode pass = new DeadCode();
+    return pass.sweepEach(program, pass::sweep).mapFunctions(pass::dropUnaskedTargets);
+  }
+
+  /** Leaves each branch and each result in place, as the code is that jasmin-ct checks. */
+  public static Program removeSimpleStatements(Program program) {
+    DeadCode pass = new DeadCode();
+    return pass.sweepEach(
+        program, each -> each.withBody(pass.sweep(each.body(), Liveness.withAllBranches(each))));
+  }
+
+  private Program sweepEach(Program program, UnaryOperator<Function> sweep) {
     List<Function> kept = new ArrayList<>();
     for (int index = program.functions().size() - 1; index >= 0; index--) {
       Function function = program.functions().get(index);
-      if (function.isExported() || pass.resultsAskedFor.containsKey(function.name())) {
-        kept.add(pass.sweep(function));
+      if (function.isExported() || resultsAskedFor.containsKey(function.name())) {
+        kept.add(sweep.apply(function));
       }
     }
     Collections.reverse(kept);
-    return program.withFunctions(kept).mapFunctions(pass::dropUnaskedTargets);
+    return program.withFunctions(kept);
   }
 
   private Function sweep(Function whole) {

@@ -71,6 +71,7 @@ public enum Code {
   NOT_CHECKED("W0801"),
   SECURITY_TYPE_IGNORED("W0802"),
   UNPROTECTED_COPY("W0803"),
+  DECLASSIFY_IGNORED("W0804"),
 
   // What stops the interpreter.
   NO_VALUE("E0601"),

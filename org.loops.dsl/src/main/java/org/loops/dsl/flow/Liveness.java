@@ -35,13 +35,21 @@ public final class Liveness {
   private final IdentityHashMap<Statement, Around> compounds = new IdentityHashMap<>();
   private final Set<Statement> useless = Collections.newSetFromMap(new IdentityHashMap<>());
   private final IdentityHashMap<Statement, List<Variable>> deaths = new IdentityHashMap<>();
+  private final boolean needsBranches;
   private final Set<Variable> atEntry;
 
   public Liveness(Function function) {
-    this(function, (statement, live) -> {});
+    this(function, false, (statement, live) -> {});
   }
 
-  private Liveness(Function function, BiConsumer<Statement, Set<Variable>> visitor) {
+  /** As if a branch were needed even where nothing in it is. */
+  public static Liveness withAllBranches(Function function) {
+    return new Liveness(function, true, (statement, live) -> {});
+  }
+
+  private Liveness(
+      Function function, boolean needsBranches, BiConsumer<Statement, Set<Variable>> visitor) {
+    this.needsBranches = needsBranches;
     VariableSet returned = new VariableSet();
     returned.addAll(function.returned());
     atEntry = Dataflow.backward(new Transfers(visitor), function.body(), returned);
@@ -52,7 +60,7 @@ public final class Liveness {
    * seen again as that set grows.
    */
   public static void visit(Function function, BiConsumer<Statement, Set<Variable>> visitor) {
-    Liveness unused = new Liveness(function, visitor);
+    Liveness unused = new Liveness(function, false, visitor);
   }
 
   public Set<Variable> atEntry() {
@@ -180,7 +188,9 @@ public final class Liveness {
     }
 
     private boolean isIdleBranch(Statement compound) {
-      return compound instanceof Statement.If && around(compound).neededAfter == neededSoFar;
+      return !needsBranches
+          && compound instanceof Statement.If
+          && around(compound).neededAfter == neededSoFar;
     }
 
     private Around around(Statement compound) {

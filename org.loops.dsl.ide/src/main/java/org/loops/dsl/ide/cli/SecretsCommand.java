@@ -206,7 +206,8 @@ final class SecretsCommand implements Callable<Integer> {
               : slice.stream().anyMatch(name -> isNamed(function, name));
       if (!speculative && (printsAll || (prints && isEntry))) {
         terminal.print(
-            "%s : %s\n".formatted(function.name(), verdict.flows().typeOf(function.name())));
+            "#[ct=\"%s\"] fn %s\n"
+                .formatted(verdict.flows().typeOf(function.name()), function.name()));
       }
     }
   }

@@ -54,10 +54,14 @@ public final class Expandable implements Rewriter {
   }
 
   private static void declassify(Expr value, Site site, List<Statement> out) {
-    if (value instanceof Place.Var whole && whole.variable().storage() != Storage.GLOBAL) {
-      out.add(
-          new Statement.Assign(
-              whole, whole, site.withAnnotations(Annotations.of(KnownAnnotation.DECLASSIFY))));
+    boolean isLocal =
+        value instanceof Place.Named named
+            && (named instanceof Place.Var
+                ? named.variable().storage() != Storage.GLOBAL
+                : named.variable().isRegisterArray());
+    if (isLocal) {
+      Site marked = site.withAnnotations(Annotations.of(KnownAnnotation.DECLASSIFY));
+      out.add(new Statement.Assign((Place) value, value, marked));
     }
   }
 

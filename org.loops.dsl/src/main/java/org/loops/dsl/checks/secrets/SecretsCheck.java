@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 
 /** The way into this package. It checks each function, and goes on after an error. */
@@ -49,6 +52,7 @@ public final class SecretsCheck {
   private SecretFlows check(Program program) {
     for (Function function : program.functions()) {
       SecuritySignature signature = signatureOf(function);
+      Statement.walk(function.body(), this::warnIfIgnored);
       if (policy.speculative()) {
         flagContracts.put(
             function.name(), FlagFlow.check(function, signature, flagContracts, reporter));
@@ -56,6 +60,19 @@ public final class SecretsCheck {
       contracts.put(function.name(), contractOf(function, signature));
     }
     return new SecretFlows(contracts, observations);
+  }
+
+  private void warnIfIgnored(Statement statement) {
+    if (statement.is(Operator.Kind.DECLASSIFY)
+        && !(statement.inputs().get(0) instanceof Place.Var)) {
+      reporter.report(
+          statement
+              .site()
+              .diagnostic(
+                  Code.DECLASSIFY_IGNORED,
+                  "`#declassify` does nothing here, since it takes only a whole variable")
+              .cure("load the value into a variable, and declassify that"));
+    }
   }
 
   private SecuritySignature signatureOf(Function function) {

@@ -129,8 +129,15 @@ final class SignatureReader {
     if (listed.isPresent() && terms.size() != positions.size()) {
       complain(
           policy.speculative() ? Code.SECURITY_TYPE_IGNORED : Code.BAD_SECURITY_TYPE,
-          "has %d %s%s, but the function has %d"
-              .formatted(terms.size(), what, terms.size() == 1 ? "" : "s", positions.size()));
+          "has %d %s%s, but the function has %d%s"
+              .formatted(
+                  terms.size(),
+                  what,
+                  terms.size() == 1 ? "" : "s",
+                  positions.size(),
+                  positions.stream().anyMatch(each -> each.variable().name().endsWith("]"))
+                      ? " once its register arrays are taken apart"
+                      : ""));
     }
     List<Declared> all = new ArrayList<>();
     for (Position position : positions) {
