@@ -65,6 +65,11 @@ final class CallFrame {
     return site;
   }
 
+  /** The running statement goes that way. */
+  boolean branches(boolean way) {
+    return interpreter.leakage().branch(site.span(), way);
+  }
+
   Refusal stop(Code code, String message) {
     return new Refusal(site.diagnostic(code, message));
   }
@@ -109,7 +114,7 @@ final class CallFrame {
     } else if (statement instanceof Statement.Call call) {
       call(call);
     } else if (statement instanceof Statement.If branch) {
-      block(expressions.holds(branch.condition()) ? branch.then() : branch.otherwise());
+      block(branches(expressions.holds(branch.condition())) ? branch.then() : branch.otherwise());
     } else if (statement instanceof Statement.While loop) {
       loops.run(loop);
     } else if (statement instanceof Statement.For loop) {

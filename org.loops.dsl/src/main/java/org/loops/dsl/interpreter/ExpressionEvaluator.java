@@ -90,7 +90,7 @@ final class ExpressionEvaluator {
   private boolean combine(Expr.Binary node, boolean lazy) {
     boolean left = holds(node.left(), lazy);
     boolean decided = node.op() == (left ? BinaryOp.OR : BinaryOp.AND);
-    if (decided && (lazy || isCompileTime(node.left()))) {
+    if (lazy ? activation.branches(decided) : decided && isCompileTime(node.left())) {
       return left;
     }
     boolean right = holds(node.right(), lazy);
@@ -165,6 +165,8 @@ final class ExpressionEvaluator {
         case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT -> fitting(result, node);
         case DIVIDE, REMAINDER -> {
           requireQuotientFits(node, left, right);
+          activation.interpreter().leakage().show(activation.site().span(), left);
+          activation.interpreter().leakage().show(activation.site().span(), right);
           yield result;
         }
         default -> result;

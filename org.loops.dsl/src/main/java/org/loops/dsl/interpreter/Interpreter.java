@@ -42,6 +42,7 @@ public final class Interpreter {
   private final Memory memory;
   private final Random randomness;
   private final Patience patience;
+  private final Leakage leakage;
   private long steps;
 
   /**
@@ -50,6 +51,11 @@ public final class Interpreter {
    * @param randomness the source of {@code #randombytes}
    */
   public Interpreter(Program program, Memory memory, Random randomness, Patience patience) {
+    this(program, memory, randomness, patience, Leakage.NONE);
+  }
+
+  public Interpreter(Program program, Memory memory, Random randomness, Patience patience, Leakage leakage) {
+    this.leakage = leakage;
     this.functions = program.functionsByName();
     this.memory = memory;
     this.randomness = randomness;
@@ -80,6 +86,10 @@ public final class Interpreter {
 
   Optional<RuntimeValue> global(Variable variable) {
     return Optional.ofNullable(globals.get(variable));
+  }
+
+  Leakage leakage() {
+    return leakage;
   }
 
   Memory memory() {
@@ -114,6 +124,7 @@ public final class Interpreter {
   }
 
   void beginTurn(long turn, Span loop) {
+    leakage.show(loop, BigInteger.valueOf(turn));
     if (patience.isCancelled().getAsBoolean()) {
       throw new CancellationException();
     }

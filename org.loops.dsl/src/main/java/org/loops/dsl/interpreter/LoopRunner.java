@@ -92,7 +92,7 @@ final class LoopRunner {
           quantified.loop(),
           () -> {
             boolean answer = activation.expressions().holds(quantified.condition(), stopsEarly);
-            tally.count(answer == quantified.sought());
+            tally.count((stopsEarly ? activation.branches(answer) : answer) == quantified.sought());
             return stopsEarly && tally.isComplete();
           });
     }

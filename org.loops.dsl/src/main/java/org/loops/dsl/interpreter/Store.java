@@ -135,6 +135,7 @@ final class Store {
 
   private int offset(Place.Part part) {
     BigInteger index = activation.expressions().number(part.index());
+    interpreter.leakage().show(part.span(), index);
     int offset = Bounds.offset(part, index, activation.site());
     if (part instanceof Place.Element cell && cell.aligned()) {
       requireAligned(BigInteger.valueOf(offset), cell.bytes(), "the offset", part);
@@ -153,6 +154,7 @@ final class Store {
   /** The value of an address at which so many bytes can be used. */
   BigInteger validAddress(Expr pointer, int length, Span span) {
     BigInteger address = Arithmetic.unsigned(activation.expressions().number(pointer), Long.SIZE);
+    interpreter.leakage().show(span, address);
     if (!interpreter.memory().isValid(address, length)) {
       String message = "this %d-byte access at 0x%x is outside the memory that the run was given";
       throw stop(Code.OUT_OF_BOUNDS, span, message.formatted(length, address));

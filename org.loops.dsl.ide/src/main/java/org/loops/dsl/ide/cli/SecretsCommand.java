@@ -139,7 +139,7 @@ final class SecretsCommand implements Callable<Integer> {
     SecretsPipeline.Request request = request();
     Options options = options();
     Libraries.warnings(terminal.environment()).forEach(terminal::warning);
-    CompileCommand.requireReadable(file);
+    CompileCommand.requireReadable(file, terminal.caller());
     try {
       Pipeline.Checked source = Pipeline.check(file, options, Observer.NONE);
       SecretsPipeline.Verdict verdict = SecretsPipeline.check(source, options, request);
@@ -167,7 +167,7 @@ final class SecretsCommand implements Callable<Integer> {
 
   private Options options() {
     var source =
-        new FrontEnd.Options(libraries.directories(terminal.environment()), false, Sources.DISK);
+        new FrontEnd.Options(libraries.directories(terminal.environment()), false, terminal.caller());
     return new Options(
         source,
         List.copyOf(slice),

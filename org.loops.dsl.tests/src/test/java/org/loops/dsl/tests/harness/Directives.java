@@ -22,6 +22,7 @@ final class Directives {
   enum Kind {
     SAYS("says: (.+)"),
     FLAGS("flags: (.+)"),
+    CT("loopc ct((?: \\S+)*)"),
     EXPECT("expect (\\w+)\\((" + VALUES + "|)\\) -> (" + VALUES + ")"),
     AT_MOST("at most (\\d+) (instructions|jumps)"),
     ASSEMBLY_HAS("assembly has: (.+)"),

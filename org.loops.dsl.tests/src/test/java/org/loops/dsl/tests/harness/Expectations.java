@@ -27,6 +27,7 @@ import org.loops.dsl.tests.harness.Directives.Kind;
  * x = y; // warning W0104        the same for warnings
  * // says: TEXT                  the messages contain this text
  * // flags: -wea -I Lib=$DIR/a   for the compiler; $DIR is the file's directory
+ * // loopc ct --sct              the marks are this command's, and the program is not run
  * // expect f(3, "0a0b") -> 7, "0b0a"
  *                                the first result, then each buffer; _ is not compared
  * // at most 8 instructions      in the whole assembly; also: at most 1 jumps
@@ -58,6 +59,10 @@ public final class Expectations {
   /** A valid program must give its results when jasminc compiles its plain Jasmin. */
   public static void checkThroughJasminc(Path file) {
     Expectations expected = new Expectations(file);
+    if (expected.directives.has(Kind.CT)) {
+      SecretsExpectations.in(file, expected.directives).forEach(SecretsExpectations::checkWithJasminCt);
+      return;
+    }
     Compiled compiled = Compiled.file(file, expected.flags());
     if (compiled.result().isRefused()) {
       return;
@@ -72,12 +77,15 @@ public final class Expectations {
   }
 
   private void check() {
+    if (directives.has(Kind.CT)) {
+      requireOnly(EnumSet.of(Kind.CT, Kind.SAYS));
+      SecretsExpectations.in(file, directives).forEach(SecretsExpectations::check);
+      return;
+    }
     Compiled compiled = Compiled.file(file, flags());
     checkDiagnostics(compiled);
     if (compiled.result().isRefused()) {
-      assertWithMessage("directives that a refused program would leave unchecked")
-          .that(Stream.of(Kind.values()).filter(directives::has).toList())
-          .containsNoneIn(EnumSet.complementOf(EnumSet.of(Kind.SAYS, Kind.FLAGS)));
+      requireOnly(EnumSet.of(Kind.SAYS, Kind.FLAGS));
       return;
     }
     checkAssembly(compiled);
@@ -89,6 +97,12 @@ public final class Expectations {
         checkCalls(variant.link(), variant.flags().toString());
       }
     }
+  }
+
+  private void requireOnly(EnumSet<Kind> checked) {
+    assertWithMessage("directives that would be left unchecked")
+        .that(Stream.of(Kind.values()).filter(directives::has).toList())
+        .containsNoneIn(EnumSet.complementOf(checked));
   }
 
   private String[] flags() {

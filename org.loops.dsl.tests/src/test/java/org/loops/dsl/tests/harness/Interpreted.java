@@ -1,4 +1,5 @@
 package org.loops.dsl.tests.harness;
+import org.loops.dsl.interpreter.Leakage;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -25,6 +26,10 @@ public record Interpreted(Program program) {
 
   /** Throws a {@link Refusal} if the run stops. A byte left without a value shows as {@code ??}. */
   public Outcome call(String symbol, List<Argument> arguments) {
+    return call(symbol, arguments, Leakage.NONE);
+  }
+
+  public Outcome call(String symbol, List<Argument> arguments, Leakage leakage) {
     Function function = function(symbol);
     Memory memory = new Memory(List.of());
     List<RuntimeValue> given = new ArrayList<>();
@@ -32,7 +37,7 @@ public record Interpreted(Program program) {
       given.add(value(arguments.get(given.size()), parameter.type(), memory));
     }
     Interpreter interpreter =
-        new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(STEPS));
+        new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(STEPS), leakage);
     List<RuntimeValue> results =
         Pipeline.onDeepStack(() -> interpreter.call(function.name(), given));
 

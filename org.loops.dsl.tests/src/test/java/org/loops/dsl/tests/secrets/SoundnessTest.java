@@ -1,0 +1,93 @@
+package org.loops.dsl.tests.secrets;
+import java.util.Set;
+import static com.google.common.truth.Truth.assertWithMessage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.HashSet;
+import java.util.Map;
+import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.tests.harness.SecretsRun;
+import org.loops.dsl.tests.harness.Interpreted;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Outcome;
+
+/**
+ * What the checker accepts must show the same branches, addresses and divisions for any two
+ * secrets. {@code -Dleaks=N} sets the number of programs, and {@code -Dseed=N} the first seed.
+ */
+class SoundnessTest {
+  private static final long PROGRAMS = Long.getLong("leaks", 150);
+  private static final long FIRST_SEED = Long.getLong("seed", 0);
+  private static final int PUBLIC_INPUTS = 3;
+  private static final int SECRETS = 4;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"default", "--doit", "--sct"})
+  void anAcceptedProgramShowsNothingOfItsSecrets(String mode) {
+    Policy policy =
+        Map.of("--doit", Policy.DOIT, "--sct", Policy.SPECULATIVE).getOrDefault(mode, Policy.DEFAULT);
+    int accepted = 0;
+    int caught = 0;
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
+      String text = policy.speculative() ? RandomFlows.hardenedProgram(seed) : RandomFlows.program(seed);
+      SecretsRun run = SecretsRun.of(text, policy);
+      Program seen = policy.expanded() ? run.verdict().checked() : run.program();
+      if (run.verdict().isRefused()) {
+        caught += leaks(run.program(), seed) ? 1 : 0;
+      } else {
+        accepted++;
+        assertWithMessage("seed %s leaks:\n%s", seed, text)
+            .that(leaks(seen, seed) || leaks(Lowering.lower(seen, Pipeline.TARGET), seed))
+            .isFalse();
+      }
+    }
+    System.out.printf(
+        "%s: of %d programs, %d are accepted and none leaks; %d of the rest are seen to leak%n",
+        mode, PROGRAMS, accepted, caught);
+    assertWithMessage("programs accepted").that(accepted).isAtLeast((int) PROGRAMS / 10);
+    assertWithMessage("leaks that the traces show").that(caught).isAtLeast((int) PROGRAMS / 5);
+  }
+
+  private static boolean leaks(Program program, long seed) {
+    Dice dice = new Dice(seed);
+    for (int round = 0; round < PUBLIC_INPUTS; round++) {
+      Argument word = Argument.of(dice.bits(Long.SIZE));
+      Argument open = buffer(RandomFlows.ARRAY_BYTES, dice);
+      Set<List<Object>> traces = new HashSet<>();
+      for (int secret = 0; secret < SECRETS; secret++) {
+        List<Argument> arguments =
+            List.of(
+                word,
+                Argument.of(dice.bits(Long.SIZE)),
+                open,
+                buffer(RandomFlows.ARRAY_BYTES, dice),
+                buffer(RandomFlows.MEMORY_BYTES, dice));
+        traces.add(trace(program, arguments));
+      }
+      if (traces.size() > 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** It ends with the public result. */
+  private static List<Object> trace(Program program, List<Argument> arguments) {
+    List<Object> trace = new ArrayList<>();
+    Outcome outcome =
+        new Interpreted(program).call("f", arguments, (where, value) -> trace.addAll(List.of(where, value)));
+    trace.add(outcome.results().get(0));
+    return trace;
+  }
+
+  private static Argument buffer(int bytes, Dice dice) {
+    return new Argument.Buffer(("%0" + 2 * bytes + "x").formatted(dice.bits(Byte.SIZE * bytes)));
+  }
+}
