@@ -54,7 +54,8 @@ public final class Interpreter {
     this(program, memory, randomness, patience, Leakage.NONE);
   }
 
-  public Interpreter(Program program, Memory memory, Random randomness, Patience patience, Leakage leakage) {
+  public Interpreter(
+      Program program, Memory memory, Random randomness, Patience patience, Leakage leakage) {
     this.leakage = leakage;
     this.functions = program.functionsByName();
     this.memory = memory;

@@ -40,7 +40,9 @@ final class Matches {
     }
     match
         .branches()
-        .ifPresent(sides -> activation.block(activation.branches(matches) ? sides.then() : sides.otherwise()));
+        .ifPresent(
+            sides ->
+                activation.block(activation.branches(matches) ? sides.then() : sides.otherwise()));
   }
 
   private boolean matchesMemory(BitMatch.Raw raw) {

@@ -18,7 +18,6 @@ import org.loops.dsl.Warnings;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.expansion.Expansion.AutoSpill;
 import org.loops.dsl.frontend.FrontEnd;
-import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import picocli.CommandLine.Command;
@@ -167,7 +166,8 @@ final class SecretsCommand implements Callable<Integer> {
 
   private Options options() {
     var source =
-        new FrontEnd.Options(libraries.directories(terminal.environment()), false, terminal.caller());
+        new FrontEnd.Options(
+            libraries.directories(terminal.environment()), false, terminal.caller());
     return new Options(
         source,
         List.copyOf(slice),

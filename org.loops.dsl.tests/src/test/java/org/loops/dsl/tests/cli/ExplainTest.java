@@ -11,15 +11,18 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Invocation;
+import org.loops.dsl.tests.harness.SecretsRun;
 import org.loops.dsl.tests.harness.Tools;
 
 /** Each code has a page, whose wrong program gets that code alone and whose other one gets none. */
 class ExplainTest {
   private static final Pattern PROGRAM = Pattern.compile("```jasmin\n(.*?)```", Pattern.DOTALL);
+  private static final Pattern CT = Pattern.compile("(?m)^// loopc ct( --sct)?$");
   private static final Pattern FLAG = Pattern.compile("^// loopc (\\S+)$", Pattern.MULTILINE);
 
   @ParameterizedTest
@@ -31,6 +34,16 @@ class ExplainTest {
         PROGRAM.matcher(run.out()).results().map(block -> block.group(1)).toList();
     assertThat(programs).hasSize(2);
 
+    Matcher ct = CT.matcher(programs.get(0));
+    if (ct.find()) {
+      Policy policy = ct.group(1) == null ? Policy.DEFAULT : Policy.SPECULATIVE;
+      SecretsRun wrong = SecretsRun.of(programs.get(0), policy);
+      assertWithMessage("%s", wrong.messages())
+          .that(wrong.verdict().diagnostics().stream().map(Diagnostic::code).distinct().toList())
+          .containsExactly(code);
+      assertThat(SecretsRun.of(programs.get(1), policy).messages()).isEmpty();
+      return;
+    }
     Matcher flag = FLAG.matcher(programs.get(0));
     String[] flags = flag.find() ? new String[] {flag.group(1)} : new String[0];
     Compiled wrong = compile(programs.get(0), flags);

@@ -60,7 +60,8 @@ public final class Expectations {
   public static void checkThroughJasminc(Path file) {
     Expectations expected = new Expectations(file);
     if (expected.directives.has(Kind.CT)) {
-      SecretsExpectations.in(file, expected.directives).forEach(SecretsExpectations::checkWithJasminCt);
+      SecretsExpectations.in(file, expected.directives)
+          .forEach(SecretsExpectations::checkWithJasminCt);
       return;
     }
     Compiled compiled = Compiled.file(file, expected.flags());

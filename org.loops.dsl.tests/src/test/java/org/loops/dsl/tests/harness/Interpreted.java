@@ -1,5 +1,4 @@
 package org.loops.dsl.tests.harness;
-import org.loops.dsl.interpreter.Leakage;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
+import org.loops.dsl.interpreter.Leakage;
 import org.loops.dsl.interpreter.Memory;
 import org.loops.dsl.interpreter.RuntimeValue;
 import org.loops.dsl.ir.Function;

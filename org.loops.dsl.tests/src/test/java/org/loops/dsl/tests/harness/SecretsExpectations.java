@@ -1,11 +1,12 @@
 package org.loops.dsl.tests.harness;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.nio.file.Path;
-import static com.google.common.truth.Truth.assertWithMessage;
-import static com.google.common.truth.Truth.assertThat;
-import java.util.List;
-
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.ir.Function;
 
@@ -23,14 +24,23 @@ record SecretsExpectations(Path file, Directives directives, List<String> option
 
   void check() {
     Invocation run = ct();
-    List<String> marked = directives.marks().stream().map(each -> each.line() + " " + each.code()).toList();
+    List<String> marked =
+        directives.marks().stream().map(each -> each.line() + " " + each.code()).toList();
     assertWithMessage("%s\n%s", options, run.err())
-        .that(MESSAGE.matcher(run.err()).results().map(each -> each.group(1) + " " + each.group(2)).distinct().toList())
+        .that(
+            MESSAGE
+                .matcher(run.err())
+                .results()
+                .map(each -> each.group(1) + " " + each.group(2))
+                .distinct()
+                .toList())
         .containsExactlyElementsIn(marked);
     assertWithMessage("%s", run.err())
         .that(run.status())
         .isEqualTo(marked.stream().anyMatch(each -> each.contains("E")) ? 1 : 0);
-    directives.all(Directives.Kind.SAYS).forEach(says -> assertThat(run.err() + run.out()).contains(says.group(1)));
+    directives
+        .all(Directives.Kind.SAYS)
+        .forEach(says -> assertThat(run.err() + run.out()).contains(says.group(1)));
   }
 
   /** Each function must get the verdict that jasmin-ct gives its plain Jasmin. */
@@ -39,7 +49,9 @@ record SecretsExpectations(Path file, Directives directives, List<String> option
     String plain = run.plainJasmin();
     for (Function function : run.program().functions()) {
       if (function.isExported() || !options.contains("--doit")) {
-        String[] slice = Stream.concat(options.stream(), Stream.of("--slice", function.name())).toArray(String[]::new);
+        String[] slice =
+            Stream.concat(options.stream(), Stream.of("--slice", function.name()))
+                .toArray(String[]::new);
         Tools.Finished theirs = JasminTools.run("jasmin-ct", plain, slice);
         assertWithMessage("%s: %s", List.of(slice), theirs.output())
             .that(ct("--slice", function.name()).status())
@@ -50,6 +62,8 @@ record SecretsExpectations(Path file, Directives directives, List<String> option
 
   private Invocation ct(String... more) {
     return Invocation.of(
-        Stream.of(List.of("ct"), options, List.of(more), List.of(file)).flatMap(List::stream).toArray());
+        Stream.of(List.of("ct"), options, List.of(more), List.of(file))
+            .flatMap(List::stream)
+            .toArray());
   }
 }

@@ -1,11 +1,11 @@
 package org.loops.dsl.tests.harness;
+
 import static com.google.common.truth.Truth.assertWithMessage;
-import java.nio.file.Path;
 import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.loops.dsl.diagnostics.TerminalRenderer;
-
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
@@ -13,6 +13,7 @@ import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
 
@@ -27,7 +28,9 @@ public record SecretsRun(Pipeline.Checked source, SecretsPipeline.Verdict verdic
     Path file = Tools.write(Tools.directory().resolve("test.jazz"), text);
     Options options = Flags.parse(List.of(flags)).options(Map.of());
     Pipeline.Checked source = Pipeline.check(file, options, Observer.NONE);
-    assertWithMessage("%s\n%s", render(source.diagnostics()), text).that(source.isRefused()).isFalse();
+    assertWithMessage("%s\n%s", render(source.diagnostics()), text)
+        .that(source.isRefused())
+        .isFalse();
     return new SecretsRun(source, SecretsPipeline.check(source, options, request));
   }
 

@@ -1,5 +1,7 @@
 package org.loops.dsl.tests.secrets;
+
 import static java.util.stream.Collectors.joining;
+
 import java.util.stream.Stream;
 import org.loops.dsl.tests.harness.Dice;
 
@@ -28,7 +30,8 @@ final class RandomFlows {
         return c, b;
       }
       """;
-  private static final String TYPE = "ct=\"public * secret * public * secret * public -> public * secret\"";
+  private static final String TYPE =
+      "ct=\"public * secret * public * secret * public -> public * secret\"";
   private static final String SPECULATIVE_TYPE =
       "sct=\"transient * secret * {ptr: transient, val: transient} * {ptr: transient, val: secret} * transient -> transient * secret\"";
 
@@ -46,15 +49,20 @@ final class RandomFlows {
 
   /** For {@code --sct}: most of its branches update the flag, and some values are protected. */
   static String hardenedProgram(long seed) {
-    return FRAME.formatted(SPECULATIVE_TYPE, "ms = #init_msf();", new RandomFlows(seed, true).body());
+    return FRAME.formatted(
+        SPECULATIVE_TYPE, "ms = #init_msf();", new RandomFlows(seed, true).body());
   }
 
   private String body() {
-    return Stream.generate(() -> statement(0, false)).limit(dice.between(2, 4)).collect(joining("\n  "));
+    return Stream.generate(() -> statement(0, false))
+        .limit(dice.between(2, 4))
+        .collect(joining("\n  "));
   }
 
   private String block(int depth, boolean inLoop) {
-    return Stream.generate(() -> statement(depth + 1, inLoop)).limit(dice.between(1, 2)).collect(joining(" "));
+    return Stream.generate(() -> statement(depth + 1, inLoop))
+        .limit(dice.between(1, 2))
+        .collect(joining(" "));
   }
 
   private String target() {
@@ -83,7 +91,8 @@ final class RandomFlows {
 
   private String statement(int depth, boolean inLoop) {
     if (inLoop && dice.oneIn(5)) {
-      return "%sif %s { %s; }".formatted(hardening(), comparison(), dice.oneOf("break", "continue"));
+      return "%sif %s { %s; }"
+          .formatted(hardening(), comparison(), dice.oneOf("break", "continue"));
     }
     if (hardened && dice.oneIn(4)) {
       return "%1$s = #protect(%1$s, ms);".formatted(target());
@@ -106,10 +115,15 @@ final class RandomFlows {
       case 13 -> "%s = pick(%s, %s);".formatted(x, word(), word());
       case 14 -> "%s = mix(%s, %s);".formatted(dice.oneOf("a, b", "b, c", "c, a"), word(), word());
       case 15 -> "%s = cell(%s, %s);".formatted(x, array(), word());
-      case 16 -> dice.toss() ? "t = put(t, %s);".formatted(x) : "t = #copy(%s);".formatted(dice.oneOf("open", "key"));
+      case 16 ->
+          dice.toss()
+              ? "t = put(t, %s);".formatted(x)
+              : "t = #copy(%s);".formatted(dice.oneOf("open", "key"));
       case 17 -> "#bits_lsb(%s:12, _:4) = %s[2:2];".formatted(x, array());
       case 18 -> "t[4:2] = #bits_msb(%s:4, %s:12);".formatted(word(), word());
-      default -> dice.oneOf("a, c = #swap(a, c);", "a, b = #swap(a, b);", "#spill(b); t[0] = c; #unspill(b);");
+      default ->
+          dice.oneOf(
+              "a, c = #swap(a, c);", "a, b = #swap(a, b);", "#spill(b); t[0] = c; #unspill(b);");
     };
   }
 
@@ -125,7 +139,8 @@ final class RandomFlows {
 
   private String branch(String condition, String annotation, int depth, boolean inLoop) {
     String otherwise = dice.toss() ? "" : " else { %s }".formatted(block(depth, inLoop));
-    return "%s%sif %s { %s }%s".formatted(hardening(), annotation, condition, block(depth, inLoop), otherwise);
+    return "%s%sif %s { %s }%s"
+        .formatted(hardening(), annotation, condition, block(depth, inLoop), otherwise);
   }
 
   /** The bound is in a variable of its own, which no body writes. */
@@ -135,8 +150,13 @@ final class RandomFlows {
     return switch (dice.below(4)) {
       case 0 -> "#[inline] for i%d = 0 to 2 %s".formatted(depth, body);
       case 1 -> bound + hardening() + "for i%1$d = x%1$d downto 0, 2 %2$s".formatted(depth, body);
-      case 2 -> bound + "i%d = 0; ".formatted(depth) + hardening() + "while { i%1$d += 1; } (i%1$d < x%1$d) %2$s".formatted(depth, body);
-      default -> bound + hardening() + "for i%1$d = 0 to x%1$d %2$s%3$s".formatted(depth, spill(), body);
+      case 2 ->
+          bound
+              + "i%d = 0; ".formatted(depth)
+              + hardening()
+              + "while { i%1$d += 1; } (i%1$d < x%1$d) %2$s".formatted(depth, body);
+      default ->
+          bound + hardening() + "for i%1$d = 0 to x%1$d %2$s%3$s".formatted(depth, spill(), body);
     };
   }
 
@@ -166,15 +186,23 @@ final class RandomFlows {
   private String each(int depth) {
     Head head = head(depth);
     return "%s%sfor %s { %s ^= %s; %s }"
-        .formatted(head.before(), hardening(), head.text(), target(), head.element(), block(depth, true));
+        .formatted(
+            head.before(), hardening(), head.text(), target(), head.element(), block(depth, true));
   }
 
   private String quantified(int depth, boolean inLoop) {
     Head head = head(depth);
-    String test = dice.toss() ? "(%s & 1) == 0".formatted(head.element()) : "%s < %s".formatted(head.element(), word());
+    String test =
+        dice.toss()
+            ? "(%s & 1) == 0".formatted(head.element())
+            : "%s < %s".formatted(head.element(), word());
     String loop =
         "for %s %s: %s(%s)"
-            .formatted(dice.oneOf("any", "all", "none", "2"), head.text(), dice.oneIn(3) ? "{ b += 1; } " : "", test);
+            .formatted(
+                dice.oneOf("any", "all", "none", "2"),
+                head.text(),
+                dice.oneIn(3) ? "{ b += 1; } " : "",
+                test);
     if (dice.oneIn(4)) {
       loop = "(%s) %s %s".formatted(loop, dice.oneOf("&&", "||"), comparison());
     }
@@ -189,9 +217,12 @@ final class RandomFlows {
     String x = target();
     return switch (dice.below(5)) {
       case 0, 1 -> "#bits_msb(1:1, %s:7, ...) = %s".formatted(x, array());
-      case 2 -> "#bits_lsb(%s:16, ...) = [memory : (%s & 3)]".formatted(x, dice.oneOf("p", "p", "s"));
+      case 2 ->
+          "#bits_lsb(%s:16, ...) = [memory : (%s & 3)]".formatted(x, dice.oneOf("p", "p", "s"));
       case 3 -> "#bits_msb(_:6, %1$s:2, [x%2$d : %1$s], ...) = [memory : 3]".formatted(x, depth);
-      default -> "#bits_msb(%s:8, [x%d : 2], ...[_ : i%<d]) = [memory : (%s & 7)]".formatted(x, depth, dice.oneOf("p", "p", "s"));
+      default ->
+          "#bits_msb(%s:8, [x%d : 2], ...[_ : i%<d]) = [memory : (%s & 7)]"
+              .formatted(x, depth, dice.oneOf("p", "p", "s"));
     };
   }
 }

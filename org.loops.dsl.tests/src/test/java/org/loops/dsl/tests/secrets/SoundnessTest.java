@@ -1,14 +1,12 @@
 package org.loops.dsl.tests.secrets;
-import java.util.Set;
-import static com.google.common.truth.Truth.assertWithMessage;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.HashSet;
-import java.util.Map;
-import org.loops.dsl.tests.harness.Dice;
-import org.loops.dsl.tests.harness.SecretsRun;
-import org.loops.dsl.tests.harness.Interpreted;
 
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.Pipeline;
@@ -16,7 +14,10 @@ import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.tests.harness.Interpreted;
 import org.loops.dsl.tests.harness.Outcome;
+import org.loops.dsl.tests.harness.SecretsRun;
 
 /**
  * What the checker accepts must show the same branches, addresses and divisions for any two
@@ -32,11 +33,13 @@ class SoundnessTest {
   @ValueSource(strings = {"default", "--doit", "--sct"})
   void anAcceptedProgramShowsNothingOfItsSecrets(String mode) {
     Policy policy =
-        Map.of("--doit", Policy.DOIT, "--sct", Policy.SPECULATIVE).getOrDefault(mode, Policy.DEFAULT);
+        Map.of("--doit", Policy.DOIT, "--sct", Policy.SPECULATIVE)
+            .getOrDefault(mode, Policy.DEFAULT);
     int accepted = 0;
     int caught = 0;
     for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
-      String text = policy.speculative() ? RandomFlows.hardenedProgram(seed) : RandomFlows.program(seed);
+      String text =
+          policy.speculative() ? RandomFlows.hardenedProgram(seed) : RandomFlows.program(seed);
       SecretsRun run = SecretsRun.of(text, policy);
       Program seen = policy.expanded() ? run.verdict().checked() : run.program();
       if (run.verdict().isRefused()) {
@@ -82,7 +85,8 @@ class SoundnessTest {
   private static List<Object> trace(Program program, List<Argument> arguments) {
     List<Object> trace = new ArrayList<>();
     Outcome outcome =
-        new Interpreted(program).call("f", arguments, (where, value) -> trace.addAll(List.of(where, value)));
+        new Interpreted(program)
+            .call("f", arguments, (where, value) -> trace.addAll(List.of(where, value)));
     trace.add(outcome.results().get(0));
     return trace;
   }

@@ -151,7 +151,10 @@ final class ExtensionRules {
     LevelEvaluator values = in(loop);
     Optional<Place.Var> counter = counterOf(loop);
     Level position = reload(loop);
-    values.reveal(counter.orElseGet(() -> ((ForEach) loop).element()), position, Leak.Kind.LOOP);
+    values.reveal(
+        counter.orElseGet(() -> ((ForEach) loop).element()),
+        position,
+        spillOf(loop).isPresent() ? Leak.Kind.SPILLED_COUNTER : Leak.Kind.LOOP);
     counter.ifPresent(place -> values.reveal(place, Leak.Kind.LOOP));
     for (Expr end : endsOf(loop)) {
       boolean isStart = loop instanceof CountedLoop counted && end == counted.start();

@@ -23,6 +23,7 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
   enum Kind {
     BRANCH(Code.SECRET_BRANCH, "this branch depends on"),
     LOOP(Code.SECRET_BRANCH, "how often this loop runs depends on"),
+    SPILLED_COUNTER(Code.SECRET_BRANCH, "how often this loop runs depends on its spilled counter"),
     EARLY_STOP(Code.SECRET_BRANCH, "where this loop stops depends on"),
     MATCH(Code.SECRET_BRANCH, "whether this pattern matches depends on"),
     ADDRESS(Code.SECRET_ADDRESS, "this address depends on"),

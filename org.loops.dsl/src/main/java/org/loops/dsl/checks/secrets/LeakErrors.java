@@ -92,7 +92,9 @@ final class LeakErrors {
   private static Diagnostic cured(Diagnostic error, Leak leak) {
     if (error.code() == Code.SPECULATIVE_LEAK) {
       return error.cure(
-          "pass it through `#protect` with an exact flag, or put `#init_msf()` before its use");
+          leak.kind() == Leak.Kind.SPILLED_COUNTER
+              ? "`#[update_msf=FLAG]` on the loop protects its counter, and no store can reach an `#[mmx]` slot"
+              : "pass it through `#protect` with an exact flag, or put `#init_msf()` before its use");
     }
     return switch (leak.kind()) {
       case EARLY_STOP ->
@@ -104,7 +106,7 @@ final class LeakErrors {
       case BRANCH, MATCH ->
           error.cure(
               "choose without a branch, as in `x = y if c`, or `#declassify` what may be known");
-      case LOOP ->
+      case LOOP, SPILLED_COUNTER ->
           error.cure("run the loop for the longest case, or `#declassify` what may be known");
       case ADDRESS ->
           error.cure(

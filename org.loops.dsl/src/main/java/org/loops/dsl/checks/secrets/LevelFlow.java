@@ -142,7 +142,12 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
       }
       // Under speculation the condition is that of a branch, where a secret has had its error.
       case UPDATE_MSF ->
-          write(operation, scope.policy().speculative() ? List.of(values.typeOf(inputs.get(1))) : mixed(operation, values), values);
+          write(
+              operation,
+              scope.policy().speculative()
+                  ? List.of(values.typeOf(inputs.get(1)))
+                  : mixed(operation, values),
+              values);
       case MOV_MSF, ADD_WITH_CARRY, SUBTRACT_WITH_BORROW, WIDE_MULTIPLY, SET0 ->
           write(operation, mixed(operation, values), values);
     }
