@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
 
 /** Each example's C driver checks its results, and fails if one is wrong. */
@@ -30,6 +31,17 @@ class ExamplesTest {
     Path driver = example.resolveSibling(example.getFileName().toString().replace(".jazz", ".c"));
     for (Compiled variant : List.of(compiled, compiled.with("-O0", "-intel"), plain)) {
       assertThat(Tools.succeed(variant.linkWith(driver))).isNotEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void isConstantTimeOrSaysThatItIsNot(Path example) {
+    if (Tools.read(example).contains("for secrets")) {
+      assertThat(Invocation.of("ct", "--infer", example).err()).contains("which is secret");
+    } else {
+      assertThat(Invocation.of("ct", example)).isEqualTo(new Invocation(0, "", ""));
+      assertThat(Invocation.of("ct", "--doit", example)).isEqualTo(new Invocation(0, "", ""));
     }
   }
 

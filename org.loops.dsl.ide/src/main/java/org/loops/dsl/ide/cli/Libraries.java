@@ -22,7 +22,7 @@ final class Libraries {
   CommandSpec command;
 
   @Option(
-      names = {"-I", "--include"},
+      names = "-I",
       paramLabel = "NAME=DIR",
       description = "Look in DIR for `from NAME require`.")
   List<String> given = new ArrayList<>();

@@ -105,6 +105,11 @@ final class SecretsCommand implements Callable<Integer> {
   @Option(names = "-O0", description = "Check the code that -O0 gives.")
   boolean literal;
 
+  @Option(names = "--include", hidden = true)
+  void include(String binding) {
+    libraries.given.add(binding);
+  }
+
   @Option(names = "--arch", hidden = true)
   void architecture(String name) {
     target.architecture = name;

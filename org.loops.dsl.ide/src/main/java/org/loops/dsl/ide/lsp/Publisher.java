@@ -88,7 +88,8 @@ final class Publisher {
         continue;
       }
       try {
-        add(marked(build.machine().diagnostics(), build, workspace), workspace, findings);
+        List<Diagnostic> compiled = build.secrets().withoutRepeats(build.machine().diagnostics());
+        add(marked(compiled, build, workspace), workspace, findings);
         add(build.secrets().diagnostics(), workspace, findings);
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {

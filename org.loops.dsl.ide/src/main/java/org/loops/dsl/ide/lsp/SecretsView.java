@@ -14,6 +14,7 @@ import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.Secrecy;
 import org.loops.dsl.checks.secrets.SecretFlows;
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
@@ -96,6 +97,21 @@ final class SecretsView {
 
   List<Diagnostic> diagnostics() {
     return reporter.diagnostics();
+  }
+
+  /** The compiler finds a stale flag too, but has neither the trail nor the fix. */
+  List<Diagnostic> withoutRepeats(List<Diagnostic> compiled) {
+    List<Span> stale =
+        diagnostics().stream()
+            .filter(each -> each.code() == Code.INEXACT_FLAG)
+            .map(Diagnostic::span)
+            .toList();
+    return compiled.stream()
+        .filter(
+            each ->
+                each.code() != Code.STALE_MISSPECULATION_FLAG
+                    || stale.stream().noneMatch(each.span()::contains))
+        .toList();
   }
 
   /** The declaration of a local variable has the highest level that the variable gets. */

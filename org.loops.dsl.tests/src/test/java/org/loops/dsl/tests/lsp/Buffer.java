@@ -2,6 +2,7 @@ package org.loops.dsl.tests.lsp;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -22,6 +23,7 @@ import org.eclipse.lsp4j.HoverParams;
 import org.eclipse.lsp4j.InlayHintParams;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.SemanticTokensLegend;
 import org.eclipse.lsp4j.SemanticTokensParams;
 import org.eclipse.lsp4j.SignatureHelpParams;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
@@ -82,6 +84,31 @@ final class Buffer {
   /** At the start of the piece, if it has no {@code ^}. */
   Position at(String piece) {
     return position(find(piece.replace("^", "")) + Math.max(0, piece.indexOf('^')));
+  }
+
+  /** Each semantic token, as its text, its type and its modifiers. */
+  List<String> tokens() {
+    SemanticTokensLegend legend = editor.offered().getSemanticTokensProvider().getLegend();
+    List<Integer> data =
+        Editor.get(documents().semanticTokensFull(new SemanticTokensParams(id()))).getData();
+    List<String> tokens = new ArrayList<>();
+    int line = 0;
+    int column = 0;
+    for (int at = 0; at < data.size(); at += 5) {
+      line += data.get(at);
+      column = data.get(at + 1) + (data.get(at) == 0 ? column : 0);
+      Range range =
+          new Range(new Position(line, column), new Position(line, column + data.get(at + 2)));
+      tokens.add(
+          slice(text(), range)
+              + " "
+              + legend.getTokenTypes().get(data.get(at + 3))
+              + " "
+              + BitSet.valueOf(new long[] {data.get(at + 4)}).stream()
+                  .mapToObj(legend.getTokenModifiers()::get)
+                  .toList());
+    }
+    return tokens;
   }
 
   Range whole() {

@@ -5,22 +5,16 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.loops.dsl.tests.lsp.Editor.get;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import org.eclipse.lsp4j.DefinitionParams;
 import org.eclipse.lsp4j.DocumentHighlightParams;
 import org.eclipse.lsp4j.DocumentSymbol;
 import org.eclipse.lsp4j.DocumentSymbolParams;
 import org.eclipse.lsp4j.FoldingRangeRequestParams;
-import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.PrepareRenameParams;
-import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.ReferenceContext;
 import org.eclipse.lsp4j.ReferenceParams;
 import org.eclipse.lsp4j.RenameParams;
-import org.eclipse.lsp4j.SemanticTokensLegend;
-import org.eclipse.lsp4j.SemanticTokensParams;
 import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.WorkspaceSymbolParams;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
@@ -225,28 +219,7 @@ class NavigationTest {
         project.open(
             "t.jazz",
             "param int N = 1;\nfn f(reg u64 a) {\n  stack u64 s = N; a = #BSWAP(a);\n}\n");
-    SemanticTokensLegend legend =
-        project.editor().offered().getSemanticTokensProvider().getLegend();
-    List<Integer> data =
-        get(buffer.documents().semanticTokensFull(new SemanticTokensParams(buffer.id()))).getData();
-    List<String> tokens = new ArrayList<>();
-    int line = 0;
-    int column = 0;
-    for (int at = 0; at < data.size(); at += 5) {
-      line += data.get(at);
-      column = data.get(at + 1) + (data.get(at) == 0 ? column : 0);
-      Range range =
-          new Range(new Position(line, column), new Position(line, column + data.get(at + 2)));
-      tokens.add(
-          Buffer.slice(buffer.text(), range)
-              + " "
-              + legend.getTokenTypes().get(data.get(at + 3))
-              + " "
-              + BitSet.valueOf(new long[] {data.get(at + 4)}).stream()
-                  .mapToObj(legend.getTokenModifiers()::get)
-                  .toList());
-    }
-    assertThat(tokens)
+    assertThat(buffer.tokens())
         .containsExactly(
             "N variable [declaration, readonly]",
             "f function [declaration]",

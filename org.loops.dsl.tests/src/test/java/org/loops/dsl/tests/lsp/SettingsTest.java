@@ -53,6 +53,7 @@ class SettingsTest {
         "{'inlayHints': false} | loopc.inlayHints | an object",
         "{'inlayHints': {'registers': 'no'}} | loopc.inlayHints.registers | true or false",
         "{'inlayHints': {'regs': false}} | loopc.inlayHints.regs | no setting",
+        "{'checkSecrets': true} | loopc.checkSecrets | \"annotated\", \"all\" or \"off\"",
         "{'includePath': {}} | loopc.includePath | no setting",
         "7 | loopc | an object"
       })

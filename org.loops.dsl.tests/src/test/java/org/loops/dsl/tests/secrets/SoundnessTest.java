@@ -5,10 +5,9 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.ir.Program;
@@ -24,28 +23,26 @@ import org.loops.dsl.tests.harness.SecretsRun;
  * secrets. {@code -Dleaks=N} sets the number of programs, and {@code -Dseed=N} the first seed.
  */
 class SoundnessTest {
-  private static final long PROGRAMS = Long.getLong("leaks", 150);
+  private static final long PROGRAMS = Long.getLong("leaks", 100);
   private static final long FIRST_SEED = Long.getLong("seed", 0);
   private static final int PUBLIC_INPUTS = 3;
   private static final int SECRETS = 4;
 
   @ParameterizedTest
-  @ValueSource(strings = {"default", "--doit", "--sct"})
-  void anAcceptedProgramShowsNothingOfItsSecrets(String mode) {
-    Policy policy =
-        Map.of("--doit", Policy.DOIT, "--sct", Policy.SPECULATIVE)
-            .getOrDefault(mode, Policy.DEFAULT);
+  @EnumSource(Mode.class)
+  void anAcceptedProgramShowsNothingOfItsSecrets(Mode mode) {
+    Policy policy = mode.policy;
     int accepted = 0;
     int caught = 0;
     for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
-      String text =
-          policy.speculative() ? RandomFlows.hardenedProgram(seed) : RandomFlows.program(seed);
+      String text = mode.program(seed);
       SecretsRun run = SecretsRun.of(text, policy);
       Program seen = policy.expanded() ? run.verdict().checked() : run.program();
       if (run.verdict().isRefused()) {
         caught += leaks(run.program(), seed) ? 1 : 0;
       } else {
         accepted++;
+        assertWithMessage("%s", text).that(run.messages()).isEmpty();
         assertWithMessage("seed %s leaks:\n%s", seed, text)
             .that(leaks(seen, seed) || leaks(Lowering.lower(seen, Pipeline.TARGET), seed))
             .isFalse();

@@ -1,34 +1,17 @@
 package org.loops.dsl.checks.secrets.code;
 
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
-import org.loops.dsl.arch.Flag;
-import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.PointerEffect;
-import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.arch.Timing;
 import org.loops.dsl.checks.secrets.CallContext;
-import org.loops.dsl.checks.secrets.code.Objection.Channel;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
-import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
-import org.loops.dsl.machine.Opcode;
-import org.loops.dsl.machine.Operand;
 
 /**
  * Follows the secrets of each export function through its instructions and those of its callees.
@@ -42,7 +25,7 @@ public final class MachineCheck {
    *
    * @param leaks by the mask of what each reveals, the first instruction that does
    */
-  private record Summary(Taints atReturn, Map<Long, Objection> leaks) {}
+  record Summary(Taints atReturn, Map<Long, Objection> leaks) {}
 
   private final Map<String, MachineFunction> functions = new HashMap<>();
   private final Map<Invocation, Summary> summaries = new HashMap<>();
@@ -61,7 +44,7 @@ public final class MachineCheck {
   /** The first leak that the compiler has added to the export function of this context. */
   public Optional<Objection> objection(CallContext entry) {
     long secrets = ~publicRegisters(entry);
-    return summary(new Invocation(entry.function().name(), entry)).leaks().entrySet().stream()
+    return summary(entry.function().name(), entry).leaks().entrySet().stream()
         .filter(leak -> (leak.getKey() & secrets) != 0)
         .map(Map.Entry::getValue)
         .findFirst();
@@ -85,238 +68,25 @@ public final class MachineCheck {
         : Bank.GENERAL;
   }
 
-  private Summary summary(Invocation invocation) {
+  Summary summary(String function, CallContext context) {
+    Invocation invocation = new Invocation(function, context);
     Summary summary = summaries.get(invocation);
     if (summary == null) {
-      summary =
-          new Walk(invocation.context()).through(functions.get(invocation.function()).blocks());
+      summary = new TaintFlow(this, context).through(functions.get(function).blocks());
       summaries.put(invocation, summary);
     }
     return summary;
   }
 
-  /** The analysis of one invocation. */
-  private final class Walk {
-    private final CallContext context;
-    private final IdentityHashMap<Site, CallContext> inlined = new IdentityHashMap<>();
-    private final Map<Long, Objection> leaks = new LinkedHashMap<>();
+  Target target() {
+    return target;
+  }
 
-    Walk(CallContext context) {
-      this.context = context;
-    }
+  Abi convention() {
+    return convention;
+  }
 
-    Summary through(List<Block> blocks) {
-      Map<Integer, Taints> atStart = new HashMap<>(Map.of(0, Taints.onEntry(target)));
-      // A function that never returns leaves its callers as they were.
-      Taints atReturn = Taints.onEntry(target);
-      TreeSet<Integer> pending = new TreeSet<>(Set.of(0));
-      List<Taints> exits = new ArrayList<>();
-      while (!pending.isEmpty()) {
-        int index = pending.pollFirst();
-        Taints state = atStart.get(index).copy();
-        run(blocks.get(index).instructions(), state);
-        if (blocks.get(index).ending() instanceof Block.Leave) {
-          exits.add(state);
-        }
-        for (int next : blocks.get(index).successors()) {
-          Taints known = atStart.putIfAbsent(next, state.copy());
-          if (known == null || known.join(state)) {
-            pending.add(next);
-          }
-        }
-      }
-      Taints joined = exits.isEmpty() ? atReturn : exits.get(0);
-      exits.forEach(joined::join);
-      return new Summary(joined, leaks);
-    }
-
-    private void run(List<MachineInstruction> code, Taints state) {
-      int at = 0;
-      while (at < code.size()) {
-        Optional<Exchanges.Found> exchange = Exchanges.at(code, at);
-        if (exchange.isPresent()) {
-          exchange(exchange.get(), code.subList(at, at + exchange.get().length()), state);
-        } else if (code.get(at).opcode() instanceof Opcode.Native known) {
-          step(code.get(at), known.row(), state);
-        }
-        at += exchange.map(Exchanges.Found::length).orElse(1);
-      }
-    }
-
-    private void exchange(Exchanges.Found pair, List<MachineInstruction> code, Taints state) {
-      long first = state.of(pair.first());
-      long second = state.of(pair.second());
-      for (MachineInstruction instruction : code) {
-        checkTiming(instruction, first | second);
-        Instruction row = ((Opcode.Native) instruction.opcode()).row();
-        row.flagsWritten().forEach(flag -> state.set(flag, first | second));
-      }
-      state.set(pair.first(), second);
-      state.set(pair.second(), first);
-    }
-
-    private void step(MachineInstruction instruction, Instruction row, Taints state) {
-      Optional<Operand.Destination> callee = instruction.callee();
-      if (callee.isPresent()) {
-        call(instruction, callee.get(), state);
-        return;
-      }
-      long data = 0;
-      for (int index = 0; index < row.inputs().size(); index++) {
-        data |= read(instruction, row.inputs().get(index), instruction.inputs().get(index), state);
-      }
-      if (instruction.jumpTarget().isPresent()) {
-        leak(Channel.BRANCH, instruction, instruction.site(), data);
-        return;
-      }
-      checkTiming(instruction, data);
-      if (target.cancelsEqualInputs(row)
-          && instruction.inputs().get(0).equals(instruction.inputs().get(1))) {
-        data = 0;
-      }
-      write(
-          instruction,
-          row,
-          target.pointerEffect(row) == PointerEffect.POP ? Taints.SECRET : data,
-          state);
-    }
-
-    private long read(MachineInstruction instruction, Port port, Operand operand, Taints state) {
-      if (port instanceof Port.InFlag bool) {
-        return state.of(bool.flag());
-      }
-      if (operand instanceof Operand.Test test) {
-        return test.condition().flagsRead().stream()
-            .mapToLong(state::of)
-            .reduce(0, (a, b) -> a | b);
-      }
-      if (!(operand instanceof Operand.Memory memory)) {
-        return operand instanceof Operand.Physical physical ? state.of(physical.register()) : 0;
-      }
-      // An address without a result is that of a prefetch or a flush, which shows in the cache.
-      if (port instanceof Port.Address && !instruction.outputs().isEmpty()) {
-        return address(memory, state);
-      }
-      access(instruction, memory, state);
-      return port instanceof Port.Address || !holdsSecret(memory, instruction) ? 0 : Taints.SECRET;
-    }
-
-    private void write(MachineInstruction instruction, Instruction row, long data, Taints state) {
-      for (Operand output : instruction.outputs()) {
-        if (output instanceof Operand.Memory memory) {
-          access(instruction, memory, state);
-          memory.origin().ifPresent(origin -> store(instruction, origin, data));
-        }
-      }
-      for (Operand output : instruction.outputs()) {
-        if (output instanceof Operand.Physical physical) {
-          state.set(physical.register(), data);
-        }
-      }
-      row.flagsWritten().forEach(flag -> state.set(flag, data));
-    }
-
-    /**
-     * A load is taken to be public on the word of the source, so each store must keep that true.
-     */
-    private void store(MachineInstruction instruction, Operand.Origin origin, long data) {
-      Site statement = origin.statement();
-      if (data != 0 && contextOf(statement).storesPublic(origin.place(), statement.span())) {
-        note(data, new Objection(Channel.STORE, instruction));
-      }
-    }
-
-    /**
-     * Of the loads that the compiler adds, only constants and the saved stack pointer are public.
-     */
-    private boolean holdsSecret(Operand.Memory memory, MachineInstruction load) {
-      if (memory.symbol().isPresent()) {
-        return false;
-      }
-      return memory
-          .origin()
-          .map(
-              origin ->
-                  contextOf(origin.statement())
-                      .loadsSecret(origin.place(), origin.statement().span()))
-          .orElseGet(() -> !load.outputs().contains(new Operand.Physical(target.stackPointer())));
-    }
-
-    private void access(MachineInstruction instruction, Operand.Memory memory, Taints state) {
-      Site statement = memory.origin().map(Operand.Origin::statement).orElse(instruction.site());
-      leak(Channel.ADDRESS, instruction, statement, address(memory, state));
-    }
-
-    private long address(Operand.Memory memory, Taints state) {
-      return of(memory.base(), state) | of(memory.index(), state);
-    }
-
-    private long of(Optional<Operand> register, Taints state) {
-      return register.isPresent() ? state.of(((Operand.Physical) register.get()).register()) : 0;
-    }
-
-    private void checkTiming(MachineInstruction instruction, long data) {
-      Timing timing = target.timing(((Opcode.Native) instruction.opcode()).row());
-      if (timing == Timing.DEPENDENT || (doit && timing == Timing.UNSPECIFIED)) {
-        leak(Channel.TIME, instruction, instruction.site(), data);
-      }
-    }
-
-    private void call(MachineInstruction call, Operand.Destination to, Taints state) {
-      if (to instanceof Operand.Callee callee) {
-        Site site = call.site();
-        Summary summary =
-            summary(new Invocation(callee.name(), contextOf(site).enter(site.span())));
-        summary.leaks().forEach((mask, objection) -> note(state.translate(mask), objection));
-        state.returnFrom(summary.atReturn());
-      } else {
-        systemCall(call, state);
-      }
-    }
-
-    /** The only one fills a buffer, given its address and its length, and returns the address. */
-    private void systemCall(MachineInstruction call, Taints state) {
-      List<Register> arguments =
-          convention.arguments(List.of(Bank.GENERAL, Bank.GENERAL)).orElseThrow();
-      long buffer = state.of(arguments.get(0));
-      leak(Channel.ADDRESS, call, call.site(), buffer | state.of(arguments.get(1)));
-      for (Register register : target.registers()) {
-        if (!convention.calleeSaved().contains(register)
-            && !register.equals(target.stackPointer())) {
-          state.set(register, Taints.SECRET);
-        }
-      }
-      EnumSet.allOf(Flag.class).forEach(flag -> state.set(flag, Taints.SECRET));
-      state.set(convention.results(List.of(Bank.GENERAL)).orElseThrow().get(0), buffer);
-    }
-
-    /** What the source itself reveals there, it has declassified. */
-    private void leak(Channel channel, MachineInstruction instruction, Site statement, long mask) {
-      if (mask != 0
-          && !leaks.containsKey(mask)
-          && !contextOf(statement).reveals(statement.span())) {
-        leaks.put(mask, new Objection(channel, instruction));
-      }
-    }
-
-    private void note(long mask, Objection objection) {
-      if (mask != 0) {
-        leaks.putIfAbsent(mask, objection);
-      }
-    }
-
-    /** That of the function in whose text the statement stands. */
-    private CallContext contextOf(Site statement) {
-      if (statement.caller().isEmpty()) {
-        return context;
-      }
-      Site call = statement.caller().get();
-      CallContext known = inlined.get(call);
-      if (known == null) {
-        known = contextOf(call).enter(call.span());
-        inlined.put(call, known);
-      }
-      return known;
-    }
+  boolean doit() {
+    return doit;
   }
 }
