@@ -50,12 +50,12 @@ public final class SecretsPipeline {
    *
    * @param checked the functions that the verdict is on, in the form in which it has seen them
    * @param flows of those functions
-   * @param written the flows of the program as it is written
+   * @param written the functions that were asked for, as the front end gives them
    */
   public record Verdict(
       Program checked,
       SecretFlows flows,
-      SecretFlows written,
+      Program written,
       List<Diagnostic> diagnostics,
       boolean isRefused) {}
 
@@ -94,8 +94,7 @@ public final class SecretsPipeline {
     if (!run.reporter().hasErrors() && request.machinePass().isPresent()) {
       checkMachineCode(typed, lowered, decisive.flows(), request, run);
     }
-    return new Verdict(
-        checked, decisive.flows(), written.flows(), run.diagnostics(), run.isRefused());
+    return new Verdict(checked, decisive.flows(), typed, run.diagnostics(), run.isRefused());
   }
 
   private static Findings findings(Program program, Policy policy) {

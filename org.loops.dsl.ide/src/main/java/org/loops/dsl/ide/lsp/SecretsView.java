@@ -14,6 +14,7 @@ import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.Secrecy;
 import org.loops.dsl.checks.secrets.SecretFlows;
+import org.loops.dsl.checks.secrets.SecretsCheck;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
@@ -85,7 +86,9 @@ final class SecretsView {
             options.withSlice(chosen),
             SecretsPipeline.Request.of(policy).sourceOnly());
     verdict.diagnostics().forEach(reporter::report);
-    for (SecretFlows.Reading reading : Pipeline.onDeepStack(verdict.written()::readings)) {
+    for (SecretFlows.Reading reading :
+        Pipeline.onDeepStack(
+            () -> SecretsCheck.readings(verdict.written(), policy, Pipeline.TARGET))) {
       readings.merge(
           Key.of(reading.place(), reading.variable()),
           reading,

@@ -14,17 +14,18 @@ final class FunctionScope {
   private final HiddenVariables hidden;
   private final BranchPoints branches;
   private final Inequalities inequalities;
-  private final Observations observations = new Observations();
+  private final Observations observations;
   private Level corruption = Level.PUBLIC;
 
   FunctionScope(
       Function function,
       SecuritySignature signature,
       Policy policy,
-      boolean heedsAnnotations,
+      SecretsCheck.Purpose purpose,
       Target target) {
     this.policy = policy;
-    this.heedsAnnotations = heedsAnnotations;
+    heedsAnnotations = purpose != SecretsCheck.Purpose.MACHINE_CODE;
+    observations = new Observations(purpose != SecretsCheck.Purpose.VERDICT);
     timing = new TimingRules(target, policy.doit());
     hidden = new HiddenVariables(function);
     branches = new BranchPoints(function);

@@ -1,9 +1,8 @@
 package org.loops.dsl.checks.secrets;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.loops.dsl.checks.secrets.Trail.Event;
 import org.loops.dsl.diagnostics.Span;
@@ -42,9 +41,7 @@ final class LevelEvaluator {
           .join(typeOf(choice.otherwise()))
           .map(level -> level.join(condition));
     }
-    List<Level> parts = new ArrayList<>();
-    scan(value, (part, level) -> parts.add(level));
-    return SecurityType.of(parts.stream().reduce(Level.PUBLIC, Level::join));
+    return SecurityType.of(scan(value, Optional.empty()));
   }
 
   Level levelOf(Expr value) {
@@ -61,9 +58,7 @@ final class LevelEvaluator {
 
   /** Requires the value to be public. It gives its level, which counts where that was waived. */
   Level reveal(Expr value, Leak.Kind kind) {
-    List<Level> parts = new ArrayList<>();
-    scan(value, revealing(kind).andThen((part, level) -> parts.add(level)));
-    return parts.stream().reduce(Level.PUBLIC, Level::join);
+    return scan(value, Optional.of(kind));
   }
 
   void reveal(Expr part, Level level, Leak.Kind kind) {
@@ -78,21 +73,25 @@ final class LevelEvaluator {
     return new Leak(kind, span, Leak.subjectOf(part), statement.site());
   }
 
-  private BiConsumer<Expr, Level> revealing(Leak.Kind kind) {
-    return (part, level) -> reveal(part, level, kind);
-  }
-
-  /** Visits each place and each quantified loop that the value is computed from. */
-  private void scan(Expr value, BiConsumer<Expr, Level> visit) {
-    if (value instanceof Place place) {
-      visit.accept(place, read(place).content());
-    } else if (value instanceof Quantified) {
-      visit.accept(value, state.get(scope.hidden().answerOf(statement)).content());
-    } else {
-      BiConsumer<Expr, Level> next =
-          scope.timing().of(value).map(kind -> revealing(kind).andThen(visit)).orElse(visit);
-      value.operands().forEach(operand -> scan(operand, next));
+  /**
+   * Joins the levels of the places and quantified loops that the value is computed from. If the
+   * value leaks, the error stands at each of those that is secret.
+   */
+  private Level scan(Expr value, Optional<Leak.Kind> leak) {
+    if (value instanceof Place || value instanceof Quantified) {
+      SecurityType type =
+          value instanceof Place place
+              ? read(place)
+              : state.get(scope.hidden().answerOf(statement));
+      leak.ifPresent(kind -> reveal(value, type.content(), kind));
+      return type.content();
     }
+    Optional<Leak.Kind> inner = leak.isPresent() ? leak : scope.timing().of(value);
+    Level all = Level.PUBLIC;
+    for (Expr operand : value.operands()) {
+      all = all.join(scan(operand, inner));
+    }
+    return all;
   }
 
   private SecurityType read(Place place) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
@@ -47,14 +48,26 @@ final class Observations {
 
   final Map<Span, Binding> calls = new HashMap<>();
 
+  /** A verdict needs none of this, and is much quicker without. */
+  private final boolean isKept;
+
+  Observations(boolean isKept) {
+    this.isKept = isKept;
+  }
+
   void read(Place.Named place, SecurityType type, Span statement) {
-    reads.merge(place.span(), new Mention(place.variable(), type.content()), Mention::join);
+    note(reads, place.span(), new Mention(place.variable(), type.content()), Mention::join);
     load(place.span(), inMemory(place, type), statement);
   }
 
   void write(Place.Named place, SecurityType type) {
-    writes.merge(place.span(), new Mention(place.variable(), type.content()), Mention::join);
+    note(writes, place.span(), new Mention(place.variable(), type.content()), Mention::join);
     store(place, type);
+  }
+
+  void load(Span place, Level level, Span statement) {
+    note(loads, statement, level, Level::join);
+    note(loads, place, level, Level::join);
   }
 
   void store(Place.Named place, SecurityType type) {
@@ -62,23 +75,24 @@ final class Observations {
   }
 
   void store(Span place, Level level) {
-    stores.merge(place, level, Level::join);
+    note(stores, place, level, Level::join);
+  }
+
+  void reveal(Span statement, Level level) {
+    note(revealed, statement, level, Level::join);
+  }
+
+  void call(Span statement, Binding binding) {
+    note(calls, statement, binding, Binding::join);
+  }
+
+  private <T> void note(Map<Span, T> known, Span place, T value, BinaryOperator<T> join) {
+    if (isKept) {
+      known.merge(place, value, join);
+    }
   }
 
   private static Level inMemory(Place.Named place, SecurityType type) {
     return place.variable().storage() == Storage.STACK_PTR ? type.address() : type.content();
-  }
-
-  void load(Span place, Level level, Span statement) {
-    loads.merge(statement, level, Level::join);
-    loads.merge(place, level, Level::join);
-  }
-
-  void reveal(Span statement, Level level) {
-    revealed.merge(statement, level, Level::join);
-  }
-
-  void call(Span statement, Binding binding) {
-    calls.merge(statement, binding, Binding::join);
   }
 }

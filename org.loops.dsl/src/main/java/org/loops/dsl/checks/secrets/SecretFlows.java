@@ -59,8 +59,7 @@ public final class SecretFlows {
     return TypePrinter.print(contractOf(function));
   }
 
-  /** Of each place in the program that reads or writes a variable. */
-  public List<Reading> readings() {
+  List<Reading> readings() {
     Map<String, BitSet> passed = new HashMap<>();
     List<Reading> readings = new ArrayList<>();
     for (SecurityContract contract : Lists.reverse(List.copyOf(contracts.values()))) {

@@ -21,24 +21,38 @@ import org.loops.dsl.ir.Variable;
 
 /** The way into this package. It checks each function, and goes on after an error. */
 public final class SecretsCheck {
+  /** What an analysis is for. */
+  enum Purpose {
+    VERDICT,
+    /** It also notes the level at each place. */
+    READINGS,
+    /** It also notes those, and heeds no annotation. */
+    MACHINE_CODE
+  }
+
   private final Policy policy;
-  private final boolean heedsAnnotations;
+  private final Purpose purpose;
   private final Target target;
   private final Reporter reporter = new Reporter();
   private final Map<String, SecurityContract> contracts = new LinkedHashMap<>();
   private final Map<String, FlagContract> flagContracts = new HashMap<>();
   private final Map<String, Observations> observations = new HashMap<>();
 
-  private SecretsCheck(Policy policy, boolean heedsAnnotations, Target target) {
+  private SecretsCheck(Policy policy, Purpose purpose, Target target) {
     this.policy = policy;
-    this.heedsAnnotations = heedsAnnotations;
+    this.purpose = purpose;
     this.target = target;
   }
 
   /** Takes a typed program, or one that is lowered or expanded. */
   public static Findings check(Program program, Policy policy, Target target) {
-    SecretsCheck check = new SecretsCheck(policy, true, target);
+    SecretsCheck check = new SecretsCheck(policy, Purpose.VERDICT, target);
     return new Findings(check.check(program), check.reporter.diagnostics());
+  }
+
+  /** Of each place in the program that reads or writes a variable. */
+  public static List<SecretFlows.Reading> readings(Program program, Policy policy, Target target) {
+    return new SecretsCheck(policy, Purpose.READINGS, target).check(program).readings();
   }
 
   /**
@@ -46,7 +60,8 @@ public final class SecretsCheck {
    * left in the machine code, and a register without a value may hold any secret.
    */
   public static SecretFlows follow(Program program, boolean doit, Target target) {
-    return new SecretsCheck(new Policy(false, doit, true, false), false, target).check(program);
+    return new SecretsCheck(new Policy(false, doit, true, false), Purpose.MACHINE_CODE, target)
+        .check(program);
   }
 
   private SecretFlows check(Program program) {
@@ -76,13 +91,13 @@ public final class SecretsCheck {
   }
 
   private SecuritySignature signatureOf(Function function) {
-    return heedsAnnotations
+    return purpose != Purpose.MACHINE_CODE
         ? SignatureReader.declared(function, policy, reporter)
         : SignatureReader.open(function, policy);
   }
 
   private SecurityContract contractOf(Function function, SecuritySignature signature) {
-    FunctionScope scope = new FunctionScope(function, signature, policy, heedsAnnotations, target);
+    FunctionScope scope = new FunctionScope(function, signature, policy, purpose, target);
     Leak inType =
         new Leak(
             Leak.Kind.CONSTRAINT,
