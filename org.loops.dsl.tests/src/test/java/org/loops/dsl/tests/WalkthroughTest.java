@@ -25,7 +25,7 @@ class WalkthroughTest {
   private final Path folder = Tools.directory();
 
   @ParameterizedTest
-  @ValueSource(strings = {"tutorial.md", "java-api.md", "architecture.md"})
+  @ValueSource(strings = {"tutorial.md", "java-api.md", "architecture.md", "constant-time.md"})
   void thePageIsTrue(String name) {
     String page = Tools.read(Tools.ROOT.resolve("docs").resolve(name));
     assertThat(page).contains("```console\n");

@@ -12,7 +12,7 @@ final class JasmincFlags {
   private static final String NO_EXTRACTION =
       "loopc does not extract to EasyCrypt; run jasmin2ec on the output of --emit=jasmin";
   private static final String NO_LEAKAGE_CHECKER =
-      "loopc has no constant-time checker; run jasmin-ct on the output of --emit=jasmin";
+      "the constant-time checker is a command of its own: run `loopc ct`";
 
   /** These steer only jasminc's heuristics. */
   @Option(
