@@ -81,8 +81,8 @@ public final class SecretsPipeline {
             ? run.blaming(
                 Pass.EXPANSION, () -> Slicing.slice(expanded(whole, policy, run.reporter()), slice))
             : lowered;
-    if (policy.speculative() && !policy.expanded()) {
-      // Under speculation a slot has a level of its own, so jasmin-ct refuses a wrong unspill.
+    if (policy.speculative() || policy.expanded()) {
+      // In these modes a slot has a level of its own, so a wrong unspill must be refused.
       run.blaming(Pass.EXPANSION, () -> ExplicitSpills.lower(lowered, run.reporter()));
     }
     Findings written = run.blaming(Pass.FRONTEND, () -> findings(typed, policy));

@@ -145,7 +145,8 @@ public enum KnownAnnotation {
   POLYMORPHIC(
       onVariables("poly")
           .takes(Form.ANYTHING)
-          .says("`poly = NAME` gives the parameter or result that level variable.")),
+          .says(
+              "For `loopc ct`, the parameter or result has these level variables, or the one in `poly = NAME`.")),
   DECLASSIFY(
       row("declassify", ASSIGNMENT, INLINE_ASSIGNMENT, CALL)
           .says("For `loopc ct`, what the statement assigns is public.")),

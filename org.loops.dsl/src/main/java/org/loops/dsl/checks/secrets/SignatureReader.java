@@ -164,7 +164,11 @@ final class SignatureReader {
     if (policy.speculative()) {
       return annotations.has(KnownAnnotation.MSF) ? Optional.of(new Name("msf")) : Optional.empty();
     }
-    return annotations.text(KnownAnnotation.POLYMORPHIC).map(Name::new);
+    return annotations
+        .members(KnownAnnotation.POLYMORPHIC)
+        .<Term>map(
+            group -> new Union(group.all().stream().map(each -> new Name(each.name())).toList()))
+        .or(() -> annotations.text(KnownAnnotation.POLYMORPHIC).map(Name::new));
   }
 
   private Declared open(Position position) {
@@ -209,7 +213,7 @@ final class SignatureReader {
       }
       return bound(name);
     }
-    if (term instanceof Union union && position.isResult() && !hasSpeculativeTerms) {
+    if (term instanceof Union union && position.isResult() && !policy.speculative()) {
       return Bound.of(
           union.members().stream()
               .map(each -> bound(each, position).normal())
