@@ -1,45 +1,54 @@
 package org.loops.dsl.checks.secrets;
 
 import com.google.common.collect.Iterables;
-import java.util.ArrayList;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 
 /** The outcome of checking one form of a program. */
 public record Findings(SecretFlows flows, List<Diagnostic> diagnostics) {
+  private record Line(SourceFile file, int number) {}
+
   /**
-   * These diagnostics, with each replaced by those of an earlier form that concern the same
-   * statement. Only they can know that a branch is the early stop of a quantified loop, say.
+   * These diagnostics, with each replaced by those of an earlier form that concern the same line.
+   * Only they can know that a branch is the early stop of a quantified loop, say.
    */
   public List<Diagnostic> inTheWordsOf(Findings written) {
     if (written == this) {
       return diagnostics;
     }
-    List<Diagnostic> worded = new ArrayList<>();
+    Multimap<Line, Diagnostic> byLine = LinkedHashMultimap.create();
+    Multimap<Span, Diagnostic> byLeak = LinkedHashMultimap.create();
+    for (Diagnostic each : written.diagnostics) {
+      linesOf(each.span()).forEach(line -> byLine.put(line, each));
+      // An error at a call has the leak itself in its last label, and inlining brings that to
+      // light.
+      if (!each.labels().isEmpty()) {
+        byLeak.put(Iterables.getLast(each.labels()).span(), each);
+      }
+    }
+    Set<Diagnostic> worded = new LinkedHashSet<>();
     for (Diagnostic found : diagnostics) {
       List<Diagnostic> better =
-          written.diagnostics.stream().filter(each -> explains(each, found)).toList();
+          Stream.concat(
+                  linesOf(found.span()).flatMap(line -> byLine.get(line).stream()),
+                  byLeak.get(found.span()).stream())
+              .filter(each -> each.isError() == found.isError())
+              .toList();
       worded.addAll(better.isEmpty() ? List.of(found) : better);
     }
-    return worded;
+    return List.copyOf(worded);
   }
 
-  /**
-   * An error at a call has the leak itself in its last label, and inlining brings that to light.
-   */
-  private static boolean explains(Diagnostic written, Diagnostic found) {
-    if (written.isError() != found.isError()) {
-      return false;
-    }
-    return meet(written.span(), found.span())
-        || (!written.labels().isEmpty()
-            && Iterables.getLast(written.labels()).span().equals(found.span()));
-  }
-
-  private static boolean meet(Span one, Span other) {
-    return one.contains(other)
-        || other.contains(one)
-        || (one.file().equals(other.file()) && one.line() == other.line());
+  private static Stream<Line> linesOf(Span span) {
+    return IntStream.rangeClosed(span.line(), span.file().lineOf(span.end()))
+        .mapToObj(number -> new Line(span.file(), number));
   }
 }

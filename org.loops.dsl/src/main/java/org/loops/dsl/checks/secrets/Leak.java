@@ -48,8 +48,12 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
     }
   }
 
-  /** The leak itself, however many calls further down, and the way there. */
-  record InCallee(String name, Trail trail, Leak leak) {}
+  /**
+   * The leak itself, however many calls further down, and the way there.
+   *
+   * @param isSpeculative whether only a misspeculation takes that way
+   */
+  record InCallee(String name, Trail trail, boolean isSpeculative, Leak leak) {}
 
   Leak(Kind kind, Span span, String subject, Site site) {
     this(kind, span, subject, site, Optional.empty());
@@ -75,13 +79,23 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
   }
 
   /** The same leak, as a caller sees it whose argument gets here by that trail. */
-  Leak seenFrom(Leak argument, String function, Trail trail) {
+  Leak seenFrom(Leak argument, String function, Trail trail, boolean isSpeculative) {
     InCallee inside =
-        callee
-            .map(deeper -> new InCallee(function, trail.then(deeper.trail()), deeper.leak()))
-            .orElseGet(() -> new InCallee(function, trail, this));
+        new InCallee(
+            function,
+            trail.then(trailInCallee()),
+            isSpeculative || isSpeculativeInCallee(),
+            innermost());
     return new Leak(
         kind, argument.span(), argument.subject(), argument.site(), Optional.of(inside));
+  }
+
+  Trail trailInCallee() {
+    return callee.map(InCallee::trail).orElse(Trail.EMPTY);
+  }
+
+  boolean isSpeculativeInCallee() {
+    return callee.filter(InCallee::isSpeculative).isPresent();
   }
 
   Leak innermost() {

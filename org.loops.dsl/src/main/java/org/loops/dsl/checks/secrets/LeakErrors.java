@@ -20,17 +20,14 @@ final class LeakErrors {
     Leak leak = flow.leak();
     Level.Dependence dependence = flow.dependence();
     Code code =
-        dependence.isSpeculative()
+        (dependence.isSpeculative() || leak.isSpeculativeInCallee())
                 && leak.kind() != Leak.Kind.COPY
                 && leak.kind().code != Code.BAD_SECURITY_TYPE
             ? Code.SPECULATIVE_LEAK
             : leak.kind().code;
     Diagnostic error =
         leak.site().diagnostic(code, leak.span(), message(leak, state(dependence, signature)));
-    error =
-        traced(
-            error,
-            dependence.trail().then(leak.callee().map(Leak.InCallee::trail).orElse(Trail.EMPTY)));
+    error = traced(error, dependence.trail().then(leak.trailInCallee()));
     Leak innermost = leak.innermost();
     if (leak.callee().isPresent()) {
       error =

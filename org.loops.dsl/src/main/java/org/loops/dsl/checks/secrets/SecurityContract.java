@@ -58,14 +58,18 @@ record SecurityContract(
       Leak promise =
           new Leak(
               Leak.Kind.ARGUMENT, declared.declaration(), "`" + declared + "`", function.site());
-      return Optional.of(promise.seenFrom(argument, function.name(), Trail.EMPTY));
+      return Optional.of(promise.seenFrom(argument, function.name(), Trail.EMPTY, false));
     }
     Trail passed = Trail.Event.PASSED.at(argument.span(), function.name());
     return Optional.ofNullable(solution.demands().get(upper.dependences().get(0).source()))
         .map(
             flow ->
                 flow.leak()
-                    .seenFrom(argument, function.name(), passed.then(flow.dependence().trail())));
+                    .seenFrom(
+                        argument,
+                        function.name(),
+                        passed.then(flow.dependence().trail()),
+                        flow.dependence().isSpeculative()));
   }
 
   /** Whether a caller may pass a secret for the variable. */
