@@ -13,11 +13,9 @@ import org.loops.dsl.checks.secrets.code.Objection;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.spills.ExplicitSpills;
 
@@ -75,11 +73,10 @@ public final class SecretsPipeline {
     Policy policy = request.policy();
     List<String> slice = run.options().slice();
     Program typed = Slicing.slice(whole, slice);
-    Program lowered = run.blaming(Pass.LOWERING, () -> Lowering.lower(typed, Pipeline.TARGET));
+    Program lowered = lowered(typed, run);
     Program checked =
         policy.expanded()
-            ? run.blaming(
-                Pass.EXPANSION, () -> Slicing.slice(expanded(whole, policy, run.reporter()), slice))
+            ? run.blaming(Pass.EXPANSION, () -> Slicing.slice(expanded(whole, policy, run), slice))
             : lowered;
     if (policy.speculative() || policy.expanded()) {
       // In these modes a slot has a level of its own, so a wrong unspill must be refused.
@@ -101,9 +98,13 @@ public final class SecretsPipeline {
     return SecretsCheck.check(program, policy, Pipeline.TARGET);
   }
 
-  private static Program expanded(Program typed, Policy policy, Reporter reporter) {
-    Program lowered = Lowering.lower(Expandable.of(typed, policy), Pipeline.TARGET);
-    return DeadCode.removeSimpleStatements(Expansion.expand(lowered, false, reporter));
+  private static Program lowered(Program typed, Run run) {
+    return TreePasses.lowering().run(typed, run).orElseThrow();
+  }
+
+  private static Program expanded(Program typed, Policy policy, Run run) {
+    Program lowered = lowered(Expandable.of(typed, policy), run);
+    return DeadCode.removeSimpleStatements(Expansion.expand(lowered, false, run.reporter()));
   }
 
   private static void checkMachineCode(

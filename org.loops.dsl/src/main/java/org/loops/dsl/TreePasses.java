@@ -69,14 +69,19 @@ final class TreePasses {
 
   private TreePasses() {}
 
+  /** The steps whose result has no extension left, and is what {@code loopc ct} judges. */
+  static Chain<Program, Program> lowering() {
+    return Chain.<Program>start()
+        .then(
+            Pass.LOWERING,
+            "extensions",
+            (typed, run) -> Lowering.lower(typed, Pipeline.TARGET),
+            tree(Verifier.Stage.LOWERED));
+  }
+
   static Chain<Program, LaidOutProgram> table() {
     Chain<Program, Program> chain =
-        Chain.<Program>start()
-            .then(
-                Pass.LOWERING,
-                "extensions",
-                (typed, run) -> Lowering.lower(typed, Pipeline.TARGET),
-                tree(Verifier.Stage.LOWERED))
+        lowering()
             .then(
                 Pass.LOWERING,
                 "loop-tuning",

@@ -70,19 +70,17 @@ final class SecretsCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = "The program.")
   Path file;
 
-  @Option(
-      names = {"--sct", "--speculative"},
-      description = "Also under misspeculation (Spectre v1).")
+  @Option(names = "--sct", description = "Also under misspeculation (Spectre v1).")
   boolean speculative;
 
   @Option(names = "--doit", description = "Allow secrets only in Intel's DOIT instructions.")
   boolean doit;
 
   @Option(
-      names = {"--slice", "--only", "--on"},
+      names = "--slice",
       paramLabel = "FUNCTION",
       description = "Check only this one and its callees.")
-  List<String> slice = new ArrayList<>();
+  List<String> sliced = new ArrayList<>();
 
   @Option(names = "--infer", description = "Infer the types that export functions lack.")
   boolean infers;
@@ -94,7 +92,7 @@ final class SecretsCommand implements Callable<Integer> {
   boolean printsAll;
 
   @Option(
-      names = {"--after", "--compile"},
+      names = "--after",
       paramLabel = "PASS",
       description = "typing (default), or unroll to inline and unroll first.")
   String after = "typing";
@@ -105,9 +103,24 @@ final class SecretsCommand implements Callable<Integer> {
   @Option(names = "-O0", description = "Check the code that -O0 gives.")
   boolean literal;
 
+  // The other spellings of jasmin-ct, which would crowd the help.
+
+  @Option(
+      names = {"--only", "--on"},
+      hidden = true)
+  List<String> only = new ArrayList<>();
+
   @Option(names = "--include", hidden = true)
-  void include(String binding) {
-    libraries.given.add(binding);
+  List<String> included = new ArrayList<>();
+
+  @Option(names = "--speculative", hidden = true)
+  void speculative(boolean given) {
+    speculative = given;
+  }
+
+  @Option(names = "--compile", hidden = true)
+  void compile(String pass) {
+    after = pass;
   }
 
   @Option(names = "--arch", hidden = true)
@@ -140,6 +153,8 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    libraries.given.addAll(included);
+    sliced.addAll(only);
     SecretsPipeline.Request request = request();
     Options options = options();
     Libraries.warnings(terminal.environment()).forEach(terminal::warning);
@@ -175,7 +190,7 @@ final class SecretsCommand implements Callable<Integer> {
             libraries.directories(terminal.environment()), false, terminal.caller());
     return new Options(
         source,
-        List.copyOf(slice),
+        List.copyOf(sliced),
         AutoSpill.NONE,
         !literal,
         target.options().forTarget(/* alignLoops= */ !literal),
@@ -186,7 +201,7 @@ final class SecretsCommand implements Callable<Integer> {
 
   /** A misspelt name must not pass as a successful check of nothing. */
   private void requireChecked(Program checked, Program source) {
-    for (String name : slice) {
+    for (String name : sliced) {
       if (source.functions().stream().noneMatch(each -> isNamed(each, name))) {
         throw new Failure("there is no function `" + name + "`");
       }
@@ -206,9 +221,9 @@ final class SecretsCommand implements Callable<Integer> {
   private void printTypes(SecretsPipeline.Verdict verdict) {
     for (Function function : verdict.checked().functions()) {
       boolean isEntry =
-          slice.isEmpty()
+          sliced.isEmpty()
               ? function.isExported()
-              : slice.stream().anyMatch(name -> isNamed(function, name));
+              : sliced.stream().anyMatch(name -> isNamed(function, name));
       if (!speculative && (printsAll || (prints && isEntry))) {
         terminal.print(
             "#[ct=\"%s\"] fn %s\n"

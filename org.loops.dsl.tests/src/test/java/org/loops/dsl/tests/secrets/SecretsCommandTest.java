@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
@@ -40,7 +41,7 @@ class SecretsCommandTest {
       strings = {
         "--slice count",
         "--only=count",
-        "--on count --on add",
+        "--on count --slice add --on add",
         "--slice store --infer",
         "--slice count --arch x86-64 --cc windows --warn --after unroll",
         "--slice count -O0 -stack-zero loop"
@@ -56,6 +57,16 @@ class SecretsCommandTest {
 
     assertThat(ct("from L require \"library.jinc\"", "--slice count " + option + " L=" + library))
         .isEqualTo(PASSED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--on load --slice count, E0802",
+    "--speculative --slice store, E0805",
+    "--doit --only count, E0803"
+  })
+  void aSpellingOfJasminCtTakesEffect(String options, String code) {
+    assertThat(ct(PROGRAM, options).err()).contains(code);
   }
 
   @Test
