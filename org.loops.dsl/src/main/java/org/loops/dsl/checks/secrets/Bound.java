@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
  * @param speculative on all paths
  */
 record Bound(Level normal, Level speculative) {
-  private static final Level TOP = Level.secret(Trail.EMPTY);
+  private static final Level TOP = Level.secret(Trail.empty());
 
   static final Bound PUBLIC = of(Level.PUBLIC);
   static final Bound SECRET = of(TOP);

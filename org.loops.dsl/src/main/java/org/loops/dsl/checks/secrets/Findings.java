@@ -21,7 +21,7 @@ public record Findings(SecretFlows flows, List<Diagnostic> diagnostics) {
    * Only they can know that a branch is the early stop of a quantified loop, say.
    */
   public List<Diagnostic> inTheWordsOf(Findings written) {
-    if (written == this) {
+    if (diagnostics.equals(written.diagnostics)) {
       return diagnostics;
     }
     Multimap<Line, Diagnostic> byLine = LinkedHashMultimap.create();

@@ -103,7 +103,7 @@ final class Inequalities {
           SecurityType.PUBLIC,
           (unused, upper) -> upper.dependences().forEach(each -> values.set(each.source(), upper)));
     }
-    signature.rigid().stream().forEach(each -> values.set(each, Level.of(each, Trail.EMPTY)));
+    signature.rigid().stream().forEach(each -> values.set(each, Level.of(each, Trail.empty())));
     boolean grown = true;
     while (grown) {
       grown = false;

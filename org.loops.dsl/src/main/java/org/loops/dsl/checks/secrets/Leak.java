@@ -91,7 +91,7 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
   }
 
   Trail trailInCallee() {
-    return callee.map(InCallee::trail).orElse(Trail.EMPTY);
+    return callee.map(InCallee::trail).orElse(Trail.empty());
   }
 
   boolean isSpeculativeInCallee() {

@@ -65,7 +65,7 @@ final class Level {
   }
 
   Level join(Level other) {
-    if (this == other || other.isPublic()) {
+    if (dependences == other.dependences || other.isPublic()) {
       return this;
     }
     if (isPublic()) {
@@ -95,12 +95,12 @@ final class Level {
 
   /** With these steps after its dependence on a secret alone. */
   Level withSecret(Trail steps) {
-    return then(steps, Trail.EMPTY);
+    return then(steps, Trail.empty());
   }
 
   /** With these steps after its dependences on variables alone. */
   Level withVariables(Trail steps) {
-    return then(Trail.EMPTY, steps);
+    return then(Trail.empty(), steps);
   }
 
   private Level then(Trail ofSecret, Trail ofVariables) {

@@ -170,7 +170,7 @@ final class LevelEvaluator {
   void write(Place target, SecurityType value) {
     if (target instanceof Place.Memory memory) {
       reveal(memory.address(), Leak.Kind.ADDRESS);
-      scope.observations().store(memory.span(), Level.secret(Trail.EMPTY));
+      scope.observations().store(memory.span(), Level.secret(Trail.empty()));
       missStore(value.content(), memory.span());
     } else if (target instanceof Place.Part part) {
       reveal(part.index(), Leak.Kind.ADDRESS);
@@ -204,7 +204,7 @@ final class LevelEvaluator {
   private static Trail flowsInto(Place.Named target) {
     return Leak.isNamedInSource(target.variable())
         ? Event.ASSIGNED.at(target.span(), target.variable().name())
-        : Trail.EMPTY;
+        : Trail.empty();
   }
 
   private void missStore(Level value, Span where) {

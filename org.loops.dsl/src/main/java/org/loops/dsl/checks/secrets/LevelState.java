@@ -41,6 +41,7 @@ final class LevelState {
     types[numbers.get(variable)] = type;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Most types are shared, and need no comparing.
   void join(LevelState other) {
     for (int index = 0; index < types.length; index++) {
       if (types[index] != other.types[index]) {

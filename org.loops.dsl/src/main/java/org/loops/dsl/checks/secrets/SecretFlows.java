@@ -45,7 +45,7 @@ public final class SecretFlows {
       boolean secret =
           parameter.content().normal().dependences().stream()
               .anyMatch(each -> declared.allowsSecret(each.source()));
-      arguments.add(SecurityType.of(secret ? Level.secret(Trail.EMPTY) : Level.PUBLIC));
+      arguments.add(SecurityType.of(secret ? Level.secret(Trail.empty()) : Level.PUBLIC));
     }
     List<Level> values = contractOf(function).bind(arguments);
     BitSet secrets = new BitSet();

@@ -58,7 +58,7 @@ record SecurityContract(
       Leak promise =
           new Leak(
               Leak.Kind.ARGUMENT, declared.declaration(), "`" + declared + "`", function.site());
-      return Optional.of(promise.seenFrom(argument, function.name(), Trail.EMPTY, false));
+      return Optional.of(promise.seenFrom(argument, function.name(), Trail.empty(), false));
     }
     Trail passed = Trail.Event.PASSED.at(argument.span(), function.name());
     return Optional.ofNullable(solution.demands().get(upper.dependences().get(0).source()))

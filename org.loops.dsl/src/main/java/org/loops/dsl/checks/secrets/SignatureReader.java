@@ -258,7 +258,7 @@ final class SignatureReader {
 
   private Level variable(String name) {
     names.add(name);
-    return Level.of(names.size() - 1, Trail.EMPTY);
+    return Level.of(names.size() - 1, Trail.empty());
   }
 
   private void assume(TypeSyntax.Order order) {

@@ -12,7 +12,9 @@ import org.loops.dsl.diagnostics.Span;
  * after that of the argument.
  */
 sealed interface Trail {
-  Trail EMPTY = new Empty();
+  static Trail empty() {
+    return Empty.TRAIL;
+  }
 
   int length();
 
@@ -50,7 +52,9 @@ sealed interface Trail {
   }
 
   /** No step at all. */
-  record Empty() implements Trail {
+  enum Empty implements Trail {
+    TRAIL;
+
     @Override
     public int length() {
       return 0;

@@ -1,6 +1,7 @@
 package org.loops.dsl.checks.secrets.code;
 
 import com.google.common.base.Preconditions;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Register;
@@ -14,7 +15,8 @@ final class Taints {
   /** A secret that the function has loaded itself. */
   static final long SECRET = Long.MIN_VALUE;
 
-  private static final int FLAGS = Flag.values().length;
+  private static final List<Flag> FLAG_ORDER = List.of(Flag.values());
+  private static final int FLAGS = FLAG_ORDER.size();
 
   private final long[] masks;
 
@@ -42,7 +44,7 @@ final class Taints {
   }
 
   long of(Flag flag) {
-    return masks[flag.ordinal()];
+    return masks[FLAG_ORDER.indexOf(flag)];
   }
 
   void set(Register register, long mask) {
@@ -50,7 +52,7 @@ final class Taints {
   }
 
   void set(Flag flag, long mask) {
-    masks[flag.ordinal()] = mask;
+    masks[FLAG_ORDER.indexOf(flag)] = mask;
   }
 
   /** Says whether that has added anything. */
