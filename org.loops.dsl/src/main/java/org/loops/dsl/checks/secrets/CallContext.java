@@ -1,4 +1,6 @@
 package org.loops.dsl.checks.secrets;
+import static java.util.stream.Collectors.toSet;
+import java.util.Set;
 
 import com.google.common.base.Preconditions;
 import java.util.BitSet;
@@ -54,27 +56,34 @@ public final class CallContext {
   }
 
   /**
-   * Whether the load for a place of a statement may give a secret. One that is unknown may. An
-   * update in place loads from its target, which holds no more before than afterwards.
+   * Whether the load for a place of a statement gives a secret. One that is unknown does, and one
+   * that could be of either a secret or a public variable does not, since that would be a false
+   * alarm. An update in place loads from its target, which holds no more before than afterwards.
    */
   public boolean loadsSecret(Span place, Span statement) {
-    return holdsSecret(
-        place, statement, each -> each.loads.getOrDefault(place, each.stores.get(place)));
+    return !secrecyAt(
+            place, statement, each -> each.loads.getOrDefault(place, each.stores.get(place)))
+        .contains(Secrecy.PUBLIC);
   }
 
   /** Whether the source counts on what a store to the place leaves there being public. */
   public boolean storesPublic(Span place, Span statement) {
-    return !holdsSecret(place, statement, each -> each.stores.get(place));
+    return secrecyAt(place, statement, each -> each.stores.get(place))
+        .equals(Set.of(Secrecy.PUBLIC));
   }
 
   /** The arguments and results of an inlined call move at the call, by places in the callee. */
-  private boolean holdsSecret(
-      Span place, Span statement, java.util.function.Function<Observations, Level> lookUp) {
-    Level level = lookUp.apply(seen);
-    if (level == null && seen.calls.containsKey(statement)) {
-      return enter(statement).holdsSecret(place, place, lookUp);
+  private Set<Secrecy> secrecyAt(
+      Span place,
+      Span statement,
+      java.util.function.Function<Observations, Observations.Contents> lookUp) {
+    Observations.Contents contents = lookUp.apply(seen);
+    if (contents == null) {
+      return seen.calls.containsKey(statement)
+          ? enter(statement).secrecyAt(place, place, lookUp)
+          : Set.of();
     }
-    return level == null || isSecret(level);
+    return contents.levels().values().stream().map(this::secrecyOf).collect(toSet());
   }
 
   /** Whether the statement shows something of a secret, by a branch, an address or its time. */

@@ -18,7 +18,8 @@ import org.loops.dsl.ir.Variable;
 /**
  * Readies a program for being checked after expansion, which would drop its {@code #declassify}s.
  * Each becomes {@code #[declassify] x = x}. Spills become assignments too, since an unspill after
- * such a write would be refused.
+ * such a write would be refused. As in jasmin-ct, the {@code #[declassify]} of a call is lost if it
+ * is inlined.
  */
 public final class Expandable implements Rewriter {
   private final boolean speculative;
@@ -47,9 +48,6 @@ public final class Expandable implements Rewriter {
           .forEach(each -> out.add(new Statement.Assign(each, slotOf((Place.Named) each), site)));
     } else {
       out.add(statement.map(this));
-      if (statement instanceof Statement.Call && site.has(KnownAnnotation.DECLASSIFY)) {
-        statement.targets().forEach(target -> declassify(target, site, out));
-      }
     }
   }
 

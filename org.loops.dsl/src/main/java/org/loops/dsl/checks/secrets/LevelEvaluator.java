@@ -145,7 +145,7 @@ final class LevelEvaluator {
   Level load(Expr address, Span where) {
     reveal(address, Leak.Kind.ADDRESS);
     Level content = Level.secret(Event.LOADED.at(where));
-    scope.observations().load(where, content, statement.site().span());
+    scope.observations().loadRaw(where, statement.site().span());
     return content;
   }
 
@@ -170,7 +170,7 @@ final class LevelEvaluator {
   void write(Place target, SecurityType value) {
     if (target instanceof Place.Memory memory) {
       reveal(memory.address(), Leak.Kind.ADDRESS);
-      scope.observations().store(memory.span(), Level.secret(Trail.empty()));
+      scope.observations().storeRaw(memory.span());
       missStore(value.content(), memory.span());
     } else if (target instanceof Place.Part part) {
       reveal(part.index(), Leak.Kind.ADDRESS);

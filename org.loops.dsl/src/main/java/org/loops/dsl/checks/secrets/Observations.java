@@ -1,4 +1,5 @@
 package org.loops.dsl.checks.secrets;
+import java.util.Optional;
 
 import com.google.common.collect.Streams;
 import java.util.HashMap;
@@ -30,6 +31,21 @@ final class Observations {
     }
   }
 
+  /**
+   * The levels at one place, by variable, or by none for raw memory. The code that lowering writes
+   * for a statement has that statement's place, and so may have several.
+   */
+  record Contents(Map<Optional<Variable>, Level> levels) {
+    Contents join(Contents other) {
+      Map<Optional<Variable>, Level> both = new HashMap<>(levels);
+      other.levels.forEach((variable, level) -> both.merge(variable, level, Level::join));
+      return new Contents(both);
+    }
+  }
+
+  private static final Contents RAW =
+      new Contents(Map.of(Optional.empty(), Level.secret(Trail.empty())));
+
   final Map<Span, Mention> reads = new HashMap<>();
   final Map<Span, Mention> writes = new HashMap<>();
 
@@ -38,10 +54,10 @@ final class Observations {
    * statement stands for all its places, since expansion may hold any of them in a variable of its
    * own.
    */
-  final Map<Span, Level> loads = new HashMap<>();
+  final Map<Span, Contents> loads = new HashMap<>();
 
   /** What they leave there. */
-  final Map<Span, Level> stores = new HashMap<>();
+  final Map<Span, Contents> stores = new HashMap<>();
 
   /** By statement, all that it shows by a branch, an address or its time. */
   final Map<Span, Level> revealed = new HashMap<>();
@@ -57,7 +73,7 @@ final class Observations {
 
   void read(Place.Named place, SecurityType type, Span statement) {
     note(reads, place.span(), new Mention(place.variable(), type.content()), Mention::join);
-    load(place.span(), inMemory(place, type), statement);
+    contentsOf(place, type).ifPresent(contents -> load(place.span(), contents, statement));
   }
 
   void write(Place.Named place, SecurityType type) {
@@ -65,17 +81,22 @@ final class Observations {
     store(place, type);
   }
 
-  void load(Span place, Level level, Span statement) {
-    note(loads, statement, level, Level::join);
-    note(loads, place, level, Level::join);
+  void loadRaw(Span place, Span statement) {
+    load(place, RAW, statement);
+  }
+
+  private void load(Span place, Contents contents, Span statement) {
+    note(loads, statement, contents, Contents::join);
+    note(loads, place, contents, Contents::join);
   }
 
   void store(Place.Named place, SecurityType type) {
-    store(place.span(), inMemory(place, type));
+    contentsOf(place, type)
+        .ifPresent(contents -> note(stores, place.span(), contents, Contents::join));
   }
 
-  void store(Span place, Level level) {
-    note(stores, place, level, Level::join);
+  void storeRaw(Span place) {
+    note(stores, place, RAW, Contents::join);
   }
 
   void reveal(Span statement, Level level) {
@@ -92,7 +113,19 @@ final class Observations {
     }
   }
 
-  private static Level inMemory(Place.Named place, SecurityType type) {
-    return place.variable().storage() == Storage.STACK_PTR ? type.address() : type.content();
+  /**
+   * A register is followed in the code itself, and a constant word is known there by its symbol.
+   */
+  private Optional<Contents> contentsOf(Place.Named place, SecurityType type) {
+    Variable variable = place.variable();
+    Storage storage = variable.storage();
+    if (!isKept
+        || storage == Storage.REG
+        || storage == Storage.INLINE
+        || (storage == Storage.GLOBAL && !variable.isArray())) {
+      return Optional.empty();
+    }
+    Level level = storage == Storage.STACK_PTR ? type.address() : type.content();
+    return Optional.of(new Contents(Map.of(Optional.of(variable), level)));
   }
 }
