@@ -86,7 +86,7 @@ final class Build {
     return trees.values();
   }
 
-  /** It needs only the front end, and is as quick. */
+  /** It needs only the front end. */
   SecretsView secrets() {
     return secrets.get();
   }

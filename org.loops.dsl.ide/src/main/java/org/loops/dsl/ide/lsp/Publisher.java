@@ -68,7 +68,6 @@ final class Publisher {
   private boolean addChecked(Build build, Workspace workspace, Findings findings) {
     try {
       add(marked(build.checked().diagnostics(), build, workspace), workspace, findings);
-      add(build.secrets().diagnostics(), workspace, findings);
       return true;
     } catch (PassFailure bug) {
       add(bug.diagnostics(), workspace, findings);
@@ -94,6 +93,9 @@ final class Publisher {
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {
         return;
+      } catch (PassFailure bug) {
+        add(marked(build.machine().diagnostics(), build, workspace), workspace, findings);
+        addBug(bug, build, workspace, findings);
       }
     }
     publishAll(findings, workspace);

@@ -1,5 +1,9 @@
 package org.loops.dsl.ide.lsp;
+import org.loops.dsl.ir.Program;
+import java.util.function.Supplier;
+import java.util.LinkedHashMap;
 
+import com.google.common.base.Suppliers;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -53,9 +57,14 @@ final class SecretsView {
     }
   }
 
+  private record Levels(Map<Key, SecretFlows.Reading> readings, Map<Variable, Secrecy> highest) {}
+
   private final Reporter reporter = new Reporter();
-  private final Map<Key, SecretFlows.Reading> readings = new HashMap<>();
-  private final Map<Variable, Secrecy> highest = new HashMap<>();
+  private final Map<Policy, Program> checked = new LinkedHashMap<>();
+
+  /** Only colours and hovers need these, so the diagnostics do not wait for them. */
+  private final Supplier<Levels> levels =
+      Suppliers.memoize(() -> Pipeline.onDeepStack(this::levels));
 
   SecretsView(Analysis source, Options options, Coverage coverage) {
     if (coverage != Coverage.OFF) {
@@ -86,16 +95,28 @@ final class SecretsView {
             options.withSlice(chosen),
             SecretsPipeline.Request.of(policy).sourceOnly());
     verdict.diagnostics().forEach(reporter::report);
-    for (SecretFlows.Reading reading :
-        Pipeline.onDeepStack(
-            () -> SecretsCheck.readings(verdict.written(), policy, Pipeline.TARGET))) {
-      readings.merge(
-          Key.of(reading.place(), reading.variable()),
-          reading,
-          BinaryOperator.maxBy(Comparator.comparing(SecretFlows.Reading::secrecy)));
-      highest.merge(
-          reading.variable(), reading.secrecy(), BinaryOperator.maxBy(Comparator.naturalOrder()));
-    }
+    checked.put(policy, verdict.written());
+  }
+
+  private Levels levels() {
+    Levels all = new Levels(new HashMap<>(), new HashMap<>());
+    checked.forEach(
+        (policy, program) -> {
+          for (SecretFlows.Reading reading :
+              SecretsCheck.readings(program, policy, Pipeline.TARGET)) {
+            all.readings()
+                .merge(
+                    Key.of(reading.place(), reading.variable()),
+                    reading,
+                    BinaryOperator.maxBy(Comparator.comparing(SecretFlows.Reading::secrecy)));
+            all.highest()
+                .merge(
+                    reading.variable(),
+                    reading.secrecy(),
+                    BinaryOperator.maxBy(Comparator.naturalOrder()));
+          }
+        });
+    return all;
   }
 
   List<Diagnostic> diagnostics() {
@@ -121,7 +142,11 @@ final class SecretsView {
   Optional<Secrecy> secrecyOf(SymbolIndex.Occurrence name) {
     return readingOf(name)
         .map(SecretFlows.Reading::secrecy)
-        .or(() -> variableOf(name).filter(unused -> name.isDeclaration()).map(highest::get));
+        .or(
+            () ->
+                variableOf(name)
+                    .filter(unused -> name.isDeclaration())
+                    .map(levels.get().highest()::get));
   }
 
   /** A sentence for a hover. */
@@ -148,7 +173,8 @@ final class SecretsView {
   }
 
   private Optional<SecretFlows.Reading> readingOf(SymbolIndex.Occurrence name) {
-    return variableOf(name).map(variable -> readings.get(Key.of(name.span(), variable)));
+    return variableOf(name)
+        .map(variable -> levels.get().readings().get(Key.of(name.span(), variable)));
   }
 
   private static Optional<Variable> variableOf(SymbolIndex.Occurrence name) {

@@ -1,11 +1,12 @@
 package org.loops.dsl.checks.secrets;
+
 import static java.util.stream.Collectors.toSet;
-import java.util.Set;
 
 import com.google.common.base.Preconditions;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 

@@ -1,10 +1,10 @@
 package org.loops.dsl.checks.secrets;
-import java.util.Optional;
 
 import com.google.common.collect.Streams;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Place;
