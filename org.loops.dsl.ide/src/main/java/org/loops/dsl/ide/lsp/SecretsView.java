@@ -1,17 +1,16 @@
 package org.loops.dsl.ide.lsp;
-import org.loops.dsl.ir.Program;
-import java.util.function.Supplier;
-import java.util.LinkedHashMap;
 
 import com.google.common.base.Suppliers;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.SecretsPipeline;
@@ -28,6 +27,7 @@ import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;

@@ -12,6 +12,7 @@ import org.eclipse.lsp4j.FileChangeType;
 import org.eclipse.lsp4j.FileEvent;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.services.WorkspaceService;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.loops.dsl.tests.harness.Compiled;
@@ -61,9 +62,16 @@ class DiagnosticsTest {
     assertThat(stale.codes()).containsExactly("E0402");
   }
 
+  @AfterEach
+  void reset(Project project) {
+    project.configure("{}");
+  }
+
   /** Each program of the compiler's own tests that expects a message, under the default flags. */
   @Test
   void theCommandLineSaysTheSame(Project project) {
+    // Secrets are the business of another command.
+    project.configure("{\"checkSecrets\": \"off\"}");
     int compared = 0;
     for (Path file : Tools.filesUnder(Tools.RESOURCES.resolve("programs"), ".jazz")) {
       String text = Tools.read(file);
