@@ -101,7 +101,7 @@ public final class Expectations {
   }
 
   private void requireOnly(EnumSet<Kind> checked) {
-    assertWithMessage("directives that would be left unchecked")
+    assertWithMessage("directives that this program would leave unchecked")
         .that(Stream.of(Kind.values()).filter(directives::has).toList())
         .containsNoneIn(EnumSet.complementOf(checked));
   }
