@@ -20,10 +20,10 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.spills.ExplicitSpills;
 
 /**
- * The passes of {@code loopc ct}. The check reads the typed program, so that it speaks of loops and
- * patterns as they are written. Where lowering or expansion changes the program, it reads the
- * result too, and that has the last word: a verdict must hold for the code that is compiled,
- * whatever shape lowering gives it. Then the machine code is checked.
+ * The passes of {@code loopc ct}. The verdict is that on the lowered program, since it must hold
+ * for the code that is compiled, whatever shape lowering gives it. The messages come from the typed
+ * program, so that they speak of loops and patterns as they are written. For plain Jasmin the two
+ * are one. Then the machine code is checked.
  */
 public final class SecretsPipeline {
   /**
@@ -82,11 +82,11 @@ public final class SecretsPipeline {
       // In these modes a slot has a level of its own, so a wrong unspill must be refused.
       run.blaming(Pass.EXPANSION, () -> ExplicitSpills.lower(lowered, run.reporter()));
     }
-    Findings written = run.blaming(Pass.FRONTEND, () -> findings(typed, policy));
-    Findings decisive =
-        checked.equals(typed)
-            ? written
-            : run.blaming(Pass.LOWERING, () -> findings(checked, policy));
+    Findings decisive = run.blaming(Pass.LOWERING, () -> findings(checked, policy));
+    Findings written =
+        decisive.diagnostics().isEmpty() || checked.equals(typed)
+            ? decisive
+            : run.blaming(Pass.FRONTEND, () -> findings(typed, policy));
     decisive.inTheWordsOf(written).forEach(run.reporter()::report);
     if (!run.reporter().hasErrors() && request.machinePass().isPresent()) {
       checkMachineCode(typed, lowered, decisive.flows(), request, run);

@@ -52,6 +52,10 @@ public final class Main {
 
   /** Declaring the subcommands takes time, and most runs have no argument that could name one. */
   private static CommandLine commandLine(List<String> arguments, Terminal terminal) {
+    if (arguments.indexOf("ct") == 0) {
+      CommandLine loopc = new CommandLine(new CompileCommand(terminal));
+      return speakingTo(terminal, loopc.addSubcommand(new SecretsCommand(terminal)));
+    }
     return arguments.stream().anyMatch(WORD_OR_HELP.asMatchPredicate())
         ? commandLine(terminal)
         : speakingTo(terminal, new CommandLine(new CompileCommand(terminal)));

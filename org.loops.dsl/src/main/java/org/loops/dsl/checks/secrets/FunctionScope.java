@@ -1,5 +1,7 @@
 package org.loops.dsl.checks.secrets;
 
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
@@ -12,7 +14,7 @@ final class FunctionScope {
   private final boolean heedsAnnotations;
   private final TimingRules timing;
   private final HiddenVariables hidden;
-  private final BranchPoints branches;
+  private final Supplier<BranchPoints> branches;
   private final Inequalities inequalities;
   private final Observations observations;
   private Level corruption = Level.PUBLIC;
@@ -28,7 +30,7 @@ final class FunctionScope {
     observations = new Observations(purpose != SecretsCheck.Purpose.VERDICT);
     timing = new TimingRules(target, policy.doit());
     hidden = new HiddenVariables(function);
-    branches = new BranchPoints(function);
+    branches = Suppliers.memoize(() -> new BranchPoints(function));
     inequalities = new Inequalities(signature);
   }
 
@@ -45,7 +47,7 @@ final class FunctionScope {
   }
 
   BranchPoints branches() {
-    return branches;
+    return branches.get();
   }
 
   Inequalities inequalities() {
