@@ -78,6 +78,8 @@ async function leak(workbench: Workbench): Promise<void> {
 
   await workbench.goTo(4, 13);
   await page.keyboard.insertText("\nequal = for all i in (0..15): (tag[i] == expected[i]);");
+  // Only the whole statement compiles, so after this hint no mark is left from half of it.
+  await workbench.line(0, /for\sall.*regs/).waitFor();
   await marks.waitFor();
   await page.keyboard.press("F8");
   await page.locator(".marker-widget").getByText("where this loop stops depends on `tag`").waitFor();
