@@ -70,21 +70,26 @@ final class TreePasses {
 
   private TreePasses() {}
 
+  /** The steps whose result has no extension left, and is what {@code loopc ct} judges. */
+  static Chain<Program, Program> lowering() {
+    return Chain.<Program>start()
+        .then(
+            Pass.LOWERING,
+            "vector-loops",
+            (typed, run) -> VectorPass.run(typed, run.reporter()),
+            new Chain.Form<>(
+                Vectorisation::print,
+                done -> Verifier.verify(done.program(), Verifier.Stage.TYPED)))
+        .then(
+            Pass.LOWERING,
+            "extensions",
+            (vectorised, run) -> Lowering.lower(vectorised.marked(), Pipeline.TARGET),
+            tree(Verifier.Stage.LOWERED));
+  }
+
   static Chain<Program, LaidOutProgram> table() {
     Chain<Program, Program> chain =
-        Chain.<Program>start()
-            .then(
-                Pass.LOWERING,
-                "vector-loops",
-                (typed, run) -> VectorPass.run(typed, run.reporter()),
-                new Chain.Form<>(
-                    Vectorisation::print,
-                    done -> Verifier.verify(done.program(), Verifier.Stage.TYPED)))
-            .then(
-                Pass.LOWERING,
-                "extensions",
-                (vectorised, run) -> Lowering.lower(vectorised.marked(), Pipeline.TARGET),
-                tree(Verifier.Stage.LOWERED))
+        lowering()
             .then(
                 Pass.LOWERING,
                 "loop-tuning",

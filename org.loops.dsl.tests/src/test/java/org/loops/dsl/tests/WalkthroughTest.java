@@ -25,7 +25,14 @@ class WalkthroughTest {
   private final Path folder = Tools.directory();
 
   @ParameterizedTest
-  @ValueSource(strings = {"tutorial.md", "java-api.md", "architecture.md", "vector-loops.md"})
+  @ValueSource(
+      strings = {
+        "tutorial.md",
+        "java-api.md",
+        "architecture.md",
+        "vector-loops.md",
+        "constant-time.md"
+      })
   void thePageIsTrue(String name) {
     String page = Tools.read(Tools.ROOT.resolve("docs").resolve(name));
     assertThat(page).contains("```console\n");

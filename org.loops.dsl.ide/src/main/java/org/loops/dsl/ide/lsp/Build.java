@@ -35,6 +35,7 @@ final class Build {
   private final Supplier<MachineView> machine = Suppliers.memoize(this::compile);
   private final Supplier<List<VectorLoop>> vectorLoops =
       Suppliers.memoize(() -> VectorPass.loopsOf(program()));
+  private final Supplier<SecretsView> secrets;
   private volatile boolean isChecked;
   private volatile boolean isCancelled;
 
@@ -56,6 +57,8 @@ final class Build {
                 return tree;
               }
             });
+    this.secrets =
+        Suppliers.memoize(() -> new SecretsView(checked().source(), options, settings.secrets()));
   }
 
   Path entry() {
@@ -86,6 +89,11 @@ final class Build {
   Collection<SyntaxTree> trees() {
     checked();
     return trees.values();
+  }
+
+  /** It needs only the front end. */
+  SecretsView secrets() {
+    return secrets.get();
   }
 
   /** Throws a {@link CancellationException} if an edit overtakes it. */

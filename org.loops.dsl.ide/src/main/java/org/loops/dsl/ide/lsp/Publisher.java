@@ -87,10 +87,15 @@ final class Publisher {
         continue;
       }
       try {
-        add(marked(build.machine().diagnostics(), build, workspace), workspace, findings);
+        List<Diagnostic> compiled = build.secrets().withoutRepeats(build.machine().diagnostics());
+        add(marked(compiled, build, workspace), workspace, findings);
+        add(build.secrets().diagnostics(), workspace, findings);
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {
         return;
+      } catch (PassFailure bug) {
+        add(marked(build.machine().diagnostics(), build, workspace), workspace, findings);
+        addBug(bug, build, workspace, findings);
       }
     }
     publishAll(findings, workspace);
@@ -116,6 +121,10 @@ final class Publisher {
       files.addAll(findings.byFile.keySet());
       workspace.texts().documents().forEach(document -> files.add(document.uri()));
       files.forEach(uri -> publish(uri, findings, workspace));
+      // An edit of a caller can make a variable in another file secret.
+      if (features.refreshesTokens()) {
+        var unused = client.refreshSemanticTokens();
+      }
       if (features.refreshesHints()) {
         var unused = client.refreshInlayHints();
       }

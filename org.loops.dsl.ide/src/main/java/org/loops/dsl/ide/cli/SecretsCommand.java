@@ -1,0 +1,234 @@
+package org.loops.dsl.ide.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.SecretsPipeline;
+import org.loops.dsl.Warnings;
+import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.expansion.Expansion.AutoSpill;
+import org.loops.dsl.frontend.FrontEnd;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code loopc ct FILE}, with the options of jasmin-ct. */
+@Command(
+    name = "ct",
+    description = "Check that no secret shows in a branch, an address or the time taken.")
+final class SecretsCommand implements Callable<Integer> {
+  /**
+   * The passes of jasminc after which the program is still as it was written, as far as levels go.
+   */
+  private static final List<String> BEFORE_INLINING =
+      List.of(
+          "typing",
+          "cstexp",
+          "rename",
+          "rmassert",
+          "wintword",
+          "arraycopy",
+          "addarrinit",
+          "lowerspill");
+
+  private static final List<String> FROM_INLINING =
+      List.of(
+          "inline",
+          "rmfunc",
+          "unroll",
+          "splitting",
+          "renaming",
+          "rmphi",
+          "renamingd",
+          "rmarrinit",
+          "makeref",
+          "arrexp",
+          "rmglobals",
+          "loadconst",
+          "lowering",
+          "propagate",
+          "slhlowering",
+          "loweraddr");
+
+  @Spec CommandSpec command;
+
+  @Parameters(paramLabel = "FILE", description = "The program.")
+  Path file;
+
+  @Option(names = "--sct", description = "Also under misspeculation (Spectre v1).")
+  boolean speculative;
+
+  @Option(names = "--doit", description = "Allow secrets only in Intel's DOIT instructions.")
+  boolean doit;
+
+  @Option(
+      names = "--slice",
+      paramLabel = "FUNCTION",
+      description = "Check only this one and its callees.")
+  List<String> sliced = new ArrayList<>();
+
+  @Option(names = "--infer", description = "Infer the types that export functions lack.")
+  boolean infers;
+
+  @Option(names = "--print", description = "Print the types of the export or sliced functions.")
+  boolean prints;
+
+  @Option(names = "--print-all", description = "Print the types of all functions.")
+  boolean printsAll;
+
+  @Option(
+      names = "--after",
+      paramLabel = "PASS",
+      description = "typing (default), or unroll to inline and unroll first.")
+  String after = "typing";
+
+  @Option(names = "--source-only", description = "Do not compile and check the machine code.")
+  boolean sourceOnly;
+
+  @Option(names = "-O0", description = "Check the code that -O0 gives.")
+  boolean literal;
+
+  // The other spellings of jasmin-ct, which would crowd the help.
+
+  @Option(
+      names = {"--only", "--on"},
+      hidden = true)
+  List<String> only = new ArrayList<>();
+
+  @Option(names = "--include", hidden = true)
+  List<String> included = new ArrayList<>();
+
+  @Option(names = "--speculative", hidden = true)
+  void speculative(boolean given) {
+    speculative = given;
+  }
+
+  @Option(names = "--compile", hidden = true)
+  void compile(String pass) {
+    after = pass;
+  }
+
+  @Option(names = "--arch", hidden = true)
+  void architecture(String name) {
+    target.architecture = name;
+  }
+
+  @Option(
+      names = {"--cc", "--call-conv"},
+      hidden = true)
+  void convention(String name) {
+    target.convention = name;
+  }
+
+  /** jasmin-ct keeps quiet about warnings without it. */
+  @Option(names = "--warn", hidden = true)
+  boolean warns;
+
+  @Option(names = "-debug", hidden = true)
+  boolean debug;
+
+  @Mixin Libraries libraries = new Libraries();
+  @Mixin TargetFlags target = new TargetFlags();
+
+  private final Terminal terminal;
+
+  SecretsCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    libraries.given.addAll(included);
+    sliced.addAll(only);
+    SecretsPipeline.Request request = request();
+    Options options = options();
+    Libraries.warnings(terminal.environment()).forEach(terminal::warning);
+    CompileCommand.requireReadable(file, terminal.caller());
+    try {
+      Pipeline.Checked source = Pipeline.check(file, options, Observer.NONE);
+      SecretsPipeline.Verdict verdict = SecretsPipeline.check(source, options, request);
+      terminal.reportAll(verdict.diagnostics());
+      if (verdict.isRefused()) {
+        return Main.REFUSED;
+      }
+      requireChecked(verdict.checked(), source.source().program());
+      printTypes(verdict);
+      return Main.DONE;
+    } catch (PassFailure bug) {
+      terminal.report(bug.diagnostics());
+      throw bug;
+    }
+  }
+
+  private SecretsPipeline.Request request() {
+    Map<String, Boolean> passes = new HashMap<>();
+    BEFORE_INLINING.forEach(pass -> passes.put(pass, false));
+    FROM_INLINING.forEach(pass -> passes.put(pass, true));
+    return new SecretsPipeline.Request(
+        new Policy(speculative, doit, infers, Choice.of(command, "--after", after, passes) || doit),
+        sourceOnly ? Optional.empty() : Optional.of(UnaryOperator.identity()));
+  }
+
+  private Options options() {
+    var source =
+        new FrontEnd.Options(
+            libraries.directories(terminal.environment()), false, terminal.caller());
+    return new Options(
+        source,
+        List.copyOf(sliced),
+        AutoSpill.NONE,
+        !literal,
+        target.options().forTarget(/* alignLoops= */ !literal),
+        Set.of(),
+        Warnings.DEFAULT,
+        false);
+  }
+
+  /** A misspelt name must not pass as a successful check of nothing. */
+  private void requireChecked(Program checked, Program source) {
+    for (String name : sliced) {
+      if (source.functions().stream().noneMatch(each -> isNamed(each, name))) {
+        throw new Failure("there is no function `" + name + "`");
+      }
+      if (checked.functions().stream().noneMatch(each -> isNamed(each, name))) {
+        throw new Failure(
+            "`"
+                + name
+                + "` is inlined or unused, so nothing is left of it to check; name an export function");
+      }
+    }
+  }
+
+  private static boolean isNamed(Function function, String name) {
+    return name.equals(function.name()) || name.equals(function.symbol());
+  }
+
+  private void printTypes(SecretsPipeline.Verdict verdict) {
+    for (Function function : verdict.checked().functions()) {
+      boolean isEntry =
+          sliced.isEmpty()
+              ? function.isExported()
+              : sliced.stream().anyMatch(name -> isNamed(function, name));
+      if (!speculative && (printsAll || (prints && isEntry))) {
+        terminal.print(
+            "#[ct=\"%s\"] fn %s\n"
+                .formatted(verdict.flows().typeOf(function.name()), function.name()));
+      }
+    }
+  }
+}

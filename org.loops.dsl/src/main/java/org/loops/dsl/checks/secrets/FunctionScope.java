@@ -1,0 +1,98 @@
+package org.loops.dsl.checks.secrets;
+
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/** What the rules for one function share, apart from the state of the point at hand. */
+final class FunctionScope {
+  private final Policy policy;
+  private final boolean heedsAnnotations;
+  private final TimingRules timing;
+  private final HiddenVariables hidden;
+  private final Supplier<BranchPoints> branches;
+  private final Inequalities inequalities;
+  private final Observations observations;
+  private Level corruption = Level.PUBLIC;
+
+  FunctionScope(
+      Function function,
+      SecuritySignature signature,
+      Policy policy,
+      SecretsCheck.Purpose purpose,
+      Target target) {
+    this.policy = policy;
+    heedsAnnotations = purpose != SecretsCheck.Purpose.MACHINE_CODE;
+    observations = new Observations(purpose != SecretsCheck.Purpose.VERDICT);
+    timing = new TimingRules(target, policy.doit());
+    hidden = new HiddenVariables(function);
+    branches = Suppliers.memoize(() -> new BranchPoints(function));
+    inequalities = new Inequalities(signature);
+  }
+
+  Policy policy() {
+    return policy;
+  }
+
+  TimingRules timing() {
+    return timing;
+  }
+
+  HiddenVariables hidden() {
+    return hidden;
+  }
+
+  BranchPoints branches() {
+    return branches.get();
+  }
+
+  Inequalities inequalities() {
+    return inequalities;
+  }
+
+  Observations observations() {
+    return observations;
+  }
+
+  /** All that the function's stores may leave anywhere in memory. */
+  Level corruption() {
+    return corruption;
+  }
+
+  void corrupt(Level stored) {
+    corruption = corruption.join(stored);
+  }
+
+  /** The programmer vouches for the value, but only on the paths that the program really takes. */
+  Level declassified(Level level, Span where) {
+    if (!heedsAnnotations) {
+      return level;
+    }
+    return policy.speculative()
+        ? level.then(Trail.Event.DECLASSIFIED.at(where)).speculative()
+        : Level.PUBLIC;
+  }
+
+  /**
+   * No correct path reads a variable without a value, but a mispredicted one finds what was left.
+   */
+  SecurityType unset(Variable variable) {
+    Storage storage = variable.storage();
+    boolean isStored = storage != Storage.GLOBAL && storage != Storage.INLINE;
+    if (!(policy.speculative() && isStored) && !findsJunkIn(variable)) {
+      return SecurityType.PUBLIC;
+    }
+    Level left = Level.secret(Trail.Event.UNSET.at(variable.declaration(), variable.name()));
+    return new SecurityType(storage.isPointer() ? left : Level.PUBLIC, left);
+  }
+
+  /** In the machine code, a register that the program fails to set holds some earlier value. */
+  boolean findsJunkIn(Variable variable) {
+    return !heedsAnnotations
+        && (variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR);
+  }
+}

@@ -1,0 +1,131 @@
+package org.loops.dsl.checks.secrets;
+
+import com.google.common.collect.Streams;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * What the analysis saw in one function, by the places of the source, over all paths and turns. The
+ * levels are in terms of the signature's variables, which a {@link CallContext} gives values.
+ */
+final class Observations {
+  /** A call, with the value that it gives to each variable of its callee's signature. */
+  record Binding(String callee, List<Level> values) {
+    Binding join(Binding other) {
+      return new Binding(
+          callee, Streams.zip(values.stream(), other.values.stream(), Level::join).toList());
+    }
+  }
+
+  /** A variable, or a part of one, as one place reads or writes it. */
+  record Mention(Variable variable, Level level) {
+    Mention join(Mention other) {
+      return new Mention(variable, level.join(other.level));
+    }
+  }
+
+  /**
+   * The levels at one place, by variable, or by none for raw memory. The code that lowering writes
+   * for a statement has that statement's place, and so may have several.
+   */
+  record Contents(Map<Optional<Variable>, Level> levels) {
+    Contents join(Contents other) {
+      Map<Optional<Variable>, Level> both = new HashMap<>(levels);
+      other.levels.forEach((variable, level) -> both.merge(variable, level, Level::join));
+      return new Contents(both);
+    }
+  }
+
+  private static final Contents RAW =
+      new Contents(Map.of(Optional.empty(), Level.secret(Trail.empty())));
+
+  final Map<Span, Mention> reads = new HashMap<>();
+  final Map<Span, Mention> writes = new HashMap<>();
+
+  /**
+   * What the instructions for a place find in memory. For a pointer's slot, that is an address. A
+   * statement stands for all its places, since expansion may hold any of them in a variable of its
+   * own.
+   */
+  final Map<Span, Contents> loads = new HashMap<>();
+
+  /** What they leave there. */
+  final Map<Span, Contents> stores = new HashMap<>();
+
+  /** By statement, all that it shows by a branch, an address or its time. */
+  final Map<Span, Level> revealed = new HashMap<>();
+
+  final Map<Span, Binding> calls = new HashMap<>();
+
+  /** A verdict needs none of this, and is much quicker without. */
+  private final boolean isKept;
+
+  Observations(boolean isKept) {
+    this.isKept = isKept;
+  }
+
+  void read(Place.Named place, SecurityType type, Span statement) {
+    note(reads, place.span(), new Mention(place.variable(), type.content()), Mention::join);
+    contentsOf(place, type).ifPresent(contents -> load(place.span(), contents, statement));
+  }
+
+  void write(Place.Named place, SecurityType type) {
+    note(writes, place.span(), new Mention(place.variable(), type.content()), Mention::join);
+    store(place, type);
+  }
+
+  void loadRaw(Span place, Span statement) {
+    load(place, RAW, statement);
+  }
+
+  private void load(Span place, Contents contents, Span statement) {
+    note(loads, statement, contents, Contents::join);
+    note(loads, place, contents, Contents::join);
+  }
+
+  void store(Place.Named place, SecurityType type) {
+    contentsOf(place, type)
+        .ifPresent(contents -> note(stores, place.span(), contents, Contents::join));
+  }
+
+  void storeRaw(Span place) {
+    note(stores, place, RAW, Contents::join);
+  }
+
+  void reveal(Span statement, Level level) {
+    note(revealed, statement, level, Level::join);
+  }
+
+  void call(Span statement, Binding binding) {
+    note(calls, statement, binding, Binding::join);
+  }
+
+  private <T> void note(Map<Span, T> known, Span place, T value, BinaryOperator<T> join) {
+    if (isKept) {
+      known.merge(place, value, join);
+    }
+  }
+
+  /**
+   * A register is followed in the code itself, and a constant word is known there by its symbol.
+   */
+  private Optional<Contents> contentsOf(Place.Named place, SecurityType type) {
+    Variable variable = place.variable();
+    Storage storage = variable.storage();
+    if (!isKept
+        || storage == Storage.REG
+        || storage == Storage.INLINE
+        || (storage == Storage.GLOBAL && !variable.isArray())) {
+      return Optional.empty();
+    }
+    Level level = storage == Storage.STACK_PTR ? type.address() : type.content();
+    return Optional.of(new Contents(Map.of(Optional.of(variable), level)));
+  }
+}
