@@ -1,0 +1,235 @@
+package org.loops.dsl.checks.safety;
+
+import java.util.ArrayList;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.checks.safety.domain.StateJoin;
+import org.loops.dsl.checks.safety.domain.Guards;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.checks.safety.domain.Unknowns;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.checks.safety.domain.Formula;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** What all parts of one analysis share: where it is, what it has met, and what it has spent. */
+final class Exploration {
+  /** For one export function, in statements. */
+  private static final long MOST_STEPS = 50_000_000;
+
+  private static final int MOST_PATHS = 8;
+private static final int STEPS_PER_JOIN = 100;
+  private static final int STEPS_BETWEEN_POLLS = 10_000;
+  private static final int CALLS_SHOWN = 4;
+
+  /** Words an alarm, given the values that could not be ruled out. */
+  interface Complaint {
+    String about(Interval values);
+  }
+
+  final Unknowns unknowns = new Unknowns();
+  final Modular modular = new Modular(unknowns);
+  final Guards guards = new Guards(modular, form -> this.seen.tested(form));
+
+  private final Map<Variable, Global> globals = new HashMap<>();
+  private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
+  private final BooleanSupplier isCancelled;
+  private final Deque<Span> calls = new ArrayDeque<>();
+  private Observations seen = new Observations();
+  private Pointers pointers;
+private Site site;
+  private long steps;
+  private long nextPoll;
+
+  /** The serial number of the first unknown that no caller and no outer loop can hold. */
+  private int firstLocal;
+
+  Exploration(Program program, BooleanSupplier isCancelled) {
+    program.globals().forEach(global -> globals.put(global.variable(), global));
+    this.isCancelled = isCancelled;
+  }
+
+  /** Starts on an export function, whose arguments were just made. */
+  void begin(Function function, Pointers arguments) {
+pointers = arguments;
+    seen = new Observations();
+    site = function.site();
+    calls.clear();
+    steps = 0;
+    nextPoll = 0;
+    firstLocal = unknowns.next();
+  }
+
+  Optional<AbstractValue> global(Variable variable) {
+    return Optional.ofNullable(globals.get(variable))
+        .map(global -> globalValues.computeIfAbsent(variable, absent -> valueOf(global)));
+  }
+
+  private static AbstractValue valueOf(Global global) {
+    List<LinearForm> cells = global.cells().stream().map(LinearForm::of).toList();
+    return global.variable().type() instanceof Type.Array type
+        ? AbstractArray.of(type, cells, Facts.NONE)
+        : cells.get(0);
+  }
+
+  Pointers pointers() {
+return pointers;
+}
+
+Observations seen() {
+    return seen;
+  }
+
+  /** Gives what the work meets, and leaves it to the caller to count that. */
+  Observations apart(Runnable work) {
+    Observations outer = seen;
+    int outerFirst = firstLocal;
+    Observations inner = new Observations();
+    seen = inner;
+    firstLocal = unknowns.next();
+    try {
+      work.run();
+    } finally {
+      seen = outer;
+      firstLocal = outerFirst;
+    }
+    return inner;
+  }
+
+  /** The same for a callee, whose alarms name the call that is running. */
+  Observations inCall(Runnable work) {
+    Site call = site;
+    calls.push(call.span());
+    Observations inner = apart(work);
+    calls.pop();
+    site = call;
+    return inner;
+  }
+
+  /** Of the statement that is running. */
+  Site site() {
+    return site;
+  }
+
+  void at(Site statement) {
+    site = statement;
+    spend(1);
+  }
+
+  long steps() {
+    return steps;
+  }
+
+  void spend(int count) {
+    steps += count;
+    if (steps < nextPoll) {
+      return;
+    }
+    nextPoll = steps + STEPS_BETWEEN_POLLS;
+    if (isCancelled.getAsBoolean()) {
+      throw new CancellationException();
+    }
+    if (steps > MOST_STEPS) {
+      String message = "the safety check goes past the limit of " + MOST_STEPS + " steps here";
+      throw new Refusal(diagnostic(Code.LIMIT_EXCEEDED, site.span(), message));
+    }
+  }
+
+  /** At most one path for all of these. */
+  List<AbstractState> merged(List<AbstractState> paths) {
+    if (paths.size() <= 1) {
+      return paths;
+    }
+    spend(STEPS_PER_JOIN * paths.size());
+    return List.of(StateJoin.of(paths, unknowns, firstLocal));
+  }
+
+  /** The paths of two ways to one place. If they are many, only the two ways stay apart. */
+  List<AbstractState> either(List<AbstractState> first, List<AbstractState> second) {
+    boolean areMany = first.size() + second.size() > MOST_PATHS;
+    List<AbstractState> all = new ArrayList<>(areMany ? merged(first) : first);
+    all.addAll(areMany ? merged(second) : second);
+    return all;
+  }
+
+  List<AbstractState> few(List<AbstractState> paths) {
+    return paths.size() > MOST_PATHS ? merged(paths) : paths;
+  }
+
+  /** Uses the path up. */
+  Sides split(Formula condition, AbstractState path) {
+    Sides sides = new Sides();
+    List<Facts> holding = guards.assume(path.facts(), condition, true);
+    List<Facts> failing = guards.assume(path.facts(), condition, false);
+    boolean isDecided = holding.size() + failing.size() == 1;
+    holding.forEach(facts -> sides.yes().add(isDecided ? path : path.fork(facts)));
+    failing.forEach(facts -> sides.no().add(isDecided ? path : path.fork(facts)));
+    return sides;
+  }
+
+  void tidy(AbstractState path) {
+    path.tidy(firstLocal);
+  }
+
+  void alarm(Code code, Span span, Supplier<String> message) {
+    seen.alarm(code, span, () -> diagnostic(code, span, message.get()));
+  }
+
+  Diagnostic diagnostic(Code code, Span span, String message) {
+    Diagnostic diagnostic = Diagnostic.of(code, span, message);
+    for (Span call : calls.stream().limit(CALLS_SHOWN).toList()) {
+      diagnostic = diagnostic.label(call, "in this call");
+    }
+    return diagnostic;
+  }
+
+  /**
+   * Demands that a number lie in a range, and else raises an alarm on the values outside it. The
+   * path goes on as if it did, so that one mistake gets one message.
+   */
+  boolean require(
+      AbstractState path,
+      LinearForm number,
+      Interval range,
+      Code code,
+      Span span,
+      Complaint message) {
+    if (number.isConstant() && range.contains(number.constant())) {
+      return true;
+    }
+    boolean holds = true;
+    for (LinearForm margin :
+        List.of(number.negated().plus(range.max()), number.plus(range.min().negate()))) {
+      seen.tested(margin);
+      Facts facts = path.facts();
+      Optional<Facts> failure =
+          facts.proves(margin) ? Optional.empty() : facts.assume(margin.complement());
+      if (failure.isPresent()) {
+        alarm(code, span, () -> message.about(failure.get().range(number)));
+        facts.assume(margin).ifPresent(path::learn);
+        holds = false;
+      }
+    }
+    return holds;
+  }
+}

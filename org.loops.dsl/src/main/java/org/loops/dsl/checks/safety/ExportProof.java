@@ -1,0 +1,144 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.ir.SafetyContract;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.checks.safety.domain.Initialised;
+import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+
+/** Runs one export function on all the arguments that its contract allows, and checks its results. */
+final class ExportProof {
+  /** Such an array of 64-bit words may be a list of pointers and lengths. */
+  private static final int MOST_NAMED_CELLS = 8;
+
+  private final Function function;
+  private final SafetyContract contract;
+  private final Exploration exploration;
+  private final Valuation valuation;
+  private final List<Unknown> pointers = new ArrayList<>();
+
+  ExportProof(Function function, SafetyContract contract, Exploration exploration, Valuation valuation) {
+    this.function = function;
+    this.contract = contract;
+    this.exploration = exploration;
+    this.valuation = valuation;
+  }
+
+  void run(StatementEffects statements, Set<String> namedPointers) {
+    AbstractState start = new AbstractState(Facts.NONE);
+    function.parameters().forEach(parameter -> start.set(parameter, argument(parameter)));
+    exploration.begin(function, new Pointers(pointers, namedPointers));
+    List<AbstractState> calls = List.of(start);
+    for (SafetyContract.Clause clause : contract.requires()) {
+      calls = exploration.few(assume(clause, calls, statements));
+    }
+    if (calls.isEmpty()) {
+      exploration.alarm(Code.BAD_CONTRACT, function.site().span(), () -> "no arguments meet the `requires` of `%s`".formatted(function.name()));
+    }
+    for (AbstractState call : calls) {
+      function.parameters().forEach(each -> valuation.value(each.at(each.declaration()), call));
+      for (AbstractState end : statements.run(function.body(), List.of(call.fork(call.facts())))) {
+        finish(call, end, statements);
+      }
+    }
+  }
+
+  private AbstractValue argument(Variable parameter) {
+    if (!(parameter.type() instanceof Type.Array type)) {
+      return word(parameter.name(), (Type.Word) parameter.type());
+    }
+    AbstractArray array = AbstractArray.arbitrary(type);
+    if (type.element().bits() == Long.SIZE && type.length() <= MOST_NAMED_CELLS) {
+      List<LinearForm> cells = new ArrayList<>();
+      while (cells.size() < type.length()) {
+        cells.add(word(parameter + "[" + cells.size() + "]", type.element()));
+      }
+      array = AbstractArray.of(type, cells, Facts.NONE);
+    }
+    return isDescribed(parameter) ? array.with(Initialised.none(type.bytes())) : array;
+  }
+
+  private LinearForm word(String name, Type.Word type) {
+    LinearForm word = exploration.unknowns.argument(name, Interval.ofWord(type.bits(), type.isSigned()));
+    if (type.bits() == Long.SIZE) {
+      pointers.addAll(word.unknowns());
+    }
+    return word;
+  }
+
+  /** Whether the contract speaks of the array's bytes, before the call or after it. */
+  private boolean isDescribed(Variable parameter) {
+    int result = function.returned().indexOf(parameter);
+    return Stream.concat(contract.requires().stream(), contract.ensures().stream())
+        .anyMatch(
+            clause ->
+                clause instanceof SafetyContract.HasValues bytes
+                    && (bytes.array().variable() == parameter
+                        || (result >= 0 && bytes.array().variable() == contract.results().get(result))));
+  }
+
+  private List<AbstractState> assume(SafetyContract.Clause clause, List<AbstractState> paths, StatementEffects statements) {
+    exploration.at(Site.at(clause.span()));
+    if (clause instanceof SafetyContract.HasValues bytes) {
+      for (AbstractState path : paths) {
+        AbstractArray array = (AbstractArray) valuation.value(bytes.array(), path);
+        Stretch stretch = stretch(bytes, path);
+        path.set(bytes.array().variable(), array.with(array.initialised().plus(stretch, path.facts())));
+      }
+      return paths;
+    }
+    return statements.test(((SafetyContract.Holds) clause).condition(), paths, false).yes();
+  }
+
+  private Stretch stretch(SafetyContract.HasValues bytes, AbstractState path) {
+    LinearForm offset = valuation.form(bytes.offset(), path);
+    return new Stretch(offset, offset.plus(valuation.form(bytes.length(), path)));
+  }
+
+  private void finish(AbstractState call, AbstractState end, StatementEffects statements) {
+    List<AbstractValue> results = new ArrayList<>();
+    function.results().forEach(result -> results.add(valuation.valueAt(result.type(), result.value(), end)));
+    for (SafetyContract.Clause clause : contract.ensures()) {
+      AbstractState path = call.fork(end.facts());
+      for (int index = 0; index < results.size(); index++) {
+        path.set(contract.results().get(index), results.get(index));
+      }
+      exploration.at(Site.at(clause.span()));
+      failure(clause, path, statements)
+          .ifPresent(
+              why ->
+                  exploration.alarm(
+                      Code.MAY_BREAK_CONTRACT,
+                      clause.span(),
+                      () -> "`%s` may not ensure this%s".formatted(function.name(), why)));
+    }
+  }
+
+  private Optional<String> failure(SafetyContract.Clause clause, AbstractState path, StatementEffects statements) {
+    if (clause instanceof SafetyContract.HasValues bytes) {
+      Initialised known = ((AbstractArray) valuation.value(bytes.array(), path)).initialised();
+      Stretch wanted = stretch(bytes, path);
+      return known.covers(wanted, path.facts())
+          ? Optional.empty()
+          : Optional.of(": " + Witness.ofGap(known.firstGap(wanted, path.facts()), "`" + bytes.array().variable() + "`"));
+    }
+    Expr condition = ((SafetyContract.Holds) clause).condition();
+    return statements.test(condition, List.of(path), false).no().stream().findFirst().map(each -> Witness.of(condition, each));
+  }
+}

@@ -1,0 +1,300 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Place;
+import com.google.common.collect.Iterables;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.IdentityHashMap;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.checks.safety.LoopSolver.Ending;
+
+/**
+ * Puts each kind of loop to the {@link LoopSolver}. All but {@code while} count an integer that the
+ * program cannot see, and that cannot wrap, which gives their ranges and their ends.
+ */
+final class LoopEffects {
+  /** Leads back to the statements and the conditions. */
+  interface Blocks {
+    List<AbstractState> run(List<Statement> block, List<AbstractState> paths);
+
+    Sides test(Expr condition, List<AbstractState> paths, boolean lazy);
+  }
+
+  /** From a start in steps of either sign, while the bound is not reached. */
+  private record Count(LinearForm start, LinearForm bound, BigInteger step) {
+    Formula goesOn(LinearForm position) {
+      return new Formula.NonNegative(bound.minus(position).times(step.signum()).plus(-1));
+    }
+  }
+
+  /** A turn of a loop that counts. */
+  private interface Visit {
+    List<AbstractState> at(LinearForm position, AbstractState path);
+  }
+
+  /** A domain whose elements are read only when they are asked for, by their positions. */
+  private record Elements(LinearForm count, BiFunction<LinearForm, AbstractState, LinearForm> at) {}
+
+  private final Exploration exploration;
+  private final Valuation valuation;
+  private final PlaceAccess places;
+  private final Jumps jumps;
+  private final Blocks blocks;
+  private final LoopSolver solver;
+  private final Map<Quantified, Statement> owners = new IdentityHashMap<>();
+
+  LoopEffects(Exploration exploration, Valuation valuation, Jumps jumps, Blocks blocks) {
+    this.exploration = exploration;
+    this.valuation = valuation;
+    this.places = valuation.places;
+    this.jumps = jumps;
+    this.blocks = blocks;
+    this.solver = new LoopSolver(exploration, jumps);
+  }
+
+  List<AbstractState> run(Statement.While loop, AbstractState path) {
+    boolean isTrusted =
+        loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK) || loop.site().has(KnownAnnotation.BOUNDED);
+    return solver.run(
+        new LoopSolver.Loop(
+            loop,
+            isTrusted ? Ending.GIVEN : Ending.TO_PROVE,
+            () -> Statement.written(List.of(loop)),
+            head -> test(loop, blocks.run(loop.body(), List.of(head)))),
+        test(loop, List.of(path)));
+  }
+
+  private Sides test(Statement.While loop, List<AbstractState> paths) {
+    List<AbstractState> ready = blocks.run(loop.before(), paths);
+    exploration.at(loop.site());
+    return blocks.test(loop.condition(), ready, !loop.site().has(KnownAnnotation.CONSTANT_TIME));
+  }
+
+  List<AbstractState> run(Statement.For loop, AbstractState path) {
+    Count count =
+        new Count(
+            valuation.numberAt(Type.INT, loop.start(), path),
+            valuation.numberAt(Type.INT, loop.bound(), path),
+            BigInteger.valueOf(loop.down() ? -1 : 1));
+    return count(loop, true, count, counting(loop.counter(), Optional.empty(), loop.body()), (last, end) -> {}, path);
+  }
+
+  List<AbstractState> run(CountedLoop loop, AbstractState path) {
+    Type type = loop.counter().type();
+    LinearForm start = valuation.numberAt(type, loop.start(), path);
+    LinearForm bound = valuation.numberAt(type, loop.bound(), path);
+    LinearForm size = valuation.numberAt(Type.INT, loop.step(), path);
+    if (!size.isConstant() || size.constant().signum() <= 0) {
+      String message = "the step must be a positive constant, but it may be " + path.facts().range(size);
+      throw new Refusal(exploration.diagnostic(Code.BAD_STEP, loop.site().span(), message));
+    }
+    Count count = new Count(start, bound, loop.down() ? size.constant().negate() : size.constant());
+    return count(
+        loop,
+        loop.isUnrolled(),
+        count,
+        counting(loop.counter(), loop.spill(), loop.body()),
+        (last, end) -> leaveCounter(loop.counter(), last, count, end),
+        path);
+  }
+
+  private Visit counting(Place.Var counter, Optional<Spill> spill, List<Statement> body) {
+    return (position, path) -> {
+      places.write(counter, position, path);
+      spill.flatMap(Spill::slot).ifPresent(slot -> places.write(slot, position, path));
+      return blocks.run(body, List.of(path));
+    };
+  }
+
+  /** A word holds the first value that failed the test, or the bound if that one does not fit. */
+  private void leaveCounter(Place.Var counter, LinearForm last, Count count, AbstractState path) {
+    if (!(counter.type() instanceof Type.Word word)) {
+      return;
+    }
+    Facts facts = path.facts();
+    Interval range = Interval.ofWord(word.bits(), word.isSigned());
+    boolean fits = facts.provesWithin(last, range);
+    path.set(
+        counter.variable(),
+        fits ? last : exploration.unknowns.data(facts.range(last).hull(facts.range(count.bound())).meet(range)));
+  }
+
+  private List<AbstractState> count(
+      Statement loop,
+      boolean isUnrolled,
+      Count count,
+      Visit visit,
+      BiConsumer<LinearForm, AbstractState> atEnd,
+      AbstractState path,
+      Variable... tallies) {
+    Variable position = hidden("position", count.start(), path);
+    // Held in the state, so that what is known of the bound is not forgotten.
+    Variable bound = hidden("bound", count.bound(), path);
+    List<AbstractState> done = new ArrayList<>();
+    LoopSolver.Turn turn =
+        head -> {
+          Sides sides = new Sides();
+          for (AbstractState end : visit.at(valueOf(position, head), head)) {
+            LinearForm next = valueOf(position, end).plus(count.step());
+            end.set(position, next);
+            sides.addAll(exploration.split(count.goesOn(next), end));
+          }
+          return sides;
+        };
+    Supplier<Set<Variable>> written =
+        () -> {
+          Set<Variable> all = new LinkedHashSet<>(Statement.written(List.of(loop)));
+          all.add(position);
+          all.addAll(List.of(tallies));
+          return all;
+        };
+    LoopSolver.Loop whole = new LoopSolver.Loop(loop, isUnrolled ? Ending.UNROLLED : Ending.GIVEN, written, turn);
+    Map<Statement.Label, List<AbstractState>> left =
+        jumps.apart(() -> done.addAll(solver.run(whole, exploration.split(count.goesOn(count.start()), path))));
+    done.forEach(end -> atEnd.accept(valueOf(position, end), end));
+    for (AbstractState end : Iterables.concat(done, Iterables.concat(left.values()))) {
+      end.erase(position);
+      end.erase(bound);
+    }
+    jumps.addAll(left);
+    return done;
+  }
+
+  private Variable hidden(String name, LinearForm value, AbstractState path) {
+    Variable variable = Variable.of(name, Type.INT, Storage.INLINE, exploration.site().span());
+    path.set(variable, value);
+    return variable;
+  }
+
+  private static LinearForm valueOf(Variable hidden, AbstractState path) {
+    return (LinearForm) path.get(hidden).orElseThrow();
+  }
+
+  List<AbstractState> run(ForEach loop, AbstractState path) {
+    return visit(loop, loop, UnaryOperator.identity(), path);
+  }
+
+  /** Runs the body on each element, and then the afterword. The owner holds all that they write. */
+  private List<AbstractState> visit(
+      ForEach loop, Statement owner, UnaryOperator<List<AbstractState>> afterword, AbstractState path, Variable... tallies) {
+    Elements elements = elements(loop, path);
+    Count count = new Count(LinearForm.ZERO, elements.count(), BigInteger.ONE);
+    Visit visit =
+        (turn, head) -> {
+          LinearForm index = turn;
+          LinearForm element = elements.at().apply(index, head);
+          places.write(loop.element(), element, head);
+          loop.index().ifPresent(place -> places.write(place, index, head));
+          LinearForm spilled = loop.domain() instanceof Domain.Range ? element : index;
+          loop.spill().flatMap(Spill::slot).ifPresent(slot -> places.write(slot, spilled, head));
+          return afterword.apply(blocks.run(loop.body(), List.of(head)));
+        };
+    erase(loop, path);
+    return count(owner, loop.isUnrolled(), count, visit, (last, end) -> {}, path, tallies);
+  }
+
+  private static void erase(ForEach loop, AbstractState path) {
+    path.erase(loop.element().variable());
+    loop.index().ifPresent(index -> path.erase(index.variable()));
+  }
+
+  private Elements elements(ForEach loop, AbstractState path) {
+    Type type = loop.element().type();
+    if (loop.domain() instanceof Domain.Range range) {
+      LinearForm low = valuation.numberAt(type, range.low(), path);
+      LinearForm distance = valuation.numberAt(type, range.high(), path).minus(low);
+      return new Elements(distance.plus(1), (index, head) -> low.plus(index));
+    }
+    if (loop.domain() instanceof Domain.Listed list) {
+      return new Elements(
+          LinearForm.of(list.operands().size()),
+          (index, head) -> valuation.numberAt(type, list.operands().get(index.constant().intValue()), head));
+    }
+    Place.Named whole = (Place.Named) ((Domain.Cells) loop.domain()).array();
+    Type.Array shape = (Type.Array) whole.type();
+    Place first = new Place.Element(whole.variable(), whole instanceof Place.Slice s ? s.index() : Values.ZERO, shape.element(), !(whole instanceof Place.Slice s) || s.scaled(), false, whole.span());
+    Type.Word cell = (Type.Word) first.type();
+    return new Elements(
+        LinearForm.of(shape.length()),
+        (index, head) -> {
+          LinearForm word = places.readAfter(first, index.times(cell.bytes()), head);
+          return exploration.modular.read(word, cell.bits(), cell.isSigned(), head.facts());
+        });
+  }
+
+  /** Unless it stops early, it visits every element, and its answer may be either. */
+  Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
+    LinearForm needed =
+        quantified.atLeast().map(count -> valuation.numberAt(count.type(), count, path)).orElse(LinearForm.of(1));
+    Variable missing = hidden("missing", needed, path);
+    Statement.Label decided = new Statement.Label();
+    Site site = exploration.site();
+    UnaryOperator<List<AbstractState>> afterword =
+        paths -> {
+          exploration.at(site);
+          Sides answers = blocks.test(quantified.condition(), paths, stopsEarly);
+          if (!stopsEarly) {
+            return answers.both();
+          }
+          List<AbstractState> found = answers.on(quantified.sought());
+          found.forEach(each -> each.set(missing, valueOf(missing, each).plus(-1)));
+          return exploration.either(answers.on(!quantified.sought()), unfinished(missing, decided, found));
+        };
+    Sides start = stopsEarly ? exploration.split(new Formula.NonNegative(needed.plus(-1)), path) : new Sides(List.of(path), List.of());
+    Sides result = new Sides();
+    for (AbstractState each : start.yes()) {
+      result.no().addAll(visit(quantified.loop(), owner(quantified, site), afterword, each, missing));
+    }
+    result.yes().addAll(start.no());
+    result.both().forEach(each -> erase(quantified.loop(), each));
+    result.yes().addAll(jumps.arrive(decided));
+    if (!stopsEarly) {
+      result.no().forEach(each -> result.yes().add(each.fork(each.facts())));
+    }
+    result.both().forEach(each -> each.erase(missing));
+    exploration.at(site);
+    return quantified.earlyAnswer() ? result : result.negated();
+  }
+
+  /** A statement that has just this loop in it. */
+  private Statement owner(Quantified quantified, Site site) {
+    return owners.computeIfAbsent(quantified, absent -> new Statement.If(quantified, List.of(), List.of(), site));
+  }
+
+  /** Those on which elements are still missing. The others jump. */
+  private List<AbstractState> unfinished(Variable missing, Statement.Label decided, List<AbstractState> paths) {
+    Sides sides = new Sides();
+    paths.forEach(path -> sides.addAll(exploration.split(new Formula.NonNegative(valueOf(missing, path).plus(-1)), path)));
+    jumps.add(decided, sides.no());
+    return sides.yes();
+  }
+}

@@ -1,0 +1,136 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.checks.safety.domain.LoopInvariant;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.Expr;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Runs a loop turn by turn while its condition is decided, and from there on finds an invariant. The
+ * head of a loop is the start of its body, so a path that has set a flag to stop is never joined with
+ * those that go on.
+ */
+final class LoopSolver {
+  private static final int MOST_TURNS = 4096;
+
+  /** Each of these turns costs a join, and an invariant does about as well. */
+  private static final int MOST_TURNS_WITH_EXITS = 64;
+
+  private static final long MOST_STEPS_UNROLLED = 2_000_000;
+  private static final int STEPS_PER_GUESS = 500;
+
+  /** How a loop comes to its end. */
+  enum Ending {
+    /** It is unrolled at compile time, so all of its turns are run. */
+    UNROLLED,
+    /** By its form, or on the programmer's word. */
+    GIVEN,
+    TO_PROVE
+  }
+
+  /** One turn: the body, the step and the next test. */
+  interface Turn {
+    Sides from(AbstractState head);
+  }
+
+  /**
+   * A loop of any kind.
+   *
+   * @param written gives the variables that a turn may write
+   */
+  record Loop(Statement statement, Ending ending, Supplier<Set<Variable>> written, Turn turn) {}
+
+  /** The outcome of one turn, which counts only once it is accepted. */
+  private record Round(Sides sides, Map<Statement.Label, List<AbstractState>> jumps) {}
+
+  private final Exploration exploration;
+  private final Jumps jumps;
+
+  /** Loops that have proved too long to run turn by turn. */
+  private final Set<Statement> tooLong = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  LoopSolver(Exploration exploration, Jumps jumps) {
+    this.exploration = exploration;
+    this.jumps = jumps;
+  }
+
+  /** Goes on from the first test, and gives the paths on which a test has failed. */
+  List<AbstractState> run(Loop loop, Sides first) {
+    List<AbstractState> done = first.no();
+    Sides latest = first;
+    long start = exploration.steps();
+    int turns = 0;
+    int turnsWithExits = 0;
+    while (!latest.yes().isEmpty()) {
+      AbstractState head = exploration.merged(latest.yes()).get(0);
+      exploration.tidy(head);
+      boolean isLong = turns++ > MOST_TURNS || exploration.steps() - start > MOST_STEPS_UNROLLED;
+      if (isLong) {
+        tooLong.add(loop.statement());
+      }
+      boolean isWeary =
+          turnsWithExits > MOST_TURNS_WITH_EXITS || (turnsWithExits > 0 && isEndless(loop)) || tooLong.contains(loop.statement());
+      if (!latest.no().isEmpty() || (isWeary && loop.ending() != Ending.UNROLLED)) {
+        return exploration.either(done, solve(loop, head));
+      }
+      Round round = round(loop, head);
+      jumps.addAll(round.jumps());
+      turnsWithExits += round.jumps().isEmpty() ? 0 : 1;
+      latest = round.sides();
+      done = latest.no().isEmpty() ? done : exploration.either(done, latest.no());
+    }
+    return done;
+  }
+
+  /** Whether only an exit can end it. */
+  private static boolean isEndless(Loop loop) {
+    return loop.statement() instanceof Statement.While plain && plain.condition() instanceof Expr.Truth;
+  }
+
+  private Round round(Loop loop, AbstractState head) {
+    Sides sides = new Sides();
+    exploration.at(loop.statement().site());
+    return new Round(sides, jumps.apart(() -> sides.addAll(loop.turn().from(head))));
+  }
+
+  private List<AbstractState> solve(Loop loop, AbstractState entry) {
+    LoopInvariant invariant = new LoopInvariant(exploration.unknowns, entry, loop.written().get());
+    while (true) {
+      exploration.spend(STEPS_PER_GUESS);
+      List<Round> result = new ArrayList<>();
+      Observations seen = exploration.apart(() -> result.add(round(loop, invariant.state())));
+      Round round = result.get(0);
+      if (invariant.survives(round.sides().yes(), seen.tests())) {
+        exploration.seen().addAll(seen);
+        jumps.addAll(round.jumps());
+        if (loop.ending() == Ending.TO_PROVE && !invariant.ends()) {
+          mayNotEnd(loop.statement().site().span());
+        }
+        return round.sides().no();
+      }
+    }
+  }
+
+  private void mayNotEnd(Span loop) {
+    String message = "this loop may not end: nothing was found that each turn brings nearer to a bound";
+    exploration
+        .seen()
+        .alarm(
+            Code.MAY_NOT_END,
+            loop,
+            () ->
+                exploration
+                    .diagnostic(Code.MAY_NOT_END, loop, message)
+                    .cure("write it as a `for`, or vouch for it with `#[no_termination_check]`"));
+  }
+}

@@ -1,0 +1,49 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.checks.safety.domain.Unknown;
+import java.util.Collection;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.diagnostics.Code;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What a stretch of the analysis has met. Those of a wrong guess at an invariant are dropped. */
+final class Observations {
+  private static final int MOST_TESTS = 64;
+
+  private record Cause(Code code, Span span) {}
+
+  final RawAccesses accesses = new RawAccesses();
+  private final Map<Cause, Diagnostic> alarms = new LinkedHashMap<>();
+  private final Set<LinearForm> tests = new LinkedHashSet<>();
+
+  void alarm(Code code, Span span, Supplier<Diagnostic> alarm) {
+    alarms.computeIfAbsent(new Cause(code, span), place -> alarm.get());
+  }
+
+  /** Notes a form that was compared with 0, if it may be of use to a loop's invariant. */
+  void tested(LinearForm form) {
+    if (tests.size() < MOST_TESTS && form.mentions(each -> each.origin() != Unknown.Origin.DATA)) {
+      tests.add(form);
+    }
+  }
+
+  void addAll(Observations others) {
+    others.alarms.forEach(alarms::putIfAbsent);
+    accesses.addAll(others.accesses);
+    others.tests.forEach(this::tested);
+  }
+
+  Collection<Diagnostic> alarms() {
+    return alarms.values();
+  }
+
+  Collection<LinearForm> tests() {
+    return tests;
+  }
+}

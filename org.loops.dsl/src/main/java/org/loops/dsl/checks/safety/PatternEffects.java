@@ -1,0 +1,163 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs a match or a construction on one path. */
+final class PatternEffects {
+  private record Write(Place item, AbstractValue value) {}
+
+  private final Exploration exploration;
+  private final Valuation valuation;
+  private final PlaceAccess places;
+
+  PatternEffects(Exploration exploration, Valuation valuation) {
+    this.exploration = exploration;
+    this.valuation = valuation;
+    this.places = valuation.places;
+  }
+
+  /** The paths on which it matches have the items set. */
+  Sides match(BitMatch match, AbstractState path) {
+    Sides sides = new Sides();
+    List<Write> writes = new ArrayList<>();
+    boolean mayMatch;
+    if (match.source() instanceof BitMatch.Raw raw) {
+      mayMatch = matchMemory(match, raw, writes, sides, path);
+    } else {
+      Expr whole = ((BitMatch.Whole) match.source()).value();
+      mayMatch = take(match.pattern(), Optional.of(whole), writes, sides, path);
+    }
+    if (mayMatch) {
+      writes.forEach(write -> places.write(write.item(), write.value(), path));
+      sides.yes().add(path);
+    }
+    return sides;
+  }
+
+  private boolean matchMemory(
+      BitMatch match, BitMatch.Raw raw, List<Write> writes, Sides sides, AbstractState path) {
+    BitLayout layout = match.pattern();
+    if (raw.length().isPresent()) {
+      Expr length = raw.length().get();
+      LinearForm spare = valuation.numberAt(length.type(), length, path).plus(-layout.bytes());
+      if (!passes(spare, sides, path) || (!layout.open() && !passes(spare.negated(), sides, path))) {
+        return false;
+      }
+    }
+    LinearForm address = valuation.formAt(Type.Word.U64, raw.address(), path);
+    places.touch(raw.address(), address, layout.bytes(), 1, match.site().span(), path);
+    return take(layout, Optional.empty(), writes, sides, path);
+  }
+
+  /** Goes on where the form is at least 0, if it can be. Elsewhere the match fails. */
+  private boolean passes(LinearForm margin, Sides sides, AbstractState path) {
+    exploration.seen().tested(margin);
+    path.facts().assume(margin.complement()).ifPresent(facts -> sides.no().add(path.fork(facts)));
+    Optional<Facts> passing = path.facts().assume(margin);
+    passing.ifPresent(path::learn);
+    return passing.isPresent();
+  }
+
+  /** Takes one stretch of segments from a word or an array, or else from raw memory. */
+  private boolean take(
+      BitLayout layout, Optional<Expr> source, List<Write> writes, Sides sides, AbstractState path) {
+    Optional<AbstractValue> stream = source.map(whole -> valuation.value(whole, path));
+    int position = 0;
+    for (BitLayout.Segment segment : layout.segments()) {
+      if (!(segment.item() instanceof Place.Discard)) {
+        AbstractValue value =
+            stream.isPresent()
+                ? extract(layout, segment, position, stream.get(), source.get(), path)
+                : anyField(segment);
+        if (segment.item() instanceof Expr.Constant constant) {
+          LinearForm excess = ((LinearForm) value).plus(constant.value().negate());
+          if (!passes(excess, sides, path) || !passes(excess.negated(), sides, path)) {
+            return false;
+          }
+        } else {
+          writes.add(new Write((Place) segment.item(), value));
+        }
+      }
+      position += segment.width();
+    }
+    return true;
+  }
+
+  private AbstractValue extract(
+      BitLayout layout,
+      BitLayout.Segment segment,
+      int position,
+      AbstractValue stream,
+      Expr source,
+      AbstractState path) {
+    int width = segment.width();
+    if (stream instanceof AbstractArray array) {
+      LinearForm first = LinearForm.of(position / Byte.SIZE);
+      if (segment.item().type() instanceof Type.Array slice) {
+        return array.slice(first, slice, path.facts());
+      }
+      int bytes = Math.floorDiv(position % Byte.SIZE + width + Byte.SIZE - 1, Byte.SIZE);
+      places.requireValues(array, first, bytes, source, path);
+      return anyField(segment);
+    }
+    boolean msb = layout.order() == BitLayout.Order.MSB;
+    if ((msb && segment.little()) || segment.item().type() instanceof Type.Array) {
+      return anyField(segment);
+    }
+    int low = msb ? ((Type.Word) source.type()).bits() - position - width : position;
+    LinearForm field = exploration.modular.field((LinearForm) stream, low, width, path.facts());
+    return exploration.modular.read(field, width, segment.signed(), path.facts());
+  }
+
+  private AbstractValue anyField(BitLayout.Segment segment) {
+    return segment.item().type() instanceof Type.Array array
+        ? AbstractArray.arbitrary(array)
+        : exploration.unknowns.data(Interval.ofWord(segment.width(), segment.signed()));
+  }
+
+  void build(BitBuild build, AbstractState path) {
+    BitLayout layout = build.pattern();
+    // The number that the stream stands for, of which a word keeps the range and the stride.
+    LinearForm gathered = LinearForm.ZERO;
+    int position = 0;
+    for (BitLayout.Segment segment : layout.segments()) {
+      int width = segment.width();
+      boolean msb = layout.order() == BitLayout.Order.MSB;
+      AbstractValue item = valuation.valueAt(Type.Word.of(width), segment.item(), path);
+      if (item instanceof AbstractArray array) {
+        places.requireValues(array, LinearForm.ZERO, array.initialised().size(), segment.item(), path);
+      }
+      if (!build.raw() && build.target().type() instanceof Type.Word) {
+        LinearForm bits =
+            item instanceof LinearForm word && !(msb && segment.little())
+                ? exploration.modular.field(word, 0, width, path.facts())
+                : exploration.unknowns.word(width);
+        int below = msb ? Byte.SIZE * layout.bytes() - position - width : position;
+        gathered = exploration.modular.shortened(gathered.plus(bits.times(Modular.power(below))), path.facts());
+      }
+      position += width;
+    }
+    if (build.raw() && build.target() instanceof Place.Memory start) {
+      LinearForm address = valuation.formAt(Type.Word.U64, start.address(), path);
+      places.touch(start.address(), address, layout.bytes(), 1, start.span(), path);
+    } else {
+      Type type = build.target().type();
+      places.write(build.target(), type instanceof Type.Word ? gathered : places.anything(type), path);
+    }
+  }
+}

@@ -1,0 +1,248 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+
+/** Every read and write of a place, with the checks of bounds, alignment and initialisation. */
+final class PlaceAccess {
+  /** Evaluates an index or an address. */
+  interface Operands {
+    LinearForm form(Expr expr, AbstractState path);
+  }
+
+  private final Exploration exploration;
+  private final Operands operands;
+  private final VariableRanges ranges;
+
+  PlaceAccess(Exploration exploration, Operands operands, VariableRanges ranges) {
+    this.exploration = exploration;
+    this.operands = operands;
+    this.ranges = ranges;
+  }
+
+  AbstractValue read(Place place, AbstractState path) {
+    if (place instanceof Place.Var whole) {
+      return whole.variable().isArray() ? array(whole, path) : scalar(whole, path);
+    }
+    if (place instanceof Place.Memory word) {
+      touch(word, operands.form(word.address(), path), path);
+      return anything(word.type());
+    }
+    Place.Part part = (Place.Part) place;
+    return read(part, operands.form(part.index(), path).times(part.scale()), path);
+  }
+
+  /** The word so many bytes after the one that a place names. */
+  LinearForm readAfter(Place first, LinearForm distance, AbstractState path) {
+    if (first instanceof Place.Memory word) {
+      touch(word, operands.form(word.address(), path).plus(distance), path);
+      return (LinearForm) anything(word.type());
+    }
+    Place.Part part = (Place.Part) first;
+    LinearForm offset = operands.form(part.index(), path).times(part.scale()).plus(distance);
+    return (LinearForm) read(part, offset, path);
+  }
+
+  private AbstractValue read(Place.Part part, LinearForm offset, AbstractState path) {
+    if (!isInside(part, offset, path)) {
+      return anything(part.type());
+    }
+    AbstractArray array = array(part, path);
+    if (part.type() instanceof Type.Array slice) {
+      return array.slice(offset, slice, path.facts());
+    }
+    requireValues(array, offset, part.bytes(), part, path);
+    return array.contents().read(offset, part.bytes(), path.facts(), exploration.unknowns);
+  }
+
+  private AbstractValue scalar(Place.Var place, AbstractState path) {
+    Variable variable = place.variable();
+    Optional<AbstractValue> value = path.get(variable).or(() -> exploration.global(variable));
+    if (value.isEmpty()) {
+      exploration.alarm(
+          Code.MAY_HAVE_NO_VALUE,
+          place.span(),
+          () -> "`%s` is read, but may have no value".formatted(variable));
+      path.set(variable, anything(variable.type()));
+      return path.get(variable).orElseThrow();
+    }
+    ranges.note(place, value.get(), path.facts());
+    return value.get();
+  }
+
+  private AbstractArray array(Place.Named place, AbstractState path) {
+    Variable variable = place.variable();
+    return (AbstractArray)
+        path.get(variable)
+            .or(() -> exploration.global(variable))
+            .orElseGet(() -> AbstractArray.blank((Type.Array) variable.type()));
+  }
+
+  AbstractValue anything(Type type) {
+    if (type instanceof Type.Array array) {
+      return AbstractArray.arbitrary(array);
+    }
+    if (type instanceof Type.Word word) {
+      return exploration.unknowns.word(word.bits());
+    }
+    return type instanceof Type.Bool
+        ? exploration.unknowns.truth()
+        : exploration.unknowns.data(Interval.ALL);
+  }
+
+  /** Demands values in some bytes of an array, which the expression has named. */
+  void requireValues(
+      AbstractArray array, LinearForm offset, int bytes, Expr source, AbstractState path) {
+    Facts facts = path.facts();
+    if (array.initialised().coversEach(offset, bytes, facts)) {
+      return;
+    }
+    Span span = source instanceof Place place ? place.span() : exploration.site().span();
+    exploration.alarm(
+        Code.MAY_HAVE_NO_VALUE,
+        span,
+        () -> {
+          Interval gap = array.initialised().firstGap(Stretch.of(offset, bytes), facts);
+          String owner = source instanceof Place.Element cell ? "`" + cell.variable() + "`" : "it";
+          return "`%s` is read, but %s".formatted(span.text(), Witness.ofGap(gap, owner));
+        });
+  }
+
+  /** In order: an index sees what the earlier places were given. */
+  void write(List<Place> places, List<? extends AbstractValue> values, AbstractState path) {
+    for (int index = 0; index < places.size(); index++) {
+      write(places.get(index), values.get(index), path);
+    }
+  }
+
+  void write(Place place, AbstractValue value, AbstractState path) {
+    AbstractValue kept =
+        place.type() instanceof Type.Word word ? Modular.cut((LinearForm) value, word.bits()) : value;
+    if (place instanceof Place.Var whole) {
+      path.set(whole.variable(), kept);
+      ranges.note(whole, kept, path.facts());
+    } else if (place instanceof Place.Memory word) {
+      touch(word, operands.form(word.address(), path), path);
+    } else if (place instanceof Place.Part part) {
+      LinearForm offset = operands.form(part.index(), path).times(part.scale());
+      if (isInside(part, offset, path)) {
+        AbstractArray array = array(part, path);
+        path.set(
+            part.variable(),
+            kept instanceof AbstractArray slice
+                ? array.paste(offset, slice, path.facts())
+                : array.write(offset, part.bytes(), (LinearForm) kept, path.facts()));
+      }
+    }
+  }
+
+  /** Leaves a variable without a value. */
+  void erase(Variable variable, AbstractState path) {
+    if (variable.type() instanceof Type.Array type) {
+      path.set(variable, AbstractArray.blank(type));
+    } else {
+      path.erase(variable);
+    }
+  }
+
+  /** Checks the access, and tells whether the path can go on with it. */
+  private boolean isInside(Place.Part part, LinearForm offset, AbstractState path) {
+    int size = ((Type.Array) part.variable().type()).bytes();
+    Interval allowed = Interval.of(0, (long) size - part.bytes());
+    boolean isProved =
+        exploration.require(
+            path, offset, allowed, Code.MAY_BE_OUT_OF_BOUNDS, part.span(), values -> outside(part, values));
+    if (part instanceof Place.Element cell
+        && cell.aligned()
+        && !isMultiple(offset, cell.bytes(), path)) {
+      misaligned(part, "offset", cell.bytes());
+    }
+    return isProved || path.facts().provesWithin(offset, allowed);
+  }
+
+  private static String outside(Place.Part part, Interval offsets) {
+    Type.Array type = (Type.Array) part.variable().type();
+    Expr index = part.index();
+    while (index instanceof Expr.Convert convert) {
+      index = convert.operand();
+    }
+    String name =
+        index instanceof Place place ? "`" + place.span().text() + "`" : "the index";
+    String taken =
+        part instanceof Place.Slice || !part.scaled() || part.bytes() != type.element().bytes()
+            ? ", the access takes %d bytes".formatted(part.bytes())
+            : "";
+    return "%s may be %s%s, and `%s` has %s"
+        .formatted(
+            name,
+            offsets.floorDivide(BigInteger.valueOf(part.scale())),
+            taken,
+            part.variable(),
+            taken.isEmpty()
+                ? type.length() + (type.length() == 1 ? " cell" : " cells")
+                : type.bytes());
+  }
+
+  private boolean isMultiple(LinearForm form, int bytes, AbstractState path) {
+    LinearForm rest = exploration.modular.remainder(form, BigInteger.valueOf(bytes), path.facts());
+    return path.facts().proves(rest.negated());
+  }
+
+  private void misaligned(Place place, String what, int bytes) {
+    exploration.alarm(
+        Code.MAY_BE_MISALIGNED,
+        place.span(),
+        () -> "this access is `#aligned`, but its %s may be no multiple of %d".formatted(what, bytes));
+  }
+
+  private void touch(Place.Memory word, LinearForm address, AbstractState path) {
+    int bytes = word.type().bytes();
+    boolean needsAlignment = word.aligned() && !isMultiple(address, bytes, path);
+    Optional<LinearForm> offset =
+        touch(word.address(), address, bytes, needsAlignment ? bytes : 1, word.span(), path);
+    if (needsAlignment && offset.filter(each -> isMultiple(each, bytes, path)).isEmpty()) {
+      misaligned(word, offset.isPresent() ? "offset" : "address", bytes);
+    }
+  }
+
+  /** Notes a use of raw memory, and gives its offset from the argument that it is reached from. */
+  Optional<LinearForm> touch(
+      Expr written, LinearForm address, int bytes, int alignment, Span span, AbstractState path) {
+    Expr first = written;
+    while (first instanceof Expr.Binary || first instanceof Expr.Convert) {
+      first = first.operands().get(0);
+    }
+    LinearForm head =
+        first instanceof Place.Var whole
+                && path.get(whole.variable()).orElse(null) instanceof LinearForm form
+            ? form
+            : address;
+    LinearForm exact = Modular.cut(address, Long.SIZE);
+    Optional<Unknown> base = exploration.pointers().baseOf(exact, head, path.facts());
+    Optional<LinearForm> offset =
+        base.map(pointer -> Modular.natural(exact.minus(LinearForm.of(pointer)), Type.Word.U64));
+    RawAccesses accesses = exploration.seen().accesses;
+    if (base.isPresent()) {
+      accesses.add(base.get(), offset.get(), bytes, alignment, path.facts());
+    } else {
+      accesses.addUnplaced(span);
+    }
+    return offset;
+  }
+}

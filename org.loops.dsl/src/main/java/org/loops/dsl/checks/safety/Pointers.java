@@ -1,0 +1,39 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.Facts;
+import java.math.BigInteger;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Tells which argument an address is reached from. Jasmin's types do not say what is a pointer, so
+ * this is a guess. Any choice gives a true range, and the right one a readable range.
+ *
+ * @param candidates the 64-bit arguments, in order
+ * @param named those that the user has called pointers
+ */
+record Pointers(List<Unknown> candidates, Set<String> named) {
+  private static final Interval NEARBY = Interval.ofWord(Long.SIZE - 1, true);
+
+  /** The head is the value of the address's leftmost variable. */
+  Optional<Unknown> baseOf(LinearForm address, LinearForm head, Facts facts) {
+    Comparator<Unknown> likeliest =
+        Comparator.<Unknown, Boolean>comparing(each -> !named.contains(each.toString()))
+            .thenComparing(each -> !head.factor(each).equals(BigInteger.ONE))
+            .thenComparing(facts::mentions);
+    return candidates.stream()
+        .filter(each -> address.factor(each).equals(BigInteger.ONE))
+        .min(likeliest)
+        .or(
+            () ->
+                candidates.stream()
+                    .filter(each -> !facts.provesWithin(LinearForm.of(each), NEARBY))
+                    .filter(each -> facts.provesWithin(address.minus(LinearForm.of(each)), NEARBY))
+                    .min(likeliest));
+  }
+}

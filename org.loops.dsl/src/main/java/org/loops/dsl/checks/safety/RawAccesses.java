@@ -1,0 +1,134 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.Unknown;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.loops.dsl.checks.safety.domain.Facts.Ceiling;
+
+/** The uses of raw memory, and the ranges around them in terms of the function's arguments. */
+final class RawAccesses {
+  private static final String NO_LIMIT = "infinity";
+
+  /** Accesses that differ only by constants. */
+  private record Group(Unknown base, LinearForm direction, Facts facts) {}
+
+  /** A quantity for which a limit is sought, with what is known where it arises. */
+  private record Extent(LinearForm form, Facts facts) {
+    boolean isUnder(Ceiling ceiling) {
+      return facts.proves(ceiling.limit().minus(form.times(ceiling.scale())));
+    }
+  }
+
+  /** The constants of the first and the last byte. */
+  private final Map<Group, Interval> groups = new LinkedHashMap<>();
+
+  private final Map<Unknown, Integer> alignments = new LinkedHashMap<>();
+  private final Set<Span> unplaced = new LinkedHashSet<>();
+
+  void add(Unknown base, LinearForm offset, int bytes, int alignment, Facts facts) {
+    Interval touched = Interval.of(offset.constant(), offset.plus(bytes - 1L).constant());
+    groups.merge(new Group(base, offset.direction(), facts), touched, Interval::hull);
+    alignments.merge(base, alignment, Math::max);
+  }
+
+  void addUnplaced(Span access) {
+    unplaced.add(access);
+  }
+
+  void addAll(RawAccesses others) {
+    others.groups.forEach((group, touched) -> groups.merge(group, touched, Interval::hull));
+    others.alignments.forEach((base, alignment) -> alignments.merge(base, alignment, Math::max));
+    unplaced.addAll(others.unplaced);
+  }
+
+  List<Span> unplaced() {
+    return List.copyOf(unplaced);
+  }
+
+  /** In the order of the arguments. */
+  List<Verdict.Range> ranges() {
+    return alignments.keySet().stream()
+        .sorted(Comparator.comparingInt(Unknown::serial))
+        .map(this::range)
+        .toList();
+  }
+
+  private Verdict.Range range(Unknown base) {
+    List<Extent> below = new ArrayList<>();
+    List<Extent> above = new ArrayList<>();
+    groups.forEach(
+        (group, touched) -> {
+          if (group.base().equals(base)) {
+            below.add(new Extent(group.direction().plus(touched.min()).negated(), group.facts()));
+            above.add(new Extent(group.direction().plus(touched.max()).plus(1), group.facts()));
+          }
+        });
+    return new Verdict.Range(
+        base.toString(),
+        limits(below, true).map(all -> text("min", all, -1)).orElse("-" + NO_LIMIT),
+        limits(above, false).map(all -> text("max", all, 1)).orElse(NO_LIMIT),
+        alignments.get(base));
+  }
+
+  /** A few limits, of which each extent is under one. Gives nothing if some extent has none. */
+  private static Optional<List<Ceiling>> limits(List<Extent> extents, boolean prefersConstant) {
+    Map<Ceiling, BigInteger> bySlope = new LinkedHashMap<>();
+    for (Extent extent : extents) {
+      Optional<Ceiling> own = limit(extent, prefersConstant);
+      if (own.isEmpty()) {
+        return Optional.empty();
+      }
+      Ceiling slope = new Ceiling(own.get().scale(), own.get().limit().direction());
+      bySlope.merge(slope, own.get().limit().constant(), BigInteger::max);
+    }
+    List<Ceiling> limits = new ArrayList<>();
+    bySlope.forEach((slope, rest) -> limits.add(new Ceiling(slope.scale(), slope.limit().plus(rest))));
+    limits.sort(Comparator.comparingInt(each -> each.limit().size()));
+    for (Ceiling spare : List.copyOf(limits)) {
+      List<Ceiling> others = limits.stream().filter(each -> !each.equals(spare)).toList();
+      if (extents.stream().allMatch(extent -> others.stream().anyMatch(extent::isUnder))) {
+        limits.remove(spare);
+      }
+    }
+    return Optional.of(limits);
+  }
+
+  private static Optional<Ceiling> limit(Extent extent, boolean prefersConstant) {
+    Optional<BigInteger> most = extent.facts().range(extent.form()).high();
+    Optional<Ceiling> constant = most.map(end -> new Ceiling(BigInteger.ONE, LinearForm.of(end)));
+    if (prefersConstant && most.filter(end -> end.bitLength() < Integer.SIZE).isPresent()) {
+      return constant;
+    }
+    return extent
+        .facts()
+        .ceiling(extent.form())
+        .filter(ceiling -> !ceiling.limit().isConstant())
+        .or(() -> constant);
+  }
+
+  private static String text(String choice, List<Ceiling> limits, int sign) {
+    String all =
+        limits.stream().map(each -> text(each.limit().times(sign), each.scale())).collect(Collectors.joining(", "));
+    return limits.size() == 1 ? all : choice + "(" + all + ")";
+  }
+
+  private static String text(LinearForm form, BigInteger divisor) {
+    if (divisor.equals(BigInteger.ONE)) {
+      return form.toString();
+    }
+    boolean isOneTerm = form.size() == 1 && form.constant().signum() == 0;
+    return (isOneTerm ? form.toString() : "(" + form + ")") + "/" + divisor;
+  }
+}

@@ -1,0 +1,73 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.SafetyContract;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.Program;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** Checks each export function of a typed program. */
+public final class SafetyChecker {
+  /**
+   * What is asked besides the verdicts.
+   *
+   * @param pointers by function, the arguments to prefer as the starts of ranges. Those under the
+   *     empty name hold for all
+   * @param wantsRanges whether to note the range of each variable at each mention
+   */
+  public record Request(Map<String, Set<String>> pointers, boolean wantsRanges) {
+    public static final Request DEFAULT = new Request(Map.of(), false);
+  }
+
+  /** The verdicts are in the order of the source. */
+  public record Report(List<Verdict> verdicts, VariableRanges ranges) {}
+
+  private SafetyChecker() {}
+
+  /** Reports an error for all that it cannot prove. The contracts are by function. */
+  public static Report check(
+      Program program,
+      Map<String, SafetyContract> contracts,
+      Request request,
+      Reporter reporter,
+      BooleanSupplier isCancelled) {
+    Exploration exploration = new Exploration(program, isCancelled);
+    VariableRanges ranges = new VariableRanges(request.wantsRanges());
+    Valuation valuation = new Valuation(exploration, ranges);
+    StatementEffects statements = new StatementEffects(program, exploration, valuation);
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Function function : program.functions()) {
+      if (!function.isExported()) {
+        continue;
+      }
+      SafetyContract contract = contracts.getOrDefault(function.name(), SafetyContract.NONE);
+      List<Diagnostic> errors = new ArrayList<>(contract.faults());
+      Verdict verdict = new Verdict(function.name(), false, List.of(), List.of());
+      if (errors.isEmpty()) {
+        try {
+          new ExportProof(function, contract, exploration, valuation).run(statements, pointers(request, function));
+        } catch (Refusal refusal) {
+          errors.add(refusal.diagnostic());
+        }
+        errors.addAll(exploration.seen().alarms());
+      }
+      if (errors.isEmpty()) {
+        RawAccesses accesses = exploration.seen().accesses;
+        verdict = new Verdict(function.name(), true, accesses.ranges(), accesses.unplaced());
+      }
+      errors.forEach(reporter::report);
+      verdicts.add(verdict);
+    }
+    return new Report(List.copyOf(verdicts), ranges);
+  }
+
+  private static Set<String> pointers(Request request, Function function) {
+    return request.pointers().getOrDefault(function.name(), request.pointers().getOrDefault("", Set.of()));
+  }
+}

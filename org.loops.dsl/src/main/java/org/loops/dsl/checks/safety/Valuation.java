@@ -1,0 +1,203 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.checks.safety.domain.StateJoin;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Evaluates expressions on one path. As in the compiled code, both sides of {@code ?:}, {@code &&}
+ * and {@code ||} are evaluated, unless the choice is made at compile time.
+ */
+final class Valuation {
+  private static final int LARGEST_FORMULA = 12;
+
+  final PlaceAccess places;
+  private final Exploration exploration;
+  private final OperatorEffects operators;
+
+  Valuation(Exploration exploration, VariableRanges ranges) {
+    this.exploration = exploration;
+    this.places = new PlaceAccess(exploration, this::form, ranges);
+    this.operators = new OperatorEffects(exploration);
+  }
+
+  List<AbstractValue> values(List<Expr> all, AbstractState path) {
+    List<AbstractValue> values = new ArrayList<>(all.size());
+    all.forEach(each -> values.add(value(each, path)));
+    return values;
+  }
+
+  LinearForm form(Expr expr, AbstractState path) {
+    return (LinearForm) value(expr, path);
+  }
+
+  Formula formula(Expr expr, AbstractState path) {
+    return (Formula) value(expr, path);
+  }
+
+  /** As an operand of that type. A narrower word is extended with zeros. */
+  LinearForm formAt(Type type, Expr expr, AbstractState path) {
+    return widened(form(expr, path), expr.type(), type, path);
+  }
+
+  /** The number that an expression stands for at a type, which is negative only if that allows. */
+  LinearForm numberAt(Type type, Expr expr, AbstractState path) {
+    LinearForm form = formAt(type, expr, path);
+    return operators.number(form, type, type instanceof Type.Word word && word.isSigned(), path);
+  }
+
+  /** What a place of that type gets. */
+  AbstractValue valueAt(Type type, Expr expr, AbstractState path) {
+    return expr.type() instanceof Type.Word ? formAt(type, expr, path) : value(expr, path);
+  }
+
+  LinearForm widened(LinearForm form, Type from, Type to, AbstractState path) {
+    boolean isNarrower =
+        from instanceof Type.Word own && !(to instanceof Type.Word word && word.bits() <= own.bits());
+    return isNarrower ? operators.number(form, from, false, path) : form;
+  }
+
+  AbstractValue value(Expr expr, AbstractState path) {
+    if (expr instanceof Place place) {
+      return places.read(place, path);
+    }
+    if (expr instanceof Expr.Constant constant) {
+      return LinearForm.of(constant.value());
+    }
+    if (expr instanceof Expr.Binary node) {
+      return node.operandType() instanceof Type.Bool ? logical(node, path) : binary(node, path);
+    }
+    if (expr instanceof Expr.Convert convert) {
+      return operators.convert(convert, form(convert.operand(), path), path);
+    }
+    if (expr instanceof Expr.Unary unary) {
+      return unary.type() instanceof Type.Bool
+          ? formula(unary.operand(), path).not()
+          : operators.unary(unary, formAt(unary.type(), unary.operand(), path), path);
+    }
+    if (expr instanceof Expr.Truth truth) {
+      return Formula.of(truth.value());
+    }
+    if (expr instanceof Expr.Conditional choice) {
+      return chosen(choice, path);
+    }
+    if (expr instanceof Expr.Pack pack) {
+      return packed(pack, path);
+    }
+    Expr.ArrayLiteral literal = (Expr.ArrayLiteral) expr;
+    List<LinearForm> cells =
+        literal.operands().stream().map(cell -> formAt(literal.type().element(), cell, path)).toList();
+    return AbstractArray.of(literal.type(), cells, path.facts());
+  }
+
+  private AbstractValue binary(Expr.Binary node, AbstractState path) {
+    LinearForm left = formAt(node.operandType(), node.left(), path);
+    LinearForm right =
+        node.op().isShift()
+            ? numberAt(node.right().type(), node.right(), path)
+            : formAt(node.operandType(), node.right(), path);
+    return node.op().isComparison()
+        ? OperatorEffects.compare(node, left, right)
+        : operators.binary(node, left, right, path);
+  }
+
+  private Formula logical(Expr.Binary node, AbstractState path) {
+    Formula left = formula(node.left(), path);
+    boolean isDecided =
+        left instanceof Formula.Known known
+            && node.op() == (known.value() ? BinaryOp.OR : BinaryOp.AND);
+    if (isDecided && isCompileTime(node.left())) {
+      return left;
+    }
+    Formula right = formula(node.right(), path);
+    Formula result =
+        switch (node.op()) {
+          case AND -> left.and(right);
+          case OR -> left.or(right);
+          case EQUAL -> left.differs(right).not();
+          default -> left.differs(right);
+        };
+    return result.size() > LARGEST_FORMULA ? exploration.unknowns.truth() : result;
+  }
+
+  /** One way in which a choice may go. */
+  record Outcome(Facts facts, AbstractValue value) {}
+
+  List<Outcome> outcomes(Expr.Conditional choice, AbstractState path) {
+    Formula condition = formula(choice.condition(), path);
+    if (condition instanceof Formula.Known known && isCompileTime(choice.condition())) {
+      AbstractValue value =
+          valueAt(choice.type(), known.value() ? choice.then() : choice.otherwise(), path);
+      return List.of(new Outcome(path.facts(), value));
+    }
+    return outcomes(
+        condition,
+        valueAt(choice.type(), choice.then(), path),
+        valueAt(choice.type(), choice.otherwise(), path),
+        path);
+  }
+
+  List<Outcome> outcomes(
+      Formula condition, AbstractValue then, AbstractValue otherwise, AbstractState path) {
+    List<Outcome> outcomes = new ArrayList<>();
+    for (boolean holds : List.of(true, false)) {
+      for (Facts facts : exploration.guards.assume(path.facts(), condition, holds)) {
+        outcomes.add(new Outcome(facts, holds ? then : otherwise));
+      }
+    }
+    return outcomes;
+  }
+
+  /** A choice inside an expression cannot split the path, so its outcomes are joined at once. */
+  private AbstractValue chosen(Expr.Conditional choice, AbstractState path) {
+    List<Outcome> outcomes = outcomes(choice, path);
+    if (outcomes.size() <= 1) {
+      return outcomes.isEmpty() ? places.anything(choice.type()) : outcomes.get(0).value();
+    }
+    Variable result = Variable.of("choice", choice.type(), Storage.REG, exploration.site().span());
+    List<AbstractState> sides = new ArrayList<>();
+    for (Outcome outcome : outcomes) {
+      AbstractState side = new AbstractState(outcome.facts());
+      side.set(result, outcome.value());
+      sides.add(side);
+    }
+    AbstractState joined = StateJoin.of(sides, exploration.unknowns, exploration.unknowns.next());
+    path.learn(joined.facts());
+    return joined.get(result).orElseThrow();
+  }
+
+  private LinearForm packed(Expr.Pack pack, AbstractState path) {
+    BigInteger packed = BigInteger.ZERO;
+    boolean isKnown = true;
+    for (Expr lane : pack.operands()) {
+      LinearForm bits = form(lane, path);
+      isKnown &= bits.isConstant();
+      packed =
+          packed.shiftLeft(pack.laneBits()).or(Arithmetic.unsigned(bits.constant(), pack.laneBits()));
+    }
+    return isKnown ? LinearForm.of(packed) : exploration.unknowns.word(pack.type().bits());
+  }
+
+  private static boolean isCompileTime(Expr expr) {
+    return !expr.contains(
+        part ->
+            part instanceof Place
+                && !(part instanceof Place.Named named
+                    && named.variable().storage() == Storage.INLINE));
+  }
+}

@@ -1,0 +1,38 @@
+package org.loops.dsl.checks.safety;
+
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.checks.safety.domain.Interval;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The numbers that a variable may hold at each of its mentions, over all calls and turns. */
+public final class VariableRanges {
+  private final boolean isWanted;
+  private final Map<Span, Interval> ranges = new HashMap<>();
+
+  VariableRanges(boolean isWanted) {
+    this.isWanted = isWanted;
+  }
+
+  void note(Place.Var mention, AbstractValue value, Facts facts) {
+    if (isWanted && value instanceof LinearForm form) {
+      ranges.merge(mention.span(), of(form, mention.type(), facts), Interval::hull);
+    }
+  }
+
+  static Interval of(LinearForm form, Type type, Facts facts) {
+    return type instanceof Type.Word word ? Modular.range(form, word.bits(), word.isSigned(), facts) : facts.range(form);
+  }
+
+/** Gives nothing for a mention that no export function reaches. */
+  public Optional<Interval> at(Span mention) {
+    return Optional.ofNullable(ranges.get(mention));
+  }
+}

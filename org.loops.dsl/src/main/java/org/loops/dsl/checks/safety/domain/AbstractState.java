@@ -1,0 +1,113 @@
+package org.loops.dsl.checks.safety.domain;
+
+import org.loops.dsl.ir.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.loops.dsl.ir.Variable;
+
+/** The variables of one call on one path. A variable that may have no value is left out. */
+public final class AbstractState {
+  /** Of the unknowns that no variable holds, but that reading an array again would give. */
+  private static final int RECENT_READS = 8;
+
+  private final Map<Variable, AbstractValue> values;
+  private Facts facts;
+
+  public AbstractState(Facts facts) {
+    this(new LinkedHashMap<>(), facts);
+  }
+
+  private AbstractState(Map<Variable, AbstractValue> values, Facts facts) {
+    this.values = values;
+    this.facts = facts;
+  }
+
+  /** A copy that goes its own way. */
+  public AbstractState fork(Facts others) {
+    return new AbstractState(new LinkedHashMap<>(values), others);
+  }
+
+  public Facts facts() {
+    return facts;
+  }
+
+  public void learn(Facts more) {
+    facts = more;
+  }
+
+  public Optional<AbstractValue> get(Variable variable) {
+    return Optional.ofNullable(values.get(variable));
+  }
+
+  public void set(Variable variable, AbstractValue value) {
+    values.put(variable, value);
+  }
+
+  public void erase(Variable variable) {
+    values.remove(variable);
+  }
+
+  /** Spells out those arrays among the variables in which nothing was written yet. */
+  void declareArrays(Collection<Variable> variables) {
+    for (Variable variable : variables) {
+      if (variable.type() instanceof Type.Array type) {
+        values.computeIfAbsent(variable, absent -> AbstractArray.blank(type));
+      }
+    }
+  }
+
+  public void keepOnly(Collection<Variable> variables) {
+    values.keySet().retainAll(variables);
+  }
+
+  Map<Variable, AbstractValue> values() {
+    return values;
+  }
+
+  /**
+   * Which unknowns can still matter.
+   *
+   * @param firstLocal those before this serial number may be held by a caller or an outer loop
+   */
+  Predicate<Unknown> live(int firstLocal) {
+    Set<Unknown> held = new HashSet<>();
+    values.values().forEach(value -> value.forEachUnknown(each -> hold(each, held)));
+    return unknown -> unknown.serial() < firstLocal || held.contains(unknown);
+  }
+
+  private static void hold(Unknown unknown, Set<Unknown> held) {
+    if (held.add(unknown) && !unknown.definition().isEmpty()) {
+      unknown.definition().get(0).forEachUnknown(each -> hold(each, held));
+    }
+  }
+
+  /** Drops what is known of unknowns that no longer matter. */
+  public void tidy(int firstLocal) {
+    List<Unknown> dead = new ArrayList<>(facts.unknowns());
+    dead.removeIf(unknown -> unknown.serial() < firstLocal);
+    if (dead.isEmpty()) {
+      return;
+    }
+    dead.removeIf(live(firstLocal));
+    // Newest first, so that a definition goes before what it mentions.
+    dead.sort((first, second) -> second.serial() - first.serial());
+    dead.removeAll(
+        dead.stream()
+            .filter(each -> each.source() instanceof Unknowns.Load)
+            .limit(RECENT_READS)
+            .toList());
+    facts = facts.forgetting(dead);
+  }
+
+  @Override
+  public String toString() {
+    return values + " where " + facts;
+  }
+}

@@ -1,0 +1,175 @@
+package org.loops.dsl.checks.safety.domain;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import java.util.LinkedHashMap;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * A path that comes round to a loop's head, matched against the shape of the invariant. That tells
+ * the values of the loop's unknowns in the next turn.
+ */
+final class BackEdge {
+  private final Guards guards;
+  private final AbstractState entry;
+private final AbstractState shape;
+  private final List<Unknown> own;
+  private final int firstLocal;
+  private final AbstractState end;
+  private final Map<Unknown, LinearForm> next = new LinkedHashMap<>();
+  private final boolean fits;
+
+  BackEdge(
+      Unknowns unknowns, AbstractState entry, AbstractState shape, List<Phi> phis, int firstLocal, AbstractState end) {
+    this.guards = new Guards(new Modular(unknowns), form -> {});
+    this.entry = entry;
+this.shape = shape;
+    this.own = phis.stream().map(Phi::unknown).toList();
+    this.firstLocal = firstLocal;
+    this.end = end;
+    this.fits =
+        shape.values().entrySet().stream()
+            .allMatch(
+                each -> end.get(each.getKey()).map(value -> matches(each.getKey(), each.getValue(), value))
+                        .orElse(true));
+  }
+
+  boolean fits() {
+    return fits;
+  }
+
+  Facts facts() {
+    return end.facts();
+  }
+
+  /** The value of a form in the next turn. An unknown that no variable holds may stay as it is. */
+  LinearForm next(LinearForm form) {
+    return form.substitute(next);
+  }
+
+  private boolean matches(Variable variable, AbstractValue wanted, AbstractValue found) {
+    if (wanted instanceof LinearForm form) {
+      return matches(variable.type(), form, (LinearForm) found);
+    }
+    if (wanted instanceof AbstractArray array) {
+      Contents contents = ((AbstractArray) found).contents();
+      // What is known of words that were read before the loop holds only for that version.
+      return array.contents() == ((AbstractArray) entry.get(variable).orElseThrow()).contents() ? array.contents() == contents : matches(array.contents(), contents);
+    }
+    if (wanted instanceof Formula.Known known) {
+      return guards.assume(facts(), (Formula) found, !known.value()).isEmpty();
+    }
+    return wanted.equals(found)
+        || (wanted instanceof Formula.NonNegative any && isArbitrary(any.form()));
+  }
+
+  /** Whether the shape has given up on a value. */
+  private boolean isArbitrary(LinearForm form) {
+    return form.mentions(unknown -> unknown.serial() >= firstLocal && !own.contains(unknown));
+  }
+
+  private boolean matches(Type type, LinearForm wanted, LinearForm found) {
+    if (isArbitrary(wanted)) {
+      return true;
+    }
+    Optional<Unknown> unknown = own.stream().filter(wanted::has).findFirst();
+    if (unknown.isEmpty()) {
+      return isSame(type, wanted, found);
+    }
+    if (next.containsKey(unknown.get())) {
+      return isSame(type, next(wanted), found);
+    }
+    BigInteger stride = wanted.factor(unknown.get());
+    LinearForm multiple =
+        Modular.natural(found, type).minus(wanted.keeping(each -> !own.contains(each)));
+    next.put(unknown.get(), multiple.floorDivide(stride.abs()).times(stride.signum()));
+    return multiple.isMultipleOf(stride.abs());
+  }
+
+  private boolean isSame(Type type, LinearForm wanted, LinearForm found) {
+    LinearForm difference = found.minus(wanted);
+    return facts()
+        .provesWithin(
+            type instanceof Type.Word word ? Modular.cut(difference, word.bits()) : difference,
+            Interval.of(0, 0));
+  }
+
+  private boolean matches(Contents wanted, Contents found) {
+    
+    Type type = Type.Word.of(Byte.SIZE * wanted.width());
+    boolean isAlike =
+        wanted.width() == found.width() && wanted.cells().size() == found.cells().size();
+    for (int index = 0; index < wanted.cells().size(); index++) {
+      Optional<LinearForm> cell = wanted.cells().get(index);
+      Optional<LinearForm> other = isAlike ? found.cells().get(index) : Optional.empty();
+      if (cell.isPresent() && (other.isEmpty() || !matches(type, cell.get(), other.get()))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Takes from the shape the values and the ranges that this path lacks. Tells if there were none. */
+  boolean weaken() {
+    boolean stands = true;
+    for (Variable variable : List.copyOf(shape.values().keySet())) {
+      Optional<AbstractValue> found = end.get(variable);
+      if (found.isEmpty()) {
+        shape.erase(variable);
+        stands = false;
+      } else if (shape.get(variable).orElseThrow() instanceof AbstractArray array) {
+        AbstractArray other = (AbstractArray) found.get();
+        AbstractArray weaker =
+            new AbstractArray(
+                weaken(array.initialised(), other.initialised()),
+                array.contents().widened(other.contents()));
+        shape.set(variable, weaker);
+        stands &= weaker.equals(array);
+      }
+    }
+    return stands;
+  }
+
+  private Initialised weaken(Initialised wanted, Initialised found) {
+    List<Stretch> kept = new ArrayList<>(wanted.stretches());
+    kept.removeIf(each -> !found.covers(new Stretch(next(each.from()), next(each.to())), facts()));
+    ImmutableRangeSet.Builder<Integer> exact = ImmutableRangeSet.builder();
+    for (Range<Integer> range : wanted.exact().asRanges()) {
+      if (found.covers(Stretch.of(range), facts())) {
+        exact.add(range);
+      }
+    }
+    return new Initialised(wanted.size(), exact.build(), kept);
+  }
+
+  /** What a form says of the next turn's values, in terms of the loop's unknowns. */
+  List<LinearForm> restatements(LinearForm form) {
+    List<LinearForm> all = new ArrayList<>();
+    Map<Unknown, LinearForm> earlier = new HashMap<>();
+    next.forEach(
+        (unknown, value) -> {
+          LinearForm step = value.minus(LinearForm.of(unknown));
+          if (!step.mentions(each -> each.serial() >= firstLocal)) {
+            earlier.put(unknown, LinearForm.of(unknown).minus(step));
+            return;
+          }
+          for (Unknown inner : value.unknowns()) {
+            if (form.has(inner) && !own.contains(inner)) {
+              // The form, less a multiple of the new value, plus as much of the unknown.
+              BigInteger scale = form.factor(inner).divide(value.factor(inner));
+              all.add(form.minus(step.times(scale)));
+            }
+          }
+        });
+    all.add(form.substitute(earlier));
+    return all;
+  }
+}

@@ -1,0 +1,317 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * What one path knows of the unknowns: narrower intervals for some, and forms of several that are
+ * at least 0. A question is answered from the intervals if it can be, and else by {@link Simplex}
+ * on the inequalities that touch it.
+ */
+public final class Facts {
+  public static final Facts NONE = new Facts(Map.of(), List.of());
+
+  private static final int MOST_RELATIONS = 96;
+  private static final int MOST_COLUMNS = 24;
+
+  /** Of the inequalities that may replace those of a forgotten unknown. */
+  private static final int MOST_COMBINATIONS = 9;
+
+  /** {@code scale * form <= limit}. */
+  public record Ceiling(BigInteger scale, LinearForm limit) {}
+
+  private final Map<Unknown, Interval> intervals;
+  private final List<LinearForm> relations;
+
+  private Facts(Map<Unknown, Interval> intervals, List<LinearForm> relations) {
+    this.intervals = intervals;
+    this.relations = relations;
+  }
+
+  private Interval interval(Unknown unknown) {
+    return intervals.getOrDefault(unknown, unknown.range());
+  }
+
+  /** From the intervals alone. */
+  public Interval estimate(LinearForm form) {
+    if (form.size() == 1 && form.constant().signum() == 0 && form.factor(0).equals(BigInteger.ONE)) {
+      return interval(form.unknown(0));
+    }
+    Interval sum = Interval.of(form.constant(), form.constant());
+    for (int index = 0; index < form.size(); index++) {
+      sum = sum.plus(interval(form.unknown(index)).times(form.factor(index)));
+    }
+    return sum;
+  }
+
+  public Interval range(LinearForm form) {
+    if (!isRelated(form)) {
+      return estimate(form);
+    }
+    Interval range = new Interval(least(form), least(form.negated()).map(BigInteger::negate));
+    return range.isEmpty() ? estimate(form) : range;
+  }
+
+  public Optional<BigInteger> least(LinearForm form) {
+    if (!isRelated(form)) {
+      return estimate(form).low();
+    }
+    BigInteger stride = form.stride();
+    return solve(form.direction().reduced(), Map.of())
+        .least()
+        .map(steps -> steps.multiply(stride).add(form.constant()));
+  }
+
+  /** Whether the form is sure to be at least 0. */
+  public boolean proves(LinearForm form) {
+    if (form.isConstant()) {
+      return form.constant().signum() >= 0;
+    }
+    if (estimate(form).isNonNegative()) {
+      return true;
+    }
+    if (!isRelated(form)) {
+      return false;
+    }
+    Simplex search = solve(form.reduced(), Map.of());
+    return search.isContradictory() || search.least().filter(end -> end.signum() >= 0).isPresent();
+  }
+
+  public boolean provesWithin(LinearForm form, Interval range) {
+    return range.low().map(end -> proves(form.plus(end.negate()))).orElse(true)
+        && range.high().map(end -> proves(form.negated().plus(end))).orElse(true);
+  }
+
+  /** A limit in terms of the arguments: the one that is tightest amid their ranges. */
+  public Optional<Ceiling> ceiling(LinearForm form) {
+    Map<Unknown, BigInteger> pins = new HashMap<>();
+    for (Unknown unknown : component(form, new LinkedHashSet<>())) {
+      if (unknown.origin() == Unknown.Origin.ARGUMENT) {
+        Interval range = range(LinearForm.of(unknown));
+        pins.put(unknown, range.min().add(range.max()).shiftRight(1));
+      }
+    }
+    return solve(form.negated(), pins)
+        .bound()
+        .map(
+            floor -> {
+              BigInteger common = floor.scale().gcd(floor.bound().stride());
+              return new Ceiling(floor.scale().divide(common), floor.bound().negated().floorDivide(common));
+            });
+  }
+
+  private Simplex solve(LinearForm form, Map<Unknown, BigInteger> pins) {
+    Set<LinearForm> rows = new LinkedHashSet<>();
+    return new Simplex(form, component(form, rows), this::interval, rows, pins);
+  }
+
+  /** Gathers the inequalities that bear on a form, the nearest first, and gives their unknowns. */
+  private List<Unknown> component(LinearForm form, Set<LinearForm> rows) {
+    List<Unknown> reached = new ArrayList<>(form.unknowns());
+    for (int at = 0; at < reached.size(); at++) {
+      Unknown unknown = reached.get(at);
+      List<LinearForm> touching = new ArrayList<>(unknown.definition());
+      for (LinearForm relation : relations) {
+        if (relation.has(unknown)) {
+          touching.add(relation);
+        }
+      }
+      for (LinearForm row : touching) {
+        if (reached.size() < MOST_COLUMNS && rows.add(row)) {
+          row.keeping(each -> !reached.contains(each)).forEachUnknown(reached::add);
+        }
+      }
+    }
+    return reached;
+  }
+
+  /** Whether more than the intervals may bear on the form. */
+  private boolean isRelated(LinearForm form) {
+    for (int index = 0; index < form.size(); index++) {
+      Unknown unknown = form.unknown(index);
+      if (isInRelation(unknown)
+          || (!unknown.definition().isEmpty() && (form.size() > 1 || mentions(unknown)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isInRelation(Unknown unknown) {
+    for (LinearForm relation : relations) {
+      if (relation.has(unknown)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether anything was learnt of the unknown, or of one that defines it. */
+  public boolean mentions(Unknown unknown) {
+    return intervals.containsKey(unknown)
+        || isInRelation(unknown)
+        || (!unknown.definition().isEmpty()
+            && unknown.definition().get(0).mentions(each -> each != unknown && mentions(each)));
+  }
+
+  /** Whether anything was learnt of a word that was read from this version of an array. */
+  boolean mentions(Contents array) {
+    Predicate<Unknown> isRead =
+        unknown -> unknown.source() instanceof Unknowns.Load load && load.array() == array;
+    return intervals.keySet().stream().anyMatch(isRead)
+        || relations.stream().anyMatch(relation -> relation.mentions(isRead));
+  }
+
+  /** Learns that the form is at least 0. Gives nothing if that cannot be. */
+  public Optional<Facts> assume(LinearForm form) {
+    if (proves(form)) {
+      return Optional.of(this);
+    }
+    if (proves(form.complement())) {
+      return Optional.empty();
+    }
+    Facts facts = with(form);
+    // Rounding each unknown's ends is what decides whether a sum has wrapped around.
+    for (int index = form.size() - 1; index >= 0 && facts.isRelated(form); index--) {
+      LinearForm unknown = LinearForm.of(form.unknown(index));
+      Interval range =
+          new Interval(facts.least(unknown), facts.least(unknown.negated()).map(BigInteger::negate));
+      if (range.isEmpty()) {
+        return Optional.empty();
+      }
+      facts = facts.with(form.unknown(index), range);
+    }
+    return Optional.of(facts);
+  }
+
+  /** Notes that a form is at least 0, without looking for what follows. */
+  public Facts with(LinearForm form) {
+    if (form.isConstant() || estimate(form).isNonNegative()) {
+      return this;
+    }
+    LinearForm fact = form.reduced();
+    Facts facts = this;
+    for (Unknown unknown : fact.unknowns()) {
+      // A definition is found only from its own unknown, and a fact must also reach the others.
+      for (LinearForm row : unknown.definition()) {
+        facts = facts.relations.contains(row) ? facts : facts.withRelation(row);
+      }
+    }
+    if (fact.size() > 1) {
+      return facts.withRelation(fact);
+    }
+    return facts.with(
+        fact.unknown(0),
+        fact.factor(0).signum() > 0
+            ? new Interval(Optional.of(fact.constant().negate()), Optional.empty())
+            : new Interval(Optional.empty(), Optional.of(fact.constant())));
+  }
+
+  private Facts with(Unknown unknown, Interval range) {
+    Interval narrower = interval(unknown).meet(range);
+    if (narrower.isEmpty() || narrower.equals(interval(unknown))) {
+      return this;
+    }
+    Map<Unknown, Interval> changed = new LinkedHashMap<>(intervals);
+    changed.put(unknown, narrower);
+    return new Facts(changed, relations);
+  }
+
+  private Facts withRelation(LinearForm fact) {
+    List<LinearForm> changed = new ArrayList<>();
+    LinearForm direction = fact.direction();
+    for (LinearForm relation : relations) {
+      if (!relation.direction().equals(direction)) {
+        changed.add(relation);
+      } else if (relation.constant().compareTo(fact.constant()) <= 0) {
+        return this;
+      }
+    }
+    if (changed.size() == MOST_RELATIONS) {
+      // The oldest are the preconditions and the invariants of outer loops.
+      changed.remove(MOST_RELATIONS / 2);
+    }
+    changed.add(fact);
+    return new Facts(intervals, changed);
+  }
+
+  /** Everything that was learnt, as forms that are at least 0. */
+  List<LinearForm> inequalities() {
+    List<LinearForm> all = new ArrayList<>(relations);
+    intervals.forEach((unknown, range) -> all.addAll(ends(unknown, range, unknown.range())));
+    return all;
+  }
+
+  private static List<LinearForm> ends(Unknown unknown, Interval range, Interval given) {
+    List<LinearForm> ends = new ArrayList<>();
+    LinearForm form = LinearForm.of(unknown);
+    if (!range.low().equals(given.low())) {
+      ends.add(form.plus(range.min().negate()));
+    }
+    if (!range.high().equals(given.high())) {
+      ends.add(form.negated().plus(range.max()));
+    }
+    return ends;
+  }
+
+  /** What both have written down alike, and the hulls of their intervals. */
+  Facts common(Facts other) {
+    if (this == other) {
+      return this;
+    }
+    Map<Unknown, Interval> hulls = new LinkedHashMap<>();
+    intervals.forEach((unknown, range) -> hulls.put(unknown, range.hull(other.interval(unknown))));
+    hulls.entrySet().removeIf(entry -> entry.getKey().range().isWithin(entry.getValue()));
+    return new Facts(hulls, relations.stream().filter(other.relations::contains).toList());
+  }
+
+  /** Those of which anything was learnt. */
+  Set<Unknown> unknowns() {
+    Set<Unknown> all = new LinkedHashSet<>(intervals.keySet());
+    relations.forEach(relation -> relation.forEachUnknown(all::add));
+    return all;
+  }
+
+  /** Drops these unknowns. What they implied for the others stays, where that is little. */
+  Facts forgetting(Collection<Unknown> dead) {
+    Facts facts = this;
+    for (Unknown unknown : dead) {
+      facts = facts.forgetting(unknown);
+    }
+    return facts;
+  }
+
+  private Facts forgetting(Unknown dead) {
+    List<LinearForm> touching = new ArrayList<>(ends(dead, interval(dead), Interval.ALL));
+    List<LinearForm> others = new ArrayList<>();
+    relations.forEach(relation -> (relation.has(dead) ? touching : others).add(relation));
+    Map<Unknown, Interval> kept = new LinkedHashMap<>(intervals);
+    kept.remove(dead);
+    Facts facts = new Facts(kept, others);
+    List<LinearForm> below = touching.stream().filter(f -> f.factor(dead).signum() > 0).toList();
+    List<LinearForm> above = touching.stream().filter(f -> f.factor(dead).signum() < 0).toList();
+    if (below.size() * above.size() <= MOST_COMBINATIONS) {
+      for (LinearForm floor : below) {
+        for (LinearForm ceiling : above) {
+          LinearForm implied = floor.eliminating(dead, ceiling);
+          facts = facts.proves(implied) ? facts : facts.with(implied);
+        }
+      }
+    }
+    return facts;
+  }
+
+  @Override
+  public String toString() {
+    return intervals + " " + relations;
+  }
+}

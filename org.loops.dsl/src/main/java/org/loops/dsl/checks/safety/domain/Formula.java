@@ -1,0 +1,119 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A bool, as the condition under which it is true. Words are compared only when a branch asks, since
+ * most flags are never read.
+ */
+public sealed interface Formula extends AbstractValue {
+  Formula TRUE = new Known(true);
+  Formula FALSE = new Known(false);
+
+  static Formula of(boolean value) {
+    return value ? TRUE : FALSE;
+  }
+
+  default Formula not() {
+    if (this instanceof Known known) {
+      return of(!known.value());
+    }
+    return this instanceof Not negation ? negation.operand() : new Not(this);
+  }
+
+  default Formula and(Formula other) {
+    if (this instanceof Known known) {
+      return known.value() ? other : this;
+    }
+    return other instanceof Known ? other.and(this) : new And(this, other);
+  }
+
+  default Formula or(Formula other) {
+    return not().and(other.not()).not();
+  }
+
+  /** Cancels a side that is given twice, which makes "less" of the overflow and the sign flag. */
+  default Formula differs(Formula other) {
+    if (this instanceof Differs inner && inner.right().equals(other)) {
+      return inner.left();
+    }
+    return other instanceof Differs inner && inner.right().equals(this)
+        ? inner.left()
+        : new Differs(this, other);
+  }
+
+  /** The number of its comparisons, which bounds the cost of a branch on it. */
+  default int size() {
+    if (this instanceof And both) {
+      return both.left().size() + both.right().size();
+    }
+    if (this instanceof Differs sides) {
+      return 2 * (sides.left().size() + sides.right().size());
+    }
+    return this instanceof Not negation ? negation.operand().size() : 1;
+  }
+
+  @Override
+  default void forEachUnknown(Consumer<Unknown> action) {
+    parts().forEach(part -> part.forEachUnknown(action));
+  }
+
+  List<AbstractValue> parts();
+
+  /** The same on every run. */
+  record Known(boolean value) implements Formula {
+    @Override
+    public List<AbstractValue> parts() {
+      return List.of();
+    }
+  }
+
+  /** An integer is at least 0. */
+  record NonNegative(LinearForm form) implements Formula {
+    @Override
+    public List<AbstractValue> parts() {
+      return List.of(form);
+    }
+  }
+
+  /** One word is less than another. */
+  record Less(LinearForm left, LinearForm right, int bits, boolean signed) implements Formula {
+    @Override
+    public List<AbstractValue> parts() {
+      return List.of(left, right);
+    }
+  }
+
+  /** Two words have the same bits. */
+  record Same(LinearForm left, LinearForm right, int bits) implements Formula {
+    @Override
+    public List<AbstractValue> parts() {
+      return List.of(left, right);
+    }
+  }
+
+  /** The operand is false. */
+  record Not(Formula operand) implements Formula {
+    @Override
+    public List<AbstractValue> parts() {
+      return List.of(operand);
+    }
+  }
+
+  /** Both are true. */
+  record And(Formula left, Formula right) implements Formula {
+    @Override
+    public List<AbstractValue> parts() {
+      return List.of(left, right);
+    }
+  }
+
+  /** Exactly one is true. */
+  record Differs(Formula left, Formula right) implements Formula {
+    @Override
+    public List<AbstractValue> parts() {
+      return List.of(left, right);
+    }
+  }
+}

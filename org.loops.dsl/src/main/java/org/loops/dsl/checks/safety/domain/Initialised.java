@@ -1,0 +1,270 @@
+package org.loops.dsl.checks.safety.domain;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * The bytes of an array that are sure to have values: an exact set, and stretches whose ends are
+ * forms, such as "up to twice the count". A stretch says nothing of bytes outside the array.
+ */
+public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stretch> stretches) {
+  private static final int MOST_STRETCHES = 8;
+
+  /** The bytes from one offset up to another. */
+  public record Stretch(LinearForm from, LinearForm to) {
+    public static Stretch of(LinearForm from, int length) {
+      return new Stretch(from, from.plus(length));
+    }
+
+    static Stretch of(Range<Integer> range) {
+      return new Stretch(LinearForm.of(range.lowerEndpoint()), LinearForm.of(range.upperEndpoint()));
+    }
+
+    boolean isConstant() {
+      return from.isConstant() && to.isConstant();
+    }
+
+    Stretch shifted(LinearForm distance) {
+      return new Stretch(from.plus(distance), to.plus(distance));
+    }
+
+    
+  }
+
+  public static Initialised none(int size) {
+    return new Initialised(size, ImmutableRangeSet.of(), List.of());
+  }
+
+  public static Initialised all(int size) {
+    return new Initialised(size, ImmutableRangeSet.of(Range.closedOpen(0, size)), List.of());
+  }
+
+  public boolean isAll() {
+    return size == 0 || exact.encloses(Range.closedOpen(0, size));
+  }
+
+  /** The exact ones too, unless they are many. */
+  List<Stretch> allStretches() {
+    List<Stretch> all = new ArrayList<>(stretches);
+    List<Range<Integer>> ranges = exact.asRanges().asList();
+    for (int index = 0; index < ranges.size(); index++) {
+      if (index < MOST_STRETCHES / 2 || ranges.size() - index <= MOST_STRETCHES / 2) {
+        all.add(Stretch.of(ranges.get(index)));
+      }
+    }
+    return all;
+  }
+
+  /** Whether all of these bytes that lie in the array have values. */
+  public boolean covers(Stretch wanted, Facts facts) {
+    if (isAll()) {
+      return true;
+    }
+    int from = clamp(facts.least(wanted.from()), 0);
+    int to = clamp(most(wanted.to(), facts), size);
+    if (from >= to || exact.encloses(Range.closedOpen(from, to))) {
+      return true;
+    }
+    return reach(wanted.from(), facts).stream()
+        .anyMatch(end -> facts.proves(end.minus(wanted.to())) || facts.proves(end.plus(-size)));
+  }
+
+  /** Whether a word has a value at each place that a form with a stride can stand for. */
+  public boolean coversEach(LinearForm offset, int length, Facts facts) {
+    if (covers(Stretch.of(offset, length), facts)) {
+      return true;
+    }
+    BigInteger stride = offset.stride();
+    Interval range = facts.range(offset);
+    if (stride.compareTo(BigInteger.valueOf(length)) <= 0
+        || !range.isWithin(Interval.of(0, size - length))) {
+      return false;
+    }
+    BigInteger first = range.min().add(offset.constant().subtract(range.min()).mod(stride));
+    for (BigInteger at = first; at.compareTo(range.max()) <= 0; at = at.add(stride)) {
+      if (!exact.encloses(Range.closedOpen(at.intValue(), at.intValue() + length))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** For a message: the first of these bytes that the exact set lacks. */
+  public Interval firstGap(Stretch wanted, Facts facts) {
+    int from = clamp(facts.least(wanted.from()), 0);
+    int to = Math.max(from, clamp(most(wanted.to(), facts), size));
+    return exact.complement().subRangeSet(Range.closedOpen(from, to)).asRanges().stream()
+        .map(gap -> Interval.of(gap.lowerEndpoint(), gap.upperEndpoint() - 1L))
+        .findFirst()
+        .orElse(Interval.of(from, to - 1L));
+  }
+
+  /** The offsets up to which all bytes have values, from the start on. The start is one. */
+  List<LinearForm> reach(LinearForm start, Facts facts) {
+    List<LinearForm> ends = new ArrayList<>(List.of(start));
+    List<Stretch> unused = allStretches();
+    for (int at = 0; at < ends.size(); at++) {
+      LinearForm end = ends.get(at);
+      unused.removeIf(
+          next ->
+              (facts.proves(end.minus(next.from())) || facts.proves(next.from().negated()))
+                  && ends.add(next.to()));
+    }
+    return ends;
+  }
+
+  /** The same, seen from the array's other end. */
+  Initialised mirrored() {
+    ImmutableRangeSet.Builder<Integer> ranges = ImmutableRangeSet.builder();
+    exact
+        .asRanges()
+        .forEach(r -> ranges.add(Range.closedOpen(size - r.upperEndpoint(), size - r.lowerEndpoint())));
+    return new Initialised(size, ranges.build(), stretches.stream().map(this::mirrored).toList());
+  }
+
+  Stretch mirrored(Stretch stretch) {
+    return new Stretch(stretch.to().negated().plus(size), stretch.from().negated().plus(size));
+  }
+
+  /** After these bytes were written. */
+  public Initialised plus(Stretch written, Facts facts) {
+    if (isAll() || (!written.isConstant() && covers(written, facts))) {
+      return this;
+    }
+    LinearForm from = written.from();
+    LinearForm to = written.to();
+    for (Stretch other : written.isConstant() ? stretches : allStretches()) {
+      boolean touches =
+          facts.proves(other.to().minus(written.from()))
+              && facts.proves(written.to().minus(other.from()));
+      if (touches && facts.proves(from.minus(other.from()))) {
+        from = other.from();
+      }
+      if (touches && facts.proves(other.to().minus(to))) {
+        to = other.to();
+      }
+    }
+    Stretch whole = new Stretch(from, to);
+    List<Stretch> kept = new ArrayList<>(stretches);
+    kept.removeIf(
+        other ->
+            facts.proves(other.from().minus(whole.from()))
+                && facts.proves(whole.to().minus(other.to())));
+    Initialised rest = new Initialised(size, exact, kept);
+    return (written.isConstant() ? rest.noting(written, facts) : rest).noting(whole, facts);
+  }
+
+  /** Writes a stretch down as it is, and its sure bytes in the exact set. */
+  Initialised noting(Stretch stretch, Facts facts) {
+    int from = clamp(most(stretch.from(), facts), size);
+    int to = clamp(facts.least(stretch.to()), 0);
+    ImmutableRangeSet<Integer> sure =
+        from >= to || exact.encloses(Range.closedOpen(from, to))
+            ? exact
+            : exact.union(ImmutableRangeSet.of(Range.closedOpen(from, to)));
+    List<Stretch> all = new ArrayList<>(stretches);
+    if (!stretch.isConstant() && !all.contains(stretch)) {
+      all.add(stretch);
+    }
+    Initialised result =
+        new Initialised(
+            size, sure, List.copyOf(all.subList(Math.max(0, all.size() - MOST_STRETCHES), all.size())));
+    return result.isAll() ? all(size) : result;
+  }
+
+  /** After these bytes may have lost their values. */
+  public Initialised minus(Stretch lost, Facts facts) {
+    int from = clamp(facts.least(lost.from()), 0);
+    int to = clamp(most(lost.to(), facts), size);
+    if (from >= to) {
+      return this;
+    }
+    Initialised result =
+        new Initialised(
+            size, exact.difference(ImmutableRangeSet.of(Range.closedOpen(from, to))), List.of());
+    for (Stretch stretch : lost.isConstant() ? stretches : allStretches()) {
+      result = result.notingPart(stretch.from(), lesser(stretch.to(), lost.from(), facts), facts);
+      Optional<LinearForm> start =
+          lesser(stretch.from().negated(), lost.to().negated(), facts).map(LinearForm::negated);
+      if (start.isPresent()) {
+        result = result.notingPart(start.get(), Optional.of(stretch.to()), facts);
+      }
+    }
+    return result;
+  }
+
+  private Initialised notingPart(LinearForm from, Optional<LinearForm> to, Facts facts) {
+    return to.isEmpty() || facts.proves(from.minus(to.get()))
+        ? this
+        : noting(new Stretch(from, to.get()), facts);
+  }
+
+  /** A form that is at most either. */
+  private static Optional<LinearForm> lesser(LinearForm first, LinearForm second, Facts facts) {
+    return facts
+        .least(second.minus(first))
+        .map(gap -> gap.signum() >= 0 ? first : facts.proves(first.minus(second)) ? second : first.plus(gap));
+  }
+
+  /** Of a slice that lies in the array. */
+  public Initialised slice(LinearForm offset, int length, Facts facts) {
+    if (covers(Stretch.of(offset, length), facts)) {
+      return all(length);
+    }
+    Initialised part = none(length);
+    if (offset.isConstant()) {
+      int start = offset.constant().intValue();
+      part = new Initialised(length, moved(start, start + length, -start), List.of());
+    }
+    for (Stretch stretch : offset.isConstant() ? stretches : allStretches()) {
+      Stretch shifted = stretch.shifted(offset.negated());
+      part = part.covers(shifted, facts) ? part : part.noting(shifted, facts);
+    }
+    return part;
+  }
+
+  /** After a slice that lies in the array was replaced. */
+  public Initialised paste(LinearForm offset, Initialised part, Facts facts) {
+    Stretch place = Stretch.of(offset, part.size);
+    if (part.isAll()) {
+      return plus(place, facts);
+    }
+    Initialised result = minus(place, facts);
+    if (offset.isConstant()) {
+      ImmutableRangeSet<Integer> sure = part.moved(0, part.size, offset.constant().intValue());
+      result = new Initialised(size, result.exact.union(sure), result.stretches);
+    }
+    for (Stretch stretch : offset.isConstant() ? part.stretches : part.allStretches()) {
+      Optional<LinearForm> from = lesser(stretch.from().negated(), LinearForm.ZERO, facts);
+      Optional<LinearForm> to = lesser(stretch.to(), LinearForm.of(part.size), facts);
+      if (from.isPresent() && to.isPresent()) {
+        result = result.plus(new Stretch(from.get().negated(), to.get()).shifted(offset), facts);
+      }
+    }
+    return result;
+  }
+
+  private ImmutableRangeSet<Integer> moved(int from, int to, int distance) {
+    ImmutableRangeSet.Builder<Integer> ranges = ImmutableRangeSet.builder();
+    for (Range<Integer> range : exact.subRangeSet(Range.closedOpen(from, to)).asRanges()) {
+      ranges.add(
+          Range.closedOpen(range.lowerEndpoint() + distance, range.upperEndpoint() + distance));
+    }
+    return ranges.build();
+  }
+
+  private static Optional<BigInteger> most(LinearForm form, Facts facts) {
+    return facts.least(form.negated()).map(BigInteger::negate);
+  }
+
+  private int clamp(Optional<BigInteger> offset, int otherwise) {
+    return offset
+        .map(known -> known.max(BigInteger.ZERO).min(BigInteger.valueOf(size)).intValue())
+        .orElse(otherwise);
+  }
+}

@@ -1,0 +1,235 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.util.List;
+import java.math.BigInteger;
+import java.util.Optional;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Type;
+
+/**
+ * The arithmetic of words and integers on forms. A sum or a product of words is left to run past the
+ * word's range. Only {@link #read} brings it back, so {@code p + n - 1} is exact whatever wraps.
+ */
+public final class Modular {
+  /** Longer sums are data, and become one unknown. */
+  private static final int MOST_TERMS = 6;
+
+  private final Unknowns unknowns;
+
+  public Modular(Unknowns unknowns) {
+    this.unknowns = unknowns;
+  }
+
+  public static BigInteger power(int bits) {
+    return BigInteger.ONE.shiftLeft(bits);
+  }
+
+  /** A form with the same low bits, and no number much wider than the word. */
+  public static LinearForm cut(LinearForm form, int bits) {
+    BigInteger constant = form.constant();
+    if (form.isConstant()) {
+      BigInteger low = Arithmetic.unsigned(constant, bits);
+      return low.equals(constant) ? form : LinearForm.of(low);
+    }
+    return form.map(
+        (unknown, factor) -> factor.bitLength() < bits ? factor : Arithmetic.signed(factor, bits),
+        constant.bitLength() <= bits ? constant : Arithmetic.signed(constant, bits));
+  }
+
+  /** The same word, with a constant that is likely meant as negative written so. */
+  public static LinearForm natural(LinearForm form, Type type) {
+    if (!form.isConstant() || !(type instanceof Type.Word word)) {
+      return form;
+    }
+    BigInteger signed = Arithmetic.signed(form.constant(), word.bits());
+    boolean isSmall = word.bits() >= Integer.SIZE && signed.bitLength() < word.bits() - 2;
+    return word.isSigned() || isSmall ? LinearForm.of(signed) : cut(form, word.bits());
+  }
+
+  /** The number that a word stands for. */
+  public LinearForm read(LinearForm form, int bits, boolean signed, Facts facts) {
+    if (form.isConstant()) {
+      return signed ? LinearForm.of(Arithmetic.signed(form.constant(), bits)) : cut(form, bits);
+    }
+    Interval window = Interval.ofWord(bits, signed);
+    return facts.estimate(form).isWithin(window) ? form : into(window, form, facts);
+  }
+
+  /** By a positive number: from 0 up to that number. */
+  public LinearForm remainder(LinearForm form, BigInteger divisor, Facts facts) {
+    return into(Interval.of(BigInteger.ZERO, divisor.subtract(BigInteger.ONE)), form, facts);
+  }
+
+  private LinearForm into(Interval window, LinearForm form, Facts facts) {
+    BigInteger size = window.max().subtract(window.min()).add(BigInteger.ONE);
+    LinearForm rest =
+        form.map(
+            (unknown, factor) -> factor.mod(size).signum() == 0 ? BigInteger.ZERO : factor,
+            form.constant());
+    for (LinearForm each : rest.equals(form) ? List.of(form) : List.of(form, rest)) {
+      Optional<BigInteger> turns =
+          facts.range(each.plus(window.min().negate())).floorDivide(size).single();
+      if (turns.isPresent()) {
+        return each.plus(turns.get().multiply(size).negate());
+      }
+    }
+    if (steers(rest, facts) && Unknowns.canDivide(rest)) {
+      return rest.minus(unknowns.quotient(rest.plus(window.min().negate()), size).times(size));
+    }
+    BigInteger stride = rest.stride().gcd(size);
+    if (window.min().signum() == 0 && !stride.equals(BigInteger.ONE)) {
+      return unknowns
+          .residue(rest.floorDivide(stride), window.floorDivide(stride))
+          .times(stride)
+          .plus(rest.constant().mod(stride));
+    }
+    return unknowns.residue(rest, window);
+  }
+
+  /** Whether the form is more than data of which nothing is known. */
+  public static boolean steers(LinearForm form, Facts facts) {
+    return !form.isData() || form.mentions(facts::mentions);
+  }
+
+  /** By a positive number, rounded down. */
+  public LinearForm quotient(LinearForm form, BigInteger divisor, Facts facts) {
+    if (form.stride().mod(divisor).signum() == 0) {
+      return form.floorDivide(divisor);
+    }
+    Interval range = facts.range(form).floorDivide(divisor);
+    return range.single().isPresent() || !Unknowns.canDivide(form)
+        ? unknowns.data(range)
+        : unknowns.quotient(form, divisor);
+  }
+
+  public LinearForm add(LinearForm left, LinearForm right, int bits, Facts facts) {
+    LinearForm sum = left.plus(right);
+    if (left.isConstant() != right.isConstant()) {
+      // Adding 255 to a byte is subtracting 1, unless the sum fits as it is.
+      BigInteger constant = (left.isConstant() ? left : right).constant();
+      boolean subtracts =
+          constant.signum() > 0
+              && constant.bitLength() == bits
+              && !facts.estimate(sum).isWithin(Interval.ofWord(bits, false));
+      sum = subtracts ? sum.plus(power(bits).negate()) : sum;
+    }
+    return shortened(cut(sum, bits), facts);
+  }
+
+  public LinearForm subtract(LinearForm left, LinearForm right, int bits, Facts facts) {
+    return shortened(cut(left.minus(natural(right, Type.Word.of(bits))), bits), facts);
+  }
+
+  public LinearForm shortened(LinearForm form, Facts facts) {
+    return form.size() > MOST_TERMS ? unknowns.data(facts.range(form)) : form;
+  }
+
+  /** Of two integers. */
+  public LinearForm product(LinearForm left, LinearForm right, Facts facts) {
+    Optional<BigInteger> first = facts.estimate(left).single();
+    Optional<BigInteger> second = facts.estimate(right).single();
+    if (first.isPresent() || second.isPresent()) {
+      return first.isPresent() ? right.times(first.get()) : left.times(second.get());
+    }
+    Interval range = facts.range(left).times(facts.range(right));
+    boolean isModest =
+        range.isFinite()
+            && Math.max(range.min().bitLength(), range.max().bitLength()) < Arithmetic.INTEGER_BITS;
+    return unknowns.data(isModest ? range : Interval.ALL);
+  }
+
+  public LinearForm multiply(LinearForm left, LinearForm right, int bits, Facts facts) {
+    Type type = Type.Word.of(bits);
+    LinearForm product = product(natural(left, type), natural(right, type), facts);
+    boolean isWide =
+        !left.isConstant()
+            && !right.isConstant()
+            && !facts.estimate(product).isWithin(Interval.ofWord(bits + 1, true));
+    return isWide ? unknowns.word(bits) : cut(product, bits);
+  }
+
+  /** Bits {@code low} up to {@code low + width} of a word, as an unsigned number. */
+  public LinearForm field(LinearForm word, int low, int width, Facts facts) {
+    return quotient(remainder(word, power(low + width), facts), power(low), facts);
+  }
+
+  public LinearForm and(LinearForm left, LinearForm right, int bits, Facts facts) {
+    if (left.equals(right)) {
+      return left;
+    }
+    if (left.isConstant() && !right.isConstant()) {
+      return and(right, left, bits, facts);
+    }
+    BigInteger most = largest(left, bits, facts).min(largest(right, bits, facts));
+    if (!right.isConstant()) {
+      return unknowns.data(Interval.of(BigInteger.ZERO, most));
+    }
+    BigInteger mask = Arithmetic.unsigned(right.constant(), bits);
+    if (left.isConstant() || mask.signum() == 0) {
+      return LinearForm.of(left.constant().and(mask));
+    }
+    int low = mask.getLowestSetBit();
+    LinearForm field =
+        mask.bitCount() == mask.bitLength() - low
+            ? field(left, low, mask.bitCount(), facts)
+            : unknowns.data(Interval.of(BigInteger.ZERO, most.shiftRight(low)));
+    return field.times(power(low));
+  }
+
+  /** Bitwise or, which is exclusive if asked. */
+  public LinearForm or(
+      LinearForm left, LinearForm right, boolean exclusive, int bits, Facts facts) {
+    if (left.isConstant() && right.isConstant()) {
+      BigInteger other = right.constant();
+      return cut(
+          LinearForm.of(exclusive ? left.constant().xor(other) : left.constant().or(other)), bits);
+    }
+    if (left.equals(right)) {
+      return exclusive ? LinearForm.ZERO : left;
+    }
+    Interval first = unsignedRange(left, bits, facts);
+    Interval second = unsignedRange(right, bits, facts);
+    int width = Math.max(first.max().bitLength(), second.max().bitLength());
+    if (liesAbove(left, second) || liesAbove(right, first)) {
+      return shortened(cut(left.plus(right), bits), facts);
+    }
+    BigInteger least = exclusive ? BigInteger.ZERO : first.min().max(second.min());
+    BigInteger most = power(width).subtract(BigInteger.ONE).min(first.max().add(second.max()));
+    return unknowns.data(Interval.of(least, most));
+  }
+
+  /** Whether a word has none of the bits that those in the range can have. */
+  private static boolean liesAbove(LinearForm word, Interval range) {
+    int width = range.max().bitLength();
+    for (int index = 0; index < word.size(); index++) {
+      if (word.factor(index).getLowestSetBit() < width) {
+        return false;
+      }
+    }
+    return word.constant().signum() == 0 || word.constant().getLowestSetBit() >= width;
+  }
+
+  private static BigInteger largest(LinearForm word, int bits, Facts facts) {
+    return unsignedRange(word, bits, facts).max();
+  }
+
+  static Interval unsignedRange(LinearForm word, int bits, Facts facts) {
+    return range(word, bits, false, facts);
+  }
+
+  /** The numbers that a word may stand for, without making an unknown for it. */
+  public static Interval range(LinearForm word, int bits, boolean signed, Facts facts) {
+    Interval all = Interval.ofWord(bits, signed);
+    Interval range = facts.range(word);
+    if (range.isWithin(all)) {
+      return range;
+    }
+    return range
+        .plus(Interval.of(all.min().negate(), all.min().negate()))
+        .floorDivide(power(bits))
+        .single()
+        .map(turns -> turns.shiftLeft(bits).negate())
+        .map(shift -> range.plus(Interval.of(shift, shift)))
+        .orElse(all);
+  }
+}

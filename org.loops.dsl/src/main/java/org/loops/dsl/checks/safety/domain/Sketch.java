@@ -1,0 +1,53 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.util.Optional;
+
+/**
+ * A value without its unknowns. Calls whose arguments have equal sketches do the same, so one
+ * analysis serves them all.
+ */
+public sealed interface Sketch {
+  /** A value of which just this is known. */
+  AbstractValue instance(Unknowns unknowns);
+
+  /** Whether it says all that was known of the value, as that of a range does not. */
+  default boolean isFaithful() {
+    return !(this instanceof Among);
+  }
+
+  static Optional<Sketch> of(AbstractValue value, Facts facts) {
+    if (value instanceof AbstractArray array) {
+      return array.initialised().stretches().isEmpty()
+          ? array.contents().outline(facts).map(cells -> new OfArray(array.initialised(), cells))
+          : Optional.empty();
+    }
+    if (value instanceof LinearForm form) {
+      return Optional.of(form.isConstant() ? new Exactly(form) : new Among(facts.range(form)));
+    }
+    return value instanceof Formula.Known ? Optional.of(new Exactly(value)) : Optional.empty();
+  }
+
+  /** A constant. */
+  record Exactly(AbstractValue value) implements Sketch {
+    @Override
+    public AbstractValue instance(Unknowns unknowns) {
+      return value;
+    }
+  }
+
+  /** Some number of a range. */
+  record Among(Interval range) implements Sketch {
+    @Override
+    public AbstractValue instance(Unknowns unknowns) {
+      return unknowns.data(range);
+    }
+  }
+
+  /** An array of constants and data. */
+  record OfArray(Initialised initialised, Contents.Outline cells) implements Sketch {
+    @Override
+    public AbstractValue instance(Unknowns unknowns) {
+      return new AbstractArray(initialised, cells.instance());
+    }
+  }
+}

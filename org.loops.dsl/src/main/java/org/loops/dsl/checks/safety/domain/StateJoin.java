@@ -1,0 +1,253 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.loops.dsl.checks.safety.domain.Unknown.Origin;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * One state for two paths.
+ *
+ * <p>Variables whose values differ by multiples of the same amount share one new unknown. That
+ * finds strides, and equalities such as that between a pointer and the length that is left. The
+ * inequalities come from guessing directions, and bounding each on both sides.
+ */
+public final class StateJoin {
+  private static final int MOST_PAIRED = 5;
+
+  private final Unknowns unknowns;
+  private final Guards guards;
+  private final AbstractState left;
+  private final AbstractState right;
+  private final boolean isLoop;
+  private final AbstractState joined;
+
+  /** By the difference between their sides. */
+  private final Map<LinearForm, Phi> phis = new LinkedHashMap<>();
+
+  private final Map<Unknown, LinearForm> onLeft = new HashMap<>();
+  private final Map<Unknown, LinearForm> onRight = new HashMap<>();
+  private final List<LinearForm> changed = new ArrayList<>();
+  private final List<LinearForm> inequalities = new ArrayList<>();
+
+  /**
+   * Joins two states.
+   *
+   * @param firstLocal see {@link AbstractState#live}
+   * @param isLoop whether the left enters a loop and the right comes round to its head. The new
+   *     unknowns then have no ranges of their own, and the facts are only those of the left
+   */
+  StateJoin(
+      Unknowns unknowns, AbstractState left, AbstractState right, int firstLocal, boolean isLoop) {
+    this.unknowns = unknowns;
+    this.guards = new Guards(new Modular(unknowns), form -> {});
+    this.left = left;
+    this.right = right;
+    this.isLoop = isLoop;
+    this.joined = new AbstractState(isLoop ? left.facts() : left.facts().common(right.facts()));
+    left.declareArrays(right.values().keySet());
+right.declareArrays(left.values().keySet());
+left.values().forEach((variable, value) ->
+                right.get(variable).ifPresent(other -> joined.set(variable, join(variable, value, other))));
+    Predicate<Unknown> lasts =
+        isLoop
+            ? unknown -> unknown.serial() < firstLocal || onLeft.containsKey(unknown)
+            : joined.live(firstLocal);
+    directions(lasts).forEach(direction -> bound(direction, lasts));
+    joinInitialised(lasts);
+  }
+
+  /** There must be at least one state. */
+  public static AbstractState of(List<AbstractState> states, Unknowns unknowns, int firstLocal) {
+    AbstractState all = states.get(states.size() - 1);
+    for (int index = states.size() - 2; index >= 0; index--) {
+      StateJoin join = new StateJoin(unknowns, states.get(index), all, firstLocal, false);
+      all = join.joined;
+      for (LinearForm inequality : join.inequalities) {
+        if (!all.facts().proves(inequality)) {
+          all.learn(all.facts().with(inequality));
+        }
+      }
+      all.tidy(firstLocal);
+    }
+    return all;
+  }
+
+  AbstractState state() {
+    return joined;
+  }
+
+  /** Forms that are at least 0 on both paths. */
+  List<LinearForm> inequalities() {
+    return inequalities;
+  }
+
+  List<Phi> phis() {
+    return List.copyOf(phis.values());
+  }
+
+  private AbstractValue join(Variable variable, AbstractValue first, AbstractValue second) {
+    if (first.equals(second)) {
+      return first;
+    }
+    if (first instanceof AbstractArray array) {
+      return new AbstractArray(
+          array.initialised(), join(array.contents(), ((AbstractArray) second).contents()));
+    }
+    if (first instanceof Formula formula) {
+      return guards
+          .decide(left.facts(), formula)
+          .filter(value -> guards.assume(right.facts(), (Formula) second, !value).isEmpty())
+          .map(Formula::of)
+          .orElseGet(unknowns::truth);
+    }
+    Type type = variable.type();
+    return join((LinearForm) first, (LinearForm) second, type)
+        .orElseGet(() -> unknowns.word(((Type.Word) type).bits()));
+  }
+
+  private Contents join(Contents first, Contents second) {
+    if (first == second) {
+      return first;
+    }
+    if (first.width() != second.width()) {
+      return Contents.arbitrary(first.width(), first.cells().size());
+    }
+    Type type = Type.Word.of(Byte.SIZE * first.width());
+    List<Optional<LinearForm>> cells = new ArrayList<>();
+    for (int index = 0; index < Math.min(first.cells().size(), second.cells().size()); index++) {
+      Optional<LinearForm> other = second.cells().get(index);
+      cells.add(first.cells().get(index).flatMap(cell -> other.flatMap(each -> join(cell, each, type))));
+    }
+    return new Contents(first.width(), first.range().hull(second.range()), cells);
+  }
+
+  /** Gives nothing for a word of which nothing is worth knowing. */
+  private Optional<LinearForm> join(LinearForm one, LinearForm other, Type type) {
+    LinearForm first = Modular.natural(one, type);
+    LinearForm second = Modular.natural(other, type);
+    LinearForm difference = second.minus(first);
+    if (difference.equals(LinearForm.ZERO)) {
+      return Optional.of(first);
+    }
+    if (type instanceof Type.Word word && isNoise(first, second, word)) {
+      return Optional.empty();
+    }
+    BigInteger size = difference.stride().gcd(difference.constant());
+    int sign = difference.isConstant() ? difference.constant().signum() : difference.factor(0).signum();
+    BigInteger stride = sign < 0 ? size.negate() : size;
+    LinearForm step = difference.floorDivide(size).times(sign);
+    if (!phis.containsKey(step)) {
+      // The new unknown takes over all of the old value that it can, but not a pointer's base.
+      LinearForm anchor =
+          first
+              .keeping(
+                  unknown ->
+                      first.factor(unknown).mod(size).signum() == 0
+                          && !(unknown.origin() == Origin.ARGUMENT && second.has(unknown)))
+              .floorDivide(size)
+              .times(sign);
+      phis.put(step, phi(anchor, anchor.plus(step)));
+    }
+    Phi phi = phis.get(step);
+    LinearForm result = first.plus(phi.form().minus(phi.left()).times(stride));
+    changed.add(result);
+    return Optional.of(result);
+  }
+
+  private Phi phi(LinearForm first, LinearForm second) {
+    Interval range = left.facts().range(first).hull(right.facts().range(second));
+    Unknown unknown =
+        unknowns
+            .fresh(
+                isLoop ? Origin.LOOP : Origin.DERIVED,
+                isLoop || range.single().isPresent() ? Interval.ALL : range)
+            .unknown(0);
+    onLeft.put(unknown, first);
+    onRight.put(unknown, second);
+    return new Phi(unknown, first, second);
+  }
+
+  private boolean isNoise(LinearForm first, LinearForm second, Type.Word type) {
+    return isNoise(first, second, left.facts(), type) || isNoise(second, first, right.facts(), type);
+  }
+
+  private static boolean isNoise(LinearForm form, LinearForm other, Facts facts, Type.Word type) {
+    LinearForm own = form.keeping(unknown -> !other.has(unknown) && !facts.mentions(unknown));
+    Interval range = facts.estimate(own.keeping(unknown -> unknown.origin() == Origin.DATA));
+    return !range.isFinite()
+        || range.max().subtract(range.min()).add(BigInteger.ONE).bitLength() > type.bits();
+  }
+
+  private Set<LinearForm> directions(Predicate<Unknown> lasts) {
+    Set<LinearForm> twoWay = new LinkedHashSet<>();
+    phis.values().forEach(phi -> twoWay.add(phi.form()));
+    twoWay.addAll(changed);
+    for (Phi phi : phis.values()) {
+      twoWay.addAll(List.of(phi.form().minus(phi.left()), phi.form().minus(phi.right())));
+    }
+    List<LinearForm> paired = changed.stream().distinct().limit(MOST_PAIRED).toList();
+    for (int index = 0; index < paired.size(); index++) {
+      for (LinearForm earlier : paired.subList(0, index)) {
+        twoWay.add(paired.get(index).minus(earlier));
+      }
+    }
+    List<LinearForm> guesses = new ArrayList<>();
+    twoWay.forEach(form -> guesses.addAll(List.of(form, form.negated())));
+    Set<LinearForm> shared = Set.copyOf(left.facts().common(right.facts()).inequalities());
+    for (boolean isLeft : List.of(true, false)) {
+      List<LinearForm> identities =
+          phis.values().stream().map(phi -> phi.on(isLeft).minus(phi.form())).toList();
+      for (LinearForm fact : (isLeft ? left : right).facts().inequalities()) {
+        Phi.restatements(fact, identities, lasts).stream()
+            .filter(form -> !shared.contains(form))
+            .forEach(guesses::add);
+      }
+    }
+    Set<LinearForm> directions = new LinkedHashSet<>();
+    guesses.forEach(form -> directions.add(form.keeping(lasts).direction().reduced()));
+    directions.remove(LinearForm.ZERO);
+    return directions;
+  }
+
+  private void bound(LinearForm direction, Predicate<Unknown> lasts) {
+    Optional<BigInteger> first = left.facts().least(direction.substitute(onLeft));
+    Optional<BigInteger> second = right.facts().least(direction.substitute(onRight));
+    if (first.isEmpty() || second.isEmpty()) {
+      return;
+    }
+    inequalities.add(direction.plus(first.get().min(second.get()).negate()));
+    // An unknown that is 1 more on the right tells the sides apart, so each can keep its own bound.
+    Phi counter = phis.get(LinearForm.of(1));
+    if (counter != null
+        && !first.equals(second)
+        && !direction.has(counter.unknown())
+        && !counter.left().mentions(lasts.negate())
+        && (isLoop || !direction.mentions(onLeft::containsKey))) {
+      LinearForm side = counter.form().minus(counter.left());
+      inequalities.add(
+          direction.plus(first.get().negate()).minus(side.times(second.get().subtract(first.get()))));
+    }
+  }
+
+  private void joinInitialised(Predicate<Unknown> lasts) {
+    StretchJoin stretches = new StretchJoin(left.facts(), right.facts(), phis(), lasts);
+    for (Map.Entry<Variable, AbstractValue> entry : joined.values().entrySet()) {
+      if (entry.getValue() instanceof AbstractArray array) {
+        Initialised other = ((AbstractArray) right.get(entry.getKey()).orElseThrow()).initialised();
+        if (!array.initialised().equals(other)) {
+          entry.setValue(array.with(stretches.join(array.initialised(), other)));
+        }
+      }
+    }
+  }
+}

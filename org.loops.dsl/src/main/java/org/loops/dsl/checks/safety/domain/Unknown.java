@@ -1,0 +1,87 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.util.List;
+
+/** An integer that the analysis does not know, and that keeps its value along a path. */
+public final class Unknown {
+  /** Where one comes from. */
+  public enum Origin {
+    /** An argument of the export function. */
+    ARGUMENT,
+    /** What differs between the turns of a loop. */
+    LOOP,
+    /** What differs between two paths, or is computed from an unknown that is not data. */
+    DERIVED,
+    /** What was loaded or scrambled. It rarely steers anything, so little effort is spent on it. */
+    DATA
+  }
+
+  private final int serial;
+  private final Origin origin;
+  private final Interval range;
+  private final Object source;
+  private final List<LinearForm> definition;
+  private final int depth;
+
+  Unknown(int serial, Origin origin, Interval range, Object source, Definition definition) {
+    this.serial = serial;
+    this.origin = origin;
+    this.range = range;
+    this.source = source;
+    this.definition = definition.of(LinearForm.of(this));
+    this.depth =
+        this.definition.isEmpty()
+            ? 0
+            : 1 + this.definition.get(0).unknowns().stream().mapToInt(u -> u.depth).max().orElse(0);
+  }
+
+  /** Gives the forms that are never negative, whatever the other unknowns in them are. */
+  interface Definition {
+    Definition NONE = self -> List.of();
+
+    List<LinearForm> of(LinearForm self);
+  }
+
+  /** Later unknowns have larger ones. */
+  public int serial() {
+    return serial;
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  /** Holds on every path. */
+  Interval range() {
+    return range;
+  }
+
+  /** What it is a function of, which tells when the same unknown may be met again. */
+  Object source() {
+    return source;
+  }
+
+  List<LinearForm> definition() {
+    return definition;
+  }
+
+  /** The length of its chain of definitions. */
+  int depth() {
+    return depth;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return serial;
+  }
+
+  @Override
+  public String toString() {
+    return source instanceof String name ? name : "?" + serial;
+  }
+}

@@ -1,0 +1,103 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.util.LinkedHashMap;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.loops.dsl.checks.safety.domain.Unknown.Definition;
+import org.loops.dsl.checks.safety.domain.Unknown.Origin;
+
+/**
+ * Makes the unknowns of one analysis. The same function of the same values gives the same unknown,
+ * so that a test of {@code a[i]} or of {@code x & 7} serves its next use.
+ */
+public final class Unknowns {
+  /** The source of an unknown that will not be met again. */
+  static final Object ONCE = new Object();
+
+  private static final int REMEMBERED = 1 << 12;
+  private static final int LONGEST_CHAIN = 4;
+
+  /** A word of one version of an array. */
+  record Load(Contents array, LinearForm offset, int bytes) {}
+
+  private record Quotient(LinearForm dividend, BigInteger divisor) {}
+
+  private record Residue(LinearForm dividend, Interval window) {}
+
+  private final Map<Object, LinearForm> known = new LinkedHashMap<>();
+  private int count;
+
+  /** The serial number of the next unknown. */
+  public int next() {
+    return count;
+  }
+
+  public LinearForm argument(String name, Interval range) {
+    return make(Origin.ARGUMENT, range, name, Definition.NONE);
+  }
+
+  public LinearForm data(Interval range) {
+    return fresh(Origin.DATA, range);
+  }
+
+  public LinearForm word(int bits) {
+    return data(Interval.ofWord(bits, false));
+  }
+
+  public Formula truth() {
+    return new Formula.NonNegative(data(Interval.of(-1, 0)));
+  }
+
+  LinearForm fresh(Origin origin, Interval range) {
+    return make(origin, range, ONCE, Definition.NONE);
+  }
+
+  LinearForm load(Load load, Interval range) {
+    return remembered(load, () -> make(Origin.DATA, range, load, Definition.NONE));
+  }
+
+  /** The number in the window that differs from the form by a multiple of the window's size. */
+  LinearForm residue(LinearForm dividend, Interval window) {
+    Residue key = new Residue(dividend, window);
+    return remembered(key, () -> make(Origin.DATA, window, key, Definition.NONE));
+  }
+
+  /** Whether a quotient of this form would still be tied to it. */
+  static boolean canDivide(LinearForm dividend) {
+    return dividend.unknowns().stream().allMatch(each -> each.depth() < LONGEST_CHAIN);
+  }
+
+  /** By a positive number, rounded down. */
+  LinearForm quotient(LinearForm dividend, BigInteger divisor) {
+    Quotient key = new Quotient(dividend, divisor);
+    Definition definition =
+        self -> {
+          LinearForm rest = dividend.minus(self.times(divisor));
+          return List.of(rest, rest.negated().plus(divisor).plus(-1));
+        };
+    return remembered(
+        key,
+        () ->
+            make(
+                dividend.isData() ? Origin.DATA : Origin.DERIVED,
+                Facts.NONE.estimate(dividend).floorDivide(divisor),
+                key,
+                canDivide(dividend) ? definition : Definition.NONE));
+  }
+
+  private LinearForm remembered(Object key, Supplier<LinearForm> maker) {
+    LinearForm form = known.computeIfAbsent(key, absent -> maker.get());
+    if (known.size() > REMEMBERED) {
+      known.remove(known.keySet().iterator().next());
+    }
+    return form;
+  }
+
+  private LinearForm make(Origin origin, Interval range, Object source, Definition definition) {
+    return range.single().isPresent()
+        ? LinearForm.of(range.min())
+        : LinearForm.of(new Unknown(count++, origin, range, source, definition));
+  }
+}

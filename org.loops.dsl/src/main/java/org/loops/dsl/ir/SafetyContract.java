@@ -1,0 +1,28 @@
+package org.loops.dsl.ir;
+
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
+import java.util.List;
+
+/**
+ * The {@code #[safety]} annotations of an export function, typed. In both lists of clauses a
+ * parameter stands for its value at the call.
+ *
+ * @param results what {@code ensures} calls the function's results
+ * @param faults what could not be read. Only the safety check reports these, as nothing else needs it
+ */
+public record SafetyContract(
+    List<Clause> requires, List<Clause> ensures, List<Variable> results, List<Diagnostic> faults) {
+  public static final SafetyContract NONE = new SafetyContract(List.of(), List.of(), List.of(), List.of());
+
+  /** One of the parts that {@code &&} joins. */
+  public sealed interface Clause {
+    Span span();
+  }
+
+  /** A bool. */
+  public record Holds(Expr condition, Span span) implements Clause {}
+
+  /** {@code is_arr_init(array, offset, length)}, where the two {@code int}s count bytes. */
+  public record HasValues(Place.Var array, Expr offset, Expr length, Span span) implements Clause {}
+}
