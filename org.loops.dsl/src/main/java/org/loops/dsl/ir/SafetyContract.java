@@ -1,19 +1,21 @@
 package org.loops.dsl.ir;
 
+import java.util.List;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import java.util.List;
 
 /**
  * The {@code #[safety]} annotations of an export function, typed. In both lists of clauses a
  * parameter stands for its value at the call.
  *
  * @param results what {@code ensures} calls the function's results
- * @param faults what could not be read. Only the safety check reports these, as nothing else needs it
+ * @param faults what could not be read. Only the safety check reports these, as nothing else needs
+ *     it
  */
 public record SafetyContract(
     List<Clause> requires, List<Clause> ensures, List<Variable> results, List<Diagnostic> faults) {
-  public static final SafetyContract NONE = new SafetyContract(List.of(), List.of(), List.of(), List.of());
+  public static final SafetyContract NONE =
+      new SafetyContract(List.of(), List.of(), List.of(), List.of());
 
   /** One of the parts that {@code &&} joins. */
   public sealed interface Clause {

@@ -1,21 +1,21 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.Sketch;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Sketch;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /**
  * Follows a call into its callee, with all that the caller knows. A call whose arguments are only
@@ -27,7 +27,7 @@ final class CallEffects {
 
   private record Key(String callee, List<Sketch> arguments) {}
 
-  private record Digest(List<Sketch> results, Observations seen) {}
+  private record Digest(List<Sketch> results, Findings seen) {}
 
   private final Map<String, Function> functions;
   private final Exploration exploration;
@@ -35,7 +35,8 @@ final class CallEffects {
   private final LoopEffects.Blocks blocks;
   private final Map<Key, Digest> digests = new HashMap<>();
 
-  CallEffects(Program program, Exploration exploration, Valuation valuation, LoopEffects.Blocks blocks) {
+  CallEffects(
+      Program program, Exploration exploration, Valuation valuation, LoopEffects.Blocks blocks) {
     this.functions = program.functionsByName();
     this.exploration = exploration;
     this.valuation = valuation;
@@ -70,7 +71,9 @@ final class CallEffects {
       Type type = callee.results().get(index).type();
       valuation.places.write(
           target,
-          result instanceof LinearForm word ? valuation.widened(word, type, target.type(), path) : result,
+          result instanceof LinearForm word
+              ? valuation.widened(word, type, target.type(), path)
+              : result,
           path);
     }
     return List.of(path);
@@ -86,19 +89,22 @@ final class CallEffects {
     List<AbstractValue> given = key.map(each -> instances(each.arguments())).orElse(arguments);
     List<AbstractState> ends = new ArrayList<>();
     long start = exploration.steps();
-    Observations seen = exploration.inCall(() -> ends.addAll(body(callee, given, caller.facts())));
+    Findings seen = exploration.inCall(() -> ends.addAll(body(callee, given, caller.facts())));
     exploration.seen().addAll(seen);
     if (ends.isEmpty()) {
       return Optional.empty();
     }
     AbstractState end = ends.get(0);
     List<AbstractValue> results = new ArrayList<>();
-    callee.results().forEach(result -> results.add(valuation.valueAt(result.type(), result.value(), end)));
+    callee
+        .results()
+        .forEach(result -> results.add(valuation.valueAt(result.type(), result.value(), end)));
     caller.learn(end.facts());
     boolean isLong = exploration.steps() - start > STEPS_WORTH_A_LOSS;
     if (key.isPresent()) {
       sketches(results, end.facts())
-          .filter(all -> all.stream().filter(each -> !each.isFaithful()).count() <= (isLong ? 1 : 0))
+          .filter(
+              all -> all.stream().filter(each -> !each.isFaithful()).count() <= (isLong ? 1 : 0))
           .ifPresent(all -> digests.put(key.get(), new Digest(all, seen)));
     }
     return Optional.of(results);

@@ -1,28 +1,7 @@
 package org.loops.dsl.checks.safety;
 
-import java.util.ArrayList;
-import org.loops.dsl.checks.safety.domain.AbstractArray;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.checks.safety.domain.StateJoin;
-import org.loops.dsl.checks.safety.domain.Guards;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.checks.safety.domain.Modular;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.Global;
-import org.loops.dsl.checks.safety.domain.Unknowns;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.checks.safety.domain.Formula;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +10,27 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.checks.safety.domain.Guards;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.checks.safety.domain.StateJoin;
+import org.loops.dsl.checks.safety.domain.Unknowns;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** What all parts of one analysis share: where it is, what it has met, and what it has spent. */
 final class Exploration {
@@ -38,7 +38,7 @@ final class Exploration {
   private static final long MOST_STEPS = 50_000_000;
 
   private static final int MOST_PATHS = 8;
-private static final int STEPS_PER_JOIN = 100;
+  private static final int STEPS_PER_JOIN = 100;
   private static final int STEPS_BETWEEN_POLLS = 10_000;
   private static final int CALLS_SHOWN = 4;
 
@@ -55,9 +55,9 @@ private static final int STEPS_PER_JOIN = 100;
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
   private final BooleanSupplier isCancelled;
   private final Deque<Span> calls = new ArrayDeque<>();
-  private Observations seen = new Observations();
+  private Findings seen = new Findings();
   private Pointers pointers;
-private Site site;
+  private Site site;
   private long steps;
   private long nextPoll;
 
@@ -71,8 +71,8 @@ private Site site;
 
   /** Starts on an export function, whose arguments were just made. */
   void begin(Function function, Pointers arguments) {
-pointers = arguments;
-    seen = new Observations();
+    pointers = arguments;
+    seen = new Findings();
     site = function.site();
     calls.clear();
     steps = 0;
@@ -93,18 +93,18 @@ pointers = arguments;
   }
 
   Pointers pointers() {
-return pointers;
-}
+    return pointers;
+  }
 
-Observations seen() {
+  Findings seen() {
     return seen;
   }
 
   /** Gives what the work meets, and leaves it to the caller to count that. */
-  Observations apart(Runnable work) {
-    Observations outer = seen;
+  Findings apart(Runnable work) {
+    Findings outer = seen;
     int outerFirst = firstLocal;
-    Observations inner = new Observations();
+    Findings inner = new Findings();
     seen = inner;
     firstLocal = unknowns.next();
     try {
@@ -117,10 +117,10 @@ Observations seen() {
   }
 
   /** The same for a callee, whose alarms name the call that is running. */
-  Observations inCall(Runnable work) {
+  Findings inCall(Runnable work) {
     Site call = site;
     calls.push(call.span());
-    Observations inner = apart(work);
+    Findings inner = apart(work);
     calls.pop();
     site = call;
     return inner;

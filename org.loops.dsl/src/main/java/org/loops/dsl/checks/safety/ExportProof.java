@@ -1,28 +1,30 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.SafetyContract;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.checks.safety.domain.Initialised;
-import org.loops.dsl.checks.safety.domain.Unknown;
-import org.loops.dsl.checks.safety.domain.AbstractArray;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.checks.safety.domain.LinearForm;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Initialised;
 import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.SafetyContract;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
-/** Runs one export function on all the arguments that its contract allows, and checks its results. */
+/**
+ * Runs one export function on all the arguments that its contract allows, and checks its results.
+ */
 final class ExportProof {
   /** Such an array of 64-bit words may be a list of pointers and lengths. */
   private static final int MOST_NAMED_CELLS = 8;
@@ -33,7 +35,8 @@ final class ExportProof {
   private final Valuation valuation;
   private final List<Unknown> pointers = new ArrayList<>();
 
-  ExportProof(Function function, SafetyContract contract, Exploration exploration, Valuation valuation) {
+  ExportProof(
+      Function function, SafetyContract contract, Exploration exploration, Valuation valuation) {
     this.function = function;
     this.contract = contract;
     this.exploration = exploration;
@@ -49,7 +52,10 @@ final class ExportProof {
       calls = exploration.few(assume(clause, calls, statements));
     }
     if (calls.isEmpty()) {
-      exploration.alarm(Code.BAD_CONTRACT, function.site().span(), () -> "no arguments meet the `requires` of `%s`".formatted(function.name()));
+      exploration.alarm(
+          Code.BAD_CONTRACT,
+          function.site().span(),
+          () -> "no arguments meet the `requires` of `%s`".formatted(function.name()));
     }
     for (AbstractState call : calls) {
       function.parameters().forEach(each -> valuation.value(each.at(each.declaration()), call));
@@ -75,7 +81,8 @@ final class ExportProof {
   }
 
   private LinearForm word(String name, Type.Word type) {
-    LinearForm word = exploration.unknowns.argument(name, Interval.ofWord(type.bits(), type.isSigned()));
+    LinearForm word =
+        exploration.unknowns.argument(name, Interval.ofWord(type.bits(), type.isSigned()));
     if (type.bits() == Long.SIZE) {
       pointers.addAll(word.unknowns());
     }
@@ -90,16 +97,19 @@ final class ExportProof {
             clause ->
                 clause instanceof SafetyContract.HasValues bytes
                     && (bytes.array().variable() == parameter
-                        || (result >= 0 && bytes.array().variable() == contract.results().get(result))));
+                        || (result >= 0
+                            && bytes.array().variable() == contract.results().get(result))));
   }
 
-  private List<AbstractState> assume(SafetyContract.Clause clause, List<AbstractState> paths, StatementEffects statements) {
+  private List<AbstractState> assume(
+      SafetyContract.Clause clause, List<AbstractState> paths, StatementEffects statements) {
     exploration.at(Site.at(clause.span()));
     if (clause instanceof SafetyContract.HasValues bytes) {
       for (AbstractState path : paths) {
         AbstractArray array = (AbstractArray) valuation.value(bytes.array(), path);
         Stretch stretch = stretch(bytes, path);
-        path.set(bytes.array().variable(), array.with(array.initialised().plus(stretch, path.facts())));
+        path.set(
+            bytes.array().variable(), array.with(array.initialised().plus(stretch, path.facts())));
       }
       return paths;
     }
@@ -113,7 +123,9 @@ final class ExportProof {
 
   private void finish(AbstractState call, AbstractState end, StatementEffects statements) {
     List<AbstractValue> results = new ArrayList<>();
-    function.results().forEach(result -> results.add(valuation.valueAt(result.type(), result.value(), end)));
+    function
+        .results()
+        .forEach(result -> results.add(valuation.valueAt(result.type(), result.value(), end)));
     for (SafetyContract.Clause clause : contract.ensures()) {
       AbstractState path = call.fork(end.facts());
       for (int index = 0; index < results.size(); index++) {
@@ -130,15 +142,21 @@ final class ExportProof {
     }
   }
 
-  private Optional<String> failure(SafetyContract.Clause clause, AbstractState path, StatementEffects statements) {
+  private Optional<String> failure(
+      SafetyContract.Clause clause, AbstractState path, StatementEffects statements) {
     if (clause instanceof SafetyContract.HasValues bytes) {
       Initialised known = ((AbstractArray) valuation.value(bytes.array(), path)).initialised();
       Stretch wanted = stretch(bytes, path);
       return known.covers(wanted, path.facts())
           ? Optional.empty()
-          : Optional.of(": " + Witness.ofGap(known.firstGap(wanted, path.facts()), "`" + bytes.array().variable() + "`"));
+          : Optional.of(
+              ": "
+                  + Witness.ofGap(
+                      known.firstGap(wanted, path.facts()), "`" + bytes.array().variable() + "`"));
     }
     Expr condition = ((SafetyContract.Holds) clause).condition();
-    return statements.test(condition, List.of(path), false).no().stream().findFirst().map(each -> Witness.of(condition, each));
+    return statements.test(condition, List.of(path), false).no().stream()
+        .findFirst()
+        .map(each -> Witness.of(condition, each));
   }
 }

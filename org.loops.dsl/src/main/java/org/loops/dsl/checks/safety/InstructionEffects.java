@@ -1,18 +1,5 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.arch.Meaning;
-import org.loops.dsl.arch.Port;
-import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.arch.Flag;
-import org.loops.dsl.checks.safety.domain.Formula;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.checks.safety.domain.Modular;
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -22,12 +9,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Meaning;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
 
 /**
- * What an instruction gives. On constants that is its row's own meaning. Otherwise the families that
- * programs count and compare with have rules here, and the others give any words. Which results are
- * defined at all is found by trying the row's meaning.
+ * What an instruction gives. On constants that is its row's own meaning. Otherwise the families
+ * that programs count and compare with have rules here, and the others give any words. Which
+ * results are defined at all is found by trying the row's meaning.
  */
 final class InstructionEffects {
   /** The words in order, as far as something is known of them, and the known flags. */
@@ -51,7 +51,8 @@ final class InstructionEffects {
   }
 
   /** A flag that the instruction may leave undefined is empty. */
-  List<Optional<AbstractValue>> apply(Instruction row, List<AbstractValue> inputs, AbstractState path) {
+  List<Optional<AbstractValue>> apply(
+      Instruction row, List<AbstractValue> inputs, AbstractState path) {
     if (row.family().equals("DIV") || row.family().equals("IDIV")) {
       checkDivision(row, inputs, path);
     }
@@ -91,7 +92,8 @@ final class InstructionEffects {
     return outputs;
   }
 
-  private static Optional<List<Optional<BigInteger>>> exact(Instruction row, List<AbstractValue> inputs) {
+  private static Optional<List<Optional<BigInteger>>> exact(
+      Instruction row, List<AbstractValue> inputs) {
     List<BigInteger> numbers = new ArrayList<>();
     for (AbstractValue input : inputs) {
       if (input instanceof LinearForm form && form.isConstant()) {
@@ -105,7 +107,8 @@ final class InstructionEffects {
     return tried(row, numbers);
   }
 
-  private static Optional<List<Optional<BigInteger>>> tried(Instruction row, List<BigInteger> inputs) {
+  private static Optional<List<Optional<BigInteger>>> tried(
+      Instruction row, List<BigInteger> inputs) {
     try {
       return Optional.of(row.meaning().apply(inputs));
     } catch (Meaning.Fault fault) {
@@ -127,7 +130,8 @@ final class InstructionEffects {
         new Trial(row, counts),
         trial -> {
           List<Boolean> all = new ArrayList<>(Collections.nCopies(row.outputs().size(), true));
-          List<BigInteger> sample = new ArrayList<>(Collections.nCopies(inputs.size(), BigInteger.ZERO));
+          List<BigInteger> sample =
+              new ArrayList<>(Collections.nCopies(inputs.size(), BigInteger.ZERO));
           for (int count = counts.min().intValue(); count <= counts.max().intValue(); count++) {
             sample.set(last, BigInteger.valueOf(count));
             List<Optional<BigInteger>> outputs = tried(row, sample).orElse(List.of());
@@ -148,7 +152,8 @@ final class InstructionEffects {
     LinearForm y = inputs.size() > 1 && inputs.get(1) instanceof LinearForm second ? second : x;
     return switch (row.family()) {
       case "MOV", "LEA" -> Results.of(x);
-      case "MOVZX", "MOVSX" -> Results.of(modular.read(x, bits, row.family().equals("MOVSX"), facts));
+      case "MOVZX", "MOVSX" ->
+          Results.of(modular.read(x, bits, row.family().equals("MOVSX"), facts));
       case "XCHG" -> Results.of(y, x);
       case "NOT" -> Results.of(x.complement().plus(Modular.power(bits)));
       case "ADD" -> sum(x, y, bits, facts);
@@ -161,16 +166,29 @@ final class InstructionEffects {
       case "XOR" -> logical(operators.onWords(BinaryOp.XOR, x, y, bits, path), bits);
       case "ANDN" -> logical(modular.and(x.complement(), y, bits, facts), bits);
       case "IMULr", "IMULri" -> Results.of(modular.multiply(x, y, bits, facts));
-      case "IMUL" -> Results.of(exploration.unknowns.word(bits), modular.multiply(x, y, bits, facts));
+      case "IMUL" ->
+          Results.of(exploration.unknowns.word(bits), modular.multiply(x, y, bits, facts));
       case "MUL", "MULX" -> new Results(wideProduct(x, y, bits, facts), Map.of());
       case "SHL", "SAL", "SHLX" -> shifted(BinaryOp.SHIFT_LEFT, x, y, bits, path);
-      case "SHR", "SHRX" -> shifted(BinaryOp.SHIFT_RIGHT, modular.read(x, bits, false, facts), y, bits, path);
-      case "SAR", "SARX" -> shifted(BinaryOp.SHIFT_RIGHT, modular.read(x, bits, true, facts), y, bits, path);
-      case "CQO" -> Results.of(modular.quotient(modular.read(x, bits, true, facts), Modular.power(bits), facts));
+      case "SHR", "SHRX" ->
+          shifted(BinaryOp.SHIFT_RIGHT, modular.read(x, bits, false, facts), y, bits, path);
+      case "SAR", "SARX" ->
+          shifted(BinaryOp.SHIFT_RIGHT, modular.read(x, bits, true, facts), y, bits, path);
+      case "CQO" ->
+          Results.of(
+              modular.quotient(modular.read(x, bits, true, facts), Modular.power(bits), facts));
       case "DIV" -> quotient(x, y, (LinearForm) inputs.get(2), bits, path);
       case "POPCNT", "LZCNT", "TZCNT", "BSR" -> counted(row.family(), x, bits, facts);
-      case "PEXT" -> upTo(Modular.power(y.isConstant() ? Modular.cut(y, bits).constant().bitCount() : bits).subtract(BigInteger.ONE));
-      case "MOVEMASK" -> upTo(row.meaning().apply(List.of(Interval.ofWord(bits, false).max())).get(0).orElseThrow());
+      case "PEXT" ->
+          upTo(
+              Modular.power(y.isConstant() ? Modular.cut(y, bits).constant().bitCount() : bits)
+                  .subtract(BigInteger.ONE));
+      case "MOVEMASK" ->
+          upTo(
+              row.meaning()
+                  .apply(List.of(Interval.ofWord(bits, false).max()))
+                  .get(0)
+                  .orElseThrow());
       case "PDEP" -> upTo(Modular.range(y, bits, false, facts).max());
       default -> Results.of();
     };
@@ -199,7 +217,8 @@ final class InstructionEffects {
 
   /** The high half, then the low half. */
   List<LinearForm> wideProduct(LinearForm x, LinearForm y, int bits, Facts facts) {
-    Interval product = Modular.range(x, bits, false, facts).times(Modular.range(y, bits, false, facts));
+    Interval product =
+        Modular.range(x, bits, false, facts).times(Modular.range(y, bits, false, facts));
     return List.of(
         exploration.unknowns.data(product.floorDivide(Modular.power(bits))),
         modular.multiply(x, y, bits, facts));
@@ -242,7 +261,8 @@ final class InstructionEffects {
     return new Results(List.of(result), describing(result, bits));
   }
 
-  private Results quotient(LinearForm high, LinearForm low, LinearForm by, int bits, AbstractState path) {
+  private Results quotient(
+      LinearForm high, LinearForm low, LinearForm by, int bits, AbstractState path) {
     LinearForm dividend = dividend(high, low, bits, false, path.facts());
     LinearForm divisor = modular.read(by, bits, false, path.facts());
     return Results.of(
@@ -250,7 +270,8 @@ final class InstructionEffects {
         operators.onIntegers(BinaryOp.REMAINDER, dividend, divisor, false, path));
   }
 
-  private LinearForm dividend(LinearForm high, LinearForm low, int bits, boolean signed, Facts facts) {
+  private LinearForm dividend(
+      LinearForm high, LinearForm low, int bits, boolean signed, Facts facts) {
     LinearForm upper = modular.read(high, bits, signed, facts);
     LinearForm extended = modular.read(low, bits, true, facts);
     return signed && upper.equals(modular.quotient(extended, Modular.power(bits), facts))
@@ -268,8 +289,10 @@ final class InstructionEffects {
         "the divisor of this `#%s` may be 0".formatted(row),
         path);
     Facts facts = path.facts();
-    LinearForm dividend = dividend((LinearForm) inputs.get(0), (LinearForm) inputs.get(1), bits, signed, facts);
-    LinearForm limit = modular.read(by, bits, signed, facts).times(Modular.power(signed ? bits - 1 : bits));
+    LinearForm dividend =
+        dividend((LinearForm) inputs.get(0), (LinearForm) inputs.get(1), bits, signed, facts);
+    LinearForm limit =
+        modular.read(by, bits, signed, facts).times(Modular.power(signed ? bits - 1 : bits));
     // The quotient fits if the dividend is between -limit and limit, whichever is the greater.
     Formula fits =
         new Formula.NonNegative(limit.minus(dividend).plus(-1))

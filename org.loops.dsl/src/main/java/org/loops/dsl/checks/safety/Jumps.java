@@ -1,11 +1,11 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.ir.Statement;
 
 /** The paths that are on their way to the ends of labelled blocks. */
 final class Jumps {

@@ -1,41 +1,40 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Domain;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.checks.safety.domain.Formula;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.Spill;
-import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Place;
 import com.google.common.collect.Iterables;
-import java.util.function.BiFunction;
-import java.util.function.Supplier;
-import java.util.IdentityHashMap;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.safety.LoopSolver.Ending;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 
 /**
  * Puts each kind of loop to the {@link LoopSolver}. All but {@code while} count an integer that the
@@ -83,7 +82,8 @@ final class LoopEffects {
 
   List<AbstractState> run(Statement.While loop, AbstractState path) {
     boolean isTrusted =
-        loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK) || loop.site().has(KnownAnnotation.BOUNDED);
+        loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK)
+            || loop.site().has(KnownAnnotation.BOUNDED);
     return solver.run(
         new LoopSolver.Loop(
             loop,
@@ -105,7 +105,13 @@ final class LoopEffects {
             valuation.numberAt(Type.INT, loop.start(), path),
             valuation.numberAt(Type.INT, loop.bound(), path),
             BigInteger.valueOf(loop.down() ? -1 : 1));
-    return count(loop, true, count, counting(loop.counter(), Optional.empty(), loop.body()), (last, end) -> {}, path);
+    return count(
+        loop,
+        true,
+        count,
+        counting(loop.counter(), Optional.empty(), loop.body()),
+        (last, end) -> {},
+        path);
   }
 
   List<AbstractState> run(CountedLoop loop, AbstractState path) {
@@ -114,7 +120,8 @@ final class LoopEffects {
     LinearForm bound = valuation.numberAt(type, loop.bound(), path);
     LinearForm size = valuation.numberAt(Type.INT, loop.step(), path);
     if (!size.isConstant() || size.constant().signum() <= 0) {
-      String message = "the step must be a positive constant, but it may be " + path.facts().range(size);
+      String message =
+          "the step must be a positive constant, but it may be " + path.facts().range(size);
       throw new Refusal(exploration.diagnostic(Code.BAD_STEP, loop.site().span(), message));
     }
     Count count = new Count(start, bound, loop.down() ? size.constant().negate() : size.constant());
@@ -145,7 +152,10 @@ final class LoopEffects {
     boolean fits = facts.provesWithin(last, range);
     path.set(
         counter.variable(),
-        fits ? last : exploration.unknowns.data(facts.range(last).hull(facts.range(count.bound())).meet(range)));
+        fits
+            ? last
+            : exploration.unknowns.data(
+                facts.range(last).hull(facts.range(count.bound())).meet(range)));
   }
 
   private List<AbstractState> count(
@@ -177,9 +187,13 @@ final class LoopEffects {
           all.addAll(List.of(tallies));
           return all;
         };
-    LoopSolver.Loop whole = new LoopSolver.Loop(loop, isUnrolled ? Ending.UNROLLED : Ending.GIVEN, written, turn);
+    LoopSolver.Loop whole =
+        new LoopSolver.Loop(loop, isUnrolled ? Ending.UNROLLED : Ending.GIVEN, written, turn);
     Map<Statement.Label, List<AbstractState>> left =
-        jumps.apart(() -> done.addAll(solver.run(whole, exploration.split(count.goesOn(count.start()), path))));
+        jumps.apart(
+            () ->
+                done.addAll(
+                    solver.run(whole, exploration.split(count.goesOn(count.start()), path))));
     done.forEach(end -> atEnd.accept(valueOf(position, end), end));
     for (AbstractState end : Iterables.concat(done, Iterables.concat(left.values()))) {
       end.erase(position);
@@ -205,7 +219,11 @@ final class LoopEffects {
 
   /** Runs the body on each element, and then the afterword. The owner holds all that they write. */
   private List<AbstractState> visit(
-      ForEach loop, Statement owner, UnaryOperator<List<AbstractState>> afterword, AbstractState path, Variable... tallies) {
+      ForEach loop,
+      Statement owner,
+      UnaryOperator<List<AbstractState>> afterword,
+      AbstractState path,
+      Variable... tallies) {
     Elements elements = elements(loop, path);
     Count count = new Count(LinearForm.ZERO, elements.count(), BigInteger.ONE);
     Visit visit =
@@ -237,11 +255,19 @@ final class LoopEffects {
     if (loop.domain() instanceof Domain.Listed list) {
       return new Elements(
           LinearForm.of(list.operands().size()),
-          (index, head) -> valuation.numberAt(type, list.operands().get(index.constant().intValue()), head));
+          (index, head) ->
+              valuation.numberAt(type, list.operands().get(index.constant().intValue()), head));
     }
     Place.Named whole = (Place.Named) ((Domain.Cells) loop.domain()).array();
     Type.Array shape = (Type.Array) whole.type();
-    Place first = new Place.Element(whole.variable(), whole instanceof Place.Slice s ? s.index() : Values.ZERO, shape.element(), !(whole instanceof Place.Slice s) || s.scaled(), false, whole.span());
+    Place first =
+        new Place.Element(
+            whole.variable(),
+            whole instanceof Place.Slice s ? s.index() : Values.ZERO,
+            shape.element(),
+            !(whole instanceof Place.Slice s) || s.scaled(),
+            false,
+            whole.span());
     Type.Word cell = (Type.Word) first.type();
     return new Elements(
         LinearForm.of(shape.length()),
@@ -254,7 +280,10 @@ final class LoopEffects {
   /** Unless it stops early, it visits every element, and its answer may be either. */
   Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
     LinearForm needed =
-        quantified.atLeast().map(count -> valuation.numberAt(count.type(), count, path)).orElse(LinearForm.of(1));
+        quantified
+            .atLeast()
+            .map(count -> valuation.numberAt(count.type(), count, path))
+            .orElse(LinearForm.of(1));
     Variable missing = hidden("missing", needed, path);
     Statement.Label decided = new Statement.Label();
     Site site = exploration.site();
@@ -267,12 +296,18 @@ final class LoopEffects {
           }
           List<AbstractState> found = answers.on(quantified.sought());
           found.forEach(each -> each.set(missing, valueOf(missing, each).plus(-1)));
-          return exploration.either(answers.on(!quantified.sought()), unfinished(missing, decided, found));
+          return exploration.either(
+              answers.on(!quantified.sought()), unfinished(missing, decided, found));
         };
-    Sides start = stopsEarly ? exploration.split(new Formula.NonNegative(needed.plus(-1)), path) : new Sides(List.of(path), List.of());
+    Sides start =
+        stopsEarly
+            ? exploration.split(new Formula.NonNegative(needed.plus(-1)), path)
+            : new Sides(List.of(path), List.of());
     Sides result = new Sides();
     for (AbstractState each : start.yes()) {
-      result.no().addAll(visit(quantified.loop(), owner(quantified, site), afterword, each, missing));
+      result
+          .no()
+          .addAll(visit(quantified.loop(), owner(quantified, site), afterword, each, missing));
     }
     result.yes().addAll(start.no());
     result.both().forEach(each -> erase(quantified.loop(), each));
@@ -287,13 +322,18 @@ final class LoopEffects {
 
   /** A statement that has just this loop in it. */
   private Statement owner(Quantified quantified, Site site) {
-    return owners.computeIfAbsent(quantified, absent -> new Statement.If(quantified, List.of(), List.of(), site));
+    return owners.computeIfAbsent(
+        quantified, absent -> new Statement.If(quantified, List.of(), List.of(), site));
   }
 
   /** Those on which elements are still missing. The others jump. */
-  private List<AbstractState> unfinished(Variable missing, Statement.Label decided, List<AbstractState> paths) {
+  private List<AbstractState> unfinished(
+      Variable missing, Statement.Label decided, List<AbstractState> paths) {
     Sides sides = new Sides();
-    paths.forEach(path -> sides.addAll(exploration.split(new Formula.NonNegative(valueOf(missing, path).plus(-1)), path)));
+    paths.forEach(
+        path ->
+            sides.addAll(
+                exploration.split(new Formula.NonNegative(valueOf(missing, path).plus(-1)), path)));
     jumps.add(decided, sides.no());
     return sides.yes();
   }

@@ -1,12 +1,5 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.checks.safety.domain.LoopInvariant;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.Expr;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -14,11 +7,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.LoopInvariant;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
 
 /**
- * Runs a loop turn by turn while its condition is decided, and from there on finds an invariant. The
- * head of a loop is the start of its body, so a path that has set a flag to stop is never joined with
- * those that go on.
+ * Runs a loop turn by turn while its condition is decided, and from there on finds an invariant.
+ * The head of a loop is the start of its body, so a path that has set a flag to stop is never
+ * joined with those that go on.
  */
 final class LoopSolver {
   private static final int MOST_TURNS = 4096;
@@ -79,7 +79,9 @@ final class LoopSolver {
         tooLong.add(loop.statement());
       }
       boolean isWeary =
-          turnsWithExits > MOST_TURNS_WITH_EXITS || (turnsWithExits > 0 && isEndless(loop)) || tooLong.contains(loop.statement());
+          turnsWithExits > MOST_TURNS_WITH_EXITS
+              || (turnsWithExits > 0 && isEndless(loop))
+              || tooLong.contains(loop.statement());
       if (!latest.no().isEmpty() || (isWeary && loop.ending() != Ending.UNROLLED)) {
         return exploration.either(done, solve(loop, head));
       }
@@ -94,7 +96,8 @@ final class LoopSolver {
 
   /** Whether only an exit can end it. */
   private static boolean isEndless(Loop loop) {
-    return loop.statement() instanceof Statement.While plain && plain.condition() instanceof Expr.Truth;
+    return loop.statement() instanceof Statement.While plain
+        && plain.condition() instanceof Expr.Truth;
   }
 
   private Round round(Loop loop, AbstractState head) {
@@ -108,7 +111,7 @@ final class LoopSolver {
     while (true) {
       exploration.spend(STEPS_PER_GUESS);
       List<Round> result = new ArrayList<>();
-      Observations seen = exploration.apart(() -> result.add(round(loop, invariant.state())));
+      Findings seen = exploration.apart(() -> result.add(round(loop, invariant.state())));
       Round round = result.get(0);
       if (invariant.survives(round.sides().yes(), seen.tests())) {
         exploration.seen().addAll(seen);
@@ -122,7 +125,8 @@ final class LoopSolver {
   }
 
   private void mayNotEnd(Span loop) {
-    String message = "this loop may not end: nothing was found that each turn brings nearer to a bound";
+    String message =
+        "this loop may not end: nothing was found that each turn brings nearer to a bound";
     exploration
         .seen()
         .alarm(

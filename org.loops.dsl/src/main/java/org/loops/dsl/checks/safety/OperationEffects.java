@@ -1,24 +1,24 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.Modular;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.Initialised;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.checks.safety.domain.Formula;
-import org.loops.dsl.arch.Port;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.Operator;
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.checks.safety.domain.AbstractArray;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.Facts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.checks.safety.domain.Initialised;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 
 /** Runs an intrinsic or a primitive on one path. */
 final class OperationEffects {
@@ -57,7 +57,8 @@ final class OperationEffects {
     return paths;
   }
 
-  private List<AbstractState> run(Statement.Operation operation, Instruction row, AbstractState path) {
+  private List<AbstractState> run(
+      Statement.Operation operation, Instruction row, AbstractState path) {
     List<AbstractValue> inputs = new ArrayList<>();
     for (Port port : row.inputs()) {
       Expr input = operation.inputs().get(inputs.size());
@@ -70,8 +71,12 @@ final class OperationEffects {
           target,
           valuation.outcomes(
               (Formula) inputs.get(0),
-              moves ? stored(inputs.get(1), row.outputs().get(0).bits(), target, path) : LinearForm.of(1),
-              moves ? stored(inputs.get(2), row.outputs().get(0).bits(), target, path) : LinearForm.ZERO,
+              moves
+                  ? stored(inputs.get(1), row.outputs().get(0).bits(), target, path)
+                  : LinearForm.of(1),
+              moves
+                  ? stored(inputs.get(2), row.outputs().get(0).bits(), target, path)
+                  : LinearForm.ZERO,
               path),
           path);
     }
@@ -108,13 +113,21 @@ final class OperationEffects {
           case ADD_WITH_CARRY -> carried(inputs, false, bits, path.facts());
           case SUBTRACT_WITH_BORROW -> carried(inputs, true, bits, path.facts());
           case WIDE_MULTIPLY ->
-              instructions.wideProduct((LinearForm) inputs.get(0), (LinearForm) inputs.get(1), bits, path.facts());
+              instructions.wideProduct(
+                  (LinearForm) inputs.get(0), (LinearForm) inputs.get(1), bits, path.facts());
           case SET0 ->
               bits > Long.SIZE
                   ? List.of(LinearForm.ZERO)
-                  : List.of(Formula.FALSE, Formula.FALSE, Formula.FALSE, Formula.TRUE, Formula.TRUE, LinearForm.ZERO);
+                  : List.of(
+                      Formula.FALSE,
+                      Formula.FALSE,
+                      Formula.FALSE,
+                      Formula.TRUE,
+                      Formula.TRUE,
+                      LinearForm.ZERO);
           case SWAP -> List.of(inputs.get(1), inputs.get(0));
-          case COPY -> List.of(copied((AbstractArray) inputs.get(0), operation.inputs().get(0), path));
+          case COPY ->
+              List.of(copied((AbstractArray) inputs.get(0), operation.inputs().get(0), path));
           case SPILL, UNSPILL, DECLASSIFY -> List.of();
           case RANDOMBYTES -> List.of(places.anything(operation.inputs().get(0).type()));
           case INIT_MSF -> List.of(LinearForm.ZERO);
@@ -139,14 +152,17 @@ final class OperationEffects {
     return primitive.bits() == 0 ? Long.SIZE : primitive.bits();
   }
 
-  private List<AbstractValue> carried(List<AbstractValue> inputs, boolean subtracts, int bits, Facts facts) {
+  private List<AbstractValue> carried(
+      List<AbstractValue> inputs, boolean subtracts, int bits, Facts facts) {
     Modular modular = exploration.modular;
     LinearForm x = (LinearForm) inputs.get(0);
     LinearForm y = (LinearForm) inputs.get(1);
-    LinearForm plain = subtracts ? modular.subtract(x, y, bits, facts) : modular.add(x, y, bits, facts);
+    LinearForm plain =
+        subtracts ? modular.subtract(x, y, bits, facts) : modular.add(x, y, bits, facts);
     if (inputs.get(2).equals(Formula.FALSE)) {
       return List.of(
-          subtracts ? new Formula.Less(x, y, bits, false) : new Formula.Less(plain, x, bits, false), plain);
+          subtracts ? new Formula.Less(x, y, bits, false) : new Formula.Less(plain, x, bits, false),
+          plain);
     }
     LinearForm carry = exploration.unknowns.data(Interval.of(0, 1));
     return List.of(

@@ -1,21 +1,21 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.checks.safety.domain.Modular;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.checks.safety.domain.Formula;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
 
 /** The operators of expressions on forms, with the checks of overflow and division. */
 final class OperatorEffects {
@@ -56,7 +56,8 @@ final class OperatorEffects {
   private static Formula same(Expr.Binary node, LinearForm left, LinearForm right) {
     return node.operandType() instanceof Type.Word word
         ? new Formula.Same(left, right, word.bits())
-        : new Formula.NonNegative(left.minus(right)).and(new Formula.NonNegative(right.minus(left)));
+        : new Formula.NonNegative(left.minus(right))
+            .and(new Formula.NonNegative(right.minus(left)));
   }
 
   LinearForm convert(Expr.Convert convert, LinearForm operand, AbstractState path) {
@@ -122,7 +123,9 @@ final class OperatorEffects {
       return exploration.unknowns.word(word.bits());
     }
     boolean signed = node.signed() || word.isSigned();
-    if (divides || op == BinaryOp.SHIFT_RIGHT || (mayOverflow && word.flavour() != Type.Flavour.PLAIN)) {
+    if (divides
+        || op == BinaryOp.SHIFT_RIGHT
+        || (mayOverflow && word.flavour() != Type.Flavour.PLAIN)) {
       LinearForm second = op.isShift() ? count(right, path) : number(right, word, signed, path);
       LinearForm exact = onIntegers(op, number(left, word, signed, path), second, signed, path);
       return mayOverflow ? fitting(exact, word, path) : exact;
@@ -136,7 +139,8 @@ final class OperatorEffects {
     } catch (Arithmetic.Undefined undefined) {
       if (undefined.code() != Code.DIVISION_BY_ZERO) {
         throw new Refusal(
-            exploration.diagnostic(undefined.code(), exploration.site().span(), undefined.getMessage()));
+            exploration.diagnostic(
+                undefined.code(), exploration.site().span(), undefined.getMessage()));
       }
       return LinearForm.ZERO; // It has had its alarm.
     }
@@ -154,8 +158,7 @@ final class OperatorEffects {
       case SUBTRACT -> modular.subtract(left, right, bits, facts);
       case MULTIPLY -> modular.multiply(left, right, bits, facts);
       case SHIFT_LEFT ->
-          Modular.cut(
-              modular.product(left, powerOfTwo(count(right, path), path), facts), bits);
+          Modular.cut(modular.product(left, powerOfTwo(count(right, path), path), facts), bits);
       case AND -> and(left, right, bits, path);
       case OR, XOR -> modular.or(left, right, op == BinaryOp.XOR, bits, facts);
       default -> exploration.unknowns.word(bits);
@@ -178,7 +181,8 @@ final class OperatorEffects {
   LinearForm onIntegers(
       BinaryOp op, LinearForm left, LinearForm right, boolean signed, AbstractState path) {
     Facts facts = path.facts();
-    boolean isCount = facts.provesWithin(op.isShift() ? right : LinearForm.ZERO, Interval.of(0, 256));
+    boolean isCount =
+        facts.provesWithin(op.isShift() ? right : LinearForm.ZERO, Interval.of(0, 256));
     return switch (isCount ? op : BinaryOp.XOR) {
       case ADD -> modular.shortened(left.plus(right), facts);
       case SUBTRACT -> modular.shortened(left.minus(right), facts);
@@ -206,7 +210,8 @@ final class OperatorEffects {
     return counts.isEmpty()
         ? LinearForm.of(1)
         : exploration.unknowns.data(
-            Interval.of(Modular.power(counts.min().intValue()), Modular.power(counts.max().intValue())));
+            Interval.of(
+                Modular.power(counts.min().intValue()), Modular.power(counts.max().intValue())));
   }
 
   private LinearForm divide(
@@ -226,19 +231,27 @@ final class OperatorEffects {
       boolean isShort = wantsRest && magnitude.isFinite() && magnitude.max().signum() > 0;
       return exploration.unknowns.data(
           isShort
-              ? Interval.of(magnitude.min().add(BigInteger.ONE), magnitude.max().subtract(BigInteger.ONE))
+              ? Interval.of(
+                  magnitude.min().add(BigInteger.ONE), magnitude.max().subtract(BigInteger.ONE))
               : magnitude);
     }
-    Interval most = wantsRest ? divisors.plus(Interval.of(-1, -1)) : dividends.floorDivide(divisors.min());
+    Interval most =
+        wantsRest ? divisors.plus(Interval.of(-1, -1)) : dividends.floorDivide(divisors.min());
     LinearForm result = exploration.unknowns.data(most.hull(Interval.of(0, 0)));
     Facts known = facts.with(left.minus(result.times(wantsRest ? BigInteger.ONE : divisors.min())));
     path.learn(wantsRest ? known.with(right.minus(result).plus(-1)) : known);
     return result;
   }
 
-  private void checkDivision(Expr.Binary node, LinearForm left, LinearForm right, AbstractState path) {
-    String divisor = node.right() instanceof Place place ? "`" + place.span().text() + "`" : "a number";
-    forbid(same(node, right, LinearForm.ZERO), Code.MAY_DIVIDE_BY_ZERO, "this divides by " + divisor + ", which may be 0", path);
+  private void checkDivision(
+      Expr.Binary node, LinearForm left, LinearForm right, AbstractState path) {
+    String divisor =
+        node.right() instanceof Place place ? "`" + place.span().text() + "`" : "a number";
+    forbid(
+        same(node, right, LinearForm.ZERO),
+        Code.MAY_DIVIDE_BY_ZERO,
+        "this divides by " + divisor + ", which may be 0",
+        path);
     if (node.operandType() instanceof Type.Word word && (node.signed() || word.isSigned())) {
       BigInteger least = Modular.power(word.bits() - 1).negate();
       forbid(

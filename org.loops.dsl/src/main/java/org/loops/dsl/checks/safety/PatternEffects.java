@@ -1,21 +1,21 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.Modular;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.BitLayout;
-import org.loops.dsl.ir.BitBuild;
-import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.checks.safety.domain.AbstractArray;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.LinearForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
 
 /** Runs a match or a construction on one path. */
 final class PatternEffects {
@@ -55,7 +55,8 @@ final class PatternEffects {
     if (raw.length().isPresent()) {
       Expr length = raw.length().get();
       LinearForm spare = valuation.numberAt(length.type(), length, path).plus(-layout.bytes());
-      if (!passes(spare, sides, path) || (!layout.open() && !passes(spare.negated(), sides, path))) {
+      if (!passes(spare, sides, path)
+          || (!layout.open() && !passes(spare.negated(), sides, path))) {
         return false;
       }
     }
@@ -75,7 +76,11 @@ final class PatternEffects {
 
   /** Takes one stretch of segments from a word or an array, or else from raw memory. */
   private boolean take(
-      BitLayout layout, Optional<Expr> source, List<Write> writes, Sides sides, AbstractState path) {
+      BitLayout layout,
+      Optional<Expr> source,
+      List<Write> writes,
+      Sides sides,
+      AbstractState path) {
     Optional<AbstractValue> stream = source.map(whole -> valuation.value(whole, path));
     int position = 0;
     for (BitLayout.Segment segment : layout.segments()) {
@@ -140,7 +145,8 @@ final class PatternEffects {
       boolean msb = layout.order() == BitLayout.Order.MSB;
       AbstractValue item = valuation.valueAt(Type.Word.of(width), segment.item(), path);
       if (item instanceof AbstractArray array) {
-        places.requireValues(array, LinearForm.ZERO, array.initialised().size(), segment.item(), path);
+        places.requireValues(
+            array, LinearForm.ZERO, array.initialised().size(), segment.item(), path);
       }
       if (!build.raw() && build.target().type() instanceof Type.Word) {
         LinearForm bits =
@@ -148,7 +154,9 @@ final class PatternEffects {
                 ? exploration.modular.field(word, 0, width, path.facts())
                 : exploration.unknowns.word(width);
         int below = msb ? Byte.SIZE * layout.bytes() - position - width : position;
-        gathered = exploration.modular.shortened(gathered.plus(bits.times(Modular.power(below))), path.facts());
+        gathered =
+            exploration.modular.shortened(
+                gathered.plus(bits.times(Modular.power(below))), path.facts());
       }
       position += width;
     }
@@ -157,7 +165,8 @@ final class PatternEffects {
       places.touch(start.address(), address, layout.bytes(), 1, start.span(), path);
     } else {
       Type type = build.target().type();
-      places.write(build.target(), type instanceof Type.Word ? gathered : places.anything(type), path);
+      places.write(
+          build.target(), type instanceof Type.Word ? gathered : places.anything(type), path);
     }
   }
 }

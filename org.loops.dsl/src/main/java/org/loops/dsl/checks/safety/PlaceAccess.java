@@ -1,23 +1,23 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.Unknown;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.Modular;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.checks.safety.domain.AbstractArray;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.AbstractState;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** Every read and write of a place, with the checks of bounds, alignment and initialisation. */
 final class PlaceAccess {
@@ -133,7 +133,9 @@ final class PlaceAccess {
 
   void write(Place place, AbstractValue value, AbstractState path) {
     AbstractValue kept =
-        place.type() instanceof Type.Word word ? Modular.cut((LinearForm) value, word.bits()) : value;
+        place.type() instanceof Type.Word word
+            ? Modular.cut((LinearForm) value, word.bits())
+            : value;
     if (place instanceof Place.Var whole) {
       path.set(whole.variable(), kept);
       ranges.note(whole, kept, path.facts());
@@ -167,7 +169,12 @@ final class PlaceAccess {
     Interval allowed = Interval.of(0, (long) size - part.bytes());
     boolean isProved =
         exploration.require(
-            path, offset, allowed, Code.MAY_BE_OUT_OF_BOUNDS, part.span(), values -> outside(part, values));
+            path,
+            offset,
+            allowed,
+            Code.MAY_BE_OUT_OF_BOUNDS,
+            part.span(),
+            values -> outside(part, values));
     if (part instanceof Place.Element cell
         && cell.aligned()
         && !isMultiple(offset, cell.bytes(), path)) {
@@ -182,8 +189,7 @@ final class PlaceAccess {
     while (index instanceof Expr.Convert convert) {
       index = convert.operand();
     }
-    String name =
-        index instanceof Place place ? "`" + place.span().text() + "`" : "the index";
+    String name = index instanceof Place place ? "`" + place.span().text() + "`" : "the index";
     String taken =
         part instanceof Place.Slice || !part.scaled() || part.bytes() != type.element().bytes()
             ? ", the access takes %d bytes".formatted(part.bytes())
@@ -208,7 +214,9 @@ final class PlaceAccess {
     exploration.alarm(
         Code.MAY_BE_MISALIGNED,
         place.span(),
-        () -> "this access is `#aligned`, but its %s may be no multiple of %d".formatted(what, bytes));
+        () ->
+            "this access is `#aligned`, but its %s may be no multiple of %d"
+                .formatted(what, bytes));
   }
 
   private void touch(Place.Memory word, LinearForm address, AbstractState path) {

@@ -1,10 +1,5 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.Unknown;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,7 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Facts.Ceiling;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.diagnostics.Span;
 
 /** The uses of raw memory, and the ranges around them in terms of the function's arguments. */
 final class RawAccesses {
@@ -94,7 +94,8 @@ final class RawAccesses {
       bySlope.merge(slope, own.get().limit().constant(), BigInteger::max);
     }
     List<Ceiling> limits = new ArrayList<>();
-    bySlope.forEach((slope, rest) -> limits.add(new Ceiling(slope.scale(), slope.limit().plus(rest))));
+    bySlope.forEach(
+        (slope, rest) -> limits.add(new Ceiling(slope.scale(), slope.limit().plus(rest))));
     limits.sort(Comparator.comparingInt(each -> each.limit().size()));
     for (Ceiling spare : List.copyOf(limits)) {
       List<Ceiling> others = limits.stream().filter(each -> !each.equals(spare)).toList();
@@ -120,7 +121,9 @@ final class RawAccesses {
 
   private static String text(String choice, List<Ceiling> limits, int sign) {
     String all =
-        limits.stream().map(each -> text(each.limit().times(sign), each.scale())).collect(Collectors.joining(", "));
+        limits.stream()
+            .map(each -> text(each.limit().times(sign), each.scale()))
+            .collect(Collectors.joining(", "));
     return limits.size() == 1 ? all : choice + "(" + all + ")";
   }
 

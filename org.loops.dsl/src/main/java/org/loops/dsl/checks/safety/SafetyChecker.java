@@ -1,16 +1,16 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.SafetyContract;
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.ir.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.SafetyContract;
 
 /** Checks each export function of a typed program. */
 public final class SafetyChecker {
@@ -51,7 +51,8 @@ public final class SafetyChecker {
       Verdict verdict = new Verdict(function.name(), false, List.of(), List.of());
       if (errors.isEmpty()) {
         try {
-          new ExportProof(function, contract, exploration, valuation).run(statements, pointers(request, function));
+          new ExportProof(function, contract, exploration, valuation)
+              .run(statements, pointers(request, function));
         } catch (Refusal refusal) {
           errors.add(refusal.diagnostic());
         }
@@ -68,6 +69,8 @@ public final class SafetyChecker {
   }
 
   private static Set<String> pointers(Request request, Function function) {
-    return request.pointers().getOrDefault(function.name(), request.pointers().getOrDefault("", Set.of()));
+    return request
+        .pointers()
+        .getOrDefault(function.name(), request.pointers().getOrDefault("", Set.of()));
   }
 }

@@ -1,8 +1,8 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.AbstractState;
 import java.util.ArrayList;
 import java.util.List;
+import org.loops.dsl.checks.safety.domain.AbstractState;
 
 /** The paths on which a condition holds, and those on which it does not. */
 record Sides(List<AbstractState> yes, List<AbstractState> no) {

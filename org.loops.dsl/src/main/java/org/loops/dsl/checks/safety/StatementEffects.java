@@ -1,23 +1,23 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.ir.BitBuild;
-import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.AbstractState;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Quantified;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 
 /** Runs blocks on lists of paths. Each path is used up, and those that go on are given back. */
 final class StatementEffects implements LoopEffects.Blocks {
@@ -51,13 +51,17 @@ final class StatementEffects implements LoopEffects.Blocks {
 
   private List<AbstractState> run(Statement statement, List<AbstractState> paths) {
     if (statement instanceof Statement.Assign assign) {
-      return assign.isQuantified() ? answer(assign, paths) : each(paths, path -> assign(assign, path));
+      return assign.isQuantified()
+          ? answer(assign, paths)
+          : each(paths, path -> assign(assign, path));
     } else if (statement instanceof Statement.Operation operation) {
       return each(paths, path -> operations.run(operation, path));
     } else if (statement instanceof Statement.If branch) {
-      return branch(test(branch.condition(), paths, isLazy(branch)), branch.then(), branch.otherwise());
+      return branch(
+          test(branch.condition(), paths, isLazy(branch)), branch.then(), branch.otherwise());
     } else if (statement instanceof Statement.Call call) {
-      return each(calls.isShort(call) ? paths : exploration.merged(paths), path -> calls.run(call, path));
+      return each(
+          calls.isShort(call) ? paths : exploration.merged(paths), path -> calls.run(call, path));
     } else if (statement instanceof Statement.While loop) {
       return each(exploration.merged(paths), path -> loops.run(loop, path));
     } else if (statement instanceof Statement.For loop) {
@@ -69,7 +73,8 @@ final class StatementEffects implements LoopEffects.Blocks {
     } else if (statement instanceof BitMatch match) {
       Sides sides = new Sides();
       paths.forEach(path -> sides.addAll(patterns.match(match, path)));
-      BitMatch.Branches branches = match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
+      BitMatch.Branches branches =
+          match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
       return branch(sides, branches.then(), branches.otherwise());
     } else if (statement instanceof Statement.Labelled block) {
       return exploration.either(run(block.body(), paths), jumps.arrive(block.label()));
@@ -89,7 +94,8 @@ final class StatementEffects implements LoopEffects.Blocks {
     return paths;
   }
 
-  private List<AbstractState> each(List<AbstractState> paths, Function<AbstractState, List<AbstractState>> step) {
+  private List<AbstractState> each(
+      List<AbstractState> paths, Function<AbstractState, List<AbstractState>> step) {
     if (paths.size() == 1) {
       return step.apply(paths.get(0));
     }
@@ -104,7 +110,8 @@ final class StatementEffects implements LoopEffects.Blocks {
   }
 
   private List<AbstractState> branch(Sides sides, List<Statement> then, List<Statement> otherwise) {
-    return exploration.either(run(then, exploration.few(sides.yes())), run(otherwise, exploration.few(sides.no())));
+    return exploration.either(
+        run(then, exploration.few(sides.yes())), run(otherwise, exploration.few(sides.no())));
   }
 
   private List<AbstractState> assign(Statement.Assign assign, AbstractState path) {
@@ -132,7 +139,10 @@ final class StatementEffects implements LoopEffects.Blocks {
       exploration.alarm(
           Code.MAY_FAIL_ASSERTION,
           assertion.site().span(),
-          () -> "the assertion `%s` may fail%s".formatted(assertion.label(), Witness.of(assertion.condition(), sides.no().get(0))));
+          () ->
+              "the assertion `%s` may fail%s"
+                  .formatted(
+                      assertion.label(), Witness.of(assertion.condition(), sides.no().get(0))));
     }
     return sides.yes().isEmpty() ? sides.no() : sides.yes();
   }
@@ -140,18 +150,23 @@ final class StatementEffects implements LoopEffects.Blocks {
   /** If {@code lazy}, a condition with a quantified loop stops as soon as the answer is known. */
   @Override
   public Sides test(Expr condition, List<AbstractState> paths, boolean lazy) {
-    return condition.contains(Quantified.class::isInstance) ? inParts(condition, paths, lazy) : atOnce(condition, paths);
+    return condition.contains(Quantified.class::isInstance)
+        ? inParts(condition, paths, lazy)
+        : atOnce(condition, paths);
   }
 
   private Sides atOnce(Expr condition, List<AbstractState> paths) {
     Sides sides = new Sides();
-    paths.forEach(path -> sides.addAll(exploration.split(valuation.formula(condition, path), path)));
+    paths.forEach(
+        path -> sides.addAll(exploration.split(valuation.formula(condition, path), path)));
     return sides;
   }
 
   private Sides inParts(Expr condition, List<AbstractState> paths, boolean lazy) {
     if (condition instanceof Quantified loop) {
-      return paths.isEmpty() ? new Sides() : loops.test(loop, exploration.merged(paths).get(0), lazy);
+      return paths.isEmpty()
+          ? new Sides()
+          : loops.test(loop, exploration.merged(paths).get(0), lazy);
     }
     if (condition instanceof Expr.Unary not) {
       return inParts(not.operand(), paths, lazy).negated();
@@ -167,7 +182,9 @@ final class StatementEffects implements LoopEffects.Blocks {
         result.on(first).addAll(lazy ? here : inParts(node.right(), here, false).both());
       } else {
         Sides right = inParts(node.right(), here, lazy);
-        boolean flips = node.op() == (first ? BinaryOp.NOT_EQUAL : BinaryOp.EQUAL) || (first && node.op() == BinaryOp.XOR);
+        boolean flips =
+            node.op() == (first ? BinaryOp.NOT_EQUAL : BinaryOp.EQUAL)
+                || (first && node.op() == BinaryOp.XOR);
         result.addAll(flips ? right.negated() : right);
       }
     }

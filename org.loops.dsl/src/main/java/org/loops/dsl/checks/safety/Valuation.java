@@ -1,23 +1,22 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.StateJoin;
-import org.loops.dsl.checks.safety.domain.AbstractArray;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.checks.safety.domain.Formula;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.checks.safety.domain.AbstractState;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.StateJoin;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /**
  * Evaluates expressions on one path. As in the compiled code, both sides of {@code ?:}, {@code &&}
@@ -68,7 +67,8 @@ final class Valuation {
 
   LinearForm widened(LinearForm form, Type from, Type to, AbstractState path) {
     boolean isNarrower =
-        from instanceof Type.Word own && !(to instanceof Type.Word word && word.bits() <= own.bits());
+        from instanceof Type.Word own
+            && !(to instanceof Type.Word word && word.bits() <= own.bits());
     return isNarrower ? operators.number(form, from, false, path) : form;
   }
 
@@ -101,7 +101,9 @@ final class Valuation {
     }
     Expr.ArrayLiteral literal = (Expr.ArrayLiteral) expr;
     List<LinearForm> cells =
-        literal.operands().stream().map(cell -> formAt(literal.type().element(), cell, path)).toList();
+        literal.operands().stream()
+            .map(cell -> formAt(literal.type().element(), cell, path))
+            .toList();
     return AbstractArray.of(literal.type(), cells, path.facts());
   }
 
@@ -188,7 +190,9 @@ final class Valuation {
       LinearForm bits = form(lane, path);
       isKnown &= bits.isConstant();
       packed =
-          packed.shiftLeft(pack.laneBits()).or(Arithmetic.unsigned(bits.constant(), pack.laneBits()));
+          packed
+              .shiftLeft(pack.laneBits())
+              .or(Arithmetic.unsigned(bits.constant(), pack.laneBits()));
     }
     return isKnown ? LinearForm.of(packed) : exploration.unknowns.word(pack.type().bits());
   }

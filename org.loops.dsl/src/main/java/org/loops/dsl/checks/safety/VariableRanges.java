@@ -1,16 +1,16 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.Modular;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Place;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.checks.safety.domain.Interval;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
 
 /** The numbers that a variable may hold at each of its mentions, over all calls and turns. */
 public final class VariableRanges {
@@ -28,10 +28,12 @@ public final class VariableRanges {
   }
 
   static Interval of(LinearForm form, Type type, Facts facts) {
-    return type instanceof Type.Word word ? Modular.range(form, word.bits(), word.isSigned(), facts) : facts.range(form);
+    return type instanceof Type.Word word
+        ? Modular.range(form, word.bits(), word.isSigned(), facts)
+        : facts.range(form);
   }
 
-/** Gives nothing for a mention that no export function reaches. */
+  /** Gives nothing for a mention that no export function reaches. */
   public Optional<Interval> at(Span mention) {
     return Optional.ofNullable(ranges.get(mention));
   }

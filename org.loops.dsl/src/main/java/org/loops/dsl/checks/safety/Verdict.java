@@ -1,7 +1,7 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.diagnostics.Span;
 import java.util.List;
+import org.loops.dsl.diagnostics.Span;
 
 /**
  * What the check found for one export function.

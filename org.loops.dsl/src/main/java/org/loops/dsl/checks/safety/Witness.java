@@ -1,13 +1,13 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.checks.safety.domain.AbstractState;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Variable;
 
 /** Names the values with which a condition may fail. */
 final class Witness {
@@ -20,13 +20,16 @@ final class Witness {
     StringJoiner text = new StringJoiner(", and ", ": ", "").setEmptyValue("");
     for (Variable variable : variables) {
       if (path.get(variable).orElse(null) instanceof LinearForm form) {
-        text.add("`%s` may be %s".formatted(variable, VariableRanges.of(form, variable.type(), path.facts())));
+        text.add(
+            "`%s` may be %s"
+                .formatted(variable, VariableRanges.of(form, variable.type(), path.facts())));
       }
     }
     return text.toString();
   }
 
   static String ofGap(Interval bytes, String owner) {
-    return "%s %s of %s may have no value".formatted(bytes.single().isPresent() ? "byte" : "bytes", bytes, owner);
+    return "%s %s of %s may have no value"
+        .formatted(bytes.single().isPresent() ? "byte" : "bytes", bytes, owner);
   }
 }

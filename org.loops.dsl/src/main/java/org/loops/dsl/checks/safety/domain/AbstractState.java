@@ -1,6 +1,5 @@
 package org.loops.dsl.checks.safety.domain;
 
-import org.loops.dsl.ir.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** The variables of one call on one path. A variable that may have no value is left out. */

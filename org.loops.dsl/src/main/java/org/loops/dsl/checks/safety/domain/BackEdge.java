@@ -2,10 +2,10 @@ package org.loops.dsl.checks.safety.domain;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
-import java.util.LinkedHashMap;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import org.loops.dsl.ir.Variable;
 final class BackEdge {
   private final Guards guards;
   private final AbstractState entry;
-private final AbstractState shape;
+  private final AbstractState shape;
   private final List<Unknown> own;
   private final int firstLocal;
   private final AbstractState end;
@@ -28,17 +28,24 @@ private final AbstractState shape;
   private final boolean fits;
 
   BackEdge(
-      Unknowns unknowns, AbstractState entry, AbstractState shape, List<Phi> phis, int firstLocal, AbstractState end) {
+      Unknowns unknowns,
+      AbstractState entry,
+      AbstractState shape,
+      List<Phi> phis,
+      int firstLocal,
+      AbstractState end) {
     this.guards = new Guards(new Modular(unknowns), form -> {});
     this.entry = entry;
-this.shape = shape;
+    this.shape = shape;
     this.own = phis.stream().map(Phi::unknown).toList();
     this.firstLocal = firstLocal;
     this.end = end;
     this.fits =
         shape.values().entrySet().stream()
             .allMatch(
-                each -> end.get(each.getKey()).map(value -> matches(each.getKey(), each.getValue(), value))
+                each ->
+                    end.get(each.getKey())
+                        .map(value -> matches(each.getKey(), each.getValue(), value))
                         .orElse(true));
   }
 
@@ -62,7 +69,9 @@ this.shape = shape;
     if (wanted instanceof AbstractArray array) {
       Contents contents = ((AbstractArray) found).contents();
       // What is known of words that were read before the loop holds only for that version.
-      return array.contents() == ((AbstractArray) entry.get(variable).orElseThrow()).contents() ? array.contents() == contents : matches(array.contents(), contents);
+      return array.contents() == ((AbstractArray) entry.get(variable).orElseThrow()).contents()
+          ? array.contents() == contents
+          : matches(array.contents(), contents);
     }
     if (wanted instanceof Formula.Known known) {
       return guards.assume(facts(), (Formula) found, !known.value()).isEmpty();
@@ -103,7 +112,7 @@ this.shape = shape;
   }
 
   private boolean matches(Contents wanted, Contents found) {
-    
+
     Type type = Type.Word.of(Byte.SIZE * wanted.width());
     boolean isAlike =
         wanted.width() == found.width() && wanted.cells().size() == found.cells().size();
@@ -117,7 +126,9 @@ this.shape = shape;
     return true;
   }
 
-  /** Takes from the shape the values and the ranges that this path lacks. Tells if there were none. */
+  /**
+   * Takes from the shape the values and the ranges that this path lacks. Tells if there were none.
+   */
   boolean weaken() {
     boolean stands = true;
     for (Variable variable : List.copyOf(shape.values().keySet())) {

@@ -172,7 +172,8 @@ public final class Contents {
 
   /** This version, with any range unless the other's lies in its own. */
   Contents widened(Contents other) {
-    boolean holds = anyWord(width).isWithin(range) || (width == other.width && other.range.isWithin(range));
+    boolean holds =
+        anyWord(width).isWithin(range) || (width == other.width && other.range.isWithin(range));
     return holds ? this : new Contents(width, anyWord(width), cells);
   }
 

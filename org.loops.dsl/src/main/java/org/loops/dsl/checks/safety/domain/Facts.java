@@ -43,7 +43,9 @@ public final class Facts {
 
   /** From the intervals alone. */
   public Interval estimate(LinearForm form) {
-    if (form.size() == 1 && form.constant().signum() == 0 && form.factor(0).equals(BigInteger.ONE)) {
+    if (form.size() == 1
+        && form.constant().signum() == 0
+        && form.factor(0).equals(BigInteger.ONE)) {
       return interval(form.unknown(0));
     }
     Interval sum = Interval.of(form.constant(), form.constant());
@@ -105,7 +107,8 @@ public final class Facts {
         .map(
             floor -> {
               BigInteger common = floor.scale().gcd(floor.bound().stride());
-              return new Ceiling(floor.scale().divide(common), floor.bound().negated().floorDivide(common));
+              return new Ceiling(
+                  floor.scale().divide(common), floor.bound().negated().floorDivide(common));
             });
   }
 
@@ -184,7 +187,8 @@ public final class Facts {
     for (int index = form.size() - 1; index >= 0 && facts.isRelated(form); index--) {
       LinearForm unknown = LinearForm.of(form.unknown(index));
       Interval range =
-          new Interval(facts.least(unknown), facts.least(unknown.negated()).map(BigInteger::negate));
+          new Interval(
+              facts.least(unknown), facts.least(unknown.negated()).map(BigInteger::negate));
       if (range.isEmpty()) {
         return Optional.empty();
       }

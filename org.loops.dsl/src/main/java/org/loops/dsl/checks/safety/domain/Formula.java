@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A bool, as the condition under which it is true. Words are compared only when a branch asks, since
- * most flags are never read.
+ * A bool, as the condition under which it is true. Words are compared only when a branch asks,
+ * since most flags are never read.
  */
 public sealed interface Formula extends AbstractValue {
   Formula TRUE = new Known(true);

@@ -64,7 +64,8 @@ public final class Guards {
   private List<Facts> inTurn(
       Facts facts, Formula first, boolean firstValue, Formula second, boolean secondValue) {
     List<Facts> cases = new ArrayList<>();
-    assume(facts, first, firstValue).forEach(each -> cases.addAll(assume(each, second, secondValue)));
+    assume(facts, first, firstValue)
+        .forEach(each -> cases.addAll(assume(each, second, secondValue)));
     return cases;
   }
 

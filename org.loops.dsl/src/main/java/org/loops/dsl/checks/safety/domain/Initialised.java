@@ -6,7 +6,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /**
  * The bytes of an array that are sure to have values: an exact set, and stretches whose ends are
@@ -22,7 +21,8 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
     }
 
     static Stretch of(Range<Integer> range) {
-      return new Stretch(LinearForm.of(range.lowerEndpoint()), LinearForm.of(range.upperEndpoint()));
+      return new Stretch(
+          LinearForm.of(range.lowerEndpoint()), LinearForm.of(range.upperEndpoint()));
     }
 
     boolean isConstant() {
@@ -32,8 +32,6 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
     Stretch shifted(LinearForm distance) {
       return new Stretch(from.plus(distance), to.plus(distance));
     }
-
-    
   }
 
   public static Initialised none(int size) {
@@ -123,7 +121,8 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
     ImmutableRangeSet.Builder<Integer> ranges = ImmutableRangeSet.builder();
     exact
         .asRanges()
-        .forEach(r -> ranges.add(Range.closedOpen(size - r.upperEndpoint(), size - r.lowerEndpoint())));
+        .forEach(
+            r -> ranges.add(Range.closedOpen(size - r.upperEndpoint(), size - r.lowerEndpoint())));
     return new Initialised(size, ranges.build(), stretches.stream().map(this::mirrored).toList());
   }
 
@@ -173,7 +172,9 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
     }
     Initialised result =
         new Initialised(
-            size, sure, List.copyOf(all.subList(Math.max(0, all.size() - MOST_STRETCHES), all.size())));
+            size,
+            sure,
+            List.copyOf(all.subList(Math.max(0, all.size() - MOST_STRETCHES), all.size())));
     return result.isAll() ? all(size) : result;
   }
 
@@ -208,7 +209,11 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
   private static Optional<LinearForm> lesser(LinearForm first, LinearForm second, Facts facts) {
     return facts
         .least(second.minus(first))
-        .map(gap -> gap.signum() >= 0 ? first : facts.proves(first.minus(second)) ? second : first.plus(gap));
+        .map(
+            gap ->
+                gap.signum() >= 0
+                    ? first
+                    : facts.proves(first.minus(second)) ? second : first.plus(gap));
   }
 
   /** Of a slice that lies in the array. */

@@ -20,8 +20,8 @@ import org.loops.dsl.ir.Variable;
  *
  * <p>The guess has a shape, which gives each variable as a form over the entry's unknowns and the
  * loop's own, and conjectures on the latter. The shape comes from joining the entry with the end of
- * a turn. The conjectures come from that join, from the words' ranges, and from the comparisons that
- * the body makes. One that fails is dropped, which is the widening.
+ * a turn. The conjectures come from that join, from the words' ranges, and from the comparisons
+ * that the body makes. One that fails is dropped, which is the widening.
  */
 public final class LoopInvariant {
   private static final int MOST_SHAPES = 4;
@@ -52,7 +52,7 @@ public final class LoopInvariant {
     this.written = written;
     this.firstLocal = unknowns.next();
     entry.declareArrays(written);
-this.shape = entry.fork(entry.facts());
+    this.shape = entry.fork(entry.facts());
   }
 
   /** The present guess, to run a turn on. */
@@ -79,7 +79,10 @@ this.shape = entry.fork(entry.facts());
    * @param tested the forms that the turn compared with 0
    */
   public boolean survives(List<AbstractState> ends, Collection<LinearForm> tested) {
-    edges = ends.stream().map(end -> new BackEdge(unknowns, entry, shape, phis, firstLocal, end)).toList();
+    edges =
+        ends.stream()
+            .map(end -> new BackEdge(unknowns, entry, shape, phis, firstLocal, end))
+            .toList();
     if (!edges.stream().allMatch(BackEdge::fits)) {
       reshape(ends);
       return false;

@@ -1,14 +1,15 @@
 package org.loops.dsl.checks.safety.domain;
 
-import java.util.List;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
 
 /**
- * The arithmetic of words and integers on forms. A sum or a product of words is left to run past the
- * word's range. Only {@link #read} brings it back, so {@code p + n - 1} is exact whatever wraps.
+ * The arithmetic of words and integers on forms. A sum or a product of words is left to run past
+ * the word's range. Only {@link #read} brings it back, so {@code p + n - 1} is exact whatever
+ * wraps.
  */
 public final class Modular {
   /** Longer sums are data, and become one unknown. */

@@ -15,8 +15,8 @@ record Phi(Unknown unknown, LinearForm left, LinearForm right) {
   }
 
   /**
-   * Ways to say with new unknowns what a form says with old ones. Each is the form, or a multiple of
-   * it, where the identities are 0.
+   * Ways to say with new unknowns what a form says with old ones. Each is the form, or a multiple
+   * of it, where the identities are 0.
    */
   static List<LinearForm> restatements(
       LinearForm form, List<LinearForm> identities, Predicate<Unknown> lasts) {

@@ -55,9 +55,13 @@ public final class StateJoin {
     this.isLoop = isLoop;
     this.joined = new AbstractState(isLoop ? left.facts() : left.facts().common(right.facts()));
     left.declareArrays(right.values().keySet());
-right.declareArrays(left.values().keySet());
-left.values().forEach((variable, value) ->
-                right.get(variable).ifPresent(other -> joined.set(variable, join(variable, value, other))));
+    right.declareArrays(left.values().keySet());
+    left.values()
+        .forEach(
+            (variable, value) ->
+                right
+                    .get(variable)
+                    .ifPresent(other -> joined.set(variable, join(variable, value, other))));
     Predicate<Unknown> lasts =
         isLoop
             ? unknown -> unknown.serial() < firstLocal || onLeft.containsKey(unknown)
@@ -126,7 +130,8 @@ left.values().forEach((variable, value) ->
     List<Optional<LinearForm>> cells = new ArrayList<>();
     for (int index = 0; index < Math.min(first.cells().size(), second.cells().size()); index++) {
       Optional<LinearForm> other = second.cells().get(index);
-      cells.add(first.cells().get(index).flatMap(cell -> other.flatMap(each -> join(cell, each, type))));
+      cells.add(
+          first.cells().get(index).flatMap(cell -> other.flatMap(each -> join(cell, each, type))));
     }
     return new Contents(first.width(), first.range().hull(second.range()), cells);
   }
@@ -143,7 +148,8 @@ left.values().forEach((variable, value) ->
       return Optional.empty();
     }
     BigInteger size = difference.stride().gcd(difference.constant());
-    int sign = difference.isConstant() ? difference.constant().signum() : difference.factor(0).signum();
+    int sign =
+        difference.isConstant() ? difference.constant().signum() : difference.factor(0).signum();
     BigInteger stride = sign < 0 ? size.negate() : size;
     LinearForm step = difference.floorDivide(size).times(sign);
     if (!phis.containsKey(step)) {
@@ -178,7 +184,8 @@ left.values().forEach((variable, value) ->
   }
 
   private boolean isNoise(LinearForm first, LinearForm second, Type.Word type) {
-    return isNoise(first, second, left.facts(), type) || isNoise(second, first, right.facts(), type);
+    return isNoise(first, second, left.facts(), type)
+        || isNoise(second, first, right.facts(), type);
   }
 
   private static boolean isNoise(LinearForm form, LinearForm other, Facts facts, Type.Word type) {
@@ -235,7 +242,9 @@ left.values().forEach((variable, value) ->
         && (isLoop || !direction.mentions(onLeft::containsKey))) {
       LinearForm side = counter.form().minus(counter.left());
       inequalities.add(
-          direction.plus(first.get().negate()).minus(side.times(second.get().subtract(first.get()))));
+          direction
+              .plus(first.get().negate())
+              .minus(side.times(second.get().subtract(first.get()))));
     }
   }
 

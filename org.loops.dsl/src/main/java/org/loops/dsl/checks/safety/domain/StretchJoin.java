@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -152,7 +151,9 @@ final class StretchJoin {
     Stretch here = new Stretch(stretch.from(), on(side, stretch.to()));
     Initialised common =
         new Initialised(
-            side.bytes().size(), side.bytes().exact().intersection(other.bytes().exact()), List.of());
+            side.bytes().size(),
+            side.bytes().exact().intersection(other.bytes().exact()),
+            List.of());
     return !common.covers(here, side.facts());
   }
 }

@@ -1,7 +1,7 @@
 package org.loops.dsl.checks.safety.domain;
 
-import java.util.LinkedHashMap;
 import java.math.BigInteger;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,19 +1,19 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.checks.safety.domain.Unknown;
 import java.util.Collection;
-import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.diagnostics.Code;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
 
 /** What a stretch of the analysis has met. Those of a wrong guess at an invariant are dropped. */
-final class Observations {
+final class Findings {
   private static final int MOST_TESTS = 64;
 
   private record Cause(Code code, Span span) {}
@@ -33,7 +33,7 @@ final class Observations {
     }
   }
 
-  void addAll(Observations others) {
+  void addAll(Findings others) {
     others.alarms.forEach(alarms::putIfAbsent);
     accesses.addAll(others.accesses);
     others.tests.forEach(this::tested);
