@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Site;
@@ -17,6 +18,7 @@ import org.loops.dsl.x86.emit.Assembly;
  * @param compiled the functions in the assembly, which lacks those that had an error
  * @param evaluations what the {@code exec} directives gave, as text to print
  * @param products those that were asked for, or none if the program was refused
+ * @param safety what the safety check found, if it was asked for
  */
 public record Compilation(
     Analysis source,
@@ -26,7 +28,31 @@ public record Compilation(
     String evaluations,
     List<Diagnostic> diagnostics,
     boolean isRefused,
-    Map<Product, String> products) {
+    Map<Product, String> products,
+    Optional<SafetyChecker.Report> safety) {
+
+  /** Without the safety check. */
+  public Compilation(
+      Analysis source,
+      Map<String, Frame> frames,
+      Set<String> compiled,
+      Assembly assembly,
+      String evaluations,
+      List<Diagnostic> diagnostics,
+      boolean isRefused,
+      Map<Product, String> products) {
+    this(
+        source,
+        frames,
+        compiled,
+        assembly,
+        evaluations,
+        diagnostics,
+        isRefused,
+        products,
+        Optional.empty());
+  }
+
   /** One line of the assembly. An instruction has the site of the statement that it comes from. */
   public record Line(String text, Optional<Site> site) {}
 

@@ -1,7 +1,9 @@
 package org.loops.dsl;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.x86.emit.Emission;
@@ -11,6 +13,7 @@ import org.loops.dsl.x86.emit.Emission;
  *
  * @param slice the functions to compile; none means all
  * @param verify whether each pass's result is checked for faults of loopc's own
+ * @param safety present if the export functions must be proved safe
  */
 public record Options(
     FrontEnd.Options source,
@@ -20,7 +23,21 @@ public record Options(
     Emission.Options target,
     Set<Product> products,
     Warnings warnings,
-    boolean verify) {
+    boolean verify,
+    Optional<SafetyChecker.Request> safety) {
+
+  /** Without the safety check. */
+  public Options(
+      FrontEnd.Options source,
+      List<String> slice,
+      Expansion.AutoSpill autoSpill,
+      boolean optimise,
+      Emission.Options target,
+      Set<Product> products,
+      Warnings warnings,
+      boolean verify) {
+    this(source, slice, autoSpill, optimise, target, products, warnings, verify, Optional.empty());
+  }
 
   /** The command line's defaults, for a caller who wants diagnostics and intermediate results. */
   public static Options checking(FrontEnd.Options source, Warnings warnings) {

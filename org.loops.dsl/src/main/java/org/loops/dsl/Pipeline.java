@@ -11,6 +11,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.checks.bounds.ConstantBounds;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
@@ -64,12 +66,22 @@ public final class Pipeline {
   }
 
   private static Analysis frontEnd(Path entry, Run run) {
-    return run.step(
-        Passes.FRONT_END,
-        () ->
-            FrontEnd.analyse(
-                entry, run.options().source(), TARGET, TreePasses::expandOnTrial, run.reporter()),
-        TreePasses.tree(Verifier.Stage.TYPED).of(Analysis::program));
+    Analysis source =
+        run.step(
+            Passes.FRONT_END,
+            () ->
+                FrontEnd.analyse(
+                    entry,
+                    run.options().source(),
+                    TARGET,
+                    TreePasses::expandOnTrial,
+                    run.reporter()),
+            TreePasses.tree(Verifier.Stage.TYPED).of(Analysis::program));
+    if (run.options().safety().isEmpty()) {
+      run.blaming(Pass.FRONTEND, () -> ConstantBounds.warnings(source.program()))
+          .forEach(run.reporter()::report);
+    }
+    return source;
   }
 
   private static Compilation backEnd(Analysis source, Run run) {
@@ -78,6 +90,20 @@ public final class Pipeline {
             ? ""
             : Execs.run(source.program(), run.reporter(), run::isCancelled);
     Program sliced = Slicing.slice(source.program(), run.options().slice());
+    Optional<SafetyChecker.Report> safety =
+        run.options()
+            .safety()
+            .map(
+                request ->
+                    run.blaming(
+                        Pass.FRONTEND,
+                        () ->
+                            SafetyChecker.check(
+                                sliced,
+                                source.contracts(),
+                                request,
+                                run.reporter(),
+                                run::isCancelled)));
     Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
     Map<Product, String> products = new EnumMap<>(Product.class);
     for (Product product : run.isRefused() ? Set.<Product>of() : run.options().products()) {
@@ -92,7 +118,8 @@ public final class Pipeline {
         evaluations,
         run.diagnostics(),
         run.isRefused(),
-        Collections.unmodifiableMap(products));
+        Collections.unmodifiableMap(products),
+        safety);
   }
 
   private static Optional<String> text(

@@ -17,7 +17,6 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.Chain;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.IfStep;
-import org.loops.dsl.syntax.ast.OperatorSyntax;
 import org.loops.dsl.syntax.ast.PatternTest;
 import org.loops.dsl.syntax.ast.QuantifiedLoop;
 import org.loops.dsl.syntax.ast.WhileStep;
@@ -31,9 +30,6 @@ final class BranchReader {
   private interface Link {
     Statement between(List<Statement> then, List<Statement> otherwise);
   }
-
-  /** The operands between two {@code &&}, with the operators between them. */
-  private record Conjunct(List<Expression> operands, List<OperatorSyntax> operators) {}
 
   private static final Set<KnownAnnotation> OF_LINKS =
       Set.of(KnownAnnotation.UPDATE_MSF, KnownAnnotation.CONSTANT_TIME);
@@ -133,7 +129,7 @@ final class BranchReader {
               .orElse(test(new Expr.Truth(true), site)));
     }
     List<Link> links = new ArrayList<>();
-    for (Conjunct part : conjuncts((Chain) bare)) {
+    for (Conjunct part : Conjunct.allOf((Chain) bare)) {
       if (part.operators().isEmpty()) {
         links.addAll(links(part.operands().get(0), site));
       } else {
@@ -154,22 +150,8 @@ final class BranchReader {
     return bare instanceof PatternTest
         || (bare instanceof Chain chain
             && chain.getOperators().stream().noneMatch(each -> each.getSymbol().equals("||"))
-            && conjuncts(chain).stream()
+            && Conjunct.allOf(chain).stream()
                 .anyMatch(part -> part.operators().isEmpty() && hasMatch(part.operands().get(0))));
-  }
-
-  private static List<Conjunct> conjuncts(Chain chain) {
-    List<Expression> operands = concat(List.of(chain.getFirst()), chain.getOperands());
-    List<OperatorSyntax> operators = chain.getOperators();
-    List<Conjunct> parts = new ArrayList<>();
-    int start = 0;
-    for (int at = 0; at <= operators.size(); at++) {
-      if (at == operators.size() || operators.get(at).getSymbol().equals("&&")) {
-        parts.add(new Conjunct(operands.subList(start, at + 1), operators.subList(start, at)));
-        start = at + 1;
-      }
-    }
-    return parts;
   }
 
   /**

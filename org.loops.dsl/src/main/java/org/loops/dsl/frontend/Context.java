@@ -1,5 +1,6 @@
 package org.loops.dsl.frontend;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.eclipse.emf.ecore.EObject;
@@ -19,15 +20,16 @@ import org.loops.dsl.syntax.ast.Item;
  * editor and for plain Jasmin. It knows no reader.
  */
 final class Context {
-  final SymbolIndex index = new SymbolIndex();
-  final Transcriber transcriber = new Transcriber();
+  SymbolIndex index = new SymbolIndex();
+  Transcriber transcriber = new Transcriber();
   final NearMiss nearMiss = new NearMiss();
-  final OlderSpellings older = new OlderSpellings(transcriber);
+  OlderSpellings older = new OlderSpellings(transcriber);
 
   private final boolean strict;
-  private final Reporter reporter;
+  private Reporter reporter;
   private SyntaxTree tree;
   private boolean muted;
+  private boolean isAside;
   private int failures;
   private Optional<Diagnostic> obstacle = Optional.empty();
 
@@ -71,6 +73,55 @@ final class Context {
     muted = tree.damage().touches(span(item));
     run(work);
     muted = false;
+  }
+
+  /** Gives the diagnostics of work that leaves no trace: no message, no failure and no note. */
+  List<Diagnostic> aside(Span span, Runnable work) {
+    Notes kept = new Notes(index, transcriber, older, reporter, tree, failures, obstacle);
+    Transcriber scratch = new Transcriber();
+    scratch.startDefinition(span);
+    Reporter own = new Reporter();
+    take(
+        new Notes(
+            new SymbolIndex(),
+            scratch,
+            new OlderSpellings(scratch),
+            own,
+            tree,
+            0,
+            Optional.empty()));
+    isAside = true;
+    if (!run(work) && !own.hasErrors()) {
+      own.report(
+          Diagnostic.of(Code.UNKNOWN_NAME, span, "this uses a name whose definition has an error"));
+    }
+    isAside = false;
+    take(kept);
+    return own.diagnostics();
+  }
+
+  boolean isAside() {
+    return isAside;
+  }
+
+  /** All that reading leaves behind. */
+  private record Notes(
+      SymbolIndex index,
+      Transcriber transcriber,
+      OlderSpellings older,
+      Reporter reporter,
+      SyntaxTree tree,
+      int failures,
+      Optional<Diagnostic> obstacle) {}
+
+  private void take(Notes notes) {
+    index = notes.index();
+    transcriber = notes.transcriber();
+    older = notes.older();
+    reporter = notes.reporter();
+    tree = notes.tree();
+    failures = notes.failures();
+    obstacle = notes.obstacle();
   }
 
   Diagnostic error(Code code, EObject node, String message) {

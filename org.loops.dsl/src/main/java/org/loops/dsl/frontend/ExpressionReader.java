@@ -5,8 +5,10 @@ import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.syntax.ast.Access;
 import org.loops.dsl.syntax.ast.ArrayLiteral;
 import org.loops.dsl.syntax.ast.BitPattern;
@@ -144,6 +146,8 @@ final class ExpressionReader implements Subexpressions {
     } else if (node instanceof Call call
         && FlagCombination.named(call.getCallee().getText()).isPresent()) {
       return combination(call);
+    } else if (node instanceof Call call && context.isAside()) {
+      return extreme(call);
     }
     throw new Refusal(misplaced(node));
   }
@@ -196,6 +200,23 @@ final class ExpressionReader implements Subexpressions {
         new Expr.Conditional(
             condition, conversions.to(type, then), conversions.to(type, otherwise), type);
     return type instanceof Type.Int ? Conversions.step(node) : node;
+  }
+
+  /** The two functions on {@code int}s that a contract may call anywhere. */
+  private Expr extreme(Call call) {
+    String name = call.getCallee().getText();
+    if (!name.matches("min|max") || call.getArguments().size() != 2) {
+      throw context.refusal(
+          Code.BAD_CONTRACT,
+          call,
+          "a condition can call only `min(a, b)` and `max(a, b)`, and only `&&` can join `is_arr_init` to it");
+    }
+    Expr first = as(Type.INT, call.getArguments().get(0));
+    Expr second = as(Type.INT, call.getArguments().get(1));
+    return Values.choice(
+        Values.apply(name.equals("min") ? BinaryOp.LESS : BinaryOp.GREATER, first, second),
+        first,
+        second);
   }
 
   private Expr pack(Pack pack) {

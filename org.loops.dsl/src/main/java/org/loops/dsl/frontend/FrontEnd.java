@@ -35,6 +35,7 @@ public final class FrontEnd {
         readers.widths.resolve(topLevel.program(), trial),
         loader.files(),
         context.index,
-        context.transcriber.transcript());
+        context.transcriber.transcript(),
+        readers.contracts.all());
   }
 }

@@ -69,6 +69,7 @@ final class FunctionReader {
       context.report(obstacle.get());
       function = Optional.empty();
     }
+    function.ifPresent(sound -> readers.contracts.read(sound, definition, annotations));
     Optional<Signature> signature = Optional.empty();
     if (parameters.stream().allMatch(Optional::isPresent)
         && results.stream().allMatch(Optional::isPresent)) {

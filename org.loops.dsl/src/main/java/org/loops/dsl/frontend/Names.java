@@ -135,6 +135,25 @@ final class Names {
         .put(name.getText(), new Binding<>(variable.map(known -> known.at(at)), symbol, serial));
   }
 
+  /** Gives a variable a name in the current block that has no declaration in the text. */
+  void alias(String name, Variable variable) {
+    Span at = variable.declaration();
+    Symbol symbol =
+        new Symbol(
+            Symbol.Kind.VARIABLE,
+            name,
+            name,
+            at,
+            at,
+            Optional.empty(),
+            name,
+            Optional.of(variable));
+    blocks
+        .element()
+        .variables()
+        .put(name, new Binding<>(Optional.of(variable.at(at)), symbol, serial));
+  }
+
   /** Like jasminc, lets a param or a global hide an earlier one. */
   void declareValue(Symbol.Kind kind, Name name, String detail, Optional<Expr> value) {
     Optional<Variable> global =

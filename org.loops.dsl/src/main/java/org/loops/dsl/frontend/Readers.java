@@ -22,6 +22,7 @@ final class Readers {
   final Types types;
   final ExpressionReader expressions;
   final AnnotationReader annotations;
+  final ContractReader contracts;
   final LoopReader loops;
   final StatementReader statements;
   final InlineWidths widths = new InlineWidths();
@@ -39,6 +40,7 @@ final class Readers {
     expressions =
         new ExpressionReader(context, names, globals, conversions, operators, places, inner);
     annotations = new AnnotationReader(context, names, constants);
+    contracts = new ContractReader(context, names, annotations, expressions);
     CallReader calls = new CallReader(context, names, expressions);
     OperationBuilder operations = new OperationBuilder(context, places, expressions, annotations);
     IntrinsicReader intrinsics =

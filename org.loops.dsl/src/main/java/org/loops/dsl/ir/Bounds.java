@@ -10,18 +10,34 @@ public final class Bounds {
 
   /** The byte at which a part starts. Refuses a part that does not lie wholly in its array. */
   public static int offset(Place.Part part, BigInteger index, Site site) {
-    Variable array = part.variable();
-    int size = ((Type.Array) array.type()).bytes();
-    BigInteger offset = index.multiply(BigInteger.valueOf(part.scale()));
-    if (offset.signum() >= 0 && offset.compareTo(BigInteger.valueOf(size - part.bytes())) <= 0) {
-      return offset.intValue();
+    if (fits(part, index)) {
+      return index.intValue() * part.scale();
     }
-    String message =
-        "index %s is out of bounds: it takes bytes %s to %s of `%s`, which has %s"
-            .formatted(
-                index, offset, offset.add(BigInteger.valueOf(part.bytes() - 1L)), array, size);
+    Variable array = part.variable();
     throw new Refusal(
-        site.diagnostic(Code.OUT_OF_BOUNDS, part.span(), message)
+        site.diagnostic(Code.OUT_OF_BOUNDS, part.span(), excess(part, index))
             .label(array.declaration(), "declared as `%s`".formatted(array.type())));
+  }
+
+  public static boolean fits(Place.Part part, BigInteger index) {
+    BigInteger offset = index.multiply(BigInteger.valueOf(part.scale()));
+    return offset.signum() >= 0
+        && offset.compareTo(BigInteger.valueOf(size(part) - part.bytes())) <= 0;
+  }
+
+  /** Says how an index does not fit. */
+  public static String excess(Place.Part part, BigInteger index) {
+    BigInteger offset = index.multiply(BigInteger.valueOf(part.scale()));
+    return "index %s is out of bounds: it takes bytes %s to %s of `%s`, which has %s"
+        .formatted(
+            index,
+            offset,
+            offset.add(BigInteger.valueOf(part.bytes() - 1L)),
+            part.variable(),
+            size(part));
+  }
+
+  private static int size(Place.Part part) {
+    return ((Type.Array) part.variable().type()).bytes();
   }
 }

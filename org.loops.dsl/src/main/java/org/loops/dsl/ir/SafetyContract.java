@@ -27,4 +27,7 @@ public record SafetyContract(
 
   /** {@code is_arr_init(array, offset, length)}, where the two {@code int}s count bytes. */
   public record HasValues(Place.Var array, Expr offset, Expr length, Span span) implements Clause {}
+
+  /** {@code is_mem_init(address, length)}. Raw memory is the caller's, so it is not followed. */
+  public record RawMemory(Span span) implements Clause {}
 }

@@ -3,6 +3,7 @@ package org.loops.dsl.ide.cli;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.util.concurrent.Callable;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
+import org.loops.dsl.Pass;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
@@ -99,11 +101,17 @@ final class CompileCommand implements Callable<Integer> {
     try {
       return printsDependencies
           ? printDependencies(Pipeline.check(entry, options, observer), options)
-          : deliver(Pipeline.compileUntil(until.last(), entry, options, observer), options);
+          : deliver(Pipeline.compileUntil(lastPass(), entry, options, observer), options);
     } catch (PassFailure bug) {
       terminal.report(bug.diagnostics());
       throw bug;
     }
+  }
+
+  /** As with jasminc, the safety check takes the place of a compilation that nobody asks for. */
+  private Pass lastPass() {
+    boolean onlyChecks = flags.safety.checks && output.isEmpty() && flags.printed(false).isEmpty();
+    return onlyChecks ? Pass.FRONTEND : until.last();
   }
 
   /** Opens nothing, since a pipe can be read only once. */
@@ -138,13 +146,15 @@ final class CompileCommand implements Callable<Integer> {
 
   private int deliver(Compilation result, Options options) {
     terminal.report(result.diagnostics(), options.warnings()::isFatal);
+    Set<Product> printed = flags.printed(output.isPresent());
+    // Standard output may be on its way to the assembler.
+    PrintWriter remarks = printed.isEmpty() ? terminal.out() : terminal.err();
+    result.safety().ifPresent(report -> remarks.append(report.text()).flush());
     if (result.isRefused()) {
       return Main.REFUSED;
     }
     warnOfUnknownSlices(result.source(), options);
-    Set<Product> printed = flags.printed(output.isPresent());
-    // Standard output may be on its way to the assembler.
-    (printed.isEmpty() ? terminal.out() : terminal.err()).append(result.evaluations()).flush();
+    remarks.append(result.evaluations()).flush();
     printed.stream()
         .filter(result.products()::containsKey)
         .forEach(product -> terminal.print(result.products().get(product)));

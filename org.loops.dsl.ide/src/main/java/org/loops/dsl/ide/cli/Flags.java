@@ -59,6 +59,7 @@ public final class Flags {
   @Option(names = "--verify", description = "Check the result of each pass.")
   boolean verify;
 
+  @Mixin SafetyFlags safety = new SafetyFlags();
   @Mixin Libraries libraries = new Libraries();
   @Mixin TargetFlags target = new TargetFlags();
   @Mixin WarningFlags warnings = new WarningFlags();
@@ -91,7 +92,8 @@ public final class Flags {
         target.options().forTarget(/* alignLoops= */ !literal),
         products,
         warnings.warnings(),
-        verify);
+        verify,
+        safety.request());
   }
 
   /** What goes into the output file. */

@@ -7,8 +7,6 @@ import picocli.CommandLine.Option;
 
 /** jasminc's options that have no counterpart here: the harmless are accepted, the rest refused. */
 final class JasmincFlags {
-  private static final String NO_SAFETY_CHECKER =
-      "loopc has no safety checker; run jasminc on the output of --emit=jasmin";
   private static final String NO_EXTRACTION =
       "loopc does not extract to EasyCrypt; run jasmin2ec on the output of --emit=jasmin";
   private static final String NO_LEAKAGE_CHECKER =
@@ -46,8 +44,8 @@ final class JasmincFlags {
   }
 
   private static Optional<String> whyRefused(String option) {
-    if (option.matches("-(checksafety|safety.*|nocheckalignment)")) {
-      return Optional.of(NO_SAFETY_CHECKER);
+    if (option.matches("-(safety.*|nocheckalignment)")) {
+      return Optional.of("loopc's -checksafety has nothing to configure");
     }
     if (option.matches("-(o?ec.*|CT)")) {
       return Optional.of(NO_EXTRACTION);

@@ -79,7 +79,7 @@ class OptionsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "-checksafety, no safety checker",
+    "-safetyconfig, nothing to configure",
     "-oec sum.ec, EasyCrypt",
     "-checkSCT, constant-time checker",
     "-pinline, --dump-after",

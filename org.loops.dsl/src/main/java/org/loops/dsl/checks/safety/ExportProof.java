@@ -111,9 +111,23 @@ final class ExportProof {
         path.set(
             bytes.array().variable(), array.with(array.initialised().plus(stretch, path.facts())));
       }
+    }
+    if (!(clause instanceof SafetyContract.Holds holds)) {
       return paths;
     }
-    return statements.test(((SafetyContract.Holds) clause).condition(), paths, false).yes();
+    Sides sides = new Sides();
+    Findings seen =
+        exploration.apart(() -> sides.addAll(statements.test(holds.condition(), paths, false)));
+    // Arguments on which a comparison has no value do not meet it. Behind a choice they might.
+    if (holds.condition().contains(ExportProof::isChoice)) {
+      exploration.seen().addAll(seen);
+    }
+    return sides.yes();
+  }
+
+  private static boolean isChoice(Expr part) {
+    return part instanceof Expr.Conditional
+        || (part instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
   }
 
   private Stretch stretch(SafetyContract.HasValues bytes, AbstractState path) {
@@ -153,6 +167,9 @@ final class ExportProof {
               ": "
                   + Witness.ofGap(
                       known.firstGap(wanted, path.facts()), "`" + bytes.array().variable() + "`"));
+    }
+    if (clause instanceof SafetyContract.RawMemory) {
+      return Optional.of(": the check does not follow what is in raw memory");
     }
     Expr condition = ((SafetyContract.Holds) clause).condition();
     return statements.test(condition, List.of(path), false).no().stream()

@@ -33,7 +33,6 @@ import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -228,7 +227,7 @@ final class LoopEffects {
     Count count = new Count(LinearForm.ZERO, elements.count(), BigInteger.ONE);
     Visit visit =
         (turn, head) -> {
-          LinearForm index = turn;
+          LinearForm index = loop.reversed() ? elements.count().minus(turn).plus(-1) : turn;
           LinearForm element = elements.at().apply(index, head);
           places.write(loop.element(), element, head);
           loop.index().ifPresent(place -> places.write(place, index, head));
@@ -250,7 +249,8 @@ final class LoopEffects {
     if (loop.domain() instanceof Domain.Range range) {
       LinearForm low = valuation.numberAt(type, range.low(), path);
       LinearForm distance = valuation.numberAt(type, range.high(), path).minus(low);
-      return new Elements(distance.plus(1), (index, head) -> low.plus(index));
+      return new Elements(
+          range.halfOpen() ? distance : distance.plus(1), (index, head) -> low.plus(index));
     }
     if (loop.domain() instanceof Domain.Listed list) {
       return new Elements(
@@ -258,20 +258,19 @@ final class LoopEffects {
           (index, head) ->
               valuation.numberAt(type, list.operands().get(index.constant().intValue()), head));
     }
-    Place.Named whole = (Place.Named) ((Domain.Cells) loop.domain()).array();
-    Type.Array shape = (Type.Array) whole.type();
-    Place first =
-        new Place.Element(
-            whole.variable(),
-            whole instanceof Place.Slice s ? s.index() : Values.ZERO,
-            shape.element(),
-            !(whole instanceof Place.Slice s) || s.scaled(),
-            false,
-            whole.span());
+    Domain.Words words =
+        loop.domain() instanceof Domain.Cells cells
+            ? cells.asWords()
+            : (Domain.Words) loop.domain();
+    Place first = words.first();
     Type.Word cell = (Type.Word) first.type();
     return new Elements(
-        LinearForm.of(shape.length()),
+        valuation.numberAt(words.count().type(), words.count(), path),
         (index, head) -> {
+          if (loop.domain().operands().get(0) instanceof Place.Slice slice) {
+            places.read(
+                slice, head); // All of it must lie in the array, however early the loop stops.
+          }
           LinearForm word = places.readAfter(first, index.times(cell.bytes()), head);
           return exploration.modular.read(word, cell.bits(), cell.isSigned(), head.facts());
         });

@@ -62,6 +62,9 @@ final class OperationEffects {
     List<AbstractValue> inputs = new ArrayList<>();
     for (Port port : row.inputs()) {
       Expr input = operation.inputs().get(inputs.size());
+      if (row.is(Instruction.Trait.LEGACY_SSE) && port.bits() == Type.Word.U128.bits()) {
+        input = aligned(input);
+      }
       inputs.add(valuation.valueAt(Type.Word.of(port.bits()), input, path));
     }
     if (!inputs.isEmpty() && row.inputs().get(0) instanceof Port.Tested) {
@@ -91,6 +94,17 @@ final class OperationEffects {
       }
     }
     return List.of(path);
+  }
+
+  /** For an instruction that faults on an operand in memory that is not aligned. */
+  private static Expr aligned(Expr operand) {
+    if (operand instanceof Place.Memory word) {
+      return new Place.Memory(word.address(), word.type(), true, word.span());
+    }
+    return operand instanceof Place.Element cell
+        ? new Place.Element(
+            cell.variable(), cell.index(), cell.cell(), cell.scaled(), true, cell.span())
+        : operand;
   }
 
   /** A result of so many bits, as a target gets it that may be wider. */

@@ -1,7 +1,9 @@
 package org.loops.dsl.checks.safety;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
@@ -15,7 +17,10 @@ import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Shapes;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** Runs a match or a construction on one path. */
 final class PatternEffects {
@@ -51,18 +56,68 @@ final class PatternEffects {
 
   private boolean matchMemory(
       BitMatch match, BitMatch.Raw raw, List<Write> writes, Sides sides, AbstractState path) {
-    BitLayout layout = match.pattern();
-    if (raw.length().isPresent()) {
-      Expr length = raw.length().get();
-      LinearForm spare = valuation.numberAt(length.type(), length, path).plus(-layout.bytes());
+    int fixed = match.layouts().stream().mapToInt(BitLayout::bytes).sum();
+    LinearForm spare =
+        raw.length()
+            .map(length -> valuation.numberAt(length.type(), length, path).plus(-fixed))
+            .orElse(LinearForm.ZERO);
+    LinearForm offset = LinearForm.ZERO;
+    for (int at = 0; at < match.layouts().size(); at++) {
+      BitLayout layout = match.layouts().get(at);
+      boolean isLast = at == match.runs().size();
       if (!passes(spare, sides, path)
-          || (!layout.open() && !passes(spare.negated(), sides, path))) {
+          || (isLast && !match.isOpen() && !passes(spare.negated(), sides, path))) {
         return false;
       }
+      if (layout.bytes() > 0) {
+        places.touch(
+            raw.address(),
+            address(raw, offset, path),
+            layout.bytes(),
+            1,
+            match.site().span(),
+            path);
+      }
+      if (!take(layout, Optional.empty(), writes, sides, path)) {
+        return false;
+      }
+      offset = offset.plus(layout.bytes());
+      if (!isLast) {
+        LinearForm length = lengthOf(match.runs().get(at), writes, path);
+        writes.add(new Write(match.runs().get(at).address(), address(raw, offset, path)));
+        spare = spare.minus(length);
+        offset = offset.plus(length);
+      }
     }
-    LinearForm address = valuation.formAt(Type.Word.U64, raw.address(), path);
-    places.touch(raw.address(), address, layout.bytes(), 1, match.site().span(), path);
-    return take(layout, Optional.empty(), writes, sides, path);
+    if (match.rest().isPresent()) {
+      writes.add(new Write(match.rest().get().address(), address(raw, offset, path)));
+      writes.add(new Write(match.rest().get().length(), spare));
+    }
+    return true;
+  }
+
+  private LinearForm address(BitMatch.Raw raw, LinearForm offset, AbstractState path) {
+    return valuation.formAt(Type.Word.U64, raw.address(), path).plus(offset);
+  }
+
+  /** An earlier item in it means the value that the item is about to get. */
+  private LinearForm lengthOf(BitMatch.Run run, List<Write> writes, AbstractState path) {
+    Map<Expr, Place.Var> fields = new HashMap<>();
+    for (Write write : writes) {
+      if (write.item() instanceof Place.Named item && write.value() instanceof LinearForm bits) {
+        Place.Var field =
+            fields.computeIfAbsent(
+                Shapes.of(item),
+                shape ->
+                    Variable.of(item.span().text(), item.type(), Storage.REG, item.span())
+                        .at(item.span()));
+        path.set(field.variable(), bits);
+      }
+    }
+    LinearForm length =
+        valuation.numberAt(run.length().type(), Shapes.replace(run.length(), fields), path);
+    fields.values().forEach(field -> path.erase(field.variable()));
+    return exploration.modular.read(length, Long.SIZE, false, path.facts());
   }
 
   /** Goes on where the form is at least 0, if it can be. Elsewhere the match fails. */

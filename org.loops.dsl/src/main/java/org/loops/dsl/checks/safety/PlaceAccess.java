@@ -215,7 +215,7 @@ final class PlaceAccess {
         Code.MAY_BE_MISALIGNED,
         place.span(),
         () ->
-            "this access is `#aligned`, but its %s may be no multiple of %d"
+            "this access must be aligned, but its %s may be no multiple of %d"
                 .formatted(what, bytes));
   }
 

@@ -1,5 +1,7 @@
 package org.loops.dsl.checks.safety;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,12 @@ public final class SafetyChecker {
   }
 
   /** The verdicts are in the order of the source. */
-  public record Report(List<Verdict> verdicts, VariableRanges ranges) {}
+  public record Report(List<Verdict> verdicts, VariableRanges ranges) {
+    /** As the command line prints it. */
+    public String text() {
+      return verdicts.stream().map(Verdict::text).collect(joining());
+    }
+  }
 
   private SafetyChecker() {}
 

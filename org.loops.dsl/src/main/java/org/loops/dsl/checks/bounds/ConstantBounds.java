@@ -1,0 +1,175 @@
+package org.loops.dsl.checks.bounds;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.Bounds;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Shapes;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
+
+/** Walks each function with the loops around it that are sure to bring every turn there. */
+public final class ConstantBounds {
+  /** Each loop that an index depends on doubles the turns to try. */
+  private static final int MOST_LOOPS = 4;
+
+  private final List<Diagnostic> warnings = new ArrayList<>();
+
+  private ConstantBounds() {}
+
+  public static List<Diagnostic> warnings(Program program) {
+    ConstantBounds check = new ConstantBounds();
+    program.functions().forEach(function -> check.block(function.body(), List.of()));
+    return check.warnings;
+  }
+
+  private void block(List<Statement> block, List<Turns> around) {
+    Optional<Statement> previous = Optional.empty();
+    for (Statement statement : block) {
+      statement(statement, previous, around);
+      if (!Statement.exits(List.of(statement)).isEmpty()) {
+        return; // The exit may be what guards the rest.
+      }
+      previous = Optional.of(statement);
+    }
+  }
+
+  private void statement(Statement statement, Optional<Statement> previous, List<Turns> around) {
+    if (statement.isQuantified()) {
+      if (statement.site().has(KnownAnnotation.CONSTANT_TIME)
+          && statement.inputs().stream().noneMatch(ConstantBounds::mayBeDecided)) {
+        statement.quantifiedLoops().forEach(loop -> quantified(loop, around));
+      }
+    } else if (!around.isEmpty() && statement.blocks().isEmpty()) {
+      statement.inputs().forEach(input -> accesses(input, around));
+      statement.targets().forEach(target -> accesses(target, around));
+    } else if (statement instanceof Statement.If branch) {
+      accesses(branch.condition(), around);
+    }
+    Optional<Turns> turns = Turns.of(statement, previous);
+    if (turns.isPresent()) {
+      inside(turns.get(), around)
+          .ifPresent(all -> statement.blocks().forEach(body -> block(body, all)));
+    } else if (statement instanceof Statement.Labelled labelled) {
+      block(labelled.body(), around);
+    } else if (statement instanceof Statement.If branch
+        && Values.folded(branch.condition()) instanceof Expr.Truth known) {
+      block(known.value() ? branch.then() : branch.otherwise(), around);
+    } else if (statement.inputs().stream().noneMatch(ConstantBounds::mayBeDecided)) {
+      statement.blocks().forEach(nested -> block(nested, List.of()));
+    }
+  }
+
+  private void quantified(Quantified quantified, List<Turns> around) {
+    Turns.of(quantified.loop(), Optional.empty())
+        .flatMap(turns -> inside(turns, around))
+        .ifPresent(
+            all -> {
+              block(quantified.loop().body(), all);
+              accesses(quantified.condition(), all);
+            });
+  }
+
+  /** Gives nothing if the loop never runs. After a {@code break}, no loop's last turn is sure. */
+  private static Optional<List<Turns>> inside(Turns turns, List<Turns> around) {
+    if (turns.ends().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Statement.exits(List.of(turns.loop())).isEmpty()
+            ? Stream.concat(around.stream(), Stream.of(turns)).toList()
+            : List.of());
+  }
+
+  /** Whether inlining may show that the code under it is never run. */
+  private static boolean mayBeDecided(Expr condition) {
+    return Values.folded(condition) instanceof Expr.Truth
+        || condition.contains(
+            part ->
+                part instanceof Place.Named named && named.variable().storage() == Storage.INLINE);
+  }
+
+  private void accesses(Expr expr, List<Turns> around) {
+    boolean chooses =
+        expr instanceof Expr.Conditional
+            || (expr instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
+    if (expr instanceof Quantified || (chooses && mayBeDecided(expr.operands().get(0)))) {
+      return;
+    }
+    if (expr instanceof Place.Part part) {
+      access(part, around);
+    }
+    expr.operands().forEach(operand -> accesses(operand, around));
+  }
+
+  private void access(Place.Part part, List<Turns> around) {
+    Set<Variable> read = new HashSet<>();
+    part.index().forEachVariable(read::add);
+    List<Turns> loops =
+        around.stream()
+            .filter(each -> !Collections.disjoint(each.ends().get(0).keySet(), read))
+            .toList();
+    // Where all are unrolled, expansion reports an error.
+    if (loops.size() > MOST_LOOPS || loops.stream().allMatch(Turns::isUnrolled)) {
+      return;
+    }
+    for (List<Map<Variable, BigInteger>> corner :
+        Lists.cartesianProduct(loops.stream().map(Turns::ends).toList())) {
+      Map<Variable, BigInteger> values = new LinkedHashMap<>();
+      corner.forEach(values::putAll);
+      values.keySet().retainAll(read);
+      Optional<BigInteger> outside = index(part, values).filter(index -> !Bounds.fits(part, index));
+      if (outside.isPresent()) {
+        warnings.add(warning(part, outside.get(), values, loops));
+        return;
+      }
+    }
+  }
+
+  private static Optional<BigInteger> index(Place.Part part, Map<Variable, BigInteger> values) {
+    Map<Expr, Expr> constants = new HashMap<>();
+    values.forEach(
+        (variable, value) ->
+            constants.put(
+                Shapes.of(variable.at(part.span())), new Expr.Constant(value, variable.type())));
+    return Turns.number(Shapes.replace(part.index(), constants), Type.INT);
+  }
+
+  private static Diagnostic warning(
+      Place.Part part, BigInteger index, Map<Variable, BigInteger> values, List<Turns> loops) {
+    String turn =
+        values.entrySet().stream()
+            .map(each -> "`%s` is %s".formatted(each.getKey(), each.getValue()))
+            .collect(joining(" and "));
+    Diagnostic warning =
+        Diagnostic.of(
+            Code.LOOP_OUT_OF_BOUNDS,
+            part.span(),
+            "when %s, %s".formatted(turn, Bounds.excess(part, index)));
+    for (Turns each : loops) {
+      warning = warning.label(each.loop().site().span(), "this loop gets that far");
+    }
+    return warning;
+  }
+}
