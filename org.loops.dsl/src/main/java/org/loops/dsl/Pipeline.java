@@ -100,7 +100,7 @@ public final class Pipeline {
                         () ->
                             SafetyChecker.check(
                                 sliced,
-                                source.contracts(),
+                                source.safety(),
                                 request,
                                 run.reporter(),
                                 run::isCancelled)));

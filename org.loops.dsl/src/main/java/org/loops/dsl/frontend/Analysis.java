@@ -1,10 +1,9 @@
 package org.loops.dsl.frontend;
+import org.loops.dsl.ir.SafetyDemands;
 
 import java.util.List;
-import java.util.Map;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.SafetyContract;
 import org.loops.dsl.ir.Transcript;
 
 /**
@@ -12,11 +11,10 @@ import org.loops.dsl.ir.Transcript;
  *
  * @param program without the functions that have errors, and without their callers
  * @param files every file that was read, the entry first; each one's name is its path
- * @param contracts by the names of the export functions that have one
  */
 public record Analysis(
     Program program,
     List<SourceFile> files,
     SymbolIndex symbols,
     Transcript transcript,
-    Map<String, SafetyContract> contracts) {}
+    SafetyDemands safety) {}

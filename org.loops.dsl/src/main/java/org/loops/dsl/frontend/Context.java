@@ -1,4 +1,5 @@
 package org.loops.dsl.frontend;
+import java.util.ArrayList;
 
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,9 @@ final class Context {
   Transcriber transcriber = new Transcriber();
   final NearMiss nearMiss = new NearMiss();
   OlderSpellings older = new OlderSpellings(transcriber);
+
+  /** See {@link SafetyDemands}. */
+  final List<Diagnostic> overflows = new ArrayList<>();
 
   private final boolean strict;
   private Reporter reporter;

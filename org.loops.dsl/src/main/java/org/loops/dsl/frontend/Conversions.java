@@ -33,7 +33,7 @@ final class Conversions {
     }
     if (type instanceof Type.Int && wanted instanceof Type.Word word) {
       warnIfTruncated(value, word);
-      return context.transcriber.converted(value.expr(), wordOf(value.expr(), word));
+      return context.transcriber.converted(value.expr(), wordOf(value.expr(), word, value.span()));
     }
     if (type instanceof Type.Word word && wanted instanceof Type.Int) {
       if (word.isSigned()) {
@@ -93,10 +93,17 @@ final class Conversions {
   }
 
   /** No register holds an {@code int}, so a choice between two becomes a choice between words. */
-  private static Expr wordOf(Expr integer, Type.Word word) {
+  private Expr wordOf(Expr integer, Type.Word word, Span span) {
     if (integer instanceof Expr.Conditional choice) {
       return new Expr.Conditional(
-          choice.condition(), wordOf(choice.then(), word), wordOf(choice.otherwise(), word), word);
+          choice.condition(),
+          wordOf(choice.then(), word, span),
+          wordOf(choice.otherwise(), word, span),
+          word);
+    }
+    if (!isPlain(word) && integer instanceof Expr.Constant known && !holds(word, known.value())) {
+      String message = "%s does not fit `%s`".formatted(known.value(), word);
+      context.overflows.add(Diagnostic.of(Code.MAY_OVERFLOW, span, message));
     }
     return step(new Expr.Convert(integer, word, false));
   }
@@ -214,7 +221,7 @@ final class Conversions {
     }
     Type.Word target = LiteralReader.sized(cast.getTarget());
     if (!(operand.type() instanceof Type.Word from)) {
-      return wordOf(operand.expr(), target);
+      return wordOf(operand.expr(), target, operand.span());
     }
     if (!isPlain(from) && !isPlain(target) && from.flavour() != target.flavour()) {
       throw new Refusal(

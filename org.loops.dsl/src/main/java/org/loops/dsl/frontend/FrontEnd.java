@@ -1,4 +1,5 @@
 package org.loops.dsl.frontend;
+import org.loops.dsl.ir.SafetyDemands;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -36,6 +37,6 @@ public final class FrontEnd {
         loader.files(),
         context.index,
         context.transcriber.transcript(),
-        readers.contracts.all());
+        new SafetyDemands(readers.contracts.all(), List.copyOf(context.overflows)));
   }
 }

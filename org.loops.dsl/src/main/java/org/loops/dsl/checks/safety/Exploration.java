@@ -34,7 +34,7 @@ import org.loops.dsl.ir.Variable;
 
 /** What all parts of one analysis share: where it is, what it has met, and what it has spent. */
 final class Exploration {
-  /** For one export function, in statements. */
+  /** For one export function, in statements or the like amount of other work. */
   private static final long MOST_STEPS = 50_000_000;
 
   private static final int MOST_PATHS = 8;
@@ -47,12 +47,13 @@ final class Exploration {
     String about(Interval values);
   }
 
-  final Unknowns unknowns = new Unknowns();
+  final Unknowns unknowns = new Unknowns(this::spend);
   final Modular modular = new Modular(unknowns);
   final Guards guards = new Guards(modular, form -> this.seen.tested(form));
 
   private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
+  private final List<Diagnostic> overflows;
   private final BooleanSupplier isCancelled;
   private final Deque<Span> calls = new ArrayDeque<>();
   private Findings seen = new Findings();
@@ -60,11 +61,13 @@ final class Exploration {
   private Site site;
   private long steps;
   private long nextPoll;
+  private boolean wasConstant;
 
   /** The serial number of the first unknown that no caller and no outer loop can hold. */
   private int firstLocal;
 
-  Exploration(Program program, BooleanSupplier isCancelled) {
+  Exploration(Program program, List<Diagnostic> overflows, BooleanSupplier isCancelled) {
+    this.overflows = overflows;
     program.globals().forEach(global -> globals.put(global.variable(), global));
     this.isCancelled = isCancelled;
   }
@@ -134,6 +137,11 @@ final class Exploration {
   void at(Site statement) {
     site = statement;
     spend(1);
+    for (Diagnostic overflow : overflows) {
+      if (statement.span().contains(overflow.span())) {
+        alarm(overflow.code(), overflow.span(), overflow::message);
+      }
+    }
   }
 
   long steps() {
@@ -179,12 +187,20 @@ final class Exploration {
   /** Uses the path up. */
   Sides split(Formula condition, AbstractState path) {
     Sides sides = new Sides();
+    wasConstant =
+        condition instanceof Formula.Known
+            || (condition instanceof Formula.NonNegative test && test.form().isConstant());
     List<Facts> holding = guards.assume(path.facts(), condition, true);
     List<Facts> failing = guards.assume(path.facts(), condition, false);
     boolean isDecided = holding.size() + failing.size() == 1;
     holding.forEach(facts -> sides.yes().add(isDecided ? path : path.fork(facts)));
     failing.forEach(facts -> sides.no().add(isDecided ? path : path.fork(facts)));
     return sides;
+  }
+
+  /** Whether the last condition that was split on compared mere constants. */
+  boolean wasConstant() {
+    return wasConstant;
   }
 
   void tidy(AbstractState path) {

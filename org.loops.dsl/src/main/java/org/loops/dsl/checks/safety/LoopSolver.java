@@ -26,6 +26,11 @@ final class LoopSolver {
   /** Each of these turns costs a join, and an invariant does about as well. */
   private static final int MOST_TURNS_WITH_EXITS = 64;
 
+  /**
+   * Of those that end in a join, and in a test that only ranges decide, as in rejection sampling.
+   */
+  private static final int MOST_VAGUE_TURNS = 1;
+
   private static final long MOST_STEPS_UNROLLED = 2_000_000;
   private static final int STEPS_PER_GUESS = 500;
 
@@ -71,7 +76,9 @@ final class LoopSolver {
     long start = exploration.steps();
     int turns = 0;
     int turnsWithExits = 0;
+    int vagueTurns = 0;
     while (!latest.yes().isEmpty()) {
+      vagueTurns += latest.yes().size() > 1 && !exploration.wasConstant() ? 1 : 0;
       AbstractState head = exploration.merged(latest.yes()).get(0);
       exploration.tidy(head);
       boolean isLong = turns++ > MOST_TURNS || exploration.steps() - start > MOST_STEPS_UNROLLED;
@@ -80,6 +87,7 @@ final class LoopSolver {
       }
       boolean isWeary =
           turnsWithExits > MOST_TURNS_WITH_EXITS
+              || vagueTurns > MOST_VAGUE_TURNS
               || (turnsWithExits > 0 && isEndless(loop))
               || tooLong.contains(loop.statement());
       if (!latest.no().isEmpty() || (isWeary && loop.ending() != Ending.UNROLLED)) {

@@ -1,4 +1,5 @@
 package org.loops.dsl.checks.safety;
+import org.loops.dsl.ir.SafetyDemands;
 
 import static java.util.stream.Collectors.joining;
 
@@ -37,14 +38,14 @@ public final class SafetyChecker {
 
   private SafetyChecker() {}
 
-  /** Reports an error for all that it cannot prove. The contracts are by function. */
+  /** Reports an error for all that it cannot prove. */
   public static Report check(
       Program program,
-      Map<String, SafetyContract> contracts,
+      SafetyDemands demands,
       Request request,
       Reporter reporter,
       BooleanSupplier isCancelled) {
-    Exploration exploration = new Exploration(program, isCancelled);
+    Exploration exploration = new Exploration(program, demands.overflows(), isCancelled);
     VariableRanges ranges = new VariableRanges(request.wantsRanges());
     Valuation valuation = new Valuation(exploration, ranges);
     StatementEffects statements = new StatementEffects(program, exploration, valuation);
@@ -53,7 +54,8 @@ public final class SafetyChecker {
       if (!function.isExported()) {
         continue;
       }
-      SafetyContract contract = contracts.getOrDefault(function.name(), SafetyContract.NONE);
+      SafetyContract contract =
+          demands.contracts().getOrDefault(function.name(), SafetyContract.NONE);
       List<Diagnostic> errors = new ArrayList<>(contract.faults());
       Verdict verdict = new Verdict(function.name(), false, List.of(), List.of());
       if (errors.isEmpty()) {

@@ -18,6 +18,7 @@ import java.util.function.Function;
  */
 final class Simplex {
   private static final int MOST_PIVOTS = 48;
+  private static final int ENTRIES_PER_STEP = 8;
 
   /** Stands in for an infinite end. A bound that rests on one is no bound. */
   private static final BigInteger FAR = BigInteger.ONE.shiftLeft(320);
@@ -111,6 +112,9 @@ final class Simplex {
           contradictory = !uses(row, Column.FROM_INFINITY) && !uses(row, Column.PINNED);
         }
       }
+    }
+    if (!unknowns.isEmpty()) {
+      unknowns.get(0).charge(2 + (pivots + 1) * rows.size() * columns.length / ENTRIES_PER_STEP);
     }
   }
 

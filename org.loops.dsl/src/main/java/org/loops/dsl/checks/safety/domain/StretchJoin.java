@@ -1,4 +1,5 @@
 package org.loops.dsl.checks.safety.domain;
+import java.util.Collections;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -14,6 +15,9 @@ import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
  * further, it looks for a new unknown that moves with the end.
  */
 final class StretchJoin {
+  /** Of the stretches with one start. */
+  private static final int MOST_ENDS = 4;
+
   /** One of the paths. */
   private record Side(boolean isLeft, Initialised bytes, Facts facts) {}
 
@@ -68,23 +72,42 @@ final class StretchJoin {
     for (LinearForm start : starts) {
       List<LinearForm> leftEnds = first.reach(start, leftFacts);
       List<LinearForm> rightEnds = second.reach(start, rightFacts);
-      for (LinearForm guess : guesses(leftEnds, rightEnds)) {
-        Optional<BigInteger> onLeft = margin(left, leftEnds, guess);
-        Optional<BigInteger> onRight = margin(right, rightEnds, guess);
-        // Where a path has all the rest of the array, any end will do.
-        Optional<BigInteger> margin =
-            isComplete(left, leftEnds)
-                ? onRight
-                : isComplete(right, rightEnds)
-                    ? onLeft
-                    : onLeft.flatMap(each -> onRight.map(each::min));
-        margin
-            .map(each -> new Stretch(start, guess.plus(each)))
-            .filter(stretch -> adds(stretch, left, right) || adds(stretch, right, left))
-            .ifPresent(found::add);
+      // Where a path has all the rest of the array, any end will do.
+      List<Side> sides = new ArrayList<>(List.of(left, right));
+      if (isComplete(left, leftEnds) || isComplete(right, rightEnds)) {
+        sides.remove(isComplete(left, leftEnds) ? left : right);
       }
+      List<LinearForm> ends = new ArrayList<>();
+      for (LinearForm guess : guesses(leftEnds, rightEnds)) {
+        List<Optional<BigInteger>> margins =
+            sides.stream()
+                .map(side -> margin(side, side.isLeft() ? leftEnds : rightEnds, guess))
+                .toList();
+        if (margins.stream().allMatch(Optional::isPresent)) {
+          LinearForm end =
+              guess.plus(Collections.min(margins.stream().map(Optional::get).toList()));
+          if (ends.stream().noneMatch(other -> outreaches(other, end, left, right))) {
+            ends.removeIf(other -> outreaches(end, other, left, right));
+            ends.add(end);
+          }
+        }
+      }
+      ends.stream()
+          .map(end -> new Stretch(start, end))
+          .filter(stretch -> adds(stretch, left, right) || adds(stretch, right, left))
+          .limit(MOST_ENDS)
+          .forEach(found::add);
     }
     return found;
+  }
+
+  /** Two ends that are equal on both paths are both kept: either may be the one that lasts. */
+  private boolean outreaches(LinearForm end, LinearForm other, Side left, Side right) {
+    LinearForm lead = end.minus(other);
+    return left.facts().proves(on(left, lead))
+        && right.facts().proves(on(right, lead))
+        && !(left.facts().proves(on(left, lead.negated()))
+            && right.facts().proves(on(right, lead.negated())));
   }
 
   private Set<LinearForm> guesses(List<LinearForm> leftEnds, List<LinearForm> rightEnds) {

@@ -1,6 +1,7 @@
 package org.loops.dsl.checks.safety.domain;
 
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** An integer that the analysis does not know, and that keeps its value along a path. */
 public final class Unknown {
@@ -22,8 +23,16 @@ public final class Unknown {
   private final Object source;
   private final List<LinearForm> definition;
   private final int depth;
+  private final IntConsumer meter;
 
-  Unknown(int serial, Origin origin, Interval range, Object source, Definition definition) {
+  Unknown(
+      int serial,
+      Origin origin,
+      Interval range,
+      Object source,
+      Definition definition,
+      IntConsumer meter) {
+    this.meter = meter;
     this.serial = serial;
     this.origin = origin;
     this.range = range;
@@ -63,6 +72,11 @@ public final class Unknown {
 
   List<LinearForm> definition() {
     return definition;
+  }
+
+  /** Counts work that was spent on it against its analysis. */
+  void charge(int steps) {
+    meter.accept(steps);
   }
 
   /** The length of its chain of definitions. */

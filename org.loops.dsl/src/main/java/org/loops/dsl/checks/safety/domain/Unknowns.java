@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.Unknown.Definition;
 import org.loops.dsl.checks.safety.domain.Unknown.Origin;
@@ -27,7 +28,17 @@ public final class Unknowns {
   private record Residue(LinearForm dividend, Interval window) {}
 
   private final Map<Object, LinearForm> known = new LinkedHashMap<>();
+  private final IntConsumer meter;
   private int count;
+
+  /**
+   * Starts without any.
+   *
+   * @param meter hears of the work that questions on these unknowns take, and may throw to end it
+   */
+  public Unknowns(IntConsumer meter) {
+    this.meter = meter;
+  }
 
   /** The serial number of the next unknown. */
   public int next() {
@@ -98,6 +109,6 @@ public final class Unknowns {
   private LinearForm make(Origin origin, Interval range, Object source, Definition definition) {
     return range.single().isPresent()
         ? LinearForm.of(range.min())
-        : LinearForm.of(new Unknown(count++, origin, range, source, definition));
+        : LinearForm.of(new Unknown(count++, origin, range, source, definition, meter));
   }
 }
