@@ -1,9 +1,9 @@
 package org.loops.dsl.frontend;
-import org.loops.dsl.ir.SafetyDemands;
 
 import java.util.List;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.SafetyDemands;
 import org.loops.dsl.ir.Transcript;
 
 /**

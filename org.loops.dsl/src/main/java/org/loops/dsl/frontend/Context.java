@@ -1,6 +1,6 @@
 package org.loops.dsl.frontend;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

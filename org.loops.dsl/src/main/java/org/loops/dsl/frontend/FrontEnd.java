@@ -1,11 +1,11 @@
 package org.loops.dsl.frontend;
-import org.loops.dsl.ir.SafetyDemands;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.SafetyDemands;
 
 /** The way in, for the command line and the editor alike. It needs a stack of some megabytes. */
 public final class FrontEnd {

@@ -1,7 +1,7 @@
 package org.loops.dsl.ir;
-import java.util.Map;
-import java.util.List;
 
+import java.util.List;
+import java.util.Map;
 import org.loops.dsl.diagnostics.Diagnostic;
 
 /**

@@ -91,7 +91,7 @@ final class Exploration {
   private static AbstractValue valueOf(Global global) {
     List<LinearForm> cells = global.cells().stream().map(LinearForm::of).toList();
     return global.variable().type() instanceof Type.Array type
-        ? AbstractArray.of(type, cells, Facts.NONE)
+        ? AbstractArray.of(type, cells, Facts.none())
         : cells.get(0);
   }
 

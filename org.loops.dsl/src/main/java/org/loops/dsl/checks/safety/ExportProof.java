@@ -44,7 +44,7 @@ final class ExportProof {
   }
 
   void run(StatementEffects statements, Set<String> namedPointers) {
-    AbstractState start = new AbstractState(Facts.NONE);
+    AbstractState start = new AbstractState(Facts.none());
     function.parameters().forEach(parameter -> start.set(parameter, argument(parameter)));
     exploration.begin(function, new Pointers(pointers, namedPointers));
     List<AbstractState> calls = List.of(start);
@@ -75,7 +75,7 @@ final class ExportProof {
       while (cells.size() < type.length()) {
         cells.add(word(parameter + "[" + cells.size() + "]", type.element()));
       }
-      array = AbstractArray.of(type, cells, Facts.NONE);
+      array = AbstractArray.of(type, cells, Facts.none());
     }
     return isDescribed(parameter) ? array.with(Initialised.none(type.bytes())) : array;
   }

@@ -93,13 +93,25 @@ final class LoopSolver {
       if (!latest.no().isEmpty() || (isWeary && loop.ending() != Ending.UNROLLED)) {
         return exploration.either(done, solve(loop, head));
       }
+      AbstractState before = head.fork(head.facts());
+      int firstOfTurn = exploration.unknowns.next();
       Round round = round(loop, head);
+      if (loop.ending() != Ending.UNROLLED && fillsByData(round, firstOfTurn)) {
+        return exploration.either(done, solve(loop, before));
+      }
       jumps.addAll(round.jumps());
       turnsWithExits += round.jumps().isEmpty() ? 0 : 1;
       latest = round.sides();
       done = latest.no().isEmpty() ? done : exploration.either(done, latest.no());
     }
     return done;
+  }
+
+  /** Each further turn would add unknowns to the ends of what is initialised. */
+  private static boolean fillsByData(Round round, int firstOfTurn) {
+    return round.sides().yes().stream()
+        .flatMap(path -> path.frontier().stream())
+        .anyMatch(unknown -> unknown.serial() >= firstOfTurn);
   }
 
   /** Whether only an exit can end it. */

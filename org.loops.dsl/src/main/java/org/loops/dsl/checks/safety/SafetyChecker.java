@@ -1,5 +1,4 @@
 package org.loops.dsl.checks.safety;
-import org.loops.dsl.ir.SafetyDemands;
 
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +13,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.SafetyContract;
+import org.loops.dsl.ir.SafetyDemands;
 
 /** Checks each export function of a typed program. */
 public final class SafetyChecker {

@@ -47,10 +47,7 @@ public record AbstractArray(Initialised initialised, Contents contents) implemen
 
   @Override
   public void forEachUnknown(Consumer<Unknown> action) {
-    for (Initialised.Stretch stretch : initialised.stretches()) {
-      stretch.from().forEachUnknown(action);
-      stretch.to().forEachUnknown(action);
-    }
+    initialised.forEachUnknown(action);
     contents.cells().forEach(cell -> cell.ifPresent(form -> form.forEachUnknown(action)));
   }
 }

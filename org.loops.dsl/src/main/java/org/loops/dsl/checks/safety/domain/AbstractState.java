@@ -67,6 +67,17 @@ public final class AbstractState {
     values.keySet().retainAll(variables);
   }
 
+  /** The unknowns on which it depends how far the arrays have values. */
+  public Set<Unknown> frontier() {
+    Set<Unknown> frontier = new HashSet<>();
+    for (AbstractValue value : values.values()) {
+      if (value instanceof AbstractArray array) {
+        array.initialised().forEachUnknown(frontier::add);
+      }
+    }
+    return frontier;
+  }
+
   Map<Variable, AbstractValue> values() {
     return values;
   }

@@ -18,7 +18,6 @@ import java.util.function.Predicate;
  * on the inequalities that touch it.
  */
 public final class Facts {
-  public static final Facts NONE = new Facts(Map.of(), List.of());
 
   private static final int MOST_RELATIONS = 96;
   private static final int MOST_COLUMNS = 24;
@@ -29,12 +28,21 @@ public final class Facts {
   /** {@code scale * form <= limit}. */
   public record Ceiling(BigInteger scale, LinearForm limit) {}
 
+  /** A lower bound, which is vacuous if no values meet the facts. */
+  private record Floor(Optional<BigInteger> least, boolean isVacuous) {}
+
   private final Map<Unknown, Interval> intervals;
   private final List<LinearForm> relations;
+  private final Map<LinearForm, Floor> floors;
 
   private Facts(Map<Unknown, Interval> intervals, List<LinearForm> relations) {
     this.intervals = intervals;
     this.relations = relations;
+    this.floors = new HashMap<>();
+  }
+
+  public static Facts none() {
+    return new Facts(Map.of(), List.of());
   }
 
   private Interval interval(Unknown unknown) {
@@ -68,9 +76,7 @@ public final class Facts {
       return estimate(form).low();
     }
     BigInteger stride = form.stride();
-    return solve(form.direction().reduced(), Map.of())
-        .least()
-        .map(steps -> steps.multiply(stride).add(form.constant()));
+    return floor(form).least().map(steps -> steps.multiply(stride).add(form.constant()));
   }
 
   /** Whether the form is sure to be at least 0. */
@@ -78,14 +84,23 @@ public final class Facts {
     if (form.isConstant()) {
       return form.constant().signum() >= 0;
     }
-    if (estimate(form).isNonNegative()) {
-      return true;
+    Interval estimate = estimate(form);
+    if (estimate.isNonNegative()
+        || estimate.isAtMost(BigInteger.ONE.negate())
+        || !isRelated(form)) {
+      return estimate.isNonNegative();
     }
-    if (!isRelated(form)) {
-      return false;
-    }
-    Simplex search = solve(form.reduced(), Map.of());
-    return search.isContradictory() || search.least().filter(end -> end.signum() >= 0).isPresent();
+    return floor(form).isVacuous() || least(form).filter(end -> end.signum() >= 0).isPresent();
+  }
+
+  /** Of the form without its constant and its stride. Questions often differ only in those. */
+  private Floor floor(LinearForm form) {
+    return floors.computeIfAbsent(
+        form.direction().reduced(),
+        direction -> {
+          Simplex search = solve(direction, Map.of());
+          return new Floor(search.least(), search.isContradictory());
+        });
   }
 
   public boolean provesWithin(LinearForm form, Interval range) {

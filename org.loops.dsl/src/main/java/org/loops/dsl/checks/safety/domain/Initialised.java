@@ -6,13 +6,14 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The bytes of an array that are sure to have values: an exact set, and stretches whose ends are
  * forms, such as "up to twice the count". A stretch says nothing of bytes outside the array.
  */
 public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stretch> stretches) {
-  private static final int MOST_STRETCHES = 8;
+  static final int MOST_STRETCHES = 8;
 
   /** The bytes from one offset up to another. */
   public record Stretch(LinearForm from, LinearForm to) {
@@ -44,6 +45,13 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
 
   public boolean isAll() {
     return size == 0 || exact.encloses(Range.closedOpen(0, size));
+  }
+
+  void forEachUnknown(Consumer<Unknown> action) {
+    for (Stretch stretch : stretches) {
+      stretch.from().forEachUnknown(action);
+      stretch.to().forEachUnknown(action);
+    }
   }
 
   /** The exact ones too, unless they are many. */

@@ -15,6 +15,11 @@ public final class Modular {
   /** Longer sums are data, and become one unknown. */
   private static final int MOST_TERMS = 6;
 
+  /** A sum of small numbers may well be a count, and is followed further. */
+  private static final int MOST_TERMS_OF_COUNT = 16;
+
+  private static final Interval COUNTS = Interval.of(0, 1 << 12);
+
   private final Unknowns unknowns;
 
   public Modular(Unknowns unknowns) {
@@ -122,7 +127,10 @@ public final class Modular {
   }
 
   public LinearForm shortened(LinearForm form, Facts facts) {
-    return form.size() > MOST_TERMS ? unknowns.data(facts.range(form)) : form;
+    boolean isShort =
+        form.size() <= MOST_TERMS
+            || (form.size() <= MOST_TERMS_OF_COUNT && facts.estimate(form).isWithin(COUNTS));
+    return isShort ? form : unknowns.data(facts.range(form));
   }
 
   /** Of two integers. */

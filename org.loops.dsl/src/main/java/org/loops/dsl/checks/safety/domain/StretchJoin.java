@@ -1,13 +1,16 @@
 package org.loops.dsl.checks.safety.domain;
-import java.util.Collections;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
 
 /**
@@ -18,8 +21,15 @@ final class StretchJoin {
   /** Of the stretches with one start. */
   private static final int MOST_ENDS = 4;
 
-  /** One of the paths. */
-  private record Side(boolean isLeft, Initialised bytes, Facts facts) {}
+  private static final int MOST_STARTS = 4;
+  private static final int MOST_GUESSES = 24;
+
+  /** One of the paths, with the offsets up to which it has values from some start on. */
+  private record Side(boolean isLeft, List<LinearForm> ends, Facts facts) {
+    boolean reaches(int offset) {
+      return ends.stream().anyMatch(end -> facts.proves(end.plus(-offset)));
+    }
+  }
 
   private final Facts leftFacts;
   private final Facts rightFacts;
@@ -41,14 +51,34 @@ final class StretchJoin {
     if (joined.isAll()) {
       return joined;
     }
-    Set<Stretch> found = new LinkedHashSet<>();
-    growing(first.mirrored(), second.mirrored()).forEach(each -> found.add(joined.mirrored(each)));
-    found.addAll(growing(first, second));
     Initialised result = joined;
-    for (Stretch stretch : found) {
-      result = result.noting(stretch, Facts.NONE);
+    for (List<Stretch> rivals : growing(first, second)) {
+      result = adding(rivals, result);
+    }
+    for (List<Stretch> rivals : growing(first.mirrored(), second.mirrored())) {
+      result = adding(rivals.stream().map(joined::mirrored).toList(), result);
     }
     return result;
+  }
+
+  /** Takes those that say more, on some path, than is known already. */
+  private Initialised adding(List<Stretch> rivals, Initialised known) {
+    Initialised result = known;
+    for (Stretch stretch : rivals) {
+      if (result.stretches().size() < Initialised.MOST_STRETCHES
+          && (adds(stretch, known, true) || adds(stretch, known, false))) {
+        result = result.noting(stretch, Facts.none());
+      }
+    }
+    return result;
+  }
+
+  private boolean adds(Stretch stretch, Initialised known, boolean isLeft) {
+    UnaryOperator<Stretch> here =
+        each -> new Stretch(on(isLeft, each.from()), on(isLeft, each.to()));
+    return !new Initialised(
+            known.size(), known.exact(), known.stretches().stream().map(here).toList())
+        .covers(here.apply(stretch), isLeft ? leftFacts : rightFacts);
   }
 
   /** With all that the path's facts make sure in the exact set. */
@@ -60,57 +90,61 @@ final class StretchJoin {
     return result;
   }
 
-  /** The stretches that start at the same place on both paths. */
-  private List<Stretch> growing(Initialised first, Initialised second) {
-    Side left = new Side(true, first, leftFacts);
-    Side right = new Side(false, second, rightFacts);
-    Set<LinearForm> starts = new LinkedHashSet<>();
-    first.allStretches().forEach(stretch -> starts.add(stretch.from()));
-    second.allStretches().forEach(stretch -> starts.add(stretch.from()));
-    starts.removeIf(start -> start.mentions(lasts.negate()));
-    List<Stretch> found = new ArrayList<>();
+  /** For each place at which a stretch starts on both paths, a few ways to say where it ends. */
+  private List<List<Stretch>> growing(Initialised first, Initialised second) {
+    List<LinearForm> starts =
+        Stream.concat(first.allStretches().stream(), second.allStretches().stream())
+            .map(Stretch::from)
+            .filter(start -> !start.mentions(lasts.negate()))
+            .distinct()
+            .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(LinearForm::constant))
+            .limit(MOST_STARTS)
+            .toList();
+    List<List<Stretch>> found = new ArrayList<>();
     for (LinearForm start : starts) {
-      List<LinearForm> leftEnds = first.reach(start, leftFacts);
-      List<LinearForm> rightEnds = second.reach(start, rightFacts);
-      // Where a path has all the rest of the array, any end will do.
-      List<Side> sides = new ArrayList<>(List.of(left, right));
-      if (isComplete(left, leftEnds) || isComplete(right, rightEnds)) {
-        sides.remove(isComplete(left, leftEnds) ? left : right);
-      }
-      List<LinearForm> ends = new ArrayList<>();
-      for (LinearForm guess : guesses(leftEnds, rightEnds)) {
-        List<Optional<BigInteger>> margins =
-            sides.stream()
-                .map(side -> margin(side, side.isLeft() ? leftEnds : rightEnds, guess))
-                .toList();
-        if (margins.stream().allMatch(Optional::isPresent)) {
-          LinearForm end =
-              guess.plus(Collections.min(margins.stream().map(Optional::get).toList()));
-          if (ends.stream().noneMatch(other -> outreaches(other, end, left, right))) {
-            ends.removeIf(other -> outreaches(end, other, left, right));
-            ends.add(end);
-          }
-        }
-      }
-      ends.stream()
-          .map(end -> new Stretch(start, end))
-          .filter(stretch -> adds(stretch, left, right) || adds(stretch, right, left))
-          .limit(MOST_ENDS)
-          .forEach(found::add);
+      Side left = new Side(true, first.reach(start, leftFacts), leftFacts);
+      Side right = new Side(false, second.reach(start, rightFacts), rightFacts);
+      found.add(
+          ends(left, right, first.size()).stream().map(end -> new Stretch(start, end)).toList());
     }
     return found;
   }
 
-  /** Two ends that are equal on both paths are both kept: either may be the one that lasts. */
-  private boolean outreaches(LinearForm end, LinearForm other, Side left, Side right) {
-    LinearForm lead = end.minus(other);
-    return left.facts().proves(on(left, lead))
-        && right.facts().proves(on(right, lead))
-        && !(left.facts().proves(on(left, lead.negated()))
-            && right.facts().proves(on(right, lead.negated())));
+  private List<LinearForm> ends(Side left, Side right, int size) {
+    // Where a path has all the rest of the array, any end will do.
+    List<Side> binding = Stream.of(left, right).filter(side -> !side.reaches(size)).toList();
+    if (binding.isEmpty()) {
+      return List.of(LinearForm.of(size));
+    }
+    List<LinearForm> ends = new ArrayList<>();
+    for (LinearForm guess : guesses(left.ends(), right.ends())) {
+      List<BigInteger> margins =
+          binding.stream().flatMap(side -> margin(side, guess).stream()).toList();
+      if (margins.size() == binding.size()) {
+        LinearForm end = guess.plus(Collections.min(margins));
+        if (ends.stream().noneMatch(other -> outreaches(other, end, binding))) {
+          ends.removeIf(other -> !isNew(other) && outreaches(end, other, binding));
+          ends.add(end);
+        }
+      }
+    }
+    return ends.subList(0, Math.min(ends.size(), MOST_ENDS));
   }
 
-  private Set<LinearForm> guesses(List<LinearForm> leftEnds, List<LinearForm> rightEnds) {
+  /** Two ends that are equal on the paths are both kept: either may be the one that lasts. */
+  private boolean outreaches(LinearForm end, LinearForm other, List<Side> sides) {
+    Predicate<LinearForm> holds =
+        form -> sides.stream().allMatch(side -> side.facts().proves(on(side.isLeft(), form)));
+    return holds.test(end.minus(other)) && !holds.test(other.minus(end));
+  }
+
+  /** Such an end moves with a variable, which the joined facts may fail to tie to any other end. */
+  private boolean isNew(LinearForm end) {
+    return phis.stream().anyMatch(phi -> end.has(phi.unknown()));
+  }
+
+  /** The shortest come first. */
+  private List<LinearForm> guesses(List<LinearForm> leftEnds, List<LinearForm> rightEnds) {
     Set<LinearForm> guesses = new LinkedHashSet<>();
     for (LinearForm first : leftEnds) {
       for (LinearForm second : rightEnds) {
@@ -126,10 +160,12 @@ final class StretchJoin {
         }
       }
     }
-    Set<LinearForm> directions = new LinkedHashSet<>();
-    guesses.forEach(guess -> directions.add(guess.keeping(lasts).direction()));
-    directions.remove(LinearForm.ZERO);
-    return directions;
+    return guesses.stream()
+        .map(guess -> guess.keeping(lasts).direction())
+        .distinct()
+        .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(guess -> !isNew(guess)))
+        .limit(MOST_GUESSES)
+        .toList();
   }
 
   /** For pairs of an end and a value, how far the end moves when the value moves by 1. */
@@ -149,34 +185,21 @@ final class StretchJoin {
     return scales;
   }
 
-  private LinearForm on(Side side, LinearForm form) {
+  private LinearForm on(boolean isLeft, LinearForm form) {
     LinearForm value = form;
     for (Phi phi : phis) {
-      value = value.plus(phi.on(side.isLeft()).minus(phi.form()).times(form.factor(phi.unknown())));
+      if (form.has(phi.unknown())) {
+        value = value.plus(phi.on(isLeft).minus(phi.form()).times(form.factor(phi.unknown())));
+      }
     }
     return value;
   }
 
   /** How far past the guess the bytes are sure to have values. */
-  private Optional<BigInteger> margin(Side side, List<LinearForm> ends, LinearForm guess) {
-    LinearForm value = on(side, guess);
-    return ends.stream()
+  private Optional<BigInteger> margin(Side side, LinearForm guess) {
+    LinearForm value = on(side.isLeft(), guess);
+    return side.ends().stream()
         .flatMap(end -> side.facts().least(end.minus(value)).stream())
         .max(BigInteger::compareTo);
-  }
-
-  private static boolean isComplete(Side side, List<LinearForm> ends) {
-    return ends.stream().anyMatch(end -> side.facts().proves(end.plus(-side.bytes().size())));
-  }
-
-  /** Whether on one path the stretch has bytes that the other's exact set or its own lacks. */
-  private boolean adds(Stretch stretch, Side side, Side other) {
-    Stretch here = new Stretch(stretch.from(), on(side, stretch.to()));
-    Initialised common =
-        new Initialised(
-            side.bytes().size(),
-            side.bytes().exact().intersection(other.bytes().exact()),
-            List.of());
-    return !common.covers(here, side.facts());
   }
 }

@@ -93,7 +93,7 @@ public final class Unknowns {
         () ->
             make(
                 dividend.isData() ? Origin.DATA : Origin.DERIVED,
-                Facts.NONE.estimate(dividend).floorDivide(divisor),
+                Facts.none().estimate(dividend).floorDivide(divisor),
                 key,
                 canDivide(dividend) ? definition : Definition.NONE));
   }
