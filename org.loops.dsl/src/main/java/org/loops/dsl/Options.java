@@ -39,6 +39,10 @@ public record Options(
     this(source, slice, autoSpill, optimise, target, products, warnings, verify, Optional.empty());
   }
 
+  public Options withSafety(Optional<SafetyChecker.Request> request) {
+    return new Options(source, slice, autoSpill, optimise, target, products, warnings, verify, request);
+  }
+
   /** The command line's defaults, for a caller who wants diagnostics and intermediate results. */
   public static Options checking(FrontEnd.Options source, Warnings warnings) {
     return new Options(

@@ -1,0 +1,312 @@
+package org.loops.dsl.tests.safety;
+import org.loops.dsl.tests.harness.Dice;
+import java.util.Set;
+import java.util.HashSet;
+import java.util.List;
+import static java.util.stream.Collectors.joining;
+
+import static org.loops.dsl.tests.safety.RiskyTerms.ARRAYS;
+import static org.loops.dsl.tests.safety.RiskyTerms.BYTES;
+import static org.loops.dsl.tests.safety.RiskyTerms.WIDE;
+import static org.loops.dsl.tests.safety.RiskyTerms.WORDS;
+
+import org.loops.dsl.tests.safety.RiskyTerms.Cells;
+import org.loops.dsl.tests.safety.RiskyTerms.Word;
+
+/**
+ * Writes a program for a {@link Hearing}, with one statement on each line. Its guards, masks and
+ * bounds are mostly right and sometimes off by one. It is only typed, so it need not fit registers.
+ */
+final class RiskyProgram {
+  private final Dice dice;
+  private final RiskyTerms terms;
+  private final StringBuilder text = new StringBuilder();
+  private final Set<Word> frozen = new HashSet<>();
+  private boolean mayCall;
+  private boolean mayExit;
+  private int names;
+
+  private RiskyProgram(long seed) {
+    dice = new Dice(seed * 0x9E3779B97F4A7C15L);
+    terms = new RiskyTerms(dice, dice.oneOf(6, 20, 60, 200));
+  }
+
+  static String of(long seed) {
+    return new RiskyProgram(seed).program();
+  }
+
+  private String program() {
+    line("u8[8] TABLE = {1, 3, 0, 7, 4, 2, 9, 5};");
+    line("%sfn g(reg ptr u8[16] a, reg u64 p, reg u64 n) -> reg ptr u8[16], reg u64 {", dice.oneOf("", "inline "));
+    body(WORDS.stream().filter(word -> !word.name().equals("n")).toList(), 2);
+    line("return a, x;");
+    line("}");
+    mayCall = true;
+    List<Word> given = WORDS.stream().filter(word -> !dice.oneIn(3)).toList();
+    line("export fn f(reg ptr u8[16] a, reg u64 p%s) -> reg ptr u8[16] {", given.stream().map(word -> ", " + word.declaration()).collect(joining()));
+    body(WORDS.stream().filter(word -> !given.contains(word)).toList(), 5);
+    line("return a;");
+    line("}");
+    return text.toString();
+  }
+
+  private void body(List<Word> locals, int most) {
+    line("stack u8[8] t; stack u32[4] q; reg ptr u8[4] part; reg bool b; inline int probe;");
+    locals.forEach(word -> line("%s = %d;", word.declaration(), dice.below(5)));
+    line("b = n < 5;");
+    for (Cells array : ARRAYS.subList(1, 3)) {
+      if (!terms.slips()) {
+        fill(array);
+      }
+    }
+    statements(dice.between(1, most), 3);
+  }
+
+  private void line(String format, Object... parts) {
+    text.append(format.formatted(parts)).append('\n');
+  }
+
+  private void statements(int count, int depth) {
+    for (int done = 0; done < count; done++) {
+      if (depth > 0 && dice.below(5) < 2) {
+        compound(depth - 1);
+      } else {
+        simple();
+      }
+      if (dice.toss()) {
+        String other = dice.toss() ? "" : " %s %d * %s".formatted(dice.oneOf("+", "-"), dice.oneOf(1, 1, 2), terms.readable().asInt());
+        line("%s%s%s;", Hearing.PROBE, terms.readable().asInt(), other);
+      }
+    }
+  }
+
+  private Word writable(List<Word> among) {
+    List<Word> free = among.stream().filter(word -> !frozen.contains(word)).toList();
+    return free.isEmpty() ? WORDS.get(5) : dice.among(free);
+  }
+
+  private void simple() {
+    Word target = writable(WORDS.subList(0, 6));
+    int bits = target.bits();
+    Cells array = dice.among(ARRAYS);
+    switch (dice.below(20)) {
+      case 0, 1, 2 -> line("%s = %s;", target, terms.word(bits, 2));
+      case 3, 4 -> line("%s %s= %d;", target, dice.oneOf("+", "+", "-", "&"), dice.between(1, 7));
+      case 5 -> line("%s = %s if %s;", target, terms.atom(bits), terms.condition());
+      case 6, 7 -> line("%s = %s;", terms.cell(array), terms.word(32, 1));
+      case 8 -> line("b = %s;", terms.comparison());
+      case 9 -> checked();
+      case 10 -> line("b, %s %s= %s;", target, dice.oneOf("+", "-"), terms.atom(bits));
+      case 11 -> line("?{\"%s\" = b} = #CMP_%d(%s, %s);", dice.oneOf("<u", "<s", "==", ">=s", "<=u", ">s"), bits, target, terms.atom(bits));
+      case 12 -> slice();
+      case 13 -> line(dice.toss() ? "%s = [:u%d p + %s];" : "[:u%2$d p + %3$s] = %1$s;", target, bits, terms.index(dice.between(1, 20)));
+      case 14 -> line("#bits_%s(%s%s:%d, _:1, ...) = %s;", dice.oneOf("msb", "lsb"), dice.oneOf("", "signed "), target, dice.between(1, 7), source(target));
+      case 15 -> line("%s = #bits_%s((%s):%d, 1:1, (%s):3);", target, dice.oneOf("msb", "lsb"), terms.variable(64), bits - 4, terms.variable(8));
+      case 16 -> line(mayCall ? "a, %s = g(a, p, %s);" : "%s = %s;", target, terms.atom(64));
+      case 17 -> line(mayExit ? "if (%s) { %s; }" : "b = %s;", terms.comparison(), dice.oneOf("break", "continue"));
+      case 18 -> line(terms.slips() ? "assert(\"guess\", %s);" : "b = %s;", terms.condition());
+      default -> fill(array);
+    }
+  }
+
+  private String source(Word target) {
+    return dice.toss() ? "t[%s:2]".formatted(terms.index(7)) : target.name().equals("y") ? "x" : "y";
+  }
+
+  /** Arithmetic that must not overflow. */
+  private void checked() {
+    int step = dice.between(1, 9);
+    switch (dice.below(4)) {
+      case 0 -> line("if (u <= %d) { u += %d; }", Math.min(255, terms.atMost(255 - step)), step);
+      case 1 -> line("if (s >= %d) { s -= %d; }", Math.max(-128, -terms.atMost(128 - step)), step);
+      case 2 -> line("if (u < %d) { u *= 2; }", terms.atMost(128));
+      default -> line("if (%s) { s = -s; }", terms.slips() ? "b" : "s != -128");
+    }
+  }
+
+  private void slice() {
+    String place = "%s[%s:4]".formatted(dice.oneOf("t", "a"), terms.index(5));
+    switch (dice.below(4)) {
+      case 0 -> line("t[%s:4] = #copy_8(%s);", terms.index(5), place);
+      case 1 -> line("q[%s:1] = %s;", terms.index(4), place);
+      case 2 -> line("ArrayInit(part); part[:u%d 0] = x; %s = part;", terms.slips() ? 16 : 32, place);
+      default -> line("part = %1$s; part[%2$s] = c; %1$s = part;", place, terms.index(4));
+    }
+  }
+
+  /** Gives each cell a value, or nearly each. */
+  private void fill(Cells array) {
+    String i = counter(64).name();
+    int end = terms.slips() ? array.length() - 1 : terms.atMost(array.length());
+    String value = "(32u)" + dice.oneOf(i, "3", "n");
+    String name = array.name();
+    if (!name.equals("a") && dice.toss()) {
+      line("ArrayInit(%s);", name);
+    }
+    switch (dice.below(6)) {
+      case 0 -> line("for %1$s = 0 to %2$d { %3$s[%1$s] = %4$s; }", i, end, name, value);
+      case 1 -> line("for %1$s = %2$d downto 0 { %3$s[%1$s - 1] = %4$s; }", i, end, name, value);
+      case 2 -> line("for %1$s in reversed (0..<%2$d) { %3$s[%1$s] = %4$s; }", i, end, name, value);
+      case 3 -> line("%1$s = 0; while (%1$s < %2$d) { %3$s[%1$s] = %4$s; %1$s += %5$d; }", i, end, name, value, terms.atMost(1));
+      case 4 -> {
+        line("%s = 0;", i);
+        line("while (%1$s < (n & 3)) { %2$s[%1$s] = %3$s; %1$s += 1; }", i, name, value);
+        line("%s += %d;", i, terms.atMost(0));
+        line("while (%1$s < %2$d) { %3$s[%1$s] = 0; %1$s += 1; }", i, end, name);
+      }
+      default -> {
+        Word turn = counter(64);
+        line("%s = 0; %s = 0;", i, turn);
+        line("#[no_termination_check] while (%s < %d) {", i, end);
+        line("%s += 1;", turn);
+        line("if (a[%1$s & 15] < 200) { %3$s[%2$s] = %4$s; %2$s += %5$d; }", turn, i, name, value, terms.atMost(1));
+        line("}");
+      }
+    }
+  }
+
+  private Word counter(int bits) {
+    Word counter = new Word("i" + names++, bits, "u");
+    line("%s;", counter.declaration());
+    return counter;
+  }
+
+  private void compound(int depth) {
+    switch (dice.below(9)) {
+      case 0, 1 -> branch(terms.condition(), depth);
+      case 2 -> counted(depth);
+      case 3 -> each(depth);
+      case 4 -> quantified(depth);
+      case 5 -> byteLoop(depth);
+      case 6 -> walk(depth);
+      case 7 -> parse(depth);
+      default -> {
+        Word index = dice.among(WIDE);
+        Cells array = dice.among(ARRAYS);
+        line("if (%s < %d) {", index, terms.atMost(array.length()));
+        line(dice.toss() ? "%s[%s] = w;" : "w = (32u)%s[%s];", array.name(), index);
+        close(depth);
+      }
+    }
+  }
+
+  private void branch(String condition, int depth) {
+    line("if (%s) {", condition);
+    if (dice.toss()) {
+      statements(1, depth);
+      line("} else {");
+    }
+    close(depth);
+  }
+
+  private void close(int depth) {
+    statements(dice.between(1, 2), depth);
+    line("}");
+  }
+
+  /** The body of a loop that may read the counter, and must not write the bound. */
+  private void loop(Word counter, Word bound, int depth, String last) {
+    boolean freezes = frozen.add(bound);
+    boolean couldExit = mayExit;
+    mayExit = true;
+    terms.counters.add(counter);
+    statements(dice.between(1, 3), depth);
+    terms.counters.remove(counter);
+    mayExit = couldExit;
+    if (freezes) {
+      frozen.remove(bound);
+    }
+    line("%s }", last);
+  }
+
+  /** A number of turns that is at most the limit, and depends on no variable but that one. */
+  private String turns(Word bound, int limit) {
+    return dice.toss() ? "" + dice.below(terms.atMost(limit) + 1) : "(%s %% %d)".formatted(bound, terms.atMost(limit) + 1);
+  }
+
+  private void counted(int depth) {
+    boolean isByte = dice.oneIn(3);
+    Word bound = dice.among(isByte ? BYTES : WIDE);
+    Word i = counter(bound.bits());
+    Cells array = dice.among(ARRAYS);
+    String far = isByte ? bound.name() : turns(bound, array.length());
+    boolean down = dice.oneIn(3);
+    String near = isByte ? "" + dice.oneOf(0, 3, 240) : "" + dice.below(2);
+    line("for %s = %s, %d {", i, down ? far + " downto " + near : near + " to " + far, isByte ? dice.oneOf(7, 50) : dice.between(1, 3));
+    loop(i, bound, depth, isByte ? "" : "%s[%s - %d] += 1;".formatted(array.name(), i, down ? 1 : 0));
+    line("%s%s;", Hearing.PROBE, i.asInt());
+  }
+
+  private String domain(Word bound) {
+    String domain =
+        switch (dice.below(6)) {
+          case 0 -> "(%d..%s(8u)%s)".formatted(dice.below(3), dice.oneOf("", "<"), turns(bound, 7));
+          case 1 -> "t";
+          case 2 -> "a[%s & 7:%d]".formatted(bound, terms.atMost(8) + dice.below(2));
+          case 3 -> "t[1:%s %% %d]".formatted(bound, terms.atMost(8));
+          case 4 -> "[p : %s & 7]".formatted(bound);
+          default -> "(1, 7, (8u)%s)".formatted(bound);
+        };
+    return (dice.oneIn(3) ? "reversed " : "") + domain;
+  }
+
+  private void each(int depth) {
+    Word bound = dice.among(WIDE);
+    Word index = counter(64);
+    Word element = counter(8);
+    line("for %s, %s in %s {", index, element, domain(bound));
+    loop(dice.oneOf(index, element), bound, depth, "a[%s + %d] = %s;".formatted(index, terms.atMost(7), element));
+  }
+
+  private void quantified(int depth) {
+    Word index = counter(64);
+    Word element = counter(8);
+    String quantifier = dice.oneOf("any", "any", "all", "none", "2", "c");
+    boolean isLazy = !dice.oneIn(4);
+    String test = "%s %s %s".formatted(element, dice.oneOf("<", "==", ">"), terms.atom(8));
+    String loop = "for %s %s, %s in %s: (%s)".formatted(quantifier, index, element, domain(dice.among(WIDE)), test);
+    if (isLazy && quantifier.equals("any")) {
+      line("if (%s) {", loop);
+      line("%s%s - %s;", Hearing.PROBE, index.asInt(), element.asInt());
+      close(depth);
+    } else {
+      text.append(isLazy ? "" : "#[constant_time] ");
+      branch(dice.toss() ? loop : "%s %s %s".formatted(terms.comparison(), dice.oneOf("&&", "||"), loop), depth);
+    }
+  }
+
+  /** It ends within 256 turns or never, since only its counter changes what it tests. */
+  private void byteLoop(int depth) {
+    Word bound = dice.among(BYTES);
+    Word i = counter(8);
+    String test = dice.oneOf("<", "<", "!=", ">", "<s", "<=", ">=");
+    String step = terms.slips() ? dice.oneOf("+= 2", "-= 3", "<<= 1", "+= 0") : test.startsWith(">") ? dice.oneOf("-= 1", ">>= 1") : "+= 1";
+    line("%s = %s;", i, terms.atom(8));
+    line("while { %s %s; } (%s %s %s) { %s", i, step, i, test, dice.toss() ? bound : terms.constant(8), Hearing.SHORT);
+    loop(i, bound, depth, "");
+  }
+
+  private void walk(int depth) {
+    Word left = counter(64);
+    Word pointer = counter(64);
+    int step = dice.oneOf(1, 2, 4);
+    line("%s = %s; %s = p;", left, dice.oneOf("n", "n & 15", "9"), pointer);
+    line("while (%s >= %d) {", left, terms.slips() ? step - 1 : step);
+    line("w = (32u)[:u%d %s]; %s += %d; %s -= %d;", 8 * step, pointer, pointer, step, left, step);
+    loop(left, left, depth, "");
+    line("if (%s > 0) { [:u8 %s + %s - 1] = 0; }", left, pointer, left);
+  }
+
+  private void parse(int depth) {
+    Word left = counter(64);
+    Word pointer = counter(64);
+    Word size = counter(64);
+    Word body = counter(64);
+    line("%s = %s; %s = p;", left, dice.oneOf("n", "n & 31"), pointer);
+    line("%s (#bits_msb(%s:5, %s:3, [%s : %s], %s) = [%s : %s]) {", dice.oneOf("if", "while"), dice.oneOf("_", "_", "0"), size, body, size, "%s...[%s : %s]".formatted(dice.oneOf("", "_:8, "), pointer, left), pointer, left);
+    line("if (%s > %d) { [:u8 %s + %s - 1] = t[%s]; }", size, terms.slips() ? -1 : 0, body, size, size);
+    terms.counters.addAll(List.of(size, left));
+    close(depth);
+    terms.counters.removeAll(List.of(size, left));
+  }
+}

@@ -1,0 +1,61 @@
+package org.loops.dsl.tests.safety;
+import static com.google.common.truth.Truth.assertThat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.diagnostics.Code;
+import java.util.Set;
+import org.loops.dsl.Pipeline;
+import java.util.EnumSet;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.diagnostics.Diagnostic;
+
+/** {@code -Drisky=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
+class SoundnessTest {
+  private static final int PROGRAMS = Integer.getInteger("risky", 150);
+  private static final long FIRST_SEED = Long.getLong("seed", 0);
+
+  @Test
+  void noRunContradictsTheCheck() {
+    int accepted = 0;
+    int stopped = 0;
+    Set<Code> stops = EnumSet.noneOf(Code.class);
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
+      String text = RiskyProgram.of(seed);
+      Hearing hearing = new Hearing(text);
+      assertWithMessage("seed %s is typed: %s\n%s", seed, hearing.diagnostics(), text).that(hearing.isTyped()).isTrue();
+      assertWithMessage("seed %s:\n%s", seed, text).that(hearing.contradiction(new Dice(seed))).isEmpty();
+      accepted += hearing.isAccepted() ? 1 : 0;
+      stopped += hearing.stops().isEmpty() ? 0 : 1;
+      stops.addAll(hearing.stops());
+    }
+    System.out.printf("%d programs: %d accepted, %d shown unsafe by a run%n", PROGRAMS, accepted, stopped);
+    assertThat(accepted).isAtLeast(PROGRAMS / 5);
+    assertThat(stopped).isAtLeast(PROGRAMS / 5);
+    assertThat(stops).containsAtLeast(Code.OUT_OF_BOUNDS, Code.NO_VALUE, Code.LIMIT_EXCEEDED);
+  }
+
+  @Test
+  void noInstructionContradictsTheCheck() {
+    List<Instruction> rows =
+        Pipeline.TARGET.families().stream()
+            .flatMap(family -> family.rows().stream())
+            .filter(row -> !row.hasSideEffect() && !row.outputs().isEmpty())
+            .filter(row -> row.outputs().stream().anyMatch(port -> port.bits() <= Long.SIZE))
+            .toList();
+    int heard = 0;
+    int count = Math.max(PROGRAMS, rows.size());
+    for (int at = 0; at < count; at++) {
+      Dice dice = new Dice((FIRST_SEED + at) * 0x9E3779B97F4A7C15L);
+      String text = InstructionProgram.of(rows.get(at % rows.size()), dice);
+      Hearing hearing = new Hearing(text);
+      if (hearing.isTyped()) {
+        heard++;
+        assertWithMessage("%s", text).that(hearing.contradiction(dice)).isEmpty();
+      }
+    }
+    assertThat(heard).isAtLeast(count * 9 / 10);
+  }
+}
