@@ -40,7 +40,8 @@ public record Options(
   }
 
   public Options withSafety(Optional<SafetyChecker.Request> request) {
-    return new Options(source, slice, autoSpill, optimise, target, products, warnings, verify, request);
+    return new Options(
+        source, slice, autoSpill, optimise, target, products, warnings, verify, request);
   }
 
   /** The command line's defaults, for a caller who wants diagnostics and intermediate results. */

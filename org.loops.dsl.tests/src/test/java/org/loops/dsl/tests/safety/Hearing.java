@@ -1,44 +1,45 @@
 package org.loops.dsl.tests.safety;
-import org.loops.dsl.ir.Program;
-import java.util.EnumSet;
-import org.loops.dsl.interpreter.Bytes;
-import java.nio.file.Path;
-import java.math.BigInteger;
-import org.loops.dsl.interpreter.RuntimeValue;
-import org.loops.dsl.interpreter.Interpreter;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.LinkedHashMap;
-import org.loops.dsl.diagnostics.Span;
-import java.util.regex.Pattern;
-import org.loops.dsl.diagnostics.SourceFile;
-import org.loops.dsl.checks.safety.VariableRanges;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.loops.dsl.ir.Type;
-import java.util.List;
-import org.loops.dsl.Warnings;
-import org.loops.dsl.Pass;
-import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.checks.safety.domain.Interval;
-import org.loops.dsl.frontend.FrontEnd;
-import org.loops.dsl.Pipeline;
-import org.loops.dsl.tests.harness.Dice;
-import java.util.Random;
-import org.loops.dsl.checks.safety.SafetyChecker;
-import java.util.Optional;
-import org.loops.dsl.ir.Variable;
-import java.util.HashMap;
-import org.loops.dsl.Compilation;
-import java.util.Set;
-import org.loops.dsl.diagnostics.Code;
 
 import com.google.common.collect.Maps;
-import org.loops.dsl.Options;
-import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.interpreter.Memory;
-import org.loops.dsl.checks.safety.Verdict;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.loops.dsl.Compilation;
 import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pass;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.Warnings;
+import org.loops.dsl.checks.safety.SafetyChecker;
+import org.loops.dsl.checks.safety.VariableRanges;
+import org.loops.dsl.checks.safety.Verdict;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.FrontEnd;
+import org.loops.dsl.interpreter.Bytes;
+import org.loops.dsl.interpreter.Interpreter;
+import org.loops.dsl.interpreter.Memory;
+import org.loops.dsl.interpreter.RuntimeValue;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.tests.harness.Dice;
 
 /**
  * Checks the function {@code f} of a program, and then holds all that was claimed against runs in
@@ -47,7 +48,8 @@ import org.loops.dsl.Observer;
  * <ul>
  *   <li>wherever a run stops, there must be an alarm of that kind on that line;
  *   <li>each probe must stay in the range that was found for it;
- *   <li>if the function was accepted, it is given just the memory of the range printed for {@code p}.
+ *   <li>if the function was accepted, it is given just the memory of the range printed for {@code
+ *       p}.
  * </ul>
  */
 final class Hearing {
@@ -59,7 +61,8 @@ final class Hearing {
 
   private static final int RUNS = 16;
   private static final int MOST_BYTES = 512;
-  private static final Interpreter.Patience PATIENCE = new Interpreter.Patience(20_000, 600, () -> false);
+  private static final Interpreter.Patience PATIENCE =
+      new Interpreter.Patience(20_000, 600, () -> false);
   private static final Map<Code, Code> ALARMS =
       Map.of(
           Code.OUT_OF_BOUNDS, Code.MAY_BE_OUT_OF_BOUNDS,
@@ -76,13 +79,16 @@ final class Hearing {
 
   Hearing(String text) {
     this.text = text;
-    this.checked = read(text, Optional.of(new SafetyChecker.Request(Map.of("f", Set.of("p")), true)));
+    this.checked =
+        read(text, Optional.of(new SafetyChecker.Request(Map.of("f", Set.of("p")), true)));
   }
 
   static Compilation read(String text, Optional<SafetyChecker.Request> request) {
     Options options =
-        Options.checking(new FrontEnd.Options(Map.of(), false, path -> text.getBytes(UTF_8)), Warnings.DEFAULT);
-    return Pipeline.compileUntil(Pass.FRONTEND, Path.of("risky.jazz"), options.withSafety(request), Observer.NONE);
+        Options.checking(
+            new FrontEnd.Options(Map.of(), false, path -> text.getBytes(UTF_8)), Warnings.DEFAULT);
+    return Pipeline.compileUntil(
+        Pass.FRONTEND, Path.of("risky.jazz"), options.withSafety(request), Observer.NONE);
   }
 
   boolean isTyped() {
@@ -110,7 +116,10 @@ final class Hearing {
   Optional<String> contradiction(Dice dice) {
     Program program = read(withAssertions(), Optional.empty()).source().program();
     Function function = program.functionsByName().get("f");
-    return Stream.generate(() -> run(program, function, dice)).limit(RUNS).flatMap(Optional::stream).findFirst();
+    return Stream.generate(() -> run(program, function, dice))
+        .limit(RUNS)
+        .flatMap(Optional::stream)
+        .findFirst();
   }
 
   /** A probe that was thought out of reach must not be reached. */
@@ -121,7 +130,10 @@ final class Hearing {
         .matcher(text)
         .replaceAll(
             probe -> {
-              Interval range = ranges.at(new Span(file, probe.start(), probe.start() + "probe".length())).orElse(Interval.EMPTY);
+              Interval range =
+                  ranges
+                      .at(new Span(file, probe.start(), probe.start() + "probe".length()))
+                      .orElse(Interval.EMPTY);
               return "assert(\"probe\", %s && %s);"
                   .formatted(
                       range.low().map(low -> probe.group(1) + " >= " + low).orElse("true"),
@@ -141,19 +153,30 @@ final class Hearing {
         arguments.put(parameter.name(), bytes(((Type.Array) parameter.type()).bytes(), dice));
       }
     }
-    Optional<Interval> promised = promised(numbers).filter(range -> range.isWithin(Interval.of(-MOST_BYTES, MOST_BYTES)));
+    Optional<Interval> promised =
+        promised(numbers).filter(range -> range.isWithin(Interval.of(-MOST_BYTES, MOST_BYTES)));
     Interval given = promised.orElse(Interval.of(-8, MOST_BYTES));
     Memory memory = new Memory(List.of());
-    BigInteger start = memory.allocate(bytes(given.isEmpty() ? 0 : given.max().subtract(given.min()).intValue() + 1, dice));
+    BigInteger start =
+        memory.allocate(
+            bytes(given.isEmpty() ? 0 : given.max().subtract(given.min()).intValue() + 1, dice));
     arguments.put("p", new RuntimeValue.Numeric(start.subtract(given.min())));
     try {
-      new Interpreter(program, memory, new Random(0), PATIENCE).call("f", List.copyOf(arguments.values()));
+      new Interpreter(program, memory, new Random(0), PATIENCE)
+          .call("f", List.copyOf(arguments.values()));
       return Optional.empty();
     } catch (Refusal refusal) {
       Diagnostic stop = refusal.diagnostic();
       return isForeseen(stop, promised.isPresent())
           ? Optional.empty()
-          : Optional.of("%s: %s, on `%s`\nwith %s\n%s".formatted(stop.span(), stop.message(), stop.span().file().line(stop.span().line()), numbers, verdict().text()));
+          : Optional.of(
+              "%s: %s, on `%s`\nwith %s\n%s"
+                  .formatted(
+                      stop.span(),
+                      stop.message(),
+                      stop.span().file().line(stop.span().line()),
+                      numbers,
+                      verdict().text()));
     }
   }
 
@@ -169,7 +192,9 @@ final class Hearing {
   /** The offsets from {@code p} that the printed range allows, if it is all that was printed. */
   private Optional<Interval> promised(Map<String, BigInteger> arguments) {
     List<Verdict.Range> ranges = verdict().ranges();
-    if (!isAccepted() || !verdict().unplaced().isEmpty() || !ranges.stream().allMatch(range -> range.pointer().equals("p"))) {
+    if (!isAccepted()
+        || !verdict().unplaced().isEmpty()
+        || !ranges.stream().allMatch(range -> range.pointer().equals("p"))) {
       return Optional.empty();
     }
     if (ranges.isEmpty()) {
@@ -177,7 +202,10 @@ final class Hearing {
     }
     Map<String, BigInteger> lengths = Maps.filterKeys(arguments, name -> !name.equals("p"));
     return PrintedLimit.value(ranges.get(0).from(), lengths)
-        .flatMap(from -> PrintedLimit.value(ranges.get(0).to(), lengths).map(to -> Interval.of(from, to.subtract(BigInteger.ONE))));
+        .flatMap(
+            from ->
+                PrintedLimit.value(ranges.get(0).to(), lengths)
+                    .map(to -> Interval.of(from, to.subtract(BigInteger.ONE))));
   }
 
   private boolean isForeseen(Diagnostic stop, boolean hasExactMemory) {
@@ -188,14 +216,21 @@ final class Hearing {
     if (stop.message().contains("outside the memory")) {
       return !hasExactMemory;
     }
-    if (stop.code() == Code.LIMIT_EXCEEDED && !(stop.message().endsWith("turns") && stop.span().file().line(line).endsWith(SHORT))) {
+    if (stop.code() == Code.LIMIT_EXCEEDED
+        && !(stop.message().endsWith("turns") && stop.span().file().line(line).endsWith(SHORT))) {
       return true;
     }
     stops.add(stop.code());
-    Code alarm = stop.message().endsWith("division by zero") ? Code.MAY_DIVIDE_BY_ZERO : ALARMS.get(stop.code());
+    Code alarm =
+        stop.message().endsWith("division by zero")
+            ? Code.MAY_DIVIDE_BY_ZERO
+            : ALARMS.get(stop.code());
     return diagnostics().stream()
         .anyMatch(
-            each -> each.code() == Code.LIMIT_EXCEEDED || (each.code() == alarm && each.span().line() == line) || isUndefinedResult(each, stop));
+            each ->
+                each.code() == Code.LIMIT_EXCEEDED
+                    || (each.code() == alarm && each.span().line() == line)
+                    || isUndefinedResult(each, stop));
   }
 
   /** The check objects at the instruction, and the interpreter where the result is read. */

@@ -1,14 +1,17 @@
 package org.loops.dsl.tests.safety;
+
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Type;
-import java.util.List;
-import static java.util.stream.Collectors.joining;
 import org.loops.dsl.tests.harness.Dice;
 
-import org.loops.dsl.arch.Instruction;
-
-/** Writes a program for a {@link Hearing} around one instruction, whose operands are partly known. */
+/**
+ * Writes a program for a {@link Hearing} around one instruction, whose operands are partly known.
+ */
 final class InstructionProgram {
   private InstructionProgram() {}
 
@@ -34,21 +37,34 @@ final class InstructionProgram {
       body.append("reg %s %s;\n".formatted(port.isBool() ? "bool" : "u" + port.bits(), name));
       (port.isBool() ? uses : words).add(name);
     }
-    body.append("%s = #%s(%s);\n".formatted(String.join(", ", outputs), row.name(), String.join(", ", inputs)));
+    body.append(
+        "%s = #%s(%s);\n"
+            .formatted(String.join(", ", outputs), row.name(), String.join(", ", inputs)));
     String probes =
         words.stream()
-            .map(word -> "%1$s(uint)%2$s;\n%1$s(uint)%2$s - (uint)%3$s;\n".formatted(Hearing.PROBE, word, words.get(0)))
+            .map(
+                word ->
+                    "%1$s(uint)%2$s;\n%1$s(uint)%2$s - (uint)%3$s;\n"
+                        .formatted(Hearing.PROBE, word, words.get(0)))
             .collect(joining());
-    body.append(uses.isEmpty() ? probes : "%2$sif (%1$s) {\n%2$s} else {\n%2$s}\n".formatted(dice.among(uses), probes));
+    body.append(
+        uses.isEmpty()
+            ? probes
+            : "%2$sif (%1$s) {\n%2$s} else {\n%2$s}\n".formatted(dice.among(uses), probes));
     return "export fn f(%s) {\n%s}\n".formatted(parameters, body);
   }
 
   private static String narrowing(String name, int bits, List<String> earlier, Dice dice) {
     return switch (dice.below(6)) {
-      case 0 -> "%s = %s;\n".formatted(name, dice.toss() ? dice.below(70) : dice.value(Type.Word.of(bits)));
+      case 0 ->
+          "%s = %s;\n"
+              .formatted(name, dice.toss() ? dice.below(70) : dice.value(Type.Word.of(bits)));
       case 1 -> "%s &= %d;\n".formatted(name, dice.oneOf(1, 7, 31, 255));
-      case 2 -> "%1$s &= 15; %1$s %2$s= %3$d;\n".formatted(name, dice.oneOf("+", "-"), dice.between(1, 20));
-      case 3 -> earlier.isEmpty() ? "" : "%s = (%du)%s;\n".formatted(name, bits, dice.among(earlier));
+      case 2 ->
+          "%1$s &= 15; %1$s %2$s= %3$d;\n"
+              .formatted(name, dice.oneOf("+", "-"), dice.between(1, 20));
+      case 3 ->
+          earlier.isEmpty() ? "" : "%s = (%du)%s;\n".formatted(name, bits, dice.among(earlier));
       default -> "";
     };
   }

@@ -1,12 +1,13 @@
 package org.loops.dsl.tests.safety;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
+
 import java.math.BigInteger;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads an end of a printed range, such as {@code max(4, (3*n + 1)/2)}, as its user would. */
 final class PrintedLimit {
@@ -18,19 +19,28 @@ final class PrintedLimit {
   static Optional<BigInteger> value(String text, Map<String, BigInteger> arguments) {
     if (text.matches("(min|max)\\(.*")) {
       List<Optional<BigInteger>> all =
-          Stream.of(text.substring(4, text.length() - 1).split(", ")).map(each -> value(each, arguments)).toList();
+          Stream.of(text.substring(4, text.length() - 1).split(", "))
+              .map(each -> value(each, arguments))
+              .toList();
       return all.contains(Optional.<BigInteger>empty())
           ? Optional.empty()
-          : all.stream().map(Optional::orElseThrow).reduce(text.startsWith("min") ? BigInteger::min : BigInteger::max);
+          : all.stream()
+              .map(Optional::orElseThrow)
+              .reduce(text.startsWith("min") ? BigInteger::min : BigInteger::max);
     }
     String[] fraction = text.replace(" ", "").split("/", 2);
     BigInteger sum = BigInteger.ZERO;
     for (Matcher term = TERM.matcher(fraction[0]); term.find(); ) {
-      BigInteger value = term.group(3).matches("\\d+") ? new BigInteger(term.group(3)) : arguments.get(term.group(3));
+      BigInteger value =
+          term.group(3).matches("\\d+")
+              ? new BigInteger(term.group(3))
+              : arguments.get(term.group(3));
       if (value == null) {
         return Optional.empty();
       }
-      sum = sum.add(value.multiply(new BigInteger(term.group(1) + Objects.toString(term.group(2), "1"))));
+      sum =
+          sum.add(
+              value.multiply(new BigInteger(term.group(1) + Objects.toString(term.group(2), "1"))));
     }
     return Optional.of(fraction.length == 1 ? sum : sum.divide(new BigInteger(fraction[1])));
   }

@@ -1,15 +1,15 @@
 package org.loops.dsl.tests.safety;
-import org.loops.dsl.tests.harness.Dice;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.List;
-import static java.util.stream.Collectors.joining;
 
+import static java.util.stream.Collectors.joining;
 import static org.loops.dsl.tests.safety.RiskyTerms.ARRAYS;
 import static org.loops.dsl.tests.safety.RiskyTerms.BYTES;
 import static org.loops.dsl.tests.safety.RiskyTerms.WIDE;
 import static org.loops.dsl.tests.safety.RiskyTerms.WORDS;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.safety.RiskyTerms.Cells;
 import org.loops.dsl.tests.safety.RiskyTerms.Word;
 
@@ -37,13 +37,17 @@ final class RiskyProgram {
 
   private String program() {
     line("u8[8] TABLE = {1, 3, 0, 7, 4, 2, 9, 5};");
-    line("%sfn g(reg ptr u8[16] a, reg u64 p, reg u64 n) -> reg ptr u8[16], reg u64 {", dice.oneOf("", "inline "));
+    line(
+        "%sfn g(reg ptr u8[16] a, reg u64 p, reg u64 n) -> reg ptr u8[16], reg u64 {",
+        dice.oneOf("", "inline "));
     body(WORDS.stream().filter(word -> !word.name().equals("n")).toList(), 2);
     line("return a, x;");
     line("}");
     mayCall = true;
     List<Word> given = WORDS.stream().filter(word -> !dice.oneIn(3)).toList();
-    line("export fn f(reg ptr u8[16] a, reg u64 p%s) -> reg ptr u8[16] {", given.stream().map(word -> ", " + word.declaration()).collect(joining()));
+    line(
+        "export fn f(reg ptr u8[16] a, reg u64 p%s) -> reg ptr u8[16] {",
+        given.stream().map(word -> ", " + word.declaration()).collect(joining()));
     body(WORDS.stream().filter(word -> !given.contains(word)).toList(), 5);
     line("return a;");
     line("}");
@@ -74,7 +78,11 @@ final class RiskyProgram {
         simple();
       }
       if (dice.toss()) {
-        String other = dice.toss() ? "" : " %s %d * %s".formatted(dice.oneOf("+", "-"), dice.oneOf(1, 1, 2), terms.readable().asInt());
+        String other =
+            dice.toss()
+                ? ""
+                : " %s %d * %s"
+                    .formatted(dice.oneOf("+", "-"), dice.oneOf(1, 1, 2), terms.readable().asInt());
         line("%s%s%s;", Hearing.PROBE, terms.readable().asInt(), other);
       }
     }
@@ -97,20 +105,44 @@ final class RiskyProgram {
       case 8 -> line("b = %s;", terms.comparison());
       case 9 -> checked();
       case 10 -> line("b, %s %s= %s;", target, dice.oneOf("+", "-"), terms.atom(bits));
-      case 11 -> line("?{\"%s\" = b} = #CMP_%d(%s, %s);", dice.oneOf("<u", "<s", "==", ">=s", "<=u", ">s"), bits, target, terms.atom(bits));
+      case 11 ->
+          line(
+              "?{\"%s\" = b} = #CMP_%d(%s, %s);",
+              dice.oneOf("<u", "<s", "==", ">=s", "<=u", ">s"), bits, target, terms.atom(bits));
       case 12 -> slice();
-      case 13 -> line(dice.toss() ? "%s = [:u%d p + %s];" : "[:u%2$d p + %3$s] = %1$s;", target, bits, terms.index(dice.between(1, 20)));
-      case 14 -> line("#bits_%s(%s%s:%d, _:1, ...) = %s;", dice.oneOf("msb", "lsb"), dice.oneOf("", "signed "), target, dice.between(1, 7), source(target));
-      case 15 -> line("%s = #bits_%s((%s):%d, 1:1, (%s):3);", target, dice.oneOf("msb", "lsb"), terms.variable(64), bits - 4, terms.variable(8));
+      case 13 ->
+          line(
+              dice.toss() ? "%s = [:u%d p + %s];" : "[:u%2$d p + %3$s] = %1$s;",
+              target,
+              bits,
+              terms.index(dice.between(1, 20)));
+      case 14 ->
+          line(
+              "#bits_%s(%s%s:%d, _:1, ...) = %s;",
+              dice.oneOf("msb", "lsb"),
+              dice.oneOf("", "signed "),
+              target,
+              dice.between(1, 7),
+              source(target));
+      case 15 ->
+          line(
+              "%s = #bits_%s((%s):%d, 1:1, (%s):3);",
+              target, dice.oneOf("msb", "lsb"), terms.variable(64), bits - 4, terms.variable(8));
       case 16 -> line(mayCall ? "a, %s = g(a, p, %s);" : "%s = %s;", target, terms.atom(64));
-      case 17 -> line(mayExit ? "if (%s) { %s; }" : "b = %s;", terms.comparison(), dice.oneOf("break", "continue"));
+      case 17 ->
+          line(
+              mayExit ? "if (%s) { %s; }" : "b = %s;",
+              terms.comparison(),
+              dice.oneOf("break", "continue"));
       case 18 -> line(terms.slips() ? "assert(\"guess\", %s);" : "b = %s;", terms.condition());
       default -> fill(array);
     }
   }
 
   private String source(Word target) {
-    return dice.toss() ? "t[%s:2]".formatted(terms.index(7)) : target.name().equals("y") ? "x" : "y";
+    return dice.toss()
+        ? "t[%s:2]".formatted(terms.index(7))
+        : target.name().equals("y") ? "x" : "y";
   }
 
   /** Arithmetic that must not overflow. */
@@ -129,7 +161,8 @@ final class RiskyProgram {
     switch (dice.below(4)) {
       case 0 -> line("t[%s:4] = #copy_8(%s);", terms.index(5), place);
       case 1 -> line("q[%s:1] = %s;", terms.index(4), place);
-      case 2 -> line("ArrayInit(part); part[:u%d 0] = x; %s = part;", terms.slips() ? 16 : 32, place);
+      case 2 ->
+          line("ArrayInit(part); part[:u%d 0] = x; %s = part;", terms.slips() ? 16 : 32, place);
       default -> line("part = %1$s; part[%2$s] = c; %1$s = part;", place, terms.index(4));
     }
   }
@@ -147,7 +180,10 @@ final class RiskyProgram {
       case 0 -> line("for %1$s = 0 to %2$d { %3$s[%1$s] = %4$s; }", i, end, name, value);
       case 1 -> line("for %1$s = %2$d downto 0 { %3$s[%1$s - 1] = %4$s; }", i, end, name, value);
       case 2 -> line("for %1$s in reversed (0..<%2$d) { %3$s[%1$s] = %4$s; }", i, end, name, value);
-      case 3 -> line("%1$s = 0; while (%1$s < %2$d) { %3$s[%1$s] = %4$s; %1$s += %5$d; }", i, end, name, value, terms.atMost(1));
+      case 3 ->
+          line(
+              "%1$s = 0; while (%1$s < %2$d) { %3$s[%1$s] = %4$s; %1$s += %5$d; }",
+              i, end, name, value, terms.atMost(1));
       case 4 -> {
         line("%s = 0;", i);
         line("while (%1$s < (n & 3)) { %2$s[%1$s] = %3$s; %1$s += 1; }", i, name, value);
@@ -159,7 +195,9 @@ final class RiskyProgram {
         line("%s = 0; %s = 0;", i, turn);
         line("#[no_termination_check] while (%s < %d) {", i, end);
         line("%s += 1;", turn);
-        line("if (a[%1$s & 15] < 200) { %3$s[%2$s] = %4$s; %2$s += %5$d; }", turn, i, name, value, terms.atMost(1));
+        line(
+            "if (a[%1$s & 15] < 200) { %3$s[%2$s] = %4$s; %2$s += %5$d; }",
+            turn, i, name, value, terms.atMost(1));
         line("}");
       }
     }
@@ -221,7 +259,9 @@ final class RiskyProgram {
 
   /** A number of turns that is at most the limit, and depends on no variable but that one. */
   private String turns(Word bound, int limit) {
-    return dice.toss() ? "" + dice.below(terms.atMost(limit) + 1) : "(%s %% %d)".formatted(bound, terms.atMost(limit) + 1);
+    return dice.toss()
+        ? "" + dice.below(terms.atMost(limit) + 1)
+        : "(%s %% %d)".formatted(bound, terms.atMost(limit) + 1);
   }
 
   private void counted(int depth) {
@@ -232,8 +272,16 @@ final class RiskyProgram {
     String far = isByte ? bound.name() : turns(bound, array.length());
     boolean down = dice.oneIn(3);
     String near = isByte ? "" + dice.oneOf(0, 3, 240) : "" + dice.below(2);
-    line("for %s = %s, %d {", i, down ? far + " downto " + near : near + " to " + far, isByte ? dice.oneOf(7, 50) : dice.between(1, 3));
-    loop(i, bound, depth, isByte ? "" : "%s[%s - %d] += 1;".formatted(array.name(), i, down ? 1 : 0));
+    line(
+        "for %s = %s, %d {",
+        i,
+        down ? far + " downto " + near : near + " to " + far,
+        isByte ? dice.oneOf(7, 50) : dice.between(1, 3));
+    loop(
+        i,
+        bound,
+        depth,
+        isByte ? "" : "%s[%s - %d] += 1;".formatted(array.name(), i, down ? 1 : 0));
     line("%s%s;", Hearing.PROBE, i.asInt());
   }
 
@@ -255,7 +303,11 @@ final class RiskyProgram {
     Word index = counter(64);
     Word element = counter(8);
     line("for %s, %s in %s {", index, element, domain(bound));
-    loop(dice.oneOf(index, element), bound, depth, "a[%s + %d] = %s;".formatted(index, terms.atMost(7), element));
+    loop(
+        dice.oneOf(index, element),
+        bound,
+        depth,
+        "a[%s + %d] = %s;".formatted(index, terms.atMost(7), element));
   }
 
   private void quantified(int depth) {
@@ -264,14 +316,20 @@ final class RiskyProgram {
     String quantifier = dice.oneOf("any", "any", "all", "none", "2", "c");
     boolean isLazy = !dice.oneIn(4);
     String test = "%s %s %s".formatted(element, dice.oneOf("<", "==", ">"), terms.atom(8));
-    String loop = "for %s %s, %s in %s: (%s)".formatted(quantifier, index, element, domain(dice.among(WIDE)), test);
+    String loop =
+        "for %s %s, %s in %s: (%s)"
+            .formatted(quantifier, index, element, domain(dice.among(WIDE)), test);
     if (isLazy && quantifier.equals("any")) {
       line("if (%s) {", loop);
       line("%s%s - %s;", Hearing.PROBE, index.asInt(), element.asInt());
       close(depth);
     } else {
       text.append(isLazy ? "" : "#[constant_time] ");
-      branch(dice.toss() ? loop : "%s %s %s".formatted(terms.comparison(), dice.oneOf("&&", "||"), loop), depth);
+      branch(
+          dice.toss()
+              ? loop
+              : "%s %s %s".formatted(terms.comparison(), dice.oneOf("&&", "||"), loop),
+          depth);
     }
   }
 
@@ -280,9 +338,14 @@ final class RiskyProgram {
     Word bound = dice.among(BYTES);
     Word i = counter(8);
     String test = dice.oneOf("<", "<", "!=", ">", "<s", "<=", ">=");
-    String step = terms.slips() ? dice.oneOf("+= 2", "-= 3", "<<= 1", "+= 0") : test.startsWith(">") ? dice.oneOf("-= 1", ">>= 1") : "+= 1";
+    String step =
+        terms.slips()
+            ? dice.oneOf("+= 2", "-= 3", "<<= 1", "+= 0")
+            : test.startsWith(">") ? dice.oneOf("-= 1", ">>= 1") : "+= 1";
     line("%s = %s;", i, terms.atom(8));
-    line("while { %s %s; } (%s %s %s) { %s", i, step, i, test, dice.toss() ? bound : terms.constant(8), Hearing.SHORT);
+    line(
+        "while { %s %s; } (%s %s %s) { %s",
+        i, step, i, test, dice.toss() ? bound : terms.constant(8), Hearing.SHORT);
     loop(i, bound, depth, "");
   }
 
@@ -303,8 +366,19 @@ final class RiskyProgram {
     Word size = counter(64);
     Word body = counter(64);
     line("%s = %s; %s = p;", left, dice.oneOf("n", "n & 31"), pointer);
-    line("%s (#bits_msb(%s:5, %s:3, [%s : %s], %s) = [%s : %s]) {", dice.oneOf("if", "while"), dice.oneOf("_", "_", "0"), size, body, size, "%s...[%s : %s]".formatted(dice.oneOf("", "_:8, "), pointer, left), pointer, left);
-    line("if (%s > %d) { [:u8 %s + %s - 1] = t[%s]; }", size, terms.slips() ? -1 : 0, body, size, size);
+    line(
+        "%s (#bits_msb(%s:5, %s:3, [%s : %s], %s) = [%s : %s]) {",
+        dice.oneOf("if", "while"),
+        dice.oneOf("_", "_", "0"),
+        size,
+        body,
+        size,
+        "%s...[%s : %s]".formatted(dice.oneOf("", "_:8, "), pointer, left),
+        pointer,
+        left);
+    line(
+        "if (%s > %d) { [:u8 %s + %s - 1] = t[%s]; }",
+        size, terms.slips() ? -1 : 0, body, size, size);
     terms.counters.addAll(List.of(size, left));
     close(depth);
     terms.counters.removeAll(List.of(size, left));

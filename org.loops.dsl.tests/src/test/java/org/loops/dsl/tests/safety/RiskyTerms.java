@@ -1,11 +1,14 @@
 package org.loops.dsl.tests.safety;
-import org.loops.dsl.tests.harness.Dice;
+
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Type;
-import java.util.List;
+import org.loops.dsl.tests.harness.Dice;
 
-/** Expressions for a {@link RiskyProgram}. Small numbers abound, so that bounds are often just met. */
+/**
+ * Expressions for a {@link RiskyProgram}. Small numbers abound, so that bounds are often just met.
+ */
 final class RiskyTerms {
   /** A variable that every function has. */
   record Word(String name, int bits, String flavour) {
@@ -30,11 +33,14 @@ final class RiskyTerms {
     }
   }
 
-  static final List<Word> WIDE = List.of(new Word("x", 64, "u"), new Word("y", 64, "u"), new Word("n", 64, "u"));
+  static final List<Word> WIDE =
+      List.of(new Word("x", 64, "u"), new Word("y", 64, "u"), new Word("n", 64, "u"));
   static final List<Word> BYTES = List.of(new Word("c", 8, "u"), new Word("d", 8, "u"));
-  static final List<Word> OTHERS = List.of(new Word("w", 32, "u"), new Word("u", 8, "ui"), new Word("s", 8, "si"));
+  static final List<Word> OTHERS =
+      List.of(new Word("w", 32, "u"), new Word("u", 8, "ui"), new Word("s", 8, "si"));
   static final List<Word> WORDS = Stream.of(WIDE, BYTES, OTHERS).flatMap(List::stream).toList();
-  static final List<Cells> ARRAYS = List.of(new Cells("a", 8, 16), new Cells("t", 8, 8), new Cells("q", 32, 4));
+  static final List<Cells> ARRAYS =
+      List.of(new Cells("a", 8, 16), new Cells("t", 8, 8), new Cells("q", 32, 4));
 
   private final Dice dice;
   private final int caution;
@@ -62,14 +68,19 @@ final class RiskyTerms {
   }
 
   String constant(int bits) {
-    return dice.oneIn(8) ? dice.value(Type.Word.of(bits)).toString() : "" + dice.below(dice.oneOf(3, 9, 18));
+    return dice.oneIn(8)
+        ? dice.value(Type.Word.of(bits)).toString()
+        : "" + dice.below(dice.oneOf(3, 9, 18));
   }
 
   /** A plain word of that width. */
   String variable(int bits) {
     Word word = readable();
-    String plain = word.flavour().equals("u") ? word.name() : "(%du)%s".formatted(word.bits(), word);
-    return word.bits() == bits ? plain : "(%d%s)%s".formatted(bits, word.bits() < bits && dice.oneIn(5) ? "s" : "u", plain);
+    String plain =
+        word.flavour().equals("u") ? word.name() : "(%du)%s".formatted(word.bits(), word);
+    return word.bits() == bits
+        ? plain
+        : "(%d%s)%s".formatted(bits, word.bits() < bits && dice.oneIn(5) ? "s" : "u", plain);
   }
 
   String atom(int bits) {
@@ -85,11 +96,19 @@ final class RiskyTerms {
       case 0, 1, 2 -> "(%s %s %s)".formatted(left, dice.oneOf("+", "-"), atom(bits));
       case 3 -> "(%s %s %s)".formatted(left, dice.oneOf("*", "&", "|", "^"), atom(bits));
       case 4 -> "(%s & %d)".formatted(left, dice.oneOf(1, 3, 6, 7, 15, 5, 248));
-      case 5 -> "(%s %s %s)".formatted(left, dice.oneOf("<<", ">>", ">>s", "<<r"), dice.oneIn(4) ? "(c & 3)" : dice.below(8));
+      case 5 ->
+          "(%s %s %s)"
+              .formatted(
+                  left,
+                  dice.oneOf("<<", ">>", ">>s", "<<r"),
+                  dice.oneIn(4) ? "(c & 3)" : dice.below(8));
       case 6 -> "(%s %s %s)".formatted(left, dice.oneOf("/", "%", "/s", "%s"), divisor(bits));
       case 7 -> "(%s%s)".formatted(dice.oneOf("!", "-"), left);
       case 8 -> "(%s ? %s : %s)".formatted(comparison(), left, atom(bits));
-      case 9 -> "(%du)%s".formatted(bits, dice.oneIn(4) ? "TABLE[%s]".formatted(index(8)) : cell(dice.among(ARRAYS)));
+      case 9 ->
+          "(%du)%s"
+              .formatted(
+                  bits, dice.oneIn(4) ? "TABLE[%s]".formatted(index(8)) : cell(dice.among(ARRAYS)));
       default -> left;
     };
   }
@@ -128,7 +147,11 @@ final class RiskyTerms {
   String comparison() {
     int bits = dice.oneOf(64, 64, 8, 32);
     String right = dice.toss() ? constant(bits) : variable(bits);
-    return "%s %s %s".formatted(dice.oneIn(4) ? word(bits, 1) : variable(bits), dice.oneOf("<", "<", "<=", ">", ">=", "==", "!=", "<s", ">=s"), right);
+    return "%s %s %s"
+        .formatted(
+            dice.oneIn(4) ? word(bits, 1) : variable(bits),
+            dice.oneOf("<", "<", "<=", ">", ">=", "==", "!=", "<s", ">=s"),
+            right);
   }
 
   String condition() {

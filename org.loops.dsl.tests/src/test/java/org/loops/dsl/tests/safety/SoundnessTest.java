@@ -1,16 +1,16 @@
 package org.loops.dsl.tests.safety;
+
 import static com.google.common.truth.Truth.assertThat;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.loops.dsl.tests.harness.Dice;
-import org.loops.dsl.diagnostics.Code;
-import java.util.Set;
-import org.loops.dsl.Pipeline;
-import java.util.EnumSet;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.tests.harness.Dice;
 
 /** {@code -Drisky=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
 class SoundnessTest {
@@ -25,13 +25,18 @@ class SoundnessTest {
     for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
       String text = RiskyProgram.of(seed);
       Hearing hearing = new Hearing(text);
-      assertWithMessage("seed %s is typed: %s\n%s", seed, hearing.diagnostics(), text).that(hearing.isTyped()).isTrue();
-      assertWithMessage("seed %s:\n%s", seed, text).that(hearing.contradiction(new Dice(seed))).isEmpty();
+      assertWithMessage("seed %s is typed: %s\n%s", seed, hearing.diagnostics(), text)
+          .that(hearing.isTyped())
+          .isTrue();
+      assertWithMessage("seed %s:\n%s", seed, text)
+          .that(hearing.contradiction(new Dice(seed)))
+          .isEmpty();
       accepted += hearing.isAccepted() ? 1 : 0;
       stopped += hearing.stops().isEmpty() ? 0 : 1;
       stops.addAll(hearing.stops());
     }
-    System.out.printf("%d programs: %d accepted, %d shown unsafe by a run%n", PROGRAMS, accepted, stopped);
+    System.out.printf(
+        "%d programs: %d accepted, %d shown unsafe by a run%n", PROGRAMS, accepted, stopped);
     assertThat(accepted).isAtLeast(PROGRAMS / 5);
     assertThat(stopped).isAtLeast(PROGRAMS / 5);
     assertThat(stops).containsAtLeast(Code.OUT_OF_BOUNDS, Code.NO_VALUE, Code.LIMIT_EXCEEDED);

@@ -121,7 +121,7 @@ final class CallEffects {
     List<Variable> returned = callee.returned();
     for (AbstractState end : ends) {
       callee.results().forEach(result -> valuation.value(result.value(), end));
-      end.keepOnly(returned);
+      end.eraseIf(variable -> !returned.contains(variable));
     }
     List<AbstractState> merged = exploration.merged(ends);
     merged.forEach(exploration::tidy);

@@ -51,6 +51,8 @@ final class Exploration {
   final Modular modular = new Modular(unknowns);
   final Guards guards = new Guards(modular, form -> this.seen.tested(form));
 
+  final DeadValues dead;
+
   private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
   private final List<Diagnostic> overflows;
@@ -68,6 +70,7 @@ final class Exploration {
 
   Exploration(Program program, List<Diagnostic> overflows, BooleanSupplier isCancelled) {
     this.overflows = overflows;
+    this.dead = new DeadValues(program);
     program.globals().forEach(global -> globals.put(global.variable(), global));
     this.isCancelled = isCancelled;
   }

@@ -73,6 +73,7 @@ final class LoopSolver {
   List<AbstractState> run(Loop loop, Sides first) {
     List<AbstractState> done = first.no();
     Sides latest = first;
+    exploration.dead.dropAtTurn(loop.statement(), first.yes());
     long start = exploration.steps();
     int turns = 0;
     int turnsWithExits = 0;
@@ -123,7 +124,9 @@ final class LoopSolver {
   private Round round(Loop loop, AbstractState head) {
     Sides sides = new Sides();
     exploration.at(loop.statement().site());
-    return new Round(sides, jumps.apart(() -> sides.addAll(loop.turn().from(head))));
+    Round round = new Round(sides, jumps.apart(() -> sides.addAll(loop.turn().from(head))));
+    exploration.dead.dropAtTurn(loop.statement(), sides.yes());
+    return round;
   }
 
   private List<AbstractState> solve(Loop loop, AbstractState entry) {
@@ -133,6 +136,13 @@ final class LoopSolver {
       List<Round> result = new ArrayList<>();
       Findings seen = exploration.apart(() -> result.add(round(loop, invariant.state())));
       Round round = result.get(0);
+      if (Boolean.getBoolean("dbg2"))
+        System.err.println(
+            loop.statement().site().span()
+                + " "
+                + exploration.steps()
+                + " "
+                + invariant.state().facts());
       if (invariant.survives(round.sides().yes(), seen.tests())) {
         exploration.seen().addAll(seen);
         jumps.addAll(round.jumps());

@@ -58,24 +58,27 @@ final class StatementEffects implements LoopEffects.Blocks {
       return each(paths, path -> operations.run(operation, path));
     } else if (statement instanceof Statement.If branch) {
       return branch(
-          test(branch.condition(), paths, isLazy(branch)), branch.then(), branch.otherwise());
+          branch,
+          test(branch.condition(), paths, isLazy(branch)),
+          branch.then(),
+          branch.otherwise());
     } else if (statement instanceof Statement.Call call) {
       return each(
-          calls.isShort(call) ? paths : exploration.merged(paths), path -> calls.run(call, path));
+          calls.isShort(call) ? paths : joined(statement, paths), path -> calls.run(call, path));
     } else if (statement instanceof Statement.While loop) {
-      return each(exploration.merged(paths), path -> loops.run(loop, path));
+      return each(joined(statement, paths), path -> loops.run(loop, path));
     } else if (statement instanceof Statement.For loop) {
-      return each(exploration.merged(paths), path -> loops.run(loop, path));
+      return each(joined(statement, paths), path -> loops.run(loop, path));
     } else if (statement instanceof CountedLoop loop) {
-      return each(exploration.merged(paths), path -> loops.run(loop, path));
+      return each(joined(statement, paths), path -> loops.run(loop, path));
     } else if (statement instanceof ForEach loop) {
-      return each(exploration.merged(paths), path -> loops.run(loop, path));
+      return each(joined(statement, paths), path -> loops.run(loop, path));
     } else if (statement instanceof BitMatch match) {
       Sides sides = new Sides();
       paths.forEach(path -> sides.addAll(patterns.match(match, path)));
       BitMatch.Branches branches =
           match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
-      return branch(sides, branches.then(), branches.otherwise());
+      return branch(match, sides, branches.then(), branches.otherwise());
     } else if (statement instanceof Statement.Labelled block) {
       return exploration.either(run(block.body(), paths), jumps.arrive(block.label()));
     } else if (statement instanceof Statement.Exit exit) {
@@ -109,9 +112,19 @@ final class StatementEffects implements LoopEffects.Blocks {
     return !statement.site().has(KnownAnnotation.CONSTANT_TIME);
   }
 
-  private List<AbstractState> branch(Sides sides, List<Statement> then, List<Statement> otherwise) {
-    return exploration.either(
-        run(then, exploration.few(sides.yes())), run(otherwise, exploration.few(sides.no())));
+  private List<AbstractState> joined(Statement next, List<AbstractState> paths) {
+    return paths.size() > 1 ? exploration.merged(exploration.dead.dropBefore(next, paths)) : paths;
+  }
+
+  private List<AbstractState> branch(
+      Statement whole, Sides sides, List<Statement> then, List<Statement> otherwise) {
+    List<AbstractState> first = run(then, exploration.few(sides.yes()));
+    List<AbstractState> second = run(otherwise, exploration.few(sides.no()));
+    if (first.size() + second.size() > 1) {
+      exploration.dead.dropAfter(whole, first);
+      exploration.dead.dropAfter(whole, second);
+    }
+    return exploration.either(first, second);
   }
 
   private List<AbstractState> assign(Statement.Assign assign, AbstractState path) {
@@ -128,6 +141,7 @@ final class StatementEffects implements LoopEffects.Blocks {
   private List<AbstractState> answer(Statement.Assign assign, List<AbstractState> paths) {
     Expr.Conditional choice = (Expr.Conditional) assign.value();
     return branch(
+        assign,
         test(choice.condition(), paths, isLazy(assign)),
         List.of(new Statement.Assign(assign.target(), choice.then(), assign.site())),
         List.of(new Statement.Assign(assign.target(), choice.otherwise(), assign.site())));

@@ -63,8 +63,8 @@ public final class AbstractState {
     }
   }
 
-  public void keepOnly(Collection<Variable> variables) {
-    values.keySet().retainAll(variables);
+  public void eraseIf(Predicate<Variable> isDead) {
+    values.keySet().removeIf(isDead);
   }
 
   /** The unknowns on which it depends how far the arrays have values. */

@@ -145,7 +145,11 @@ public final class Facts {
       }
       for (LinearForm row : touching) {
         if (reached.size() < MOST_COLUMNS && rows.add(row)) {
-          row.keeping(each -> !reached.contains(each)).forEachUnknown(reached::add);
+          for (int term = 0; term < row.size(); term++) {
+            if (!reached.contains(row.unknown(term))) {
+              reached.add(row.unknown(term));
+            }
+          }
         }
       }
     }

@@ -18,7 +18,7 @@ import java.util.function.Function;
  */
 final class Simplex {
   private static final int MOST_PIVOTS = 48;
-  private static final int ENTRIES_PER_STEP = 8;
+  private static final int ENTRIES_PER_STEP = 16;
 
   /** Stands in for an infinite end. A bound that rests on one is no bound. */
   private static final BigInteger FAR = BigInteger.ONE.shiftLeft(320);
@@ -39,12 +39,16 @@ final class Simplex {
   private final BigInteger[] corner;
   private final boolean[] fromAbove;
 
-  /** Each has a factor for each column, then a constant, all over one denominator. */
+  /** Each has a factor for each column, then a constant, then the denominator of those. */
   private final List<BigInteger[]> rows = new ArrayList<>();
+
+  /** Where a row has its denominator. */
+  private final int scale;
 
   private final BigInteger[] objective;
   private BigInteger denominator = BigInteger.ONE;
   private boolean contradictory;
+  private int work;
 
   Simplex(
       LinearForm form,
@@ -55,6 +59,7 @@ final class Simplex {
     this.unknowns = unknowns;
     this.pins = pins;
     columns = new Column[unknowns.size()];
+    scale = columns.length + 1;
     corner = new BigInteger[columns.length];
     fromAbove = new boolean[columns.length];
     for (int column = 0; column < columns.length; column++) {
@@ -77,8 +82,7 @@ final class Simplex {
     corner[column] = end.orElse(fromAbove[column] ? FAR : FAR.negate());
     Optional<BigInteger> otherEnd = fromAbove[column] ? range.low() : range.high();
     if (otherEnd.isPresent()) {
-      BigInteger[] row = new BigInteger[columns.length + 1];
-      Arrays.fill(row, BigInteger.ZERO);
+      BigInteger[] row = blankRow();
       BigInteger distance = otherEnd.get().subtract(corner[column]);
       row[column] = BigInteger.ONE.negate();
       row[columns.length] = fromAbove[column] ? distance.negate() : distance;
@@ -86,11 +90,19 @@ final class Simplex {
     }
   }
 
+  private BigInteger[] blankRow() {
+    BigInteger[] row = new BigInteger[scale + 1];
+    Arrays.fill(row, BigInteger.ZERO);
+    row[scale] = BigInteger.ONE;
+    return row;
+  }
+
   private BigInteger[] row(LinearForm form) {
-    BigInteger[] row = new BigInteger[columns.length + 1];
+    BigInteger[] row = blankRow();
     BigInteger constant = form.constant();
-    for (int column = 0; column < columns.length; column++) {
-      BigInteger factor = form.factor(unknowns.get(column));
+    for (int term = 0; term < form.size(); term++) {
+      int column = unknowns.indexOf(form.unknown(term));
+      BigInteger factor = form.factor(term);
       row[column] = fromAbove[column] ? factor.negate() : factor;
       constant = constant.add(factor.multiply(corner[column]));
     }
@@ -114,7 +126,7 @@ final class Simplex {
       }
     }
     if (!unknowns.isEmpty()) {
-      unknowns.get(0).charge(2 + (pivots + 1) * rows.size() * columns.length / ENTRIES_PER_STEP);
+      unknowns.get(0).charge(2 + (work + rows.size() * columns.length) / ENTRIES_PER_STEP);
     }
   }
 
@@ -137,28 +149,52 @@ final class Simplex {
     return best;
   }
 
+  /** The row's own value takes the place of the column. */
   private void pivot(int at, int column) {
     BigInteger[] pivotRow = rows.remove(at);
+    BigInteger own = pivotRow[scale];
+    if (!own.equals(denominator)) {
+      Arrays.setAll(pivotRow, each -> pivotRow[each].multiply(denominator).divide(own));
+    }
     BigInteger pivot = pivotRow[column];
     rows.forEach(row -> eliminate(row, pivotRow, column));
     eliminate(objective, pivotRow, column);
     if (columns[column] == Column.SLACK) {
       Arrays.setAll(pivotRow, each -> each == column ? denominator : pivotRow[each].negate());
+      pivotRow[scale] = pivot;
       rows.add(pivotRow);
     }
     columns[column] = Column.SLACK;
     denominator = pivot;
   }
 
-  /** Bareiss's rule: the division by the last pivot leaves no remainder. */
+  /**
+   * Bareiss's rule, in which the division leaves no remainder. Most rows lack the column, and keep
+   * their old denominators.
+   */
   private void eliminate(BigInteger[] row, BigInteger[] pivotRow, int column) {
-    for (int other = 0; other < row.length; other++) {
-      if (other != column) {
-        BigInteger entry =
-            row[other].multiply(pivotRow[column]).subtract(row[column].multiply(pivotRow[other]));
-        row[other] = denominator.equals(BigInteger.ONE) ? entry : entry.divide(denominator);
-      }
+    BigInteger factor = row[column];
+    if (factor.signum() == 0) {
+      return;
     }
+    work += row.length;
+    BigInteger pivot = pivotRow[column];
+    BigInteger own = row[scale];
+    boolean isWhole = pivot.equals(BigInteger.ONE) && own.equals(BigInteger.ONE);
+    for (int other = 0; other < scale; other++) {
+      BigInteger entry;
+      if (other == column) {
+        entry = factor.multiply(denominator);
+      } else {
+        entry = isWhole ? row[other] : row[other].multiply(pivot);
+        entry =
+            pivotRow[other].signum() == 0
+                ? entry
+                : entry.subtract(factor.multiply(pivotRow[other]));
+      }
+      row[other] = isWhole || entry.signum() == 0 ? entry : entry.divide(own);
+    }
+    row[scale] = pivot;
   }
 
   private boolean uses(BigInteger[] row, Column kind) {
@@ -186,12 +222,12 @@ final class Simplex {
         bound = bound.plus(distance.times(objective[column]));
       }
     }
-    return Optional.of(new Bound(denominator, bound));
+    return Optional.of(new Bound(objective[scale], bound));
   }
 
   /** The bound where nothing is pinned, rounded up since the form is an integer. */
   Optional<BigInteger> least() {
     return bound()
-        .map(each -> Interval.floorDivide(each.bound().constant().negate(), denominator).negate());
+        .map(each -> Interval.floorDivide(each.bound().constant().negate(), each.scale()).negate());
   }
 }

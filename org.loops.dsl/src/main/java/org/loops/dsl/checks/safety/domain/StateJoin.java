@@ -24,6 +24,9 @@ import org.loops.dsl.ir.Variable;
 public final class StateJoin {
   private static final int MOST_PAIRED = 5;
 
+  /** In bits. A larger bound on a sum only repeats the ranges of its words. */
+  private static final int LONGEST_BOUND = 48;
+
   private final Unknowns unknowns;
   private final Guards guards;
   private final AbstractState left;
@@ -232,11 +235,16 @@ public final class StateJoin {
     if (first.isEmpty() || second.isEmpty()) {
       return;
     }
-    inequalities.add(direction.plus(first.get().min(second.get()).negate()));
+    BigInteger least = first.get().min(second.get());
+    if (least.bitLength() > LONGEST_BOUND && direction.size() > 1 && !isOfVariable(direction)) {
+      return;
+    }
+    inequalities.add(direction.plus(least.negate()));
     // An unknown that is 1 more on the right tells the sides apart, so each can keep its own bound.
     Phi counter = phis.get(LinearForm.of(1));
     if (counter != null
         && !first.equals(second)
+        && first.get().subtract(second.get()).bitLength() <= LONGEST_BOUND
         && !direction.has(counter.unknown())
         && !counter.left().mentions(lasts.negate())
         && (isLoop || !direction.mentions(onLeft::containsKey))) {
@@ -246,6 +254,12 @@ public final class StateJoin {
               .plus(first.get().negate())
               .minus(side.times(second.get().subtract(first.get()))));
     }
+  }
+
+  private boolean isOfVariable(LinearForm direction) {
+    return changed.stream()
+        .map(form -> form.direction().reduced())
+        .anyMatch(each -> each.equals(direction) || each.negated().equals(direction));
   }
 
   private void joinInitialised(Predicate<Unknown> lasts) {
