@@ -28,7 +28,7 @@ final class RiskyProgram {
 
   private RiskyProgram(long seed) {
     dice = new Dice(seed * 0x9E3779B97F4A7C15L);
-    terms = new RiskyTerms(dice, dice.oneOf(6, 20, 60, 200));
+    terms = new RiskyTerms(dice, dice.oneOf(5, 12, 30, 100));
   }
 
   static String of(long seed) {
@@ -63,7 +63,7 @@ final class RiskyProgram {
         fill(array);
       }
     }
-    statements(dice.between(1, most), 3);
+    statements(dice.between(1, most), dice.oneIn(10) ? 3 : 2);
   }
 
   private void line(String format, Object... parts) {
@@ -140,9 +140,8 @@ final class RiskyProgram {
   }
 
   private String source(Word target) {
-    return dice.toss()
-        ? "t[%s:2]".formatted(terms.index(7))
-        : target.name().equals("y") ? "x" : "y";
+    String other = target.name().equals("y") ? "x" : "y";
+    return dice.toss() ? "t[%s %% %d:2]".formatted(other, terms.atMost(7)) : other;
   }
 
   /** Arithmetic that must not overflow. */

@@ -1,18 +1,25 @@
 package org.loops.dsl.checks.safety;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.LoopInvariant;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -130,7 +137,11 @@ final class LoopSolver {
   }
 
   private List<AbstractState> solve(Loop loop, AbstractState entry) {
-    LoopInvariant invariant = new LoopInvariant(exploration.unknowns, entry, loop.written().get());
+    Set<Variable> written = loop.written().get();
+    if (loop.statement() instanceof Statement.While plain) {
+      Sets.intersection(counters(plain), written).forEach(counter -> unwrap(counter, entry));
+    }
+    LoopInvariant invariant = new LoopInvariant(exploration.unknowns, entry, written);
     while (true) {
       exploration.spend(STEPS_PER_GUESS);
       List<Round> result = new ArrayList<>();
@@ -150,6 +161,45 @@ final class LoopSolver {
           mayNotEnd(loop.statement().site().span());
         }
         return round.sides().no();
+      }
+    }
+  }
+
+  /** What the loop tests, apart from pointers. */
+  private static Set<Variable> counters(Statement.While loop) {
+    Set<Variable> tested = new LinkedHashSet<>();
+    loop.forEachRead(tested::add);
+    Statement.walk(loop.before(), each -> each.forEachRead(tested::add));
+    new Rewriter() {
+      @Override
+      public Expr expr(Expr expr) {
+        if (expr instanceof Place.Memory word) {
+          Pointers.headOf(word.address()).ifPresent(tested::remove);
+        }
+        return expr.map(this);
+      }
+
+      @Override
+      public Place target(Place target) {
+        return (Place) expr(target);
+      }
+    }.block(List.of(loop));
+    return tested;
+  }
+
+  /** No bound holds of a form that may have wrapped around, so the word gets a name of its own. */
+  private void unwrap(Variable counter, AbstractState path) {
+    if (counter.type() instanceof Type.Word word
+        && path.get(counter).orElse(null) instanceof LinearForm form) {
+      LinearForm number =
+          exploration.modular.read(form, word.bits(), word.isSigned(), path.facts());
+      if (!number.direction().equals(form.direction())
+          && !path.facts().provesWithin(form, Interval.ofWord(word.bits(), true))) {
+        LinearForm name =
+            exploration.unknowns.count(
+                path.facts().range(number).meet(Interval.ofWord(word.bits(), word.isSigned())));
+        path.learn(path.facts().with(name.minus(number)).with(number.minus(name)));
+        path.set(counter, name);
       }
     }
   }

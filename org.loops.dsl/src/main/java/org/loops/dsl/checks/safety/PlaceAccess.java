@@ -232,13 +232,8 @@ final class PlaceAccess {
   /** Notes a use of raw memory, and gives its offset from the argument that it is reached from. */
   Optional<LinearForm> touch(
       Expr written, LinearForm address, int bytes, int alignment, Span span, AbstractState path) {
-    Expr first = written;
-    while (first instanceof Expr.Binary || first instanceof Expr.Convert) {
-      first = first.operands().get(0);
-    }
     LinearForm head =
-        first instanceof Place.Var whole
-                && path.get(whole.variable()).orElse(null) instanceof LinearForm form
+        Pointers.headOf(written).flatMap(path::get).orElse(address) instanceof LinearForm form
             ? form
             : address;
     LinearForm exact = Modular.cut(address, Long.SIZE);

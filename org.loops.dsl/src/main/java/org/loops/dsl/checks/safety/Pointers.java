@@ -9,6 +9,9 @@ import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Unknown;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Variable;
 
 /**
  * Tells which argument an address is reached from. Jasmin's types do not say what is a pointer, so
@@ -35,5 +38,14 @@ record Pointers(List<Unknown> candidates, Set<String> named) {
                     .filter(each -> !facts.provesWithin(LinearForm.of(each), NEARBY))
                     .filter(each -> facts.provesWithin(address.minus(LinearForm.of(each)), NEARBY))
                     .min(likeliest));
+  }
+
+  /** The leftmost variable of an address, which by custom is the pointer. */
+  static Optional<Variable> headOf(Expr address) {
+    Expr first = address;
+    while (first instanceof Expr.Binary || first instanceof Expr.Convert) {
+      first = first.operands().get(0);
+    }
+    return first instanceof Place.Var whole ? Optional.of(whole.variable()) : Optional.empty();
   }
 }

@@ -113,14 +113,15 @@ public final class LoopInvariant {
     refuted.clear();
     rounds = 0;
     if (++shapes > MOST_SHAPES) {
-      forgetWritten();
-      return;
+      separate();
+    } else {
+      StateJoin join =
+          new StateJoin(
+              unknowns, entry, StateJoin.of(ends, unknowns, firstLocal), firstLocal, true);
+      shape = join.state();
+      phis = join.phis();
+      join.inequalities().forEach(this::conjecture);
     }
-    StateJoin join =
-        new StateJoin(unknowns, entry, StateJoin.of(ends, unknowns, firstLocal), firstLocal, true);
-    shape = join.state();
-    phis = join.phis();
-    join.inequalities().forEach(this::conjecture);
     shape
         .values()
         .forEach(
@@ -135,24 +136,29 @@ public final class LoopInvariant {
             });
   }
 
-  /** The shape that every turn fits. */
-  private void forgetWritten() {
+  /** The shape that every turn fits: each number has moved by an unknown of its own. */
+  private void separate() {
     Verify.verify(shapes == MOST_SHAPES + 1, "a loop changes a variable that it does not write");
     shape = entry.fork(entry.facts());
-    phis = List.of();
+    phis = new ArrayList<>();
     for (Variable variable : written) {
-      entry.get(variable).ifPresent(value -> shape.set(variable, anything(variable.type(), value)));
+      entry.get(variable).ifPresent(value -> shape.set(variable, moved(variable.type(), value)));
+    }
+    for (Phi phi : phis) {
+      conjecture(phi.form());
+      conjecture(phi.form().negated());
     }
   }
 
-  private AbstractValue anything(Type type, AbstractValue value) {
-    if (value instanceof AbstractArray array) {
-      return AbstractArray.arbitrary((Type.Array) type).with(array.initialised());
+  private AbstractValue moved(Type type, AbstractValue value) {
+    if (value instanceof LinearForm form) {
+      LinearForm distance = unknowns.fresh(Unknown.Origin.LOOP, Interval.ALL);
+      phis.add(new Phi(distance.unknown(0), LinearForm.ZERO, distance));
+      return Modular.natural(form, type).plus(distance);
     }
-    if (type instanceof Type.Word word) {
-      return unknowns.word(word.bits());
-    }
-    return value instanceof Formula ? unknowns.truth() : unknowns.data(Interval.ALL);
+    return value instanceof AbstractArray array
+        ? AbstractArray.arbitrary((Type.Array) type).with(array.initialised())
+        : unknowns.truth();
   }
 
   private boolean isOwn(Unknown unknown) {

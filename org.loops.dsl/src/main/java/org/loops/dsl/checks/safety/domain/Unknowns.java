@@ -29,7 +29,7 @@ public final class Unknowns {
 
   private final Map<Object, LinearForm> known = new LinkedHashMap<>();
   private final IntConsumer meter;
-  private int count;
+  private int made;
 
   /**
    * Starts without any.
@@ -42,7 +42,7 @@ public final class Unknowns {
 
   /** The serial number of the next unknown. */
   public int next() {
-    return count;
+    return made;
   }
 
   public LinearForm argument(String name, Interval range) {
@@ -51,6 +51,11 @@ public final class Unknowns {
 
   public LinearForm data(Interval range) {
     return fresh(Origin.DATA, range);
+  }
+
+  /** Unlike data, it is worth relating to others. */
+  public LinearForm count(Interval range) {
+    return fresh(Origin.DERIVED, range);
   }
 
   public LinearForm word(int bits) {
@@ -109,6 +114,6 @@ public final class Unknowns {
   private LinearForm make(Origin origin, Interval range, Object source, Definition definition) {
     return range.single().isPresent()
         ? LinearForm.of(range.min())
-        : LinearForm.of(new Unknown(count++, origin, range, source, definition, meter));
+        : LinearForm.of(new Unknown(made++, origin, range, source, definition, meter));
   }
 }
