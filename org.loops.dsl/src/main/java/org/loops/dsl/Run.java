@@ -80,6 +80,8 @@ final class Run {
   <T> T blaming(Pass pass, Supplier<T> work) {
     try {
       return work.get();
+    } catch (CancellationException overtaken) {
+      throw overtaken;
     } catch (RuntimeException | Error fault) {
       throw new PassFailure(pass, fault, diagnostics());
     }

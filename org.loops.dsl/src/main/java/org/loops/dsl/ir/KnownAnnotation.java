@@ -127,10 +127,13 @@ public enum KnownAnnotation {
   DECLASSIFY(row("declassify", ASSIGNMENT, INLINE_ASSIGNMENT, CALL).forTool("jasmin-ct")),
 
   SAFETY(
-      onFunctions("safety").takes(Form.ANYTHING).repeatable().forTool("Jasmin's safety checker")),
-  BOUNDED(row("bounded", RUN_TIME_LOOP).forTool("Jasmin's safety checker")),
+      onFunctions("safety")
+          .takes(Form.ANYTHING)
+          .repeatable()
+          .says("What `-checksafety` may assume of an export function, and must prove.")),
+  BOUNDED(row("bounded", RUN_TIME_LOOP).says("`-checksafety` trusts that the loop ends.")),
   NO_TERMINATION_CHECK(
-      row("no_termination_check", RUN_TIME_LOOP).forTool("Jasmin's safety checker"));
+      row("no_termination_check", RUN_TIME_LOOP).says("`-checksafety` trusts that the loop ends."));
 
   /** What an annotation can stand on. One thing may be several of these. */
   public enum Position {

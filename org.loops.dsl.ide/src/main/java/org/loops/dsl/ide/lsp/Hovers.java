@@ -64,6 +64,7 @@ final class Hovers {
           .variable()
           .flatMap(variable -> home(variable, meaning.span(), file))
           .ifPresent(paragraphs::add);
+      SafetyHover.of(meaning, file).ifPresent(paragraphs::add);
     }
     return meanings.stream().findFirst().map(first -> hover(first.span(), List.copyOf(paragraphs)));
   }

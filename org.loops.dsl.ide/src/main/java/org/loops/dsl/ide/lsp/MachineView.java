@@ -37,6 +37,7 @@ final class MachineView implements RegisterListener {
   private final Map<Span, Set<Slot>> slots = new HashMap<>();
   private List<Diagnostic> diagnostics = List.of();
   private List<Compilation.Line> assembly = List.of();
+  private Optional<SafetyChecker.Report> safety = Optional.empty();
   private Optional<PassFailure> failure = Optional.empty();
 
   @Override
@@ -61,6 +62,7 @@ final class MachineView implements RegisterListener {
   void finish(Compilation compilation) {
     diagnostics = compilation.diagnostics();
     assembly = compilation.lines();
+    safety = compilation.safety();
     compilation.frames().forEach(this::addSlots);
   }
 
@@ -82,6 +84,10 @@ final class MachineView implements RegisterListener {
   /** Those of all passes, the front end's included. */
   List<Diagnostic> diagnostics() {
     return diagnostics;
+  }
+
+  Optional<SafetyChecker.Report> safety() {
+    return safety;
   }
 
   Optional<PassFailure> failure() {

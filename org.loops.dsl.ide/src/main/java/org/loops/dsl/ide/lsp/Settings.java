@@ -52,7 +52,8 @@ record Settings(Options compiler, Map<String, Path> includePaths, Set<InlayHints
         compiler.target(),
         Set.of(),
         new Warnings(EnumSet.allOf(Code.class), false),
-        compiler.verify());
+        compiler.verify(),
+        compiler.safety().map(request -> new SafetyChecker.Request(request.pointers(), true)));
   }
 
   boolean shows(Diagnostic diagnostic) {

@@ -25,7 +25,7 @@ import org.loops.dsl.Options;
 final class SettingsReader {
   /** The last two are the VS Code extension's own. */
   private static final Set<String> KEYS =
-      Set.of("compilerFlags", "includePaths", "inlayHints", "javaHome", "trace");
+      Set.of("checkSafety", "compilerFlags", "includePaths", "inlayHints", "javaHome", "trace");
 
   private final CompilerFlags flags;
   private final Consumer<String> complain;
@@ -52,13 +52,27 @@ final class SettingsReader {
   private Settings settings(Map<String, JsonElement> section, Settings old, Path base) {
     refuseOthers("loopc", section, KEYS);
     return new Settings(
-        words(section.get("compilerFlags")).flatMap(this::options).orElse(old.compiler()),
+        withSafety(
+            words(section.get("compilerFlags")).flatMap(this::options),
+            section.get("checkSafety"),
+            old),
         entries("loopc.includePaths", section.get("includePaths"))
             .map(paths -> includePaths(paths, old, base))
             .orElse(old.includePaths()),
         entries("loopc.inlayHints", section.get("inlayHints"))
             .map(hints -> hints(hints, old))
             .orElse(old.hints()));
+  }
+
+  /**
+   * The setting is off unless it is given, and {@code -checksafety} among the flags also counts.
+   */
+  private Options withSafety(Optional<Options> flagged, JsonElement setting, Settings old) {
+    Options options = flagged.orElseGet(() -> old.compiler().withSafety(Optional.empty()));
+    boolean isWanted =
+        !isUnset(setting)
+            && isOn("loopc.checkSafety", setting).orElse(old.compiler().safety().isPresent());
+    return isWanted ? options.withSafety(Optional.of(SafetyChecker.Request.DEFAULT)) : options;
   }
 
   private Optional<List<String>> words(JsonElement value) {

@@ -2,6 +2,7 @@ package org.loops.dsl.checks.safety;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -56,6 +57,7 @@ final class Exploration {
   private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
   private final List<Diagnostic> overflows;
+  private final boolean wantsRanges;
   private final BooleanSupplier isCancelled;
   private final Deque<Span> calls = new ArrayDeque<>();
   private Findings seen = new Findings();
@@ -68,7 +70,12 @@ final class Exploration {
   /** The serial number of the first unknown that no caller and no outer loop can hold. */
   private int firstLocal;
 
-  Exploration(Program program, List<Diagnostic> overflows, BooleanSupplier isCancelled) {
+  Exploration(
+      Program program,
+      List<Diagnostic> overflows,
+      boolean wantsRanges,
+      BooleanSupplier isCancelled) {
+    this.wantsRanges = wantsRanges;
     this.overflows = overflows;
     this.dead = new DeadValues(program);
     program.globals().forEach(global -> globals.put(global.variable(), global));
@@ -175,16 +182,24 @@ final class Exploration {
     return List.of(StateJoin.of(paths, unknowns, firstLocal));
   }
 
-  /** The paths of two ways to one place. If they are many, only the two ways stay apart. */
+  /** The paths of two ways to one place. If they are many, each way is joined by itself. */
   List<AbstractState> either(List<AbstractState> first, List<AbstractState> second) {
     boolean areMany = first.size() + second.size() > MOST_PATHS;
-    List<AbstractState> all = new ArrayList<>(areMany ? merged(first) : first);
-    all.addAll(areMany ? merged(second) : second);
+    List<AbstractState> all = new ArrayList<>(areMany ? byFlags(first) : first);
+    all.addAll(areMany ? byFlags(second) : second);
     return all;
   }
 
   List<AbstractState> few(List<AbstractState> paths) {
-    return paths.size() > MOST_PATHS ? merged(paths) : paths;
+    return paths.size() > MOST_PATHS ? byFlags(paths) : paths;
+  }
+
+  /** Keeps apart those paths that differ in a flag, since a later branch is likely to test it. */
+  private List<AbstractState> byFlags(List<AbstractState> paths) {
+    Collection<List<AbstractState>> groups = AbstractState.groupedByFlags(paths);
+    return groups.size() > MOST_PATHS / 2
+        ? merged(paths)
+        : groups.stream().flatMap(group -> merged(group).stream()).toList();
   }
 
   /** Uses the path up. */
@@ -208,6 +223,12 @@ final class Exploration {
 
   void tidy(AbstractState path) {
     path.tidy(firstLocal);
+  }
+
+  void note(Place.Var mention, AbstractValue value, AbstractState path) {
+    if (wantsRanges && value instanceof LinearForm form) {
+      seen.ranges.note(mention, form, path.facts());
+    }
   }
 
   void alarm(Code code, Span span, Supplier<String> message) {

@@ -19,6 +19,7 @@ final class Findings {
   private record Cause(Code code, Span span) {}
 
   final RawAccesses accesses = new RawAccesses();
+  final VariableRanges ranges = new VariableRanges();
   private final Map<Cause, Diagnostic> alarms = new LinkedHashMap<>();
   private final Set<LinearForm> tests = new LinkedHashSet<>();
 
@@ -36,6 +37,7 @@ final class Findings {
   void addAll(Findings others) {
     others.alarms.forEach(alarms::putIfAbsent);
     accesses.addAll(others.accesses);
+    ranges.addAll(others.ranges);
     others.tests.forEach(this::tested);
   }
 

@@ -79,7 +79,7 @@ final class LoopEffects {
     this.solver = new LoopSolver(exploration, jumps);
   }
 
-  List<AbstractState> run(Statement.While loop, AbstractState path) {
+  List<AbstractState> run(Statement.While loop, List<AbstractState> paths) {
     boolean isTrusted =
         loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK)
             || loop.site().has(KnownAnnotation.BOUNDED);
@@ -89,7 +89,7 @@ final class LoopEffects {
             isTrusted ? Ending.GIVEN : Ending.TO_PROVE,
             () -> Statement.written(List.of(loop)),
             head -> test(loop, blocks.run(loop.body(), List.of(head)))),
-        test(loop, List.of(path)));
+        test(loop, paths));
   }
 
   private Sides test(Statement.While loop, List<AbstractState> paths) {

@@ -86,9 +86,11 @@ final class LoopSolver {
     int turnsWithExits = 0;
     int vagueTurns = 0;
     while (!latest.yes().isEmpty()) {
-      vagueTurns += latest.yes().size() > 1 && !exploration.wasConstant() ? 1 : 0;
+      boolean isVague = latest.yes().size() > 1 && !exploration.wasConstant();
+      int firstOfJoin = exploration.unknowns.next();
       AbstractState head = exploration.merged(latest.yes()).get(0);
       exploration.tidy(head);
+      vagueTurns += isVague || fillsByData(List.of(head), firstOfJoin) ? 1 : 0;
       boolean isLong = turns++ > MOST_TURNS || exploration.steps() - start > MOST_STEPS_UNROLLED;
       if (isLong) {
         tooLong.add(loop.statement());
@@ -104,7 +106,7 @@ final class LoopSolver {
       AbstractState before = head.fork(head.facts());
       int firstOfTurn = exploration.unknowns.next();
       Round round = round(loop, head);
-      if (loop.ending() != Ending.UNROLLED && fillsByData(round, firstOfTurn)) {
+      if (loop.ending() != Ending.UNROLLED && fillsByData(round.sides().yes(), firstOfTurn)) {
         return exploration.either(done, solve(loop, before));
       }
       jumps.addAll(round.jumps());
@@ -116,10 +118,10 @@ final class LoopSolver {
   }
 
   /** Each further turn would add unknowns to the ends of what is initialised. */
-  private static boolean fillsByData(Round round, int firstOfTurn) {
-    return round.sides().yes().stream()
+  private static boolean fillsByData(List<AbstractState> paths, int firstNew) {
+    return paths.stream()
         .flatMap(path -> path.frontier().stream())
-        .anyMatch(unknown -> unknown.serial() >= firstOfTurn);
+        .anyMatch(unknown -> unknown.serial() >= firstNew);
   }
 
   /** Whether only an exit can end it. */
@@ -147,13 +149,6 @@ final class LoopSolver {
       List<Round> result = new ArrayList<>();
       Findings seen = exploration.apart(() -> result.add(round(loop, invariant.state())));
       Round round = result.get(0);
-      if (Boolean.getBoolean("dbg2"))
-        System.err.println(
-            loop.statement().site().span()
-                + " "
-                + exploration.steps()
-                + " "
-                + invariant.state().facts());
       if (invariant.survives(round.sides().yes(), seen.tests())) {
         exploration.seen().addAll(seen);
         jumps.addAll(round.jumps());

@@ -160,7 +160,8 @@ final class OperatorEffects {
       case SHIFT_LEFT ->
           Modular.cut(modular.product(left, powerOfTwo(count(right, path), path), facts), bits);
       case AND -> and(left, right, bits, path);
-      case OR, XOR -> modular.or(left, right, op == BinaryOp.XOR, bits, facts);
+      case OR -> or(left, right, bits, path);
+      case XOR -> modular.or(left, right, true, bits, facts);
       default -> exploration.unknowns.word(bits);
     };
   }
@@ -173,6 +174,20 @@ final class OperatorEffects {
         if (Modular.steers(operand, path.facts()) && path.facts().proves(operand)) {
           path.learn(path.facts().with(operand.minus(result)));
         }
+      }
+    }
+    return result;
+  }
+
+  /** Where flags are gathered in one word, a test of that word for 0 must tell of each. */
+  private LinearForm or(LinearForm left, LinearForm right, int bits, AbstractState path) {
+    LinearForm result = modular.or(left, right, false, bits, path.facts());
+    Interval flags = Interval.of(0, Byte.MAX_VALUE);
+    for (LinearForm operand : List.of(left, right)) {
+      if (Modular.steers(operand, path.facts())
+          && path.facts().estimate(operand).isWithin(flags)
+          && path.facts().proves(result)) {
+        path.learn(path.facts().with(result.minus(operand)));
       }
     }
     return result;

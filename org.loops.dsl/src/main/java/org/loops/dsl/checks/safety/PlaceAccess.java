@@ -28,12 +28,10 @@ final class PlaceAccess {
 
   private final Exploration exploration;
   private final Operands operands;
-  private final VariableRanges ranges;
 
-  PlaceAccess(Exploration exploration, Operands operands, VariableRanges ranges) {
+  PlaceAccess(Exploration exploration, Operands operands) {
     this.exploration = exploration;
     this.operands = operands;
-    this.ranges = ranges;
   }
 
   AbstractValue read(Place place, AbstractState path) {
@@ -82,7 +80,7 @@ final class PlaceAccess {
       path.set(variable, anything(variable.type()));
       return path.get(variable).orElseThrow();
     }
-    ranges.note(place, value.get(), path.facts());
+    exploration.note(place, value.get(), path);
     return value.get();
   }
 
@@ -138,7 +136,7 @@ final class PlaceAccess {
             : value;
     if (place instanceof Place.Var whole) {
       path.set(whole.variable(), kept);
-      ranges.note(whole, kept, path.facts());
+      exploration.note(whole, kept, path);
     } else if (place instanceof Place.Memory word) {
       touch(word, operands.form(word.address(), path), path);
     } else if (place instanceof Place.Part part) {

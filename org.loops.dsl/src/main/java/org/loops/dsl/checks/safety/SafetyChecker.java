@@ -28,7 +28,7 @@ public final class SafetyChecker {
     public static final Request DEFAULT = new Request(Map.of(), false);
   }
 
-  /** The verdicts are in the order of the source. */
+  /** The verdicts are in the order of the source. There are no ranges if a run was given up. */
   public record Report(List<Verdict> verdicts, VariableRanges ranges) {
     /** As the command line prints it. */
     public String text() {
@@ -45,9 +45,11 @@ public final class SafetyChecker {
       Request request,
       Reporter reporter,
       BooleanSupplier isCancelled) {
-    Exploration exploration = new Exploration(program, demands.overflows(), isCancelled);
-    VariableRanges ranges = new VariableRanges(request.wantsRanges());
-    Valuation valuation = new Valuation(exploration, ranges);
+    Exploration exploration =
+        new Exploration(program, demands.overflows(), request.wantsRanges(), isCancelled);
+    VariableRanges ranges = new VariableRanges();
+    boolean isComplete = true;
+    Valuation valuation = new Valuation(exploration);
     StatementEffects statements = new StatementEffects(program, exploration, valuation);
     List<Verdict> verdicts = new ArrayList<>();
     for (Function function : program.functions()) {
@@ -64,8 +66,14 @@ public final class SafetyChecker {
               .run(statements, pointers(request, function));
         } catch (Refusal refusal) {
           errors.add(refusal.diagnostic());
+          isComplete = false;
+          // Paths may be left on their way to a label.
+          statements = new StatementEffects(program, exploration, valuation);
         }
         errors.addAll(exploration.seen().alarms());
+        ranges.addAll(exploration.seen().ranges);
+      } else {
+        isComplete = false;
       }
       if (errors.isEmpty()) {
         RawAccesses accesses = exploration.seen().accesses;
@@ -74,7 +82,7 @@ public final class SafetyChecker {
       errors.forEach(reporter::report);
       verdicts.add(verdict);
     }
-    return new Report(List.copyOf(verdicts), ranges);
+    return new Report(List.copyOf(verdicts), isComplete ? ranges : new VariableRanges());
   }
 
   private static Set<String> pointers(Request request, Function function) {

@@ -66,7 +66,7 @@ final class StatementEffects implements LoopEffects.Blocks {
       return each(
           calls.isShort(call) ? paths : joined(statement, paths), path -> calls.run(call, path));
     } else if (statement instanceof Statement.While loop) {
-      return each(joined(statement, paths), path -> loops.run(loop, path));
+      return loops.run(loop, paths);
     } else if (statement instanceof Statement.For loop) {
       return each(joined(statement, paths), path -> loops.run(loop, path));
     } else if (statement instanceof CountedLoop loop) {

@@ -29,16 +29,10 @@ final class Valuation {
   private final Exploration exploration;
   private final OperatorEffects operators;
 
-  Valuation(Exploration exploration, VariableRanges ranges) {
+  Valuation(Exploration exploration) {
     this.exploration = exploration;
-    this.places = new PlaceAccess(exploration, this::form, ranges);
+    this.places = new PlaceAccess(exploration, this::form);
     this.operators = new OperatorEffects(exploration);
-  }
-
-  List<AbstractValue> values(List<Expr> all, AbstractState path) {
-    List<AbstractValue> values = new ArrayList<>(all.size());
-    all.forEach(each -> values.add(value(each, path)));
-    return values;
   }
 
   LinearForm form(Expr expr, AbstractState path) {

@@ -3,7 +3,6 @@ package org.loops.dsl.checks.safety;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
@@ -14,17 +13,19 @@ import org.loops.dsl.ir.Type;
 
 /** The numbers that a variable may hold at each of its mentions, over all calls and turns. */
 public final class VariableRanges {
-  private final boolean isWanted;
   private final Map<Span, Interval> ranges = new HashMap<>();
 
-  VariableRanges(boolean isWanted) {
-    this.isWanted = isWanted;
+  VariableRanges() {}
+
+  /** A declaration gets the range of all mentions together. */
+  void note(Place.Var mention, LinearForm value, Facts facts) {
+    Interval range = of(value, mention.type(), facts);
+    ranges.merge(mention.span(), range, Interval::hull);
+    ranges.merge(mention.variable().declaration(), range, Interval::hull);
   }
 
-  void note(Place.Var mention, AbstractValue value, Facts facts) {
-    if (isWanted && value instanceof LinearForm form) {
-      ranges.merge(mention.span(), of(form, mention.type(), facts), Interval::hull);
-    }
+  void addAll(VariableRanges others) {
+    others.ranges.forEach((mention, range) -> ranges.merge(mention, range, Interval::hull));
   }
 
   static Interval of(LinearForm form, Type type, Facts facts) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
@@ -65,6 +66,29 @@ public final class AbstractState {
 
   public void eraseIf(Predicate<Variable> isDead) {
     values.keySet().removeIf(isDead);
+  }
+
+  /** A flag is a variable that is a known bool, 0 or 1 on each of the paths. */
+  public static Collection<List<AbstractState>> groupedByFlags(List<AbstractState> paths) {
+    Set<AbstractValue> bits =
+        Set.of(Formula.TRUE, Formula.FALSE, LinearForm.ZERO, LinearForm.of(1));
+    List<Variable> flags =
+        paths.stream()
+            .limit(1)
+            .flatMap(path -> path.values.keySet().stream())
+            .filter(
+                each ->
+                    !each.isArray()
+                        && paths.stream()
+                            .allMatch(path -> path.get(each).filter(bits::contains).isPresent()))
+            .toList();
+    return paths.stream()
+        .collect(
+            Collectors.groupingBy(
+                path -> flags.stream().map(path.values::get).toList(),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values();
   }
 
   /** The unknowns on which it depends how far the arrays have values. */

@@ -55,7 +55,9 @@ final class StretchJoin {
     for (List<Stretch> rivals : growing(first, second)) {
       result = adding(rivals, result);
     }
-    for (List<Stretch> rivals : growing(first.mirrored(), second.mirrored())) {
+    boolean arePrefixes = starts(first, second).allMatch(LinearForm.ZERO::equals);
+    for (List<Stretch> rivals :
+        arePrefixes ? List.<List<Stretch>>of() : growing(first.mirrored(), second.mirrored())) {
       result = adding(rivals.stream().map(joined::mirrored).toList(), result);
     }
     return result;
@@ -90,11 +92,15 @@ final class StretchJoin {
     return result;
   }
 
+  private static Stream<LinearForm> starts(Initialised first, Initialised second) {
+    return Stream.concat(first.allStretches().stream(), second.allStretches().stream())
+        .map(Stretch::from);
+  }
+
   /** For each place at which a stretch starts on both paths, a few ways to say where it ends. */
   private List<List<Stretch>> growing(Initialised first, Initialised second) {
     List<LinearForm> starts =
-        Stream.concat(first.allStretches().stream(), second.allStretches().stream())
-            .map(Stretch::from)
+        starts(first, second)
             .filter(start -> !start.mentions(lasts.negate()))
             .distinct()
             .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(LinearForm::constant))
