@@ -1,6 +1,7 @@
 package org.loops.dsl.tests;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
 
 /** Each example's C driver checks its results, and fails if one is wrong. */
@@ -31,6 +33,15 @@ class ExamplesTest {
     for (Compiled variant : List.of(compiled, compiled.with("-O0", "-intel"), plain)) {
       assertThat(Tools.succeed(variant.linkWith(driver))).isNotEmpty();
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void isProvedSafe(Path example) {
+    Invocation run = Invocation.of("-checksafety", example);
+    assertWithMessage("%s", run.err()).that(run.status()).isEqualTo(0);
+    assertThat(run.out()).contains(": safe");
+    assertThat(run.out()).doesNotContainMatch("any address|infinity|[0-9]{10}");
   }
 
   @Test

@@ -14,6 +14,7 @@ import org.loops.dsl.Compilation;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;

@@ -1,5 +1,9 @@
 package org.loops.dsl.ide.lsp;
 
+import java.util.Optional;
+import org.loops.dsl.checks.safety.SafetyChecker;
+import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.SymbolIndex;
 
 /** What the safety check, if it is on, has found of a name. */
 final class SafetyHover {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.Options;
 import org.loops.dsl.Warnings;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.FrontEnd;

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.Options;
+import org.loops.dsl.checks.safety.SafetyChecker;
 
 /**
  * Reads the section {@code loopc} of the editor's settings. A bad setting is named once and keeps

@@ -50,6 +50,7 @@ class SettingsTest {
         "{'includePaths': {'A': 7}} | loopc.includePaths.A | a string",
         "{'includePaths': {'A': 'a\\u0000'}} | loopc.includePaths.A | a path",
         "{'includePaths': {'A': 'absent'}} | loopc.includePaths.A | names no directory",
+        "{'checkSafety': 'yes'} | loopc.checkSafety | true or false",
         "{'inlayHints': false} | loopc.inlayHints | an object",
         "{'inlayHints': {'registers': 'no'}} | loopc.inlayHints.registers | true or false",
         "{'inlayHints': {'regs': false}} | loopc.inlayHints.regs | no setting",

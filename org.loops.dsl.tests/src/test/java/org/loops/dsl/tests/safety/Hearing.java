@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.loops.dsl.Compilation;
@@ -114,7 +115,12 @@ final class Hearing {
 
   /** Describes the first run that contradicts the check. */
   Optional<String> contradiction(Dice dice) {
-    Program program = read(withAssertions(), Optional.empty()).source().program();
+    return contradiction(dice, UnaryOperator.identity());
+  }
+
+  /** The same for a program that was changed after the check. */
+  Optional<String> contradiction(Dice dice, UnaryOperator<String> change) {
+    Program program = read(change.apply(withAssertions()), Optional.empty()).source().program();
     Function function = program.functionsByName().get("f");
     return Stream.generate(() -> run(program, function, dice))
         .limit(RUNS)

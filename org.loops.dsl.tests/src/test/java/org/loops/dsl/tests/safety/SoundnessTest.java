@@ -7,6 +7,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
@@ -40,6 +42,26 @@ class SoundnessTest {
     assertThat(accepted).isAtLeast(PROGRAMS / 5);
     assertThat(stopped).isAtLeast(PROGRAMS / 5);
     assertThat(stops).containsAtLeast(Code.OUT_OF_BOUNDS, Code.NO_VALUE, Code.LIMIT_EXCEEDED);
+  }
+
+  /** Each change makes one of the check's claims false. */
+  @ParameterizedTest
+  @CsvSource({"a[n & 15], a[n | 16]", "n &= 3, n |= 4", "p + n], p + n + 4]", "c -= 1, c |= 1"})
+  void aFalseClaimIsCaught(String right, String wrong) {
+    Hearing hearing =
+        new Hearing(
+            """
+            export fn f(reg ptr u8[16] a, reg u64 p, reg u64 n, reg u8 c) {
+            inline int probe;
+            while (c > 0) { c -= 1; } // short
+            c = a[n & 15];
+            n &= 3;
+            probe = (uint)n;
+            c = [:u8 p + n];
+            }
+            """);
+    assertThat(hearing.contradiction(new Dice(0))).isEmpty();
+    assertThat(hearing.contradiction(new Dice(0), text -> text.replace(right, wrong))).isPresent();
   }
 
   @Test

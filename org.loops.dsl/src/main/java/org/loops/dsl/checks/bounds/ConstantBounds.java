@@ -46,10 +46,14 @@ public final class ConstantBounds {
 
   private void block(List<Statement> block, List<Turns> around) {
     Optional<Statement> previous = Optional.empty();
+    List<Turns> sure = around;
     for (Statement statement : block) {
-      statement(statement, previous, around);
+      statement(statement, previous, sure);
       if (!Statement.exits(List.of(statement)).isEmpty()) {
-        return; // The exit may be what guards the rest.
+        if (statement.inputs().stream().allMatch(ConstantBounds::mayBeDecided)) {
+          return;
+        }
+        sure = List.of(); // The exit may be what guards the rest.
       }
       previous = Optional.of(statement);
     }
@@ -76,7 +80,8 @@ public final class ConstantBounds {
     } else if (statement instanceof Statement.If branch
         && Values.folded(branch.condition()) instanceof Expr.Truth known) {
       block(known.value() ? branch.then() : branch.otherwise(), around);
-    } else if (statement.inputs().stream().noneMatch(ConstantBounds::mayBeDecided)) {
+    } else if (statement.inputs().equals(List.of(new Expr.Truth(true)))
+        || statement.inputs().stream().noneMatch(ConstantBounds::mayBeDecided)) {
       statement.blocks().forEach(nested -> block(nested, List.of()));
     }
   }

@@ -1,0 +1,99 @@
+package org.loops.dsl.tests.safety;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.loops.dsl.tests.harness.Invocation;
+import org.loops.dsl.tests.harness.Tools;
+
+/** {@code -checksafety} on the command line. */
+class CheckSafetyTest {
+  private static final String CELL =
+      "export fn f(reg ptr u8[4] a, reg u64 i) -> reg u8 { i &= %d; reg u8 r = a[i]; return r; }";
+
+  private static Path source(String text) {
+    return Tools.write(Tools.directory().resolve("main.jazz"), text);
+  }
+
+  @Test
+  void onlyAProvedProgramIsWritten() {
+    Path output = Tools.directory().resolve("out.s");
+    Invocation refused = Invocation.of("-checksafety", source(CELL.formatted(7)), "-o", output);
+    assertThat(refused.status()).isEqualTo(1);
+    assertThat(refused.err()).contains("error[E1001]: `i` may be 4 to 7, and `a` has 4 cells");
+    assertThat(refused.out()).isEqualTo("f: not proved safe\n");
+    assertThat(Files.exists(output)).isFalse();
+    Invocation proved = Invocation.of("-checksafety", source(CELL.formatted(3)), "-o", output);
+    assertThat(proved).isEqualTo(new Invocation(0, "f: safe\n", ""));
+    assertThat(Tools.read(output)).contains("ret");
+  }
+
+  @Test
+  void theVerdictsStayOutOfPrintedAssembly() {
+    Path file = source(CELL.formatted(3));
+    assertThat(Invocation.of("-checksafety", "-pasm", file))
+        .isEqualTo(new Invocation(0, Invocation.of("-pasm", file).out(), "f: safe\n"));
+  }
+
+  @Test
+  void aSliceChoosesTheFunctions() {
+    Path file = source(CELL.formatted(7) + CELL.formatted(3).replace("fn f", "fn g"));
+    assertThat(Invocation.of("-checksafety", "-slice", "g", file))
+        .isEqualTo(new Invocation(0, "g: safe\n", ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "for i = 0 to n { x = [p + 8 * i]; }                   | p: [0, 8*n)",
+        "while (n >= 4) { [:u32 p] = 0; p += 4; n -= 4; }      | p: [0, n)",
+        "x = [#aligned :u64 p + 8]; x = [p - 3];               | p: [-3, 16), aligned to 8 bytes",
+        "x = [p]; for i in (0..<n) { [:u8 p + i] = 0; }        | p: [0, max(8, n))",
+        "for x in reversed [:u64 p : n] { }                    | p: [0, 8*n)",
+        "if #bits_msb(i:8, [q : i], ...) = [p : n] && i > 0 { [:u8 q + i - 1] = 0; } | p: [0, 256)",
+        "q = [p]; x = [q];                                     | any address, at"
+      })
+  void rawMemoryIsPrintedByPointer(String body, String range) {
+    Invocation run =
+        Invocation.of(
+            "-checksafety", source("export fn f(reg u64 p n) { reg u64 i x q; " + body + " }"));
+    assertWithMessage("%s", run.err()).that(run.out()).contains("\n  " + range);
+  }
+
+  @Test
+  void safetyparamSaysWhichArgumentIsThePointer() {
+    Path file = source("export fn f(reg u64 i p) { [:u8 i + p] = 0; }");
+    assertThat(Invocation.of("-checksafety", file).out()).contains("i: [p, p + 1)");
+    for (String spec : List.of("f>p;i", "p;", "g>i;|f>p;16")) {
+      assertThat(Invocation.of("-checksafety", "-safetyparam", spec, file).out())
+          .contains("p: [i, i + 1)");
+    }
+  }
+
+  @Test
+  void theManualShowsRealOutput() {
+    String page = Tools.read(Tools.ROOT.resolve("docs/safety.md"));
+    List<String> programs =
+        Pattern.compile("(?s)```jasmin\n(.*?)```")
+            .matcher(page)
+            .results()
+            .map(block -> block.group(1))
+            .toList();
+    assertThat(programs).isNotEmpty();
+    for (String program : programs) {
+      Path file = source(program);
+      Invocation run = Invocation.of("-checksafety", file);
+      assertThat(page)
+          .contains(
+              "main.jazz\n" + run.err().replace(file.toString(), "main.jazz") + run.out() + "```");
+    }
+  }
+}
