@@ -69,12 +69,21 @@ class CheckSafetyTest {
   }
 
   @Test
+  void aVectorLoopMustBeSafePastItsDecidingElement() {
+    String text =
+        "export fn f(reg ptr u8[32] a) { reg u64 i r; %s r = for any i in (0..63): (a[i] >= 0); }";
+    assertThat(Invocation.of("-checksafety", source(text.formatted(""))).status()).isEqualTo(0);
+    assertThat(Invocation.of("-checksafety", source(text.formatted("#[vector]"))).err())
+        .contains("E1001");
+  }
+
+  @Test
   void safetyparamSaysWhichArgumentIsThePointer() {
     Path file = source("export fn f(reg u64 i p) { [:u8 i + p] = 0; }");
-    assertThat(Invocation.of("-checksafety", file).out()).contains("i: [p, p + 1)");
+    assertThat(Invocation.of("-checksafety", file).out()).contains("i: [0, p + 1)");
     for (String spec : List.of("f>p;i", "p;", "g>i;|f>p;16")) {
       assertThat(Invocation.of("-checksafety", "-safetyparam", spec, file).out())
-          .contains("p: [i, i + 1)");
+          .contains("p: [0, i + 1)");
     }
   }
 

@@ -338,7 +338,7 @@ final class RiskyProgram {
     Word i = counter(8);
     String test = dice.oneOf("<", "<", "!=", ">", "<s", "<=", ">=");
     String step =
-        terms.slips()
+        dice.oneIn(4)
             ? dice.oneOf("+= 2", "-= 3", "<<= 1", "+= 0")
             : test.startsWith(">") ? dice.oneOf("-= 1", ">>= 1") : "+= 1";
     line("%s = %s;", i, terms.atom(8));

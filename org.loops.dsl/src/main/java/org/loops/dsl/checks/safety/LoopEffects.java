@@ -278,6 +278,9 @@ final class LoopEffects {
 
   /** Unless it stops early, it visits every element, and its answer may be either. */
   Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
+    if (stopsEarly && readsAhead(exploration.site())) {
+      test(quantified, path.fork(path.facts()), false);
+    }
     LinearForm needed =
         quantified
             .atLeast()
@@ -317,6 +320,11 @@ final class LoopEffects {
     result.both().forEach(each -> each.erase(missing));
     exploration.at(site);
     return quantified.earlyAnswer() ? result : result.negated();
+  }
+
+  /** A vector loop may read past its deciding element, so all of its turns must be safe. */
+  private static boolean readsAhead(Site site) {
+    return site.annotations().all().stream().anyMatch(each -> each.name().equals("vector"));
   }
 
   /** A statement that has just this loop in it. */

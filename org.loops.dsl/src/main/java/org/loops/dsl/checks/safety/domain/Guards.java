@@ -85,7 +85,7 @@ public final class Guards {
         .minus(modular.read(same.right(), same.bits(), false, facts));
   }
 
-  /** That a number is not 0 is of use only where 0 is one of its ends. */
+  /** That a number is not 0 is mostly of use where 0 is one of its ends. */
   private List<Facts> zero(Facts facts, LinearForm form, boolean value) {
     tested.accept(form);
     tested.accept(form.negated());
@@ -94,6 +94,11 @@ public final class Guards {
       result = facts.assume(form).flatMap(each -> each.assume(form.negated()));
     } else if (facts.proves(form)) {
       result = facts.assume(form.plus(-1));
+    } else if (form.size() == 1 && form.constant().signum() == 0 && !facts.proves(form.negated())) {
+      // A signed word that is tested for 0 is likely a divisor.
+      return Stream.of(form.plus(-1), form.complement())
+          .flatMap(side -> facts.assume(side).stream())
+          .toList();
     } else {
       result = facts.proves(form.negated()) ? facts.assume(form.complement()) : Optional.of(facts);
     }
