@@ -43,6 +43,8 @@ final class RiskyProgram {
     body(WORDS.stream().filter(word -> !word.name().equals("n")).toList(), 2);
     line("return a, x;");
     line("}");
+    line("inline fn below(reg u64 x y) -> reg bool { reg u8 c d; reg bool b;");
+    line("c = #SETcc(x < y); d = #SETcc(y < 9); ?{\"!=\" = b} = #TEST_8(c, d); return b; }");
     mayCall = true;
     List<Word> given = WORDS.stream().filter(word -> !dice.oneIn(3)).toList();
     line(
@@ -102,7 +104,12 @@ final class RiskyProgram {
       case 3, 4 -> line("%s %s= %d;", target, dice.oneOf("+", "+", "-", "&"), dice.between(1, 7));
       case 5 -> line("%s = %s if %s;", target, terms.atom(bits), terms.condition());
       case 6, 7 -> line("%s = %s;", terms.cell(array), terms.word(32, 1));
-      case 8 -> line("b = %s;", terms.comparison());
+      case 8 ->
+          line(
+              "b = %s;",
+              mayCall && dice.toss()
+                  ? "below(%s, %s)".formatted(terms.atom(64), terms.atom(64))
+                  : terms.comparison());
       case 9 -> checked();
       case 10 -> line("b, %s %s= %s;", target, dice.oneOf("+", "-"), terms.atom(bits));
       case 11 ->

@@ -29,6 +29,8 @@ final class CallEffects {
 
   private record Digest(List<Sketch> results, Findings seen) {}
 
+  private record Return(List<AbstractValue> results, Facts facts) {}
+
   private final Map<String, Function> functions;
   private final Exploration exploration;
   private final Valuation valuation;
@@ -45,7 +47,11 @@ final class CallEffects {
 
   /** Whether the callee is straight code, which is cheaper to run on each path than a join is. */
   boolean isShort(Statement.Call call) {
-    return functions.get(call.callee()).body().stream()
+    return isStraight(functions.get(call.callee()));
+  }
+
+  private static boolean isStraight(Function function) {
+    return function.body().stream()
         .allMatch(each -> each instanceof Statement.Assign || each instanceof Statement.Operation);
   }
 
@@ -60,58 +66,50 @@ final class CallEffects {
         sketches(arguments, path.facts())
             .filter(all -> all.stream().allMatch(Sketch::isFaithful))
             .map(all -> new Key(call.callee(), all));
-    Optional<List<AbstractValue>> results =
-        key.map(digests::get).map(this::replay).or(() -> analyse(callee, key, arguments, path));
-    if (results.isEmpty()) {
-      return List.of();
+    Optional<Digest> digest = key.map(digests::get);
+    digest.ifPresent(known -> exploration.seen().addAll(known.seen()));
+    List<Return> returns =
+        digest
+            .map(known -> List.of(new Return(instances(known.results()), path.facts())))
+            .orElseGet(() -> analyse(callee, key, arguments, path.facts()));
+    List<AbstractState> paths = new ArrayList<>();
+    for (Return end : returns) {
+      AbstractState after = returns.size() == 1 ? path : path.fork(end.facts());
+      after.learn(end.facts());
+      for (int index = 0; index < call.targets().size(); index++) {
+        Place target = call.targets().get(index);
+        AbstractValue result = end.results().get(index);
+        Type type = callee.results().get(index).type();
+        valuation.places.write(
+            target,
+            result instanceof LinearForm word
+                ? valuation.widened(word, type, target.type(), after)
+                : result,
+            after);
+      }
+      paths.add(after);
     }
-    for (int index = 0; index < call.targets().size(); index++) {
-      Place target = call.targets().get(index);
-      AbstractValue result = results.get().get(index);
-      Type type = callee.results().get(index).type();
-      valuation.places.write(
-          target,
-          result instanceof LinearForm word
-              ? valuation.widened(word, type, target.type(), path)
-              : result,
-          path);
-    }
-    return List.of(path);
+    return paths;
   }
 
-  private List<AbstractValue> replay(Digest digest) {
-    exploration.seen().addAll(digest.seen());
-    return instances(digest.results());
-  }
-
-  private Optional<List<AbstractValue>> analyse(
-      Function callee, Optional<Key> key, List<AbstractValue> arguments, AbstractState caller) {
+  private List<Return> analyse(
+      Function callee, Optional<Key> key, List<AbstractValue> arguments, Facts facts) {
     List<AbstractValue> given = key.map(each -> instances(each.arguments())).orElse(arguments);
-    List<AbstractState> ends = new ArrayList<>();
+    List<Return> returns = new ArrayList<>();
     long start = exploration.steps();
-    Findings seen = exploration.inCall(() -> ends.addAll(body(callee, given, caller.facts())));
+    Findings seen = exploration.inCall(() -> returns.addAll(body(callee, given, facts)));
     exploration.seen().addAll(seen);
-    if (ends.isEmpty()) {
-      return Optional.empty();
-    }
-    AbstractState end = ends.get(0);
-    List<AbstractValue> results = new ArrayList<>();
-    callee
-        .results()
-        .forEach(result -> results.add(valuation.valueAt(result.type(), result.value(), end)));
-    caller.learn(end.facts());
-    boolean isLong = exploration.steps() - start > STEPS_WORTH_A_LOSS;
-    if (key.isPresent()) {
-      sketches(results, end.facts())
-          .filter(
-              all -> all.stream().filter(each -> !each.isFaithful()).count() <= (isLong ? 1 : 0))
+    int losses = exploration.steps() - start > STEPS_WORTH_A_LOSS ? 1 : 0;
+    if (key.isPresent() && returns.size() == 1) {
+      sketches(returns.get(0).results(), returns.get(0).facts())
+          .filter(all -> all.stream().filter(each -> !each.isFaithful()).count() <= losses)
           .ifPresent(all -> digests.put(key.get(), new Digest(all, seen)));
     }
-    return Optional.of(results);
+    return returns;
   }
 
-  /** At most one path, which has only the results, each with a value. */
-  private List<AbstractState> body(Function callee, List<AbstractValue> arguments, Facts facts) {
+  /** A straight callee that gives a flag has a way back for each answer, and any other has one. */
+  private List<Return> body(Function callee, List<AbstractValue> arguments, Facts facts) {
     AbstractState start = new AbstractState(facts);
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
@@ -120,12 +118,22 @@ final class CallEffects {
     List<AbstractState> ends = blocks.run(callee.body(), List.of(start));
     List<Variable> returned = callee.returned();
     for (AbstractState end : ends) {
-      callee.results().forEach(result -> valuation.value(result.value(), end));
+      resultsOf(callee, end); // For the alarm on one that has no value.
       end.eraseIf(variable -> !returned.contains(variable));
     }
-    List<AbstractState> merged = exploration.merged(ends);
-    merged.forEach(exploration::tidy);
-    return merged;
+    List<Return> returns = new ArrayList<>();
+    for (AbstractState end :
+        isStraight(callee) ? exploration.byFlags(ends) : exploration.merged(ends)) {
+      exploration.tidy(end);
+      returns.add(new Return(resultsOf(callee, end), end.facts()));
+    }
+    return returns;
+  }
+
+  private List<AbstractValue> resultsOf(Function callee, AbstractState end) {
+    return callee.results().stream()
+        .map(result -> valuation.valueAt(result.type(), result.value(), end))
+        .toList();
   }
 
   private List<AbstractValue> instances(List<Sketch> sketches) {

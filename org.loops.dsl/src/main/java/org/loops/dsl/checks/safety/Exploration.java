@@ -196,7 +196,10 @@ final class Exploration {
   }
 
   /** Keeps apart those paths that differ in a flag, since a later branch is likely to test it. */
-  private List<AbstractState> byFlags(List<AbstractState> paths) {
+  List<AbstractState> byFlags(List<AbstractState> paths) {
+    if (paths.size() <= 1) {
+      return paths;
+    }
     Collection<List<AbstractState>> groups = AbstractState.groupedByFlags(paths);
     return groups.size() > MOST_PATHS / 2
         ? merged(paths)
@@ -214,6 +217,10 @@ final class Exploration {
     boolean isDecided = holding.size() + failing.size() == 1;
     holding.forEach(facts -> sides.yes().add(isDecided ? path : path.fork(facts)));
     failing.forEach(facts -> sides.no().add(isDecided ? path : path.fork(facts)));
+    if (!wasConstant) {
+      sides.yes().forEach(side -> side.settle(condition));
+      sides.no().forEach(side -> side.settle(condition.not()));
+    }
     return sides;
   }
 

@@ -64,6 +64,16 @@ public final class AbstractState {
     }
   }
 
+  /** The facts may not show that a formula is true, as when it says that two words differ. */
+  public void settle(Formula truth) {
+    Formula falsehood = truth.not();
+    values.replaceAll(
+        (variable, value) ->
+            truth.equals(value) || falsehood.equals(value)
+                ? Formula.of(truth.equals(value))
+                : value);
+  }
+
   public void eraseIf(Predicate<Variable> isDead) {
     values.keySet().removeIf(isDead);
   }
