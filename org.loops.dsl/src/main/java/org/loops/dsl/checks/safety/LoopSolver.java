@@ -38,7 +38,10 @@ final class LoopSolver {
    */
   private static final int MOST_VAGUE_TURNS = 1;
 
-  private static final long MOST_STEPS_UNROLLED = 2_000_000;
+  /** For a loop of few turns. One of many is more regular, and gets less. */
+  private static final long MOST_STEPS = 2_000_000;
+
+  private static final int FEW_TURNS = 32;
   private static final int STEPS_PER_GUESS = 500;
 
   /** How a loop comes to its end. */
@@ -91,7 +94,9 @@ final class LoopSolver {
       AbstractState head = exploration.merged(latest.yes()).get(0);
       exploration.tidy(head);
       vagueTurns += isVague || fillsByData(List.of(head), firstOfJoin) ? 1 : 0;
-      boolean isLong = turns++ > MOST_TURNS || exploration.steps() - start > MOST_STEPS_UNROLLED;
+      long spent = exploration.steps() - start;
+      boolean isLong =
+          ++turns > MOST_TURNS || spent > (turns > FEW_TURNS ? MOST_STEPS / 10 : MOST_STEPS);
       if (isLong) {
         tooLong.add(loop.statement());
       }

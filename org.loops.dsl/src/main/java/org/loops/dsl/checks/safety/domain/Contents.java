@@ -170,6 +170,10 @@ public final class Contents {
     return new Contents(width, range, cells.subList(first, first + bytes / width));
   }
 
+  Contents withoutCells() {
+    return new Contents(width, range, unfollowed(cells.size()));
+  }
+
   /** This version, with any range unless the other's lies in its own. */
   Contents widened(Contents other) {
     boolean holds =

@@ -112,7 +112,10 @@ public final class LoopInvariant {
     conjectures.clear();
     refuted.clear();
     rounds = 0;
-    if (++shapes > MOST_SHAPES) {
+    if (++shapes == MOST_SHAPES - 1) {
+      forgetCells();
+    }
+    if (shapes > MOST_SHAPES) {
       separate();
     } else {
       StateJoin join =
@@ -134,6 +137,16 @@ public final class LoopInvariant {
                 }
               }
             });
+  }
+
+  /** A store whose index grows with each guess would take a new shape for each cell. */
+  private void forgetCells() {
+    for (Variable variable : written) {
+      if (entry.get(variable).orElse(null) instanceof AbstractArray array) {
+        entry.set(
+            variable, new AbstractArray(array.initialised(), array.contents().withoutCells()));
+      }
+    }
   }
 
   /** The shape that every turn fits: each number has moved by an unknown of its own. */
