@@ -2,8 +2,6 @@ package org.loops.dsl.tests.safety;
 
 import static java.util.stream.Collectors.joining;
 import static org.loops.dsl.tests.safety.RiskyTerms.ARRAYS;
-import static org.loops.dsl.tests.safety.RiskyTerms.BYTES;
-import static org.loops.dsl.tests.safety.RiskyTerms.WIDE;
 import static org.loops.dsl.tests.safety.RiskyTerms.WORDS;
 
 import java.util.HashSet;
@@ -21,9 +19,9 @@ final class RiskyProgram {
   private final Dice dice;
   private final RiskyTerms terms;
   private final StringBuilder text = new StringBuilder();
-  private final Set<Word> frozen = new HashSet<>();
+  final Set<Word> frozen = new HashSet<>();
   private boolean mayCall;
-  private boolean mayExit;
+  boolean mayExit;
   private int names;
 
   private RiskyProgram(long seed) {
@@ -68,14 +66,14 @@ final class RiskyProgram {
     statements(dice.between(1, most), dice.oneIn(10) ? 3 : 2);
   }
 
-  private void line(String format, Object... parts) {
+  void line(String format, Object... parts) {
     text.append(format.formatted(parts)).append('\n');
   }
 
-  private void statements(int count, int depth) {
+  void statements(int count, int depth) {
     for (int done = 0; done < count; done++) {
       if (depth > 0 && dice.below(5) < 2) {
-        compound(depth - 1);
+        new RiskyBlocks(this, dice, terms).compound(depth - 1);
       } else {
         simple();
       }
@@ -209,184 +207,9 @@ final class RiskyProgram {
     }
   }
 
-  private Word counter(int bits) {
+  Word counter(int bits) {
     Word counter = new Word("i" + names++, bits, "u");
     line("%s;", counter.declaration());
     return counter;
-  }
-
-  private void compound(int depth) {
-    switch (dice.below(9)) {
-      case 0, 1 -> branch(terms.condition(), depth);
-      case 2 -> counted(depth);
-      case 3 -> each(depth);
-      case 4 -> quantified(depth);
-      case 5 -> byteLoop(depth);
-      case 6 -> walk(depth);
-      case 7 -> parse(depth);
-      default -> {
-        Word index = dice.among(WIDE);
-        Cells array = dice.among(ARRAYS);
-        line("if (%s < %d) {", index, terms.atMost(array.length()));
-        line(dice.toss() ? "%s[%s] = w;" : "w = (32u)%s[%s];", array.name(), index);
-        close(depth);
-      }
-    }
-  }
-
-  private void branch(String condition, int depth) {
-    line("if (%s) {", condition);
-    if (dice.toss()) {
-      statements(1, depth);
-      line("} else {");
-    }
-    close(depth);
-  }
-
-  private void close(int depth) {
-    statements(dice.between(1, 2), depth);
-    line("}");
-  }
-
-  /** The body of a loop that may read the counter, and must not write the bound. */
-  private void loop(Word counter, Word bound, int depth, String last) {
-    boolean freezes = frozen.add(bound);
-    boolean couldExit = mayExit;
-    mayExit = true;
-    terms.counters.add(counter);
-    statements(dice.between(1, 3), depth);
-    terms.counters.remove(counter);
-    mayExit = couldExit;
-    if (freezes) {
-      frozen.remove(bound);
-    }
-    line("%s }", last);
-  }
-
-  /** A number of turns that is at most the limit, and depends on no variable but that one. */
-  private String turns(Word bound, int limit) {
-    return dice.toss()
-        ? "" + dice.below(terms.atMost(limit) + 1)
-        : "(%s %% %d)".formatted(bound, terms.atMost(limit) + 1);
-  }
-
-  private void counted(int depth) {
-    boolean isByte = dice.oneIn(3);
-    Word bound = dice.among(isByte ? BYTES : WIDE);
-    Word i = counter(bound.bits());
-    Cells array = dice.among(ARRAYS);
-    String far = isByte ? bound.name() : turns(bound, array.length());
-    boolean down = dice.oneIn(3);
-    String near = isByte ? "" + dice.oneOf(0, 3, 240) : "" + dice.below(2);
-    line(
-        "for %s = %s, %d {",
-        i,
-        down ? far + " downto " + near : near + " to " + far,
-        isByte ? dice.oneOf(7, 50) : dice.between(1, 3));
-    loop(
-        i,
-        bound,
-        depth,
-        isByte ? "" : "%s[%s - %d] += 1;".formatted(array.name(), i, down ? 1 : 0));
-    line("%s%s;", Hearing.PROBE, i.asInt());
-  }
-
-  private String domain(Word bound) {
-    String domain =
-        switch (dice.below(6)) {
-          case 0 -> "(%d..%s(8u)%s)".formatted(dice.below(3), dice.oneOf("", "<"), turns(bound, 7));
-          case 1 -> "t";
-          case 2 -> "a[%s & 7:%d]".formatted(bound, terms.atMost(8) + dice.below(2));
-          case 3 -> "t[1:%s %% %d]".formatted(bound, terms.atMost(8));
-          case 4 -> "[p : %s & 7]".formatted(bound);
-          default -> "(1, 7, (8u)%s)".formatted(bound);
-        };
-    return (dice.oneIn(3) ? "reversed " : "") + domain;
-  }
-
-  private void each(int depth) {
-    Word bound = dice.among(WIDE);
-    Word index = counter(64);
-    Word element = counter(8);
-    line("for %s, %s in %s {", index, element, domain(bound));
-    loop(
-        dice.oneOf(index, element),
-        bound,
-        depth,
-        "a[%s + %d] = %s;".formatted(index, terms.atMost(7), element));
-  }
-
-  private void quantified(int depth) {
-    Word index = counter(64);
-    Word element = counter(8);
-    String quantifier = dice.oneOf("any", "any", "all", "none", "2", "c");
-    boolean isLazy = !dice.oneIn(4);
-    String test = "%s %s %s".formatted(element, dice.oneOf("<", "==", ">"), terms.atom(8));
-    String loop =
-        "for %s %s, %s in %s: (%s)"
-            .formatted(quantifier, index, element, domain(dice.among(WIDE)), test);
-    if (isLazy && quantifier.equals("any")) {
-      line("if (%s) {", loop);
-      line("%s%s - %s;", Hearing.PROBE, index.asInt(), element.asInt());
-      close(depth);
-    } else {
-      text.append(isLazy ? "" : "#[constant_time] ");
-      branch(
-          dice.toss()
-              ? loop
-              : "%s %s %s".formatted(terms.comparison(), dice.oneOf("&&", "||"), loop),
-          depth);
-    }
-  }
-
-  /** It ends within 256 turns or never, since only its counter changes what it tests. */
-  private void byteLoop(int depth) {
-    Word bound = dice.among(BYTES);
-    Word i = counter(8);
-    String test = dice.oneOf("<", "<", "!=", ">", "<s", "<=", ">=");
-    String step =
-        dice.oneIn(4)
-            ? dice.oneOf("+= 2", "-= 3", "<<= 1", "+= 0")
-            : test.startsWith(">") ? dice.oneOf("-= 1", ">>= 1") : "+= 1";
-    line("%s = %s;", i, terms.atom(8));
-    line(
-        "while { %s %s; } (%s %s %s) { %s",
-        i, step, i, test, dice.toss() ? bound : terms.constant(8), Hearing.SHORT);
-    loop(i, bound, depth, "");
-  }
-
-  private void walk(int depth) {
-    Word left = counter(64);
-    Word pointer = counter(64);
-    int step = dice.oneOf(1, 2, 4);
-    line("%s = %s; %s = p;", left, dice.oneOf("n", "n & 15", "9"), pointer);
-    line("while (%s >= %d) {", left, terms.slips() ? step - 1 : step);
-    line("w = (32u)[:u%d %s]; %s += %d; %s -= %d;", 8 * step, pointer, pointer, step, left, step);
-    loop(left, left, depth, "");
-    line("if (%s > 0) { [:u8 %s + %s - 1] = 0; }", left, pointer, left);
-  }
-
-  private void parse(int depth) {
-    Word left = counter(64);
-    Word pointer = counter(64);
-    Word size = counter(64);
-    Word body = counter(64);
-    line("%s = %s; %s = p;", left, dice.oneOf("n", "n & 31"), pointer);
-    line(
-        "%s (#bits_msb(%s:5, %s:3, [%s : %s], %s) = [%s : %s]) {",
-        dice.oneOf("if", "while"),
-        dice.oneOf("_", "_", "0"),
-        size,
-        body,
-        size,
-        "%s...[%s : %s]".formatted(dice.oneOf("", "_:8, "), pointer, left),
-        pointer,
-        left);
-    line(
-        "if (%s > %d) { [:u8 %s + %s - 1] = t[%s]; }",
-        size, terms.slips() ? -1 : 0, body, size, size);
-    terms.counters.addAll(List.of(size, left));
-    close(depth);
-    terms.counters.removeAll(List.of(size, left));
   }
 }

@@ -100,7 +100,7 @@ final class CallEffects {
     Findings seen = exploration.inCall(() -> returns.addAll(body(callee, given, facts)));
     exploration.seen().addAll(seen);
     int losses = exploration.steps() - start > STEPS_WORTH_A_LOSS ? 1 : 0;
-    if (key.isPresent() && returns.size() == 1) {
+    if (key.isPresent() && returns.size() == 1 && seen.accesses.areUnplaced()) {
       sketches(returns.get(0).results(), returns.get(0).facts())
           .filter(all -> all.stream().filter(each -> !each.isFaithful()).count() <= losses)
           .ifPresent(all -> digests.put(key.get(), new Digest(all, seen)));

@@ -37,7 +37,7 @@ import org.loops.dsl.ir.Variable;
 /** What all parts of one analysis share: where it is, what it has met, and what it has spent. */
 final class Exploration {
   /** For one export function, in statements or the like amount of other work. */
-  private static final long MOST_STEPS = 50_000_000;
+  private static final long MOST_STEPS = 20_000_000;
 
   private static final int MOST_PATHS = 8;
   private static final int STEPS_PER_JOIN = 100;

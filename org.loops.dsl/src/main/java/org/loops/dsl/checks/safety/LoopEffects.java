@@ -3,7 +3,6 @@ package org.loops.dsl.checks.safety;
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +26,6 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -68,7 +65,6 @@ final class LoopEffects {
   private final Jumps jumps;
   private final Blocks blocks;
   private final LoopSolver solver;
-  private final Map<Quantified, Statement> owners = new IdentityHashMap<>();
 
   LoopEffects(Exploration exploration, Valuation valuation, Jumps jumps, Blocks blocks) {
     this.exploration = exploration;
@@ -202,13 +198,13 @@ final class LoopEffects {
     return done;
   }
 
-  private Variable hidden(String name, LinearForm value, AbstractState path) {
+  Variable hidden(String name, LinearForm value, AbstractState path) {
     Variable variable = Variable.of(name, Type.INT, Storage.INLINE, exploration.site().span());
     path.set(variable, value);
     return variable;
   }
 
-  private static LinearForm valueOf(Variable hidden, AbstractState path) {
+  static LinearForm valueOf(Variable hidden, AbstractState path) {
     return (LinearForm) path.get(hidden).orElseThrow();
   }
 
@@ -217,7 +213,7 @@ final class LoopEffects {
   }
 
   /** Runs the body on each element, and then the afterword. The owner holds all that they write. */
-  private List<AbstractState> visit(
+  List<AbstractState> visit(
       ForEach loop,
       Statement owner,
       UnaryOperator<List<AbstractState>> afterword,
@@ -239,7 +235,7 @@ final class LoopEffects {
     return count(owner, loop.isUnrolled(), count, visit, (last, end) -> {}, path, tallies);
   }
 
-  private static void erase(ForEach loop, AbstractState path) {
+  static void erase(ForEach loop, AbstractState path) {
     path.erase(loop.element().variable());
     loop.index().ifPresent(index -> path.erase(index.variable()));
   }
@@ -274,74 +270,5 @@ final class LoopEffects {
           LinearForm word = places.readAfter(first, index.times(cell.bytes()), head);
           return exploration.modular.read(word, cell.bits(), cell.isSigned(), head.facts());
         });
-  }
-
-  /** Unless it stops early, it visits every element, and its answer may be either. */
-  Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
-    if (stopsEarly && readsAhead(exploration.site())) {
-      test(quantified, path.fork(path.facts()), false);
-    }
-    LinearForm needed =
-        quantified
-            .atLeast()
-            .map(count -> valuation.numberAt(count.type(), count, path))
-            .orElse(LinearForm.of(1));
-    Variable missing = hidden("missing", needed, path);
-    Statement.Label decided = new Statement.Label();
-    Site site = exploration.site();
-    UnaryOperator<List<AbstractState>> afterword =
-        paths -> {
-          exploration.at(site);
-          Sides answers = blocks.test(quantified.condition(), paths, stopsEarly);
-          if (!stopsEarly) {
-            return answers.both();
-          }
-          List<AbstractState> found = answers.on(quantified.sought());
-          found.forEach(each -> each.set(missing, valueOf(missing, each).plus(-1)));
-          return exploration.either(
-              answers.on(!quantified.sought()), unfinished(missing, decided, found));
-        };
-    Sides start =
-        stopsEarly
-            ? exploration.split(new Formula.NonNegative(needed.plus(-1)), path)
-            : new Sides(List.of(path), List.of());
-    Sides result = new Sides();
-    for (AbstractState each : start.yes()) {
-      result
-          .no()
-          .addAll(visit(quantified.loop(), owner(quantified, site), afterword, each, missing));
-    }
-    result.yes().addAll(start.no());
-    result.both().forEach(each -> erase(quantified.loop(), each));
-    result.yes().addAll(jumps.arrive(decided));
-    if (!stopsEarly) {
-      result.no().forEach(each -> result.yes().add(each.fork(each.facts())));
-    }
-    result.both().forEach(each -> each.erase(missing));
-    exploration.at(site);
-    return quantified.earlyAnswer() ? result : result.negated();
-  }
-
-  /** A vector loop may read past its deciding element, so all of its turns must be safe. */
-  private static boolean readsAhead(Site site) {
-    return site.annotations().all().stream().anyMatch(each -> each.name().equals("vector"));
-  }
-
-  /** A statement that has just this loop in it. */
-  private Statement owner(Quantified quantified, Site site) {
-    return owners.computeIfAbsent(
-        quantified, absent -> new Statement.If(quantified, List.of(), List.of(), site));
-  }
-
-  /** Those on which elements are still missing. The others jump. */
-  private List<AbstractState> unfinished(
-      Variable missing, Statement.Label decided, List<AbstractState> paths) {
-    Sides sides = new Sides();
-    paths.forEach(
-        path ->
-            sides.addAll(
-                exploration.split(new Formula.NonNegative(valueOf(missing, path).plus(-1)), path)));
-    jumps.add(decided, sides.no());
-    return sides.yes();
   }
 }

@@ -21,6 +21,8 @@ import org.loops.dsl.ir.Variable;
 
 /** Every read and write of a place, with the checks of bounds, alignment and initialisation. */
 final class PlaceAccess {
+  private static final int PARTS_PER_STEP = 40;
+
   /** Evaluates an index or an address. */
   interface Operands {
     LinearForm form(Expr expr, AbstractState path);
@@ -62,6 +64,7 @@ final class PlaceAccess {
       return anything(part.type());
     }
     AbstractArray array = array(part, path);
+    exploration.spend(offset.isConstant() ? 0 : array.parts() / PARTS_PER_STEP);
     if (part.type() instanceof Type.Array slice) {
       return array.slice(offset, slice, path.facts());
     }
@@ -143,6 +146,7 @@ final class PlaceAccess {
       LinearForm offset = operands.form(part.index(), path).times(part.scale());
       if (isInside(part, offset, path)) {
         AbstractArray array = array(part, path);
+        exploration.spend(array.parts() / PARTS_PER_STEP);
         path.set(
             part.variable(),
             kept instanceof AbstractArray slice

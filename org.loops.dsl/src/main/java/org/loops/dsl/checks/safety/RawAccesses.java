@@ -53,6 +53,11 @@ final class RawAccesses {
     unplaced.addAll(others.unplaced);
   }
 
+  /** If so, they say nothing that holds only for one path or one export function. */
+  boolean areUnplaced() {
+    return groups.isEmpty();
+  }
+
   List<Span> unplaced() {
     return List.copyOf(unplaced);
   }

@@ -27,6 +27,7 @@ final class StatementEffects implements LoopEffects.Blocks {
   private final OperationEffects operations;
   private final PatternEffects patterns;
   private final LoopEffects loops;
+  private final QuantifierEffects quantifiers;
   private final CallEffects calls;
 
   StatementEffects(Program program, Exploration exploration, Valuation valuation) {
@@ -36,6 +37,7 @@ final class StatementEffects implements LoopEffects.Blocks {
     this.operations = new OperationEffects(exploration, valuation);
     this.patterns = new PatternEffects(exploration, valuation);
     this.loops = new LoopEffects(exploration, valuation, jumps, this);
+    this.quantifiers = new QuantifierEffects(exploration, valuation, jumps, loops, this);
     this.calls = new CallEffects(program, exploration, valuation, this);
   }
 
@@ -180,7 +182,7 @@ final class StatementEffects implements LoopEffects.Blocks {
     if (condition instanceof Quantified loop) {
       return paths.isEmpty()
           ? new Sides()
-          : loops.test(loop, exploration.merged(paths).get(0), lazy);
+          : quantifiers.test(loop, exploration.merged(paths).get(0), lazy);
     }
     if (condition instanceof Expr.Unary not) {
       return inParts(not.operand(), paths, lazy).negated();

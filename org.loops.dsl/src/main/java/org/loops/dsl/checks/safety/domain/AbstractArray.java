@@ -23,6 +23,11 @@ public record AbstractArray(Initialised initialised, Contents contents) implemen
         Initialised.all(type.bytes()), Contents.of(type.element().bytes(), cells, facts));
   }
 
+  /** How many parts an access may have to go through. */
+  public int parts() {
+    return initialised.exact().asRanges().size() + contents.cells().size();
+  }
+
   public AbstractArray with(Initialised other) {
     return new AbstractArray(other, contents);
   }

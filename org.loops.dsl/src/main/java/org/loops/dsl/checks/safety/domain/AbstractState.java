@@ -148,7 +148,7 @@ public final class AbstractState {
             .filter(each -> each.source() instanceof Unknowns.Load)
             .limit(RECENT_READS)
             .toList());
-    facts = facts.forgetting(dead);
+    dead.forEach(unknown -> facts = Projection.forgetting(unknown, facts));
   }
 
   @Override

@@ -2,7 +2,6 @@ package org.loops.dsl.checks.safety.domain;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,9 +20,6 @@ public final class Facts {
 
   private static final int MOST_RELATIONS = 96;
   private static final int MOST_COLUMNS = 24;
-
-  /** Of the inequalities that may replace those of a forgotten unknown. */
-  private static final int MOST_COMBINATIONS = 9;
 
   /** {@code scale * form <= limit}. */
   public record Ceiling(BigInteger scale, LinearForm limit) {}
@@ -304,33 +300,17 @@ public final class Facts {
     return all;
   }
 
-  /** Drops these unknowns. What they implied for the others stays, where that is little. */
-  Facts forgetting(Collection<Unknown> dead) {
-    Facts facts = this;
-    for (Unknown unknown : dead) {
-      facts = facts.forgetting(unknown);
-    }
-    return facts;
+  /** What was learnt of the unknown, and its range, as forms that are at least 0. */
+  List<LinearForm> about(Unknown unknown) {
+    List<LinearForm> all = ends(unknown, interval(unknown), Interval.ALL);
+    relations.stream().filter(relation -> relation.has(unknown)).forEach(all::add);
+    return all;
   }
 
-  private Facts forgetting(Unknown dead) {
-    List<LinearForm> touching = new ArrayList<>(ends(dead, interval(dead), Interval.ALL));
-    List<LinearForm> others = new ArrayList<>();
-    relations.forEach(relation -> (relation.has(dead) ? touching : others).add(relation));
+  Facts without(Unknown unknown) {
     Map<Unknown, Interval> kept = new LinkedHashMap<>(intervals);
-    kept.remove(dead);
-    Facts facts = new Facts(kept, others);
-    List<LinearForm> below = touching.stream().filter(f -> f.factor(dead).signum() > 0).toList();
-    List<LinearForm> above = touching.stream().filter(f -> f.factor(dead).signum() < 0).toList();
-    if (below.size() * above.size() <= MOST_COMBINATIONS) {
-      for (LinearForm floor : below) {
-        for (LinearForm ceiling : above) {
-          LinearForm implied = floor.eliminating(dead, ceiling);
-          facts = facts.proves(implied) ? facts : facts.with(implied);
-        }
-      }
-    }
-    return facts;
+    kept.remove(unknown);
+    return new Facts(kept, relations.stream().filter(relation -> !relation.has(unknown)).toList());
   }
 
   @Override

@@ -112,7 +112,8 @@ public final class Unknowns {
   }
 
   private LinearForm make(Origin origin, Interval range, Object source, Definition definition) {
-    return range.single().isPresent()
+    // An empty range arises only on a path that no run takes, and must not reach the others.
+    return range.single().isPresent() || range.isEmpty()
         ? LinearForm.of(range.min())
         : LinearForm.of(new Unknown(made++, origin, range, source, definition, meter));
   }

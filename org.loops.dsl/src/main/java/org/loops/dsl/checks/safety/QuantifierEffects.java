@@ -1,0 +1,107 @@
+package org.loops.dsl.checks.safety;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.Formula;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+
+/** Runs a quantified loop as a for-each loop that counts its finds, and jumps out at the last. */
+final class QuantifierEffects {
+  private final Exploration exploration;
+  private final Valuation valuation;
+  private final Jumps jumps;
+  private final LoopEffects loops;
+  private final LoopEffects.Blocks blocks;
+  private final Map<Quantified, Statement> owners = new IdentityHashMap<>();
+
+  QuantifierEffects(
+      Exploration exploration,
+      Valuation valuation,
+      Jumps jumps,
+      LoopEffects loops,
+      LoopEffects.Blocks blocks) {
+    this.exploration = exploration;
+    this.valuation = valuation;
+    this.jumps = jumps;
+    this.loops = loops;
+    this.blocks = blocks;
+  }
+
+  /** Unless it stops early, it visits every element, and its answer may be either. */
+  Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
+    if (stopsEarly && readsAhead(exploration.site())) {
+      test(quantified, path.fork(path.facts()), false);
+    }
+    LinearForm needed =
+        quantified
+            .atLeast()
+            .map(count -> valuation.numberAt(count.type(), count, path))
+            .orElse(LinearForm.of(1));
+    Variable missing = loops.hidden("missing", needed, path);
+    Statement.Label decided = new Statement.Label();
+    Site site = exploration.site();
+    UnaryOperator<List<AbstractState>> afterword =
+        paths -> {
+          exploration.at(site);
+          Sides answers = blocks.test(quantified.condition(), paths, stopsEarly);
+          if (!stopsEarly) {
+            return answers.both();
+          }
+          List<AbstractState> found = answers.on(quantified.sought());
+          found.forEach(each -> each.set(missing, LoopEffects.valueOf(missing, each).plus(-1)));
+          return exploration.either(
+              answers.on(!quantified.sought()), unfinished(missing, decided, found));
+        };
+    Sides start =
+        stopsEarly
+            ? exploration.split(new Formula.NonNegative(needed.plus(-1)), path)
+            : new Sides(List.of(path), List.of());
+    Sides result = new Sides();
+    for (AbstractState each : start.yes()) {
+      result
+          .no()
+          .addAll(
+              loops.visit(quantified.loop(), owner(quantified, site), afterword, each, missing));
+    }
+    result.yes().addAll(start.no());
+    result.both().forEach(each -> LoopEffects.erase(quantified.loop(), each));
+    result.yes().addAll(jumps.arrive(decided));
+    if (!stopsEarly) {
+      result.no().forEach(each -> result.yes().add(each.fork(each.facts())));
+    }
+    result.both().forEach(each -> each.erase(missing));
+    exploration.at(site);
+    return quantified.earlyAnswer() ? result : result.negated();
+  }
+
+  /** A vector loop may read past its deciding element, so all of its turns must be safe. */
+  private static boolean readsAhead(Site site) {
+    return site.annotations().all().stream().anyMatch(each -> each.name().equals("vector"));
+  }
+
+  /** A statement that has just this loop in it. */
+  private Statement owner(Quantified quantified, Site site) {
+    return owners.computeIfAbsent(
+        quantified, absent -> new Statement.If(quantified, List.of(), List.of(), site));
+  }
+
+  /** Those on which elements are still missing. The others jump. */
+  private List<AbstractState> unfinished(
+      Variable missing, Statement.Label decided, List<AbstractState> paths) {
+    Sides sides = new Sides();
+    paths.forEach(
+        path ->
+            sides.addAll(
+                exploration.split(
+                    new Formula.NonNegative(LoopEffects.valueOf(missing, path).plus(-1)), path)));
+    jumps.add(decided, sides.no());
+    return sides.yes();
+  }
+}
