@@ -181,7 +181,7 @@ class DomainPropertyTest {
   }
 
   /** An array and, for one point, its bytes. One without a value is negative. */
-  private record Written(AbstractArray array, int[] bytes) {}
+  private record Written(AbstractArray array, List<Integer> bytes) {}
 
   /** An offset at which so many bytes lie in the array, at every point. */
   private static LinearForm offset(Box box, int length) {
@@ -212,7 +212,7 @@ class DomainPropertyTest {
         bytes[at] = word;
       }
     }
-    return new Written(array, bytes);
+    return new Written(array, Arrays.stream(bytes).boxed().toList());
   }
 
   /** Gives the number of bytes that are known to have values. */
@@ -221,12 +221,12 @@ class DomainPropertyTest {
     for (int at = 0; at < SIZE; at++) {
       if (written.array().initialised().covers(Stretch.of(LinearForm.of(at), 1), here)) {
         assertWithMessage("byte %s of %s where %s", at, written.array().initialised(), here)
-            .that(written.bytes()[at])
+            .that(written.bytes().get(at))
             .isAtLeast(0);
         Box.pinned(
             here,
             written.array().contents().read(LinearForm.of(at), 1, here, box.unknowns),
-            written.bytes()[at]);
+            written.bytes().get(at));
         known++;
       }
     }
@@ -256,7 +256,7 @@ class DomainPropertyTest {
       LinearForm test = box.form(2);
       List<AbstractState> paths = new ArrayList<>();
       Map<Variable, Integer> values = new HashMap<>();
-      int[] bytes = {};
+      List<Integer> bytes = List.of();
       for (LinearForm side : List.of(test, test.complement())) {
         Written written = written(box, point);
         List<LinearForm> forms = List.of(box.form(3), box.form(3));

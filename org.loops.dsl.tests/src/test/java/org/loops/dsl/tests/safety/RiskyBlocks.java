@@ -75,7 +75,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
     boolean down = dice.oneIn(3);
     String near = isByte ? "" + dice.oneOf(0, 3, 240) : "" + dice.below(2);
     program.line(
-        "for %s = %s, %d {",
+        "for %s = %s, %s {",
         i,
         down ? far + " downto " + near : near + " to " + far,
         isByte ? dice.oneOf(7, 50) : dice.between(1, 3));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.loops.dsl.tests.safety.RiskyTerms.ARRAYS;
 import static org.loops.dsl.tests.safety.RiskyTerms.WORDS;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -66,6 +67,7 @@ final class RiskyProgram {
     statements(dice.between(1, most), dice.oneIn(10) ? 3 : 2);
   }
 
+  @FormatMethod
   void line(String format, Object... parts) {
     text.append(format.formatted(parts)).append('\n');
   }
@@ -136,9 +138,8 @@ final class RiskyProgram {
       case 16 -> line(mayCall ? "a, %s = g(a, p, %s);" : "%s = %s;", target, terms.atom(64));
       case 17 ->
           line(
-              mayExit ? "if (%s) { %s; }" : "b = %s;",
-              terms.comparison(),
-              dice.oneOf("break", "continue"));
+              "if (%s) { %s; }",
+              terms.comparison(), mayExit ? dice.oneOf("break", "continue") : "b = !b");
       case 18 -> line(terms.slips() ? "assert(\"guess\", %s);" : "b = %s;", terms.condition());
       default -> fill(array);
     }

@@ -242,8 +242,8 @@ final class InstructionEffects {
 
   private static Results logical(LinearForm result, int bits) {
     Map<Flag, Formula> flags = describing(result, bits);
-    flags.put(Flag.OF, Formula.FALSE);
-    flags.put(Flag.CF, Formula.FALSE);
+    flags.put(Flag.OF, Formula.Known.FALSE);
+    flags.put(Flag.CF, Formula.Known.FALSE);
     return new Results(List.of(result), flags);
   }
 

@@ -133,11 +133,11 @@ final class OperationEffects {
               bits > Long.SIZE
                   ? List.of(LinearForm.ZERO)
                   : List.of(
-                      Formula.FALSE,
-                      Formula.FALSE,
-                      Formula.FALSE,
-                      Formula.TRUE,
-                      Formula.TRUE,
+                      Formula.Known.FALSE,
+                      Formula.Known.FALSE,
+                      Formula.Known.FALSE,
+                      Formula.Known.TRUE,
+                      Formula.Known.TRUE,
                       LinearForm.ZERO);
           case SWAP -> List.of(inputs.get(1), inputs.get(0));
           case COPY ->
@@ -173,7 +173,7 @@ final class OperationEffects {
     LinearForm y = (LinearForm) inputs.get(1);
     LinearForm plain =
         subtracts ? modular.subtract(x, y, bits, facts) : modular.add(x, y, bits, facts);
-    if (inputs.get(2).equals(Formula.FALSE)) {
+    if (inputs.get(2).equals(Formula.Known.FALSE)) {
       return List.of(
           subtracts ? new Formula.Less(x, y, bits, false) : new Formula.Less(plain, x, bits, false),
           plain);

@@ -2,7 +2,6 @@ package org.loops.dsl.checks.safety;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.Formula;
@@ -19,7 +18,7 @@ final class QuantifierEffects {
   private final Jumps jumps;
   private final LoopEffects loops;
   private final LoopEffects.Blocks blocks;
-  private final Map<Quantified, Statement> owners = new IdentityHashMap<>();
+  private final IdentityHashMap<Quantified, Statement> owners = new IdentityHashMap<>();
 
   QuantifierEffects(
       Exploration exploration,

@@ -81,7 +81,7 @@ public final class AbstractState {
   /** A flag is a variable that is a known bool, 0 or 1 on each of the paths. */
   public static Collection<List<AbstractState>> groupedByFlags(List<AbstractState> paths) {
     Set<AbstractValue> bits =
-        Set.of(Formula.TRUE, Formula.FALSE, LinearForm.ZERO, LinearForm.of(1));
+        Set.of(Formula.Known.TRUE, Formula.Known.FALSE, LinearForm.ZERO, LinearForm.of(1));
     List<Variable> flags =
         paths.stream()
             .limit(1)

@@ -178,7 +178,10 @@ public final class Facts {
     return intervals.containsKey(unknown)
         || isInRelation(unknown)
         || (!unknown.definition().isEmpty()
-            && unknown.definition().get(0).mentions(each -> each != unknown && mentions(each)));
+            && unknown
+                .definition()
+                .get(0)
+                .mentions(each -> !each.equals(unknown) && mentions(each)));
   }
 
   /** Whether anything was learnt of a word that was read from this version of an array. */

@@ -8,11 +8,8 @@ import java.util.function.Consumer;
  * since most flags are never read.
  */
 public sealed interface Formula extends AbstractValue {
-  Formula TRUE = new Known(true);
-  Formula FALSE = new Known(false);
-
   static Formula of(boolean value) {
-    return value ? TRUE : FALSE;
+    return value ? Known.TRUE : Known.FALSE;
   }
 
   default Formula not() {
@@ -63,6 +60,9 @@ public sealed interface Formula extends AbstractValue {
 
   /** The same on every run. */
   record Known(boolean value) implements Formula {
+    public static final Formula TRUE = new Known(true);
+    public static final Formula FALSE = new Known(false);
+
     @Override
     public List<AbstractValue> parts() {
       return List.of();

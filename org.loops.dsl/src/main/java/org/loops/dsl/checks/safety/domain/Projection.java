@@ -1,4 +1,5 @@
 package org.loops.dsl.checks.safety.domain;
+
 import java.util.List;
 
 /** Takes an unknown out of the facts, by Fourier and Motzkin's elimination. */
