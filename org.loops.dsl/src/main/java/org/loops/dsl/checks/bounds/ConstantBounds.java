@@ -18,6 +18,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -36,12 +37,22 @@ public final class ConstantBounds {
 
   private final List<Diagnostic> warnings = new ArrayList<>();
 
+  private boolean hasExits;
+
   private ConstantBounds() {}
 
   public static List<Diagnostic> warnings(Program program) {
     ConstantBounds check = new ConstantBounds();
-    program.functions().forEach(function -> check.block(function.body(), List.of()));
+    for (Function function : program.functions()) {
+      check.hasExits = false;
+      Statement.walk(function.body(), each -> check.hasExits |= each instanceof Statement.Exit);
+      check.block(function.body(), List.of());
+    }
     return check.warnings;
+  }
+
+  private boolean mayLeave(Statement statement) {
+    return hasExits && !Statement.exits(List.of(statement)).isEmpty();
   }
 
   private void block(List<Statement> block, List<Turns> around) {
@@ -49,7 +60,7 @@ public final class ConstantBounds {
     List<Turns> sure = around;
     for (Statement statement : block) {
       statement(statement, previous, sure);
-      if (!Statement.exits(List.of(statement)).isEmpty()) {
+      if (mayLeave(statement)) {
         if (statement.inputs().stream().allMatch(ConstantBounds::mayBeDecided)) {
           return;
         }
@@ -97,12 +108,12 @@ public final class ConstantBounds {
   }
 
   /** Gives nothing if the loop never runs. After a {@code break}, no loop's last turn is sure. */
-  private static Optional<List<Turns>> inside(Turns turns, List<Turns> around) {
+  private Optional<List<Turns>> inside(Turns turns, List<Turns> around) {
     if (turns.ends().isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
-        Statement.exits(List.of(turns.loop())).isEmpty()
+        !mayLeave(turns.loop())
             ? Stream.concat(around.stream(), Stream.of(turns)).toList()
             : List.of());
   }
