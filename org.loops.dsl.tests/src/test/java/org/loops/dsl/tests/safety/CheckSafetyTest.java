@@ -58,7 +58,9 @@ class CheckSafetyTest {
         "x = [#aligned :u64 p + 8]; x = [p - 3];               | p: [-3, 16), aligned to 8 bytes",
         "x = [p]; for i in (0..<n) { [:u8 p + i] = 0; }        | p: [0, max(8, n))",
         "for x in reversed [:u64 p : n] { }                    | p: [0, 8*n)",
-        "if #bits_msb(i:8, [q : i], ...) = [p : n] && i > 0 { [:u8 q + i - 1] = 0; } | p: [0, 256)",
+        "if #bits_msb(i:8, [q : i], ...) = [p : n] && i > 0 { [:u8 q + i - 1] = 0; } | p: [0, min(256, n))",
+        "while (#bits_msb(i:16, [q : i], ...[p : n]) = [p : n]) { for reg u8 c in [q : i] { } } | p: [0, n)",
+        "q = p + n; while (p < q) { [:u8 p] = 0; p += 1; }     | p: [0, n)",
         "q = [p]; x = [q];                                     | any address, at"
       })
   void rawMemoryIsPrintedByPointer(String body, String range) {
@@ -66,6 +68,7 @@ class CheckSafetyTest {
         Invocation.of(
             "-checksafety", source("export fn f(reg u64 p n) { reg u64 i x q; " + body + " }"));
     assertWithMessage("%s", run.err()).that(run.out()).contains("\n  " + range);
+    assertThat(run.out().contains("any address")).isEqualTo(range.startsWith("any"));
   }
 
   @Test

@@ -187,13 +187,17 @@ final class LoopSolver {
     return tested;
   }
 
-  /** No bound holds of a form that may have wrapped around, so the word gets a name of its own. */
+  /**
+   * No bound holds of a form that may have wrapped around, so a compared word gets its own name.
+   */
   private void unwrap(Variable counter, AbstractState path) {
     if (counter.type() instanceof Type.Word word
         && path.get(counter).orElse(null) instanceof LinearForm form) {
+      int firstUntested = exploration.unknowns.next();
       LinearForm number =
           exploration.modular.read(form, word.bits(), word.isSigned(), path.facts());
       if (!number.direction().equals(form.direction())
+          && !number.mentions(each -> each.serial() >= firstUntested)
           && !path.facts().provesWithin(form, Interval.ofWord(word.bits(), true))) {
         LinearForm name =
             exploration.unknowns.count(

@@ -83,8 +83,41 @@ final class RawAccesses {
     return new Verdict.Range(
         base.toString(),
         limits(below, true).map(all -> text("min", all, -1)).orElse("-" + NO_LIMIT),
-        limits(above, false).map(all -> text("max", all, 1)).orElse(NO_LIMIT),
+        end(base, above),
         alignments.get(base));
+  }
+
+  /** Where a length is tested, the caller needs to hear of it even if a constant is a limit too. */
+  private String end(Unknown base, List<Extent> extents) {
+    Optional<List<Ceiling>> limits = limits(extents, false);
+    String end = limits.map(all -> text("max", all, 1)).orElse(NO_LIMIT);
+    Optional<LinearForm> length =
+        extents.get(0).facts().unknowns().stream()
+            .filter(each -> each.origin() == Unknown.Origin.ARGUMENT && !each.equals(base))
+            .filter(
+                each ->
+                    isNextTo(base, each)
+                        || extents.stream().anyMatch(extent -> !extent.form().isConstant()))
+            .map(LinearForm::of)
+            .filter(
+                each ->
+                    extents.stream()
+                        .allMatch(extent -> extent.isUnder(new Ceiling(BigInteger.ONE, each))))
+            .findFirst();
+    if (length.isEmpty()) {
+      return end;
+    }
+    List<LinearForm> forms = limits.orElse(List.of()).stream().map(Ceiling::limit).toList();
+    if (forms.size() != 1 || forms.get(0).constant().bitLength() > Integer.SIZE) {
+      return length.get().toString();
+    }
+    return forms.get(0).isConstant() ? "min(%s, %s)".formatted(end, length.get()) : end;
+  }
+
+  /** With another pointer between them, the length is more likely that one's. */
+  private boolean isNextTo(Unknown base, Unknown length) {
+    return alignments.keySet().stream()
+        .noneMatch(other -> base.serial() < other.serial() && other.serial() < length.serial());
   }
 
   /** A few limits, of which each extent is under one. Gives nothing if some extent has none. */

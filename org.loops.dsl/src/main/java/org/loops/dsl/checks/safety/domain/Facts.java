@@ -297,7 +297,7 @@ public final class Facts {
   }
 
   /** Those of which anything was learnt. */
-  Set<Unknown> unknowns() {
+  public Set<Unknown> unknowns() {
     Set<Unknown> all = new LinkedHashSet<>(intervals.keySet());
     relations.forEach(relation -> relation.forEachUnknown(all::add));
     return all;

@@ -15,13 +15,27 @@ final class Projection {
     List<LinearForm> below = touching.stream().filter(f -> f.factor(dead).signum() > 0).toList();
     List<LinearForm> above = touching.stream().filter(f -> f.factor(dead).signum() < 0).toList();
     Facts facts = given.without(dead);
-    if (below.size() * above.size() <= MOST_COMBINATIONS) {
-      for (LinearForm floor : below) {
-        for (LinearForm ceiling : above) {
-          LinearForm implied = floor.eliminating(dead, ceiling);
-          facts = facts.proves(implied) ? facts : facts.with(implied);
-        }
+    for (LinearForm floor : below) {
+      // An equality gives the unknown's value, which can simply be put in.
+      if (above.contains(floor.negated())) {
+        return implying(
+            touching.stream().map(each -> each.eliminating(dead, floor)).toList(), facts);
       }
+    }
+    if (below.size() * above.size() > MOST_COMBINATIONS) {
+      return facts;
+    }
+    return implying(
+        below.stream()
+            .flatMap(floor -> above.stream().map(ceiling -> floor.eliminating(dead, ceiling)))
+            .toList(),
+        facts);
+  }
+
+  private static Facts implying(List<LinearForm> forms, Facts given) {
+    Facts facts = given;
+    for (LinearForm form : forms) {
+      facts = facts.proves(form) ? facts : facts.with(form);
     }
     return facts;
   }
