@@ -80,7 +80,7 @@ final class ContractReader {
         context
             .aside(function.site().span(), () -> names.inBlock(context.span(definition), work))
             .stream()
-            .filter(Diagnostic::isError)
+            .filter(each -> each.isError() || each.code() == Code.CONSTANT_TRUNCATED)
             .map(each -> Diagnostic.of(Code.BAD_CONTRACT, in(file, each.span()), each.message()))
             .toList();
     contracts.put(

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
@@ -36,7 +35,25 @@ public final class SafetyChecker {
     }
   }
 
-  private SafetyChecker() {}
+  private final Program program;
+  private final SafetyDemands demands;
+  private final Request request;
+  private final Exploration exploration;
+  private final Valuation valuation;
+  private final VariableRanges ranges = new VariableRanges();
+  private StatementEffects statements;
+  private boolean isComplete = true;
+
+  private SafetyChecker(
+      Program program, SafetyDemands demands, Request request, BooleanSupplier isCancelled) {
+    this.program = program;
+    this.demands = demands;
+    this.request = request;
+    this.exploration =
+        new Exploration(program, demands.overflows(), request.wantsRanges(), isCancelled);
+    this.valuation = new Valuation(exploration);
+    this.statements = new StatementEffects(program, exploration, valuation);
+  }
 
   /** Reports an error for all that it cannot prove. */
   public static Report check(
@@ -45,49 +62,47 @@ public final class SafetyChecker {
       Request request,
       Reporter reporter,
       BooleanSupplier isCancelled) {
-    Exploration exploration =
-        new Exploration(program, demands.overflows(), request.wantsRanges(), isCancelled);
-    VariableRanges ranges = new VariableRanges();
-    boolean isComplete = true;
-    Valuation valuation = new Valuation(exploration);
-    StatementEffects statements = new StatementEffects(program, exploration, valuation);
+    SafetyChecker checker = new SafetyChecker(program, demands, request, isCancelled);
     List<Verdict> verdicts = new ArrayList<>();
     for (Function function : program.functions()) {
-      if (!function.isExported()) {
-        continue;
+      if (function.isExported()) {
+        verdicts.add(checker.check(function, reporter));
       }
-      SafetyContract contract =
-          demands.contracts().getOrDefault(function.name(), SafetyContract.NONE);
-      List<Diagnostic> errors = new ArrayList<>(contract.faults());
-      Verdict verdict = new Verdict(function.name(), false, List.of(), List.of());
-      if (errors.isEmpty()) {
-        try {
-          new ExportProof(function, contract, exploration, valuation)
-              .run(statements, pointers(request, function));
-        } catch (Refusal refusal) {
-          errors.add(refusal.diagnostic());
-          isComplete = false;
-          // Paths may be left on their way to a label.
-          statements = new StatementEffects(program, exploration, valuation);
-        }
-        errors.addAll(exploration.seen().alarms());
-        ranges.addAll(exploration.seen().ranges);
-      } else {
-        isComplete = false;
-      }
-      if (errors.isEmpty()) {
-        RawAccesses accesses = exploration.seen().accesses;
-        verdict = new Verdict(function.name(), true, accesses.ranges(), accesses.unplaced());
-      }
-      errors.forEach(reporter::report);
-      verdicts.add(verdict);
     }
-    return new Report(List.copyOf(verdicts), isComplete ? ranges : new VariableRanges());
+    return new Report(
+        List.copyOf(verdicts), checker.isComplete ? checker.ranges : new VariableRanges());
   }
 
-  private static Set<String> pointers(Request request, Function function) {
-    return request
-        .pointers()
-        .getOrDefault(function.name(), request.pointers().getOrDefault("", Set.of()));
+  private Verdict check(Function function, Reporter reporter) {
+    SafetyContract contract =
+        demands.contracts().getOrDefault(function.name(), SafetyContract.NONE);
+    Verdict unproved = new Verdict(function.name(), false, List.of(), List.of());
+    if (!contract.faults().isEmpty()) {
+      contract.faults().forEach(reporter::report);
+      isComplete = false;
+      return unproved;
+    }
+    try {
+      new ExportProof(function, contract, exploration, valuation)
+          .run(statements, pointers(function));
+      Findings seen = exploration.seen();
+      ranges.addAll(seen.ranges);
+      return seen.alarms().isEmpty()
+          ? new Verdict(function.name(), true, seen.accesses.ranges(), seen.accesses.unplaced())
+          : unproved;
+    } catch (Refusal refusal) {
+      reporter.report(refusal.diagnostic());
+      isComplete = false;
+      // The old one may have paths left that are on their way to a label.
+      statements = new StatementEffects(program, exploration, valuation);
+      return unproved;
+    } finally {
+      exploration.seen().alarms().forEach(reporter::report);
+    }
+  }
+
+  private Set<String> pointers(Function function) {
+    Map<String, Set<String>> named = request.pointers();
+    return named.getOrDefault(function.name(), named.getOrDefault("", Set.of()));
   }
 }
