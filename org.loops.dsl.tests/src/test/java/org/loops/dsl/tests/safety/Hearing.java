@@ -234,8 +234,7 @@ final class Hearing {
     return diagnostics().stream()
         .anyMatch(
             each ->
-                each.code() == Code.LIMIT_EXCEEDED
-                    || (each.code() == alarm && each.span().line() == line)
+                (each.code() == alarm && each.span().line() == line)
                     || isUndefinedResult(each, stop));
   }
 

@@ -102,6 +102,7 @@ final class LoopSolver {
       }
       boolean isWeary =
           turnsWithExits > MOST_TURNS_WITH_EXITS
+              || head.hasLongForm()
               || vagueTurns > MOST_VAGUE_TURNS
               || (turnsWithExits > 0 && isEndless(loop))
               || tooLong.contains(loop.statement());

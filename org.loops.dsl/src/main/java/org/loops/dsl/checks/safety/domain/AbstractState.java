@@ -101,6 +101,13 @@ public final class AbstractState {
         .values();
   }
 
+  /** Whether a form is longer than arithmetic lets it get, as a parser's pointer may be. */
+  public boolean hasLongForm() {
+    return values.values().stream()
+        .anyMatch(
+            value -> value instanceof LinearForm form && form.size() > Modular.MOST_TERMS_OF_COUNT);
+  }
+
   /** The unknowns on which it depends how far the arrays have values. */
   public Set<Unknown> frontier() {
     Set<Unknown> frontier = new HashSet<>();

@@ -16,7 +16,7 @@ public final class Modular {
   private static final int MOST_TERMS = 6;
 
   /** A sum of small numbers may well be a count, and is followed further. */
-  private static final int MOST_TERMS_OF_COUNT = 16;
+  static final int MOST_TERMS_OF_COUNT = 16;
 
   private static final Interval COUNTS = Interval.of(0, 1 << 12);
 
