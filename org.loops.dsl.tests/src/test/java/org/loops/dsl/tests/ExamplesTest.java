@@ -1,6 +1,7 @@
 package org.loops.dsl.tests;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +44,15 @@ class ExamplesTest {
       assertThat(Invocation.of("ct", example)).isEqualTo(new Invocation(0, "", ""));
       assertThat(Invocation.of("ct", "--doit", example)).isEqualTo(new Invocation(0, "", ""));
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void isProvedSafe(Path example) {
+    Invocation run = Invocation.of("-checksafety", example);
+    assertWithMessage("%s", run.err()).that(run.status()).isEqualTo(0);
+    assertThat(run.out()).contains(": safe");
+    assertThat(run.out()).doesNotContainMatch("any address|infinity|[0-9]{10}");
   }
 
   @Test

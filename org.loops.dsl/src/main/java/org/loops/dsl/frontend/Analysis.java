@@ -3,6 +3,7 @@ package org.loops.dsl.frontend;
 import java.util.List;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.SafetyDemands;
 import org.loops.dsl.ir.Transcript;
 
 /**
@@ -12,4 +13,8 @@ import org.loops.dsl.ir.Transcript;
  * @param files every file that was read, the entry first; each one's name is its path
  */
 public record Analysis(
-    Program program, List<SourceFile> files, SymbolIndex symbols, Transcript transcript) {}
+    Program program,
+    List<SourceFile> files,
+    SymbolIndex symbols,
+    Transcript transcript,
+    SafetyDemands safety) {}

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.SafetyDemands;
 
 /** The way in, for the command line and the editor alike. It needs a stack of some megabytes. */
 public final class FrontEnd {
@@ -35,6 +36,7 @@ public final class FrontEnd {
         readers.widths.resolve(topLevel.program(), trial),
         loader.files(),
         context.index,
-        context.transcriber.transcript());
+        context.transcriber.transcript(),
+        new SafetyDemands(readers.contracts.all(), List.copyOf(context.overflows)));
   }
 }

@@ -65,6 +65,7 @@ final class Hovers {
           .flatMap(variable -> home(variable, meaning.span(), file))
           .ifPresent(paragraphs::add);
       file.build().secrets().describe(meaning).ifPresent(paragraphs::add);
+      SafetyHover.of(meaning, file).ifPresent(paragraphs::add);
     }
     return meanings.stream().findFirst().map(first -> hover(first.span(), List.copyOf(paragraphs)));
   }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.Options;
 import org.loops.dsl.Warnings;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.FrontEnd;
@@ -59,7 +60,8 @@ record Settings(
         compiler.target(),
         Set.of(),
         new Warnings(EnumSet.allOf(Code.class), false),
-        compiler.verify());
+        compiler.verify(),
+        compiler.safety().map(request -> new SafetyChecker.Request(request.pointers(), true)));
   }
 
   boolean shows(Diagnostic diagnostic) {

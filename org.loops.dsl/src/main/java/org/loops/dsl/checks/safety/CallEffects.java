@@ -1,0 +1,154 @@
+package org.loops.dsl.checks.safety;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractState;
+import org.loops.dsl.checks.safety.domain.AbstractValue;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Sketch;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Follows a call into its callee, with all that the caller knows. A call whose arguments are only
+ * constants and data is analysed once, which is what makes the hundredth Keccak permutation free.
+ */
+final class CallEffects {
+  /** A result that is only known by its range is worth that loss only for a longer call. */
+  private static final int STEPS_WORTH_A_LOSS = 200;
+
+  private record Key(String callee, List<Sketch> arguments) {}
+
+  private record Digest(List<Sketch> results, Findings seen) {}
+
+  private record Return(List<AbstractValue> results, Facts facts) {}
+
+  private final Map<String, Function> functions;
+  private final Exploration exploration;
+  private final Valuation valuation;
+  private final LoopEffects.Blocks blocks;
+  private final Map<Key, Digest> digests = new HashMap<>();
+
+  CallEffects(
+      Program program, Exploration exploration, Valuation valuation, LoopEffects.Blocks blocks) {
+    this.functions = program.functionsByName();
+    this.exploration = exploration;
+    this.valuation = valuation;
+    this.blocks = blocks;
+  }
+
+  /** Whether the callee is straight code, which is cheaper to run on each path than a join is. */
+  boolean isShort(Statement.Call call) {
+    return isStraight(functions.get(call.callee()));
+  }
+
+  private static boolean isStraight(Function function) {
+    return function.body().stream()
+        .allMatch(each -> each instanceof Statement.Assign || each instanceof Statement.Operation);
+  }
+
+  /** Gives no path if the callee never returns. */
+  List<AbstractState> run(Statement.Call call, AbstractState path) {
+    Function callee = functions.get(call.callee());
+    List<AbstractValue> arguments = new ArrayList<>();
+    for (Variable parameter : callee.parameters()) {
+      arguments.add(valuation.valueAt(parameter.type(), call.inputs().get(arguments.size()), path));
+    }
+    Optional<Key> key =
+        sketches(arguments, path.facts())
+            .filter(all -> all.stream().allMatch(Sketch::isFaithful))
+            .map(all -> new Key(call.callee(), all));
+    Optional<Digest> digest = key.map(digests::get);
+    digest.ifPresent(known -> exploration.seen().addAll(known.seen()));
+    List<Return> returns =
+        digest
+            .map(known -> List.of(new Return(instances(known.results()), path.facts())))
+            .orElseGet(() -> analyse(callee, key, arguments, path.facts()));
+    List<AbstractState> paths = new ArrayList<>();
+    for (Return end : returns) {
+      AbstractState after = returns.size() == 1 ? path : path.fork(end.facts());
+      after.learn(end.facts());
+      for (int index = 0; index < call.targets().size(); index++) {
+        Place target = call.targets().get(index);
+        AbstractValue result = end.results().get(index);
+        Type type = callee.results().get(index).type();
+        valuation.places.write(
+            target,
+            result instanceof LinearForm word
+                ? valuation.widened(word, type, target.type(), after)
+                : result,
+            after);
+      }
+      paths.add(after);
+    }
+    return paths;
+  }
+
+  private List<Return> analyse(
+      Function callee, Optional<Key> key, List<AbstractValue> arguments, Facts facts) {
+    List<AbstractValue> given = key.map(each -> instances(each.arguments())).orElse(arguments);
+    List<Return> returns = new ArrayList<>();
+    long start = exploration.steps();
+    Findings seen = exploration.inCall(() -> returns.addAll(body(callee, given, facts)));
+    exploration.seen().addAll(seen);
+    int losses = exploration.steps() - start > STEPS_WORTH_A_LOSS ? 1 : 0;
+    if (key.isPresent() && returns.size() == 1 && seen.accesses.areUnplaced()) {
+      sketches(returns.get(0).results(), returns.get(0).facts())
+          .filter(all -> all.stream().filter(each -> !each.isFaithful()).count() <= losses)
+          .ifPresent(all -> digests.put(key.get(), new Digest(all, seen)));
+    }
+    return returns;
+  }
+
+  /** A straight callee that gives a flag has a way back for each answer, and any other has one. */
+  private List<Return> body(Function callee, List<AbstractValue> arguments, Facts facts) {
+    AbstractState start = new AbstractState(facts);
+    for (int index = 0; index < arguments.size(); index++) {
+      Variable parameter = callee.parameters().get(index);
+      valuation.places.write(parameter.at(parameter.declaration()), arguments.get(index), start);
+    }
+    List<AbstractState> ends = blocks.run(callee.body(), List.of(start));
+    List<Variable> returned = callee.returned();
+    for (AbstractState end : ends) {
+      resultsOf(callee, end); // For the alarm on one that has no value.
+      end.eraseIf(variable -> !returned.contains(variable));
+    }
+    List<Return> returns = new ArrayList<>();
+    for (AbstractState end :
+        isStraight(callee) ? exploration.byFlags(ends) : exploration.merged(ends)) {
+      exploration.tidy(end);
+      returns.add(new Return(resultsOf(callee, end), end.facts()));
+    }
+    return returns;
+  }
+
+  private List<AbstractValue> resultsOf(Function callee, AbstractState end) {
+    return callee.results().stream()
+        .map(result -> valuation.valueAt(result.type(), result.value(), end))
+        .toList();
+  }
+
+  private List<AbstractValue> instances(List<Sketch> sketches) {
+    return sketches.stream().map(each -> each.instance(exploration.unknowns)).toList();
+  }
+
+  private static Optional<List<Sketch>> sketches(List<AbstractValue> values, Facts facts) {
+    List<Sketch> sketches = new ArrayList<>();
+    for (AbstractValue value : values) {
+      Optional<Sketch> sketch = Sketch.of(value, facts);
+      if (sketch.isEmpty()) {
+        return Optional.empty();
+      }
+      sketches.add(sketch.get());
+    }
+    return Optional.of(sketches);
+  }
+}

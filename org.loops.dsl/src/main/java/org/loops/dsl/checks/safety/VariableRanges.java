@@ -1,0 +1,41 @@
+package org.loops.dsl.checks.safety;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Interval;
+import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+
+/** The numbers that a variable may hold at each of its mentions, over all calls and turns. */
+public final class VariableRanges {
+  private final Map<Span, Interval> ranges = new HashMap<>();
+
+  VariableRanges() {}
+
+  /** A declaration gets the range of all mentions together. */
+  void note(Place.Var mention, LinearForm value, Facts facts) {
+    Interval range = of(value, mention.type(), facts);
+    ranges.merge(mention.span(), range, Interval::hull);
+    ranges.merge(mention.variable().declaration(), range, Interval::hull);
+  }
+
+  void addAll(VariableRanges others) {
+    others.ranges.forEach((mention, range) -> ranges.merge(mention, range, Interval::hull));
+  }
+
+  static Interval of(LinearForm form, Type type, Facts facts) {
+    return type instanceof Type.Word word
+        ? Modular.range(form, word.bits(), word.isSigned(), facts)
+        : facts.range(form);
+  }
+
+  /** Gives nothing for a mention that no export function reaches. */
+  public Optional<Interval> at(Span mention) {
+    return Optional.ofNullable(ranges.get(mention));
+  }
+}

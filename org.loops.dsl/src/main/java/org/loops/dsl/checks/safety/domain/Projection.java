@@ -1,0 +1,42 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.util.List;
+
+/** Takes an unknown out of the facts, by Fourier and Motzkin's elimination. */
+final class Projection {
+  /** Of the inequalities that may replace those of the unknown. */
+  private static final int MOST_COMBINATIONS = 9;
+
+  private Projection() {}
+
+  /** What it implied for the others stays, where that is little. */
+  static Facts forgetting(Unknown dead, Facts given) {
+    List<LinearForm> touching = given.about(dead);
+    List<LinearForm> below = touching.stream().filter(f -> f.factor(dead).signum() > 0).toList();
+    List<LinearForm> above = touching.stream().filter(f -> f.factor(dead).signum() < 0).toList();
+    Facts facts = given.without(dead);
+    for (LinearForm floor : below) {
+      // An equality gives the unknown's value, which can simply be put in.
+      if (above.contains(floor.negated())) {
+        return implying(
+            touching.stream().map(each -> each.eliminating(dead, floor)).toList(), facts);
+      }
+    }
+    if (below.size() * above.size() > MOST_COMBINATIONS) {
+      return facts;
+    }
+    return implying(
+        below.stream()
+            .flatMap(floor -> above.stream().map(ceiling -> floor.eliminating(dead, ceiling)))
+            .toList(),
+        facts);
+  }
+
+  private static Facts implying(List<LinearForm> forms, Facts given) {
+    Facts facts = given;
+    for (LinearForm form : forms) {
+      facts = facts.proves(form) ? facts : facts.with(form);
+    }
+    return facts;
+  }
+}

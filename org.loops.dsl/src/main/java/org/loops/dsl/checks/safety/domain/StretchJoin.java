@@ -1,0 +1,211 @@
+package org.loops.dsl.checks.safety.domain;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+
+/**
+ * Finds the bytes of an array that have values on both of two paths. Where one path has written
+ * further, it looks for a new unknown that moves with the end.
+ */
+final class StretchJoin {
+  /** Of the stretches with one start. */
+  private static final int MOST_ENDS = 4;
+
+  private static final int MOST_STARTS = 4;
+  private static final int MOST_GUESSES = 24;
+
+  /** One of the paths, with the offsets up to which it has values from some start on. */
+  private record Side(boolean isLeft, List<LinearForm> ends, Facts facts) {
+    boolean reaches(int offset) {
+      return ends.stream().anyMatch(end -> facts.proves(end.plus(-offset)));
+    }
+  }
+
+  private final Facts leftFacts;
+  private final Facts rightFacts;
+  private final List<Phi> phis;
+  private final Predicate<Unknown> lasts;
+
+  StretchJoin(Facts leftFacts, Facts rightFacts, List<Phi> phis, Predicate<Unknown> lasts) {
+    this.leftFacts = leftFacts;
+    this.rightFacts = rightFacts;
+    this.phis = phis;
+    this.lasts = lasts;
+  }
+
+  Initialised join(Initialised left, Initialised right) {
+    Initialised first = settled(left, leftFacts);
+    Initialised second = settled(right, rightFacts);
+    Initialised joined =
+        new Initialised(left.size(), first.exact().intersection(second.exact()), List.of());
+    if (joined.isAll()) {
+      return joined;
+    }
+    Initialised result = joined;
+    for (List<Stretch> rivals : growing(first, second)) {
+      result = adding(rivals, result);
+    }
+    boolean arePrefixes = starts(first, second).allMatch(LinearForm.ZERO::equals);
+    for (List<Stretch> rivals :
+        arePrefixes ? List.<List<Stretch>>of() : growing(first.mirrored(), second.mirrored())) {
+      result = adding(rivals.stream().map(joined::mirrored).toList(), result);
+    }
+    return result;
+  }
+
+  /** Takes those that say more, on some path, than is known already. */
+  private Initialised adding(List<Stretch> rivals, Initialised known) {
+    Initialised result = known;
+    for (Stretch stretch : rivals) {
+      if (result.stretches().size() < Initialised.MOST_STRETCHES
+          && (adds(stretch, known, true) || adds(stretch, known, false))) {
+        result = result.noting(stretch, Facts.none());
+      }
+    }
+    return result;
+  }
+
+  private boolean adds(Stretch stretch, Initialised known, boolean isLeft) {
+    UnaryOperator<Stretch> here =
+        each -> new Stretch(on(isLeft, each.from()), on(isLeft, each.to()));
+    return !new Initialised(
+            known.size(), known.exact(), known.stretches().stream().map(here).toList())
+        .covers(here.apply(stretch), isLeft ? leftFacts : rightFacts);
+  }
+
+  /** With all that the path's facts make sure in the exact set. */
+  private static Initialised settled(Initialised bytes, Facts facts) {
+    Initialised result = bytes;
+    for (Stretch stretch : bytes.stretches()) {
+      result = result.noting(stretch, facts);
+    }
+    return result;
+  }
+
+  private static Stream<LinearForm> starts(Initialised first, Initialised second) {
+    return Stream.concat(first.allStretches().stream(), second.allStretches().stream())
+        .map(Stretch::from);
+  }
+
+  /** For each place at which a stretch starts on both paths, a few ways to say where it ends. */
+  private List<List<Stretch>> growing(Initialised first, Initialised second) {
+    List<LinearForm> starts =
+        starts(first, second)
+            .filter(start -> !start.mentions(lasts.negate()))
+            .distinct()
+            .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(LinearForm::constant))
+            .limit(MOST_STARTS)
+            .toList();
+    List<List<Stretch>> found = new ArrayList<>();
+    for (LinearForm start : starts) {
+      Side left = new Side(true, first.reach(start, leftFacts), leftFacts);
+      Side right = new Side(false, second.reach(start, rightFacts), rightFacts);
+      found.add(
+          ends(left, right, first.size()).stream().map(end -> new Stretch(start, end)).toList());
+    }
+    return found;
+  }
+
+  private List<LinearForm> ends(Side left, Side right, int size) {
+    // Where a path has all the rest of the array, any end will do.
+    List<Side> binding = Stream.of(left, right).filter(side -> !side.reaches(size)).toList();
+    if (binding.isEmpty()) {
+      return List.of(LinearForm.of(size));
+    }
+    List<LinearForm> ends = new ArrayList<>();
+    for (LinearForm guess : guesses(left.ends(), right.ends())) {
+      List<BigInteger> margins =
+          binding.stream().flatMap(side -> margin(side, guess).stream()).toList();
+      if (margins.size() == binding.size()) {
+        LinearForm end = guess.plus(Collections.min(margins));
+        if (ends.stream().noneMatch(other -> outreaches(other, end, binding))) {
+          ends.removeIf(other -> !isNew(other) && outreaches(end, other, binding));
+          ends.add(end);
+        }
+      }
+    }
+    return ends.subList(0, Math.min(ends.size(), MOST_ENDS));
+  }
+
+  /** Two ends that are equal on the paths are both kept: either may be the one that lasts. */
+  private boolean outreaches(LinearForm end, LinearForm other, List<Side> sides) {
+    Predicate<LinearForm> holds =
+        form -> sides.stream().allMatch(side -> side.facts().proves(on(side.isLeft(), form)));
+    return holds.test(end.minus(other)) && !holds.test(other.minus(end));
+  }
+
+  /** Such an end moves with a variable, which the joined facts may fail to tie to any other end. */
+  private boolean isNew(LinearForm end) {
+    return phis.stream().anyMatch(phi -> end.has(phi.unknown()));
+  }
+
+  /** The shortest come first. */
+  private List<LinearForm> guesses(List<LinearForm> leftEnds, List<LinearForm> rightEnds) {
+    Set<LinearForm> guesses = new LinkedHashSet<>();
+    for (LinearForm first : leftEnds) {
+      for (LinearForm second : rightEnds) {
+        guesses.add(first);
+        guesses.add(second);
+        for (Phi phi : phis) {
+          LinearForm step = phi.right().minus(phi.left());
+          for (BigInteger scale :
+              scales(first, phi.left(), second, phi.right(), second.minus(first), step)) {
+            guesses.add(first.plus(phi.form().minus(phi.left()).times(scale)));
+            guesses.add(second.plus(phi.form().minus(phi.right()).times(scale)));
+          }
+        }
+      }
+    }
+    return guesses.stream()
+        .map(guess -> guess.keeping(lasts).direction())
+        .distinct()
+        .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(guess -> !isNew(guess)))
+        .limit(MOST_GUESSES)
+        .toList();
+  }
+
+  /** For pairs of an end and a value, how far the end moves when the value moves by 1. */
+  private static Set<BigInteger> scales(LinearForm... pairs) {
+    Set<BigInteger> scales = new LinkedHashSet<>();
+    for (int at = 0; at < pairs.length; at += 2) {
+      LinearForm end = pairs[at];
+      LinearForm value = pairs[at + 1];
+      for (Unknown unknown : value.unknowns()) {
+        scales.add(end.factor(unknown).divide(value.factor(unknown)));
+      }
+      if (at == pairs.length - 2 && value.isConstant()) {
+        scales.add(end.constant().divide(value.constant()));
+      }
+    }
+    scales.remove(BigInteger.ZERO);
+    return scales;
+  }
+
+  private LinearForm on(boolean isLeft, LinearForm form) {
+    LinearForm value = form;
+    for (Phi phi : phis) {
+      if (form.has(phi.unknown())) {
+        value = value.plus(phi.on(isLeft).minus(phi.form()).times(form.factor(phi.unknown())));
+      }
+    }
+    return value;
+  }
+
+  /** How far past the guess the bytes are sure to have values. */
+  private Optional<BigInteger> margin(Side side, LinearForm guess) {
+    LinearForm value = on(side.isLeft(), guess);
+    return side.ends().stream()
+        .flatMap(end -> side.facts().least(end.minus(value)).stream())
+        .max(BigInteger::compareTo);
+  }
+}
