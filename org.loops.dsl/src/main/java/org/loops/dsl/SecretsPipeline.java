@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.secrets.Expandable;
-import org.loops.dsl.checks.secrets.Findings;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.checks.secrets.SecretsCheck;
+import org.loops.dsl.checks.secrets.SecretsReport;
 import org.loops.dsl.checks.secrets.code.MachineCheck;
 import org.loops.dsl.checks.secrets.code.Objection;
 import org.loops.dsl.deadcode.DeadCode;
@@ -82,11 +82,11 @@ public final class SecretsPipeline {
       // In these modes a slot has a level of its own, so a wrong unspill must be refused.
       run.blaming(Pass.EXPANSION, () -> ExplicitSpills.lower(lowered, run.reporter()));
     }
-    Findings decisive = run.blaming(Pass.LOWERING, () -> findings(checked, policy));
-    Findings written =
+    SecretsReport decisive = run.blaming(Pass.LOWERING, () -> report(checked, policy));
+    SecretsReport written =
         decisive.diagnostics().isEmpty() || checked.equals(typed)
             ? decisive
-            : run.blaming(Pass.FRONTEND, () -> findings(typed, policy));
+            : run.blaming(Pass.FRONTEND, () -> report(typed, policy));
     decisive.inTheWordsOf(written).forEach(run.reporter()::report);
     if (!run.reporter().hasErrors() && request.machinePass().isPresent()) {
       checkMachineCode(typed, lowered, decisive.flows(), request, run);
@@ -94,7 +94,7 @@ public final class SecretsPipeline {
     return new Verdict(checked, decisive.flows(), typed, run.diagnostics(), run.isRefused());
   }
 
-  private static Findings findings(Program program, Policy policy) {
+  private static SecretsReport report(Program program, Policy policy) {
     return SecretsCheck.check(program, policy, Pipeline.TARGET);
   }
 

@@ -64,7 +64,8 @@ class WalkthroughTest {
 
   /** In this shell, {@code java} and {@code loopc} run the classes under test. */
   private ProcessBuilder shell(String command) {
-    String loopc = "loopc() { java " + Main.class.getName() + " \"$@\"; }; ";
+    String loopc =
+        "loopc() { java -XX:TieredStopAtLevel=1 " + Main.class.getName() + " \"$@\"; }; ";
     ProcessBuilder shell = new ProcessBuilder("sh", "-c", loopc + command);
     Path jdk = Path.of(System.getProperty("java.home"), "bin");
     shell.environment().put("PATH", jdk + File.pathSeparator + System.getenv("PATH"));

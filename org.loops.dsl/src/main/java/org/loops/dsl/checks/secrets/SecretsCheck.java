@@ -45,9 +45,9 @@ public final class SecretsCheck {
   }
 
   /** Takes a typed program, or one that is lowered or expanded. */
-  public static Findings check(Program program, Policy policy, Target target) {
+  public static SecretsReport check(Program program, Policy policy, Target target) {
     SecretsCheck check = new SecretsCheck(policy, Purpose.VERDICT, target);
-    return new Findings(check.check(program), check.reporter.diagnostics());
+    return new SecretsReport(check.check(program), check.reporter.diagnostics());
   }
 
   /** Of each place in the program that reads or writes a variable. */

@@ -72,7 +72,7 @@ final class Affine {
   /** The number that a word stands for, as a sum of wider terms, if that sum cannot wrap. */
   private Optional<Sum<Node>> exactly(Node word, boolean signed, int bits) {
     Sum<Node> narrow = of(word);
-    Interval range = Interval.of(narrow.constant(), narrow.constant());
+    WrappedInterval range = WrappedInterval.of(narrow.constant(), narrow.constant());
     Sum<Node> wide = Sum.constant(narrow.constant());
     for (Map.Entry<Node, Long> term : narrow.terms().entrySet()) {
       range = range.plus(term.getKey().range(signed).times(BigInteger.valueOf(term.getValue())));
@@ -154,7 +154,7 @@ final class Affine {
     return !term.varies
         || (term.detail instanceof Node.Input input
             && input.range().fits(Long.SIZE, false)
-            && !input.range().equals(Interval.whole(Long.SIZE, false)));
+            && !input.range().equals(WrappedInterval.whole(Long.SIZE, false)));
   }
 
   Node node(Sum<Node> sum, int bits) {

@@ -26,8 +26,8 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
     }
 
     /** The distances from the first base to the second that so many turns cannot bear. */
-    Interval unsafeDistances(int turns) {
-      Interval forth = spoiled(written, other, turns);
+    WrappedInterval unsafeDistances(int turns) {
+      WrappedInterval forth = spoiled(written, other, turns);
       return other.writes() ? forth.union(spoiled(other, written, turns).negated()) : forth;
     }
 
@@ -38,15 +38,15 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
           || other.stream.stride() == 0;
     }
 
-    private static Interval spoiled(Traffic stores, Traffic later, int turns) {
+    private static WrappedInterval spoiled(Traffic stores, Traffic later, int turns) {
       boolean sameTurn = turns == 1 || later.writes() || later.readAfter.contains(stores.stream);
       NavigableSet<Integer> touched = later.touched();
-      Interval meeting =
-          Interval.of(
+      WrappedInterval meeting =
+          WrappedInterval.of(
               (long) stores.stored.firstKey() - touched.last(),
               (long) stores.stored.lastKey() - touched.first());
-      Interval lag =
-          Interval.of(sameTurn ? 0 : 1, turns - 1L)
+      WrappedInterval lag =
+          WrappedInterval.of(sameTurn ? 0 : 1, turns - 1L)
               .times(BigInteger.valueOf(-stores.stream.stride()));
       return meeting.plus(lag);
     }

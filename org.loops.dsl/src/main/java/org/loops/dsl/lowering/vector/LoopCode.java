@@ -160,7 +160,7 @@ final class LoopCode {
             .node(
                 Node.Op.INPUT,
                 Long.SIZE,
-                new Node.Input(left, Interval.whole(Long.SIZE, false), 0, false));
+                new Node.Input(left, WrappedInterval.whole(Long.SIZE, false), 0, false));
     out.labelled(
         (found, open) ->
             OverlapTests.ofExtents(

@@ -110,7 +110,8 @@ final class Node {
    * @param step what each turn adds to it
    * @param carried whether the turn before has changed it in some other way
    */
-  record Input(Place.Named place, Interval range, long step, boolean carried) implements Detail {}
+  record Input(Place.Named place, WrappedInterval range, long step, boolean carried)
+      implements Detail {}
 
   /** Bytes of memory, low byte first, each at an offset from the stream's base or {@link #ZERO}. */
   record Loaded(AccessStream stream, List<Integer> offsets) implements Detail {
@@ -172,7 +173,7 @@ final class Node {
   /** The carried inputs that it depends on. */
   final Set<Node> carried;
 
-  private final Interval range;
+  private final WrappedInterval range;
 
   Node(Op op, int bits, List<Node> operands, Detail detail, int id) {
     this.op = op;
@@ -191,7 +192,7 @@ final class Node {
     if (detail instanceof Input input && input.carried()) {
       carried.add(this);
     }
-    Interval bounds = NodeRanges.of(op, bits, operands, detail);
+    WrappedInterval bounds = NodeRanges.of(op, bits, operands, detail);
     this.range = bounds.read(bits, false).orIfSmaller(bounds.read(bits, true));
   }
 
@@ -235,11 +236,11 @@ final class Node {
   }
 
   /** An interval that is as small as either reading allows. */
-  Interval range() {
+  WrappedInterval range() {
     return range;
   }
 
-  Interval range(boolean signed) {
+  WrappedInterval range(boolean signed) {
     return range.read(bits, signed);
   }
 

@@ -9,16 +9,16 @@ import org.loops.dsl.lowering.vector.Node.Op;
 final class NodeRanges {
   private NodeRanges() {}
 
-  static Interval of(Op op, int bits, List<Node> operands, Node.Detail detail) {
-    Interval any = Interval.whole(bits, false);
+  static WrappedInterval of(Op op, int bits, List<Node> operands, Node.Detail detail) {
+    WrappedInterval any = WrappedInterval.whole(bits, false);
     if (detail instanceof Node.Known known) {
-      return Interval.of(known.value(), known.value());
+      return WrappedInterval.of(known.value(), known.value());
     }
     if (detail instanceof Node.Input input) {
       return input.range();
     }
     if (detail instanceof Node.Loaded load) {
-      return Interval.whole(8 * load.significant(), false);
+      return WrappedInterval.whole(8 * load.significant(), false);
     }
     Node left = operands.get(0);
     Node right = operands.get(operands.size() - 1);
@@ -38,14 +38,15 @@ final class NodeRanges {
       case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
           right.isConstant()
               ? left.range(op.isSigned()).shiftedRight((int) right.value())
-              : left.range(op.isSigned()).union(Interval.of(0, 0));
+              : left.range(op.isSigned()).union(WrappedInterval.of(0, 0));
       case MIN, MAX, SIGNED_MIN, SIGNED_MAX -> {
-        Interval one = left.range(op.isSigned());
-        Interval other = right.range(op.isSigned());
+        WrappedInterval one = left.range(op.isSigned());
+        WrappedInterval other = right.range(op.isSigned());
         BinaryOperator<BigInteger> pick = op.isMinimum() ? BigInteger::min : BigInteger::max;
-        yield new Interval(pick.apply(one.min(), other.min()), pick.apply(one.max(), other.max()));
+        yield new WrappedInterval(
+            pick.apply(one.min(), other.min()), pick.apply(one.max(), other.max()));
       }
-      case EQUAL, GREATER, SIGNED_GREATER -> Interval.of(-1, 0);
+      case EQUAL, GREATER, SIGNED_GREATER -> WrappedInterval.of(-1, 0);
       case SELECT -> either(signed -> operands.get(1).range(signed).union(right.range(signed)));
       case ZERO_EXTEND, SIGN_EXTEND -> left.range(op.isSigned());
       case TRUNCATE -> left.range();
@@ -53,30 +54,31 @@ final class NodeRanges {
     };
   }
 
-  private static Interval difference(Node left, Node right) {
+  private static WrappedInterval difference(Node left, Node right) {
     boolean signed = left.op.isSigned();
     if (left.op == Op.extremum(false, signed)
         && right.op == Op.extremum(true, signed)
         && left.operands.equals(right.operands)) {
-      return new Interval(
+      return new WrappedInterval(
           BigInteger.ZERO, left.range(signed).max().subtract(right.range(signed).min()));
     }
     return left.range().plus(right.range().negated());
   }
 
-  private static Interval either(java.util.function.Function<Boolean, Interval> bySign) {
+  private static WrappedInterval either(
+      java.util.function.Function<Boolean, WrappedInterval> bySign) {
     return bySign.apply(false).orIfSmaller(bySign.apply(true));
   }
 
-  private static Interval bitwise(Op op, Node left, Node right) {
+  private static WrappedInterval bitwise(Op op, Node left, Node right) {
     BigInteger one = left.range(false).max();
     BigInteger other = right.range(false).max();
-    Interval unsigned =
+    WrappedInterval unsigned =
         op == Op.AND
-            ? new Interval(BigInteger.ZERO, one.min(other))
-            : Interval.whole(one.max(other).bitLength(), false);
-    Interval both = left.range(true).union(right.range(true));
+            ? new WrappedInterval(BigInteger.ZERO, one.min(other))
+            : WrappedInterval.whole(one.max(other).bitLength(), false);
+    WrappedInterval both = left.range(true).union(right.range(true));
     int magnitude = Math.max(both.min().bitLength(), both.max().bitLength());
-    return unsigned.orIfSmaller(Interval.whole(magnitude + 1, true));
+    return unsigned.orIfSmaller(WrappedInterval.whole(magnitude + 1, true));
   }
 }

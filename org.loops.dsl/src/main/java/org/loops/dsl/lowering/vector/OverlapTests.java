@@ -70,7 +70,7 @@ final class OverlapTests {
   }
 
   private static Test distance(Hazard hazard, int turns) {
-    Interval unsafe = hazard.unsafeDistances(turns);
+    WrappedInterval unsafe = hazard.unsafeDistances(turns);
     return new Test(
         apart(hazard).plus(-unsafe.min().longValue()),
         Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));

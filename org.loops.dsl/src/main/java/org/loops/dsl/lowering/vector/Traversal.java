@@ -203,7 +203,7 @@ record Traversal(
   }
 
   /** The values that the counter has in the turns. */
-  Interval range() {
+  WrappedInterval range() {
     boolean skipsLow = step < 0 && source instanceof CountedLoop;
     BigInteger least = number(low, true).add(BigInteger.valueOf(skipsLow ? 1 : 0));
     BigInteger most =
@@ -216,7 +216,7 @@ record Traversal(
               BigInteger.valueOf(
                   ((Type.Array) cell.variable().type()).bytes() / cell.bytes() - 1L));
     }
-    return new Interval(least, most.max(least));
+    return new WrappedInterval(least, most.max(least));
   }
 
   /**
@@ -228,8 +228,9 @@ record Traversal(
       return inclusive;
     }
     return turns().isEmpty()
-        || !new Interval(number(step > 0 ? low : high, true), number(step > 0 ? low : high, true))
-            .plus(Interval.of(0, turns().getAsInt()).times(BigInteger.valueOf(step)))
+        || !new WrappedInterval(
+                number(step > 0 ? low : high, true), number(step > 0 ? low : high, true))
+            .plus(WrappedInterval.of(0, turns().getAsInt()).times(BigInteger.valueOf(step)))
             .fits(type().bits(), type().isSigned());
   }
 

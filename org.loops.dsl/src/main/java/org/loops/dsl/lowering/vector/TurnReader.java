@@ -160,7 +160,8 @@ final class TurnReader {
         : graph.node(
             Op.INPUT,
             bits,
-            new Node.Input(origin, Interval.whole(bits, false), step.orElse(0), step.isEmpty()));
+            new Node.Input(
+                origin, WrappedInterval.whole(bits, false), step.orElse(0), step.isEmpty()));
   }
 
   private Node position() {

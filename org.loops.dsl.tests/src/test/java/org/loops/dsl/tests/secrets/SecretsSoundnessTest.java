@@ -22,7 +22,7 @@ import org.loops.dsl.tests.harness.SecretsRun;
  * What the checker accepts must show the same branches, addresses and divisions for any two
  * secrets. {@code -Dleaks=N} sets the number of programs, and {@code -Dseed=N} the first seed.
  */
-class SoundnessTest {
+class SecretsSoundnessTest {
   private static final long PROGRAMS = Long.getLong("leaks", 100);
   private static final long FIRST_SEED = Long.getLong("seed", 0);
   private static final int PUBLIC_INPUTS = 3;

@@ -15,7 +15,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.tests.harness.Dice;
 
 /** {@code -Drisky=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
-class SoundnessTest {
+class SafetySoundnessTest {
   private static final int PROGRAMS = Integer.getInteger("risky", 150);
   private static final long FIRST_SEED = Long.getLong("seed", 0);
 

@@ -13,14 +13,14 @@ import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 
 /** The outcome of checking one form of a program. */
-public record Findings(SecretFlows flows, List<Diagnostic> diagnostics) {
+public record SecretsReport(SecretFlows flows, List<Diagnostic> diagnostics) {
   private record Line(SourceFile file, int number) {}
 
   /**
    * These diagnostics, with each replaced by those of an earlier form that concern the same line.
    * Only they can know that a branch is the early stop of a quantified loop, say.
    */
-  public List<Diagnostic> inTheWordsOf(Findings written) {
+  public List<Diagnostic> inTheWordsOf(SecretsReport written) {
     if (diagnostics.equals(written.diagnostics)) {
       return diagnostics;
     }
