@@ -12,8 +12,12 @@
   <description>Tests and benchmarks.</description>
 
   <properties>
-    <!-- Input past a limit has to be refused within this much. -->
-    <argLine>-Xmx1g</argLine>
+    <!--
+      Input past a limit has to be refused within this heap. The other options are the launcher's:
+      no test runs long enough to repay the optimising compiler.
+    -->
+    <argLine>-Xmx1g -Xmn128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+    <forkCount>2</forkCount>
     <surefire.failIfNoSpecifiedTests>true</surefire.failIfNoSpecifiedTests>
   </properties>
 

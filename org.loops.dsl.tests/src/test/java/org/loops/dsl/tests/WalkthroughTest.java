@@ -4,13 +4,14 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.loops.dsl.ide.cli.Main;
+import org.loops.dsl.tests.harness.Installation;
 import org.loops.dsl.tests.harness.Tools;
 
 /**
@@ -21,8 +22,14 @@ import org.loops.dsl.tests.harness.Tools;
 class WalkthroughTest {
   private static final Pattern BLOCK = Pattern.compile("(?s)```(\\w+)\n(.*?)```");
   private static final Pattern COMMAND = Pattern.compile("\\$ (.*)\n((?:(?!\\$ ).*\n)*)");
+  private static final Installation LOOPC = new Installation();
 
   private final Path folder = Tools.directory();
+
+  @AfterAll
+  static void stopTheServer() throws IOException {
+    LOOPC.close();
+  }
 
   @ParameterizedTest
   @ValueSource(
@@ -64,14 +71,10 @@ class WalkthroughTest {
 
   /** In this shell, {@code java} and {@code loopc} run the classes under test. */
   private ProcessBuilder shell(String command) {
-    String loopc =
-        "loopc() { java -XX:TieredStopAtLevel=1 " + Main.class.getName() + " \"$@\"; }; ";
-    ProcessBuilder shell = new ProcessBuilder("sh", "-c", loopc + command);
+    ProcessBuilder shell = LOOPC.shell(command);
     Path jdk = Path.of(System.getProperty("java.home"), "bin");
-    shell.environment().put("PATH", jdk + File.pathSeparator + System.getenv("PATH"));
+    shell.environment().put("PATH", jdk + File.pathSeparator + shell.environment().get("PATH"));
     shell.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-    // The JVM would announce these in the output.
-    shell.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
     return shell.directory(folder.toFile());
   }
 

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.ide.cli.Caller;
 import org.loops.dsl.ide.cli.Flags;
+import org.loops.dsl.tests.harness.Installation;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools.Finished;
 

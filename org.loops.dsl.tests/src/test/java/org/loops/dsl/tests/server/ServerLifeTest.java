@@ -2,7 +2,7 @@ package org.loops.dsl.tests.server;
 
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.loops.dsl.tests.server.Installation.await;
+import static org.loops.dsl.tests.harness.Installation.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +17,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.loops.dsl.tests.harness.Installation;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.tests.harness.Tools.Finished;

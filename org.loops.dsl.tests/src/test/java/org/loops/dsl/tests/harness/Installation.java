@@ -1,4 +1,4 @@
-package org.loops.dsl.tests.server;
+package org.loops.dsl.tests.harness;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -14,19 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.loops.dsl.ide.server.StatusFile;
-import org.loops.dsl.tests.harness.ClassPathJar;
-import org.loops.dsl.tests.harness.Tools;
 
 /** The real launcher over the classes under test, with a server and a working folder of its own. */
-final class Installation implements AutoCloseable {
+public final class Installation implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  final Path jar = ClassPathJar.write();
-  final Path runtime = Tools.directory();
-  final Path folder = Tools.directory();
+  public final Path jar = ClassPathJar.write();
+  public final Path runtime = Tools.directory();
+  public final Path folder = Tools.directory();
 
   /** A shell command, in which {@code loopc} goes through the server. */
-  ProcessBuilder shell(String script) {
+  public ProcessBuilder shell(String script) {
     ProcessBuilder command = new ProcessBuilder("sh", "-c", script).directory(folder.toFile());
     Map<String, String> environment = command.environment();
     environment.keySet().removeIf(name -> name.matches("LOOPC_.*|JASMINPATH|.*JAVA.*_OPTIONS"));
@@ -42,20 +40,20 @@ final class Installation implements AutoCloseable {
     return command;
   }
 
-  Tools.Finished run(String script) {
+  public Tools.Finished run(String script) {
     return Tools.run(shell(script));
   }
 
-  void write(String name, String text) {
+  public void write(String name, String text) {
     Tools.write(folder.resolve(name), text);
   }
 
-  String read(String name) {
+  public String read(String name) {
     return Tools.read(folder.resolve(name));
   }
 
   /** What lies in the server's folder. */
-  List<Path> entries(String glob) throws IOException {
+  public List<Path> entries(String glob) throws IOException {
     List<Path> entries = new ArrayList<>();
     for (Path endpoint : endpoints()) {
       entries.addAll(list(endpoint, glob));
@@ -63,7 +61,7 @@ final class Installation implements AutoCloseable {
     return entries;
   }
 
-  List<StatusFile> servers() throws IOException {
+  public List<StatusFile> servers() throws IOException {
     List<StatusFile> servers = new ArrayList<>();
     for (Path endpoint : endpoints()) {
       servers.addAll(StatusFile.ofRunning(endpoint));
@@ -71,16 +69,16 @@ final class Installation implements AutoCloseable {
     return servers;
   }
 
-  long pid() throws IOException {
+  public long pid() throws IOException {
     return Iterables.getOnlyElement(servers()).pid();
   }
 
-  long served() throws IOException {
+  public long served() throws IOException {
     String status = Iterables.getOnlyElement(servers()).text();
     return Long.parseLong(status.substring(status.lastIndexOf(' ')).strip());
   }
 
-  static void await(String what, Callable<Boolean> condition) throws Exception {
+  public static void await(String what, Callable<Boolean> condition) throws Exception {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!condition.call()) {
       if (Instant.now().isAfter(deadline)) {
@@ -98,7 +96,7 @@ final class Installation implements AutoCloseable {
     return endpoints;
   }
 
-  static List<Path> list(Path directory, String glob) throws IOException {
+  public static List<Path> list(Path directory, String glob) throws IOException {
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory, glob)) {
       return Lists.newArrayList(entries);
     }
