@@ -9,7 +9,6 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 
 /**
@@ -90,7 +89,7 @@ final class ExpressionEvaluator {
   private boolean combine(Expr.Binary node, boolean lazy) {
     boolean left = holds(node.left(), lazy);
     boolean decided = node.op() == (left ? BinaryOp.OR : BinaryOp.AND);
-    if (lazy ? activation.branches(decided) : decided && isCompileTime(node.left())) {
+    if (lazy ? activation.branches(decided) : decided && node.left().isCompileTime()) {
       return left;
     }
     boolean right = holds(node.right(), lazy);
@@ -105,18 +104,10 @@ final class ExpressionEvaluator {
   private RuntimeValue choose(Expr.Conditional choice) {
     boolean condition = holds(choice.condition());
     RuntimeValue chosen = value(condition ? choice.then() : choice.otherwise());
-    if (!isCompileTime(choice.condition())) {
+    if (!choice.condition().isCompileTime()) {
       value(condition ? choice.otherwise() : choice.then());
     }
     return chosen.cutTo(choice.type());
-  }
-
-  private static boolean isCompileTime(Expr expr) {
-    return !expr.contains(
-        part ->
-            part instanceof Place
-                && !(part instanceof Place.Named named
-                    && named.variable().storage() == Storage.INLINE));
   }
 
   private Bytes array(Expr.ArrayLiteral literal) {

@@ -34,6 +34,15 @@ public sealed interface Expr
     }
   }
 
+  /** Whether it reads only {@code inline} variables, so that expansion decides it. */
+  default boolean isCompileTime() {
+    return !contains(
+        part ->
+            part instanceof Place
+                && !(part instanceof Place.Named named
+                    && named.variable().storage() == Storage.INLINE));
+  }
+
   /** Whether this expression, or any below it, passes the test. */
   default boolean contains(Predicate<Expr> test) {
     if (test.test(this)) {

@@ -117,7 +117,7 @@ final class Valuation {
     boolean isDecided =
         left instanceof Formula.Known known
             && node.op() == (known.value() ? BinaryOp.OR : BinaryOp.AND);
-    if (isDecided && isCompileTime(node.left())) {
+    if (isDecided && node.left().isCompileTime()) {
       return left;
     }
     Formula right = formula(node.right(), path);
@@ -136,7 +136,7 @@ final class Valuation {
 
   List<Outcome> outcomes(Expr.Conditional choice, AbstractState path) {
     Formula condition = formula(choice.condition(), path);
-    if (condition instanceof Formula.Known known && isCompileTime(choice.condition())) {
+    if (condition instanceof Formula.Known known && choice.condition().isCompileTime()) {
       AbstractValue value =
           valueAt(choice.type(), known.value() ? choice.then() : choice.otherwise(), path);
       return List.of(new Outcome(path.facts(), value));
@@ -189,13 +189,5 @@ final class Valuation {
               .or(Arithmetic.unsigned(bits.constant(), pack.laneBits()));
     }
     return isKnown ? LinearForm.of(packed) : exploration.unknowns.word(pack.type().bits());
-  }
-
-  private static boolean isCompileTime(Expr expr) {
-    return !expr.contains(
-        part ->
-            part instanceof Place
-                && !(part instanceof Place.Named named
-                    && named.variable().storage() == Storage.INLINE));
   }
 }
