@@ -7,12 +7,15 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Dice;
+import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.JasminTools;
 import org.loops.dsl.tests.harness.Tools;
 
@@ -40,12 +43,27 @@ class ExitPropertyTest {
   @Test
   void hardenedLoopsPassJasminsCheckWithOneFence() {
     JasminTools.assumePresent();
-    for (int seed = 0; seed < Property.BATCHES * SAMPLES; seed++) {
-      checkHardened(new RandomNest(new Dice(seed * 7919L), true).source());
+    hardenedSources().forEach(ExitPropertyTest::checkHardened);
+  }
+
+  @Test
+  void hardenedLoopsPassOurCheck() {
+    Path file = Tools.directory().resolve("hardened.jazz");
+    for (String source : hardenedSources()) {
+      Invocation check = Invocation.of("ct", "--sct", "--source-only", Tools.write(file, source));
+      assertWithMessage("%s\n%s", check.err(), source).that(check.status()).isEqualTo(0);
     }
-    Tools.filesUnder(HARDENED, ".jazz").stream()
-        .filter(file -> file.getParent().equals(HARDENED))
-        .forEach(file -> checkHardened(Tools.read(file)));
+  }
+
+  private static List<String> hardenedSources() {
+    Stream<String> generated =
+        LongStream.range(0, (long) Property.BATCHES * SAMPLES)
+            .mapToObj(seed -> new RandomNest(new Dice(seed * 7919), true).source());
+    Stream<String> written =
+        Tools.filesUnder(HARDENED, ".jazz").stream()
+            .filter(file -> file.getParent().equals(HARDENED))
+            .map(Tools::read);
+    return Stream.concat(generated, written).toList();
   }
 
   private static void checkHardened(String source) {
