@@ -59,6 +59,14 @@ public record Options(
 
   public Options withSlice(List<String> functions) {
     return new Options(
-        source, List.copyOf(functions), autoSpill, optimise, target, products, warnings, verify);
+        source,
+        List.copyOf(functions),
+        autoSpill,
+        optimise,
+        target,
+        products,
+        warnings,
+        verify,
+        safety);
   }
 }
