@@ -60,8 +60,8 @@ public final class Liveness {
    * Shows each needed assignment, operation, call and test what is live after it. One in a loop is
    * seen again as that set grows.
    */
-  public static void visit(Function function, BiConsumer<Statement, Set<Variable>> visitor) {
-    Liveness unused = new Liveness(function, false, visitor);
+  public static Liveness visit(Function function, BiConsumer<Statement, Set<Variable>> visitor) {
+    return new Liveness(function, false, visitor);
   }
 
   public Set<Variable> atEntry() {

@@ -33,6 +33,10 @@ public record ForEach(
     return new ForEach(index, element, domain, reversed, spill, newBody, site);
   }
 
+  public ForEach withSite(Site newSite) {
+    return new ForEach(index, element, domain, reversed, spill, body, newSite);
+  }
+
   @Override
   public List<Expr> inputs() {
     return domain.operands();

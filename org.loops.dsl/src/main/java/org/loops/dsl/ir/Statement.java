@@ -87,6 +87,13 @@ public sealed interface Statement
     return !quantifiedLoops().isEmpty();
   }
 
+  /** Whether this is a counted or a for-each loop that is not unrolled. */
+  default boolean isRunTimeFor() {
+    return this instanceof CountedLoop counted
+        ? !counted.isUnrolled()
+        : this instanceof ForEach each && !each.isUnrolled();
+  }
+
   /** Whether this is an operation with that primitive. */
   default boolean is(Operator.Kind kind) {
     return this instanceof Operation operation

@@ -7,6 +7,11 @@ public sealed interface Type {
   Type BOOL = new Bool();
   Type INT = new Int();
 
+  /** Whether it is a word of more than 64 bits. A default method could deadlock class loading. */
+  static boolean isVector(Type type) {
+    return type instanceof Word word && word.bits() > Long.SIZE;
+  }
+
   /** Whether a word is plain bits ({@code u}), or an integer that must not overflow. */
   enum Flavour {
     PLAIN("u"),

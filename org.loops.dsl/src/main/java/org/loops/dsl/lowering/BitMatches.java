@@ -7,6 +7,7 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
 
@@ -52,8 +53,7 @@ final class BitMatches {
       return BitCarrier.at(raw.address(), out);
     }
     Expr value = ((BitMatch.Whole) match.source()).value();
-    boolean readInLimbs =
-        value.type() instanceof Word word && word.bits() > Long.SIZE && !Values.isRegister(value);
+    boolean readInLimbs = Type.isVector(value.type()) && !Values.isRegister(value);
     return BitCarrier.of(
         readInLimbs ? out.hold("vector", value) : value, match.pattern().order(), out);
   }

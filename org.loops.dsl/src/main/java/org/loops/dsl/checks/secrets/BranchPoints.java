@@ -46,9 +46,7 @@ final class BranchPoints {
 
   /** The statement that the branches of this {@code for} belong to, if it has any. */
   Optional<Statement> ofLoop(Statement loop) {
-    return ExtensionRules.isRolled(loop)
-        ? Optional.of(owners.getOrDefault(loop, loop))
-        : Optional.empty();
+    return loop.isRunTimeFor() ? Optional.of(owners.getOrDefault(loop, loop)) : Optional.empty();
   }
 
   /** To jasmin-ct, an {@code if} without {@code #[inline]} is a branch whatever its condition. */

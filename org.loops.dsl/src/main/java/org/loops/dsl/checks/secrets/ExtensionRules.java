@@ -145,7 +145,7 @@ final class ExtensionRules {
 
   /** Between two turns, a run-time loop gets its position back and compares it with its end. */
   private void test(Statement loop) {
-    if (!isRolled(loop)) {
+    if (!loop.isRunTimeFor()) {
       return;
     }
     LevelEvaluator values = in(loop);
@@ -166,7 +166,7 @@ final class ExtensionRules {
 
   /** A {@code break} also gets the counter back from its slot. */
   private void leave(Statement statement) {
-    if (isRolled(statement) && spillOf(statement).isPresent()) {
+    if (statement.isRunTimeFor() && spillOf(statement).isPresent()) {
       Level position = reload(statement);
       counterOf(statement)
           .ifPresent(
@@ -182,12 +182,6 @@ final class ExtensionRules {
     Level position = state.get(scope.hidden().positionOf(loop)).content();
     boolean isProtected = scope.branches().ofLoop(loop).flatMap(BranchPoints::keptBy).isPresent();
     return isProtected ? position.sequential() : position;
-  }
-
-  static boolean isRolled(Statement statement) {
-    return statement instanceof CountedLoop counted
-        ? !counted.isUnrolled()
-        : statement instanceof ForEach each && !each.isUnrolled();
   }
 
   private static Optional<Place.Var> counterOf(Statement loop) {

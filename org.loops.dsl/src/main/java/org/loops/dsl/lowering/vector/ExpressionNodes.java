@@ -28,7 +28,7 @@ final class ExpressionNodes {
   }
 
   static int bits(Type type, Site site) {
-    if (type instanceof Type.Word word && word.bits() > Long.SIZE) {
+    if (Type.isVector(type)) {
       throw Objections.unsupported(
           site, "a `%s`, which is a vector already".formatted(type), "use words of up to 64 bits");
     }

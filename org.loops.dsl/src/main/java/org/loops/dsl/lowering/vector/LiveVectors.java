@@ -26,8 +26,9 @@ final class LiveVectors {
     for (Function function : Lists.reverse(program.functions())) {
       IdentityHashMap<Statement, Integer> own = new IdentityHashMap<>();
       if (count(function.variables()) > 0) {
-        Liveness.visit(function, (statement, live) -> own.merge(statement, count(live), Math::max));
-        Liveness liveness = new Liveness(function);
+        Liveness liveness =
+            Liveness.visit(
+                function, (statement, live) -> own.merge(statement, count(live), Math::max));
         Statement.walk(
             function.body(),
             statement -> {
@@ -76,6 +77,6 @@ final class LiveVectors {
     if (type instanceof Type.Array array) {
       return array.length() * registers(array.element());
     }
-    return type instanceof Type.Word word && word.bits() > Long.SIZE ? 1 : 0;
+    return Type.isVector(type) ? 1 : 0;
   }
 }

@@ -257,10 +257,7 @@ final class QuantifiedStatements {
             });
     ForEach each = loop.loop();
     Site site = each.site().withAnnotations(out.branchSite().annotations());
-    vectoriser.loop(
-        new ForEach(
-            each.index(), each.element(), each.domain(), each.reversed(), each.spill(), body, site),
-        out);
+    vectoriser.loop(each.withBody(body).withSite(site), out);
     if (wanted.isPresent()) {
       Expr enough =
           new Expr.Binary(

@@ -100,9 +100,7 @@ record Schedule(List<Vec> hoisted, int cost, int registers) {
   }
 
   static boolean isVector(Variable variable) {
-    return variable.storage() == Storage.REG
-        && variable.type() instanceof Type.Word word
-        && word.bits() > Long.SIZE;
+    return variable.storage() == Storage.REG && Type.isVector(variable.type());
   }
 
   private static int pressure(List<Statement> code, Set<Variable> liveAfter) {

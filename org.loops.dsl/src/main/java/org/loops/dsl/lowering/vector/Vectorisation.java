@@ -108,14 +108,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
           site);
     }
     if (statement instanceof ForEach loop) {
-      return new ForEach(
-          loop.index(),
-          loop.element(),
-          loop.domain(),
-          loop.reversed(),
-          loop.spill(),
-          loop.body(),
-          site);
+      return loop.withSite(site);
     }
     if (statement instanceof Statement.If branch) {
       return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
@@ -127,9 +120,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
   static boolean isVectorLoop(Statement statement) {
     return statement.site().has(KnownAnnotation.VECTOR)
-        && (statement.isQuantified()
-            || (statement instanceof CountedLoop counted && !counted.isUnrolled())
-            || (statement instanceof ForEach each && !each.isUnrolled()));
+        && (statement.isQuantified() || statement.isRunTimeFor());
   }
 
   private static boolean hasVectorLoop(Function function) {

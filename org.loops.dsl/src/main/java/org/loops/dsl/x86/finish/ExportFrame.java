@@ -43,8 +43,7 @@ final class ExportFrame implements StackFrame {
         function.source().site().has(KnownAnnotation.VECTOR)
             && footprint.written().stream().anyMatch(register -> register.bank() == Bank.VECTOR)
             && function.source().results().stream()
-                .noneMatch(
-                    result -> result.type() instanceof Type.Word word && word.bits() > Long.SIZE);
+                .noneMatch(result -> Type.isVector(result.type()));
     pushed = saved(convention, Bank.GENERAL);
     savedVectors = saved(convention, Bank.VECTOR);
     vectorsAt = StackFrame.roundUp(function.frame().size(), 8);
