@@ -89,7 +89,9 @@ final class ExpressionEvaluator {
   private boolean combine(Expr.Binary node, boolean lazy) {
     boolean left = holds(node.left(), lazy);
     boolean decided = node.op() == (left ? BinaryOp.OR : BinaryOp.AND);
-    if (lazy ? activation.branches(decided) : decided && node.left().isCompileTime()) {
+    if (lazy
+        ? activation.branches(decided)
+        : decided && node.left().shortCircuitsAt(activation.site())) {
       return left;
     }
     boolean right = holds(node.right(), lazy);

@@ -43,6 +43,14 @@ public sealed interface Expr
                     && named.variable().storage() == Storage.INLINE));
   }
 
+  /**
+   * Whether, as the left side of {@code &&} or {@code ||} there, it can keep the right side from
+   * being evaluated. Under {@code #[constant_time]} both sides always are.
+   */
+  default boolean shortCircuitsAt(Site statement) {
+    return isCompileTime() && !statement.has(KnownAnnotation.CONSTANT_TIME);
+  }
+
   /** Whether this expression, or any below it, passes the test. */
   default boolean contains(Predicate<Expr> test) {
     if (test.test(this)) {

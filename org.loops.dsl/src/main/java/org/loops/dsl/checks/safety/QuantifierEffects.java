@@ -6,6 +6,7 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -82,7 +83,7 @@ final class QuantifierEffects {
 
   /** A vector loop may read past its deciding element, so all of its turns must be safe. */
   private static boolean readsAhead(Site site) {
-    return site.annotations().all().stream().anyMatch(each -> each.name().equals("vector"));
+    return site.has(KnownAnnotation.VECTOR);
   }
 
   /** A statement that has just this loop in it. */

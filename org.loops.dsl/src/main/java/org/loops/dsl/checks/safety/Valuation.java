@@ -117,7 +117,7 @@ final class Valuation {
     boolean isDecided =
         left instanceof Formula.Known known
             && node.op() == (known.value() ? BinaryOp.OR : BinaryOp.AND);
-    if (isDecided && node.left().isCompileTime()) {
+    if (isDecided && node.left().shortCircuitsAt(exploration.site())) {
       return left;
     }
     Formula right = formula(node.right(), path);
