@@ -5,6 +5,7 @@ import com.google.gson.JsonPrimitive;
 import java.util.Optional;
 import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.CodeActionCapabilities;
+import org.eclipse.lsp4j.CodeLensWorkspaceCapabilities;
 import org.eclipse.lsp4j.CompletionCapabilities;
 import org.eclipse.lsp4j.CompletionItemCapabilities;
 import org.eclipse.lsp4j.CompletionItemKindCapabilities;
@@ -124,6 +125,13 @@ record ClientFeatures(Optional<ClientCapabilities> all) {
     return workspace()
         .map(WorkspaceClientCapabilities::getInlayHint)
         .map(InlayHintWorkspaceCapabilities::getRefreshSupport)
+        .orElse(false);
+  }
+
+  boolean refreshesLenses() {
+    return workspace()
+        .map(WorkspaceClientCapabilities::getCodeLens)
+        .map(CodeLensWorkspaceCapabilities::getRefreshSupport)
         .orElse(false);
   }
 

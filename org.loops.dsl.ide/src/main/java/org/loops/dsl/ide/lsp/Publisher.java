@@ -127,6 +127,9 @@ final class Publisher {
       }
       if (features.refreshesHints()) {
         var unused = client.refreshInlayHints();
+      } else if (features.refreshesLenses()) {
+        // Eclipse announces only this, and draws its hints again together with its lenses.
+        var unused = client.refreshCodeLenses();
       }
     }
   }

@@ -41,7 +41,7 @@ class ProtocolTest {
     wire = new Wire();
     String params =
         """
-        {'capabilities': {'workspace': {'applyEdit': true}},
+        {'capabilities': {'workspace': {'applyEdit': true, 'codeLens': {'refreshSupport': true}}},
          'workspaceFolders': [{'uri': 'file://localhost%s/'}, {'uri': 'file://elsewhere/src'},
                               {'uri': 'vscode-vfs://host/src'}, {'uri': 'file:///no such/%%00'}]}
         """;
@@ -195,6 +195,14 @@ class ProtocolTest {
       assertThat(items).contains("\"kind\":");
       assertThat(items).doesNotContainMatch("\"kind\":(19|2\\d)");
     }
+  }
+
+  @Test
+  void anEditorThatRefreshesOnlyItsLensesIsAskedToDoThat() throws IOException {
+    wire.open("untitled:hints", Samples.SUM);
+
+    assertThat(wire.await("/refresh").get("method").getAsString())
+        .isEqualTo("workspace/codeLens/refresh");
   }
 
   @Test
