@@ -41,7 +41,10 @@ final class TreePasses {
 
   private static final List<Row> EXPANSION =
       List.of(
-          new Row("auto-spill", TreePasses::spillAutomatically, Verifier.Stage.LOWERED),
+          new Row(
+              "auto-spill",
+              (program, with) -> spillAutomatically(program, with.autoSpill()),
+              Verifier.Stage.LOWERED),
           new Row(
               "inlining",
               (program, with) -> Expansion.expand(program, with.optimise(), with.reporter()),
@@ -131,8 +134,8 @@ final class TreePasses {
     Expansion.observe(Lowering.lower(typed, Pipeline.TARGET), subjects);
   }
 
-  private static Program spillAutomatically(Program program, Setting setting) {
-    return switch (setting.autoSpill()) {
+  static Program spillAutomatically(Program program, Expansion.AutoSpill choice) {
+    return switch (choice) {
       case NONE -> program;
       case MARKED -> AutomaticSpills.ofMarked(program);
       case ALL -> AutomaticSpills.ofAll(program);

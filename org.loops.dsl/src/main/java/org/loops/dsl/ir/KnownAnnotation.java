@@ -121,7 +121,10 @@ public enum KnownAnnotation {
   STACK_ALLOCATION_SIZE(
       onFunctions("stackallocsize").takes(Form.COUNT).strict().forTool("jasminc")),
 
-  CT(onFunctions("ct").takes(Form.STRING).says("The function's security type, for `loopc ct`.")),
+  CT(
+      onFunctions("ct")
+          .takes(Form.STRING)
+          .says("The function's security type, for `loopc ct` in every mode.")),
   SCT(
       onFunctions("sct")
           .takes(Form.STRING)
@@ -139,14 +142,16 @@ public enum KnownAnnotation {
           .says("`loopc ct --sct` confirms that a call leaves the caller's flags exact.")),
   PUBLIC(
       onVariables("public")
-          .says("For `loopc ct`, the parameter or result is public. It has no effect on a local.")),
+          .says(
+              "For `loopc ct`, the parameter or result is public. A local takes nothing else, unless its function declassifies or protects it.")),
   SECRET(
       onVariables("secret")
-          .says("For `loopc ct`, the parameter or result is secret. It has no effect on a local.")),
+          .says(
+              "For `loopc ct`, the parameter or result is secret. So is whatever a local is given.")),
   TRANSIENT(
       onVariables("transient")
           .says(
-              "For `loopc ct`, the parameter or result is transient. It has no effect on a local.")),
+              "For `loopc ct`, the parameter or result is transient. So is whatever a local is given, and it takes no secret.")),
   POLYMORPHIC(
       onVariables("poly")
           .takes(Form.ANYTHING)
@@ -161,7 +166,9 @@ public enum KnownAnnotation {
           .takes(Form.ANYTHING)
           .repeatable()
           .says("What `-checksafety` may assume of an export function, and must prove.")),
-  BOUNDED(row("bounded", RUN_TIME_LOOP).says("`-checksafety` trusts that the loop ends.")),
+  BOUNDED(
+      row("bounded", RUN_TIME_LOOP)
+          .says("`-checksafety` proves that the loop ends by unrolling it.")),
   NO_TERMINATION_CHECK(
       row("no_termination_check", RUN_TIME_LOOP).says("`-checksafety` trusts that the loop ends."));
 
@@ -327,6 +334,11 @@ public enum KnownAnnotation {
 
   public Form form() {
     return form;
+  }
+
+  /** The values that it takes, if its form is a choice. */
+  public List<String> choices() {
+    return choices;
   }
 
   public boolean takes(Annotations.Value value) {

@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 
 /** What stands at one port of a machine instruction. */
@@ -87,7 +87,7 @@ public sealed interface Operand
   }
 
   /** A place of the source, in its statement. A load may end up in another one's instruction. */
-  record Origin(Span place, Site statement) {}
+  record Origin(Place place, Site statement) {}
 
   /** The condition of a conditional move or set. */
   record Test(Condition condition) implements Operand {}

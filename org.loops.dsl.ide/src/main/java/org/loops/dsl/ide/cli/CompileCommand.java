@@ -9,7 +9,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -54,8 +53,7 @@ final class CompileCommand implements Callable<Integer> {
   @Option(names = "-print-dependencies", description = "Only print the required files.")
   boolean printsDependencies;
 
-  @Option(names = "-color", paramLabel = "WHEN", description = "auto (default), always or never.")
-  String colour = "auto";
+  @Mixin ColourFlag colour = new ColourFlag();
 
   @Option(names = "-help-intrinsics", description = "List the instructions.")
   boolean listsIntrinsics;
@@ -80,13 +78,7 @@ final class CompileCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    terminal =
-        terminal.withColour(
-            Choice.of(
-                command,
-                "-color",
-                colour,
-                Map.of("auto", terminal.coloured(), "always", true, "never", false)));
+    terminal = colour.applyTo(terminal);
     if (printsVersion || listsIntrinsics) {
       terminal.print(printsVersion ? About.version() : About.intrinsics());
       return Main.DONE;

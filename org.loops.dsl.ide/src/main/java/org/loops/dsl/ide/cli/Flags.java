@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.Options;
 import org.loops.dsl.Product;
-import org.loops.dsl.expansion.Expansion.AutoSpill;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
 import picocli.CommandLine;
@@ -50,11 +49,7 @@ public final class Flags {
   @Option(names = "-O0", description = "Turn off the optional optimisations.")
   boolean literal;
 
-  @Option(names = "-auto-spill", description = "Spill #[spill] variables after each write.")
-  boolean spillsMarked;
-
-  @Option(names = "-auto-spill-all", description = "Spill all but #[nospill] variables.")
-  boolean spillsAll;
+  @Mixin SpillFlags spills = new SpillFlags();
 
   @Option(names = "--verify", description = "Check the result of each pass.")
   boolean verify;
@@ -83,11 +78,10 @@ public final class Flags {
   private Options options(Map<String, String> environment, Sources sources) {
     Set<Product> products = printed(false);
     products.add(written());
-    AutoSpill autoSpill = spillsMarked ? AutoSpill.MARKED : AutoSpill.NONE;
     return new Options(
         new FrontEnd.Options(libraries.directories(environment), strict, sources),
         List.copyOf(slice),
-        spillsAll ? AutoSpill.ALL : autoSpill,
+        spills.choice(),
         !literal,
         target.options().forTarget(/* alignLoops= */ !literal),
         products,

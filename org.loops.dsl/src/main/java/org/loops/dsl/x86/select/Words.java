@@ -93,7 +93,7 @@ final class Words {
   }
 
   private Optional<Operand.Origin> originOf(Place place) {
-    return Optional.of(new Operand.Origin(place.span(), code.site()));
+    return Optional.of(new Operand.Origin(place, code.site()));
   }
 
   /** The low bits of an expression, in whatever kind of operand they are. */

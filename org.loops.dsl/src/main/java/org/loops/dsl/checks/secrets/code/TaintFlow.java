@@ -154,7 +154,7 @@ final class TaintFlow {
   /** A load is taken to be public on the word of the source, so each store must keep that true. */
   private void store(MachineInstruction instruction, Operand.Origin origin, long data) {
     Site statement = origin.statement();
-    if (data != 0 && contextOf(statement).storesPublic(origin.place(), statement.span())) {
+    if (data != 0 && contextOf(statement).storesPublic(origin.place().span(), statement.span())) {
       note(data, new Objection(Channel.STORE, instruction));
     }
   }
@@ -169,7 +169,7 @@ final class TaintFlow {
         .map(
             origin ->
                 contextOf(origin.statement())
-                    .loadsSecret(origin.place(), origin.statement().span()))
+                    .loadsSecret(origin.place().span(), origin.statement().span()))
         .orElseGet(() -> !load.outputs().contains(new Operand.Physical(target.stackPointer())));
   }
 
