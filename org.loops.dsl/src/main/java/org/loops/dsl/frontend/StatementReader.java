@@ -1,5 +1,6 @@
 package org.loops.dsl.frontend;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.loops.dsl.syntax.ast.IfStep;
 import org.loops.dsl.syntax.ast.IntrinsicCall;
 import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.PatternStep;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
 import org.loops.dsl.syntax.ast.Step;
 import org.loops.dsl.syntax.ast.WhileStep;
 
@@ -215,7 +217,7 @@ final class StatementReader {
       variable.ifPresent(
           known -> context.transcriber.local(new Transcript.Local(known, ofVariables, kind)));
       if (declarator.getValue() != null) {
-        Site site = Site.at(context.span(declarator), annotations.only(OF_INITIALISATION));
+        Site site = Site.at(context.span(declarator), ofInitialisation(declarator, annotations));
         if (variable.isEmpty()
             || !context.run(
                 () ->
@@ -226,6 +228,15 @@ final class StatementReader {
       }
       names.declareLocal(Symbol.Kind.VARIABLE, name, declarator, variable);
     }
+  }
+
+  /** Of several variables in one declaration, only some may have a loop in their value. */
+  private static Annotations ofInitialisation(Declarator declarator, Annotations annotations) {
+    Annotations all = annotations.only(OF_INITIALISATION);
+    return Streams.stream(declarator.eAllContents())
+            .anyMatch(node -> node instanceof QuantifiedLoop)
+        ? all
+        : all.without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.VECTOR);
   }
 
   private void initialise(Place.Var variable, Expression value, Site site, List<Statement> out) {
