@@ -90,6 +90,7 @@ final class AnnotationReader {
           case COUNT -> count(key, entry);
           case SIZE -> size(plain(entry));
           case FLAG -> flag(entry);
+          case SIZES -> sizes(entry);
           default -> plain(entry);
         });
   }
@@ -114,6 +115,18 @@ final class AnnotationReader {
             && flag.type().equals(Type.Word.U64)
         ? new Annotations.Reference(flag.variable())
         : plain(entry);
+  }
+
+  /** Its keys are parameters, which a rename must find. */
+  private Annotations.Value sizes(Entry entry) {
+    if (entry.getGroup() != null) {
+      for (Entry member : entry.getGroup().getEntries()) {
+        if (member.getKey() instanceof Name name && names.isValue(name)) {
+          names.value(name);
+        }
+      }
+    }
+    return plain(entry);
   }
 
   private static Annotations.Value size(Annotations.Value value) {

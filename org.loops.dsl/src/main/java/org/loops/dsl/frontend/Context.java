@@ -79,21 +79,16 @@ final class Context {
     muted = false;
   }
 
-  /** Gives the diagnostics of work that leaves no trace: no message, no failure and no note. */
-  List<Diagnostic> aside(Span span, Runnable work) {
+  /**
+   * Gives the diagnostics of work that leaves no trace: no message, no failure and no note. The
+   * names that it meets go into an index of its own.
+   */
+  List<Diagnostic> aside(Span span, SymbolIndex met, Runnable work) {
     Notes kept = new Notes(index, transcriber, older, reporter, tree, failures, obstacle);
     Transcriber scratch = new Transcriber();
     scratch.startDefinition(span);
     Reporter own = new Reporter();
-    take(
-        new Notes(
-            new SymbolIndex(),
-            scratch,
-            new OlderSpellings(scratch),
-            own,
-            tree,
-            0,
-            Optional.empty()));
+    take(new Notes(met, scratch, new OlderSpellings(scratch), own, tree, 0, Optional.empty()));
     isAside = true;
     if (!run(work) && !own.hasErrors()) {
       own.report(

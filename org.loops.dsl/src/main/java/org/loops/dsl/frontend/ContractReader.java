@@ -76,13 +76,17 @@ final class ContractReader {
           named(entries, "ensures").forEach(entry -> clauses(entry, ensures));
         };
     SourceFile file = context.tree().file();
+    SymbolIndex met = new SymbolIndex();
     List<Diagnostic> faults =
         context
-            .aside(function.site().span(), () -> names.inBlock(context.span(definition), work))
+            .aside(function.site().span(), met, () -> names.inBlock(context.span(definition), work))
             .stream()
             .filter(each -> each.isError() || each.code() == Code.CONSTANT_TRUNCATED)
             .map(each -> Diagnostic.of(Code.BAD_CONTRACT, in(file, each.span()), each.message()))
             .toList();
+    if (faults.isEmpty()) {
+      context.index.adopt(met, contractsIn(lists).stream().map(context::span).toList());
+    }
     contracts.put(
         function.name(),
         new SafetyContract(
@@ -96,18 +100,26 @@ final class ContractReader {
 
   /** Under the names that the entry of that key gives them, or else under their own. */
   private void declare(List<Entry> entries, String key, List<Variable> variables) {
-    List<String> spellings =
-        renaming(entries, key, variables.size())
-            .orElse(variables.stream().map(Variable::name).toList());
+    Optional<List<Entry>> renaming = renaming(entries, key, variables.size());
     for (int index = 0; index < variables.size(); index++) {
-      names.alias(spellings.get(index), variables.get(index));
+      Variable variable = variables.get(index);
+      if (renaming.isPresent()) {
+        Entry given = renaming.get().get(index);
+        context.index.declare(names.alias(annotations.key(given), context.span(given), variable));
+      } else {
+        names.alias(variable.name(), variable.declaration(), variable);
+      }
     }
   }
 
-  private List<Entry> entries(List<AnnotationList> lists) {
+  private List<Entry> contractsIn(List<AnnotationList> lists) {
     List<Entry> all = lists.stream().flatMap(list -> list.getEntries().stream()).toList();
+    return named(all, KnownAnnotation.SAFETY.toString());
+  }
+
+  private List<Entry> entries(List<AnnotationList> lists) {
     List<Entry> entries = new ArrayList<>();
-    for (Entry contract : named(all, KnownAnnotation.SAFETY.toString())) {
+    for (Entry contract : contractsIn(lists)) {
       if (contract.getGroup() == null) {
         throw fault(
             contract, "a contract has the form `safety = { requires = ..., ensures = ... }`");
@@ -126,7 +138,7 @@ final class ContractReader {
     return entries.stream().filter(entry -> annotations.key(entry).equals(key)).toList();
   }
 
-  private Optional<List<String>> renaming(List<Entry> entries, String key, int count) {
+  private Optional<List<Entry>> renaming(List<Entry> entries, String key, int count) {
     List<Entry> given = named(entries, key);
     if (given.isEmpty()) {
       return Optional.empty();
@@ -140,7 +152,7 @@ final class ContractReader {
           "`%s` must be given once, with %s in braces"
               .formatted(key, Wording.count(count, "name")));
     }
-    return Optional.of(last.getGroup().getEntries().stream().map(annotations::key).toList());
+    return Optional.of(last.getGroup().getEntries());
   }
 
   private void clauses(Entry entry, List<Clause> out) {

@@ -135,23 +135,16 @@ final class Names {
         .put(name.getText(), new Binding<>(variable.map(known -> known.at(at)), symbol, serial));
   }
 
-  /** Gives a variable a name in the current block that has no declaration in the text. */
-  void alias(String name, Variable variable) {
-    Span at = variable.declaration();
+  /** Gives a variable a name in the current block that stands for it in a contract. */
+  Symbol alias(String name, Span at, Variable variable) {
     Symbol symbol =
         new Symbol(
-            Symbol.Kind.VARIABLE,
-            name,
-            name,
-            at,
-            at,
-            Optional.empty(),
-            name,
-            Optional.of(variable));
+            Symbol.Kind.VARIABLE, name, name, at, at, Optional.of(at), name, Optional.of(variable));
     blocks
         .element()
         .variables()
         .put(name, new Binding<>(Optional.of(variable.at(at)), symbol, serial));
+    return symbol;
   }
 
   /** Like jasminc, lets a param or a global hide an earlier one. */

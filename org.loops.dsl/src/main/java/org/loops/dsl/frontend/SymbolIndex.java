@@ -1,5 +1,6 @@
 package org.loops.dsl.frontend;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -87,6 +88,24 @@ public final class SymbolIndex {
 
   void use(Span span, Symbol symbol) {
     occurrences.add(new Occurrence(span, symbol));
+  }
+
+  /**
+   * Takes the names in these places from a reading that was made aside. That may have been of a
+   * copy of the file, and had symbols of its own for known declarations.
+   */
+  void adopt(SymbolIndex other, List<Span> places) {
+    SourceFile file = places.get(0).file();
+    occurrences.removeIf(each -> places.stream().anyMatch(place -> place.contains(each.span())));
+    symbols.addAll(other.symbols);
+    for (Occurrence each : other.occurrences) {
+      Symbol known =
+          Lists.reverse(symbols).stream()
+              .filter(symbol -> symbol.declaration().equals(each.symbol().declaration()))
+              .findFirst()
+              .orElse(each.symbol());
+      use(new Span(file, each.span().start(), each.span().end()), known);
+    }
   }
 
   void link(Span span, SourceFile target) {
