@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,9 +9,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.SecretsPipeline;
@@ -28,7 +31,6 @@ import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
@@ -59,6 +61,11 @@ final class SecretsView {
 
   private record Levels(Map<Key, SecretFlows.Reading> readings, Map<Variable, Secrecy> highest) {}
 
+  private static final Set<KnownAnnotation> LEVELS =
+      Set.of(KnownAnnotation.PUBLIC, KnownAnnotation.SECRET, KnownAnnotation.POLYMORPHIC);
+  private static final Set<KnownAnnotation> SPECULATIVE =
+      Set.of(KnownAnnotation.SCT, KnownAnnotation.TRANSIENT);
+
   private final Reporter reporter = new Reporter();
   private final Map<Policy, Program> checked = new LinkedHashMap<>();
 
@@ -68,24 +75,39 @@ final class SecretsView {
 
   SecretsView(Analysis source, Options options, Coverage coverage) {
     if (coverage != Coverage.OFF) {
+      check(source, options, Policy.DEFAULT, SecretsView::isSequential);
       check(
           source,
           options,
           Policy.DEFAULT.inferring(),
-          site ->
-              coverage == Coverage.ALL
-                  || site.has(KnownAnnotation.CT)
-                  || site.has(KnownAnnotation.SCT));
-      check(source, options, Policy.SPECULATIVE, site -> site.has(KnownAnnotation.SCT));
+          function ->
+              !isSequential(function) && (coverage == Coverage.ALL || isSpeculative(function)));
+      check(source, options, Policy.SPECULATIVE, SecretsView::isSpeculative);
     }
   }
 
-  private void check(Analysis source, Options options, Policy policy, Predicate<Site> isChosen) {
+  /** Whether the function declares levels for plain {@code loopc ct}, which infers none for it. */
+  private static boolean isSequential(Function function) {
+    return hasAny(function, Set.of(KnownAnnotation.CT))
+        || (hasAny(function, LEVELS) && !isSpeculative(function));
+  }
+
+  private static boolean isSpeculative(Function function) {
+    return hasAny(function, SPECULATIVE);
+  }
+
+  private static boolean hasAny(Function function, Set<KnownAnnotation> wanted) {
+    return Streams.concat(
+            Stream.of(function.site().annotations()),
+            function.parameters().stream().map(Variable::annotations),
+            function.results().stream().map(Function.Result::annotations))
+        .anyMatch(annotations -> wanted.stream().anyMatch(annotations::has));
+  }
+
+  private void check(
+      Analysis source, Options options, Policy policy, Predicate<Function> isChosen) {
     List<String> chosen =
-        source.program().functions().stream()
-            .filter(each -> isChosen.test(each.site()))
-            .map(Function::name)
-            .toList();
+        source.program().functions().stream().filter(isChosen).map(Function::name).toList();
     if (chosen.isEmpty()) {
       return;
     }

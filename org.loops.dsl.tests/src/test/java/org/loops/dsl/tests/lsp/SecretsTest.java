@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.loops.dsl.tests.lsp.Editor.get;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionContext;
 import org.eclipse.lsp4j.CodeActionParams;
@@ -12,6 +13,9 @@ import org.eclipse.lsp4j.HoverParams;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.loops.dsl.tests.harness.Invocation;
 
 /** Constant time, as the editor shows it. */
 @ExtendWith(Project.Provider.class)
@@ -67,6 +71,32 @@ class SecretsTest {
 
     project.configure("{\"checkSecrets\": \"off\"}");
     assertThat(main.codes()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '»',
+      textBlock =
+          """
+          export fn f(#[secret] reg u64 p) { [p] = 0; } » ct » E0802
+          fn f(#[secret] reg u64 p) { [p] = 0; } » ct » E0802
+          export fn f(#[poly=a] reg u64 p) { [p] = 0; } » ct » E0802
+          export fn f(#[secret] reg u64 x, reg u64 p) { [p] = x; } » ct » E0807
+          fn f(reg u64 p) -> #[public] reg u64 { p = [p]; return p; } » ct » E0804
+          '#[ct="_ -> secret"] export fn f(reg u64 p) -> reg u64 { p = [p]; return p; }' » ct » E0807
+          export fn f(#[transient] reg u64 p) { [p] = 0; } » ct --sct » E0805
+          """)
+  void whatTheCommandRefusesIsMarked(String source, String command, String code, Project project) {
+    Buffer main = project.open(source);
+
+    assertThat(
+            Invocation.of(
+                    Stream.concat(Stream.of(command.split(" ")), Stream.of(main.path())).toArray())
+                .err())
+        .contains(code);
+    assertThat(main.codes()).containsExactly(code);
+    project.configure("{\"checkSecrets\": \"all\"}");
+    assertThat(main.codes()).containsExactly(code);
   }
 
   @Test
