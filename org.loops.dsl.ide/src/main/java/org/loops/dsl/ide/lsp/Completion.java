@@ -26,11 +26,16 @@ import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
 
 /** Proposes what may stand at the cursor, judged by the tokens before it. */
 final class Completion {
   private static final Pattern REQUIRED_PATH =
       Pattern.compile("\\s*(?:from\\s+(\\w+)\\s+)?require\\s*\"([^\"]*/)?([^\"/]*)");
+
+  /** As in {@code [:u8 p]}, {@code [#aligned :u8 p]} and {@code a +:u8 b}. */
+  private static final String BEFORE_VIEW = "\\[|aligned|unaligned|[-+*/%&|^!<>=]+";
 
   /** What stands in for each kind that the protocol's first version lacks. */
   private static final Map<CompletionItemKind, CompletionItemKind> OLDER_KINDS =
@@ -57,7 +62,7 @@ final class Completion {
     Matcher path = REQUIRED_PATH.matcher(line);
     if (path.matches()) {
       completion.paths(file, cursor, path);
-    } else if (!typing.inComment() && !typing.back(1).matches("\"[^\"]*")) {
+    } else if (!typing.isInText()) {
       completion.code(file, cursor, typing);
     }
     return completion.items;
@@ -65,18 +70,55 @@ final class Completion {
 
   private void code(CheckedFile file, Span cursor, Typing typing) {
     String previous = typing.back(1);
-    if (previous.equals("#")) {
-      intrinsics();
-    } else if (typing.isInAnnotations()) {
-      for (KnownAnnotation known : KnownAnnotation.values()) {
-        add(known.toString(), CompletionItemKind.Keyword, known.effect());
-      }
+    Scope scope = new Scope(file, cursor, typing.tokens());
+    if (typing.annotations().isPresent()) {
+      annotation(typing.annotations().get(), scope, typing);
+    } else if (previous.equals("#")) {
+      afterHash(typing);
+    } else if (previous.equals(":") && typing.back(2).matches(BEFORE_VIEW)) {
+      keywords(Vocabulary.WORDS);
     } else if (previous.equals("from")) {
       keywords(new TreeSet<>(file.workspace().settings().libraries().keySet()));
     } else if (!typing.word().text().isEmpty()
         || !previous.matches("[/:\\[]")
         || isSpillClause(typing)) {
-      inScope(new Scope(file, cursor, typing.tokens()), typing);
+      inScope(scope, typing);
+    }
+  }
+
+  private void annotation(List<String> typed, Scope scope, Typing typing) {
+    if (AnnotationWords.isAtName(typed)) {
+      AnnotationWords.names(scope.isInFunction(), typing.statement().contains("fn"))
+          .forEach(known -> add(known.toString(), CompletionItemKind.Keyword, known.effect()));
+    }
+    AnnotationWords.awaitingValue(typed).ifPresent(known -> valueOf(known, scope));
+  }
+
+  private void valueOf(KnownAnnotation annotation, Scope scope) {
+    switch (annotation.form()) {
+      case CHOICE -> keywords(annotation.choices());
+      case SIZE, SIZES -> keywords(Vocabulary.SIZES);
+      case COUNT -> names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
+      case FLAG ->
+          names(
+              scope,
+              "",
+              symbol ->
+                  symbol
+                      .variable()
+                      .filter(
+                          each ->
+                              each.storage() == Storage.REG && each.type().equals(Type.Word.U64))
+                      .isPresent());
+      case NOTHING, NAME, STRING, ANYTHING -> {}
+    }
+  }
+
+  private void afterHash(Typing typing) {
+    if (typing.back(2).equals("[")) {
+      keywords(List.of("aligned", "unaligned"));
+    } else {
+      intrinsics();
     }
   }
 
@@ -91,47 +133,73 @@ final class Completion {
     Predicate<Symbol> isType = symbol -> symbol.kind() == Symbol.Kind.TYPE;
     if (!qualifier.isEmpty()) {
       names(scope, qualifier, symbol -> true);
-    } else if (Vocabulary.BEFORE_TYPE.contains(previous)) {
+    } else if ((Vocabulary.BEFORE_TYPE.contains(previous) && !typing.back(2).equals("#"))
+        || (previous.equals("=") && typing.back(3).equals("type"))) {
       names(scope, "", isType);
       keywords(Vocabulary.TYPES);
       if (previous.equals("reg") || previous.equals("stack")) {
         keywords(Vocabulary.POINTERS);
       } else if (previous.equals("const") || previous.equals("mut")) {
         keywords(List.of("ptr"));
-      } else if (previous.equals("inline") && !scope.isInFunction()) {
+      } else if (statement.equals(List.of("inline")) && !scope.isInFunction()) {
         keywords(List.of("fn"));
       }
-    } else if (!isNewName(typing)) {
-      names(
-          scope,
-          "",
-          scope.isInFunction() ? isType.negate() : symbol -> symbol.kind() != Symbol.Kind.FUNCTION);
-      if (scope.isInFunction()) {
+    } else if (scope.isInFunction()) {
+      if (!isNewVariable(typing)) {
+        names(scope, "", isType.negate());
         formsInFunction(statement, typing);
-      } else if (!statement.contains("=")) {
-        keywords(statement.contains("fn") ? List.of("reg", "stack", "inline") : Vocabulary.ITEMS);
-        keywords(Vocabulary.TYPES);
       }
+    } else if (statement.isEmpty()) {
+      names(scope, "", isType);
+      keywords(Vocabulary.ITEMS);
+      keywords(Vocabulary.WORDS);
+      templates(Vocabulary.DEFINITIONS);
+    } else {
+      inItem(scope, typing);
     }
   }
 
-  /** Whether a declaration is about to get its name, which nothing can guess. */
-  private static boolean isNewName(Typing typing) {
-    return typing.back(1).matches("fn|namespace|type")
-        || (Vocabulary.TYPES.contains(typing.back(1))
-            && Vocabulary.BEFORE_TYPE.contains(typing.back(2)));
+  /** What is not named here is the name of something new, which nothing can guess. */
+  private void inItem(Scope scope, Typing typing) {
+    List<String> statement = typing.statement();
+    String previous = typing.back(1);
+    if (previous.equals("export")) {
+      keywords(List.of("fn"));
+    } else if (typing.back(2).equals("from")) {
+      keywords(List.of("require"));
+    } else if (statement.contains("=")
+        || typing.text(typing.openBracket(typing.tokens().size())).equals("[")) {
+      names(
+          scope,
+          "",
+          symbol -> symbol.kind() == Symbol.Kind.PARAM || symbol.kind() == Symbol.Kind.GLOBAL);
+    } else if (statement.contains("fn") && previous.matches("[(,]|->")) {
+      keywords(Vocabulary.STORAGES);
+    }
+  }
+
+  /** In a declaration, or after the type of a loop's variable. */
+  private static boolean isNewVariable(Typing typing) {
+    List<String> statement = typing.statement();
+    boolean isDeclaration =
+        !statement.isEmpty() && Vocabulary.BEFORE_TYPE.contains(statement.get(0));
+    return (Vocabulary.BEFORE_TYPE.contains(typing.back(2)) && !typing.back(3).equals("#"))
+        || (isDeclaration
+            && typing.openBracket(typing.tokens().size()) < 0
+            && (!statement.contains("=") || typing.back(1).equals(",")));
   }
 
   private void formsInFunction(List<String> statement, Typing typing) {
     String previous = typing.back(1);
-    if (statement.isEmpty() || (statement.get(0).equals("#") && previous.matches("]|inline"))) {
+    if (statement.isEmpty() || statement.equals(List.of("#", "inline"))) {
       keywords(Vocabulary.STATEMENTS);
       templates(Vocabulary.LOOPS);
+      templates(Vocabulary.IDIOMS);
     } else if (previous.equals("for")) {
       keywords(
           statement.size() > 1 && !statement.get(0).equals("#")
               ? Vocabulary.QUANTIFIERS
-              : List.of("reg", "stack", "inline"));
+              : Vocabulary.STORAGES);
     } else if (isSpillClause(typing)) {
       keywords(List.of("spill"));
     } else if (previous.equals("in") && statement.contains("for")) {
@@ -141,7 +209,7 @@ final class Completion {
       keywords(statement.contains("=") ? List.of("to", "downto") : List.of("in"));
     } else {
       keywords(List.of("true", "false"));
-      if (previous.matches("if|=|!|&&|\\|\\|")
+      if ((previous.matches("if|=|!|&&|\\|\\|") && !statement.get(0).equals("for"))
           || (previous.equals("(") && typing.back(2).matches("if|while"))) {
         templates(Vocabulary.QUANTIFIED);
       }

@@ -136,7 +136,8 @@ final class Hovers {
     return KnownAnnotation.spelled(name.text())
         .filter(
             known ->
-                name.contains(cursor) && before.isInAnnotations() && !before.back(1).equals("="))
+                name.contains(cursor)
+                    && before.annotations().filter(AnnotationWords::isAtName).isPresent())
         .map(
             known ->
                 hover(

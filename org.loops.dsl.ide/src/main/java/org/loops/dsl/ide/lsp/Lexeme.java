@@ -44,6 +44,16 @@ record Lexeme(int type, Span span) {
     return type == JasminLexer.RULE_SL_COMMENT || text().startsWith("/*");
   }
 
+  /** A comment or a string. */
+  boolean isText() {
+    return isComment() || text().startsWith("\"");
+  }
+
+  /** Whether a text has its closing sign, which a line comment never has. */
+  boolean isClosed() {
+    return text().matches("(?s)/\\*.*\\*/|\".*\"");
+  }
+
   /** A name or a keyword. */
   boolean isWord() {
     return WORD.matcher(text()).matches();

@@ -1,29 +1,63 @@
 package org.loops.dsl.ide.lsp;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;
 
 /**
- * The tokens before the cursor, without comments.
+ * The tokens before the cursor, without comments and annotations.
  *
  * @param word what is typed of a name, which is not among the tokens; empty at the cursor if none
+ * @param annotations the tokens after a {@code #[} that is still open
+ * @param isInText whether the cursor is in a comment or a string
  */
-record Typing(List<Lexeme> tokens, Span word, boolean inComment) {
+record Typing(
+    List<Lexeme> tokens, Span word, Optional<List<String>> annotations, boolean isInText) {
   static Typing at(Span cursor) {
-    List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start());
+    List<Lexeme> all = Lexeme.of(cursor.file(), cursor.start());
     Span word = cursor;
-    boolean inComment = false;
-    if (!tokens.isEmpty()) {
-      Lexeme last = tokens.get(tokens.size() - 1);
+    boolean isInText = false;
+    if (!all.isEmpty()) {
+      Lexeme last = all.get(all.size() - 1);
       int beyond = last.span().end() - cursor.start();
-      inComment = last.isComment() && (beyond > 0 || (beyond == 0 && !last.text().endsWith("*/")));
+      isInText = last.isText() && (beyond > 0 || (beyond == 0 && !last.isClosed()));
       if (beyond >= 0 && last.isWord()) {
         word = new Span(cursor.file(), last.span().start(), cursor.start());
-        tokens.remove(tokens.size() - 1);
+        all.remove(all.size() - 1);
       }
     }
-    tokens.removeIf(Lexeme::isComment);
-    return new Typing(tokens, word, inComment);
+    all.removeIf(Lexeme::isComment);
+    List<Lexeme> tokens = new ArrayList<>();
+    for (int at = 0; at < all.size(); at++) {
+      if (at + 1 < all.size()
+          && all.get(at).text().equals("#")
+          && all.get(at + 1).text().equals("[")) {
+        int first = at + 2;
+        at = endOfAnnotations(all, first);
+        if (at == all.size()) {
+          List<String> open = all.subList(first, at).stream().map(Lexeme::text).toList();
+          return new Typing(tokens, word, Optional.of(open), isInText);
+        }
+      } else {
+        tokens.add(all.get(at));
+      }
+    }
+    return new Typing(tokens, word, Optional.empty(), isInText);
+  }
+
+  /** A list that someone has left open ends with its statement. */
+  private static int endOfAnnotations(List<Lexeme> all, int first) {
+    int depth = 1;
+    for (int at = first; at < all.size(); at++) {
+      String text = all.get(at).text();
+      if (text.equals("[")) {
+        depth++;
+      } else if (text.equals(";") || (text.equals("]") && --depth == 0)) {
+        return at;
+      }
+    }
+    return all.size();
   }
 
   /** The text of a token, or nothing before the first. */
@@ -58,17 +92,17 @@ record Typing(List<Lexeme> tokens, Span word, boolean inComment) {
     return -1;
   }
 
-  boolean isInAnnotations() {
-    int bracket = openBracket(tokens.size());
-    return text(bracket).equals("[") && text(bracket - 1).equals("#");
-  }
-
   /** The tokens since the statement or the item began. */
   List<String> statement() {
     int first = tokens.size();
-    while (first > 0 && !text(first - 1).matches("[;{}]")) {
+    while (first > 0 && !text(first - 1).matches("[;{}]") && !endsRequire(first - 1)) {
       first--;
     }
     return tokens.subList(first, tokens.size()).stream().map(Lexeme::text).toList();
+  }
+
+  private boolean endsRequire(int index) {
+    return text(index).startsWith("\"")
+        && (text(index - 1).equals("require") || endsRequire(index - 1));
   }
 }

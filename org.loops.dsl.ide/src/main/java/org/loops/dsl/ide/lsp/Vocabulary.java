@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The words and forms that no program declares. */
 final class Vocabulary {
@@ -17,11 +18,42 @@ final class Vocabulary {
       words("break continue else for global if inline reg return stack while");
   static final List<String> BEFORE_TYPE = words("reg stack inline global param ptr const mut");
   static final List<String> POINTERS = words("ptr const mut");
-  static final List<String> TYPES =
-      words("bool int u8 u16 u32 u64 u128 u256 ui8 ui16 ui32 ui64 si8 si16 si32 si64");
+  static final List<String> STORAGES = words("reg stack inline");
+  static final List<String> SIZES = words("u8 u16 u32 u64 u128 u256");
+  static final List<String> WORDS = plus(SIZES, "ui8 ui16 ui32 ui64 si8 si16 si32 si64");
+  static final List<String> TYPES = plus(WORDS, "bool int");
   static final List<String> QUANTIFIERS = words("any all none");
 
   private static final String BODY = " {\n\t$0\n}";
+
+  private static final String FUNCTION =
+      "fn ${1:name}(reg u64 ${2:x}) -> reg u64 {\n\t$0\n\treturn ${2:x};\n}";
+
+  static final List<Template> DEFINITIONS =
+      List.of(
+          new Template(
+              "export fn …",
+              "a function that C can call",
+              "export fn ${1:name}(reg u64 ${2:p}) -> reg u64 {\n\treg u64 ${3:r};\n\t$0\n\treturn ${3:r};\n}"),
+          new Template("fn …", "a function of this program", FUNCTION),
+          new Template("inline fn …", "a function that each call copies", "inline " + FUNCTION),
+          new Template("param …", "a constant", "param int ${1:N} = ${2:0};"),
+          new Template("namespace …", "a prefix for names", "namespace ${1:Name}" + BODY),
+          new Template(
+              "from … require",
+              "a file of a library",
+              "from ${1:Library} require \"${2:file}.jinc\""));
+
+  static final List<Template> IDIOMS =
+      List.of(
+          new Template(
+              "spill … unspill",
+              "frees a register for some statements",
+              "() = #spill(${1:x});\n$0\n() = #unspill(${1:x});"),
+          new Template(
+              "bits …",
+              "matches bit segments",
+              "#bits_${1:lsb}(${2:low}:${3:12}, ${4:high}:${5:12}) = ${6:in[k:3]};"));
 
   static final List<Template> LOOPS =
       List.of(
@@ -72,6 +104,10 @@ final class Vocabulary {
         "for " + quantifier + " …",
         description,
         "for " + quantifier + " ${1:x} in ${2:a}: (${3:x == 0})");
+  }
+
+  private static List<String> plus(List<String> some, String more) {
+    return Stream.concat(some.stream(), words(more).stream()).toList();
   }
 
   private static List<String> words(String spaced) {

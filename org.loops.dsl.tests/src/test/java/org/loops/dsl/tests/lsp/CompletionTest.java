@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.loops.dsl.tests.lsp.Editor.get;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.CompletionParams;
@@ -64,7 +65,22 @@ class CompletionTest {
         "'reg ' | u64 word ptr | local",
         "'reg u64 ' | '' | local u64",
         "local = #VPA | VPADD_8u32 ADD ADD_64 set0 bits_lsb | local",
-        "#[ | inline constant_time | local ADD",
+        "'reg u64 p' | '' | local first",
+        "'reg word a, s' | '' | local first",
+        "'stack u8[4] a s' | '' | local first",
+        "'stack u8[I' | INSIDE | word",
+        "'reg u64 a = f' | first | word",
+        "#[ | inline constant_time mmx | local ADD ct stackzero",
+        "#[keep, | inline | local",
+        "#[keep] | while | keep",
+        "#[update_msf= | local first | inline INSIDE",
+        "#[overlay=s | '' | inline local spill",
+        "local = [: | u8 u64 | local bool",
+        "local = [:u | u8 u256 | local int",
+        "local = [#unaligned :u | u8 | local",
+        "local = [# | aligned unaligned | ADD",
+        "local = first[:u | u8 | local",
+        "for local in [first : f | first | u8",
         "'for local = 0 ' | to downto | in",
         "for local = 0 to 8 [ | spill | to",
         "'for ' | local reg inline | any",
@@ -82,6 +98,62 @@ class CompletionTest {
     assertThat(labels).containsNoneIn(absent.split(" "));
   }
 
+  /** A Tab after a new name must not take a proposal for it. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '»',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          export fn n^() { } »
+          export fn f(reg u64 p^) -> reg u64 { } »
+          export fn f(reg u64 p in^) { } »
+          export fn f(reg ptr u8[4] s^) { } »
+          export fn f(reg u64 p, #[secret] reg word n^) { } »
+          param int n^ = 0; »
+          u64[2] t^ »
+          export fn f(reg u64 p, s^) { } » reg stack inline
+          export fn f() -> r^ { } » reg stack inline
+          export ^ » fn
+          u64[S^ » SIZE
+          ~#[ct="sec^ret -> secret"] fn f() { }~ »
+          ~#[ct="sec^~ »
+          ~#[stackzero=l^] export fn f() { }~ » loop loopSCT unrolled
+          ~#[stacksize=^] fn f() { }~ » SIZE
+          ~#[safety={ args={ p^ } }] fn f() { }~ »
+          ~#[required_alignment={ p=u^ }] fn f() { }~ » u8 u16 u32 u64 u128 u256
+          """)
+  void outsideABodyOnlyTheseAreProposed(String text, String expected, Project project) {
+    Buffer buffer = project.open("type word = u64; param int SIZE = 1;\n" + text.replace("^", ""));
+
+    assertThat(String.join(" ", labels(buffer, text))).isEqualTo(Objects.toString(expected, ""));
+  }
+
+  @Test
+  void eachAnnotationIsProposedWhereItApplies(Project project) {
+    Buffer buffer = project.open("#[] fn f(#[ ] reg u64 x) { }");
+
+    assertThat(labels(buffer, "#[^]")).containsAtLeast("ct", "stacksize");
+    assertThat(labels(buffer, "#[^]")).containsNoneOf("vector", "secret");
+    assertThat(labels(buffer, "#[^ ]")).contains("secret");
+    assertThat(labels(buffer, "#[^ ]")).containsNoneOf("vector", "ct");
+  }
+
+  @Test
+  void everyDefinitionCompilesAsItIsProposed(Project project) {
+    project.write("../" + Project.LIBRARY + "/file.jinc", "");
+    Buffer buffer = project.open("require \"lib.jinc\"\n/*1*/");
+    List<String> definitions = snippets(buffer, "/*1*/");
+
+    assertThat(definitions).hasSize(6);
+    for (String definition : definitions) {
+      buffer.replace(
+          buffer.text(),
+          definition.replace("Library", "Env").replace("return r", "r = p; return r"));
+      assertThat(buffer.diagnostics()).isEmpty();
+    }
+  }
+
   @Test
   void aFunctionThatIsNotClosedHasItsLocals(Project project) {
     Buffer buffer = project.open("fn f(reg u64 first) {\n  reg u64 local;\n  local = fir");
@@ -97,11 +169,11 @@ class CompletionTest {
   @Test
   void everyLoopFormCompilesAsItIsProposed(Project project) {
     String program =
-        "export fn f(reg u64 n last p, reg ptr u64[4] a) {\n  reg u64 i x ms;\n  i = 0;\n  /*1*/\n  x = /*2*/0;\n}\n";
+        "export fn f(reg u64 n last p, reg ptr u64[4] a, reg ptr u8[8] in) {\n  reg u64 i x ms low high; inline int k = 0;\n  i = 0; x = 0;\n  /*1*/\n  x = /*2*/0;\n}\n";
     Buffer buffer = project.open(program);
     List<String> loops = snippets(buffer, "/*1*/");
     List<String> quantified = snippets(buffer, "/*2*/");
-    assertThat(loops).hasSize(12);
+    assertThat(loops).hasSize(14);
     assertThat(quantified).hasSize(3);
     buffer.replace("/*1*/", String.join("\nms = #init_msf();\n", loops));
     buffer.replace("/*2*/0", String.join(" || ", quantified));
