@@ -1,12 +1,15 @@
 package org.loops.dsl.frontend;
 
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -163,7 +166,9 @@ final class LoopWrites {
     Optional<Statement> save = loop.body().stream().filter(isSave).findFirst();
     if (save.isEmpty()
         || !isOnly(restore.targets(), counter)
-        || !save.get().site().span().text().endsWith(";")) {
+        || !isBare(save.get())
+        || !isBare(restore)
+        || comesLate(save.get(), loop)) {
       return Optional.of(cured);
     }
     Span head = loop.site().span();
@@ -173,6 +178,21 @@ final class LoopWrites {
             removal(save.get()),
             removal(restore));
     return Optional.of(cured.fix(new Fix("Spill the counter with `%s`".formatted(clause), edits)));
+  }
+
+  /** Removing any other would leave its annotations, or the rest of a declaration, behind. */
+  private static boolean isBare(Statement statement) {
+    return statement.site().span().text().endsWith(";")
+        && statement.site().annotations().all().isEmpty();
+  }
+
+  /** The clause saves first of all, so what reads the slot before this would get another value. */
+  private static boolean comesLate(Statement save, CountedLoop loop) {
+    Set<Variable> earlier = new HashSet<>();
+    Statement.walk(
+        loop.body().subList(0, loop.body().indexOf(save)),
+        statement -> statement.forEachMention(earlier::add));
+    return !Collections.disjoint(earlier, Statement.written(List.of(save)));
   }
 
   private static boolean isPrimitive(Statement statement, Operator.Kind kind) {

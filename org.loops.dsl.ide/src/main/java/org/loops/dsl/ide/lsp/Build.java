@@ -7,9 +7,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
@@ -18,8 +22,11 @@ import org.loops.dsl.VectorPass;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Sources;
+import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.vector.VectorLoop;
 import org.loops.dsl.machine.RegisterListener;
@@ -29,6 +36,7 @@ import org.loops.dsl.syntax.SyntaxTree;
 final class Build {
   private final Path entry;
   private final Options options;
+  private final BooleanSupplier isObsolete;
   private final Map<Path, Texts.Stamp> stamps = new ConcurrentHashMap<>();
   private final Map<Path, SyntaxTree> trees = new ConcurrentHashMap<>();
   private final Supplier<Pipeline.Checked> checked = Suppliers.memoize(this::check);
@@ -39,8 +47,9 @@ final class Build {
   private volatile boolean isChecked;
   private volatile boolean isCancelled;
 
-  Build(Path entry, Texts texts, Settings settings, Parser parser) {
+  Build(Path entry, Texts texts, Settings settings, Parser parser, BooleanSupplier isObsolete) {
     this.entry = entry;
+    this.isObsolete = isObsolete;
     this.options =
         settings.options(
             new Sources() {
@@ -77,13 +86,14 @@ final class Build {
     return checked().source().program();
   }
 
-  long errorCount() {
-    return checked().diagnostics().stream().filter(Diagnostic::isError).count();
-  }
-
   Optional<SyntaxTree> tree(Path file) {
     checked();
     return Optional.ofNullable(trees.get(Texts.identity(file)));
+  }
+
+  /** For a span that this build has made. */
+  SyntaxTree treeOf(Span span) {
+    return tree(Texts.pathOf(span.file())).orElseThrow();
   }
 
   Collection<SyntaxTree> trees() {
@@ -99,6 +109,29 @@ final class Build {
   /** Throws a {@link CancellationException} if an edit overtakes it. */
   MachineView machine() {
     return machine.get();
+  }
+
+  /** Those of all passes and of the checkers. */
+  List<Diagnostic> diagnostics() {
+    return Stream.concat(
+            secrets().withoutRepeats(machine().diagnostics()).stream(),
+            secrets().diagnostics().stream())
+        .toList();
+  }
+
+  /** A message for each name after {@code -slice} that no function has, sound or not. */
+  List<String> unknownSlices() {
+    Set<String> known =
+        Stream.concat(
+                symbols().symbols().stream()
+                    .filter(each -> each.kind() == Symbol.Kind.FUNCTION)
+                    .map(Symbol::qualifiedName),
+                program().functions().stream().map(Function::symbol))
+            .collect(Collectors.toSet());
+    return options.slice().stream()
+        .filter(name -> !known.contains(name))
+        .map(name -> "-slice: there is no function `%s` in %s".formatted(name, entry.getFileName()))
+        .toList();
   }
 
   List<VectorLoop> vectorLoops() {
@@ -120,6 +153,10 @@ final class Build {
     isCancelled = true;
   }
 
+  boolean isCancelled() {
+    return isCancelled || isObsolete.getAsBoolean();
+  }
+
   private Pipeline.Checked check() {
     Pipeline.Checked result = Pipeline.check(entry, options, Observer.NONE);
     isChecked = true;
@@ -132,7 +169,7 @@ final class Build {
         new Observer() {
           @Override
           public boolean isCancelled() {
-            return isCancelled;
+            return Build.this.isCancelled();
           }
 
           @Override

@@ -137,8 +137,16 @@ record ClientFeatures(Optional<ClientCapabilities> all) {
 
   /** Whether the editor asks the user if {@link Commands#SET_INCLUDE_PATH} names no directory. */
   boolean asksForDirectories() {
+    return hasExperimental("asksForDirectories");
+  }
+
+  boolean showsListings() {
+    return hasExperimental("showsListings");
+  }
+
+  private boolean hasExperimental(String capability) {
     return all.map(ClientCapabilities::getExperimental).orElse(null) instanceof JsonObject own
-        && new JsonPrimitive(true).equals(own.get("asksForDirectories"));
+        && new JsonPrimitive(true).equals(own.get(capability));
   }
 
   private Optional<TextDocumentClientCapabilities> text() {

@@ -1,10 +1,12 @@
 package org.loops.dsl.ide.lsp;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.eclipse.lsp4j.CodeAction;
+import org.eclipse.lsp4j.CodeActionContext;
 import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionParams;
 import org.eclipse.lsp4j.Command;
@@ -19,26 +21,26 @@ import org.loops.dsl.diagnostics.Span;
 final class CodeActions {
   private final CheckedFile file;
   private final Span range;
+  private final CodeActionContext context;
   private final ClientFeatures features;
   private final List<CodeAction> actions = new ArrayList<>();
+  private final Set<List<Fix.Edit>> offered = new HashSet<>();
 
-  private CodeActions(CheckedFile file, Span range, ClientFeatures features) {
+  private CodeActions(CheckedFile file, CodeActionParams params, ClientFeatures features) {
     this.file = file;
-    this.range = range;
+    this.range = Positions.span(file.file(), params.getRange());
+    this.context = params.getContext();
     this.features = features;
   }
 
   static List<Either<Command, CodeAction>> in(
       CheckedFile file, CodeActionParams params, ClientFeatures features) {
-    CodeActions all =
-        new CodeActions(file, Positions.span(file.file(), params.getRange()), features);
-    all.includePaths();
+    CodeActions all = new CodeActions(file, params, features);
+    if (all.isWanted(CodeActionKind.QuickFix)) {
+      all.includePaths();
+    }
     all.edits();
-    List<String> wanted = params.getContext().getOnly();
-    return all.actions.stream()
-        .filter(action -> wanted == null || wanted.stream().anyMatch(action.getKind()::startsWith))
-        .flatMap(action -> all.forTheEditor(action).stream())
-        .toList();
+    return all.actions.stream().flatMap(action -> all.forTheEditor(action).stream()).toList();
   }
 
   private Optional<Either<Command, CodeAction>> forTheEditor(CodeAction action) {
@@ -57,21 +59,19 @@ final class CodeActions {
     for (MissingFiles.Mark mark : missing.marksIn(file.file())) {
       if (mark.library().isPresent() && Positions.touch(mark.diagnostic().span(), range)) {
         for (Command command : IncludePathFix.of(mark.library().get(), file, features)) {
-          add(command.getTitle(), mark.diagnostic()).setCommand(command);
+          add(command.getTitle(), CodeActionKind.QuickFix, Optional.of(mark.diagnostic()))
+              .setCommand(command);
         }
       }
     }
   }
 
   private void edits() {
-    for (Diagnostic diagnostic : diagnostics()) {
-      Stream.concat(diagnostic.fixes().stream(), UnrollFix.of(diagnostic, file.build()).stream())
-          .forEach(fix -> setEdit(add(fix.title(), diagnostic), fix));
-    }
-    VectorView.offer(file, range)
-        .ifPresent(fix -> setEdit(add(fix.title(), CodeActionKind.RefactorRewrite), fix));
-    WhileToFor.at(file, range)
-        .ifPresent(fix -> setEdit(add(fix.title(), CodeActionKind.QuickFix), fix));
+    diagnostics().stream()
+        .flatMap(diagnostic -> Proposal.of(diagnostic, file.build()).stream())
+        .forEach(proposal -> offer(proposal, kindFor(proposal.target().orElseThrow())));
+    VectorView.offer(file, range).ifPresent(fix -> offer(fix, CodeActionKind.RefactorRewrite));
+    WhileToFor.at(file, range).ifPresent(fix -> offer(fix, CodeActionKind.QuickFix));
   }
 
   /** A function with an error never gets to the back end, so its fixes need not wait for that. */
@@ -79,34 +79,49 @@ final class CodeActions {
     List<Diagnostic> early = touching(file.build().checked().diagnostics());
     return early.stream().anyMatch(Diagnostic::isError)
         ? early
-        : touching(
-            Stream.concat(
-                    file.build().secrets().diagnostics().stream(),
-                    file.build().machine().diagnostics().stream())
-                .toList());
+        : touching(file.build().diagnostics());
   }
 
   private List<Diagnostic> touching(List<Diagnostic> all) {
     return all.stream().filter(each -> Positions.touch(each.span(), range)).toList();
   }
 
-  private CodeAction add(String title, Diagnostic diagnostic) {
-    if (!file.workspace().settings().shows(diagnostic)) {
-      return add(title, CodeActionKind.RefactorRewrite);
-    }
-    CodeAction action = add(title, CodeActionKind.QuickFix);
-    action.setDiagnostics(List.of(Diagnostics.translate(diagnostic, file.workspace(), features)));
-    return action;
+  private String kindFor(Diagnostic diagnostic) {
+    return file.workspace().settings().shows(diagnostic)
+        ? CodeActionKind.QuickFix
+        : CodeActionKind.RefactorRewrite;
   }
 
-  private CodeAction add(String title, String kind) {
+  private void offer(Fix rewrite, String kind) {
+    offer(new Proposal(file.build(), rewrite, Optional.empty()), kind);
+  }
+
+  /** Two fixes that each need the other end as the same edits, and are offered once. */
+  private void offer(Proposal proposal, String kind) {
+    if (isWanted(kind)) {
+      file.workspace()
+          .vetted(proposal)
+          .filter(fix -> offered.add(fix.edits()))
+          .ifPresent(
+              fix ->
+                  add(fix.title(), kind, proposal.target())
+                      .setEdit(file.workspace().texts().workspaceEdit(fix.edits())));
+    }
+  }
+
+  private boolean isWanted(String kind) {
+    List<String> only = context.getOnly();
+    return only == null || only.stream().anyMatch(kind::startsWith);
+  }
+
+  private CodeAction add(String title, String kind, Optional<Diagnostic> target) {
     CodeAction action = new CodeAction(title);
     action.setKind(kind);
+    target
+        .filter(file.workspace().settings()::shows)
+        .map(each -> List.of(Diagnostics.translate(each, file.workspace(), features)))
+        .ifPresent(action::setDiagnostics);
     actions.add(action);
     return action;
-  }
-
-  private void setEdit(CodeAction action, Fix fix) {
-    action.setEdit(file.workspace().texts().workspaceEdit(fix.edits()));
   }
 }

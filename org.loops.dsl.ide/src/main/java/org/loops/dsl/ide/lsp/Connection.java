@@ -17,12 +17,11 @@ import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseMessage;
 import org.eclipse.lsp4j.jsonrpc.services.ServiceEndpoints;
-import org.eclipse.lsp4j.services.LanguageClient;
 
 /** JSON-RPC on two streams. It hands on the parameters of a message as they came, in JSON. */
 final class Connection {
   private final MessageJsonHandler json =
-      new MessageJsonHandler(ServiceEndpoints.getSupportedMethods(LanguageClient.class));
+      new MessageJsonHandler(ServiceEndpoints.getSupportedMethods(Client.class));
   private final InputStream in;
   private final MessageConsumer out;
   private final RemoteEndpoint remote;
@@ -35,8 +34,8 @@ final class Connection {
     json.setMethodProvider(remote);
   }
 
-  LanguageClient client() {
-    return ServiceEndpoints.toServiceObject(remote, LanguageClient.class);
+  Client client() {
+    return ServiceEndpoints.toServiceObject(remote, Client.class);
   }
 
   /** Returns at the end of the input. */

@@ -43,11 +43,21 @@ final class Diagnostics {
   }
 
   static org.eclipse.lsp4j.Diagnostic translate(PassFailure bug) {
-    return new org.eclipse.lsp4j.Diagnostic(
-        new Range(new Position(0, 0), new Position(0, 0)),
+    return atStart(
         "internal error %s (a bug in loopc; the server's log shows where)"
             .formatted(bug.getMessage()),
-        DiagnosticSeverity.Error,
-        SOURCE);
+        DiagnosticSeverity.Error);
+  }
+
+  static org.eclipse.lsp4j.Diagnostic ofSlice(String message) {
+    return atStart(
+        message
+            + "\nhelp: only the functions that it names get hints and the errors of later passes",
+        DiagnosticSeverity.Warning);
+  }
+
+  private static org.eclipse.lsp4j.Diagnostic atStart(String message, DiagnosticSeverity severity) {
+    return new org.eclipse.lsp4j.Diagnostic(
+        new Range(new Position(0, 0), new Position(0, 0)), message, severity, SOURCE);
   }
 }

@@ -33,6 +33,12 @@ final class Folders {
     return file.toString().endsWith(".jinc");
   }
 
+  static int distance(Path from, Path to) {
+    return from.getRoot().equals(to.getRoot())
+        ? from.relativize(to).getNameCount()
+        : Integer.MAX_VALUE;
+  }
+
   List<Path> roots() {
     return roots;
   }

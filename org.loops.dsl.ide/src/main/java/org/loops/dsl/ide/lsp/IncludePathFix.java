@@ -54,7 +54,7 @@ final class IncludePathFix {
         .sorted(
             Comparator.comparing(
                     (Path directory) -> checkouts.stream().noneMatch(directory::startsWith))
-                .thenComparing(directory -> Workspace.distance(requirer, directory)))
+                .thenComparing(directory -> Folders.distance(requirer, directory)))
         .limit(MOST_DIRECTORIES)
         .toList();
   }

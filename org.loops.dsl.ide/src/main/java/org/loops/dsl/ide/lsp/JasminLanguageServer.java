@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -84,6 +85,8 @@ import org.loops.dsl.syntax.SyntaxTree;
  * waits.
  */
 public final class JasminLanguageServer extends LanguageServerImpl {
+  private static final long POLL_MILLISECONDS = 1000;
+
   private final Executor workers = Executors.newCachedThreadPool(Workers::thread);
   private final Supplier<SourceFormatter> formatter = Suppliers.memoize(SourceFormatter::new);
   private final SettingsReader settings;
@@ -115,13 +118,24 @@ public final class JasminLanguageServer extends LanguageServerImpl {
             gate.exit();
           }
         });
+    var unused =
+        Executors.newSingleThreadScheduledExecutor(Workers::thread)
+            .scheduleWithFixedDelay(
+                server::poll, POLL_MILLISECONDS, POLL_MILLISECONDS, TimeUnit.MILLISECONDS);
     return gate.awaitExit();
+  }
+
+  /** An editor reports neither the files in a folder that moves, nor any outside its workspace. */
+  private void poll() {
+    if (workspace.isStale()) {
+      diskChanged();
+    }
   }
 
   @Override
   public CompletableFuture<InitializeResult> initialize(InitializeParams params) {
     features = new ClientFeatures(Optional.ofNullable(params.getCapabilities()));
-    publisher = new Publisher(getLanguageClient(), features);
+    publisher = new Publisher((Client) getLanguageClient(), features);
     Folders folders = new Folders(rootsOf(params));
     workspace =
         workspace.next(
@@ -142,8 +156,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   }
 
   private Settings configured(Object json, Folders folders) {
-    Path base = folders.roots().stream().findFirst().orElse(Path.of("").toAbsolutePath());
-    return settings.read(json, workspace.settings(), base);
+    return settings.read(json, workspace.settings(), folders.roots());
   }
 
   @Override

@@ -18,18 +18,21 @@ import org.loops.dsl.ir.Site;
  * A text that the editor shows beside a source file.
  *
  * @param origins which statements of that file its lines come from
+ * @param notices why the text is not the whole program. It starts with these, as comments
  */
-public record Listing(String text, List<Origin> origins) {
+public record Listing(String text, List<Origin> origins, List<String> notices) {
   /** A statement, and the lines, from 0, that it became. A call has those of what it inlines. */
   public record Origin(Range source, List<Integer> lines) {}
 
   static Listing assembly(CheckedFile file) {
     MachineView machine = file.build().machine();
-    List<String> lines = new ArrayList<>();
+    List<String> notices = new ArrayList<>(file.build().unknownSlices());
     if (machine.failure().isPresent()) {
-      lines.add("# loopc has failed on this program. The list of problems says how.");
+      notices.add("loopc has failed on this program. The list of problems says how.");
     }
-    warning(machine.diagnostics()).ifPresent(text -> lines.add("# " + text));
+    warning(machine.diagnostics()).ifPresent(notices::add);
+    List<String> lines = new ArrayList<>();
+    notices.forEach(notice -> lines.add("# " + notice));
     Map<Span, List<Integer>> origins = new LinkedHashMap<>();
     for (Compilation.Line line : machine.assembly()) {
       for (Optional<Site> site = line.site(); site.isPresent(); site = site.get().caller()) {
@@ -43,15 +46,18 @@ public record Listing(String text, List<Origin> origins) {
         lines.stream().map(line -> line + "\n").collect(Collectors.joining()),
         origins.entrySet().stream()
             .map(origin -> new Origin(Positions.range(origin.getKey()), origin.getValue()))
-            .toList());
+            .toList(),
+        notices);
   }
 
   static Listing lowered(CheckedFile file) {
-    String warning =
-        warning(file.build().checked().diagnostics()).map(text -> "// " + text + "\n").orElse("");
+    Optional<String> notice = warning(file.build().checked().diagnostics());
     Analysis source = file.build().checked().source();
     return new Listing(
-        warning + PlainPipeline.run(source.program()).text(source.transcript(), false), List.of());
+        notice.map(text -> "// " + text + "\n").orElse("")
+            + PlainPipeline.run(source.program()).text(source.transcript(), false),
+        List.of(),
+        notice.stream().toList());
   }
 
   private static Optional<String> warning(List<Diagnostic> diagnostics) {

@@ -53,12 +53,7 @@ final class LoopHover {
       return Hovers.hover(loop.span(), List.of(summary));
     }
     // A quantified loop is lowered together with the statement that asks it.
-    Statement whole =
-        loop.outwards()
-            .filter(each -> each.quantified().isEmpty())
-            .findFirst()
-            .orElseThrow()
-            .statement();
+    Statement whole = loop.asking().statement();
     List<Site> sites = new ArrayList<>();
     Statement.walk(List.of(whole), each -> sites.add(each.site()));
     if (sites.stream().anyMatch(site -> site.has(KnownAnnotation.VECTOR))) {

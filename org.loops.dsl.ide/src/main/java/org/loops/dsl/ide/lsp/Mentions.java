@@ -1,6 +1,9 @@
 package org.loops.dsl.ide.lsp;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,21 +11,23 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.SymbolIndex;
 
 /**
- * Every place that names one thing, in all programs of the workspace. A shared file may name a
- * param that each of its includers declares for itself. Those declarations then count as one, since
- * none can change its name without the others.
+ * Every place that names one thing, in all programs of the workspace, and in the fragments that are
+ * in none. A shared file may name a param that each of its includers declares for itself. Those
+ * declarations then count as one, since none can change its name without the others.
  */
 final class Mentions {
-  /** A place, in a form that is the same in every build. */
-  private record Spot(Path file, int offset) {}
-
   private final Workspace workspace;
+  private final RequireGraph graph;
+  private final Supplier<List<Path>> orphans;
   private final Map<SourceFile, Path> identities = new HashMap<>();
   private final Set<Build> builds = new LinkedHashSet<>();
   private final Map<Spot, SymbolIndex.Occurrence> found = new LinkedHashMap<>();
@@ -30,6 +35,8 @@ final class Mentions {
 
   private Mentions(Workspace workspace) {
     this.workspace = workspace;
+    this.graph = new RequireGraph(workspace);
+    this.orphans = Suppliers.memoize(graph::orphans);
   }
 
   static Mentions of(CheckedFile file, Span cursor) {
@@ -59,12 +66,47 @@ final class Mentions {
     return found.containsKey(spot(name));
   }
 
+  /**
+   * A word with this spelling that no declaration explains, in a fragment that no program requires
+   * or in a program that lacks a file. It may be one more mention.
+   */
+  Optional<Span> doubtful(String name) {
+    Set<Spot> explained = new HashSet<>();
+    List<Span> words = new ArrayList<>();
+    Map<Path, List<Span>> byFile = new HashMap<>();
+    for (Path entry : Iterables.concat(orphans.get(), graph.incomplete())) {
+      List<Span> own =
+          graph
+              .filesOf(entry)
+              .flatMap(file -> byFile.computeIfAbsent(file, absent -> words(name, file)).stream())
+              .toList();
+      if (words.addAll(own)) {
+        workspace.build(entry).symbols().occurrences().stream()
+            .filter(each -> each.symbol().name().equals(name))
+            .forEach(each -> explained.add(spot(each.span())));
+      }
+    }
+    return words.stream().filter(word -> !explained.contains(spot(word))).findFirst();
+  }
+
+  private List<Span> words(String name, Path file) {
+    return workspace.tree(file).stream()
+        .filter(tree -> tree.file().text().contains(name))
+        .flatMap(tree -> Lexeme.of(tree.file()).stream())
+        .filter(lexeme -> lexeme.text().equals(name))
+        .map(Lexeme::span)
+        .toList();
+  }
+
   private void addPrograms() {
     for (SymbolIndex.Occurrence each : List.copyOf(found.values())) {
       boolean local = each.symbol().scope().isPresent();
-      if (!local && searchedFiles.add(spot(each.span()).file())) {
-        workspace
-            .programsRequiring(Texts.pathOf(each.span().file()))
+      Path file = spot(each.span()).file();
+      if (!local && searchedFiles.add(file)) {
+        Stream.concat(
+                graph.programsWith(Texts.pathOf(each.span().file())),
+                orphans.get().stream()
+                    .filter(orphan -> graph.filesOf(orphan).anyMatch(file::equals)))
             .map(workspace::build)
             .forEach(builds::add);
       }

@@ -73,6 +73,11 @@ record Nested(
         || statement instanceof ForEach;
   }
 
+  /** For a quantified loop, the statement that asks it. Any other is its own. */
+  Nested asking() {
+    return outwards().filter(each -> each.quantified().isEmpty()).findFirst().orElseThrow();
+  }
+
   /** This statement, and then those around it. */
   Stream<Nested> outwards() {
     return Stream.concat(Stream.of(this), parent.stream().flatMap(Nested::outwards));

@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp;
 
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.syntax.SourceParser;
 import org.loops.dsl.syntax.SyntaxTree;
 import org.loops.dsl.syntax.ast.AnnotatedItem;
@@ -33,6 +35,13 @@ final class Parser {
   private final Map<String, Parsed> trees =
       CacheBuilder.newBuilder().softValues().<String, Parsed>build().asMap();
   private final Map<Path, Scanned> scans = new ConcurrentHashMap<>();
+
+  /** One that starts with these trees, and whose own do not displace them. */
+  Parser copy() {
+    Parser copy = new Parser();
+    copy.trees.putAll(trees);
+    return copy;
+  }
 
   SyntaxTree parse(SourceFile file, Reporter reporter) {
     Parsed parsed = trees.get(file.name());
@@ -74,6 +83,15 @@ final class Parser {
         .map(StringLiteral::getText)
         .map(quoted -> new Requirement(library, quoted.substring(1, quoted.length() - 1)))
         .toList();
+  }
+
+  /** Those in the items that the span touches, the outer before the inner. */
+  static <T> Stream<T> nodesNear(Span span, Class<T> type, SyntaxTree tree) {
+    return tree.items().stream()
+        .filter(item -> Positions.touch(tree.span(item), span))
+        .flatMap(item -> Streams.stream(item.eAllContents()))
+        .filter(type::isInstance)
+        .map(type::cast);
   }
 
   static List<Require> clauses(SyntaxTree tree) {

@@ -1,7 +1,6 @@
 package org.loops.dsl.ide.lsp;
 
 import com.google.common.base.Throwables;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +15,6 @@ import java.util.concurrent.Executors;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
-import org.eclipse.lsp4j.services.LanguageClient;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.diagnostics.Diagnostic;
 
@@ -34,14 +32,14 @@ final class Publisher {
     }
   }
 
-  private final LanguageClient client;
+  private final Client client;
   private final ClientFeatures features;
   private final Executor frontEnd = Executors.newSingleThreadExecutor(Workers::thread);
   private final Executor backEnd = Executors.newSingleThreadExecutor(Workers::thread);
   private final Map<String, PublishDiagnosticsParams> shown = new HashMap<>();
   private Findings lastOfFrontEnd = new Findings();
 
-  Publisher(LanguageClient client, ClientFeatures features) {
+  Publisher(Client client, ClientFeatures features) {
     this.client = client;
     this.features = features;
   }
@@ -67,7 +65,7 @@ final class Publisher {
 
   private boolean addChecked(Build build, Workspace workspace, Findings findings) {
     try {
-      add(marked(build.checked().diagnostics(), build, workspace), workspace, findings);
+      addMarked(build.checked().diagnostics(), build, workspace, findings);
       return true;
     } catch (PassFailure bug) {
       add(bug.diagnostics(), workspace, findings);
@@ -87,14 +85,12 @@ final class Publisher {
         continue;
       }
       try {
-        List<Diagnostic> compiled = build.secrets().withoutRepeats(build.machine().diagnostics());
-        add(marked(compiled, build, workspace), workspace, findings);
-        add(build.secrets().diagnostics(), workspace, findings);
+        addMarked(build.diagnostics(), build, workspace, findings);
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {
         return;
       } catch (PassFailure bug) {
-        add(marked(build.machine().diagnostics(), build, workspace), workspace, findings);
+        addMarked(build.machine().diagnostics(), build, workspace, findings);
         addBug(bug, build, workspace, findings);
       }
     }
@@ -121,6 +117,9 @@ final class Publisher {
       files.addAll(findings.byFile.keySet());
       workspace.texts().documents().forEach(document -> files.add(document.uri()));
       files.forEach(uri -> publish(uri, findings, workspace));
+      if (features.showsListings()) {
+        client.listingsChanged();
+      }
       // An edit of a caller can make a variable in another file secret.
       if (features.refreshesTokens()) {
         var unused = client.refreshSemanticTokens();
@@ -147,18 +146,21 @@ final class Publisher {
     }
   }
 
-  /** With the marks for missing files, in each open file that is checked by this build. */
-  private static List<Diagnostic> marked(List<Diagnostic> found, Build build, Workspace workspace) {
+  /** With marks, for missing files and functions, in each open file that this build checks. */
+  private void addMarked(
+      List<Diagnostic> found, Build build, Workspace workspace, Findings findings) {
     MissingFiles missing = new MissingFiles(build, workspace.settings());
-    List<Diagnostic> all = new ArrayList<>();
-    workspace.texts().documents().stream()
-        .map(Document::path)
-        .filter(file -> workspace.entryOf(file).equals(build.entry()))
-        .flatMap(file -> build.tree(file).stream())
-        .flatMap(tree -> missing.marksIn(tree.file()).stream())
-        .forEach(mark -> all.add(mark.diagnostic()));
-    all.addAll(missing.others(found));
-    return all;
+    for (Document document : workspace.texts().documents()) {
+      if (workspace.entryOf(document.path()).equals(build.entry())) {
+        build.tree(document.path()).stream()
+            .flatMap(tree -> missing.marksIn(tree.file()).stream())
+            .forEach(mark -> add(List.of(mark.diagnostic()), workspace, findings));
+        for (String message : build.unknownSlices()) {
+          findings.in(document.uri()).add(Diagnostics.ofSlice(message));
+        }
+      }
+    }
+    add(missing.others(found), workspace, findings);
   }
 
   private void add(List<Diagnostic> diagnostics, Workspace workspace, Findings findings) {

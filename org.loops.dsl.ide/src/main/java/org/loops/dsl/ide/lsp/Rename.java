@@ -1,11 +1,16 @@
 package org.loops.dsl.ide.lsp;
 
+import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
@@ -16,8 +21,8 @@ import org.loops.dsl.syntax.SourceParser;
 import org.loops.dsl.syntax.SyntaxTree;
 
 /**
- * Renames everywhere, or refuses. It tries the edits on each program that they touch: afterwards
- * every name must still stand for the declaration that it stood for.
+ * Renames everywhere, or refuses. It tries the edits on each program that they touch: besides
+ * passing the {@link Trial}, every name must still stand for the declaration that it stood for.
  */
 final class Rename {
   private Rename() {}
@@ -27,19 +32,28 @@ final class Rename {
   }
 
   static WorkspaceEdit to(String newName, CheckedFile file, Span cursor) {
-    String oldName = named(file, cursor).symbol().name();
+    Symbol symbol = named(file, cursor).symbol();
     if (!isName(newName)) {
       throw refusal("`%s` cannot be a name in Jasmin".formatted(newName));
     }
     Mentions mentions = Mentions.of(file, cursor);
-    List<Fix.Edit> edits =
-        mentions.occurrences().stream().map(each -> new Fix.Edit(each.span(), newName)).toList();
-    for (Build build : mentions.builds()) {
-      requireParsed(oldName, build);
-      requireNoRival(newName, build, mentions);
-      requireSameMeaning(newName, build, file.workspace().trial(build.entry(), edits));
+    Patch patch =
+        new Patch(
+            mentions.occurrences().stream()
+                .map(each -> new Fix.Edit(each.span(), newName))
+                .toList());
+    if (symbol.scope().isEmpty()) {
+      requireAllInSight(symbol.name(), mentions);
+      requireOwnFiles(patch, file);
     }
-    return file.workspace().texts().workspaceEdit(edits);
+    for (Build build : mentions.builds()) {
+      requireParsed(symbol.name(), build);
+      requireNoRival(newName, build, mentions);
+      Trial trial = new Trial(file.workspace(), build, patch);
+      requireSameMeaning(newName, build, trial.after());
+      requireNoNewError(newName, trial);
+    }
+    return file.workspace().texts().workspaceEdit(patch.edits());
   }
 
   private static SymbolIndex.Occurrence named(CheckedFile file, Span cursor) {
@@ -52,6 +66,45 @@ final class Rename {
     Reporter reporter = new Reporter();
     SourceParser.parse(new SourceFile("", "param int " + text + " = 0;"), reporter);
     return text.matches("\\w+") && !reporter.hasErrors();
+  }
+
+  private static void requireAllInSight(String oldName, Mentions mentions) {
+    for (Build build : mentions.builds()) {
+      for (Diagnostic error : build.checked().diagnostics()) {
+        if (error.code() == Code.UNREADABLE_FILE) {
+          throw refusal(
+              "a file that is missing may use `%s`. Mend this first: %s, at %s"
+                  .formatted(oldName, error.message(), Positions.describe(error.span())));
+        }
+      }
+    }
+    Optional<Span> doubtful = mentions.doubtful(oldName);
+    if (doubtful.isPresent()) {
+      throw refusal(
+          ("`%s` at %s may be the same, but no declaration is in sight there."
+                  + " Add the `require` or the include path that its file lacks")
+              .formatted(oldName, Positions.describe(doubtful.get())));
+    }
+  }
+
+  /**
+   * Programs that the server cannot see may share a file outside the workspace. A program that lies
+   * outside has its own directory to itself.
+   */
+  private static void requireOwnFiles(Patch patch, CheckedFile file) {
+    List<Path> roots = file.workspace().folders().roots().stream().map(Texts::identity).toList();
+    Predicate<Path> isInside = path -> roots.stream().anyMatch(path::startsWith);
+    Path home = Texts.identity(file.build().entry()).getParent();
+    Predicate<Path> isOwn =
+        patch.files().stream().anyMatch(isInside) ? isInside : path -> path.startsWith(home);
+    for (Path edited : patch.files()) {
+      if (!isOwn.test(edited)) {
+        throw refusal(
+            ("this would change %s, which other programs may share."
+                    + " Add its folder to the workspace to rename there too")
+                .formatted(edited));
+      }
+    }
   }
 
   /** A use in a statement that does not parse would keep the old name. */
@@ -107,9 +160,16 @@ final class Rename {
                 .formatted(newName, changed.text(), Positions.describe(changed)));
       }
     }
-    if (after.errorCount() > before.errorCount()) {
+  }
+
+  /** No name matters after the front end. */
+  private static void requireNoNewError(String newName, Trial trial) {
+    List<Diagnostic> errors = trial.objections(Optional.empty(), Trial.Stage.FRONT_END);
+    if (!errors.isEmpty()) {
       throw refusal(
-          "with `%s`, %s would have a new error".formatted(newName, before.entry().getFileName()));
+          "with `%s`, there would be a new error at %s: %s"
+              .formatted(
+                  newName, Positions.describe(errors.get(0).span()), errors.get(0).message()));
     }
   }
 

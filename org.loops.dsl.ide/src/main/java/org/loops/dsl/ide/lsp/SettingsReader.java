@@ -44,28 +44,33 @@ final class SettingsReader {
     this.complain = complain;
   }
 
-  /** A relative path starts at {@code base}. Without the section, nothing changes. */
-  Settings read(Object json, Settings old, Path base) {
+  /**
+   * A relative path starts at the first of the workspace folders. Without the section, nothing
+   * changes.
+   */
+  Settings read(Object json, Settings old, List<Path> roots) {
     if (!(json instanceof JsonObject all && all.has("loopc"))) {
       return old;
     }
     Set<String> known = complaints;
     complaints = new LinkedHashSet<>();
     Settings settings =
-        entries("loopc", all.get("loopc")).map(section -> settings(section, old, base)).orElse(old);
+        entries("loopc", all.get("loopc"))
+            .map(section -> settings(section, old, roots))
+            .orElse(old);
     complaints.stream().filter(each -> !known.contains(each)).forEach(complain);
     return settings;
   }
 
-  private Settings settings(Map<String, JsonElement> section, Settings old, Path base) {
+  private Settings settings(Map<String, JsonElement> section, Settings old, List<Path> roots) {
     refuseOthers("loopc", section, KEYS);
     return new Settings(
         withSafety(
-            words(section.get("compilerFlags")).flatMap(this::options),
+            words(section.get("compilerFlags"), roots).flatMap(this::options),
             section.get("checkSafety"),
             old),
         entries("loopc.includePaths", section.get("includePaths"))
-            .map(paths -> includePaths(paths, old, base))
+            .map(paths -> includePaths(paths, old, roots))
             .orElse(old.includePaths()),
         entries("loopc.inlayHints", section.get("inlayHints"))
             .map(hints -> hints(hints, old))
@@ -94,13 +99,13 @@ final class SettingsReader {
     return isWanted ? options.withSafety(Optional.of(SafetyChecker.Request.DEFAULT)) : options;
   }
 
-  private Optional<List<String>> words(JsonElement value) {
+  private Optional<List<String>> words(JsonElement value, List<Path> roots) {
     if (isUnset(value)) {
       return Optional.of(List.of());
     }
     if (value instanceof JsonArray items
         && items.asList().stream().allMatch(SettingsReader::isString)) {
-      return Optional.of(items.asList().stream().map(JsonElement::getAsString).toList());
+      return Optional.of(items.asList().stream().map(item -> expanded(item, roots)).toList());
     }
     return malformed("loopc.compilerFlags", "a list of strings", value);
   }
@@ -114,23 +119,24 @@ final class SettingsReader {
     }
   }
 
-  private Map<String, Path> includePaths(Map<String, JsonElement> paths, Settings old, Path base) {
+  private Map<String, Path> includePaths(
+      Map<String, JsonElement> paths, Settings old, List<Path> roots) {
     Map<String, Path> directories = new HashMap<>();
     paths.forEach(
         (name, value) ->
-            directory("loopc.includePaths." + name, value, base)
+            directory("loopc.includePaths." + name, value, roots)
                 .or(() -> Optional.ofNullable(old.includePaths().get(name)))
                 .ifPresent(directory -> directories.put(name, directory)));
     return directories;
   }
 
   /** One that does not exist is taken, since a checkout may yet make it. */
-  private Optional<Path> directory(String setting, JsonElement value, Path base) {
+  private Optional<Path> directory(String setting, JsonElement value, List<Path> roots) {
     if (!isString(value)) {
       return malformed(setting, "a string", value);
     }
     try {
-      Path directory = base.resolve(value.getAsString()).normalize();
+      Path directory = base(roots).resolve(expanded(value, roots)).normalize();
       if (!Files.isDirectory(directory)) {
         complaints.add("The setting %s names no directory: %s".formatted(setting, directory));
       }
@@ -138,6 +144,19 @@ final class SettingsReader {
     } catch (InvalidPathException invalid) {
       return malformed(setting, "a path", value);
     }
+  }
+
+  /** Editors leave their variables to the server. The second form names one of several folders. */
+  private static String expanded(JsonElement string, List<Path> roots) {
+    String text = string.getAsString().replace("${workspaceFolder}", base(roots).toString());
+    for (Path root : roots) {
+      text = text.replace("${workspaceFolder:%s}".formatted(root.getFileName()), root.toString());
+    }
+    return text;
+  }
+
+  private static Path base(List<Path> roots) {
+    return roots.stream().findFirst().orElse(Path.of("").toAbsolutePath());
   }
 
   private Set<InlayHints.Kind> hints(Map<String, JsonElement> switches, Settings old) {

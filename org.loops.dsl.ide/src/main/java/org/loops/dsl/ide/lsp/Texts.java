@@ -9,13 +9,11 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.WorkspaceEdit;
@@ -86,21 +84,8 @@ final class Texts {
     return new Texts(next);
   }
 
-  /** The texts as they would be after these edits, none of which overlap. */
-  Texts after(List<Fix.Edit> edits) {
-    Map<Path, List<Fix.Edit>> grouped =
-        edits.stream().collect(Collectors.groupingBy(edit -> identity(pathOf(edit.span().file()))));
-    Texts result = this;
-    for (List<Fix.Edit> inFile : grouped.values()) {
-      SourceFile file = inFile.get(0).span().file();
-      StringBuilder text = new StringBuilder(file.text());
-      inFile.stream()
-          .sorted(Comparator.comparingInt(edit -> -edit.span().start()))
-          .forEach(
-              edit -> text.replace(edit.span().start(), edit.span().end(), edit.replacement()));
-      result = result.with(new Document(uri(pathOf(file)), 0, text.toString()));
-    }
-    return result;
+  boolean has(Path path) {
+    return !(stamp(path) instanceof Missing);
   }
 
   byte[] read(Path path) throws IOException {

@@ -48,13 +48,14 @@ final class UnrollFix {
       }
     }
     List<Fix.Edit> edits = new ArrayList<>();
+    List<Fix.Annotating> annotations = new ArrayList<>();
     for (Nested each : around(access, build).toList()) {
       Statement loop = each.statement();
       if (isLoop(loop) && needed.removeAll(counters(loop)) && !isUnrolled(loop)) {
         if (each.quantified().isPresent()) {
           return Optional.empty();
         }
-        edits.addAll(Fix.insertBefore("", each.span(), "#[inline] ").edits());
+        annotations.add(new Fix.Annotating(each.span(), "#[inline]"));
         clause(loop).ifPresent(spill -> edits.add(new Fix.Edit(spill.span(), "")));
         ends(loop).forEach(end -> end.forEachVariable(needed::add));
       }
@@ -62,8 +63,8 @@ final class UnrollFix {
     boolean known =
         needed.stream()
             .allMatch(each -> each.storage() == Storage.INLINE || each.storage() == Storage.GLOBAL);
-    return known && !edits.isEmpty()
-        ? Optional.of(new Fix("Unroll with `#[inline]`", edits))
+    return known && !annotations.isEmpty()
+        ? Optional.of(new Fix("Unroll with `#[inline]`", edits, annotations))
         : Optional.empty();
   }
 

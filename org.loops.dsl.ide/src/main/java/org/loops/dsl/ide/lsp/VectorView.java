@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.loops.dsl.VectorPass;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
@@ -16,9 +15,6 @@ import org.loops.dsl.lowering.vector.VectorLoop;
 
 /** Shows what {@code #[vector]} makes of a loop, and offers it on a loop that would take it. */
 final class VectorView {
-  /** What stands before a statement on its line. After anything else, no annotation can. */
-  private static final Pattern STATEMENT_START = Pattern.compile("(.*[;{}\\]])?\\s*");
-
   private VectorView() {}
 
   /** The copies of the loop with that head. */
@@ -39,28 +35,24 @@ final class VectorView {
 
   static Optional<Fix> offer(CheckedFile file, Span cursor) {
     return Nested.innermost(file.statements(), cursor)
-        .flatMap(at -> at.outwards().filter(each -> each.quantified().isEmpty()).findFirst())
+        .map(Nested::asking)
         .filter(VectorView::isCandidate)
         .flatMap(
             at ->
                 VectorPass.trial(file.build().program(), at.statement().site())
                     .map(
                         loop ->
-                            Fix.insertBefore(
+                            new Fix(
                                 "Run as %s with `#[vector]`".formatted(loop.shape()),
-                                at.span(),
-                                "#[vector] ")));
+                                List.of(),
+                                List.of(new Fix.Annotating(at.span(), "#[vector]")))));
   }
 
   private static boolean isCandidate(Nested at) {
     Statement statement = at.statement();
-    String text = at.span().file().text();
-    String before =
-        text.substring(text.lastIndexOf('\n', at.span().start()) + 1, at.span().start());
     return !statement.site().has(KnownAnnotation.VECTOR)
         && (statement instanceof CountedLoop
             || statement instanceof ForEach
-            || statement.isQuantified())
-        && STATEMENT_START.matcher(before).matches();
+            || statement.isQuantified());
   }
 }

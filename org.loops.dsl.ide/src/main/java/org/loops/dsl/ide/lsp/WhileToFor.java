@@ -1,6 +1,5 @@
 package org.loops.dsl.ide.lsp;
 
-import com.google.common.collect.Streams;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +25,7 @@ import org.loops.dsl.syntax.ast.WhileStep;
 /**
  * Rewrites {@code i = a; while (i < b) { ... i += k; }} as {@code for i = a to b, k { ... }}, where
  * both mean the same. {@link CountedWhile} says whether the loop counts. The front end checks the
- * rest on a trial: no write in the body to the counter or to the bound.
+ * rest in the {@link Trial}: no write in the body to the counter or to the bound.
  */
 final class WhileToFor {
   private final SyntaxTree tree;
@@ -39,11 +38,9 @@ final class WhileToFor {
 
   static Optional<Fix> at(CheckedFile file, Span range) {
     SyntaxTree tree = file.tree();
-    return tree.items().stream()
-        .filter(item -> Positions.touch(tree.span(item), range))
-        .flatMap(item -> Streams.stream(item.eAllContents()))
-        .filter(node -> node instanceof WhileStep loop && loop.getBody() != null)
-        .map(node -> new WhileToFor(tree, (WhileStep) node))
+    return Parser.nodesNear(range, WhileStep.class, tree)
+        .filter(loop -> loop.getBody() != null)
+        .map(loop -> new WhileToFor(tree, loop))
         .filter(loop -> Positions.touch(loop.head(), range))
         .reduce((outer, inner) -> inner)
         .flatMap(loop -> loop.fix(file));
@@ -62,13 +59,7 @@ final class WhileToFor {
             .map(CountedWhile::of)
             .collect(Collectors.toSet());
     Optional<CountedWhile> shape = shapes.size() == 1 ? shapes.iterator().next() : Optional.empty();
-    Build build = file.build();
-    return shape
-        .flatMap(this::rewrite)
-        .filter(
-            fix ->
-                file.workspace().trial(build.entry(), fix.edits()).errorCount()
-                    == build.errorCount());
+    return shape.flatMap(this::rewrite);
   }
 
   private Optional<Fix> rewrite(CountedWhile shape) {

@@ -1,17 +1,14 @@
 package org.loops.dsl.ide.lsp;
 
+import com.google.common.base.Suppliers;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.syntax.SyntaxTree;
@@ -24,7 +21,9 @@ final class Workspace {
   private final Parser parser;
   private final Map<Path, Build> builds = new HashMap<>();
   private final Map<Path, Path> contexts = new ConcurrentHashMap<>();
+  private final Map<Proposal, Supplier<Optional<Fix>>> verdicts = new ConcurrentHashMap<>();
   private volatile boolean superseded;
+  private boolean wasRebuilt;
 
   Workspace(Texts texts, Folders folders, Settings settings, Parser parser) {
     this.texts = texts;
@@ -67,11 +66,12 @@ final class Workspace {
     return next;
   }
 
-  /** Starts afresh if a file has changed on disk, since an editor does not watch every file. */
+  /** Starts afresh if a file has changed on disk, which the server may not have seen yet. */
   synchronized Build build(Path entry) {
     Build build = builds.get(entry);
-    if (build == null || (build.isChecked() && !build.holdsFor(texts))) {
-      build = new Build(entry, texts, settings, parser);
+    if (build == null || isStale(build)) {
+      wasRebuilt |= build != null;
+      build = new Build(entry, texts, settings, parser, () -> false);
       builds.put(entry, build);
       if (superseded) {
         build.cancel();
@@ -80,9 +80,30 @@ final class Workspace {
     return build;
   }
 
-  /** A build that nobody else sees, to learn what these edits would do. */
-  Build trial(Path entry, List<Fix.Edit> edits) {
-    return new Build(entry, texts.after(edits), settings, parser);
+  /** Whether a file has changed on disk since a build has read it. */
+  synchronized boolean isStale() {
+    return wasRebuilt || builds.values().stream().anyMatch(this::isStale);
+  }
+
+  private boolean isStale(Build build) {
+    return build.isChecked() && !build.holdsFor(texts);
+  }
+
+  /** A build that nobody else sees, to learn what the patch would do. */
+  Build copy(Build original, Patch patch) {
+    return new Build(
+        original.entry(), patch.applyTo(texts), settings, parser.copy(), original::isCancelled);
+  }
+
+  /** An editor asks again with each move of the cursor, so the answer is kept. */
+  Optional<Fix> vetted(Proposal proposal) {
+    return verdicts
+        .computeIfAbsent(proposal, absent -> Suppliers.memoize(() -> proposal.vetted(this)))
+        .get();
+  }
+
+  List<Parser.Requirement> requirements(Path file) {
+    return parser.requirements(file, texts);
   }
 
   Optional<SyntaxTree> tree(Path file) {
@@ -102,53 +123,15 @@ final class Workspace {
     return contexts.computeIfAbsent(
         file,
         absent ->
-            Folders.isFragment(file) ? programsRequiring(file).findFirst().orElse(file) : file);
-  }
-
-  /** Those that are open first, and then the nearest. */
-  Stream<Path> programsRequiring(Path file) {
-    Path wanted = Texts.identity(file);
-    Set<Path> dead = new HashSet<>();
-    return Stream.concat(sources().stream(), folders.sourcesAround(file).stream())
-        .filter(each -> !Folders.isFragment(each))
-        .distinct()
-        .sorted(
-            Comparator.comparing((Path each) -> texts.document(each).isEmpty())
-                .thenComparing(each -> distance(file, each))
-                .thenComparing(Comparator.naturalOrder()))
-        .filter(each -> reaches(each, wanted, dead));
+            Folders.isFragment(file)
+                ? new RequireGraph(this).programsWith(file).findFirst().orElse(file)
+                : file);
   }
 
   List<Path> sources() {
     return Stream.concat(texts.documents().stream().map(Document::path), folders.sources().stream())
         .distinct()
         .toList();
-  }
-
-  static int distance(Path from, Path to) {
-    return from.getRoot().equals(to.getRoot())
-        ? from.relativize(to).getNameCount()
-        : Integer.MAX_VALUE;
-  }
-
-  /** {@code dead} has the files from which an earlier search found no way to the wanted one. */
-  private boolean reaches(Path entry, Path wanted, Set<Path> dead) {
-    Set<Path> seen = new HashSet<>();
-    Deque<Path> pending = new ArrayDeque<>(List.of(entry));
-    while (!pending.isEmpty()) {
-      Path file = pending.remove();
-      Path identity = Texts.identity(file);
-      if (identity.equals(wanted)) {
-        return true;
-      }
-      if (!dead.contains(identity) && seen.add(identity)) {
-        for (Parser.Requirement requirement : parser.requirements(file, texts)) {
-          locate(file, requirement).ifPresent(pending::add);
-        }
-      }
-    }
-    dead.addAll(seen);
-    return false;
   }
 
   Optional<Path> locate(Path requirer, Parser.Requirement requirement) {

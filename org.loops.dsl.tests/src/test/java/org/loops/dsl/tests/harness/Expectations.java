@@ -34,6 +34,7 @@ import org.loops.dsl.tests.harness.Directives.Kind;
  * // assembly has: REGEX         also: assembly lacks: REGEX
  * // not strict                  a call needs a scratch register that no split can spell out
  * // not for jasminc: WHY        jasminc refuses the output of --emit=jasmin, for a limit of its own
+ *                                with loopc ct: jasmin-ct gives other verdicts
  * // not interpreted: WHY        the calls do something that Jasmin leaves undefined
  * </pre>
  *
@@ -54,6 +55,16 @@ public final class Expectations {
 
   public static void check(Path file) {
     new Expectations(file).check();
+  }
+
+  /** A call that a program's comments make. */
+  public record Call(String symbol, List<Argument> arguments) {}
+
+  public static List<Call> callsOf(Path file) {
+    return new Expectations(file)
+        .directives.all(Kind.EXPECT).stream()
+            .map(call -> new Call(call.group(1), arguments(call)))
+            .toList();
   }
 
   /** A valid program must give its results when jasminc compiles its plain Jasmin. */
@@ -79,7 +90,7 @@ public final class Expectations {
 
   private void check() {
     if (directives.has(Kind.CT)) {
-      requireOnly(EnumSet.of(Kind.CT, Kind.SAYS));
+      requireOnly(EnumSet.of(Kind.CT, Kind.SAYS, Kind.NOT_FOR_JASMINC));
       SecretsExpectations.in(file, directives).forEach(SecretsExpectations::check);
       return;
     }

@@ -21,8 +21,12 @@ import org.loops.dsl.ir.Variable;
 /**
  * Calls export functions in the reference interpreter, as {@link Library} does on the processor.
  */
-public record Interpreted(Program program) {
+public record Interpreted(Program program, long steps) {
   private static final long STEPS = 20_000_000;
+
+  public Interpreted(Program program) {
+    this(program, STEPS);
+  }
 
   /** Throws a {@link Refusal} if the run stops. A byte left without a value shows as {@code ??}. */
   public Outcome call(String symbol, List<Argument> arguments) {
@@ -37,7 +41,7 @@ public record Interpreted(Program program) {
       given.add(value(arguments.get(given.size()), parameter.type(), memory));
     }
     Interpreter interpreter =
-        new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(STEPS), leakage);
+        new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(steps), leakage);
     List<RuntimeValue> results =
         Pipeline.onDeepStack(() -> interpreter.call(function.name(), given));
 

@@ -116,7 +116,7 @@ public final class Tools {
     }
   }
 
-  private static void delete(Path directory) {
+  public static void delete(Path directory) {
     filesUnder(directory, "").stream()
         .sorted(Comparator.reverseOrder())
         .forEach(file -> file.toFile().delete());

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionContext;
 import org.eclipse.lsp4j.CodeActionParams;
 import org.eclipse.lsp4j.CompletionParams;
@@ -23,6 +24,7 @@ import org.eclipse.lsp4j.HoverParams;
 import org.eclipse.lsp4j.InlayHintParams;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.RenameParams;
 import org.eclipse.lsp4j.SemanticTokensLegend;
 import org.eclipse.lsp4j.SemanticTokensParams;
 import org.eclipse.lsp4j.SignatureHelpParams;
@@ -31,6 +33,8 @@ import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
+import org.eclipse.lsp4j.WorkspaceEdit;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.eclipse.lsp4j.services.TextDocumentService;
 
 /** An open file. A place in it is named by a piece of its text, with a {@code ^} at the cursor. */
@@ -115,6 +119,19 @@ final class Buffer {
     return new Range(position(0), position(text.length()));
   }
 
+  List<CodeAction> actions(Range range) {
+    var params = new CodeActionParams(id(), range, new CodeActionContext(List.of()));
+    return Editor.get(documents().codeAction(params)).stream().map(Either::getRight).toList();
+  }
+
+  List<CodeAction> actions(String place) {
+    return actions(new Range(at(place), at(place)));
+  }
+
+  WorkspaceEdit rename(String place, String name) {
+    return Editor.get(documents().rename(new RenameParams(id(), at(place), name)));
+  }
+
   /** The answers to each request that takes any position. */
   List<Object> askEverything(Position at) {
     TextDocumentService server = documents();
@@ -182,7 +199,7 @@ final class Buffer {
     return lineStarts(text).get(position.getLine()) + position.getCharacter();
   }
 
-  private Position position(int offset) {
+  Position position(int offset) {
     List<Integer> starts = lineStarts(text.substring(0, offset));
     int line = starts.size() - 1;
     return new Position(line, offset - starts.get(line));

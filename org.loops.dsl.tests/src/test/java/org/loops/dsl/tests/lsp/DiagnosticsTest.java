@@ -3,6 +3,8 @@ package org.loops.dsl.tests.lsp;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.eclipse.lsp4j.Diagnostic;
@@ -146,6 +148,28 @@ class DiagnosticsTest {
         .settle(
             () -> service.didChangeWatchedFiles(new DidChangeWatchedFilesParams(List.of(created))));
     assertThat(main.codes()).isEmpty();
+  }
+
+  @Test
+  void aFolderThatMovesIsNoticedWithoutAWordFromTheEditor(Project project) throws IOException {
+    Path folder = project.write("lib/a.jinc", "").getParent();
+    Buffer main = project.open("require \"lib/a.jinc\"\n");
+
+    Path moved = Files.move(folder, folder.resolveSibling("moved"));
+    project.editor().await(() -> main.codes().equals(List.of("E0102")));
+    Files.move(moved, folder);
+    project.editor().await(() -> main.codes().isEmpty());
+  }
+
+  @Test
+  void aChangeOutsideTheWorkspaceIsNoticedAlsoIfARequestSeesItFirst(Project project) {
+    Path outside = Tools.write(Tools.directory().resolve("a.jinc"), "param int A = 1;");
+    project.configure("{\"includePaths\": {\"Far\": \"%s\"}}".formatted(outside.getParent()));
+    Buffer main = project.open("from Far require \"a.jinc\"\nu64 G = A;\n");
+
+    Tools.write(outside, "");
+    main.tokens();
+    project.editor().await(() -> main.codes().equals(List.of("E0201")));
   }
 
   @Test

@@ -14,8 +14,6 @@ import org.eclipse.lsp4j.FoldingRangeRequestParams;
 import org.eclipse.lsp4j.PrepareRenameParams;
 import org.eclipse.lsp4j.ReferenceContext;
 import org.eclipse.lsp4j.ReferenceParams;
-import org.eclipse.lsp4j.RenameParams;
-import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.WorkspaceSymbolParams;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
@@ -113,10 +111,10 @@ class NavigationTest {
   @Test
   void renamingCrossesRequireAndNamespaces() {
     String before = project.compile(main).assembly();
-    project.apply(rename("Large::^scale", "times"));
-    project.apply(rename("^Small::", "Tiny"));
-    project.apply(rename("^N = 2", "FACTOR"));
-    project.apply(rename("u64 ^y", "in"));
+    project.apply(main.rename("Large::^scale", "times"));
+    project.apply(main.rename("^Small::", "Tiny"));
+    project.apply(main.rename("^N = 2", "FACTOR"));
+    project.apply(main.rename("u64 ^y", "in"));
 
     assertThat(main.text()).contains("in = Tiny::times(x);");
     assertThat(main.text()).contains("param int FACTOR = 200;");
@@ -141,7 +139,7 @@ class NavigationTest {
     "^return, r, no declared name"
   })
   void renamingRefuses(String place, String name, String reason) {
-    assertThat(assertThrows(ResponseErrorException.class, () -> rename(place, name)))
+    assertThat(assertThrows(ResponseErrorException.class, () -> main.rename(place, name)))
         .hasMessageThat()
         .contains(reason);
   }
@@ -149,7 +147,7 @@ class NavigationTest {
   @Test
   void renamingRefusesWhileAUseMayBeHidden() {
     main.replace("y += z;", "y += z +;");
-    assertThat(assertThrows(ResponseErrorException.class, () -> rename("u64 ^z", "w")))
+    assertThat(assertThrows(ResponseErrorException.class, () -> main.rename("u64 ^z", "w")))
         .hasMessageThat()
         .contains("syntax errors in main.jazz");
   }
@@ -238,9 +236,5 @@ class NavigationTest {
         .stream()
         .map(project::describe)
         .toList();
-  }
-
-  private WorkspaceEdit rename(String place, String name) {
-    return get(main.documents().rename(new RenameParams(main.id(), main.at(place), name)));
   }
 }

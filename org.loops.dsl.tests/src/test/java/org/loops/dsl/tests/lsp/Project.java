@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,5 +133,9 @@ record Project(Editor editor, Path directory) implements AutoCloseable {
   @Override
   public void close() {
     editor.buffers().forEach(Buffer::close);
+    // A rename heeds every file of the workspace.
+    if (Files.exists(directory)) {
+      Tools.delete(directory);
+    }
   }
 }

@@ -3,15 +3,10 @@ package org.loops.dsl.tests.lsp;
 import static com.google.common.truth.Truth.assertThat;
 import static org.loops.dsl.tests.lsp.Editor.get;
 
-import java.util.List;
 import org.eclipse.lsp4j.CodeAction;
-import org.eclipse.lsp4j.CodeActionContext;
 import org.eclipse.lsp4j.CodeActionKind;
-import org.eclipse.lsp4j.CodeActionParams;
 import org.eclipse.lsp4j.DocumentFormattingParams;
 import org.eclipse.lsp4j.FormattingOptions;
-import org.eclipse.lsp4j.Range;
-import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,15 +32,6 @@ class QuickFixTest {
         .formatted(body);
   }
 
-  private static List<CodeAction> actions(Buffer buffer, Range range) {
-    var params = new CodeActionParams(buffer.id(), range, new CodeActionContext(List.of()));
-    return get(buffer.documents().codeAction(params)).stream().map(Either::getRight).toList();
-  }
-
-  private static List<CodeAction> actions(Buffer buffer, String place) {
-    return actions(buffer, new Range(buffer.at(place), buffer.at(place)));
-  }
-
   private static long run(Compiled compiled, long n) {
     return compiled.link().call("f", Argument.of(n)).word();
   }
@@ -66,7 +52,7 @@ class QuickFixTest {
   void theFixOfADiagnostic(String body, String code, String fixed, long result, Project project) {
     Buffer main = project.open(function(body));
     assertThat(main.codes()).containsExactly(code);
-    CodeAction fix = actions(main, main.diagnostics().get(0).getRange()).get(0);
+    CodeAction fix = main.actions(main.diagnostics().get(0).getRange()).get(0);
     assertThat(fix.getKind()).isEqualTo(CodeActionKind.QuickFix);
     assertThat(fix.getDiagnostics()).isEqualTo(main.diagnostics());
     project.apply(fix.getEdit());
@@ -79,14 +65,14 @@ class QuickFixTest {
   void aLoopWithARunTimeBoundIsNotOfferedUnrolling(Project project) {
     Buffer main = project.open(function("for j = 0 to n { total += r[j]; }"));
     assertThat(main.codes()).containsExactly("E0306");
-    assertThat(actions(main, "r[^j]")).isEmpty();
+    assertThat(main.actions("r[^j]")).isEmpty();
   }
 
   @Test
   void aWarningThatIsOffStillOffersItsFix(Project project) {
     Buffer main = project.open(function("for k = 0 to 2 { total += r[k]; }"));
     assertThat(main.diagnostics()).isEmpty();
-    project.apply(actions(main, "for k").get(0).getEdit());
+    project.apply(main.actions("for k").get(0).getEdit());
     assertThat(main.text()).contains("#[inline] for k");
     project.compile(main);
   }
@@ -94,7 +80,7 @@ class QuickFixTest {
   @Test
   void theSpillClauseRelievesPressure(Project project) {
     Buffer main = project.open(Samples.crowded(13));
-    project.apply(actions(main, main.diagnostics().get(0).getRange()).get(0).getEdit());
+    project.apply(main.actions(main.diagnostics().get(0).getRange()).get(0).getEdit());
     assertThat(main.text()).contains("for i = 0 to 8 [spill] {");
     project.compile(main);
   }
@@ -122,7 +108,7 @@ class QuickFixTest {
   void aCountedWhileBecomesAFor(String before, String after, Project project) {
     Buffer main = project.open(function(before));
     Compiled old = project.compile(main);
-    project.apply(actions(main, "while").get(0).getEdit());
+    project.apply(main.actions("while").get(0).getEdit());
     assertThat(main.text()).isEqualTo(function(after));
     Compiled converted = project.compile(main);
     for (long n : new long[] {0, 7}) {
@@ -137,7 +123,7 @@ class QuickFixTest {
             Samples.SUM
                 .replace("for i = 0 to n", "i = 0;\n  while (i < n)")
                 .replace("i];\n", "i];\n    i += 1;\n"));
-    project.apply(actions(main, "(i ^< n)").get(0).getEdit());
+    project.apply(main.actions("(i ^< n)").get(0).getEdit());
     assertThat(main.text()).isEqualTo(Samples.SUM);
   }
 
@@ -170,7 +156,7 @@ class QuickFixTest {
   void aWhileThatMeansSomethingElseStays(String loop, Project project) {
     Buffer main = project.open(function(loop));
     assertThat(main.codes().stream().filter(code -> code.matches("E0[123]..")).toList()).isEmpty();
-    assertThat(actions(main, "while")).isEmpty();
+    assertThat(main.actions("while")).isEmpty();
   }
 
   @ParameterizedTest
@@ -181,14 +167,14 @@ class QuickFixTest {
       })
   void aLoopThatWouldTakeVectorIsOfferedIt(String loop, Project project) {
     Buffer main = project.open(function(loop));
-    var offers = actions(main, "^for ");
+    var offers = main.actions("^for ");
 
     assertThat(offers.stream().map(CodeAction::getTitle).toList())
         .containsExactly("Run as 4 × u64 with `#[vector]`");
     project.apply(offers.get(0).getEdit());
     assertThat(main.text()).isEqualTo(function("#[vector] " + loop));
     assertThat(project.compile(main).assembly()).contains("ymm");
-    assertThat(actions(main, "^for ")).isEmpty();
+    assertThat(main.actions("^for ")).isEmpty();
   }
 
   @ParameterizedTest
@@ -199,7 +185,7 @@ class QuickFixTest {
         "if n == 0 { total = 1; } else if for any i in (0..<n): ([x + 8 * i] == 0) { total = i; }"
       })
   void noOtherLoopIsOfferedVector(String loop, Project project) {
-    assertThat(actions(project.open(function(loop)), "^for ")).isEmpty();
+    assertThat(project.open(function(loop)).actions("^for ")).isEmpty();
   }
 
   @Test

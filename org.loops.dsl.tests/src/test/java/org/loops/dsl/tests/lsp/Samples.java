@@ -30,7 +30,7 @@ final class Samples {
         + "}\n";
   }
 
-  private static String each(int count, String line) {
+  static String each(int count, String line) {
     return IntStream.range(0, count)
         .mapToObj(index -> line.replace("#", String.valueOf(index)))
         .collect(Collectors.joining());

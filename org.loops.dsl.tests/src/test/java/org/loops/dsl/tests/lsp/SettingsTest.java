@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Project.Provider.class)
 class SettingsTest {
@@ -65,6 +66,39 @@ class SettingsTest {
     assertThat(said.get(0)).contains(reason);
     assertThat(configure(project, section)).isEmpty();
     assertThat(project.open("u64 G = N;").codes()).containsExactly("E0201");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'includePaths': {'Lib': '${workspaceFolder}/TEST/lib'}}",
+        "{'includePaths': {'Lib': '${workspaceFolder:my workspace}/TEST/lib'}}",
+        "{'compilerFlags': ['-I', 'Lib=${workspaceFolder}/TEST/lib']}"
+      })
+  void theWorkspaceFolderIsExpanded(String section, Project project) {
+    project.write("lib/a.jinc", "");
+
+    assertThat(
+            configure(
+                project, section.replace("TEST", project.directory().getFileName().toString())))
+        .isEmpty();
+    assertThat(project.open("from Lib require \"a.jinc\"").diagnostics()).isEmpty();
+  }
+
+  @Test
+  void aSliceThatNamesNoFunctionIsMarked(Project project) {
+    Buffer main = project.open(Samples.SUM);
+
+    configure(project, "{'compilerFlags': ['-slice', 'summ']}");
+    String message = "-slice: there is no function `summ` in main.jazz";
+    assertThat(main.diagnostics().get(0).getMessage().getLeft()).startsWith(message);
+    assertThat(get(project.editor().server().assembly(main.id())).notices())
+        .containsExactly(message);
+
+    configure(project, "{'compilerFlags': ['-slice', 'sum']}");
+    assertThat(main.diagnostics()).isEmpty();
+    main.replace("return total", "return totl");
+    assertThat(main.codes()).containsExactly("E0201");
   }
 
   @Test

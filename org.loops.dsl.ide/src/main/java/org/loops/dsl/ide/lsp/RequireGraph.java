@@ -1,0 +1,88 @@
+package org.loops.dsl.ide.lsp;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which files require which, by their syntax alone. It reads each file once, for one question. */
+final class RequireGraph {
+  /** The identities of the files that one requires, and whether any is missing. */
+  private record Node(List<Path> required, boolean lacksFile) {}
+
+  private final Workspace workspace;
+  private final Map<Path, Node> nodes = new HashMap<>();
+
+  /** A {@code require} starts from the path by which its own file was reached. */
+  private final Map<Path, Path> reachedAs = new HashMap<>();
+
+  RequireGraph(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** The programs that are or require the file: those that are open first, and then the nearest. */
+  Stream<Path> programsWith(Path file) {
+    Path wanted = Texts.identity(file);
+    return Stream.concat(
+            workspace.sources().stream(), workspace.folders().sourcesAround(file).stream())
+        .filter(each -> !Folders.isFragment(each))
+        .distinct()
+        .sorted(
+            Comparator.comparing((Path each) -> workspace.texts().document(each).isEmpty())
+                .thenComparing(each -> Folders.distance(file, each))
+                .thenComparing(Comparator.naturalOrder()))
+        .filter(each -> filesOf(each).anyMatch(wanted::equals));
+  }
+
+  /** The fragments that no program requires. */
+  List<Path> orphans() {
+    Set<Path> required = programs().flatMap(this::filesOf).collect(Collectors.toSet());
+    return workspace.sources().stream()
+        .filter(each -> !required.contains(Texts.identity(each)))
+        .toList();
+  }
+
+  /** The programs with a {@code require} that leads nowhere. */
+  List<Path> incomplete() {
+    return programs()
+        .filter(program -> filesOf(program).anyMatch(file -> node(file).lacksFile()))
+        .toList();
+  }
+
+  /** The identities of the entry and of all that it requires. */
+  Stream<Path> filesOf(Path entry) {
+    return Streams.stream(
+        Traverser.<Path>forGraph(file -> node(file).required()).breadthFirst(reach(entry)));
+  }
+
+  private Stream<Path> programs() {
+    return workspace.sources().stream().filter(each -> !Folders.isFragment(each));
+  }
+
+  private Path reach(Path file) {
+    Path identity = Texts.identity(file);
+    reachedAs.putIfAbsent(identity, file);
+    return identity;
+  }
+
+  private Node node(Path identity) {
+    return nodes.computeIfAbsent(identity, absent -> read(reachedAs.get(identity)));
+  }
+
+  private Node read(Path file) {
+    List<Parser.Requirement> wanted = workspace.requirements(file);
+    List<Path> found =
+        wanted.stream()
+            .flatMap(each -> workspace.locate(file, each).stream())
+            .filter(workspace.texts()::has)
+            .map(this::reach)
+            .toList();
+    return new Node(found, found.size() < wanted.size());
+  }
+}
