@@ -6,10 +6,12 @@ import java.util.function.BiFunction;
 import org.loops.dsl.checks.flags.MisspeculationFlags;
 import org.loops.dsl.checks.variables.UndefinedVariables;
 import org.loops.dsl.deadcode.DeadCode;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.TrialExpansion;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
@@ -26,18 +28,29 @@ import org.loops.dsl.webs.Webs;
 
 /** The steps from the typed program to words and frames. */
 final class TreePasses {
-  /** What the steps of expansion take from a compilation. */
-  private record Setting(Expansion.AutoSpill autoSpill, boolean optimise, Reporter reporter) {}
+  /**
+   * What the steps of expansion take from a compilation.
+   *
+   * @param clearsStacks whether each export function does, with or without an annotation
+   */
+  private record Setting(
+      Expansion.AutoSpill autoSpill, boolean optimise, boolean clearsStacks, Reporter reporter) {}
 
   /** A step of expansion. These stand apart because plain Jasmin needs them too. */
   private record Row(
       String name, BiFunction<Program, Setting, Program> work, Verifier.Stage stage) {
     Program run(Program program, Run run) {
       Options options = run.options();
+      boolean clearsStacks = options.target().zeroization().strategy().isPresent();
       return work.apply(
-          program, new Setting(options.autoSpill(), options.optimise(), run.reporter()));
+          program,
+          new Setting(options.autoSpill(), options.optimise(), clearsStacks, run.reporter()));
     }
   }
+
+  private static final Row RESPILLS =
+      new Row(
+          "respills", (program, with) -> RedundantSpills.remove(program), Verifier.Stage.RESOLVED);
 
   private static final List<Row> EXPANSION =
       List.of(
@@ -53,7 +66,13 @@ final class TreePasses {
               "spills",
               (program, with) -> ExplicitSpills.lower(program, with.reporter()),
               Verifier.Stage.SPILLS_LOWERED),
-          new Row("dead-code", (program, with) -> DeadCode.remove(program), Verifier.Stage.PRUNED),
+          new Row(
+              "dead-code",
+              (program, with) ->
+                  with.clearsStacks()
+                      ? DeadCode.remove(program)
+                      : DeadCode.removeAndWarnOfWipes(program, with.reporter()),
+              Verifier.Stage.PRUNED),
           new Row(
               "variables",
               (program, with) -> UndefinedVariables.check(program, with.reporter()),
@@ -62,10 +81,7 @@ final class TreePasses {
               "flags",
               (program, with) -> MisspeculationFlags.check(program, with.reporter()),
               Verifier.Stage.RESOLVED),
-          new Row(
-              "respills",
-              (program, with) -> RedundantSpills.remove(program),
-              Verifier.Stage.RESOLVED),
+          RESPILLS,
           new Row(
               "webs",
               (program, with) -> Webs.split(program, with.reporter()),
@@ -121,9 +137,23 @@ final class TreePasses {
    * error is dropped in silence.
    */
   static Program expandPlainly(Program lowered) {
-    Setting setting = new Setting(Expansion.AutoSpill.NONE, false, new Reporter());
+    return silently(EXPANSION, lowered, Expansion.AutoSpill.NONE);
+  }
+
+  /** The spills that {@code loopc ct --sct} has taken for stores, and that may not be compiled. */
+  static List<Diagnostic> droppedSpills(Program lowered, Expansion.AutoSpill autoSpill) {
+    if (lowered.functions().stream()
+        .allMatch(each -> !each.isExported() || each.site().has(KnownAnnotation.SCT))) {
+      return List.of();
+    }
+    List<Row> earlier = EXPANSION.subList(0, EXPANSION.indexOf(RESPILLS));
+    return RedundantSpills.gadgets(silently(earlier, lowered, autoSpill));
+  }
+
+  private static Program silently(List<Row> rows, Program lowered, Expansion.AutoSpill autoSpill) {
+    Setting setting = new Setting(autoSpill, false, false, new Reporter());
     Program program = lowered;
-    for (Row row : EXPANSION) {
+    for (Row row : rows) {
       program = row.work().apply(program, setting);
     }
     return program;

@@ -1,5 +1,6 @@
 package org.loops.dsl.deadcode;
 
+import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -8,9 +9,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
@@ -28,8 +33,28 @@ public final class DeadCode {
   private DeadCode() {}
 
   public static Program remove(Program program) {
+    return remove(program, (function, liveness) -> {});
+  }
+
+  /** It warns only where some export function would return without clearing its stack. */
+  public static Program removeAndWarnOfWipes(Program program, Reporter reporter) {
+    Supplier<Set<String>> uncleared =
+        Suppliers.memoize(
+            () ->
+                program.withCallees(
+                    each -> each.isExported() && !each.site().has(KnownAnnotation.STACK_ZERO)));
+    return remove(
+        program,
+        (function, liveness) ->
+            DroppedWipes.in(function, liveness).stream()
+                .filter(warning -> uncleared.get().contains(function.name()))
+                .forEach(reporter::report));
+  }
+
+  private static Program remove(Program program, BiConsumer<Function, Liveness> beforeSweep) {
     DeadCode pass = new DeadCode();
-    return pass.sweepEach(program, pass::sweep).mapFunctions(pass::dropUnaskedTargets);
+    return pass.sweepEach(program, function -> pass.sweep(function, beforeSweep))
+        .mapFunctions(pass::dropUnaskedTargets);
   }
 
   /** Leaves each branch and each result in place, as the code is that jasmin-ct checks. */
@@ -51,12 +76,14 @@ public final class DeadCode {
     return program.withFunctions(kept);
   }
 
-  private Function sweep(Function whole) {
+  private Function sweep(Function whole, BiConsumer<Function, Liveness> beforeSweep) {
     Function function =
         whole.isExported()
             ? whole
             : whole.with(whole.parameters(), asked(whole.name(), whole.results()), whole.body());
-    return function.withBody(sweep(function.body(), new Liveness(function)));
+    Liveness liveness = new Liveness(function);
+    beforeSweep.accept(function, liveness);
+    return function.withBody(sweep(function.body(), liveness));
   }
 
   private List<Statement> sweep(List<Statement> block, Liveness liveness) {

@@ -46,7 +46,11 @@ public record Annotations(List<Annotation> all) {
   }
 
   public Annotations with(KnownAnnotation kind) {
-    return and(new Annotations(List.of(new Annotation(kind.toString(), new Present()))));
+    return with(kind, new Present());
+  }
+
+  public Annotations with(KnownAnnotation kind, Value value) {
+    return and(new Annotations(List.of(new Annotation(kind.toString(), value))));
   }
 
   public Annotations and(Annotations more) {

@@ -1,9 +1,14 @@
 package org.loops.dsl.ir;
 
+import com.google.common.collect.Lists;
 import java.math.BigInteger;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
@@ -31,6 +36,30 @@ public record Program(List<Global> globals, List<Function> functions, List<Exec>
     Map<String, Function> byName = new LinkedHashMap<>();
     functions.forEach(function -> byName.put(function.name(), function));
     return byName;
+  }
+
+  /** The names of these functions and of all that they call, at any depth. */
+  public Set<String> withCallees(Predicate<Function> roots) {
+    Set<String> names = new HashSet<>();
+    for (Function function : Lists.reverse(functions)) {
+      if (names.contains(function.name()) || roots.test(function)) {
+        names.add(function.name());
+        names.addAll(function.callees());
+      }
+    }
+    return names;
+  }
+
+  /** The names of these functions and of all that call them, at any depth. */
+  public Set<String> withCallers(Predicate<Function> leaves) {
+    Set<String> names = new HashSet<>();
+    for (Function function : functions) {
+      if (leaves.test(function)
+          || (!names.isEmpty() && !Collections.disjoint(names, function.callees()))) {
+        names.add(function.name());
+      }
+    }
+    return names;
   }
 
   /** Runs a pass on each function whose callees have come through, and keeps those that do. */

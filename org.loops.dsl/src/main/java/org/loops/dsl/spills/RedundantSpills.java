@@ -1,5 +1,6 @@
 package org.loops.dsl.spills;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,11 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
@@ -25,6 +32,10 @@ import org.loops.dsl.ir.Variable;
  * After a write to its cells, a pointer has to be spilled again, though its address is the same.
  * jasminc stores nothing then, and programs count on the register that this frees. So {@code slot =
  * p} becomes {@code slot[0:N] = p}, which takes no instruction, and which the memory pass checks.
+ *
+ * <p>But a misspeculated store may have overwritten the slot, which the second spill would mend. So
+ * every store stays in code that is hardened against Spectre: all that an export function calls, if
+ * it has an {@code #[sct]} type or reaches an {@code #init_msf}.
  *
  * <p>The state has, for each live {@code reg ptr}, the {@code stack ptr}s that hold its address.
  */
@@ -40,19 +51,62 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
 
   public static Program remove(Program program) {
     Map<String, Function> functions = program.functionsByName();
-    return program.mapFunctions(function -> remove(function, functions));
+    Supplier<Set<String>> hardened =
+        Suppliers.memoize(() -> program.withCallees(isHardenedExport(program)));
+    return program.mapFunctions(
+        function -> {
+          Set<Statement> repeated = repeatedIn(function, functions);
+          return repeated.isEmpty() || hardened.get().contains(function.name())
+              ? function
+              : function.withBody(rewrite(function.body(), repeated));
+        });
   }
 
-  private static Function remove(Function function, Map<String, Function> functions) {
+  /** The errors of {@code loopc ct --sct} on the spills that {@link #remove} may drop. */
+  public static List<Diagnostic> gadgets(Program program) {
+    Map<String, Function> functions = program.functionsByName();
+    Set<String> unhardened =
+        program.withCallees(isHardenedExport(program).negate().and(Function::isExported));
+    return program.functions().stream()
+        .filter(function -> unhardened.contains(function.name()))
+        .flatMap(function -> repeatedIn(function, functions).stream())
+        .map(RedundantSpills::gadget)
+        .toList();
+  }
+
+  private static Diagnostic gadget(Statement spill) {
+    return spill
+        .site()
+        .diagnostic(
+            Code.SPECULATIVE_LEAK,
+            "this spill is compiled to nothing, so it does not mend a slot that a misspeculated"
+                + " store has overwritten")
+        .cure("give the export function an `#[sct]` type, and each of its spills is a store");
+  }
+
+  private static Predicate<Function> isHardenedExport(Program program) {
+    Set<String> fenced = program.withCallers(RedundantSpills::hasFence);
+    return function ->
+        function.isExported()
+            && (function.site().has(KnownAnnotation.SCT) || fenced.contains(function.name()));
+  }
+
+  private static boolean hasFence(Function function) {
+    List<Statement> statements = new ArrayList<>();
+    Statement.walk(function.body(), statements::add);
+    return statements.stream().anyMatch(statement -> statement.is(Operator.Kind.INIT_MSF));
+  }
+
+  private static Set<Statement> repeatedIn(Function function, Map<String, Function> functions) {
     if (Statement.written(function.body()).stream().noneMatch(RedundantSpills::isSlot)) {
-      return function;
+      return Set.of();
     }
     RedundantSpills flow = new RedundantSpills(function, functions);
     Dataflow.forward(flow, function.body(), new HashMap<>());
-    return flow.repeated.isEmpty() ? function : function.withBody(flow.rewrite(function.body()));
+    return flow.repeated;
   }
 
-  private List<Statement> rewrite(List<Statement> block) {
+  private static List<Statement> rewrite(List<Statement> block, Set<Statement> repeated) {
     List<Statement> out = new ArrayList<>(block.size());
     for (Statement statement : block) {
       if (repeated.contains(statement) && statement.targets().get(0) instanceof Place.Var slot) {
@@ -61,7 +115,7 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
                 slot.variable(), Expr.integer(0), (Type.Array) slot.type(), true, slot.span());
         out.add(new Statement.Assign(cells, statement.inputs().get(0), statement.site()));
       } else {
-        out.add(statement.withBlocks(this::rewrite));
+        out.add(statement.withBlocks(nested -> rewrite(nested, repeated)));
       }
     }
     return out;
