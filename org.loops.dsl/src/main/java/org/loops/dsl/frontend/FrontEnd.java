@@ -33,7 +33,7 @@ public final class FrontEnd {
     loader.enter(entry, topLevel::items);
     context.older.diagnostics(options.strict()).forEach(context::report);
     return new Analysis(
-        readers.widths.resolve(topLevel.program(), trial),
+        InheritedStackZeroing.spellOut(readers.widths.resolve(topLevel.program(), trial)),
         loader.files(),
         context.index,
         context.transcriber.transcript(),

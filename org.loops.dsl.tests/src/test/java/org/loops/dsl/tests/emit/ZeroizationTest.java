@@ -44,6 +44,23 @@ class ZeroizationTest {
     assertThat(compiled.with("-stack-zero", "loop").assembly()).isEqualTo(compiled.assembly());
   }
 
+  /** The stack of an export function that is called is its caller's. */
+  @ParameterizedTest
+  @CsvSource({"loop, '', -ATT", "loop, '', -slice work", "unrolled, #[stackzero = loop], -ATT"})
+  void aCallerClearsForTheFunctionThatAsks(String asked, String own, String flags) {
+    String text =
+        Tools.read(SOURCE).replace("export fn work", "#[stackzero = " + asked + "] export fn core")
+            + """
+            fn between(reg u64 x) -> reg u64, reg u64 { reg u64 y; x, y = core(x); return x, y; }
+            %s export fn work(reg u64 x) -> reg u64, reg u64 { reg u64 y; x, y = between(x); return x, y; }
+            """
+                .formatted(own);
+    Compiled compiled = Compiled.source(text, flags.split(" ", -1));
+
+    assertThat(bytesLeft(compiled)).isEqualTo(0);
+    assertThat(compiled.mnemonics()).contains("lfence");
+  }
+
   private static int bytesLeft(Compiled compiled) {
     return Integer.parseInt(Tools.succeed(compiled.linkWith(SOURCE.resolveSibling("secrets.c"))));
   }
