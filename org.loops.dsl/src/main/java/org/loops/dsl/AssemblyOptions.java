@@ -27,6 +27,7 @@ public record AssemblyOptions(
     Optional<String> stackZero,
     OptionalInt stackZeroBits) {
   public static final List<String> SYSTEMS = List.of("linux", "macosx");
+  public static final String HOST_SYSTEM = Platform.ofHost() == Platform.MACOS ? "macosx" : "linux";
   public static final List<String> CONVENTIONS = List.of("linux", "windows");
   public static final List<String> STACK_ZERO =
       Stream.of(Zeroization.Strategy.values()).map(String::valueOf).toList();

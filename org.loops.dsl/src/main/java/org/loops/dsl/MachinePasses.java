@@ -20,6 +20,7 @@ import org.loops.dsl.x86.finish.FramedProgram;
 import org.loops.dsl.x86.finish.Peepholes;
 import org.loops.dsl.x86.finish.Prologues;
 import org.loops.dsl.x86.finish.PseudoInstructions;
+import org.loops.dsl.x86.finish.ResultExtension;
 import org.loops.dsl.x86.finish.StackClearing;
 import org.loops.dsl.x86.finish.StackProbes;
 import org.loops.dsl.x86.select.Forwarding;
@@ -42,6 +43,7 @@ final class MachinePasses {
         .then(Pass.SELECTION, "forwarding", optimising(Forwarding::run), SELECTED)
         .then(Pass.ALLOCATION, "allocation", MachinePasses::allocate, ALLOCATED)
         .then(Pass.PEEPHOLES, "peepholes", optimising(Peepholes::run), ALLOCATED)
+        .then(Pass.EMISSION, "results", (code, run) -> ResultExtension.run(code), ALLOCATED)
         .then(Pass.EMISSION, "encodings", (code, run) -> Encodings.run(code), ALLOCATED)
         .then(Pass.EMISSION, "frame-layout", MachinePasses::layOutFrames, FRAMED)
         .then(Pass.EMISSION, "prologues", MachinePasses::addPrologues, FRAMED)

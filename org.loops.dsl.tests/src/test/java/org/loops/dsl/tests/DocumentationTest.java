@@ -82,8 +82,9 @@ class DocumentationTest {
     String page = Tools.read(Tools.ROOT.resolve("docs/command-line.md"));
     Compiled compiled = Compiled.source(blocks(page, "jasmin").get(0));
     List<String> listings = blocks(page, "asm");
-    assertThat(words(compiled.assembly())).contains(".Lf: " + words(listings.get(0)));
-    assertThat(words(compiled.with("-O0").assembly())).contains(".Lf: " + words(listings.get(1)));
+    assertThat(words(compiled.assembly())).contains("endbr64 " + words(listings.get(0)));
+    assertThat(words(compiled.with("-O0").assembly()))
+        .contains("endbr64 " + words(listings.get(1)));
   }
 
   @Test

@@ -21,8 +21,11 @@ final class TargetFlags {
   @Option(names = "-arch", hidden = true)
   String architecture = "x86-64";
 
-  @Option(names = "-system", paramLabel = "OS", description = "linux (default) or macosx.")
-  String system = "linux";
+  @Option(
+      names = "-system",
+      paramLabel = "OS",
+      description = "linux or macosx (default: this system).")
+  String system = AssemblyOptions.HOST_SYSTEM;
 
   @Option(names = "-call-conv", paramLabel = "ABI", description = "linux (default) or windows.")
   String convention = "linux";

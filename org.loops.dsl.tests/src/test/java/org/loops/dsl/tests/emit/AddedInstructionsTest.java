@@ -43,7 +43,7 @@ class AddedInstructionsTest {
 
   /** A conditional jump reads the source's own condition, or a count of the stack's bytes. */
   private static final Pattern WITHOUT_DATA =
-      Pattern.compile("j[a-z]+|call|ret|stc|clc|lfence|emms|vzeroupper");
+      Pattern.compile("j[a-z]+|call|ret|stc|clc|lfence|endbr64|emms|vzeroupper");
 
   @ParameterizedTest
   @ValueSource(strings = {"-stack-zero loopSCT", "-O0 -call-conv windows -stack-zero unrolled"})

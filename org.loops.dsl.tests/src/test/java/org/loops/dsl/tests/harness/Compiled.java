@@ -21,7 +21,7 @@ import org.loops.dsl.ir.Program;
 /** One run of the compiler in this process, under command-line flags, with all its checks on. */
 public record Compiled(Path file, List<String> flags, Compilation result) {
   private static final Pattern MNEMONIC =
-      Pattern.compile("^[ \\t]+([a-z]\\w*)\\b(?!:)", Pattern.MULTILINE);
+      Pattern.compile("^[ \\t]+(?!endbr64)([a-z]\\w*)\\b(?!:)", Pattern.MULTILINE);
 
   public static Compiled source(String text, String... flags) {
     return file(Tools.write(Tools.directory().resolve("test.jazz"), text), flags);
@@ -58,7 +58,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
 
   /** That text, compiled by jasminc. */
   public Library linkThroughJasminc() {
-    return new Library(result.source().program(), JasminTools.assembly(plainJasmin()));
+    return new Library(result.source().program(), JasminTools.assembly(plainJasmin()), false);
   }
 
   public List<Diagnostic> diagnostics() {
@@ -79,7 +79,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     return succeeded().assembly().text();
   }
 
-  /** The mnemonic of each instruction in the assembly. */
+  /** The mnemonic of each instruction in the assembly, but for the mark at each entry. */
   public List<String> mnemonics() {
     return MNEMONIC.matcher(assembly()).results().map(match -> match.group(1)).toList();
   }

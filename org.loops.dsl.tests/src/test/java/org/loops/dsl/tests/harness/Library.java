@@ -48,11 +48,18 @@ public final class Library implements AutoCloseable {
           128 + 14, "does not end");
 
   private final Map<String, Function> exports;
+  private final boolean extendsResults;
   private final Process process;
   private final Writer requests;
   private final BufferedReader answers;
 
   public Library(Program program, String assembly) {
+    this(program, assembly, true);
+  }
+
+  /** loopc extends a narrow result with zeros, and jasminc leaves junk above it. */
+  public Library(Program program, String assembly, boolean extendsResults) {
+    this.extendsResults = extendsResults;
     exports =
         program.functions().stream()
             .filter(Function::isExported)
@@ -155,13 +162,14 @@ public final class Library implements AutoCloseable {
         : "v " + reversed("%064x".formatted(Arithmetic.unsigned(value, 8 * VECTOR_BYTES)));
   }
 
-  private static List<BigInteger> results(Function function, List<String> fields) {
+  private List<BigInteger> results(Function function, List<String> fields) {
     Iterator<String> words = fields.subList(1, 3).iterator();
     Iterator<String> vectors = fields.subList(3, 5).iterator();
     List<BigInteger> results = new ArrayList<>();
     for (Type.Word word : words(function)) {
       String digits = word.bits() <= Long.SIZE ? words.next() : reversed(vectors.next());
-      results.add(Arithmetic.unsigned(new BigInteger(digits, 16), word.bits()));
+      BigInteger register = new BigInteger(digits, 16);
+      results.add(extendsResults ? register : Arithmetic.unsigned(register, word.bits()));
     }
     return results;
   }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
 
-/** Collects the lines of the file. Under {@code -g} it adds source positions and unwind rules. */
+/** Collects the lines of the file. Under {@code -g} it adds source positions. */
 final class AssemblyBuilder {
   private final Syntax syntax;
   private final boolean debug;
@@ -47,11 +47,11 @@ final class AssemblyBuilder {
     directive(".p2align\t" + Integer.numberOfTrailingZeros(bytes));
   }
 
-  /** Tells a debugger how to find the caller, by a {@code .cfi_} directive. */
+  /**
+   * Tells debuggers, profilers and exceptions how to find the caller, by a {@code .cfi_} directive.
+   */
   void unwind(String rule) {
-    if (debug) {
-      directive(".cfi_" + rule);
-    }
+    directive(".cfi_" + rule);
   }
 
   void blankLine() {

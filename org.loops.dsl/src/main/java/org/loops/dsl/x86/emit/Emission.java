@@ -14,7 +14,7 @@ public final class Emission {
   /**
    * What the command line chooses.
    *
-   * @param debug whether to add source positions and unwind rules
+   * @param debug whether to add source positions
    * @param alignLoops whether innermost loops start on a 16-byte boundary
    */
   public record Options(
@@ -26,7 +26,12 @@ public final class Emission {
       Zeroization zeroization) {
     public static final Options DEFAULT =
         new Options(
-            Syntax.ATT, Platform.LINUX, CallingConvention.SYSTEM_V, false, false, Zeroization.NONE);
+            Syntax.ATT,
+            Platform.ofHost(),
+            CallingConvention.SYSTEM_V,
+            false,
+            false,
+            Zeroization.NONE);
   }
 
   private final Options options;
@@ -54,10 +59,23 @@ public final class Emission {
     program.functions().forEach(this::function);
     DataWriter.write(program.data(), options.platform(), out, labels);
     if (options.platform().isElf()) {
-      out.blankLine();
-      out.directive(".section\t.note.GNU-stack,\"\",@progbits");
+      notes();
     }
     return out.assembly();
+  }
+
+  /**
+   * Tells the linker that the code needs no executable stack, and runs under indirect branch
+   * tracking and a shadow stack. One object that is silent turns these off for the whole library.
+   */
+  private void notes() {
+    out.blankLine();
+    out.directive(".section\t.note.GNU-stack,\"\",@progbits");
+    out.directive(".section\t.note.gnu.property,\"a\",@note");
+    out.align(8);
+    out.directive(".long\t4, 16, 5\t# sizes of name and content, NT_GNU_PROPERTY_TYPE_0");
+    out.directive(".asciz\t\"GNU\"");
+    out.directive(".long\t0xc0000002, 4, 3, 0\t# X86_FEATURE_1_AND, its size, IBT | SHSTK");
   }
 
   /** The linker must see the export functions and the C functions under their own names. */

@@ -32,6 +32,10 @@ final class FunctionWriter {
   void write() {
     nameBlocks();
     out.unwind("startproc");
+    if (platform.isElf() && function.source().isExported()) {
+      // Nothing else is reached by an indirect branch.
+      out.instruction("endbr64", List.of(), function.source().site());
+    }
     for (int index = 0; index < function.blocks().size(); index++) {
       Block block = function.blocks().get(index);
       if (block.alignment() > 1) {

@@ -15,6 +15,11 @@ public enum Platform {
     this.readOnlySection = readOnlySection;
   }
 
+  /** That of the system which loopc runs on. */
+  public static Platform ofHost() {
+    return System.getProperty("os.name").startsWith("Mac") ? MACOS : LINUX;
+  }
+
   /** A name that the assembler keeps out of the object file. */
   String label(String name) {
     return labelPrefix + name;

@@ -41,7 +41,7 @@ final class ExportFrame implements StackFrame {
     this.footprint = footprint;
     clearsHighHalves =
         function.source().site().has(KnownAnnotation.VECTOR)
-            && footprint.written().stream().anyMatch(register -> register.bank() == Bank.VECTOR)
+            && footprint.writes(Bank.VECTOR)
             && function.source().results().stream()
                 .noneMatch(result -> Type.isVector(result.type()));
     pushed = saved(convention, Bank.GENERAL);
@@ -97,7 +97,7 @@ final class ExportFrame implements StackFrame {
       // While they hold anything, the SSE instructions of the caller are slow.
       out.effect(InternalRows.VZEROUPPER);
     }
-    if (footprint.written().stream().anyMatch(register -> register.bank() == Bank.MMX)) {
+    if (footprint.writes(Bank.MMX)) {
       // The MMX registers are the x87 stack, which the caller's `long double` needs empty.
       out.effect(InternalRows.EMMS);
     }

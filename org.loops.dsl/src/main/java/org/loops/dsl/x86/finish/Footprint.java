@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
@@ -55,6 +56,10 @@ record Footprint(Set<Register> written, Set<Register> mentioned, int alignment, 
     }
     mentioned.addAll(written);
     return new Footprint(written, mentioned, alignment, depth);
+  }
+
+  boolean writes(Bank bank) {
+    return written.stream().anyMatch(register -> register.bank() == bank);
   }
 
   /** The general registers that C code may overwrite. */

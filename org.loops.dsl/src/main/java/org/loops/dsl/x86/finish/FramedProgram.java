@@ -19,8 +19,12 @@ public final class FramedProgram {
     return code;
   }
 
+  StackFrame frameOf(MachineFunction function) {
+    return frames.get(function.name());
+  }
+
   FramedProgram map(BiFunction<MachineFunction, StackFrame, MachineFunction> change) {
     return new FramedProgram(
-        code.map(function -> change.apply(function, frames.get(function.name()))), frames);
+        code.map(function -> change.apply(function, frameOf(function))), frames);
   }
 }
