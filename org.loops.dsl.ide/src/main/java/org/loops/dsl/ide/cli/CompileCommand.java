@@ -20,6 +20,7 @@ import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
 import org.loops.dsl.frontend.Analysis;
+import org.loops.dsl.ir.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -79,6 +80,11 @@ final class CompileCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     terminal = colour.applyTo(terminal);
+    if (flags.safety.checks && (printsVersion || listsIntrinsics || printsDependencies)) {
+      throw new ParameterException(
+          command.commandLine(),
+          "-checksafety cannot go with an option that only prints and stops");
+    }
     if (printsVersion || listsIntrinsics) {
       terminal.print(printsVersion ? About.version() : About.intrinsics());
       return Main.DONE;
@@ -89,6 +95,10 @@ final class CompileCommand implements Callable<Integer> {
             () -> new ParameterException(command.commandLine(), "no source file is given"));
     Observer observer = tracing.observer(terminal);
     Libraries.warnings(terminal.environment()).forEach(message -> warn(message, options));
+    if (!flags.safety.checks
+        && command.commandLine().getParseResult().hasMatchedOption("-safetyparam")) {
+      warn("-safetyparam does nothing without -checksafety", options);
+    }
     requireReadable(entry, terminal.caller());
     try {
       return printsDependencies
@@ -139,13 +149,16 @@ final class CompileCommand implements Callable<Integer> {
   private int deliver(Compilation result, Options options) {
     terminal.report(result.diagnostics(), options.warnings()::isFatal);
     Set<Product> printed = flags.printed(output.isPresent());
-    // Standard output may be on its way to the assembler.
-    PrintWriter remarks = printed.isEmpty() ? terminal.out() : terminal.err();
-    result.safety().ifPresent(report -> remarks.append(report.text()).flush());
+    result.safety().ifPresent(report -> terminal.err().append(report.text()).flush());
     if (result.isRefused()) {
       return Main.REFUSED;
     }
-    warnOfUnknownSlices(result.source(), options);
+    checkSlices(result.source(), options);
+    if (result.safety().filter(report -> report.verdicts().isEmpty()).isPresent()) {
+      throw new Failure("-checksafety: there is no export function to check");
+    }
+    // Standard output may be on its way to the assembler.
+    PrintWriter remarks = printed.isEmpty() ? terminal.out() : terminal.err();
     remarks.append(result.evaluations()).flush();
     printed.stream()
         .filter(result.products()::containsKey)
@@ -154,15 +167,22 @@ final class CompileCommand implements Callable<Integer> {
       List<Path> inputs =
           result.source().files().stream().map(each -> Path.of(each.name())).toList();
       OutputFile.requireDistinct(output.get(), inputs, terminal.caller());
-      OutputFile.write(output.get(), result.products().get(flags.written()), terminal.caller());
+      OutputFile.write(output.get(), result.products().get(flags.written()), terminal);
     }
     return Main.DONE;
   }
 
-  private void warnOfUnknownSlices(Analysis source, Options options) {
+  /** The safety check must not pass without having seen each function that is named. */
+  private void checkSlices(Analysis source, Options options) {
     for (String name : options.slice()) {
-      if (source.program().functions().stream()
-          .noneMatch(each -> name.equals(each.name()) || name.equals(each.symbol()))) {
+      Optional<Function> named =
+          source.program().functions().stream()
+              .filter(each -> name.equals(each.name()) || name.equals(each.symbol()))
+              .findFirst();
+      if (flags.safety.checks && named.filter(Function::isExported).isEmpty()) {
+        throw new Failure("-slice: there is no export function `" + name + "` to check");
+      }
+      if (named.isEmpty()) {
         warn("-slice: there is no function `" + name + "`", options);
       }
     }

@@ -79,9 +79,26 @@ public final class Main {
         .setHelpSectionMap(help)
         .setOut(terminal.out())
         .setErr(terminal.err())
+        .setExecutionStrategy(Main::execute)
         .setParameterExceptionHandler((mistake, arguments) -> badUsage(mistake, terminal))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> failed(failure, parsed, terminal));
+  }
+
+  /** Only the last command runs, so whatever stands before its name would be ignored. */
+  private static int execute(ParseResult parsed) {
+    Integer help = CommandLine.executeHelpRequest(parsed);
+    if (help != null) {
+      return help;
+    }
+    if (parsed.hasSubcommand() && !parsed.matchedArgs().isEmpty()) {
+      CommandLine command = parsed.subcommand().commandSpec().commandLine();
+      throw new ParameterException(
+          command,
+          "`%s` must be the first argument, but `%s` stands before it"
+              .formatted(command.getCommandName(), parsed.originalArgs().get(0)));
+    }
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   /** As with jasminc, options have one dash and long names, and the last of a kind wins. */

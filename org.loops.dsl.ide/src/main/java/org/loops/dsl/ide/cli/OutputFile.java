@@ -8,12 +8,14 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintWriter;
 import java.nio.channels.Channels;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
@@ -21,8 +23,35 @@ import java.util.Set;
 final class OutputFile {
   private OutputFile() {}
 
-  static void write(Path file, String text, Caller caller) {
-    write(file, text.getBytes(UTF_8), caller);
+  /**
+   * The standard stream that is redirected to this file, as for {@code /dev/stdout}. Opened again,
+   * the file would have a position of its own, and the stream would go on over what was written.
+   */
+  private static Optional<PrintWriter> standardStream(Path name, Terminal terminal) {
+    Path file = terminal.caller().locate(name);
+    try {
+      if (isSameRegularFile(file, Path.of("/dev/stdout"))) {
+        return Optional.of(terminal.out());
+      }
+      return isSameRegularFile(file, Path.of("/dev/stderr"))
+          ? Optional.of(terminal.err())
+          : Optional.empty();
+    } catch (IOException e) {
+      throw new Failure("cannot write " + name, e);
+    }
+  }
+
+  private static boolean isSameRegularFile(Path one, Path other) throws IOException {
+    return Files.isRegularFile(one) && Files.isRegularFile(other) && Files.isSameFile(one, other);
+  }
+
+  static void write(Path name, String text, Terminal terminal) {
+    Optional<PrintWriter> stream = standardStream(name, terminal);
+    if (stream.isEmpty()) {
+      write(name, text.getBytes(UTF_8), terminal.caller());
+    } else if (stream.get().append(text).checkError()) {
+      throw new Failure("cannot write " + name);
+    }
   }
 
   static void write(Path name, byte[] text, Caller caller) {
@@ -40,8 +69,8 @@ final class OutputFile {
 
   /** A device, a pipe or an open descriptor cannot be replaced. */
   private static boolean isStream(Path file) {
-    return file.startsWith("/dev/stdout")
-        || file.startsWith("/dev/fd")
+    return file.startsWith("/dev/fd")
+        || file.startsWith("/proc")
         || (Files.exists(file) && !Files.isRegularFile(file));
   }
 
@@ -72,7 +101,7 @@ final class OutputFile {
     Path file = caller.locate(name);
     try {
       for (Path input : inputs) {
-        if (Files.isRegularFile(file) && Files.isSameFile(file, caller.locate(input))) {
+        if (isSameRegularFile(file, caller.locate(input))) {
           throw new Failure("cannot write " + name + ": it is the source file " + input);
         }
       }

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.ide.cli.Main;
+import org.loops.dsl.tests.harness.Installation;
 import org.loops.dsl.tests.harness.Invocation;
 import org.loops.dsl.tests.harness.Tools;
 
@@ -75,6 +78,19 @@ class OutputTest {
     assertRefused(
         Invocation.of(source, "-o", "/dev/full"),
         "cannot write /dev/full: no space left on device");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/dev/stdout, 1", "/dev/stderr, 2", "/proc/self/fd/2, 2"})
+  void aStandardStreamKeepsWhatComesBeforeAndAfter(String name, int stream) throws IOException {
+    String script = "{ echo before >&N; loopc %s -o %s; echo after >&N; } N>log";
+    try (Installation loopc = new Installation()) {
+      loopc.run(
+          "export LOOPC_SERVER=0; " + script.replace("N", "" + stream).formatted(source, name));
+
+      assertThat(loopc.read("log"))
+          .isEqualTo("before\n" + Invocation.of("-pasm", source).out() + "after\n");
+    }
   }
 
   /** A limit on the size of files makes a write fail half-way, as a full disk does. */
