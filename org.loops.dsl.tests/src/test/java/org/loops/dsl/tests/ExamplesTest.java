@@ -51,8 +51,8 @@ class ExamplesTest {
   void isProvedSafe(Path example) {
     Invocation run = Invocation.of("-checksafety", example);
     assertWithMessage("%s", run.err()).that(run.status()).isEqualTo(0);
-    assertThat(run.out()).contains(": safe");
-    assertThat(run.out()).doesNotContainMatch("any address|infinity|[0-9]{10}");
+    assertThat(run.err()).contains(": safe");
+    assertThat(run.err()).doesNotContainMatch("any address|infinity|[0-9]{10}");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package org.loops.dsl.tests.generator;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -79,16 +80,17 @@ final class Routine {
           Local.of(
               word, Type.Word.of(8 << dice.between(word.equals("x") ? 3 : 0, 3)), Storage.REG));
     }
+    Local narrow = Iterables.getLast(parameters);
     script.line(
-        "export fn %s(%s, reg u64 memory) -> %s, reg u64 {",
-        script.name(), declarations(), cells.kind());
+        "export fn %s(%s, reg u64 memory) -> %s, reg u64, %s {",
+        script.name(), declarations(), cells.kind(), narrow.kind());
     script.line("reg u64 hash = 0;");
     Scope scope = scope(true);
     Blocks blocks = new Blocks(scope);
     blocks.statements(dice.between(3, 9));
     blocks.close();
     parameters.subList(1, parameters.size()).forEach(blocks::observe);
-    script.line("return cells, hash;");
+    script.line("return cells, hash, %s;", narrow);
     script.line("}");
   }
 
