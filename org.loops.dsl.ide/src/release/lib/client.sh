@@ -7,7 +7,8 @@
 find_endpoint() {
   obstacle='it needs Linux with /proc and setsid'
   # A process in a container sees other files under the same names, and needs a server of its own.
-  command -v setsid >/dev/null && view=$(readlink /proc/self/ns/mnt /proc/self/ns/pid) || return
+  command -v setsid >/dev/null || return
+  view=$(readlink /proc/self/ns/mnt && readlink /proc/self/ns/pid) || return
   user=$(id -u)
   parent=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
   private=$parent/loopc-$user
@@ -40,13 +41,17 @@ is_ordinary_run() {
   done
 }
 
+absolute() {
+  case $1 in /*) printf '%s\n' "$1" ;; *) printf '%s\n' "$PWD/$1" ;; esac
+}
+
 # The server gets the caller's umask with each request, and its own must take nothing away. Its heap
 # starts small, since the JVM gives back no memory below that size.
 start_server() {
   idle=${LOOPC_SERVER_IDLE-}
   case $idle in '' | *[!0-9]* | ??????????*) idle=900 ;; esac
   (
-    jvm=$(realpath -s "$java") && classes=$(realpath -s "$jar") && cd "$endpoint" && umask 0 || exit
+    jvm=$(absolute "$java") && classes=$(absolute "$jar") && cd "$endpoint" && umask 0 || exit
     # shellcheck disable=SC2086 # the options are lists of words
     exec setsid "$jvm" $options ${shared:+"$shared"} -cp "$classes" org.loops.dsl.ide.server.Detach \
       "$jvm" $options -Xmn96m -XX:InitialRAMPercentage=0 -XX:MinHeapFreeRatio=70 \

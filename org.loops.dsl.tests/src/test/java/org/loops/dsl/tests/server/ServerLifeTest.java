@@ -112,6 +112,20 @@ class ServerLifeTest {
     assertThat(loopc.entries("*.{queue,status}")).isEmpty();
   }
 
+  @Test
+  void theClientRunsUnderBusyBox() throws IOException {
+    assumeTrue(Tools.isInstalled("busybox"), "busybox is not installed");
+    String script =
+        """
+        mkdir tools && busybox --install -s tools && launcher=$(command -v loopc) &&
+        PATH=$PWD/tools:$PATH busybox sh "$launcher" small.jazz -o small.s
+        """;
+
+    assertThat(loopc.run(script)).isEqualTo(SILENCE);
+    assertThat(loopc.read("small.s")).contains("\nf:");
+    assertThat(loopc.served()).isEqualTo(1);
+  }
+
   /** The pipe on descriptor 9 must end with the client, though the server lives on. */
   @Test
   void theServerKeepsNothingOfItsFirstClientAndCanBeStopped() throws Exception {
