@@ -9,11 +9,13 @@ import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -41,6 +43,9 @@ final class DroppedWipes {
   /** The last copy of a store in an unrolled loop may be dead, and is no wipe for that. */
   private final Set<Site> realStores = Sets.newIdentityHashSet();
 
+  /** The arrays whose last writes have begun a new life, as a {@code #copy} does. */
+  private final Set<Variable> renewed = new HashSet<>();
+
   private DroppedWipes(Function function, Liveness liveness) {
     this.liveness = liveness;
     this.withData = new HashSet<>(function.parameters());
@@ -56,7 +61,8 @@ final class DroppedWipes {
   }
 
   private void visit(Statement statement) {
-    if (statement instanceof Statement.Reset) {
+    if (statement instanceof Statement.Reset reset) {
+      renewed.add(reset.target().variable());
       return;
     }
     boolean givesData = givesData(statement);
@@ -78,32 +84,42 @@ final class DroppedWipes {
       }
       return;
     }
-    if (isStore) {
+    if (isStore && (givesData || !statement.site().has(KnownAnnotation.KEEP))) {
       wipes.removeAll(variable);
       realStores.add(statement.site());
     }
     if (givesData) {
       withData.add(variable);
+      renewed.remove(variable);
     } else if (target instanceof Place.Var && !isStore) {
       withData.remove(variable);
     }
   }
 
-  /** {@code #[keep]} does not save the wipe of a word, whose new value may get another slot. */
+  /**
+   * {@code #[keep]} does not save a wipe of the whole variable, whose new life may get another
+   * slot.
+   */
   private boolean isLost(Place.Named target, Statement store) {
     return !liveness.isNeeded(store)
-        || (target instanceof Place.Var
+        || ((target instanceof Place.Var || renewed.contains(target.variable()))
             && store.site().has(KnownAnnotation.KEEP)
             && liveness.deaths(store).contains(target.variable()));
   }
 
   private boolean givesData(Statement statement) {
     for (Expr input : statement.inputs()) {
-      if (input.contains(this::isData)) {
+      if (input.contains(this::isData) && !cancelsItself(input)) {
         return true;
       }
     }
     return statement instanceof Statement.Call || statement.is(Operator.Kind.RANDOMBYTES);
+  }
+
+  private static boolean cancelsItself(Expr value) {
+    return value instanceof Expr.Binary both
+        && both.op() == BinaryOp.XOR
+        && Shapes.of(both.left()).equals(Shapes.of(both.right()));
   }
 
   private boolean isData(Expr part) {
