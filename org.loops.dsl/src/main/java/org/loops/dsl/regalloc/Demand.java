@@ -162,7 +162,7 @@ final class Demand {
             return;
           }
           Constraints demands = constraints.of(instruction);
-          List<Value> ending = lastReads(instruction, across);
+          List<Value> ending = across.lastReadsOf(instruction);
           for (Bank bank : banks) {
             int count = need(instruction, demands, ending, across, bank);
             raise(highest, bank, new Peak(procedure, block, instruction, count));
@@ -176,17 +176,6 @@ final class Demand {
     if (known == null || peak.count() >= known.count()) {
       highest.put(bank, peak);
     }
-  }
-
-  private static List<Value> lastReads(MachineInstruction instruction, ValueSet across) {
-    List<Value> ending = new ArrayList<>(3);
-    instruction.forEachValueRead(
-        value -> {
-          if (!across.contains(value) && !ending.contains(value)) {
-            ending.add(value);
-          }
-        });
-    return ending;
   }
 
   /** The peak, then that of its callee if it is a call, and so on. */

@@ -2,7 +2,6 @@ package org.loops.dsl.regalloc;
 
 import java.util.Arrays;
 import java.util.List;
-import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
@@ -21,22 +20,15 @@ final class Interference {
     degrees = new int[valueCount];
   }
 
-  /** With {@code copiesShare}, a copy does not by itself keep its two sides apart. */
-  static Interference of(Procedure procedure, boolean copiesShare) {
+  static Interference of(Procedure procedure) {
     Interference graph = new Interference(procedure.valueCount());
     procedure.backwards(
         (block, instruction, across) -> {
           List<Operand> outputs = instruction.outputs();
-          Operand equal =
-              copiesShare && instruction.opcode() instanceof Opcode.Copy
-                  ? instruction.inputs().get(0)
-                  : Operand.IMPLIED;
           for (int index = 0; index < outputs.size(); index++) {
             if (outputs.get(index) instanceof Value written) {
               for (int place = 0; place < across.size(); place++) {
-                if (!across.get(place).equals(equal)) {
-                  graph.connect(written, across.get(place));
-                }
+                graph.connect(written, across.get(place));
               }
               for (int earlier = 0; earlier < index; earlier++) {
                 if (outputs.get(earlier) instanceof Value other) {

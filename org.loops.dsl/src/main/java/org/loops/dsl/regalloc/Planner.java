@@ -86,7 +86,7 @@ final class Planner {
   static Plan plan(
       Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
     Preferences preferences = new Preferences(procedure, constraints, registers.target());
-    Interference graph = Interference.of(procedure, false);
+    Interference graph = Interference.of(procedure);
     long unsaved =
         procedure.function().source().isExported()
             ? Registers.mask(registers.abi().calleeSaved())

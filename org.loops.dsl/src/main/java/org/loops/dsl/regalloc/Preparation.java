@@ -2,11 +2,8 @@ package org.loops.dsl.regalloc;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
@@ -18,7 +15,7 @@ import org.loops.dsl.machine.Value;
 
 /** Changes that make a function easier to allocate, and leave its meaning alone. */
 final class Preparation {
-  /** With so many values live, no merging will help, and the interference graph would be huge. */
+  /** With so many values live, no sharing will help, and looking for it would be slow. */
   private static final int HOPELESS = 256;
 
   private Preparation() {}
@@ -37,8 +34,7 @@ final class Preparation {
             List<Operand> inputs = new ArrayList<>(instruction.inputs());
             Collections.swap(inputs, 0, 1);
             commuted.put(instruction, instruction.with(instruction.outputs(), inputs));
-          } else if (instruction.opcode() instanceof Opcode.Copy copy
-              && copy.reason() != Opcode.Reason.WRITTEN
+          } else if (SecondNames.isRenaming(instruction)
               && across.contains((Value) instruction.inputs().get(0))) {
             secondNames.add(instruction);
           }
@@ -47,7 +43,7 @@ final class Preparation {
       secondNames.clear();
     }
     Procedure better = procedure.withSameLiveness(each -> commuted.getOrDefault(each, each));
-    return secondNames.isEmpty() ? better : merge(better, secondNames);
+    return secondNames.isEmpty() ? better : SecondNames.share(better);
   }
 
   /** Gives each branch into a join a block of its own, where moves can go if they are needed. */
@@ -99,45 +95,6 @@ final class Preparation {
         || (row.inputTiedTo(last) == 0
             && second.isLifeOfSameAs(result)
             && !first.isLifeOfSameAs(result));
-  }
-
-  /**
-   * An inlined call may give a value a second name while the first is still needed. The two are one
-   * value if neither changes while the other is live.
-   */
-  private static Procedure merge(Procedure procedure, List<MachineInstruction> copies) {
-    Groups groups = new Groups(Interference.of(procedure, true));
-    Map<Integer, Value> widest = new HashMap<>();
-    for (MachineInstruction copy : copies) {
-      Value one = (Value) copy.outputs().get(0);
-      Value other = (Value) copy.inputs().get(0);
-      Value first = widest.getOrDefault(groups.find(one.id()), one);
-      Value second = widest.getOrDefault(groups.find(other.id()), other);
-      if (groups.canMerge(one.id(), other.id())) {
-        widest.put(
-            groups.merge(one.id(), other.id()), first.bits() > second.bits() ? first : second);
-      }
-    }
-    UnaryOperator<Operand> rename =
-        operand ->
-            operand instanceof Value value
-                ? widest.getOrDefault(groups.find(value.id()), value)
-                : operand;
-    List<Block> blocks =
-        procedure.blocks().stream()
-            .map(
-                block ->
-                    block.with(
-                        block.instructions().stream()
-                            .map(each -> each.mapRegisters(rename))
-                            .filter(
-                                each ->
-                                    !(each.opcode() instanceof Opcode.Copy
-                                        && each.inputs().equals(each.outputs())))
-                            .toList(),
-                        block.ending()))
-            .toList();
-    return new Procedure(procedure.function(), blocks, procedure.valueCount(), List.of());
   }
 
   /**

@@ -1,8 +1,10 @@
 package org.loops.dsl.regalloc;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Value;
 
 /** A set of one function's values that is quick to change, to clear and to go through. */
@@ -59,6 +61,18 @@ final class ValueSet {
 
   Value get(int index) {
     return members[index];
+  }
+
+  /** The values that the instruction uses up, if these are live across it. */
+  List<Value> lastReadsOf(MachineInstruction instruction) {
+    List<Value> ending = new ArrayList<>(3);
+    instruction.forEachValueRead(
+        value -> {
+          if (!contains(value) && !ending.contains(value)) {
+            ending.add(value);
+          }
+        });
+    return ending;
   }
 
   List<Value> toList() {

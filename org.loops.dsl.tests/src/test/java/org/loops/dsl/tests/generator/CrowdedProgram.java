@@ -3,6 +3,7 @@ package org.loops.dsl.tests.generator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.tests.harness.Dice;
 
@@ -35,12 +36,43 @@ final class CrowdedProgram {
     for (int count = dice.below(4); count > 0; count--) {
       callees.add(writeCallee());
     }
+    int limit = vectors ? 16 : 15;
+    Optional<String> inlined = Optional.empty();
+    for (int depth = dice.oneOf(0, 0, 1, 2, 3); depth > 0; depth--) {
+      inlined = Optional.of(writeInline(inlined, limit));
+    }
     script.line("export fn %s(%s x y z) -> %s {", script.name(), kind, kind);
-    body(List.of("x", "y", "z"), vectors ? 16 : 15);
+    if (inlined.isEmpty()) {
+      body(List.of("x", "y", "z"), limit);
+    } else {
+      script.line("x = %s(x, y, z);", inlined.get());
+    }
     fold("x", "y");
     fold("x", "z");
     script.line("return x;");
     script.line("}");
+  }
+
+  /** Its caller still needs {@code z}, which it changes only once the registers have emptied. */
+  private String writeInline(Optional<String> inner, int limit) {
+    String name = script.freshGlobal("g");
+    script.line("inline fn %s(%s x y z) -> %s {", name, kind, kind);
+    if (inner.isPresent()) {
+      script.line("x = %s(x, y, z);", inner.get());
+    } else {
+      script.line("%s own = y; own ^= z;", kind);
+      body(List.of("x", "own"), limit - 2);
+      fold("x", "own");
+    }
+    // Without this, plain Jasmin would copy the argument before the call.
+    script.line("z = z;");
+    script.line(
+        "%s",
+        dice.oneOf("z ^= x;", "if x <64u y { z ^= x; }", "for reg u64 i = 0 to 2 { z ^= x; }"));
+    fold("x", "z");
+    script.line("return x;");
+    script.line("}");
+    return name;
   }
 
   private Callee writeCallee() {

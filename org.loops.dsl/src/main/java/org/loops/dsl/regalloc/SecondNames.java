@@ -1,0 +1,179 @@
+package org.loops.dsl.regalloc;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+
+/**
+ * An inlined call may give a value a second name while the first is still needed. The two share a
+ * register for as long as they are equal: the second is read as the first, and its copy is put off
+ * until the first changes, or until the path joins one on which they differ.
+ */
+final class SecondNames {
+  private final Procedure procedure;
+  private final IdentityHashMap<MachineInstruction, List<Value>> lastReads =
+      new IdentityHashMap<>();
+
+  /** For each loop's head, the names that some turn changes. */
+  private final Map<Integer, Set<Value>> changedInLoop = new HashMap<>();
+
+  /** For each block, the copies that are still put off there, by their targets. */
+  private final List<Map<Value, MachineInstruction>> atStart = new ArrayList<>();
+
+  private final Map<Integer, Map<Value, MachineInstruction>> atEnd = new HashMap<>();
+  private final Map<Integer, List<MachineInstruction>> code = new HashMap<>();
+
+  private SecondNames(Procedure procedure) {
+    this.procedure = procedure;
+    procedure.backwards(
+        (block, instruction, across) -> {
+          List<Value> ending = across.lastReadsOf(instruction);
+          if (!ending.isEmpty()) {
+            lastReads.put(instruction, ending);
+          }
+        });
+  }
+
+  /** Whether the source did not ask for this copy, and its two sides could be one value. */
+  static boolean isRenaming(MachineInstruction instruction) {
+    return instruction.opcode() instanceof Opcode.Copy copy
+        && copy.reason() != Opcode.Reason.WRITTEN
+        && ((Value) instruction.outputs().get(0)).bits() <= source(instruction).bits();
+  }
+
+  /** Takes a function in which no branch leads directly to a join. */
+  static Procedure share(Procedure procedure) {
+    SecondNames names = new SecondNames(procedure);
+    boolean settled = false;
+    while (!settled) {
+      settled = names.walk();
+    }
+    List<Block> blocks = new ArrayList<>(procedure.blocks());
+    procedure.order().forEach(index -> blocks.set(index, names.finished(index)));
+    return new Procedure(procedure.function(), blocks, procedure.valueCount(), List.of());
+  }
+
+  /** Takes each loop to keep its names equal, and says whether they all do. */
+  private boolean walk() {
+    atStart.clear();
+    atStart.addAll(Collections.nCopies(procedure.blocks().size(), null));
+    atStart.set(0, Map.of());
+    atEnd.clear();
+    boolean settled = true;
+    for (int index : procedure.order()) {
+      Block block = procedure.blocks().get(index);
+      Map<Value, MachineInstruction> pending = new LinkedHashMap<>(atStart.get(index));
+      List<MachineInstruction> out = new ArrayList<>(block.instructions().size());
+      block.instructions().forEach(instruction -> step(instruction, pending, out));
+      code.put(index, out);
+      atEnd.put(index, pending);
+      for (int successor : block.successors()) {
+        settled &= arrive(successor, pending);
+      }
+    }
+    return settled;
+  }
+
+  private boolean arrive(int block, Map<Value, MachineInstruction> pending) {
+    Set<Value> changed = changedInLoop.computeIfAbsent(block, absent -> new HashSet<>());
+    if (atStart.get(block) == null) {
+      Map<Value, MachineInstruction> kept = new LinkedHashMap<>(pending);
+      kept.keySet().retainAll(procedure.liveIn(block));
+      kept.keySet().removeAll(changed);
+      atStart.set(block, kept);
+      return true;
+    }
+    Predicate<Value> differs =
+        name ->
+            !pending.containsKey(name)
+                || source(pending.get(name)) != source(atStart.get(block).get(name));
+    if (atEnd.containsKey(block)) {
+      return !changed.addAll(atStart.get(block).keySet().stream().filter(differs).toList());
+    }
+    atStart.get(block).keySet().removeIf(differs);
+    return true;
+  }
+
+  private void step(
+      MachineInstruction original,
+      Map<Value, MachineInstruction> pending,
+      List<MachineInstruction> out) {
+    MachineInstruction instruction =
+        pending.isEmpty() ? original : readingFirstNames(original, pending);
+    List<Value> ending = lastReads.getOrDefault(original, List.of());
+    ending.forEach(pending::remove);
+    if (isRenaming(original) && instruction.inputs().equals(instruction.outputs())) {
+      return;
+    }
+    boolean canWait =
+        isRenaming(original)
+            && (!ending.contains(source(instruction))
+                || !copiesOf(source(instruction), pending).isEmpty());
+    for (Operand written : instruction.outputs()) {
+      if (written instanceof Value value && !pending.isEmpty()) {
+        pending.remove(value);
+        List<MachineInstruction> due = copiesOf(value, pending);
+        pending.values().removeAll(due);
+        out.addAll(due);
+      }
+    }
+    if (canWait) {
+      pending.put((Value) instruction.outputs().get(0), instruction);
+    } else {
+      out.add(instruction);
+    }
+  }
+
+  private static List<MachineInstruction> copiesOf(
+      Value first, Map<Value, MachineInstruction> pending) {
+    return pending.values().stream().filter(copy -> source(copy) == first).toList();
+  }
+
+  private static MachineInstruction readingFirstNames(
+      MachineInstruction instruction, Map<Value, MachineInstruction> pending) {
+    MachineInstruction renamed =
+        instruction.mapRegisters(
+            operand -> pending.containsKey(operand) ? source(pending.get(operand)) : operand);
+    List<Operand> outputs = new ArrayList<>(renamed.outputs());
+    for (int index = 0; index < outputs.size(); index++) {
+      if (instruction.outputs().get(index) instanceof Value written) {
+        outputs.set(index, written);
+      }
+    }
+    return renamed.with(outputs, renamed.inputs());
+  }
+
+  /** The block, with the copies that cannot wait past its end. */
+  private Block finished(int index) {
+    Block block = procedure.blocks().get(index);
+    List<MachineInstruction> out = code.get(index);
+    if (block.ending() instanceof Block.Jump jump) {
+      atEnd
+          .get(index)
+          .forEach(
+              (name, copy) -> {
+                if (!atStart.get(jump.target()).containsKey(name)
+                    && procedure.liveIn(jump.target()).contains(name)) {
+                  out.add(copy);
+                }
+              });
+    }
+    return block.with(List.copyOf(out), block.ending());
+  }
+
+  private static Value source(MachineInstruction copy) {
+    return (Value) copy.inputs().get(0);
+  }
+}
