@@ -34,6 +34,8 @@ final class BranchReader {
   private static final Set<KnownAnnotation> OF_LINKS =
       Set.of(KnownAnnotation.UPDATE_MSF, KnownAnnotation.CONSTANT_TIME, KnownAnnotation.VECTOR);
 
+  private static final int MOST_NESTED_LINKS = 32;
+
   private final Context context;
   private final Names names;
   private final ExpressionReader expressions;
@@ -66,20 +68,31 @@ final class BranchReader {
             ? statements.block(step.getOtherwise())
             : branch(step.getNext(), annotations.only(Set.of(KnownAnnotation.UPDATE_MSF)));
     if (links.size() == 1 || otherwise.isEmpty()) {
-      return nested(links, then, otherwise);
+      return chained(links, then, otherwise, site);
     }
     Statement.Label end = new Statement.Label();
     List<Statement> matched = concat(then, List.of(exits.exit(end, site)));
-    return exits.labelled(end, concat(nested(links, matched, List.of()), otherwise), site);
+    return exits.labelled(end, concat(chained(links, matched, List.of(), site), otherwise), site);
   }
 
-  private static List<Statement> nested(
-      List<Link> links, List<Statement> then, List<Statement> otherwise) {
+  /** A long chain stands in a row, so that its plain Jasmin is not nested too deeply to read. */
+  private List<Statement> chained(
+      List<Link> links, List<Statement> then, List<Statement> otherwise, Site site) {
+    if (links.size() > MOST_NESTED_LINKS) {
+      Statement.Label failed = new Statement.Label();
+      return exits.labelled(failed, concat(leavingUnless(links, failed, site), then), site);
+    }
     List<Statement> inner = then;
     for (Link link : Lists.reverse(links)) {
       inner = List.of(link.between(inner, otherwise));
     }
     return inner;
+  }
+
+  private List<Statement> leavingUnless(List<Link> links, Statement.Label failed, Site site) {
+    return links.stream()
+        .map(link -> link.between(List.of(), List.of(exits.exit(failed, site))))
+        .toList();
   }
 
   List<Statement> loop(WhileStep step, Annotations annotations) {
@@ -103,9 +116,7 @@ final class BranchReader {
     // The whole turn is one block, with the test in its middle.
     List<Statement> turn = new ArrayList<>(before);
     Site test = site.withAnnotations(site.annotations().only(OF_LINKS));
-    for (Link link : links(step.getCondition(), test)) {
-      turn.add(link.between(List.of(), List.of(exits.exit(labels.afterLoop(), site))));
-    }
+    turn.addAll(leavingUnless(links(step.getCondition(), test), labels.afterLoop(), site));
     turn.addAll(statements.block(step.getBody()));
     return new Statement.While(
         exits.labelled(labels.afterTurn(), List.copyOf(turn), site),

@@ -101,7 +101,9 @@ final class Conversions {
           wordOf(choice.otherwise(), word, span),
           word);
     }
-    if (!isPlain(word) && integer instanceof Expr.Constant known && !holds(word, known.value())) {
+    if (isPlain(word)) {
+      context.transcriber.usedAsWord(integer);
+    } else if (integer instanceof Expr.Constant known && !holds(word, known.value())) {
       String message = "%s does not fit `%s`".formatted(known.value(), word);
       context.overflows.add(Diagnostic.of(Code.MAY_OVERFLOW, span, message));
     }

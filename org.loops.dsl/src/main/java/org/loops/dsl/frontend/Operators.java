@@ -10,6 +10,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.OperatorSyntax;
 
@@ -79,7 +80,10 @@ final class Operators {
     Type type =
         OperatorSymbols.isLogical(operator) ? Type.BOOL : operandType(operator, left, right);
     int lanes = lanes(operator, op);
-    if (op.isBitwise() && type instanceof Type.Word word && !Conversions.isPlain(word)) {
+    boolean rotatesInteger =
+        op.isShift() && left.type() instanceof Type.Int && type instanceof Type.Word;
+    if ((op.isBitwise() && type instanceof Type.Word word && !Conversions.isPlain(word))
+        || (rotatesInteger && suffix(operator).isEmpty())) {
       context.transcriber.liberty(left.span());
     }
     Expr first = conversions.to(type, left);
@@ -88,7 +92,7 @@ final class Operators {
             ? count(right, lanes)
             : conversions.to(type, right);
     Expr node = new Expr.Binary(op, first, second, type, isSigned(operator, type), lanes);
-    return type instanceof Type.Int ? Conversions.step(node) : node;
+    return type instanceof Type.Int ? integer(node, operator) : node;
   }
 
   Type operandType(OperatorSyntax operator, Typed left, Typed right) {
@@ -197,6 +201,15 @@ final class Operators {
     }
     Type type = suffix(operator).orElse(operand.type());
     Expr node = new Expr.Unary(op, conversions.to(type, operand), type);
-    return type instanceof Type.Int ? Conversions.step(node) : node;
+    return type instanceof Type.Int ? integer(node, operator) : node;
+  }
+
+  private Expr integer(Expr node, OperatorSyntax operator) {
+    Expr value = Conversions.step(node);
+    if (!Integers.isBitOperation(node)) {
+      return value;
+    }
+    node.operands().forEach(context.transcriber::usedAsWord);
+    return context.transcriber.computedOnWords(value, context.span(operator));
   }
 }

@@ -124,6 +124,7 @@ final class PlaceReader {
     refuseSlot(subscript);
     Type.Word cell = view(subscript).orElse(type.element());
     Expr index = expressions.as(Type.INT, subscript.getIndex());
+    context.transcriber.usedAsIndex(index);
     return new Place.Element(
         array.variable(),
         index,

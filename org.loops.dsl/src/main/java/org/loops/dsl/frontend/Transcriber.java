@@ -16,6 +16,9 @@ final class Transcriber {
   private final IdentityHashMap<Expr.Constant, Span> constants = new IdentityHashMap<>();
   private final List<Transcript.Definition> definitions = new ArrayList<>();
 
+  /** The results of bit operators on {@code int}s, by identity, each with its operator. */
+  private final IdentityHashMap<Expr, Span> bitOperators = new IdentityHashMap<>();
+
   // These two are filled in as the walk goes through one definition.
   private Transcript.Excerpt text;
   private List<Transcript.Local> locals;
@@ -27,6 +30,7 @@ final class Transcriber {
   void startDefinition(Span span) {
     text = new Transcript.Excerpt(span, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     locals = new ArrayList<>();
+    bitOperators.clear();
   }
 
   void addAlias() {
@@ -82,6 +86,28 @@ final class Transcriber {
     text.liberties().add(span);
   }
 
+  /** jasminc computes this {@code int} on words of 256 bits, and gives it their type. */
+  Expr computedOnWords(Expr integer, Span operator) {
+    bitOperators.put(integer, operator);
+    liberty(operator);
+    return integer;
+  }
+
+  /** Only the low bits of this {@code int} matter, and those jasminc gets right. */
+  void usedAsWord(Expr integer) {
+    if (bitOperators.containsKey(integer)) {
+      text.liberties().remove(bitOperators.remove(integer));
+    }
+  }
+
+  /** The same holds for an index that is in bounds, but its text may stand in no other place. */
+  void usedAsIndex(Expr integer) {
+    if (bitOperators.containsKey(integer)) {
+      usedAsWord(integer);
+      constants.remove(integer);
+    }
+  }
+
   boolean hasLiberty(Span span) {
     return text.hasLiberty(span);
   }
@@ -93,6 +119,9 @@ final class Transcriber {
     }
     Expr.Constant own = new Expr.Constant(known.value(), Type.INT);
     constants.put(own, span);
+    if (bitOperators.containsKey(value)) {
+      bitOperators.put(own, bitOperators.remove(value));
+    }
     return own;
   }
 

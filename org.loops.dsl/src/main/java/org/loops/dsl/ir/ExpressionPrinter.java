@@ -78,6 +78,11 @@ final class ExpressionPrinter {
 
   /** Text that has the expression's type by itself. */
   Text exact(Expr expr) {
+    // Jasmin computes the bit operators of `int`s on its widest words.
+    return Integers.isBitOperation(expr) ? cast("sint", bare(expr), Type.INT) : bare(expr);
+  }
+
+  private Text bare(Expr expr) {
     if (expr instanceof Place place) {
       return atom(place(place), place.type());
     }

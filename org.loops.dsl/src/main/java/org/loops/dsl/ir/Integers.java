@@ -12,6 +12,13 @@ import org.loops.dsl.diagnostics.Refusal;
 public final class Integers {
   private Integers() {}
 
+  /** Whether this is {@code &}, {@code |}, {@code ^} or {@code !} on {@code int}s. */
+  public static boolean isBitOperation(Expr expr) {
+    return expr.type() instanceof Type.Int
+        && ((expr instanceof Expr.Binary binary && binary.op().isBitwise())
+            || (expr instanceof Expr.Unary unary && unary.op() == Expr.UnaryOp.NOT));
+  }
+
   public static Expr asWord(Expr integer, Type.Word type, Site site) {
     if (Values.isStatic(integer)) {
       return Values.as(type, integer);

@@ -12,6 +12,9 @@ import org.loops.dsl.ir.ExpressionPrinter.Infix;
 
 /** Prints the statements of one function. */
 public final class StatementPrinter {
+  /** Without a limit, the text of a deep nest would grow with the square of its depth. */
+  private static final int DEEPEST_INDENTATION = 40;
+
   private final Notation notation;
   private final ExpressionPrinter expressions;
   private final StringBuilder out = new StringBuilder();
@@ -33,7 +36,7 @@ public final class StatementPrinter {
   private void block(List<Statement> block) {
     depth++;
     for (Statement statement : block) {
-      String start = "  ".repeat(depth) + Literals.annotations(statement.site().annotations());
+      String start = indentation() + Literals.annotations(statement.site().annotations());
       if (!statement.blocks().isEmpty()) {
         out.append(start);
         compound(statement);
@@ -55,7 +58,7 @@ public final class StatementPrinter {
   private void braced(String head, String remark, List<Statement> block) {
     out.append(head).append('{').append(remark).append('\n');
     block(block);
-    out.append("  ".repeat(depth)).append('}');
+    out.append(indentation()).append('}');
   }
 
   private String bracedText(List<Statement> block) {
@@ -161,10 +164,15 @@ public final class StatementPrinter {
         : patterns.build((BitBuild) statement);
   }
 
+  private String indentation() {
+    return "  ".repeat(Math.min(depth, DEEPEST_INDENTATION));
+  }
+
   private String assignment(Place target, Expr value) {
     String left = exact(target);
     if (value instanceof Expr.Binary binary
         && !(binary.type() instanceof Type.Bool)
+        && !Integers.isBitOperation(binary)
         && !ExpressionPrinter.isOnPlainWordsOnly(binary)) {
       return update("", left, expressions.infix(binary), Binding.CHOICE);
     }

@@ -1,5 +1,7 @@
 package org.loops.dsl.plain;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,15 +35,31 @@ final class ExitPaths {
 
   /** Those that are taken at run time. */
   private static Stream<Statement> branches(Statement statement) {
-    if (exits(statement).isEmpty()) {
-      return Stream.empty();
+    List<Statement> branches = new ArrayList<>();
+    addBranches(statement, branches);
+    return branches.stream();
+  }
+
+  /** Gives the statement's exits, so that a deep nest is walked only once. */
+  private static Set<Statement.Label> addBranches(Statement statement, List<Statement> branches) {
+    if (statement instanceof Statement.Exit exit) {
+      return Set.of(exit.label());
     }
-    boolean isBranch =
-        (statement instanceof Statement.If || statement instanceof Statement.While)
-            && !Values.isStatic(statement.inputs().get(0))
-            && !statement.site().has(KnownAnnotation.INLINE);
-    return Stream.concat(
-        isBranch ? Stream.of(statement) : Stream.empty(),
-        statement.blocks().stream().flatMap(List::stream).flatMap(ExitPaths::branches));
+    int earlier = branches.size();
+    Set<Statement.Label> exits = new HashSet<>();
+    for (List<Statement> block : statement.blocks()) {
+      block.forEach(nested -> exits.addAll(addBranches(nested, branches)));
+    }
+    if (statement instanceof Statement.Labelled labelled) {
+      exits.remove(labelled.label());
+    }
+    if (exits.isEmpty()) {
+      branches.subList(earlier, branches.size()).clear();
+    } else if ((statement instanceof Statement.If || statement instanceof Statement.While)
+        && !Values.isStatic(statement.inputs().get(0))
+        && !statement.site().has(KnownAnnotation.INLINE)) {
+      branches.add(statement);
+    }
+    return exits;
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
@@ -42,6 +43,7 @@ final class ExitRemoval {
   private record Setting(ExitFlags.Variables flags, Set<Variable> readAfterLoops) {}
 
   private static final int MOST_REPEATED = 12;
+  private static final int MOST_NESTED = 32;
   private static final Landings NONE = new Landings(List.of(), Map.of());
 
   private final Setting setting;
@@ -76,13 +78,28 @@ final class ExitRemoval {
   }
 
   private List<Statement> block(List<Statement> block, Landings landings) {
-    int first = Iterables.indexOf(block, statement -> !exits(statement).isEmpty());
-    if (first < 0) {
+    int[] leaving =
+        IntStream.range(0, block.size()).filter(at -> !exits(block.get(at)).isEmpty()).toArray();
+    if (leaving.length == 0) {
       return concat(rewrite(block, setting), landings.atEnd());
     }
+    int first = leaving[0];
+    int next = 1 + (leaving.length > MOST_NESTED ? leaving[leaving.length / 2] : first);
+    List<Statement> rest = block.subList(next, block.size());
     return concat(
         rewrite(block.subList(0, first), setting),
-        leaving(block.get(first), block.subList(first + 1, block.size()), landings));
+        next == first + 1
+            ? leaving(block.get(first), rest, landings)
+            : halves(block.subList(first, next), rest, landings));
+  }
+
+  /** Each exit in a row nests the text one level deeper, so a long row is joined in its middle. */
+  private List<Statement> halves(List<Statement> early, List<Statement> late, Landings landings) {
+    InlineReplay replay = InlineReplay.of(early, site);
+    Statement joined = new Statement.Labelled(new Label(), early, site);
+    return concat(
+        replay.before(),
+        joining(joined, concat(replay.after(), block(late, landings)), landings.atExit()));
   }
 
   /** A statement that an exit leaves, and the rest of its block. */

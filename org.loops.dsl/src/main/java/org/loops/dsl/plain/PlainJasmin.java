@@ -1,37 +1,55 @@
 package org.loops.dsl.plain;
 
+import com.google.common.collect.Sets;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Transcript;
+import org.loops.dsl.ir.Variable;
 
 /** A program in the terms of plain Jasmin, beside the typed program that it comes from. */
 public record PlainJasmin(Program source, Program program) {
-  /**
-   * Removes what Jasmin has no words for, and what jasminc has no instruction for.
-   *
-   * @param expanded the lowered program after inlining, which shows what each statement comes to
-   */
-  public static PlainJasmin of(Program source, Program lowered, Program expanded, Target target) {
+  /** Removes what Jasmin has no words for, and what jasminc has no instruction for. */
+  public static PlainJasmin of(Program source, Program lowered, Expander expander, Target target) {
     Instructions instructions = new Instructions(target);
-    Obstacles obstacles = Legality.check(source, expanded, target);
+    Program narrow = WideIntegers.split(lowered, expander);
+    // Only the structured code shows which bools must be held, and holding them changes that code.
+    Set<Variable> held = new HashSet<>();
+    while (true) {
+      Program holding = narrow.mapFunctions(each -> HeldBools.rewrite(each, held, instructions));
+      Program split = split(source, holding, expander.expand(holding), instructions);
+      Program structured =
+          split.mapFunctions(each -> each.withBody(ExitRemoval.rewrite(each, instructions)));
+      Set<Variable> lost = LostBools.find(split, structured);
+      if (lost.isEmpty() || !held.addAll(Sets.intersection(lost, variables(narrow)))) {
+        return new PlainJasmin(source, structured.mapFunctions(each -> each.map(new PlainCells())));
+      }
+    }
+  }
 
+  private static Program split(
+      Program source, Program lowered, Program expanded, Instructions instructions) {
+    Obstacles obstacles = Legality.check(source, expanded, instructions.target());
     Map<String, Function> written = source.functionsByName();
     Map<String, Function> callees = lowered.functionsByName();
     GlobalReads globalReads = new GlobalReads(source.globals());
     StackUpdates stackUpdates = new StackUpdates(expanded);
-    return new PlainJasmin(
-        source,
-        lowered
-            .mapFunctions(
-                each -> each.equals(written.get(each.name())) ? each : stackUpdates.rewrite(each))
-            .mapFunctions(each -> each.map(globalReads))
-            .mapFunctions(
-                each ->
-                    each.withBody(Splitting.split(each.body(), obstacles, callees, instructions)))
-            .mapFunctions(each -> each.withBody(ExitRemoval.rewrite(each, instructions)))
-            .mapFunctions(each -> each.map(new PlainCells())));
+    return lowered
+        .mapFunctions(
+            each -> each.equals(written.get(each.name())) ? each : stackUpdates.rewrite(each))
+        .mapFunctions(each -> each.map(globalReads))
+        .mapFunctions(
+            each -> each.withBody(Splitting.split(each.body(), obstacles, callees, instructions)));
+  }
+
+  private static Set<Variable> variables(Program program) {
+    return program.functions().stream()
+        .flatMap(function -> function.variables().stream())
+        .collect(Collectors.toSet());
   }
 
   /** With {@code marksLines}, each line of code ends in a comment that names its source line. */

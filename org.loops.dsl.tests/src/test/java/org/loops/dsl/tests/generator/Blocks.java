@@ -65,8 +65,20 @@ record Blocks(Scope scope) {
     String word = dice().among(scope.exits());
     if (dice().oneIn(8)) {
       scope.line("%s;", word);
+    } else if (dice().oneIn(30)) {
+      rowOfExits();
     } else {
       scope.line("if %s { hash += 1; %s; }", scope.terms().condition(dice().below(2)), word);
+    }
+  }
+
+  /** So many that plain Jasmin cannot nest them all. */
+  private void rowOfExits() {
+    Local step = scope.declare(Type.INT, Storage.INLINE);
+    scope.line("%s = 0;", step);
+    for (int left = dice().between(33, 40); left > 0; left--) {
+      scope.line(
+          "%s += 3; hash += %s; if (8u)hash < 4 { %s; }", step, step, dice().among(scope.exits()));
     }
   }
 
@@ -84,7 +96,8 @@ record Blocks(Scope scope) {
   }
 
   private void simple() {
-    switch (dice().below(20)) {
+    switch (dice().below(21)) {
+      case 20 -> integerBits();
       case 0, 1 -> declare();
       case 2, 3 -> new ArrayStatements(scope).any();
       case 4, 5 -> new FlagStatements(scope).any();
@@ -158,6 +171,17 @@ record Blocks(Scope scope) {
       int bits = dice().oneOf(128, 256);
       scope.line("%s = %s;", terms.place(dice().oneIn(6) ? terms.width() : bits), terms.word(bits));
     }
+  }
+
+  /** Bit operators on {@code int}s of either sign, which may be wider than any word. */
+  private void integerBits() {
+    Local number = scope.declare(Type.INT, Storage.INLINE);
+    int shift = dice().oneOf(0, 3, 250, 300);
+    scope.line("%s = (%d << %d) + 5;", number, dice().between(-99, 99), shift);
+    scope.line(
+        "%s %s= %s%d;",
+        number, dice().oneOf("&", "|", "^"), dice().oneOf("!", "-", ""), dice().below(99));
+    scope.line("hash += ((%s%s ^ 9) >> %d) / 3;", dice().oneOf("!", ""), number, shift);
   }
 
   private void swap() {

@@ -10,6 +10,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.loops.dsl.Product;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.tests.harness.Argument;
+import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Interpreted;
+import org.loops.dsl.tests.harness.JasminTools;
+import org.loops.dsl.tests.harness.Library;
+import org.loops.dsl.tests.harness.Tools;
 
 /** {@code -Dgenerated=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
 class DifferentialTest {
@@ -36,6 +44,36 @@ class DifferentialTest {
         "%s: %d programs, of which %d with %d lines are accepted, and agree%n",
         family, count, lines.size(), lines.stream().mapToInt(each -> each).sum());
     assertWithMessage("programs accepted").that((long) lines.size()).isAtLeast(count * 3 / 4);
+  }
+
+  /** jasminc refuses many of these programs, for limits of its own. */
+  @Test
+  void jasmincAgreesOnThePlainJasminThatItTakes() {
+    JasminTools.assumePresent();
+    List<Sample> samples = samples(Family.GENERAL, FIRST_SEED, PROGRAMS / 2);
+    int taken = 0;
+    for (Sample sample : samples) {
+      Compiled source = Compiled.source(sample.text(), "--emit=jasmin");
+      if (source.result().isRefused()) {
+        continue;
+      }
+      Tools.Finished compiled = JasminTools.jasminc(source.product(Product.JASMIN));
+      if (compiled.status() == 0) {
+        taken++;
+        compare(sample, source.result().source().program(), compiled.output());
+      }
+    }
+    assertWithMessage("programs that jasminc takes").that(taken).isAtLeast(samples.size() / 4);
+  }
+
+  private static void compare(Sample sample, Program program, String assembly) {
+    try (Library library = new Library(program, assembly, false)) {
+      for (List<Argument> arguments : sample.calls(program.functionsByName().get(sample.name()))) {
+        assertWithMessage("seed %s:\n%s", sample.seed(), sample.text())
+            .that(library.call(sample.name(), arguments.toArray(Argument[]::new)))
+            .isEqualTo(new Interpreted(program).call(sample.name(), arguments));
+      }
+    }
   }
 
   @ParameterizedTest

@@ -17,7 +17,8 @@ record FlagStatements(Scope scope) {
     Local other = terms.variable(bits);
     String first = terms.atom(bits);
     Local flag = scope.declare(Type.BOOL, Storage.REG);
-    switch (dice().below(8)) {
+    switch (dice().below(10)) {
+      case 8, 9 -> setAtExits(flag, word, first);
       case 0, 1 -> scope.line("%s = %s;", flag, terms.condition());
       case 2, 3 -> scope.line("%s, %s %s= %s;", flag, dice().oneOf(word, other), sign(), first);
       case 4 -> {
@@ -36,6 +37,18 @@ record FlagStatements(Scope scope) {
       }
     }
     use(flag, word, other);
+  }
+
+  /** Each way out of a loop sets the carry as its last step. */
+  private void setAtExits(Local flag, Local word, String operand) {
+    String set = "%s, %s %s= %s;".formatted(flag, word, sign(), operand);
+    Local left = scope.temporary(32, "3");
+    scope.line("while {");
+    scope.line("%s -= 1;", left);
+    scope.line("if %s == 0 { %s break; }", left, set);
+    scope.line("%s", set);
+    scope.line("if %s%s { %s; }", dice().oneOf("", "!"), flag, dice().oneOf("break", "continue"));
+    scope.line("} (true)");
   }
 
   private String word(Local local) {

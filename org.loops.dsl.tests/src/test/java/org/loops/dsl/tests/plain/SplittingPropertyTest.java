@@ -55,7 +55,8 @@ class SplittingPropertyTest {
                 + (emitted.status() == 0 ? "has other instructions" : emitted.output()));
         continue;
       }
-      try (Library library = new Library(source.result().source().program(), emitted.output())) {
+      try (Library library =
+          new Library(source.result().source().program(), emitted.output(), false)) {
         compare(at, source, library);
       }
     }

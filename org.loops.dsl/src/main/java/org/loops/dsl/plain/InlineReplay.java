@@ -1,0 +1,67 @@
+package org.loops.dsl.plain;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Where the exits from a block join its end, jasminc loses the values that the block gives to
+ * {@code inline} variables. These statements work them out again, for the path that has run all of
+ * it.
+ *
+ * @param before saves the values that the block starts from
+ * @param after puts them back, and repeats the block's assignments
+ */
+record InlineReplay(List<Statement> before, List<Statement> after) {
+  static InlineReplay of(List<Statement> block, Site site) {
+    Map<Boolean, List<Statement>> byKind =
+        block.stream().collect(Collectors.partitioningBy(InlineReplay::isStatic));
+    List<Statement> steps = byKind.get(true);
+    Set<Variable> mentioned = new HashSet<>();
+    steps.forEach(step -> step.forEachMention(mentioned::add));
+    List<Statement> before = new ArrayList<>();
+    List<Statement> after = new ArrayList<>();
+    if (Collections.disjoint(mentioned, Statement.written(byKind.get(false)))) {
+      for (Variable variable : readBeforeWritten(steps)) {
+        Place.Var now = variable.at(site.span());
+        Place.Var saved =
+            Variable.of(
+                    variable.name() + "_before", variable.type(), variable.storage(), site.span())
+                .at(site.span());
+        before.add(new Statement.Assign(saved, now, site));
+        after.add(new Statement.Assign(now, saved, site));
+      }
+      steps.forEach(
+          step ->
+              after.add(new Statement.Assign(step.targets().get(0), step.inputs().get(0), site)));
+    }
+    return new InlineReplay(before, after);
+  }
+
+  private static boolean isStatic(Statement statement) {
+    return statement instanceof Statement.Assign assign
+        && assign.target() instanceof Place.Var target
+        && target.isCompileTime()
+        && assign.value().isCompileTime();
+  }
+
+  private static Set<Variable> readBeforeWritten(List<Statement> steps) {
+    Set<Variable> needed = new HashSet<>();
+    for (Statement step : Lists.reverse(steps)) {
+      needed.removeAll(Statement.written(List.of(step)));
+      step.forEachRead(needed::add);
+    }
+    Set<Variable> written = Statement.written(steps);
+    written.retainAll(needed);
+    return written;
+  }
+}

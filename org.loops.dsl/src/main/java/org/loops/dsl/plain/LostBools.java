@@ -1,0 +1,90 @@
+package org.loops.dsl.plain;
+
+import com.google.common.collect.Sets;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Finds the bools that cannot stay in the flags. An exit is a jump and leaves the flags alone, but
+ * the {@link Signal} that takes its place overwrites them. So does each use of a bool that has had
+ * to leave them.
+ */
+final class LostBools {
+  private final Set<Variable> lost = new HashSet<>();
+
+  /** The functions that have a signal, or call one that has. */
+  private final Set<String> signalling = new HashSet<>();
+
+  private LostBools() {}
+
+  /** Takes one program before and after {@link ExitRemoval}. */
+  static Set<Variable> find(Program withExits, Program withSignals) {
+    LostBools bools = new LostBools();
+    for (int at = 0; at < withExits.functions().size(); at++) {
+      bools.add(withExits.functions().get(at), withSignals.functions().get(at));
+    }
+    return bools.lost;
+  }
+
+  private void add(Function withExits, Function withSignals) {
+    Set<Variable> own = withExits.variables();
+    Set<Variable> signals =
+        Set.copyOf(
+            Sets.filter(
+                withSignals.variables(),
+                each -> !own.contains(each) && each.storage() != Storage.INLINE));
+    if (signals.isEmpty() && withExits.callees().stream().noneMatch(signalling::contains)) {
+      return;
+    }
+    signalling.add(withExits.name());
+    Set<Variable> inFlags = inFlags(withExits);
+    for (int known = -1; known < lost.size() && !inFlags.isEmpty(); ) {
+      known = lost.size();
+      Liveness.visit(
+          withSignals,
+          (statement, liveAfter) -> {
+            if (overwritesFlags(statement, signals)) {
+              Set<Variable> needed = new HashSet<>(Sets.intersection(inFlags, liveAfter));
+              statement.targets().forEach(target -> target.forEachVariable(needed::remove));
+              if (!(statement instanceof Statement.Call)) {
+                statement.forEachRead(needed::add);
+              }
+              lost.addAll(Sets.intersection(needed, inFlags));
+            }
+          });
+    }
+  }
+
+  private boolean overwritesFlags(Statement statement, Set<Variable> signals) {
+    Set<Variable> mentioned = new HashSet<>();
+    statement.forEachMention(mentioned::add);
+    Set<Variable> read = new HashSet<>();
+    statement.forEachRead(read::add);
+    return !Collections.disjoint(signals, mentioned)
+        || !Collections.disjoint(lost, read)
+        || (statement instanceof Statement.Call call && signalling.contains(call.callee()));
+  }
+
+  /** The bools that are not known at compile time. */
+  private static Set<Variable> inFlags(Function function) {
+    Set<Variable> bools = new HashSet<>(function.parameters());
+    bools.removeIf(each -> each.storage() == Storage.INLINE);
+    Statement.walk(
+        function.body(),
+        statement -> {
+          if (!(statement instanceof Statement.Assign assign && assign.value().isCompileTime())) {
+            statement.targets().forEach(target -> target.forEachVariable(bools::add));
+          }
+        });
+    bools.removeIf(each -> !(each.type() instanceof Type.Bool));
+    return bools;
+  }
+}
