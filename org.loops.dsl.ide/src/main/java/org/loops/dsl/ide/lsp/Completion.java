@@ -34,6 +34,9 @@ final class Completion {
   private static final Pattern REQUIRED_PATH =
       Pattern.compile("\\s*(?:from\\s+(\\w+)\\s+)?require\\s*\"([^\"]*/)?([^\"/]*)");
 
+  /** Eclipse asks after each key, and would take the next Enter for the choice of a proposal. */
+  private static final Pattern MAY_END_LINE = Pattern.compile("([;{})\\],\"]|\\b\\d\\w*|\\*/)$");
+
   /** As in {@code [:u8 p]}, {@code [#aligned :u8 p]} and {@code a +:u8 b}. */
   private static final String BEFORE_VIEW = "\\[|aligned|unaligned|[-+*/%&|^!<>=]+";
 
@@ -62,7 +65,7 @@ final class Completion {
     Matcher path = REQUIRED_PATH.matcher(line);
     if (path.matches()) {
       completion.paths(file, cursor, path);
-    } else if (!typing.isInText()) {
+    } else if (!typing.isInText() && !MAY_END_LINE.matcher(line).find()) {
       completion.code(file, cursor, typing);
     }
     return completion.items;
