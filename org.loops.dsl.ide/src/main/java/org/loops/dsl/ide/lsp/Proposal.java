@@ -65,6 +65,8 @@ record Proposal(Build build, Fix fix, Optional<Diagnostic> target) {
         .distinct()
         .filter(entry -> !entry.equals(build.entry()))
         .map(entry -> new Trial(workspace, workspace.build(entry), patch))
+        .toList()
+        .parallelStream()
         .allMatch(
             trial -> !replacesKnownName(trial) && trial.objections(target, lastStage()).isEmpty());
   }
