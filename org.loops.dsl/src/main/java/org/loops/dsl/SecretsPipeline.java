@@ -1,9 +1,13 @@
 package org.loops.dsl;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.checks.secrets.Declassifications;
 import org.loops.dsl.checks.secrets.Expandable;
+import org.loops.dsl.checks.secrets.IgnoredAnnotations;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.checks.secrets.SecretsCheck;
@@ -16,6 +20,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.spills.ExplicitSpills;
 
@@ -47,17 +52,23 @@ public final class SecretsPipeline {
    * What the check has found.
    *
    * @param checked the functions that the verdict is on, in the form in which it has seen them
-   * @param flows of those functions
+   * @param typings of those, and of any that expansion has left out
    * @param written the functions that were asked for, as the front end gives them
    */
   public record Verdict(
       Program checked,
-      SecretFlows flows,
+      List<SecretFlows.Typing> typings,
       Program written,
       List<Diagnostic> diagnostics,
       boolean isRefused) {}
 
-  private SecretsPipeline() {}
+  private final Policy policy;
+  private final Run run;
+
+  private SecretsPipeline(Policy policy, Run run) {
+    this.policy = policy;
+    this.run = run;
+  }
 
   /**
    * Goes on from where {@link Pipeline#check} has stopped, under the same options. It throws {@link
@@ -65,67 +76,112 @@ public final class SecretsPipeline {
    */
   public static Verdict check(Pipeline.Checked source, Options options, Request request) {
     Run run = new Run(options, Observer.NONE, Pass.EMISSION);
-    source.diagnostics().forEach(run.reporter()::report);
-    return Pipeline.onDeepStack(() -> check(source.source().program(), request, run));
+    source.diagnostics().stream().map(IgnoredAnnotations::asError).forEach(run.reporter()::report);
+    SecretsPipeline pipeline = new SecretsPipeline(request.policy(), run);
+    return Pipeline.onDeepStack(
+        () -> pipeline.check(source.source().program(), request.machinePass()));
   }
 
-  private static Verdict check(Program whole, Request request, Run run) {
-    Policy policy = request.policy();
-    List<String> slice = run.options().slice();
-    Program typed = Slicing.slice(whole, slice);
-    Program lowered = lowered(typed, run);
+  private Verdict check(Program whole, Optional<UnaryOperator<MachineProgram>> machinePass) {
+    Program typed = Slicing.slice(whole, run.options().slice());
+    Program lowered = lowered(typed);
+    Program spilled = spilled(lowered, Declassifications::asAssignments);
     Program checked =
-        policy.expanded()
-            ? run.blaming(Pass.EXPANSION, () -> Slicing.slice(expanded(whole, policy, run), slice))
-            : lowered;
+        policy.expanded() ? run.blaming(Pass.EXPANSION, () -> expanded(whole)) : spilled;
     if (policy.speculative() || policy.expanded()) {
       // In these modes a slot has a level of its own, so a wrong unspill must be refused.
       run.blaming(Pass.EXPANSION, () -> ExplicitSpills.lower(lowered, run.reporter()));
     }
-    SecretsReport decisive = run.blaming(Pass.LOWERING, () -> report(checked, policy));
-    SecretsReport written =
-        decisive.diagnostics().isEmpty() || checked.equals(typed)
-            ? decisive
-            : run.blaming(Pass.FRONTEND, () -> report(typed, policy));
-    decisive.inTheWordsOf(written).forEach(run.reporter()::report);
-    if (!run.reporter().hasErrors() && request.machinePass().isPresent()) {
-      checkMachineCode(typed, lowered, decisive.flows(), request, run);
+    SecretFlows flows = judge(checked, policy, typed);
+    List<SecretFlows.Typing> typings = new ArrayList<>(flows.typings());
+    List<String> leftOut = policy.expanded() ? leftOut(whole, typed, checked) : List.of();
+    if (!leftOut.isEmpty()) {
+      judge(Slicing.slice(spilled, leftOut), policy.unexpanded(), typed).typings().stream()
+          .filter(each -> leftOut.contains(each.function().name()))
+          .forEach(typings::add);
     }
-    return new Verdict(checked, decisive.flows(), typed, run.diagnostics(), run.isRefused());
+    if (policy.speculative() && !run.reporter().hasErrors()) {
+      run.blaming(
+              Pass.EXPANSION, () -> TreePasses.droppedSpills(lowered, run.options().autoSpill()))
+          .forEach(run.reporter()::report);
+    }
+    if (!run.reporter().hasErrors()) {
+      machinePass.ifPresent(pass -> checkMachineCode(typed, lowered, flows, pass));
+    }
+    return new Verdict(checked, typings, typed, run.diagnostics(), run.isRefused());
   }
 
-  private static SecretsReport report(Program program, Policy policy) {
-    return SecretsCheck.check(program, policy, Pipeline.TARGET);
+  /** Reports the leaks of one form of the program, in the words of the typed one. */
+  private SecretFlows judge(Program program, Policy how, Program typed) {
+    SecretsReport decisive =
+        run.blaming(Pass.LOWERING, () -> SecretsCheck.check(program, how, Pipeline.TARGET));
+    SecretsReport written =
+        decisive.diagnostics().isEmpty() || program.equals(typed)
+            ? decisive
+            : run.blaming(Pass.FRONTEND, () -> SecretsCheck.check(typed, how, Pipeline.TARGET));
+    decisive.inTheWordsOf(written).forEach(run.reporter()::report);
+    return decisive.flows();
   }
 
-  private static Program lowered(Program typed, Run run) {
+  private Program lowered(Program typed) {
     return TreePasses.lowering().run(typed, run).orElseThrow();
   }
 
-  private static Program expanded(Program typed, Policy policy, Run run) {
-    Program lowered = lowered(Expandable.of(typed, policy), run);
-    return DeadCode.removeSimpleStatements(Expansion.expand(lowered, false, run.reporter()));
+  /** With the automatic spills that the options ask for, added as the compiler adds them. */
+  private Program spilled(Program lowered, UnaryOperator<Program> before) {
+    Expansion.AutoSpill choice = run.options().autoSpill();
+    return choice == Expansion.AutoSpill.NONE
+        ? lowered
+        : run.blaming(
+            Pass.EXPANSION,
+            () -> TreePasses.spillAutomatically(before.apply(LoopTuning.tune(lowered)), choice));
   }
 
-  private static void checkMachineCode(
-      Program typed, Program lowered, SecretFlows declared, Request request, Run run) {
-    List<Function> exports = typed.functions().stream().filter(Function::isExported).toList();
+  private Program expanded(Program whole) {
+    Program ready =
+        Expandable.of(spilled(lowered(whole), Declassifications::asAssignments), policy);
+    return Slicing.slice(
+        DeadCode.removeSimpleStatements(Expansion.expand(ready, false, run.reporter())),
+        run.options().slice());
+  }
+
+  /**
+   * The functions that expansion does not keep, and that need a check of their own: those that are
+   * named, that have a type to be held to, or that no export function calls.
+   */
+  private List<String> leftOut(Program whole, Program typed, Program expanded) {
+    List<String> exports = exportsOf(whole).stream().map(Function::name).toList();
+    Set<String> used =
+        exports.isEmpty() ? Set.of() : Slicing.slice(whole, exports).functionsByName().keySet();
+    Set<String> kept = expanded.functionsByName().keySet();
+    return typed.functions().stream()
+        .filter(each -> !kept.contains(each.name()))
+        .filter(
+            each ->
+                !used.contains(each.name())
+                    || SecretsCheck.declaresLevels(each)
+                    || run.options().slice().contains(each.name())
+                    || run.options().slice().contains(each.symbol()))
+        .map(Function::name)
+        .toList();
+  }
+
+  private void checkMachineCode(
+      Program typed, Program lowered, SecretFlows declared, UnaryOperator<MachineProgram> pass) {
+    List<Function> exports = exportsOf(typed);
     if (exports.isEmpty()) {
       return;
     }
     Run compilation = new Run(run.options(), Observer.NONE, Pass.EMISSION);
-    MachineProgram code =
-        request
-            .machinePass()
-            .orElseThrow()
-            .apply(Passes.CODE.run(typed, compilation).orElseThrow());
-    boolean doit = request.policy().doit();
-    SecretFlows flows = SecretsCheck.follow(lowered, doit, Pipeline.TARGET);
+    MachineProgram code = pass.apply(Passes.CODE.run(typed, compilation).orElseThrow());
+    SecretFlows flows =
+        SecretsCheck.follow(
+            spilled(lowered, UnaryOperator.identity()), policy.doit(), Pipeline.TARGET);
     MachineCheck check =
-        new MachineCheck(code, Pipeline.TARGET, run.options().target().convention(), doit);
+        new MachineCheck(code, Pipeline.TARGET, run.options().target().convention(), policy.doit());
     for (Function export : exports) {
       if (code.functions().stream().noneMatch(each -> each.name().equals(export.name()))) {
-        run.reporter().report(notCompiled(export));
+        run.reporter().report(notCompiled(export, compilation));
         continue;
       }
       Optional<Objection> objection =
@@ -139,7 +195,20 @@ public final class SecretsPipeline {
     }
   }
 
-  private static Diagnostic notCompiled(Function export) {
+  private static List<Function> exportsOf(Program program) {
+    return program.functions().stream().filter(Function::isExported).toList();
+  }
+
+  /** A program that is wrong has no code. One that lacks registers may be built with spills. */
+  private static Diagnostic notCompiled(Function export, Run compilation) {
+    if (compilation.diagnostics().stream()
+        .anyMatch(each -> each.code() == Code.TOO_MANY_LIVE_VALUES)) {
+      String message = "`%s` does not compile for lack of registers, so its code cannot be checked";
+      return export
+          .site()
+          .diagnostic(Code.CANNOT_CHECK, message.formatted(export.name()))
+          .cure("give `loopc ct` the `-auto-spill` or `-auto-spill-all` that the build has");
+    }
     String message = "`%s` does not compile, so only its source is checked";
     return export
         .site()

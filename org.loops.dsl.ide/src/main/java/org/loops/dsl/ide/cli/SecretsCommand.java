@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.Stack;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.Observer;
@@ -16,20 +17,24 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.checks.secrets.Policy;
-import org.loops.dsl.expansion.Expansion.AutoSpill;
+import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code loopc ct FILE}, with the options of jasmin-ct. */
 @Command(
     name = "ct",
+    preprocessor = SecretsCommand.Spellings.class,
     description = "Check that no secret shows in a branch, an address or the time taken.")
 final class SecretsCommand implements Callable<Integer> {
   /**
@@ -64,6 +69,31 @@ final class SecretsCommand implements Callable<Integer> {
           "propagate",
           "slhlowering",
           "loweraddr");
+
+  /** These shape nothing but the machine code. */
+  private static final List<String> OF_THE_CODE =
+      List.of(
+          "-O0",
+          "-stack-zero",
+          "-stack-zero-size",
+          "-call-conv",
+          "--cc",
+          "-system",
+          "-intel",
+          "-g");
+
+  /** jasmin-ct takes {@code -INAME=DIR}, {@code --help=plain}, and any clear start of an option. */
+  static final class Spellings implements IParameterPreprocessor {
+    @Override
+    @SuppressWarnings("JdkObsolete") // picocli's signature.
+    public boolean preprocess(
+        Stack<String> arguments, CommandSpec command, ArgSpec none, Map<String, Object> info) {
+      command.parser().abbreviatedOptionsAllowed(true);
+      arguments.replaceAll(
+          each -> each.replaceFirst("^-I(?=[^=])", "-I=").replaceFirst("^--help=.*", "--help"));
+      return false;
+    }
+  }
 
   @Spec CommandSpec command;
 
@@ -102,6 +132,18 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Option(names = "-O0", description = "Check the code that -O0 gives.")
   boolean literal;
+
+  @Option(names = "-werror", description = "Treat warnings as errors.")
+  boolean warningsAreErrors;
+
+  @Option(names = "-nowarning", description = "Turn the warnings off.")
+  boolean isQuiet;
+
+  @Option(
+      names = {"-version", "--version"},
+      help = true,
+      description = "Print the version.")
+  boolean printsVersion;
 
   // The other spellings of jasmin-ct, which would crowd the help.
 
@@ -144,8 +186,10 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Mixin Libraries libraries = new Libraries();
   @Mixin TargetFlags target = new TargetFlags();
+  @Mixin SpillFlags spills = new SpillFlags();
+  @Mixin ColourFlag colour = new ColourFlag();
 
-  private final Terminal terminal;
+  private Terminal terminal;
 
   SecretsCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -153,21 +197,29 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    terminal = colour.applyTo(terminal);
+    if (printsVersion) {
+      terminal.print(About.version());
+      return Main.DONE;
+    }
     libraries.given.addAll(included);
     sliced.addAll(only);
     SecretsPipeline.Request request = request();
-    Options options = options();
-    Libraries.warnings(terminal.environment()).forEach(terminal::warning);
+    Warnings warnings =
+        new Warnings(isQuiet ? Set.of() : Warnings.DEFAULT.enabled(), warningsAreErrors);
+    Options options = options(warnings);
+    Libraries.warnings(terminal.environment()).forEach(this::warn);
     CompileCommand.requireReadable(file, terminal.caller());
     try {
-      Pipeline.Checked source = Pipeline.check(file, options, Observer.NONE);
+      // Some of the front end's warnings are errors here, so it must give them all.
+      Pipeline.Checked source = Pipeline.check(file, options(Warnings.DEFAULT), Observer.NONE);
       SecretsPipeline.Verdict verdict = SecretsPipeline.check(source, options, request);
       terminal.reportAll(verdict.diagnostics());
       if (verdict.isRefused()) {
         return Main.REFUSED;
       }
-      requireChecked(verdict.checked(), source.source().program());
-      printTypes(verdict);
+      requireChecked(verdict.written());
+      verdict.typings().stream().filter(this::isPrinted).forEach(this::print);
       return Main.DONE;
     } catch (PassFailure bug) {
       terminal.report(bug.diagnostics());
@@ -176,6 +228,13 @@ final class SecretsCommand implements Callable<Integer> {
   }
 
   private SecretsPipeline.Request request() {
+    for (String option : sourceOnly ? OF_THE_CODE : List.<String>of()) {
+      if (command.commandLine().getParseResult().hasMatchedOption(option)) {
+        throw new ParameterException(
+            command.commandLine(),
+            option + " is for the machine code, which --source-only leaves out");
+      }
+    }
     Map<String, Boolean> passes = new HashMap<>();
     BEFORE_INLINING.forEach(pass -> passes.put(pass, false));
     FROM_INLINING.forEach(pass -> passes.put(pass, true));
@@ -184,33 +243,40 @@ final class SecretsCommand implements Callable<Integer> {
         sourceOnly ? Optional.empty() : Optional.of(UnaryOperator.identity()));
   }
 
-  private Options options() {
+  private Options options(Warnings warnings) {
     var source =
         new FrontEnd.Options(
             libraries.directories(terminal.environment()), false, terminal.caller());
     return new Options(
         source,
         List.copyOf(sliced),
-        AutoSpill.NONE,
+        spills.choice(),
         !literal,
         target.options().forTarget(/* alignLoops= */ !literal),
         Set.of(),
-        Warnings.DEFAULT,
+        warnings,
         false);
   }
 
-  /** A misspelt name must not pass as a successful check of nothing. */
-  private void requireChecked(Program checked, Program source) {
+  private void warn(String message) {
+    if (isQuiet) {
+      return;
+    }
+    if (warningsAreErrors) {
+      throw new Failure(message);
+    }
+    terminal.warning(message);
+  }
+
+  /** A check of nothing must not pass. */
+  private void requireChecked(Program checked) {
     for (String name : sliced) {
-      if (source.functions().stream().noneMatch(each -> isNamed(each, name))) {
+      if (checked.functions().stream().noneMatch(each -> isNamed(each, name))) {
         throw new Failure("there is no function `" + name + "`");
       }
-      if (checked.functions().stream().noneMatch(each -> isNamed(each, name))) {
-        throw new Failure(
-            "`"
-                + name
-                + "` is inlined or unused, so nothing is left of it to check; name an export function");
-      }
+    }
+    if (checked.functions().isEmpty()) {
+      throw new Failure(file + " has no function to check");
     }
   }
 
@@ -218,17 +284,17 @@ final class SecretsCommand implements Callable<Integer> {
     return name.equals(function.name()) || name.equals(function.symbol());
   }
 
-  private void printTypes(SecretsPipeline.Verdict verdict) {
-    for (Function function : verdict.checked().functions()) {
-      boolean isEntry =
-          sliced.isEmpty()
-              ? function.isExported()
-              : sliced.stream().anyMatch(name -> isNamed(function, name));
-      if (!speculative && (printsAll || (prints && isEntry))) {
-        terminal.print(
-            "#[ct=\"%s\"] fn %s\n"
-                .formatted(verdict.flows().typeOf(function.name()), function.name()));
-      }
-    }
+  /** The verdict on an export function means little without the type that was inferred for it. */
+  private boolean isPrinted(SecretFlows.Typing typing) {
+    Function function = typing.function();
+    boolean isEntry =
+        sliced.isEmpty()
+            ? function.isExported()
+            : sliced.stream().anyMatch(name -> isNamed(function, name));
+    return printsAll || (prints && isEntry) || (function.isExported() && typing.isInferred());
+  }
+
+  private void print(SecretFlows.Typing typing) {
+    terminal.print("%s fn %s\n".formatted(typing.annotation(), typing.function().name()));
   }
 }

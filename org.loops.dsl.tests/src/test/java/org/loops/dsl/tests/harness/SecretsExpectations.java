@@ -43,8 +43,11 @@ record SecretsExpectations(Path file, Directives directives, List<String> option
         .forEach(says -> assertThat(run.err() + run.out()).contains(says.group(1)));
   }
 
-  /** Each function must get the verdict that jasmin-ct gives its plain Jasmin. */
+  /** Each function must get the verdict that jasmin-ct gives its plain Jasmin, unless exempt. */
   void checkWithJasminCt() {
+    if (directives.has(Directives.Kind.NOT_FOR_JASMINC)) {
+      return;
+    }
     SecretsRun run = SecretsRun.of(Tools.read(file), Policy.DEFAULT);
     String plain = run.plainJasmin();
     for (Function function : run.program().functions()) {

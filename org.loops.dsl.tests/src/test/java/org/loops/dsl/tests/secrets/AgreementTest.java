@@ -19,7 +19,7 @@ class AgreementTest {
   void withJasminCt(Mode mode) {
     JasminTools.assumePresent();
     for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
-      String text = mode.program(seed);
+      String text = mode.program(seed, RandomFlows.Dialect.COMMON);
       SecretsRun run = SecretsRun.of(text, SecretsPipeline.Request.of(mode.policy).sourceOnly());
       Tools.Finished theirs = JasminTools.run("jasmin-ct", run.plainJasmin(), mode.option);
 

@@ -119,8 +119,67 @@ class MachineCheckTest {
                     ? instruction("MOV_64", move.outputs(), List.of(key), move)
                     : move);
 
-    assertThat(objection(PROGRAM, Policy.DEFAULT, pass))
-        .contains("test.jazz:10:3 has a store to a public variable");
+    String inAWord = PROGRAM.replace("[p + n]", "p");
+    String inAnArray = inAWord.replace("u64 bound;", "u64[1] cell;").replace("bound", "cell[0]");
+
+    assertThat(objection(inAWord, Policy.DEFAULT, pass)).contains("test.jazz:15:3 has a branch");
+    assertThat(objection(inAnArray, Policy.DEFAULT, pass))
+        .contains("test.jazz:10:3 has a store to a public array");
+  }
+
+  /** With automatic spills, the loads of `key` and of `p` stand at one place of the source. */
+  @Test
+  void aSecretLoadBesideAPublicOne() {
+    String program = "#[ct=\"secret * public -> ()\"] export fn f(reg u64 key p) { [p] = key; }";
+    SecretsPipeline.Request faulty =
+        new SecretsPipeline.Request(Policy.DEFAULT, Optional.of(showingEachLoad()));
+
+    assertThat(
+            assertThrows(
+                PassFailure.class, () -> SecretsRun.of(program, faulty, "-auto-spill-all")))
+        .hasMessageThat()
+        .contains("has an address");
+    assertThat(
+            SecretsRun.of(program.replace("secret", "public"), faulty, "-auto-spill-all")
+                .messages())
+        .isEmpty();
+  }
+
+  /** The loads of a copy have the place of their statement, which also names a public array. */
+  @Test
+  void aSecretCellBesideAPublicOne() {
+    String program =
+        """
+        #[ct="secret * public -> ()"]
+        export fn f(reg ptr u64[2] key at) {
+          stack u64[1] copy;
+          copy = #copy(key[at[0]:1]);
+          [at[1]] = copy[0];
+        }
+        """;
+    assertThat(objection(program, Policy.DEFAULT, showingEachLoad()))
+        .contains("test.jazz:4:3 has an address");
+    assertThat(
+            run(program.replace("secret", "public"), Policy.DEFAULT, showingEachLoad()).messages())
+        .isEmpty();
+  }
+
+  @Test
+  void anInstructionInAStatementThatShowsADeclassifiedAddress() {
+    String program =
+        """
+        #[ct="secret * secret -> secret"]
+        export fn f(reg u64 key p) -> reg u64 { () = #declassify(p); key ^= [p]; return key; }
+        """;
+    UnaryOperator<MachineProgram> pass =
+        after(
+            "XOR",
+            xor -> {
+              List<Operand> twice = List.of(xor.inputs().get(0), xor.inputs().get(0));
+              return instruction("XCHG_64", twice, twice, xor);
+            });
+
+    assertThat(objection(program, Policy.DOIT, pass)).contains("data-independent timing");
   }
 
   @Test
@@ -129,6 +188,15 @@ class MachineCheckTest {
 
     assertThat(Compiled.source(crowded).assembly()).containsMatch("(\\s+xorq\\s+%\\w+, %\\w+){3}");
     assertThat(SecretsRun.of(crowded, Policy.DOIT).messages()).isEmpty();
+  }
+
+  private static UnaryOperator<MachineProgram> showingEachLoad() {
+    return after(
+        "MOV",
+        move ->
+            move.outputs().get(0) instanceof Operand.Physical loaded
+                ? instruction("PREFETCHT0", List.of(), List.of(Operand.Memory.at(loaded, 0)), move)
+                : move);
   }
 
   private static MachineInstruction instruction(

@@ -18,7 +18,7 @@ enum Mode {
     this.option = option;
   }
 
-  String program(long seed) {
-    return policy.speculative() ? RandomFlows.hardenedProgram(seed) : RandomFlows.program(seed);
+  String program(long seed, RandomFlows.Dialect dialect) {
+    return RandomFlows.program(seed, policy.speculative(), dialect);
   }
 }

@@ -11,22 +11,37 @@ import org.loops.dsl.tests.harness.Dice;
  * memory. The first result is declared public.
  */
 final class RandomFlows {
+  /** What a program has besides the common shapes. */
+  enum Dialect {
+    /** Nothing on which jasmin-ct's verdict differs. */
+    COMMON,
+    /** Any spelling of its type, annotated locals, run-time slices and {@code ArrayInit}. */
+    SLICES,
+    /** The same program, with a cell at a run-time index for each of the last two. */
+    CELLS
+  }
+
   static final int ARRAY_BYTES = 8;
   static final int MEMORY_BYTES = 32;
   private static final int DEEPEST = 2;
 
   private static final String FRAME =
       """
+      u8[8] TABLE = {1, 1, 1, 1, 1, 1, 1, 1};
       fn pick(reg u64 x y) -> reg u64 { return x; }
       fn mix(reg u64 x y) -> reg u64, reg u64 { y ^= x; return x, y; }
       inline fn cell(reg ptr u8[8] t, reg u64 i) -> reg u64 { i &= 7; i = (64u)t[i]; return i; }
       fn put(reg ptr u8[8] t, reg u64 x) -> reg ptr u8[8] { t[1] = x; return t; }
-      #[%s]
-      export fn f(reg u64 p s, reg ptr u8[8] open key, reg u64 memory) -> reg u64, reg u64 {
+      fn get(reg ptr u8[1] t) -> reg u64 { reg u64 x = (64u)t[0]; return x; }
+      fn set(reg ptr u8[1] t, reg u64 x) -> reg ptr u8[1] { t[0] = x; return t; }
+      #[%1$s]
+      export fn f(reg u64 p, %2$sreg u64 s, reg ptr u8[8] open, %2$sreg ptr u8[8] key, reg u64 memory)
+          -> reg u64, reg u64 {
         reg u64 a b c i0 i1 x0 x1 ms; reg u8 e0 e1; stack u64 slot; stack u8[8] t; reg u64[2] r;
-        %s
+        reg u64 at; reg ptr u8[1] q; stack u8[1] u; #[secret] reg u64 hidden; #[public] reg u64 known;
+        %3$s
         a = p; b = s; c = 2; slot = c; t[:u64 0] = c; r[0] = 0; r[1] = 1;
-        %s
+        %4$s
         return c, b;
       }
       """;
@@ -35,22 +50,42 @@ final class RandomFlows {
   private static final String SPECULATIVE_TYPE =
       "sct=\"transient * secret * {ptr: transient, val: transient} * {ptr: transient, val: secret} * transient -> transient * secret\"";
 
+  private static final String LOAD = "%1$s = (64u)%2$s[at];";
+  private static final String STORE = "t[at] = %1$s;";
+
   private final Dice dice;
   private final boolean hardened;
+  private final Dialect dialect;
 
-  private RandomFlows(long seed, boolean hardened) {
+  private RandomFlows(long seed, boolean hardened, Dialect dialect) {
     this.dice = new Dice(seed * 0x9e3779b97f4a7c15L);
     this.hardened = hardened;
+    this.dialect = dialect;
   }
 
-  static String program(long seed) {
-    return FRAME.formatted(TYPE, "", new RandomFlows(seed, false).body());
+  /** In a hardened one, most branches update the flag, and some values are protected. */
+  static String program(long seed, boolean hardened, Dialect dialect) {
+    return new RandomFlows(seed, hardened, dialect).program();
   }
 
-  /** For {@code --sct}: most of its branches update the flag, and some values are protected. */
-  static String hardenedProgram(long seed) {
+  private String program() {
+    String own = hardened ? SPECULATIVE_TYPE : TYPE;
+    String other = hardened ? TYPE : SPECULATIVE_TYPE;
+    String lowered = own.replaceAll("secret(?=.*->)", hardened ? "transient" : "public");
+    int spelling = dialect == Dialect.COMMON ? 0 : dice.below(5);
+    String type =
+        switch (spelling) {
+          case 0 -> own;
+          case 1 -> other;
+          case 2 -> own.replaceFirst("secret", "secert");
+          case 3 -> lowered + ", " + other;
+          default -> lowered;
+        };
     return FRAME.formatted(
-        SPECULATIVE_TYPE, "ms = #init_msf();", new RandomFlows(seed, true).body());
+        type,
+        type.equals(lowered) ? "#[secret] " : "",
+        hardened ? "ms = #init_msf();" : "",
+        body());
   }
 
   private String body() {
@@ -97,7 +132,42 @@ final class RandomFlows {
     if (hardened && dice.oneIn(4)) {
       return "%1$s = #protect(%1$s, ms);".formatted(target());
     }
+    if (dialect != Dialect.COMMON && dice.oneIn(4)) {
+      return dice.oneIn(4) ? annotatedLocal() : guardedAccess();
+    }
     return depth < DEEPEST && dice.oneIn(2 + depth) ? compound(depth, inLoop) : simple();
+  }
+
+  private String annotatedLocal() {
+    return "%1$s = %2$s; %3$s = %1$s;".formatted(dice.oneOf("hidden", "known"), word(), target());
+  }
+
+  /** Two spellings of an access, over a word, an array and the head of an {@code if}. */
+  private record Twins(String sliced, String plain) {}
+
+  /** It is in bounds only if its branch is predicted rightly. Often its effect is then shown. */
+  private String guardedAccess() {
+    String guard = hardening() + "if at < 8";
+    Twins twins =
+        dice.oneOf(
+            new Twins("q = %2$s[at:1]; %1$s = (64u)q[0];", LOAD),
+            new Twins("%1$s = get(%2$s[at:1]);", LOAD),
+            new Twins("u = #copy(%2$s[at:1]); %1$s = (64u)u[0];", LOAD),
+            new Twins("#bits_lsb(%1$s:8) = %2$s[at:1];", LOAD),
+            new Twins("q = t[at:1]; q[0] = %1$s; t[at:1] = q;", STORE),
+            new Twins("t[at:1] = set(t[at:1], %1$s);", STORE),
+            new Twins(
+                "ArrayInit(u); %3$s { u[0] = 1; } %1$s = (64u)u[0];",
+                "%3$s { u[0] = 1; } %1$s = (64u)TABLE[at];"));
+    String x = target();
+    String access = dialect == Dialect.SLICES ? twins.sliced() : twins.plain();
+    return "at = %s; at += p; at &= 15; %s { %s } %s"
+        .formatted(
+            word(),
+            guard,
+            access.formatted(x, array(), guard),
+            dice.oneOf(
+                "", "[memory + (%s & 7)] = 0;".formatted(x), "c = slot; [memory + (c & 7)] = 0;"));
   }
 
   private String simple() {

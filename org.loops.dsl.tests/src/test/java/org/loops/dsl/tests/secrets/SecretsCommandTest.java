@@ -42,7 +42,7 @@ class SecretsCommandTest {
         "--slice count",
         "--only=count",
         "--on count --slice add --on add",
-        "--slice store --infer",
+        "--sl count --warn -werror -nowarning -color never",
         "--slice count --arch x86-64 --cc windows --warn --after unroll",
         "--slice count -O0 -stack-zero loop"
       })
@@ -51,11 +51,11 @@ class SecretsCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-I", "--include"})
+  @ValueSource(strings = {"-I ", "-I", "--include ", "--include=", "--inc "})
   void aLibraryIsFound(String option) {
     Path library = Tools.write(Tools.directory().resolve("library.jinc"), PROGRAM).getParent();
 
-    assertThat(ct("from L require \"library.jinc\"", "--slice count " + option + " L=" + library))
+    assertThat(ct("from L require \"library.jinc\"", "--slice count " + option + "L=" + library))
         .isEqualTo(PASSED);
   }
 
@@ -63,7 +63,9 @@ class SecretsCommandTest {
   @CsvSource({
     "--on load --slice count, E0802",
     "--speculative --slice store, E0805",
-    "--doit --only count, E0803"
+    "--spec --slice=store, E0805",
+    "--doit --only count, E0803",
+    "--on load -color always, '\033['"
   })
   void aSpellingOfJasminCtTakesEffect(String options, String code) {
     assertThat(ct(PROGRAM, options).err()).contains(code);
@@ -78,9 +80,98 @@ class SecretsCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--arch arm-m4", "--after parsing", "--sctt"})
+  @ValueSource(
+      strings = {
+        "--arch arm-m4",
+        "--after parsing",
+        "--sctt",
+        "--source-only -O0",
+        "--source-only --call-conv windows",
+        "-wall"
+      })
   void aWrongOptionIsBadUsage(String options) {
     assertThat(ct(PROGRAM, options).status()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "--doit", "--sct"})
+  void aFileWithoutFunctionsIsNoSuccess(String options) {
+    Invocation run = ct("param int N = 1;", options);
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("has no function to check");
+  }
+
+  @Test
+  void anInlinedFunctionCanBeNamed() {
+    String program =
+        """
+        inline fn load(reg u64 p) -> reg u64 { p = [p]; p = [p]; return p; }
+        #[ct="public -> secret"] export fn f(reg u64 p) -> reg u64 { p = load(p); return p; }
+        """;
+
+    assertThat(ct(program, "--doit --slice load").err()).contains("test.jazz:1:54: error[E0802]");
+  }
+
+  @Test
+  void theVersionAndTheHelpNeedNoFile() {
+    assertThat(Invocation.of("ct", "--version")).isEqualTo(Invocation.of("--version"));
+    assertThat(Invocation.of("ct", "--help=plain").out()).contains("--doit");
+  }
+
+  @Test
+  void aWarningCanBeSilencedOrFatal() {
+    String program = "fn f(reg ptr u64[1] a) { () = #declassify(a[0]); }";
+
+    assertThat(ct(program, "").err()).contains("warning[W0804]");
+    assertThat(ct(program, "-nowarning")).isEqualTo(PASSED);
+    assertThat(ct(program, "-werror").status()).isEqualTo(1);
+  }
+
+  @Test
+  void codeThatNeedsAutomaticSpillsIsCheckedWithThem() {
+    String program =
+        "#[ct=\"public -> ()\"] export fn f(reg u64 p) { %s %s }"
+            .formatted(forSixteen("reg u64 x%d = [p];"), forSixteen("[p] = x%d;"));
+
+    assertThat(ct(program, "").err()).contains("error[E0808]");
+    assertThat(ct(program, "-auto-spill-all")).isEqualTo(PASSED);
+  }
+
+  private static String forSixteen(String statement) {
+    return IntStream.range(0, 16).mapToObj(statement::formatted).collect(joining(" "));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '»',
+      textBlock =
+          """
+          --infer » #[ct="table * public * x -> {table, x}"]
+          --sct   » #[sct="{ ptr: transient, val: { n: table, s: secret } } * transient * { n: x, s: secret } -> secret"]
+          """)
+  void theInferredTypeOfAnExportFunctionIsPrinted(String mode, String annotation) {
+    String program =
+        """
+        export fn f(reg ptr u64[4] table, reg u64 i x) -> reg u64 {
+          _ = #init_msf(); x += table[i]; return x;
+        }
+        """;
+
+    assertThat(ct(program, mode)).isEqualTo(new Invocation(0, annotation + " fn f\n", ""));
+    assertThat(ct(annotation + program, mode)).isEqualTo(PASSED);
+    assertThat(ct(annotation + program, mode + " --print").out())
+        .startsWith(annotation.substring(0, 5));
+  }
+
+  @Test
+  void aSpeculativeTypeNamesFlagsAndLevels() {
+    String program =
+        "fn f(reg u64 x y ms) -> reg u64, reg u64, reg u64 { x = #protect(x, ms); return x, y, ms; }";
+    String annotation = "#[sct=\"x * y * msf -> x * y * msf\"]";
+
+    assertThat(ct(program, "--sct --print-all").out()).isEqualTo(annotation + " fn f\n");
+    assertThat(ct(annotation + program, "--sct")).isEqualTo(PASSED);
   }
 
   @Test

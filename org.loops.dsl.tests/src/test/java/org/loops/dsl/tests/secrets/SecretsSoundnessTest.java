@@ -6,10 +6,14 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.tests.harness.Argument;
@@ -17,6 +21,7 @@ import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Interpreted;
 import org.loops.dsl.tests.harness.Outcome;
 import org.loops.dsl.tests.harness.SecretsRun;
+import org.loops.dsl.tests.secrets.RandomFlows.Dialect;
 
 /**
  * What the checker accepts must show the same branches, addresses and divisions for any two
@@ -35,8 +40,9 @@ class SecretsSoundnessTest {
     int accepted = 0;
     int caught = 0;
     for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
-      String text = mode.program(seed);
-      SecretsRun run = SecretsRun.of(text, policy);
+      String text = mode.program(seed, Dialect.SLICES);
+      String[] flags = seed % 3 == 0 ? new String[] {"-auto-spill-all"} : new String[0];
+      SecretsRun run = SecretsRun.of(text, SecretsPipeline.Request.of(policy), flags);
       Program seen = policy.expanded() ? run.verdict().checked() : run.program();
       if (run.verdict().isRefused()) {
         caught += leaks(run.program(), seed) ? 1 : 0;
@@ -53,6 +59,36 @@ class SecretsSoundnessTest {
         mode, PROGRAMS, accepted, caught);
     assertWithMessage("programs accepted").that(accepted).isAtLeast((int) PROGRAMS / 10);
     assertWithMessage("leaks that the traces show").that(caught).isAtLeast((int) PROGRAMS / 5);
+  }
+
+  /** The interpreter does not speculate, so the rule for cells is the reference here. */
+  @Test
+  void aSliceOrAResetHidesNothingThatACellWouldShow() {
+    int transients = 0;
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
+      String sliced = Mode.SPECULATIVE.program(seed, Dialect.SLICES);
+      String plain = Mode.SPECULATIVE.program(seed, Dialect.CELLS);
+      if (!sliced.equals(plain)) {
+        List<Diagnostic> expected = speculativeErrors(plain);
+        transients +=
+            expected.stream().anyMatch(each -> each.code() == Code.SPECULATIVE_LEAK) ? 1 : 0;
+        assertWithMessage("seed %s:\n%s", seed, sliced)
+            .that(lines(speculativeErrors(sliced)))
+            .containsAtLeastElementsIn(lines(expected));
+      }
+    }
+    assertWithMessage("programs that leak under misspeculation")
+        .that(transients)
+        .isAtLeast((int) PROGRAMS / 20);
+  }
+
+  private static List<Diagnostic> speculativeErrors(String text) {
+    return SecretsRun.of(text, SecretsPipeline.Request.of(Policy.SPECULATIVE).sourceOnly())
+        .errors();
+  }
+
+  private static List<Integer> lines(List<Diagnostic> errors) {
+    return errors.stream().map(each -> each.span().line()).distinct().toList();
   }
 
   private static boolean leaks(Program program, long seed) {

@@ -1,14 +1,13 @@
 package org.loops.dsl.checks.secrets;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.base.Preconditions;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
 
 /**
  * One function as some caller runs it, that is, with certain variables of its signature secret. It
@@ -24,7 +23,7 @@ public final class CallContext {
   CallContext(SecretFlows flows, String function, BitSet given) {
     this.flows = flows;
     contract = flows.contractOf(function);
-    seen = flows.observationsOf(function);
+    seen = contract.observations();
     List<Level> values = contract.solution().values();
     for (int variable = 0; variable < values.size(); variable++) {
       secrets.set(variable, values.get(variable).under(given) != Secrecy.PUBLIC);
@@ -57,39 +56,38 @@ public final class CallContext {
   }
 
   /**
-   * Whether the load for a place of a statement gives a secret. One that is unknown does, and one
-   * that could be of either a secret or a public variable does not, since that would be a false
-   * alarm. An update in place loads from its target, which holds no more before than afterwards.
+   * Whether the load for a place of a statement may give a secret, as one that is unknown may. An
+   * update in place loads from its target, which holds no more before than afterwards.
    */
-  public boolean loadsSecret(Span place, Span statement) {
-    return !secrecyAt(
-            place, statement, each -> each.loads.getOrDefault(place, each.stores.get(place)))
-        .contains(Secrecy.PUBLIC);
+  public boolean loadsSecret(Place place, Span statement) {
+    return !isPublicAt(
+        place,
+        statement,
+        each -> each.loads.getOrDefault(place.span(), each.stores.get(place.span())));
   }
 
   /** Whether the source counts on what a store to the place leaves there being public. */
-  public boolean storesPublic(Span place, Span statement) {
-    return secrecyAt(place, statement, each -> each.stores.get(place))
-        .equals(Set.of(Secrecy.PUBLIC));
+  public boolean storesPublic(Place place, Span statement) {
+    return isPublicAt(place, statement, each -> each.stores.get(place.span()));
   }
 
   /** The arguments and results of an inlined call move at the call, by places in the callee. */
-  private Set<Secrecy> secrecyAt(
-      Span place,
+  private boolean isPublicAt(
+      Place place,
       Span statement,
       java.util.function.Function<Observations, Observations.Contents> lookUp) {
     Observations.Contents contents = lookUp.apply(seen);
     if (contents == null) {
       return seen.calls.containsKey(statement)
-          ? enter(statement).secrecyAt(place, place, lookUp)
-          : Set.of();
+          && enter(statement).isPublicAt(place, place.span(), lookUp);
     }
-    return contents.levels().values().stream().map(this::secrecyOf).collect(toSet());
+    return contents.levelsFor(place).stream().noneMatch(this::isSecret);
   }
 
-  /** Whether the statement shows something of a secret, by a branch, an address or its time. */
-  public boolean reveals(Span statement) {
-    return isSecret(seen.revealed.getOrDefault(statement, Level.PUBLIC));
+  /** Whether the statement shows something of a secret in the way that has this code. */
+  public boolean reveals(Span statement, Code way) {
+    return isSecret(
+        seen.revealed.getOrDefault(new Observations.Showing(statement, way), Level.PUBLIC));
   }
 
   Secrecy secrecyOf(Level level) {

@@ -1,10 +1,14 @@
 package org.loops.dsl.checks.secrets;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -16,29 +20,88 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Readies a program for being checked after expansion, which would drop its {@code #declassify}s.
- * Each becomes {@code #[declassify] x = x}. Spills become assignments too, since an unspill after
- * such a write would be refused. As in jasmin-ct, the {@code #[declassify]} of a call is lost if it
- * is inlined.
+ * Readies a lowered program for being checked after expansion. Inlining loses a function's type, so
+ * each parameter and result that is declared secret gets a {@code #[secret] x = x}. Spills become
+ * assignments, since an unspill after such a write would be refused.
  */
 public final class Expandable implements Rewriter {
   private final boolean speculative;
   private final Map<Variable, Variable> slots = new HashMap<>();
+  private final Map<Variable, Variable> replaced = new HashMap<>();
 
-  private Expandable(boolean speculative) {
+  private Expandable(Function function, boolean speculative) {
     this.speculative = speculative;
+    if (function.kind() == Function.Kind.INLINE) {
+      function.parameters().forEach(each -> replaced.put(each, withoutLevel(each)));
+    }
+    for (Variable each : Statement.written(function.body())) {
+      // Expansion would make it a constant of the program, which is public.
+      if (each.storage() == Storage.GLOBAL && each.annotations().has(KnownAnnotation.SECRET)) {
+        replaced.put(each, each.copy(each.name(), each.type(), Storage.STACK));
+      }
+    }
   }
 
-  public static Program of(Program program, Policy policy) {
-    return program.mapFunctions(function -> function.map(new Expandable(policy.speculative())));
+  public static Program of(Program lowered, Policy policy) {
+    return Declassifications.asAssignments(lowered)
+        .mapFunctions(
+            function ->
+                marked(function, policy).map(new Expandable(function, policy.speculative())));
+  }
+
+  private static Function marked(Function function, Policy policy) {
+    SecuritySignature signature = SignatureReader.declared(function, policy, new Reporter());
+    List<Statement> body =
+        new ArrayList<>(
+            marks(
+                function.parameters().stream().map(each -> each.at(each.declaration())).toList(),
+                signature.parameters().stream().map(Declared::type).toList()));
+    body.addAll(function.body());
+    body.addAll(
+        marks(function.results().stream().map(Function.Result::value).toList(), signature.given()));
+    return function.withBody(body);
+  }
+
+  private static List<Statement> marks(List<Place.Var> places, List<SecurityType> declared) {
+    return IntStream.range(0, places.size())
+        .filter(index -> declared.get(index).content().isSecret())
+        .mapToObj(places::get)
+        .filter(place -> place.variable().storage() != Storage.GLOBAL)
+        .<Statement>map(
+            place ->
+                new Statement.Assign(
+                    place,
+                    place,
+                    true,
+                    Site.at(place.span(), Annotations.of(KnownAnnotation.SECRET))))
+        .toList();
+  }
+
+  /** An inlined parameter becomes a local, whose level would hold for each later value too. */
+  private static Variable withoutLevel(Variable parameter) {
+    return new Variable(
+        parameter.name(),
+        parameter.type(),
+        parameter.storage(),
+        parameter.isConstant(),
+        parameter
+            .annotations()
+            .without(KnownAnnotation.SECRET)
+            .without(KnownAnnotation.TRANSIENT)
+            .without(KnownAnnotation.PUBLIC),
+        parameter.declaration());
   }
 
   @Override
-  public void statement(Statement statement, List<Statement> out) {
+  public Variable variable(Variable variable) {
+    return replaced.getOrDefault(variable, variable);
+  }
+
+  @Override
+  public void statement(Statement original, List<Statement> out) {
+    Statement statement = original.map(this);
     Site site = statement.site();
-    if (statement.is(Operator.Kind.DECLASSIFY)) {
-      declassify(statement.inputs().get(0), site, out);
-    } else if (statement.is(Operator.Kind.SPILL)) {
+    if (statement.is(Operator.Kind.SPILL)) {
       statement
           .inputs()
           .forEach(each -> out.add(new Statement.Assign(slotOf((Place.Named) each), each, site)));
@@ -47,19 +110,7 @@ public final class Expandable implements Rewriter {
           .targets()
           .forEach(each -> out.add(new Statement.Assign(each, slotOf((Place.Named) each), site)));
     } else {
-      out.add(statement.map(this));
-    }
-  }
-
-  private static void declassify(Expr value, Site site, List<Statement> out) {
-    boolean isLocal =
-        value instanceof Place.Named named
-            && (named instanceof Place.Var
-                ? named.variable().storage() != Storage.GLOBAL
-                : named.variable().isRegisterArray());
-    if (isLocal) {
-      Site marked = site.withAnnotations(Annotations.of(KnownAnnotation.DECLASSIFY));
-      out.add(new Statement.Assign((Place) value, value, marked));
+      out.add(statement);
     }
   }
 

@@ -61,9 +61,19 @@ final class ExtensionRules {
         && anyLoop(
             statement.quantifiedLoops(),
             loop -> loop.condition().contains(part -> part == side.condition()))) {
-      return Leak.Kind.EARLY_STOP;
+      return earlyStopOf(statement);
     }
-    return statement instanceof Statement.While ? Leak.Kind.LOOP : Leak.Kind.BRANCH;
+    if (statement instanceof Statement.While) {
+      return Leak.Kind.LOOP;
+    }
+    return statement.isQuantified() || Statement.exits(List.of(statement)).isEmpty()
+        ? Leak.Kind.BRANCH
+        : Leak.Kind.EXIT;
+  }
+
+  /** Under {@code #[constant_time]}, an {@code if} would still branch on the answer. */
+  private static Leak.Kind earlyStopOf(Statement statement) {
+    return statement instanceof Statement.Assign ? Leak.Kind.EARLY_STOP : Leak.Kind.TESTED_SEARCH;
   }
 
   private static boolean anyLoop(List<Quantified> loops, Predicate<Quantified> test) {
@@ -77,7 +87,7 @@ final class ExtensionRules {
         anyLoop(statement.quantifiedLoops(), loop -> loop.atLeast().orElse(null) == value);
     if (!statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
       if (isCount) {
-        in(statement).reveal(value, Leak.Kind.EARLY_STOP);
+        in(statement).reveal(value, earlyStopOf(statement));
       }
     } else if (statement.isQuantified() && (isCount || value.type() instanceof Type.Bool)) {
       Variable answer = scope.hidden().answerOf(statement);

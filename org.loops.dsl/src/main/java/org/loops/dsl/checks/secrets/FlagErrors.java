@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
@@ -70,10 +71,9 @@ final class FlagErrors {
           "give it an `#update_msf` at the start of each side, and after each loop");
     }
     String annotation = "#[update_msf=%s]".formatted(flag);
-    return AnnotationFix.offer(
-        labelled.cure("write `%s` before that statement".formatted(annotation)),
-        cause.site(),
-        annotation);
+    return labelled
+        .cure("write `%s` before that statement".formatted(annotation))
+        .fix(Fix.annotate(where, annotation));
   }
 
   /** The annotation would add a second update, which is an error too. */

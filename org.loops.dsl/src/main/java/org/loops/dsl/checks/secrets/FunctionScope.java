@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
@@ -14,6 +15,8 @@ final class FunctionScope {
   private final boolean heedsAnnotations;
   private final TimingRules timing;
   private final HiddenVariables hidden;
+  private final Hazards hazards;
+  private final LocalLevels locals;
   private final Supplier<BranchPoints> branches;
   private final Inequalities inequalities;
   private final Observations observations;
@@ -22,20 +25,35 @@ final class FunctionScope {
   FunctionScope(
       Function function,
       SecuritySignature signature,
+      Hazards hazards,
       Policy policy,
       SecretsCheck.Purpose purpose,
       Target target) {
     this.policy = policy;
+    this.hazards = hazards;
     heedsAnnotations = purpose != SecretsCheck.Purpose.MACHINE_CODE;
     observations = new Observations(purpose != SecretsCheck.Purpose.VERDICT);
     timing = new TimingRules(target, policy.doit());
     hidden = new HiddenVariables(function);
+    locals = new LocalLevels(function);
     branches = Suppliers.memoize(() -> new BranchPoints(function));
     inequalities = new Inequalities(signature);
   }
 
   Policy policy() {
     return policy;
+  }
+
+  boolean heedsAnnotations() {
+    return heedsAnnotations;
+  }
+
+  Hazards hazards() {
+    return hazards;
+  }
+
+  LocalLevels locals() {
+    return locals;
   }
 
   TimingRules timing() {
@@ -77,6 +95,15 @@ final class FunctionScope {
         : Level.PUBLIC;
   }
 
+  /** What a read of the place finds, in a variable of that type. */
+  SecurityType found(Place.Named place, SecurityType type) {
+    if (!hazards.stale().contains(place)) {
+      return type;
+    }
+    Trail unwritten = Trail.Event.UNWRITTEN.at(place.span(), place.variable().name());
+    return type.withContent(type.content().join(Level.secret(unwritten).speculative()));
+  }
+
   /**
    * No correct path reads a variable without a value, but a mispredicted one finds what was left.
    */
@@ -90,9 +117,13 @@ final class FunctionScope {
     return new SecurityType(storage.isPointer() ? left : Level.PUBLIC, left);
   }
 
-  /** In the machine code, a register that the program fails to set holds some earlier value. */
+  /** In the machine code, a word or a pointer that is not set holds some earlier value. */
   boolean findsJunkIn(Variable variable) {
     return !heedsAnnotations
-        && (variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR);
+        && switch (variable.storage()) {
+          case REG, REG_PTR, STACK_PTR -> true;
+          case STACK -> !variable.isArray();
+          case INLINE, GLOBAL -> false;
+        };
   }
 }

@@ -15,13 +15,9 @@ import org.loops.dsl.ir.Site;
 final class Inequalities {
   /** A dependence that reaches a leak. */
   record Flow(Level.Dependence dependence, Leak leak) {
-    /** A real leak counts for more than a speculative one, and that for more than a warning. */
+    /** A real leak counts for more than a speculative one. */
     boolean isGraverThan(Flow other) {
-      return gravity() > other.gravity();
-    }
-
-    private int gravity() {
-      return !leak.kind().code.isError() ? 0 : dependence.isSpeculative() ? 1 : 2;
+      return !dependence.isSpeculative() && other.dependence.isSpeculative();
     }
   }
 
@@ -62,7 +58,7 @@ final class Inequalities {
       return;
     }
     for (Level.Dependence variable : upper.dependences()) {
-      if (!signature.rigid().get(variable.source())) {
+      if (isAdjustable(variable.source(), leak)) {
         lowerBounds[variable.source()] = lowerBounds[variable.source()].join(level.unconditional());
         return;
       }
@@ -73,12 +69,17 @@ final class Inequalities {
         (old, more) -> new Requirement(old.level().join(more.level()), old.leak()));
   }
 
+  /** Only the declared constraints can tie a rigid variable down. */
+  private boolean isAdjustable(int variable, Leak leak) {
+    return !signature.rigid().get(variable) || leak.kind() == Leak.Kind.CONSTRAINT;
+  }
+
   Solution solve() {
     Solution solution = new Solution(leastValues(), new ArrayList<>(), new HashMap<>());
     // A variable that must be public is below any level, so those rules come first.
     requirements.keySet().stream()
         .sorted(Comparator.comparing(rule -> !rule.upper().isPublic()))
-        .forEach(rule -> settle(requirements.get(rule), rule.upper(), solution));
+        .forEach(rule -> settle(requirements.get(rule), solution.of(rule.upper()), solution));
     return solution;
   }
 
@@ -86,11 +87,13 @@ final class Inequalities {
     for (Level.Dependence each : solution.of(requirement.level()).dependences()) {
       int source = each.source();
       Flow flow = new Flow(each, requirement.leak());
-      if (upper.isPublic() && source != Level.SECRET && !signature.rigid().get(source)) {
+      if (upper.isPublic() && source != Level.SECRET && isAdjustable(source, flow.leak())) {
         solution
             .demands()
             .merge(source, flow, (first, next) -> next.isGraverThan(first) ? next : first);
-      } else if (!upper.dependsOn(source) && !solution.demands().containsKey(source)) {
+      } else if (!upper.isSecret()
+          && !upper.dependsOn(source)
+          && !solution.demands().containsKey(source)) {
         solution.violations().add(flow);
       }
     }

@@ -25,15 +25,18 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
     LOOP(Code.SECRET_BRANCH, "how often this loop runs depends on"),
     SPILLED_COUNTER(Code.SECRET_BRANCH, "how often this loop runs depends on its spilled counter"),
     EARLY_STOP(Code.SECRET_BRANCH, "where this loop stops depends on"),
+    /** A quantified loop in the condition of an {@code if} or a {@code while}. */
+    TESTED_SEARCH(Code.SECRET_BRANCH, "where this loop stops depends on"),
+    /** The {@code if} around a {@code break}. */
+    EXIT(Code.SECRET_BRANCH, "this branch depends on"),
     MATCH(Code.SECRET_BRANCH, "whether this pattern matches depends on"),
     ADDRESS(Code.SECRET_ADDRESS, "this address depends on"),
-    /** jasmin-ct does not look at the pointers of a copy, so this is only a warning. */
-    COPY(Code.UNPROTECTED_COPY, "the addresses of this copy depend on"),
     RANDOM_BUFFER(Code.SECRET_ADDRESS, "the system call is handed"),
     DIVISION(Code.SECRET_OPERAND, "the time of this division depends on"),
     INSTRUCTION(Code.SECRET_OPERAND, "the time of this instruction may depend on"),
     ARGUMENT(Code.LEVEL_EXCEEDED, "the type of the callee does not allow"),
     RESULT(Code.LEVEL_EXCEEDED, "the declared result does not allow"),
+    LOCAL(Code.LEVEL_EXCEEDED, "the declared level does not allow"),
     EXPORTED(Code.BAD_SECURITY_TYPE, "an export function cannot rely on"),
     CONSTRAINT(Code.BAD_SECURITY_TYPE, "the declared type does not allow");
 

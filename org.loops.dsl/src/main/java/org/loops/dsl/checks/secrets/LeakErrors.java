@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
 
 /**
  * Words a leak, with numbered notes that lead from where the secret entered to where it gets out.
@@ -21,7 +22,6 @@ final class LeakErrors {
     Level.Dependence dependence = flow.dependence();
     Code code =
         (dependence.isSpeculative() || leak.isSpeculativeInCallee())
-                && leak.kind() != Leak.Kind.COPY
                 && leak.kind().code != Code.BAD_SECURITY_TYPE
             ? Code.SPECULATIVE_LEAK
             : leak.kind().code;
@@ -37,11 +37,23 @@ final class LeakErrors {
                   ? innermost.subject() + " is declared public"
                   : innermost.kind().phrase + " it");
     }
-    boolean startsUnset =
-        dependence.trail().head(1).stream().anyMatch(note -> note.event() == Trail.Event.UNSET);
-    return startsUnset
-        ? error.cure("set the variable on every path first; `ArrayInit` does that for an array")
-        : cured(error, innermost);
+    return cured(withCureOfOrigin(error, dependence.trail()), innermost);
+  }
+
+  private static Diagnostic withCureOfOrigin(Diagnostic error, Trail trail) {
+    List<Trail.Event> origin = trail.head(1).stream().map(Trail.Note::event).toList();
+    if (origin.contains(Trail.Event.UNSET)) {
+      return error.cure(
+          "assign the whole variable on every path first; `#copy` does that for an array");
+    }
+    if (origin.contains(Trail.Event.UNWRITTEN)) {
+      return error.cure(
+          "write the cell before any branch that could skip it; `ArrayInit` writes nothing");
+    }
+    return origin.contains(Trail.Event.STRAY)
+        ? error.cure(
+            "mask the index of a run-time slice, or pass the pointer through `#protect_ptr`")
+        : error;
   }
 
   private static String state(Level.Dependence dependence, SecuritySignature signature) {
@@ -95,11 +107,14 @@ final class LeakErrors {
     }
     return switch (leak.kind()) {
       case EARLY_STOP ->
-          AnnotationFix.offer(
-              error.cure(
-                  "with `#[constant_time]` on the statement or its function, the loop visits every element"),
-              leak.site(),
-              "#[constant_time]");
+          error
+              .cure(
+                  "with `#[constant_time]` on the statement or its function, the loop visits every element")
+              .fix(Fix.annotate(leak.site().span(), "#[constant_time]"));
+      case TESTED_SEARCH, EXIT ->
+          error
+              .cure("compare in `#[constant_time] same = for all …`, which visits every element")
+              .cure("then use the answer in a conditional move, or `#declassify` it for a branch");
       case BRANCH, MATCH ->
           error.cure(
               "choose without a branch, as in `x = y if c`, or `#declassify` what may be known");
@@ -111,9 +126,9 @@ final class LeakErrors {
       case DIVISION -> error.cure("divide by a constant with a multiplication and a shift");
       case INSTRUCTION ->
           error.cure("Intel's DOIT list lacks the instruction, so compute this with others");
-      case COPY -> error.cure("pass the pointer through `#protect_ptr` first");
       case RANDOM_BUFFER -> error.cure("clear the array with `ArrayInit` first, or use a new one");
-      case ARGUMENT, RESULT -> error.cure("declare it secret, or `#declassify` what may be known");
+      case ARGUMENT, RESULT, LOCAL ->
+          error.cure("declare it secret, or `#declassify` what may be known");
       case EXPORTED ->
           error.cure("declare it `transient`, and call `#init_msf()` before its first use");
       case CONSTRAINT -> error;

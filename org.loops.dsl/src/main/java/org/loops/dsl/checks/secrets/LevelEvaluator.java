@@ -1,11 +1,11 @@
 package org.loops.dsl.checks.secrets;
 
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.loops.dsl.checks.secrets.Trail.Event;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
@@ -64,7 +64,7 @@ final class LevelEvaluator {
   void reveal(Expr part, Level level, Leak.Kind kind) {
     if (!level.isPublic()) {
       scope.inequalities().requirePublic(level, leak(part, kind));
-      scope.observations().reveal(statement.site().span(), level);
+      scope.observations().reveal(statement.site().span(), kind.code, level);
     }
   }
 
@@ -97,7 +97,8 @@ final class LevelEvaluator {
   private SecurityType read(Place place) {
     if (place instanceof Place.Named named) {
       SecurityType type =
-          place instanceof Place.Part part ? read(part) : state.get(named.variable());
+          scope.found(
+              named, place instanceof Place.Part part ? read(part) : state.get(named.variable()));
       scope.observations().read(named, type, statement.site().span());
       return type;
     }
@@ -131,14 +132,18 @@ final class LevelEvaluator {
         || place.variable().storage() == Storage.REG) {
       return array.content();
     }
-    Trail overread = Event.OVERREAD.at(place.span(), place.variable().name());
-    return array.content().join(Level.secret(overread).speculative());
+    return array.content().join(overread(place));
   }
 
-  /** The instructions of a copy, or of a move of a register array, go through this pointer. */
-  void copyThrough(Expr pointer, Level address) {
-    reveal(pointer, address.sequential(), Leak.Kind.ADDRESS);
-    reveal(pointer, address, Leak.Kind.COPY);
+  /** What the place may read besides its array. */
+  Level overread(Place.Named place) {
+    Event why = strays(place) ? Event.STRAY : Event.OVERREAD;
+    return Level.secret(why.at(place.span(), place.variable().name())).speculative();
+  }
+
+  /** Whether it is, or is in, a run-time slice that misspeculation can move out of its array. */
+  boolean strays(Expr place) {
+    return scope.hazards().stray().contains(place);
   }
 
   /** Reads raw memory. */
@@ -151,20 +156,15 @@ final class LevelEvaluator {
 
   /** Whether no misspeculation can move the access out of its array. */
   boolean staysInside(Place.Named place) {
-    if (!(place instanceof Place.Part part) || part.variable().storage() == Storage.REG) {
+    if (strays(place)) {
+      return false;
+    }
+    if (!(place instanceof Place.Element part) || part.variable().storage() == Storage.REG) {
       return true;
     }
-    if (!(part.index() instanceof Expr.Constant index) || index.value().signum() < 0) {
-      return false;
-    }
-    if (part instanceof Place.Element
-        && scope.policy().speculative()
-        && !scope.policy().expanded()
-        && COMPUTED.matcher(part.span().text()).find()) {
-      return false;
-    }
-    int spare = ((Type.Array) part.variable().type()).bytes() - part.bytes();
-    return index.value().compareTo(BigInteger.valueOf(Math.floorDiv(spare, part.scale()))) <= 0;
+    return part.index() instanceof Expr.Constant index
+        && Bounds.fits(part, index.value())
+        && (scope.policy().expanded() || !COMPUTED.matcher(part.span().text()).find());
   }
 
   void write(Place target, SecurityType value) {
@@ -185,7 +185,8 @@ final class LevelEvaluator {
   void store(Place.Named cells, Level value, boolean isSurelyInside) {
     SecurityType old = state.get(cells.variable());
     reveal(cells, old.address(), Leak.Kind.ADDRESS);
-    keep(cells, old.withContent(old.content().join(value.then(flowsInto(cells)))));
+    Level given = scope.locals().given(cells, value, statement, scope);
+    keep(cells, old.withContent(old.content().join(given.then(flowsInto(cells)))));
     if (!isSurelyInside) {
       missStore(value, cells.span());
     }
@@ -193,7 +194,8 @@ final class LevelEvaluator {
 
   private void assign(Place.Var target, SecurityType value) {
     Trail step = flowsInto(target);
-    keep(target, value.map(level -> level.then(step)));
+    Level given = scope.locals().given(target, value.content(), statement, scope);
+    keep(target, value.withContent(given).map(level -> level.then(step)));
   }
 
   private void keep(Place.Named target, SecurityType type) {
@@ -207,7 +209,7 @@ final class LevelEvaluator {
         : Trail.empty();
   }
 
-  private void missStore(Level value, Span where) {
+  void missStore(Level value, Span where) {
     if (scope.policy().speculative()) {
       corrupt(value.then(Event.OVERWRITTEN.at(where)));
     }

@@ -1,9 +1,9 @@
 package org.loops.dsl.checks.secrets;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.checks.secrets.Trail.Event;
@@ -25,9 +25,9 @@ import org.loops.dsl.ir.Variable;
  */
 final class LevelFlow implements FlowAnalysis<LevelState> {
   private final FunctionScope scope;
-  private final Map<String, SecurityContract> contracts;
+  private final Contracts contracts;
 
-  LevelFlow(FunctionScope scope, Map<String, SecurityContract> contracts) {
+  LevelFlow(FunctionScope scope, Contracts contracts) {
     this.scope = scope;
     this.contracts = contracts;
   }
@@ -65,7 +65,10 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
     }
   }
 
-  /** A safe program sets each cell again before it reads it. A pointer keeps its address. */
+  /**
+   * A safe program sets each cell again before it reads it, and {@link HazardFlow} finds where a
+   * mispredicted path does not. A pointer keeps its address.
+   */
   private void reset(Variable variable, LevelState state) {
     Level content =
         variable.isArray() && !scope.findsJunkIn(variable)
@@ -82,7 +85,7 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
         : values.typeOf(assign.value());
   }
 
-  private static boolean isRegisterArray(Expr value) {
+  static boolean isRegisterArray(Expr value) {
     return value.type() instanceof Type.Array
         && value instanceof Place.Named named
         && named.variable().isRegisterArray();
@@ -102,10 +105,20 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
   private void write(Statement statement, List<SecurityType> results, LevelEvaluator values) {
     boolean declassifies = statement.site().has(KnownAnnotation.DECLASSIFY);
     for (int index = 0; index < statement.targets().size(); index++) {
-      SecurityType result = results.get(index);
+      SecurityType result = marked(results.get(index), statement);
       values.write(
           statement.targets().get(index), declassifies ? declassified(result, statement) : result);
     }
+  }
+
+  /** {@link Expandable} so keeps what an inlined function declares secret. */
+  private static SecurityType marked(SecurityType type, Statement at) {
+    if (!at.site().has(KnownAnnotation.SECRET)
+        || !(at.targets().get(0) instanceof Place.Named named)) {
+      return type;
+    }
+    Trail declared = Event.DECLARED.at(named.span(), named.variable().name());
+    return type.withContent(type.content().join(Level.secret(declared)));
   }
 
   private SecurityType declassified(SecurityType type, Statement at) {
@@ -170,10 +183,7 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
 
   private void spill(List<Expr> variables, LevelEvaluator values, LevelState state) {
     for (Expr each : variables) {
-      Place.Named spilled = (Place.Named) each;
-      Variable slot = scope.hidden().slotOf(spilled.variable());
-      state.set(slot, values.typeOf(each));
-      scope.observations().store(slot.at(spilled.span()), state.get(slot));
+      state.set(scope.hidden().slotOf(((Place.Named) each).variable()), values.typeOf(each));
     }
   }
 
@@ -182,9 +192,7 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
     for (Place each : variables) {
       Variable variable = ((Place.Named) each).variable();
       Variable slot = scope.hidden().slotOf(variable);
-      SecurityType kept = state.get(scope.policy().speculative() ? slot : variable);
-      scope.observations().read(slot.at(each.span()), kept, each.span());
-      values.write(each, kept);
+      values.write(each, state.get(scope.policy().speculative() ? slot : variable));
     }
   }
 
@@ -207,13 +215,21 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
   /** The bytes move, and a pointer that gets them stays where it is. */
   private static SecurityType copied(
       Statement copy, SecurityType source, LevelEvaluator values, LevelState state) {
-    values.copyThrough(copy.inputs().get(0), source.address());
+    Expr from = copy.inputs().get(0);
+    values.reveal(from, source.address(), Leak.Kind.ADDRESS);
+    Level bytes =
+        values.strays(from)
+            ? source.content().join(values.overread((Place.Named) from))
+            : source.content();
     if (!(copy.targets().get(0) instanceof Place.Named target)) {
       return source;
     }
     Level address = state.get(target.variable()).address();
-    values.copyThrough(target, address);
-    return source.withAddress(address.sequential());
+    values.reveal(target, address, Leak.Kind.ADDRESS);
+    if (values.strays(target)) {
+      values.missStore(bytes, target.span());
+    }
+    return new SecurityType(address.sequential(), bytes);
   }
 
   private SecurityType randomBytes(Statement operation, LevelEvaluator values) {
@@ -226,11 +242,17 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
           .inequalities()
           .requirePublic(before.content(), values.leak(buffer, Leak.Kind.RANDOM_BUFFER));
     }
-    return before.withContent(Level.secret(Event.RANDOM.at(operation.site().span())));
+    Level random = Level.secret(Event.RANDOM.at(operation.site().span()));
+    if (values.strays(buffer)) {
+      values.missStore(random, operation.site().span());
+    }
+    return before.withContent(random);
   }
 
   private List<SecurityType> call(Statement.Call call, LevelEvaluator values) {
-    SecurityContract callee = contracts.get(call.callee());
+    SecurityContract plain = contracts.of(call.callee());
+    Hazards.Boundary entry = scope.hazards().calls().get(call);
+    SecurityContract callee = entry == null ? plain : contracts.of(call.callee(), entry);
     List<SecurityType> passed = new ArrayList<>();
     for (Expr input : call.inputs()) {
       Leak argument = values.leak(input, Leak.Kind.ARGUMENT);
@@ -241,9 +263,23 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
     }
     List<Level> bound = callee.bind(passed);
     scope.observations().call(call.site().span(), new Observations.Binding(call.callee(), bound));
+    for (Inequalities.Flow flow : callee.violationsBeyond(plain)) {
+      Leak argument = values.leak(hazardousInput(call, entry), Leak.Kind.ARGUMENT);
+      scope
+          .inequalities()
+          .requirePublic(
+              Level.of(flow.dependence().source(), flow.dependence().trail())
+                  .substitute(bound::get)
+                  .speculative(),
+              flow.leak().seenFrom(argument, call.callee(), Trail.empty(), true));
+    }
     values.corrupt(callee.corruption().substitute(bound::get));
     return callee.results().stream()
         .map(result -> result.map(level -> level.substitute(bound::get)))
         .toList();
+  }
+
+  private static Expr hazardousInput(Statement.Call call, Hazards.Boundary entry) {
+    return call.inputs().get(Iterables.indexOf(entry.values(), each -> !Hazard.NONE.equals(each)));
   }
 }

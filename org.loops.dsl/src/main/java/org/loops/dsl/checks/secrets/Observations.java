@@ -1,14 +1,16 @@
 package org.loops.dsl.checks.secrets;
 
 import com.google.common.collect.Streams;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -41,7 +43,36 @@ final class Observations {
       other.levels.forEach((variable, level) -> both.merge(variable, level, Level::join));
       return new Contents(both);
     }
+
+    /** Those that an access of the compiled code may be for: all, unless it names its array. */
+    Collection<Level> levelsFor(Place access) {
+      Optional<Variable> base = access.operands().stream().findFirst().flatMap(Contents::baseOf);
+      List<Level> named =
+          levels.entrySet().stream()
+              .filter(
+                  each ->
+                      each.getKey()
+                          .flatMap(array -> base.filter(array::isLifeOfSameAs))
+                          .isPresent())
+              .map(Map.Entry::getValue)
+              .toList();
+      return named.isEmpty() ? levels.values() : named;
+    }
+
+    /** The address of a cell is that of its array plus an offset. */
+    private static Optional<Variable> baseOf(Expr address) {
+      if (address instanceof Expr.Binary sum) {
+        return baseOf(sum.left());
+      }
+      if (address instanceof Expr.AddressOf array) {
+        return Optional.of(array.variable());
+      }
+      return address instanceof Place.Var word ? Optional.of(word.variable()) : Optional.empty();
+    }
   }
+
+  /** A statement, and the code for a branch, an address or an operand in it. */
+  record Showing(Span statement, Code way) {}
 
   private static final Contents RAW =
       new Contents(Map.of(Optional.empty(), Level.secret(Trail.empty())));
@@ -50,17 +81,16 @@ final class Observations {
   final Map<Span, Mention> writes = new HashMap<>();
 
   /**
-   * What the instructions for a place find in memory. For a pointer's slot, that is an address. A
-   * statement stands for all its places, since expansion may hold any of them in a variable of its
-   * own.
+   * What the instructions for a place find in memory. A statement stands for all its places, since
+   * expansion may hold any of them in a variable of its own.
    */
   final Map<Span, Contents> loads = new HashMap<>();
 
   /** What they leave there. */
   final Map<Span, Contents> stores = new HashMap<>();
 
-  /** By statement, all that it shows by a branch, an address or its time. */
-  final Map<Span, Level> revealed = new HashMap<>();
+  /** All that each statement shows in each way. */
+  final Map<Showing, Level> revealed = new HashMap<>();
 
   final Map<Span, Binding> calls = new HashMap<>();
 
@@ -78,7 +108,8 @@ final class Observations {
 
   void write(Place.Named place, SecurityType type) {
     note(writes, place.span(), new Mention(place.variable(), type.content()), Mention::join);
-    store(place, type);
+    contentsOf(place, type)
+        .ifPresent(contents -> note(stores, place.span(), contents, Contents::join));
   }
 
   void loadRaw(Span place, Span statement) {
@@ -90,42 +121,29 @@ final class Observations {
     note(loads, place, contents, Contents::join);
   }
 
-  void store(Place.Named place, SecurityType type) {
-    contentsOf(place, type)
-        .ifPresent(contents -> note(stores, place.span(), contents, Contents::join));
-  }
-
   void storeRaw(Span place) {
     note(stores, place, RAW, Contents::join);
   }
 
-  void reveal(Span statement, Level level) {
-    note(revealed, statement, level, Level::join);
+  void reveal(Span statement, Code way, Level level) {
+    note(revealed, new Showing(statement, way), level, Level::join);
   }
 
   void call(Span statement, Binding binding) {
     note(calls, statement, binding, Binding::join);
   }
 
-  private <T> void note(Map<Span, T> known, Span place, T value, BinaryOperator<T> join) {
+  private <K, T> void note(Map<K, T> known, K place, T value, BinaryOperator<T> join) {
     if (isKept) {
       known.merge(place, value, join);
     }
   }
 
-  /**
-   * A register is followed in the code itself, and a constant word is known there by its symbol.
-   */
+  /** Words and pointers are followed in the code itself. */
   private Optional<Contents> contentsOf(Place.Named place, SecurityType type) {
     Variable variable = place.variable();
-    Storage storage = variable.storage();
-    if (!isKept
-        || storage == Storage.REG
-        || storage == Storage.INLINE
-        || (storage == Storage.GLOBAL && !variable.isArray())) {
-      return Optional.empty();
-    }
-    Level level = storage == Storage.STACK_PTR ? type.address() : type.content();
-    return Optional.of(new Contents(Map.of(Optional.of(variable), level)));
+    return isKept && variable.isArray() && !variable.isRegisterArray()
+        ? Optional.of(new Contents(Map.of(Optional.of(variable), type.content())))
+        : Optional.empty();
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Variable;
 
 /** What the check has learnt of a program, besides its errors. */
@@ -20,21 +21,25 @@ public final class SecretFlows {
    */
   public record Reading(Span place, Variable variable, Secrecy secrecy, List<String> parameters) {}
 
-  private final Map<String, SecurityContract> contracts;
-  private final Map<String, Observations> observations;
+  /**
+   * A function's type.
+   *
+   * @param annotation a {@code #[ct]}, or under speculation an {@code #[sct]}
+   * @param isInferred whether some parameter or result has no declared level
+   */
+  public record Typing(Function function, String annotation, boolean isInferred) {}
 
-  /** Each function comes after those that it calls. */
-  SecretFlows(Map<String, SecurityContract> contracts, Map<String, Observations> observations) {
+  private final Map<String, SecurityContract> contracts;
+  private final Map<String, FlagContract> flags;
+
+  /** Each function comes after those that it calls. Flags are followed only under speculation. */
+  SecretFlows(Map<String, SecurityContract> contracts, Map<String, FlagContract> flags) {
     this.contracts = contracts;
-    this.observations = observations;
+    this.flags = flags;
   }
 
   SecurityContract contractOf(String function) {
     return contracts.get(function);
-  }
-
-  Observations observationsOf(String function) {
-    return observations.get(function);
   }
 
   /** The function, called with a secret for each parameter where the other check allows one. */
@@ -54,9 +59,18 @@ public final class SecretFlows {
     return new CallContext(this, function, secrets);
   }
 
-  /** The function's type as {@code #[ct]} spells it, after a check without speculation. */
-  public String typeOf(String function) {
-    return TypePrinter.print(contractOf(function));
+  /** Of each function, callees first. */
+  public List<Typing> typings() {
+    return contracts.values().stream().map(this::typing).toList();
+  }
+
+  private Typing typing(SecurityContract contract) {
+    TypePrinter printer = new TypePrinter(contract);
+    FlagContract flagged = flags.get(contract.function().name());
+    return new Typing(
+        contract.function(),
+        flagged == null ? printer.ct() : printer.sct(flagged),
+        !contract.signature().isComplete());
   }
 
   List<Reading> readings() {
@@ -67,7 +81,7 @@ public final class SecretFlows {
       BitSet secrets = passed.computeIfAbsent(name, absent -> new BitSet());
       secrets.or(contract.signature().rigid());
       CallContext context = new CallContext(this, name, secrets);
-      Observations seen = observationsOf(name);
+      Observations seen = contract.observations();
       for (Observations.Binding call : seen.calls.values()) {
         passed.computeIfAbsent(call.callee(), absent -> new BitSet()).or(context.secretsOf(call));
       }

@@ -18,7 +18,8 @@ record SecurityContract(
     SecuritySignature signature,
     Inequalities.Solution solution,
     List<SecurityType> results,
-    Level corruption) {
+    Level corruption,
+    Observations observations) {
   /** The values that arguments of these types give to the variables. */
   List<Level> bind(List<SecurityType> arguments) {
     List<Level> values =
@@ -70,6 +71,16 @@ record SecurityContract(
                         function.name(),
                         passed.then(flow.dependence().trail()),
                         flow.dependence().isSpeculative()));
+  }
+
+  /** The leaks that only this kind of call brings about. */
+  List<Inequalities.Flow> violationsBeyond(SecurityContract plain) {
+    return solution.violations().stream()
+        .filter(
+            flow ->
+                plain.solution.violations().stream()
+                    .noneMatch(each -> each.leak().site().equals(flow.leak().site())))
+        .toList();
   }
 
   /** Whether a caller may pass a secret for the variable. */

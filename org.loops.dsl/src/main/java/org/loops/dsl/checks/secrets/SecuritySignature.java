@@ -8,16 +8,20 @@ import java.util.function.BiConsumer;
  * A function's security type as it is declared, with a variable of its own for each level that is
  * left open.
  *
+ * @param given the results as callers see them, which may be higher than the body must keep them
  * @param names of the variables, by their numbers; empty for those that the source does not name
  * @param rigid the variables that stand for any level. The others are as low as the body needs
  * @param assumed the inequalities of {@code #[constraints]}
+ * @param isComplete whether each parameter and result has a declared level
  */
 record SecuritySignature(
     List<Declared> parameters,
     List<Declared> results,
+    List<SecurityType> given,
     List<String> names,
     BitSet rigid,
-    List<Inequality> assumed) {
+    List<Inequality> assumed,
+    boolean isComplete) {
   /** Whether a parameter or a result is a misspeculation flag. */
   enum Role {
     FLAG,

@@ -30,6 +30,8 @@ sealed interface Trail {
     RANDOM("random bytes are secret"),
     UNSET("`%s` starts with whatever was left in its place"),
     OVERREAD("under misspeculation this may read outside `%s`"),
+    STRAY("under misspeculation this reads `%s` through a pointer that may have left its array"),
+    UNWRITTEN("under misspeculation `%s` may still hold what was left in its place"),
     OVERWRITTEN("under misspeculation this may store it anywhere in memory"),
     DECLASSIFIED("declassifying it does not hold under misspeculation"),
     ASSIGNED("it flows into `%s`"),

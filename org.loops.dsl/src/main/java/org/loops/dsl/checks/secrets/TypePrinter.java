@@ -4,59 +4,131 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
-/** Spells a contract as a {@code #[ct]} type. An open level is named after its parameter. */
+/** Spells a contract as an annotation. An open level is named after its parameter. */
 final class TypePrinter {
   private final SecurityContract contract;
+  private final Function function;
   private final Map<Integer, String> names = new HashMap<>();
 
-  private TypePrinter(SecurityContract contract) {
+  TypePrinter(SecurityContract contract) {
     this.contract = contract;
-  }
-
-  static String print(SecurityContract contract) {
-    return new TypePrinter(contract).print();
-  }
-
-  private String print() {
-    List<String> parameters = new ArrayList<>();
-    for (Variable parameter : contract.function().parameters()) {
-      Level level = contract.signature().parameters().get(parameters.size()).content().normal();
-      level.dependences().forEach(each -> name(each.source(), parameter));
-      parameters.add(spelled(level));
+    function = contract.function();
+    for (int index = 0; index < function.parameters().size(); index++) {
+      Variable parameter = function.parameters().get(index);
+      Declared declared = contract.signature().parameters().get(index);
+      name(declared.content(), parameter.name());
+      name(declared.address(), parameter.name() + "_ptr");
     }
-    return product(parameters)
-        + " -> "
-        + product(contract.results().stream().map(each -> spelled(each.content())).toList());
   }
 
-  private void name(int variable, Variable parameter) {
+  String ct() {
+    return annotation(
+        "ct",
+        contract.signature().parameters().stream()
+            .map(each -> union(each.content().normal()))
+            .toList(),
+        contract.results().stream().map(each -> union(each.content())).toList());
+  }
+
+  String sct(FlagContract flags) {
+    for (int flag : flags.parameters()) {
+      // A flag is public, so its level needs no name.
+      Level level = contract.signature().parameters().get(flag).content().level();
+      level.dependences().forEach(each -> names.remove(each.source()));
+    }
+    return annotation(
+        "sct",
+        positions(
+            contract.signature().parameters().stream()
+                .map(each -> each.type().map(this::withInferredSecret))
+                .toList(),
+            function.parameters().stream().map(Variable::storage).toList(),
+            flags.parameters()),
+        positions(
+            contract.results(),
+            function.results().stream().map(Function.Result::storage).toList(),
+            flags.results()));
+  }
+
+  /** The open halves of a level share a name. */
+  private void name(Bound bound, String wanted) {
     List<String> declared = contract.signature().names();
-    if (declared.get(variable).isEmpty()) {
-      String name = parameter.name();
-      while (declared.contains(name)
-          || names.containsValue(name)
-          || name.matches("public|transient|msf")) {
-        name += "_";
+    String name = wanted.replaceAll("\\W", "_");
+    while (declared.contains(name)
+        || names.containsValue(name)
+        || name.matches("public|transient|msf")) {
+      name += "_";
+    }
+    for (Level.Dependence each : bound.level().dependences()) {
+      if (declared.get(each.source()).isEmpty()) {
+        names.put(each.source(), name);
       }
-      names.put(variable, name);
     }
   }
 
-  private String spelled(Level level) {
-    List<String> members =
-        level.dependences().stream()
-            .map(Level.Dependence::source)
-            .filter(contract::allowsSecret)
-            .map(each -> names.getOrDefault(each, contract.signature().names().get(each)))
-            .filter(name -> !name.isEmpty())
-            .toList();
+  /** The caller of an export function, or a store that misses, may have raised a variable. */
+  private Level withInferredSecret(Level level) {
+    return contract.solution().of(level).dependsOn(Level.SECRET)
+        ? level.join(Bound.TRANSIENT.level())
+        : level;
+  }
+
+  private List<String> positions(
+      List<SecurityType> types, List<Storage> storages, Set<Integer> flags) {
+    List<String> all = new ArrayList<>();
+    for (SecurityType type : types) {
+      String content = flags.contains(all.size()) ? "msf" : halves(type.content());
+      all.add(
+          storages.get(all.size()).isPointer()
+              ? "{ ptr: %s, val: %s }".formatted(halves(type.address()), content)
+              : content);
+    }
+    return all;
+  }
+
+  private String halves(Level level) {
+    String normal = single(level.sequential());
+    String speculative = single(level);
+    if (normal.equals(speculative)) {
+      return normal;
+    }
+    return normal.equals("public") && speculative.equals("secret")
+        ? "transient"
+        : "{ n: %s, s: %s }".formatted(normal, speculative);
+  }
+
+  /** jasmin-ct has no unions in an {@code #[sct]} type. */
+  private String single(Level level) {
+    return members(level).size() > 1 ? "secret" : union(level);
+  }
+
+  private String union(Level level) {
+    List<String> members = members(level);
     return switch (members.size()) {
       case 0 -> "public";
       case 1 -> members.get(0);
       default -> "{" + String.join(", ", members) + "}";
     };
+  }
+
+  private List<String> members(Level level) {
+    return level.dependences().stream()
+        .map(Level.Dependence::source)
+        .filter(contract::allowsSecret)
+        .map(each -> names.getOrDefault(each, contract.signature().names().get(each)))
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  private static String annotation(String name, List<String> parameters, List<String> results) {
+    return "#[%s=\"%s -> %s\"]".formatted(name, product(parameters), product(results));
   }
 
   private static String product(List<String> levels) {

@@ -8,9 +8,12 @@
  * in {@code Inequalities}. Solving those gives the function's errors and its {@code
  * SecurityContract}, which is all that a caller sees. Against Spectre v1, a level also has the
  * dependences that hold only under misspeculation, and {@code FlagFlow} follows the flags that
- * {@code #protect} relies on.
+ * {@code #protect} relies on. {@code HazardFlow} finds where a mispredicted path gets to foreign
+ * bytes through a slice or after an {@code ArrayInit}, and a callee that is handed such an array is
+ * analysed again.
  *
  * <p>The rules are those of the type systems in Jasmin's manual, and of "Typing High-Speed
- * Cryptography against Spectre v1" as that manual and jasmin-ct's verdicts show them.
+ * Cryptography against Spectre v1" as that manual and jasmin-ct's verdicts show them. They are
+ * stricter where that tool accepts a leak.
  */
 package org.loops.dsl.checks.secrets;

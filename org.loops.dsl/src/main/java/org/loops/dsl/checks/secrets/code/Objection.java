@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.secrets.code;
 
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 
@@ -7,14 +8,18 @@ import org.loops.dsl.machine.Opcode;
 public record Objection(Channel channel, MachineInstruction instruction) {
   /** How the secret gets out. */
   public enum Channel {
-    BRANCH("a branch"),
-    ADDRESS("an address"),
-    STORE("a store to a public variable"),
-    TIME("an instruction without data-independent timing");
+    BRANCH(Code.SECRET_BRANCH, "a branch"),
+    ADDRESS(Code.SECRET_ADDRESS, "an address"),
+    STORE(Code.LEVEL_EXCEEDED, "a store to a public array"),
+    TIME(Code.SECRET_OPERAND, "an instruction without data-independent timing");
+
+    /** Of the same leak in the source. */
+    final Code code;
 
     private final String description;
 
-    Channel(String description) {
+    Channel(Code code, String description) {
+      this.code = code;
       this.description = description;
     }
   }

@@ -20,6 +20,7 @@ import org.loops.dsl.arch.Timing;
 import org.loops.dsl.checks.secrets.CallContext;
 import org.loops.dsl.checks.secrets.code.MachineCheck.Summary;
 import org.loops.dsl.checks.secrets.code.Objection.Channel;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
@@ -133,14 +134,21 @@ final class TaintFlow {
       return address(memory, state);
     }
     access(instruction, memory, state);
+    if (isWordInFrame(memory)) {
+      return state.ofWord(memory.displacement(), port.bits());
+    }
     return port instanceof Port.Address || !holdsSecret(memory, instruction) ? 0 : Taints.SECRET;
   }
 
   private void write(MachineInstruction instruction, Instruction row, long data, Taints state) {
-    for (Operand output : instruction.outputs()) {
-      if (output instanceof Operand.Memory memory) {
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
         access(instruction, memory, state);
-        memory.origin().ifPresent(origin -> store(instruction, origin, data));
+        if (isWordInFrame(memory)) {
+          state.setWord(memory.displacement(), row.outputs().get(index).bits(), data);
+        } else {
+          memory.origin().ifPresent(origin -> store(instruction, origin, data));
+        }
       }
     }
     for (Operand output : instruction.outputs()) {
@@ -151,10 +159,16 @@ final class TaintFlow {
     row.flagsWritten().forEach(flag -> state.set(flag, data));
   }
 
-  /** A load is taken to be public on the word of the source, so each store must keep that true. */
+  /** No index or pointer reaches such a word, so it is followed as a register is. */
+  private boolean isWordInFrame(Operand.Memory memory) {
+    return memory.origin().filter(origin -> origin.place() instanceof Place.Var).isPresent()
+        && memory.base().equals(Optional.of(new Operand.Physical(target.stackPointer())));
+  }
+
+  /** A cell is taken to be public on the word of the source, so each store must keep that true. */
   private void store(MachineInstruction instruction, Operand.Origin origin, long data) {
     Site statement = origin.statement();
-    if (data != 0 && contextOf(statement).storesPublic(origin.place().span(), statement.span())) {
+    if (data != 0 && contextOf(statement).storesPublic(origin.place(), statement.span())) {
       note(data, new Objection(Channel.STORE, instruction));
     }
   }
@@ -169,7 +183,7 @@ final class TaintFlow {
         .map(
             origin ->
                 contextOf(origin.statement())
-                    .loadsSecret(origin.place().span(), origin.statement().span()))
+                    .loadsSecret(origin.place(), origin.statement().span()))
         .orElseGet(() -> !load.outputs().contains(new Operand.Physical(target.stackPointer())));
   }
 
@@ -220,9 +234,11 @@ final class TaintFlow {
     state.set(convention.results(List.of(Bank.GENERAL)).orElseThrow().get(0), buffer);
   }
 
-  /** What the source itself reveals there, it has declassified. */
+  /** What the source itself reveals there in the same way, it has declassified. */
   private void leak(Channel channel, MachineInstruction instruction, Site statement, long mask) {
-    if (mask != 0 && !leaks.containsKey(mask) && !contextOf(statement).reveals(statement.span())) {
+    if (mask != 0
+        && !leaks.containsKey(mask)
+        && !contextOf(statement).reveals(statement.span(), channel.code)) {
       leaks.put(mask, new Objection(channel, instruction));
     }
   }

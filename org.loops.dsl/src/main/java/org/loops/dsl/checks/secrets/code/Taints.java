@@ -1,15 +1,19 @@
 package org.loops.dsl.checks.secrets.code;
 
 import com.google.common.base.Preconditions;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Target;
 
 /**
- * What each register and flag depends on, as a mask. Bit {@code n} stands for what location {@code
- * n} held when the function was entered, so that one analysis of a function serves all its calls.
+ * What each register, flag and word in the frame depends on, as a mask. Bit {@code n} stands for
+ * what location {@code n} held when the function was entered, so that one analysis of a function
+ * serves all its calls.
  */
 final class Taints {
   /** A secret that the function has loaded itself. */
@@ -20,14 +24,19 @@ final class Taints {
 
   private final long[] masks;
 
-  private Taints(long[] masks) {
+  /** By their distance from the stack pointer. Any other byte may hold a secret. */
+  private final Map<Integer, Long> bytes;
+
+  private Taints(long[] masks, Map<Integer, Long> bytes) {
     this.masks = masks;
+    this.bytes = bytes;
   }
 
   static Taints onEntry(Target target) {
     int locations = FLAGS + target.registers().size();
     Preconditions.checkArgument(locations < Long.SIZE, "too many registers for a mask");
-    return new Taints(LongStream.range(0, locations).map(location -> 1L << location).toArray());
+    return new Taints(
+        LongStream.range(0, locations).map(location -> 1L << location).toArray(), new HashMap<>());
   }
 
   /** The mask of what the register held on entry. */
@@ -36,7 +45,7 @@ final class Taints {
   }
 
   Taints copy() {
-    return new Taints(masks.clone());
+    return new Taints(masks.clone(), new HashMap<>(bytes));
   }
 
   long of(Register register) {
@@ -45,6 +54,20 @@ final class Taints {
 
   long of(Flag flag) {
     return masks[FLAG_ORDER.indexOf(flag)];
+  }
+
+  long ofWord(int offset, int bits) {
+    return bytesOf(offset, bits)
+        .mapToLong(each -> bytes.getOrDefault(each, SECRET))
+        .reduce(0, (a, b) -> a | b);
+  }
+
+  void setWord(int offset, int bits, long mask) {
+    bytesOf(offset, bits).forEach(each -> bytes.put(each, mask));
+  }
+
+  private static IntStream bytesOf(int offset, int bits) {
+    return IntStream.range(offset, offset + bits / Byte.SIZE);
   }
 
   void set(Register register, long mask) {
@@ -61,6 +84,10 @@ final class Taints {
     for (int location = 0; location < masks.length; location++) {
       added |= other.masks[location] & ~masks[location];
       masks[location] |= other.masks[location];
+    }
+    for (Map.Entry<Integer, Long> each : bytes.entrySet()) {
+      long theirs = other.bytes.getOrDefault(each.getKey(), SECRET);
+      added |= theirs & ~each.setValue(each.getValue() | theirs);
     }
     return added != 0;
   }

@@ -1,0 +1,75 @@
+package org.loops.dsl.checks.secrets;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.checks.secrets.Hazards.Boundary;
+import org.loops.dsl.checks.secrets.SecretsCheck.Purpose;
+import org.loops.dsl.ir.Function;
+
+/**
+ * The contracts of the functions so far. Levels cannot say what a callee does with a stray slice or
+ * an unwritten array, so under speculation it is analysed again for each such kind of call.
+ */
+final class Contracts {
+  private record Variant(String function, Boundary entry) {}
+
+  private final Policy policy;
+  private final Purpose purpose;
+  private final Target target;
+  private final Map<String, SecurityContract> plain = new LinkedHashMap<>();
+  private final Map<Variant, SecurityContract> variants = new HashMap<>();
+  private final Map<Variant, HazardFlow.Outcome> outcomes = new HashMap<>();
+
+  Contracts(Policy policy, Purpose purpose, Target target) {
+    this.policy = policy;
+    this.purpose = purpose;
+    this.target = target;
+  }
+
+  /** Its callees must have been added. */
+  SecurityContract add(Function function, SecuritySignature signature) {
+    SecurityContract contract = analyse(function, signature, Boundary.plain(function));
+    plain.put(function.name(), contract);
+    return contract;
+  }
+
+  /** Callees first. */
+  Map<String, SecurityContract> all() {
+    return plain;
+  }
+
+  SecurityContract of(String function) {
+    return plain.get(function);
+  }
+
+  SecurityContract of(String function, Boundary entry) {
+    SecurityContract known = variants.get(new Variant(function, entry));
+    return known != null
+        ? known
+        : analyse(of(function).function(), of(function).signature(), entry);
+  }
+
+  HazardFlow.Outcome hazardsOf(String function, Boundary entry) {
+    return hazardsOf(of(function).function(), entry);
+  }
+
+  private HazardFlow.Outcome hazardsOf(Function function, Boundary entry) {
+    Variant variant = new Variant(function.name(), entry);
+    HazardFlow.Outcome outcome = outcomes.get(variant);
+    if (outcome == null) {
+      outcome = HazardFlow.of(function, entry, this);
+      outcomes.put(variant, outcome);
+    }
+    return outcome;
+  }
+
+  private SecurityContract analyse(Function function, SecuritySignature signature, Boundary entry) {
+    Hazards hazards = policy.speculative() ? hazardsOf(function, entry).hazards() : Hazards.none();
+    FunctionScope scope = new FunctionScope(function, signature, hazards, policy, purpose, target);
+    SecurityContract contract = FunctionCheck.contractOf(function, signature, scope, this);
+    variants.put(new Variant(function.name(), entry), contract);
+    return contract;
+  }
+}

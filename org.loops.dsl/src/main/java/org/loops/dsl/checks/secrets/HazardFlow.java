@@ -1,0 +1,285 @@
+package org.loops.dsl.checks.secrets;
+
+import com.google.common.collect.Streams;
+import java.math.BigInteger;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.checks.secrets.Hazards.Boundary;
+import org.loops.dsl.checks.secrets.ValueRanges.Interval;
+import org.loops.dsl.flow.Dataflow;
+import org.loops.dsl.flow.FlowAnalysis;
+import org.loops.dsl.flow.FlowEvent;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Finds the {@link Hazards} of one function for one kind of call. It follows the slices that may
+ * have left their array, and the bytes that no store has surely written since an {@code ArrayInit}.
+ */
+final class HazardFlow implements FlowAnalysis<HazardState> {
+  /** Past these, an unrolled loop is followed as a run-time loop is, and surely writes nothing. */
+  private static final int MOST_TURNS = 1 << 14;
+
+  /** What is found, and what the function hands back. */
+  record Outcome(Hazards hazards, Boundary exit, boolean missesAStore) {}
+
+  private final Contracts callees;
+  private final BranchPoints branches;
+  private final Hazards found = Hazards.none();
+  private final IdentityHashMap<Statement, Boolean> isUnrolled = new IdentityHashMap<>();
+  private final HiddenVariables hidden;
+  private final List<Variable> pointersInMemory;
+  private boolean missesAStore;
+  private int turnsLeft = MOST_TURNS;
+
+  private HazardFlow(Function function, Contracts callees) {
+    this.callees = callees;
+    branches = new BranchPoints(function);
+    hidden = new HiddenVariables(function);
+    pointersInMemory =
+        hidden.withNamed().stream().filter(each -> each.storage() == Storage.STACK_PTR).toList();
+  }
+
+  static Outcome of(Function function, Boundary entry, Contracts callees) {
+    HazardState start = new HazardState();
+    Streams.forEachPair(function.parameters().stream(), entry.values().stream(), start::set);
+    if (entry.isFenced()) {
+      start.fence();
+    }
+    HazardFlow flow = new HazardFlow(function, callees);
+    HazardState end = Dataflow.forward(flow, function.body(), start);
+    List<Hazard> results =
+        function.results().stream()
+            .map(each -> flow.move(each.value(), each.storage(), end))
+            .toList();
+    return new Outcome(flow.found, new Boundary(end.isFenced(), results), flow.missesAStore);
+  }
+
+  @Override
+  public HazardState copy(HazardState state) {
+    return state.copy();
+  }
+
+  @Override
+  public void join(HazardState state, HazardState other, Statement at) {
+    state.join(other, !(at instanceof Statement.If || at instanceof Statement.Labelled));
+  }
+
+  @Override
+  public void transfer(FlowEvent event, HazardState state) {
+    if (!state.isReached() || BranchPoints.isNeverTaken(event)) {
+      state.cutOff();
+      return;
+    }
+    if (event instanceof FlowEvent.Read read) {
+      read(read.value(), state);
+    } else if (event instanceof FlowEvent.LoopStart start
+        && start.loop() instanceof Statement.For loop) {
+      isUnrolled.put(loop, unrolls(loop, state));
+    } else if (event instanceof FlowEvent.Iteration turn) {
+      iterate(turn.loop(), state);
+    } else if (event instanceof FlowEvent.Match outcome && outcome.succeeds()) {
+      outcome.match().targets().forEach(target -> store(target, state));
+    }
+    branches.at(event).ifPresent(unused -> state.branch());
+  }
+
+  /** Runs a loop turn by turn if it may fill something, and says whether it has. */
+  private boolean unrolls(Statement.For loop, HazardState state) {
+    Optional<Interval> counter = counterOf(loop, state);
+    Optional<Interval> start = state.ranges().of(loop.start());
+    if (start.flatMap(Interval::value).isEmpty()
+        || state.ranges().of(loop.bound()).flatMap(Interval::value).isEmpty()
+        || !Statement.exits(loop.body()).isEmpty()
+        || Statement.written(loop.body()).stream()
+            .noneMatch(each -> state.of(each).hasUnwritten())) {
+      return false;
+    }
+    BigInteger turns = counter.get().max().subtract(counter.get().min()).add(BigInteger.ONE);
+    if (turns.signum() <= 0 || turns.compareTo(BigInteger.valueOf(turnsLeft)) > 0) {
+      return false;
+    }
+    turnsLeft -= turns.intValue();
+    for (int turn = 0; turn < turns.intValue(); turn++) {
+      BigInteger value = start.get().min().add(BigInteger.valueOf(loop.down() ? -turn : turn));
+      state.set(loop.counter().variable(), Hazard.NONE);
+      state.ranges().set(loop.counter().variable(), Optional.of(Interval.of(value)));
+      state.become(Dataflow.forward(this, loop.body(), state));
+    }
+    return true;
+  }
+
+  /** Its bounds are read once, before the body can change them. */
+  private static Optional<Interval> counterOf(Statement.For loop, HazardState state) {
+    Optional<Interval> low = state.ranges().of(loop.down() ? loop.bound() : loop.start());
+    Optional<Interval> high = state.ranges().of(loop.down() ? loop.start() : loop.bound());
+    BigInteger past = loop.down() ? BigInteger.ONE : BigInteger.ZERO;
+    return low.flatMap(
+        first ->
+            high.map(
+                last ->
+                    new Interval(
+                        first.min().add(past), last.max().add(past).subtract(BigInteger.ONE))));
+  }
+
+  private void iterate(Statement loop, HazardState state) {
+    if (isUnrolled.getOrDefault(loop, false)) {
+      state.cutOff();
+      return;
+    }
+    loop.targets().forEach(target -> store(target, state));
+    if (loop instanceof Statement.For plain) {
+      state.ranges().set(plain.counter().variable(), counterOf(plain, state));
+    }
+  }
+
+  @Override
+  public void transfer(Statement statement, HazardState state) {
+    if (!state.isReached() || statement.is(Operator.Kind.DECLASSIFY)) {
+      return;
+    }
+    if (statement.is(Operator.Kind.SPILL)) {
+      statement.forEachMention(each -> state.set(hidden.slotOf(each), state.of(each)));
+    } else if (statement.is(Operator.Kind.UNSPILL)) {
+      statement.forEachMention(each -> state.set(each, state.of(hidden.slotOf(each))));
+    } else if (statement instanceof Statement.Reset reset) {
+      Variable variable = reset.target().variable();
+      state.set(variable, state.of(variable).join(Hazard.unwritten(variable.type())));
+    } else if (statement instanceof Statement.Assign assign) {
+      assign(assign, state);
+    } else if (statement instanceof Statement.Call call) {
+      call(call, state);
+    } else {
+      operate(statement, state);
+    }
+  }
+
+  private void assign(Statement.Assign assign, HazardState state) {
+    Optional<Interval> range = state.ranges().of(assign.value());
+    Storage storage =
+        assign.target() instanceof Place.Named named ? named.variable().storage() : Storage.STACK;
+    Hazard value = move(assign.value(), storage, state);
+    if (!(assign.value().type() instanceof Type.Array)
+        || LevelFlow.isRegisterArray(assign.value())) {
+      aim(assign.target(), state);
+    }
+    write(List.of(assign.target()), List.of(value), state);
+    if (assign.target() instanceof Place.Var whole && whole.type().equals(assign.value().type())) {
+      state.ranges().set(whole.variable(), range);
+    }
+  }
+
+  private void call(Statement.Call call, HazardState state) {
+    List<Hazard> passed =
+        Streams.zip(
+                call.inputs().stream(),
+                callees.of(call.callee()).function().parameters().stream(),
+                (input, parameter) -> move(input, parameter.storage(), state))
+            .toList();
+    Boundary entry = new Boundary(state.isFenced(), passed);
+    found.calls().merge(call, entry, Boundary::join);
+    Outcome outcome = callees.hazardsOf(call.callee(), entry);
+    if (outcome.missesAStore()) {
+      missStore(state);
+    }
+    if (outcome.exit().isFenced()) {
+      state.fence();
+    } else {
+      state.branch();
+    }
+    call.targets().stream()
+        .filter(each -> !(each.type() instanceof Type.Array))
+        .forEach(each -> aim(each, state));
+    write(call.targets(), outcome.exit().values(), state);
+  }
+
+  private void operate(Statement statement, HazardState state) {
+    List<Expr> inputs = statement.inputs();
+    List<Place> targets = statement.targets();
+    if (statement.is(Operator.Kind.SWAP)) {
+      Hazard first = move(inputs.get(0), Storage.REG, state);
+      write(targets, List.of(move(inputs.get(1), Storage.REG, state), first), state);
+    } else if (statement.is(Operator.Kind.PROTECT_PTR)) {
+      write(targets, List.of(move(inputs.get(0), Storage.REG, state).straying(false)), state);
+    } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
+      boolean strays = move(inputs.get(0), Storage.REG, state).strays();
+      aim(inputs.get(0), state);
+      write(targets, List.of(Hazard.NONE.straying(strays)), state);
+      state.branch();
+    } else {
+      inputs.forEach(input -> read(input, state));
+      targets.forEach(target -> store(target, state));
+    }
+    if (statement.is(Operator.Kind.INIT_MSF)) {
+      state.fence();
+    }
+  }
+
+  /** An array moves without being read, and takes its hazard along. */
+  private Hazard move(Expr value, Storage to, HazardState state) {
+    if (value.type() instanceof Type.Array && value instanceof Place array) {
+      locate(array, state);
+    } else {
+      read(value, state);
+    }
+    return state.passed(value, to);
+  }
+
+  private void read(Expr value, HazardState state) {
+    if (value instanceof Quantified) {
+      return; // Its parts come as events.
+    }
+    if (!(value instanceof Place place)) {
+      value.operands().forEach(operand -> read(operand, state));
+      return;
+    }
+    locate(place, state);
+    if (!state.isFenced() && state.of(place).hasUnwritten()) {
+      found.stale().add(place);
+    }
+  }
+
+  private void locate(Place place, HazardState state) {
+    place.operands().forEach(index -> read(index, state));
+    if (state.strays(place)) {
+      found.stray().add(place);
+    }
+  }
+
+  private void write(List<Place> targets, List<Hazard> values, HazardState state) {
+    for (int index = 0; index < targets.size(); index++) {
+      locate(targets.get(index), state);
+      if (targets.get(index) instanceof Place.Named named) {
+        state.write(named, values.get(index));
+      }
+    }
+  }
+
+  /** Notes a store of bytes to the place. */
+  private void aim(Expr target, HazardState state) {
+    if (state.mayMiss(target)) {
+      missStore(state);
+    }
+  }
+
+  /** Even a public word turns a pointer that it hits away from its array. */
+  private void missStore(HazardState state) {
+    missesAStore = true;
+    pointersInMemory.forEach(each -> state.set(each, state.of(each).straying(true)));
+  }
+
+  /** A pointer whose cells are written stays where it is. */
+  private void store(Place target, HazardState state) {
+    aim(target, state);
+    boolean strays = target.type() instanceof Type.Array && state.of(target).strays();
+    write(List.of(target), List.of(Hazard.NONE.straying(strays)), state);
+  }
+}
