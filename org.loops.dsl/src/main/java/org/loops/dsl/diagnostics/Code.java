@@ -71,7 +71,6 @@ public enum Code {
   CANNOT_CHECK("E0808"),
   NOT_CHECKED("W0801"),
   SECURITY_TYPE_IGNORED("W0802"),
-  UNPROTECTED_COPY("W0803"),
   DECLASSIFY_IGNORED("W0804"),
 
   // What stops the interpreter.

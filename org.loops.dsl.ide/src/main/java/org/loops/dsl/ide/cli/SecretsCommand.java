@@ -214,7 +214,7 @@ final class SecretsCommand implements Callable<Integer> {
       // Some of the front end's warnings are errors here, so it must give them all.
       Pipeline.Checked source = Pipeline.check(file, options(Warnings.DEFAULT), Observer.NONE);
       SecretsPipeline.Verdict verdict = SecretsPipeline.check(source, options, request);
-      terminal.reportAll(verdict.diagnostics());
+      terminal.reportAll(verdict.diagnostics(), options.warnings()::isFatal);
       if (verdict.isRefused()) {
         return Main.REFUSED;
       }

@@ -71,8 +71,9 @@ public record Terminal(
   }
 
   /** For a check whose report is its purpose, and must name every function that fails. */
-  void reportAll(List<Diagnostic> diagnostics) {
-    diagnostics.stream().map(new TerminalRenderer(coloured)::render).forEach(err::print);
+  void reportAll(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
+    TerminalRenderer renderer = new TerminalRenderer(coloured);
+    diagnostics.forEach(each -> err.print(renderer.render(each, isFatal.test(each))));
     err.flush();
   }
 
