@@ -194,7 +194,7 @@ final class Accumulator {
   private static void latch(Reduction.Latch latch, Place.Var zeros, long used, CodeBuffer out) {
     Place.Named variable = latch.variable();
     Place.Var value =
-        out.hold("value", Values.as(variable.type(), ScalarCode.expr(latch.value(), out)));
+        out.hold("value", Values.as(variable.type(), new ScalarCode(out).expr(latch.value())));
     if (used != Node.mask(Integer.SIZE)) {
       out.update(zeros, BinaryOp.AND, Expr.word(used, Type.Word.U32));
     }

@@ -72,15 +72,22 @@ final class Affine {
   /** The number that a word stands for, as a sum of wider terms, if that sum cannot wrap. */
   private Optional<Sum<Node>> exactly(Node word, boolean signed, int bits) {
     Sum<Node> narrow = of(word);
-    WrappedInterval range = WrappedInterval.of(narrow.constant(), narrow.constant());
     Sum<Node> wide = Sum.constant(narrow.constant());
     for (Map.Entry<Node, Long> term : narrow.terms().entrySet()) {
-      range = range.plus(term.getKey().range(signed).times(BigInteger.valueOf(term.getValue())));
       Node extended = graph.resize(term.getKey(), bits, signed);
       boolean isBare = extended.op == Op.ZERO_EXTEND || extended.op == Op.SIGN_EXTEND;
       wide = wide.plus((isBare ? Sum.term(extended) : of(extended)).times(term.getValue()));
     }
-    return range.fits(word.bits, signed) ? Optional.of(wide) : Optional.empty();
+    return range(narrow, signed).fits(word.bits, signed) ? Optional.of(wide) : Optional.empty();
+  }
+
+  /** The values of a sum of integers, whose terms are read with or without a sign. */
+  static WrappedInterval range(Sum<Node> sum, boolean signed) {
+    WrappedInterval range = WrappedInterval.of(sum.constant(), sum.constant());
+    for (Map.Entry<Node, Long> term : sum.terms().entrySet()) {
+      range = range.plus(term.getKey().range(signed).times(BigInteger.valueOf(term.getValue())));
+    }
+    return range;
   }
 
   /** Whether the node is 0 whatever its inputs are. */

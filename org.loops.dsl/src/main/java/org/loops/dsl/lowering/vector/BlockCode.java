@@ -1,20 +1,14 @@
 package org.loops.dsl.lowering.vector;
 
 import static org.loops.dsl.lowering.vector.BlockShape.HALF_BITS;
-import static org.loops.dsl.lowering.vector.VectorOps.control;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /** The effects of blocks of one shape: the test of a search, then the reductions and the stores. */
@@ -57,16 +51,16 @@ final class BlockCode {
       for (Accumulator accumulator : accumulators) {
         effects.addAll(accumulator.add(blocks.get(block), block));
       }
-      effects.addAll(stores(turn.streams(), blocks.get(block)));
+      effects.addAll(stores(blocks.get(block)));
     }
     return effects;
   }
 
   /** A store waits for all loads of its block, unless none of them can meet it. */
-  private List<Effect> stores(List<Traffic> streams, LaneValues values) {
+  private List<Effect> stores(LaneValues values) {
     List<Effect> effects = new ArrayList<>();
     List<Effect> waiting = new ArrayList<>();
-    for (Traffic traffic : streams) {
+    for (Traffic traffic : turn.streams()) {
       if (traffic.writes()) {
         List<Effect> own = BlockStores.of(values, narrowing, traffic);
         if (turn.meetsLoads(traffic)) {
@@ -83,11 +77,11 @@ final class BlockCode {
 
   /**
    * Sets {@code bytes} to a bit for each byte of a register whose lanes are all ones in the turns
-   * that satisfy the condition, in any of these blocks. The bits are inverted if {@link
+   * that count for the search, in any of these blocks. The bits are inverted if {@link
    * #isInverted}.
    */
-  Effect test(Node condition, List<LaneValues> blocks, Place.Var bytes) {
-    Node mask = narrowing.mask(condition, maskLane());
+  Effect test(List<LaneValues> blocks, Place.Var bytes) {
+    Node mask = hits();
     Node plain = mask.isNegation() ? mask.left() : mask;
     Vec all =
         blocks.stream()
@@ -97,8 +91,12 @@ final class BlockCode {
     return new Effect.Deliver(new Vec.Held(bytes, 0), ops.byLane("MOVEMASK", 8, all));
   }
 
-  boolean isInverted(Node condition) {
-    return narrowing.mask(condition, maskLane()).isNegation();
+  boolean isInverted() {
+    return hits().isNegation();
+  }
+
+  private Node hits() {
+    return narrowing.mask(turn.hit().orElseThrow(), maskLane());
   }
 
   /** The width at which the turns fill just one register. */
@@ -106,33 +104,10 @@ final class BlockCode {
     return HALF_BITS / shape.perHalf();
   }
 
-  /** A block of a single turn that does all that the plain turn does, also to these variables. */
-  List<Effect> wholeTurn(Map<Place.Named, Node> variables) {
-    LaneValues values = blocks(0, 1).get(0);
-    List<Effect> effects = new ArrayList<>();
-    List<Effect> copies = new ArrayList<>();
-    variables.forEach(
-        (variable, value) -> {
-          int bits = Math.max(value.bits, Integer.SIZE);
-          Place.Var word =
-              CodeBuffer.register(variable.variable().name(), Type.Word.of(bits), variable.span());
-          Vec lanes = values.of(narrowing.low(value, value.bits), 0);
-          effects.add(
-              new Effect.Deliver(
-                  new Vec.Held(word, 0), ops.named("VPEXTR_" + bits, lanes, control(0))));
-          copies.add(
-              new Effect.Splice(out -> out.assign(variable, Values.as(variable.type(), word))));
-        });
-    effects.addAll(
-        stores(Stream.concat(turn.streams().stream(), turn.scratch().stream()).toList(), values));
-    effects.addAll(copies);
-    return effects;
-  }
-
   /** The narrowed nodes that its effects need. */
-  List<Node> roots(Optional<Node> condition) {
+  List<Node> roots() {
     List<Node> roots = new ArrayList<>();
-    condition.ifPresent(each -> roots.add(narrowing.mask(each)));
+    turn.hit().ifPresent(each -> roots.add(narrowing.mask(each)));
     accumulators.forEach(each -> roots.addAll(each.operands()));
     turn.streams()
         .forEach(
@@ -147,8 +122,8 @@ final class BlockCode {
    * Computes a block's values in the order of the source. Computing each when it is first needed
    * mostly takes fewer registers, but not in rounds that mix a large state.
    */
-  List<Effect> inSourceOrder(Optional<Node> condition, LaneValues block) {
-    return narrowing.inSourceOrder(Node.reachable(roots(condition))).stream()
+  List<Effect> inSourceOrder(LaneValues block) {
+    return narrowing.inSourceOrder(Node.reachable(roots())).stream()
         .filter(node -> !node.operands.isEmpty() && !node.isNegation() && node.op != Op.TRUNCATE)
         .flatMap(node -> block.parts(node).stream())
         .<Effect>map(Effect.Compute::new)
@@ -156,8 +131,8 @@ final class BlockCode {
   }
 
   /** The widths of the lanes that it computes in. */
-  SortedSet<Integer> laneWidths(Optional<Node> condition) {
-    List<Node> roots = roots(condition);
+  SortedSet<Integer> laneWidths() {
+    List<Node> roots = roots();
     SortedSet<Integer> widths = new TreeSet<>();
     roots.forEach(root -> widths.add(root.bits));
     Node.reachable(roots).stream()

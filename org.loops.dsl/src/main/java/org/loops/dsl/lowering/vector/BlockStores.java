@@ -61,7 +61,9 @@ final class BlockStores {
   static List<Effect> of(LaneValues values, Narrowing narrowing, Traffic traffic) {
     BlockStores stores = new BlockStores(values, narrowing, traffic);
     stores.storeAll();
-    return stores.effects;
+    return traffic.isKept
+        ? stores.effects.stream().<Effect>map(Effect.Kept::new).toList()
+        : stores.effects;
   }
 
   /** Where a turn stores a word byte by byte, the word is computed once and shuffled. */

@@ -2,7 +2,6 @@ package org.loops.dsl.lowering.vector;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -27,17 +26,11 @@ import org.loops.dsl.ir.Variable;
 final class CodeBuffer {
   private final Site source;
   private final Site site;
-  private final Map<Variable, Variable> pointers;
   private final List<Statement> statements = new ArrayList<>();
 
   CodeBuffer(Site source) {
-    this(source, Map.of());
-  }
-
-  private CodeBuffer(Site source, Map<Variable, Variable> pointers) {
     this.source = source;
     this.site = source.withAnnotations(Annotations.NONE);
-    this.pointers = pointers;
   }
 
   static Place.Var register(String name, Type type, Span span) {
@@ -64,21 +57,9 @@ final class CodeBuffer {
     return List.copyOf(statements);
   }
 
-  /** The variable through which the cells of an array are reached here. */
-  Variable pointer(Variable array) {
-    return pointers.getOrDefault(array, array);
-  }
-
-  /** Adds the content, in which those arrays are reached through those pointers. */
-  void through(Map<Variable, Variable> others, Consumer<CodeBuffer> content) {
-    CodeBuffer inner = new CodeBuffer(source, others);
-    content.accept(inner);
-    addAll(inner.statements);
-  }
-
   /** Builds a nested block. */
   List<Statement> block(Consumer<CodeBuffer> content) {
-    CodeBuffer nested = new CodeBuffer(source, pointers);
+    CodeBuffer nested = new CodeBuffer(source);
     content.accept(nested);
     return nested.statements();
   }
@@ -89,6 +70,16 @@ final class CodeBuffer {
 
   void addAll(List<Statement> more) {
     statements.addAll(more);
+  }
+
+  /** Puts {@code #[keep]} on the assignment or the operation that was added last. */
+  void keepLast() {
+    Site kept = site.withAnnotations(Annotations.of(KnownAnnotation.KEEP));
+    Statement last = statements.remove(statements.size() - 1);
+    add(
+        last instanceof Statement.Operation operation
+            ? new Statement.Operation(last.targets(), operation.operator(), last.inputs(), kept)
+            : new Statement.Assign(last.targets().get(0), last.inputs().get(0), kept));
   }
 
   void assign(Place target, Expr value) {
@@ -114,6 +105,10 @@ final class CodeBuffer {
     Place.Var register = register(name, value.type());
     assign(register, value);
     return register;
+  }
+
+  void clearIf(Expr condition, Place.Var word) {
+    assign(word, Values.choice(condition, hold("zero", Values.as(word.type(), Values.ZERO)), word));
   }
 
   /** A 64-bit 1 or 0, computed without a branch however many parts the condition has. */

@@ -31,15 +31,8 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
       return other.writes() ? forth.union(spoiled(other, written, turns).negated()) : forth;
     }
 
-    /** Whether a single turn can go wrong. A load that never moves may be made after the stores. */
-    boolean mattersWithinTurn() {
-      return other.writes()
-          || other.readAfter.contains(written.stream)
-          || other.stream.stride() == 0;
-    }
-
     private static WrappedInterval spoiled(Traffic stores, Traffic later, int turns) {
-      boolean sameTurn = turns == 1 || later.writes() || later.readAfter.contains(stores.stream);
+      boolean sameTurn = later.writes() || later.readAfter.contains(stores.stream);
       NavigableSet<Integer> touched = later.touched();
       WrappedInterval meeting =
           WrappedInterval.of(

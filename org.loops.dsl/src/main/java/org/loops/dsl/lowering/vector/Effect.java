@@ -31,6 +31,14 @@ sealed interface Effect {
     }
   }
 
+  /** A store that stays even if nothing reads it. */
+  record Kept(Effect store) implements Effect {
+    @Override
+    public List<Vec> inputs() {
+      return store.inputs();
+    }
+  }
+
   /** Scalar statements. */
   record Splice(Consumer<CodeBuffer> content) implements Effect {
     @Override

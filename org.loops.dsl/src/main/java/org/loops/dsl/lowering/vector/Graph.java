@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.lowering.vector.Node.Op;
 
 /**
@@ -35,6 +36,14 @@ final class Graph {
 
   Node constant(long value, int bits) {
     return node(Op.CONSTANT, bits, new Node.Known(value & Node.mask(bits)));
+  }
+
+  /** What a 64-bit variable of the vector code itself holds. */
+  Node word(Place.Var variable) {
+    return node(
+        Op.INPUT,
+        Long.SIZE,
+        new Node.Input(variable, WrappedInterval.whole(Long.SIZE, false), 0, false));
   }
 
   Node load(AccessStream stream, List<Integer> offsets) {
@@ -238,6 +247,10 @@ final class Graph {
       return select(left.left(), then, compare(op, left.operands.get(2), right));
     }
     return node(op, Node.CONDITION, left, right);
+  }
+
+  Node isSet(Node word) {
+    return not(compare(Op.EQUAL, word, constant(0, word.bits)));
   }
 
   static boolean isChoiceOfConstants(Node node) {

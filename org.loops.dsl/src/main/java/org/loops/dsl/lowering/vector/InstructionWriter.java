@@ -19,7 +19,7 @@ import org.loops.dsl.lowering.vector.Vec.Computed;
 
 /**
  * Writes the instructions of straight-line code, each just before its first use. A constant, or a
- * load with one user, stays in memory if that user has a form for it. An invariant that has no
+ * load with one user, stays in memory if that user has a form for it. A short invariant that has no
  * register of its own is computed anew for each use.
  */
 final class InstructionWriter {
@@ -44,9 +44,17 @@ final class InstructionWriter {
 
   static void write(
       List<Effect> effects, Map<Vec, Place.Var> hoisted, VectorLiterals literals, CodeBuffer out) {
-    InstructionWriter writer = new InstructionWriter(hoisted, false, literals, out);
-    effects.forEach(effect -> effect.inputs().forEach(writer::count));
-    effects.forEach(writer::effect);
+    new InstructionWriter(hoisted, false, literals, out).effects(effects);
+  }
+
+  /** For code that computes no value twice, and has no registers from before. */
+  static void once(List<Effect> effects, VectorLiterals literals, CodeBuffer out) {
+    new InstructionWriter(Map.of(), true, literals, out).effects(effects);
+  }
+
+  private void effects(List<Effect> effects) {
+    effects.forEach(effect -> effect.inputs().forEach(this::count));
+    effects.forEach(this::effect);
   }
 
   /** Computes the invariants, and gives their registers. */
@@ -66,7 +74,7 @@ final class InstructionWriter {
 
   private void effect(Effect effect) {
     if (effect instanceof Effect.Compute compute) {
-      if (!compute.value().isInvariant()) {
+      if (!compute.value().isRepeatable()) {
         register(compute.value());
       }
     } else if (effect instanceof Effect.Copy copy) {
@@ -81,6 +89,9 @@ final class InstructionWriter {
           deliver.result(),
           () -> (Place) operand(deliver.target()),
           deliver.target() instanceof Vec.Held);
+    } else if (effect instanceof Effect.Kept kept) {
+      effect(kept.store());
+      out.keepLast();
     } else {
       ((Effect.Splice) effect).content().accept(out);
     }
@@ -102,7 +113,7 @@ final class InstructionWriter {
       register = out.register("k", Type.Word.of(literal.bits()));
       set(register, literal);
     }
-    if (keepsInvariants || !value.isInvariant()) {
+    if (keepsInvariants || !value.isRepeatable()) {
       registers.put(value, register);
     }
     return register;
@@ -134,11 +145,11 @@ final class InstructionWriter {
       inputs = Lists.reverse(inputs);
     }
     Expr[] operands = new Expr[inputs.size()];
-    // Invariants come last, so that they hold no register while the others are computed.
-    for (boolean invariants : List.of(false, true)) {
+    // What is repeated comes last, so that it holds no register while the others are computed.
+    for (boolean repeatable : List.of(false, true)) {
       for (int at = 0; at < inputs.size(); at++) {
         Vec input = inputs.get(at);
-        if (input.isInvariant() == invariants) {
+        if (input.isRepeatable() == repeatable) {
           Type.Word port = Type.Word.of(row.inputs().get(at).bits());
           operands[at] =
               input instanceof Vec.Immediate immediate

@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
@@ -44,8 +45,13 @@ final class LoopBodies {
     return List.copyOf(globals.values());
   }
 
-  /** Gives nothing if the body has an error, which is then reported. */
-  Optional<Fragment> expand(List<Statement> body, Function around, Site loop) {
+  /**
+   * Gives nothing if the body has an error, which is then reported. Each label that the body goes
+   * to gets a block around it, the first one innermost.
+   *
+   * @param first is applied to the body and to the functions that it calls
+   */
+  Optional<Fragment> expand(List<Statement> body, Rewriter first, Function around, Site loop) {
     List<Statement> closed = body;
     for (Statement.Label label : Statement.exits(body)) {
       closed =
@@ -57,8 +63,7 @@ final class LoopBodies {
     Map<String, Function> needed = new LinkedHashMap<>();
     addCallees(own, needed);
     List<Function> all = Stream.concat(needed.values().stream(), Stream.of(own)).toList();
-    Program typed =
-        new Program(globals(), all, List.of()).mapFunctions(each -> each.map(new BytePatterns()));
+    Program typed = new Program(globals(), all, List.of()).mapFunctions(each -> each.map(first));
     Optional<Fragment> fragment =
         reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
     fragment.ifPresent(

@@ -1,38 +1,28 @@
 package org.loops.dsl.lowering.vector;
 
-import static java.util.stream.Collectors.toSet;
 import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.VectorPlan.Stage;
 
 /**
  * Puts the blocks of a plan into loops. They advance a 64-bit position, from which the plain loop
  * then goes on. Where the count of turns is known and nothing can cut it short, no count is kept at
- * run time.
+ * run time. A search with fences runs blocks and the plain loop in each stretch between them.
  */
 final class LoopCode {
   /** What all loops of a program share. */
@@ -43,6 +33,8 @@ final class LoopCode {
   private final Traversal traversal;
   private final Optional<Search> search;
   private final Context context;
+  private final List<Statement> plainTurn;
+  private final VectorPlan.Limits limits;
   private final Progress progress;
   private final Place.Var position;
 
@@ -51,81 +43,50 @@ final class LoopCode {
   private final long unit;
 
   LoopCode(
-      Turn turn, VectorPlan plan, Traversal traversal, Optional<Search> search, Context context) {
+      Turn turn,
+      VectorPlan plan,
+      Traversal traversal,
+      Optional<Search> search,
+      List<Statement> plainTurn,
+      Context context) {
     this.turn = turn;
     this.plan = plan;
     this.traversal = traversal;
     this.search = search;
     this.context = context;
+    this.plainTurn = plainTurn;
+    this.limits = plan.limits();
     this.progress = Progress.of(turn, traversal);
     this.position = progress.position();
     this.left = progress.left();
     this.unit = progress.unit();
   }
 
-  /**
-   * Adds the vector code, and hands the position at which it stops to {@code rest}, if turns may
-   * remain.
-   */
-  void write(BiConsumer<Expr, CodeBuffer> rest, CodeBuffer out) {
+  /** Adds the vector code, and the plain loop for the turns that may remain. */
+  void write(CodeBuffer out) {
     if (traversal.turns().isPresent() && plan.hazards().isEmpty() && search.isEmpty()) {
-      counted(traversal.turns().getAsInt(), rest, out);
+      counted(traversal.turns().getAsInt(), out);
       return;
     }
     out.assign(position, traversal.first());
-    boolean guards = traversal.mayRunOver() && search.isEmpty() && !plan.keepsLast();
+    if (!limits.fences().isEmpty()) {
+      // Jasmin's tools cannot see that each way to a deciding element sets the counter.
+      out.assign(traversal.counter(), as(traversal.counter().type(), Values.ZERO));
+      out.when(traversal.hasTurns(), this::inStretches);
+      return;
+    }
+    boolean guards = traversal.mayRunOver() && search.isEmpty() && limits.keptTurns() == 0;
     if (guards) {
       out.assign(left, Expr.word(0, U64));
     }
-    out.when(traversal.hasTurns(), some -> throughPointers(turn, this::uncounted, some));
-    out.when(guards ? progress.has(1) : new Expr.Truth(true), some -> rest.accept(position, some));
+    out.when(traversal.hasTurns(), this::uncounted);
+    out.when(
+        guards ? progress.has(1) : new Expr.Truth(true),
+        some -> some.add(traversal.resumed(position, plainTurn)));
   }
 
-  /** Only a register can point to the cells of a global, or to those behind a {@code stack ptr}. */
-  static void throughPointers(Turn turn, Consumer<CodeBuffer> content, CodeBuffer out) {
-    List<Traffic> traffic =
-        Stream.concat(turn.streams().stream(), turn.scratch().stream()).toList();
-    Map<Variable, Variable> pointers = new LinkedHashMap<>();
-    Set<Variable> written =
-        traffic.stream()
-            .filter(Traffic::writes)
-            .flatMap(each -> each.stream.array().stream())
-            .collect(toSet());
-    Stream.concat(traffic.stream().map(each -> each.stream), turn.tables().stream())
-        .forEach(
-            stream ->
-                stream
-                    .array()
-                    .filter(
-                        array ->
-                            array.storage() == Storage.STACK_PTR
-                                || (array.storage() == Storage.GLOBAL
-                                    && !stream.base().terms().isEmpty()))
-                    .ifPresent(
-                        array ->
-                            pointers.put(
-                                array,
-                                new Variable(
-                                    "cells",
-                                    array.type(),
-                                    Storage.REG_PTR,
-                                    !written.contains(array),
-                                    Annotations.NONE,
-                                    out.span()))));
-    Span span = out.span();
-    pointers.forEach((array, pointer) -> out.assign(pointer.at(span), array.at(span)));
-    out.through(pointers, content);
-    pointers.forEach(
-        (array, pointer) -> {
-          if (written.contains(array)) {
-            out.assign(array.at(span), pointer.at(span));
-          }
-        });
-    turn.renamed().forEach((name, array) -> out.assign(name.at(span), array.at(span)));
-  }
-
-  private void counted(int turns, BiConsumer<Expr, CodeBuffer> rest, CodeBuffer out) {
-    int wanted = turns - (plan.keepsLast() ? 1 : 0);
+  private void counted(int turns, CodeBuffer out) {
+    int wanted = turns - limits.keptTurns();
     List<Consumer<CodeBuffer>> stages = new ArrayList<>();
     int done = 0;
     for (Stage stage : plan.stages()) {
@@ -134,10 +95,14 @@ final class LoopCode {
       stages.add(inner -> code(stage).run(before, share, inner));
       done += share;
     }
-    throughPointers(turn, inner -> stages.forEach(stage -> stage.accept(inner)), out);
+    Proxies.around(turn, inner -> stages.forEach(stage -> stage.accept(inner)), out);
+    if (limits.restores()) {
+      traversal.turnAt(traversal.after(done), plainTurn, out);
+      done++;
+    }
     Expr reached = traversal.after(done);
     if (done < turns) {
-      rest.accept(reached, out);
+      out.add(traversal.resumed(reached, plainTurn));
     } else if (traversal.source() instanceof CountedLoop && !traversal.mayRunOver()) {
       out.assign(traversal.counter(), as(traversal.counter().type(), reached));
     }
@@ -145,7 +110,7 @@ final class LoopCode {
 
   private void uncounted(CodeBuffer out) {
     boolean upwards = traversal.step() > 0;
-    long padding = traversal.padding() - (plan.keepsLast() ? unit : 0);
+    long padding = traversal.padding() - (limits.keptTurns() > 0 ? unit : 0);
     Expr low = as(U64, traversal.low());
     if (low instanceof Expr.Constant known) {
       out.assign(left, Values.folded(as(U64, traversal.high())));
@@ -155,12 +120,52 @@ final class LoopCode {
       out.update(left, BinaryOp.SUBTRACT, upwards ? position : low);
       out.advance(left, padding);
     }
-    Node remaining =
-        turn.graph()
-            .node(
-                Node.Op.INPUT,
-                Long.SIZE,
-                new Node.Input(left, WrappedInterval.whole(Long.SIZE, false), 0, false));
+    runBlocks(out);
+  }
+
+  /** The first turn of a stretch surely runs, and its loads vouch for those of the others. */
+  private void inStretches(CodeBuffer out) {
+    boolean upwards = traversal.step() > 0;
+    Expr end = Values.folded(traversal.last());
+    Expr goal = end instanceof Expr.Constant ? end : out.hold("end", end);
+    Place.Var last = out.register("last", U64);
+    out.repeat(
+        stretch -> {
+          stretch.assign(left, upwards ? goal : position);
+          stretch.update(left, BinaryOp.SUBTRACT, upwards ? position : goal);
+          Proxies.around(
+              turn, inner -> limits.fences().forEach(fence -> fence.limit(left, inner)), stretch);
+          if (limits.startsAlone()) {
+            stretch.clearIf(apply(BinaryOp.EQUAL, position, traversal.first()), left);
+          }
+          stretch.assign(last, position);
+          stretch.update(last, upwards ? BinaryOp.ADD : BinaryOp.SUBTRACT, left);
+          stretch.advance(left, limits.keptTurns() > 0 ? 0 : 1);
+          runBlocks(stretch);
+          stretch.add(traversal.between(position, last, plainTurn));
+          stretch.assign(position, last);
+          stretch.advance(position, traversal.step());
+        },
+        apply(BinaryOp.NOT_EQUAL, last, goal));
+  }
+
+  /** One of the turns that are kept has been taken off {@code left} already. */
+  private void runBlocks(CodeBuffer out) {
+    int more = Math.max(0, limits.keptTurns() - 1);
+    out.when(
+        more > 0 ? progress.has(more) : new Expr.Truth(true),
+        some -> {
+          some.advance(left, -more * unit);
+          Proxies.around(turn, this::unlessOverlapping, some);
+          if (limits.restores()) {
+            traversal.turnAt(position, plainTurn, some);
+            some.advance(position, traversal.step());
+          }
+        });
+  }
+
+  private void unlessOverlapping(CodeBuffer out) {
+    Node remaining = turn.graph().word(left);
     out.labelled(
         (found, open) ->
             OverlapTests.ofExtents(
@@ -178,8 +183,8 @@ final class LoopCode {
     out.when(
         tails.size() > 1 ? progress.has(Iterables.getLast(tails).turns()) : new Expr.Truth(true),
         some -> tails.forEach(stage -> code(stage).runWhileTurnsRemain(found, some)));
-    if (search.isPresent() && !plan.keepsLast()) {
-      // The plain loop has no way to say that its domain is used up, so it repeats the last turn.
+    if (search.isPresent() && limits.keptTurns() == 0) {
+      // The plain loop repeats the last turn, for what that leaves in variables.
       out.when(
           apply(BinaryOp.EQUAL, left, Expr.word(0, U64)),
           none -> none.advance(position, -traversal.step()));

@@ -2,10 +2,8 @@ package org.loops.dsl.lowering.vector;
 
 import static org.loops.dsl.ir.Type.Word.U64;
 
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import com.google.common.collect.Sets;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,20 +14,15 @@ import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Sum;
-import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** Takes one loop, whose {@code inline int}s have their values, through legality, plan and code. */
 final class LoopVectoriser {
-  /** Adds the plain loop for the turns that remain. */
-  interface Rest {
-    /** With {@code setsHit}, the body has tested the condition of the search already. */
-    void add(Statement loop, boolean setsHit, CodeBuffer out);
-  }
-
   private final Function function;
   private final LoopBodies bodies;
   private final LoopCode.Context context;
@@ -49,139 +42,117 @@ final class LoopVectoriser {
     this.listener = listener;
   }
 
+  /**
+   * How each turn of a search ends.
+   *
+   * @param hit whether the turn counts
+   * @param test adds what the plain turn does about that
+   */
+  private record Ending(Search search, Expr hit, Consumer<CodeBuffer> test) {}
+
   void loop(Statement loop, CodeBuffer out) {
-    rewrite(loop, Optional.empty(), List.of(), (rest, setsHit, end) -> end.add(rest), out);
+    rewrite(loop, Optional.empty(), out);
   }
 
-  /** {@code test} sets the search's {@code hit} at the end of a turn. */
-  void search(ForEach loop, Search search, Statement test, Rest rest, CodeBuffer out) {
-    rewrite(loop, Optional.of(search), List.of(test), rest, out);
+  void search(ForEach loop, Search search, Expr hit, Consumer<CodeBuffer> test, CodeBuffer out) {
+    rewrite(loop, Optional.of(new Ending(search, hit, test)), out);
   }
 
-  private void rewrite(
-      Statement loop, Optional<Search> search, List<Statement> test, Rest rest, CodeBuffer out) {
+  private void rewrite(Statement loop, Optional<Ending> ending, CodeBuffer out) {
     List<Statement> checks = bodies.checksOfHead(loop);
     out.addAll(checks);
     if (checks.stream().anyMatch(check -> check.inputs().get(0).equals(new Expr.Truth(false)))) {
       return;
     }
     Traversal traversal = Traversal.of(loop, out);
-    Place.Var counter = traversal.counter();
-    Place.Var position = out.register(counter.variable().name() + "_at", U64);
-    InnerQuantifiers inner = new InnerQuantifiers();
+    Optional<Search> search = ending.map(Ending::search);
+    Place.Var position = out.register(traversal.counter().variable().name() + "_at", U64);
+    Optional<Place.Var> hit = ending.map(each -> out.register("hit", U64));
+    EagerConditions eager = new EagerConditions(out.span());
     List<Statement> body =
         out.block(
             turn -> {
-              turn.assign(counter, Values.as(counter.type(), position));
-              traversal.slot().ifPresent(slot -> turn.assign(slot, counter));
-              turn.addAll(inner.block(traversal.body()));
-              test.forEach(each -> turn.add(inner.tested(each)));
+              traversal.turnAt(position, eager.block(traversal.body()), turn);
+              ending.ifPresent(each -> turn.addAll(eager.test(hit.get(), each.hit(), loop.site())));
             });
-    Optional<Fragment> fragment = bodies.expand(body, function, loop.site());
+    Optional<Fragment> fragment = bodies.expand(body, new BytePatterns(), function, loop.site());
     if (fragment.isEmpty()) {
       return;
     }
-    boolean isCounted = loop instanceof CountedLoop;
-    Set<Variable> written = Statement.written(body);
+    // Vector code leaves the counter of a counted loop right, unless its last step may wrap.
     Predicate<Variable> isSeen =
-        variable ->
-            isReadLater.test(variable) && !(isCounted && variable.equals(counter.variable()));
-    Node.Input input = new Node.Input(position, traversal.range(), traversal.step(), false);
+        isReadLater.and(
+            variable ->
+                !(loop instanceof CountedLoop && variable.equals(traversal.counter().variable()))
+                    || traversal.mayRunOver());
+    Set<Variable> written = Statement.written(body);
     Turn turn =
         TurnReader.read(
             fragment.get(),
             new TurnReader.Setting(
-                input, isSeen, search.map(each -> each.hit().variable()), written));
-    // Only a plain turn gives these their values.
-    Optional<Variable> unmodelled =
-        written.stream()
-            .filter(each -> each.storage() == Storage.INLINE || inner.binds(each))
-            .filter(isReadLater)
-            .findFirst();
-    boolean keepsLast =
-        search
-            .map(each -> !each.isPure(turn))
-            .orElse(
-                turn.isLastTurnSeen()
-                    || unmodelled.isPresent()
-                    || (isCounted
-                        && traversal.mayRunOver()
-                        && isReadLater.test(counter.variable())));
-    VectorPlanner planner =
-        new VectorPlanner(turn, search, context.freeRegisters(), context.target(), loop.site());
-    VectorPlan plan = planner.plan(traversal, keepsLast);
+                new Node.Input(
+                    position, traversal.range(search.isEmpty()), traversal.step(), false),
+                isSeen,
+                hit.map(Place.Var::variable),
+                eager.reached.variable(),
+                written));
+    List<Variable> leftBehind =
+        Sets.difference(written, turn.upToDate()).stream().filter(isSeen).toList();
+    VectorPlan plan =
+        new VectorPlanner(turn, search, context.freeRegisters(), context.target(), loop.site())
+            .plan(traversal, limits(turn, traversal, search, leftBehind));
     listener.accept(plan.describe(loop.site(), turn));
-    boolean looksUp = !turn.tables().isEmpty();
-    if (looksUp && unmodelled.isPresent()) {
-      throw Objections.unsupported(
-          loop.site(),
-          "both a table and `%s`, which is read after it".formatted(unmodelled.get()),
-          "give the loop a variable of its own");
+
+    List<Statement> plain =
+        out.block(
+            each -> {
+              each.addAll(traversal.body());
+              ending.ifPresent(end -> end.test().accept(each));
+            });
+    if (!turn.tables().isEmpty()) {
+      plain = withShuffles(plain, turn, leftBehind, loop.site());
     }
-    List<Statement> lastTurns =
-        looksUp
-            ? out.block(each -> turnInRegisters(turn, traversal, planner, search, test, each))
-            : traversal.body();
     if (plan.stages().isEmpty()) {
-      rest.add(traversal.resumed(traversal.first(), lastTurns), looksUp, out);
+      out.add(traversal.resumed(traversal.first(), plain));
     } else {
-      new LoopCode(turn, plan, traversal, search, context)
-          .write((from, end) -> rest.add(traversal.resumed(from, lastTurns), looksUp, end), out);
+      new LoopCode(turn, plan, traversal, search, plain, context).write(out);
     }
   }
 
   /**
-   * A single turn whose look-ups are shuffles too, so that no address depends on data in the tail
-   * either. Only a turn whose own loads and stores overlap runs as it was written.
+   * @param leftBehind what later code reads, and only a plain turn sets
    */
-  private void turnInRegisters(
-      Turn turn,
-      Traversal traversal,
-      VectorPlanner planner,
-      Optional<Search> search,
-      List<Statement> test,
-      CodeBuffer out) {
-    Set<Variable> needed = new HashSet<>();
-    turn.inductions().forEach(each -> needed.add(((Node.Input) each.detail).place().variable()));
-    turn.reductions().forEach(each -> needed.add(each.variable().variable()));
-    search.ifPresent(each -> needed.add(each.hit().variable()));
-    Map<Place.Named, Node> variables = new LinkedHashMap<>(turn.finals());
-    variables
-        .keySet()
-        .removeIf(
-            place ->
-                place.variable().equals(traversal.counter().variable())
-                    || !(needed.contains(place.variable()) || isReadLater.test(place.variable())));
-    List<Effect> effects = planner.wholeTurn(variables);
-    List<Dependences.Hazard> hazards =
-        Dependences.of(turn).hazards().stream()
-            .filter(Dependences.Hazard::mattersWithinTurn)
-            .toList();
-    out.assign(
-        ((Node.Input) turn.inductions().get(0).detail).place(),
-        Values.as(U64, traversal.counter()));
-    Consumer<CodeBuffer> vectors =
-        safe ->
-            LoopCode.throughPointers(
-                turn,
-                inner -> InstructionWriter.write(effects, Map.of(), context.literals(), inner),
-                safe);
-    if (hazards.isEmpty()) {
-      vectors.accept(out);
-      return;
+  private static VectorPlan.Limits limits(
+      Turn turn, Traversal traversal, Optional<Search> search, List<Variable> leftBehind) {
+    ReadAhead reads = new ReadAhead(turn, search);
+    // Without a fence, a search of all 2^64 values has more turns than a word can count.
+    boolean mayOverflow = traversal.inclusive() && reads.fences().isEmpty();
+    boolean keepsLast =
+        search
+            .map(each -> !each.isPure(turn) || (mayOverflow && traversal.turns().isEmpty()))
+            .orElse(turn.isLastTurnSeen() || !leftBehind.isEmpty());
+    boolean restores = turn.stores() && leftBehind.stream().anyMatch(Traversal::isInMemory);
+    return new VectorPlan.Limits(
+        Math.max(reads.keptTurns(), restores ? 2 : keepsLast ? 1 : 0),
+        restores,
+        reads.fences(),
+        reads.startsAlone());
+  }
+
+  private List<Statement> withShuffles(
+      List<Statement> plain, Turn turn, List<Variable> leftBehind, Site loop) {
+    for (Variable variable : leftBehind) {
+      // The inliner leaves no statement that sets these to what it knows.
+      if (variable.storage() == Storage.INLINE || variable.type() instanceof Type.Bool) {
+        throw Objections.unsupported(
+            loop,
+            "both a table and `%s`, which is read after it".formatted(variable),
+            "give the loop a variable of its own");
+      }
     }
-    out.labelled(
-        (done, open) -> {
-          OverlapTests.ofExtents(
-              hazards,
-              Sum.constant(0),
-              1,
-              apart ->
-                  OverlapTests.ofDistances(
-                      hazards, 1, vectors.andThen(end -> end.exit(done)), apart),
-              open);
-          open.addAll(traversal.body());
-          open.addAll(test);
-        });
+    return bodies
+        .expand(plain, new Rewriter() {}, function, loop)
+        .map(fragment -> ShuffledTurn.of(turn, plain, fragment, context))
+        .orElse(plain);
   }
 }

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
 
 /**
@@ -143,6 +144,13 @@ final class Node {
 
   /** The bytes of a global. */
   record KnownTable(List<Integer> contents) implements Table {
+    static KnownTable of(Global global, int offset, int bytes) {
+      return new KnownTable(
+          IntStream.range(0, bytes)
+              .mapToObj(at -> global.read(offset + at, 1).intValue())
+              .toList());
+    }
+
     @Override
     public int bytes() {
       return contents.size();
@@ -170,6 +178,9 @@ final class Node {
 
   final boolean readsMemory;
 
+  /** Whether it depends on a load that moves. */
+  final boolean readsData;
+
   /** The carried inputs that it depends on. */
   final Set<Node> carried;
 
@@ -187,6 +198,8 @@ final class Node {
             || (detail instanceof Loaded load && load.stream().stride() != 0);
     this.readsMemory =
         op == Op.LOAD || op == Op.LOOKUP || operands.stream().anyMatch(each -> each.readsMemory);
+    this.readsData =
+        (op == Op.LOAD && varies) || operands.stream().anyMatch(each -> each.readsData);
     this.carried = new LinkedHashSet<>();
     operands.forEach(each -> carried.addAll(each.carried));
     if (detail instanceof Input input && input.carried()) {

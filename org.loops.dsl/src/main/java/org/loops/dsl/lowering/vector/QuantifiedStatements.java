@@ -4,27 +4,23 @@ import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
 
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Statement.Label;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 
 /**
  * Takes a condition apart, so that vector code can stand just where each of its quantified loops
@@ -143,79 +139,78 @@ final class QuantifiedStatements {
     }
   }
 
-  private static boolean isConnective(Expr condition) {
+  static boolean isConnective(Expr condition) {
     return condition instanceof Expr.Binary node
         && node.operandType() instanceof Type.Bool
         && !node.op().isComparison();
   }
 
-  private static void search(
+  private void search(
       Quantified loop, LoopVectoriser vectoriser, boolean answer, Label target, CodeBuffer out) {
-    requireUnguardedLoads(loop, loop.condition());
+    if (loop.earlyAnswer() == answer) {
+      leaveIfDecided(loop, vectoriser, target, out);
+      return;
+    }
+    out.labelled(
+        (decided, open) -> {
+          leaveIfDecided(loop, vectoriser, decided, open);
+          open.exit(target);
+        });
+  }
+
+  /** The plain loop is a for-each loop with an exit, since it may run in several stretches. */
+  private void leaveIfDecided(
+      Quantified loop, LoopVectoriser vectoriser, Label decided, CodeBuffer out) {
     Optional<Expr> wanted =
         loop.atLeast().map(Values::folded).filter(count -> !count.equals(Values.ONE));
-    boolean signed = wanted.filter(QuantifiedStatements::isSigned).isPresent();
-    Search search =
-        new Search(
-            out.register("hit", U64),
-            wanted.map(count -> out.hold("missing", as(U64, count))),
-            signed);
-    Statement test =
-        CodeBuffer.truthValue(
-            search.hit(), Values.is(loop.condition(), loop.sought()), loop.loop().site());
-    Optional<Expr> missing =
-        search
-            .missing()
-            .map(count -> signed ? as(new Type.Word(Long.SIZE, Type.Flavour.SIGNED), count) : count)
-            .or(loop::atLeast);
+    Optional<Place.Var> missing = wanted.map(count -> out.hold("missing", as(U64, count)));
+    wanted.ifPresent(
+        count -> {
+          Expr number = Values.isStatic(count) ? as(U64, count) : missing.get();
+          out.when(isAtLeast(NO, number, loop), then -> then.exit(decided));
+        });
+    Expr hit = Values.is(loop.condition(), loop.sought());
+    Consumer<CodeBuffer> test =
+        turn ->
+            missing.ifPresentOrElse(
+                count -> countDown(hit, count, decided, turn),
+                () -> leaveIf(hit, true, decided, turn));
     vectoriser.search(
-        loop.loop(),
-        search,
-        test,
-        (rest, setsHit, end) -> {
-          Expr condition =
-              setsHit ? Values.is(isSet(search.hit()), loop.sought()) : loop.condition();
-          end.when(
-              Values.is(
-                  new Quantified(loop.quantifier(), missing, (ForEach) rest, condition), answer),
-              then -> then.exit(target));
-        },
-        out);
+        hardened(loop.loop(), out), new Search(missing, declassifies(loop)), hit, test, out);
   }
 
-  private static boolean isSigned(Expr count) {
-    return !(count.type() instanceof Type.Word word) || word.isSigned();
+  private void countDown(Expr hit, Place.Var missing, Label decided, CodeBuffer out) {
+    out.labelled(
+        (next, open) -> {
+          leaveIf(hit, false, next, open);
+          open.update(missing, BinaryOp.SUBTRACT, 1);
+          leaveIf(isSet(missing), false, decided, open);
+        });
   }
 
-  /**
-   * A vector evaluates both sides of {@code &&}, which is wrong if the first keeps the second in
-   * bounds.
-   */
-  private static void requireUnguardedLoads(Quantified loop, Expr condition) {
-    if (condition instanceof Expr.Unary || isConnective(condition)) {
-      condition.operands().forEach(side -> requireUnguardedLoads(loop, side));
-    }
-    Set<Variable> data = new HashSet<>(Statement.written(loop.loop().body()));
-    if (!(loop.loop().domain() instanceof Domain.Range)) {
-      data.add(loop.loop().element().variable());
-    }
-    Predicate<Expr> loads =
-        part ->
-            part instanceof Place.Memory
-                || (part instanceof Place.Element cell && !Values.isStatic(cell.index()));
-    if (isConnective(condition)
-        && condition.operands().get(1).contains(loads)
-        && !condition
-            .operands()
-            .get(0)
-            .contains(
-                loads.or(
-                    part -> part instanceof Place.Var whole && data.contains(whole.variable())))) {
-      throw Objections.access(
-          loop.loop().site(),
-          "a vector makes the load on the right of `&&` or `||` even where the left side forbids it",
-          "end the domain where the loads must end");
-    }
+  private static boolean declassifies(Quantified loop) {
+    List<Statement> all = new ArrayList<>();
+    Statement.walk(loop.loop().body(), all::add);
+    return all.stream()
+        .anyMatch(
+            each ->
+                each.is(Operator.Kind.DECLASSIFY) || each.site().has(KnownAnnotation.DECLASSIFY));
+  }
+
+  /** The loop with the statement's {@code #[update_msf]}. */
+  private static ForEach hardened(ForEach loop, CodeBuffer out) {
+    return loop.withSite(loop.site().withAnnotations(out.branchSite().annotations()));
+  }
+
+  /** For the quantifier N, whether so many hits suffice. It evaluates N here. */
+  static Optional<Expr> hasEnough(Quantified loop, Place.Var hits, CodeBuffer out) {
+    return loop.atLeast().map(count -> isAtLeast(hits, out.hold("wanted", as(U64, count)), loop));
+  }
+
+  private static Expr isAtLeast(Expr hits, Expr wanted, Quantified loop) {
+    boolean signed =
+        !(loop.atLeast().orElseThrow().type() instanceof Type.Word word) || word.isSigned();
+    return new Expr.Binary(BinaryOp.LESS_OR_EQUAL, wanted, hits, U64, signed, 1);
   }
 
   /** The 1 or 0 of a condition, with its parts evaluated in their order. */
@@ -242,8 +237,8 @@ final class QuantifiedStatements {
 
   private static void visitAll(
       Quantified loop, LoopVectoriser vectoriser, Place.Var answer, CodeBuffer out) {
-    Optional<Place.Var> wanted = loop.atLeast().map(count -> out.hold("wanted", as(U64, count)));
-    Place.Var hits = wanted.isPresent() ? out.register("hits", U64) : answer;
+    Place.Var hits = loop.atLeast().isPresent() ? out.register("hits", U64) : answer;
+    Optional<Expr> enough = hasEnough(loop, hits, out);
     out.assign(hits, NO);
     Place.Var hit = out.register("hit", U64);
     List<Statement> body =
@@ -253,21 +248,11 @@ final class QuantifiedStatements {
               turn.add(
                   CodeBuffer.truthValue(
                       hit, Values.is(loop.condition(), loop.sought()), loop.loop().site()));
-              turn.update(hits, wanted.isPresent() ? BinaryOp.ADD : BinaryOp.OR, hit);
+              turn.update(hits, enough.isPresent() ? BinaryOp.ADD : BinaryOp.OR, hit);
             });
-    ForEach each = loop.loop();
-    Site site = each.site().withAnnotations(out.branchSite().annotations());
-    vectoriser.loop(each.withBody(body).withSite(site), out);
-    if (wanted.isPresent()) {
-      Expr enough =
-          new Expr.Binary(
-              BinaryOp.GREATER_OR_EQUAL,
-              hits,
-              wanted.get(),
-              U64,
-              isSigned(loop.atLeast().get()),
-              1);
-      out.add(CodeBuffer.truthValue(answer, enough, out.site()));
+    vectoriser.loop(hardened(loop.loop().withBody(body), out), out);
+    if (enough.isPresent()) {
+      out.add(CodeBuffer.truthValue(answer, enough.get(), out.site()));
     } else if (!loop.earlyAnswer()) {
       out.update(answer, BinaryOp.XOR, 1);
     }

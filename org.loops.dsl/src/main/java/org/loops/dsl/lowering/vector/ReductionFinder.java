@@ -54,11 +54,12 @@ final class ReductionFinder {
   private static Reduction fold(
       Graph graph, Place.Named variable, Node before, Op op, Node contribution) {
     if (op == Op.OR && contribution.op == Op.SELECT) {
-      Node isSet = graph.not(graph.compare(Op.EQUAL, contribution, graph.constant(0, before.bits)));
       Set<Node> choices = choices(contribution).filter(each -> !each.is(0)).collect(toSet());
       if (choices.size() == 1 && choices.iterator().next().isConstant()) {
         return new Reduction.Latch(
-            variable, isSet, graph.apply(op, before, choices.iterator().next()));
+            variable,
+            graph.isSet(contribution),
+            graph.apply(op, before, choices.iterator().next()));
       }
     }
     return new Reduction.Fold(variable, op, contribution);

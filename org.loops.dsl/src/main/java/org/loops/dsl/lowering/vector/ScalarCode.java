@@ -60,24 +60,21 @@ final class ScalarCode {
   }
 
   /** A plain word. */
-  static Expr expr(Node node, CodeBuffer out) {
+  Expr expr(Node node) {
     Type.Word type = Type.Word.of(node.bits);
     return switch (node.op) {
       case CONSTANT -> Expr.word(node.value(), type);
       case INPUT -> Values.as(type, ((Node.Input) node.detail).place());
       case LOAD -> {
         Node.Loaded load = (Node.Loaded) node.detail;
-        yield Values.as(
-            type,
-            new ScalarCode(out)
-                .place(load.stream(), load.offsets().get(0), 8 * load.significant()));
+        yield Values.as(type, place(load.stream(), load.offsets().get(0), 8 * load.significant()));
       }
       case ZERO_EXTEND, SIGN_EXTEND, TRUNCATE ->
-          new Expr.Convert(expr(node.left(), out), type, node.op.isSigned());
+          new Expr.Convert(expr(node.left()), type, node.op.isSigned());
       default -> {
         BinaryOp op = operator(node.op);
-        Expr right = op.isShift() ? Expr.word(node.count(), Type.Word.U8) : expr(node.right(), out);
-        yield new Expr.Binary(op, expr(node.left(), out), right, type, node.op.isSigned(), 1);
+        Expr right = op.isShift() ? Expr.word(node.count(), Type.Word.U8) : expr(node.right());
+        yield new Expr.Binary(op, expr(node.left()), right, type, node.op.isSigned(), 1);
       }
     };
   }
@@ -86,7 +83,7 @@ final class ScalarCode {
    * A new 64-bit register whose low bits are the node. Unrolling may yet make the node a constant.
    */
   Expr operand(Node node) {
-    return out.hold("word", Values.as(U64, expr(node, out)));
+    return out.hold("word", Values.as(U64, expr(node)));
   }
 
   private Expr register(Node node) {
@@ -104,7 +101,7 @@ final class ScalarCode {
   private Expr compute(Sum<Node> sum) {
     if (sum.terms().size() == 1 && sum.constant() == 0 && sum.terms().containsValue(1L)) {
       Node node = Iterables.getOnlyElement(sum.terms().keySet());
-      Expr value = Values.as(U64, expr(node, out));
+      Expr value = Values.as(U64, expr(node));
       boolean isThere =
           node.bits == Long.SIZE
               && node.detail instanceof Node.Input input
@@ -171,8 +168,7 @@ final class ScalarCode {
     Type.Word word = Type.Word.of(bits);
     return stream.array().isEmpty()
         ? new Place.Memory(address, word, false, out.span())
-        : new Place.Element(
-            out.pointer(stream.array().get()), address, word, false, false, out.span());
+        : new Place.Element(stream.array().get(), address, word, false, false, out.span());
   }
 
   private static Sum<Node> divided(Sum<Node> sum, int divisor) {

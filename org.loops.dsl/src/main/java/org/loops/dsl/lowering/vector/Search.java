@@ -4,9 +4,12 @@ import static org.loops.dsl.ir.Type.Word.U32;
 import static org.loops.dsl.ir.Type.Word.U64;
 
 import java.util.Optional;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Values;
 
@@ -14,50 +17,42 @@ import org.loops.dsl.ir.Values;
  * What a quantified loop looks for. Vector code only skips the turns that decide nothing, and the
  * plain loop then goes on. It finds the deciding element itself, and so sets all that it should.
  *
- * @param hit a 64-bit variable that the turn sets to whether it counts
- * @param missing how many more turns must count, for the quantifier N
+ * @param missing how many more turns must count, for the quantifier N. It is positive
+ * @param declassifies whether the loop's statements declassify a value
  */
-record Search(Place.Var hit, Optional<Place.Var> missing, boolean isMissingSigned) {
-  Node condition(Turn turn) {
-    Graph graph = turn.graph();
-    Node value =
-        turn.finals().entrySet().stream()
-            .filter(last -> last.getKey().variable().equals(hit.variable()))
-            .findFirst()
-            .orElseThrow()
-            .getValue();
-    return graph.not(graph.compare(Node.Op.EQUAL, value, graph.constant(0, Long.SIZE)));
-  }
-
+record Search(Optional<Place.Var> missing, boolean declassifies) {
   /** Whether a turn leaves nothing behind, so that it may be skipped or repeated at will. */
   boolean isPure(Turn turn) {
     return missing.isEmpty() && !turn.hasEffects();
   }
 
   /** Leaves if the turns with a bit in {@code bytes} decide, and counts them otherwise. */
-  void decide(
-      Place.Var bytes, boolean inverted, BlockCode code, Statement.Label decided, CodeBuffer out) {
-    long none = inverted ? Node.mask(code.shape.bits() / 8) : 0;
+  void decide(Place.Var bytes, BlockCode code, Statement.Label decided, CodeBuffer out) {
+    if (declassifies) {
+      // The branch shows no more than that of the plain loop, which is there to be checked.
+      Site site = out.site().withAnnotations(Annotations.of(KnownAnnotation.DECLASSIFY));
+      out.add(new Statement.Assign(bytes, out.hold("shown", bytes), site));
+    }
+    long none = code.isInverted() ? Node.mask(code.shape.bits() / 8) : 0;
     if (missing.isEmpty()) {
       out.when(
           Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none, U32)),
           then -> then.exit(decided));
       return;
     }
-    if (inverted) {
+    if (code.isInverted()) {
       out.update(bytes, BinaryOp.XOR, none);
     }
     Place.Var hits = inTurns(countOnes(bytes, out), code, out);
     out.when(
-        new Expr.Binary(BinaryOp.GREATER_OR_EQUAL, hits, missing.get(), U64, isMissingSigned, 1),
-        then -> then.exit(decided));
+        Values.apply(BinaryOp.GREATER_OR_EQUAL, hits, missing.get()), then -> then.exit(decided));
     out.update(missing.get(), BinaryOp.SUBTRACT, hits);
   }
 
   /** How many turns of a block come before the first one with a bit in {@code bytes}. */
-  static Place.Var turnsBefore(Place.Var bytes, boolean inverted, BlockCode code, CodeBuffer out) {
+  static Place.Var turnsBefore(Place.Var bytes, BlockCode code, CodeBuffer out) {
     long all = Node.mask(code.shape.bits() / 8);
-    if (inverted) {
+    if (code.isInverted()) {
       out.update(bytes, BinaryOp.XOR, all);
     }
     if (code.shape.descending()) {

@@ -96,7 +96,7 @@ final class StageCode {
   }
 
   void runWhileTurnsRemain(Statement.Label found, CodeBuffer out) {
-    boolean isSure = isMain && traversal.turns().isPresent();
+    boolean isSure = isMain && traversal.turns().isPresent() && plan.limits().fences().isEmpty();
     out.when(
         isSure ? new Expr.Truth(true) : progress.has(stage.turns()),
         some ->
@@ -114,6 +114,7 @@ final class StageCode {
     Consumer<CodeBuffer> blocks =
         open -> {
           if (stage.unroll() > 1) {
+            alignment().ifPresent(fence -> align(block, fence, open));
             open.labelled(
                 several,
                 inner ->
@@ -126,7 +127,7 @@ final class StageCode {
           } else {
             step(block, 1, open);
           }
-          if (isMain && plan.overlaps()) {
+          if ((isMain || search.isPresent()) && plan.overlaps()) {
             open.when(progress.has(1), some -> overlap(block, some));
           }
         };
@@ -138,17 +139,31 @@ final class StageCode {
     out.labelled(
         (missed, whole) -> {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-          Place.Var before =
-              Search.turnsBefore(bytes, code.isInverted(search.get().condition(turn)), code, whole);
-          progress.advance(before, whole);
+          progress.advance(Search.turnsBefore(bytes, code, whole), whole);
           whole.exit(found);
         });
   }
 
+  /** A page's end is a multiple of any block, so a whole number of blocks from it is aligned. */
+  private Optional<Fence> alignment() {
+    return plan.limits().fences().stream()
+        .filter(fence -> fence instanceof Fence.OfPage)
+        .filter(fence -> Integer.bitCount(Math.abs(fence.stream().stride())) == 1)
+        .findFirst();
+  }
+
+  /** Runs one block of a search, but moves on only as far as aligns the later ones. */
+  private void align(List<Effect> block, Fence fence, CodeBuffer out) {
+    emit(block, out);
+    Place.Var turns = fence.turns(out);
+    out.update(turns, BinaryOp.AND, stage.turns() - 1L);
+    out.advance(turns, 1);
+    progress.advance(turns, out);
+    out.update(progress.left(), BinaryOp.SUBTRACT, turns);
+  }
+
   private List<Effect> early(LaneValues block) {
-    return stage.inSourceOrder()
-        ? code.inSourceOrder(search.map(each -> each.condition(turn)), block)
-        : List.of();
+    return stage.inSourceOrder() ? code.inSourceOrder(block) : List.of();
   }
 
   private List<Effect> plainEffects(List<LaneValues> blocks) {
@@ -166,11 +181,8 @@ final class StageCode {
     List<Effect> effects = new ArrayList<>(early(blocks.get(0)));
     search.ifPresent(
         each -> {
-          Node condition = each.condition(turn);
-          effects.add(code.test(condition, blocks, bytes));
-          effects.add(
-              new Effect.Splice(
-                  out -> each.decide(bytes, code.isInverted(condition), code, decided, out)));
+          effects.add(code.test(blocks, bytes));
+          effects.add(new Effect.Splice(out -> each.decide(bytes, code, decided, out)));
         });
     effects.addAll(code.effects(blocks));
     return effects;

@@ -20,6 +20,9 @@ final class Traffic {
   /** The bytes that are read before the turn has written them, and where that is first done. */
   final NavigableMap<Integer, Site> loaded = new TreeMap<>();
 
+  /** Of those, the ones that the plain turn reads only under a condition, with that condition. */
+  final NavigableMap<Integer, Node> guards = new TreeMap<>();
+
   /** What each byte that is written holds at the end of the turn. */
   final NavigableMap<Integer, ByteOf> stored = new TreeMap<>();
 
@@ -28,8 +31,20 @@ final class Traffic {
   /** The other streams that the turn writes before it reads this one. */
   final Set<AccessStream> readAfter = new HashSet<>();
 
+  /** Whether one of its stores has {@code #[keep]}. */
+  boolean isKept;
+
   Traffic(AccessStream stream) {
     this.stream = stream;
+  }
+
+  void noteLoad(int offset, Node guard, Site site) {
+    if (guard.isConstant()) {
+      guards.remove(offset);
+    } else if (!loaded.containsKey(offset)) {
+      guards.put(offset, guard);
+    }
+    loaded.putIfAbsent(offset, site);
   }
 
   boolean writes() {

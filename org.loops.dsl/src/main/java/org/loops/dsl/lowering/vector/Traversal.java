@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.ir.Arithmetic;
@@ -24,8 +25,10 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 
 /**
  * Any run-time loop as a counter that steps between two ends, so that it can be resumed half way. A
@@ -49,10 +52,10 @@ record Traversal(
 
   /** Adds what must be kept from before the loop. */
   static Traversal of(Statement loop, CodeBuffer out) {
-    return loop instanceof CountedLoop counted ? counted(counted) : each((ForEach) loop, out);
+    return loop instanceof CountedLoop counted ? counted(counted, out) : each((ForEach) loop, out);
   }
 
-  private static Traversal counted(CountedLoop loop) {
+  private static Traversal counted(CountedLoop loop, CodeBuffer out) {
     Type type = loop.counter().type();
     if (!(Values.folded(loop.step()) instanceof Expr.Constant step)
         || step.value().compareTo(BigInteger.valueOf(LONGEST_STEP)) > 0) {
@@ -62,7 +65,9 @@ record Traversal(
           "count in steps of 1, and multiply");
     }
     Expr start = end(loop.start(), type);
-    Expr bound = end(loop.bound(), type);
+    // The plain loop, too, compares with a lone variable where it lies.
+    Expr written = end(loop.bound(), type);
+    Expr bound = written instanceof Place ? written : fixed(written, Set.of(), out);
     long stride = step.value().longValue();
     return loop.down()
         ? new Traversal(loop.counter(), bound, start, false, -stride, loop.body(), loop)
@@ -71,21 +76,8 @@ record Traversal(
 
   private static Traversal each(ForEach loop, CodeBuffer out) {
     int step = loop.reversed() ? -1 : 1;
-    UnaryOperator<Expr> fixed =
-        value ->
-            value.contains(
-                    part ->
-                        part instanceof Place.Memory
-                            || (part instanceof Place.Var whole
-                                && loop.targets().stream()
-                                    .anyMatch(
-                                        own ->
-                                            ((Place.Var) own).variable().equals(whole.variable()))))
-                ? as(
-                    value.type(),
-                    out.hold(
-                        "end", value.type() instanceof Type.Int ? Values.asAddress(value) : value))
-                : value;
+    Set<Variable> own = Statement.written(List.of(loop.withBody(List.of())));
+    UnaryOperator<Expr> fixed = value -> fixed(value, own, out);
     List<Statement> body = new ArrayList<>();
     BiConsumer<Place, Expr> set =
         (target, value) ->
@@ -135,6 +127,33 @@ record Traversal(
         loop);
   }
 
+  /**
+   * The value as it is before the loop. Memory is not read again, since even a variable that the
+   * loop never writes may be hit by one of its stores under misspeculation.
+   */
+  private static Expr fixed(Expr value, Set<Variable> written, CodeBuffer out) {
+    if (value instanceof Expr.Convert convert) {
+      return new Expr.Convert(
+          fixed(convert.operand(), written, out), convert.type(), convert.signed());
+    }
+    boolean mayChange =
+        value.contains(
+            part ->
+                part instanceof Place.Memory
+                    || (part instanceof Place.Named named
+                        && (written.contains(named.variable()) || isInMemory(named.variable()))));
+    return mayChange
+        ? as(
+            value.type(),
+            out.hold("end", value.type() instanceof Type.Int ? Values.asAddress(value) : value))
+        : value;
+  }
+
+  /** Whether it, or the array that it points to, lies in memory that can be written. */
+  static boolean isInMemory(Variable variable) {
+    return variable.storage() == Storage.STACK || variable.storage().isPointer();
+  }
+
   private static Expr end(Expr value, Type type) {
     return Values.folded(Folding.narrowed(value, type));
   }
@@ -152,6 +171,12 @@ record Traversal(
   Expr first() {
     Expr end = as(U64, step > 0 ? low : high);
     return startsBelowHigh() ? apply(BinaryOp.SUBTRACT, end, Expr.word(1, U64)) : end;
+  }
+
+  /** The counter's last value in 64 bits, in a loop over a domain. */
+  Expr last() {
+    Expr end = as(U64, step > 0 ? high : low);
+    return step > 0 && !inclusive ? apply(BinaryOp.SUBTRACT, end, Expr.word(1, U64)) : end;
   }
 
   /** The counter after so many turns, in 64 bits. */
@@ -202,13 +227,14 @@ record Traversal(
     return least ? limits.min() : limits.max();
   }
 
-  /** The values that the counter has in the turns. */
-  WrappedInterval range() {
+  /** The values that the counter has in the turns. If all of them run, an array bounds those. */
+  WrappedInterval range(boolean runsOut) {
     boolean skipsLow = step < 0 && source instanceof CountedLoop;
     BigInteger least = number(low, true).add(BigInteger.valueOf(skipsLow ? 1 : 0));
     BigInteger most =
         number(high, false).subtract(BigInteger.valueOf(inclusive || skipsLow ? 0 : 1));
-    if (source instanceof ForEach loop
+    if (runsOut
+        && source instanceof ForEach loop
         && loop.domain() instanceof Domain.Words words
         && words.first() instanceof Place.Element cell) {
       most =
@@ -236,35 +262,58 @@ record Traversal(
 
   /** The plain loop over the turns from that 64-bit position on. */
   Statement resumed(Expr position, List<Statement> turn) {
-    Site site =
-        source.site().withAnnotations(source.site().annotations().without(KnownAnnotation.VECTOR));
     if (source instanceof CountedLoop loop) {
       return new CountedLoop(
           counter,
           as(type(), position),
-          loop.bound(),
+          loop.down() ? low : high,
           loop.step(),
           loop.down(),
           loop.spill(),
           turn,
-          site);
+          plainSite());
     }
-    ForEach loop = (ForEach) source;
     Expr from =
         as(type(), startsBelowHigh() ? apply(BinaryOp.ADD, position, Expr.word(1, U64)) : position);
-    Domain rest =
+    return over(
         step > 0
             ? new Domain.Range(from, high, !inclusive)
-            : new Domain.Range(low, from, !inclusive);
+            : new Domain.Range(low, from, !inclusive),
+        turn);
+  }
+
+  /** The plain loop over a domain, from one 64-bit position up to and including another. */
+  Statement between(Expr first, Expr last, List<Statement> turn) {
+    return over(
+        new Domain.Range(
+            as(type(), step > 0 ? first : last), as(type(), step > 0 ? last : first), false),
+        turn);
+  }
+
+  private Statement over(Domain rest, List<Statement> turn) {
+    ForEach loop = (ForEach) source;
     Optional<Spill> spill =
         loop.domain() instanceof Domain.Range
             ? loop.spill()
             : loop.spill().map(clause -> new Spill(Optional.empty(), clause.span()));
-    return new ForEach(Optional.empty(), counter, rest, step < 0, spill, turn, site);
+    return new ForEach(Optional.empty(), counter, rest, step < 0, spill, turn, plainSite());
+  }
+
+  private Site plainSite() {
+    return source
+        .site()
+        .withAnnotations(source.site().annotations().without(KnownAnnotation.VECTOR));
+  }
+
+  /** Adds the one turn at that 64-bit position. */
+  void turnAt(Expr position, List<Statement> turn, CodeBuffer out) {
+    out.assign(counter, as(type(), position));
+    slot().ifPresent(slot -> out.assign(slot, counter));
+    out.addAll(turn);
   }
 
   /** What the body finds in the slot of a spill clause. */
-  Optional<Place.Var> slot() {
+  private Optional<Place.Var> slot() {
     return source instanceof CountedLoop loop
         ? loop.spill().flatMap(Spill::slot)
         : ((ForEach) source)

@@ -1,12 +1,16 @@
 package org.loops.dsl.lowering.vector;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Sum;
@@ -19,7 +23,7 @@ import org.loops.dsl.lowering.vector.Traffic.ByteOf;
  * Sorts the loads and stores of a turn into streams. A load of what the turn has stored is none.
  */
 final class TurnMemory {
-  private static final int TABLE_BYTES = 64;
+  static final int TABLE_BYTES = 64;
 
   /** Strides and offsets stay below this, so that those of a whole block fit an {@code int}. */
   private static final int REACH = 1 << 20;
@@ -32,12 +36,26 @@ final class TurnMemory {
   private final Map<Variable, Global> globals;
   private final Map<AccessStream, Traffic> streams = new LinkedHashMap<>();
   private final Map<AccessStream, Site> tables = new LinkedHashMap<>();
+  private final Set<Span> lookUps = new HashSet<>();
+
+  /** The condition under which the plain turn makes the loads that come now. */
+  private Node guard;
 
   TurnMemory(Graph graph, Affine affine, ArrayViews views, Map<Variable, Global> globals) {
     this.graph = graph;
     this.affine = affine;
     this.views = views;
     this.globals = globals;
+    this.guard = graph.constant(1, Node.CONDITION);
+  }
+
+  void loadOnlyIf(Node condition) {
+    guard = condition;
+  }
+
+  /** Where the source has a look-up. */
+  Set<Span> lookUps() {
+    return lookUps;
   }
 
   Collection<Traffic> traffic() {
@@ -51,6 +69,9 @@ final class TurnMemory {
 
   Node load(Place place, ExpressionNodes expressions, Site site) {
     int bytes = ExpressionNodes.bits(place.type(), site) / 8;
+    if (guard.is(0)) {
+      return graph.constant(0, 8 * bytes);
+    }
     Optional<Location> found =
         isTable(place, expressions, site) ? Optional.empty() : locate(place, expressions, site);
     if (found.isEmpty()) {
@@ -69,9 +90,11 @@ final class TurnMemory {
             .allMatch(k -> new ByteOf(first.word(), k).equals(traffic.stored.get(offset + k)))) {
       return graph.resize(first.word(), 8 * bytes, false);
     }
+    // A condition may have several loads, of which only some are guarded.
+    Site load = guard.isConstant() ? site : Site.at(place.span());
     Node word = graph.constant(0, 8 * bytes);
     for (int k = 0; k < bytes; k++) {
-      Node own = graph.resize(byteAt(traffic, offset + k, site), word.bits, false);
+      Node own = graph.resize(byteAt(traffic, offset + k, load), word.bits, false);
       word = graph.apply(Op.OR, word, graph.apply(Op.SHIFT_LEFT, own, 8L * k));
     }
     return word;
@@ -84,7 +107,15 @@ final class TurnMemory {
       return false;
     }
     Node index = expressions.of(cell.index());
-    return !ScalarCode.canCompute(index);
+    return !ScalarCode.canCompute(index)
+        || Node.reachable(List.of(index)).stream().anyMatch(TurnMemory::followsLoad);
+  }
+
+  /** A chain of such loads would hold a general register for each link. */
+  private static boolean followsLoad(Node node) {
+    return node.detail instanceof Node.Loaded load
+        && load.stream().array().isPresent()
+        && load.stream().base().terms().keySet().stream().anyMatch(term -> term.readsMemory);
   }
 
   private Node byteAt(Traffic traffic, int offset, Site site) {
@@ -93,7 +124,7 @@ final class TurnMemory {
       return graph.resize(
           graph.apply(Op.SHIFT_RIGHT, stored.word(), 8L * stored.index()), 8, false);
     }
-    traffic.loaded.putIfAbsent(offset, site);
+    traffic.noteLoad(offset, guard, site);
     streams.values().stream()
         .filter(Traffic::writes)
         .forEach(each -> traffic.readAfter.add(each.stream));
@@ -122,6 +153,7 @@ final class TurnMemory {
           cure);
     }
     tables.putIfAbsent(start.get().stream(), site);
+    lookUps.add(cell.span());
     Node offset = graph.apply(Op.MULTIPLY, expressions.of(cell.index()), cell.scale());
     int reached =
         offset.fits(6, false) ? offset.range(false).max().intValue() + cell.bytes() : TABLE_BYTES;
@@ -131,12 +163,7 @@ final class TurnMemory {
 
   private Node.Table table(Location start, int bytes) {
     return known(start, bytes)
-        .<Node.Table>map(
-            global ->
-                new Node.KnownTable(
-                    IntStream.range(0, bytes)
-                        .mapToObj(at -> global.read(start.offset() + at, 1).intValue())
-                        .toList()))
+        .<Node.Table>map(global -> Node.KnownTable.of(global, start.offset(), bytes))
         .orElse(new Node.StoredTable(start.stream(), start.offset(), bytes));
   }
 
@@ -165,6 +192,7 @@ final class TurnMemory {
       views.noteStore(cell.variable(), site);
     }
     Traffic traffic = streams.computeIfAbsent(location.stream(), Traffic::new);
+    traffic.isKept |= site.has(KnownAnnotation.KEEP);
     for (int k = 0; k < value.bits / 8; k++) {
       traffic.stored.put(location.offset() + k, new ByteOf(value, k));
       traffic.storeSites.put(location.offset() + k, site);

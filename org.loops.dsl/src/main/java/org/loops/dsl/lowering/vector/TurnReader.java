@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
@@ -33,13 +34,15 @@ final class TurnReader {
    *
    * @param position the 64-bit variable from which the body takes its counter
    * @param isReadLater says of a variable whether code after the loop may read it
-   * @param answer a variable that must not depend on earlier turns
+   * @param answer a variable that is set to whether the turn counts for a search
+   * @param reached see {@link EagerConditions}
    * @param written the variables that the body writes in the source
    */
   record Setting(
       Node.Input position,
       Predicate<Variable> isReadLater,
       Optional<Variable> answer,
+      Variable reached,
       Set<Variable> written) {}
 
   private final Fragment fragment;
@@ -57,6 +60,7 @@ final class TurnReader {
   private final Map<Variable, Node> values = new LinkedHashMap<>();
   private final Map<Variable, Site> lastWrites = new HashMap<>();
   private final Set<Variable> unknownFlags = new HashSet<>();
+  private boolean isLastTurnSeen;
 
   private TurnReader(Fragment fragment, Setting setting, Map<Variable, OptionalLong> steps) {
     this.steps = steps;
@@ -115,9 +119,31 @@ final class TurnReader {
       values.put(whole.variable(), value);
       lastWrites.put(whole.variable(), site);
       unknownFlags.remove(whole.variable());
+      if (site.has(KnownAnnotation.KEEP)) {
+        keep(whole.variable(), site);
+      }
+      if (standsFor(whole.variable(), setting.reached())) {
+        memory.loadOnlyIf(graph.isSet(value));
+      }
     } else if (!(target instanceof Place.Discard)) {
       memory.store(target, value, expressionsAt(site), site);
     }
+  }
+
+  /**
+   * Of the stores to one place, only the last can matter. A kept load would have to stay a load.
+   */
+  private void keep(Variable variable, Site site) {
+    if (variable.storage() != Storage.STACK) {
+      throw Objections.unsupported(
+          site, "`#[keep]` on a statement that stores nothing", "leave it to a plain loop");
+    }
+    isLastTurnSeen = true;
+  }
+
+  private boolean standsFor(Variable variable, Variable source) {
+    Place.Named origin = fragment.origins().get(variable);
+    return origin != null && origin.variable().equals(source);
   }
 
   private Node value(Place place, Site site) {
@@ -171,15 +197,10 @@ final class TurnReader {
   private Turn finish() {
     List<Node> inductions = new ArrayList<>(List.of(position()));
     List<Reduction> reductions = new ArrayList<>();
-    Map<Place.Named, Node> finals = new LinkedHashMap<>();
     Map<Variable, Node> carried = new LinkedHashMap<>();
-    boolean isLastTurnSeen = false;
     for (Map.Entry<Variable, Node> last : values.entrySet()) {
       Place.Named origin = fragment.origins().get(last.getKey());
       Node before = inputs.get(last.getKey());
-      if (origin != null && last.getValue().bits != Node.CONDITION) {
-        finals.put(origin, last.getValue());
-      }
       if (before == null || (!before.carried.isEmpty() && !isUsed(before))) {
         isLastTurnSeen |= origin != null && setting.isReadLater().test(origin.variable());
       } else if (!before.carried.isEmpty()) {
@@ -197,26 +218,33 @@ final class TurnReader {
         views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
     Dependences.requireConstantTables(memory, isOwn);
     List<Traffic> streams = new ArrayList<>();
-    List<Traffic> scratch = new ArrayList<>();
     for (Traffic traffic : memory.traffic()) {
       if (!Dependences.isScratch(traffic, memory.traffic(), isOwn)) {
         streams.add(traffic);
-      } else if (isOwn.test(traffic.stream.array().orElseThrow())
-          && setting.isReadLater().test(traffic.stream.array().orElseThrow())) {
-        scratch.add(traffic);
+      } else if (traffic.isKept
+          || traffic.stream.array().filter(isOwn.and(setting.isReadLater())).isPresent()) {
+        isLastTurnSeen = true;
       }
     }
     return new Turn(
         graph,
         affine,
         streams,
-        scratch,
         inductions,
         reductions,
-        finals,
+        answer().map(values::get).map(graph::isSet),
         renamed,
-        isLastTurnSeen || !scratch.isEmpty(),
-        List.copyOf(memory.tables().keySet()));
+        setting.written().stream().filter(each -> isReloaded(each, streams)).toList(),
+        isLastTurnSeen,
+        List.copyOf(memory.tables().keySet()),
+        memory.lookUps());
+  }
+
+  private boolean isReloaded(Variable source, List<Traffic> streams) {
+    return source.storage() == Storage.STACK_PTR
+        ? streams.stream().anyMatch(each -> each.stream.array().equals(Optional.of(source)))
+        : source.storage() == Storage.STACK
+            && inputs.keySet().stream().anyMatch(each -> standsFor(each, source));
   }
 
   /** A choice that is known at compile time may have made a read of no effect. */
@@ -259,12 +287,13 @@ final class TurnReader {
       traffic.stored.forEach(
           (offset, stored) -> check.accept(stored.word(), traffic.storeSites.get(offset)));
     }
-    values.forEach(
-        (variable, value) -> {
-          Place.Named origin = fragment.origins().get(variable);
-          if (origin != null && setting.answer().equals(Optional.of(origin.variable()))) {
-            check.accept(value, lastWrites.get(variable));
-          }
-        });
+    answer().ifPresent(variable -> check.accept(values.get(variable), lastWrites.get(variable)));
+  }
+
+  private Optional<Variable> answer() {
+    return setting
+        .answer()
+        .flatMap(
+            source -> values.keySet().stream().filter(each -> standsFor(each, source)).findAny());
   }
 }

@@ -10,6 +10,11 @@ sealed interface Vec {
   /** Whether it is the same in every block. */
   boolean isInvariant();
 
+  /** Whether it is better computed anew for each use than kept in a register between them. */
+  default boolean isRepeatable() {
+    return isInvariant();
+  }
+
   /** A vector of constants, which lies in read-only data. */
   record Literal(BigInteger value, int bits) implements Vec {
     @Override
@@ -52,19 +57,33 @@ sealed interface Vec {
 
   /** The result of an instruction. {@link VectorOps} makes one for each value. */
   final class Computed implements Vec {
+    /** A bound keeps the code linear in the size of the graph. */
+    private static final int LONGEST_REPEATED = 12;
+
     final Instruction instruction;
     final List<Vec> inputs;
     private final boolean invariant;
+
+    /** How many instructions it takes if no value is shared, or {@link #LONGEST_REPEATED} + 1. */
+    private final int length;
 
     Computed(Instruction instruction, List<Vec> inputs) {
       this.instruction = instruction;
       this.inputs = inputs;
       this.invariant = inputs.stream().allMatch(Vec::isInvariant);
+      int before =
+          inputs.stream().mapToInt(input -> input instanceof Computed each ? each.length : 0).sum();
+      this.length = 1 + Math.min(before, LONGEST_REPEATED);
     }
 
     @Override
     public boolean isInvariant() {
       return invariant;
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return invariant && length <= LONGEST_REPEATED;
     }
 
     /** A plain load, which its only user may make itself. */

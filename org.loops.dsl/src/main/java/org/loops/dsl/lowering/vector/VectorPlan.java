@@ -14,10 +14,19 @@ import org.loops.dsl.ir.Site;
  * @param stages none if the loop has too few turns
  * @param overlaps whether one more block of the first stage, which repeats some turns, does the
  *     rest
- * @param keepsLast whether the last turn is left to the plain loop, for what it leaves in variables
  */
 record VectorPlan(
-    List<Stage> stages, boolean overlaps, boolean keepsLast, List<Dependences.Hazard> hazards) {
+    List<Stage> stages, boolean overlaps, Limits limits, List<Dependences.Hazard> hazards) {
+  /**
+   * What vector code must leave to the plain loop.
+   *
+   * @param keptTurns how many of the last turns
+   * @param restores whether one of those follows the vector code with no branch between. A turn
+   *     that sets a variable in memory mends it if a misspeculated store has hit it
+   * @param fences see {@link ReadAhead}, also for {@code startsAlone}
+   */
+  record Limits(int keptTurns, boolean restores, List<Fence> fences, boolean startsAlone) {}
+
   /**
    * Blocks of one shape.
    *
@@ -76,8 +85,14 @@ record VectorPlan(
                   .collect(joining(", "))
               + " turns");
     }
-    if (keepsLast) {
-      facts.add("the last turn runs alone");
+    if (limits.keptTurns() > 0) {
+      facts.add(
+          limits.keptTurns() == 1
+              ? "the last turn runs alone"
+              : "the last %d turns run alone".formatted(limits.keptTurns()));
+    }
+    if (!limits.fences().isEmpty()) {
+      facts.add("no block reads into a new page, or past an array");
     }
     return new VectorLoop(
         site.span(), main.turns(), List.copyOf(main.lanes()), main.shape().bits(), facts);

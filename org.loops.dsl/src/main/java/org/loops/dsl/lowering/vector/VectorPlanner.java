@@ -58,13 +58,16 @@ final class VectorPlanner {
         Stream.of(0, Integer.SIZE, Long.SIZE).map(split -> new Narrowing(turn, split)).toList();
   }
 
-  VectorPlan plan(Traversal traversal, boolean keepsLast) {
+  VectorPlan plan(Traversal traversal, VectorPlan.Limits limits) {
     Dependences dependences = Dependences.of(turn);
-    OptionalInt known =
+    OptionalInt turnsInAll =
         traversal.turns().stream()
-            .map(turns -> Math.max(0, turns - (keepsLast ? 1 : 0)))
+            .map(turns -> Math.max(0, turns - limits.keptTurns()))
             .findFirst();
-    int most = Math.min(dependences.mostTurns(), known.orElse(Integer.MAX_VALUE));
+    int longest = turnsInAll.orElse(Integer.MAX_VALUE);
+    // A fence cuts the turns into stretches of any length.
+    OptionalInt known = limits.fences().isEmpty() ? turnsInAll : OptionalInt.empty();
+    int most = Math.min(dependences.mostTurns(), longest);
     List<Stage> candidates = new ArrayList<>();
     for (int turns = 2; turns <= Math.min(most, BlockShape.MOST_TURNS); turns *= 2) {
       best(turns).ifPresent(candidates::add);
@@ -76,7 +79,7 @@ final class VectorPlanner {
       if (most >= 2) {
         throw tooManyVectors();
       }
-      return new VectorPlan(List.of(), false, keepsLast, List.of());
+      return new VectorPlan(List.of(), false, limits, List.of());
     }
     Stage main = candidates.get(0);
     for (Stage larger : candidates) {
@@ -90,7 +93,7 @@ final class VectorPlanner {
             && search.map(each -> each.isPure(turn)).orElse(true)
             && (Math.abs(traversal.step()) == 1 || (isExact && search.isEmpty()))
             && !(known.isPresent() && known.getAsInt() % main.turns() == 0);
-    List<Stage> stages = new ArrayList<>(List.of(unrolled(main, known.orElse(Integer.MAX_VALUE))));
+    List<Stage> stages = new ArrayList<>(List.of(unrolled(main, longest)));
     int tails =
         !turn.reductions().isEmpty()
             ? 1
@@ -106,7 +109,7 @@ final class VectorPlanner {
         stages.add(smaller);
       }
     }
-    return new VectorPlan(stages, overlaps, keepsLast, dependences.hazards());
+    return new VectorPlan(stages, overlaps, limits, dependences.hazards());
   }
 
   private static double cost(Stage stage) {
@@ -140,7 +143,7 @@ final class VectorPlanner {
     if (shape.perHalf() >= 2 && shape.perHalf() <= BlockShape.HALF_BYTES) {
       for (Narrowing narrowing : narrowings) {
         BlockCode code = new BlockCode(turn, narrowing, shape, 0, target);
-        byResult.putIfAbsent(code.roots(search.map(each -> each.condition(turn))), narrowing);
+        byResult.putIfAbsent(code.roots(), narrowing);
       }
     }
     return byResult.values();
@@ -149,14 +152,13 @@ final class VectorPlanner {
   private Stage stage(
       BlockShape shape, Narrowing narrowing, int unroll, int accumulators, boolean inSourceOrder) {
     BlockCode code = new BlockCode(turn, narrowing, shape, accumulators, target);
-    Optional<Node> condition = search.map(each -> each.condition(turn));
     Place.Var bytes = CodeBuffer.register("bytes", Type.Word.U32, site.span());
     List<List<Effect>> blocks = new ArrayList<>();
     for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
       List<LaneValues> values = code.blocks(0, count);
       List<Effect> effects =
-          new ArrayList<>(inSourceOrder ? code.inSourceOrder(condition, values.get(0)) : List.of());
-      condition.ifPresent(each -> effects.add(code.test(each, values, bytes)));
+          new ArrayList<>(inSourceOrder ? code.inSourceOrder(values.get(0)) : List.of());
+      search.ifPresent(each -> effects.add(code.test(values, bytes)));
       effects.addAll(code.effects(values));
       blocks.add(effects);
     }
@@ -167,7 +169,7 @@ final class VectorPlanner {
         unroll,
         accumulators,
         inSourceOrder,
-        code.laneWidths(condition),
+        code.laneWidths(),
         Schedule.fit(blocks, free, true, site));
   }
 
@@ -193,20 +195,6 @@ final class VectorPlanner {
       }
     }
     return single;
-  }
-
-  /**
-   * The code of a single turn in registers, for a loop whose plain turn would look up a table in
-   * memory.
-   */
-  List<Effect> wholeTurn(Map<Place.Named, Node> variables) {
-    BlockCode code = new BlockCode(turn, narrowings.get(0), new BlockShape(1, 1, false), 0, target);
-    List<Effect> effects = code.wholeTurn(variables);
-    fewestRegisters = Schedule.fit(List.of(effects), 0, false, site).registers();
-    if (fewestRegisters > free) {
-      throw tooManyVectors();
-    }
-    return effects;
   }
 
   private Refusal tooManyVectors() {

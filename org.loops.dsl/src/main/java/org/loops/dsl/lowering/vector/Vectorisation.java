@@ -225,6 +225,10 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
       statement
           .blocks()
           .forEach(block -> Statement.walk(block, each -> each.forEachRead(read::add)));
+      // The place that receives the answer is found after the loop.
+      statement.targets().stream()
+          .flatMap(target -> target.operands().stream())
+          .forEach(index -> index.forEachVariable(read::add));
       Expr condition = statement.inputs().get(0);
       if (statement instanceof Statement.While
           || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition)
