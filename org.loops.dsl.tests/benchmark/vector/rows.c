@@ -32,6 +32,20 @@ static uint64_t of_text(void *f) {
   return ((typeof(&first_zero))f)(text, BYTES);
 }
 
+/* So many bytes, of which the last is zero, and which start so far into a page. */
+static uint64_t of_string(void *f, size_t start, size_t length, size_t bound) {
+  static _Alignas(4096) uint8_t text[8 * BYTES];
+  if (!text[0]) memset(text, 'a', sizeof text);
+  if (text[start + length - 1]) text[start + length - 1] = 0;
+  return ((typeof(&first_zero))f)(text + start, bound);
+}
+
+static uint64_t of_word(void *f) { return of_string(f, 3, 20, BYTES); }
+
+static uint64_t of_line(void *f) { return of_string(f, 101, 100, 100); }
+
+static uint64_t of_pages(void *f) { return of_string(f, 1237, 4 * BYTES, 4 * BYTES); }
+
 static uint64_t counted(void *f) {
   ((typeof(&grey))f)(away, input, CELLS);
   return 0;
@@ -67,5 +81,8 @@ const struct row rows[] = {
     {"Base64 encoding, 12 KiB", encoding, "base64_encode", "scalar__base64_encode", base64_encode},
     {"the same, beside the gathering encoder", encoding, "base64_encode", "scalar__base64_encode_avx2", base64_encode},
     {"Base64 decoding", decoding, "base64_decode", "scalar__base64_decode", base64_decode},
+    {"first zero byte, the 20th of at most 4,096", of_word, "first_zero", NULL, first_zero},
+    {"the same in 100 bytes at an odd address", of_line, "first_zero", NULL, first_zero},
+    {"the same in 16 KiB at an odd address", of_pages, "first_zero", NULL, first_zero},
     {0},
 };

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Times the kernels in {@code benchmark/vector} beside what gcc and clang make of the same C. */
 final class VectorSpeed {
-  /** The kernels of the means come first. The rest are the examples. */
+  /** The kernels of the means come first. The rest are the examples, and more searches. */
   private static final int KERNELS = 12;
 
   private static final List<String> GCC = List.of("gcc", "-O3", "-mavx2");
