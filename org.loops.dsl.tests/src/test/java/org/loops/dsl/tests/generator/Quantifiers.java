@@ -16,6 +16,10 @@ record Quantifiers(Scope scope) {
       search();
       return;
     }
+    if (scope.hasMemory() && scope.hasRoomFor(1) && dice().oneIn(5)) {
+      storeWhereItSays();
+      return;
+    }
     Local target = scope.terms().variable(scope.terms().width());
     String condition = combination(1);
     String annotation = dice().oneIn(3) ? "#[constant_time] " : "";
@@ -26,6 +30,15 @@ record Quantifiers(Scope scope) {
       Blocks.nested(scope, 1);
       scope.line("}");
     }
+  }
+
+  /** The loop's statements set the index of the place that receives its answer. */
+  private void storeWhereItSays() {
+    Local index = scope.temporary(Long.SIZE, "0");
+    Domains.Choice domain = new Domains(scope).any();
+    scope.line(
+        "%s[:u8 memory + %s] = for all %s in %s: { %2$s = (64u)%3$s; %2$s &= 15; } (%2$s != 7);",
+        dice().toss() ? "#[constant_time] " : "", index, domain.element(), domain.text());
   }
 
   /** Reads the element that has decided. */

@@ -12,11 +12,10 @@ import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Dice;
 
 /**
- * An export function {@code NAME} around one random loop that {@code #[vector]} must take. {@code
- * VECTOR} stands for the annotation. It reads {@code x} and {@code y} and writes {@code z}, which
- * may be {@code x}, or lie anywhere across it.
+ * A loop that reads {@code x} and {@code y} and writes {@code z}, which may be {@code x}, or lie
+ * anywhere across it.
  */
-final class RandomVectorLoop {
+final class RandomVectorLoop implements RandomLoop {
   private static final int MOST_TURNS = 100;
   private static final int MOST_APART = 80;
 
@@ -130,7 +129,15 @@ final class RandomVectorLoop {
               "t8 == w8", "t8 != w8", "t8 == w8 && " + condition, "t8 != w8 || " + condition);
     }
     String quantifier = dice.oneOf("any", "any", "all", "none", "3");
+    boolean setsTarget = dice.oneIn(4);
+    if (setsTarget) {
+      words.line("place = %s;  place &= 7;".formatted(words.any(64)));
+    }
     String search = "for %s %s: {\n%s  } (%s)".formatted(quantifier, domain, body, condition);
+    if (setsTarget) {
+      return "  places[:u64 0] = -1;\n  VECTOR %splaces[place] = %s;  answer = places[:u64 0];\n"
+          .formatted(dice.toss() ? "#[constant_time] " : "", search);
+    }
     if (dice.oneIn(3)) {
       return "  VECTOR #[constant_time] r = %s;  answer = r;\n".formatted(search);
     }
@@ -340,6 +347,7 @@ final class RandomVectorLoop {
     out.append(
         "  reg %s i end;\n  reg u%d element;\n  stack u64 answer = -1;\n  reg u64 r;\n"
             .formatted(counterType, Math.max(8, elementBits)));
+    out.append("  stack u8[8] places;\n  reg u64 place = 0;\n");
     // The compiler does not look through a slice, and must then load the table.
     out.append(
         "  reg ptr u8[%d] table = NAME_table%s;\n"
@@ -386,12 +394,14 @@ final class RandomVectorLoop {
     return out.append("  return %sr;\n}\n".formatted(z.isArray ? z.name + ", " : "")).toString();
   }
 
-  String text() {
+  @Override
+  public String text() {
     return text;
   }
 
-  /** The arguments of one call. Few values of bytes make searches end anywhere. */
-  List<Argument> arguments() {
+  /** Few values of bytes make searches end anywhere. */
+  @Override
+  public List<Argument> arguments() {
     int count =
         turns.orElse(dice.oneIn(4) ? dice.oneOf(0, 1, 16, 32, 64) : dice.between(0, MOST_TURNS));
     int apart = dice.oneIn(3) ? 0 : dice.between(-MOST_APART, MOST_APART) * dice.oneOf(1, 1, 10);

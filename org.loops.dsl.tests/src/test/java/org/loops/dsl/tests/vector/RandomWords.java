@@ -16,7 +16,7 @@ final class RandomWords {
       WIDTHS.stream()
               .map(bits -> "  reg u%1$d a%1$d b%1$d t%1$d w%1$d s%1$d z%1$d;\n".formatted(bits))
               .collect(joining())
-          + "  reg u8 count;\n";
+          + "  reg u8 count listed;\n  reg bool flag;\n";
 
   /** Inline functions that the statements call. */
   static final String LIBRARY =
@@ -115,6 +115,19 @@ final class RandomWords {
       line("%s = s%d;".formatted(fresh(bits), wide));
       return;
     }
+    if (dice.oneIn(10)) {
+      line("count = %s;".formatted(any(8)));
+      line(
+          "%s = %s %s for %s listed in (0, 255, count): (listed %s 0);"
+              .formatted(
+                  t,
+                  comparison(),
+                  dice.oneOf("&&", "||"),
+                  dice.oneOf("any", "all", "none", "2"),
+                  dice.oneOf("<s", "<=s", ">=")));
+      line("%s = %s;".formatted(fresh(bits), t));
+      return;
+    }
     line("%s = %s;".formatted(t, any(bits)));
     for (int steps = dice.between(1, 3); steps > 0; steps--) {
       change(t, bits);
@@ -191,8 +204,12 @@ final class RandomWords {
                     dice.oneOf(
                         "t32 = montgomery32(t32, w32);",
                         "t32 = rounds(t32, 3);",
+                        "w32 = k;  w32 = rounds(w32, 24);  t32 += w32;",
                         "t32 = #BSWAP_32(t32);");
-                default -> "%s &= %s;".formatted(t, u);
+                default ->
+                    dice.oneOf("t# &= w#;", "?{cf = flag}, t# = #ADD_%d(t#, w#);".formatted(bits))
+                        .replace("t#", t)
+                        .replace("w#", u);
               });
     }
   }

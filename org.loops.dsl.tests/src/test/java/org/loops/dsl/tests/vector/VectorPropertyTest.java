@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,21 +32,27 @@ class VectorPropertyTest {
 
   @Test
   void theAnnotationChangesNoResult() {
+    checkBatches(Integer.getInteger("loops", 2 * BATCH), RandomVectorLoop::new);
+  }
+
+  @Test
+  void aLoopThatStopsEarlyReadsNoOtherPage() {
+    checkBatches(Integer.getInteger("loops", BATCH), RandomEarlyStop::new);
+  }
+
+  private static void checkBatches(int loops, Function<Dice, RandomLoop> generator) {
     int first = Integer.getInteger("seed", 0);
-    int loops = Integer.getInteger("loops", 2 * BATCH);
     int vectorised = 0;
     for (int seed = first; seed < first + loops / BATCH; seed++) {
       Dice dice = new Dice(seed);
-      List<RandomVectorLoop> batch =
-          Stream.generate(() -> new RandomVectorLoop(dice)).limit(BATCH).toList();
+      List<RandomLoop> batch = Stream.generate(() -> generator.apply(dice)).limit(BATCH).toList();
       vectorised += check(batch, seed);
     }
     System.out.printf("%d of %d loops were compared, and have vector code%n", vectorised, loops);
     assertThat(vectorised).isAtLeast(loops * 9 / 10);
   }
 
-  private static String source(
-      List<RandomVectorLoop> batch, IntPredicate wanted, String annotation) {
+  private static String source(List<RandomLoop> batch, IntPredicate wanted, String annotation) {
     return RandomWords.LIBRARY
         + IntStream.range(0, batch.size())
             .filter(wanted)
@@ -55,7 +62,7 @@ class VectorPropertyTest {
   }
 
   /** Gives how many of the loops have vector code. */
-  private static int check(List<RandomVectorLoop> batch, int seed) {
+  private static int check(List<RandomLoop> batch, int seed) {
     Compiled plain = compiled(Compiled.source(source(batch, at -> true, "")), seed);
     Compiled tried = compiled(Compiled.source(source(batch, at -> true, "#[vector]")), seed);
     Compiled vector =
@@ -113,11 +120,7 @@ class VectorPropertyTest {
   }
 
   private static void compare(
-      RandomVectorLoop loop,
-      String name,
-      Library reference,
-      Map<String, Library> variants,
-      int seed) {
+      RandomLoop loop, String name, Library reference, Map<String, Library> variants, int seed) {
     for (int call = 0; call < CALLS; call++) {
       List<Argument> arguments = loop.arguments();
       Library.Placement placement =
