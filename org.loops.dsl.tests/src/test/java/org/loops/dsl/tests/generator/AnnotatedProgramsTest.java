@@ -40,7 +40,7 @@ class AnnotatedProgramsTest {
       agreed += verdict.agreed().size();
     }
     System.out.printf("%d programs with vector loops agree%n", agreed);
-    assertThat(agreed).isAtLeast(PROGRAMS / 10);
+    assertThat(agreed).isAtLeast(PROGRAMS * 2 / 5);
   }
 
   private static Sample annotated(Sample sample) {
