@@ -58,7 +58,7 @@ record Jury(Family family, UnaryOperator<String> tampering) {
   /** Two findings of one kind are taken for the same fault. */
   record Finding(Sample sample, String kind, String detail) {}
 
-  /** Of the programs, those in {@code agreed} were accepted by default and gave no finding. */
+  /** Of the programs, those in {@code agreed} were accepted in each variant and gave no finding. */
   record Verdict(List<Sample> agreed, List<Finding> findings) {}
 
   private record Call(Sample sample, List<Argument> arguments, Outcome expected) {}
@@ -98,12 +98,15 @@ record Jury(Family family, UnaryOperator<String> tampering) {
     Set<String> compiled = source.result().compiled();
     List<Sample> accepted = batch.stream().filter(each -> compiled.contains(each.name())).toList();
     List<Call> calls = interpret(accepted, source.result().source().program());
+    List<Sample> agreed = new ArrayList<>(accepted);
     if (!calls.isEmpty()) {
       for (Variant variant : Variant.values()) {
-        run(variant, compile(variant, () -> variant.compile(source)).result(), calls);
+        Compilation result = compile(variant, () -> variant.compile(source)).result();
+        run(variant, result, calls);
+        agreed.removeIf(each -> !result.compiled().contains(each.name()));
       }
     }
-    return accepted;
+    return agreed;
   }
 
   private Compiled compile(Variant variant, Supplier<Compiled> compiler) {
