@@ -77,6 +77,17 @@ public final class Variable {
     return isArray() && (storage == Storage.REG || storage == Storage.INLINE);
   }
 
+  /** Whether the source declares it, or the array that it is a cell of. Passes make up others. */
+  public boolean isDeclared() {
+    return wholeName().equals(declaration.text());
+  }
+
+  /** Its name or, for a cell of a register array, the array's. */
+  public String wholeName() {
+    int bracket = name.indexOf('[');
+    return bracket < 0 ? name : name.substring(0, bracket);
+  }
+
   /** Another variable just like this one. */
   public Variable copy() {
     return copy(name, type, storage);
