@@ -2,6 +2,7 @@ package org.loops.dsl.ide.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.Stack;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.AssemblyOptions;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
@@ -107,7 +109,7 @@ final class SecretsCommand implements Callable<Integer> {
   boolean doit;
 
   @Option(
-      names = "--slice",
+      names = {"--slice", "--only", "--on"},
       paramLabel = "FUNCTION",
       description = "Check only this one and its callees.")
   List<String> sliced = new ArrayList<>();
@@ -147,11 +149,6 @@ final class SecretsCommand implements Callable<Integer> {
 
   // The other spellings of jasmin-ct, which would crowd the help.
 
-  @Option(
-      names = {"--only", "--on"},
-      hidden = true)
-  List<String> only = new ArrayList<>();
-
   @Option(names = "--include", hidden = true)
   List<String> included = new ArrayList<>();
 
@@ -167,14 +164,14 @@ final class SecretsCommand implements Callable<Integer> {
 
   @Option(names = "--arch", hidden = true)
   void architecture(String name) {
-    target.architecture = name;
+    target.architecture = completed(name, List.of("x86-64"));
   }
 
   @Option(
       names = {"--cc", "--call-conv"},
       hidden = true)
   void convention(String name) {
-    target.convention = name;
+    target.convention = completed(name, AssemblyOptions.CONVENTIONS);
   }
 
   /** jasmin-ct keeps quiet about warnings without it. */
@@ -203,7 +200,6 @@ final class SecretsCommand implements Callable<Integer> {
       return Main.DONE;
     }
     libraries.given.addAll(included);
-    sliced.addAll(only);
     SecretsPipeline.Request request = request();
     Warnings warnings =
         new Warnings(isQuiet ? Set.of() : Warnings.DEFAULT.enabled(), warningsAreErrors);
@@ -239,8 +235,18 @@ final class SecretsCommand implements Callable<Integer> {
     BEFORE_INLINING.forEach(pass -> passes.put(pass, false));
     FROM_INLINING.forEach(pass -> passes.put(pass, true));
     return new SecretsPipeline.Request(
-        new Policy(speculative, doit, infers, Choice.of(command, "--after", after, passes) || doit),
+        new Policy(
+            speculative,
+            doit,
+            infers,
+            Choice.of(command, "--after", completed(after, passes.keySet()), passes) || doit),
         sourceOnly ? Optional.empty() : Optional.of(UnaryOperator.identity()));
+  }
+
+  /** jasmin-ct takes any clear start of a value too. */
+  private static String completed(String start, Collection<String> words) {
+    List<String> found = words.stream().filter(word -> word.startsWith(start)).toList();
+    return found.size() == 1 ? found.get(0) : start;
   }
 
   private Options options(Warnings warnings) {

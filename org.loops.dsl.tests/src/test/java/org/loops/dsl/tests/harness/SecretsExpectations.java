@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -51,7 +52,7 @@ record SecretsExpectations(Path file, Directives directives, List<String> option
     SecretsRun run = SecretsRun.of(Tools.read(file), Policy.DEFAULT);
     String plain = run.plainJasmin();
     for (Function function : run.program().functions()) {
-      if (function.isExported() || !options.contains("--doit")) {
+      if (function.isExported() || Collections.disjoint(options, List.of("--doit", "--after"))) {
         String[] slice =
             Stream.concat(options.stream(), Stream.of("--slice", function.name()))
                 .toArray(String[]::new);

@@ -44,6 +44,7 @@ class SecretsCommandTest {
         "--on count --slice add --on add",
         "--sl count --warn -werror -nowarning -color never",
         "--slice count --arch x86-64 --cc windows --warn --after unroll",
+        "--o count --arch x86 --cc win --after unr",
         "--slice count -O0 -stack-zero loop"
       })
   void aSliceLeavesTheOtherFunctionsOut(String options) {

@@ -3,10 +3,12 @@ package org.loops.dsl.checks.secrets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.secrets.Hazards.Boundary;
 import org.loops.dsl.checks.secrets.SecretsCheck.Purpose;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Statement;
 
 /**
  * The contracts of the functions so far. Levels cannot say what a callee does with a stray slice or
@@ -21,6 +23,7 @@ final class Contracts {
   private final Map<String, SecurityContract> plain = new LinkedHashMap<>();
   private final Map<Variant, SecurityContract> variants = new HashMap<>();
   private final Map<Variant, HazardFlow.Outcome> outcomes = new HashMap<>();
+  private boolean hasReset;
 
   Contracts(Policy policy, Purpose purpose, Target target) {
     this.policy = policy;
@@ -30,6 +33,7 @@ final class Contracts {
 
   /** Its callees must have been added. */
   SecurityContract add(Function function, SecuritySignature signature) {
+    Statement.walk(function.body(), statement -> hasReset |= statement instanceof Statement.Reset);
     SecurityContract contract = analyse(function, signature, Boundary.plain(function));
     plain.put(function.name(), contract);
     return contract;
@@ -68,8 +72,20 @@ final class Contracts {
   private SecurityContract analyse(Function function, SecuritySignature signature, Boundary entry) {
     Hazards hazards = policy.speculative() ? hazardsOf(function, entry).hazards() : Hazards.none();
     FunctionScope scope = new FunctionScope(function, signature, hazards, policy, purpose, target);
-    SecurityContract contract = FunctionCheck.contractOf(function, signature, scope, this);
+    SecurityContract contract =
+        new FunctionCheck(function, signature, scope)
+            .contract(this, unfilledResults(function, entry));
     variants.put(new Variant(function.name(), entry), contract);
     return contract;
+  }
+
+  /**
+   * The caller of an export function can read what an {@code ArrayInit} has left in a result.
+   * Expansion drops an {@code ArrayInit} of a pointer, which then keeps its level.
+   */
+  private IntPredicate unfilledResults(Function function, Boundary entry) {
+    boolean mayHaveAny = hasReset && function.isExported() && !policy.expanded();
+    return result ->
+        mayHaveAny && hazardsOf(function, entry).exit().values().get(result).hasUnwritten();
   }
 }

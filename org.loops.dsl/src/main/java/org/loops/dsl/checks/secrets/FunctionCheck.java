@@ -2,6 +2,7 @@ package org.loops.dsl.checks.secrets;
 
 import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.loops.dsl.checks.secrets.Trail.Event;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Dataflow;
@@ -11,11 +12,9 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 
 /** Carries the levels of a signature through the function's body, and holds the results to it. */
-final class FunctionCheck {
-  private FunctionCheck() {}
-
-  static SecurityContract contractOf(
-      Function function, SecuritySignature signature, FunctionScope scope, Contracts contracts) {
+record FunctionCheck(Function function, SecuritySignature signature, FunctionScope scope) {
+  /** The predicate tells the results that may hold bytes which the function has not set. */
+  SecurityContract contract(Contracts contracts, IntPredicate isUnfilled) {
     Leak inType =
         new Leak(
             Leak.Kind.CONSTRAINT,
@@ -25,10 +24,8 @@ final class FunctionCheck {
     signature
         .assumed()
         .forEach(each -> scope.inequalities().require(each.lower(), each.upper(), inType));
-    LevelState end =
-        Dataflow.forward(
-            new LevelFlow(scope, contracts), function.body(), entry(function, signature, scope));
-    leave(function, signature, scope, end);
+    LevelState end = Dataflow.forward(new LevelFlow(scope, contracts), function.body(), entry());
+    leave(end, isUnfilled);
 
     Inequalities.Solution solution = scope.inequalities().solve();
     List<SecurityType> results =
@@ -55,8 +52,7 @@ final class FunctionCheck {
         scope.observations());
   }
 
-  private static LevelState entry(
-      Function function, SecuritySignature signature, FunctionScope scope) {
+  private LevelState entry() {
     LevelState state = LevelState.of(scope.hidden().withNamed());
     scope.hidden().withNamed().forEach(each -> state.set(each, scope.unset(each)));
     for (int index = 0; index < function.parameters().size(); index++) {
@@ -96,11 +92,14 @@ final class FunctionCheck {
     return declared.withSecret((declared.isSecret() ? ifSecret : ifTransient).at(where, name));
   }
 
-  private static void leave(
-      Function function, SecuritySignature signature, FunctionScope scope, LevelState end) {
+  private void leave(LevelState end, IntPredicate isUnfilled) {
     for (int index = 0; index < function.results().size(); index++) {
       Place.Var result = function.results().get(index).value();
       SecurityType type = scope.found(result, end.get(result.variable()));
+      if (isUnfilled.test(index)) {
+        Trail left = Event.UNFILLED.at(result.span(), result.variable().name());
+        type = type.join(SecurityType.of(Level.secret(left)));
+      }
       scope.observations().read(result, type, result.span());
       Leak leak =
           new Leak(Leak.Kind.RESULT, result.span(), Leak.subjectOf(result), Site.at(result.span()));

@@ -117,7 +117,6 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
     return true;
   }
 
-  /** Its bounds are read once, before the body can change them. */
   private static Optional<Interval> counterOf(Statement.For loop, HazardState state) {
     Optional<Interval> low = state.ranges().of(loop.down() ? loop.bound() : loop.start());
     Optional<Interval> high = state.ranges().of(loop.down() ? loop.start() : loop.bound());

@@ -29,6 +29,7 @@ sealed interface Trail {
     LOADED("what raw memory holds is secret"),
     RANDOM("random bytes are secret"),
     UNSET("`%s` starts with whatever was left in its place"),
+    UNFILLED("`ArrayInit` writes nothing, so `%s` may go back with its old bytes"),
     OVERREAD("under misspeculation this may read outside `%s`"),
     STRAY("under misspeculation this reads `%s` through a pointer that may have left its array"),
     UNWRITTEN("under misspeculation `%s` may still hold what was left in its place"),
