@@ -79,6 +79,7 @@ final class MachinePasses {
   private static MachineProgram allocate(MachineProgram code, Run run) {
     return Allocation.allocate(
         code,
+        run.source(),
         Pipeline.TARGET,
         run.options().target().convention(),
         run.reporter(),

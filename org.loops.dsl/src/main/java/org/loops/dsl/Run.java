@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.RegisterListener;
@@ -23,6 +24,7 @@ final class Run {
   private final Pass last;
   private final Reporter reporter = new Reporter();
   private Duration timeOfPass = Duration.ZERO;
+  private Program source = new Program(List.of(), List.of(), List.of());
   private Map<String, Frame> frames = Map.of();
   private Set<String> compiled = Set.of();
 
@@ -87,6 +89,11 @@ final class Run {
     }
   }
 
+  Program keepSource(Program typed) {
+    source = typed;
+    return typed;
+  }
+
   LaidOutProgram keepFrames(LaidOutProgram program) {
     frames = program.frames();
     return program;
@@ -94,6 +101,10 @@ final class Run {
 
   void keepCompiled(Stream<String> functions) {
     compiled = functions.collect(Collectors.toUnmodifiableSet());
+  }
+
+  Program source() {
+    return source;
   }
 
   Map<String, Frame> frames() {

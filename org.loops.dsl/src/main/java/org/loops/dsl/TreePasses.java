@@ -95,7 +95,7 @@ final class TreePasses {
         .then(
             Pass.LOWERING,
             "vector-loops",
-            (typed, run) -> VectorPass.run(typed, run.reporter()),
+            (typed, run) -> VectorPass.run(run.keepSource(typed), run.reporter()),
             new Chain.Form<>(
                 Vectorisation::print,
                 done -> Verifier.verify(done.program(), Verifier.Stage.TYPED)))

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
@@ -16,8 +17,10 @@ import org.loops.dsl.machine.RegisterListener;
 public final class Allocation {
   private Allocation() {}
 
+  /** The typed {@code source} only serves to say what would help, if the values do not fit. */
   public static MachineProgram allocate(
       MachineProgram program,
+      Program source,
       Target target,
       Abi abi,
       Reporter reporter,
@@ -26,7 +29,7 @@ public final class Allocation {
     List<Procedure> prepared = program.functions().stream().map(Preparation::prepare).toList();
     Map<String, Convention> conventions = new HashMap<>();
     List<MachineFunction> allocated = new ArrayList<>();
-    for (Demand.Share share : Demand.share(prepared, registers, reporter)) {
+    for (Demand.Share share : Demand.share(prepared, registers, source, reporter)) {
       Procedure procedure = share.procedure();
       if (!conventions.keySet().containsAll(procedure.callees())) {
         continue;

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
@@ -38,26 +39,29 @@ final class Demand {
   private record Held(String callee, Bank bank, int count) {}
 
   private final Registers registers;
+  private final Program source;
   private final List<Procedure> fitting = new ArrayList<>();
   private final Map<String, BitSet> kept = new HashMap<>();
   private final Map<String, Map<Bank, Peak>> peaks = new HashMap<>();
   private final Map<String, Set<Held>> held = new HashMap<>();
   private final List<Diagnostic> overflows = new ArrayList<>();
 
-  private Demand(Registers registers) {
+  private Demand(Registers registers, Program source) {
+    this.source = source;
     this.registers = registers;
   }
 
   /** The functions that fit, callees first. */
-  static List<Share> share(List<Procedure> calleesFirst, Registers registers, Reporter reporter) {
+  static List<Share> share(
+      List<Procedure> calleesFirst, Registers registers, Program source, Reporter reporter) {
     Map<String, BitSet> wanted = parametersNeededAfterwards(calleesFirst);
-    Demand demand = new Demand(registers);
+    Demand demand = new Demand(registers, source);
     for (Procedure procedure : calleesFirst) {
       demand.add(procedure, wanted.get(procedure.name()));
     }
     if (!demand.overflows.isEmpty()) {
       // Keeping a parameter for one caller can cost the register that another cannot spare.
-      demand = new Demand(registers);
+      demand = new Demand(registers, source);
       for (Procedure procedure : calleesFirst) {
         demand.add(procedure, demand.freeToKeep(procedure, wanted.get(procedure.name())));
       }
@@ -134,7 +138,7 @@ final class Demand {
         (bank, peak) -> {
           int available = registers.order(bank).length;
           if (peak.count() > available) {
-            overflows.add(Overflow.explain(throughCallees(peak, bank), bank, available));
+            overflows.add(Overflow.explain(throughCallees(peak, bank), bank, available, source));
           }
         });
     if (overflows.size() == earlier) {

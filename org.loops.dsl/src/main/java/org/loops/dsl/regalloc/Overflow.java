@@ -1,5 +1,7 @@
 package org.loops.dsl.regalloc;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,15 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Value;
 
@@ -29,10 +30,6 @@ import org.loops.dsl.machine.Value;
 @SuppressWarnings("ReferenceEquality") // Equal instructions can stand in several places.
 final class Overflow {
   private static final int MOST_LISTED = 40;
-
-  /** The head of a loop that has a spill clause already, or is quantified. */
-  private static final Pattern TAKES_NO_CLAUSE =
-      Pattern.compile("\\[\\s*spill|for\\s+\\w+\\s+\\w+\\s+in\\b");
 
   private Overflow() {}
 
@@ -69,7 +66,10 @@ final class Overflow {
 
     List<Value> idle() {
       return across.stream()
-          .filter(value -> !used.contains(value) && value.variable().isPresent())
+          .filter(
+              value ->
+                  !used.contains(value)
+                      && value.variable().filter(Variable::isDeclared).isPresent())
           .toList();
     }
 
@@ -88,7 +88,7 @@ final class Overflow {
   /**
    * The first peak is the one that does not fit. Each of the others is in the callee of the last.
    */
-  static Diagnostic explain(List<Demand.Peak> chain, Bank bank, int available) {
+  static Diagnostic explain(List<Demand.Peak> chain, Bank bank, int available, Program source) {
     Demand.Peak peak = chain.get(0);
     Crowd crowd = Crowd.at(peak, bank);
     String kind = bank == Bank.GENERAL ? "general" : bank == Bank.VECTOR ? "vector" : "MMX";
@@ -105,13 +105,42 @@ final class Overflow {
         diagnostic = diagnostic.label(inner.at().site().span(), note);
       }
     }
-    diagnostic = suggestClauses(diagnostic, peak, crowd.idle());
+    List<SourceLoop> loops = SourceLoop.around(peak.at().site(), source);
+    diagnostic = suggestClauses(labelHidden(diagnostic, crowd.all()), peak, crowd.across(), loops);
+    List<Value> spillable =
+        crowd.idle().stream()
+            .filter(value -> loops.stream().allMatch(loop -> loop.allowsSpillOf(value)))
+            .toList();
     return suggestSpills(
-        diagnostic, peak.procedure(), peak.at(), crowd.idle(), peak.count() - available);
+        diagnostic, peak.procedure(), peak.at(), spillable, peak.count() - available);
   }
 
+  /** A variable that the compiler has made up goes by the statement that it serves. */
   static String nameOf(Value value) {
-    return value.variable().map(variable -> "`" + variable + "`").orElse("a scratch value");
+    return value
+        .variable()
+        .map(
+            variable ->
+                variable.isDeclared()
+                    ? "`" + variable + "`"
+                    : "a hidden value of line " + variable.declaration().line())
+        .orElse("a scratch value");
+  }
+
+  private static Diagnostic labelHidden(Diagnostic diagnostic, Set<Value> values) {
+    Multiset<Span> makers = LinkedHashMultiset.create();
+    values.stream()
+        .limit(MOST_LISTED)
+        .flatMap(value -> value.variable().stream())
+        .filter(variable -> !variable.isDeclared())
+        .forEach(variable -> makers.add(variable.declaration()));
+    Diagnostic result = diagnostic;
+    for (Span maker : makers.elementSet()) {
+      int count = makers.count(maker);
+      String registers = count == 1 ? "a register" : count + " registers";
+      result = result.label(maker, "this takes %s for its own work".formatted(registers));
+    }
+    return result;
   }
 
   /** Inlining can leave several live values under one name. */
@@ -127,35 +156,43 @@ final class Overflow {
         + (values.size() > MOST_LISTED ? " and " + (values.size() - MOST_LISTED) + " others" : "");
   }
 
-  /** The counter of a counted loop around the place can be spilled by a clause. */
+  /** The counter of a loop around the place can be spilled by a clause. */
   private static Diagnostic suggestClauses(
-      Diagnostic diagnostic, Demand.Peak peak, List<Value> idle) {
+      Diagnostic diagnostic, Demand.Peak peak, List<Value> across, List<SourceLoop> loops) {
     Diagnostic result = diagnostic;
-    for (Block.Loop loop : peak.block().loops()) {
-      Optional<Variable> counter =
-          loop.counter()
-              .filter(
-                  each ->
-                      idle.stream()
-                          .anyMatch(value -> value.variable().orElseThrow().isLifeOfSameAs(each)));
-      Span head = loop.head().span();
+    for (SourceLoop loop : loops) {
+      Optional<Variable> counter = loop.spilledByClause(peak.block());
       if (counter.isPresent()
-          && !loop.head().equals(peak.at().site())
-          && !TAKES_NO_CLAUSE.matcher(head.text()).find()) {
-        result =
-            result
-                .label(head, "this loop holds `%s` in a register".formatted(counter.get()))
-                .cure(
-                    "write `[spill]` before the loop's `{`, which frees the register of `%s` in its body"
-                        .formatted(counter.get()))
-                .fix(
-                    Fix.insertAfter(
-                        "Add `[spill]` to the loop over `%s`".formatted(counter.get()),
-                        head,
-                        " [spill]"));
+          && across.stream()
+              .flatMap(value -> value.variable().stream())
+              .anyMatch(counter.get()::isLifeOfSameAs)) {
+        result = suggestClause(result, loop, counter.get());
       }
     }
     return result;
+  }
+
+  private static Diagnostic suggestClause(
+      Diagnostic diagnostic, SourceLoop loop, Variable counter) {
+    String name = counter.isDeclared() ? "`" + counter + "`" : "its position";
+    Diagnostic labelled =
+        counter.isDeclared()
+            ? diagnostic.label(loop.head(), "this loop holds %s in a register".formatted(name))
+            : diagnostic;
+    if (loop.readsLater(counter)) {
+      return labelled.cure(
+          "write `[spill=slot]` before the loop's `{`, and from here on read that `stack` variable in the place of "
+              + name);
+    }
+    return labelled
+        .cure(
+            "write `[spill]` before the loop's `{`, which frees the register of %s in its body"
+                .formatted(name))
+        .fix(
+            Fix.insertAfter(
+                "Add `[spill]` to the loop over `%s`".formatted(loop.variable()),
+                loop.head(),
+                " [spill]"));
   }
 
   /** The best to spill are those that are needed again last. */

@@ -57,11 +57,16 @@ class CheckerTest {
   private static final Operand UNUSED = new Operand.Physical(X86Register.R15);
 
   private final Reporter reporter = new Reporter();
-  private final MachineProgram before =
-      select(Compiled.source(PROGRAM).result().source().program());
+  private final Program source = Compiled.source(PROGRAM).result().source().program();
+  private final MachineProgram before = select(source);
   private final MachineProgram after =
       Allocation.allocate(
-          before, Pipeline.TARGET, CallingConvention.SYSTEM_V, reporter, RegisterListener.NONE);
+          before,
+          source,
+          Pipeline.TARGET,
+          CallingConvention.SYSTEM_V,
+          reporter,
+          RegisterListener.NONE);
   private final MachineFunction selected = before.functions().get(1);
   private final MachineFunction allocated = after.functions().get(1);
   private final Convention callee = convention(after.functions().get(0));
