@@ -171,7 +171,14 @@ final class Statements {
     loops.push(new Block.Loop(loop.site(), loop.counter()));
     boolean aligned = loop.site().has(KnownAnnotation.ALIGN);
     BlockBuilder body = new BlockBuilder(List.copyOf(loops), aligned && !loop.body().isEmpty());
-    if (loop.before().isEmpty() && code.bools().isEmpty()) {
+    if (loop.condition().equals(new Expr.Truth(true)) && !loop.body().isEmpty()) {
+      // Whether it needs a way out is known only after its exits, so the test comes last.
+      code.jump(body);
+      start(body, liveness.before(loop));
+      block(loop.before());
+      block(loop.body());
+      test(loop, body, end);
+    } else if (loop.before().isEmpty() && code.bools().isEmpty()) {
       if (entersSurely(loop)) {
         code.jump(body);
       } else {
