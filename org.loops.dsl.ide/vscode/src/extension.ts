@@ -2,18 +2,28 @@ import * as vscode from "vscode";
 import { Highlight } from "./highlight";
 import { ListingFiles } from "./listing-files";
 import { Listings, SCHEME } from "./listings";
+import { Notice } from "./notice";
 import { type ListingKind, Server } from "./server";
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("loopc");
   const sources = vscode.workspace.createFileSystemWatcher("**/*.{jazz,jinc}");
-  const server = new Server(context.asAbsolutePath("target/loopc.jar"), log, sources);
-  const listings = new Listings(server);
+  const newEntries = vscode.workspace.createFileSystemWatcher("**", false, true, true);
+  const server = new Server(context.asAbsolutePath("target/loopc.jar"), log, sources, () => {
+    listings.refresh();
+  });
+  const listings: Listings = new Listings(server);
   const highlight = new Highlight(listings);
+  const notice = new Notice(listings);
 
-  const refresh = listings.refresh.bind(listings);
-  const mark = highlight.update.bind(highlight);
-  const restart = () => server.restart().then(refresh);
+  const mark = () => {
+    highlight.update();
+    notice.update();
+  };
+  const restart = async () => {
+    await server.restart();
+    listings.refresh();
+  };
   const show = (kind: ListingKind) => async () => {
     const source = vscode.window.activeTextEditor?.document;
     if (source && isSource(source)) {
@@ -25,17 +35,16 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     { dispose: () => server.stop() },
     log,
     sources,
+    newEntries,
     listings,
     highlight,
+    notice,
     vscode.commands.registerCommand("loopc.showAssembly", show("assembly")),
     vscode.commands.registerCommand("loopc.showLowered", show("lowered")),
     vscode.commands.registerCommand("loopc.restart", restart),
     vscode.workspace.registerFileSystemProvider(SCHEME, new ListingFiles(listings), { isReadonly: true, isCaseSensitive: true }),
     listings.onDidChangeOrigins(mark),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (isSource(document)) {
-        refresh();
-      }
       if (isSource(document) || document.uri.scheme === SCHEME) {
         mark();
       }
@@ -45,19 +54,30 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         await restart();
       } else if (change.affectsConfiguration("loopc")) {
         await server.sendSettings();
-        refresh();
       }
     }),
-    // Which program a fragment is part of depends on what is open.
-    vscode.workspace.onDidOpenTextDocument(refresh),
-    vscode.workspace.onDidCloseTextDocument(refresh),
-    sources.onDidCreate(refresh),
-    sources.onDidChange(refresh),
-    sources.onDidDelete(refresh),
+    vscode.workspace.onDidRenameFiles(async ({ files }) => {
+      for (const { oldUri, newUri } of files) {
+        await listings.follow(oldUri, newUri);
+      }
+    }),
+    newEntries.onDidCreate(async (entry) => {
+      if (await isFolder(entry)) {
+        await server.sendNewFolder(entry);
+      }
+    }),
     vscode.window.onDidChangeTextEditorSelection(mark),
     vscode.window.onDidChangeVisibleTextEditors(mark),
   );
   await restart();
+}
+
+/** It may be gone again already. */
+function isFolder(entry: vscode.Uri): Thenable<boolean> {
+  return vscode.workspace.fs.stat(entry).then(
+    ({ type }) => type === vscode.FileType.Directory,
+    () => false,
+  );
 }
 
 function isSource(document: vscode.TextDocument): boolean {

@@ -6,9 +6,10 @@ export const SCHEME = "loopc";
 
 const PAUSE_MILLISECONDS = 200;
 
+/** A view's path gives it its language, which one that is set by hand would lose with a reload. */
 const KINDS = {
-  assembly: { ending: ".s", language: "loopc-assembly" },
-  lowered: { ending: ".lowered.jazz", language: "jasmin" },
+  assembly: { folder: "/loopc-assembly", ending: ".s", comment: "#" },
+  lowered: { folder: "", ending: ".lowered.jazz", comment: "//" },
 } as const;
 
 interface Snapshot extends Listing {
@@ -20,6 +21,10 @@ interface Snapshot extends Listing {
 
 export function sourceOf(view: vscode.Uri): vscode.Uri {
   return vscode.Uri.parse(view.query);
+}
+
+function kindOf(view: vscode.Uri): ListingKind {
+  return view.authority as ListingKind;
 }
 
 /**
@@ -39,12 +44,20 @@ export class Listings implements vscode.Disposable {
 
   constructor(private readonly server: Server) {}
 
-  async open(kind: ListingKind, source: vscode.Uri): Promise<void> {
-    const path = `/${posix.parse(source.path).name}${KINDS[kind].ending}`;
+  async open(kind: ListingKind, source: vscode.Uri, viewColumn = vscode.ViewColumn.Beside): Promise<void> {
+    const path = `${KINDS[kind].folder}/${posix.parse(source.path).name}${KINDS[kind].ending}`;
     const view = vscode.Uri.from({ scheme: SCHEME, authority: kind, path, query: source.toString() });
-    const document = await vscode.workspace.openTextDocument(view);
-    await vscode.languages.setTextDocumentLanguage(document, KINDS[kind].language);
-    await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false });
+    await vscode.window.showTextDocument(view, { viewColumn, preserveFocus: true, preview: false });
+  }
+
+  /** Replaces the views of a source that has moved, by itself or with a folder. */
+  async follow(from: vscode.Uri, to: vscode.Uri): Promise<void> {
+    for (const { tab, view } of tabsBelow(from)) {
+      const path = to.path + sourceOf(view).path.slice(from.path.length);
+      await this.open(kindOf(view), to.with({ path }), tab.group.viewColumn);
+    }
+    // Opening an editor makes the handles of the tabs invalid.
+    await vscode.window.tabGroups.close(tabsBelow(from).map(({ tab }) => tab), true);
   }
 
   async contentOf(view: vscode.Uri): Promise<{ text: string; serial: number }> {
@@ -58,6 +71,10 @@ export class Listings implements vscode.Disposable {
   originsOf(view: vscode.Uri): Listing["origins"] {
     const snapshot = this.shown.get(view.toString());
     return snapshot && snapshot.sourceVersion === versionOf(sourceOf(view)) ? snapshot.origins : [];
+  }
+
+  noticesOf(view: vscode.Uri): string[] {
+    return this.shown.get(view.toString())?.notices ?? [];
   }
 
   /** Any file may be part of any program, so all views are asked for again, once the typing pauses. */
@@ -84,7 +101,10 @@ export class Listings implements vscode.Disposable {
     const serial = ++this.requests;
     const sourceVersion = versionOf(sourceOf(view));
     // The edit that overtakes a request brings another refresh, and until then the last text stays.
-    const listing = await this.server.listing(view.authority as ListingKind, sourceOf(view)).catch(() => undefined);
+    const listing = await this.server.listing(kindOf(view), sourceOf(view)).then(
+      (given) => given ?? missing(view),
+      () => undefined,
+    );
     const last = this.shown.get(view.toString());
     if (listing && serial > (last?.serial ?? 0)) {
       this.shown.set(view.toString(), { ...listing, serial, sourceVersion });
@@ -94,6 +114,19 @@ export class Listings implements vscode.Disposable {
       this.originsChanged.fire();
     }
   }
+}
+
+/** The views of that source, or of those in that folder. */
+function tabsBelow(place: vscode.Uri): { tab: vscode.Tab; view: vscode.Uri }[] {
+  return vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .flatMap((tab) => (tab.input instanceof vscode.TabInputText ? [{ tab, view: tab.input.uri }] : []))
+    .filter(({ view }) => view.scheme === SCHEME && `${sourceOf(view).path}/`.startsWith(`${place.path}/`));
+}
+
+function missing(view: vscode.Uri): Listing {
+  const notice = `${posix.basename(sourceOf(view).path)} is gone, or the language server is not running.`;
+  return { text: `${KINDS[kindOf(view)].comment} ${notice}\n`, origins: [], notices: [notice] };
 }
 
 function versionOf(source: vscode.Uri): number | undefined {

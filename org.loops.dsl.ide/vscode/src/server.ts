@@ -1,5 +1,12 @@
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, type Range, type StaticFeature } from "vscode-languageclient/node";
+import {
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  FileChangeType,
+  LanguageClient,
+  type Range,
+  type StaticFeature,
+} from "vscode-languageclient/node";
 import { SET_INCLUDE_PATH, setIncludePath } from "./include-paths";
 import { findJava } from "./java";
 
@@ -7,6 +14,8 @@ import { findJava } from "./java";
 export interface Listing {
   text: string;
   origins: { source: Range; lines: number[] }[];
+  /** Why the text is not the whole program. */
+  notices: string[];
 }
 
 export type ListingKind = "assembly" | "lowered";
@@ -19,9 +28,9 @@ const JAVA_OPTIONS = [
   "-Dguice_bytecode_gen_option=DISABLED",
 ];
 
-const ASKS_FOR_DIRECTORIES: StaticFeature = {
+const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { asksForDirectories: true };
+    capabilities.experimental = { asksForDirectories: true, showsListings: true };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),
@@ -36,6 +45,7 @@ export class Server {
     private readonly jar: string,
     private readonly log: vscode.OutputChannel,
     private readonly sources: vscode.FileSystemWatcher,
+    private readonly onListingsChanged: () => void,
   ) {}
 
   async restart(): Promise<void> {
@@ -57,7 +67,14 @@ export class Server {
     await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: currentSettings() });
   }
 
-  /** Gives nothing without a server. Rejects if an edit overtakes the request. */
+  /** A folder that is moved or copied comes without news of the files in it. */
+  async sendNewFolder(folder: vscode.Uri): Promise<void> {
+    const client = await this.client;
+    const changes = [{ uri: folder.toString(), type: FileChangeType.Created }];
+    await client?.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
+  }
+
+  /** Gives nothing without a server or without the source. Rejects if an edit overtakes the request. */
   async listing(kind: ListingKind, source: vscode.Uri): Promise<Listing | undefined> {
     const client = await this.client;
     return (await client?.sendRequest<Listing | null>(`loopc/${kind}`, { uri: source.toString() })) ?? undefined;
@@ -85,7 +102,8 @@ export class Server {
           },
         },
       );
-      client.registerFeature(ASKS_FOR_DIRECTORIES);
+      client.registerFeature(OWN_CAPABILITIES);
+      client.onNotification("loopc/listingsChanged", this.onListingsChanged);
       await client.start();
       return client;
     } catch (failure) {

@@ -1,7 +1,7 @@
 // Installs the packaged extension into code-server, and uses it in headless Chromium as a programmer would.
 // Usage: npm test -- CODE_SERVER CHROMIUM. Screenshots go to target/screenshots.
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { chromium } from "playwright-core";
@@ -56,7 +56,15 @@ async function showListings(workbench: Workbench): Promise<void> {
   await workbench.line(0, /total/).click();
   await workbench.goTo(19, 24);
   await workbench.awaitMarked(1, CALL);
+  await workbench.awaitColoured(1, /call/);
   await workbench.passed("reload");
+
+  await workbench.goTo(5, 3);
+  await page.keyboard.type("y");
+  await page.locator(".statusbar").getByText("Functions that have errors are left out").waitFor();
+  await workbench.passed("notice");
+  await page.keyboard.press("Backspace");
+  await page.locator(".statusbar").getByText("Functions that have errors").waitFor({ state: "hidden" });
 
   await workbench.goTo(20, 15);
   await page.keyboard.type("0");
@@ -65,6 +73,32 @@ async function showListings(workbench: Workbench): Promise<void> {
   await workbench.line(1, /while\s\(row/).waitFor();
   await workbench.passed("lowered");
   await workbench.command("Close Editors in Other Groups");
+}
+
+async function moveSource(workbench: Workbench, folder: string): Promise<void> {
+  const { page } = workbench;
+  await workbench.command("File: Revert File");
+  await workbench.command("Show Assembly");
+  await workbench.line(1, /mix/).waitFor();
+  await workbench.command("Toggle Primary Side Bar Visibility");
+  await page.getByRole("treeitem", { name: "checksum.jazz" }).click();
+  await page.keyboard.press("F2");
+  await page.locator(".explorer-folders-view input").fill("rows.jazz");
+  await page.keyboard.press("Enter");
+  await page.getByRole("tab", { name: "rows.s" }).waitFor();
+  await page.getByRole("tab", { name: "checksum.s" }).waitFor({ state: "detached" });
+  await workbench.command("Toggle Primary Side Bar Visibility");
+  await workbench.command("Focus First Editor Group");
+  await workbench.goTo(5, 11);
+  await page.keyboard.press("Backspace");
+  await workbench.line(1, /rol\S*\s+\$3,/).waitFor();
+  await workbench.passed("renamed-source");
+
+  await workbench.command("Revert and Close Editor");
+  rmSync(join(folder, "rows.jazz"));
+  await page.locator(".statusbar").getByText("rows.jazz is gone").waitFor();
+  await workbench.passed("deleted-source");
+  await workbench.command("View: Close All Editor Groups");
 }
 
 async function leak(workbench: Workbench): Promise<void> {
@@ -122,6 +156,55 @@ async function findLibraries(workbench: Workbench, folder: string): Promise<void
   await workbench.passed("chosen-path");
 }
 
+async function changeOnDisk(workbench: Workbench, folder: string): Promise<void> {
+  const marks = workbench.editor(0).locator(".squiggly-error");
+  const library = join(folder, "../formosa-keccak/src/permute.jinc");
+  const text = readFileSync(library, "utf8");
+  writeFileSync(library, text.replace("permute", "shuffle"));
+  await marks.waitFor();
+  writeFileSync(library, text);
+  await marks.waitFor({ state: "detached" });
+  await workbench.passed("changed-library");
+
+  await workbench.goTo(5, 12);
+  await workbench.page.keyboard.press("F2");
+  await workbench.page.locator(".rename-box input").fill("shuffle");
+  await workbench.page.keyboard.press("Enter");
+  await workbench.page.getByText("which other programs may share").first().waitFor();
+  await workbench.passed("refused-rename");
+  await workbench.command("Clear All Notifications");
+
+  // Only a program in that folder declares what this file uses.
+  await workbench.pick("sized.jinc", "sized.jinc");
+  await workbench.line(0, /SIZE/).waitFor();
+  renameSync(join(folder, "variants"), join(folder, "../variants"));
+  await marks.waitFor();
+  renameSync(join(folder, "../variants"), join(folder, "other variants"));
+  await marks.waitFor({ state: "detached" });
+  await workbench.passed("moved-folder");
+}
+
+async function fillSnippet(workbench: Workbench): Promise<void> {
+  const { page } = workbench;
+  const proposals = page.locator(".suggest-widget.visible");
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("export");
+  await page.keyboard.press("Control+Space");
+  await proposals.getByText("export fn …").click();
+  await workbench.line(0, /export\sfn\sname/).waitFor();
+  for (const name of ["n", "in", "s"]) {
+    await page.keyboard.type(name);
+    await page.keyboard.press("Control+Space");
+    await proposals.getByText("No suggestions").waitFor();
+    await page.keyboard.press("Tab");
+  }
+  await workbench.line(0, /fn\sn\(reg\su64\sin\W/).waitFor();
+  await workbench.line(0, /return\ss;/).waitFor();
+  await workbench.passed("snippet");
+  await workbench.command("Revert and Close Editor");
+  await workbench.line(0, /seed:rax/).waitFor();
+}
+
 async function misconfigure(workbench: Workbench, server: CodeServer): Promise<void> {
   server.configure({ "loopc.compilerFlags": ["-I Keccak=.."], "loopc.inlayHints.registers": false });
   await workbench.toast("The setting loopc.compilerFlags is ignored").waitFor();
@@ -153,8 +236,11 @@ async function browse(executablePath: string, address: string, folder: string, s
     const workbench = new Workbench(page);
     await edit(workbench);
     await showListings(workbench);
+    await moveSource(workbench, folder);
     await leak(workbench);
     await findLibraries(workbench, folder);
+    await changeOnDisk(workbench, folder);
+    await fillSnippet(workbench);
     await misconfigure(workbench, server);
   } catch (failure) {
     await page.screenshot({ path: "target/screenshots/failure.png" });

@@ -68,6 +68,11 @@ export class Workbench {
     assert.equal(await this.colour(line, word), expected);
   }
 
+  /** Without a grammar, all words of a line have one colour. */
+  async awaitColoured(editor: number, line: RegExp): Promise<void> {
+    await this.line(editor, line).locator("span > span:not(.mtk1)").first().waitFor();
+  }
+
   toast(text: string): Locator {
     return this.page.locator(".notification-toast").filter({ hasText: text });
   }
