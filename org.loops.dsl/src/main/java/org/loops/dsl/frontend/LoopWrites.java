@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,16 +16,14 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.LoopInvariants;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -67,7 +64,7 @@ final class LoopWrites {
         context.report(complaint(written, statement, guards.get(written.variable()).element()));
       }
     }
-    Map<Variable, String> roles = roles(statement);
+    Map<Variable, String> roles = LoopInvariants.roles(statement);
     roles.forEach(
         (variable, role) ->
             guards
@@ -76,41 +73,6 @@ final class LoopWrites {
     statement.blocks().forEach(this::block);
     afterBody.run();
     roles.keySet().forEach(variable -> guards.get(variable).pop());
-  }
-
-  private static Map<Variable, String> roles(Statement statement) {
-    if (!(statement instanceof Statement.Extension)) {
-      return Map.of();
-    }
-    Map<Variable, String> roles = new LinkedHashMap<>();
-    if (statement instanceof CountedLoop loop && loop.counter().type() instanceof Type.Word) {
-      loop.step().forEachVariable(variable -> roles.put(variable, "part of the step"));
-      loop.bound().forEachVariable(variable -> roles.put(variable, "part of the bound"));
-      loop.spill()
-          .flatMap(Spill::slot)
-          .ifPresent(slot -> roles.put(slot.variable(), "the spill slot"));
-      roles.put(loop.counter().variable(), "the counter");
-    } else if (statement instanceof ForEach loop) {
-      if (loop.domain() instanceof Domain.Range range) {
-        range
-            .operands()
-            .forEach(
-                end -> end.forEachVariable(variable -> roles.put(variable, "part of the range")));
-      } else if (loop.domain() instanceof Domain.Words words) {
-        Expr start = words.first().operands().get(0);
-        start.forEachVariable(variable -> roles.put(variable, "part of the start"));
-        words.count().forEachVariable(variable -> roles.put(variable, "part of the length"));
-      } else if (loop.domain() instanceof Domain.Cells cells
-          && cells.array() instanceof Place.Slice slice) {
-        slice.index().forEachVariable(variable -> roles.put(variable, "part of the slice's start"));
-      }
-      loop.spill()
-          .flatMap(Spill::slot)
-          .ifPresent(slot -> roles.put(slot.variable(), "the spill slot"));
-      loop.index().ifPresent(index -> roles.put(index.variable(), "the index"));
-      roles.put(loop.element().variable(), "the element");
-    }
-    return roles;
   }
 
   private static Diagnostic complaint(Place.Named written, Statement write, Guard guard) {
