@@ -68,13 +68,15 @@ final class Mentions {
 
   /**
    * A word with this spelling that no declaration explains, in a fragment that no program requires
-   * or in a program that lacks a file. It may be one more mention.
+   * or in a program that lacks a file, which could be a fragment of these. It may be one more
+   * mention.
    */
   Optional<Span> doubtful(String name) {
     Set<Spot> explained = new HashSet<>();
     List<Span> words = new ArrayList<>();
     Map<Path, List<Span>> byFile = new HashMap<>();
-    for (Path entry : Iterables.concat(orphans.get(), graph.incomplete())) {
+    boolean isShared = found.keySet().stream().map(Spot::file).anyMatch(Folders::isFragment);
+    for (Path entry : Iterables.concat(orphans.get(), isShared ? graph.incomplete() : List.of())) {
       List<Span> own =
           graph
               .filesOf(entry)

@@ -74,7 +74,7 @@ record Proposal(Build build, Fix fix, Optional<Diagnostic> target) {
   /** A name that is unknown here is no slip if another program declares it. */
   private boolean replacesKnownName(Trial other) {
     return target
-        .filter(each -> each.code() == Code.UNKNOWN_NAME && !other.hasAlready(each))
+        .filter(each -> each.code() == Code.UNKNOWN_NAME && other.counterpart(each).isEmpty())
         .isPresent();
   }
 

@@ -54,17 +54,22 @@ final class Trial {
     return early.isEmpty() && last == Stage.BACK_END ? objectionsAt(last, target) : early;
   }
 
-  /** Whether the program has this message now, which may come from another that shares the file. */
-  boolean hasAlready(Diagnostic message) {
-    return before.checked().diagnostics().stream().anyMatch(each -> old(each).equals(old(message)));
+  /**
+   * The front end's message like that one, which may be from another program with the same file.
+   */
+  Optional<Diagnostic> counterpart(Diagnostic message) {
+    return before.checked().diagnostics().stream()
+        .filter(each -> old(each).equals(old(message)))
+        .findFirst();
   }
 
   private List<Diagnostic> objectionsAt(Stage stage, Optional<Diagnostic> target) {
     Optional<Mistake> unwanted = target.map(this::old);
     Stage reached =
         target
-            .filter(each -> each.isError() && hasAlready(each))
-            .map(each -> each.code() == Code.SYNTAX ? Stage.PARSER : Stage.FRONT_END)
+            .flatMap(this::counterpart)
+            .filter(Diagnostic::isError)
+            .map(each -> stageOf(each, before))
             .orElse(Stage.BACK_END);
     List<Diagnostic> objections = new ArrayList<>();
     for (Diagnostic each : messages(after, stage)) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.VectorPass;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.CountedLoop;
@@ -36,7 +37,7 @@ final class VectorView {
   static Optional<Fix> offer(CheckedFile file, Span cursor) {
     return Nested.innermost(file.statements(), cursor)
         .map(Nested::asking)
-        .filter(VectorView::isCandidate)
+        .filter(at -> isCandidate(at) && !mayBeLeftOut(at, file.build().machine()))
         .flatMap(
             at ->
                 VectorPass.trial(file.build().program(), at.statement().site())
@@ -54,5 +55,15 @@ final class VectorView {
         && (statement instanceof CountedLoop
             || statement instanceof ForEach
             || statement.isQuantified());
+  }
+
+  /**
+   * If an error keeps a loop from the allocator, no trial can tell whether its vector code fits.
+   */
+  private static boolean mayBeLeftOut(Nested loop, MachineView machine) {
+    return machine.diagnostics().stream().anyMatch(Diagnostic::isError)
+        && machine.assembly().stream()
+            .flatMap(line -> line.site().stream())
+            .noneMatch(site -> loop.span().contains(site.span()));
   }
 }

@@ -8,5 +8,9 @@
  * a {@code Build} for each entry file, whose front end and back end run when someone first asks.
  * {@code Publisher} asks after each edit. Every other class answers one kind of request, from a
  * {@code CheckedFile}.
+ *
+ * <p>No edit is offered untried. A fix or a rewrite is a {@code Proposal}, which {@code FixEdits}
+ * makes a {@code Patch}. A {@code Trial} compiles a copy of each program with that, as it does for
+ * {@code Rename}.
  */
 package org.loops.dsl.ide.lsp;

@@ -182,6 +182,15 @@ class OfferedEditsTest {
   }
 
   @Test
+  void vectorIsNotOfferedWhereAnErrorKeepsItFromBeingTried(Project project) {
+    Buffer main =
+        project.open(Samples.SUM + crowded(20, "for i = 1 to n { total += [p + 8 * i]; }"));
+
+    assertThat(main.actions("for i = 0")).hasSize(1);
+    assertThat(titles(main.actions("for i = 1"))).doesNotContain("Run as 4 × u64 with `#[vector]`");
+  }
+
+  @Test
   void anEditOfASharedFileMustSuitEveryProgram(Project project) {
     project.write("a.jazz", "param int N = 2; require \"shared.jinc\"\n");
     Buffer shared = project.open("shared.jinc", plain("for j = 0 to N { total += r[j]; }"));

@@ -52,6 +52,13 @@ class RenameTest {
   }
 
   @Test
+  void whatAnotherProgramLacksIsNotInThisOne(Project project) {
+    project.write("other.jazz", "from Lib require \"lib.jinc\"\n" + USER);
+
+    assertThat(project.open(MIX + USER).rename("mix", "stir").getChanges()).hasSize(1);
+  }
+
+  @Test
   void aFragmentThatNothingRequiresIsRenamedToo(Project project) {
     project.write("lib.jinc", MIX);
     Path draft = project.write("drafts/new.jinc", "require \"../lib.jinc\"\r\n/* é 😀 */ " + USER);
