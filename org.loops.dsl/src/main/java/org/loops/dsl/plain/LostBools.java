@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
@@ -23,11 +24,19 @@ final class LostBools {
   /** The functions that have a signal, or call one that has. */
   private final Set<String> signalling = new HashSet<>();
 
+  /** The declarations of the bools that inlining leaves to run time. */
+  private final Set<Span> atRunTime = new HashSet<>();
+
   private LostBools() {}
 
-  /** Takes one program before and after {@link ExitRemoval}. */
-  static Set<Variable> find(Program withExits, Program withSignals) {
+  /** Takes one program before and after {@link ExitRemoval}, and after inlining. */
+  static Set<Variable> find(Program withExits, Program withSignals, Program expanded) {
     LostBools bools = new LostBools();
+    for (Function function : expanded.functions()) {
+      Statement.written(function.body()).stream()
+          .filter(LostBools::isBool)
+          .forEach(bool -> bools.atRunTime.add(bool.declaration()));
+    }
     for (int at = 0; at < withExits.functions().size(); at++) {
       bools.add(withExits.functions().get(at), withSignals.functions().get(at));
     }
@@ -45,7 +54,7 @@ final class LostBools {
       return;
     }
     signalling.add(withExits.name());
-    Set<Variable> inFlags = inFlags(withExits);
+    Set<Variable> inFlags = Set.copyOf(Sets.filter(own, each -> isInFlags(each, withExits)));
     for (int known = -1; known < lost.size() && !inFlags.isEmpty(); ) {
       known = lost.size();
       Liveness.visit(
@@ -73,18 +82,14 @@ final class LostBools {
         || (statement instanceof Statement.Call call && signalling.contains(call.callee()));
   }
 
-  /** The bools that are not known at compile time. */
-  private static Set<Variable> inFlags(Function function) {
-    Set<Variable> bools = new HashSet<>(function.parameters());
-    bools.removeIf(each -> each.storage() == Storage.INLINE);
-    Statement.walk(
-        function.body(),
-        statement -> {
-          if (!(statement instanceof Statement.Assign assign && assign.value().isCompileTime())) {
-            statement.targets().forEach(target -> target.forEachVariable(bools::add));
-          }
-        });
-    bools.removeIf(each -> !(each.type() instanceof Type.Bool));
-    return bools;
+  /** Inlining does not show a parameter that shares the variable of its caller. */
+  private boolean isInFlags(Variable variable, Function function) {
+    return isBool(variable)
+        && (atRunTime.contains(variable.declaration())
+            || (variable.storage() != Storage.INLINE && function.parameters().contains(variable)));
+  }
+
+  private static boolean isBool(Variable variable) {
+    return variable.type() instanceof Type.Bool;
   }
 }

@@ -21,10 +21,11 @@ public record PlainJasmin(Program source, Program program) {
     Set<Variable> held = new HashSet<>();
     while (true) {
       Program holding = narrow.mapFunctions(each -> HeldBools.rewrite(each, held, instructions));
-      Program split = split(source, holding, expander.expand(holding), instructions);
+      Program expanded = expander.expand(holding);
+      Program split = split(source, holding, expanded, instructions);
       Program structured =
           split.mapFunctions(each -> each.withBody(ExitRemoval.rewrite(each, instructions)));
-      Set<Variable> lost = LostBools.find(split, structured);
+      Set<Variable> lost = LostBools.find(split, structured, expanded);
       if (lost.isEmpty() || !held.addAll(Sets.intersection(lost, variables(narrow)))) {
         return new PlainJasmin(source, structured.mapFunctions(each -> each.map(new PlainCells())));
       }
