@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp;
 
 import com.google.common.collect.Iterables;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,15 @@ final class AnnotationWords {
     List<String> entry = entry(typed);
     return entry.size() > 1 && Iterables.getLast(entry).equals("=")
         ? KnownAnnotation.spelled(entry.get(0))
+        : Optional.empty();
+  }
+
+  /** Inside the braces of {@code safety}, what is typed of the current clause. */
+  static Optional<List<String>> clauseOfContract(List<String> typed) {
+    List<String> entry = entry(typed);
+    List<String> opening = List.of(KnownAnnotation.SAFETY.toString(), "=", "{");
+    return Collections.indexOfSubList(entry, opening) == 0
+        ? Optional.of(entry(entry.subList(opening.size(), entry.size())))
         : Optional.empty();
   }
 

@@ -95,6 +95,17 @@ final class Completion {
           .forEach(known -> add(known.toString(), CompletionItemKind.Keyword, known.effect()));
     }
     AnnotationWords.awaitingValue(typed).ifPresent(known -> valueOf(known, scope));
+    AnnotationWords.clauseOfContract(typed).ifPresent(clause -> inContract(clause, scope));
+  }
+
+  private void inContract(List<String> clause, Scope scope) {
+    if (clause.isEmpty()) {
+      keywords(Vocabulary.CLAUSES);
+    } else if (clause.get(0).matches("requires|ensures")) {
+      scope.parametersAhead().forEach(this::name);
+      names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
+      keywords(List.of("is_arr_init", "is_mem_init"));
+    }
   }
 
   private void valueOf(KnownAnnotation annotation, Scope scope) {
@@ -227,11 +238,12 @@ final class Completion {
         .filter(each -> each.getKey().indexOf("::", qualifier.length()) < 0)
         .map(Map.Entry::getValue)
         .filter(symbol -> symbol.kind() == Symbol.Kind.NAMESPACE || fits.test(symbol))
-        .forEach(
-            symbol -> {
-              CompletionItem item = add(symbol.name(), kind(symbol), symbol.detail());
-              item.setSortText((symbol.scope().isPresent() ? "0" : "1") + symbol.name());
-            });
+        .forEach(this::name);
+  }
+
+  private void name(Symbol symbol) {
+    add(symbol.name(), kind(symbol), symbol.detail())
+        .setSortText((symbol.scope().isPresent() ? "0" : "1") + symbol.name());
   }
 
   private static CompletionItemKind kind(Symbol symbol) {

@@ -15,9 +15,12 @@ final class Scope {
   private final Map<String, Symbol> functions = new LinkedHashMap<>();
   private final Map<String, Symbol> others = new LinkedHashMap<>();
   private final Optional<Symbol> function;
+  private final List<Symbol> symbols;
+  private final Span cursor;
 
   Scope(CheckedFile file, Span cursor, List<Lexeme> before) {
-    List<Symbol> symbols = file.build().symbols().symbols();
+    this.symbols = file.build().symbols().symbols();
+    this.cursor = cursor;
     function = functionAround(cursor, symbols, before);
     String namespace =
         function.map(Scope::namespaceOf).orElseGet(() -> openNamespace(cursor, symbols));
@@ -52,6 +55,23 @@ final class Scope {
   /** Under each spelling that reaches them from here. */
   Stream<Map.Entry<String, Symbol>> names() {
     return Stream.of(values, functions, others).flatMap(table -> table.entrySet().stream());
+  }
+
+  /** Those of the next function, which its annotations can name. */
+  Stream<Symbol> parametersAhead() {
+    return symbols.stream()
+        .filter(
+            each -> each.kind() == Symbol.Kind.FUNCTION && each.extent().file() == cursor.file())
+        .map(Symbol::extent)
+        .filter(extent -> extent.start() >= cursor.start())
+        .limit(1)
+        .flatMap(
+            extent ->
+                symbols.stream()
+                    .filter(
+                        each ->
+                            each.kind() == Symbol.Kind.PARAMETER
+                                && extent.contains(each.declaration())));
   }
 
   Optional<Symbol> function(String name) {

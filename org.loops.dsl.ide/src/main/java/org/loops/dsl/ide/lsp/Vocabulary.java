@@ -22,6 +22,7 @@ final class Vocabulary {
   static final List<String> SIZES = words("u8 u16 u32 u64 u128 u256");
   static final List<String> WORDS = plus(SIZES, "ui8 ui16 ui32 ui64 si8 si16 si32 si64");
   static final List<String> TYPES = plus(WORDS, "bool int");
+  static final List<String> CLAUSES = words("requires ensures args res");
   static final List<String> QUANTIFIERS = words("any all none");
 
   private static final String BODY = " {\n\t$0\n}";

@@ -127,6 +127,9 @@ class CompletionTest {
           ~#[stackzero=l^] export fn f() { }~ » loop loopSCT unrolled
           ~#[stacksize=^] fn f() { }~ » SIZE
           ~#[safety={ args={ p^ } }] fn f() { }~ »
+          ~#[safety={ requires = n < 4, e^ }] fn f() { }~ » requires ensures args res
+          ~#[safety={ requires = n < S^ }] fn f(reg u64 n) { } fn g(reg u64 m) { }~ » n SIZE is_arr_init is_mem_init
+          ~#[safety={ requires = is_arr_init(a, ^) }] fn f(reg u64 n) { }~ » n SIZE is_arr_init is_mem_init
           ~#[required_alignment={ p=u^ }] fn f() { }~ » u8 u16 u32 u64 u128 u256
           """)
   void outsideABodyOnlyTheseAreProposed(String text, String expected, Project project) {
