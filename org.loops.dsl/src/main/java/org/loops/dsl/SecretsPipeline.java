@@ -199,10 +199,13 @@ public final class SecretsPipeline {
     return program.functions().stream().filter(Function::isExported).toList();
   }
 
-  /** A program that is wrong has no code. One that lacks registers may be built with spills. */
+  /**
+   * A program that is wrong has no code. One that lacks registers may be built with spills, unless
+   * it is wrong too: a variable that nothing sets holds a register from the start.
+   */
   private static Diagnostic notCompiled(Function export, Run compilation) {
-    if (compilation.diagnostics().stream()
-        .anyMatch(each -> each.code() == Code.TOO_MANY_LIVE_VALUES)) {
+    List<Code> codes = compilation.reporter().diagnostics().stream().map(Diagnostic::code).toList();
+    if (codes.contains(Code.TOO_MANY_LIVE_VALUES) && !codes.contains(Code.UNINITIALISED)) {
       String message = "`%s` does not compile for lack of registers, so its code cannot be checked";
       return export
           .site()

@@ -91,13 +91,7 @@ class MachineCheckTest {
 
   @Test
   void anInstructionOutsideTheDoitList() {
-    UnaryOperator<MachineProgram> pass =
-        after(
-            "ROL",
-            rotation -> {
-              List<Operand> twice = List.of(rotation.inputs().get(0), rotation.inputs().get(0));
-              return instruction("XCHG_64", twice, twice, rotation);
-            });
+    UnaryOperator<MachineProgram> pass = exchangingAfter("ROL");
 
     assertThat(objection(PROGRAM, Policy.DOIT, pass)).contains("data-independent timing (XCHG_64)");
     assertThat(run(PROGRAM, Policy.DEFAULT, pass).messages()).isEmpty();
@@ -171,13 +165,7 @@ class MachineCheckTest {
         #[ct="secret * secret -> secret"]
         export fn f(reg u64 key p) -> reg u64 { () = #declassify(p); key ^= [p]; return key; }
         """;
-    UnaryOperator<MachineProgram> pass =
-        after(
-            "XOR",
-            xor -> {
-              List<Operand> twice = List.of(xor.inputs().get(0), xor.inputs().get(0));
-              return instruction("XCHG_64", twice, twice, xor);
-            });
+    UnaryOperator<MachineProgram> pass = exchangingAfter("XOR");
 
     assertThat(objection(program, Policy.DOIT, pass)).contains("data-independent timing");
   }
@@ -188,6 +176,15 @@ class MachineCheckTest {
 
     assertThat(Compiled.source(crowded).assembly()).containsMatch("(\\s+xorq\\s+%\\w+, %\\w+){3}");
     assertThat(SecretsRun.of(crowded, Policy.DOIT).messages()).isEmpty();
+  }
+
+  private static UnaryOperator<MachineProgram> exchangingAfter(String family) {
+    return after(
+        family,
+        each -> {
+          List<Operand> twice = List.of(each.inputs().get(0), each.inputs().get(0));
+          return instruction("XCHG_64", twice, twice, each);
+        });
   }
 
   private static UnaryOperator<MachineProgram> showingEachLoad() {

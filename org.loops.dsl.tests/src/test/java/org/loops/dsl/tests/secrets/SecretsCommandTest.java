@@ -137,6 +137,7 @@ class SecretsCommandTest {
 
     assertThat(ct(program, "").err()).contains("error[E0808]");
     assertThat(ct(program, "-auto-spill-all")).isEqualTo(PASSED);
+    assertThat(ct(program.replace("x0 = [p]", "x0"), "").err()).contains("warning[W0801]");
   }
 
   private static String forSixteen(String statement) {
