@@ -107,6 +107,10 @@ final class CodeBuffer {
     return register;
   }
 
+  void keepLesser(Place.Var word, Place.Var other) {
+    assign(word, Values.choice(Values.apply(BinaryOp.LESS, other, word), other, word));
+  }
+
   void clearIf(Expr condition, Place.Var word) {
     assign(word, Values.choice(condition, hold("zero", Values.as(word.type(), Values.ZERO)), word));
   }

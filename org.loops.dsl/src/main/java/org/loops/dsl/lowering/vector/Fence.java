@@ -24,11 +24,8 @@ sealed interface Fence {
   /** A new register with how many bytes the stream may move on from the present turn. */
   Place.Var room(CodeBuffer out);
 
-  /** Lowers a count of turns after the present one to those that stay on this side. */
-  default void limit(Place.Var turns, CodeBuffer out) {
-    Place.Var own = turns(out);
-    out.assign(turns, Values.choice(Values.apply(BinaryOp.LESS, own, turns), own, turns));
-  }
+  /** Whether the plain loop may come to the other side, so that blocks can go on from there. */
+  boolean isCrossed();
 
   /** A new register with how many turns after the present one stay on this side. */
   default Place.Var turns(CodeBuffer out) {
@@ -56,6 +53,11 @@ sealed interface Fence {
    */
   record OfPage(AccessStream stream, int offset, int ahead, int behind) implements Fence {
     @Override
+    public boolean isCrossed() {
+      return true;
+    }
+
+    @Override
     public Place.Var room(CodeBuffer out) {
       Place.Var room = out.hold("room", new ScalarCode(out).register(stream.base().plus(offset)));
       if (stream.stride() > 0) {
@@ -70,8 +72,13 @@ sealed interface Fence {
     }
   }
 
-  /** The end of an array of so many bytes, in which a turn reads between two offsets. */
-  record OfArray(AccessStream stream, int bytes, int lowest, int highest) implements Fence {
+  /**
+   * The ends of an array of so many bytes, in which a turn reads between two offsets.
+   *
+   * @param isCrossed whether a load is guarded, and so may lie outside in a turn that runs
+   */
+  record OfArray(AccessStream stream, int bytes, int lowest, int highest, boolean isCrossed)
+      implements Fence {
     @Override
     public Place.Var room(CodeBuffer out) {
       Sum<Node> distance =

@@ -22,7 +22,8 @@ import org.loops.dsl.lowering.vector.VectorPlan.Stage;
 /**
  * Puts the blocks of a plan into loops. They advance a 64-bit position, from which the plain loop
  * then goes on. Where the count of turns is known and nothing can cut it short, no count is kept at
- * run time. A search with fences runs blocks and the plain loop in each stretch between them.
+ * run time. A search that crosses fences runs blocks and the plain loop in each stretch between
+ * them.
  */
 final class LoopCode {
   /** What all loops of a program share. */
@@ -69,7 +70,7 @@ final class LoopCode {
       return;
     }
     out.assign(position, traversal.first());
-    if (!limits.fences().isEmpty()) {
+    if (limits.hasStretches()) {
       // Jasmin's tools cannot see that each way to a deciding element sets the counter.
       out.assign(traversal.counter(), as(traversal.counter().type(), Values.ZERO));
       out.when(traversal.hasTurns(), this::inStretches);
@@ -120,6 +121,9 @@ final class LoopCode {
       out.update(left, BinaryOp.SUBTRACT, upwards ? position : low);
       out.advance(left, padding);
     }
+    if (!limits.fences().isEmpty()) {
+      stopAtFences(1, out);
+    }
     runBlocks(out);
   }
 
@@ -133,8 +137,7 @@ final class LoopCode {
         stretch -> {
           stretch.assign(left, upwards ? goal : position);
           stretch.update(left, BinaryOp.SUBTRACT, upwards ? position : goal);
-          Proxies.around(
-              turn, inner -> limits.fences().forEach(fence -> fence.limit(left, inner)), stretch);
+          stopAtFences(0, stretch);
           if (limits.startsAlone()) {
             stretch.clearIf(apply(BinaryOp.EQUAL, position, traversal.first()), left);
           }
@@ -147,6 +150,20 @@ final class LoopCode {
           stretch.advance(position, traversal.step());
         },
         apply(BinaryOp.NOT_EQUAL, last, goal));
+  }
+
+  /** Lowers {@code left} to the turns before each fence, with the present one counted so often. */
+  private void stopAtFences(int present, CodeBuffer out) {
+    Proxies.around(
+        turn,
+        inner -> {
+          for (Fence fence : limits.fences()) {
+            Place.Var turns = fence.turns(inner);
+            inner.advance(turns, present);
+            inner.keepLesser(left, turns);
+          }
+        },
+        out);
   }
 
   /** One of the turns that are kept has been taken off {@code left} already. */

@@ -119,17 +119,18 @@ final class LoopVectoriser {
     }
   }
 
-  /**
-   * @param leftBehind what later code reads, and only a plain turn sets
-   */
+  /** What is left behind is read by later code, and set only by a plain turn. */
   private static VectorPlan.Limits limits(
       Turn turn, Traversal traversal, Optional<Search> search, List<Variable> leftBehind) {
     ReadAhead reads = new ReadAhead(turn, search);
-    // Without a fence, a search of all 2^64 values has more turns than a word can count.
-    boolean mayOverflow = traversal.inclusive() && reads.fences().isEmpty();
+    // In one stretch, a search of all 2^64 values has more turns than a word can count.
+    boolean mayOverflow =
+        traversal.inclusive()
+            && traversal.turns().isEmpty()
+            && reads.fences().stream().noneMatch(Fence::isCrossed);
     boolean keepsLast =
         search
-            .map(each -> !each.isPure(turn) || (mayOverflow && traversal.turns().isEmpty()))
+            .map(each -> !each.isPure(turn) || mayOverflow)
             .orElse(turn.isLastTurnSeen() || !leftBehind.isEmpty());
     boolean restores = turn.stores() && leftBehind.stream().anyMatch(Traversal::isInMemory);
     return new VectorPlan.Limits(

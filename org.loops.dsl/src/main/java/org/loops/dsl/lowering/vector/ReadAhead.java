@@ -77,7 +77,11 @@ final class ReadAhead {
     } else if (stream.array().isPresent()) {
       fences.add(
           new Fence.OfArray(
-              stream, bytesOfArray(stream), traffic.loaded.firstKey(), traffic.loaded.lastKey()));
+              stream,
+              bytesOfArray(stream),
+              traffic.loaded.firstKey(),
+              traffic.loaded.lastKey(),
+              !guarded.isEmpty()));
     } else {
       fencePages(traffic, sure, guarded);
     }

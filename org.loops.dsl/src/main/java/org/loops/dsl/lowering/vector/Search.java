@@ -3,13 +3,12 @@ package org.loops.dsl.lowering.vector;
 import static org.loops.dsl.ir.Type.Word.U32;
 import static org.loops.dsl.ir.Type.Word.U64;
 
+import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Values;
 
@@ -30,8 +29,8 @@ record Search(Optional<Place.Var> missing, boolean declassifies) {
   void decide(Place.Var bytes, BlockCode code, Statement.Label decided, CodeBuffer out) {
     if (declassifies) {
       // The branch shows no more than that of the plain loop, which is there to be checked.
-      Site site = out.site().withAnnotations(Annotations.of(KnownAnnotation.DECLASSIFY));
-      out.add(new Statement.Assign(bytes, out.hold("shown", bytes), site));
+      Operator declassify = new Operator.Primitive(Operator.Kind.DECLASSIFY, Long.SIZE);
+      out.add(new Statement.Operation(List.of(), declassify, List.of(bytes), out.site()));
     }
     long none = code.isInverted() ? Node.mask(code.shape.bits() / 8) : 0;
     if (missing.isEmpty()) {

@@ -25,7 +25,11 @@ record VectorPlan(
    *     that sets a variable in memory mends it if a misspeculated store has hit it
    * @param fences see {@link ReadAhead}, also for {@code startsAlone}
    */
-  record Limits(int keptTurns, boolean restores, List<Fence> fences, boolean startsAlone) {}
+  record Limits(int keptTurns, boolean restores, List<Fence> fences, boolean startsAlone) {
+    boolean hasStretches() {
+      return fences.stream().anyMatch(Fence::isCrossed);
+    }
+  }
 
   /**
    * Blocks of one shape.

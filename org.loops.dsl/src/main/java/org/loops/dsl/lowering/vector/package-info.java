@@ -5,7 +5,8 @@
  * <ol>
  *   <li><b>Legality.</b> The body is inlined, and {@code TurnReader} runs it on symbols. That gives
  *       one turn as a graph of values, with its loads, stores and reductions. {@code Dependences}
- *       says how many turns may run at once, and which addresses must be compared first.
+ *       says how many turns may run at once, and which addresses must be compared first. {@code
+ *       ReadAhead} confines the loads that the plain loop might not make.
  *   <li><b>Plan.</b> {@code Narrowing} moves each value into the narrowest lanes that hold the bits
  *       that matter. {@code VectorPlanner} counts the instructions of each candidate, and takes the
  *       cheapest that fits the free registers.
