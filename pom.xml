@@ -42,6 +42,11 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>com.google.truth</groupId>
+        <artifactId>truth</artifactId>
+        <version>1.4.5</version>
+      </dependency>
       <!-- LSP4J asks for a range of versions. -->
       <dependency>
         <groupId>com.google.code.gson</groupId>
@@ -107,7 +112,7 @@
   </build>
 
   <profiles>
-    <!-- Tests and linters. `mvn -Dquick package` leaves them out and builds only the jar. -->
+    <!-- Tests, linters and the release. `mvn -Dquick package` leaves them out and builds only the jar. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -116,6 +121,8 @@
         </property>
       </activation>
       <modules>
+        <module>org.loops.dsl.ide/eclipse</module>
+        <module>org.loops.dsl.ide/archive</module>
         <module>org.loops.dsl.tests</module>
       </modules>
       <build>

@@ -114,7 +114,7 @@
   </build>
 
   <profiles>
-    <!-- target/loopc-VERSION.tar.gz -->
+    <!-- The man page and the completion, for the release archive. -->
     <profile>
       <id>release</id>
       <activation>
@@ -139,27 +139,6 @@
                   <arguments>
                     <argument>${project.build.directory}/manual</argument>
                   </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>single</goal>
-                </goals>
-                <configuration>
-                  <descriptors>
-                    <descriptor>src/release/assembly.xml</descriptor>
-                  </descriptors>
-                  <finalName>loopc-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
                 </configuration>
               </execution>
             </executions>

@@ -36,7 +36,6 @@
     <dependency>
       <groupId>com.google.truth</groupId>
       <artifactId>truth</artifactId>
-      <version>1.4.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -6,42 +6,39 @@
   </formats>
   <files>
     <file>
-      <source>src/release/bin/loopc</source>
+      <source>../src/release/bin/loopc</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>${project.build.directory}/loopc.jar</source>
+      <source>../target/loopc.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
-      <source>${project.build.directory}/manual/loopc.1</source>
+      <source>../target/manual/loopc.1</source>
       <outputDirectory>share/man/man1</outputDirectory>
     </file>
     <file>
-      <source>${project.build.directory}/manual/loopc.bash</source>
+      <source>../target/manual/loopc.bash</source>
       <outputDirectory>share/bash-completion/completions</outputDirectory>
       <destName>loopc</destName>
     </file>
     <file>
-      <source>vscode/syntaxes/jasmin.tmLanguage.json</source>
+      <source>../eclipse/target/loopc-eclipse.jar</source>
       <outputDirectory>share/loopc/eclipse</outputDirectory>
     </file>
   </files>
   <fileSets>
     <fileSet>
-      <directory>src/release/lib</directory>
+      <directory>../src/release/lib</directory>
       <outputDirectory>lib</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>eclipse</directory>
-      <outputDirectory>share/loopc/eclipse</outputDirectory>
-    </fileSet>
-    <fileSet>
-      <directory>${project.basedir}/..</directory>
+      <directory>${project.basedir}/../..</directory>
       <outputDirectory>share/doc/loopc</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>examples/*.jazz</include>
