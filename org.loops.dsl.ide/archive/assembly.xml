@@ -23,15 +23,18 @@
       <outputDirectory>share/bash-completion/completions</outputDirectory>
       <destName>loopc</destName>
     </file>
-    <file>
-      <source>../eclipse/target/loopc-eclipse.jar</source>
-      <outputDirectory>share/loopc/eclipse</outputDirectory>
-    </file>
   </files>
   <fileSets>
     <fileSet>
       <directory>../src/release/lib</directory>
       <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../eclipse/target</directory>
+      <outputDirectory>share/loopc/eclipse</outputDirectory>
+      <includes>
+        <include>*.jar</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../..</directory>

@@ -10,10 +10,12 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>org.loops.dsl.ide.eclipse</artifactId>
-  <description>The Eclipse plug-in: target/loopc-eclipse.jar, with the compiler inside.</description>
+  <description>The Eclipse plug-in: target/loopc-eclipse_VERSION.jar, with the compiler inside.</description>
 
   <properties>
     <maven.build.timestamp.format>yyyyMMddHHmmss</maven.build.timestamp.format>
+    <!-- Eclipse does not notice a jar that is overwritten, so each build has a name of its own. -->
+    <bundle.version>${project.version}.${maven.build.timestamp}</bundle.version>
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>
 
@@ -87,7 +89,7 @@
   </dependencies>
 
   <build>
-    <finalName>loopc-eclipse</finalName>
+    <finalName>loopc-eclipse_${bundle.version}</finalName>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
@@ -120,7 +122,35 @@
     </testResources>
     <plugins>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>earlier-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>*.jar</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <plugin.jar>${project.build.finalName}.jar</plugin.jar>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <!-- They test the finished jar. -->
           <execution>
@@ -140,10 +170,10 @@
               <Bundle-ManifestVersion>2</Bundle-ManifestVersion>
               <Bundle-Name>Jasmin (loopc)</Bundle-Name>
               <Bundle-SymbolicName>${project.artifactId};singleton:=true</Bundle-SymbolicName>
-              <!-- Eclipse keeps what it has unpacked of a plug-in until its version changes. -->
-              <Bundle-Version>${project.version}.${maven.build.timestamp}</Bundle-Version>
+              <Bundle-Version>${bundle.version}</Bundle-Version>
               <Bundle-RequiredExecutionEnvironment>JavaSE-17</Bundle-RequiredExecutionEnvironment>
-              <Require-Bundle>org.eclipse.core.runtime;bundle-version="3.31.0",org.eclipse.debug.core,org.eclipse.ui,org.eclipse.lsp4e,org.eclipse.lsp4j,org.eclipse.lsp4j.jsonrpc</Require-Bundle>
+              <!-- The generic editor is named so that Eclipse knows it before it reads our binding. -->
+              <Require-Bundle>org.eclipse.core.runtime;bundle-version="3.31.0",org.eclipse.debug.core,org.eclipse.ui,org.eclipse.ui.genericeditor;resolution:=optional,org.eclipse.lsp4e,org.eclipse.lsp4j,org.eclipse.lsp4j.jsonrpc</Require-Bundle>
               <Import-Package>com.google.gson</Import-Package>
             </manifestEntries>
           </archive>

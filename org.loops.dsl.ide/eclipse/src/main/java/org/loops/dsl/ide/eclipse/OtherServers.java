@@ -20,7 +20,7 @@ final class OtherServers {
       """
       Two language servers run for Jasmin files: the plug-in's, and the launch configuration `%s`.
 
-      Copy the options of that launch to Preferences > Jasmin > Compiler flags. \
+      Copy its arguments after `lsp` to Preferences > Jasmin > Compiler flags. \
       Then remove it from Preferences > Language Servers, and restart Eclipse.""";
 
   private OtherServers() {}

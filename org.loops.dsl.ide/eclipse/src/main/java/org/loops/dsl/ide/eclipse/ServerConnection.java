@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.eclipse;
 
 import com.google.gson.JsonElement;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -9,7 +10,6 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import org.eclipse.core.runtime.FileLocator;
-import org.eclipse.core.runtime.IPath;
 import org.eclipse.core.runtime.preferences.DefaultScope;
 import org.eclipse.lsp4e.server.StreamConnectionProvider;
 import org.eclipse.lsp4j.DidChangeConfigurationParams;
@@ -57,7 +57,7 @@ public final class ServerConnection implements StreamConnectionProvider {
   private static String unpackedCompiler() throws IOException {
     URL file = FileLocator.toFileURL(ServerConnection.class.getResource("/loopc.jar"));
     // Eclipse's file URLs have no escapes.
-    return IPath.fromOSString(file.getPath()).toOSString();
+    return new File(file.getPath()).getPath();
   }
 
   @Override

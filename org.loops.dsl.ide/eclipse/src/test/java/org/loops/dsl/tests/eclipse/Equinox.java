@@ -1,5 +1,8 @@
 package org.loops.dsl.tests.eclipse;
 
+import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
+
+import com.google.common.io.MoreFiles;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -26,12 +29,13 @@ import org.osgi.framework.launch.FrameworkFactory;
 final class Equinox implements BeforeAllCallback, InvocationInterceptor, AfterAllCallback {
   private static final Path TARGET = Path.of("target").toAbsolutePath();
 
+  private Path home;
   private Framework framework;
   private Bundle tests;
 
   @Override
   public void beforeAll(ExtensionContext context) throws IOException, BundleException {
-    Path home = Files.createTempDirectory(TARGET, "an éclipse ");
+    home = Files.createTempDirectory(TARGET, "an eclipse ");
     Map<String, String> configuration =
         Map.of(
             "osgi.configuration.area",
@@ -56,14 +60,10 @@ final class Equinox implements BeforeAllCallback, InvocationInterceptor, AfterAl
     // bundles.
     install(TARGET.resolve("test-classes/libraries"));
     tests = install(TARGET.resolve("test-classes"));
-    Bundle plugin = install(TARGET.resolve("loopc-eclipse.jar"));
+    Bundle plugin = install(TARGET.resolve(System.getProperty("plugin.jar")));
     for (Bundle bundle : bundles.getBundles()) {
-      if ("org.apache.felix.scr".equals(bundle.getSymbolicName())) {
-        bundle.start();
-      }
-    }
-    for (Bundle bundle : bundles.getBundles()) {
-      if (bundle.getHeaders().get("Bundle-ActivationPolicy") != null) {
+      if (bundle.getHeaders().get("Bundle-ActivationPolicy") != null
+          || "org.apache.felix.scr".equals(bundle.getSymbolicName())) {
         bundle.start(Bundle.START_ACTIVATION_POLICY);
       }
     }
@@ -88,8 +88,10 @@ final class Equinox implements BeforeAllCallback, InvocationInterceptor, AfterAl
   }
 
   @Override
-  public void afterAll(ExtensionContext context) throws BundleException, InterruptedException {
+  public void afterAll(ExtensionContext context)
+      throws BundleException, InterruptedException, IOException {
     framework.stop();
     framework.waitForStop(0);
+    MoreFiles.deleteRecursively(home, ALLOW_INSECURE);
   }
 }
