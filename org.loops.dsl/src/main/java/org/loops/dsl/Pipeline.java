@@ -17,6 +17,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
+import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Verifier;
 import org.loops.dsl.x86.emit.Assembly;
@@ -90,24 +91,15 @@ public final class Pipeline {
             ? ""
             : Execs.run(source.program(), run.reporter(), run::isCancelled);
     Program sliced = Slicing.slice(source.program(), run.options().slice());
-    Optional<SafetyChecker.Report> safety =
-        run.options()
-            .safety()
-            .map(
-                request ->
-                    run.blaming(
-                        Pass.FRONTEND,
-                        () ->
-                            SafetyChecker.check(
-                                sliced,
-                                source.safety(),
-                                request,
-                                run.reporter(),
-                                run::isCancelled)));
+    SafetyPipeline checker = new SafetyPipeline(source, sliced, run);
+    Optional<SafetyChecker.Report> safety = checker.prove();
     Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
+    ArgumentAlignments alignments = checker.alignments();
     Map<Product, String> products = new EnumMap<>(Product.class);
     for (Product product : run.isRefused() ? Set.<Product>of() : run.options().products()) {
-      run.blaming(Pass.EMISSION, () -> text(product, source, sliced, assembly, run.options()))
+      run.blaming(
+              Pass.EMISSION,
+              () -> text(product, source, sliced, assembly, alignments, run.options()))
           .ifPresent(text -> products.put(product, text));
     }
     return new Compilation(
@@ -127,15 +119,16 @@ public final class Pipeline {
       Analysis source,
       Program sliced,
       Optional<Assembly> assembly,
+      ArgumentAlignments alignments,
       Options options) {
     return switch (product) {
       case ASM -> assembly.map(Assembly::text);
       case JASMIN ->
           Optional.of(
               PlainPipeline.run(sliced).text(source.transcript(), options.target().debug()));
-      case HEADER -> Optional.of(CHeader.of(sliced, options.target().convention()));
+      case HEADER -> Optional.of(CHeader.of(sliced, alignments, options.target()));
       case EXPORT_INFO ->
-          assembly.map(done -> ExportInfo.json(sliced, Params.of(source.symbols())));
+          assembly.map(done -> ExportInfo.json(sliced, alignments, Params.of(source.symbols())));
     };
   }
 

@@ -48,6 +48,23 @@ final class Alignments {
     region.require(bytes);
   }
 
+  /**
+   * The safety check counts offsets from the start of a stack array, and takes that start as
+   * aligned. An assignment may have put it anywhere inside another.
+   */
+  void presume(View view, int bytes, Place.Named place, Site site) {
+    if (view.homes() % bytes != 0) {
+      String message =
+          "`%s` must be aligned to %d bytes, but an assignment puts it at an odd place in %s";
+      reporter.report(
+          site.diagnostic(
+                  Code.MAY_BE_MISALIGNED,
+                  place.span(),
+                  message.formatted(place.variable(), bytes, view.region()))
+              .cure("an assignment between arrays moves nothing; `#copy` moves the bytes"));
+    }
+  }
+
   private static Diagnostic misaligned(Place.Named place, int bytes, Site site, String obstacle) {
     return site.diagnostic(
         Code.MISALIGNED,

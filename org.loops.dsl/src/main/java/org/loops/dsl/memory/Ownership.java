@@ -17,6 +17,7 @@ import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -158,7 +159,12 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
             mine.zone().equals(theirs.zone())
                 ? mine.zone()
                 : mine.zone().withinAllOf(mine.region().size());
-        state.views().put(variable, new View(mine.region(), zone, mine.damage()).damagedBy(damage));
+        state
+            .views()
+            .put(
+                variable,
+                new View(mine.region(), zone, mine.damage(), mine.homes() | theirs.homes())
+                    .damagedBy(damage));
       } else if (mine != null || theirs != null) {
         state.views().remove(variable);
         ambiguousSince.put(variable, at.site().span());
@@ -169,6 +175,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   @Override
   public void transfer(Statement statement, State state) {
     List<Expr> inputs = statement.inputs();
+    AlignedAccesses.spelledOut(statement).inputs().forEach(each -> presume(each, statement, state));
     Map<Integer, View> given = new HashMap<>();
     for (int index = 0; index < inputs.size(); index++) {
       read(inputs.get(index), statement, state);
@@ -217,6 +224,8 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
               requireIntact(view, argument, call.site());
               view.region().prefer(parameter.alignment());
               alignments.require(view, parameter.required(), argument, call.site());
+              view.region().presume(parameter.presumed());
+              alignments.presume(view, parameter.presumed(), argument, call.site());
               if (parameter.isWritable()) {
                 requireAlone(index, given, call);
                 overwrite(view, view.zone(), argument, call.site(), state);
@@ -256,6 +265,18 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     } else if (expr instanceof Place.Var whole && whole.variable().storage() == Storage.GLOBAL) {
       // Its first mention gives a global its region, and so a place in the data.
       aliases.region(whole.variable()).orElseThrow().prefer(1);
+    }
+  }
+
+  private void presume(Expr operand, Statement statement, State state) {
+    if (operand instanceof Place.Element cell && cell.aligned()) {
+      View view = whole(cell, statement.site(), state);
+      view.region().presume(cell.bytes());
+      if (!part(view, cell, statement, state).start().isMultipleOf(cell.bytes())) {
+        alignments.presume(view, cell.bytes(), cell, statement.site());
+      }
+    } else {
+      operand.operands().forEach(each -> presume(each, statement, state));
     }
   }
 
@@ -329,7 +350,8 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
                   "put a slice back at the index that it was taken from, or move the bytes with"
                       + " `#copy`"));
     }
-    set(variable, around.repairedIn(zone).damagedBy(value.damage()), state);
+    View mended = around.repairedIn(zone).damagedBy(value.damage());
+    set(variable, target instanceof Place.Var ? mended.alsoFrom(value.homes()) : mended, state);
   }
 
   private void set(Variable variable, View view, State state) {
@@ -378,8 +400,9 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   /** The fixed place of a stack array or a global. */
   private View home(Variable variable) {
     return View.intact(
-        aliases.region(variable).orElseThrow(),
-        Zone.at(aliases.offset(variable), Region.sizeOf(variable)));
+            aliases.region(variable).orElseThrow(),
+            Zone.at(aliases.offset(variable), Region.sizeOf(variable)))
+        .alsoFrom(aliases.offset(variable));
   }
 
   private void requireIntact(View view, Place.Named place, Site site) {

@@ -8,6 +8,7 @@ import org.loops.dsl.ir.Variable;
 final class Region {
   private final Variable owner;
   private int required = 1;
+  private int presumed = 1;
   private int preferred;
 
   Region(Variable owner) {
@@ -44,6 +45,11 @@ final class Region {
     return required;
   }
 
+  /** What some access needs at an offset that only the safety check can prove right. */
+  int presumed() {
+    return presumed;
+  }
+
   /** The alignment that also keeps the widest access fast. */
   int alignment() {
     return Math.max(required, preferred);
@@ -51,6 +57,10 @@ final class Region {
 
   void require(int bytes) {
     required = Math.max(required, bytes);
+  }
+
+  void presume(int bytes) {
+    presumed = Math.max(presumed, bytes);
   }
 
   void prefer(int bytes) {

@@ -6,8 +6,12 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Variable;
 
-/** The bytes that an array variable stands for, and those of them that no longer hold its value. */
-record View(Region region, Zone zone, List<Damage> damage) {
+/**
+ * The bytes that an array variable stands for, and those of them that no longer hold its value.
+ *
+ * @param homes the bitwise or of the offsets of the stack arrays that the value has been in
+ */
+record View(Region region, Zone zone, List<Damage> damage, int homes) {
   /** Past this many pieces, damage is rounded up, which keeps long unrolled code linear. */
   private static final int PIECES = 64;
 
@@ -19,7 +23,11 @@ record View(Region region, Zone zone, List<Damage> damage) {
   }
 
   static View intact(Region region, Zone zone) {
-    return new View(region, zone, List.of());
+    return new View(region, zone, List.of(), 0);
+  }
+
+  View alsoFrom(int otherHomes) {
+    return new View(region, zone, damage, homes | otherHomes);
   }
 
   /** Whether there is another view, and it is of the same bytes. */
@@ -29,7 +37,7 @@ record View(Region region, Zone zone, List<Damage> damage) {
 
   View narrowedTo(Zone part) {
     return new View(
-        region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList());
+        region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList(), homes);
   }
 
   /** After a write of {@code hit}, through a variable that stands for {@code around}. */
@@ -51,7 +59,7 @@ record View(Region region, Zone zone, List<Damage> damage) {
       }
     }
     all.add(added);
-    return new View(region, zone, all);
+    return new View(region, zone, all, homes);
   }
 
   View damagedBy(List<Damage> hits) {
@@ -73,6 +81,6 @@ record View(Region region, Zone zone, List<Damage> damage) {
           .filter(zone::mayOverlap)
           .forEach(rest -> left.add(each.in(rest)));
     }
-    return new View(region, zone, left);
+    return new View(region, zone, left, homes);
   }
 }

@@ -1,12 +1,12 @@
 package org.loops.dsl.ide.cli;
 
-import com.google.common.base.Splitter;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.loops.dsl.checks.safety.SafetyChecker;
+import org.loops.dsl.checks.safety.SafetyParam;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options of the safety check. */
 final class SafetyFlags {
@@ -16,23 +16,24 @@ final class SafetyFlags {
   @Option(
       names = "-safetyparam",
       paramLabel = "SPEC",
+      split = "\\|",
+      hideParamSyntax = true,
+      converter = Reader.class,
       description = "Name the pointers, as in \"f>out,in;len\".")
-  String parameters = "";
+  List<SafetyParam> parameters = List.of();
 
   Optional<SafetyChecker.Request> request() {
-    return checks ? Optional.of(new SafetyChecker.Request(pointers(), false)) : Optional.empty();
+    return checks ? Optional.of(new SafetyChecker.Request(parameters, false)) : Optional.empty();
   }
 
-  /** The form is {@code [FUNCTION>]POINTERS;LENGTHS|...}. The check finds the lengths itself. */
-  private Map<String, Set<String>> pointers() {
-    Map<String, Set<String>> byFunction = new HashMap<>();
-    for (String part : Splitter.on('|').omitEmptyStrings().split(parameters)) {
-      int arrow = part.indexOf('>');
-      String names = part.substring(arrow + 1).replaceFirst("(?s);.*", "");
-      byFunction.put(
-          part.substring(0, Math.max(arrow, 0)).strip(),
-          Set.copyOf(Splitter.on(',').trimResults().splitToList(names)));
+  static final class Reader implements ITypeConverter<SafetyParam> {
+    @Override
+    public SafetyParam convert(String text) {
+      return SafetyParam.parse(text)
+          .orElseThrow(
+              () ->
+                  new TypeConversionException(
+                      "`%s` does not have the form FUNCTION>POINTERS;LENGTHS".formatted(text)));
     }
-    return Map.copyOf(byFunction);
   }
 }

@@ -1,7 +1,6 @@
 package org.loops.dsl.tests.safety;
 
 import static com.google.common.truth.Truth.assertThat;
-import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +27,10 @@ class CheckSafetyTest {
     Invocation refused = Invocation.of("-checksafety", source(CELL.formatted(7)), "-o", output);
     assertThat(refused.status()).isEqualTo(1);
     assertThat(refused.err()).contains("error[E1001]: `i` may be 4 to 7, and `a` has 4 cells");
-    assertThat(refused.out()).isEqualTo("f: not proved safe\n");
+    assertThat(refused.err()).endsWith("\nf: not proved safe\n");
     assertThat(Files.exists(output)).isFalse();
     Invocation proved = Invocation.of("-checksafety", source(CELL.formatted(3)), "-o", output);
-    assertThat(proved).isEqualTo(new Invocation(0, "f: safe\n", ""));
+    assertThat(proved).isEqualTo(new Invocation(0, "", "f: safe\n"));
     assertThat(Tools.read(output)).contains("ret");
   }
 
@@ -46,7 +45,7 @@ class CheckSafetyTest {
   void aSliceChoosesTheFunctions() {
     Path file = source(CELL.formatted(7) + CELL.formatted(3).replace("fn f", "fn g"));
     assertThat(Invocation.of("-checksafety", "-slice", "g", file))
-        .isEqualTo(new Invocation(0, "g: safe\n", ""));
+        .isEqualTo(new Invocation(0, "", "g: safe\n"));
   }
 
   @ParameterizedTest
@@ -61,14 +60,13 @@ class CheckSafetyTest {
         "if #bits_msb(i:8, [q : i], ...) = [p : n] && i > 0 { [:u8 q + i - 1] = 0; } | p: [0, min(256, n))",
         "while (#bits_msb(i:16, [q : i], ...[p : n]) = [p : n]) { for reg u8 c in [q : i] { } } | p: [0, n)",
         "q = p + n; while (p < q) { [:u8 p] = 0; p += 1; }     | p: [0, n)",
-        "q = [p]; x = [q];                                     | any address, at"
+        "#CLFLUSH(p + 64); #PREFETCHT0(p + 128);               | p: [64, 65)"
       })
   void rawMemoryIsPrintedByPointer(String body, String range) {
     Invocation run =
         Invocation.of(
             "-checksafety", source("export fn f(reg u64 p n) { reg u64 i x q; " + body + " }"));
-    assertWithMessage("%s", run.err()).that(run.out()).contains("\n  " + range);
-    assertThat(run.out().contains("any address")).isEqualTo(range.startsWith("any"));
+    assertThat(run.err()).contains("\n  " + range);
   }
 
   @Test
@@ -82,12 +80,60 @@ class CheckSafetyTest {
 
   @Test
   void safetyparamSaysWhichArgumentIsThePointer() {
-    Path file = source("export fn f(reg u64 i p) { [:u8 i + p] = 0; }");
-    assertThat(Invocation.of("-checksafety", file).out()).contains("i: [0, p + 1)");
-    for (String spec : List.of("f>p;i", "p;", "g>i;|f>p;16")) {
-      assertThat(Invocation.of("-checksafety", "-safetyparam", spec, file).out())
+    Path file = source("export fn f(reg u64 i p) { [:u8 i + p] = 0; } export fn g(reg u64 j) {}");
+    assertThat(Invocation.of("-checksafety", file).err()).contains("i: [0, p + 1)");
+    for (String spec : List.of("f>p;i", "p;", "g>j;|f>p;16")) {
+      assertThat(Invocation.of("-checksafety", "-safetyparam", spec, file).err())
           .contains("p: [0, i + 1)");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '/',
+      value = {
+        "g>p;n     / 1 / names `g`, which is no export function",
+        "local>p;  / 1 / names `local`, which is no export function",
+        "f>q;n     / 1 / names `q`, which is no parameter of `f`",
+        "f>p;m     / 1 / names `m`, which is no parameter of `f`",
+        "f>p;|q;   / 1 / names `q`, which is no parameter of an export function",
+        "f>list[2] / 1 / names `list[2]`",
+        "f>p>n     / 2 / does not have the form",
+        "f>p;n;n   / 2 / does not have the form",
+        "''        / 2 / does not have the form"
+      })
+  void aSafetyparamThatCannotBeUsedIsAnError(String spec, int status, String message) {
+    Path file = source("fn local(reg u64 p) {} export fn f(reg u64 p n, reg ptr u64[2] list) {}");
+    String right = "f>p,list[1];n,32";
+    assertThat(Invocation.of("-checksafety", "-safetyparam", right, file).status()).isEqualTo(0);
+    Invocation run =
+        Invocation.of("-checksafety", "-safetyparam", spec, "-safetyparam", right, file);
+    assertThat(run.status()).isEqualTo(status);
+    assertThat(run.err()).contains(message);
+  }
+
+  @Test
+  void aChosenPointerCountsAsBoth() {
+    String loop = "while (n > 0) { [:u8 p] = 0; p += 1; n -= 1; }";
+    Path file = source("export fn f(reg u64 p q n) { p = q + 1 if n > 5; %s }".formatted(loop));
+    assertThat(Invocation.of("-checksafety", file).err())
+        .isEqualTo("f: safe\n  p: [0, n)\n  q: [1, n + 1)\n");
+  }
+
+  /** With a round for each word, the check would go past its limit of steps. */
+  @Test
+  void aLongChainOfWordsTakesFewRounds() {
+    int words = 3000;
+    StringBuilder start = new StringBuilder();
+    StringBuilder turn = new StringBuilder();
+    for (int at = 0; at < words; at++) {
+      start.append("stack u64 s%d = 0;\n".formatted(at));
+      turn.append("s%d = %s;\n".formatted(at, at + 1 < words ? "s" + (at + 1) : "i"));
+    }
+    String text =
+        "export fn f(reg u64 n) -> reg u64 { reg u64 i = 0; %s while (i < n) { %s i += 1; } i = s0; return i; }";
+    assertThat(Invocation.of("-checksafety", source(text.formatted(start, turn))).status())
+        .isEqualTo(0);
   }
 
   @Test
@@ -104,8 +150,7 @@ class CheckSafetyTest {
       Path file = source(program);
       Invocation run = Invocation.of("-checksafety", file);
       assertThat(page)
-          .contains(
-              "main.jazz\n" + run.err().replace(file.toString(), "main.jazz") + run.out() + "```");
+          .contains("main.jazz\n" + run.err().replace(file.toString(), "main.jazz") + "```");
     }
   }
 }

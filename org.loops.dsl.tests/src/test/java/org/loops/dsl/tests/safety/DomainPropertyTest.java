@@ -38,6 +38,8 @@ class DomainPropertyTest {
   private static final int CASES = Integer.getInteger("risky", 300);
   private static final int SIZE = 16;
   private static final Type.Array BYTES = new Type.Array(Type.Word.U8, SIZE);
+  private static final Span NOWHERE = new Span(new SourceFile("", ""), 0, 0);
+  private static final Variable ARRAY = Variable.of("t", BYTES, Storage.STACK, NOWHERE);
 
   private static Stream<Box> boxes() {
     return LongStream.range(0, CASES).mapToObj(Box::new);
@@ -192,7 +194,7 @@ class DomainPropertyTest {
   }
 
   private static Written written(Box box, Map<Unknown, LinearForm> point) {
-    AbstractArray array = AbstractArray.blank(BYTES);
+    AbstractArray array = AbstractArray.blank(ARRAY);
     int[] bytes = new int[SIZE];
     Arrays.fill(bytes, -1);
     for (int count = box.dice.between(2, 8); count > 0; count--) {
@@ -245,11 +247,9 @@ class DomainPropertyTest {
 
   @Test
   void aJoinHoldsEveryPointOfBothPaths() {
-    Span nowhere = new Span(new SourceFile("", ""), 0, 0);
-    Variable array = Variable.of("t", BYTES, Storage.STACK, nowhere);
     List<Variable> numbers =
         Stream.of("i", "j")
-            .map(name -> Variable.of(name, Type.INT, Storage.INLINE, nowhere))
+            .map(name -> Variable.of(name, Type.INT, Storage.INLINE, NOWHERE))
             .toList();
     for (Box box : boxes().toList()) {
       Map<Unknown, LinearForm> point = box.dice.among(box.points);
@@ -265,7 +265,7 @@ class DomainPropertyTest {
             .map(AbstractState::new)
             .ifPresent(
                 path -> {
-                  path.set(array, written.array());
+                  path.set(ARRAY, written.array());
                   numbers.forEach(each -> path.set(each, forms.get(numbers.indexOf(each))));
                   paths.add(path);
                 });
@@ -280,7 +280,7 @@ class DomainPropertyTest {
       for (Variable number : numbers) {
         here = Box.pinned(here, (LinearForm) joined.get(number).orElseThrow(), values.get(number));
       }
-      check(new Written((AbstractArray) joined.get(array).orElseThrow(), bytes), here, box);
+      check(new Written((AbstractArray) joined.get(ARRAY).orElseThrow(), bytes), here, box);
     }
   }
 }

@@ -23,6 +23,7 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.checks.safety.SafetyChecker;
+import org.loops.dsl.checks.safety.SafetyParam;
 import org.loops.dsl.checks.safety.VariableRanges;
 import org.loops.dsl.checks.safety.Verdict;
 import org.loops.dsl.checks.safety.domain.Interval;
@@ -81,7 +82,10 @@ final class Hearing {
   Hearing(String text) {
     this.text = text;
     this.checked =
-        read(text, Optional.of(new SafetyChecker.Request(Map.of("f", Set.of("p")), true)));
+        read(
+            text,
+            Optional.of(
+                new SafetyChecker.Request(List.of(SafetyParam.parse("f>p").orElseThrow()), true)));
   }
 
   static Compilation read(String text, Optional<SafetyChecker.Request> request) {
@@ -198,9 +202,7 @@ final class Hearing {
   /** The offsets from {@code p} that the printed range allows, if it is all that was printed. */
   private Optional<Interval> promised(Map<String, BigInteger> arguments) {
     List<Verdict.Range> ranges = verdict().ranges();
-    if (!isAccepted()
-        || !verdict().unplaced().isEmpty()
-        || !ranges.stream().allMatch(range -> range.pointer().equals("p"))) {
+    if (!isAccepted() || !ranges.stream().allMatch(range -> range.pointer().equals("p"))) {
       return Optional.empty();
     }
     if (ranges.isEmpty()) {

@@ -4,7 +4,9 @@ import static org.loops.dsl.tests.safety.RiskyTerms.ARRAYS;
 import static org.loops.dsl.tests.safety.RiskyTerms.BYTES;
 import static org.loops.dsl.tests.safety.RiskyTerms.WIDE;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
+import java.util.stream.Stream;
 import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.safety.RiskyTerms.Cells;
 import org.loops.dsl.tests.safety.RiskyTerms.Word;
@@ -12,7 +14,7 @@ import org.loops.dsl.tests.safety.RiskyTerms.Word;
 /** The branches and the loops of a {@link RiskyProgram}. */
 record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
   void compound(int depth) {
-    switch (dice.below(9)) {
+    switch (dice.below(10)) {
       case 0, 1 -> branch(terms.condition(), depth);
       case 2 -> counted(depth);
       case 3 -> each(depth);
@@ -20,6 +22,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
       case 5 -> byteLoop(depth);
       case 6 -> walk(depth);
       case 7 -> parse(depth);
+      case 8 -> chain();
       default -> {
         Word index = dice.among(WIDE);
         Cells array = dice.among(ARRAYS);
@@ -118,6 +121,12 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
     String quantifier = dice.oneOf("any", "any", "all", "none", "2", "c");
     boolean isLazy = !dice.oneIn(4);
     String test = "%s %s %s".formatted(element, dice.oneOf("<", "==", ">"), terms.atom(8));
+    if (dice.oneIn(4)) {
+      // Only #[constant_time] evaluates what a side that is known at compile time leaves out.
+      test =
+          "%s a[%s] == 0 || %s"
+              .formatted(dice.oneOf("1 < 2 ||", "2 < 1 &&"), terms.index(16), test);
+    }
     String loop =
         "for %s %s, %s in %s: (%s)"
             .formatted(quantifier, index, element, domain(dice.among(WIDE)), test);
@@ -146,9 +155,30 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
             : test.startsWith(">") ? dice.oneOf("-= 1", ">>= 1") : "+= 1";
     program.line("%s = %s;", i, terms.atom(8));
     program.line(
-        "while { %s %s; } (%s %s %s) { %s",
-        i, step, i, test, dice.toss() ? bound : terms.constant(8), Hearing.SHORT);
+        "%swhile { %s %s; } (%s %s %s) { %s",
+        dice.oneIn(8) ? "#[bounded] " : "",
+        i,
+        step,
+        i,
+        test,
+        dice.toss() ? bound : terms.constant(8),
+        Hearing.SHORT);
     loop(i, bound, depth, "");
+  }
+
+  /** Words that each turn moves along, so that what holds of them is lost one by one. */
+  private void chain() {
+    Word bound = dice.among(WIDE);
+    Word i = program.counter(64);
+    List<Word> words = Stream.generate(() -> program.counter(64)).limit(dice.oneOf(3, 14)).toList();
+    words.forEach(word -> program.line("%s = %d;", word, dice.below(2)));
+    program.line("for %s = 0 to %s & 31 {", i, bound);
+    for (int at = 1; at < words.size(); at++) {
+      program.line("%s = %s;", words.get(at - 1), words.get(at));
+    }
+    program.line("%s = %s;", Iterables.getLast(words), dice.oneOf(i.name(), terms.atom(64)));
+    loop(words.get(0), bound, 0, "");
+    program.line("%s%s;", Hearing.PROBE, words.get(0).asInt());
   }
 
   private void walk(int depth) {

@@ -5,6 +5,8 @@ import static org.loops.dsl.tests.safety.RiskyTerms.ARRAYS;
 import static org.loops.dsl.tests.safety.RiskyTerms.WORDS;
 
 import com.google.errorprone.annotations.FormatMethod;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -119,9 +121,10 @@ final class RiskyProgram {
       case 12 -> slice();
       case 13 ->
           line(
-              dice.toss() ? "%s = [:u%d p + %s];" : "[:u%2$d p + %3$s] = %1$s;",
+              dice.toss() ? "%s = [:u%d %s + %s];" : "[:u%2$d %3$s + %4$s] = %1$s;",
               target,
               bits,
+              terms.slips() ? dice.oneOf("(64u)4096", "(p & 7)") : "p",
               terms.index(dice.between(1, 20)));
       case 14 ->
           line(
@@ -181,7 +184,8 @@ final class RiskyProgram {
     if (!name.equals("a") && dice.toss()) {
       line("ArrayInit(%s);", name);
     }
-    switch (dice.below(6)) {
+    switch (dice.below(8)) {
+      case 5, 6 -> pad(array, i, end, value);
       case 0 -> line("for %1$s = 0 to %2$d { %3$s[%1$s] = %4$s; }", i, end, name, value);
       case 1 -> line("for %1$s = %2$d downto 0 { %3$s[%1$s - 1] = %4$s; }", i, end, name, value);
       case 2 -> line("for %1$s in reversed (0..<%2$d) { %3$s[%1$s] = %4$s; }", i, end, name, value);
@@ -206,6 +210,31 @@ final class RiskyProgram {
         line("}");
       }
     }
+  }
+
+  /** In two parts that meet at a run-time index, with or without a marker between them. */
+  private void pad(Cells array, String i, int end, String value) {
+    Word middle = counter(64);
+    boolean hasMarker = dice.toss();
+    line("%s = %s %% %d;", middle, terms.variable(64), array.length());
+    List<String> parts =
+        new ArrayList<>(
+            List.of(
+                span(array, i, "0", middle.name(), value),
+                span(array, i, middle + " + " + terms.atMost(hasMarker ? 1 : 0), "" + end, "0")));
+    if (hasMarker) {
+      parts.add(1, "%s[%s] = 128;".formatted(array.name(), middle));
+    }
+    Collections.rotate(parts, dice.below(3));
+    parts.forEach(part -> line("%s", part));
+  }
+
+  private String span(Cells array, String i, String from, String to, String value) {
+    return dice.oneOf(
+            "for %1$s = %2$s to %3$s { %4$s[%1$s] = %5$s; }",
+            "for %1$s = %3$s downto %2$s { %4$s[%1$s - 1] = %5$s; }",
+            "%1$s = %2$s; while (%1$s < %3$s) { %4$s[%1$s] = %5$s; %1$s += 1; }")
+        .formatted(i, from, to, array.name(), value);
   }
 
   Word counter(int bits) {

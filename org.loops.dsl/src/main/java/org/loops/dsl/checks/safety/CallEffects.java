@@ -5,11 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.Sketch;
+import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -35,6 +38,7 @@ final class CallEffects {
   private final Exploration exploration;
   private final Valuation valuation;
   private final LoopEffects.Blocks blocks;
+  private final boolean needsAlignment;
   private final Map<Key, Digest> digests = new HashMap<>();
 
   CallEffects(
@@ -43,6 +47,7 @@ final class CallEffects {
     this.exploration = exploration;
     this.valuation = valuation;
     this.blocks = blocks;
+    this.needsAlignment = AlignedAccesses.occurIn(program);
   }
 
   /** Whether the callee is straight code, which is cheaper to run on each path than a join is. */
@@ -60,7 +65,13 @@ final class CallEffects {
     Function callee = functions.get(call.callee());
     List<AbstractValue> arguments = new ArrayList<>();
     for (Variable parameter : callee.parameters()) {
-      arguments.add(valuation.valueAt(parameter.type(), call.inputs().get(arguments.size()), path));
+      AbstractValue value =
+          valuation.valueAt(parameter.type(), call.inputs().get(arguments.size()), path);
+      // Where nothing asks for it, an array's place would only keep equal calls apart.
+      arguments.add(
+          value instanceof AbstractArray array && !needsAlignment
+              ? array.with(Placement.ANYWHERE)
+              : value);
     }
     Optional<Key> key =
         sketches(arguments, path.facts())
@@ -100,7 +111,7 @@ final class CallEffects {
     Findings seen = exploration.inCall(() -> returns.addAll(body(callee, given, facts)));
     exploration.seen().addAll(seen);
     int losses = exploration.steps() - start > STEPS_WORTH_A_LOSS ? 1 : 0;
-    if (key.isPresent() && returns.size() == 1 && seen.accesses.areUnplaced()) {
+    if (key.isPresent() && returns.size() == 1 && seen.accesses.isEmpty()) {
       sketches(returns.get(0).results(), returns.get(0).facts())
           .filter(all -> all.stream().filter(each -> !each.isFaithful()).count() <= losses)
           .ifPresent(all -> digests.put(key.get(), new Digest(all, seen)));

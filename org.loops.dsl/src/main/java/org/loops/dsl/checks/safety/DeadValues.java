@@ -8,11 +8,13 @@ import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
+import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -69,7 +71,13 @@ final class DeadValues {
 
     @Override
     public void transfer(Statement statement, Set<Variable> live) {
-      if (!statement.is(Operator.Kind.UNSPILL)) {
+      // What fills an array keeps its place.
+      boolean keeps =
+          statement.is(Operator.Kind.UNSPILL)
+              || statement.is(Operator.Kind.COPY)
+              || (statement instanceof BitBuild build
+                  && build.target().type() instanceof Type.Array);
+      if (!keeps) {
         write(statement, live);
       }
       statement.forEachRead(live::add);

@@ -57,7 +57,7 @@ final class Exploration {
 
   private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
-  private final List<Diagnostic> overflows;
+  private final List<Diagnostic> faults;
   private final boolean wantsRanges;
   private final BooleanSupplier isCancelled;
   private final Deque<Span> calls = new ArrayDeque<>();
@@ -72,12 +72,9 @@ final class Exploration {
   private int firstLocal;
 
   Exploration(
-      Program program,
-      List<Diagnostic> overflows,
-      boolean wantsRanges,
-      BooleanSupplier isCancelled) {
+      Program program, List<Diagnostic> faults, boolean wantsRanges, BooleanSupplier isCancelled) {
     this.wantsRanges = wantsRanges;
-    this.overflows = overflows;
+    this.faults = faults;
     this.dead = new DeadValues(program);
     program.globals().forEach(global -> globals.put(global.variable(), global));
     this.isCancelled = isCancelled;
@@ -148,9 +145,9 @@ final class Exploration {
   void at(Site statement) {
     site = statement;
     spend(1);
-    for (Diagnostic overflow : overflows) {
-      if (statement.span().contains(overflow.span())) {
-        alarm(overflow.code(), overflow.span(), overflow::message);
+    for (Diagnostic fault : faults) {
+      if (statement.span().contains(fault.span())) {
+        alarm(fault.code(), fault.span(), fault::message);
       }
     }
   }

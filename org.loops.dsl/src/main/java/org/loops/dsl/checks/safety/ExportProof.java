@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
@@ -13,6 +14,7 @@ import org.loops.dsl.checks.safety.domain.Initialised;
 import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.Expr;
@@ -70,14 +72,27 @@ final class ExportProof {
       return word(parameter.name(), (Type.Word) parameter.type());
     }
     AbstractArray array = AbstractArray.arbitrary(type);
-    if (type.element().bits() == Long.SIZE && type.length() <= MOST_NAMED_CELLS) {
-      List<LinearForm> cells = new ArrayList<>();
-      while (cells.size() < type.length()) {
-        cells.add(word(parameter + "[" + cells.size() + "]", type.element()));
-      }
+    if (!namedCells(parameter).isEmpty()) {
+      List<LinearForm> cells =
+          namedCells(parameter).stream().map(name -> word(name, type.element())).toList();
       array = AbstractArray.of(type, cells, Facts.none());
     }
+    array = array.with(Placement.of(parameter));
     return isDescribed(parameter) ? array.with(Initialised.none(type.bytes())) : array;
+  }
+
+  /** All that a verdict may speak of. */
+  static Stream<String> argumentNames(Function function) {
+    return function.parameters().stream()
+        .flatMap(each -> Stream.concat(Stream.of(each.name()), namedCells(each).stream()));
+  }
+
+  private static List<String> namedCells(Variable parameter) {
+    return parameter.type() instanceof Type.Array type
+            && type.element().bits() == Long.SIZE
+            && type.length() <= MOST_NAMED_CELLS
+        ? IntStream.range(0, type.length()).mapToObj(at -> parameter + "[" + at + "]").toList()
+        : List.of();
   }
 
   private LinearForm word(String name, Type.Word type) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.safety;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,10 +22,18 @@ final class Findings {
   final RawAccesses accesses = new RawAccesses();
   final VariableRanges ranges = new VariableRanges();
   private final Map<Cause, Diagnostic> alarms = new LinkedHashMap<>();
+  private final Map<String, Integer> alignments = new LinkedHashMap<>();
   private final Set<LinearForm> tests = new LinkedHashSet<>();
 
   void alarm(Code code, Span span, Supplier<Diagnostic> alarm) {
     alarms.computeIfAbsent(new Cause(code, span), place -> alarm.get());
+  }
+
+  /** Notes that the export function's caller must align an argument to so many bytes. */
+  void align(String argument, int bytes) {
+    if (bytes > 1) {
+      alignments.merge(argument, bytes, Math::max);
+    }
   }
 
   /** Notes a form that was compared with 0, if it may be of use to a loop's invariant. */
@@ -38,11 +47,16 @@ final class Findings {
     others.alarms.forEach(alarms::putIfAbsent);
     accesses.addAll(others.accesses);
     ranges.addAll(others.ranges);
+    others.alignments.forEach(this::align);
     others.tests.forEach(this::tested);
   }
 
   Collection<Diagnostic> alarms() {
     return alarms.values();
+  }
+
+  Map<String, Integer> alignments() {
+    return ImmutableMap.copyOf(alignments);
   }
 
   Collection<LinearForm> tests() {

@@ -76,13 +76,10 @@ final class LoopEffects {
   }
 
   List<AbstractState> run(Statement.While loop, List<AbstractState> paths) {
-    boolean isTrusted =
-        loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK)
-            || loop.site().has(KnownAnnotation.BOUNDED);
     return solver.run(
         new LoopSolver.Loop(
             loop,
-            isTrusted ? Ending.GIVEN : Ending.TO_PROVE,
+            loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK) ? Ending.GIVEN : Ending.TO_PROVE,
             () -> Statement.written(List.of(loop)),
             head -> test(loop, blocks.run(loop.body(), List.of(head)))),
         test(loop, paths));

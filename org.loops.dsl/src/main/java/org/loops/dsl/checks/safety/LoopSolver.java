@@ -16,6 +16,7 @@ import org.loops.dsl.checks.safety.domain.LoopInvariant;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
@@ -41,6 +42,7 @@ final class LoopSolver {
   /** For a loop of few turns. One of many is more regular, and gets less. */
   private static final long MOST_STEPS = 2_000_000;
 
+  private static final long MOST_STEPS_IF_BOUNDED = 1_000_000;
   private static final int FEW_TURNS = 32;
   private static final int STEPS_PER_GUESS = 500;
 
@@ -107,13 +109,13 @@ final class LoopSolver {
               || (turnsWithExits > 0 && isEndless(loop))
               || tooLong.contains(loop.statement());
       if (!latest.no().isEmpty() || (isWeary && loop.ending() != Ending.UNROLLED)) {
-        return exploration.either(done, solve(loop, head));
+        return exploration.either(done, finish(loop, head));
       }
       AbstractState before = head.fork(head.facts());
       int firstOfTurn = exploration.unknowns.next();
       Round round = round(loop, head);
       if (loop.ending() != Ending.UNROLLED && fillsByData(round.sides().yes(), firstOfTurn)) {
-        return exploration.either(done, solve(loop, before));
+        return exploration.either(done, finish(loop, before));
       }
       jumps.addAll(round.jumps());
       turnsWithExits += round.jumps().isEmpty() ? 0 : 1;
@@ -121,6 +123,31 @@ final class LoopSolver {
       done = latest.no().isEmpty() ? done : exploration.either(done, latest.no());
     }
     return done;
+  }
+
+  /** Where no invariant proves a {@code #[bounded]} loop, it is unrolled, decided or not. */
+  private List<AbstractState> finish(Loop loop, AbstractState head) {
+    if (!loop.statement().site().has(KnownAnnotation.BOUNDED) || yieldsToInvariant(loop, head)) {
+      return solve(loop, head);
+    }
+    List<AbstractState> done = List.of();
+    List<AbstractState> heads = List.of(head);
+    long start = exploration.steps();
+    while (!heads.isEmpty() && exploration.steps() - start < MOST_STEPS_IF_BOUNDED) {
+      exploration.tidy(heads.get(0));
+      Round round = round(loop, heads.get(0));
+      jumps.addAll(round.jumps());
+      done = exploration.either(done, round.sides().no());
+      heads = exploration.merged(round.sides().yes());
+    }
+    return heads.isEmpty() ? done : exploration.either(done, solve(loop, heads.get(0)));
+  }
+
+  private boolean yieldsToInvariant(Loop loop, AbstractState head) {
+    return exploration
+        .apart(() -> jumps.apart(() -> solve(loop, head.fork(head.facts()))))
+        .alarms()
+        .isEmpty();
   }
 
   /** Each further turn would add unknowns to the ends of what is initialised. */
@@ -161,6 +188,7 @@ final class LoopSolver {
         if (loop.ending() == Ending.TO_PROVE && !invariant.ends()) {
           mayNotEnd(loop.statement().site().span());
         }
+        round.sides().no().forEach(invariant::leave);
         return round.sides().no();
       }
     }

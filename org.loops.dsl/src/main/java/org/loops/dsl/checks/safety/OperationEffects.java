@@ -14,6 +14,7 @@ import org.loops.dsl.checks.safety.domain.Initialised;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -39,7 +40,9 @@ final class OperationEffects {
     if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
       return run(operation, intrinsic.instruction(), path);
     }
-    if (!operation.is(Operator.Kind.UNSPILL)) {
+    if (operation.is(Operator.Kind.COPY)) {
+      places.fill(operation.targets().get(0), copied(operation.inputs().get(0), path), path);
+    } else if (!operation.is(Operator.Kind.UNSPILL)) {
       Operator.Primitive primitive = (Operator.Primitive) operation.operator();
       places.write(operation.targets(), results(primitive, operation, path), path);
     }
@@ -60,12 +63,19 @@ final class OperationEffects {
   private List<AbstractState> run(
       Statement.Operation operation, Instruction row, AbstractState path) {
     List<AbstractValue> inputs = new ArrayList<>();
-    for (Port port : row.inputs()) {
-      Expr input = operation.inputs().get(inputs.size());
-      if (row.is(Instruction.Trait.LEGACY_SSE) && port.bits() == Type.Word.U128.bits()) {
-        input = aligned(input);
-      }
-      inputs.add(valuation.valueAt(Type.Word.of(port.bits()), input, path));
+    for (Expr input : AlignedAccesses.spelledOut(operation).inputs()) {
+      inputs.add(
+          valuation.valueAt(Type.Word.of(row.inputs().get(inputs.size()).bits()), input, path));
+    }
+    if (row.family().equals("CLFLUSH")) {
+      // Unlike a prefetch, it faults where a load of a byte would.
+      places.addresses.touch(
+          operation.inputs().get(0),
+          (LinearForm) inputs.get(0),
+          1,
+          1,
+          operation.site().span(),
+          path);
     }
     if (!inputs.isEmpty() && row.inputs().get(0) instanceof Port.Tested) {
       Place target = operation.targets().get(0);
@@ -94,17 +104,6 @@ final class OperationEffects {
       }
     }
     return List.of(path);
-  }
-
-  /** For an instruction that faults on an operand in memory that is not aligned. */
-  private static Expr aligned(Expr operand) {
-    if (operand instanceof Place.Memory word) {
-      return new Place.Memory(word.address(), word.type(), true, word.span());
-    }
-    return operand instanceof Place.Element cell
-        ? new Place.Element(
-            cell.variable(), cell.index(), cell.cell(), cell.scaled(), true, cell.span())
-        : operand;
   }
 
   /** A result of so many bits, as a target gets it that may be wider. */
@@ -140,10 +139,11 @@ final class OperationEffects {
                       Formula.Known.TRUE,
                       LinearForm.ZERO);
           case SWAP -> List.of(inputs.get(1), inputs.get(0));
-          case COPY ->
-              List.of(copied((AbstractArray) inputs.get(0), operation.inputs().get(0), path));
-          case SPILL, UNSPILL, DECLASSIFY -> List.of();
-          case RANDOMBYTES -> List.of(places.anything(operation.inputs().get(0).type()));
+          case COPY, SPILL, UNSPILL, DECLASSIFY -> List.of();
+          case RANDOMBYTES ->
+              List.of(
+                  AbstractArray.arbitrary((Type.Array) operation.inputs().get(0).type())
+                      .with(((AbstractArray) inputs.get(0)).placement()));
           case INIT_MSF -> List.of(LinearForm.ZERO);
           case UPDATE_MSF ->
               exploration.guards.assume(path.facts(), (Formula) inputs.get(0), false).isEmpty()
@@ -184,7 +184,8 @@ final class OperationEffects {
         modular.shortened(subtracts ? plain.minus(carry) : plain.plus(carry), facts));
   }
 
-  private AbstractArray copied(AbstractArray array, Expr source, AbstractState path) {
+  private AbstractArray copied(Expr source, AbstractState path) {
+    AbstractArray array = (AbstractArray) valuation.value(source, path);
     int size = array.initialised().size();
     places.requireValues(array, LinearForm.ZERO, size, source, path);
     return array.with(Initialised.all(size));

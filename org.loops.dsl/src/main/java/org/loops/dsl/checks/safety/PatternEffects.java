@@ -70,7 +70,7 @@ final class PatternEffects {
         return false;
       }
       if (layout.bytes() > 0) {
-        places.touch(
+        places.addresses.touch(
             raw.address(),
             address(raw, offset, path),
             layout.bytes(),
@@ -217,10 +217,10 @@ final class PatternEffects {
     }
     if (build.raw() && build.target() instanceof Place.Memory start) {
       LinearForm address = valuation.formAt(Type.Word.U64, start.address(), path);
-      places.touch(start.address(), address, layout.bytes(), 1, start.span(), path);
+      places.addresses.touch(start.address(), address, layout.bytes(), 1, start.span(), path);
     } else {
       Type type = build.target().type();
-      places.write(
+      places.fill(
           build.target(), type instanceof Type.Word ? gathered : places.anything(type), path);
     }
   }

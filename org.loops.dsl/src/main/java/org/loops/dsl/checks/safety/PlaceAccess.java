@@ -11,7 +11,6 @@ import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Modular;
-import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
@@ -28,12 +27,14 @@ final class PlaceAccess {
     LinearForm form(Expr expr, AbstractState path);
   }
 
+  final AddressChecks addresses;
   private final Exploration exploration;
   private final Operands operands;
 
   PlaceAccess(Exploration exploration, Operands operands) {
     this.exploration = exploration;
     this.operands = operands;
+    this.addresses = new AddressChecks(exploration);
   }
 
   AbstractValue read(Place place, AbstractState path) {
@@ -41,7 +42,7 @@ final class PlaceAccess {
       return whole.variable().isArray() ? array(whole, path) : scalar(whole, path);
     }
     if (place instanceof Place.Memory word) {
-      touch(word, operands.form(word.address(), path), path);
+      addresses.touch(word, operands.form(word.address(), path), path);
       return anything(word.type());
     }
     Place.Part part = (Place.Part) place;
@@ -51,7 +52,7 @@ final class PlaceAccess {
   /** The word so many bytes after the one that a place names. */
   LinearForm readAfter(Place first, LinearForm distance, AbstractState path) {
     if (first instanceof Place.Memory word) {
-      touch(word, operands.form(word.address(), path).plus(distance), path);
+      addresses.touch(word, operands.form(word.address(), path).plus(distance), path);
       return (LinearForm) anything(word.type());
     }
     Place.Part part = (Place.Part) first;
@@ -66,7 +67,7 @@ final class PlaceAccess {
     AbstractArray array = array(part, path);
     exploration.spend(offset.isConstant() ? 0 : array.parts() / PARTS_PER_STEP);
     if (part.type() instanceof Type.Array slice) {
-      return array.slice(offset, slice, path.facts());
+      return array.slice(offset, slice, path.facts()).with(addresses.placeOf(array, offset, path));
     }
     requireValues(array, offset, part.bytes(), part, path);
     return array.contents().read(offset, part.bytes(), path.facts(), exploration.unknowns);
@@ -92,7 +93,7 @@ final class PlaceAccess {
     return (AbstractArray)
         path.get(variable)
             .or(() -> exploration.global(variable))
-            .orElseGet(() -> AbstractArray.blank((Type.Array) variable.type()));
+            .orElseGet(() -> AbstractArray.blank(variable));
   }
 
   AbstractValue anything(Type type) {
@@ -141,7 +142,7 @@ final class PlaceAccess {
       path.set(whole.variable(), kept);
       exploration.note(whole, kept, path);
     } else if (place instanceof Place.Memory word) {
-      touch(word, operands.form(word.address(), path), path);
+      addresses.touch(word, operands.form(word.address(), path), path);
     } else if (place instanceof Place.Part part) {
       LinearForm offset = operands.form(part.index(), path).times(part.scale());
       if (isInside(part, offset, path)) {
@@ -156,10 +157,20 @@ final class PlaceAccess {
     }
   }
 
+  /** For a value that is stored byte by byte, so that an array stays where it is. */
+  void fill(Place place, AbstractValue value, AbstractState path) {
+    write(
+        place,
+        value instanceof AbstractArray bytes && place instanceof Place.Var whole
+            ? bytes.with(array(whole, path).placement())
+            : value,
+        path);
+  }
+
   /** Leaves a variable without a value. */
   void erase(Variable variable, AbstractState path) {
-    if (variable.type() instanceof Type.Array type) {
-      path.set(variable, AbstractArray.blank(type));
+    if (variable.isArray()) {
+      path.set(variable, AbstractArray.blank(variable));
     } else {
       path.erase(variable);
     }
@@ -177,10 +188,8 @@ final class PlaceAccess {
             Code.MAY_BE_OUT_OF_BOUNDS,
             part.span(),
             values -> outside(part, values));
-    if (part instanceof Place.Element cell
-        && cell.aligned()
-        && !isMultiple(offset, cell.bytes(), path)) {
-      misaligned(part, "offset", cell.bytes());
+    if (part instanceof Place.Element cell && cell.aligned()) {
+      addresses.requireAligned(cell, array(cell, path), offset, path);
     }
     return isProved || path.facts().provesWithin(offset, allowed);
   }
@@ -205,49 +214,5 @@ final class PlaceAccess {
             taken.isEmpty()
                 ? type.length() + (type.length() == 1 ? " cell" : " cells")
                 : type.bytes());
-  }
-
-  private boolean isMultiple(LinearForm form, int bytes, AbstractState path) {
-    LinearForm rest = exploration.modular.remainder(form, BigInteger.valueOf(bytes), path.facts());
-    return path.facts().proves(rest.negated());
-  }
-
-  private void misaligned(Place place, String what, int bytes) {
-    exploration.alarm(
-        Code.MAY_BE_MISALIGNED,
-        place.span(),
-        () ->
-            "this access must be aligned, but its %s may be no multiple of %d"
-                .formatted(what, bytes));
-  }
-
-  private void touch(Place.Memory word, LinearForm address, AbstractState path) {
-    int bytes = word.type().bytes();
-    boolean needsAlignment = word.aligned() && !isMultiple(address, bytes, path);
-    Optional<LinearForm> offset =
-        touch(word.address(), address, bytes, needsAlignment ? bytes : 1, word.span(), path);
-    if (needsAlignment && offset.filter(each -> isMultiple(each, bytes, path)).isEmpty()) {
-      misaligned(word, offset.isPresent() ? "offset" : "address", bytes);
-    }
-  }
-
-  /** Notes a use of raw memory, and gives its offset from the argument that it is reached from. */
-  Optional<LinearForm> touch(
-      Expr written, LinearForm address, int bytes, int alignment, Span span, AbstractState path) {
-    LinearForm head =
-        Pointers.headOf(written).flatMap(path::get).orElse(address) instanceof LinearForm form
-            ? form
-            : address;
-    LinearForm exact = Modular.cut(address, Long.SIZE);
-    Optional<Unknown> base = exploration.pointers().baseOf(exact, head, path.facts());
-    Optional<LinearForm> offset =
-        base.map(pointer -> Modular.natural(exact.minus(LinearForm.of(pointer)), Type.Word.U64));
-    RawAccesses accesses = exploration.seen().accesses;
-    if (base.isPresent()) {
-      accesses.add(base.get(), offset.get(), bytes, alignment, path.facts());
-    } else {
-      accesses.addUnplaced(span);
-    }
-    return offset;
   }
 }

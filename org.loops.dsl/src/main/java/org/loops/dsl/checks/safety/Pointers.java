@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
@@ -25,12 +26,17 @@ record Pointers(List<Unknown> candidates, Set<String> named) {
 
   /** The head is the value of the address's leftmost variable. */
   Optional<Unknown> baseOf(LinearForm address, LinearForm head, Facts facts) {
+    Predicate<Unknown> isSmall = each -> facts.provesWithin(LinearForm.of(each), Interval.SMALL);
+    boolean isLow = facts.provesWithin(address, Interval.SMALL);
     Comparator<Unknown> likeliest =
         Comparator.<Unknown, Boolean>comparing(each -> !named.contains(each.toString()))
+            .thenComparing(isSmall::test)
             .thenComparing(each -> !head.factor(each).equals(BigInteger.ONE))
             .thenComparing(facts::mentions);
     return candidates.stream()
         .filter(each -> address.factor(each).equals(BigInteger.ONE))
+        // What is left of an argument after a mask is no longer reached from it.
+        .filter(each -> !isLow || isSmall.test(each))
         .min(likeliest)
         .or(
             () ->

@@ -4,18 +4,16 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Facts.Ceiling;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Unknown;
-import org.loops.dsl.diagnostics.Span;
 
 /** The uses of raw memory, and the ranges around them in terms of the function's arguments. */
 final class RawAccesses {
@@ -34,40 +32,26 @@ final class RawAccesses {
   /** The constants of the first and the last byte. */
   private final Map<Group, Interval> groups = new LinkedHashMap<>();
 
-  private final Map<Unknown, Integer> alignments = new LinkedHashMap<>();
-  private final Set<Span> unplaced = new LinkedHashSet<>();
-
-  void add(Unknown base, LinearForm offset, int bytes, int alignment, Facts facts) {
+  void add(Unknown base, LinearForm offset, int bytes, Facts facts) {
     Interval touched = Interval.of(offset.constant(), offset.plus(bytes - 1L).constant());
     groups.merge(new Group(base, offset.direction(), facts), touched, Interval::hull);
-    alignments.merge(base, alignment, Math::max);
-  }
-
-  void addUnplaced(Span access) {
-    unplaced.add(access);
   }
 
   void addAll(RawAccesses others) {
     others.groups.forEach((group, touched) -> groups.merge(group, touched, Interval::hull));
-    others.alignments.forEach((base, alignment) -> alignments.merge(base, alignment, Math::max));
-    unplaced.addAll(others.unplaced);
   }
 
-  /** If so, they say nothing that holds only for one path or one export function. */
-  boolean areUnplaced() {
+  boolean isEmpty() {
     return groups.isEmpty();
-  }
-
-  List<Span> unplaced() {
-    return List.copyOf(unplaced);
   }
 
   /** In the order of the arguments. */
   List<Verdict.Range> ranges() {
-    return alignments.keySet().stream()
-        .sorted(Comparator.comparingInt(Unknown::serial))
-        .map(this::range)
-        .toList();
+    return bases().sorted(Comparator.comparingInt(Unknown::serial)).map(this::range).toList();
+  }
+
+  private Stream<Unknown> bases() {
+    return groups.keySet().stream().map(Group::base).distinct();
   }
 
   private Verdict.Range range(Unknown base) {
@@ -83,8 +67,7 @@ final class RawAccesses {
     return new Verdict.Range(
         base.toString(),
         limits(below, true).map(all -> text("min", all, -1)).orElse("-" + NO_LIMIT),
-        end(base, above),
-        alignments.get(base));
+        end(base, above));
   }
 
   /** Where a length is tested, the caller needs to hear of it even if a constant is a limit too. */
@@ -116,7 +99,7 @@ final class RawAccesses {
 
   /** With another pointer between them, the length is more likely that one's. */
   private boolean isNextTo(Unknown base, Unknown length) {
-    return alignments.keySet().stream()
+    return bases()
         .noneMatch(other -> base.serial() < other.serial() && other.serial() < length.serial());
   }
 

@@ -1,14 +1,18 @@
 package org.loops.dsl.checks.safety;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.AlignedAccesses;
+import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.SafetyContract;
@@ -19,12 +23,11 @@ public final class SafetyChecker {
   /**
    * What is asked besides the verdicts.
    *
-   * @param pointers by function, the arguments to prefer as the starts of ranges. Those under the
-   *     empty name hold for all
+   * @param pointers the arguments to prefer as the starts of ranges
    * @param wantsRanges whether to note the range of each variable at each mention
    */
-  public record Request(Map<String, Set<String>> pointers, boolean wantsRanges) {
-    public static final Request DEFAULT = new Request(Map.of(), false);
+  public record Request(List<SafetyParam> pointers, boolean wantsRanges) {
+    public static final Request DEFAULT = new Request(List.of(), false);
   }
 
   /** The verdicts are in the order of the source. There are no ranges if a run was given up. */
@@ -50,7 +53,7 @@ public final class SafetyChecker {
     this.demands = demands;
     this.request = request;
     this.exploration =
-        new Exploration(program, demands.overflows(), request.wantsRanges(), isCancelled);
+        new Exploration(program, demands.faults(), request.wantsRanges(), isCancelled);
     this.valuation = new Valuation(exploration);
     this.statements = new StatementEffects(program, exploration, valuation);
   }
@@ -73,36 +76,70 @@ public final class SafetyChecker {
         List.copyOf(verdicts), checker.isComplete ? checker.ranges : new VariableRanges());
   }
 
+  /**
+   * What a check would presume of the arguments, for those who tell the callers. It raises no
+   * alarm, and reports only a function that it cannot follow to its end.
+   */
+  public static ArgumentAlignments alignments(
+      Program program,
+      SafetyDemands demands,
+      Request request,
+      Reporter reporter,
+      BooleanSupplier isCancelled) {
+    Map<String, Map<String, Integer>> needs = new HashMap<>();
+    if (AlignedAccesses.occurIn(program)) {
+      SafetyChecker checker = new SafetyChecker(program, demands, request, isCancelled);
+      for (Function function : program.functions()) {
+        if (function.isExported()) {
+          SafetyContract contract = checker.contractOf(function);
+          checker.explore(
+              function, contract.faults().isEmpty() ? contract : SafetyContract.NONE, reporter);
+          needs.put(function.name(), checker.exploration.seen().alignments());
+        }
+      }
+    }
+    return new ArgumentAlignments(needs);
+  }
+
+  private SafetyContract contractOf(Function function) {
+    return demands.contracts().getOrDefault(function.name(), SafetyContract.NONE);
+  }
+
   private Verdict check(Function function, Reporter reporter) {
-    SafetyContract contract =
-        demands.contracts().getOrDefault(function.name(), SafetyContract.NONE);
-    Verdict unproved = new Verdict(function.name(), false, List.of(), List.of());
+    SafetyContract contract = contractOf(function);
     if (!contract.faults().isEmpty()) {
       contract.faults().forEach(reporter::report);
       isComplete = false;
-      return unproved;
+      return new Verdict(function.name(), false, List.of(), Map.of());
     }
+    boolean isExplored = explore(function, contract, reporter);
+    Findings seen = exploration.seen();
+    seen.alarms().forEach(reporter::report);
+    ranges.addAll(seen.ranges);
+    boolean isSafe = isExplored && seen.alarms().isEmpty();
+    return new Verdict(
+        function.name(), isSafe, isSafe ? seen.accesses.ranges() : List.of(), seen.alignments());
+  }
+
+  /** Tells whether it came to the end, and else reports why not. */
+  private boolean explore(Function function, SafetyContract contract, Reporter reporter) {
     try {
       new ExportProof(function, contract, exploration, valuation)
           .run(statements, pointers(function));
-      Findings seen = exploration.seen();
-      ranges.addAll(seen.ranges);
-      return seen.alarms().isEmpty()
-          ? new Verdict(function.name(), true, seen.accesses.ranges(), seen.accesses.unplaced())
-          : unproved;
+      return true;
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
       isComplete = false;
       // The old one may have paths left that are on their way to a label.
       statements = new StatementEffects(program, exploration, valuation);
-      return unproved;
-    } finally {
-      exploration.seen().alarms().forEach(reporter::report);
+      return false;
     }
   }
 
   private Set<String> pointers(Function function) {
-    Map<String, Set<String>> named = request.pointers();
-    return named.getOrDefault(function.name(), named.getOrDefault("", Set.of()));
+    return request.pointers().stream()
+        .filter(part -> part.holdsFor(function))
+        .flatMap(part -> part.pointers().stream())
+        .collect(toSet());
   }
 }

@@ -1,38 +1,36 @@
 package org.loops.dsl.checks.safety;
 
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.loops.dsl.diagnostics.Span;
+import java.util.Map;
 
 /**
  * What the check found for one export function.
  *
- * @param unplaced the raw accesses that no argument was found to lead to
+ * @param alignments in bytes, what the proof presumes of each pointer or array that needs any
  */
-public record Verdict(String function, boolean isSafe, List<Range> ranges, List<Span> unplaced) {
+public record Verdict(
+    String function, boolean isSafe, List<Range> ranges, Map<String, Integer> alignments) {
   /**
    * The bytes that may be touched from one pointer on, the last not included.
    *
    * @param from in terms of the arguments as they were at the call, and so is {@code to}
-   * @param alignment in bytes
    */
-  public record Range(String pointer, String from, String to, int alignment) {
-    @Override
-    public String toString() {
-      String aligned = alignment > 1 ? ", aligned to " + alignment + " bytes" : "";
-      return "%s: [%s, %s)%s".formatted(pointer, from, to, aligned);
-    }
-  }
+  public record Range(String pointer, String from, String to) {}
 
   /** As the command line prints it. The ranges of a function with an alarm mean nothing. */
   public String text() {
     if (!isSafe) {
       return function + ": not proved safe\n";
     }
+    Map<String, String> needs = new LinkedHashMap<>();
+    ranges.forEach(
+        range -> needs.put(range.pointer(), "[" + range.from() + ", " + range.to() + ")"));
+    alignments.forEach(
+        (pointer, bytes) ->
+            needs.merge(pointer, "aligned to " + bytes + " bytes", "%s, %s"::formatted));
     StringBuilder text = new StringBuilder(function + ": safe\n");
-    ranges.forEach(range -> text.append("  ").append(range).append('\n'));
-    for (Span access : unplaced) {
-      text.append("  any address, at %s: %s\n".formatted(access, access.text()));
-    }
+    needs.forEach((pointer, need) -> text.append("  %s: %s\n".formatted(pointer, need)));
     return text.toString();
   }
 }

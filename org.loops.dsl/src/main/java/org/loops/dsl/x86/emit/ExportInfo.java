@@ -1,12 +1,15 @@
 package org.loops.dsl.x86.emit;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.util.List;
+import java.util.Map;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
@@ -22,11 +25,11 @@ public final class ExportInfo {
 
   private ExportInfo() {}
 
-  public static String json(Program program, List<Param> params) {
+  public static String json(Program program, ArgumentAlignments alignments, List<Param> params) {
     JsonArray functions = new JsonArray();
     program.functions().stream()
         .filter(Function::isExported)
-        .forEach(function -> functions.add(function(function)));
+        .forEach(function -> functions.add(function(function, alignments)));
     JsonObject root = new JsonObject();
     root.addProperty("architecture", "x86-64");
     root.addProperty("arch_target", "x86-64");
@@ -35,23 +38,19 @@ public final class ExportInfo {
     return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
   }
 
-  /** The alignment in bytes that the function asks of a pointer argument. */
-  static int alignment(Function function, Variable parameter) {
-    return function
-        .site()
-        .annotations()
-        .requiredAlignment(parameter.name())
-        .map(bits -> bits / 8)
-        .orElse(1);
-  }
-
-  private static JsonObject function(Function function) {
+  private static JsonObject function(Function function, ArgumentAlignments alignments) {
     JsonArray parameters = new JsonArray();
     for (Variable parameter : function.parameters()) {
       JsonObject entry = value(parameter.name(), parameter.type(), parameter.annotations());
       if (parameter.isArray()) {
         entry.addProperty("writable", !parameter.isConstant());
-        entry.addProperty("alignment", alignment(function, parameter));
+      }
+      if (parameter.isArray() || alignments.of(function, parameter) > 1) {
+        entry.addProperty("alignment", alignments.of(function, parameter));
+      }
+      Map<Integer, Integer> cells = alignments.ofCells(function, parameter);
+      if (!cells.isEmpty()) {
+        entry.add("cell_alignments", new Gson().toJsonTree(cells));
       }
       parameters.add(entry);
     }
@@ -64,18 +63,17 @@ public final class ExportInfo {
     entry.addProperty("symbol", function.symbol());
     entry.add("parameters", parameters);
     entry.add("results", results);
-    entry.add("args", args(function));
+    entry.add("args", args(function, alignments));
     entry.add("rets", rets(function));
     entry.add("annotations", annotations(function.site().annotations()));
     return entry;
   }
 
-  private static JsonArray args(Function function) {
+  private static JsonArray args(Function function, ArgumentAlignments alignments) {
     JsonArray args = new JsonArray();
     for (Variable parameter : function.parameters()) {
       JsonObject entry = passed(parameter, parameter.type());
-      entry.addProperty(
-          "align", Byte.SIZE * (parameter.isArray() ? alignment(function, parameter) : 1));
+      entry.addProperty("align", Byte.SIZE * alignments.of(function, parameter));
       args.add(entry);
     }
     return args;

@@ -3,24 +3,34 @@ package org.loops.dsl.checks.safety.domain;
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
-/** An array: which of its bytes have values, and what those are. */
-public record AbstractArray(Initialised initialised, Contents contents) implements AbstractValue {
-  /** Without any value. */
-  public static AbstractArray blank(Type.Array type) {
+/** An array: which of its bytes have values, what those are, and where it lies. */
+public record AbstractArray(Initialised initialised, Contents contents, Placement placement)
+    implements AbstractValue {
+  /** What a variable holds before anything is written to it. */
+  public static AbstractArray blank(Variable variable) {
+    Type.Array type = (Type.Array) variable.type();
     return new AbstractArray(
-        Initialised.none(type.bytes()), Contents.blank(type.element().bytes(), type.length()));
+        Initialised.none(type.bytes()),
+        Contents.blank(type.element().bytes(), type.length()),
+        variable.storage().isPointer() ? Placement.ANYWHERE : Placement.OWN);
   }
 
   /** With values that may be any. */
   public static AbstractArray arbitrary(Type.Array type) {
     return new AbstractArray(
-        Initialised.all(type.bytes()), Contents.arbitrary(type.element().bytes(), type.length()));
+        Initialised.all(type.bytes()),
+        Contents.arbitrary(type.element().bytes(), type.length()),
+        Placement.ANYWHERE);
   }
 
+  /** A table. */
   public static AbstractArray of(Type.Array type, List<LinearForm> cells, Facts facts) {
     return new AbstractArray(
-        Initialised.all(type.bytes()), Contents.of(type.element().bytes(), cells, facts));
+        Initialised.all(type.bytes()),
+        Contents.of(type.element().bytes(), cells, facts),
+        Placement.OWN);
   }
 
   /** How many parts an access may have to go through. */
@@ -29,25 +39,36 @@ public record AbstractArray(Initialised initialised, Contents contents) implemen
   }
 
   public AbstractArray with(Initialised other) {
-    return new AbstractArray(other, contents);
+    return new AbstractArray(other, contents, placement);
+  }
+
+  AbstractArray with(Contents other) {
+    return new AbstractArray(initialised, other, placement);
+  }
+
+  public AbstractArray with(Placement other) {
+    return new AbstractArray(initialised, contents, other);
   }
 
   public AbstractArray write(LinearForm offset, int bytes, LinearForm word, Facts facts) {
     return new AbstractArray(
         initialised.plus(Initialised.Stretch.of(offset, bytes), facts),
-        contents.write(offset, bytes, word, facts));
+        contents.write(offset, bytes, word, facts),
+        placement);
   }
 
   public AbstractArray slice(LinearForm offset, Type.Array type, Facts facts) {
     return new AbstractArray(
         initialised.slice(offset, type.bytes(), facts),
-        contents.slice(offset, type.bytes(), type.element().bytes()));
+        contents.slice(offset, type.bytes(), type.element().bytes()),
+        placement.plus(offset));
   }
 
   public AbstractArray paste(LinearForm offset, AbstractArray part, Facts facts) {
     return new AbstractArray(
         initialised.paste(offset, part.initialised, facts),
-        contents.paste(offset, part.initialised.size(), part.contents, facts));
+        contents.paste(offset, part.initialised.size(), part.contents, facts),
+        placement);
   }
 
   @Override

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** The variables of one call on one path. A variable that may have no value is left out. */
@@ -58,8 +57,8 @@ public final class AbstractState {
   /** Spells out those arrays among the variables in which nothing was written yet. */
   void declareArrays(Collection<Variable> variables) {
     for (Variable variable : variables) {
-      if (variable.type() instanceof Type.Array type) {
-        values.computeIfAbsent(variable, absent -> AbstractArray.blank(type));
+      if (variable.isArray()) {
+        values.computeIfAbsent(variable, AbstractArray::blank);
       }
     }
   }
@@ -72,6 +71,17 @@ public final class AbstractState {
             truth.equals(value) || falsehood.equals(value)
                 ? Formula.of(truth.equals(value))
                 : value);
+  }
+
+  /** Puts forms that the facts show to be equal for some unknowns, in numbers and stretches. */
+  void substitute(Map<Unknown, LinearForm> change) {
+    values.replaceAll(
+        (variable, value) -> {
+          if (value instanceof AbstractArray array) {
+            return array.with(array.initialised().map(end -> end.substitute(change)));
+          }
+          return value instanceof LinearForm form ? form.substitute(change) : value;
+        });
   }
 
   public void eraseIf(Predicate<Variable> isDead) {

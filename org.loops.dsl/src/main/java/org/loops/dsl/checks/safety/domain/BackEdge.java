@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
@@ -21,7 +22,7 @@ final class BackEdge {
   private final Guards guards;
   private final AbstractState entry;
   private final AbstractState shape;
-  private final List<Unknown> own;
+  private final Set<Unknown> own;
   private final int firstLocal;
   private final AbstractState end;
   private final Map<Unknown, LinearForm> next = new LinkedHashMap<>();
@@ -31,13 +32,13 @@ final class BackEdge {
       Unknowns unknowns,
       AbstractState entry,
       AbstractState shape,
-      List<Phi> phis,
+      Set<Unknown> own,
       int firstLocal,
       AbstractState end) {
     this.guards = new Guards(new Modular(unknowns), form -> {});
     this.entry = entry;
     this.shape = shape;
-    this.own = phis.stream().map(Phi::unknown).toList();
+    this.own = own;
     this.firstLocal = firstLocal;
     this.end = end;
     this.fits =
@@ -89,7 +90,7 @@ final class BackEdge {
     if (isArbitrary(wanted)) {
       return true;
     }
-    Optional<Unknown> unknown = own.stream().filter(wanted::has).findFirst();
+    Optional<Unknown> unknown = wanted.unknowns().stream().filter(own::contains).findFirst();
     if (unknown.isEmpty()) {
       return isSame(type, wanted, found);
     }
@@ -141,7 +142,8 @@ final class BackEdge {
         AbstractArray weaker =
             new AbstractArray(
                 weaken(array.initialised(), other.initialised()),
-                array.contents().widened(other.contents()));
+                array.contents().widened(other.contents()),
+                array.placement().join(other.placement()));
         shape.set(variable, weaker);
         stands &= weaker.equals(array);
       }

@@ -174,11 +174,15 @@ public final class Contents {
     return new Contents(width, range, unfollowed(cells.size()));
   }
 
+  Contents withoutRange() {
+    return new Contents(width, anyWord(width), cells);
+  }
+
   /** This version, with any range unless the other's lies in its own. */
   Contents widened(Contents other) {
     boolean holds =
         anyWord(width).isWithin(range) || (width == other.width && other.range.isWithin(range));
-    return holds ? this : new Contents(width, anyWord(width), cells);
+    return holds ? this : withoutRange();
   }
 
   /** All that is known of a version whose cells are constants or mere data. */

@@ -2,6 +2,8 @@ package org.loops.dsl.checks.safety.domain;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -231,11 +233,30 @@ public final class Facts {
     if (fact.size() > 1) {
       return facts.withRelation(fact);
     }
-    return facts.with(
-        fact.unknown(0),
-        fact.factor(0).signum() > 0
-            ? new Interval(Optional.of(fact.constant().negate()), Optional.empty())
-            : new Interval(Optional.empty(), Optional.of(fact.constant())));
+    return facts.with(fact.unknown(0), allowedBy(fact));
+  }
+
+  /** Notes at once those of the forms that have a single unknown. */
+  Facts withBounds(Collection<LinearForm> forms) {
+    Map<Unknown, Interval> changed = new LinkedHashMap<>(intervals);
+    for (LinearForm form : forms) {
+      if (form.size() == 1) {
+        Unknown unknown = form.unknown(0);
+        Interval narrower =
+            changed.getOrDefault(unknown, unknown.range()).meet(allowedBy(form.reduced()));
+        if (!narrower.isEmpty()) {
+          changed.put(unknown, narrower);
+        }
+      }
+    }
+    return new Facts(changed, relations);
+  }
+
+  /** For a reduced form with a single unknown. */
+  private static Interval allowedBy(LinearForm fact) {
+    return fact.factor(0).signum() > 0
+        ? new Interval(Optional.of(fact.constant().negate()), Optional.empty())
+        : new Interval(Optional.empty(), Optional.of(fact.constant()));
   }
 
   private Facts with(Unknown unknown, Interval range) {
@@ -308,6 +329,15 @@ public final class Facts {
     List<LinearForm> all = ends(unknown, interval(unknown), Interval.ALL);
     relations.stream().filter(relation -> relation.has(unknown)).forEach(all::add);
     return all;
+  }
+
+  /** The form of other unknowns that it was found to equal, if there is one. */
+  Optional<LinearForm> solution(Unknown unknown) {
+    List<LinearForm> all = about(unknown);
+    return all.stream()
+        .filter(fact -> fact.factor(unknown).equals(BigInteger.ONE) && all.contains(fact.negated()))
+        .map(fact -> LinearForm.of(unknown).minus(fact))
+        .min(Comparator.comparingInt(LinearForm::size));
   }
 
   Facts without(Unknown unknown) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * The bytes of an array that are sure to have values: an exact set, and stretches whose ends are
@@ -52,6 +53,16 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
       stretch.from().forEachUnknown(action);
       stretch.to().forEachUnknown(action);
     }
+  }
+
+  /** With other forms for the ends of the stretches. */
+  Initialised map(UnaryOperator<LinearForm> change) {
+    return new Initialised(
+        size,
+        exact,
+        stretches.stream()
+            .map(each -> new Stretch(change.apply(each.from()), change.apply(each.to())))
+            .toList());
   }
 
   /** The exact ones too, unless they are many. */

@@ -8,6 +8,9 @@ public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
   public static final Interval ALL = new Interval(Optional.empty(), Optional.empty());
   public static final Interval EMPTY = of(1, 0);
 
+  /** An index or a length, but no address that a caller could have memory at. */
+  public static final Interval SMALL = ofWord(Integer.SIZE + 1, true);
+
   public static Interval of(BigInteger low, BigInteger high) {
     return new Interval(Optional.of(low), Optional.of(high));
   }

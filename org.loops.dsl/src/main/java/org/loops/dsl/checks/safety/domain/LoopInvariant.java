@@ -1,16 +1,23 @@
 package org.loops.dsl.checks.safety.domain;
 
 import com.google.common.base.Verify;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
@@ -27,13 +34,19 @@ public final class LoopInvariant {
   private static final int MOST_SHAPES = 4;
   private static final int ROUNDS_WITH_NEW_CONJECTURES = 2;
 
+  /** After these, a shape loses at once all that it might lose bit by bit. */
+  private static final int MOST_PATIENT_ROUNDS = 8;
+
   private final Unknowns unknowns;
   private final AbstractState entry;
   private final Set<Variable> written;
   private final int firstLocal;
 
   private AbstractState shape;
-  private List<Phi> phis = List.of();
+
+  /** The loop's own unknowns, with their values on entry. */
+  private final Map<Unknown, LinearForm> own = new LinkedHashMap<>();
+
   private final Set<LinearForm> conjectures = new LinkedHashSet<>();
   private final Set<LinearForm> refuted = new LinkedHashSet<>();
   private List<BackEdge> edges = List.of();
@@ -57,19 +70,25 @@ public final class LoopInvariant {
 
   /** The present guess, to run a turn on. */
   public AbstractState state() {
-    Facts facts = entry.facts();
+    Facts facts = entry.facts().withBounds(conjectures);
     List<LinearForm> shortFirst = new ArrayList<>(conjectures);
     shortFirst.sort((first, second) -> first.size() - second.size());
     for (LinearForm conjecture : shortFirst) {
       facts = facts.proves(conjecture) ? facts : facts.with(conjecture);
     }
-    for (Phi phi : phis) {
-      for (LinearForm end : List.of(phi.form(), phi.form().negated())) {
-        Optional<BigInteger> least = facts.least(end);
-        facts = least.isPresent() ? facts.with(end.plus(least.get().negate())) : facts;
-      }
+    List<LinearForm> bounds = new ArrayList<>();
+    for (LinearForm end : bothWays()) {
+      facts.least(end).ifPresent(least -> bounds.add(end.plus(least.negate())));
     }
-    return shape.fork(facts);
+    return shape.fork(facts.withBounds(bounds));
+  }
+
+  /** Each of the loop's unknowns, and its negation. */
+  private List<LinearForm> bothWays() {
+    return own.keySet().stream()
+        .map(LinearForm::of)
+        .flatMap(form -> Stream.of(form, form.negated()))
+        .toList();
   }
 
   /**
@@ -79,9 +98,10 @@ public final class LoopInvariant {
    * @param tested the forms that the turn compared with 0
    */
   public boolean survives(List<AbstractState> ends, Collection<LinearForm> tested) {
+    ends.forEach(this::unsettle);
     edges =
         ends.stream()
-            .map(end -> new BackEdge(unknowns, entry, shape, phis, firstLocal, end))
+            .map(end -> new BackEdge(unknowns, entry, shape, own.keySet(), firstLocal, end))
             .toList();
     if (!edges.stream().allMatch(BackEdge::fits)) {
       reshape(ends);
@@ -91,17 +111,65 @@ public final class LoopInvariant {
     for (BackEdge edge : edges) {
       stands &= edge.weaken();
     }
-    for (LinearForm conjecture : List.copyOf(conjectures)) {
-      if (!returns(conjecture)) {
-        conjectures.remove(conjecture);
-        refuted.add(conjecture.direction());
-        stands = false;
-      }
+    if (!stands && rounds >= MOST_PATIENT_ROUNDS) {
+      change(shape, Contents::withoutRange);
+    }
+    List<LinearForm> failed = conjectures.stream().filter(each -> !returns(each)).toList();
+    for (LinearForm conjecture : rounds < MOST_PATIENT_ROUNDS ? failed : downstreamOf(failed)) {
+      conjectures.remove(conjecture);
+      refuted.add(conjecture.direction());
+      stands = false;
     }
     if (!stands && rounds++ < ROUNDS_WITH_NEW_CONJECTURES) {
       tested.forEach(this::conjectureNear);
     }
     return stands && !narrow();
+  }
+
+  /**
+   * A counter that has stopped at its bound is said to be that bound, which still means something
+   * on a path that made no turn.
+   */
+  public void leave(AbstractState exit) {
+    Map<Unknown, LinearForm> values = new HashMap<>();
+    for (Unknown unknown : own.keySet()) {
+      exit.facts().solution(unknown).ifPresent(form -> values.put(unknown, form));
+    }
+    exit.substitute(values);
+  }
+
+  /**
+   * These conjectures, and those on all that their unknowns flow into. Where words move along a
+   * chain, they would otherwise fail one round after another.
+   */
+  private List<LinearForm> downstreamOf(List<LinearForm> failed) {
+    SetMultimap<Unknown, Unknown> flow = HashMultimap.create();
+    for (Unknown unknown : own.keySet()) {
+      edges.forEach(
+          edge ->
+              edge.next(LinearForm.of(unknown)).forEachUnknown(from -> flow.put(from, unknown)));
+      flow.remove(unknown, unknown);
+    }
+    List<Unknown> first =
+        failed.stream()
+            .flatMap(each -> each.keeping(own::containsKey).unknowns().stream())
+            .flatMap(each -> flow.get(each).stream())
+            .toList();
+    Set<Unknown> reached =
+        Sets.newHashSet(Traverser.<Unknown>forGraph(flow::get).breadthFirst(first));
+    return Stream.concat(
+            failed.stream(), conjectures.stream().filter(each -> each.mentions(reached::contains)))
+        .toList();
+  }
+
+  /** A branch on a bool makes it a constant on each side, although nothing writes it. */
+  private void unsettle(AbstractState end) {
+    end.values()
+        .replaceAll(
+            (variable, value) ->
+                value instanceof Formula && !written.contains(variable)
+                    ? shape.get(variable).orElse(value)
+                    : value);
   }
 
   private boolean returns(LinearForm conjecture) {
@@ -111,9 +179,11 @@ public final class LoopInvariant {
   private void reshape(List<AbstractState> ends) {
     conjectures.clear();
     refuted.clear();
+    own.clear();
     rounds = 0;
     if (++shapes == MOST_SHAPES - 1) {
-      forgetCells();
+      // A store whose index grows with each guess would take a new shape for each cell.
+      change(entry, Contents::withoutCells);
     }
     if (shapes > MOST_SHAPES) {
       separate();
@@ -122,7 +192,7 @@ public final class LoopInvariant {
           new StateJoin(
               unknowns, entry, StateJoin.of(ends, unknowns, firstLocal), firstLocal, true);
       shape = join.state();
-      phis = join.phis();
+      join.phis().forEach(phi -> own.put(phi.unknown(), phi.left()));
       join.inequalities().forEach(this::conjecture);
     }
     shape
@@ -139,12 +209,11 @@ public final class LoopInvariant {
             });
   }
 
-  /** A store whose index grows with each guess would take a new shape for each cell. */
-  private void forgetCells() {
+  /** Changes the contents of each array that a turn may write. */
+  private void change(AbstractState state, UnaryOperator<Contents> weakening) {
     for (Variable variable : written) {
-      if (entry.get(variable).orElse(null) instanceof AbstractArray array) {
-        entry.set(
-            variable, new AbstractArray(array.initialised(), array.contents().withoutCells()));
+      if (state.get(variable).orElse(null) instanceof AbstractArray array) {
+        state.set(variable, array.with(weakening.apply(array.contents())));
       }
     }
   }
@@ -153,44 +222,32 @@ public final class LoopInvariant {
   private void separate() {
     Verify.verify(shapes == MOST_SHAPES + 1, "a loop changes a variable that it does not write");
     shape = entry.fork(entry.facts());
-    phis = new ArrayList<>();
     for (Variable variable : written) {
       entry.get(variable).ifPresent(value -> shape.set(variable, moved(variable.type(), value)));
     }
-    for (Phi phi : phis) {
-      conjecture(phi.form());
-      conjecture(phi.form().negated());
-    }
+    bothWays().forEach(this::conjecture);
   }
 
   private AbstractValue moved(Type type, AbstractValue value) {
     if (value instanceof LinearForm form) {
       LinearForm distance = unknowns.fresh(Unknown.Origin.LOOP, Interval.ALL);
-      phis.add(new Phi(distance.unknown(0), LinearForm.ZERO, distance));
+      own.put(distance.unknown(0), LinearForm.ZERO);
       return Modular.natural(form, type).plus(distance);
     }
     return value instanceof AbstractArray array
-        ? AbstractArray.arbitrary((Type.Array) type).with(array.initialised())
+        ? AbstractArray.arbitrary((Type.Array) type)
+            .with(array.initialised())
+            .with(array.placement())
         : unknowns.truth();
   }
 
-  private boolean isOwn(Unknown unknown) {
-    return phis.stream().anyMatch(phi -> phi.unknown().equals(unknown));
-  }
-
   private boolean isStatable(LinearForm form) {
-    return form.mentions(this::isOwn)
-        && !form.mentions(unknown -> unknown.serial() >= firstLocal && !isOwn(unknown));
-  }
-
-  private LinearForm onEntry(LinearForm form) {
-    Map<Unknown, LinearForm> values = new HashMap<>();
-    phis.forEach(phi -> values.put(phi.unknown(), phi.left()));
-    return form.substitute(values);
+    return form.mentions(own::containsKey)
+        && !form.mentions(unknown -> unknown.serial() >= firstLocal && !own.containsKey(unknown));
   }
 
   private void conjecture(LinearForm form) {
-    if (isStatable(form) && entry.facts().proves(onEntry(form))) {
+    if (isStatable(form) && entry.facts().proves(form.substitute(own))) {
       conjectures.add(form.reduced());
     }
   }
@@ -217,7 +274,7 @@ public final class LoopInvariant {
     Facts known = state().facts();
     int before = conjectures.size();
     for (LinearForm direction : refuted) {
-      Optional<BigInteger> least = entry.facts().least(onEntry(direction));
+      Optional<BigInteger> least = entry.facts().least(direction.substitute(own));
       for (BackEdge edge : edges) {
         least = least.flatMap(end -> edge.facts().least(edge.next(direction)).map(end::min));
       }
@@ -235,8 +292,7 @@ public final class LoopInvariant {
    */
   public boolean ends() {
     Facts facts = state().facts();
-    Set<LinearForm> measures = new LinkedHashSet<>();
-    phis.forEach(phi -> measures.addAll(List.of(phi.form(), phi.form().negated())));
+    Set<LinearForm> measures = new LinkedHashSet<>(bothWays());
     conjectures.forEach(conjecture -> measures.add(conjecture.direction()));
     measures.removeIf(measure -> facts.least(measure).isEmpty());
     List<BackEdge> left = new ArrayList<>(edges);

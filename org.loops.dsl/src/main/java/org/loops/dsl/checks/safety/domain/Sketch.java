@@ -18,7 +18,10 @@ public sealed interface Sketch {
   static Optional<Sketch> of(AbstractValue value, Facts facts) {
     if (value instanceof AbstractArray array) {
       return array.initialised().stretches().isEmpty()
-          ? array.contents().outline(facts).map(cells -> new OfArray(array.initialised(), cells))
+          ? array
+              .contents()
+              .outline(facts)
+              .map(cells -> new OfArray(array.initialised(), cells, array.placement()))
           : Optional.empty();
     }
     if (value instanceof LinearForm form) {
@@ -44,10 +47,11 @@ public sealed interface Sketch {
   }
 
   /** An array of constants and data. */
-  record OfArray(Initialised initialised, Contents.Outline cells) implements Sketch {
+  record OfArray(Initialised initialised, Contents.Outline cells, Placement placement)
+      implements Sketch {
     @Override
     public AbstractValue instance(Unknowns unknowns) {
-      return new AbstractArray(initialised, cells.instance());
+      return new AbstractArray(initialised, cells.instance(), placement);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.loops.dsl.checks.safety.domain;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,6 +24,7 @@ import org.loops.dsl.ir.Variable;
  */
 public final class StateJoin {
   private static final int MOST_PAIRED = 5;
+  private static final int MOST_RELATED = 16;
 
   /** In bits. A larger bound on a sum only repeats the ranges of its words. */
   private static final int LONGEST_BOUND = 48;
@@ -107,8 +109,10 @@ public final class StateJoin {
       return first;
     }
     if (first instanceof AbstractArray array) {
-      return new AbstractArray(
-          array.initialised(), join(array.contents(), ((AbstractArray) second).contents()));
+      AbstractArray other = (AbstractArray) second;
+      return array
+          .with(join(array.contents(), other.contents()))
+          .with(array.placement().join(other.placement()));
     }
     if (first instanceof Formula formula) {
       return guards
@@ -157,12 +161,13 @@ public final class StateJoin {
     LinearForm step = difference.floorDivide(size).times(sign);
     if (!phis.containsKey(step)) {
       // The new unknown takes over all of the old value that it can, but not a pointer's base.
+      boolean isLarge = !left.facts().provesWithin(first, Interval.SMALL);
       LinearForm anchor =
           first
               .keeping(
                   unknown ->
                       first.factor(unknown).mod(size).signum() == 0
-                          && !(unknown.origin() == Origin.ARGUMENT && second.has(unknown)))
+                          && !(isLarge && unknown.mayPoint() && second.has(unknown)))
               .floorDivide(size)
               .times(sign);
       phis.put(step, phi(anchor, anchor.plus(step)));
@@ -175,12 +180,19 @@ public final class StateJoin {
 
   private Phi phi(LinearForm first, LinearForm second) {
     Interval range = left.facts().range(first).hull(right.facts().range(second));
-    Unknown unknown =
-        unknowns
-            .fresh(
+    boolean isChoice =
+        !isLoop
+            && first.mentions(each -> each.mayPoint() && !second.has(each))
+            && second.mentions(each -> each.mayPoint() && !first.has(each))
+            && !range.isWithin(Interval.SMALL)
+            && range.single().isEmpty();
+    LinearForm form =
+        isChoice
+            ? unknowns.choice(first, second, range)
+            : unknowns.fresh(
                 isLoop ? Origin.LOOP : Origin.DERIVED,
-                isLoop || range.single().isPresent() ? Interval.ALL : range)
-            .unknown(0);
+                isLoop || range.single().isPresent() ? Interval.ALL : range);
+    Unknown unknown = form.unknown(0);
     onLeft.put(unknown, first);
     onRight.put(unknown, second);
     return new Phi(unknown, first, second);
@@ -202,7 +214,8 @@ public final class StateJoin {
     Set<LinearForm> twoWay = new LinkedHashSet<>();
     phis.values().forEach(phi -> twoWay.add(phi.form()));
     twoWay.addAll(changed);
-    for (Phi phi : phis.values()) {
+    List<Phi> related = related();
+    for (Phi phi : related) {
       twoWay.addAll(List.of(phi.form().minus(phi.left()), phi.form().minus(phi.right())));
     }
     List<LinearForm> paired = changed.stream().distinct().limit(MOST_PAIRED).toList();
@@ -216,7 +229,7 @@ public final class StateJoin {
     Set<LinearForm> shared = Set.copyOf(left.facts().common(right.facts()).inequalities());
     for (boolean isLeft : List.of(true, false)) {
       List<LinearForm> identities =
-          phis.values().stream().map(phi -> phi.on(isLeft).minus(phi.form())).toList();
+          related.stream().map(phi -> phi.on(isLeft).minus(phi.form())).toList();
       for (LinearForm fact : (isLeft ? left : right).facts().inequalities()) {
         Phi.restatements(fact, identities, lasts).stream()
             .filter(form -> !shared.contains(form))
@@ -227,6 +240,14 @@ public final class StateJoin {
     guesses.forEach(form -> directions.add(form.keeping(lasts).direction().reduced()));
     directions.remove(LinearForm.ZERO);
     return directions;
+  }
+
+  /** Those that are worth more than a range. Among many, counters are the likeliest to be. */
+  private List<Phi> related() {
+    return phis.values().stream()
+        .sorted(Comparator.comparing(phi -> !phi.right().minus(phi.left()).isConstant()))
+        .limit(MOST_RELATED)
+        .toList();
   }
 
   private void bound(LinearForm direction, Predicate<Unknown> lasts) {
@@ -263,7 +284,7 @@ public final class StateJoin {
   }
 
   private void joinInitialised(Predicate<Unknown> lasts) {
-    StretchJoin stretches = new StretchJoin(left.facts(), right.facts(), phis(), lasts);
+    StretchJoin stretches = new StretchJoin(left.facts(), right.facts(), related(), lasts, isLoop);
     for (Map.Entry<Variable, AbstractValue> entry : joined.values().entrySet()) {
       if (entry.getValue() instanceof AbstractArray array) {
         Initialised other = ((AbstractArray) right.get(entry.getKey()).orElseThrow()).initialised();

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
 
@@ -35,12 +34,15 @@ final class StretchJoin {
   private final Facts rightFacts;
   private final List<Phi> phis;
   private final Predicate<Unknown> lasts;
+  private final boolean isLoop;
 
-  StretchJoin(Facts leftFacts, Facts rightFacts, List<Phi> phis, Predicate<Unknown> lasts) {
+  StretchJoin(
+      Facts leftFacts, Facts rightFacts, List<Phi> phis, Predicate<Unknown> lasts, boolean isLoop) {
     this.leftFacts = leftFacts;
     this.rightFacts = rightFacts;
     this.phis = phis;
     this.lasts = lasts;
+    this.isLoop = isLoop;
   }
 
   Initialised join(Initialised left, Initialised right) {
@@ -53,19 +55,23 @@ final class StretchJoin {
     }
     Initialised result = joined;
     for (List<Stretch> rivals : growing(first, second)) {
-      result = adding(rivals, result);
+      result = adding(rivals, result, result);
     }
-    boolean arePrefixes = starts(first, second).allMatch(LinearForm.ZERO::equals);
+    boolean arePrefixes =
+        Stream.concat(first.allStretches().stream(), second.allStretches().stream())
+            .allMatch(stretch -> stretch.from().equals(LinearForm.ZERO));
     for (List<Stretch> rivals :
         arePrefixes ? List.<List<Stretch>>of() : growing(first.mirrored(), second.mirrored())) {
-      result = adding(rivals.stream().map(joined::mirrored).toList(), result);
+      // Two turns do not show at which end a stretch grows, so a loop keeps both guesses.
+      result =
+          adding(rivals.stream().map(joined::mirrored).toList(), isLoop ? joined : result, result);
     }
     return result;
   }
 
   /** Takes those that say more, on some path, than is known already. */
-  private Initialised adding(List<Stretch> rivals, Initialised known) {
-    Initialised result = known;
+  private Initialised adding(List<Stretch> rivals, Initialised known, Initialised sofar) {
+    Initialised result = sofar;
     for (Stretch stretch : rivals) {
       if (result.stretches().size() < Initialised.MOST_STRETCHES
           && (adds(stretch, known, true) || adds(stretch, known, false))) {
@@ -76,11 +82,8 @@ final class StretchJoin {
   }
 
   private boolean adds(Stretch stretch, Initialised known, boolean isLeft) {
-    UnaryOperator<Stretch> here =
-        each -> new Stretch(on(isLeft, each.from()), on(isLeft, each.to()));
-    return !new Initialised(
-            known.size(), known.exact(), known.stretches().stream().map(here).toList())
-        .covers(here.apply(stretch), isLeft ? leftFacts : rightFacts);
+    Stretch here = new Stretch(on(isLeft, stretch.from()), on(isLeft, stretch.to()));
+    return !known.map(end -> on(isLeft, end)).covers(here, isLeft ? leftFacts : rightFacts);
   }
 
   /** With all that the path's facts make sure in the exact set. */
@@ -92,15 +95,21 @@ final class StretchJoin {
     return result;
   }
 
-  private static Stream<LinearForm> starts(Initialised first, Initialised second) {
-    return Stream.concat(first.allStretches().stream(), second.allStretches().stream())
-        .map(Stretch::from);
+  /** With those that the facts show them to be. */
+  private Stream<LinearForm> starts(Initialised bytes, Facts facts) {
+    return bytes.allStretches().stream()
+        .map(Stretch::from)
+        .flatMap(
+            start ->
+                Stream.concat(
+                    Stream.of(start, facts.proves(start.negated()) ? LinearForm.ZERO : start),
+                    restatements(start, facts).stream()));
   }
 
   /** For each place at which a stretch starts on both paths, a few ways to say where it ends. */
   private List<List<Stretch>> growing(Initialised first, Initialised second) {
     List<LinearForm> starts =
-        starts(first, second)
+        Stream.concat(starts(first, leftFacts), starts(second, rightFacts))
             .filter(start -> !start.mentions(lasts.negate()))
             .distinct()
             .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(LinearForm::constant))
@@ -123,7 +132,7 @@ final class StretchJoin {
       return List.of(LinearForm.of(size));
     }
     List<LinearForm> ends = new ArrayList<>();
-    for (LinearForm guess : guesses(left.ends(), right.ends())) {
+    for (LinearForm guess : guesses(left, right)) {
       List<BigInteger> margins =
           binding.stream().flatMap(side -> margin(side, guess).stream()).toList();
       if (margins.size() == binding.size()) {
@@ -150,10 +159,10 @@ final class StretchJoin {
   }
 
   /** The shortest come first. */
-  private List<LinearForm> guesses(List<LinearForm> leftEnds, List<LinearForm> rightEnds) {
+  private List<LinearForm> guesses(Side left, Side right) {
     Set<LinearForm> guesses = new LinkedHashSet<>();
-    for (LinearForm first : leftEnds) {
-      for (LinearForm second : rightEnds) {
+    for (LinearForm first : left.ends()) {
+      for (LinearForm second : right.ends()) {
         guesses.add(first);
         guesses.add(second);
         for (Phi phi : phis) {
@@ -166,12 +175,28 @@ final class StretchJoin {
         }
       }
     }
+    for (Side side : List.of(left, right)) {
+      side.ends().forEach(end -> guesses.addAll(restatements(end, side.facts())));
+    }
     return guesses.stream()
         .map(guess -> guess.keeping(lasts).direction())
         .distinct()
         .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(guess -> !isNew(guess)))
         .limit(MOST_GUESSES)
         .toList();
+  }
+
+  /** Forms that the facts tie to one that will not last, as a loop's bound to its last position. */
+  private List<LinearForm> restatements(LinearForm offset, Facts facts) {
+    List<LinearForm> all = new ArrayList<>();
+    for (Unknown passing : offset.keeping(lasts.negate()).unknowns()) {
+      for (LinearForm fact : facts.about(passing)) {
+        if (fact.size() > 1 && fact.factor(passing).abs().equals(BigInteger.ONE)) {
+          all.add(offset.eliminating(passing, fact));
+        }
+      }
+    }
+    return all;
   }
 
   /** For pairs of an end and a value, how far the end moves when the value moves by 1. */
@@ -183,7 +208,7 @@ final class StretchJoin {
       for (Unknown unknown : value.unknowns()) {
         scales.add(end.factor(unknown).divide(value.factor(unknown)));
       }
-      if (at == pairs.length - 2 && value.isConstant()) {
+      if (at == pairs.length - 2 && value.isConstant() && end.isConstant()) {
         scales.add(end.constant().divide(value.constant()));
       }
     }

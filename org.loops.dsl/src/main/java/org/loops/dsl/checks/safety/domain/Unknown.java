@@ -70,6 +70,18 @@ public final class Unknown {
     return source;
   }
 
+  /** For a pointer that a branch has chosen, its value on each side. Any other has none. */
+  public List<LinearForm> alternatives() {
+    return source instanceof Unknowns.Choice choice
+        ? List.of(choice.first(), choice.second())
+        : List.of();
+  }
+
+  /** Whether an address may be reached from it. */
+  boolean mayPoint() {
+    return origin == Origin.ARGUMENT || source instanceof Unknowns.Choice;
+  }
+
   List<LinearForm> definition() {
     return definition;
   }

@@ -23,6 +23,8 @@ public final class Unknowns {
   /** A word of one version of an array. */
   record Load(Contents array, LinearForm offset, int bytes) {}
 
+  record Choice(LinearForm first, LinearForm second) {}
+
   private record Quotient(LinearForm dividend, BigInteger divisor) {}
 
   private record Residue(LinearForm dividend, Interval window) {}
@@ -68,6 +70,11 @@ public final class Unknowns {
 
   LinearForm fresh(Origin origin, Interval range) {
     return make(origin, range, ONCE, Definition.NONE);
+  }
+
+  /** One of two pointers. */
+  LinearForm choice(LinearForm first, LinearForm second, Interval range) {
+    return make(Origin.DERIVED, range, new Choice(first, second), Definition.NONE);
   }
 
   LinearForm load(Load load, Interval range) {
