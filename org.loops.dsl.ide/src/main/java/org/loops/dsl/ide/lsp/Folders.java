@@ -39,6 +39,10 @@ final class Folders {
         : Integer.MAX_VALUE;
   }
 
+  Folders listedAgain() {
+    return new Folders(roots);
+  }
+
   List<Path> roots() {
     return roots;
   }

@@ -163,7 +163,8 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   public void didOpen(DidOpenTextDocumentParams params) {
     TextDocumentItem item = params.getTextDocument();
     Document document = new Document(item.getUri(), item.getVersion(), item.getText());
-    change(old -> old.next(old.texts().with(document), listedAgain(old), old.settings()));
+    change(
+        old -> old.next(old.texts().with(document), old.folders().listedAgain(), old.settings()));
   }
 
   @Override
@@ -200,11 +201,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   }
 
   private void diskChanged() {
-    change(old -> old.next(old.texts(), listedAgain(old), old.settings()));
-  }
-
-  private static Folders listedAgain(Workspace old) {
-    return new Folders(old.folders().roots());
+    change(old -> old.next(old.texts(), old.folders().listedAgain(), old.settings()));
   }
 
   @Override
@@ -277,7 +274,13 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   @Override
   public CompletableFuture<Either3<Range, PrepareRenameResult, PrepareRenameDefaultBehavior>>
       prepareRename(PrepareRenameParams params) {
-    return atCursor(params, (file, cursor) -> Either3.forFirst(Rename.prepare(file, cursor)));
+    return atCursor(
+        params,
+        (file, cursor) -> {
+          // Eclipse gives a rename one second, so the other programs are read while the user types.
+          workers.execute(() -> Mentions.of(file, cursor));
+          return Either3.forFirst(Rename.prepare(file, cursor));
+        });
   }
 
   @Override

@@ -35,7 +35,7 @@ final class Mentions {
 
   private Mentions(Workspace workspace) {
     this.workspace = workspace;
-    this.graph = new RequireGraph(workspace);
+    this.graph = RequireGraph.afresh(workspace);
     this.orphans = Suppliers.memoize(graph::orphans);
   }
 

@@ -58,7 +58,7 @@ final class Outline {
 
   /** Those whose name has the letters of the query in their order; the shortest names first. */
   static List<WorkspaceSymbol> search(Workspace workspace, String query, ClientFeatures features) {
-    return workspace.sources().stream()
+    return workspace.sources(workspace.folders()).stream()
         .flatMap(
             path ->
                 workspace.tree(path).stream()

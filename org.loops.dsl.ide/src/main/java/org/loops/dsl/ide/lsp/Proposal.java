@@ -61,7 +61,7 @@ record Proposal(Build build, Fix fix, Optional<Diagnostic> target) {
 
   private boolean sparesOtherPrograms(Patch patch, Workspace workspace) {
     return patch.files().stream()
-        .flatMap(new RequireGraph(workspace)::programsWith)
+        .flatMap(RequireGraph.afresh(workspace)::programsWith)
         .distinct()
         .filter(entry -> !entry.equals(build.entry()))
         .map(entry -> new Trial(workspace, workspace.build(entry), patch))

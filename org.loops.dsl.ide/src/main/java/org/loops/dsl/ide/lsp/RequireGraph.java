@@ -17,20 +17,26 @@ final class RequireGraph {
   private record Node(List<Path> required, boolean lacksFile) {}
 
   private final Workspace workspace;
+  private final Folders folders;
   private final Map<Path, Node> nodes = new HashMap<>();
 
   /** A {@code require} starts from the path by which its own file was reached. */
   private final Map<Path, Path> reachedAs = new HashMap<>();
 
-  RequireGraph(Workspace workspace) {
+  RequireGraph(Workspace workspace, Folders folders) {
     this.workspace = workspace;
+    this.folders = folders;
+  }
+
+  /** An edit must also heed a new file of which the editor has said nothing. */
+  static RequireGraph afresh(Workspace workspace) {
+    return new RequireGraph(workspace, workspace.folders().listedAgain());
   }
 
   /** The programs that are or require the file: those that are open first, and then the nearest. */
   Stream<Path> programsWith(Path file) {
     Path wanted = Texts.identity(file);
-    return Stream.concat(
-            workspace.sources().stream(), workspace.folders().sourcesAround(file).stream())
+    return Stream.concat(workspace.sources(folders).stream(), folders.sourcesAround(file).stream())
         .filter(each -> !Folders.isFragment(each))
         .distinct()
         .sorted(
@@ -43,7 +49,7 @@ final class RequireGraph {
   /** The fragments that no program requires. */
   List<Path> orphans() {
     Set<Path> required = programs().flatMap(this::filesOf).collect(Collectors.toSet());
-    return workspace.sources().stream()
+    return workspace.sources(folders).stream()
         .filter(each -> !required.contains(Texts.identity(each)))
         .toList();
   }
@@ -62,7 +68,7 @@ final class RequireGraph {
   }
 
   private Stream<Path> programs() {
-    return workspace.sources().stream().filter(each -> !Folders.isFragment(each));
+    return workspace.sources(folders).stream().filter(each -> !Folders.isFragment(each));
   }
 
   private Path reach(Path file) {

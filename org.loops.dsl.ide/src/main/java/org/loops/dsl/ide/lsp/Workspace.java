@@ -124,12 +124,13 @@ final class Workspace {
         file,
         absent ->
             Folders.isFragment(file)
-                ? new RequireGraph(this).programsWith(file).findFirst().orElse(file)
+                ? new RequireGraph(this, folders).programsWith(file).findFirst().orElse(file)
                 : file);
   }
 
-  List<Path> sources() {
-    return Stream.concat(texts.documents().stream().map(Document::path), folders.sources().stream())
+  /** The open files, and those that the folders have. */
+  List<Path> sources(Folders listed) {
+    return Stream.concat(texts.documents().stream().map(Document::path), listed.sources().stream())
         .distinct()
         .toList();
   }

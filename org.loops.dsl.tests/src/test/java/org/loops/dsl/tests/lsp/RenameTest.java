@@ -61,10 +61,12 @@ class RenameTest {
   @Test
   void aFragmentThatNothingRequiresIsRenamedToo(Project project) {
     project.write("lib.jinc", MIX);
+    Buffer main = project.open("require \"lib.jinc\"\n" + USER);
+    main.rename("mix", "once");
     Path draft = project.write("drafts/new.jinc", "require \"../lib.jinc\"\r\n/* é 😀 */ " + USER);
     Path namesake = project.write("namesake.jinc", MIX + USER);
 
-    project.apply(project.open("require \"lib.jinc\"\n" + USER).rename("mix", "stir"));
+    project.apply(main.rename("mix", "stir"));
     assertThat(project.text(draft)).contains("y = stir(y);");
     assertThat(project.text(namesake)).isEqualTo(MIX + USER);
   }
