@@ -127,6 +127,7 @@ class SecretsCommandTest {
     assertThat(ct(program, "").err()).contains("warning[W0804]");
     assertThat(ct(program, "-nowarning")).isEqualTo(PASSED);
     assertThat(ct(program, "-werror").status()).isEqualTo(1);
+    assertThat(ct(program, "-werror").err()).contains("error[W0804]");
   }
 
   @Test
