@@ -123,7 +123,7 @@ class CheckSafetyTest {
   /** With a round for each word, the check would go past its limit of steps. */
   @Test
   void aLongChainOfWordsTakesFewRounds() {
-    int words = 3000;
+    int words = 5000;
     StringBuilder start = new StringBuilder();
     StringBuilder turn = new StringBuilder();
     for (int at = 0; at < words; at++) {
