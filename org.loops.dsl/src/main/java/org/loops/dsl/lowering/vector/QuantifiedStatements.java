@@ -8,8 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
@@ -52,15 +50,6 @@ final class QuantifiedStatements {
   }
 
   void rewrite(CodeBuffer out) {
-    if (statement.quantifiedLoops().stream().allMatch(each -> each.loop().isUnrolled())) {
-      throw new Refusal(
-          statement
-              .site()
-              .diagnostic(
-                  Code.NOT_VECTORISABLE,
-                  "this quantified loop is unrolled, so it has no turns to run at once")
-              .cure("run a `reg` word over a range or an array in memory, or remove `#[vector]`"));
-    }
     if (statement instanceof Statement.While loop) {
       out.labelled(
           (end, whole) ->

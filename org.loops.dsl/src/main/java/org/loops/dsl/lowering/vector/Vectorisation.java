@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
@@ -201,6 +202,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
                 statement, (values, copy) -> vectoriser.loop(statement.map(values), copy), out);
         return;
       }
+      requireRunTimeLoop(statement);
       QuantifiedStatements.Copies copies =
           (loop, content, inner) -> {
             LoopVectoriser vectoriser = vectoriser(statement, readAround(statement));
@@ -212,6 +214,28 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
                     inner);
           };
       new QuantifiedStatements(statement.withBlocks(this::block), copies).rewrite(out);
+    }
+
+    /** A condition with a match is several statements at one place, and any of them will do. */
+    private void requireRunTimeLoop(Statement statement) {
+      List<Quantified> quantified = new ArrayList<>();
+      Statement.walk(
+          function.body(),
+          each -> {
+            if (each.site().span().equals(statement.site().span())) {
+              quantified.addAll(each.quantifiedLoops());
+            }
+          });
+      if (quantified.stream().allMatch(each -> each.loop().isUnrolled())) {
+        throw new Refusal(
+            statement
+                .site()
+                .diagnostic(
+                    Code.NOT_VECTORISABLE,
+                    "this quantified loop is unrolled, so it has no turns to run at once")
+                .cure(
+                    "run a `reg` word over a range or an array in memory, or remove `#[vector]`"));
+      }
     }
 
     /**
