@@ -111,10 +111,6 @@ final class CodeBuffer {
     assign(word, Values.choice(Values.apply(BinaryOp.LESS, other, word), other, word));
   }
 
-  void clearIf(Expr condition, Place.Var word) {
-    assign(word, Values.choice(condition, hold("zero", Values.as(word.type(), Values.ZERO)), word));
-  }
-
   /** A 64-bit 1 or 0, computed without a branch however many parts the condition has. */
   static Statement truthValue(Place.Var target, Expr condition, Site at) {
     Expr value =

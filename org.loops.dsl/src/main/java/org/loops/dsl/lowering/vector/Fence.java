@@ -42,7 +42,9 @@ sealed interface Fence {
 
   /** Where even the present turn may reach across, it has no room, and runs in the plain loop. */
   private static void requireAtMost(Place.Var room, int most, CodeBuffer out) {
-    out.clearIf(Values.apply(BinaryOp.GREATER, room, Expr.word(Math.max(0, most), U64)), room);
+    Expr zero = out.hold("zero", Expr.word(0, U64));
+    Expr isTooMuch = Values.apply(BinaryOp.GREATER, room, Expr.word(Math.max(0, most), U64));
+    out.assign(room, Values.choice(isTooMuch, zero, room));
   }
 
   /**

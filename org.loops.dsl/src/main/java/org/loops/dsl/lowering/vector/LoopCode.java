@@ -127,20 +127,31 @@ final class LoopCode {
     runBlocks(out);
   }
 
-  /** The first turn of a stretch surely runs, and its loads vouch for those of the others. */
   private void inStretches(CodeBuffer out) {
-    boolean upwards = traversal.step() > 0;
     Expr end = Values.folded(traversal.last());
     Expr goal = end instanceof Expr.Constant ? end : out.hold("end", end);
+    if (!limits.startsAlone()) {
+      stretchesUpTo(goal, out);
+      return;
+    }
+    traversal.turnAt(position, plainTurn, out);
+    out.when(
+        apply(BinaryOp.NOT_EQUAL, position, goal),
+        more -> {
+          more.advance(position, traversal.step());
+          stretchesUpTo(goal, more);
+        });
+  }
+
+  /** The first turn of a stretch surely runs, and its loads vouch for those of the others. */
+  private void stretchesUpTo(Expr goal, CodeBuffer out) {
+    boolean upwards = traversal.step() > 0;
     Place.Var last = out.register("last", U64);
     out.repeat(
         stretch -> {
           stretch.assign(left, upwards ? goal : position);
           stretch.update(left, BinaryOp.SUBTRACT, upwards ? position : goal);
           stopAtFences(0, stretch);
-          if (limits.startsAlone()) {
-            stretch.clearIf(apply(BinaryOp.EQUAL, position, traversal.first()), left);
-          }
           stretch.assign(last, position);
           stretch.update(last, upwards ? BinaryOp.ADD : BinaryOp.SUBTRACT, left);
           stretch.advance(left, limits.keptTurns() > 0 ? 0 : 1);
