@@ -2,12 +2,15 @@ package org.loops.dsl.plain;
 
 import com.google.common.collect.Sets;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Variable;
 
@@ -16,7 +19,8 @@ public record PlainJasmin(Program source, Program program) {
   /** Removes what Jasmin has no words for, and what jasminc has no instruction for. */
   public static PlainJasmin of(Program source, Program lowered, Expander expander, Target target) {
     Instructions instructions = new Instructions(target);
-    Program narrow = WideIntegers.split(lowered, expander);
+    Program narrow =
+        WideIntegers.split(lowered.mapFunctions(PlainJasmin::withoutRenamings), expander);
     // Only the structured code shows which bools must be held, and holding them changes that code.
     Set<Variable> held = new HashSet<>();
     while (true) {
@@ -30,6 +34,20 @@ public record PlainJasmin(Program source, Program program) {
         return new PlainJasmin(source, structured.mapFunctions(each -> each.map(new PlainCells())));
       }
     }
+  }
+
+  /** A vector loop may leave inlined calls behind. In text their renamings are assignments. */
+  private static Function withoutRenamings(Function function) {
+    return function.map(
+        new Rewriter() {
+          @Override
+          public void statement(Statement statement, List<Statement> out) {
+            out.add(
+                statement instanceof Statement.Assign assign
+                    ? new Statement.Assign(assign.target(), assign.value(), assign.site())
+                    : statement.withBlocks(this::block));
+          }
+        });
   }
 
   private static Program split(

@@ -124,6 +124,10 @@ final class Splitting implements Rewriter {
         return;
       }
     }
+    // `x = x` takes no step, but may be there for its `#[declassify]`.
+    if (all.isEmpty() && !assign.site().annotations().all().isEmpty()) {
+      steps.add(assign);
+    }
   }
 
   /** A slice that is put back needs no address, but its index must look as it did when taken. */
