@@ -41,14 +41,7 @@ final class InheritedStackZeroing {
   }
 
   private static Function withFencedClearing(Function function) {
-    Annotations annotations =
-        function.site().annotations().without(STACK_ZERO).with(STACK_ZERO, FENCED);
-    return new Function(
-        function.name(),
-        function.kind(),
-        function.parameters(),
-        function.results(),
-        function.body(),
-        function.site().withAnnotations(annotations));
+    return function.withAnnotations(
+        function.site().annotations().without(STACK_ZERO).with(STACK_ZERO, FENCED));
   }
 }

@@ -81,6 +81,10 @@ public record Function(
     return with(parameters, results, newBody);
   }
 
+  public Function withAnnotations(Annotations others) {
+    return new Function(name, kind, parameters, results, body, site.withAnnotations(others));
+  }
+
   public Function with(
       List<Variable> newParameters, List<Result> newResults, List<Statement> newBody) {
     return new Function(name, kind, newParameters, newResults, newBody, site);

@@ -145,13 +145,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
         isWide
             ? site.annotations().with(KnownAnnotation.VECTOR)
             : site.annotations().without(KnownAnnotation.VECTOR);
-    return new Function(
-        function.name(),
-        function.kind(),
-        function.parameters(),
-        function.results(),
-        function.body(),
-        site.withAnnotations(annotations));
+    return function.withAnnotations(annotations);
   }
 
   private record Shared(
