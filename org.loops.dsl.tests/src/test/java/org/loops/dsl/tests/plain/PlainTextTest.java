@@ -87,6 +87,12 @@ class PlainTextTest {
   }
 
   @Test
+  void anAssignmentThatMovesNothingKeepsItsAnnotation() {
+    Path file = Tools.RESOURCES.resolve("programs/plain/declassify-in-place.jazz");
+    assertThat(Compiled.file(file).plainJasmin()).contains("#[declassify] x = ");
+  }
+
+  @Test
   void aStringOfTwoLinesBecomesOne() {
     assertThat(Compiled.source("u8[5] text = \"a\r\nb\\\n   //\";").plainJasmin())
         .isEqualTo("u8[5] text = \"a\\nb//\";\n");
