@@ -31,28 +31,6 @@ public record Compilation(
     Map<Product, String> products,
     Optional<SafetyChecker.Report> safety) {
 
-  /** Without the safety check. */
-  public Compilation(
-      Analysis source,
-      Map<String, Frame> frames,
-      Set<String> compiled,
-      Assembly assembly,
-      String evaluations,
-      List<Diagnostic> diagnostics,
-      boolean isRefused,
-      Map<Product, String> products) {
-    this(
-        source,
-        frames,
-        compiled,
-        assembly,
-        evaluations,
-        diagnostics,
-        isRefused,
-        products,
-        Optional.empty());
-  }
-
   /** One line of the assembly. An instruction has the site of the statement that it comes from. */
   public record Line(String text, Optional<Site> site) {}
 

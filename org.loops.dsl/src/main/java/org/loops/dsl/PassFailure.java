@@ -9,7 +9,7 @@ public final class PassFailure extends RuntimeException {
   private final Pass pass;
   private final transient List<Diagnostic> diagnostics;
 
-  PassFailure(Pass pass, Throwable cause, List<Diagnostic> diagnostics) {
+  public PassFailure(Pass pass, Throwable cause, List<Diagnostic> diagnostics) {
     super("in pass `" + pass + "`: " + cause, cause);
     this.pass = pass;
     this.diagnostics = diagnostics;

@@ -2,13 +2,13 @@ package org.loops.dsl;
 
 import com.google.common.collect.Iterables;
 import java.util.List;
-import java.util.stream.Stream;
+import org.loops.dsl.driver.Driver;
 
 /** One row of the table of passes, under the name that dumps and timings use. */
 public record Step(String name, Pass pass) {
   /** In the order in which they run. */
   public static List<Step> all() {
-    return Stream.concat(Stream.of(Passes.FRONT_END), Passes.TABLE.steps().stream()).toList();
+    return Driver.steps();
   }
 
   /** Whether its result is that of its whole pass. */

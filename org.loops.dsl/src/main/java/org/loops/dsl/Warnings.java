@@ -24,7 +24,7 @@ public record Warnings(Set<Code> enabled, boolean areErrors) {
           false);
 
   /** The wanted diagnostics, file by file and from the top of each, whichever pass found them. */
-  List<Diagnostic> select(List<Diagnostic> reported) {
+  public List<Diagnostic> select(List<Diagnostic> reported) {
     Map<SourceFile, List<Diagnostic>> byFile = new LinkedHashMap<>();
     for (Diagnostic each : reported) {
       if (each.isError() || enabled.contains(each.code())) {

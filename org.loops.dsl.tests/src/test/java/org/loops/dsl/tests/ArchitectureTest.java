@@ -3,7 +3,6 @@ package org.loops.dsl.tests;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
@@ -25,7 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.loops.dsl.tests.harness.Tools;
-import org.loops.dsl.x86.emit.Zeroization;
 
 /** No pass imports another: they meet only in the ground packages. */
 class ArchitectureTest {
@@ -79,14 +77,11 @@ class ArchitectureTest {
         Stream.of((name + " " + IMPORTS.get(name)).split(" "))
             .map(each -> TOP + "." + each + "..")
             .toArray(String[]::new);
-    // An option of finishing, which cannot move: users of the Java API name it.
-    var option = name.equals("x86.finish") ? belongToAnyOf(Zeroization.class) : belongToAnyOf();
     noClasses()
         .that()
         .resideInAPackage(allowed[0])
         .should()
-        .dependOnClassesThat(
-            resideInAPackage(TOP + "..").and(not(resideInAnyPackage(allowed).or(option))))
+        .dependOnClassesThat(resideInAPackage(TOP + "..").and(not(resideInAnyPackage(allowed))))
         .check(COMPILER);
   }
 
@@ -109,7 +104,7 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackages(ruled)
         .should()
-        .resideOutsideOfPackages(TOP, TOP + ".validation")
+        .resideOutsideOfPackages(TOP, TOP + ".driver", TOP + ".validation")
         .check(COMPILER);
   }
 
@@ -127,10 +122,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyThePipelineNamesTheProcessor() {
+  void onlyTheApiAndTheDriverNameTheProcessor() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(TOP, TOP + ".x86..")
+        .resideOutsideOfPackages(TOP, TOP + ".driver", TOP + ".x86..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(TOP + ".x86..")

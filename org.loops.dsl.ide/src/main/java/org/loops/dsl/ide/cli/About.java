@@ -3,8 +3,8 @@ package org.loops.dsl.ide.cli;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Objects;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Family;
+import org.loops.dsl.driver.Driver;
 
 /** What loopc says of itself. */
 final class About {
@@ -18,7 +18,7 @@ final class About {
   }
 
   static String intrinsics() {
-    return Pipeline.TARGET.families().stream().map(About::family).collect(joining());
+    return Driver.TARGET.families().stream().map(About::family).collect(joining());
   }
 
   private static String family(Family family) {

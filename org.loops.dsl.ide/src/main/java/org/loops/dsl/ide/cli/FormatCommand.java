@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.syntax.SourceFormatter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -48,7 +48,7 @@ final class FormatCommand implements Callable<Integer> {
     byte[] saved = read(file);
     Reporter reporter = new Reporter();
     Optional<byte[]> formatted =
-        Pipeline.onDeepStack(() -> formatter.format(file.toString(), saved, reporter));
+        Driver.onDeepStack(() -> formatter.format(file.toString(), saved, reporter));
     terminal.report(reporter.diagnostics());
     if (formatted.isEmpty() || Arrays.equals(formatted.get(), saved)) {
       return formatted.isPresent();

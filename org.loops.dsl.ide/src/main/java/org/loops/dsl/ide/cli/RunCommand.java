@@ -16,6 +16,7 @@ import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
@@ -85,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
       return Main.REFUSED;
     }
     try {
-      terminal.print(Pipeline.onDeepStack(() -> run(checked.source().program())));
+      terminal.print(Driver.onDeepStack(() -> run(checked.source().program())));
       return Main.DONE;
     } catch (Refusal stop) {
       terminal.report(List.of(stop.diagnostic()));

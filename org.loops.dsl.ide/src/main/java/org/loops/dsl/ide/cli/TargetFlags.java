@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import org.loops.dsl.AssemblyOptions;
+import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.ir.Type;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;

@@ -19,11 +19,11 @@ import org.eclipse.lsp4j.CompletionItemKind;
 import org.eclipse.lsp4j.InsertTextFormat;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Storage;
@@ -257,9 +257,9 @@ final class Completion {
   }
 
   private void intrinsics() {
-    for (Family family : Pipeline.TARGET.families()) {
+    for (Family family : Driver.TARGET.families()) {
       Map<String, Instruction> rows = new LinkedHashMap<>();
-      if (Pipeline.TARGET.resolve(family.name()) instanceof Resolution.Found found) {
+      if (Driver.TARGET.resolve(family.name()) instanceof Resolution.Found found) {
         rows.put(family.name(), found.row());
       }
       family.rows().forEach(row -> rows.put(row.name(), row));

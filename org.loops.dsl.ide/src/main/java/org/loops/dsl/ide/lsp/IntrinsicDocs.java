@@ -5,13 +5,13 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
+import org.loops.dsl.driver.Driver;
 
 /** Puts what may follow a {@code #} into words: a row of the instruction table, or a primitive. */
 final class IntrinsicDocs {
@@ -59,7 +59,7 @@ final class IntrinsicDocs {
   }
 
   static Optional<Instruction> row(String name) {
-    Resolution resolution = Pipeline.TARGET.resolve(name);
+    Resolution resolution = Driver.TARGET.resolve(name);
     if (resolution instanceof Resolution.Renamed older) {
       return Optional.of(older.row());
     }

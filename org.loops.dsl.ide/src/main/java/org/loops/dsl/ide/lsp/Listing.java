@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Range;
 import org.loops.dsl.Compilation;
-import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.driver.PlainPipeline;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Site;
 

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ir.Type;
 
 /** Registers as hints and hovers name them. */
@@ -16,7 +16,7 @@ final class RegisterNames {
 
   static Set<Register> of(Bank bank) {
     Set<Register> registers = new TreeSet<>(Register.IN_ORDER);
-    registers.addAll(Pipeline.TARGET.allocatable(bank));
+    registers.addAll(Driver.TARGET.allocatable(bank));
     return registers;
   }
 

@@ -16,7 +16,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
-import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.Secrecy;
 import org.loops.dsl.checks.secrets.SecretFlows;
@@ -26,6 +25,8 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.Function;
@@ -70,8 +71,7 @@ final class SecretsView {
   private final Map<Policy, Program> checked = new LinkedHashMap<>();
 
   /** Only colours and hovers need these, so the diagnostics do not wait for them. */
-  private final Supplier<Levels> levels =
-      Suppliers.memoize(() -> Pipeline.onDeepStack(this::levels));
+  private final Supplier<Levels> levels = Suppliers.memoize(() -> Driver.onDeepStack(this::levels));
 
   SecretsView(Analysis source, Options options, Coverage coverage) {
     if (coverage != Coverage.OFF) {
@@ -125,7 +125,7 @@ final class SecretsView {
     checked.forEach(
         (policy, program) -> {
           for (SecretFlows.Reading reading :
-              SecretsCheck.readings(program, policy, Pipeline.TARGET)) {
+              SecretsCheck.readings(program, policy, Driver.TARGET)) {
             all.readings()
                 .merge(
                     Key.of(reading.place(), reading.variable()),

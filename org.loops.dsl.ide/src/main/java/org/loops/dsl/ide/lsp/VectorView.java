@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.VectorPass;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.driver.VectorPass;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.KnownAnnotation;

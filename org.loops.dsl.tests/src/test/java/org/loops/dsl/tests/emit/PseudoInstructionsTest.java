@@ -11,10 +11,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.MachineVerifier;
@@ -59,8 +59,8 @@ class PseudoInstructionsTest {
   @ParameterizedTest
   @ValueSource(strings = {"PUSH", "POP", "JMP", "Jcc", "CALL", "RET", "EMMS", "PXOR"})
   void noIntrinsicNamesARowOfTheCompilersOwn(String name) {
-    assertThat(Pipeline.TARGET.resolve(name)).isEqualTo(new Resolution.Unknown());
-    assertThat(Pipeline.TARGET.families().stream().map(Family::name).toList()).doesNotContain(name);
+    assertThat(Driver.TARGET.resolve(name)).isEqualTo(new Resolution.Unknown());
+    assertThat(Driver.TARGET.families().stream().map(Family::name).toList()).doesNotContain(name);
   }
 
   private static List<String> exchanged(int bits, Register left, Register right) {
@@ -70,7 +70,7 @@ class PseudoInstructionsTest {
             exchange(bits, new Operand.Physical(left), new Operand.Physical(right)),
             pseudo(new Opcode.Return()));
     MachineProgram expanded = PseudoInstructions.expand(program(function("f", block)));
-    MachineVerifier.verify(expanded, MachineVerifier.Stage.FINISHED, Pipeline.TARGET);
+    MachineVerifier.verify(expanded, MachineVerifier.Stage.FINISHED, Driver.TARGET);
     return Emission.emit(expanded, Emission.Options.DEFAULT).lines().stream()
         .filter(line -> line.site().isPresent())
         .map(line -> line.text().strip().replace('\t', ' '))

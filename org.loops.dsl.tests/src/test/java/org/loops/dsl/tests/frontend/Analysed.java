@@ -6,10 +6,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
@@ -34,10 +34,10 @@ record Analysed(Analysis analysis, List<Diagnostic> diagnostics) {
     Reporter reporter = new Reporter();
     FrontEnd.Options options = new FrontEnd.Options(Map.of(), false, sources);
     Analysis analysis =
-        Pipeline.onDeepStack(
+        Driver.onDeepStack(
             () ->
                 FrontEnd.analyse(
-                    Path.of(ENTRY), options, Pipeline.TARGET, (typed, subjects) -> {}, reporter));
+                    Path.of(ENTRY), options, Driver.TARGET, (typed, subjects) -> {}, reporter));
     return new Analysed(analysis, reporter.diagnostics());
   }
 

@@ -7,7 +7,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.VectorPass;
+import org.loops.dsl.driver.VectorPass;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Function;

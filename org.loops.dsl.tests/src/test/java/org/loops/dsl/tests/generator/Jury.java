@@ -10,11 +10,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.PassFailure;
-import org.loops.dsl.Pipeline;
-import org.loops.dsl.PlainPipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.TerminalRenderer;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.PlainPipeline;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
@@ -48,7 +48,7 @@ record Jury(Family family, UnaryOperator<String> tampering) {
       if (this == ROUND_TRIP) {
         Analysis typed = source.result().source();
         return Compiled.source(
-            Pipeline.onDeepStack(
+            Driver.onDeepStack(
                 () -> PlainPipeline.run(typed.program()).text(typed.transcript(), false)));
       }
       return this == DEFAULT ? source : source.with(flags.split(" "));

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Leakage;
@@ -42,8 +42,7 @@ public record Interpreted(Program program, long steps) {
     }
     Interpreter interpreter =
         new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(steps), leakage);
-    List<RuntimeValue> results =
-        Pipeline.onDeepStack(() -> interpreter.call(function.name(), given));
+    List<RuntimeValue> results = Driver.onDeepStack(() -> interpreter.call(function.name(), given));
 
     List<BigInteger> words =
         results.stream()

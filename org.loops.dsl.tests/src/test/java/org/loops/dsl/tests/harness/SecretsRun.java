@@ -9,11 +9,12 @@ import java.util.Map;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
-import org.loops.dsl.PlainPipeline;
-import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.TerminalRenderer;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.PlainPipeline;
+import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
 
@@ -48,7 +49,7 @@ public record SecretsRun(Pipeline.Checked source, SecretsPipeline.Verdict verdic
 
   /** Also of a program that the compiler refuses, as for a stale flag. */
   public String plainJasmin() {
-    return Pipeline.onDeepStack(
+    return Driver.onDeepStack(
         () -> PlainPipeline.run(program()).text(source.source().transcript(), false));
   }
 

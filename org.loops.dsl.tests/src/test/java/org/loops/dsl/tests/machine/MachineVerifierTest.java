@@ -19,9 +19,9 @@ import static org.loops.dsl.tests.machine.Listings.row;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
@@ -266,14 +266,14 @@ class MachineVerifierTest {
   }
 
   private static void accepts(Stage stage, MachineProgram program) {
-    assertDoesNotThrow(() -> MachineVerifier.verify(program, stage, Pipeline.TARGET));
+    assertDoesNotThrow(() -> MachineVerifier.verify(program, stage, Driver.TARGET));
   }
 
   private static void refuses(Stage stage, MachineProgram program, String complaint) {
     assertThat(
             assertThrows(
                 IllegalStateException.class,
-                () -> MachineVerifier.verify(program, stage, Pipeline.TARGET)))
+                () -> MachineVerifier.verify(program, stage, Driver.TARGET)))
         .hasMessageThat()
         .contains(complaint);
   }

@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
@@ -63,7 +63,7 @@ class CheckerTest {
       Allocation.allocate(
           before,
           source,
-          Pipeline.TARGET,
+          Driver.TARGET,
           CallingConvention.SYSTEM_V,
           reporter,
           RegisterListener.NONE);
@@ -72,7 +72,7 @@ class CheckerTest {
   private final Convention callee = convention(after.functions().get(0));
 
   private MachineProgram select(Program typed) {
-    Program lowered = Lowering.lower(typed, Pipeline.TARGET);
+    Program lowered = Lowering.lower(typed, Driver.TARGET);
     Program expanded =
         Webs.split(DeadCode.remove(Expansion.expand(lowered, true, reporter)), reporter);
     return Selection.select(
@@ -108,7 +108,7 @@ class CheckerTest {
     Convention own = convention(allocated);
     Map<String, Convention> conventions =
         Map.of("scale", called, "f", new Convention(own.parameters(), own.results(), admitted));
-    Checker.check(selected, blocks, conventions, Pipeline.TARGET, CallingConvention.SYSTEM_V);
+    Checker.check(selected, blocks, conventions, Driver.TARGET, CallingConvention.SYSTEM_V);
   }
 
   private void check(List<Block> blocks) {

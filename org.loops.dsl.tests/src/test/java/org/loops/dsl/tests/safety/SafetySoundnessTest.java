@@ -9,9 +9,9 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.tests.harness.Dice;
 
 /** {@code -Drisky=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
@@ -67,7 +67,7 @@ class SafetySoundnessTest {
   @Test
   void noInstructionContradictsTheCheck() {
     List<Instruction> rows =
-        Pipeline.TARGET.families().stream()
+        Driver.TARGET.families().stream()
             .flatMap(family -> family.rows().stream())
             .filter(row -> !row.hasSideEffect() && !row.outputs().isEmpty())
             .filter(row -> row.outputs().stream().anyMatch(port -> port.bits() <= Long.SIZE))

@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.loops.dsl.SecretsPipeline;
+import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.tests.harness.JasminTools;
 import org.loops.dsl.tests.harness.SecretsRun;
 import org.loops.dsl.tests.harness.Tools;

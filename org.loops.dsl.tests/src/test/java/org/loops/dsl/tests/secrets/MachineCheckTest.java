@@ -11,9 +11,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.PassFailure;
-import org.loops.dsl.Pipeline;
-import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -101,7 +101,7 @@ class MachineCheckTest {
   void aSecretThatReachesABranchThroughTheStack() {
     Operand key =
         new Operand.Physical(
-            Pipeline.TARGET.registers().stream()
+            Driver.TARGET.registers().stream()
                 .filter(each -> each.name().equals("RDI"))
                 .findFirst()
                 .orElseThrow());

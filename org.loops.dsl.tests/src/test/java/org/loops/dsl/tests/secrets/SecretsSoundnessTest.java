@@ -9,11 +9,11 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.loops.dsl.Pipeline;
-import org.loops.dsl.SecretsPipeline;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.tests.harness.Argument;
@@ -50,7 +50,7 @@ class SecretsSoundnessTest {
         accepted++;
         assertWithMessage("%s", text).that(run.messages()).isEmpty();
         assertWithMessage("seed %s leaks:\n%s", seed, text)
-            .that(leaks(seen, seed) || leaks(Lowering.lower(seen, Pipeline.TARGET), seed))
+            .that(leaks(seen, seed) || leaks(Lowering.lower(seen, Driver.TARGET), seed))
             .isFalse();
       }
     }

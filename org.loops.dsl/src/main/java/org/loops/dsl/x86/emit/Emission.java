@@ -7,6 +7,7 @@ import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Zeroization;
 import org.loops.dsl.x86.isa.CallingConvention;
 
 /** Prints a finished program as one position-independent assembly file. */

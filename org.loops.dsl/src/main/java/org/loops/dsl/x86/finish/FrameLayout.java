@@ -15,7 +15,7 @@ import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
-import org.loops.dsl.x86.emit.Zeroization;
+import org.loops.dsl.machine.Zeroization;
 import org.loops.dsl.x86.isa.CallingConvention;
 
 /**

@@ -4,8 +4,8 @@ import java.util.Optional;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.emit.Zeroization;
-import org.loops.dsl.x86.emit.Zeroization.Strategy;
+import org.loops.dsl.machine.Zeroization;
+import org.loops.dsl.machine.Zeroization.Strategy;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.X86Register;
 

@@ -1,10 +1,15 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pass;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.Pipeline;
 import org.loops.dsl.checks.secrets.Declassifications;
 import org.loops.dsl.checks.secrets.Expandable;
 import org.loops.dsl.checks.secrets.IgnoredAnnotations;
@@ -78,7 +83,7 @@ public final class SecretsPipeline {
     Run run = new Run(options, Observer.NONE, Pass.EMISSION);
     source.diagnostics().stream().map(IgnoredAnnotations::asError).forEach(run.reporter()::report);
     SecretsPipeline pipeline = new SecretsPipeline(request.policy(), run);
-    return Pipeline.onDeepStack(
+    return Driver.onDeepStack(
         () -> pipeline.check(source.source().program(), request.machinePass()));
   }
 
@@ -114,11 +119,11 @@ public final class SecretsPipeline {
   /** Reports the leaks of one form of the program, in the words of the typed one. */
   private SecretFlows judge(Program program, Policy how, Program typed) {
     SecretsReport decisive =
-        run.blaming(Pass.LOWERING, () -> SecretsCheck.check(program, how, Pipeline.TARGET));
+        run.blaming(Pass.LOWERING, () -> SecretsCheck.check(program, how, Driver.TARGET));
     SecretsReport written =
         decisive.diagnostics().isEmpty() || program.equals(typed)
             ? decisive
-            : run.blaming(Pass.FRONTEND, () -> SecretsCheck.check(typed, how, Pipeline.TARGET));
+            : run.blaming(Pass.FRONTEND, () -> SecretsCheck.check(typed, how, Driver.TARGET));
     decisive.inTheWordsOf(written).forEach(run.reporter()::report);
     return decisive.flows();
   }
@@ -176,9 +181,9 @@ public final class SecretsPipeline {
     MachineProgram code = pass.apply(Passes.CODE.run(typed, compilation).orElseThrow());
     SecretFlows flows =
         SecretsCheck.follow(
-            spilled(lowered, UnaryOperator.identity()), policy.doit(), Pipeline.TARGET);
+            spilled(lowered, UnaryOperator.identity()), policy.doit(), Driver.TARGET);
     MachineCheck check =
-        new MachineCheck(code, Pipeline.TARGET, run.options().target().convention(), policy.doit());
+        new MachineCheck(code, Driver.TARGET, run.options().target().convention(), policy.doit());
     for (Function export : exports) {
       if (code.functions().stream().noneMatch(each -> each.name().equals(export.name()))) {
         run.reporter().report(notCompiled(export, compilation));

@@ -1,4 +1,4 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import com.google.common.collect.ImmutableList;
 import java.util.List;
@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.loops.dsl.Pass;
+import org.loops.dsl.Step;
 
 /**
  * Steps of which each takes what the one before it gives, so that a wrong order does not compile.

@@ -1,4 +1,4 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.util.List;
 import java.util.Optional;
@@ -34,12 +34,12 @@ public final class VectorPass {
 
   /** Takes a program as the front end gives it. */
   public static Vectorisation run(Program typed, Reporter reporter) {
-    return Vectorisation.of(typed, INLINING, Pipeline.TARGET, reporter);
+    return Vectorisation.of(typed, INLINING, Driver.TARGET, reporter);
   }
 
   /** What the program's vector loops become. Those with an error are left out. */
   public static List<VectorLoop> loopsOf(Program typed) {
-    return Pipeline.onDeepStack(() -> run(typed, new Reporter()).loops());
+    return Driver.onDeepStack(() -> run(typed, new Reporter()).loops());
   }
 
   /** What the statement at that site would become with {@code #[vector]}, if it would take it. */
@@ -58,7 +58,7 @@ public final class VectorPass {
         };
     Reporter reporter = new Reporter();
     List<VectorLoop> loops =
-        Pipeline.onDeepStack(
+        Driver.onDeepStack(
             () -> run(typed.mapFunctions(function -> function.map(annotate)), reporter).loops());
     return loops.stream()
         .filter(

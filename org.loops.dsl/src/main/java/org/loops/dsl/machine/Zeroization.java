@@ -1,4 +1,4 @@
-package org.loops.dsl.x86.emit;
+package org.loops.dsl.machine;
 
 import java.util.Optional;
 import java.util.OptionalInt;

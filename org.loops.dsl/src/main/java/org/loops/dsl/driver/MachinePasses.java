@@ -1,7 +1,9 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pass;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
@@ -59,7 +61,7 @@ final class MachinePasses {
 
   private static Chain.Form<MachineProgram> machine(Stage stage) {
     return new Chain.Form<>(
-        MachinePrinter::print, program -> MachineVerifier.verify(program, stage, Pipeline.TARGET));
+        MachinePrinter::print, program -> MachineVerifier.verify(program, stage, Driver.TARGET));
   }
 
   /** A step that {@code -O0} leaves out. */
@@ -80,7 +82,7 @@ final class MachinePasses {
     return Allocation.allocate(
         code,
         run.source(),
-        Pipeline.TARGET,
+        Driver.TARGET,
         run.options().target().convention(),
         run.reporter(),
         run.registers());

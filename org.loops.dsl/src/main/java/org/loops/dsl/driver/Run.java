@@ -1,4 +1,4 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.time.Duration;
 import java.util.List;
@@ -8,6 +8,11 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pass;
+import org.loops.dsl.PassFailure;
+import org.loops.dsl.Step;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Program;

@@ -1,4 +1,4 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.util.ArrayDeque;
 import java.util.Deque;

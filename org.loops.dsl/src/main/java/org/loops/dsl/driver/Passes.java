@@ -1,5 +1,7 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
+import org.loops.dsl.Pass;
+import org.loops.dsl.Step;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.x86.emit.Assembly;

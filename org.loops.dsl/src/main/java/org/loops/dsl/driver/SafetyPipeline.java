@@ -1,10 +1,12 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.Pass;
+import org.loops.dsl.Product;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -42,7 +44,7 @@ record SafetyPipeline(Analysis source, Program sliced, Run run) {
   private List<Diagnostic> displacedArrays() {
     Reporter trial = new Reporter();
     if (AlignedAccesses.occurIn(sliced)) {
-      MemoryLayout.layOut(TreePasses.expandPlainly(Lowering.lower(sliced, Pipeline.TARGET)), trial);
+      MemoryLayout.layOut(TreePasses.expandPlainly(Lowering.lower(sliced, Driver.TARGET)), trial);
     }
     return trial.diagnostics().stream()
         .filter(each -> each.code() == Code.MAY_BE_MISALIGNED)

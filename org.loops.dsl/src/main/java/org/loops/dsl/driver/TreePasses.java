@@ -1,8 +1,10 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pass;
 import org.loops.dsl.checks.flags.MisspeculationFlags;
 import org.loops.dsl.checks.variables.UndefinedVariables;
 import org.loops.dsl.deadcode.DeadCode;
@@ -102,7 +104,7 @@ final class TreePasses {
         .then(
             Pass.LOWERING,
             "extensions",
-            (vectorised, run) -> Lowering.lower(vectorised.marked(), Pipeline.TARGET),
+            (vectorised, run) -> Lowering.lower(vectorised.marked(), Driver.TARGET),
             tree(Verifier.Stage.LOWERED));
   }
 
@@ -161,7 +163,7 @@ final class TreePasses {
 
   /** See {@link TrialExpansion}. */
   static void expandOnTrial(Program typed, BiConsumer<Site, Expr> subjects) {
-    Expansion.observe(Lowering.lower(typed, Pipeline.TARGET), subjects);
+    Expansion.observe(Lowering.lower(typed, Driver.TARGET), subjects);
   }
 
   static Program spillAutomatically(Program program, Expansion.AutoSpill choice) {

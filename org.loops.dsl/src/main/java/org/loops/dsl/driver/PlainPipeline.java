@@ -1,4 +1,4 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import java.util.function.BiConsumer;
 import org.loops.dsl.diagnostics.Reporter;
@@ -29,8 +29,8 @@ public final class PlainPipeline {
   /** Takes a program as the front end gives it, or a part of one. */
   public static PlainJasmin run(Program source) {
     Program lowered =
-        Lowering.lower(VectorPass.run(source, new Reporter()).program(), Pipeline.TARGET);
+        Lowering.lower(VectorPass.run(source, new Reporter()).program(), Driver.TARGET);
     // The compilation proper has reported what is wrong.
-    return PlainJasmin.of(source, lowered, new Plainly(), Pipeline.TARGET);
+    return PlainJasmin.of(source, lowered, new Plainly(), Driver.TARGET);
   }
 }

@@ -1,14 +1,15 @@
-package org.loops.dsl;
+package org.loops.dsl.driver;
 
 import com.google.common.base.Preconditions;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.loops.dsl.Options;
+import org.loops.dsl.machine.Zeroization;
 import org.loops.dsl.x86.emit.Emission;
 import org.loops.dsl.x86.emit.Platform;
 import org.loops.dsl.x86.emit.Syntax;
-import org.loops.dsl.x86.emit.Zeroization;
 import org.loops.dsl.x86.isa.CallingConvention;
 
 /**
