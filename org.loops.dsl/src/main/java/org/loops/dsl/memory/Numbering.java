@@ -27,7 +27,7 @@ import org.loops.dsl.ir.Variable;
 final class Numbering {
   private final Set<Variable> followed = new HashSet<>();
   private final IdentityHashMap<Statement, Integer> times = new IdentityHashMap<>();
-  private final IdentityHashMap<Expr, Variable> strangers = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Variable> opaqueTerms = new IdentityHashMap<>();
 
   Numbering(Function function) {
     Map<Variable, List<Expr>> definitions = new HashMap<>();
@@ -122,6 +122,7 @@ final class Numbering {
 
   /** A name for a value that is not followed, such as a load: the same each time round a loop. */
   private Variable stranger(Expr part, Span span) {
-    return strangers.computeIfAbsent(part, key -> Variable.of("", part.type(), Storage.REG, span));
+    return opaqueTerms.computeIfAbsent(
+        part, key -> Variable.of("", part.type(), Storage.REG, span));
   }
 }

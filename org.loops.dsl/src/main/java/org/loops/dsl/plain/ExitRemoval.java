@@ -163,17 +163,17 @@ final class ExitRemoval {
    */
   private List<Statement> joining(
       Statement statement, List<Statement> usual, Map<Label, List<Statement>> atExit) {
-    Ways ways = Ways.of(statement, usual, atExit, flags, site);
-    Landings signals = new Landings(ways.signal().send(0), ways.signals());
+    Continuations continuations = Continuations.of(statement, usual, atExit, flags, site);
+    Landings signals = new Landings(continuations.signal().send(0), continuations.signals());
     if (!(statement instanceof Statement.For loop)) {
-      return concat(block(List.of(statement), signals), ways.dispatch(0));
+      return concat(block(List.of(statement), signals), continuations.dispatch(0));
     }
     List<Statement> copies =
         SkippedCopies.rewrite(
             loop,
             setting.readAfterLoops().contains(loop.counter().variable()),
-            (copy, isFirst) -> ways.unlessLeft(block(copy, signals), isFirst));
-    return concat(concat(signals.atEnd(), copies), ways.dispatch(0));
+            (copy, isFirst) -> continuations.unlessLeft(block(copy, signals), isFirst));
+    return concat(concat(signals.atEnd(), copies), continuations.dispatch(0));
   }
 
   /** The loop's own test moves into its turn as one more exit, and the signal becomes its test. */
@@ -186,7 +186,7 @@ final class ExitRemoval {
       if (atOnce == 0
           && isSearch(loop)
           && !usual.equals(atExit.get(Iterables.getOnlyElement(exits(loop))))) {
-        return search(loop, Ways.of(loop, usual, atExit, flags, site));
+        return search(loop, Continuations.of(loop, usual, atExit, flags, site));
       }
       Label done = new Label();
       atExit.put(done, usual);
@@ -198,11 +198,14 @@ final class ExitRemoval {
               List.of(new Statement.If(loop.condition(), loop.body(), ending, site)));
     }
     Statement endless = loop.with(turn, new Expr.Truth(true), List.of());
-    Ways ways = Ways.of(endless, List.of(), atExit, flags, site);
-    List<Statement> signalling = block(turn, new Landings(ways.signal().send(0), ways.signals()));
+    Continuations continuations = Continuations.of(endless, List.of(), atExit, flags, site);
+    List<Statement> signalling =
+        block(turn, new Landings(continuations.signal().send(0), continuations.signals()));
     return concat(
-        ways.hardening().loop(loop.with(signalling, ways.signal().is(0), List.of())),
-        ways.dispatch(1));
+        continuations
+            .hardening()
+            .loop(loop.with(signalling, continuations.signal().is(0), List.of())),
+        continuations.dispatch(1));
   }
 
   /**
@@ -227,7 +230,7 @@ final class ExitRemoval {
    * {@code while { turn } (position != last) { advance }} has three ways on from its turn, so the
    * zero flag says whether the loop ends and the carry flag says why.
    */
-  private List<Statement> search(Statement.While loop, Ways ways) {
+  private List<Statement> search(Statement.While loop, Continuations continuations) {
     Expr.Binary more = (Expr.Binary) loop.condition();
     Label found = Iterables.getOnlyElement(exits(loop));
     Landings landings =
@@ -235,7 +238,7 @@ final class ExitRemoval {
             flags.compare(more), Map.of(found, concat(flags.finish(more.left()), flags.set())));
     Statement search =
         loop.with(block(loop.before(), landings), Expr.not(flags.finished()), loop.body());
-    return concat(List.of(search), ways.dispatch(0));
+    return concat(List.of(search), continuations.dispatch(0));
   }
 
   /** A short {@code else} of a match is written for each test, so that exactly one side runs. */

@@ -40,11 +40,11 @@ final class FixedRegisters {
 
   private record Use(Slot slot, Expr operand) {}
 
-  private record Tenancy(Slot slot, Variable variable) {}
+  private record FixedUse(Slot slot, Variable variable) {}
 
   private final Target target;
-  private final Map<Tenancy, Set<Site>> wanted = new LinkedHashMap<>();
-  private final Set<Tenancy> impossible = new HashSet<>();
+  private final Map<FixedUse, Set<Site>> wanted = new LinkedHashMap<>();
+  private final Set<FixedUse> impossible = new HashSet<>();
 
   FixedRegisters(Target target) {
     this.target = target;
@@ -59,24 +59,24 @@ final class FixedRegisters {
               own -> {
                 others.remove(own);
                 wanted
-                    .computeIfAbsent(new Tenancy(use.slot(), own), absent -> new HashSet<>())
+                    .computeIfAbsent(new FixedUse(use.slot(), own), absent -> new HashSet<>())
                     .add(statement.site());
               });
-      others.forEach(other -> impossible.add(new Tenancy(use.slot(), other)));
+      others.forEach(other -> impossible.add(new FixedUse(use.slot(), other)));
     }
   }
 
   void report(Obstacles obstacles) {
     Map<Variable, List<Slot>> homes = new HashMap<>();
     wanted.forEach(
-        (tenancy, sites) -> {
+        (fixedUse, sites) -> {
           List<Slot> earlier =
-              homes.computeIfAbsent(tenancy.variable(), absent -> new ArrayList<>());
-          if (impossible.contains(tenancy)
-              || earlier.stream().anyMatch(other -> differ(other, tenancy.slot()))) {
-            sites.forEach(site -> obstacles.displace(site, tenancy.variable()));
+              homes.computeIfAbsent(fixedUse.variable(), absent -> new ArrayList<>());
+          if (impossible.contains(fixedUse)
+              || earlier.stream().anyMatch(other -> differ(other, fixedUse.slot()))) {
+            sites.forEach(site -> obstacles.displace(site, fixedUse.variable()));
           }
-          earlier.add(tenancy.slot());
+          earlier.add(fixedUse.slot());
         });
   }
 

@@ -25,7 +25,7 @@ sealed interface Signal {
     return false;
   }
 
-  /** For two ways, and without a register. */
+  /** For two continuations, and without a register. */
   record Carry(ExitFlags flags) implements Signal {
     @Override
     public List<Statement> send(int way) {
@@ -38,7 +38,7 @@ sealed interface Signal {
     }
   }
 
-  /** For any number of ways, in a register or in an {@code inline int}. */
+  /** For any number of continuations, in a register or in an {@code inline int}. */
   record Numbered(Place.Var variable, Site site) implements Signal {
     static Numbered of(Type type, Storage storage, Site site) {
       return new Numbered(Variable.of("way", type, storage, site.span()).at(site.span()), site);

@@ -26,7 +26,7 @@ class AnnotatedProgramsTest {
 
   @Test
   void eachLoopThatTakesTheAnnotationKeepsItsResults() {
-    Jury jury = new Jury(Family.GENERAL);
+    Comparison comparison = new Comparison(Family.GENERAL);
     long agreed = 0;
     for (long first = FIRST_SEED; first < FIRST_SEED + PROGRAMS; first += BATCH) {
       List<Sample> batch =
@@ -34,7 +34,7 @@ class AnnotatedProgramsTest {
               .mapToObj(seed -> annotated(Family.GENERAL.sample(seed)))
               .filter(sample -> sample.text().contains("#[vector]"))
               .toList();
-      Jury.Verdict verdict = jury.judge(batch);
+      Comparison.Verdict verdict = comparison.check(batch);
 
       assertThat(verdict.findings()).isEmpty();
       agreed += verdict.agreed().size();

@@ -29,14 +29,14 @@ class DifferentialTest {
   @ParameterizedTest
   @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
   void theCompiledCodeAgreesWithTheInterpreter(Family family, int percentOfAll) {
-    Jury jury = new Jury(family);
+    Comparison comparison = new Comparison(family);
     long count = PROGRAMS * percentOfAll / 100;
     List<Integer> lines = new ArrayList<>();
     List<String> faults = new ArrayList<>();
     for (long first = 0; first < count && faults.size() < MOST_FAULTS; first += BATCH) {
-      Jury.Verdict verdict =
-          jury.judge(samples(family, FIRST_SEED + first, Math.min(BATCH, count - first)));
-      verdict.findings().forEach(found -> faults.add(describe(Shrinker.shrink(jury, found))));
+      Comparison.Verdict verdict =
+          comparison.check(samples(family, FIRST_SEED + first, Math.min(BATCH, count - first)));
+      verdict.findings().forEach(found -> faults.add(describe(Shrinker.shrink(comparison, found))));
       verdict.agreed().forEach(sample -> lines.add((int) sample.text().lines().count()));
     }
     assertWithMessage("%s", String.join("\n", faults)).that(faults.size()).isEqualTo(0);
@@ -79,34 +79,37 @@ class DifferentialTest {
   @ParameterizedTest
   @CsvSource({"\tsar, \tshr", "\tadc, \tadd", "\tcmovb, \tcmovae"})
   void aPlantedMiscompileIsCaught(String right, String wrong) {
-    Jury jury =
-        new Jury(
+    Comparison comparison =
+        new Comparison(
             Family.GENERAL,
             assembly -> assembly.replaceAll("\\b" + right + "([bwlq]?)\\b", wrong + "$1"));
     assertThat(
-            findings(jury).map(Jury.Finding::kind).anyMatch("DEFAULT gives a wrong result"::equals))
+            findings(comparison)
+                .map(Comparison.Finding::kind)
+                .anyMatch("DEFAULT gives a wrong result"::equals))
         .isTrue();
   }
 
   @Test
   void aFindingShrinksToAFewLines() {
-    Jury jury = new Jury(Family.CROWDED, assembly -> assembly.replace("rolq", "rorq"));
-    Jury.Finding found = findings(jury).findFirst().orElseThrow();
-    String small = Shrinker.shrink(jury, found).sample().text();
+    Comparison comparison =
+        new Comparison(Family.CROWDED, assembly -> assembly.replace("rolq", "rorq"));
+    Comparison.Finding found = findings(comparison).findFirst().orElseThrow();
+    String small = Shrinker.shrink(comparison, found).sample().text();
     assertThat(small).contains("<<r=");
     assertThat(found.sample().text().lines().count()).isGreaterThan(30);
     assertWithMessage("%s", small).that(small.lines().count()).isAtMost(12);
   }
 
-  private static String describe(Jury.Finding finding) {
+  private static String describe(Comparison.Finding finding) {
     return "seed %s: %s\n%s\n%s"
         .formatted(
             finding.sample().seed(), finding.kind(), finding.sample().text(), finding.detail());
   }
 
-  private static Stream<Jury.Finding> findings(Jury jury) {
+  private static Stream<Comparison.Finding> findings(Comparison comparison) {
     return LongStream.range(0, 2 * BATCH)
-        .mapToObj(seed -> jury.judge(samples(jury.family(), seed, 1)))
+        .mapToObj(seed -> comparison.check(samples(comparison.family(), seed, 1)))
         .flatMap(verdict -> verdict.findings().stream());
   }
 

@@ -15,16 +15,16 @@ final class Shrinker {
   private static final Pattern DECLARATION =
       Pattern.compile("(?m)^ *reg u\\d+ (\\w+) = ([a-z]\\w*)[^;]*;\n");
 
-  private final Jury jury;
-  private Jury.Finding smallest;
+  private final Comparison comparison;
+  private Comparison.Finding smallest;
 
-  private Shrinker(Jury jury, Jury.Finding finding) {
-    this.jury = jury;
+  private Shrinker(Comparison comparison, Comparison.Finding finding) {
+    this.comparison = comparison;
     this.smallest = finding;
   }
 
-  static Jury.Finding shrink(Jury jury, Jury.Finding finding) {
-    Shrinker shrinker = new Shrinker(jury, finding);
+  static Comparison.Finding shrink(Comparison comparison, Comparison.Finding finding) {
+    Shrinker shrinker = new Shrinker(comparison, finding);
     String before;
     do {
       before = shrinker.text();
@@ -41,8 +41,8 @@ final class Shrinker {
 
   /** Keeps the text if it shows the same fault. */
   private boolean attempt(String text) {
-    Optional<Jury.Finding> same =
-        jury.judge(List.of(smallest.sample().withText(text))).findings().stream()
+    Optional<Comparison.Finding> same =
+        comparison.check(List.of(smallest.sample().withText(text))).findings().stream()
             .filter(finding -> finding.kind().equals(smallest.kind()))
             .findFirst();
     same.ifPresent(finding -> smallest = finding);

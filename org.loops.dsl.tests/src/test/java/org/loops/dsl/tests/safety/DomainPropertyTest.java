@@ -20,7 +20,7 @@ import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.Guards;
-import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Modular;
@@ -221,7 +221,7 @@ class DomainPropertyTest {
   private static int check(Written written, Facts here, Box box) {
     int known = 0;
     for (int at = 0; at < SIZE; at++) {
-      if (written.array().initialised().covers(Stretch.of(LinearForm.of(at), 1), here)) {
+      if (written.array().initialised().covers(Extent.of(LinearForm.of(at), 1), here)) {
         assertWithMessage("byte %s of %s where %s", at, written.array().initialised(), here)
             .that(written.bytes().get(at))
             .isAtLeast(0);

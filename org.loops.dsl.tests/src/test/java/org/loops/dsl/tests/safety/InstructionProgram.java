@@ -10,7 +10,8 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 
 /**
- * Writes a program for a {@link Hearing} around one instruction, whose operands are partly known.
+ * Writes a program for a {@link SoundnessCheck} around one instruction, whose operands are partly
+ * known.
  */
 final class InstructionProgram {
   private InstructionProgram() {}
@@ -45,7 +46,7 @@ final class InstructionProgram {
             .map(
                 word ->
                     "%1$s(uint)%2$s;\n%1$s(uint)%2$s - (uint)%3$s;\n"
-                        .formatted(Hearing.PROBE, word, words.get(0)))
+                        .formatted(SoundnessCheck.PROBE, word, words.get(0)))
             .collect(joining());
     body.append(
         uses.isEmpty()

@@ -87,7 +87,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
         bound,
         depth,
         isByte ? "" : "%s[%s - %d] += 1;".formatted(array.name(), i, down ? 1 : 0));
-    program.line("%s%s;", Hearing.PROBE, i.asInt());
+    program.line("%s%s;", SoundnessCheck.PROBE, i.asInt());
   }
 
   private String domain(Word bound) {
@@ -132,7 +132,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
             .formatted(quantifier, index, element, domain(dice.among(WIDE)), test);
     if (isLazy && quantifier.equals("any")) {
       program.line("if (%s) {", loop);
-      program.line("%s%s - %s;", Hearing.PROBE, index.asInt(), element.asInt());
+      program.line("%s%s - %s;", SoundnessCheck.PROBE, index.asInt(), element.asInt());
       close(depth);
     } else {
       program.line(isLazy ? "" : "#[constant_time]");
@@ -162,7 +162,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
         i,
         test,
         dice.toss() ? bound : terms.constant(8),
-        Hearing.SHORT);
+        SoundnessCheck.SHORT);
     loop(i, bound, depth, "");
   }
 
@@ -178,7 +178,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
     }
     program.line("%s = %s;", Iterables.getLast(words), dice.oneOf(i.name(), terms.atom(64)));
     loop(words.get(0), bound, 0, "");
-    program.line("%s%s;", Hearing.PROBE, words.get(0).asInt());
+    program.line("%s%s;", SoundnessCheck.PROBE, words.get(0).asInt());
   }
 
   private void walk(int depth) {

@@ -15,8 +15,9 @@ import org.loops.dsl.tests.safety.RiskyTerms.Cells;
 import org.loops.dsl.tests.safety.RiskyTerms.Word;
 
 /**
- * Writes a program for a {@link Hearing}, with one statement on each line. Its guards, masks and
- * bounds are mostly right and sometimes off by one. It is only typed, so it need not fit registers.
+ * Writes a program for a {@link SoundnessCheck}, with one statement on each line. Its guards, masks
+ * and bounds are mostly right and sometimes off by one. It is only typed, so it need not fit
+ * registers.
  */
 final class RiskyProgram {
   private final Dice dice;
@@ -87,7 +88,7 @@ final class RiskyProgram {
                 ? ""
                 : " %s %d * %s"
                     .formatted(dice.oneOf("+", "-"), dice.oneOf(1, 1, 2), terms.readable().asInt());
-        line("%s%s%s;", Hearing.PROBE, terms.readable().asInt(), other);
+        line("%s%s%s;", SoundnessCheck.PROBE, terms.readable().asInt(), other);
       }
     }
   }

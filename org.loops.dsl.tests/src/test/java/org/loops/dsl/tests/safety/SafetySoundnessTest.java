@@ -26,16 +26,16 @@ class SafetySoundnessTest {
     Set<Code> stops = EnumSet.noneOf(Code.class);
     for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
       String text = RiskyProgram.of(seed);
-      Hearing hearing = new Hearing(text);
-      assertWithMessage("seed %s is typed: %s\n%s", seed, hearing.diagnostics(), text)
-          .that(hearing.isTyped())
+      SoundnessCheck check = new SoundnessCheck(text);
+      assertWithMessage("seed %s is typed: %s\n%s", seed, check.diagnostics(), text)
+          .that(check.isTyped())
           .isTrue();
       assertWithMessage("seed %s:\n%s", seed, text)
-          .that(hearing.contradiction(new Dice(seed)))
+          .that(check.contradiction(new Dice(seed)))
           .isEmpty();
-      accepted += hearing.isAccepted() ? 1 : 0;
-      stopped += hearing.stops().isEmpty() ? 0 : 1;
-      stops.addAll(hearing.stops());
+      accepted += check.isAccepted() ? 1 : 0;
+      stopped += check.stops().isEmpty() ? 0 : 1;
+      stops.addAll(check.stops());
     }
     System.out.printf(
         "%d programs: %d accepted, %d shown unsafe by a run%n", PROGRAMS, accepted, stopped);
@@ -48,8 +48,8 @@ class SafetySoundnessTest {
   @ParameterizedTest
   @CsvSource({"a[n & 15], a[n | 16]", "n &= 3, n |= 4", "p + n], p + n + 4]", "c -= 1, c |= 1"})
   void aFalseClaimIsCaught(String right, String wrong) {
-    Hearing hearing =
-        new Hearing(
+    SoundnessCheck check =
+        new SoundnessCheck(
             """
             export fn f(reg ptr u8[16] a, reg u64 p, reg u64 n, reg u8 c) {
             inline int probe;
@@ -60,8 +60,8 @@ class SafetySoundnessTest {
             c = [:u8 p + n];
             }
             """);
-    assertThat(hearing.contradiction(new Dice(0))).isEmpty();
-    assertThat(hearing.contradiction(new Dice(0), text -> text.replace(right, wrong))).isPresent();
+    assertThat(check.contradiction(new Dice(0))).isEmpty();
+    assertThat(check.contradiction(new Dice(0), text -> text.replace(right, wrong))).isPresent();
   }
 
   @Test
@@ -77,10 +77,10 @@ class SafetySoundnessTest {
     for (int at = 0; at < count; at++) {
       Dice dice = new Dice((FIRST_SEED + at) * 0x9E3779B97F4A7C15L);
       String text = InstructionProgram.of(rows.get(at % rows.size()), dice);
-      Hearing hearing = new Hearing(text);
-      if (hearing.isTyped()) {
+      SoundnessCheck check = new SoundnessCheck(text);
+      if (check.isTyped()) {
         heard++;
-        assertWithMessage("%s", text).that(hearing.contradiction(dice)).isEmpty();
+        assertWithMessage("%s", text).that(check.contradiction(dice)).isEmpty();
       }
     }
     assertThat(heard).isAtLeast(count * 9 / 10);

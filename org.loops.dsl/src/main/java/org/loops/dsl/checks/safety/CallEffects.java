@@ -11,7 +11,7 @@ import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Placement;
-import org.loops.dsl.checks.safety.domain.Sketch;
+import org.loops.dsl.checks.safety.domain.ValueSummary;
 import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -28,9 +28,9 @@ final class CallEffects {
   /** A result that is only known by its range is worth that loss only for a longer call. */
   private static final int STEPS_WORTH_A_LOSS = 200;
 
-  private record Key(String callee, List<Sketch> arguments) {}
+  private record Key(String callee, List<ValueSummary> arguments) {}
 
-  private record Digest(List<Sketch> results, Findings seen) {}
+  private record Digest(List<ValueSummary> results, Findings seen) {}
 
   private record Return(List<AbstractValue> results, Facts facts) {}
 
@@ -74,8 +74,8 @@ final class CallEffects {
               : value);
     }
     Optional<Key> key =
-        sketches(arguments, path.facts())
-            .filter(all -> all.stream().allMatch(Sketch::isFaithful))
+        summaries(arguments, path.facts())
+            .filter(all -> all.stream().allMatch(ValueSummary::isFaithful))
             .map(all -> new Key(call.callee(), all));
     Optional<Digest> digest = key.map(digests::get);
     digest.ifPresent(known -> exploration.seen().addAll(known.seen()));
@@ -112,7 +112,7 @@ final class CallEffects {
     exploration.seen().addAll(seen);
     int losses = exploration.steps() - start > STEPS_WORTH_A_LOSS ? 1 : 0;
     if (key.isPresent() && returns.size() == 1 && seen.accesses.isEmpty()) {
-      sketches(returns.get(0).results(), returns.get(0).facts())
+      summaries(returns.get(0).results(), returns.get(0).facts())
           .filter(all -> all.stream().filter(each -> !each.isFaithful()).count() <= losses)
           .ifPresent(all -> digests.put(key.get(), new Digest(all, seen)));
     }
@@ -147,19 +147,19 @@ final class CallEffects {
         .toList();
   }
 
-  private List<AbstractValue> instances(List<Sketch> sketches) {
-    return sketches.stream().map(each -> each.instance(exploration.unknowns)).toList();
+  private List<AbstractValue> instances(List<ValueSummary> summaries) {
+    return summaries.stream().map(each -> each.instance(exploration.unknowns)).toList();
   }
 
-  private static Optional<List<Sketch>> sketches(List<AbstractValue> values, Facts facts) {
-    List<Sketch> sketches = new ArrayList<>();
+  private static Optional<List<ValueSummary>> summaries(List<AbstractValue> values, Facts facts) {
+    List<ValueSummary> summaries = new ArrayList<>();
     for (AbstractValue value : values) {
-      Optional<Sketch> sketch = Sketch.of(value, facts);
-      if (sketch.isEmpty()) {
+      Optional<ValueSummary> summary = ValueSummary.of(value, facts);
+      if (summary.isEmpty()) {
         return Optional.empty();
       }
-      sketches.add(sketch.get());
+      summaries.add(summary.get());
     }
-    return Optional.of(sketches);
+    return Optional.of(summaries);
   }
 }

@@ -11,7 +11,7 @@ import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Initialised;
-import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Placement;
@@ -122,9 +122,9 @@ final class ExportProof {
     if (clause instanceof SafetyContract.HasValues bytes) {
       for (AbstractState path : paths) {
         AbstractArray array = (AbstractArray) valuation.value(bytes.array(), path);
-        Stretch stretch = stretch(bytes, path);
+        Extent extent = extent(bytes, path);
         path.set(
-            bytes.array().variable(), array.with(array.initialised().plus(stretch, path.facts())));
+            bytes.array().variable(), array.with(array.initialised().plus(extent, path.facts())));
       }
     }
     if (!(clause instanceof SafetyContract.Holds holds)) {
@@ -145,9 +145,9 @@ final class ExportProof {
         || (part instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
   }
 
-  private Stretch stretch(SafetyContract.HasValues bytes, AbstractState path) {
+  private Extent extent(SafetyContract.HasValues bytes, AbstractState path) {
     LinearForm offset = valuation.form(bytes.offset(), path);
-    return new Stretch(offset, offset.plus(valuation.form(bytes.length(), path)));
+    return new Extent(offset, offset.plus(valuation.form(bytes.length(), path)));
   }
 
   private void finish(AbstractState call, AbstractState end, StatementEffects statements) {
@@ -175,7 +175,7 @@ final class ExportProof {
       SafetyContract.Clause clause, AbstractState path, StatementEffects statements) {
     if (clause instanceof SafetyContract.HasValues bytes) {
       Initialised known = ((AbstractArray) valuation.value(bytes.array(), path)).initialised();
-      Stretch wanted = stretch(bytes, path);
+      Extent wanted = extent(bytes, path);
       return known.covers(wanted, path.facts())
           ? Optional.empty()
           : Optional.of(

@@ -13,7 +13,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 
-/** What a stretch of the analysis has met. Those of a wrong guess at an invariant are dropped. */
+/** What a part of the analysis has met. Those of a wrong guess at an invariant are dropped. */
 final class Findings {
   private static final int MOST_TESTS = 64;
 

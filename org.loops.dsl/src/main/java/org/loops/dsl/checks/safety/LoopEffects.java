@@ -209,11 +209,13 @@ final class LoopEffects {
     return visit(loop, loop, UnaryOperator.identity(), path);
   }
 
-  /** Runs the body on each element, and then the afterword. The owner holds all that they write. */
+  /**
+   * Runs the body on each element, and then {@code afterBody}. The owner holds all that they write.
+   */
   List<AbstractState> visit(
       ForEach loop,
       Statement owner,
-      UnaryOperator<List<AbstractState>> afterword,
+      UnaryOperator<List<AbstractState>> afterBody,
       AbstractState path,
       Variable... tallies) {
     Elements elements = elements(loop, path);
@@ -226,7 +228,7 @@ final class LoopEffects {
           loop.index().ifPresent(place -> places.write(place, index, head));
           LinearForm spilled = loop.domain() instanceof Domain.Range ? element : index;
           loop.spill().flatMap(Spill::slot).ifPresent(slot -> places.write(slot, spilled, head));
-          return afterword.apply(blocks.run(loop.body(), List.of(head)));
+          return afterBody.apply(blocks.run(loop.body(), List.of(head)));
         };
     erase(loop, path);
     return count(owner, loop.isUnrolled(), count, visit, (last, end) -> {}, path, tallies);

@@ -7,7 +7,7 @@ import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Modular;
@@ -120,7 +120,7 @@ final class PlaceAccess {
         Code.MAY_HAVE_NO_VALUE,
         span,
         () -> {
-          Interval gap = array.initialised().firstGap(Stretch.of(offset, bytes), facts);
+          Interval gap = array.initialised().firstGap(Extent.of(offset, bytes), facts);
           String owner = source instanceof Place.Element cell ? "`" + cell.variable() + "`" : "it";
           return "`%s` is read, but %s".formatted(span.text(), Witness.ofGap(gap, owner));
         });

@@ -47,7 +47,7 @@ final class QuantifierEffects {
     Variable missing = loops.hidden("missing", needed, path);
     Statement.Label decided = new Statement.Label();
     Site site = exploration.site();
-    UnaryOperator<List<AbstractState>> afterword =
+    UnaryOperator<List<AbstractState>> afterBody =
         paths -> {
           exploration.at(site);
           Sides answers = blocks.test(quantified.condition(), paths, stopsEarly);
@@ -68,7 +68,7 @@ final class QuantifierEffects {
       result
           .no()
           .addAll(
-              loops.visit(quantified.loop(), owner(quantified, site), afterword, each, missing));
+              loops.visit(quantified.loop(), owner(quantified, site), afterBody, each, missing));
     }
     result.yes().addAll(start.no());
     result.both().forEach(each -> LoopEffects.erase(quantified.loop(), each));

@@ -60,15 +60,15 @@ final class BlockCode {
   private List<Effect> stores(LaneValues values) {
     List<Effect> effects = new ArrayList<>();
     List<Effect> waiting = new ArrayList<>();
-    for (Traffic traffic : turn.streams()) {
-      if (traffic.writes()) {
-        List<Effect> own = BlockStores.of(values, narrowing, traffic);
-        if (turn.meetsLoads(traffic)) {
+    for (StreamAccesses accesses : turn.streams()) {
+      if (accesses.writes()) {
+        List<Effect> own = BlockStores.of(values, narrowing, accesses);
+        if (turn.meetsLoads(accesses)) {
           own.stream()
               .flatMap(effect -> effect.inputs().stream())
               .forEach(value -> effects.add(new Effect.Compute(value)));
         }
-        (turn.meetsLoads(traffic) ? waiting : effects).addAll(own);
+        (turn.meetsLoads(accesses) ? waiting : effects).addAll(own);
       }
     }
     effects.addAll(waiting);

@@ -21,19 +21,19 @@ import java.util.stream.IntStream;
 final class BlockLoads {
   private final VectorOps ops;
   private final BlockShape shape;
-  private final Traffic traffic;
+  private final StreamAccesses accesses;
   private final int firstTurn;
   private final int stride;
   private final Set<Integer> readable = new HashSet<>();
 
-  BlockLoads(VectorOps ops, BlockShape shape, Traffic traffic, int firstTurn) {
+  BlockLoads(VectorOps ops, BlockShape shape, StreamAccesses accesses, int firstTurn) {
     this.ops = ops;
     this.shape = shape;
-    this.traffic = traffic;
+    this.accesses = accesses;
     this.firstTurn = firstTurn;
-    this.stride = traffic.stream.stride();
+    this.stride = accesses.stream.stride();
     for (int turn = 0; turn < shape.turns(); turn++) {
-      for (int offset : traffic.loaded.keySet()) {
+      for (int offset : accesses.loaded.keySet()) {
         readable.add(offset + turn * stride);
       }
     }
@@ -51,7 +51,7 @@ final class BlockLoads {
 
   private Vec.InMemory at(int offset, int bits) {
     return new Vec.InMemory(
-        traffic.stream, offset + firstTurn * stride, bits, stride == 0 ? 0 : firstTurn);
+        accesses.stream, offset + firstTurn * stride, bits, stride == 0 ? 0 : firstTurn);
   }
 
   /** Words that lie one after another, each in a wider lane, if they fill just one register. */
@@ -59,7 +59,7 @@ final class BlockLoads {
     int from = 8 * load.significant();
     if (!load.isWord()
         || from == bits
-        || 8 * shape.spacing(traffic.stream) != from
+        || 8 * shape.spacing(accesses.stream) != from
         || shape.perHalf() * bits != HALF_BITS) {
       return Optional.empty();
     }
@@ -75,7 +75,7 @@ final class BlockLoads {
    */
   private Optional<Vec> field(Node.Loaded load, int part) {
     int size = load.offsets().size();
-    int record = shape.spacing(traffic.stream);
+    int record = shape.spacing(accesses.stream);
     if (!load.isWord()
         || load.significant() != size
         || record <= size
@@ -85,7 +85,7 @@ final class BlockLoads {
       return Optional.empty();
     }
     int offset = load.offsets().get(0);
-    Range<Integer> run = MemoryWindow.run(traffic.loaded.keySet(), offset);
+    Range<Integer> run = MemoryWindow.run(accesses.loaded.keySet(), offset);
     int start = offset - (offset - run.lowerEndpoint()) % record;
     if (start + record > run.upperEndpoint() || (offset - start) % size != 0) {
       return Optional.empty();
@@ -167,8 +167,8 @@ final class BlockLoads {
     int least = Collections.min(wanted);
     int most = Collections.max(wanted);
     int lowestTurn =
-        shape.turn(half, 0, shape.spacing(traffic.stream) < 0 ? shape.perHalf() - 1 : 0, 8);
-    int origin = traffic.loaded.firstKey() + lowestTurn * stride;
+        shape.turn(half, 0, shape.spacing(accesses.stream) < 0 ? shape.perHalf() - 1 : 0, 8);
+    int origin = accesses.loaded.firstKey() + lowestTurn * stride;
     List<MemoryWindow> tiles = MemoryWindow.covering(wanted, readable, origin);
     Range<Integer> run = MemoryWindow.run(readable, least);
     int start = Math.min(least, run.upperEndpoint() - HALF_BYTES);

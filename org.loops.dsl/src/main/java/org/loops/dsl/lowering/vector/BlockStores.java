@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.loops.dsl.lowering.vector.Node.Op;
-import org.loops.dsl.lowering.vector.Traffic.ByteOf;
+import org.loops.dsl.lowering.vector.StreamAccesses.ByteOf;
 
 /** Takes lanes to the bytes of one stream. It writes no byte that the block's turns do not. */
 final class BlockStores {
@@ -41,14 +41,14 @@ final class BlockStores {
 
   private final List<Effect> effects = new ArrayList<>();
 
-  private BlockStores(LaneValues values, Narrowing narrowing, Traffic traffic) {
+  private BlockStores(LaneValues values, Narrowing narrowing, StreamAccesses accesses) {
     this.ops = values.ops;
     this.shape = values.shape;
     this.values = values;
     this.firstTurn = values.firstTurn;
-    this.stream = traffic.stream;
+    this.stream = accesses.stream;
     this.spacing = shape.spacing(stream);
-    this.stored = inLanes(traffic, narrowing);
+    this.stored = inLanes(accesses, narrowing);
     for (int count = 0; count < shape.perHalf(); count++) {
       int rank = shape.descending() ? shape.perHalf() - 1 - count : count;
       stored.forEach(
@@ -58,21 +58,21 @@ final class BlockStores {
     }
   }
 
-  static List<Effect> of(LaneValues values, Narrowing narrowing, Traffic traffic) {
-    BlockStores stores = new BlockStores(values, narrowing, traffic);
+  static List<Effect> of(LaneValues values, Narrowing narrowing, StreamAccesses accesses) {
+    BlockStores stores = new BlockStores(values, narrowing, accesses);
     stores.storeAll();
-    return traffic.isKept
+    return accesses.isKept
         ? stores.effects.stream().<Effect>map(Effect.Kept::new).toList()
         : stores.effects;
   }
 
   /** Where a turn stores a word byte by byte, the word is computed once and shuffled. */
-  static NavigableMap<Integer, ByteOf> inLanes(Traffic traffic, Narrowing narrowing) {
+  static NavigableMap<Integer, ByteOf> inLanes(StreamAccesses accesses, Narrowing narrowing) {
     Set<ByteOf> origins =
-        traffic.stored.values().stream().map(BlockStores::origin).collect(toSet());
+        accesses.stored.values().stream().map(BlockStores::origin).collect(toSet());
     NavigableMap<Integer, ByteOf> bytes = new TreeMap<>();
     Map<Node, Integer> highest = new HashMap<>();
-    traffic.stored.forEach(
+    accesses.stored.forEach(
         (offset, given) -> {
           ByteOf origin = origin(given);
           bytes.put(offset, origins.contains(new ByteOf(origin.word(), 0)) ? origin : given);

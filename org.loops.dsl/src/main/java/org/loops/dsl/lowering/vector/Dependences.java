@@ -20,7 +20,7 @@ import org.loops.dsl.ir.Variable;
  */
 record Dependences(int mostTurns, List<Hazard> hazards) {
   /** Two streams that may meet, of which the first is written. */
-  record Hazard(Traffic written, Traffic other) {
+  record Hazard(StreamAccesses written, StreamAccesses other) {
     boolean keepsDistance() {
       return written.stream.stride() == other.stream.stride();
     }
@@ -31,7 +31,7 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
       return other.writes() ? forth.union(spoiled(other, written, turns).negated()) : forth;
     }
 
-    private static WrappedInterval spoiled(Traffic stores, Traffic later, int turns) {
+    private static WrappedInterval spoiled(StreamAccesses stores, StreamAccesses later, int turns) {
       boolean sameTurn = later.writes() || later.readAfter.contains(stores.stream);
       NavigableSet<Integer> touched = later.touched();
       WrappedInterval meeting =
@@ -48,11 +48,11 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
   static Dependences of(Turn turn) {
     int mostTurns = Integer.MAX_VALUE;
     List<Hazard> hazards = new ArrayList<>();
-    List<Traffic> streams = turn.streams();
+    List<StreamAccesses> streams = turn.streams();
     for (int at = 0; at < streams.size(); at++) {
-      Traffic one = streams.get(at);
+      StreamAccesses one = streams.get(at);
       mostTurns = Math.min(mostTurns, Math.min(shortestFlow(one), turnsInArray(one)));
-      for (Traffic other : streams.subList(at + 1, streams.size())) {
+      for (StreamAccesses other : streams.subList(at + 1, streams.size())) {
         if (one.stream.mayMeet(other.stream) && (one.writes() || other.writes())) {
           hazards.add(
               one.writes()
@@ -64,9 +64,9 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
     return new Dependences(mostTurns, hazards);
   }
 
-  private static int turnsInArray(Traffic traffic) {
-    int stride = Math.abs(traffic.stream.stride());
-    return traffic
+  private static int turnsInArray(StreamAccesses accesses) {
+    int stride = Math.abs(accesses.stream.stride());
+    return accesses
         .stream
         .array()
         .filter(array -> stride != 0)
@@ -75,13 +75,13 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
   }
 
   /** The fewest turns from a store to a load of the same byte. */
-  private static int shortestFlow(Traffic traffic) {
-    int stride = traffic.stream.stride();
+  private static int shortestFlow(StreamAccesses accesses) {
+    int stride = accesses.stream.stride();
     for (int distance = 1; distance < BlockShape.MOST_TURNS; distance++) {
-      for (int stored : traffic.stored.keySet()) {
-        Site load = traffic.loaded.get(stored - distance * stride);
+      for (int stored : accesses.stored.keySet()) {
+        Site load = accesses.loaded.get(stored - distance * stride);
         if (load != null && distance == 1) {
-          throw flow(traffic, stored, load);
+          throw flow(accesses, stored, load);
         }
         if (load != null) {
           return distance;
@@ -91,14 +91,14 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
     return Integer.MAX_VALUE;
   }
 
-  private static Refusal flow(Traffic traffic, int stored, Site load) {
+  private static Refusal flow(StreamAccesses accesses, int stored, Site load) {
     return new Refusal(
         Objections.carried(
-                traffic.storeSites.get(stored),
-                "the next turn reads what this writes to " + traffic.stream.describe())
+                accesses.storeSites.get(stored),
+                "the next turn reads what this writes to " + accesses.stream.describe())
             .label(load.span(), "it is read here")
             .cure(
-                traffic.stream.stride() == 0
+                accesses.stream.stride() == 0
                     ? "accumulate in a `reg` variable, and store that after the loop"
                     : "write the results to another array"));
   }
@@ -107,22 +107,25 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
    * Whether the stream is cells that each turn writes afresh before it reads them, which vectors
    * can stand for. Refuses any other store that does not move.
    */
-  static boolean isScratch(Traffic traffic, Collection<Traffic> all, Predicate<Variable> isOwn) {
-    boolean isLocal = traffic.stream.array().filter(isOwn.negate()).isPresent();
-    if (!isLocal && !(traffic.writes() && traffic.stream.stride() == 0)) {
+  static boolean isScratch(
+      StreamAccesses accesses, Collection<StreamAccesses> all, Predicate<Variable> isOwn) {
+    boolean isLocal = accesses.stream.array().filter(isOwn.negate()).isPresent();
+    if (!isLocal && !(accesses.writes() && accesses.stream.stride() == 0)) {
       return false;
     }
-    for (int stored : traffic.stored.keySet()) {
-      if (traffic.loaded.containsKey(stored)) {
-        throw flow(traffic, stored, traffic.loaded.get(stored));
+    for (int stored : accesses.stored.keySet()) {
+      if (accesses.loaded.containsKey(stored)) {
+        throw flow(accesses, stored, accesses.loaded.get(stored));
       }
     }
-    boolean isAlone = all.stream().filter(each -> each.stream.mayMeet(traffic.stream)).count() == 1;
-    if (traffic.stream.array().isEmpty()
+    boolean isAlone =
+        all.stream().filter(each -> each.stream.mayMeet(accesses.stream)).count() == 1;
+    if (accesses.stream.array().isEmpty()
         || !isAlone
-        || traffic.reads()
-        || traffic.stream.stride() != 0) {
-      Site site = traffic.writes() ? traffic.firstStore() : traffic.loaded.firstEntry().getValue();
+        || accesses.reads()
+        || accesses.stream.stride() != 0) {
+      Site site =
+          accesses.writes() ? accesses.firstStore() : accesses.loaded.firstEntry().getValue();
       throw Objections.access(
           site,
           isLocal
@@ -140,7 +143,7 @@ record Dependences(int mostTurns, List<Hazard> hazards) {
             (stream, site) -> {
               Variable table = stream.array().orElseThrow();
               if (!isOwn.test(table)
-                  || memory.traffic().stream()
+                  || memory.accesses().stream()
                       .anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
                 throw Objections.access(
                     site,

@@ -78,8 +78,8 @@ final class OverlapTests {
 
   /** From the lowest byte of one to the highest of the other must be farther than both are long. */
   private static Test extents(Hazard hazard, Sum<Node> more, long step) {
-    Traffic one = hazard.written();
-    Traffic other = hazard.other();
+    StreamAccesses one = hazard.written();
+    StreamAccesses other = hazard.other();
     Sum<Node> travelOfOne = travel(one, more, step);
     Sum<Node> travelOfOther = travel(other, more, step);
     Sum<Node> across =
@@ -90,12 +90,12 @@ final class OverlapTests {
     return new Test(across, travelOfOne.plus(travelOfOther).plus(width(one) + width(other)));
   }
 
-  private static long width(Traffic traffic) {
-    return (long) traffic.touched().last() - traffic.touched().first();
+  private static long width(StreamAccesses accesses) {
+    return (long) accesses.touched().last() - accesses.touched().first();
   }
 
   /** At least as far as the stream still moves. */
-  private static Sum<Node> travel(Traffic traffic, Sum<Node> more, long step) {
-    return more.times(-Math.floorDiv(-Math.abs((long) traffic.stream.stride()), Math.abs(step)));
+  private static Sum<Node> travel(StreamAccesses accesses, Sum<Node> more, long step) {
+    return more.times(-Math.floorDiv(-Math.abs((long) accesses.stream.stride()), Math.abs(step)));
   }
 }

@@ -26,7 +26,7 @@ final class Proxies {
     Span span = out.span();
     Set<Variable> changed = new HashSet<>(turn.stores() ? turn.reloaded() : Set.of());
     turn.streams().stream()
-        .filter(Traffic::writes)
+        .filter(StreamAccesses::writes)
         .forEach(each -> each.stream.array().ifPresent(changed::add));
 
     Map<Variable, Variable> proxies = new LinkedHashMap<>();

@@ -39,7 +39,7 @@ final class ReadAhead {
   ReadAhead(Turn turn, Optional<Search> search) {
     this.turn = turn;
     this.search = search;
-    turn.streams().stream().filter(Traffic::reads).forEach(this::confine);
+    turn.streams().stream().filter(StreamAccesses::reads).forEach(this::confine);
   }
 
   /** What a search must stop at, until the plain loop has crossed it. */
@@ -57,33 +57,33 @@ final class ReadAhead {
     return keptTurns;
   }
 
-  private void confine(Traffic traffic) {
-    AccessStream stream = traffic.stream;
-    boolean isWithinArray = isWithinArray(traffic);
+  private void confine(StreamAccesses accesses) {
+    AccessStream stream = accesses.stream;
+    boolean isWithinArray = isWithinArray(accesses);
     if (!(isWithinArray && stream.base().terms().isEmpty())) {
-      traffic.guards.forEach((offset, guard) -> requireData(guard, traffic.loaded.get(offset)));
+      accesses.guards.forEach((offset, guard) -> requireData(guard, accesses.loaded.get(offset)));
     }
     if (isWithinArray) {
       return;
     }
     NavigableSet<Integer> sure = new TreeSet<>();
     NavigableSet<Integer> guarded = new TreeSet<>();
-    for (int offset : traffic.loaded.keySet()) {
-      (traffic.guards.containsKey(offset) ? guarded : sure).add(forwards(stream, offset));
+    for (int offset : accesses.loaded.keySet()) {
+      (accesses.guards.containsKey(offset) ? guarded : sure).add(forwards(stream, offset));
     }
     guarded.removeIf(offset -> liesBetween(sure, offset));
     if (search.isEmpty() || stream.stride() == 0) {
-      guarded.forEach(offset -> awaitLaterTurn(traffic, sure, offset));
+      guarded.forEach(offset -> awaitLaterTurn(accesses, sure, offset));
     } else if (stream.array().isPresent()) {
       fences.add(
           new Fence.OfArray(
               stream,
               bytesOfArray(stream),
-              traffic.loaded.firstKey(),
-              traffic.loaded.lastKey(),
+              accesses.loaded.firstKey(),
+              accesses.loaded.lastKey(),
               !guarded.isEmpty()));
     } else {
-      fencePages(traffic, sure, guarded);
+      fencePages(accesses, sure, guarded);
     }
   }
 
@@ -96,14 +96,14 @@ final class ReadAhead {
     return ((Type.Array) stream.array().orElseThrow().type()).bytes();
   }
 
-  private static boolean isWithinArray(Traffic traffic) {
-    if (traffic.stream.array().isEmpty()) {
+  private static boolean isWithinArray(StreamAccesses accesses) {
+    if (accesses.stream.array().isEmpty()) {
       return false;
     }
     WrappedInterval reach =
-        Affine.range(traffic.stream.base(), true)
-            .plus(WrappedInterval.of(traffic.loaded.firstKey(), traffic.loaded.lastKey()));
-    WrappedInterval array = WrappedInterval.of(0, bytesOfArray(traffic.stream) - 1L);
+        Affine.range(accesses.stream.base(), true)
+            .plus(WrappedInterval.of(accesses.loaded.firstKey(), accesses.loaded.lastKey()));
+    WrappedInterval array = WrappedInterval.of(0, bytesOfArray(accesses.stream) - 1L);
     return array.union(reach).equals(array);
   }
 
@@ -129,17 +129,18 @@ final class ReadAhead {
   }
 
   /** Every turn runs, so the sure loads of later turns enclose what this one reads ahead. */
-  private void awaitLaterTurn(Traffic traffic, NavigableSet<Integer> sure, int offset) {
-    int stride = Math.abs(traffic.stream.stride());
+  private void awaitLaterTurn(StreamAccesses accesses, NavigableSet<Integer> sure, int offset) {
+    int stride = Math.abs(accesses.stream.stride());
     Integer before = sure.floor(offset);
     if (before == null || offset - before > NEAR || stride == 0 || stride > Fence.PAGE) {
-      throw unvouched(traffic, offset);
+      throw unvouched(accesses, offset);
     }
     keptTurns = Math.max(keptTurns, (offset - before + stride - 1) / stride);
   }
 
-  private void fencePages(Traffic traffic, NavigableSet<Integer> sure, Set<Integer> guarded) {
-    AccessStream stream = traffic.stream;
+  private void fencePages(
+      StreamAccesses accesses, NavigableSet<Integer> sure, Set<Integer> guarded) {
+    AccessStream stream = accesses.stream;
     // By each byte that vouches for its page, the offsets that rely on it.
     Map<Integer, NavigableSet<Integer>> relying = new LinkedHashMap<>();
     BiConsumer<Integer, Integer> vouch =
@@ -151,11 +152,11 @@ final class ReadAhead {
       NavigableSet<Integer> near = sure.subSet(offset - NEAR, true, offset + NEAR, true);
       if (!near.isEmpty()) {
         vouch.accept(near.last(), offset);
-      } else if (holdsUnlessDecided(traffic.guards.get(forwards(stream, offset)))) {
+      } else if (holdsUnlessDecided(accesses.guards.get(forwards(stream, offset)))) {
         readUnlessDecided.add(offset);
         startsAlone = true;
       } else {
-        throw unvouched(traffic, offset);
+        throw unvouched(accesses, offset);
       }
     }
     foremost(readUnlessDecided)
@@ -202,11 +203,11 @@ final class ReadAhead {
     return conjuncts;
   }
 
-  private static Refusal unvouched(Traffic traffic, int offset) {
+  private static Refusal unvouched(StreamAccesses accesses, int offset) {
     return Objections.access(
-        traffic.loaded.get(forwards(traffic.stream, offset)),
+        accesses.loaded.get(forwards(accesses.stream, offset)),
         "the plain loop may skip a load from %s here, which a vector makes, and which might fault"
-            .formatted(traffic.stream.describe()),
+            .formatted(accesses.stream.describe()),
         "if every turn may read it, load it into a variable before the condition");
   }
 }

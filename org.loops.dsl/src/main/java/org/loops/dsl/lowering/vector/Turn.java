@@ -23,7 +23,7 @@ import org.loops.dsl.ir.Variable;
 record Turn(
     Graph graph,
     Affine affine,
-    List<Traffic> streams,
+    List<StreamAccesses> streams,
     List<Node> inductions,
     List<Reduction> reductions,
     Optional<Node> hit,
@@ -39,7 +39,7 @@ record Turn(
   }
 
   boolean stores() {
-    return streams.stream().anyMatch(Traffic::writes);
+    return streams.stream().anyMatch(StreamAccesses::writes);
   }
 
   /** The variables that vector code leaves as the plain loop would, if that writes them. */
@@ -59,10 +59,10 @@ record Turn(
   boolean isIdempotent() {
     return inductions.size() == 1
         && reductions.stream().allMatch(Reduction::isIdempotent)
-        && streams.stream().filter(Traffic::writes).noneMatch(this::meetsLoads);
+        && streams.stream().filter(StreamAccesses::writes).noneMatch(this::meetsLoads);
   }
 
-  boolean meetsLoads(Traffic stores) {
+  boolean meetsLoads(StreamAccesses stores) {
     return streams.stream().anyMatch(each -> each.reads() && each.stream.mayMeet(stores.stream));
   }
 

@@ -17,7 +17,7 @@ import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.Node.Op;
-import org.loops.dsl.lowering.vector.Traffic.ByteOf;
+import org.loops.dsl.lowering.vector.StreamAccesses.ByteOf;
 
 /**
  * Sorts the loads and stores of a turn into streams. A load of what the turn has stored is none.
@@ -34,7 +34,7 @@ final class TurnMemory {
   private final Affine affine;
   private final ArrayViews views;
   private final Map<Variable, Global> globals;
-  private final Map<AccessStream, Traffic> streams = new LinkedHashMap<>();
+  private final Map<AccessStream, StreamAccesses> streams = new LinkedHashMap<>();
   private final Map<AccessStream, Site> tables = new LinkedHashMap<>();
   private final Set<Span> lookUps = new HashSet<>();
 
@@ -58,7 +58,7 @@ final class TurnMemory {
     return lookUps;
   }
 
-  Collection<Traffic> traffic() {
+  Collection<StreamAccesses> accesses() {
     return streams.values();
   }
 
@@ -83,18 +83,18 @@ final class TurnMemory {
     if (global.isPresent()) {
       return graph.constant(global.get().read(offset, bytes).longValue(), 8 * bytes);
     }
-    Traffic traffic = streams.computeIfAbsent(stream, Traffic::new);
-    ByteOf first = traffic.stored.get(offset);
+    StreamAccesses accesses = streams.computeIfAbsent(stream, StreamAccesses::new);
+    ByteOf first = accesses.stored.get(offset);
     if (first != null
         && IntStream.range(0, bytes)
-            .allMatch(k -> new ByteOf(first.word(), k).equals(traffic.stored.get(offset + k)))) {
+            .allMatch(k -> new ByteOf(first.word(), k).equals(accesses.stored.get(offset + k)))) {
       return graph.resize(first.word(), 8 * bytes, false);
     }
     // A condition may have several loads, of which only some are guarded.
     Site load = guard.isConstant() ? site : Site.at(place.span());
     Node word = graph.constant(0, 8 * bytes);
     for (int k = 0; k < bytes; k++) {
-      Node own = graph.resize(byteAt(traffic, offset + k, load), word.bits, false);
+      Node own = graph.resize(byteAt(accesses, offset + k, load), word.bits, false);
       word = graph.apply(Op.OR, word, graph.apply(Op.SHIFT_LEFT, own, 8L * k));
     }
     return word;
@@ -118,17 +118,17 @@ final class TurnMemory {
         && load.stream().base().terms().keySet().stream().anyMatch(term -> term.readsMemory);
   }
 
-  private Node byteAt(Traffic traffic, int offset, Site site) {
-    ByteOf stored = traffic.stored.get(offset);
+  private Node byteAt(StreamAccesses accesses, int offset, Site site) {
+    ByteOf stored = accesses.stored.get(offset);
     if (stored != null) {
       return graph.resize(
           graph.apply(Op.SHIFT_RIGHT, stored.word(), 8L * stored.index()), 8, false);
     }
-    traffic.noteLoad(offset, guard, site);
+    accesses.noteLoad(offset, guard, site);
     streams.values().stream()
-        .filter(Traffic::writes)
-        .forEach(each -> traffic.readAfter.add(each.stream));
-    return graph.load(traffic.stream, List.of(offset));
+        .filter(StreamAccesses::writes)
+        .forEach(each -> accesses.readAfter.add(each.stream));
+    return graph.load(accesses.stream, List.of(offset));
   }
 
   private Node lookUp(Place place, ExpressionNodes expressions, Site site) {
@@ -191,11 +191,11 @@ final class TurnMemory {
     if (place instanceof Place.Element cell) {
       views.noteStore(cell.variable(), site);
     }
-    Traffic traffic = streams.computeIfAbsent(location.stream(), Traffic::new);
-    traffic.isKept |= site.has(KnownAnnotation.KEEP);
+    StreamAccesses accesses = streams.computeIfAbsent(location.stream(), StreamAccesses::new);
+    accesses.isKept |= site.has(KnownAnnotation.KEEP);
     for (int k = 0; k < value.bits / 8; k++) {
-      traffic.stored.put(location.offset() + k, new ByteOf(value, k));
-      traffic.storeSites.put(location.offset() + k, site);
+      accesses.stored.put(location.offset() + k, new ByteOf(value, k));
+      accesses.storeSites.put(location.offset() + k, site);
     }
   }
 

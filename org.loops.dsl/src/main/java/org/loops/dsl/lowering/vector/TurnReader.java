@@ -217,12 +217,12 @@ final class TurnReader {
     Map<Variable, Variable> renamed =
         views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
     Dependences.requireConstantTables(memory, isOwn);
-    List<Traffic> streams = new ArrayList<>();
-    for (Traffic traffic : memory.traffic()) {
-      if (!Dependences.isScratch(traffic, memory.traffic(), isOwn)) {
-        streams.add(traffic);
-      } else if (traffic.isKept
-          || traffic.stream.array().filter(isOwn.and(setting.isReadLater())).isPresent()) {
+    List<StreamAccesses> streams = new ArrayList<>();
+    for (StreamAccesses accesses : memory.accesses()) {
+      if (!Dependences.isScratch(accesses, memory.accesses(), isOwn)) {
+        streams.add(accesses);
+      } else if (accesses.isKept
+          || accesses.stream.array().filter(isOwn.and(setting.isReadLater())).isPresent()) {
         isLastTurnSeen = true;
       }
     }
@@ -240,7 +240,7 @@ final class TurnReader {
         memory.lookUps());
   }
 
-  private boolean isReloaded(Variable source, List<Traffic> streams) {
+  private boolean isReloaded(Variable source, List<StreamAccesses> streams) {
     return source.storage() == Storage.STACK_PTR
         ? streams.stream().anyMatch(each -> each.stream.array().equals(Optional.of(source)))
         : source.storage() == Storage.STACK
@@ -250,9 +250,9 @@ final class TurnReader {
   /** A choice that is known at compile time may have made a read of no effect. */
   private boolean isUsed(Node input) {
     Stream<Node> stored =
-        memory.traffic().stream()
+        memory.accesses().stream()
             .flatMap(each -> each.stored.values().stream())
-            .map(Traffic.ByteOf::word);
+            .map(StreamAccesses.ByteOf::word);
     return Stream.concat(values.values().stream(), stored)
         .anyMatch(value -> value.carried.contains(input));
   }
@@ -283,9 +283,9 @@ final class TurnReader {
                             .cure("use `%s` only after the loop".formatted(variable)));
                   }
                 });
-    for (Traffic traffic : memory.traffic()) {
-      traffic.stored.forEach(
-          (offset, stored) -> check.accept(stored.word(), traffic.storeSites.get(offset)));
+    for (StreamAccesses accesses : memory.accesses()) {
+      accesses.stored.forEach(
+          (offset, stored) -> check.accept(stored.word(), accesses.storeSites.get(offset)));
     }
     answer().ifPresent(variable -> check.accept(values.get(variable), lastWrites.get(variable)));
   }

@@ -52,7 +52,7 @@ public record AbstractArray(Initialised initialised, Contents contents, Placemen
 
   public AbstractArray write(LinearForm offset, int bytes, LinearForm word, Facts facts) {
     return new AbstractArray(
-        initialised.plus(Initialised.Stretch.of(offset, bytes), facts),
+        initialised.plus(Initialised.Extent.of(offset, bytes), facts),
         contents.write(offset, bytes, word, facts),
         placement);
   }

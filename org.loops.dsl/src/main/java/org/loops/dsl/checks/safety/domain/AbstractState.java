@@ -73,7 +73,7 @@ public final class AbstractState {
                 : value);
   }
 
-  /** Puts forms that the facts show to be equal for some unknowns, in numbers and stretches. */
+  /** Puts forms that the facts show to be equal for some unknowns, in numbers and extents. */
   void substitute(Map<Unknown, LinearForm> change) {
     values.replaceAll(
         (variable, value) -> {

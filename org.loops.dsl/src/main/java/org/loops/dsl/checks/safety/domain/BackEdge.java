@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
@@ -152,11 +152,11 @@ final class BackEdge {
   }
 
   private Initialised weaken(Initialised wanted, Initialised found) {
-    List<Stretch> kept = new ArrayList<>(wanted.stretches());
-    kept.removeIf(each -> !found.covers(new Stretch(next(each.from()), next(each.to())), facts()));
+    List<Extent> kept = new ArrayList<>(wanted.extents());
+    kept.removeIf(each -> !found.covers(new Extent(next(each.from()), next(each.to())), facts()));
     ImmutableRangeSet.Builder<Integer> exact = ImmutableRangeSet.builder();
     for (Range<Integer> range : wanted.exact().asRanges()) {
-      if (found.covers(Stretch.of(range), facts())) {
+      if (found.covers(Extent.of(range), facts())) {
         exact.add(range);
       }
     }

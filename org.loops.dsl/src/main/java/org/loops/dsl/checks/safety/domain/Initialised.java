@@ -10,29 +10,28 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * The bytes of an array that are sure to have values: an exact set, and stretches whose ends are
- * forms, such as "up to twice the count". A stretch says nothing of bytes outside the array.
+ * The bytes of an array that are sure to have values: an exact set, and extents whose ends are
+ * forms, such as "up to twice the count". An extent says nothing of bytes outside the array.
  */
-public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stretch> stretches) {
-  static final int MOST_STRETCHES = 8;
+public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Extent> extents) {
+  static final int MOST_EXTENTS = 8;
 
   /** The bytes from one offset up to another. */
-  public record Stretch(LinearForm from, LinearForm to) {
-    public static Stretch of(LinearForm from, int length) {
-      return new Stretch(from, from.plus(length));
+  public record Extent(LinearForm from, LinearForm to) {
+    public static Extent of(LinearForm from, int length) {
+      return new Extent(from, from.plus(length));
     }
 
-    static Stretch of(Range<Integer> range) {
-      return new Stretch(
-          LinearForm.of(range.lowerEndpoint()), LinearForm.of(range.upperEndpoint()));
+    static Extent of(Range<Integer> range) {
+      return new Extent(LinearForm.of(range.lowerEndpoint()), LinearForm.of(range.upperEndpoint()));
     }
 
     boolean isConstant() {
       return from.isConstant() && to.isConstant();
     }
 
-    Stretch shifted(LinearForm distance) {
-      return new Stretch(from.plus(distance), to.plus(distance));
+    Extent shifted(LinearForm distance) {
+      return new Extent(from.plus(distance), to.plus(distance));
     }
   }
 
@@ -49,36 +48,36 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
   }
 
   void forEachUnknown(Consumer<Unknown> action) {
-    for (Stretch stretch : stretches) {
-      stretch.from().forEachUnknown(action);
-      stretch.to().forEachUnknown(action);
+    for (Extent extent : extents) {
+      extent.from().forEachUnknown(action);
+      extent.to().forEachUnknown(action);
     }
   }
 
-  /** With other forms for the ends of the stretches. */
+  /** With other forms for the ends of the extents. */
   Initialised map(UnaryOperator<LinearForm> change) {
     return new Initialised(
         size,
         exact,
-        stretches.stream()
-            .map(each -> new Stretch(change.apply(each.from()), change.apply(each.to())))
+        extents.stream()
+            .map(each -> new Extent(change.apply(each.from()), change.apply(each.to())))
             .toList());
   }
 
   /** The exact ones too, unless they are many. */
-  List<Stretch> allStretches() {
-    List<Stretch> all = new ArrayList<>(stretches);
+  List<Extent> allExtents() {
+    List<Extent> all = new ArrayList<>(extents);
     List<Range<Integer>> ranges = exact.asRanges().asList();
     for (int index = 0; index < ranges.size(); index++) {
-      if (index < MOST_STRETCHES / 2 || ranges.size() - index <= MOST_STRETCHES / 2) {
-        all.add(Stretch.of(ranges.get(index)));
+      if (index < MOST_EXTENTS / 2 || ranges.size() - index <= MOST_EXTENTS / 2) {
+        all.add(Extent.of(ranges.get(index)));
       }
     }
     return all;
   }
 
   /** Whether all of these bytes that lie in the array have values. */
-  public boolean covers(Stretch wanted, Facts facts) {
+  public boolean covers(Extent wanted, Facts facts) {
     if (isAll()) {
       return true;
     }
@@ -93,7 +92,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
 
   /** Whether a word has a value at each place that a form with a stride can stand for. */
   public boolean coversEach(LinearForm offset, int length, Facts facts) {
-    if (covers(Stretch.of(offset, length), facts)) {
+    if (covers(Extent.of(offset, length), facts)) {
       return true;
     }
     BigInteger stride = offset.stride();
@@ -112,7 +111,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
   }
 
   /** For a message: the first of these bytes that the exact set lacks. */
-  public Interval firstGap(Stretch wanted, Facts facts) {
+  public Interval firstGap(Extent wanted, Facts facts) {
     int from = clamp(facts.least(wanted.from()), 0);
     int to = Math.max(from, clamp(most(wanted.to(), facts), size));
     return exact.complement().subRangeSet(Range.closedOpen(from, to)).asRanges().stream()
@@ -124,7 +123,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
   /** The offsets up to which all bytes have values, from the start on. The start is one. */
   List<LinearForm> reach(LinearForm start, Facts facts) {
     List<LinearForm> ends = new ArrayList<>(List.of(start));
-    List<Stretch> unused = allStretches();
+    List<Extent> unused = allExtents();
     for (int at = 0; at < ends.size(); at++) {
       LinearForm end = ends.get(at);
       unused.removeIf(
@@ -142,21 +141,21 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
         .asRanges()
         .forEach(
             r -> ranges.add(Range.closedOpen(size - r.upperEndpoint(), size - r.lowerEndpoint())));
-    return new Initialised(size, ranges.build(), stretches.stream().map(this::mirrored).toList());
+    return new Initialised(size, ranges.build(), extents.stream().map(this::mirrored).toList());
   }
 
-  Stretch mirrored(Stretch stretch) {
-    return new Stretch(stretch.to().negated().plus(size), stretch.from().negated().plus(size));
+  Extent mirrored(Extent extent) {
+    return new Extent(extent.to().negated().plus(size), extent.from().negated().plus(size));
   }
 
   /** After these bytes were written. */
-  public Initialised plus(Stretch written, Facts facts) {
+  public Initialised plus(Extent written, Facts facts) {
     if (isAll() || (!written.isConstant() && covers(written, facts))) {
       return this;
     }
     LinearForm from = written.from();
     LinearForm to = written.to();
-    for (Stretch other : written.isConstant() ? stretches : allStretches()) {
+    for (Extent other : written.isConstant() ? extents : allExtents()) {
       boolean touches =
           facts.proves(other.to().minus(written.from()))
               && facts.proves(written.to().minus(other.from()));
@@ -167,8 +166,8 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
         to = other.to();
       }
     }
-    Stretch whole = new Stretch(from, to);
-    List<Stretch> kept = new ArrayList<>(stretches);
+    Extent whole = new Extent(from, to);
+    List<Extent> kept = new ArrayList<>(extents);
     kept.removeIf(
         other ->
             facts.proves(other.from().minus(whole.from()))
@@ -177,28 +176,28 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
     return (written.isConstant() ? rest.noting(written, facts) : rest).noting(whole, facts);
   }
 
-  /** Writes a stretch down as it is, and its sure bytes in the exact set. */
-  Initialised noting(Stretch stretch, Facts facts) {
-    int from = clamp(most(stretch.from(), facts), size);
-    int to = clamp(facts.least(stretch.to()), 0);
+  /** Writes an extent down as it is, and its sure bytes in the exact set. */
+  Initialised noting(Extent extent, Facts facts) {
+    int from = clamp(most(extent.from(), facts), size);
+    int to = clamp(facts.least(extent.to()), 0);
     ImmutableRangeSet<Integer> sure =
         from >= to || exact.encloses(Range.closedOpen(from, to))
             ? exact
             : exact.union(ImmutableRangeSet.of(Range.closedOpen(from, to)));
-    List<Stretch> all = new ArrayList<>(stretches);
-    if (!stretch.isConstant() && !all.contains(stretch)) {
-      all.add(stretch);
+    List<Extent> all = new ArrayList<>(extents);
+    if (!extent.isConstant() && !all.contains(extent)) {
+      all.add(extent);
     }
     Initialised result =
         new Initialised(
             size,
             sure,
-            List.copyOf(all.subList(Math.max(0, all.size() - MOST_STRETCHES), all.size())));
+            List.copyOf(all.subList(Math.max(0, all.size() - MOST_EXTENTS), all.size())));
     return result.isAll() ? all(size) : result;
   }
 
   /** After these bytes may have lost their values. */
-  public Initialised minus(Stretch lost, Facts facts) {
+  public Initialised minus(Extent lost, Facts facts) {
     int from = clamp(facts.least(lost.from()), 0);
     int to = clamp(most(lost.to(), facts), size);
     if (from >= to) {
@@ -207,12 +206,12 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
     Initialised result =
         new Initialised(
             size, exact.difference(ImmutableRangeSet.of(Range.closedOpen(from, to))), List.of());
-    for (Stretch stretch : lost.isConstant() ? stretches : allStretches()) {
-      result = result.notingPart(stretch.from(), lesser(stretch.to(), lost.from(), facts), facts);
+    for (Extent extent : lost.isConstant() ? extents : allExtents()) {
+      result = result.notingPart(extent.from(), lesser(extent.to(), lost.from(), facts), facts);
       Optional<LinearForm> start =
-          lesser(stretch.from().negated(), lost.to().negated(), facts).map(LinearForm::negated);
+          lesser(extent.from().negated(), lost.to().negated(), facts).map(LinearForm::negated);
       if (start.isPresent()) {
-        result = result.notingPart(start.get(), Optional.of(stretch.to()), facts);
+        result = result.notingPart(start.get(), Optional.of(extent.to()), facts);
       }
     }
     return result;
@@ -221,7 +220,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
   private Initialised notingPart(LinearForm from, Optional<LinearForm> to, Facts facts) {
     return to.isEmpty() || facts.proves(from.minus(to.get()))
         ? this
-        : noting(new Stretch(from, to.get()), facts);
+        : noting(new Extent(from, to.get()), facts);
   }
 
   /** A form that is at most either. */
@@ -237,7 +236,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
 
   /** Of a slice that lies in the array. */
   public Initialised slice(LinearForm offset, int length, Facts facts) {
-    if (covers(Stretch.of(offset, length), facts)) {
+    if (covers(Extent.of(offset, length), facts)) {
       return all(length);
     }
     Initialised part = none(length);
@@ -245,8 +244,8 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
       int start = offset.constant().intValue();
       part = new Initialised(length, moved(start, start + length, -start), List.of());
     }
-    for (Stretch stretch : offset.isConstant() ? stretches : allStretches()) {
-      Stretch shifted = stretch.shifted(offset.negated());
+    for (Extent extent : offset.isConstant() ? extents : allExtents()) {
+      Extent shifted = extent.shifted(offset.negated());
       part = part.covers(shifted, facts) ? part : part.noting(shifted, facts);
     }
     return part;
@@ -254,20 +253,20 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Stret
 
   /** After a slice that lies in the array was replaced. */
   public Initialised paste(LinearForm offset, Initialised part, Facts facts) {
-    Stretch place = Stretch.of(offset, part.size);
+    Extent place = Extent.of(offset, part.size);
     if (part.isAll()) {
       return plus(place, facts);
     }
     Initialised result = minus(place, facts);
     if (offset.isConstant()) {
       ImmutableRangeSet<Integer> sure = part.moved(0, part.size, offset.constant().intValue());
-      result = new Initialised(size, result.exact.union(sure), result.stretches);
+      result = new Initialised(size, result.exact.union(sure), result.extents);
     }
-    for (Stretch stretch : offset.isConstant() ? part.stretches : part.allStretches()) {
-      Optional<LinearForm> from = lesser(stretch.from().negated(), LinearForm.ZERO, facts);
-      Optional<LinearForm> to = lesser(stretch.to(), LinearForm.of(part.size), facts);
+    for (Extent extent : offset.isConstant() ? part.extents : part.allExtents()) {
+      Optional<LinearForm> from = lesser(extent.from().negated(), LinearForm.ZERO, facts);
+      Optional<LinearForm> to = lesser(extent.to(), LinearForm.of(part.size), facts);
       if (from.isPresent() && to.isPresent()) {
-        result = result.plus(new Stretch(from.get().negated(), to.get()).shifted(offset), facts);
+        result = result.plus(new Extent(from.get().negated(), to.get()).shifted(offset), facts);
       }
     }
     return result;

@@ -284,12 +284,13 @@ public final class StateJoin {
   }
 
   private void joinInitialised(Predicate<Unknown> lasts) {
-    StretchJoin stretches = new StretchJoin(left.facts(), right.facts(), related(), lasts, isLoop);
+    InitialisedJoin extents =
+        new InitialisedJoin(left.facts(), right.facts(), related(), lasts, isLoop);
     for (Map.Entry<Variable, AbstractValue> entry : joined.values().entrySet()) {
       if (entry.getValue() instanceof AbstractArray array) {
         Initialised other = ((AbstractArray) right.get(entry.getKey()).orElseThrow()).initialised();
         if (!array.initialised().equals(other)) {
-          entry.setValue(array.with(stretches.join(array.initialised(), other)));
+          entry.setValue(array.with(extents.join(array.initialised(), other)));
         }
       }
     }

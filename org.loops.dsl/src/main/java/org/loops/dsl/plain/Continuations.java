@@ -18,13 +18,13 @@ import org.loops.dsl.ir.Values;
  *
  * @param code what runs on each way. Labels that lead to the same code share a way
  */
-record Ways(
+record Continuations(
     List<List<Statement>> code,
     Map<Statement.Label, Integer> numbers,
     Signal signal,
     Hardening hardening) {
 
-  static Ways of(
+  static Continuations of(
       Statement statement,
       List<Statement> usual,
       Map<Statement.Label, List<Statement>> atExit,
@@ -43,7 +43,7 @@ record Ways(
               ? new Signal.Carry(flags)
               : Signal.Numbered.of(Type.Word.U32, Storage.REG, site);
     }
-    return new Ways(
+    return new Continuations(
         Stream.concat(Stream.of(usual), others.stream()).toList(),
         numbers,
         signal,

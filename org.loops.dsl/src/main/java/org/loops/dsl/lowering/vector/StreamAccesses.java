@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import org.loops.dsl.ir.Site;
 
 /** What one turn loads and stores in one stream, by byte offsets from its base. */
-final class Traffic {
+final class StreamAccesses {
   /** One byte of a value. */
   record ByteOf(Node word, int index) {}
 
@@ -34,7 +34,7 @@ final class Traffic {
   /** Whether one of its stores has {@code #[keep]}. */
   boolean isKept;
 
-  Traffic(AccessStream stream) {
+  StreamAccesses(AccessStream stream) {
     this.stream = stream;
   }
 

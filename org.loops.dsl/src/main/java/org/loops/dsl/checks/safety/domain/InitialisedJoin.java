@@ -10,14 +10,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.loops.dsl.checks.safety.domain.Initialised.Stretch;
+import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 
 /**
  * Finds the bytes of an array that have values on both of two paths. Where one path has written
  * further, it looks for a new unknown that moves with the end.
+ *
+ * <pre>
+ * before the loop:     i = 0, and no byte has a value
+ * after one iteration: i = 1, and bytes [0, 8) have
+ * joined:              i = n, and bytes [0, 8n) have
+ * </pre>
  */
-final class StretchJoin {
-  /** Of the stretches with one start. */
+final class InitialisedJoin {
+  /** Of the extents with one start. */
   private static final int MOST_ENDS = 4;
 
   private static final int MOST_STARTS = 4;
@@ -36,7 +42,7 @@ final class StretchJoin {
   private final Predicate<Unknown> lasts;
   private final boolean isLoop;
 
-  StretchJoin(
+  InitialisedJoin(
       Facts leftFacts, Facts rightFacts, List<Phi> phis, Predicate<Unknown> lasts, boolean isLoop) {
     this.leftFacts = leftFacts;
     this.rightFacts = rightFacts;
@@ -54,15 +60,15 @@ final class StretchJoin {
       return joined;
     }
     Initialised result = joined;
-    for (List<Stretch> rivals : growing(first, second)) {
+    for (List<Extent> rivals : growing(first, second)) {
       result = adding(rivals, result, result);
     }
     boolean arePrefixes =
-        Stream.concat(first.allStretches().stream(), second.allStretches().stream())
-            .allMatch(stretch -> stretch.from().equals(LinearForm.ZERO));
-    for (List<Stretch> rivals :
-        arePrefixes ? List.<List<Stretch>>of() : growing(first.mirrored(), second.mirrored())) {
-      // Two turns do not show at which end a stretch grows, so a loop keeps both guesses.
+        Stream.concat(first.allExtents().stream(), second.allExtents().stream())
+            .allMatch(extent -> extent.from().equals(LinearForm.ZERO));
+    for (List<Extent> rivals :
+        arePrefixes ? List.<List<Extent>>of() : growing(first.mirrored(), second.mirrored())) {
+      // Two turns do not show at which end an extent grows, so a loop keeps both guesses.
       result =
           adding(rivals.stream().map(joined::mirrored).toList(), isLoop ? joined : result, result);
     }
@@ -70,35 +76,35 @@ final class StretchJoin {
   }
 
   /** Takes those that say more, on some path, than is known already. */
-  private Initialised adding(List<Stretch> rivals, Initialised known, Initialised sofar) {
+  private Initialised adding(List<Extent> rivals, Initialised known, Initialised sofar) {
     Initialised result = sofar;
-    for (Stretch stretch : rivals) {
-      if (result.stretches().size() < Initialised.MOST_STRETCHES
-          && (adds(stretch, known, true) || adds(stretch, known, false))) {
-        result = result.noting(stretch, Facts.none());
+    for (Extent extent : rivals) {
+      if (result.extents().size() < Initialised.MOST_EXTENTS
+          && (adds(extent, known, true) || adds(extent, known, false))) {
+        result = result.noting(extent, Facts.none());
       }
     }
     return result;
   }
 
-  private boolean adds(Stretch stretch, Initialised known, boolean isLeft) {
-    Stretch here = new Stretch(on(isLeft, stretch.from()), on(isLeft, stretch.to()));
+  private boolean adds(Extent extent, Initialised known, boolean isLeft) {
+    Extent here = new Extent(on(isLeft, extent.from()), on(isLeft, extent.to()));
     return !known.map(end -> on(isLeft, end)).covers(here, isLeft ? leftFacts : rightFacts);
   }
 
   /** With all that the path's facts make sure in the exact set. */
   private static Initialised settled(Initialised bytes, Facts facts) {
     Initialised result = bytes;
-    for (Stretch stretch : bytes.stretches()) {
-      result = result.noting(stretch, facts);
+    for (Extent extent : bytes.extents()) {
+      result = result.noting(extent, facts);
     }
     return result;
   }
 
   /** With those that the facts show them to be. */
   private Stream<LinearForm> starts(Initialised bytes, Facts facts) {
-    return bytes.allStretches().stream()
-        .map(Stretch::from)
+    return bytes.allExtents().stream()
+        .map(Extent::from)
         .flatMap(
             start ->
                 Stream.concat(
@@ -106,8 +112,8 @@ final class StretchJoin {
                     restatements(start, facts).stream()));
   }
 
-  /** For each place at which a stretch starts on both paths, a few ways to say where it ends. */
-  private List<List<Stretch>> growing(Initialised first, Initialised second) {
+  /** For each place at which an extent starts on both paths, a few ways to say where it ends. */
+  private List<List<Extent>> growing(Initialised first, Initialised second) {
     List<LinearForm> starts =
         Stream.concat(starts(first, leftFacts), starts(second, rightFacts))
             .filter(start -> !start.mentions(lasts.negate()))
@@ -115,12 +121,12 @@ final class StretchJoin {
             .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(LinearForm::constant))
             .limit(MOST_STARTS)
             .toList();
-    List<List<Stretch>> found = new ArrayList<>();
+    List<List<Extent>> found = new ArrayList<>();
     for (LinearForm start : starts) {
       Side left = new Side(true, first.reach(start, leftFacts), leftFacts);
       Side right = new Side(false, second.reach(start, rightFacts), rightFacts);
       found.add(
-          ends(left, right, first.size()).stream().map(end -> new Stretch(start, end)).toList());
+          ends(left, right, first.size()).stream().map(end -> new Extent(start, end)).toList());
     }
     return found;
   }
@@ -153,7 +159,7 @@ final class StretchJoin {
     return holds.test(end.minus(other)) && !holds.test(other.minus(end));
   }
 
-  /** Such an end moves with a variable, which the joined facts may fail to tie to any other end. */
+  /** Such an end, as 8n above, is kept even behind another: only it may survive the next join. */
   private boolean isNew(LinearForm end) {
     return phis.stream().anyMatch(phi -> end.has(phi.unknown()));
   }

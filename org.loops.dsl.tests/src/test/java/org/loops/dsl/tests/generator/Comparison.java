@@ -30,7 +30,7 @@ import org.loops.dsl.tests.harness.Outcome;
  *
  * @param tampering applied to all assembly, so that a test can plant a miscompile
  */
-record Jury(Family family, UnaryOperator<String> tampering) {
+record Comparison(Family family, UnaryOperator<String> tampering) {
   /** The ways to compile a program. */
   enum Variant {
     DEFAULT(""),
@@ -73,11 +73,11 @@ record Jury(Family family, UnaryOperator<String> tampering) {
     }
   }
 
-  Jury(Family family) {
+  Comparison(Family family) {
     this(family, assembly -> assembly);
   }
 
-  Verdict judge(List<Sample> batch) {
+  Verdict check(List<Sample> batch) {
     try {
       return new Verdict(compare(batch), List.of());
     } catch (Disagreement found) {
@@ -86,7 +86,7 @@ record Jury(Family family, UnaryOperator<String> tampering) {
             List.of(), List.of(new Finding(batch.get(0), found.kind, found.getMessage())));
       }
     }
-    List<Verdict> each = batch.stream().map(sample -> judge(List.of(sample))).toList();
+    List<Verdict> each = batch.stream().map(sample -> check(List.of(sample))).toList();
     return new Verdict(
         each.stream().flatMap(verdict -> verdict.agreed().stream()).toList(),
         each.stream().flatMap(verdict -> verdict.findings().stream()).toList());

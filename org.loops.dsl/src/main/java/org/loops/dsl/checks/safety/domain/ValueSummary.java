@@ -3,10 +3,10 @@ package org.loops.dsl.checks.safety.domain;
 import java.util.Optional;
 
 /**
- * A value without its unknowns. Calls whose arguments have equal sketches do the same, so one
+ * A value without its unknowns. Calls whose arguments have equal summaries do the same, so one
  * analysis serves them all.
  */
-public sealed interface Sketch {
+public sealed interface ValueSummary {
   /** A value of which just this is known. */
   AbstractValue instance(Unknowns unknowns);
 
@@ -15,9 +15,9 @@ public sealed interface Sketch {
     return !(this instanceof Among);
   }
 
-  static Optional<Sketch> of(AbstractValue value, Facts facts) {
+  static Optional<ValueSummary> of(AbstractValue value, Facts facts) {
     if (value instanceof AbstractArray array) {
-      return array.initialised().stretches().isEmpty()
+      return array.initialised().extents().isEmpty()
           ? array
               .contents()
               .outline(facts)
@@ -31,7 +31,7 @@ public sealed interface Sketch {
   }
 
   /** A constant. */
-  record Exactly(AbstractValue value) implements Sketch {
+  record Exactly(AbstractValue value) implements ValueSummary {
     @Override
     public AbstractValue instance(Unknowns unknowns) {
       return value;
@@ -39,7 +39,7 @@ public sealed interface Sketch {
   }
 
   /** Some number of a range. */
-  record Among(Interval range) implements Sketch {
+  record Among(Interval range) implements ValueSummary {
     @Override
     public AbstractValue instance(Unknowns unknowns) {
       return unknowns.data(range);
@@ -48,7 +48,7 @@ public sealed interface Sketch {
 
   /** An array of constants and data. */
   record OfArray(Initialised initialised, Contents.Outline cells, Placement placement)
-      implements Sketch {
+      implements ValueSummary {
     @Override
     public AbstractValue instance(Unknowns unknowns) {
       return new AbstractArray(initialised, cells.instance(), placement);

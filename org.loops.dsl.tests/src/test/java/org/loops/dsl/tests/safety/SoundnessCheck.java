@@ -54,7 +54,7 @@ import org.loops.dsl.tests.harness.Dice;
  *       p}.
  * </ul>
  */
-final class Hearing {
+final class SoundnessCheck {
   /** Starts a line whose {@code int} is compared with its range. */
   static final String PROBE = "probe = ";
 
@@ -79,7 +79,7 @@ final class Hearing {
   private final Compilation checked;
   private final Set<Code> stops = EnumSet.noneOf(Code.class);
 
-  Hearing(String text) {
+  SoundnessCheck(String text) {
     this.text = text;
     this.checked =
         read(
