@@ -147,6 +147,8 @@ final class Statements {
       } else if (operation.operator() instanceof Operator.Primitive primitive) {
         primitives.select(operation, primitive);
       }
+    } else {
+      throw new IllegalStateException("no instructions for " + statement.site().span());
     }
   }
 
