@@ -1,5 +1,7 @@
 package org.loops.dsl.plain;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -8,7 +10,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
@@ -31,6 +35,34 @@ final class ExitPaths {
   static Optional<Variable> flag(Statement statement) {
     List<Optional<Variable>> flags = branches(statement).map(Hardening::flagOf).distinct().toList();
     return flags.size() == 1 ? flags.get(0) : Optional.empty();
+  }
+
+  /**
+   * Whether the early statements assign an array that the late ones need. If the exits among the
+   * early ones joined in between, it would not stand for the same bytes on every path.
+   */
+  static boolean passesArray(List<Statement> early, List<Statement> late) {
+    Set<Variable> assigned = new HashSet<>();
+    Statement.walk(
+        early,
+        statement -> {
+          for (Place target : statement.targets()) {
+            if (target instanceof Place.Named named && named.type() instanceof Type.Array) {
+              assigned.add(named.variable());
+            }
+          }
+        });
+    Set<Variable> needed = new HashSet<>();
+    for (Statement statement : Lists.reverse(late)) {
+      if (statement instanceof Statement.Assign assign
+          && assign.target() instanceof Place.Var set) {
+        needed.remove(set.variable());
+        assign.forEachRead(needed::add);
+      } else {
+        Statement.walk(List.of(statement), nested -> nested.forEachMention(needed::add));
+      }
+    }
+    return Sets.intersection(assigned, needed).stream().anyMatch(each -> !each.isRegisterArray());
   }
 
   /** Those that are taken at run time. */

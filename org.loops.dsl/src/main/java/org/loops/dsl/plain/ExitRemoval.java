@@ -84,7 +84,12 @@ final class ExitRemoval {
       return concat(rewrite(block, setting), landings.atEnd());
     }
     int first = leaving[0];
-    int next = 1 + (leaving.length > MOST_NESTED ? leaving[leaving.length / 2] : first);
+    int middle = 1 + leaving[leaving.length / 2];
+    boolean joins =
+        leaving.length > MOST_NESTED
+            && !ExitPaths.passesArray(
+                block.subList(first, middle), block.subList(middle, block.size()));
+    int next = joins ? middle : first + 1;
     List<Statement> rest = block.subList(next, block.size());
     return concat(
         rewrite(block.subList(0, first), setting),

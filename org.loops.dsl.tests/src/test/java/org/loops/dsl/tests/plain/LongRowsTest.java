@@ -29,6 +29,8 @@ class LongRowsTest {
           100  ~ for i = 0 to 3 { %s }               ~ if x == @ { continue; } r += 1;
           100  ~ for i = 0 to 3 { %s }               ~ if r == @ { continue; } r += 2; if x == @ { break; }
           100  ~ for i = 0 to 3 { k = 1; %s }        ~ k += 2; if x == k { break; } r += k;
+          100  ~ for i = 0 to 3 { if x == 3 { continue; } p = T[1:1]; %s r += p[0]; } ~ if x == @ { break; } r += 1;
+          100  ~ for i = 0 to 3 { %s }               ~ p = T[1:1]; r += p[0]; if x == @ { break; }
           100  ~ #inline for i = 0 to 2 { %s }       ~ if x != @ { r += 1; } else { break; }
           100  ~ for k = 0 to 2 { %s }               ~ if k == @ - 70 { break; } r += x;
           100  ~ for i = 0 to 3 { %s }               ~ if #bits_msb(@:8, _:56) = x { break; } r += 1;
@@ -44,7 +46,8 @@ class LongRowsTest {
             .collect(joining("\n"));
     Compiled source =
         Compiled.source(
-            "export fn f(reg u64 x) -> reg u64 { reg u64 i y; inline int k; reg u64 r = 0;\n"
+            "u64[2] T = {5, 7};\n"
+                + "export fn f(reg u64 x) -> reg u64 { reg ptr u64[1] p; reg u64 i y; inline int k; reg u64 r = 0;\n"
                 + around.formatted(row)
                 + "\nreturn r; }");
     String plain = source.plainJasmin();
