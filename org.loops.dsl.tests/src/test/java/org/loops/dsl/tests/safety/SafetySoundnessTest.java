@@ -23,6 +23,7 @@ class SafetySoundnessTest {
   void noRunContradictsTheCheck() {
     int accepted = 0;
     int stopped = 0;
+    int givenUp = 0;
     Set<Code> stops = EnumSet.noneOf(Code.class);
     for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
       String text = RiskyProgram.of(seed);
@@ -30,6 +31,11 @@ class SafetySoundnessTest {
       assertWithMessage("seed %s is typed: %s\n%s", seed, check.diagnostics(), text)
           .that(check.isTyped())
           .isTrue();
+      if (check.gaveUp()) {
+        assertThat(check.isAccepted()).isFalse();
+        givenUp++;
+        continue;
+      }
       assertWithMessage("seed %s:\n%s", seed, text)
           .that(check.contradiction(new Dice(seed)))
           .isEmpty();
@@ -38,7 +44,9 @@ class SafetySoundnessTest {
       stops.addAll(check.stops());
     }
     System.out.printf(
-        "%d programs: %d accepted, %d shown unsafe by a run%n", PROGRAMS, accepted, stopped);
+        "%d programs: %d accepted, %d shown unsafe by a run, %d given up%n",
+        PROGRAMS, accepted, stopped, givenUp);
+    assertThat(givenUp).isAtMost(PROGRAMS / 500);
     assertThat(accepted).isAtLeast(PROGRAMS / 5);
     assertThat(stopped).isAtLeast(PROGRAMS / 5);
     assertThat(stops).containsAtLeast(Code.OUT_OF_BOUNDS, Code.NO_VALUE, Code.LIMIT_EXCEEDED);

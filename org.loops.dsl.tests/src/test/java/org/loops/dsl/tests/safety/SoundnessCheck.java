@@ -104,6 +104,11 @@ final class SoundnessCheck {
     return verdict().isSafe();
   }
 
+  /** A check that has run into its limit refuses the program, and claims nothing about it. */
+  boolean gaveUp() {
+    return diagnostics().stream().anyMatch(each -> each.code() == Code.LIMIT_EXCEEDED);
+  }
+
   List<Diagnostic> diagnostics() {
     return checked.diagnostics();
   }
