@@ -95,7 +95,7 @@ public final class Driver {
     SafetyPipeline checker = new SafetyPipeline(source, sliced, run);
     Optional<SafetyChecker.Report> safety = checker.prove();
     Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
-    ArgumentAlignments alignments = checker.alignments();
+    ArgumentAlignments alignments = checker.alignments(safety);
     Map<Product, String> products = new EnumMap<>(Product.class);
     for (Product product : run.isRefused() ? Set.<Product>of() : run.options().products()) {
       run.blaming(

@@ -52,16 +52,16 @@ record SafetyPipeline(Analysis source, Program sliced, Run run) {
   }
 
   /** For the products that tell callers, so that these hear just what the check presumes. */
-  ArgumentAlignments alignments() {
+  ArgumentAlignments alignments(Optional<SafetyChecker.Report> proved) {
     Set<Product> telling = Set.of(Product.HEADER, Product.EXPORT_INFO);
     if (run.isRefused() || Collections.disjoint(run.options().products(), telling)) {
       return new ArgumentAlignments(Map.of());
     }
-    SafetyChecker.Request request = run.options().safety().orElse(SafetyChecker.Request.DEFAULT);
+    if (proved.isPresent()) {
+      return proved.get().alignments();
+    }
     return run.blaming(
         Pass.EMISSION,
-        () ->
-            SafetyChecker.alignments(
-                sliced, source.safety(), request, run.reporter(), run::isCancelled));
+        () -> SafetyChecker.alignments(sliced, source.safety(), run.reporter(), run::isCancelled));
   }
 }

@@ -103,6 +103,8 @@ class AlignmentTest {
             /* list[1] must be aligned to 16 bytes. */
             void f(\
             """);
+    assertThat(compiled.with("-checksafety", "--emit=header").product(Product.HEADER))
+        .isEqualTo(compiled.with("--emit=header").product(Product.HEADER));
     JsonObject function = functions(compiled).get(0).getAsJsonObject();
     assertThat(IntStream.range(0, 4).map(index -> told(function, index)).boxed().toList())
         .isEqualTo(List.of(16, 1, 4, 1));

@@ -1,6 +1,7 @@
 package org.loops.dsl.checks.safety;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
@@ -35,6 +36,11 @@ public final class SafetyChecker {
     /** As the command line prints it. */
     public String text() {
       return verdicts.stream().map(Verdict::text).collect(joining());
+    }
+
+    public ArgumentAlignments alignments() {
+      return new ArgumentAlignments(
+          verdicts.stream().collect(toMap(Verdict::function, Verdict::alignments)));
     }
   }
 
@@ -81,14 +87,10 @@ public final class SafetyChecker {
    * alarm, and reports only a function that it cannot follow to its end.
    */
   public static ArgumentAlignments alignments(
-      Program program,
-      SafetyDemands demands,
-      Request request,
-      Reporter reporter,
-      BooleanSupplier isCancelled) {
+      Program program, SafetyDemands demands, Reporter reporter, BooleanSupplier isCancelled) {
     Map<String, Map<String, Integer>> needs = new HashMap<>();
     if (AlignedAccesses.occurIn(program)) {
-      SafetyChecker checker = new SafetyChecker(program, demands, request, isCancelled);
+      SafetyChecker checker = new SafetyChecker(program, demands, Request.DEFAULT, isCancelled);
       for (Function function : program.functions()) {
         if (function.isExported()) {
           SafetyContract contract = checker.contractOf(function);
