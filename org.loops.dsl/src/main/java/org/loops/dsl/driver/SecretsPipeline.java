@@ -155,9 +155,7 @@ public final class SecretsPipeline {
    * named, that have a type to be held to, or that no export function calls.
    */
   private List<String> leftOut(Program whole, Program typed, Program expanded) {
-    List<String> exports = exportsOf(whole).stream().map(Function::name).toList();
-    Set<String> used =
-        exports.isEmpty() ? Set.of() : Slicing.slice(whole, exports).functionsByName().keySet();
+    Set<String> used = whole.withCallees(Function::isExported);
     Set<String> kept = expanded.functionsByName().keySet();
     return typed.functions().stream()
         .filter(each -> !kept.contains(each.name()))
@@ -165,15 +163,14 @@ public final class SecretsPipeline {
             each ->
                 !used.contains(each.name())
                     || SecretsCheck.declaresLevels(each)
-                    || run.options().slice().contains(each.name())
-                    || run.options().slice().contains(each.symbol()))
+                    || run.options().slice().stream().anyMatch(each::isNamed))
         .map(Function::name)
         .toList();
   }
 
   private void checkMachineCode(
       Program typed, Program lowered, SecretFlows declared, UnaryOperator<MachineProgram> pass) {
-    List<Function> exports = exportsOf(typed);
+    List<Function> exports = typed.functions().stream().filter(Function::isExported).toList();
     if (exports.isEmpty()) {
       return;
     }
@@ -198,10 +195,6 @@ public final class SecretsPipeline {
             run.diagnostics());
       }
     }
-  }
-
-  private static List<Function> exportsOf(Program program) {
-    return program.functions().stream().filter(Function::isExported).toList();
   }
 
   /**

@@ -30,7 +30,7 @@ final class Slicing {
     // Callers come after their callees, so one walk backwards finds all.
     for (int at = program.functions().size() - 1; at >= 0; at--) {
       Function function = program.functions().get(at);
-      boolean named = names.stream().anyMatch(name -> isNamed(function, name));
+      boolean named = names.stream().anyMatch(function::isNamed);
       if (named || uses.callees.contains(function.name())) {
         kept.addFirst((named ? function : unexported(function)).map(uses));
         uses.callees.add(function.name());
@@ -60,10 +60,6 @@ final class Slicing {
             site.annotations()
                 .without(KnownAnnotation.STACK_ZERO)
                 .without(KnownAnnotation.STACK_ZERO_SIZE)));
-  }
-
-  private static boolean isNamed(Function function, String name) {
-    return function.name().equals(name) || function.symbol().equals(name);
   }
 
   private static final class Uses implements Rewriter {

@@ -39,6 +39,11 @@ public record Function(
     return name.replace("::", "__");
   }
 
+  /** On the command line a function goes by its qualified name or by its symbol. */
+  public boolean isNamed(String given) {
+    return given.equals(name) || given.equals(symbol());
+  }
+
   public List<Variable> returned() {
     return results.stream().map(result -> result.value().variable()).toList();
   }

@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -141,6 +142,13 @@ public sealed interface Statement
   private static void walk(Quantified quantified, Consumer<Statement> action) {
     walk(List.of(quantified.loop()), action);
     Quantified.in(quantified.condition()).forEach(inner -> walk(inner, action));
+  }
+
+  /** The statements of the block and those nested in them, in the order of {@link #walk}. */
+  static List<Statement> flatten(List<Statement> block) {
+    List<Statement> all = new ArrayList<>();
+    walk(block, all::add);
+    return all;
   }
 
   /** The labels outside the block that it may go to, in the order of their first exits. */

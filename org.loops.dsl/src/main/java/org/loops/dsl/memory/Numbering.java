@@ -112,7 +112,7 @@ final class Numbering {
       operator = node.op().symbol() + node.operandType() + node.signed() + node.lanes();
     } else {
       Span span = statement.site().span();
-      return Sum.term(new SymbolicValue.Defined(time(statement), stranger(part, span)));
+      return Sum.term(new SymbolicValue.Defined(time(statement), opaqueTerm(part, span)));
     }
     List<Sum<SymbolicValue>> operands =
         part.operands().stream().map(each -> value(each, statement, values)).toList();
@@ -121,7 +121,7 @@ final class Numbering {
   }
 
   /** A name for a value that is not followed, such as a load: the same each time round a loop. */
-  private Variable stranger(Expr part, Span span) {
+  private Variable opaqueTerm(Expr part, Span span) {
     return opaqueTerms.computeIfAbsent(
         part, key -> Variable.of("", part.type(), Storage.REG, span));
   }

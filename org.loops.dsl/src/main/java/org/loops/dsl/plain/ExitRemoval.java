@@ -248,8 +248,7 @@ final class ExitRemoval {
 
   /** A short {@code else} of a match is written for each test, so that exactly one side runs. */
   private static boolean isWorthRepeating(List<Statement> rest, Statement.If choice) {
-    List<Statement> repeated = new ArrayList<>();
-    Statement.walk(rest, repeated::add);
+    List<Statement> repeated = Statement.flatten(rest);
     return rest.isEmpty()
         || (repeated.size() <= MOST_REPEATED
             && choice.then().stream().noneMatch(Statement.While.class::isInstance)

@@ -25,7 +25,7 @@ final class Preparation {
     int valueCount = selected.valueCount();
     Procedure procedure = new Procedure(selected.withBlocks(blocks), blocks, valueCount, List.of());
     IdentityHashMap<MachineInstruction, MachineInstruction> commuted = new IdentityHashMap<>();
-    List<MachineInstruction> secondNames = new ArrayList<>();
+    boolean[] hasSecondName = {false};
     int[] fullest = {0};
     procedure.backwards(
         (block, instruction, across) -> {
@@ -36,14 +36,11 @@ final class Preparation {
             commuted.put(instruction, instruction.with(instruction.outputs(), inputs));
           } else if (SecondNames.isRenaming(instruction)
               && across.contains((Value) instruction.inputs().get(0))) {
-            secondNames.add(instruction);
+            hasSecondName[0] = true;
           }
         });
-    if (fullest[0] > HOPELESS) {
-      secondNames.clear();
-    }
     Procedure better = procedure.withSameLiveness(each -> commuted.getOrDefault(each, each));
-    return secondNames.isEmpty() ? better : SecondNames.share(better);
+    return hasSecondName[0] && fullest[0] <= HOPELESS ? SecondNames.share(better) : better;
   }
 
   /** Gives each branch into a join a block of its own, where moves can go if they are needed. */

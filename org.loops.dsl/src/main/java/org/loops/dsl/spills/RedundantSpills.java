@@ -92,9 +92,8 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
   }
 
   private static boolean hasFence(Function function) {
-    List<Statement> statements = new ArrayList<>();
-    Statement.walk(function.body(), statements::add);
-    return statements.stream().anyMatch(statement -> statement.is(Operator.Kind.INIT_MSF));
+    return Statement.flatten(function.body()).stream()
+        .anyMatch(statement -> statement.is(Operator.Kind.INIT_MSF));
   }
 
   private static Set<Statement> repeatedIn(Function function, Map<String, Function> functions) {

@@ -94,10 +94,11 @@ final class CompileCommand implements Callable<Integer> {
         file.orElseThrow(
             () -> new ParameterException(command.commandLine(), "no source file is given"));
     Observer observer = tracing.observer(terminal);
-    Libraries.warnings(terminal.environment()).forEach(message -> warn(message, options));
+    Libraries.warnings(terminal.environment())
+        .forEach(message -> terminal.warn(message, options.warnings()));
     if (!flags.safety.checks
         && command.commandLine().getParseResult().hasMatchedOption("-safetyparam")) {
-      warn("-safetyparam does nothing without -checksafety", options);
+      terminal.warn("-safetyparam does nothing without -checksafety", options.warnings());
     }
     requireReadable(entry, terminal.caller());
     try {
@@ -176,26 +177,13 @@ final class CompileCommand implements Callable<Integer> {
   private void checkSlices(Analysis source, Options options) {
     for (String name : options.slice()) {
       Optional<Function> named =
-          source.program().functions().stream()
-              .filter(each -> name.equals(each.name()) || name.equals(each.symbol()))
-              .findFirst();
+          source.program().functions().stream().filter(each -> each.isNamed(name)).findFirst();
       if (flags.safety.checks && named.filter(Function::isExported).isEmpty()) {
         throw new Failure("-slice: there is no export function `" + name + "` to check");
       }
       if (named.isEmpty()) {
-        warn("-slice: there is no function `" + name + "`", options);
+        terminal.warn("-slice: there is no function `" + name + "`", options.warnings());
       }
     }
-  }
-
-  /** Of the command line or the environment. It has no code, so only -nowarning turns it off. */
-  private void warn(String message, Options options) {
-    if (flags.warnings.none) {
-      return;
-    }
-    if (options.warnings().areErrors()) {
-      throw new Failure(message);
-    }
-    terminal.warning(message);
   }
 }

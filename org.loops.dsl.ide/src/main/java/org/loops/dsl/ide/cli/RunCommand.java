@@ -74,7 +74,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Libraries.warnings(terminal.environment()).forEach(terminal::warning);
+    Libraries.warnings(terminal.environment())
+        .forEach(message -> terminal.warn(message, Warnings.DEFAULT));
     CompileCommand.requireReadable(file, terminal.caller());
     var source =
         new FrontEnd.Options(
@@ -97,7 +98,7 @@ final class RunCommand implements Callable<Integer> {
   private String run(Program program) {
     Function function =
         program.functions().stream()
-            .filter(each -> name.equals(each.name()) || name.equals(each.symbol()))
+            .filter(each -> each.isNamed(name))
             .findFirst()
             .orElseThrow(() -> usage("there is no function `%s`".formatted(name)));
     var patience = new Interpreter.Patience(steps, Long.MAX_VALUE, terminal.caller()::isGone);

@@ -204,7 +204,7 @@ final class SecretsCommand implements Callable<Integer> {
     Warnings warnings =
         new Warnings(isQuiet ? Set.of() : Warnings.DEFAULT.enabled(), warningsAreErrors);
     Options options = options(warnings);
-    Libraries.warnings(terminal.environment()).forEach(this::warn);
+    Libraries.warnings(terminal.environment()).forEach(message -> terminal.warn(message, warnings));
     CompileCommand.requireReadable(file, terminal.caller());
     try {
       // Some of the front end's warnings are errors here, so it must give them all.
@@ -264,20 +264,10 @@ final class SecretsCommand implements Callable<Integer> {
         false);
   }
 
-  private void warn(String message) {
-    if (isQuiet) {
-      return;
-    }
-    if (warningsAreErrors) {
-      throw new Failure(message);
-    }
-    terminal.warning(message);
-  }
-
   /** A check of nothing must not pass. */
   private void requireChecked(Program checked) {
     for (String name : sliced) {
-      if (checked.functions().stream().noneMatch(each -> isNamed(each, name))) {
+      if (checked.functions().stream().noneMatch(each -> each.isNamed(name))) {
         throw new Failure("there is no function `" + name + "`");
       }
     }
@@ -286,17 +276,11 @@ final class SecretsCommand implements Callable<Integer> {
     }
   }
 
-  private static boolean isNamed(Function function, String name) {
-    return name.equals(function.name()) || name.equals(function.symbol());
-  }
-
   /** The verdict on an export function means little without the type that was inferred for it. */
   private boolean isPrinted(SecretFlows.Typing typing) {
     Function function = typing.function();
     boolean isEntry =
-        sliced.isEmpty()
-            ? function.isExported()
-            : sliced.stream().anyMatch(name -> isNamed(function, name));
+        sliced.isEmpty() ? function.isExported() : sliced.stream().anyMatch(function::isNamed);
     return printsAll || (prints && isEntry) || (function.isExported() && typing.isInferred());
   }
 

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 
@@ -60,8 +61,14 @@ public record Terminal(
     err.flush();
   }
 
-  /** One that has no place in a source file. */
-  void warning(String message) {
+  /** Of the command line or the environment. It has no code, so only -nowarning turns it off. */
+  void warn(String message, Warnings warnings) {
+    if (warnings.enabled().isEmpty()) {
+      return;
+    }
+    if (warnings.areErrors()) {
+      throw new Failure(message);
+    }
     err.print("loopc: warning: " + message.replaceAll("\\p{Cntrl}", "?") + "\n");
     err.flush();
   }

@@ -1,7 +1,6 @@
 package org.loops.dsl.ide.lsp;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -83,7 +82,7 @@ record CountedWhile(
     return naming(loop)
         .filter(
             assign ->
-                statements(function).stream()
+                Statement.flatten(function.body()).stream()
                     .filter(each -> !each.is(Operator.Kind.UPDATE_MSF))
                     .filter(
                         each ->
@@ -125,18 +124,13 @@ record CountedWhile(
         && is(statement.inputs().get(1), updated);
   }
 
-  private static List<Statement> statements(Function function) {
-    List<Statement> all = new ArrayList<>();
-    Statement.walk(function.body(), all::add);
-    return all;
-  }
-
   private static boolean is(Expr expr, Place.Var variable) {
     return expr instanceof Place.Var place && place.variable() == variable.variable();
   }
 
   private static boolean updatesMisspeculationFlag(Function function) {
-    return statements(function).stream().anyMatch(each -> each.is(Operator.Kind.UPDATE_MSF));
+    return Statement.flatten(function.body()).stream()
+        .anyMatch(each -> each.is(Operator.Kind.UPDATE_MSF));
   }
 
   private static boolean cannotWrap(Type.Word type, Expr bound, BigInteger step, boolean down) {

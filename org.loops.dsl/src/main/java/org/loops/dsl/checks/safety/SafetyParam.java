@@ -36,8 +36,7 @@ public record SafetyParam(Optional<String> function, List<String> pointers, List
   }
 
   boolean holdsFor(Function export) {
-    return function.stream()
-        .allMatch(name -> name.equals(export.name()) || name.equals(export.symbol()));
+    return function.stream().allMatch(export::isNamed);
   }
 
   /** An error for each name that the program lacks. It stands at the function, or at that span. */

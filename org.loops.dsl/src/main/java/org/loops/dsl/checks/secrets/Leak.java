@@ -75,10 +75,7 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
 
   /** Lowering adds variables, whose names would mean nothing to the programmer. */
   static boolean isNamedInSource(Variable variable) {
-    String declared = variable.declaration().text();
-    return variable.storage() == Storage.GLOBAL
-        || variable.name().equals(declared)
-        || variable.name().startsWith(declared + "[");
+    return variable.storage() == Storage.GLOBAL || variable.isDeclared();
   }
 
   /** The same leak, as a caller sees it whose argument gets here by that trail. */

@@ -4,7 +4,6 @@ import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -178,9 +177,7 @@ final class QuantifiedStatements {
   }
 
   private static boolean declassifies(Quantified loop) {
-    List<Statement> all = new ArrayList<>();
-    Statement.walk(loop.loop().body(), all::add);
-    return all.stream()
+    return Statement.flatten(loop.loop().body()).stream()
         .anyMatch(
             each ->
                 each.is(Operator.Kind.DECLASSIFY) || each.site().has(KnownAnnotation.DECLASSIFY));
