@@ -120,19 +120,19 @@ class CheckSafetyTest {
         .isEqualTo("f: safe\n  p: [0, n)\n  q: [1, n + 1)\n");
   }
 
-  /** With a round for each word, the check would go past its limit of steps. */
+  /** With an attempt at the invariant for each word, the check would go past its limit of steps. */
   @Test
-  void aLongChainOfWordsTakesFewRounds() {
+  void aLongChainOfWordsTakesFewAttempts() {
     int words = 5000;
     StringBuilder start = new StringBuilder();
-    StringBuilder turn = new StringBuilder();
+    StringBuilder body = new StringBuilder();
     for (int at = 0; at < words; at++) {
       start.append("stack u64 s%d = 0;\n".formatted(at));
-      turn.append("s%d = %s;\n".formatted(at, at + 1 < words ? "s" + (at + 1) : "i"));
+      body.append("s%d = %s;\n".formatted(at, at + 1 < words ? "s" + (at + 1) : "i"));
     }
     String text =
         "export fn f(reg u64 n) -> reg u64 { reg u64 i = 0; %s while (i < n) { %s i += 1; } i = s0; return i; }";
-    assertThat(Invocation.of("-checksafety", source(text.formatted(start, turn))).status())
+    assertThat(Invocation.of("-checksafety", source(text.formatted(start, body))).status())
         .isEqualTo(0);
   }
 

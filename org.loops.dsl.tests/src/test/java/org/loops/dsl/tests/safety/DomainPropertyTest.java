@@ -110,11 +110,11 @@ class DomainPropertyTest {
     for (Box box : boxes().toList()) {
       Modular modular = new Modular(box.unknowns);
       LinearForm dividend = box.form(9);
-      Facts.Ceiling ceiling =
-          box.facts.ceiling(modular.quotient(dividend, big(3), box.facts)).orElseThrow();
+      Facts.UpperBound upperBound =
+          box.facts.upperBound(modular.quotient(dividend, big(3), box.facts)).orElseThrow();
       for (Map<Unknown, LinearForm> point : box.points) {
-        assertThat(ceiling.scale().intValue() * Math.floorDiv(Box.value(dividend, point), 3))
-            .isAtMost(Box.value(ceiling.limit(), point));
+        assertThat(upperBound.scale().intValue() * Math.floorDiv(Box.value(dividend, point), 3))
+            .isAtMost(Box.value(upperBound.limit(), point));
       }
     }
   }

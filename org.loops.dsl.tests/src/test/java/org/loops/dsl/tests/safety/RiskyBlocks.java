@@ -62,8 +62,8 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
     program.line("%s }", last);
   }
 
-  /** A number of turns that is at most the limit, and depends on no variable but that one. */
-  private String turns(Word bound, int limit) {
+  /** A number of iterations that is at most the limit, and depends on no variable but that one. */
+  private String iterations(Word bound, int limit) {
     return dice.toss()
         ? "" + dice.below(terms.atMost(limit) + 1)
         : "(%s %% %d)".formatted(bound, terms.atMost(limit) + 1);
@@ -74,7 +74,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
     Word bound = dice.among(isByte ? BYTES : WIDE);
     Word i = program.counter(bound.bits());
     Cells array = dice.among(ARRAYS);
-    String far = isByte ? bound.name() : turns(bound, array.length());
+    String far = isByte ? bound.name() : iterations(bound, array.length());
     boolean down = dice.oneIn(3);
     String near = isByte ? "" + dice.oneOf(0, 3, 240) : "" + dice.below(2);
     program.line(
@@ -93,7 +93,8 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
   private String domain(Word bound) {
     String domain =
         switch (dice.below(6)) {
-          case 0 -> "(%d..%s(8u)%s)".formatted(dice.below(3), dice.oneOf("", "<"), turns(bound, 7));
+          case 0 ->
+              "(%d..%s(8u)%s)".formatted(dice.below(3), dice.oneOf("", "<"), iterations(bound, 7));
           case 1 -> "t";
           case 2 -> "a[%s & 7:%d]".formatted(bound, terms.atMost(8) + dice.below(2));
           case 3 -> "t[1:%s %% %d]".formatted(bound, terms.atMost(8));
@@ -144,7 +145,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
     }
   }
 
-  /** It ends within 256 turns or never, since only its counter changes what it tests. */
+  /** It ends within 256 iterations or never, since only its counter changes what it tests. */
   private void byteLoop(int depth) {
     Word bound = dice.among(BYTES);
     Word i = program.counter(8);
@@ -166,7 +167,7 @@ record RiskyBlocks(RiskyProgram program, Dice dice, RiskyTerms terms) {
     loop(i, bound, depth, "");
   }
 
-  /** Words that each turn moves along, so that what holds of them is lost one by one. */
+  /** Words that each iteration moves along, so that what holds of them is lost one by one. */
   private void chain() {
     Word bound = dice.among(WIDE);
     Word i = program.counter(64);

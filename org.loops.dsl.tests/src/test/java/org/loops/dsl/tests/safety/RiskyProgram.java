@@ -201,13 +201,13 @@ final class RiskyProgram {
         line("while (%1$s < %2$d) { %3$s[%1$s] = 0; %1$s += 1; }", i, end, name);
       }
       default -> {
-        Word turn = counter(64);
-        line("%s = 0; %s = 0;", i, turn);
+        Word iteration = counter(64);
+        line("%s = 0; %s = 0;", i, iteration);
         line("#[no_termination_check] while (%s < %d) {", i, end);
-        line("%s += 1;", turn);
+        line("%s += 1;", iteration);
         line(
             "if (a[%1$s & 15] < 200) { %3$s[%2$s] = %4$s; %2$s += %5$d; }",
-            turn, i, name, value, terms.atMost(1));
+            iteration, i, name, value, terms.atMost(1));
         line("}");
       }
     }

@@ -48,7 +48,7 @@ final class RiskyTerms {
   /** The variables of the loops around, which may be read and not written. */
   final List<Word> counters = new ArrayList<>();
 
-  /** One in {@code caution} of the choices that could be safe is not. */
+  /** One in {@code caution} of the choices is unsafe on purpose. */
   RiskyTerms(Dice dice, int caution) {
     this.dice = dice;
     this.caution = caution;
@@ -120,7 +120,7 @@ final class RiskyTerms {
     return dice.toss() ? "" + dice.between(1, 9) : "((%s & 7) + 1)".formatted(variable(bits));
   }
 
-  /** A {@code u64} that is below the limit, unless it slips. */
+  /** A {@code u64} that is below the limit, except for a deliberate mistake now and then. */
   String index(int limit) {
     if (slips()) {
       return dice.toss() ? variable(64) : "(%s + 1)".formatted(index(limit));

@@ -58,7 +58,7 @@ final class SoundnessCheck {
   /** Starts a line whose {@code int} is compared with its range. */
   static final String PROBE = "probe = ";
 
-  /** Marks a loop that ends within a few hundred turns if it ends at all. */
+  /** Marks a loop that ends within a few hundred iterations if it ends at all. */
   static final String SHORT = "// short";
 
   private static final int RUNS = 16;
@@ -245,7 +245,9 @@ final class SoundnessCheck {
                     || isUndefinedResult(each, stop));
   }
 
-  /** The check objects at the instruction, and the interpreter where the result is read. */
+  /**
+   * The check reports an undefined result at the instruction, and the interpreter where it is read.
+   */
   private static boolean isUndefinedResult(Diagnostic alarm, Diagnostic stop) {
     return stop.code() == Code.NO_VALUE && alarm.message().endsWith("is not defined");
   }

@@ -16,11 +16,11 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 
 /**
- * Traces an access to the argument that it is reached from, and checks its alignment there. What
- * that asks of the argument is noted for the export function's caller.
+ * Finds the argument that an address is derived from, and checks the alignment of the access. The
+ * range and the alignment that this needs of the argument go into the verdict.
  */
 final class AddressChecks {
-  /** Each may double the work on an access. */
+  /** How many nested choices between two pointers are followed. Each doubles the work. */
   private static final int MOST_CHOICES = 4;
 
   private record Access(int bytes, int alignment, Span span) {}
@@ -37,7 +37,7 @@ final class AddressChecks {
     touch(word.address(), address, bytes, needsAlignment ? bytes : 1, word.span(), path);
   }
 
-  /** A use of raw memory. */
+  /** Records an access to raw memory, whose address the source writes as {@code written}. */
   void touch(
       Expr written, LinearForm address, int bytes, int alignment, Span span, AbstractState path) {
     LinearForm head =
@@ -47,7 +47,10 @@ final class AddressChecks {
     trace(new Access(bytes, alignment, span), address, head, MOST_CHOICES, path);
   }
 
-  /** A pointer that a branch has chosen counts as each of the two. */
+  /**
+   * After {@code p = c ? a : b}, an access through {@code p} counts for both {@code a} and {@code
+   * b}.
+   */
   private void trace(
       Access access, LinearForm address, LinearForm head, int choices, AbstractState path) {
     Optional<Unknown> chosen =
@@ -72,8 +75,8 @@ final class AddressChecks {
       return;
     }
     LinearForm offset = Modular.natural(address.minus(LinearForm.of(base.get())), Type.Word.U64);
-    exploration.seen().accesses.add(base.get(), offset, access.bytes(), path.facts());
-    exploration.seen().align(base.get().toString(), access.alignment());
+    exploration.findings().accesses.add(base.get(), offset, access.bytes(), path.facts());
+    exploration.findings().align(base.get().toString(), access.alignment());
     if (access.alignment() > 1 && !isMultiple(offset, access.alignment(), path)) {
       misaligned(access.span(), "its offset", access.alignment());
     }
@@ -84,7 +87,7 @@ final class AddressChecks {
     Placement placement = placeOf(array, offset, path);
     placement
         .argument()
-        .ifPresent(argument -> exploration.seen().align(argument.name(), cell.bytes()));
+        .ifPresent(argument -> exploration.findings().align(argument.name(), cell.bytes()));
     if (!placement.isAlignedTo(cell.bytes())) {
       misaligned(
           cell.span(),
@@ -95,7 +98,7 @@ final class AddressChecks {
     }
   }
 
-  /** Of the byte at an offset. A test may have shown more of its low bits than its stride does. */
+  /** The alignment of the byte at an offset. A test such as {@code i & 15 == 0} may improve it. */
   Placement placeOf(AbstractArray array, LinearForm offset, AbstractState path) {
     Placement plain = array.placement().plus(offset);
     for (int bytes = array.placement().modulus(); bytes > plain.modulus(); bytes /= 2) {
@@ -108,7 +111,7 @@ final class AddressChecks {
 
   private boolean isMultiple(LinearForm form, int bytes, AbstractState path) {
     BigInteger size = BigInteger.valueOf(bytes);
-    // With the least constant, it has the remainder that a test of its unknowns has met.
+    // Reduce the constant, so that `i + 16` reuses the remainder that a test of `i` has made.
     LinearForm least = form.direction().plus(form.constant().mod(size));
     return path.facts().proves(exploration.modular.remainder(least, size, path.facts()).negated());
   }

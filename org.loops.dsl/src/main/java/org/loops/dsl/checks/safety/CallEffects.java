@@ -21,16 +21,17 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Follows a call into its callee, with all that the caller knows. A call whose arguments are only
- * constants and data is analysed once, which is what makes the hundredth Keccak permutation free.
+ * Analyses a callee with the values that the caller passes. If those are only constants and arrays
+ * of unconstrained data, the outcome is cached, so a hundred Keccak permutations cost as much as
+ * one.
  */
 final class CallEffects {
-  /** A result that is only known by its range is worth that loss only for a longer call. */
+  /** Caching reduces a word result to its range, which pays only for a call of more steps. */
   private static final int STEPS_WORTH_A_LOSS = 200;
 
   private record Key(String callee, List<ValueSummary> arguments) {}
 
-  private record Digest(List<ValueSummary> results, Findings seen) {}
+  private record Summary(List<ValueSummary> results, Findings findings) {}
 
   private record Return(List<AbstractValue> results, Facts facts) {}
 
@@ -39,7 +40,7 @@ final class CallEffects {
   private final Valuation valuation;
   private final LoopEffects.Blocks blocks;
   private final boolean needsAlignment;
-  private final Map<Key, Digest> digests = new HashMap<>();
+  private final Map<Key, Summary> cache = new HashMap<>();
 
   CallEffects(
       Program program, Exploration exploration, Valuation valuation, LoopEffects.Blocks blocks) {
@@ -50,12 +51,15 @@ final class CallEffects {
     this.needsAlignment = AlignedAccesses.occurIn(program);
   }
 
-  /** Whether the callee is straight code, which is cheaper to run on each path than a join is. */
+  /**
+   * Whether the callee is straight-line code, which is cheaper to run on each path than to join
+   * them.
+   */
   boolean isShort(Statement.Call call) {
-    return isStraight(functions.get(call.callee()));
+    return isStraightLine(functions.get(call.callee()));
   }
 
-  private static boolean isStraight(Function function) {
+  private static boolean isStraightLine(Function function) {
     return function.body().stream()
         .allMatch(each -> each instanceof Statement.Assign || each instanceof Statement.Operation);
   }
@@ -67,7 +71,7 @@ final class CallEffects {
     for (Variable parameter : callee.parameters()) {
       AbstractValue value =
           valuation.valueAt(parameter.type(), call.inputs().get(arguments.size()), path);
-      // Where nothing asks for it, an array's place would only keep equal calls apart.
+      // Without aligned accesses, an array's placement would only defeat the cache.
       arguments.add(
           value instanceof AbstractArray array && !needsAlignment
               ? array.with(Placement.ANYWHERE)
@@ -75,12 +79,12 @@ final class CallEffects {
     }
     Optional<Key> key =
         summaries(arguments, path.facts())
-            .filter(all -> all.stream().allMatch(ValueSummary::isFaithful))
+            .filter(all -> all.stream().allMatch(ValueSummary::isLossless))
             .map(all -> new Key(call.callee(), all));
-    Optional<Digest> digest = key.map(digests::get);
-    digest.ifPresent(known -> exploration.seen().addAll(known.seen()));
+    Optional<Summary> cached = key.map(cache::get);
+    cached.ifPresent(known -> exploration.findings().addAll(known.findings()));
     List<Return> returns =
-        digest
+        cached
             .map(known -> List.of(new Return(instances(known.results()), path.facts())))
             .orElseGet(() -> analyse(callee, key, arguments, path.facts()));
     List<AbstractState> paths = new ArrayList<>();
@@ -108,18 +112,21 @@ final class CallEffects {
     List<AbstractValue> given = key.map(each -> instances(each.arguments())).orElse(arguments);
     List<Return> returns = new ArrayList<>();
     long start = exploration.steps();
-    Findings seen = exploration.inCall(() -> returns.addAll(body(callee, given, facts)));
-    exploration.seen().addAll(seen);
+    Findings findings = exploration.inCall(() -> returns.addAll(body(callee, given, facts)));
+    exploration.findings().addAll(findings);
     int losses = exploration.steps() - start > STEPS_WORTH_A_LOSS ? 1 : 0;
-    if (key.isPresent() && returns.size() == 1 && seen.accesses.isEmpty()) {
+    if (key.isPresent() && returns.size() == 1 && findings.accesses.isEmpty()) {
       summaries(returns.get(0).results(), returns.get(0).facts())
-          .filter(all -> all.stream().filter(each -> !each.isFaithful()).count() <= losses)
-          .ifPresent(all -> digests.put(key.get(), new Digest(all, seen)));
+          .filter(all -> all.stream().filter(each -> !each.isLossless()).count() <= losses)
+          .ifPresent(all -> cache.put(key.get(), new Summary(all, findings)));
     }
     return returns;
   }
 
-  /** A straight callee that gives a flag has a way back for each answer, and any other has one. */
+  /**
+   * The paths through a callee are joined, but those of straight-line code only where their bools
+   * agree.
+   */
   private List<Return> body(Function callee, List<AbstractValue> arguments, Facts facts) {
     AbstractState start = new AbstractState(facts);
     for (int index = 0; index < arguments.size(); index++) {
@@ -129,13 +136,13 @@ final class CallEffects {
     List<AbstractState> ends = blocks.run(callee.body(), List.of(start));
     List<Variable> returned = callee.returned();
     for (AbstractState end : ends) {
-      resultsOf(callee, end); // For the alarm on one that has no value.
+      resultsOf(callee, end); // Raises the alarm if a result has no value.
       end.eraseIf(variable -> !returned.contains(variable));
     }
     List<Return> returns = new ArrayList<>();
     for (AbstractState end :
-        isStraight(callee) ? exploration.byFlags(ends) : exploration.merged(ends)) {
-      exploration.tidy(end);
+        isStraightLine(callee) ? exploration.mergedByBools(ends) : exploration.merged(ends)) {
+      exploration.dropDeadFacts(end);
       returns.add(new Return(resultsOf(callee, end), end.facts()));
     }
     return returns;

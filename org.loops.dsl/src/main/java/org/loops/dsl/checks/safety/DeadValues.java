@@ -23,12 +23,14 @@ import org.loops.dsl.ir.Variable;
  * a useless one can still be unsafe. A mistake here could only cause a false alarm.
  */
 final class DeadValues {
-  /** The others are the analysis's own, such as the position of a loop. */
+  /**
+   * The program's variables. Those of the analysis, such as a loop's position, are never dropped.
+   */
   private final Set<Variable> declared = new HashSet<>();
 
   private final IdentityHashMap<Statement, Set<Variable>> before = new IdentityHashMap<>();
   private final IdentityHashMap<Statement, Set<Variable>> after = new IdentityHashMap<>();
-  private final IdentityHashMap<Statement, Set<Variable>> eachTurn = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, Set<Variable>> eachIteration = new IdentityHashMap<>();
 
   DeadValues(Program program) {
     for (Function function : program.functions()) {
@@ -47,8 +49,8 @@ final class DeadValues {
   }
 
   /** At the start of a loop's body. */
-  List<AbstractState> dropAtTurn(Statement loop, List<AbstractState> paths) {
-    return drop(eachTurn.get(loop), paths);
+  List<AbstractState> dropAtIteration(Statement loop, List<AbstractState> paths) {
+    return drop(eachIteration.get(loop), paths);
   }
 
   private List<AbstractState> drop(Set<Variable> live, List<AbstractState> paths) {
@@ -71,7 +73,7 @@ final class DeadValues {
 
     @Override
     public void transfer(Statement statement, Set<Variable> live) {
-      // What fills an array keeps its place.
+      // These keep the target's old value, or at least its placement, so it stays live.
       boolean keeps =
           statement.is(Operator.Kind.UNSPILL)
               || statement.is(Operator.Kind.COPY)
@@ -96,15 +98,15 @@ final class DeadValues {
         read.value().forEachVariable(live::add);
       } else if (event instanceof FlowEvent.Match outcome) {
         outcome.match().forEachRead(live::add);
-      } else if (event instanceof FlowEvent.Iteration turn) {
-        write(turn.loop(), live);
-        turn.loop().forEachRead(live::add);
-        note(eachTurn, turn.loop(), live);
+      } else if (event instanceof FlowEvent.Iteration iteration) {
+        write(iteration.loop(), live);
+        iteration.loop().forEachRead(live::add);
+        note(eachIteration, iteration.loop(), live);
       } else if (event instanceof FlowEvent.Branch side
           && side.holds()
           && side.statement() instanceof Statement.While loop
           && !loop.isQuantified()) {
-        note(eachTurn, loop, live);
+        note(eachIteration, loop, live);
       }
     }
 

@@ -34,9 +34,13 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
-/** What all parts of one analysis share: where it is, what it has met, and what it has spent. */
+/**
+ * The state that all parts of one analysis share: the current statement and call stack, the
+ * findings, and the budget of steps. It also splits paths at conditions, and joins them when they
+ * are too many.
+ */
 final class Exploration {
-  /** For one export function, in statements or the like amount of other work. */
+  /** The budget for one export function. A step is a statement, or as much other work. */
   private static final long MOST_STEPS = 20_000_000;
 
   private static final int MOST_PATHS = 8;
@@ -44,14 +48,14 @@ final class Exploration {
   private static final int STEPS_BETWEEN_POLLS = 10_000;
   private static final int CALLS_SHOWN = 4;
 
-  /** Words an alarm, given the values that could not be ruled out. */
+  /** Gives an alarm's message from the values that could not be ruled out. */
   interface Complaint {
     String about(Interval values);
   }
 
   final Unknowns unknowns = new Unknowns(this::spend);
   final Modular modular = new Modular(unknowns);
-  final Guards guards = new Guards(modular, form -> this.seen.tested(form));
+  final Guards guards = new Guards(modular, form -> this.findings.tested(form));
 
   final DeadValues dead;
 
@@ -61,7 +65,7 @@ final class Exploration {
   private final boolean wantsRanges;
   private final BooleanSupplier isCancelled;
   private final Deque<Span> calls = new ArrayDeque<>();
-  private Findings seen = new Findings();
+  private Findings findings = new Findings();
   private Pointers pointers;
   private Site site;
   private long steps;
@@ -83,7 +87,7 @@ final class Exploration {
   /** Starts on an export function, whose arguments were just made. */
   void begin(Function function, Pointers arguments) {
     pointers = arguments;
-    seen = new Findings();
+    findings = new Findings();
     site = function.site();
     calls.clear();
     steps = 0;
@@ -107,37 +111,39 @@ final class Exploration {
     return pointers;
   }
 
-  Findings seen() {
-    return seen;
+  Findings findings() {
+    return findings;
   }
 
-  /** Gives what the work meets, and leaves it to the caller to count that. */
-  Findings apart(Runnable work) {
-    Findings outer = seen;
+  /**
+   * Runs the work and returns its findings, which count only if the caller adds them to its own.
+   */
+  Findings isolated(Runnable work) {
+    Findings outer = findings;
     int outerFirst = firstLocal;
     Findings inner = new Findings();
-    seen = inner;
+    findings = inner;
     firstLocal = unknowns.next();
     try {
       work.run();
     } finally {
-      seen = outer;
+      findings = outer;
       firstLocal = outerFirst;
     }
     return inner;
   }
 
-  /** The same for a callee, whose alarms name the call that is running. */
+  /** Like {@link #isolated}, for a callee. Its alarms point to the current call. */
   Findings inCall(Runnable work) {
     Site call = site;
     calls.push(call.span());
-    Findings inner = apart(work);
+    Findings inner = isolated(work);
     calls.pop();
     site = call;
     return inner;
   }
 
-  /** Of the statement that is running. */
+  /** The site of the current statement. */
   Site site() {
     return site;
   }
@@ -171,7 +177,7 @@ final class Exploration {
     }
   }
 
-  /** At most one path for all of these. */
+  /** Joins the paths into one, if there are any. */
   List<AbstractState> merged(List<AbstractState> paths) {
     if (paths.size() <= 1) {
       return paths;
@@ -180,30 +186,30 @@ final class Exploration {
     return List.of(StateJoin.of(paths, unknowns, firstLocal));
   }
 
-  /** The paths of two ways to one place. If they are many, each way is joined by itself. */
-  List<AbstractState> either(List<AbstractState> first, List<AbstractState> second) {
+  /** The paths from both sides of a branch. If they are too many, each side is joined by itself. */
+  List<AbstractState> union(List<AbstractState> first, List<AbstractState> second) {
     boolean areMany = first.size() + second.size() > MOST_PATHS;
-    List<AbstractState> all = new ArrayList<>(areMany ? byFlags(first) : first);
-    all.addAll(areMany ? byFlags(second) : second);
+    List<AbstractState> all = new ArrayList<>(areMany ? mergedByBools(first) : first);
+    all.addAll(areMany ? mergedByBools(second) : second);
     return all;
   }
 
-  List<AbstractState> few(List<AbstractState> paths) {
-    return paths.size() > MOST_PATHS ? byFlags(paths) : paths;
+  List<AbstractState> limitPaths(List<AbstractState> paths) {
+    return paths.size() > MOST_PATHS ? mergedByBools(paths) : paths;
   }
 
-  /** Keeps apart those paths that differ in a flag, since a later branch is likely to test it. */
-  List<AbstractState> byFlags(List<AbstractState> paths) {
+  /** Joins only paths whose known bools agree, since a later branch is likely to test those. */
+  List<AbstractState> mergedByBools(List<AbstractState> paths) {
     if (paths.size() <= 1) {
       return paths;
     }
-    Collection<List<AbstractState>> groups = AbstractState.groupedByFlags(paths);
+    Collection<List<AbstractState>> groups = AbstractState.groupedByBools(paths);
     return groups.size() > MOST_PATHS / 2
         ? merged(paths)
         : groups.stream().flatMap(group -> merged(group).stream()).toList();
   }
 
-  /** Uses the path up. */
+  /** Forks the path on a condition. The caller must not use that path again. */
   Sides split(Formula condition, AbstractState path) {
     Sides sides = new Sides();
     wasConstant =
@@ -226,18 +232,18 @@ final class Exploration {
     return wasConstant;
   }
 
-  void tidy(AbstractState path) {
-    path.tidy(firstLocal);
+  void dropDeadFacts(AbstractState path) {
+    path.dropDeadFacts(firstLocal);
   }
 
   void note(Place.Var mention, AbstractValue value, AbstractState path) {
     if (wantsRanges && value instanceof LinearForm form) {
-      seen.ranges.note(mention, form, path.facts());
+      findings.ranges.note(mention, form, path.facts());
     }
   }
 
   void alarm(Code code, Span span, Supplier<String> message) {
-    seen.alarm(code, span, () -> diagnostic(code, span, message.get()));
+    findings.alarm(code, span, () -> diagnostic(code, span, message.get()));
   }
 
   Diagnostic diagnostic(Code code, Span span, String message) {
@@ -265,7 +271,7 @@ final class Exploration {
     boolean holds = true;
     for (LinearForm margin :
         List.of(number.negated().plus(range.max()), number.plus(range.min().negate()))) {
-      seen.tested(margin);
+      findings.tested(margin);
       Facts facts = path.facts();
       Optional<Facts> failure =
           facts.proves(margin) ? Optional.empty() : facts.assume(margin.complement());

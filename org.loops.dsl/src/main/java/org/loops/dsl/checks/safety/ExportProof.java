@@ -28,7 +28,7 @@ import org.loops.dsl.ir.Variable;
  * Runs one export function on all the arguments that its contract allows, and checks its results.
  */
 final class ExportProof {
-  /** Such an array of 64-bit words may be a list of pointers and lengths. */
+  /** An argument array of up to so many pointer-sized words may hold pointers and lengths. */
   private static final int MOST_NAMED_CELLS = 8;
 
   private final Function function;
@@ -51,7 +51,7 @@ final class ExportProof {
     exploration.begin(function, new Pointers(pointers, namedPointers));
     List<AbstractState> calls = List.of(start);
     for (SafetyContract.Clause clause : contract.requires()) {
-      calls = exploration.few(assume(clause, calls, statements));
+      calls = exploration.limitPaths(assume(clause, calls, statements));
     }
     if (calls.isEmpty()) {
       exploration.alarm(
@@ -81,7 +81,7 @@ final class ExportProof {
     return isDescribed(parameter) ? array.with(Initialised.none(type.bytes())) : array;
   }
 
-  /** All that a verdict may speak of. */
+  /** The parameters and the cells that a verdict may name. */
   static Stream<String> argumentNames(Function function) {
     return function.parameters().stream()
         .flatMap(each -> Stream.concat(Stream.of(each.name()), namedCells(each).stream()));
@@ -131,11 +131,12 @@ final class ExportProof {
       return paths;
     }
     Sides sides = new Sides();
-    Findings seen =
-        exploration.apart(() -> sides.addAll(statements.test(holds.condition(), paths, false)));
-    // Arguments on which a comparison has no value do not meet it. Behind a choice they might.
+    Findings findings =
+        exploration.isolated(() -> sides.addAll(statements.test(holds.condition(), paths, false)));
+    // A fault in a comparison excludes those arguments. Under `?:` or `||` it might not, so report
+    // it.
     if (holds.condition().contains(ExportProof::isChoice)) {
-      exploration.seen().addAll(seen);
+      exploration.findings().addAll(findings);
     }
     return sides.yes();
   }

@@ -13,7 +13,10 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 
-/** What a part of the analysis has met. Those of a wrong guess at an invariant are dropped. */
+/**
+ * The alarms, accesses and ranges found in a part of the program. Those found under an invariant
+ * that then fails are dropped.
+ */
 final class Findings {
   private static final int MOST_TESTS = 64;
 
@@ -36,7 +39,7 @@ final class Findings {
     }
   }
 
-  /** Notes a form that was compared with 0, if it may be of use to a loop's invariant. */
+  /** Notes a form that was compared with 0, as a candidate for a loop's invariant. */
   void tested(LinearForm form) {
     if (tests.size() < MOST_TESTS && form.mentions(each -> each.origin() != Unknown.Origin.DATA)) {
       tests.add(form);

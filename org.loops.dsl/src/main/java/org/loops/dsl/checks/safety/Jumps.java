@@ -7,7 +7,9 @@ import java.util.Map;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.ir.Statement;
 
-/** The paths that are on their way to the ends of labelled blocks. */
+/**
+ * The paths that have left by an exit, until the analysis reaches the end of its labelled block.
+ */
 final class Jumps {
   private final Exploration exploration;
   private Map<Statement.Label, List<AbstractState>> pending = new LinkedHashMap<>();
@@ -18,7 +20,7 @@ final class Jumps {
 
   void add(Statement.Label label, List<AbstractState> paths) {
     if (!paths.isEmpty()) {
-      pending.merge(label, new ArrayList<>(paths), exploration::either);
+      pending.merge(label, new ArrayList<>(paths), exploration::union);
     }
   }
 
@@ -26,14 +28,14 @@ final class Jumps {
     others.forEach(this::add);
   }
 
-  /** Those that have come to the end of that block. */
+  /** Removes and returns the paths that jump to this label. */
   List<AbstractState> arrive(Statement.Label label) {
     List<AbstractState> paths = pending.remove(label);
     return paths == null ? List.of() : paths;
   }
 
-  /** Gives the jumps that leave the work, and leaves it to the caller to count them. */
-  Map<Statement.Label, List<AbstractState>> apart(Runnable work) {
+  /** Runs the work and returns the jumps out of it, which count only if the caller adds them. */
+  Map<Statement.Label, List<AbstractState>> isolated(Runnable work) {
     Map<Statement.Label, List<AbstractState>> outer = pending;
     Map<Statement.Label, List<AbstractState>> inner = new LinkedHashMap<>();
     pending = inner;

@@ -12,7 +12,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.checks.safety.LoopSolver.Ending;
+import org.loops.dsl.checks.safety.LoopSolver.Termination;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Formula;
@@ -51,7 +51,7 @@ final class LoopEffects {
     }
   }
 
-  /** A turn of a loop that counts. */
+  /** An iteration of a loop that counts. */
   private interface Visit {
     List<AbstractState> at(LinearForm position, AbstractState path);
   }
@@ -79,7 +79,9 @@ final class LoopEffects {
     return solver.run(
         new LoopSolver.Loop(
             loop,
-            loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK) ? Ending.GIVEN : Ending.TO_PROVE,
+            loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK)
+                ? Termination.GIVEN
+                : Termination.TO_PROVE,
             () -> Statement.written(List.of(loop)),
             head -> test(loop, blocks.run(loop.body(), List.of(head)))),
         test(loop, paths));
@@ -162,7 +164,7 @@ final class LoopEffects {
     // Held in the state, so that what is known of the bound is not forgotten.
     Variable bound = hidden("bound", count.bound(), path);
     List<AbstractState> done = new ArrayList<>();
-    LoopSolver.Turn turn =
+    LoopSolver.Iteration iteration =
         head -> {
           Sides sides = new Sides();
           for (AbstractState end : visit.at(valueOf(position, head), head)) {
@@ -180,9 +182,10 @@ final class LoopEffects {
           return all;
         };
     LoopSolver.Loop whole =
-        new LoopSolver.Loop(loop, isUnrolled ? Ending.UNROLLED : Ending.GIVEN, written, turn);
+        new LoopSolver.Loop(
+            loop, isUnrolled ? Termination.UNROLLED : Termination.GIVEN, written, iteration);
     Map<Statement.Label, List<AbstractState>> left =
-        jumps.apart(
+        jumps.isolated(
             () ->
                 done.addAll(
                     solver.run(whole, exploration.split(count.goesOn(count.start()), path))));
@@ -221,8 +224,9 @@ final class LoopEffects {
     Elements elements = elements(loop, path);
     Count count = new Count(LinearForm.ZERO, elements.count(), BigInteger.ONE);
     Visit visit =
-        (turn, head) -> {
-          LinearForm index = loop.reversed() ? elements.count().minus(turn).plus(-1) : turn;
+        (iteration, head) -> {
+          LinearForm index =
+              loop.reversed() ? elements.count().minus(iteration).plus(-1) : iteration;
           LinearForm element = elements.at().apply(index, head);
           places.write(loop.element(), element, head);
           loop.index().ifPresent(place -> places.write(place, index, head));

@@ -24,56 +24,64 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Runs a loop turn by turn while its condition is decided, and from there on finds an invariant.
- * The head of a loop is the start of its body, so a path that has set a flag to stop is never
- * joined with those that go on.
+ * Unrolls a loop while its condition is decided, and finds a {@link LoopInvariant} for the rest.
+ *
+ * <pre>
+ * i = 0; while (i &lt; 24) { ...; i += 1; }   24 iterations, each with a constant i
+ * i = 0; while (i &lt; n)  { ...; i += 1; }   the first test is open: invariant 0 &le; i &lt; n
+ * </pre>
+ *
+ * <p>The head of a loop is the start of its body, after the test. A path that has set a bool to
+ * stop is therefore never joined with those that go on.
  */
 final class LoopSolver {
-  private static final int MOST_TURNS = 4096;
+  private static final int MOST_ITERATIONS = 4096;
 
-  /** Each of these turns costs a join, and an invariant does about as well. */
-  private static final int MOST_TURNS_WITH_EXITS = 64;
+  /** An iteration that may exit costs a join, so an invariant takes over sooner. */
+  private static final int MOST_ITERATIONS_WITH_EXITS = 64;
 
-  /**
-   * Of those that end in a join, and in a test that only ranges decide, as in rejection sampling.
-   */
-  private static final int MOST_VAGUE_TURNS = 1;
+  /** How many iterations are unrolled that depend on data, as those of rejection sampling do. */
+  private static final int MOST_DATA_DEPENDENT = 1;
 
-  /** For a loop of few turns. One of many is more regular, and gets less. */
+  /** The budget for unrolling. After {@link #FEW_ITERATIONS} it is a tenth of this. */
   private static final long MOST_STEPS = 2_000_000;
 
   private static final long MOST_STEPS_IF_BOUNDED = 1_000_000;
-  private static final int FEW_TURNS = 32;
+  private static final int FEW_ITERATIONS = 32;
   private static final int STEPS_PER_GUESS = 500;
 
-  /** How a loop comes to its end. */
-  enum Ending {
-    /** It is unrolled at compile time, so all of its turns are run. */
+  /** Why a loop terminates. */
+  enum Termination {
+    /** It is unrolled at compile time, so all of its iterations are run. */
     UNROLLED,
-    /** By its form, or on the programmer's word. */
+    /** It counts, or is marked {@code #[no_termination_check]}. */
     GIVEN,
     TO_PROVE
   }
 
-  /** One turn: the body, the step and the next test. */
-  interface Turn {
+  /** One iteration: the body, the step and the next test. */
+  interface Iteration {
     Sides from(AbstractState head);
   }
 
   /**
    * A loop of any kind.
    *
-   * @param written gives the variables that a turn may write
+   * @param written gives the variables that an iteration may write
    */
-  record Loop(Statement statement, Ending ending, Supplier<Set<Variable>> written, Turn turn) {}
+  record Loop(
+      Statement statement,
+      Termination termination,
+      Supplier<Set<Variable>> written,
+      Iteration iteration) {}
 
-  /** The outcome of one turn, which counts only once it is accepted. */
-  private record Round(Sides sides, Map<Statement.Label, List<AbstractState>> jumps) {}
+  /** The outcome of one iteration, which counts only once it is accepted. */
+  private record Outcome(Sides sides, Map<Statement.Label, List<AbstractState>> jumps) {}
 
   private final Exploration exploration;
   private final Jumps jumps;
 
-  /** Loops that have proved too long to run turn by turn. */
+  /** Loops that have proved too long to run one iteration at a time. */
   private final Set<Statement> tooLong = Collections.newSetFromMap(new IdentityHashMap<>());
 
   LoopSolver(Exploration exploration, Jumps jumps) {
@@ -81,79 +89,87 @@ final class LoopSolver {
     this.jumps = jumps;
   }
 
-  /** Goes on from the first test, and gives the paths on which a test has failed. */
+  /**
+   * Runs the loop from the outcome of its first test, and gives the paths on which a test fails.
+   */
   List<AbstractState> run(Loop loop, Sides first) {
     List<AbstractState> done = first.no();
     Sides latest = first;
-    exploration.dead.dropAtTurn(loop.statement(), first.yes());
+    exploration.dead.dropAtIteration(loop.statement(), first.yes());
     long start = exploration.steps();
-    int turns = 0;
-    int turnsWithExits = 0;
-    int vagueTurns = 0;
+    int iterations = 0;
+    int withExits = 0;
+    int dataDependent = 0;
     while (!latest.yes().isEmpty()) {
-      boolean isVague = latest.yes().size() > 1 && !exploration.wasConstant();
+      boolean dependsOnData = latest.yes().size() > 1 && !exploration.wasConstant();
       int firstOfJoin = exploration.unknowns.next();
       AbstractState head = exploration.merged(latest.yes()).get(0);
-      exploration.tidy(head);
-      vagueTurns += isVague || fillsByData(List.of(head), firstOfJoin) ? 1 : 0;
+      exploration.dropDeadFacts(head);
+      dataDependent += dependsOnData || fillsByData(List.of(head), firstOfJoin) ? 1 : 0;
       long spent = exploration.steps() - start;
       boolean isLong =
-          ++turns > MOST_TURNS || spent > (turns > FEW_TURNS ? MOST_STEPS / 10 : MOST_STEPS);
+          ++iterations > MOST_ITERATIONS
+              || spent > (iterations > FEW_ITERATIONS ? MOST_STEPS / 10 : MOST_STEPS);
       if (isLong) {
         tooLong.add(loop.statement());
       }
-      boolean isWeary =
-          turnsWithExits > MOST_TURNS_WITH_EXITS
+      boolean stopsUnrolling =
+          withExits > MOST_ITERATIONS_WITH_EXITS
               || head.hasLongForm()
-              || vagueTurns > MOST_VAGUE_TURNS
-              || (turnsWithExits > 0 && isEndless(loop))
+              || dataDependent > MOST_DATA_DEPENDENT
+              || (withExits > 0 && isEndless(loop))
               || tooLong.contains(loop.statement());
-      if (!latest.no().isEmpty() || (isWeary && loop.ending() != Ending.UNROLLED)) {
-        return exploration.either(done, finish(loop, head));
+      if (!latest.no().isEmpty()
+          || (stopsUnrolling && loop.termination() != Termination.UNROLLED)) {
+        return exploration.union(done, finish(loop, head));
       }
       AbstractState before = head.fork(head.facts());
-      int firstOfTurn = exploration.unknowns.next();
-      Round round = round(loop, head);
-      if (loop.ending() != Ending.UNROLLED && fillsByData(round.sides().yes(), firstOfTurn)) {
-        return exploration.either(done, finish(loop, before));
+      int firstOfIteration = exploration.unknowns.next();
+      Outcome outcome = iterate(loop, head);
+      if (loop.termination() != Termination.UNROLLED
+          && fillsByData(outcome.sides().yes(), firstOfIteration)) {
+        return exploration.union(done, finish(loop, before));
       }
-      jumps.addAll(round.jumps());
-      turnsWithExits += round.jumps().isEmpty() ? 0 : 1;
-      latest = round.sides();
-      done = latest.no().isEmpty() ? done : exploration.either(done, latest.no());
+      jumps.addAll(outcome.jumps());
+      withExits += outcome.jumps().isEmpty() ? 0 : 1;
+      latest = outcome.sides();
+      done = latest.no().isEmpty() ? done : exploration.union(done, latest.no());
     }
     return done;
   }
 
   /** Where no invariant proves a {@code #[bounded]} loop, it is unrolled, decided or not. */
   private List<AbstractState> finish(Loop loop, AbstractState head) {
-    if (!loop.statement().site().has(KnownAnnotation.BOUNDED) || yieldsToInvariant(loop, head)) {
+    if (!loop.statement().site().has(KnownAnnotation.BOUNDED) || isProvedByInvariant(loop, head)) {
       return solve(loop, head);
     }
     List<AbstractState> done = List.of();
     List<AbstractState> heads = List.of(head);
     long start = exploration.steps();
     while (!heads.isEmpty() && exploration.steps() - start < MOST_STEPS_IF_BOUNDED) {
-      exploration.tidy(heads.get(0));
-      Round round = round(loop, heads.get(0));
-      jumps.addAll(round.jumps());
-      done = exploration.either(done, round.sides().no());
-      heads = exploration.merged(round.sides().yes());
+      exploration.dropDeadFacts(heads.get(0));
+      Outcome outcome = iterate(loop, heads.get(0));
+      jumps.addAll(outcome.jumps());
+      done = exploration.union(done, outcome.sides().no());
+      heads = exploration.merged(outcome.sides().yes());
     }
-    return heads.isEmpty() ? done : exploration.either(done, solve(loop, heads.get(0)));
+    return heads.isEmpty() ? done : exploration.union(done, solve(loop, heads.get(0)));
   }
 
-  private boolean yieldsToInvariant(Loop loop, AbstractState head) {
+  private boolean isProvedByInvariant(Loop loop, AbstractState head) {
     return exploration
-        .apart(() -> jumps.apart(() -> solve(loop, head.fork(head.facts()))))
+        .isolated(() -> jumps.isolated(() -> solve(loop, head.fork(head.facts()))))
         .alarms()
         .isEmpty();
   }
 
-  /** Each further turn would add unknowns to the ends of what is initialised. */
+  /**
+   * Whether data decides how far an array is filled. Each further iteration would add an unknown to
+   * that end.
+   */
   private static boolean fillsByData(List<AbstractState> paths, int firstNew) {
     return paths.stream()
-        .flatMap(path -> path.frontier().stream())
+        .flatMap(path -> path.unknownsOfExtents().stream())
         .anyMatch(unknown -> unknown.serial() >= firstNew);
   }
 
@@ -163,12 +179,13 @@ final class LoopSolver {
         && plain.condition() instanceof Expr.Truth;
   }
 
-  private Round round(Loop loop, AbstractState head) {
+  private Outcome iterate(Loop loop, AbstractState head) {
     Sides sides = new Sides();
     exploration.at(loop.statement().site());
-    Round round = new Round(sides, jumps.apart(() -> sides.addAll(loop.turn().from(head))));
-    exploration.dead.dropAtTurn(loop.statement(), sides.yes());
-    return round;
+    Outcome outcome =
+        new Outcome(sides, jumps.isolated(() -> sides.addAll(loop.iteration().from(head))));
+    exploration.dead.dropAtIteration(loop.statement(), sides.yes());
+    return outcome;
   }
 
   private List<AbstractState> solve(Loop loop, AbstractState entry) {
@@ -179,22 +196,22 @@ final class LoopSolver {
     LoopInvariant invariant = new LoopInvariant(exploration.unknowns, entry, written);
     while (true) {
       exploration.spend(STEPS_PER_GUESS);
-      List<Round> result = new ArrayList<>();
-      Findings seen = exploration.apart(() -> result.add(round(loop, invariant.state())));
-      Round round = result.get(0);
-      if (invariant.survives(round.sides().yes(), seen.tests())) {
-        exploration.seen().addAll(seen);
-        jumps.addAll(round.jumps());
-        if (loop.ending() == Ending.TO_PROVE && !invariant.ends()) {
+      List<Outcome> result = new ArrayList<>();
+      Findings findings = exploration.isolated(() -> result.add(iterate(loop, invariant.state())));
+      Outcome outcome = result.get(0);
+      if (invariant.survives(outcome.sides().yes(), findings.tests())) {
+        exploration.findings().addAll(findings);
+        jumps.addAll(outcome.jumps());
+        if (loop.termination() == Termination.TO_PROVE && !invariant.ends()) {
           mayNotEnd(loop.statement().site().span());
         }
-        round.sides().no().forEach(invariant::leave);
-        return round.sides().no();
+        outcome.sides().no().forEach(invariant::leave);
+        return outcome.sides().no();
       }
     }
   }
 
-  /** What the loop tests, apart from pointers. */
+  /** The variables that the condition reads, except pointers. */
   private static Set<Variable> counters(Statement.While loop) {
     Set<Variable> tested = new LinkedHashSet<>();
     loop.forEachRead(tested::add);
@@ -217,7 +234,8 @@ final class LoopSolver {
   }
 
   /**
-   * No bound holds of a form that may have wrapped around, so a compared word gets its own name.
+   * Gives a counter such as {@code n - 1}, which may have wrapped around, a new unknown that lies
+   * in the word's range. The invariant can bound that one.
    */
   private void unwrap(Variable counter, AbstractState path) {
     if (counter.type() instanceof Type.Word word
@@ -239,9 +257,9 @@ final class LoopSolver {
 
   private void mayNotEnd(Span loop) {
     String message =
-        "this loop may not end: nothing was found that each turn brings nearer to a bound";
+        "this loop may not end: nothing was found that each iteration brings nearer to a bound";
     exploration
-        .seen()
+        .findings()
         .alarm(
             Code.MAY_NOT_END,
             loop,

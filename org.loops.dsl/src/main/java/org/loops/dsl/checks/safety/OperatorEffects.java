@@ -171,7 +171,7 @@ final class OperatorEffects {
     LinearForm result = modular.and(left, right, bits, path.facts());
     if (!left.isConstant() && !right.isConstant()) {
       for (LinearForm operand : List.of(left, right)) {
-        if (Modular.steers(operand, path.facts()) && path.facts().proves(operand)) {
+        if (Modular.isTracked(operand, path.facts()) && path.facts().proves(operand)) {
           path.learn(path.facts().with(operand.minus(result)));
         }
       }
@@ -184,7 +184,7 @@ final class OperatorEffects {
     LinearForm result = modular.or(left, right, false, bits, path.facts());
     Interval flags = Interval.of(0, Byte.MAX_VALUE);
     for (LinearForm operand : List.of(left, right)) {
-      if (Modular.steers(operand, path.facts())
+      if (Modular.isTracked(operand, path.facts())
           && path.facts().estimate(operand).isWithin(flags)
           && path.facts().proves(result)) {
         path.learn(path.facts().with(result.minus(operand)));

@@ -100,7 +100,7 @@ final class PatternEffects {
     return valuation.formAt(Type.Word.U64, raw.address(), path).plus(offset);
   }
 
-  /** An earlier item in it means the value that the item is about to get. */
+  /** The length may name an earlier item of the pattern, and then means the value just matched. */
   private LinearForm lengthOf(BitMatch.Run run, List<Write> writes, AbstractState path) {
     Map<Expr, Place.Var> fields = new HashMap<>();
     for (Write write : writes) {
@@ -120,16 +120,19 @@ final class PatternEffects {
     return exploration.modular.read(length, Long.SIZE, false, path.facts());
   }
 
-  /** Goes on where the form is at least 0, if it can be. Elsewhere the match fails. */
+  /** Forks off a failing path where the margin is negative. Tells whether the match can go on. */
   private boolean passes(LinearForm margin, Sides sides, AbstractState path) {
-    exploration.seen().tested(margin);
+    exploration.findings().tested(margin);
     path.facts().assume(margin.complement()).ifPresent(facts -> sides.no().add(path.fork(facts)));
     Optional<Facts> passing = path.facts().assume(margin);
     passing.ifPresent(path::learn);
     return passing.isPresent();
   }
 
-  /** Takes one stretch of segments from a word or an array, or else from raw memory. */
+  /**
+   * Matches consecutive segments against a word or an array, or against raw memory if there is no
+   * source.
+   */
   private boolean take(
       BitLayout layout,
       Optional<Expr> source,
@@ -192,7 +195,7 @@ final class PatternEffects {
 
   void build(BitBuild build, AbstractState path) {
     BitLayout layout = build.pattern();
-    // The number that the stream stands for, of which a word keeps the range and the stride.
+    // The segments as one number, so that a word target keeps their range and stride.
     LinearForm gathered = LinearForm.ZERO;
     int position = 0;
     for (BitLayout.Segment segment : layout.segments()) {

@@ -108,7 +108,7 @@ final class PlaceAccess {
         : exploration.unknowns.data(Interval.ALL);
   }
 
-  /** Demands values in some bytes of an array, which the expression has named. */
+  /** Raises an alarm at {@code source} unless these bytes of the array have values. */
   void requireValues(
       AbstractArray array, LinearForm offset, int bytes, Expr source, AbstractState path) {
     Facts facts = path.facts();
@@ -126,7 +126,7 @@ final class PlaceAccess {
         });
   }
 
-  /** In order: an index sees what the earlier places were given. */
+  /** Writes from left to right, so an index sees the earlier writes. */
   void write(List<Place> places, List<? extends AbstractValue> values, AbstractState path) {
     for (int index = 0; index < places.size(); index++) {
       write(places.get(index), values.get(index), path);
@@ -157,7 +157,7 @@ final class PlaceAccess {
     }
   }
 
-  /** For a value that is stored byte by byte, so that an array stays where it is. */
+  /** Like {@link #write}, but copies an array byte by byte, so the target keeps its placement. */
   void fill(Place place, AbstractValue value, AbstractState path) {
     write(
         place,

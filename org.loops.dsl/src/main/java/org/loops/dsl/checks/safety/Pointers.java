@@ -24,7 +24,10 @@ import org.loops.dsl.ir.Variable;
 record Pointers(List<Unknown> candidates, Set<String> named) {
   private static final Interval NEARBY = Interval.ofWord(Long.SIZE - 1, true);
 
-  /** The head is the value of the address's leftmost variable. */
+  /**
+   * Prefers an argument that the user has named, then one that is not small, then one in {@code
+   * head}, which is the value of the address's leftmost variable.
+   */
   Optional<Unknown> baseOf(LinearForm address, LinearForm head, Facts facts) {
     Predicate<Unknown> isSmall = each -> facts.provesWithin(LinearForm.of(each), Interval.SMALL);
     boolean isLow = facts.provesWithin(address, Interval.SMALL);
@@ -35,7 +38,7 @@ record Pointers(List<Unknown> candidates, Set<String> named) {
             .thenComparing(facts::mentions);
     return candidates.stream()
         .filter(each -> address.factor(each).equals(BigInteger.ONE))
-        // What is left of an argument after a mask is no longer reached from it.
+        // `p & 7` is a small number, and no address derived from `p`.
         .filter(each -> !isLow || isSmall.test(each))
         .min(likeliest)
         .or(

@@ -56,7 +56,7 @@ final class QuantifierEffects {
           }
           List<AbstractState> found = answers.on(quantified.sought());
           found.forEach(each -> each.set(missing, LoopEffects.valueOf(missing, each).plus(-1)));
-          return exploration.either(
+          return exploration.union(
               answers.on(!quantified.sought()), unfinished(missing, decided, found));
         };
     Sides start =
@@ -81,7 +81,7 @@ final class QuantifierEffects {
     return quantified.earlyAnswer() ? result : result.negated();
   }
 
-  /** A vector loop may read past its deciding element, so all of its turns must be safe. */
+  /** A vector loop may read past its deciding element, so all of its iterations must be safe. */
   private static boolean readsAhead(Site site) {
     return site.has(KnownAnnotation.VECTOR);
   }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.Facts.Ceiling;
+import org.loops.dsl.checks.safety.domain.Facts.UpperBound;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Unknown;
@@ -24,12 +24,12 @@ final class RawAccesses {
 
   /** A quantity for which a limit is sought, with what is known where it arises. */
   private record Extent(LinearForm form, Facts facts) {
-    boolean isUnder(Ceiling ceiling) {
-      return facts.proves(ceiling.limit().minus(form.times(ceiling.scale())));
+    boolean isUnder(UpperBound upperBound) {
+      return facts.proves(upperBound.limit().minus(form.times(upperBound.scale())));
     }
   }
 
-  /** The constants of the first and the last byte. */
+  /** For each group, the constant parts of the offsets of its first and last byte. */
   private final Map<Group, Interval> groups = new LinkedHashMap<>();
 
   void add(Unknown base, LinearForm offset, int bytes, Facts facts) {
@@ -70,9 +70,12 @@ final class RawAccesses {
         end(base, above));
   }
 
-  /** Where a length is tested, the caller needs to hear of it even if a constant is a limit too. */
+  /**
+   * The upper end of a range. If both a constant and an argument bound it, that is {@code min(20,
+   * n)}.
+   */
   private String end(Unknown base, List<Extent> extents) {
-    Optional<List<Ceiling>> limits = limits(extents, false);
+    Optional<List<UpperBound>> limits = limits(extents, false);
     String end = limits.map(all -> text("max", all, 1)).orElse(NO_LIMIT);
     Optional<LinearForm> length =
         extents.get(0).facts().unknowns().stream()
@@ -85,41 +88,43 @@ final class RawAccesses {
             .filter(
                 each ->
                     extents.stream()
-                        .allMatch(extent -> extent.isUnder(new Ceiling(BigInteger.ONE, each))))
+                        .allMatch(extent -> extent.isUnder(new UpperBound(BigInteger.ONE, each))))
             .findFirst();
     if (length.isEmpty()) {
       return end;
     }
-    List<LinearForm> forms = limits.orElse(List.of()).stream().map(Ceiling::limit).toList();
+    List<LinearForm> forms = limits.orElse(List.of()).stream().map(UpperBound::limit).toList();
     if (forms.size() != 1 || forms.get(0).constant().bitLength() > Integer.SIZE) {
       return length.get().toString();
     }
     return forms.get(0).isConstant() ? "min(%s, %s)".formatted(end, length.get()) : end;
   }
 
-  /** With another pointer between them, the length is more likely that one's. */
+  /**
+   * In {@code f(a, b, n)}, the length {@code n} more likely belongs to {@code b} than to {@code a}.
+   */
   private boolean isNextTo(Unknown base, Unknown length) {
     return bases()
         .noneMatch(other -> base.serial() < other.serial() && other.serial() < length.serial());
   }
 
-  /** A few limits, of which each extent is under one. Gives nothing if some extent has none. */
-  private static Optional<List<Ceiling>> limits(List<Extent> extents, boolean prefersConstant) {
-    Map<Ceiling, BigInteger> bySlope = new LinkedHashMap<>();
+  /** Upper bounds whose maximum bounds every extent. Gives nothing if some extent has none. */
+  private static Optional<List<UpperBound>> limits(List<Extent> extents, boolean prefersConstant) {
+    Map<UpperBound, BigInteger> bySlope = new LinkedHashMap<>();
     for (Extent extent : extents) {
-      Optional<Ceiling> own = limit(extent, prefersConstant);
+      Optional<UpperBound> own = limit(extent, prefersConstant);
       if (own.isEmpty()) {
         return Optional.empty();
       }
-      Ceiling slope = new Ceiling(own.get().scale(), own.get().limit().direction());
+      UpperBound slope = new UpperBound(own.get().scale(), own.get().limit().direction());
       bySlope.merge(slope, own.get().limit().constant(), BigInteger::max);
     }
-    List<Ceiling> limits = new ArrayList<>();
+    List<UpperBound> limits = new ArrayList<>();
     bySlope.forEach(
-        (slope, rest) -> limits.add(new Ceiling(slope.scale(), slope.limit().plus(rest))));
+        (slope, rest) -> limits.add(new UpperBound(slope.scale(), slope.limit().plus(rest))));
     limits.sort(Comparator.comparingInt(each -> each.limit().size()));
-    for (Ceiling spare : List.copyOf(limits)) {
-      List<Ceiling> others = limits.stream().filter(each -> !each.equals(spare)).toList();
+    for (UpperBound spare : List.copyOf(limits)) {
+      List<UpperBound> others = limits.stream().filter(each -> !each.equals(spare)).toList();
       if (extents.stream().allMatch(extent -> others.stream().anyMatch(extent::isUnder))) {
         limits.remove(spare);
       }
@@ -127,20 +132,21 @@ final class RawAccesses {
     return Optional.of(limits);
   }
 
-  private static Optional<Ceiling> limit(Extent extent, boolean prefersConstant) {
+  private static Optional<UpperBound> limit(Extent extent, boolean prefersConstant) {
     Optional<BigInteger> most = extent.facts().range(extent.form()).high();
-    Optional<Ceiling> constant = most.map(end -> new Ceiling(BigInteger.ONE, LinearForm.of(end)));
+    Optional<UpperBound> constant =
+        most.map(end -> new UpperBound(BigInteger.ONE, LinearForm.of(end)));
     if (prefersConstant && most.filter(end -> end.bitLength() < Integer.SIZE).isPresent()) {
       return constant;
     }
     return extent
         .facts()
-        .ceiling(extent.form())
-        .filter(ceiling -> !ceiling.limit().isConstant())
+        .upperBound(extent.form())
+        .filter(upperBound -> !upperBound.limit().isConstant())
         .or(() -> constant);
   }
 
-  private static String text(String choice, List<Ceiling> limits, int sign) {
+  private static String text(String choice, List<UpperBound> limits, int sign) {
     String all =
         limits.stream()
             .map(each -> text(each.limit().times(sign), each.scale()))

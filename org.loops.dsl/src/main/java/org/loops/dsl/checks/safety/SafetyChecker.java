@@ -83,8 +83,8 @@ public final class SafetyChecker {
   }
 
   /**
-   * What a check would presume of the arguments, for those who tell the callers. It raises no
-   * alarm, and reports only a function that it cannot follow to its end.
+   * The alignments that a check would presume of the arguments, for the header and the export
+   * information. It raises no alarm, and reports only a function that it cannot follow to its end.
    */
   public static ArgumentAlignments alignments(
       Program program, SafetyDemands demands, Reporter reporter, BooleanSupplier isCancelled) {
@@ -96,7 +96,7 @@ public final class SafetyChecker {
           SafetyContract contract = checker.contractOf(function);
           checker.explore(
               function, contract.faults().isEmpty() ? contract : SafetyContract.NONE, reporter);
-          needs.put(function.name(), checker.exploration.seen().alignments());
+          needs.put(function.name(), checker.exploration.findings().alignments());
         }
       }
     }
@@ -115,12 +115,15 @@ public final class SafetyChecker {
       return new Verdict(function.name(), false, List.of(), Map.of());
     }
     boolean isExplored = explore(function, contract, reporter);
-    Findings seen = exploration.seen();
-    seen.alarms().forEach(reporter::report);
-    ranges.addAll(seen.ranges);
-    boolean isSafe = isExplored && seen.alarms().isEmpty();
+    Findings findings = exploration.findings();
+    findings.alarms().forEach(reporter::report);
+    ranges.addAll(findings.ranges);
+    boolean isSafe = isExplored && findings.alarms().isEmpty();
     return new Verdict(
-        function.name(), isSafe, isSafe ? seen.accesses.ranges() : List.of(), seen.alignments());
+        function.name(),
+        isSafe,
+        isSafe ? findings.accesses.ranges() : List.of(),
+        findings.alignments());
   }
 
   /** Tells whether it came to the end, and else reports why not. */
@@ -132,7 +135,7 @@ public final class SafetyChecker {
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
       isComplete = false;
-      // The old one may have paths left that are on their way to a label.
+      // The old one may still hold pending jumps.
       statements = new StatementEffects(program, exploration, valuation);
       return false;
     }

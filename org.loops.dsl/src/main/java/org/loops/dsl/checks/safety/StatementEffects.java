@@ -19,7 +19,10 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 
-/** Runs blocks on lists of paths. Each path is used up, and those that go on are given back. */
+/**
+ * Runs blocks on lists of paths. It consumes the paths that it gets, and returns those that reach
+ * the end.
+ */
 final class StatementEffects implements LoopEffects.Blocks {
   private final Exploration exploration;
   private final Valuation valuation;
@@ -46,7 +49,7 @@ final class StatementEffects implements LoopEffects.Blocks {
     List<AbstractState> current = paths;
     for (int index = 0; index < block.size() && !current.isEmpty(); index++) {
       exploration.at(block.get(index).site());
-      current = exploration.few(run(block.get(index), current));
+      current = exploration.limitPaths(run(block.get(index), current));
     }
     return current;
   }
@@ -82,7 +85,7 @@ final class StatementEffects implements LoopEffects.Blocks {
           match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
       return branch(match, sides, branches.then(), branches.otherwise());
     } else if (statement instanceof Statement.Labelled block) {
-      return exploration.either(run(block.body(), paths), jumps.arrive(block.label()));
+      return exploration.union(run(block.body(), paths), jumps.arrive(block.label()));
     } else if (statement instanceof Statement.Exit exit) {
       jumps.add(exit.label(), paths);
       return List.of();
@@ -120,13 +123,13 @@ final class StatementEffects implements LoopEffects.Blocks {
 
   private List<AbstractState> branch(
       Statement whole, Sides sides, List<Statement> then, List<Statement> otherwise) {
-    List<AbstractState> first = run(then, exploration.few(sides.yes()));
-    List<AbstractState> second = run(otherwise, exploration.few(sides.no()));
+    List<AbstractState> first = run(then, exploration.limitPaths(sides.yes()));
+    List<AbstractState> second = run(otherwise, exploration.limitPaths(sides.no()));
     if (first.size() + second.size() > 1) {
       exploration.dead.dropAfter(whole, first);
       exploration.dead.dropAfter(whole, second);
     }
-    return exploration.either(first, second);
+    return exploration.union(first, second);
   }
 
   private List<AbstractState> assign(Statement.Assign assign, AbstractState path) {
@@ -193,7 +196,7 @@ final class StatementEffects implements LoopEffects.Blocks {
     Sides left = inParts(node.left(), paths, lazy);
     Sides result = new Sides();
     for (boolean first : List.of(true, false)) {
-      List<AbstractState> here = exploration.few(left.on(first));
+      List<AbstractState> here = exploration.limitPaths(left.on(first));
       if (node.op() == (first ? BinaryOp.OR : BinaryOp.AND)) {
         result.on(first).addAll(lazy ? here : inParts(node.right(), here, false).both());
       } else {

@@ -131,7 +131,7 @@ final class Valuation {
     return result.size() > LARGEST_FORMULA ? exploration.unknowns.truth() : result;
   }
 
-  /** One way in which a choice may go. */
+  /** One side of a choice, with the facts under which it is taken. */
   record Outcome(Facts facts, AbstractValue value) {}
 
   List<Outcome> outcomes(Expr.Conditional choice, AbstractState path) {

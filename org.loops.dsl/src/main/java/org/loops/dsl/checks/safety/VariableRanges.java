@@ -11,7 +11,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 
-/** The numbers that a variable may hold at each of its mentions, over all calls and turns. */
+/** The numbers that a variable may hold at each of its mentions, over all calls and iterations. */
 public final class VariableRanges {
   private final Map<Span, Interval> ranges = new HashMap<>();
 

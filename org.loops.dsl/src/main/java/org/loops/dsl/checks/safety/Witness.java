@@ -13,7 +13,7 @@ import org.loops.dsl.ir.Variable;
 final class Witness {
   private Witness() {}
 
-  /** Goes on a sentence that says so. The path is one on which the condition is false. */
+  /** The end of a message, as in ": `i` may be 4". The condition is false on the path. */
   static String of(Expr condition, AbstractState path) {
     Set<Variable> variables = new LinkedHashSet<>();
     condition.forEachVariable(variables::add);

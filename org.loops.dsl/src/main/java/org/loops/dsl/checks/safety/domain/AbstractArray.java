@@ -17,7 +17,7 @@ public record AbstractArray(Initialised initialised, Contents contents, Placemen
         variable.storage().isPointer() ? Placement.ANYWHERE : Placement.OWN);
   }
 
-  /** With values that may be any. */
+  /** An array whose bytes all have values, of which nothing is known. */
   public static AbstractArray arbitrary(Type.Array type) {
     return new AbstractArray(
         Initialised.all(type.bytes()),
@@ -25,7 +25,7 @@ public record AbstractArray(Initialised initialised, Contents contents, Placemen
         Placement.ANYWHERE);
   }
 
-  /** A table. */
+  /** An array with these cells. */
   public static AbstractArray of(Type.Array type, List<LinearForm> cells, Facts facts) {
     return new AbstractArray(
         Initialised.all(type.bytes()),
@@ -33,7 +33,7 @@ public record AbstractArray(Initialised initialised, Contents contents, Placemen
         Placement.OWN);
   }
 
-  /** How many parts an access may have to go through. */
+  /** The number of ranges and cells, which is what an access costs. */
   public int parts() {
     return initialised.exact().asRanges().size() + contents.cells().size();
   }

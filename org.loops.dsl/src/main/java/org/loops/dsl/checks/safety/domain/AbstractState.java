@@ -14,7 +14,10 @@ import org.loops.dsl.ir.Variable;
 
 /** The variables of one call on one path. A variable that may have no value is left out. */
 public final class AbstractState {
-  /** Of the unknowns that no variable holds, but that reading an array again would give. */
+  /**
+   * So many of the latest loads keep their facts although no variable holds them: they may be
+   * loaded again.
+   */
   private static final int RECENT_READS = 8;
 
   private final Map<Variable, AbstractValue> values;
@@ -29,7 +32,7 @@ public final class AbstractState {
     this.facts = facts;
   }
 
-  /** A copy that goes its own way. */
+  /** An independent copy with other facts. */
   public AbstractState fork(Facts others) {
     return new AbstractState(new LinkedHashMap<>(values), others);
   }
@@ -54,7 +57,7 @@ public final class AbstractState {
     values.remove(variable);
   }
 
-  /** Spells out those arrays among the variables in which nothing was written yet. */
+  /** Gives a blank value to each of these arrays that has none yet. */
   void declareArrays(Collection<Variable> variables) {
     for (Variable variable : variables) {
       if (variable.isArray()) {
@@ -63,7 +66,10 @@ public final class AbstractState {
     }
   }
 
-  /** The facts may not show that a formula is true, as when it says that two words differ. */
+  /**
+   * Makes a constant of each bool that holds this formula or its negation. Facts cannot express all
+   * formulas: {@code x != y} is no inequality.
+   */
   public void settle(Formula truth) {
     Formula falsehood = truth.not();
     values.replaceAll(
@@ -73,7 +79,7 @@ public final class AbstractState {
                 : value);
   }
 
-  /** Puts forms that the facts show to be equal for some unknowns, in numbers and extents. */
+  /** Replaces unknowns, in numbers and extents, by forms that are known to equal them. */
   void substitute(Map<Unknown, LinearForm> change) {
     values.replaceAll(
         (variable, value) -> {
@@ -88,11 +94,11 @@ public final class AbstractState {
     values.keySet().removeIf(isDead);
   }
 
-  /** A flag is a variable that is a known bool, 0 or 1 on each of the paths. */
-  public static Collection<List<AbstractState>> groupedByFlags(List<AbstractState> paths) {
+  /** Groups the paths by the variables that are a constant bool, 0 or 1 on all of them. */
+  public static Collection<List<AbstractState>> groupedByBools(List<AbstractState> paths) {
     Set<AbstractValue> bits =
         Set.of(Formula.Known.TRUE, Formula.Known.FALSE, LinearForm.ZERO, LinearForm.of(1));
-    List<Variable> flags =
+    List<Variable> bools =
         paths.stream()
             .limit(1)
             .flatMap(path -> path.values.keySet().stream())
@@ -105,28 +111,30 @@ public final class AbstractState {
     return paths.stream()
         .collect(
             Collectors.groupingBy(
-                path -> flags.stream().map(path.values::get).toList(),
+                path -> bools.stream().map(path.values::get).toList(),
                 LinkedHashMap::new,
                 Collectors.toList()))
         .values();
   }
 
-  /** Whether a form is longer than arithmetic lets it get, as a parser's pointer may be. */
+  /**
+   * Whether a variable has more terms than {@link Modular} allows a sum, as a parser's pointer may.
+   */
   public boolean hasLongForm() {
     return values.values().stream()
         .anyMatch(
             value -> value instanceof LinearForm form && form.size() > Modular.MOST_TERMS_OF_COUNT);
   }
 
-  /** The unknowns on which it depends how far the arrays have values. */
-  public Set<Unknown> frontier() {
-    Set<Unknown> frontier = new HashSet<>();
+  /** The unknowns in the ends of the initialised parts of the arrays. */
+  public Set<Unknown> unknownsOfExtents() {
+    Set<Unknown> unknownsOfExtents = new HashSet<>();
     for (AbstractValue value : values.values()) {
       if (value instanceof AbstractArray array) {
-        array.initialised().forEachUnknown(frontier::add);
+        array.initialised().forEachUnknown(unknownsOfExtents::add);
       }
     }
-    return frontier;
+    return unknownsOfExtents;
   }
 
   Map<Variable, AbstractValue> values() {
@@ -151,7 +159,7 @@ public final class AbstractState {
   }
 
   /** Drops what is known of unknowns that no longer matter. */
-  public void tidy(int firstLocal) {
+  public void dropDeadFacts(int firstLocal) {
     List<Unknown> dead = new ArrayList<>(facts.unknowns());
     dead.removeIf(unknown -> unknown.serial() < firstLocal);
     if (dead.isEmpty()) {

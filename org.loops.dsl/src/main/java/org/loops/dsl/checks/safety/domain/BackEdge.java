@@ -15,13 +15,19 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * A path that comes round to a loop's head, matched against the shape of the invariant. That tells
- * the values of the loop's unknowns in the next turn.
+ * A path from the end of an iteration to the loop's head, matched against the template of the
+ * invariant. That gives the values of the loop's unknowns in the next iteration.
+ *
+ * <pre>
+ * template:    p = out + 4k
+ * this path:   p = out + 4k + 4
+ * so next(k) = k + 1, and a candidate such as k &ge; 0 must hold of k + 1
+ * </pre>
  */
 final class BackEdge {
   private final Guards guards;
   private final AbstractState entry;
-  private final AbstractState shape;
+  private final AbstractState template;
   private final Set<Unknown> own;
   private final int firstLocal;
   private final AbstractState end;
@@ -31,18 +37,18 @@ final class BackEdge {
   BackEdge(
       Unknowns unknowns,
       AbstractState entry,
-      AbstractState shape,
+      AbstractState template,
       Set<Unknown> own,
       int firstLocal,
       AbstractState end) {
     this.guards = new Guards(new Modular(unknowns), form -> {});
     this.entry = entry;
-    this.shape = shape;
+    this.template = template;
     this.own = own;
     this.firstLocal = firstLocal;
     this.end = end;
     this.fits =
-        shape.values().entrySet().stream()
+        template.values().entrySet().stream()
             .allMatch(
                 each ->
                     end.get(each.getKey())
@@ -58,7 +64,9 @@ final class BackEdge {
     return end.facts();
   }
 
-  /** The value of a form in the next turn. An unknown that no variable holds may stay as it is. */
+  /**
+   * The value of a form in the next iteration. An unknown that no variable holds keeps its value.
+   */
   LinearForm next(LinearForm form) {
     return form.substitute(next);
   }
@@ -69,7 +77,7 @@ final class BackEdge {
     }
     if (wanted instanceof AbstractArray array) {
       Contents contents = ((AbstractArray) found).contents();
-      // What is known of words that were read before the loop holds only for that version.
+      // Facts on words loaded before the loop hold only while the array keeps that version.
       return array.contents() == ((AbstractArray) entry.get(variable).orElseThrow()).contents()
           ? array.contents() == contents
           : matches(array.contents(), contents);
@@ -81,7 +89,7 @@ final class BackEdge {
         || (wanted instanceof Formula.NonNegative any && isArbitrary(any.form()));
   }
 
-  /** Whether the shape has given up on a value. */
+  /** Whether the template says nothing of this value. */
   private boolean isArbitrary(LinearForm form) {
     return form.mentions(unknown -> unknown.serial() >= firstLocal && !own.contains(unknown));
   }
@@ -128,27 +136,28 @@ final class BackEdge {
   }
 
   /**
-   * Takes from the shape the values and the ranges that this path lacks. Tells if there were none.
+   * Drops from the template the variables, initialised bytes and cell ranges that this path lacks.
+   * Tells whether the template has stayed the same.
    */
   boolean weaken() {
-    boolean stands = true;
-    for (Variable variable : List.copyOf(shape.values().keySet())) {
+    boolean holds = true;
+    for (Variable variable : List.copyOf(template.values().keySet())) {
       Optional<AbstractValue> found = end.get(variable);
       if (found.isEmpty()) {
-        shape.erase(variable);
-        stands = false;
-      } else if (shape.get(variable).orElseThrow() instanceof AbstractArray array) {
+        template.erase(variable);
+        holds = false;
+      } else if (template.get(variable).orElseThrow() instanceof AbstractArray array) {
         AbstractArray other = (AbstractArray) found.get();
         AbstractArray weaker =
             new AbstractArray(
                 weaken(array.initialised(), other.initialised()),
                 array.contents().widened(other.contents()),
                 array.placement().join(other.placement()));
-        shape.set(variable, weaker);
-        stands &= weaker.equals(array);
+        template.set(variable, weaker);
+        holds &= weaker.equals(array);
       }
     }
-    return stands;
+    return holds;
   }
 
   private Initialised weaken(Initialised wanted, Initialised found) {
@@ -163,7 +172,10 @@ final class BackEdge {
     return new Initialised(wanted.size(), exact.build(), kept);
   }
 
-  /** What a form says of the next turn's values, in terms of the loop's unknowns. */
+  /**
+   * Rewrites a form over the values after an iteration as forms over the loop's unknowns. With
+   * {@code next(k) = k + 1}, the test {@code n - k - 2} becomes {@code n - k - 1}.
+   */
   List<LinearForm> restatements(LinearForm form) {
     List<LinearForm> all = new ArrayList<>();
     Map<Unknown, LinearForm> earlier = new HashMap<>();

@@ -27,7 +27,7 @@ public final class Contents {
     this.cells = cells;
   }
 
-  /** Of an array in which nothing was written. The width is that of a cell, in bytes. */
+  /** The contents before any write. The width is that of a cell, in bytes. */
   public static Contents blank(int width, int count) {
     return new Contents(width, Interval.EMPTY, unfollowed(count));
   }
@@ -85,7 +85,10 @@ public final class Contents {
         : unknowns.data(nearby);
   }
 
-  /** Of the cells that an offset may reach, which in a table is often less than all. */
+  /**
+   * The range of the cells that an offset may reach, which in a table is often narrower than that
+   * of all.
+   */
   private Interval rangeAt(LinearForm offset, Facts facts) {
     Interval hull = Interval.EMPTY;
     Interval reached = reached(offset, width, facts);
@@ -158,7 +161,10 @@ public final class Contents {
     return new Contents(width, fits ? range.hull(part.range) : anyWord(width), changed);
   }
 
-  /** So many bytes that lie in the array, as cells of that width if its own do not fit. */
+  /**
+   * The contents of a slice. One that cuts through cells gets arbitrary cells of {@code view}
+   * bytes.
+   */
   public Contents slice(LinearForm offset, int bytes, int view) {
     if (!isAligned(offset, bytes)) {
       return arbitrary(view, bytes / view);
@@ -178,27 +184,27 @@ public final class Contents {
     return new Contents(width, anyWord(width), cells);
   }
 
-  /** This version, with any range unless the other's lies in its own. */
+  /** Widening: gives up the range unless it includes the other's. */
   Contents widened(Contents other) {
     boolean holds =
         anyWord(width).isWithin(range) || (width == other.width && other.range.isWithin(range));
     return holds ? this : withoutRange();
   }
 
-  /** All that is known of a version whose cells are constants or mere data. */
-  record Outline(int width, Interval range, List<Optional<LinearForm>> constants) {
+  /** A version without its unknowns, for the cache of calls. */
+  record Summary(int width, Interval range, List<Optional<LinearForm>> constants) {
     Contents instance() {
       return new Contents(width, range, constants);
     }
   }
 
-  /** Gives nothing if the outline would lose more than which data is in which cell. */
-  Optional<Outline> outline(Facts facts) {
+  /** Gives nothing if the facts know more of a cell than the range of all cells. */
+  Optional<Summary> summary(Facts facts) {
     List<Optional<LinearForm>> constants = new ArrayList<>(cells.size());
     for (Optional<LinearForm> cell : cells) {
       if (cell.isPresent()
           && !cell.get().isConstant()
-          && (Modular.steers(cell.get(), facts)
+          && (Modular.isTracked(cell.get(), facts)
               || !range.isWithin(Modular.unsignedRange(cell.get(), Byte.SIZE * width, facts)))) {
         return Optional.empty();
       }
@@ -206,6 +212,6 @@ public final class Contents {
     }
     return facts.mentions(this)
         ? Optional.empty()
-        : Optional.of(new Outline(width, range, constants));
+        : Optional.of(new Summary(width, range, constants));
   }
 }

@@ -14,9 +14,15 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What one path knows of the unknowns: narrower intervals for some, and forms of several that are
- * at least 0. A question is answered from the intervals if it can be, and else by {@link Simplex}
- * on the inequalities that touch it.
+ * What one path knows of the unknowns: narrower intervals for some, and relations, which are forms
+ * of several unknowns that are at least 0. A question is answered from the intervals if it can be,
+ * and else by {@link Simplex} on the relations that touch it.
+ *
+ * <pre>
+ * if (n &lt;= 16)   narrows the interval of n to [0, 16]
+ * if (i &lt; n)     adds the relation n - i - 1 &ge; 0
+ * a[i]           asks proves(15 - i), which needs both
+ * </pre>
  */
 public final class Facts {
 
@@ -24,19 +30,19 @@ public final class Facts {
   private static final int MOST_COLUMNS = 24;
 
   /** {@code scale * form <= limit}. */
-  public record Ceiling(BigInteger scale, LinearForm limit) {}
+  public record UpperBound(BigInteger scale, LinearForm limit) {}
 
   /** A lower bound, which is vacuous if no values meet the facts. */
-  private record Floor(Optional<BigInteger> least, boolean isVacuous) {}
+  private record LowerBound(Optional<BigInteger> least, boolean isVacuous) {}
 
   private final Map<Unknown, Interval> intervals;
   private final List<LinearForm> relations;
-  private final Map<LinearForm, Floor> floors;
+  private final Map<LinearForm, LowerBound> lowerBounds;
 
   private Facts(Map<Unknown, Interval> intervals, List<LinearForm> relations) {
     this.intervals = intervals;
     this.relations = relations;
-    this.floors = new HashMap<>();
+    this.lowerBounds = new HashMap<>();
   }
 
   public static Facts none() {
@@ -74,7 +80,7 @@ public final class Facts {
       return estimate(form).low();
     }
     BigInteger stride = form.stride();
-    return floor(form).least().map(steps -> steps.multiply(stride).add(form.constant()));
+    return lowerBound(form).least().map(steps -> steps.multiply(stride).add(form.constant()));
   }
 
   /** Whether the form is sure to be at least 0. */
@@ -88,16 +94,19 @@ public final class Facts {
         || !isRelated(form)) {
       return estimate.isNonNegative();
     }
-    return floor(form).isVacuous() || least(form).filter(end -> end.signum() >= 0).isPresent();
+    return lowerBound(form).isVacuous() || least(form).filter(end -> end.signum() >= 0).isPresent();
   }
 
-  /** Of the form without its constant and its stride. Questions often differ only in those. */
-  private Floor floor(LinearForm form) {
-    return floors.computeIfAbsent(
+  /**
+   * The bound is cached for the form without its constant and its stride, since {@code i} and
+   * {@code 8i + 4} are the same question.
+   */
+  private LowerBound lowerBound(LinearForm form) {
+    return lowerBounds.computeIfAbsent(
         form.direction().reduced(),
         direction -> {
           Simplex search = solve(direction, Map.of());
-          return new Floor(search.least(), search.isContradictory());
+          return new LowerBound(search.least(), search.isContradictory());
         });
   }
 
@@ -106,8 +115,11 @@ public final class Facts {
         && range.high().map(end -> proves(form.negated().plus(end))).orElse(true);
   }
 
-  /** A limit in terms of the arguments: the one that is tightest amid their ranges. */
-  public Optional<Ceiling> ceiling(LinearForm form) {
+  /**
+   * An upper bound in terms of the arguments. Of several, it is the one that is tightest when each
+   * argument is in the middle of its range.
+   */
+  public Optional<UpperBound> upperBound(LinearForm form) {
     Map<Unknown, BigInteger> pins = new HashMap<>();
     for (Unknown unknown : component(form, new LinkedHashSet<>())) {
       if (unknown.origin() == Unknown.Origin.ARGUMENT) {
@@ -118,10 +130,11 @@ public final class Facts {
     return solve(form.negated(), pins)
         .bound()
         .map(
-            floor -> {
-              BigInteger common = floor.scale().gcd(floor.bound().stride());
-              return new Ceiling(
-                  floor.scale().divide(common), floor.bound().negated().floorDivide(common));
+            lowerBound -> {
+              BigInteger common = lowerBound.scale().gcd(lowerBound.bound().stride());
+              return new UpperBound(
+                  lowerBound.scale().divide(common),
+                  lowerBound.bound().negated().floorDivide(common));
             });
   }
 
@@ -203,7 +216,7 @@ public final class Facts {
       return Optional.empty();
     }
     Facts facts = with(form);
-    // Rounding each unknown's ends is what decides whether a sum has wrapped around.
+    // Round each unknown's bounds to integers: that decides whether a sum has wrapped around.
     for (int index = form.size() - 1; index >= 0 && facts.isRelated(form); index--) {
       LinearForm unknown = LinearForm.of(form.unknown(index));
       Interval range =
@@ -225,7 +238,8 @@ public final class Facts {
     LinearForm fact = form.reduced();
     Facts facts = this;
     for (Unknown unknown : fact.unknowns()) {
-      // A definition is found only from its own unknown, and a fact must also reach the others.
+      // Only a quotient links to its definition. As a relation, the dividend's unknowns find it
+      // too.
       for (LinearForm row : unknown.definition()) {
         facts = facts.relations.contains(row) ? facts : facts.withRelation(row);
       }
@@ -280,7 +294,7 @@ public final class Facts {
       }
     }
     if (changed.size() == MOST_RELATIONS) {
-      // The oldest are the preconditions and the invariants of outer loops.
+      // Keep the oldest, which are preconditions and outer invariants, and the newest.
       changed.remove(MOST_RELATIONS / 2);
     }
     changed.add(fact);
@@ -306,7 +320,7 @@ public final class Facts {
     return ends;
   }
 
-  /** What both have written down alike, and the hulls of their intervals. */
+  /** The relations that both contain, and the hulls of their intervals. */
   Facts common(Facts other) {
     if (this == other) {
       return this;
@@ -317,7 +331,7 @@ public final class Facts {
     return new Facts(hulls, relations.stream().filter(other.relations::contains).toList());
   }
 
-  /** Those of which anything was learnt. */
+  /** The unknowns of which anything was learnt. */
   public Set<Unknown> unknowns() {
     Set<Unknown> all = new LinkedHashSet<>(intervals.keySet());
     relations.forEach(relation -> relation.forEachUnknown(all::add));

@@ -30,7 +30,10 @@ public sealed interface Formula extends AbstractValue {
     return not().and(other.not()).not();
   }
 
-  /** Cancels a side that is given twice, which makes "less" of the overflow and the sign flag. */
+  /**
+   * Exclusive or. It simplifies {@code (a ^ b) ^ b} to {@code a}, which turns "overflow differs
+   * from sign" into "less".
+   */
   default Formula differs(Formula other) {
     if (this instanceof Differs inner && inner.right().equals(other)) {
       return inner.left();

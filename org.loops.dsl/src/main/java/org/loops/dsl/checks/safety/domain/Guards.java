@@ -32,12 +32,12 @@ public final class Guards {
     }
     if (formula instanceof Formula.And both) {
       List<Facts> cases = new ArrayList<>(value ? List.of() : assume(facts, both.left(), false));
-      cases.addAll(inTurn(facts, both.left(), true, both.right(), value));
+      cases.addAll(inSequence(facts, both.left(), true, both.right(), value));
       return cases;
     }
     if (formula instanceof Formula.Differs sides) {
-      List<Facts> cases = inTurn(facts, sides.left(), true, sides.right(), !value);
-      cases.addAll(inTurn(facts, sides.left(), false, sides.right(), value));
+      List<Facts> cases = inSequence(facts, sides.left(), true, sides.right(), !value);
+      cases.addAll(inSequence(facts, sides.left(), false, sides.right(), value));
       return cases;
     }
     if (formula instanceof Formula.Same same) {
@@ -62,7 +62,7 @@ public final class Guards {
     return assume(facts, formula, true).isEmpty() ? Optional.of(false) : Optional.empty();
   }
 
-  private List<Facts> inTurn(
+  private List<Facts> inSequence(
       Facts facts, Formula first, boolean firstValue, Formula second, boolean secondValue) {
     List<Facts> cases = new ArrayList<>();
     assume(facts, first, firstValue)
@@ -86,7 +86,10 @@ public final class Guards {
         .minus(modular.read(same.right(), same.bits(), false, facts));
   }
 
-  /** That a number is not 0 is mostly of use where 0 is one of its ends. */
+  /**
+   * Assumes that a form is 0, or that it is not. The latter is an inequality only if its sign is
+   * known.
+   */
   private List<Facts> zero(Facts facts, LinearForm form, boolean value) {
     tested.accept(form);
     tested.accept(form.negated());

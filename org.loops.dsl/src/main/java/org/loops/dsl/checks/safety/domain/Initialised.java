@@ -11,7 +11,13 @@ import java.util.function.UnaryOperator;
 
 /**
  * The bytes of an array that are sure to have values: an exact set, and extents whose ends are
- * forms, such as "up to twice the count". An extent says nothing of bytes outside the array.
+ * forms. An extent says nothing of bytes outside the array.
+ *
+ * <pre>
+ * a[0] = x, in a u64[8]                    exact {0..7}
+ * then a[1] to a[n - 1], with n &ge; 2       exact {0..15}, and the extent [0, 8n)
+ * a[i] can now be read if the facts prove 8i + 8 &le; 8n, or 8i + 8 &le; 16
+ * </pre>
  */
 public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Extent> extents) {
   static final int MOST_EXTENTS = 8;
@@ -64,7 +70,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
             .toList());
   }
 
-  /** The exact ones too, unless they are many. */
+  /** The extents, and the first and last few ranges of the exact set. */
   List<Extent> allExtents() {
     List<Extent> all = new ArrayList<>(extents);
     List<Range<Integer>> ranges = exact.asRanges().asList();
@@ -120,7 +126,10 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
         .orElse(Interval.of(from, to - 1L));
   }
 
-  /** The offsets up to which all bytes have values, from the start on. The start is one. */
+  /**
+   * The offsets up to which all bytes from {@code start} on have values, including {@code start}
+   * itself.
+   */
   List<LinearForm> reach(LinearForm start, Facts facts) {
     List<LinearForm> ends = new ArrayList<>(List.of(start));
     List<Extent> unused = allExtents();
@@ -176,7 +185,9 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
     return (written.isConstant() ? rest.noting(written, facts) : rest).noting(whole, facts);
   }
 
-  /** Writes an extent down as it is, and its sure bytes in the exact set. */
+  /**
+   * Adds an extent without merging it, and adds the bytes that it surely covers to the exact set.
+   */
   Initialised noting(Extent extent, Facts facts) {
     int from = clamp(most(extent.from(), facts), size);
     int to = clamp(facts.least(extent.to()), 0);
@@ -234,7 +245,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
                     : facts.proves(first.minus(second)) ? second : first.plus(gap));
   }
 
-  /** Of a slice that lies in the array. */
+  /** The initialised bytes of a slice that lies in the array. */
   public Initialised slice(LinearForm offset, int length, Facts facts) {
     if (covers(Extent.of(offset, length), facts)) {
       return all(length);

@@ -23,7 +23,7 @@ import org.loops.dsl.checks.safety.domain.Initialised.Extent;
  * </pre>
  */
 final class InitialisedJoin {
-  /** Of the extents with one start. */
+  /** How many extents with the same start are kept. */
   private static final int MOST_ENDS = 4;
 
   private static final int MOST_STARTS = 4;
@@ -39,46 +39,51 @@ final class InitialisedJoin {
   private final Facts leftFacts;
   private final Facts rightFacts;
   private final List<Phi> phis;
-  private final Predicate<Unknown> lasts;
+  private final Predicate<Unknown> isLive;
   private final boolean isLoop;
 
   InitialisedJoin(
-      Facts leftFacts, Facts rightFacts, List<Phi> phis, Predicate<Unknown> lasts, boolean isLoop) {
+      Facts leftFacts,
+      Facts rightFacts,
+      List<Phi> phis,
+      Predicate<Unknown> isLive,
+      boolean isLoop) {
     this.leftFacts = leftFacts;
     this.rightFacts = rightFacts;
     this.phis = phis;
-    this.lasts = lasts;
+    this.isLive = isLive;
     this.isLoop = isLoop;
   }
 
   Initialised join(Initialised left, Initialised right) {
-    Initialised first = settled(left, leftFacts);
-    Initialised second = settled(right, rightFacts);
+    Initialised first = withSureBytes(left, leftFacts);
+    Initialised second = withSureBytes(right, rightFacts);
     Initialised joined =
         new Initialised(left.size(), first.exact().intersection(second.exact()), List.of());
     if (joined.isAll()) {
       return joined;
     }
     Initialised result = joined;
-    for (List<Extent> rivals : growing(first, second)) {
-      result = adding(rivals, result, result);
+    for (List<Extent> candidates : growing(first, second)) {
+      result = adding(candidates, result, result);
     }
     boolean arePrefixes =
         Stream.concat(first.allExtents().stream(), second.allExtents().stream())
             .allMatch(extent -> extent.from().equals(LinearForm.ZERO));
-    for (List<Extent> rivals :
+    for (List<Extent> candidates :
         arePrefixes ? List.<List<Extent>>of() : growing(first.mirrored(), second.mirrored())) {
-      // Two turns do not show at which end an extent grows, so a loop keeps both guesses.
+      // One iteration does not show at which end an extent grows, so a loop keeps both guesses.
       result =
-          adding(rivals.stream().map(joined::mirrored).toList(), isLoop ? joined : result, result);
+          adding(
+              candidates.stream().map(joined::mirrored).toList(), isLoop ? joined : result, result);
     }
     return result;
   }
 
-  /** Takes those that say more, on some path, than is known already. */
-  private Initialised adding(List<Extent> rivals, Initialised known, Initialised sofar) {
-    Initialised result = sofar;
-    for (Extent extent : rivals) {
+  /** Adds each candidate that covers more than {@code known} on one of the paths. */
+  private Initialised adding(List<Extent> candidates, Initialised known, Initialised soFar) {
+    Initialised result = soFar;
+    for (Extent extent : candidates) {
       if (result.extents().size() < Initialised.MOST_EXTENTS
           && (adds(extent, known, true) || adds(extent, known, false))) {
         result = result.noting(extent, Facts.none());
@@ -92,8 +97,8 @@ final class InitialisedJoin {
     return !known.map(end -> on(isLeft, end)).covers(here, isLeft ? leftFacts : rightFacts);
   }
 
-  /** With all that the path's facts make sure in the exact set. */
-  private static Initialised settled(Initialised bytes, Facts facts) {
+  /** Adds to the exact set all bytes that the extents cover under the path's facts. */
+  private static Initialised withSureBytes(Initialised bytes, Facts facts) {
     Initialised result = bytes;
     for (Extent extent : bytes.extents()) {
       result = result.noting(extent, facts);
@@ -101,7 +106,7 @@ final class InitialisedJoin {
     return result;
   }
 
-  /** With those that the facts show them to be. */
+  /** The starts of the extents, and other forms that the facts relate to those. */
   private Stream<LinearForm> starts(Initialised bytes, Facts facts) {
     return bytes.allExtents().stream()
         .map(Extent::from)
@@ -112,11 +117,11 @@ final class InitialisedJoin {
                     restatements(start, facts).stream()));
   }
 
-  /** For each place at which an extent starts on both paths, a few ways to say where it ends. */
+  /** For each likely start, a few candidate extents from there that hold on both paths. */
   private List<List<Extent>> growing(Initialised first, Initialised second) {
     List<LinearForm> starts =
         Stream.concat(starts(first, leftFacts), starts(second, rightFacts))
-            .filter(start -> !start.mentions(lasts.negate()))
+            .filter(start -> !start.mentions(isLive.negate()))
             .distinct()
             .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(LinearForm::constant))
             .limit(MOST_STARTS)
@@ -143,8 +148,8 @@ final class InitialisedJoin {
           binding.stream().flatMap(side -> margin(side, guess).stream()).toList();
       if (margins.size() == binding.size()) {
         LinearForm end = guess.plus(Collections.min(margins));
-        if (ends.stream().noneMatch(other -> outreaches(other, end, binding))) {
-          ends.removeIf(other -> !isNew(other) && outreaches(end, other, binding));
+        if (ends.stream().noneMatch(other -> isFurther(other, end, binding))) {
+          ends.removeIf(other -> !hasPhi(other) && isFurther(end, other, binding));
           ends.add(end);
         }
       }
@@ -152,19 +157,25 @@ final class InitialisedJoin {
     return ends.subList(0, Math.min(ends.size(), MOST_ENDS));
   }
 
-  /** Two ends that are equal on the paths are both kept: either may be the one that lasts. */
-  private boolean outreaches(LinearForm end, LinearForm other, List<Side> sides) {
+  /**
+   * Whether an end is strictly further. Two equal ends are both kept, as either may survive the
+   * next join.
+   */
+  private boolean isFurther(LinearForm end, LinearForm other, List<Side> sides) {
     Predicate<LinearForm> holds =
         form -> sides.stream().allMatch(side -> side.facts().proves(on(side.isLeft(), form)));
     return holds.test(end.minus(other)) && !holds.test(other.minus(end));
   }
 
-  /** Such an end, as 8n above, is kept even behind another: only it may survive the next join. */
-  private boolean isNew(LinearForm end) {
+  /**
+   * Whether an end mentions a phi, as 8n does above. It is kept even where another end is further,
+   * since it grows with the loop.
+   */
+  private boolean hasPhi(LinearForm end) {
     return phis.stream().anyMatch(phi -> end.has(phi.unknown()));
   }
 
-  /** The shortest come first. */
+  /** Candidate ends without their constants, those with the fewest unknowns first. */
   private List<LinearForm> guesses(Side left, Side right) {
     Set<LinearForm> guesses = new LinkedHashSet<>();
     for (LinearForm first : left.ends()) {
@@ -185,27 +196,33 @@ final class InitialisedJoin {
       side.ends().forEach(end -> guesses.addAll(restatements(end, side.facts())));
     }
     return guesses.stream()
-        .map(guess -> guess.keeping(lasts).direction())
+        .map(guess -> guess.keeping(isLive).direction())
         .distinct()
-        .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(guess -> !isNew(guess)))
+        .sorted(Comparator.comparingInt(LinearForm::size).thenComparing(guess -> !hasPhi(guess)))
         .limit(MOST_GUESSES)
         .toList();
   }
 
-  /** Forms that the facts tie to one that will not last, as a loop's bound to its last position. */
+  /**
+   * Replaces a dead unknown in an offset by what the facts relate it to, such as a loop's last
+   * position by its bound.
+   */
   private List<LinearForm> restatements(LinearForm offset, Facts facts) {
     List<LinearForm> all = new ArrayList<>();
-    for (Unknown passing : offset.keeping(lasts.negate()).unknowns()) {
-      for (LinearForm fact : facts.about(passing)) {
-        if (fact.size() > 1 && fact.factor(passing).abs().equals(BigInteger.ONE)) {
-          all.add(offset.eliminating(passing, fact));
+    for (Unknown dead : offset.keeping(isLive.negate()).unknowns()) {
+      for (LinearForm fact : facts.about(dead)) {
+        if (fact.size() > 1 && fact.factor(dead).abs().equals(BigInteger.ONE)) {
+          all.add(offset.eliminating(dead, fact));
         }
       }
     }
     return all;
   }
 
-  /** For pairs of an end and a value, how far the end moves when the value moves by 1. */
+  /**
+   * From pairs of an end and the value of a phi, guesses how far the end moves when the phi moves
+   * by 1.
+   */
   private static Set<BigInteger> scales(LinearForm... pairs) {
     Set<BigInteger> scales = new LinkedHashSet<>();
     for (int at = 0; at < pairs.length; at += 2) {

@@ -173,7 +173,7 @@ public final class LinearForm implements AbstractValue {
     return constant.mod(number).signum() == 0 && stride().mod(number).signum() == 0;
   }
 
-  /** By a positive divisor of the stride, rounded down. */
+  /** Divides by a positive divisor of the stride, and rounds down. */
   LinearForm floorDivide(BigInteger divisor) {
     return map(
         (unknown, factor) -> factor.divide(divisor), Interval.floorDivide(constant, divisor));

@@ -22,42 +22,48 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * A guess at what holds at the start of every turn of a loop. It is true on entry by construction,
- * and is weakened until each path through the body comes back to it.
+ * A guess at what holds at the start of every iteration of a loop. It is true on entry by
+ * construction, and is weakened until each path through the body preserves it.
  *
- * <p>The guess has a shape, which gives each variable as a form over the entry's unknowns and the
- * loop's own, and conjectures on the latter. The shape comes from joining the entry with the end of
- * a turn. The conjectures come from that join, from the words' ranges, and from the comparisons
- * that the body makes. One that fails is dropped, which is the widening.
+ * <p>Its template gives each variable as a form over the entry's unknowns and the loop's own. It
+ * comes from joining the entry with the end of an iteration. Its candidates are inequalities on the
+ * loop's unknowns, from that join, the words' ranges and the body's comparisons. One that fails is
+ * dropped, which is the widening.
+ *
+ * <pre>
+ * while (n &gt; 0) { [:u32 p] = 0; p += 4; n -= 1; }
+ * template:     p = p0 + 4k, n = n0 - k
+ * candidates:   k &ge; 0 and n0 - k &ge; 1 are preserved, and k &le; 1 is dropped
+ * </pre>
  */
 public final class LoopInvariant {
-  private static final int MOST_SHAPES = 4;
-  private static final int ROUNDS_WITH_NEW_CONJECTURES = 2;
+  private static final int MOST_TEMPLATES = 4;
+  private static final int ATTEMPTS_WITH_NEW_CANDIDATES = 2;
 
-  /** After these, a shape loses at once all that it might lose bit by bit. */
-  private static final int MOST_PATIENT_ROUNDS = 8;
+  /** After so many attempts, all that might fail one by one is dropped at once. */
+  private static final int MOST_GRADUAL_ATTEMPTS = 8;
 
   private final Unknowns unknowns;
   private final AbstractState entry;
   private final Set<Variable> written;
   private final int firstLocal;
 
-  private AbstractState shape;
+  private AbstractState template;
 
   /** The loop's own unknowns, with their values on entry. */
   private final Map<Unknown, LinearForm> own = new LinkedHashMap<>();
 
-  private final Set<LinearForm> conjectures = new LinkedHashSet<>();
+  private final Set<LinearForm> candidates = new LinkedHashSet<>();
   private final Set<LinearForm> refuted = new LinkedHashSet<>();
   private List<BackEdge> edges = List.of();
-  private int shapes;
-  private int rounds;
+  private int templates;
+  private int attempts;
   private boolean isNarrowed;
 
   /**
    * Starts from the guess that nothing changes.
    *
-   * @param written all that a turn may write
+   * @param written all that an iteration may write
    */
   public LoopInvariant(Unknowns unknowns, AbstractState entry, Set<Variable> written) {
     this.unknowns = unknowns;
@@ -65,22 +71,22 @@ public final class LoopInvariant {
     this.written = written;
     this.firstLocal = unknowns.next();
     entry.declareArrays(written);
-    this.shape = entry.fork(entry.facts());
+    this.template = entry.fork(entry.facts());
   }
 
-  /** The present guess, to run a turn on. */
+  /** The present guess, to run an iteration on. */
   public AbstractState state() {
-    Facts facts = entry.facts().withBounds(conjectures);
-    List<LinearForm> shortFirst = new ArrayList<>(conjectures);
+    Facts facts = entry.facts().withBounds(candidates);
+    List<LinearForm> shortFirst = new ArrayList<>(candidates);
     shortFirst.sort((first, second) -> first.size() - second.size());
-    for (LinearForm conjecture : shortFirst) {
-      facts = facts.proves(conjecture) ? facts : facts.with(conjecture);
+    for (LinearForm candidate : shortFirst) {
+      facts = facts.proves(candidate) ? facts : facts.with(candidate);
     }
     List<LinearForm> bounds = new ArrayList<>();
     for (LinearForm end : bothWays()) {
       facts.least(end).ifPresent(least -> bounds.add(end.plus(least.negate())));
     }
-    return shape.fork(facts.withBounds(bounds));
+    return template.fork(facts.withBounds(bounds));
   }
 
   /** Each of the loop's unknowns, and its negation. */
@@ -92,43 +98,43 @@ public final class LoopInvariant {
   }
 
   /**
-   * Whether the guess has stood a turn. If not, there is a new one.
+   * Whether an iteration has preserved the guess. If not, the guess is weakened.
    *
-   * @param ends the paths that start another turn
-   * @param tested the forms that the turn compared with 0
+   * @param ends the paths that start another iteration
+   * @param tested the forms that the iteration compared with 0
    */
   public boolean survives(List<AbstractState> ends, Collection<LinearForm> tested) {
-    ends.forEach(this::unsettle);
+    ends.forEach(this::restoreBools);
     edges =
         ends.stream()
-            .map(end -> new BackEdge(unknowns, entry, shape, own.keySet(), firstLocal, end))
+            .map(end -> new BackEdge(unknowns, entry, template, own.keySet(), firstLocal, end))
             .toList();
     if (!edges.stream().allMatch(BackEdge::fits)) {
-      reshape(ends);
+      newTemplate(ends);
       return false;
     }
-    boolean stands = true;
+    boolean holds = true;
     for (BackEdge edge : edges) {
-      stands &= edge.weaken();
+      holds &= edge.weaken();
     }
-    if (!stands && rounds >= MOST_PATIENT_ROUNDS) {
-      change(shape, Contents::withoutRange);
+    if (!holds && attempts >= MOST_GRADUAL_ATTEMPTS) {
+      change(template, Contents::withoutRange);
     }
-    List<LinearForm> failed = conjectures.stream().filter(each -> !returns(each)).toList();
-    for (LinearForm conjecture : rounds < MOST_PATIENT_ROUNDS ? failed : downstreamOf(failed)) {
-      conjectures.remove(conjecture);
-      refuted.add(conjecture.direction());
-      stands = false;
+    List<LinearForm> failed = candidates.stream().filter(each -> !isPreserved(each)).toList();
+    for (LinearForm candidate : attempts < MOST_GRADUAL_ATTEMPTS ? failed : downstreamOf(failed)) {
+      candidates.remove(candidate);
+      refuted.add(candidate.direction());
+      holds = false;
     }
-    if (!stands && rounds++ < ROUNDS_WITH_NEW_CONJECTURES) {
-      tested.forEach(this::conjectureNear);
+    if (!holds && attempts++ < ATTEMPTS_WITH_NEW_CANDIDATES) {
+      tested.forEach(this::proposeNear);
     }
-    return stands && !narrow();
+    return holds && !narrow();
   }
 
   /**
-   * A counter that has stopped at its bound is said to be that bound, which still means something
-   * on a path that made no turn.
+   * Replaces each of the loop's unknowns that has a known value on exit, as {@code i} by {@code n}.
+   * The path then joins well with one that has skipped the loop.
    */
   public void leave(AbstractState exit) {
     Map<Unknown, LinearForm> values = new HashMap<>();
@@ -139,8 +145,8 @@ public final class LoopInvariant {
   }
 
   /**
-   * These conjectures, and those on all that their unknowns flow into. Where words move along a
-   * chain, they would otherwise fail one round after another.
+   * These candidates, and those on all unknowns that theirs flow into. In {@code a = b; b = c; c =
+   * d} each would otherwise take an attempt of its own to fail.
    */
   private List<LinearForm> downstreamOf(List<LinearForm> failed) {
     SetMultimap<Unknown, Unknown> flow = HashMultimap.create();
@@ -158,58 +164,58 @@ public final class LoopInvariant {
     Set<Unknown> reached =
         Sets.newHashSet(Traverser.<Unknown>forGraph(flow::get).breadthFirst(first));
     return Stream.concat(
-            failed.stream(), conjectures.stream().filter(each -> each.mentions(reached::contains)))
+            failed.stream(), candidates.stream().filter(each -> each.mentions(reached::contains)))
         .toList();
   }
 
-  /** A branch on a bool makes it a constant on each side, although nothing writes it. */
-  private void unsettle(AbstractState end) {
+  /** Undoes {@link AbstractState#settle} for the bools that the loop tests but does not write. */
+  private void restoreBools(AbstractState end) {
     end.values()
         .replaceAll(
             (variable, value) ->
                 value instanceof Formula && !written.contains(variable)
-                    ? shape.get(variable).orElse(value)
+                    ? template.get(variable).orElse(value)
                     : value);
   }
 
-  private boolean returns(LinearForm conjecture) {
-    return edges.stream().allMatch(edge -> edge.facts().proves(edge.next(conjecture)));
+  private boolean isPreserved(LinearForm candidate) {
+    return edges.stream().allMatch(edge -> edge.facts().proves(edge.next(candidate)));
   }
 
-  private void reshape(List<AbstractState> ends) {
-    conjectures.clear();
+  private void newTemplate(List<AbstractState> ends) {
+    candidates.clear();
     refuted.clear();
     own.clear();
-    rounds = 0;
-    if (++shapes == MOST_SHAPES - 1) {
-      // A store whose index grows with each guess would take a new shape for each cell.
+    attempts = 0;
+    if (++templates == MOST_TEMPLATES - 1) {
+      // A store whose index grows with each guess would need a new template for each cell.
       change(entry, Contents::withoutCells);
     }
-    if (shapes > MOST_SHAPES) {
-      separate();
+    if (templates > MOST_TEMPLATES) {
+      mostGeneralTemplate();
     } else {
       StateJoin join =
           new StateJoin(
               unknowns, entry, StateJoin.of(ends, unknowns, firstLocal), firstLocal, true);
-      shape = join.state();
+      template = join.state();
       join.phis().forEach(phi -> own.put(phi.unknown(), phi.left()));
-      join.inequalities().forEach(this::conjecture);
+      join.inequalities().forEach(this::propose);
     }
-    shape
+    template
         .values()
         .forEach(
             (variable, value) -> {
               if (value instanceof LinearForm form && variable.type() instanceof Type.Word word) {
                 for (boolean signed : List.of(false, true)) {
                   Interval range = Interval.ofWord(word.bits(), signed);
-                  conjecture(form.plus(range.min().negate()));
-                  conjecture(form.negated().plus(range.max()));
+                  propose(form.plus(range.min().negate()));
+                  propose(form.negated().plus(range.max()));
                 }
               }
             });
   }
 
-  /** Changes the contents of each array that a turn may write. */
+  /** Changes the contents of each array that an iteration may write. */
   private void change(AbstractState state, UnaryOperator<Contents> weakening) {
     for (Variable variable : written) {
       if (state.get(variable).orElse(null) instanceof AbstractArray array) {
@@ -218,14 +224,17 @@ public final class LoopInvariant {
     }
   }
 
-  /** The shape that every turn fits: each number has moved by an unknown of its own. */
-  private void separate() {
-    Verify.verify(shapes == MOST_SHAPES + 1, "a loop changes a variable that it does not write");
-    shape = entry.fork(entry.facts());
+  /**
+   * The last resort, which every iteration fits: each number has moved by an unknown of its own.
+   */
+  private void mostGeneralTemplate() {
+    Verify.verify(
+        templates == MOST_TEMPLATES + 1, "a loop changes a variable that it does not write");
+    template = entry.fork(entry.facts());
     for (Variable variable : written) {
-      entry.get(variable).ifPresent(value -> shape.set(variable, moved(variable.type(), value)));
+      entry.get(variable).ifPresent(value -> template.set(variable, moved(variable.type(), value)));
     }
-    bothWays().forEach(this::conjecture);
+    bothWays().forEach(this::propose);
   }
 
   private AbstractValue moved(Type type, AbstractValue value) {
@@ -241,38 +250,44 @@ public final class LoopInvariant {
         : unknowns.truth();
   }
 
-  private boolean isStatable(LinearForm form) {
+  private boolean isOverLoopUnknowns(LinearForm form) {
     return form.mentions(own::containsKey)
         && !form.mentions(unknown -> unknown.serial() >= firstLocal && !own.containsKey(unknown));
   }
 
-  private void conjecture(LinearForm form) {
-    if (isStatable(form) && entry.facts().proves(form.substitute(own))) {
-      conjectures.add(form.reduced());
+  private void propose(LinearForm form) {
+    if (isOverLoopUnknowns(form) && entry.facts().proves(form.substitute(own))) {
+      candidates.add(form.reduced());
     }
   }
 
-  /** A test may be on the values before the turn or after it, and either side may be the one. */
-  private void conjectureNear(LinearForm tested) {
+  /**
+   * Adds candidates that resemble a comparison: it or its opposite, on the values before or after
+   * the iteration.
+   */
+  private void proposeNear(LinearForm tested) {
     Set<LinearForm> forms = new LinkedHashSet<>(List.of(tested));
     edges.forEach(edge -> forms.addAll(edge.restatements(tested)));
     for (LinearForm form : forms) {
       for (LinearForm near : List.of(form, form.plus(1), form.negated(), form.complement())) {
-        if (isStatable(near) && !conjectures.contains(near.reduced()) && returns(near)) {
-          conjecture(near);
+        if (isOverLoopUnknowns(near) && !candidates.contains(near.reduced()) && isPreserved(near)) {
+          propose(near);
         }
       }
     }
   }
 
-  /** Once, tries the dropped directions again with the bounds that a whole turn has shown. */
+  /**
+   * Narrowing, done once: tries the dropped candidates again, with the bounds that an iteration has
+   * shown.
+   */
   private boolean narrow() {
     if (isNarrowed || edges.isEmpty()) {
       return false;
     }
     isNarrowed = true;
     Facts known = state().facts();
-    int before = conjectures.size();
+    int before = candidates.size();
     for (LinearForm direction : refuted) {
       Optional<BigInteger> least = entry.facts().least(direction.substitute(own));
       for (BackEdge edge : edges) {
@@ -281,19 +296,20 @@ public final class LoopInvariant {
       least
           .map(end -> direction.plus(end.negate()))
           .filter(bound -> bound.size() == 1 && !known.proves(bound))
-          .ifPresent(conjectures::add);
+          .ifPresent(candidates::add);
     }
-    return conjectures.size() > before;
+    return candidates.size() > before;
   }
 
   /**
-   * Whether the loop is sure to end, once the guess stands. Some quantity that cannot fall for ever
-   * must fall on some paths and rise on none, and so on for the remaining paths.
+   * Whether the loop terminates, given the invariant. It looks for a lexicographic ranking: a
+   * measure with a lower bound that falls on some back edges and rises on none, and then another
+   * for the remaining edges.
    */
   public boolean ends() {
     Facts facts = state().facts();
     Set<LinearForm> measures = new LinkedHashSet<>(bothWays());
-    conjectures.forEach(conjecture -> measures.add(conjecture.direction()));
+    candidates.forEach(candidate -> measures.add(candidate.direction()));
     measures.removeIf(measure -> facts.least(measure).isEmpty());
     List<BackEdge> left = new ArrayList<>(edges);
     for (boolean progress = true; progress && !left.isEmpty(); ) {

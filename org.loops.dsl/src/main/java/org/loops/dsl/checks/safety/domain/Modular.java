@@ -7,12 +7,17 @@ import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Type;
 
 /**
- * The arithmetic of words and integers on forms. A sum or a product of words is left to run past
- * the word's range. Only {@link #read} brings it back, so {@code p + n - 1} is exact whatever
- * wraps.
+ * The arithmetic of words and integers on forms. A word is the low bits of its form, so a sum or a
+ * product may run past the word's range. Only {@link #read} brings it back.
+ *
+ * <pre>
+ * u8 y = x + 200; y -= 200;    y is x again, whatever has wrapped
+ * read(x + 200), x &ge; 56       is x - 56
+ * read(x + 200), any x         is x + 200 - 256q, with a new unknown q = (x + 200) / 256
+ * </pre>
  */
 public final class Modular {
-  /** Longer sums are data, and become one unknown. */
+  /** A sum of more terms is replaced by one unknown with its range. */
   private static final int MOST_TERMS = 6;
 
   /** A sum of small numbers may well be a count, and is followed further. */
@@ -42,7 +47,7 @@ public final class Modular {
         constant.bitLength() <= bits ? constant : Arithmetic.signed(constant, bits));
   }
 
-  /** The same word, with a constant that is likely meant as negative written so. */
+  /** The same word, but a constant such as 2^64 - 8 is written as the -8 that it likely means. */
   public static LinearForm natural(LinearForm form, Type type) {
     if (!form.isConstant() || !(type instanceof Type.Word word)) {
       return form;
@@ -61,7 +66,7 @@ public final class Modular {
     return facts.estimate(form).isWithin(window) ? form : into(window, form, facts);
   }
 
-  /** By a positive number: from 0 up to that number. */
+  /** The remainder by a positive number, which is never negative. */
   public LinearForm remainder(LinearForm form, BigInteger divisor, Facts facts) {
     return into(Interval.of(BigInteger.ZERO, divisor.subtract(BigInteger.ONE)), form, facts);
   }
@@ -73,13 +78,13 @@ public final class Modular {
             (unknown, factor) -> factor.mod(size).signum() == 0 ? BigInteger.ZERO : factor,
             form.constant());
     for (LinearForm each : rest.equals(form) ? List.of(form) : List.of(form, rest)) {
-      Optional<BigInteger> turns =
+      Optional<BigInteger> wraps =
           facts.range(each.plus(window.min().negate())).floorDivide(size).single();
-      if (turns.isPresent()) {
-        return each.plus(turns.get().multiply(size).negate());
+      if (wraps.isPresent()) {
+        return each.plus(wraps.get().multiply(size).negate());
       }
     }
-    if (steers(rest, facts) && Unknowns.canDivide(rest)) {
+    if (isTracked(rest, facts) && Unknowns.canDivide(rest)) {
       return rest.minus(unknowns.quotient(rest.plus(window.min().negate()), size).times(size));
     }
     BigInteger stride = rest.stride().gcd(size);
@@ -92,12 +97,12 @@ public final class Modular {
     return unknowns.residue(rest, window);
   }
 
-  /** Whether the form is more than data of which nothing is known. */
-  public static boolean steers(LinearForm form, Facts facts) {
+  /** Whether a form is worth relating to others: it is not mere data, or a branch has tested it. */
+  public static boolean isTracked(LinearForm form, Facts facts) {
     return !form.isData() || form.mentions(facts::mentions);
   }
 
-  /** By a positive number, rounded down. */
+  /** The quotient by a positive number, rounded down. */
   public LinearForm quotient(LinearForm form, BigInteger divisor, Facts facts) {
     if (form.stride().mod(divisor).signum() == 0) {
       return form.floorDivide(divisor);
@@ -133,7 +138,7 @@ public final class Modular {
     return isShort ? form : unknowns.data(facts.range(form));
   }
 
-  /** Of two integers. */
+  /** The product of two integers. */
   public LinearForm product(LinearForm left, LinearForm right, Facts facts) {
     Optional<BigInteger> first = facts.estimate(left).single();
     Optional<BigInteger> second = facts.estimate(right).single();
@@ -237,7 +242,7 @@ public final class Modular {
         .plus(Interval.of(all.min().negate(), all.min().negate()))
         .floorDivide(power(bits))
         .single()
-        .map(turns -> turns.shiftLeft(bits).negate())
+        .map(wraps -> wraps.shiftLeft(bits).negate())
         .map(shift -> range.plus(Interval.of(shift, shift)))
         .orElse(all);
   }

@@ -15,11 +15,11 @@ record Phi(Unknown unknown, LinearForm left, LinearForm right) {
   }
 
   /**
-   * Ways to say with new unknowns what a form says with old ones. Each is the form, or a multiple
-   * of it, where the identities are 0.
+   * Rewrites a fact of one path in terms of the phis. Each identity is a form that is 0 on that
+   * path: with {@code i - phi}, the fact {@code n - i} becomes {@code n - phi}.
    */
   static List<LinearForm> restatements(
-      LinearForm form, List<LinearForm> identities, Predicate<Unknown> lasts) {
+      LinearForm form, List<LinearForm> identities, Predicate<Unknown> isLive) {
     List<LinearForm> all = new ArrayList<>(List.of(form));
     LinearForm thorough = form;
     for (LinearForm identity : identities) {
@@ -28,16 +28,16 @@ record Phi(Unknown unknown, LinearForm left, LinearForm right) {
           all.add(form.eliminating(unknown, identity));
         }
       }
-      thorough = withoutOne(thorough, identity, lasts);
+      thorough = withoutOne(thorough, identity, isLive);
     }
     all.add(thorough);
     return all;
   }
 
   private static LinearForm withoutOne(
-      LinearForm form, LinearForm identity, Predicate<Unknown> lasts) {
+      LinearForm form, LinearForm identity, Predicate<Unknown> isLive) {
     return identity.unknowns().stream()
-        .filter(unknown -> form.has(unknown) && !lasts.test(unknown))
+        .filter(unknown -> form.has(unknown) && !isLive.test(unknown))
         .findFirst()
         .map(unknown -> form.eliminating(unknown, identity))
         .orElse(form);

@@ -16,7 +16,7 @@ public record Placement(Optional<Variable> argument, int modulus, int residue) {
   /** In bytes. No access needs more. */
   private static final int WIDEST = 32;
 
-  /** Of a stack array or a global. */
+  /** That of a stack array or a global, which loopc aligns. */
   static final Placement OWN = new Placement(Optional.empty(), WIDEST, 0);
 
   public static final Placement ANYWHERE = new Placement(Optional.empty(), 1, 0);

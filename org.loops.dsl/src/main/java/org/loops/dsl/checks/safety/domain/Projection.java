@@ -4,12 +4,12 @@ import java.util.List;
 
 /** Takes an unknown out of the facts, by Fourier and Motzkin's elimination. */
 final class Projection {
-  /** Of the inequalities that may replace those of the unknown. */
+  /** At most so many inequalities replace those of the unknown. */
   private static final int MOST_COMBINATIONS = 9;
 
   private Projection() {}
 
-  /** What it implied for the others stays, where that is little. */
+  /** From {@code a <= dead <= b} it keeps {@code a <= b}, unless there are too many such pairs. */
   static Facts forgetting(Unknown dead, Facts given) {
     List<LinearForm> touching = given.about(dead);
     List<LinearForm> below = touching.stream().filter(f -> f.factor(dead).signum() > 0).toList();

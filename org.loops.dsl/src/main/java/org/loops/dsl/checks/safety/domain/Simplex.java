@@ -20,7 +20,7 @@ final class Simplex {
   private static final int MOST_PIVOTS = 48;
   private static final int ENTRIES_PER_STEP = 16;
 
-  /** Stands in for an infinite end. A bound that rests on one is no bound. */
+  /** Stands in for an infinite end. A bound that depends on one is discarded. */
   private static final BigInteger FAR = BigInteger.ONE.shiftLeft(320);
 
   /** {@code scale * form >= bound}, where the bound mentions only the pinned unknowns. */
@@ -115,7 +115,7 @@ final class Simplex {
     for (int at = 0; at < rows.size() && pivots < MOST_PIVOTS && !contradictory; at++) {
       BigInteger[] row = rows.get(at);
       if (row[columns.length].signum() < 0) {
-        int column = cheapestCure(row);
+        int column = enteringColumn(row);
         if (column >= 0) {
           pivot(at, column);
           pivots++;
@@ -131,7 +131,7 @@ final class Simplex {
   }
 
   /** The column that raises the row at the least cost to the objective, or -1. */
-  private int cheapestCure(BigInteger[] row) {
+  private int enteringColumn(BigInteger[] row) {
     int best = -1;
     for (int column = 0; column < columns.length; column++) {
       if (row[column].signum() > 0 && columns[column] != Column.PINNED) {

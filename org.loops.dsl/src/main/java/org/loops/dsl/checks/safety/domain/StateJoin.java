@@ -16,11 +16,15 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * One state for two paths.
+ * One state for two paths. Variables whose values differ by multiples of the same amount share one
+ * new unknown, a {@link Phi}. That finds strides and equalities. The inequalities come from
+ * guessing linear combinations, and bounding each on both paths.
  *
- * <p>Variables whose values differ by multiples of the same amount share one new unknown. That
- * finds strides, and equalities such as that between a pointer and the length that is left. The
- * inequalities come from guessing directions, and bounding each on both sides.
+ * <pre>
+ * left:     p = in,       n = len
+ * right:    p = in + 8,   n = len - 1
+ * joined:   p = in + 8k,  n = len - k,  where 0 &le; k &le; 1
+ * </pre>
  */
 public final class StateJoin {
   private static final int MOST_PAIRED = 5;
@@ -36,7 +40,7 @@ public final class StateJoin {
   private final boolean isLoop;
   private final AbstractState joined;
 
-  /** By the difference between their sides. */
+  /** The phis, by the difference between their right and their left value. */
   private final Map<LinearForm, Phi> phis = new LinkedHashMap<>();
 
   private final Map<Unknown, LinearForm> onLeft = new HashMap<>();
@@ -48,8 +52,8 @@ public final class StateJoin {
    * Joins two states.
    *
    * @param firstLocal see {@link AbstractState#live}
-   * @param isLoop whether the left enters a loop and the right comes round to its head. The new
-   *     unknowns then have no ranges of their own, and the facts are only those of the left
+   * @param isLoop whether the left enters a loop and the right is its back edge. The new unknowns
+   *     then have no ranges of their own, and the facts are only those of the left
    */
   StateJoin(
       Unknowns unknowns, AbstractState left, AbstractState right, int firstLocal, boolean isLoop) {
@@ -67,12 +71,12 @@ public final class StateJoin {
                 right
                     .get(variable)
                     .ifPresent(other -> joined.set(variable, join(variable, value, other))));
-    Predicate<Unknown> lasts =
+    Predicate<Unknown> isLive =
         isLoop
             ? unknown -> unknown.serial() < firstLocal || onLeft.containsKey(unknown)
             : joined.live(firstLocal);
-    directions(lasts).forEach(direction -> bound(direction, lasts));
-    joinInitialised(lasts);
+    directions(isLive).forEach(direction -> bound(direction, isLive));
+    joinInitialised(isLive);
   }
 
   /** There must be at least one state. */
@@ -86,7 +90,7 @@ public final class StateJoin {
           all.learn(all.facts().with(inequality));
         }
       }
-      all.tidy(firstLocal);
+      all.dropDeadFacts(firstLocal);
     }
     return all;
   }
@@ -151,7 +155,7 @@ public final class StateJoin {
     if (difference.equals(LinearForm.ZERO)) {
       return Optional.of(first);
     }
-    if (type instanceof Type.Word word && isNoise(first, second, word)) {
+    if (type instanceof Type.Word word && spansWholeWord(first, second, word)) {
       return Optional.empty();
     }
     BigInteger size = difference.stride().gcd(difference.constant());
@@ -160,7 +164,7 @@ public final class StateJoin {
     BigInteger stride = sign < 0 ? size.negate() : size;
     LinearForm step = difference.floorDivide(size).times(sign);
     if (!phis.containsKey(step)) {
-      // The new unknown takes over all of the old value that it can, but not a pointer's base.
+      // The phi absorbs as much of the left value as it can, except the base of a pointer.
       boolean isLarge = !left.facts().provesWithin(first, Interval.SMALL);
       LinearForm anchor =
           first
@@ -198,19 +202,20 @@ public final class StateJoin {
     return new Phi(unknown, first, second);
   }
 
-  private boolean isNoise(LinearForm first, LinearForm second, Type.Word type) {
-    return isNoise(first, second, left.facts(), type)
-        || isNoise(second, first, right.facts(), type);
+  private boolean spansWholeWord(LinearForm first, LinearForm second, Type.Word type) {
+    return spansWholeWord(first, second, left.facts(), type)
+        || spansWholeWord(second, first, right.facts(), type);
   }
 
-  private static boolean isNoise(LinearForm form, LinearForm other, Facts facts, Type.Word type) {
+  private static boolean spansWholeWord(
+      LinearForm form, LinearForm other, Facts facts, Type.Word type) {
     LinearForm own = form.keeping(unknown -> !other.has(unknown) && !facts.mentions(unknown));
     Interval range = facts.estimate(own.keeping(unknown -> unknown.origin() == Origin.DATA));
     return !range.isFinite()
         || range.max().subtract(range.min()).add(BigInteger.ONE).bitLength() > type.bits();
   }
 
-  private Set<LinearForm> directions(Predicate<Unknown> lasts) {
+  private Set<LinearForm> directions(Predicate<Unknown> isLive) {
     Set<LinearForm> twoWay = new LinkedHashSet<>();
     phis.values().forEach(phi -> twoWay.add(phi.form()));
     twoWay.addAll(changed);
@@ -231,18 +236,21 @@ public final class StateJoin {
       List<LinearForm> identities =
           related.stream().map(phi -> phi.on(isLeft).minus(phi.form())).toList();
       for (LinearForm fact : (isLeft ? left : right).facts().inequalities()) {
-        Phi.restatements(fact, identities, lasts).stream()
+        Phi.restatements(fact, identities, isLive).stream()
             .filter(form -> !shared.contains(form))
             .forEach(guesses::add);
       }
     }
     Set<LinearForm> directions = new LinkedHashSet<>();
-    guesses.forEach(form -> directions.add(form.keeping(lasts).direction().reduced()));
+    guesses.forEach(form -> directions.add(form.keeping(isLive).direction().reduced()));
     directions.remove(LinearForm.ZERO);
     return directions;
   }
 
-  /** Those that are worth more than a range. Among many, counters are the likeliest to be. */
+  /**
+   * The phis for which relations are sought. Those with a constant step, which are counters, come
+   * first.
+   */
   private List<Phi> related() {
     return phis.values().stream()
         .sorted(Comparator.comparing(phi -> !phi.right().minus(phi.left()).isConstant()))
@@ -250,7 +258,7 @@ public final class StateJoin {
         .toList();
   }
 
-  private void bound(LinearForm direction, Predicate<Unknown> lasts) {
+  private void bound(LinearForm direction, Predicate<Unknown> isLive) {
     Optional<BigInteger> first = left.facts().least(direction.substitute(onLeft));
     Optional<BigInteger> second = right.facts().least(direction.substitute(onRight));
     if (first.isEmpty() || second.isEmpty()) {
@@ -261,13 +269,13 @@ public final class StateJoin {
       return;
     }
     inequalities.add(direction.plus(least.negate()));
-    // An unknown that is 1 more on the right tells the sides apart, so each can keep its own bound.
+    // A phi that is 1 more on the right tells the paths apart, so each can keep its own bound.
     Phi counter = phis.get(LinearForm.of(1));
     if (counter != null
         && !first.equals(second)
         && first.get().subtract(second.get()).bitLength() <= LONGEST_BOUND
         && !direction.has(counter.unknown())
-        && !counter.left().mentions(lasts.negate())
+        && !counter.left().mentions(isLive.negate())
         && (isLoop || !direction.mentions(onLeft::containsKey))) {
       LinearForm side = counter.form().minus(counter.left());
       inequalities.add(
@@ -283,9 +291,9 @@ public final class StateJoin {
         .anyMatch(each -> each.equals(direction) || each.negated().equals(direction));
   }
 
-  private void joinInitialised(Predicate<Unknown> lasts) {
+  private void joinInitialised(Predicate<Unknown> isLive) {
     InitialisedJoin extents =
-        new InitialisedJoin(left.facts(), right.facts(), related(), lasts, isLoop);
+        new InitialisedJoin(left.facts(), right.facts(), related(), isLive, isLoop);
     for (Map.Entry<Variable, AbstractValue> entry : joined.values().entrySet()) {
       if (entry.getValue() instanceof AbstractArray array) {
         Initialised other = ((AbstractArray) right.get(entry.getKey()).orElseThrow()).initialised();

@@ -9,11 +9,13 @@ public final class Unknown {
   public enum Origin {
     /** An argument of the export function. */
     ARGUMENT,
-    /** What differs between the turns of a loop. */
+    /** What differs between the iterations of a loop. */
     LOOP,
     /** What differs between two paths, or is computed from an unknown that is not data. */
     DERIVED,
-    /** What was loaded or scrambled. It rarely steers anything, so little effort is spent on it. */
+    /**
+     * What was loaded or computed bitwise. Branches rarely depend on it, so it gets little effort.
+     */
     DATA
   }
 
@@ -44,14 +46,17 @@ public final class Unknown {
             : 1 + this.definition.get(0).unknowns().stream().mapToInt(u -> u.depth).max().orElse(0);
   }
 
-  /** Gives the forms that are never negative, whatever the other unknowns in them are. */
+  /**
+   * Gives the inequalities that define an unknown: for {@code q = x / 8}, {@code x - 8q} and {@code
+   * 8q + 7 - x} are at least 0.
+   */
   interface Definition {
     Definition NONE = self -> List.of();
 
     List<LinearForm> of(LinearForm self);
   }
 
-  /** Later unknowns have larger ones. */
+  /** The order in which the unknowns were made. */
   public int serial() {
     return serial;
   }
@@ -65,7 +70,7 @@ public final class Unknown {
     return range;
   }
 
-  /** What it is a function of, which tells when the same unknown may be met again. */
+  /** What it was made from, such as a load or a quotient. */
   Object source() {
     return source;
   }
@@ -86,7 +91,7 @@ public final class Unknown {
     return definition;
   }
 
-  /** Counts work that was spent on it against its analysis. */
+  /** Charges work to the budget of this unknown's analysis. */
   void charge(int steps) {
     meter.accept(steps);
   }

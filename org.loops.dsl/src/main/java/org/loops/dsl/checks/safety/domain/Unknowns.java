@@ -55,7 +55,7 @@ public final class Unknowns {
     return fresh(Origin.DATA, range);
   }
 
-  /** Unlike data, it is worth relating to others. */
+  /** An unknown that, unlike data, is worth relating to others. */
   public LinearForm count(Interval range) {
     return fresh(Origin.DERIVED, range);
   }
@@ -87,12 +87,12 @@ public final class Unknowns {
     return remembered(key, () -> make(Origin.DATA, window, key, Definition.NONE));
   }
 
-  /** Whether a quotient of this form would still be tied to it. */
+  /** Whether a quotient of this form would get a definition, which ends at a certain depth. */
   static boolean canDivide(LinearForm dividend) {
     return dividend.unknowns().stream().allMatch(each -> each.depth() < LONGEST_CHAIN);
   }
 
-  /** By a positive number, rounded down. */
+  /** The quotient by a positive number, rounded down. */
   LinearForm quotient(LinearForm dividend, BigInteger divisor) {
     Quotient key = new Quotient(dividend, divisor);
     Definition definition =

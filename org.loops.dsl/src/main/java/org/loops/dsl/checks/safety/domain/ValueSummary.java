@@ -10,8 +10,11 @@ public sealed interface ValueSummary {
   /** A value of which just this is known. */
   AbstractValue instance(Unknowns unknowns);
 
-  /** Whether it says all that was known of the value, as that of a range does not. */
-  default boolean isFaithful() {
+  /**
+   * Whether it says all that was known of the value. A range does not, since it loses the
+   * relations.
+   */
+  default boolean isLossless() {
     return !(this instanceof Among);
   }
 
@@ -20,7 +23,7 @@ public sealed interface ValueSummary {
       return array.initialised().extents().isEmpty()
           ? array
               .contents()
-              .outline(facts)
+              .summary(facts)
               .map(cells -> new OfArray(array.initialised(), cells, array.placement()))
           : Optional.empty();
     }
@@ -47,7 +50,7 @@ public sealed interface ValueSummary {
   }
 
   /** An array of constants and data. */
-  record OfArray(Initialised initialised, Contents.Outline cells, Placement placement)
+  record OfArray(Initialised initialised, Contents.Summary cells, Placement placement)
       implements ValueSummary {
     @Override
     public AbstractValue instance(Unknowns unknowns) {

@@ -6,6 +6,6 @@
  * between variables cost nothing. What a path has learnt of the unknowns is in its {@link
  * org.loops.dsl.checks.safety.domain.Facts}, as intervals and a few inequalities. Where paths meet,
  * {@link org.loops.dsl.checks.safety.domain.StateJoin} makes new unknowns for what differs, and
- * {@link org.loops.dsl.checks.safety.domain.LoopInvariant} does so for all turns of a loop.
+ * {@link org.loops.dsl.checks.safety.domain.LoopInvariant} does so for all iterations of a loop.
  */
 package org.loops.dsl.checks.safety.domain;
