@@ -3,7 +3,9 @@ package org.loops.dsl.arch;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One encoding family of an instruction: what may stand at each operand position. At most one
@@ -35,6 +37,27 @@ public record Form(List<Set<Kind>> operands, Map<Integer, Register> fixedRegiste
         case GENERAL -> GENERAL;
         case VECTOR -> VECTOR;
         case MMX -> MMX;
+      };
+    }
+
+    public Optional<Bank> bank() {
+      return Stream.of(Bank.values()).filter(this::isRegisterOf).findFirst();
+    }
+
+    public boolean isMemory() {
+      return this == MEMORY;
+    }
+
+    public boolean isImmediate() {
+      return !isMemory() && bank().isEmpty();
+    }
+
+    public String description() {
+      return switch (this) {
+        case MEMORY -> "memory";
+        case IMMEDIATE, WIDE_IMMEDIATE -> "constant";
+        case BYTE_IMMEDIATE -> "8-bit constant";
+        default -> bank().orElseThrow().description();
       };
     }
 

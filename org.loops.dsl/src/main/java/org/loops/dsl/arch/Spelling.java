@@ -7,6 +7,14 @@ import java.util.List;
  * operands in Intel's order.
  */
 public record Spelling(String att, String intel, List<Slot> slots) {
+  public Spelling(List<String> mnemonics, List<Slot> slots) {
+    this(mnemonics.get(0), mnemonics.get(1), slots);
+  }
+
+  public List<String> mnemonics() {
+    return List.of(att, intel);
+  }
+
   /** One written operand. */
   public sealed interface Slot {}
 

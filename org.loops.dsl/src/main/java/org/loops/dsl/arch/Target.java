@@ -1,6 +1,7 @@
 package org.loops.dsl.arch;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What the passes that work for any processor need to know of one. The pipeline hands it to them.
@@ -14,6 +15,16 @@ public interface Target {
 
   /** All instructions, by name. */
   List<Family> families();
+
+  /** The width of an address, and of an msf. */
+  int pointerBits();
+
+  /** In the order in which intrinsics return them. A processor may have none. */
+  List<Flag> flags();
+
+  default Optional<Flag> flag(Flag.Role role) {
+    return flags().stream().filter(flag -> flag.role() == role).findFirst();
+  }
 
   /** There are at most 63, so that a set of them fits a word. */
   List<Register> registers();

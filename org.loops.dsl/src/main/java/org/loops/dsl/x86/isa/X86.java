@@ -3,6 +3,7 @@ package org.loops.dsl.x86.isa;
 import java.util.List;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Register;
@@ -27,6 +28,16 @@ public enum X86 implements Target {
   @Override
   public List<Family> families() {
     return InstructionSet.families();
+  }
+
+  @Override
+  public int pointerBits() {
+    return Long.SIZE;
+  }
+
+  @Override
+  public List<Flag> flags() {
+    return List.of(X86Flag.values());
   }
 
   @Override
