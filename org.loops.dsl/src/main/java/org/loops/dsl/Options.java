@@ -1,15 +1,18 @@
 package org.loops.dsl;
 
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.FrontEnd;
+import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.x86.emit.Emission;
 
 /**
- * All that a compilation depends on, apart from the source files.
+ * All that a compilation depends on, apart from the source files. {@link #builder} makes one.
  *
  * @param slice the functions to compile; none means all
  * @param verify whether each pass's result is checked for faults of loopc's own
@@ -39,34 +42,119 @@ public record Options(
     this(source, slice, autoSpill, optimise, target, products, warnings, verify, Optional.empty());
   }
 
-  public Options withSafety(Optional<SafetyChecker.Request> request) {
-    return new Options(
-        source, slice, autoSpill, optimise, target, products, warnings, verify, request);
+  /** Starts from the command line's defaults, with no product. */
+  public static Builder builder() {
+    return new Builder();
   }
 
-  /** The command line's defaults, for a caller who wants diagnostics and intermediate results. */
   public static Options checking(FrontEnd.Options source, Warnings warnings) {
-    return new Options(
-        source,
-        List.of(),
-        Expansion.AutoSpill.NONE,
-        true,
-        Emission.Options.DEFAULT,
-        Set.of(),
-        warnings,
-        false);
+    return builder().source(source).warnings(warnings).build();
+  }
+
+  public Options withSafety(Optional<SafetyChecker.Request> request) {
+    return toBuilder().safety(request).build();
   }
 
   public Options withSlice(List<String> functions) {
-    return new Options(
-        source,
-        List.copyOf(functions),
-        autoSpill,
-        optimise,
-        target,
-        products,
-        warnings,
-        verify,
-        safety);
+    return toBuilder().slice(functions).build();
+  }
+
+  public Builder toBuilder() {
+    return builder()
+        .source(source)
+        .slice(slice)
+        .autoSpill(autoSpill)
+        .optimise(optimise)
+        .target(target)
+        .products(products)
+        .warnings(warnings)
+        .verify(verify)
+        .safety(safety);
+  }
+
+  /** Each method sets the option of its name. */
+  public static final class Builder {
+    private Map<String, Path> libraries = Map.of();
+    private boolean strict;
+    private Sources sources = Sources.DISK;
+    private List<String> slice = List.of();
+    private Expansion.AutoSpill autoSpill = Expansion.AutoSpill.NONE;
+    private boolean optimise = true;
+    private Emission.Options target = Emission.Options.DEFAULT;
+    private Set<Product> products = Set.of();
+    private Warnings warnings = Warnings.DEFAULT;
+    private boolean verify;
+    private Optional<SafetyChecker.Request> safety = Optional.empty();
+
+    private Builder() {}
+
+    private Builder source(FrontEnd.Options source) {
+      return libraries(source.libraries()).strict(source.strict()).sources(source.sources());
+    }
+
+    public Builder libraries(Map<String, Path> libraries) {
+      this.libraries = Map.copyOf(libraries);
+      return this;
+    }
+
+    public Builder strict(boolean strict) {
+      this.strict = strict;
+      return this;
+    }
+
+    public Builder sources(Sources sources) {
+      this.sources = sources;
+      return this;
+    }
+
+    public Builder slice(List<String> slice) {
+      this.slice = List.copyOf(slice);
+      return this;
+    }
+
+    public Builder autoSpill(Expansion.AutoSpill autoSpill) {
+      this.autoSpill = autoSpill;
+      return this;
+    }
+
+    public Builder optimise(boolean optimise) {
+      this.optimise = optimise;
+      return this;
+    }
+
+    public Builder target(Emission.Options target) {
+      this.target = target;
+      return this;
+    }
+
+    public Builder products(Set<Product> products) {
+      this.products = Set.copyOf(products);
+      return this;
+    }
+
+    public Builder warnings(Warnings warnings) {
+      this.warnings = warnings;
+      return this;
+    }
+
+    public Builder verify(boolean verify) {
+      this.verify = verify;
+      return this;
+    }
+
+    public Builder safety(Optional<SafetyChecker.Request> safety) {
+      this.safety = safety;
+      return this;
+    }
+
+    public Builder checkSafety() {
+      return safety(Optional.of(SafetyChecker.Request.DEFAULT));
+    }
+
+    public Options build() {
+      var source = new FrontEnd.Options(libraries, strict, sources);
+      return new Options(
+          source, slice, autoSpill, optimise, target, products, warnings, verify, safety);
+    }
   }
 }

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.Options;
 import org.loops.dsl.Product;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -78,16 +77,19 @@ public final class Flags {
   private Options options(Map<String, String> environment, Sources sources) {
     Set<Product> products = printed(false);
     products.add(written());
-    return new Options(
-        new FrontEnd.Options(libraries.directories(environment), strict, sources),
-        List.copyOf(slice),
-        spills.choice(),
-        !literal,
-        target.options().forTarget(/* alignLoops= */ !literal),
-        products,
-        warnings.warnings(),
-        verify,
-        safety.request());
+    return Options.builder()
+        .libraries(libraries.directories(environment))
+        .strict(strict)
+        .sources(sources)
+        .slice(slice)
+        .autoSpill(spills.choice())
+        .optimise(!literal)
+        .target(target.options().forTarget(/* alignLoops= */ !literal))
+        .products(products)
+        .warnings(warnings.warnings())
+        .verify(verify)
+        .safety(safety.request())
+        .build();
   }
 
   /** What goes into the output file. */

@@ -17,7 +17,6 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Memory;
@@ -77,10 +76,11 @@ final class RunCommand implements Callable<Integer> {
     Libraries.warnings(terminal.environment())
         .forEach(message -> terminal.warn(message, Warnings.DEFAULT));
     CompileCommand.requireReadable(file, terminal.caller());
-    var source =
-        new FrontEnd.Options(
-            libraries.directories(terminal.environment()), false, terminal.caller());
-    Options options = Options.checking(source, Warnings.DEFAULT);
+    Options options =
+        Options.builder()
+            .libraries(libraries.directories(terminal.environment()))
+            .sources(terminal.caller())
+            .build();
     Pipeline.Checked checked = Pipeline.check(file, options, Observer.NONE);
     terminal.report(checked.diagnostics());
     if (checked.isRefused()) {

@@ -10,7 +10,6 @@ import org.loops.dsl.Warnings;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
 
 /**
@@ -52,16 +51,14 @@ record Settings(
 
   /** Every warning is on, since hints and fixes come also from those that are not shown. */
   Options options(Sources sources) {
-    return new Options(
-        new FrontEnd.Options(libraries(), compiler.source().strict(), sources),
-        compiler.slice(),
-        compiler.autoSpill(),
-        compiler.optimise(),
-        compiler.target(),
-        Set.of(),
-        new Warnings(EnumSet.allOf(Code.class), false),
-        compiler.verify(),
-        compiler.safety().map(request -> new SafetyChecker.Request(request.pointers(), true)));
+    return compiler.toBuilder()
+        .libraries(libraries())
+        .sources(sources)
+        .products(Set.of())
+        .warnings(new Warnings(EnumSet.allOf(Code.class), false))
+        .safety(
+            compiler.safety().map(request -> new SafetyChecker.Request(request.pointers(), true)))
+        .build();
   }
 
   boolean shows(Diagnostic diagnostic) {

@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.Options;
-import org.loops.dsl.checks.safety.SafetyChecker;
 
 /**
  * Reads the section {@code loopc} of the editor's settings. A bad setting is named once and keeps
@@ -96,7 +95,7 @@ final class SettingsReader {
     boolean isWanted =
         !isUnset(setting)
             && isOn("loopc.checkSafety", setting).orElse(old.compiler().safety().isPresent());
-    return isWanted ? options.withSafety(Optional.of(SafetyChecker.Request.DEFAULT)) : options;
+    return isWanted ? options.toBuilder().checkSafety().build() : options;
   }
 
   private Optional<List<String>> words(JsonElement value, List<Path> roots) {

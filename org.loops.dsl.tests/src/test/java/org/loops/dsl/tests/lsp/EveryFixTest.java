@@ -26,11 +26,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
-import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.Analysis;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Printer;
@@ -105,8 +103,7 @@ class EveryFixTest {
                     Files.readString(path),
                     edits.getOrDefault(path.normalize().toUri().toString(), List.of()))
                 .getBytes(UTF_8);
-    Options options =
-        Options.checking(new FrontEnd.Options(Map.of(), false, edited), Warnings.DEFAULT);
+    Options options = Options.builder().sources(edited).build();
     return new Compiled(entry, List.of(), Pipeline.compile(entry, options, Observer.NONE));
   }
 
