@@ -1,22 +1,18 @@
 package org.loops.dsl.driver;
 
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Product;
 import org.loops.dsl.checks.safety.SafetyChecker;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Analysis;
-import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.SafetyDemands;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.memory.MemoryLayout;
 
@@ -28,27 +24,22 @@ record SafetyPipeline(Analysis source, Program sliced, Run run) {
   }
 
   private SafetyChecker.Report prove(SafetyChecker.Request request) {
-    SafetyDemands demands = source.safety();
     // After an error, some functions are missing.
-    if (!run.reporter().hasErrors()) {
-      Span start = new Span(source.files().get(0), 0, 0);
+    boolean isWhole = !run.reporter().hasErrors();
+    if (isWhole) {
       request
-          .pointers()
-          .forEach(part -> part.faults(source.program(), start).forEach(run.reporter()::report));
-      demands = demands.with(displacedArrays());
+          .faults(source.program(), new Span(source.files().get(0), 0, 0))
+          .forEach(run.reporter()::report);
     }
-    return SafetyChecker.check(sliced, demands, request, run.reporter(), run::isCancelled);
-  }
-
-  /** The check takes each stack array as aligned. Only a layout shows where one is not. */
-  private List<Diagnostic> displacedArrays() {
-    Reporter trial = new Reporter();
-    if (AlignedAccesses.occurIn(sliced)) {
-      MemoryLayout.layOut(TreePasses.expandPlainly(Lowering.lower(sliced, Driver.TARGET)), trial);
-    }
-    return trial.diagnostics().stream()
-        .filter(each -> each.code() == Code.MAY_BE_MISALIGNED)
-        .toList();
+    Consumer<Reporter> layOut =
+        trial -> {
+          if (isWhole) {
+            MemoryLayout.layOut(
+                TreePasses.expandPlainly(Lowering.lower(sliced, Driver.TARGET)), trial);
+          }
+        };
+    return SafetyChecker.check(
+        sliced, source.safety(), request, layOut, run.reporter(), run::isCancelled);
   }
 
   /** For the products that tell callers, so that these hear just what the check presumes. */

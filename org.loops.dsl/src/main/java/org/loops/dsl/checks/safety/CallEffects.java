@@ -12,7 +12,6 @@ import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.ValueSummary;
-import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -43,12 +42,16 @@ final class CallEffects {
   private final Map<Key, Summary> cache = new HashMap<>();
 
   CallEffects(
-      Program program, Exploration exploration, Valuation valuation, LoopEffects.Blocks blocks) {
+      Program program,
+      boolean needsAlignment,
+      Exploration exploration,
+      Valuation valuation,
+      LoopEffects.Blocks blocks) {
     this.functions = program.functionsByName();
     this.exploration = exploration;
     this.valuation = valuation;
     this.blocks = blocks;
-    this.needsAlignment = AlignedAccesses.occurIn(program);
+    this.needsAlignment = needsAlignment;
   }
 
   /**

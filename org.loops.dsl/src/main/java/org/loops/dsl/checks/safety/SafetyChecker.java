@@ -10,8 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Function;
@@ -29,6 +33,13 @@ public final class SafetyChecker {
    */
   public record Request(List<SafetyParam> pointers, boolean wantsRanges) {
     public static final Request DEFAULT = new Request(List.of(), false);
+
+    /**
+     * An error for each name that the program lacks. One of no function stands at {@code start}.
+     */
+    public List<Diagnostic> faults(Program program, Span start) {
+      return pointers.stream().flatMap(part -> part.faults(program, start).stream()).toList();
+    }
   }
 
   /** The verdicts are in the order of the source. There are no ranges if a run was given up. */
@@ -47,6 +58,7 @@ public final class SafetyChecker {
   private final Program program;
   private final SafetyDemands demands;
   private final Request request;
+  private final boolean needsAlignment;
   private final Exploration exploration;
   private final Valuation valuation;
   private final VariableRanges ranges = new VariableRanges();
@@ -54,24 +66,43 @@ public final class SafetyChecker {
   private boolean isComplete = true;
 
   private SafetyChecker(
-      Program program, SafetyDemands demands, Request request, BooleanSupplier isCancelled) {
+      Program program,
+      SafetyDemands demands,
+      Request request,
+      boolean needsAlignment,
+      BooleanSupplier isCancelled) {
+    this.needsAlignment = needsAlignment;
     this.program = program;
     this.demands = demands;
     this.request = request;
     this.exploration =
         new Exploration(program, demands.faults(), request.wantsRanges(), isCancelled);
     this.valuation = new Valuation(exploration);
-    this.statements = new StatementEffects(program, exploration, valuation);
+    this.statements = new StatementEffects(program, needsAlignment, exploration, valuation);
   }
 
-  /** Reports an error for all that it cannot prove. */
+  /**
+   * Reports an error for all that it cannot prove.
+   *
+   * @param layOut lays out the frames on trial. The check takes each stack array as aligned, and
+   *     only a layout shows where one cannot be
+   */
   public static Report check(
       Program program,
       SafetyDemands demands,
       Request request,
+      Consumer<Reporter> layOut,
       Reporter reporter,
       BooleanSupplier isCancelled) {
-    SafetyChecker checker = new SafetyChecker(program, demands, request, isCancelled);
+    boolean needsAlignment = AlignedAccesses.occurIn(program);
+    Reporter trial = new Reporter();
+    if (needsAlignment) {
+      layOut.accept(trial);
+    }
+    List<Diagnostic> misplaced =
+        trial.diagnostics().stream().filter(each -> each.code() == Code.MAY_BE_MISALIGNED).toList();
+    SafetyChecker checker =
+        new SafetyChecker(program, demands.with(misplaced), request, needsAlignment, isCancelled);
     List<Verdict> verdicts = new ArrayList<>();
     for (Function function : program.functions()) {
       if (function.isExported()) {
@@ -90,7 +121,8 @@ public final class SafetyChecker {
       Program program, SafetyDemands demands, Reporter reporter, BooleanSupplier isCancelled) {
     Map<String, Map<String, Integer>> needs = new HashMap<>();
     if (AlignedAccesses.occurIn(program)) {
-      SafetyChecker checker = new SafetyChecker(program, demands, Request.DEFAULT, isCancelled);
+      SafetyChecker checker =
+          new SafetyChecker(program, demands, Request.DEFAULT, true, isCancelled);
       for (Function function : program.functions()) {
         if (function.isExported()) {
           SafetyContract contract = checker.contractOf(function);
@@ -136,7 +168,7 @@ public final class SafetyChecker {
       reporter.report(refusal.diagnostic());
       isComplete = false;
       // The old one may still hold pending jumps.
-      statements = new StatementEffects(program, exploration, valuation);
+      statements = new StatementEffects(program, needsAlignment, exploration, valuation);
       return false;
     }
   }

@@ -39,8 +39,7 @@ public record SafetyParam(Optional<String> function, List<String> pointers, List
     return function.stream().allMatch(export::isNamed);
   }
 
-  /** An error for each name that the program lacks. It stands at the function, or at that span. */
-  public List<Diagnostic> faults(Program program, Span whole) {
+  List<Diagnostic> faults(Program program, Span whole) {
     List<Function> meant =
         program.functions().stream().filter(each -> each.isExported() && holdsFor(each)).toList();
     if (function.isPresent() && meant.isEmpty()) {

@@ -33,7 +33,8 @@ final class StatementEffects implements LoopEffects.Blocks {
   private final QuantifierEffects quantifiers;
   private final CallEffects calls;
 
-  StatementEffects(Program program, Exploration exploration, Valuation valuation) {
+  StatementEffects(
+      Program program, boolean needsAlignment, Exploration exploration, Valuation valuation) {
     this.exploration = exploration;
     this.valuation = valuation;
     this.jumps = new Jumps(exploration);
@@ -41,7 +42,7 @@ final class StatementEffects implements LoopEffects.Blocks {
     this.patterns = new PatternEffects(exploration, valuation);
     this.loops = new LoopEffects(exploration, valuation, jumps, this);
     this.quantifiers = new QuantifierEffects(exploration, valuation, jumps, loops, this);
-    this.calls = new CallEffects(program, exploration, valuation, this);
+    this.calls = new CallEffects(program, needsAlignment, exploration, valuation, this);
   }
 
   @Override
