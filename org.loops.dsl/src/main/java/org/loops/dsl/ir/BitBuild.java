@@ -22,6 +22,11 @@ public record BitBuild(Place target, boolean raw, BitLayout pattern, Site site)
   }
 
   @Override
+  public <R> R accept(Visitor<R> visitor) {
+    return visitor.visitBitBuild(this);
+  }
+
+  @Override
   public Statement map(Rewriter rewriter) {
     BitLayout newPattern = pattern.mapItems(rewriter::expr);
     return new BitBuild(rewriter.target(target), raw, newPattern, site);

@@ -121,6 +121,11 @@ public record BitMatch(
   }
 
   @Override
+  public <R> R accept(Visitor<R> visitor) {
+    return visitor.visitBitMatch(this);
+  }
+
+  @Override
   public Statement map(Rewriter rewriter) {
     Source newSource =
         source instanceof Raw raw

@@ -17,12 +17,19 @@ public record CountedLoop(
     Optional<Spill> spill,
     List<Statement> body,
     Site site)
-    implements Statement.Extension {
+    implements ForLoop, Statement.Extension {
 
+  @Override
+  public IterationSpace space() {
+    return IterationSpace.counting(counter, start, bound, step, down, spill);
+  }
+
+  @Override
   public boolean isUnrolled() {
     return site.has(KnownAnnotation.INLINE) || counter.type() instanceof Type.Int;
   }
 
+  @Override
   public CountedLoop withBody(List<Statement> newBody) {
     return new CountedLoop(counter, start, bound, step, down, spill, newBody, site);
   }
@@ -38,8 +45,8 @@ public record CountedLoop(
   }
 
   @Override
-  public List<List<Statement>> blocks() {
-    return List.of(body);
+  public <R> R accept(Visitor<R> visitor) {
+    return visitor.visitCountedLoop(this);
   }
 
   @Override

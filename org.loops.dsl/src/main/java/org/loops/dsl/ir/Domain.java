@@ -1,6 +1,7 @@
 package org.loops.dsl.ir;
 
 import java.util.List;
+import org.loops.dsl.ir.IterationSpace.End;
 
 /** What a for-each or a quantified loop runs over. */
 public sealed interface Domain {
@@ -8,8 +9,42 @@ public sealed interface Domain {
 
   Domain map(Rewriter rewriter);
 
+  /** The lesser end of the positions, in a loop whose element has that type. */
+  End low(Type element);
+
+  End high(Type element);
+
+  /** Elements that are fetched by their positions, which count from 0. */
+  sealed interface Sequence extends Domain {
+    /** A word or an {@code int}. */
+    Expr count();
+
+    /** The element at a position, which is an {@code int}. */
+    Expr at(Expr position);
+
+    @Override
+    default End low(Type element) {
+      return new End("first position", Values.ZERO, Type.INT, true);
+    }
+
+    @Override
+    default End high(Type element) {
+      return new End("length", count(), count().type(), false);
+    }
+  }
+
   /** The cells of an array or a slice. */
-  record Cells(Expr array) implements Domain {
+  record Cells(Expr array) implements Sequence {
+    @Override
+    public Expr count() {
+      return Expr.integer(((Type.Array) array.type()).length());
+    }
+
+    @Override
+    public Place at(Expr position) {
+      return asWords().at(position);
+    }
+
     @Override
     public List<Expr> operands() {
       return List.of(array);
@@ -28,7 +63,7 @@ public sealed interface Domain {
       boolean scaled = !(whole instanceof Place.Slice slice) || slice.scaled();
       return new Words(
           new Place.Element(whole.variable(), start, type.element(), scaled, false, whole.span()),
-          Expr.integer(type.length()));
+          count());
     }
   }
 
@@ -40,7 +75,7 @@ public sealed interface Domain {
    *     is positive
    * @param count a word of up to 64 bits, or an {@code int} that inlining makes a constant
    */
-  record Words(Place first, Expr count) implements Domain {
+  record Words(Place first, Expr count) implements Sequence {
     @Override
     public List<Expr> operands() {
       return List.of(first, count);
@@ -51,7 +86,7 @@ public sealed interface Domain {
       return new Words(first.map(rewriter), rewriter.expr(count));
     }
 
-    /** The word at a position, which is an {@code int}. */
+    @Override
     public Place at(Expr position) {
       Expr bytes = Values.times(position, Expr.integer(((Type.Word) first.type()).bytes()));
       if (first instanceof Place.Element cell) {
@@ -73,6 +108,16 @@ public sealed interface Domain {
   /** {@code (low..high)} with both ends, or {@code (low..<high)} without the second. */
   record Range(Expr low, Expr high, boolean halfOpen) implements Domain {
     @Override
+    public End low(Type element) {
+      return new End("first value", low, element, true);
+    }
+
+    @Override
+    public End high(Type element) {
+      return new End(halfOpen ? "bound" : "last value", high, element, !halfOpen);
+    }
+
+    @Override
     public List<Expr> operands() {
       return List.of(low, high);
     }
@@ -84,7 +129,33 @@ public sealed interface Domain {
   }
 
   /** {@code (e1, e2, ...)}. */
-  record Listed(List<Expr> operands) implements Domain {
+  record Listed(List<Expr> operands) implements Sequence {
+    @Override
+    public Expr count() {
+      return Expr.integer(operands.size());
+    }
+
+    @Override
+    public Expr at(Expr position) {
+      return among(0, operands.size(), position);
+    }
+
+    /** A binary search, so that a long list makes no deep expression. */
+    private Expr among(int first, int end, Expr position) {
+      if (end - first == 1) {
+        return operands.get(first);
+      }
+      int middle = (first + end) / 2;
+      Expr isEarly = Values.apply(BinaryOp.LESS, position, Expr.integer(middle));
+      if (isEarly instanceof Expr.Truth known) {
+        return known.value() ? among(first, middle, position) : among(middle, end, position);
+      }
+      Expr early = among(first, middle, position);
+      Expr late = among(middle, end, position);
+      Type type = Folding.narrowed(early, late.type()) == early ? early.type() : late.type();
+      return new Expr.Conditional(isEarly, early, late, type);
+    }
+
     @Override
     public Domain map(Rewriter rewriter) {
       return new Listed(rewriter.exprs(operands));

@@ -16,9 +16,23 @@ public record ForEach(
     Optional<Spill> spill,
     List<Statement> body,
     Site site)
-    implements Statement.Extension {
+    implements ForLoop, Statement.Extension {
 
-  /** Whether the loop leaves one copy of its body for each element, and so has no position. */
+  @Override
+  public IterationSpace space() {
+    return new IterationSpace(
+        element,
+        index,
+        spill.flatMap(Spill::slot),
+        domain.low(element.type()),
+        domain.high(element.type()),
+        Values.ONE,
+        reversed,
+        domain instanceof Domain.Sequence elements ? Optional.of(elements) : Optional.empty(),
+        false);
+  }
+
+  @Override
   public boolean isUnrolled() {
     return site.has(KnownAnnotation.INLINE)
         || domain instanceof Domain.Listed
@@ -29,6 +43,7 @@ public record ForEach(
         || index.filter(place -> place.type() instanceof Type.Int).isPresent();
   }
 
+  @Override
   public ForEach withBody(List<Statement> newBody) {
     return new ForEach(index, element, domain, reversed, spill, newBody, site);
   }
@@ -50,8 +65,8 @@ public record ForEach(
   }
 
   @Override
-  public List<List<Statement>> blocks() {
-    return List.of(body);
+  public <R> R accept(Visitor<R> visitor) {
+    return visitor.visitForEach(this);
   }
 
   @Override

@@ -24,9 +24,9 @@ public sealed interface Statement
         Statement.StaticCheck,
         Statement.If,
         Statement.While,
-        Statement.For,
         Statement.Labelled,
         Statement.Exit,
+        ForLoop,
         Statement.Extension {
 
   Site site();
@@ -45,10 +45,18 @@ public sealed interface Statement
     return List.of();
   }
 
+  /** What this statement itself reads and writes, without those that are nested in it. */
+  default Effects effects() {
+    return new Effects(List.of(this));
+  }
+
+  /** Calls the visitor's method for this kind of statement. */
+  <R> R accept(Visitor<R> visitor);
+
   /** This node over rewritten children. */
   Statement map(Rewriter rewriter);
 
-  /** This node with its own blocks changed and all else as it is. Not for an extension. */
+  /** This node with its own blocks changed and all else as it is. Not for a match. */
   default Statement withBlocks(UnaryOperator<List<Statement>> change) {
     if (this instanceof If branch) {
       return new If(
@@ -60,14 +68,8 @@ public sealed interface Statement
     if (this instanceof While loop) {
       return loop.with(change.apply(loop.before()), loop.condition(), change.apply(loop.body()));
     }
-    if (this instanceof For loop) {
-      return new For(
-          loop.counter(),
-          loop.start(),
-          loop.bound(),
-          loop.down(),
-          change.apply(loop.body()),
-          site());
+    if (this instanceof ForLoop loop) {
+      return loop.withBody(change.apply(loop.body()));
     }
     return this instanceof Labelled block
         ? new Labelled(block.label(), change.apply(block.body()), site())
@@ -88,11 +90,9 @@ public sealed interface Statement
     return !quantifiedLoops().isEmpty();
   }
 
-  /** Whether this is a counted or a for-each loop that is not unrolled. */
+  /** Whether this is a {@code for} that is not unrolled. */
   default boolean isRunTimeFor() {
-    return this instanceof CountedLoop counted
-        ? !counted.isUnrolled()
-        : this instanceof ForEach each && !each.isUnrolled();
+    return this instanceof ForLoop loop && !loop.isUnrolled();
   }
 
   /** Whether this is an operation with that primitive. */
@@ -182,6 +182,109 @@ public sealed interface Statement
     return written;
   }
 
+  /**
+   * A case for each kind of statement, so that a new kind does not compile until each pass knows
+   * it. A pass implements the narrowest of the visitors below that covers its input.
+   */
+  interface Visitor<R> {
+    R visitAssign(Assign assign);
+
+    R visitOperation(Operation operation);
+
+    R visitCall(Call call);
+
+    R visitReset(Reset reset);
+
+    R visitAssert(Assert assertion);
+
+    R visitStaticCheck(StaticCheck check);
+
+    R visitIf(If branch);
+
+    R visitWhile(While loop);
+
+    R visitFor(For loop);
+
+    R visitLabelled(Labelled block);
+
+    R visitExit(Exit exit);
+
+    R visitCountedLoop(CountedLoop loop);
+
+    R visitForEach(ForEach loop);
+
+    R visitBitMatch(BitMatch match);
+
+    R visitBitBuild(BitBuild build);
+  }
+
+  /** For a pass that follows each form of {@code for} by its {@link IterationSpace}. */
+  interface TypedVisitor<R> extends Visitor<R> {
+    R visitForLoop(ForLoop loop);
+
+    @Override
+    default R visitFor(For loop) {
+      return visitForLoop(loop);
+    }
+
+    @Override
+    default R visitCountedLoop(CountedLoop loop) {
+      return visitForLoop(loop);
+    }
+
+    @Override
+    default R visitForEach(ForEach loop) {
+      return visitForLoop(loop);
+    }
+  }
+
+  /** For a pass after lowering, which leaves no {@link Extension}. */
+  interface LoweredVisitor<R> extends Visitor<R> {
+    @Override
+    default R visitCountedLoop(CountedLoop loop) {
+      throw leftOver(loop);
+    }
+
+    @Override
+    default R visitForEach(ForEach loop) {
+      throw leftOver(loop);
+    }
+
+    @Override
+    default R visitBitMatch(BitMatch match) {
+      throw leftOver(match);
+    }
+
+    @Override
+    default R visitBitBuild(BitBuild build) {
+      throw leftOver(build);
+    }
+  }
+
+  /** For a pass after expansion, which also leaves no {@code for}, assertion or static check. */
+  interface ExpandedVisitor<R> extends LoweredVisitor<R> {
+    @Override
+    default R visitFor(For loop) {
+      throw leftOver(loop);
+    }
+
+    @Override
+    default R visitAssert(Assert assertion) {
+      throw leftOver(assertion);
+    }
+
+    @Override
+    default R visitStaticCheck(StaticCheck check) {
+      throw leftOver(check);
+    }
+  }
+
+  private static IllegalStateException leftOver(Statement statement) {
+    return new IllegalStateException(
+        "%s: an earlier pass should have removed this %s"
+            .formatted(statement.site().span(), statement.getClass().getSimpleName()));
+  }
+
   /** What loopc adds to Jasmin. */
   sealed interface Extension extends Statement permits CountedLoop, ForEach, BitMatch, BitBuild {}
 
@@ -205,6 +308,11 @@ public sealed interface Statement
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitAssign(this);
+    }
+
+    @Override
     public Statement map(Rewriter rewriter) {
       Expr newValue = rewriter.expr(value);
       return new Assign(rewriter.target(target), newValue, renaming, site);
@@ -215,6 +323,11 @@ public sealed interface Statement
   record Operation(List<Place> targets, Operator operator, List<Expr> inputs, Site site)
       implements Statement {
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitOperation(this);
+    }
+
+    @Override
     public Statement map(Rewriter rewriter) {
       List<Expr> newInputs = rewriter.exprs(inputs);
       return new Operation(rewriter.targets(targets), operator, newInputs, site);
@@ -224,6 +337,11 @@ public sealed interface Statement
   /** A call of the function of that qualified name. {@code #[inline]} on the site inlines it. */
   record Call(List<Place> targets, String callee, List<Expr> inputs, Site site)
       implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitCall(this);
+    }
+
     @Override
     public Statement map(Rewriter rewriter) {
       List<Expr> newInputs = rewriter.exprs(inputs);
@@ -239,6 +357,11 @@ public sealed interface Statement
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitReset(this);
+    }
+
+    @Override
     public Statement map(Rewriter rewriter) {
       return new Reset((Place.Var) rewriter.target(target), site);
     }
@@ -249,6 +372,11 @@ public sealed interface Statement
     @Override
     public List<Expr> inputs() {
       return List.of(condition);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitAssert(this);
     }
 
     @Override
@@ -269,6 +397,11 @@ public sealed interface Statement
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitStaticCheck(this);
+    }
+
+    @Override
     public Statement map(Rewriter rewriter) {
       return new StaticCheck(rewriter.expr(condition), rewriter.expr(subject), complaint, site);
     }
@@ -285,6 +418,11 @@ public sealed interface Statement
     @Override
     public List<List<Statement>> blocks() {
       return List.of(then, otherwise);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitIf(this);
     }
 
     @Override
@@ -320,6 +458,11 @@ public sealed interface Statement
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitWhile(this);
+    }
+
+    @Override
     public Statement map(Rewriter rewriter) {
       return with(rewriter.block(before), rewriter.expr(condition), rewriter.block(body));
     }
@@ -328,7 +471,27 @@ public sealed interface Statement
   /** Jasmin's own {@code for}: an {@code int} counter and no step, always unrolled. */
   record For(
       Place.Var counter, Expr start, Expr bound, boolean down, List<Statement> body, Site site)
-      implements Statement {
+      implements ForLoop {
+    @Override
+    public IterationSpace space() {
+      return IterationSpace.counting(counter, start, bound, Values.ONE, down, spill());
+    }
+
+    @Override
+    public boolean isUnrolled() {
+      return true;
+    }
+
+    @Override
+    public Optional<Spill> spill() {
+      return Optional.empty();
+    }
+
+    @Override
+    public For withBody(List<Statement> newBody) {
+      return new For(counter, start, bound, down, newBody, site);
+    }
+
     @Override
     public List<Expr> inputs() {
       return List.of(start, bound);
@@ -340,8 +503,8 @@ public sealed interface Statement
     }
 
     @Override
-    public List<List<Statement>> blocks() {
-      return List.of(body);
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitFor(this);
     }
 
     @Override
@@ -367,6 +530,11 @@ public sealed interface Statement
     }
 
     @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitLabelled(this);
+    }
+
+    @Override
     public Statement map(Rewriter rewriter) {
       return new Labelled(label, rewriter.block(body), site);
     }
@@ -374,6 +542,11 @@ public sealed interface Statement
 
   /** Goes on after the enclosing block of that label. */
   record Exit(Label label, Site site) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitExit(this);
+    }
+
     @Override
     public Statement map(Rewriter rewriter) {
       return this;
