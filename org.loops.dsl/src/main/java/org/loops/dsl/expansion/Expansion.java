@@ -29,7 +29,9 @@ public final class Expansion {
   public static Program expand(Program lowered, boolean optimise, Reporter reporter) {
     Constants constants = new Constants(lowered.globals());
     List<Function> flat = Inliner.flatten(lowered, constants, optimise, reporter);
-    return new Program(constants.globals(), flat, lowered.execs())
+    return lowered
+        .withGlobals(constants.globals())
+        .withFunctions(flat)
         .attemptEach(reporter, UnaryOperator.identity());
   }
 

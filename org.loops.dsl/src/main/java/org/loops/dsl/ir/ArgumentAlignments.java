@@ -1,6 +1,7 @@
 package org.loops.dsl.ir;
 
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -11,6 +12,30 @@ import java.util.TreeMap;
  *     name of a parameter, or {@code a[1]} for a pointer in a cell of one
  */
 public record ArgumentAlignments(Map<String, Map<String, Integer>> needed) {
+  /** A parameter, or one cell of an array that may hold a pointer, such as {@code a[1]}. */
+  public record Argument(String parameter, OptionalInt cell) {
+    public static Argument of(Variable parameter) {
+      return new Argument(parameter.name(), OptionalInt.empty());
+    }
+
+    @Override
+    public String toString() {
+      return cell.isEmpty() ? parameter : parameter + "[" + cell.getAsInt() + "]";
+    }
+  }
+
+  public static ArgumentAlignments of(Map<String, Map<Argument, Integer>> needed) {
+    Map<String, Map<String, Integer>> byName = new TreeMap<>();
+    needed.forEach(
+        (function, arguments) ->
+            arguments.forEach(
+                (argument, bytes) ->
+                    byName
+                        .computeIfAbsent(function, key -> new TreeMap<>())
+                        .put(argument.toString(), bytes)));
+    return new ArgumentAlignments(byName);
+  }
+
   /** In bytes, and at least what {@code required_alignment} asks. */
   public int of(Function function, Variable parameter) {
     int declared =

@@ -16,8 +16,15 @@ import org.loops.dsl.diagnostics.Span;
 /**
  * A whole compilation. Jasmin has no recursion, and a function comes after those it calls. A local
  * global is not listed here: it is a variable of that storage which its function assigns.
+ *
+ * @param pointer the word of an address on the target, and of an msf
  */
-public record Program(List<Global> globals, List<Function> functions, List<Exec> execs) {
+public record Program(
+    Type.Word pointer, List<Global> globals, List<Function> functions, List<Exec> execs) {
+  public Program(List<Global> globals, List<Function> functions, List<Exec> execs) {
+    this(Type.Word.U64, globals, functions, execs);
+  }
+
   /** {@code exec f(address:size, ...)}: asks to interpret a function over that much memory. */
   public record Exec(String function, List<Allocation> memory, Span span) {}
 
@@ -25,7 +32,11 @@ public record Program(List<Global> globals, List<Function> functions, List<Exec>
   public record Allocation(BigInteger address, BigInteger size) {}
 
   public Program withFunctions(List<Function> others) {
-    return new Program(globals, others, execs);
+    return new Program(pointer, globals, others, execs);
+  }
+
+  public Program withGlobals(List<Global> others) {
+    return new Program(pointer, others, functions, execs);
   }
 
   public Program mapFunctions(UnaryOperator<Function> pass) {

@@ -166,7 +166,9 @@ final class CountedLoops {
       for (Port port : add.outputs()) {
         if (port instanceof Port.InFlag result) {
           targets.add(
-              result.flag() == Flag.OF ? wrapped : new Place.Discard(Type.BOOL, out.span()));
+              result.flag().role() == Flag.Role.OVERFLOW
+                  ? wrapped
+                  : new Place.Discard(Type.BOOL, out.span()));
         } else {
           targets.add(bits);
         }

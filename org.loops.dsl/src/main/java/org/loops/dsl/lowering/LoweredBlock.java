@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
@@ -27,7 +28,7 @@ import org.loops.dsl.ir.Variable;
  * The block that one extension is lowered into. What is added here stands at that extension, and
  * under its {@code #[update_msf]} each branch that is added here updates the flag.
  */
-final class LoweredBlock {
+public final class LoweredBlock {
   private final Lowering lowering;
   private final Site source;
   private final Site site;
@@ -52,8 +53,17 @@ final class LoweredBlock {
     return new LoweredBlock(lowering, inner, hardening.flag(), statements);
   }
 
-  Instruction instruction(String name) {
+  public Instruction instruction(String name) {
     return lowering.target().instruction(name);
+  }
+
+  /** The word of an address, which is also that of a general register. */
+  public Type.Word pointer() {
+    return Type.Word.of(target().pointerBits());
+  }
+
+  public Target target() {
+    return lowering.target();
   }
 
   Function function(String name) {
@@ -61,12 +71,12 @@ final class LoweredBlock {
   }
 
   /** The extension's position, without its annotations. */
-  Site site() {
+  public Site site() {
     return site;
   }
 
   /** For the one statement that stands for the extension, and keeps annotations like `align`. */
-  Site principalSite() {
+  public Site principalSite() {
     return source.withAnnotations(
         source
             .annotations()
@@ -76,60 +86,61 @@ final class LoweredBlock {
             .without(KnownAnnotation.VECTOR));
   }
 
-  Span span() {
+  public Span span() {
     return site.span();
   }
 
-  Place.Var variable(String name, Type type, Storage storage) {
+  public Place.Var variable(String name, Type type, Storage storage) {
     return Variable.of(name, type, storage, span()).at(span());
   }
 
-  Place.Var register(String name, Type type) {
+  public Place.Var register(String name, Type type) {
     return variable(name, type, Storage.REG);
   }
 
-  Place.Var inlineInt(String name) {
+  public Place.Var inlineInt(String name) {
     return variable(name, Type.INT, Storage.INLINE);
   }
 
   /** Builds a nested block. */
-  List<Statement> block(Consumer<LoweredBlock> content) {
+  public List<Statement> block(Consumer<LoweredBlock> content) {
     List<Statement> nested = new ArrayList<>();
     content.accept(new LoweredBlock(lowering, source, hardening.flag(), nested));
     return List.copyOf(nested);
   }
 
-  void add(Statement statement) {
+  public void add(Statement statement) {
     statements.add(statement);
   }
 
-  void addAll(List<Statement> lowered) {
+  public void addAll(List<Statement> lowered) {
     statements.addAll(lowered);
   }
 
   /** Adds the programmer's own statements. */
-  void lower(List<Statement> block) {
+  public void lower(List<Statement> block) {
     block.forEach(statement -> lowering.statement(statement, statements));
   }
 
-  void assign(Place target, Expr value) {
+  public void assign(Place target, Expr value) {
     add(new Statement.Assign(target, value, site));
   }
 
   /** {@code target op= operand}. */
-  void update(Place target, BinaryOp op, Expr operand) {
+  public void update(Place target, BinaryOp op, Expr operand) {
     assign(target, Expr.Binary.of(op, target, operand, target.type()));
   }
 
   /** A new register that holds the value. */
-  Place.Var hold(String name, Expr value) {
+  public Place.Var hold(String name, Expr value) {
     Place.Var register = register(name, value.type());
     assign(register, value);
     return register;
   }
 
   /** Adds a branch, or just one side of it where the condition is known. */
-  void choose(Expr condition, Consumer<LoweredBlock> then, Consumer<LoweredBlock> otherwise) {
+  public void choose(
+      Expr condition, Consumer<LoweredBlock> then, Consumer<LoweredBlock> otherwise) {
     if (Values.folded(condition) instanceof Expr.Truth known) {
       (known.value() ? then : otherwise).accept(this);
     } else {
@@ -139,7 +150,7 @@ final class LoweredBlock {
     }
   }
 
-  void when(Expr condition, Consumer<LoweredBlock> then) {
+  public void when(Expr condition, Consumer<LoweredBlock> then) {
     choose(condition, then, nothing -> {});
   }
 
@@ -193,16 +204,16 @@ final class LoweredBlock {
     add(new Statement.For(counter, start, bound, down, block(body), principalSite()));
   }
 
-  void labelled(Statement.Label label, Consumer<LoweredBlock> body) {
+  public void labelled(Statement.Label label, Consumer<LoweredBlock> body) {
     add(new Statement.Labelled(label, block(body), site));
   }
 
-  void exit(Statement.Label label) {
+  public void exit(Statement.Label label) {
     add(new Statement.Exit(label, site));
   }
 
   /** Has expansion check a rule on {@code subject}, unless it is seen to hold already. */
-  void require(Expr condition, Expr subject, Diagnostic complaint) {
+  public void require(Expr condition, Expr subject, Diagnostic complaint) {
     Expr open = Values.folded(condition);
     if (!open.equals(new Expr.Truth(true))) {
       add(new Statement.StaticCheck(open, subject, complaint, site));

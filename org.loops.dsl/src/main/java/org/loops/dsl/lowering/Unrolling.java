@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -121,7 +121,8 @@ final class Unrolling implements Rewriter {
     if (operator instanceof Operator.Intrinsic intrinsic) {
       return intrinsic.instruction().inputs().get(input) instanceof Port.Explicit port
           && intrinsic.instruction().forms().stream()
-              .anyMatch(form -> form.operands().get(port.position()).contains(Form.Kind.IMMEDIATE));
+              .flatMap(form -> form.operands().get(port.position()).stream())
+              .anyMatch(kind -> kind.holds(BigInteger.valueOf(Integer.MAX_VALUE), port.bits()));
     }
     Operator.Kind kind = ((Operator.Primitive) operator).kind();
     return input == 1
