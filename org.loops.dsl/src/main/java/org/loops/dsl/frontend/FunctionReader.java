@@ -126,10 +126,7 @@ final class FunctionReader {
     List<Statement> read =
         readers.statements.sequence(steps.subList(0, steps.size() - (ending.isPresent() ? 1 : 0)));
     List<Statement> body =
-        written
-            .find(KnownAnnotation.CONSTANT_TIME)
-            .map(at -> readers.loops.inConstantTime(read, at))
-            .orElse(read);
+        EarlyStops.decide(read, written.find(KnownAnnotation.CONSTANT_TIME), context);
     LoopWrites.check(body, context);
     List<Variable> variables = parameters.stream().flatMap(Optional::stream).toList();
     checkAlignedNames(annotations);

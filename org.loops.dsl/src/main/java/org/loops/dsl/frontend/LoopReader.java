@@ -1,6 +1,5 @@
 package org.loops.dsl.frontend;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -12,14 +11,12 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
@@ -193,7 +190,8 @@ final class LoopReader {
               quantifier,
               atLeast,
               head.orElseThrow(AlreadyReported::new).withBody(body),
-              condition);
+              condition,
+              /* stopsEarly= */ true);
         };
     return bounds.withConstants(
         constantsOf(head),
@@ -266,50 +264,5 @@ final class LoopReader {
             .cure(
                 "it can be a condition of `if` or `while`, or be assigned to a word, alone or with"
                     + " `&&`, `||` and `!`"));
-  }
-
-  /**
-   * Hands a function's {@code #[constant_time]} on to each statement that has a quantified loop.
-   */
-  List<Statement> inConstantTime(List<Statement> body, Span annotation) {
-    List<Statement> marked = new ArrayList<>();
-    List<Statement> result =
-        new Rewriter() {
-          @Override
-          public void statement(Statement statement, List<Statement> out) {
-            Statement mapped = statement.map(this);
-            if (mapped.isQuantified()) {
-              Annotations own = mapped.site().annotations().without(KnownAnnotation.CONSTANT_TIME);
-              mapped =
-                  at(
-                      mapped.site().withAnnotations(own.with(KnownAnnotation.CONSTANT_TIME)),
-                      mapped);
-              marked.add(mapped);
-            }
-            out.add(mapped);
-          }
-        }.block(body);
-    if (marked.isEmpty()) {
-      context.report(
-          Diagnostic.of(
-                  Code.ANNOTATION_IGNORED,
-                  annotation,
-                  "`constant_time` does nothing here, as no quantified loop is written in this"
-                      + " function")
-              .cure("it neither checks the function nor reaches those that it calls"));
-    }
-    return result;
-  }
-
-  private static Statement at(Site site, Statement quantified) {
-    if (quantified instanceof Statement.If branch) {
-      return new Statement.If(branch.condition(), branch.then(), branch.otherwise(), site);
-    }
-    if (quantified instanceof Statement.While loop) {
-      return new Statement.While(
-          loop.before(), loop.condition(), loop.body(), loop.counter(), site);
-    }
-    Statement.Assign assign = (Statement.Assign) quantified;
-    return new Statement.Assign(assign.target(), assign.value(), site);
   }
 }

@@ -11,6 +11,7 @@ public sealed interface Expr
         Expr.Truth,
         Expr.Unary,
         Expr.Binary,
+        Expr.ShortCircuit,
         Expr.Convert,
         Expr.Conditional,
         Expr.Pack,
@@ -26,6 +27,35 @@ public sealed interface Expr
 
   /** This node over rewritten children. */
   Expr map(Rewriter rewriter);
+
+  <R> R accept(Visitor<R> visitor);
+
+  /** For code that must know every kind of expression: a new kind then fails to compile there. */
+  interface Visitor<R> {
+    R visitConstant(Constant constant);
+
+    R visitTruth(Truth truth);
+
+    R visitUnary(Unary node);
+
+    R visitBinary(Binary node);
+
+    R visitShortCircuit(ShortCircuit node);
+
+    R visitConvert(Convert convert);
+
+    R visitConditional(Conditional choice);
+
+    R visitPack(Pack pack);
+
+    R visitArrayLiteral(ArrayLiteral array);
+
+    R visitAddressOf(AddressOf address);
+
+    R visitPlace(Place place);
+
+    R visitQuantified(Quantified loop);
+  }
 
   /** Visits the variable of each place in this expression. */
   default void forEachVariable(Consumer<Variable> action) {
@@ -96,6 +126,11 @@ public sealed interface Expr
     public Expr map(Rewriter rewriter) {
       return this;
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitConstant(this);
+    }
   }
 
   /** {@code true} or {@code false}. */
@@ -113,6 +148,11 @@ public sealed interface Expr
     @Override
     public Expr map(Rewriter rewriter) {
       return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitTruth(this);
     }
   }
 
@@ -133,6 +173,11 @@ public sealed interface Expr
     public Expr map(Rewriter rewriter) {
       return new Unary(op, rewriter.expr(operand), type);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitUnary(this);
+    }
   }
 
   /**
@@ -152,6 +197,11 @@ public sealed interface Expr
 
     public Binary withOperands(Expr newLeft, Expr newRight) {
       return new Binary(op, newLeft, newRight, operandType, signed, lanes);
+    }
+
+    /** Whether this is {@code &&} or {@code ||}. */
+    public boolean isConnective() {
+      return operandType instanceof Type.Bool && !op.isComparison();
     }
 
     /** The same comparison, with its sides exchanged. */
@@ -180,6 +230,51 @@ public sealed interface Expr
     public Expr map(Rewriter rewriter) {
       return withOperands(rewriter.expr(left), rewriter.expr(right));
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitBinary(this);
+    }
+  }
+
+  /**
+   * An {@code &&} or {@code ||} that evaluates its right side only if the left one leaves the
+   * answer open. As a {@link Binary}, the same operators evaluate both sides.
+   *
+   * <p>The front end makes one in and around a quantified loop that stops early, where lowering
+   * turns it into a branch, and after a left side that is known at compile time, as in {@code n > 0
+   * && a[n - 1] == 0}, where expansion decides it. None is left after expansion.
+   */
+  record ShortCircuit(BinaryOp op, Expr left, Expr right) implements Expr {
+    /** The value of the left side that is also the answer: true for {@code ||}. */
+    public boolean decisive() {
+      return op == BinaryOp.OR;
+    }
+
+    /** The same operator, evaluating both sides. */
+    public Binary eager() {
+      return Binary.of(op, left, right, Type.BOOL);
+    }
+
+    @Override
+    public Type type() {
+      return Type.BOOL;
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public Expr map(Rewriter rewriter) {
+      return new ShortCircuit(op, rewriter.expr(left), rewriter.expr(right));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitShortCircuit(this);
+    }
   }
 
   /**
@@ -196,6 +291,11 @@ public sealed interface Expr
     public Expr map(Rewriter rewriter) {
       return new Convert(rewriter.expr(operand), type, signed);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitConvert(this);
+    }
   }
 
   /** A choice without a branch. {@code x = e if c} is {@code x = c ? e : x}. */
@@ -210,6 +310,11 @@ public sealed interface Expr
       return new Conditional(
           rewriter.expr(condition), rewriter.expr(then), rewriter.expr(otherwise), type);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitConditional(this);
+    }
   }
 
   /** {@code (4u2)[a, b, c, d]}, most significant first: {@code int}s, or two {@code u128}s. */
@@ -222,6 +327,11 @@ public sealed interface Expr
     public Expr map(Rewriter rewriter) {
       return new Pack(rewriter.exprs(operands), type);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitPack(this);
+    }
   }
 
   /** {@code {a, b}} or a string, as the value of a local {@code global} array. */
@@ -229,6 +339,11 @@ public sealed interface Expr
     @Override
     public Expr map(Rewriter rewriter) {
       return new ArrayLiteral(rewriter.exprs(operands), type);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitArrayLiteral(this);
     }
   }
 
@@ -247,6 +362,11 @@ public sealed interface Expr
     @Override
     public Expr map(Rewriter rewriter) {
       return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visitAddressOf(this);
     }
   }
 }

@@ -11,6 +11,11 @@ public sealed interface Place extends Expr {
   @Override
   Place map(Rewriter rewriter);
 
+  @Override
+  default <R> R accept(Expr.Visitor<R> visitor) {
+    return visitor.visitPlace(this);
+  }
+
   /** A variable, or a part of one. */
   sealed interface Named extends Place {
     Variable variable();
