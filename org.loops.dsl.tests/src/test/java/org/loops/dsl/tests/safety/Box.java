@@ -8,11 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.checks.safety.domain.Unknowns;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.tests.harness.Dice;
 
 /** Three unknowns and a few facts on them, with every point that meets those. */
@@ -29,7 +31,8 @@ final class Box {
     for (String name : List.of("x", "y", "z")) {
       int low = dice.between(-3, 2);
       int high = low + dice.between(1, 4);
-      LinearForm axis = unknowns.argument(name, Interval.of(low, high));
+      LinearForm axis =
+          unknowns.argument(new Argument(name, OptionalInt.empty()), Interval.of(low, high));
       axes.add(axis);
       List<Map<Unknown, LinearForm>> earlier = List.copyOf(points);
       points.clear();

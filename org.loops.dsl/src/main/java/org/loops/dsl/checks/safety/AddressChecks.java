@@ -11,6 +11,7 @@ import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
@@ -76,7 +77,7 @@ final class AddressChecks {
     }
     LinearForm offset = Modular.natural(address.minus(LinearForm.of(base.get())), Type.Word.U64);
     exploration.findings().accesses.add(base.get(), offset, access.bytes(), path.facts());
-    exploration.findings().align(base.get().toString(), access.alignment());
+    exploration.findings().align(base.get().argument(), access.alignment());
     if (access.alignment() > 1 && !isMultiple(offset, access.alignment(), path)) {
       misaligned(access.span(), "its offset", access.alignment());
     }
@@ -87,7 +88,7 @@ final class AddressChecks {
     Placement placement = placeOf(array, offset, path);
     placement
         .argument()
-        .ifPresent(argument -> exploration.findings().align(argument.name(), cell.bytes()));
+        .ifPresent(argument -> exploration.findings().align(Argument.of(argument), cell.bytes()));
     if (!placement.isAlignedTo(cell.bytes())) {
       misaligned(
           cell.span(),

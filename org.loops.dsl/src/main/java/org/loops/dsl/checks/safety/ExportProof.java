@@ -3,6 +3,7 @@ package org.loops.dsl.checks.safety;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.SafetyContract;
@@ -69,7 +71,7 @@ final class ExportProof {
 
   private AbstractValue argument(Variable parameter) {
     if (!(parameter.type() instanceof Type.Array type)) {
-      return word(parameter.name(), (Type.Word) parameter.type());
+      return word(Argument.of(parameter), (Type.Word) parameter.type());
     }
     AbstractArray array = AbstractArray.arbitrary(type);
     if (!namedCells(parameter).isEmpty()) {
@@ -84,18 +86,21 @@ final class ExportProof {
   /** The parameters and the cells that a verdict may name. */
   static Stream<String> argumentNames(Function function) {
     return function.parameters().stream()
-        .flatMap(each -> Stream.concat(Stream.of(each.name()), namedCells(each).stream()));
+        .flatMap(each -> Stream.concat(Stream.of(Argument.of(each)), namedCells(each).stream()))
+        .map(Argument::toString);
   }
 
-  private static List<String> namedCells(Variable parameter) {
+  private static List<Argument> namedCells(Variable parameter) {
     return parameter.type() instanceof Type.Array type
             && type.element().bits() == Long.SIZE
             && type.length() <= MOST_NAMED_CELLS
-        ? IntStream.range(0, type.length()).mapToObj(at -> parameter + "[" + at + "]").toList()
+        ? IntStream.range(0, type.length())
+            .mapToObj(at -> new Argument(parameter.name(), OptionalInt.of(at)))
+            .toList()
         : List.of();
   }
 
-  private LinearForm word(String name, Type.Word type) {
+  private LinearForm word(Argument name, Type.Word type) {
     LinearForm word =
         exploration.unknowns.argument(name, Interval.ofWord(type.bits(), type.isSigned()));
     if (type.bits() == Long.SIZE) {

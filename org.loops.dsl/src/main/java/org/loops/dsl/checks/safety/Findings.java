@@ -12,6 +12,7 @@ import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 
 /**
  * The alarms, accesses and ranges found in a part of the program. Those found under an invariant
@@ -25,7 +26,7 @@ final class Findings {
   final RawAccesses accesses = new RawAccesses();
   final VariableRanges ranges = new VariableRanges();
   private final Map<Cause, Diagnostic> alarms = new LinkedHashMap<>();
-  private final Map<String, Integer> alignments = new LinkedHashMap<>();
+  private final Map<Argument, Integer> alignments = new LinkedHashMap<>();
   private final Set<LinearForm> tests = new LinkedHashSet<>();
 
   void alarm(Code code, Span span, Supplier<Diagnostic> alarm) {
@@ -33,7 +34,7 @@ final class Findings {
   }
 
   /** Notes that the export function's caller must align an argument to so many bytes. */
-  void align(String argument, int bytes) {
+  void align(Argument argument, int bytes) {
     if (bytes > 1) {
       alignments.merge(argument, bytes, Math::max);
     }
@@ -58,7 +59,7 @@ final class Findings {
     return alarms.values();
   }
 
-  Map<String, Integer> alignments() {
+  Map<Argument, Integer> alignments() {
     return ImmutableMap.copyOf(alignments);
   }
 

@@ -18,6 +18,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.ArgumentAlignments;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.SafetyContract;
@@ -50,7 +51,7 @@ public final class SafetyChecker {
     }
 
     public ArgumentAlignments alignments() {
-      return new ArgumentAlignments(
+      return ArgumentAlignments.of(
           verdicts.stream().collect(toMap(Verdict::function, Verdict::alignments)));
     }
   }
@@ -119,7 +120,7 @@ public final class SafetyChecker {
    */
   public static ArgumentAlignments alignments(
       Program program, SafetyDemands demands, Reporter reporter, BooleanSupplier isCancelled) {
-    Map<String, Map<String, Integer>> needs = new HashMap<>();
+    Map<String, Map<Argument, Integer>> needs = new HashMap<>();
     if (AlignedAccesses.occurIn(program)) {
       SafetyChecker checker =
           new SafetyChecker(program, demands, Request.DEFAULT, true, isCancelled);
@@ -132,7 +133,7 @@ public final class SafetyChecker {
         }
       }
     }
-    return new ArgumentAlignments(needs);
+    return ArgumentAlignments.of(needs);
   }
 
   private SafetyContract contractOf(Function function) {

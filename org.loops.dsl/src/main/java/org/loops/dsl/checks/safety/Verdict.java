@@ -3,6 +3,7 @@ package org.loops.dsl.checks.safety;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 
 /**
  * What the check found for one export function.
@@ -10,7 +11,7 @@ import java.util.Map;
  * @param alignments in bytes, what the proof presumes of each pointer or array that needs any
  */
 public record Verdict(
-    String function, boolean isSafe, List<Range> ranges, Map<String, Integer> alignments) {
+    String function, boolean isSafe, List<Range> ranges, Map<Argument, Integer> alignments) {
   /**
    * The bytes that may be touched from one pointer on, the last not included.
    *
@@ -28,7 +29,7 @@ public record Verdict(
         range -> needs.put(range.pointer(), "[" + range.from() + ", " + range.to() + ")"));
     alignments.forEach(
         (pointer, bytes) ->
-            needs.merge(pointer, "aligned to " + bytes + " bytes", "%s, %s"::formatted));
+            needs.merge(pointer.toString(), "aligned to " + bytes + " bytes", "%s, %s"::formatted));
     StringBuilder text = new StringBuilder(function + ": safe\n");
     needs.forEach((pointer, need) -> text.append("  %s: %s\n".formatted(pointer, need)));
     return text.toString();

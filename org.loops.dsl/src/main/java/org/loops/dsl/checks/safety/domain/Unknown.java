@@ -2,6 +2,7 @@ package org.loops.dsl.checks.safety.domain;
 
 import java.util.List;
 import java.util.function.IntConsumer;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 
 /** An integer that the analysis does not know, and that keeps its value along a path. */
 public final class Unknown {
@@ -65,6 +66,11 @@ public final class Unknown {
     return origin;
   }
 
+  /** The argument that it stands for, if that is its origin. */
+  public Argument argument() {
+    return (Argument) source;
+  }
+
   /** Holds on every path. */
   Interval range() {
     return range;
@@ -113,6 +119,6 @@ public final class Unknown {
 
   @Override
   public String toString() {
-    return source instanceof String name ? name : "?" + serial;
+    return source instanceof Argument ? source.toString() : "?" + serial;
   }
 }

@@ -8,6 +8,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.Unknown.Definition;
 import org.loops.dsl.checks.safety.domain.Unknown.Origin;
+import org.loops.dsl.ir.ArgumentAlignments.Argument;
 
 /**
  * Makes the unknowns of one analysis. The same function of the same values gives the same unknown,
@@ -47,8 +48,8 @@ public final class Unknowns {
     return made;
   }
 
-  public LinearForm argument(String name, Interval range) {
-    return make(Origin.ARGUMENT, range, name, Definition.NONE);
+  public LinearForm argument(Argument argument, Interval range) {
+    return make(Origin.ARGUMENT, range, argument, Definition.NONE);
   }
 
   public LinearForm data(Interval range) {
