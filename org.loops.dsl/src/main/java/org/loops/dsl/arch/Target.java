@@ -10,6 +10,11 @@ public interface Target {
   /** The instruction of a full name, such as {@code ADD_64}, that is known to exist. */
   Instruction instruction(String name);
 
+  /** The instruction for a job on words of that width, if the processor has one. */
+  Optional<Instruction> instructionFor(Idiom idiom, int bits);
+
+  AddressModes addressModes();
+
   /** What the name after a {@code #} stands for. */
   Resolution resolve(String written);
 

@@ -1,9 +1,13 @@
 package org.loops.dsl.x86.isa;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Register;
@@ -15,9 +19,32 @@ import org.loops.dsl.arch.Timing;
 public enum X86 implements Target {
   TARGET;
 
+  /** A global is addressed relative to RIP, which takes no index. */
+  private static final AddressModes MODES = new AddressModes(Set.of(1L, 2L, 4L, 8L), false, 128);
+
   @Override
   public Instruction instruction(String name) {
     return InstructionSet.get(name);
+  }
+
+  @Override
+  public Optional<Instruction> instructionFor(Idiom idiom, int bits) {
+    return InstructionSet.find(
+        switch (idiom) {
+          case ADD_WITH_FLAGS -> "ADD_" + bits;
+          case SUBTRACT_WITH_FLAGS -> "SUB_" + bits;
+          case SWAP_BYTES -> "BSWAP_" + bits;
+          case WORD_TO_VECTOR -> "VMOV_" + bits;
+          case EXTRACT_LANE -> "VPEXTR_" + bits;
+          case INSERT_LANE -> "VPINSR_" + 128 / bits + "u" + bits;
+          case EXTRACT_HALF -> "VEXTRACTI" + bits;
+          case JOIN_HALVES -> "concat_2u" + bits;
+        });
+  }
+
+  @Override
+  public AddressModes addressModes() {
+    return MODES;
   }
 
   @Override

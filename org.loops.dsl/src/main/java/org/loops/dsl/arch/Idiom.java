@@ -1,0 +1,24 @@
+package org.loops.dsl.arch;
+
+/**
+ * A job for which a shared pass writes an intrinsic, because Jasmin has no operator for it. {@link
+ * Target#instructionFor} gives the row that does the job at a width of {@code n} bits.
+ */
+public enum Idiom {
+  /** {@code flags, un = (un, un)}. */
+  ADD_WITH_FLAGS,
+  /** {@code flags, un = (un, un)}. */
+  SUBTRACT_WITH_FLAGS,
+  /** {@code un = (un)}. */
+  SWAP_BYTES,
+  /** {@code u128 = (un)}, extended with zeros. */
+  WORD_TO_VECTOR,
+  /** {@code un = (u128, index)}. */
+  EXTRACT_LANE,
+  /** {@code u128 = (u128, un, index)}. */
+  INSERT_LANE,
+  /** {@code un = (vector, index)}, from a vector of twice the width. */
+  EXTRACT_HALF,
+  /** {@code vector = (un high, un low)}. */
+  JOIN_HALVES
+}
