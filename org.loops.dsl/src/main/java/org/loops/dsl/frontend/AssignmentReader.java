@@ -79,9 +79,10 @@ final class AssignmentReader {
               Code.WRONG_COUNT, "this kind of assignment has one place on its left side"));
     } else {
       Typed own = read(targets.places().get(targets.places().size() - 1));
-      Term value = expressions.term(step.getValue());
+      OperandTree value = expressions.term(step.getValue());
       out.add(
-          twoResults(targets, new Term.Infix(step.getOperator(), own, value, site.span()), site));
+          twoResults(
+              targets, new OperandTree.Infix(step.getOperator(), own, value, site.span()), site));
     }
   }
 
@@ -211,9 +212,9 @@ final class AssignmentReader {
    * {@code cf, r = a + b + c} and {@code cf, r += b + c}, the same with {@code -}, and {@code high,
    * low = a * b}.
    */
-  private Statement twoResults(Targets targets, Term value, Site site) {
+  private Statement twoResults(Targets targets, OperandTree value, Site site) {
     BinaryOp op =
-        value instanceof Term.Infix infix && infix.operator().getShape() == null
+        value instanceof OperandTree.Infix infix && infix.operator().getShape() == null
             ? OperatorSymbols.meaning(infix.operator())
             : BinaryOp.EQUAL;
     if (targets.places().size() != 2
@@ -227,19 +228,19 @@ final class AssignmentReader {
                   "two values come from `carry, sum = a + b`, `borrow, difference = a - b` and"
                       + " `high, low = a * b`"));
     }
-    Term.Infix sum = (Term.Infix) value;
+    OperandTree.Infix sum = (OperandTree.Infix) value;
     Expr carry = new Expr.Truth(false);
     if (op != BinaryOp.MULTIPLY) {
       if (isCarry(sum.right())
-          && sum.left() instanceof Term.Infix words
+          && sum.left() instanceof OperandTree.Infix words
           && OperatorSymbols.meaning(words.operator()) == op) {
         carry = ((Typed) sum.right()).expr();
         sum = words;
-      } else if (sum.right() instanceof Term.Infix rest
+      } else if (sum.right() instanceof OperandTree.Infix rest
           && isCarry(rest.right())
           && OperatorSymbols.meaning(rest.operator()) == op) {
         carry = ((Typed) rest.right()).expr();
-        sum = new Term.Infix(sum.operator(), sum.left(), rest.left(), sum.span());
+        sum = new OperandTree.Infix(sum.operator(), sum.left(), rest.left(), sum.span());
       }
     }
     Typed left = operators.apply(sum.left());
@@ -269,7 +270,7 @@ final class AssignmentReader {
         places, new Operator.Primitive(kind, word.bits()), List.copyOf(inputs), site);
   }
 
-  private static boolean isCarry(Term term) {
+  private static boolean isCarry(OperandTree term) {
     return term instanceof Typed operand && operand.type() instanceof Type.Bool;
   }
 }

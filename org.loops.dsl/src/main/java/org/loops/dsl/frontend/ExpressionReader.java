@@ -98,7 +98,7 @@ final class ExpressionReader implements Subexpressions {
   }
 
   /** An expression whose outermost operators are still to be applied. */
-  Term term(Expression expression) {
+  OperandTree term(Expression expression) {
     if (!(unwrapped(expression) instanceof Chain chain)) {
       return typed(expression);
     }
@@ -107,12 +107,12 @@ final class ExpressionReader implements Subexpressions {
     for (Expression operand : chain.getOperands()) {
       operands.add(typed(operand));
     }
-    return Term.group(operands, chain.getOperators());
+    return OperandTree.group(operands, chain.getOperators());
   }
 
   /** A stretch of a chain, as a condition. */
   Expr condition(List<Expression> operands, List<OperatorSyntax> between) {
-    Term term = Term.group(operands.stream().map(this::typed).toList(), between);
+    OperandTree term = OperandTree.group(operands.stream().map(this::typed).toList(), between);
     return conversions.to(Type.BOOL, operators.apply(term));
   }
 

@@ -67,8 +67,8 @@ final class Operators {
     return Optional.ofNullable(operator.getType()).map(LiteralReader::word);
   }
 
-  Typed apply(Term term) {
-    if (!(term instanceof Term.Infix infix)) {
+  Typed apply(OperandTree term) {
+    if (!(term instanceof OperandTree.Infix infix)) {
       return (Typed) term;
     }
     Expr value = binary(infix.operator(), apply(infix.left()), apply(infix.right()));

@@ -6,7 +6,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 
 /** A typed expression with its place in the source. */
-record Typed(Expr expr, Span span) implements Term {
+record Typed(Expr expr, Span span) implements OperandTree {
   Type type() {
     return expr.type();
   }

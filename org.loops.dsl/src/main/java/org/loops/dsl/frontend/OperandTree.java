@@ -7,21 +7,22 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.syntax.ast.OperatorSyntax;
 
 /** Typed operands, grouped by the precedence of their operators, which are not applied yet. */
-sealed interface Term permits Typed, Term.Infix {
+sealed interface OperandTree permits Typed, OperandTree.Infix {
   Span span();
 
   /** An operator between two terms. */
-  record Infix(OperatorSyntax operator, Term left, Term right, Span span) implements Term {}
+  record Infix(OperatorSyntax operator, OperandTree left, OperandTree right, Span span)
+      implements OperandTree {}
 
   /** Groups {@code operands[0] operators[0] operands[1] ...}; equal operators go to the left. */
-  static Term group(List<Typed> operands, List<OperatorSyntax> operators) {
-    Deque<Term> terms = new ArrayDeque<>(List.of(operands.get(0)));
+  static OperandTree group(List<Typed> operands, List<OperatorSyntax> operators) {
+    Deque<OperandTree> terms = new ArrayDeque<>(List.of(operands.get(0)));
     Deque<OperatorSyntax> waiting = new ArrayDeque<>();
     for (int at = 0; at <= operators.size(); at++) {
       int next = at < operators.size() ? precedence(operators.get(at)) : 0;
       while (!waiting.isEmpty() && precedence(waiting.element()) >= next) {
-        Term right = terms.pop();
-        Term left = terms.pop();
+        OperandTree right = terms.pop();
+        OperandTree left = terms.pop();
         Span span = new Span(left.span().file(), left.span().start(), right.span().end());
         terms.push(new Infix(waiting.pop(), left, right, span));
       }
