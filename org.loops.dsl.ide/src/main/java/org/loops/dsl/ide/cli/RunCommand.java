@@ -151,7 +151,8 @@ final class RunCommand implements Callable<Integer> {
     if (parameter.type() instanceof Type.Array array) {
       return array.bytes() == content.length() ? Optional.of(content) : Optional.empty();
     }
-    if (!(parameter.type() instanceof Type.Word word && word.bits() == Long.SIZE)) {
+    if (!(parameter.type() instanceof Type.Word word
+        && word.bits() == Driver.TARGET.pointerBits())) {
       return Optional.empty();
     }
     BigInteger address = memory.allocate(content);

@@ -28,6 +28,7 @@ import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** Proposes what may stand at the cursor, judged by the tokens before it. */
 final class Completion {
@@ -114,18 +115,14 @@ final class Completion {
       case SIZE, SIZES -> keywords(Vocabulary.SIZES);
       case COUNT -> names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
       case FLAG ->
-          names(
-              scope,
-              "",
-              symbol ->
-                  symbol
-                      .variable()
-                      .filter(
-                          each ->
-                              each.storage() == Storage.REG && each.type().equals(Type.Word.U64))
-                      .isPresent());
+          names(scope, "", symbol -> symbol.variable().filter(Completion::canBeMsf).isPresent());
       case NOTHING, NAME, STRING, ANYTHING -> {}
     }
+  }
+
+  private static boolean canBeMsf(Variable variable) {
+    return variable.storage() == Storage.REG
+        && variable.type().equals(Type.Word.of(Driver.TARGET.pointerBits()));
   }
 
   private void afterHash(Typing typing) {

@@ -1,10 +1,9 @@
 package org.loops.dsl.ide.lsp;
 
 import java.math.BigInteger;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -14,6 +13,7 @@ import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -22,7 +22,7 @@ import org.loops.dsl.ir.Variable;
  * it has no condition for {@code #update_msf}.
  *
  * @param slot that of a spill written by hand
- * @param flag the misspeculation flag that is updated by hand, first in the body and after the loop
+ * @param msf the msf that is updated by hand, first in the body and after the loop
  */
 record CountedWhile(
     boolean down,
@@ -30,15 +30,15 @@ record CountedWhile(
     String counter,
     BigInteger step,
     Optional<String> slot,
-    Optional<String> flag) {
+    Optional<String> msf) {
   static Optional<CountedWhile> of(Nested nested) {
     Statement.While loop = (Statement.While) nested.statement();
-    Optional<Variable> flag = Hardening.flagOf(loop).filter(each -> updatesAfter(nested, each));
-    List<Statement> body = loop.body().subList(flag.isPresent() ? 1 : 0, loop.body().size());
+    Optional<Variable> msf = Hardening.flagOf(loop).filter(each -> updatesAfter(nested, each));
+    List<Statement> body = loop.body().subList(msf.isPresent() ? 1 : 0, loop.body().size());
     boolean annotated = loop.site().has(KnownAnnotation.UPDATE_MSF);
     if (body.isEmpty()
-        || loop.site().annotations().all().size() != (annotated && flag.isEmpty() ? 1 : 0)
-        || (flag.isEmpty() && !annotated && updatesMisspeculationFlag(nested.function()))
+        || loop.site().annotations().all().size() != (annotated && msf.isEmpty() ? 1 : 0)
+        || (msf.isEmpty() && !annotated && updatesMsf(nested.function()))
         || !(comparison(loop, nested.function()) instanceof Expr.Binary test)
         || !(body.get(body.size() - 1) instanceof Statement.Assign advance)
         || !(advance.target() instanceof Place.Var counter)
@@ -59,7 +59,7 @@ record CountedWhile(
             && next.operandType().equals(type)
             && next.lanes() == 1
             && is(next.left(), counter);
-    return KnownValues.of(next.right())
+    return constant(next.right())
         .filter(step -> counts && step.signum() > 0 && cannotWrap(type, bound, step, down))
         .map(
             step ->
@@ -69,7 +69,7 @@ record CountedWhile(
                     counter.variable().name(),
                     step,
                     slot(body, counter),
-                    flag.map(Variable::name)));
+                    msf.map(Variable::name)));
   }
 
   /**
@@ -87,7 +87,11 @@ record CountedWhile(
                     .filter(
                         each ->
                             !(each instanceof Statement.While other && naming(other).isPresent()))
-                    .noneMatch(each -> reads(each, ((Place.Var) assign.target()).variable())))
+                    .noneMatch(
+                        each ->
+                            each.effects()
+                                .reads()
+                                .contains(((Place.Var) assign.target()).variable())))
         .map(Statement.Assign::value)
         .orElse(new Expr.Truth(true));
   }
@@ -101,26 +105,16 @@ record CountedWhile(
         : Optional.empty();
   }
 
-  private static boolean reads(Statement statement, Variable variable) {
-    Set<Variable> named = new HashSet<>();
-    statement.inputs().forEach(input -> input.forEachVariable(named::add));
-    statement.targets().stream()
-        .flatMap(target -> target.operands().stream())
-        .forEach(index -> index.forEachVariable(named::add));
-    return named.contains(variable);
-  }
-
-  private static boolean updatesAfter(Nested loop, Variable flag) {
+  private static boolean updatesAfter(Nested loop, Variable msf) {
     return loop.next()
-        .filter(
-            next -> updates(next, flag) && updates(loop.statement().blocks().get(1).get(0), flag))
+        .filter(next -> updates(next, msf) && updates(loop.statement().blocks().get(1).get(0), msf))
         .isPresent();
   }
 
-  private static boolean updates(Statement statement, Variable flag) {
+  private static boolean updates(Statement statement, Variable msf) {
     return statement.is(Operator.Kind.UPDATE_MSF)
         && statement.targets().get(0) instanceof Place.Var updated
-        && updated.variable() == flag
+        && updated.variable() == msf
         && is(statement.inputs().get(1), updated);
   }
 
@@ -128,7 +122,7 @@ record CountedWhile(
     return expr instanceof Place.Var place && place.variable() == variable.variable();
   }
 
-  private static boolean updatesMisspeculationFlag(Function function) {
+  private static boolean updatesMsf(Function function) {
     return Statement.flatten(function.body()).stream()
         .anyMatch(each -> each.is(Operator.Kind.UPDATE_MSF));
   }
@@ -136,10 +130,21 @@ record CountedWhile(
   private static boolean cannotWrap(Type.Word type, Expr bound, BigInteger step, boolean down) {
     BigInteger overshoot = step.subtract(BigInteger.ONE);
     return overshoot.signum() == 0
-        || KnownValues.of(bound)
+        || constant(bound)
             .map(end -> down ? end.subtract(type.min()) : type.max().subtract(end))
             .filter(room -> room.compareTo(overshoot) >= 0)
             .isPresent();
+  }
+
+  /** The value, if it is known before inlining. A word is read as signed if its type is. */
+  private static Optional<BigInteger> constant(Expr expr) {
+    return Values.folded(expr) instanceof Expr.Constant known
+        ? Optional.of(
+            Arithmetic.read(
+                known.value(),
+                known.type(),
+                known.type() instanceof Type.Word word && word.isSigned()))
+        : Optional.empty();
   }
 
   private static Optional<String> slot(List<Statement> body, Place.Var counter) {

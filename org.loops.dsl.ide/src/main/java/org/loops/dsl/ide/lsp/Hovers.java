@@ -14,6 +14,7 @@ import org.eclipse.lsp4j.MarkupContent;
 import org.eclipse.lsp4j.MarkupKind;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -84,10 +85,11 @@ final class Hovers {
 
   private static Optional<String> slots(Variable variable, MachineView machine) {
     List<MachineView.Slot> slots = machine.slotsOf(variable.declaration());
+    String base = RegisterNames.name(Driver.TARGET.stackPointer(), Driver.TARGET.pointerBits());
     String list =
         slots.stream()
             .limit(MOST_SLOTS)
-            .map(slot -> "`rsp + %d` in `%s`".formatted(slot.offset(), slot.function()))
+            .map(slot -> "`%s + %d` in `%s`".formatted(base, slot.offset(), slot.function()))
             .collect(Collectors.joining(", "));
     String more =
         slots.size() > MOST_SLOTS ? " and %d more".formatted(slots.size() - MOST_SLOTS) : "";

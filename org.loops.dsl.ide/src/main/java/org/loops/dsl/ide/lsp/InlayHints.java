@@ -21,8 +21,8 @@ import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -155,8 +155,7 @@ final class InlayHints {
 
   private static boolean isLoopOrCall(Statement statement) {
     return statement instanceof Statement.While
-        || statement instanceof CountedLoop
-        || statement instanceof ForEach
+        || (statement instanceof ForLoop && !(statement instanceof Statement.For))
         || statement instanceof Statement.Call
         || statement.is(Operator.Kind.RANDOMBYTES);
   }
@@ -188,7 +187,8 @@ final class InlayHints {
   private static String list(Set<Register> registers) {
     return registers.isEmpty()
         ? "none"
-        : String.join(", ", RegisterNames.names(registers, Type.Word.U64));
+        : String.join(
+            ", ", RegisterNames.names(registers, Type.Word.of(Driver.TARGET.pointerBits())));
   }
 
   private void moves() {

@@ -5,11 +5,11 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
-import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.driver.Driver;
 
@@ -23,16 +23,16 @@ final class IntrinsicDocs {
           new Primitive("cf, r = #adc(a, b, cf)", "Adds with a carry in and a carry out."),
           new Primitive("cf, r = #sbb(a, b, cf)", "Subtracts with a borrow in and a borrow out."),
           new Primitive("high, low = #mulu(a, b)", "Gives both halves of the unsigned product."),
-          new Primitive("?{}, r = #set0()", "Clears a register with XOR."),
+          new Primitive("?{}, r = #set0()", "Clears a register, and may change the flags."),
           new Primitive("a, b = #swap(a, b)", "Exchanges two words or arrays."),
           new Primitive("to = #copy(from)", "Copies an array."),
           new Primitive("() = #spill(variables)", "Saves registers to slots of their own."),
           new Primitive("() = #unspill(variables)", "Loads what #spill has saved."),
           new Primitive("a = #randombytes(a)", "Fills an array with random bytes."),
           new Primitive("#declassify(x)", "Marks a value as public. It makes no code."),
-          new Primitive("msf = #init_msf()", "Stops speculation and starts a misspeculation flag."),
-          new Primitive("msf = #update_msf(condition, msf)", "Carries the flag into a branch."),
-          new Primitive("to = #mov_msf(msf)", "Copies a misspeculation flag."),
+          new Primitive("msf = #init_msf()", "Stops speculation and starts an msf."),
+          new Primitive("msf = #update_msf(condition, msf)", "Carries the msf into a branch."),
+          new Primitive("to = #mov_msf(msf)", "Copies an msf."),
           new Primitive("x = #protect(x, msf)", "Masks a word under misspeculation."),
           new Primitive("p = #protect_ptr(p, msf)", "Masks a pointer under misspeculation."),
           new Primitive(
@@ -72,7 +72,7 @@ final class IntrinsicDocs {
     return row.family() + " " + row.description() + ".";
   }
 
-  /** As in {@code #ADD_64(u64, u64) -> OF, CF, SF, PF, ZF, u64}. */
+  /** As in {@code #NAME(u64, u64) -> u64}. A result in a flag has that flag's name. */
   static String signature(Instruction row) {
     String results =
         row.outputs().stream().map(IntrinsicDocs::type).collect(Collectors.joining(", "));
@@ -98,7 +98,10 @@ final class IntrinsicDocs {
       }
     }
     String flags =
-        row.flagsWritten().stream().sorted().map(Flag::name).collect(Collectors.joining(", "));
+        row.flagsWritten().stream()
+            .sorted(Flag.IN_ORDER)
+            .map(Flag::name)
+            .collect(Collectors.joining(", "));
     return text.append("- flags written: ")
         .append(flags.isEmpty() ? "none" : flags)
         .append("\n- needs ")
@@ -114,30 +117,23 @@ final class IntrinsicDocs {
   }
 
   static String place(Port port, Instruction row) {
-    Optional<Register> fixed = row.registerOf(port);
+    Optional<String> fixed =
+        row.registerOf(port)
+            .map(register -> "in `" + RegisterNames.name(register, port.bits()) + "`");
     if (port instanceof Port.Explicit explicit) {
       return row.forms().stream()
           .flatMap(form -> form.operands().get(explicit.position()).stream())
-          .sorted()
-          .map(IntrinsicDocs::place)
+          .map(kind -> fixed.filter(unused -> kind.bank().isPresent()).orElse(place(kind)))
           .distinct()
           .collect(Collectors.joining(" or "));
     }
-    if (fixed.isPresent()) {
-      return "in `" + RegisterNames.name(fixed.get(), port.bits()) + "`";
-    }
-    return port instanceof Port.Address ? "an address" : "in the flags";
+    return fixed.orElse(port instanceof Port.Address ? "an address" : "in the flags");
   }
 
   private static String place(Form.Kind kind) {
-    return switch (kind) {
-      case GENERAL -> "a register";
-      case VECTOR -> "a vector register";
-      case MMX -> "an MMX register";
-      case MEMORY -> "memory";
-      case IMMEDIATE, BYTE_IMMEDIATE, WIDE_IMMEDIATE -> "a constant";
-      case CL -> "in `cl`";
-      case XMM0 -> "in `xmm0`";
-    };
+    if (kind.bank().isEmpty()) {
+      return kind.isMemory() ? "memory" : "a constant";
+    }
+    return (kind.bank().get() == Bank.MMX ? "an " : "a ") + kind.description();
   }
 }

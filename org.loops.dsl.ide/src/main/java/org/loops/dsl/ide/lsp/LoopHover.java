@@ -9,17 +9,13 @@ import org.eclipse.lsp4j.Hover;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.PlainPipeline;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Domain;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 
 /**
  * How often a {@code for} runs, the plain Jasmin that the lowering makes of it, and where an exit
@@ -31,16 +27,18 @@ final class LoopHover {
   private LoopHover() {}
 
   static Optional<Hover> at(CheckedFile file, Span cursor) {
-    return Nested.innermost(file.statements(), cursor)
-        .flatMap(
-            at ->
-                at.statement() instanceof Statement.Exit
-                    ? exit(at)
-                    : summary(at).map(summary -> hover(at, summary, file.build())));
+    return Nested.innermost(file.statements(), cursor).flatMap(at -> of(at, file.build()));
+  }
+
+  private static Optional<Hover> of(Nested at, Build build) {
+    if (at.statement() instanceof ForLoop loop) {
+      return Optional.of(hover(at, summary(at, loop), build));
+    }
+    return at.statement() instanceof Statement.Exit ? exit(at) : Optional.empty();
   }
 
   private static Optional<Hover> exit(Nested exit) {
-    String effect = exit.span().text().startsWith("break") ? "Leaves" : "Ends this turn of";
+    String effect = exit.span().text().startsWith("break") ? "Leaves" : "Ends this iteration of";
     return exit.outwards()
         .filter(Nested::isLoop)
         .findFirst()
@@ -68,74 +66,26 @@ final class LoopHover {
             Hovers.code(lowered(whole, loop.function(), build.program()))));
   }
 
-  private static Optional<String> summary(Nested nested) {
-    Statement statement = nested.statement();
-    boolean breaks = !Statement.exits(List.of(statement)).isEmpty();
-    if (statement instanceof Statement.For loop) {
-      return Optional.of(
-          summary(true, trips(loop.start(), loop.bound(), Expr.integer(1), loop.down()), breaks));
+  private static String summary(Nested nested, ForLoop loop) {
+    String kind = loop.isUnrolled() ? "An unrolled loop" : "A run-time loop";
+    Optional<BigInteger> count = loop.space().constantCount();
+    if (count.isEmpty()) {
+      return kind
+          + " whose trip count is "
+          + (loop.isUnrolled() ? "known only after inlining." : "not a constant.");
     }
-    if (statement instanceof CountedLoop loop) {
-      boolean unrolled = loop.isUnrolled();
-      return Optional.of(
-          summary(unrolled, trips(loop.start(), loop.bound(), loop.step(), loop.down()), breaks));
-    }
-    if (statement instanceof ForEach loop) {
-      boolean stopsEarly =
-          nested.quantified().isPresent()
-              && nested
-                  .outwards()
-                  .noneMatch(each -> each.statement().site().has(KnownAnnotation.CONSTANT_TIME));
-      return Optional.of(summary(loop.isUnrolled(), size(loop.domain()), stopsEarly || breaks));
-    }
-    return Optional.empty();
+    return "%s that runs %s%s."
+        .formatted(
+            kind,
+            mayStopEarly(nested) ? "at most " : "",
+            count.get().equals(BigInteger.ONE) ? "once" : count.get() + " times");
   }
 
-  private static String summary(boolean unrolled, Optional<BigInteger> trips, boolean atMost) {
-    String kind = unrolled ? "An unrolled loop" : "A run-time loop";
-    return trips
-        .map(
-            count ->
-                "%s that runs %s%s."
-                    .formatted(
-                        kind,
-                        atMost ? "at most " : "",
-                        count.equals(BigInteger.ONE) ? "once" : count + " times"))
-        .orElse(
-            kind
-                + (unrolled
-                    ? " whose trip count is known only after inlining."
-                    : " whose trip count is not a constant."));
-  }
-
-  private static Optional<BigInteger> trips(Expr start, Expr bound, Expr step, boolean down) {
-    Optional<BigInteger> stride = KnownValues.of(step).filter(value -> value.signum() > 0);
-    return (down ? distance(bound, start) : distance(start, bound))
-        .flatMap(
-            distance ->
-                stride.map(
-                    by ->
-                        distance.add(by).subtract(BigInteger.ONE).divide(by).max(BigInteger.ZERO)));
-  }
-
-  private static Optional<BigInteger> size(Domain domain) {
-    if (domain instanceof Domain.Range range) {
-      return distance(range.low(), range.high())
-          .map(distance -> range.halfOpen() ? distance : distance.add(BigInteger.ONE))
-          .map(BigInteger.ZERO::max);
-    }
-    if (domain instanceof Domain.Words words) {
-      return KnownValues.of(words.count()).map(BigInteger.ZERO::max);
-    }
-    int size =
-        domain instanceof Domain.Cells cells
-            ? ((Type.Array) cells.array().type()).length()
-            : domain.operands().size();
-    return Optional.of(BigInteger.valueOf(size));
-  }
-
-  private static Optional<BigInteger> distance(Expr from, Expr to) {
-    return KnownValues.of(from).flatMap(low -> KnownValues.of(to).map(high -> high.subtract(low)));
+  private static boolean mayStopEarly(Nested loop) {
+    return !Statement.exits(List.of(loop.statement())).isEmpty()
+        || (loop.quantified().isPresent()
+            && loop.outwards()
+                .noneMatch(each -> each.statement().site().has(KnownAnnotation.CONSTANT_TIME)));
   }
 
   private static String lowered(Statement statement, Function function, Program program) {

@@ -30,7 +30,7 @@ final class MachineView implements RegisterListener {
   /** A statement, and the declaration of a variable that it writes. */
   record Definition(Span statement, Span variable) {}
 
-  /** A stack variable's distance from RSP, in the function that it ended up in. */
+  /** A stack variable's distance from the stack pointer, in the function that it ended up in. */
   record Slot(String function, int offset) {}
 
   private final Map<Definition, Set<Register>> definitions = new LinkedHashMap<>();

@@ -6,8 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
@@ -67,10 +66,7 @@ record Nested(
   }
 
   boolean isLoop() {
-    return statement instanceof Statement.While
-        || statement instanceof Statement.For
-        || statement instanceof CountedLoop
-        || statement instanceof ForEach;
+    return statement instanceof Statement.While || statement instanceof ForLoop;
   }
 
   /** For a quantified loop, the statement that asks it. Any other is its own. */

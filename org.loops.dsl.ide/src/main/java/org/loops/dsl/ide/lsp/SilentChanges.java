@@ -22,7 +22,7 @@ final class SilentChanges {
         || fix.annotations().stream()
             .filter(
                 each -> each.annotation().equals("#[%s]".formatted(KnownAnnotation.CONSTANT_TIME)))
-            .anyMatch(each -> furtherTurnsShow(each.within(), build));
+            .anyMatch(each -> laterIterationsShow(each.within(), build));
   }
 
   /** {@code [spill=slot]} writes the slot, and the program may read it in the loop or after it. */
@@ -40,7 +40,7 @@ final class SilentChanges {
   }
 
   /** A loop that no longer stops early runs its statements for the remaining elements too. */
-  private static boolean furtherTurnsShow(Span within, Build build) {
+  private static boolean laterIterationsShow(Span within, Build build) {
     List<Nested> all = Nested.in(build.program(), within.file());
     Optional<Span> statement = Nested.innermost(all, within).map(Nested::asking).map(Nested::span);
     return statement.isPresent()
@@ -56,7 +56,7 @@ final class SilentChanges {
   }
 
   private static boolean showsOutside(Statement inner, Span statement, Build build) {
-    return inner instanceof Statement.Call
+    return inner.effects().clobbersMemory()
         || inner.targets().stream()
             .filter(target -> !(target instanceof Place.Discard))
             .anyMatch(

@@ -11,13 +11,9 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.SymbolIndex;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Domain;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Spill;
-import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
@@ -50,14 +46,16 @@ final class UnrollFix {
     List<Fix.Edit> edits = new ArrayList<>();
     List<Fix.Annotating> annotations = new ArrayList<>();
     for (Nested each : around(access, build).toList()) {
-      Statement loop = each.statement();
-      if (isLoop(loop) && needed.removeAll(counters(loop)) && !isUnrolled(loop)) {
+      if (each.statement() instanceof ForLoop loop
+          && needed.removeAll(counters(loop.space()))
+          && !loop.isUnrolled()) {
         if (each.quantified().isPresent()) {
           return Optional.empty();
         }
         annotations.add(new Fix.Annotating(each.span(), "#[inline]"));
-        clause(loop).ifPresent(spill -> edits.add(new Fix.Edit(spill.span(), "")));
-        ends(loop).forEach(end -> end.forEachVariable(needed::add));
+        loop.spill().ifPresent(spill -> edits.add(new Fix.Edit(spill.span(), "")));
+        Stream.of(loop.space().low().value(), loop.space().high().value(), loop.space().step())
+            .forEach(end -> end.forEachVariable(needed::add));
       }
     }
     boolean known =
@@ -68,35 +66,10 @@ final class UnrollFix {
         : Optional.empty();
   }
 
-  /** What decides how many turns there are. */
-  private static List<Expr> ends(Statement loop) {
-    if (loop instanceof ForEach visit && visit.domain() instanceof Domain.Words words) {
-      return List.of(words.count());
-    }
-    return loop instanceof ForEach visit && visit.domain() instanceof Domain.Cells
-        ? List.of()
-        : loop.inputs();
-  }
-
-  private static boolean isLoop(Statement statement) {
-    return statement instanceof CountedLoop || statement instanceof ForEach;
-  }
-
-  private static boolean isUnrolled(Statement loop) {
-    return loop instanceof ForEach visit ? visit.isUnrolled() : ((CountedLoop) loop).isUnrolled();
-  }
-
-  private static Optional<Spill> clause(Statement loop) {
-    return loop instanceof ForEach visit ? visit.spill() : ((CountedLoop) loop).spill();
-  }
-
-  /** Those that are constants in each copy of the unrolled loop. */
-  private static List<Variable> counters(Statement loop) {
-    if (loop instanceof ForEach visit) {
-      Stream<Place.Var> element =
-          visit.domain() instanceof Domain.Range ? Stream.of(visit.element()) : Stream.empty();
-      return Stream.concat(visit.index().stream(), element).map(Place.Var::variable).toList();
-    }
-    return List.of(((CountedLoop) loop).counter().variable());
+  /** The variables that are constants in each copy of the unrolled loop. */
+  private static List<Variable> counters(IterationSpace space) {
+    return Stream.concat(space.index().stream(), space.positionVariable().stream())
+        .map(Place.Var::variable)
+        .toList();
   }
 }

@@ -8,8 +8,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.VectorPass;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.VectorLoop;
@@ -52,8 +51,7 @@ final class VectorView {
   private static boolean isCandidate(Nested at) {
     Statement statement = at.statement();
     return !statement.site().has(KnownAnnotation.VECTOR)
-        && (statement instanceof CountedLoop
-            || statement instanceof ForEach
+        && ((statement instanceof ForLoop && !(statement instanceof Statement.For))
             || statement.isQuantified());
   }
 

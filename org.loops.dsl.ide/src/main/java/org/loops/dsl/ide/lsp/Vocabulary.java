@@ -83,7 +83,7 @@ final class Vocabulary {
               "for ${1:x} in [:${2:u64} ${3:p} : ${4:n}]" + BODY),
           new Template(
               "for … hardened",
-              "keeps a misspeculation flag exact",
+              "keeps an msf exact",
               "#[update_msf=${1:ms}] for ${2:i} = ${3:0} to ${4:n}" + BODY),
           new Template(
               "while … match",

@@ -82,7 +82,7 @@ final class WhileToFor {
         "%sfor %s = %s %s %s%s%s%s"
             .formatted(
                 shape
-                    .flag()
+                    .msf()
                     .map("#[update_msf=%s] "::formatted)
                     .orElse(between(tree.span(whole()).start(), tree.span(syntax).start()).text()),
                 shape.counter(),
@@ -102,14 +102,14 @@ final class WhileToFor {
   /** The statements that the {@code for} does by itself, if each is written as an assignment. */
   private Optional<List<Step>> removed(CountedWhile shape) {
     List<Step> steps = syntax.getBody().getStatements();
-    int first = (shape.flag().isPresent() ? 1 : 0) + (shape.slot().isPresent() ? 1 : 0);
+    int first = (shape.msf().isPresent() ? 1 : 0) + (shape.slot().isPresent() ? 1 : 0);
     int last = shape.slot().isPresent() ? 2 : 1;
-    if (steps.size() < first + last || (shape.flag().isPresent() && neighbour(1).isEmpty())) {
+    if (steps.size() < first + last || (shape.msf().isPresent() && neighbour(1).isEmpty())) {
       return Optional.empty();
     }
     List<Step> removed = new ArrayList<>(steps.subList(0, first));
     removed.addAll(steps.subList(steps.size() - last, steps.size()));
-    shape.flag().flatMap(flag -> neighbour(1)).ifPresent(removed::add);
+    shape.msf().flatMap(msf -> neighbour(1)).ifPresent(removed::add);
     return Optional.of(removed).filter(all -> all.stream().allMatch(Assignment.class::isInstance));
   }
 

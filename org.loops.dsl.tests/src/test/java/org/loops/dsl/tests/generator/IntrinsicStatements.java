@@ -20,6 +20,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86Kind;
 
 /** Any form of any row of the table that has a result on all inputs and runs on this processor. */
 record IntrinsicStatements(Scope scope) {
@@ -41,7 +42,7 @@ record IntrinsicStatements(Scope scope) {
             row ->
                 row.forms().stream()
                     .flatMap(form -> form.operands().stream())
-                    .noneMatch(kinds -> kinds.contains(Form.Kind.MMX)))
+                    .noneMatch(kinds -> kinds.contains(X86Kind.MMX)))
         .flatMap(row -> probe(row).stream())
         .collect(
             Collectors.partitioningBy(
@@ -86,7 +87,7 @@ record IntrinsicStatements(Scope scope) {
       Port port = row.outputs().get(at);
       if (!port.isBool()) {
         int tied = row.inputTiedTo(at);
-        boolean inPlace = tied >= 0 && kind(port, kinds) == Form.Kind.MEMORY;
+        boolean inPlace = tied >= 0 && kind(port, kinds) == X86Kind.MEMORY;
         targets.add(inPlace ? inputs.get(tied) : target(port, kinds, targets));
       } else if (flag.isEmpty() && usable.defined().get(at) && dice().oneIn(3)) {
         flag = Optional.of(scope.declare(Type.BOOL, Storage.REG));
@@ -107,8 +108,7 @@ record IntrinsicStatements(Scope scope) {
           dice()
               .among(
                   allowed.stream()
-                      .filter(kind -> kind != Form.Kind.MEMORY || !chosen.contains(kind))
-                      .sorted()
+                      .filter(kind -> kind != X86Kind.MEMORY || !chosen.contains(kind))
                       .toList()));
     }
     return chosen;
@@ -117,7 +117,7 @@ record IntrinsicStatements(Scope scope) {
   private static Form.Kind kind(Port port, List<Form.Kind> kinds) {
     return port instanceof Port.Explicit explicit
         ? kinds.get(explicit.position())
-        : Form.Kind.GENERAL;
+        : X86Kind.GENERAL;
   }
 
   private String input(Instruction row, Port port, List<Form.Kind> kinds) {
@@ -125,19 +125,29 @@ record IntrinsicStatements(Scope scope) {
     if (port.isBool()) {
       return terms.condition(0);
     }
-    return switch (kind(port, kinds)) {
-      case MEMORY ->
-          row.is(Instruction.Trait.LEGACY_SSE) ? onStack(port.bits()) : inMemory(port.bits());
-      case IMMEDIATE -> String.valueOf(dice().bits(Math.min(port.bits(), dice().oneOf(3, 8, 31))));
-      case BYTE_IMMEDIATE -> String.valueOf(dice().bits(dice().oneOf(4, 8)));
-      case WIDE_IMMEDIATE -> terms.literal(Long.SIZE);
-      case VECTOR -> terms.register(Math.max(port.bits(), 128)).name();
-      default -> terms.register(port.bits()).name();
-    };
+    Form.Kind kind = kind(port, kinds);
+    if (kind.isMemory()) {
+      return row.is(Instruction.Trait.LEGACY_SSE) ? onStack(port.bits()) : inMemory(port.bits());
+    }
+    if (kind.isImmediate()) {
+      return constant(kind, port.bits());
+    }
+    return terms.register(kind == X86Kind.VECTOR ? Math.max(port.bits(), 128) : port.bits()).name();
+  }
+
+  private String constant(Form.Kind kind, int bits) {
+    if (kind == X86Kind.WIDE_IMMEDIATE) {
+      return scope.terms().literal(Long.SIZE);
+    }
+    int width =
+        kind == X86Kind.BYTE_IMMEDIATE
+            ? dice().oneOf(4, 8)
+            : Math.min(bits, dice().oneOf(3, 8, 31));
+    return String.valueOf(dice().bits(width));
   }
 
   private String target(Port port, List<Form.Kind> kinds, List<String> taken) {
-    if (kind(port, kinds) == Form.Kind.MEMORY) {
+    if (kind(port, kinds) == X86Kind.MEMORY) {
       return inMemory(port.bits());
     }
     String register = scope.terms().register(port.bits()).name();

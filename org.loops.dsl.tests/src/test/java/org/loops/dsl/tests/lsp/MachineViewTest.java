@@ -210,7 +210,7 @@ class MachineViewTest {
               }
             }
             """);
-    assertThat(hover(main, "7 { cont^inue")).isEqualTo("Ends this turn of the loop on line 3.");
+    assertThat(hover(main, "7 { cont^inue")).isEqualTo("Ends this iteration of the loop on line 3.");
     assertThat(hover(main, "br^eak")).isEqualTo("Leaves the loop on line 2.");
     assertThat(hover(main, "f^or reg u64 i")).contains("runs at most 9 times. It lowers to");
     assertThat(hover(main, "f^or any")).contains("runs at most 3 times. It lowers to");
