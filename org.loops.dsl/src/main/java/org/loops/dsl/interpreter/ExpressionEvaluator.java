@@ -76,6 +76,9 @@ final class ExpressionEvaluator {
     if (condition instanceof Quantified loop) {
       return activation.loops().holds(loop, lazy);
     }
+    if (condition instanceof Expr.ShortCircuit node) {
+      return combine(node.eager(), lazy);
+    }
     if (condition instanceof Expr.Binary node) {
       return node.operandType() instanceof Type.Bool
           ? combine(node, lazy)

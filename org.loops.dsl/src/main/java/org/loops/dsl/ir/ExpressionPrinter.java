@@ -86,6 +86,9 @@ final class ExpressionPrinter {
     if (expr instanceof Place place) {
       return atom(place(place), place.type());
     }
+    if (expr instanceof Expr.ShortCircuit lazy) {
+      return bare(lazy.eager());
+    }
     if (expr instanceof Expr.Constant constant) {
       return constant.type() instanceof Type.Word word
           ? convert(coerced(constant), word, false)

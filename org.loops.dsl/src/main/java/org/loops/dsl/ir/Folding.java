@@ -28,8 +28,13 @@ public final class Folding {
     if (node instanceof Expr.Unary unary) {
       return unary(unary);
     }
+    if (node instanceof Expr.ShortCircuit lazy) {
+      return logical(lazy, lazy.op(), lazy.left(), lazy.right());
+    }
     if (node instanceof Expr.Binary binary) {
-      return binary.operandType() instanceof Type.Bool ? logical(binary) : numeric(binary);
+      return binary.operandType() instanceof Type.Bool
+          ? logical(binary, binary.op(), binary.left(), binary.right())
+          : numeric(binary);
     }
     if (node instanceof Expr.Convert convert && convert.operand() instanceof Expr.Constant known) {
       BigInteger value = Arithmetic.read(known.value(), known.type(), convert.signed());
@@ -73,11 +78,11 @@ public final class Folding {
     return node;
   }
 
-  private static Expr logical(Expr.Binary node) {
-    if (node.left() instanceof Expr.Truth known) {
-      return logical(node.op(), known, node.right());
+  private static Expr logical(Expr node, BinaryOp op, Expr left, Expr right) {
+    if (left instanceof Expr.Truth known) {
+      return logical(op, known, right);
     }
-    return node.right() instanceof Expr.Truth known ? logical(node.op(), known, node.left()) : node;
+    return right instanceof Expr.Truth known ? logical(op, known, left) : node;
   }
 
   private static Expr logical(BinaryOp op, Expr.Truth known, Expr other) {

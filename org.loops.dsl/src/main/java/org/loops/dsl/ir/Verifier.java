@@ -184,6 +184,7 @@ public final class Verifier {
     } else {
       require(
           condition instanceof Expr.Unary
+              || condition instanceof Expr.ShortCircuit
               || (condition instanceof Expr.Binary node
                   && (node.op() == BinaryOp.AND || node.op() == BinaryOp.OR)),
           "a quantifier is out of place",
