@@ -28,7 +28,7 @@ import org.loops.dsl.tests.harness.Tools;
 /** No pass imports another: they meet only in the ground packages. */
 class ArchitectureTest {
   private static final String TOP = "org.loops.dsl";
-  private static final String GROUND = "diagnostics arch ir flow machine";
+  private static final String GROUND = "diagnostics term arch ir flow machine";
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("/org/loops/dsl/tests/"))
@@ -40,10 +40,11 @@ class ArchitectureTest {
   private static final Map<String, String> IMPORTS =
       Map.ofEntries(
           Map.entry("diagnostics", ""),
-          Map.entry("arch", ""),
-          Map.entry("ir", "diagnostics arch"),
-          Map.entry("flow", "diagnostics arch ir"),
-          Map.entry("machine", "diagnostics arch ir"),
+          Map.entry("term", ""),
+          Map.entry("arch", "term"),
+          Map.entry("ir", "diagnostics term arch"),
+          Map.entry("flow", "diagnostics term arch ir"),
+          Map.entry("machine", "diagnostics term arch ir"),
           Map.entry("syntax", "diagnostics"),
           Map.entry("frontend", "syntax " + GROUND),
           Map.entry("interpreter", GROUND),
@@ -56,12 +57,12 @@ class ArchitectureTest {
           Map.entry("checks.flags", GROUND),
           Map.entry("checks.secrets", GROUND),
           Map.entry("checks.safety", GROUND),
-          Map.entry("checks.safety.domain", "ir"),
+          Map.entry("checks.safety.domain", "term ir"),
           Map.entry("checks.bounds", GROUND),
           Map.entry("webs", GROUND),
           Map.entry("memory", GROUND),
           Map.entry("regalloc", GROUND),
-          Map.entry("x86.isa", "arch"),
+          Map.entry("x86.isa", "term arch"),
           Map.entry("x86.select", "x86.isa " + GROUND),
           Map.entry("x86.finish", "x86.isa " + GROUND),
           Map.entry("x86.emit", "x86.isa " + GROUND));

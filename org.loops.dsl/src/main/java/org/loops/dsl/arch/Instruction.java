@@ -1,9 +1,13 @@
 package org.loops.dsl.arch;
 
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Term;
 
 /**
  * One row of the table: an instruction at one size.
@@ -26,6 +30,7 @@ public record Instruction(
     Set<Trait> traits,
     Feature feature,
     Spelling spelling,
+    Timing timing,
     Meaning meaning) {
 
   /** What else a pass must know. */
@@ -38,12 +43,25 @@ public record Instruction(
     LEGACY_SSE,
     /** It clears the rest of its result register, so a widening cast of the result is free. */
     CLEARS_UPPER_BITS,
+    /** Unlike a prefetch, it faults where a load of a byte at its address would. */
+    FAULTS_AT_ADDRESS,
+    /** It has a shorter form for a result in the register of an input. */
+    SHRINKS_IN_PLACE,
     /** Its first two word inputs can be exchanged. */
     COMMUTATIVE
   }
 
   public boolean is(Trait trait) {
     return traits.contains(trait);
+  }
+
+  /** Its meaning on numbers, one for each input. A bool is 0 or 1. */
+  public Outcome evaluate(List<BigInteger> numbers) {
+    List<Term> words = new ArrayList<>();
+    for (Port port : inputs) {
+      words.add(Term.constant(numbers.get(words.size()), port.bits()));
+    }
+    return meaning.of(words);
   }
 
   public boolean hasSideEffect() {

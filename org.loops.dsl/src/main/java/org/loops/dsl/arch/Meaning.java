@@ -3,16 +3,24 @@ package org.loops.dsl.arch;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Term;
 
 /** What an instruction computes. */
 public interface Meaning {
   /**
-   * Takes one number per input and gives one per output. A word is its bits, read as unsigned, and
-   * a bool is 0 or 1. An output is empty where the processor's manual does not determine it.
-   *
-   * @throws Fault where the processor traps
+   * Takes one term for each input and gives one result for each output, at the width of its port.
+   * An input is cut, or extended with zeros, to that of its own.
    */
-  List<Optional<BigInteger>> apply(List<BigInteger> inputs);
+  Outcome of(List<Term> inputs);
+
+  default List<Optional<BigInteger>> apply(List<BigInteger> inputs) {
+    Outcome outcome = of(inputs.stream().map(each -> Term.constant(each, 256)).toList());
+    if (outcome.trap().isPresent()) {
+      throw new Fault(outcome.trap().get().toString());
+    }
+    return outcome.results().stream().map(Outcome.Result::known).toList();
+  }
 
   /** The instruction traps on these inputs. */
   final class Fault extends RuntimeException {

@@ -2,8 +2,13 @@ package org.loops.dsl.ir;
 
 import java.math.BigInteger;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TwosComplement;
 
-/** The meaning of the operators on known values. Words come and go as unsigned numbers. */
+/**
+ * The operators on known values: exact on an {@code int}, and by {@link OperatorTerms} on a word.
+ * Of a number that stands for a word, only the low bits count.
+ */
 public final class Arithmetic {
   /** The most bits that a compile-time integer may have. */
   public static final int INTEGER_BITS = 1 << 16;
@@ -27,14 +32,11 @@ public final class Arithmetic {
   }
 
   public static BigInteger unsigned(BigInteger value, int bits) {
-    return value.signum() >= 0 && value.bitLength() <= bits
-        ? value
-        : value.and(BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
+    return TwosComplement.unsigned(value, bits);
   }
 
   public static BigInteger signed(BigInteger value, int bits) {
-    BigInteger low = unsigned(value, bits);
-    return low.testBit(bits - 1) ? low.subtract(BigInteger.ONE.shiftLeft(bits)) : low;
+    return TwosComplement.signed(value, bits);
   }
 
   /** The number that a value stands for when it is read at a type. */
@@ -45,52 +47,49 @@ public final class Arithmetic {
     return value;
   }
 
-  public static boolean compare(Expr.Binary node, BigInteger left, BigInteger right) {
-    Type type = node.operandType();
-    int order = read(left, type, node.signed()).compareTo(read(right, type, node.signed()));
-    return switch (node.op()) {
-      case EQUAL -> order == 0;
-      case NOT_EQUAL -> order != 0;
-      case LESS -> order < 0;
-      case LESS_OR_EQUAL -> order <= 0;
-      case GREATER -> order > 0;
-      case GREATER_OR_EQUAL -> order >= 0;
-      default -> throw new IllegalArgumentException(node.op() + " is no comparison");
-    };
+  /** A known value as a term. An {@code int} gets the bits that it needs. */
+  public static Term term(BigInteger value, Type type) {
+    return Term.constant(
+        value,
+        type instanceof Type.Word word
+            ? word.bits()
+            : type instanceof Type.Bool ? 1 : value.bitLength() + 1);
   }
 
-  /** The result before it is cut to the node's type, so that a caller can see an overflow. */
+  public static boolean compare(Expr.Binary node, BigInteger left, BigInteger right) {
+    return onTerms(node, left, right).is(1);
+  }
+
+  /**
+   * The result of an operator that is no comparison. That of a {@code ui} or an {@code si} is not
+   * cut to its type, so that a caller can see an overflow.
+   */
   public static BigInteger apply(Expr.Binary node, BigInteger left, BigInteger right) {
     if (!(node.operandType() instanceof Type.Word word)) {
       return onIntegers(node.op(), left, right, node.signed());
     }
-    if (node.lanes() == 1) {
-      BigInteger second = node.op().isShift() ? unsigned(right, 8) : right;
-      return onWords(node, word, left, second);
+    boolean signed = node.signed() || word.isSigned();
+    BigInteger second =
+        node.op().isShift() ? unsigned(right, Byte.SIZE) : read(right, word, signed);
+    if (node.op() == BinaryOp.DIVIDE || node.op() == BinaryOp.REMAINDER) {
+      requireDivisor(second);
     }
-    Type.Word lane = Type.Word.of(word.bits() / node.lanes());
-    BigInteger result = BigInteger.ZERO;
-    for (int at = 0; at < word.bits(); at += lane.bits()) {
-      BigInteger second =
-          node.op().isShift()
-              ? unsigned(right, 128).min(BigInteger.valueOf(lane.bits()))
-              : right.shiftRight(at);
-      BigInteger value = onWords(node, lane, left.shiftRight(at), second);
-      result = result.or(unsigned(value, lane.bits()).shiftLeft(at));
-    }
-    return result;
+    boolean mayOverflow =
+        switch (node.op()) {
+          case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT -> word.flavour() != Type.Flavour.PLAIN;
+          default -> false;
+        };
+    return mayOverflow
+        ? onIntegers(node.op(), read(left, word, signed), second, signed)
+        : onTerms(node, left, right).value(signed);
   }
 
-  private static BigInteger onWords(
-      Expr.Binary node, Type.Word type, BigInteger left, BigInteger right) {
-    boolean signed = node.signed() || type.isSigned();
-    if (node.op() == BinaryOp.ROTATE_LEFT || node.op() == BinaryOp.ROTATE_RIGHT) {
-      int count = node.op() == BinaryOp.ROTATE_LEFT ? right.intValue() : -right.intValue();
-      BigInteger wide = unsigned(left, type.bits()).shiftLeft(Math.floorMod(count, type.bits()));
-      return unsigned(wide.or(wide.shiftRight(type.bits())), type.bits());
-    }
-    BigInteger second = node.op().isShift() ? right : read(right, type, signed);
-    return onIntegers(node.op(), read(left, type, signed), second, signed);
+  private static Term onTerms(Expr.Binary node, BigInteger left, BigInteger right) {
+    int bits =
+        node.operandType() instanceof Type.Word word
+            ? word.bits()
+            : Math.max(left.bitLength(), right.bitLength()) + 1;
+    return OperatorTerms.binary(node, Term.constant(left, bits), Term.constant(right, bits));
   }
 
   private static BigInteger onIntegers(
@@ -119,12 +118,16 @@ public final class Arithmetic {
 
   /** Signed division rounds towards zero, and unsigned division downwards. */
   private static BigInteger quotient(BigInteger left, BigInteger right, boolean signed) {
-    if (right.signum() == 0) {
-      throw new Undefined(Code.DIVISION_BY_ZERO, "division by zero");
-    }
+    requireDivisor(right);
     BigInteger[] division = left.divideAndRemainder(right);
     boolean roundedUp = !signed && division[1].signum() * right.signum() < 0;
     return roundedUp ? division[0].subtract(BigInteger.ONE) : division[0];
+  }
+
+  private static void requireDivisor(BigInteger divisor) {
+    if (divisor.signum() == 0) {
+      throw new Undefined(Code.DIVISION_BY_ZERO, "division by zero");
+    }
   }
 
   /** Any count beyond the limit on integers gives the same verdict as one just past it. */

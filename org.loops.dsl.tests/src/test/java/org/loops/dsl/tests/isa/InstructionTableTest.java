@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -24,12 +23,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Meaning;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Zeroization;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TermPool;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.tests.machine.Listings;
 import org.loops.dsl.x86.emit.Emission;
@@ -106,27 +107,49 @@ class InstructionTableTest {
         List<BigInteger> inputs =
             new ArrayList<>(
                 row.inputs().stream().map(port -> new BigInteger(port.bits(), random)).toList());
-        List<Optional<BigInteger>> results = row.meaning().apply(inputs);
+        Outcome results = row.evaluate(inputs);
         Collections.swap(inputs, 0, 1);
-        assertWithMessage("%s", row).that(row.meaning().apply(inputs)).isEqualTo(results);
+        assertWithMessage("%s", row).that(row.evaluate(inputs)).isEqualTo(results);
       }
     }
   }
 
-  private static Machine startWithoutFault(Specimen specimen, Random random) {
-    return Stream.generate(() -> specimen.start(random))
-        .filter(machine -> !faults(specimen, machine))
-        .findFirst()
-        .orElseThrow();
+  /** The processor vouches for a meaning on constants, and the analyses read it on variables. */
+  @Test
+  void aRowMeansOnVariablesWhatItMeansOnConstants() {
+    Random random = new Random(2);
+    for (Instruction row : InstructionSet.all()) {
+      TermPool pool = new TermPool();
+      List<Term> variables =
+          row.inputs().stream().map(port -> pool.variable("x", port.bits())).toList();
+      List<Term> symbolic = terms(row.meaning().of(variables));
+      for (int count = 0; count < TRIALS; count++) {
+        List<Term> inputs =
+            variables.stream()
+                .map(each -> Term.constant(Specimen.value(each.bits(), random), each.bits()))
+                .toList();
+        assertWithMessage("%s on %s", row, inputs)
+            .that(
+                symbolic.stream()
+                    .map(term -> term.substitute(each -> inputs.get(variables.indexOf(each))))
+                    .toList())
+            .isEqualTo(terms(row.meaning().of(inputs)));
+      }
+    }
   }
 
-  private static boolean faults(Specimen specimen, Machine machine) {
-    try {
-      specimen.row().meaning().apply(specimen.inputs(machine));
-      return false;
-    } catch (Meaning.Fault fault) {
-      return true;
-    }
+  private static List<Term> terms(Outcome outcome) {
+    return Stream.concat(
+            outcome.results().stream().flatMap(each -> Stream.of(each.value(), each.defined())),
+            outcome.traps().stream().map(Outcome.Trap::condition))
+        .toList();
+  }
+
+  private static Machine startWithoutFault(Specimen specimen, Random random) {
+    return Stream.generate(() -> specimen.start(random))
+        .filter(machine -> specimen.row().evaluate(specimen.inputs(machine)).trap().isEmpty())
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Path link(List<Specimen> specimens, Syntax syntax) {

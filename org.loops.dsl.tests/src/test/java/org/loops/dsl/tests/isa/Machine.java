@@ -14,6 +14,7 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.x86.isa.X86Flag;
 import org.loops.dsl.x86.isa.X86Register;
 
 /**
@@ -47,7 +48,7 @@ final class Machine {
   static final int BYTES = MEMORY_AT + MEMORY_BYTES;
 
   private static final Map<Flag, Integer> FLAG_BITS =
-      Map.of(Flag.CF, 0, Flag.PF, 2, Flag.ZF, 6, Flag.SF, 7, Flag.OF, 11);
+      Map.of(X86Flag.CF, 0, X86Flag.PF, 2, X86Flag.ZF, 6, X86Flag.SF, 7, X86Flag.OF, 11);
 
   /** A run of bits in the state. */
   record Cell(int bit, int width) {}
@@ -131,7 +132,7 @@ final class Machine {
         .flatMap(List::stream)
         .forEach(register -> text.add(register + " " + get(whole(register)).toString(16)));
     text.add(
-        Stream.of(Flag.values())
+        Stream.of(X86Flag.values())
             .map(flag -> flag + "=" + get(of(flag)))
             .collect(Collectors.joining(" ")));
     return text.add("memory " + get(inMemory(-MEMORY_BYTES, 8 * MEMORY_BYTES)).toString(16))

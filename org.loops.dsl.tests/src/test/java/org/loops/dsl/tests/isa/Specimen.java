@@ -5,9 +5,11 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Form.Kind;
@@ -19,12 +21,15 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.x86.isa.X86Condition;
+import org.loops.dsl.x86.isa.X86Kind;
 import org.loops.dsl.x86.isa.X86Register;
 
 /** A row with one choice of operands, and what the table says that it does to a {@link Machine}. */
 record Specimen(Instruction row, List<Operand> operands, Condition condition) {
   private static final int[] COUNTS = {0, 1, 2, 7, 8, 15, 16, 17, 31, 32, 33, 63, 64, 255};
-  private static final List<Condition> CONDITIONS = List.of(Condition.values());
+  private static final List<Condition> CONDITIONS = List.of(X86Condition.values());
   private static final int IMMEDIATES_TRIED = 6;
 
   /**
@@ -41,11 +46,11 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
         int variants =
             tested
                 ? CONDITIONS.size()
-                : kinds.stream().anyMatch(Specimen::isImmediate) ? IMMEDIATES_TRIED : 2;
+                : kinds.stream().anyMatch(Kind::isImmediate) ? IMMEDIATES_TRIED : 2;
         for (int variant = 0; variant < variants; variant++) {
           int skew = toleratesMisalignment(row) ? variant % 2 : 0;
           Condition condition = CONDITIONS.get(variant);
-          specimens.add(new Specimen(row, operands(row, kinds, skew, random), condition));
+          specimens.add(new Specimen(row, operands(row, form, kinds, skew, random), condition));
         }
       }
     }
@@ -56,39 +61,39 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
     return !row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS) && !row.is(Instruction.Trait.LEGACY_SSE);
   }
 
-  private static boolean isImmediate(Kind kind) {
-    return kind == Kind.IMMEDIATE || kind == Kind.BYTE_IMMEDIATE || kind == Kind.WIDE_IMMEDIATE;
-  }
-
   private static List<Operand> operands(
-      Instruction row, List<Kind> kinds, int skew, Random random) {
-    List<Register> general = shuffled(Machine.GENERAL.subList(3, 6), random);
-    List<Register> vector = shuffled(Machine.VECTOR.subList(1, 5), random);
-    List<Register> mmx = shuffled(Machine.MMX, random);
+      Instruction row, Form form, List<Kind> kinds, int skew, Random random) {
+    Map<Bank, List<Register>> free =
+        Map.of(
+            Bank.GENERAL, shuffled(Machine.GENERAL.subList(3, 6), random),
+            Bank.VECTOR, shuffled(Machine.VECTOR.subList(1, 5), random),
+            Bank.MMX, shuffled(Machine.MMX, random));
     List<Operand> operands = new ArrayList<>();
     for (Kind kind : kinds) {
       Port port = portAt(row, operands.size());
-      operands.add(
-          switch (kind) {
-            case GENERAL -> new Operand.Physical(general.remove(0));
-            case VECTOR -> new Operand.Physical(vector.remove(0));
-            case MMX -> new Operand.Physical(mmx.remove(0));
-            case CL -> new Operand.Physical(X86Register.RCX);
-            case XMM0 -> new Operand.Physical(X86Register.XMM0);
-            case MEMORY ->
-                port instanceof Port.Address && !row.hasSideEffect()
-                    ? Operand.Memory.at(new Operand.Physical(X86Register.RAX), 0)
-                    : Operand.Memory.at(
-                        new Operand.Physical(X86Register.RBX), -port.bits() / 8 - skew);
-            case IMMEDIATE ->
-                new Operand.Immediate(
-                    Arithmetic.signed(value(32, random), Math.min(32, port.bits())).longValue());
-            case BYTE_IMMEDIATE -> new Operand.Immediate(value(8, random).longValue());
-            case WIDE_IMMEDIATE ->
-                new Operand.Immediate(value(random.nextBoolean() ? 32 : 64, random).longValue());
-          });
+      Register fixed = form.fixedRegisters().get(operands.size());
+      if (kind.isImmediate()) {
+        operands.add(new Operand.Immediate(immediate(kind, port, random).longValue()));
+      } else if (kind.isMemory()) {
+        operands.add(
+            port instanceof Port.Address && !row.hasSideEffect()
+                ? Operand.Memory.at(new Operand.Physical(X86Register.RAX), 0)
+                : Operand.Memory.at(
+                    new Operand.Physical(X86Register.RBX), -port.bits() / 8 - skew));
+      } else {
+        operands.add(
+            new Operand.Physical(
+                fixed != null ? fixed : free.get(kind.bank().orElseThrow()).remove(0)));
+      }
     }
     return operands;
+  }
+
+  private static BigInteger immediate(Kind kind, Port port, Random random) {
+    if (kind == X86Kind.IMMEDIATE) {
+      return Arithmetic.signed(value(32, random), Math.min(32, port.bits()));
+    }
+    return value(kind == X86Kind.BYTE_IMMEDIATE ? 8 : random.nextBoolean() ? 32 : 64, random);
   }
 
   private static List<Register> shuffled(List<Register> registers, Random random) {
@@ -111,7 +116,7 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
   }
 
   /** Anything, a count, or lanes of some width that each lie at an edge. */
-  private static BigInteger value(int bits, Random random) {
+  static BigInteger value(int bits, Random random) {
     int style = random.nextInt(5);
     if (style < 2) {
       return new BigInteger(bits, random);
@@ -166,7 +171,8 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
   Machine expected(Machine before, Machine actual) {
     Machine after = before.copy();
     row.flagsWritten().forEach(flag -> after.set(Machine.of(flag), actual.get(Machine.of(flag))));
-    List<Optional<BigInteger>> results = row.meaning().apply(inputs(before));
+    List<Optional<BigInteger>> results =
+        row.evaluate(inputs(before)).results().stream().map(Outcome.Result::known).toList();
     for (int at = 0; at < results.size(); at++) {
       Port port = row.outputs().get(at);
       Machine.Cell cell = cell(port).orElseThrow();

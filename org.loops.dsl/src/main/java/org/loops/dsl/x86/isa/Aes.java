@@ -1,13 +1,23 @@
 package org.loops.dsl.x86.isa;
 
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.term.NamedFunction;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
 
 /** The steps of FIPS 197. A state is given by its bytes, column after column. */
 final class Aes {
   private static final int[] SUBSTITUTE = new int[256];
   private static final int[] UNSUBSTITUTE = new int[256];
-  private static final int[] MIX = {2, 3, 1, 1};
-  private static final int[] UNMIX = {14, 11, 13, 9};
+  private static final NamedFunction SUB_BYTES =
+      step("sub_bytes", state -> state.andThen(value -> SUBSTITUTE[value]));
+  private static final NamedFunction INV_SUB_BYTES =
+      step("inv_sub_bytes", state -> state.andThen(value -> UNSUBSTITUTE[value]));
+  private static final NamedFunction MIX_COLUMNS =
+      step("mix_columns", state -> mixed(state, 2, 3, 1, 1));
+  private static final NamedFunction INV_MIX_COLUMNS =
+      step("inv_mix_columns", state -> mixed(state, 14, 11, 13, 9));
 
   static {
     // 3 generates the field and 0xf6 is its inverse, so the two walks stay inverse to each other.
@@ -30,48 +40,57 @@ final class Aes {
     UNSUBSTITUTE[substituted] = element;
   }
 
-  static Outcome encrypt(Arguments x) {
-    return addKey(x, mixed(substituted(x, SUBSTITUTE, 1), MIX));
+  static Outputs encrypt(Arguments x) {
+    return withKey(x, state -> MIX_COLUMNS.apply(SUB_BYTES.apply(shiftRows(state, 1))));
   }
 
-  static Outcome encryptLast(Arguments x) {
-    return addKey(x, substituted(x, SUBSTITUTE, 1));
+  static Outputs encryptLast(Arguments x) {
+    return withKey(x, state -> SUB_BYTES.apply(shiftRows(state, 1)));
   }
 
-  static Outcome decrypt(Arguments x) {
-    return addKey(x, mixed(substituted(x, UNSUBSTITUTE, -1), UNMIX));
+  static Outputs decrypt(Arguments x) {
+    return withKey(x, state -> INV_MIX_COLUMNS.apply(INV_SUB_BYTES.apply(shiftRows(state, -1))));
   }
 
-  static Outcome decryptLast(Arguments x) {
-    return addKey(x, substituted(x, UNSUBSTITUTE, -1));
+  static Outputs decryptLast(Arguments x) {
+    return withKey(x, state -> INV_SUB_BYTES.apply(shiftRows(state, -1)));
   }
 
-  static Outcome unmixKey(Arguments x) {
-    return x.vector(8, mixed(i -> (int) x.lane(0, 8, i), UNMIX)::applyAsInt);
+  static Outputs unmixKey(Arguments x) {
+    return Outputs.of(INV_MIX_COLUMNS.apply(x.word(0)));
   }
 
-  static Outcome assistKeySchedule(Arguments x) {
+  static Outputs assistKeySchedule(Arguments x) {
     return x.vector(
         32,
         i -> {
-          int word = 0;
-          for (int at = 0; at < 4; at++) {
-            word |= SUBSTITUTE[(int) x.lane(0, 8, 4 * (i | 1) + at)] << (8 * at);
-          }
-          return i % 2 == 0 ? word : Integer.rotateRight(word, 8) ^ x.control(1);
+          Term word = SUB_BYTES.apply(x.lane(0, 32, i | 1));
+          return i % 2 == 0
+              ? word
+              : word.apply(Op.ROTATE_RIGHT, Term.constant(8, 8)).xor(x.word(1).resize(32, false));
         });
   }
 
-  private static Outcome addKey(Arguments x, IntUnaryOperator state) {
-    return x.vector(8, i -> state.applyAsInt(i) ^ x.lane(1, 8, i));
+  private static Outputs withKey(Arguments x, UnaryOperator<Term> round) {
+    return x.vector(128, i -> round.apply(x.lane(0, 128, i)).xor(x.lane(1, 128, i)));
   }
 
-  /** Shifts the rows in a direction, and substitutes the bytes. */
-  private static IntUnaryOperator substituted(Arguments x, int[] box, int direction) {
-    return i -> box[(int) x.lane(0, 8, (i & ~15) | ((i + direction * 4 * (i % 4)) & 15))];
+  private static Term shiftRows(Term state, int direction) {
+    return Term.ofLanes(16, i -> state.lane(8, (i + direction * 4 * (i % 4)) & 15));
   }
 
-  private static IntUnaryOperator mixed(IntUnaryOperator state, int[] coefficients) {
+  /** A step that makes each of the 16 bytes of a state from those of the state before. */
+  private static NamedFunction step(String name, UnaryOperator<IntUnaryOperator> change) {
+    return new NamedFunction(
+        name,
+        operands -> {
+          IntUnaryOperator after =
+              change.apply(i -> operands.get(0).shiftRight(8 * i).intValue() & 0xff);
+          return Term.ofLanes(16, i -> Term.constant(after.applyAsInt(i), 8)).value();
+        });
+  }
+
+  private static IntUnaryOperator mixed(IntUnaryOperator state, int... coefficients) {
     return i -> {
       int sum = 0;
       for (int row = 0; row < 4; row++) {
@@ -82,7 +101,7 @@ final class Aes {
   }
 
   /** The product in GF(2^8). */
-  private static int times(int left, int right) {
+  static int times(int left, int right) {
     int product = 0;
     for (int bit = 7; bit >= 0; bit--) {
       product = (product << 1) ^ ((product >> 7) * 0x11b) ^ (((right >> bit) & 1) * left);

@@ -1,12 +1,5 @@
 package org.loops.dsl.x86.isa;
 
-import static java.math.BigInteger.ONE;
-import static java.math.BigInteger.ZERO;
-import static org.loops.dsl.arch.Flag.CF;
-import static org.loops.dsl.arch.Flag.OF;
-import static org.loops.dsl.arch.Flag.PF;
-import static org.loops.dsl.arch.Flag.SF;
-import static org.loops.dsl.arch.Flag.ZF;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_8;
@@ -16,129 +9,143 @@ import static org.loops.dsl.x86.isa.FormNotation.R;
 import static org.loops.dsl.x86.isa.FormNotation.R_IMM;
 import static org.loops.dsl.x86.isa.FormNotation.R_M;
 import static org.loops.dsl.x86.isa.FormNotation.R_M_IMM;
-import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.Row.doit;
+import static org.loops.dsl.x86.isa.Row.family;
+import static org.loops.dsl.x86.isa.X86Flag.CF;
+import static org.loops.dsl.x86.isa.X86Flag.OF;
+import static org.loops.dsl.x86.isa.X86Flag.PF;
+import static org.loops.dsl.x86.isa.X86Flag.SF;
+import static org.loops.dsl.x86.isa.X86Flag.ZF;
 import static org.loops.dsl.x86.isa.X86Register.RAX;
 import static org.loops.dsl.x86.isa.X86Register.RDX;
 
-import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
-import org.loops.dsl.arch.Meaning;
+import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.arch.Timing;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Term;
 
 /** Arithmetic and logic on general registers. */
 final class ArithmeticRows {
   static final List<Family> FAMILIES =
       List.of(
-          family("ADD", "adds", FROM_8, row -> binary(row).commutes().means(x -> add(x, ZERO))),
-          family("SUB", "subtracts", FROM_8, row -> binary(row).means(x -> subtract(x, ZERO))),
-          family(
+          doit(
+              "ADD",
+              "adds",
+              FROM_8,
+              row -> binary(row).commutes().means(x -> add(x.word(0), x.word(1)))),
+          doit(
+              "SUB",
+              "subtracts",
+              FROM_8,
+              row -> binary(row).means(x -> subtract(x.word(0), x.word(1)))),
+          doit(
               "ADC",
               "adds with the carry",
               FROM_8,
-              row -> binary(row).in(CF).commutes().means(x -> add(x, x.word(2)))),
-          family(
+              row -> binary(row).in(CF).commutes().means(ArithmeticRows::addWithCarry)),
+          doit(
               "SBB",
               "subtracts with the borrow",
               FROM_8,
-              row -> binary(row).in(CF).means(x -> subtract(x, x.word(2)))),
-          family(
+              row -> binary(row).in(CF).means(ArithmeticRows::subtractWithBorrow)),
+          doit(
               "CMP",
               "gives the flags of a subtraction",
               FROM_8,
-              row -> comparison(row).means(x -> subtract(x, ZERO))),
-          family(
+              row -> comparison(row).means(x -> subtract(x.word(0), x.word(1)))),
+          doit(
               "AND",
               "is bitwise and",
               FROM_8,
-              row -> binary(row).commutes().means(x -> logic(x, x.word(0).and(x.word(1))))),
-          family(
+              row -> binary(row).commutes().means(x -> logic(x.word(0).and(x.word(1))))),
+          doit(
               "OR",
               "is bitwise or",
               FROM_8,
-              row -> binary(row).commutes().means(x -> logic(x, x.word(0).or(x.word(1))))),
-          family(
+              row -> binary(row).commutes().means(x -> logic(x.word(0).or(x.word(1))))),
+          doit(
               "XOR",
               "is bitwise exclusive or",
               FROM_8,
-              row -> binary(row).commutes().means(x -> logic(x, x.word(0).xor(x.word(1))))),
-          family(
+              row -> binary(row).commutes().means(x -> logic(x.word(0).xor(x.word(1))))),
+          doit(
               "TEST",
               "gives the flags of a bitwise and",
               FROM_8,
-              row -> comparison(row).commutes().means(x -> logic(x, x.word(0).and(x.word(1))))),
-          family(
+              row -> comparison(row).commutes().means(x -> logic(x.word(0).and(x.word(1))))),
+          doit(
               "ANDN",
               "is bitwise and, with the first word inverted",
               FROM_32,
               row ->
                   row.general()
-                      .needs(Feature.BMI1)
+                      .needs("BMI1")
                       .in(1, 2)
                       .outFlags()
                       .out(0)
                       .form(R, R, R_M)
-                      .means(x -> logic(x, x.word(1).andNot(x.word(0))).undefined(PF))),
-          family(
+                      .means(x -> logic(x.word(0).not().and(x.word(1))).onlyIf(PF, Term.FALSE))),
+          doit(
               "NOT",
               "inverts every bit and keeps the flags",
               FROM_8,
-              row -> unary(row).means(x -> Outcome.of(x.word(0).not()))),
-          family(
+              row -> unary(row).means(x -> Outputs.of(x.word(0).not()))),
+          doit(
               "NEG",
               "negates",
               FROM_8,
               row ->
                   unary(row.outFlags())
-                      .means(x -> exact(x, x.word(0).negate(), x.signed(0).negate()))),
-          family(
+                      .means(x -> subtract(Term.constant(0, x.bits()), x.word(0)))),
+          doit(
               "INC",
               "adds 1 and keeps the carry",
               FROM_8,
               row ->
                   unary(row.out(OF, SF, PF, ZF))
-                      .means(x -> exact(x, x.word(0).add(ONE), x.signed(0).add(ONE)))),
-          family(
+                      .means(x -> subtract(x.word(0), Term.constant(-1, x.bits())))),
+          doit(
               "DEC",
               "subtracts 1 and keeps the carry",
               FROM_8,
               row ->
                   unary(row.out(OF, SF, PF, ZF))
-                      .means(x -> exact(x, x.word(0).subtract(ONE), x.signed(0).subtract(ONE)))),
-          family(
+                      .means(x -> subtract(x.word(0), Term.constant(1, x.bits())))),
+          doit(
               "ADCX",
               "adds with CF as the carry and keeps the other flags",
               FROM_32,
               row -> carryChain(row, CF)),
-          family(
+          doit(
               "ADOX",
               "adds with OF as the carry and keeps the other flags",
               FROM_32,
               row -> carryChain(row, OF)),
-          family(
+          doit(
               "MUL",
               "gives the high and the low half of an unsigned product",
               FROM_16,
-              row ->
-                  wideProduct(row)
-                      .means(x -> halves(x, product(x), product(x).bitLength() > x.bits()))),
-          family(
+              row -> wideProduct(row).means(x -> halves(x, false))),
+          doit(
               "IMUL",
               "gives the high and the low half of a signed product",
               FROM_16,
-              row -> wideProduct(row).means(x -> halves(x, signedProduct(x), productOverflows(x)))),
-          family(
+              row -> wideProduct(row).means(x -> halves(x, true))),
+          doit(
               "IMULr",
               "gives the low half of a product",
               FROM_16,
               row -> lowProduct(row).in(0, 1).form(R, R_M).commutes()),
-          family(
+          doit(
               "IMULri",
               "gives the low half of a product by a constant",
               FROM_16,
-              row -> lowProduct(row).in(1, 2).form(R, R_M, IMM)),
-          family(
+              row -> lowProduct(row).in(1, 2).form(R, R_M, IMM).is(Trait.SHRINKS_IN_PLACE)),
+          doit(
               "MULX",
               "gives the high and the low half of an unsigned product and keeps the flags",
               FROM_32,
@@ -147,8 +154,8 @@ final class ArithmeticRows {
                       .in(2)
                       .out(0, 1)
                       .form(R, R, R_M)
-                      .means(x -> Outcome.of(high(x), product(x)))),
-          family(
+                      .means(x -> Outputs.of(high(x, false), low(x)))),
+          doit(
               "MULX_lo_hi",
               "is MULX with the low half first",
               FROM_32,
@@ -157,8 +164,8 @@ final class ArithmeticRows {
                       .in(2)
                       .out(1, 0)
                       .form(R, R, R_M)
-                      .means(x -> Outcome.of(product(x), high(x)))),
-          family(
+                      .means(x -> Outputs.of(low(x), high(x, false)))),
+          doit(
               "MULX_hi",
               "is MULX with the high half alone",
               FROM_32,
@@ -168,38 +175,42 @@ final class ArithmeticRows {
                       .out(0)
                       .form(R, R_M)
                       .respelled(slots -> List.of(slots.get(0), slots.get(0), slots.get(1)))
-                      .means(x -> Outcome.of(high(x)))),
+                      .means(x -> Outputs.of(high(x, false)))),
           family(
               "DIV",
               "divides the unsigned number high:low, and gives quotient and remainder",
               FROM_16,
-              row -> division(row).means(x -> divide(x, x.word(0), x.word(2), x.bits()))),
+              row -> division(row).means(x -> divide(x, false))),
           family(
               "IDIV",
               "divides the signed number high:low, and gives quotient and remainder",
               FROM_16,
-              row -> division(row).means(x -> divide(x, x.signed(0), x.signed(2), x.bits() - 1))),
-          family(
+              row -> division(row).means(x -> divide(x, true))),
+          doit(
               "CQO",
               "fills a word with the sign bit of another",
               FROM_16,
               row ->
                   signSpread(row)
+                      .doitIf(row.bits() == 64)
                       .clearsFrom32()
                       .in(RAX)
                       .out(RDX)
                       .form()
-                      .means(x -> Outcome.of(x.signed(0).shiftRight(x.bits())))),
-          family(
+                      .means(
+                          x ->
+                              Outputs.of(
+                                  x.word(0).shiftRight(Term.constant(x.bits() - 1, 8), true)))),
+          doit(
               "CLC",
               "clears the carry",
               Size.only(8),
-              row -> row.out(CF).form().means(x -> Outcome.of().with(CF, false))),
-          family(
+              row -> row.out(CF).form().means(x -> Outputs.of().with(CF, Term.FALSE))),
+          doit(
               "STC",
               "sets the carry",
               Size.only(8),
-              row -> row.out(CF).form().means(x -> Outcome.of().with(CF, true))));
+              row -> row.out(CF).form().means(x -> Outputs.of().with(CF, Term.TRUE))));
 
   private ArithmeticRows() {}
 
@@ -217,18 +228,14 @@ final class ArithmeticRows {
 
   private static Row carryChain(Row row, Flag carry) {
     return row.general()
-        .needs(Feature.ADX)
+        .needs("ADX")
         .in(0, 1)
         .in(carry)
         .out(carry)
         .out(0)
         .form(R, R_M)
         .commutes()
-        .means(
-            x -> {
-              BigInteger sum = x.word(0).add(x.word(1)).add(x.word(2));
-              return Outcome.of(sum).with(carry, sum.testBit(x.bits()));
-            });
+        .means(x -> Outputs.of(sum(x)).with(carry, carry(x)));
   }
 
   private static Row wideProduct(Row row) {
@@ -240,17 +247,22 @@ final class ArithmeticRows {
         .general()
         .outFlags()
         .out(0)
-        .means(
-            x ->
-                Outcome.of(product(x)).with(OF, productOverflows(x)).with(CF, productOverflows(x)));
+        .means(x -> overflowing(x, Outputs.of(low(x)), true));
   }
 
   private static Row mulx(Row row) {
-    return row.named("mulx").general().needs(Feature.BMI2).in(RDX).commutes();
+    return row.named("mulx").general().needs("BMI2").in(RDX).commutes();
   }
 
   private static Row division(Row row) {
-    return row.general().in(RDX).in(RAX).in(0).outFlags().out(RAX, RDX).form(R_M);
+    return row.general()
+        .in(RDX)
+        .in(RAX)
+        .in(0)
+        .outFlags()
+        .out(RAX, RDX)
+        .form(R_M)
+        .timed(Timing.DEPENDENT);
   }
 
   private static Row signSpread(Row row) {
@@ -261,59 +273,96 @@ final class ArithmeticRows {
     };
   }
 
-  private static Outcome add(Arguments x, BigInteger carry) {
-    return exact(x, x.word(0).add(x.word(1)).add(carry), x.signed(0).add(x.signed(1)).add(carry));
+  private static Outputs add(Term x, Term y) {
+    Term sum = x.add(y);
+    return Outputs.described(sum)
+        .with(CF, sum.lessThan(x, false))
+        .with(OF, sum.lessThan(x, true).xor(y.isNegative()));
   }
 
-  private static Outcome subtract(Arguments x, BigInteger borrow) {
-    return exact(
-        x,
-        x.word(0).subtract(x.word(1)).subtract(borrow),
-        x.signed(0).subtract(x.signed(1)).subtract(borrow));
+  private static Outputs subtract(Term x, Term y) {
+    Term difference = x.subtract(y);
+    return Outputs.described(difference)
+        .with(ZF, x.equalTo(y))
+        .with(CF, x.lessThan(y, false))
+        .with(OF, x.lessThan(y, true).xor(difference.isNegative()));
   }
 
-  /**
-   * The flags follow from the true result, taken once over unsigned and once over signed inputs.
-   */
-  private static Outcome exact(Arguments x, BigInteger unsigned, BigInteger signed) {
-    return Outcome.described(unsigned, x.bits())
-        .with(CF, unsigned.signum() < 0 || unsigned.bitLength() > x.bits())
-        .with(OF, signed.bitLength() >= x.bits());
+  private static Outputs addWithCarry(Arguments x) {
+    return Outputs.described(sum(x)).with(CF, carry(x)).with(OF, overflows(x, Op.ADD));
   }
 
-  private static Outcome logic(Arguments x, BigInteger result) {
-    return Outcome.described(result, x.bits()).clearing(OF, CF);
+  private static Outputs subtractWithBorrow(Arguments x) {
+    List<Term> results = x.word(0).withCarry(Op.SUBTRACT, x.word(1), x.word(2));
+    return Outputs.described(results.get(1))
+        .with(CF, results.get(0))
+        .with(OF, overflows(x, Op.SUBTRACT));
   }
 
-  private static BigInteger product(Arguments x) {
+  private static Term carry(Arguments x) {
+    return x.word(0).withCarry(Op.ADD, x.word(1), x.word(2)).get(0);
+  }
+
+  private static Term sum(Arguments x) {
+    return x.word(0).withCarry(Op.ADD, x.word(1), x.word(2)).get(1);
+  }
+
+  /** Whether the signed result of two words and a carry needs one more bit. */
+  private static Term overflows(Arguments x, Op op) {
+    int wide = x.bits() + 1;
+    Term exact =
+        x.word(0)
+            .resize(wide, true)
+            .apply(op, x.word(1).resize(wide, true))
+            .apply(op, x.word(2).resize(wide, false));
+    return fits(exact, x.bits(), true).not();
+  }
+
+  private static Term fits(Term wide, int bits, boolean signed) {
+    return wide.extract(0, bits).resize(wide.bits(), signed).equalTo(wide);
+  }
+
+  private static Outputs logic(Term result) {
+    return Outputs.described(result).clearing(OF, CF);
+  }
+
+  private static Term low(Arguments x) {
     return x.word(0).multiply(x.word(1));
   }
 
-  private static BigInteger high(Arguments x) {
-    return product(x).shiftRight(x.bits());
+  private static Term high(Arguments x, boolean signed) {
+    return x.word(0).wideMultiply(x.word(1), signed).lane(x.bits(), 1);
   }
 
-  private static BigInteger signedProduct(Arguments x) {
-    return x.signed(0).multiply(x.signed(1));
+  private static Outputs halves(Arguments x, boolean signed) {
+    return overflowing(x, Outputs.of(high(x, signed), low(x)), signed);
   }
 
-  private static boolean productOverflows(Arguments x) {
-    return signedProduct(x).bitLength() >= x.bits();
+  private static Outputs overflowing(Arguments x, Outputs product, boolean signed) {
+    Term overflow = fits(x.word(0).wideMultiply(x.word(1), signed), x.bits(), signed).not();
+    return product.with(OF, overflow).with(CF, overflow);
   }
 
-  private static Outcome halves(Arguments x, BigInteger product, boolean overflow) {
-    return Outcome.of(product.shiftRight(x.bits()), product).with(OF, overflow).with(CF, overflow);
+  private static Outputs divide(Arguments x, boolean signed) {
+    Term dividend = Term.concat(List.of(x.word(1), x.word(0)));
+    Term divisor = x.word(2).resize(dividend.bits(), signed);
+    Term fits = signed ? quotientFits(dividend, divisor) : x.word(0).lessThan(x.word(2), false);
+    return Outputs.of(dividend.divide(divisor, signed), dividend.remainder(divisor, signed))
+        .trapsIf(Outcome.Cause.DIVISION_BY_ZERO, x.word(2).equalTo(0))
+        .trapsIf(Outcome.Cause.QUOTIENT_OVERFLOW, fits.not());
   }
 
-  private static Outcome divide(
-      Arguments x, BigInteger high, BigInteger divisor, int quotientBits) {
-    if (divisor.signum() == 0) {
-      throw new Meaning.Fault("division by zero");
-    }
-    BigInteger[] division = high.shiftLeft(x.bits()).or(x.word(1)).divideAndRemainder(divisor);
-    if (division[0].bitLength() > quotientBits) {
-      throw new Meaning.Fault("the quotient does not fit in " + x.bits() + " bits");
-    }
-    return Outcome.of(division);
+  /**
+   * Whether a signed quotient has half the bits of its operands. Over 3, that of a 16-bit number is
+   * a byte if the number lies between -129 * 3 and 128 * 3.
+   */
+  private static Term quotientFits(Term dividend, Term divisor) {
+    Term above = divisor.shiftLeft(Term.constant(divisor.bits() / 2 - 1, 8));
+    Term below = above.negate().subtract(divisor);
+    return between(below, dividend, above).or(between(above, dividend, below));
+  }
+
+  private static Term between(Term first, Term word, Term second) {
+    return first.lessThan(word, true).and(word.lessThan(second, true));
   }
 }

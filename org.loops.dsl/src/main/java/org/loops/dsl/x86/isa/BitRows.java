@@ -1,29 +1,29 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.arch.Flag.CF;
-import static org.loops.dsl.arch.Flag.OF;
-import static org.loops.dsl.arch.Flag.PF;
-import static org.loops.dsl.arch.Flag.SF;
-import static org.loops.dsl.arch.Flag.ZF;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
 import static org.loops.dsl.x86.isa.FormNotation.M;
 import static org.loops.dsl.x86.isa.FormNotation.R;
 import static org.loops.dsl.x86.isa.FormNotation.R_M;
-import static org.loops.dsl.x86.isa.FormNotation.family;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
+import static org.loops.dsl.x86.isa.Row.doit;
+import static org.loops.dsl.x86.isa.Row.family;
+import static org.loops.dsl.x86.isa.X86Flag.CF;
+import static org.loops.dsl.x86.isa.X86Flag.OF;
+import static org.loops.dsl.x86.isa.X86Flag.PF;
+import static org.loops.dsl.x86.isa.X86Flag.SF;
+import static org.loops.dsl.x86.isa.X86Flag.ZF;
 
-import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
-import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
 
 /** Tests, counts and permutations of the bits of a general register. */
 final class BitRows {
   static final List<Family> FAMILIES =
       List.of(
-          family(
+          doit(
               "BSWAP",
               "reverses the order of the bytes",
               FROM_32,
@@ -33,66 +33,57 @@ final class BitRows {
                       .out(0)
                       .form(R)
                       .means(x -> x.vector(8, i -> x.lane(0, 8, x.bits() / 8 - 1 - i)))),
-          family(
+          doit(
               "BT", "gives one bit", FROM_16, row -> bitTest(row).means(x -> tested(x, x.word(0)))),
-          family(
+          doit(
               "BTR",
               "gives one bit and clears it",
               FROM_16,
-              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).clearBit(index(x))))),
-          family(
+              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).and(chosenBit(x).not())))),
+          doit(
               "BTS",
               "gives one bit and sets it",
               FROM_16,
-              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).setBit(index(x))))),
+              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).or(chosenBit(x))))),
           family(
               "POPCNT",
               "counts the bits that are set",
               FROM_16,
               row ->
                   scan(row)
-                      .needs(Feature.POPCNT)
+                      .needs("POPCNT")
                       .means(
                           x ->
-                              Outcome.of(x.word(0).bitCount())
+                              Outputs.of(x.word(0).apply(Op.COUNT_ONES))
                                   .clearing(OF, CF, SF, PF)
-                                  .with(ZF, isZero(x)))),
+                                  .with(ZF, x.word(0).equalTo(0)))),
           family(
               "LZCNT",
               "counts the leading zeros",
               FROM_16,
-              row ->
-                  scan(row)
-                      .needs(Feature.ABM)
-                      .means(x -> zeros(x, x.bits() - x.word(0).bitLength()))),
+              row -> scan(row).needs("ABM").means(x -> zeros(x, Op.COUNT_LEADING_ZEROS))),
           family(
               "TZCNT",
               "counts the trailing zeros",
               FROM_16,
-              row ->
-                  scan(row)
-                      .needs(Feature.BMI1)
-                      .means(x -> zeros(x, x.word(0).setBit(x.bits()).getLowestSetBit()))),
+              row -> scan(row).needs("BMI1").means(x -> zeros(x, Op.COUNT_TRAILING_ZEROS))),
           family(
               "BSR",
               "gives the place of the highest bit that is set; the word must not be 0",
               FROM_16,
-              row ->
-                  scan(row)
-                      .means(
-                          x ->
-                              (isZero(x) ? Outcome.of() : Outcome.of(x.word(0).bitLength() - 1))
-                                  .with(ZF, isZero(x)))),
+              row -> scan(row).means(BitRows::highestBit)),
           family(
               "PEXT",
               "gathers the bits under a mask at the bottom",
               FROM_32,
-              row -> masked(row).means(x -> moveBits(x, true))),
+              row ->
+                  masked(row).means(x -> Outputs.of(x.word(0).apply(Op.GATHER_BITS, x.word(1))))),
           family(
               "PDEP",
               "scatters the bottom bits under a mask",
               FROM_32,
-              row -> masked(row).means(x -> moveBits(x, false))));
+              row ->
+                  masked(row).means(x -> Outputs.of(x.word(0).apply(Op.SCATTER_BITS, x.word(1))))));
 
   private BitRows() {}
 
@@ -104,8 +95,8 @@ final class BitRows {
         .in(0, 1)
         .out(CF)
         .spoils(OF, SF, PF)
-        .form(R, kinds(Kind.GENERAL, Kind.BYTE_IMMEDIATE))
-        .form(M, kinds(Kind.BYTE_IMMEDIATE));
+        .form(R, kinds(X86Kind.GENERAL, X86Kind.BYTE_IMMEDIATE))
+        .form(M, kinds(X86Kind.BYTE_IMMEDIATE));
   }
 
   private static Row scan(Row row) {
@@ -113,34 +104,31 @@ final class BitRows {
   }
 
   private static Row masked(Row row) {
-    return row.general().needs(Feature.BMI2).in(1, 2).out(0).form(R, R, R_M);
+    return row.general().needs("BMI2").in(1, 2).out(0).form(R, R, R_M);
   }
 
-  private static int index(Arguments x) {
-    return x.control(1) % x.bits();
+  private static Term index(Arguments x) {
+    return x.word(1).and(x.bits() - 1);
   }
 
-  private static Outcome tested(Arguments x, BigInteger result) {
-    return Outcome.of(result).with(CF, x.word(0).testBit(index(x)));
+  private static Term chosenBit(Arguments x) {
+    return Term.constant(1, x.bits()).shiftLeft(index(x));
   }
 
-  private static boolean isZero(Arguments x) {
-    return x.word(0).signum() == 0;
+  private static Outputs tested(Arguments x, Term result) {
+    return Outputs.of(result).with(CF, x.word(0).lane(1, index(x)));
   }
 
-  private static Outcome zeros(Arguments x, int count) {
-    return Outcome.of(count).with(CF, isZero(x)).with(ZF, count == 0);
+  private static Outputs zeros(Arguments x, Op counting) {
+    Term count = x.word(0).apply(counting);
+    return Outputs.of(count).with(CF, x.word(0).equalTo(0)).with(ZF, count.equalTo(0));
   }
 
-  private static Outcome moveBits(Arguments x, boolean gather) {
-    long value = x.lane(0, 0);
-    long result = 0;
-    int packed = 0;
-    for (long mask = x.lane(1, 0); mask != 0; mask &= mask - 1) {
-      int spread = Long.numberOfTrailingZeros(mask);
-      result |= gather ? ((value >>> spread) & 1) << packed : ((value >>> packed) & 1) << spread;
-      packed++;
-    }
-    return Outcome.of(result);
+  private static Outputs highestBit(Arguments x) {
+    Term isZero = x.word(0).equalTo(0);
+    Term top = Term.constant(x.bits() - 1, x.bits());
+    return Outputs.of(top.subtract(x.word(0).apply(Op.COUNT_LEADING_ZEROS)))
+        .onlyIf(isZero.not())
+        .with(ZF, isZero);
   }
 }

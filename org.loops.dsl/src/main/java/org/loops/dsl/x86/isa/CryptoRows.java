@@ -4,149 +4,155 @@ import static org.loops.dsl.x86.isa.FormNotation.IMM;
 import static org.loops.dsl.x86.isa.FormNotation.V;
 import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
 import static org.loops.dsl.x86.isa.FormNotation.V_M;
-import static org.loops.dsl.x86.isa.FormNotation.family;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
+import static org.loops.dsl.x86.isa.Row.doit;
 
+import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
-import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.term.NamedFunction;
+import org.loops.dsl.term.Term;
 
 /** AES rounds, carry-less products and SHA-256 steps. */
 final class CryptoRows {
   private static final List<Size> BLOCK = Size.only(128);
+  private static final NamedFunction CARRYLESS_PRODUCT =
+      new NamedFunction("carryless_product", CryptoRows::carrylessProduct);
 
   static final List<Family> FAMILIES =
       List.of(
-          family(
+          doit(
               "AESENC",
               "is one round of AES encryption",
               BLOCK,
-              row -> sseBinary(row, Feature.AES).means(Aes::encrypt)),
-          family(
+              row -> sseBinary(row, "AES").means(Aes::encrypt)),
+          doit(
               "AESENCLAST",
               "is the last round of AES encryption",
               BLOCK,
-              row -> sseBinary(row, Feature.AES).means(Aes::encryptLast)),
-          family(
+              row -> sseBinary(row, "AES").means(Aes::encryptLast)),
+          doit(
               "AESDEC",
               "is one round of AES decryption",
               BLOCK,
-              row -> sseBinary(row, Feature.AES).means(Aes::decrypt)),
-          family(
+              row -> sseBinary(row, "AES").means(Aes::decrypt)),
+          doit(
               "AESDECLAST",
               "is the last round of AES decryption",
               BLOCK,
-              row -> sseBinary(row, Feature.AES).means(Aes::decryptLast)),
-          family(
+              row -> sseBinary(row, "AES").means(Aes::decryptLast)),
+          doit(
               "AESIMC",
               "turns an AES round key into one for decryption",
               BLOCK,
-              row -> row.needs(Feature.AES).in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
-          family(
+              row -> row.needs("AES").in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
+          doit(
               "AESKEYGENASSIST",
               "substitutes and rotates words for the AES key schedule",
               BLOCK,
               row ->
-                  row.needs(Feature.AES)
+                  row.needs("AES")
                       .in(1)
                       .in(operand(2, 8))
                       .out(0)
                       .form(V, V_M, IMM)
                       .means(Aes::assistKeySchedule)),
-          family(
+          doit(
               "VAESENC",
               "is AESENC on each 128-bit half",
               VECTORS,
               row -> vaes(row).means(Aes::encrypt)),
-          family(
+          doit(
               "VAESENCLAST",
               "is AESENCLAST on each 128-bit half",
               VECTORS,
               row -> vaes(row).means(Aes::encryptLast)),
-          family(
+          doit(
               "VAESDEC",
               "is AESDEC on each 128-bit half",
               VECTORS,
               row -> vaes(row).means(Aes::decrypt)),
-          family(
+          doit(
               "VAESDECLAST",
               "is AESDECLAST on each 128-bit half",
               VECTORS,
               row -> vaes(row).means(Aes::decryptLast)),
-          family(
+          doit(
               "VAESIMC",
               "is AESIMC in the VEX encoding",
               BLOCK,
-              row -> row.vexUnary().needs(Feature.AES).means(Aes::unmixKey)),
-          family(
+              row -> row.vexUnary().needs("AES").means(Aes::unmixKey)),
+          doit(
               "VAESKEYGENASSIST",
               "is AESKEYGENASSIST in the VEX encoding",
               BLOCK,
-              row -> row.vexUnaryControlled().needs(Feature.AES).means(Aes::assistKeySchedule)),
-          family(
+              row -> row.vexUnaryControlled().needs("AES").means(Aes::assistKeySchedule)),
+          doit(
               "PCLMULQDQ",
               "multiplies, without carries, the 64-bit halves that bits 0 and 4 pick",
               BLOCK,
               row ->
-                  row.needs(Feature.PCLMULQDQ)
+                  row.needs("PCLMULQDQ")
                       .in(0, 1)
                       .in(operand(2, 8))
                       .out(0)
                       .form(V, V_M, IMM)
                       .means(CryptoRows::carryless)),
-          family(
+          doit(
               "VPCLMULQDQ",
               "is PCLMULQDQ on each 128-bit half",
               VECTORS,
               row ->
                   row.vexBinaryControlled()
-                      .needs(row.bits() == 256 ? Feature.VPCLMULQDQ : Feature.PCLMULQDQ)
+                      .needs(row.bits() == 256 ? "VPCLMULQDQ" : "PCLMULQDQ")
                       .means(CryptoRows::carryless)),
-          family(
+          doit(
               "SHA256RNDS2",
               "is two rounds of SHA-256",
               BLOCK,
               row ->
-                  row.needs(Feature.SHA_NI)
+                  row.needs("SHA_NI")
                       .in(0, 1, 2)
                       .out(0)
-                      .form(V, V_M, kinds(Kind.XMM0))
+                      .form(V, V_M, kinds(X86Kind.XMM0))
                       .means(Sha256::twoRounds)),
-          family(
+          doit(
               "SHA256MSG1",
               "begins the next four words of the SHA-256 schedule",
               BLOCK,
-              row -> sseBinary(row, Feature.SHA_NI).means(Sha256::beginSchedule)),
-          family(
+              row -> sseBinary(row, "SHA_NI").means(Sha256::beginSchedule)),
+          doit(
               "SHA256MSG2",
               "finishes the next four words of the SHA-256 schedule",
               BLOCK,
-              row -> sseBinary(row, Feature.SHA_NI).means(Sha256::finishSchedule)));
+              row -> sseBinary(row, "SHA_NI").means(Sha256::finishSchedule)));
 
   private CryptoRows() {}
 
-  private static Row sseBinary(Row row, Feature feature) {
+  private static Row sseBinary(Row row, String feature) {
     return row.needs(feature).in(0, 1).out(0).form(V, V_M);
   }
 
   private static Row vaes(Row row) {
-    return row.vexBinary().needs(row.bits() == 256 ? Feature.VAES : Feature.AES);
+    return row.vexBinary().needs(row.bits() == 256 ? "VAES" : "AES");
   }
 
-  private static Outcome carryless(Arguments x) {
+  private static Outputs carryless(Arguments x) {
     return x.vector(
-        64,
+        128,
         i -> {
-          long left = x.lane(0, 64, (i & 2) + (x.control(2) & 1));
-          long right = x.lane(1, 64, (i & 2) + ((x.control(2) >> 4) & 1));
-          long half = 0;
-          for (int bit = 0; bit < 64; bit++) {
-            long shifted = i % 2 == 0 ? left << bit : left >>> 1 >>> (63 - bit);
-            half ^= shifted * ((right >>> bit) & 1);
-          }
-          return half;
+          Term left = x.lane(0, 128, i).lane(64, x.word(2).bit(0));
+          Term right = x.lane(1, 128, i).lane(64, x.word(2).bit(4));
+          return CARRYLESS_PRODUCT.apply(left.resize(128, false), right);
         });
+  }
+
+  private static BigInteger carrylessProduct(List<BigInteger> factors) {
+    BigInteger product = BigInteger.ZERO;
+    for (int bit = 0; bit < factors.get(1).bitLength(); bit++) {
+      product = factors.get(1).testBit(bit) ? product.xor(factors.get(0).shiftLeft(bit)) : product;
+    }
+    return product;
   }
 }

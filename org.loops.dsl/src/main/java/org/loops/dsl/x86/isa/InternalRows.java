@@ -5,7 +5,6 @@ import static org.loops.dsl.x86.isa.FormNotation.MM_M;
 import static org.loops.dsl.x86.isa.FormNotation.R;
 
 import java.util.Set;
-import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 
@@ -15,15 +14,15 @@ import org.loops.dsl.arch.Port;
  */
 public final class InternalRows {
   public static final Instruction PUSH =
-      effect("PUSH").general().in(0).form(R).build("puts a word on the stack");
+      effect("PUSH").doitIf(true).general().in(0).form(R).build("puts a word on the stack");
   public static final Instruction POP =
-      effect("POP").general().out(0).form(R).build("takes a word off the stack");
+      effect("POP").doitIf(true).general().out(0).form(R).build("takes a word off the stack");
   public static final Instruction JMP = transfer(effect("JMP")).build("jumps");
   public static final Instruction JCC =
       transfer(effect("Jcc").named("j").in(new Port.Tested()))
           .build("jumps if the condition holds");
   public static final Instruction CALL =
-      transfer(effect("CALL")).spoils(Flag.values()).build("calls a function");
+      transfer(effect("CALL")).spoils(X86Flag.values()).build("calls a function");
   public static final Instruction RET = effect("RET").form().build("returns to the caller");
   public static final Instruction EMMS =
       effect("EMMS").form().build("gives the MMX registers back to the x87 unit");
@@ -31,10 +30,11 @@ public final class InternalRows {
       effect("VZEROUPPER").form().build("clears the high halves of all vector registers");
   public static final Instruction PXOR =
       row("PXOR")
+          .doitIf(true)
           .in(0, 1)
           .out(0)
           .form(MM, MM_M)
-          .means(x -> Outcome.of(x.word(0).xor(x.word(1))))
+          .means(x -> Outputs.of(x.word(0).xor(x.word(1))))
           .build("is bitwise exclusive or on MMX registers");
 
   private InternalRows() {}

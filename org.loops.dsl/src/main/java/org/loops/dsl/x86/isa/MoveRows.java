@@ -9,32 +9,35 @@ import static org.loops.dsl.x86.isa.FormNotation.R;
 import static org.loops.dsl.x86.isa.FormNotation.R_IMM;
 import static org.loops.dsl.x86.isa.FormNotation.R_M;
 import static org.loops.dsl.x86.isa.FormNotation.R_M_IMM;
-import static org.loops.dsl.x86.isa.FormNotation.family;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
+import static org.loops.dsl.x86.isa.Row.doit;
+import static org.loops.dsl.x86.isa.Row.family;
 
 import java.util.List;
 import java.util.Set;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Port;
 
 /** Moves and extensions between general registers, MMX registers and memory. */
 final class MoveRows {
   static final List<Family> FAMILIES =
       List.of(
-          family(
+          doit(
               "MOV",
               "copies a word",
               FROM_8,
               row ->
-                  row.general()
+                  (row.bits() == 32 ? row.is(Trait.SHRINKS_IN_PLACE) : row)
+                      .general()
                       .in(1)
                       .out(0)
                       .form(R, movSources(row.bits()))
                       .form(M, R_IMM)
                       .copies()),
-          family(
+          doit(
               "MOVSX",
               "extends a word with its sign",
               List.of(
@@ -46,8 +49,9 @@ final class MoveRows {
                   Size.extension(64, 16),
                   Size.extension(32, 32),
                   Size.extension(64, 32)),
-              row -> extension(row, "movs").means(x -> Outcome.of(x.signed(0)))),
-          family(
+              row ->
+                  extension(row, "movs").means(x -> Outputs.of(x.word(0).resize(x.bits(), true)))),
+          doit(
               "MOVZX",
               "extends a word with zeros",
               List.of(
@@ -57,7 +61,7 @@ final class MoveRows {
                   Size.extension(32, 16),
                   Size.extension(64, 16)),
               row -> extension(row, "movz").copies()),
-          family(
+          doit(
               "MOVX",
               "copies a word to or from an MMX register",
               FROM_32,
@@ -67,10 +71,14 @@ final class MoveRows {
                       .clearsFrom32()
                       .in(1)
                       .out(0)
-                      .form(MM, row.bits() == 64 ? kinds(Kind.GENERAL, Kind.MEMORY, Kind.MMX) : R_M)
+                      .form(
+                          MM,
+                          row.bits() == 64
+                              ? kinds(X86Kind.GENERAL, X86Kind.MEMORY, X86Kind.MMX)
+                              : R_M)
                       .form(R_M, MM)
                       .copies()),
-          family(
+          doit(
               "CMOVcc",
               "gives its first word if the condition holds, else its second",
               FROM_16,
@@ -81,8 +89,8 @@ final class MoveRows {
                       .in(1, 0)
                       .out(0)
                       .form(R, R_M)
-                      .means(x -> Outcome.of(x.word(x.isSet(0) ? 1 : 2)))),
-          family(
+                      .means(x -> Outputs.of(x.word(0).select(x.word(1), x.word(2))))),
+          doit(
               "SETcc",
               "gives 1 if the condition holds, else 0",
               Size.only(8),
@@ -97,18 +105,24 @@ final class MoveRows {
                       .out(0, 1)
                       .form(R, R_M)
                       .form(M, R)
-                      .means(x -> Outcome.of(x.word(1), x.word(0)))),
-          family(
+                      .means(x -> Outputs.of(x.word(1), x.word(0)))),
+          doit(
               "LEA",
               "computes base + index * scale + offset and keeps the flags",
               FROM_16,
-              row -> row.general().in(new Port.Address(1, row.bits())).out(0).form(R, M).copies()));
+              row ->
+                  row.general()
+                      .in(new Port.Address(1, row.bits()))
+                      .out(0)
+                      .form(R, M)
+                      .is(Trait.SHRINKS_IN_PLACE)
+                      .copies()));
 
   private MoveRows() {}
 
   private static Set<Kind> movSources(int bits) {
     return bits == 64
-        ? kinds(Kind.GENERAL, Kind.MEMORY, Kind.IMMEDIATE, Kind.WIDE_IMMEDIATE)
+        ? kinds(X86Kind.GENERAL, X86Kind.MEMORY, X86Kind.IMMEDIATE, X86Kind.WIDE_IMMEDIATE)
         : R_M_IMM;
   }
 

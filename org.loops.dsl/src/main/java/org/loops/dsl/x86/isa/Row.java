@@ -9,11 +9,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Form;
@@ -23,6 +25,9 @@ import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Spelling;
+import org.loops.dsl.arch.Timing;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Term;
 
 /**
  * Builds one row. Ports are listed in the order of the calls. The mnemonic is the family's name in
@@ -31,7 +36,7 @@ import org.loops.dsl.arch.Spelling;
 final class Row {
   /** A meaning in terms of named flags and lanes. */
   interface Computation {
-    Outcome apply(Arguments arguments);
+    Outputs apply(Arguments arguments);
   }
 
   private final String family;
@@ -39,19 +44,48 @@ final class Row {
   private final List<Port> inputs = new ArrayList<>();
   private final List<Port> outputs = new ArrayList<>();
   private final List<Form> forms = new ArrayList<>();
-  private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
+  private final Set<Flag> flagsWritten = new HashSet<>();
   private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
-  private Feature feature = Feature.SSE2;
+  private String feature = "SSE2";
+  private Timing timing = Timing.UNSPECIFIED;
   private String att;
   private String intel;
   private int narrowestGeneral = 8;
   private UnaryOperator<List<Spelling.Slot>> respelling = UnaryOperator.identity();
-  private Computation computation = arguments -> Outcome.of();
+  private Computation computation = arguments -> Outputs.of();
 
   Row(String family, Size size) {
     this.family = family;
     this.size = size;
     named(family.toLowerCase(Locale.ROOT));
+  }
+
+  /** An instruction at each of its sizes. Nothing is promised of its timing. */
+  static Family family(
+      String name, String description, List<Size> sizes, UnaryOperator<Row> definition) {
+    return new Family(
+        name,
+        description,
+        () ->
+            sizes.stream()
+                .map(size -> definition.apply(new Row(name, size)).build(description))
+                .toList());
+  }
+
+  /** A family on Intel's list of instructions with data operand independent timing. */
+  static Family doit(
+      String name, String description, List<Size> sizes, UnaryOperator<Row> definition) {
+    return family(name, description, sizes, row -> definition.apply(row.doitIf(true)));
+  }
+
+  /** Some sizes of a family are other instructions to Intel, and are not on its list. */
+  Row doitIf(boolean listed) {
+    return timed(listed ? Timing.INDEPENDENT : Timing.UNSPECIFIED);
+  }
+
+  Row timed(Timing given) {
+    timing = given;
+    return this;
   }
 
   int bits() {
@@ -101,7 +135,7 @@ final class Row {
 
   /** An instruction in the VEX encoding, which clears its result register beyond the result. */
   Row vex() {
-    return is(Trait.CLEARS_UPPER_BITS).needs(Feature.AVX2);
+    return is(Trait.CLEARS_UPPER_BITS).needs("AVX2");
   }
 
   /** Names a general register by 32 bits even where fewer of them count. */
@@ -164,7 +198,7 @@ final class Row {
   }
 
   Row outFlags() {
-    return out(Flag.values());
+    return out(X86Flag.values());
   }
 
   Row spoils(Flag... flags) {
@@ -177,9 +211,9 @@ final class Row {
   final Row form(Set<Kind>... operands) {
     Map<Integer, Register> fixed = new HashMap<>();
     for (int position = 0; position < operands.length; position++) {
-      if (operands[position].contains(Kind.CL)) {
+      if (operands[position].contains(X86Kind.CL)) {
         fixed.put(position, X86Register.RCX);
-      } else if (operands[position].contains(Kind.XMM0)) {
+      } else if (operands[position].contains(X86Kind.XMM0)) {
         fixed.put(position, X86Register.XMM0);
       }
     }
@@ -216,7 +250,8 @@ final class Row {
     return is(Trait.COMMUTATIVE);
   }
 
-  Row needs(Feature needed) {
+  /** The extension, named in capitals as Linux lists it in /proc/cpuinfo. */
+  Row needs(String needed) {
     feature = needed;
     return this;
   }
@@ -228,7 +263,7 @@ final class Row {
 
   /** The result is the first input, cut or extended with zeros. */
   Row copies() {
-    return means(x -> Outcome.of(x.word(0)));
+    return means(x -> Outputs.of(x.word(0)));
   }
 
   Instruction build(String description) {
@@ -244,16 +279,25 @@ final class Row {
         List.copyOf(forms),
         Collections.unmodifiableSet(flagsWritten),
         Collections.unmodifiableSet(traits),
-        feature,
-        new Spelling(att, intel, List.copyOf(respelling.apply(slots()))),
-        values -> computation.apply(new Arguments(size, inputs, values)).at(outputs));
+        Feature.valueOf(feature),
+        new Spelling(List.of(att, intel), List.copyOf(respelling.apply(slots()))),
+        timing,
+        this::outcome);
+  }
+
+  private Outcome outcome(List<Term> given) {
+    List<Term> words = new ArrayList<>();
+    for (Port port : inputs) {
+      words.add(given.get(words.size()).resize(port.bits(), false));
+    }
+    return computation.apply(new Arguments(size, words)).at(outputs);
   }
 
   private boolean canBeVectorInMemory(Port port) {
     return port.bits() == 128
         && port instanceof Port.Explicit explicit
         && forms.stream()
-            .anyMatch(form -> form.operands().get(explicit.position()).contains(Kind.MEMORY));
+            .anyMatch(form -> form.operands().get(explicit.position()).contains(X86Kind.MEMORY));
   }
 
   private List<Spelling.Slot> slots() {

@@ -1,64 +1,56 @@
 package org.loops.dsl.x86.isa;
 
-import static java.lang.Integer.rotateRight;
+import java.util.List;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
 
 /** The steps of FIPS 180-4, in the lane order of the SHA extension. */
 final class Sha256 {
   private Sha256() {}
 
   /** The inputs hold C D G H, then A B E F, from the top lane down; the result is A B E F. */
-  static Outcome twoRounds(Arguments x) {
-    int[] state = {
-      word(x, 1, 3),
-      word(x, 1, 2),
-      word(x, 0, 3),
-      word(x, 0, 2),
-      word(x, 1, 1),
-      word(x, 1, 0),
-      word(x, 0, 1),
-      word(x, 0, 0)
-    };
-    int[] after = round(round(state, word(x, 2, 0)), word(x, 2, 1));
-    int[] lanes = {after[5], after[4], after[1], after[0]};
-    return x.vector(32, i -> lanes[i]);
+  static Outputs twoRounds(Arguments x) {
+    Term[] state = new Term[8];
+    for (int at = 0; at < state.length; at++) {
+      state[at] = x.lane(1 - at / 2 % 2, 32, 3 - at / 4 * 2 - at % 2);
+    }
+    Term[] after = round(round(state, x.lane(2, 32, 0)), x.lane(2, 32, 1));
+    return Outputs.of(Term.concat(List.of(after[5], after[4], after[1], after[0])));
   }
 
-  private static int[] round(int[] state, int scheduled) {
-    int a = state[0];
-    int b = state[1];
-    int c = state[2];
-    int e = state[4];
-    int choice = (e & state[5]) ^ (~e & state[6]);
-    int majority = (a & b) ^ (a & c) ^ (b & c);
-    int first =
-        state[7]
-            + (rotateRight(e, 6) ^ rotateRight(e, 11) ^ rotateRight(e, 25))
-            + choice
-            + scheduled;
-    int second = (rotateRight(a, 2) ^ rotateRight(a, 13) ^ rotateRight(a, 22)) + majority;
-    return new int[] {first + second, a, b, c, state[3] + first, e, state[5], state[6]};
+  private static Term[] round(Term[] state, Term scheduled) {
+    Term a = state[0];
+    Term b = state[1];
+    Term c = state[2];
+    Term e = state[4];
+    Term choice = e.and(state[5]).xor(e.not().and(state[6]));
+    Term majority = a.and(b).xor(a.and(c)).xor(b.and(c));
+    Term first = state[7].add(sigma(e, 6, 11, Op.ROTATE_RIGHT, 25)).add(choice).add(scheduled);
+    Term second = sigma(a, 2, 13, Op.ROTATE_RIGHT, 22).add(majority);
+    return new Term[] {first.add(second), a, b, c, state[3].add(first), e, state[5], state[6]};
   }
 
-  static Outcome beginSchedule(Arguments x) {
+  static Outputs beginSchedule(Arguments x) {
     return x.vector(
         32,
         i -> {
-          int next = i == 3 ? word(x, 1, 0) : word(x, 0, i + 1);
-          return x.lane(0, 32, i) + (rotateRight(next, 7) ^ rotateRight(next, 18) ^ (next >>> 3));
+          Term next = i == 3 ? x.lane(1, 32, 0) : x.lane(0, 32, i + 1);
+          return x.lane(0, 32, i).add(sigma(next, 7, 18, Op.SHIFT_RIGHT, 3));
         });
   }
 
-  static Outcome finishSchedule(Arguments x) {
+  static Outputs finishSchedule(Arguments x) {
     return x.vector(32, i -> finished(x, i));
   }
 
-  private static int finished(Arguments x, int lane) {
-    int earlier = lane < 2 ? word(x, 1, lane + 2) : finished(x, lane - 2);
-    return word(x, 0, lane)
-        + (rotateRight(earlier, 17) ^ rotateRight(earlier, 19) ^ (earlier >>> 10));
+  private static Term finished(Arguments x, int lane) {
+    Term earlier = lane < 2 ? x.lane(1, 32, lane + 2) : finished(x, lane - 2);
+    return x.lane(0, 32, lane).add(sigma(earlier, 17, 19, Op.SHIFT_RIGHT, 10));
   }
 
-  private static int word(Arguments x, int input, int lane) {
-    return (int) x.lane(input, 32, lane);
+  private static Term sigma(Term word, int first, int second, Op last, int third) {
+    return word.apply(Op.ROTATE_RIGHT, Term.constant(first, 8))
+        .xor(word.apply(Op.ROTATE_RIGHT, Term.constant(second, 8)))
+        .xor(word.apply(last, Term.constant(third, 8)));
   }
 }

@@ -1,7 +1,5 @@
 package org.loops.dsl.x86.isa;
 
-import static org.loops.dsl.arch.Flag.CF;
-import static org.loops.dsl.arch.Flag.OF;
 import static org.loops.dsl.x86.isa.FormNotation.CL_IMM;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
@@ -9,13 +7,16 @@ import static org.loops.dsl.x86.isa.FormNotation.FROM_8;
 import static org.loops.dsl.x86.isa.FormNotation.IMM;
 import static org.loops.dsl.x86.isa.FormNotation.R;
 import static org.loops.dsl.x86.isa.FormNotation.R_M;
-import static org.loops.dsl.x86.isa.FormNotation.family;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
+import static org.loops.dsl.x86.isa.Row.doit;
+import static org.loops.dsl.x86.isa.Row.family;
+import static org.loops.dsl.x86.isa.X86Flag.CF;
+import static org.loops.dsl.x86.isa.X86Flag.OF;
 
-import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
 
 /**
  * Shifts and rotations of general registers. The processor keeps 5 bits of the count, or 6 for a
@@ -24,85 +25,83 @@ import org.loops.dsl.arch.Feature;
 final class ShiftRows {
   static final List<Family> FAMILIES =
       List.of(
-          family(
-              "SHL", "shifts left", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
+          doit("SHL", "shifts left", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
           family("SAL", "is SHL", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
-          family(
+          doit(
               "SHR",
               "shifts right and brings in zeros",
               FROM_8,
               row ->
                   counted(row.outFlags())
-                      .means(x -> carryWithinWord(x, right(x, x.word(0), count(x, 1))))),
-          family(
+                      .means(x -> carryWithinWord(x, right(x, x.word(0), count(x, 1), false)))),
+          doit(
               "SAR",
               "shifts right and brings in the sign",
               FROM_8,
-              row -> counted(row.outFlags()).means(x -> right(x, x.signed(0), count(x, 1)))),
-          family(
+              row -> counted(row.outFlags()).means(x -> right(x, x.word(0), count(x, 1), true))),
+          doit(
               "ROL",
               "rotates left",
               FROM_8,
-              row -> counted(row.out(OF, CF)).means(x -> rotate(x, 1, 0))),
-          family(
+              row -> counted(row.out(OF, CF)).means(x -> rotate(x, Op.ROTATE_LEFT, 0))),
+          doit(
               "ROR",
               "rotates right",
               FROM_8,
-              row -> counted(row.out(OF, CF)).means(x -> rotate(x, -1, x.bits() - 1))),
+              row -> counted(row.out(OF, CF)).means(x -> rotate(x, Op.ROTATE_RIGHT, x.bits() - 1))),
           family(
               "RCL",
               "rotates left through the carry",
               FROM_8,
-              row -> counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, 1))),
+              row ->
+                  counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, Op.ROTATE_LEFT))),
           family(
               "RCR",
               "rotates right through the carry",
               FROM_8,
-              row -> counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, -1))),
-          family(
+              row ->
+                  counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, Op.ROTATE_RIGHT))),
+          doit(
               "SHLD",
               "shifts left and brings in the top of the second word",
               FROM_16,
-              row ->
-                  doubled(row).means(x -> count(x, 2) > x.bits() ? Outcome.of() : leftDouble(x))),
-          family(
+              row -> doubled(row).means(x -> countWithinWord(x, leftDouble(x)))),
+          doit(
               "SHRD",
               "shifts right and brings in the bottom of the second word",
               FROM_16,
               row ->
                   doubled(row)
                       .means(
-                          x ->
-                              count(x, 2) > x.bits()
-                                  ? Outcome.of()
-                                  : right(x, joined(x, 1, 0), count(x, 2)))),
-          family(
+                          x -> countWithinWord(x, right(x, joined(x, 0, 1), count(x, 2), false)))),
+          doit(
               "SHLX",
               "shifts left by a count in any register and keeps the flags",
               FROM_32,
-              row -> flagless(row).means(x -> Outcome.of(x.word(0).shiftLeft(count(x, 1))))),
-          family(
+              row -> flagless(row).means(x -> Outputs.of(x.word(0).shiftLeft(count(x, 1))))),
+          doit(
               "SHRX",
               "is SHR by a count in any register, and keeps the flags",
               FROM_32,
-              row -> flagless(row).means(x -> Outcome.of(x.word(0).shiftRight(count(x, 1))))),
+              row ->
+                  flagless(row).means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), false)))),
           family(
               "SARX",
               "is SAR by a count in any register, and keeps the flags",
               FROM_32,
-              row -> flagless(row).means(x -> Outcome.of(x.signed(0).shiftRight(count(x, 1))))),
-          family(
+              row -> flagless(row).means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), true)))),
+          doit(
               "RORX",
               "rotates right by a constant into any register and keeps the flags",
               FROM_32,
               row ->
                   row.general()
-                      .needs(Feature.BMI2)
+                      .needs("BMI2")
                       .in(1)
                       .in(operand(2, 8))
                       .out(0)
                       .form(R, R_M, IMM)
-                      .means(x -> Outcome.of(rotated(x.word(0), x.bits(), -count(x, 1))))));
+                      .means(x -> Outputs.of(x.word(0).apply(Op.ROTATE_RIGHT, count(x, 1))))));
 
   private ShiftRows() {}
 
@@ -115,63 +114,66 @@ final class ShiftRows {
   }
 
   private static Row flagless(Row row) {
-    return row.general().needs(Feature.BMI2).in(1, 2).out(0).form(R, R_M, R);
+    return row.general().needs("BMI2").in(1, 2).out(0).form(R, R_M, R);
   }
 
-  private static int count(Arguments x, int input) {
-    return x.control(input) & (x.bits() == 64 ? 63 : 31);
+  private static Term count(Arguments x, int input) {
+    return x.word(input).and(x.bits() == 64 ? 63 : 31);
   }
 
-  private static BigInteger joined(Arguments x, int high, int low) {
-    return x.word(high).shiftLeft(x.bits()).or(x.word(low));
+  private static Term joined(Arguments x, int low, int high) {
+    return Term.concat(List.of(x.word(low), x.word(high)));
   }
 
-  private static Outcome left(Arguments x) {
-    BigInteger wide = x.word(0).shiftLeft(count(x, 1));
-    return carryWithinWord(x, shifted(x, wide, wide.testBit(x.bits()), count(x, 1)));
+  private static Outputs left(Arguments x) {
+    Term count = count(x, 1);
+    return carryWithinWord(x, left(x, x.word(0).shiftLeft(count), count));
   }
 
-  private static Outcome leftDouble(Arguments x) {
-    BigInteger wide = joined(x, 0, 1).shiftLeft(count(x, 2)).shiftRight(x.bits());
-    return shifted(x, wide, wide.testBit(x.bits()), count(x, 2));
+  private static Outputs left(Arguments x, Term result, Term count) {
+    return shifted(x, result, x.word(0).shiftLeft(count.add(-1)).isNegative(), count);
   }
 
-  private static Outcome right(Arguments x, BigInteger value, int count) {
-    return shifted(x, value.shiftRight(count), value.shiftLeft(1).testBit(count), count);
+  private static Outputs leftDouble(Arguments x) {
+    return left(x, joined(x, 1, 0).shiftLeft(count(x, 2)).lane(x.bits(), 1), count(x, 2));
+  }
+
+  private static Outputs right(Arguments x, Term word, Term count, boolean signed) {
+    Term result = word.shiftRight(count, signed).extract(0, x.bits());
+    return shifted(x, result, word.shiftRight(count.add(-1), signed).bit(0), count);
   }
 
   /** A logical shift of a narrow word by its width or more leaves the carry undefined. */
-  private static Outcome carryWithinWord(Arguments x, Outcome outcome) {
-    return count(x, 1) >= x.bits() ? outcome.undefined(CF) : outcome;
+  private static Outputs carryWithinWord(Arguments x, Outputs outputs) {
+    return outputs.onlyIf(CF, count(x, 1).lessThan(Term.constant(x.bits(), 8), false));
   }
 
-  private static Outcome shifted(Arguments x, BigInteger result, boolean carry, int count) {
-    return count == 0
-        ? Outcome.of(result)
-        : withOverflow(x, Outcome.described(result, x.bits()).with(CF, carry), result, count);
+  private static Outputs countWithinWord(Arguments x, Outputs outputs) {
+    return outputs.onlyIf(count(x, 2).lessThan(Term.constant(x.bits() + 1, 8), false));
+  }
+
+  private static Outputs shifted(Arguments x, Term result, Term carry, Term count) {
+    return withOverflow(x, Outputs.described(result).with(CF, carry), result, count)
+        .flagsOnlyIf(count.equalTo(0).not());
   }
 
   /** After a move by one place, OF says whether the sign has changed. */
-  private static Outcome withOverflow(Arguments x, Outcome outcome, BigInteger result, int count) {
-    return count == 1 ? outcome.with(OF, result.xor(x.word(0)).testBit(x.bits() - 1)) : outcome;
+  private static Outputs withOverflow(Arguments x, Outputs outputs, Term result, Term count) {
+    return outputs
+        .with(OF, result.isNegative().xor(x.word(0).isNegative()))
+        .onlyIf(OF, count.equalTo(1));
   }
 
-  private static BigInteger rotated(BigInteger value, int bits, int leftwards) {
-    BigInteger wide = value.shiftLeft(Math.floorMod(leftwards, bits));
-    return wide.or(wide.shiftRight(bits));
+  private static Outputs rotate(Arguments x, Op direction, int carryBit) {
+    Term count = count(x, 1);
+    Term result = x.word(0).apply(direction, count);
+    return withOverflow(x, Outputs.of(result).with(CF, result.bit(carryBit)), result, count)
+        .flagsOnlyIf(count.equalTo(0).not());
   }
 
-  private static Outcome rotate(Arguments x, int direction, int carryBit) {
-    int count = count(x, 1);
-    BigInteger result = rotated(x.word(0), x.bits(), direction * count);
-    return count == 0
-        ? Outcome.of(result)
-        : withOverflow(x, Outcome.of(result).with(CF, result.testBit(carryBit)), result, count);
-  }
-
-  private static Outcome rotateWithCarry(Arguments x, int direction) {
-    BigInteger result = rotated(joined(x, 2, 0), x.bits() + 1, direction * count(x, 1));
-    return withOverflow(
-        x, Outcome.of(result).with(CF, result.testBit(x.bits())), result, count(x, 1));
+  private static Outputs rotateWithCarry(Arguments x, Op direction) {
+    Term both = joined(x, 0, 2).apply(direction, count(x, 1));
+    Term result = both.extract(0, x.bits());
+    return withOverflow(x, Outputs.of(result).with(CF, both.bit(x.bits())), result, count(x, 1));
   }
 }

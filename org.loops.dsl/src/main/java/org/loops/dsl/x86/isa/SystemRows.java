@@ -2,14 +2,14 @@ package org.loops.dsl.x86.isa;
 
 import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
 import static org.loops.dsl.x86.isa.FormNotation.M;
-import static org.loops.dsl.x86.isa.FormNotation.family;
+import static org.loops.dsl.x86.isa.Row.doit;
+import static org.loops.dsl.x86.isa.Row.family;
 import static org.loops.dsl.x86.isa.X86Register.RAX;
 import static org.loops.dsl.x86.isa.X86Register.RCX;
 import static org.loops.dsl.x86.isa.X86Register.RDX;
 
 import java.util.List;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Port;
 
@@ -19,22 +19,22 @@ final class SystemRows {
 
   static final List<Family> FAMILIES =
       List.of(
-          family(
+          doit(
               "LFENCE",
               "waits for all earlier instructions, and so stops speculation",
               UNSIZED,
               SystemRows::effect),
-          family(
+          doit(
               "MFENCE",
               "orders earlier loads and stores before later ones",
               UNSIZED,
               SystemRows::effect),
-          family("SFENCE", "orders earlier stores before later ones", UNSIZED, SystemRows::effect),
+          doit("SFENCE", "orders earlier stores before later ones", UNSIZED, SystemRows::effect),
           family(
               "CLFLUSH",
               "evicts the line at an address from every cache",
               UNSIZED,
-              SystemRows::onLine),
+              row -> onLine(row).is(Trait.FAULTS_AT_ADDRESS)),
           family(
               "PREFETCHT0",
               "asks for the line at an address in every cache",
@@ -64,7 +64,7 @@ final class SystemRows {
               "RDTSCP",
               "is RDTSC after all earlier instructions, and also gives the processor's id",
               FROM_32,
-              row -> effect(row).clearsFrom32().needs(Feature.RDTSCP).out(RDX, RAX, RCX)));
+              row -> effect(row).clearsFrom32().needs("RDTSCP").out(RDX, RAX, RCX)));
 
   private SystemRows() {}
 

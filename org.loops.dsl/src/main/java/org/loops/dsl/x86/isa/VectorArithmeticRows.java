@@ -5,15 +5,14 @@ import static org.loops.dsl.x86.isa.FormNotation.MM_M;
 import static org.loops.dsl.x86.isa.FormNotation.V;
 import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
 import static org.loops.dsl.x86.isa.FormNotation.V_M;
-import static org.loops.dsl.x86.isa.FormNotation.family;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
+import static org.loops.dsl.x86.isa.Row.doit;
 
 import java.util.List;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
-import org.loops.dsl.arch.Flag;
-import org.loops.dsl.arch.Form.Kind;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
 
 /** Arithmetic, logic, comparisons and shifts on each lane of a vector. */
 final class VectorArithmeticRows {
@@ -24,50 +23,49 @@ final class VectorArithmeticRows {
 
   static final List<Family> FAMILIES =
       List.of(
-          family(
+          doit(
               "VPAND",
               "is bitwise and",
               VECTORS,
-              row -> row.vexBinary().commutes().means(x -> Outcome.of(x.word(0).and(x.word(1))))),
-          family(
+              row -> row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).and(x.word(1))))),
+          doit(
               "VPANDN",
               "is bitwise and, with the first vector inverted",
               VECTORS,
-              row -> row.vexBinary().means(x -> Outcome.of(x.word(1).andNot(x.word(0))))),
-          family(
+              row -> row.vexBinary().means(x -> Outputs.of(x.word(0).not().and(x.word(1))))),
+          doit(
               "VPOR",
               "is bitwise or",
               VECTORS,
-              row -> row.vexBinary().commutes().means(x -> Outcome.of(x.word(0).or(x.word(1))))),
-          family(
+              row -> row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).or(x.word(1))))),
+          doit(
               "VPXOR",
               "is bitwise exclusive or",
               VECTORS,
-              row -> row.vexBinary().commutes().means(x -> Outcome.of(x.word(0).xor(x.word(1))))),
-          family(
+              row -> row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).xor(x.word(1))))),
+          doit(
               "POR",
               "is bitwise or on MMX registers",
               Size.only(64),
-              row ->
-                  row.in(0, 1).out(0).form(MM, MM_M).commutes().means(x -> x.zip((a, b) -> a | b))),
-          family(
+              row -> row.in(0, 1).out(0).form(MM, MM_M).commutes().means(x -> x.zip(Term::or))),
+          doit(
               "VPTEST",
               "sets ZF if a & b is 0, and CF if !a & b is 0",
               VECTORS,
               row ->
-                  row.needs(Feature.AVX2)
+                  row.needs("AVX2")
                       .in(0, 1)
                       .outFlags()
                       .form(V, V_M)
                       .means(
                           x ->
-                              Outcome.of()
-                                  .clearing(Flag.OF, Flag.SF, Flag.PF)
-                                  .with(Flag.ZF, x.word(0).and(x.word(1)).signum() == 0)
-                                  .with(Flag.CF, x.word(1).andNot(x.word(0)).signum() == 0))),
-          family(
-              "VPADD", "adds lanes", ANY_LANES, row -> symmetric(row).means(x -> x.zip(Long::sum))),
-          family(
+                              Outputs.of()
+                                  .clearing(X86Flag.OF, X86Flag.SF, X86Flag.PF)
+                                  .with(X86Flag.ZF, x.word(0).and(x.word(1)).equalTo(0))
+                                  .with(X86Flag.CF, x.word(0).not().and(x.word(1)).equalTo(0)))),
+          doit(
+              "VPADD", "adds lanes", ANY_LANES, row -> symmetric(row).means(x -> x.zip(Term::add))),
+          doit(
               "PADD",
               "adds lanes in MMX registers, or in the SSE encoding",
               Size.lanesIn(List.of(64, 128), 8, 16, 32, 64),
@@ -77,38 +75,45 @@ final class VectorArithmeticRows {
                       .in(0, 1)
                       .out(0)
                       .commutes()
-                      .means(x -> x.zip(Long::sum))),
-          family(
+                      .means(x -> x.zip(Term::add))),
+          doit(
               "VPSUB",
               "subtracts lanes",
               ANY_LANES,
-              row -> row.byLane().vexBinary().means(x -> x.zip((a, b) -> a - b))),
-          family(
+              row -> row.byLane().vexBinary().means(x -> x.zip(Term::subtract))),
+          doit(
               "VPAVG",
               "averages unsigned lanes, rounding up",
               Size.lanes(8, 16),
-              row -> symmetric(row).means(x -> x.zip((a, b) -> (a + b + 1) / 2))),
-          family(
+              row -> symmetric(row).means(x -> x.zip(VectorArithmeticRows::average))),
+          doit(
               "VPMULL",
               "gives the low half of each lane's product",
               Size.lanes(16, 32),
-              row -> symmetric(row).means(x -> x.zip((a, b) -> a * b))),
-          family(
+              row -> symmetric(row).means(x -> x.zip(Term::multiply))),
+          doit(
               "VPMULH",
               "gives the high half of each lane's signed product",
               LANES_OF_16,
-              row -> symmetric(row).means(x -> x.zipSigned((a, b) -> (a * b) >> 16))),
-          family(
+              row ->
+                  symmetric(row).means(x -> x.zip((a, b) -> a.wideMultiply(b, true).lane(16, 1)))),
+          doit(
               "VPMULHU",
               "gives the high half of each lane's unsigned product",
               LANES_OF_16,
-              row -> symmetric(row).means(x -> x.zip((a, b) -> (a * b) >> 16))),
-          family(
+              row ->
+                  symmetric(row).means(x -> x.zip((a, b) -> a.wideMultiply(b, false).lane(16, 1)))),
+          doit(
               "VPMULHRS",
               "divides each lane's signed product by 2^15, rounding to nearest",
               LANES_OF_16,
-              row -> symmetric(row).means(x -> x.zipSigned((a, b) -> (a * b + 0x4000) >> 15))),
-          family(
+              row ->
+                  symmetric(row)
+                      .means(
+                          x ->
+                              x.zip(
+                                  (a, b) -> a.wideMultiply(b, true).add(0x4000).extract(15, 16)))),
+          doit(
               "VPMUL",
               "multiplies the even signed 32-bit lanes into 64-bit lanes",
               VECTORS,
@@ -116,8 +121,8 @@ final class VectorArithmeticRows {
                   row.named("vpmuldq")
                       .vexBinary()
                       .commutes()
-                      .means(x -> x.vector(64, i -> signedProduct(x, 32, 2 * i)))),
-          family(
+                      .means(x -> x.vector(64, i -> product(x, 32, 2 * i, true)))),
+          doit(
               "VPMULU",
               "multiplies the even unsigned 32-bit lanes into 64-bit lanes",
               VECTORS,
@@ -125,8 +130,8 @@ final class VectorArithmeticRows {
                   row.named("vpmuludq")
                       .vexBinary()
                       .commutes()
-                      .means(x -> x.vector(64, i -> x.lane(0, 32, 2 * i) * x.lane(1, 32, 2 * i)))),
-          family(
+                      .means(x -> x.vector(64, i -> product(x, 32, 2 * i, false)))),
+          doit(
               "VPMADDWD",
               "multiplies signed 16-bit lanes and adds neighbouring products",
               VECTORS,
@@ -138,9 +143,9 @@ final class VectorArithmeticRows {
                               x.vector(
                                   32,
                                   i ->
-                                      signedProduct(x, 16, 2 * i)
-                                          + signedProduct(x, 16, 2 * i + 1)))),
-          family(
+                                      product(x, 16, 2 * i, true)
+                                          .add(product(x, 16, 2 * i + 1, true))))),
+          doit(
               "VPMADDUBSW",
               "multiplies unsigned by signed bytes and adds neighbouring products, saturating",
               VECTORS,
@@ -151,88 +156,88 @@ final class VectorArithmeticRows {
                               x.vector(
                                   16,
                                   i ->
-                                      Math.max(
-                                          Short.MIN_VALUE,
-                                          Math.min(
-                                              Short.MAX_VALUE,
-                                              mixedProduct(x, 2 * i)
-                                                  + mixedProduct(x, 2 * i + 1)))))),
-          family(
+                                      Arguments.saturated(
+                                          mixedProduct(x, 2 * i).add(mixedProduct(x, 2 * i + 1)),
+                                          16,
+                                          true)))),
+          doit(
               "VPMINS",
               "gives the smaller of signed lanes",
               UP_TO_32,
-              row -> symmetric(row).means(x -> x.zipSigned(Math::min))),
-          family(
+              row ->
+                  symmetric(row)
+                      .doitIf(row.lane() < 32)
+                      .means(x -> x.zip((a, b) -> a.min(b, true)))),
+          doit(
               "VPMINU",
               "gives the smaller of unsigned lanes",
               UP_TO_32,
-              row -> symmetric(row).means(x -> x.zip(Math::min))),
-          family(
+              row -> symmetric(row).means(x -> x.zip((a, b) -> a.min(b, false)))),
+          doit(
               "VPMAXS",
               "gives the larger of signed lanes",
               UP_TO_32,
-              row -> symmetric(row).means(x -> x.zipSigned(Math::max))),
-          family(
+              row ->
+                  symmetric(row)
+                      .doitIf(row.lane() < 32)
+                      .means(x -> x.zip((a, b) -> a.max(b, true)))),
+          doit(
               "VPMAXU",
               "gives the larger of unsigned lanes",
               UP_TO_32,
-              row -> symmetric(row).means(x -> x.zip(Math::max))),
-          family(
+              row -> symmetric(row).means(x -> x.zip((a, b) -> a.max(b, false)))),
+          doit(
               "VPABS",
               "gives the absolute value of each lane",
               UP_TO_32,
               row ->
-                  row.byLane().vexUnary().means(x -> x.vector(i -> Math.abs(x.signedLane(0, i))))),
-          family(
+                  row.byLane()
+                      .vexUnary()
+                      .means(x -> x.vector(i -> timesSign(x.lane(0, i), x.lane(0, i))))),
+          doit(
               "VPSIGN",
               "multiplies each lane by the sign of another: -1, 0 or 1",
               UP_TO_32,
-              row ->
-                  row.byLane().vexBinary().means(x -> x.zipSigned((a, b) -> a * Long.signum(b)))),
-          family(
+              row -> row.byLane().vexBinary().means(x -> x.zip(VectorArithmeticRows::timesSign))),
+          doit(
               "VPCMPEQ",
               "fills the lanes that are equal with ones",
               ANY_LANES,
-              row -> symmetric(row).means(x -> x.zip((a, b) -> a == b ? -1 : 0))),
-          family(
+              row ->
+                  symmetric(row).means(x -> x.zip((a, b) -> a.equalTo(b).resize(a.bits(), true)))),
+          doit(
               "VPCMPGT",
               "fills the signed lanes that are greater with ones",
               ANY_LANES,
-              row -> row.byLane().vexBinary().means(x -> x.zipSigned((a, b) -> a > b ? -1 : 0))),
-          family(
+              row ->
+                  row.byLane()
+                      .vexBinary()
+                      .means(x -> x.zip((a, b) -> b.lessThan(a, true).resize(a.bits(), true)))),
+          doit(
               "VPSLL",
               "shifts every lane left by one count",
               WIDE_LANES,
-              row ->
-                  byOneCount(row).means(x -> x.vector(i -> left(x.lane(0, i), x.lane(1, 64, 0))))),
-          family(
+              row -> byOneCount(row, Op.SHIFT_LEFT)),
+          doit(
               "VPSRL",
               "shifts every lane right by one count and brings in zeros",
               WIDE_LANES,
-              row ->
-                  byOneCount(row).means(x -> x.vector(i -> right(x.lane(0, i), x.lane(1, 64, 0))))),
-          family(
+              row -> byOneCount(row, Op.SHIFT_RIGHT)),
+          doit(
               "VPSRA",
               "shifts every lane right by one count and brings in the sign",
               Size.lanes(16, 32),
-              row ->
-                  byOneCount(row)
-                      .means(
-                          x ->
-                              x.vector(
-                                  i ->
-                                      x.signedLane(0, i)
-                                          >> (isPastWord(x.lane(1, 64, 0)) ? 63 : x.control(1))))),
-          family(
+              row -> byOneCount(row, Op.SIGNED_SHIFT_RIGHT)),
+          doit(
               "VPSLLV",
               "shifts each lane left by its own count",
               WIDE_LANES,
-              row -> byOwnCount(row).means(x -> x.zip(VectorArithmeticRows::left))),
-          family(
+              row -> byOwnCount(row).means(x -> x.zip(Term::shiftLeft))),
+          doit(
               "VPSRLV",
               "shifts each lane right by its own count and brings in zeros",
               WIDE_LANES,
-              row -> byOwnCount(row).means(x -> x.zip(VectorArithmeticRows::right))));
+              row -> byOwnCount(row).means(x -> x.zip((a, b) -> a.shiftRight(b, false)))));
 
   private VectorArithmeticRows() {}
 
@@ -240,37 +245,35 @@ final class VectorArithmeticRows {
     return row.byLane().vexBinary().commutes();
   }
 
-  private static Row byOneCount(Row row) {
+  /** A vector shift does not mask its count. */
+  private static Row byOneCount(Row row, Op shift) {
     return row.byLane()
         .vex()
         .in(1)
         .in(operand(2, 128))
         .out(0)
-        .form(V, V, kinds(Kind.VECTOR, Kind.MEMORY, Kind.BYTE_IMMEDIATE));
+        .form(V, V, kinds(X86Kind.VECTOR, X86Kind.MEMORY, X86Kind.BYTE_IMMEDIATE))
+        .means(x -> x.vector(i -> x.lane(0, i).apply(shift, x.lane(1, 64, 0))));
   }
 
   private static Row byOwnCount(Row row) {
-    return row.byLane().vexBinary().needs(row.lane() == 16 ? Feature.AVX512BW : Feature.AVX2);
+    return row.byLane().vexBinary().needs(row.lane() == 16 ? "AVX512BW" : "AVX2");
   }
 
-  private static long signedProduct(Arguments x, int width, int index) {
-    return x.signedLane(0, width, index) * x.signedLane(1, width, index);
+  private static Term average(Term a, Term b) {
+    int wide = a.bits() + 1;
+    return a.resize(wide, false).add(b.resize(wide, false)).add(1).extract(1, a.bits());
   }
 
-  private static long mixedProduct(Arguments x, int index) {
-    return x.lane(0, 8, index) * x.signedLane(1, 8, index);
+  private static Term product(Arguments x, int width, int index, boolean signed) {
+    return x.lane(0, width, index).wideMultiply(x.lane(1, width, index), signed);
   }
 
-  /** A vector shift does not mask its count. */
-  private static boolean isPastWord(long count) {
-    return Long.compareUnsigned(count, 64) >= 0;
+  private static Term mixedProduct(Arguments x, int index) {
+    return x.lane(0, 8, index).resize(32, false).multiply(x.lane(1, 8, index).resize(32, true));
   }
 
-  private static long left(long lane, long count) {
-    return isPastWord(count) ? 0 : lane << count;
-  }
-
-  private static long right(long lane, long count) {
-    return isPastWord(count) ? 0 : lane >>> count;
+  private static Term timesSign(Term word, Term sign) {
+    return sign.isNegative().select(word.negate(), sign.equalTo(0).select(sign, word));
   }
 }

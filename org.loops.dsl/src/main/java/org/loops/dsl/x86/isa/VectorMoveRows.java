@@ -9,29 +9,29 @@ import static org.loops.dsl.x86.isa.FormNotation.R_M;
 import static org.loops.dsl.x86.isa.FormNotation.V;
 import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
 import static org.loops.dsl.x86.isa.FormNotation.V_M;
-import static org.loops.dsl.x86.isa.FormNotation.family;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
+import static org.loops.dsl.x86.isa.Row.doit;
+import static org.loops.dsl.x86.isa.Row.family;
 
 import java.util.List;
 import org.loops.dsl.arch.Family;
-import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Spelling;
+import org.loops.dsl.term.Term;
 
 /** Moves of vectors, and of words into and out of them. */
 final class VectorMoveRows {
   static final List<Family> FAMILIES =
       List.of(
-          family("VMOVDQU", "copies a vector", VECTORS, row -> row.vexUnary().form(M, V).copies()),
-          family(
+          doit("VMOVDQU", "copies a vector", VECTORS, row -> row.vexUnary().form(M, V).copies()),
+          doit(
               "VMOVDQA",
               "copies a vector, which must be aligned in memory",
               VECTORS,
               row -> row.vexUnary().form(M, V).is(Trait.NEEDS_ALIGNED_ACCESS).copies()),
-          family("VMOV", "extends a word to a u128", FROM_32, row -> intoVector(row.vex())),
-          family(
-              "MOVD", "is VMOV in the SSE encoding", FROM_32, row -> intoVector(row.named("mov"))),
-          family(
+          doit("VMOV", "extends a word to a u128", FROM_32, row -> intoVector(row.vex())),
+          doit("MOVD", "is VMOV in the SSE encoding", FROM_32, row -> intoVector(row.named("mov"))),
+          doit(
               "MOVV",
               "gives the low word of a vector",
               FROM_32,
@@ -45,8 +45,8 @@ final class VectorMoveRows {
               "VMOVHPD",
               "stores the high half of a u128",
               Size.only(64),
-              row -> storeHalf(row).means(x -> Outcome.of(x.lane(0, 1)))),
-          family(
+              row -> storeHalf(row).means(x -> Outputs.of(x.lane(0, 1)))),
+          doit(
               "VPEXTR",
               "gives one lane of a u128",
               FROM_8,
@@ -57,8 +57,11 @@ final class VectorMoveRows {
                       .in(operand(1, 128), operand(2, 8))
                       .out(0)
                       .form(R_M, V, IMM)
-                      .means(x -> Outcome.of(x.lane(0, laneIndex(x, 1))))),
-          family(
+                      .means(
+                          x ->
+                              Outputs.of(
+                                  x.word(0).lane(x.bits(), laneIndex(x.word(1), 128 / x.bits()))))),
+          doit(
               "VPINSR",
               "replaces one lane of a u128",
               Size.lanesIn(List.of(128), 8, 16, 32, 64),
@@ -70,9 +73,8 @@ final class VectorMoveRows {
                       .in(operand(2, row.lane()), operand(3, 8))
                       .out(0)
                       .form(V, V, R_M, IMM)
-                      .means(
-                          x -> x.vector(i -> i == laneIndex(x, 2) ? x.lane(1, 0) : x.lane(0, i)))),
-          family(
+                      .means(VectorMoveRows::inserted)),
+          doit(
               "VEXTRACTI128",
               "gives one half of a u256",
               Size.only(128),
@@ -81,8 +83,8 @@ final class VectorMoveRows {
                       .in(operand(1, 256), operand(2, 8))
                       .out(0)
                       .form(V_M, V, IMM)
-                      .means(x -> Outcome.of(x.word(0).shiftRight(128 * (x.control(1) & 1))))),
-          family(
+                      .means(x -> Outputs.of(x.word(0).lane(128, laneIndex(x.word(1), 2))))),
+          doit(
               "VINSERTI128",
               "replaces one half of a u256",
               Size.only(256),
@@ -92,15 +94,8 @@ final class VectorMoveRows {
                       .in(operand(2, 128), operand(3, 8))
                       .out(0)
                       .form(V, V, V_M, IMM)
-                      .means(
-                          x ->
-                              x.vector(
-                                  64,
-                                  i ->
-                                      i / 2 == (x.control(2) & 1)
-                                          ? x.lane(1, 64, i % 2)
-                                          : x.lane(0, 64, i)))),
-          family(
+                      .means(VectorMoveRows::inserted)),
+          doit(
               "concat_2u128",
               "joins a high and a low half into a u256",
               Size.only(256),
@@ -117,8 +112,8 @@ final class VectorMoveRows {
                                   new Spelling.OfPort(false, 1, 256, 256),
                                   slots.get(2),
                                   new Spelling.Literal(1)))
-                      .means(x -> Outcome.of(x.word(0).shiftLeft(128).or(x.word(1))))),
-          family(
+                      .means(x -> x.vector(128, i -> x.word(1 - i)))),
+          doit(
               "VPBROADCAST",
               "copies a word into every lane",
               Size.lanes(8, 16, 32, 64),
@@ -128,8 +123,8 @@ final class VectorMoveRows {
                       .in(operand(1, row.lane()))
                       .out(0)
                       .form(V, V_M)
-                      .means(x -> x.vector(i -> x.lane(0, 0)))),
-          family(
+                      .means(x -> x.vector(i -> x.word(0)))),
+          doit(
               "VPBROADCAST_2u128",
               "copies a u128 from memory into both halves",
               Size.only(256),
@@ -139,22 +134,18 @@ final class VectorMoveRows {
                       .in(operand(1, 128))
                       .out(0)
                       .form(V, M)
-                      .means(x -> x.vector(64, i -> x.lane(0, 64, i % 2)))),
-          family(
+                      .means(x -> x.vector(128, i -> x.word(0)))),
+          doit(
               "VPMOVSX",
               "extends each lane with its sign",
               Size.laneExtensions(),
-              row ->
-                  extension(row, "vpmovsx")
-                      .means(x -> x.vector(i -> x.signedLane(0, x.size().from(), i)))),
-          family(
+              row -> extension(row, "vpmovsx", true)),
+          doit(
               "VPMOVZX",
               "extends each lane with zeros",
               Size.laneExtensions(),
-              row ->
-                  extension(row, "vpmovzx")
-                      .means(x -> x.vector(i -> x.lane(0, x.size().from(), i)))),
-          family(
+              row -> extension(row, "vpmovzx", false)),
+          doit(
               "MOVEMASK",
               "gathers the top bit of each lane in a u32",
               Size.lanes(8, 32, 64),
@@ -163,11 +154,16 @@ final class VectorMoveRows {
                           row.lane() == 8
                               ? "vpmovmskb"
                               : row.lane() == 32 ? "vmovmskps" : "vmovmskpd")
+                      .doitIf(row.lane() == 8)
                       .vex()
                       .in(1)
                       .out(operand(0, 32))
                       .form(R, V)
-                      .means(x -> x.vector(1, i -> x.signedLane(0, i) < 0 ? 1 : 0))));
+                      .means(
+                          x ->
+                              Outputs.of(
+                                  Term.ofLanes(
+                                      x.bits() / row.lane(), i -> x.lane(0, i).isNegative())))));
 
   private VectorMoveRows() {}
 
@@ -176,19 +172,26 @@ final class VectorMoveRows {
   }
 
   private static Row storeHalf(Row row) {
-    return row.needs(Feature.AVX2).in(operand(1, 128)).out(0).form(M, V);
+    return row.needs("AVX2").in(operand(1, 128)).out(0).form(M, V);
   }
 
-  private static Row extension(Row row, String stem) {
+  private static Row extension(Row row, String stem, boolean signed) {
     return row.named(stem + Row.laneLetter(row.from()))
         .byLane()
         .vex()
         .in(operand(1, row.bits() / row.lane() * row.from()))
         .out(0)
-        .form(V, V_M);
+        .form(V, V_M)
+        .means(x -> x.vector(i -> x.lane(0, row.from(), i).resize(row.lane(), signed)));
   }
 
-  private static int laneIndex(Arguments x, int input) {
-    return x.control(input) % (128 / x.laneBits());
+  private static Term laneIndex(Term control, int lanes) {
+    return control.and(lanes - 1);
+  }
+
+  private static Outputs inserted(Arguments x) {
+    int width = x.word(1).bits();
+    Term index = laneIndex(x.word(2), x.bits() / width);
+    return x.vector(width, i -> index.equalTo(i).select(x.word(1), x.lane(0, width, i)));
   }
 }

@@ -1,0 +1,16 @@
+package org.loops.dsl.term;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * An operation that is not spelled out in terms, such as a round of AES. It is computed on
+ * constants. Of anything else, only this is known: equal operands give equal results.
+ */
+public record NamedFunction(String name, Function<List<BigInteger>, BigInteger> meaning) {
+  /** The result has the width of the first operand. */
+  public Term apply(Term... operands) {
+    return Term.of(Op.FUNCTION, operands[0].bits(), this, List.of(operands));
+  }
+}

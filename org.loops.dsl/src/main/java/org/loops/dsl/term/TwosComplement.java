@@ -1,0 +1,23 @@
+package org.loops.dsl.term;
+
+import java.math.BigInteger;
+
+/** The number that the low bits of an integer stand for. */
+public final class TwosComplement {
+  private TwosComplement() {}
+
+  public static BigInteger mask(int bits) {
+    return bits < Long.SIZE
+        ? BigInteger.valueOf((1L << bits) - 1)
+        : BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
+  }
+
+  public static BigInteger unsigned(BigInteger value, int bits) {
+    return value.signum() >= 0 && value.bitLength() <= bits ? value : value.and(mask(bits));
+  }
+
+  public static BigInteger signed(BigInteger value, int bits) {
+    BigInteger low = unsigned(value, bits);
+    return low.testBit(bits - 1) ? low.subtract(BigInteger.ONE.shiftLeft(bits)) : low;
+  }
+}

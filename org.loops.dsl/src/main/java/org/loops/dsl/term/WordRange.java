@@ -1,0 +1,159 @@
+package org.loops.dsl.term;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import java.math.BigInteger;
+import java.util.function.Function;
+
+/**
+ * What is known of a word: it is one of the integers from {@code min} to {@code max}, modulo its
+ * size. So one range serves the signed and the unsigned reading, and sums need no case for wraps.
+ *
+ * <p>A byte from -1 to 1 is 255, 0 or 1. Read as signed, the range stays. Read as unsigned, it is 0
+ * to 255. Adding 1 gives 0 to 2 under both readings.
+ */
+public record WordRange(BigInteger min, BigInteger max) {
+  public static WordRange of(long min, long max) {
+    return new WordRange(BigInteger.valueOf(min), BigInteger.valueOf(max));
+  }
+
+  /** All values of a word. */
+  public static WordRange whole(int bits, boolean signed) {
+    BigInteger min = signed ? ONE.shiftLeft(bits - 1).negate() : ZERO;
+    return new WordRange(min, min.add(TwosComplement.mask(bits)));
+  }
+
+  /** That of an operation, from those of its operands. */
+  static WordRange of(Term term) {
+    WordRange range = unbounded(term);
+    return range.size().bitLength() > term.bits() ? whole(term.bits(), false) : range;
+  }
+
+  private static WordRange unbounded(Term term) {
+    int bits = term.bits();
+    boolean signed = term.op().isSigned();
+    Term left = term.operand(0);
+    Term right = term.operand(term.operands().size() - 1);
+    WordRange x = left.range(signed);
+    WordRange y = right.range(signed);
+    WordRange any = whole(bits, false);
+    return switch (term.op()) {
+      case NOT -> left.range().negated().plus(of(-1, -1));
+      case AND, OR, XOR -> bitwise(term.op(), left, right);
+      case ADD -> left.range().plus(right.range());
+      case SUBTRACT -> left.range().plus(right.range().negated());
+      case MULTIPLY ->
+          either(sign -> left.range(sign).times(right.range(sign)))
+              .orIfSmaller(left.range().times(right.range()));
+      case DIVIDE -> new WordRange(y.min.signum() > 0 ? x.min.divide(y.max) : ZERO, x.over(y));
+      case REMAINDER ->
+          new WordRange(ZERO, y.min.signum() > 0 ? x.max.min(y.max.subtract(ONE)) : x.max);
+      case SHIFT_LEFT ->
+          right.isConstant()
+              ? left.range().times(ONE.shiftLeft(Evaluation.count(right, bits)))
+              : any;
+      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
+          right.isConstant() ? x.shiftedRight(Evaluation.count(right, bits)) : x.union(of(0, 0));
+      case EQUAL -> x.isBelow(y) || y.isBelow(x) ? of(0, 0) : any;
+      case LESS, SIGNED_LESS -> of(x.isBelow(y) ? 1 : 0, x.min.compareTo(y.max) < 0 ? 1 : 0);
+      case SELECT -> either(sign -> term.operand(1).range(sign).union(right.range(sign)));
+      case EXTRACT ->
+          term.low() == 0
+              ? left.range()
+              : either(sign -> left.range(sign).shiftedRight(term.low()));
+      case CONCAT -> joined(term);
+      case ZERO_EXTEND, SIGN_EXTEND -> x;
+      case COUNT_ONES -> of(x.min.signum(), x.max.bitLength());
+      case COUNT_LEADING_ZEROS -> of(bits - x.max.bitLength(), bits - x.min.bitLength());
+      case COUNT_TRAILING_ZEROS -> of(0, x.min.signum() == 0 ? bits : x.max.bitLength() - 1);
+      case GATHER_BITS -> whole(bits - right.known().zeros().bitCount(), false);
+      case SCATTER_BITS -> new WordRange(ZERO, y.max);
+      default -> any;
+    };
+  }
+
+  private BigInteger over(WordRange divisor) {
+    return max.divide(divisor.min.max(ONE));
+  }
+
+  private static WordRange either(Function<Boolean, WordRange> bySign) {
+    return bySign.apply(false).orIfSmaller(bySign.apply(true));
+  }
+
+  private static WordRange bitwise(Op op, Term left, Term right) {
+    BigInteger one = left.range(false).max;
+    BigInteger other = right.range(false).max;
+    WordRange unsigned =
+        op == Op.AND
+            ? new WordRange(ZERO, one.min(other))
+            : whole(one.max(other).bitLength(), false);
+    WordRange both = left.range(true).union(right.range(true));
+    int magnitude = Math.max(both.min.bitLength(), both.max.bitLength());
+    return unsigned.orIfSmaller(whole(magnitude + 1, true));
+  }
+
+  private static WordRange joined(Term concat) {
+    WordRange sum = of(0, 0);
+    int low = 0;
+    for (Term part : concat.operands()) {
+      sum = sum.plus(part.range(false).times(ONE.shiftLeft(low)));
+      low += part.bits();
+    }
+    return sum;
+  }
+
+  /** The numbers that a word of this size stands for. */
+  public WordRange read(int bits, boolean signed) {
+    if (fits(bits, signed)) {
+      return this;
+    }
+    BigInteger low = signed ? TwosComplement.signed(min, bits) : TwosComplement.unsigned(min, bits);
+    WordRange moved = new WordRange(low, low.add(size()));
+    return moved.fits(bits, signed) ? moved : whole(bits, signed);
+  }
+
+  public boolean fits(int bits, boolean signed) {
+    int magnitude = Math.max(min.bitLength(), max.bitLength());
+    return signed ? magnitude < bits : min.signum() >= 0 && magnitude <= bits;
+  }
+
+  public boolean isBelow(WordRange other) {
+    return max.compareTo(other.min) < 0;
+  }
+
+  public WordRange plus(WordRange other) {
+    return new WordRange(min.add(other.min), max.add(other.max));
+  }
+
+  public WordRange negated() {
+    return new WordRange(max.negate(), min.negate());
+  }
+
+  public WordRange times(WordRange other) {
+    return times(other.min).union(times(other.max));
+  }
+
+  public WordRange times(BigInteger factor) {
+    BigInteger one = min.multiply(factor);
+    BigInteger other = max.multiply(factor);
+    return new WordRange(one.min(other), one.max(other));
+  }
+
+  public WordRange shiftedRight(int count) {
+    return new WordRange(min.shiftRight(count), max.shiftRight(count));
+  }
+
+  public WordRange union(WordRange other) {
+    return new WordRange(min.min(other.min), max.max(other.max));
+  }
+
+  /** The smaller of two ranges that both hold. */
+  public WordRange orIfSmaller(WordRange other) {
+    return other.size().compareTo(size()) < 0 ? other : this;
+  }
+
+  private BigInteger size() {
+    return max.subtract(min);
+  }
+}
