@@ -14,7 +14,6 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Type;
 
 /**
  * Finds the argument that an address is derived from, and checks the alignment of the access. The
@@ -57,7 +56,7 @@ final class AddressChecks {
     Optional<Unknown> chosen =
         head.unknowns().stream().filter(each -> !each.alternatives().isEmpty()).findFirst();
     if (chosen.isEmpty() || choices == 0) {
-      place(access, Modular.cut(address, Long.SIZE), head, path);
+      place(access, Modular.cut(address, exploration.pointer.bits()), head, path);
       return;
     }
     for (LinearForm alternative : chosen.get().alternatives()) {
@@ -75,7 +74,8 @@ final class AddressChecks {
           () -> "this address may not be valid: no pointer argument was found to lead to it");
       return;
     }
-    LinearForm offset = Modular.natural(address.minus(LinearForm.of(base.get())), Type.Word.U64);
+    LinearForm offset =
+        Modular.natural(address.minus(LinearForm.of(base.get())), exploration.pointer);
     exploration.findings().accesses.add(base.get(), offset, access.bytes(), path.facts());
     exploration.findings().align(base.get().argument(), access.alignment());
     if (access.alignment() > 1 && !isMultiple(offset, access.alignment(), path)) {

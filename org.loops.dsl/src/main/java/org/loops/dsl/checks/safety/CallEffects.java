@@ -36,7 +36,7 @@ final class CallEffects {
 
   private final Map<String, Function> functions;
   private final Exploration exploration;
-  private final Valuation valuation;
+  private final ExpressionEffects expressions;
   private final LoopEffects.Blocks blocks;
   private final boolean needsAlignment;
   private final Map<Key, Summary> cache = new HashMap<>();
@@ -45,11 +45,11 @@ final class CallEffects {
       Program program,
       boolean needsAlignment,
       Exploration exploration,
-      Valuation valuation,
+      ExpressionEffects expressions,
       LoopEffects.Blocks blocks) {
     this.functions = program.functionsByName();
     this.exploration = exploration;
-    this.valuation = valuation;
+    this.expressions = expressions;
     this.blocks = blocks;
     this.needsAlignment = needsAlignment;
   }
@@ -73,7 +73,7 @@ final class CallEffects {
     List<AbstractValue> arguments = new ArrayList<>();
     for (Variable parameter : callee.parameters()) {
       AbstractValue value =
-          valuation.valueAt(parameter.type(), call.inputs().get(arguments.size()), path);
+          expressions.valueAt(parameter.type(), call.inputs().get(arguments.size()), path);
       // Without aligned accesses, an array's placement would only defeat the cache.
       arguments.add(
           value instanceof AbstractArray array && !needsAlignment
@@ -98,10 +98,10 @@ final class CallEffects {
         Place target = call.targets().get(index);
         AbstractValue result = end.results().get(index);
         Type type = callee.results().get(index).type();
-        valuation.places.write(
+        expressions.places.write(
             target,
             result instanceof LinearForm word
-                ? valuation.widened(word, type, target.type(), after)
+                ? expressions.widened(word, type, target.type(), after)
                 : result,
             after);
       }
@@ -134,7 +134,7 @@ final class CallEffects {
     AbstractState start = new AbstractState(facts);
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
-      valuation.places.write(parameter.at(parameter.declaration()), arguments.get(index), start);
+      expressions.places.write(parameter.at(parameter.declaration()), arguments.get(index), start);
     }
     List<AbstractState> ends = blocks.run(callee.body(), List.of(start));
     List<Variable> returned = callee.returned();
@@ -153,7 +153,7 @@ final class CallEffects {
 
   private List<AbstractValue> resultsOf(Function callee, AbstractState end) {
     return callee.results().stream()
-        .map(result -> valuation.valueAt(result.type(), result.value(), end))
+        .map(result -> expressions.valueAt(result.type(), result.value(), end))
         .toList();
   }
 

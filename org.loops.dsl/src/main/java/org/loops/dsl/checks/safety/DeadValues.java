@@ -11,7 +11,6 @@ import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
@@ -80,9 +79,9 @@ final class DeadValues {
               || (statement instanceof BitBuild build
                   && build.target().type() instanceof Type.Array);
       if (!keeps) {
-        write(statement, live);
+        live.removeAll(statement.effects().overwrites());
       }
-      statement.forEachRead(live::add);
+      statement.effects().forEachRead(live::add);
       if (statement instanceof Statement.Call) {
         note(before, statement, live);
       }
@@ -97,24 +96,16 @@ final class DeadValues {
       } else if (event instanceof FlowEvent.Read read) {
         read.value().forEachVariable(live::add);
       } else if (event instanceof FlowEvent.Match outcome) {
-        outcome.match().forEachRead(live::add);
+        outcome.match().effects().forEachRead(live::add);
       } else if (event instanceof FlowEvent.Iteration iteration) {
-        write(iteration.loop(), live);
-        iteration.loop().forEachRead(live::add);
+        live.removeAll(iteration.loop().effects().overwrites());
+        iteration.loop().effects().forEachRead(live::add);
         note(eachIteration, iteration.loop(), live);
       } else if (event instanceof FlowEvent.Branch side
           && side.holds()
           && side.statement() instanceof Statement.While loop
           && !loop.isQuantified()) {
         note(eachIteration, loop, live);
-      }
-    }
-
-    private void write(Statement statement, Set<Variable> live) {
-      for (Place target : statement.targets()) {
-        if (target instanceof Place.Var whole) {
-          live.remove(whole.variable());
-        }
       }
     }
 

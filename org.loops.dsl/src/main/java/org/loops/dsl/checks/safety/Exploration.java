@@ -59,6 +59,9 @@ final class Exploration {
 
   final DeadValues dead;
 
+  /** The word of an address. */
+  final Type.Word pointer;
+
   private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
   private final List<Diagnostic> faults;
@@ -79,6 +82,7 @@ final class Exploration {
       Program program, List<Diagnostic> faults, boolean wantsRanges, BooleanSupplier isCancelled) {
     this.wantsRanges = wantsRanges;
     this.faults = faults;
+    this.pointer = program.pointer();
     this.dead = new DeadValues(program);
     program.globals().forEach(global -> globals.put(global.variable(), global));
     this.isCancelled = isCancelled;

@@ -36,21 +36,24 @@ final class ExportProof {
   private final Function function;
   private final SafetyContract contract;
   private final Exploration exploration;
-  private final Valuation valuation;
+  private final ExpressionEffects expressions;
   private final List<Unknown> pointers = new ArrayList<>();
 
   ExportProof(
-      Function function, SafetyContract contract, Exploration exploration, Valuation valuation) {
+      Function function,
+      SafetyContract contract,
+      Exploration exploration,
+      ExpressionEffects expressions) {
     this.function = function;
     this.contract = contract;
     this.exploration = exploration;
-    this.valuation = valuation;
+    this.expressions = expressions;
   }
 
   void run(StatementEffects statements, Set<String> namedPointers) {
     AbstractState start = new AbstractState(Facts.none());
     function.parameters().forEach(parameter -> start.set(parameter, argument(parameter)));
-    exploration.begin(function, new Pointers(pointers, namedPointers));
+    exploration.begin(function, new Pointers(exploration.pointer.bits(), pointers, namedPointers));
     List<AbstractState> calls = List.of(start);
     for (SafetyContract.Clause clause : contract.requires()) {
       calls = exploration.limitPaths(assume(clause, calls, statements));
@@ -62,7 +65,7 @@ final class ExportProof {
           () -> "no arguments meet the `requires` of `%s`".formatted(function.name()));
     }
     for (AbstractState call : calls) {
-      function.parameters().forEach(each -> valuation.value(each.at(each.declaration()), call));
+      function.parameters().forEach(each -> expressions.value(each.at(each.declaration()), call));
       for (AbstractState end : statements.run(function.body(), List.of(call.fork(call.facts())))) {
         finish(call, end, statements);
       }
@@ -74,9 +77,11 @@ final class ExportProof {
       return word(Argument.of(parameter), (Type.Word) parameter.type());
     }
     AbstractArray array = AbstractArray.arbitrary(type);
-    if (!namedCells(parameter).isEmpty()) {
-      List<LinearForm> cells =
-          namedCells(parameter).stream().map(name -> word(name, type.element())).toList();
+    List<LinearForm> cells =
+        namedCells(parameter, exploration.pointer).stream()
+            .map(name -> word(name, type.element()))
+            .toList();
+    if (!cells.isEmpty()) {
       array = AbstractArray.of(type, cells, Facts.none());
     }
     array = array.with(Placement.of(parameter));
@@ -84,15 +89,16 @@ final class ExportProof {
   }
 
   /** The parameters and the cells that a verdict may name. */
-  static Stream<String> argumentNames(Function function) {
+  static Stream<String> argumentNames(Function function, Type.Word pointer) {
     return function.parameters().stream()
-        .flatMap(each -> Stream.concat(Stream.of(Argument.of(each)), namedCells(each).stream()))
+        .flatMap(
+            each -> Stream.concat(Stream.of(Argument.of(each)), namedCells(each, pointer).stream()))
         .map(Argument::toString);
   }
 
-  private static List<Argument> namedCells(Variable parameter) {
+  private static List<Argument> namedCells(Variable parameter, Type.Word pointer) {
     return parameter.type() instanceof Type.Array type
-            && type.element().bits() == Long.SIZE
+            && type.element().bits() == pointer.bits()
             && type.length() <= MOST_NAMED_CELLS
         ? IntStream.range(0, type.length())
             .mapToObj(at -> new Argument(parameter.name(), OptionalInt.of(at)))
@@ -103,7 +109,7 @@ final class ExportProof {
   private LinearForm word(Argument name, Type.Word type) {
     LinearForm word =
         exploration.unknowns.argument(name, Interval.ofWord(type.bits(), type.isSigned()));
-    if (type.bits() == Long.SIZE) {
+    if (type.bits() == exploration.pointer.bits()) {
       pointers.addAll(word.unknowns());
     }
     return word;
@@ -126,7 +132,7 @@ final class ExportProof {
     exploration.at(Site.at(clause.span()));
     if (clause instanceof SafetyContract.HasValues bytes) {
       for (AbstractState path : paths) {
-        AbstractArray array = (AbstractArray) valuation.value(bytes.array(), path);
+        AbstractArray array = (AbstractArray) expressions.value(bytes.array(), path);
         Extent extent = extent(bytes, path);
         path.set(
             bytes.array().variable(), array.with(array.initialised().plus(extent, path.facts())));
@@ -152,15 +158,15 @@ final class ExportProof {
   }
 
   private Extent extent(SafetyContract.HasValues bytes, AbstractState path) {
-    LinearForm offset = valuation.form(bytes.offset(), path);
-    return new Extent(offset, offset.plus(valuation.form(bytes.length(), path)));
+    LinearForm offset = expressions.form(bytes.offset(), path);
+    return new Extent(offset, offset.plus(expressions.form(bytes.length(), path)));
   }
 
   private void finish(AbstractState call, AbstractState end, StatementEffects statements) {
     List<AbstractValue> results = new ArrayList<>();
     function
         .results()
-        .forEach(result -> results.add(valuation.valueAt(result.type(), result.value(), end)));
+        .forEach(result -> results.add(expressions.valueAt(result.type(), result.value(), end)));
     for (SafetyContract.Clause clause : contract.ensures()) {
       AbstractState path = call.fork(end.facts());
       for (int index = 0; index < results.size(); index++) {
@@ -180,7 +186,7 @@ final class ExportProof {
   private Optional<String> failure(
       SafetyContract.Clause clause, AbstractState path, StatementEffects statements) {
     if (clause instanceof SafetyContract.HasValues bytes) {
-      Initialised known = ((AbstractArray) valuation.value(bytes.array(), path)).initialised();
+      Initialised known = ((AbstractArray) expressions.value(bytes.array(), path)).initialised();
       Extent wanted = extent(bytes, path);
       return known.covers(wanted, path.facts())
           ? Optional.empty()

@@ -4,7 +4,6 @@ import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +14,7 @@ import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.LoopInvariant;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
@@ -213,9 +213,8 @@ final class LoopSolver {
 
   /** The variables that the condition reads, except pointers. */
   private static Set<Variable> counters(Statement.While loop) {
-    Set<Variable> tested = new LinkedHashSet<>();
-    loop.forEachRead(tested::add);
-    Statement.walk(loop.before(), each -> each.forEachRead(tested::add));
+    Set<Variable> tested = loop.effects().reads();
+    tested.addAll(Effects.within(loop.before()).reads());
     new Rewriter() {
       @Override
       public Expr expr(Expr expr) {

@@ -24,14 +24,14 @@ import org.loops.dsl.ir.Type;
 /** Runs an intrinsic or a primitive on one path. */
 final class OperationEffects {
   private final Exploration exploration;
-  private final Valuation valuation;
+  private final ExpressionEffects expressions;
   private final PlaceAccess places;
   private final InstructionEffects instructions;
 
-  OperationEffects(Exploration exploration, Valuation valuation) {
+  OperationEffects(Exploration exploration, ExpressionEffects expressions) {
     this.exploration = exploration;
-    this.valuation = valuation;
-    this.places = valuation.places;
+    this.expressions = expressions;
+    this.places = expressions.places;
     this.instructions = new InstructionEffects(exploration);
   }
 
@@ -50,9 +50,10 @@ final class OperationEffects {
   }
 
   /** Gives the target each value on a path of its own. */
-  List<AbstractState> assign(Place target, List<Valuation.Outcome> outcomes, AbstractState path) {
+  List<AbstractState> assign(
+      Place target, List<ExpressionEffects.Outcome> outcomes, AbstractState path) {
     List<AbstractState> paths = new ArrayList<>();
-    for (Valuation.Outcome outcome : outcomes) {
+    for (ExpressionEffects.Outcome outcome : outcomes) {
       AbstractState side = outcomes.size() == 1 ? path : path.fork(outcome.facts());
       places.write(target, outcome.value(), side);
       paths.add(side);
@@ -65,7 +66,7 @@ final class OperationEffects {
     List<AbstractValue> inputs = new ArrayList<>();
     for (Expr input : AlignedAccesses.spelledOut(operation).inputs()) {
       inputs.add(
-          valuation.valueAt(Type.Word.of(row.inputs().get(inputs.size()).bits()), input, path));
+          expressions.valueAt(Type.Word.of(row.inputs().get(inputs.size()).bits()), input, path));
     }
     if (row.family().equals("CLFLUSH")) {
       // Unlike a prefetch, it faults where a load of a byte would.
@@ -82,7 +83,7 @@ final class OperationEffects {
       boolean moves = inputs.size() > 1;
       return assign(
           target,
-          valuation.outcomes(
+          expressions.outcomes(
               (Formula) inputs.get(0),
               moves
                   ? stored(inputs.get(1), row.outputs().get(0).bits(), target, path)
@@ -109,7 +110,7 @@ final class OperationEffects {
   /** A result of so many bits, as a target gets it that may be wider. */
   private AbstractValue stored(AbstractValue result, int bits, Place target, AbstractState path) {
     return result instanceof LinearForm word && !(target instanceof Place.Discard)
-        ? valuation.widened(word, Type.Word.of(bits), target.type(), path)
+        ? expressions.widened(word, Type.Word.of(bits), target.type(), path)
         : result;
   }
 
@@ -119,7 +120,7 @@ final class OperationEffects {
     List<AbstractValue> inputs = new ArrayList<>();
     for (Expr input : operation.inputs()) {
       boolean isWord = input.type() instanceof Type.Word own && own.bits() < bits;
-      inputs.add(valuation.valueAt(isWord ? Type.Word.of(bits) : input.type(), input, path));
+      inputs.add(expressions.valueAt(isWord ? Type.Word.of(bits) : input.type(), input, path));
     }
     List<? extends AbstractValue> results =
         switch (primitive.kind()) {
@@ -148,7 +149,7 @@ final class OperationEffects {
           case UPDATE_MSF ->
               exploration.guards.assume(path.facts(), (Formula) inputs.get(0), false).isEmpty()
                   ? List.of(inputs.get(1))
-                  : List.of(places.anything(Type.Word.U64));
+                  : List.of(places.anything(exploration.pointer));
           case MOV_MSF, PROTECT_PTR -> List.of(inputs.get(0));
           case PROTECT ->
               inputs.get(1).equals(LinearForm.ZERO)
@@ -185,7 +186,7 @@ final class OperationEffects {
   }
 
   private AbstractArray copied(Expr source, AbstractState path) {
-    AbstractArray array = (AbstractArray) valuation.value(source, path);
+    AbstractArray array = (AbstractArray) expressions.value(source, path);
     int size = array.initialised().size();
     places.requireValues(array, LinearForm.ZERO, size, source, path);
     return array.with(Initialised.all(size));

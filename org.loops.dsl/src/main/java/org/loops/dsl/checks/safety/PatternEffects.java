@@ -27,13 +27,13 @@ final class PatternEffects {
   private record Write(Place item, AbstractValue value) {}
 
   private final Exploration exploration;
-  private final Valuation valuation;
+  private final ExpressionEffects expressions;
   private final PlaceAccess places;
 
-  PatternEffects(Exploration exploration, Valuation valuation) {
+  PatternEffects(Exploration exploration, ExpressionEffects expressions) {
     this.exploration = exploration;
-    this.valuation = valuation;
-    this.places = valuation.places;
+    this.expressions = expressions;
+    this.places = expressions.places;
   }
 
   /** The paths on which it matches have the items set. */
@@ -59,7 +59,7 @@ final class PatternEffects {
     int fixed = match.layouts().stream().mapToInt(BitLayout::bytes).sum();
     LinearForm spare =
         raw.length()
-            .map(length -> valuation.numberAt(length.type(), length, path).plus(-fixed))
+            .map(length -> expressions.numberAt(length.type(), length, path).plus(-fixed))
             .orElse(LinearForm.ZERO);
     LinearForm offset = LinearForm.ZERO;
     for (int at = 0; at < match.layouts().size(); at++) {
@@ -97,7 +97,7 @@ final class PatternEffects {
   }
 
   private LinearForm address(BitMatch.Raw raw, LinearForm offset, AbstractState path) {
-    return valuation.formAt(Type.Word.U64, raw.address(), path).plus(offset);
+    return expressions.formAt(exploration.pointer, raw.address(), path).plus(offset);
   }
 
   /** The length may name an earlier item of the pattern, and then means the value just matched. */
@@ -115,9 +115,9 @@ final class PatternEffects {
       }
     }
     LinearForm length =
-        valuation.numberAt(run.length().type(), Shapes.replace(run.length(), fields), path);
+        expressions.numberAt(run.length().type(), Shapes.replace(run.length(), fields), path);
     fields.values().forEach(field -> path.erase(field.variable()));
-    return exploration.modular.read(length, Long.SIZE, false, path.facts());
+    return exploration.modular.read(length, exploration.pointer.bits(), false, path.facts());
   }
 
   /** Forks off a failing path where the margin is negative. Tells whether the match can go on. */
@@ -139,7 +139,7 @@ final class PatternEffects {
       List<Write> writes,
       Sides sides,
       AbstractState path) {
-    Optional<AbstractValue> stream = source.map(whole -> valuation.value(whole, path));
+    Optional<AbstractValue> stream = source.map(whole -> expressions.value(whole, path));
     int position = 0;
     for (BitLayout.Segment segment : layout.segments()) {
       if (!(segment.item() instanceof Place.Discard)) {
@@ -201,7 +201,7 @@ final class PatternEffects {
     for (BitLayout.Segment segment : layout.segments()) {
       int width = segment.width();
       boolean msb = layout.order() == BitLayout.Order.MSB;
-      AbstractValue item = valuation.valueAt(Type.Word.of(width), segment.item(), path);
+      AbstractValue item = expressions.valueAt(Type.Word.of(width), segment.item(), path);
       if (item instanceof AbstractArray array) {
         places.requireValues(
             array, LinearForm.ZERO, array.initialised().size(), segment.item(), path);
@@ -219,7 +219,7 @@ final class PatternEffects {
       position += width;
     }
     if (build.raw() && build.target() instanceof Place.Memory start) {
-      LinearForm address = valuation.formAt(Type.Word.U64, start.address(), path);
+      LinearForm address = expressions.formAt(exploration.pointer, start.address(), path);
       places.addresses.touch(start.address(), address, layout.bytes(), 1, start.span(), path);
     } else {
       Type type = build.target().type();

@@ -46,21 +46,7 @@ final class PlaceAccess {
       return anything(word.type());
     }
     Place.Part part = (Place.Part) place;
-    return read(part, operands.form(part.index(), path).times(part.scale()), path);
-  }
-
-  /** The word so many bytes after the one that a place names. */
-  LinearForm readAfter(Place first, LinearForm distance, AbstractState path) {
-    if (first instanceof Place.Memory word) {
-      addresses.touch(word, operands.form(word.address(), path).plus(distance), path);
-      return (LinearForm) anything(word.type());
-    }
-    Place.Part part = (Place.Part) first;
-    LinearForm offset = operands.form(part.index(), path).times(part.scale()).plus(distance);
-    return (LinearForm) read(part, offset, path);
-  }
-
-  private AbstractValue read(Place.Part part, LinearForm offset, AbstractState path) {
+    LinearForm offset = operands.form(part.index(), path).times(part.scale());
     if (!isInside(part, offset, path)) {
       return anything(part.type());
     }
@@ -200,7 +186,10 @@ final class PlaceAccess {
     while (index instanceof Expr.Convert convert) {
       index = convert.operand();
     }
-    String name = index instanceof Place place ? "`" + place.span().text() + "`" : "the index";
+    String name =
+        index instanceof Place place && part.span().contains(place.span())
+            ? "`" + place.span().text() + "`"
+            : "the index";
     String taken =
         part instanceof Place.Slice || !part.scaled() || part.bytes() != type.element().bytes()
             ? ", the access takes %d bytes".formatted(part.bytes())

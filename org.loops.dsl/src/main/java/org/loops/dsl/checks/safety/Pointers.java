@@ -18,17 +18,17 @@ import org.loops.dsl.ir.Variable;
  * Tells which argument an address is reached from. Jasmin's types do not say what is a pointer, so
  * this is a guess. Any choice gives a true range, and the right one a readable range.
  *
- * @param candidates the 64-bit arguments, in order
+ * @param candidates the arguments that are as wide as an address, in order
  * @param named those that the user has called pointers
  */
-record Pointers(List<Unknown> candidates, Set<String> named) {
-  private static final Interval NEARBY = Interval.ofWord(Long.SIZE - 1, true);
+record Pointers(int bits, List<Unknown> candidates, Set<String> named) {
 
   /**
    * Prefers an argument that the user has named, then one that is not small, then one in {@code
    * head}, which is the value of the address's leftmost variable.
    */
   Optional<Unknown> baseOf(LinearForm address, LinearForm head, Facts facts) {
+    Interval nearby = Interval.ofWord(bits - 1, true);
     Predicate<Unknown> isSmall = each -> facts.provesWithin(LinearForm.of(each), Interval.SMALL);
     boolean isLow = facts.provesWithin(address, Interval.SMALL);
     Comparator<Unknown> likeliest =
@@ -44,8 +44,8 @@ record Pointers(List<Unknown> candidates, Set<String> named) {
         .or(
             () ->
                 candidates.stream()
-                    .filter(each -> !facts.provesWithin(LinearForm.of(each), NEARBY))
-                    .filter(each -> facts.provesWithin(address.minus(LinearForm.of(each)), NEARBY))
+                    .filter(each -> !facts.provesWithin(LinearForm.of(each), nearby))
+                    .filter(each -> facts.provesWithin(address.minus(LinearForm.of(each)), nearby))
                     .min(likeliest));
   }
 

@@ -15,7 +15,7 @@ import org.loops.dsl.ir.Variable;
 /** Runs a quantified loop as a for-each loop that counts its finds, and jumps out at the last. */
 final class QuantifierEffects {
   private final Exploration exploration;
-  private final Valuation valuation;
+  private final ExpressionEffects expressions;
   private final Jumps jumps;
   private final LoopEffects loops;
   private final LoopEffects.Blocks blocks;
@@ -23,12 +23,12 @@ final class QuantifierEffects {
 
   QuantifierEffects(
       Exploration exploration,
-      Valuation valuation,
+      ExpressionEffects expressions,
       Jumps jumps,
       LoopEffects loops,
       LoopEffects.Blocks blocks) {
     this.exploration = exploration;
-    this.valuation = valuation;
+    this.expressions = expressions;
     this.jumps = jumps;
     this.loops = loops;
     this.blocks = blocks;
@@ -42,9 +42,9 @@ final class QuantifierEffects {
     LinearForm needed =
         quantified
             .atLeast()
-            .map(count -> valuation.numberAt(count.type(), count, path))
+            .map(count -> expressions.numberAt(count.type(), count, path))
             .orElse(LinearForm.of(1));
-    Variable missing = loops.hidden("missing", needed, path);
+    Variable missing = loops.hidden(needed, path);
     Statement.Label decided = new Statement.Label();
     Site site = exploration.site();
     UnaryOperator<List<AbstractState>> afterBody =
@@ -67,11 +67,10 @@ final class QuantifierEffects {
     for (AbstractState each : start.yes()) {
       result
           .no()
-          .addAll(
-              loops.visit(quantified.loop(), owner(quantified, site), afterBody, each, missing));
+          .addAll(loops.run(quantified.loop(), owner(quantified, site), afterBody, each, missing));
     }
     result.yes().addAll(start.no());
-    result.both().forEach(each -> LoopEffects.erase(quantified.loop(), each));
+    result.both().forEach(each -> LoopEffects.erase(quantified.loop().space(), each));
     result.yes().addAll(jumps.arrive(decided));
     if (!stopsEarly) {
       result.no().forEach(each -> result.yes().add(each.fork(each.facts())));

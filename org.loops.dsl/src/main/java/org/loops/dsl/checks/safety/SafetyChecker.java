@@ -61,7 +61,7 @@ public final class SafetyChecker {
   private final Request request;
   private final boolean needsAlignment;
   private final Exploration exploration;
-  private final Valuation valuation;
+  private final ExpressionEffects expressions;
   private final VariableRanges ranges = new VariableRanges();
   private StatementEffects statements;
   private boolean isComplete = true;
@@ -78,8 +78,8 @@ public final class SafetyChecker {
     this.request = request;
     this.exploration =
         new Exploration(program, demands.faults(), request.wantsRanges(), isCancelled);
-    this.valuation = new Valuation(exploration);
-    this.statements = new StatementEffects(program, needsAlignment, exploration, valuation);
+    this.expressions = new ExpressionEffects(exploration);
+    this.statements = new StatementEffects(program, needsAlignment, exploration, expressions);
   }
 
   /**
@@ -162,14 +162,14 @@ public final class SafetyChecker {
   /** Tells whether it came to the end, and else reports why not. */
   private boolean explore(Function function, SafetyContract contract, Reporter reporter) {
     try {
-      new ExportProof(function, contract, exploration, valuation)
+      new ExportProof(function, contract, exploration, expressions)
           .run(statements, pointers(function));
       return true;
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
       isComplete = false;
       // The old one may still hold pending jumps.
-      statements = new StatementEffects(program, needsAlignment, exploration, valuation);
+      statements = new StatementEffects(program, needsAlignment, exploration, expressions);
       return false;
     }
   }

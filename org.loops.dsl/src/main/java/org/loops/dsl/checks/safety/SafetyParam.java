@@ -47,7 +47,8 @@ public record SafetyParam(Optional<String> function, List<String> pointers, List
     }
     Span span = function.isPresent() ? meant.get(0).site().span() : whole;
     String owner = function.map(name -> "`" + name + "`").orElse("an export function");
-    List<String> known = meant.stream().flatMap(ExportProof::argumentNames).toList();
+    List<String> known =
+        meant.stream().flatMap(each -> ExportProof.argumentNames(each, program.pointer())).toList();
     return Stream.concat(pointers.stream(), lengths.stream().filter(each -> !each.matches("\\d+")))
         .filter(name -> !known.contains(name))
         .map(name -> fault(span, name, "no parameter of " + owner))

@@ -9,9 +9,8 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -25,7 +24,7 @@ import org.loops.dsl.ir.Type;
  */
 final class StatementEffects implements LoopEffects.Blocks {
   private final Exploration exploration;
-  private final Valuation valuation;
+  private final ExpressionEffects expressions;
   private final Jumps jumps;
   private final OperationEffects operations;
   private final PatternEffects patterns;
@@ -34,15 +33,18 @@ final class StatementEffects implements LoopEffects.Blocks {
   private final CallEffects calls;
 
   StatementEffects(
-      Program program, boolean needsAlignment, Exploration exploration, Valuation valuation) {
+      Program program,
+      boolean needsAlignment,
+      Exploration exploration,
+      ExpressionEffects expressions) {
     this.exploration = exploration;
-    this.valuation = valuation;
+    this.expressions = expressions;
     this.jumps = new Jumps(exploration);
-    this.operations = new OperationEffects(exploration, valuation);
-    this.patterns = new PatternEffects(exploration, valuation);
-    this.loops = new LoopEffects(exploration, valuation, jumps, this);
-    this.quantifiers = new QuantifierEffects(exploration, valuation, jumps, loops, this);
-    this.calls = new CallEffects(program, needsAlignment, exploration, valuation, this);
+    this.operations = new OperationEffects(exploration, expressions);
+    this.patterns = new PatternEffects(exploration, expressions);
+    this.loops = new LoopEffects(exploration, expressions, jumps, this);
+    this.quantifiers = new QuantifierEffects(exploration, expressions, jumps, loops, this);
+    this.calls = new CallEffects(program, needsAlignment, exploration, expressions, this);
   }
 
   @Override
@@ -50,57 +52,109 @@ final class StatementEffects implements LoopEffects.Blocks {
     List<AbstractState> current = paths;
     for (int index = 0; index < block.size() && !current.isEmpty(); index++) {
       exploration.at(block.get(index).site());
-      current = exploration.limitPaths(run(block.get(index), current));
+      current = exploration.limitPaths(block.get(index).accept(new Transfer(current)));
     }
     return current;
   }
 
-  private List<AbstractState> run(Statement statement, List<AbstractState> paths) {
-    if (statement instanceof Statement.Assign assign) {
+  /** Runs one statement on these paths. */
+  private final class Transfer implements Statement.TypedVisitor<List<AbstractState>> {
+    private final List<AbstractState> paths;
+
+    Transfer(List<AbstractState> paths) {
+      this.paths = paths;
+    }
+
+    @Override
+    public List<AbstractState> visitAssign(Statement.Assign assign) {
       return assign.isQuantified()
           ? answer(assign, paths)
           : each(paths, path -> assign(assign, path));
-    } else if (statement instanceof Statement.Operation operation) {
+    }
+
+    @Override
+    public List<AbstractState> visitOperation(Statement.Operation operation) {
       return each(paths, path -> operations.run(operation, path));
-    } else if (statement instanceof Statement.If branch) {
+    }
+
+    @Override
+    public List<AbstractState> visitCall(Statement.Call call) {
+      return each(calls.isShort(call) ? paths : joined(call, paths), path -> calls.run(call, path));
+    }
+
+    @Override
+    public List<AbstractState> visitReset(Statement.Reset reset) {
+      paths.forEach(path -> expressions.places.erase(reset.target().variable(), path));
+      return paths;
+    }
+
+    @Override
+    public List<AbstractState> visitAssert(Statement.Assert assertion) {
+      Sides sides = test(assertion.condition(), paths, false);
+      if (!sides.no().isEmpty()) {
+        exploration.alarm(
+            Code.MAY_FAIL_ASSERTION,
+            assertion.site().span(),
+            () ->
+                "the assertion `%s` may fail%s"
+                    .formatted(
+                        assertion.label(), Witness.of(assertion.condition(), sides.no().get(0))));
+      }
+      return sides.yes().isEmpty() ? sides.no() : sides.yes();
+    }
+
+    @Override
+    public List<AbstractState> visitStaticCheck(Statement.StaticCheck check) {
+      if (!test(check.condition(), paths, false).no().isEmpty()) {
+        throw new Refusal(check.complaint());
+      }
+      return paths;
+    }
+
+    @Override
+    public List<AbstractState> visitIf(Statement.If branch) {
       return branch(
           branch,
           test(branch.condition(), paths, isLazy(branch)),
           branch.then(),
           branch.otherwise());
-    } else if (statement instanceof Statement.Call call) {
-      return each(
-          calls.isShort(call) ? paths : joined(statement, paths), path -> calls.run(call, path));
-    } else if (statement instanceof Statement.While loop) {
+    }
+
+    @Override
+    public List<AbstractState> visitWhile(Statement.While loop) {
       return loops.run(loop, paths);
-    } else if (statement instanceof Statement.For loop) {
-      return each(joined(statement, paths), path -> loops.run(loop, path));
-    } else if (statement instanceof CountedLoop loop) {
-      return each(joined(statement, paths), path -> loops.run(loop, path));
-    } else if (statement instanceof ForEach loop) {
-      return each(joined(statement, paths), path -> loops.run(loop, path));
-    } else if (statement instanceof BitMatch match) {
+    }
+
+    @Override
+    public List<AbstractState> visitForLoop(ForLoop loop) {
+      return each(joined(loop, paths), path -> loops.run(loop, path));
+    }
+
+    @Override
+    public List<AbstractState> visitLabelled(Statement.Labelled block) {
+      return exploration.union(run(block.body(), paths), jumps.arrive(block.label()));
+    }
+
+    @Override
+    public List<AbstractState> visitExit(Statement.Exit exit) {
+      jumps.add(exit.label(), paths);
+      return List.of();
+    }
+
+    @Override
+    public List<AbstractState> visitBitMatch(BitMatch match) {
       Sides sides = new Sides();
       paths.forEach(path -> sides.addAll(patterns.match(match, path)));
       BitMatch.Branches branches =
           match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
       return branch(match, sides, branches.then(), branches.otherwise());
-    } else if (statement instanceof Statement.Labelled block) {
-      return exploration.union(run(block.body(), paths), jumps.arrive(block.label()));
-    } else if (statement instanceof Statement.Exit exit) {
-      jumps.add(exit.label(), paths);
-      return List.of();
-    } else if (statement instanceof Statement.Assert assertion) {
-      return demand(assertion, paths);
-    } else if (statement instanceof BitBuild build) {
-      paths.forEach(path -> patterns.build(build, path));
-    } else if (statement instanceof Statement.Reset reset) {
-      paths.forEach(path -> valuation.places.erase(reset.target().variable(), path));
-    } else if (statement instanceof Statement.StaticCheck check
-        && !test(check.condition(), paths, false).no().isEmpty()) {
-      throw new Refusal(check.complaint());
     }
-    return paths;
+
+    @Override
+    public List<AbstractState> visitBitBuild(BitBuild build) {
+      paths.forEach(path -> patterns.build(build, path));
+      return paths;
+    }
   }
 
   private List<AbstractState> each(
@@ -137,9 +191,10 @@ final class StatementEffects implements LoopEffects.Blocks {
     Place target = assign.target();
     if (assign.value() instanceof Expr.Conditional choice
         && !(choice.type() instanceof Type.Word word && !word.equals(target.type()))) {
-      return operations.assign(target, valuation.outcomes(choice, path), path);
+      return operations.assign(target, expressions.outcomes(choice, path), path);
     }
-    valuation.places.write(target, valuation.valueAt(target.type(), assign.value(), path), path);
+    expressions.places.write(
+        target, expressions.valueAt(target.type(), assign.value(), path), path);
     return List.of(path);
   }
 
@@ -153,20 +208,6 @@ final class StatementEffects implements LoopEffects.Blocks {
         List.of(new Statement.Assign(assign.target(), choice.otherwise(), assign.site())));
   }
 
-  private List<AbstractState> demand(Statement.Assert assertion, List<AbstractState> paths) {
-    Sides sides = test(assertion.condition(), paths, false);
-    if (!sides.no().isEmpty()) {
-      exploration.alarm(
-          Code.MAY_FAIL_ASSERTION,
-          assertion.site().span(),
-          () ->
-              "the assertion `%s` may fail%s"
-                  .formatted(
-                      assertion.label(), Witness.of(assertion.condition(), sides.no().get(0))));
-    }
-    return sides.yes().isEmpty() ? sides.no() : sides.yes();
-  }
-
   /** If {@code lazy}, a condition with a quantified loop stops as soon as the answer is known. */
   @Override
   public Sides test(Expr condition, List<AbstractState> paths, boolean lazy) {
@@ -178,7 +219,7 @@ final class StatementEffects implements LoopEffects.Blocks {
   private Sides atOnce(Expr condition, List<AbstractState> paths) {
     Sides sides = new Sides();
     paths.forEach(
-        path -> sides.addAll(exploration.split(valuation.formula(condition, path), path)));
+        path -> sides.addAll(exploration.split(expressions.formula(condition, path), path)));
     return sides;
   }
 

@@ -14,6 +14,7 @@ import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
@@ -22,14 +23,14 @@ import org.loops.dsl.ir.Variable;
  * Evaluates expressions on one path. As in the compiled code, both sides of {@code ?:}, {@code &&}
  * and {@code ||} are evaluated, unless the choice is made at compile time.
  */
-final class Valuation {
+final class ExpressionEffects {
   private static final int LARGEST_FORMULA = 12;
 
   final PlaceAccess places;
   private final Exploration exploration;
   private final OperatorEffects operators;
 
-  Valuation(Exploration exploration) {
+  ExpressionEffects(Exploration exploration) {
     this.exploration = exploration;
     this.places = new PlaceAccess(exploration, this::form);
     this.operators = new OperatorEffects(exploration);
@@ -67,49 +68,92 @@ final class Valuation {
   }
 
   AbstractValue value(Expr expr, AbstractState path) {
-    if (expr instanceof Place place) {
-      return places.read(place, path);
-    }
-    if (expr instanceof Expr.Constant constant) {
-      return LinearForm.of(constant.value());
-    }
-    if (expr instanceof Expr.Binary node) {
-      return node.operandType() instanceof Type.Bool ? logical(node, path) : binary(node, path);
-    }
-    if (expr instanceof Expr.Convert convert) {
-      return operators.convert(convert, form(convert.operand(), path), path);
-    }
-    if (expr instanceof Expr.Unary unary) {
-      return unary.type() instanceof Type.Bool
-          ? formula(unary.operand(), path).not()
-          : operators.unary(unary, formAt(unary.type(), unary.operand(), path), path);
-    }
-    if (expr instanceof Expr.Truth truth) {
-      return Formula.of(truth.value());
-    }
-    if (expr instanceof Expr.Conditional choice) {
-      return chosen(choice, path);
-    }
-    if (expr instanceof Expr.Pack pack) {
-      return packed(pack, path);
-    }
-    Expr.ArrayLiteral literal = (Expr.ArrayLiteral) expr;
-    List<LinearForm> cells =
-        literal.operands().stream()
-            .map(cell -> formAt(literal.type().element(), cell, path))
-            .toList();
-    return AbstractArray.of(literal.type(), cells, path.facts());
+    return expr.accept(new Evaluation(path));
   }
 
-  private AbstractValue binary(Expr.Binary node, AbstractState path) {
-    LinearForm left = formAt(node.operandType(), node.left(), path);
-    LinearForm right =
-        node.op().isShift()
-            ? numberAt(node.right().type(), node.right(), path)
-            : formAt(node.operandType(), node.right(), path);
-    return node.op().isComparison()
-        ? OperatorEffects.compare(node, left, right)
-        : operators.binary(node, left, right, path);
+  private final class Evaluation implements Expr.Visitor<AbstractValue> {
+    private final AbstractState path;
+
+    Evaluation(AbstractState path) {
+      this.path = path;
+    }
+
+    @Override
+    public AbstractValue visitPlace(Place place) {
+      return places.read(place, path);
+    }
+
+    @Override
+    public AbstractValue visitConstant(Expr.Constant constant) {
+      return LinearForm.of(constant.value());
+    }
+
+    @Override
+    public AbstractValue visitTruth(Expr.Truth truth) {
+      return Formula.of(truth.value());
+    }
+
+    @Override
+    public AbstractValue visitUnary(Expr.Unary node) {
+      return node.type() instanceof Type.Bool
+          ? formula(node.operand(), path).not()
+          : operators.unary(node, formAt(node.type(), node.operand(), path), path);
+    }
+
+    @Override
+    public AbstractValue visitBinary(Expr.Binary node) {
+      if (node.operandType() instanceof Type.Bool) {
+        return logical(node, path);
+      }
+      LinearForm left = formAt(node.operandType(), node.left(), path);
+      LinearForm right =
+          node.op().isShift()
+              ? numberAt(node.right().type(), node.right(), path)
+              : formAt(node.operandType(), node.right(), path);
+      return node.op().isComparison()
+          ? OperatorEffects.compare(node, left, right)
+          : operators.binary(node, left, right, path);
+    }
+
+    @Override
+    public AbstractValue visitShortCircuit(Expr.ShortCircuit node) {
+      return logical(node.eager(), path);
+    }
+
+    @Override
+    public AbstractValue visitConvert(Expr.Convert convert) {
+      return operators.convert(convert, form(convert.operand(), path), path);
+    }
+
+    @Override
+    public AbstractValue visitConditional(Expr.Conditional choice) {
+      return chosen(choice, path);
+    }
+
+    @Override
+    public AbstractValue visitPack(Expr.Pack pack) {
+      return packed(pack, path);
+    }
+
+    @Override
+    public AbstractValue visitArrayLiteral(Expr.ArrayLiteral array) {
+      List<LinearForm> cells =
+          array.operands().stream()
+              .map(cell -> formAt(array.type().element(), cell, path))
+              .toList();
+      return AbstractArray.of(array.type(), cells, path.facts());
+    }
+
+    @Override
+    public AbstractValue visitAddressOf(Expr.AddressOf address) {
+      throw new IllegalArgumentException("a typed program has no addresses of arrays");
+    }
+
+    @Override
+    public AbstractValue visitQuantified(Quantified loop) {
+      throw new IllegalArgumentException(
+          "a quantified loop splits the path, and has no value on one");
+    }
   }
 
   private Formula logical(Expr.Binary node, AbstractState path) {
