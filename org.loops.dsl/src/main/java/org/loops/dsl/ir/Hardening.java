@@ -6,14 +6,22 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Makes branches keep a misspeculation flag exact. Each one tests a bool, and updates the flag with
- * that bool on both sides. Without a flag, a run-time branch stays as it is.
+ * Makes branches keep a misspeculation flag (msf) exact. Each one tests a bool, and updates the msf
+ * with that bool on both sides. Without an msf, a run-time branch stays as it is.
  *
  * @param site where the added statements stand
  */
-public record Hardening(Optional<Variable> flag, Site site) {
-  /** The flag that a branch or a loop updates first of all, where its condition holds. */
+public record Hardening(Optional<Variable> msf, Site site) {
+  public Optional<Variable> flag() {
+    return msf;
+  }
+
   public static Optional<Variable> flagOf(Statement compound) {
+    return msfOf(compound);
+  }
+
+  /** The msf that a branch or a loop updates first of all, where its condition holds. */
+  public static Optional<Variable> msfOf(Statement compound) {
     List<Statement> side = compound.blocks().get(compound instanceof Statement.While ? 1 : 0);
     return !side.isEmpty()
             && side.get(0).is(Operator.Kind.UPDATE_MSF)
@@ -23,7 +31,7 @@ public record Hardening(Optional<Variable> flag, Site site) {
   }
 
   /**
-   * Says that a choice is made at compile time. To jasmin-ct any other {@code if} stales a flag.
+   * Says that a choice is made at compile time. To jasmin-ct any other {@code if} stales an msf.
    */
   public static Statement inline(Statement.If choice) {
     Site site = choice.site().withAnnotations(Annotations.of(KnownAnnotation.INLINE));
@@ -34,7 +42,7 @@ public record Hardening(Optional<Variable> flag, Site site) {
     if (Values.isStatic(branch.condition())) {
       return List.of(inline(branch));
     }
-    if (flag.isEmpty()) {
+    if (msf.isEmpty()) {
       return List.of(branch);
     }
     List<Statement> out = new ArrayList<>();
@@ -49,7 +57,7 @@ public record Hardening(Optional<Variable> flag, Site site) {
   }
 
   public List<Statement> loop(Statement.While loop) {
-    if (flag.isEmpty() || Values.isStatic(loop.condition())) {
+    if (msf.isEmpty() || Values.isStatic(loop.condition())) {
       return List.of(loop);
     }
     List<Statement> before = new ArrayList<>(loop.before());
@@ -85,6 +93,6 @@ public record Hardening(Optional<Variable> flag, Site site) {
   }
 
   private Place.Var place() {
-    return flag.orElseThrow().at(site.span());
+    return msf.orElseThrow().at(site.span());
   }
 }

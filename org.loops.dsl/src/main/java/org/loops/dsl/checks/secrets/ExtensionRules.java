@@ -3,6 +3,7 @@ package org.loops.dsl.checks.secrets;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.loops.dsl.checks.msf.BranchPoints;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
@@ -190,7 +191,7 @@ final class ExtensionRules {
   /** Under {@code #[update_msf]}, a position that comes back from its slot is protected. */
   private Level reload(Statement loop) {
     Level position = state.get(scope.hidden().positionOf(loop)).content();
-    boolean isProtected = scope.branches().ofLoop(loop).flatMap(BranchPoints::keptBy).isPresent();
+    boolean isProtected = scope.branches().ofLoop(loop).flatMap(BranchPoints::msfOf).isPresent();
     return isProtected ? position.sequential() : position;
   }
 

@@ -1,8 +1,7 @@
 package org.loops.dsl.checks.secrets;
 
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.checks.msf.BranchPoints;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -17,7 +16,7 @@ final class FunctionScope {
   private final HiddenVariables hidden;
   private final Hazards hazards;
   private final LocalLevels locals;
-  private final Supplier<BranchPoints> branches;
+  private final BranchPoints branches;
   private final Inequalities inequalities;
   private final Observations observations;
   private Level corruption = Level.PUBLIC;
@@ -36,7 +35,7 @@ final class FunctionScope {
     timing = new TimingRules(target, policy.doit());
     hidden = new HiddenVariables(function);
     locals = new LocalLevels(function);
-    branches = Suppliers.memoize(() -> new BranchPoints(function));
+    branches = new BranchPoints(function);
     inequalities = new Inequalities(signature);
   }
 
@@ -65,7 +64,7 @@ final class FunctionScope {
   }
 
   BranchPoints branches() {
-    return branches.get();
+    return branches;
   }
 
   Inequalities inequalities() {

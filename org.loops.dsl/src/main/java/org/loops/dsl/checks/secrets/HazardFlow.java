@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.checks.msf.BranchPoints;
 import org.loops.dsl.checks.secrets.Hazards.Boundary;
 import org.loops.dsl.checks.secrets.ValueRanges.Interval;
 import org.loops.dsl.flow.Dataflow;

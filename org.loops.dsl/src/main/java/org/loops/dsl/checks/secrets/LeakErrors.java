@@ -102,8 +102,8 @@ final class LeakErrors {
     if (error.code() == Code.SPECULATIVE_LEAK) {
       return error.cure(
           leak.kind() == Leak.Kind.SPILLED_COUNTER
-              ? "`#[update_msf=FLAG]` on the loop protects its counter, and no store can reach an `#[mmx]` slot"
-              : "pass it through `#protect` with an exact flag, or put `#init_msf()` before its use");
+              ? "`#[update_msf=MSF]` on the loop protects its counter, and no store can reach an `#[mmx]` slot"
+              : "pass it through `#protect` with an exact msf, or put `#init_msf()` before its use");
     }
     return switch (leak.kind()) {
       case EARLY_STOP ->

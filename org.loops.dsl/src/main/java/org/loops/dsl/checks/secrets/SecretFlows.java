@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.loops.dsl.checks.msf.MsfContract;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Variable;
@@ -30,12 +31,12 @@ public final class SecretFlows {
   public record Typing(Function function, String annotation, boolean isInferred) {}
 
   private final Map<String, SecurityContract> contracts;
-  private final Map<String, FlagContract> flags;
+  private final Map<String, MsfContract> msfs;
 
-  /** Each function comes after those that it calls. Flags are followed only under speculation. */
-  SecretFlows(Map<String, SecurityContract> contracts, Map<String, FlagContract> flags) {
+  /** Each function comes after those that it calls. Msfs are followed only under speculation. */
+  SecretFlows(Map<String, SecurityContract> contracts, Map<String, MsfContract> msfs) {
     this.contracts = contracts;
-    this.flags = flags;
+    this.msfs = msfs;
   }
 
   SecurityContract contractOf(String function) {
@@ -66,10 +67,10 @@ public final class SecretFlows {
 
   private Typing typing(SecurityContract contract) {
     TypePrinter printer = new TypePrinter(contract);
-    FlagContract flagged = flags.get(contract.function().name());
+    MsfContract ofMsfs = msfs.get(contract.function().name());
     return new Typing(
         contract.function(),
-        flagged == null ? printer.ct() : printer.sct(flagged),
+        ofMsfs == null ? printer.ct() : printer.sct(ofMsfs),
         !contract.signature().isComplete());
   }
 

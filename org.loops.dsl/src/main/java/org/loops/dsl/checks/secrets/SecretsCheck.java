@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.checks.msf.MsfCheck;
+import org.loops.dsl.checks.msf.MsfContract;
+import org.loops.dsl.checks.msf.MsfRole;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
@@ -30,7 +33,7 @@ public final class SecretsCheck {
   private final Purpose purpose;
   private final Reporter reporter = new Reporter();
   private final Contracts contracts;
-  private final Map<String, FlagContract> flagContracts = new HashMap<>();
+  private final Map<String, MsfContract> msfs = new HashMap<>();
 
   private SecretsCheck(Policy policy, Purpose purpose, Target target) {
     this.policy = policy;
@@ -71,12 +74,22 @@ public final class SecretsCheck {
       SecuritySignature signature = signatureOf(function);
       Statement.walk(function.body(), this::warnIfIgnored);
       if (policy.speculative()) {
-        flagContracts.put(
-            function.name(), FlagFlow.check(function, signature, flagContracts, reporter));
+        msfs.put(
+            function.name(),
+            MsfCheck.checkExact(
+                function,
+                rolesOf(signature.parameters()),
+                rolesOf(signature.results()),
+                msfs,
+                reporter));
       }
       report(contracts.add(function, signature).solution().violations(), signature);
     }
-    return new SecretFlows(contracts.all(), flagContracts);
+    return new SecretFlows(contracts.all(), msfs);
+  }
+
+  private static List<MsfRole> rolesOf(List<SecuritySignature.Declared> positions) {
+    return positions.stream().map(SecuritySignature.Declared::role).toList();
   }
 
   private void warnIfIgnored(Statement statement) {

@@ -3,6 +3,7 @@ package org.loops.dsl.checks.secrets;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.loops.dsl.checks.msf.MsfRole;
 
 /**
  * A function's security type as it is declared, with a variable of its own for each level that is
@@ -22,17 +23,9 @@ record SecuritySignature(
     BitSet rigid,
     List<Inequality> assumed,
     boolean isComplete) {
-  /** Whether a parameter or a result is a misspeculation flag. */
-  enum Role {
-    FLAG,
-    DATA,
-    /** The body decides. */
-    OPEN
-  }
-
   /** One parameter or result. */
-  record Declared(Bound address, Bound content, Role role) {
-    static final Declared FLAG = new Declared(Bound.PUBLIC, Bound.PUBLIC, Role.FLAG);
+  record Declared(Bound address, Bound content, MsfRole role) {
+    static final Declared MSF = new Declared(Bound.PUBLIC, Bound.PUBLIC, MsfRole.MSF);
 
     SecurityType type() {
       return new SecurityType(address.level(), content.level());

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.loops.dsl.checks.msf.MsfRole;
 import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
 import org.loops.dsl.checks.secrets.SecuritySignature.Inequality;
-import org.loops.dsl.checks.secrets.SecuritySignature.Role;
 import org.loops.dsl.checks.secrets.TypeSyntax.Fields;
 import org.loops.dsl.checks.secrets.TypeSyntax.Name;
 import org.loops.dsl.checks.secrets.TypeSyntax.Term;
@@ -101,7 +101,7 @@ final class SignatureReader {
     if (position.leading().map(Claim::isPublic).orElse(true)) {
       return position.all().stream().allMatch(Claim::isPublic)
           ? declared
-          : new Declared(declared.address(), Bound.SECRET, Role.DATA);
+          : new Declared(declared.address(), Bound.SECRET, MsfRole.DATA);
     }
     if (position.all().stream().anyMatch(Claim::isSecret)) {
       // A level variable keeps its name for the results.
@@ -133,7 +133,7 @@ final class SignatureReader {
   }
 
   private Declared open(Position position) {
-    return new Declared(openAddress(position), fresh(""), Role.OPEN);
+    return new Declared(openAddress(position), fresh(""), MsfRole.OPEN);
   }
 
   private Bound openAddress(Position position) {
@@ -141,11 +141,11 @@ final class SignatureReader {
   }
 
   private Declared declared(Claim claim, Position position) {
-    if (claim.isFlag()) {
-      // No caller of an export function has a flag to pass.
+    if (claim.isMsf()) {
+      // No caller of an export function has an msf to pass.
       return speculative && function.isExported() && !position.isResult()
           ? open(position)
-          : Declared.FLAG;
+          : Declared.MSF;
     }
     Optional<Fields> halves =
         claim.term() instanceof Fields fields && fields.has('p', 'v')
@@ -167,9 +167,9 @@ final class SignatureReader {
     Bound content =
         bound(halves.flatMap(each -> each.get('v')).orElse(claim.term()), claim.source(), position);
     if (speculative && claim.source() == Source.CT && !content.normal().isSecret()) {
-      return new Declared(address, new Bound(content.normal(), variable("")), Role.OPEN);
+      return new Declared(address, new Bound(content.normal(), variable("")), MsfRole.OPEN);
     }
-    return new Declared(address, content, Role.DATA);
+    return new Declared(address, content, MsfRole.DATA);
   }
 
   private Bound bound(Term term, Source source, Position position) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.loops.dsl.checks.msf.MsfContract;
 import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Storage;
@@ -36,10 +37,10 @@ final class TypePrinter {
         contract.results().stream().map(each -> union(each.content())).toList());
   }
 
-  String sct(FlagContract flags) {
-    for (int flag : flags.parameters()) {
-      // A flag is public, so its level needs no name.
-      Level level = contract.signature().parameters().get(flag).content().level();
+  String sct(MsfContract msfs) {
+    for (int msf : msfs.parameters()) {
+      // An msf is public, so its level needs no name.
+      Level level = contract.signature().parameters().get(msf).content().level();
       level.dependences().forEach(each -> names.remove(each.source()));
     }
     return annotation(
@@ -49,11 +50,11 @@ final class TypePrinter {
                 .map(each -> each.type().map(this::withInferredSecret))
                 .toList(),
             function.parameters().stream().map(Variable::storage).toList(),
-            flags.parameters()),
+            msfs.parameters()),
         positions(
             contract.results(),
             function.results().stream().map(Function.Result::storage).toList(),
-            flags.results()));
+            msfs.resultPositions()));
   }
 
   /** The open halves of a level share a name. */
@@ -80,10 +81,10 @@ final class TypePrinter {
   }
 
   private List<String> positions(
-      List<SecurityType> types, List<Storage> storages, Set<Integer> flags) {
+      List<SecurityType> types, List<Storage> storages, Set<Integer> msfs) {
     List<String> all = new ArrayList<>();
     for (SecurityType type : types) {
-      String content = flags.contains(all.size()) ? "msf" : halves(type.content());
+      String content = msfs.contains(all.size()) ? "msf" : halves(type.content());
       all.add(
           storages.get(all.size()).isPointer()
               ? "{ ptr: %s, val: %s }".formatted(halves(type.address()), content)

@@ -34,12 +34,12 @@ final class WrittenTypes {
 
   /** One annotation's level for one position. */
   record Claim(Term term, Source source) {
-    boolean isFlag() {
+    boolean isMsf() {
       return source != Source.CT && term.equals(new Name("msf"));
     }
 
     boolean isPublic() {
-      return isFlag()
+      return isMsf()
           || normal().equals(new Name("public"))
           || (source != Source.CT && normal().equals(new Name("transient")));
     }

@@ -7,7 +7,7 @@
  * it depends on, each with the trail that led there. Whatever must be public becomes an inequality
  * in {@code Inequalities}. Solving those gives the function's errors and its {@code
  * SecurityContract}, which is all that a caller sees. Against Spectre v1, a level also has the
- * dependences that hold only under misspeculation, and {@code FlagFlow} follows the flags that
+ * dependences that hold only under misspeculation, and {@code MsfCheck} follows the msfs that
  * {@code #protect} relies on. {@code HazardFlow} finds where a mispredicted path gets to foreign
  * bytes through a slice or after an {@code ArrayInit}, and a callee that is handed such an array is
  * analysed again.

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.msf;
 
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -13,12 +13,15 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /** Where the machine code of one function branches, so that the processor can mispredict. */
-final class BranchPoints {
+public final class BranchPoints {
   /** For the {@code for} of each quantified loop, the statement in whose condition it stands. */
   private final IdentityHashMap<Statement, Statement> owners = new IdentityHashMap<>();
 
-  BranchPoints(Function function) {
-    Statement.walk(function.body(), statement -> own(statement.quantifiedLoops(), statement));
+  /** Most functions have no run-time {@code for}, so the search for owners waits for one. */
+  private List<Statement> unsearched;
+
+  public BranchPoints(Function function) {
+    unsearched = function.body();
   }
 
   private void own(List<Quantified> loops, Statement owner) {
@@ -29,12 +32,12 @@ final class BranchPoints {
   }
 
   /** The statement that branches at this event. */
-  Optional<Statement> at(FlowEvent event) {
+  public Optional<Statement> at(FlowEvent event) {
     if (event instanceof FlowEvent.Branch side) {
       return isDecided(side) ? Optional.empty() : Optional.of(side.statement());
     }
-    if (event instanceof FlowEvent.Iteration turn) {
-      return ofLoop(turn.loop());
+    if (event instanceof FlowEvent.Iteration iteration) {
+      return ofLoop(iteration.loop());
     }
     if (event instanceof FlowEvent.LoopEnd end) {
       return ofLoop(end.loop());
@@ -45,22 +48,27 @@ final class BranchPoints {
   }
 
   /** The statement that the branches of this {@code for} belong to, if it has any. */
-  Optional<Statement> ofLoop(Statement loop) {
-    return loop.isRunTimeFor() ? Optional.of(owners.getOrDefault(loop, loop)) : Optional.empty();
+  public Optional<Statement> ofLoop(Statement loop) {
+    if (!loop.isRunTimeFor()) {
+      return Optional.empty();
+    }
+    Statement.walk(unsearched, statement -> own(statement.quantifiedLoops(), statement));
+    unsearched = List.of();
+    return Optional.of(owners.getOrDefault(loop, loop));
   }
 
   /** To jasmin-ct, an {@code if} without {@code #[inline]} is a branch whatever its condition. */
-  static boolean isDecided(FlowEvent.Branch side) {
+  public static boolean isDecided(FlowEvent.Branch side) {
     Statement statement = side.statement();
     if (statement instanceof Statement.If) {
       return statement.site().has(KnownAnnotation.INLINE)
-          || (keptBy(statement).isPresent() && Values.isStatic(side.condition()));
+          || (msfOf(statement).isPresent() && Values.isStatic(side.condition()));
     }
     return isLeftOnlyByExits(statement);
   }
 
   /** Whether no path, mispredicted or not, comes by this event. */
-  static boolean isNeverTaken(FlowEvent event) {
+  public static boolean isNeverTaken(FlowEvent event) {
     return event instanceof FlowEvent.Branch side
         && !side.holds()
         && isLeftOnlyByExits(side.statement());
@@ -73,8 +81,15 @@ final class BranchPoints {
         && !Statement.exits(List.of(loop)).isEmpty();
   }
 
-  /** The flag that the statement's {@code #[update_msf]} names. */
-  static Optional<Variable> keptBy(Statement statement) {
+  /** Whether this is a lowered {@code for} whose condition the programmer cannot repeat. */
+  static boolean hasUnnamedCondition(Statement statement) {
+    return statement instanceof Statement.While loop
+        && loop.counter().isPresent()
+        && !(loop.condition() instanceof Place.Var);
+  }
+
+  /** The msf that the statement's {@code #[update_msf]} names. */
+  public static Optional<Variable> msfOf(Statement statement) {
     return statement.site().annotations().variable(KnownAnnotation.UPDATE_MSF);
   }
 }

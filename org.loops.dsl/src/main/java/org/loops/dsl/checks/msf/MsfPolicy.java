@@ -1,0 +1,63 @@
+package org.loops.dsl.checks.msf;
+
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Where the compiler and the checker differ. The compiler asks only that a value is an msf, and the
+ * checker that the msf has been updated for every branch since it was made:
+ *
+ * <pre>
+ * ms = #init_msf();
+ * if (c) { x = #protect(x, ms); } // It compiles, but `loopc ct --sct` refuses it.
+ * </pre>
+ */
+enum MsfPolicy {
+  COMPILER(Code.STALE_MISSPECULATION_FLAG, Code.WRONG_STORAGE),
+  CHECKER(Code.INEXACT_FLAG, Code.INEXACT_FLAG);
+
+  final Code misuse;
+  final Code wrongStorage;
+
+  MsfPolicy(Code misuse, Code wrongStorage) {
+    this.misuse = misuse;
+    this.wrongStorage = wrongStorage;
+  }
+
+  /** Whether an msf is lost once it has missed the update for a branch. */
+  boolean needsEveryUpdate() {
+    return this == CHECKER;
+  }
+
+  /**
+   * Whether conditions are compared by value. Then {@code !(a < b)} repeats {@code a >= b}, and a
+   * store may change what a load gives. jasmin-ct compares their spelling.
+   */
+  boolean comparesByValue() {
+    return this == COMPILER;
+  }
+
+  /** The checker reports a wrong storage at once, and then goes on as if it were right. */
+  boolean canHold(Variable variable) {
+    return this == CHECKER
+        || (variable.storage() == Storage.REG
+            && variable.type() instanceof Type.Word word
+            && word.bits() == Long.SIZE);
+  }
+
+  /** Whether it is an error that the statement writes an msf to the target. */
+  boolean refuses(Place target, Statement statement) {
+    if (target instanceof Place.Discard) {
+      return this == CHECKER && !statement.is(Operator.Kind.INIT_MSF);
+    }
+    return this == CHECKER
+        ? !(target instanceof Place.Named named && named.variable().storage() == Storage.REG)
+        : statement instanceof Statement.Operation
+            && !(target instanceof Place.Var whole && canHold(whole.variable()));
+  }
+}
