@@ -20,7 +20,6 @@ import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.driver.SecretsPipeline;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import picocli.CommandLine.Command;
@@ -250,18 +249,15 @@ final class SecretsCommand implements Callable<Integer> {
   }
 
   private Options options(Warnings warnings) {
-    var source =
-        new FrontEnd.Options(
-            libraries.directories(terminal.environment()), false, terminal.caller());
-    return new Options(
-        source,
-        List.copyOf(sliced),
-        spills.choice(),
-        !literal,
-        target.options().forTarget(/* alignLoops= */ !literal),
-        Set.of(),
-        warnings,
-        false);
+    return Options.builder()
+        .libraries(libraries.directories(terminal.environment()))
+        .sources(terminal.caller())
+        .slice(sliced)
+        .autoSpill(spills.choice())
+        .optimise(!literal)
+        .target(target.options().forTarget(/* alignLoops= */ !literal))
+        .warnings(warnings)
+        .build();
   }
 
   /** A check of nothing must not pass. */

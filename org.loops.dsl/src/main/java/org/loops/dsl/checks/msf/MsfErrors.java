@@ -60,7 +60,12 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
           .label(where, "it stops being one here")
           .cure("use the newest msf, and copy it only with `#mov_msf`");
     }
-    Diagnostic labelled = error.label(where, BranchPoints.hasUnnamedCondition(cause) ? "this loop branches on a condition that has no name" : "it is not updated on each side of this branch");
+    Diagnostic labelled =
+        error.label(
+            where,
+            BranchPoints.hasUnnamedCondition(cause)
+                ? "this loop branches on a condition that has no name"
+                : "it is not updated on each side of this branch");
     if (BranchPoints.msfOf(cause).isPresent() || updatesByHand(cause)) {
       return labelled.cure(
           "give it an `#update_msf` at the start of each side, and after each loop");

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
@@ -34,7 +35,7 @@ public final class Expandable implements Rewriter {
     if (function.kind() == Function.Kind.INLINE) {
       function.parameters().forEach(each -> replaced.put(each, withoutLevel(each)));
     }
-    for (Variable each : Statement.written(function.body())) {
+    for (Variable each : Effects.within(function.body()).writes()) {
       // Expansion would make it a constant of the program, which is public.
       if (each.storage() == Storage.GLOBAL && each.annotations().has(KnownAnnotation.SECRET)) {
         replaced.put(each, each.copy(each.name(), each.type(), Storage.STACK));

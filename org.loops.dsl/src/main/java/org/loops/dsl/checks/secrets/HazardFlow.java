@@ -11,6 +11,7 @@ import org.loops.dsl.checks.secrets.ValueRanges.Interval;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
@@ -100,7 +101,7 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
     if (start.flatMap(Interval::value).isEmpty()
         || state.ranges().of(loop.bound()).flatMap(Interval::value).isEmpty()
         || !Statement.exits(loop.body()).isEmpty()
-        || Statement.written(loop.body()).stream()
+        || Effects.within(loop.body()).writes().stream()
             .noneMatch(each -> state.of(each).hasUnwritten())) {
       return false;
     }
@@ -147,9 +148,15 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
       return;
     }
     if (statement.is(Operator.Kind.SPILL)) {
-      statement.forEachMention(each -> state.set(hidden.slotOf(each), state.of(each)));
+      statement
+          .effects()
+          .mentions()
+          .forEach(each -> state.set(hidden.slotOf(each), state.of(each)));
     } else if (statement.is(Operator.Kind.UNSPILL)) {
-      statement.forEachMention(each -> state.set(each, state.of(hidden.slotOf(each))));
+      statement
+          .effects()
+          .mentions()
+          .forEach(each -> state.set(each, state.of(hidden.slotOf(each))));
     } else if (statement instanceof Statement.Reset reset) {
       Variable variable = reset.target().variable();
       state.set(variable, state.of(variable).join(Hazard.unwritten(variable.type())));

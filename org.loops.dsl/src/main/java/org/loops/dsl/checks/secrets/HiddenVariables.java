@@ -51,10 +51,13 @@ final class HiddenVariables {
   }
 
   private void survey(Statement statement) {
-    statement.forEachMention(all::add);
+    statement.effects().mentions().forEach(all::add);
     if (statement.is(Operator.Kind.SPILL) || statement.is(Operator.Kind.UNSPILL)) {
-      statement.forEachMention(
-          variable -> all.add(spillSlots.computeIfAbsent(variable, HiddenVariables::slotFor)));
+      statement
+          .effects()
+          .mentions()
+          .forEach(
+              variable -> all.add(spillSlots.computeIfAbsent(variable, HiddenVariables::slotFor)));
     } else if (statement.isQuantified()) {
       add(statement, Variable.of("answer", Type.BOOL, Storage.REG, statement.site().span()));
     } else if (statement instanceof CountedLoop loop) {

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -31,9 +32,9 @@ final class LocalLevels {
         && statement.inputs().get(0) instanceof Place.Var whole) {
       declassified.add(whole.variable());
     } else if (statement.site().has(KnownAnnotation.DECLASSIFY)) {
-      declassified.addAll(Statement.written(List.of(statement)));
+      declassified.addAll(Effects.within(statement).writes());
     } else if (protects(statement)) {
-      masked.addAll(Statement.written(List.of(statement)));
+      masked.addAll(Effects.within(statement).writes());
     }
   }
 

@@ -1,6 +1,5 @@
 package org.loops.dsl.checks.secrets.code;
 
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -10,7 +9,6 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
-import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
@@ -230,7 +228,7 @@ final class TaintFlow {
         state.set(register, Taints.SECRET);
       }
     }
-    EnumSet.allOf(Flag.class).forEach(flag -> state.set(flag, Taints.SECRET));
+    target.flags().forEach(flag -> state.set(flag, Taints.SECRET));
     state.set(convention.results(List.of(Bank.GENERAL)).orElseThrow().get(0), buffer);
   }
 

@@ -2,7 +2,6 @@ package org.loops.dsl.checks.secrets.code;
 
 import com.google.common.base.Preconditions;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -19,9 +18,7 @@ final class Taints {
   /** A secret that the function has loaded itself. */
   static final long SECRET = Long.MIN_VALUE;
 
-  private static final List<Flag> FLAG_ORDER = List.of(Flag.values());
-  private static final int FLAGS = FLAG_ORDER.size();
-
+  /** Of the registers by their numbers, and of the flags from the other end. */
   private final long[] masks;
 
   /** By their distance from the stack pointer. Any other byte may hold a secret. */
@@ -33,7 +30,7 @@ final class Taints {
   }
 
   static Taints onEntry(Target target) {
-    int locations = FLAGS + target.registers().size();
+    int locations = target.registers().size() + target.flags().size();
     Preconditions.checkArgument(locations < Long.SIZE, "too many registers for a mask");
     return new Taints(
         LongStream.range(0, locations).map(location -> 1L << location).toArray(), new HashMap<>());
@@ -41,7 +38,7 @@ final class Taints {
 
   /** The mask of what the register held on entry. */
   static long original(Register register) {
-    return 1L << (FLAGS + register.number());
+    return 1L << register.number();
   }
 
   Taints copy() {
@@ -49,11 +46,11 @@ final class Taints {
   }
 
   long of(Register register) {
-    return masks[FLAGS + register.number()];
+    return masks[register.number()];
   }
 
   long of(Flag flag) {
-    return masks[FLAG_ORDER.indexOf(flag)];
+    return masks[masks.length - 1 - flag.number()];
   }
 
   long ofWord(int offset, int bits) {
@@ -71,11 +68,11 @@ final class Taints {
   }
 
   void set(Register register, long mask) {
-    masks[FLAGS + register.number()] = mask;
+    masks[register.number()] = mask;
   }
 
   void set(Flag flag, long mask) {
-    masks[FLAG_ORDER.indexOf(flag)] = mask;
+    masks[masks.length - 1 - flag.number()] = mask;
   }
 
   /** Says whether that has added anything. */
