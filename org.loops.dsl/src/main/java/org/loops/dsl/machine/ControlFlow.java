@@ -53,10 +53,16 @@ public final class ControlFlow {
     return destination[index];
   }
 
-  public static int[] predecessorCounts(List<Block> blocks) {
-    int[] counts = new int[blocks.size()];
-    blocks.forEach(block -> block.successors().forEach(successor -> counts[successor]++));
-    return counts;
+  /** For each block, those that lead to it. */
+  public static List<List<Integer>> predecessors(List<Block> blocks) {
+    List<List<Integer>> all = new ArrayList<>();
+    blocks.forEach(block -> all.add(new ArrayList<>(2)));
+    for (int index = 0; index < blocks.size(); index++) {
+      for (int successor : blocks.get(index).successors()) {
+        all.get(successor).add(index);
+      }
+    }
+    return all;
   }
 
   /** An order in which each block but the first comes after one of its predecessors. */

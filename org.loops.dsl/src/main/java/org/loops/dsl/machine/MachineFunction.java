@@ -1,9 +1,12 @@
 package org.loops.dsl.machine;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
 import org.loops.dsl.ir.Function;
 
 /**
@@ -20,18 +23,16 @@ public record MachineFunction(
     return source.name();
   }
 
-  public Stream<MachineInstruction> instructions() {
-    return blocks.stream().flatMap(block -> block.instructions().stream());
+  public Iterable<MachineInstruction> instructions() {
+    return Iterables.concat(Lists.transform(blocks, Block::instructions));
   }
 
   /** One more than the highest number of a value that it writes. */
   public int valueCount() {
     int count = 0;
-    for (Block block : blocks) {
-      for (MachineInstruction instruction : block.instructions()) {
-        for (Operand output : instruction.outputs()) {
-          count = output instanceof Value value ? Math.max(count, value.id() + 1) : count;
-        }
+    for (MachineInstruction instruction : instructions()) {
+      for (Value value : instruction.effects().valuesWritten()) {
+        count = Math.max(count, value.id() + 1);
       }
     }
     return count;
@@ -39,11 +40,9 @@ public record MachineFunction(
 
   public Set<String> callees() {
     Set<String> callees = new LinkedHashSet<>();
-    for (Block block : blocks) {
-      for (MachineInstruction instruction : block.instructions()) {
-        if (instruction.callee().orElse(null) instanceof Operand.Callee callee) {
-          callees.add(callee.name());
-        }
+    for (MachineInstruction instruction : instructions()) {
+      if (instruction.callee().orElse(null) instanceof Operand.Callee callee) {
+        callees.add(callee.name());
       }
     }
     return callees;
@@ -51,5 +50,15 @@ public record MachineFunction(
 
   public MachineFunction withBlocks(List<Block> others) {
     return new MachineFunction(source, others, frame, passesFlags);
+  }
+
+  /** Changes the instructions of each block, which comes with its number. */
+  public MachineFunction mapCode(
+      BiFunction<List<MachineInstruction>, Integer, List<MachineInstruction>> change) {
+    List<Block> changed = new ArrayList<>();
+    for (Block block : blocks) {
+      changed.add(block.with(change.apply(block.instructions(), changed.size()), block.ending()));
+    }
+    return withBlocks(changed);
   }
 }

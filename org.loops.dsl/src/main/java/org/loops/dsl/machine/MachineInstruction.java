@@ -5,7 +5,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
@@ -54,8 +53,7 @@ public record MachineInstruction(
    * Whether the row has a form for these operands, once their values are in the right registers.
    */
   public boolean isEncodable() {
-    Instruction row = ((Opcode.Native) opcode).row();
-    return RowRules.keepsTies(row, this) && RowRules.hasForm(row, this);
+    return RowRules.keepsTies(row(), this) && RowRules.hasForm(row(), this);
   }
 
   /** The function that it calls, if it is a call. */
@@ -94,29 +92,13 @@ public record MachineInstruction(
     return opcode instanceof Opcode.Call || opcode instanceof Opcode.SystemCall;
   }
 
-  /** Visits each value that is read, those in addresses included. */
-  public void forEachValueRead(Consumer<Value> action) {
-    for (int index = 0; index < inputs.size(); index++) {
-      if (inputs.get(index) instanceof Value value) {
-        action.accept(value);
-      } else {
-        forEachInAddress(inputs.get(index), action);
-      }
-    }
-    for (int index = 0; index < outputs.size(); index++) {
-      forEachInAddress(outputs.get(index), action);
-    }
+  public Effects effects() {
+    return new Effects(this);
   }
 
-  private static void forEachInAddress(Operand operand, Consumer<Value> action) {
-    if (operand instanceof Operand.Memory memory) {
-      if (memory.base().orElse(memory) instanceof Value base) {
-        action.accept(base);
-      }
-      if (memory.index().orElse(memory) instanceof Value index) {
-        action.accept(index);
-      }
-    }
+  /** Only for an instruction that is a row of the table. */
+  public Instruction row() {
+    return ((Opcode.Native) opcode).row();
   }
 
   /** Changes each operand, and each register in an address. */

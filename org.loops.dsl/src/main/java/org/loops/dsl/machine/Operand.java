@@ -1,5 +1,7 @@
 package org.loops.dsl.machine;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -27,6 +29,17 @@ public sealed interface Operand
       return Optional.of(physical.register().bank());
     }
     return operand instanceof Value value ? Optional.of(value.bank()) : Optional.empty();
+  }
+
+  /** The registers among the operands, without those in addresses. */
+  static List<Register> registers(List<Operand> operands) {
+    List<Register> registers = new ArrayList<>(2);
+    for (Operand operand : operands) {
+      if (operand instanceof Physical physical) {
+        registers.add(physical.register());
+      }
+    }
+    return registers;
   }
 
   /** A register. Its width is that of the port. */

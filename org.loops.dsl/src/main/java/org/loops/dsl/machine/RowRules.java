@@ -14,7 +14,7 @@ import org.loops.dsl.ir.Arithmetic;
  * What a row of the table asks of its operands. A value passes wherever some register of its bank
  * would.
  */
-final class RowRules {
+public final class RowRules {
   private RowRules() {}
 
   /** Whether each port has an operand, and of the sort that it takes. */
@@ -35,7 +35,7 @@ final class RowRules {
   }
 
   /** Two values need not be the same, since the allocator gives them one register. */
-  static boolean keepsTies(Instruction row, MachineInstruction instruction) {
+  public static boolean keepsTies(Instruction row, MachineInstruction instruction) {
     for (int index = 0; index < instruction.outputs().size(); index++) {
       int tied = row.inputTiedTo(index);
       if (tied >= 0) {
@@ -49,7 +49,7 @@ final class RowRules {
     return true;
   }
 
-  static boolean usesFixedRegisters(Instruction row, MachineInstruction instruction) {
+  public static boolean usesFixedRegisters(Instruction row, MachineInstruction instruction) {
     return atEachPort(
         row,
         instruction,

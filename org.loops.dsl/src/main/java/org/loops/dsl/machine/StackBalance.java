@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Register;
@@ -67,11 +66,7 @@ final class StackBalance {
   private final Register stackPointer;
   private final int wordBytes;
 
-  /** No convention is trusted to keep a copy of the stack pointer. */
-  private final Set<Register> overwrittenByC;
-
-  /** By each function that has been checked. */
-  private final Map<String, Set<Register>> overwritten = new HashMap<>();
+  private final Clobbers clobbers;
 
   /** Where the function at hand loads its stack pointer from. No other slot is worth following. */
   private final Set<Operand> restoredFrom = new HashSet<>();
@@ -80,9 +75,8 @@ final class StackBalance {
     this.target = target;
     stackPointer = target.stackPointer();
     wordBytes = target.bits(Bank.GENERAL) / 8;
-    overwrittenByC = new HashSet<>(target.registers());
-
-    overwrittenByC.remove(stackPointer);
+    // No convention is trusted to keep a copy of the stack pointer.
+    clobbers = new Clobbers(target, target.registers());
   }
 
   static PointerEffect effectOf(MachineInstruction instruction, Target target) {
@@ -98,70 +92,31 @@ final class StackBalance {
 
   /** Takes each function after those that it calls. */
   void check(MachineFunction function, Violations violations) {
-    survey(function);
-    List<Block> blocks = function.blocks();
-    List<Integer> order = ControlFlow.reversePostorder(blocks);
-    int[] rank = new int[blocks.size()];
-    for (int place = 0; place < order.size(); place++) {
-      rank[order.get(place)] = place;
-    }
-    State[] atStart = new State[blocks.size()];
-    atStart[0] = new State(Map.of(stackPointer, Position.ENTRY), Map.of());
-    TreeSet<Integer> pending = new TreeSet<>(Set.of(0));
-    while (!pending.isEmpty()) {
-      int index = order.get(pending.pollFirst());
-      State state = atStart[index].copy();
-      long place = (long) index << Integer.SIZE;
-      for (MachineInstruction instruction : blocks.get(index).instructions()) {
-        if (effectOf(instruction, target) == PointerEffect.RETURN) {
-          violations.require(
-              Position.ENTRY.equals(state.registers().get(stackPointer)),
-              instruction,
-              "the stack pointer is not back at its entry value");
-        } else if (!instruction.isSilent()) {
-          step(instruction, place++, state);
-        }
-      }
-      for (int successor : blocks.get(index).successors()) {
-        if (atStart[successor] == null) {
-          atStart[successor] = state.copy();
-          pending.add(rank[successor]);
-        } else if (atStart[successor].meet(state)) {
-          pending.add(rank[successor]);
-        }
-      }
-    }
-  }
-
-  private void survey(MachineFunction function) {
-    Set<Register> written = new HashSet<>();
+    clobbers.add(function);
     restoredFrom.clear();
-    for (Block block : function.blocks()) {
-      for (MachineInstruction instruction : block.instructions()) {
-        written.addAll(overwrittenByCall(instruction));
-        for (Operand output : instruction.outputs()) {
-          if (output instanceof Operand.Physical physical && !instruction.isSilent()) {
-            if (physical.register().equals(stackPointer)) {
-              restoredFrom.addAll(instruction.inputs());
-            } else {
-              written.add(physical.register());
-            }
-          }
-        }
+    for (MachineInstruction instruction : function.instructions()) {
+      if (instruction.effects().registersWritten().contains(stackPointer)) {
+        restoredFrom.addAll(instruction.inputs());
       }
     }
-    overwritten.put(function.name(), written);
+    State entry = new State(Map.of(stackPointer, Position.ENTRY), Map.of());
+    new BlockSolver<>(State::copy, State::meet)
+        .forward(
+            function.blocks(), entry, (state, index) -> run(function, index, state, violations));
   }
 
-  private Set<Register> overwrittenByCall(MachineInstruction instruction) {
-    return instruction
-        .callee()
-        .map(
-            to ->
-                to instanceof Operand.Callee callee
-                    ? overwritten.get(callee.name())
-                    : overwrittenByC)
-        .orElse(Set.of());
+  private void run(MachineFunction function, int block, State state, Violations violations) {
+    long place = (long) block << Integer.SIZE;
+    for (MachineInstruction instruction : function.blocks().get(block).instructions()) {
+      if (effectOf(instruction, target) == PointerEffect.RETURN) {
+        violations.require(
+            Position.ENTRY.equals(state.registers().get(stackPointer)),
+            instruction,
+            "the stack pointer is not back at its entry value");
+      } else {
+        step(instruction, place++, state);
+      }
+    }
   }
 
   private void step(MachineInstruction instruction, long place, State state) {
@@ -171,21 +126,15 @@ final class StackBalance {
       int by = effect == PointerEffect.PUSH ? -wordBytes : wordBytes;
       state.registers().computeIfPresent(stackPointer, (register, top) -> top.plus(by));
     }
-    state.registers().keySet().removeAll(overwrittenByCall(instruction));
-    for (int index = 0; index < instruction.outputs().size(); index++) {
-      if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
-        int bytes = ((Opcode.Native) instruction.opcode()).row().outputs().get(index).bits() / 8;
-        store(memory, bytes, result, state);
-      }
+    state.registers().keySet().removeAll(clobbers.of(instruction));
+    for (Effects.Access store : instruction.effects().stores()) {
+      store(store.address(), store.bits() / 8, result, state);
     }
-    for (Operand output : instruction.outputs()) {
-      if (output instanceof Operand.Physical physical) {
-        Register register = physical.register();
-        state.registers().remove(register);
-        result.ifPresent(position -> state.registers().put(register, position));
-        if (register.equals(stackPointer) && effect == PointerEffect.OTHER) {
-          state.registers().put(register, new Position(place, 0));
-        }
+    for (Register register : instruction.effects().registersWritten()) {
+      state.registers().remove(register);
+      result.ifPresent(position -> state.registers().put(register, position));
+      if (register.equals(stackPointer) && effect == PointerEffect.OTHER) {
+        state.registers().put(register, new Position(place, 0));
       }
     }
   }

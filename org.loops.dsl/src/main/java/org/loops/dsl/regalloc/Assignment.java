@@ -40,7 +40,7 @@ final class Assignment {
   private final AddedMoves addedMoves;
   private final RegisterListener listener;
   private final Map<Integer, RegisterState> atStart = new HashMap<>();
-  private final int[] predecessors;
+  private final List<List<Integer>> predecessors;
   private final BitSet visited = new BitSet();
   private final ValueSet live;
   private final Map<Operand, Integer> cameIn = new HashMap<>();
@@ -63,7 +63,7 @@ final class Assignment {
     this.reporter = reporter;
     this.addedMoves = new AddedMoves(chooser.plan());
     this.listener = listener;
-    this.predecessors = ControlFlow.predecessorCounts(procedure.blocks());
+    this.predecessors = ControlFlow.predecessors(procedure.blocks());
     this.live = new ValueSet(procedure.valueCount());
     kept.addAll(procedure.kept());
     atStart.put(0, new RegisterState(registers));
@@ -101,16 +101,13 @@ final class Assignment {
   /** What callers may rely on, given the blocks that {@link #run} gave. */
   Convention convention(List<Block> blocks) {
     long written = 0;
-    for (Block block : blocks) {
-      for (MachineInstruction instruction : block.instructions()) {
-        if (instruction.opcode() instanceof Opcode.Call) {
-          written |= constraints.of(instruction).overwritten();
-        } else if (instruction.opcode() instanceof Opcode.SystemCall) {
-          written |= registers.overwrittenByC();
-        } else if (!(instruction.opcode() instanceof Opcode.Enter
-            || instruction.opcode() instanceof Opcode.Undefine)) {
-          written |= Registers.mask(registersOf(instruction.outputs()));
-        }
+    for (MachineInstruction instruction : procedure.function().withBlocks(blocks).instructions()) {
+      if (instruction.opcode() instanceof Opcode.Call) {
+        written |= constraints.of(instruction).overwritten();
+      } else if (instruction.opcode() instanceof Opcode.SystemCall) {
+        written |= registers.overwrittenByC();
+      } else {
+        written |= Registers.mask(instruction.effects().registersWritten());
       }
     }
     for (Operand parameter : kept) {
@@ -124,21 +121,11 @@ final class Assignment {
     List<MachineInstruction> instructions = procedure.blocks().get(index).instructions();
     procedure.liveOut(index, live);
     for (int place = instructions.size() - 1; place >= 0; place--) {
-      List<Value> ending = new ArrayList<>(2);
-      List<Value> unused = new ArrayList<>();
-      for (Operand output : instructions.get(place).outputs()) {
-        if (output instanceof Value value && !live.remove(value)) {
-          unused.add(value);
-        }
-      }
-      instructions
-          .get(place)
-          .forEachValueRead(
-              value -> {
-                if (live.add(value)) {
-                  ending.add(value);
-                }
-              });
+      MachineInstruction instruction = instructions.get(place);
+      List<Value> unused = instruction.effects().valuesWritten();
+      unused.removeIf(live::remove);
+      List<Value> ending = live.lastReadsOf(instruction);
+      ending.forEach(live::add);
       deaths.push(new Deaths(List.copyOf(ending), List.copyOf(unused)));
     }
     return deaths;
@@ -165,7 +152,7 @@ final class Assignment {
   }
 
   private void enter(int block, Site site) {
-    if (predecessors[block] == 1) {
+    if (predecessors.get(block).size() == 1) {
       atStart.put(block, state);
     } else {
       move(
@@ -219,9 +206,8 @@ final class Assignment {
       others.removeAll(inFixedPlaces);
       move(asPlanned(inFixedPlaces, others), instruction.site());
     }
-    for (Operand output : instruction.outputs()) {
-      if (output instanceof Value value
-          && value.variable().isPresent()
+    for (Value value : instruction.effects().valuesWritten()) {
+      if (value.variable().isPresent()
           && !deaths.unused().contains(value)
           && !(instruction.opcode() instanceof Opcode.Undefine)) {
         listener.defined(
@@ -292,12 +278,12 @@ final class Assignment {
     assignOutputs(outputs, inputs, demands, instruction.site());
     out.add(instruction.with(outputs, inputs));
     if (instruction.opcode() instanceof Opcode.Enter) {
-      parameters = registersOf(outputs);
+      parameters = Operand.registers(outputs);
       instruction
           .outputs()
           .forEach(parameter -> cameIn.put(parameter, state.of((Value) parameter)));
     } else if (instruction.opcode() instanceof Opcode.Return) {
-      results = Optional.of(registersOf(inputs.subList(0, inputs.size() - kept.size())));
+      results = Optional.of(Operand.registers(inputs.subList(0, inputs.size() - kept.size())));
     }
   }
 
@@ -356,15 +342,5 @@ final class Assignment {
   /** The caller's value may be wider than the parameter that keeps it. */
   private int width(Value value) {
     return kept.contains(value) ? registers.target().bits(value.bank()) : value.bits();
-  }
-
-  private static List<Register> registersOf(List<Operand> operands) {
-    List<Register> registers = new ArrayList<>(2);
-    for (Operand operand : operands) {
-      if (operand instanceof Operand.Physical physical) {
-        registers.add(physical.register());
-      }
-    }
-    return registers;
   }
 }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.machine.MachineInstruction;
-import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /**
@@ -23,13 +22,9 @@ final class BlockValues {
     bounds = new int[2 * instructions.size() + 1];
     int next = 1;
     for (MachineInstruction instruction : instructions) {
-      for (Operand output : instruction.outputs()) {
-        if (output instanceof Value value) {
-          found.add(value);
-        }
-      }
+      found.addAll(instruction.effects().valuesWritten());
       bounds[next++] = found.size();
-      instruction.forEachValueRead(read);
+      instruction.effects().forEachValueRead(read);
       bounds[next++] = found.size();
     }
     values = found.toArray(new Value[0]);

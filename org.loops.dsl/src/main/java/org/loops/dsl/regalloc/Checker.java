@@ -1,27 +1,23 @@
 package org.loops.dsl.regalloc;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
-import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
-import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.BlockSolver;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.RowRules;
 import org.loops.dsl.machine.Value;
 
 /**
@@ -67,39 +63,19 @@ public final class Checker {
           register, new Value(-1, register.bank(), target.bits(register.bank()), Optional.empty()));
       entry.add(register, originals.get(register));
     }
-    Map<Integer, KnownContents> atStart = new HashMap<>(Map.of(0, entry));
-    TreeSet<Integer> pending = new TreeSet<>(Set.of(0));
-    int[] predecessors = ControlFlow.predecessorCounts(after);
-    List<Integer> order = ControlFlow.reversePostorder(after);
-    Map<Integer, Integer> rank = new HashMap<>();
-    order.forEach(index -> rank.put(index, rank.size()));
-    while (!pending.isEmpty()) {
-      int index = order.get(pending.pollFirst());
-      Block block = after.get(index);
-      require(
-          block.ending().equals(before.blocks().get(index).ending()),
-          "a block ends differently",
-          before.source().site());
-      KnownContents state =
-          predecessors[index] > 1 ? atStart.get(index).copy() : atStart.remove(index);
-      run(before.blocks().get(index).instructions(), block.instructions(), state);
-      for (int successor : block.successors()) {
-        KnownContents known = atStart.get(successor);
-        if (known == null) {
-          atStart.put(successor, block.successors().size() == 1 ? state : state.copy());
-        }
-        if (known == null || known.meet(state)) {
-          pending.add(rank.get(successor));
-        }
-      }
-    }
+    new BlockSolver<>(KnownContents::copy, KnownContents::meet)
+        .forward(
+            after,
+            entry,
+            (state, index) -> run(before.blocks().get(index), after.get(index), state));
   }
 
   /** Copies of values move nothing, and moves of registers change no value, so they commute. */
-  private void run(
-      List<MachineInstruction> virtual, List<MachineInstruction> real, KnownContents state) {
-    Iterator<MachineInstruction> rest = real.iterator();
-    for (MachineInstruction instruction : virtual) {
+  private void run(Block virtual, Block real, KnownContents state) {
+    require(
+        real.ending().equals(virtual.ending()), "a block ends differently", before.source().site());
+    Iterator<MachineInstruction> rest = real.instructions().iterator();
+    for (MachineInstruction instruction : virtual.instructions()) {
       if (instruction.opcode() instanceof Opcode.Copy) {
         List<Register> holders = state.holding((Value) instruction.inputs().get(0));
         state.forget((Value) instruction.outputs().get(0));
@@ -123,9 +99,13 @@ public final class Checker {
     while (rest.hasNext()) {
       MachineInstruction next = rest.next();
       if (next.opcode() instanceof Opcode.Copy copy) {
-        move(registers(next.outputs()), registers(next.inputs()), copy.bits(), state);
+        move(
+            Operand.registers(next.outputs()),
+            Operand.registers(next.inputs()),
+            copy.bits(),
+            state);
       } else if (next.opcode() instanceof Opcode.Exchange exchange) {
-        List<Register> both = registers(next.outputs());
+        List<Register> both = Operand.registers(next.outputs());
         // An exchange is made of arithmetic, which would destroy a register that is named twice.
         require(
             both.get(0) != both.get(1) && both.get(0).bank() == both.get(1).bank(),
@@ -219,26 +199,18 @@ public final class Checker {
   }
 
   private void requireConstraints(MachineInstruction real) {
-    List<Register> outputs = registers(real.outputs());
+    List<Register> outputs = Operand.registers(real.outputs());
     Site site = real.site();
     require(
         outputs.size() < 2 || Set.copyOf(outputs).size() == outputs.size(),
         "two results share a register",
         site);
     if (real.opcode() instanceof Opcode.Native known) {
-      Instruction row = known.row();
-      requireFixed(row, row.inputs(), real.inputs(), site);
-      requireFixed(row, row.outputs(), real.outputs(), site);
-      for (int index = 0; index < real.outputs().size(); index++) {
-        int tied = row.inputTiedTo(index);
-        require(
-            tied < 0 || real.inputs().get(tied).equals(real.outputs().get(index)),
-            "a tie is broken",
-            site);
-      }
+      require(RowRules.usesFixedRegisters(known.row(), real), "a fixed register is not used", site);
+      require(RowRules.keepsTies(known.row(), real), "a tie is broken", site);
       return;
     }
-    List<Register> inputs = registers(real.inputs());
+    List<Register> inputs = Operand.registers(real.inputs());
     Convention own = conventions.get(before.name());
     boolean exported = before.source().isExported();
     boolean obeyed = true;
@@ -267,27 +239,6 @@ public final class Checker {
     return external
         .results(registers.stream().map(Register::bank).toList())
         .equals(Optional.of(registers));
-  }
-
-  private void requireFixed(Instruction row, List<Port> ports, List<Operand> operands, Site site) {
-    for (int index = 0; index < ports.size(); index++) {
-      if (operands.get(index) instanceof Operand.Physical physical) {
-        require(
-            row.registerOf(ports.get(index)).orElse(physical.register()) == physical.register(),
-            "a fixed register is not used",
-            site);
-      }
-    }
-  }
-
-  private static List<Register> registers(List<Operand> operands) {
-    List<Register> registers = new ArrayList<>(2);
-    for (Operand operand : operands) {
-      if (operand instanceof Operand.Physical physical) {
-        registers.add(physical.register());
-      }
-    }
-    return registers;
   }
 
   private void require(boolean holds, String complaint, Site site) {

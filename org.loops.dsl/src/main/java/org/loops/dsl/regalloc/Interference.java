@@ -2,7 +2,6 @@ package org.loops.dsl.regalloc;
 
 import java.util.Arrays;
 import java.util.List;
-import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /**
@@ -24,17 +23,13 @@ final class Interference {
     Interference graph = new Interference(procedure.valueCount());
     procedure.backwards(
         (block, instruction, across) -> {
-          List<Operand> outputs = instruction.outputs();
-          for (int index = 0; index < outputs.size(); index++) {
-            if (outputs.get(index) instanceof Value written) {
-              for (int place = 0; place < across.size(); place++) {
-                graph.connect(written, across.get(place));
-              }
-              for (int earlier = 0; earlier < index; earlier++) {
-                if (outputs.get(earlier) instanceof Value other) {
-                  graph.connect(written, other);
-                }
-              }
+          List<Value> written = instruction.effects().valuesWritten();
+          for (int index = 0; index < written.size(); index++) {
+            for (int place = 0; place < across.size(); place++) {
+              graph.connect(written.get(index), across.get(place));
+            }
+            for (int earlier = 0; earlier < index; earlier++) {
+              graph.connect(written.get(index), written.get(earlier));
             }
           }
         });

@@ -48,14 +48,10 @@ final class Overflow {
       across.sort(Comparator.comparingInt(Value::id));
       Set<Value> all = new LinkedHashSet<>(across);
       Set<Value> used = new LinkedHashSet<>();
-      at.forEachValueRead(used::add);
+      at.effects().forEachValueRead(used::add);
       if (!at.isCall()) {
         List<Value> written =
-            at.outputs().stream()
-                .filter(Value.class::isInstance)
-                .map(Value.class::cast)
-                .filter(value -> value.bank() == bank)
-                .toList();
+            at.effects().valuesWritten().stream().filter(value -> value.bank() == bank).toList();
         all.addAll(
             across.size() + written.size() >= peak.count()
                 ? written
@@ -213,6 +209,7 @@ final class Overflow {
     Deque<Value> latestFirst = new ArrayDeque<>();
     for (int step = 1; step <= code.size(); step++) {
       code.get((here + step) % code.size())
+          .effects()
           .forEachValueRead(
               value -> {
                 if (candidates.remove(value)) {

@@ -122,8 +122,10 @@ final class Preferences {
         pair(result, instruction.inputs().get(0), affinity, weight, across);
       } else if (instruction.opcode() instanceof Opcode.Native known
           && target.shrinksInPlace(known.row())) {
-        instruction.forEachValueRead(
-            input -> pair(result, input, Affinity.HINT, WEIGHT_OF_HINT * weight, across));
+        instruction
+            .effects()
+            .forEachValueRead(
+                input -> pair(result, input, Affinity.HINT, WEIGHT_OF_HINT * weight, across));
       }
     }
   }
@@ -149,13 +151,15 @@ final class Preferences {
         }
       }
     }
-    instruction.forEachValueRead(
-        value -> {
-          // A value that goes to a fixed place may come from anywhere, in one parallel move.
-          if (takenByOthers(value, inputs, demands) == demands.read()) {
-            avoided[value.id()] |= demands.read();
-          }
-        });
+    instruction
+        .effects()
+        .forEachValueRead(
+            value -> {
+              // A value that goes to a fixed place may come from anywhere, in one parallel move.
+              if (takenByOthers(value, inputs, demands) == demands.read()) {
+                avoided[value.id()] |= demands.read();
+              }
+            });
     for (int place = 0; place < across.size(); place++) {
       Value value = across.get(place);
       avoided[value.id()] |= demands.overwritten() | takenByOthers(value, inputs, demands);

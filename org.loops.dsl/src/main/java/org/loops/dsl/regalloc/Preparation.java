@@ -45,7 +45,7 @@ final class Preparation {
 
   /** Gives each branch into a join a block of its own, where moves can go if they are needed. */
   private static List<Block> splitEdges(List<Block> original) {
-    int[] predecessors = ControlFlow.predecessorCounts(original);
+    List<List<Integer>> predecessors = ControlFlow.predecessors(original);
     List<Block> blocks = new ArrayList<>(original);
     List<Integer> inLine = new ArrayList<>();
     List<Integer> outOfLine = new ArrayList<>();
@@ -58,7 +58,7 @@ final class Preparation {
             index,
             block.retargeted(
                 target -> {
-                  if (predecessors[target] == 1) {
+                  if (predecessors.get(target).size() == 1) {
                     return target;
                   }
                   Block join = original.get(target);

@@ -1,11 +1,12 @@
 package org.loops.dsl.regalloc;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.BlockSolver;
 import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
@@ -24,7 +25,7 @@ final class Procedure {
   private final List<BlockValues> valuesOf;
   private final int valueCount;
   private final List<Integer> order;
-  private final List<List<Value>> liveIn;
+  private final BlockSolver.Solution<List<Value>> liveness;
   private final List<Operand> kept;
   private final Set<String> callees;
 
@@ -42,11 +43,10 @@ final class Procedure {
     this.kept = kept;
     this.callees = function.callees();
     this.order = ControlFlow.reversePostorder(blocks);
-    this.liveIn = new ArrayList<>(Collections.nCopies(blocks.size(), List.of()));
-    findLiveIn();
-    if (!liveIn.get(0).isEmpty()) {
+    this.liveness = solveLiveness();
+    if (!liveIn(0).isEmpty()) {
       throw new IllegalStateException(
-          liveIn.get(0) + " are live before " + function.name() + " starts");
+          liveIn(0) + " are live before " + function.name() + " starts");
     }
   }
 
@@ -58,34 +58,27 @@ final class Procedure {
     this.kept = other.kept;
     this.callees = other.callees;
     this.order = other.order;
-    this.liveIn = other.liveIn;
+    this.liveness = other.liveness;
   }
 
-  /** A block is visited again only if more has become live at one of its successors. */
-  private void findLiveIn() {
+  /** The states are lists, since a {@link ValueSet} is too large to keep one for each block. */
+  private BlockSolver.Solution<List<Value>> solveLiveness() {
     ValueSet live = new ValueSet(valueCount);
-    int[] visitedAt = new int[blocks.size()];
-    int[] grewAt = new int[blocks.size()];
-    int clock = 0;
-    for (boolean again = true; again; ) {
-      again = false;
-      for (int place = order.size() - 1; place >= 0; place--) {
-        int index = order.get(place);
-        boolean stale = visitedAt[index] == 0;
-        for (int successor : blocks.get(index).successors()) {
-          stale |= grewAt[successor] >= visitedAt[index];
-        }
-        if (stale) {
-          visitedAt[index] = ++clock;
-          backwards(index, live, (block, instruction, across) -> {});
-          if (live.size() > liveIn.get(index).size()) {
-            liveIn.set(index, live.toList());
-            grewAt[index] = clock;
-            again = true;
-          }
-        }
-      }
-    }
+    BiPredicate<List<Value>, List<Value>> union =
+        (state, other) -> {
+          live.set(state);
+          return state.addAll(other.stream().filter(live::add).toList());
+        };
+    return new BlockSolver<>(ArrayList::new, union)
+        .backward(
+            blocks,
+            List.of(),
+            (state, index) -> {
+              live.set(state);
+              backwards(index, live, (block, instruction, across) -> {});
+              state.clear();
+              state.addAll(live.toList());
+            });
   }
 
   /** For a change to the function that reads and writes the same values as before. */
@@ -125,7 +118,7 @@ final class Procedure {
   }
 
   List<Value> liveIn(int block) {
-    return liveIn.get(block);
+    return liveness.atStart().get(block);
   }
 
   List<Operand> parameters() {
@@ -138,24 +131,21 @@ final class Procedure {
 
   /** Fills the set with what is live at the end of the block. */
   void liveOut(int index, ValueSet live) {
-    live.clear();
-    for (int successor : blocks.get(index).successors()) {
-      liveIn.get(successor).forEach(live::add);
-    }
+    live.set(liveness.atEnd().get(index));
   }
 
   /** From the last instruction to the first. */
   void backwards(Visitor visitor) {
     ValueSet live = new ValueSet(valueCount);
     for (int index = blocks.size() - 1; index >= 0; index--) {
+      liveOut(index, live);
       backwards(index, live, visitor);
     }
   }
 
-  /** Leaves in {@code live} what is live at the start of the block. */
-  void backwards(int index, ValueSet live, Visitor visitor) {
+  /** Turns what is live at the end of the block into what is live at its start. */
+  private void backwards(int index, ValueSet live, Visitor visitor) {
     Block block = blocks.get(index);
-    liveOut(index, live);
     BlockValues values = valuesOf.get(index);
     for (int place = block.instructions().size() - 1; place >= 0; place--) {
       values.removeWritten(place, live);

@@ -121,13 +121,11 @@ final class SecondNames {
         isRenaming(original)
             && (!ending.contains(source(instruction))
                 || !copiesOf(source(instruction), pending).isEmpty());
-    for (Operand written : instruction.outputs()) {
-      if (written instanceof Value value && !pending.isEmpty()) {
-        pending.remove(value);
-        List<MachineInstruction> due = copiesOf(value, pending);
-        pending.values().removeAll(due);
-        out.addAll(due);
-      }
+    for (Value value : instruction.effects().valuesWritten()) {
+      pending.remove(value);
+      List<MachineInstruction> due = copiesOf(value, pending);
+      pending.values().removeAll(due);
+      out.addAll(due);
     }
     if (canWait) {
       pending.put((Value) instruction.outputs().get(0), instruction);

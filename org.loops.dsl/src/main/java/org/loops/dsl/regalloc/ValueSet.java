@@ -46,9 +46,10 @@ final class ValueSet {
     return present;
   }
 
-  void clear() {
+  void set(List<Value> values) {
     size = 0;
     Arrays.fill(counts, 0);
+    values.forEach(this::add);
   }
 
   int size() {
@@ -66,12 +67,14 @@ final class ValueSet {
   /** The values that the instruction uses up, if these are live across it. */
   List<Value> lastReadsOf(MachineInstruction instruction) {
     List<Value> ending = new ArrayList<>(3);
-    instruction.forEachValueRead(
-        value -> {
-          if (!contains(value) && !ending.contains(value)) {
-            ending.add(value);
-          }
-        });
+    instruction
+        .effects()
+        .forEachValueRead(
+            value -> {
+              if (!contains(value) && !ending.contains(value)) {
+                ending.add(value);
+              }
+            });
     return ending;
   }
 

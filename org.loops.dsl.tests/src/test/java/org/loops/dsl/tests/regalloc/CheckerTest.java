@@ -3,6 +3,8 @@ package org.loops.dsl.tests.regalloc;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,9 +84,9 @@ class CheckerTest {
   }
 
   private static Convention convention(MachineFunction function) {
-    List<MachineInstruction> code = function.instructions().toList();
+    List<MachineInstruction> code = ImmutableList.copyOf(function.instructions());
     Set<Register> written = new TreeSet<>(Register.IN_ORDER);
-    code.stream().skip(1).forEach(each -> written.addAll(registers(each.outputs())));
+    code.forEach(each -> written.addAll(each.effects().registersWritten()));
     List<Operand> results =
         code.stream()
             .filter(each -> each.opcode() instanceof Opcode.Return)
@@ -92,16 +94,9 @@ class CheckerTest {
             .orElseThrow()
             .inputs();
     return new Convention(
-        registers(code.get(0).outputs()),
-        registers(results.subList(0, function.source().results().size())),
+        Operand.registers(code.get(0).outputs()),
+        Operand.registers(results.subList(0, function.source().results().size())),
         written);
-  }
-
-  private static List<Register> registers(List<Operand> operands) {
-    return operands.stream()
-        .filter(Operand.Physical.class::isInstance)
-        .map(operand -> ((Operand.Physical) operand).register())
-        .toList();
   }
 
   private void check(List<Block> blocks, Convention called, Set<Register> admitted) {
@@ -142,7 +137,7 @@ class CheckerTest {
 
   @Test
   void refusesAnyMissingInstructionOrMove() {
-    assertThat(refusals(each -> List.of())).isEqualTo(allocated.instructions().count());
+    assertThat(refusals(each -> List.of())).isEqualTo(Iterables.size(allocated.instructions()));
   }
 
   @Test

@@ -14,7 +14,6 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -40,19 +39,18 @@ public final class Peepholes {
             .filter(MachineFunction::passesFlags)
             .map(MachineFunction::name)
             .collect(Collectors.toSet());
-    List<MachineFunction> functions = new ArrayList<>();
-    for (MachineFunction function : program.functions()) {
-      FlagLiveness flags = new FlagLiveness(function, passingFlags);
-      functions.add(
-          function.withBlocks(function.blocks().stream().map(block -> run(block, flags)).toList()));
-    }
-    return program.withFunctions(functions);
+    return program.map(
+        function -> {
+          FlagLiveness flags = new FlagLiveness(function, passingFlags);
+          return function.mapCode((code, block) -> run(code, flags.atEnd(block), flags));
+        });
   }
 
-  private static Block run(Block block, FlagLiveness flags) {
-    List<MachineInstruction> code = withoutNeedlessExtensions(block.instructions());
+  private static List<MachineInstruction> run(
+      List<MachineInstruction> block, Set<Flag> live, FlagLiveness flags) {
+    List<MachineInstruction> code = withoutNeedlessExtensions(block);
     Deque<MachineInstruction> out = new ArrayDeque<>();
-    Set<Flag> live = flags.atEnd(block);
+
     for (int index = code.size() - 1; index >= 0; index--) {
       MachineInstruction instruction = shortened(code.get(index), live);
       if (instruction.opcode() instanceof Opcode.Exchange exchange
@@ -75,7 +73,7 @@ public final class Peepholes {
       out.addFirst(instruction);
       flags.stepBack(instruction, live);
     }
-    return block.with(List.copyOf(out), block.ending());
+    return List.copyOf(out);
   }
 
   /**
@@ -189,8 +187,7 @@ public final class Peepholes {
     int last = maker.outputs().size() - 1;
     return (LOGIC.contains(family) || (ARITHMETIC.contains(family) && OF_RESULT.containsAll(live)))
         && maker.outputs().get(last).equals(test.inputs().get(0))
-        && known.row().outputs().get(last).bits()
-            == ((Opcode.Native) test.opcode()).row().inputs().get(0).bits();
+        && known.row().outputs().get(last).bits() == test.row().inputs().get(0).bits();
   }
 
   /** Other ways to write one instruction. */

@@ -1,12 +1,14 @@
 package org.loops.dsl.x86.finish;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.BlockSolver;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -51,7 +53,8 @@ public final class ResultExtension {
         for (int at = 0; at < leave.inputs().size(); at++) {
           int bits = ((Type.Word) function.source().results().get(at).type()).bits();
           Result result = new Result((Operand.Physical) leave.inputs().get(at), bits);
-          if (result.isNarrow() && endingWithJunk(function.blocks(), result).get(index)) {
+          if (result.isNarrow()
+              && withJunk(function.blocks(), Set.of(result)).get(index).contains(result)) {
             code.add(
                 MachineInstruction.of(
                     result.extension(),
@@ -77,25 +80,22 @@ public final class ResultExtension {
     return copies ? code.remove(last).inputs().get(0) : result.register();
   }
 
-  /** The blocks at whose end the register may have a bit set above the result's. */
-  private static BitSet endingWithJunk(List<Block> blocks, Result result) {
-    BitSet atStart = new BitSet();
-    BitSet atEnd = new BitSet();
-    atStart.set(0);
-    for (int known = -1; known < atEnd.cardinality(); ) {
-      known = atEnd.cardinality();
-      for (int index = 0; index < blocks.size(); index++) {
-        boolean junk = atStart.get(index);
-        for (MachineInstruction instruction : blocks.get(index).instructions()) {
-          junk = leavesJunk(instruction, result, junk);
-        }
-        if (junk) {
-          atEnd.set(index);
-          blocks.get(index).successors().forEach(atStart::set);
-        }
-      }
-    }
-    return atEnd;
+  /** The results whose registers may have a bit set above them, at the end of each block. */
+  private static Map<Integer, Set<Result>> withJunk(List<Block> blocks, Set<Result> results) {
+    return BlockSolver.<Result>union()
+        .forward(
+            blocks,
+            results,
+            (junk, index) -> {
+              for (MachineInstruction instruction : blocks.get(index).instructions()) {
+                for (Result result : results) {
+                  if (leavesJunk(instruction, result, junk.remove(result))) {
+                    junk.add(result);
+                  }
+                }
+              }
+            })
+        .atEnd();
   }
 
   private static boolean leavesJunk(MachineInstruction instruction, Result result, boolean before) {

@@ -10,10 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
-import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
@@ -40,26 +39,16 @@ public final class Forwarding {
   }
 
   public static MachineProgram run(MachineProgram program) {
-    return program.map(
-        function -> function.withBlocks(run(function.blocks(), function.valueCount())));
+    return program.map(Forwarding::run);
   }
 
-  private static List<Block> run(List<Block> blocks, int valueCount) {
-    Forwarding pass = new Forwarding(valueCount);
-    Consumer<Value> countRead = value -> pass.reads[value.id()]++;
-    for (Block block : blocks) {
-      for (MachineInstruction instruction : block.instructions()) {
-        instruction.forEachValueRead(countRead);
-        for (Operand output : instruction.outputs()) {
-          if (output instanceof Value value) {
-            pass.writes[value.id()]++;
-          }
-        }
-      }
+  private static MachineFunction run(MachineFunction function) {
+    Forwarding pass = new Forwarding(function.valueCount());
+    for (MachineInstruction instruction : function.instructions()) {
+      instruction.effects().forEachValueRead(value -> pass.reads[value.id()]++);
+      instruction.effects().valuesWritten().forEach(value -> pass.writes[value.id()]++);
     }
-    return blocks.stream()
-        .map(block -> block.with(pass.run(block.instructions()), block.ending()))
-        .toList();
+    return function.mapCode((code, block) -> pass.run(code));
   }
 
   private List<MachineInstruction> run(List<MachineInstruction> code) {
@@ -88,7 +77,7 @@ public final class Forwarding {
       }
       List<Operand> outputs = instruction.outputs();
       if (!copies.isEmpty()) {
-        original.forEachValueRead(copies::remove);
+        original.effects().forEachValueRead(copies::remove);
         copies.values().removeIf(copy -> outputs.contains(copy.inputs().get(0)));
       }
       if (instruction.opcode() instanceof Opcode.Copy
@@ -127,7 +116,7 @@ public final class Forwarding {
     if (copies.isEmpty()) {
       return instruction;
     }
-    Instruction row = ((Opcode.Native) instruction.opcode()).row();
+    Instruction row = instruction.row();
     List<Operand> inputs = instruction.inputs();
     // An operand that is overwritten needs its copy, unless the other one can take its place.
     boolean canCommute =
@@ -161,7 +150,7 @@ public final class Forwarding {
         && !known.isIntrinsic())) {
       return Optional.empty();
     }
-    Instruction row = ((Opcode.Native) reader.opcode()).row();
+    Instruction row = reader.row();
     int index = reader.inputs().indexOf(load.outputs().get(0));
     if (index < 0 || row.inputs().get(index).bits() != known.row().inputs().get(0).bits()) {
       return Optional.empty();
