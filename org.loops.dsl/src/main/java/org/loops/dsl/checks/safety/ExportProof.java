@@ -154,6 +154,7 @@ final class ExportProof {
 
   private static boolean isChoice(Expr part) {
     return part instanceof Expr.Conditional
+        || part instanceof Expr.ShortCircuit
         || (part instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
   }
 

@@ -232,6 +232,9 @@ final class StatementEffects implements LoopEffects.Blocks {
     if (condition instanceof Expr.Unary not) {
       return inParts(not.operand(), paths, lazy).negated();
     }
+    if (condition instanceof Expr.ShortCircuit connective) {
+      return inParts(connective.eager(), paths, lazy);
+    }
     if (!(condition instanceof Expr.Binary node && node.operandType() instanceof Type.Bool)) {
       return atOnce(condition, paths);
     }
