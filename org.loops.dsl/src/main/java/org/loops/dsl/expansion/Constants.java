@@ -74,20 +74,6 @@ final class Constants {
   }
 
   private Expr read(Expr expr) {
-    if (!(expr instanceof Place.Named place
-        && place.type() instanceof Type.Word word
-        && holds(place.variable()))) {
-      return expr;
-    }
-    Global global = globals.get(place.variable());
-    long offset = 0;
-    if (place instanceof Place.Element element) {
-      if (!(element.index() instanceof Expr.Constant index) || index.value().bitLength() > 31) {
-        return expr;
-      }
-      offset = index.value().longValue() * element.scale();
-    }
-    boolean inside = offset >= 0 && offset + word.bytes() <= global.bytes();
-    return inside ? new Expr.Constant(global.read((int) offset, word.bytes()), word) : expr;
-  }
+    return expr instanceof Place.Named place && holds(place.variable()) ? globals.get(place.variable()).valueAt(place).orElse(expr) : expr;
+}
 }

@@ -1,5 +1,7 @@
 package org.loops.dsl.expansion;
 
+import org.loops.dsl.ir.Effects;
+import org.loops.dsl.ir.IterationSpace;
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -31,7 +33,13 @@ import org.loops.dsl.ir.Variable;
 /**
  * Runs a function as far as it can be run at compile time, and writes down the rest: inline calls
  * are entered, {@code for} loops are unrolled, and an {@code if} on a known condition takes its
- * side.
+ * side. With {@code reg u64[2] a}:
+ *
+ * <pre>
+ * for i = 0 to 2 { if i == 0 { a[i] = x; } else { a[i] = a[i - 1]; } }
+ * </pre>
+ *
+ * <p>becomes {@code a[0] = x; a[1] = a[0];}, where each cell is a variable of its own.
  */
 final class Inliner {
   private final Map<String, Function> functions;
@@ -47,7 +55,7 @@ final class Inliner {
   /** False from an exit up to the place where some other path comes in. */
   private boolean reachable = true;
 
-  /** The end of one copy of a labelled block, with what is known on each way to it. */
+  /** The end of one copy of a labelled block, with the known values on each path that reaches it. */
   private record Landing(Statement.Label label, List<Map<Variable, Expr>> arrivals) {}
 
   private BiConsumer<Site, Expr> subjects = (site, subject) -> {};
@@ -119,7 +127,8 @@ final class Inliner {
       Statement statement = block.get(index);
       Evaluator evaluator = evaluator(activation, activation.locate(statement.site()));
       try {
-        statement(statement, evaluator);
+        budget.spend(1, evaluator.site());
+statement.accept(new Cases(evaluator));
       } catch (Arithmetic.Undefined undefined) {
         reporter.report(evaluator.site().diagnostic(undefined.code(), undefined.getMessage()));
       } catch (Refusal refusal) {
@@ -132,52 +141,60 @@ final class Inliner {
     }
   }
 
-  private void statement(Statement statement, Evaluator evaluator) {
-    budget.spend(1, evaluator.site());
-    if (statement instanceof Statement.Assign assign) {
-      Expr value = evaluator.expr(assign.value());
-      new ParallelAssignment(evaluator, constants, out, assign.renaming())
-          .add(assign.target(), value)
-          .emit();
-    } else if (statement instanceof Statement.Operation operation) {
-      new Operations(evaluator, constants, out).expand(operation, optimise);
-    } else if (statement instanceof Statement.Call call) {
-      call(call, evaluator);
-    } else if (statement instanceof Statement.For loop) {
-      unroll(loop, evaluator);
-    } else if (statement instanceof Statement.If branch) {
-      branch(branch, evaluator);
-    } else if (statement instanceof Statement.While loop) {
-      loop(loop, evaluator);
-    } else if (statement instanceof Statement.Labelled labelled) {
-      labelled(labelled, evaluator);
-    } else if (statement instanceof Statement.Exit exit) {
-      Landing landing = landings.get(exit.label());
-      leave(evaluator, landing.arrivals());
-      out.add(new Statement.Exit(landing.label(), evaluator.site()));
-    } else if (statement instanceof Statement.Reset reset) {
-      new Operations(evaluator, constants, out).reset(reset.target());
-    } else if (statement instanceof Statement.StaticCheck check) {
-      StaticChecks.settle(check, evaluator, subjects, reporter);
-    } else if (!(statement instanceof Statement.Assert)) {
-      throw new IllegalStateException("not lowered: " + statement.site().span());
-    }
-  }
+/** Expands one statement. */
+private final class Cases implements Statement.LoweredVisitor<Void> {
+private final Evaluator evaluator;
 
-  private void call(Statement.Call call, Evaluator caller) {
+Cases(Evaluator evaluator) {
+this.evaluator = evaluator;
+}
+
+@Override
+public Void visitAssign(Statement.Assign assign) {
+Expr value = evaluator.expr(assign.value());
+new ParallelAssignment(evaluator, constants, out, assign.renaming()).add(assign.target(), value).emit();
+return null;
+}
+
+@Override
+public Void visitOperation(Statement.Operation operation) {
+new Operations(evaluator, constants, out).expand(operation, optimise);
+return null;
+}
+
+@Override
+public Void visitReset(Statement.Reset reset) {
+new Operations(evaluator, constants, out).reset(reset.target());
+return null;
+}
+
+/** Only the interpreter and the safety check evaluate an assertion. */
+@Override
+public Void visitAssert(Statement.Assert assertion) {
+return null;
+}
+
+@Override
+public Void visitStaticCheck(Statement.StaticCheck check) {
+StaticChecks.settle(check, evaluator, subjects, reporter);
+return null;
+}
+
+@Override
+public Void visitCall(Statement.Call call) {
     Function callee = functions.get(call.callee());
-    List<Expr> arguments = caller.exprs(call.inputs());
+    List<Expr> arguments = evaluator.exprs(call.inputs());
     if (callee.kind() == Function.Kind.LOCAL && !call.site().has(KnownAnnotation.INLINE)) {
       called.add(callee.name());
-      out.add(Signatures.call(call, callee, arguments, caller, out));
-      return;
+      out.add(Signatures.call(call, callee, arguments, evaluator, out));
+      return null;
     }
-    budget.spend(Budget.STEPS_PER_CALL, caller.site());
-    Site site = caller.site().withAnnotations(Annotations.NONE);
+    budget.spend(Budget.STEPS_PER_CALL, evaluator.site());
+    Site site = evaluator.site().withAnnotations(Annotations.NONE);
     Activation activation = new Activation(Optional.of(site), out, budget);
     Evaluator inside = evaluator(activation, site);
     Set<Variable> written =
-        writtenIn.computeIfAbsent(callee, key -> Statement.written(callee.body()));
+        writtenIn.computeIfAbsent(callee, key -> Effects.within(callee.body()).writes());
     ParallelAssignment in = new ParallelAssignment(inside, constants, out, true);
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
@@ -192,7 +209,7 @@ final class Inliner {
     in.emit();
     block(callee.body(), activation);
     ParallelAssignment back =
-        new ParallelAssignment(evaluator(caller.activation(), site), constants, out, true);
+        new ParallelAssignment(evaluator(evaluator.activation(), site), constants, out, true);
     for (int index = 0; index < callee.results().size(); index++) {
       Function.Result result = callee.results().get(index);
       back.add(
@@ -200,51 +217,33 @@ final class Inliner {
           ParallelAssignment.converted(inside.expr(result.value()), result.type()));
     }
     back.emit();
-  }
+return null;
+}
 
-  private void unroll(Statement.For loop, Evaluator evaluator) {
-    BigInteger start = end(loop.start(), evaluator);
-    BigInteger bound = end(loop.bound(), evaluator);
-    BigInteger step = loop.down() ? BigInteger.ONE.negate() : BigInteger.ONE;
-    long turns =
-        bound
-            .subtract(start)
-            .multiply(step)
-            .max(BigInteger.ZERO)
-            .min(BigInteger.valueOf(Budget.STEPS))
-            .longValue();
-    budget.spend(turns * Budget.STEPS_PER_ITERATION, evaluator.site());
-    Variable counter =
-        evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
-    BigInteger value = start;
-    for (long turn = 0; reachable && turn < turns; turn++) {
-      evaluator.activation().bind(counter, new Expr.Constant(value, Type.INT));
-      block(loop.body(), evaluator.activation());
-      value = value.add(step);
-    }
-  }
+@Override
+public Void visitFor(Statement.For loop) {
+IterationSpace space = loop.space().withEnds(end -> end.with(known(end.value(), evaluator)));
+long count = space.constantCount().orElseThrow().min(BigInteger.valueOf(Budget.STEPS)).longValue();
+budget.spend(count * Budget.STEPS_PER_ITERATION, evaluator.site());
+Variable counter = evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
+Expr position = space.start();
+for (long iteration = 0; reachable && iteration < count; iteration++) {
+evaluator.activation().bind(counter, position);
+block(loop.body(), evaluator.activation());
+position = space.advanced(position, space.step());
+}
+return null;
+}
 
-  private static BigInteger end(Expr source, Evaluator evaluator) {
-    if (evaluator.settled(source) instanceof Expr.Constant known) {
-      return known.value();
-    }
-    throw new Refusal(
-        evaluator
-            .site()
-            .diagnostic(
-                Code.CANNOT_UNROLL,
-                "this loop is unrolled, so its start and its bound must be known at compile time")
-            .cure("for a run-time loop, count in a `reg` word and leave out `#inline`"));
-  }
-
-  private void branch(Statement.If branch, Evaluator evaluator) {
+@Override
+public Void visitIf(Statement.If branch) {
     Activation activation = evaluator.activation();
     boolean inline = branch.site().has(KnownAnnotation.INLINE);
     Expr condition =
         inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
     if (condition instanceof Expr.Truth known) {
       block(known.value() ? branch.then() : branch.otherwise(), activation);
-      return;
+      return null;
     }
     if (inline) {
       String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
@@ -259,32 +258,64 @@ final class Inliner {
     leave(evaluator, arrivals);
     arrive(activation, arrivals);
     out.add(new Statement.If(condition, then, otherwise, evaluator.site()));
-  }
+return null;
+}
 
-  private void loop(Statement.While loop, Evaluator evaluator) {
+@Override
+public Void visitWhile(Statement.While loop) {
     Activation activation = evaluator.activation();
     activation.forget(
-        writtenIn.computeIfAbsent(loop, key -> Statement.written(List.of(loop))), evaluator.site());
+        writtenIn.computeIfAbsent(loop, key -> Effects.within(loop).writes()), evaluator.site());
     List<Statement> before = nested(loop.before(), activation);
     Expr condition = reachable ? evaluator.expr(loop.condition()) : new Expr.Truth(false);
     if (condition instanceof Expr.Truth known && !known.value()) {
       out.block().addAll(before);
-      return;
+      return null;
     }
     Map<Variable, Expr> atTest = activation.knowledge(evaluator.site());
     List<Statement> body = nested(loop.body(), activation);
     arrive(activation, List.of(atTest));
     out.add(new Statement.While(before, condition, body, loop.counter(), evaluator.site()));
-  }
+return null;
+}
 
-  private void labelled(Statement.Labelled block, Evaluator evaluator) {
+@Override
+public Void visitLabelled(Statement.Labelled block) {
     Landing landing = new Landing(new Statement.Label(), new ArrayList<>());
     landings.put(block.label(), landing);
     List<Statement> body = nested(block.body(), evaluator.activation());
     leave(evaluator, landing.arrivals());
     arrive(evaluator.activation(), landing.arrivals());
     out.add(new Statement.Labelled(landing.label(), body, evaluator.site()));
+return null;
+}
+
+@Override
+public Void visitExit(Statement.Exit exit) {
+Landing landing = landings.get(exit.label());
+leave(evaluator, landing.arrivals());
+out.add(new Statement.Exit(landing.label(), evaluator.site()));
+return null;
+}
+}
+
+
+
+  private static Expr known(Expr source, Evaluator evaluator) {
+    if (evaluator.settled(source) instanceof Expr.Constant known) {
+      return known;
+}
+throw new Refusal(
+        evaluator
+            .site()
+            .diagnostic(
+                Code.CANNOT_UNROLL,
+                "this loop is unrolled, so its start and its bound must be known at compile time")
+            .cure("for a run-time loop, count in a `reg` word and leave out `#inline`"));
   }
+
+
+
 
   private List<Statement> nested(List<Statement> block, Activation activation) {
     return out.nested(() -> block(block, activation));

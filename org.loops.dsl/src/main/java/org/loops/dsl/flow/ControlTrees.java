@@ -1,5 +1,7 @@
 package org.loops.dsl.flow;
 
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.BitBuild;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +30,7 @@ import org.loops.dsl.ir.Statement.Label;
  * The paths through each kind of statement. No value is looked at, so both sides of any test can be
  * taken, and any loop can run any number of times, unrolled or not.
  */
-final class ControlTrees {
+final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
   private static final ControlTree NOTHING = new Sequence(List.of());
 
   private final Statement statement;
@@ -53,40 +55,47 @@ final class ControlTrees {
   static ControlTree of(Statement statement, boolean shortCircuits) {
     return sequence(
         new Event(new FlowEvent.Before(statement)),
-        new ControlTrees(statement, shortCircuits).paths(),
+        statement.accept(new ControlTrees(statement, shortCircuits)),
         new Event(new FlowEvent.After(statement)));
   }
 
-  private ControlTree paths() {
-    if (statement instanceof Statement.If branch) {
-      return branch(
-          branch.condition(), new Statements(branch.then()), new Statements(branch.otherwise()));
-    }
-    if (statement instanceof Statement.While loop) {
-      return whileLoop(loop);
-    }
-    if (statement instanceof Statement.Labelled block) {
-      return new Scope(block, block.label(), new Statements(block.body()));
-    }
-    if (statement instanceof Statement.Exit exit) {
-      return new Jump(exit.label());
-    }
-    if (statement instanceof Statement.For
-        || statement instanceof CountedLoop
-        || statement instanceof ForEach) {
-      return sequence(reads(statement.inputs()), forLoop(statement, Optional.empty(), NOTHING));
-    }
-    if (statement instanceof BitMatch match) {
-      return match(match);
-    }
-    if (statement instanceof Statement.Assign assign
-        && assign.value() instanceof Expr.Conditional choice) {
-      return sequence(evaluation(choice.condition()), new Effect(assign));
-    }
-    throw new IllegalStateException(statement.site().span() + ": no paths are known through this");
-  }
+  @Override
+public ControlTree visitSimple(Statement simple) {
+return new Effect(simple);
+}
 
-  private ControlTree whileLoop(Statement.While loop) {
+@Override
+public ControlTree visitBitBuild(BitBuild build) {
+return new Effect(build);
+}
+
+@Override
+public ControlTree visitAssign(Statement.Assign assign) {
+return sequence(evaluation(((Expr.Conditional) assign.value()).condition()), new Effect(assign));
+}
+
+@Override
+public ControlTree visitIf(Statement.If branch) {
+return branch(branch.condition(), new Statements(branch.then()), new Statements(branch.otherwise()));
+}
+
+@Override
+public ControlTree visitLabelled(Statement.Labelled block) {
+return new Scope(block, block.label(), new Statements(block.body()));
+}
+
+@Override
+public ControlTree visitExit(Statement.Exit exit) {
+return new Jump(exit.label());
+}
+
+@Override
+public ControlTree visitForLoop(ForLoop loop) {
+return sequence(reads(loop.inputs()), forLoop(loop, Optional.empty(), NOTHING));
+}
+
+@Override
+public ControlTree visitWhile(Statement.While loop) {
     Expr condition = loop.condition();
     ControlTree before = new Statements(loop.before());
     ControlTree body = new Statements(loop.body());
@@ -100,16 +109,16 @@ final class ControlTrees {
     return new Scope(loop, done, sequence(new Loop(loop, head, body), new DeadEnd()));
   }
 
-  /** From after the reads of its head. The test, which may jump out, ends each iteration. */
+  /** A loop whose head has been read. Each iteration ends with the test, which may jump out. */
   private static ControlTree forLoop(
-      Statement loop, Optional<Quantified> quantified, ControlTree test) {
+      ForLoop loop, Optional<Quantified> quantified, ControlTree test) {
     List<ControlTree> iteration = new ArrayList<>();
-    if (loop instanceof ForEach each && !(each.domain() instanceof Domain.Range)) {
-      // An element is read only when its turn comes.
-      each.inputs().forEach(input -> iteration.add(new Event(new FlowEvent.Read(loop, input))));
-    }
+    // An element is read only when its iteration begins.
+for (Expr input : loop.space().sequence().map(Domain::operands).orElse(List.of())) {
+iteration.add(new Event(new FlowEvent.Read(loop, input)));
+}
     iteration.add(new Event(new FlowEvent.Iteration(loop)));
-    iteration.add(new Statements(loop.blocks().get(0)));
+    iteration.add(new Statements(loop.body()));
     iteration.add(test);
     return sequence(
         new Event(new FlowEvent.LoopStart(loop, quantified)),
@@ -117,7 +126,8 @@ final class ControlTrees {
         new Event(new FlowEvent.LoopEnd(loop)));
   }
 
-  private ControlTree match(BitMatch match) {
+  @Override
+public ControlTree visitBitMatch(BitMatch match) {
     BitMatch.Branches sides = match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
     return sequence(
         reads(match.inputs()),

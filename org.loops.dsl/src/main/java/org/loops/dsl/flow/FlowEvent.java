@@ -1,5 +1,6 @@
 package org.loops.dsl.flow;
 
+import org.loops.dsl.ir.ForLoop;
 import java.util.Optional;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
@@ -21,13 +22,13 @@ public sealed interface FlowEvent {
   record Branch(Statement statement, Expr condition, boolean holds) implements FlowEvent {}
 
   /** A {@code for} of any kind has read its head, and has yet to run its body. */
-  record LoopStart(Statement loop, Optional<Quantified> quantified) implements FlowEvent {}
+  record LoopStart(ForLoop loop, Optional<Quantified> quantified) implements FlowEvent {}
 
   /** A {@code for} sets its targets for one more run of its body. */
-  record Iteration(Statement loop) implements FlowEvent {}
+  record Iteration(ForLoop loop) implements FlowEvent {}
 
   /** A {@code for} has no value left for its counter or element. */
-  record LoopEnd(Statement loop) implements FlowEvent {}
+  record LoopEnd(ForLoop loop) implements FlowEvent {}
 
   /** A quantified loop has its answer, and has left its element with a value or without. */
   record Answer(Quantified loop, boolean holds, Decision decision) implements FlowEvent {}

@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import java.util.Optional;
 import java.util.List;
 import org.loops.dsl.ir.IterationSpace.End;
 
@@ -21,6 +22,9 @@ public sealed interface Domain {
 
     /** The element at a position, which is an {@code int}. */
     Expr at(Expr position);
+
+/** The same elements, if they lie one after another. Otherwise their count is a constant. */
+Optional<Words> contiguous();
 
     @Override
     default End low(Type element) {
@@ -55,7 +59,12 @@ public sealed interface Domain {
       return new Cells(rewriter.expr(array));
     }
 
-    /** The same cells, with a constant count. */
+    @Override
+public Optional<Words> contiguous() {
+return Optional.of(asWords());
+}
+
+/** The same cells, with a constant count. */
     public Words asWords() {
       Place.Named whole = (Place.Named) array;
       Type.Array type = (Type.Array) whole.type();
@@ -76,6 +85,11 @@ public sealed interface Domain {
    * @param count a word of up to 64 bits, or an {@code int} that inlining makes a constant
    */
   record Words(Place first, Expr count) implements Sequence {
+@Override
+public Optional<Words> contiguous() {
+return Optional.of(this);
+}
+
     @Override
     public List<Expr> operands() {
       return List.of(first, count);
@@ -99,8 +113,8 @@ public sealed interface Domain {
             cell.variable(), index, cell.cell(), cell.scaled(), cell.aligned(), cell.span());
       }
       Place.Memory word = (Place.Memory) first;
-      Expr address =
-          Expr.Binary.of(BinaryOp.ADD, word.address(), Values.asAddress(bytes), Type.Word.U64);
+      Expr offset = Values.asAddress(bytes);
+Expr address = Expr.Binary.of(BinaryOp.ADD, word.address(), offset, offset.type());
       return new Place.Memory(address, word.type(), word.aligned(), word.span());
     }
   }
@@ -130,6 +144,11 @@ public sealed interface Domain {
 
   /** {@code (e1, e2, ...)}. */
   record Listed(List<Expr> operands) implements Sequence {
+@Override
+public Optional<Words> contiguous() {
+return Optional.empty();
+}
+
     @Override
     public Expr count() {
       return Expr.integer(operands.size());

@@ -18,7 +18,9 @@ public sealed interface ForLoop extends Statement permits Statement.For, Counted
 
   List<Statement> body();
 
-  ForLoop withBody(List<Statement> newBody);
+  default ForLoop withBody(List<Statement> newBody) {
+return (ForLoop) withBlocks(body -> newBody);
+}
 
   @Override
   default List<List<Statement>> blocks() {

@@ -30,10 +30,9 @@ import java.util.function.UnaryOperator;
  * @param element the counter, or the variable that takes each element
  * @param index counts from 0 at the low end, whichever way the position moves
  * @param slot the named slot of a spill clause, which takes the position
- * @param step a positive {@code int}. It is 1 unless the loop {@code stepsPast}
+ * @param step a positive {@code int}. Only a counted loop has another than 1
  * @param sequence where the elements come from, unless they are the positions themselves
- * @param stepsPast whether the element goes on to its {@link #finalValue} when the loop runs out.
- *     Otherwise it keeps the value of the last iteration
+ * @param counted whether a counter goes from a start to a bound, with no index and no sequence. Any other loop includes its low end
  */
 public record IterationSpace(
     Place.Var element,
@@ -44,7 +43,7 @@ public record IterationSpace(
     Expr step,
     boolean down,
     Optional<Domain.Sequence> sequence,
-    boolean stepsPast) {
+    boolean counted) {
 
   /**
    * A limit of the positions.
@@ -90,10 +89,15 @@ public record IterationSpace(
         step,
         down,
         Optional.empty(),
-        counter.type() instanceof Type.Word);
+        true);
   }
 
-  /** The end at which the loop begins. */
+  /** Whether the element goes on to its {@link #finalValue}, rather than keep its last value. */
+public boolean stepsPast() {
+return counted && element.type() instanceof Type.Word;
+}
+
+/** The end at which the loop begins. */
   public End from() {
     return down ? high : low;
   }
@@ -104,14 +108,16 @@ public record IterationSpace(
 
   /** The same space between other ends, such as variables that hold the values of these. */
   public IterationSpace withEnds(UnaryOperator<End> change) {
-    End newFrom = change.apply(from());
-    End newTo = change.apply(to());
-    return with(down ? newTo : newFrom, down ? newFrom : newTo, step);
-  }
+    return with(change.apply(from()), change.apply(to()), step);
+}
 
-  public IterationSpace with(End newLow, End newHigh, Expr newStep) {
-    return new IterationSpace(
-        element, index, slot, newLow, newHigh, newStep, down, sequence, stepsPast);
+/** The same space with other values for {@link #from}, {@link #to} and the step. */
+public IterationSpace between(Expr newFrom, Expr newTo, Expr newStep) {
+return with(from().with(newFrom), to().with(newTo), newStep);
+}
+
+  private IterationSpace with(End from, End to, Expr newStep) {
+return new IterationSpace(element, index, slot, down ? to : from, down ? from : to, newStep, down, sequence, counted);
   }
 
   /** The position of the first iteration, if there is one. */
@@ -168,7 +174,7 @@ public record IterationSpace(
     return Values.choice(isShortOf(start(), bound()), past, start());
   }
 
-  /** Where it {@code stepsPast}: {@link #firstPast}, or the bound if that does not fit the word. */
+  /** Where it {@link #stepsPast}: {@link #firstPast}, or the bound if that does not fit the word. */
   public Expr finalValue() {
     Expr past = firstPast();
     return step.equals(ONE) ? past : Values.choice(isShortOf(limit(), past), bound(), past);

@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import java.util.function.UnaryOperator;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,7 +9,22 @@ import java.util.List;
  * {@code map} to go on into the children.
  */
 public interface Rewriter {
-  /** Every mention of a variable, read or written. */
+  /** Changes only the blocks of the statement that it maps. */
+static Rewriter ofBlocks(UnaryOperator<List<Statement>> change) {
+return new Rewriter() {
+@Override
+public Expr expr(Expr expr) {
+return expr;
+}
+
+@Override
+public List<Statement> block(List<Statement> block) {
+return change.apply(block);
+}
+};
+}
+
+/** Every mention of a variable, read or written. */
   default Variable variable(Variable variable) {
     return variable;
   }

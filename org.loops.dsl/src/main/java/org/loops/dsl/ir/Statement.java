@@ -56,25 +56,10 @@ public sealed interface Statement
   /** This node over rewritten children. */
   Statement map(Rewriter rewriter);
 
-  /** This node with its own blocks changed and all else as it is. Not for a match. */
-  default Statement withBlocks(UnaryOperator<List<Statement>> change) {
-    if (this instanceof If branch) {
-      return new If(
-          branch.condition(),
-          change.apply(branch.then()),
-          change.apply(branch.otherwise()),
-          site());
-    }
-    if (this instanceof While loop) {
-      return loop.with(change.apply(loop.before()), loop.condition(), change.apply(loop.body()));
-    }
-    if (this instanceof ForLoop loop) {
-      return loop.withBody(change.apply(loop.body()));
-    }
-    return this instanceof Labelled block
-        ? new Labelled(block.label(), change.apply(block.body()), site())
-        : this;
-  }
+  /** This node with its own blocks changed, and all else as it is. */
+default Statement withBlocks(UnaryOperator<List<Statement>> change) {
+return blocks().isEmpty() ? this : map(Rewriter.ofBlocks(change));
+}
 
   /** The outermost quantified loops of this statement's own condition. */
   default List<Quantified> quantifiedLoops() {
@@ -238,7 +223,39 @@ public sealed interface Statement
     }
   }
 
-  /** For a pass after lowering, which leaves no {@link Extension}. */
+  /** For a pass that cares only for the paths through a statement, or for what is nested in it. */
+interface ControlVisitor<R> extends TypedVisitor<R> {
+/** A statement of plain Jasmin that holds no block and no quantified loop, and does not jump. */
+R visitSimple(Statement statement);
+
+@Override
+default R visitOperation(Operation operation) {
+return visitSimple(operation);
+}
+
+@Override
+default R visitCall(Call call) {
+return visitSimple(call);
+}
+
+@Override
+default R visitReset(Reset reset) {
+return visitSimple(reset);
+}
+
+@Override
+default R visitAssert(Assert assertion) {
+return visitSimple(assertion);
+}
+
+@Override
+default R visitStaticCheck(StaticCheck check) {
+return visitSimple(check);
+}
+
+}
+
+/** For a pass after lowering, which leaves no {@link Extension}. */
   interface LoweredVisitor<R> extends Visitor<R> {
     @Override
     default R visitCountedLoop(CountedLoop loop) {
@@ -487,10 +504,7 @@ public sealed interface Statement
       return Optional.empty();
     }
 
-    @Override
-    public For withBody(List<Statement> newBody) {
-      return new For(counter, start, bound, down, newBody, site);
-    }
+    
 
     @Override
     public List<Expr> inputs() {

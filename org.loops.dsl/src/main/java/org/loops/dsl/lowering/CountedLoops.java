@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering;
 
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
@@ -31,29 +33,27 @@ import org.loops.dsl.ir.Values;
  * with a guard where {@code x} could wrap. An unrolled one becomes Jasmin's own {@code for}.
  */
 final class CountedLoops {
-  private final CountedLoop loop;
-  private final Place.Var counter;
-  private final Expr step;
-  private final BinaryOp forwards;
-  private final BinaryOp before;
+  private final ForLoop loop;
+private final IterationSpace space;
+private final Place.Var counter;
+private final Expr step;
 
-  private CountedLoops(CountedLoop loop) {
-    this.loop = loop;
-    this.counter = loop.counter();
-    this.step = Values.folded(loop.step());
-    this.forwards = loop.down() ? BinaryOp.SUBTRACT : BinaryOp.ADD;
-    this.before = loop.down() ? BinaryOp.GREATER : BinaryOp.LESS;
-  }
+private CountedLoops(ForLoop loop) {
+this.loop = loop;
+this.space = loop.space();
+this.counter = space.element();
+this.step = Values.folded(space.step());
+}
 
-  static void lower(CountedLoop loop, LoweredBlock out) {
-    CountedLoops lowering = new CountedLoops(loop);
-    lowering.checkStep(out);
-    if (loop.counter().type() instanceof Type.Word type && !loop.isUnrolled()) {
-      lowering.rolled(type, out);
-    } else {
-      lowering.unrolled(out);
-    }
-  }
+static void lower(ForLoop loop, LoweredBlock out) {
+CountedLoops lowering = new CountedLoops(loop);
+lowering.checkStep(out);
+if (loop.isUnrolled()) {
+lowering.unrolled(out);
+} else {
+lowering.rolled(out);
+}
+}
 
   private void checkStep(LoweredBlock out) {
     Diagnostic notPositive =
@@ -72,16 +72,18 @@ final class CountedLoops {
     }
   }
 
-  private void rolled(Type.Word type, LoweredBlock out) {
-    Expr start = LoopParts.end("start", loop.start(), counter, out);
-    Expr written = LoopParts.end("bound", loop.bound(), counter, out);
-    Expr mayWrap = mayWrap(start, written, type);
-    Expr bound = LoopParts.comparable(written, counter, out);
+  private void rolled(LoweredBlock out) {
+Expr start = LoopEnds.checked(space.from(), counter, out);
+Expr written = LoopEnds.checked(space.to(), counter, out);
+Expr mayWrap = mayWrap(start, written);
+BinaryOp forwards = space.down() ? BinaryOp.SUBTRACT : BinaryOp.ADD;
+BinaryOp before = space.down() ? BinaryOp.GREATER : BinaryOp.LESS;
+    Expr bound = LoopEnds.comparable(written, counter, out);
     out.assign(counter, start);
     List<Statement> body =
         out.block(
             inner -> {
-              LoopParts.spilling(loop.spill(), counter, inner, rest -> rest.lower(loop.body()));
+              SpillClauses.around(loop.spill(), counter, inner, rest -> rest.lower(loop.body()));
               inner.choose(
                   mayWrap,
                   guarded ->
@@ -92,28 +94,27 @@ final class CountedLoops {
     out.loop(counter, List.of(), Expr.Binary.of(before, counter, bound, counter.type()), body);
   }
 
-  /** A compile-time condition. The worst case is a counter just one short of the bound. */
-  private Expr mayWrap(Expr start, Expr bound, Type.Word type) {
-    Expr next;
-    if (start instanceof Expr.Constant
-        && bound instanceof Expr.Constant
-        && step instanceof Expr.Constant) {
-      next = firstPast(asInt(start), asInt(bound), step);
-    } else {
-      Expr farthest =
-          Values.isStatic(bound)
-              ? asInt(bound)
-              : integer(loop.down() ? type.min() : highest(bound, type));
-      if (farthest.equals(limit(type))) {
-        return apply(BinaryOp.GREATER, step, ONE);
-      }
-      next = advanced(farthest, minus(step, ONE));
-    }
-    return step.equals(ONE) ? new Expr.Truth(false) : apply(before, limit(type), next);
-  }
+  /**
+ * Whether the last step may leave the counter's type, as a compile-time condition. Unless all is
+ * constant, that step is taken to start just one short of the farthest bound.
+ */
+private Expr mayWrap(Expr start, Expr bound) {
+Expr next;
+if (start instanceof Expr.Constant && bound instanceof Expr.Constant && step instanceof Expr.Constant) {
+next = space.between(start, bound, step).firstPast();
+} else {
+Expr farthest = Values.isStatic(bound) ? asInt(bound) : space.down() ? space.limit() : integer(highest(bound));
+if (farthest.equals(space.limit())) {
+return apply(BinaryOp.GREATER, step, ONE);
+}
+next = space.advanced(farthest, minus(step, ONE));
+}
+return step.equals(ONE) ? new Expr.Truth(false) : space.isShortOf(space.limit(), next);
+}
 
   /** The most that an unsigned run-time bound can be, going by its outermost operator. */
-  private static BigInteger highest(Expr bound, Type.Word type) {
+  private BigInteger highest(Expr bound) {
+Type.Word type = (Type.Word) counter.type();
     if (bound instanceof Expr.Convert convert
         && !convert.signed()
         && convert.operand().type() instanceof Type.Word narrow
@@ -129,9 +130,7 @@ final class CountedLoops {
     return type.max();
   }
 
-  private Expr limit(Type.Word type) {
-    return integer(loop.down() ? type.min() : type.max());
-  }
+  
 
   /** Steps the counter, and gives the flag that says whether it wrapped. */
   private Expr advanceWithOverflow(LoweredBlock out) {
@@ -161,7 +160,7 @@ final class CountedLoops {
   private void advance(Place.Var bits, Expr stride, Place.Var wrapped, LoweredBlock out) {
     Type.Word type = (Type.Word) counter.type();
     if (type.isSigned()) {
-      Instruction add = out.instruction((loop.down() ? "SUB_" : "ADD_") + type.bits());
+      Instruction add = out.instruction((space.down() ? "SUB_" : "ADD_") + type.bits());
       List<Place> targets = new ArrayList<>();
       for (Port port : add.outputs()) {
         if (port instanceof Port.InFlag result) {
@@ -178,7 +177,7 @@ final class CountedLoops {
               targets, new Operator.Intrinsic(add), List.of(bits, stride), out.site()));
     } else {
       Operator.Kind kind =
-          loop.down() ? Operator.Kind.SUBTRACT_WITH_BORROW : Operator.Kind.ADD_WITH_CARRY;
+          space.down() ? Operator.Kind.SUBTRACT_WITH_BORROW : Operator.Kind.ADD_WITH_CARRY;
       out.add(
           new Statement.Operation(
               List.of(wrapped, bits),
@@ -189,61 +188,34 @@ final class CountedLoops {
   }
 
   private void unrolled(LoweredBlock out) {
-    Expr start =
-        LoopParts.fixed(
-            "start", LoopParts.unrolledEnd("start", loop.start(), counter, out), counter, out);
-    Expr bound = LoopParts.unrolledEnd("bound", loop.bound(), counter, out);
-    Expr stride = LoopParts.fixed("step", step, counter, out);
-    Unrolling unrolling = new Unrolling(out);
-    Place.Var value = unrolling.constantFor(counter);
+    Expr start = LoopEnds.fixed("start", LoopEnds.known(space.from(), counter, out), counter, out);
+Expr bound = LoopEnds.known(space.to(), counter, out);
+IterationSpace known = space.between(start, bound, LoopEnds.fixed("step", step, counter, out));
+    UnrolledCounters counters = new UnrolledCounters(out);
+    Place.Var value = counters.constantFor(counter);
     if (!value.equals(counter) && !Statement.exits(loop.body()).isEmpty()) {
       // Jasmin's tools cannot see that each way out of the loop sets the counter.
       out.assign(counter, Values.as(counter.type(), start));
     }
-    if (stride.equals(ONE)) {
-      out.unrolled(value, start, bound, loop.down(), copy -> body(unrolling, copy));
+    if (step.equals(ONE)) {
+      out.unrolled(value, start, bound, space.down(), copy -> body(counters, copy));
     } else {
-      Place.Var turn = out.inlineInt(counter.variable().name() + "_turn");
-      out.unrolled(
-          turn,
-          ZERO,
-          turns(start, bound, stride),
-          false,
-          copy -> {
-            copy.assign(value, advanced(start, times(turn, stride)));
-            body(unrolling, copy);
-          });
-    }
-    if (counter.type() instanceof Type.Word type) {
-      Expr past = firstPast(start, bound, stride);
-      Expr last =
-          stride.equals(ONE) ? past : Values.choice(apply(before, limit(type), past), bound, past);
-      out.assign(counter, Values.as(type, last));
-    }
+      Place.Var iteration = out.inlineInt(counter.variable().name() + "_turn");
+out.unrolled(iteration, ZERO, known.count(), false, copy -> {
+copy.assign(value, known.position(iteration));
+body(counters, copy);
+});
+}
+if (space.stepsPast()) {
+out.assign(counter, Values.as(counter.type(), known.finalValue()));
+}
   }
 
-  private void body(Unrolling unrolling, LoweredBlock copy) {
-    List<Statement> body = unrolling.block(loop.body());
-    unrolling.assignWhereStillRead(copy);
-    copy.onExit(turn -> turn.lower(body), unrolling::assignAll);
+  private void body(UnrolledCounters counters, LoweredBlock copy) {
+    List<Statement> body = counters.block(loop.body());
+    counters.assignWhereStillRead(copy);
+    copy.onExit(inner -> inner.lower(body), counters::assignAll);
   }
 
-  /** How often the body runs, or a number below 1 if it never does. */
-  private Expr turns(Expr start, Expr bound, Expr stride) {
-    Expr distance = loop.down() ? minus(start, bound) : minus(bound, start);
-    return stride.equals(ONE)
-        ? distance
-        : apply(BinaryOp.DIVIDE, plus(distance, minus(stride, ONE)), stride);
-  }
-
-  /** The first value that fails the test, as an unbounded integer. */
-  private Expr firstPast(Expr start, Expr bound, Expr stride) {
-    Expr past =
-        stride.equals(ONE) ? bound : advanced(start, times(turns(start, bound, stride), stride));
-    return Values.choice(apply(before, start, bound), past, start);
-  }
-
-  private Expr advanced(Expr from, Expr distance) {
-    return loop.down() ? minus(from, distance) : plus(from, distance);
-  }
+  
 }

@@ -1,5 +1,10 @@
 package org.loops.dsl.lowering;
 
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
@@ -23,7 +28,7 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Visits the elements of a domain, for a for-each or a quantified loop. An unrolled loop becomes
- * Jasmin's own {@code for} over the positions, and any other a {@link Walk}.
+ * Jasmin's own {@code for} over the positions, and any other a {@link BottomTestedLoop}.
  */
 final class ForEachLoops {
   /** Adds what is done for one element, after applying {@code copy} to the programmer's code. */
@@ -31,41 +36,40 @@ final class ForEachLoops {
     void add(Rewriter copy, LoweredBlock out);
   }
 
-  private final ForEach loop;
+  private final ForLoop loop;
+private final IterationSpace space;
   private final Place.Var element;
   private final boolean keepsLast;
   private final Visit visit;
 
-  private ForEachLoops(ForEach loop, boolean keepsLast, Visit visit) {
+  private ForEachLoops(ForLoop loop, boolean keepsLast, Visit visit) {
     this.loop = loop;
-    this.element = loop.element();
+    this.space = loop.space();
+this.element = space.element();
     this.keepsLast = keepsLast;
     this.visit = visit;
   }
 
-  static void lower(ForEach loop, LoweredBlock out) {
+  static void lower(ForLoop loop, LoweredBlock out) {
     new ForEachLoops(loop, true, (copy, inner) -> inner.lower(copy.block(loop.body()))).lower(out);
   }
 
   /** For a quantified loop, whose element and index have no value once it runs out. */
-  static void search(ForEach loop, LoweredBlock out, Visit visit) {
+  static void search(ForLoop loop, LoweredBlock out, Visit visit) {
     new ForEachLoops(loop, false, visit).lower(out);
   }
 
   private void lower(LoweredBlock out) {
-    if (loop.domain() instanceof Domain.Range range) {
-      if (loop.isUnrolled()) {
-        unrolledRange(range, out);
-      } else {
-        RangeWalks.lower(loop, range, keepsLast, this::rolledBody, out);
-      }
-    } else if (loop.domain() instanceof Domain.Cells cells) {
-      words(cells.asWords(), out);
-    } else if (loop.domain() instanceof Domain.Words words) {
-      words(words, out);
-    } else {
-      list(loop.domain().operands(), out);
-    }
+    Optional<Domain.Words> words = space.sequence().flatMap(Domain.Sequence::contiguous);
+if (words.isPresent()) {
+words(words.get(), out);
+} else if (space.sequence().isPresent()) {
+list(out);
+} else if (loop.isUnrolled()) {
+unrolledRange(out);
+} else {
+RangeLoops.lower(loop, keepsLast, this::rolledBody, out);
+}
   }
 
   private void rolledBody(LoweredBlock out) {
@@ -76,24 +80,24 @@ final class ForEachLoops {
     Expr count = Values.asInt(words.count());
     if (loop.isUnrolled()) {
       String cure = "a run-time loop has no `#inline`, no `inline int` and no register array";
-      LoopParts.requireKnown("length", count, cure, out);
+      LoopEnds.requireKnown("length", count, cure, out);
     }
     if (loop.isUnrolled() || Values.isStatic(count)) {
       if (words.first() instanceof Place.Element cell && Values.isStatic(cell.index())) {
         requireInBounds(cell, count, out);
       }
-      LoopParts.requireIndexHolds(loop, minus(count, ONE), out);
+      LoopEnds.requireIndexHolds(space, count, out);
     }
     if (!loop.isUnrolled()) {
-      CellWalks.lower(loop, words, keepsLast, this::rolledBody, out);
+      CellLoops.lower(loop, words, keepsLast, this::rolledBody, out);
       return;
     }
     unrolled(
-        new Unrolling(out),
+        new UnrolledCounters(out),
         count,
         out,
-        (turn, copy) -> {
-          Expr cell = words.at(turn);
+        (index, copy) -> {
+          Expr cell = words.at(index);
           copy.assign(element, element.type() instanceof Type.Int ? as(Type.INT, cell) : cell);
         });
   }
@@ -116,69 +120,66 @@ final class ForEachLoops {
         Diagnostic.of(Code.OUT_OF_BOUNDS, first.span(), message.formatted(array, array.type())));
   }
 
-  private void unrolledRange(Domain.Range range, LoweredBlock out) {
-    Expr written = LoopParts.unrolledEnd("first value", range.low(), element, out);
-    Expr low = LoopParts.fixed("first", written, element, out);
-    Expr high =
-        LoopParts.unrolledEnd(
-            range.halfOpen() ? "bound" : "last value", range.high(), element, out);
-    Expr count = range.halfOpen() ? minus(high, low) : plus(minus(high, low), ONE);
-    LoopParts.requireIndexHolds(loop, minus(count, ONE), out);
-    Unrolling unrolling = new Unrolling(out);
-    Place.Var value = unrolling.constantFor(element);
-    unrolled(unrolling, count, out, (turn, copy) -> copy.assign(value, plus(low, turn)));
+  private void unrolledRange(LoweredBlock out) {
+Expr low = LoopEnds.fixed("first", LoopEnds.known(space.low(), element, out), element, out);
+Expr high = LoopEnds.known(space.high(), element, out);
+Expr count = space.withEnds(end -> end.with(end.equals(space.low()) ? low : high)).count();
+LoopEnds.requireIndexHolds(space, count, out);
+    UnrolledCounters counters = new UnrolledCounters(out);
+    Place.Var value = counters.constantFor(element);
+    unrolled(counters, count, out, (index, copy) -> copy.assign(value, plus(low, index)));
   }
 
   /** The body stands once, after a compile-time choice of the item, however long the list is. */
-  private void list(List<Expr> items, LoweredBlock out) {
-    LoopParts.requireIndexHolds(loop, Expr.integer(items.size() - 1L), out);
-    Unrolling unrolling = new Unrolling(out);
+  private void list(LoweredBlock out) {
+List<Expr> items = IntStream.range(0, space.constantCount().orElseThrow().intValueExact()).mapToObj(position -> space.elementAt(Expr.integer(position))).toList();
+LoopEnds.requireIndexHolds(space, space.count(), out);
+    UnrolledCounters counters = new UnrolledCounters(out);
     boolean constants = items.stream().allMatch(Values::isStatic);
-    Place.Var target = constants ? unrolling.constantFor(element) : element;
+    Place.Var target = constants ? counters.constantFor(element) : element;
     List<Expr> values =
         constants
             ? items.stream()
-                .map(item -> Values.asInt(LoopParts.end("element", item, element, out)))
+                .map(item -> Values.asInt(LoopEnds.checked("element", item, element, out)))
                 .toList()
             : items;
     unrolled(
-        unrolling,
-        Expr.integer(items.size()),
+        counters,
+        space.count(),
         out,
-        (turn, copy) -> pick(target, values, turn, 0, copy));
+        (index, copy) -> pick(target, values, index, 0, copy));
   }
 
   private static void pick(
-      Place.Var target, List<Expr> items, Expr turn, int first, LoweredBlock out) {
+      Place.Var target, List<Expr> items, Expr index, int first, LoweredBlock out) {
     if (items.size() == 1) {
       out.assign(target, items.get(0));
       return;
     }
     int half = items.size() / 2;
     out.choose(
-        apply(BinaryOp.LESS, turn, Expr.integer((long) first + half)),
-        early -> pick(target, items.subList(0, half), turn, first, early),
-        late -> pick(target, items.subList(half, items.size()), turn, first + half, late));
+        apply(BinaryOp.LESS, index, Expr.integer((long) first + half)),
+        early -> pick(target, items.subList(0, half), index, first, early),
+        late -> pick(target, items.subList(half, items.size()), index, first + half, late));
   }
 
-  private interface Fetch {
-    void add(Expr turn, LoweredBlock copy);
-  }
+  
 
-  private void unrolled(Unrolling unrolling, Expr count, LoweredBlock out, Fetch fetch) {
-    Place.Var turn =
-        loop.index()
-            .map(unrolling::constantFor)
+  /** One copy for each index, in which {@code fetch} sets the element. */
+private void unrolled(UnrolledCounters counters, Expr count, LoweredBlock out, BiConsumer<Expr, LoweredBlock> fetch) {
+    Place.Var index =
+        space.index()
+            .map(counters::constantFor)
             .orElseGet(() -> out.inlineInt(element.variable().name() + "_turn"));
     out.unrolled(
-        turn,
-        loop.reversed() ? minus(count, ONE) : ZERO,
-        loop.reversed() ? Expr.integer(-1) : count,
-        loop.reversed(),
+        index,
+        space.down() ? minus(count, ONE) : ZERO,
+        space.down() ? Expr.integer(-1) : count,
+        space.down(),
         copy -> {
-          fetch.add(turn, copy);
-          unrolling.assignAll(copy);
-          visit.add(unrolling, copy);
+          fetch.accept(index, copy);
+          counters.assignAll(copy);
+          visit.add(counters, copy);
         });
   }
 }

@@ -164,21 +164,9 @@ public final class LoweredBlock {
     addAll(hardening.loop(new Statement.While(before, condition, body, counter, principalSite())));
   }
 
-  /** {@code counter = slot}. Under speculation a load from the stack may give any older value. */
-  void restore(Place.Var counter, Place.Var slot) {
-    if (hardening.flag().isEmpty() || slot.variable().isMmx()) {
-      assign(counter, slot);
-      return;
-    }
-    Type.Word plain = Type.Word.of(((Type.Word) counter.type()).bits());
-    Place.Var bits =
-        counter.type().equals(plain) ? counter : register(counter.variable().name(), plain);
-    assign(bits, Values.as(plain, slot));
-    add(hardening.protect(bits));
-    if (!bits.equals(counter)) {
-      assign(counter, Values.as(counter.type(), bits));
-    }
-  }
+  Hardening hardening() {
+return hardening;
+}
 
   /** Adds the content, with {@code lastly} before each exit that leaves it. */
   void onExit(Consumer<LoweredBlock> content, Consumer<LoweredBlock> lastly) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering;
 
+import org.loops.dsl.ir.ForLoop;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Target;
@@ -32,53 +33,110 @@ public final class Lowering implements Rewriter {
 
   @Override
   public void statement(Statement statement, List<Statement> out) {
-    LoweredBlock output = new LoweredBlock(this, statement.site(), out);
-    if (statement instanceof CountedLoop loop) {
-      CountedLoops.lower(loop, output);
-    } else if (statement instanceof ForEach loop) {
-      ForEachLoops.lower(loop, output);
-    } else if (statement instanceof BitMatch match) {
-      BitMatches.lower(match, output);
-    } else if (statement instanceof BitBuild build) {
-      BitBuilds.lower(build, output);
-    } else if (statement.isQuantified() || isTruthValue(statement)) {
-      QuantifiedLoops.lower(statement, output);
-    } else if (statement.site().annotations().variable(KnownAnnotation.UPDATE_MSF).isPresent()
-        || statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
-      annotated(statement.map(this), output);
-    } else {
-      out.add(statement.map(this));
-    }
-  }
+    statement.accept(new Cases(new LoweredBlock(this, statement.site(), out)));
+}
 
-  /** A vector loop asks so for the 1 or 0 of a condition that has no quantified loop. */
-  private static boolean isTruthValue(Statement statement) {
-    return statement instanceof Statement.Assign
-        && statement.site().has(KnownAnnotation.CONSTANT_TIME);
-  }
+/** Adds what one statement becomes. */
+private final class Cases implements Statement.ControlVisitor<Void> {
+private final LoweredBlock out;
 
-  /** A statement of plain Jasmin, lowered inside, under an annotation that is loopc's own. */
-  private static void annotated(Statement statement, LoweredBlock out) {
-    if (statement instanceof Statement.If branch && branch.site().has(KnownAnnotation.INLINE)) {
-      out.add(Hardening.inline(branch));
-    } else if (statement instanceof Statement.If branch) {
-      out.choose(
-          branch.condition(),
-          then -> then.addAll(branch.then()),
-          other -> other.addAll(branch.otherwise()));
-    } else if (statement instanceof Statement.While loop) {
-      out.loop(loop.counter(), loop.before(), loop.condition(), loop.body());
-    } else if (statement instanceof Statement.For loop) {
-      out.unrolled(
-          loop.counter(),
-          loop.start(),
-          loop.bound(),
-          loop.down(),
-          copy -> copy.addAll(loop.body()));
-    } else {
-      out.add(statement);
-    }
-  }
+Cases(LoweredBlock out) {
+this.out = out;
+}
+
+@Override
+public Void visitSimple(Statement statement) {
+out.add(statement.map(Lowering.this));
+return null;
+}
+
+@Override
+public Void visitExit(Statement.Exit exit) {
+out.add(exit);
+return null;
+}
+
+@Override
+public Void visitLabelled(Statement.Labelled block) {
+out.add(block.map(Lowering.this));
+return null;
+}
+
+@Override
+public Void visitAssign(Statement.Assign assign) {
+// A vector loop also asks, by this annotation, for the 1 or 0 of a condition without a loop.
+if (assign.isQuantified() || assign.site().has(KnownAnnotation.CONSTANT_TIME)) {
+QuantifiedLoops.lower(assign, out);
+} else {
+out.add(assign.map(Lowering.this));
+}
+return null;
+}
+
+@Override
+public Void visitIf(Statement.If branch) {
+if (branch.isQuantified()) {
+QuantifiedLoops.lower(branch, out);
+} else if (!hasOwnAnnotation(branch)) {
+out.add(branch.map(Lowering.this));
+} else if (branch.site().has(KnownAnnotation.INLINE)) {
+out.add(Hardening.inline((Statement.If) branch.map(Lowering.this)));
+} else {
+out.choose(branch.condition(), then -> then.lower(branch.then()), other -> other.lower(branch.otherwise()));
+}
+return null;
+}
+
+@Override
+public Void visitWhile(Statement.While loop) {
+if (loop.isQuantified()) {
+QuantifiedLoops.lower(loop, out);
+} else if (hasOwnAnnotation(loop)) {
+out.loop(loop.counter(), block(loop.before()), loop.condition(), block(loop.body()));
+} else {
+out.add(loop.map(Lowering.this));
+}
+return null;
+}
+
+@Override
+public Void visitFor(Statement.For loop) {
+if (hasOwnAnnotation(loop)) {
+out.unrolled(loop.counter(), loop.start(), loop.bound(), loop.down(), copy -> copy.lower(loop.body()));
+} else {
+out.add(loop.map(Lowering.this));
+}
+return null;
+}
+
+@Override
+public Void visitForLoop(ForLoop loop) {
+if (loop.space().counted()) {
+CountedLoops.lower(loop, out);
+} else {
+ForEachLoops.lower(loop, out);
+}
+return null;
+}
+
+@Override
+public Void visitBitMatch(BitMatch match) {
+BitMatches.lower(match, out);
+return null;
+}
+
+@Override
+public Void visitBitBuild(BitBuild build) {
+BitBuilds.lower(build, out);
+return null;
+}
+}
+
+/** Whether a statement of plain Jasmin has an annotation that only loopc acts on. */
+private static boolean hasOwnAnnotation(Statement statement) {
+return statement.site().annotations().variable(KnownAnnotation.UPDATE_MSF).isPresent() || statement.site().has(KnownAnnotation.CONSTANT_TIME);
+}
+
 
   Target target() {
     return target;

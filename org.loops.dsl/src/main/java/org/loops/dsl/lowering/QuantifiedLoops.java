@@ -30,7 +30,7 @@ final class QuantifiedLoops {
   /** Takes an {@code if}, a {@code while}, or an assignment of {@code condition ? 1 : 0}. */
   static void lower(Statement statement, LoweredBlock out) {
     if (statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
-      ConstantTime.lower(statement, out);
+      ConstantTimeConditions.lower(statement, out);
     } else if (statement instanceof Statement.If branch) {
       choose(
           branch.condition(),

@@ -1,5 +1,6 @@
 package org.loops.dsl.spills;
 
+import org.loops.dsl.ir.Effects;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -54,7 +55,7 @@ public final class AutomaticSpills {
         function.body(),
         statement -> {
           if (MAKE_A_FLAG.stream().anyMatch(statement::is)) {
-            spills.misspeculationFlags.addAll(Statement.written(List.of(statement)));
+            spills.misspeculationFlags.addAll(Effects.within(statement).writes());
           }
         });
     Site site = Site.at(function.site().span());
@@ -70,7 +71,7 @@ public final class AutomaticSpills {
     for (Statement statement : block) {
       Site site = Site.at(statement.site().span());
       Set<Variable> read = new LinkedHashSet<>();
-      statement.forEachRead(read::add);
+      statement.effects().forEachRead(read::add);
       if (statement instanceof Statement.While loop) {
         List<Statement> before = block(loop.before());
         move(read, false, site, before);

@@ -1,5 +1,6 @@
 package org.loops.dsl.spills;
 
+import org.loops.dsl.ir.Effects;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -97,7 +98,7 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
   }
 
   private static Set<Statement> repeatedIn(Function function, Map<String, Function> functions) {
-    if (Statement.written(function.body()).stream().noneMatch(RedundantSpills::isSlot)) {
+    if (Effects.within(function.body()).writes().stream().noneMatch(RedundantSpills::isSlot)) {
       return Set.of();
     }
     RedundantSpills flow = new RedundantSpills(function, functions);

@@ -170,7 +170,7 @@ public final class Webs {
     }
     // `s += 1` on a word in the frame is one instruction only if `s` stays where it is.
     updatedInPlace.clear();
-    statement.forEachRead(
+    statement.effects().forEachRead(
         variable -> {
           if (variable.storage() == Storage.STACK && !variable.isArray()) {
             updatedInPlace.add(variable);

@@ -30,9 +30,13 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
-/** Walks each function with the loops around it that are sure to bring every turn there. */
+/**
+ * Walks each function, and keeps a list of the enclosing loops whose every iteration is sure to
+ * reach the statement at hand. It evaluates each index for their first and last iterations. So it
+ * warns of {@code for i = 0 to 9 { a[i] = 0; }} on 8 cells, but not if an {@code if} guards the store.
+ */
 public final class ConstantBounds {
-  /** Each loop that an index depends on doubles the turns to try. */
+  /** Each loop that an index depends on doubles the iterations to try. */
   private static final int MOST_LOOPS = 4;
 
   private final List<Diagnostic> warnings = new ArrayList<>();
@@ -55,9 +59,9 @@ public final class ConstantBounds {
     return hasExits && !Statement.exits(List.of(statement)).isEmpty();
   }
 
-  private void block(List<Statement> block, List<Turns> around) {
+  private void block(List<Statement> block, List<ExtremeIterations> around) {
     Optional<Statement> previous = Optional.empty();
-    List<Turns> sure = around;
+    List<ExtremeIterations> sure = around;
     for (Statement statement : block) {
       statement(statement, previous, sure);
       if (mayLeave(statement)) {
@@ -70,7 +74,7 @@ public final class ConstantBounds {
     }
   }
 
-  private void statement(Statement statement, Optional<Statement> previous, List<Turns> around) {
+  private void statement(Statement statement, Optional<Statement> previous, List<ExtremeIterations> around) {
     if (statement.isQuantified()) {
       if (statement.site().has(KnownAnnotation.CONSTANT_TIME)
           && statement.inputs().stream().noneMatch(ConstantBounds::mayBeDecided)) {
@@ -82,9 +86,9 @@ public final class ConstantBounds {
     } else if (statement instanceof Statement.If branch) {
       accesses(branch.condition(), around);
     }
-    Optional<Turns> turns = Turns.of(statement, previous);
-    if (turns.isPresent()) {
-      inside(turns.get(), around)
+    Optional<ExtremeIterations> extremes = ExtremeIterations.of(statement, previous);
+    if (extremes.isPresent()) {
+      inside(extremes.get(), around)
           .ifPresent(all -> statement.blocks().forEach(body -> block(body, all)));
     } else if (statement instanceof Statement.Labelled labelled) {
       block(labelled.body(), around);
@@ -97,9 +101,9 @@ public final class ConstantBounds {
     }
   }
 
-  private void quantified(Quantified quantified, List<Turns> around) {
-    Turns.of(quantified.loop(), Optional.empty())
-        .flatMap(turns -> inside(turns, around))
+  private void quantified(Quantified quantified, List<ExtremeIterations> around) {
+    ExtremeIterations.of(quantified.loop(), Optional.empty())
+        .flatMap(extremes -> inside(extremes, around))
         .ifPresent(
             all -> {
               block(quantified.loop().body(), all);
@@ -107,14 +111,14 @@ public final class ConstantBounds {
             });
   }
 
-  /** Gives nothing if the loop never runs. After a {@code break}, no loop's last turn is sure. */
-  private Optional<List<Turns>> inside(Turns turns, List<Turns> around) {
-    if (turns.ends().isEmpty()) {
+  /** Gives nothing if the loop never runs. After a {@code break}, no loop's last iteration is sure. */
+  private Optional<List<ExtremeIterations>> inside(ExtremeIterations extremes, List<ExtremeIterations> around) {
+    if (extremes.ends().isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
-        !mayLeave(turns.loop())
-            ? Stream.concat(around.stream(), Stream.of(turns)).toList()
+        !mayLeave(extremes.loop())
+            ? Stream.concat(around.stream(), Stream.of(extremes)).toList()
             : List.of());
   }
 
@@ -126,7 +130,7 @@ public final class ConstantBounds {
                 part instanceof Place.Named named && named.variable().storage() == Storage.INLINE);
   }
 
-  private void accesses(Expr expr, List<Turns> around) {
+  private void accesses(Expr expr, List<ExtremeIterations> around) {
     boolean chooses =
         expr instanceof Expr.Conditional
             || (expr instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
@@ -139,19 +143,19 @@ public final class ConstantBounds {
     expr.operands().forEach(operand -> accesses(operand, around));
   }
 
-  private void access(Place.Part part, List<Turns> around) {
+  private void access(Place.Part part, List<ExtremeIterations> around) {
     Set<Variable> read = new HashSet<>();
     part.index().forEachVariable(read::add);
-    List<Turns> loops =
+    List<ExtremeIterations> loops =
         around.stream()
             .filter(each -> !Collections.disjoint(each.ends().get(0).keySet(), read))
             .toList();
     // Where all are unrolled, expansion reports an error.
-    if (loops.size() > MOST_LOOPS || loops.stream().allMatch(Turns::isUnrolled)) {
+    if (loops.size() > MOST_LOOPS || loops.stream().allMatch(ExtremeIterations::isUnrolled)) {
       return;
     }
     for (List<Map<Variable, BigInteger>> corner :
-        Lists.cartesianProduct(loops.stream().map(Turns::ends).toList())) {
+        Lists.cartesianProduct(loops.stream().map(ExtremeIterations::ends).toList())) {
       Map<Variable, BigInteger> values = new LinkedHashMap<>();
       corner.forEach(values::putAll);
       values.keySet().retainAll(read);
@@ -169,12 +173,12 @@ public final class ConstantBounds {
         (variable, value) ->
             constants.put(
                 Shapes.of(variable.at(part.span())), new Expr.Constant(value, variable.type())));
-    return Turns.number(Shapes.replace(part.index(), constants), Type.INT);
+    return ExtremeIterations.number(Shapes.replace(part.index(), constants), Type.INT);
   }
 
   private static Diagnostic warning(
-      Place.Part part, BigInteger index, Map<Variable, BigInteger> values, List<Turns> loops) {
-    String turn =
+      Place.Part part, BigInteger index, Map<Variable, BigInteger> values, List<ExtremeIterations> loops) {
+    String when =
         values.entrySet().stream()
             .map(each -> "`%s` is %s".formatted(each.getKey(), each.getValue()))
             .collect(joining(" and "));
@@ -182,8 +186,8 @@ public final class ConstantBounds {
         Diagnostic.of(
             Code.LOOP_OUT_OF_BOUNDS,
             part.span(),
-            "when %s, %s".formatted(turn, Bounds.excess(part, index)));
-    for (Turns each : loops) {
+            "when %s, %s".formatted(when, Bounds.excess(part, index)));
+    for (ExtremeIterations each : loops) {
       warning = warning.label(each.loop().site().span(), "this loop gets that far");
     }
     return warning;

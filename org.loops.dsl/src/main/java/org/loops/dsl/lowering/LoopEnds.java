@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering;
 
+import org.loops.dsl.ir.IterationSpace;
+import org.loops.dsl.ir.IterationSpace.End;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Code;
@@ -17,12 +19,19 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
-/** What counted loops and loops over a range have in common: their ends and their spill clause. */
-final class LoopParts {
-  private LoopParts() {}
+/**
+ * Prepares the ends of a loop. A rule on an end that only inlining can decide, such as that an
+ * {@code inline int} bound fits the counter, becomes a static check.
+ */
+final class LoopEnds {
+  private LoopEnds() {}
 
   /** An end of a loop at the counter's type. One that was an {@code inline int} must fit it. */
-  static Expr end(String role, Expr value, Place.Var counter, LoweredBlock out) {
+  static Expr checked(End end, Place.Var counter, LoweredBlock out) {
+return checked(end.role(), end.value(), counter, out);
+}
+
+static Expr checked(String role, Expr value, Place.Var counter, LoweredBlock out) {
     if (counter.type() instanceof Type.Word type
         && value instanceof Expr.Convert convert
         && convert.operand().type() instanceof Type.Int
@@ -40,13 +49,13 @@ final class LoopParts {
   }
 
   /** An end of an unrolled loop, as an {@code int}. It must be known at compile time. */
-  static Expr unrolledEnd(String role, Expr value, Place.Var counter, LoweredBlock out) {
-    Expr number = Values.asInt(end(role, value, counter, out));
+  static Expr known(End end, Place.Var counter, LoweredBlock out) {
+Expr number = Values.asInt(checked(end, counter, out));
     String cure =
         counter.type() instanceof Type.Int
             ? "declare `%s` as a `reg` word to get a run-time loop".formatted(counter.variable())
             : "remove `#inline` to get a run-time loop";
-    requireKnown(role, number, cure, out);
+    requireKnown(end.role(), number, cure, out);
     return number;
   }
 
@@ -60,10 +69,11 @@ final class LoopParts {
     }
   }
 
-  /** The last position of a for-each loop, an {@code int}, must fit its index. */
-  static void requireIndexHolds(ForEach loop, Expr last, LoweredBlock out) {
-    if (loop.index().isPresent() && loop.index().get().type() instanceof Type.Word type) {
-      Place.Var index = loop.index().get();
+  /** The last index of a loop with that many iterations must fit its variable. */
+static void requireIndexHolds(IterationSpace space, Expr count, LoweredBlock out) {
+if (space.index().isPresent() && space.index().get().type() instanceof Type.Word type) {
+Place.Var index = space.index().get();
+Expr last = Values.minus(count, Values.ONE);
       String message = "the last index of this loop does not fit `%s`, which is `%s`";
       out.require(
           Values.apply(BinaryOp.LESS_OR_EQUAL, last, Values.integer(type.max())),
@@ -82,7 +92,7 @@ final class LoopParts {
     return kept;
   }
 
-  /** The bound as an operand of a compare with the counter: computed here, once, if it is none. */
+  /** The bound, if a comparison with the counter can take it, or else a register that holds it. */
   static Expr comparable(Expr bound, Place.Var counter, LoweredBlock out) {
     boolean direct =
         Values.isRegister(bound)
@@ -98,30 +108,4 @@ final class LoopParts {
     return value instanceof Place.Named place && !place.variable().isMmx();
   }
 
-  /** Adds the body, between the counter's spill and its restoring if there is a clause. */
-  static void spilling(
-      Optional<Spill> spill, Place.Var counter, LoweredBlock out, Consumer<LoweredBlock> body) {
-    if (spill.isEmpty()) {
-      body.accept(out);
-      return;
-    }
-    Place.Var slot = spill.get().slot().orElseGet(() -> slot(counter, spill.get()));
-    out.assign(slot, counter);
-    out.onExit(body, leaving -> leaving.restore(counter, slot));
-    out.restore(counter, slot);
-  }
-
-  private static Place.Var slot(Place.Var counter, Spill clause) {
-    boolean mmx =
-        counter.variable().annotations().has(KnownAnnotation.SPILL_TO_MMX)
-            && ((Type.Word) counter.type()).bits() >= Integer.SIZE;
-    return new Variable(
-            counter.variable().name() + "_slot",
-            counter.type(),
-            mmx ? Storage.REG : Storage.STACK,
-            false,
-            mmx ? Annotations.of(KnownAnnotation.MMX) : Annotations.NONE,
-            clause.span())
-        .at(clause.span());
-  }
 }

@@ -17,14 +17,14 @@ import org.loops.dsl.ir.Values;
  * Evaluates a condition with quantified loops under {@code #[constant_time]}. Every element is
  * visited, and each comparison feeds one conditional move into a register, never a branch.
  */
-final class ConstantTime {
+final class ConstantTimeConditions {
   private static final Expr NO = Expr.word(0, U64);
   private static final Expr YES = Expr.word(1, U64);
 
   /** {@code target = value}, to be done or not. */
   private record Move(Place.Var target, Place.Var value) {}
 
-  private ConstantTime() {}
+  private ConstantTimeConditions() {}
 
   static void lower(Statement statement, LoweredBlock out) {
     Place.Var answer = out.register("answer", U64);

@@ -13,12 +13,12 @@ import org.loops.dsl.ir.Place;
  * The run-time loop over a domain that is not empty. Its position is tested for equality at the
  * bottom, so it never steps out of its type, and element and index end with their last values.
  *
- * @param others what moves along with the position
- * @param turn adds what is done for one element
+ * @param others the variables that move along with the position
+ * @param body adds what is done for one element
  */
-record Walk(Walker position, List<Walker> others, Consumer<LoweredBlock> turn) {
+record BottomTestedLoop(Induction position, List<Induction> others, Consumer<LoweredBlock> body) {
   /** A variable that starts at {@code first} and changes by {@code stride} with each element. */
-  record Walker(Place.Var variable, Expr first, int stride) {
+  record Induction(Place.Var variable, Expr first, int stride) {
     void start(LoweredBlock out) {
       out.assign(variable, first);
     }
@@ -29,39 +29,39 @@ record Walk(Walker position, List<Walker> others, Consumer<LoweredBlock> turn) {
     }
   }
 
-  /** {@code while { turn } (position != last) { step }}. */
+  /** {@code while { body } (position != last) { step }}. */
   void through(Expr last, LoweredBlock out) {
-    all().forEach(walker -> walker.start(out));
-    loop(turn, last, all(), out);
+    all().forEach(each -> each.start(out));
+    loop(body, last, all(), out);
   }
 
   /**
-   * {@code while { turn step } (position != end)}, for a position that is set already. It ends one
+   * {@code while { body step } (position != end)}, for a position that is set already. It ends one
    * past its last value.
    */
   void until(Expr end, LoweredBlock out) {
-    others.forEach(walker -> walker.start(out));
-    loop(turn.andThen(position::advance), end, others, out);
+    others.forEach(each -> each.start(out));
+    loop(body.andThen(position::advance), end, others, out);
   }
 
-  /** {@code while { step turn } (position != last)}, where all start one step early. */
+  /** {@code while { step body } (position != last)}, where all start one step early. */
   void after(Expr last, LoweredBlock out) {
-    all().forEach(walker -> walker.start(out));
-    loop(advancing(all()).andThen(turn), last, List.of(), out);
+    all().forEach(each -> each.start(out));
+    loop(advancing(all()).andThen(body), last, List.of(), out);
   }
 
   private void loop(
-      Consumer<LoweredBlock> before, Expr end, List<Walker> between, LoweredBlock out) {
+      Consumer<LoweredBlock> before, Expr end, List<Induction> between, LoweredBlock out) {
     Place.Var at = position.variable();
     Expr more = Expr.Binary.of(BinaryOp.NOT_EQUAL, at, end, at.type());
     out.loop(at, out.block(before), more, out.block(advancing(between)));
   }
 
-  private static Consumer<LoweredBlock> advancing(List<Walker> walkers) {
-    return out -> walkers.forEach(walker -> walker.advance(out));
+  private static Consumer<LoweredBlock> advancing(List<Induction> variables) {
+    return out -> variables.forEach(each -> each.advance(out));
   }
 
-  private List<Walker> all() {
+  private List<Induction> all() {
     return Stream.concat(others.stream(), Stream.of(position)).toList();
   }
 }

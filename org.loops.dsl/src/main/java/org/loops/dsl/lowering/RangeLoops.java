@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering;
 
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
@@ -15,64 +17,64 @@ import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.lowering.Walk.Walker;
+import org.loops.dsl.lowering.BottomTestedLoop.Induction;
 
-/** The run-time loop over a range. Its element is its position. */
-final class RangeWalks {
-  private final ForEach loop;
-  private final Place.Var element;
-  private final boolean halfOpen;
-  private final Consumer<LoweredBlock> turn;
+/**
+ * The run-time loop over a range. Its element is its position, so {@code for x in (a..b) { body }}
+ * becomes {@code if a <= b { x = a; while { body } (x != b) { x += 1; } }}.
+ */
+final class RangeLoops {
+private final IterationSpace space;
+private final Place.Var element;
+private final boolean halfOpen;
+private final Consumer<LoweredBlock> body;
 
-  private RangeWalks(ForEach loop, boolean halfOpen, Consumer<LoweredBlock> body) {
-    this.loop = loop;
-    this.element = loop.element();
-    this.halfOpen = halfOpen;
-    this.turn = out -> LoopParts.spilling(loop.spill(), element, out, body);
-  }
+private RangeLoops(ForLoop loop, Consumer<LoweredBlock> body) {
+this.space = loop.space();
+this.element = space.element();
+this.halfOpen = !space.high().included();
+this.body = out -> SpillClauses.around(loop.spill(), element, out, body);
+}
 
-  /** With {@code keepsLast}, the element must have its last value after the loop. */
-  static void lower(
-      ForEach loop,
-      Domain.Range range,
-      boolean keepsLast,
-      Consumer<LoweredBlock> body,
-      LoweredBlock out) {
-    Expr low = LoopParts.end("first value", range.low(), loop.element(), out);
-    Expr high =
-        LoopParts.end(range.halfOpen() ? "bound" : "last value", range.high(), loop.element(), out);
-    if (Values.isStatic(low) && Values.isStatic(high)) {
-      Expr distance = minus(asInt(high), asInt(low));
-      LoopParts.requireIndexHolds(loop, range.halfOpen() ? minus(distance, ONE) : distance, out);
-    }
-    RangeWalks walks = new RangeWalks(loop, range.halfOpen(), body);
-    if (loop.reversed()) {
-      walks.downwards(low, high, out);
-    } else if (range.halfOpen() && !Values.isStatic(high)) {
-      walks.upToBound(low, high, keepsLast, out);
+/** With {@code keepsLast}, the element must have its last value after the loop. */
+static void lower(ForLoop loop, boolean keepsLast, Consumer<LoweredBlock> body, LoweredBlock out) {
+new RangeLoops(loop, body).lower(keepsLast, out);
+}
+
+private void lower(boolean keepsLast, LoweredBlock out) {
+Expr low = LoopEnds.checked(space.low(), element, out);
+Expr high = LoopEnds.checked(space.high(), element, out);
+if (Values.isStatic(low) && Values.isStatic(high)) {
+Expr count = space.withEnds(end -> end.with(asInt(end.typed()))).count();
+LoopEnds.requireIndexHolds(space, count, out);
+}
+if (space.down()) {
+      downwards(low, high, out);
+    } else if (halfOpen && !Values.isStatic(high)) {
+      upToBound(low, high, keepsLast, out);
     } else {
-      walks.upToLast(low, high, out);
+      upToLast(low, high, out);
     }
   }
 
   private void upToLast(Expr low, Expr high, LoweredBlock out) {
     boolean known = Values.isStatic(low) && Values.isStatic(high);
     Expr last =
-        LoopParts.comparable(
+        LoopEnds.comparable(
             halfOpen ? as(element.type(), minus(asInt(high), ONE)) : high, element, out);
     Expr first = start(low, known, out);
     out.when(
         hasElements(isLowest(low) ? low : first, known || halfOpen ? high : last),
-        some -> walk(first, ZERO, 1).through(last, some));
+        some -> loop(first, ZERO, 1).through(last, some));
   }
 
   private void upToBound(Expr low, Expr high, boolean keepsLast, LoweredBlock out) {
-    Expr bound = LoopParts.comparable(high, element, out);
+    Expr bound = LoopEnds.comparable(high, element, out);
     out.assign(element, low);
     out.when(
         hasElements(element, bound),
         some -> {
-          walk(element, ZERO, 1).until(bound, some);
+          loop(element, ZERO, 1).until(bound, some);
           if (keepsLast) {
             some.update(element, BinaryOp.SUBTRACT, as(element.type(), ONE));
           }
@@ -81,7 +83,7 @@ final class RangeWalks {
 
   private void downwards(Expr low, Expr high, LoweredBlock out) {
     boolean known = Values.isStatic(low) && Values.isStatic(high);
-    Expr last = LoopParts.comparable(low, element, out);
+    Expr last = LoopEnds.comparable(low, element, out);
     Expr first = start(high, known, out);
     // The distance between two signed ends may not be a signed value.
     Type.Word plain = Type.Word.of(((Type.Word) element.type()).bits());
@@ -89,13 +91,13 @@ final class RangeWalks {
         known
             ? minus(asInt(high), asInt(low))
             : apply(BinaryOp.SUBTRACT, as(plain, first), as(plain, last));
-    Walk walk = walk(first, distance, -1);
+    BottomTestedLoop loop = loop(first, distance, -1);
     out.when(
         hasElements(known ? low : last, first),
-        halfOpen ? some -> walk.after(last, some) : some -> walk.through(last, some));
+        halfOpen ? some -> loop.after(last, some) : some -> loop.through(last, some));
   }
 
-  /** An end that must be computed goes into the element at once. */
+  /** A first value that takes code to compute is computed into the element, ahead of the test. */
   private Expr start(Expr end, boolean known, LoweredBlock out) {
     if (known || end instanceof Expr.Constant) {
       return end;
@@ -116,11 +118,11 @@ final class RangeWalks {
     return low.equals(as(element.type(), Values.integer(((Type.Word) element.type()).min())));
   }
 
-  private Walk walk(Expr first, Expr firstIndex, int stride) {
-    return new Walk(
-        new Walker(element, first, stride),
-        loop.index().map(index -> new Walker(index, as(index.type(), firstIndex), stride)).stream()
+  private BottomTestedLoop loop(Expr first, Expr firstIndex, int stride) {
+    return new BottomTestedLoop(
+        new Induction(element, first, stride),
+        space.index().map(index -> new Induction(index, as(index.type(), firstIndex), stride)).stream()
             .toList(),
-        turn);
+        body);
   }
 }

@@ -21,14 +21,14 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Makes the word variables of an unrolled loop constants in its body, by putting an {@code inline
- * int} in the place of each. The word itself stays only where no constant can stand.
+ * int} in the place of each. So {@code a[i] = i} becomes {@code a[i_now] = (64u) i_now}. The word itself stays only where no constant can stand, as in {@code f(i)} with a {@code reg} parameter.
  */
-final class Unrolling implements Rewriter {
+final class UnrolledCounters implements Rewriter {
   private final LoweredBlock out;
   private final Map<Variable, Place.Var> constants = new LinkedHashMap<>();
   private final Set<Variable> stillRead = new HashSet<>();
 
-  Unrolling(LoweredBlock out) {
+  UnrolledCounters(LoweredBlock out) {
     this.out = out;
   }
 

@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering;
 
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
@@ -24,32 +26,37 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.lowering.Walk.Walker;
+import org.loops.dsl.lowering.BottomTestedLoop.Induction;
 
 /**
- * The run-time loop over the cells of an array or the words of memory. Its position counts them. If
- * no addressing mode leads from there to the cell, a cursor in bytes moves along.
+ * The run-time loop over the cells of an array or the words of memory. A position counts them, and
+ * each iteration starts with {@code x = a[position]}. Where no addressing mode scales the position,
+ * as for {@code u128} cells, a cursor in bytes moves along: {@code x = a.[cursor]}.
  */
-final class CellWalks {
+final class CellLoops {
   private static final int WIDEST_SCALE = 8;
 
-  private final ForEach loop;
+  private final ForLoop loop;
+private final IterationSpace space;
+private final Type.Word pointer;
   private final Domain.Words words;
   private final int size;
   private final int direction;
   private final Consumer<LoweredBlock> body;
 
-  private CellWalks(ForEach loop, Domain.Words words, Consumer<LoweredBlock> body) {
-    this.loop = loop;
-    this.words = words;
+  private CellLoops(ForLoop loop, Domain.Words words, Consumer<LoweredBlock> body, LoweredBlock out) {
+this.loop = loop;
+this.space = loop.space();
+this.pointer = out.pointer();
+this.words = indexable(words, out);
     this.size = ((Type.Word) words.first().type()).bytes();
-    this.direction = loop.reversed() ? -1 : 1;
+    this.direction = space.down() ? -1 : 1;
     this.body = body;
   }
 
   /** With {@code keepsLast}, the index must have its last value after the loop. */
   static void lower(
-      ForEach loop,
+      ForLoop loop,
       Domain.Words words,
       boolean keepsLast,
       Consumer<LoweredBlock> body,
@@ -59,10 +66,10 @@ final class CellWalks {
       out.when(
           apply(BinaryOp.GREATER, asInt(count), ZERO),
           some ->
-              new CellWalks(loop, indexable(words, some), body)
-                  .fixed(minus(asInt(count), ONE), some));
+              new CellLoops(loop, words, body, some)
+                  .ofKnownCount(minus(asInt(count), ONE), some));
     } else {
-      new CellWalks(loop, indexable(words, out), body).counted(keepsLast, out);
+      new CellLoops(loop, words, body, out).ofRunTimeCount(keepsLast, out);
     }
   }
 
@@ -73,7 +80,7 @@ final class CellWalks {
       return words;
     }
     Variable array = cell.variable();
-    Variable pointer =
+    Variable cells =
         new Variable(
             array.name() + "_cells",
             array.type(),
@@ -81,85 +88,85 @@ final class CellWalks {
             true,
             Annotations.NONE,
             cell.span());
-    out.assign(pointer.at(cell.span()), array.at(cell.span()));
+    out.assign(cells.at(cell.span()), array.at(cell.span()));
     return new Domain.Words(
         new Place.Element(
-            pointer, cell.index(), cell.cell(), cell.scaled(), cell.aligned(), cell.span()),
+            cells, cell.index(), cell.cell(), cell.scaled(), cell.aligned(), cell.span()),
         words.count());
   }
 
   /** The last position is known at compile time, and fits the index. */
-  private void fixed(Expr last, LoweredBlock out) {
-    Place.Var position = loop.index().orElseGet(() -> hidden(out));
-    boolean isSeen = loop.index().isPresent() || loop.spill().flatMap(Spill::slot).isPresent();
-    if (isSeen || loop.reversed() || isAddressable(position)) {
-      Expr end = as(position.type(), loop.reversed() ? ZERO : last);
-      walk(position, loop.reversed() ? last : ZERO, out)
-          .through(LoopParts.comparable(end, position, out), out);
+  private void ofKnownCount(Expr last, LoweredBlock out) {
+    Place.Var position = space.index().orElseGet(() -> hidden(out));
+    boolean isSeen = space.index().isPresent() || space.slot().isPresent();
+    if (isSeen || space.down() || isAddressable(position)) {
+      Expr end = as(position.type(), space.down() ? ZERO : last);
+      loop(position, space.down() ? last : ZERO, out)
+          .through(LoopEnds.comparable(end, position, out), out);
       return;
     }
-    // Nobody sees the position, so the cursor alone will do.
+    // The program cannot read the position, so the cursor takes its place.
     Expr first = Values.isStatic(start()) ? start() : position;
     if (first.equals(position)) {
       out.assign(position, start());
     }
-    Expr end = LoopParts.comparable(plus(first, bytes(last)), position, out);
-    new Walk(new Walker(position, first, size), List.of(), turn(atCursor(position), position))
+    Expr end = LoopEnds.comparable(plus(first, bytes(last)), position, out);
+    new BottomTestedLoop(new Induction(position, first, size), List.of(), iteration(atCursor(position), position))
         .through(end, out);
   }
 
-  /** An index of fewer than 64 bits may wrap, so it cannot be the position. */
-  private void counted(boolean keepsLast, LoweredBlock out) {
+  /** The count is a run-time value. An index that is narrower than a pointer may wrap, so it cannot be the position. */
+  private void ofRunTimeCount(boolean keepsLast, LoweredBlock out) {
     Optional<Place.Var> wide =
-        loop.index().filter(index -> ((Type.Word) index.type()).bits() == Long.SIZE);
+        space.index().filter(index -> ((Type.Word) index.type()).bits() == pointer.bits());
     Place.Var position = wide.orElseGet(() -> hidden(out));
-    Expr count = LoopParts.comparable(words.count(), position, out);
+    Expr count = LoopEnds.comparable(words.count(), position, out);
     Expr isPositive = apply(BinaryOp.GREATER, count, as(count.type(), ZERO));
-    if (loop.reversed()) {
+    if (space.down()) {
       out.when(
-          isPositive, some -> walk(position, count, some).after(as(position.type(), ZERO), some));
+          isPositive, some -> loop(position, count, some).after(as(position.type(), ZERO), some));
       return;
     }
-    Expr end = LoopParts.comparable(as(position.type(), count), position, out);
+    Expr end = LoopEnds.comparable(as(position.type(), count), position, out);
     out.assign(position, as(position.type(), ZERO));
     out.when(
         isPositive,
         some -> {
-          walk(position, ZERO, some).until(end, some);
+          loop(position, ZERO, some).until(end, some);
           if (keepsLast && wide.isPresent()) {
             some.update(position, BinaryOp.SUBTRACT, as(position.type(), ONE));
           }
         });
   }
 
-  private Walk walk(Place.Var position, Expr first, LoweredBlock out) {
-    List<Walker> others = new ArrayList<>();
+  private BottomTestedLoop loop(Place.Var position, Expr first, LoweredBlock out) {
+    List<Induction> others = new ArrayList<>();
     Place cell = words.at(asInt(position));
     if (!isAddressable(position)) {
       Place.Var cursor = hidden(out);
       others.add(
-          new Walker(
+          new Induction(
               cursor, first.equals(ZERO) ? start() : offset(bytes(first)), direction * size));
       cell = atCursor(cursor);
     }
-    loop.index()
+    space.index()
         .filter(index -> !index.equals(position))
-        .ifPresent(index -> others.add(new Walker(index, as(index.type(), first), direction)));
-    return new Walk(
-        new Walker(position, as(position.type(), first), direction),
+        .ifPresent(index -> others.add(new Induction(index, as(index.type(), first), direction)));
+    return new BottomTestedLoop(
+        new Induction(position, as(position.type(), first), direction),
         others,
-        turn(cell, loop.index().orElse(position)));
+        iteration(cell, space.index().orElse(position)));
   }
 
-  private Consumer<LoweredBlock> turn(Place cell, Place.Var spilled) {
+  private Consumer<LoweredBlock> iteration(Place cell, Place.Var spilled) {
     return out -> {
-      out.assign(loop.element(), cell);
-      LoopParts.spilling(loop.spill(), spilled, out, body);
+      out.assign(space.element(), cell);
+      SpillClauses.around(loop.spill(), spilled, out, body);
     };
   }
 
   private Place.Var hidden(LoweredBlock out) {
-    return out.register(loop.element().variable().name() + "_at", Type.Word.U64);
+    return out.register(space.element().variable().name() + "_at", pointer);
   }
 
   private boolean isAddressable(Place.Var position) {
@@ -180,7 +187,7 @@ final class CellWalks {
   }
 
   private Expr offset(Expr bytes) {
-    return Values.folded(Expr.Binary.of(BinaryOp.ADD, start(), bytes, Type.Word.U64));
+    return Values.folded(Expr.Binary.of(BinaryOp.ADD, start(), bytes, pointer));
   }
 
   private Expr bytes(Expr cells) {

@@ -1,0 +1,65 @@
+package org.loops.dsl.lowering;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Spill;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
+
+/** Frees the register of a loop's position: {@code slot = i; body; i = slot}. */
+final class SpillClauses {
+private SpillClauses() {}
+
+  /** Adds the body. With a clause, the counter is saved first, and restored on each way out. */
+  static void around(
+      Optional<Spill> spill, Place.Var counter, LoweredBlock out, Consumer<LoweredBlock> body) {
+    if (spill.isEmpty()) {
+      body.accept(out);
+      return;
+    }
+    Place.Var slot = spill.get().slot().orElseGet(() -> slot(counter, spill.get()));
+    out.assign(slot, counter);
+    out.onExit(body, leaving -> restore(counter, slot, leaving));
+    restore(counter, slot, out);
+  }
+
+  private static Place.Var slot(Place.Var counter, Spill clause) {
+    boolean mmx =
+        counter.variable().annotations().has(KnownAnnotation.SPILL_TO_MMX)
+            && ((Type.Word) counter.type()).bits() >= Integer.SIZE;
+    return new Variable(
+            counter.variable().name() + "_slot",
+            counter.type(),
+            mmx ? Storage.REG : Storage.STACK,
+            false,
+            mmx ? Annotations.of(KnownAnnotation.MMX) : Annotations.NONE,
+            clause.span())
+        .at(clause.span());
+  }
+
+/** Under speculation a load from the stack may give any older value, so an msf protects it. */
+private static void restore(Place.Var counter, Place.Var slot, LoweredBlock out) {
+if (out.hardening().flag().isEmpty() || slot.variable().isMmx()) {
+out.assign(counter, slot);
+return;
+}
+Type.Word plain = Type.Word.of(((Type.Word) counter.type()).bits());
+Place.Var bits = counter.type().equals(plain) ? counter : out.register(counter.variable().name(), plain);
+out.assign(bits, Values.as(plain, slot));
+out.add(out.hardening().protect(bits));
+if (!bits.equals(counter)) {
+out.assign(counter, Values.as(counter.type(), bits));
+}
+}
+}
