@@ -74,6 +74,8 @@ final class Constants {
   }
 
   private Expr read(Expr expr) {
-    return expr instanceof Place.Named place && holds(place.variable()) ? globals.get(place.variable()).valueAt(place).orElse(expr) : expr;
-}
+    return expr instanceof Place.Named place && holds(place.variable())
+        ? globals.get(place.variable()).valueAt(place).orElse(expr)
+        : expr;
+  }
 }

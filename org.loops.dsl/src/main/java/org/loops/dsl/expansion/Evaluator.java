@@ -73,6 +73,9 @@ final class Evaluator implements Rewriter {
       return new Expr.Conditional(
           condition, expr(choice.then()), expr(choice.otherwise()), choice.type());
     }
+    if (source instanceof Expr.ShortCircuit lazy) {
+      return evaluate(lazy.eager());
+    }
     if (source instanceof Expr.Binary node) {
       Expr left = expr(node.left());
       if (left instanceof Expr.Truth known

@@ -1,7 +1,5 @@
 package org.loops.dsl.expansion;
 
-import org.loops.dsl.ir.Effects;
-import org.loops.dsl.ir.IterationSpace;
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -19,15 +17,16 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -44,7 +43,10 @@ import org.loops.dsl.ir.Variable;
 final class Inliner {
   private final Map<String, Function> functions;
   private final Constants constants;
-  private final boolean optimise;
+
+  /** The bytes that a {@code #copy} may move at once, where it names narrower words. */
+  private final int copyBytes;
+
   private final Reporter reporter;
   private final Budget budget = new Budget();
   private final ExpandedCode out = new ExpandedCode(budget);
@@ -55,13 +57,15 @@ final class Inliner {
   /** False from an exit up to the place where some other path comes in. */
   private boolean reachable = true;
 
-  /** The end of one copy of a labelled block, with the known values on each path that reaches it. */
+  /**
+   * The end of one copy of a labelled block, with the known values on each path that reaches it.
+   */
   private record Landing(Statement.Label label, List<Map<Variable, Expr>> arrivals) {}
 
   private BiConsumer<Site, Expr> subjects = (site, subject) -> {};
 
   private Inliner(Program program, Constants constants, boolean optimise, Reporter reporter) {
-    this.optimise = optimise;
+    this.copyBytes = optimise ? program.pointer().bytes() : 1;
     this.functions = program.functionsByName();
     this.constants = constants;
     this.reporter = reporter;
@@ -128,7 +132,7 @@ final class Inliner {
       Evaluator evaluator = evaluator(activation, activation.locate(statement.site()));
       try {
         budget.spend(1, evaluator.site());
-statement.accept(new Cases(evaluator));
+        statement.accept(new Cases(evaluator));
       } catch (Arithmetic.Undefined undefined) {
         reporter.report(evaluator.site().diagnostic(undefined.code(), undefined.getMessage()));
       } catch (Refusal refusal) {
@@ -141,171 +145,173 @@ statement.accept(new Cases(evaluator));
     }
   }
 
-/** Expands one statement. */
-private final class Cases implements Statement.LoweredVisitor<Void> {
-private final Evaluator evaluator;
+  /** Expands one statement. */
+  private final class Cases implements Statement.LoweredVisitor<Void> {
+    private final Evaluator evaluator;
 
-Cases(Evaluator evaluator) {
-this.evaluator = evaluator;
-}
+    Cases(Evaluator evaluator) {
+      this.evaluator = evaluator;
+    }
 
-@Override
-public Void visitAssign(Statement.Assign assign) {
-Expr value = evaluator.expr(assign.value());
-new ParallelAssignment(evaluator, constants, out, assign.renaming()).add(assign.target(), value).emit();
-return null;
-}
-
-@Override
-public Void visitOperation(Statement.Operation operation) {
-new Operations(evaluator, constants, out).expand(operation, optimise);
-return null;
-}
-
-@Override
-public Void visitReset(Statement.Reset reset) {
-new Operations(evaluator, constants, out).reset(reset.target());
-return null;
-}
-
-/** Only the interpreter and the safety check evaluate an assertion. */
-@Override
-public Void visitAssert(Statement.Assert assertion) {
-return null;
-}
-
-@Override
-public Void visitStaticCheck(Statement.StaticCheck check) {
-StaticChecks.settle(check, evaluator, subjects, reporter);
-return null;
-}
-
-@Override
-public Void visitCall(Statement.Call call) {
-    Function callee = functions.get(call.callee());
-    List<Expr> arguments = evaluator.exprs(call.inputs());
-    if (callee.kind() == Function.Kind.LOCAL && !call.site().has(KnownAnnotation.INLINE)) {
-      called.add(callee.name());
-      out.add(Signatures.call(call, callee, arguments, evaluator, out));
+    @Override
+    public Void visitAssign(Statement.Assign assign) {
+      Expr value = evaluator.expr(assign.value());
+      new ParallelAssignment(evaluator, constants, out, assign.renaming())
+          .add(assign.target(), value)
+          .emit();
       return null;
     }
-    budget.spend(Budget.STEPS_PER_CALL, evaluator.site());
-    Site site = evaluator.site().withAnnotations(Annotations.NONE);
-    Activation activation = new Activation(Optional.of(site), out, budget);
-    Evaluator inside = evaluator(activation, site);
-    Set<Variable> written =
-        writtenIn.computeIfAbsent(callee, key -> Effects.within(callee.body()).writes());
-    ParallelAssignment in = new ParallelAssignment(inside, constants, out, true);
-    for (int index = 0; index < arguments.size(); index++) {
-      Variable parameter = callee.parameters().get(index);
-      Expr argument = arguments.get(index);
-      if (written.contains(parameter) || !Signatures.share(parameter, argument, activation)) {
-        in.add(
-            parameter.at(
-                call.inputs().get(index) instanceof Place place ? place.span() : site.span()),
-            argument);
+
+    @Override
+    public Void visitOperation(Statement.Operation operation) {
+      new Operations(evaluator, constants, out).expand(operation, copyBytes);
+      return null;
+    }
+
+    @Override
+    public Void visitReset(Statement.Reset reset) {
+      new Operations(evaluator, constants, out).reset(reset.target());
+      return null;
+    }
+
+    /** Only the interpreter and the safety check evaluate an assertion. */
+    @Override
+    public Void visitAssert(Statement.Assert assertion) {
+      return null;
+    }
+
+    @Override
+    public Void visitStaticCheck(Statement.StaticCheck check) {
+      StaticChecks.settle(check, evaluator, subjects, reporter);
+      return null;
+    }
+
+    @Override
+    public Void visitCall(Statement.Call call) {
+      Function callee = functions.get(call.callee());
+      List<Expr> arguments = evaluator.exprs(call.inputs());
+      if (callee.kind() == Function.Kind.LOCAL && !call.site().has(KnownAnnotation.INLINE)) {
+        called.add(callee.name());
+        out.add(Signatures.call(call, callee, arguments, evaluator, out));
+        return null;
       }
-    }
-    in.emit();
-    block(callee.body(), activation);
-    ParallelAssignment back =
-        new ParallelAssignment(evaluator(evaluator.activation(), site), constants, out, true);
-    for (int index = 0; index < callee.results().size(); index++) {
-      Function.Result result = callee.results().get(index);
-      back.add(
-          call.targets().get(index),
-          ParallelAssignment.converted(inside.expr(result.value()), result.type()));
-    }
-    back.emit();
-return null;
-}
-
-@Override
-public Void visitFor(Statement.For loop) {
-IterationSpace space = loop.space().withEnds(end -> end.with(known(end.value(), evaluator)));
-long count = space.constantCount().orElseThrow().min(BigInteger.valueOf(Budget.STEPS)).longValue();
-budget.spend(count * Budget.STEPS_PER_ITERATION, evaluator.site());
-Variable counter = evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
-Expr position = space.start();
-for (long iteration = 0; reachable && iteration < count; iteration++) {
-evaluator.activation().bind(counter, position);
-block(loop.body(), evaluator.activation());
-position = space.advanced(position, space.step());
-}
-return null;
-}
-
-@Override
-public Void visitIf(Statement.If branch) {
-    Activation activation = evaluator.activation();
-    boolean inline = branch.site().has(KnownAnnotation.INLINE);
-    Expr condition =
-        inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
-    if (condition instanceof Expr.Truth known) {
-      block(known.value() ? branch.then() : branch.otherwise(), activation);
+      budget.spend(Budget.STEPS_PER_CALL, evaluator.site());
+      Site site = evaluator.site().withAnnotations(Annotations.NONE);
+      Activation activation = new Activation(Optional.of(site), out, budget);
+      Evaluator inside = evaluator(activation, site);
+      Set<Variable> written =
+          writtenIn.computeIfAbsent(callee, key -> Effects.within(callee.body()).writes());
+      ParallelAssignment in = new ParallelAssignment(inside, constants, out, true);
+      for (int index = 0; index < arguments.size(); index++) {
+        Variable parameter = callee.parameters().get(index);
+        Expr argument = arguments.get(index);
+        if (written.contains(parameter) || !Signatures.share(parameter, argument, activation)) {
+          in.add(
+              parameter.at(
+                  call.inputs().get(index) instanceof Place place ? place.span() : site.span()),
+              argument);
+        }
+      }
+      in.emit();
+      block(callee.body(), activation);
+      ParallelAssignment back =
+          new ParallelAssignment(evaluator(evaluator.activation(), site), constants, out, true);
+      for (int index = 0; index < callee.results().size(); index++) {
+        Function.Result result = callee.results().get(index);
+        back.add(
+            call.targets().get(index),
+            ParallelAssignment.converted(inside.expr(result.value()), result.type()));
+      }
+      back.emit();
       return null;
     }
-    if (inline) {
-      String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
-      throw evaluator.refusal(Code.NOT_CONSTANT, evaluator.site().span(), message);
-    }
-    Map<Variable, Expr> before = activation.knowledge(evaluator.site());
-    List<Map<Variable, Expr>> arrivals = new ArrayList<>();
-    List<Statement> then = nested(branch.then(), activation);
-    leave(evaluator, arrivals);
-    arrive(activation, List.of(before));
-    List<Statement> otherwise = nested(branch.otherwise(), activation);
-    leave(evaluator, arrivals);
-    arrive(activation, arrivals);
-    out.add(new Statement.If(condition, then, otherwise, evaluator.site()));
-return null;
-}
 
-@Override
-public Void visitWhile(Statement.While loop) {
-    Activation activation = evaluator.activation();
-    activation.forget(
-        writtenIn.computeIfAbsent(loop, key -> Effects.within(loop).writes()), evaluator.site());
-    List<Statement> before = nested(loop.before(), activation);
-    Expr condition = reachable ? evaluator.expr(loop.condition()) : new Expr.Truth(false);
-    if (condition instanceof Expr.Truth known && !known.value()) {
-      out.block().addAll(before);
+    @Override
+    public Void visitFor(Statement.For loop) {
+      IterationSpace space = loop.space().withEnds(end -> end.with(known(end.value(), evaluator)));
+      long count =
+          space.constantCount().orElseThrow().min(BigInteger.valueOf(Budget.STEPS)).longValue();
+      budget.spend(count * Budget.STEPS_PER_ITERATION, evaluator.site());
+      Variable counter =
+          evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
+      Expr position = space.start();
+      for (long iteration = 0; reachable && iteration < count; iteration++) {
+        evaluator.activation().bind(counter, position);
+        block(loop.body(), evaluator.activation());
+        position = space.advanced(position, space.step());
+      }
       return null;
     }
-    Map<Variable, Expr> atTest = activation.knowledge(evaluator.site());
-    List<Statement> body = nested(loop.body(), activation);
-    arrive(activation, List.of(atTest));
-    out.add(new Statement.While(before, condition, body, loop.counter(), evaluator.site()));
-return null;
-}
 
-@Override
-public Void visitLabelled(Statement.Labelled block) {
-    Landing landing = new Landing(new Statement.Label(), new ArrayList<>());
-    landings.put(block.label(), landing);
-    List<Statement> body = nested(block.body(), evaluator.activation());
-    leave(evaluator, landing.arrivals());
-    arrive(evaluator.activation(), landing.arrivals());
-    out.add(new Statement.Labelled(landing.label(), body, evaluator.site()));
-return null;
-}
+    @Override
+    public Void visitIf(Statement.If branch) {
+      Activation activation = evaluator.activation();
+      boolean inline = branch.site().has(KnownAnnotation.INLINE);
+      Expr condition =
+          inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
+      if (condition instanceof Expr.Truth known) {
+        block(known.value() ? branch.then() : branch.otherwise(), activation);
+        return null;
+      }
+      if (inline) {
+        String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
+        throw evaluator.refusal(Code.NOT_CONSTANT, evaluator.site().span(), message);
+      }
+      Map<Variable, Expr> before = activation.knowledge(evaluator.site());
+      List<Map<Variable, Expr>> arrivals = new ArrayList<>();
+      List<Statement> then = nested(branch.then(), activation);
+      leave(evaluator, arrivals);
+      arrive(activation, List.of(before));
+      List<Statement> otherwise = nested(branch.otherwise(), activation);
+      leave(evaluator, arrivals);
+      arrive(activation, arrivals);
+      out.add(new Statement.If(condition, then, otherwise, evaluator.site()));
+      return null;
+    }
 
-@Override
-public Void visitExit(Statement.Exit exit) {
-Landing landing = landings.get(exit.label());
-leave(evaluator, landing.arrivals());
-out.add(new Statement.Exit(landing.label(), evaluator.site()));
-return null;
-}
-}
+    @Override
+    public Void visitWhile(Statement.While loop) {
+      Activation activation = evaluator.activation();
+      activation.forget(
+          writtenIn.computeIfAbsent(loop, key -> Effects.within(loop).writes()), evaluator.site());
+      List<Statement> before = nested(loop.before(), activation);
+      Expr condition = reachable ? evaluator.expr(loop.condition()) : new Expr.Truth(false);
+      if (condition instanceof Expr.Truth known && !known.value()) {
+        out.block().addAll(before);
+        return null;
+      }
+      Map<Variable, Expr> atTest = activation.knowledge(evaluator.site());
+      List<Statement> body = nested(loop.body(), activation);
+      arrive(activation, List.of(atTest));
+      out.add(new Statement.While(before, condition, body, loop.counter(), evaluator.site()));
+      return null;
+    }
 
+    @Override
+    public Void visitLabelled(Statement.Labelled block) {
+      Landing landing = new Landing(new Statement.Label(), new ArrayList<>());
+      landings.put(block.label(), landing);
+      List<Statement> body = nested(block.body(), evaluator.activation());
+      leave(evaluator, landing.arrivals());
+      arrive(evaluator.activation(), landing.arrivals());
+      out.add(new Statement.Labelled(landing.label(), body, evaluator.site()));
+      return null;
+    }
 
+    @Override
+    public Void visitExit(Statement.Exit exit) {
+      Landing landing = landings.get(exit.label());
+      leave(evaluator, landing.arrivals());
+      out.add(new Statement.Exit(landing.label(), evaluator.site()));
+      return null;
+    }
+  }
 
   private static Expr known(Expr source, Evaluator evaluator) {
     if (evaluator.settled(source) instanceof Expr.Constant known) {
       return known;
-}
-throw new Refusal(
+    }
+    throw new Refusal(
         evaluator
             .site()
             .diagnostic(
@@ -313,9 +319,6 @@ throw new Refusal(
                 "this loop is unrolled, so its start and its bound must be known at compile time")
             .cure("for a run-time loop, count in a `reg` word and leave out `#inline`"));
   }
-
-
-
 
   private List<Statement> nested(List<Statement> block, Activation activation) {
     return out.nested(() -> block(block, activation));

@@ -21,7 +21,7 @@ final class Operations {
     this.out = out;
   }
 
-  void expand(Statement.Operation operation, boolean optimise) {
+  void expand(Statement.Operation operation, int copyBytes) {
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
       keep(operation);
       return;
@@ -32,7 +32,7 @@ final class Operations {
           copy(
               operation.targets().get(0),
               operation.inputs().get(0),
-              optimise ? widest(operation, primitive) : primitive.bits());
+              Math.max(primitive.bits(), widest(operation, copyBytes)));
       case SWAP -> swap(operation);
       case SPILL -> add(List.of(), primitive, List.copyOf(spilled(operation.inputs())));
       case UNSPILL -> add(spilled(operation.targets()), primitive, List.of());
@@ -90,10 +90,10 @@ final class Operations {
     return registers;
   }
 
-  /** The widest word that divides the array, and takes the same kind of register. */
-  private static int widest(Statement.Operation copy, Operator.Primitive primitive) {
+  /** The bits of the widest word of at most {@code copyBytes} that divides the array. */
+  private static int widest(Statement.Operation copy, int copyBytes) {
     int bytes = ((Type.Array) copy.inputs().get(0).type()).bytes();
-    return Math.max(primitive.bits(), 8 * Integer.lowestOneBit(bytes | Long.BYTES));
+    return Byte.SIZE * Integer.lowestOneBit(bytes | copyBytes);
   }
 
   private void copy(Place target, Expr source, int bits) {

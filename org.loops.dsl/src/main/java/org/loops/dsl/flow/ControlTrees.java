@@ -1,7 +1,5 @@
 package org.loops.dsl.flow;
 
-import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.BitBuild;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,12 +14,11 @@ import org.loops.dsl.flow.ControlTree.Sequence;
 import org.loops.dsl.flow.ControlTree.Statements;
 import org.loops.dsl.flow.FlowEvent.Decision;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Statement.Label;
@@ -60,42 +57,44 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
   }
 
   @Override
-public ControlTree visitSimple(Statement simple) {
-return new Effect(simple);
-}
+  public ControlTree visitSimple(Statement simple) {
+    return new Effect(simple);
+  }
 
-@Override
-public ControlTree visitBitBuild(BitBuild build) {
-return new Effect(build);
-}
+  @Override
+  public ControlTree visitBitBuild(BitBuild build) {
+    return new Effect(build);
+  }
 
-@Override
-public ControlTree visitAssign(Statement.Assign assign) {
-return sequence(evaluation(((Expr.Conditional) assign.value()).condition()), new Effect(assign));
-}
+  @Override
+  public ControlTree visitAssign(Statement.Assign assign) {
+    return sequence(
+        evaluation(((Expr.Conditional) assign.value()).condition()), new Effect(assign));
+  }
 
-@Override
-public ControlTree visitIf(Statement.If branch) {
-return branch(branch.condition(), new Statements(branch.then()), new Statements(branch.otherwise()));
-}
+  @Override
+  public ControlTree visitIf(Statement.If branch) {
+    return branch(
+        branch.condition(), new Statements(branch.then()), new Statements(branch.otherwise()));
+  }
 
-@Override
-public ControlTree visitLabelled(Statement.Labelled block) {
-return new Scope(block, block.label(), new Statements(block.body()));
-}
+  @Override
+  public ControlTree visitLabelled(Statement.Labelled block) {
+    return new Scope(block, block.label(), new Statements(block.body()));
+  }
 
-@Override
-public ControlTree visitExit(Statement.Exit exit) {
-return new Jump(exit.label());
-}
+  @Override
+  public ControlTree visitExit(Statement.Exit exit) {
+    return new Jump(exit.label());
+  }
 
-@Override
-public ControlTree visitForLoop(ForLoop loop) {
-return sequence(reads(loop.inputs()), forLoop(loop, Optional.empty(), NOTHING));
-}
+  @Override
+  public ControlTree visitForLoop(ForLoop loop) {
+    return sequence(reads(loop.inputs()), forLoop(loop, Optional.empty(), NOTHING));
+  }
 
-@Override
-public ControlTree visitWhile(Statement.While loop) {
+  @Override
+  public ControlTree visitWhile(Statement.While loop) {
     Expr condition = loop.condition();
     ControlTree before = new Statements(loop.before());
     ControlTree body = new Statements(loop.body());
@@ -114,9 +113,9 @@ public ControlTree visitWhile(Statement.While loop) {
       ForLoop loop, Optional<Quantified> quantified, ControlTree test) {
     List<ControlTree> iteration = new ArrayList<>();
     // An element is read only when its iteration begins.
-for (Expr input : loop.space().sequence().map(Domain::operands).orElse(List.of())) {
-iteration.add(new Event(new FlowEvent.Read(loop, input)));
-}
+    for (Expr input : loop.space().sequence().map(Domain::operands).orElse(List.of())) {
+      iteration.add(new Event(new FlowEvent.Read(loop, input)));
+    }
     iteration.add(new Event(new FlowEvent.Iteration(loop)));
     iteration.add(new Statements(loop.body()));
     iteration.add(test);
@@ -127,7 +126,7 @@ iteration.add(new Event(new FlowEvent.Read(loop, input)));
   }
 
   @Override
-public ControlTree visitBitMatch(BitMatch match) {
+  public ControlTree visitBitMatch(BitMatch match) {
     BitMatch.Branches sides = match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
     return sequence(
         reads(match.inputs()),
@@ -184,7 +183,8 @@ public ControlTree visitBitMatch(BitMatch match) {
     if (condition instanceof Expr.Unary not) {
       return jumps(not.operand(), /* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue);
     }
-    Expr.Binary connective = (Expr.Binary) condition;
+    Expr.Binary connective =
+        condition instanceof Expr.ShortCircuit lazy ? lazy.eager() : (Expr.Binary) condition;
     Label open = new Label();
     ControlTree left =
         connective.op() == BinaryOp.OR
@@ -196,7 +196,7 @@ public ControlTree visitBitMatch(BitMatch match) {
   private ControlTree quantified(Quantified node, Label ifTrue, Label ifFalse) {
     ControlTree head =
         sequence(reads(node.atLeast().stream().toList()), reads(node.loop().inputs()));
-    if (statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
+    if (!node.stopsEarly()) {
       return sequence(
           head,
           forLoop(node.loop(), Optional.of(node), evaluation(node.condition())),

@@ -1,9 +1,9 @@
 package org.loops.dsl.flow;
 
-import org.loops.dsl.ir.ForLoop;
 import java.util.Optional;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 

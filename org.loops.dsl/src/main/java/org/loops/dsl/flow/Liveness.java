@@ -36,24 +36,44 @@ public final class Liveness {
   private final IdentityHashMap<Statement, Around> compounds = new IdentityHashMap<>();
   private final Set<Statement> useless = Collections.newSetFromMap(new IdentityHashMap<>());
   private final IdentityHashMap<Statement, List<Variable>> deaths = new IdentityHashMap<>();
-  private final boolean needsBranches;
+  private final Needed needed;
   private final Set<Variable> atEntry;
 
+  /** What counts as needed even where nothing reads its results. */
+  private enum Needed {
+    SIDE_EFFECTS,
+    BRANCHES_TOO,
+    EVERYTHING
+  }
+
   public Liveness(Function function) {
-    this(function, false, (statement, live) -> {});
+    this(function.body(), function.returned(), Needed.SIDE_EFFECTS, (statement, live) -> {});
   }
 
   /** As if a branch were needed even where nothing in it is. */
   public static Liveness withAllBranches(Function function) {
-    return new Liveness(function, true, (statement, live) -> {});
+    return new Liveness(
+        function.body(), function.returned(), Needed.BRANCHES_TOO, (statement, live) -> {});
   }
 
   private Liveness(
-      Function function, boolean needsBranches, BiConsumer<Statement, Set<Variable>> visitor) {
-    this.needsBranches = needsBranches;
-    VariableSet returned = new VariableSet();
-    returned.addAll(function.returned());
-    atEntry = Dataflow.backward(new Transfers(visitor), function.body(), returned);
+      List<Statement> body,
+      List<Variable> atEnd,
+      Needed needed,
+      BiConsumer<Statement, Set<Variable>> visitor) {
+    this.needed = needed;
+    VariableSet live = new VariableSet();
+    live.addAll(atEnd);
+    atEntry = Dataflow.backward(new Transfers(visitor), body, live);
+  }
+
+  /**
+   * The variables that a piece of a function may read, or write in part, before it overwrites them.
+   */
+  public static Set<Variable> exposedIn(List<Statement> block) {
+    return new Liveness(
+            Statement.withOwnLabels(block), List.of(), Needed.EVERYTHING, (statement, live) -> {})
+        .atEntry;
   }
 
   /**
@@ -61,7 +81,7 @@ public final class Liveness {
    * seen again as that set grows.
    */
   public static Liveness visit(Function function, BiConsumer<Statement, Set<Variable>> visitor) {
-    return new Liveness(function, false, visitor);
+    return new Liveness(function.body(), function.returned(), Needed.SIDE_EFFECTS, visitor);
   }
 
   public Set<Variable> atEntry() {
@@ -119,7 +139,7 @@ public final class Liveness {
     @Override
     public void transfer(Statement statement, VariableSet live) {
       List<Place> targets = statement.targets();
-      if (!matters(statement, targets, live)) {
+      if (needed != Needed.EVERYTHING && !matters(statement, targets, live)) {
         useless.add(statement);
         return;
       }
@@ -167,7 +187,7 @@ public final class Liveness {
       if (side.holds() == isLoop) {
         around(side.statement()).second = live.copy();
       } else if (isLoop) {
-        // What a loop tests stays live for the next test. Saying so at once saves a round.
+        // What a loop tests stays live for the next test. Saying so at once saves a pass.
         read(side.condition(), live);
       }
     }
@@ -189,7 +209,7 @@ public final class Liveness {
     }
 
     private boolean isIdleBranch(Statement compound) {
-      return !needsBranches
+      return needed == Needed.SIDE_EFFECTS
           && compound instanceof Statement.If
           && around(compound).neededAfter == neededSoFar;
     }

@@ -1,7 +1,7 @@
 package org.loops.dsl.ir;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 import org.loops.dsl.ir.IterationSpace.End;
 
 /** What a for-each or a quantified loop runs over. */
@@ -23,8 +23,8 @@ public sealed interface Domain {
     /** The element at a position, which is an {@code int}. */
     Expr at(Expr position);
 
-/** The same elements, if they lie one after another. Otherwise their count is a constant. */
-Optional<Words> contiguous();
+    /** The same elements, if they lie one after another. Otherwise their count is a constant. */
+    Optional<Words> contiguous();
 
     @Override
     default End low(Type element) {
@@ -60,11 +60,11 @@ Optional<Words> contiguous();
     }
 
     @Override
-public Optional<Words> contiguous() {
-return Optional.of(asWords());
-}
+    public Optional<Words> contiguous() {
+      return Optional.of(asWords());
+    }
 
-/** The same cells, with a constant count. */
+    /** The same cells, with a constant count. */
     public Words asWords() {
       Place.Named whole = (Place.Named) array;
       Type.Array type = (Type.Array) whole.type();
@@ -85,10 +85,10 @@ return Optional.of(asWords());
    * @param count a word of up to 64 bits, or an {@code int} that inlining makes a constant
    */
   record Words(Place first, Expr count) implements Sequence {
-@Override
-public Optional<Words> contiguous() {
-return Optional.of(this);
-}
+    @Override
+    public Optional<Words> contiguous() {
+      return Optional.of(this);
+    }
 
     @Override
     public List<Expr> operands() {
@@ -114,7 +114,7 @@ return Optional.of(this);
       }
       Place.Memory word = (Place.Memory) first;
       Expr offset = Values.asAddress(bytes);
-Expr address = Expr.Binary.of(BinaryOp.ADD, word.address(), offset, offset.type());
+      Expr address = Expr.Binary.of(BinaryOp.ADD, word.address(), offset, offset.type());
       return new Place.Memory(address, word.type(), word.aligned(), word.span());
     }
   }
@@ -144,10 +144,10 @@ Expr address = Expr.Binary.of(BinaryOp.ADD, word.address(), offset, offset.type(
 
   /** {@code (e1, e2, ...)}. */
   record Listed(List<Expr> operands) implements Sequence {
-@Override
-public Optional<Words> contiguous() {
-return Optional.empty();
-}
+    @Override
+    public Optional<Words> contiguous() {
+      return Optional.empty();
+    }
 
     @Override
     public Expr count() {

@@ -19,8 +19,8 @@ public sealed interface ForLoop extends Statement permits Statement.For, Counted
   List<Statement> body();
 
   default ForLoop withBody(List<Statement> newBody) {
-return (ForLoop) withBlocks(body -> newBody);
-}
+    return (ForLoop) withBlocks(body -> newBody);
+  }
 
   @Override
   default List<List<Statement>> blocks() {

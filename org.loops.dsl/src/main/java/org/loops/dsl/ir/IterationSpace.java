@@ -32,7 +32,8 @@ import java.util.function.UnaryOperator;
  * @param slot the named slot of a spill clause, which takes the position
  * @param step a positive {@code int}. Only a counted loop has another than 1
  * @param sequence where the elements come from, unless they are the positions themselves
- * @param counted whether a counter goes from a start to a bound, with no index and no sequence. Any other loop includes its low end
+ * @param counted whether a counter goes from a start to a bound, with no index and no sequence. Any
+ *     other loop includes its low end
  */
 public record IterationSpace(
     Place.Var element,
@@ -93,11 +94,11 @@ public record IterationSpace(
   }
 
   /** Whether the element goes on to its {@link #finalValue}, rather than keep its last value. */
-public boolean stepsPast() {
-return counted && element.type() instanceof Type.Word;
-}
+  public boolean stepsPast() {
+    return counted && element.type() instanceof Type.Word;
+  }
 
-/** The end at which the loop begins. */
+  /** The end at which the loop begins. */
   public End from() {
     return down ? high : low;
   }
@@ -109,15 +110,16 @@ return counted && element.type() instanceof Type.Word;
   /** The same space between other ends, such as variables that hold the values of these. */
   public IterationSpace withEnds(UnaryOperator<End> change) {
     return with(change.apply(from()), change.apply(to()), step);
-}
+  }
 
-/** The same space with other values for {@link #from}, {@link #to} and the step. */
-public IterationSpace between(Expr newFrom, Expr newTo, Expr newStep) {
-return with(from().with(newFrom), to().with(newTo), newStep);
-}
+  /** The same space with other values for {@link #from}, {@link #to} and the step. */
+  public IterationSpace between(Expr newFrom, Expr newTo, Expr newStep) {
+    return with(from().with(newFrom), to().with(newTo), newStep);
+  }
 
   private IterationSpace with(End from, End to, Expr newStep) {
-return new IterationSpace(element, index, slot, down ? to : from, down ? from : to, newStep, down, sequence, counted);
+    return new IterationSpace(
+        element, index, slot, down ? to : from, down ? from : to, newStep, down, sequence, counted);
   }
 
   /** The position of the first iteration, if there is one. */
@@ -174,7 +176,9 @@ return new IterationSpace(element, index, slot, down ? to : from, down ? from : 
     return Values.choice(isShortOf(start(), bound()), past, start());
   }
 
-  /** Where it {@link #stepsPast}: {@link #firstPast}, or the bound if that does not fit the word. */
+  /**
+   * Where it {@link #stepsPast}: {@link #firstPast}, or the bound if that does not fit the word.
+   */
   public Expr finalValue() {
     Expr past = firstPast();
     return step.equals(ONE) ? past : Values.choice(isShortOf(limit(), past), bound(), past);

@@ -1,8 +1,8 @@
 package org.loops.dsl.ir;
 
-import java.util.function.UnaryOperator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Rebuilds a tree, unchanged by default. A pass overrides what it changes, and calls the node's
@@ -10,21 +10,21 @@ import java.util.List;
  */
 public interface Rewriter {
   /** Changes only the blocks of the statement that it maps. */
-static Rewriter ofBlocks(UnaryOperator<List<Statement>> change) {
-return new Rewriter() {
-@Override
-public Expr expr(Expr expr) {
-return expr;
-}
+  static Rewriter ofBlocks(UnaryOperator<List<Statement>> change) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr expr) {
+        return expr;
+      }
 
-@Override
-public List<Statement> block(List<Statement> block) {
-return change.apply(block);
-}
-};
-}
+      @Override
+      public List<Statement> block(List<Statement> block) {
+        return change.apply(block);
+      }
+    };
+  }
 
-/** Every mention of a variable, read or written. */
+  /** Every mention of a variable, read or written. */
   default Variable variable(Variable variable) {
     return variable;
   }

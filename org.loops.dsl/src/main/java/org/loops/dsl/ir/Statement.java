@@ -57,9 +57,9 @@ public sealed interface Statement
   Statement map(Rewriter rewriter);
 
   /** This node with its own blocks changed, and all else as it is. */
-default Statement withBlocks(UnaryOperator<List<Statement>> change) {
-return blocks().isEmpty() ? this : map(Rewriter.ofBlocks(change));
-}
+  default Statement withBlocks(UnaryOperator<List<Statement>> change) {
+    return blocks().isEmpty() ? this : map(Rewriter.ofBlocks(change));
+  }
 
   /** The outermost quantified loops of this statement's own condition. */
   default List<Quantified> quantifiedLoops() {
@@ -152,6 +152,15 @@ return blocks().isEmpty() ? this : map(Rewriter.ofBlocks(change));
     return outside;
   }
 
+  /** The block inside a labelled one for each of its {@link #exits}, so that it can stand alone. */
+  static List<Statement> withOwnLabels(List<Statement> block) {
+    List<Statement> closed = block;
+    for (Label label : exits(block)) {
+      closed = List.of(new Labelled(label, closed, Site.at(block.get(0).site().span())));
+    }
+    return closed;
+  }
+
   /** The variables that the block writes, in whole or in part. */
   static Set<Variable> written(List<Statement> block) {
     Set<Variable> written = new LinkedHashSet<>();
@@ -224,38 +233,39 @@ return blocks().isEmpty() ? this : map(Rewriter.ofBlocks(change));
   }
 
   /** For a pass that cares only for the paths through a statement, or for what is nested in it. */
-interface ControlVisitor<R> extends TypedVisitor<R> {
-/** A statement of plain Jasmin that holds no block and no quantified loop, and does not jump. */
-R visitSimple(Statement statement);
+  interface ControlVisitor<R> extends TypedVisitor<R> {
+    /**
+     * A statement of plain Jasmin that holds no block and no quantified loop, and does not jump.
+     */
+    R visitSimple(Statement statement);
 
-@Override
-default R visitOperation(Operation operation) {
-return visitSimple(operation);
-}
+    @Override
+    default R visitOperation(Operation operation) {
+      return visitSimple(operation);
+    }
 
-@Override
-default R visitCall(Call call) {
-return visitSimple(call);
-}
+    @Override
+    default R visitCall(Call call) {
+      return visitSimple(call);
+    }
 
-@Override
-default R visitReset(Reset reset) {
-return visitSimple(reset);
-}
+    @Override
+    default R visitReset(Reset reset) {
+      return visitSimple(reset);
+    }
 
-@Override
-default R visitAssert(Assert assertion) {
-return visitSimple(assertion);
-}
+    @Override
+    default R visitAssert(Assert assertion) {
+      return visitSimple(assertion);
+    }
 
-@Override
-default R visitStaticCheck(StaticCheck check) {
-return visitSimple(check);
-}
+    @Override
+    default R visitStaticCheck(StaticCheck check) {
+      return visitSimple(check);
+    }
+  }
 
-}
-
-/** For a pass after lowering, which leaves no {@link Extension}. */
+  /** For a pass after lowering, which leaves no {@link Extension}. */
   interface LoweredVisitor<R> extends Visitor<R> {
     @Override
     default R visitCountedLoop(CountedLoop loop) {
@@ -503,8 +513,6 @@ return visitSimple(check);
     public Optional<Spill> spill() {
       return Optional.empty();
     }
-
-    
 
     @Override
     public List<Expr> inputs() {

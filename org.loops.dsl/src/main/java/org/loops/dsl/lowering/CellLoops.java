@@ -1,7 +1,5 @@
 package org.loops.dsl.lowering;
 
-import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.IterationSpace;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
@@ -15,13 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
@@ -34,21 +33,23 @@ import org.loops.dsl.lowering.BottomTestedLoop.Induction;
  * as for {@code u128} cells, a cursor in bytes moves along: {@code x = a.[cursor]}.
  */
 final class CellLoops {
-  private static final int WIDEST_SCALE = 8;
 
   private final ForLoop loop;
-private final IterationSpace space;
-private final Type.Word pointer;
+  private final IterationSpace space;
+  private final Type.Word pointer;
   private final Domain.Words words;
+  private final AddressModes modes;
   private final int size;
   private final int direction;
   private final Consumer<LoweredBlock> body;
 
-  private CellLoops(ForLoop loop, Domain.Words words, Consumer<LoweredBlock> body, LoweredBlock out) {
-this.loop = loop;
-this.space = loop.space();
-this.pointer = out.pointer();
-this.words = indexable(words, out);
+  private CellLoops(
+      ForLoop loop, Domain.Words words, Consumer<LoweredBlock> body, LoweredBlock out) {
+    this.loop = loop;
+    this.space = loop.space();
+    this.pointer = out.pointer();
+    this.modes = out.target().addressModes();
+    this.words = indexable(words, out);
     this.size = ((Type.Word) words.first().type()).bytes();
     this.direction = space.down() ? -1 : 1;
     this.body = body;
@@ -66,17 +67,17 @@ this.words = indexable(words, out);
       out.when(
           apply(BinaryOp.GREATER, asInt(count), ZERO),
           some ->
-              new CellLoops(loop, words, body, some)
-                  .ofKnownCount(minus(asInt(count), ONE), some));
+              new CellLoops(loop, words, body, some).ofKnownCount(minus(asInt(count), ONE), some));
     } else {
       new CellLoops(loop, words, body, out).ofRunTimeCount(keepsLast, out);
     }
   }
 
-  /** Position-independent code reaches the cells of a global only through a pointer. */
+  /** Most targets can index a global only through a pointer to it. */
   private static Domain.Words indexable(Domain.Words words, LoweredBlock out) {
     if (!(words.first() instanceof Place.Element cell
-        && cell.variable().storage() == Storage.GLOBAL)) {
+            && cell.variable().storage() == Storage.GLOBAL)
+        || out.target().addressModes().indexesGlobals()) {
       return words;
     }
     Variable array = cell.variable();
@@ -111,11 +112,17 @@ this.words = indexable(words, out);
       out.assign(position, start());
     }
     Expr end = LoopEnds.comparable(plus(first, bytes(last)), position, out);
-    new BottomTestedLoop(new Induction(position, first, size), List.of(), iteration(atCursor(position), position))
+    new BottomTestedLoop(
+            new Induction(position, first, size),
+            List.of(),
+            iteration(atCursor(position), position))
         .through(end, out);
   }
 
-  /** The count is a run-time value. An index that is narrower than a pointer may wrap, so it cannot be the position. */
+  /**
+   * The count is a run-time value. An index that is narrower than a pointer may wrap, so it cannot
+   * be the position.
+   */
   private void ofRunTimeCount(boolean keepsLast, LoweredBlock out) {
     Optional<Place.Var> wide =
         space.index().filter(index -> ((Type.Word) index.type()).bits() == pointer.bits());
@@ -149,7 +156,8 @@ this.words = indexable(words, out);
               cursor, first.equals(ZERO) ? start() : offset(bytes(first)), direction * size));
       cell = atCursor(cursor);
     }
-    space.index()
+    space
+        .index()
         .filter(index -> !index.equals(position))
         .ifPresent(index -> others.add(new Induction(index, as(index.type(), first), direction)));
     return new BottomTestedLoop(
@@ -175,7 +183,7 @@ this.words = indexable(words, out);
             ? cell.scaled() && Values.isStatic(cell.index())
             : Values.isAddressable(start());
     return hasRoom
-        && size <= WIDEST_SCALE
+        && modes.scales().contains((long) size)
         && Values.isAddressable(new Expr.Convert(position, Type.INT, false));
   }
 

@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering;
 
-import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 
 import java.util.List;
@@ -15,20 +14,24 @@ import org.loops.dsl.ir.Values;
 
 /**
  * Evaluates a condition with quantified loops under {@code #[constant_time]}. Every element is
- * visited, and each comparison feeds one conditional move into a register, never a branch.
+ * visited, and each comparison feeds one conditional move into a register, never a branch. So
+ * {@code for any x in a: (x == 0)} becomes:
+ *
+ * <pre>
+ * answer = 0; decided = 1;
+ * for x in a { answer = decided if x == 0; }
+ * </pre>
  */
 final class ConstantTimeConditions {
-  private static final Expr NO = Expr.word(0, U64);
-  private static final Expr YES = Expr.word(1, U64);
 
-  /** {@code target = value}, to be done or not. */
+  /** The two registers of a conditional move. */
   private record Move(Place.Var target, Place.Var value) {}
 
   private ConstantTimeConditions() {}
 
   static void lower(Statement statement, LoweredBlock out) {
-    Place.Var answer = out.register("answer", U64);
-    Expr holds = apply(BinaryOp.NOT_EQUAL, answer, NO);
+    Place.Var answer = out.register("answer", out.pointer());
+    Expr holds = apply(BinaryOp.NOT_EQUAL, answer, word(false, out));
     if (statement instanceof Statement.If branch) {
       evaluate(branch.condition(), answer, out);
       out.choose(
@@ -52,11 +55,13 @@ final class ConstantTimeConditions {
   /** Sets the answer to 1 or 0. */
   private static void evaluate(Expr condition, Place.Var answer, LoweredBlock out) {
     boolean decisive = decisive(condition);
-    out.assign(answer, decisive ? NO : YES);
-    moveIf(condition, decisive, new Move(answer, out.hold("decided", decisive ? YES : NO)), out);
+    out.assign(answer, word(!decisive, out));
+    moveIf(condition, decisive, new Move(answer, out.hold("decided", word(decisive, out))), out);
   }
 
-  /** The truth value that a single part of the condition can bring about. */
+  /**
+   * The answer that one operand or element can settle alone: true for {@code ||} and {@code any}.
+   */
   private static boolean decisive(Expr condition) {
     if (condition instanceof Expr.Unary negation) {
       return !decisive(negation.operand());
@@ -73,9 +78,9 @@ final class ConstantTimeConditions {
     } else if (condition instanceof Quantified loop && loop.atLeast().isPresent()) {
       moveIf(enough(loop, Values.folded(loop.atLeast().get()), out), answer, move, out);
     } else if (isCompound(condition) && decisive(condition) != answer) {
-      Place.Var part = out.register("part", U64);
+      Place.Var part = out.register("part", out.pointer());
       evaluate(condition, part, out);
-      moveIf(apply(BinaryOp.NOT_EQUAL, part, NO), answer, move, out);
+      moveIf(apply(BinaryOp.NOT_EQUAL, part, word(false, out)), answer, move, out);
     } else if (condition instanceof Quantified loop) {
       QuantifiedLoops.visit(loop, out, (each, inner) -> moveIf(each, loop.sought(), move, inner));
     } else if (isCompound(condition)) {
@@ -86,27 +91,31 @@ final class ConstantTimeConditions {
     }
   }
 
+  private static Expr word(boolean truth, LoweredBlock out) {
+    return Expr.word(truth ? 1 : 0, out.pointer());
+  }
+
   private static boolean isCompound(Expr condition) {
     return condition instanceof Quantified
-        || (condition instanceof Expr.Binary node && QuantifiedLoops.isConnective(node));
+        || (condition instanceof Expr.Binary node && node.isConnective());
   }
 
   /** Counts the elements that satisfy the condition, and compares that with the number wanted. */
   private static Expr enough(Quantified loop, Expr atLeast, LoweredBlock out) {
     boolean signed = !(atLeast.type() instanceof Type.Word word) || word.isSigned();
-    Expr wanted = Values.as(U64, atLeast);
+    Expr wanted = Values.as(out.pointer(), atLeast);
     if (!Values.isStatic(wanted)) {
       wanted = out.hold("wanted", wanted);
     }
-    Place.Var count = out.hold("count", NO);
+    Place.Var count = out.hold("count", word(false, out));
     QuantifiedLoops.visit(
         loop,
         out,
         (each, inner) -> {
-          Place.Var hit = inner.register("hit", U64);
+          Place.Var hit = inner.register("hit", out.pointer());
           evaluate(each, hit, inner);
           inner.update(count, BinaryOp.ADD, hit);
         });
-    return new Expr.Binary(BinaryOp.GREATER_OR_EQUAL, count, wanted, U64, signed, 1);
+    return new Expr.Binary(BinaryOp.GREATER_OR_EQUAL, count, wanted, out.pointer(), signed, 1);
   }
 }

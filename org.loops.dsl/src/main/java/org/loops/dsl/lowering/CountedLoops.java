@@ -1,27 +1,25 @@
 package org.loops.dsl.lowering;
 
-import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.IterationSpace;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.asInt;
 import static org.loops.dsl.ir.Values.integer;
 import static org.loops.dsl.ir.Values.minus;
-import static org.loops.dsl.ir.Values.plus;
-import static org.loops.dsl.ir.Values.times;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -34,26 +32,26 @@ import org.loops.dsl.ir.Values;
  */
 final class CountedLoops {
   private final ForLoop loop;
-private final IterationSpace space;
-private final Place.Var counter;
-private final Expr step;
+  private final IterationSpace space;
+  private final Place.Var counter;
+  private final Expr step;
 
-private CountedLoops(ForLoop loop) {
-this.loop = loop;
-this.space = loop.space();
-this.counter = space.element();
-this.step = Values.folded(space.step());
-}
+  private CountedLoops(ForLoop loop) {
+    this.loop = loop;
+    this.space = loop.space();
+    this.counter = space.element();
+    this.step = Values.folded(space.step());
+  }
 
-static void lower(ForLoop loop, LoweredBlock out) {
-CountedLoops lowering = new CountedLoops(loop);
-lowering.checkStep(out);
-if (loop.isUnrolled()) {
-lowering.unrolled(out);
-} else {
-lowering.rolled(out);
-}
-}
+  static void lower(ForLoop loop, LoweredBlock out) {
+    CountedLoops lowering = new CountedLoops(loop);
+    lowering.checkStep(out);
+    if (loop.isUnrolled()) {
+      lowering.unrolled(out);
+    } else {
+      lowering.rolled(out);
+    }
+  }
 
   private void checkStep(LoweredBlock out) {
     Diagnostic notPositive =
@@ -73,11 +71,11 @@ lowering.rolled(out);
   }
 
   private void rolled(LoweredBlock out) {
-Expr start = LoopEnds.checked(space.from(), counter, out);
-Expr written = LoopEnds.checked(space.to(), counter, out);
-Expr mayWrap = mayWrap(start, written);
-BinaryOp forwards = space.down() ? BinaryOp.SUBTRACT : BinaryOp.ADD;
-BinaryOp before = space.down() ? BinaryOp.GREATER : BinaryOp.LESS;
+    Expr start = LoopEnds.checked(space.from(), counter, out);
+    Expr written = LoopEnds.checked(space.to(), counter, out);
+    Expr mayWrap = mayWrap(start, written);
+    BinaryOp forwards = space.down() ? BinaryOp.SUBTRACT : BinaryOp.ADD;
+    BinaryOp before = space.down() ? BinaryOp.GREATER : BinaryOp.LESS;
     Expr bound = LoopEnds.comparable(written, counter, out);
     out.assign(counter, start);
     List<Statement> body =
@@ -95,26 +93,31 @@ BinaryOp before = space.down() ? BinaryOp.GREATER : BinaryOp.LESS;
   }
 
   /**
- * Whether the last step may leave the counter's type, as a compile-time condition. Unless all is
- * constant, that step is taken to start just one short of the farthest bound.
- */
-private Expr mayWrap(Expr start, Expr bound) {
-Expr next;
-if (start instanceof Expr.Constant && bound instanceof Expr.Constant && step instanceof Expr.Constant) {
-next = space.between(start, bound, step).firstPast();
-} else {
-Expr farthest = Values.isStatic(bound) ? asInt(bound) : space.down() ? space.limit() : integer(highest(bound));
-if (farthest.equals(space.limit())) {
-return apply(BinaryOp.GREATER, step, ONE);
-}
-next = space.advanced(farthest, minus(step, ONE));
-}
-return step.equals(ONE) ? new Expr.Truth(false) : space.isShortOf(space.limit(), next);
-}
+   * Whether the last step may leave the counter's type, as a compile-time condition. Unless all is
+   * constant, that step is taken to start just one short of the farthest bound.
+   */
+  private Expr mayWrap(Expr start, Expr bound) {
+    Expr next;
+    if (start instanceof Expr.Constant
+        && bound instanceof Expr.Constant
+        && step instanceof Expr.Constant) {
+      next = space.between(start, bound, step).firstPast();
+    } else {
+      Expr farthest =
+          Values.isStatic(bound)
+              ? asInt(bound)
+              : space.down() ? space.limit() : integer(highest(bound));
+      if (farthest.equals(space.limit())) {
+        return apply(BinaryOp.GREATER, step, ONE);
+      }
+      next = space.advanced(farthest, minus(step, ONE));
+    }
+    return step.equals(ONE) ? new Expr.Truth(false) : space.isShortOf(space.limit(), next);
+  }
 
   /** The most that an unsigned run-time bound can be, going by its outermost operator. */
   private BigInteger highest(Expr bound) {
-Type.Word type = (Type.Word) counter.type();
+    Type.Word type = (Type.Word) counter.type();
     if (bound instanceof Expr.Convert convert
         && !convert.signed()
         && convert.operand().type() instanceof Type.Word narrow
@@ -129,8 +132,6 @@ Type.Word type = (Type.Word) counter.type();
     }
     return type.max();
   }
-
-  
 
   /** Steps the counter, and gives the flag that says whether it wrapped. */
   private Expr advanceWithOverflow(LoweredBlock out) {
@@ -160,7 +161,11 @@ Type.Word type = (Type.Word) counter.type();
   private void advance(Place.Var bits, Expr stride, Place.Var wrapped, LoweredBlock out) {
     Type.Word type = (Type.Word) counter.type();
     if (type.isSigned()) {
-      Instruction add = out.instruction((space.down() ? "SUB_" : "ADD_") + type.bits());
+      Instruction add =
+          out.target()
+              .instructionFor(
+                  space.down() ? Idiom.SUBTRACT_WITH_FLAGS : Idiom.ADD_WITH_FLAGS, type.bits())
+              .orElseThrow();
       List<Place> targets = new ArrayList<>();
       for (Port port : add.outputs()) {
         if (port instanceof Port.InFlag result) {
@@ -189,8 +194,8 @@ Type.Word type = (Type.Word) counter.type();
 
   private void unrolled(LoweredBlock out) {
     Expr start = LoopEnds.fixed("start", LoopEnds.known(space.from(), counter, out), counter, out);
-Expr bound = LoopEnds.known(space.to(), counter, out);
-IterationSpace known = space.between(start, bound, LoopEnds.fixed("step", step, counter, out));
+    Expr bound = LoopEnds.known(space.to(), counter, out);
+    IterationSpace known = space.between(start, bound, LoopEnds.fixed("step", step, counter, out));
     UnrolledCounters counters = new UnrolledCounters(out);
     Place.Var value = counters.constantFor(counter);
     if (!value.equals(counter) && !Statement.exits(loop.body()).isEmpty()) {
@@ -201,14 +206,19 @@ IterationSpace known = space.between(start, bound, LoopEnds.fixed("step", step, 
       out.unrolled(value, start, bound, space.down(), copy -> body(counters, copy));
     } else {
       Place.Var iteration = out.inlineInt(counter.variable().name() + "_turn");
-out.unrolled(iteration, ZERO, known.count(), false, copy -> {
-copy.assign(value, known.position(iteration));
-body(counters, copy);
-});
-}
-if (space.stepsPast()) {
-out.assign(counter, Values.as(counter.type(), known.finalValue()));
-}
+      out.unrolled(
+          iteration,
+          ZERO,
+          known.count(),
+          false,
+          copy -> {
+            copy.assign(value, known.position(iteration));
+            body(counters, copy);
+          });
+    }
+    if (space.stepsPast()) {
+      out.assign(counter, Values.as(counter.type(), known.finalValue()));
+    }
   }
 
   private void body(UnrolledCounters counters, LoweredBlock copy) {
@@ -216,6 +226,4 @@ out.assign(counter, Values.as(counter.type(), known.finalValue()));
     counters.assignWhereStillRead(copy);
     copy.onExit(inner -> inner.lower(body), counters::assignAll);
   }
-
-  
 }

@@ -1,10 +1,5 @@
 package org.loops.dsl.lowering;
 
-import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.IterationSpace;
-import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
@@ -14,12 +9,16 @@ import static org.loops.dsl.ir.Values.plus;
 import static org.loops.dsl.ir.Values.times;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Type;
@@ -37,7 +36,7 @@ final class ForEachLoops {
   }
 
   private final ForLoop loop;
-private final IterationSpace space;
+  private final IterationSpace space;
   private final Place.Var element;
   private final boolean keepsLast;
   private final Visit visit;
@@ -45,7 +44,7 @@ private final IterationSpace space;
   private ForEachLoops(ForLoop loop, boolean keepsLast, Visit visit) {
     this.loop = loop;
     this.space = loop.space();
-this.element = space.element();
+    this.element = space.element();
     this.keepsLast = keepsLast;
     this.visit = visit;
   }
@@ -61,15 +60,15 @@ this.element = space.element();
 
   private void lower(LoweredBlock out) {
     Optional<Domain.Words> words = space.sequence().flatMap(Domain.Sequence::contiguous);
-if (words.isPresent()) {
-words(words.get(), out);
-} else if (space.sequence().isPresent()) {
-list(out);
-} else if (loop.isUnrolled()) {
-unrolledRange(out);
-} else {
-RangeLoops.lower(loop, keepsLast, this::rolledBody, out);
-}
+    if (words.isPresent()) {
+      words(words.get(), out);
+    } else if (space.sequence().isPresent()) {
+      list(out);
+    } else if (loop.isUnrolled()) {
+      unrolledRange(out);
+    } else {
+      RangeLoops.lower(loop, keepsLast, this::rolledBody, out);
+    }
   }
 
   private void rolledBody(LoweredBlock out) {
@@ -121,10 +120,10 @@ RangeLoops.lower(loop, keepsLast, this::rolledBody, out);
   }
 
   private void unrolledRange(LoweredBlock out) {
-Expr low = LoopEnds.fixed("first", LoopEnds.known(space.low(), element, out), element, out);
-Expr high = LoopEnds.known(space.high(), element, out);
-Expr count = space.withEnds(end -> end.with(end.equals(space.low()) ? low : high)).count();
-LoopEnds.requireIndexHolds(space, count, out);
+    Expr low = LoopEnds.fixed("first", LoopEnds.known(space.low(), element, out), element, out);
+    Expr high = LoopEnds.known(space.high(), element, out);
+    Expr count = space.withEnds(end -> end.with(end.equals(space.low()) ? low : high)).count();
+    LoopEnds.requireIndexHolds(space, count, out);
     UnrolledCounters counters = new UnrolledCounters(out);
     Place.Var value = counters.constantFor(element);
     unrolled(counters, count, out, (index, copy) -> copy.assign(value, plus(low, index)));
@@ -132,8 +131,11 @@ LoopEnds.requireIndexHolds(space, count, out);
 
   /** The body stands once, after a compile-time choice of the item, however long the list is. */
   private void list(LoweredBlock out) {
-List<Expr> items = IntStream.range(0, space.constantCount().orElseThrow().intValueExact()).mapToObj(position -> space.elementAt(Expr.integer(position))).toList();
-LoopEnds.requireIndexHolds(space, space.count(), out);
+    List<Expr> items =
+        IntStream.range(0, space.constantCount().orElseThrow().intValueExact())
+            .mapToObj(position -> space.elementAt(Expr.integer(position)))
+            .toList();
+    LoopEnds.requireIndexHolds(space, space.count(), out);
     UnrolledCounters counters = new UnrolledCounters(out);
     boolean constants = items.stream().allMatch(Values::isStatic);
     Place.Var target = constants ? counters.constantFor(element) : element;
@@ -143,11 +145,7 @@ LoopEnds.requireIndexHolds(space, space.count(), out);
                 .map(item -> Values.asInt(LoopEnds.checked("element", item, element, out)))
                 .toList()
             : items;
-    unrolled(
-        counters,
-        space.count(),
-        out,
-        (index, copy) -> pick(target, values, index, 0, copy));
+    unrolled(counters, space.count(), out, (index, copy) -> pick(target, values, index, 0, copy));
   }
 
   private static void pick(
@@ -163,12 +161,15 @@ LoopEnds.requireIndexHolds(space, space.count(), out);
         late -> pick(target, items.subList(half, items.size()), index, first + half, late));
   }
 
-  
-
   /** One copy for each index, in which {@code fetch} sets the element. */
-private void unrolled(UnrolledCounters counters, Expr count, LoweredBlock out, BiConsumer<Expr, LoweredBlock> fetch) {
+  private void unrolled(
+      UnrolledCounters counters,
+      Expr count,
+      LoweredBlock out,
+      BiConsumer<Expr, LoweredBlock> fetch) {
     Place.Var index =
-        space.index()
+        space
+            .index()
             .map(counters::constantFor)
             .orElseGet(() -> out.inlineInt(element.variable().name() + "_turn"));
     out.unrolled(

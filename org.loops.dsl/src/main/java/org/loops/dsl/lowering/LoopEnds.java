@@ -1,23 +1,16 @@
 package org.loops.dsl.lowering;
 
-import org.loops.dsl.ir.IterationSpace;
-import org.loops.dsl.ir.IterationSpace.End;
-import java.util.Optional;
-import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.IterationSpace;
+import org.loops.dsl.ir.IterationSpace.End;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 
 /**
  * Prepares the ends of a loop. A rule on an end that only inlining can decide, such as that an
@@ -28,10 +21,10 @@ final class LoopEnds {
 
   /** An end of a loop at the counter's type. One that was an {@code inline int} must fit it. */
   static Expr checked(End end, Place.Var counter, LoweredBlock out) {
-return checked(end.role(), end.value(), counter, out);
-}
+    return checked(end.role(), end.value(), counter, out);
+  }
 
-static Expr checked(String role, Expr value, Place.Var counter, LoweredBlock out) {
+  static Expr checked(String role, Expr value, Place.Var counter, LoweredBlock out) {
     if (counter.type() instanceof Type.Word type
         && value instanceof Expr.Convert convert
         && convert.operand().type() instanceof Type.Int
@@ -50,7 +43,7 @@ static Expr checked(String role, Expr value, Place.Var counter, LoweredBlock out
 
   /** An end of an unrolled loop, as an {@code int}. It must be known at compile time. */
   static Expr known(End end, Place.Var counter, LoweredBlock out) {
-Expr number = Values.asInt(checked(end, counter, out));
+    Expr number = Values.asInt(checked(end, counter, out));
     String cure =
         counter.type() instanceof Type.Int
             ? "declare `%s` as a `reg` word to get a run-time loop".formatted(counter.variable())
@@ -70,10 +63,10 @@ Expr number = Values.asInt(checked(end, counter, out));
   }
 
   /** The last index of a loop with that many iterations must fit its variable. */
-static void requireIndexHolds(IterationSpace space, Expr count, LoweredBlock out) {
-if (space.index().isPresent() && space.index().get().type() instanceof Type.Word type) {
-Place.Var index = space.index().get();
-Expr last = Values.minus(count, Values.ONE);
+  static void requireIndexHolds(IterationSpace space, Expr count, LoweredBlock out) {
+    if (space.index().isPresent() && space.index().get().type() instanceof Type.Word type) {
+      Place.Var index = space.index().get();
+      Expr last = Values.minus(count, Values.ONE);
       String message = "the last index of this loop does not fit `%s`, which is `%s`";
       out.require(
           Values.apply(BinaryOp.LESS_OR_EQUAL, last, Values.integer(type.max())),
@@ -107,5 +100,4 @@ Expr last = Values.minus(count, Values.ONE);
     }
     return value instanceof Place.Named place && !place.variable().isMmx();
   }
-
 }

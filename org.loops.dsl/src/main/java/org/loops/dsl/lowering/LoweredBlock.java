@@ -165,8 +165,8 @@ public final class LoweredBlock {
   }
 
   Hardening hardening() {
-return hardening;
-}
+    return hardening;
+  }
 
   /** Adds the content, with {@code lastly} before each exit that leaves it. */
   void onExit(Consumer<LoweredBlock> content, Consumer<LoweredBlock> lastly) {

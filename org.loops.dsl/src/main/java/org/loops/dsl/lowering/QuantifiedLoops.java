@@ -82,14 +82,15 @@ final class QuantifiedLoops {
 
   private static void repeat(Statement.While loop, LoweredBlock out) {
     Label end = new Label();
-    List<Statement> turn =
+    List<Statement> iteration =
         out.block(
             body -> {
               body.lower(loop.before());
               leaveIf(loop.condition(), false, end, body);
               body.lower(loop.body());
             });
-    out.labelled(end, whole -> whole.loop(Optional.empty(), turn, new Expr.Truth(true), List.of()));
+    out.labelled(
+        end, whole -> whole.loop(Optional.empty(), iteration, new Expr.Truth(true), List.of()));
   }
 
   private static void leaveIf(Expr condition, boolean answer, Label target, LoweredBlock out) {
@@ -97,7 +98,9 @@ final class QuantifiedLoops {
       leaveIf(negation.operand(), !answer, target, out);
     } else if (condition instanceof Quantified loop) {
       leaveIfAnswer(loop, answer, target, out);
-    } else if (condition instanceof Expr.Binary node && isConnective(node)) {
+    } else if (condition instanceof Expr.ShortCircuit lazy) {
+      leaveIf(lazy.eager(), answer, target, out);
+    } else if (condition instanceof Expr.Binary node && node.isConnective()) {
       boolean decisive = node.op() == BinaryOp.OR;
       if (decisive == answer) {
         leaveIf(node.left(), answer, target, out);
@@ -114,10 +117,6 @@ final class QuantifiedLoops {
     } else {
       out.when(Values.is(condition, answer), then -> then.exit(target));
     }
-  }
-
-  static boolean isConnective(Expr.Binary node) {
-    return node.operandType() instanceof Type.Bool && !node.op().isComparison();
   }
 
   private static void leaveIfAnswer(
@@ -143,7 +142,7 @@ final class QuantifiedLoops {
       return;
     }
     Place.Var missing =
-        out.hold("missing", wanted.type() instanceof Type.Int ? as(Type.Word.U64, wanted) : wanted);
+        out.hold("missing", wanted.type() instanceof Type.Int ? as(out.pointer(), wanted) : wanted);
     Expr zero = as(missing.type(), ZERO);
     boolean signed = ((Type.Word) missing.type()).isSigned();
     Expr none =

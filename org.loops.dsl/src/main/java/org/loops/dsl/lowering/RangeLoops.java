@@ -1,7 +1,5 @@
 package org.loops.dsl.lowering;
 
-import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.IterationSpace;
 import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
@@ -11,9 +9,9 @@ import static org.loops.dsl.ir.Values.minus;
 
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
@@ -24,31 +22,32 @@ import org.loops.dsl.lowering.BottomTestedLoop.Induction;
  * becomes {@code if a <= b { x = a; while { body } (x != b) { x += 1; } }}.
  */
 final class RangeLoops {
-private final IterationSpace space;
-private final Place.Var element;
-private final boolean halfOpen;
-private final Consumer<LoweredBlock> body;
+  private final IterationSpace space;
+  private final Place.Var element;
+  private final boolean halfOpen;
+  private final Consumer<LoweredBlock> body;
 
-private RangeLoops(ForLoop loop, Consumer<LoweredBlock> body) {
-this.space = loop.space();
-this.element = space.element();
-this.halfOpen = !space.high().included();
-this.body = out -> SpillClauses.around(loop.spill(), element, out, body);
-}
+  private RangeLoops(ForLoop loop, Consumer<LoweredBlock> body) {
+    this.space = loop.space();
+    this.element = space.element();
+    this.halfOpen = !space.high().included();
+    this.body = out -> SpillClauses.around(loop.spill(), element, out, body);
+  }
 
-/** With {@code keepsLast}, the element must have its last value after the loop. */
-static void lower(ForLoop loop, boolean keepsLast, Consumer<LoweredBlock> body, LoweredBlock out) {
-new RangeLoops(loop, body).lower(keepsLast, out);
-}
+  /** With {@code keepsLast}, the element must have its last value after the loop. */
+  static void lower(
+      ForLoop loop, boolean keepsLast, Consumer<LoweredBlock> body, LoweredBlock out) {
+    new RangeLoops(loop, body).lower(keepsLast, out);
+  }
 
-private void lower(boolean keepsLast, LoweredBlock out) {
-Expr low = LoopEnds.checked(space.low(), element, out);
-Expr high = LoopEnds.checked(space.high(), element, out);
-if (Values.isStatic(low) && Values.isStatic(high)) {
-Expr count = space.withEnds(end -> end.with(asInt(end.typed()))).count();
-LoopEnds.requireIndexHolds(space, count, out);
-}
-if (space.down()) {
+  private void lower(boolean keepsLast, LoweredBlock out) {
+    Expr low = LoopEnds.checked(space.low(), element, out);
+    Expr high = LoopEnds.checked(space.high(), element, out);
+    if (Values.isStatic(low) && Values.isStatic(high)) {
+      Expr count = space.withEnds(end -> end.with(asInt(end.typed()))).count();
+      LoopEnds.requireIndexHolds(space, count, out);
+    }
+    if (space.down()) {
       downwards(low, high, out);
     } else if (halfOpen && !Values.isStatic(high)) {
       upToBound(low, high, keepsLast, out);
@@ -121,7 +120,10 @@ if (space.down()) {
   private BottomTestedLoop loop(Expr first, Expr firstIndex, int stride) {
     return new BottomTestedLoop(
         new Induction(element, first, stride),
-        space.index().map(index -> new Induction(index, as(index.type(), firstIndex), stride)).stream()
+        space
+            .index()
+            .map(index -> new Induction(index, as(index.type(), firstIndex), stride))
+            .stream()
             .toList(),
         body);
   }

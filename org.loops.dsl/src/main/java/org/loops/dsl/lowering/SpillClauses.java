@@ -2,13 +2,7 @@ package org.loops.dsl.lowering;
 
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Folding;
-import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Spill;
@@ -19,7 +13,7 @@ import org.loops.dsl.ir.Variable;
 
 /** Frees the register of a loop's position: {@code slot = i; body; i = slot}. */
 final class SpillClauses {
-private SpillClauses() {}
+  private SpillClauses() {}
 
   /** Adds the body. With a clause, the counter is saved first, and restored on each way out. */
   static void around(
@@ -48,18 +42,19 @@ private SpillClauses() {}
         .at(clause.span());
   }
 
-/** Under speculation a load from the stack may give any older value, so an msf protects it. */
-private static void restore(Place.Var counter, Place.Var slot, LoweredBlock out) {
-if (out.hardening().flag().isEmpty() || slot.variable().isMmx()) {
-out.assign(counter, slot);
-return;
-}
-Type.Word plain = Type.Word.of(((Type.Word) counter.type()).bits());
-Place.Var bits = counter.type().equals(plain) ? counter : out.register(counter.variable().name(), plain);
-out.assign(bits, Values.as(plain, slot));
-out.add(out.hardening().protect(bits));
-if (!bits.equals(counter)) {
-out.assign(counter, Values.as(counter.type(), bits));
-}
-}
+  /** Under speculation a load from the stack may give any older value, so an msf protects it. */
+  private static void restore(Place.Var counter, Place.Var slot, LoweredBlock out) {
+    if (out.hardening().flag().isEmpty() || slot.variable().isMmx()) {
+      out.assign(counter, slot);
+      return;
+    }
+    Type.Word plain = Type.Word.of(((Type.Word) counter.type()).bits());
+    Place.Var bits =
+        counter.type().equals(plain) ? counter : out.register(counter.variable().name(), plain);
+    out.assign(bits, Values.as(plain, slot));
+    out.add(out.hardening().protect(bits));
+    if (!bits.equals(counter)) {
+      out.assign(counter, Values.as(counter.type(), bits));
+    }
+  }
 }

@@ -21,7 +21,8 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Makes the word variables of an unrolled loop constants in its body, by putting an {@code inline
- * int} in the place of each. So {@code a[i] = i} becomes {@code a[i_now] = (64u) i_now}. The word itself stays only where no constant can stand, as in {@code f(i)} with a {@code reg} parameter.
+ * int} in the place of each. So {@code a[i] = i} becomes {@code a[i_now] = (64u) i_now}. The word
+ * itself stays only where no constant can stand, as in {@code f(i)} with a {@code reg} parameter.
  */
 final class UnrolledCounters implements Rewriter {
   private final LoweredBlock out;

@@ -1,6 +1,5 @@
 package org.loops.dsl.spills;
 
-import org.loops.dsl.ir.Effects;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;

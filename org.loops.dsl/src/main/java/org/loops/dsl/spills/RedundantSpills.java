@@ -1,6 +1,5 @@
 package org.loops.dsl.spills;
 
-import org.loops.dsl.ir.Effects;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;

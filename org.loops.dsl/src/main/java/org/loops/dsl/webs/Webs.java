@@ -170,12 +170,14 @@ public final class Webs {
     }
     // `s += 1` on a word in the frame is one instruction only if `s` stays where it is.
     updatedInPlace.clear();
-    statement.effects().forEachRead(
-        variable -> {
-          if (variable.storage() == Storage.STACK && !variable.isArray()) {
-            updatedInPlace.add(variable);
-          }
-        });
+    statement
+        .effects()
+        .forEachRead(
+            variable -> {
+              if (variable.storage() == Storage.STACK && !variable.isArray()) {
+                updatedInPlace.add(variable);
+              }
+            });
     return statement.map(naming);
   }
 

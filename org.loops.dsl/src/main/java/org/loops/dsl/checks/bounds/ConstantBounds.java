@@ -19,7 +19,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
@@ -33,7 +32,8 @@ import org.loops.dsl.ir.Variable;
 /**
  * Walks each function, and keeps a list of the enclosing loops whose every iteration is sure to
  * reach the statement at hand. It evaluates each index for their first and last iterations. So it
- * warns of {@code for i = 0 to 9 { a[i] = 0; }} on 8 cells, but not if an {@code if} guards the store.
+ * warns of {@code for i = 0 to 9 { a[i] = 0; }} on 8 cells, but not if an {@code if} guards the
+ * store.
  */
 public final class ConstantBounds {
   /** Each loop that an index depends on doubles the iterations to try. */
@@ -74,9 +74,10 @@ public final class ConstantBounds {
     }
   }
 
-  private void statement(Statement statement, Optional<Statement> previous, List<ExtremeIterations> around) {
+  private void statement(
+      Statement statement, Optional<Statement> previous, List<ExtremeIterations> around) {
     if (statement.isQuantified()) {
-      if (statement.site().has(KnownAnnotation.CONSTANT_TIME)
+      if (!Quantified.stopsEarly(statement)
           && statement.inputs().stream().noneMatch(ConstantBounds::mayBeDecided)) {
         statement.quantifiedLoops().forEach(loop -> quantified(loop, around));
       }
@@ -111,8 +112,11 @@ public final class ConstantBounds {
             });
   }
 
-  /** Gives nothing if the loop never runs. After a {@code break}, no loop's last iteration is sure. */
-  private Optional<List<ExtremeIterations>> inside(ExtremeIterations extremes, List<ExtremeIterations> around) {
+  /**
+   * Gives nothing if the loop never runs. After a {@code break}, no loop's last iteration is sure.
+   */
+  private Optional<List<ExtremeIterations>> inside(
+      ExtremeIterations extremes, List<ExtremeIterations> around) {
     if (extremes.ends().isEmpty()) {
       return Optional.empty();
     }
@@ -133,6 +137,7 @@ public final class ConstantBounds {
   private void accesses(Expr expr, List<ExtremeIterations> around) {
     boolean chooses =
         expr instanceof Expr.Conditional
+            || expr instanceof Expr.ShortCircuit
             || (expr instanceof Expr.Binary node && node.operandType() instanceof Type.Bool);
     if (expr instanceof Quantified || (chooses && mayBeDecided(expr.operands().get(0)))) {
       return;
@@ -177,7 +182,10 @@ public final class ConstantBounds {
   }
 
   private static Diagnostic warning(
-      Place.Part part, BigInteger index, Map<Variable, BigInteger> values, List<ExtremeIterations> loops) {
+      Place.Part part,
+      BigInteger index,
+      Map<Variable, BigInteger> values,
+      List<ExtremeIterations> loops) {
     String when =
         values.entrySet().stream()
             .map(each -> "`%s` is %s".formatted(each.getKey(), each.getValue()))

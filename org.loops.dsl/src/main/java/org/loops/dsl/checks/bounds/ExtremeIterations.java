@@ -1,11 +1,6 @@
 package org.loops.dsl.checks.bounds;
 
-import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.IterationSpace;
-import org.loops.dsl.ir.Effects;
-import org.loops.dsl.ir.Folding;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,9 +8,11 @@ import java.util.Optional;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Statement;
@@ -29,32 +26,44 @@ import org.loops.dsl.ir.Variable;
  * {x = 5, i = 2}}. There are none if the loop never runs.
  */
 record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends, boolean isUnrolled) {
-/** Gives nothing if the bounds are not constants. The statement before may start a counter. */
-static Optional<ExtremeIterations> of(Statement statement, Optional<Statement> previous) {
-if (statement instanceof Statement.While loop && previous.orElse(null) instanceof Statement.Assign start) {
-return asCounted(loop, start).flatMap(counted -> of(loop, counted));
-}
-return statement instanceof ForLoop loop ? of(loop, loop) : Optional.empty();
-}
+  /** Gives nothing if the bounds are not constants. The statement before may start a counter. */
+  static Optional<ExtremeIterations> of(Statement statement, Optional<Statement> previous) {
+    if (statement instanceof Statement.While loop
+        && previous.orElse(null) instanceof Statement.Assign start) {
+      return asCounted(loop, start).flatMap(counted -> of(loop, counted));
+    }
+    return statement instanceof ForLoop loop ? of(loop, loop) : Optional.empty();
+  }
 
-private static Optional<ExtremeIterations> of(Statement written, ForLoop loop) {
-IterationSpace space = loop.space();
-return space.constantCount()
-.filter(count -> !Effects.within(loop.body()).writes().contains(space.element().variable()))
-.map(count -> count.signum() == 0 ? List.<Map<Variable, BigInteger>>of() : List.of(constants(space, BigInteger.ZERO), constants(space, count.subtract(BigInteger.ONE))))
-.map(ends -> new ExtremeIterations(written, ends, written instanceof ForLoop && loop.isUnrolled()));
-}
+  private static Optional<ExtremeIterations> of(Statement written, ForLoop loop) {
+    IterationSpace space = loop.space();
+    return space
+        .constantCount()
+        .filter(count -> !Effects.within(loop.body()).writes().contains(space.element().variable()))
+        .map(
+            count ->
+                count.signum() == 0
+                    ? List.<Map<Variable, BigInteger>>of()
+                    : List.of(
+                        constants(space, BigInteger.ZERO),
+                        constants(space, count.subtract(BigInteger.ONE))))
+        .map(
+            ends ->
+                new ExtremeIterations(
+                    written, ends, written instanceof ForLoop && loop.isUnrolled()));
+  }
 
-private static Map<Variable, BigInteger> constants(IterationSpace space, BigInteger iteration) {
-Map<Variable, BigInteger> values = new LinkedHashMap<>();
-for (IterationSpace.Binding each : space.bindings(space.position(Values.integer(iteration)))) {
-number(each.value(), each.variable().type()).ifPresent(value -> values.put(each.variable().variable(), value));
-}
-return values;
-}
+  private static Map<Variable, BigInteger> constants(IterationSpace space, BigInteger iteration) {
+    Map<Variable, BigInteger> values = new LinkedHashMap<>();
+    for (IterationSpace.Binding each : space.bindings(space.position(Values.integer(iteration)))) {
+      number(each.value(), each.variable().type())
+          .ifPresent(value -> values.put(each.variable().variable(), value));
+    }
+    return values;
+  }
 
   /** Reads {@code i = a; while (i < b) { ...; i += c; }} as {@code for i = a to b, c}. */
-private static Optional<ForLoop> asCounted(Statement.While loop, Statement.Assign start) {
+  private static Optional<ForLoop> asCounted(Statement.While loop, Statement.Assign start) {
     List<Statement> body = loop.body();
     if (start.target() instanceof Place.Var counter
         && counter.type() instanceof Type.Word type
@@ -68,14 +77,25 @@ private static Optional<ForLoop> asCounted(Statement.While loop, Statement.Assig
         && Shapes.of(next.target()).equals(Shapes.of(counter))
         && next.value() instanceof Expr.Binary sum
         && sum.op() == BinaryOp.ADD
-        && isOn(sum, counter)
-        ) {
-long slack = test.op() == BinaryOp.LESS ? 0 : 1;
-Expr step = Values.asInt(Folding.narrowed(sum.right(), type));
-return number(test.right(), type)
-.map(limit -> new Expr.Constant(limit.add(BigInteger.valueOf(slack)).min(type.max()), type))
-.map(bound -> new CountedLoop(counter, start.value(), bound, step, false, Optional.empty(), body.subList(0, body.size() - 1), loop.site()));
-}
+        && isOn(sum, counter)) {
+      long slack = test.op() == BinaryOp.LESS ? 0 : 1;
+      Expr step = Values.asInt(Folding.narrowed(sum.right(), type));
+      return number(test.right(), type)
+          .map(
+              limit ->
+                  new Expr.Constant(limit.add(BigInteger.valueOf(slack)).min(type.max()), type))
+          .map(
+              bound ->
+                  new CountedLoop(
+                      counter,
+                      start.value(),
+                      bound,
+                      step,
+                      false,
+                      Optional.empty(),
+                      body.subList(0, body.size() - 1),
+                      loop.site()));
+    }
     return Optional.empty();
   }
 

@@ -42,7 +42,9 @@ public final class UndefinedVariables {
     Statement.walk(
         function.body(),
         statement -> {
-          statement.effects().forEachRead(variable -> firstReads.putIfAbsent(variable, statement.site()));
+          statement
+              .effects()
+              .forEachRead(variable -> firstReads.putIfAbsent(variable, statement.site()));
           for (Place target : statement.targets()) {
             if (target instanceof Place.Named named && !(statement instanceof Statement.Reset)) {
               set.add(named.variable());
