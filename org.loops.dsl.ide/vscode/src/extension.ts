@@ -9,7 +9,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const log = vscode.window.createOutputChannel("loopc");
   const sources = vscode.workspace.createFileSystemWatcher("**/*.{jazz,jinc}");
   const newEntries = vscode.workspace.createFileSystemWatcher("**", false, true, true);
-  const server = new Server(context.asAbsolutePath("target/loopc.jar"), log, sources, () => {
+  const server = new Server(context.asAbsolutePath("target"), log, sources, () => {
     listings.refresh();
   });
   const listings: Listings = new Listings(server);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
@@ -20,14 +21,6 @@ export interface Listing {
 
 export type ListingKind = "assembly" | "lowered";
 
-const JAVA_OPTIONS = [
-  "-XX:+UseSerialGC",
-  "-XX:TieredStopAtLevel=1",
-  "-XX:+DisplayVMOutputToStderr",
-  "-Xlog:disable",
-  "-Dguice_bytecode_gen_option=DISABLED",
-];
-
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
     capabilities.experimental = { asksForDirectories: true, showsListings: true };
@@ -37,12 +30,13 @@ const OWN_CAPABILITIES: StaticFeature = {
   clear: () => undefined,
 };
 
-/** The `loopc lsp` process. Starting and stopping take their turns, so that there is never a second one. */
+/** The `loopc lsp` process. Each start or stop waits for the one before, so that there is never a second one. */
 export class Server {
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
   constructor(
-    private readonly jar: string,
+    /** Where the compiler and the options of its JVM are. */
+    private readonly folder: string,
     private readonly log: vscode.OutputChannel,
     private readonly sources: vscode.FileSystemWatcher,
     private readonly onListingsChanged: () => void,
@@ -87,7 +81,7 @@ export class Server {
         "loopc",
         {
           command: await findJava(configuredJavaHome()),
-          args: [...JAVA_OPTIONS, "-jar", this.jar, "lsp"],
+          args: [`@${join(this.folder, "jvm.options")}`, "-jar", join(this.folder, "loopc.jar"), "lsp"],
           // Java reads file names in the locale's encoding, which under "C" has no accents.
           options: { env: { ...process.env, LC_ALL: "C.UTF-8" } },
         },

@@ -23,11 +23,15 @@ public final class Resident implements Server.Handler {
   /** These need the client's own streams: picocli colours the help if they are a terminal. */
   private static final Set<String> NOT_SERVED = Set.of("lsp", "server", "-help", "--help");
 
+  private static final Duration IDLE_LIMIT = Duration.ofMinutes(15);
+
   private Resident() {}
 
-  /** Takes the path of the queue, and the seconds after which an idle server exits. */
+  /** Takes the path of the queue. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    Duration idleLimit = Duration.ofSeconds(Long.parseLong(arguments[1]));
+    String seconds = System.getenv().getOrDefault("LOOPC_SERVER_IDLE", "");
+    Duration idleLimit =
+        seconds.matches("[0-9]{1,9}") ? Duration.ofSeconds(Long.parseLong(seconds)) : IDLE_LIMIT;
     try {
       Server.serve(Path.of(arguments[0]), idleLimit, new Resident());
     } catch (IOException | RuntimeException failure) {

@@ -19,7 +19,8 @@ import java.time.Instant;
  * a server hands it the open queue as its standard input, and calls can wait there meanwhile.
  */
 final class Endpoint {
-  private static final Path STANDARD_INPUT = Path.of("/proc/self/fd/0");
+  private static final Path STANDARD_INPUT =
+      Path.of("/proc/" + ProcessHandle.current().pid() + "/fd/0");
   private static final Duration FORGOTTEN = Duration.ofDays(1);
 
   private final Path queue;
@@ -60,19 +61,27 @@ final class Endpoint {
     }
   }
 
-  /** Withdraws the queues of earlier servers, and removes what killed processes have left. */
+  /**
+   * Points the link {@code reader} at this process's standard input. A client sees that its server
+   * is alive when that link leads to its queue. Then withdraws the queues of earlier servers, and
+   * removes what killed processes have left.
+   */
   void takeOver() {
+    Path reader = queue.resolveSibling("reader");
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder())) {
+      Files.deleteIfExists(reader);
+      Files.createSymbolicLink(reader, STANDARD_INPUT);
       for (Path entry : entries) {
-        String name = entry.getFileName().toString();
-        if (name.endsWith(".queue") && !entry.equals(queue)) {
-          Files.deleteIfExists(entry);
-        } else if (!name.endsWith(".queue") && isForgotten(entry)) {
+        if (entry.toString().endsWith(".queue")) {
+          if (!entry.equals(queue)) {
+            Files.deleteIfExists(entry);
+          }
+        } else if (!entry.equals(reader) && isForgotten(entry)) {
           MoreFiles.deleteRecursively(entry);
         }
       }
     } catch (IOException e) {
-      System.err.println("cannot tidy " + folder() + ": " + e);
+      System.err.println("cannot take over " + folder() + ": " + e);
     }
   }
 

@@ -52,8 +52,10 @@ public final class Server {
     if (endpoint.claim()) {
       try (StatusFile.Holder status = new StatusFile.Holder(endpoint.folder())) {
         Server server = new Server(endpoint, status, handler);
+        if (endpoint.isPublished()) {
+          endpoint.takeOver();
+        }
         server.threads.execute(server::accept);
-        endpoint.takeOver();
         server.awaitEnd(idleLimit);
       }
     }

@@ -5,7 +5,8 @@
  *
  * <ol>
  *   <li>The client makes a folder for its {@code Call}, with a {@code Request} and a pipe for the
- *       reply. It writes the folder's name to the queue, a pipe that the {@code Server} reads.
+ *       reply. It writes the folder's name to the queue, a pipe that the {@code Server} reads. If
+ *       none does, the client first runs the {@code Starter}.
  *   <li>While the command runs, the server sends empty lines. So each side learns from the pipe
  *       when the other has gone.
  *   <li>What the command prints goes to a {@code Spool}. The last line of the reply has the exit

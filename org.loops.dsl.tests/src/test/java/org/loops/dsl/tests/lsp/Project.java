@@ -61,8 +61,7 @@ record Project(Editor editor, Path directory) implements AutoCloseable {
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
+                "@" + Tools.ROOT.resolve("org.loops.dsl.ide/src/release/lib/jvm.options"),
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName(),

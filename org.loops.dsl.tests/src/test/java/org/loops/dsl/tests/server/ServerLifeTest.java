@@ -78,6 +78,24 @@ class ServerLifeTest {
   }
 
   @Test
+  void aClientThatIsInterruptedBeforeItsCallIsTakenLeavesNoFile() throws Exception {
+    assertThat(loopc.run("loopc -version").status()).isEqualTo(0);
+    assertThat(loopc.run("kill -STOP " + loopc.pid())).isEqualTo(SILENCE);
+    Process client = loopc.shell("exec loopc small.jazz -o small.s").start();
+    await(
+        "the client waits",
+        () ->
+            client
+                .children()
+                .anyMatch(child -> child.info().commandLine().orElse("").endsWith("sleep 5")));
+    client.destroy();
+    client.waitFor();
+    assertThat(loopc.run("kill -CONT " + loopc.pid())).isEqualTo(SILENCE);
+    await("the server has dropped the call", () -> loopc.entries("call.*").isEmpty());
+    assertThat(Installation.list(loopc.folder, "*.s")).isEmpty();
+  }
+
+  @Test
   void theClientOfAKilledServerFinishesAloneAndPrintsOnce() throws Exception {
     Process client = startLargeCompilation();
     loopc.close();
@@ -112,18 +130,22 @@ class ServerLifeTest {
     assertThat(loopc.entries("*.{queue,status}")).isEmpty();
   }
 
-  @Test
-  void theClientRunsUnderBusyBox() throws IOException {
-    assumeTrue(Tools.isInstalled("busybox"), "busybox is not installed");
+  /** The second command finds the server of the first, and the third must go on without it. */
+  @ParameterizedTest
+  @ValueSource(strings = {"dash", "bash", "busybox"})
+  void theClientRunsUnder(String shell) throws IOException {
+    assumeTrue(Tools.isInstalled(shell), shell + " is not installed");
+    String tools =
+        "mkdir tools && busybox --install -s tools && PATH=$PWD/tools:$PATH && shell=sh;";
     String script =
         """
-        mkdir tools && busybox --install -s tools && launcher=$(command -v loopc) &&
-        PATH=$PWD/tools:$PATH busybox sh "$launcher" small.jazz -o small.s
+        launcher=$(command -v loopc) && $shell "$launcher" small.jazz && $shell "$launcher" small.jazz -o small.s &&
+        $shell "$launcher" small.jazz -o /dev/fd/4 4>&1 | cmp - small.s
         """;
-
-    assertThat(loopc.run(script)).isEqualTo(SILENCE);
+    String setting = shell.equals("busybox") ? tools : "shell=" + shell + ";";
+    assertThat(loopc.run(setting + script)).isEqualTo(SILENCE);
     assertThat(loopc.read("small.s")).contains("\nf:");
-    assertThat(loopc.served()).isEqualTo(1);
+    assertThat(loopc.served()).isEqualTo(2);
   }
 
   /** The pipe on descriptor 9 must end with the client, though the server lives on. */
