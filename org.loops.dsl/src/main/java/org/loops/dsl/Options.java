@@ -55,10 +55,6 @@ public record Options(
     return toBuilder().safety(request).build();
   }
 
-  public Options withSlice(List<String> functions) {
-    return toBuilder().slice(functions).build();
-  }
-
   public Builder toBuilder() {
     return builder()
         .source(source)

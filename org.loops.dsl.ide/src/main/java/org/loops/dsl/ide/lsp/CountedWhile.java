@@ -33,7 +33,7 @@ record CountedWhile(
     Optional<String> msf) {
   static Optional<CountedWhile> of(Nested nested) {
     Statement.While loop = (Statement.While) nested.statement();
-    Optional<Variable> msf = Hardening.flagOf(loop).filter(each -> updatesAfter(nested, each));
+    Optional<Variable> msf = Hardening.msfOf(loop).filter(each -> updatesAfter(nested, each));
     List<Statement> body = loop.body().subList(msf.isPresent() ? 1 : 0, loop.body().size());
     boolean annotated = loop.site().has(KnownAnnotation.UPDATE_MSF);
     if (body.isEmpty()

@@ -8,12 +8,12 @@ import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Hover;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.PlainPipeline;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 
@@ -83,17 +83,14 @@ final class LoopHover {
 
   private static boolean mayStopEarly(Nested loop) {
     return !Statement.exits(List.of(loop.statement())).isEmpty()
-        || (loop.quantified().isPresent()
-            && loop.outwards()
-                .noneMatch(each -> each.statement().site().has(KnownAnnotation.CONSTANT_TIME)));
+        || loop.quantified().filter(Quantified::stopsEarly).isPresent();
   }
 
   private static String lowered(Statement statement, Function function, Program program) {
-    Statement closed = withItsLabels(statement);
+    List<Statement> closed = Statement.withOwnLabels(List.of(statement));
     Program alone =
         program.mapFunctions(
-            each ->
-                each.withBody(each.name().equals(function.name()) ? List.of(closed) : List.of()));
+            each -> each.withBody(each.name().equals(function.name()) ? closed : List.of()));
     Program plain = PlainPipeline.run(alone).program();
     Function result = plain.functionsByName().get(function.name());
     List<String> lines = Printer.print(plain, result, result.body()).lines().toList();
@@ -101,15 +98,5 @@ final class LoopHover {
         + (lines.size() > MOST_LINES
             ? "\n// and %d more lines".formatted(lines.size() - MOST_LINES)
             : "");
-  }
-
-  /** Shown alone, a statement's exits lead to its end. */
-  private static Statement withItsLabels(Statement statement) {
-    Statement closed = statement;
-    Site site = statement.site().withAnnotations(Annotations.NONE);
-    for (Statement.Label label : Statement.exits(List.of(statement))) {
-      closed = new Statement.Labelled(label, List.of(closed), site);
-    }
-    return closed;
   }
 }

@@ -114,7 +114,7 @@ final class SecretsView {
     SecretsPipeline.Verdict verdict =
         SecretsPipeline.check(
             new Pipeline.Checked(source, List.of(), false),
-            options.withSlice(chosen),
+            options.toBuilder().slice(chosen).build(),
             SecretsPipeline.Request.of(policy).sourceOnly());
     verdict.diagnostics().forEach(reporter::report);
     checked.put(policy, verdict.written());
@@ -145,18 +145,17 @@ final class SecretsView {
     return reporter.diagnostics();
   }
 
-  /** The compiler finds a stale flag too, but has neither the trail nor the fix. */
+  /** The compiler finds a stale msf too, but has neither the trail nor the fix. */
   List<Diagnostic> withoutRepeats(List<Diagnostic> compiled) {
     List<Span> stale =
         diagnostics().stream()
-            .filter(each -> each.code() == Code.INEXACT_FLAG)
+            .filter(each -> each.code() == Code.INEXACT_MSF)
             .map(Diagnostic::span)
             .toList();
     return compiled.stream()
         .filter(
             each ->
-                each.code() != Code.STALE_MISSPECULATION_FLAG
-                    || stale.stream().noneMatch(each.span()::contains))
+                each.code() != Code.STALE_MSF || stale.stream().noneMatch(each.span()::contains))
         .toList();
   }
 

@@ -76,7 +76,9 @@ final class Structure {
   }
 
   private void addExpression(Expr expr) {
-    if (expr instanceof Expr.Binary node) {
+    if (expr instanceof Expr.ShortCircuit lazy) {
+      addExpression(lazy.eager());
+    } else if (expr instanceof Expr.Binary node) {
       boolean hasSign =
           !node.op().isCommutative()
               && node.op() != BinaryOp.SUBTRACT
