@@ -102,6 +102,12 @@
         </includes>
       </resource>
       <resource>
+        <directory>../src/release/lib</directory>
+        <includes>
+          <include>jvm.options</include>
+        </includes>
+      </resource>
+      <resource>
         <directory>../target</directory>
         <includes>
           <include>loopc.jar</include>
