@@ -45,6 +45,8 @@ public record Instruction(
     CLEARS_UPPER_BITS,
     /** Unlike a prefetch, it faults where a load of a byte at its address would. */
     FAULTS_AT_ADDRESS,
+    /** jasminc has no such intrinsic, so a program with it is not plain Jasmin. */
+    NOT_IN_JASMIN,
     /** It has a shorter form for a result in the register of an input. */
     SHRINKS_IN_PLACE,
     /** Its first two word inputs can be exchanged. */
