@@ -14,6 +14,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.Inlining;
 import org.loops.dsl.lowering.vector.VectorLoop;
 import org.loops.dsl.lowering.vector.Vectorisation;
+import org.loops.dsl.x86.vector.Avx2;
 
 /** Gives the vectoriser the inliner and the processor. */
 public final class VectorPass {
@@ -34,7 +35,7 @@ public final class VectorPass {
 
   /** Takes a program as the front end gives it. */
   public static Vectorisation run(Program typed, Reporter reporter) {
-    return Vectorisation.of(typed, INLINING, Driver.TARGET, reporter);
+    return Vectorisation.of(typed, INLINING, Driver.TARGET, Optional.of(new Avx2()), reporter);
   }
 
   /** What the program's vector loops become. Those with an error are left out. */
@@ -63,7 +64,9 @@ public final class VectorPass {
     return loops.stream()
         .filter(
             loop ->
-                !reporter.hasErrors() && candidate.span().contains(loop.span()) && loop.turns() > 1)
+                !reporter.hasErrors()
+                    && candidate.span().contains(loop.span())
+                    && loop.iterations() > 1)
         .findFirst();
   }
 }

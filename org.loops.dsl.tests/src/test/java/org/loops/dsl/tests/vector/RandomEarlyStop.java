@@ -12,7 +12,7 @@ final class RandomEarlyStop implements RandomLoop {
   private static final int ARRAY_BYTES = 600;
   private static final int MOST_BYTES = 9000;
 
-  /** A word counts unless it is zero. {@code NEXT} is that of the next turn. */
+  /** A word counts unless it is zero. {@code NEXT} is that of the next iteration. */
   private enum Form {
     ALONE("A != 0"),
     BOTH("A != B"),
@@ -33,10 +33,10 @@ final class RandomEarlyStop implements RandomLoop {
   private final boolean isArray;
   private final int bytes;
 
-  /** What a turn adds to the counter. */
+  /** What an iteration adds to the counter. */
   private final int step;
 
-  /** What a turn adds to the addresses of {@code a} and {@code b}. */
+  /** What an iteration adds to the addresses of {@code a} and {@code b}. */
   private final List<Integer> strides;
 
   private final boolean isSearch;
@@ -110,18 +110,19 @@ final class RandomEarlyStop implements RandomLoop {
   @Override
   public List<Argument> arguments() {
     int longest = Math.max(Math.abs(strides.get(0)), Math.abs(strides.get(1)));
-    int turns = dice.between(4, (isArray || dice.toss() ? ARRAY_BYTES : MOST_BYTES) / longest);
+    int iterations = dice.between(4, (isArray || dice.toss() ? ARRAY_BYTES : MOST_BYTES) / longest);
     boolean ends = form == Form.LIST || (isSearch && !dice.oneIn(4));
-    int bound = turns + (ends && isSearch ? dice.oneOf(0, 1, 40, 100_000) : 0);
-    Buffer a = new Buffer(strides.get(0), turns);
-    Buffer b = new Buffer(strides.get(1), ends && form == Form.EITHER ? turns - 1 : turns);
+    int bound = iterations + (ends && isSearch ? dice.oneOf(0, 1, 40, 100_000) : 0);
+    Buffer a = new Buffer(strides.get(0), iterations);
+    Buffer b =
+        new Buffer(strides.get(1), ends && form == Form.EITHER ? iterations - 1 : iterations);
     if (ends) {
-      a.mark(turns - 1);
+      a.mark(iterations - 1);
     }
     if (quantifier.equals("3") || form == Form.AND_NEXT || form == Form.AND_PREVIOUS) {
-      a.mark(dice.between(1, turns - 3));
+      a.mark(dice.between(1, iterations - 3));
       if (ends) {
-        a.mark(turns - 2);
+        a.mark(iterations - 2);
       }
     }
     return List.of(
@@ -132,21 +133,21 @@ final class RandomEarlyStop implements RandomLoop {
         Argument.of(bound));
   }
 
-  /** Zeros for so many turns, of which the last touches an end. */
+  /** Zeros for so many iterations, of which the last touches an end. */
   private final class Buffer {
     private final int stride;
     private final byte[] cells;
     private final int first;
 
-    Buffer(int stride, int turns) {
-      int travel = Math.abs(stride) * (turns - 1);
+    Buffer(int stride, int iterations) {
+      int travel = Math.abs(stride) * (iterations - 1);
       this.stride = stride;
       this.cells = new byte[isArray ? ARRAY_BYTES : travel + bytes];
       this.first = stride > 0 ? cells.length - bytes - travel : travel;
     }
 
-    void mark(int turn) {
-      cells[first + turn * stride + dice.below(bytes)] = 1;
+    void mark(int iteration) {
+      cells[first + iteration * stride + dice.below(bytes)] = 1;
     }
 
     /** Where the word lies, or would lie, for which the counter is 0. */

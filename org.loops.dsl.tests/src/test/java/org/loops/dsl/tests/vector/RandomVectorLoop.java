@@ -16,7 +16,7 @@ import org.loops.dsl.tests.harness.Dice;
  * anywhere across it.
  */
 final class RandomVectorLoop implements RandomLoop {
-  private static final int MOST_TURNS = 100;
+  private static final int MOST_ITERATIONS = 100;
   private static final int MOST_APART = 80;
 
   private enum Head {
@@ -40,7 +40,7 @@ final class RandomVectorLoop implements RandomLoop {
   private final boolean down;
   private final int step;
   private final int first;
-  private final OptionalInt turns;
+  private final OptionalInt iterations;
   private final String counterType;
   private final RandomBuffer x;
   private final RandomBuffer y;
@@ -58,9 +58,9 @@ final class RandomVectorLoop implements RandomLoop {
     down = dice.oneIn(4);
     step = head == Head.COUNTED && dice.oneIn(3) ? dice.between(2, 5) : 1;
     first = head == Head.CELLS || dice.toss() ? 0 : dice.between(1, 9);
-    turns =
+    iterations =
         dice.oneIn(3)
-            ? OptionalInt.of(dice.between(head == Head.CELLS ? 1 : 0, MOST_TURNS))
+            ? OptionalInt.of(dice.between(head == Head.CELLS ? 1 : 0, MOST_ITERATIONS))
             : OptionalInt.empty();
     counterType = dice.oneOf("u64", "u64", "ui64", "si64", "u32", "u16", step == 1 ? "u8" : "si32");
     boolean arrays = dice.toss();
@@ -148,7 +148,7 @@ final class RandomVectorLoop implements RandomLoop {
 
   /** The counter takes {@code first}, and then values a step apart. {@code n} is the other end. */
   private String domain() {
-    String end = turns.isPresent() ? String.valueOf(end(turns.getAsInt())) : "end";
+    String end = iterations.isPresent() ? String.valueOf(end(iterations.getAsInt())) : "end";
     String reversed = down ? "reversed " : "";
     return switch (head) {
       case COUNTED ->
@@ -167,7 +167,7 @@ final class RandomVectorLoop implements RandomLoop {
             .formatted(
                 reversed,
                 elementBits,
-                turns.isPresent() || !counterType.endsWith("64") ? end : "n");
+                iterations.isPresent() || !counterType.endsWith("64") ? end : "n");
       }
     };
   }
@@ -181,7 +181,8 @@ final class RandomVectorLoop implements RandomLoop {
   }
 
   /**
-   * In place, a turn reads only what it or a later turn writes, or else what was written long ago.
+   * In place, an iteration reads only what it or a later iteration writes, or else what was written
+   * long ago.
    */
   private void load(RandomBuffer buffer, boolean inPlace) {
     int record = Math.abs(buffer.stride) * step;
@@ -232,7 +233,7 @@ final class RandomVectorLoop implements RandomLoop {
     int from = Math.abs(x.stride) * step;
     int bits = fitting(Math.min(record, from));
     int size = bits / 8;
-    int turn = dice.oneOf(0, 0, 1);
+    int iteration = dice.oneOf(0, 0, 1);
     String first = dice.oneOf("t# += w#;", "t# ^= w#;", "t# &= w#;", "t# >>= 3;", "t# -= w#;", "");
     String second =
         bits == 8
@@ -240,7 +241,8 @@ final class RandomVectorLoop implements RandomLoop {
             : dice.oneOf("", "t# *= w#;", "t# = w# if t# <s w#;", "s# = k;  t# = s# if t# > w#;");
     for (int field = 0; field < Math.min(record / size, 8); field++) {
       words.line(
-          "t%d = %s;".formatted(bits, x.word((field + turn) * size % (from / size * size), bits)));
+          "t%d = %s;"
+              .formatted(bits, x.word((field + iteration) * size % (from / size * size), bits)));
       words.line(
           "w# = %s;  %s  %s"
               .formatted(words.constant(bits), first, second)
@@ -313,7 +315,7 @@ final class RandomVectorLoop implements RandomLoop {
   }
 
   private int size(RandomBuffer buffer, int count) {
-    int laidOut = buffer.isArray ? turns.orElse(MOST_TURNS) : count;
+    int laidOut = buffer.isArray ? iterations.orElse(MOST_ITERATIONS) : count;
     return Math.max(
         1,
         buffer.equals(y) && head == Head.CELLS
@@ -367,7 +369,7 @@ final class RandomVectorLoop implements RandomLoop {
       out.append("  t64 = 0;  w64 = x;  x -= z;  x = w64 if z >=s t64;  z += x;\n");
     }
     String code = loop;
-    int highest = lowest() + (turns.orElse(MOST_TURNS) - 1) * step;
+    int highest = lowest() + (iterations.orElse(MOST_ITERATIONS) - 1) * step;
     for (RandomBuffer each : buffers()) {
       code = code.replace("START_" + each.name, "(" + each.start(lowest(), highest) + ")");
       if (!each.isArray && each.isUsed()) {
@@ -403,7 +405,8 @@ final class RandomVectorLoop implements RandomLoop {
   @Override
   public List<Argument> arguments() {
     int count =
-        turns.orElse(dice.oneIn(4) ? dice.oneOf(0, 1, 16, 32, 64) : dice.between(0, MOST_TURNS));
+        iterations.orElse(
+            dice.oneIn(4) ? dice.oneOf(0, 1, 16, 32, 64) : dice.between(0, MOST_ITERATIONS));
     int apart = dice.oneIn(3) ? 0 : dice.between(-MOST_APART, MOST_APART) * dice.oneOf(1, 1, 10);
     int rarity = dice.oneOf(1, 1, 30, 200);
     int usual = dice.oneOf(0, 255, dice.below(256));

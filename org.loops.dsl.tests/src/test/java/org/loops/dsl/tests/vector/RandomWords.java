@@ -70,7 +70,7 @@ final class RandomWords {
     return name;
   }
 
-  /** Any value of the turn or the argument {@code k}, at that width. */
+  /** Any value of the iteration or the argument {@code k}, at that width. */
   String any(int bits) {
     if (values.isEmpty() || dice.oneIn(8)) {
       return cast("k", 64, bits);

@@ -22,6 +22,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.Node;
 
 /**
  * Rewrites the patterns on memory as loads and stores of single bytes, with shifts in the narrowest

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
@@ -18,12 +19,15 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.legality.Refusals;
 
 /**
- * Rewrites the conditions of a turn that stop early so that they have no branch: both sides of
- * {@code &&} and {@code ||} are evaluated, and an unrolled quantified loop visits every element.
+ * Rewrites the conditions of an iteration that stop early so that they have no branch: both sides
+ * of {@code &&} and {@code ||} are evaluated, and an unrolled quantified loop visits every element.
  * Before each part, {@link #reached} is set to whether the plain loop evaluates it, so that {@link
- * ReadAhead} can judge its loads. This code is only read, and never compiled.
+ * org.loops.dsl.lowering.vector.legality.ReadAhead} can judge its loads. This code is only read,
+ * and never compiled.
  */
 final class EagerConditions implements Rewriter {
   private static final Expr ALWAYS = new Expr.Truth(true);
@@ -90,12 +94,12 @@ final class EagerConditions implements Rewriter {
     out.assign(reached, oneIf(open));
     List<Statement> body =
         out.block(
-            turn -> {
-              Expr hit = Values.is(evaluate(loop.condition(), open, turn), loop.sought());
-              turn.update(hits, BinaryOp.ADD, oneIf(hit));
-              turn.assign(
+            iteration -> {
+              Expr hit = Values.is(evaluate(loop.condition(), open, iteration), loop.sought());
+              iteration.update(hits, BinaryOp.ADD, oneIf(hit));
+              iteration.assign(
                   decided, enough.orElse(Expr.Binary.of(BinaryOp.OR, decided, hit, Type.BOOL)));
-              turn.assign(reached, oneIf(open));
+              iteration.assign(reached, oneIf(open));
             });
     out.add(loop.loop().withBody(body));
     return decided;
@@ -104,9 +108,9 @@ final class EagerConditions implements Rewriter {
   /** Going on changes no value, unless a loop has statements or its variables are read after it. */
   private static void requireOnlyAnswers(Expr part, Expr whole, Site site) {
     for (Quantified loop : Quantified.in(part)) {
-      Set<Variable> own = Statement.written(List.of(loop.loop()));
+      Set<Variable> own = Effects.within(loop.loop()).writes();
       if (!loop.loop().body().isEmpty() || readsFreely(whole, own)) {
-        throw Objections.unsupported(
+        throw Refusals.unsupported(
             site,
             "a quantified loop that must stop early",
             "test a list of elements, with no statements, and use only the answer");
@@ -119,7 +123,7 @@ final class EagerConditions implements Rewriter {
   private static boolean readsFreely(Expr expr, Set<Variable> variables) {
     Set<Variable> free =
         expr instanceof Quantified loop
-            ? Sets.difference(variables, Statement.written(List.of(loop.loop())))
+            ? Sets.difference(variables, Effects.within(loop.loop()).writes())
             : variables;
     return (expr instanceof Place.Var whole && free.contains(whole.variable()))
         || expr.operands().stream().anyMatch(each -> readsFreely(each, free));

@@ -18,6 +18,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Function;
@@ -31,6 +32,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.Lowering;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 
 /**
  * The values that the inline variables of each vector loop take, which a trial expansion shows. The
@@ -41,7 +43,9 @@ import org.loops.dsl.lowering.Lowering;
 final class InlineValues {
   private static final int MOST_COPIES = 64;
 
-  /** What one statement's variables were found to be, all in turn each time that it was reached. */
+  /**
+   * What one statement's variables were found to be, in their order, each time that it was reached.
+   */
   private record Probe(List<Variable> variables, List<Expr> seen) {}
 
   private final IdentityHashMap<Site, Probe> probes = new IdentityHashMap<>();
@@ -99,8 +103,8 @@ final class InlineValues {
     Set<Variable> free = new LinkedHashSet<>();
     Statement loops =
         statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement;
-    Statement.walk(List.of(loops), each -> each.forEachRead(free::add));
-    free.removeAll(Statement.written(List.of(loops)));
+    free.addAll(Effects.within(loops).reads());
+    free.removeAll(Effects.within(loops).writes());
     return free;
   }
 

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Lists;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -44,7 +44,7 @@ final class LiveVectors {
             int all = outside + own.getOrDefault(statement, 0);
             if (statement instanceof Statement.Call call) {
               Set<Variable> results =
-                  Statement.written(List.of(call)).stream()
+                  Effects.within(call).writes().stream()
                       .filter(
                           each ->
                               !each.isArray()

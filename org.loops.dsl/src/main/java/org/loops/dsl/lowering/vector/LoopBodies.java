@@ -8,8 +8,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
@@ -63,7 +62,9 @@ final class LoopBodies {
     Map<String, Function> needed = new LinkedHashMap<>();
     addCallees(own, needed);
     List<Function> all = Stream.concat(needed.values().stream(), Stream.of(own)).toList();
-    Program typed = new Program(globals(), all, List.of()).mapFunctions(each -> each.map(first));
+    Program typed =
+        new Program(program.pointer(), globals(), all, List.of())
+            .mapFunctions(each -> each.map(first));
     Optional<Fragment> fragment =
         reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
     fragment.ifPresent(
@@ -115,13 +116,11 @@ final class LoopBodies {
   }
 
   /**
-   * The rules on a loop's head that wait for inlining. They hold even where no plain turn remains.
+   * The rules on a loop's head that wait for inlining. They hold even where no plain iteration
+   * remains.
    */
-  List<Statement> checksOfHead(Statement loop) {
-    Statement head =
-        loop instanceof CountedLoop counted
-            ? counted.withBody(List.of())
-            : ((ForEach) loop).withBody(List.of());
+  List<Statement> checksOfHead(ForLoop loop) {
+    Statement head = loop.withBody(List.of());
     return Lowering.lower(
             program.withFunctions(List.of(function(List.of(head), loop.site()))), target)
         .functions()

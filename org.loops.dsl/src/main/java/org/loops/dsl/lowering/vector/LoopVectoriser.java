@@ -9,8 +9,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -20,37 +22,37 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.code.LoopCode;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.IterationReader;
+import org.loops.dsl.lowering.vector.legality.ReadAhead;
+import org.loops.dsl.lowering.vector.legality.ReadBoundary;
+import org.loops.dsl.lowering.vector.legality.Refusals;
+import org.loops.dsl.lowering.vector.legality.Search;
+import org.loops.dsl.lowering.vector.legality.Traversal;
+import org.loops.dsl.lowering.vector.plan.VectorPlan;
+import org.loops.dsl.lowering.vector.plan.VectorPlanner;
+import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /** Takes one loop, whose {@code inline int}s have their values, through legality, plan and code. */
-final class LoopVectoriser {
-  private final Function function;
-  private final LoopBodies bodies;
-  private final LoopCode.Context context;
-  private final Predicate<Variable> isReadLater;
-  private final Consumer<VectorLoop> listener;
-
-  LoopVectoriser(
-      Function function,
-      LoopBodies bodies,
-      LoopCode.Context context,
-      Predicate<Variable> isReadLater,
-      Consumer<VectorLoop> listener) {
-    this.function = function;
-    this.bodies = bodies;
-    this.context = context;
-    this.isReadLater = isReadLater;
-    this.listener = listener;
-  }
-
+record LoopVectoriser(
+    Function function,
+    LoopBodies bodies,
+    VectorUnit unit,
+    int freeRegisters,
+    Predicate<Variable> isReadLater,
+    Consumer<VectorLoop> listener) {
   /**
-   * How each turn of a search ends.
+   * How each iteration of a search ends.
    *
-   * @param hit whether the turn counts
-   * @param test adds what the plain turn does about that
+   * @param hit whether the iteration counts
+   * @param test adds what the plain iteration does about that
    */
   private record Ending(Search search, Expr hit, Consumer<CodeBuffer> test) {}
 
-  void loop(Statement loop, CodeBuffer out) {
+  void loop(ForLoop loop, CodeBuffer out) {
     rewrite(loop, Optional.empty(), out);
   }
 
@@ -58,7 +60,7 @@ final class LoopVectoriser {
     rewrite(loop, Optional.of(new Ending(search, hit, test)), out);
   }
 
-  private void rewrite(Statement loop, Optional<Ending> ending, CodeBuffer out) {
+  private void rewrite(ForLoop loop, Optional<Ending> ending, CodeBuffer out) {
     List<Statement> checks = bodies.checksOfHead(loop);
     out.addAll(checks);
     if (checks.stream().anyMatch(check -> check.inputs().get(0).equals(new Expr.Truth(false)))) {
@@ -71,9 +73,10 @@ final class LoopVectoriser {
     EagerConditions eager = new EagerConditions(out.span());
     List<Statement> body =
         out.block(
-            turn -> {
-              traversal.turnAt(position, eager.block(traversal.body()), turn);
-              ending.ifPresent(each -> turn.addAll(eager.test(hit.get(), each.hit(), loop.site())));
+            iteration -> {
+              traversal.iterationAt(position, eager.block(traversal.body()), iteration);
+              ending.ifPresent(
+                  each -> iteration.addAll(eager.test(hit.get(), each.hit(), loop.site())));
             });
     Optional<Fragment> fragment = bodies.expand(body, new BytePatterns(), function, loop.site());
     if (fragment.isEmpty()) {
@@ -85,23 +88,23 @@ final class LoopVectoriser {
             variable ->
                 !(loop instanceof CountedLoop && variable.equals(traversal.counter().variable()))
                     || traversal.mayRunOver());
-    Set<Variable> written = Statement.written(body);
-    Turn turn =
-        TurnReader.read(
+    Set<Variable> written = Effects.within(body).writes();
+    Iteration iteration =
+        IterationReader.read(
             fragment.get(),
-            new TurnReader.Setting(
+            new IterationReader.Setting(
                 new Node.Input(
                     position, traversal.range(search.isEmpty()), traversal.step(), false),
                 isSeen,
                 hit.map(Place.Var::variable),
                 eager.reached.variable(),
                 written));
-    List<Variable> leftBehind =
-        Sets.difference(written, turn.upToDate()).stream().filter(isSeen).toList();
+    List<Variable> liveOut =
+        Sets.difference(written, iteration.upToDate()).stream().filter(isSeen).toList();
     VectorPlan plan =
-        new VectorPlanner(turn, search, context.freeRegisters(), context.target(), loop.site())
-            .plan(traversal, limits(turn, traversal, search, leftBehind));
-    listener.accept(plan.describe(loop.site(), turn));
+        new VectorPlanner(iteration, search, freeRegisters, unit, loop.site())
+            .plan(traversal, limits(iteration, traversal, search, liveOut));
+    listener.accept(VectorLoop.of(loop.site(), iteration, plan));
 
     List<Statement> plain =
         out.block(
@@ -109,43 +112,43 @@ final class LoopVectoriser {
               each.addAll(traversal.body());
               ending.ifPresent(end -> end.test().accept(each));
             });
-    if (!turn.tables().isEmpty()) {
-      plain = withShuffles(plain, turn, leftBehind, loop.site());
+    if (!iteration.tables().isEmpty()) {
+      plain = withShuffles(plain, iteration, liveOut, loop.site());
     }
     if (plan.stages().isEmpty()) {
       out.add(traversal.resumed(traversal.first(), plain));
     } else {
-      new LoopCode(turn, plan, traversal, search, plain, context).write(out);
+      new LoopCode(iteration, plan, traversal, search, plain).write(out);
     }
   }
 
-  /** What is left behind is read by later code, and set only by a plain turn. */
+  /** What is left behind is read by later code, and set only by a plain iteration. */
   private static VectorPlan.Limits limits(
-      Turn turn, Traversal traversal, Optional<Search> search, List<Variable> leftBehind) {
-    ReadAhead reads = new ReadAhead(turn, search);
-    // In one stretch, a search of all 2^64 values has more turns than a word can count.
+      Iteration iteration, Traversal traversal, Optional<Search> search, List<Variable> liveOut) {
+    ReadAhead reads = new ReadAhead(iteration, search);
+    // In one chunk, a search of all 2^64 values has more iterations than a word can count.
     boolean mayOverflow =
         traversal.inclusive()
-            && traversal.turns().isEmpty()
-            && reads.fences().stream().noneMatch(Fence::isCrossed);
+            && traversal.iterations().isEmpty()
+            && reads.boundaries().stream().noneMatch(ReadBoundary::isCrossed);
     boolean keepsLast =
         search
-            .map(each -> !each.isPure(turn) || mayOverflow)
-            .orElse(turn.isLastTurnSeen() || !leftBehind.isEmpty());
-    boolean restores = turn.stores() && leftBehind.stream().anyMatch(Traversal::isInMemory);
+            .map(each -> !each.isPure(iteration) || mayOverflow)
+            .orElse(iteration.isLastIterationSeen() || !liveOut.isEmpty());
+    boolean restores = iteration.stores() && liveOut.stream().anyMatch(Traversal::isInMemory);
     return new VectorPlan.Limits(
-        Math.max(reads.keptTurns(), restores ? 2 : keepsLast ? 1 : 0),
+        Math.max(reads.peeledLast(), restores ? 2 : keepsLast ? 1 : 0),
         restores,
-        reads.fences(),
-        reads.startsAlone());
+        reads.boundaries(),
+        reads.peelsFirst());
   }
 
   private List<Statement> withShuffles(
-      List<Statement> plain, Turn turn, List<Variable> leftBehind, Site loop) {
-    for (Variable variable : leftBehind) {
+      List<Statement> plain, Iteration iteration, List<Variable> liveOut, Site loop) {
+    for (Variable variable : liveOut) {
       // The inliner leaves no statement that sets these to what it knows.
       if (variable.storage() == Storage.INLINE || variable.type() instanceof Type.Bool) {
-        throw Objections.unsupported(
+        throw Refusals.unsupported(
             loop,
             "both a table and `%s`, which is read after it".formatted(variable),
             "give the loop a variable of its own");
@@ -153,7 +156,7 @@ final class LoopVectoriser {
     }
     return bodies
         .expand(plain, new Rewriter() {}, function, loop)
-        .map(fragment -> ShuffledTurn.of(turn, plain, fragment, context))
+        .map(fragment -> ShuffledLookups.of(iteration, plain, fragment, unit))
         .orElse(plain);
   }
 }

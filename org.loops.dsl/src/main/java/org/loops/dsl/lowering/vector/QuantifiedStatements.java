@@ -18,6 +18,8 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Statement.Label;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.legality.Search;
 
 /**
  * Takes a condition apart, so that vector code can stand just where each of its quantified loops
@@ -53,10 +55,10 @@ final class QuantifiedStatements {
       out.labelled(
           (end, whole) ->
               whole.repeat(
-                  turn -> {
-                    turn.addAll(loop.before());
-                    leaveIf(tested(loop.condition(), turn), false, end, turn);
-                    turn.addAll(loop.body());
+                  iteration -> {
+                    iteration.addAll(loop.before());
+                    leaveIf(tested(loop.condition(), iteration), false, end, iteration);
+                    iteration.addAll(loop.body());
                   },
                   new Expr.Truth(true)));
     } else if (statement instanceof Statement.If branch) {
@@ -146,7 +148,7 @@ final class QuantifiedStatements {
         });
   }
 
-  /** The plain loop is a for-each loop with an exit, since it may run in several stretches. */
+  /** The plain loop is a for-each loop with an exit, since it may run in several chunks. */
   private void leaveIfDecided(
       Quantified loop, LoopVectoriser vectoriser, Label decided, CodeBuffer out) {
     Optional<Expr> wanted =
@@ -159,10 +161,10 @@ final class QuantifiedStatements {
         });
     Expr hit = Values.is(loop.condition(), loop.sought());
     Consumer<CodeBuffer> test =
-        turn ->
+        iteration ->
             missing.ifPresentOrElse(
-                count -> countDown(hit, count, decided, turn),
-                () -> leaveIf(hit, true, decided, turn));
+                count -> countDown(hit, count, decided, iteration),
+                () -> leaveIf(hit, true, decided, iteration));
     vectoriser.search(
         hardened(loop.loop(), out), new Search(missing, declassifies(loop)), hit, test, out);
   }
@@ -229,12 +231,12 @@ final class QuantifiedStatements {
     Place.Var hit = out.register("hit", U64);
     List<Statement> body =
         out.block(
-            turn -> {
-              turn.addAll(loop.loop().body());
-              turn.add(
+            iteration -> {
+              iteration.addAll(loop.loop().body());
+              iteration.add(
                   CodeBuffer.truthValue(
                       hit, Values.is(loop.condition(), loop.sought()), loop.loop().site()));
-              turn.update(hits, enough.isPresent() ? BinaryOp.ADD : BinaryOp.OR, hit);
+              iteration.update(hits, enough.isPresent() ? BinaryOp.ADD : BinaryOp.OR, hit);
             });
     vectoriser.loop(hardened(loop.loop().withBody(body), out), out);
     if (enough.isPresent()) {

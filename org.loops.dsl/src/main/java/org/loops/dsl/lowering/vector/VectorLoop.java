@@ -2,23 +2,89 @@ package org.loops.dsl.lowering.vector;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.Reduction;
+import org.loops.dsl.lowering.vector.plan.VectorPlan;
+import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
 /**
  * What became of one copy of a {@code #[vector]} loop, for dumps and editors.
  *
- * @param turns how many run at once
+ * @param iterations how many run at once
  * @param lanes the widths in bits that it computes in, ascending
- * @param registerBits 128 or 256, or 0 if it has too few turns for a vector
+ * @param registerBits 128 or 256, or 0 if it has too few iterations for a vector
  * @param facts the rest of its plan, in words
  */
 public record VectorLoop(
-    Span span, int turns, List<Integer> lanes, int registerBits, List<String> facts) {
+    Span span, int iterations, List<Integer> lanes, int registerBits, List<String> facts) {
   /** As in {@code 16 × u16}. */
   public String shape() {
     return lanes.isEmpty()
-        ? turns + " at once"
-        : turns + " × " + lanes.stream().map(bits -> "u" + bits).collect(joining("/"));
+        ? iterations + " at once"
+        : iterations + " × " + lanes.stream().map(bits -> "u" + bits).collect(joining("/"));
+  }
+
+  static VectorLoop of(Site site, Iteration iteration, VectorPlan plan) {
+    List<Stage> stages = plan.stages();
+    VectorPlan.Limits limits = plan.limits();
+    List<String> facts = new ArrayList<>();
+    if (stages.isEmpty()) {
+      return new VectorLoop(
+          site.span(), 1, List.of(), 0, List.of("too few iterations for a vector"));
+    }
+    Stage main = stages.get(0);
+    facts.add(
+        "about %s a block, in %s of %d bits"
+            .formatted(
+                counted(Math.max(1, main.estimate().instructions()), "instruction"),
+                counted(main.estimate().registers(), "register"),
+                main.estimate().registerBits()));
+    if (main.unroll() > 1) {
+      facts.add("unrolled %d times".formatted(main.unroll()));
+    }
+    for (Reduction reduction : iteration.reductions()) {
+      facts.add(
+          "`%s` is a reduction in %s"
+              .formatted(
+                  reduction.variable().variable(), counted(main.accumulators(), "register")));
+    }
+    if (!plan.hazards().isEmpty()) {
+      facts.add(counted(plan.hazards().size(), "test") + " for overlap");
+    }
+    if (plan.overlaps()) {
+      facts.add("a last block overlaps the one before");
+    }
+    if (stages.size() > 1) {
+      facts.add(
+          "smaller blocks of "
+              + stages.stream()
+                  .skip(1)
+                  .map(stage -> String.valueOf(stage.iterations()))
+                  .collect(joining(", "))
+              + " iterations");
+    }
+    if (limits.peeledLast() > 0) {
+      facts.add(
+          limits.peeledLast() == 1
+              ? "the last iteration runs alone"
+              : "the last %d iterations run alone".formatted(limits.peeledLast()));
+    }
+    if (!limits.boundaries().isEmpty()) {
+      facts.add("no block reads into a new page, or past an array");
+    }
+    return new VectorLoop(
+        site.span(),
+        main.iterations(),
+        main.estimate().lanes(),
+        main.estimate().registerBits(),
+        facts);
+  }
+
+  private static String counted(int count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }

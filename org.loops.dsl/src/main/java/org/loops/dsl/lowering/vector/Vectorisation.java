@@ -15,8 +15,10 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -27,6 +29,8 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /**
  * The way into this package. A function with an error is dropped, with its callers.
@@ -36,7 +40,11 @@ import org.loops.dsl.ir.Variable;
  */
 public record Vectorisation(Program program, List<VectorLoop> loops, Set<String> wide) {
   public static Vectorisation of(
-      Program typed, Inlining inlining, Target target, Reporter reporter) {
+      Program typed,
+      Inlining inlining,
+      Target target,
+      Optional<VectorUnit> unit,
+      Reporter reporter) {
     if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
       return new Vectorisation(typed, List.of(), Set.of());
     }
@@ -45,7 +53,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
             new LoopBodies(typed, inlining, target, reporter),
             new InlineValues(typed, inlining, target),
             new LiveVectors(typed),
-            new VectorLiterals(),
+            unit,
             target,
             reporter);
     List<VectorLoop> loops = new ArrayList<>();
@@ -60,17 +68,19 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
                       ? function.map(new Loops(function, shared, own))
                       : function;
               loops.addAll(own);
-              if (own.stream().anyMatch(loop -> loop.registerBits() > BlockShape.HALF_BITS)
+              if (own.stream()
+                      .anyMatch(loop -> unit.orElseThrow().needsCleanup(loop.registerBits()))
                   || !Collections.disjoint(wide, function.callees())) {
                 wide.add(function.name());
               }
               return rewritten;
             });
     List<Global> globals =
-        Stream.concat(shared.bodies().globals().stream(), shared.literals().all().stream())
+        Stream.concat(
+                shared.bodies().globals().stream(),
+                unit.stream().flatMap(each -> each.constants().stream()))
             .toList();
-    return new Vectorisation(
-        new Program(globals, done.functions(), done.execs()), List.copyOf(loops), Set.copyOf(wide));
+    return new Vectorisation(done.withGlobals(globals), List.copyOf(loops), Set.copyOf(wide));
   }
 
   /**
@@ -125,15 +135,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
   }
 
   private static boolean hasVectorLoop(Function function) {
-    List<Statement> found = new ArrayList<>();
-    Statement.walk(
-        function.body(),
-        statement -> {
-          if (isVectorLoop(statement)) {
-            found.add(statement);
-          }
-        });
-    return !found.isEmpty();
+    return Statement.flatten(function.body()).stream().anyMatch(Vectorisation::isVectorLoop);
   }
 
   private static Function marked(Function function, boolean isWide) {
@@ -152,7 +154,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
       LoopBodies bodies,
       InlineValues values,
       LiveVectors live,
-      VectorLiterals literals,
+      Optional<VectorUnit> unit,
       Target target,
       Reporter reporter) {}
 
@@ -188,12 +190,21 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
     }
 
     private void rewrite(Statement statement, CodeBuffer out) {
+      if (shared.unit().isEmpty()) {
+        throw new Refusal(
+            statement
+                .site()
+                .diagnostic(Code.NOT_VECTORISABLE, "this target has no vector instructions")
+                .cure("remove `#[vector]`"));
+      }
       if (!statement.isQuantified()) {
         LoopVectoriser vectoriser = vectoriser(statement, liveness.after(statement));
         shared
             .values()
             .forEachCopy(
-                statement, (values, copy) -> vectoriser.loop(statement.map(values), copy), out);
+                statement,
+                (values, copy) -> vectoriser.loop((ForLoop) statement.map(values), copy),
+                out);
         return;
       }
       requireRunTimeLoop(statement);
@@ -226,7 +237,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
                 .site()
                 .diagnostic(
                     Code.NOT_VECTORISABLE,
-                    "this quantified loop is unrolled, so it has no turns to run at once")
+                    "this quantified loop is unrolled, so it has no iterations to run at once")
                 .cure(
                     "run a `reg` word over a range or an array in memory, or remove `#[vector]`"));
       }
@@ -240,9 +251,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
         return function.variables();
       }
       Set<Variable> read = new HashSet<>(liveness.after(statement));
-      statement
-          .blocks()
-          .forEach(block -> Statement.walk(block, each -> each.forEachRead(read::add)));
+      statement.blocks().forEach(block -> read.addAll(Effects.within(block).reads()));
       // The place that receives the answer is found after the loop.
       statement.targets().stream()
           .flatMap(target -> target.operands().stream())
@@ -251,7 +260,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
       if (statement instanceof Statement.While
           || !((condition instanceof Expr.Conditional answer ? answer.condition() : condition)
               instanceof Quantified)) {
-        Statement.walk(List.of(statement), each -> each.forEachRead(read::add));
+        read.addAll(Effects.within(statement).reads());
       }
       return read;
     }
@@ -261,7 +270,8 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
       return new LoopVectoriser(
           function,
           shared.bodies(),
-          new LoopCode.Context(shared.target(), shared.literals(), free),
+          shared.unit().orElseThrow(),
+          free,
           readLater::contains,
           loops::add);
     }

@@ -1,0 +1,231 @@
+package org.loops.dsl.lowering.vector.code;
+
+import static org.loops.dsl.ir.Type.Word.U64;
+import static org.loops.dsl.ir.Values.apply;
+import static org.loops.dsl.ir.Values.as;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.ReadBoundary;
+import org.loops.dsl.lowering.vector.legality.Search;
+import org.loops.dsl.lowering.vector.legality.Traversal;
+import org.loops.dsl.lowering.vector.plan.VectorPlan;
+import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
+
+/**
+ * Puts the blocks of a plan into loops. They advance a 64-bit position, from which the plain loop
+ * then goes on. Where the count of iterations is known and nothing can cut it short, no count is
+ * kept at run time. A search that crosses boundaries runs blocks and the plain loop in each chunk
+ * between them.
+ */
+public final class LoopCode {
+  private final Iteration iteration;
+  private final VectorPlan plan;
+  private final Traversal traversal;
+  private final Optional<Search> search;
+
+  private final List<Statement> plainIteration;
+  private final VectorPlan.Limits limits;
+  private final Progress progress;
+  private final Place.Var position;
+  private final Place.Var left;
+  private final long unit;
+
+  public LoopCode(
+      Iteration iteration,
+      VectorPlan plan,
+      Traversal traversal,
+      Optional<Search> search,
+      List<Statement> plainIteration) {
+    this.iteration = iteration;
+    this.plan = plan;
+    this.traversal = traversal;
+    this.search = search;
+
+    this.plainIteration = plainIteration;
+    this.limits = plan.limits();
+    this.progress = Progress.of(iteration, traversal);
+    this.position = progress.position();
+    this.left = progress.left();
+    this.unit = progress.unit();
+  }
+
+  /** Adds the vector code, and the plain loop for the iterations that may remain. */
+  public void write(CodeBuffer out) {
+    if (traversal.iterations().isPresent() && plan.hazards().isEmpty() && search.isEmpty()) {
+      counted(traversal.iterations().getAsInt(), out);
+      return;
+    }
+    out.assign(position, traversal.first());
+    if (limits.hasChunks()) {
+      // Jasmin's tools cannot see that each way to a deciding element sets the counter.
+      out.assign(traversal.counter(), as(traversal.counter().type(), Values.ZERO));
+      out.when(traversal.hasIterations(), this::inChunks);
+      return;
+    }
+    boolean guards = traversal.mayRunOver() && search.isEmpty() && limits.peeledLast() == 0;
+    if (guards) {
+      out.assign(left, Expr.word(0, U64));
+    }
+    out.when(traversal.hasIterations(), this::uncounted);
+    out.when(
+        guards ? progress.has(1) : new Expr.Truth(true),
+        some -> some.add(traversal.resumed(position, plainIteration)));
+  }
+
+  private void counted(int iterations, CodeBuffer out) {
+    int wanted = iterations - limits.peeledLast();
+    List<Consumer<CodeBuffer>> stages = new ArrayList<>();
+    int done = 0;
+    for (Stage stage : plan.stages()) {
+      int before = done;
+      int share =
+          plan.overlaps() ? wanted : (wanted - done) / stage.iterations() * stage.iterations();
+      stages.add(inner -> code(stage).run(before, share, inner));
+      done += share;
+    }
+    RegisterCopies.around(iteration, inner -> stages.forEach(stage -> stage.accept(inner)), out);
+    if (limits.restores()) {
+      traversal.iterationAt(traversal.after(done), plainIteration, out);
+      done++;
+    }
+    Expr reached = traversal.after(done);
+    if (done < iterations) {
+      out.add(traversal.resumed(reached, plainIteration));
+    } else if (traversal.source() instanceof CountedLoop && !traversal.mayRunOver()) {
+      out.assign(traversal.counter(), as(traversal.counter().type(), reached));
+    }
+  }
+
+  private void uncounted(CodeBuffer out) {
+    boolean upwards = traversal.step() > 0;
+    long padding = traversal.padding() - (limits.peeledLast() > 0 ? unit : 0);
+    Expr low = as(U64, traversal.low());
+    if (low instanceof Expr.Constant known) {
+      out.assign(left, Values.folded(as(U64, traversal.high())));
+      out.advance(left, padding - known.value().longValue());
+    } else {
+      out.assign(left, as(U64, traversal.high()));
+      out.update(left, BinaryOp.SUBTRACT, upwards ? position : low);
+      out.advance(left, padding);
+    }
+    if (!limits.boundaries().isEmpty()) {
+      stopAtBoundaries(1, out);
+    }
+    runBlocks(out);
+  }
+
+  private void inChunks(CodeBuffer out) {
+    Expr end = Values.folded(traversal.last());
+    Expr goal = end instanceof Expr.Constant ? end : out.hold("end", end);
+    if (!limits.peelsFirst()) {
+      chunksUpTo(goal, out);
+      return;
+    }
+    traversal.iterationAt(position, plainIteration, out);
+    out.when(
+        apply(BinaryOp.NOT_EQUAL, position, goal),
+        more -> {
+          more.advance(position, traversal.step());
+          chunksUpTo(goal, more);
+        });
+  }
+
+  /** The first iteration of a chunk surely runs, and its loads anchorTo for those of the others. */
+  private void chunksUpTo(Expr goal, CodeBuffer out) {
+    boolean upwards = traversal.step() > 0;
+    Place.Var last = out.register("last", U64);
+    out.repeat(
+        chunk -> {
+          chunk.assign(left, upwards ? goal : position);
+          chunk.update(left, BinaryOp.SUBTRACT, upwards ? position : goal);
+          stopAtBoundaries(0, chunk);
+          chunk.assign(last, position);
+          chunk.update(last, upwards ? BinaryOp.ADD : BinaryOp.SUBTRACT, left);
+          chunk.advance(left, limits.peeledLast() > 0 ? 0 : 1);
+          runBlocks(chunk);
+          chunk.add(traversal.between(position, last, plainIteration));
+          chunk.assign(position, last);
+          chunk.advance(position, traversal.step());
+        },
+        apply(BinaryOp.NOT_EQUAL, last, goal));
+  }
+
+  /**
+   * Lowers {@code left} to the iterations before each boundary, with the present one counted so
+   * often.
+   */
+  private void stopAtBoundaries(int present, CodeBuffer out) {
+    RegisterCopies.around(
+        iteration,
+        inner -> {
+          for (ReadBoundary boundary : limits.boundaries()) {
+            Place.Var iterations = boundary.iterations(inner);
+            inner.advance(iterations, present);
+            inner.keepLesser(left, iterations);
+          }
+        },
+        out);
+  }
+
+  /** One of the iterations that are kept has been taken off {@code left} already. */
+  private void runBlocks(CodeBuffer out) {
+    int more = Math.max(0, limits.peeledLast() - 1);
+    out.when(
+        more > 0 ? progress.has(more) : new Expr.Truth(true),
+        some -> {
+          some.advance(left, -more * unit);
+          RegisterCopies.around(iteration, this::unlessOverlapping, some);
+          if (limits.restores()) {
+            traversal.iterationAt(position, plainIteration, some);
+            some.advance(position, traversal.step());
+          }
+        });
+  }
+
+  private void unlessOverlapping(CodeBuffer out) {
+    Node remaining = iteration.graph().word(left);
+    out.labelled(
+        (found, open) ->
+            OverlapTests.ofExtents(
+                plan.hazards(),
+                Sum.term(remaining).plus(-unit),
+                unit,
+                safe -> stages(found, safe),
+                open));
+  }
+
+  private void stages(Statement.Label found, CodeBuffer out) {
+    List<Stage> stages = plan.stages();
+    code(stages.get(0)).runWhileIterationsRemain(found, out);
+    List<Stage> tails = stages.subList(1, stages.size());
+    out.when(
+        tails.size() > 1
+            ? progress.has(Iterables.getLast(tails).iterations())
+            : new Expr.Truth(true),
+        some -> tails.forEach(stage -> code(stage).runWhileIterationsRemain(found, some)));
+    if (search.isPresent() && limits.peeledLast() == 0) {
+      // The plain loop repeats the last iteration, for what that leaves in variables.
+      out.when(
+          apply(BinaryOp.EQUAL, left, Expr.word(0, U64)),
+          none -> none.advance(position, -traversal.step()));
+    }
+  }
+
+  private StageCode code(Stage stage) {
+    return new StageCode(iteration, plan, stage, progress, search);
+  }
+}

@@ -1,0 +1,109 @@
+package org.loops.dsl.lowering.vector.code;
+
+import static org.loops.dsl.ir.Type.Word.U64;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.graph.ScalarCode;
+import org.loops.dsl.lowering.vector.graph.WrappedInterval;
+import org.loops.dsl.lowering.vector.legality.Dependences.Hazard;
+import org.loops.dsl.lowering.vector.legality.StreamAccesses;
+
+/** Compares addresses at run time. Each test is one subtraction and one unsigned comparison. */
+final class OverlapTests {
+  private OverlapTests() {}
+
+  /**
+   * Adds the content under the tests that blocks of so many iterations need between streams of one
+   * stride.
+   */
+  static void ofDistances(
+      List<Hazard> hazards, int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
+    guard(
+        hazards.stream()
+            .filter(Hazard::keepsDistance)
+            .map(each -> distance(each, iterations))
+            .toList(),
+        content,
+        out);
+  }
+
+  /**
+   * Adds the content under the tests that streams of different strides never meet.
+   *
+   * @param more the distance from the present position to the last
+   */
+  static void ofExtents(
+      List<Hazard> hazards,
+      Sum<Node> more,
+      long step,
+      Consumer<CodeBuffer> content,
+      CodeBuffer out) {
+    guard(
+        hazards.stream()
+            .filter(each -> !each.keepsDistance())
+            .map(each -> extents(each, more, step))
+            .toList(),
+        content,
+        out);
+  }
+
+  /** Passed if the first exceeds the second. */
+  private record Test(Sum<Node> value, Sum<Node> limit) {}
+
+  private static void guard(List<Test> tests, Consumer<CodeBuffer> content, CodeBuffer out) {
+    if (tests.isEmpty()) {
+      content.accept(out);
+      return;
+    }
+    ScalarCode scalars = new ScalarCode(out);
+    Sum<Node> limit = tests.get(0).limit();
+    Expr value = scalars.register(tests.get(0).value());
+    out.when(
+        Values.apply(
+            BinaryOp.GREATER,
+            value,
+            limit.terms().isEmpty() ? Expr.word(limit.constant(), U64) : scalars.register(limit)),
+        safe -> guard(tests.subList(1, tests.size()), content, safe));
+  }
+
+  private static Sum<Node> apart(Hazard hazard) {
+    return hazard.other().stream.base().plus(hazard.written().stream.base().times(-1));
+  }
+
+  private static Test distance(Hazard hazard, int iterations) {
+    WrappedInterval unsafe = hazard.unsafeDistances(iterations);
+    return new Test(
+        apart(hazard).plus(-unsafe.min().longValue()),
+        Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));
+  }
+
+  /** From the lowest byte of one to the highest of the other must be farther than both are long. */
+  private static Test extents(Hazard hazard, Sum<Node> more, long step) {
+    StreamAccesses one = hazard.written();
+    StreamAccesses other = hazard.other();
+    Sum<Node> travelOfOne = travel(one, more, step);
+    Sum<Node> travelOfOther = travel(other, more, step);
+    Sum<Node> across =
+        apart(hazard)
+            .plus((long) other.touched().last() - one.touched().first())
+            .plus(travelOfOne.times(one.stream.stride() < 0 ? 1 : 0))
+            .plus(travelOfOther.times(other.stream.stride() > 0 ? 1 : 0));
+    return new Test(across, travelOfOne.plus(travelOfOther).plus(width(one) + width(other)));
+  }
+
+  private static long width(StreamAccesses accesses) {
+    return (long) accesses.touched().last() - accesses.touched().first();
+  }
+
+  /** At least as far as the stream still moves. */
+  private static Sum<Node> travel(StreamAccesses accesses, Sum<Node> more, long step) {
+    return more.times(-Math.floorDiv(-Math.abs((long) accesses.stream.stride()), Math.abs(step)));
+  }
+}

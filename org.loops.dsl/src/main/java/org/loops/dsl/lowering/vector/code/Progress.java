@@ -1,0 +1,81 @@
+package org.loops.dsl.lowering.vector.code;
+
+import static org.loops.dsl.ir.Type.Word.U64;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.Traversal;
+
+/**
+ * How far the vector code of a loop has come.
+ *
+ * @param position the counter of the next iteration, in 64 bits
+ * @param left the iterations that remain, times the length of a step
+ * @param inductions all that moves with the position, and the position itself
+ */
+record Progress(
+    Traversal traversal, Place.Var position, Place.Var left, List<Node.Input> inductions) {
+  static Progress of(Iteration iteration, Traversal traversal) {
+    List<Node.Input> inductions =
+        iteration.inductions().stream().map(each -> (Node.Input) each.detail).toList();
+    Place.Var position = (Place.Var) inductions.get(0).place();
+    return new Progress(
+        traversal,
+        position,
+        CodeBuffer.register(traversal.counter().variable().name() + "_left", U64, position.span()),
+        inductions);
+  }
+
+  long unit() {
+    return Math.abs(traversal.step());
+  }
+
+  Expr has(long iterations) {
+    return Values.apply(BinaryOp.GREATER_OR_EQUAL, left, Expr.word(iterations * unit(), U64));
+  }
+
+  /** Leaves {@code left} as it is. */
+  void advance(long iterations, CodeBuffer out) {
+    inductions.forEach(each -> out.advance(each.place(), each.step() * iterations));
+  }
+
+  /** As {@link #advance}, where the position is a constant. */
+  void advanceCursors(long iterations, CodeBuffer out) {
+    inductions.stream()
+        .skip(1)
+        .forEach(each -> out.advance(each.place(), each.step() * iterations));
+  }
+
+  /**
+   * Adds the content with the position after so many iterations put in, for a loop whose ends are
+   * constants.
+   */
+  void at(int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
+    out.addAll(constantAfter(iterations).block(out.block(content)));
+  }
+
+  private Rewriter constantAfter(int iterations) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr expr) {
+        boolean isPosition =
+            expr instanceof Place.Var whole && whole.variable().equals(position.variable());
+        return isPosition ? traversal.after(iterations) : Folding.step(expr.map(this));
+      }
+    };
+  }
+
+  /** For a loop with a step of 1, and nothing else that moves. */
+  void advance(Place.Var iterations, CodeBuffer out) {
+    out.update(position, traversal.step() > 0 ? BinaryOp.ADD : BinaryOp.SUBTRACT, iterations);
+  }
+}

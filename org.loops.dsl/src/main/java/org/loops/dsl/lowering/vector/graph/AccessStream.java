@@ -1,0 +1,23 @@
+package org.loops.dsl.lowering.vector.graph;
+
+import java.util.Optional;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * The accesses whose addresses differ only by constants.
+ *
+ * @param array none for raw memory
+ * @param base what the addresses share, in bytes. It has no constant part, unless that is huge
+ * @param stride how many bytes the base moves in each iteration
+ */
+public record AccessStream(Optional<Variable> array, Sum<Node> base, int stride) {
+  /** Arrays are values, so only the accesses of one array, or those of raw memory, can meet. */
+  public boolean mayMeet(AccessStream other) {
+    return array.equals(other.array);
+  }
+
+  public String describe() {
+    return array.map(variable -> "`" + variable + "`").orElse("memory");
+  }
+}

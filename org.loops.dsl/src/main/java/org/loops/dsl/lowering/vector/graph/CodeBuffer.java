@@ -1,0 +1,157 @@
+package org.loops.dsl.lowering.vector.graph;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * The block that a vector loop's statements go into. They stand at the loop, and its branches take
+ * its {@code #[update_msf]}, which the lowering of the other extensions then acts on.
+ */
+public final class CodeBuffer {
+  private final Site source;
+  private final Site site;
+  private final List<Statement> statements = new ArrayList<>();
+
+  public CodeBuffer(Site source) {
+    this.source = source;
+    this.site = source.withAnnotations(Annotations.NONE);
+  }
+
+  public static Place.Var register(String name, Type type, Span span) {
+    return Variable.of(name, type, Storage.REG, span).at(span);
+  }
+
+  public Place.Var register(String name, Type type) {
+    return register(name, type, span());
+  }
+
+  public Span span() {
+    return site.span();
+  }
+
+  public Site site() {
+    return site;
+  }
+
+  public Site branchSite() {
+    return source.withAnnotations(source.annotations().only(Set.of(KnownAnnotation.UPDATE_MSF)));
+  }
+
+  public List<Statement> statements() {
+    return List.copyOf(statements);
+  }
+
+  /** Builds a nested block. */
+  public List<Statement> block(Consumer<CodeBuffer> content) {
+    CodeBuffer nested = new CodeBuffer(source);
+    content.accept(nested);
+    return nested.statements();
+  }
+
+  public void add(Statement statement) {
+    statements.add(statement);
+  }
+
+  public void addAll(List<Statement> more) {
+    statements.addAll(more);
+  }
+
+  /** Puts {@code #[keep]} on the assignment or the operation that was added last. */
+  public void keepLast() {
+    Site kept = site.withAnnotations(Annotations.of(KnownAnnotation.KEEP));
+    Statement last = statements.remove(statements.size() - 1);
+    add(
+        last instanceof Statement.Operation operation
+            ? new Statement.Operation(last.targets(), operation.operator(), last.inputs(), kept)
+            : new Statement.Assign(last.targets().get(0), last.inputs().get(0), kept));
+  }
+
+  public void assign(Place target, Expr value) {
+    add(new Statement.Assign(target, value, site));
+  }
+
+  public void update(Place target, BinaryOp op, Expr operand) {
+    assign(target, Expr.Binary.of(op, target, operand, target.type()));
+  }
+
+  public void update(Place target, BinaryOp op, long operand) {
+    update(target, op, Expr.word(operand, op.isShift() ? Type.Word.U8 : (Type.Word) target.type()));
+  }
+
+  /** Adds to a word, or subtracts if the amount is negative. */
+  public void advance(Place target, long amount) {
+    if (amount != 0) {
+      update(target, amount < 0 ? BinaryOp.SUBTRACT : BinaryOp.ADD, Math.abs(amount));
+    }
+  }
+
+  public Place.Var hold(String name, Expr value) {
+    Place.Var register = register(name, value.type());
+    assign(register, value);
+    return register;
+  }
+
+  public void keepLesser(Place.Var word, Place.Var other) {
+    assign(word, Values.choice(Values.apply(BinaryOp.LESS, other, word), other, word));
+  }
+
+  /** A 64-bit 1 or 0, computed without a branch however many parts the condition has. */
+  public static Statement truthValue(Place.Var target, Expr condition, Site at) {
+    Expr value =
+        new Expr.Conditional(
+            condition, Expr.word(1, Type.Word.U64), Expr.word(0, Type.Word.U64), Type.Word.U64);
+    return new Statement.Assign(
+        target, value, at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME)));
+  }
+
+  void choose(Expr condition, Consumer<CodeBuffer> then, Consumer<CodeBuffer> otherwise) {
+    if (Values.folded(condition) instanceof Expr.Truth known) {
+      (known.value() ? then : otherwise).accept(this);
+    } else {
+      add(new Statement.If(condition, block(then), block(otherwise), branchSite()));
+    }
+  }
+
+  public void when(Expr condition, Consumer<CodeBuffer> then) {
+    choose(condition, then, nothing -> {});
+  }
+
+  /** Runs the content, and again for as long as the condition holds. */
+  public void repeat(Consumer<CodeBuffer> content, Expr condition) {
+    add(new Statement.While(block(content), condition, List.of(), Optional.empty(), branchSite()));
+  }
+
+  /** Adds content that may go to the label that it is given. */
+  public void labelled(BiConsumer<Statement.Label, CodeBuffer> content) {
+    Statement.Label label = new Statement.Label();
+    labelled(label, inner -> content.accept(label, inner));
+  }
+
+  public void labelled(Statement.Label label, Consumer<CodeBuffer> content) {
+    List<Statement> body = block(content);
+    addAll(
+        Statement.exits(body).contains(label)
+            ? List.of(new Statement.Labelled(label, body, site))
+            : body);
+  }
+
+  public void exit(Statement.Label label) {
+    add(new Statement.Exit(label, site));
+  }
+}

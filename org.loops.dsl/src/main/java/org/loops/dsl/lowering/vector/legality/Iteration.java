@@ -1,0 +1,81 @@
+package org.loops.dsl.lowering.vector.legality;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.AccessStream;
+import org.loops.dsl.lowering.vector.graph.Affine;
+import org.loops.dsl.lowering.vector.graph.Graph;
+import org.loops.dsl.lowering.vector.graph.Node;
+
+/**
+ * One iteration of a loop that can be vectorised.
+ *
+ * @param streams those that a block of iterations loads and stores
+ * @param inductions the inputs that each iteration advances, the position first
+ * @param hit in a search, the condition under which the iteration counts
+ * @param renamed the array variables that name another array once an iteration has run
+ * @param reloaded the words and pointers on the stack that it reads first, and then sets
+ * @param isLastIterationSeen whether later code reads something that only the last iteration leaves
+ *     behind
+ * @param lookUps the places in the source that read the {@code tables}
+ */
+public record Iteration(
+    Graph graph,
+    Affine affine,
+    List<StreamAccesses> streams,
+    List<Node> inductions,
+    List<Reduction> reductions,
+    Optional<Node> hit,
+    Map<Variable, Variable> renamed,
+    List<Variable> reloaded,
+    boolean isLastIterationSeen,
+    List<AccessStream> tables,
+    Set<Span> lookUps) {
+
+  /** Whether it changes anything that a later iteration or later code builds on. */
+  boolean hasEffects() {
+    return inductions.size() > 1 || !reductions.isEmpty() || stores();
+  }
+
+  public boolean stores() {
+    return streams.stream().anyMatch(StreamAccesses::writes);
+  }
+
+  /** The variables that vector code leaves as the plain loop would, if that writes them. */
+  public Set<Variable> upToDate() {
+    Set<Variable> variables = new HashSet<>(renamed.keySet());
+    inductions.forEach(each -> variables.add(((Node.Input) each.detail).place().variable()));
+    reductions.forEach(each -> variables.add(each.variable().variable()));
+    accessed().forEach(each -> each.array().ifPresent(variables::add));
+    return variables;
+  }
+
+  public List<AccessStream> accessed() {
+    return Stream.concat(streams.stream().map(each -> each.stream), tables.stream()).toList();
+  }
+
+  /** Whether running it a second time changes nothing. */
+  public boolean isIdempotent() {
+    return inductions.size() == 1
+        && reductions.stream().allMatch(Reduction::isIdempotent)
+        && streams.stream().filter(StreamAccesses::writes).noneMatch(this::meetsLoads);
+  }
+
+  public boolean meetsLoads(StreamAccesses stores) {
+    return streams.stream().anyMatch(each -> each.reads() && each.stream.mayMeet(stores.stream));
+  }
+
+  /**
+   * Whether its addresses go down. Then the lanes hold the iterations last to first, as memory
+   * does.
+   */
+  public boolean descends() {
+    return streams.stream().mapToInt(each -> Integer.signum(each.stream.stride())).sum() < 0;
+  }
+}

@@ -1,0 +1,305 @@
+package org.loops.dsl.lowering.vector.legality;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.Affine;
+import org.loops.dsl.lowering.vector.graph.Graph;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.lowering.vector.graph.WrappedInterval;
+
+/** Runs the inlined body of a loop once, on symbols, and refuses what has no vector form. */
+public final class IterationReader {
+  /**
+   * What the body is read in.
+   *
+   * @param position the 64-bit variable from which the body takes its counter
+   * @param isReadLater says of a variable whether code after the loop may read it
+   * @param answer a variable that is set to whether the iteration counts for a search
+   * @param reached see {@link org.loops.dsl.lowering.vector.EagerConditions}
+   * @param written the variables that the body writes in the source
+   */
+  public record Setting(
+      Node.Input position,
+      Predicate<Variable> isReadLater,
+      Optional<Variable> answer,
+      Variable reached,
+      Set<Variable> written) {}
+
+  private final Fragment fragment;
+  private final Setting setting;
+  private final Graph graph = new Graph();
+  private final Affine affine = new Affine(graph);
+  private final ArrayViews views = new ArrayViews(graph);
+  private final Map<Variable, Global> globals = new HashMap<>();
+  private final IterationMemory memory = new IterationMemory(graph, affine, views, globals);
+
+  /** By variable that is written, what each iteration adds to it, if that is all it does. */
+  private final Map<Variable, OptionalLong> steps;
+
+  private final Map<Variable, Node> inputs = new LinkedHashMap<>();
+  private final Map<Variable, Node> values = new LinkedHashMap<>();
+  private final Map<Variable, Site> lastWrites = new HashMap<>();
+  private final Set<Variable> unknownFlags = new HashSet<>();
+  private boolean isLastIterationSeen;
+
+  private IterationReader(Fragment fragment, Setting setting, Map<Variable, OptionalLong> steps) {
+    this.steps = steps;
+    this.fragment = fragment;
+    this.setting = setting;
+    fragment.globals().forEach(global -> globals.put(global.variable(), global));
+  }
+
+  public static Iteration read(Fragment fragment, Setting setting) {
+    List<Statement> straight = StraightLine.of(fragment.block());
+    IterationReader reader = new IterationReader(fragment, setting, StraightLine.steps(straight));
+    Rewriter sourceArrays =
+        new Rewriter() {
+          @Override
+          public Variable variable(Variable variable) {
+            return variable.isArray() && fragment.origins().containsKey(variable)
+                ? fragment.origins().get(variable).variable()
+                : variable;
+          }
+        };
+    sourceArrays.block(straight).forEach(reader::statement);
+    return reader.finish();
+  }
+
+  private void statement(Statement statement) {
+    Site site = statement.site();
+    ExpressionNodes expressions = expressionsAt(site);
+    if (statement instanceof Statement.Operation operation) {
+      List<Node> results = new OperationNodes(graph, expressions, operation).results();
+      int flags = operation.targets().size() - results.size();
+      for (int at = 0; at < operation.targets().size(); at++) {
+        Place target = operation.targets().get(at);
+        if (at >= flags) {
+          write(target, results.get(at - flags), site);
+        } else if (target instanceof Place.Var flag) {
+          unknownFlags.add(flag.variable());
+        }
+      }
+    } else if (statement instanceof Statement.Assign assign) {
+      if (assign.target().type() instanceof Type.Array) {
+        views.assign(
+            (Place.Named) assign.target(), (Place.Named) assign.value(), expressions, site);
+      } else {
+        write(assign.target(), expressions.of(assign.value()), site);
+      }
+    }
+  }
+
+  private ExpressionNodes expressionsAt(Site site) {
+    return new ExpressionNodes(graph, this::value, site);
+  }
+
+  private void write(Place target, Node given, Site site) {
+    Node value = graph.resize(given, ExpressionNodes.bits(target.type(), site), false);
+    if (target instanceof Place.Var whole) {
+      values.put(whole.variable(), value);
+      lastWrites.put(whole.variable(), site);
+      unknownFlags.remove(whole.variable());
+      if (site.has(KnownAnnotation.KEEP)) {
+        keep(whole.variable(), site);
+      }
+      if (standsFor(whole.variable(), setting.reached())) {
+        memory.loadOnlyIf(graph.isSet(value));
+      }
+    } else if (!(target instanceof Place.Discard)) {
+      memory.store(target, value, expressionsAt(site), site);
+    }
+  }
+
+  /**
+   * Of the stores to one place, only the last can matter. A kept load would have to stay a load.
+   */
+  private void keep(Variable variable, Site site) {
+    if (variable.storage() != Storage.STACK) {
+      throw Refusals.unsupported(
+          site, "`#[keep]` on a statement that stores nothing", "leave it to a plain loop");
+    }
+    isLastIterationSeen = true;
+  }
+
+  private boolean standsFor(Variable variable, Variable source) {
+    Place.Named origin = fragment.origins().get(variable);
+    return origin != null && origin.variable().equals(source);
+  }
+
+  private Node value(Place place, Site site) {
+    if (!(place instanceof Place.Var whole)) {
+      return memory.load(place, expressionsAt(site), site);
+    }
+    Variable variable = whole.variable();
+    int bits = ExpressionNodes.bits(variable.type(), site);
+    if (unknownFlags.contains(variable)
+        || (bits == Node.CONDITION && !values.containsKey(variable))) {
+      throw Refusals.unsupported(
+          site,
+          "the flag `%s`, which no comparison in it sets".formatted(variable),
+          "compare the words, as in `x = y if a < b;`");
+    }
+    if (values.containsKey(variable)) {
+      return values.get(variable);
+    }
+    if (globals.containsKey(variable)) {
+      return graph.constant(globals.get(variable).cells().get(0).longValue(), bits);
+    }
+    Place.Named origin = fragment.origins().get(variable);
+    if (origin == null) {
+      throw Refusals.unsupported(
+          site, "a read of `%s` before it has a value".formatted(variable), "set it first");
+    }
+    if (origin.variable().storage() == Storage.INLINE
+        && setting.written().contains(origin.variable())) {
+      throw new Refusal(
+          Refusals.carried(site, "this needs the `%s` of the iteration before".formatted(variable))
+              .cure("set an `inline` variable before the iteration reads it"));
+    }
+    return inputs.computeIfAbsent(
+        variable, absent -> input(origin, steps.getOrDefault(variable, OptionalLong.of(0)), bits));
+  }
+
+  private Node input(Place.Named origin, OptionalLong step, int bits) {
+    return origin.variable().equals(setting.position().place().variable())
+        ? position()
+        : graph.node(
+            Op.INPUT,
+            bits,
+            new Node.Input(
+                origin, WrappedInterval.whole(bits, false), step.orElse(0), step.isEmpty()));
+  }
+
+  private Node position() {
+    return graph.node(Op.INPUT, Long.SIZE, setting.position());
+  }
+
+  private Iteration finish() {
+    List<Node> inductions = new ArrayList<>(List.of(position()));
+    List<Reduction> reductions = new ArrayList<>();
+    Map<Variable, Node> carried = new LinkedHashMap<>();
+    for (Map.Entry<Variable, Node> last : values.entrySet()) {
+      Place.Named origin = fragment.origins().get(last.getKey());
+      Node before = inputs.get(last.getKey());
+      if (before == null || (!before.carried.isEmpty() && !isUsed(before))) {
+        isLastIterationSeen |= origin != null && setting.isReadLater().test(origin.variable());
+      } else if (!before.carried.isEmpty()) {
+        carried.put(last.getKey(), before);
+      } else if (before.varies) {
+        inductions.add(before);
+      }
+    }
+    carried.forEach((variable, before) -> reductions.add(reduction(variable, before)));
+    requireIndependence(carried);
+    Set<Variable> own =
+        fragment.origins().values().stream().map(Place.Named::variable).collect(toSet());
+    Predicate<Variable> isOwn = array -> own.contains(array) || globals.containsKey(array);
+    Map<Variable, Variable> renamed =
+        views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
+    Dependences.requireConstantTables(memory, isOwn);
+    List<StreamAccesses> streams = new ArrayList<>();
+    for (StreamAccesses accesses : memory.accesses()) {
+      if (!Dependences.isScratch(accesses, memory.accesses(), isOwn)) {
+        streams.add(accesses);
+      } else if (accesses.isKept
+          || accesses.stream.array().filter(isOwn.and(setting.isReadLater())).isPresent()) {
+        isLastIterationSeen = true;
+      }
+    }
+    return new Iteration(
+        graph,
+        affine,
+        streams,
+        inductions,
+        reductions,
+        answer().map(values::get).map(graph::isSet),
+        renamed,
+        setting.written().stream().filter(each -> isReloaded(each, streams)).toList(),
+        isLastIterationSeen,
+        List.copyOf(memory.tables().keySet()),
+        memory.lookUps());
+  }
+
+  private boolean isReloaded(Variable source, List<StreamAccesses> streams) {
+    return source.storage() == Storage.STACK_PTR
+        ? streams.stream().anyMatch(each -> each.stream.array().equals(Optional.of(source)))
+        : source.storage() == Storage.STACK
+            && inputs.keySet().stream().anyMatch(each -> standsFor(each, source));
+  }
+
+  /** A choice that is known at compile time may have made a read of no effect. */
+  private boolean isUsed(Node input) {
+    Stream<Node> stored =
+        memory.accesses().stream()
+            .flatMap(each -> each.stored.values().stream())
+            .map(StreamAccesses.ByteOf::word);
+    return Stream.concat(values.values().stream(), stored)
+        .anyMatch(value -> value.carried.contains(input));
+  }
+
+  private Reduction reduction(Variable variable, Node before) {
+    return ReductionFinder.find(graph, before, values.get(variable))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusals.carried(
+                            lastWrites.get(variable),
+                            "each iteration needs the `%s` of the iteration before"
+                                .formatted(variable))
+                        .cure(
+                            "carry only a reduction by `+`, `^`, `&`, `|`, minimum or maximum, and set every other variable before the iteration reads it")));
+  }
+
+  /** Until the loop ends, no lane holds the running value of a reduction. */
+  private void requireIndependence(Map<Variable, Node> carried) {
+    BiConsumer<Node, Site> check =
+        (value, site) ->
+            carried.forEach(
+                (variable, before) -> {
+                  if (value.carried.contains(before)) {
+                    throw new Refusal(
+                        Refusals.carried(
+                                site, "this needs the running value of `%s`".formatted(variable))
+                            .label(
+                                lastWrites.get(variable).span(), "each iteration changes it here")
+                            .cure("use `%s` only after the loop".formatted(variable)));
+                  }
+                });
+    for (StreamAccesses accesses : memory.accesses()) {
+      accesses.stored.forEach(
+          (offset, stored) -> check.accept(stored.word(), accesses.storeSites.get(offset)));
+    }
+    answer().ifPresent(variable -> check.accept(values.get(variable), lastWrites.get(variable)));
+  }
+
+  private Optional<Variable> answer() {
+    return setting
+        .answer()
+        .flatMap(
+            source -> values.keySet().stream().filter(each -> standsFor(each, source)).findAny());
+  }
+}

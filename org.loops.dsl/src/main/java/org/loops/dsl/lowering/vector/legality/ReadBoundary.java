@@ -1,0 +1,101 @@
+package org.loops.dsl.lowering.vector.legality;
+
+import static org.loops.dsl.ir.Type.Word.U64;
+
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.vector.graph.AccessStream;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.graph.ScalarCode;
+
+/**
+ * An edge that the blocks of a search must not read across, since the plain loop might stop before
+ * it: that of an array, or of the page in which some byte lies that the plain loop surely reads.
+ */
+public sealed interface ReadBoundary {
+  /** The smallest page of x86-64. */
+  int PAGE = 4096;
+
+  /** For dividing by a stride with a product. Too low a quotient only ends a chunk early. */
+  int RECIPROCAL_BITS = 24;
+
+  AccessStream stream();
+
+  /** A new register with how many bytes the stream may move on from the present iteration. */
+  Place.Var room(CodeBuffer out);
+
+  /** Whether the plain loop may come to the other side, so that blocks can go on from there. */
+  boolean isCrossed();
+
+  /** A new register with how many iterations after the present one stay on this side. */
+  default Place.Var iterations(CodeBuffer out) {
+    Place.Var room = room(out);
+    int stride = Math.abs(stream().stride());
+    if (Integer.bitCount(stride) > 1) {
+      out.update(room, BinaryOp.MULTIPLY, (1 << RECIPROCAL_BITS) / stride);
+      out.update(room, BinaryOp.SHIFT_RIGHT, RECIPROCAL_BITS);
+    } else if (stride > 1) {
+      out.update(room, BinaryOp.SHIFT_RIGHT, Integer.numberOfTrailingZeros(stride));
+    }
+    return room;
+  }
+
+  /**
+   * Where even the present iteration may reach across, it has no room, and runs in the plain loop.
+   */
+  private static void requireAtMost(Place.Var room, int most, CodeBuffer out) {
+    Expr zero = out.hold("zero", Expr.word(0, U64));
+    Expr isTooMuch = Values.apply(BinaryOp.GREATER, room, Expr.word(Math.max(0, most), U64));
+    out.assign(room, Values.choice(isTooMuch, zero, room));
+  }
+
+  /**
+   * The end of the page of the byte at that offset, in the direction in which the stream moves.
+   *
+   * @param ahead how far beyond that byte the present iteration may read
+   * @param behind how far before it the iteration may read what no sure load vouches for
+   */
+  record OfPage(AccessStream stream, int offset, int ahead, int behind) implements ReadBoundary {
+    @Override
+    public boolean isCrossed() {
+      return true;
+    }
+
+    @Override
+    public Place.Var room(CodeBuffer out) {
+      Place.Var room = out.hold("room", new ScalarCode(out).register(stream.base().plus(offset)));
+      if (stream.stride() > 0) {
+        out.assign(room, new Expr.Unary(Expr.UnaryOp.NOT, room, U64));
+      }
+      out.update(room, BinaryOp.AND, PAGE - 1);
+      if (ahead + behind > 0) {
+        out.advance(room, -ahead);
+        requireAtMost(room, PAGE - 1 - ahead - behind, out);
+      }
+      return room;
+    }
+  }
+
+  /**
+   * The ends of an array of so many bytes, in which an iteration reads between two offsets.
+   *
+   * @param isCrossed whether a load is guarded, and so may lie outside in an iteration that runs
+   */
+  record OfArray(AccessStream stream, int bytes, int lowest, int highest, boolean isCrossed)
+      implements ReadBoundary {
+    @Override
+    public Place.Var room(CodeBuffer out) {
+      Sum<Node> distance =
+          stream.stride() > 0
+              ? stream.base().times(-1).plus(bytes - 1L - highest)
+              : stream.base().plus(lowest);
+      Place.Var room = out.hold("room", new ScalarCode(out).register(distance));
+      requireAtMost(room, bytes - 1 - (highest - lowest), out);
+      return room;
+    }
+  }
+}

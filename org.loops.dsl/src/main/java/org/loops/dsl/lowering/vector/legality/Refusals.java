@@ -1,0 +1,24 @@
+package org.loops.dsl.lowering.vector.legality;
+
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Site;
+
+/** Why a loop cannot be vectorised. Each stands at the statement in the way, and has a cure. */
+public final class Refusals {
+  private Refusals() {}
+
+  public static Refusal unsupported(Site site, String what, String cure) {
+    return new Refusal(
+        site.diagnostic(Code.NOT_VECTORISABLE, "a vector loop cannot have " + what).cure(cure));
+  }
+
+  static Diagnostic carried(Site site, String message) {
+    return site.diagnostic(Code.CARRIED_VALUE, message + ", so the iterations cannot run at once");
+  }
+
+  static Refusal access(Site site, String message, String cure) {
+    return new Refusal(site.diagnostic(Code.IRREGULAR_ACCESS, message).cure(cure));
+  }
+}

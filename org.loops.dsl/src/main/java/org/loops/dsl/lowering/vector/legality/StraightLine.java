@@ -1,0 +1,112 @@
+package org.loops.dsl.lowering.vector.legality;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** The statements of an inlined body, which must be the same in every iteration. */
+final class StraightLine {
+  private static final int MOST_STATEMENTS = 4096;
+
+  private StraightLine() {}
+
+  static List<Statement> of(List<Statement> body) {
+    List<Statement> straight = new ArrayList<>();
+    straighten(body, straight)
+        .ifPresent(
+            exit -> {
+              throw Refusals.unsupported(
+                  exit.site(),
+                  "a `break`",
+                  "search with `for any`, and then run the loop up to the element that it finds");
+            });
+    if (straight.size() > MOST_STATEMENTS) {
+      throw Refusals.unsupported(
+          straight.get(MOST_STATEMENTS).site(),
+          "more than %d statements after inlining".formatted(MOST_STATEMENTS),
+          "split it into two loops");
+    }
+    return straight;
+  }
+
+  /** Adds the statements that run, and gives the exit that leaves the block, if any does. */
+  private static Optional<Statement.Exit> straighten(List<Statement> block, List<Statement> out) {
+    for (Statement statement : block) {
+      if (statement instanceof Statement.Labelled labelled) {
+        Optional<Statement.Exit> exit = straighten(labelled.body(), out);
+        // The outermost block stands for the loop itself.
+        if (exit.isPresent()
+            && (!exit.get().label().equals(labelled.label())
+                || labelled.site().has(KnownAnnotation.VECTOR))) {
+          return exit;
+        }
+      } else if (statement instanceof Statement.Exit exit) {
+        return Optional.of(exit);
+      } else if (statement instanceof Statement.If) {
+        throw Refusals.unsupported(
+            statement.site(),
+            "a branch",
+            "choose with a conditional move, as in `x = y if y > x;`");
+      } else if (statement instanceof Statement.While) {
+        throw Refusals.unsupported(
+            statement.site(),
+            "a loop that is not unrolled",
+            "unroll this loop with `#inline`, or move `#[vector]` to it");
+      } else if (statement instanceof Statement.Call call) {
+        throw Refusals.unsupported(
+            call.site(),
+            "a call of `%s`, which is not inline".formatted(call.callee()),
+            "make it an `inline fn`, or mark the call `#[inline]`");
+      } else if (!(statement instanceof Statement.Reset)) {
+        out.add(statement);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** By variable that is written, what the statements add to it, if they only add constants. */
+  static Map<Variable, OptionalLong> steps(List<Statement> straight) {
+    Map<Variable, OptionalLong> steps = new HashMap<>();
+    straight.forEach(statement -> noteSteps(statement, steps));
+    return steps;
+  }
+
+  private static void noteSteps(Statement statement, Map<Variable, OptionalLong> steps) {
+    for (Place target : statement.targets()) {
+      if (target instanceof Place.Var whole) {
+        steps.merge(
+            whole.variable(),
+            step(statement, whole),
+            (one, other) ->
+                one.isPresent() && other.isPresent()
+                    ? OptionalLong.of(one.getAsLong() + other.getAsLong())
+                    : OptionalLong.empty());
+      }
+    }
+  }
+
+  private static OptionalLong step(Statement statement, Place.Var target) {
+    if (!(statement instanceof Statement.Assign assign
+        && target.type() instanceof Type.Word word
+        && word.bits() <= Long.SIZE)) {
+      return OptionalLong.empty();
+    }
+    Sum<Object> sum =
+        Sum.of(
+            assign.value(),
+            word.bits(),
+            part -> Sum.term(part instanceof Place.Var whole ? whole.variable() : part));
+    return sum.terms().equals(Map.of(target.variable(), 1L))
+        ? OptionalLong.of(sum.constant() << -word.bits() >> -word.bits())
+        : OptionalLong.empty();
+  }
+}

@@ -1,0 +1,53 @@
+package org.loops.dsl.lowering.vector.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+
+/**
+ * Writes the blocks of one stage. The caller asks for all {@link #blocks} that it needs, calls
+ * {@link #begin}, writes them wherever its loops want them, and calls {@link #finish}.
+ */
+public interface BlockCode {
+  /**
+   * What the planner knows of a block.
+   *
+   * @param cost in ordinary instructions
+   * @param registers the most that are live at once
+   * @param hoisted how many of them hold loop invariants
+   * @param lanes the widths in bits that it computes in, ascending
+   */
+  record Estimate(double cost, int registers, int hoisted, int registerBits, List<Integer> lanes) {
+    public int instructions() {
+      return (int) cost;
+    }
+  }
+
+  /** One block's estimate, with the registers that {@code unroll} blocks in a row need. */
+  Estimate estimate(int unroll);
+
+  /**
+   * Straight-line code for the blocks that start so many iterations after the position.
+   *
+   * @param decided where a search goes if they contain its deciding iteration
+   */
+  Consumer<CodeBuffer> blocks(List<Integer> starts, Optional<Statement.Label> decided);
+
+  /** The starts of so many consecutive blocks. */
+  static List<Integer> starts(int count, int length) {
+    return IntStream.range(0, count).mapToObj(block -> block * length).toList();
+  }
+
+  /** Hoists invariants and initialises accumulators. Blocks that repeat gain more from hoisting. */
+  void begin(boolean repeats, CodeBuffer out);
+
+  /** Folds the accumulators into the variables of their reductions. */
+  void finish(CodeBuffer out);
+
+  /** Where a single block has decided a search: how many of its iterations precede the hit. */
+  Place.Var iterationsBeforeHit(CodeBuffer out);
+}

@@ -1,0 +1,46 @@
+package org.loops.dsl.lowering.vector.plan;
+
+import java.util.List;
+import org.loops.dsl.lowering.vector.legality.Dependences;
+import org.loops.dsl.lowering.vector.legality.ReadBoundary;
+
+/**
+ * How a loop runs: in blocks of the first stage for as long as it can, then in ever smaller ones,
+ * and the rest in the plain loop.
+ *
+ * @param stages none if the loop has too few iterations
+ * @param overlaps whether one more block of the first stage, which repeats some iterations, does
+ *     the rest
+ */
+public record VectorPlan(
+    List<Stage> stages, boolean overlaps, Limits limits, List<Dependences.Hazard> hazards) {
+  /**
+   * What vector code must leave to the plain loop.
+   *
+   * @param peeledLast how many of the last iterations
+   * @param restores whether one of those follows the vector code with no branch between. An
+   *     iteration that sets a variable in memory mends it if a misspeculated store has hit it
+   * @param boundaries see {@link org.loops.dsl.lowering.vector.legality.ReadAhead}, also for {@code
+   *     peelsFirst}
+   */
+  public record Limits(
+      int peeledLast, boolean restores, List<ReadBoundary> boundaries, boolean peelsFirst) {
+    public boolean hasChunks() {
+      return boundaries.stream().anyMatch(ReadBoundary::isCrossed);
+    }
+  }
+
+  /**
+   * Blocks of one shape.
+   *
+   * @param iterations the length of a block
+   * @param unroll how many blocks the body of the main loop has
+   */
+  public record Stage(
+      int iterations,
+      VectorUnit.Layout layout,
+      int unroll,
+      int accumulators,
+      boolean inSourceOrder,
+      BlockCode.Estimate estimate) {}
+}

@@ -1,0 +1,84 @@
+package org.loops.dsl.x86.vector;
+
+import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
+import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.Search;
+import org.loops.dsl.lowering.vector.plan.VectorUnit;
+
+/** The vector unit of x86-64. A layout is a {@link BlockShape} and a {@link Narrowing}. */
+public final class Avx2 implements VectorUnit {
+  /** What all blocks of one loop share. */
+  record Loop(
+      Iteration iteration, Optional<Search> search, int free, Site site, VectorLiterals literals) {}
+
+  private final VectorLiterals literals = new VectorLiterals();
+
+  @Override
+  public int mostIterations() {
+    return 2 * HALF_BYTES;
+  }
+
+  @Override
+  public IntFunction<List<Layout>> layouts(
+      Iteration iteration, Optional<Search> search, int free, Site site) {
+    Loop loop = new Loop(iteration, search, free, site, literals);
+    List<Narrowing> narrowings =
+        Stream.of(0, Integer.SIZE, Long.SIZE)
+            .map(split -> new Narrowing(iteration, split))
+            .toList();
+    return length ->
+        Stream.of(1, 2)
+            .map(halves -> new BlockShape(length / halves, halves, iteration.descends()))
+            .filter(shape -> shape.perHalf() >= 2 && shape.perHalf() <= HALF_BYTES)
+            .flatMap(shape -> distinct(loop, shape, narrowings).stream())
+            .toList();
+  }
+
+  /** Most loops come out the same whichever words are split. */
+  private static Collection<Layout> distinct(Loop loop, BlockShape shape, List<Narrowing> all) {
+    Map<List<Node>, Layout> byResult = new LinkedHashMap<>();
+    for (Narrowing each : all) {
+      byResult.putIfAbsent(
+          new Avx2Blocks(loop, each, shape, 0, false).roots(),
+          (copies, inSourceOrder) -> new Avx2Blocks(loop, each, shape, copies, inSourceOrder));
+    }
+    return byResult.values();
+  }
+
+  @Override
+  public Place.Var lookUp(Iteration iteration, Node lookUp, CodeBuffer out) {
+    VectorOps ops = new VectorOps(HALF_BITS);
+    Vec lanes =
+        new LaneValues(iteration, ops, new BlockShape(1, 1, false), 0)
+            .of(new Narrowing(iteration, 0).low(lookUp, lookUp.bits), 0);
+    Place.Var found = out.register("found", Type.Word.of(Math.max(lookUp.bits, Integer.SIZE)));
+    InstructionWriter.once(List.of(ops.firstLane(lanes, found)), literals, out);
+    return found;
+  }
+
+  /** With the high halves in use, the caller's SSE code is slow until a VZEROUPPER. */
+  @Override
+  public boolean needsCleanup(int registerBits) {
+    return registerBits > HALF_BITS;
+  }
+
+  @Override
+  public Collection<Global> constants() {
+    return literals.all();
+  }
+}

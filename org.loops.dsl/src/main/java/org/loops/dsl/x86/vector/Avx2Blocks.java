@@ -1,0 +1,187 @@
+package org.loops.dsl.x86.vector;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.StreamAccesses;
+import org.loops.dsl.lowering.vector.plan.BlockCode;
+
+/** The effects of blocks of one shape: the test of a search, then the reductions and the stores. */
+final class Avx2Blocks implements BlockCode {
+  private final Avx2.Loop loop;
+  private final Iteration iteration;
+  private final Narrowing narrowing;
+  private final BlockShape shape;
+  private final boolean inSourceOrder;
+  private final VectorOps ops;
+  private final List<Accumulator> accumulators;
+  private final Place.Var bytes;
+  private final List<List<Effect>> requested = new ArrayList<>();
+  private Map<Vec, Place.Var> hoisted = Map.of();
+
+  Avx2Blocks(
+      Avx2.Loop loop, Narrowing narrowing, BlockShape shape, int copies, boolean inSourceOrder) {
+    this.loop = loop;
+    this.iteration = loop.iteration();
+    this.narrowing = narrowing;
+    this.shape = shape;
+    this.inSourceOrder = inSourceOrder;
+    this.ops = new VectorOps(shape.bits());
+    this.accumulators =
+        iteration.reductions().stream()
+            .map(each -> new Accumulator(each, narrowing, shape, ops, copies))
+            .toList();
+    this.bytes = CodeBuffer.register("hits", Type.Word.U32, loop.site().span());
+  }
+
+  @Override
+  public Estimate estimate(int unroll) {
+    for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
+      blocks(BlockCode.starts(count, shape.iterations()), Optional.empty());
+    }
+    Hoisting fit = fit(true);
+    return new Estimate(
+        fit.instructions(), fit.registers(), fit.hoisted().size(), shape.bits(), laneWidths());
+  }
+
+  @Override
+  public Consumer<CodeBuffer> blocks(List<Integer> starts, Optional<Statement.Label> decided) {
+    List<LaneValues> all =
+        starts.stream().map(at -> new LaneValues(iteration, ops, shape, at)).toList();
+    List<Effect> effects = new ArrayList<>();
+    for (List<LaneValues> group : inSourceOrder ? Lists.partition(all, 1) : List.of(all)) {
+      effects.addAll(inSourceOrder ? inSourceOrder(group.get(0)) : List.of());
+      loop.search().ifPresent(search -> effects.add(test(group)));
+      decided.ifPresent(label -> effects.add(new Effect.Splice(out -> mask().decide(label, out))));
+      effects.addAll(effects(group));
+    }
+    requested.add(effects);
+    return out -> write(effects, out);
+  }
+
+  private Hoisting fit(boolean repeats) {
+    Stream<List<Effect>> ends = accumulators.stream().map(Accumulator::finish);
+    return Hoisting.fit(
+        Stream.concat(requested.stream(), ends).toList(), loop.free(), repeats, loop.site());
+  }
+
+  @Override
+  public void begin(boolean repeats, CodeBuffer out) {
+    hoisted = InstructionWriter.hoist(fit(repeats).hoisted(), loop.literals(), out);
+    write(accumulators.stream().flatMap(each -> each.start().stream()).toList(), out);
+  }
+
+  @Override
+  public void finish(CodeBuffer out) {
+    hoisted = Map.of();
+    accumulators.forEach(each -> write(each.finish(), out));
+  }
+
+  @Override
+  public Place.Var iterationsBeforeHit(CodeBuffer out) {
+    return mask().iterationsBefore(out);
+  }
+
+  private void write(List<Effect> effects, CodeBuffer out) {
+    InstructionWriter.write(effects, hoisted, loop.literals(), out);
+  }
+
+  private List<Effect> effects(List<LaneValues> blocks) {
+    List<Effect> effects = new ArrayList<>();
+    for (int block = 0; block < blocks.size(); block++) {
+      for (Accumulator accumulator : accumulators) {
+        effects.addAll(accumulator.add(blocks.get(block), block));
+      }
+      effects.addAll(stores(blocks.get(block)));
+    }
+    return effects;
+  }
+
+  /** A store waits for all loads of its block, unless none of them can meet it. */
+  private List<Effect> stores(LaneValues values) {
+    List<Effect> effects = new ArrayList<>();
+    List<Effect> waiting = new ArrayList<>();
+    for (StreamAccesses accesses : iteration.streams()) {
+      if (accesses.writes()) {
+        List<Effect> own = BlockStores.of(values, narrowing, accesses);
+        if (iteration.meetsLoads(accesses)) {
+          own.stream()
+              .flatMap(effect -> effect.inputs().stream())
+              .forEach(value -> effects.add(new Effect.Compute(value)));
+        }
+        (iteration.meetsLoads(accesses) ? waiting : effects).addAll(own);
+      }
+    }
+    effects.addAll(waiting);
+    return effects;
+  }
+
+  /** Sets {@code bytes} to the union of the hit masks of these blocks. */
+  private Effect test(List<LaneValues> blocks) {
+    Node mask = hits();
+    Node plain = mask.isNegation() ? mask.left() : mask;
+    Vec all =
+        blocks.stream()
+            .map(block -> block.of(plain, 0))
+            .reduce((one, other) -> ops.apply(mask.isNegation() ? Op.AND : Op.OR, 8, one, other))
+            .orElseThrow();
+    return new Effect.Execute(new Vec.Held(bytes, 0), ops.byLane("MOVEMASK", 8, all));
+  }
+
+  private HitMask mask() {
+    return new HitMask(loop.search().orElseThrow(), shape, bytes, hits().isNegation());
+  }
+
+  private Node hits() {
+    return narrowing.mask(iteration.hit().orElseThrow(), shape.maskLane());
+  }
+
+  /** The narrowed nodes that its effects need. */
+  List<Node> roots() {
+    List<Node> roots = new ArrayList<>();
+    iteration.hit().ifPresent(each -> roots.add(narrowing.mask(each)));
+    accumulators.forEach(each -> roots.addAll(each.operands()));
+    iteration
+        .streams()
+        .forEach(
+            each ->
+                BlockStores.inLanes(each, narrowing)
+                    .values()
+                    .forEach(stored -> roots.add(stored.word())));
+    return roots;
+  }
+
+  /**
+   * Computes a block's values in the order of the source. Computing each when it is first needed
+   * mostly takes fewer registers, but not in rounds that mix a large state.
+   */
+  private List<Effect> inSourceOrder(LaneValues block) {
+    return narrowing.inSourceOrder(Node.reachable(roots())).stream()
+        .filter(node -> !node.operands.isEmpty() && !node.isNegation() && node.op != Op.TRUNCATE)
+        .flatMap(node -> block.parts(node).stream())
+        .<Effect>map(Effect.Compute::new)
+        .toList();
+  }
+
+  private List<Integer> laneWidths() {
+    List<Node> roots = roots();
+    Stream<Node> computed =
+        Node.reachable(roots).stream().filter(node -> node.varies && node.op != Op.INPUT);
+    return Stream.concat(roots.stream(), computed)
+        .map(node -> node.bits)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+}

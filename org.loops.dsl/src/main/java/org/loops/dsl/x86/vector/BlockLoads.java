@@ -1,0 +1,234 @@
+package org.loops.dsl.x86.vector;
+
+import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
+import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
+import static org.loops.dsl.x86.vector.VectorOps.control;
+
+import com.google.common.collect.Range;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.StreamAccesses;
+
+/**
+ * Brings the bytes of one stream into lanes. It reads no byte that the block's iterations do not.
+ */
+final class BlockLoads {
+  private final VectorOps ops;
+  private final BlockShape shape;
+  private final StreamAccesses accesses;
+  private final int firstIteration;
+  private final int stride;
+  private final Set<Integer> readable = new HashSet<>();
+
+  BlockLoads(VectorOps ops, BlockShape shape, StreamAccesses accesses, int firstIteration) {
+    this.ops = ops;
+    this.shape = shape;
+    this.accesses = accesses;
+    this.firstIteration = firstIteration;
+    this.stride = accesses.stream.stride();
+    for (int iteration = 0; iteration < shape.iterations(); iteration++) {
+      for (int offset : accesses.loaded.keySet()) {
+        readable.add(offset + iteration * stride);
+      }
+    }
+  }
+
+  Vec lanes(Node.Loaded load, int part) {
+    int bits = 8 * load.offsets().size();
+    if (stride == 0 && load.isWord() && load.significant() == bits / 8) {
+      return ops.byLane("VPBROADCAST", bits, at(load.offsets().get(0), bits));
+    }
+    return extended(load, bits, false)
+        .or(() -> field(load, part))
+        .orElseGet(() -> gathered(load, part));
+  }
+
+  private Vec.InMemory at(int offset, int bits) {
+    return new Vec.InMemory(
+        accesses.stream, offset + firstIteration * stride, bits, stride == 0 ? 0 : firstIteration);
+  }
+
+  /** Words that lie one after another, each in a wider lane, if they fill just one register. */
+  Optional<Vec> extended(Node.Loaded load, int bits, boolean signed) {
+    int from = 8 * load.significant();
+    if (!load.isWord()
+        || from == bits
+        || 8 * shape.spacing(accesses.stream) != from
+        || shape.perHalf() * bits != HALF_BITS) {
+      return Optional.empty();
+    }
+    int count = shape.iterations();
+    Vec words = at(load.offsets().get(0) + shape.iteration(0, 0, 0, bits) * stride, count * from);
+    return Optional.of(
+        ops.named(
+            "VPMOV%sX_%du%d_%du%d".formatted(signed ? "S" : "Z", count, from, count, bits), words));
+  }
+
+  /**
+   * One of 2, 4, 8 or 16 fields of records that lie one after another. All share one transposition.
+   */
+  private Optional<Vec> field(Node.Loaded load, int part) {
+    int size = load.offsets().size();
+    int record = shape.spacing(accesses.stream);
+    if (!load.isWord()
+        || load.significant() != size
+        || record <= size
+        || record > HALF_BYTES
+        || Integer.bitCount(record) != 1
+        || shape.perHalf() * size < HALF_BYTES) {
+      return Optional.empty();
+    }
+    int offset = load.offsets().get(0);
+    Range<Integer> run = MemoryWindow.run(accesses.loaded.keySet(), offset);
+    int start = offset - (offset - run.lowerEndpoint()) % record;
+    if (start + record > run.upperEndpoint() || (offset - start) % size != 0) {
+      return Optional.empty();
+    }
+    int fields = record / size;
+    int index = (offset - start) / size;
+    List<Vec> rows = new ArrayList<>();
+    for (int row = 0; row < fields; row++) {
+      int first = start + HALF_BYTES * row;
+      rows.add(
+          fetch(
+              perHalf(
+                  half ->
+                      MemoryWindow.whole(
+                          first + shape.iteration(half, part, 0, 8 * size) * stride))));
+    }
+    int cell = HALF_BYTES / fields;
+    Vec byField =
+        ops.literal(8, at -> at % cell / size * record + at % HALF_BYTES / cell * size + at % size);
+    List<Vec> sorted =
+        record == HALF_BYTES
+            ? rows
+            : rows.stream().<Vec>map(row -> ops.whole("VPSHUFB", row, byField)).toList();
+    return Optional.of(Shuffles.transposed(ops, sorted, 8 * cell, index));
+  }
+
+  private <T> List<T> perHalf(IntFunction<T> each) {
+    return IntStream.range(0, shape.halves()).mapToObj(each).toList();
+  }
+
+  private Vec gathered(Node.Loaded load, int part) {
+    int size = load.offsets().size();
+    NavigableMap<Integer, Integer> offsets = new TreeMap<>();
+    Set<Integer> zeros = new HashSet<>();
+    for (int half = 0; half < shape.halves(); half++) {
+      for (int at = 0; at < shape.lanes(8 * size) * size; at++) {
+        int own = load.offsets().get(at % size);
+        if (own == Node.Loaded.ZERO) {
+          zeros.add(half * HALF_BYTES + at);
+        } else {
+          offsets.put(
+              half * HALF_BYTES + at,
+              own + shape.iteration(half, part, at / size, 8 * size) * stride);
+        }
+      }
+    }
+    return gather(offsets, zeros);
+  }
+
+  /** A register with the bytes at those offsets from the block's start, by their places in it. */
+  Vec gather(NavigableMap<Integer, Integer> offsets, Set<Integer> zeros) {
+    List<List<MemoryWindow>> windows =
+        perHalf(
+            half ->
+                windows(
+                    List.copyOf(
+                        offsets.subMap(half * HALF_BYTES, (half + 1) * HALF_BYTES).values()),
+                    half));
+    Map<Integer, Shuffles.Source> sources = new TreeMap<>();
+    for (int index = windows.stream().mapToInt(List::size).max().orElseThrow() - 1;
+        index >= 0;
+        index--) {
+      int row = index;
+      List<MemoryWindow> pair =
+          perHalf(half -> windows.get(half).get(Math.min(row, windows.get(half).size() - 1)));
+      Vec register = fetch(pair);
+      offsets.forEach(
+          (place, offset) ->
+              pair.get(place / HALF_BYTES)
+                  .placeOf(offset)
+                  .ifPresent(at -> sources.put(place, new Shuffles.Source(register, at))));
+    }
+    return Shuffles.pick(ops, sources, zeros);
+  }
+
+  /**
+   * One window is best. It starts where the iteration's own bytes do, if it can, to serve its other
+   * loads.
+   */
+  private List<MemoryWindow> windows(List<Integer> wanted, int half) {
+    int least = Collections.min(wanted);
+    int most = Collections.max(wanted);
+    int lowestIteration =
+        shape.iteration(half, 0, shape.spacing(accesses.stream) < 0 ? shape.perHalf() - 1 : 0, 8);
+    int origin = accesses.loaded.firstKey() + lowestIteration * stride;
+    List<MemoryWindow> tiles = MemoryWindow.covering(wanted, readable, origin);
+    Range<Integer> run = MemoryWindow.run(readable, least);
+    int start = Math.min(least, run.upperEndpoint() - HALF_BYTES);
+    boolean oneWillDo = start >= run.lowerEndpoint() && most < start + HALF_BYTES;
+    if (oneWillDo && tiles.size() > 1) {
+      int shared =
+          Math.min(least - Math.floorMod(least - origin, Math.max(1, Math.abs(stride))), start);
+      boolean serves =
+          shared >= run.lowerEndpoint()
+              && most < shared + HALF_BYTES
+              && most - least + 1 < HALF_BYTES;
+      return List.of(MemoryWindow.whole(serves ? shared : start));
+    }
+    return tiles;
+  }
+
+  private Vec fetch(List<MemoryWindow> halves) {
+    MemoryWindow low = halves.get(0);
+    if (halves.size() == 1) {
+      return half(low);
+    }
+    MemoryWindow high = halves.get(1);
+    if (low.isWhole() && high.equals(MemoryWindow.whole(low.offset() + HALF_BYTES))) {
+      return ops.load(at(low.offset(), 2 * HALF_BITS));
+    }
+    return ops.named("concat_2u128", half(high), half(low));
+  }
+
+  private Vec half(MemoryWindow window) {
+    return assembled(ops, window, piece -> at(piece.offset(), 8 * piece.bytes()));
+  }
+
+  /** A 128-bit register with the window's pieces. */
+  static Vec assembled(
+      VectorOps ops,
+      MemoryWindow window,
+      java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word) {
+    if (window.isWhole()) {
+      return ops.load(word.apply(window.pieces().get(0)));
+    }
+    Vec half = null;
+    for (MemoryWindow.Piece piece : window.pieces()) {
+      int bits = 8 * piece.bytes();
+      String lanes = "_" + HALF_BITS / bits + "u" + bits;
+      half =
+          half == null
+              ? ops.named(
+                  bits >= Integer.SIZE ? "VMOV_" + bits : "VPBROADCAST" + lanes, word.apply(piece))
+              : ops.named(
+                  "VPINSR" + lanes,
+                  half,
+                  word.apply(piece),
+                  control(piece.place() / piece.bytes()));
+    }
+    return half;
+  }
+}

@@ -1,0 +1,267 @@
+package org.loops.dsl.x86.vector;
+
+import static java.util.stream.Collectors.toSet;
+import static org.loops.dsl.x86.vector.BlockShape.HALF_BITS;
+import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
+import static org.loops.dsl.x86.vector.VectorOps.control;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.loops.dsl.lowering.vector.graph.AccessStream;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.lowering.vector.legality.StreamAccesses;
+import org.loops.dsl.lowering.vector.legality.StreamAccesses.ByteOf;
+
+/** Takes lanes to the bytes of one stream. It writes no byte that the block's iterations do not. */
+final class BlockStores {
+  /** For VPERM2I128: the low halves of both operands. */
+  private static final int LOW_HALVES = 0x20;
+
+  private static final int HIGH_HALVES = 0x31;
+
+  /**
+   * A byte of one iteration's value. The rank counts the lanes of a half, through all its parts.
+   */
+  private record Cell(ByteOf source, int rank) {}
+
+  private final VectorOps ops;
+  private final BlockShape shape;
+  private final LaneValues values;
+  private final AccessStream stream;
+  private final int firstIteration;
+  private final int spacing;
+  private final NavigableMap<Integer, ByteOf> stored;
+
+  /** What the low halves store, by offset. Where iterations overlap, the later one wins. */
+  private final NavigableMap<Integer, Cell> cells = new TreeMap<>();
+
+  private final List<Effect> effects = new ArrayList<>();
+
+  private BlockStores(LaneValues values, Narrowing narrowing, StreamAccesses accesses) {
+    this.ops = values.ops;
+    this.shape = values.shape;
+    this.values = values;
+    this.firstIteration = values.firstIteration;
+    this.stream = accesses.stream;
+    this.spacing = shape.spacing(stream);
+    this.stored = inLanes(accesses, narrowing);
+    for (int count = 0; count < shape.perHalf(); count++) {
+      int rank = shape.descending() ? shape.perHalf() - 1 - count : count;
+      stored.forEach(
+          (offset, source) ->
+              cells.put(
+                  offset + shape.iteration(0, 0, rank, 8) * stream.stride(),
+                  new Cell(source, rank)));
+    }
+  }
+
+  static List<Effect> of(LaneValues values, Narrowing narrowing, StreamAccesses accesses) {
+    BlockStores stores = new BlockStores(values, narrowing, accesses);
+    stores.storeAll();
+    return accesses.isKept
+        ? stores.effects.stream().<Effect>map(Effect.Kept::new).toList()
+        : stores.effects;
+  }
+
+  /** Where an iteration stores a word byte by byte, the word is computed once and shuffled. */
+  static NavigableMap<Integer, ByteOf> inLanes(StreamAccesses accesses, Narrowing narrowing) {
+    Set<ByteOf> origins =
+        accesses.stored.values().stream().map(BlockStores::origin).collect(toSet());
+    NavigableMap<Integer, ByteOf> bytes = new TreeMap<>();
+    Map<Node, Integer> highest = new HashMap<>();
+    accesses.stored.forEach(
+        (offset, given) -> {
+          ByteOf origin = origin(given);
+          bytes.put(offset, origins.contains(new ByteOf(origin.word(), 0)) ? origin : given);
+          highest.merge(bytes.get(offset).word(), bytes.get(offset).index(), Math::max);
+        });
+    bytes.replaceAll(
+        (offset, each) ->
+            new ByteOf(
+                narrowing.low(
+                    each.word(), 8 * Integer.highestOneBit(2 * highest.get(each.word()) + 1)),
+                each.index()));
+    return bytes;
+  }
+
+  private static ByteOf origin(ByteOf given) {
+    Node word = given.word();
+    if (word.op == Op.TRUNCATE) {
+      return origin(new ByteOf(word.left(), given.index()));
+    }
+    boolean movesBytes =
+        word.hasConstant(Op.SHIFT_RIGHT)
+            && word.count() % 8 == 0
+            && 8 * given.index() + word.count() < word.bits;
+    return movesBytes ? origin(new ByteOf(word.left(), given.index() + word.count() / 8)) : given;
+  }
+
+  private void storeAll() {
+    List<MemoryWindow> windows =
+        MemoryWindow.covering(List.copyOf(cells.keySet()), cells.keySet(), cells.firstKey());
+    int apart = shape.perHalf() * spacing;
+    boolean halvesOverlap =
+        shape.halves() == 2
+            && cells.keySet().stream().anyMatch(offset -> cells.containsKey(offset + apart));
+    if (halvesOverlap) {
+      for (int half : shape.descending() ? List.of(1, 0) : List.of(0, 1)) {
+        windows.forEach(window -> storeHalf(window, half));
+      }
+      return;
+    }
+    for (int at = 0; at < windows.size(); at++) {
+      MemoryWindow window = windows.get(at);
+      boolean isWide = shape.halves() == 2 && window.isWhole();
+      if (isWide && apart == HALF_BYTES) {
+        effects.add(new Effect.Copy(memory(window.offset(), 2 * HALF_BITS), contents(window)));
+      } else if (isWide
+          && at + 1 < windows.size()
+          && windows.get(at + 1).equals(MemoryWindow.whole(window.offset() + HALF_BYTES))) {
+        Vec next = contents(windows.get(++at));
+        for (int half = 0; half < 2; half++) {
+          Vec both =
+              ops.named(
+                  "VPERM2I128",
+                  contents(window),
+                  next,
+                  control(half == 0 ? LOW_HALVES : HIGH_HALVES));
+          effects.add(new Effect.Copy(memory(window.offset() + half * apart, 2 * HALF_BITS), both));
+        }
+      } else {
+        IntStream.range(0, shape.halves()).forEach(half -> storeHalf(window, half));
+      }
+    }
+  }
+
+  private Vec.InMemory memory(int offset, int bits) {
+    return new Vec.InMemory(
+        stream, offset + firstIteration * stream.stride(), bits, firstIteration);
+  }
+
+  private void storeHalf(MemoryWindow window, int half) {
+    Vec contents = contents(window);
+    for (MemoryWindow.Piece piece : window.pieces()) {
+      int bits = 8 * piece.bytes();
+      Vec target = memory(piece.offset() + half * shape.perHalf() * spacing, bits);
+      if (!window.isWhole()) {
+        Vec own = half == 0 ? contents : ops.highHalf(contents);
+        effects.add(
+            new Effect.Execute(
+                target, ops.named("VPEXTR_" + bits, own, control(piece.place() / piece.bytes()))));
+      } else {
+        effects.add(
+            half == 0
+                ? new Effect.Copy(target, contents)
+                : new Effect.Execute(target, ops.highHalf(contents)));
+      }
+    }
+  }
+
+  private Vec contents(MemoryWindow window) {
+    return inMemoryOrder(window).or(() -> interleaved(window)).orElseGet(() -> shuffled(window));
+  }
+
+  /** For a window of whole words of one size, from records that have several. */
+  private Optional<Vec> inMemoryOrder(MemoryWindow window) {
+    List<Cell> bytes =
+        window.pieces().stream()
+            .flatMap(
+                piece ->
+                    IntStream.range(0, piece.bytes())
+                        .mapToObj(at -> cells.get(piece.offset() + at)))
+            .toList();
+    int bits = bytes.get(0).source().word().bits;
+    int size = bits / 8;
+    MemoryWindow.Piece last = Iterables.getLast(window.pieces());
+    boolean isRegular =
+        stored.size() > size
+            && last.place() + last.bytes() == bytes.size()
+            && bytes.size() % size == 0
+            && IntStream.range(0, bytes.size())
+                .allMatch(
+                    at -> {
+                      Cell start = bytes.get(at - at % size);
+                      return start.source().word().bits == bits
+                          && bytes
+                              .get(at)
+                              .equals(
+                                  new Cell(
+                                      new ByteOf(start.source().word(), at % size), start.rank()));
+                    });
+    if (!isRegular) {
+      return Optional.empty();
+    }
+    List<Cell> lanes =
+        IntStream.range(0, bytes.size() / size).mapToObj(lane -> bytes.get(lane * size)).toList();
+    return new InterleavedFields(values, lanes.stream().map(Cell::rank).toList(), bits)
+        .of(lanes.stream().map(each -> each.source().word()).toList());
+  }
+
+  private Vec shuffled(MemoryWindow window) {
+    Map<Integer, Shuffles.Source> sources = new TreeMap<>();
+    for (MemoryWindow.Piece piece : window.pieces()) {
+      for (int at = 0; at < piece.bytes(); at++) {
+        Cell cell = cells.get(piece.offset() + at);
+        Node word = cell.source().word();
+        // A shuffle picks the low bytes of wide lanes as well as those of packed ones.
+        if (word.op == Op.TRUNCATE
+            && spacing != word.bits / 8
+            && word.left().bits == 2 * word.bits
+            && word.left().op != Op.INPUT) {
+          word = word.left();
+        }
+        int lanes = shape.lanes(word.bits);
+        Shuffles.Source source =
+            new Shuffles.Source(
+                values.of(word, cell.rank() / lanes),
+                cell.rank() % lanes * word.bits / 8 + cell.source().index());
+        for (int half = 0; half < shape.halves(); half++) {
+          sources.put(half * HALF_BYTES + piece.place() + at, source);
+        }
+      }
+    }
+    return Shuffles.pick(ops, sources, Set.of());
+  }
+
+  /** Records of 2, 4, 8 or 16 whole words of one size, one after another. */
+  private Optional<Vec> interleaved(MemoryWindow window) {
+    int first = stored.firstKey();
+    int bits = stored.get(first).word().bits;
+    int size = bits / 8;
+    boolean isRegular =
+        spacing == stored.size()
+            && spacing > size
+            && spacing <= HALF_BYTES
+            && Integer.bitCount(spacing) == 1
+            && window.pieces().size() == 1
+            && stored.lastKey() == first + spacing - 1
+            && IntStream.range(0, spacing)
+                .allMatch(
+                    at ->
+                        stored.get(first + at).word().bits == bits
+                            && stored
+                                .get(first + at)
+                                .equals(
+                                    new ByteOf(
+                                        stored.get(first + at - at % size).word(), at % size)));
+    if (!isRegular) {
+      return Optional.empty();
+    }
+    int fields = spacing / size;
+    int index = (window.offset() - cells.firstKey()) / HALF_BYTES;
+    List<Vec> rows =
+        IntStream.range(0, fields)
+            .mapToObj(field -> values.of(stored.get(first + field * size).word(), index / fields))
+            .toList();
+    return Optional.of(Shuffles.transposed(ops, rows, bits, index % fields));
+  }
+}

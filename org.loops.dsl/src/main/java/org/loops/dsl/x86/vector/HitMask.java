@@ -1,0 +1,97 @@
+package org.loops.dsl.x86.vector;
+
+import static org.loops.dsl.ir.Type.Word.U32;
+import static org.loops.dsl.ir.Type.Word.U64;
+
+import java.util.List;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.Search;
+
+/**
+ * Which iterations of a block are hits of a search, as one bit for each byte of a vector. With 8
+ * iterations in 16 bytes, hits in the second and the fourth give {@code 0b11001100}.
+ *
+ * @param inverted whether the bits of the hits are the clear ones
+ */
+record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverted) {
+  /** Leaves if the iterations with a bit in {@code bytes} decide, and counts them otherwise. */
+  void decide(Statement.Label decided, CodeBuffer out) {
+    if (search.declassifies()) {
+      // The branch shows no more than that of the plain loop, which is there to be checked.
+      Operator declassify = new Operator.Primitive(Operator.Kind.DECLASSIFY, Long.SIZE);
+      out.add(new Statement.Operation(List.of(), declassify, List.of(bytes), out.site()));
+    }
+    long none = inverted ? Node.mask(shape.bits() / 8) : 0;
+    if (search.missing().isEmpty()) {
+      out.when(
+          Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none, U32)),
+          then -> then.exit(decided));
+      return;
+    }
+    if (inverted) {
+      out.update(bytes, BinaryOp.XOR, none);
+    }
+    Place.Var hits = inIterations(countOnes(bytes, out), out);
+    out.when(
+        Values.apply(BinaryOp.GREATER_OR_EQUAL, hits, search.missing().get()),
+        then -> then.exit(decided));
+    out.update(search.missing().get(), BinaryOp.SUBTRACT, hits);
+  }
+
+  /** How many iterations of a block come before the first one with a bit in {@code bytes}. */
+  Place.Var iterationsBefore(CodeBuffer out) {
+    long all = Node.mask(shape.bits() / 8);
+    if (inverted) {
+      out.update(bytes, BinaryOp.XOR, all);
+    }
+    if (shape.descending()) {
+      for (int distance = shape.maskLane() / 8; distance < shape.bits() / 8; distance *= 2) {
+        out.update(bytes, BinaryOp.OR, shifted(bytes, distance, out));
+      }
+      out.update(bytes, BinaryOp.XOR, all);
+    } else {
+      Place.Var below = out.hold("below", bytes);
+      out.update(below, BinaryOp.SUBTRACT, 1);
+      out.update(bytes, BinaryOp.XOR, -1);
+      out.update(bytes, BinaryOp.AND, below);
+    }
+    return inIterations(countOnes(bytes, out), out);
+  }
+
+  private Place.Var inIterations(Place.Var count, CodeBuffer out) {
+    if (shape.maskLane() > 8) {
+      out.update(count, BinaryOp.SHIFT_RIGHT, Integer.numberOfTrailingZeros(shape.maskLane() / 8));
+    }
+    // Proofs about emitted Jasmin rely on this name.
+    return out.hold("turns", Values.as(U64, count));
+  }
+
+  /** Sums ever wider fields in place. POPCNT and TZCNT are not on Intel's DOIT list. */
+  private static Place.Var countOnes(Place.Var bits, CodeBuffer out) {
+    Place.Var odd = shifted(bits, 1, out);
+    out.update(odd, BinaryOp.AND, 0x55555555);
+    out.update(bits, BinaryOp.SUBTRACT, odd);
+    Place.Var pairs = shifted(bits, 2, out);
+    out.update(pairs, BinaryOp.AND, 0x33333333);
+    out.update(bits, BinaryOp.AND, 0x33333333);
+    out.update(bits, BinaryOp.ADD, pairs);
+    out.update(bits, BinaryOp.ADD, shifted(bits, 4, out));
+    out.update(bits, BinaryOp.AND, 0x0f0f0f0f);
+    out.update(bits, BinaryOp.MULTIPLY, 0x01010101);
+    out.update(bits, BinaryOp.SHIFT_RIGHT, 24);
+    return bits;
+  }
+
+  private static Place.Var shifted(Place.Var bits, int count, CodeBuffer out) {
+    Place.Var copy = out.hold("bits", bits);
+    out.update(copy, BinaryOp.SHIFT_RIGHT, count);
+    return copy;
+  }
+}

@@ -1,0 +1,143 @@
+package org.loops.dsl.x86.vector;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.x86.vector.Vec.Computed;
+
+/**
+ * Which invariants of some blocks get a register before them. It hoists as many as fit, the
+ * computed ones first, and finds out what fits by writing the blocks.
+ *
+ * @param cost what the first block takes, in quarters of an instruction
+ * @param registers the most that are live at once, the hoisted ones among them
+ */
+record Hoisting(List<Vec> hoisted, int cost, int registers) {
+  /** What the instructions that take longer than most count as. */
+  private static final Map<String, Integer> COSTS =
+      Map.of("VPEXTR", 8, "VPINSR", 6, "VEXTRACTI128", 5, "VPERM2I128", 5, "VMOV", 5, "BLENDV", 5);
+
+  private static final int INSTRUCTION = 4;
+  private static final int LOAD = 2;
+  private static final int STORE = 6;
+
+  /** Blocks that run only once gain nothing from constants in registers. */
+  static Hoisting fit(List<List<Effect>> blocks, int free, boolean repeats, Site site) {
+    Map<Vec, Integer> uses = new LinkedHashMap<>();
+    Set<Vec> seen = new HashSet<>();
+    blocks.forEach(
+        block ->
+            block.forEach(
+                effect -> effect.inputs().forEach(input -> countInvariants(input, seen, uses))));
+    List<Vec> wanted =
+        uses.keySet().stream()
+            .filter(value -> repeats || uses.get(value) > 1)
+            .sorted(
+                Comparator.<Vec, Boolean>comparing(value -> value instanceof Vec.Literal)
+                    .thenComparing(value -> -uses.get(value)))
+            .toList();
+    int count = Math.min(wanted.size(), Math.max(0, free));
+    Hoisting schedule = trial(blocks, wanted.subList(0, count), site);
+    while (schedule.registers > free && count > 0) {
+      count = Math.max(0, count - (schedule.registers - free));
+      schedule = trial(blocks, wanted.subList(0, count), site);
+    }
+    return schedule;
+  }
+
+  private static void countInvariants(Vec value, Set<Vec> seen, Map<Vec, Integer> uses) {
+    if (value instanceof Vec.Literal || (value instanceof Computed && value.isInvariant())) {
+      uses.merge(value, 1, Integer::sum);
+    } else if (value instanceof Computed computed && seen.add(value)) {
+      computed.inputs.forEach(input -> countInvariants(input, seen, uses));
+    }
+  }
+
+  private static Hoisting trial(List<List<Effect>> blocks, List<Vec> hoisted, Site site) {
+    VectorLiterals unused = new VectorLiterals();
+    CodeBuffer before = new CodeBuffer(site);
+    Map<Vec, Place.Var> registers = InstructionWriter.hoist(hoisted, unused, before);
+    Set<Variable> kept = registers.values().stream().map(Place.Var::variable).collect(toSet());
+    int most = pressure(before.statements(), kept);
+    int cost = 0;
+    for (List<Effect> block : Lists.reverse(blocks)) {
+      List<Effect> instructions =
+          block.stream().filter(effect -> !(effect instanceof Effect.Splice)).toList();
+      List<Statement> code =
+          before.block(out -> InstructionWriter.write(instructions, registers, unused, out));
+      Set<Variable> liveAfter = new HashSet<>(kept);
+      blocks.stream()
+          .flatMap(List::stream)
+          .forEach(effect -> accumulatorOf(effect).ifPresent(liveAfter::add));
+      most = Math.max(most, pressure(code, liveAfter));
+      cost = code.stream().mapToInt(Hoisting::cost).sum();
+    }
+    return new Hoisting(hoisted, cost, most);
+  }
+
+  private static Optional<Variable> accumulatorOf(Effect effect) {
+    return effect instanceof Effect.Execute deliver
+            && deliver.target() instanceof Vec.Held held
+            && held.place() instanceof Place.Var whole
+            && isVector(whole.variable())
+        ? Optional.of(whole.variable())
+        : Optional.empty();
+  }
+
+  private static boolean isVector(Variable variable) {
+    return variable.storage() == Storage.REG && Type.isVector(variable.type());
+  }
+
+  private static int pressure(List<Statement> code, Set<Variable> liveAfter) {
+    Set<Variable> live = new HashSet<>(liveAfter);
+    int most = live.size();
+    for (Statement statement : Lists.reverse(code)) {
+      if (statement.targets().get(0) instanceof Place.Var written) {
+        live.remove(written.variable());
+      }
+      statement
+          .effects()
+          .forEachRead(
+              variable -> {
+                if (isVector(variable)) {
+                  live.add(variable);
+                }
+              });
+      most = Math.max(most, live.size());
+    }
+    return most;
+  }
+
+  private static int cost(Statement statement) {
+    int memory = statement.targets().get(0) instanceof Place.Var ? 0 : STORE;
+    if (statement.inputs().stream()
+        .anyMatch(input -> input instanceof Place && !Values.isRegister(input))) {
+      memory = LOAD;
+    }
+    if (statement instanceof Statement.Operation operation
+        && operation.operator() instanceof Operator.Intrinsic intrinsic) {
+      return memory + COSTS.getOrDefault(intrinsic.instruction().family(), INSTRUCTION);
+    }
+    return Math.max(1, memory);
+  }
+
+  double instructions() {
+    return (double) cost / INSTRUCTION;
+  }
+}

@@ -1,0 +1,194 @@
+package org.loops.dsl.x86.vector;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.loops.dsl.arch.Form;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.ScalarCode;
+import org.loops.dsl.x86.vector.Vec.Computed;
+
+/**
+ * Writes the instructions of straight-line code, each just before its first use. A constant, or a
+ * load with one user, stays in memory if that user has a form for it. A short invariant that has no
+ * register of its own is computed anew for each use.
+ */
+final class InstructionWriter {
+  private final CodeBuffer out;
+  private final ScalarCode scalars;
+  private final VectorLiterals literals;
+  private final Map<Vec, Place.Var> registers;
+  private final Multiset<Vec> uses = HashMultiset.create();
+  private final boolean keepsInvariants;
+
+  private InstructionWriter(
+      Map<Vec, Place.Var> hoisted,
+      boolean keepsInvariants,
+      VectorLiterals literals,
+      CodeBuffer out) {
+    this.out = out;
+    this.scalars = new ScalarCode(out);
+    this.literals = literals;
+    this.registers = new HashMap<>(hoisted);
+    this.keepsInvariants = keepsInvariants;
+  }
+
+  static void write(
+      List<Effect> effects, Map<Vec, Place.Var> hoisted, VectorLiterals literals, CodeBuffer out) {
+    new InstructionWriter(hoisted, false, literals, out).effects(effects);
+  }
+
+  /** For code that computes no value twice, and has no registers from before. */
+  static void once(List<Effect> effects, VectorLiterals literals, CodeBuffer out) {
+    new InstructionWriter(Map.of(), true, literals, out).effects(effects);
+  }
+
+  private void effects(List<Effect> effects) {
+    effects.forEach(effect -> effect.inputs().forEach(this::count));
+    effects.forEach(this::effect);
+  }
+
+  /** Computes the invariants, and gives their registers. */
+  static Map<Vec, Place.Var> hoist(List<Vec> invariants, VectorLiterals literals, CodeBuffer out) {
+    InstructionWriter writer = new InstructionWriter(Map.of(), true, literals, out);
+    invariants.forEach(writer::count);
+    Map<Vec, Place.Var> hoisted = new HashMap<>();
+    invariants.forEach(value -> hoisted.put(value, writer.register(value)));
+    return hoisted;
+  }
+
+  private void count(Vec value) {
+    if (uses.add(value, 1) == 0 && value instanceof Computed computed) {
+      computed.inputs.forEach(this::count);
+    }
+  }
+
+  private void effect(Effect effect) {
+    if (effect instanceof Effect.Compute compute) {
+      if (!compute.value().isRepeatable()) {
+        register(compute.value());
+      }
+    } else if (effect instanceof Effect.Copy copy) {
+      if (copy.value() instanceof Vec.Literal literal && copy.target() instanceof Vec.Held held) {
+        set(held.place(), literal);
+      } else {
+        Place.Var value = register(copy.value());
+        out.assign((Place) operand(copy.target()), value);
+      }
+    } else if (effect instanceof Effect.Execute deliver) {
+      run(
+          deliver.result(),
+          () -> (Place) operand(deliver.target()),
+          deliver.target() instanceof Vec.Held);
+    } else if (effect instanceof Effect.Kept kept) {
+      effect(kept.store());
+      out.keepLast();
+    } else {
+      ((Effect.Splice) effect).content().accept(out);
+    }
+  }
+
+  private Place.Var register(Vec value) {
+    if (value instanceof Vec.Held held) {
+      return (Place.Var) held.place();
+    }
+    if (registers.containsKey(value)) {
+      return registers.get(value);
+    }
+    Place.Var register;
+    if (value instanceof Computed computed) {
+      register = out.register("v", Type.Word.of(computed.instruction.outputs().get(0).bits()));
+      run(computed, () -> register, true);
+    } else {
+      Vec.Literal literal = (Vec.Literal) value;
+      register = out.register("k", Type.Word.of(literal.bits()));
+      set(register, literal);
+    }
+    if (keepsInvariants || !value.isRepeatable()) {
+      registers.put(value, register);
+    }
+    return register;
+  }
+
+  private void set(Place register, Vec.Literal literal) {
+    if (literal.value().signum() == 0) {
+      out.add(
+          new Statement.Operation(
+              List.of(register),
+              new Operator.Primitive(Operator.Kind.SET0, literal.bits()),
+              List.of(),
+              out.site()));
+    } else {
+      out.assign(register, literals.at(literal, out.span()));
+    }
+  }
+
+  private void run(Computed computed, Supplier<Place> target, boolean mayReadMemory) {
+    if (computed.isLoad()) {
+      out.assign(target.get(), operand(computed.inputs.get(0)));
+      return;
+    }
+    Instruction row = computed.instruction;
+    List<Vec> inputs = computed.inputs;
+    if (row.is(Instruction.Trait.COMMUTATIVE)
+        && staysInMemory(inputs.get(0))
+        && !staysInMemory(inputs.get(1))) {
+      inputs = Lists.reverse(inputs);
+    }
+    Expr[] operands = new Expr[inputs.size()];
+    // What is repeated comes last, so that it holds no register while the others are computed.
+    for (boolean repeatable : List.of(false, true)) {
+      for (int at = 0; at < inputs.size(); at++) {
+        Vec input = inputs.get(at);
+        if (input.isRepeatable() == repeatable) {
+          Type.Word port = Type.Word.of(row.inputs().get(at).bits());
+          operands[at] =
+              input instanceof Vec.Immediate immediate
+                  ? Expr.word(immediate.value(), port)
+                  : mayReadMemory && staysInMemory(input) && takesMemory(row, at)
+                      ? inMemory(input)
+                      : operand(input);
+        }
+      }
+    }
+    out.add(
+        new Statement.Operation(
+            List.of(target.get()), new Operator.Intrinsic(row), List.of(operands), out.site()));
+  }
+
+  private boolean staysInMemory(Vec value) {
+    return !registers.containsKey(value)
+        && (value instanceof Vec.Literal literal
+            ? literal.value().signum() != 0
+            : value instanceof Computed load && load.isLoad() && uses.count(value) == 1);
+  }
+
+  private static boolean takesMemory(Instruction row, int input) {
+    int position = ((Port.Explicit) row.inputs().get(input)).position();
+    return row.forms().get(0).operands().get(position).stream().anyMatch(Form.Kind::isMemory);
+  }
+
+  private Expr inMemory(Vec value) {
+    return value instanceof Vec.Literal literal
+        ? literals.at(literal, out.span())
+        : operand(((Computed) value).inputs.get(0));
+  }
+
+  private Expr operand(Vec value) {
+    if (value instanceof Vec.InMemory word) {
+      return scalars.place(word.stream(), word.offset(), word.bits());
+    }
+    return value instanceof Vec.Scalar scalar ? scalars.operand(scalar.value()) : register(value);
+  }
+}

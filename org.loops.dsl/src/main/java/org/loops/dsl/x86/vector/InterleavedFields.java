@@ -1,0 +1,157 @@
+package org.loops.dsl.x86.vector;
+
+import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.loops.dsl.lowering.vector.graph.AccessStream;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.lowering.vector.legality.Reduction;
+
+/**
+ * Computes a register of records with its fields side by side, as they lie in memory. That works
+ * where an iteration does the same to each field, but for the constants. It saves taking the
+ * records apart and putting them together again.
+ */
+final class InterleavedFields {
+  private final LaneValues values;
+  private final VectorOps ops;
+  private final List<Integer> ranks;
+  private final int bits;
+  private final Map<List<Node>, Optional<Vec>> done = new HashMap<>();
+
+  /** Each lane of a half belongs to the iteration of that rank. */
+  InterleavedFields(LaneValues values, List<Integer> ranks, int bits) {
+    this.values = values;
+    this.ops = values.ops;
+    this.ranks = ranks;
+    this.bits = bits;
+  }
+
+  /** The register that has one of these nodes in each lane of a half, if they are alike. */
+  Optional<Vec> of(List<Node> lanes) {
+    if (!done.containsKey(lanes)) {
+      done.put(lanes, compute(lanes));
+    }
+    return done.get(lanes);
+  }
+
+  private Optional<Vec> compute(List<Node> lanes) {
+    Node first = lanes.get(0);
+    if (lanes.stream().allMatch(Node::isConstant)) {
+      return Optional.of(
+          ops.literal(bits, at -> lanes.get(at % (8 * HALF_BYTES / bits) % lanes.size()).value()));
+    }
+    if (lanes.stream().allMatch(each -> each.op == Op.LOAD)) {
+      return loaded(lanes);
+    }
+    if (Set.copyOf(lanes).size() == 1) {
+      // All fields share this value, so they would each compute it again.
+      return first.varies || first.readsMemory
+          ? Optional.empty()
+          : Optional.of(values.of(first, 0));
+    }
+    return lanes.stream()
+        .map(each -> each.op)
+        .distinct()
+        .flatMap(op -> operation(op, lanes).stream())
+        .findFirst();
+  }
+
+  private Optional<Vec> operation(Op op, List<Node> lanes) {
+    boolean isEverywhere = lanes.stream().allMatch(each -> each.op == op);
+    if (op == Op.ADD || op.isBitwise()) {
+      // A field that lacks the operation has it with the constant that changes nothing.
+      Node identity = values.graph.constant(Reduction.identity(op, bits), bits);
+      Predicate<Node> has = each -> isEverywhere || each.hasConstant(op);
+      return lanes.stream().noneMatch(has)
+          ? Optional.empty()
+          : both(
+              op,
+              lanes.stream().map(each -> has.test(each) ? each.left() : each).toList(),
+              lanes.stream().map(each -> has.test(each) ? each.right() : identity).toList());
+    }
+    if (!isEverywhere) {
+      return Optional.empty();
+    }
+    return switch (op) {
+      case MULTIPLY ->
+          bits == Long.SIZE ? Optional.empty() : both(op, operands(lanes, 0), operands(lanes, 1));
+      case SUBTRACT,
+          HIGH_PRODUCT,
+          SIGNED_HIGH_PRODUCT,
+          AVERAGE,
+          MIN,
+          MAX,
+          SIGNED_MIN,
+          SIGNED_MAX,
+          EQUAL,
+          SIGNED_GREATER ->
+          both(op, operands(lanes, 0), operands(lanes, 1));
+      case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
+          lanes.get(0).hasConstant(op) && Set.copyOf(operands(lanes, 1)).size() == 1
+              ? of(operands(lanes, 0))
+                  .map(words -> ops.shift(op, bits, words, lanes.get(0).count()))
+              : Optional.empty();
+      case SELECT ->
+          of(operands(lanes, 0))
+              .flatMap(
+                  mask ->
+                      of(operands(lanes, 1))
+                          .flatMap(
+                              then ->
+                                  of(operands(lanes, 2))
+                                      .map(otherwise -> ops.blend(mask, then, otherwise))));
+      default -> Optional.empty();
+    };
+  }
+
+  private static List<Node> operands(List<Node> lanes, int index) {
+    return lanes.stream().map(each -> each.operands.get(index)).toList();
+  }
+
+  private Optional<Vec> both(Op op, List<Node> lefts, List<Node> rights) {
+    return of(lefts).flatMap(left -> of(rights).map(right -> ops.apply(op, bits, left, right)));
+  }
+
+  /** Loads from one record of one stream take a shuffle at most. */
+  private Optional<Vec> loaded(List<Node> lanes) {
+    List<Node.Loaded> loads = lanes.stream().map(each -> (Node.Loaded) each.detail).toList();
+    AccessStream stream = loads.get(0).stream();
+    IntSummaryStatistics own =
+        loads.stream()
+            .flatMap(each -> each.offsets().stream())
+            .mapToInt(offset -> offset)
+            .filter(offset -> offset != Node.Loaded.ZERO)
+            .summaryStatistics();
+    if (!loads.stream().allMatch(each -> each.stream().equals(stream))
+        || (stream.stride() != 0 && own.getMax() - own.getMin() >= Math.abs(stream.stride()))) {
+      return Optional.empty();
+    }
+    int size = bits / 8;
+    NavigableMap<Integer, Integer> offsets = new TreeMap<>();
+    Set<Integer> zeros = new HashSet<>();
+    for (int half = 0; half < values.shape.halves(); half++) {
+      for (int at = 0; at < lanes.size() * size; at++) {
+        int offset = loads.get(at / size).offsets().get(at % size);
+        if (offset == Node.Loaded.ZERO) {
+          zeros.add(half * HALF_BYTES + at);
+        } else {
+          offsets.put(
+              half * HALF_BYTES + at,
+              offset + values.shape.iteration(half, 0, ranks.get(at / size), 8) * stream.stride());
+        }
+      }
+    }
+    return Optional.of(values.loadsOf(lanes.get(0)).gather(offsets, zeros));
+  }
+}

@@ -1,0 +1,33 @@
+package org.loops.dsl.x86.vector;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** The globals that hold vector constants, one for each value. */
+final class VectorLiterals {
+  private final Map<Vec.Literal, Global> globals = new LinkedHashMap<>();
+
+  Place.Var at(Vec.Literal literal, Span span) {
+    return globals
+        .computeIfAbsent(
+            literal,
+            absent ->
+                new Global(
+                    Variable.of("lanes", Type.Word.of(literal.bits()), Storage.GLOBAL, span),
+                    List.of(literal.value())))
+        .variable()
+        .at(span);
+  }
+
+  Collection<Global> all() {
+    return globals.values();
+  }
+}
