@@ -69,6 +69,9 @@ final class EagerConditions implements Rewriter {
     if (condition instanceof Expr.Unary negation) {
       return Expr.not(evaluate(negation.operand(), guard, out));
     }
+    if (condition instanceof Expr.ShortCircuit lazy) {
+      return evaluate(lazy.eager(), guard, out);
+    }
     if (condition instanceof Expr.Binary node && QuantifiedStatements.isConnective(node)) {
       Expr left = evaluate(node.left(), guard, out);
       Expr open = Values.is(left, node.op() == BinaryOp.AND);

@@ -116,6 +116,8 @@ final class QuantifiedStatements {
     } else if (condition instanceof Quantified loop && !loop.loop().isUnrolled()) {
       copies.add(
           loop, (copy, vectoriser, inner) -> search(copy, vectoriser, answer, target, inner), out);
+    } else if (condition instanceof Expr.ShortCircuit lazy) {
+      leaveIf(lazy.eager(), answer, target, out);
     } else if (!isConnective(condition)) {
       out.when(Values.is(condition, answer), then -> then.exit(target));
     } else if ((((Expr.Binary) condition).op() == BinaryOp.OR) == answer) {
