@@ -33,6 +33,24 @@ public record AssemblyOptions(
   public static final List<String> STACK_ZERO =
       Stream.of(Zeroization.Strategy.values()).map(String::valueOf).toList();
 
+  public static final AssemblyOptions DEFAULT =
+      new AssemblyOptions(
+          false, HOST_SYSTEM, "linux", false, Optional.empty(), OptionalInt.empty());
+
+  static AssemblyOptions of(AssemblyOptions same) {
+    return same;
+  }
+
+  static AssemblyOptions of(Emission.Options old) {
+    return new AssemblyOptions(
+        old.syntax() == Syntax.INTEL,
+        old.platform() == Platform.MACOS ? "macosx" : "linux",
+        old.convention() == CallingConvention.WINDOWS ? "windows" : "linux",
+        old.debug(),
+        old.zeroization().strategy().map(String::valueOf),
+        old.zeroization().bits());
+  }
+
   public AssemblyOptions {
     Preconditions.checkArgument(
         SYSTEMS.contains(system)

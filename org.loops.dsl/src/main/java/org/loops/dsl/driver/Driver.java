@@ -126,8 +126,16 @@ public final class Driver {
       case ASM -> assembly.map(Assembly::text);
       case JASMIN ->
           Optional.of(
-              PlainPipeline.run(sliced).text(source.transcript(), options.target().debug()));
-      case HEADER -> Optional.of(CHeader.of(sliced, alignments, options.target()));
+              PlainPipeline.run(sliced)
+                  .text(
+                      source.transcript(),
+                      AssemblyOptions.of(options.target()).forTarget(options.optimise()).debug()));
+      case HEADER ->
+          Optional.of(
+              CHeader.of(
+                  sliced,
+                  alignments,
+                  AssemblyOptions.of(options.target()).forTarget(options.optimise())));
       case EXPORT_INFO ->
           assembly.map(done -> ExportInfo.json(sliced, alignments, Params.of(source.symbols())));
     };

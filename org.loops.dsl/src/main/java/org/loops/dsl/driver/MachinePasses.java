@@ -74,7 +74,9 @@ final class MachinePasses {
     Options options = run.options();
     var selection =
         new Selection.Options(
-            options.optimise(), options.source().strict(), options.target().convention());
+            options.optimise(),
+            options.source().strict(),
+            AssemblyOptions.of(options.target()).forTarget(options.optimise()).convention());
     return Selection.select(laidOut, selection, run.reporter());
   }
 
@@ -83,24 +85,33 @@ final class MachinePasses {
         code,
         run.source(),
         Driver.TARGET,
-        run.options().target().convention(),
+        AssemblyOptions.of(run.options().target()).forTarget(run.options().optimise()).convention(),
         run.reporter(),
         run.registers());
   }
 
   private static FramedProgram layOutFrames(MachineProgram code, Run run) {
-    Emission.Options target = run.options().target();
+    Emission.Options target =
+        AssemblyOptions.of(run.options().target()).forTarget(run.options().optimise());
     run.keepCompiled(code.functions().stream().map(MachineFunction::name));
     ExportSymbols.check(code, run.reporter());
     return FrameLayout.run(code, target.convention(), target.zeroization(), run.reporter());
   }
 
   private static FramedProgram addPrologues(FramedProgram code, Run run) {
-    return Prologues.run(code, run.options().target().convention());
+    return Prologues.run(
+        code,
+        AssemblyOptions.of(run.options().target())
+            .forTarget(run.options().optimise())
+            .convention());
   }
 
   private static FramedProgram clearStacks(FramedProgram code, Run run) {
-    return StackClearing.run(code, run.options().target().zeroization());
+    return StackClearing.run(
+        code,
+        AssemblyOptions.of(run.options().target())
+            .forTarget(run.options().optimise())
+            .zeroization());
   }
 
   private static MachineProgram expandPseudos(FramedProgram framed, Run run) {
@@ -108,10 +119,15 @@ final class MachinePasses {
   }
 
   private static MachineProgram layOutBlocks(MachineProgram code, Run run) {
-    return BlockLayout.run(code, run.options().target().alignLoops());
+    return BlockLayout.run(
+        code,
+        AssemblyOptions.of(run.options().target())
+            .forTarget(run.options().optimise())
+            .alignLoops());
   }
 
   private static Assembly emit(MachineProgram code, Run run) {
-    return Emission.emit(code, run.options().target());
+    return Emission.emit(
+        code, AssemblyOptions.of(run.options().target()).forTarget(run.options().optimise()));
   }
 }

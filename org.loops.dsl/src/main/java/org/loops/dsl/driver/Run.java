@@ -13,6 +13,7 @@ import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Step;
+import org.loops.dsl.arch.Abi;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Program;
@@ -29,7 +30,7 @@ final class Run {
   private final Pass last;
   private final Reporter reporter = new Reporter();
   private Duration timeOfPass = Duration.ZERO;
-  private Program source = new Program(List.of(), List.of(), List.of());
+  private Program source;
   private Map<String, Frame> frames = Map.of();
   private Set<String> compiled = Set.of();
 
@@ -41,6 +42,14 @@ final class Run {
 
   Options options() {
     return options;
+  }
+
+  AssemblyOptions assembly() {
+    return AssemblyOptions.of(options.target());
+  }
+
+  Abi convention() {
+    return assembly().forTarget(false).convention();
   }
 
   Reporter reporter() {

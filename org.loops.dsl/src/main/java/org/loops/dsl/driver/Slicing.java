@@ -37,6 +37,7 @@ final class Slicing {
       }
     }
     return new Program(
+        program.pointer(),
         program.globals().stream()
             .filter(global -> uses.variables.contains(global.variable()))
             .toList(),

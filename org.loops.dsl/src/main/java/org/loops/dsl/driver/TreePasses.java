@@ -5,7 +5,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
-import org.loops.dsl.checks.flags.MisspeculationFlags;
+import org.loops.dsl.checks.msf.MsfCheck;
 import org.loops.dsl.checks.variables.UndefinedVariables;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -43,7 +43,12 @@ final class TreePasses {
       String name, BiFunction<Program, Setting, Program> work, Verifier.Stage stage) {
     Program run(Program program, Run run) {
       Options options = run.options();
-      boolean clearsStacks = options.target().zeroization().strategy().isPresent();
+      boolean clearsStacks =
+          AssemblyOptions.of(options.target())
+              .forTarget(options.optimise())
+              .zeroization()
+              .strategy()
+              .isPresent();
       return work.apply(
           program,
           new Setting(options.autoSpill(), options.optimise(), clearsStacks, run.reporter()));
@@ -81,7 +86,7 @@ final class TreePasses {
               Verifier.Stage.RESOLVED),
           new Row(
               "flags",
-              (program, with) -> MisspeculationFlags.check(program, with.reporter()),
+              (program, with) -> MsfCheck.check(program, with.reporter()),
               Verifier.Stage.RESOLVED),
           RESPILLS,
           new Row(

@@ -2,7 +2,6 @@ package org.loops.dsl.machine;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
@@ -12,7 +11,6 @@ import org.loops.dsl.machine.MachineVerifier.Stage;
 
 /** Each instruction belongs to its stage, and has operands that the processor can encode. */
 record InstructionRules(Stage stage, Target target, Violations violations) {
-  private static final Set<Integer> SCALES = Set.of(1, 2, 4, 8);
 
   void check(MachineInstruction instruction) {
     instruction.outputs().forEach(operand -> checkOperand(operand, instruction));
@@ -40,7 +38,7 @@ record InstructionRules(Stage stage, Target target, Violations violations) {
     List<Operand> registers =
         Stream.concat(memory.base().stream(), memory.index().stream()).toList();
     boolean encodable =
-        SCALES.contains(memory.scale())
+        (memory.index().isEmpty() || target.addressModes().scales().contains((long) memory.scale()))
             && !memory.index().equals(Optional.of(stackPointer))
             && (memory.symbol().isEmpty() || registers.isEmpty())
             && areIn(Bank.GENERAL, registers);

@@ -92,8 +92,8 @@ public record MachineInstruction(
     return opcode instanceof Opcode.Call || opcode instanceof Opcode.SystemCall;
   }
 
-  public Effects effects() {
-    return new Effects(this);
+  public MachineEffects effects() {
+    return new MachineEffects(this);
   }
 
   /** Only for an instruction that is a row of the table. */

@@ -121,6 +121,6 @@ public final class RowRules {
       return kind.holds(Arithmetic.unsigned(BigInteger.valueOf(constant.value()), bits), bits);
     }
     Optional<Bank> bank = Operand.bankOf(operand);
-    return bank.isPresent() ? kind.isRegisterOf(bank.get()) : kind == Form.Kind.MEMORY;
+    return bank.isPresent() ? kind.isRegisterOf(bank.get()) : kind.isMemory();
   }
 }

@@ -74,7 +74,7 @@ final class StackBalance {
   StackBalance(Target target) {
     this.target = target;
     stackPointer = target.stackPointer();
-    wordBytes = target.bits(Bank.GENERAL) / 8;
+    wordBytes = target.pointerBits() / 8;
     // No convention is trusted to keep a copy of the stack pointer.
     clobbers = new Clobbers(target, target.registers());
   }
@@ -127,7 +127,7 @@ final class StackBalance {
       state.registers().computeIfPresent(stackPointer, (register, top) -> top.plus(by));
     }
     state.registers().keySet().removeAll(clobbers.of(instruction));
-    for (Effects.Access store : instruction.effects().stores()) {
+    for (MachineEffects.Access store : instruction.effects().stores()) {
       store(store.address(), store.bits() / 8, result, state);
     }
     for (Register register : instruction.effects().registersWritten()) {

@@ -85,7 +85,7 @@ final class Planner {
 
   static Plan plan(
       Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
-    Preferences preferences = new Preferences(procedure, constraints, registers.target());
+    Preferences preferences = new Preferences(procedure, constraints);
     Interference graph = Interference.of(procedure);
     long unsaved =
         procedure.function().source().isExported()

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import org.loops.dsl.arch.Target;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
@@ -30,7 +30,6 @@ final class Preferences {
   private static final int DEEPEST_THAT_COUNTS = 8;
   private static final double WEIGHT_OF_HINT = 0.1;
 
-  private final Target target;
   private final List<Pair> pairs = new ArrayList<>();
   private final List<Place> places = new ArrayList<>();
   private final Value[] values;
@@ -39,8 +38,7 @@ final class Preferences {
   private final int[] starts;
   private int time;
 
-  Preferences(Procedure procedure, Constraints.Source constraints, Target target) {
-    this.target = target;
+  Preferences(Procedure procedure, Constraints.Source constraints) {
     values = new Value[procedure.valueCount()];
     avoided = new long[values.length];
     weights = new double[values.length];
@@ -121,7 +119,7 @@ final class Preferences {
             copy.reason() == Opcode.Reason.WRITTEN ? Affinity.WRITTEN_COPY : Affinity.RENAMING;
         pair(result, instruction.inputs().get(0), affinity, weight, across);
       } else if (instruction.opcode() instanceof Opcode.Native known
-          && target.shrinksInPlace(known.row())) {
+          && known.row().is(Instruction.Trait.SHRINKS_IN_PLACE)) {
         instruction
             .effects()
             .forEachValueRead(

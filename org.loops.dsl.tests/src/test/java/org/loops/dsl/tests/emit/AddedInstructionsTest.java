@@ -15,7 +15,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Tools;
-import org.loops.dsl.x86.emit.Assembly;
 import org.loops.dsl.x86.isa.InstructionSet;
 
 /**
@@ -93,7 +92,7 @@ class AddedInstructionsTest {
         || InstructionSet.all().stream()
             .anyMatch(
                 row ->
-                    row.spelling().intel().equals(mnemonic)
+                    row.spelling().mnemonics().contains(mnemonic)
                         && statement.contains("#" + row.family()));
   }
 }

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.arch.Condition;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.BlockSolver;
+import org.loops.dsl.x86.isa.X86Condition;
 
 class BlockSolverTest {
   /**
@@ -18,7 +18,7 @@ class BlockSolverTest {
   private static final List<Block> BLOCKS =
       Stream.<Block.Ending>of(
               new Block.Jump(1),
-              new Block.Branch(Condition.E, 2, 4, Listings.SITE),
+              new Block.Branch(X86Condition.E, 2, 4, Listings.SITE),
               new Block.Jump(3),
               new Block.Jump(2),
               new Block.Leave(),

@@ -32,6 +32,7 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.x86.isa.InternalRows;
+import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Register;
 
 /** Each rule of the verifier passes a right function, and refuses one that differs only in that. */
@@ -73,14 +74,14 @@ class MachineVerifierTest {
 
   @Test
   void jumpsGoWhereTheEndingDoes() {
-    accepts(FINISHED, fork(branch(2, 1), jumpIf(Condition.E, 2)));
-    accepts(FINISHED, fork(branch(1, 2), jumpIf(Condition.NE, 2)));
-    accepts(FINISHED, fork(branch(1, 2), jumpIf(Condition.E, 1), jump(2)));
+    accepts(FINISHED, fork(branch(2, 1), jumpIf(X86Condition.E, 2)));
+    accepts(FINISHED, fork(branch(1, 2), jumpIf(X86Condition.NE, 2)));
+    accepts(FINISHED, fork(branch(1, 2), jumpIf(X86Condition.E, 1), jump(2)));
     accepts(FINISHED, fork(new Block.Jump(2), jump(2)));
     String astray = "do not go where its ending does";
-    refuses(FINISHED, fork(branch(2, 1), jumpIf(Condition.NE, 2)), astray);
-    refuses(FINISHED, fork(branch(2, 1), jumpIf(Condition.B, 2)), astray);
-    refuses(FINISHED, fork(branch(1, 2), jumpIf(Condition.E, 1)), astray);
+    refuses(FINISHED, fork(branch(2, 1), jumpIf(X86Condition.NE, 2)), astray);
+    refuses(FINISHED, fork(branch(2, 1), jumpIf(X86Condition.B, 2)), astray);
+    refuses(FINISHED, fork(branch(1, 2), jumpIf(X86Condition.E, 1)), astray);
     refuses(FINISHED, fork(new Block.Jump(2)), astray);
     refuses(FINISHED, fork(new Block.Jump(2), jump(7)), astray);
     refuses(FINISHED, fork(new Block.Jump(2), jump(2), NOT), "code follows a jump");
@@ -234,7 +235,7 @@ class MachineVerifierTest {
   }
 
   private static Block.Ending branch(int taken, int otherwise) {
-    return new Block.Branch(Condition.E, taken, otherwise, SITE);
+    return new Block.Branch(X86Condition.E, taken, otherwise, SITE);
   }
 
   private static MachineInstruction jump(int block) {

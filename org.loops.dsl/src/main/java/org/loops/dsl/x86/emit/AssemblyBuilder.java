@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.backend.emit.Assembly.Line;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
 
@@ -13,7 +14,7 @@ import org.loops.dsl.ir.Site;
 final class AssemblyBuilder {
   private final Syntax syntax;
   private final boolean debug;
-  private final List<Assembly.Line> lines = new ArrayList<>();
+  private final List<Line> lines = new ArrayList<>();
   private final Map<String, Integer> fileNumbers = new HashMap<>();
 
   private Optional<Span> located = Optional.empty();
@@ -32,15 +33,15 @@ final class AssemblyBuilder {
     if (debug) {
       locate(site.span());
     }
-    lines.add(new Assembly.Line(syntax.instruction(mnemonic, arguments), Optional.of(site)));
+    lines.add(new Line(syntax.instruction(mnemonic, arguments), Optional.of(site)));
   }
 
   void label(String name) {
-    lines.add(new Assembly.Line(name + ":", Optional.empty()));
+    lines.add(new Line(name + ":", Optional.empty()));
   }
 
   void directive(String text) {
-    lines.add(new Assembly.Line("\t" + text, Optional.empty()));
+    lines.add(new Line("\t" + text, Optional.empty()));
   }
 
   void align(int bytes) {
@@ -55,7 +56,7 @@ final class AssemblyBuilder {
   }
 
   void blankLine() {
-    lines.add(new Assembly.Line("", Optional.empty()));
+    lines.add(new Line("", Optional.empty()));
   }
 
   Assembly assembly() {

@@ -16,7 +16,7 @@ public enum Syntax {
   private static final long LEAST_HEXADECIMAL = 1 << 16;
 
   String mnemonic(Spelling spelling) {
-    return this == ATT ? spelling.att() : spelling.intel();
+    return spelling.mnemonics().get(this == ATT ? 0 : 1);
   }
 
   /** One line of code, from arguments in Intel's order. */

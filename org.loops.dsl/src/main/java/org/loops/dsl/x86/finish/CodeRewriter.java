@@ -3,7 +3,6 @@ package org.loops.dsl.x86.finish;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
@@ -13,6 +12,7 @@ import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.UnwindRule;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Register;
 
 /**
@@ -109,7 +109,7 @@ final class CodeRewriter {
   /** Repeats what {@code body} writes until it leaves ZF set. */
   void loop(String name, Runnable body) {
     int start = blocks.size() + 1;
-    Block.Ending again = new Block.Branch(Condition.NE, start, start + 1, site);
+    Block.Ending again = new Block.Branch(X86Condition.NE, start, start + 1, site);
     endBlock(new Block.Jump(start));
     head = new Block(List.of(), again, head.loops(), 1, Optional.of(name));
     body.run();

@@ -3,7 +3,6 @@ package org.loops.dsl.x86.finish;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Register;
@@ -105,7 +104,7 @@ public final class Encodings {
   }
 
   private static boolean isSymmetricVex(Instruction row) {
-    return row.is(Trait.COMMUTATIVE) && row.feature() == Feature.AVX2;
+    return row.is(Trait.COMMUTATIVE) && row.feature().name().equals("AVX2");
   }
 
   private static boolean isBelowXmm8(Operand operand) {

@@ -2,7 +2,6 @@ package org.loops.dsl.x86.finish;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +11,7 @@ import org.loops.dsl.machine.BlockSolver;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.x86.isa.X86;
 
 /** Which flags may still be read, in allocated code. */
 final class FlagLiveness {
@@ -54,7 +54,7 @@ final class FlagLiveness {
     live.addAll(instruction.effects().flagsRead());
     if ((opcode instanceof Opcode.Return && function.passesFlags())
         || (opcode instanceof Opcode.Call call && passingFlags.contains(call.callee()))) {
-      live.addAll(EnumSet.allOf(Flag.class));
+      live.addAll(Set.copyOf(X86.TARGET.flags()));
     }
   }
 }

@@ -3,7 +3,6 @@ package org.loops.dsl.x86.finish;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,13 +19,14 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86Flag;
 
 /**
  * Takes allocated code and gives the same in shorter or fewer instructions, now that registers and
  * live flags are known. No rule adds a branch or a memory access, or changes the order.
  */
 public final class Peepholes {
-  private static final Set<Flag> OF_RESULT = EnumSet.of(Flag.SF, Flag.ZF, Flag.PF);
+  private static final Set<Flag> OF_RESULT = Set.of(X86Flag.SF, X86Flag.ZF, X86Flag.PF);
   private static final Set<String> LOGIC = Set.of("AND", "OR", "XOR");
   private static final Set<String> ARITHMETIC =
       Set.of("ADD", "SUB", "ADC", "SBB", "INC", "DEC", "NEG");
@@ -217,7 +217,7 @@ public final class Peepholes {
                 result(), address.base().get(), bits, Opcode.Reason.WRITTEN, original.site()));
       }
       if (address.index().isEmpty() && address.base().equals(own)) {
-        if (Math.abs(step) == 1 && Set.of(Flag.CF).containsAll(live)) {
+        if (Math.abs(step) == 1 && Set.of(X86Flag.CF).containsAll(live)) {
           return Optional.of(inPlace(step == 1 ? "INC" : "DEC"));
         }
         // One byte holds -128, but not 128.

@@ -2,6 +2,7 @@ package org.loops.dsl.x86.select;
 
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
+import org.loops.dsl.x86.isa.X86Condition;
 
 /** Where a bool is: settled at compile time, or in the flags. */
 sealed interface BoolLocation {
@@ -25,12 +26,12 @@ sealed interface BoolLocation {
 
   static Tested inFlag(Flag flag) {
     return new Tested(
-        switch (flag) {
-          case OF -> Condition.O;
-          case CF -> Condition.B;
-          case SF -> Condition.S;
-          case PF -> Condition.P;
-          case ZF -> Condition.E;
+        switch (flag.role()) {
+          case OVERFLOW -> X86Condition.O;
+          case CARRY -> X86Condition.B;
+          case SIGN -> X86Condition.S;
+          case PARITY -> X86Condition.P;
+          case ZERO -> X86Condition.E;
         });
   }
 }

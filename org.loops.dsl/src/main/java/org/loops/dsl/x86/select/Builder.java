@@ -2,7 +2,7 @@ package org.loops.dsl.x86.select;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ final class Builder {
   private final List<BlockBuilder> layout =
       new ArrayList<>(List.of(new BlockBuilder(List.of(), false)));
   private final IdentityHashMap<Variable, Value> values = new IdentityHashMap<>();
-  private final Set<Flag> flagsWritten = EnumSet.noneOf(Flag.class);
+  private final Set<Flag> flagsWritten = new HashSet<>();
   private BlockBuilder current = layout.get(0);
   private Bools bools = new Bools();
   private boolean reachable = true;

@@ -1,8 +1,8 @@
 package org.loops.dsl.x86.select;
 
 import java.math.BigInteger;
-import java.util.EnumMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +20,9 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.x86.isa.X86Condition;
+import org.loops.dsl.x86.isa.X86Flag;
 
 /**
  * Brings a bool into the flags. A combination of bools that are there already is worked out as a
@@ -39,8 +42,8 @@ final class Conditions {
 
   /** Bit {@code n} of a table is the answer when the flags, as bits, spell {@code n}. */
   private static Map<Condition, Integer> tables() {
-    Map<Condition, Integer> tables = new EnumMap<>(Condition.class);
-    for (Condition condition : Condition.values()) {
+    Map<Condition, Integer> tables = new LinkedHashMap<>();
+    for (Condition condition : X86Condition.values()) {
       int table = 0;
       for (int row = 0; row < Integer.SIZE; row++) {
         table |= condition.holds(flagsOf(row)) ? 1 << row : 0;
@@ -51,7 +54,7 @@ final class Conditions {
   }
 
   private static Predicate<Flag> flagsOf(int row) {
-    List<Flag> flags = List.of(Flag.values());
+    List<Flag> flags = List.of(X86Flag.values());
     return flag -> (row >> flags.indexOf(flag) & 1) != 0;
   }
 
@@ -70,7 +73,7 @@ final class Conditions {
     save(bool, saved);
     Value answer = asByte(bool, saved);
     code.emit(code.row("TEST", 8), List.of(), List.of(answer, answer));
-    return new BoolLocation.Tested(Condition.NE);
+    return new BoolLocation.Tested(X86Condition.NE);
   }
 
   /** Where the bool is, if the flags hold it as they are. */
@@ -146,12 +149,12 @@ final class Conditions {
     boolean signed = node.signed() || type.isSigned();
     return new BoolLocation.Tested(
         switch (mirrored ? op.mirrored() : op) {
-          case EQUAL -> Condition.E;
-          case NOT_EQUAL -> Condition.NE;
-          case LESS -> signed ? Condition.L : Condition.B;
-          case LESS_OR_EQUAL -> signed ? Condition.LE : Condition.BE;
-          case GREATER -> signed ? Condition.G : Condition.A;
-          default -> signed ? Condition.GE : Condition.AE;
+          case EQUAL -> X86Condition.E;
+          case NOT_EQUAL -> X86Condition.NE;
+          case LESS -> signed ? X86Condition.L : X86Condition.B;
+          case LESS_OR_EQUAL -> signed ? X86Condition.LE : X86Condition.BE;
+          case GREATER -> signed ? X86Condition.G : X86Condition.A;
+          default -> signed ? X86Condition.GE : X86Condition.AE;
         });
   }
 
@@ -217,8 +220,8 @@ final class Conditions {
     if (location instanceof BoolLocation.Tested tested) {
       return tested.condition();
     }
-    force(location, Condition.B);
-    return Condition.B;
+    force(location, X86Condition.B);
+    return X86Condition.B;
   }
 
   /** Makes the flags meet that very condition exactly when the bool is true. */
@@ -226,7 +229,7 @@ final class Conditions {
     if (location.equals(new BoolLocation.Tested(wanted))) {
       return;
     }
-    if (location instanceof BoolLocation.Known known && wanted == Condition.B) {
+    if (location instanceof BoolLocation.Known known && wanted == X86Condition.B) {
       code.emit(code.row(known.value() ? "STC" : "CLC"), List.of(), List.of());
       return;
     }
@@ -250,11 +253,9 @@ final class Conditions {
   }
 
   private static boolean meets(Instruction compare, int left, int right, Condition condition) {
-    List<Optional<BigInteger>> flags =
-        compare.meaning().apply(List.of(BigInteger.valueOf(left), BigInteger.valueOf(right)));
+    List<Outcome.Result> flags =
+        compare.evaluate(List.of(BigInteger.valueOf(left), BigInteger.valueOf(right))).results();
     return condition.holds(
-        flag ->
-            flags.get(compare.outputs().indexOf(new Port.InFlag(flag))).orElseThrow().signum()
-                != 0);
+        flag -> flags.get(compare.outputs().indexOf(new Port.InFlag(flag))).value().is(1));
   }
 }

@@ -52,7 +52,7 @@ final class FormErrors {
             port ->
                 port instanceof Port.Explicit explicit
                     ? form.operands().get(explicit.position()).stream()
-                        .map(FormErrors::describe)
+                        .map(Form.Kind::description)
                         .distinct()
                         .collect(Collectors.joining("|"))
                     : port instanceof Port.Fixed
@@ -62,22 +62,11 @@ final class FormErrors {
 
   private static String describe(Operand operand) {
     if (operand instanceof Value value) {
-      return describe(Form.Kind.of(value.bank()));
+      return value.bank().description();
     }
     if (operand instanceof Operand.Immediate) {
       return Moves.isWide(operand) ? "64-bit constant" : "constant";
     }
     return operand instanceof Operand.Memory ? "memory" : "condition";
-  }
-
-  private static String describe(Form.Kind kind) {
-    return switch (kind) {
-      case GENERAL, CL -> "register";
-      case VECTOR, XMM0 -> "vector register";
-      case MMX -> "MMX register";
-      case MEMORY -> "memory";
-      case IMMEDIATE, WIDE_IMMEDIATE -> "constant";
-      case BYTE_IMMEDIATE -> "8-bit constant";
-    };
   }
 }

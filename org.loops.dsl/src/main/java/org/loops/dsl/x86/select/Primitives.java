@@ -1,10 +1,9 @@
 package org.loops.dsl.x86.select;
 
-import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import org.loops.dsl.arch.Bank;
-import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Expr;
@@ -14,6 +13,9 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
+import org.loops.dsl.x86.isa.X86;
+import org.loops.dsl.x86.isa.X86Condition;
+import org.loops.dsl.x86.isa.X86Flag;
 
 /** The operations of the language itself: carries, wide products, swaps and hardening. */
 final class Primitives {
@@ -40,7 +42,7 @@ final class Primitives {
       case WIDE_MULTIPLY -> multiply(operation, bits, results);
       case SET0 -> {
         moves.clear(results.register(targets.get(targets.size() - 1), bits), bits);
-        Iterator<Flag> flags = EnumSet.allOf(Flag.class).iterator();
+        Iterator<Flag> flags = X86.TARGET.flags().iterator();
         for (Place flag : targets.subList(0, targets.size() - 1)) {
           code.bools().set(flag, BoolLocation.inFlag(flags.next()));
         }
@@ -52,7 +54,7 @@ final class Primitives {
             new Opcode.SystemCall(RANDOM_BYTES),
             List.of(results.register(targets.get(0), 64)),
             arguments);
-        code.overwrite(EnumSet.allOf(Flag.class));
+        code.overwrite(Set.copyOf(X86.TARGET.flags()));
       }
       case INIT_MSF -> {
         code.emit(code.row("LFENCE"), List.of(), List.of());
@@ -92,14 +94,14 @@ final class Primitives {
     BoolLocation carry = words.conditions().evaluate(operation.inputs().get(2));
     boolean none = carry.equals(new BoolLocation.Known(false));
     if (!none) {
-      words.conditions().force(carry, Condition.B);
+      words.conditions().force(carry, X86Condition.B);
     }
     code.emit(
         code.row(none ? plain : chained, bits),
         inPlace ? left : results.register(target, bits),
         first,
         second);
-    code.bools().set(operation.targets().get(0), BoolLocation.inFlag(Flag.CF));
+    code.bools().set(operation.targets().get(0), BoolLocation.inFlag(X86Flag.CF));
   }
 
   private void multiply(Statement.Operation operation, int bits, Results results) {

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.arch.Condition;
-import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
@@ -26,6 +25,7 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.x86.isa.X86Flag;
 
 /** Selects one function: its control flow here, and each plain statement by the class for it. */
 final class Statements {
@@ -230,7 +230,7 @@ final class Statements {
     }
     code.at(statement.site());
     words.forgetAddresses();
-    BoolLocation location = BoolLocation.inFlag(Flag.ZF);
+    BoolLocation location = BoolLocation.inFlag(X86Flag.ZF);
     try {
       location = conditions.evaluate(statement.inputs().get(0));
     } catch (Refusal refusal) {

@@ -7,25 +7,25 @@ import org.junit.jupiter.api.Test;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.Clobbers;
-import org.loops.dsl.machine.Effects;
+import org.loops.dsl.machine.MachineEffects;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.X86Register;
 
-class EffectsTest {
+class MachineEffectsTest {
   private static final Operand RAX = new Operand.Physical(X86Register.RAX);
   private static final Operand.Memory CELL =
       Operand.Memory.at(new Operand.Physical(X86Register.RDI), 8);
 
   @Test
   void anUpdateOfMemoryReadsItsAddressAndTheCarry() {
-    Effects effects = Listings.row("ADC_32", CELL, CELL, RAX).effects();
+    MachineEffects effects = Listings.row("ADC_32", CELL, CELL, RAX).effects();
     assertThat(Set.copyOf(effects.registersRead()))
         .containsExactly(X86Register.RDI, X86Register.RAX);
     assertThat(effects.registersWritten()).isEmpty();
     assertThat(effects.flagsRead().toString()).isEqualTo("[CF]");
     assertThat(effects.flagsWritten()).hasSize(5);
-    assertThat(effects.loads()).containsExactly(new Effects.Access(CELL, 32));
+    assertThat(effects.loads()).containsExactly(new MachineEffects.Access(CELL, 32));
     assertThat(effects.stores()).isEqualTo(effects.loads());
   }
 
@@ -37,7 +37,7 @@ class EffectsTest {
 
   @Test
   void anAddressAloneIsNoLoad() {
-    Effects effects = Listings.row("LEA_64", RAX, CELL).effects();
+    MachineEffects effects = Listings.row("LEA_64", RAX, CELL).effects();
     assertThat(effects.loads()).isEmpty();
     assertThat(effects.registersWritten()).containsExactly(X86Register.RAX);
   }

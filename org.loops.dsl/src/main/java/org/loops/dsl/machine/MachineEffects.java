@@ -14,7 +14,7 @@ import org.loops.dsl.arch.Register;
  * What one instruction reads and writes: values before allocation, registers after it, flags and
  * memory. {@link Clobbers} adds what a call changes, which depends on the callee.
  */
-public record Effects(MachineInstruction instruction) {
+public record MachineEffects(MachineInstruction instruction) {
   /** So many bits of memory. */
   public record Access(Operand.Memory address, int bits) {}
 
