@@ -41,7 +41,7 @@ public record AssemblyOptions(
     return same;
   }
 
-  static AssemblyOptions of(Emission.Options old) {
+  public static AssemblyOptions of(Emission.Options old) {
     return new AssemblyOptions(
         old.syntax() == Syntax.INTEL,
         old.platform() == Platform.MACOS ? "macosx" : "linux",

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.Tools;
