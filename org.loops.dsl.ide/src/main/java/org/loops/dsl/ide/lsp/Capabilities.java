@@ -1,7 +1,6 @@
 package org.loops.dsl.ide.lsp;
 
 import java.util.List;
-import java.util.Set;
 import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionOptions;
 import org.eclipse.lsp4j.CompletionOptions;
@@ -15,41 +14,12 @@ import org.eclipse.lsp4j.TextDocumentSyncOptions;
 import org.eclipse.lsp4j.WorkspaceFoldersOptions;
 import org.eclipse.lsp4j.WorkspaceServerCapabilities;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.Commands;
+import org.loops.dsl.ide.lsp.views.Highlighting;
 
 /** What the server says that it can do. */
 final class Capabilities {
-  static final Set<String> REQUESTS =
-      Set.of(
-          "initialize",
-          "textDocument/codeAction",
-          "textDocument/completion",
-          "textDocument/definition",
-          "textDocument/documentHighlight",
-          "textDocument/documentSymbol",
-          "textDocument/foldingRange",
-          "textDocument/formatting",
-          "textDocument/hover",
-          "textDocument/inlayHint",
-          "textDocument/prepareRename",
-          "textDocument/references",
-          "textDocument/rename",
-          "textDocument/semanticTokens/full",
-          "textDocument/signatureHelp",
-          "workspace/executeCommand",
-          "workspace/symbol",
-          "loopc/assembly",
-          "loopc/lowered");
-
-  static final Set<String> NOTIFICATIONS =
-      Set.of(
-          "textDocument/didChange",
-          "textDocument/didClose",
-          "textDocument/didOpen",
-          "textDocument/didSave",
-          "workspace/didChangeConfiguration",
-          "workspace/didChangeWatchedFiles",
-          "workspace/didChangeWorkspaceFolders");
-
   private Capabilities() {}
 
   static ServerCapabilities offeredTo(ClientFeatures client) {

@@ -13,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.eclipse.lsp4j.ApplyWorkspaceEditParams;
@@ -64,18 +65,44 @@ import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.TextDocumentPositionParams;
 import org.eclipse.lsp4j.TextEdit;
-import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
 import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.WorkspaceSymbol;
 import org.eclipse.lsp4j.WorkspaceSymbolParams;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.eclipse.lsp4j.jsonrpc.messages.Either3;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.eclipse.xtext.ide.server.LanguageServerImpl;
 import org.eclipse.xtext.ide.server.ServerModule;
 import org.loops.dsl.Options;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ide.lsp.assist.CallSignatures;
+import org.loops.dsl.ide.lsp.assist.Completion;
+import org.loops.dsl.ide.lsp.edits.CodeActions;
+import org.loops.dsl.ide.lsp.edits.Formatting;
+import org.loops.dsl.ide.lsp.edits.Rename;
+import org.loops.dsl.ide.lsp.navigation.Folds;
+import org.loops.dsl.ide.lsp.navigation.Mentions;
+import org.loops.dsl.ide.lsp.navigation.Navigation;
+import org.loops.dsl.ide.lsp.navigation.Outline;
+import org.loops.dsl.ide.lsp.protocol.Client;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.Commands;
+import org.loops.dsl.ide.lsp.protocol.Connection;
+import org.loops.dsl.ide.lsp.protocol.Lifecycle;
+import org.loops.dsl.ide.lsp.text.Document;
+import org.loops.dsl.ide.lsp.text.Folders;
+import org.loops.dsl.ide.lsp.text.ParseCache;
+import org.loops.dsl.ide.lsp.text.Texts;
+import org.loops.dsl.ide.lsp.text.Uris;
+import org.loops.dsl.ide.lsp.views.Highlighting;
+import org.loops.dsl.ide.lsp.views.Hovers;
+import org.loops.dsl.ide.lsp.views.InlayHints;
+import org.loops.dsl.ide.lsp.views.Listing;
+import org.loops.dsl.ide.lsp.workspace.CheckedFile;
+import org.loops.dsl.ide.lsp.workspace.Settings;
+import org.loops.dsl.ide.lsp.workspace.Workspace;
 import org.loops.dsl.syntax.SourceFormatter;
 import org.loops.dsl.syntax.SyntaxTree;
 
@@ -100,29 +127,29 @@ public final class JasminLanguageServer extends LanguageServerImpl {
             flags,
             text -> getLanguageClient().showMessage(new MessageParams(MessageType.Error, text)));
     workspace =
-        new Workspace(Texts.SAVED, new Folders(List.of()), Settings.of(options), new Parser());
+        new Workspace(Texts.SAVED, new Folders(List.of()), Settings.of(options), new ParseCache());
   }
 
   /** Returns the exit status, when the editor says {@code exit} or closes the input. */
   public static int serve(Options options, CompilerFlags flags, InputStream in, OutputStream out) {
     JasminLanguageServer server = new JasminLanguageServer(options, flags);
     Guice.createInjector(new ServerModule()).injectMembers(server);
-    Gate gate = new Gate(server);
-    Connection connection = new Connection(gate, in, out);
+    Lifecycle lifecycle = new Lifecycle(server);
+    Connection connection = new Connection(lifecycle, in, out);
     server.connect(connection.client());
     server.workers.execute(
         () -> {
           try {
             connection.listen();
           } finally {
-            gate.exit();
+            lifecycle.exit();
           }
         });
     var unused =
         Executors.newSingleThreadScheduledExecutor(Workers::thread)
             .scheduleWithFixedDelay(
                 server::poll, POLL_MILLISECONDS, POLL_MILLISECONDS, TimeUnit.MILLISECONDS);
-    return gate.awaitExit();
+    return lifecycle.awaitExit();
   }
 
   /** An editor reports neither the files in a folder that moves, nor any outside its workspace. */
@@ -169,19 +196,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
 
   @Override
   public void didChange(DidChangeTextDocumentParams params) {
-    VersionedTextDocumentIdentifier id = params.getTextDocument();
-    change(
-        old -> {
-          Texts texts =
-              old.texts()
-                  .document(id.getUri())
-                  .map(
-                      open ->
-                          old.texts()
-                              .with(open.edited(id.getVersion(), params.getContentChanges())))
-                  .orElse(old.texts());
-          return old.next(texts, old.folders(), old.settings());
-        });
+    change(old -> old.next(old.texts().edited(params), old.folders(), old.settings()));
   }
 
   @Override
@@ -224,22 +239,24 @@ public final class JasminLanguageServer extends LanguageServerImpl {
 
   @Override
   public CompletableFuture<Object> executeCommand(ExecuteCommandParams params) {
-    Commands.Order order = Commands.read(params);
-    if (order instanceof Commands.ApplyEdit apply) {
-      return getLanguageClient()
-          .applyEdit(new ApplyWorkspaceEditParams(apply.edit()))
-          .thenApply(response -> null);
+    String command = params.getCommand();
+    if (command.equals(Commands.APPLY_EDIT)) {
+      var edit = new ApplyWorkspaceEditParams(Commands.argument(params, 0, WorkspaceEdit.class));
+      return getLanguageClient().applyEdit(edit).thenApply(response -> null);
     }
-    if (order instanceof Commands.SetIncludePath set) {
-      change(
-          old ->
-              old.next(
-                  old.texts(), old.folders(), old.settings().with(set.library(), set.directory())));
+    if (!command.equals(Commands.SET_INCLUDE_PATH)) {
+      throw Lifecycle.error(
+          ResponseErrorCode.MethodNotFound, "loopc has no command `" + command + "`");
     }
+    String library = Commands.argument(params, 0, String.class);
+    Path directory = Commands.path(params, 1);
+    change(old -> old.next(old.texts(), old.folders(), old.settings().with(library, directory)));
     return CompletableFuture.completedFuture(null);
   }
 
-  /** All in the part that no later message cancels, since that one may fail and publish nothing. */
+  /**
+   * Xtext may cancel the second half of a write when another comes, so the first half does it all.
+   */
   private void change(UnaryOperator<Workspace> change) {
     var unused =
         getRequestManager()
@@ -278,7 +295,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
         params,
         (file, cursor) -> {
           // Eclipse gives a rename one second, so the other programs are read while the user types.
-          workers.execute(() -> Mentions.of(file, cursor));
+          workers.execute(() -> Mentions.prefetch(file, cursor));
           return Either3.forFirst(Rename.prepare(file, cursor));
         });
   }
@@ -358,29 +375,25 @@ public final class JasminLanguageServer extends LanguageServerImpl {
     return inFile(document, Listing::lowered);
   }
 
-  private interface Query<S, T> {
-    T answer(S subject);
-  }
-
   private <T> CompletableFuture<T> atCursor(
       TextDocumentPositionParams params, BiFunction<CheckedFile, Span, T> query) {
     return inFile(
         params.getTextDocument(), file -> query.apply(file, file.at(params.getPosition())));
   }
 
-  private <T> CompletableFuture<T> inFile(TextDocumentIdentifier id, Query<CheckedFile, T> query) {
+  private <T> CompletableFuture<T> inFile(
+      TextDocumentIdentifier id, Function<CheckedFile, T> query) {
     Path file = Uris.pathOf(id.getUri());
-    return read(now -> now.checked(file).map(query::answer).orElse(null));
+    return read(now -> now.checked(file).map(query).orElse(null));
   }
 
-  private <T> CompletableFuture<T> inTree(TextDocumentIdentifier id, Query<SyntaxTree, T> query) {
+  private <T> CompletableFuture<T> inTree(
+      TextDocumentIdentifier id, Function<SyntaxTree, T> query) {
     Path file = Uris.pathOf(id.getUri());
-    return read(now -> now.tree(file).map(query::answer).orElse(null));
+    return read(now -> now.tree(file).map(query).orElse(null));
   }
 
-  private <T> CompletableFuture<T> read(Query<Workspace, T> query) {
-    return getRequestManager()
-        .runRead(cancellation -> workspace)
-        .thenApplyAsync(query::answer, workers);
+  private <T> CompletableFuture<T> read(Function<Workspace, T> query) {
+    return getRequestManager().runRead(cancellation -> workspace).thenApplyAsync(query, workers);
   }
 }

@@ -17,6 +17,13 @@ import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ide.lsp.protocol.Client;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.text.Document;
+import org.loops.dsl.ide.lsp.workspace.Build;
+import org.loops.dsl.ide.lsp.workspace.Diagnostics;
+import org.loops.dsl.ide.lsp.workspace.MissingFiles;
+import org.loops.dsl.ide.lsp.workspace.Workspace;
 
 /**
  * Sends the diagnostics of every open file's program after each edit: the front end's at once, and

@@ -17,6 +17,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.Options;
+import org.loops.dsl.ide.lsp.workspace.SecretsView;
+import org.loops.dsl.ide.lsp.workspace.Settings;
 
 /**
  * Reads the section {@code loopc} of the editor's settings. A bad setting is named once and keeps
@@ -158,10 +160,10 @@ final class SettingsReader {
     return roots.stream().findFirst().orElse(Path.of("").toAbsolutePath());
   }
 
-  private Set<InlayHints.Kind> hints(Map<String, JsonElement> switches, Settings old) {
-    List<String> keys = Stream.of(InlayHints.Kind.values()).map(kind -> kind.setting).toList();
+  private Set<Settings.Hint> hints(Map<String, JsonElement> switches, Settings old) {
+    List<String> keys = Stream.of(Settings.Hint.values()).map(kind -> kind.setting).toList();
     refuseOthers("loopc.inlayHints", switches, Set.copyOf(keys));
-    Set<InlayHints.Kind> shown = EnumSet.allOf(InlayHints.Kind.class);
+    Set<Settings.Hint> shown = EnumSet.allOf(Settings.Hint.class);
     shown.removeIf(
         kind ->
             !isOn("loopc.inlayHints." + kind.setting, switches.get(kind.setting))

@@ -32,7 +32,7 @@ import org.eclipse.lsp4j.jsonrpc.json.MessageJsonHandler;
 import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.lsp4j.services.LanguageServer;
-import org.loops.dsl.ide.lsp.Listing;
+import org.loops.dsl.ide.lsp.views.Listing;
 
 /** A client of one server process. */
 final class Editor implements AutoCloseable {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.Product;
-import org.loops.dsl.ide.lsp.Listing;
+import org.loops.dsl.ide.lsp.views.Listing;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.tests.harness.Compiled;
 
@@ -210,7 +210,8 @@ class MachineViewTest {
               }
             }
             """);
-    assertThat(hover(main, "7 { cont^inue")).isEqualTo("Ends this iteration of the loop on line 3.");
+    assertThat(hover(main, "7 { cont^inue"))
+        .isEqualTo("Ends this iteration of the loop on line 3.");
     assertThat(hover(main, "br^eak")).isEqualTo("Leaves the loop on line 2.");
     assertThat(hover(main, "f^or reg u64 i")).contains("runs at most 9 times. It lowers to");
     assertThat(hover(main, "f^or any")).contains("runs at most 3 times. It lowers to");

@@ -1,0 +1,183 @@
+package org.loops.dsl.ide.lsp.views;
+
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.eclipse.lsp4j.Hover;
+import org.eclipse.lsp4j.MarkupContent;
+import org.eclipse.lsp4j.MarkupKind;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.ide.lsp.assist.AnnotationWords;
+import org.loops.dsl.ide.lsp.assist.IntrinsicDocs;
+import org.loops.dsl.ide.lsp.assist.Scope;
+import org.loops.dsl.ide.lsp.assist.TokensBefore;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.text.Lexeme;
+import org.loops.dsl.ide.lsp.text.Positions;
+import org.loops.dsl.ide.lsp.workspace.CheckedFile;
+import org.loops.dsl.ide.lsp.workspace.MachineView;
+import org.loops.dsl.ide.lsp.workspace.RegisterNames;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/** Says what is under the cursor: a name, an intrinsic, an annotation, or the head of a loop. */
+public final class Hovers {
+  private static final int MOST_SLOTS = 6;
+
+  private Hovers() {}
+
+  public static Optional<Hover> at(CheckedFile file, Span cursor, ClientFeatures features) {
+    Optional<Hover> hover =
+        name(file, cursor)
+            .or(() -> intrinsic(cursor))
+            .or(() -> annotation(cursor))
+            .or(() -> LoopHover.at(file, cursor));
+    if (!features.markdown()) {
+      hover.map(each -> each.getContents().getRight()).ifPresent(Hovers::stripMarkdown);
+    }
+    return hover;
+  }
+
+  private static void stripMarkdown(MarkupContent content) {
+    content.setKind(MarkupKind.PLAINTEXT);
+    content.setValue(content.getValue().replaceAll("```\\w*\n?|`", ""));
+  }
+
+  static Hover hover(Span span, List<String> paragraphs) {
+    return new Hover(
+        new MarkupContent(MarkupKind.MARKDOWN, String.join("\n\n", paragraphs)),
+        Positions.range(span));
+  }
+
+  static String code(String jasmin) {
+    return "```jasmin\n" + jasmin + "\n```";
+  }
+
+  private static Optional<Hover> name(CheckedFile file, Span cursor) {
+    List<SymbolIndex.Occurrence> meanings = file.occurrencesAt(cursor);
+    Set<String> paragraphs = new LinkedHashSet<>();
+    for (SymbolIndex.Occurrence meaning : meanings) {
+      Symbol symbol = meaning.symbol();
+      String namespace = Scope.namespaceOf(symbol).replaceFirst("::$", "");
+      paragraphs.add(code(symbol.detail() + (namespace.isEmpty() ? "" : "  // in " + namespace)));
+      symbol
+          .variable()
+          .flatMap(variable -> home(variable, meaning.span(), file))
+          .ifPresent(paragraphs::add);
+      file.build().secrets().describe(meaning).ifPresent(paragraphs::add);
+      SafetyHover.of(meaning, file).ifPresent(paragraphs::add);
+    }
+    return meanings.stream().findFirst().map(first -> hover(first.span(), List.copyOf(paragraphs)));
+  }
+
+  private static Optional<String> home(Variable variable, Span name, CheckedFile file) {
+    return switch (variable.storage()) {
+      case GLOBAL -> Optional.of("In read-only data.");
+      case INLINE -> Optional.of("Known at compile time.");
+      case STACK, STACK_PTR -> slots(variable, file.build().machine());
+      case REG, REG_PTR ->
+          variable.type() instanceof Type.Bool
+              ? Optional.of("In the flags.")
+              : registers(variable, name, file.build().machine());
+    };
+  }
+
+  private static Optional<String> slots(Variable variable, MachineView machine) {
+    List<MachineView.Slot> slots = machine.slotsOf(variable.declaration());
+    String base = RegisterNames.name(Driver.TARGET.stackPointer(), Driver.TARGET.pointerBits());
+    String list =
+        slots.stream()
+            .limit(MOST_SLOTS)
+            .map(slot -> "`%s + %d` in `%s`".formatted(base, slot.offset(), slot.function()))
+            .collect(Collectors.joining(", "));
+    String more =
+        slots.size() > MOST_SLOTS ? " and %d more".formatted(slots.size() - MOST_SLOTS) : "";
+    return slots.isEmpty() ? Optional.empty() : Optional.of("At " + list + more + ".");
+  }
+
+  /** Each assignment may choose another register, so those are listed by their lines. */
+  private static Optional<String> registers(Variable variable, Span name, MachineView machine) {
+    Map<Register, Set<Integer>> lines = new LinkedHashMap<>();
+    machine
+        .definitions()
+        .forEach(
+            (definition, registers) -> {
+              if (definition.variable().equals(variable.declaration())) {
+                boolean here = definition.statement().file() == name.file();
+                int line = (here ? definition.statement() : variable.declaration()).line();
+                registers.forEach(
+                    each -> lines.computeIfAbsent(each, absent -> new TreeSet<>()).add(line));
+              }
+            });
+    List<String> names = RegisterNames.names(lines.keySet(), variable.type());
+    if (names.size() <= 1) {
+      return names.stream().findFirst().map("In `%s`."::formatted);
+    }
+    StringBuilder text = new StringBuilder("In several registers:\n");
+    Iterator<String> next = names.iterator();
+    for (Set<Integer> where : lines.values()) {
+      text.append(
+          "\n- `%s`, written on %s %s"
+              .formatted(
+                  next.next(),
+                  where.size() == 1 ? "line" : "lines",
+                  where.stream().map(String::valueOf).collect(Collectors.joining(", "))));
+    }
+    return Optional.of(text.toString());
+  }
+
+  /** From the tokens, so that it also works while the statement has an error. */
+  private static Optional<Hover> annotation(Span cursor) {
+    List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
+    if (tokens.isEmpty()) {
+      return Optional.empty();
+    }
+    Span name = tokens.get(tokens.size() - 1).span();
+    TokensBefore before = TokensBefore.at(new Span(name.file(), name.start(), name.start()));
+    return KnownAnnotation.spelled(name.text())
+        .filter(
+            known ->
+                name.contains(cursor)
+                    && before.annotations().filter(AnnotationWords::isAtName).isPresent())
+        .map(
+            known ->
+                hover(
+                    name,
+                    List.of(
+                        code("#[" + known.sample() + "]"),
+                        known.effect(),
+                        "It belongs on " + known.where() + ".")));
+  }
+
+  private static Optional<Hover> intrinsic(Span cursor) {
+    List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
+    if (tokens.size() < 2 || !tokens.get(tokens.size() - 2).text().equals("#")) {
+      return Optional.empty();
+    }
+    Span name = tokens.get(tokens.size() - 1).span();
+    return IntrinsicDocs.primitive(name.text())
+        .map(primitive -> List.of(code(primitive.usage()), primitive.summary()))
+        .or(
+            () ->
+                IntrinsicDocs.row(name.text())
+                    .map(
+                        row ->
+                            List.of(
+                                code(IntrinsicDocs.signature(row)),
+                                IntrinsicDocs.summary(row),
+                                IntrinsicDocs.operands(row))))
+        .filter(paragraphs -> name.contains(cursor))
+        .map(paragraphs -> hover(name, paragraphs));
+  }
+}

@@ -1,0 +1,34 @@
+package org.loops.dsl.ide.lsp.workspace;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.ir.Type;
+
+/** Registers as hints and hovers name them. */
+public final class RegisterNames {
+  private RegisterNames() {}
+
+  public static Set<Register> of(Bank bank) {
+    Set<Register> registers = new TreeSet<>(Register.IN_ORDER);
+    registers.addAll(Driver.TARGET.allocatable(bank));
+    return registers;
+  }
+
+  /** A general register has its 64-bit name at every width. */
+  public static String name(Register register, int bits) {
+    String name = register.name().toLowerCase(Locale.ROOT);
+    return bits > Type.Word.U128.bits() ? name.replace("xmm", "ymm") : name;
+  }
+
+  public static List<String> names(Collection<Register> registers, Type held) {
+    Type cell = held instanceof Type.Array array ? array.element() : held;
+    int bits = cell instanceof Type.Word word ? word.bits() : 0;
+    return registers.stream().map(register -> name(register, bits)).toList();
+  }
+}

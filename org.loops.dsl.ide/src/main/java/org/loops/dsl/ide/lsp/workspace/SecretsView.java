@@ -1,0 +1,204 @@
+package org.loops.dsl.ide.lsp.workspace;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.loops.dsl.Options;
+import org.loops.dsl.Pipeline;
+import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.checks.secrets.Secrecy;
+import org.loops.dsl.checks.secrets.SecretFlows;
+import org.loops.dsl.checks.secrets.SecretsCheck;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.driver.Driver;
+import org.loops.dsl.driver.SecretsPipeline;
+import org.loops.dsl.frontend.Analysis;
+import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * What {@code loopc ct} says of one build, short of the machine code. A function is checked in the
+ * mode that its annotation is for, and with it those that it calls.
+ */
+public final class SecretsView {
+  /** Which functions are checked. */
+  public enum Coverage {
+    OFF,
+    ANNOTATED,
+    /** Those without an annotation get the type that their body allows. */
+    ALL;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A file that is read in two namespaces has two variables at one place. */
+  private record Key(SourceFile file, int start, Variable variable) {
+    static Key of(Span place, Variable variable) {
+      return new Key(place.file(), place.start(), variable);
+    }
+  }
+
+  private record Levels(Map<Key, SecretFlows.Reading> readings, Map<Variable, Secrecy> highest) {}
+
+  private static final Set<KnownAnnotation> LEVELS =
+      Set.of(KnownAnnotation.PUBLIC, KnownAnnotation.SECRET, KnownAnnotation.POLYMORPHIC);
+  private static final Set<KnownAnnotation> SPECULATIVE =
+      Set.of(KnownAnnotation.SCT, KnownAnnotation.TRANSIENT);
+
+  private final Reporter reporter = new Reporter();
+  private final Map<Policy, Program> checked = new LinkedHashMap<>();
+
+  /** Only colours and hovers need these, so the diagnostics do not wait for them. */
+  private final Supplier<Levels> levels = Suppliers.memoize(() -> Driver.onDeepStack(this::levels));
+
+  SecretsView(Analysis source, Options options, Coverage coverage) {
+    if (coverage != Coverage.OFF) {
+      check(source, options, Policy.DEFAULT, SecretsView::isSequential);
+      check(
+          source,
+          options,
+          Policy.DEFAULT.inferring(),
+          function ->
+              !isSequential(function) && (coverage == Coverage.ALL || isSpeculative(function)));
+      check(source, options, Policy.SPECULATIVE, SecretsView::isSpeculative);
+    }
+  }
+
+  /** Whether the function declares levels for plain {@code loopc ct}, which infers none for it. */
+  private static boolean isSequential(Function function) {
+    return hasAny(function, Set.of(KnownAnnotation.CT))
+        || (hasAny(function, LEVELS) && !isSpeculative(function));
+  }
+
+  private static boolean isSpeculative(Function function) {
+    return hasAny(function, SPECULATIVE);
+  }
+
+  private static boolean hasAny(Function function, Set<KnownAnnotation> wanted) {
+    return Streams.concat(
+            Stream.of(function.site().annotations()),
+            function.parameters().stream().map(Variable::annotations),
+            function.results().stream().map(Function.Result::annotations))
+        .anyMatch(annotations -> wanted.stream().anyMatch(annotations::has));
+  }
+
+  private void check(
+      Analysis source, Options options, Policy policy, Predicate<Function> isChosen) {
+    List<String> chosen =
+        source.program().functions().stream().filter(isChosen).map(Function::name).toList();
+    if (chosen.isEmpty()) {
+      return;
+    }
+    SecretsPipeline.Verdict verdict =
+        SecretsPipeline.check(
+            new Pipeline.Checked(source, List.of(), false),
+            options.toBuilder().slice(chosen).build(),
+            SecretsPipeline.Request.of(policy).sourceOnly());
+    verdict.diagnostics().forEach(reporter::report);
+    checked.put(policy, verdict.written());
+  }
+
+  private Levels levels() {
+    Levels all = new Levels(new HashMap<>(), new HashMap<>());
+    checked.forEach(
+        (policy, program) -> {
+          for (SecretFlows.Reading reading :
+              SecretsCheck.readings(program, policy, Driver.TARGET)) {
+            all.readings()
+                .merge(
+                    Key.of(reading.place(), reading.variable()),
+                    reading,
+                    BinaryOperator.maxBy(Comparator.comparing(SecretFlows.Reading::secrecy)));
+            all.highest()
+                .merge(
+                    reading.variable(),
+                    reading.secrecy(),
+                    BinaryOperator.maxBy(Comparator.naturalOrder()));
+          }
+        });
+    return all;
+  }
+
+  List<Diagnostic> diagnostics() {
+    return reporter.diagnostics();
+  }
+
+  /** The compiler finds a stale msf too, but has neither the trail nor the fix. */
+  List<Diagnostic> withoutRepeats(List<Diagnostic> compiled) {
+    List<Span> stale =
+        diagnostics().stream()
+            .filter(each -> each.code() == Code.INEXACT_MSF)
+            .map(Diagnostic::span)
+            .toList();
+    return compiled.stream()
+        .filter(
+            each ->
+                each.code() != Code.STALE_MSF || stale.stream().noneMatch(each.span()::contains))
+        .toList();
+  }
+
+  /** The declaration of a local variable has the highest level that the variable gets. */
+  public Optional<Secrecy> secrecyOf(SymbolIndex.Occurrence name) {
+    return readingOf(name)
+        .map(SecretFlows.Reading::secrecy)
+        .or(
+            () ->
+                variableOf(name)
+                    .filter(unused -> name.isDeclaration())
+                    .map(levels.get().highest()::get));
+  }
+
+  /** A sentence for a hover. */
+  public Optional<String> describe(SymbolIndex.Occurrence name) {
+    Optional<SecretFlows.Reading> reading = readingOf(name);
+    if (reading.isEmpty()) {
+      return secrecyOf(name)
+          .map(
+              each ->
+                  each == Secrecy.PUBLIC ? "Public throughout." : "At times %s.".formatted(each));
+    }
+    String level =
+        switch (reading.get().secrecy()) {
+          case PUBLIC -> "Public here";
+          case TRANSIENT -> "Transient here: public, but it may be secret under misspeculation";
+          case SECRET -> "Secret here";
+        };
+    List<String> parameters = reading.get().parameters();
+    return Optional.of(
+        parameters.isEmpty()
+            ? level + "."
+            : "%s. It depends on what callers pass for `%s`."
+                .formatted(level, String.join("`, `", parameters)));
+  }
+
+  private Optional<SecretFlows.Reading> readingOf(SymbolIndex.Occurrence name) {
+    return variableOf(name)
+        .map(variable -> levels.get().readings().get(Key.of(name.span(), variable)));
+  }
+
+  private static Optional<Variable> variableOf(SymbolIndex.Occurrence name) {
+    return name.symbol().variable().filter(variable -> variable.storage() != Storage.GLOBAL);
+  }
+}
