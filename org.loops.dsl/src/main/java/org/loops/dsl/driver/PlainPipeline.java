@@ -9,6 +9,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.plain.Expander;
 import org.loops.dsl.plain.PlainJasmin;
+import org.loops.dsl.x86.plain.X86Plain;
 
 /** The passes from a typed program to plain Jasmin. */
 public final class PlainPipeline {
@@ -31,6 +32,6 @@ public final class PlainPipeline {
     Program lowered =
         Lowering.lower(VectorPass.run(source, new Reporter()).program(), Driver.TARGET);
     // The compilation proper has reported what is wrong.
-    return PlainJasmin.of(source, lowered, new Plainly(), Driver.TARGET);
+    return PlainJasmin.of(source, lowered, new Plainly(), new X86Plain());
   }
 }

@@ -43,7 +43,7 @@ final class BitBuilds {
     this.out = out;
     this.steps = new BitSteps(out);
     Set<Variable> read = new HashSet<>();
-    build.forEachRead(read::add);
+    build.effects().forEachRead(read::add);
     this.readsTarget =
         build.target() instanceof Place.Named target
             ? read.contains(target.variable())

@@ -38,13 +38,13 @@ final class Aliases {
   private final Map<Variable, Region> regions = new HashMap<>();
   private final Map<Variable, Region> globals;
 
-  Aliases(Function function, Map<String, Contract> contracts, Map<Variable, Region> globals) {
+  Aliases(Function function, Map<String, PointerSummary> contracts, Map<Variable, Region> globals) {
     this.parameters = new HashSet<>(function.parameters());
     this.globals = globals;
     Statement.walk(
         function.body(),
         statement -> {
-          Map<Integer, Integer> handovers = Contract.handovers(statement, contracts);
+          Map<Integer, Integer> handovers = PointerSummary.handovers(statement, contracts);
           for (int index = 0; !handovers.isEmpty() && index < statement.targets().size(); index++) {
             if (handovers.containsKey(index)
                 && statement.targets().get(index) instanceof Place.Named target) {

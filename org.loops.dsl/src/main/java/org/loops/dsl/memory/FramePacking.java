@@ -34,7 +34,7 @@ final class FramePacking {
   /** Bytes of the frame, and the variables that use them at the given distance from their start. */
   private static final class Slot {
     private final Map<Variable, Integer> users = new LinkedHashMap<>();
-    private final Ranges occupied = new Ranges();
+    private final LiveRanges occupied = new LiveRanges();
     private int size;
     private int alignment = 1;
     private int mentions;

@@ -20,10 +20,10 @@ import org.loops.dsl.ir.Variable;
  */
 final class Lifetimes {
   /** Each mention is an instruction that a short displacement makes smaller. */
-  record Life(Ranges ranges, int mentions) {}
+  record Life(LiveRanges ranges, int mentions) {}
 
   private final Liveness liveness;
-  private final Map<Variable, Ranges> ranges = new LinkedHashMap<>();
+  private final Map<Variable, LiveRanges> ranges = new LinkedHashMap<>();
   private final Map<Variable, Integer> mentions = new HashMap<>();
   private final Map<Variable, Integer> liveSince = new HashMap<>();
 
@@ -61,7 +61,7 @@ final class Lifetimes {
         empty.clear();
       }
       continueWith(liveness.before(statement));
-      statement.forEachRead(this::mention);
+      statement.effects().forEachRead(this::mention);
       Set<Variable> emptyBefore = empty;
       empty = new HashSet<>(emptyBefore);
       block(nested.get(0));
@@ -85,7 +85,7 @@ final class Lifetimes {
       return;
     }
     now++;
-    statement.forEachRead(mention);
+    statement.effects().forEachRead(mention);
     List<Variable> dead = liveness.deaths(statement);
     dead.forEach(end);
     now++;
@@ -119,7 +119,7 @@ final class Lifetimes {
 
   private void begin(Variable variable) {
     if (variable.storage() != Storage.REG && liveSince.putIfAbsent(variable, now) == null) {
-      ranges.putIfAbsent(variable, new Ranges());
+      ranges.putIfAbsent(variable, new LiveRanges());
     }
   }
 

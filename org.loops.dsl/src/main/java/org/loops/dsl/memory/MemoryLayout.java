@@ -22,7 +22,7 @@ import org.loops.dsl.machine.LaidOutProgram;
 /** The steps of the memory pass, for each function after those it calls. */
 public final class MemoryLayout {
   private final Reporter reporter;
-  private final Map<String, Contract> contracts = new HashMap<>();
+  private final Map<String, PointerSummary> contracts = new HashMap<>();
   private final Map<Variable, Region> globals = new HashMap<>();
   private final Map<String, Frame> frames = new HashMap<>();
 
@@ -39,7 +39,8 @@ public final class MemoryLayout {
   private Function layOut(Function function) {
     Liveness liveness = new Liveness(function);
     Aliases aliases = new Aliases(function, contracts, globals);
-    Contract contract = new Ownership(function, liveness, aliases, contracts, reporter).check();
+    PointerSummary contract =
+        new Ownership(function, liveness, aliases, contracts, reporter).check();
     contracts.put(function.name(), contract);
     AddressLowering lowering = new AddressLowering(aliases);
     Function lowered = lowering.lower(function);

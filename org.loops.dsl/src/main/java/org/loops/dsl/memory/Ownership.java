@@ -42,9 +42,9 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   private final Function function;
   private final Liveness liveness;
   private final Aliases aliases;
-  private final Map<String, Contract> contracts;
+  private final Map<String, PointerSummary> contracts;
   private final Reporter reporter;
-  private final Numbering numbering;
+  private final ValueNumbering numbering;
   private final Alignments alignments;
   private final Map<Region, Set<Variable>> viewers = new HashMap<>();
   private final Map<Variable, Span> ambiguousSince = new HashMap<>();
@@ -54,18 +54,18 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
       Function function,
       Liveness liveness,
       Aliases aliases,
-      Map<String, Contract> contracts,
+      Map<String, PointerSummary> contracts,
       Reporter reporter) {
     this.function = function;
     this.liveness = liveness;
     this.aliases = aliases;
     this.contracts = contracts;
     this.reporter = reporter;
-    this.numbering = new Numbering(function);
+    this.numbering = new ValueNumbering(function);
     this.alignments = new Alignments(function, reporter);
   }
 
-  Contract check() {
+  PointerSummary check() {
     State entry = new State(new HashMap<>(), new HashMap<>());
     Map<Integer, Region> parameters = new TreeMap<>();
     for (int index = 0; index < function.parameters().size(); index++) {
@@ -75,7 +75,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
         Region region = aliases.region(parameter).orElseThrow();
         alignments.declare(region);
         parameters.put(index, region);
-        set(parameter, View.intact(region, Zone.at(0, region.size())), entry);
+        set(parameter, View.intact(region, ByteRange.at(0, region.size())), entry);
       }
     }
     State end = Dataflow.forward(this, function.body(), entry);
@@ -86,7 +86,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
         returned.put(index, function.parameters().indexOf(returnedRegion(result, end).owner()));
       }
     }
-    return new Contract(parameters, returned, callDepth);
+    return new PointerSummary(parameters, returned, callDepth);
   }
 
   private Region returnedRegion(Place.Var result, State end) {
@@ -94,7 +94,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     View view = whole(result, site, end);
     requireIntact(view, result, site);
     Region region = view.region();
-    if (!region.isParameter() || !view.zone().isSameAs(Zone.at(0, region.size()))) {
+    if (!region.isParameter() || !view.zone().isSameAs(ByteRange.at(0, region.size()))) {
       String message =
           "a function can only return the whole of a pointer that it was given, but `%s` points"
               + " into %s";
@@ -155,7 +155,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
             theirs.damage().stream()
                 .map(each -> backEdge ? each.in(each.zone().asKnownBefore(time)) : each)
                 .toList();
-        Zone zone =
+        ByteRange zone =
             mine.zone().equals(theirs.zone())
                 ? mine.zone()
                 : mine.zone().withinAllOf(mine.region().size());
@@ -190,7 +190,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
       overwrite(
           given.get(0), given.get(0).zone(), (Place.Named) inputs.get(0), statement.site(), state);
     }
-    Map<Integer, Integer> handovers = Contract.handovers(statement, contracts);
+    Map<Integer, Integer> handovers = PointerSummary.handovers(statement, contracts);
     for (int index = 0; index < statement.targets().size(); index++) {
       Place target = statement.targets().get(index);
       target.operands().forEach(part -> read(part, statement, state));
@@ -213,7 +213,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   }
 
   private void call(Statement.Call call, Map<Integer, View> given, State state) {
-    Contract callee = contracts.get(call.callee());
+    PointerSummary callee = contracts.get(call.callee());
     callDepth = Math.max(callDepth, callee.callDepth() + 1);
     callee
         .parameters()
@@ -296,7 +296,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   private UnaryOperator<View> store(Place.Element cell, Statement statement, State state) {
     View view = accessed(cell, statement.site(), state);
     boolean exact = cell.index() instanceof Expr.Constant;
-    Zone written = exact ? part(view, cell, statement, state) : view.zone();
+    ByteRange written = exact ? part(view, cell, statement, state) : view.zone();
     View.Damage damage = overwrite(view, written, cell, statement.site(), state);
     state.views().put(cell.variable(), exact ? view.repairedIn(written) : view);
     return other -> other.region() == view.region() ? other.damagedBy(damage, view.zone()) : other;
@@ -304,7 +304,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
 
   /** Damages every view of these bytes, the writer's included. */
   private View.Damage overwrite(
-      View through, Zone written, Place.Named writer, Site site, State state) {
+      View through, ByteRange written, Place.Named writer, Site site, State state) {
     Region region = through.region();
     if (!region.isWritable()) {
       String message =
@@ -338,7 +338,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     }
     View around =
         target instanceof Place.Var ? home(variable) : whole(target, statement.site(), state);
-    Zone zone =
+    ByteRange zone =
         target instanceof Place.Slice slice ? part(around, slice, statement, state) : around.zone();
     if (around.region() != value.region() || !zone.isSameAs(value.zone())) {
       String message = "the array that is assigned here is not known to be at this place in `%s`";
@@ -366,7 +366,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
         : whole;
   }
 
-  private Zone part(View whole, Place.Part part, Statement statement, State state) {
+  private ByteRange part(View whole, Place.Part part, Statement statement, State state) {
     if (part.index() instanceof Expr.Constant index) {
       return whole.zone().part(Bounds.offset(part, index.value(), statement.site()), part.bytes());
     }
@@ -401,7 +401,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   private View home(Variable variable) {
     return View.intact(
             aliases.region(variable).orElseThrow(),
-            Zone.at(aliases.offset(variable), Region.sizeOf(variable)))
+            ByteRange.at(aliases.offset(variable), Region.sizeOf(variable)))
         .alsoFrom(aliases.offset(variable));
   }
 

@@ -11,18 +11,18 @@ import org.loops.dsl.ir.Variable;
  *
  * @param homes the bitwise or of the offsets of the stack arrays that the value has been in
  */
-record View(Region region, Zone zone, List<Damage> damage, int homes) {
+record View(Region region, ByteRange zone, List<Damage> damage, int homes) {
   /** Past this many pieces, damage is rounded up, which keeps long unrolled code linear. */
   private static final int PIECES = 64;
 
   /** Bytes that were written through another name. */
-  record Damage(Zone zone, Variable writer, Span write) {
-    Damage in(Zone other) {
+  record Damage(ByteRange zone, Variable writer, Span write) {
+    Damage in(ByteRange other) {
       return new Damage(other, writer, write);
     }
   }
 
-  static View intact(Region region, Zone zone) {
+  static View intact(Region region, ByteRange zone) {
     return new View(region, zone, List.of(), 0);
   }
 
@@ -35,13 +35,13 @@ record View(Region region, Zone zone, List<Damage> damage, int homes) {
     return other != null && region == other.region && zone.isSameAs(other.zone);
   }
 
-  View narrowedTo(Zone part) {
+  View narrowedTo(ByteRange part) {
     return new View(
         region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList(), homes);
   }
 
   /** After a write of {@code hit}, through a variable that stands for {@code around}. */
-  View damagedBy(Damage hit, Zone around) {
+  View damagedBy(Damage hit, ByteRange around) {
     if (!zone.mayOverlap(hit.zone())) {
       return this;
     }
@@ -51,7 +51,7 @@ record View(Region region, Zone zone, List<Damage> damage, int homes) {
       if (earlier.zone().contains(hit.zone())) {
         return this;
       }
-      Optional<Zone> both = earlier.zone().joined(added.zone());
+      Optional<ByteRange> both = earlier.zone().joined(added.zone());
       if (both.isPresent()) {
         added = earlier.in(both.get());
       } else if (!added.zone().contains(earlier.zone())) {
@@ -71,7 +71,7 @@ record View(Region region, Zone zone, List<Damage> damage, int homes) {
   }
 
   /** After these bytes have been given this variable's own value. */
-  View repairedIn(Zone part) {
+  View repairedIn(ByteRange part) {
     if (damage.isEmpty()) {
       return this;
     }

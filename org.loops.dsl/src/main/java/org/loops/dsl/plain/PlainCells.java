@@ -10,13 +10,6 @@ import org.loops.dsl.ir.Values;
 
 /** Jasmin keeps only plain words in memory, so a {@code ui} or {@code si} cell gets a cast. */
 final class PlainCells implements Rewriter {
-  /** The type as jasminc can declare it. */
-  static Type declarable(Type type) {
-    return type instanceof Type.Array array
-        ? new Type.Array(Operands.plain(array.element()), array.length())
-        : type;
-  }
-
   @Override
   public Expr expr(Expr node) {
     return node instanceof Place place ? Values.as(place.type(), target(place)) : node.map(this);
@@ -28,14 +21,17 @@ final class PlainCells implements Rewriter {
       return new Place.Element(
           cell.variable(),
           expr(cell.index()),
-          Operands.plain(cell.type()),
+          Type.Word.of(cell.type().bits()),
           cell.scaled(),
           cell.aligned(),
           cell.span());
     }
     if (place instanceof Place.Memory memory) {
       return new Place.Memory(
-          expr(memory.address()), Operands.plain(memory.type()), memory.aligned(), memory.span());
+          expr(memory.address()),
+          Type.Word.of(memory.type().bits()),
+          memory.aligned(),
+          memory.span());
     }
     return place.map(this);
   }

@@ -6,29 +6,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.plain.exits.ExitRemoval;
+import org.loops.dsl.plain.exits.LostBools;
+import org.loops.dsl.plain.text.ProgramWriter;
 
 /** A program in the terms of plain Jasmin, beside the typed program that it comes from. */
 public record PlainJasmin(Program source, Program program) {
   /** Removes what Jasmin has no words for, and what jasminc has no instruction for. */
-  public static PlainJasmin of(Program source, Program lowered, Expander expander, Target target) {
-    Instructions instructions = new Instructions(target);
+  public static PlainJasmin of(
+      Program source, Program lowered, Expander expander, PlainTarget target) {
     Program narrow =
         WideIntegers.split(lowered.mapFunctions(PlainJasmin::withoutRenamings), expander);
     // Only the structured code shows which bools must be held, and holding them changes that code.
     Set<Variable> held = new HashSet<>();
     while (true) {
-      Program holding = narrow.mapFunctions(each -> HeldBools.rewrite(each, held, instructions));
+      Program holding = narrow.mapFunctions(each -> target.hold(each, held));
       Program expanded = expander.expand(holding);
-      Program split = split(source, holding, expanded, instructions);
+      Program split = target.split(prepared(holding, source, expanded), source, expanded);
       Program structured =
-          split.mapFunctions(each -> each.withBody(ExitRemoval.rewrite(each, instructions)));
+          split.mapFunctions(each -> ExitRemoval.rewrite(each, target.newSignals()));
       Set<Variable> lost = LostBools.find(split, structured, expanded);
       if (lost.isEmpty() || !held.addAll(Sets.intersection(lost, variables(narrow)))) {
         return new PlainJasmin(source, structured.mapFunctions(each -> each.map(new PlainCells())));
@@ -50,19 +52,15 @@ public record PlainJasmin(Program source, Program program) {
         });
   }
 
-  private static Program split(
-      Program source, Program lowered, Program expanded, Instructions instructions) {
-    Obstacles obstacles = Legality.check(source, expanded, instructions.target());
+  /** The rewrites that jasminc needs on any processor. */
+  private static Program prepared(Program lowered, Program source, Program expanded) {
     Map<String, Function> written = source.functionsByName();
-    Map<String, Function> callees = lowered.functionsByName();
     GlobalReads globalReads = new GlobalReads(source.globals());
     StackUpdates stackUpdates = new StackUpdates(expanded);
     return lowered
         .mapFunctions(
             each -> each.equals(written.get(each.name())) ? each : stackUpdates.rewrite(each))
-        .mapFunctions(each -> each.map(globalReads))
-        .mapFunctions(
-            each -> each.withBody(Splitting.split(each.body(), obstacles, callees, instructions)));
+        .mapFunctions(each -> each.map(globalReads));
   }
 
   private static Set<Variable> variables(Program program) {
@@ -73,6 +71,6 @@ public record PlainJasmin(Program source, Program program) {
 
   /** With {@code marksLines}, each line of code ends in a comment that names its source line. */
   public String text(Transcript transcript, boolean marksLines) {
-    return new ProgramWriter(this, transcript, new LineMarks(marksLines)).write();
+    return new ProgramWriter(source, program, transcript, marksLines).write();
   }
 }

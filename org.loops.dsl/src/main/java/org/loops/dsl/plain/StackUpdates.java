@@ -1,6 +1,5 @@
 package org.loops.dsl.plain;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -45,13 +45,13 @@ final class StackUpdates {
   private void find(List<Statement> block, Set<Variable> outliving) {
     Set<Variable> written = new HashSet<>();
     for (Statement statement : block) {
-      statement.blocks().forEach(nested -> written.removeAll(Statement.written(nested)));
+      statement.blocks().forEach(nested -> written.removeAll(Effects.within(nested).writes()));
       for (Place target : statement.targets()) {
         if (target instanceof Place.Var word
             && isStackWord(word.variable())
             && !written.add(word.variable())
             && outliving.contains(word.variable())
-            && statement.inputs().stream().anyMatch(in -> Operands.mentions(in, word.variable()))) {
+            && statement.effects().reads().contains(word.variable())) {
           words.add(word.variable().declaration());
         }
       }
@@ -64,10 +64,13 @@ final class StackUpdates {
 
   /** A slice can be put back only at an index that is known to be the same, as no cell is. */
   private static boolean startsSlice(Variable word, Function function) {
-    List<Place> targets = new ArrayList<>();
-    Statement.walk(function.body(), statement -> targets.addAll(statement.targets()));
-    return targets.stream()
-        .anyMatch(each -> each instanceof Place.Slice && Operands.mentions(each, word));
+    return Statement.flatten(function.body()).stream()
+        .flatMap(statement -> statement.targets().stream())
+        .filter(Place.Slice.class::isInstance)
+        .anyMatch(
+            slice ->
+                slice.contains(
+                    part -> part instanceof Place.Var read && read.variable().equals(word)));
   }
 
   Function rewrite(Function function) {
@@ -78,7 +81,7 @@ final class StackUpdates {
           && !startsSlice(each, function)
           && !function.parameters().contains(each)
           && !function.returned().contains(each)) {
-        Type array = new Type.Array(Operands.plain(each.type()), 1);
+        Type array = new Type.Array(Type.Word.of(((Type.Word) each.type()).bits()), 1);
         arrays.put(each, each.copy(each.name() + "_cell", array, Storage.STACK));
       }
     }

@@ -4,8 +4,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Form.Kind;
 import org.loops.dsl.arch.Port;
 
@@ -32,17 +30,6 @@ final class FormNotation {
 
   static Set<Kind> kinds(Kind first, Kind... rest) {
     return Collections.unmodifiableSet(EnumSet.of(first, rest));
-  }
-
-  static Family family(
-      String name, String description, List<Size> sizes, UnaryOperator<Row> definition) {
-    return new Family(
-        name,
-        description,
-        () ->
-            sizes.stream()
-                .map(size -> definition.apply(new Row(name, size)).build(description))
-                .toList());
   }
 
   static Port operand(int position, int bits) {

@@ -1,0 +1,128 @@
+package org.loops.dsl.memory;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * Follows the words that slices start at, through copies, spills and sums, so that {@code a[i:N]}
+ * and {@code a[j:N]} can be told to be the same bytes. A state maps each such word to its value.
+ */
+final class ValueNumbering {
+  private final Set<Variable> followed = new HashSet<>();
+  private final IdentityHashMap<Statement, Integer> times = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Variable> opaqueTerms = new IdentityHashMap<>();
+
+  ValueNumbering(Function function) {
+    Map<Variable, List<Expr>> definitions = new HashMap<>();
+    Deque<Expr> pending = new ArrayDeque<>();
+    Consumer<Expr> noteSlice =
+        operand -> {
+          if (operand instanceof Place.Slice slice && !(slice.index() instanceof Expr.Constant)) {
+            pending.add(slice.index());
+          }
+        };
+    Statement.walk(
+        function.body(),
+        statement -> {
+          statement.inputs().forEach(noteSlice);
+          statement.targets().forEach(noteSlice);
+        });
+    if (pending.isEmpty()) {
+      return;
+    }
+    Statement.walk(
+        function.body(),
+        statement -> {
+          times.put(statement, times.size());
+          if (statement instanceof Statement.Assign assign
+              && assign.target() instanceof Place.Var whole) {
+            definitions
+                .computeIfAbsent(whole.variable(), key -> new ArrayList<>(1))
+                .add(assign.value());
+          }
+        });
+    while (!pending.isEmpty()) {
+      pending
+          .remove()
+          .forEachVariable(
+              variable -> {
+                if (variable.type() instanceof Type.Word && followed.add(variable)) {
+                  pending.addAll(definitions.getOrDefault(variable, List.of()));
+                }
+              });
+    }
+  }
+
+  /** Without a slice that starts at run time there are no symbols, and time does not matter. */
+  int time(Statement statement) {
+    return times.isEmpty() ? 0 : times.get(statement);
+  }
+
+  /** Gives the variable a value that equals no other. */
+  void renew(Variable variable, int time, Map<Variable, Sum<SymbolicValue>> values) {
+    if (followed.contains(variable)) {
+      values.put(variable, Sum.term(new SymbolicValue.Defined(time, variable)));
+    }
+  }
+
+  void write(Variable variable, Statement statement, Map<Variable, Sum<SymbolicValue>> values) {
+    if (followed.isEmpty() || !followed.contains(variable)) {
+      return;
+    }
+    if (statement instanceof Statement.Assign assign) {
+      values.put(variable, value(assign.value(), statement, values));
+    } else {
+      renew(variable, time(statement), values);
+    }
+  }
+
+  /** Right in as many low bits as the expression has. */
+  Sum<SymbolicValue> value(
+      Expr expr, Statement statement, Map<Variable, Sum<SymbolicValue>> values) {
+    int bits = expr.type() instanceof Type.Word word ? word.bits() : Long.SIZE;
+    return Sum.of(expr, bits, part -> term(part, statement, values));
+  }
+
+  private Sum<SymbolicValue> term(
+      Expr part, Statement statement, Map<Variable, Sum<SymbolicValue>> values) {
+    if (part instanceof Place.Var whole && values.containsKey(whole.variable())) {
+      return values.get(whole.variable());
+    }
+    String operator;
+    if (part instanceof Expr.Convert convert) {
+      operator = convert.operand().type() + " to " + convert.type() + convert.signed();
+    } else if (part instanceof Expr.Binary node) {
+      operator = node.op().symbol() + node.operandType() + node.signed() + node.lanes();
+    } else {
+      Span span = statement.site().span();
+      return Sum.term(new SymbolicValue.Defined(time(statement), opaqueTerm(part, span)));
+    }
+    List<Sum<SymbolicValue>> operands =
+        part.operands().stream().map(each -> value(each, statement, values)).toList();
+    int birth = operands.stream().mapToInt(SymbolicValue::birth).max().orElseThrow();
+    return Sum.term(new SymbolicValue.Computed(operator, operands, birth));
+  }
+
+  /** A name for a value that is not followed, such as a load: the same each time round a loop. */
+  private Variable opaqueTerm(Expr part, Span span) {
+    return opaqueTerms.computeIfAbsent(
+        part, key -> Variable.of("", part.type(), Storage.REG, span));
+  }
+}

@@ -1,0 +1,24 @@
+package org.loops.dsl.plain;
+
+import java.util.Set;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.plain.exits.Signals;
+
+/** What plain Jasmin must look like for jasminc to compile it for one processor. */
+public interface PlainTarget {
+  /**
+   * Splits each statement that jasminc has no instruction for.
+   *
+   * @param source the program as it is written
+   * @param expanded the lowered program after inlining, which shows constants and liveness
+   */
+  Program split(Program lowered, Program source, Program expanded);
+
+  /** What replaces the exits of one function. */
+  Signals newSignals();
+
+  /** Keeps these bools where no signal overwrites them. */
+  Function hold(Function function, Set<Variable> bools);
+}

@@ -1,0 +1,101 @@
+package org.loops.dsl.x86.plain;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Integers;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
+
+/** Brings a place into a form that one addressing mode reaches. */
+final class Accesses {
+  private static final int WIDEST_SCALE = 8;
+
+  /** A sum of what is known only at run time, and of a constant. */
+  private record Displaced(Expr variable, Optional<Expr> constant) {
+    static Displaced of(Expr sum, Steps steps) {
+      return sum instanceof Expr.Binary node
+              && node.op() == BinaryOp.ADD
+              && Values.isStatic(node.right())
+              && !steps.has(Obstacles.Kind.WIDE_CONSTANT)
+          ? new Displaced(node.left(), Optional.of(node.right()))
+          : new Displaced(sum, Optional.empty());
+    }
+
+    Expr from(Expr start) {
+      return constant.map(offset -> Values.plus(start, offset)).orElse(start);
+    }
+  }
+
+  private Accesses() {}
+
+  static Place read(Place place, Steps steps) {
+    if (place instanceof Place.Memory memory) {
+      return new Place.Memory(
+          address(memory.address(), Long.SIZE, steps),
+          memory.type(),
+          memory.aligned(),
+          memory.span());
+    }
+    if (Addressing.reaches(place)) {
+      return place;
+    }
+    Place.Part part = indexed((Place.Part) place, steps);
+    return Addressing.hasBase(part)
+        ? part
+        : with(part, pointer(part, steps), part.index(), part.scaled());
+  }
+
+  /** Has {@code write} add a statement that writes the place. */
+  static void write(Place place, Steps steps, Consumer<Place> write) {
+    Place reached = read(place, steps);
+    write.accept(reached);
+    // Arrays are values, so a write through a copy of the pointer counts only if it is copied back.
+    if (place instanceof Place.Part original
+        && reached instanceof Place.Part copy
+        && !copy.variable().equals(original.variable())) {
+      steps.set(original.variable().at(place.span()), copy.variable().at(place.span()));
+    }
+  }
+
+  static Expr address(Expr sum, int bits, Steps steps) {
+    boolean mayBeWide =
+        steps.has(Obstacles.Kind.WIDE_CONSTANT)
+            && sum.contains(part -> Values.isStatic(part) && !(part instanceof Expr.Constant));
+    if (Addressing.isMode(sum, bits) && !mayBeWide) {
+      return sum;
+    }
+    Displaced displaced = Displaced.of(sum, steps);
+    return displaced.from(steps.hold("address", displaced.variable()));
+  }
+
+  private static Place.Part indexed(Place.Part part, Steps steps) {
+    if (Addressing.takesIndex(part)) {
+      return part;
+    }
+    boolean scaled = part.scaled() && part.scale() <= WIDEST_SCALE;
+    Expr index = scaled ? part.index() : Values.times(part.index(), Expr.integer(part.scale()));
+    Displaced displaced = Displaced.of(index, steps);
+    Expr word = Integers.asWord(displaced.variable(), Type.Word.U64, steps.site());
+    Expr held = displaced.from(Values.asInt(steps.hold("index", word)));
+    return with(part, part.variable(), held, scaled);
+  }
+
+  private static Variable pointer(Place.Part part, Steps steps) {
+    Variable array = part.variable();
+    String name = array.name().substring(array.name().lastIndexOf(':') + 1) + "_cells";
+    Place.Var pointer = steps.variable(name, array.type(), Storage.REG_PTR);
+    steps.set(pointer, array.at(part.span()));
+    return pointer.variable();
+  }
+
+  private static Place.Part with(Place.Part part, Variable array, Expr index, boolean scaled) {
+    return part instanceof Place.Element cell
+        ? new Place.Element(array, index, cell.cell(), scaled, cell.aligned(), cell.span())
+        : new Place.Slice(array, index, (Type.Array) part.type(), scaled, part.span());
+  }
+}

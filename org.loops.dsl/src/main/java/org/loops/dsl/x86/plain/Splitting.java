@@ -1,0 +1,177 @@
+package org.loops.dsl.x86.plain;
+
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+
+/**
+ * Splits each statement that has an obstacle into steps of one x86 instruction, since jasminc finds
+ * no scratch registers by itself. All other statements stay as they are.
+ */
+record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBranches hardened)
+    implements Rewriter {
+  static Function split(Function function, Obstacles obstacles, Map<String, Function> callees) {
+    Splitting splitting = new Splitting(obstacles, callees, new HardenedBranches(function.body()));
+    return function.withBody(splitting.block(function.body()));
+  }
+
+  /** Whether an address must be computed on its way into a pointer on the stack. */
+  static boolean storesAddress(Place target, Expr array) {
+    return target instanceof Place.Var whole
+        && whole.variable().storage() == Storage.STACK_PTR
+        && array instanceof Place.Named source
+        && (!source.variable().storage().isPointer()
+            || (source instanceof Place.Slice slice && !slice.index().equals(Values.ZERO)));
+  }
+
+  @Override
+  public void statement(Statement statement, List<Statement> out) {
+    try {
+      out.addAll(statement.accept(new Cases(new Steps(obstacles, statement.site()))).statements());
+    } catch (Refusal unknown) {
+      // An `int` that only inlining makes a word of. jasminc will say so, at this statement.
+      out.add(statement.withBlocks(this::block));
+    }
+  }
+
+  /** Adds what one statement becomes to the steps, and returns them. */
+  private final class Cases implements Statement.LoweredVisitor<Steps> {
+    private final Steps steps;
+
+    Cases(Steps steps) {
+      this.steps = steps;
+    }
+
+    @Override
+    public Steps visitAssign(Statement.Assign assign) {
+      if (!steps.hasObstacle()) {
+        return kept(assign);
+      }
+      assignment(assign, steps);
+      return steps;
+    }
+
+    @Override
+    public Steps visitOperation(Statement.Operation operation) {
+      if (operation.is(Operator.Kind.UPDATE_MSF)) {
+        return steps.add(hardened.update(operation));
+      }
+      return steps.hasObstacle() ? OperationSplitting.split(operation, steps) : kept(operation);
+    }
+
+    @Override
+    public Steps visitCall(Statement.Call call) {
+      return CallSplitting.split(call, callees.get(call.callee()), steps);
+    }
+
+    @Override
+    public Steps visitIf(Statement.If branch) {
+      Expr test = test(branch.condition(), steps);
+      return steps.add(
+          new Statement.If(test, block(branch.then()), block(branch.otherwise()), branch.site()));
+    }
+
+    @Override
+    public Steps visitWhile(Statement.While loop) {
+      Steps head = new Steps(obstacles, loop.site());
+      block(loop.before()).forEach(head::add);
+      Expr test = test(loop.condition(), head);
+      return steps.add(loop.with(List.copyOf(head.statements()), test, block(loop.body())));
+    }
+
+    @Override
+    public Steps visitStaticCheck(Statement.StaticCheck check) {
+      String label = check.complaint().message().replace("`", "");
+      return steps.add(new Statement.Assert(label, check.condition(), check.site()));
+    }
+
+    @Override
+    public Steps visitAssert(Statement.Assert assertion) {
+      return kept(assertion);
+    }
+
+    @Override
+    public Steps visitReset(Statement.Reset reset) {
+      return kept(reset);
+    }
+
+    @Override
+    public Steps visitFor(Statement.For loop) {
+      return kept(loop);
+    }
+
+    @Override
+    public Steps visitLabelled(Statement.Labelled labelled) {
+      return kept(labelled);
+    }
+
+    @Override
+    public Steps visitExit(Statement.Exit exit) {
+      return kept(exit);
+    }
+
+    private Steps kept(Statement statement) {
+      return steps.add(statement.withBlocks(Splitting.this::block));
+    }
+  }
+
+  private Expr test(Expr condition, Steps steps) {
+    Expr test =
+        steps.hasObstacle()
+            ? ConditionSplitting.test(Operands.folded(condition), steps)
+            : condition;
+    return hardened.branch(condition, test, steps);
+  }
+
+  private static void assignment(Statement.Assign assign, Steps steps) {
+    Place target = assign.target();
+    boolean isSubstituted =
+        target instanceof Place.Discard
+            || (target instanceof Place.Named named
+                && (named.variable().storage() == Storage.INLINE
+                    || named.variable().storage() == Storage.GLOBAL));
+    if (target.type() instanceof Type.Bool) {
+      steps.set(target, ConditionSplitting.test(Operands.folded(assign.value()), steps));
+    } else if (isSubstituted || target.type() instanceof Type.Int) {
+      steps.set(target, assign.value());
+    } else if (target.type() instanceof Type.Word) {
+      steps.assign(target, Operands.folded(assign.value()));
+    } else {
+      array(target, assign.value(), steps);
+    }
+    // The annotations go to the step that writes the target last.
+    List<Statement> all = steps.statements();
+    for (int at = all.size() - 1; at >= 0; at--) {
+      if (all.get(at) instanceof Statement.Assign step
+          && step.target().span().equals(target.span())) {
+        all.set(at, new Statement.Assign(step.target(), step.value(), assign.site()));
+        return;
+      }
+    }
+    // `x = x` takes no step, but may be there for its `#[declassify]`.
+    if (all.isEmpty() && !assign.site().annotations().all().isEmpty()) {
+      steps.add(assign);
+    }
+  }
+
+  /** A slice that is put back needs no address, but its index must look as it did when taken. */
+  private static void array(Place target, Expr value, Steps steps) {
+    Expr source = value instanceof Place place ? Accesses.read(place, steps) : value;
+    if (storesAddress(target, value)) {
+      Place.Var pointer = steps.variable("pointer", target.type(), Storage.REG_PTR);
+      steps.set(pointer, source);
+      source = pointer;
+    }
+    Expr array = source;
+    Accesses.write(target, steps, place -> steps.set(place, array));
+  }
+}
