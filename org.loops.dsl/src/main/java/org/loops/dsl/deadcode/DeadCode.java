@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +35,9 @@ public final class DeadCode {
     return remove(program, (function, liveness) -> {});
   }
 
-  /** It warns only where some export function would return without clearing its stack. */
+  /**
+   * Also warns of each dropped wipe, unless all export functions that reach it clear their stacks.
+   */
   public static Program removeAndWarnOfWipes(Program program, Reporter reporter) {
     Supplier<Set<String>> uncleared =
         Suppliers.memoize(
@@ -57,7 +58,7 @@ public final class DeadCode {
         .mapFunctions(pass::dropUnaskedTargets);
   }
 
-  /** Leaves each branch and each result in place, as the code is that jasmin-ct checks. */
+  /** Keeps every branch and every result, which gives the code that jasmin-ct checks. */
   public static Program removeSimpleStatements(Program program) {
     DeadCode pass = new DeadCode();
     return pass.sweepEach(
@@ -87,17 +88,17 @@ public final class DeadCode {
   }
 
   private List<Statement> sweep(List<Statement> block, Liveness liveness) {
-    List<Statement> kept = new ArrayList<>(block.size());
-    UnaryOperator<List<Statement>> sweep = nested -> sweep(nested, liveness);
-    for (Statement statement : block) {
-      if (liveness.isNeeded(statement)) {
-        kept.add(statement.withBlocks(sweep));
-        if (statement instanceof Statement.Call call) {
-          noteResults(call, liveness.deaths(call));
-        }
-      }
-    }
-    return kept;
+    return Statement.replaceEach(
+        block,
+        statement -> {
+          if (!liveness.isNeeded(statement)) {
+            return List.of();
+          }
+          if (statement instanceof Statement.Call call) {
+            noteResults(call, liveness.deaths(call));
+          }
+          return List.of(statement);
+        });
   }
 
   private void noteResults(Statement.Call call, List<Variable> dead) {
@@ -117,28 +118,24 @@ public final class DeadCode {
   }
 
   private static boolean indexesATarget(Variable variable, Statement.Call call) {
-    Set<Variable> mentioned = new HashSet<>();
-    for (Place target : call.targets()) {
-      target.operands().forEach(index -> index.forEachVariable(mentioned::add));
-    }
-    return mentioned.contains(variable);
+    return call.targets().stream()
+        .flatMap(target -> target.operands().stream())
+        .anyMatch(
+            index ->
+                index.contains(
+                    part -> part instanceof Place.Named named && named.variable() == variable));
   }
 
   private Function dropUnaskedTargets(Function function) {
-    return function.withBody(dropUnaskedTargets(function.body()));
+    return function.withBody(
+        Statement.replaceEach(function.body(), each -> List.of(withAskedTargets(each))));
   }
 
-  private List<Statement> dropUnaskedTargets(List<Statement> block) {
-    List<Statement> out = new ArrayList<>(block.size());
-    UnaryOperator<List<Statement>> drop = this::dropUnaskedTargets;
-    for (Statement statement : block) {
-      out.add(
-          statement instanceof Statement.Call call
-              ? new Statement.Call(
-                  asked(call.callee(), call.targets()), call.callee(), call.inputs(), call.site())
-              : statement.withBlocks(drop));
-    }
-    return out;
+  private Statement withAskedTargets(Statement statement) {
+    return statement instanceof Statement.Call call
+        ? new Statement.Call(
+            asked(call.callee(), call.targets()), call.callee(), call.inputs(), call.site())
+        : statement;
   }
 
   private <T> List<T> asked(String function, List<T> results) {

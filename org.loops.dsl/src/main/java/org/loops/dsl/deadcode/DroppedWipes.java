@@ -40,10 +40,10 @@ final class DroppedWipes {
   /** The dead stores of constants that no real store has followed so far. */
   private final Multimap<Variable, Site> wipes = LinkedHashMultimap.create();
 
-  /** The last copy of a store in an unrolled loop may be dead, and is no wipe for that. */
+  /** The stores that stay. If only the last copy of an unrolled store is dead, that is no wipe. */
   private final Set<Site> realStores = Sets.newIdentityHashSet();
 
-  /** The arrays whose last writes have begun a new life, as a {@code #copy} does. */
+  /** The arrays that were reset and have had no data since, as at the start of a {@code #copy}. */
   private final Set<Variable> renewed = new HashSet<>();
 
   private DroppedWipes(Function function, Liveness liveness) {

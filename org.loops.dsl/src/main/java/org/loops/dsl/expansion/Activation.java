@@ -73,8 +73,9 @@ final class Activation {
   }
 
   /**
-   * Marks where a life begins, ahead of any statement under construction. Otherwise a variable that
-   * is set in parts, or on some paths only, would be live from the start of the outermost caller.
+   * Adds a {@code Reset} where a life begins, in front of the branch or loop that is being
+   * expanded. Otherwise a variable that is set in parts, or on some paths only, would be live from
+   * the start of the outermost caller.
    */
   private void begin(Variable instance, boolean overwritten, Site site) {
     boolean stored = instance.storage() == Storage.REG || instance.storage() == Storage.STACK;
@@ -119,13 +120,13 @@ final class Activation {
     }
   }
 
-  Map<Variable, Expr> knowledge(Site site) {
+  Map<Variable, Expr> knownValues(Site site) {
     budget.spend((long) known.size() * Budget.STEPS_PER_KNOWN_VALUE, site);
     return new HashMap<>(known);
   }
 
-  void restore(Map<Variable, Expr> knowledge) {
-    known = knowledge;
+  void restore(Map<Variable, Expr> values) {
+    known = values;
   }
 
   /** What each instance stands for in the source. */

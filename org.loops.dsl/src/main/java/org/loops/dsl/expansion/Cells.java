@@ -121,7 +121,7 @@ final class Cells {
       } else if (to instanceof Place.Var && to.variable().storage().isPointer()) {
         return;
       } else {
-        // Under a name of its own, the source is something that the memory pass protects.
+        // Given a variable of its own, the source is checked for overlap by the memory pass.
         from = out.hold(value, site);
       }
     }

@@ -78,6 +78,7 @@ final class Evaluator implements Rewriter {
     }
     if (source instanceof Expr.Binary node) {
       Expr left = expr(node.left());
+      // Once the left side decides, nothing is emitted for the right one, so it may be invalid.
       if (left instanceof Expr.Truth known
           && node.op() == (known.value() ? BinaryOp.OR : BinaryOp.AND)) {
         return known;

@@ -257,7 +257,7 @@ final class Inliner {
         String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
         throw evaluator.refusal(Code.NOT_CONSTANT, evaluator.site().span(), message);
       }
-      Map<Variable, Expr> before = activation.knowledge(evaluator.site());
+      Map<Variable, Expr> before = activation.knownValues(evaluator.site());
       List<Map<Variable, Expr>> arrivals = new ArrayList<>();
       List<Statement> then = nested(branch.then(), activation);
       leave(evaluator, arrivals);
@@ -280,7 +280,7 @@ final class Inliner {
         out.block().addAll(before);
         return null;
       }
-      Map<Variable, Expr> atTest = activation.knowledge(evaluator.site());
+      Map<Variable, Expr> atTest = activation.knownValues(evaluator.site());
       List<Statement> body = nested(loop.body(), activation);
       arrive(activation, List.of(atTest));
       out.add(new Statement.While(before, condition, body, loop.counter(), evaluator.site()));
@@ -326,7 +326,7 @@ final class Inliner {
 
   private void leave(Evaluator evaluator, List<Map<Variable, Expr>> arrivals) {
     if (reachable) {
-      arrivals.add(evaluator.activation().knowledge(evaluator.site()));
+      arrivals.add(evaluator.activation().knownValues(evaluator.site()));
     }
     reachable = false;
   }

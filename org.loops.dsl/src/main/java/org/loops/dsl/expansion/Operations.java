@@ -66,7 +66,7 @@ final class Operations {
     out.add(new Statement.Operation(targets, operator, inputs, evaluator.site()));
   }
 
-  /** Each of these becomes a statement of its own. */
+  /** The registers of a spill, each of which counts as a statement. */
   private List<Place> spilled(List<? extends Expr> sources) {
     List<Place> registers = registers(sources);
     evaluator.chargeStatements(registers.size() - 1);

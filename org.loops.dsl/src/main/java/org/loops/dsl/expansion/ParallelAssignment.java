@@ -18,7 +18,8 @@ import org.loops.dsl.ir.Variable;
 /**
  * Assignments that happen at once: one statement, or the arguments or the results of an inlined
  * call. A value for a compile-time variable is remembered, a register array moves cell by cell, and
- * the rest becomes plain assignments that cannot disturb each other's values.
+ * the rest becomes plain assignments that cannot disturb each other's values. So {@code (a, b) =
+ * (b, a)} becomes {@code t = a; a = b; b = t;}.
  */
 final class ParallelAssignment {
   private record Move(Place target, Expr value) {}
@@ -89,7 +90,10 @@ final class ParallelAssignment {
         : Folding.step(new Expr.Convert(value, type, signed));
   }
 
-  /** An inline variable may stand for a run-time expression, over the values of this moment. */
+  /**
+   * An inline variable may stand for a run-time expression, whose operands are copied as they are
+   * now.
+   */
   private void bindInline(Variable instance, Expr value) {
     if (value instanceof Expr.Constant) {
       targets.activation().bind(instance, value);

@@ -25,7 +25,8 @@ import org.loops.dsl.ir.Statement.Label;
 
 /**
  * The paths through each kind of statement. No value is looked at, so both sides of any test can be
- * taken, and any loop can run any number of times, unrolled or not.
+ * taken, and any loop can run any number of times, unrolled or not. So {@code while { A } (c) { B
+ * }} is {@code Sequence(Loop(head: A, Read c; body: Branch c true, B), Branch c false)}.
  */
 final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
   private static final ControlTree NOTHING = new Sequence(List.of());

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.loops.dsl.ir.Statement;
 
 /**
- * The fixpoint engine. It carries a state along every path, joins where paths meet, and goes round
+ * The fixpoint engine. It carries a state along every path, joins where paths meet, and repeats
  * each loop until the state at its head settles. It keeps a state for each loop and none for other
  * statements, so an analysis notes what it wants as it goes. An empty state stands for a point that
  * no path reaches.
@@ -120,7 +120,7 @@ public final class Dataflow<S> {
   }
 
   private Optional<S> loop(ControlTree.Loop loop, Optional<S> entry) {
-    // What a join drops anyway must not look like a change, and cost a round.
+    // A join may drop facts even of equal states. Dropping them now saves a pass over the body.
     Optional<S> head = join(entry, copy(entry), loop.at());
     Fixpoint<S> last = fixpoints.get(loop.at());
     if (last != null) {

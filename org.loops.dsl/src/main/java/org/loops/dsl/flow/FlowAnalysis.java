@@ -1,6 +1,6 @@
 package org.loops.dsl.flow;
 
-import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 
 /**
@@ -19,6 +19,6 @@ public interface FlowAnalysis<S> extends Lattice<S> {
 
   /** Whether {@code &&} and {@code ||} around a quantified loop stop once the answer is known. */
   default boolean shortCircuits(Statement statement) {
-    return !statement.site().has(KnownAnnotation.CONSTANT_TIME);
+    return Quantified.stopsEarly(statement);
   }
 }

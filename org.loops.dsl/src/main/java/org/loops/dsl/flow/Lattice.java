@@ -17,7 +17,7 @@ public interface Lattice<S> {
    */
   void join(S state, S other, Statement at);
 
-  /** A head start from the loop's last fixpoint, so that nesting does not multiply the rounds. */
+  /** Starts an inner loop from its last fixpoint, so that nesting does not multiply the passes. */
   default void resume(S entry, S settled, Statement loop) {
     join(entry, settled, loop);
   }

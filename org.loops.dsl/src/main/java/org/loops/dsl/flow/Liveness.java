@@ -19,8 +19,8 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Which variables of a function are still needed where. A read counts only if the statement that
- * makes it is needed, so a chain of useless work is dead as a whole. Statements are looked up by
- * identity.
+ * makes it is needed, so in {@code t = x; u = t;} all three are dead unless {@code u} is live
+ * afterwards. Statements are looked up by identity.
  */
 public final class Liveness {
   /** What is live around a statement with blocks, as of the latest visit. */
@@ -29,7 +29,7 @@ public final class Liveness {
     private Set<Variable> second = Set.of();
     private Set<Variable> after = Set.of();
 
-    /** If the count is still the same before a branch, nothing in it is needed. */
+    /** The count of needed statements at its end. An {@code if} that adds none to it is useless. */
     private long neededAfter;
   }
 
@@ -187,7 +187,7 @@ public final class Liveness {
       if (side.holds() == isLoop) {
         around(side.statement()).second = live.copy();
       } else if (isLoop) {
-        // What a loop tests stays live for the next test. Saying so at once saves a pass.
+        // What a loop tests stays live for the next test. Adding it now saves a pass over the body.
         read(side.condition(), live);
       }
     }
@@ -243,7 +243,7 @@ public final class Liveness {
       }
     }
 
-    /** Of the variables that were {@code found} in the statement. */
+    /** Looks among the statement's variables, which are in {@code found}. */
     private void noteDeaths(Statement statement, Set<Variable> live) {
       List<Variable> dying = new ArrayList<>(0);
       for (int index = 0; index < found.size(); index++) {
@@ -263,17 +263,13 @@ public final class Liveness {
 
   private static boolean matters(Statement statement, List<Place> targets, Set<Variable> live) {
     for (int index = 0; index < targets.size(); index++) {
-      Place target = targets.get(index);
-      if (target instanceof Place.Memory
-          || (target instanceof Place.Named named && live.contains(named.variable()))) {
+      if (targets.get(index) instanceof Place.Named named && live.contains(named.variable())) {
         return true;
       }
     }
-    // What is spilled comes back by a way that no variable shows.
-    return statement instanceof Statement.Call
+    // A spill has no target, yet a later unspill reads its slot.
+    return statement.effects().clobbersMemory()
         || statement.is(Operator.Kind.SPILL)
-        || (statement instanceof Statement.Operation operation
-            && operation.operator().hasSideEffect())
         || statement.site().has(KnownAnnotation.KEEP);
   }
 }

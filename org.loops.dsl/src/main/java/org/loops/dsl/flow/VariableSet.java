@@ -51,7 +51,7 @@ final class VariableSet extends AbstractSet<Variable> {
     }
   }
 
-  /** Copies of one set are compared by the page, since each round of a loop asks. */
+  /** Copies of one set are compared by the page, since each pass over a loop does so. */
   @Override
   @SuppressWarnings("ReferenceEquality") // Copies share the very same numbering.
   public boolean equals(Object other) {

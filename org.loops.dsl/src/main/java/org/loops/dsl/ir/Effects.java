@@ -11,7 +11,7 @@ import java.util.function.Predicate;
  * alone, and {@link #within} of all that is nested in it too, quantified loops included.
  *
  * <pre>
- * cf, a[i] = x + y     reads x, y, i     writes cf, a     overwrites cf
+ * cf, a[i] = x + y     reads x, y, i     writes cf, a     overwrites cf     updates a
  * </pre>
  *
  * <p>A flag is a {@code bool} variable like any other. A call has the effects of its arguments and
@@ -62,6 +62,11 @@ public final class Effects {
   /** Those of {@link #writes} that a target replaces as a whole, so that no old byte is left. */
   public Set<Variable> overwrites() {
     return targets(Place.Var.class);
+  }
+
+  /** Those of {@link #writes} of which a target is only a part, so that the rest lives on. */
+  public Set<Variable> updates() {
+    return targets(Place.Part.class);
   }
 
   /** The variables that are read or written. */

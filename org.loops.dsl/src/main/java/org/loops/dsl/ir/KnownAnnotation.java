@@ -79,7 +79,7 @@ public enum KnownAnnotation {
       row("vector", Position.RUN_TIME_FOR, QUANTIFIED)
           .strict()
           .refusedOn(WHILE_LOOP, FOR_LOOP, Position.EXTENSION)
-          .says("Runs several turns of the loop at once, in AVX2 registers.")),
+          .says("Runs several iterations of the loop at once, in AVX2 registers.")),
   UPDATE_MSF(
       row("update_msf", BRANCH, WHILE_LOOP, FOR_LOOP, QUANTIFIED, MATCH)
           .takes(Form.FLAG)

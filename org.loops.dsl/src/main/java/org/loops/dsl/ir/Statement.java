@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Diagnostic;
 
@@ -134,6 +135,19 @@ public sealed interface Statement
     List<Statement> all = new ArrayList<>();
     walk(block, all::add);
     return all;
+  }
+
+  /** The block with each statement replaced by what {@code change} gives, from the outside in. */
+  static List<Statement> replaceEach(
+      List<Statement> block, Function<Statement, List<Statement>> change) {
+    List<Statement> out = new ArrayList<>(block.size());
+    UnaryOperator<List<Statement>> inside = nested -> replaceEach(nested, change);
+    for (Statement statement : block) {
+      for (Statement replacement : change.apply(statement)) {
+        out.add(replacement.withBlocks(inside));
+      }
+    }
+    return out;
   }
 
   /** The labels outside the block that it may go to, in the order of their first exits. */

@@ -169,7 +169,7 @@ final class CellLoops {
   private Consumer<LoweredBlock> iteration(Place cell, Place.Var spilled) {
     return out -> {
       out.assign(space.element(), cell);
-      SpillClauses.around(loop.spill(), spilled, out, body);
+      CounterSpills.around(loop.spill(), spilled, out, body);
     };
   }
 

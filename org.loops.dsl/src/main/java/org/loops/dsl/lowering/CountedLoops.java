@@ -81,7 +81,7 @@ final class CountedLoops {
     List<Statement> body =
         out.block(
             inner -> {
-              SpillClauses.around(loop.spill(), counter, inner, rest -> rest.lower(loop.body()));
+              CounterSpills.around(loop.spill(), counter, inner, rest -> rest.lower(loop.body()));
               inner.choose(
                   mayWrap,
                   guarded ->

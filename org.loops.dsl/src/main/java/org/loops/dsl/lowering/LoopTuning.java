@@ -15,7 +15,7 @@ import org.loops.dsl.ir.Values;
 /**
  * Gives the run-time loops that lowering has made the shapes that run fastest, and that Jasmin has
  * no words for. It takes and gives a lowered program, and leaves the programmer's own {@code while}
- * loops as they are, and those that update a misspeculation flag.
+ * loops as they are, and those that update an msf.
  */
 public final class LoopTuning {
   private LoopTuning() {}
@@ -40,7 +40,7 @@ public final class LoopTuning {
   }
 
   /**
-   * {@code x = a; while { turn } (x != b) { x += 1; }} starts one step early and steps first, which
+   * {@code x = a; while { body } (x != b) { x += 1; }} starts one step early and steps first, which
    * saves the jump into the loop. The last statements before it set the variables that it steps.
    */
   private static Statement rotated(Statement.While loop, List<Statement> before) {
@@ -52,12 +52,15 @@ public final class LoopTuning {
       Expr early = Values.apply(back, start.value(), step.right());
       before.set(first + at, new Statement.Assign(start.target(), early, start.site()));
     }
-    List<Statement> turn = Stream.concat(loop.body().stream(), loop.before().stream()).toList();
-    return loop.with(turn, loop.condition(), List.of());
+    List<Statement> iteration =
+        Stream.concat(loop.body().stream(), loop.before().stream()).toList();
+    return loop.with(iteration, loop.condition(), List.of());
   }
 
   /**
-   * The rare way out of a counted loop moves behind it, so that its guard is a branch not taken.
+   * Moves the rare exit of a counted loop behind it, so that the guard is a branch not taken:
+   * {@code if wrapped { x = b; }} in the body becomes {@code if wrapped { exit; }}, with {@code x =
+   * b;} there.
    */
   private static Statement withGuardOutside(Statement.While loop) {
     Site site = loop.site().withAnnotations(Annotations.NONE);

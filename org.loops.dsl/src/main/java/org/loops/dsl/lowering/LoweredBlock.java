@@ -16,7 +16,6 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -26,7 +25,7 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * The block that one extension is lowered into. What is added here stands at that extension, and
- * under its {@code #[update_msf]} each branch that is added here updates the flag.
+ * under its {@code #[update_msf]} each branch that is added here updates the msf.
  */
 public final class LoweredBlock {
   private final Lowering lowering;
@@ -40,17 +39,17 @@ public final class LoweredBlock {
   }
 
   private LoweredBlock(
-      Lowering lowering, Site source, Optional<Variable> flag, List<Statement> statements) {
+      Lowering lowering, Site source, Optional<Variable> msf, List<Statement> statements) {
     this.lowering = lowering;
     this.source = source;
     this.site = source.withAnnotations(Annotations.NONE);
-    this.hardening = new Hardening(flag, site);
+    this.hardening = new Hardening(msf, site);
     this.statements = statements;
   }
 
   /** The same block, for an extension that stands inside this one. */
   LoweredBlock at(Site inner) {
-    return new LoweredBlock(lowering, inner, hardening.flag(), statements);
+    return new LoweredBlock(lowering, inner, hardening.msf(), statements);
   }
 
   public Instruction instruction(String name) {
@@ -75,7 +74,9 @@ public final class LoweredBlock {
     return site;
   }
 
-  /** For the one statement that stands for the extension, and keeps annotations like `align`. */
+  /**
+   * The site of the loop that the extension becomes, which keeps annotations like {@code align}.
+   */
   public Site principalSite() {
     return source.withAnnotations(
         source
@@ -105,7 +106,7 @@ public final class LoweredBlock {
   /** Builds a nested block. */
   public List<Statement> block(Consumer<LoweredBlock> content) {
     List<Statement> nested = new ArrayList<>();
-    content.accept(new LoweredBlock(lowering, source, hardening.flag(), nested));
+    content.accept(new LoweredBlock(lowering, source, hardening.msf(), nested));
     return List.copyOf(nested);
   }
 
@@ -172,17 +173,15 @@ public final class LoweredBlock {
   void onExit(Consumer<LoweredBlock> content, Consumer<LoweredBlock> lastly) {
     List<Statement> lowered = block(content);
     Set<Statement.Label> outside = Statement.exits(lowered);
-    Rewriter exits =
-        new Rewriter() {
-          @Override
-          public void statement(Statement statement, List<Statement> out) {
-            if (statement instanceof Statement.Exit exit && outside.contains(exit.label())) {
-              out.addAll(LoweredBlock.this.block(lastly));
-            }
-            out.add(statement.withBlocks(this::block));
-          }
-        };
-    addAll(outside.isEmpty() ? lowered : exits.block(lowered));
+    addAll(
+        outside.isEmpty()
+            ? lowered
+            : Statement.replaceEach(
+                lowered,
+                each ->
+                    each instanceof Statement.Exit exit && outside.contains(exit.label())
+                        ? block(lastly.andThen(out -> out.add(exit)))
+                        : List.of(each)));
   }
 
   /** Jasmin's own {@code for}. */

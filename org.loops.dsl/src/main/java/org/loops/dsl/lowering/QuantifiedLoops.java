@@ -11,7 +11,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
@@ -22,14 +21,19 @@ import org.loops.dsl.ir.Values;
 /**
  * Turns a condition with quantified loops into jumps. Each part is asked to leave a labelled block
  * if it has a given truth value and to fall through otherwise, so the deciding test jumps straight
- * to its target and no truth value is ever stored.
+ * to its target and no truth value is ever stored. So {@code if for any x in a: (x == 0) { A } else
+ * { B }} becomes:
+ *
+ * <pre>
+ * end: { found: { for x in a { if x == 0 { exit found; } }  B  exit end; }  A }
+ * </pre>
  */
 final class QuantifiedLoops {
   private QuantifiedLoops() {}
 
   /** Takes an {@code if}, a {@code while}, or an assignment of {@code condition ? 1 : 0}. */
   static void lower(Statement statement, LoweredBlock out) {
-    if (statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
+    if (!Quantified.stopsEarly(statement)) {
       ConstantTimeConditions.lower(statement, out);
     } else if (statement instanceof Statement.If branch) {
       choose(

@@ -31,7 +31,7 @@ final class RangeLoops {
     this.space = loop.space();
     this.element = space.element();
     this.halfOpen = !space.high().included();
-    this.body = out -> SpillClauses.around(loop.spill(), element, out, body);
+    this.body = out -> CounterSpills.around(loop.spill(), element, out, body);
   }
 
   /** With {@code keepsLast}, the element must have its last value after the loop. */

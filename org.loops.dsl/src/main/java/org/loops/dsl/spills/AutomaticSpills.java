@@ -1,10 +1,10 @@
 package org.loops.dsl.spills;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -24,11 +24,11 @@ import org.loops.dsl.ir.Variable;
 
 /** For {@code -auto-spill}: stores a variable after each write, and loads it before each read. */
 public final class AutomaticSpills {
-  private static final Set<Operator.Kind> MAKE_A_FLAG =
+  private static final Set<Operator.Kind> MAKE_AN_MSF =
       EnumSet.of(Operator.Kind.INIT_MSF, Operator.Kind.UPDATE_MSF, Operator.Kind.MOV_MSF);
 
   private final Predicate<Variable> chosen;
-  private final Set<Variable> misspeculationFlags = new HashSet<>();
+  private final Set<Variable> msfs = new HashSet<>();
   private final SpillSlots slots = new SpillSlots();
 
   private AutomaticSpills(Predicate<Variable> chosen) {
@@ -54,8 +54,8 @@ public final class AutomaticSpills {
     Statement.walk(
         function.body(),
         statement -> {
-          if (MAKE_A_FLAG.stream().anyMatch(statement::is)) {
-            spills.misspeculationFlags.addAll(Effects.within(statement).writes());
+          if (MAKE_AN_MSF.stream().anyMatch(statement::is)) {
+            spills.msfs.addAll(Effects.within(statement).writes());
           }
         });
     Site site = Site.at(function.site().span());
@@ -70,30 +70,22 @@ public final class AutomaticSpills {
     List<Statement> out = new ArrayList<>();
     for (Statement statement : block) {
       Site site = Site.at(statement.site().span());
-      Set<Variable> read = new LinkedHashSet<>();
-      statement.effects().forEachRead(read::add);
+      Effects effects = statement.effects();
+      Set<Variable> read = effects.reads();
       if (statement instanceof Statement.While loop) {
         List<Statement> before = block(loop.before());
         move(read, false, site, before);
         out.add(loop.with(before, loop.condition(), block(loop.body())));
         continue;
       }
-      Set<Variable> written = new LinkedHashSet<>();
-      for (Place target : statement.targets()) {
-        if (target instanceof Place.Named named && !statement.is(Operator.Kind.UNSPILL)) {
-          written.add(named.variable());
-        }
-        if (target instanceof Place.Part part) {
-          read.add(part.variable());
-        }
-      }
+
       if (statement.is(Operator.Kind.SPILL) || statement.is(Operator.Kind.UNSPILL)) {
         out.add(withoutOwnVariables((Statement.Operation) statement));
         continue;
       }
-      move(read, false, site, out);
+      move(Sets.union(read, effects.updates()), false, site, out);
       out.add(statement.withBlocks(this::block));
-      move(written, true, site, out);
+      move(effects.writes(), true, site, out);
     }
     return out;
   }
@@ -113,11 +105,7 @@ public final class AutomaticSpills {
     for (Variable variable : variables) {
       if (isSpilled(variable)) {
         Place.Var register = variable.at(site.span());
-        Place.Var slot = slots.of(register);
-        out.add(
-            toSlot
-                ? new Statement.Assign(slot, register, site)
-                : new Statement.Assign(register, slot, site));
+        out.add(toSlot ? slots.store(register, site) : slots.load(register, site));
       }
     }
   }
@@ -131,7 +119,7 @@ public final class AutomaticSpills {
         && !variable.isMmx()
         && !annotations.has(KnownAnnotation.NO_SPILL)
         && !annotations.has(KnownAnnotation.MSF)
-        && !misspeculationFlags.contains(variable)
+        && !msfs.contains(variable)
         && chosen.test(variable);
   }
 }

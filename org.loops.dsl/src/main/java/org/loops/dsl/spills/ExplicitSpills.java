@@ -1,6 +1,5 @@
 package org.loops.dsl.spills;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -23,13 +22,15 @@ import org.loops.dsl.ir.Variable;
 /**
  * Turns {@code #spill} and {@code #unspill} into assignments to and from a slot. To the programmer
  * neither changes a value, so an unspill is right only where the slot surely holds the current one.
+ * So {@code #spill(x); x += 1; #unspill(x);} is an error. The state has the variables whose slots
+ * are current.
  */
 public final class ExplicitSpills implements FlowAnalysis<BitSet> {
   private final Reporter reporter;
   private final Map<Variable, Integer> numbers = new HashMap<>();
   private final Map<Variable, Span> overwrittenAt = new HashMap<>();
 
-  /** Even one with no variable left in it, as automatic spilling makes them. */
+  /** Whether there is a spill or an unspill, even one that automatic spilling has emptied. */
   private boolean hasAny;
 
   private ExplicitSpills(Reporter reporter) {
@@ -43,25 +44,23 @@ public final class ExplicitSpills implements FlowAnalysis<BitSet> {
   private static Function lower(Function function, Reporter reporter) {
     ExplicitSpills spills = new ExplicitSpills(reporter);
     Dataflow.forward(spills, function.body(), new BitSet());
-    return spills.hasAny ? function.withBody(lower(function.body(), new SpillSlots())) : function;
+    SpillSlots slots = new SpillSlots();
+    return spills.hasAny
+        ? function.withBody(Statement.replaceEach(function.body(), each -> lower(each, slots)))
+        : function;
   }
 
-  private static List<Statement> lower(List<Statement> block, SpillSlots slots) {
-    List<Statement> out = new ArrayList<>(block.size());
-    for (Statement statement : block) {
-      if (statement.is(Operator.Kind.SPILL)) {
-        for (Expr input : statement.inputs()) {
-          out.add(new Statement.Assign(slots.of((Place.Var) input), input, statement.site()));
-        }
-      } else if (statement.is(Operator.Kind.UNSPILL)) {
-        for (Place target : statement.targets()) {
-          out.add(new Statement.Assign(target, slots.of((Place.Var) target), statement.site()));
-        }
-      } else {
-        out.add(statement.withBlocks(nested -> lower(nested, slots)));
-      }
+  private static List<Statement> lower(Statement statement, SpillSlots slots) {
+    if (statement.is(Operator.Kind.SPILL)) {
+      return statement.inputs().stream()
+          .map(input -> slots.store((Place.Var) input, statement.site()))
+          .toList();
     }
-    return out;
+    return statement.is(Operator.Kind.UNSPILL)
+        ? statement.targets().stream()
+            .map(target -> slots.load((Place.Var) target, statement.site()))
+            .toList()
+        : List.of(statement);
   }
 
   @Override

@@ -2,7 +2,6 @@ package org.loops.dsl.spills;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -59,7 +58,10 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
           Set<Statement> repeated = repeatedIn(function, functions);
           return repeated.isEmpty() || hardened.get().contains(function.name())
               ? function
-              : function.withBody(rewrite(function.body(), repeated));
+              : function.withBody(
+                  Statement.replaceEach(
+                      function.body(),
+                      each -> List.of(repeated.contains(each) ? withoutStore(each) : each)));
         });
   }
 
@@ -106,19 +108,12 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
     return flow.repeated;
   }
 
-  private static List<Statement> rewrite(List<Statement> block, Set<Statement> repeated) {
-    List<Statement> out = new ArrayList<>(block.size());
-    for (Statement statement : block) {
-      if (repeated.contains(statement) && statement.targets().get(0) instanceof Place.Var slot) {
-        Place cells =
-            new Place.Slice(
-                slot.variable(), Expr.integer(0), (Type.Array) slot.type(), true, slot.span());
-        out.add(new Statement.Assign(cells, statement.inputs().get(0), statement.site()));
-      } else {
-        out.add(statement.withBlocks(nested -> rewrite(nested, repeated)));
-      }
-    }
-    return out;
+  private static Statement withoutStore(Statement spill) {
+    Place.Var slot = (Place.Var) spill.targets().get(0);
+    Place cells =
+        new Place.Slice(
+            slot.variable(), Expr.integer(0), (Type.Array) slot.type(), true, slot.span());
+    return new Statement.Assign(cells, spill.inputs().get(0), spill.site());
   }
 
   private static boolean isSlot(Variable variable) {

@@ -5,14 +5,24 @@ import java.util.Map;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
-/** Where a register variable waits: in the frame, or in an MMX register if it asks for that. */
+/** The slot of each spilled variable: in the frame, or in an MMX register if it asks for that. */
 final class SpillSlots {
   private final Map<Variable, Variable> slots = new HashMap<>();
 
-  Place.Var of(Place.Var register) {
+  Statement store(Place.Var register, Site site) {
+    return new Statement.Assign(of(register), register, site);
+  }
+
+  Statement load(Place.Var register, Site site) {
+    return new Statement.Assign(register, of(register), site);
+  }
+
+  private Place.Var of(Place.Var register) {
     return slots.computeIfAbsent(register.variable(), SpillSlots::declare).at(register.span());
   }
 

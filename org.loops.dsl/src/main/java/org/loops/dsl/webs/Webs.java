@@ -25,8 +25,13 @@ import org.loops.dsl.ir.Variable;
  * Gives each life of a variable a variable of its own, so that it can have its own register or its
  * own bytes of the frame. Every whole write starts a new life, and lives that are live where paths
  * meet become one.
+ *
+ * <pre>
+ * x = 1; y = x; x = 2; if c { x = 3; } z = x;   becomes
+ * x1 = 1; y = x1; x2 = 2; if c { x2 = 3; } z = x2;
+ * </pre>
  */
-public final class Webs {
+public final class Webs implements Statement.ExpandedVisitor<Statement> {
   /** Wherever paths part or meet, this pass and each later one work on every live variable. */
   private static final long MAX_LIVE_AT_BRANCHES = 20_000_000;
 
@@ -54,7 +59,7 @@ public final class Webs {
 
         @Override
         public void statement(Statement statement, List<Statement> out) {
-          out.add(rename(statement));
+          out.add(statement.accept(Webs.this));
         }
       };
 
@@ -68,7 +73,7 @@ public final class Webs {
       this.live = live;
     }
 
-    /** The current path goes here. */
+    /** Adds the current path to those that meet here. */
     Join enter() {
       if (reachable) {
         reached = true;
@@ -136,38 +141,67 @@ public final class Webs {
             .cure("use a run-time loop, or a function that is not `inline`"));
   }
 
+  @Override
+  public Statement visitIf(Statement.If branch) {
+    Expr condition = naming.expr(branch.condition());
+    Join start = new Join(liveness.atSecondBlock(branch)).enter();
+    List<Statement> then = naming.block(branch.then());
+    Join end = new Join(liveness.after(branch)).enter();
+    start.resume();
+    List<Statement> otherwise = naming.block(branch.otherwise());
+    end.enter().resume();
+    return new Statement.If(condition, then, otherwise, branch.site());
+  }
+
+  @Override
+  public Statement visitWhile(Statement.While loop) {
+    Join head = new Join(liveness.before(loop)).enter();
+    List<Statement> before = naming.block(loop.before());
+    Expr condition = naming.expr(loop.condition());
+    Join end = new Join(liveness.after(loop)).enter();
+    List<Statement> body = naming.block(loop.body());
+    head.enter();
+    end.resume();
+    return loop.with(before, condition, body);
+  }
+
+  @Override
+  public Statement visitLabelled(Statement.Labelled block) {
+    Join end = new Join(liveness.after(block));
+    joins.put(block.label(), end);
+    Statement renamed = block.map(naming);
+    end.enter().resume();
+    return renamed;
+  }
+
+  @Override
+  public Statement visitExit(Statement.Exit exit) {
+    joins.get(exit.label()).enter();
+    reachable = false;
+    return exit;
+  }
+
+  @Override
+  public Statement visitAssign(Statement.Assign assign) {
+    return rename(assign);
+  }
+
+  @Override
+  public Statement visitOperation(Statement.Operation operation) {
+    return rename(operation);
+  }
+
+  @Override
+  public Statement visitCall(Statement.Call call) {
+    return rename(call);
+  }
+
+  @Override
+  public Statement visitReset(Statement.Reset reset) {
+    return rename(reset);
+  }
+
   private Statement rename(Statement statement) {
-    if (statement instanceof Statement.If branch) {
-      Expr condition = naming.expr(branch.condition());
-      Join start = new Join(liveness.atSecondBlock(branch)).enter();
-      List<Statement> then = naming.block(branch.then());
-      Join end = new Join(liveness.after(branch)).enter();
-      start.resume();
-      List<Statement> otherwise = naming.block(branch.otherwise());
-      end.enter().resume();
-      return new Statement.If(condition, then, otherwise, branch.site());
-    }
-    if (statement instanceof Statement.While loop) {
-      Join head = new Join(liveness.before(loop)).enter();
-      List<Statement> before = naming.block(loop.before());
-      Expr condition = naming.expr(loop.condition());
-      Join end = new Join(liveness.after(loop)).enter();
-      List<Statement> body = naming.block(loop.body());
-      head.enter();
-      end.resume();
-      return loop.with(before, condition, body);
-    }
-    if (statement instanceof Statement.Labelled block) {
-      Join end = new Join(liveness.after(block));
-      joins.put(block.label(), end);
-      Statement renamed = block.map(naming);
-      end.enter().resume();
-      return renamed;
-    }
-    if (statement instanceof Statement.Exit exit) {
-      joins.get(exit.label()).enter();
-      reachable = false;
-    }
     // `s += 1` on a word in the frame is one instruction only if `s` stays where it is.
     updatedInPlace.clear();
     statement

@@ -4,6 +4,8 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.collect.Sets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +17,7 @@ import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -83,7 +86,7 @@ class DataflowTest {
 
   @Test
   @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-  void nestingDoesNotMultiplyTheRounds() {
+  void nestingDoesNotMultiplyThePasses() {
     String loop = "while (for any x in a: (x == n)) { m = 1; ";
     assertEdges(typed(loop.repeat(40) + "}".repeat(40)).body(), "^>x ^>$ x>1 1>x 1>$");
   }
@@ -101,8 +104,47 @@ class DataflowTest {
           if n < 1 { x = y; }                                     => m
           """)
   void livenessReadsTypedStatements(String statements, String live) {
-    assertThat(new Liveness(typed(statements)).atEntry().stream().map(Variable::name).toList())
-        .containsExactlyElementsIn(Splitter.on(' ').split(live));
+    assertNames(new Liveness(typed(statements)).atEntry(), live);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          c, a[x] += y;                           => a x y => c a => c   => a => false
+          [x] = a[y];                             => a y x =>     =>     =>   => true
+          ?{ cf = c }, m = #ADD(x, y);            => x y   => c m => c m =>   => false
+          m = #init_msf();                        =>       => m   => m   =>   => true
+          if for any x in a: { y = n; } (y == 0) { m = 1; } => a y n => x y m => x y m => => false
+          """)
+  void effectsCoverIndicesFlagsAndNestedStatements(
+      String statement,
+      String reads,
+      String writes,
+      String overwrites,
+      String updates,
+      boolean clobbersMemory) {
+    Effects effects = Effects.within(typed("reg bool c;" + statement).body());
+    assertNames(effects.reads(), reads);
+    assertNames(effects.writes(), writes);
+    assertNames(effects.overwrites(), overwrites);
+    assertNames(effects.updates(), updates);
+    assertThat(effects.mentions()).isEqualTo(Sets.union(effects.reads(), effects.writes()));
+    assertThat(effects.clobbersMemory()).isEqualTo(clobbersMemory);
+  }
+
+  @Test
+  void aPieceExposesEvenWhatUselessStatementsRead() {
+    Statement loop = typed("while (n < 1) { x = y; if n < 2 { break; } a[x] = 0; }").body().get(0);
+    Statement.While inside = (Statement.While) loop.blocks().get(0).get(0);
+    assertNames(Liveness.exposedIn(inside.body()), "y n a");
+  }
+
+  private static void assertNames(Set<Variable> variables, String names) {
+    assertThat(variables.stream().map(Variable::name).toList())
+        .containsExactlyElementsIn(
+            Splitter.on(' ').omitEmptyStrings().split(Strings.nullToEmpty(names)));
   }
 
   private static boolean sureToRunALoop(String statements) {

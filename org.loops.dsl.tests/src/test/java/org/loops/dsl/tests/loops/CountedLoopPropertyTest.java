@@ -15,7 +15,7 @@ import org.loops.dsl.tests.harness.Dice;
  */
 class CountedLoopPropertyTest {
   private static final int TRIALS = 8;
-  private static final int MOST_TURNS = 6;
+  private static final int MOST_ITERATIONS = 6;
 
   private enum Form {
     PLAIN("", "reg", ""),
@@ -84,7 +84,7 @@ class CountedLoopPropertyTest {
     }
 
     private BigInteger distance(Dice dice) {
-      return stride().multiply(BigInteger.valueOf(dice.below(MOST_TURNS + 2) - 1L));
+      return stride().multiply(BigInteger.valueOf(dice.below(MOST_ITERATIONS + 2) - 1L));
     }
 
     private BigInteger stride() {

@@ -44,7 +44,7 @@ final class RandomNest {
 
   private final Code body;
 
-  /** With {@code hardened}, every branch updates a flag, which protects the result. */
+  /** With {@code hardened}, every branch updates an msf, which protects the result. */
   RandomNest(Dice dice, boolean hardened) {
     this.dice = dice;
     this.annotation = hardened ? "#[update_msf=ms] " : "";
@@ -193,14 +193,14 @@ final class RandomNest {
   /** The counter is read afterwards. */
   private Code counted(String head, int depth, int step, ToLongFunction<State> bound) {
     String counter = "i" + depth;
-    Code turn = block(depth + 1, counter);
+    Code body = block(depth + 1, counter);
     Code loop =
         new Code(
-            "%s%s { %s }".formatted(annotation, head, turn.text()),
+            "%s%s { %s }".formatted(annotation, head, body.text()),
             state -> {
               state.counters.put(counter, 0L);
               while (state.counters.get(counter) < bound.applyAsLong(state)
-                  && turn.meaning().apply(state) != Flow.BREAK) {
+                  && body.meaning().apply(state) != Flow.BREAK) {
                 state.counters.merge(counter, (long) step, Long::sum);
               }
               return Flow.ON;
@@ -209,13 +209,13 @@ final class RandomNest {
   }
 
   private Code each(String head, String element, int depth, Function<State, LongStream> domain) {
-    Code turn = block(depth + 1, element);
+    Code body = block(depth + 1, element);
     return new Code(
-        "%s%s { %s }".formatted(annotation, head, turn.text()),
+        "%s%s { %s }".formatted(annotation, head, body.text()),
         state -> {
           for (long value : domain.apply(state).toArray()) {
             state.counters.put(element, value);
-            if (turn.meaning().apply(state) == Flow.BREAK) {
+            if (body.meaning().apply(state) == Flow.BREAK) {
               break;
             }
           }
@@ -227,16 +227,16 @@ final class RandomNest {
   private Code whileLoop(int depth) {
     String counter = "i" + depth;
     Code before = dice.toss() ? block(depth + 1, counter) : fold(counter);
-    Code turn = block(depth + 1, counter);
+    Code body = block(depth + 1, counter);
     return new Code(
         "%1$s = 0; %2$swhile { %1$s += 1; %2$sif (%1$s > 4) { break; } %3$s } (%1$s <= n) { %4$s }"
-            .formatted(counter, annotation, before.text(), turn.text()),
+            .formatted(counter, annotation, before.text(), body.text()),
         state -> {
           for (long count = 1; count <= 4; count++) {
             state.counters.put(counter, count);
             Flow flow = before.meaning().apply(state);
             if (flow == Flow.ON) {
-              flow = count <= state.n ? turn.meaning().apply(state) : Flow.BREAK;
+              flow = count <= state.n ? body.meaning().apply(state) : Flow.BREAK;
             }
             if (flow == Flow.BREAK) {
               break;

@@ -9,7 +9,6 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -45,11 +44,11 @@ public final class UndefinedVariables {
           statement
               .effects()
               .forEachRead(variable -> firstReads.putIfAbsent(variable, statement.site()));
-          for (Place target : statement.targets()) {
-            if (target instanceof Place.Named named && !(statement instanceof Statement.Reset)) {
-              set.add(named.variable());
-              if (isCompileTime(named.variable(), globals)) {
-                firstReads.putIfAbsent(named.variable(), statement.site());
+          if (!(statement instanceof Statement.Reset)) {
+            for (Variable written : statement.effects().writes()) {
+              set.add(written);
+              if (isCompileTime(written, globals)) {
+                firstReads.putIfAbsent(written, statement.site());
               }
             }
           }

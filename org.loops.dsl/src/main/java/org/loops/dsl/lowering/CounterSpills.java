@@ -12,8 +12,8 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /** Frees the register of a loop's position: {@code slot = i; body; i = slot}. */
-final class SpillClauses {
-  private SpillClauses() {}
+final class CounterSpills {
+  private CounterSpills() {}
 
   /** Adds the body. With a clause, the counter is saved first, and restored on each way out. */
   static void around(
@@ -44,7 +44,7 @@ final class SpillClauses {
 
   /** Under speculation a load from the stack may give any older value, so an msf protects it. */
   private static void restore(Place.Var counter, Place.Var slot, LoweredBlock out) {
-    if (out.hardening().flag().isEmpty() || slot.variable().isMmx()) {
+    if (out.hardening().msf().isEmpty() || slot.variable().isMmx()) {
       out.assign(counter, slot);
       return;
     }
