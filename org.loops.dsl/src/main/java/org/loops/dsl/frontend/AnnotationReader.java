@@ -10,7 +10,6 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
 import org.loops.dsl.syntax.ast.AnnotationList;
@@ -89,7 +88,7 @@ final class AnnotationReader {
         switch (form) {
           case COUNT -> count(key, entry);
           case SIZE -> size(plain(entry));
-          case FLAG -> flag(entry);
+          case FLAG -> msf(entry);
           case SIZES -> sizes(entry);
           default -> plain(entry);
         });
@@ -107,13 +106,13 @@ final class AnnotationReader {
     return plain(entry);
   }
 
-  private Annotations.Value flag(Entry entry) {
+  private Annotations.Value msf(Entry entry) {
     return entry.getValue() instanceof Name name
             && names.isValue(name)
-            && names.value(name) instanceof Place.Var flag
-            && Values.isRegister(flag)
-            && flag.type().equals(Type.Word.U64)
-        ? new Annotations.Reference(flag.variable())
+            && names.value(name) instanceof Place.Var msf
+            && Values.isRegister(msf)
+            && msf.type().equals(context.pointer)
+        ? new Annotations.Reference(msf.variable())
         : plain(entry);
   }
 

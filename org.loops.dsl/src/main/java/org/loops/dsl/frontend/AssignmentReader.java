@@ -79,7 +79,7 @@ final class AssignmentReader {
               Code.WRONG_COUNT, "this kind of assignment has one place on its left side"));
     } else {
       Typed own = read(targets.places().get(targets.places().size() - 1));
-      OperandTree value = expressions.term(step.getValue());
+      OperandTree value = expressions.tree(step.getValue());
       out.add(
           twoResults(
               targets, new OperandTree.Infix(step.getOperator(), own, value, site.span()), site));
@@ -120,7 +120,7 @@ final class AssignmentReader {
     } else if (targets.withoutFlags(context).places().size() == 1) {
       out.add(single(targets.places().get(0), value, site));
     } else {
-      out.add(twoResults(targets, expressions.term(value), site));
+      out.add(twoResults(targets, expressions.tree(value), site));
     }
   }
 
@@ -249,8 +249,8 @@ final class AssignmentReader {
         Type.Word.of(
             operators.operandType(sum.operator(), left, right) instanceof Type.Word known
                 ? known.bits()
-                : Long.SIZE);
-    if (operators.suffix(sum.operator()).isEmpty() && word.bits() != Long.SIZE) {
+                : context.pointer.bits());
+    if (operators.suffix(sum.operator()).isEmpty() && word.bits() != context.pointer.bits()) {
       context.transcriber.liberty(site.span());
     }
     List<Expr> inputs =
@@ -270,7 +270,7 @@ final class AssignmentReader {
         places, new Operator.Primitive(kind, word.bits()), List.copyOf(inputs), site);
   }
 
-  private static boolean isCarry(OperandTree term) {
-    return term instanceof Typed operand && operand.type() instanceof Type.Bool;
+  private static boolean isCarry(OperandTree tree) {
+    return tree instanceof Typed operand && operand.type() instanceof Type.Bool;
   }
 }

@@ -23,7 +23,8 @@ import org.loops.dsl.syntax.ast.WhileStep;
 
 /**
  * Types {@code if} and {@code while}. A condition with a match in it is a chain of links, joined by
- * {@code &&}, and each link becomes a branch of its own under the span of the whole statement.
+ * {@code &&}, and each link becomes a branch of its own under the span of the whole statement. So
+ * {@code if (MATCH) && n > 0 { A }} is read as {@code if MATCH { if n > 0 { A } }}.
  */
 final class BranchReader {
   /** One test of a chain, which still needs its two sides. */
@@ -75,7 +76,7 @@ final class BranchReader {
     return exits.labelled(end, concat(chained(links, matched, List.of(), site), otherwise), site);
   }
 
-  /** A long chain stands in a row, so that its plain Jasmin is not nested too deeply to read. */
+  /** Nests the links. A long chain becomes a sequence of exits, to keep plain Jasmin shallow. */
   private List<Statement> chained(
       List<Link> links, List<Statement> then, List<Statement> otherwise, Site site) {
     if (links.size() > MOST_NESTED_LINKS) {
@@ -107,19 +108,19 @@ final class BranchReader {
 
   private Statement loop(WhileStep step, LoopExits.Labels labels, Site site) {
     List<Statement> before = statements.block(step.getBefore());
-    if (!hasMatch(step.getCondition()) && !exits.isUsed(labels.afterTurn())) {
+    if (!hasMatch(step.getCondition()) && !exits.isUsed(labels.afterIteration())) {
       Expr condition = condition(step.getCondition());
       List<Statement> body =
-          exits.labelled(labels.afterTurn(), statements.block(step.getBody()), site);
+          exits.labelled(labels.afterIteration(), statements.block(step.getBody()), site);
       return new Statement.While(before, condition, body, Optional.empty(), site);
     }
-    // The whole turn is one block, with the test in its middle.
-    List<Statement> turn = new ArrayList<>(before);
+    // The whole iteration is one block, with the test in its middle.
+    List<Statement> iteration = new ArrayList<>(before);
     Site test = site.withAnnotations(site.annotations().only(OF_LINKS));
-    turn.addAll(leavingUnless(links(step.getCondition(), test), labels.afterLoop(), site));
-    turn.addAll(statements.block(step.getBody()));
+    iteration.addAll(leavingUnless(links(step.getCondition(), test), labels.afterLoop(), site));
+    iteration.addAll(statements.block(step.getBody()));
     return new Statement.While(
-        exits.labelled(labels.afterTurn(), List.copyOf(turn), site),
+        exits.labelled(labels.afterIteration(), List.copyOf(iteration), site),
         new Expr.Truth(true),
         List.of(),
         Optional.empty(),

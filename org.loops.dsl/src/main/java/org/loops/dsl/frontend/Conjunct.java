@@ -7,7 +7,7 @@ import org.loops.dsl.syntax.ast.Chain;
 import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.OperatorSyntax;
 
-/** A stretch of a chain of operators that lies between two {@code &&}. */
+/** The part of a chain of operators between two {@code &&}, such as {@code x + 1 < n}. */
 record Conjunct(List<Expression> operands, List<OperatorSyntax> operators) {
   /** The chain is their conjunction unless it has an {@code ||}. */
   static List<Conjunct> allOf(Chain chain) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.eclipse.emf.ecore.EObject;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -12,6 +13,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.SyntaxTree;
 import org.loops.dsl.syntax.ast.Body;
 import org.loops.dsl.syntax.ast.Item;
@@ -29,21 +31,33 @@ final class Context {
   /** See {@link SafetyDemands}. */
   final List<Diagnostic> overflows = new ArrayList<>();
 
+  final Target target;
+
+  /** The word of an address on the target, which is also that of a general register. */
+  final Type.Word pointer;
+
   private final boolean strict;
   private Reporter reporter;
   private SyntaxTree tree;
   private boolean muted;
-  private boolean isAside;
+  private boolean isIsolated;
   private int failures;
   private Optional<Diagnostic> obstacle = Optional.empty();
 
-  Context(boolean strict, Reporter reporter) {
+  Context(Target target, boolean strict, Reporter reporter) {
+    this.target = target;
+    this.pointer = Type.Word.of(target.pointerBits());
     this.strict = strict;
     this.reporter = reporter;
   }
 
   boolean isStrict() {
     return strict;
+  }
+
+  /** Whether it is a word that a general register can hold. */
+  boolean fitsRegister(Type type) {
+    return type instanceof Type.Word word && word.bits() <= pointer.bits();
   }
 
   SyntaxTree tree() {
@@ -80,27 +94,27 @@ final class Context {
   }
 
   /**
-   * Gives the diagnostics of work that leaves no trace: no message, no failure and no note. The
-   * names that it meets go into an index of its own.
+   * Does the work in isolation, and gives its diagnostics instead of reporting them. It leaves no
+   * failure and no note behind, and the names that it meets go into the index {@code met}.
    */
-  List<Diagnostic> aside(Span span, SymbolIndex met, Runnable work) {
+  List<Diagnostic> inIsolation(Span span, SymbolIndex met, Runnable work) {
     Notes kept = new Notes(index, transcriber, older, reporter, tree, failures, obstacle);
     Transcriber scratch = new Transcriber();
     scratch.startDefinition(span);
     Reporter own = new Reporter();
     take(new Notes(met, scratch, new OlderSpellings(scratch), own, tree, 0, Optional.empty()));
-    isAside = true;
+    isIsolated = true;
     if (!run(work) && !own.hasErrors()) {
       own.report(
           Diagnostic.of(Code.UNKNOWN_NAME, span, "this uses a name whose definition has an error"));
     }
-    isAside = false;
+    isIsolated = false;
     take(kept);
     return own.diagnostics();
   }
 
-  boolean isAside() {
-    return isAside;
+  boolean isIsolated() {
+    return isIsolated;
   }
 
   /** All that reading leaves behind. */

@@ -33,11 +33,11 @@ import org.loops.dsl.syntax.ast.GlobalDefinition;
 import org.loops.dsl.syntax.ast.StringLiteral;
 
 /**
- * Types the {@code #[safety]} annotations of export functions. It does so aside: a program that is
- * only compiled may have contracts that are meant for another tool.
+ * Types the {@code #[safety]} annotations of export functions. Their errors are kept for the safety
+ * check, since a program that is only compiled may have contracts for another tool.
  */
 final class ContractReader {
-  /** Makes a quoted condition the value of a definition. It is no longer than either key. */
+  /** Put before a quoted condition so that it parses. It fits into the room of {@code ensures}. */
   private static final String DEFINITION = "u8 x=";
 
   private final Context context;
@@ -79,7 +79,8 @@ final class ContractReader {
     SymbolIndex met = new SymbolIndex();
     List<Diagnostic> faults =
         context
-            .aside(function.site().span(), met, () -> names.inBlock(context.span(definition), work))
+            .inIsolation(
+                function.site().span(), met, () -> names.inBlock(context.span(definition), work))
             .stream()
             .filter(each -> each.isError() || each.code() == Code.CONSTANT_TRUNCATED)
             .map(each -> Diagnostic.of(Code.BAD_CONTRACT, in(file, each.span()), each.message()))
@@ -98,7 +99,9 @@ final class ContractReader {
     return variable.copy(variable.name(), result.type(), result.storage());
   }
 
-  /** Under the names that the entry of that key gives them, or else under their own. */
+  /**
+   * Declares the variables under the names that {@code args} or {@code res} gives, or their own.
+   */
   private void declare(List<Entry> entries, String key, List<Variable> variables) {
     Optional<List<Entry>> renaming = renaming(entries, key, variables.size());
     for (int index = 0; index < variables.size(); index++) {

@@ -164,19 +164,21 @@ final class DomainReader {
 
   private Expr count(Typed count) {
     Optional<BigInteger> known = Globals.known(count.expr()).map(Globals::number);
-    if (known.isPresent() && !Conversions.holds(Type.Word.U64, known.get())) {
-      String message = "a length is from 0 to 2^64 - 1, but this is " + known.get();
+    if (known.isPresent() && !Conversions.holds(context.pointer, known.get())) {
+      String message =
+          "a length is from 0 to 2^%d - 1, but this is %s"
+              .formatted(context.pointer.bits(), known.get());
       throw new Refusal(Diagnostic.of(Code.BAD_DOMAIN, count.span(), message));
     }
-    if (!LoopBounds.canCount(count.type())) {
+    if (!LoopBounds.canCount(count.type(), context)) {
       String message =
-          "a length is a number of up to 64 bits, but %s is `%s`"
-              .formatted(count.subject(), count.type());
+          "a length is a number of up to %d bits, but %s is `%s`"
+              .formatted(context.pointer.bits(), count.subject(), count.type());
       throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, count.span(), message));
     }
     // An integer that is computed at run time may be negative, and then there is no element.
     return count.type() instanceof Type.Int && bounds.isRunTime(count.expr())
-        ? conversions.to(new Type.Word(Long.SIZE, Type.Flavour.SIGNED), count)
+        ? conversions.to(new Type.Word(context.pointer.bits(), Type.Flavour.SIGNED), count)
         : count.expr();
   }
 

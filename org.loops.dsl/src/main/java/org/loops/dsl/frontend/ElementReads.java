@@ -12,6 +12,7 @@ import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.flow.FlowEvent.Answer;
 import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.Place;
@@ -21,9 +22,14 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Finds reads of a quantified loop's element or index where no element can have decided the loop.
- * The state has the variables that have no value on every path to a point, so a read that may be
- * right is let be. So is any read of what an enclosing loop or pattern match writes somewhere. That
- * makes the first round of a loop its last, and a read can be reported as soon as it is seen.
+ *
+ * <pre>
+ * if for any x in a: (x == 0) { y = x; } else { y = x; }   // the second read is an error
+ * </pre>
+ *
+ * <p>The state has the variables that have no value on every path to a point, so a read that may be
+ * right is accepted. So is any read of what an enclosing loop or match writes somewhere. One pass
+ * over a loop therefore reaches its fixpoint, and a read can be reported as soon as it is seen.
  */
 final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
   private final Consumer<Diagnostic> report;
@@ -60,12 +66,11 @@ final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
     if (unset.isEmpty()) {
       return;
     }
-    if (statement.inputs().stream()
-        .noneMatch(input -> input.contains(Quantified.class::isInstance))) {
+    if (!statement.isQuantified()) {
       statement.inputs().forEach(input -> read(input, unset));
       readIndices(statement, unset);
     }
-    removeTargets(statement, unset);
+    unset.keySet().removeAll(statement.effects().writes());
   }
 
   @Override
@@ -100,28 +105,15 @@ final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
     }
   }
 
-  private static void removeTargets(Statement statement, Map<Variable, Answer> unset) {
-    for (Place target : statement.targets()) {
-      if (target instanceof Place.Named named) {
-        unset.remove(named.variable());
-      }
-    }
-  }
-
   private static void removeWritten(Statement statement, Map<Variable, Answer> unset) {
-    if (unset.isEmpty()) {
-      return;
+    if (!unset.isEmpty()) {
+      unset.keySet().removeAll(Effects.within(statement).writes());
     }
-    removeTargets(statement, unset);
-    statement.inputs().forEach(input -> removeWritten(input, unset));
-    statement.blocks().forEach(block -> block.forEach(nested -> removeWritten(nested, unset)));
   }
 
-  private static void removeWritten(Expr expr, Map<Variable, Answer> unset) {
-    if (expr instanceof Quantified node) {
-      removeWritten(node.loop(), unset);
-    }
-    expr.operands().forEach(operand -> removeWritten(operand, unset));
+  private static void removeWritten(Quantified loop, Map<Variable, Answer> unset) {
+    removeWritten(loop.loop(), unset);
+    Quantified.in(loop.condition()).forEach(inner -> removeWritten(inner, unset));
   }
 
   private void read(Expr expr, Map<Variable, Answer> unset) {

@@ -98,7 +98,7 @@ final class ExpressionReader implements Subexpressions {
   }
 
   /** An expression whose outermost operators are still to be applied. */
-  OperandTree term(Expression expression) {
+  OperandTree tree(Expression expression) {
     if (!(unwrapped(expression) instanceof Chain chain)) {
       return typed(expression);
     }
@@ -110,10 +110,10 @@ final class ExpressionReader implements Subexpressions {
     return OperandTree.group(operands, chain.getOperators());
   }
 
-  /** A stretch of a chain, as a condition. */
+  /** Some neighbouring operands of a chain and the operators between them, as a condition. */
   Expr condition(List<Expression> operands, List<OperatorSyntax> between) {
-    OperandTree term = OperandTree.group(operands.stream().map(this::typed).toList(), between);
-    return conversions.to(Type.BOOL, operators.apply(term));
+    OperandTree tree = OperandTree.group(operands.stream().map(this::typed).toList(), between);
+    return conversions.to(Type.BOOL, operators.apply(tree));
   }
 
   private Expr expr(Expression node) {
@@ -124,7 +124,7 @@ final class ExpressionReader implements Subexpressions {
     } else if (node instanceof Access access) {
       return placeReader.part(access);
     } else if (node instanceof Chain) {
-      return operators.apply(term(node)).expr();
+      return operators.apply(tree(node)).expr();
     } else if (node instanceof Parenthesized group) {
       return expr(group.getInner());
     } else if (node instanceof MemoryAccess access) {
@@ -146,8 +146,8 @@ final class ExpressionReader implements Subexpressions {
     } else if (node instanceof Call call
         && FlagCombination.named(call.getCallee().getText()).isPresent()) {
       return combination(call);
-    } else if (node instanceof Call call && context.isAside()) {
-      return extreme(call);
+    } else if (node instanceof Call call && context.isIsolated()) {
+      return minOrMax(call);
     }
     throw new Refusal(misplaced(node));
   }
@@ -202,8 +202,8 @@ final class ExpressionReader implements Subexpressions {
     return type instanceof Type.Int ? Conversions.step(node) : node;
   }
 
-  /** The two functions on {@code int}s that a contract may call anywhere. */
-  private Expr extreme(Call call) {
+  /** {@code min} or {@code max} of two {@code int}s, which only a contract may call. */
+  private Expr minOrMax(Call call) {
     String name = call.getCallee().getText();
     if (!name.matches("min|max") || call.getArguments().size() != 2) {
       throw context.refusal(
@@ -255,7 +255,7 @@ final class ExpressionReader implements Subexpressions {
       throw context.refusal(
           Code.WRONG_COUNT,
           call,
-          "`%s` takes four flags: `of`, `cf`, `sf` and `zf`".formatted(name));
+          "`%s` takes four flags: overflow, carry, sign and zero".formatted(name));
     }
     List<Expr> flags = arguments.stream().map(flag -> as(Type.BOOL, flag)).toList();
     return FlagCombination.named(name)

@@ -2,13 +2,14 @@ package org.loops.dsl.frontend;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Flag.Role;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Type;
 
-/** What the flags say after a compare: {@code ?{"<u" = below}}, or {@code _uLT(of, cf, sf, zf)}. */
+/** What the flags say after a compare: {@code ?{"<u" = below}}, or {@code _uLT(o, c, s, z)}. */
 enum FlagCombination {
   EQUAL("==", "_EQ"),
   NOT_EQUAL("!=", "_NEQ"),
@@ -21,12 +22,7 @@ enum FlagCombination {
   GREATER(">s", "_sGT"),
   GREATER_OR_EQUAL(">=s", "_sGE");
 
-  static final List<Flag> ARGUMENTS = List.of(Flag.OF, Flag.CF, Flag.SF, Flag.ZF);
-
-  /** The value of each flag. */
-  interface Flags {
-    Expr get(Flag flag);
-  }
+  static final List<Role> ARGUMENTS = List.of(Role.OVERFLOW, Role.CARRY, Role.SIGN, Role.ZERO);
 
   private final String key;
   private final String function;
@@ -46,13 +42,14 @@ enum FlagCombination {
         : Optional.empty();
   }
 
-  Expr over(Flags flags) {
+  Expr over(Function<Role, Expr> flags) {
     return switch (this) {
-      case EQUAL -> flags.get(Flag.ZF);
-      case BELOW -> flags.get(Flag.CF);
+      case EQUAL -> flags.apply(Role.ZERO);
+      case BELOW -> flags.apply(Role.CARRY);
       case NOT_EQUAL -> Expr.not(EQUAL.over(flags));
       case ABOVE_OR_EQUAL -> Expr.not(BELOW.over(flags));
-      case GREATER_OR_EQUAL -> join(BinaryOp.EQUAL, flags.get(Flag.OF), flags.get(Flag.SF));
+      case GREATER_OR_EQUAL ->
+          join(BinaryOp.EQUAL, flags.apply(Role.OVERFLOW), flags.apply(Role.SIGN));
       case LESS -> Expr.not(GREATER_OR_EQUAL.over(flags));
       case BELOW_OR_EQUAL -> join(BinaryOp.OR, BELOW.over(flags), EQUAL.over(flags));
       case LESS_OR_EQUAL -> join(BinaryOp.OR, LESS.over(flags), EQUAL.over(flags));

@@ -26,8 +26,8 @@ public final class FrontEnd {
 
   public static Analysis analyse(
       Path entry, Options options, Target target, TrialExpansion trial, Reporter reporter) {
-    Context context = new Context(options.strict(), reporter);
-    Readers readers = new Readers(context, target);
+    Context context = new Context(target, options.strict(), reporter);
+    Readers readers = new Readers(context);
     Loader loader = new Loader(options, context, readers.names, reporter);
     TopLevel topLevel = new TopLevel(readers, loader);
     loader.enter(entry, topLevel::items);

@@ -203,12 +203,12 @@ final class FunctionReader {
 
   private Optional<Types.Declared> declared(
       StorageSyntax storage, TypeSyntax type, List<AnnotationList> annotations) {
-    Set<KnownAnnotation.Position> thing =
+    Set<KnownAnnotation.Position> positions =
         Set.of(WrittenAnnotations.positionOf(Types.storage(storage)));
     return context.attempt(
         () ->
             readers.types.declared(
-                storage, type, readers.annotations.read(annotations).check(thing, context)));
+                storage, type, readers.annotations.read(annotations).check(positions, context)));
   }
 
   /** Older releases let a function return a pointer parameter as a {@code stack} array. */
@@ -280,7 +280,7 @@ final class FunctionReader {
     List<Expression> values =
         ending.<List<Expression>>map(step -> step.getValues()).orElse(List.of());
     if (values.size() != results.size()) {
-      ending.ifPresent(readers.names::sweep);
+      ending.ifPresent(readers.names::resolveAllIn);
       if (ending.isEmpty() && hasMisplacedReturn(definition.getBody())) {
         throw new AlreadyReported();
       }

@@ -13,7 +13,7 @@ import org.loops.dsl.ir.Program;
  * reaches one with {@code #[stackzero]} therefore gets the annotation too.
  */
 final class InheritedStackZeroing {
-  /** The one strategy that a mispredicted exit can cut short. */
+  /** The only strategy without a fence, whose loop a misprediction can leave early. */
   private static final String UNFENCED = "loop";
 
   /** It suits a frame of any size, and is never weaker than what the command line asks for. */

@@ -36,9 +36,14 @@ import org.loops.dsl.syntax.Limits;
  * one. While the program is read, such a pattern has a stand-in with the right items. A trial
  * expansion then shows which values its widths take, and it becomes a compile-time choice between
  * one pattern for each. Functions stay as they are, so plain Jasmin still has one copy of each.
+ *
+ * <pre>
+ * #bits_msb(x:w, _:32 - w) = y;        // in a function that is called with w = 8 and w = 12
+ * if w == 8 { #bits_msb(x:8, _:24) = y; } else if w == 12 { #bits_msb(x:12, _:20) = y; }
+ * </pre>
  */
 final class InlineWidths {
-  /** For the stand-ins. */
+  /** Gives every size as 0, for the stand-ins. */
   static final PatternTemplate.Sizes UNKNOWN = size -> BigInteger.ZERO;
 
   /** Builds the statement of a pattern, without branches. */
@@ -61,7 +66,8 @@ final class InlineWidths {
    * A pattern that waits for its widths.
    *
    * @param unknown its sizes that are not constants, each once
-   * @param seen what they were found to be, all in turn each time that it was reached
+   * @param seen the values of those sizes, one group for each time that the trial reached the
+   *     pattern
    */
   private record Pending(
       List<Expr> unknown, Consumer<PatternTemplate.Sizes> check, Maker<?> maker, List<Expr> seen) {}
@@ -111,7 +117,7 @@ final class InlineWidths {
     return program.mapFunctions(function -> function.map(rewriter));
   }
 
-  /** A check that shows each width, and a branch that may go either way. */
+  /** For the trial: a static check that reports each width, and a branch for the match's sides. */
   private static List<Statement> probe(Statement standIn, Pending pattern) {
     Site site = standIn.site();
     List<Statement> probe = new ArrayList<>();

@@ -14,7 +14,6 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
-import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
@@ -33,7 +32,6 @@ import org.loops.dsl.syntax.ast.Name;
 /** What follows a {@code #} and takes arguments: an instruction of the table, or a primitive. */
 final class IntrinsicReader {
   private final Context context;
-  private final Target target;
   private final Conversions conversions;
   private final PlaceReader placeReader;
   private final ExpressionReader expressions;
@@ -42,20 +40,18 @@ final class IntrinsicReader {
 
   IntrinsicReader(
       Context context,
-      Target target,
       Conversions conversions,
       PlaceReader placeReader,
       ExpressionReader expressions,
       OperationBuilder operations) {
     this.context = context;
-    this.target = target;
     this.conversions = conversions;
     this.placeReader = placeReader;
     this.expressions = expressions;
     this.operations = operations;
   }
 
-  /** {@code widening} is the cast in {@code (64u)#POPCNT_32(x)}. */
+  /** {@code widening} is the cast in {@code (64u)#NAME(x)}. */
   void operation(
       Targets targets,
       IntrinsicCall call,
@@ -82,12 +78,13 @@ final class IntrinsicReader {
       operator = widened(row, widening.get());
     } else if (operator.widenedTo().isEmpty() && isMaskInWideWord(row, targets)) {
       Span whole = context.span(call);
+      String cast = Conversions.cast(context.pointer, false);
       context.older.add(
           OlderSpellings.Kind.WIDE_MASK,
           whole,
-          "(64u)#" + row.name(),
-          new Fix.Edit(new Span(whole.file(), whole.start(), whole.start()), "(64u)"));
-      operator = new Operator.Intrinsic(row, OptionalInt.of(Long.SIZE));
+          cast + "#" + row.name(),
+          new Fix.Edit(new Span(whole.file(), whole.start(), whole.start()), cast));
+      operator = new Operator.Intrinsic(row, OptionalInt.of(context.pointer.bits()));
     }
     List<Expr> inputs =
         operations.arguments(call, row.inputs().stream().map(IntrinsicReader::typeOf).toList());
@@ -113,11 +110,11 @@ final class IntrinsicReader {
         out);
   }
 
-  private static boolean isMaskInWideWord(Instruction row, Targets targets) {
+  private boolean isMaskInWideWord(Instruction row, Targets targets) {
     return row.family().equals("MOVEMASK")
         && targets.places().size() == 1
         && targets.places().get(0) instanceof Place.Named target
-        && target.type().equals(Type.Word.U64);
+        && target.type().equals(context.pointer);
   }
 
   private static Type typeOf(Port port) {
@@ -126,7 +123,7 @@ final class IntrinsicReader {
 
   private Operator.Intrinsic resolve(IntrinsicCall call, boolean underCast) {
     Name name = call.getName();
-    Resolution resolution = resolved.computeIfAbsent(name.getText(), target::resolve);
+    Resolution resolution = resolved.computeIfAbsent(name.getText(), context.target::resolve);
     if (resolution instanceof Resolution.Found found) {
       return new Operator.Intrinsic(found.row());
     }
@@ -162,8 +159,8 @@ final class IntrinsicReader {
   private Stream<String> names() {
     return Stream.of(
             PrimitiveReader.Use.names(),
-            target.families().stream().map(Family::name),
-            target.families().stream()
+            context.target.families().stream().map(Family::name),
+            context.target.families().stream()
                 .flatMap(family -> family.rows().stream())
                 .map(Instruction::name))
         .flatMap(names -> names);
@@ -193,7 +190,7 @@ final class IntrinsicReader {
               .cure("drop the cast: a narrower variable takes the low bits"));
     }
     if (!row.is(Instruction.Trait.CLEARS_UPPER_BITS)
-        || (own <= Long.SIZE) != (wanted <= Long.SIZE)) {
+        || Type.isVector(Type.Word.of(own)) != Type.isVector(Type.Word.of(wanted))) {
       throw new Refusal(
           context
               .error(

@@ -39,8 +39,8 @@ final class LoopBounds {
     }
   }
 
-  static boolean canCount(Type type) {
-    return type instanceof Type.Int || (type instanceof Type.Word word && word.bits() <= Long.SIZE);
+  static boolean canCount(Type type, Context context) {
+    return type instanceof Type.Int || context.fitsRegister(type);
   }
 
   /** One end of a loop, at the type of its counter. After an error the loop goes on with 0. */
@@ -120,7 +120,7 @@ final class LoopBounds {
   }
 
   /** A value that must not change while the loop runs may not read what the loop itself writes. */
-  void requireSteady(String role, Expr value, List<Place.Var> written) {
+  void requireInvariant(String role, Expr value, List<Place.Var> written) {
     if (value instanceof Place.Memory memory) {
       context.report(
           Diagnostic.of(
@@ -138,7 +138,7 @@ final class LoopBounds {
                       .formatted(role, read.variable()))
               .cure("compute it into another variable before the loop"));
     } else {
-      value.operands().forEach(operand -> requireSteady(role, operand, written));
+      value.operands().forEach(operand -> requireInvariant(role, operand, written));
     }
   }
 }

@@ -20,7 +20,7 @@ import org.loops.dsl.syntax.ast.ExitStep;
  */
 final class LoopExits {
   /** Where the exits of one loop lead. */
-  record Labels(Statement.Label afterLoop, Statement.Label afterTurn) {
+  record Labels(Statement.Label afterLoop, Statement.Label afterIteration) {
     Labels() {
       this(new Statement.Label(), new Statement.Label());
     }
@@ -59,7 +59,8 @@ final class LoopExits {
               .cure("its condition says where it stops; a for-each loop can have a " + word));
     }
     Labels labels = loops.element().get();
-    return exit(step.getWord().equals("break") ? labels.afterLoop() : labels.afterTurn(), site);
+    return exit(
+        step.getWord().equals("break") ? labels.afterLoop() : labels.afterIteration(), site);
   }
 
   Statement exit(Statement.Label label, Site site) {

@@ -51,7 +51,7 @@ final class LoopHeads {
         Optional.ofNullable(step.getSpill())
             .flatMap(clause -> context.attempt(() -> spill(clause, counter.variable(), unrolled)));
     if (counter.type() instanceof Type.Word) {
-      bounds.requireSteady(
+      bounds.requireInvariant(
           "the bound",
           bound,
           Stream.concat(Stream.of(counter), spill.flatMap(Spill::slot).stream()).toList());
@@ -79,14 +79,14 @@ final class LoopHeads {
 
   private static void checkSlot(Place.Var slot, Type.Word type) {
     Variable variable = slot.variable();
-    boolean mmxWillDo = type.bits() >= Integer.SIZE;
+    boolean fitsMmx = type.bits() >= Integer.SIZE;
     boolean offRegisters =
         variable.storage() == Storage.STACK
-            || (mmxWillDo && variable.storage() == Storage.REG && variable.isMmx());
+            || (fitsMmx && variable.storage() == Storage.REG && variable.isMmx());
     if (!offRegisters || !variable.type().equals(type)) {
       String message =
           "the slot of this loop must be a `stack %s`%s"
-              .formatted(type, mmxWillDo ? " or an `#[mmx] reg %s`".formatted(type) : "");
+              .formatted(type, fitsMmx ? " or an `#[mmx] reg %s`".formatted(type) : "");
       throw new Refusal(
           Diagnostic.of(Code.BAD_SPILL_CLAUSE, slot.span(), message)
               .label(
@@ -117,20 +117,17 @@ final class LoopHeads {
     }
     Domain domain = domains.read(header.domain(), element, site.has(KnownAnnotation.INLINE));
     boolean reversed = domains.isReversed(header.domain());
-    boolean unrolled =
-        new ForEach(index, element, domain, reversed, Optional.empty(), List.of(), site)
-            .isUnrolled();
+    ForEach bare = new ForEach(index, element, domain, reversed, Optional.empty(), List.of(), site);
     Variable position =
-        domain instanceof Domain.Range
-            ? element.variable()
-            : index
-                .map(Place.Var::variable)
-                .orElseGet(
-                    () -> Variable.of("the position", Type.Word.U64, Storage.REG, site.span()));
+        bare.space()
+            .positionVariable()
+            .map(Place.Var::variable)
+            .orElseGet(
+                () -> Variable.of("the position", context.pointer, Storage.REG, site.span()));
     Optional<Spill> spill =
         header
             .spill()
-            .flatMap(written -> context.attempt(() -> spill(written, position, unrolled)));
+            .flatMap(written -> context.attempt(() -> spill(written, position, bare.isUnrolled())));
     ForEach loop = new ForEach(index, element, domain, reversed, spill, List.of(), site);
     List<Place.Var> written = loop.targets().stream().map(Place.Var.class::cast).toList();
     if (written.stream().map(Place.Var::variable).distinct().count() < written.size()) {
@@ -139,23 +136,22 @@ final class LoopHeads {
           header.spill().orElseThrow(),
           "the slot cannot be the index or the element of its loop");
     }
-    requireSteady(loop, written);
+    requireInvariant(loop, written);
     return loop;
   }
 
-  private void requireSteady(ForEach loop, List<Place.Var> written) {
+  private void requireInvariant(ForEach loop, List<Place.Var> written) {
     if (loop.domain() instanceof Domain.Range range) {
-      bounds.requireSteady(
-          range.halfOpen() ? "the bound" : "the last value", range.high(), written);
+      bounds.requireInvariant("the " + loop.space().high().role(), range.high(), written);
       if (loop.reversed()) {
-        bounds.requireSteady("the first value", range.low(), written);
+        bounds.requireInvariant("the first value", range.low(), written);
       }
     } else if (loop.domain() instanceof Domain.Words words) {
-      bounds.requireSteady("the start", words.first().operands().get(0), written);
-      bounds.requireSteady("the length", words.count(), written);
+      bounds.requireInvariant("the start", words.first().operands().get(0), written);
+      bounds.requireInvariant("the length", words.count(), written);
     } else if (loop.domain() instanceof Domain.Cells cells
         && cells.array() instanceof Place.Slice slice) {
-      bounds.requireSteady("the slice", slice.index(), written);
+      bounds.requireInvariant("the slice", slice.index(), written);
     }
   }
 }

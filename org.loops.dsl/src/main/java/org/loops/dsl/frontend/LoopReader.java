@@ -143,10 +143,10 @@ final class LoopReader {
       Site site,
       Function<List<Statement>, Optional<Statement>> around) {
     LoopExits.Labels labels = new LoopExits.Labels();
-    List<Statement> turn =
+    List<Statement> iteration =
         bounds.withConstants(
             constants, () -> exits.inside(Optional.of(labels), () -> statements.block(written)));
-    List<Statement> body = exits.labelled(labels.afterTurn(), turn, site);
+    List<Statement> body = exits.labelled(labels.afterIteration(), iteration, site);
     return exits.labelled(labels.afterLoop(), around.apply(body).map(List::of).orElse(body), site);
   }
 
@@ -209,18 +209,21 @@ final class LoopReader {
 
   private Expr atLeast(Expression written) {
     Typed count = expressions.typed(written);
-    if (!LoopBounds.canCount(count.type())) {
+    if (!LoopBounds.canCount(count.type(), context)) {
       String message =
-          "a quantifier is `any`, `all`, `none` or a number of up to 64 bits, but %s is `%s`";
+          "a quantifier is `any`, `all`, `none` or a number of up to %d bits, but %s is `%s`";
       throw context.refusal(
-          Code.TYPE_MISMATCH, written, message.formatted(count.subject(), count.type()));
+          Code.TYPE_MISMATCH,
+          written,
+          message.formatted(context.pointer.bits(), count.subject(), count.type()));
     }
     if (count.expr() instanceof Expr.Constant known) {
-      if (known.value().signum() < 0 || known.value().bitLength() > Long.SIZE) {
+      if (!Conversions.holds(context.pointer, known.value())) {
         throw context.refusal(
             Code.BAD_DOMAIN,
             written,
-            "a quantifier counts from 0 to 2^64 - 1, but this is " + known.value());
+            "a quantifier counts from 0 to 2^%d - 1, but this is %s"
+                .formatted(context.pointer.bits(), known.value()));
       }
       if (known.value().signum() == 0) {
         context.report(

@@ -69,14 +69,17 @@ final class LoopVariables {
     boolean inRegisterOrStack =
         (variable.storage() == Storage.REG || variable.storage() == Storage.STACK)
             && !variable.isMmx();
-    if (!LoopBounds.canCount(counter.type())
+    if (!LoopBounds.canCount(counter.type(), context)
         || !(inRegisterOrStack || counter.type() instanceof Type.Int)) {
       String message =
-          "%s is an `inline int`, or a `reg` or `stack` word of up to 64 bits".formatted(role);
+          "%s is an `inline int`, or a `reg` or `stack` word of up to %d bits"
+              .formatted(role, context.pointer.bits());
       throw new Refusal(
           context
               .error(
-                  LoopBounds.canCount(counter.type()) ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH,
+                  LoopBounds.canCount(counter.type(), context)
+                      ? Code.WRONG_STORAGE
+                      : Code.TYPE_MISMATCH,
                   header,
                   message)
               .label(

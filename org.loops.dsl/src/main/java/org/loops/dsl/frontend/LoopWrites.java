@@ -4,11 +4,9 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -16,8 +14,9 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.LoopInvariants;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -94,7 +93,7 @@ final class LoopWrites {
         return byHand.get();
       }
     }
-    if (write instanceof CountedLoop || write instanceof ForEach) {
+    if (write instanceof ForLoop && write instanceof Statement.Extension) {
       return error.cure("give the inner loop a variable of its own");
     }
     return error.cure("work on a copy, or use a `while` loop");
@@ -115,9 +114,9 @@ final class LoopWrites {
               save instanceof Statement.Assign
                   && isOnly(save.targets(), slot.variable())
                   && isOnly(save.inputs(), counter);
-    } else if (isPrimitive(restore, Operator.Kind.UNSPILL)) {
+    } else if (restore.is(Operator.Kind.UNSPILL)) {
       clause = "[spill]";
-      isSave = save -> isPrimitive(save, Operator.Kind.SPILL) && isOnly(save.inputs(), counter);
+      isSave = save -> save.is(Operator.Kind.SPILL) && isOnly(save.inputs(), counter);
     } else {
       return Optional.empty();
     }
@@ -142,25 +141,16 @@ final class LoopWrites {
     return Optional.of(cured.fix(new Fix("Spill the counter with `%s`".formatted(clause), edits)));
   }
 
-  /** Removing any other would leave its annotations, or the rest of a declaration, behind. */
+  /** Whether it can be deleted whole: it has no annotation, and is no part of a declaration. */
   private static boolean isBare(Statement statement) {
     return statement.site().span().text().endsWith(";")
         && statement.site().annotations().all().isEmpty();
   }
 
-  /** The clause saves first of all, so what reads the slot before this would get another value. */
+  /** Whether the body uses the slot before this saves to it. The clause would save earlier. */
   private static boolean comesLate(Statement save, CountedLoop loop) {
-    Set<Variable> earlier = new HashSet<>();
-    Statement.walk(
-        loop.body().subList(0, loop.body().indexOf(save)),
-        statement -> statement.forEachMention(earlier::add));
-    return !Collections.disjoint(earlier, Statement.written(List.of(save)));
-  }
-
-  private static boolean isPrimitive(Statement statement, Operator.Kind kind) {
-    return statement instanceof Statement.Operation operation
-        && operation.operator() instanceof Operator.Primitive primitive
-        && primitive.kind() == kind;
+    List<Statement> earlier = loop.body().subList(0, loop.body().indexOf(save));
+    return !Collections.disjoint(Effects.within(earlier).mentions(), save.effects().writes());
   }
 
   private static boolean isOnly(List<? extends Expr> places, Variable variable) {

@@ -20,7 +20,7 @@ import org.loops.dsl.syntax.Limits;
 final class MatchRules {
   private MatchRules() {}
 
-  /** The template has the places of the runs, and {@code source} is that of the right side. */
+  /** The template gives the spans of the runs, and {@code source} is the span of the right side. */
   static void check(BitMatch match, PatternTemplate template, Span source) {
     if (match.sourceParts().stream()
         .anyMatch(part -> part.contains(Quantified.class::isInstance))) {
@@ -78,7 +78,10 @@ final class MatchRules {
             .label(source, "the source"));
   }
 
-  /** A length is needed before any item is set, so what it names of them must be unmistakable. */
+  /**
+   * A run's length is computed before any item is set, so it may name only an earlier field, and
+   * only one that no other item can alias.
+   */
   private static void checkRunLength(Expr length, List<Place> fields, List<Place> items) {
     if (length instanceof Place.Named read) {
       List<Place> namesakes =

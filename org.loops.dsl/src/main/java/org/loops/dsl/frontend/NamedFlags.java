@@ -1,10 +1,11 @@
 package org.loops.dsl.frontend;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,9 +29,9 @@ import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.Name;
 
 /**
- * The {@code ?{cf = carry, "<s" = less}} of one operation. A flag goes to its variable directly. A
- * combination becomes an assignment after the operation, from flags that get variables for it. A
- * result in a fixed register can be named too, as in {@code ?{RDX = remainder}}.
+ * The {@code ?{FLAG = carry, "<s" = less}} of one operation. A flag goes to its variable directly.
+ * A combination becomes an assignment after the operation, from flags that get variables for it. A
+ * result in a fixed register can be named too, as in {@code ?{REGISTER = remainder}}.
  */
 final class NamedFlags {
   private final Context context;
@@ -38,7 +39,7 @@ final class NamedFlags {
   private final AnnotationReader annotationReader;
   private final OperationBuilder.Results results;
   private final Map<Register, Place> inRegisters = new TreeMap<>(Register.IN_ORDER);
-  private final Map<Flag, Place.Var> receivers = new EnumMap<>(Flag.class);
+  private final Map<Flag, Place.Var> receivers = new TreeMap<>(Flag.IN_ORDER);
   private final List<Statement> combinations = new ArrayList<>();
 
   NamedFlags(
@@ -76,7 +77,7 @@ final class NamedFlags {
             combinations.add(
                 new Statement.Assign(
                     variable(entry),
-                    combination.over(flag -> receiverFor(flag, entry)),
+                    combination.over(role -> receiverFor(role, entry)),
                     Site.at(site.span()))));
   }
 
@@ -84,7 +85,9 @@ final class NamedFlags {
     return receivers.containsKey(flag) ? receivers.get(flag) : new Place.Discard(Type.BOOL, span);
   }
 
-  /** The places of the results that are no flags. Those without a name are the last ones. */
+  /**
+   * One place for each result that is no flag. The left side fills those not named, from the end.
+   */
   Targets withRegisters(Targets targets, Site site) {
     if (inRegisters.isEmpty()) {
       return targets;
@@ -94,7 +97,7 @@ final class NamedFlags {
     for (Register register : Lists.reverse(results.registers())) {
       Place place =
           inRegisters.containsKey(register) ? inRegisters.get(register) : unnamed.pollLast();
-      places.addFirst(place != null ? place : new Place.Discard(Type.Word.U64, site.span()));
+      places.addFirst(place != null ? place : new Place.Discard(context.pointer, site.span()));
     }
     unnamed.addAll(places);
     return new Targets(List.copyOf(unnamed), targets.flags());
@@ -106,7 +109,7 @@ final class NamedFlags {
 
   private Flag flag(Entry entry) {
     String key = annotationReader.key(entry);
-    for (Flag flag : Flag.values()) {
+    for (Flag flag : context.target.flags()) {
       if (flag.name().equalsIgnoreCase(key)) {
         return given(flag, entry);
       }
@@ -115,8 +118,11 @@ final class NamedFlags {
         context
             .error(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
             .cure(
-                "the flags are `of`, `cf`, `sf`, `pf` and `zf`; comparisons are written like"
-                    + " `\"==\"`, `\"<u\"` or `\">=s\"`"));
+                "the flags are %s; comparisons are written like `\"==\"`, `\"<u\"` or `\">=s\"`"
+                    .formatted(
+                        context.target.flags().stream()
+                            .map(flag -> "`" + nameOf(flag) + "`")
+                            .collect(joining(", ")))));
   }
 
   private Flag given(Flag flag, Entry entry) {
@@ -129,7 +135,17 @@ final class NamedFlags {
     return flag;
   }
 
-  private Place.Var receiverFor(Flag flag, Entry entry) {
+  private Place.Var receiverFor(Flag.Role role, Entry entry) {
+    Flag flag =
+        context
+            .target
+            .flag(role)
+            .orElseThrow(
+                () ->
+                    context.refusal(
+                        Code.TYPE_MISMATCH,
+                        entry,
+                        "this processor has no flags for this comparison"));
     Span span = context.span(entry);
     return receivers.computeIfAbsent(
         given(flag, entry),
@@ -140,14 +156,12 @@ final class NamedFlags {
     return flag.name().toLowerCase(Locale.ROOT);
   }
 
-  /** {@code ?{cf}} is short for {@code ?{cf = cf}}. */
+  /** {@code ?{name}} is short for {@code ?{name = name}}. */
   private Name name(Entry entry) {
     Expression written = entry.getValue() != null ? entry.getValue() : entry.getKey();
     if (entry.getGroup() != null || !(written instanceof Name name)) {
       throw context.refusal(
-          Code.NOT_ASSIGNABLE,
-          entry,
-          "this needs a variable, as in `\"==\" = equal` or `cf = carry`");
+          Code.NOT_ASSIGNABLE, entry, "this needs a variable, as in `\"==\" = equal`");
     }
     return name;
   }

@@ -328,7 +328,7 @@ final class Names {
    * Looks up the names of a statement that was abandoned half way, so that each is indexed or
    * reported. Its blocks are walked anyway.
    */
-  void sweep(EObject node) {
+  void resolveAllIn(EObject node) {
     for (EObject child : node.eContents()) {
       if (child instanceof Name name) {
         if (node instanceof Call call && call.getCallee() == name) {
@@ -344,7 +344,7 @@ final class Names {
           || child instanceof AnnotationList
           || child instanceof TypeSyntax
           || child instanceof QuantifiedLoop)) {
-        sweep(child);
+        resolveAllIn(child);
       }
     }
   }
@@ -370,12 +370,12 @@ final class Names {
   <T> Optional<T> attempt(EObject node, Supplier<T> work) {
     Optional<T> result = context.attempt(work);
     if (result.isEmpty()) {
-      sweep(node);
+      resolveAllIn(node);
     }
     return result;
   }
 
-  /** Some declarations went unread, so from here on an unknown name is no news. */
+  /** Some declarations went unread, so from here on an unknown name is not reported. */
   void expectUnknownNames() {
     unknown.expectAny();
   }

@@ -10,28 +10,28 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
 sealed interface OperandTree permits Typed, OperandTree.Infix {
   Span span();
 
-  /** An operator between two terms. */
+  /** An operator between two trees. */
   record Infix(OperatorSyntax operator, OperandTree left, OperandTree right, Span span)
       implements OperandTree {}
 
   /** Groups {@code operands[0] operators[0] operands[1] ...}; equal operators go to the left. */
   static OperandTree group(List<Typed> operands, List<OperatorSyntax> operators) {
-    Deque<OperandTree> terms = new ArrayDeque<>(List.of(operands.get(0)));
+    Deque<OperandTree> trees = new ArrayDeque<>(List.of(operands.get(0)));
     Deque<OperatorSyntax> waiting = new ArrayDeque<>();
     for (int at = 0; at <= operators.size(); at++) {
       int next = at < operators.size() ? precedence(operators.get(at)) : 0;
       while (!waiting.isEmpty() && precedence(waiting.element()) >= next) {
-        OperandTree right = terms.pop();
-        OperandTree left = terms.pop();
+        OperandTree right = trees.pop();
+        OperandTree left = trees.pop();
         Span span = new Span(left.span().file(), left.span().start(), right.span().end());
-        terms.push(new Infix(waiting.pop(), left, right, span));
+        trees.push(new Infix(waiting.pop(), left, right, span));
       }
       if (at < operators.size()) {
         waiting.push(operators.get(at));
-        terms.push(operands.get(at + 1));
+        trees.push(operands.get(at + 1));
       }
     }
-    return terms.pop();
+    return trees.pop();
   }
 
   private static int precedence(OperatorSyntax operator) {

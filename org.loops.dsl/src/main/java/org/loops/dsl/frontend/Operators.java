@@ -67,9 +67,9 @@ final class Operators {
     return Optional.ofNullable(operator.getType()).map(LiteralReader::word);
   }
 
-  Typed apply(OperandTree term) {
-    if (!(term instanceof OperandTree.Infix infix)) {
-      return (Typed) term;
+  Typed apply(OperandTree tree) {
+    if (!(tree instanceof OperandTree.Infix infix)) {
+      return (Typed) tree;
     }
     Expr value = binary(infix.operator(), apply(infix.left()), apply(infix.right()));
     return new Typed(context.transcriber.spelled(value, infix.span()), infix.span());
@@ -110,7 +110,7 @@ final class Operators {
     requireNumber(operator, right);
     if (op.isShift()) {
       boolean rotates = op == BinaryOp.ROTATE_LEFT || op == BinaryOp.ROTATE_RIGHT;
-      return rotates && left.type() instanceof Type.Int ? Type.Word.U64 : left.type();
+      return rotates && left.type() instanceof Type.Int ? context.pointer : left.type();
     }
     return Conversions.common(left.type(), right.type())
         .orElseThrow(

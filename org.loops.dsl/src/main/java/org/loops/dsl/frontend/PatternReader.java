@@ -188,7 +188,7 @@ final class PatternReader {
   }
 
   private Expr address(Subscript bytes) {
-    return expressions.as(Type.Word.U64, bytes.getIndex());
+    return expressions.as(context.pointer, bytes.getIndex());
   }
 
   private void refuseLength(Subscript bytes) {

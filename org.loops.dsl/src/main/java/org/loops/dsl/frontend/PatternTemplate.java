@@ -48,7 +48,10 @@ record PatternTemplate(
         .toList();
   }
 
-  /** One layout for each stretch between runs. {@link PatternSizes} checks the widths. */
+  /**
+   * One layout for the fields before, between and after the runs. {@link PatternSizes} checks the
+   * widths.
+   */
   List<BitLayout> layouts(Sizes sizes) {
     List<BitLayout> layouts = new ArrayList<>();
     List<BitLayout.Segment> segments = new ArrayList<>();

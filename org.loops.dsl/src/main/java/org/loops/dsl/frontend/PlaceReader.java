@@ -116,7 +116,7 @@ final class PlaceReader {
               access.getArray(),
               "`%s` is `%s`, not an array".formatted(access.getArray().getText(), whole.type()));
       throw new Refusal(
-          whole.type().equals(Type.Word.U64)
+          whole.type().equals(context.pointer)
               ? error.cure("the memory at an address is written like `[p + 8 * i]`")
               : error);
     }
@@ -150,9 +150,9 @@ final class PlaceReader {
       }
       view = Optional.of(olderView(access));
     }
-    Expr address = expressions.as(Type.Word.U64, subscript.getIndex());
+    Expr address = expressions.as(context.pointer, subscript.getIndex());
     return new Place.Memory(
-        address, view.orElse(Type.Word.U64), isAligned(subscript), context.span(access));
+        address, view.orElse(context.pointer), isAligned(subscript), context.span(access));
   }
 
   /** The first word of {@code [address : count]}, which is a byte unless it has a type. */
@@ -160,7 +160,7 @@ final class PlaceReader {
     refuseSlot(subscript);
     Type.Word word = view(subscript).orElse(Type.Word.U8);
     return new Place.Memory(
-        expressions.as(Type.Word.U64, subscript.getIndex()), word, isAligned(subscript), span);
+        expressions.as(context.pointer, subscript.getIndex()), word, isAligned(subscript), span);
   }
 
   private Type.Word olderView(MemoryAccess access) {

@@ -65,8 +65,6 @@ final class PrimitiveReader {
     }
   }
 
-  private static final Type MSF = Type.Word.U64;
-
   private final Context context;
   private final Conversions conversions;
   private final PlaceReader placeReader;
@@ -117,33 +115,43 @@ final class PrimitiveReader {
   }
 
   private Applied apply(Use use, Targets targets) {
-    Type.Word word = Type.Word.of(use.bits().orElse(Long.SIZE));
+    Type msf = context.pointer;
+    Type.Word word = Type.Word.of(use.bits().orElse(registerBits()));
     return switch (use.kind()) {
       case ADD_WITH_CARRY, SUBTRACT_WITH_BORROW ->
-          fixed(word, List.of(word, word, Type.BOOL), List.of(Flag.CF), List.of(word));
+          fixed(
+              word,
+              List.of(word, word, Type.BOOL),
+              context.target.flag(Flag.Role.CARRY).stream().toList(),
+              List.of(word));
       case WIDE_MULTIPLY -> fixed(word, List.of(word, word), List.of(), List.of(word, word));
       case SET0 ->
           fixed(
               word,
               List.of(),
-              word.bits() > Long.SIZE ? List.of() : List.of(Flag.values()),
+              Type.isVector(word) ? List.of() : context.target.flags(),
               List.of(word));
-      case INIT_MSF -> fixed(word, List.of(), List.of(), List.of(MSF));
-      case UPDATE_MSF -> fixed(word, List.of(Type.BOOL, MSF), List.of(), List.of(MSF));
-      case MOV_MSF -> fixed(word, List.of(MSF), List.of(), List.of(MSF));
-      case PROTECT -> fixed(word, List.of(word, MSF), List.of(), List.of(word));
+      case INIT_MSF -> fixed(word, List.of(), List.of(), List.of(msf));
+      case UPDATE_MSF -> fixed(word, List.of(Type.BOOL, msf), List.of(), List.of(msf));
+      case MOV_MSF -> fixed(word, List.of(msf), List.of(), List.of(msf));
+      case PROTECT -> fixed(word, List.of(word, msf), List.of(), List.of(word));
       case PROTECT_PTR -> protectPointer();
       case SWAP -> swap(use);
       case COPY -> copy(use, targets);
       case RANDOMBYTES -> randomBytes();
-      case DECLASSIFY -> new Applied(Long.SIZE, List.of(first(1).expr()), List.of(), List.of());
+      case DECLASSIFY ->
+          new Applied(registerBits(), List.of(first(1).expr()), List.of(), List.of());
       case SPILL, UNSPILL ->
           new Applied(
-              Long.SIZE,
+              registerBits(),
               call.getArguments().stream().map(this::register).toList(),
               List.of(),
               List.of());
     };
+  }
+
+  private int registerBits() {
+    return context.pointer.bits();
   }
 
   private Applied fixed(Type.Word word, List<Type> inputs, List<Flag> flags, List<Type> results) {
@@ -167,8 +175,8 @@ final class PrimitiveReader {
 
   private Applied protectPointer() {
     Place.Named pointer = array(first(2));
-    Expr flag = expressions.as(MSF, call.getArguments().get(1));
-    return new Applied(Long.SIZE, List.of(pointer, flag), List.of(), List.of(pointer.type()));
+    Expr msf = expressions.as(context.pointer, call.getArguments().get(1));
+    return new Applied(registerBits(), List.of(pointer, msf), List.of(), List.of(pointer.type()));
   }
 
   private Applied swap(Use use) {
@@ -184,13 +192,13 @@ final class PrimitiveReader {
     List<Expr> inputs =
         List.of(conversions.to(type, left), expressions.as(type, call.getArguments().get(1)));
     return new Applied(
-        type instanceof Type.Word word ? word.bits() : Long.SIZE,
+        type instanceof Type.Word word ? word.bits() : registerBits(),
         inputs,
         List.of(),
         List.of(type, type));
   }
 
-  /** Without a size, it copies 64-bit words as jasminc does or, where that cannot be, cells. */
+  /** Without a size, it copies whole registers as jasminc does, or else cell by cell. */
   private Applied copy(Use use, Targets targets) {
     Place.Named source = array(first(1));
     Type.Array type = (Type.Array) source.type();
@@ -203,9 +211,10 @@ final class PrimitiveReader {
         inMemory &= !array.variable().isRegisterArray();
       }
     }
-    boolean inWords = inMemory && cellBits < Long.SIZE && type.bytes() % Long.BYTES == 0;
-    int bits = use.bits().orElse(inWords ? Long.SIZE : cellBits);
-    if (use.bits().isEmpty() && bits != Long.SIZE && !(inMemory && bits > Long.SIZE)) {
+    boolean inWords =
+        inMemory && cellBits < registerBits() && type.bytes() % context.pointer.bytes() == 0;
+    int bits = use.bits().orElse(inWords ? registerBits() : cellBits);
+    if (use.bits().isEmpty() && bits != registerBits() && !(inMemory && bits > registerBits())) {
       context.transcriber.liberty(site.span());
     }
     if (type.bytes() % (bits / Byte.SIZE) != 0) {
@@ -220,7 +229,7 @@ final class PrimitiveReader {
   private Applied randomBytes() {
     Place.Named buffer = placeReader.writable(array(first(1)));
     PlaceReader.requireWritableThrough(buffer);
-    return new Applied(Long.SIZE, List.of(buffer), List.of(), List.of(buffer.type()));
+    return new Applied(registerBits(), List.of(buffer), List.of(), List.of(buffer.type()));
   }
 
   private Expr register(Expression argument) {

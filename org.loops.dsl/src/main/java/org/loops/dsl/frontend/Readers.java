@@ -1,7 +1,6 @@
 package org.loops.dsl.frontend;
 
 import java.util.List;
-import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
@@ -27,7 +26,7 @@ final class Readers {
   final StatementReader statements;
   final InlineWidths widths = new InlineWidths();
 
-  Readers(Context context, Target target) {
+  Readers(Context context) {
     this.context = context;
     Recursion inner = new Recursion();
     names = new Names(context);
@@ -44,7 +43,7 @@ final class Readers {
     CallReader calls = new CallReader(context, names, expressions);
     OperationBuilder operations = new OperationBuilder(context, places, expressions, annotations);
     IntrinsicReader intrinsics =
-        new IntrinsicReader(context, target, conversions, places, expressions, operations);
+        new IntrinsicReader(context, conversions, places, expressions, operations);
     LoopBounds bounds = new LoopBounds(context, conversions, expressions);
     PatternReader patterns =
         new PatternReader(

@@ -143,39 +143,40 @@ final class Segments {
     Typed length = expressions.typed(written);
     if (length.expr() instanceof Expr.Constant known
         && written.eContainer() instanceof ByteRun
-        && !Conversions.holds(Type.Word.U64, Globals.number(known))) {
+        && !Conversions.holds(context.pointer, Globals.number(known))) {
       throw context.refusal(
           Code.BAD_SEGMENT,
           written,
-          "a run has from 0 to 2^64 - 1 bytes, but this has " + Globals.number(known));
+          "a run has from 0 to 2^%d - 1 bytes, but this has %s"
+              .formatted(context.pointer.bits(), Globals.number(known)));
     }
-    boolean comparable = length.type() instanceof Type.Word word && word.bits() <= Long.SIZE;
-    return comparable ? length.expr() : conversions.to(Type.Word.U64, length);
+    return context.fitsRegister(length.type())
+        ? length.expr()
+        : conversions.to(context.pointer, length);
   }
 
   private Place address(ByteRun run) {
     Place address = receiver(run.getAddress());
-    if (!(address.type() instanceof Type.Word word && word.bits() == Long.SIZE)) {
+    if (!(address.type() instanceof Type.Word word && word.bits() == context.pointer.bits())) {
       throw context.refusal(
           Code.TYPE_MISMATCH,
           run.getAddress(),
-          "an address has 64 bits, but %s is `%s`"
-              .formatted(Typed.of(address).subject(), address.type()));
+          "an address has %d bits, but %s is `%s`"
+              .formatted(context.pointer.bits(), Typed.of(address).subject(), address.type()));
     }
     return address;
   }
 
   private Place receiver(Expression written) {
     if (written instanceof Discard) {
-      return new Place.Discard(Type.Word.U64, context.span(written));
+      return new Place.Discard(context.pointer, context.span(written));
     }
     Typed word = expressions.typed(written);
     require(
-        word.expr() instanceof Place.Named
-            && word.type() instanceof Type.Word type
-            && type.bits() <= Long.SIZE,
+        word.expr() instanceof Place.Named && context.fitsRegister(word.type()),
         written,
-        "this receives a number, so it is `_`, or a variable or a cell of up to 64 bits");
+        "this receives a number, so it is `_`, or a variable or a cell of up to %d bits"
+            .formatted(context.pointer.bits()));
     requireWritable(word);
     return (Place) word.expr();
   }
@@ -226,7 +227,7 @@ final class Segments {
       requireWritable(item);
     } else if (item.type() instanceof Type.Int) {
       require(use == Use.CONSTRUCTION, segment, "this number is too large for a pattern");
-      item = new Typed(conversions.to(Type.Word.U64, item), item.span());
+      item = new Typed(conversions.to(context.pointer, item), item.span());
     }
     require(
         bitsOf(item).isPresent(),

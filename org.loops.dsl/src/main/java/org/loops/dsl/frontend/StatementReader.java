@@ -124,13 +124,13 @@ final class StatementReader {
               return true;
             });
     if (clean.isPresent() && !lists.isEmpty()) {
-      Set<KnownAnnotation.Position> thing = new HashSet<>();
+      Set<KnownAnnotation.Position> positions = new HashSet<>();
       out.subList(first, out.size())
-          .forEach(each -> thing.addAll(WrittenAnnotations.positionsOf(each)));
+          .forEach(each -> positions.addAll(WrittenAnnotations.positionsOf(each)));
       if (step instanceof Declaration declaration) {
-        thing.add(WrittenAnnotations.positionOf(Types.storage(declaration.getStorage())));
+        positions.add(WrittenAnnotations.positionOf(Types.storage(declaration.getStorage())));
       }
-      written.check(thing, context);
+      written.check(positions, context);
       written
           .find(KnownAnnotation.UPDATE_MSF)
           .filter(at -> written.values().variable(KnownAnnotation.UPDATE_MSF).isPresent())
@@ -157,7 +157,7 @@ final class StatementReader {
     } else if (step instanceof EachStep loop) {
       out.addAll(loops.each(loop, context.head(loop, loop.getBody(), annotations)));
     } else if (!context.run(() -> simple(step, Site.at(context.span(step), annotations), out))) {
-      names.sweep(step);
+      names.resolveAllIn(step);
     }
   }
 
@@ -223,7 +223,7 @@ final class StatementReader {
                 () ->
                     initialise(
                         variable.get().at(context.span(name)), declarator.getValue(), site, out))) {
-          names.sweep(declarator);
+          names.resolveAllIn(declarator);
         }
       }
       names.declareLocal(Symbol.Kind.VARIABLE, name, declarator, variable);

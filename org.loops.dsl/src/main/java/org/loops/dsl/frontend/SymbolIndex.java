@@ -91,8 +91,8 @@ public final class SymbolIndex {
   }
 
   /**
-   * Takes the names in these places from a reading that was made aside. That may have been of a
-   * copy of the file, and had symbols of its own for known declarations.
+   * Takes the names in these places from a reading in isolation, as of a contract. That may have
+   * been of a copy of the file, and had symbols of its own for known declarations.
    */
   void adopt(SymbolIndex other, List<Span> places) {
     SourceFile file = places.get(0).file();

@@ -19,7 +19,7 @@ import org.loops.dsl.syntax.ast.Assignment;
 record Targets(List<Place> places, Optional<AnnotationList> flags) {
   static final Targets NONE = new Targets(List.of(), Optional.empty());
 
-  /** One place for each result of {@code source}, which is named as in "`f`". */
+  /** One place for each result. {@code source} is what messages call the right side, as "`f`". */
   List<Place> receiving(List<Type> results, String source, Site site, Context context) {
     int dropped = results.size() - places.size();
     if (dropped < 0) {

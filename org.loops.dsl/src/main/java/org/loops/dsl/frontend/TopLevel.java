@@ -47,7 +47,8 @@ final class TopLevel {
   }
 
   Program program() {
-    return new Program(readers.globals.all(), List.copyOf(functions), List.copyOf(execs));
+    return new Program(
+        context.pointer, readers.globals.all(), List.copyOf(functions), List.copyOf(execs));
   }
 
   void items(List<Item> items) {

@@ -11,7 +11,11 @@ import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
-/** Notes how each definition is written, while the walk finds out what it means. */
+/**
+ * Builds the {@link Transcript}, from which plain Jasmin keeps the programmer's own text. For
+ * {@code x = N * 8;} it notes that {@code N} names a param, and that the folded constant was
+ * spelled {@code N * 8}.
+ */
 final class Transcriber {
   private final IdentityHashMap<Expr.Constant, Span> constants = new IdentityHashMap<>();
   private final List<Transcript.Definition> definitions = new ArrayList<>();
@@ -73,7 +77,7 @@ final class Transcriber {
     text.respellings().addAll(edits);
   }
 
-  /** All that was noted within the span goes with its text. */
+  /** Replaces the text of the span, and forgets all that was noted within it. */
   void replace(Span span, String replacement) {
     text.respellings().removeIf(edit -> span.contains(edit.span()));
     text.mentions().removeIf(mention -> span.contains(mention.span()));
@@ -81,7 +85,10 @@ final class Transcriber {
     text.respellings().add(new Fix.Edit(span, replacement));
   }
 
-  /** jasminc would refuse this text, or read it in another way. */
+  /**
+   * Notes text that jasminc would refuse or read in another way, so that plain Jasmin prints it
+   * anew instead of copying it.
+   */
   void liberty(Span span) {
     text.liberties().add(span);
   }
@@ -100,7 +107,7 @@ final class Transcriber {
     }
   }
 
-  /** The same holds for an index that is in bounds, but its text may stand in no other place. */
+  /** jasminc also gets an index right, but only as an index, so its text is not kept for reuse. */
   void usedAsIndex(Expr integer) {
     if (bitOperators.containsKey(integer)) {
       usedAsWord(integer);

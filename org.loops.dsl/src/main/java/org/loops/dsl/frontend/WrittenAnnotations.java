@@ -26,8 +26,7 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.KnownAnnotation.Position;
 import org.loops.dsl.ir.Place;
@@ -35,8 +34,8 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 
 /**
- * The annotations before one thing, with their places. Once it is known what that thing is, they
- * are checked against the registry, so that none is ignored without a word.
+ * The annotations before one item, statement or variable, with their spans. Once that is typed,
+ * they are checked against the registry, so that none is ignored without a word.
  */
 record WrittenAnnotations(List<Written> all) {
   /** One annotation, with the spans of all of it and of its name. */
@@ -47,8 +46,8 @@ record WrittenAnnotations(List<Written> all) {
 
   private static final List<Position> ROLLED_FOR =
       List.of(FOR_LOOP, RUN_TIME_LOOP, Position.RUN_TIME_FOR);
-  private static final int LETTERS_PER_SLIP = 4;
-  private static final int MOST_SLIPS = 2;
+  private static final int LETTERS_PER_TYPO = 4;
+  private static final int MOST_TYPOS = 2;
 
   static Position positionOf(Storage storage) {
     return switch (storage) {
@@ -81,12 +80,8 @@ record WrittenAnnotations(List<Written> all) {
     }
     if (statement instanceof Statement.While) {
       positions.addAll(List.of(WHILE_LOOP, RUN_TIME_LOOP));
-    } else if (statement instanceof CountedLoop loop) {
+    } else if (statement instanceof ForLoop loop) {
       positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : ROLLED_FOR);
-    } else if (statement instanceof ForEach loop) {
-      positions.addAll(loop.isUnrolled() ? List.of(FOR_LOOP) : ROLLED_FOR);
-    } else if (statement instanceof Statement.For) {
-      positions.add(FOR_LOOP);
     } else if (statement instanceof Statement.Call) {
       positions.add(CALL);
     } else if (positions.contains(Position.EXTENSION) || statement instanceof Statement.Exit) {
@@ -114,8 +109,10 @@ record WrittenAnnotations(List<Written> all) {
     return all.stream().filter(each -> each.annotation().is(kind)).map(Written::span).findFirst();
   }
 
-  /** Gives the annotations, after reporting what is wrong with them on such a thing. */
-  Annotations check(Set<Position> thing, Context context) {
+  /**
+   * Gives the annotations, after reporting what is wrong with them on something in these positions.
+   */
+  Annotations check(Set<Position> positions, Context context) {
     Map<KnownAnnotation, Span> seen = new EnumMap<>(KnownAnnotation.class);
     for (Written each : all) {
       Optional<KnownAnnotation> known = KnownAnnotation.spelled(each.annotation().name());
@@ -123,7 +120,10 @@ record WrittenAnnotations(List<Written> all) {
           .map(
               kind ->
                   fault(
-                      each, kind, thing, Optional.ofNullable(seen.putIfAbsent(kind, each.span()))))
+                      each,
+                      kind,
+                      positions,
+                      Optional.ofNullable(seen.putIfAbsent(kind, each.span()))))
           .orElseGet(() -> misspelling(each))
           .ifPresent(context::report);
     }
@@ -131,21 +131,21 @@ record WrittenAnnotations(List<Written> all) {
   }
 
   private static Optional<Diagnostic> fault(
-      Written use, KnownAnnotation kind, Set<Position> thing, Optional<Span> earlier) {
-    if (!kind.appliesTo(thing)) {
+      Written use, KnownAnnotation kind, Set<Position> positions, Optional<Span> earlier) {
+    if (!kind.appliesTo(positions)) {
       return Optional.of(
-          complaint(kind.isRefusedOn(thing), use, "`%s` does nothing here".formatted(kind))
+          complaint(kind.isRefusedOn(positions), use, "`%s` does nothing here".formatted(kind))
               .cure("it belongs on " + kind.where()));
     }
     if (!kind.takes(use.annotation().value())) {
       return Optional.of(
-          complaint(kind.isStrictOn(thing), use, "`%s` %s".formatted(kind, kind.demand())));
+          complaint(kind.isStrictOn(positions), use, "`%s` %s".formatted(kind, kind.demand())));
     }
     return earlier
         .filter(first -> !kind.isRepeatable())
         .map(
             first ->
-                complaint(kind.isStrictOn(thing), use, "`%s` is given twice".formatted(kind))
+                complaint(kind.isStrictOn(positions), use, "`%s` is given twice".formatted(kind))
                     .label(first, "first given here"));
   }
 
@@ -157,9 +157,9 @@ record WrittenAnnotations(List<Written> all) {
   /** An annotation that is far from all known ones is for some other tool. */
   private static Optional<Diagnostic> misspelling(Written use) {
     String name = use.annotation().name();
-    int slips = Math.min(MOST_SLIPS, name.length() / LETTERS_PER_SLIP);
+    int typos = Math.min(MOST_TYPOS, name.length() / LETTERS_PER_TYPO);
     return NearMiss.closest(
-            name, slips, Stream.of(KnownAnnotation.values()).map(KnownAnnotation::toString))
+            name, typos, Stream.of(KnownAnnotation.values()).map(KnownAnnotation::toString))
         .map(
             meant ->
                 Diagnostic.of(
