@@ -17,4 +17,5 @@ public record Analysis(
     List<SourceFile> files,
     SymbolIndex symbols,
     Transcript transcript,
-    SafetyDemands safety) {}
+    SafetyDemands safety,
+    List<IgnoredAnnotation> ignoredAnnotations) {}

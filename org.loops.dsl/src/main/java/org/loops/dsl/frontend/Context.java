@@ -31,6 +31,7 @@ final class Context {
   /** See {@link SafetyDemands}. */
   final List<Diagnostic> overflows = new ArrayList<>();
 
+  final List<IgnoredAnnotation> ignoredAnnotations = new ArrayList<>();
   final Target target;
 
   /** The word of an address on the target, which is also that of a general register. */

@@ -37,6 +37,7 @@ public final class FrontEnd {
         loader.files(),
         context.index,
         context.transcriber.transcript(),
-        new SafetyDemands(readers.contracts.all(), List.copyOf(context.overflows)));
+        new SafetyDemands(readers.contracts.all(), List.copyOf(context.overflows)),
+        List.copyOf(context.ignoredAnnotations));
   }
 }

@@ -74,6 +74,11 @@ final class IntrinsicReader {
     Operator.Intrinsic operator = resolve(call, widening.isPresent());
     Instruction row = operator.instruction();
     context.index.intrinsic(context.span(call.getName()), row);
+    if (row.is(Instruction.Trait.NOT_IN_JASMIN) && context.isStrict()) {
+      String message = "`#%s` is not plain Jasmin, which `--strict` asks for";
+      context.report(
+          context.error(Code.NOT_PLAIN_JASMIN, call.getName(), message.formatted(row.name())));
+    }
     if (widening.isPresent()) {
       operator = widened(row, widening.get());
     } else if (operator.widenedTo().isEmpty() && isMaskInWideWord(row, targets)) {

@@ -115,17 +115,23 @@ record WrittenAnnotations(List<Written> all) {
   Annotations check(Set<Position> positions, Context context) {
     Map<KnownAnnotation, Span> seen = new EnumMap<>(KnownAnnotation.class);
     for (Written each : all) {
-      Optional<KnownAnnotation> known = KnownAnnotation.spelled(each.annotation().name());
-      known
-          .map(
-              kind ->
-                  fault(
-                      each,
-                      kind,
-                      positions,
-                      Optional.ofNullable(seen.putIfAbsent(kind, each.span()))))
-          .orElseGet(() -> misspelling(each))
-          .ifPresent(context::report);
+      String name = each.annotation().name();
+      Optional<KnownAnnotation> known = KnownAnnotation.spelled(name);
+      Optional<KnownAnnotation> meant = known.or(() -> nearest(name));
+      Optional<Diagnostic> fault =
+          known.isPresent()
+              ? fault(
+                  each,
+                  known.get(),
+                  positions,
+                  Optional.ofNullable(seen.putIfAbsent(known.get(), each.span())))
+              : meant.map(kind -> misspelling(each, kind.toString()));
+      fault.ifPresent(context::report);
+      fault
+          .filter(found -> !found.isError())
+          .ifPresent(
+              warning ->
+                  context.ignoredAnnotations.add(new IgnoredAnnotation(meant.get(), warning)));
     }
     return values();
   }
@@ -155,18 +161,18 @@ record WrittenAnnotations(List<Written> all) {
   }
 
   /** An annotation that is far from all known ones is for some other tool. */
-  private static Optional<Diagnostic> misspelling(Written use) {
-    String name = use.annotation().name();
+  private static Optional<KnownAnnotation> nearest(String name) {
     int typos = Math.min(MOST_TYPOS, name.length() / LETTERS_PER_TYPO);
     return NearMiss.closest(
             name, typos, Stream.of(KnownAnnotation.values()).map(KnownAnnotation::toString))
-        .map(
-            meant ->
-                Diagnostic.of(
-                        Code.MISSPELT_ANNOTATION,
-                        use.name(),
-                        "no tool knows the annotation `%s`, so it does nothing".formatted(name))
-                    .cure("did you mean `%s`?".formatted(meant))
-                    .fix(Fix.replace("Change to `%s`".formatted(meant), use.name(), meant)));
+        .flatMap(KnownAnnotation::spelled);
+  }
+
+  private static Diagnostic misspelling(Written use, String meant) {
+    String message = "no tool knows the annotation `%s`, so it does nothing";
+    return Diagnostic.of(
+            Code.MISSPELT_ANNOTATION, use.name(), message.formatted(use.annotation().name()))
+        .cure("did you mean `%s`?".formatted(meant))
+        .fix(Fix.replace("Change to `%s`".formatted(meant), use.name(), meant));
   }
 }
