@@ -25,7 +25,7 @@ import org.loops.dsl.ir.Variable;
  * variables have there. For {@code for i, x in (3..5)} they are {@code {x = 3, i = 0}} and {@code
  * {x = 5, i = 2}}. There are none if the loop never runs.
  */
-record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends, boolean isUnrolled) {
+record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends) {
   /** Gives nothing if the bounds are not constants. The statement before may start a counter. */
   static Optional<ExtremeIterations> of(Statement statement, Optional<Statement> previous) {
     if (statement instanceof Statement.While loop
@@ -35,22 +35,24 @@ record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends, b
     return statement instanceof ForLoop loop ? of(loop, loop) : Optional.empty();
   }
 
+  boolean isUnrolled() {
+    return loop instanceof ForLoop form && form.isUnrolled();
+  }
+
   private static Optional<ExtremeIterations> of(Statement written, ForLoop loop) {
     IterationSpace space = loop.space();
-    return space
-        .constantCount()
-        .filter(count -> !Effects.within(loop.body()).writes().contains(space.element().variable()))
-        .map(
-            count ->
-                count.signum() == 0
-                    ? List.<Map<Variable, BigInteger>>of()
-                    : List.of(
-                        constants(space, BigInteger.ZERO),
-                        constants(space, count.subtract(BigInteger.ONE))))
-        .map(
-            ends ->
-                new ExtremeIterations(
-                    written, ends, written instanceof ForLoop && loop.isUnrolled()));
+    Optional<BigInteger> count = space.constantCount();
+    if (count.isEmpty()
+        || Effects.within(loop.body()).writes().contains(space.element().variable())) {
+      return Optional.empty();
+    }
+    BigInteger last = count.get().subtract(BigInteger.ONE);
+    return Optional.of(
+        new ExtremeIterations(
+            written,
+            last.signum() < 0
+                ? List.of()
+                : List.of(constants(space, BigInteger.ZERO), constants(space, last))));
   }
 
   private static Map<Variable, BigInteger> constants(IterationSpace space, BigInteger iteration) {
@@ -78,12 +80,12 @@ record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends, b
         && next.value() instanceof Expr.Binary sum
         && sum.op() == BinaryOp.ADD
         && isOn(sum, counter)) {
-      long slack = test.op() == BinaryOp.LESS ? 0 : 1;
+      BigInteger slack = test.op() == BinaryOp.LESS ? BigInteger.ZERO : BigInteger.ONE;
       Expr step = Values.asInt(Folding.narrowed(sum.right(), type));
+      List<Statement> rest = body.subList(0, body.size() - 1);
       return number(test.right(), type)
-          .map(
-              limit ->
-                  new Expr.Constant(limit.add(BigInteger.valueOf(slack)).min(type.max()), type))
+          .map(limit -> limit.add(slack).min(type.max()))
+          .map(bound -> new Expr.Constant(bound, type))
           .map(
               bound ->
                   new CountedLoop(
@@ -93,7 +95,7 @@ record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends, b
                       step,
                       false,
                       Optional.empty(),
-                      body.subList(0, body.size() - 1),
+                      rest,
                       loop.site()));
     }
     return Optional.empty();
