@@ -47,6 +47,8 @@ public record Instruction(
     FAULTS_AT_ADDRESS,
     /** jasminc has no such intrinsic, so a program with it is not plain Jasmin. */
     NOT_IN_JASMIN,
+    /** Older releases gave its result the width of a register, which needs no cast even now. */
+    ONCE_REGISTER_WIDE,
     /** It has a shorter form for a result in the register of an input. */
     SHRINKS_IN_PLACE,
     /** Its first two word inputs can be exchanged. */
@@ -95,7 +97,8 @@ public record Instruction(
   public Bank bankOf(Port port) {
     boolean mmx =
         port instanceof Port.Explicit explicit
-            && forms.get(0).operands().get(explicit.position()).contains(Form.Kind.MMX);
+            && forms.get(0).operands().get(explicit.position()).stream()
+                .anyMatch(kind -> kind.isRegisterOf(Bank.MMX));
     return mmx ? Bank.MMX : port.bits() > 64 ? Bank.VECTOR : Bank.GENERAL;
   }
 

@@ -4,6 +4,8 @@ import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 
 import java.math.BigInteger;
+import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /**
@@ -37,6 +39,7 @@ public record WordRange(BigInteger min, BigInteger max) {
     Term right = term.operand(term.operands().size() - 1);
     WordRange x = left.range(signed);
     WordRange y = right.range(signed);
+    boolean natural = x.min.signum() >= 0 && y.min.signum() >= 0;
     WordRange any = whole(bits, false);
     return switch (term.op()) {
       case NOT -> left.range().negated().plus(of(-1, -1));
@@ -46,18 +49,22 @@ public record WordRange(BigInteger min, BigInteger max) {
       case MULTIPLY ->
           either(sign -> left.range(sign).times(right.range(sign)))
               .orIfSmaller(left.range().times(right.range()));
-      case DIVIDE -> new WordRange(y.min.signum() > 0 ? x.min.divide(y.max) : ZERO, x.over(y));
-      case REMAINDER ->
-          new WordRange(ZERO, y.min.signum() > 0 ? x.max.min(y.max.subtract(ONE)) : x.max);
-      case SHIFT_LEFT ->
-          right.isConstant()
-              ? left.range().times(ONE.shiftLeft(Evaluation.count(right, bits)))
-              : any;
-      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
-          right.isConstant() ? x.shiftedRight(Evaluation.count(right, bits)) : x.union(of(0, 0));
+      case DIVIDE, SIGNED_DIVIDE -> natural ? x.dividedBy(y) : any;
+      case REMAINDER, SIGNED_REMAINDER -> natural ? x.modulo(y) : any;
+      case SHIFT_LEFT -> {
+        WordRange count = counts(right, bits);
+        yield left.range()
+            .times(
+                new WordRange(
+                    ONE.shiftLeft(count.min.intValue()), ONE.shiftLeft(count.max.intValue())));
+      }
+      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> {
+        WordRange count = counts(right, bits);
+        yield x.shiftedRight(count.min.intValue()).union(x.shiftedRight(count.max.intValue()));
+      }
       case EQUAL -> x.isBelow(y) || y.isBelow(x) ? of(0, 0) : any;
       case LESS, SIGNED_LESS -> of(x.isBelow(y) ? 1 : 0, x.min.compareTo(y.max) < 0 ? 1 : 0);
-      case SELECT -> either(sign -> term.operand(1).range(sign).union(right.range(sign)));
+      case SELECT -> chosen(left, term.operand(1), right);
       case EXTRACT ->
           term.low() == 0
               ? left.range()
@@ -73,8 +80,34 @@ public record WordRange(BigInteger min, BigInteger max) {
     };
   }
 
-  private BigInteger over(WordRange divisor) {
-    return max.divide(divisor.min.max(ONE));
+  private WordRange dividedBy(WordRange divisor) {
+    return new WordRange(
+        divisor.min.signum() > 0 ? min.divide(divisor.max) : ZERO,
+        max.divide(divisor.min.max(ONE)));
+  }
+
+  private WordRange modulo(WordRange divisor) {
+    return new WordRange(ZERO, divisor.min.signum() > 0 ? max.min(divisor.max.subtract(ONE)) : max);
+  }
+
+  private static WordRange counts(Term count, int bits) {
+    return count.range(false).pick(of(bits, bits), BigInteger::min);
+  }
+
+  /** A choice between the sides of its own comparison is their minimum or their maximum. */
+  private static WordRange chosen(Term condition, Term then, Term otherwise) {
+    boolean signed = condition.op().isSigned();
+    boolean isLess = condition.op() == Op.LESS || condition.op() == Op.SIGNED_LESS;
+    if (isLess && condition.operands().equals(List.of(then, otherwise))) {
+      return then.range(signed).pick(otherwise.range(signed), BigInteger::min);
+    }
+    return isLess && condition.operands().equals(List.of(otherwise, then))
+        ? then.range(signed).pick(otherwise.range(signed), BigInteger::max)
+        : either(sign -> then.range(sign).union(otherwise.range(sign)));
+  }
+
+  private WordRange pick(WordRange other, BinaryOperator<BigInteger> extreme) {
+    return new WordRange(extreme.apply(min, other.min), extreme.apply(max, other.max));
   }
 
   private static WordRange either(Function<Boolean, WordRange> bySign) {

@@ -21,24 +21,16 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
-import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
-import org.loops.dsl.machine.Zeroization;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.tests.machine.Listings;
-import org.loops.dsl.x86.emit.Emission;
-import org.loops.dsl.x86.emit.Platform;
-import org.loops.dsl.x86.emit.Syntax;
-import org.loops.dsl.x86.finish.Encodings;
-import org.loops.dsl.x86.finish.PseudoInstructions;
-import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InstructionSet;
 
 /**
@@ -52,9 +44,9 @@ class InstructionTableTest {
   private record Trial(int function, Specimen specimen, Machine before) {}
 
   @ParameterizedTest
-  @EnumSource(Syntax.class)
-  void theProcessorDoesWhatEachRowSays(Syntax syntax) throws IOException {
-    Random random = new Random(syntax.name().hashCode());
+  @ValueSource(booleans = {false, true})
+  void theProcessorDoesWhatEachRowSays(boolean intel) throws IOException {
+    Random random = new Random(Boolean.hashCode(intel));
     String processor = Tools.read(Path.of("/proc/cpuinfo"));
     List<Specimen> specimens =
         InstructionSet.all().stream()
@@ -74,7 +66,7 @@ class InstructionTableTest {
       }
     }
 
-    byte[] answers = run(link(specimens, syntax), trials);
+    byte[] answers = run(link(specimens, intel), trials);
 
     assertThat(specimens.size()).isGreaterThan(2000);
     assertThat(answers).hasLength(trials.size() * Machine.BYTES);
@@ -152,7 +144,7 @@ class InstructionTableTest {
         .orElseThrow();
   }
 
-  private static Path link(List<Specimen> specimens, Syntax syntax) {
+  private static Path link(List<Specimen> specimens, boolean intel) {
     List<MachineFunction> functions = new ArrayList<>();
     StringBuilder table = new StringBuilder(".data\n.globl functions\nfunctions:\n");
     for (Specimen specimen : specimens) {
@@ -165,11 +157,7 @@ class InstructionTableTest {
       functions.add(Listings.function(name, block));
       table.append(".quad ").append(name).append('\n');
     }
-    Emission.Options options =
-        new Emission.Options(
-            syntax, Platform.LINUX, CallingConvention.SYSTEM_V, false, false, Zeroization.NONE);
-    MachineProgram shortest = Encodings.run(new MachineProgram(functions, List.of()));
-    String text = Emission.emit(PseudoInstructions.expand(shortest), options).text();
+    String text = Listings.assembly(functions, intel);
     Path assembly = Tools.write(Tools.directory().resolve("rows.s"), text + table);
     Path program = assembly.resolveSibling("rows");
     Tools.succeed(

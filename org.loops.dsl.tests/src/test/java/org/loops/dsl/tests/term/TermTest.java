@@ -133,6 +133,7 @@ class TermTest {
     List<Term> terms = new ArrayList<>();
     UNARY.forEach(op -> terms.add(left.apply(op)));
     BINARY.forEach(op -> terms.add(left.apply(op, right)));
+    terms.addAll(List.of(left.min(right, false), left.max(right, true)));
     terms.add(left.bit(0).select(left, right));
     terms.add(left.bit(0).select(right, right));
     terms.add(left.resize(left.bits() + 1, false));

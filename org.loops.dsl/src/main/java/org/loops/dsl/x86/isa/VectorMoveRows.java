@@ -158,6 +158,7 @@ final class VectorMoveRows {
                       .vex()
                       .in(1)
                       .out(operand(0, 32))
+                      .is(Trait.ONCE_REGISTER_WIDE)
                       .form(R, V)
                       .means(
                           x ->
