@@ -1,10 +1,12 @@
 package org.loops.dsl.ir;
 
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
 import java.math.BigInteger;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 
-/** The check of a constant index. */
+/** Constant byte offsets in an array, and the check of a constant index. */
 public final class Bounds {
   private Bounds() {}
 
@@ -35,6 +37,16 @@ public final class Bounds {
             offset.add(BigInteger.valueOf(part.bytes() - 1L)),
             part.variable(),
             size(part));
+  }
+
+  /** Those of the byte offsets from {@code from} up to {@code to}, each moved by the distance. */
+  public static ImmutableRangeSet<Integer> moved(
+      ImmutableRangeSet<Integer> bytes, int from, int to, int distance) {
+    ImmutableRangeSet.Builder<Integer> moved = ImmutableRangeSet.builder();
+    for (Range<Integer> each : bytes.subRangeSet(Range.closedOpen(from, to)).asRanges()) {
+      moved.add(Range.closedOpen(each.lowerEndpoint() + distance, each.upperEndpoint() + distance));
+    }
+    return moved.build();
   }
 
   private static int size(Place.Part part) {
