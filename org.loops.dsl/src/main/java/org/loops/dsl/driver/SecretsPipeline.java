@@ -2,7 +2,6 @@ package org.loops.dsl.driver;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.Observer;
@@ -18,7 +17,6 @@ import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.checks.secrets.SecretsCheck;
 import org.loops.dsl.checks.secrets.SecretsReport;
 import org.loops.dsl.checks.secrets.code.MachineCheck;
-import org.loops.dsl.checks.secrets.code.Objection;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -36,20 +34,23 @@ import org.loops.dsl.spills.ExplicitSpills;
  * are one. Then the machine code is checked.
  */
 public final class SecretsPipeline {
-  /**
-   * How to check.
-   *
-   * @param machinePass is applied to the finished code before that is checked, so that a test can
-   *     plant a leak. Without one, the program is not compiled
-   */
-  public record Request(Policy policy, Optional<UnaryOperator<MachineProgram>> machinePass) {
+  /** How to check, and whether also to compile the program and check its machine code. */
+  public record Request(Policy policy, boolean checksCode) {
     /** As the command line does by default. */
     public static Request of(Policy policy) {
-      return new Request(policy, Optional.of(UnaryOperator.identity()));
+      return new Request(policy, true);
     }
 
     public Request sourceOnly() {
-      return new Request(policy, Optional.empty());
+      return new Request(policy, false);
+    }
+  }
+
+  /** The finished code of the functions that compile, and what the compiler says of the rest. */
+  public record Build(MachineProgram code, List<Diagnostic> diagnostics) {
+    public static Build of(Program typed, Options options) {
+      Run run = new Run(options, Observer.NONE, Pass.EMISSION);
+      return new Build(Passes.CODE.run(typed, run).orElseThrow(), run.reporter().diagnostics());
     }
   }
 
@@ -84,10 +85,10 @@ public final class SecretsPipeline {
     source.diagnostics().stream().map(IgnoredAnnotations::asError).forEach(run.reporter()::report);
     SecretsPipeline pipeline = new SecretsPipeline(request.policy(), run);
     return Driver.onDeepStack(
-        () -> pipeline.check(source.source().program(), request.machinePass()));
+        () -> pipeline.check(source.source().program(), request.checksCode()));
   }
 
-  private Verdict check(Program whole, Optional<UnaryOperator<MachineProgram>> machinePass) {
+  private Verdict check(Program whole, boolean checksCode) {
     Program typed = Slicing.slice(whole, run.options().slice());
     Program lowered = lowered(typed);
     Program spilled = spilled(lowered, Declassifications::asAssignments);
@@ -110,8 +111,8 @@ public final class SecretsPipeline {
               Pass.EXPANSION, () -> TreePasses.droppedSpills(lowered, run.options().autoSpill()))
           .forEach(run.reporter()::report);
     }
-    if (!run.reporter().hasErrors()) {
-      machinePass.ifPresent(pass -> checkMachineCode(typed, lowered, flows, pass));
+    if (checksCode && !run.reporter().hasErrors()) {
+      checkMachineCode(typed, lowered, flows);
     }
     return new Verdict(checked, typings, typed, run.diagnostics(), run.isRefused());
   }
@@ -168,41 +169,38 @@ public final class SecretsPipeline {
         .toList();
   }
 
-  private void checkMachineCode(
-      Program typed, Program lowered, SecretFlows declared, UnaryOperator<MachineProgram> pass) {
+  private void checkMachineCode(Program typed, Program lowered, SecretFlows declared) {
     List<Function> exports = typed.functions().stream().filter(Function::isExported).toList();
     if (exports.isEmpty()) {
       return;
     }
-    Run compilation = new Run(run.options(), Observer.NONE, Pass.EMISSION);
-    MachineProgram code = pass.apply(Passes.CODE.run(typed, compilation).orElseThrow());
+    Build build = Build.of(typed, run.options());
     SecretFlows flows =
         SecretsCheck.follow(
             spilled(lowered, UnaryOperator.identity()), policy.doit(), Driver.TARGET);
     MachineCheck check =
-        new MachineCheck(code, Driver.TARGET, run.options().target().convention(), policy.doit());
+        new MachineCheck(
+            build.code(), Driver.TARGET, run.options().target().convention(), policy.doit());
     for (Function export : exports) {
-      if (code.functions().stream().noneMatch(each -> each.name().equals(export.name()))) {
-        run.reporter().report(notCompiled(export, compilation));
-        continue;
-      }
-      Optional<Objection> objection =
-          run.blaming(Pass.EMISSION, () -> check.objection(flows.entry(export.name(), declared)));
-      if (objection.isPresent()) {
-        throw new PassFailure(
+      if (build.code().functions().stream().anyMatch(each -> each.name().equals(export.name()))) {
+        run.blaming(
             Pass.EMISSION,
-            new IllegalStateException(objection.get().toString()),
-            run.diagnostics());
+            () -> {
+              check.confirm(flows.entry(export.name(), declared));
+              return export;
+            });
+      } else {
+        run.reporter().report(notCompiled(export, build));
       }
     }
   }
 
   /**
-   * A program that is wrong has no code. One that lacks registers may be built with spills, unless
-   * it is wrong too: a variable that nothing sets holds a register from the start.
+   * A lack of registers is an error, since the real build then has spills that nobody has checked.
+   * An unset variable can cause that lack too, and then the program has no build at all.
    */
-  private static Diagnostic notCompiled(Function export, Run compilation) {
-    List<Code> codes = compilation.reporter().diagnostics().stream().map(Diagnostic::code).toList();
+  private static Diagnostic notCompiled(Function export, Build build) {
+    List<Code> codes = build.diagnostics().stream().map(Diagnostic::code).toList();
     if (codes.contains(Code.TOO_MANY_LIVE_VALUES) && !codes.contains(Code.UNINITIALISED)) {
       String message = "`%s` does not compile for lack of registers, so its code cannot be checked";
       return export

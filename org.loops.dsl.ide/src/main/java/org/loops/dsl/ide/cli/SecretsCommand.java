@@ -6,11 +6,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.Stack;
 import java.util.concurrent.Callable;
-import java.util.function.UnaryOperator;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
@@ -239,7 +237,7 @@ final class SecretsCommand implements Callable<Integer> {
             doit,
             infers,
             Choice.of(command, "--after", completed(after, passes.keySet()), passes) || doit),
-        sourceOnly ? Optional.empty() : Optional.of(UnaryOperator.identity()));
+        !sourceOnly);
   }
 
   /** jasmin-ct takes any clear start of a value too. */

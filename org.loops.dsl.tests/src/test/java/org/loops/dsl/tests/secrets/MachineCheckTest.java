@@ -3,22 +3,34 @@ package org.loops.dsl.tests.secrets;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.loops.dsl.PassFailure;
+import org.loops.dsl.Options;
 import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.checks.secrets.SecretFlows;
+import org.loops.dsl.checks.secrets.SecretsCheck;
+import org.loops.dsl.checks.secrets.code.MachineCheck;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.driver.SecretsPipeline;
+import org.loops.dsl.ide.cli.Flags;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.lowering.LoopTuning;
+import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
+import org.loops.dsl.spills.AutomaticSpills;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.SecretsRun;
 import org.loops.dsl.tests.harness.Tools;
@@ -70,7 +82,7 @@ class MachineCheckTest {
                   InternalRows.JCC, List.of(), List.of(test, new Operand.Label(1)), move.site());
             });
 
-    assertThat(objection(PROGRAM, Policy.DEFAULT, pass)).contains("test.jazz:14:3 has a branch");
+    assertThat(leak(PROGRAM, Policy.DEFAULT, pass)).contains("test.jazz:14:3 has a branch");
   }
 
   @Test
@@ -84,27 +96,21 @@ class MachineCheckTest {
                   "PREFETCHT0", List.of(), List.of(Operand.Memory.at(word, 0)), rotation);
             });
 
-    assertThat(objection(PROGRAM, Policy.DEFAULT, pass)).contains("test.jazz:2:3 has an address");
-    assertThat(run(PROGRAM.replace("key = scramble(key);", ""), Policy.DEFAULT, pass).messages())
-        .isEmpty();
+    assertThat(leak(PROGRAM, Policy.DEFAULT, pass)).contains("test.jazz:2:3 has an address");
+    check(PROGRAM.replace("key = scramble(key);", ""), Policy.DEFAULT, pass);
   }
 
   @Test
   void anInstructionOutsideTheDoitList() {
     UnaryOperator<MachineProgram> pass = exchangingAfter("ROL");
 
-    assertThat(objection(PROGRAM, Policy.DOIT, pass)).contains("data-independent timing (XCHG_64)");
-    assertThat(run(PROGRAM, Policy.DEFAULT, pass).messages()).isEmpty();
+    assertThat(leak(PROGRAM, Policy.DOIT, pass)).contains("data-independent timing (XCHG_64)");
+    check(PROGRAM, Policy.DEFAULT, pass);
   }
 
   @Test
   void aSecretThatReachesABranchThroughTheStack() {
-    Operand key =
-        new Operand.Physical(
-            Driver.TARGET.registers().stream()
-                .filter(each -> each.name().equals("RDI"))
-                .findFirst()
-                .orElseThrow());
+    Operand key = register("RDI");
     UnaryOperator<MachineProgram> pass =
         after(
             "MOV",
@@ -116,8 +122,8 @@ class MachineCheckTest {
     String inAWord = PROGRAM.replace("[p + n]", "p");
     String inAnArray = inAWord.replace("u64 bound;", "u64[1] cell;").replace("bound", "cell[0]");
 
-    assertThat(objection(inAWord, Policy.DEFAULT, pass)).contains("test.jazz:15:3 has a branch");
-    assertThat(objection(inAnArray, Policy.DEFAULT, pass))
+    assertThat(leak(inAWord, Policy.DEFAULT, pass)).contains("test.jazz:15:3 has a branch");
+    assertThat(leak(inAnArray, Policy.DEFAULT, pass))
         .contains("test.jazz:10:3 has a store to a public array");
   }
 
@@ -125,18 +131,10 @@ class MachineCheckTest {
   @Test
   void aSecretLoadBesideAPublicOne() {
     String program = "#[ct=\"secret * public -> ()\"] export fn f(reg u64 key p) { [p] = key; }";
-    SecretsPipeline.Request faulty =
-        new SecretsPipeline.Request(Policy.DEFAULT, Optional.of(showingEachLoad()));
-
-    assertThat(
-            assertThrows(
-                PassFailure.class, () -> SecretsRun.of(program, faulty, "-auto-spill-all")))
-        .hasMessageThat()
+    assertThat(leak(program, Policy.DEFAULT, showingEachLoad(), "-auto-spill-all"))
         .contains("has an address");
-    assertThat(
-            SecretsRun.of(program.replace("secret", "public"), faulty, "-auto-spill-all")
-                .messages())
-        .isEmpty();
+    check(
+        program.replace("secret", "public"), Policy.DEFAULT, showingEachLoad(), "-auto-spill-all");
   }
 
   /** The loads of a copy have the place of their statement, which also names a public array. */
@@ -151,11 +149,9 @@ class MachineCheckTest {
           [at[1]] = copy[0];
         }
         """;
-    assertThat(objection(program, Policy.DEFAULT, showingEachLoad()))
+    assertThat(leak(program, Policy.DEFAULT, showingEachLoad()))
         .contains("test.jazz:4:3 has an address");
-    assertThat(
-            run(program.replace("secret", "public"), Policy.DEFAULT, showingEachLoad()).messages())
-        .isEmpty();
+    check(program.replace("secret", "public"), Policy.DEFAULT, showingEachLoad());
   }
 
   @Test
@@ -167,7 +163,7 @@ class MachineCheckTest {
         """;
     UnaryOperator<MachineProgram> pass = exchangingAfter("XOR");
 
-    assertThat(objection(program, Policy.DOIT, pass)).contains("data-independent timing");
+    assertThat(leak(program, Policy.DOIT, pass)).contains("data-independent timing");
   }
 
   @Test
@@ -176,6 +172,75 @@ class MachineCheckTest {
 
     assertThat(Compiled.source(crowded).assembly()).containsMatch("(\\s+xorq\\s+%\\w+, %\\w+){3}");
     assertThat(SecretsRun.of(crowded, Policy.DOIT).messages()).isEmpty();
+  }
+
+  /** Each scrambles a copy of the key in RAX, with `n` in RDX, and then uses RAX as an address. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          XOR_64 a a a                                                              | false
+          SUB_32 a a a                                                              | false
+          AND_64 a a a                                                              | true
+          XOR_64 a a d; XOR_64 d d a; XOR_64 a a d                                  | false
+          XOR_64 a a d; XOR_64 d d a; ADD_64 a a d                                  | true
+          XOR_64 a a d; XOR_32 d d a; XOR_64 a a d                                  | true
+          LEA_64 a 0; NOT_64 d d; LEA_64 d 1; NOT_64 a a; LEA_64 a 0; NOT_64 a a    | false
+          LEA_32 a 0; NOT_32 d d; LEA_32 d 1; NOT_32 a a; LEA_32 a 0; NOT_32 a a    | false
+          LEA_64 a 0; NOT_64 a a; LEA_64 d 1; NOT_64 a a; LEA_64 a 0; NOT_64 a a    | true
+          """)
+  void theTermsSayWhatDependsOnASecret(String listing, boolean leaks) {
+    String program =
+        "#[ct=\"secret * public * public -> ()\"] export fn f(reg u64 key p n) { [p] = key; }";
+    Operand a = register("RAX");
+    Operand d = register("RDX");
+    List<String> lines = new ArrayList<>(List.of("MOV_64 a key"));
+    lines.addAll(Splitter.on("; ").splitToList(listing));
+    Map<String, Operand> names =
+        Map.of(
+            "a",
+            a,
+            "d",
+            d,
+            "key",
+            register("RDI"),
+            "0",
+            new Operand.Memory(Optional.of(a), Optional.of(d), 1, 0, Optional.empty()),
+            "1",
+            new Operand.Memory(Optional.of(a), Optional.of(d), 1, 1, Optional.empty()));
+    UnaryOperator<MachineProgram> pass =
+        expanding(
+            "MOV",
+            store -> {
+              List<MachineInstruction> code = new ArrayList<>();
+              for (String line : lines) {
+                List<String> words = Splitter.on(' ').splitToList(line);
+                List<Operand> operands = words.stream().skip(1).map(names::get).toList();
+                code.add(
+                    instruction(
+                        words.get(0),
+                        operands.subList(0, 1),
+                        operands.subList(1, operands.size()),
+                        store));
+              }
+              code.add(
+                  instruction("PREFETCHT0", List.of(), List.of(Operand.Memory.at(a, 0)), store));
+              return code;
+            });
+    if (leaks) {
+      assertThat(leak(program, Policy.DEFAULT, pass)).contains("has an address");
+    } else {
+      check(program, Policy.DEFAULT, pass);
+    }
+  }
+
+  private static Operand register(String name) {
+    return new Operand.Physical(
+        Driver.TARGET.registers().stream()
+            .filter(each -> each.name().equals(name))
+            .findFirst()
+            .orElseThrow());
   }
 
   private static UnaryOperator<MachineProgram> exchangingAfter(String family) {
@@ -204,6 +269,11 @@ class MachineCheckTest {
   /** The pass that adds an instruction after each one of a family. */
   private static UnaryOperator<MachineProgram> after(
       String family, UnaryOperator<MachineInstruction> added) {
+    return expanding(family, each -> List.of(added.apply(each)));
+  }
+
+  private static UnaryOperator<MachineProgram> expanding(
+      String family, Function<MachineInstruction, List<MachineInstruction>> added) {
     UnaryOperator<Block> change =
         block -> {
           List<MachineInstruction> code = new ArrayList<>();
@@ -211,7 +281,7 @@ class MachineCheckTest {
             code.add(each);
             if (each.opcode() instanceof Opcode.Native known
                 && known.row().family().equals(family)) {
-              code.add(added.apply(each));
+              code.addAll(added.apply(each));
             }
           }
           return block.with(code, block.ending());
@@ -221,12 +291,23 @@ class MachineCheckTest {
             function -> function.withBlocks(function.blocks().stream().map(change).toList()));
   }
 
-  private static String objection(
-      String program, Policy policy, UnaryOperator<MachineProgram> pass) {
-    return assertThrows(PassFailure.class, () -> run(program, policy, pass)).getMessage();
+  private static String leak(
+      String program, Policy policy, UnaryOperator<MachineProgram> pass, String... flags) {
+    return assertThrows(IllegalStateException.class, () -> check(program, policy, pass, flags))
+        .getMessage();
   }
 
-  private static SecretsRun run(String program, Policy policy, UnaryOperator<MachineProgram> pass) {
-    return SecretsRun.of(program, new SecretsPipeline.Request(policy, Optional.of(pass)));
+  /** It throws if the check finds a leak in the code of {@code f} as the pass has left it. */
+  private static void check(
+      String program, Policy policy, UnaryOperator<MachineProgram> pass, String... flags) {
+    Options options = Flags.parse(List.of(flags)).options(Map.of());
+    SecretsRun run = SecretsRun.of(program, SecretsPipeline.Request.of(policy), flags);
+    assertThat(run.messages()).isEmpty();
+    Program lowered = LoopTuning.tune(Lowering.lower(run.program(), Driver.TARGET));
+    Program spilled = flags.length == 0 ? lowered : AutomaticSpills.ofAll(lowered);
+    SecretFlows declared = SecretsCheck.check(spilled, policy, Driver.TARGET).flows();
+    MachineProgram code = pass.apply(SecretsPipeline.Build.of(run.program(), options).code());
+    new MachineCheck(code, Driver.TARGET, options.target().convention(), policy.doit())
+        .confirm(SecretsCheck.follow(spilled, policy.doit(), Driver.TARGET).entry("f", declared));
   }
 }

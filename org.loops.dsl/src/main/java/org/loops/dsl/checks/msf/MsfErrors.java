@@ -30,7 +30,7 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
   void olderThanSystemCall(Expr msf, Site site, Statement call) {
     String predicate = "knows nothing of the branches of a system call that came after it";
     reporter.report(
-        at(msf, site, Code.FLAG_OUTLIVES_SYSTEM_CALL, predicate)
+        at(msf, site, Code.MSF_OUTLIVES_SYSTEM_CALL, predicate)
             .label(call.site().span(), "this leads to `#randombytes`")
             .cure("make a new msf with `#init_msf()` after the call"));
   }

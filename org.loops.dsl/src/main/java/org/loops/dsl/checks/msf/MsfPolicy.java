@@ -18,8 +18,8 @@ import org.loops.dsl.ir.Variable;
  * </pre>
  */
 enum MsfPolicy {
-  COMPILER(Code.STALE_MISSPECULATION_FLAG, Code.WRONG_STORAGE),
-  CHECKER(Code.INEXACT_FLAG, Code.INEXACT_FLAG);
+  COMPILER(Code.STALE_MSF, Code.WRONG_STORAGE),
+  CHECKER(Code.INEXACT_MSF, Code.INEXACT_MSF);
 
   final Code misuse;
   final Code wrongStorage;

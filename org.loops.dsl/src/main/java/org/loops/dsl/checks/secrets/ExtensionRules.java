@@ -5,14 +5,11 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.loops.dsl.checks.msf.BranchPoints;
 import org.loops.dsl.flow.FlowEvent;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
-import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
@@ -41,12 +38,12 @@ final class ExtensionRules {
       }
     } else if (event instanceof FlowEvent.LoopStart start) {
       start(start.loop());
-    } else if (event instanceof FlowEvent.Iteration turn) {
-      iterate(turn.loop());
+    } else if (event instanceof FlowEvent.Iteration iteration) {
+      iterate(iteration.loop());
     } else if (event instanceof FlowEvent.LoopEnd end) {
       test(end.loop());
-    } else if (event instanceof FlowEvent.After end) {
-      leave(end.statement());
+    } else if (event instanceof FlowEvent.After end && end.statement() instanceof ForLoop loop) {
+      leave(loop);
     } else if (event instanceof FlowEvent.Match outcome) {
       PatternRules.match(outcome.match(), outcome.succeeds(), in(outcome.match()));
     }
@@ -58,10 +55,9 @@ final class ExtensionRules {
 
   private static Leak.Kind kindOf(FlowEvent.Branch side) {
     Statement statement = side.statement();
-    if (!statement.site().has(KnownAnnotation.CONSTANT_TIME)
-        && anyLoop(
-            statement.quantifiedLoops(),
-            loop -> loop.condition().contains(part -> part == side.condition()))) {
+    if (anyLoop(
+        statement.quantifiedLoops(),
+        loop -> loop.stopsEarly() && loop.condition().contains(part -> part == side.condition()))) {
       return earlyStopOf(statement);
     }
     if (statement instanceof Statement.While) {
@@ -72,7 +68,7 @@ final class ExtensionRules {
         : Leak.Kind.EXIT;
   }
 
-  /** Under {@code #[constant_time]}, an {@code if} would still branch on the answer. */
+  /** Only an assignment is cured by {@code #[constant_time]}: an {@code if} still branches. */
   private static Leak.Kind earlyStopOf(Statement statement) {
     return statement instanceof Statement.Assign ? Leak.Kind.EARLY_STOP : Leak.Kind.TESTED_SEARCH;
   }
@@ -82,11 +78,11 @@ final class ExtensionRules {
         .anyMatch(loop -> test.test(loop) || anyLoop(Quantified.in(loop.condition()), test));
   }
 
-  /** Only the conditions and counts of quantified loops are read nowhere else. */
+  /** Takes the conditions and counts of quantified loops. Other rules take all other values. */
   private void read(Statement statement, Expr value) {
     boolean isCount =
         anyLoop(statement.quantifiedLoops(), loop -> loop.atLeast().orElse(null) == value);
-    if (!statement.site().has(KnownAnnotation.CONSTANT_TIME)) {
+    if (Quantified.stopsEarly(statement)) {
       if (isCount) {
         in(statement).reveal(value, earlyStopOf(statement));
       }
@@ -96,79 +92,60 @@ final class ExtensionRules {
     }
   }
 
-  private void start(Statement loop) {
+  private void start(ForLoop loop) {
     LevelEvaluator values = in(loop);
+    IterationSpace space = loop.space();
     Level position = Level.PUBLIC;
     for (Expr end : endsOf(loop)) {
       position = position.join(values.reveal(end, Leak.Kind.LOOP));
     }
-    if (loop instanceof CountedLoop counted) {
-      values.write(counted.counter(), SecurityType.of(position));
-    } else if (loop instanceof ForEach each) {
-      each.index().ifPresent(index -> values.write(index, SecurityType.PUBLIC));
-      if (each.domain() instanceof Domain.Range) {
-        values.write(each.element(), SecurityType.of(position));
-      } else if (each.domain() instanceof Domain.Cells cells) {
-        position = position.join(values.typeOf(cells.array()).address());
-      }
+    space.index().ifPresent(index -> values.write(index, SecurityType.PUBLIC));
+    // Jasmin's own `for` leaves its counter alone until an iteration begins.
+    if (space.sequence().isEmpty() && loop instanceof Statement.Extension) {
+      values.write(space.element(), SecurityType.of(position));
     }
-    if (!(loop instanceof Statement.For)) {
-      state.set(scope.hidden().positionOf(loop), SecurityType.of(position.sequential()));
+    for (Expr array : arraysOf(loop)) {
+      position = position.join(values.typeOf(array).address());
     }
+    state.set(scope.hidden().positionOf(loop), SecurityType.of(position.sequential()));
   }
 
   /** What decides how often the loop runs. */
-  private static List<Expr> endsOf(Statement loop) {
-    if (!(loop instanceof ForEach each) || each.domain() instanceof Domain.Range) {
-      return loop.inputs();
-    }
-    return each.domain() instanceof Domain.Words words ? List.of(words.count()) : List.of();
+  private static List<Expr> endsOf(ForLoop loop) {
+    return loop.space().sequence().map(elements -> List.of(elements.count())).orElse(loop.inputs());
   }
 
-  /** The variable that a for-each loop counts in, if it is one of the programmer's. */
-  static Optional<Place.Var> namedPosition(ForEach loop) {
-    return loop.domain() instanceof Domain.Range ? Optional.of(loop.element()) : loop.index();
+  private static List<Expr> arraysOf(ForLoop loop) {
+    return loop.inputs().stream().filter(each -> each.type() instanceof Type.Array).toList();
   }
 
-  private void iterate(Statement loop) {
+  private void iterate(ForLoop loop) {
     test(loop);
     LevelEvaluator values = in(loop);
-    if (loop instanceof Statement.For plain) {
-      values.write(plain.counter(), SecurityType.PUBLIC);
-    } else if (loop instanceof CountedLoop counted && counted.isUnrolled()) {
-      values.write(counted.counter(), SecurityType.PUBLIC);
-    } else if (loop instanceof ForEach each && each.domain() instanceof Domain.Cells cells) {
-      Place.Named array = (Place.Named) cells.array();
-      values.write(
-          each.element(), SecurityType.of(values.cellOf(array, values.typeOf(array), false)));
-    } else if (loop instanceof ForEach each && each.domain() instanceof Domain.Words words) {
-      values.write(each.element(), SecurityType.of(elementOf(words, values)));
-    } else if (loop instanceof ForEach each && each.domain() instanceof Domain.Listed list) {
-      values.write(each.element(), SecurityType.of(values.levelOf(list.operands())));
+    IterationSpace space = loop.space();
+    if (space.sequence().isPresent()) {
+      Expr element = space.elementAt(scope.hidden().anyPosition());
+      Level level = values.levelOf(arraysOf(loop)).join(values.levelOf(element));
+      values.write(space.element(), SecurityType.of(level));
+    } else if (loop.isUnrolled()) {
+      values.write(space.element(), SecurityType.PUBLIC);
     }
   }
 
-  private static Level elementOf(Domain.Words words, LevelEvaluator values) {
-    return words.first() instanceof Place.Element cell
-        ? values.anyCellFrom(cell)
-        : values.levelOf(words.first());
-  }
-
-  /** Between two turns, a run-time loop gets its position back and compares it with its end. */
-  private void test(Statement loop) {
-    if (!loop.isRunTimeFor()) {
+  /** Between two iterations, a run-time loop reloads its position and compares it with its end. */
+  private void test(ForLoop loop) {
+    if (loop.isUnrolled()) {
       return;
     }
     LevelEvaluator values = in(loop);
-    Optional<Place.Var> counter = counterOf(loop);
-    Level position = reload(loop);
+    IterationSpace space = loop.space();
     values.reveal(
-        counter.orElseGet(() -> ((ForEach) loop).element()),
-        position,
-        spillOf(loop).isPresent() ? Leak.Kind.SPILLED_COUNTER : Leak.Kind.LOOP);
-    counter.ifPresent(place -> values.reveal(place, Leak.Kind.LOOP));
+        space.positionVariable().orElse(space.element()),
+        reload(loop),
+        loop.spill().isPresent() ? Leak.Kind.SPILLED_COUNTER : Leak.Kind.LOOP);
+    space.positionVariable().ifPresent(place -> values.reveal(place, Leak.Kind.LOOP));
     for (Expr end : endsOf(loop)) {
-      boolean isStart = loop instanceof CountedLoop counted && end == counted.start();
+      boolean isStart = space.stepsPast() && end == space.from().value();
       if (end instanceof Place bound && !isStart) {
         values.reveal(bound, Leak.Kind.LOOP);
       }
@@ -176,32 +153,17 @@ final class ExtensionRules {
   }
 
   /** A {@code break} also gets the counter back from its slot. */
-  private void leave(Statement statement) {
-    if (statement.isRunTimeFor() && spillOf(statement).isPresent()) {
-      Level position = reload(statement);
-      counterOf(statement)
-          .ifPresent(
-              place ->
-                  state.set(
-                      place.variable(),
-                      state.get(place.variable()).join(SecurityType.of(position))));
+  private void leave(ForLoop loop) {
+    Optional<Variable> counter = loop.space().positionVariable().map(Place.Var::variable);
+    if (!loop.isUnrolled() && loop.spill().isPresent() && counter.isPresent()) {
+      state.set(counter.get(), state.get(counter.get()).join(SecurityType.of(reload(loop))));
     }
   }
 
   /** Under {@code #[update_msf]}, a position that comes back from its slot is protected. */
-  private Level reload(Statement loop) {
+  private Level reload(ForLoop loop) {
     Level position = state.get(scope.hidden().positionOf(loop)).content();
     boolean isProtected = scope.branches().ofLoop(loop).flatMap(BranchPoints::msfOf).isPresent();
     return isProtected ? position.sequential() : position;
-  }
-
-  private static Optional<Place.Var> counterOf(Statement loop) {
-    return loop instanceof CountedLoop counted
-        ? Optional.of(counted.counter())
-        : namedPosition((ForEach) loop);
-  }
-
-  private static Optional<Spill> spillOf(Statement loop) {
-    return loop instanceof CountedLoop counted ? counted.spill() : ((ForEach) loop).spill();
   }
 }

@@ -7,20 +7,23 @@ import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.checks.msf.BranchPoints;
 import org.loops.dsl.checks.secrets.Hazards.Boundary;
-import org.loops.dsl.checks.secrets.ValueRanges.Interval;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.term.WordRange;
 
 /**
  * Finds the {@link Hazards} of one function for one kind of call. It follows the slices that may
@@ -28,7 +31,7 @@ import org.loops.dsl.ir.Variable;
  */
 final class HazardFlow implements FlowAnalysis<HazardState> {
   /** Past these, an unrolled loop is followed as a run-time loop is, and surely writes nothing. */
-  private static final int MOST_TURNS = 1 << 14;
+  private static final int MOST_ITERATIONS = 1 << 14;
 
   /** What is found, and what the function hands back. */
   record Outcome(Hazards hazards, Boundary exit, boolean missesAStore) {}
@@ -40,7 +43,7 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
   private final HiddenVariables hidden;
   private final List<Variable> pointersInMemory;
   private boolean missesAStore;
-  private int turnsLeft = MOST_TURNS;
+  private int iterationsLeft = MOST_ITERATIONS;
 
   private HazardFlow(Function function, Contracts callees) {
     this.callees = callees;
@@ -83,62 +86,69 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
     }
     if (event instanceof FlowEvent.Read read) {
       read(read.value(), state);
-    } else if (event instanceof FlowEvent.LoopStart start
-        && start.loop() instanceof Statement.For loop) {
-      isUnrolled.put(loop, unrolls(loop, state));
-    } else if (event instanceof FlowEvent.Iteration turn) {
-      iterate(turn.loop(), state);
+    } else if (event instanceof FlowEvent.LoopStart start && countsInInts(start.loop())) {
+      isUnrolled.put(start.loop(), unrolls(start.loop(), state));
+    } else if (event instanceof FlowEvent.Iteration iteration) {
+      iterate(iteration.loop(), state);
     } else if (event instanceof FlowEvent.Match outcome && outcome.succeeds()) {
       outcome.match().targets().forEach(target -> store(target, state));
     }
     branches.at(event).ifPresent(unused -> state.branch());
   }
 
-  /** Runs a loop turn by turn if it may fill something, and says whether it has. */
-  private boolean unrolls(Statement.For loop, HazardState state) {
-    Optional<Interval> counter = counterOf(loop, state);
-    Optional<Interval> start = state.ranges().of(loop.start());
-    if (start.flatMap(Interval::value).isEmpty()
-        || state.ranges().of(loop.bound()).flatMap(Interval::value).isEmpty()
+  /** Runs an unrolled loop one iteration at a time if it may fill something, and says if it has. */
+  private boolean unrolls(ForLoop loop, HazardState state) {
+    IterationSpace space = loop.space();
+    ValueRanges ranges = state.ranges();
+    Optional<BigInteger> start = ranges.valueOf(space.start());
+    Optional<BigInteger> count =
+        ranges
+            .valueOf(space.count())
+            .filter(
+                each ->
+                    each.signum() > 0 && each.compareTo(BigInteger.valueOf(iterationsLeft)) <= 0);
+    if (start.isEmpty()
+        || count.isEmpty()
+        || !space.step().equals(Values.ONE)
         || !Statement.exits(loop.body()).isEmpty()
         || Effects.within(loop.body()).writes().stream()
             .noneMatch(each -> state.of(each).hasUnwritten())) {
       return false;
     }
-    BigInteger turns = counter.get().max().subtract(counter.get().min()).add(BigInteger.ONE);
-    if (turns.signum() <= 0 || turns.compareTo(BigInteger.valueOf(turnsLeft)) > 0) {
-      return false;
-    }
-    turnsLeft -= turns.intValue();
-    for (int turn = 0; turn < turns.intValue(); turn++) {
-      BigInteger value = start.get().min().add(BigInteger.valueOf(loop.down() ? -turn : turn));
-      state.set(loop.counter().variable(), Hazard.NONE);
-      state.ranges().set(loop.counter().variable(), Optional.of(Interval.of(value)));
+    iterationsLeft -= count.get().intValue();
+    for (int iteration = 0; iteration < count.get().intValue(); iteration++) {
+      Expr position = space.advanced(Values.integer(start.get()), Expr.integer(iteration));
+      loop.targets().forEach(target -> store(target, state));
+      state.ranges().set(space.element().variable(), state.ranges().of(position));
       state.become(Dataflow.forward(this, loop.body(), state));
     }
     return true;
   }
 
-  private static Optional<Interval> counterOf(Statement.For loop, HazardState state) {
-    Optional<Interval> low = state.ranges().of(loop.down() ? loop.bound() : loop.start());
-    Optional<Interval> high = state.ranges().of(loop.down() ? loop.start() : loop.bound());
-    BigInteger past = loop.down() ? BigInteger.ONE : BigInteger.ZERO;
-    return low.flatMap(
-        first ->
-            high.map(
-                last ->
-                    new Interval(
-                        first.min().add(past), last.max().add(past).subtract(BigInteger.ONE))));
+  /** Such a loop is always unrolled, so no misprediction moves its counter. */
+  private static boolean countsInInts(ForLoop loop) {
+    IterationSpace space = loop.space();
+    return space.sequence().isEmpty() && space.element().type() instanceof Type.Int;
   }
 
-  private void iterate(Statement loop, HazardState state) {
+  private void iterate(ForLoop loop, HazardState state) {
     if (isUnrolled.getOrDefault(loop, false)) {
       state.cutOff();
       return;
     }
     loop.targets().forEach(target -> store(target, state));
-    if (loop instanceof Statement.For plain) {
-      state.ranges().set(plain.counter().variable(), counterOf(plain, state));
+    if (countsInInts(loop)) {
+      IterationSpace space = loop.space();
+      Expr last = space.advanced(space.bound(), Expr.integer(-1));
+      Optional<BigInteger> min =
+          state.ranges().of(space.down() ? last : space.start()).map(WordRange::min);
+      Optional<BigInteger> max =
+          state.ranges().of(space.down() ? space.start() : last).map(WordRange::max);
+      state
+          .ranges()
+          .set(
+              space.element().variable(),
+              min.flatMap(low -> max.map(high -> new WordRange(low, high.max(low)))));
     }
   }
 
@@ -170,7 +180,7 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
   }
 
   private void assign(Statement.Assign assign, HazardState state) {
-    Optional<Interval> range = state.ranges().of(assign.value());
+    Optional<WordRange> range = state.ranges().of(assign.value());
     Storage storage =
         assign.target() instanceof Place.Named named ? named.variable().storage() : Storage.STACK;
     Hazard value = move(assign.value(), storage, state);

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.loops.dsl.checks.secrets.ValueRanges.Interval;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -155,8 +154,7 @@ final class HazardState {
 
   private Optional<Integer> offsetOf(Place.Part part) {
     return ranges
-        .of(part.index())
-        .flatMap(Interval::value)
+        .valueOf(part.index())
         .filter(index -> Bounds.fits(part, index))
         .map(index -> index.intValue() * part.scale());
   }

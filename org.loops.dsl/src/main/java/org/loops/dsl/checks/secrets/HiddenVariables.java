@@ -6,9 +6,10 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -24,7 +25,12 @@ final class HiddenVariables {
   private final IdentityHashMap<Statement, Variable> ofStatements = new IdentityHashMap<>();
   private final Set<Variable> all = new LinkedHashSet<>();
 
+  private final Place.Var anyPosition;
+
   HiddenVariables(Function function) {
+    Span where = function.site().span();
+    anyPosition = Variable.of("position", Type.INT, Storage.INLINE, where).at(where);
+    all.add(anyPosition.variable());
     all.addAll(function.parameters());
     all.addAll(function.returned());
     Statement.walk(function.body(), this::survey);
@@ -45,6 +51,11 @@ final class HiddenVariables {
     return ofStatements.get(loop);
   }
 
+  /** A public {@code int} of unknown value, with which to ask for any element of a loop. */
+  Place.Var anyPosition() {
+    return anyPosition;
+  }
+
   /** What the quantified loops of a {@code #[constant_time]} statement have found so far. */
   Variable answerOf(Statement statement) {
     return ofStatements.get(statement);
@@ -60,13 +71,11 @@ final class HiddenVariables {
               variable -> all.add(spillSlots.computeIfAbsent(variable, HiddenVariables::slotFor)));
     } else if (statement.isQuantified()) {
       add(statement, Variable.of("answer", Type.BOOL, Storage.REG, statement.site().span()));
-    } else if (statement instanceof CountedLoop loop) {
-      add(loop, position(loop.counter().variable(), loop.spill()));
-    } else if (statement instanceof ForEach loop) {
+    } else if (statement instanceof ForLoop loop) {
+      IterationSpace space = loop.space();
       add(
           loop,
-          position(
-              ExtensionRules.namedPosition(loop).orElse(loop.element()).variable(), loop.spill()));
+          position(space.positionVariable().orElse(space.element()).variable(), loop.spill()));
     }
   }
 

@@ -116,14 +116,6 @@ final class LevelEvaluator {
     return SecurityType.of(cellOf(part, array, staysInside(part)));
   }
 
-  /** Reads a cell at a run-time distance from this one. */
-  Level anyCellFrom(Place.Element first) {
-    reveal(first.index(), Leak.Kind.ADDRESS);
-    SecurityType array = state.get(first.variable());
-    scope.observations().read(first, array, statement.site().span());
-    return cellOf(first, array, false);
-  }
-
   /** Reads one cell of an array that has this type. */
   Level cellOf(Place.Named place, SecurityType array, boolean isSurelyInside) {
     reveal(place, array.address(), Leak.Kind.ADDRESS);

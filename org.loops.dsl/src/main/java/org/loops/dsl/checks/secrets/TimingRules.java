@@ -24,7 +24,7 @@ record TimingRules(Target target, boolean doit) {
   /** A swap of two words is an exchange instruction, for which there is no promise. */
   Optional<Leak.Kind> of(Statement.Operation operation) {
     if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
-      return of(target.timing(intrinsic.instruction()));
+      return of(intrinsic.instruction().timing());
     }
     return operation.is(Operator.Kind.SWAP)
             && operation.inputs().get(0).type() instanceof Type.Word word

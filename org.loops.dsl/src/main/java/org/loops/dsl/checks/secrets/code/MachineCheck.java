@@ -1,9 +1,11 @@
 package org.loops.dsl.checks.secrets.code;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
@@ -25,10 +27,11 @@ public final class MachineCheck {
    *
    * @param leaks by the mask of what each reveals, the first instruction that does
    */
-  record Summary(Taints atReturn, Map<Long, Objection> leaks) {}
+  record Summary(Taints atReturn, Map<Long, MachineLeak> leaks) {}
 
   private final Map<String, MachineFunction> functions = new HashMap<>();
   private final Map<Invocation, Summary> summaries = new HashMap<>();
+  private final RowDependences dependences;
   private final Target target;
   private final Abi convention;
   private final boolean doit;
@@ -36,18 +39,22 @@ public final class MachineCheck {
   /** Takes finished code. */
   public MachineCheck(MachineProgram code, Target target, Abi convention, boolean doit) {
     code.functions().forEach(function -> functions.put(function.name(), function));
+    dependences =
+        new RowDependences(Stream.of(Bank.values()).mapToInt(target::bits).max().orElseThrow());
     this.target = target;
     this.convention = convention;
     this.doit = doit;
   }
 
-  /** The first leak that the compiler has added to the export function of this context. */
-  public Optional<Objection> objection(CallContext entry) {
+  /**
+   * Throws {@link IllegalStateException} at the first leak that the compiler has added to the
+   * export function of this context.
+   */
+  public void confirm(CallContext entry) {
     long secrets = ~publicRegisters(entry);
-    return summary(entry.function().name(), entry).leaks().entrySet().stream()
-        .filter(leak -> (leak.getKey() & secrets) != 0)
-        .map(Map.Entry::getValue)
-        .findFirst();
+    summary(entry.function().name(), entry)
+        .leaks()
+        .forEach((mask, leak) -> checkState((mask & secrets) == 0, "%s", leak));
   }
 
   /** Whatever else the caller has left in a register or a flag may be secret. */
@@ -76,6 +83,10 @@ public final class MachineCheck {
       summaries.put(invocation, summary);
     }
     return summary;
+  }
+
+  RowDependences dependences() {
+    return dependences;
   }
 
   Target target() {

@@ -1,12 +1,13 @@
 package org.loops.dsl.checks.secrets.code;
 
-import java.util.HashMap;
+import static com.google.common.base.Preconditions.checkState;
+
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
@@ -17,23 +18,26 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.arch.Timing;
 import org.loops.dsl.checks.secrets.CallContext;
 import org.loops.dsl.checks.secrets.code.MachineCheck.Summary;
-import org.loops.dsl.checks.secrets.code.Objection.Channel;
+import org.loops.dsl.checks.secrets.code.MachineLeak.Channel;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.BlockSolver;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 
-/** The analysis of one function's instructions, as one caller runs it. */
+/**
+ * Carries taints through the instructions of one function, as one caller runs it. If the function
+ * loads through its first argument's register, the summary has a leak whose mask is that register.
+ * Each caller puts its own taint of the register in, and the export function tells if it is secret.
+ */
 final class TaintFlow {
   private final MachineCheck program;
   private final Target target;
   private final CallContext context;
   private final IdentityHashMap<Site, CallContext> inlined = new IdentityHashMap<>();
-  private final Map<Long, Objection> leaks = new LinkedHashMap<>();
-  private final Map<Integer, Taints> atStart = new HashMap<>();
-  private final TreeSet<Integer> pending = new TreeSet<>();
+  private final Map<Long, MachineLeak> leaks = new LinkedHashMap<>();
 
   TaintFlow(MachineCheck program, CallContext context) {
     this.program = program;
@@ -42,79 +46,74 @@ final class TaintFlow {
   }
 
   Summary through(List<Block> blocks) {
-    reach(0, Taints.onEntry(target));
-    Optional<Taints> atReturn = Optional.empty();
-    while (!pending.isEmpty()) {
-      int index = pending.pollFirst();
-      Taints state = atStart.get(index).copy();
-      run(blocks.get(index).instructions(), state);
-      blocks.get(index).successors().forEach(next -> reach(next, state));
-      if (blocks.get(index).ending() instanceof Block.Leave) {
-        atReturn.ifPresent(state::join);
-        atReturn = Optional.of(state);
-      }
-    }
+    Map<Integer, Taints> atEnd =
+        new BlockSolver<>(Taints::copy, Taints::join)
+            .forward(
+                blocks, Taints.onEntry(target), (state, index) -> run(blocks.get(index), state))
+            .atEnd();
+    List<Taints> returns =
+        atEnd.keySet().stream()
+            .filter(index -> blocks.get(index).ending() instanceof Block.Leave)
+            .map(atEnd::get)
+            .toList();
     // A function that never returns leaves its callers as they were.
-    return new Summary(atReturn.orElseGet(() -> Taints.onEntry(target)), leaks);
+    Taints atReturn = returns.isEmpty() ? Taints.onEntry(target) : returns.get(0);
+    returns.forEach(atReturn::join);
+    return new Summary(atReturn, leaks);
   }
 
-  private void reach(int block, Taints state) {
-    Taints known = atStart.putIfAbsent(block, state.copy());
-    if (known == null || known.join(state)) {
-      pending.add(block);
-    }
-  }
-
-  private void run(List<MachineInstruction> code, Taints state) {
+  private void run(Block block, Taints state) {
+    List<MachineInstruction> code = block.instructions();
     int at = 0;
     while (at < code.size()) {
-      Optional<Exchanges.Found> exchange = Exchanges.at(code, at);
-      if (exchange.isPresent()) {
-        exchange(exchange.get(), code.subList(at, at + exchange.get().length()), state);
-      } else if (code.get(at).opcode() instanceof Opcode.Native known) {
-        step(code.get(at), known.row(), state);
+      MachineInstruction next = code.get(at);
+      next.jumpTarget()
+          .ifPresent(to -> checkState(block.successors().contains(to), "a jump has no edge"));
+      Optional<RegisterSwap> swap = RegisterSwap.startOf(code.subList(at, code.size()));
+      if (swap.isPresent()) {
+        swap(swap.get(), state);
+      } else if (next.callee().isPresent()) {
+        call(next, next.callee().get(), state);
+      } else if (!(next.opcode() instanceof Opcode.Unwind)) {
+        step(next, state);
       }
-      at += exchange.map(Exchanges.Found::length).orElse(1);
+      at += swap.map(each -> each.code().size()).orElse(1);
     }
   }
 
-  private void exchange(Exchanges.Found pair, List<MachineInstruction> code, Taints state) {
-    long first = state.of(pair.first());
-    long second = state.of(pair.second());
-    for (MachineInstruction instruction : code) {
+  private void swap(RegisterSwap swap, Taints state) {
+    long first = state.of(swap.first());
+    long second = state.of(swap.second());
+    for (MachineInstruction instruction : swap.code()) {
       checkTiming(instruction, first | second);
-      Instruction row = ((Opcode.Native) instruction.opcode()).row();
-      row.flagsWritten().forEach(flag -> state.set(flag, first | second));
+      instruction.effects().flagsWritten().forEach(flag -> state.set(flag, first | second));
     }
-    state.set(pair.first(), second);
-    state.set(pair.second(), first);
+    state.set(swap.first(), second);
+    state.set(swap.second(), first);
   }
 
-  private void step(MachineInstruction instruction, Instruction row, Taints state) {
-    Optional<Operand.Destination> callee = instruction.callee();
-    if (callee.isPresent()) {
-      call(instruction, callee.get(), state);
-      return;
-    }
-    long data = 0;
-    for (int index = 0; index < row.inputs().size(); index++) {
-      data |= read(instruction, row.inputs().get(index), instruction.inputs().get(index), state);
+  private void step(MachineInstruction instruction, Taints state) {
+    Instruction row = instruction.row();
+    long[] inputs = new long[row.inputs().size()];
+    long all = 0;
+    for (int index = 0; index < inputs.length; index++) {
+      inputs[index] =
+          read(instruction, row.inputs().get(index), instruction.inputs().get(index), state);
+      all |= inputs[index];
     }
     if (instruction.jumpTarget().isPresent()) {
-      leak(Channel.BRANCH, instruction, instruction.site(), data);
-      reach(instruction.jumpTarget().getAsInt(), state);
+      leak(Channel.BRANCH, instruction, instruction.site(), all);
       return;
     }
-    checkTiming(instruction, data);
-    if (target.cancelsEqualInputs(row)
-        && instruction.inputs().get(0).equals(instruction.inputs().get(1))) {
-      data = 0;
+    checkTiming(instruction, all);
+    // The words that a pop reads are not followed.
+    long popped = target.pointerEffect(row) == PointerEffect.POP ? Taints.SECRET : 0;
+    long[] outputs = new long[row.outputs().size()];
+    List<BitSet> dependences = program.dependences().of(instruction);
+    for (int index = 0; index < outputs.length; index++) {
+      outputs[index] = popped | Taints.union(inputs, dependences.get(index));
     }
-    write(
-        instruction,
-        row,
-        target.pointerEffect(row) == PointerEffect.POP ? Taints.SECRET : data,
-        state);
+    write(instruction, outputs, all, state);
   }
 
   private long read(MachineInstruction instruction, Port port, Operand operand, Taints state) {
@@ -138,23 +137,28 @@ final class TaintFlow {
     return port instanceof Port.Address || !holdsSecret(memory, instruction) ? 0 : Taints.SECRET;
   }
 
-  private void write(MachineInstruction instruction, Instruction row, long data, Taints state) {
-    for (int index = 0; index < instruction.outputs().size(); index++) {
+  /** A flag that changes without being an output may show any input. */
+  private void write(MachineInstruction instruction, long[] outputs, long inputs, Taints state) {
+    List<Port> ports = instruction.row().outputs();
+    // Stores come first, since their addresses are those of the old registers.
+    for (int index = 0; index < outputs.length; index++) {
       if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
         access(instruction, memory, state);
         if (isWordInFrame(memory)) {
-          state.setWord(memory.displacement(), row.outputs().get(index).bits(), data);
-        } else {
-          memory.origin().ifPresent(origin -> store(instruction, origin, data));
+          state.setWord(memory.displacement(), ports.get(index).bits(), outputs[index]);
+        } else if (memory.origin().isPresent()) {
+          store(instruction, memory.origin().get(), outputs[index]);
         }
       }
     }
-    for (Operand output : instruction.outputs()) {
-      if (output instanceof Operand.Physical physical) {
-        state.set(physical.register(), data);
+    instruction.effects().flagsWritten().forEach(flag -> state.set(flag, inputs));
+    for (int index = 0; index < outputs.length; index++) {
+      if (instruction.outputs().get(index) instanceof Operand.Physical physical) {
+        state.set(physical.register(), outputs[index]);
+      } else if (ports.get(index) instanceof Port.InFlag bool) {
+        state.set(bool.flag(), outputs[index]);
       }
     }
-    row.flagsWritten().forEach(flag -> state.set(flag, data));
   }
 
   /** No index or pointer reaches such a word, so it is followed as a register is. */
@@ -163,11 +167,11 @@ final class TaintFlow {
         && memory.base().equals(Optional.of(new Operand.Physical(target.stackPointer())));
   }
 
-  /** A cell is taken to be public on the word of the source, so each store must keep that true. */
+  /** A load is taken as public if the source says so, so no store may put a secret there. */
   private void store(MachineInstruction instruction, Operand.Origin origin, long data) {
     Site statement = origin.statement();
     if (data != 0 && contextOf(statement).storesPublic(origin.place(), statement.span())) {
-      note(data, new Objection(Channel.STORE, instruction));
+      note(data, new MachineLeak(Channel.STORE, instruction));
     }
   }
 
@@ -199,7 +203,7 @@ final class TaintFlow {
   }
 
   private void checkTiming(MachineInstruction instruction, long data) {
-    Timing timing = target.timing(((Opcode.Native) instruction.opcode()).row());
+    Timing timing = instruction.row().timing();
     if (timing == Timing.DEPENDENT || (program.doit() && timing == Timing.UNSPECIFIED)) {
       leak(Channel.TIME, instruction, instruction.site(), data);
     }
@@ -209,14 +213,16 @@ final class TaintFlow {
     if (to instanceof Operand.Callee callee) {
       Site site = call.site();
       Summary summary = program.summary(callee.name(), contextOf(site).enter(site.span()));
-      summary.leaks().forEach((mask, objection) -> note(state.translate(mask), objection));
+      summary.leaks().forEach((mask, leak) -> note(state.translate(mask), leak));
       state.returnFrom(summary.atReturn());
     } else {
       systemCall(call, state);
     }
   }
 
-  /** The only one fills a buffer, given its address and its length, and returns the address. */
+  /**
+   * The only system call fills a buffer, given its address and its length, and returns the address.
+   */
   private void systemCall(MachineInstruction call, Taints state) {
     Abi convention = program.convention();
     List<Register> arguments =
@@ -232,18 +238,18 @@ final class TaintFlow {
     state.set(convention.results(List.of(Bank.GENERAL)).orElseThrow().get(0), buffer);
   }
 
-  /** What the source itself reveals there in the same way, it has declassified. */
+  /** It is no leak if the source shows a secret there in the same way, having declassified it. */
   private void leak(Channel channel, MachineInstruction instruction, Site statement, long mask) {
     if (mask != 0
         && !leaks.containsKey(mask)
         && !contextOf(statement).reveals(statement.span(), channel.code)) {
-      leaks.put(mask, new Objection(channel, instruction));
+      leaks.put(mask, new MachineLeak(channel, instruction));
     }
   }
 
-  private void note(long mask, Objection objection) {
+  private void note(long mask, MachineLeak leak) {
     if (mask != 0) {
-      leaks.putIfAbsent(mask, objection);
+      leaks.putIfAbsent(mask, leak);
     }
   }
 

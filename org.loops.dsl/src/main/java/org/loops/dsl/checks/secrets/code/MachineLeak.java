@@ -2,12 +2,11 @@ package org.loops.dsl.checks.secrets.code;
 
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.machine.MachineInstruction;
-import org.loops.dsl.machine.Opcode;
 
 /** An instruction that leaks a secret, in a statement that does not. It is a bug in loopc. */
-public record Objection(Channel channel, MachineInstruction instruction) {
+record MachineLeak(Channel channel, MachineInstruction instruction) {
   /** How the secret gets out. */
-  public enum Channel {
+  enum Channel {
     BRANCH(Code.SECRET_BRANCH, "a branch"),
     ADDRESS(Code.SECRET_ADDRESS, "an address"),
     STORE(Code.LEVEL_EXCEEDED, "a store to a public array"),
@@ -26,7 +25,7 @@ public record Objection(Channel channel, MachineInstruction instruction) {
 
   @Override
   public String toString() {
-    String row = ((Opcode.Native) instruction.opcode()).row().name();
+    String row = instruction.row().name();
     return "the machine code for %s has %s (%s) that depends on a secret, and the source has none"
         .formatted(instruction.site().span(), channel.description, row);
   }
