@@ -4,24 +4,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
-import org.loops.dsl.checks.secrets.Declassifications;
-import org.loops.dsl.checks.secrets.Expandable;
-import org.loops.dsl.checks.secrets.IgnoredAnnotations;
 import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.checks.secrets.SecretFlows;
 import org.loops.dsl.checks.secrets.SecretsCheck;
 import org.loops.dsl.checks.secrets.SecretsReport;
 import org.loops.dsl.checks.secrets.code.MachineCheck;
+import org.loops.dsl.checks.secrets.preparation.BeforeExpansion;
+import org.loops.dsl.checks.secrets.preparation.Declassifications;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.expansion.Expansion;
+import org.loops.dsl.frontend.IgnoredAnnotation;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.machine.MachineProgram;
@@ -68,6 +70,17 @@ public final class SecretsPipeline {
       List<Diagnostic> diagnostics,
       boolean isRefused) {}
 
+  /** The compiler only warns if it ignores one of these, but a verdict without it is worthless. */
+  private static final Set<KnownAnnotation> LEVEL_ANNOTATIONS =
+      Set.of(
+          KnownAnnotation.CT,
+          KnownAnnotation.SCT,
+          KnownAnnotation.CONSTRAINTS,
+          KnownAnnotation.SECRET,
+          KnownAnnotation.PUBLIC,
+          KnownAnnotation.TRANSIENT,
+          KnownAnnotation.POLYMORPHIC);
+
   private final Policy policy;
   private final Run run;
 
@@ -82,7 +95,24 @@ public final class SecretsPipeline {
    */
   public static Verdict check(Pipeline.Checked source, Options options, Request request) {
     Run run = new Run(options, Observer.NONE, Pass.EMISSION);
-    source.diagnostics().stream().map(IgnoredAnnotations::asError).forEach(run.reporter()::report);
+    Set<Diagnostic> ofLevels =
+        source.source().ignoredAnnotations().stream()
+            .filter(each -> LEVEL_ANNOTATIONS.contains(each.meant()))
+            .map(IgnoredAnnotation::warning)
+            .collect(Collectors.toSet());
+    for (Diagnostic each : source.diagnostics()) {
+      run.reporter()
+          .report(
+              ofLevels.contains(each)
+                  ? new Diagnostic(
+                      Code.BAD_SECURITY_TYPE,
+                      each.span(),
+                      each.message(),
+                      each.labels(),
+                      each.cures(),
+                      each.fixes())
+                  : each);
+    }
     SecretsPipeline pipeline = new SecretsPipeline(request.policy(), run);
     return Driver.onDeepStack(
         () -> pipeline.check(source.source().program(), request.checksCode()));
@@ -145,7 +175,7 @@ public final class SecretsPipeline {
 
   private Program expanded(Program whole) {
     Program ready =
-        Expandable.of(spilled(lowered(whole), Declassifications::asAssignments), policy);
+        BeforeExpansion.of(spilled(lowered(whole), Declassifications::asAssignments), policy);
     return Slicing.slice(
         DeadCode.removeSimpleStatements(Expansion.expand(ready, false, run.reporter())),
         run.options().slice());
@@ -179,8 +209,7 @@ public final class SecretsPipeline {
         SecretsCheck.follow(
             spilled(lowered, UnaryOperator.identity()), policy.doit(), Driver.TARGET);
     MachineCheck check =
-        new MachineCheck(
-            build.code(), Driver.TARGET, run.options().target().convention(), policy.doit());
+        new MachineCheck(build.code(), Driver.TARGET, run.convention(), policy.doit());
     for (Function export : exports) {
       if (build.code().functions().stream().anyMatch(each -> each.name().equals(export.name()))) {
         run.blaming(

@@ -12,14 +12,6 @@ import java.util.stream.Stream;
  * @param site where the added statements stand
  */
 public record Hardening(Optional<Variable> msf, Site site) {
-  public Optional<Variable> flag() {
-    return msf;
-  }
-
-  public static Optional<Variable> flagOf(Statement compound) {
-    return msfOf(compound);
-  }
-
   /** The msf that a branch or a loop updates first of all, where its condition holds. */
   public static Optional<Variable> msfOf(Statement compound) {
     List<Statement> side = compound.blocks().get(compound instanceof Statement.While ? 1 : 0);

@@ -4,14 +4,16 @@ import com.google.common.base.Preconditions;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import org.loops.dsl.checks.secrets.levels.Level;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 
 /**
- * One function as some caller runs it, that is, with certain variables of its signature secret. It
- * answers questions on the places of that function's text.
+ * One function as some caller runs it, that is, with certain variables of its signature secret. For
+ * {@code fn sum(a)}, the load of {@code a[0]} gives a secret in the context of {@code sum(key)},
+ * and not in that of {@code sum(table)}.
  */
 public final class CallContext {
   private final SecretFlows flows;
@@ -26,7 +28,7 @@ public final class CallContext {
     seen = contract.observations();
     List<Level> values = contract.solution().values();
     for (int variable = 0; variable < values.size(); variable++) {
-      secrets.set(variable, values.get(variable).under(given) != Secrecy.PUBLIC);
+      secrets.set(variable, secrecyOf(values.get(variable), given) != Secrecy.PUBLIC);
     }
   }
 
@@ -40,7 +42,7 @@ public final class CallContext {
         && isSecret(contract.signature().parameters().get(parameter).content().normal());
   }
 
-  /** That of the function which this statement calls. */
+  /** The context of the function that this statement calls. */
   public CallContext enter(Span call) {
     Observations.Binding binding = seen.calls.get(call);
     Preconditions.checkArgument(binding != null, "the source has no call at %s", call);
@@ -56,8 +58,8 @@ public final class CallContext {
   }
 
   /**
-   * Whether the load for a place of a statement may give a secret, as one that is unknown may. An
-   * update in place loads from its target, which holds no more before than afterwards.
+   * Whether the load for a place of a statement may give a secret. An unknown place may. For {@code
+   * a[i] += x}, it takes the level after the store, which is at least that before it.
    */
   public boolean loadsSecret(Place place, Span statement) {
     return !isPublicAt(
@@ -71,7 +73,7 @@ public final class CallContext {
     return isPublicAt(place, statement, each -> each.stores.get(place.span()));
   }
 
-  /** The arguments and results of an inlined call move at the call, by places in the callee. */
+  /** The copies around an inlined call stand at the call, but name places of the callee. */
   private boolean isPublicAt(
       Place place,
       Span statement,
@@ -84,14 +86,27 @@ public final class CallContext {
     return contents.levelsFor(place).stream().noneMatch(this::isSecret);
   }
 
-  /** Whether the statement shows something of a secret in the way that has this code. */
+  /** Whether the statement shows something of a secret by a branch, an address or an operand. */
   public boolean reveals(Span statement, Code way) {
     return isSecret(
-        seen.revealed.getOrDefault(new Observations.Showing(statement, way), Level.PUBLIC));
+        seen.revealed.getOrDefault(new Observations.Exposure(statement, way), Level.PUBLIC));
   }
 
   Secrecy secrecyOf(Level level) {
-    return level.under(secrets);
+    return secrecyOf(level, secrets);
+  }
+
+  private static Secrecy secrecyOf(Level level, BitSet secretVariables) {
+    Secrecy secrecy = Secrecy.PUBLIC;
+    for (Level.Dependence each : level.dependences()) {
+      if (each.source() == Level.SECRET || secretVariables.get(each.source())) {
+        if (!each.isSpeculative()) {
+          return Secrecy.SECRET;
+        }
+        secrecy = Secrecy.TRANSIENT;
+      }
+    }
+    return secrecy;
   }
 
   private boolean isSecret(Level level) {

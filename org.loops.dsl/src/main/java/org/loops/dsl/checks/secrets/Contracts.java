@@ -5,9 +5,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.checks.secrets.Hazards.Boundary;
 import org.loops.dsl.checks.secrets.SecretsCheck.Purpose;
+import org.loops.dsl.checks.secrets.hazards.HazardAnalysis;
+import org.loops.dsl.checks.secrets.hazards.HazardAnalysis.Variant;
+import org.loops.dsl.checks.secrets.hazards.Hazards;
+import org.loops.dsl.checks.secrets.hazards.Hazards.Boundary;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
 
 /**
@@ -15,17 +20,16 @@ import org.loops.dsl.ir.Statement;
  * an unwritten array, so under speculation it is analysed again for each such kind of call.
  */
 final class Contracts {
-  private record Variant(String function, Boundary entry) {}
-
   private final Policy policy;
   private final Purpose purpose;
   private final Target target;
   private final Map<String, SecurityContract> plain = new LinkedHashMap<>();
   private final Map<Variant, SecurityContract> variants = new HashMap<>();
-  private final Map<Variant, HazardFlow.Outcome> outcomes = new HashMap<>();
+  private final HazardAnalysis hazards;
   private boolean hasReset;
 
-  Contracts(Policy policy, Purpose purpose, Target target) {
+  Contracts(Program program, Policy policy, Purpose purpose, Target target) {
+    hazards = new HazardAnalysis(program);
     this.policy = policy;
     this.purpose = purpose;
     this.target = target;
@@ -55,27 +59,14 @@ final class Contracts {
         : analyse(of(function).function(), of(function).signature(), entry);
   }
 
-  HazardFlow.Outcome hazardsOf(String function, Boundary entry) {
-    return hazardsOf(of(function).function(), entry);
-  }
-
-  private HazardFlow.Outcome hazardsOf(Function function, Boundary entry) {
-    Variant variant = new Variant(function.name(), entry);
-    HazardFlow.Outcome outcome = outcomes.get(variant);
-    if (outcome == null) {
-      outcome = HazardFlow.of(function, entry, this);
-      outcomes.put(variant, outcome);
-    }
-    return outcome;
-  }
-
   private SecurityContract analyse(Function function, SecuritySignature signature, Boundary entry) {
-    Hazards hazards = policy.speculative() ? hazardsOf(function, entry).hazards() : Hazards.none();
-    FunctionScope scope = new FunctionScope(function, signature, hazards, policy, purpose, target);
+    Variant variant = new Variant(function.name(), entry);
+    Hazards found = policy.speculative() ? hazards.of(variant).hazards() : Hazards.none();
+    FunctionScope scope = new FunctionScope(function, signature, found, policy, purpose, target);
     SecurityContract contract =
         new FunctionCheck(function, signature, scope)
-            .contract(this, unfilledResults(function, entry));
-    variants.put(new Variant(function.name(), entry), contract);
+            .contract(this, unfilledResults(function, variant));
+    variants.put(variant, contract);
     return contract;
   }
 
@@ -83,9 +74,8 @@ final class Contracts {
    * The caller of an export function can read what an {@code ArrayInit} has left in a result.
    * Expansion drops an {@code ArrayInit} of a pointer, which then keeps its level.
    */
-  private IntPredicate unfilledResults(Function function, Boundary entry) {
+  private IntPredicate unfilledResults(Function function, Variant variant) {
     boolean mayHaveAny = hasReset && function.isExported() && !policy.expanded();
-    return result ->
-        mayHaveAny && hazardsOf(function, entry).exit().values().get(result).hasUnwritten();
+    return result -> mayHaveAny && hazards.of(variant).exit().values().get(result).hasUnwritten();
   }
 }

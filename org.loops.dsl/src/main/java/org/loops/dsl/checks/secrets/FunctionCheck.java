@@ -3,7 +3,12 @@ package org.loops.dsl.checks.secrets;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.IntPredicate;
-import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.LevelState;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.levels.Trail.Event;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.ir.Function;
@@ -11,7 +16,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 
-/** Carries the levels of a signature through the function's body, and holds the results to it. */
+/** Carries the levels of a signature through the function's body, and checks the results. */
 record FunctionCheck(Function function, SecuritySignature signature, FunctionScope scope) {
   /** The predicate tells the results that may hold bytes which the function has not set. */
   SecurityContract contract(Contracts contracts, IntPredicate isUnfilled) {

@@ -2,6 +2,12 @@ package org.loops.dsl.checks.secrets;
 
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.msf.BranchPoints;
+import org.loops.dsl.checks.secrets.hazards.Hazards;
+import org.loops.dsl.checks.secrets.levels.HiddenVariables;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -11,7 +17,7 @@ import org.loops.dsl.ir.Variable;
 /** What the rules for one function share, apart from the state of the point at hand. */
 final class FunctionScope {
   private final Policy policy;
-  private final boolean heedsAnnotations;
+  private final boolean usesAnnotations;
   private final TimingRules timing;
   private final HiddenVariables hidden;
   private final Hazards hazards;
@@ -30,7 +36,7 @@ final class FunctionScope {
       Target target) {
     this.policy = policy;
     this.hazards = hazards;
-    heedsAnnotations = purpose != SecretsCheck.Purpose.MACHINE_CODE;
+    usesAnnotations = purpose != SecretsCheck.Purpose.MACHINE_CODE;
     observations = new Observations(purpose != SecretsCheck.Purpose.VERDICT);
     timing = new TimingRules(target, policy.doit());
     hidden = new HiddenVariables(function);
@@ -43,8 +49,8 @@ final class FunctionScope {
     return policy;
   }
 
-  boolean heedsAnnotations() {
-    return heedsAnnotations;
+  boolean usesAnnotations() {
+    return usesAnnotations;
   }
 
   Hazards hazards() {
@@ -86,7 +92,7 @@ final class FunctionScope {
 
   /** The programmer vouches for the value, but only on the paths that the program really takes. */
   Level declassified(Level level, Span where) {
-    if (!heedsAnnotations) {
+    if (!usesAnnotations) {
       return level;
     }
     return policy.speculative()
@@ -109,7 +115,7 @@ final class FunctionScope {
   SecurityType unset(Variable variable) {
     Storage storage = variable.storage();
     boolean isStored = storage != Storage.GLOBAL && storage != Storage.INLINE;
-    if (!(policy.speculative() && isStored) && !findsJunkIn(variable)) {
+    if (!(policy.speculative() && isStored) && !mayHoldOldSecret(variable)) {
       return SecurityType.PUBLIC;
     }
     Level left = Level.secret(Trail.Event.UNSET.at(variable.declaration(), variable.name()));
@@ -117,8 +123,8 @@ final class FunctionScope {
   }
 
   /** In the machine code, a word or a pointer that is not set holds some earlier value. */
-  boolean findsJunkIn(Variable variable) {
-    return !heedsAnnotations
+  boolean mayHoldOldSecret(Variable variable) {
+    return !usesAnnotations
         && switch (variable.storage()) {
           case REG, REG_PTR, STACK_PTR -> true;
           case STACK -> !variable.isArray();

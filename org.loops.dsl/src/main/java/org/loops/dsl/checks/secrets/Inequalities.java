@@ -8,21 +8,30 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
 
-/** Collects what one function needs of its signature's variables, and finds their least values. */
+/**
+ * Collects what one function needs of its signature's variables, and finds their least values. In
+ * {@code fn f(p, x) { [p] = 0; return x; }}, the store needs {@code p <= public}, which becomes a
+ * demand on the callers. The return needs {@code x <= result}, so the result gets the level of
+ * {@code x}. Had {@code p} been declared secret, the first would be a violation.
+ */
 final class Inequalities {
   /** A dependence that reaches a leak. */
   record Flow(Level.Dependence dependence, Leak leak) {
     /** A real leak counts for more than a speculative one. */
-    boolean isGraverThan(Flow other) {
+    boolean isWorseThan(Flow other) {
       return !dependence.isSpeculative() && other.dependence.isSpeculative();
     }
   }
 
   /**
-   * What it all comes to.
+   * The least solution, and the inequalities that it cannot meet.
    *
    * @param values of the variables, in terms of those that the caller sets
    * @param violations the flows that are wrong for any caller
@@ -34,7 +43,7 @@ final class Inequalities {
     }
   }
 
-  /** A loop meets the same rule again and again. */
+  /** The key of a requirement, which the analysis of a loop meets once in each iteration. */
   private record Rule(Leak.Kind kind, Span span, Site site, Level upper) {}
 
   private record Requirement(Level level, Leak leak) {}
@@ -90,7 +99,7 @@ final class Inequalities {
       if (upper.isPublic() && source != Level.SECRET && isAdjustable(source, flow.leak())) {
         solution
             .demands()
-            .merge(source, flow, (first, next) -> next.isGraverThan(first) ? next : first);
+            .merge(source, flow, (first, next) -> next.isWorseThan(first) ? next : first);
       } else if (!upper.isSecret()
           && !upper.dependsOn(source)
           && !solution.demands().containsKey(source)) {

@@ -1,6 +1,7 @@
 package org.loops.dsl.checks.secrets;
 
 import java.util.Optional;
+import org.loops.dsl.checks.secrets.levels.Trail;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;

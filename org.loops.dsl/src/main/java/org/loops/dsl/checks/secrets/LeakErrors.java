@@ -2,6 +2,9 @@ package org.loops.dsl.checks.secrets;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;

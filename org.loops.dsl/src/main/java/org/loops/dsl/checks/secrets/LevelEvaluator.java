@@ -3,7 +3,11 @@ package org.loops.dsl.checks.secrets;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.LevelState;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.levels.Trail.Event;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
@@ -56,7 +60,7 @@ final class LevelEvaluator {
     return all;
   }
 
-  /** Requires the value to be public. It gives its level, which counts where that was waived. */
+  /** Requires the value to be public, and gives its level. */
   Level reveal(Expr value, Leak.Kind kind) {
     return scan(value, Optional.of(kind));
   }
@@ -163,7 +167,7 @@ final class LevelEvaluator {
     if (target instanceof Place.Memory memory) {
       reveal(memory.address(), Leak.Kind.ADDRESS);
       scope.observations().storeRaw(memory.span());
-      missStore(value.content(), memory.span());
+      storeOutOfBounds(value.content(), memory.span());
     } else if (target instanceof Place.Part part) {
       reveal(part.index(), Leak.Kind.ADDRESS);
       store(part, value.content(), part instanceof Place.Slice || staysInside(part));
@@ -180,7 +184,7 @@ final class LevelEvaluator {
     Level given = scope.locals().given(cells, value, statement, scope);
     keep(cells, old.withContent(old.content().join(given.then(flowsInto(cells)))));
     if (!isSurelyInside) {
-      missStore(value, cells.span());
+      storeOutOfBounds(value, cells.span());
     }
   }
 
@@ -201,7 +205,7 @@ final class LevelEvaluator {
         : Trail.empty();
   }
 
-  void missStore(Level value, Span where) {
+  void storeOutOfBounds(Level value, Span where) {
     if (scope.policy().speculative()) {
       corrupt(value.then(Event.OVERWRITTEN.at(where)));
     }

@@ -1,37 +1,15 @@
 package org.loops.dsl.checks.secrets;
 
-import com.google.common.collect.Iterables;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Port;
-import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.checks.secrets.levels.LevelState;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
-import org.loops.dsl.ir.BitBuild;
-import org.loops.dsl.ir.BitMatch;
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Operator;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Variable;
 
 /**
- * Carries levels through the statements. No level follows from a branch, since a branch on a secret
- * is an error already.
+ * Carries levels through a function. No level follows from a branch, since a branch on a secret is
+ * an error already.
  */
-final class LevelFlow implements FlowAnalysis<LevelState> {
-  private final FunctionScope scope;
-  private final Contracts contracts;
-
-  LevelFlow(FunctionScope scope, Contracts contracts) {
-    this.scope = scope;
-    this.contracts = contracts;
-  }
-
+record LevelFlow(FunctionScope scope, Contracts contracts) implements FlowAnalysis<LevelState> {
   @Override
   public LevelState copy(LevelState state) {
     return state.copy();
@@ -44,242 +22,12 @@ final class LevelFlow implements FlowAnalysis<LevelState> {
 
   @Override
   public void transfer(FlowEvent event, LevelState state) {
-    new ExtensionRules(scope, state).apply(event);
+    new ControlRules(scope, state).apply(event);
   }
 
   @Override
   public void transfer(Statement statement, LevelState state) {
-    LevelEvaluator values = new LevelEvaluator(scope, statement, state);
-    if (statement instanceof Statement.Assign assign) {
-      write(statement, List.of(assigned(assign, values, state)), values);
-    } else if (statement instanceof Statement.Operation operation) {
-      operation(operation, values, state);
-    } else if (statement instanceof Statement.Call call) {
-      write(call, call(call, values), values);
-    } else if (statement instanceof Statement.Reset reset) {
-      reset(reset.target().variable(), state);
-    } else if (statement instanceof BitMatch match) {
-      PatternRules.match(match, true, values);
-    } else if (statement instanceof BitBuild build) {
-      PatternRules.build(build, values);
-    }
-  }
-
-  /**
-   * A safe program sets each cell again before it reads it, and {@link HazardFlow} finds where a
-   * mispredicted path does not. A pointer keeps its address.
-   */
-  private void reset(Variable variable, LevelState state) {
-    Level content =
-        variable.isArray() && !scope.findsJunkIn(variable)
-            ? Level.PUBLIC
-            : scope.unset(variable).content();
-    state.set(variable, state.get(variable).withContent(content));
-  }
-
-  /** An array moves without code, unless one side is in registers. */
-  private static SecurityType assigned(
-      Statement.Assign assign, LevelEvaluator values, LevelState state) {
-    return isRegisterArray(assign.target()) || isRegisterArray(assign.value())
-        ? copied(assign, values.typeOf(assign.value()), values, state)
-        : values.typeOf(assign.value());
-  }
-
-  static boolean isRegisterArray(Expr value) {
-    return value.type() instanceof Type.Array
-        && value instanceof Place.Named named
-        && named.variable().isRegisterArray();
-  }
-
-  /** jasmin-ct tells the two sides apart only for arrays, and only under speculation. */
-  private List<SecurityType> swapped(Statement swap, LevelEvaluator values) {
-    SecurityType first = values.typeOf(swap.inputs().get(0));
-    SecurityType second = values.typeOf(swap.inputs().get(1));
-    if (scope.policy().speculative() && swap.inputs().get(0).type() instanceof Type.Array) {
-      return List.of(second, first);
-    }
-    Level both = first.content().join(second.content());
-    return List.of(second.withContent(both), first.withContent(both));
-  }
-
-  private void write(Statement statement, List<SecurityType> results, LevelEvaluator values) {
-    boolean declassifies = statement.site().has(KnownAnnotation.DECLASSIFY);
-    for (int index = 0; index < statement.targets().size(); index++) {
-      SecurityType result = marked(results.get(index), statement);
-      values.write(
-          statement.targets().get(index), declassifies ? declassified(result, statement) : result);
-    }
-  }
-
-  /** {@link Expandable} so keeps what an inlined function declares secret. */
-  private static SecurityType marked(SecurityType type, Statement at) {
-    if (!at.site().has(KnownAnnotation.SECRET)
-        || !(at.targets().get(0) instanceof Place.Named named)) {
-      return type;
-    }
-    Trail declared = Event.DECLARED.at(named.span(), named.variable().name());
-    return type.withContent(type.content().join(Level.secret(declared)));
-  }
-
-  private SecurityType declassified(SecurityType type, Statement at) {
-    return type.withContent(scope.declassified(type.content(), at.site().span()));
-  }
-
-  private void operation(Statement.Operation operation, LevelEvaluator values, LevelState state) {
-    List<Expr> inputs = operation.inputs();
-    scope
-        .timing()
-        .of(operation)
-        .ifPresent(kind -> inputs.forEach(input -> values.reveal(input, kind)));
-    if (!(operation.operator() instanceof Operator.Primitive primitive)) {
-      write(operation, intrinsic(operation, values), values);
-      return;
-    }
-    switch (primitive.kind()) {
-      case SPILL -> spill(inputs, values, state);
-      case UNSPILL -> unspill(operation.targets(), values, state);
-      case DECLASSIFY -> declassify(operation, state);
-      case SWAP -> write(operation, swapped(operation, values), values);
-      case COPY -> write(operation, List.of(copy(operation, values, state)), values);
-      case RANDOMBYTES -> write(operation, List.of(randomBytes(operation, values)), values);
-      case INIT_MSF -> {
-        state.fence();
-        write(operation, List.of(SecurityType.PUBLIC), values);
-      }
-      case PROTECT ->
-          write(operation, List.of(SecurityType.of(values.levelOf(inputs).sequential())), values);
-      case PROTECT_PTR -> {
-        SecurityType pointer = values.typeOf(inputs.get(0));
-        Level address = pointer.address().join(values.levelOf(inputs.get(1))).sequential();
-        write(operation, List.of(pointer.withAddress(address)), values);
-      }
-      // Under speculation the condition is that of a branch, where a secret has had its error.
-      case UPDATE_MSF ->
-          write(
-              operation,
-              scope.policy().speculative()
-                  ? List.of(values.typeOf(inputs.get(1)))
-                  : mixed(operation, values),
-              values);
-      case MOV_MSF, ADD_WITH_CARRY, SUBTRACT_WITH_BORROW, WIDE_MULTIPLY, SET0 ->
-          write(operation, mixed(operation, values), values);
-    }
-  }
-
-  private List<SecurityType> intrinsic(Statement.Operation operation, LevelEvaluator values) {
-    Instruction row = ((Operator.Intrinsic) operation.operator()).instruction();
-    if (row.outputs().isEmpty() && row.inputs().stream().anyMatch(Port.Address.class::isInstance)) {
-      // A prefetch or a flush shows in the cache, as a load does.
-      operation.inputs().forEach(address -> values.reveal(address, Leak.Kind.ADDRESS));
-    }
-    return mixed(operation, values);
-  }
-
-  /** Each result depends on each input. */
-  private static List<SecurityType> mixed(Statement operation, LevelEvaluator values) {
-    return Collections.nCopies(
-        operation.targets().size(), SecurityType.of(values.levelOf(operation.inputs())));
-  }
-
-  private void spill(List<Expr> variables, LevelEvaluator values, LevelState state) {
-    for (Expr each : variables) {
-      state.set(scope.hidden().slotOf(((Place.Named) each).variable()), values.typeOf(each));
-    }
-  }
-
-  /** The compiler refuses an unspill that changes a value, so only a misspeculation can. */
-  private void unspill(List<Place> variables, LevelEvaluator values, LevelState state) {
-    for (Place each : variables) {
-      Variable variable = ((Place.Named) each).variable();
-      Variable slot = scope.hidden().slotOf(variable);
-      values.write(each, state.get(scope.policy().speculative() ? slot : variable));
-    }
-  }
-
-  private void declassify(Statement operation, LevelState state) {
-    Expr value = operation.inputs().get(0);
-    if (value instanceof Place.Var whole) {
-      SecurityType type = declassified(state.get(whole.variable()), operation);
-      state.set(whole.variable(), type);
-      scope.observations().write(whole, type);
-    }
-  }
-
-  /** What is read through a wrong pointer may be anything. */
-  private static SecurityType copy(Statement operation, LevelEvaluator values, LevelState state) {
-    SecurityType source = values.typeOf(operation.inputs().get(0));
-    return copied(
-        operation, source.withContent(source.content().join(source.address())), values, state);
-  }
-
-  /** The bytes move, and a pointer that gets them stays where it is. */
-  private static SecurityType copied(
-      Statement copy, SecurityType source, LevelEvaluator values, LevelState state) {
-    Expr from = copy.inputs().get(0);
-    values.reveal(from, source.address(), Leak.Kind.ADDRESS);
-    Level bytes =
-        values.strays(from)
-            ? source.content().join(values.overread((Place.Named) from))
-            : source.content();
-    if (!(copy.targets().get(0) instanceof Place.Named target)) {
-      return source;
-    }
-    Level address = state.get(target.variable()).address();
-    values.reveal(target, address, Leak.Kind.ADDRESS);
-    if (values.strays(target)) {
-      values.missStore(bytes, target.span());
-    }
-    return new SecurityType(address.sequential(), bytes);
-  }
-
-  private SecurityType randomBytes(Statement operation, LevelEvaluator values) {
-    Expr buffer = operation.inputs().get(0);
-    SecurityType before = values.typeOf(buffer);
-    values.reveal(buffer, before.address(), Leak.Kind.ADDRESS);
-    if (!scope.policy().speculative()) {
-      // Without speculation, jasmin-ct does not tell an array from its address.
-      scope
-          .inequalities()
-          .requirePublic(before.content(), values.leak(buffer, Leak.Kind.RANDOM_BUFFER));
-    }
-    Level random = Level.secret(Event.RANDOM.at(operation.site().span()));
-    if (values.strays(buffer)) {
-      values.missStore(random, operation.site().span());
-    }
-    return before.withContent(random);
-  }
-
-  private List<SecurityType> call(Statement.Call call, LevelEvaluator values) {
-    SecurityContract plain = contracts.of(call.callee());
-    Hazards.Boundary entry = scope.hazards().calls().get(call);
-    SecurityContract callee = entry == null ? plain : contracts.of(call.callee(), entry);
-    List<SecurityType> passed = new ArrayList<>();
-    for (Expr input : call.inputs()) {
-      Leak argument = values.leak(input, Leak.Kind.ARGUMENT);
-      SecurityType type = values.typeOf(input);
-      callee.limit(passed.size(), type, argument, scope.inequalities());
-      Trail step = Event.PASSED.at(argument.span(), call.callee());
-      passed.add(type.map(level -> level.then(step)));
-    }
-    List<Level> bound = callee.bind(passed);
-    scope.observations().call(call.site().span(), new Observations.Binding(call.callee(), bound));
-    for (Inequalities.Flow flow : callee.violationsBeyond(plain)) {
-      Leak argument = values.leak(hazardousInput(call, entry), Leak.Kind.ARGUMENT);
-      scope
-          .inequalities()
-          .requirePublic(
-              Level.of(flow.dependence().source(), flow.dependence().trail())
-                  .substitute(bound::get)
-                  .speculative(),
-              flow.leak().seenFrom(argument, call.callee(), Trail.empty(), true));
-    }
-    values.corrupt(callee.corruption().substitute(bound::get));
-    return callee.results().stream()
-        .map(result -> result.map(level -> level.substitute(bound::get)))
-        .toList();
-  }
-
-  private static Expr hazardousInput(Statement.Call call, Hazards.Boundary entry) {
-    return call.inputs().get(Iterables.indexOf(entry.values(), each -> !Hazard.NONE.equals(each)));
+    statement.accept(
+        new StatementRules(scope, contracts, state, new LevelEvaluator(scope, statement, state)));
   }
 }

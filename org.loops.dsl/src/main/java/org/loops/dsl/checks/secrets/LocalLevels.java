@@ -3,7 +3,9 @@ package org.loops.dsl.checks.secrets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.loops.dsl.checks.secrets.Trail.Event;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.levels.Trail.Event;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -42,7 +44,7 @@ final class LocalLevels {
   Level given(Place.Named target, Level level, Statement statement, FunctionScope scope) {
     Variable variable = target.variable();
     if (variable.annotations().all().isEmpty()
-        || !scope.heedsAnnotations()
+        || !scope.usesAnnotations()
         || parameters.contains(variable)
         || statement.site().has(KnownAnnotation.DECLASSIFY)
         || givesBack(statement, variable)) {
@@ -71,7 +73,7 @@ final class LocalLevels {
         : level;
   }
 
-  /** Its own value, protected or from its slot, keeps the level that it has got by now. */
+  /** Whether it only gets its own value back, as in {@code x = #protect(x, ms)} or an unspill. */
   private static boolean givesBack(Statement statement, Variable variable) {
     if (!(statement instanceof Statement.Assign || protects(statement))) {
       return statement.is(Operator.Kind.UNSPILL);

@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
@@ -14,8 +17,9 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Variable;
 
 /**
- * What the analysis saw in one function, by the places of the source, over all paths and turns. The
- * levels are in terms of the signature's variables, which a {@link CallContext} gives values.
+ * What the analysis saw in one function, by the places of the source, over all paths and
+ * iterations. The levels are in terms of the signature's variables, which a {@link CallContext}
+ * gives values.
  */
 final class Observations {
   /** A call, with the value that it gives to each variable of its callee's signature. */
@@ -44,7 +48,9 @@ final class Observations {
       return new Contents(both);
     }
 
-    /** Those that an access of the compiled code may be for: all, unless it names its array. */
+    /**
+     * Of the array that a load or a store of the machine code names, or of all if it names none.
+     */
     Collection<Level> levelsFor(Place access) {
       Optional<Variable> base = access.operands().stream().findFirst().flatMap(Contents::baseOf);
       List<Level> named =
@@ -71,8 +77,8 @@ final class Observations {
     }
   }
 
-  /** A statement, and the code for a branch, an address or an operand in it. */
-  record Showing(Span statement, Code way) {}
+  /** A statement, and a way in which it shows a value: the code of a branch, address or operand. */
+  record Exposure(Span statement, Code way) {}
 
   private static final Contents RAW =
       new Contents(Map.of(Optional.empty(), Level.secret(Trail.empty())));
@@ -81,16 +87,16 @@ final class Observations {
   final Map<Span, Mention> writes = new HashMap<>();
 
   /**
-   * What the instructions for a place find in memory. A statement stands for all its places, since
-   * expansion may hold any of them in a variable of its own.
+   * What a load for each place finds. Each statement also has an entry with all its loads, since
+   * expansion may move one into a copy that has only the statement's span.
    */
   final Map<Span, Contents> loads = new HashMap<>();
 
-  /** What they leave there. */
+  /** What a store to each place leaves there. */
   final Map<Span, Contents> stores = new HashMap<>();
 
   /** All that each statement shows in each way. */
-  final Map<Showing, Level> revealed = new HashMap<>();
+  final Map<Exposure, Level> revealed = new HashMap<>();
 
   final Map<Span, Binding> calls = new HashMap<>();
 
@@ -126,7 +132,7 @@ final class Observations {
   }
 
   void reveal(Span statement, Code way, Level level) {
-    note(revealed, new Showing(statement, way), level, Level::join);
+    note(revealed, new Exposure(statement, way), level, Level::join);
   }
 
   void call(Span statement, Binding binding) {
@@ -139,7 +145,7 @@ final class Observations {
     }
   }
 
-  /** Words and pointers are followed in the code itself. */
+  /** Only for an array in memory. The machine check follows words and pointers by itself. */
   private Optional<Contents> contentsOf(Place.Named place, SecurityType type) {
     Variable variable = place.variable();
     return isKept && variable.isArray() && !variable.isRegisterArray()

@@ -2,6 +2,8 @@ package org.loops.dsl.checks.secrets;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;

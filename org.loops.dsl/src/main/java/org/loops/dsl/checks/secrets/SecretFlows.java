@@ -8,6 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.loops.dsl.checks.msf.MsfContract;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Variable;
@@ -33,7 +37,9 @@ public final class SecretFlows {
   private final Map<String, SecurityContract> contracts;
   private final Map<String, MsfContract> msfs;
 
-  /** Each function comes after those that it calls. Msfs are followed only under speculation. */
+  /**
+   * Each function comes after those that it calls. The msfs are followed only under speculation.
+   */
   SecretFlows(Map<String, SecurityContract> contracts, Map<String, MsfContract> msfs) {
     this.contracts = contracts;
     this.msfs = msfs;
@@ -43,7 +49,7 @@ public final class SecretFlows {
     return contracts.get(function);
   }
 
-  /** The function, called with a secret for each parameter where the other check allows one. */
+  /** The function, called with a secret for each parameter for which {@code checked} allows one. */
   public CallContext entry(String function, SecretFlows checked) {
     SecurityContract declared = checked.contractOf(function);
     List<SecurityType> arguments = new ArrayList<>();

@@ -9,6 +9,9 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.msf.MsfCheck;
 import org.loops.dsl.checks.msf.MsfContract;
 import org.loops.dsl.checks.msf.MsfRole;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
+import org.loops.dsl.checks.secrets.signatures.SignatureReader;
+import org.loops.dsl.checks.secrets.signatures.WrittenTypes;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
@@ -23,28 +26,30 @@ public final class SecretsCheck {
   /** What an analysis is for. */
   enum Purpose {
     VERDICT,
-    /** It also notes the level at each place. */
+    /** The editor needs the level at each place. */
     READINGS,
-    /** It also notes those, and heeds no annotation. */
+    /** The machine check needs those levels too, as they are without any annotation. */
     MACHINE_CODE
   }
 
+  private final Program program;
   private final Policy policy;
   private final Purpose purpose;
   private final Reporter reporter = new Reporter();
   private final Contracts contracts;
   private final Map<String, MsfContract> msfs = new HashMap<>();
 
-  private SecretsCheck(Policy policy, Purpose purpose, Target target) {
+  private SecretsCheck(Program program, Policy policy, Purpose purpose, Target target) {
+    this.program = program;
     this.policy = policy;
     this.purpose = purpose;
-    contracts = new Contracts(policy, purpose, target);
+    contracts = new Contracts(program, policy, purpose, target);
   }
 
   /** Takes a typed program, or one that is lowered or expanded. */
   public static SecretsReport check(Program program, Policy policy, Target target) {
-    SecretsCheck check = new SecretsCheck(policy, Purpose.VERDICT, target);
-    return new SecretsReport(check.check(program), check.reporter.diagnostics());
+    SecretsCheck check = new SecretsCheck(program, policy, Purpose.VERDICT, target);
+    return new SecretsReport(check.check(), check.reporter.diagnostics());
   }
 
   /** Whether an annotation gives some parameter or result of the function a level. */
@@ -57,7 +62,7 @@ public final class SecretsCheck {
 
   /** Of each place in the program that reads or writes a variable. */
   public static List<SecretFlows.Reading> readings(Program program, Policy policy, Target target) {
-    return new SecretsCheck(policy, Purpose.READINGS, target).check(program).readings();
+    return new SecretsCheck(program, policy, Purpose.READINGS, target).check().readings();
   }
 
   /**
@@ -65,11 +70,12 @@ public final class SecretsCheck {
    * left in the machine code, and a word without a value may hold any secret.
    */
   public static SecretFlows follow(Program program, boolean doit, Target target) {
-    return new SecretsCheck(new Policy(false, doit, true, false), Purpose.MACHINE_CODE, target)
-        .check(program);
+    return new SecretsCheck(
+            program, new Policy(false, doit, true, false), Purpose.MACHINE_CODE, target)
+        .check();
   }
 
-  private SecretFlows check(Program program) {
+  private SecretFlows check() {
     for (Function function : program.functions()) {
       SecuritySignature signature = signatureOf(function);
       Statement.walk(function.body(), this::warnIfIgnored);
@@ -107,8 +113,8 @@ public final class SecretsCheck {
 
   private SecuritySignature signatureOf(Function function) {
     return purpose != Purpose.MACHINE_CODE
-        ? SignatureReader.declared(function, policy, reporter)
-        : SignatureReader.open(function, policy);
+        ? SignatureReader.declared(function, policy.speculative(), policy.infers(), reporter)
+        : SignatureReader.open(function);
   }
 
   /** One error for each statement. */
@@ -116,7 +122,7 @@ public final class SecretsCheck {
     Map<Site, Inequalities.Flow> byStatement = new LinkedHashMap<>();
     for (Inequalities.Flow flow : violations) {
       byStatement.merge(
-          flow.leak().site(), flow, (first, next) -> next.isGraverThan(first) ? next : first);
+          flow.leak().site(), flow, (first, next) -> next.isWorseThan(first) ? next : first);
     }
     byStatement.values().forEach(flow -> reporter.report(LeakErrors.of(flow, signature)));
   }

@@ -17,8 +17,8 @@ public record SecretsReport(SecretFlows flows, List<Diagnostic> diagnostics) {
   private record Line(SourceFile file, int number) {}
 
   /**
-   * These diagnostics, with each replaced by those of an earlier form that concern the same line.
-   * Only they can know that a branch is the early stop of a quantified loop, say.
+   * These diagnostics, each replaced by any that the typed program has on the same line. So "this
+   * branch depends on" becomes "where this loop stops depends on" for a quantified loop.
    */
   public List<Diagnostic> inTheWordsOf(SecretsReport written) {
     if (diagnostics.equals(written.diagnostics)) {
@@ -28,8 +28,8 @@ public record SecretsReport(SecretFlows flows, List<Diagnostic> diagnostics) {
     Multimap<Span, Diagnostic> byLeak = LinkedHashMultimap.create();
     for (Diagnostic each : written.diagnostics) {
       linesOf(each.span()).forEach(line -> byLine.put(line, each));
-      // An error at a call has the leak itself in its last label, and inlining brings that to
-      // light.
+      // An error at a call has the leak itself in its last label, and after inlining the error is
+      // there.
       if (!each.labels().isEmpty()) {
         byLeak.put(Iterables.getLast(each.labels()).span(), each);
       }

@@ -4,6 +4,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Variable;
 
@@ -73,7 +77,7 @@ record SecurityContract(
                         flow.dependence().isSpeculative()));
   }
 
-  /** The leaks that only this kind of call brings about. */
+  /** The leaks that it has only because a call has handed it a hazard. */
   List<Inequalities.Flow> violationsBeyond(SecurityContract plain) {
     return solution.violations().stream()
         .filter(

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.checks.msf.MsfContract;
-import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.signatures.Bound;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature.Declared;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
@@ -73,7 +76,7 @@ final class TypePrinter {
     }
   }
 
-  /** The caller of an export function, or a store that misses, may have raised a variable. */
+  /** The caller of an export function, or a store out of bounds, may have raised a variable. */
   private Level withInferredSecret(Level level) {
     return contract.solution().of(level).dependsOn(Level.SECRET)
         ? level.join(Bound.TRANSIENT.level())

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.machine.Effects;
+import org.loops.dsl.machine.MachineEffects;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
@@ -50,7 +50,7 @@ record RegisterSwap(Register first, Register second, List<MachineInstruction> co
   }
 
   private static boolean staysInRegisters(MachineInstruction instruction) {
-    Effects effects = instruction.effects();
+    MachineEffects effects = instruction.effects();
     return instruction.opcode() instanceof Opcode.Native known
         && !known.row().hasSideEffect()
         && instruction.inputs().stream()

@@ -1,14 +1,14 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.signatures;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.checks.secrets.TypeSyntax.Arrow;
-import org.loops.dsl.checks.secrets.TypeSyntax.Fields;
-import org.loops.dsl.checks.secrets.TypeSyntax.Malformed;
-import org.loops.dsl.checks.secrets.TypeSyntax.Name;
-import org.loops.dsl.checks.secrets.TypeSyntax.Term;
-import org.loops.dsl.checks.secrets.TypeSyntax.Union;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Arrow;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Fields;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Malformed;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Name;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Term;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Union;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
@@ -19,9 +19,11 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Collects what a function's annotations claim of each parameter and result: {@code #[ct]}, {@code
- * #[sct]} and the variable's own. The mode's type leads, or the other one if that stands alone.
+ * #[sct]} and the variable's own. The type for the mode of the check leads, or the other one if
+ * that stands alone. So under {@code --sct}, {@code #[sct]} gives an export function its type, but
+ * what its {@code #[ct]} calls secret is secret too.
  */
-final class WrittenTypes {
+public final class WrittenTypes {
   /** Where a claim is written, which decides what its words mean. */
   enum Source {
     /** It may say `_`, and is silent on misspeculation. */
@@ -64,7 +66,7 @@ final class WrittenTypes {
    * @param leading the claim that gives it its type
    * @param all the claims that must hold of it
    */
-  record Position(
+  public record Position(
       Variable variable,
       Storage storage,
       boolean isResult,
@@ -81,7 +83,7 @@ final class WrittenTypes {
   private final Optional<Arrow> sct;
   private boolean hasMistake;
 
-  WrittenTypes(Function function, boolean speculative, Reporter reporter) {
+  public WrittenTypes(Function function, boolean speculative, Reporter reporter) {
     this.function = function;
     this.speculative = speculative;
     this.reporter = reporter;
@@ -90,7 +92,7 @@ final class WrittenTypes {
     leader = sct.isPresent() && (speculative || ct.isEmpty()) ? Source.SCT : Source.CT;
   }
 
-  List<Position> parameters() {
+  public List<Position> parameters() {
     List<Position> all = new ArrayList<>();
     for (Variable each : function.parameters()) {
       all.add(position(each, each.storage(), each.annotations(), false, all.size()));
@@ -98,7 +100,7 @@ final class WrittenTypes {
     return all;
   }
 
-  List<Position> results() {
+  public List<Position> results() {
     List<Position> all = new ArrayList<>();
     for (Function.Result each : function.results()) {
       Variable variable = each.value().variable();
@@ -120,7 +122,7 @@ final class WrittenTypes {
     return orders;
   }
 
-  boolean hasMistake() {
+  public boolean hasMistake() {
     return hasMistake;
   }
 
@@ -129,7 +131,7 @@ final class WrittenTypes {
     report(Code.BAD_SECURITY_TYPE, predicate);
   }
 
-  /** Two types of any other function may differ, since each call is held to the mode's own. */
+  /** Only an export function is held to both types. For any other, its calls are checked. */
   private Position position(
       Variable variable, Storage storage, Annotations annotations, boolean isResult, int index) {
     Optional<Claim> own = ownClaim(annotations);

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.signatures;
 
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
@@ -9,15 +9,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.checks.msf.MsfRole;
-import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
-import org.loops.dsl.checks.secrets.SecuritySignature.Inequality;
-import org.loops.dsl.checks.secrets.TypeSyntax.Fields;
-import org.loops.dsl.checks.secrets.TypeSyntax.Name;
-import org.loops.dsl.checks.secrets.TypeSyntax.Term;
-import org.loops.dsl.checks.secrets.TypeSyntax.Union;
-import org.loops.dsl.checks.secrets.WrittenTypes.Claim;
-import org.loops.dsl.checks.secrets.WrittenTypes.Position;
-import org.loops.dsl.checks.secrets.WrittenTypes.Source;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.levels.Trail;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature.Declared;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature.Inequality;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Fields;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Name;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Term;
+import org.loops.dsl.checks.secrets.signatures.TypeSyntax.Union;
+import org.loops.dsl.checks.secrets.signatures.WrittenTypes.Claim;
+import org.loops.dsl.checks.secrets.signatures.WrittenTypes.Position;
+import org.loops.dsl.checks.secrets.signatures.WrittenTypes.Source;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
@@ -27,7 +30,7 @@ import org.loops.dsl.ir.Function;
  * #[sct]} type counts by its normal levels. With it, what a {@code #[ct]} type leaves unsaid is
  * inferred. Where claims differ, a parameter gets the higher level and a result the lower.
  */
-final class SignatureReader {
+public final class SignatureReader {
   private final Function function;
   private final boolean speculative;
   private final WrittenTypes written;
@@ -37,21 +40,22 @@ final class SignatureReader {
   private final BitSet rigid = new BitSet();
   private final List<Inequality> assumed = new ArrayList<>();
 
-  private SignatureReader(Function function, Policy policy, Reporter reporter) {
+  private SignatureReader(Function function, boolean speculative, Reporter reporter) {
     this.function = function;
-    speculative = policy.speculative();
+    this.speculative = speculative;
     written = new WrittenTypes(function, speculative, reporter);
     constraints = written.constraints();
   }
 
-  static SecuritySignature declared(Function function, Policy policy, Reporter reporter) {
-    SignatureReader reader = new SignatureReader(function, policy, reporter);
+  public static SecuritySignature declared(
+      Function function, boolean speculative, boolean infers, Reporter reporter) {
+    SignatureReader reader = new SignatureReader(function, speculative, reporter);
     SecuritySignature signature = reader.read();
     // An inferred type makes public whatever leaks, so that the check would prove nothing.
     if (function.isExported()
         && !signature.isComplete()
-        && !policy.infers()
-        && !policy.speculative()
+        && !infers
+        && !speculative
         && !reader.written.hasMistake()) {
       String message =
           "the export function `%s` does not declare the level of each parameter and result";
@@ -66,8 +70,8 @@ final class SignatureReader {
   }
 
   /** As if the function had no annotations. */
-  static SecuritySignature open(Function function, Policy policy) {
-    SignatureReader reader = new SignatureReader(function, policy, new Reporter());
+  public static SecuritySignature open(Function function) {
+    SignatureReader reader = new SignatureReader(function, false, new Reporter());
     List<Declared> parameters = reader.written.parameters().stream().map(reader::open).toList();
     List<Declared> results = reader.written.results().stream().map(reader::open).toList();
     return reader.signature(
@@ -203,7 +207,9 @@ final class SignatureReader {
     };
   }
 
-  /** A parameter's stands for any level, so a misspelt `secret` is as secret as the word itself. */
+  /**
+   * On a parameter, a name stands for any level, so {@code secert} is as secret as {@code secret}.
+   */
   private Bound levelVariable(Name name, Position position) {
     if (!named.containsKey(name.text())) {
       rigid.set(names.size(), !position.isResult());

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.signatures;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.levels;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -8,7 +8,7 @@ import java.util.Set;
 import org.loops.dsl.ir.Variable;
 
 /** The type of each variable at one point. An array, since inlined code has very many variables. */
-final class LevelState {
+public final class LevelState {
   private final List<Variable> variables;
   private final Map<Variable, Integer> numbers;
   private final SecurityType[] types;
@@ -21,7 +21,7 @@ final class LevelState {
   }
 
   /** With all variables public. */
-  static LevelState of(Set<Variable> variables) {
+  public static LevelState of(Set<Variable> variables) {
     Map<Variable, Integer> numbers = new HashMap<>();
     variables.forEach(variable -> numbers.put(variable, numbers.size()));
     SecurityType[] types = new SecurityType[variables.size()];
@@ -29,19 +29,20 @@ final class LevelState {
     return new LevelState(List.copyOf(variables), numbers, types);
   }
 
-  LevelState copy() {
+  public LevelState copy() {
     return new LevelState(variables, numbers, types.clone());
   }
 
-  SecurityType get(Variable variable) {
+  public SecurityType get(Variable variable) {
     return types[numbers.get(variable)];
   }
 
-  void set(Variable variable, SecurityType type) {
+  public void set(Variable variable, SecurityType type) {
     types[numbers.get(variable)] = type;
   }
 
-  @SuppressWarnings("ReferenceEquality") // Most types are shared, and need no comparing.
+  @SuppressWarnings("ReferenceEquality")
+  public // Most types are shared, and need no comparing.
   void join(LevelState other) {
     for (int index = 0; index < types.length; index++) {
       if (types[index] != other.types[index]) {
@@ -51,17 +52,17 @@ final class LevelState {
   }
 
   /** No path comes here, so this state adds nothing to a join. */
-  void cutOff() {
+  public void cutOff() {
     Arrays.fill(types, SecurityType.PUBLIC);
   }
 
   /** After a fence, the processor is on the right path. */
-  void fence() {
+  public void fence() {
     Arrays.setAll(types, index -> types[index].map(Level::sequential));
   }
 
   /** A store that misses its array may hit anything that is in memory. */
-  void corrupt(Level stored) {
+  public void corrupt(Level stored) {
     for (int index = 0; index < types.length; index++) {
       SecurityType type = types[index];
       types[index] =

@@ -4,6 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.loops.dsl.checks.msf.BranchPoints;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.LevelState;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
@@ -14,12 +17,16 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
-/** The rules for branches and loops. Each says what the lowered code of the construct reveals. */
-final class ExtensionRules {
+/**
+ * The rules for branches and loops. Each says what the lowered code of the construct reveals. So
+ * {@code for x in a[k:n]} needs {@code k} and {@code n} to be public, but not the cells of {@code
+ * a}.
+ */
+final class ControlRules {
   private final FunctionScope scope;
   private final LevelState state;
 
-  ExtensionRules(FunctionScope scope, LevelState state) {
+  ControlRules(FunctionScope scope, LevelState state) {
     this.scope = scope;
     this.state = state;
   }

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.levels;
 
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
@@ -8,10 +8,10 @@ import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
 
 /**
- * The way that a secret has come. Trails share their parts, since each call puts its callee's trail
- * after that of the argument.
+ * The steps by which a secret has come to a value. Trails share their parts, since each call puts
+ * its callee's trail after that of the argument.
  */
-sealed interface Trail {
+public sealed interface Trail {
   static Trail empty() {
     return Empty.TRAIL;
   }
@@ -45,11 +45,11 @@ sealed interface Trail {
       this.sentence = sentence;
     }
 
-    Note at(Span span, String name) {
+    public Note at(Span span, String name) {
       return new Note(this, span, name);
     }
 
-    Note at(Span span) {
+    public Note at(Span span) {
       return at(span, "");
     }
   }
@@ -71,7 +71,7 @@ sealed interface Trail {
       return 1;
     }
 
-    String text() {
+    public String text() {
       return event.sentence.formatted(name);
     }
   }

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.hazards;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -60,7 +60,7 @@ final class HazardState {
     return isFenced;
   }
 
-  /** It brings each slice back into its array, but writes nothing. */
+  /** After a fence no slice strays, but unwritten bytes stay unwritten. */
   void fence() {
     isFenced = true;
     hazards.replaceAll((variable, hazard) -> variable.isArray() ? hazard.straying(false) : hazard);
@@ -119,7 +119,7 @@ final class HazardState {
   }
 
   /** Whether a store to the place may land anywhere. */
-  boolean mayMiss(Expr place) {
+  boolean mayBeOutOfBounds(Expr place) {
     if (place instanceof Place.Memory) {
       return !isFenced;
     }
@@ -145,7 +145,7 @@ final class HazardState {
             .isEmpty();
   }
 
-  /** Whether expansion makes it one. */
+  /** Whether expansion makes the value a constant. */
   private boolean isConstant(Expr value) {
     return value.isCompileTime()
         && !value.contains(

@@ -1,9 +1,11 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.signatures;
 
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.loops.dsl.checks.msf.MsfRole;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
 
 /**
  * A function's security type as it is declared, with a variable of its own for each level that is
@@ -15,7 +17,7 @@ import org.loops.dsl.checks.msf.MsfRole;
  * @param assumed the inequalities of {@code #[constraints]}
  * @param isComplete whether each parameter and result has a declared level
  */
-record SecuritySignature(
+public record SecuritySignature(
     List<Declared> parameters,
     List<Declared> results,
     List<SecurityType> given,
@@ -24,19 +26,19 @@ record SecuritySignature(
     List<Inequality> assumed,
     boolean isComplete) {
   /** One parameter or result. */
-  record Declared(Bound address, Bound content, MsfRole role) {
+  public record Declared(Bound address, Bound content, MsfRole role) {
     static final Declared MSF = new Declared(Bound.PUBLIC, Bound.PUBLIC, MsfRole.MSF);
 
-    SecurityType type() {
+    public SecurityType type() {
       return new SecurityType(address.level(), content.level());
     }
 
-    void limit(SecurityType value, BiConsumer<Level, Level> atMost) {
+    public void limit(SecurityType value, BiConsumer<Level, Level> atMost) {
       address.limit(value.address(), atMost);
       content.limit(value.content(), atMost);
     }
   }
 
   /** {@code lower <= upper}. */
-  record Inequality(Level lower, Level upper) {}
+  public record Inequality(Level lower, Level upper) {}
 }

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.hazards;
 
 import com.google.common.collect.Streams;
 import java.math.BigInteger;
@@ -6,7 +6,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.checks.msf.BranchPoints;
-import org.loops.dsl.checks.secrets.Hazards.Boundary;
+import org.loops.dsl.checks.secrets.hazards.HazardAnalysis.Outcome;
+import org.loops.dsl.checks.secrets.hazards.Hazards.Boundary;
+import org.loops.dsl.checks.secrets.levels.HiddenVariables;
 import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
@@ -28,24 +30,26 @@ import org.loops.dsl.term.WordRange;
 /**
  * Finds the {@link Hazards} of one function for one kind of call. It follows the slices that may
  * have left their array, and the bytes that no store has surely written since an {@code ArrayInit}.
+ *
+ * <pre>
+ * if (n < 8) { row = a[n:1]; } // A misprediction skips the test, so `row` strays.
+ * k = row[0];                  // This may read any byte, although its index is a constant.
+ * </pre>
  */
-final class HazardFlow implements FlowAnalysis<HazardState> {
-  /** Past these, an unrolled loop is followed as a run-time loop is, and surely writes nothing. */
+public final class HazardFlow implements FlowAnalysis<HazardState> {
+  /** After so many in all, an unrolled loop counts as a run-time one, which may write nothing. */
   private static final int MOST_ITERATIONS = 1 << 14;
 
-  /** What is found, and what the function hands back. */
-  record Outcome(Hazards hazards, Boundary exit, boolean missesAStore) {}
-
-  private final Contracts callees;
+  private final HazardAnalysis callees;
   private final BranchPoints branches;
   private final Hazards found = Hazards.none();
   private final IdentityHashMap<Statement, Boolean> isUnrolled = new IdentityHashMap<>();
   private final HiddenVariables hidden;
   private final List<Variable> pointersInMemory;
-  private boolean missesAStore;
+  private boolean storesOutOfBounds;
   private int iterationsLeft = MOST_ITERATIONS;
 
-  private HazardFlow(Function function, Contracts callees) {
+  private HazardFlow(Function function, HazardAnalysis callees) {
     this.callees = callees;
     branches = new BranchPoints(function);
     hidden = new HiddenVariables(function);
@@ -53,7 +57,7 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
         hidden.withNamed().stream().filter(each -> each.storage() == Storage.STACK_PTR).toList();
   }
 
-  static Outcome of(Function function, Boundary entry, Contracts callees) {
+  static Outcome of(Function function, Boundary entry, HazardAnalysis callees) {
     HazardState start = new HazardState();
     Streams.forEachPair(function.parameters().stream(), entry.values().stream(), start::set);
     if (entry.isFenced()) {
@@ -65,7 +69,7 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
         function.results().stream()
             .map(each -> flow.move(each.value(), each.storage(), end))
             .toList();
-    return new Outcome(flow.found, new Boundary(end.isFenced(), results), flow.missesAStore);
+    return new Outcome(flow.found, new Boundary(end.isFenced(), results), flow.storesOutOfBounds);
   }
 
   @Override
@@ -184,9 +188,8 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
     Storage storage =
         assign.target() instanceof Place.Named named ? named.variable().storage() : Storage.STACK;
     Hazard value = move(assign.value(), storage, state);
-    if (!(assign.value().type() instanceof Type.Array)
-        || LevelFlow.isRegisterArray(assign.value())) {
-      aim(assign.target(), state);
+    if (!(assign.value().type() instanceof Type.Array) || isRegisterArray(assign.value())) {
+      noteStore(assign.target(), state);
     }
     write(List.of(assign.target()), List.of(value), state);
     if (assign.target() instanceof Place.Var whole && whole.type().equals(assign.value().type())) {
@@ -194,18 +197,25 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
     }
   }
 
+  /** Such an array moves by loads and stores, and any other without code. */
+  public static boolean isRegisterArray(Expr value) {
+    return value.type() instanceof Type.Array
+        && value instanceof Place.Named named
+        && named.variable().isRegisterArray();
+  }
+
   private void call(Statement.Call call, HazardState state) {
     List<Hazard> passed =
         Streams.zip(
                 call.inputs().stream(),
-                callees.of(call.callee()).function().parameters().stream(),
+                callees.function(call.callee()).parameters().stream(),
                 (input, parameter) -> move(input, parameter.storage(), state))
             .toList();
     Boundary entry = new Boundary(state.isFenced(), passed);
     found.calls().merge(call, entry, Boundary::join);
-    Outcome outcome = callees.hazardsOf(call.callee(), entry);
-    if (outcome.missesAStore()) {
-      missStore(state);
+    Outcome outcome = callees.of(new HazardAnalysis.Variant(call.callee(), entry));
+    if (outcome.storesOutOfBounds()) {
+      storeOutOfBounds(state);
     }
     if (outcome.exit().isFenced()) {
       state.fence();
@@ -214,7 +224,7 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
     }
     call.targets().stream()
         .filter(each -> !(each.type() instanceof Type.Array))
-        .forEach(each -> aim(each, state));
+        .forEach(each -> noteStore(each, state));
     write(call.targets(), outcome.exit().values(), state);
   }
 
@@ -228,7 +238,7 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
       write(targets, List.of(move(inputs.get(0), Storage.REG, state).straying(false)), state);
     } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
       boolean strays = move(inputs.get(0), Storage.REG, state).strays();
-      aim(inputs.get(0), state);
+      noteStore(inputs.get(0), state);
       write(targets, List.of(Hazard.NONE.straying(strays)), state);
       state.branch();
     } else {
@@ -281,21 +291,23 @@ final class HazardFlow implements FlowAnalysis<HazardState> {
   }
 
   /** Notes a store of bytes to the place. */
-  private void aim(Expr target, HazardState state) {
-    if (state.mayMiss(target)) {
-      missStore(state);
+  private void noteStore(Expr target, HazardState state) {
+    if (state.mayBeOutOfBounds(target)) {
+      storeOutOfBounds(state);
     }
   }
 
-  /** Even a public word turns a pointer that it hits away from its array. */
-  private void missStore(HazardState state) {
-    missesAStore = true;
+  /**
+   * The store may overwrite a pointer in memory, which then strays, even if no secret is stored.
+   */
+  private void storeOutOfBounds(HazardState state) {
+    storesOutOfBounds = true;
     pointersInMemory.forEach(each -> state.set(each, state.of(each).straying(true)));
   }
 
   /** A pointer whose cells are written stays where it is. */
   private void store(Place target, HazardState state) {
-    aim(target, state);
+    noteStore(target, state);
     boolean strays = target.type() instanceof Type.Array && state.of(target).strays();
     write(List.of(target), List.of(Hazard.NONE.straying(strays)), state);
   }

@@ -1,27 +1,29 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.levels;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 
 /**
  * What a value depends on. It is public if that is nothing. Levels are equal if they have the same
  * dependences, however those came about.
+ *
+ * <p>In {@code fn f(x, y) { z = x + [y]; }}, the level of {@code x} is a variable of the signature,
+ * which each call fills in. That of {@code z} is this variable and {@link #SECRET}, for the load.
  */
-final class Level {
+public final class Level {
   /** The source that is secret for every caller. Each other one is a variable of a signature. */
-  static final int SECRET = 0;
+  public static final int SECRET = 0;
 
-  static final Level PUBLIC = new Level(List.of());
+  public static final Level PUBLIC = new Level(List.of());
 
   /** A dependence on one source, which may hold only under misspeculation. */
-  record Dependence(int source, boolean isSpeculative, Trail trail) {
+  public record Dependence(int source, boolean isSpeculative, Trail trail) {
     boolean isSameAs(Dependence other) {
       return source == other.source && isSpeculative == other.isSpeculative;
     }
 
-    /** The one that holds more often, or else the one that is quicker to explain. */
+    /** The one that is not speculative, or else the one with the shorter trail. */
     Dependence or(Dependence other) {
       if (isSpeculative != other.isSpeculative) {
         return isSpeculative ? other : this;
@@ -37,34 +39,34 @@ final class Level {
     this.dependences = dependences;
   }
 
-  static Level of(int source, Trail trail) {
+  public static Level of(int source, Trail trail) {
     return new Level(List.of(new Dependence(source, false, trail)));
   }
 
-  static Level secret(Trail origin) {
+  public static Level secret(Trail origin) {
     return of(SECRET, origin);
   }
 
-  List<Dependence> dependences() {
+  public List<Dependence> dependences() {
     return dependences;
   }
 
-  boolean isPublic() {
+  public boolean isPublic() {
     return dependences.isEmpty();
   }
 
   /** Whether it is secret on every path and for every caller, so that nothing can add to it. */
-  boolean isSecret() {
+  public boolean isSecret() {
     return !isPublic()
         && dependences.get(0).source() == SECRET
         && !dependences.get(0).isSpeculative();
   }
 
-  boolean dependsOn(int source) {
+  public boolean dependsOn(int source) {
     return dependences.stream().anyMatch(each -> each.source() == source);
   }
 
-  Level join(Level other) {
+  public Level join(Level other) {
     if (dependences == other.dependences || other.isPublic()) {
       return this;
     }
@@ -89,17 +91,17 @@ final class Level {
   }
 
   /** The same level, a few steps further on. */
-  Level then(Trail steps) {
+  public Level then(Trail steps) {
     return then(steps, steps);
   }
 
   /** With these steps after its dependence on a secret alone. */
-  Level withSecret(Trail steps) {
+  public Level withSecret(Trail steps) {
     return then(steps, Trail.empty());
   }
 
   /** With these steps after its dependences on variables alone. */
-  Level withVariables(Trail steps) {
+  public Level withVariables(Trail steps) {
     return then(Trail.empty(), steps);
   }
 
@@ -116,7 +118,7 @@ final class Level {
   }
 
   /** What is left where the processor is known not to misspeculate. */
-  Level sequential() {
+  public Level sequential() {
     if (isPublic()) {
       return this;
     }
@@ -125,12 +127,12 @@ final class Level {
   }
 
   /** The same dependences, but only under misspeculation. */
-  Level speculative() {
+  public Level speculative() {
     return holding(true);
   }
 
   /** The same dependences, on every path. */
-  Level unconditional() {
+  public Level unconditional() {
     return holding(false);
   }
 
@@ -144,7 +146,7 @@ final class Level {
   }
 
   /** Puts a level in the place of each variable. */
-  Level substitute(IntFunction<Level> values) {
+  public Level substitute(IntFunction<Level> values) {
     Level all = PUBLIC;
     for (Dependence each : dependences) {
       Level value =
@@ -154,20 +156,6 @@ final class Level {
       all = all.join(each.isSpeculative() ? value.speculative() : value);
     }
     return all;
-  }
-
-  /** What it comes to, given the variables that are secret. */
-  Secrecy under(BitSet secrets) {
-    Secrecy secrecy = Secrecy.PUBLIC;
-    for (Dependence each : dependences) {
-      if (each.source() == SECRET || secrets.get(each.source())) {
-        if (!each.isSpeculative()) {
-          return Secrecy.SECRET;
-        }
-        secrecy = Secrecy.TRANSIENT;
-      }
-    }
-    return secrecy;
   }
 
   @Override

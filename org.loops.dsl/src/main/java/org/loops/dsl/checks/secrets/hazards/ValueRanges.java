@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.hazards;
 
 import java.math.BigInteger;
 import java.util.HashMap;

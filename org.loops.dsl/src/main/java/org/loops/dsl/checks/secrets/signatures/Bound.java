@@ -1,6 +1,8 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.signatures;
 
 import java.util.function.BiConsumer;
+import org.loops.dsl.checks.secrets.levels.Level;
+import org.loops.dsl.checks.secrets.levels.Trail;
 
 /**
  * The most that a signature allows one level to be. Each half is public, secret or made of the
@@ -9,19 +11,19 @@ import java.util.function.BiConsumer;
  * @param normal on the paths that the program really takes
  * @param speculative on all paths
  */
-record Bound(Level normal, Level speculative) {
+public record Bound(Level normal, Level speculative) {
   private static final Level TOP = Level.secret(Trail.empty());
 
   static final Bound PUBLIC = of(Level.PUBLIC);
   static final Bound SECRET = of(TOP);
-  static final Bound TRANSIENT = new Bound(Level.PUBLIC, TOP);
+  public static final Bound TRANSIENT = new Bound(Level.PUBLIC, TOP);
 
   static Bound of(Level level) {
     return new Bound(level, level);
   }
 
   /** The level of a value of which nothing else is known. */
-  Level level() {
+  public Level level() {
     return normal.join(speculative.speculative());
   }
 

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.hazards;
 
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
@@ -19,11 +19,11 @@ import org.loops.dsl.ir.Statement;
  * @param stale those that may be read before they are written
  * @param calls what each call hands to its callee
  */
-record Hazards(Set<Expr> stray, Set<Expr> stale, Map<Statement, Boundary> calls) {
+public record Hazards(Set<Expr> stray, Set<Expr> stale, Map<Statement, Boundary> calls) {
   /** The hazards of a function's parameters, or of its results. */
-  record Boundary(boolean isFenced, List<Hazard> values) {
+  public record Boundary(boolean isFenced, List<Hazard> values) {
     /** What a function is checked for by itself. */
-    static Boundary plain(Function function) {
+    public static Boundary plain(Function function) {
       return new Boundary(false, Collections.nCopies(function.parameters().size(), Hazard.NONE));
     }
 
@@ -34,7 +34,7 @@ record Hazards(Set<Expr> stray, Set<Expr> stale, Map<Statement, Boundary> calls)
     }
   }
 
-  static Hazards none() {
+  public static Hazards none() {
     return new Hazards(
         Sets.newIdentityHashSet(), Sets.newIdentityHashSet(), new IdentityHashMap<>());
   }

@@ -1,11 +1,16 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.preparation;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.loops.dsl.checks.secrets.SecuritySignature.Declared;
+import org.loops.dsl.checks.secrets.Policy;
+import org.loops.dsl.checks.secrets.levels.HiddenVariables;
+import org.loops.dsl.checks.secrets.levels.SecurityType;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
+import org.loops.dsl.checks.secrets.signatures.SecuritySignature.Declared;
+import org.loops.dsl.checks.secrets.signatures.SignatureReader;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Effects;
@@ -25,12 +30,12 @@ import org.loops.dsl.ir.Variable;
  * each parameter and result that is declared secret gets a {@code #[secret] x = x}. Spills become
  * assignments, since an unspill after such a write would be refused.
  */
-public final class Expandable implements Rewriter {
+public final class BeforeExpansion implements Rewriter {
   private final boolean speculative;
   private final Map<Variable, Variable> slots = new HashMap<>();
   private final Map<Variable, Variable> replaced = new HashMap<>();
 
-  private Expandable(Function function, boolean speculative) {
+  private BeforeExpansion(Function function, boolean speculative) {
     this.speculative = speculative;
     if (function.kind() == Function.Kind.INLINE) {
       function.parameters().forEach(each -> replaced.put(each, withoutLevel(each)));
@@ -47,11 +52,12 @@ public final class Expandable implements Rewriter {
     return Declassifications.asAssignments(lowered)
         .mapFunctions(
             function ->
-                marked(function, policy).map(new Expandable(function, policy.speculative())));
+                marked(function, policy).map(new BeforeExpansion(function, policy.speculative())));
   }
 
   private static Function marked(Function function, Policy policy) {
-    SecuritySignature signature = SignatureReader.declared(function, policy, new Reporter());
+    SecuritySignature signature =
+        SignatureReader.declared(function, policy.speculative(), policy.infers(), new Reporter());
     List<Statement> body =
         new ArrayList<>(
             marks(

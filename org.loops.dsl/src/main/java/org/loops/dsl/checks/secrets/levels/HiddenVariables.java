@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.levels;
 
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -20,14 +20,14 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** The places that hold a value although the source has no name for them. */
-final class HiddenVariables {
+public final class HiddenVariables {
   private final Map<Variable, Variable> spillSlots = new LinkedHashMap<>();
   private final IdentityHashMap<Statement, Variable> ofStatements = new IdentityHashMap<>();
   private final Set<Variable> all = new LinkedHashSet<>();
 
   private final Place.Var anyPosition;
 
-  HiddenVariables(Function function) {
+  public HiddenVariables(Function function) {
     Span where = function.site().span();
     anyPosition = Variable.of("position", Type.INT, Storage.INLINE, where).at(where);
     all.add(anyPosition.variable());
@@ -37,27 +37,27 @@ final class HiddenVariables {
   }
 
   /** These, and all that the function names. */
-  Set<Variable> withNamed() {
+  public Set<Variable> withNamed() {
     return all;
   }
 
   /** Where {@code #spill} puts the variable. */
-  Variable slotOf(Variable spilled) {
+  public Variable slotOf(Variable spilled) {
     return spillSlots.get(spilled);
   }
 
   /** The position of a {@code for} loop, which may be in none of its variables. */
-  Variable positionOf(Statement loop) {
+  public Variable positionOf(Statement loop) {
     return ofStatements.get(loop);
   }
 
   /** A public {@code int} of unknown value, with which to ask for any element of a loop. */
-  Place.Var anyPosition() {
+  public Place.Var anyPosition() {
     return anyPosition;
   }
 
   /** What the quantified loops of a {@code #[constant_time]} statement have found so far. */
-  Variable answerOf(Statement statement) {
+  public Variable answerOf(Statement statement) {
     return ofStatements.get(statement);
   }
 
@@ -83,7 +83,7 @@ final class HiddenVariables {
     all.add(ofStatements.computeIfAbsent(statement, absent -> hidden));
   }
 
-  /** It stands for the slot of a spill clause, and is in a register where there is none. */
+  /** The position lives in the slot of the spill clause, or in a register if there is none. */
   private static Variable position(Variable counter, Optional<Spill> clause) {
     if (clause.isEmpty()) {
       return Variable.of(counter.name(), counter.type(), Storage.REG, counter.declaration());
@@ -91,7 +91,7 @@ final class HiddenVariables {
     return clause.get().slot().map(Place.Var::variable).orElseGet(() -> slotFor(counter));
   }
 
-  static Variable slotFor(Variable variable) {
+  public static Variable slotFor(Variable variable) {
     Storage inMemory = variable.storage().isPointer() ? Storage.STACK_PTR : Storage.STACK;
     boolean inRegister = variable.annotations().has(KnownAnnotation.SPILL_TO_MMX);
     return Variable.of(

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.hazards;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
@@ -12,15 +12,15 @@ import org.loops.dsl.ir.Type;
  * @param unwritten the bytes that may still hold what they held before an {@code ArrayInit}. A word
  *     counts as one
  */
-record Hazard(boolean strays, ImmutableRangeSet<Integer> unwritten) {
-  static final Hazard NONE = new Hazard(false, ImmutableRangeSet.of());
+public record Hazard(boolean strays, ImmutableRangeSet<Integer> unwritten) {
+  public static final Hazard NONE = new Hazard(false, ImmutableRangeSet.of());
 
   static Hazard unwritten(Type type) {
     int bytes = type instanceof Type.Array array ? array.bytes() : 1;
     return NONE.withUnwritten(span(0, bytes));
   }
 
-  boolean hasUnwritten() {
+  public boolean hasUnwritten() {
     return !unwritten.isEmpty();
   }
 

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.levels;
 
 import java.util.function.UnaryOperator;
 
@@ -8,26 +8,26 @@ import java.util.function.UnaryOperator;
  * @param address of a pointer; public for anything else
  * @param content of a word or a bool, or of all the cells of an array
  */
-record SecurityType(Level address, Level content) {
-  static final SecurityType PUBLIC = new SecurityType(Level.PUBLIC, Level.PUBLIC);
+public record SecurityType(Level address, Level content) {
+  public static final SecurityType PUBLIC = new SecurityType(Level.PUBLIC, Level.PUBLIC);
 
-  static SecurityType of(Level content) {
+  public static SecurityType of(Level content) {
     return content.isPublic() ? PUBLIC : new SecurityType(Level.PUBLIC, content);
   }
 
-  SecurityType join(SecurityType other) {
+  public SecurityType join(SecurityType other) {
     return with(address.join(other.address), content.join(other.content));
   }
 
-  SecurityType map(UnaryOperator<Level> change) {
+  public SecurityType map(UnaryOperator<Level> change) {
     return with(change.apply(address), change.apply(content));
   }
 
-  SecurityType withContent(Level other) {
+  public SecurityType withContent(Level other) {
     return with(address, other);
   }
 
-  SecurityType withAddress(Level other) {
+  public SecurityType withAddress(Level other) {
     return with(other, content);
   }
 

@@ -1,4 +1,4 @@
-package org.loops.dsl.checks.secrets;
+package org.loops.dsl.checks.secrets.preparation;
 
 import com.google.common.collect.Streams;
 import java.util.List;
@@ -51,7 +51,9 @@ public final class Declassifications implements Rewriter {
     }
   }
 
-  /** A result for a part of an array waits apart, so that the other cells keep their level. */
+  /**
+   * A result for a part of an array goes through a variable, so the other cells keep their level.
+   */
   private static Place holder(Place target) {
     if (!(target instanceof Place.Part part)) {
       return target;
