@@ -21,17 +21,18 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
- * Rewrites arrays as addresses: a pointer becomes a 64-bit word, a cell becomes a memory access,
- * and an assignment to a stack array or to a slice, whose bytes are in place already, goes away.
+ * Rewrites arrays as addresses: a pointer becomes a word, a cell becomes a memory access, and an
+ * assignment to a stack array or to a slice, whose bytes are in place already, goes away.
  */
 final class AddressLowering implements Rewriter {
-  private static final Type.Word ADDRESS = Type.Word.U64;
+  private final Type.Word pointer;
 
   private final Aliases aliases;
   private final Map<Variable, Variable> words = new HashMap<>();
   private Site site;
 
-  AddressLowering(Aliases aliases) {
+  AddressLowering(Aliases aliases, Type.Word pointer) {
+    this.pointer = pointer;
     this.aliases = aliases;
   }
 
@@ -45,7 +46,7 @@ final class AddressLowering implements Rewriter {
       } else if (!function.isExported()) {
         results.add(
             new Function.Result(
-                word(value).at(result.value().span()), ADDRESS, Storage.REG, result.annotations()));
+                word(value).at(result.value().span()), pointer, Storage.REG, result.annotations()));
       }
     }
     return function.with(
@@ -58,7 +59,7 @@ final class AddressLowering implements Rewriter {
       return variable;
     }
     Storage storage = variable.storage() == Storage.REG_PTR ? Storage.REG : Storage.STACK;
-    return words.computeIfAbsent(variable, key -> variable.copy(variable.name(), ADDRESS, storage));
+    return words.computeIfAbsent(variable, key -> variable.copy(variable.name(), pointer, storage));
   }
 
   @Override
@@ -76,7 +77,7 @@ final class AddressLowering implements Rewriter {
     } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
       Expr array = statement.inputs().get(0);
       List<Expr> inputs =
-          List.of(expr(array), Expr.word(((Type.Array) array.type()).bytes(), ADDRESS));
+          List.of(expr(array), Expr.word(((Type.Array) array.type()).bytes(), pointer));
       out.add(
           new Statement.Operation(
               targets(statement.targets()),
@@ -99,7 +100,7 @@ final class AddressLowering implements Rewriter {
         throw new Refusal(site.diagnostic(Code.WRONG_STORAGE, ((Place) operand).span(), message));
       }
     }
-    Operator protect = new Operator.Primitive(Operator.Kind.PROTECT, ADDRESS.bits());
+    Operator protect = new Operator.Primitive(Operator.Kind.PROTECT, pointer.bits());
     return new Statement.Operation(
         targets(statement.targets()), protect, exprs(statement.inputs()), site);
   }
@@ -111,7 +112,7 @@ final class AddressLowering implements Rewriter {
   @Override
   public Place target(Place target) {
     if (target.type() instanceof Type.Array && !isPointer(target)) {
-      return new Place.Discard(ADDRESS, target.span());
+      return new Place.Discard(pointer, target.span());
     }
     return (Place) expr(target);
   }
@@ -144,18 +145,18 @@ final class AddressLowering implements Rewriter {
             ? word(variable).at(place.span())
             : plus(
                 new Expr.AddressOf(aliases.region(variable).orElseThrow().owner()),
-                Expr.word(aliases.offset(variable), ADDRESS));
+                Expr.word(aliases.offset(variable), pointer));
     if (!(place instanceof Place.Part part)) {
       return start;
     }
-    Expr index = expr(Integers.asWord(part.index(), ADDRESS, site));
+    Expr index = expr(Integers.asWord(part.index(), pointer, site));
     Expr scaled =
-        Expr.Binary.of(BinaryOp.MULTIPLY, index, Expr.word(part.scale(), ADDRESS), ADDRESS);
+        Expr.Binary.of(BinaryOp.MULTIPLY, index, Expr.word(part.scale(), pointer), pointer);
     return plus(start, part.scale() == 1 ? index : Folding.step(scaled));
   }
 
-  private static Expr plus(Expr address, Expr offset) {
+  private Expr plus(Expr address, Expr offset) {
     boolean zero = offset instanceof Expr.Constant known && known.value().signum() == 0;
-    return zero ? address : Expr.Binary.of(BinaryOp.ADD, address, offset, ADDRESS);
+    return zero ? address : Expr.Binary.of(BinaryOp.ADD, address, offset, pointer);
   }
 }

@@ -19,8 +19,8 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * Puts stack arrays inside one another, so that each assignment between arrays finds its bytes in
- * place already: a union-find with offsets. Whether their lives allow that is for {@link
- * Ownership}.
+ * place already: a union-find with offsets. For arrays of {@code u64}, {@code b = a[2:4]} puts
+ * {@code b} 16 bytes into {@code a}. {@link Ownership} then checks that their lives allow that.
  */
 final class Aliases {
   /** So many bytes into a variable. There is no offset if it is known only at run time. */
@@ -38,19 +38,21 @@ final class Aliases {
   private final Map<Variable, Region> regions = new HashMap<>();
   private final Map<Variable, Region> globals;
 
-  Aliases(Function function, Map<String, PointerSummary> contracts, Map<Variable, Region> globals) {
+  Aliases(Function function, Map<String, PointerSummary> summaries, Map<Variable, Region> globals) {
     this.parameters = new HashSet<>(function.parameters());
     this.globals = globals;
     Statement.walk(
         function.body(),
         statement -> {
-          Map<Integer, Integer> handovers = PointerSummary.handovers(statement, contracts);
-          for (int index = 0; !handovers.isEmpty() && index < statement.targets().size(); index++) {
-            if (handovers.containsKey(index)
+          Map<Integer, Integer> aliasedInputs = PointerSummary.aliasedInputs(statement, summaries);
+          for (int index = 0;
+              !aliasedInputs.isEmpty() && index < statement.targets().size();
+              index++) {
+            if (aliasedInputs.containsKey(index)
                 && statement.targets().get(index) instanceof Place.Named target) {
               assign(
                   target,
-                  (Place.Named) statement.inputs().get(handovers.get(index)),
+                  (Place.Named) statement.inputs().get(aliasedInputs.get(index)),
                   statement.site());
             }
           }

@@ -30,7 +30,7 @@ final class Alignments {
   void require(View view, int bytes, Place.Named place, Site site) {
     Region region = view.region();
 
-    if (!view.zone().start().isMultipleOf(bytes)) {
+    if (!view.range().start().isMultipleOf(bytes)) {
       reporter.report(
           misaligned(place, bytes, site, "it need not start at such a place in " + region));
     } else if (region.isParameter()
@@ -53,7 +53,7 @@ final class Alignments {
    * aligned. An assignment may have put it anywhere inside another.
    */
   void presume(View view, int bytes, Place.Named place, Site site) {
-    if (view.homes() % bytes != 0) {
+    if (view.offsets() % bytes != 0) {
       String message =
           "`%s` must be aligned to %d bytes, but an assignment puts it at an odd place in %s";
       reporter.report(

@@ -7,8 +7,9 @@ import java.util.stream.Stream;
 import org.loops.dsl.ir.Sum;
 
 /**
- * Some bytes of a region. A zone that starts at a run-time index remembers the zone it was cut
- * from, which it cannot leave in a safe program.
+ * Some bytes of a region. A range that starts at a run-time index remembers the range that it was
+ * cut from, which it cannot leave in a safe program. So after {@code p = a[0:4]}, the slice {@code
+ * p[i:2]} is known not to overlap {@code a[4:4]}.
  */
 record ByteRange(Sum<SymbolicValue> start, long size, Optional<ByteRange> enclosure) {
 
@@ -54,7 +55,7 @@ record ByteRange(Sum<SymbolicValue> start, long size, Optional<ByteRange> enclos
     return false;
   }
 
-  /** At least the bytes of this zone that are not in the other. */
+  /** At least the bytes of this range that are not in the other. */
   List<ByteRange> without(ByteRange other) {
     if (other.contains(this)) {
       return List.of();
@@ -68,7 +69,7 @@ record ByteRange(Sum<SymbolicValue> start, long size, Optional<ByteRange> enclos
         .toList();
   }
 
-  /** The one zone that is exactly these two, if there is one. */
+  /** The one range that is exactly these two, if there is one. */
   Optional<ByteRange> joined(ByteRange other) {
     if (!isComparableTo(other)
         || !enclosure.equals(other.enclosure)
@@ -80,11 +81,11 @@ record ByteRange(Sum<SymbolicValue> start, long size, Optional<ByteRange> enclos
     return Optional.of(part(from - first(), Math.max(end(), other.end()) - from));
   }
 
-  /** The smallest zone around this one that depends on no value made at that time or later. */
+  /** The smallest range around this one that depends on no value made at that time or later. */
   ByteRange asKnownBefore(int time) {
     ByteRange known = this;
     for (ByteRange each : outwards()) {
-      if (SymbolicValue.birth(each.start) >= time) {
+      if (SymbolicValue.madeAt(each.start) >= time) {
         known = each.enclosure.orElseThrow();
       }
     }

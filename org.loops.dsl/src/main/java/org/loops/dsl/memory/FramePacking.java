@@ -22,11 +22,10 @@ import org.loops.dsl.machine.Frame;
 
 /**
  * Gives each stack variable its offset. Variables whose lives do not overlap share a slot, and the
- * small slots that are mentioned most come first, where a displacement takes one byte.
+ * small slots that are mentioned most come first, where a displacement is short.
  */
 final class FramePacking {
   private static final int LARGEST_FRAME = 1 << 30;
-  private static final int SHORT_REACH = 128;
 
   /** How many slots a variable tries before it takes a new one, which keeps packing linear. */
   private static final int TRIES = 256;
@@ -55,18 +54,24 @@ final class FramePacking {
   /** The slot of each word, of each pointer and of each region's owner. */
   private final Map<Variable, Slot> slots = new LinkedHashMap<>();
 
-  private FramePacking() {}
+  private final int pointerBytes;
+  private final int shortReach;
+
+  FramePacking(int pointerBytes, int shortReach) {
+    this.pointerBytes = pointerBytes;
+    this.shortReach = shortReach;
+  }
 
   /** The frame lists each pointer under the word that {@code asWord} gives for it. */
-  static Frame pack(
+  Frame pack(
       Function function,
       Map<Variable, Lifetimes.Life> lives,
       Aliases aliases,
       UnaryOperator<Variable> asWord) {
-    FramePacking packing = new FramePacking();
-    lives.forEach((variable, life) -> packing.add(variable, life, aliases));
-    Statement.walk(function.body(), packing::joinCopies);
-    List<Slot> shared = share(overlay(packing.slots.values().stream().distinct().toList()));
+
+    lives.forEach((variable, life) -> add(variable, life, aliases));
+    Statement.walk(function.body(), this::joinCopies);
+    List<Slot> shared = share(overlay(slots.values().stream().distinct().toList()));
     Map<Variable, Integer> offsets = new LinkedHashMap<>();
     long size = 0;
     int alignment = 1;
@@ -88,7 +93,7 @@ final class FramePacking {
   private void add(Variable variable, Lifetimes.Life life, Aliases aliases) {
     boolean direct = variable.storage() == Storage.STACK;
     if (variable.storage() == Storage.STACK_PTR || (direct && !variable.isArray())) {
-      int size = direct ? Region.sizeOf(variable) : Long.BYTES;
+      int size = direct ? Region.sizeOf(variable) : pointerBytes;
       Slot slot = slot(variable, size, size);
       slot.occupied.addAll(life.ranges());
       slot.mentions += life.mentions();
@@ -167,14 +172,14 @@ final class FramePacking {
   }
 
   /** From the largest down, each slot moves into the smallest earlier one that is free. */
-  private static List<Slot> share(List<Slot> slots) {
+  private List<Slot> share(List<Slot> slots) {
     List<Slot> shared = new ArrayList<>();
     for (Slot slot : slots.stream().sorted(Comparator.comparingInt(each -> -each.size)).toList()) {
       Slot host = null;
       for (int index = Math.max(0, shared.size() - TRIES); index < shared.size(); index++) {
         Slot other = shared.get(index);
-        // A word does not hide in a large array, where it would be out of short reach.
-        boolean suits = other.size == slot.size || slot.size > Long.BYTES;
+        // A word shares no slot with a large array, which may lie beyond the short displacements.
+        boolean suits = other.size == slot.size || slot.size > pointerBytes;
         if (suits
             && (host == null || other.size < host.size)
             && !other.occupied.overlaps(slot.occupied)) {
@@ -191,13 +196,13 @@ final class FramePacking {
   }
 
   /** Falling alignment leaves no gaps, which is all that counts when the size is promised. */
-  private static List<Slot> ordered(List<Slot> slots, boolean tight) {
+  private List<Slot> ordered(List<Slot> slots, boolean tight) {
     List<Slot> busiestFirst =
         slots.stream()
             .sorted(Comparator.comparingDouble(slot -> -slot.mentions / (double) slot.size))
             .toList();
     int near = 0;
-    for (long size = 0; !tight && near < slots.size() && size < SHORT_REACH; near++) {
+    for (long size = 0; !tight && near < slots.size() && size < shortReach; near++) {
       size += busiestFirst.get(near).size;
     }
     Comparator<Slot> fallingAlignment = Comparator.comparingInt(slot -> -slot.alignment);

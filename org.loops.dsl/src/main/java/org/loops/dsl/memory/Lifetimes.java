@@ -19,7 +19,7 @@ import org.loops.dsl.ir.Variable;
  * A statement reads at one moment and writes at the next.
  */
 final class Lifetimes {
-  /** Each mention is an instruction that a short displacement makes smaller. */
+  /** The mentions count the instructions that a short displacement would make smaller. */
   record Life(LiveRanges ranges, int mentions) {}
 
   private final Liveness liveness;

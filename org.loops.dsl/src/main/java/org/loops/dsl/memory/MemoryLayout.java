@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
@@ -14,6 +15,7 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Datum;
 import org.loops.dsl.machine.Frame;
@@ -21,36 +23,44 @@ import org.loops.dsl.machine.LaidOutProgram;
 
 /** The steps of the memory pass, for each function after those it calls. */
 public final class MemoryLayout {
+  private final Type.Word pointer;
+  private final AddressModes modes;
   private final Reporter reporter;
-  private final Map<String, PointerSummary> contracts = new HashMap<>();
+  private final Map<String, PointerSummary> summaries = new HashMap<>();
   private final Map<Variable, Region> globals = new HashMap<>();
   private final Map<String, Frame> frames = new HashMap<>();
 
-  private MemoryLayout(Reporter reporter) {
+  private MemoryLayout(Type.Word pointer, AddressModes modes, Reporter reporter) {
+    this.pointer = pointer;
+    this.modes = modes;
     this.reporter = reporter;
   }
 
   public static LaidOutProgram layOut(Program program, Reporter reporter) {
-    MemoryLayout layout = new MemoryLayout(reporter);
+    return layOut(program, new AddressModes(java.util.Set.of(), false, 128), reporter);
+  }
+
+  public static LaidOutProgram layOut(Program program, AddressModes modes, Reporter reporter) {
+    MemoryLayout layout = new MemoryLayout(program.pointer(), modes, reporter);
     Program lowered = program.attemptEach(reporter, layout::layOut);
     return new LaidOutProgram(lowered, layout.frames, layout.data(program.globals()));
   }
 
   private Function layOut(Function function) {
     Liveness liveness = new Liveness(function);
-    Aliases aliases = new Aliases(function, contracts, globals);
-    PointerSummary contract =
-        new Ownership(function, liveness, aliases, contracts, reporter).check();
-    contracts.put(function.name(), contract);
-    AddressLowering lowering = new AddressLowering(aliases);
+    Aliases aliases = new Aliases(function, summaries, globals);
+    PointerSummary summary =
+        new Ownership(function, liveness, aliases, summaries, reporter).check();
+    summaries.put(function.name(), summary);
+    AddressLowering lowering = new AddressLowering(aliases, pointer);
     Function lowered = lowering.lower(function);
     Frame frame =
-        FramePacking.pack(function, Lifetimes.of(function, liveness), aliases, lowering::word);
+        new FramePacking(pointer.bytes(), modes.shortReach())
+            .pack(function, Lifetimes.of(function, liveness), aliases, lowering::word);
     frames.put(function.name(), frame);
     requireWithin(
         function, KnownAnnotation.STACK_SIZE, frame.size(), "has %d bytes of stack variables");
-    requireWithin(
-        function, KnownAnnotation.CALL_DEPTH, contract.callDepth(), "nests calls %d deep");
+    requireWithin(function, KnownAnnotation.CALL_DEPTH, summary.callDepth(), "nests calls %d deep");
     return lowered;
   }
 

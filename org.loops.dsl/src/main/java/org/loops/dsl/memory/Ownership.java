@@ -33,7 +33,12 @@ import org.loops.dsl.ir.Variable;
 /**
  * Proves that arrays behave as values although they share bytes. It follows, through a function,
  * which bytes each live array variable stands for and which of those were since written through
- * another name. Such a variable may still be passed on, sliced and mended, but not read.
+ * another name. Such a variable may still be passed on, sliced and restored, but not read.
+ *
+ * <pre>
+ * p = a[0:2];  p[0] = 1;    clobbers the first cell of a, so that reading a is an error
+ * a[0:2] = p;               restores it
+ * </pre>
  */
 final class Ownership implements FlowAnalysis<Ownership.State> {
   /** A pointer has no view while it is unset, or set differently on two paths. */
@@ -42,11 +47,11 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   private final Function function;
   private final Liveness liveness;
   private final Aliases aliases;
-  private final Map<String, PointerSummary> contracts;
+  private final Map<String, PointerSummary> summaries;
   private final Reporter reporter;
   private final ValueNumbering numbering;
   private final Alignments alignments;
-  private final Map<Region, Set<Variable>> viewers = new HashMap<>();
+  private final Map<Region, Set<Variable>> aliasesOf = new HashMap<>();
   private final Map<Variable, Span> ambiguousSince = new HashMap<>();
   private int callDepth = 1;
 
@@ -54,12 +59,12 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
       Function function,
       Liveness liveness,
       Aliases aliases,
-      Map<String, PointerSummary> contracts,
+      Map<String, PointerSummary> summaries,
       Reporter reporter) {
     this.function = function;
     this.liveness = liveness;
     this.aliases = aliases;
-    this.contracts = contracts;
+    this.summaries = summaries;
     this.reporter = reporter;
     this.numbering = new ValueNumbering(function);
     this.alignments = new Alignments(function, reporter);
@@ -94,7 +99,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     View view = whole(result, site, end);
     requireIntact(view, result, site);
     Region region = view.region();
-    if (!region.isParameter() || !view.zone().isSameAs(ByteRange.at(0, region.size()))) {
+    if (!region.isParameter() || !view.range().isSameAs(ByteRange.at(0, region.size()))) {
       String message =
           "a function can only return the whole of a pointer that it was given, but `%s` points"
               + " into %s";
@@ -117,7 +122,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     }
   }
 
-  /** The damage that an earlier visit found is of use only if it saw the same outer counters. */
+  /** The clobbers from an earlier visit of a loop hold only if it saw the same outer counters. */
   @Override
   public void resume(State entry, State settled, Statement loop) {
     int time = numbering.time(loop);
@@ -125,7 +130,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
         .numbers()
         .forEach(
             (variable, value) -> {
-              if (SymbolicValue.birth(value) == time) {
+              if (SymbolicValue.madeAt(value) == time) {
                 entry.numbers().put(variable, value);
               }
             });
@@ -151,20 +156,20 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
       View theirs = other.views().get(variable);
       if (mine != null && mine.isAt(theirs)) {
         // In the next iteration, the symbols made in this one stand for other values.
-        List<View.Damage> damage =
-            theirs.damage().stream()
-                .map(each -> backEdge ? each.in(each.zone().asKnownBefore(time)) : each)
+        List<View.Clobber> clobbers =
+            theirs.clobbers().stream()
+                .map(each -> backEdge ? each.in(each.range().asKnownBefore(time)) : each)
                 .toList();
-        ByteRange zone =
-            mine.zone().equals(theirs.zone())
-                ? mine.zone()
-                : mine.zone().withinAllOf(mine.region().size());
+        ByteRange range =
+            mine.range().equals(theirs.range())
+                ? mine.range()
+                : mine.range().withinAllOf(mine.region().size());
         state
             .views()
             .put(
                 variable,
-                new View(mine.region(), zone, mine.damage(), mine.homes() | theirs.homes())
-                    .damagedBy(damage));
+                new View(mine.region(), range, mine.clobbers(), mine.offsets() | theirs.offsets())
+                    .clobberedBy(clobbers));
       } else if (mine != null || theirs != null) {
         state.views().remove(variable);
         ambiguousSince.put(variable, at.site().span());
@@ -186,20 +191,20 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     if (statement instanceof Statement.Call call) {
       call(call, given, state);
     } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
-      given.put(0, given.get(0).repairedIn(given.get(0).zone()));
+      given.put(0, given.get(0).restoredIn(given.get(0).range()));
       overwrite(
-          given.get(0), given.get(0).zone(), (Place.Named) inputs.get(0), statement.site(), state);
+          given.get(0), given.get(0).range(), (Place.Named) inputs.get(0), statement.site(), state);
     }
-    Map<Integer, Integer> handovers = PointerSummary.handovers(statement, contracts);
+    Map<Integer, Integer> aliasedInputs = PointerSummary.aliasedInputs(statement, summaries);
     for (int index = 0; index < statement.targets().size(); index++) {
       Place target = statement.targets().get(index);
       target.operands().forEach(part -> read(part, statement, state));
       if (target instanceof Place.Element cell) {
-        // An array that a later target is still to get does not have this write either.
-        UnaryOperator<View> harm = store(cell, statement, state);
-        given.replaceAll((place, view) -> harm.apply(view));
-      } else if (target instanceof Place.Named array && handovers.containsKey(index)) {
-        handOver(array, given.get(handovers.get(index)), statement, state);
+        // The store also clobbers the arrays that are on their way to later targets.
+        UnaryOperator<View> clobbering = store(cell, statement, state);
+        given.replaceAll((place, view) -> clobbering.apply(view));
+      } else if (target instanceof Place.Named array && aliasedInputs.containsKey(index)) {
+        assignArray(array, given.get(aliasedInputs.get(index)), statement, state);
       } else if (target instanceof Place.Var whole && whole.variable().isArray()) {
         set(whole.variable(), home(whole.variable()), state);
       } else if (target instanceof Place.Var whole) {
@@ -213,7 +218,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   }
 
   private void call(Statement.Call call, Map<Integer, View> given, State state) {
-    PointerSummary callee = contracts.get(call.callee());
+    PointerSummary callee = summaries.get(call.callee());
     callDepth = Math.max(callDepth, callee.callDepth() + 1);
     callee
         .parameters()
@@ -228,7 +233,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
               alignments.presume(view, parameter.presumed(), argument, call.site());
               if (parameter.isWritable()) {
                 requireAlone(index, given, call);
-                overwrite(view, view.zone(), argument, call.site(), state);
+                overwrite(view, view.range(), argument, call.site(), state);
               }
             });
   }
@@ -240,7 +245,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
         (index, other) -> {
           if (index != writable
               && other.region() == view.region()
-              && other.zone().mayOverlap(view.zone())) {
+              && other.range().mayOverlap(view.range())) {
             String message = "`%s` may write to this argument, so it must not overlap another one";
             reporter.report(
                 call.site()
@@ -296,14 +301,15 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   private UnaryOperator<View> store(Place.Element cell, Statement statement, State state) {
     View view = accessed(cell, statement.site(), state);
     boolean exact = cell.index() instanceof Expr.Constant;
-    ByteRange written = exact ? part(view, cell, statement, state) : view.zone();
-    View.Damage damage = overwrite(view, written, cell, statement.site(), state);
-    state.views().put(cell.variable(), exact ? view.repairedIn(written) : view);
-    return other -> other.region() == view.region() ? other.damagedBy(damage, view.zone()) : other;
+    ByteRange written = exact ? part(view, cell, statement, state) : view.range();
+    View.Clobber clobber = overwrite(view, written, cell, statement.site(), state);
+    state.views().put(cell.variable(), exact ? view.restoredIn(written) : view);
+    return other ->
+        other.region() == view.region() ? other.clobberedBy(clobber, view.range()) : other;
   }
 
-  /** Damages every view of these bytes, the writer's included. */
-  private View.Damage overwrite(
+  /** Clobbers every view of these bytes, the writer's included. */
+  private View.Clobber overwrite(
       View through, ByteRange written, Place.Named writer, Site site, State state) {
     Region region = through.region();
     if (!region.isWritable()) {
@@ -319,18 +325,19 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
                   "return `%s` from the function, which makes it `mut`".formatted(region.owner()))
               : diagnostic);
     }
-    View.Damage damage = new View.Damage(written, writer.variable(), writer.span());
-    Set<Variable> ever = viewers.getOrDefault(region, Set.of());
-    for (Variable variable : ever.size() < state.views().size() ? ever : state.views().keySet()) {
+    View.Clobber clobber = new View.Clobber(written, writer.variable(), writer.span());
+    Set<Variable> candidates = aliasesOf.getOrDefault(region, Set.of());
+    for (Variable variable :
+        candidates.size() < state.views().size() ? candidates : state.views().keySet()) {
       View view = state.views().get(variable);
       if (view != null && view.region() == region) {
-        state.views().put(variable, view.damagedBy(damage, through.zone()));
+        state.views().put(variable, view.clobberedBy(clobber, through.range()));
       }
     }
-    return damage;
+    return clobber;
   }
 
-  private void handOver(Place.Named target, View value, Statement statement, State state) {
+  private void assignArray(Place.Named target, View value, Statement statement, State state) {
     Variable variable = target.variable();
     if (target instanceof Place.Var && variable.storage().isPointer()) {
       set(variable, value, state);
@@ -338,9 +345,11 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     }
     View around =
         target instanceof Place.Var ? home(variable) : whole(target, statement.site(), state);
-    ByteRange zone =
-        target instanceof Place.Slice slice ? part(around, slice, statement, state) : around.zone();
-    if (around.region() != value.region() || !zone.isSameAs(value.zone())) {
+    ByteRange range =
+        target instanceof Place.Slice slice
+            ? part(around, slice, statement, state)
+            : around.range();
+    if (around.region() != value.region() || !range.isSameAs(value.range())) {
       String message = "the array that is assigned here is not known to be at this place in `%s`";
       throw new Refusal(
           statement
@@ -350,13 +359,13 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
                   "put a slice back at the index that it was taken from, or move the bytes with"
                       + " `#copy`"));
     }
-    View mended = around.repairedIn(zone).damagedBy(value.damage());
-    set(variable, target instanceof Place.Var ? mended.alsoFrom(value.homes()) : mended, state);
+    View restored = around.restoredIn(range).clobberedBy(value.clobbers());
+    set(variable, target instanceof Place.Var ? restored.alsoAt(value.offsets()) : restored, state);
   }
 
   private void set(Variable variable, View view, State state) {
     state.views().put(variable, view);
-    viewers.computeIfAbsent(view.region(), key -> new HashSet<>()).add(variable);
+    aliasesOf.computeIfAbsent(view.region(), key -> new HashSet<>()).add(variable);
   }
 
   private View view(Place.Named array, Statement statement, State state) {
@@ -368,10 +377,10 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
 
   private ByteRange part(View whole, Place.Part part, Statement statement, State state) {
     if (part.index() instanceof Expr.Constant index) {
-      return whole.zone().part(Bounds.offset(part, index.value(), statement.site()), part.bytes());
+      return whole.range().part(Bounds.offset(part, index.value(), statement.site()), part.bytes());
     }
     return whole
-        .zone()
+        .range()
         .part(
             numbering.value(part.index(), statement, state.numbers()).times(part.scale()),
             part.bytes());
@@ -402,14 +411,14 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     return View.intact(
             aliases.region(variable).orElseThrow(),
             ByteRange.at(aliases.offset(variable), Region.sizeOf(variable)))
-        .alsoFrom(aliases.offset(variable));
+        .alsoAt(aliases.offset(variable));
   }
 
   private void requireIntact(View view, Place.Named place, Site site) {
-    if (!view.damage().isEmpty()) {
-      View.Damage damage = view.damage().get(0);
+    if (!view.clobbers().isEmpty()) {
+      View.Clobber clobber = view.clobbers().get(0);
       String name = place.variable().name();
-      String writer = damage.writer().name();
+      String writer = clobber.writer().name();
       String message =
           "`%s` no longer has its value: it shares bytes with %s, and those were written"
               .formatted(
@@ -417,7 +426,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
                   writer.equals(name) ? "another value of `" + name + "`" : "`" + writer + "`");
       reporter.report(
           site.diagnostic(Code.STALE_ARRAY, place.span(), message)
-              .label(damage.write(), "written here")
+              .label(clobber.write(), "written here")
               .cure("assign the changed array back first, or keep the old value in a `#copy`"));
     }
   }

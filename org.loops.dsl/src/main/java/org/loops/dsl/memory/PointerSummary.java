@@ -16,10 +16,10 @@ record PointerSummary(
     Map<Integer, Region> parameters, Map<Integer, Integer> returned, int callDepth) {
 
   /** For each array target of a statement, the place of the input whose bytes it takes over. */
-  static Map<Integer, Integer> handovers(
-      Statement statement, Map<String, PointerSummary> contracts) {
+  static Map<Integer, Integer> aliasedInputs(
+      Statement statement, Map<String, PointerSummary> summaries) {
     if (statement instanceof Statement.Call call) {
-      return contracts.get(call.callee()).returned();
+      return summaries.get(call.callee()).returned();
     }
     List<Expr> inputs = statement.inputs();
     return !inputs.isEmpty() && inputs.get(0).type() instanceof Type.Array

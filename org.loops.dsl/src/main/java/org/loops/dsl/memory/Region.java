@@ -45,7 +45,9 @@ final class Region {
     return required;
   }
 
-  /** What some access needs at an offset that only the safety check can prove right. */
+  /**
+   * The alignment that accesses at run-time offsets need. The safety check proves those offsets.
+   */
   int presumed() {
     return presumed;
   }

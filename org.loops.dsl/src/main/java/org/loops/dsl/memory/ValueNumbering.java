@@ -93,7 +93,7 @@ final class ValueNumbering {
     }
   }
 
-  /** Right in as many low bits as the expression has. */
+  /** The sum agrees with the expression in all the bits of its type. */
   Sum<SymbolicValue> value(
       Expr expr, Statement statement, Map<Variable, Sum<SymbolicValue>> values) {
     int bits = expr.type() instanceof Type.Word word ? word.bits() : Long.SIZE;
@@ -116,11 +116,13 @@ final class ValueNumbering {
     }
     List<Sum<SymbolicValue>> operands =
         part.operands().stream().map(each -> value(each, statement, values)).toList();
-    int birth = operands.stream().mapToInt(SymbolicValue::birth).max().orElseThrow();
-    return Sum.term(new SymbolicValue.Computed(operator, operands, birth));
+    int madeAt = operands.stream().mapToInt(SymbolicValue::madeAt).max().orElseThrow();
+    return Sum.term(new SymbolicValue.Computed(operator, operands, madeAt));
   }
 
-  /** A name for a value that is not followed, such as a load: the same each time round a loop. */
+  /**
+   * A name for a value that is not followed, such as a load: the same in each iteration of a loop.
+   */
   private Variable opaqueTerm(Expr part, Span span) {
     return opaqueTerms.computeIfAbsent(
         part, key -> Variable.of("", part.type(), Storage.REG, span));

@@ -9,78 +9,85 @@ import org.loops.dsl.ir.Variable;
 /**
  * The bytes that an array variable stands for, and those of them that no longer hold its value.
  *
- * @param homes the bitwise or of the offsets of the stack arrays that the value has been in
+ * @param offsets the bitwise or of the offsets of the stack arrays that the value has been in,
+ *     which bounds its alignment
  */
-record View(Region region, ByteRange zone, List<Damage> damage, int homes) {
-  /** Past this many pieces, damage is rounded up, which keeps long unrolled code linear. */
+record View(Region region, ByteRange range, List<Clobber> clobbers, int offsets) {
+  /**
+   * Past this many, a clobber counts for all of its writer's bytes, so that unrolled code stays
+   * linear.
+   */
   private static final int PIECES = 64;
 
   /** Bytes that were written through another name. */
-  record Damage(ByteRange zone, Variable writer, Span write) {
-    Damage in(ByteRange other) {
-      return new Damage(other, writer, write);
+  record Clobber(ByteRange range, Variable writer, Span write) {
+    Clobber in(ByteRange other) {
+      return new Clobber(other, writer, write);
     }
   }
 
-  static View intact(Region region, ByteRange zone) {
-    return new View(region, zone, List.of(), 0);
+  static View intact(Region region, ByteRange range) {
+    return new View(region, range, List.of(), 0);
   }
 
-  View alsoFrom(int otherHomes) {
-    return new View(region, zone, damage, homes | otherHomes);
+  View alsoAt(int otherOffsets) {
+    return new View(region, range, clobbers, offsets | otherOffsets);
   }
 
   /** Whether there is another view, and it is of the same bytes. */
   boolean isAt(View other) {
-    return other != null && region == other.region && zone.isSameAs(other.zone);
+    return other != null && region == other.region && range.isSameAs(other.range);
   }
 
   View narrowedTo(ByteRange part) {
     return new View(
-        region, part, damage.stream().filter(each -> each.zone().mayOverlap(part)).toList(), homes);
+        region,
+        part,
+        clobbers.stream().filter(each -> each.range().mayOverlap(part)).toList(),
+        offsets);
   }
 
   /** After a write of {@code hit}, through a variable that stands for {@code around}. */
-  View damagedBy(Damage hit, ByteRange around) {
-    if (!zone.mayOverlap(hit.zone())) {
+  View clobberedBy(Clobber hit, ByteRange around) {
+    if (!range.mayOverlap(hit.range())) {
       return this;
     }
-    Damage added = damage.size() < PIECES ? hit : hit.in(around);
-    List<Damage> all = new ArrayList<>();
-    for (Damage earlier : damage) {
-      if (earlier.zone().contains(hit.zone())) {
+    Clobber added = clobbers.size() < PIECES ? hit : hit.in(around);
+    List<Clobber> all = new ArrayList<>();
+    for (Clobber earlier : clobbers) {
+      if (earlier.range().contains(hit.range())) {
         return this;
       }
-      Optional<ByteRange> both = earlier.zone().joined(added.zone());
+      Optional<ByteRange> both = earlier.range().joined(added.range());
       if (both.isPresent()) {
         added = earlier.in(both.get());
-      } else if (!added.zone().contains(earlier.zone())) {
+      } else if (!added.range().contains(earlier.range())) {
         all.add(earlier);
       }
     }
     all.add(added);
-    return new View(region, zone, all, homes);
+    return new View(region, range, all, offsets);
   }
 
-  View damagedBy(List<Damage> hits) {
+  View clobberedBy(List<Clobber> hits) {
     View view = this;
-    for (Damage hit : hits) {
-      view = view.damagedBy(hit, hit.zone());
+    for (Clobber hit : hits) {
+      view = view.clobberedBy(hit, hit.range());
     }
     return view;
   }
 
   /** After these bytes have been given this variable's own value. */
-  View repairedIn(ByteRange part) {
-    if (damage.isEmpty()) {
+  View restoredIn(ByteRange part) {
+    if (clobbers.isEmpty()) {
       return this;
     }
-    List<Damage> left = new ArrayList<>();
-    for (Damage each : part.contains(zone) ? List.<Damage>of() : damage) {
-      each.zone().without(part).stream()
-          .filter(zone::mayOverlap)
+    List<Clobber> left = new ArrayList<>();
+    for (Clobber each : part.contains(range) ? List.<Clobber>of() : clobbers) {
+      each.range().without(part).stream()
+          .filter(range::mayOverlap)
           .forEach(rest -> left.add(each.in(rest)));
     }
-    return new View(region, zone, left, homes);
+    return new View(region, range, left, offsets);
   }
 }
