@@ -1,4 +1,4 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.bits;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,22 +7,24 @@ import java.util.List;
  * Chooses the loads of a match. From the first bit that is wanted, a load takes in as many whole
  * fields as the widest access inside the pattern can, and is then no wider than those need. Near
  * the end it moves back to overlap the one before. Only a field that no access can hold is split.
+ *
+ * <p>Fields of 4 and 3 bytes thus take two loads of 4 bytes, at the offsets 0 and 3.
  */
 final class LoadPlan {
-  private final BitCarrier source;
+  private final BitStorage source;
   private final int patternBytes;
   private final int widest;
   private final List<BitField> fields;
   private final List<BitLimb> loads = new ArrayList<>();
 
-  private LoadPlan(BitCarrier source, int patternBytes, List<BitField> fields) {
+  private LoadPlan(BitStorage source, int patternBytes, List<BitField> fields) {
     this.source = source;
     this.patternBytes = patternBytes;
     this.widest = Integer.highestOneBit(Math.min(patternBytes, Long.BYTES));
     this.fields = fields;
   }
 
-  static List<BitLimb> of(BitCarrier source, int patternBytes, List<BitField> fields) {
+  static List<BitLimb> of(BitStorage source, int patternBytes, List<BitField> fields) {
     LoadPlan plan = new LoadPlan(source, patternBytes, fields);
     for (int index = 0; index < fields.size(); index++) {
       plan.serve(index);
@@ -48,7 +50,7 @@ final class LoadPlan {
     return at < window.endBit()
         && (field.end() <= window.endBit()
             || !staysWhole(field)
-            || source instanceof BitCarrier.InWords);
+            || source instanceof BitStorage.InWords);
   }
 
   /** Splitting costs a shift and an or, but nothing for a constant. */
@@ -58,7 +60,7 @@ final class LoadPlan {
 
   private BitWindow windowFrom(int index, int at) {
     int first = at / 8;
-    if (source instanceof BitCarrier.InWords words) {
+    if (source instanceof BitStorage.InWords words) {
       return words.windowAt(first);
     }
     int limit = 8 * (first + widest);

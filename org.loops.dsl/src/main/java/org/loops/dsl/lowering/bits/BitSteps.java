@@ -1,7 +1,9 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.bits;
 
 import java.util.List;
 import java.util.OptionalInt;
+import org.loops.dsl.arch.Idiom;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
@@ -10,18 +12,13 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.LoweredBlock;
 
 /**
  * The steps that patterns are lowered to. Each is one instruction on a 64-bit register, or none if
- * it would change nothing. None needs more than the base instruction set, vectors apart.
+ * it would change nothing. The target chooses those that Jasmin has no operator for.
  */
-final class BitSteps {
-  private final LoweredBlock out;
-
-  BitSteps(LoweredBlock out) {
-    this.out = out;
-  }
+record BitSteps(LoweredBlock out) {
 
   static long mask(int width) {
     return -1L >>> (Long.SIZE - width);
@@ -46,7 +43,7 @@ final class BitSteps {
   /** Reverses the bytes of the low 32 or 64 bits, and clears the rest. */
   void swapBytes(Place.Var register, int bits) {
     OptionalInt widened = bits < Long.SIZE ? OptionalInt.of(Long.SIZE) : OptionalInt.empty();
-    Operator swap = new Operator.Intrinsic(out.instruction("BSWAP_" + bits), widened);
+    Operator swap = new Operator.Intrinsic(instruction(Idiom.SWAP_BYTES, bits), widened);
     out.add(new Statement.Operation(List.of(register), swap, List.of(register), out.site()));
   }
 
@@ -105,9 +102,19 @@ final class BitSteps {
       Expr half = Values.isRegister(value) ? value : out.hold("vector", value);
       if (limb >= 2) {
         half =
-            intrinsic(out.register("half", Word.U128), "VEXTRACTI128", half, Expr.word(1, Word.U8));
+            intrinsic(
+                out.register("half", Word.U128),
+                Idiom.EXTRACT_HALF,
+                128,
+                half,
+                Expr.word(1, Word.U8));
       }
-      intrinsic(register, "VPEXTR_64", Values.as(Word.U128, half), Expr.word(limb % 2, Word.U8));
+      intrinsic(
+          register,
+          Idiom.EXTRACT_LANE,
+          64,
+          Values.as(Word.U128, half),
+          Expr.word(limb % 2, Word.U8));
     } else if (value.type().equals(Word.U64)) {
       out.assign(register, value);
     } else {
@@ -123,15 +130,16 @@ final class BitSteps {
     return switch (limbs.size()) {
       case 1 -> limbs.get(0);
       case 2 -> {
-        Place.Var half = intrinsic(out.register("half", Word.U128), "VMOV_64", limbs.get(0));
-        yield intrinsic(half, "VPINSR_2u64", half, limbs.get(1), Expr.word(1, Word.U8));
+        Place.Var half =
+            intrinsic(out.register("half", Word.U128), Idiom.WORD_TO_VECTOR, 64, limbs.get(0));
+        yield intrinsic(half, Idiom.INSERT_LANE, 64, half, limbs.get(1), Expr.word(1, Word.U8));
       }
       default -> concatenated(joined(limbs.subList(0, 2)), joined(limbs.subList(2, 4)));
     };
   }
 
   Place.Var concatenated(Place.Var low, Place.Var high) {
-    return intrinsic(out.register("vector", Word.of(256)), "concat_2u128", high, low);
+    return intrinsic(out.register("vector", Word.of(256)), Idiom.JOIN_HALVES, 128, high, low);
   }
 
   Place.Var zeroHalf() {
@@ -156,8 +164,7 @@ final class BitSteps {
       read(part, item, field.limb());
       operand = Values.as(lane, part);
     }
-    String name = "VPINSR_" + Word.U128.bits() / lane.bits() + "u" + lane.bits();
-    intrinsic(half, name, half, operand, Expr.word(index, Word.U8));
+    intrinsic(half, Idiom.INSERT_LANE, lane.bits(), half, operand, Expr.word(index, Word.U8));
   }
 
   /** Sets a word to the low bits of a register. */
@@ -168,24 +175,6 @@ final class BitSteps {
     }
   }
 
-  /** The array of a part. An address relative to RIP takes no index, so a global gets a pointer. */
-  Variable base(Place.Part part) {
-    Variable array = part.variable();
-    if (array.storage() != Storage.GLOBAL || Values.isStatic(part.index())) {
-      return array;
-    }
-    Place.Var pointer = out.variable("table", array.type(), Storage.REG_PTR);
-    out.assign(pointer, array.at(part.span()));
-    return pointer.variable();
-  }
-
-  /** The index of a part, as at most one register and a constant. */
-  Expr index(Place.Part part) {
-    return Values.isAddressable(part.index())
-        ? part.index()
-        : Values.asInt(out.hold("index", Values.asAddress(part.index())));
-  }
-
   private void shift(Place.Var register, BinaryOp op, int count, boolean signed) {
     if (count > 0) {
       out.assign(
@@ -193,14 +182,14 @@ final class BitSteps {
     }
   }
 
-  private Place.Var intrinsic(Place.Var result, String name, Expr... inputs) {
-    out.add(
-        new Statement.Operation(
-            List.of(result),
-            new Operator.Intrinsic(out.instruction(name)),
-            List.of(inputs),
-            out.site()));
+  private Place.Var intrinsic(Place.Var result, Idiom idiom, int bits, Expr... inputs) {
+    Operator operator = new Operator.Intrinsic(instruction(idiom, bits));
+    out.add(new Statement.Operation(List.of(result), operator, List.of(inputs), out.site()));
     return result;
+  }
+
+  private Instruction instruction(Idiom idiom, int bits) {
+    return out.target().instructionFor(idiom, bits).orElseThrow();
   }
 
   private static boolean isMmx(Expr value) {

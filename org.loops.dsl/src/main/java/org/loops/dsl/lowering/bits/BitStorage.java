@@ -1,21 +1,25 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.bits;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.LoweredBlock;
 
 /** What a pattern is matched against or built into, seen as the bytes of the pattern's stream. */
-sealed interface BitCarrier {
+sealed interface BitStorage {
   /** Bytes in memory, which a load or a store may cut anywhere. */
-  sealed interface InMemory extends BitCarrier {
+  sealed interface InMemory extends BitStorage {
     Place word(int offset, int bytes);
   }
 
@@ -36,11 +40,11 @@ sealed interface BitCarrier {
   }
 
   /** The bytes from an address on. */
-  record AtAddress(Expr address, Span span) implements InMemory {
+  record AtAddress(Expr address, Word pointer, Span span) implements InMemory {
     @Override
     public Place word(int offset, int bytes) {
       Expr moved =
-          offset == 0 ? address : Values.apply(BinaryOp.ADD, address, Expr.word(offset, Word.U64));
+          offset == 0 ? address : Values.apply(BinaryOp.ADD, address, Expr.word(offset, pointer));
       return new Place.Memory(moved, Word.of(8 * bytes), false, span);
     }
   }
@@ -48,9 +52,9 @@ sealed interface BitCarrier {
   /**
    * One word, or the cells of a register array: they are read and written only in limbs.
    *
-   * @param lowFirst false for a word that the stream enters at its top
+   * @param lowFirst whether the stream starts at the low byte of a word
    */
-  record InWords(List<Expr> words, boolean lowFirst) implements BitCarrier {
+  record InWords(List<Expr> words, boolean lowFirst) implements BitStorage {
     int wordBytes() {
       return ((Word) words.get(0).type()).bytes();
     }
@@ -72,7 +76,7 @@ sealed interface BitCarrier {
   }
 
   /** For a word, an array or a slice. Adds the code that all accesses share. */
-  static BitCarrier of(Expr value, BitLayout.Order order, LoweredBlock out) {
+  static BitStorage of(Expr value, BitLayout.Order order, LoweredBlock out) {
     if (value.type() instanceof Word) {
       return new InWords(List.of(value), order == BitLayout.Order.LSB);
     }
@@ -97,46 +101,56 @@ sealed interface BitCarrier {
               .toList(),
           true);
     }
-    BitSteps steps = new BitSteps(out);
-    Expr start = Values.times(steps.index(slice), Expr.integer(slice.scale()));
-    if (slice.scale() > Long.BYTES && !Values.isStatic(start)) {
-      start = Values.asInt(out.hold("offset", Values.asAddress(start)));
+    AddressModes modes = out.target().addressModes();
+    Expr index =
+        Values.isAddressable(slice.index()) ? slice.index() : held("index", slice.index(), out);
+    Expr start = Values.times(index, Expr.integer(slice.scale()));
+    if (!modes.scales().contains((long) slice.scale()) && !Values.isStatic(start)) {
+      start = held("offset", start, out);
     }
-    return new InArray(steps.base(slice), start, slice.span());
+    Variable array = slice.variable();
+    if (array.storage() == Storage.GLOBAL
+        && !modes.indexesGlobals()
+        && !Values.isStatic(slice.index())) {
+      Place.Var pointer = out.variable("table", array.type(), Storage.REG_PTR);
+      out.assign(pointer, array.at(slice.span()));
+      array = pointer.variable();
+    }
+    return new InArray(array, start, slice.span());
+  }
+
+  private static Expr held(String name, Expr integer, LoweredBlock out) {
+    return Values.asInt(out.hold(name, Values.asAddress(integer)));
   }
 
   /** For {@code [address]}, which is computed once unless an addressing mode can do it. */
-  static BitCarrier at(Expr address, LoweredBlock out) {
-    return new AtAddress(weight(address) <= 5 ? address : out.hold("address", address), out.span());
+  static BitStorage at(Expr address, LoweredBlock out) {
+    List<Long> factors = new ArrayList<>();
+    boolean isMode =
+        addFactors(address, out.pointer(), factors) && out.target().addressModes().takes(factors);
+    return new AtAddress(
+        isMode ? address : out.hold("address", address), out.pointer(), out.span());
   }
 
-  /** A register weighs 2 and a scaled one 3, so that a base and an index make at most 5. */
-  private static int weight(Expr address) {
-    if (Values.isStatic(address) && !Values.isWideConstant(address)) {
-      return 0;
+  /** Adds the factor of each register in a sum, unless it has a term of some other form. */
+  private static boolean addFactors(Expr sum, Word pointer, List<Long> factors) {
+    if (Values.isStatic(sum) && !Values.isWideConstant(sum)) {
+      return true;
     }
-    if (Values.isRegister(address)) {
-      return 2;
+    if (sum instanceof Expr.Convert convert && convert.operand().type() instanceof Word word) {
+      return word.bits() == pointer.bits() && addFactors(convert.operand(), pointer, factors);
     }
-    if (address instanceof Expr.Convert convert
-        && convert.operand().type() instanceof Word word
-        && word.bits() == Long.SIZE) {
-      return weight(convert.operand());
+    if (!(sum instanceof Expr.Binary node)) {
+      return Values.isRegister(sum) && factors.add(1L);
     }
-    if (address instanceof Expr.Binary node && node.op() == BinaryOp.ADD) {
-      return weight(node.left()) + weight(node.right());
+    if (node.op() == BinaryOp.ADD) {
+      return addFactors(node.left(), pointer, factors)
+          && addFactors(node.right(), pointer, factors);
     }
-    boolean scaled =
-        address instanceof Expr.Binary node
-            && node.op() == BinaryOp.MULTIPLY
-            && node.operands().stream().anyMatch(Values::isRegister)
-            && node.operands().stream().anyMatch(BitCarrier::isScale);
-    return scaled ? 3 : 6;
-  }
-
-  private static boolean isScale(Expr factor) {
-    return factor instanceof Expr.Constant constant
-        && constant.value().bitCount() == 1
-        && constant.value().bitLength() <= 4;
+    return node.op() == BinaryOp.MULTIPLY
+        && node.operands().stream().anyMatch(Values::isRegister)
+        && (Values.isRegister(node.left()) ? node.right() : node.left())
+            instanceof Expr.Constant scale
+        && factors.add(scale.value().longValue());
   }
 }

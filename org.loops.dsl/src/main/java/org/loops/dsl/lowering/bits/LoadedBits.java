@@ -1,19 +1,20 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.bits;
 
 import java.util.List;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.lowering.BitSteps.Above;
+import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.bits.BitSteps.Above;
 
 /**
- * The register of one load, which gives up its pieces in the order of the stream. Its bytes are
- * swapped whenever the next piece asks for it.
+ * The register of one load, from which the pieces are taken in the order of the stream. Its bytes
+ * are swapped whenever the next piece needs the other order.
  *
- * <p>A piece in the middle takes a shift and a mask. One rotation can bring two neighbours to the
- * register's ends, where the top one needs no mask and the bottom one no shift: three steps for
- * four.
+ * <p>A piece in the middle takes a shift and a mask, so two take four steps. A rotation can put
+ * them at the two ends of the register. The top one then needs only a shift and the bottom one only
+ * a mask, which makes three steps.
  */
 final class LoadedBits {
-  /** Two neighbours, and a third piece that rotating for them may take from an end. */
+  /** The two pieces that a rotation helps, and the next, which it may move away from an end. */
   private static final int LOOKAHEAD = 3;
 
   private final Place.Var register;
@@ -47,8 +48,8 @@ final class LoadedBits {
     BitField.Piece next = rest.get(0);
     // A first field that the swap brings to the top needs no mask there.
     boolean early =
-        next.start() == window.firstBit() && next.width() < Byte.SIZE && !showsAll(rest);
-    if (early || !window.shows(next)) {
+        next.start() == window.firstBit() && next.width() < Byte.SIZE && !areInOrder(rest);
+    if (early || !window.isInOrder(next)) {
       new BitSteps(out).swapBytes(register, window.swapBits());
       window = window.swapped();
     }
@@ -56,7 +57,7 @@ final class LoadedBits {
 
   /** Never before the last swap, which needs the bytes in their places. */
   private void rotateIfShorter(List<BitField.Piece> rest, LoweredBlock out) {
-    if (rest.size() < 2 || !showsAll(rest)) {
+    if (rest.size() < 2 || !areInOrder(rest)) {
       return;
     }
     int boundary = Math.max(window.placeOf(rest.get(0)), window.placeOf(rest.get(1)));
@@ -68,8 +69,8 @@ final class LoadedBits {
     }
   }
 
-  private boolean showsAll(List<BitField.Piece> rest) {
-    return rest.stream().allMatch(window::shows);
+  private boolean areInOrder(List<BitField.Piece> rest) {
+    return rest.stream().allMatch(window::isInOrder);
   }
 
   private int stepsFor(List<BitField.Piece> soon, int rotated, LoweredBlock out) {

@@ -1,4 +1,4 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.bits;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,23 +15,24 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.LoweredBlock;
 
 /**
- * Reads one stretch of segments: one comparison for all its constants, and the loads of its {@link
- * LoadPlan}, each followed by the steps in which {@link LoadedBits} takes out its fields.
+ * Reads segments of fixed size: one comparison for all their constants, and the loads of their
+ * {@link LoadPlan}, each followed by the steps in which {@link LoadedBits} takes out its fields.
  *
  * <p>Of the loads that the comparison needs, only the first is kept for its fields, so a pattern of
  * any length needs the same few registers.
  */
 final class BitReader {
   private final BitLayout pattern;
-  private final BitCarrier source;
+  private final BitStorage source;
   private final List<List<BitField>> fieldsBySegment = new ArrayList<>();
   private final List<BitLimb> loads;
   private final Map<Integer, List<Integer>> loadsByFieldStart = new HashMap<>();
   private final Map<Integer, LoadedBits> loaded = new HashMap<>();
 
-  BitReader(BitLayout pattern, BitCarrier source) {
+  BitReader(BitLayout pattern, BitStorage source) {
     this.pattern = pattern;
     this.source = source;
     int start = 0;
@@ -63,7 +64,7 @@ final class BitReader {
     }
     List<Integer> tested = loadsWithConstants();
     if (tested.size() > 1) {
-      return isZero(difference(out));
+      return Values.apply(BinaryOp.EQUAL, difference(tested, out), Expr.word(0, Word.U64));
     }
     BitWindow.Constants constants = loads.get(tested.get(0)).constants();
     Word type = constants.mask() >>> Integer.SIZE == 0 ? Word.U32 : Word.U64;
@@ -72,9 +73,8 @@ final class BitReader {
   }
 
   /** A register that is 0 if all constants agree. The first load comes last, and is kept. */
-  private Place.Var difference(LoweredBlock out) {
+  private Place.Var difference(List<Integer> tested, LoweredBlock out) {
     BitSteps steps = new BitSteps(out);
-    List<Integer> tested = loadsWithConstants();
     Optional<Place.Var> sum = Optional.empty();
     for (int at = tested.size() - 1; at >= 0; at--) {
       loaded.clear();
@@ -109,27 +109,23 @@ final class BitReader {
     return bits;
   }
 
-  private static Expr isZero(Place.Var register) {
-    return Values.apply(BinaryOp.EQUAL, register, Expr.word(0, Word.U64));
-  }
-
   void extractAll(LoweredBlock out) {
     extractAll(Map.of(), out);
   }
 
-  /** Sets the items from first to last, and runs each interlude at the segment of its number. */
-  void extractAll(Map<Integer, Consumer<LoweredBlock>> interludes, LoweredBlock out) {
+  /** Sets the items from first to last, and adds extra code after the segments of these numbers. */
+  void extractAll(Map<Integer, Consumer<LoweredBlock>> afterSegment, LoweredBlock out) {
     int start = 0;
     for (int index = 0; index < fieldsBySegment.size(); index++) {
       BitLayout.Segment segment = pattern.segments().get(index);
       if (segment.item() instanceof Place.Named item) {
         if (item.type() instanceof Type.Array type) {
-          out.assign(item, ((BitCarrier.InArray) source).slice(start / 8, type));
+          out.assign(item, ((BitStorage.InArray) source).slice(start / 8, type));
         } else {
           assign(item, segment.signed(), fieldsBySegment.get(index), out);
         }
       }
-      interludes.getOrDefault(index, nothing -> {}).accept(out);
+      afterSegment.getOrDefault(index, nothing -> {}).accept(out);
       start += segment.width();
     }
   }
@@ -175,13 +171,13 @@ final class BitReader {
           BitSteps steps = new BitSteps(out);
           BitWindow window = loads.get(index).window();
           Place.Var register = steps.register(window.name());
-          if (source instanceof BitCarrier.InWords words) {
+          if (source instanceof BitStorage.InWords words) {
             steps.read(register, words.wordOf(window), words.limbOf(window));
           } else {
             out.assign(
                 register,
                 Values.as(
-                    Word.U64, ((BitCarrier.InMemory) source).word(window.start(), window.bytes())));
+                    Word.U64, ((BitStorage.InMemory) source).word(window.start(), window.bytes())));
           }
           return new LoadedBits(register, loads.get(index));
         });

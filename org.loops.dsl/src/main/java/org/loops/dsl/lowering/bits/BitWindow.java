@@ -1,10 +1,12 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.bits;
 
 import java.util.List;
 import org.loops.dsl.ir.BitLayout;
 
 /**
- * Up to 8 bytes of a pattern's stream as they lie in a 64-bit register, which is 0 elsewhere.
+ * Up to 8 bytes of a pattern's stream as they lie in a 64-bit register, which is 0 elsewhere. The
+ * stream {@code 12 34}, once loaded, is {@code 0x3412}. A 32-bit swap makes that {@code
+ * 0x12340000}, where {@code lowFirst} is false and {@code shift} is 16.
  *
  * @param start the first byte, counted in the stream
  * @param lowFirst whether that byte is the least significant one
@@ -27,22 +29,22 @@ record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
     return shift + 8 * bytes;
   }
 
-  /** How many bits of the register a BSWAP must take in. */
+  /** The width of the byte swap that reverses it. */
   int swapBits() {
     return bytes <= Integer.BYTES ? Integer.SIZE : Long.SIZE;
   }
 
-  /** The same bytes after that BSWAP. */
+  /** The same bytes after that swap. */
   BitWindow swapped() {
     return new BitWindow(start, bytes, !lowFirst, swapBits() - top());
   }
 
   /** Whether the bits of the piece are neighbours in the register, and in order. */
-  boolean shows(BitField.Piece piece) {
+  boolean isInOrder(BitField.Piece piece) {
     return piece.isWithinByte() || piece.field().isLowFirst() == lowFirst;
   }
 
-  /** Where the low bit of a piece that this window {@link #shows} lies in the register. */
+  /** Where the low bit of a piece lies in the register, if it {@link #isInOrder}. */
   int placeOf(BitField.Piece piece) {
     boolean lsb = piece.field().order() == BitLayout.Order.LSB;
     int lowBit = piece.field().isLowFirst() ? piece.start() : piece.end() - 1;
@@ -51,7 +53,7 @@ record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
     return shift + 8 * (lowFirst ? index : bytes - 1 - index) + inByte;
   }
 
-  /** Merges the constants among the pieces. Taken a byte at a time, they show in any window. */
+  /** Merges the constants among the pieces. Taken a byte at a time, they need no swap. */
   Constants constants(List<BitField.Piece> pieces) {
     long mask = 0;
     long value = 0;
@@ -68,7 +70,7 @@ record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
     return new Constants(mask, value);
   }
 
-  /** A name for its register, by which a dump shows what was loaded or is stored. */
+  /** A name for its register, by which a dump isInOrder what was loaded or is stored. */
   String name() {
     return bytes == 1 ? "byte" + start : "bytes" + start + "to" + (start + bytes - 1);
   }

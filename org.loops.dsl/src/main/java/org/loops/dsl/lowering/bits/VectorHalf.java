@@ -1,10 +1,11 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.bits;
 
 import java.util.List;
 import java.util.function.Function;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.lowering.LoweredBlock;
 
 /**
  * 128 bits of a vector under construction. If each variable field is a lane of 8, 16 or 32 bits,
@@ -39,7 +40,7 @@ record VectorHalf(BitLimb low, BitLimb high) {
                 List.of(8, 16, 32).contains(piece.width())
                     && piece.width() == piece.field().width()
                     && piece.start() % piece.width() == 0
-                    && limb.window().shows(piece));
+                    && limb.window().isInOrder(piece));
   }
 
   private static Place.Var constants(BitLimb limb, LoweredBlock out) {

@@ -1,6 +1,4 @@
-package org.loops.dsl.lowering;
-
-import static org.loops.dsl.ir.Type.Word.U64;
+package org.loops.dsl.lowering.bits;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -20,33 +18,40 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.LoweredBlock;
 
 /**
  * Lowers a match that has runs of bytes, or a rest with a name. The first test sets aside all bytes
  * whose number is constant, and what is left is <em>spare</em>. Each other run is compared with the
  * spare bytes and then taken from them, so no sum can wrap and no read can leave the source.
  *
+ * <p>For a length byte {@code n}, a run of {@code n} bytes and a rest, in {@code len} bytes at
+ * {@code p}, the tests are {@code len >= 1} and, with {@code spare = len - 1}, {@code [p] <=
+ * spare}.
+ *
  * <p>A field that gives a length is read into a register of its own. All items are set after the
  * last test, from first to last.
  */
 final class ByteRuns {
-  /** So many fields beside a length cost fewer registers than a second load costs steps. */
+  /** Up to so many fields are read together with a length, which saves loading them again. */
   private static final int MOST_FIELDS_READ_EARLY = 3;
 
   private final BitMatch match;
   private final List<BitLayout> layouts;
   private final BitMatches.Outcome outcome;
+  private final Type.Word pointer;
   private final BigInteger fixedBytes;
 
   /** By its shape, the register that has the value which an item is about to get. */
   private final Map<Expr, Place.Var> readEarly = new HashMap<>();
 
-  private final List<Consumer<LoweredBlock>> settings = new ArrayList<>();
+  private final List<Consumer<LoweredBlock>> assignments = new ArrayList<>();
   private Optional<Place.Var> spare = Optional.empty();
   private Expr base;
   private BigInteger offset = BigInteger.ZERO;
 
-  private ByteRuns(BitMatch match, Expr address, BitMatches.Outcome outcome) {
+  private ByteRuns(BitMatch match, Expr address, Type.Word pointer, BitMatches.Outcome outcome) {
+    this.pointer = pointer;
     this.match = match;
     this.layouts = match.layouts();
     this.outcome = outcome;
@@ -60,15 +65,15 @@ final class ByteRuns {
   }
 
   static void lower(BitMatch match, Expr address, BitMatches.Outcome outcome, LoweredBlock out) {
-    ByteRuns runs = new ByteRuns(match, address, outcome);
+    ByteRuns runs = new ByteRuns(match, address, out.pointer(), outcome);
     runs.test(
         BitMatches.sizeTest(match, runs.fixedBytes, runs.mayHaveSpareFrom(0)),
         out,
-        sized -> runs.stretch(0, sized));
+        sized -> runs.fixedPart(0, sized));
   }
 
-  private static Optional<BigInteger> constantLength(BitMatch.Run run) {
-    return Values.folded(Values.as(U64, run.length())) instanceof Expr.Constant known
+  private Optional<BigInteger> constantLength(BitMatch.Run run) {
+    return Values.folded(Values.as(pointer, run.length())) instanceof Expr.Constant known
         ? Optional.of(known.value())
         : Optional.empty();
   }
@@ -84,7 +89,7 @@ final class ByteRuns {
   }
 
   /** The segments before the run of that number, or after the last one. */
-  private void stretch(int number, LoweredBlock out) {
+  private void fixedPart(int number, LoweredBlock out) {
     BitLayout layout = layouts.get(number);
     Expr address = here();
     offset = offset.add(BigInteger.valueOf(layout.bytes()));
@@ -106,7 +111,7 @@ final class ByteRuns {
         late.add(isConstant ? skipped : segment);
       }
     }
-    settings.add(last -> reader(layout, late, address, last).extractAll(copies, last));
+    assignments.add(last -> reader(layout, late, address, last).extractAll(copies, last));
     BitReader reader = reader(layout, early, address, out);
     test(
         reader.constantsAgree(out),
@@ -121,14 +126,14 @@ final class ByteRuns {
         });
   }
 
-  private Predicate<Expr> earlyItems(int stretch) {
+  private Predicate<Expr> earlyItems(int part) {
     Set<Expr> lengths = new HashSet<>();
-    for (int run = stretch; run < match.runs().size(); run++) {
+    for (int run = part; run < match.runs().size(); run++) {
       match.fieldsOf(run).forEach(field -> lengths.add(Shapes.of(field)));
     }
     Predicate<Expr> isLength = item -> lengths.contains(Shapes.of(item));
     List<Expr> fields =
-        layouts.get(stretch).items().stream().filter(Place.Named.class::isInstance).toList();
+        layouts.get(part).items().stream().filter(Place.Named.class::isInstance).toList();
     return fields.size() <= MOST_FIELDS_READ_EARLY && fields.stream().anyMatch(isLength)
         ? item -> true
         : isLength;
@@ -137,20 +142,20 @@ final class ByteRuns {
   private static BitReader reader(
       BitLayout layout, List<BitLayout.Segment> segments, Expr address, LoweredBlock out) {
     return new BitReader(
-        new BitLayout(layout.order(), segments, true), BitCarrier.at(address, out));
+        new BitLayout(layout.order(), segments, true), BitStorage.at(address, out));
   }
 
   private void run(int number, LoweredBlock out) {
     BitMatch.Run run = match.runs().get(number);
     Expr start = here();
-    settings.add(last -> set(run.address(), start, last));
+    assignments.add(last -> set(run.address(), start, last));
     Optional<BigInteger> constant = constantLength(run);
     if (constant.isPresent()) {
       offset = offset.add(constant.get());
-      stretch(number + 1, out);
+      fixedPart(number + 1, out);
       return;
     }
-    Expr written = Values.as(U64, Shapes.replace(run.length(), readEarly));
+    Expr written = Values.as(pointer, Shapes.replace(run.length(), readEarly));
     Expr length = Values.isRegister(written) ? written : out.hold("run", written);
     Place.Var left = spare(out);
     test(
@@ -159,13 +164,13 @@ final class ByteRuns {
         out,
         fits -> {
           fits.update(left, BinaryOp.SUBTRACT, length);
-          base = fits.hold("past_run", Expr.Binary.of(BinaryOp.ADD, base, length, U64));
-          stretch(number + 1, fits);
+          base = fits.hold("past_run", Expr.Binary.of(BinaryOp.ADD, base, length, pointer));
+          fixedPart(number + 1, fits);
         });
   }
 
   private void finish(LoweredBlock out) {
-    settings.forEach(setting -> setting.accept(out));
+    assignments.forEach(each -> each.accept(out));
     match
         .rest()
         .ifPresent(
@@ -187,9 +192,9 @@ final class ByteRuns {
   private Place.Var spare(LoweredBlock out) {
     if (spare.isEmpty()) {
       Expr length = ((BitMatch.Raw) match.source()).length().orElseThrow();
-      spare = Optional.of(out.hold("spare", Values.as(U64, length)));
+      spare = Optional.of(out.hold("spare", Values.as(pointer, length)));
       if (fixedBytes.signum() > 0) {
-        out.update(spare.get(), BinaryOp.SUBTRACT, new Expr.Constant(fixedBytes, U64));
+        out.update(spare.get(), BinaryOp.SUBTRACT, new Expr.Constant(fixedBytes, pointer));
       }
     }
     return spare.get();
@@ -198,6 +203,6 @@ final class ByteRuns {
   private Expr here() {
     return offset.signum() == 0
         ? base
-        : Expr.Binary.of(BinaryOp.ADD, base, new Expr.Constant(offset, U64), U64);
+        : Expr.Binary.of(BinaryOp.ADD, base, new Expr.Constant(offset, pointer), pointer);
   }
 }

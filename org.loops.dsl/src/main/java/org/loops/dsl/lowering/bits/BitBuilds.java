@@ -1,0 +1,235 @@
+package org.loops.dsl.lowering.bits;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Type.Word;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.bits.BitSteps.Above;
+
+/**
+ * Lowers a construction: each 8 bytes are gathered in a register and stored at once.
+ *
+ * <p>An odd tail is stored as a whole word too, which reaches back into the word before it. It goes
+ * first, so that this word then overwrites the padding. A pattern of fewer than 8 bytes that no one
+ * access fits is gathered once and stored in two overlapping halves.
+ */
+public final class BitBuilds {
+  private final BitLayout.Order order;
+  private final LoweredBlock out;
+  private final BitSteps steps;
+  private final NavigableMap<Integer, BitField> fieldsByStart = new TreeMap<>();
+
+  /** Byte offsets at which gathering starts afresh, so that long arrays are copied unshifted. */
+  private final SortedSet<Integer> cuts = new TreeSet<>();
+
+  private final boolean readsTarget;
+  private final List<Runnable> postponed = new ArrayList<>();
+
+  private BitBuilds(BitBuild build, LoweredBlock out) {
+    this.order = build.pattern().order();
+    this.out = out;
+    this.steps = new BitSteps(out);
+
+    this.readsTarget =
+        build.target() instanceof Place.Named target
+            ? build.effects().reads().contains(target.variable())
+            : build.inputs().stream()
+                .anyMatch(item -> item.contains(Place.Memory.class::isInstance));
+  }
+
+  public static void lower(BitBuild build, LoweredBlock out) {
+    BitBuilds lowering = new BitBuilds(build, out);
+    lowering.collectFields(build.pattern());
+    BitStorage target =
+        build.raw()
+            ? BitStorage.at(((Place.Memory) build.target()).address(), out)
+            : BitStorage.of(build.target(), lowering.order, out);
+    if (target instanceof BitStorage.InWords words) {
+      lowering.fillWords(words);
+    } else {
+      lowering.fillMemory((BitStorage.InMemory) target);
+    }
+    lowering.postponed.forEach(Runnable::run);
+  }
+
+  private void collectFields(BitLayout pattern) {
+    int start = 0;
+    for (BitLayout.Segment segment : pattern.segments()) {
+      if (segment.item().type() instanceof Type.Array array) {
+        collectArray(segment.item(), array.bytes(), start / 8);
+      } else {
+        collect(segment, start);
+      }
+      start += segment.width();
+    }
+    cuts.add(pattern.bytes());
+  }
+
+  private void collectArray(Expr item, int bytes, int start) {
+    BitStorage array = BitStorage.of(item, order, out);
+    int at = 0;
+    while (at < bytes) {
+      Expr word =
+          array instanceof BitStorage.InWords cells
+              ? cells.words().get(at / cells.wordBytes())
+              : ((BitStorage.InMemory) array)
+                  .word(at, Integer.highestOneBit(Math.min(Long.BYTES, bytes - at)));
+      Word type = (Word) word.type();
+      collect(
+          new BitLayout.Segment(word, type.bits(), false, order == BitLayout.Order.MSB),
+          8 * (start + at));
+      at += type.bytes();
+    }
+    if (bytes >= 2 * Long.BYTES && start > 0) {
+      cuts.add(start);
+    }
+  }
+
+  private void collect(BitLayout.Segment segment, int start) {
+    BitField.of(segment, order, start).forEach(field -> fieldsByStart.put(field.start(), field));
+  }
+
+  private void fillWords(BitStorage.InWords target) {
+    int bytes = target.wordBytes();
+    for (int start = 0; start < bytes * target.words().size(); start += bytes) {
+      BitWindow first = target.windowAt(start);
+      Place.Var value = bytes > Long.BYTES ? vector(target, start) : gather(limb(first, start));
+      write(() -> steps.write((Place) target.wordOf(first), value));
+    }
+  }
+
+  private Place.Var vector(BitStorage.InWords target, int start) {
+    BitLimb[] limbs = new BitLimb[target.wordBytes() / Long.BYTES];
+    for (int at = start; at < start + target.wordBytes(); at += Long.BYTES) {
+      BitWindow window = target.windowAt(at);
+      limbs[target.limbOf(window)] = limb(window, at);
+    }
+    Place.Var low = new VectorHalf(limbs[0], limbs[1]).build(this::gather, out);
+    return limbs.length == 2
+        ? low
+        : steps.concatenated(low, new VectorHalf(limbs[2], limbs[3]).build(this::gather, out));
+  }
+
+  private void fillMemory(BitStorage.InMemory target) {
+    int start = 0;
+    for (int end : cuts) {
+      fillRun(target, start, end);
+      start = end;
+    }
+  }
+
+  private void fillRun(BitStorage.InMemory target, int start, int end) {
+    int at = start;
+    for (; end - at >= Long.BYTES; at += Long.BYTES) {
+      int tail = end - at - Long.BYTES;
+      if (tail < Long.BYTES && Integer.bitCount(tail) > 1) {
+        store(target, new BitWindow(end - Long.BYTES, Long.BYTES, true, 0), end - tail);
+        store(target, new BitWindow(at, Long.BYTES, true, 0), at);
+        return;
+      }
+      store(target, new BitWindow(at, Long.BYTES, true, 0), at);
+    }
+    if (at < end) {
+      store(target, new BitWindow(at, end - at, true, 0), at);
+    }
+  }
+
+  private void store(BitStorage.InMemory target, BitWindow window, int firstWanted) {
+    Place.Var gathered = gather(limb(window, firstWanted));
+    int first = Integer.highestOneBit(window.bytes());
+    write(
+        () -> {
+          storeLow(target.word(window.start(), first), gathered);
+          if (first < window.bytes()) {
+            int second = LoadPlan.accessFor(window.bytes() - first);
+            steps.shiftRight(gathered, 8 * (window.bytes() - second), false);
+            storeLow(target.word(window.start() + window.bytes() - second, second), gathered);
+          }
+        });
+  }
+
+  private void storeLow(Place word, Place.Var register) {
+    out.assign(word, Values.as(word.type(), register));
+  }
+
+  /** Items that name the target must all be read before any of it changes. */
+  private void write(Runnable writing) {
+    if (readsTarget) {
+      postponed.add(writing);
+    } else {
+      writing.run();
+    }
+  }
+
+  /** The pieces of the window's bytes from {@code firstWanted} on. */
+  private BitLimb limb(BitWindow window, int firstWanted) {
+    int from = 8 * firstWanted;
+    return new BitLimb(
+        window,
+        fieldsByStart.subMap(fieldsByStart.floorKey(from), window.endBit()).values().stream()
+            .flatMap(field -> field.within(from, window.endBit()).stream())
+            .toList());
+  }
+
+  /** The pieces that need the other byte order go in first, and share one swap. */
+  private Place.Var gather(BitLimb limb) {
+    BitWindow window = limb.window();
+    List<BitField.Piece> variable = limb.variable();
+    List<BitField.Piece> swapped =
+        variable.stream().filter(piece -> !window.isInOrder(piece)).toList();
+    List<BitField.Piece> straight = variable.stream().filter(window::isInOrder).toList();
+    Place.Var gathered = steps.register(window.name());
+    insert(swapped, window.swapped(), gathered, true);
+    if (!swapped.isEmpty()) {
+      steps.swapBytes(gathered, window.swapBits());
+    }
+    insert(straight, window, gathered, swapped.isEmpty());
+    long constants = limb.constants().value();
+    if (variable.isEmpty()) {
+      out.assign(gathered, Expr.word(constants, Word.U64));
+    } else if (constants != 0) {
+      steps.combine(gathered, BinaryOp.OR, steps.constant(constants, Word.U64));
+    }
+    return gathered;
+  }
+
+  private void insert(
+      List<BitField.Piece> pieces, BitWindow window, Place.Var gathered, boolean empty) {
+    for (int index = 0; index < pieces.size(); index++) {
+      if (empty && index == 0) {
+        position(pieces.get(index), window, gathered);
+      } else {
+        Place.Var part = steps.register("part");
+        position(pieces.get(index), window, part);
+        steps.combine(gathered, BinaryOp.OR, part);
+      }
+    }
+  }
+
+  /** Sets a register to the piece at its place. Bits above the window are never stored. */
+  private void position(BitField.Piece piece, BitWindow window, Place.Var register) {
+    BitField field = piece.field();
+    steps.read(register, field.segment().item(), field.limb());
+    int from = piece.offset();
+    int known = field.itemBits();
+    if (field.isReversedApart()) {
+      steps.swapBytes(register, Long.SIZE);
+      from += Long.SIZE - field.width();
+      known = Long.SIZE;
+    }
+    int to = window.placeOf(piece);
+    boolean harmless = from + piece.width() == known || to + piece.width() == window.top();
+    steps.move(register, register, from, piece.width(), to, harmless ? Above.LEAVE : Above.ZERO);
+  }
+}
