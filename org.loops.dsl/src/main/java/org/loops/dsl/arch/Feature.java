@@ -1,19 +1,13 @@
 package org.loops.dsl.arch;
 
-/** The processor extension that an instruction needs, named as Linux lists it in /proc/cpuinfo. */
-public enum Feature {
-  SSE2,
-  POPCNT,
-  ABM,
-  BMI1,
-  BMI2,
-  ADX,
-  RDTSCP,
-  AVX2,
-  AVX512BW,
-  AES,
-  VAES,
-  PCLMULQDQ,
-  VPCLMULQDQ,
-  SHA_NI
+/** The processor extension that an instruction needs, as Linux names it in /proc/cpuinfo. */
+public record Feature(String name) {
+  public static Feature valueOf(String name) {
+    return new Feature(name);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
 }

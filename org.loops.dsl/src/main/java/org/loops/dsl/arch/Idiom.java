@@ -9,6 +9,8 @@ public enum Idiom {
   ADD_WITH_FLAGS,
   /** {@code flags, un = (un, un)}. */
   SUBTRACT_WITH_FLAGS,
+  /** {@code un = (bool)}: 1 or 0. */
+  BOOL_TO_WORD,
   /** {@code un = (un)}. */
   SWAP_BYTES,
   /** {@code u128 = (un)}, extended with zeros. */

@@ -12,7 +12,7 @@ public sealed interface Port {
   }
 
   /**
-   * A word in the operand at {@code position}, counted from 0 in Intel's order. An input and a
+   * A word in the operand at {@code position}, counted from 0 in the manual's order. An input and a
    * result at one position share that operand. In memory, exactly {@code bits} bits are accessed.
    */
   record Explicit(int position, int bits) implements Port {}
@@ -20,7 +20,7 @@ public sealed interface Port {
   /** A word in a register that the instruction does not spell. */
   record Fixed(Register register, int bits) implements Port {}
 
-  /** A word computed by the addressing mode at {@code position}, as for LEA and the prefetches. */
+  /** A word computed by the addressing mode at {@code position}, which is not accessed. */
   record Address(int position, int bits) implements Port {}
 
   /** The place in the code, at {@code position}, that a jump or a call goes to. */

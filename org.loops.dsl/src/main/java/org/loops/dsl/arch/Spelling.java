@@ -3,18 +3,13 @@ package org.loops.dsl.arch;
 import java.util.List;
 
 /**
- * How a row is written: its mnemonics, to which a {@link Port.Tested} adds the condition, and its
- * operands in Intel's order.
+ * How a row is written.
+ *
+ * @param mnemonics one for each of the target's assembly syntaxes. A {@link Port.Tested} adds its
+ *     condition
+ * @param slots the operands, in the order of the processor's manual
  */
-public record Spelling(String att, String intel, List<Slot> slots) {
-  public Spelling(List<String> mnemonics, List<Slot> slots) {
-    this(mnemonics.get(0), mnemonics.get(1), slots);
-  }
-
-  public List<String> mnemonics() {
-    return List.of(att, intel);
-  }
-
+public record Spelling(List<String> mnemonics, List<Slot> slots) {
   /** One written operand. */
   public sealed interface Slot {}
 

@@ -40,10 +40,9 @@ public interface Target {
   List<Register> fixedRegisters();
 
   /** Whether an instruction gets longer if this register is its last source. */
-  boolean needsLongPrefix(Register register);
-
-  /** Whether the instruction has a shorter form for a result in the register of an operand. */
-  boolean shrinksInPlace(Instruction instruction);
+  default boolean needsLongPrefix(Register register) {
+    return false;
+  }
 
   /** How the verifier is to follow the stack pointer through an instruction. */
   PointerEffect pointerEffect(Instruction instruction);

@@ -1,6 +1,8 @@
 /**
- * The terms in which a processor describes itself: instructions as rows with ports and forms, banks
- * of registers, flags and conditions. A {@code Target} gives the rows and the registers of one
- * processor, so that no pass outside its own packages has to name it.
+ * The terms in which a processor describes itself, so that no pass outside its own packages has to
+ * name it. A {@code Target} gives its pointer size, registers, flags and addressing modes, and its
+ * instructions as rows with ports, forms and a meaning. {@code Flag}, {@code Condition}, {@code
+ * Form.Kind}, {@code Register} and {@code Abi} are interfaces, for which each processor has an
+ * enum.
  */
 package org.loops.dsl.arch;

@@ -9,17 +9,17 @@ import org.loops.dsl.arch.Port;
 
 /** The words in which the table is written. Operand kinds are abbreviated as in the manuals. */
 final class FormNotation {
-  static final Set<Kind> R = kinds(Kind.GENERAL);
-  static final Set<Kind> M = kinds(Kind.MEMORY);
-  static final Set<Kind> IMM = kinds(Kind.IMMEDIATE);
-  static final Set<Kind> R_M = kinds(Kind.GENERAL, Kind.MEMORY);
-  static final Set<Kind> R_IMM = kinds(Kind.GENERAL, Kind.IMMEDIATE);
-  static final Set<Kind> R_M_IMM = kinds(Kind.GENERAL, Kind.MEMORY, Kind.IMMEDIATE);
-  static final Set<Kind> CL_IMM = kinds(Kind.CL, Kind.IMMEDIATE);
-  static final Set<Kind> V = kinds(Kind.VECTOR);
-  static final Set<Kind> V_M = kinds(Kind.VECTOR, Kind.MEMORY);
-  static final Set<Kind> MM = kinds(Kind.MMX);
-  static final Set<Kind> MM_M = kinds(Kind.MMX, Kind.MEMORY);
+  static final Set<Kind> R = kinds(X86Kind.GENERAL);
+  static final Set<Kind> M = kinds(X86Kind.MEMORY);
+  static final Set<Kind> IMM = kinds(X86Kind.IMMEDIATE);
+  static final Set<Kind> R_M = kinds(X86Kind.GENERAL, X86Kind.MEMORY);
+  static final Set<Kind> R_IMM = kinds(X86Kind.GENERAL, X86Kind.IMMEDIATE);
+  static final Set<Kind> R_M_IMM = kinds(X86Kind.GENERAL, X86Kind.MEMORY, X86Kind.IMMEDIATE);
+  static final Set<Kind> CL_IMM = kinds(X86Kind.CL, X86Kind.IMMEDIATE);
+  static final Set<Kind> V = kinds(X86Kind.VECTOR);
+  static final Set<Kind> V_M = kinds(X86Kind.VECTOR, X86Kind.MEMORY);
+  static final Set<Kind> MM = kinds(X86Kind.MMX);
+  static final Set<Kind> MM_M = kinds(X86Kind.MMX, X86Kind.MEMORY);
 
   static final List<Size> FROM_8 = Size.words(64, 32, 16, 8);
   static final List<Size> FROM_16 = Size.words(64, 32, 16);
@@ -28,7 +28,7 @@ final class FormNotation {
 
   private FormNotation() {}
 
-  static Set<Kind> kinds(Kind first, Kind... rest) {
+  static Set<Kind> kinds(X86Kind first, X86Kind... rest) {
     return Collections.unmodifiableSet(EnumSet.of(first, rest));
   }
 

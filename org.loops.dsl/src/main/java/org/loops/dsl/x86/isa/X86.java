@@ -33,6 +33,7 @@ public enum X86 implements Target {
         switch (idiom) {
           case ADD_WITH_FLAGS -> "ADD_" + bits;
           case SUBTRACT_WITH_FLAGS -> "SUB_" + bits;
+          case BOOL_TO_WORD -> "SETcc" + (bits == Byte.SIZE ? "" : "_" + bits);
           case SWAP_BYTES -> "BSWAP_" + bits;
           case WORD_TO_VECTOR -> "VMOV_" + bits;
           case EXTRACT_LANE -> "VPEXTR_" + bits;
@@ -89,13 +90,6 @@ public enum X86 implements Target {
   }
 
   @Override
-  public boolean shrinksInPlace(Instruction row) {
-    return row.family().equals("LEA")
-        || row.family().equals("IMULri")
-        || row.name().equals("MOV_32");
-  }
-
-  @Override
   public PointerEffect pointerEffect(Instruction row) {
     return switch (row.name()) {
       case "MOV_64" -> PointerEffect.COPY;
@@ -112,7 +106,7 @@ public enum X86 implements Target {
 
   @Override
   public Timing timing(Instruction row) {
-    return Timings.of(row);
+    return row.timing();
   }
 
   @Override

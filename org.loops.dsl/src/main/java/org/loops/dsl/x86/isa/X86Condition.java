@@ -1,29 +1,67 @@
 package org.loops.dsl.x86.isa;
 
+import static org.loops.dsl.x86.isa.X86Flag.CF;
+import static org.loops.dsl.x86.isa.X86Flag.OF;
+import static org.loops.dsl.x86.isa.X86Flag.PF;
+import static org.loops.dsl.x86.isa.X86Flag.SF;
+import static org.loops.dsl.x86.isa.X86Flag.ZF;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.Set;
+import java.util.function.Function;
 import org.loops.dsl.arch.Condition;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.term.Term;
 
-/** The constants of x86, under the name of the enum that is to hold them. */
-public final class X86Condition {
-  public static final Condition O = Condition.O;
-  public static final Condition NO = Condition.NO;
-  public static final Condition B = Condition.B;
-  public static final Condition AE = Condition.AE;
-  public static final Condition E = Condition.E;
-  public static final Condition NE = Condition.NE;
-  public static final Condition BE = Condition.BE;
-  public static final Condition A = Condition.A;
-  public static final Condition S = Condition.S;
-  public static final Condition NS = Condition.NS;
-  public static final Condition P = Condition.P;
-  public static final Condition NP = Condition.NP;
-  public static final Condition L = Condition.L;
-  public static final Condition GE = Condition.GE;
-  public static final Condition LE = Condition.LE;
-  public static final Condition G = Condition.G;
+/** The sixteen conditions, in the order of their encoding, which puts each beside its negation. */
+public enum X86Condition implements Condition {
+  O(OF),
+  NO(OF),
+  B(CF),
+  AE(CF),
+  E(ZF),
+  NE(ZF),
+  BE(CF, ZF),
+  A(CF, ZF),
+  S(SF),
+  NS(SF),
+  P(PF),
+  NP(PF),
+  L(OF, SF),
+  GE(OF, SF),
+  LE(OF, SF, ZF),
+  G(OF, SF, ZF);
 
-  private X86Condition() {}
+  @SuppressWarnings("ImmutableEnumChecker") // Each flag is the constant of an enum.
+  private final Set<Flag> flagsRead;
 
-  public static Condition[] values() {
-    return Condition.values();
+  X86Condition(Flag... flagsRead) {
+    this.flagsRead = ImmutableSet.copyOf(flagsRead);
+  }
+
+  @Override
+  @SuppressWarnings("EnumOrdinal") // The ordinal is the encoding.
+  public Condition negated() {
+    return values()[ordinal() ^ 1];
+  }
+
+  @Override
+  public Set<Flag> flagsRead() {
+    return flagsRead;
+  }
+
+  @Override
+  public Term meaning(Function<Flag, Term> flags) {
+    return switch (this) {
+      case O -> flags.apply(OF);
+      case B -> flags.apply(CF);
+      case E -> flags.apply(ZF);
+      case S -> flags.apply(SF);
+      case P -> flags.apply(PF);
+      case BE -> B.meaning(flags).or(E.meaning(flags));
+      case L -> S.meaning(flags).xor(O.meaning(flags));
+      case LE -> L.meaning(flags).or(E.meaning(flags));
+      case NO, AE, NE, A, NS, NP, GE, G -> negated().meaning(flags).not();
+    };
   }
 }
