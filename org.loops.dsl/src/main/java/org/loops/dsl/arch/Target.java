@@ -47,11 +47,6 @@ public interface Target {
   /** How the verifier is to follow the stack pointer through an instruction. */
   PointerEffect pointerEffect(Instruction instruction);
 
-  Timing timing(Instruction instruction);
-
-  /** Whether its results are constant if both its inputs are one register, as for {@code xor}. */
-  boolean cancelsEqualInputs(Instruction instruction);
-
   /** The width of the registers of a bank. */
   int bits(Bank bank);
 

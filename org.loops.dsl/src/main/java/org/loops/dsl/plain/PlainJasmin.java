@@ -6,7 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
@@ -34,6 +38,24 @@ public record PlainJasmin(Program source, Program program) {
       Set<Variable> lost = LostBools.find(split, structured, expanded);
       if (lost.isEmpty() || !held.addAll(Sets.intersection(lost, variables(narrow)))) {
         return new PlainJasmin(source, structured.mapFunctions(each -> each.map(new PlainCells())));
+      }
+    }
+  }
+
+  /** Reports each intrinsic that jasminc lacks, since no text can stand for it. */
+  public static void checkIntrinsics(Program source, Reporter reporter) {
+    for (Function function : source.functions()) {
+      for (Statement statement : Statement.flatten(function.body())) {
+        if (statement instanceof Statement.Operation operation
+            && operation.operator() instanceof Operator.Intrinsic intrinsic
+            && intrinsic.instruction().is(Instruction.Trait.NOT_IN_JASMIN)) {
+          String message =
+              "jasminc has no `#%s`, so this program cannot be written as plain Jasmin";
+          reporter.report(
+              statement
+                  .site()
+                  .diagnostic(Code.NOT_PLAIN_JASMIN, message.formatted(intrinsic.instruction())));
+        }
       }
     }
   }

@@ -13,7 +13,6 @@ import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.arch.Timing;
 
 /** x86-64, as the other passes see it. */
 public enum X86 implements Target {
@@ -101,19 +100,6 @@ public enum X86 implements Target {
       case "CALL" -> PointerEffect.CALL;
       case "RET" -> PointerEffect.RETURN;
       default -> PointerEffect.OTHER;
-    };
-  }
-
-  @Override
-  public Timing timing(Instruction row) {
-    return row.timing();
-  }
-
-  @Override
-  public boolean cancelsEqualInputs(Instruction row) {
-    return switch (row.family()) {
-      case "XOR", "SUB", "PXOR", "VPXOR", "VPCMPEQ" -> true;
-      default -> false;
     };
   }
 
