@@ -30,6 +30,11 @@ public record CountedLoop(
   }
 
   @Override
+  public CountedLoop withSite(Site newSite) {
+    return new CountedLoop(counter, start, bound, step, down, spill, body, newSite);
+  }
+
+  @Override
   public CountedLoop withBody(List<Statement> newBody) {
     return new CountedLoop(counter, start, bound, step, down, spill, newBody, site);
   }

@@ -48,6 +48,7 @@ public record ForEach(
     return new ForEach(index, element, domain, reversed, spill, newBody, site);
   }
 
+  @Override
   public ForEach withSite(Site newSite) {
     return new ForEach(index, element, domain, reversed, spill, body, newSite);
   }

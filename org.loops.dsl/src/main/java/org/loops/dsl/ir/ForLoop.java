@@ -18,6 +18,8 @@ public sealed interface ForLoop extends Statement permits Statement.For, Counted
 
   List<Statement> body();
 
+  ForLoop withSite(Site newSite);
+
   default ForLoop withBody(List<Statement> newBody) {
     return (ForLoop) withBlocks(body -> newBody);
   }

@@ -529,6 +529,11 @@ public sealed interface Statement
     }
 
     @Override
+    public For withSite(Site newSite) {
+      return new For(counter, start, bound, down, body, newSite);
+    }
+
+    @Override
     public List<Expr> inputs() {
       return List.of(start, bound);
     }

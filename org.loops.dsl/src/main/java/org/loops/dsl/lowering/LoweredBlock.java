@@ -2,10 +2,10 @@ package org.loops.dsl.lowering;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -28,19 +29,22 @@ import org.loops.dsl.ir.Variable;
  * under its {@code #[update_msf]} each branch that is added here updates the msf.
  */
 public final class LoweredBlock {
-  private final Lowering lowering;
+  /** What all blocks of a program share. The rewriter lowers the programmer's own statements. */
+  public record Context(Rewriter lowering, Target target, Map<String, Function> functions) {}
+
+  private final Context context;
   private final Site source;
   private final Site site;
   private final Hardening hardening;
   private final List<Statement> statements;
 
-  LoweredBlock(Lowering lowering, Site source, List<Statement> statements) {
-    this(lowering, source, source.annotations().variable(KnownAnnotation.UPDATE_MSF), statements);
+  public LoweredBlock(Context context, Site source, List<Statement> statements) {
+    this(context, source, source.annotations().variable(KnownAnnotation.UPDATE_MSF), statements);
   }
 
   private LoweredBlock(
-      Lowering lowering, Site source, Optional<Variable> msf, List<Statement> statements) {
-    this.lowering = lowering;
+      Context context, Site source, Optional<Variable> msf, List<Statement> statements) {
+    this.context = context;
     this.source = source;
     this.site = source.withAnnotations(Annotations.NONE);
     this.hardening = new Hardening(msf, site);
@@ -48,12 +52,8 @@ public final class LoweredBlock {
   }
 
   /** The same block, for an extension that stands inside this one. */
-  LoweredBlock at(Site inner) {
-    return new LoweredBlock(lowering, inner, hardening.msf(), statements);
-  }
-
-  public Instruction instruction(String name) {
-    return lowering.target().instruction(name);
+  public LoweredBlock at(Site inner) {
+    return new LoweredBlock(context, inner, hardening.msf(), statements);
   }
 
   /** The word of an address, which is also that of a general register. */
@@ -62,11 +62,11 @@ public final class LoweredBlock {
   }
 
   public Target target() {
-    return lowering.target();
+    return context.target();
   }
 
-  Function function(String name) {
-    return lowering.function(name);
+  public Function function(String name) {
+    return context.functions().get(name);
   }
 
   /** The extension's position, without its annotations. */
@@ -106,7 +106,7 @@ public final class LoweredBlock {
   /** Builds a nested block. */
   public List<Statement> block(Consumer<LoweredBlock> content) {
     List<Statement> nested = new ArrayList<>();
-    content.accept(new LoweredBlock(lowering, source, hardening.msf(), nested));
+    content.accept(new LoweredBlock(context, source, hardening.msf(), nested));
     return List.copyOf(nested);
   }
 
@@ -120,7 +120,7 @@ public final class LoweredBlock {
 
   /** Adds the programmer's own statements. */
   public void lower(List<Statement> block) {
-    block.forEach(statement -> lowering.statement(statement, statements));
+    block.forEach(statement -> context.lowering().statement(statement, statements));
   }
 
   public void assign(Place target, Expr value) {
@@ -156,21 +156,22 @@ public final class LoweredBlock {
   }
 
   /** {@code while { before } (condition) { body }} over a counter. */
-  void loop(Place.Var counter, List<Statement> before, Expr condition, List<Statement> body) {
+  public void loop(
+      Place.Var counter, List<Statement> before, Expr condition, List<Statement> body) {
     loop(Optional.of(counter.variable()), before, condition, body);
   }
 
-  void loop(
+  public void loop(
       Optional<Variable> counter, List<Statement> before, Expr condition, List<Statement> body) {
     addAll(hardening.loop(new Statement.While(before, condition, body, counter, principalSite())));
   }
 
-  Hardening hardening() {
+  public Hardening hardening() {
     return hardening;
   }
 
   /** Adds the content, with {@code lastly} before each exit that leaves it. */
-  void onExit(Consumer<LoweredBlock> content, Consumer<LoweredBlock> lastly) {
+  public void onExit(Consumer<LoweredBlock> content, Consumer<LoweredBlock> lastly) {
     List<Statement> lowered = block(content);
     Set<Statement.Label> outside = Statement.exits(lowered);
     addAll(
@@ -185,7 +186,7 @@ public final class LoweredBlock {
   }
 
   /** Jasmin's own {@code for}. */
-  void unrolled(
+  public void unrolled(
       Place.Var counter, Expr start, Expr bound, boolean down, Consumer<LoweredBlock> body) {
 
     add(new Statement.For(counter, start, bound, down, block(body), principalSite()));

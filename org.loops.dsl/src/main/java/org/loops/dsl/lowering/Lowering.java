@@ -1,27 +1,25 @@
 package org.loops.dsl.lowering;
 
 import java.util.List;
-import java.util.Map;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.lowering.bits.BitBuilds;
+import org.loops.dsl.lowering.bits.BitMatches;
 
 /** Hands each extension to the class that knows it, from the outside in. */
 public final class Lowering implements Rewriter {
 
-  private final Target target;
-  private final Map<String, Function> functions;
+  private final LoweredBlock.Context context;
 
   private Lowering(Program program, Target target) {
-    this.target = target;
-    this.functions = program.functionsByName();
+    this.context = new LoweredBlock.Context(this, target, program.functionsByName());
   }
 
   public static Program lower(Program program, Target target) {
@@ -31,7 +29,7 @@ public final class Lowering implements Rewriter {
 
   @Override
   public void statement(Statement statement, List<Statement> out) {
-    statement.accept(new Cases(new LoweredBlock(this, statement.site(), out)));
+    statement.accept(new Cases(new LoweredBlock(context, statement.site(), out)));
   }
 
   /** Adds what one statement becomes. */
@@ -142,13 +140,5 @@ public final class Lowering implements Rewriter {
   private static boolean hasOwnAnnotation(Statement statement) {
     return statement.site().annotations().variable(KnownAnnotation.UPDATE_MSF).isPresent()
         || statement.site().has(KnownAnnotation.CONSTANT_TIME);
-  }
-
-  Target target() {
-    return target;
-  }
-
-  Function function(String name) {
-    return functions.get(name);
   }
 }

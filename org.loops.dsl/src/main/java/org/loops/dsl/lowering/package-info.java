@@ -4,7 +4,7 @@
  * {@code Quantified} nodes.
  *
  * <p>It knows a {@code for} only by its {@code IterationSpace}: {@code CountedLoops} takes those
- * with a counter, and {@code ForEachLoops} all others.
+ * with a counter, and {@code ForEachLoops} all others. Bit patterns have the package {@code bits}.
  *
  * <p>It runs before inlining, so that the result keeps the program's functions. What depends on an
  * {@code inline int} is therefore left as a compile-time {@code if} or as a {@code StaticCheck},
