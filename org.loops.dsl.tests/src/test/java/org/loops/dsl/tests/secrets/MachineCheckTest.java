@@ -34,6 +34,7 @@ import org.loops.dsl.spills.AutomaticSpills;
 import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.tests.harness.SecretsRun;
 import org.loops.dsl.tests.harness.Tools;
+import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.isa.InternalRows;
 
@@ -307,7 +308,7 @@ class MachineCheckTest {
     Program spilled = flags.length == 0 ? lowered : AutomaticSpills.ofAll(lowered);
     SecretFlows declared = SecretsCheck.check(spilled, policy, Driver.TARGET).flows();
     MachineProgram code = pass.apply(SecretsPipeline.Build.of(run.program(), options).code());
-    new MachineCheck(code, Driver.TARGET, options.target().convention(), policy.doit())
+    new MachineCheck(code, Driver.TARGET, CallingConvention.SYSTEM_V, policy.doit())
         .confirm(SecretsCheck.follow(spilled, policy.doit(), Driver.TARGET).entry("f", declared));
   }
 }
