@@ -216,9 +216,7 @@ final class Exploration {
   /** Forks the path on a condition. The caller must not use that path again. */
   Sides split(Formula condition, AbstractState path) {
     Sides sides = new Sides();
-    wasConstant =
-        condition instanceof Formula.Known
-            || (condition instanceof Formula.NonNegative test && test.form().isConstant());
+    wasConstant = condition instanceof Formula.Known;
     List<Facts> holding = guards.assume(path.facts(), condition, true);
     List<Facts> failing = guards.assume(path.facts(), condition, false);
     boolean isDecided = holding.size() + failing.size() == 1;
@@ -256,6 +254,20 @@ final class Exploration {
       diagnostic = diagnostic.label(call, "in this call");
     }
     return diagnostic;
+  }
+
+  /**
+   * Raises an alarm at the current statement unless the formula is false, and goes on as if it
+   * were.
+   */
+  void forbid(Formula failure, Code code, String message, AbstractState path) {
+    if (!guards.assume(path.facts(), failure, true).isEmpty()) {
+      alarm(code, site.span(), () -> message);
+      List<Facts> survivors = guards.assume(path.facts(), failure, false);
+      if (survivors.size() == 1) {
+        path.learn(survivors.get(0));
+      }
+    }
   }
 
   /**

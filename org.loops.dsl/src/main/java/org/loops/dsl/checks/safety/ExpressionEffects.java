@@ -1,8 +1,9 @@
 package org.loops.dsl.checks.safety;
 
-import java.math.BigInteger;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
@@ -10,14 +11,15 @@ import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.StateJoin;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.OperatorTerms;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.term.Term;
 
 /**
  * Evaluates expressions on one path. As in the compiled code, both sides of {@code ?:}, {@code &&}
@@ -111,7 +113,7 @@ final class ExpressionEffects {
               ? numberAt(node.right().type(), node.right(), path)
               : formAt(node.operandType(), node.right(), path);
       return node.op().isComparison()
-          ? OperatorEffects.compare(node, left, right)
+          ? operators.compare(node, left, right, path)
           : operators.binary(node, left, right, path);
     }
 
@@ -132,7 +134,13 @@ final class ExpressionEffects {
 
     @Override
     public AbstractValue visitPack(Expr.Pack pack) {
-      return packed(pack, path);
+      List<LinearForm> lanes = pack.operands().stream().map(lane -> form(lane, path)).toList();
+      if (!lanes.stream().allMatch(LinearForm::isConstant)) {
+        return places.anything(pack.type());
+      }
+      List<Term> known =
+          Lists.transform(lanes, lane -> Term.constant(lane.constant(), pack.laneBits()));
+      return LinearForm.of(OperatorTerms.pack(pack, known).value());
     }
 
     @Override
@@ -176,62 +184,60 @@ final class ExpressionEffects {
   }
 
   /** One side of a choice, with the facts under which it is taken. */
-  record Outcome(Facts facts, AbstractValue value) {}
+  record Case(Facts facts, AbstractValue value) {}
 
-  List<Outcome> outcomes(Expr.Conditional choice, AbstractState path) {
+  List<Case> cases(Expr.Conditional choice, AbstractState path) {
     Formula condition = formula(choice.condition(), path);
     if (condition instanceof Formula.Known known && choice.condition().isCompileTime()) {
       AbstractValue value =
           valueAt(choice.type(), known.value() ? choice.then() : choice.otherwise(), path);
-      return List.of(new Outcome(path.facts(), value));
+      return List.of(new Case(path.facts(), value));
     }
-    return outcomes(
+    return cases(
         condition,
         valueAt(choice.type(), choice.then(), path),
         valueAt(choice.type(), choice.otherwise(), path),
         path);
   }
 
-  List<Outcome> outcomes(
+  List<Case> cases(
       Formula condition, AbstractValue then, AbstractValue otherwise, AbstractState path) {
-    List<Outcome> outcomes = new ArrayList<>();
+    List<Case> cases = new ArrayList<>();
     for (boolean holds : List.of(true, false)) {
       for (Facts facts : exploration.guards.assume(path.facts(), condition, holds)) {
-        outcomes.add(new Outcome(facts, holds ? then : otherwise));
+        cases.add(new Case(facts, holds ? then : otherwise));
       }
     }
-    return outcomes;
+    return cases;
   }
 
-  /** A choice inside an expression cannot split the path, so its outcomes are joined at once. */
+  /** Runs the action with each case's value, on a path of its own. */
+  static List<AbstractState> onEach(
+      List<Case> cases, AbstractState path, BiConsumer<AbstractValue, AbstractState> action) {
+    List<AbstractState> paths = new ArrayList<>();
+    for (Case each : cases) {
+      AbstractState side = cases.size() == 1 ? path : path.fork(each.facts());
+      action.accept(each.value(), side);
+      paths.add(side);
+    }
+    return paths;
+  }
+
+  /** A choice inside an expression cannot split the path, so its cases are joined at once. */
   private AbstractValue chosen(Expr.Conditional choice, AbstractState path) {
-    List<Outcome> outcomes = outcomes(choice, path);
-    if (outcomes.size() <= 1) {
-      return outcomes.isEmpty() ? places.anything(choice.type()) : outcomes.get(0).value();
+    List<Case> cases = cases(choice, path);
+    if (cases.size() <= 1) {
+      return cases.isEmpty() ? places.anything(choice.type()) : cases.get(0).value();
     }
     Variable result = Variable.of("choice", choice.type(), Storage.REG, exploration.site().span());
     List<AbstractState> sides = new ArrayList<>();
-    for (Outcome outcome : outcomes) {
-      AbstractState side = new AbstractState(outcome.facts());
-      side.set(result, outcome.value());
+    for (Case each : cases) {
+      AbstractState side = new AbstractState(each.facts());
+      side.set(result, each.value());
       sides.add(side);
     }
     AbstractState joined = StateJoin.of(sides, exploration.unknowns, exploration.unknowns.next());
     path.learn(joined.facts());
     return joined.get(result).orElseThrow();
-  }
-
-  private LinearForm packed(Expr.Pack pack, AbstractState path) {
-    BigInteger packed = BigInteger.ZERO;
-    boolean isKnown = true;
-    for (Expr lane : pack.operands()) {
-      LinearForm bits = form(lane, path);
-      isKnown &= bits.isConstant();
-      packed =
-          packed
-              .shiftLeft(pack.laneBits())
-              .or(Arithmetic.unsigned(bits.constant(), pack.laneBits()));
-    }
-    return isKnown ? LinearForm.of(packed) : exploration.unknowns.word(pack.type().bits());
   }
 }

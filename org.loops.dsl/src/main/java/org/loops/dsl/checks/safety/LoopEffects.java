@@ -23,7 +23,6 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.IterationSpace.Binding;
@@ -112,14 +111,14 @@ final class LoopEffects {
     LinearForm bound = expressions.form(space.bound(), path);
     Variable position = hidden(start, path);
     hidden.add(position);
-    if (loop instanceof ForEach) {
+    if (!space.counted()) {
       erase(space, path); // Unlike a counter, an element keeps no old value if the loop is empty.
     }
 
     BiFunction<LinearForm, AbstractState, Sides> test =
         (next, at) ->
             exploration.split(
-                new Formula.NonNegative(bound.minus(next).times(step.signum()).plus(-1)), at);
+                Formula.isNonNegative(bound.minus(next).times(step.signum()).plus(-1)), at);
     List<Binding> bindings = space.bindings(position.at(position.declaration()));
     LoopSolver.Iteration iteration =
         head -> {

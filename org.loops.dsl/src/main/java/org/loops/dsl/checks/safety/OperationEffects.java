@@ -1,75 +1,63 @@
 package org.loops.dsl.checks.safety;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
-import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.Initialised;
-import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
-import org.loops.dsl.checks.safety.domain.Modular;
+import org.loops.dsl.checks.safety.domain.TermValues;
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.OperatorTerms;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Term;
 
-/** Runs an intrinsic or a primitive on one path. */
+/**
+ * Runs an intrinsic or a primitive on one path, by evaluating the terms of its meaning. It knows no
+ * instruction by name: the row's outcome says when it traps and which results are defined.
+ */
 final class OperationEffects {
+  private record Use(Instruction row, List<Term> inputs) {}
+
   private final Exploration exploration;
   private final ExpressionEffects expressions;
   private final PlaceAccess places;
-  private final InstructionEffects instructions;
+
+  /** The outcomes on variables, since that of a vector instruction has hundreds of terms. */
+  private final Map<Use, Outcome> outcomes = new HashMap<>();
 
   OperationEffects(Exploration exploration, ExpressionEffects expressions) {
     this.exploration = exploration;
     this.expressions = expressions;
     this.places = expressions.places;
-    this.instructions = new InstructionEffects(exploration);
   }
 
   /** A conditional move splits the path, so that each side keeps what the condition says. */
   List<AbstractState> run(Statement.Operation operation, AbstractState path) {
-    if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
-      return run(operation, intrinsic.instruction(), path);
+    if (!(operation.operator() instanceof Operator.Intrinsic intrinsic)) {
+      run(operation, (Operator.Primitive) operation.operator(), path);
+      return List.of(path);
     }
-    if (operation.is(Operator.Kind.COPY)) {
-      places.fill(operation.targets().get(0), copied(operation.inputs().get(0), path), path);
-    } else if (!operation.is(Operator.Kind.UNSPILL)) {
-      Operator.Primitive primitive = (Operator.Primitive) operation.operator();
-      places.write(operation.targets(), results(primitive, operation, path), path);
-    }
-    return List.of(path);
-  }
-
-  /** Gives the target each value on a path of its own. */
-  List<AbstractState> assign(
-      Place target, List<ExpressionEffects.Outcome> outcomes, AbstractState path) {
-    List<AbstractState> paths = new ArrayList<>();
-    for (ExpressionEffects.Outcome outcome : outcomes) {
-      AbstractState side = outcomes.size() == 1 ? path : path.fork(outcome.facts());
-      places.write(target, outcome.value(), side);
-      paths.add(side);
-    }
-    return paths;
-  }
-
-  private List<AbstractState> run(
-      Statement.Operation operation, Instruction row, AbstractState path) {
+    Instruction row = intrinsic.instruction();
     List<AbstractValue> inputs = new ArrayList<>();
     for (Expr input : AlignedAccesses.spelledOut(operation).inputs()) {
       inputs.add(
           expressions.valueAt(Type.Word.of(row.inputs().get(inputs.size()).bits()), input, path));
     }
-    if (row.family().equals("CLFLUSH")) {
-      // Unlike a prefetch, it faults where a load of a byte would.
+    if (row.is(Instruction.Trait.FAULTS_AT_ADDRESS)) {
       places.addresses.touch(
           operation.inputs().get(0),
           (LinearForm) inputs.get(0),
@@ -78,117 +66,148 @@ final class OperationEffects {
           operation.site().span(),
           path);
     }
-    if (!inputs.isEmpty() && row.inputs().get(0) instanceof Port.Tested) {
-      Place target = operation.targets().get(0);
-      boolean moves = inputs.size() > 1;
-      return assign(
-          target,
-          expressions.outcomes(
-              (Formula) inputs.get(0),
-              moves
-                  ? stored(inputs.get(1), row.outputs().get(0).bits(), target, path)
-                  : LinearForm.of(1),
-              moves
-                  ? stored(inputs.get(2), row.outputs().get(0).bits(), target, path)
-                  : LinearForm.ZERO,
-              path),
-          path);
+    if (inputs.isEmpty() || !(row.inputs().get(0) instanceof Port.Tested)) {
+      run(row, inputs, operation.targets(), path);
+      return List.of(path);
     }
-    List<Optional<AbstractValue>> outputs = instructions.apply(row, inputs, path);
-    for (int index = 0; index < outputs.size(); index++) {
-      Place target = operation.targets().get(index);
-      int bits = row.outputs().get(index).bits();
-      if (outputs.get(index).isPresent()) {
-        places.write(target, stored(outputs.get(index).get(), bits, target, path), path);
+    return ExpressionEffects.onEach(
+        expressions.cases((Formula) inputs.get(0), Formula.Known.TRUE, Formula.Known.FALSE, path),
+        path,
+        (condition, side) -> {
+          inputs.set(0, condition);
+          run(row, inputs, operation.targets(), side);
+        });
+  }
+
+  private void run(
+      Instruction row, List<AbstractValue> inputs, List<Place> targets, AbstractState path) {
+    TermValues values =
+        new TermValues(
+            exploration.unknowns, inputs, Lists.transform(row.inputs(), Port::bits), path);
+    Outcome outcome =
+        values.inputs().stream().allMatch(Term::isConstant)
+            ? row.meaning().of(values.inputs())
+            : outcomes.computeIfAbsent(
+                new Use(row, values.inputs()), use -> row.meaning().of(use.inputs()));
+    checkTraps(row, outcome, values, path);
+    for (int index = 0; index < targets.size(); index++) {
+      Place target = targets.get(index);
+      Outcome.Result result = outcome.results().get(index);
+      if (!row.outputs().get(index).isBool()) {
+        write(target, word(row, result, values, path), result.value().bits(), path);
       } else if (target instanceof Place.Var flag) {
-        path.erase(flag.variable());
+        if (isDefined(result, values, path)) {
+          places.write(flag, values.formula(result.value()), path);
+        } else {
+          path.erase(flag.variable());
+        }
       }
     }
-    return List.of(path);
   }
 
-  /** A result of so many bits, as a target gets it that may be wider. */
-  private AbstractValue stored(AbstractValue result, int bits, Place target, AbstractState path) {
-    return result instanceof LinearForm word && !(target instanceof Place.Discard)
-        ? expressions.widened(word, Type.Word.of(bits), target.type(), path)
-        : result;
-  }
-
-  private List<AbstractValue> results(
-      Operator.Primitive primitive, Statement.Operation operation, AbstractState path) {
-    int bits = primitive.bits();
-    List<AbstractValue> inputs = new ArrayList<>();
-    for (Expr input : operation.inputs()) {
-      boolean isWord = input.type() instanceof Type.Word own && own.bits() < bits;
-      inputs.add(expressions.valueAt(isWord ? Type.Word.of(bits) : input.type(), input, path));
+  private void checkTraps(Instruction row, Outcome outcome, TermValues values, AbstractState path) {
+    Formula isReached = Formula.Known.TRUE;
+    for (Outcome.Trap trap : outcome.traps()) {
+      Formula traps = values.formula(trap.condition());
+      Map.Entry<Code, String> alarm =
+          switch (trap.cause()) {
+            case DIVISION_BY_ZERO ->
+                Map.entry(
+                    Code.MAY_DIVIDE_BY_ZERO, "the divisor of this `#%s` may be 0".formatted(row));
+            case QUOTIENT_OVERFLOW ->
+                Map.entry(
+                    Code.MAY_OVERFLOW,
+                    "the quotient of this `#%s` may not fit in %d bits"
+                        .formatted(row, row.inputs().get(0).bits()));
+          };
+      exploration.forbid(traps.and(isReached), alarm.getKey(), alarm.getValue(), path);
+      isReached = isReached.and(traps.not());
     }
-    List<? extends AbstractValue> results =
-        switch (primitive.kind()) {
-          case ADD_WITH_CARRY -> carried(inputs, false, bits, path.facts());
-          case SUBTRACT_WITH_BORROW -> carried(inputs, true, bits, path.facts());
-          case WIDE_MULTIPLY ->
-              instructions.wideProduct(
-                  (LinearForm) inputs.get(0), (LinearForm) inputs.get(1), bits, path.facts());
-          case SET0 ->
-              bits > Long.SIZE
-                  ? List.of(LinearForm.ZERO)
-                  : List.of(
-                      Formula.Known.FALSE,
-                      Formula.Known.FALSE,
-                      Formula.Known.FALSE,
-                      Formula.Known.TRUE,
-                      Formula.Known.TRUE,
-                      LinearForm.ZERO);
-          case SWAP -> List.of(inputs.get(1), inputs.get(0));
-          case COPY, SPILL, UNSPILL, DECLASSIFY -> List.of();
-          case RANDOMBYTES ->
-              List.of(
-                  AbstractArray.arbitrary((Type.Array) operation.inputs().get(0).type())
-                      .with(((AbstractArray) inputs.get(0)).placement()));
-          case INIT_MSF -> List.of(LinearForm.ZERO);
-          case UPDATE_MSF ->
-              exploration.guards.assume(path.facts(), (Formula) inputs.get(0), false).isEmpty()
-                  ? List.of(inputs.get(1))
-                  : List.of(places.anything(exploration.pointer));
-          case MOV_MSF, PROTECT_PTR -> List.of(inputs.get(0));
-          case PROTECT ->
-              inputs.get(1).equals(LinearForm.ZERO)
-                  ? List.of(inputs.get(0))
-                  : List.of(places.anything(Type.Word.of(bits)));
-        };
-    List<AbstractValue> stored = new ArrayList<>();
-    for (Place target : operation.targets()) {
-      stored.add(stored(results.get(stored.size()), widthOf(primitive), target, path));
+  }
+
+  /** An undefined flag is a fault only once it is read, but an undefined word is one at once. */
+  private LinearForm word(
+      Instruction row, Outcome.Result result, TermValues values, AbstractState path) {
+    int bits = result.value().bits();
+    if (!isDefined(result, values, path)) {
+      if (row.hasSideEffect()) {
+        return exploration.unknowns.word(
+            bits); // A time stamp has a value, though no term gives it.
+      }
+      exploration.alarm(
+          Code.MAY_HAVE_NO_VALUE,
+          exploration.site().span(),
+          () -> "`#%s` may get operands for which its result is not defined".formatted(row));
     }
-    return stored;
+    // The lanes of a vector are not followed.
+    return Type.isVector(Type.Word.of(bits))
+        ? values.within(result.value())
+        : values.form(result.value());
   }
 
-  private static int widthOf(Operator.Primitive primitive) {
-    return primitive.bits() == 0 ? Long.SIZE : primitive.bits();
+  private boolean isDefined(Outcome.Result result, TermValues values, AbstractState path) {
+    return exploration
+        .modular
+        .guards()
+        .assume(path.facts(), values.formula(result.defined()), false)
+        .isEmpty();
   }
 
-  private List<AbstractValue> carried(
-      List<AbstractValue> inputs, boolean subtracts, int bits, Facts facts) {
-    Modular modular = exploration.modular;
-    LinearForm x = (LinearForm) inputs.get(0);
-    LinearForm y = (LinearForm) inputs.get(1);
-    LinearForm plain =
-        subtracts ? modular.subtract(x, y, bits, facts) : modular.add(x, y, bits, facts);
-    if (inputs.get(2).equals(Formula.Known.FALSE)) {
-      return List.of(
-          subtracts ? new Formula.Less(x, y, bits, false) : new Formula.Less(plain, x, bits, false),
-          plain);
+  private void run(
+      Statement.Operation operation, Operator.Primitive primitive, AbstractState path) {
+    List<Place> targets = operation.targets();
+    if (operation.is(Operator.Kind.UNSPILL)) {
+      return;
     }
-    LinearForm carry = exploration.unknowns.data(Interval.of(0, 1));
-    return List.of(
-        exploration.unknowns.truth(),
-        modular.shortened(subtracts ? plain.minus(carry) : plain.plus(carry), facts));
+    List<AbstractValue> inputs =
+        operation.inputs().stream().map(input -> expressions.value(input, path)).toList();
+    List<Type> types = Lists.transform(operation.inputs(), Expr::type);
+    switch (primitive.kind()) {
+      case COPY -> {
+        AbstractArray array = (AbstractArray) inputs.get(0);
+        int size = array.initialised().size();
+        places.requireValues(array, LinearForm.ZERO, size, operation.inputs().get(0), path);
+        places.fill(targets.get(0), array.with(Initialised.all(size)), path);
+      }
+      case RANDOMBYTES ->
+          places.write(
+              targets.get(0),
+              AbstractArray.arbitrary((Type.Array) types.get(0))
+                  .with(((AbstractArray) inputs.get(0)).placement()),
+              path);
+      case PROTECT_PTR -> places.write(targets, inputs, path);
+      case SWAP -> {
+        write(targets.get(0), inputs.get(1), bits(types.get(1)), path);
+        write(targets.get(1), inputs.get(0), bits(types.get(0)), path);
+      }
+      default -> {
+        TermValues values =
+            new TermValues(
+                exploration.unknowns, inputs, Lists.transform(types, OperationEffects::bits), path);
+        List<Term> results = OperatorTerms.primitive(primitive, values.inputs());
+        for (int index = 0; index < targets.size(); index++) {
+          if (!(targets.get(index) instanceof Place.Discard)) {
+            write(
+                targets.get(index), values.of(results.get(index)), results.get(index).bits(), path);
+          }
+        }
+      }
+    }
   }
 
-  private AbstractArray copied(Expr source, AbstractState path) {
-    AbstractArray array = (AbstractArray) expressions.value(source, path);
-    int size = array.initialised().size();
-    places.requireValues(array, LinearForm.ZERO, size, source, path);
-    return array.with(Initialised.all(size));
+  private static int bits(Type type) {
+    return type instanceof Type.Word word ? word.bits() : 1;
+  }
+
+  /** A target may be wider than a result of so many bits. */
+  private void write(Place target, AbstractValue result, int bits, AbstractState path) {
+    if (!(target instanceof Place.Discard)) {
+      places.write(
+          target,
+          result instanceof LinearForm word
+              ? expressions.widened(word, Type.Word.of(bits), target.type(), path)
+              : result,
+          path);
+    }
   }
 }

@@ -61,7 +61,7 @@ final class QuantifierEffects {
         };
     Sides start =
         stopsEarly
-            ? exploration.split(new Formula.NonNegative(needed.plus(-1)), path)
+            ? exploration.split(Formula.isNonNegative(needed.plus(-1)), path)
             : new Sides(List.of(path), List.of());
     Sides result = new Sides();
     for (AbstractState each : start.yes()) {
@@ -99,7 +99,7 @@ final class QuantifierEffects {
         path ->
             sides.addAll(
                 exploration.split(
-                    new Formula.NonNegative(LoopEffects.valueOf(missing, path).plus(-1)), path)));
+                    Formula.isNonNegative(LoopEffects.valueOf(missing, path).plus(-1)), path)));
     jumps.add(decided, sides.no());
     return sides.yes();
   }

@@ -51,7 +51,7 @@ public final class SafetyChecker {
     }
 
     public ArgumentAlignments alignments() {
-      return ArgumentAlignments.of(
+      return new ArgumentAlignments(
           verdicts.stream().collect(toMap(Verdict::function, Verdict::alignments)));
     }
   }
@@ -133,7 +133,7 @@ public final class SafetyChecker {
         }
       }
     }
-    return ArgumentAlignments.of(needs);
+    return new ArgumentAlignments(needs);
   }
 
   private SafetyContract contractOf(Function function) {

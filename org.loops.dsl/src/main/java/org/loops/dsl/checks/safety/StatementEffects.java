@@ -191,7 +191,10 @@ final class StatementEffects implements LoopEffects.Blocks {
     Place target = assign.target();
     if (assign.value() instanceof Expr.Conditional choice
         && !(choice.type() instanceof Type.Word word && !word.equals(target.type()))) {
-      return operations.assign(target, expressions.outcomes(choice, path), path);
+      return ExpressionEffects.onEach(
+          expressions.cases(choice, path),
+          path,
+          (value, side) -> expressions.places.write(target, value, side));
     }
     expressions.places.write(
         target, expressions.valueAt(target.type(), assign.value(), path), path);

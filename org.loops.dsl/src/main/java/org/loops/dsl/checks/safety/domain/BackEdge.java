@@ -41,7 +41,7 @@ final class BackEdge {
       Set<Unknown> own,
       int firstLocal,
       AbstractState end) {
-    this.guards = new Guards(new Modular(unknowns), form -> {});
+    this.guards = new Modular(unknowns).guards();
     this.entry = entry;
     this.template = template;
     this.own = own;

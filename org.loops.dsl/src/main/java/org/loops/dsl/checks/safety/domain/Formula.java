@@ -12,6 +12,10 @@ public sealed interface Formula extends AbstractValue {
     return value ? Known.TRUE : Known.FALSE;
   }
 
+  static Formula isNonNegative(LinearForm form) {
+    return form.isConstant() ? of(form.constant().signum() >= 0) : new NonNegative(form);
+  }
+
   default Formula not() {
     if (this instanceof Known known) {
       return of(!known.value());

@@ -1,12 +1,21 @@
 package org.loops.dsl.checks.safety.domain;
 
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.loops.dsl.term.TwosComplement;
 
 /** The integers between two ends, both included. A missing end is infinite. */
 public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
   public static final Interval ALL = new Interval(Optional.empty(), Optional.empty());
   public static final Interval EMPTY = of(1, 0);
+
+  /** The unsigned words by their widths, which nearly every statement asks for. */
+  private static final List<Interval> UNSIGNED =
+      IntStream.rangeClosed(0, Long.SIZE)
+          .mapToObj(bits -> of(BigInteger.ZERO, TwosComplement.mask(bits)))
+          .toList();
 
   /** An index or a length, but no address that a caller could have memory at. */
   public static final Interval SMALL = ofWord(Integer.SIZE + 1, true);
@@ -21,6 +30,9 @@ public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
 
   /** The numbers that a word of so many bits can stand for. */
   public static Interval ofWord(int bits, boolean signed) {
+    if (!signed && bits < UNSIGNED.size()) {
+      return UNSIGNED.get(bits);
+    }
     BigInteger count = BigInteger.ONE.shiftLeft(bits);
     BigInteger low = signed ? count.shiftRight(1).negate() : BigInteger.ZERO;
     return of(low, low.add(count).subtract(BigInteger.ONE));

@@ -31,6 +31,11 @@ public final class Modular {
     this.unknowns = unknowns;
   }
 
+  /** For questions that are no tests of the program's, and so suggest no invariant. */
+  public Guards guards() {
+    return new Guards(this, form -> {});
+  }
+
   public static BigInteger power(int bits) {
     return BigInteger.ONE.shiftLeft(bits);
   }
@@ -111,6 +116,51 @@ public final class Modular {
     return range.single().isPresent() || !Unknowns.canDivide(form)
         ? unknowns.data(range)
         : unknowns.quotient(form, divisor);
+  }
+
+  /** Two to the power of a count that is not negative, or of {@code most} if that is less. */
+  public LinearForm powerOfTwo(LinearForm count, int most, Facts facts) {
+    Interval counts = facts.range(count);
+    BigInteger limit = BigInteger.valueOf(most);
+    return unknowns.data(
+        Interval.of(
+            power(counts.low().orElse(BigInteger.ZERO).max(BigInteger.ZERO).min(limit).intValue()),
+            power(counts.high().orElse(limit).max(BigInteger.ZERO).min(limit).intValue())));
+  }
+
+  /**
+   * The quotient or the remainder of two integers. The caller has raised an alarm if the divisor
+   * may be 0.
+   *
+   * @param signed whether the quotient is rounded towards zero, and not down
+   */
+  public LinearForm divide(
+      LinearForm left, LinearForm right, boolean signed, boolean wantsRest, AbstractState path) {
+    Facts facts = path.facts();
+    Interval divisors = facts.range(right);
+    Optional<BigInteger> divisor = divisors.single().filter(each -> each.signum() > 0);
+    if (divisor.isPresent() && (!signed || facts.proves(left))) {
+      return wantsRest
+          ? remainder(left, divisor.get(), facts)
+          : quotient(left, divisor.get(), facts);
+    }
+    Interval dividends = facts.range(left);
+    if (!dividends.isNonNegative() || !divisors.isAtLeast(BigInteger.ONE)) {
+      Interval limit = wantsRest ? divisors : dividends;
+      Interval magnitude = limit.hull(limit.times(BigInteger.ONE.negate()));
+      boolean isShort = wantsRest && magnitude.isFinite() && magnitude.max().signum() > 0;
+      return unknowns.data(
+          isShort
+              ? Interval.of(
+                  magnitude.min().add(BigInteger.ONE), magnitude.max().subtract(BigInteger.ONE))
+              : magnitude);
+    }
+    Interval most =
+        wantsRest ? divisors.plus(Interval.of(-1, -1)) : dividends.floorDivide(divisors.min());
+    LinearForm result = unknowns.data(most.hull(Interval.of(0, 0)));
+    Facts known = facts.with(left.minus(result.times(wantsRest ? BigInteger.ONE : divisors.min())));
+    path.learn(wantsRest ? known.with(right.minus(result).plus(-1)) : known);
+    return result;
   }
 
   public LinearForm add(LinearForm left, LinearForm right, int bits, Facts facts) {

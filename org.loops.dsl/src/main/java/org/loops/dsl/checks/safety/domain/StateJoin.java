@@ -58,7 +58,7 @@ public final class StateJoin {
   StateJoin(
       Unknowns unknowns, AbstractState left, AbstractState right, int firstLocal, boolean isLoop) {
     this.unknowns = unknowns;
-    this.guards = new Guards(new Modular(unknowns), form -> {});
+    this.guards = new Modular(unknowns).guards();
     this.left = left;
     this.right = right;
     this.isLoop = isLoop;

@@ -1,5 +1,7 @@
 package org.loops.dsl.checks.safety.domain;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +11,8 @@ import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.Unknown.Definition;
 import org.loops.dsl.checks.safety.domain.Unknown.Origin;
 import org.loops.dsl.ir.ArgumentAlignments.Argument;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TermPool;
 
 /**
  * Makes the unknowns of one analysis. The same function of the same values gives the same unknown,
@@ -31,6 +35,8 @@ public final class Unknowns {
   private record Residue(LinearForm dividend, Interval window) {}
 
   private final Map<Object, LinearForm> known = new LinkedHashMap<>();
+  private final TermPool pool = new TermPool();
+  private final Table<Integer, Integer, Term> variables = HashBasedTable.create();
   private final IntConsumer meter;
   private int made;
 
@@ -67,6 +73,13 @@ public final class Unknowns {
 
   public Formula truth() {
     return new Formula.NonNegative(data(Interval.of(-1, 0)));
+  }
+
+  /** Stands for an input of a term. It is always the same, so that each term is built only once. */
+  Term variable(int position, int bits) {
+    return variables
+        .row(position)
+        .computeIfAbsent(bits, width -> pool.variable("input" + position, width));
   }
 
   LinearForm fresh(Origin origin, Interval range) {
