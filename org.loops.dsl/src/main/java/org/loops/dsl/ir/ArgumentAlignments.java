@@ -23,10 +23,6 @@ public record ArgumentAlignments(Map<String, Map<Argument, Integer>> needed) {
     }
   }
 
-  public static ArgumentAlignments of(Map<String, Map<Argument, Integer>> needed) {
-    return new ArgumentAlignments(needed);
-  }
-
   /** In bytes, and at least what {@code required_alignment} asks. */
   public int of(Function function, Variable parameter) {
     int declared =

@@ -175,21 +175,6 @@ public sealed interface Statement
     return closed;
   }
 
-  /** The variables that the block writes, in whole or in part. */
-  static Set<Variable> written(List<Statement> block) {
-    Set<Variable> written = new LinkedHashSet<>();
-    walk(
-        block,
-        statement -> {
-          for (Place target : statement.targets()) {
-            if (target instanceof Place.Named named) {
-              written.add(named.variable());
-            }
-          }
-        });
-    return written;
-  }
-
   /**
    * A case for each kind of statement, so that a new kind does not compile until each pass knows
    * it. A pass implements the narrowest of the visitors below that covers its input.
