@@ -4,12 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.frontend.Analysis;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Frame;
-import org.loops.dsl.x86.emit.Assembly;
 
 /**
  * What the passes made of a program. It keeps none of the forms in between, which can be large.
@@ -29,12 +28,4 @@ public record Compilation(
     List<Diagnostic> diagnostics,
     boolean isRefused,
     Map<Product, String> products,
-    Optional<SafetyChecker.Report> safety) {
-
-  /** One line of the assembly. An instruction has the site of the statement that it comes from. */
-  public record Line(String text, Optional<Site> site) {}
-
-  public List<Line> lines() {
-    return assembly.lines().stream().map(line -> new Line(line.text(), line.site())).toList();
-  }
-}
+    Optional<SafetyChecker.Report> safety) {}

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.checks.safety.SafetyChecker;
+import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
@@ -23,7 +24,7 @@ public record Options(
     List<String> slice,
     Expansion.AutoSpill autoSpill,
     boolean optimise,
-    Emission.Options target,
+    AssemblyOptions target,
     Set<Product> products,
     Warnings warnings,
     boolean verify,
@@ -35,7 +36,7 @@ public record Options(
       List<String> slice,
       Expansion.AutoSpill autoSpill,
       boolean optimise,
-      Emission.Options target,
+      AssemblyOptions target,
       Set<Product> products,
       Warnings warnings,
       boolean verify) {
@@ -76,7 +77,7 @@ public record Options(
     private List<String> slice = List.of();
     private Expansion.AutoSpill autoSpill = Expansion.AutoSpill.NONE;
     private boolean optimise = true;
-    private Emission.Options target = Emission.Options.DEFAULT;
+    private AssemblyOptions target = AssemblyOptions.DEFAULT;
     private Set<Product> products = Set.of();
     private Warnings warnings = Warnings.DEFAULT;
     private boolean verify;
@@ -118,9 +119,13 @@ public record Options(
       return this;
     }
 
-    public Builder target(Emission.Options target) {
+    public Builder target(AssemblyOptions target) {
       this.target = target;
       return this;
+    }
+
+    public Builder target(Emission.Options old) {
+      return target(AssemblyOptions.of(old));
     }
 
     public Builder products(Set<Product> products) {

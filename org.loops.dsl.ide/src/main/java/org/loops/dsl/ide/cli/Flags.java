@@ -84,7 +84,7 @@ public final class Flags {
         .slice(slice)
         .autoSpill(spills.choice())
         .optimise(!literal)
-        .target(target.options().forTarget(/* alignLoops= */ !literal))
+        .target(target.options())
         .products(products)
         .warnings(warnings.warnings())
         .verify(verify)

@@ -34,15 +34,11 @@ final class Tracing {
       description = "Print the program after that pass or step.")
   List<String> dumped = new ArrayList<>();
 
-  /** The name of a pass stands for its last step. */
+  /** The name of a pass stands for its last step, unless a step has that name. */
   Observer observer(Terminal terminal) {
     Map<String, Step> steps = new LinkedHashMap<>();
-    Step.all()
-        .forEach(
-            step -> {
-              steps.put(step.name(), step);
-              steps.put(step.pass().toString(), step);
-            });
+    Step.all().forEach(step -> steps.put(step.pass().toString(), step));
+    Step.all().forEach(step -> steps.put(step.name(), step));
     Map<Step, String> wanted = new HashMap<>();
     dumped.forEach(word -> wanted.put(Choice.of(command, "--dump-after", word, steps), word));
     return new Observer() {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Range;
-import org.loops.dsl.Compilation;
+import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.PlainPipeline;
@@ -37,7 +37,7 @@ public record Listing(String text, List<Origin> origins, List<String> notices) {
     List<String> lines = new ArrayList<>();
     notices.forEach(notice -> lines.add("# " + notice));
     Map<Span, List<Integer>> origins = new LinkedHashMap<>();
-    for (Compilation.Line line : machine.assembly()) {
+    for (Assembly.Line line : machine.assembly()) {
       for (Optional<Site> site = line.site(); site.isPresent(); site = site.get().caller()) {
         if (site.get().span().file() == file.file()) {
           origins.computeIfAbsent(site.get().span(), absent -> new ArrayList<>()).add(lines.size());

@@ -14,6 +14,7 @@ import org.loops.dsl.Compilation;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
@@ -37,7 +38,7 @@ public final class MachineView implements RegisterListener {
   private final Map<Span, Map<Bank, Set<Register>>> busiest = new LinkedHashMap<>();
   private final Map<Span, Set<Slot>> slots = new HashMap<>();
   private List<Diagnostic> diagnostics = List.of();
-  private List<Compilation.Line> assembly = List.of();
+  private List<Assembly.Line> assembly = List.of();
   private Optional<SafetyChecker.Report> safety = Optional.empty();
   private Optional<PassFailure> failure = Optional.empty();
 
@@ -62,7 +63,7 @@ public final class MachineView implements RegisterListener {
 
   void finish(Compilation compilation) {
     diagnostics = compilation.diagnostics();
-    assembly = compilation.lines();
+    assembly = compilation.assembly().lines();
     safety = compilation.safety();
     compilation.frames().forEach(this::addSlots);
   }
@@ -95,7 +96,7 @@ public final class MachineView implements RegisterListener {
     return failure;
   }
 
-  public List<Compilation.Line> assembly() {
+  public List<Assembly.Line> assembly() {
     return assembly;
   }
 
