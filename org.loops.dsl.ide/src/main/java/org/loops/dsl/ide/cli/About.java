@@ -10,7 +10,7 @@ import org.loops.dsl.driver.Driver;
 final class About {
   private About() {}
 
-  /** The number is in the jar's manifest. */
+  /** The version number is in the jar's manifest. */
   static String version() {
     String number =
         Objects.toString(About.class.getPackage().getImplementationVersion(), "(unpackaged)");

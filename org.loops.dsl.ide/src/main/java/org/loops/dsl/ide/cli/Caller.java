@@ -27,7 +27,7 @@ public interface Caller extends Sources {
     return false;
   }
 
-  /** Throws if the caller is gone, without lag. It comes before anything that lasts. */
+  /** Throws if the caller is gone, without lag. It is called before a file is replaced. */
   default void requirePresent() {}
 
   @Override

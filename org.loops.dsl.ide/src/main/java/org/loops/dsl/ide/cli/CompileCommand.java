@@ -111,7 +111,7 @@ final class CompileCommand implements Callable<Integer> {
     }
   }
 
-  /** As with jasminc, the safety check takes the place of a compilation that nobody asks for. */
+  /** As with jasminc, {@code -checksafety} compiles nothing unless some output is asked for. */
   private Pass lastPass() {
     boolean onlyChecks = flags.safety.checks && output.isEmpty() && flags.printed(false).isEmpty();
     return onlyChecks ? Pass.FRONTEND : until.last();

@@ -59,7 +59,7 @@ public final class Flags {
   @Mixin WarningFlags warnings = new WarningFlags();
   @Mixin JasmincFlags jasminc = new JasmincFlags();
 
-  /** For those who compile in their own process. */
+  /** Reads options as the command line does, for a caller that compiles in its own process. */
   public static Flags parse(List<String> arguments) {
     Flags flags = new Flags();
     Main.configured(new CommandLine(flags)).parseArgs(arguments.toArray(String[]::new));

@@ -36,7 +36,7 @@ final class Libraries {
     return Map.copyOf(directories);
   }
 
-  /** An ill-formed entry does not stop a program that has no need of it. */
+  /** An ill-formed entry of JASMINPATH is only a warning, since the program may not need it. */
   static List<String> warnings(Map<String, String> environment) {
     return entries(environment)
         .filter(BINDING.asMatchPredicate().negate())

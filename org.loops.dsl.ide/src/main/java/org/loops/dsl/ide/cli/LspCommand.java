@@ -44,7 +44,7 @@ final class LspCommand implements Callable<Integer> {
     return JasminLanguageServer.serve(options(), this::optionsWith, System.in, takeOutput());
   }
 
-  /** Whatever a library prints must not get between two messages. */
+  /** Reserves standard output for the protocol. What a library prints goes to standard error. */
   private static OutputStream takeOutput() {
     OutputStream protocol = System.out;
     System.setOut(System.err);

@@ -24,8 +24,7 @@ final class OutputFile {
   private OutputFile() {}
 
   /**
-   * The standard stream that is redirected to this file, as for {@code /dev/stdout}. Opened again,
-   * the file would have a position of its own, and the stream would go on over what was written.
+   * The standard stream that is redirected to this file, as for {@code /dev/stdout}. If the file were opened again, it would have a second position, and the stream would overwrite the output.
    */
   private static Optional<PrintWriter> standardStream(Path name, Terminal terminal) {
     Path file = terminal.caller().locate(name);

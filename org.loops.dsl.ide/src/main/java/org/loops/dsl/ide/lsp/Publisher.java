@@ -30,7 +30,7 @@ import org.loops.dsl.ide.lsp.workspace.Workspace;
  * the back end's when it is done. Each has a thread, on which only the newest edit is worked on.
  */
 final class Publisher {
-  /** By URI. A mistake that two programs share is listed once. */
+  /** The diagnostics by URI. A mistake that two programs share is listed once. */
   private static final class Findings {
     final Map<String, Set<org.eclipse.lsp4j.Diagnostic>> byFile = new LinkedHashMap<>();
 
@@ -105,7 +105,7 @@ final class Publisher {
   }
 
   /**
-   * Leaves a file alone if the front end has no news of it, or the back end's errors would blink.
+   * Publishes only files whose front-end diagnostics have changed. Otherwise the back end's errors would vanish and return with each keystroke.
    */
   private synchronized void publishChanges(Findings findings, Workspace workspace) {
     if (!workspace.isSuperseded()) {
@@ -153,7 +153,7 @@ final class Publisher {
     }
   }
 
-  /** With marks, for missing files and functions, in each open file that this build checks. */
+  /** Adds the diagnostics, and marks each open file of this build if a required file or a sliced function is missing. */
   private void addMarked(
       List<Diagnostic> found, Build build, Workspace workspace, Findings findings) {
     MissingFiles missing = new MissingFiles(build, workspace.settings());

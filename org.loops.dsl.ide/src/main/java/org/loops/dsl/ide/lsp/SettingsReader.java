@@ -25,7 +25,7 @@ import org.loops.dsl.ide.lsp.workspace.Settings;
  * its last value, and the others take effect.
  */
 final class SettingsReader {
-  /** The last two are the VS Code extension's own. */
+  /** Only the VS Code extension reads {@code javaHome} and {@code trace}. */
   private static final Set<String> KEYS =
       Set.of(
           "checkSafety",
@@ -131,7 +131,7 @@ final class SettingsReader {
     return directories;
   }
 
-  /** One that does not exist is taken, since a checkout may yet make it. */
+  /** A directory that does not exist is accepted with a complaint, since a checkout may yet make it. */
   private Optional<Path> directory(String setting, JsonElement value, List<Path> roots) {
     if (!isString(value)) {
       return malformed(setting, "a string", value);

@@ -18,8 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a server says of itself, in {@code PID.status}. It keeps the file locked, which tells it
- * from a later process with the same number. So a server that no longer answers can still be
+ * What a server says of itself, in {@code PID.status}. The server keeps the file locked, which shows that the number has not passed to another process. So a server that no longer answers can still be
  * stopped.
  */
 public record StatusFile(Path path) {
@@ -74,7 +73,7 @@ public record StatusFile(Path path) {
       write();
     }
 
-    /** The text never gets shorter. */
+    /** Overwrites the old text, which is never longer. */
     private void write() throws IOException {
       String text =
           String.join(

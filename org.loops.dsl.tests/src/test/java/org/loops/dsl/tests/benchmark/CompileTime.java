@@ -18,8 +18,8 @@ final class CompileTime {
 
   private record Job(List<String> compiler, Path source) {}
 
-  private static final int START_UP_ROUNDS = 21;
-  private static final int GROWTH_ROUNDS = 5;
+  private static final int START_UP_RUNS = 21;
+  private static final int GROWTH_RUNS = 5;
   private static final int FACTOR = 10;
   private static final List<Shape> SHAPES =
       List.of(
@@ -42,7 +42,7 @@ final class CompileTime {
     jobs.add(new Job(workshop.loopc(), source));
     jobs.add(new Job(List.of("java", "-jar", jar), source));
     workshop.other().ifPresent(other -> jobs.add(new Job(other, source)));
-    double[] times = medianSeconds(jobs, START_UP_ROUNDS);
+    double[] times = medianSeconds(jobs, START_UP_RUNS);
     List<String> columns = new ArrayList<>(List.of("file", "./loopc, s", "java -jar, s", "ratio"));
     List<String> cells =
         new ArrayList<>(
@@ -61,7 +61,7 @@ final class CompileTime {
     for (Shape shape : SHAPES) {
       double[] times =
           medianSeconds(
-              List.of(job(shape, shape.size()), job(shape, FACTOR * shape.size())), GROWTH_ROUNDS);
+              List.of(job(shape, shape.size()), job(shape, FACTOR * shape.size())), GROWTH_RUNS);
       Workshop.line(
           List.of(
               shape.name(),
@@ -77,16 +77,16 @@ final class CompileTime {
     return new Job(workshop.loopc(), Files.writeString(source, shape.program().apply(size)));
   }
 
-  /** The jobs take turns, so that a slow spell of the machine falls on all of them. */
-  private double[] medianSeconds(List<Job> jobs, int rounds)
+  /** The jobs alternate, so that a slow spell of the machine falls on all of them. */
+  private double[] medianSeconds(List<Job> jobs, int runs)
       throws IOException, InterruptedException {
-    double[][] times = new double[jobs.size()][rounds];
-    for (int round = 0; round < rounds; round++) {
-      for (int turn = 0; turn < jobs.size(); turn++) {
-        Job job = jobs.get(turn);
+    double[][] times = new double[jobs.size()][runs];
+    for (int run = 0; run < runs; run++) {
+      for (int index = 0; index < jobs.size(); index++) {
+        Job job = jobs.get(index);
         long start = System.nanoTime();
         Workshop.run(job.compiler(), job.source(), "-o", workshop.scratch("timed.s"));
-        times[turn][round] = (System.nanoTime() - start) / 1e9;
+        times[index][run] = (System.nanoTime() - start) / 1e9;
       }
     }
     return Arrays.stream(times).mapToDouble(CompileTime::median).toArray();

@@ -26,14 +26,14 @@ final class ResidentTime {
     }
   }
 
-  /** Of one input, in seconds. */
+  /** The times for one input, in seconds. */
   private record Times(double cold, double warm, double other) {}
 
-  private static final int WARM_UP_ROUNDS = 3;
-  private static final int ROUNDS = 5;
-  private static final int SMALL_ROUNDS = 11;
+  private static final int WARM_UP_RUNS = 3;
+  private static final int RUNS = 5;
+  private static final int SMALL_RUNS = 11;
 
-  /** A contender that has used this many seconds on an input gets no further turn. */
+  /** A contender that has used this many seconds on an input is not run again. */
   private static final double ENOUGH = 3;
 
   private static final int COMPILATIONS = 2_000;
@@ -91,7 +91,7 @@ final class ResidentTime {
 
   private void compare(List<Input> inputs) throws IOException, InterruptedException {
     Input small = new Input("ten lines", List.of(tenLines(0, "small").toString()));
-    for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+    for (int run = 0; run < WARM_UP_RUNS; run++) {
       for (Input input : inputs) {
         seconds(warm, input);
         seconds(warm, small);
@@ -108,7 +108,7 @@ final class ResidentTime {
             "warm / cold"));
     double[] logarithms = new double[3];
     for (Input input : inputs) {
-      Times times = times(input, ROUNDS);
+      Times times = times(input, RUNS);
       print(input.name(), times);
       logarithms[0] += Math.log(times.cold());
       logarithms[1] += Math.log(times.warm());
@@ -116,18 +116,18 @@ final class ResidentTime {
     }
     double[] means = Arrays.stream(logarithms).map(sum -> Math.exp(sum / inputs.size())).toArray();
     print("geometric mean", new Times(means[0], means[1], means[2]));
-    print(small.name(), times(small, SMALL_ROUNDS));
+    print(small.name(), times(small, SMALL_RUNS));
   }
 
-  /** The contenders take turns, so that a slow spell of the machine falls on all of them. */
-  private Times times(Input input, int rounds) throws IOException, InterruptedException {
+  /** The contenders alternate, so that a slow spell of the machine falls on all of them. */
+  private Times times(Input input, int runs) throws IOException, InterruptedException {
     List<List<String>> compilers = new ArrayList<>(List.of(cold, warm));
     workshop.other().ifPresent(compilers::add);
     List<List<Double>> times = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    for (int round = 0; round < rounds; round++) {
-      for (int turn = 0; turn < compilers.size(); turn++) {
-        if (times.get(turn).stream().mapToDouble(Double::doubleValue).sum() < ENOUGH) {
-          times.get(turn).add(seconds(compilers.get(turn), input));
+    for (int run = 0; run < runs; run++) {
+      for (int index = 0; index < compilers.size(); index++) {
+        if (times.get(index).stream().mapToDouble(Double::doubleValue).sum() < ENOUGH) {
+          times.get(index).add(seconds(compilers.get(index), input));
         }
       }
     }

@@ -18,7 +18,7 @@ import org.loops.dsl.tests.harness.Dice;
  * refuses is then dropped, which leaves a program at the very edge of what it accepts.
  */
 final class AliasingProgram {
-  private static final int ROUNDS = 12;
+  private static final int ATTEMPTS = 12;
 
   private final Script script;
   private final Dice dice;
@@ -36,10 +36,10 @@ final class AliasingProgram {
     this.windowsOnly = dice.toss();
   }
 
-  /** Gives up after some rounds, and then leaves a program that is still refused. */
+  /** Gives up after some attempts, and then leaves a program that is still refused. */
   static String withoutRefusedLines(String program) {
     String text = program;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       List<String> lines = text.lines().toList();
       Set<Integer> refused =
           Compiled.source(text).diagnostics().stream()
@@ -213,7 +213,7 @@ final class AliasingProgram {
     script.line("%s = %s;", target(length), value(length));
   }
 
-  /** The usual idiom, with anything at all in the middle. */
+  /** Takes a slice into a pointer, runs arbitrary statements, and assigns the pointer back. */
   private void lend(int depth) {
     Local pointer =
         dice.among(arrays.stream().filter(each -> !each.name().equals("cells")).toList());
@@ -270,7 +270,7 @@ final class AliasingProgram {
     return "%s[%s]".formatted(array, index(array.length()));
   }
 
-  /** The parameter has to stay what it is, since it is returned. */
+  /** Never the whole parameter, which must keep its region since it is returned. */
   private String target(int length) {
     String value = value(length);
     return value.equals("cells") ? "cells[0:8]" : value;

@@ -12,8 +12,8 @@ record Blocks(Scope scope) {
   private static final int DEEPEST = 3;
 
   /** A few statements that depend on what is in scope, in a scope of their own. */
-  static void nested(Scope outer, int turns) {
-    Scope inner = outer.nested(turns);
+  static void nested(Scope outer, int iterations) {
+    Scope inner = outer.nested(iterations);
     new Blocks(inner).statements(inner.dice().between(1, 3));
     new Blocks(inner).close();
   }
@@ -72,7 +72,7 @@ record Blocks(Scope scope) {
     }
   }
 
-  /** So many that plain Jasmin cannot nest them all. */
+  /** More exits in a row than plain Jasmin could turn into nested branches. */
   private void rowOfExits() {
     Local step = scope.declare(Type.INT, Storage.INLINE);
     scope.line("%s = 0;", step);

@@ -14,7 +14,7 @@ enum Family {
   ALIASING;
 
   Sample sample(long seed) {
-    // Neighbouring seeds would start with alike choices.
+    // The seed is scrambled, since neighbouring seeds would start with similar choices.
     Dice dice = new Dice(new SplittableRandom(seed).nextLong());
     Script script = new Script(name().toLowerCase(Locale.ROOT) + seed, dice);
     switch (this) {

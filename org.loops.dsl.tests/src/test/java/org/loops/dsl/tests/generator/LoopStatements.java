@@ -6,9 +6,9 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 
-/** Counted, for-each and {@code while} loops of a few turns, often at the ends of their types. */
+/** Counted, for-each and {@code while} loops of a few iterations, often at the ends of their types. */
 record LoopStatements(Scope scope) {
-  private static final int TURNS = 4;
+  private static final int ITERATIONS = 4;
 
   private Dice dice() {
     return scope.dice();
@@ -24,7 +24,7 @@ record LoopStatements(Scope scope) {
     }
   }
 
-  /** From 0, so that the counter can index arrays. */
+  /** A loop from 0, so that the counter can index arrays. */
   private void indexing() {
     boolean inHeader = dice().oneIn(3);
     Local counter = scope.fresh(Type.Word.of(scope.terms().width()), scope.someStorage());
@@ -33,12 +33,12 @@ record LoopStatements(Scope scope) {
     }
     String bound =
         dice().toss()
-            ? String.valueOf(dice().between(0, TURNS))
+            ? String.valueOf(dice().between(0, ITERATIONS))
             : "(%s & 3)".formatted(scope.withoutMemory().terms().atom(counter.bits()));
     String clause = spillClause(counter);
     scope.line(
         "for %s%s = 0 to %s%s {", inHeader ? counter.kind() + " " : "", counter, bound, clause);
-    body(scope.freezing(bound).with(counter.below(TURNS)), counter);
+    body(scope.freezing(bound).with(counter.below(ITERATIONS)), counter);
     if (!inHeader) {
       new Blocks(scope).observe(counter);
     }
@@ -49,7 +49,7 @@ record LoopStatements(Scope scope) {
     boolean down = dice().toss();
     int step = dice().oneOf(1, 1, 2, 3, 8, 31);
     BigInteger from = dice().value(type);
-    BigInteger distance = BigInteger.valueOf(dice().below(TURNS * step + 1));
+    BigInteger distance = BigInteger.valueOf(dice().below(ITERATIONS * step + 1));
     BigInteger to =
         (down ? from.subtract(distance) : from.add(distance)).max(type.min()).min(type.max());
     Local counter = scope.declare(type, scope.someStorage());
@@ -133,18 +133,18 @@ record LoopStatements(Scope scope) {
       String annotation = also.contains("for ") && dice().oneIn(3) ? "#[constant_time] " : "";
       scope.line("%swhile (%s > 0%s) {", annotation, left, also);
       scope.line("%s -= 1;", left);
-      Blocks.nested(inside, TURNS);
+      Blocks.nested(inside, ITERATIONS);
       scope.line("}");
       return;
     }
     Local zero = scope.declare(Type.BOOL, Storage.REG);
     scope.line("while {");
     // A `continue` here would start again before the count has changed.
-    Blocks.nested(inside.leftBy("break"), TURNS);
+    Blocks.nested(inside.leftBy("break"), ITERATIONS);
     scope.line("_, _, _, %s, %s = #DEC_%d(%s);", zero, left, bits, left);
     scope.line("} (!%s) {", zero);
     if (dice().toss()) {
-      Blocks.nested(inside, TURNS);
+      Blocks.nested(inside, ITERATIONS);
     }
     scope.line("}");
   }
@@ -153,7 +153,7 @@ record LoopStatements(Scope scope) {
     if (!dice().oneIn(4)) {
       new Blocks(inside).observe(counter);
     }
-    Blocks.nested(inside.leftBy("break", "continue"), TURNS);
+    Blocks.nested(inside.leftBy("break", "continue"), ITERATIONS);
     scope.line("}");
   }
 }

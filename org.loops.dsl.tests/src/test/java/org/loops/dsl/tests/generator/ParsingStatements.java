@@ -6,8 +6,8 @@ import org.loops.dsl.tests.harness.Dice;
 
 /** Matches with runs, rests and guards, in {@code if} and {@code while}, on the buffer. */
 record ParsingStatements(Scope scope) {
-  /** A turn of a {@code while} takes at least 2 of at most 15 bytes. */
-  private static final int TURNS = 7;
+  /** An iteration of a {@code while} takes at least 2 of at most 15 bytes. */
+  private static final int ITERATIONS = 7;
 
   private Dice dice() {
     return scope.dice();
@@ -38,7 +38,7 @@ record ParsingStatements(Scope scope) {
     if (loops) {
       scope.line("while (%s) {", condition);
       new Blocks(scope).observe(size);
-      Blocks.nested(inside.leftBy("break", "continue"), TURNS);
+      Blocks.nested(inside.leftBy("break", "continue"), ITERATIONS);
       scope.line("}");
     } else {
       new Blocks(inside).branch(condition);

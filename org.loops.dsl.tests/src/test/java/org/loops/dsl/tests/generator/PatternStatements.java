@@ -36,7 +36,7 @@ record PatternStatements(Scope scope) {
     }
   }
 
-  /** One pattern for each turn of an unrolled loop. */
+  /** One pattern for each iteration of an unrolled loop. */
   private void everyWidth() {
     Local width = scope.fresh(Type.INT, Storage.INLINE);
     Local source = word(Long.SIZE, false);

@@ -13,7 +13,7 @@ import org.loops.dsl.tests.harness.Dice;
 
 /** One function of a general program: writes its definition, and later each call of it. */
 final class Routine {
-  /** Of statements that one call may run, which also bounds the code after unrolling. */
+  /** The most statements that one call may run. This also bounds the code after unrolling. */
   private static final int DEAREST_CALL = 400;
 
   private static final int REGISTERS_ACROSS_CALLS = 10;
@@ -182,13 +182,13 @@ final class Routine {
   void callSome(Scope scope) {
     List<Routine> suitable =
         callees.stream()
-            .filter(each -> each.cost * scope.turns() <= DEAREST_CALL)
+            .filter(each -> each.cost * scope.iterations() <= DEAREST_CALL)
             .filter(each -> each.registers + scope.registers() <= REGISTERS_ACROSS_CALLS)
             .filter(each -> scope.hasMemory() || !each.hasMemory)
             .toList();
     if (!suitable.isEmpty()) {
       Routine callee = script.dice().among(suitable);
-      charge(callee.cost * scope.turns(), callee.registers + scope.registers());
+      charge(callee.cost * scope.iterations(), callee.registers + scope.registers());
       callee.writeCall(scope);
     }
   }

@@ -30,7 +30,7 @@ final class Scope {
   private final List<Local> locals;
   private final int inherited;
   private final int depth;
-  private final int turns;
+  private final int iterations;
   private final boolean hasMemory;
   private final List<String> exits;
 
@@ -42,7 +42,7 @@ final class Scope {
       Routine routine,
       List<Local> locals,
       int depth,
-      int turns,
+      int iterations,
       boolean hasMemory,
       List<String> exits) {
     this.exits = exits;
@@ -50,22 +50,22 @@ final class Scope {
     this.locals = new ArrayList<>(locals);
     this.inherited = locals.size();
     this.depth = depth;
-    this.turns = turns;
+    this.iterations = iterations;
     this.hasMemory = hasMemory;
   }
 
-  /** For a block that runs up to so many times. */
+  /** The scope of an inner block that runs up to so many times. */
   Scope nested(int times) {
-    return new Scope(routine, locals, depth + 1, turns * Math.max(times, 1), hasMemory, exits);
+    return new Scope(routine, locals, depth + 1, iterations * Math.max(times, 1), hasMemory, exits);
   }
 
-  /** Where nothing that the text names is written. */
+  /** A scope in which the variables that the text names are read-only. */
   Scope freezing(String text) {
     Set<String> names = names(text);
     return over(locals.stream().map(each -> names.contains(each.name()) ? each.readOnly() : each));
   }
 
-  /** Where nothing that the text names is used. */
+  /** A scope without the variables that the text names. */
   Scope hiding(String text) {
     Set<String> names = names(text);
     return over(locals.stream().filter(each -> !names.contains(each.name())));
@@ -76,12 +76,12 @@ final class Scope {
   }
 
   Scope withoutMemory() {
-    return new Scope(routine, locals, depth, turns, false, exits);
+    return new Scope(routine, locals, depth, iterations, false, exits);
   }
 
-  /** Where just these of {@code break} and {@code continue} may stand. */
+  /** A scope in which only these of {@code break} and {@code continue} may stand. */
   Scope leftBy(String... words) {
-    return new Scope(routine, locals, depth, turns, hasMemory, List.of(words));
+    return new Scope(routine, locals, depth, iterations, hasMemory, List.of(words));
   }
 
   List<String> exits() {
@@ -89,7 +89,7 @@ final class Scope {
   }
 
   private Scope over(Stream<Local> others) {
-    return new Scope(routine, others.toList(), depth, turns, hasMemory, exits);
+    return new Scope(routine, others.toList(), depth, iterations, hasMemory, exits);
   }
 
   private static Set<String> names(String text) {
@@ -113,8 +113,8 @@ final class Scope {
   }
 
   /** How often a statement here may run in one call. */
-  int turns() {
-    return turns;
+  int iterations() {
+    return iterations;
   }
 
   boolean hasMemory() {
@@ -123,7 +123,7 @@ final class Scope {
 
   @FormatMethod
   void line(String format, Object... parts) {
-    routine.charge(turns, registers());
+    routine.charge(iterations, registers());
     routine.script().line(format, parts);
   }
 
@@ -154,7 +154,7 @@ final class Scope {
     return local;
   }
 
-  /** A register while there is room, though not always. */
+  /** Mostly a register, as long as one is free. */
   Storage someStorage() {
     return hasRoomFor(1) && !dice().oneIn(4) ? Storage.REG : Storage.STACK;
   }
@@ -172,7 +172,7 @@ final class Scope {
     return found.isEmpty() ? Optional.empty() : Optional.of(dice().among(found));
   }
 
-  /** Those that go out of scope at its end. */
+  /** The locals of this block, which go out of scope at its end. */
   List<Local> own() {
     return List.copyOf(locals.subList(inherited, locals.size()));
   }

@@ -16,7 +16,7 @@ final class Script {
     this.dice = dice;
   }
 
-  /** Of the export function. */
+  /** The name of the export function. */
   String name() {
     return name;
   }

@@ -45,7 +45,7 @@ record Terms(Scope scope) {
     };
   }
 
-  /** For where Jasmin cuts a wider word without a cast. */
+  /** A word of this width or a wider one, for places where Jasmin truncates without a cast. */
   String atLeast(int bits) {
     return word(dice().oneIn(4) ? Math.max(bits, width()) : bits, dice().below(2));
   }
@@ -187,19 +187,19 @@ record Terms(Scope scope) {
     return "%s[%s%s]".formatted(array, view, anyIndex(array.bytes() / bytes));
   }
 
-  /** Known at compile time, and below the limit. */
+  /** An index below the limit that is known at compile time. */
   String fixedIndex(int limit) {
     return counter(limit, true).orElseGet(() -> String.valueOf(dice().below(limit)));
   }
 
-  /** Below the limit. It may read arrays and memory. */
+  /** An index below the limit, which may read arrays and memory. */
   String anyIndex(int limit) {
     return dice().oneIn(6)
         ? "(uint)(%s & %d)".formatted(atom(width()), Integer.highestOneBit(limit) - 1)
         : index(limit);
   }
 
-  /** Below the limit. It reads only words. */
+  /** An index below the limit, which reads only words. */
   String index(int limit) {
     if (dice().toss()) {
       return counter(limit, false).orElseGet(() -> String.valueOf(dice().below(limit)));
@@ -235,7 +235,7 @@ record Terms(Scope scope) {
     return address(bits / Byte.SIZE).map(address -> "[:u%d %s]".formatted(bits, address));
   }
 
-  /** Of so many bytes in the buffer. */
+  /** An address in the buffer, with room for so many bytes. */
   Optional<String> address(int bytes) {
     if (!scope.hasMemory()) {
       return Optional.empty();

@@ -45,7 +45,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     return with("--emit=jasmin").product(Product.JASMIN);
   }
 
-  /** That text, compiled in its turn under more flags. It must read back as what was printed. */
+  /** The plain Jasmin, compiled again under more flags. It must read back as what was printed. */
   public Compiled roundTrip(String... more) {
     Compiled plain = source(plainJasmin(), plus(more));
     Program read = plain.succeeded().source().program();
@@ -57,7 +57,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     return plain;
   }
 
-  /** That text, compiled by jasminc. */
+  /** The plain Jasmin, compiled by jasminc. */
   public Library linkThroughJasminc() {
     return new Library(result.source().program(), JasminTools.assembly(plainJasmin()), false);
   }
@@ -71,7 +71,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     return diagnostics().stream().map(new TerminalRenderer(false)::render).collect(joining());
   }
 
-  /** One that the flags ask for. Fails the test if the program was refused. */
+  /** A product that the flags ask for. Fails the test if the program was refused. */
   public String product(Product product) {
     return succeeded().products().get(product);
   }

@@ -174,7 +174,7 @@ public final class Library implements AutoCloseable {
     return results;
   }
 
-  /** Between the digits of a number and its little-endian bytes. */
+  /** Converts between a number's hexadecimal digits and its little-endian bytes. */
   private static String reversed(String hex) {
     byte[] bytes = HexFormat.of().parseHex(hex);
     StringBuilder out = new StringBuilder();

@@ -47,7 +47,7 @@ public record SecretsRun(Pipeline.Checked source, SecretsPipeline.Verdict verdic
     return render(verdict.diagnostics());
   }
 
-  /** Also of a program that the compiler refuses, as for a stale flag. */
+  /** Works also for a program that the compiler refuses, such as one with a stale msf. */
   public String plainJasmin() {
     return Driver.onDeepStack(
         () -> PlainPipeline.run(program()).text(source.source().transcript(), false));

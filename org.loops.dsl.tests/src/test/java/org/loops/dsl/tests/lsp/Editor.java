@@ -53,7 +53,7 @@ final class Editor implements AutoCloseable {
   private final Map<Path, PublishDiagnosticsParams> published = new HashMap<>();
   private final List<String> messages = new ArrayList<>();
   private final List<Buffer> buffers = new CopyOnWriteArrayList<>();
-  private int rounds;
+  private int refreshes;
   private int lastVersion;
 
   Editor(ProcessBuilder command, Path root, ClientCapabilities capabilities) throws IOException {
@@ -70,7 +70,7 @@ final class Editor implements AutoCloseable {
     server.initialized(new InitializedParams());
   }
 
-  /** Asks to be told when the hints change, which is when the back end has finished a round. */
+  /** Asks to be told when the hints change, which is when the back end has finished. */
   static ClientCapabilities modern() {
     return capabilities(
         """
@@ -121,9 +121,9 @@ final class Editor implements AutoCloseable {
 
   /** Makes a change, and waits until every open file has all the diagnostics of its last text. */
   synchronized void settle(Runnable change) {
-    int before = rounds;
+    int before = refreshes;
     change.run();
-    await(() -> rounds > before);
+    await(() -> refreshes > before);
   }
 
   synchronized List<Diagnostic> diagnostics(Path file) {
@@ -196,7 +196,7 @@ final class Editor implements AutoCloseable {
 
     @Override
     public CompletableFuture<Void> refreshInlayHints() {
-      hear(() -> rounds += buffers.stream().allMatch(Editor.this::isCurrent) ? 1 : 0);
+      hear(() -> refreshes += buffers.stream().allMatch(Editor.this::isCurrent) ? 1 : 0);
       return CompletableFuture.completedFuture(null);
     }
 

@@ -26,7 +26,7 @@ public final class EditorBenchmark {
   private static final int WARM_UP = 10;
   private static final int TIMED = 20;
   private static final int EDITS = 500;
-  private static final int EDITS_PER_ROUND = 10;
+  private static final int EDITS_PER_BATCH = 10;
   private static final int EDITS_PER_CENSUS = 100;
   private static final String TYPE_ERROR = "\nfn benchmark_type_error() { reg u64 x; x = true; }\n";
   private static final String ALLOCATION_ERROR = "\n" + Samples.crowded(20);
@@ -89,13 +89,13 @@ public final class EditorBenchmark {
 
   private void latency(String what, String mistake, String code) {
     long[] times = new long[TIMED];
-    for (int round = -WARM_UP; round < TIMED; round++) {
+    for (int run = -WARM_UP; run < TIMED; run++) {
       // The back end is still at work on this correction when the mistake comes, as in real typing.
       append("", () -> !buffer.codes().contains(code));
       long start = System.nanoTime();
       append(mistake, () -> buffer.codes().contains(code));
-      if (round >= 0) {
-        times[round] = Duration.ofNanos(System.nanoTime() - start).toMillis();
+      if (run >= 0) {
+        times[run] = Duration.ofNanos(System.nanoTime() - start).toMillis();
       }
     }
     Arrays.sort(times);
@@ -106,7 +106,7 @@ public final class EditorBenchmark {
     System.out.println("\n| edits | live heap, KiB |\n| ---: | ---: |");
     for (int edit = 0; edit <= EDITS; edit++) {
       String comment = "\n// edit " + edit;
-      if (edit % EDITS_PER_ROUND == 0) {
+      if (edit % EDITS_PER_BATCH == 0) {
         editor.settle(() -> append(comment, () -> true));
         Editor.get(buffer.documents().inlayHint(new InlayHintParams(buffer.id(), buffer.whole())));
       } else {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.KnownAnnotation.Position;
 
-/** What may come next in a list of annotations, of which these tokens are typed. */
+/** What may come next in a list of annotations, given the tokens that are typed after {@code #[}. */
 public final class AnnotationWords {
   private static final Set<Position> OF_FUNCTIONS =
       EnumSet.of(Position.FUNCTION, Position.EXPORT_FUNCTION);
@@ -23,7 +23,7 @@ public final class AnnotationWords {
     return entry(typed).isEmpty();
   }
 
-  /** Those that apply in a body, in a signature, or else before a function. */
+  /** The annotations that apply in a body, in a signature, or else before a function. */
   static Stream<KnownAnnotation> names(boolean isInBody, boolean isInSignature) {
     Set<Position> here =
         isInBody

@@ -47,7 +47,7 @@ public final class Completion {
   /** As in {@code [:u8 p]}, {@code [#aligned :u8 p]} and {@code a +:u8 b}. */
   private static final String BEFORE_VIEW = "\\[|aligned|unaligned|[-+*/%&|^!<>=]+";
 
-  /** What stands in for each kind that the protocol's first version lacks. */
+  /** The substitute for each kind that the protocol's first version lacks. */
   private static final Map<CompletionItemKind, CompletionItemKind> OLDER_KINDS =
       Map.of(
           CompletionItemKind.Folder, CompletionItemKind.File,
@@ -176,7 +176,7 @@ public final class Completion {
     }
   }
 
-  /** What is not named here is the name of something new, which nothing can guess. */
+  /** Outside functions. In the remaining cases the user is typing a new name, and nothing is proposed. */
   private void inItem(Scope scope, TokensBefore before) {
     List<String> statement = before.statement();
     String previous = before.back(1);

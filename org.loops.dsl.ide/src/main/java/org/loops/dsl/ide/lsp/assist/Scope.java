@@ -44,7 +44,7 @@ public final class Scope {
                 .forEach(local -> values.put(local.name(), local)));
   }
 
-  /** As a prefix, such as {@code A::B::}. */
+  /** The symbol's namespace as a prefix, such as {@code A::B::}. */
   public static String namespaceOf(Symbol symbol) {
     String qualified = symbol.qualifiedName();
     return qualified.substring(0, qualified.length() - symbol.name().length());
@@ -54,12 +54,12 @@ public final class Scope {
     return function.isPresent();
   }
 
-  /** Under each spelling that reaches them from here. */
+  /** The symbols in scope, under each spelling that reaches them, such as {@code f} and {@code A::f}. */
   Stream<Map.Entry<String, Symbol>> names() {
     return Stream.of(values, functions, others).flatMap(table -> table.entrySet().stream());
   }
 
-  /** Those of the next function, which its annotations can name. */
+  /** The parameters of the next function, which its annotations can name. */
   Stream<Symbol> parametersAhead() {
     return symbols.stream()
         .filter(
@@ -80,7 +80,7 @@ public final class Scope {
     return Optional.ofNullable(functions.get(name));
   }
 
-  /** Of two with one spelling, the one in the inner namespace hides the other. */
+  /** Of two symbols with one spelling, the one in the inner namespace hides the other. */
   private void declare(Symbol symbol, String namespace) {
     Map<String, Symbol> table =
         switch (symbol.kind()) {

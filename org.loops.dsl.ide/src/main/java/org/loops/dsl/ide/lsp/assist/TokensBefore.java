@@ -47,7 +47,7 @@ public record TokensBefore(
     return new TokensBefore(tokens, word, Optional.empty(), isInText);
   }
 
-  /** A list that someone has left open ends with its statement. */
+  /** A list that is never closed ends with its statement. */
   private static int endOfAnnotations(List<Lexeme> all, int first) {
     int depth = 1;
     for (int at = first; at < all.size(); at++) {
@@ -66,7 +66,7 @@ public record TokensBefore(
     return index < 0 ? "" : tokens.get(index).text();
   }
 
-  /** With 1, the last token. */
+  /** The text of a token, counted backwards: 1 is the last. */
   String back(int distance) {
     return text(tokens.size() - distance);
   }

@@ -103,7 +103,7 @@ public final class CodeActions {
     offer(new Proposal(file.build(), rewrite, Optional.empty()), kind);
   }
 
-  /** Two fixes that each need the other end as the same edits, and are offered once. */
+  /** Two fixes that need each other result in the same edits, which are offered only once. */
   private void offer(Proposal proposal, String kind) {
     if (isWanted(kind)) {
       proposal

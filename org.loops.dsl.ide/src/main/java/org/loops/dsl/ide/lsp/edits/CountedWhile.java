@@ -18,11 +18,15 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /**
- * A {@code while} that counts, so that a {@code for} can stand in for it. This checks what a {@code
- * for} would do differently without a word: it compares by the counter's type, it never wraps, and
- * it has no condition for {@code #update_msf}.
+ * A {@code while} that counts, so that a {@code for} can stand in for it. This rules out the loops whose meaning would change without an error: a {@code for} compares by the counter's type, it never wraps, and it has no condition for {@code #update_msf}.
  *
- * @param slot that of a spill written by hand
+ * <pre>
+ * while (i &lt; n) { ...; i += 1; }     counts
+ * while (i &lt; n) { ...; i += 4; }     does not, since i may wrap
+ * while (i &lt; 64) { ...; i += 4; }    counts
+ * </pre>
+ *
+ * @param slot the variable in which the body saves the counter by hand
  * @param msf the msf that is updated by hand, first in the body and after the loop
  */
 record CountedWhile(

@@ -42,7 +42,7 @@ final class IncludePathFix {
     return fixes;
   }
 
-  /** Those in a checkout that is named after the library come first, and then the nearest. */
+  /** Directories in a checkout that is named after the library come first, and then the nearest. */
   private static List<Path> directories(MissingFiles.Library library, CheckedFile file) {
     Path requirer = Texts.pathOf(file.file());
     // Not at the root, where `Lib` would have the system's libraries searched.
@@ -69,7 +69,7 @@ final class IncludePathFix {
     return Stream.iterate(file.getParent(), above -> above != null, Path::getParent);
   }
 
-  /** As {@code formosa-keccak} is after {@code Keccak}. */
+  /** For example, {@code formosa-keccak} is named after {@code Keccak}. */
   private static boolean isNamedAfter(MissingFiles.Library library, Path entry) {
     String words = "-" + entry.getFileName().toString().replaceAll("[._ ]", "-") + "-";
     String name = "-" + library.name().replace('_', '-') + "-";

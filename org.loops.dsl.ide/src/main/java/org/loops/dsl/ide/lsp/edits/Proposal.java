@@ -24,7 +24,7 @@ import org.loops.dsl.ide.lsp.workspace.Workspace;
 record Proposal(Build build, Fix fix, Optional<Diagnostic> target) {
   private static final int MOST_STEPS = 8;
 
-  /** Their fixes say the same in other words, so the back end would get the same program. */
+  /** The fixes for these only change a spelling, so the back end need not run. */
   private static final Set<Code> SPELLINGS = Set.of(Code.OLDER_SPELLING, Code.IMPLICIT_INLINE);
 
   static List<Proposal> of(Diagnostic message, Build build) {
@@ -79,7 +79,7 @@ record Proposal(Build build, Fix fix, Optional<Diagnostic> target) {
             trial -> !replacesKnownName(trial) && trial.objections(target, lastStage()).isEmpty());
   }
 
-  /** A name that is unknown here is no slip if another program declares it. */
+  /** A name in a shared file is not misspelt if another program declares it. */
   private boolean replacesKnownName(Trial other) {
     return target
         .filter(each -> each.code() == Code.UNKNOWN_NAME && other.counterpart(each).isEmpty())

@@ -96,8 +96,7 @@ public final class Rename {
   }
 
   /**
-   * Programs that the server cannot see may share a file outside the workspace. A program that lies
-   * outside has its own directory to itself.
+   * Programs that the server cannot see may share a file outside the workspace. If no edited file is in the workspace, the directory of the program counts as its own.
    */
   private static void requireOwnFiles(Patch patch, CheckedFile file) {
     List<Path> roots = file.workspace().folders().roots().stream().map(Texts::identity).toList();
@@ -170,7 +169,7 @@ public final class Rename {
     }
   }
 
-  /** No name matters after the front end. */
+  /** The front end is enough, since no later pass depends on names. */
   private static void requireNoNewError(String newName, Trial trial) {
     List<Diagnostic> errors = trial.objections(Optional.empty(), Trial.Stage.FRONT_END);
     if (!errors.isEmpty()) {
@@ -181,7 +180,7 @@ public final class Rename {
     }
   }
 
-  /** For each name on the walk, the number of its declaration. */
+  /** For each use of a name, in the order of the program, the number of its declaration. */
   private static List<Integer> meanings(Build build) {
     IdentityHashMap<Symbol, Integer> numbers = new IdentityHashMap<>();
     build.symbols().symbols().forEach(symbol -> numbers.put(symbol, numbers.size()));

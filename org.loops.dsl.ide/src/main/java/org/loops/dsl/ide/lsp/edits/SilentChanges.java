@@ -71,7 +71,7 @@ final class SilentChanges {
                         || !uses(target.span(), build).allMatch(statement::contains));
   }
 
-  /** Of the variable that is named there. A declaration counts if it gives a value. */
+  /** The uses of the variable that is named there. A declaration counts if it gives a value. */
   private static Stream<Span> uses(Span name, Build build) {
     SymbolIndex symbols = build.symbols();
     return symbols.at(name.file(), name.start()).stream()

@@ -16,6 +16,8 @@ import org.loops.dsl.ide.lsp.workspace.Workspace;
 /**
  * Applies a patch to a copy of one program, and compiles that. Every edit that the server offers
  * has been through here: it must remove the message that it is for, and add no error.
+ *
+ * <p>For example, the fix {@code lenght} to {@code length} removes an unknown name. If {@code length} has the wrong type there, that line has a new error, and the fix fails. If the back end now runs and reports another line, that error was only hidden, and the fix passes.
  */
 final class Trial {
   /** The stages of a compilation. An error keeps its function from the later ones. */
@@ -29,7 +31,7 @@ final class Trial {
   /** A message, in a form that is the same before and after the patch. */
   private record Mistake(Code code, FileOffset start) {}
 
-  /** The warnings by which a program may not do what it says. They count as errors. */
+  /** Warnings that the program may not do what it says. A trial counts them as errors. */
   private static final Set<Code> GRAVE = Set.of(Code.UNINITIALISED, Code.ANNOTATION_IGNORED);
 
   private final Warnings warnings;
@@ -49,8 +51,7 @@ final class Trial {
   }
 
   /**
-   * The errors that the patch adds up to that stage, and the target if it stays. An error on other
-   * lines that the target has hidden from a later stage was there all along. Throws {@link
+   * The errors that the patch adds up to that stage, and the target if it stays. An error of a later stage on a line that is not edited does not count, since the target only hid it. Throws {@link
    * PassFailure} for a bug.
    */
   List<Diagnostic> objections(Optional<Diagnostic> target, Stage last) {

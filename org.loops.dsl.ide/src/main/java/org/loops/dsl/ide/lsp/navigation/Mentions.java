@@ -31,6 +31,8 @@ import org.loops.dsl.ide.lsp.workspace.Workspace;
  * Every place that names one thing, in all programs of the workspace, and in the fragments that are
  * in none. A shared file may name a param that each of its includers declares for itself. Those
  * declarations then count as one, since none can change its name without the others.
+ *
+ * <p>For example, {@code poly.jinc} uses {@code N}, which {@code a.jazz} and {@code b.jazz} each declare. From {@code N} in {@code a.jazz}, the search reaches the use, and from there the declaration in {@code b.jazz}.
  */
 public final class Mentions {
   private final Workspace workspace;
@@ -69,12 +71,12 @@ public final class Mentions {
     return mentions;
   }
 
-  /** One for each place. */
+  /** One occurrence for each place. */
   public Collection<SymbolIndex.Occurrence> occurrences() {
     return found.values();
   }
 
-  /** Those that were searched. */
+  /** The builds that were searched. */
   public Set<Build> builds() {
     return builds;
   }
@@ -84,9 +86,7 @@ public final class Mentions {
   }
 
   /**
-   * A word with this spelling that no declaration explains, in a fragment that no program requires
-   * or in a program that lacks a file, which could be a fragment of these. It may be one more
-   * mention.
+   * A word with this spelling that no declaration explains, and that may so be one more mention. It is looked for in fragments that no program requires, and in programs with a failed {@code require}.
    */
   public Optional<Span> doubtful(String name) {
     Set<FileOffset> explained = new HashSet<>();

@@ -55,7 +55,7 @@ public final class Connection {
       super(in, json, remote);
     }
 
-    /** Reads it all first, or what follows a mistake in the JSON would pass for the next header. */
+    /** Reads the whole content first. After a mistake in the JSON, its rest would otherwise be taken for the next header. */
     @Override
     protected boolean handleMessage(InputStream input, Headers headers) {
       try {
@@ -66,7 +66,7 @@ public final class Connection {
       }
     }
 
-    /** What is no message gets an answer without an id. */
+    /** Input that is not a message gets an error response without an id. */
     @Override
     protected void fireError(Throwable error) {
       if (error instanceof JsonParseException) {

@@ -14,7 +14,7 @@ import org.loops.dsl.syntax.JasminLexer;
 public record Lexeme(int type, Span span) {
   private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
 
-  /** Those that start before {@code limit}, without the spaces. */
+  /** The lexemes that start before {@code limit}, without the spaces. */
   public static List<Lexeme> of(SourceFile file, int limit) {
     JasminLexer lexer = new JasminLexer();
     lexer.setCharStream(new ANTLRStringStream(file.text()));
@@ -49,7 +49,7 @@ public record Lexeme(int type, Span span) {
     return isComment() || text().startsWith("\"");
   }
 
-  /** Whether a text has its closing sign, which a line comment never has. */
+  /** Whether a string or a block comment has its closing delimiter. */
   public boolean isClosed() {
     return text().matches("(?s)/\\*.*\\*/|\".*\"");
   }

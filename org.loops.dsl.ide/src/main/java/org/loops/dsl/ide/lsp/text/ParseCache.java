@@ -36,7 +36,7 @@ public final class ParseCache {
       CacheBuilder.newBuilder().softValues().<String, Parsed>build().asMap();
   private final Map<Path, Scanned> scans = new ConcurrentHashMap<>();
 
-  /** One that starts with these trees, and whose own do not displace them. */
+  /** A cache for a trial: it starts with these trees, and what it parses stays out of this one. */
   public ParseCache copy() {
     ParseCache copy = new ParseCache();
     copy.trees.putAll(trees);
@@ -85,7 +85,7 @@ public final class ParseCache {
         .toList();
   }
 
-  /** Those in the items that the span touches, the outer before the inner. */
+  /** The nodes of that type in the top-level items that the span touches, the outer before the inner. */
   public static <T> Stream<T> nodesNear(Span span, Class<T> type, SyntaxTree tree) {
     return tree.items().stream()
         .filter(item -> Positions.touch(tree.span(item), span))

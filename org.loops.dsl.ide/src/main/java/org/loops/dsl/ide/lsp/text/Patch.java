@@ -15,7 +15,13 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 
-/** Edits of any number of files, and the way back from the edited texts to the old ones. */
+/** Edits of any number of files, and the way back from the edited texts to the old ones.
+ *
+ * <pre>
+ * old     for i in a { x; }        x is at 13
+ * edited  #[inline] for i in a { x; }        x is at 23, and its origin is 13
+ * </pre>
+ * */
 public final class Patch {
   private static final Comparator<Fix.Edit> IN_ORDER =
       Comparator.<Fix.Edit>comparingInt(edit -> edit.span().start())
@@ -40,7 +46,7 @@ public final class Patch {
     return byFile.keySet();
   }
 
-  /** No editor takes such edits. */
+  /** Whether two edits overlap, which no editor accepts. */
   public boolean overlaps() {
     return byFile.values().stream()
         .anyMatch(
@@ -103,7 +109,7 @@ public final class Patch {
     return span.file().lineOf(span.end());
   }
 
-  /** With more edits, which were made for the edited texts. Nothing if one cuts into new text. */
+  /** This patch and a later one, as one patch of the old texts. Nothing if the later one edits text that this one inserts. */
   public Optional<Patch> then(Patch later) {
     List<Fix.Edit> all = new ArrayList<>(edits());
     for (Fix.Edit edit : later.edits()) {

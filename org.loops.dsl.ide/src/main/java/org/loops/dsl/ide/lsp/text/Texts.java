@@ -47,7 +47,7 @@ public final class Texts {
     byUri.values().forEach(each -> byFile.putIfAbsent(identity(each.path()), each));
   }
 
-  /** One path for each file, however it is reached. */
+  /** The canonical path, which is the same through whatever link the file is reached. */
   public static Path identity(Path path) {
     try {
       return path.toRealPath();
@@ -60,7 +60,7 @@ public final class Texts {
     return Path.of(file.name());
   }
 
-  /** The one that was edited last comes first. */
+  /** The open documents, the one edited last first. */
   public Collection<Document> documents() {
     return byUri.values();
   }

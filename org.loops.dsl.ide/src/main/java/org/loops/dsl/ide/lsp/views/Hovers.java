@@ -137,7 +137,7 @@ public final class Hovers {
     return Optional.of(text.toString());
   }
 
-  /** From the tokens, so that it also works while the statement has an error. */
+  /** Reads the tokens, so that it also works while the statement has an error. */
   private static Optional<Hover> annotation(Span cursor) {
     List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
     if (tokens.isEmpty()) {

@@ -21,7 +21,7 @@ import org.loops.dsl.lowering.vector.VectorLoop;
 public final class VectorView {
   private VectorView() {}
 
-  /** The copies of the loop with that head. */
+  /** The loop with that head, once for each time that it is inlined or unrolled. */
   static List<VectorLoop> copies(Build build, Span head) {
     return build.vectorLoops().stream().filter(loop -> loop.span().equals(head)).toList();
   }

@@ -93,7 +93,7 @@ public final class Build {
     return Optional.ofNullable(trees.get(Texts.identity(file)));
   }
 
-  /** For a span that this build has made. */
+  /** The span must come from this build. */
   public SyntaxTree treeOf(Span span) {
     return tree(Texts.pathOf(span.file())).orElseThrow();
   }
@@ -103,7 +103,7 @@ public final class Build {
     return trees.values();
   }
 
-  /** It needs only the front end. */
+  /** The constant-time check, which needs only the front end. */
   public SecretsView secrets() {
     return secrets.get();
   }
@@ -113,7 +113,7 @@ public final class Build {
     return machine.get();
   }
 
-  /** Those of all passes and of the checkers. */
+  /** The diagnostics of all passes and of the checkers. */
   public List<Diagnostic> diagnostics() {
     return Stream.concat(
             secrets().withoutRepeats(machine().diagnostics()).stream(),
@@ -121,7 +121,7 @@ public final class Build {
         .toList();
   }
 
-  /** A message for each name after {@code -slice} that no function has, sound or not. */
+  /** A message for each name after {@code -slice} that no function has. Functions with errors count too. */
   public List<String> unknownSlices() {
     Set<String> known =
         Stream.concat(

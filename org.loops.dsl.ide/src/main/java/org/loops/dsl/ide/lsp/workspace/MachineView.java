@@ -83,7 +83,7 @@ public final class MachineView implements RegisterListener {
     failure = Optional.of(bug);
   }
 
-  /** Those of all passes, the front end's included. */
+  /** The diagnostics of all passes, the front end's included. */
   public List<Diagnostic> diagnostics() {
     return diagnostics;
   }

@@ -27,7 +27,7 @@ public final class MissingFiles {
   /** The name after {@code from}, and the files that the program wants of it and did not get. */
   public record Library(String name, List<String> files) {}
 
-  /** A diagnostic in an open file, and the library whose include path would cure it. */
+  /** A diagnostic in an open file, and the library whose include path would remove it. */
   public record Mark(Diagnostic diagnostic, Optional<Library> library) {}
 
   private record Failure(Diagnostic error, Optional<String> library, List<String> files) {}
@@ -63,7 +63,7 @@ public final class MissingFiles {
     return others;
   }
 
-  /** One for each library, and one for the plain files that this file leads to. */
+  /** One mark for each library, and one for the plain files that this file leads to. */
   public List<Mark> marksIn(SourceFile file) {
     Map<Optional<String>, List<Failure>> byLibrary = new LinkedHashMap<>();
     for (Failure each : failures) {

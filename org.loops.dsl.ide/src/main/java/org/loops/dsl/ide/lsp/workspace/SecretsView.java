@@ -145,7 +145,7 @@ public final class SecretsView {
     return reporter.diagnostics();
   }
 
-  /** The compiler finds a stale msf too, but has neither the trail nor the fix. */
+  /** Drops the compiler's error about a stale msf where the checker has one, which says more. */
   List<Diagnostic> withoutRepeats(List<Diagnostic> compiled) {
     List<Span> stale =
         diagnostics().stream()
