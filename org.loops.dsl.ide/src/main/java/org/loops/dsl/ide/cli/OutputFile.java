@@ -24,7 +24,8 @@ final class OutputFile {
   private OutputFile() {}
 
   /**
-   * The standard stream that is redirected to this file, as for {@code /dev/stdout}. If the file were opened again, it would have a second position, and the stream would overwrite the output.
+   * The standard stream that is redirected to this file, as for {@code /dev/stdout}. If the file
+   * were opened again, it would have a second position, and the stream would overwrite the output.
    */
   private static Optional<PrintWriter> standardStream(Path name, Terminal terminal) {
     Path file = terminal.caller().locate(name);

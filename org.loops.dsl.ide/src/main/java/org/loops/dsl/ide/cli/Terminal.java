@@ -61,7 +61,10 @@ public record Terminal(
     err.flush();
   }
 
-  /** Warns about the command line or the environment. Such a warning has no code, so only -nowarning turns it off. */
+  /**
+   * Warns about the command line or the environment. Such a warning has no code, so only -nowarning
+   * turns it off.
+   */
   void warn(String message, Warnings warnings) {
     if (warnings.enabled().isEmpty()) {
       return;

@@ -105,7 +105,8 @@ final class Publisher {
   }
 
   /**
-   * Publishes only files whose front-end diagnostics have changed. Otherwise the back end's errors would vanish and return with each keystroke.
+   * Publishes only files whose front-end diagnostics have changed. Otherwise the back end's errors
+   * would vanish and return with each keystroke.
    */
   private synchronized void publishChanges(Findings findings, Workspace workspace) {
     if (!workspace.isSuperseded()) {
@@ -153,7 +154,10 @@ final class Publisher {
     }
   }
 
-  /** Adds the diagnostics, and marks each open file of this build if a required file or a sliced function is missing. */
+  /**
+   * Adds the diagnostics, and marks each open file of this build if a required file or a sliced
+   * function is missing.
+   */
   private void addMarked(
       List<Diagnostic> found, Build build, Workspace workspace, Findings findings) {
     MissingFiles missing = new MissingFiles(build, workspace.settings());

@@ -131,7 +131,9 @@ final class SettingsReader {
     return directories;
   }
 
-  /** A directory that does not exist is accepted with a complaint, since a checkout may yet make it. */
+  /**
+   * A directory that does not exist is accepted with a complaint, since a checkout may yet make it.
+   */
   private Optional<Path> directory(String setting, JsonElement value, List<Path> roots) {
     if (!isString(value)) {
       return malformed(setting, "a string", value);

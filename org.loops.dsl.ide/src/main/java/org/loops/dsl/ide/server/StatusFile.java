@@ -18,8 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a server says of itself, in {@code PID.status}. The server keeps the file locked, which shows that the number has not passed to another process. So a server that no longer answers can still be
- * stopped.
+ * What a server says of itself, in {@code PID.status}. The server keeps the file locked, which
+ * shows that the number has not passed to another process. So a server that no longer answers can
+ * still be stopped.
  */
 public record StatusFile(Path path) {
   private static final String GLOB = "*.status";

@@ -53,7 +53,10 @@ final class CrowdedProgram {
     script.line("}");
   }
 
-  /** An inline function that writes its parameter {@code z}, which the caller still needs. It does so only once a register is free for the copy. */
+  /**
+   * An inline function that writes its parameter {@code z}, which the caller still needs. It does
+   * so only once a register is free for the copy.
+   */
   private String writeInline(Optional<String> inner, int limit) {
     String name = script.freshGlobal("g");
     script.line("inline fn %s(%s x y z) -> %s {", name, kind, kind);

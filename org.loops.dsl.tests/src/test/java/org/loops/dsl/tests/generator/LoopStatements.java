@@ -6,7 +6,9 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Dice;
 
-/** Counted, for-each and {@code while} loops of a few iterations, often at the ends of their types. */
+/**
+ * Counted, for-each and {@code while} loops of a few iterations, often at the ends of their types.
+ */
 record LoopStatements(Scope scope) {
   private static final int ITERATIONS = 4;
 

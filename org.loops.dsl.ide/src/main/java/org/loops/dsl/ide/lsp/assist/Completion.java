@@ -176,7 +176,10 @@ public final class Completion {
     }
   }
 
-  /** Outside functions. In the remaining cases the user is typing a new name, and nothing is proposed. */
+  /**
+   * Outside functions. In the remaining cases the user is typing a new name, and nothing is
+   * proposed.
+   */
   private void inItem(Scope scope, TokensBefore before) {
     List<String> statement = before.statement();
     String previous = before.back(1);

@@ -54,7 +54,10 @@ public final class Scope {
     return function.isPresent();
   }
 
-  /** The symbols in scope, under each spelling that reaches them, such as {@code f} and {@code A::f}. */
+  /**
+   * The symbols in scope, under each spelling that reaches them, such as {@code f} and {@code
+   * A::f}.
+   */
   Stream<Map.Entry<String, Symbol>> names() {
     return Stream.of(values, functions, others).flatMap(table -> table.entrySet().stream());
   }

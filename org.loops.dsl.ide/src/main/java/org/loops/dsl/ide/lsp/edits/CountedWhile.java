@@ -18,7 +18,9 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /**
- * A {@code while} that counts, so that a {@code for} can stand in for it. This rules out the loops whose meaning would change without an error: a {@code for} compares by the counter's type, it never wraps, and it has no condition for {@code #update_msf}.
+ * A {@code while} that counts, so that a {@code for} can stand in for it. This rules out the loops
+ * whose meaning would change without an error: a {@code for} compares by the counter's type, it
+ * never wraps, and it has no condition for {@code #update_msf}.
  *
  * <pre>
  * while (i &lt; n) { ...; i += 1; }     counts

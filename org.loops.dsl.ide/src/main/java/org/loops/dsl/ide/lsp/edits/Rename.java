@@ -96,7 +96,8 @@ public final class Rename {
   }
 
   /**
-   * Programs that the server cannot see may share a file outside the workspace. If no edited file is in the workspace, the directory of the program counts as its own.
+   * Programs that the server cannot see may share a file outside the workspace. If no edited file
+   * is in the workspace, the directory of the program counts as its own.
    */
   private static void requireOwnFiles(Patch patch, CheckedFile file) {
     List<Path> roots = file.workspace().folders().roots().stream().map(Texts::identity).toList();

@@ -17,7 +17,9 @@ import org.loops.dsl.ide.lsp.workspace.Workspace;
  * Applies a patch to a copy of one program, and compiles that. Every edit that the server offers
  * has been through here: it must remove the message that it is for, and add no error.
  *
- * <p>For example, the fix {@code lenght} to {@code length} removes an unknown name. If {@code length} has the wrong type there, that line has a new error, and the fix fails. If the back end now runs and reports another line, that error was only hidden, and the fix passes.
+ * <p>For example, the fix {@code lenght} to {@code length} removes an unknown name. If {@code
+ * length} has the wrong type there, that line has a new error, and the fix fails. If the back end
+ * now runs and reports another line, that error was only hidden, and the fix passes.
  */
 final class Trial {
   /** The stages of a compilation. An error keeps its function from the later ones. */
@@ -51,8 +53,9 @@ final class Trial {
   }
 
   /**
-   * The errors that the patch adds up to that stage, and the target if it stays. An error of a later stage on a line that is not edited does not count, since the target only hid it. Throws {@link
-   * PassFailure} for a bug.
+   * The errors that the patch adds up to that stage, and the target if it stays. An error of a
+   * later stage on a line that is not edited does not count, since the target only hid it. Throws
+   * {@link PassFailure} for a bug.
    */
   List<Diagnostic> objections(Optional<Diagnostic> target, Stage last) {
     List<Diagnostic> early = objectionsAt(Stage.FRONT_END, target);

@@ -32,7 +32,9 @@ import org.loops.dsl.ide.lsp.workspace.Workspace;
  * in none. A shared file may name a param that each of its includers declares for itself. Those
  * declarations then count as one, since none can change its name without the others.
  *
- * <p>For example, {@code poly.jinc} uses {@code N}, which {@code a.jazz} and {@code b.jazz} each declare. From {@code N} in {@code a.jazz}, the search reaches the use, and from there the declaration in {@code b.jazz}.
+ * <p>For example, {@code poly.jinc} uses {@code N}, which {@code a.jazz} and {@code b.jazz} each
+ * declare. From {@code N} in {@code a.jazz}, the search reaches the use, and from there the
+ * declaration in {@code b.jazz}.
  */
 public final class Mentions {
   private final Workspace workspace;
@@ -86,7 +88,9 @@ public final class Mentions {
   }
 
   /**
-   * A word with this spelling that no declaration explains, and that may so be one more mention. It is looked for in fragments that no program requires, and in programs with a failed {@code require}.
+   * A word with this spelling that no declaration explains, and that may so be one more mention. It
+   * is looked for in fragments that no program requires, and in programs with a failed {@code
+   * require}.
    */
   public Optional<Span> doubtful(String name) {
     Set<FileOffset> explained = new HashSet<>();

@@ -60,7 +60,10 @@ public final class Outline {
         .toList();
   }
 
-  /** The definitions whose name has the letters of the query in their order; the shortest names first. */
+  /**
+   * The definitions whose name has the letters of the query in their order; the shortest names
+   * first.
+   */
   public static List<WorkspaceSymbol> search(
       Workspace workspace, String query, ClientFeatures features) {
     return workspace.sources(workspace.folders()).stream()

@@ -25,7 +25,9 @@ import org.eclipse.lsp4j.TextDocumentClientCapabilities;
 import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 
 /**
- * What an editor has said that it can do, as far as the answers depend on it. An editor that lists the kinds of symbols or completions that it knows must tolerate unknown ones. Any other knows only those of the protocol's first version.
+ * What an editor has said that it can do, as far as the answers depend on it. An editor that lists
+ * the kinds of symbols or completions that it knows must tolerate unknown ones. Any other knows
+ * only those of the protocol's first version.
  */
 public record ClientFeatures(Optional<ClientCapabilities> all) {
   public static final ClientFeatures NONE = new ClientFeatures(Optional.empty());

@@ -55,7 +55,10 @@ public final class Connection {
       super(in, json, remote);
     }
 
-    /** Reads the whole content first. After a mistake in the JSON, its rest would otherwise be taken for the next header. */
+    /**
+     * Reads the whole content first. After a mistake in the JSON, its rest would otherwise be taken
+     * for the next header.
+     */
     @Override
     protected boolean handleMessage(InputStream input, Headers headers) {
       try {

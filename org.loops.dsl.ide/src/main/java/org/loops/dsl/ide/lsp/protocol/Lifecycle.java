@@ -130,7 +130,10 @@ public final class Lifecycle implements Endpoint {
     }
   }
 
-  /** Editors leave out fields that the protocol requires. So the parameters are validated only after a handler has failed on a null. */
+  /**
+   * Editors leave out fields that the protocol requires. So the parameters are validated only after
+   * a handler has failed on a null.
+   */
   private CompletableFuture<?> answer(String method, Object params) {
     return CompletableFuture.completedFuture(params)
         .thenCompose(given -> server.request(method, given))

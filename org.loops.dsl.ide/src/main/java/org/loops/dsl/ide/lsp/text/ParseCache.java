@@ -85,7 +85,10 @@ public final class ParseCache {
         .toList();
   }
 
-  /** The nodes of that type in the top-level items that the span touches, the outer before the inner. */
+  /**
+   * The nodes of that type in the top-level items that the span touches, the outer before the
+   * inner.
+   */
   public static <T> Stream<T> nodesNear(Span span, Class<T> type, SyntaxTree tree) {
     return tree.items().stream()
         .filter(item -> Positions.touch(tree.span(item), span))

@@ -15,13 +15,14 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 
-/** Edits of any number of files, and the way back from the edited texts to the old ones.
+/**
+ * Edits of any number of files, and the way back from the edited texts to the old ones.
  *
  * <pre>
  * old     for i in a { x; }        x is at 13
  * edited  #[inline] for i in a { x; }        x is at 23, and its origin is 13
  * </pre>
- * */
+ */
 public final class Patch {
   private static final Comparator<Fix.Edit> IN_ORDER =
       Comparator.<Fix.Edit>comparingInt(edit -> edit.span().start())
@@ -109,7 +110,10 @@ public final class Patch {
     return span.file().lineOf(span.end());
   }
 
-  /** This patch and a later one, as one patch of the old texts. Nothing if the later one edits text that this one inserts. */
+  /**
+   * This patch and a later one, as one patch of the old texts. Nothing if the later one edits text
+   * that this one inserts.
+   */
   public Optional<Patch> then(Patch later) {
     List<Fix.Edit> all = new ArrayList<>(edits());
     for (Fix.Edit edit : later.edits()) {

@@ -121,7 +121,10 @@ public final class Build {
         .toList();
   }
 
-  /** A message for each name after {@code -slice} that no function has. Functions with errors count too. */
+  /**
+   * A message for each name after {@code -slice} that no function has. Functions with errors count
+   * too.
+   */
   public List<String> unknownSlices() {
     Set<String> known =
         Stream.concat(

@@ -35,7 +35,10 @@ public record NestedStatement(
     return all;
   }
 
-  /** The innermost statement whose own text contains the span. For a compound statement, that text is its head. */
+  /**
+   * The innermost statement whose own text contains the span. For a compound statement, that text
+   * is its head.
+   */
   public static Optional<NestedStatement> innermost(List<NestedStatement> statements, Span span) {
     return statements.stream()
         .filter(each -> each.span().contains(span) && each.isWritten())
@@ -47,7 +50,8 @@ public record NestedStatement(
   }
 
   /**
-   * False for labels and for the exits of a failed match. The front end makes those, and gives them the span of a written statement.
+   * False for labels and for the exits of a failed match. The front end makes those, and gives them
+   * the span of a written statement.
    */
   private boolean isWritten() {
     return statement instanceof Statement.Exit
@@ -69,7 +73,10 @@ public record NestedStatement(
     return statement instanceof Statement.While || statement instanceof ForLoop;
   }
 
-  /** For a quantified loop, the statement whose condition holds it. For any other, the statement itself. */
+  /**
+   * For a quantified loop, the statement whose condition holds it. For any other, the statement
+   * itself.
+   */
   public NestedStatement asking() {
     return outwards().filter(each -> each.quantified().isEmpty()).findFirst().orElseThrow();
   }

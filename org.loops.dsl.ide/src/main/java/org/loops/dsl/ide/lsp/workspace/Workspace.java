@@ -18,7 +18,10 @@ import org.loops.dsl.ide.lsp.text.Patch;
 import org.loops.dsl.ide.lsp.text.Texts;
 import org.loops.dsl.syntax.SyntaxTree;
 
-/** All files and settings at one moment. An edit makes the next workspace, and cancels the builds of this one that it affects. */
+/**
+ * All files and settings at one moment. An edit makes the next workspace, and cancels the builds of
+ * this one that it affects.
+ */
 public final class Workspace {
   private final Texts texts;
   private final Folders folders;
