@@ -2,9 +2,8 @@ package org.loops.dsl.ide.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.Resources;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -57,10 +56,7 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private static String page(Code code) throws IOException {
-    try (InputStream page =
-        ExplainCommand.class.getResourceAsStream("/explanations/" + code.id() + ".md")) {
-      return new String(
-          Objects.requireNonNull(page, "no page for " + code.id()).readAllBytes(), UTF_8);
-    }
+    String name = "/explanations/" + code.id() + ".md";
+    return Resources.toString(Resources.getResource(ExplainCommand.class, name), UTF_8);
   }
 }

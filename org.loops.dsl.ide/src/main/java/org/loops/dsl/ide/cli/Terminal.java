@@ -25,17 +25,16 @@ public record Terminal(
     Caller caller) {
   private static final int ERRORS_SHOWN = 100;
 
-  public Terminal(
-      PrintWriter out, PrintWriter err, Map<String, String> environment, boolean coloured) {
-    this(out, err, environment, coloured, Caller.THIS_PROCESS);
-  }
-
   /** Java cannot ask whether standard error is a terminal, so the launcher says. */
   static Terminal ofProcess() {
     Map<String, String> environment = System.getenv();
     boolean coloured = Boolean.getBoolean("loopc.terminal") && allowsColour(environment);
     return new Terminal(
-        writer(FileDescriptor.out), writer(FileDescriptor.err), environment, coloured);
+        writer(FileDescriptor.out),
+        writer(FileDescriptor.err),
+        environment,
+        coloured,
+        Caller.THIS_PROCESS);
   }
 
   static boolean allowsColour(Map<String, String> environment) {
@@ -88,16 +87,13 @@ public record Terminal(
   }
 
   void report(List<Diagnostic> diagnostics, Predicate<Diagnostic> isFatal) {
-    TerminalRenderer renderer = new TerminalRenderer(coloured);
     int errors = 0;
+    int shown = 0;
     for (Diagnostic each : diagnostics) {
-      boolean fatal = isFatal.test(each);
-      errors += fatal ? 1 : 0;
-      if (errors <= ERRORS_SHOWN) {
-        err.print(renderer.render(each, fatal));
-      }
+      errors += isFatal.test(each) ? 1 : 0;
+      shown += errors <= ERRORS_SHOWN ? 1 : 0;
     }
-    err.flush();
+    reportAll(diagnostics.subList(0, shown), isFatal);
     if (errors > ERRORS_SHOWN) {
       error("found " + errors + " errors; at most " + ERRORS_SHOWN + " are printed");
     }

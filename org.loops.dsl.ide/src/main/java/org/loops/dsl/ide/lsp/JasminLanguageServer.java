@@ -161,7 +161,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
 
   @Override
   public CompletableFuture<InitializeResult> initialize(InitializeParams params) {
-    features = new ClientFeatures(Optional.ofNullable(params.getCapabilities()));
+    features = ClientFeatures.of(params);
     publisher = new Publisher((Client) getLanguageClient(), features);
     Folders folders = new Folders(rootsOf(params));
     workspace =

@@ -1,12 +1,13 @@
 package org.loops.dsl.ide.lsp;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -32,11 +33,7 @@ import org.loops.dsl.ide.lsp.workspace.Workspace;
 final class Publisher {
   /** The diagnostics by URI. A mistake that two programs share is listed once. */
   private static final class Findings {
-    final Map<String, Set<org.eclipse.lsp4j.Diagnostic>> byFile = new LinkedHashMap<>();
-
-    Set<org.eclipse.lsp4j.Diagnostic> in(String uri) {
-      return byFile.computeIfAbsent(uri, absent -> new LinkedHashSet<>());
-    }
+    final SetMultimap<String, org.eclipse.lsp4j.Diagnostic> byFile = LinkedHashMultimap.create();
   }
 
   private final Client client;
@@ -112,8 +109,7 @@ final class Publisher {
     if (!workspace.isSuperseded()) {
       Set<String> files = new LinkedHashSet<>(findings.byFile.keySet());
       files.addAll(lastOfFrontEnd.byFile.keySet());
-      files.removeIf(
-          uri -> Objects.equals(findings.byFile.get(uri), lastOfFrontEnd.byFile.get(uri)));
+      files.removeIf(uri -> findings.byFile.get(uri).equals(lastOfFrontEnd.byFile.get(uri)));
       files.forEach(uri -> publish(uri, findings, workspace));
       lastOfFrontEnd = findings;
     }
@@ -145,7 +141,7 @@ final class Publisher {
     Optional<Integer> version = workspace.texts().document(uri).map(Document::version);
     PublishDiagnosticsParams message =
         new PublishDiagnosticsParams(
-            uri, List.copyOf(findings.byFile.getOrDefault(uri, Set.of())), version.orElse(null));
+            uri, List.copyOf(findings.byFile.get(uri)), version.orElse(null));
     if (!message.equals(shown.put(uri, message))) {
       client.publishDiagnostics(message);
     }
@@ -167,7 +163,7 @@ final class Publisher {
             .flatMap(tree -> missing.marksIn(tree.file()).stream())
             .forEach(mark -> add(List.of(mark.diagnostic()), workspace, findings));
         for (String message : build.unknownSlices()) {
-          findings.in(document.uri()).add(Diagnostics.ofSlice(message));
+          findings.byFile.put(document.uri(), Diagnostics.ofSlice(message));
         }
       }
     }
@@ -177,15 +173,15 @@ final class Publisher {
   private void add(List<Diagnostic> diagnostics, Workspace workspace, Findings findings) {
     for (Diagnostic each : diagnostics) {
       if (workspace.settings().shows(each)) {
-        findings
-            .in(workspace.texts().location(each.span()).getUri())
-            .add(Diagnostics.translate(each, workspace, features));
+        findings.byFile.put(
+            workspace.texts().location(each.span()).getUri(),
+            Diagnostics.translate(each, workspace, features));
       }
     }
   }
 
   private void addBug(PassFailure bug, Build build, Workspace workspace, Findings findings) {
     client.logMessage(new MessageParams(MessageType.Error, Throwables.getStackTraceAsString(bug)));
-    findings.in(workspace.texts().uri(build.entry())).add(Diagnostics.translate(bug));
+    findings.byFile.put(workspace.texts().uri(build.entry()), Diagnostics.translate(bug));
   }
 }

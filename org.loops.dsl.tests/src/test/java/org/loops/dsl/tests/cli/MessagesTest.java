@@ -22,6 +22,7 @@ import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.ide.cli.Caller;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ide.cli.Main;
 import org.loops.dsl.ide.cli.Terminal;
@@ -129,7 +130,10 @@ class MessagesTest {
         };
     StringWriter err = new StringWriter();
     List<String> arguments = Stream.concat(Stream.of(flags), Stream.of(SUM.toString())).toList();
-    assertThat(Main.run(arguments, new Terminal(out, new PrintWriter(err), Map.of(), false)))
+    assertThat(
+            Main.run(
+                arguments,
+                new Terminal(out, new PrintWriter(err), Map.of(), false, Caller.THIS_PROCESS)))
         .isEqualTo(3);
     return err.toString();
   }

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.loops.dsl.ide.cli.Caller;
 import org.loops.dsl.ide.cli.Main;
 import org.loops.dsl.ide.cli.Terminal;
 
@@ -17,7 +18,8 @@ public record Invocation(int status, String out, String err) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     Terminal terminal =
-        new Terminal(new PrintWriter(out), new PrintWriter(err), environment, false);
+        new Terminal(
+            new PrintWriter(out), new PrintWriter(err), environment, false, Caller.THIS_PROCESS);
     int status = Main.run(Stream.of(arguments).map(Object::toString).toList(), terminal);
     return new Invocation(status, out.toString(), err.toString());
   }

@@ -1,159 +1,110 @@
 package org.loops.dsl.ide.lsp.protocol;
 
+import com.google.common.base.Splitter;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import java.util.Optional;
-import org.eclipse.lsp4j.ClientCapabilities;
-import org.eclipse.lsp4j.CodeActionCapabilities;
-import org.eclipse.lsp4j.CodeLensWorkspaceCapabilities;
-import org.eclipse.lsp4j.CompletionCapabilities;
-import org.eclipse.lsp4j.CompletionItemCapabilities;
-import org.eclipse.lsp4j.CompletionItemKindCapabilities;
-import org.eclipse.lsp4j.DocumentSymbolCapabilities;
-import org.eclipse.lsp4j.HoverCapabilities;
-import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
+import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.MarkupKind;
-import org.eclipse.lsp4j.ParameterInformationCapabilities;
-import org.eclipse.lsp4j.PublishDiagnosticsCapabilities;
-import org.eclipse.lsp4j.RenameCapabilities;
-import org.eclipse.lsp4j.SemanticTokensWorkspaceCapabilities;
-import org.eclipse.lsp4j.SignatureHelpCapabilities;
-import org.eclipse.lsp4j.SignatureInformationCapabilities;
-import org.eclipse.lsp4j.SymbolCapabilities;
-import org.eclipse.lsp4j.SymbolKindCapabilities;
-import org.eclipse.lsp4j.TextDocumentClientCapabilities;
-import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 
 /**
  * What an editor has said that it can do, as far as the answers depend on it. An editor that lists
  * the kinds of symbols or completions that it knows must tolerate unknown ones. Any other knows
  * only those of the protocol's first version.
  */
-public record ClientFeatures(Optional<ClientCapabilities> all) {
-  public static final ClientFeatures NONE = new ClientFeatures(Optional.empty());
+public record ClientFeatures(JsonElement json) {
+  public static final ClientFeatures NONE = new ClientFeatures(JsonNull.INSTANCE);
+
+  public static ClientFeatures of(InitializeParams params) {
+    return new ClientFeatures(Lifecycle.GSON.toJsonTree(params.getCapabilities()));
+  }
 
   public boolean snippets() {
-    return text()
-        .map(TextDocumentClientCapabilities::getCompletion)
-        .map(CompletionCapabilities::getCompletionItem)
-        .map(CompletionItemCapabilities::getSnippetSupport)
-        .orElse(false);
+    return isOn("textDocument.completion.completionItem.snippetSupport");
   }
 
   public boolean anyCompletionKind() {
-    return text()
-        .map(TextDocumentClientCapabilities::getCompletion)
-        .map(CompletionCapabilities::getCompletionItemKind)
-        .map(CompletionItemKindCapabilities::getValueSet)
-        .isPresent();
+    return has("textDocument.completion.completionItemKind.valueSet");
   }
 
   public boolean nestedSymbols() {
-    return text()
-        .map(TextDocumentClientCapabilities::getDocumentSymbol)
-        .map(DocumentSymbolCapabilities::getHierarchicalDocumentSymbolSupport)
-        .orElse(false);
+    return isOn("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport");
   }
 
   public boolean anyKindInOutline() {
-    return text()
-        .map(TextDocumentClientCapabilities::getDocumentSymbol)
-        .map(DocumentSymbolCapabilities::getSymbolKind)
-        .map(SymbolKindCapabilities::getValueSet)
-        .isPresent();
+    return has("textDocument.documentSymbol.symbolKind.valueSet");
   }
 
   public boolean anyKindInSearch() {
-    return workspace()
-        .map(WorkspaceClientCapabilities::getSymbol)
-        .map(SymbolCapabilities::getSymbolKind)
-        .map(SymbolKindCapabilities::getValueSet)
-        .isPresent();
-  }
-
-  /** The formats come in the order of preference. */
-  public boolean markdown() {
-    return text()
-        .map(TextDocumentClientCapabilities::getHover)
-        .map(HoverCapabilities::getContentFormat)
-        .map(formats -> formats.indexOf(MarkupKind.MARKDOWN) == 0)
-        .orElse(false);
+    return has("workspace.symbol.symbolKind.valueSet");
   }
 
   public boolean parameterOffsets() {
-    return text()
-        .map(TextDocumentClientCapabilities::getSignatureHelp)
-        .map(SignatureHelpCapabilities::getSignatureInformation)
-        .map(SignatureInformationCapabilities::getParameterInformation)
-        .map(ParameterInformationCapabilities::getLabelOffsetSupport)
-        .orElse(false);
+    return isOn(
+        "textDocument.signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport");
   }
 
   public boolean relatedPlaces() {
-    return text()
-        .map(TextDocumentClientCapabilities::getPublishDiagnostics)
-        .map(PublishDiagnosticsCapabilities::getRelatedInformation)
-        .orElse(false);
+    return isOn("textDocument.publishDiagnostics.relatedInformation");
   }
 
   public boolean actionLiterals() {
-    return text()
-        .map(TextDocumentClientCapabilities::getCodeAction)
-        .map(CodeActionCapabilities::getCodeActionLiteralSupport)
-        .isPresent();
+    return has("textDocument.codeAction.codeActionLiteralSupport");
   }
 
   public boolean preparesRename() {
-    return text()
-        .map(TextDocumentClientCapabilities::getRename)
-        .map(RenameCapabilities::getPrepareSupport)
-        .orElse(false);
+    return isOn("textDocument.rename.prepareSupport");
   }
 
   public boolean appliesEdits() {
-    return workspace().map(WorkspaceClientCapabilities::getApplyEdit).orElse(false);
+    return isOn("workspace.applyEdit");
   }
 
   public boolean refreshesTokens() {
-    return workspace()
-        .map(WorkspaceClientCapabilities::getSemanticTokens)
-        .map(SemanticTokensWorkspaceCapabilities::getRefreshSupport)
-        .orElse(false);
+    return isOn("workspace.semanticTokens.refreshSupport");
   }
 
   public boolean refreshesHints() {
-    return workspace()
-        .map(WorkspaceClientCapabilities::getInlayHint)
-        .map(InlayHintWorkspaceCapabilities::getRefreshSupport)
-        .orElse(false);
+    return isOn("workspace.inlayHint.refreshSupport");
   }
 
   public boolean refreshesLenses() {
-    return workspace()
-        .map(WorkspaceClientCapabilities::getCodeLens)
-        .map(CodeLensWorkspaceCapabilities::getRefreshSupport)
-        .orElse(false);
+    return isOn("workspace.codeLens.refreshSupport");
   }
 
   /** Whether the editor asks the user if {@link Commands#SET_INCLUDE_PATH} names no directory. */
   public boolean asksForDirectories() {
-    return hasExperimental("asksForDirectories");
+    return isOn("experimental.asksForDirectories");
   }
 
   public boolean showsListings() {
-    return hasExperimental("showsListings");
+    return isOn("experimental.showsListings");
   }
 
-  private boolean hasExperimental(String capability) {
-    return all.map(ClientCapabilities::getExperimental).orElse(null) instanceof JsonObject own
-        && new JsonPrimitive(true).equals(own.get(capability));
+  /** The formats come in the order of preference. */
+  public boolean markdown() {
+    return at("textDocument.hover.contentFormat") instanceof JsonArray formats
+        && formats.asList().indexOf(new JsonPrimitive(MarkupKind.MARKDOWN)) == 0;
   }
 
-  private Optional<TextDocumentClientCapabilities> text() {
-    return all.map(ClientCapabilities::getTextDocument);
+  private boolean isOn(String path) {
+    return at(path).equals(new JsonPrimitive(true));
   }
 
-  private Optional<WorkspaceClientCapabilities> workspace() {
-    return all.map(ClientCapabilities::getWorkspace);
+  private boolean has(String path) {
+    return !at(path).isJsonNull();
+  }
+
+  private JsonElement at(String path) {
+    JsonElement found = json;
+    for (String key : Splitter.on('.').split(path)) {
+      found =
+          found instanceof JsonObject object && object.has(key)
+              ? object.get(key)
+              : JsonNull.INSTANCE;
+    }
+    return found;
   }
 }

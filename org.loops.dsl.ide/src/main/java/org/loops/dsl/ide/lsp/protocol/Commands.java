@@ -1,15 +1,12 @@
 package org.loops.dsl.ide.lsp.protocol;
 
-import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.eclipse.lsp4j.ExecuteCommandParams;
-import org.eclipse.lsp4j.jsonrpc.json.MessageJsonHandler;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 
 /** The commands that code actions carry, and that the editor sends back to have them done. */
@@ -19,8 +16,6 @@ public final class Commands {
 
   /** Takes the name after {@code from}, and its directory. */
   public static final String SET_INCLUDE_PATH = "loopc.setIncludePath";
-
-  private static final Gson GSON = new MessageJsonHandler(Map.of()).getGson();
 
   private Commands() {}
 
@@ -32,7 +27,7 @@ public final class Commands {
       throw malformed(params, "argument " + (index + 1) + " is missing");
     }
     try {
-      return GSON.fromJson(json, type);
+      return Lifecycle.GSON.fromJson(json, type);
     } catch (JsonParseException mistake) {
       throw malformed(params, mistake.getMessage());
     }

@@ -56,6 +56,8 @@ public final class Lifecycle implements Endpoint {
           "workspace/didChangeWatchedFiles",
           "workspace/didChangeWorkspaceFolders");
 
+  static final Gson GSON = new MessageJsonHandler(Map.of()).getGson();
+
   private enum Stage {
     STARTING,
     RUNNING,
@@ -64,7 +66,6 @@ public final class Lifecycle implements Endpoint {
 
   private final Endpoint server;
   private final Map<String, JsonRpcMethod> methods;
-  private final Gson gson = new MessageJsonHandler(Map.of()).getGson();
   private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
   private Stage stage = Stage.STARTING;
 
@@ -123,7 +124,7 @@ public final class Lifecycle implements Endpoint {
   private Object params(String method, Object json) {
     Type type = methods.get(method).getParameterTypes()[0];
     try {
-      return gson.fromJson(json instanceof JsonElement given ? given : new JsonObject(), type);
+      return GSON.fromJson(json instanceof JsonElement given ? given : new JsonObject(), type);
     } catch (JsonParseException | IllegalArgumentException malformed) {
       String reason = Throwables.getRootCause(malformed).getMessage();
       throw error(ResponseErrorCode.InvalidParams, "the parameters are malformed: " + reason);

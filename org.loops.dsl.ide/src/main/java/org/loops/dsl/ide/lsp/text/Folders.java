@@ -1,17 +1,15 @@
 package org.loops.dsl.ide.lsp.text;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -66,53 +64,26 @@ public final class Folders {
   public static List<Path> entries(Path directory) {
     try (Stream<Path> entries = Files.list(directory)) {
       return entries.sorted().toList();
-    } catch (IOException unreadable) {
+    } catch (IOException | UncheckedIOException unreadable) {
       return List.of();
     }
   }
 
   private List<Path> list() {
-    Set<Path> found = new TreeSet<>();
-    for (Path root : roots) {
-      try {
-        // The dot makes the walk enter a root that is a symbolic link.
-        Files.walkFileTree(root.resolve("."), new Lister(found));
-      } catch (IOException impossible) {
-        throw new UncheckedIOException(impossible);
-      }
-    }
-    return List.copyOf(found);
+    return Streams.stream(Traverser.forTree(this::children).breadthFirst(roots))
+        .filter(file -> isSource(file) && Files.isRegularFile(file))
+        .map(Path::normalize)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
-  private static final class Lister extends SimpleFileVisitor<Path> {
-    private final Set<Path> found;
-
-    Lister(Set<Path> found) {
-      this.found = found;
-    }
-
-    @Override
-    public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
-      boolean foreign = directory.getFileName().toString().matches("\\..+|node_modules");
-      return foreign ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
-    }
-
-    @Override
-    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-      if (isSource(file) && Files.isRegularFile(file)) {
-        found.add(file.normalize());
-      }
-      return FileVisitResult.CONTINUE;
-    }
-
-    @Override
-    public FileVisitResult visitFileFailed(Path file, IOException failure) {
-      return FileVisitResult.CONTINUE;
-    }
-
-    @Override
-    public FileVisitResult postVisitDirectory(Path directory, IOException failure) {
-      return FileVisitResult.CONTINUE;
-    }
+  /** Below a root, the walk enters no symbolic link and no hidden or foreign directory. */
+  private List<Path> children(Path path) {
+    boolean isEntered =
+        roots.contains(path)
+            || (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+                && !path.getFileName().toString().matches("\\..+|node_modules"));
+    return isEntered ? entries(path) : List.of();
   }
 }

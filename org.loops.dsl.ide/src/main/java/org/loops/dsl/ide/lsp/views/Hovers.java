@@ -109,17 +109,13 @@ public final class Hovers {
   /** Each assignment may choose another register, so those are listed by their lines. */
   private static Optional<String> registers(Variable variable, Span name, MachineView machine) {
     Map<Register, Set<Integer>> lines = new LinkedHashMap<>();
-    machine
-        .definitions()
-        .forEach(
-            (definition, registers) -> {
-              if (definition.variable().equals(variable.declaration())) {
-                boolean here = definition.statement().file() == name.file();
-                int line = (here ? definition.statement() : variable.declaration()).line();
-                registers.forEach(
-                    each -> lines.computeIfAbsent(each, absent -> new TreeSet<>()).add(line));
-              }
-            });
+    for (var each : machine.definitions().entries()) {
+      if (each.getKey().variable().equals(variable.declaration())) {
+        Span statement = each.getKey().statement();
+        int line = (statement.file() == name.file() ? statement : variable.declaration()).line();
+        lines.computeIfAbsent(each.getValue(), absent -> new TreeSet<>()).add(line);
+      }
+    }
     List<String> names = RegisterNames.names(lines.keySet(), variable.type());
     if (names.size() <= 1) {
       return names.stream().findFirst().map("In `%s`."::formatted);

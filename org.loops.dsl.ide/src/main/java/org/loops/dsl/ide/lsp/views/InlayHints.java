@@ -1,10 +1,11 @@
 package org.loops.dsl.ide.lsp.views;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,17 +74,13 @@ public final class InlayHints {
 
   private void registers() {
     Map<MachineView.Definition, Target> targets = targets();
-    Map<Target, Set<Register>> held = new LinkedHashMap<>();
-    machine
-        .definitions()
-        .forEach(
-            (definition, registers) -> {
-              if (targets.containsKey(definition)) {
-                held.computeIfAbsent(targets.get(definition), absent -> new LinkedHashSet<>())
-                    .addAll(registers);
-              }
-            });
-    held.forEach(this::register);
+    SetMultimap<Target, Register> held = LinkedHashMultimap.create();
+    for (MachineView.Definition each : machine.definitions().keySet()) {
+      if (targets.containsKey(each)) {
+        held.putAll(targets.get(each), machine.definitions().get(each));
+      }
+    }
+    held.asMap().forEach(this::register);
   }
 
   /** A parameter gets its value at the function's entry, or at a call that is inlined. */
@@ -123,7 +120,7 @@ public final class InlayHints {
         new Target(place.span(), place.type()));
   }
 
-  private void register(Target target, Set<Register> registers) {
+  private void register(Target target, Collection<Register> registers) {
     List<String> names = RegisterNames.names(registers, target.type());
     String label =
         names.stream().limit(MOST_REGISTERS).collect(Collectors.joining("|"))

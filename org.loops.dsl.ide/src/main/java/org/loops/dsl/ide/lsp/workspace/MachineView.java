@@ -1,11 +1,10 @@
 package org.loops.dsl.ide.lsp.workspace;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,9 +33,9 @@ public final class MachineView implements RegisterListener {
   /** A stack variable's distance from the stack pointer, in the function that it ended up in. */
   public record Slot(String function, int offset) {}
 
-  private final Map<Definition, Set<Register>> definitions = new LinkedHashMap<>();
+  private final SetMultimap<Definition, Register> definitions = LinkedHashMultimap.create();
   private final Map<Span, Map<Bank, Set<Register>>> busiest = new LinkedHashMap<>();
-  private final Map<Span, Set<Slot>> slots = new HashMap<>();
+  private final SetMultimap<Span, Slot> slots = LinkedHashMultimap.create();
   private List<Diagnostic> diagnostics = List.of();
   private List<Assembly.Line> assembly = List.of();
   private Optional<SafetyChecker.Report> safety = Optional.empty();
@@ -44,10 +43,7 @@ public final class MachineView implements RegisterListener {
 
   @Override
   public void defined(Site site, Variable variable, Register register) {
-    definitions
-        .computeIfAbsent(
-            new Definition(site.span(), variable.declaration()), absent -> new LinkedHashSet<>())
-        .add(register);
+    definitions.put(new Definition(site.span(), variable.declaration()), register);
   }
 
   @Override
@@ -72,10 +68,7 @@ public final class MachineView implements RegisterListener {
     frame
         .offsets()
         .forEach(
-            (variable, offset) ->
-                slots
-                    .computeIfAbsent(variable.declaration(), absent -> new HashSet<>())
-                    .add(new Slot(function, offset)));
+            (variable, offset) -> slots.put(variable.declaration(), new Slot(function, offset)));
   }
 
   void fail(PassFailure bug) {
@@ -100,7 +93,7 @@ public final class MachineView implements RegisterListener {
     return assembly;
   }
 
-  public Map<Definition, Set<Register>> definitions() {
+  public SetMultimap<Definition, Register> definitions() {
     return definitions;
   }
 
@@ -110,7 +103,7 @@ public final class MachineView implements RegisterListener {
   }
 
   public List<Slot> slotsOf(Span declaration) {
-    return slots.getOrDefault(declaration, Set.of()).stream()
+    return slots.get(declaration).stream()
         .sorted(Comparator.comparing(Slot::function).thenComparing(Slot::offset))
         .toList();
   }
