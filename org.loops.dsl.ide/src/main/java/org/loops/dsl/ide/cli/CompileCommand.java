@@ -36,7 +36,7 @@ import picocli.CommandLine.Spec;
     customSynopsis = "loopc [OPTIONS] FILE.jazz [-o OUTPUT]",
     description = "Compiles Jasmin to x86-64 assembly. Without -o, it only checks the program.")
 final class CompileCommand implements Callable<Integer> {
-  @Spec CommandSpec command;
+  private CommandSpec command;
 
   @Parameters(paramLabel = "FILE", arity = "0..1", hidden = true)
   Optional<Path> file = Optional.empty();
@@ -49,7 +49,6 @@ final class CompileCommand implements Callable<Integer> {
 
   @Mixin Flags flags = new Flags();
   @Mixin Tracing tracing = new Tracing();
-  @Mixin UntilFlags until = new UntilFlags();
 
   @Option(names = "-print-dependencies", description = "Only print the required files.")
   boolean printsDependencies;
@@ -75,6 +74,12 @@ final class CompileCommand implements Callable<Integer> {
 
   CompileCommand(Terminal terminal) {
     this.terminal = terminal;
+  }
+
+  @Spec
+  void setCommand(CommandSpec spec) {
+    command = spec;
+    JasmincPasses.addUntilOptions(spec);
   }
 
   @Override
@@ -114,7 +119,7 @@ final class CompileCommand implements Callable<Integer> {
   /** As with jasminc, {@code -checksafety} compiles nothing unless some output is asked for. */
   private Pass lastPass() {
     boolean onlyChecks = flags.safety.checks && output.isEmpty() && flags.printed(false).isEmpty();
-    return onlyChecks ? Pass.FRONTEND : until.last();
+    return onlyChecks ? Pass.FRONTEND : JasmincPasses.until(command.commandLine().getParseResult());
   }
 
   /** Opens nothing, since a pipe can be read only once. */
