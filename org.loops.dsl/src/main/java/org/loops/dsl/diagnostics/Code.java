@@ -113,10 +113,6 @@ public enum Code {
   RANGE_MAY_WRAP("W0113"),
   WIPE_DROPPED("W0114");
 
-  public static final Code STALE_MISSPECULATION_FLAG = STALE_MSF;
-  public static final Code INEXACT_FLAG = INEXACT_MSF;
-  public static final Code FLAG_OUTLIVES_SYSTEM_CALL = MSF_OUTLIVES_SYSTEM_CALL;
-
   private final String id;
 
   Code(String id) {
