@@ -33,13 +33,9 @@ public final class ServerConnection implements StreamConnectionProvider {
     ProcessBuilder command =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+DisplayVMOutputToStderr",
-            "-Xlog:disable",
-            "-Dguice_bytecode_gen_option=DISABLED",
+            "@" + unpacked("/jvm.options"),
             "-jar",
-            unpackedCompiler(),
+            unpacked("/loopc.jar"),
             "lsp");
     // Java reads file names in the locale's encoding, which under "C" has no accents.
     command.environment().put("LC_ALL", "C.UTF-8");
@@ -54,8 +50,8 @@ public final class ServerConnection implements StreamConnectionProvider {
     DefaultScope.INSTANCE.getNode(LSP4E).putBoolean("org.eclipse.lsp4e.inlineRename", false);
   }
 
-  private static String unpackedCompiler() throws IOException {
-    URL file = FileLocator.toFileURL(ServerConnection.class.getResource("/loopc.jar"));
+  private static String unpacked(String resource) throws IOException {
+    URL file = FileLocator.toFileURL(ServerConnection.class.getResource(resource));
     // Eclipse's file URLs have no escapes.
     return new File(file.getPath()).getPath();
   }
