@@ -63,7 +63,7 @@ final class RandomFlows {
     this.dialect = dialect;
   }
 
-  /** In a hardened one, most branches update the flag, and some values are protected. */
+  /** In a hardened one, most branches update the msf, and some values are protected. */
   static String program(long seed, boolean hardened, Dialect dialect) {
     return new RandomFlows(seed, hardened, dialect).program();
   }

@@ -168,7 +168,7 @@ class SecretsCommandTest {
   }
 
   @Test
-  void aSpeculativeTypeNamesFlagsAndLevels() {
+  void aSpeculativeTypeNamesMsfsAndLevels() {
     String program =
         "fn f(reg u64 x y ms) -> reg u64, reg u64, reg u64 { x = #protect(x, ms); return x, y, ms; }";
     String annotation = "#[sct=\"x * y * msf -> x * y * msf\"]";

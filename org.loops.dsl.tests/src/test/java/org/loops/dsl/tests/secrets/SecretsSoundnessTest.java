@@ -2,6 +2,7 @@ package org.loops.dsl.tests.secrets;
 
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Dice;
@@ -32,6 +34,20 @@ class SecretsSoundnessTest {
   private static final long FIRST_SEED = Long.getLong("seed", 0);
   private static final int PUBLIC_INPUTS = 3;
   private static final int SECRETS = 4;
+  private static final int INDICES = 20;
+  private static final String SLICE_AT_AN_INDEX =
+      """
+      export fn index(reg u64 n) -> reg u64 { n = %s; return n; }
+      export fn mark(reg ptr u64[8] places, reg u64 p n) {
+        _ = #init_msf();
+        if (p != 0) {
+          n = %<s;
+          reg ptr u64[1] row = places[n:1];
+          reg u64 k = row[0];
+          [p + k] = 0;
+        }
+      }
+      """;
 
   @ParameterizedTest
   @EnumSource(Mode.class)
@@ -82,6 +98,49 @@ class SecretsSoundnessTest {
         .isAtLeast((int) PROGRAMS / 20);
   }
 
+  /** A misprediction skips tests, but computes as the interpreter does. */
+  @Test
+  void anIndexThatIsAcceptedStaysInItsArray() {
+    int accepted = 0;
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
+      Dice dice = new Dice(seed);
+      String text = SLICE_AT_AN_INDEX.formatted(index(dice, 3));
+      SecretsRun run =
+          SecretsRun.of(text, SecretsPipeline.Request.of(Policy.SPECULATIVE).sourceOnly());
+      if (run.errors().isEmpty()) {
+        accepted++;
+        for (int sample = 0; sample < INDICES; sample++) {
+          Argument word = Argument.of(dice.value(Type.Word.U64));
+          Outcome outcome = new Interpreted(run.program()).call("index", List.of(word));
+          assertWithMessage("%s in\n%s", word, text)
+              .that(outcome.results().get(0))
+              .isLessThan(BigInteger.valueOf(8));
+        }
+      }
+    }
+    assertWithMessage("indices accepted").that(accepted).isAtLeast((int) PROGRAMS / 10);
+    assertWithMessage("indices accepted").that(accepted).isAtMost((int) PROGRAMS * 9 / 10);
+  }
+
+  private static String index(Dice dice, int depth) {
+    if (depth == 0) {
+      return dice.oneOf("n", "(n & 3)", "(n >> 61)", "(n < 9 ? n : 1)", "(n <= 7 ? n : 0)");
+    }
+    String left = index(dice, dice.below(depth));
+    return switch (dice.below(3)) {
+      case 0 ->
+          "(%s %s %s)"
+              .formatted(left, dice.oneOf("+", "-", "*", "&", "|", "^"), index(dice, depth - 1));
+      case 1 ->
+          "(%s %s %d)"
+              .formatted(
+                  left,
+                  dice.oneOf("+", "&", "%", "/", "<<", ">>", ">>s"),
+                  dice.oneOf(1, 2, 4, 8, 9, 61));
+      default -> "(%s)((8u) %s)".formatted(dice.oneOf("64u", "64s"), left);
+    };
+  }
+
   private static List<Diagnostic> speculativeErrors(String text) {
     return SecretsRun.of(text, SecretsPipeline.Request.of(Policy.SPECULATIVE).sourceOnly())
         .errors();
@@ -93,7 +152,7 @@ class SecretsSoundnessTest {
 
   private static boolean leaks(Program program, long seed) {
     Dice dice = new Dice(seed);
-    for (int round = 0; round < PUBLIC_INPUTS; round++) {
+    for (int input = 0; input < PUBLIC_INPUTS; input++) {
       Argument word = Argument.of(dice.bits(Long.SIZE));
       Argument open = buffer(RandomFlows.ARRAY_BYTES, dice);
       Set<List<Object>> traces = new HashSet<>();

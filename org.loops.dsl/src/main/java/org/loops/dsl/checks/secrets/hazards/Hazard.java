@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.secrets.hazards;
 
+import org.loops.dsl.ir.Bounds;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import org.loops.dsl.ir.Type;
@@ -36,13 +37,13 @@ public record Hazard(boolean strays, ImmutableRangeSet<Integer> unwritten) {
 
   /** Of that many bytes, from the offset on. */
   Hazard part(int offset, int bytes) {
-    return withUnwritten(moved(unwritten.intersection(span(offset, bytes)), -offset));
+    return withUnwritten(Bounds.moved(unwritten, offset, offset + bytes, -offset));
   }
 
   /** With these bytes replaced by those of a value. */
   Hazard withPart(int offset, int bytes, Hazard value) {
     return withUnwritten(
-        unwritten.difference(span(offset, bytes)).union(moved(value.unwritten, offset)));
+        unwritten.difference(span(offset, bytes)).union(Bounds.moved(value.unwritten, 0, Integer.MAX_VALUE, offset)));
   }
 
   private Hazard withUnwritten(ImmutableRangeSet<Integer> bytes) {
@@ -51,13 +52,5 @@ public record Hazard(boolean strays, ImmutableRangeSet<Integer> unwritten) {
 
   private static ImmutableRangeSet<Integer> span(int offset, int bytes) {
     return ImmutableRangeSet.of(Range.closedOpen(offset, offset + bytes));
-  }
-
-  private static ImmutableRangeSet<Integer> moved(ImmutableRangeSet<Integer> bytes, int distance) {
-    return bytes.asRanges().stream()
-        .map(
-            each ->
-                Range.closedOpen(each.lowerEndpoint() + distance, each.upperEndpoint() + distance))
-        .collect(ImmutableRangeSet.toImmutableRangeSet());
   }
 }
