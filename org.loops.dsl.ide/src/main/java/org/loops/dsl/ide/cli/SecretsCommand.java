@@ -36,39 +36,6 @@ import picocli.CommandLine.Spec;
     preprocessor = SecretsCommand.Spellings.class,
     description = "Check that no secret shows in a branch, an address or the time taken.")
 final class SecretsCommand implements Callable<Integer> {
-  /**
-   * The passes of jasminc after which the program is still as it was written, as far as levels go.
-   */
-  private static final List<String> BEFORE_INLINING =
-      List.of(
-          "typing",
-          "cstexp",
-          "rename",
-          "rmassert",
-          "wintword",
-          "arraycopy",
-          "addarrinit",
-          "lowerspill");
-
-  private static final List<String> FROM_INLINING =
-      List.of(
-          "inline",
-          "rmfunc",
-          "unroll",
-          "splitting",
-          "renaming",
-          "rmphi",
-          "renamingd",
-          "rmarrinit",
-          "makeref",
-          "arrexp",
-          "rmglobals",
-          "loadconst",
-          "lowering",
-          "propagate",
-          "slhlowering",
-          "loweraddr");
-
   /** These shape nothing but the machine code. */
   private static final List<String> OF_THE_CODE =
       List.of(
@@ -229,8 +196,9 @@ final class SecretsCommand implements Callable<Integer> {
       }
     }
     Map<String, Boolean> passes = new HashMap<>();
-    BEFORE_INLINING.forEach(pass -> passes.put(pass, false));
-    FROM_INLINING.forEach(pass -> passes.put(pass, true));
+    // Before inlining, the levels are still those of the program as it is written.
+    JasmincPasses.between("typing", "inline").forEach(pass -> passes.put(pass, false));
+    JasmincPasses.between("inline", "stkalloc").forEach(pass -> passes.put(pass, true));
     return new SecretsPipeline.Request(
         new Policy(
             speculative,
@@ -253,7 +221,7 @@ final class SecretsCommand implements Callable<Integer> {
         .slice(sliced)
         .autoSpill(spills.choice())
         .optimise(!literal)
-        .target(target.options().forTarget(/* alignLoops= */ !literal))
+        .target(target.options())
         .warnings(warnings)
         .build();
   }

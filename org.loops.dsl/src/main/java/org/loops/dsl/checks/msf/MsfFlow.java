@@ -147,8 +147,11 @@ final class MsfFlow implements FlowAnalysis<MsfState> {
       checkMove(assign, state);
       errors.checkStorage(assign.target(), assign);
     }
-    boolean isPassedOn = assign.renaming() && !source.equals(Msf.NONE);
-    write(assign, isPassedOn ? Map.of(0, source) : Map.of(), state);
+    Msf copy = assign.renaming() ? source : Msf.after(assign, Msf.Status.INVALID);
+    write(
+        assign,
+        source.isUsable() || !copy.parameters().isEmpty() ? Map.of(0, copy) : Map.of(),
+        state);
     if (definition.isPresent() && assign.target() instanceof Place.Var bool) {
       state.define(bool.variable(), definition.get());
     }

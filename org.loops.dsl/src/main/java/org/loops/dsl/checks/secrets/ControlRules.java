@@ -122,8 +122,11 @@ final class ControlRules {
     return loop.space().sequence().map(elements -> List.of(elements.count())).orElse(loop.inputs());
   }
 
-  private static List<Expr> arraysOf(ForLoop loop) {
-    return loop.inputs().stream().filter(each -> each.type() instanceof Type.Array).toList();
+  private static List<Place.Named> arraysOf(ForLoop loop) {
+    return loop.inputs().stream()
+        .filter(each -> each.type() instanceof Type.Array)
+        .map(Place.Named.class::cast)
+        .toList();
   }
 
   private void iterate(ForLoop loop) {
@@ -131,8 +134,11 @@ final class ControlRules {
     LevelEvaluator values = in(loop);
     IterationSpace space = loop.space();
     if (space.sequence().isPresent()) {
-      Expr element = space.elementAt(scope.hidden().anyPosition());
-      Level level = values.levelOf(arraysOf(loop)).join(values.levelOf(element));
+      Level level = Level.PUBLIC;
+      for (Place.Named array : arraysOf(loop)) { // The hazards are noted at these places.
+        level = level.join(values.cellOf(array, values.typeOf(array), false));
+      }
+      level = level.join(values.levelOf(space.elementAt(scope.hidden().anyPosition())));
       values.write(space.element(), SecurityType.of(level));
     } else if (loop.isUnrolled()) {
       values.write(space.element(), SecurityType.PUBLIC);

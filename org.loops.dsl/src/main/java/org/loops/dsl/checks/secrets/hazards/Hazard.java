@@ -1,8 +1,8 @@
 package org.loops.dsl.checks.secrets.hazards;
 
-import org.loops.dsl.ir.Bounds;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
+import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Type;
 
 /**
@@ -43,7 +43,9 @@ public record Hazard(boolean strays, ImmutableRangeSet<Integer> unwritten) {
   /** With these bytes replaced by those of a value. */
   Hazard withPart(int offset, int bytes, Hazard value) {
     return withUnwritten(
-        unwritten.difference(span(offset, bytes)).union(Bounds.moved(value.unwritten, 0, Integer.MAX_VALUE, offset)));
+        unwritten
+            .difference(span(offset, bytes))
+            .union(Bounds.moved(value.unwritten, 0, Integer.MAX_VALUE, offset)));
   }
 
   private Hazard withUnwritten(ImmutableRangeSet<Integer> bytes) {
