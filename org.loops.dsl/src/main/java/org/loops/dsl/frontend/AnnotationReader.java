@@ -23,18 +23,8 @@ import org.loops.dsl.syntax.ast.NumberLiteral;
 import org.loops.dsl.syntax.ast.StringLiteral;
 
 /** Reads annotations into values. {@link WrittenAnnotations} then checks them. */
-final class AnnotationReader {
+record AnnotationReader(Context context, Names names, ConstantReader constants) {
   private static final List<String> WORD_SIZES = List.of("u8", "u16", "u32", "u64", "u128", "u256");
-
-  private final Context context;
-  private final Names names;
-  private final ConstantReader constants;
-
-  AnnotationReader(Context context, Names names, ConstantReader constants) {
-    this.context = context;
-    this.names = names;
-    this.constants = constants;
-  }
 
   WrittenAnnotations read(List<AnnotationList> lists) {
     List<WrittenAnnotations.Written> all = new ArrayList<>();

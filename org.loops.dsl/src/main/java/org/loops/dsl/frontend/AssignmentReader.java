@@ -28,34 +28,15 @@ import org.loops.dsl.syntax.ast.MemoryAccess;
 import org.loops.dsl.syntax.ast.Name;
 
 /** Everything with an {@code =}: tells the kinds apart, and spells the short forms out. */
-final class AssignmentReader {
-  private final Context context;
-  private final Conversions conversions;
-  private final Operators operators;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final CallReader calls;
-  private final IntrinsicReader intrinsics;
-  private final PatternReader patterns;
-
-  AssignmentReader(
-      Context context,
-      Conversions conversions,
-      Operators operators,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      CallReader calls,
-      IntrinsicReader intrinsics,
-      PatternReader patterns) {
-    this.context = context;
-    this.conversions = conversions;
-    this.operators = operators;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.calls = calls;
-    this.intrinsics = intrinsics;
-    this.patterns = patterns;
-  }
+record AssignmentReader(
+    Context context,
+    Conversions conversions,
+    Operators operators,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    CallReader calls,
+    IntrinsicReader intrinsics,
+    PatternReader patterns) {
 
   void assignment(Assignment step, Site site, List<Statement> out) {
     if (step.getValue() instanceof BitPattern pattern

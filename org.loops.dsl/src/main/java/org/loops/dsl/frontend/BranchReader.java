@@ -26,7 +26,13 @@ import org.loops.dsl.syntax.ast.WhileStep;
  * {@code &&}, and each link becomes a branch of its own under the span of the whole statement. So
  * {@code if (MATCH) && n > 0 { A }} is read as {@code if MATCH { if n > 0 { A } }}.
  */
-final class BranchReader {
+record BranchReader(
+    Context context,
+    Names names,
+    ExpressionReader expressions,
+    PatternReader patterns,
+    LoopExits exits,
+    LoopReader.Blocks statements) {
   /** One test of a chain, which still needs its two sides. */
   private interface Link {
     Statement between(List<Statement> then, List<Statement> otherwise);
@@ -36,28 +42,6 @@ final class BranchReader {
       Set.of(KnownAnnotation.UPDATE_MSF, KnownAnnotation.CONSTANT_TIME, KnownAnnotation.VECTOR);
 
   private static final int MOST_NESTED_LINKS = 32;
-
-  private final Context context;
-  private final Names names;
-  private final ExpressionReader expressions;
-  private final PatternReader patterns;
-  private final LoopExits exits;
-  private final LoopReader.Blocks statements;
-
-  BranchReader(
-      Context context,
-      Names names,
-      ExpressionReader expressions,
-      PatternReader patterns,
-      LoopExits exits,
-      LoopReader.Blocks statements) {
-    this.context = context;
-    this.names = names;
-    this.expressions = expressions;
-    this.patterns = patterns;
-    this.exits = exits;
-    this.statements = statements;
-  }
 
   List<Statement> branch(IfStep step, Annotations annotations) {
     Site site = context.head(step, step.getThen(), annotations);

@@ -17,16 +17,7 @@ import org.loops.dsl.syntax.ast.Call;
 import org.loops.dsl.syntax.ast.Expression;
 
 /** Calls of functions. */
-final class CallReader {
-  private final Context context;
-  private final Names names;
-  private final ExpressionReader expressions;
-
-  CallReader(Context context, Names names, ExpressionReader expressions) {
-    this.context = context;
-    this.names = names;
-    this.expressions = expressions;
-  }
+record CallReader(Context context, Names names, ExpressionReader expressions) {
 
   Statement call(Targets targets, Call call, Site site) {
     Signature callee = names.function(call.getCallee());

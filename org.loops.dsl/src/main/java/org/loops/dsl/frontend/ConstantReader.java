@@ -14,19 +14,8 @@ import org.loops.dsl.syntax.ast.Name;
 import org.loops.dsl.syntax.ast.OperatorSyntax;
 
 /** Reads what must be made of literals and params: the value of a param, a size or a width. */
-final class ConstantReader {
-  private final Context context;
-  private final Names names;
-  private final Conversions conversions;
-  private final Subexpressions expressions;
-
-  ConstantReader(
-      Context context, Names names, Conversions conversions, Subexpressions expressions) {
-    this.context = context;
-    this.names = names;
-    this.conversions = conversions;
-    this.expressions = expressions;
-  }
+record ConstantReader(
+    Context context, Names names, Conversions conversions, Subexpressions expressions) {
 
   /**
    * An integer made of literals and params. {@code what} names it, as in "the size of an array".

@@ -25,28 +25,13 @@ import org.loops.dsl.syntax.ast.ReversedDomain;
 import org.loops.dsl.syntax.ast.Subscript;
 
 /** Types what a for-each or a quantified loop runs over. */
-final class DomainReader {
-  private final Context context;
-  private final Names names;
-  private final Conversions conversions;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final LoopBounds bounds;
-
-  DomainReader(
-      Context context,
-      Names names,
-      Conversions conversions,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      LoopBounds bounds) {
-    this.context = context;
-    this.names = names;
-    this.conversions = conversions;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.bounds = bounds;
-  }
+record DomainReader(
+    Context context,
+    Names names,
+    Conversions conversions,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    LoopBounds bounds) {
 
   static DomainSyntax unreversed(DomainSyntax syntax) {
     return syntax instanceof ReversedDomain reversed ? unreversed(reversed.getInner()) : syntax;

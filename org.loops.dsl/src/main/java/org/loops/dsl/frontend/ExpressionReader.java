@@ -31,35 +31,18 @@ import org.loops.dsl.syntax.ast.StringLiteral;
 import org.loops.dsl.syntax.ast.TruthLiteral;
 
 /** Types an expression from its leaves up. Operations on integer constants are computed at once. */
-final class ExpressionReader implements Subexpressions {
+record ExpressionReader(
+    Context context,
+    Names names,
+    Globals globals,
+    Conversions conversions,
+    Operators operators,
+    PlaceReader placeReader,
+    QuantifiedLoops quantifiedLoops)
+    implements Subexpressions {
   /** A quantified loop holds statements, which a later reader knows. */
   interface QuantifiedLoops {
     Expr read(QuantifiedLoop loop);
-  }
-
-  private final Context context;
-  private final Names names;
-  private final Globals globals;
-  private final Conversions conversions;
-  private final Operators operators;
-  private final PlaceReader placeReader;
-  private final QuantifiedLoops quantifiedLoops;
-
-  ExpressionReader(
-      Context context,
-      Names names,
-      Globals globals,
-      Conversions conversions,
-      Operators operators,
-      PlaceReader placeReader,
-      QuantifiedLoops quantifiedLoops) {
-    this.context = context;
-    this.names = names;
-    this.globals = globals;
-    this.conversions = conversions;
-    this.operators = operators;
-    this.placeReader = placeReader;
-    this.quantifiedLoops = quantifiedLoops;
   }
 
   static Expression unwrapped(Expression expression) {

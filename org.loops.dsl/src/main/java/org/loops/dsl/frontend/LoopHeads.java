@@ -28,18 +28,8 @@ import org.loops.dsl.syntax.ast.SpillClause;
 /**
  * What stands between a {@code for} and its body. Each method gives the loop with an empty body.
  */
-final class LoopHeads {
-  private final Context context;
-  private final PlaceReader placeReader;
-  private final LoopBounds bounds;
-  private final DomainReader domains;
-
-  LoopHeads(Context context, PlaceReader placeReader, LoopBounds bounds, DomainReader domains) {
-    this.context = context;
-    this.placeReader = placeReader;
-    this.bounds = bounds;
-    this.domains = domains;
-  }
+record LoopHeads(
+    Context context, PlaceReader placeReader, LoopBounds bounds, DomainReader domains) {
 
   CountedLoop counted(CountedStep step, LoopVariables variables, Site site) {
     Place.Var counter = variables.counter(step.getCounter(), "the counter of a loop");

@@ -41,7 +41,16 @@ import org.loops.dsl.syntax.ast.WhileStep;
  * Types counted, for-each and quantified loops. It checks what is plain from the text; a step or a
  * bound that is known only after inlining is checked by lowering.
  */
-final class LoopReader {
+record LoopReader(
+    Context context,
+    Names names,
+    Types types,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    LoopBounds bounds,
+    LoopHeads heads,
+    LoopExits exits,
+    Blocks statements) {
   /** The statements inside a loop, which the reader above this one knows. */
   interface Blocks {
     /** With a scope of its own. */
@@ -49,37 +58,6 @@ final class LoopReader {
 
     /** Declaring into the current scope. */
     List<Statement> sequence(List<Step> steps);
-  }
-
-  private final Context context;
-  private final Names names;
-  private final Types types;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final LoopBounds bounds;
-  private final LoopHeads heads;
-  private final LoopExits exits;
-  private final Blocks statements;
-
-  LoopReader(
-      Context context,
-      Names names,
-      Types types,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      LoopBounds bounds,
-      LoopHeads heads,
-      LoopExits exits,
-      Blocks statements) {
-    this.context = context;
-    this.names = names;
-    this.types = types;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.bounds = bounds;
-    this.heads = heads;
-    this.exits = exits;
-    this.statements = statements;
   }
 
   List<Statement> counted(CountedStep step, Site site) {

@@ -15,22 +15,11 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.syntax.ast.IntrinsicCall;
 
 /** Fits an intrinsic or a primitive to its arguments and to the left side. */
-final class OperationBuilder {
-  private final Context context;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final AnnotationReader annotationReader;
-
-  OperationBuilder(
-      Context context,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      AnnotationReader annotationReader) {
-    this.context = context;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.annotationReader = annotationReader;
-  }
+record OperationBuilder(
+    Context context,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    AnnotationReader annotationReader) {
 
   /**
    * What an operation gives: its flags, which come first, and then its other results.

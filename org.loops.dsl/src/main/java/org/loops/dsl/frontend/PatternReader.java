@@ -25,7 +25,12 @@ import org.loops.dsl.syntax.ast.PatternTest;
 import org.loops.dsl.syntax.ast.Subscript;
 
 /** Types a match or a construction, and checks its pattern against the other side. */
-final class PatternReader {
+record PatternReader(
+    Context context,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    Segments segments,
+    InlineWidths widths) {
   /** A word or an array. A slice may have an {@code inline int} as its length. */
   private record Side(Typed value, Optional<Expr> cells) {
     Typed sized(PatternTemplate.Sizes sizes) {
@@ -37,25 +42,6 @@ final class PatternReader {
           Types.array(first.cell(), sizes.of(cells.get()), value.span(), PlaceReader.SLICE_LENGTH);
       return Typed.of(PlaceReader.slice(first, type));
     }
-  }
-
-  private final Context context;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final Segments segments;
-  private final InlineWidths widths;
-
-  PatternReader(
-      Context context,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      Segments segments,
-      InlineWidths widths) {
-    this.context = context;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.segments = segments;
-    this.widths = widths;
   }
 
   /** {@code #bits_msb(...) = source;} */

@@ -20,23 +20,9 @@ import org.loops.dsl.syntax.ast.Subscript;
 import org.loops.dsl.syntax.ast.View;
 
 /** Variables, the cells and slices of arrays, and memory, both to be read and to be written. */
-final class PlaceReader {
+record PlaceReader(
+    Context context, Names names, Globals globals, Types types, Subexpressions expressions) {
   static final String SLICE_LENGTH = "the length of a slice";
-
-  private final Context context;
-  private final Names names;
-  private final Globals globals;
-  private final Types types;
-  private final Subexpressions expressions;
-
-  PlaceReader(
-      Context context, Names names, Globals globals, Types types, Subexpressions expressions) {
-    this.context = context;
-    this.names = names;
-    this.globals = globals;
-    this.types = types;
-    this.expressions = expressions;
-  }
 
   Place.Var variable(Name name) {
     if (names.value(name) instanceof Place.Var variable) {

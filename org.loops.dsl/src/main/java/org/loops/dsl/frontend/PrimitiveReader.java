@@ -25,7 +25,15 @@ import org.loops.dsl.syntax.ast.Name;
 /**
  * One use of an operation that the language itself has, such as {@code #copy} or {@code #spill}.
  */
-final class PrimitiveReader {
+record PrimitiveReader(
+    Context context,
+    Conversions conversions,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    OperationBuilder operations,
+    IntrinsicCall call,
+    Site site,
+    List<Statement> out) {
   /** A primitive, with the size in its name. */
   record Use(Operator.Kind kind, OptionalInt bits) {
     private static final Map<String, Operator.Kind> SIZED =
@@ -63,34 +71,6 @@ final class PrimitiveReader {
     static Stream<String> names() {
       return Stream.concat(SIZED.keySet().stream(), UNSIZED.keySet().stream()).sorted();
     }
-  }
-
-  private final Context context;
-  private final Conversions conversions;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final OperationBuilder operations;
-  private final IntrinsicCall call;
-  private final Site site;
-  private final List<Statement> out;
-
-  PrimitiveReader(
-      Context context,
-      Conversions conversions,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      OperationBuilder operations,
-      IntrinsicCall call,
-      Site site,
-      List<Statement> out) {
-    this.context = context;
-    this.conversions = conversions;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.operations = operations;
-    this.call = call;
-    this.site = site;
-    this.out = out;
   }
 
   /** A primitive with its typed inputs, before it meets the left side. */

@@ -23,32 +23,18 @@ import org.loops.dsl.syntax.ast.Parenthesized;
 import org.loops.dsl.syntax.ast.Segment;
 
 /** Types the segments of one bit pattern, and checks what does not depend on their widths. */
-final class Segments {
+record Segments(
+    Context context,
+    Conversions conversions,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    LoopBounds bounds) {
   /** What the pattern is for. */
   enum Use {
     MATCH,
     /** A match in a condition. */
     TEST,
     CONSTRUCTION
-  }
-
-  private final Context context;
-  private final Conversions conversions;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final LoopBounds bounds;
-
-  Segments(
-      Context context,
-      Conversions conversions,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      LoopBounds bounds) {
-    this.context = context;
-    this.conversions = conversions;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.bounds = bounds;
   }
 
   PatternTemplate read(BitPattern syntax, Use use) {

@@ -42,7 +42,18 @@ import org.loops.dsl.syntax.ast.WhileStep;
 /**
  * Types blocks. A statement with an error is left out, but the blocks inside it are still checked.
  */
-final class StatementReader {
+record StatementReader(
+    Context context,
+    Names names,
+    Types types,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    AnnotationReader annotationReader,
+    PatternReader patterns,
+    AssignmentReader assignments,
+    BranchReader branches,
+    LoopReader loops,
+    LoopExits exits) {
   /** The annotations of a declaration that speak of its initialisation, not of its variables. */
   private static final Set<KnownAnnotation> OF_INITIALISATION =
       Set.of(
@@ -53,43 +64,6 @@ final class StatementReader {
           KnownAnnotation.CONSTANT_TIME,
           KnownAnnotation.VECTOR,
           KnownAnnotation.UPDATE_MSF);
-
-  private final Context context;
-  private final Names names;
-  private final Types types;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
-  private final AnnotationReader annotationReader;
-  private final PatternReader patterns;
-  private final AssignmentReader assignments;
-  private final BranchReader branches;
-  private final LoopReader loops;
-  private final LoopExits exits;
-
-  StatementReader(
-      Context context,
-      Names names,
-      Types types,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      AnnotationReader annotationReader,
-      PatternReader patterns,
-      AssignmentReader assignments,
-      BranchReader branches,
-      LoopReader loops,
-      LoopExits exits) {
-    this.context = context;
-    this.names = names;
-    this.types = types;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
-    this.annotationReader = annotationReader;
-    this.patterns = patterns;
-    this.assignments = assignments;
-    this.branches = branches;
-    this.loops = loops;
-    this.exits = exits;
-  }
 
   /** A block with a scope of its own. The body may be absent. */
   List<Statement> block(Body body) {

@@ -15,23 +15,13 @@ import org.loops.dsl.syntax.ast.StorageSyntax;
 import org.loops.dsl.syntax.ast.TypeSyntax;
 
 /** Types and storage classes as they are declared. */
-final class Types {
+record Types(Context context, Names names, ConstantReader constants) {
 
   /** What the variables of one declaration share. */
   record Declared(Type type, Storage storage, boolean constant, Annotations annotations) {
     Variable variable(String name, Span declaration) {
       return new Variable(name, type, storage, constant, annotations, declaration);
     }
-  }
-
-  private final Context context;
-  private final Names names;
-  private final ConstantReader constants;
-
-  Types(Context context, Names names, ConstantReader constants) {
-    this.context = context;
-    this.names = names;
-    this.constants = constants;
   }
 
   NamedType named(TypeSyntax syntax) {
