@@ -16,7 +16,9 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
 
 /**
  * Chooses the type and the sign at which an operator works. A suffix says them; without one they
- * come from the operands, and for a shift from the left operand alone.
+ * come from the operands, and for a shift from the left operand alone. With a {@code u64 x} and a
+ * {@code u32 y}, {@code x + y} works on {@code u32}, and {@code x >>s y} is a signed shift on
+ * {@code u64}.
  */
 final class Operators {
   private static final Set<BinaryOp> ON_LANES =
@@ -91,6 +93,10 @@ final class Operators {
         op.isShift() && type instanceof Type.Word
             ? count(right, lanes)
             : conversions.to(type, right);
+    // Expansion then drops the right side, as in `n > 0 && a[n - 1] == 0`.
+    if (OperatorSymbols.isLogical(operator) && first.isCompileTime()) {
+      return new Expr.ShortCircuit(op, first, second);
+    }
     Expr node = new Expr.Binary(op, first, second, type, isSigned(operator, type), lanes);
     return type instanceof Type.Int ? integer(node, operator) : node;
   }

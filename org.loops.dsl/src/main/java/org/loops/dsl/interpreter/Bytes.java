@@ -3,6 +3,7 @@ package org.loops.dsl.interpreter;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -36,6 +37,15 @@ public final class Bytes implements RuntimeValue {
     byte sign = (byte) (number.signum() < 0 ? -1 : 0);
     for (int at = 0; at < length; at++) {
       all.set(at, at < highFirst.length ? highFirst[highFirst.length - 1 - at] : sign);
+    }
+    return all;
+  }
+
+  /** The cells of an array, each of that many bytes. */
+  static Bytes of(List<BigInteger> numbers, int width) {
+    Bytes all = unset(numbers.size() * width);
+    for (int index = 0; index < numbers.size(); index++) {
+      all.paste(index * width, of(numbers.get(index), width));
     }
     return all;
   }

@@ -13,7 +13,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 
 /** One call of a function: runs its statements. */
-final class CallFrame {
+final class CallFrame implements Statement.Visitor<Void> {
   private static final int CALLS_SHOWN = 8;
 
   /** Carries an exit out to its block. */
@@ -65,9 +65,9 @@ final class CallFrame {
     return site;
   }
 
-  /** The running statement goes that way. */
-  boolean branches(boolean way) {
-    return interpreter.leakage().branch(site.span(), way);
+  /** Shows the outcome of a branch of the running statement, and returns it. */
+  boolean branches(boolean taken) {
+    return interpreter.leakage().branch(site.span(), taken);
   }
 
   Refusal stop(Code code, String message) {
@@ -90,9 +90,9 @@ final class CallFrame {
     run(site, block);
   }
 
-  /** The same for a loop's body. The first turn is 0. */
-  void turn(long turn, List<Statement> body) {
-    interpreter.beginTurn(turn, site.span());
+  /** The same for a loop's body. The first iteration is 0. */
+  void iteration(long iteration, List<Statement> body) {
+    interpreter.beginIteration(iteration, site.span());
     run(site, body);
   }
 
@@ -101,59 +101,25 @@ final class CallFrame {
     for (Statement statement : block) {
       site = statement.site();
       interpreter.spend(1, site.span());
-      execute(statement);
+      statement.accept(this);
     }
     site = owner;
   }
 
-  private void execute(Statement statement) {
-    if (statement instanceof Statement.Assign assign) {
-      store.write(assign.target(), expressions.value(assign.value()));
-    } else if (statement instanceof Statement.Operation operation) {
-      new OperationRunner(this, operation).run();
-    } else if (statement instanceof Statement.Call call) {
-      call(call);
-    } else if (statement instanceof Statement.If branch) {
-      block(branches(expressions.holds(branch.condition())) ? branch.then() : branch.otherwise());
-    } else if (statement instanceof Statement.While loop) {
-      loops.run(loop);
-    } else if (statement instanceof Statement.For loop) {
-      loops.run(loop);
-    } else if (statement instanceof CountedLoop loop) {
-      loops.run(loop);
-    } else if (statement instanceof ForEach loop) {
-      loops.run(loop);
-    } else if (statement instanceof BitMatch match) {
-      new Matches(this, match).run();
-    } else if (statement instanceof BitBuild build) {
-      new Patterns(this, build.pattern()).build(build);
-    } else if (statement instanceof Statement.Reset reset) {
-      store.erase(reset.target());
-    } else if (statement instanceof Statement.Assert assertion) {
-      if (!expressions.holds(assertion.condition())) {
-        throw stop(Code.ASSERTION_FAILED, "the assertion `" + assertion.label() + "` fails");
-      }
-    } else if (statement instanceof Statement.Labelled block) {
-      labelled(block);
-    } else if (statement instanceof Statement.Exit exit) {
-      throw new Leaving(exit.label());
-    } else if (statement instanceof Statement.StaticCheck check
-        && !expressions.holds(check.condition())) {
-      throw new Refusal(check.complaint());
-    }
+  @Override
+  public Void visitAssign(Statement.Assign assign) {
+    store.write(assign.target(), expressions.value(assign.value()));
+    return null;
   }
 
-  private void labelled(Statement.Labelled block) {
-    try {
-      block(block.body());
-    } catch (Leaving exit) {
-      if (exit.label != block.label()) {
-        throw exit;
-      }
-    }
+  @Override
+  public Void visitOperation(Statement.Operation operation) {
+    new OperationRunner(this, operation).run();
+    return null;
   }
 
-  private void call(Statement.Call call) {
+  @Override
+  public Void visitCall(Statement.Call call) {
     List<RuntimeValue> arguments = expressions.values(call.inputs());
     List<RuntimeValue> results;
     try {
@@ -164,5 +130,87 @@ final class CallFrame {
           : stop;
     }
     store.write(call.targets(), results);
+    return null;
+  }
+
+  @Override
+  public Void visitReset(Statement.Reset reset) {
+    store.erase(reset.target());
+    return null;
+  }
+
+  @Override
+  public Void visitAssert(Statement.Assert assertion) {
+    if (!expressions.holds(assertion.condition())) {
+      throw stop(Code.ASSERTION_FAILED, "the assertion `" + assertion.label() + "` fails");
+    }
+    return null;
+  }
+
+  @Override
+  public Void visitStaticCheck(Statement.StaticCheck check) {
+    if (!expressions.holds(check.condition())) {
+      throw new Refusal(check.complaint());
+    }
+    return null;
+  }
+
+  @Override
+  public Void visitIf(Statement.If branch) {
+    block(branches(expressions.holds(branch.condition())) ? branch.then() : branch.otherwise());
+    return null;
+  }
+
+  @Override
+  public Void visitWhile(Statement.While loop) {
+    loops.run(loop);
+    return null;
+  }
+
+  @Override
+  public Void visitFor(Statement.For loop) {
+    loops.run(loop);
+    return null;
+  }
+
+  @Override
+  public Void visitCountedLoop(CountedLoop loop) {
+    loops.run(loop);
+    return null;
+  }
+
+  @Override
+  public Void visitForEach(ForEach loop) {
+    loops.run(loop);
+    return null;
+  }
+
+  @Override
+  public Void visitBitMatch(BitMatch match) {
+    new Matches(this, match).run();
+    return null;
+  }
+
+  @Override
+  public Void visitBitBuild(BitBuild build) {
+    new Patterns(this, build.pattern()).build(build);
+    return null;
+  }
+
+  @Override
+  public Void visitLabelled(Statement.Labelled block) {
+    try {
+      block(block.body());
+    } catch (Leaving exit) {
+      if (exit.label != block.label()) {
+        throw exit;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public Void visitExit(Statement.Exit exit) {
+    throw new Leaving(exit.label());
   }
 }

@@ -14,13 +14,13 @@ import org.loops.dsl.ir.Program;
 public final class Execs {
   // A compilation has to end. Signing with ML-DSA takes many steps, but in short loops.
   private static final long STEPS = 1_000_000_000;
-  private static final long TURNS = 1_000_000;
+  private static final long ITERATIONS = 1_000_000;
 
   private Execs() {}
 
   /** Gives the text to print, and reports the first directive that stops. */
   public static String run(Program program, Reporter reporter, BooleanSupplier isCancelled) {
-    var patience = new Interpreter.Patience(STEPS, TURNS, isCancelled);
+    var patience = new Interpreter.Patience(STEPS, ITERATIONS, isCancelled);
     StringBuilder transcript = new StringBuilder();
     for (Program.Exec exec : program.execs()) {
       Memory memory = new Memory(exec.memory());

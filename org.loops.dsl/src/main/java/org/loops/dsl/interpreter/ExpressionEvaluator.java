@@ -4,25 +4,24 @@ import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Type;
 
 /**
- * Evaluates expressions. Both sides of {@code ?:}, {@code &&} and {@code ||} are evaluated, as in
- * the compiled code, which has no branch there. The exceptions are a choice that is made at compile
- * time, and the conditions in and around a quantified loop.
+ * Evaluates expressions. Every operand is evaluated, as in the compiled code, which has no branch
+ * there. The exceptions are a {@link Expr.ShortCircuit}, and a choice that is made at compile time.
+ * The value of an operator comes from {@link Folding}, and this class adds when it has none.
  */
-final class ExpressionEvaluator {
+final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
   private static final int BITS_PER_STEP = 512;
 
-  private final CallFrame activation;
+  private final CallFrame frame;
 
-  ExpressionEvaluator(CallFrame activation) {
-    this.activation = activation;
+  ExpressionEvaluator(CallFrame frame) {
+    this.frame = frame;
   }
 
   List<RuntimeValue> values(List<Expr> all) {
@@ -35,78 +34,73 @@ final class ExpressionEvaluator {
 
   /** The number that an expression stands for at a type, which is negative only if that allows. */
   BigInteger numberAt(Type type, Expr expr) {
-    return Arithmetic.read(number(expr), type, isSigned(type));
-  }
-
-  static boolean isSigned(Type type) {
-    return type instanceof Type.Word word && word.isSigned();
+    return Arithmetic.read(number(expr), type, type instanceof Type.Word word && word.isSigned());
   }
 
   RuntimeValue value(Expr expr) {
-    if (expr instanceof Place place) {
-      return activation.store().read(place);
-    }
-    if (expr.type() instanceof Type.Bool) {
-      return new RuntimeValue.Truth(holds(expr));
-    }
-    if (expr instanceof Expr.Conditional choice) {
-      return choose(choice);
-    }
-    if (expr instanceof Expr.ArrayLiteral literal) {
-      return array(literal);
-    }
-    return new RuntimeValue.Numeric(exact(expr)).cutTo(expr.type());
+    return expr.accept(this);
   }
 
   boolean holds(Expr condition) {
-    boolean lazy =
-        !activation.site().has(KnownAnnotation.CONSTANT_TIME)
-            && condition.contains(Quantified.class::isInstance);
-    return holds(condition, lazy);
+    return ((RuntimeValue.Truth) value(condition)).value();
   }
 
-  /** If {@code lazy}, it stops as soon as the answer is known. */
-  boolean holds(Expr condition, boolean lazy) {
-    if (condition instanceof Expr.Truth truth) {
-      return truth.value();
-    }
-    if (condition instanceof Expr.Unary not) {
-      return !holds(not.operand(), lazy);
-    }
-    if (condition instanceof Quantified loop) {
-      return activation.loops().holds(loop, lazy);
-    }
-    if (condition instanceof Expr.ShortCircuit node) {
-      return combine(node.eager(), lazy);
-    }
-    if (condition instanceof Expr.Binary node) {
-      return node.operandType() instanceof Type.Bool
-          ? combine(node, lazy)
-          : Arithmetic.compare(node, number(node.left()), number(node.right()));
-    }
-    RuntimeValue value =
-        condition instanceof Expr.Conditional choice ? choose(choice) : value(condition);
-    return ((RuntimeValue.Truth) value).value();
+  @Override
+  public RuntimeValue visitConstant(Expr.Constant constant) {
+    return new RuntimeValue.Numeric(constant.value());
   }
 
-  private boolean combine(Expr.Binary node, boolean lazy) {
-    boolean left = holds(node.left(), lazy);
-    boolean decided = node.op() == (left ? BinaryOp.OR : BinaryOp.AND);
-    if (lazy
-        ? activation.branches(decided)
-        : decided && node.left().shortCircuitsAt(activation.site())) {
-      return left;
-    }
-    boolean right = holds(node.right(), lazy);
-    return switch (node.op()) {
-      case AND -> left && right;
-      case OR -> left || right;
-      case EQUAL -> left == right;
-      default -> left != right;
-    };
+  @Override
+  public RuntimeValue visitTruth(Expr.Truth truth) {
+    return new RuntimeValue.Truth(truth.value());
   }
 
-  private RuntimeValue choose(Expr.Conditional choice) {
+  @Override
+  public RuntimeValue visitPlace(Place place) {
+    return frame.store().read(place);
+  }
+
+  @Override
+  public RuntimeValue visitUnary(Expr.Unary node) {
+    Expr operand = known(node.operand());
+    if (node.op() == Expr.UnaryOp.NEGATE) {
+      requireFits(numberAt(node.type(), operand).negate(), node);
+    }
+    return folded(new Expr.Unary(node.op(), operand, node.type()));
+  }
+
+  @Override
+  public RuntimeValue visitBinary(Expr.Binary node) {
+    if (node.operandType() instanceof Type.Bool) {
+      return folded(node.withOperands(known(node.left()), known(node.right())));
+    }
+    BigInteger left = number(node.left());
+    BigInteger right = number(node.right());
+    return node.op().isComparison()
+        ? new RuntimeValue.Truth(Arithmetic.compare(node, left, right))
+        : new RuntimeValue.Numeric(arithmetic(node, left, right)).cutTo(node.type());
+  }
+
+  @Override
+  public RuntimeValue visitShortCircuit(Expr.ShortCircuit node) {
+    boolean isDecided = holds(node.left()) == node.decisive();
+    if (!node.left().isCompileTime()) {
+      frame.branches(isDecided);
+    }
+    return isDecided ? new RuntimeValue.Truth(node.decisive()) : value(node.right());
+  }
+
+  @Override
+  public RuntimeValue visitConvert(Expr.Convert convert) {
+    Expr operand = known(convert.operand());
+    if (operand.type() instanceof Type.Int) {
+      requireFits(number(operand), convert);
+    }
+    return folded(new Expr.Convert(operand, convert.type(), convert.signed()));
+  }
+
+  @Override
+  public RuntimeValue visitConditional(Expr.Conditional choice) {
     boolean condition = holds(choice.condition());
     RuntimeValue chosen = value(condition ? choice.then() : choice.otherwise());
     if (!choice.condition().isCompileTime()) {
@@ -115,60 +109,56 @@ final class ExpressionEvaluator {
     return chosen.cutTo(choice.type());
   }
 
-  private Bytes array(Expr.ArrayLiteral literal) {
-    int width = literal.type().element().bytes();
-    Bytes content = Bytes.unset(literal.type().bytes());
-    for (int index = 0; index < literal.operands().size(); index++) {
-      content.paste(index * width, Bytes.of(number(literal.operands().get(index)), width));
-    }
-    return content;
+  @Override
+  public RuntimeValue visitPack(Expr.Pack pack) {
+    return folded(new Expr.Pack(pack.operands().stream().map(this::known).toList(), pack.type()));
   }
 
-  /** The result before it is cut to the expression's type. */
-  private BigInteger exact(Expr expr) {
-    if (expr instanceof Expr.Binary node) {
-      return binary(node);
-    }
-    if (expr instanceof Expr.Unary unary) {
-      BigInteger operand = numberAt(unary.type(), unary.operand());
-      return unary.op() == Expr.UnaryOp.NOT ? operand.not() : fitting(operand.negate(), expr);
-    }
-    if (expr instanceof Expr.Convert convert) {
-      Type from = convert.operand().type();
-      BigInteger operand = Arithmetic.read(number(convert.operand()), from, convert.signed());
-      return from instanceof Type.Int ? fitting(operand, expr) : operand;
-    }
-    if (expr instanceof Expr.Pack pack) {
-      BigInteger packed = BigInteger.ZERO;
-      for (Expr lane : pack.operands()) {
-        BigInteger bits = Arithmetic.unsigned(number(lane), pack.laneBits());
-        packed = packed.shiftLeft(pack.laneBits()).or(bits);
-      }
-      return packed;
-    }
-    return ((Expr.Constant) expr).value();
+  @Override
+  public RuntimeValue visitArrayLiteral(Expr.ArrayLiteral array) {
+    return Bytes.of(
+        array.operands().stream().map(this::number).toList(), array.type().element().bytes());
   }
 
-  private BigInteger binary(Expr.Binary node) {
-    BigInteger left = number(node.left());
-    BigInteger right = number(node.right());
+  @Override
+  public RuntimeValue visitAddressOf(Expr.AddressOf address) {
+    throw new IllegalStateException("a typed program takes no address of a variable");
+  }
+
+  @Override
+  public RuntimeValue visitQuantified(Quantified loop) {
+    return new RuntimeValue.Truth(frame.loops().holds(loop));
+  }
+
+  /** The value of a number or a bool, as a constant. */
+  private Expr known(Expr expr) {
+    return expr.type() instanceof Type.Bool
+        ? new Expr.Truth(holds(expr))
+        : new Expr.Constant(number(expr), expr.type());
+  }
+
+  private RuntimeValue folded(Expr overConstants) {
+    return value(Folding.step(overConstants));
+  }
+
+  private BigInteger arithmetic(Expr.Binary node, BigInteger left, BigInteger right) {
     // The time of a product or a quotient grows with the square of the length.
     long limbs = Math.max(left.bitLength(), right.bitLength()) / BITS_PER_STEP;
-    activation.interpreter().spend(limbs * limbs, activation.site().span());
+    frame.interpreter().spend(limbs * limbs, frame.site().span());
     try {
       BigInteger result = Arithmetic.apply(node, left, right);
-      return switch (node.op()) {
-        case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT -> fitting(result, node);
+      switch (node.op()) {
+        case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT -> requireFits(result, node);
         case DIVIDE, REMAINDER -> {
           requireQuotientFits(node, left, right);
-          activation.interpreter().leakage().show(activation.site().span(), left);
-          activation.interpreter().leakage().show(activation.site().span(), right);
-          yield result;
+          frame.interpreter().leakage().show(frame.site().span(), left);
+          frame.interpreter().leakage().show(frame.site().span(), right);
         }
-        default -> result;
-      };
+        default -> {} // The other operators cannot overflow.
+      }
+      return result;
     } catch (Arithmetic.Undefined undefined) {
-      throw activation.stop(undefined.code(), undefined.getMessage());
+      throw frame.stop(undefined.code(), undefined.getMessage());
     }
   }
 
@@ -179,18 +169,17 @@ final class ExpressionEvaluator {
           Arithmetic.signed(left, word.bits()).divide(Arithmetic.signed(right, word.bits()));
       if (quotient.bitLength() >= word.bits()) {
         String message = "the quotient %s does not fit %d signed bits";
-        throw activation.stop(Code.OVERFLOW, message.formatted(quotient, word.bits()));
+        throw frame.stop(Code.OVERFLOW, message.formatted(quotient, word.bits()));
       }
     }
   }
 
   /** A plain word wraps around, and a {@code ui} or an {@code si} must not. */
-  private BigInteger fitting(BigInteger result, Expr expr) {
+  private void requireFits(BigInteger result, Expr expr) {
     if (expr.type() instanceof Type.Word word
         && word.flavour() != Type.Flavour.PLAIN
         && (result.compareTo(word.min()) < 0 || result.compareTo(word.max()) > 0)) {
-      throw activation.stop(Code.OVERFLOW, "%s does not fit `%s`".formatted(result, word));
+      throw frame.stop(Code.OVERFLOW, "%s does not fit `%s`".formatted(result, word));
     }
-    return result;
   }
 }

@@ -15,6 +15,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** Runs the functions of one program over one memory. */
@@ -22,11 +23,11 @@ public final class Interpreter {
   /**
    * When a run is given up.
    *
-   * @param steps statements and turns of loops, in all calls together. A statement on a large array
-   *     or a long integer counts as many
-   * @param turns of any one loop, each time that it is entered
+   * @param steps statements and iterations of loops, in all calls together. A statement on a large
+   *     array or a long integer counts as many
+   * @param iterations of any one loop, each time that it is entered
    */
-  public record Patience(long steps, long turns, BooleanSupplier isCancelled) {
+  public record Patience(long steps, long iterations, BooleanSupplier isCancelled) {
     public static Patience of(long steps) {
       return new Patience(steps, Long.MAX_VALUE, () -> false);
     }
@@ -39,6 +40,7 @@ public final class Interpreter {
 
   private final Map<String, Function> functions;
   private final Map<Variable, RuntimeValue> globals = new HashMap<>();
+  private final Type.Word pointer;
   private final Memory memory;
   private final Random randomness;
   private final Patience patience;
@@ -58,6 +60,7 @@ public final class Interpreter {
       Program program, Memory memory, Random randomness, Patience patience, Leakage leakage) {
     this.leakage = leakage;
     this.functions = program.functionsByName();
+    this.pointer = program.pointer();
     this.memory = memory;
     this.randomness = randomness;
     this.patience = patience;
@@ -65,15 +68,9 @@ public final class Interpreter {
   }
 
   private static RuntimeValue valueOf(Global global) {
-    if (!global.variable().isArray()) {
-      return new RuntimeValue.Numeric(global.cells().get(0));
-    }
-    int width = global.cell().bytes();
-    Bytes content = Bytes.unset(global.bytes());
-    for (int index = 0; index < global.cells().size(); index++) {
-      content.paste(index * width, Bytes.of(global.cells().get(index), width));
-    }
-    return content;
+    return global.variable().isArray()
+        ? Bytes.of(global.cells(), global.cell().bytes())
+        : new RuntimeValue.Numeric(global.cells().get(0));
   }
 
   /**
@@ -87,6 +84,10 @@ public final class Interpreter {
 
   Optional<RuntimeValue> global(Variable variable) {
     return Optional.ofNullable(globals.get(variable));
+  }
+
+  Type.Word pointer() {
+    return pointer;
   }
 
   Leakage leakage() {
@@ -124,13 +125,13 @@ public final class Interpreter {
     spend(count / BYTES_PER_STEP, where);
   }
 
-  void beginTurn(long turn, Span loop) {
-    leakage.show(loop, BigInteger.valueOf(turn));
+  void beginIteration(long iteration, Span loop) {
+    leakage.show(loop, BigInteger.valueOf(iteration));
     if (patience.isCancelled().getAsBoolean()) {
       throw new CancellationException();
     }
-    if (turn >= patience.turns()) {
-      String message = "this loop goes past the limit of " + patience.turns() + " turns";
+    if (iteration >= patience.iterations()) {
+      String message = "this loop goes past the limit of " + patience.iterations() + " iterations";
       throw new Refusal(
           Diagnostic.of(Code.LIMIT_EXCEEDED, loop, message).cure("`loopc run` has no such limit"));
     }

@@ -3,6 +3,7 @@ package org.loops.dsl.interpreter;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Code;
@@ -18,19 +19,22 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 
-/** Every kind of loop, as the manual defines it. Whether it is unrolled makes no difference. */
+/**
+ * Every kind of loop, as the manual defines it. Whether it is unrolled makes no difference. It does
+ * not use a loop's {@code IterationSpace}, so that tests can hold that to a second reading.
+ */
 final class LoopRunner {
-  private final CallFrame activation;
+  private final CallFrame frame;
 
-  LoopRunner(CallFrame activation) {
-    this.activation = activation;
+  LoopRunner(CallFrame frame) {
+    this.frame = frame;
   }
 
   void run(Statement.While loop) {
-    activation.block(loop.before());
-    for (long turn = 0; activation.expressions().holds(loop.condition()); turn++) {
-      activation.turn(turn, loop.body());
-      activation.block(loop.before());
+    frame.block(loop.before());
+    for (long iteration = 0; frame.expressions().holds(loop.condition()); iteration++) {
+      frame.iteration(iteration, loop.body());
+      frame.block(loop.before());
     }
   }
 
@@ -46,7 +50,7 @@ final class LoopRunner {
     BigInteger bound = number(type, loop.bound());
     BigInteger size = number(Type.INT, loop.step());
     if (size.signum() <= 0) {
-      throw activation.stop(Code.BAD_STEP, "the step must be positive, but it is " + size);
+      throw frame.stop(Code.BAD_STEP, "the step must be positive, but it is " + size);
     }
     BigInteger step = loop.down() ? size.negate() : size;
     if (!(type instanceof Type.Word word)) {
@@ -55,9 +59,9 @@ final class LoopRunner {
     }
     BigInteger value = start;
     set(loop.counter(), value);
-    for (long turn = 0; isBefore(value, bound, step); turn++) {
+    for (long iteration = 0; isBefore(value, bound, step); iteration++) {
       spill(loop.spill(), value);
-      activation.turn(turn, loop.body());
+      frame.iteration(iteration, loop.body());
       value = value.add(step);
       boolean fits = value.compareTo(word.min()) >= 0 && value.compareTo(word.max()) <= 0;
       value = fits ? value : bound;
@@ -65,13 +69,13 @@ final class LoopRunner {
     }
   }
 
-  /** Jasmin's own loop, which sets the counter only at the start of a turn. */
+  /** Jasmin's own loop, which sets the counter only at the start of an iteration. */
   private void countIntegers(
       Place counter, BigInteger start, BigInteger bound, BigInteger step, List<Statement> body) {
-    long turn = 0;
+    long iteration = 0;
     for (BigInteger value = start; isBefore(value, bound, step); value = value.add(step)) {
       set(counter, value);
-      activation.turn(turn++, body);
+      frame.iteration(iteration++, body);
     }
   }
 
@@ -83,59 +87,48 @@ final class LoopRunner {
     visit(loop, () -> false);
   }
 
-  boolean holds(Quantified quantified, boolean stopsEarly) {
+  boolean holds(Quantified quantified) {
     BigInteger needed =
         quantified.atLeast().map(count -> number(count.type(), count)).orElse(BigInteger.ONE);
-    Tally tally = new Tally(needed);
-    if (!stopsEarly || !tally.isComplete()) {
+    boolean stops = quantified.stopsEarly();
+    AtomicLong found = new AtomicLong();
+    BooleanSupplier isDecided = () -> BigInteger.valueOf(found.get()).compareTo(needed) >= 0;
+    if (!stops || needed.signum() > 0) {
       visit(
           quantified.loop(),
           () -> {
-            boolean answer = activation.expressions().holds(quantified.condition(), stopsEarly);
-            tally.count((stopsEarly ? activation.branches(answer) : answer) == quantified.sought());
-            return stopsEarly && tally.isComplete();
+            boolean answer = frame.expressions().holds(quantified.condition());
+            if ((stops ? frame.branches(answer) : answer) == quantified.sought()) {
+              found.incrementAndGet();
+            }
+            return stops && isDecided.getAsBoolean();
           });
     }
-    boolean elementDecided = stopsEarly && tally.isComplete() && needed.signum() > 0;
-    if (!elementDecided) {
+    boolean isDecidedByElement = stops && isDecided.getAsBoolean() && needed.signum() > 0;
+    if (!isDecidedByElement) {
       erase(quantified.loop());
     }
-    return tally.isComplete() == quantified.earlyAnswer();
+    return isDecided.getAsBoolean() == quantified.earlyAnswer();
   }
 
-  /** How many more elements it takes to decide a quantified loop. */
-  private static final class Tally {
-    private BigInteger missing;
-
-    Tally(BigInteger needed) {
-      missing = needed;
-    }
-
-    void count(boolean found) {
-      missing = found ? missing.subtract(BigInteger.ONE) : missing;
-    }
-
-    boolean isComplete() {
-      return missing.signum() <= 0;
-    }
-  }
-
-  /** Runs the body on each element in turn, and after each asks whether that was the last. */
+  /** Runs the body on each element in order, and after each asks whether that was the last. */
   private void visit(ForEach loop, BooleanSupplier isLast) {
     Elements elements = elements(loop.domain(), loop.element().type());
     if (elements.count().signum() <= 0) {
       erase(loop);
     }
-    for (long turn = 0; elements.count().compareTo(BigInteger.valueOf(turn)) > 0; turn++) {
+    for (long iteration = 0;
+        elements.count().compareTo(BigInteger.valueOf(iteration)) > 0;
+        iteration++) {
       BigInteger index =
           loop.reversed()
-              ? elements.count().subtract(BigInteger.valueOf(turn + 1))
-              : BigInteger.valueOf(turn);
+              ? elements.count().subtract(BigInteger.valueOf(iteration + 1))
+              : BigInteger.valueOf(iteration);
       BigInteger element = elements.at().apply(index);
       set(loop.element(), element);
       loop.index().ifPresent(place -> set(place, index));
       spill(loop.spill(), loop.domain() instanceof Domain.Range ? element : index);
-      activation.turn(turn, loop.body());
+      frame.iteration(iteration, loop.body());
       if (isLast.getAsBoolean()) {
         return;
       }
@@ -143,8 +136,8 @@ final class LoopRunner {
   }
 
   private void erase(ForEach loop) {
-    activation.store().erase(loop.element());
-    loop.index().ifPresent(activation.store()::erase);
+    frame.store().erase(loop.element());
+    loop.index().ifPresent(frame.store()::erase);
   }
 
   /** A domain whose elements are read only when they are asked for, by their positions. */
@@ -163,15 +156,14 @@ final class LoopRunner {
       return new Elements(
           BigInteger.valueOf(shape.length()),
           at ->
-              Arithmetic.read(
-                  activation.store().readCell(array, at.intValue()), cell, cell.isSigned()));
+              Arithmetic.read(frame.store().readCell(array, at.intValue()), cell, cell.isSigned()));
     }
     if (domain instanceof Domain.Words words) {
       return new Elements(
           number(words.count().type(), words.count()),
           at -> number(words.first().type(), words.at(Values.integer(at))));
     }
-    List<Expr> items = domain.operands();
+    List<Expr> items = ((Domain.Listed) domain).operands();
     return new Elements(
         BigInteger.valueOf(items.size()), at -> number(type, items.get(at.intValue())));
   }
@@ -181,10 +173,10 @@ final class LoopRunner {
   }
 
   private BigInteger number(Type type, Expr expr) {
-    return activation.expressions().numberAt(type, expr);
+    return frame.expressions().numberAt(type, expr);
   }
 
   private void set(Place place, BigInteger value) {
-    activation.store().write(place, new RuntimeValue.Numeric(value));
+    frame.store().write(place, new RuntimeValue.Numeric(value));
   }
 }

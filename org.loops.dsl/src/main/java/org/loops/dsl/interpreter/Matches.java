@@ -18,12 +18,12 @@ import org.loops.dsl.ir.Type;
 final class Matches {
   private record Write(Place item, RuntimeValue value) {}
 
-  private final CallFrame activation;
+  private final CallFrame frame;
   private final BitMatch match;
   private final List<Write> writes = new ArrayList<>();
 
-  Matches(CallFrame activation, BitMatch match) {
-    this.activation = activation;
+  Matches(CallFrame frame, BitMatch match) {
+    this.frame = frame;
     this.match = match;
   }
 
@@ -33,16 +33,15 @@ final class Matches {
       matches = matchesMemory(raw);
     } else {
       Expr whole = ((BitMatch.Whole) match.source()).value();
-      matches = takes(match.pattern(), new Patterns(activation, match.pattern()).stream(whole));
+      matches = takes(match.pattern(), new Patterns(frame, match.pattern()).stream(whole));
     }
     if (matches) {
-      writes.forEach(write -> activation.store().write(write.item(), write.value()));
+      writes.forEach(write -> frame.store().write(write.item(), write.value()));
     }
     match
         .branches()
         .ifPresent(
-            sides ->
-                activation.block(activation.branches(matches) ? sides.then() : sides.otherwise()));
+            sides -> frame.block(frame.branches(matches) ? sides.then() : sides.otherwise()));
   }
 
   private boolean matchesMemory(BitMatch.Raw raw) {
@@ -75,8 +74,8 @@ final class Matches {
   }
 
   private boolean takes(BitLayout layout, Bytes stream) {
-    activation.interpreter().spendOnBytes(layout.bytes(), activation.site().span());
-    Patterns segments = new Patterns(activation, layout);
+    frame.interpreter().spendOnBytes(layout.bytes(), frame.site().span());
+    Patterns segments = new Patterns(frame, layout);
     if (!segments.hasConstants(stream)) {
       return false;
     }
@@ -84,7 +83,7 @@ final class Matches {
     return true;
   }
 
-  /** A negative length counts as the huge one that has its 64 bits. */
+  /** A negative length counts as the huge one that has the same bits. */
   private BigInteger lengthOf(int run) {
     Map<Expr, Expr> fields = new HashMap<>();
     for (Write write : writes) {
@@ -93,17 +92,19 @@ final class Matches {
       }
     }
     return Arithmetic.unsigned(
-        number(Shapes.replace(match.runs().get(run).length(), fields)), Long.SIZE);
+        number(Shapes.replace(match.runs().get(run).length(), fields)),
+        frame.interpreter().pointer().bits());
   }
 
-  private static Expr address(BitMatch.Raw raw, BigInteger offset) {
-    Expr distance = new Expr.Constant(offset, Type.Word.U64);
-    return Expr.Binary.of(BinaryOp.ADD, raw.address(), distance, Type.Word.U64);
+  private Expr address(BitMatch.Raw raw, BigInteger offset) {
+    Type.Word pointer = frame.interpreter().pointer();
+    Expr distance = new Expr.Constant(offset, pointer);
+    return Expr.Binary.of(BinaryOp.ADD, raw.address(), distance, pointer);
   }
 
   private Bytes read(Expr address, int length) {
-    BigInteger start = activation.store().validAddress(address, length, activation.site().span());
-    return activation.interpreter().memory().read(start, length);
+    BigInteger start = frame.store().validAddress(address, length, frame.site().span());
+    return frame.interpreter().memory().read(start, length);
   }
 
   private void set(Place item, BigInteger value) {
@@ -111,6 +112,6 @@ final class Matches {
   }
 
   private BigInteger number(Expr word) {
-    return activation.expressions().numberAt(word.type(), word);
+    return frame.expressions().numberAt(word.type(), word);
   }
 }

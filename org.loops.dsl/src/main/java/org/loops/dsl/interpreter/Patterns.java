@@ -11,16 +11,16 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 
 /**
- * Takes apart or builds one stretch of segments, a segment at a time. The stream is always taken as
- * bytes in memory order: a word under {@code msb} is its bytes from the top down.
+ * Takes apart or builds the segments of one {@link BitLayout}, one by one. The stream is always
+ * taken as bytes in memory order: a word under {@code msb} is its bytes from the top down.
  */
 final class Patterns {
-  private final CallFrame activation;
+  private final CallFrame frame;
   private final BitLayout pattern;
   private final boolean msb;
 
-  Patterns(CallFrame activation, BitLayout pattern) {
-    this.activation = activation;
+  Patterns(CallFrame frame, BitLayout pattern) {
+    this.frame = frame;
     this.pattern = pattern;
     this.msb = pattern.order() == BitLayout.Order.MSB;
   }
@@ -28,8 +28,8 @@ final class Patterns {
   /** The bytes of a word, an array or a slice. */
   Bytes stream(Expr whole) {
     return whole.type() instanceof Type.Word word
-        ? inOrder(Bytes.of(activation.expressions().number(whole), word.bytes()))
-        : (Bytes) activation.expressions().value(whole);
+        ? inOrder(Bytes.of(frame.expressions().number(whole), word.bytes()))
+        : (Bytes) frame.expressions().value(whole);
   }
 
   /** Hands each item that receives bits its value, from first to last. */
@@ -73,27 +73,27 @@ final class Patterns {
     BigInteger gathered = BigInteger.ZERO;
     int position = 0;
     for (BitLayout.Segment segment : pattern.segments()) {
-      RuntimeValue item = activation.expressions().value(segment.item());
+      RuntimeValue item = frame.expressions().value(segment.item());
       BigInteger bits =
           item instanceof Bytes array
               ? number(array)
               : swapped(((RuntimeValue.Numeric) item).value(), segment);
       int below = msb ? Byte.SIZE * pattern.bytes() - position - segment.width() : position;
-      activation.interpreter().spendOnBytes(pattern.bytes(), activation.site().span());
+      frame.interpreter().spendOnBytes(pattern.bytes(), frame.site().span());
       gathered = gathered.or(bits.shiftLeft(below));
       position += segment.width();
     }
     Bytes stream = inOrder(Bytes.of(gathered, pattern.bytes()));
     if (build.raw() && build.target() instanceof Place.Memory start) {
-      activation.interpreter().store(address(start.address()), stream, start.span());
+      frame.interpreter().store(address(start.address()), stream, start.span());
     } else {
       boolean word = build.target().type() instanceof Type.Word;
-      activation.store().write(build.target(), word ? new RuntimeValue.Numeric(gathered) : stream);
+      frame.store().write(build.target(), word ? new RuntimeValue.Numeric(gathered) : stream);
     }
   }
 
   private BigInteger address(Expr pointer) {
-    return activation.store().validAddress(pointer, pattern.bytes(), activation.site().span());
+    return frame.store().validAddress(pointer, pattern.bytes(), frame.site().span());
   }
 
   /** Between the bytes of the stream and those of a little-endian number. */
@@ -104,7 +104,7 @@ final class Patterns {
   private BigInteger number(Bytes part) {
     return inOrder(part)
         .number()
-        .orElseThrow(() -> activation.stop(Code.NO_VALUE, "a segment is read, but has no value"));
+        .orElseThrow(() -> frame.stop(Code.NO_VALUE, "a segment is read, but has no value"));
   }
 
   /** The segment's low bits, with their bytes reversed if it is {@code little}. */

@@ -22,15 +22,15 @@ final class Store {
   /** Copying an array counts as steps, so that the limit on steps also limits the time. */
   private static final int BYTES_PER_STEP = 256;
 
-  private final CallFrame activation;
+  private final CallFrame frame;
   private final Interpreter interpreter;
 
   /** No two variables share a {@link Bytes}, and none is handed out. */
   private final Map<Variable, RuntimeValue> variables = new HashMap<>();
 
-  Store(CallFrame activation) {
-    this.activation = activation;
-    this.interpreter = activation.interpreter();
+  Store(CallFrame frame) {
+    this.frame = frame;
+    this.interpreter = frame.interpreter();
   }
 
   RuntimeValue read(Place place) {
@@ -134,9 +134,9 @@ final class Store {
   }
 
   private int offset(Place.Part part) {
-    BigInteger index = activation.expressions().number(part.index());
+    BigInteger index = frame.expressions().number(part.index());
     interpreter.leakage().show(part.span(), index);
-    int offset = Bounds.offset(part, index, activation.site());
+    int offset = Bounds.offset(part, index, frame.site());
     if (part instanceof Place.Element cell && cell.aligned()) {
       requireAligned(BigInteger.valueOf(offset), cell.bytes(), "the offset", part);
     }
@@ -153,7 +153,8 @@ final class Store {
 
   /** The value of an address at which so many bytes can be used. */
   BigInteger validAddress(Expr pointer, int length, Span span) {
-    BigInteger address = Arithmetic.unsigned(activation.expressions().number(pointer), Long.SIZE);
+    BigInteger address =
+        Arithmetic.unsigned(frame.expressions().number(pointer), interpreter.pointer().bits());
     interpreter.leakage().show(span, address);
     if (!interpreter.memory().isValid(address, length)) {
       String message = "this %d-byte access at 0x%x is outside the memory that the run was given";

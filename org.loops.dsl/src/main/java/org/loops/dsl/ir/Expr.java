@@ -348,10 +348,9 @@ public sealed interface Expr
   }
 
   /** Where a stack or global variable starts. Only the memory pass makes these. */
-  record AddressOf(Variable variable) implements Expr {
-    @Override
-    public Type type() {
-      return Type.Word.U64;
+  record AddressOf(Variable variable, Type.Word type) implements Expr {
+    public AddressOf(Variable variable) {
+      this(variable, Type.Word.U64);
     }
 
     @Override

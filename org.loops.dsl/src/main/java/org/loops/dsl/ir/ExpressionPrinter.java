@@ -9,9 +9,10 @@ import java.util.regex.Pattern;
 /**
  * Prints expressions with no more parentheses, casts and operator suffixes than Jasmin needs. Each
  * piece of text carries the type that Jasmin would infer for it, so that its parent can tell
- * whether a bare operator would be read at the right type.
+ * whether a bare operator would be read at the right type. A sum of two {@code u64}s at 32 bits
+ * thus becomes {@code x +32u y}, and at 64 bits just {@code x + y}.
  */
-final class ExpressionPrinter {
+final class ExpressionPrinter implements Expr.Visitor<ExpressionPrinter.Text> {
   /** How tightly a piece of text holds together, loosest first. */
   enum Binding {
     CHOICE,
@@ -53,10 +54,14 @@ final class ExpressionPrinter {
 
   private static final Pattern ONE_WORD = Pattern.compile("[\\w:]+");
 
+  /** The size of a memory access, and of an operator with two results, that names none. */
+  final Type.Word pointer;
+
   private final Notation notation;
   private final Blocks blocks;
 
-  ExpressionPrinter(Notation notation, Blocks blocks) {
+  ExpressionPrinter(Type.Word pointer, Notation notation, Blocks blocks) {
+    this.pointer = pointer;
     this.notation = notation;
     this.blocks = blocks;
   }
@@ -79,46 +84,64 @@ final class ExpressionPrinter {
   /** Text that has the expression's type by itself. */
   Text exact(Expr expr) {
     // Jasmin computes the bit operators of `int`s on its widest words.
-    return Integers.isBitOperation(expr) ? cast("sint", bare(expr), Type.INT) : bare(expr);
+    return Integers.isBitOperation(expr)
+        ? cast("sint", expr.accept(this), Type.INT)
+        : expr.accept(this);
   }
 
-  private Text bare(Expr expr) {
-    if (expr instanceof Place place) {
-      return atom(place(place), place.type());
+  @Override
+  public Text visitPlace(Place place) {
+    return atom(place(place), place.type());
+  }
+
+  @Override
+  public Text visitConstant(Expr.Constant constant) {
+    return constant.type() instanceof Type.Word word
+        ? convert(coerced(constant), word, false)
+        : number(constant, Literals.integer(constant.value()));
+  }
+
+  @Override
+  public Text visitTruth(Expr.Truth truth) {
+    return atom(String.valueOf(truth.value()), Type.BOOL);
+  }
+
+  @Override
+  public Text visitBinary(Expr.Binary node) {
+    if (isOnPlainWordsOnly(node)) {
+      Type plain = Type.Word.of(((Type.Word) node.type()).bits());
+      Expr right = node.op().isShift() ? node.right() : Values.as(plain, node.right());
+      Expr onPlain = Expr.Binary.of(node.op(), Values.as(plain, node.left()), right, plain);
+      return convert(exact(onPlain), node.type(), false);
     }
-    if (expr instanceof Expr.ShortCircuit lazy) {
-      return bare(lazy.eager());
-    }
-    if (expr instanceof Expr.Constant constant) {
-      return constant.type() instanceof Type.Word word
-          ? convert(coerced(constant), word, false)
-          : number(constant, Literals.integer(constant.value()));
-    }
-    if (expr instanceof Expr.Binary binary && isOnPlainWordsOnly(binary)) {
-      Type plain = Type.Word.of(((Type.Word) binary.type()).bits());
-      Expr right = binary.op().isShift() ? binary.right() : Values.as(plain, binary.right());
-      return convert(
-          exact(Expr.Binary.of(binary.op(), Values.as(plain, binary.left()), right, plain)),
-          binary.type(),
-          false);
-    }
-    if (expr instanceof Expr.Binary binary) {
-      Infix infix = infix(binary);
-      return new Text(infix.text(), infix.binding(), binary.type());
-    }
-    if (expr instanceof Expr.Convert convert) {
-      return convert(exact(convert.operand()), convert.type(), convert.signed());
-    }
-    if (expr instanceof Expr.Unary unary) {
-      return unary(unary);
-    }
-    if (expr instanceof Expr.Conditional choice) {
-      return choice(choice);
-    }
-    if (expr instanceof Quantified quantified) {
-      return new Text(quantified(quantified), Binding.PREFIX, Type.BOOL);
-    }
-    return atom(literal(expr), expr.type());
+    Infix infix = infix(node);
+    return new Text(infix.text(), infix.binding(), node.type());
+  }
+
+  @Override
+  public Text visitShortCircuit(Expr.ShortCircuit node) {
+    return visitBinary(node.eager());
+  }
+
+  @Override
+  public Text visitConvert(Expr.Convert convert) {
+    return convert(exact(convert.operand()), convert.type(), convert.signed());
+  }
+
+  @Override
+  public Text visitPack(Expr.Pack pack) {
+    String shape = "(%su%s)".formatted(pack.operands().size(), pack.laneBits());
+    return atom(shape + "[" + list(pack.operands()) + "]", pack.type());
+  }
+
+  @Override
+  public Text visitArrayLiteral(Expr.ArrayLiteral array) {
+    return atom(array(array), array.type());
+  }
+
+  @Override
+  public Text visitAddressOf(Expr.AddressOf address) {
+    return atom("&" + notation.variable(address.variable()), address.type());
   }
 
   /** Jasmin has these operators on no {@code ui} or {@code si} word. */
@@ -128,20 +151,6 @@ final class ExpressionPrinter {
         && (node.op().isBitwise()
             || node.op() == BinaryOp.ROTATE_LEFT
             || node.op() == BinaryOp.ROTATE_RIGHT);
-  }
-
-  private String literal(Expr expr) {
-    if (expr instanceof Expr.Truth truth) {
-      return String.valueOf(truth.value());
-    }
-    if (expr instanceof Expr.Pack pack) {
-      return "(%su%s)[%s]"
-          .formatted(pack.operands().size(), pack.laneBits(), list(pack.operands()));
-    }
-    if (expr instanceof Expr.ArrayLiteral array) {
-      return array(array);
-    }
-    return "&" + notation.variable(((Expr.AddressOf) expr).variable());
   }
 
   /** Within a function, Jasmin has no array literal but the string. */
@@ -161,10 +170,10 @@ final class ExpressionPrinter {
       return notation.variable(whole.variable());
     }
     if (place instanceof Place.Memory memory) {
-      String view = view(memory.aligned(), memory.type(), Type.Word.U64);
+      String view = view(memory.aligned(), memory.type(), pointer);
       return "[" + view + coerced(memory.address()).text() + "]";
     }
-    return place instanceof Place.Part part ? part(part) : "_";
+    return place instanceof Place.Discard ? "_" : part((Place.Part) place);
   }
 
   private String part(Place.Part part) {
@@ -206,10 +215,10 @@ final class ExpressionPrinter {
     return new Infix(left, node.op().symbol() + suffix(node, inferred), right, binding(node.op()));
   }
 
-  /** For an operator with two results, which works on {@code u64} unless it says otherwise. */
+  /** For an operator with two results, which works on whole registers unless it says otherwise. */
   Infix sized(Expr.Binary node) {
     Infix bare = infix(node);
-    String size = node.operandType().equals(Type.Word.U64) ? "" : suffix(node, Type.INT);
+    String size = node.operandType().equals(pointer) ? "" : suffix(node, Type.INT);
     return new Infix(bare.left(), node.op().symbol() + size, bare.right(), bare.binding());
   }
 
@@ -256,7 +265,8 @@ final class ExpressionPrinter {
   }
 
   /** Jasmin's unary minus binds like its binary one: {@code -a * b} is {@code -(a * b)}. */
-  private Text unary(Expr.Unary node) {
+  @Override
+  public Text visitUnary(Expr.Unary node) {
     Text operand = exact(node.operand());
     String suffix =
         node.type() instanceof Type.Word word && !word.equals(operand.type())
@@ -268,7 +278,8 @@ final class ExpressionPrinter {
         : new Text("-" + rest, Binding.SUM, node.type());
   }
 
-  private Text choice(Expr.Conditional node) {
+  @Override
+  public Text visitConditional(Expr.Conditional node) {
     Text then = exact(node.then());
     Text otherwise = exact(node.otherwise());
     String text =
@@ -312,18 +323,21 @@ final class ExpressionPrinter {
         };
   }
 
-  private String quantified(Quantified node) {
+  @Override
+  public Text visitQuantified(Quantified node) {
     String quantifier =
         node.atLeast()
             .map(count -> exact(count).within(Binding.ATOM))
             .orElse(node.quantifier().name().toLowerCase(Locale.ROOT));
     List<Statement> statements = node.loop().body();
-    return "for %s %s: %s(%s)"
-        .formatted(
-            quantifier,
-            traversal(node.loop()),
-            statements.isEmpty() ? "" : blocks.inline(statements) + " ",
-            exact(node.condition()).text());
+    String text =
+        "for %s %s: %s(%s)"
+            .formatted(
+                quantifier,
+                traversal(node.loop()),
+                statements.isEmpty() ? "" : blocks.inline(statements) + " ",
+                exact(node.condition()).text());
+    return new Text(text, Binding.PREFIX, Type.BOOL);
   }
 
   /** {@code i, x in DOMAIN}. */
@@ -347,8 +361,9 @@ final class ExpressionPrinter {
               : place(first);
       return text.substring(0, text.length() - 1) + " : " + exact(words.count()).text() + "]";
     }
-    String operands = list(domain.operands());
-    return domain instanceof Domain.Cells ? operands : "(" + operands + ")";
+    return domain instanceof Domain.Cells cells
+        ? coerced(cells.array()).text()
+        : "(" + list(((Domain.Listed) domain).operands()) + ")";
   }
 
   private Text number(Expr.Constant constant, String digits) {

@@ -1,12 +1,15 @@
 package org.loops.dsl.ir;
 
-import java.math.BigInteger;
+import java.util.List;
+import org.loops.dsl.term.Term;
 
 /**
  * Computes what is known at compile time. It throws {@link Arithmetic.Undefined} where a known
  * operation has no value.
  */
 public final class Folding {
+  private static final Step STEP = new Step();
+
   private Folding() {}
 
   /** Folds a whole expression, from the leaves up. */
@@ -25,28 +28,7 @@ public final class Folding {
 
   /** Folds one node whose operands are folded already. */
   public static Expr step(Expr node) {
-    if (node instanceof Expr.Unary unary) {
-      return unary(unary);
-    }
-    if (node instanceof Expr.ShortCircuit lazy) {
-      return logical(lazy, lazy.op(), lazy.left(), lazy.right());
-    }
-    if (node instanceof Expr.Binary binary) {
-      return binary.operandType() instanceof Type.Bool
-          ? logical(binary, binary.op(), binary.left(), binary.right())
-          : numeric(binary);
-    }
-    if (node instanceof Expr.Convert convert && convert.operand() instanceof Expr.Constant known) {
-      BigInteger value = Arithmetic.read(known.value(), known.type(), convert.signed());
-      return new Expr.Constant(value, convert.type());
-    }
-    if (node instanceof Expr.Conditional choice && choice.condition() instanceof Expr.Truth known) {
-      return chosen(choice, known.value());
-    }
-    if (node instanceof Expr.Pack pack) {
-      return pack(pack);
-    }
-    return node;
+    return node.accept(STEP);
   }
 
   /** The side of a choice that a known condition takes, at the type of the choice. */
@@ -63,54 +45,117 @@ public final class Folding {
     return wider ? step(new Expr.Convert(value, type, false)) : value;
   }
 
-  private static Expr unary(Expr.Unary node) {
-    if (node.operand() instanceof Expr.Truth known) {
-      return new Expr.Truth(!known.value());
-    }
-    if (node.operand() instanceof Expr.Constant known) {
-      BigInteger value = known.value();
-      return new Expr.Constant(
-          node.op() == Expr.UnaryOp.NOT ? value.not() : value.negate(), node.type());
-    }
-    if (node.type() instanceof Type.Bool && node.operand() instanceof Expr.Unary inner) {
-      return inner.operand();
-    }
-    return node;
-  }
-
-  private static Expr logical(Expr node, BinaryOp op, Expr left, Expr right) {
-    if (left instanceof Expr.Truth known) {
-      return logical(op, known, right);
-    }
-    return right instanceof Expr.Truth known ? logical(op, known, left) : node;
-  }
-
-  private static Expr logical(BinaryOp op, Expr.Truth known, Expr other) {
-    return switch (op) {
-      case AND -> known.value() ? other : known;
-      case OR -> known.value() ? known : other;
-      default -> known.value() == (op == BinaryOp.EQUAL) ? other : step(Expr.not(other));
-    };
-  }
-
-  private static Expr numeric(Expr.Binary node) {
-    if (node.left() instanceof Expr.Constant left && node.right() instanceof Expr.Constant right) {
-      return node.op().isComparison()
-          ? new Expr.Truth(Arithmetic.compare(node, left.value(), right.value()))
-          : new Expr.Constant(Arithmetic.apply(node, left.value(), right.value()), node.type());
-    }
-    return node;
-  }
-
-  private static Expr pack(Expr.Pack node) {
-    BigInteger value = BigInteger.ZERO;
-    for (Expr lane : node.operands()) {
-      if (!(lane instanceof Expr.Constant known)) {
-        return node;
+  private static final class Step implements Expr.Visitor<Expr> {
+    @Override
+    public Expr visitUnary(Expr.Unary node) {
+      if (node.operand() instanceof Expr.Truth known) {
+        return new Expr.Truth(!known.value());
       }
-      value =
-          value.shiftLeft(node.laneBits()).or(Arithmetic.unsigned(known.value(), node.laneBits()));
+      if (node.operand() instanceof Expr.Constant known) {
+        return constant(OperatorTerms.unary(node, term(known)), node.type());
+      }
+      return node.type() instanceof Type.Bool && node.operand() instanceof Expr.Unary inner
+          ? inner.operand()
+          : node;
     }
-    return new Expr.Constant(value, node.type());
+
+    @Override
+    public Expr visitBinary(Expr.Binary node) {
+      if (node.left() instanceof Expr.Constant left
+          && node.right() instanceof Expr.Constant right) {
+        return node.op().isComparison()
+            ? new Expr.Truth(Arithmetic.compare(node, left.value(), right.value()))
+            : new Expr.Constant(Arithmetic.apply(node, left.value(), right.value()), node.type());
+      }
+      // Each operator on bools is commutative.
+      if (node.left() instanceof Expr.Truth known) {
+        return logical(node, known, node.right());
+      }
+      return node.right() instanceof Expr.Truth known ? logical(node, known, node.left()) : node;
+    }
+
+    @Override
+    public Expr visitShortCircuit(Expr.ShortCircuit node) {
+      return node.left() instanceof Expr.Truth || node.right() instanceof Expr.Truth
+          ? visitBinary(node.eager())
+          : node;
+    }
+
+    @Override
+    public Expr visitConvert(Expr.Convert convert) {
+      if (!(convert.operand() instanceof Expr.Constant known)) {
+        return convert;
+      }
+      Term operand = term(known);
+      int bits = convert.type() instanceof Type.Word word ? word.bits() : operand.bits() + 1;
+      return constant(OperatorTerms.convert(convert, operand, bits), convert.type());
+    }
+
+    @Override
+    public Expr visitConditional(Expr.Conditional choice) {
+      return choice.condition() instanceof Expr.Truth known
+          ? chosen(choice, known.value())
+          : choice;
+    }
+
+    @Override
+    public Expr visitPack(Expr.Pack pack) {
+      if (!pack.operands().stream().allMatch(Expr.Constant.class::isInstance)) {
+        return pack;
+      }
+      List<Term> lanes = pack.operands().stream().map(lane -> term((Expr.Constant) lane)).toList();
+      return constant(OperatorTerms.pack(pack, lanes), pack.type());
+    }
+
+    @Override
+    public Expr visitConstant(Expr.Constant constant) {
+      return constant;
+    }
+
+    @Override
+    public Expr visitTruth(Expr.Truth truth) {
+      return truth;
+    }
+
+    @Override
+    public Expr visitArrayLiteral(Expr.ArrayLiteral array) {
+      return array;
+    }
+
+    @Override
+    public Expr visitAddressOf(Expr.AddressOf address) {
+      return address;
+    }
+
+    @Override
+    public Expr visitPlace(Place place) {
+      return place;
+    }
+
+    @Override
+    public Expr visitQuantified(Quantified loop) {
+      return loop;
+    }
+  }
+
+  /** With one side known, an operator on bools gives a constant, the other side or its negation. */
+  private static Expr logical(Expr.Binary node, Expr.Truth known, Expr other) {
+    boolean ifTrue = OperatorTerms.binary(node, Term.truth(known.value()), Term.TRUE).is(1);
+    boolean ifFalse = OperatorTerms.binary(node, Term.truth(known.value()), Term.FALSE).is(1);
+    if (ifTrue == ifFalse) {
+      return new Expr.Truth(ifTrue);
+    }
+    return ifTrue ? other : step(Expr.not(other));
+  }
+
+  /** An {@code int} gets a bit to spare, so that its negation fits too. */
+  private static Term term(Expr.Constant known) {
+    return Term.constant(
+        known.value(),
+        known.type() instanceof Type.Word word ? word.bits() : known.value().bitLength() + 2);
+  }
+
+  private static Expr constant(Term result, Type type) {
+    return new Expr.Constant(result.value(type instanceof Type.Int), type);
   }
 }

@@ -7,7 +7,8 @@ import org.loops.dsl.diagnostics.Refusal;
 
 /**
  * Computes in machine words an {@code int} that depends on run-time values, such as an index. Only
- * what gives the same low bits in both worlds is allowed.
+ * what gives the same low bits in both worlds is allowed: {@code (uint)i * 8 + 1} becomes {@code i
+ * * 8 + 1} on words, but {@code (uint)i * 8 / 3} is refused, since the product may wrap.
  */
 public final class Integers {
   private Integers() {}
@@ -58,18 +59,21 @@ public final class Integers {
                 type);
           }
         }
-        default -> {}
+        default -> throw refusal(type, site);
       }
     }
-    throw refusal(site);
+    throw refusal(type, site);
+  }
+
+  public static Expr.Binary compareAsWords(Expr.Binary comparison, Site site) {
+    return compareAsWords(comparison, Type.Word.U64, site);
   }
 
   /** Compares two words that are read alike, or one with a constant in its range. */
-  public static Expr.Binary compareAsWords(Expr.Binary comparison, Site site) {
-    Type.Word type = Type.Word.U64;
+  public static Expr.Binary compareAsWords(Expr.Binary comparison, Type.Word type, Site site) {
     for (boolean signed : List.of(false, true)) {
       if (comparison.op().isComparison()
-          && comparison.operands().stream().allMatch(side -> fits(side, signed))) {
+          && comparison.operands().stream().allMatch(side -> fits(side, type, signed))) {
         return new Expr.Binary(
             comparison.op(),
             asWord(comparison.left(), type, site),
@@ -79,24 +83,24 @@ public final class Integers {
             1);
       }
     }
-    throw refusal(site);
+    throw refusal(type, site);
   }
 
-  private static boolean fits(Expr integer, boolean signed) {
+  private static boolean fits(Expr integer, Type.Word type, boolean signed) {
     if (integer instanceof Expr.Constant known) {
-      return Arithmetic.read(known.value(), Type.Word.U64, signed).equals(known.value());
+      return Arithmetic.read(known.value(), type, signed).equals(known.value());
     }
     return integer instanceof Expr.Convert convert
         && convert.operand().type() instanceof Type.Word word
-        && word.bits() <= Long.SIZE
-        && (convert.signed() == signed || (signed && word.bits() < Long.SIZE));
+        && word.bits() <= type.bits()
+        && (convert.signed() == signed || (signed && word.bits() < type.bits()));
   }
 
-  private static Refusal refusal(Site site) {
+  private static Refusal refusal(Type.Word type, Site site) {
     return new Refusal(
         site.diagnostic(
                 Code.NOT_CONSTANT,
                 "this `int` depends on run-time values in a way that a machine word cannot follow")
-            .cure("compute it in a `reg u64` first"));
+            .cure("compute it in a `reg %s` first".formatted(type)));
   }
 }

@@ -87,6 +87,8 @@ public final class Literals {
     if (value instanceof Annotations.Group group) {
       return " = { " + members(group.members()) + " }";
     }
-    return value instanceof Annotations.Verbatim verbatim ? " = " + verbatim.source() : "";
+    return value instanceof Annotations.Present
+        ? ""
+        : " = " + ((Annotations.Verbatim) value).source();
   }
 }

@@ -65,8 +65,8 @@ final class PatternPrinter {
 
   /** Beside a pattern, a word in memory must show its size, or it would stand for raw bytes. */
   private String word(Expr value) {
-    return value instanceof Place.Memory memory && memory.type().equals(Type.Word.U64)
-        ? "[:u64 " + text(memory.address()) + "]"
+    return value instanceof Place.Memory memory && memory.type().equals(expressions.pointer)
+        ? "[:" + memory.type() + " " + text(memory.address()) + "]"
         : text(value);
   }
 

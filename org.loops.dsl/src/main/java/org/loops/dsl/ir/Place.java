@@ -113,7 +113,7 @@ public sealed interface Place extends Expr {
     }
   }
 
-  /** {@code [:u32 address]}, where the address is a 64-bit word. */
+  /** {@code [:u32 address]}, where the address is a word of the target's pointer size. */
   record Memory(Expr address, Type.Word type, boolean aligned, Span span) implements Place {
     @Override
     public List<Expr> operands() {

@@ -16,10 +16,12 @@ import java.util.stream.Collectors;
 public final class Printer {
   private static final int WIDTH = 100;
 
+  private final Type.Word pointer;
   private final PrintedNames names;
   private final StringBuilder out = new StringBuilder();
 
   private Printer(Program program) {
+    pointer = program.pointer();
     names = new PrintedNames(program);
   }
 
@@ -38,7 +40,7 @@ public final class Printer {
   /** Only some statements, as if they were the body of that function. */
   public static String print(Program program, Function function, List<Statement> block) {
     Notation scope = new PrintedNames(program).scopeOf(function.withBody(block));
-    return StatementPrinter.print(block, scope).replaceAll("(?m)^  ", "");
+    return StatementPrinter.print(block, program.pointer(), scope).replaceAll("(?m)^  ", "");
   }
 
   /** The lines that define a global under that name. */
@@ -82,7 +84,7 @@ public final class Printer {
     }
     out.append(signature(function, scope)).append(" {\n");
     declarations(scope);
-    out.append(StatementPrinter.print(function.body(), scope));
+    out.append(StatementPrinter.print(function.body(), pointer, scope));
     if (!function.results().isEmpty()) {
       out.append("  return ")
           .append(function.returned().stream().map(scope::variable).collect(joining(", ")))

@@ -58,7 +58,7 @@ public record Quantified(
     if (eager instanceof Expr.Binary node && node.isConnective()) {
       Expr left = withEarlyStops(node.left(), stops);
       Expr right = withEarlyStops(node.right(), stops);
-      return node.withOperands(left, right);
+      return stops ? new Expr.ShortCircuit(node.op(), left, right) : node.withOperands(left, right);
     }
     return condition;
   }

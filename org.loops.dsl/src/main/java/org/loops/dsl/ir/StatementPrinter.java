@@ -11,7 +11,7 @@ import org.loops.dsl.ir.ExpressionPrinter.Binding;
 import org.loops.dsl.ir.ExpressionPrinter.Infix;
 
 /** Prints the statements of one function. */
-public final class StatementPrinter {
+public final class StatementPrinter implements Statement.Visitor<StringBuilder> {
   /** Without a limit, the text of a deep nest would grow with the square of its depth. */
   private static final int DEEPEST_INDENTATION = 40;
 
@@ -21,14 +21,18 @@ public final class StatementPrinter {
   private final Map<Statement.Label, String> labels = new HashMap<>();
   private int depth;
 
-  private StatementPrinter(Notation notation) {
+  private StatementPrinter(Type.Word pointer, Notation notation) {
     this.notation = notation;
-    this.expressions = new ExpressionPrinter(notation, this::bracedText);
+    this.expressions = new ExpressionPrinter(pointer, notation, this::bracedText);
+  }
+
+  public static String print(List<Statement> block, Notation notation) {
+    return print(block, Type.Word.U64, notation);
   }
 
   /** Whole lines, indented as the body of a function. */
-  public static String print(List<Statement> block, Notation notation) {
-    StatementPrinter printer = new StatementPrinter(notation);
+  public static String print(List<Statement> block, Type.Word pointer, Notation notation) {
+    StatementPrinter printer = new StatementPrinter(pointer, notation);
     printer.block(block);
     return printer.out.toString();
   }
@@ -36,29 +40,26 @@ public final class StatementPrinter {
   private void block(List<Statement> block) {
     depth++;
     for (Statement statement : block) {
-      String start = indentation() + Literals.annotations(statement.site().annotations());
-      if (!statement.blocks().isEmpty()) {
-        out.append(start);
-        compound(statement);
-        out.append('\n');
-        continue;
-      }
-      String text = notation.written(statement).orElseGet(() -> simple(statement) + ";");
-      if (!text.isEmpty()) {
-        out.append(start).append(text).append(notation.remark(statement.site())).append('\n');
+      boolean isSimple = statement.blocks().isEmpty();
+      Optional<String> written = isSimple ? notation.written(statement) : Optional.empty();
+      if (!written.equals(Optional.of(""))) {
+        out.append(indentation()).append(Literals.annotations(statement.site().annotations()));
+        written.ifPresentOrElse(
+            out::append, () -> statement.accept(this).append(isSimple ? ";" : ""));
+        out.append(isSimple ? notation.remark(statement.site()) : "").append('\n');
       }
     }
     depth--;
   }
 
-  private void braced(String head, Statement owner, List<Statement> block) {
-    braced(head, notation.remark(owner.site()), block);
+  private StringBuilder braced(String head, Statement owner, List<Statement> block) {
+    return braced(head, notation.remark(owner.site()), block);
   }
 
-  private void braced(String head, String remark, List<Statement> block) {
+  private StringBuilder braced(String head, String remark, List<Statement> block) {
     out.append(head).append('{').append(remark).append('\n');
     block(block);
-    out.append(indentation()).append('}');
+    return out.append(indentation()).append('}');
   }
 
   private String bracedText(List<Statement> block) {
@@ -69,56 +70,106 @@ public final class StatementPrinter {
     return text;
   }
 
-  private void compound(Statement statement) {
-    if (statement instanceof Statement.If branch) {
-      branch(branch);
-    } else if (statement instanceof Statement.While loop) {
-      loop(loop);
-    } else if (statement instanceof Statement.For loop) {
-      braced(
-          range(loop.counter(), loop.start(), loop.down(), loop.bound()) + " ", loop, loop.body());
-    } else if (statement instanceof CountedLoop loop) {
-      String range = range(loop.counter(), loop.start(), loop.down(), loop.bound());
-      braced(range + ", " + exact(loop.step()) + spill(loop.spill()) + " ", loop, loop.body());
-    } else if (statement instanceof ForEach loop) {
-      braced("for " + expressions.traversal(loop) + spill(loop.spill()) + " ", loop, loop.body());
-    } else if (statement instanceof BitMatch match) {
-      BitMatch.Branches sides = match.branches().orElseThrow();
-      braced("if " + new PatternPrinter(expressions).match(match) + " ", match, sides.then());
-      if (!sides.otherwise().isEmpty()) {
-        braced(" else ", match, sides.otherwise());
-      }
-    } else {
-      Statement.Labelled labelled = (Statement.Labelled) statement;
-      braced(label(labelled.label()) + ": ", labelled, labelled.body());
-    }
+  @Override
+  public StringBuilder visitAssign(Statement.Assign assign) {
+    return out.append(assignment(assign.target(), assign.value()));
   }
 
-  private void branch(Statement.If branch) {
+  @Override
+  public StringBuilder visitOperation(Statement.Operation operation) {
+    return out.append(operation(operation));
+  }
+
+  @Override
+  public StringBuilder visitCall(Statement.Call call) {
+    return out.append(results(call.targets()))
+        .append(applied(notation.function(call.callee()), call.inputs()));
+  }
+
+  @Override
+  public StringBuilder visitReset(Statement.Reset reset) {
+    return out.append(applied("ArrayInit", reset.targets()));
+  }
+
+  @Override
+  public StringBuilder visitAssert(Statement.Assert assertion) {
+    return out.append(
+        "assert(%s, %s)"
+            .formatted(Literals.quoted(assertion.label()), exact(assertion.condition())));
+  }
+
+  @Override
+  public StringBuilder visitStaticCheck(Statement.StaticCheck check) {
+    return out.append(applied("#static_check", List.of(check.condition())));
+  }
+
+  @Override
+  public StringBuilder visitIf(Statement.If branch) {
     braced("if (" + exact(branch.condition()) + ") ", branch, branch.then());
     List<Statement> otherwise = branch.otherwise();
     if (otherwise.size() == 1
         && otherwise.get(0) instanceof Statement.If next
         && next.site().annotations().all().isEmpty()) {
       out.append(" else ");
-      branch(next);
-    } else if (!otherwise.isEmpty()) {
-      braced(" else ", branch, otherwise);
+      return visitIf(next);
     }
+    return otherwise.isEmpty() ? out : braced(" else ", branch, otherwise);
   }
 
-  private void loop(Statement.While loop) {
+  @Override
+  public StringBuilder visitWhile(Statement.While loop) {
     out.append("while");
     if (!loop.before().isEmpty()) {
       braced(" ", loop, loop.before());
     }
-    String condition = exact(loop.condition());
-    out.append(" (").append(condition).append(')');
-    if (!loop.body().isEmpty() || loop.before().isEmpty()) {
-      braced(" ", loop, loop.body());
-    } else {
-      out.append(notation.remark(loop.site()));
+    out.append(" (").append(exact(loop.condition())).append(')');
+    return loop.body().isEmpty() && !loop.before().isEmpty()
+        ? out.append(notation.remark(loop.site()))
+        : braced(" ", loop, loop.body());
+  }
+
+  @Override
+  public StringBuilder visitFor(Statement.For loop) {
+    return braced(
+        range(loop.counter(), loop.start(), loop.down(), loop.bound()) + " ", loop, loop.body());
+  }
+
+  @Override
+  public StringBuilder visitCountedLoop(CountedLoop loop) {
+    String range = range(loop.counter(), loop.start(), loop.down(), loop.bound());
+    return braced(range + ", " + exact(loop.step()) + spill(loop.spill()) + " ", loop, loop.body());
+  }
+
+  @Override
+  public StringBuilder visitForEach(ForEach loop) {
+    return braced(
+        "for " + expressions.traversal(loop) + spill(loop.spill()) + " ", loop, loop.body());
+  }
+
+  @Override
+  public StringBuilder visitBitMatch(BitMatch match) {
+    String text = new PatternPrinter(expressions).match(match);
+    if (match.branches().isEmpty()) {
+      return out.append(text);
     }
+    BitMatch.Branches sides = match.branches().get();
+    braced("if " + text + " ", match, sides.then());
+    return sides.otherwise().isEmpty() ? out : braced(" else ", match, sides.otherwise());
+  }
+
+  @Override
+  public StringBuilder visitBitBuild(BitBuild build) {
+    return out.append(new PatternPrinter(expressions).build(build));
+  }
+
+  @Override
+  public StringBuilder visitLabelled(Statement.Labelled block) {
+    return braced(label(block.label()) + ": ", block, block.body());
+  }
+
+  @Override
+  public StringBuilder visitExit(Statement.Exit exit) {
+    return out.append("exit ").append(label(exit.label()));
   }
 
   private String range(Place counter, Expr start, boolean down, Expr bound) {
@@ -134,34 +185,6 @@ public final class StatementPrinter {
 
   private String label(Statement.Label label) {
     return labels.computeIfAbsent(label, unnamed -> "block" + (labels.size() + 1));
-  }
-
-  private String simple(Statement statement) {
-    if (statement instanceof Statement.Assign assign) {
-      return assignment(assign.target(), assign.value());
-    }
-    if (statement instanceof Statement.Operation operation) {
-      return operation(operation);
-    }
-    if (statement instanceof Statement.Call call) {
-      return results(call.targets()) + applied(notation.function(call.callee()), call.inputs());
-    }
-    if (statement instanceof Statement.Reset reset) {
-      return applied("ArrayInit", List.of(reset.target()));
-    }
-    if (statement instanceof Statement.Assert check) {
-      return "assert(" + Literals.quoted(check.label()) + ", " + exact(check.condition()) + ")";
-    }
-    if (statement instanceof Statement.StaticCheck check) {
-      return applied("#static_check", List.of(check.condition()));
-    }
-    if (statement instanceof Statement.Exit exit) {
-      return "exit " + label(exit.label());
-    }
-    PatternPrinter patterns = new PatternPrinter(expressions);
-    return statement instanceof BitMatch match
-        ? patterns.match(match)
-        : patterns.build((BitBuild) statement);
   }
 
   private String indentation() {

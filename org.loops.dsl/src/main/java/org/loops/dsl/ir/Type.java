@@ -25,7 +25,7 @@ public sealed interface Type {
     }
   }
 
-  /** A truth value, which lives in the flags. */
+  /** A truth value. */
   record Bool() implements Type {
     @Override
     public String toString() {

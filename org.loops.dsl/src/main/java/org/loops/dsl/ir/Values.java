@@ -26,15 +26,23 @@ public final class Values {
         && !whole.variable().isMmx();
   }
 
-  /** Whether an index is a constant or a 64-bit register, or their sum. */
   public static boolean isAddressable(Expr index) {
+    return isAddressable(index, Type.Word.U64);
+  }
+
+  public static Expr asAddress(Expr index) {
+    return asAddress(index, Type.Word.U64);
+  }
+
+  /** Whether an index is a constant or a register of the pointer's width, or their sum. */
+  public static boolean isAddressable(Expr index, Type.Word pointer) {
     if (index instanceof Expr.Convert convert && !isStatic(index)) {
       return convert.operand().type() instanceof Type.Word word
-          && word.bits() == Long.SIZE
-          && isAddressable(convert.operand());
+          && word.bits() == pointer.bits()
+          && isAddressable(convert.operand(), pointer);
     }
     if (index instanceof Expr.Binary sum && sum.op() == BinaryOp.ADD && isStatic(sum.right())) {
-      return isAddressable(sum.left());
+      return isAddressable(sum.left(), pointer);
     }
     return isStatic(index) || isRegister(index);
   }
@@ -79,21 +87,21 @@ public final class Values {
     return folded(new Expr.Convert(value, type, signed));
   }
 
-  /** An {@code int} that may depend on run-time words, as arithmetic on 64-bit words. */
-  public static Expr asAddress(Expr index) {
+  /** An {@code int} that may depend on run-time words, as arithmetic on addresses. */
+  public static Expr asAddress(Expr index, Type.Word pointer) {
     if (index instanceof Expr.Convert convert) {
-      return convert.operand().type().equals(Type.Word.U64)
+      return convert.operand().type().equals(pointer)
           ? convert.operand()
-          : new Expr.Convert(convert.operand(), Type.Word.U64, convert.signed());
+          : new Expr.Convert(convert.operand(), pointer, convert.signed());
     }
     if (!isStatic(index)
         && index instanceof Expr.Binary node
         && (node.op() == BinaryOp.ADD
             || node.op() == BinaryOp.SUBTRACT
             || node.op() == BinaryOp.MULTIPLY)) {
-      return apply(node.op(), asAddress(node.left()), asAddress(node.right()));
+      return apply(node.op(), asAddress(node.left(), pointer), asAddress(node.right(), pointer));
     }
-    return as(Type.Word.U64, index);
+    return as(pointer, index);
   }
 
   /** An operation at the type of its left operand. */

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks what each stage promises the next. A failure is a bug in loopc, never in the program. */
-public final class Verifier {
+public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visitor<Void> {
   /** How far the program has come. A stage keeps the earlier promises, except where one says. */
   public enum Stage {
     /**
@@ -21,8 +21,8 @@ public final class Verifier {
     /** No extension is left. */
     LOWERED,
     /**
-     * No inline function, {@code for}, static check, {@code #copy} or register array is left.
-     * Signatures hold only registers, and no statement stands in two places.
+     * No inline function, {@code for}, static check, {@code #copy}, lazy operator or register array
+     * is left. Signatures hold only registers, and no statement stands in two places.
      */
     INLINED,
     /** No {@code #spill} and no {@code #unspill} is left. */
@@ -43,6 +43,7 @@ public final class Verifier {
     LAID_OUT
   }
 
+  private final Type.Word pointer;
   private final Stage stage;
   private final Map<String, Function> earlier = new HashMap<>();
   private final Set<Variable> globals = new HashSet<>();
@@ -50,44 +51,49 @@ public final class Verifier {
   private final Set<Statement.Label> enclosing = new HashSet<>();
   private final Set<Statement> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private Verifier(Stage stage) {
+  /** Of the function or the statement that is being checked. */
+  private Site site;
+
+  private Verifier(Type.Word pointer, Stage stage) {
+    this.pointer = pointer;
     this.stage = stage;
   }
 
   public static void verify(Program program, Stage stage) {
-    Verifier verifier = new Verifier(stage);
+    Verifier verifier = new Verifier(program.pointer(), stage);
     program.globals().forEach(global -> verifier.globals.add(global.variable()));
     program.functions().forEach(verifier::check);
     for (Function function : program.functions()) {
+      verifier.site = function.site();
       verifier.require(
           stage != Stage.PRUNED
               || function.isExported()
               || verifier.called.contains(function.name()),
-          "a function has no caller",
-          function.site());
+          "a function has no caller");
     }
   }
 
   private void check(Function function) {
-    Site site = function.site();
+    site = function.site();
     if (reached(Stage.INLINED)) {
-      require(function.kind() != Function.Kind.INLINE, "an inline function is left", site);
+      require(function.kind() != Function.Kind.INLINE, "an inline function is left");
       require(
           Stream.concat(function.parameters().stream(), function.returned().stream())
               .allMatch(Verifier::isRegister),
-          "a parameter or a result is no register",
-          site);
+          "a parameter or a result is no register");
     }
     check(function.body());
-    function.results().forEach(result -> check(result.value(), site));
+    function.results().forEach(result -> check(result.value()));
     earlier.put(function.name(), function);
   }
 
   private void check(List<Statement> block) {
+    Site outer = site;
     block.forEach(this::check);
     if (stage == Stage.EXPANDED) {
       checkWebs(block);
     }
+    site = outer;
   }
 
   private void checkWebs(List<Statement> block) {
@@ -95,137 +101,238 @@ public final class Verifier {
     int straightFrom = 0;
     for (int index = 0; index < block.size(); index++) {
       Statement statement = block.get(index);
+      site = statement.site();
       straightFrom = statement.blocks().isEmpty() ? straightFrom : index;
       for (Place target : statement.targets()) {
         if (target instanceof Place.Var whole && isRegister(whole.variable())) {
           Integer last = writtenAt.put(whole.variable(), index);
           require(
-              last == null || last < straightFrom || last == index,
-              "two webs share a variable",
-              statement.site());
+              last == null || last < straightFrom || last == index, "two webs share a variable");
         }
       }
     }
   }
 
   private void check(Statement statement) {
-    Site site = statement.site();
-    require(!isOutdated(statement), "this kind of statement is left", site);
-    require(!reached(Stage.INLINED) || seen.add(statement), "a statement is shared", site);
-    require(
-        stage != Stage.PRUNED
-            || !(statement instanceof Statement.If branch
-                && branch.then().isEmpty()
-                && branch.otherwise().isEmpty()),
-        "an empty branch is left",
-        site);
-    for (Expr input : statement.inputs()) {
-      if (statement instanceof Statement.If || statement instanceof Statement.While) {
-        checkCondition(input, site);
-      } else if (statement instanceof Statement.Assign
-          && input instanceof Expr.Conditional choice) {
-        checkCondition(choice.condition(), site);
-        check(choice.then(), site);
-        check(choice.otherwise(), site);
-      } else {
-        check(input, site);
-      }
+    site = statement.site();
+    require(!reached(Stage.INLINED) || seen.add(statement), "a statement is shared");
+    statement.accept(this);
+    if (!statement.isQuantified()) {
+      statement.inputs().forEach(this::check);
     }
-    statement.targets().forEach(target -> check(target, site));
-    if (statement instanceof Statement.Assign assign) {
-      require(fits(assign.value(), assign.target().type()), "the value has another type", site);
-    } else if (statement instanceof Statement.If || statement instanceof Statement.While) {
-      require(fits(statement.inputs().get(0), Type.BOOL), "the condition is no bool", site);
-    } else if (statement instanceof Statement.Call call) {
-      check(call);
-    } else if (statement instanceof Statement.Operation operation
-        && operation.operator() instanceof Operator.Intrinsic intrinsic) {
-      require(
-          operation.inputs().size() == intrinsic.instruction().inputs().size()
-              && operation.targets().size() == intrinsic.instruction().outputs().size(),
-          "the operands do not match the ports",
-          site);
-    } else if (statement instanceof Statement.Exit exit) {
-      require(enclosing.contains(exit.label()), "the exit is outside its block", site);
-    }
+    statement.targets().forEach(this::check);
+    statement.blocks().forEach(this::check);
     if (statement instanceof Statement.Labelled block) {
-      enclosing.add(block.label());
-      check(block.body());
       enclosing.remove(block.label());
-    } else {
-      statement.blocks().forEach(this::check);
     }
   }
 
-  private void check(Statement.Call call) {
+  @Override
+  public Void visitAssign(Statement.Assign assign) {
+    if (assign.isQuantified() && assign.value() instanceof Expr.Conditional answer) {
+      checkQuantified(answer.condition(), Quantified.stopsEarly(assign));
+      check(answer.then());
+      check(answer.otherwise());
+    }
+    return requireType(assign.value(), assign.target().type(), "the value");
+  }
+
+  @Override
+  public Void visitOperation(Statement.Operation operation) {
+    if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
+      return require(
+          operation.inputs().size() == intrinsic.instruction().inputs().size()
+              && operation.targets().size() == intrinsic.instruction().outputs().size(),
+          "the operands do not match the ports");
+    }
+    return switch (((Operator.Primitive) operation.operator()).kind()) {
+      case COPY, DECLASSIFY -> requireBefore(Stage.INLINED);
+      case SPILL, UNSPILL -> requireBefore(Stage.SPILLS_LOWERED);
+      default -> null; // Selection takes the others.
+    };
+  }
+
+  @Override
+  public Void visitCall(Statement.Call call) {
     called.add(call.callee());
     Function callee = earlier.get(call.callee());
-    require(callee != null, "the callee does not come first", call.site());
+    require(callee != null, "the callee does not come first");
     require(
         call.inputs().size() == callee.parameters().size()
             && call.targets().size() == callee.results().size(),
-        "the call does not match the signature",
-        call.site());
+        "the call does not match the signature");
     for (int index = 0; index < call.inputs().size(); index++) {
-      Type wanted = callee.parameters().get(index).type();
-      require(fits(call.inputs().get(index), wanted), "an argument has another type", call.site());
+      requireType(call.inputs().get(index), callee.parameters().get(index).type(), "an argument");
     }
+    return null;
   }
 
-  /** Dataflow looks for quantified loops in these places alone. */
-  private void checkCondition(Expr condition, Site site) {
-    if (reached(Stage.LOWERED) || !condition.contains(Quantified.class::isInstance)) {
-      check(condition, site);
-    } else if (condition instanceof Quantified quantified) {
-      quantified.atLeast().ifPresent(count -> check(count, site));
-      check(quantified.loop());
-      require(fits(quantified.condition(), Type.BOOL), "the condition is no bool", site);
-      checkCondition(quantified.condition(), site);
+  @Override
+  public Void visitReset(Statement.Reset reset) {
+    return null;
+  }
+
+  @Override
+  public Void visitAssert(Statement.Assert assertion) {
+    return requireBefore(Stage.INLINED);
+  }
+
+  @Override
+  public Void visitStaticCheck(Statement.StaticCheck check) {
+    return requireBefore(Stage.INLINED);
+  }
+
+  @Override
+  public Void visitIf(Statement.If branch) {
+    require(
+        stage != Stage.PRUNED || !branch.then().isEmpty() || !branch.otherwise().isEmpty(),
+        "an empty branch is left");
+    return checkCondition(branch, branch.condition());
+  }
+
+  @Override
+  public Void visitWhile(Statement.While loop) {
+    return checkCondition(loop, loop.condition());
+  }
+
+  @Override
+  public Void visitForLoop(ForLoop loop) {
+    return requireBefore(loop instanceof Statement.For ? Stage.INLINED : Stage.LOWERED);
+  }
+
+  @Override
+  public Void visitBitMatch(BitMatch match) {
+    return requireBefore(Stage.LOWERED);
+  }
+
+  @Override
+  public Void visitBitBuild(BitBuild build) {
+    return requireBefore(Stage.LOWERED);
+  }
+
+  @Override
+  public Void visitLabelled(Statement.Labelled block) {
+    return require(enclosing.add(block.label()), "a block has the label of one around it");
+  }
+
+  @Override
+  public Void visitExit(Statement.Exit exit) {
+    return require(enclosing.contains(exit.label()), "the exit is outside its block");
+  }
+
+  private Void checkCondition(Statement statement, Expr condition) {
+    if (statement.isQuantified()) {
+      checkQuantified(condition, Quantified.stopsEarly(statement));
+    }
+    return requireType(condition, Type.BOOL, "the condition");
+  }
+
+  /**
+   * A quantified loop stands only under {@code !}, {@code &&} and {@code ||}, as lazy as itself.
+   */
+  private void checkQuantified(Expr condition, boolean stopsEarly) {
+    require(!reached(Stage.LOWERED), "a quantifier is left");
+    requireType(condition, Type.BOOL, "the condition");
+    if (condition instanceof Quantified loop) {
+      require(loop.stopsEarly() == stopsEarly, "lazy and eager parts are mixed");
+      loop.atLeast().ifPresent(this::check);
+      check(List.<Statement>of(loop.loop()));
+      checkQuantified(loop.condition(), stopsEarly);
+    } else if (Quantified.in(condition).isEmpty()) {
+      check(condition);
     } else {
       require(
-          condition instanceof Expr.Unary
-              || condition instanceof Expr.ShortCircuit
-              || (condition instanceof Expr.Binary node
-                  && (node.op() == BinaryOp.AND || node.op() == BinaryOp.OR)),
-          "a quantifier is out of place",
-          site);
-      for (Expr operand : condition.operands()) {
-        require(fits(operand, Type.BOOL), "an operand has another type", site);
-        checkCondition(operand, site);
-      }
+          condition instanceof Expr.Unary || (condition instanceof Expr.ShortCircuit) == stopsEarly,
+          "lazy and eager parts are mixed");
+      condition.operands().forEach(operand -> checkQuantified(operand, stopsEarly));
     }
   }
 
-  private void check(Expr expr, Site site) {
-    require(!(expr instanceof Quantified), "a quantifier is out of place", site);
-    if (expr instanceof Place.Named place) {
-      Variable variable = place.variable();
-      require(
-          !(reached(Stage.INLINED) && variable.isRegisterArray()),
-          "a register array is left",
-          site);
-      require(
-          !(reached(Stage.RESOLVED) && isCompileTime(variable)),
-          "a compile-time variable is left",
-          site);
-    }
+  private void check(Expr expr) {
     require(
         !(reached(Stage.LAID_OUT)
             && (expr instanceof Place.Part || expr.type() instanceof Type.Array)),
-        "an array is left",
-        site);
-    if (expr instanceof Expr.Binary node) {
+        "an array is left");
+    expr.accept(this);
+    expr.operands().forEach(this::check);
+  }
+
+  @Override
+  public Void visitConstant(Expr.Constant constant) {
+    return require(isNumber(constant), "a constant is no number");
+  }
+
+  @Override
+  public Void visitTruth(Expr.Truth truth) {
+    return null;
+  }
+
+  @Override
+  public Void visitUnary(Expr.Unary node) {
+    return requireType(node.operand(), node.type(), "an operand");
+  }
+
+  @Override
+  public Void visitBinary(Expr.Binary node) {
+    requireType(node.left(), node.operandType(), "an operand");
+    return node.op().isShift() ? null : requireType(node.right(), node.operandType(), "an operand");
+  }
+
+  @Override
+  public Void visitShortCircuit(Expr.ShortCircuit node) {
+    require(!reached(Stage.INLINED), "a lazy operator is left");
+    return visitBinary(node.eager());
+  }
+
+  @Override
+  public Void visitConvert(Expr.Convert convert) {
+    return require(isNumber(convert) && isNumber(convert.operand()), "no number is converted");
+  }
+
+  @Override
+  public Void visitConditional(Expr.Conditional choice) {
+    return requireType(choice.condition(), Type.BOOL, "the condition");
+  }
+
+  @Override
+  public Void visitPack(Expr.Pack pack) {
+    return require(pack.operands().stream().allMatch(Verifier::isNumber), "a lane is no number");
+  }
+
+  @Override
+  public Void visitArrayLiteral(Expr.ArrayLiteral array) {
+    return require(
+        array.operands().size() == array.type().length(), "a literal has another length");
+  }
+
+  @Override
+  public Void visitAddressOf(Expr.AddressOf address) {
+    return require(reached(Stage.LAID_OUT), "an address is taken before the layout");
+  }
+
+  @Override
+  public Void visitPlace(Place place) {
+    if (place instanceof Place.Named named) {
+      Variable variable = named.variable();
+      require(!(reached(Stage.INLINED) && variable.isRegisterArray()), "a register array is left");
       require(
-          fits(node.left(), node.operandType())
-              && (node.op().isShift() || fits(node.right(), node.operandType())),
-          "an operand has another type",
-          site);
-    } else if (expr instanceof Place.Part part) {
-      require(fits(part.index(), Type.INT), "an index is no int", site);
-    } else if (expr instanceof Place.Memory memory) {
-      require(fits(memory.address(), Type.Word.U64), "an address is too narrow", site);
+          !(reached(Stage.RESOLVED) && isCompileTime(variable)), "a compile-time variable is left");
     }
-    expr.operands().forEach(operand -> check(operand, site));
+    if (place instanceof Place.Memory memory) {
+      return requireType(memory.address(), pointer, "an address");
+    }
+    return place instanceof Place.Part part
+        ? requireType(part.index(), Type.INT, "an index")
+        : null;
+  }
+
+  @Override
+  public Void visitQuantified(Quantified loop) {
+    return require(false, "a quantifier is out of place");
+  }
+
+  private static boolean isNumber(Expr value) {
+    return value.type() instanceof Type.Word || value.type() instanceof Type.Int;
   }
 
   /** A word may be wider than it is used, and arrays of one size are interchangeable. */
@@ -237,19 +344,6 @@ public final class Verifier {
       return array.bytes() == used.bytes();
     }
     return value.type().equals(wanted);
-  }
-
-  private boolean isOutdated(Statement statement) {
-    boolean compileTime =
-        statement instanceof Statement.For
-            || statement instanceof Statement.StaticCheck
-            || statement instanceof Statement.Assert
-            || statement.is(Operator.Kind.COPY)
-            || statement.is(Operator.Kind.DECLASSIFY);
-    boolean spill = statement.is(Operator.Kind.SPILL) || statement.is(Operator.Kind.UNSPILL);
-    return (statement instanceof Statement.Extension && reached(Stage.LOWERED))
-        || (compileTime && reached(Stage.INLINED))
-        || (spill && reached(Stage.SPILLS_LOWERED));
   }
 
   private boolean isCompileTime(Variable variable) {
@@ -267,9 +361,18 @@ public final class Verifier {
     return stage.compareTo(other) >= 0;
   }
 
-  private void require(boolean holds, String complaint, Site site) {
+  private Void requireBefore(Stage removal) {
+    return require(!reached(removal), "this kind of statement is left");
+  }
+
+  private Void requireType(Expr value, Type wanted, String what) {
+    return fits(value, wanted) ? null : require(false, what + " has another type");
+  }
+
+  private Void require(boolean holds, String complaint) {
     if (!holds) {
       throw new IllegalStateException(site.span() + ": " + complaint + " at stage " + stage);
     }
+    return null;
   }
 }

@@ -105,6 +105,6 @@ class RunTest {
     Path file = Tools.directory().resolve("endless.jazz");
     Invocation refused = Invocation.of(Tools.write(file, "fn f() { while (true) {} }\nexec f()\n"));
     assertThat(refused.status()).isEqualTo(1);
-    assertThat(refused.err()).contains("past the limit of 1000000 turns");
+    assertThat(refused.err()).contains("past the limit of 1000000 iterations");
   }
 }
