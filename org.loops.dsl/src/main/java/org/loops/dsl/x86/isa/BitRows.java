@@ -127,7 +127,8 @@ final class BitRows {
   private static Outputs highestBit(Arguments x) {
     Term isZero = x.word(0).equalTo(0);
     Term top = Term.constant(x.bits() - 1, x.bits());
-    return Outputs.of(top.subtract(x.word(0).apply(Op.COUNT_LEADING_ZEROS)))
+    return Outputs.of(
+            top.subtract(x.word(0).or(Term.constant(1, x.bits())).apply(Op.COUNT_LEADING_ZEROS)))
         .onlyIf(isZero.not())
         .with(ZF, isZero);
   }

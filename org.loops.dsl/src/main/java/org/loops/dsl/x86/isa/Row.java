@@ -279,7 +279,7 @@ final class Row {
         List.copyOf(forms),
         Collections.unmodifiableSet(flagsWritten),
         Collections.unmodifiableSet(traits),
-        Feature.valueOf(feature),
+        new Feature(feature),
         new Spelling(List.of(att, intel), List.copyOf(respelling.apply(slots()))),
         timing,
         this::outcome);
