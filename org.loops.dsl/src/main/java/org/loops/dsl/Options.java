@@ -10,7 +10,6 @@ import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.frontend.Sources;
-import org.loops.dsl.x86.emit.Emission;
 
 /**
  * All that a compilation depends on, apart from the source files. {@link #builder} makes one.
@@ -122,10 +121,6 @@ public record Options(
     public Builder target(AssemblyOptions target) {
       this.target = target;
       return this;
-    }
-
-    public Builder target(Emission.Options old) {
-      return target(AssemblyOptions.of(old));
     }
 
     public Builder products(Set<Product> products) {
