@@ -7,11 +7,11 @@ import java.util.Optional;
  * What the passes that work for any processor need to know of one. The pipeline hands it to them.
  */
 public interface Target {
-  /** The instruction of a full name, such as {@code ADD_64}, that is known to exist. */
-  Instruction instruction(String name);
-
   /** The instruction for a job on words of that width, if the processor has one. */
   Optional<Instruction> instructionFor(Idiom idiom, int bits);
+
+  /** Whether arithmetic, comparisons and addresses take this constant without a register. */
+  boolean isImmediate(long value);
 
   AddressModes addressModes();
 

@@ -13,16 +13,7 @@ import org.loops.dsl.ir.Site;
  * Passes the demand of an {@code #aligned} access on to whoever places the array: the frame, the
  * data, a caller, or the {@code required_alignment} that tells C callers.
  */
-final class Alignments {
-
-  private final Function function;
-  private final Reporter reporter;
-
-  Alignments(Function function, Reporter reporter) {
-    this.function = function;
-    this.reporter = reporter;
-  }
-
+record Alignments(Function function, Reporter reporter) {
   void declare(Region parameter) {
     declared(parameter).ifPresent(parameter::require);
   }

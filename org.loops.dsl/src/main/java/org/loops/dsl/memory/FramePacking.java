@@ -1,5 +1,7 @@
 package org.loops.dsl.memory;
 
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,7 +35,7 @@ final class FramePacking {
   /** Bytes of the frame, and the variables that use them at the given distance from their start. */
   private static final class Slot {
     private final Map<Variable, Integer> users = new LinkedHashMap<>();
-    private final LiveRanges occupied = new LiveRanges();
+    private final RangeSet<Integer> occupied = TreeRangeSet.create();
     private int size;
     private int alignment = 1;
     private int mentions;
@@ -44,6 +46,12 @@ final class FramePacking {
       size = Math.max(size, other.size);
       alignment = Math.max(alignment, other.alignment);
       mentions += other.mentions;
+    }
+
+    boolean overlaps(Slot other) {
+      return occupied.asRanges().size() > other.occupied.asRanges().size()
+          ? other.overlaps(this)
+          : occupied.asRanges().stream().anyMatch(other.occupied::intersects);
     }
 
     Variable first() {
@@ -126,7 +134,7 @@ final class FramePacking {
         && isWordInFrame(from.variable())) {
       Slot one = slots.get(to.variable());
       Slot other = slots.get(from.variable());
-      if (one != other && !one.occupied.overlaps(other.occupied)) {
+      if (one != other && !one.overlaps(other)) {
         Slot larger = one.users.size() > other.users.size() ? one : other;
         Slot smaller = larger == one ? other : one;
         larger.absorb(smaller);
@@ -153,7 +161,7 @@ final class FramePacking {
               : null;
       if (earlier == null) {
         left.add(slot);
-      } else if (earlier.occupied.overlaps(slot.occupied)) {
+      } else if (earlier.overlaps(slot)) {
         String message =
             "`%s` cannot overlay `%s`: both are live at once"
                 .formatted(named.get(), earlier.first());
@@ -180,9 +188,7 @@ final class FramePacking {
         Slot other = shared.get(index);
         // A word shares no slot with a large array, which may lie beyond the short displacements.
         boolean suits = other.size == slot.size || slot.size > pointerBytes;
-        if (suits
-            && (host == null || other.size < host.size)
-            && !other.occupied.overlaps(slot.occupied)) {
+        if (suits && (host == null || other.size < host.size) && !other.overlaps(slot)) {
           host = other;
         }
       }

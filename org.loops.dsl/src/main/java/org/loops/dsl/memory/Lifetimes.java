@@ -1,5 +1,8 @@
 package org.loops.dsl.memory;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,10 +23,10 @@ import org.loops.dsl.ir.Variable;
  */
 final class Lifetimes {
   /** The mentions count the instructions that a short displacement would make smaller. */
-  record Life(LiveRanges ranges, int mentions) {}
+  record Life(RangeSet<Integer> ranges, int mentions) {}
 
   private final Liveness liveness;
-  private final Map<Variable, LiveRanges> ranges = new LinkedHashMap<>();
+  private final Map<Variable, RangeSet<Integer>> ranges = new LinkedHashMap<>();
   private final Map<Variable, Integer> mentions = new HashMap<>();
   private final Map<Variable, Integer> liveSince = new HashMap<>();
 
@@ -119,14 +122,14 @@ final class Lifetimes {
 
   private void begin(Variable variable) {
     if (variable.storage() != Storage.REG && liveSince.putIfAbsent(variable, now) == null) {
-      ranges.putIfAbsent(variable, new LiveRanges());
+      ranges.putIfAbsent(variable, TreeRangeSet.create());
     }
   }
 
   private void end(Variable variable) {
     Integer since = liveSince.remove(variable);
     if (since != null) {
-      ranges.get(variable).add(since, now);
+      ranges.get(variable).add(Range.closed(since, now));
     }
   }
 }

@@ -1,15 +1,15 @@
 package org.loops.dsl.memory;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimap;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -30,41 +30,33 @@ final class ValueNumbering {
   private final IdentityHashMap<Expr, Variable> opaqueTerms = new IdentityHashMap<>();
 
   ValueNumbering(Function function) {
-    Map<Variable, List<Expr>> definitions = new HashMap<>();
+    Multimap<Variable, Expr> definitions = ArrayListMultimap.create();
     Deque<Expr> pending = new ArrayDeque<>();
-    Consumer<Expr> noteSlice =
-        operand -> {
-          if (operand instanceof Place.Slice slice && !(slice.index() instanceof Expr.Constant)) {
-            pending.add(slice.index());
-          }
-        };
-    Statement.walk(
-        function.body(),
-        statement -> {
-          statement.inputs().forEach(noteSlice);
-          statement.targets().forEach(noteSlice);
-        });
+    List<Statement> statements = Statement.flatten(function.body());
+    for (Statement statement : statements) {
+      for (Expr operand : Iterables.concat(statement.inputs(), statement.targets())) {
+        if (operand instanceof Place.Slice slice && !(slice.index() instanceof Expr.Constant)) {
+          pending.add(slice.index());
+        }
+      }
+    }
     if (pending.isEmpty()) {
       return;
     }
-    Statement.walk(
-        function.body(),
-        statement -> {
-          times.put(statement, times.size());
-          if (statement instanceof Statement.Assign assign
-              && assign.target() instanceof Place.Var whole) {
-            definitions
-                .computeIfAbsent(whole.variable(), key -> new ArrayList<>(1))
-                .add(assign.value());
-          }
-        });
+    for (Statement statement : statements) {
+      times.put(statement, times.size());
+      if (statement instanceof Statement.Assign assign
+          && assign.target() instanceof Place.Var whole) {
+        definitions.put(whole.variable(), assign.value());
+      }
+    }
     while (!pending.isEmpty()) {
       pending
           .remove()
           .forEachVariable(
               variable -> {
                 if (variable.type() instanceof Type.Word && followed.add(variable)) {
-                  pending.addAll(definitions.getOrDefault(variable, List.of()));
+                  pending.addAll(definitions.get(variable));
                 }
               });
     }

@@ -32,13 +32,11 @@ final class StackUpdates {
   StackUpdates(Program expanded) {
     for (Function function : expanded.functions()) {
       Liveness liveness = new Liveness(function);
-      Statement.walk(
-          function.body(),
-          compound -> {
-            if (liveness.isNeeded(compound)) {
-              compound.blocks().forEach(block -> find(block, liveness.after(compound)));
-            }
-          });
+      for (Statement compound : Statement.flatten(function.body())) {
+        if (liveness.isNeeded(compound)) {
+          compound.blocks().forEach(block -> find(block, liveness.after(compound)));
+        }
+      }
     }
   }
 

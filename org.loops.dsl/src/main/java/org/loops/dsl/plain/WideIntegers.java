@@ -1,5 +1,7 @@
 package org.loops.dsl.plain;
 
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,12 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
@@ -64,18 +68,13 @@ final class WideIntegers {
     }
 
     private void probe(Statement statement, Consumer<Statement> out) {
-      List<Expr> parts = new ArrayList<>(statement.inputs());
-      parts.addAll(statement.targets());
-      for (int at = 0; at < parts.size(); at++) {
-        parts.addAll(parts.get(at).operands());
-        if (Integers.isBitOperation(parts.get(at))) {
+      Site site = statement.site();
+      Iterable<Expr> roots = Iterables.concat(statement.inputs(), statement.targets());
+      for (Expr part : Traverser.forTree(Expr::operands).breadthFirst(roots)) {
+        if (Integers.isBitOperation(part)) {
           isAny = true;
-          out.accept(
-              new Statement.StaticCheck(
-                  new Expr.Truth(true),
-                  parts.get(at),
-                  statement.site().diagnostic(Code.NOT_CONSTANT, "never reported"),
-                  statement.site()));
+          Diagnostic unused = site.diagnostic(Code.NOT_CONSTANT, "never reported");
+          out.accept(new Statement.StaticCheck(new Expr.Truth(true), part, unused, site));
         }
       }
     }

@@ -69,7 +69,7 @@ record BitSteps(LoweredBlock out) {
     if (!register.equals(source) && !(extension && from == 0)) {
       out.assign(register, source);
     }
-    if (leave || extension || (!signed && width < Integer.SIZE)) {
+    if (leave || extension || (!signed && out.target().isImmediate(mask(width)))) {
       shiftRight(register, from, false);
       if (extension) {
         out.assign(

@@ -2,12 +2,12 @@ package org.loops.dsl.plain.exits;
 
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Effects;
@@ -79,21 +79,16 @@ final class GuardedIterations {
    * Behind a guard, jasminc would lose track of its value.
    */
   private boolean isCarried(Variable variable, Set<Variable> written) {
-    Predicate<Expr> isOtherWritten =
-        part ->
-            part instanceof Place.Named read
-                && read.variable() != variable
-                && written.contains(read.variable());
+    Set<Variable> others = Sets.difference(written, Set.of(variable));
     List<Statement> writers = writers(variable);
     return Values.isStatic(variable.at(site.span()))
-        && writers.get(0).inputs().stream()
-            .anyMatch(value -> value.contains(part -> names(part, variable)))
+        && writers.get(0).effects().reads().contains(variable)
         && writers.stream()
             .allMatch(
                 writer ->
                     writer instanceof Statement.Assign step
                         && Values.isStatic(step.value())
-                        && !step.value().contains(isOtherWritten));
+                        && Collections.disjoint(step.effects().reads(), others));
   }
 
   /** A second variable takes the same steps before the guard, and each copy starts from it. */
@@ -112,10 +107,6 @@ final class GuardedIterations {
     return loop.body().stream()
         .filter(each -> Effects.within(each).writes().contains(variable))
         .toList();
-  }
-
-  private static boolean names(Expr part, Variable variable) {
-    return part instanceof Place.Named read && read.variable() == variable;
   }
 
   private Place.Var hold(Place.Var original, String role, Expr value, List<Statement> out) {

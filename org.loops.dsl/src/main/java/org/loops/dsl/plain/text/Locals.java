@@ -107,20 +107,16 @@ final class Locals {
   private static Set<Variable> flagAliases(Function function) {
     Set<Variable> aliases = new HashSet<>();
     Set<Variable> inFlags = new HashSet<>(function.returned());
-    Statement.walk(
-        function.body(),
-        statement -> {
-          for (Place target : statement.targets()) {
-            if (target instanceof Place.Var bool && bool.type() instanceof Type.Bool) {
-              if (!(statement instanceof Statement.Assign assign)) {
-                inFlags.add(bool.variable());
-              } else if (!assign.value().contains(part -> !(part.type() instanceof Type.Bool))
-                  || Values.isStatic(assign.value())) {
-                aliases.add(bool.variable());
-              }
-            }
-          }
-        });
+    for (Statement statement : Statement.flatten(function.body())) {
+      if (!(statement instanceof Statement.Assign assign)) {
+        inFlags.addAll(statement.effects().overwrites());
+      } else if (assign.target() instanceof Place.Var bool
+          && bool.type() instanceof Type.Bool
+          && (Values.isStatic(assign.value())
+              || !assign.value().contains(part -> !(part.type() instanceof Type.Bool)))) {
+        aliases.add(bool.variable());
+      }
+    }
     aliases.removeAll(inFlags);
     return aliases;
   }

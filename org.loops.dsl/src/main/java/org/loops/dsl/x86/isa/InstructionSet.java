@@ -8,7 +8,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Resolution;
 
 /**
  * The way into the table. The groups of rows are searched from the most common on, and a group is
@@ -51,7 +50,7 @@ public final class InstructionSet {
     return find(name).orElseThrow(() -> new IllegalArgumentException("no instruction " + name));
   }
 
-  /** The row of a canonical name. For a name as a programmer writes it, see {@link #resolve}. */
+  /** The row of a canonical name. {@link X86#resolve} takes a name as a programmer writes it. */
   public static Optional<Instruction> find(String name) {
     Instruction known = FOUND.get(name);
     if (known != null) {
@@ -63,12 +62,7 @@ public final class InstructionSet {
     return row;
   }
 
-  /** What the name after a {@code #} stands for. */
-  public static Resolution resolve(String written) {
-    return IntrinsicName.parse(written).resolve();
-  }
-
-  public static Optional<Family> family(String name) {
+  static Optional<Family> family(String name) {
     for (Group group : Group.values()) {
       for (Family family : group.families()) {
         if (family.name().equals(name)) {

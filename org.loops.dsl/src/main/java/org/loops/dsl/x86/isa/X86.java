@@ -22,11 +22,6 @@ public enum X86 implements Target {
   private static final AddressModes MODES = new AddressModes(Set.of(1L, 2L, 4L, 8L), false, 128);
 
   @Override
-  public Instruction instruction(String name) {
-    return InstructionSet.get(name);
-  }
-
-  @Override
   public Optional<Instruction> instructionFor(Idiom idiom, int bits) {
     return InstructionSet.find(
         switch (idiom) {
@@ -43,13 +38,18 @@ public enum X86 implements Target {
   }
 
   @Override
+  public boolean isImmediate(long value) {
+    return value == (int) value;
+  }
+
+  @Override
   public AddressModes addressModes() {
     return MODES;
   }
 
   @Override
   public Resolution resolve(String written) {
-    return InstructionSet.resolve(written);
+    return IntrinsicName.parse(written).resolve();
   }
 
   @Override

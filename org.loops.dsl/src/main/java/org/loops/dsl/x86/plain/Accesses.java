@@ -52,14 +52,9 @@ final class Accesses {
 
   /** Has {@code write} add a statement that writes the place. */
   static void write(Place place, Steps steps, Consumer<Place> write) {
-    Place reached = read(place, steps);
-    write.accept(reached);
-    // Arrays are values, so a write through a copy of the pointer counts only if it is copied back.
-    if (place instanceof Place.Part original
-        && reached instanceof Place.Part copy
-        && !copy.variable().equals(original.variable())) {
-      steps.set(original.variable().at(place.span()), copy.variable().at(place.span()));
-    }
+    PendingResults results = new PendingResults(steps);
+    write.accept(results.reached(place, read(place, steps)));
+    results.deliver();
   }
 
   static Expr address(Expr sum, int bits, Steps steps) {

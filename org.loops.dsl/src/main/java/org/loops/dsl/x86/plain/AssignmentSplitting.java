@@ -25,13 +25,7 @@ import org.loops.dsl.ir.Values;
  * r = (a ^ b) * (c - d);   becomes   r = a; r ^= b; operand = c; operand -= d; r *= operand;
  * </pre>
  */
-final class AssignmentSplitting {
-  private final Steps steps;
-
-  AssignmentSplitting(Steps steps) {
-    this.steps = steps;
-  }
-
+record AssignmentSplitting(Steps steps) {
   void assign(Place target, Expr written) {
     Expr value = overWords(written, bits(target));
     if (value instanceof Expr.Conditional choice

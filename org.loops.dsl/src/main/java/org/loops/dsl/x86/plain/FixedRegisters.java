@@ -1,11 +1,11 @@
 package org.loops.dsl.x86.plain;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.arch.Instruction;
@@ -42,37 +42,31 @@ final class FixedRegisters {
 
   private record FixedUse(Slot slot, Variable variable) {}
 
-  private final Map<FixedUse, Set<Site>> wanted = new LinkedHashMap<>();
+  private final Multimap<FixedUse, Site> wanted = LinkedHashMultimap.create();
   private final Set<FixedUse> impossible = new HashSet<>();
 
   void note(Statement statement, Set<Variable> liveAfter) {
     for (Use use : uses(statement)) {
       Set<Variable> others = new HashSet<>(liveAfter);
       statement.targets().forEach(written -> variable(written).ifPresent(others::remove));
-      variable(use.operand())
-          .ifPresent(
-              own -> {
-                others.remove(own);
-                wanted
-                    .computeIfAbsent(new FixedUse(use.slot(), own), absent -> new HashSet<>())
-                    .add(statement.site());
-              });
+      Optional<Variable> own = variable(use.operand());
+      if (own.isPresent()) {
+        others.remove(own.get());
+        wanted.put(new FixedUse(use.slot(), own.get()), statement.site());
+      }
       others.forEach(other -> impossible.add(new FixedUse(use.slot(), other)));
     }
   }
 
   void report(Obstacles obstacles) {
-    Map<Variable, List<Slot>> homes = new HashMap<>();
-    wanted.forEach(
-        (fixedUse, sites) -> {
-          List<Slot> earlier =
-              homes.computeIfAbsent(fixedUse.variable(), absent -> new ArrayList<>());
-          if (impossible.contains(fixedUse)
-              || earlier.stream().anyMatch(other -> differ(other, fixedUse.slot()))) {
-            sites.forEach(site -> obstacles.addConflict(site, fixedUse.variable()));
-          }
-          earlier.add(fixedUse.slot());
-        });
+    Multimap<Variable, Slot> earlier = ArrayListMultimap.create();
+    for (FixedUse use : wanted.keySet()) {
+      if (impossible.contains(use)
+          || earlier.get(use.variable()).stream().anyMatch(other -> differ(other, use.slot()))) {
+        wanted.get(use).forEach(site -> obstacles.addConflict(site, use.variable()));
+      }
+      earlier.put(use.variable(), use.slot());
+    }
   }
 
   /** Whether two slots are surely two registers. */

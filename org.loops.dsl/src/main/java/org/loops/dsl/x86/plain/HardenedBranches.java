@@ -23,13 +23,9 @@ final class HardenedBranches {
   private final Map<Expr, Expr> bools = new HashMap<>();
 
   HardenedBranches(List<Statement> body) {
-    Statement.walk(
-        body,
-        statement -> {
-          if (statement.is(Operator.Kind.UPDATE_MSF)) {
-            note(statement.inputs().get(0), statement.site().span());
-          }
-        });
+    Statement.flatten(body).stream()
+        .filter(statement -> statement.is(Operator.Kind.UPDATE_MSF))
+        .forEach(update -> note(update.inputs().get(0), update.site().span()));
   }
 
   private void note(Expr condition, Span span) {

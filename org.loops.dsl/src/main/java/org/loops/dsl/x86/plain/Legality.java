@@ -112,17 +112,15 @@ final class Legality {
   /** The bools that are some other condition than the carry flag. */
   private static Set<Variable> outsideCarry(Function function) {
     Set<Variable> bools = new HashSet<>();
-    Statement.walk(
-        function.body(),
-        statement -> {
-          for (int at = 0; at < statement.targets().size(); at++) {
-            if (statement.targets().get(at) instanceof Place.Var bool
-                && bool.type() instanceof Type.Bool
-                && !isCarry(statement, at)) {
-              bools.add(bool.variable());
-            }
-          }
-        });
+    for (Statement statement : Statement.flatten(function.body())) {
+      for (int at = 0; at < statement.targets().size(); at++) {
+        if (statement.targets().get(at) instanceof Place.Var bool
+            && bool.type() instanceof Type.Bool
+            && !isCarry(statement, at)) {
+          bools.add(bool.variable());
+        }
+      }
+    }
     return bools;
   }
 

@@ -18,7 +18,7 @@ final class Operands {
   }
 
   static boolean isVector(Expr word) {
-    return bits(word) > Long.SIZE;
+    return Type.isVector(word.type());
   }
 
   static Type.Word plain(Type word) {

@@ -23,19 +23,10 @@ import org.loops.dsl.x86.isa.X86Flag;
  * Splits an intrinsic or a primitive. Its arguments are computed before it, and a result that it
  * cannot deliver goes through a register.
  */
-final class OperationSplitting {
-  private final Steps steps;
-  private final Statement.Operation operation;
-  private final PendingResults results;
-
-  private OperationSplitting(Statement.Operation operation, Steps steps) {
-    this.steps = steps;
-    this.operation = operation;
-    this.results = new PendingResults(steps);
-  }
-
+record OperationSplitting(Statement.Operation operation, Steps steps, PendingResults results) {
   static Steps split(Statement.Operation operation, Steps steps) {
-    OperationSplitting operations = new OperationSplitting(operation, steps);
+    OperationSplitting operations =
+        new OperationSplitting(operation, steps, new PendingResults(steps));
     if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
       operations.intrinsic(intrinsic);
     } else {

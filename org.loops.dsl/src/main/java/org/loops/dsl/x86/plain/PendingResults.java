@@ -36,7 +36,10 @@ final class PendingResults {
     return result;
   }
 
-  /** A target in memory that has been made reachable, perhaps through a copy of its pointer. */
+  /**
+   * A target that has been made reachable. A write through a copy of its pointer counts only once
+   * that is copied back, since arrays are values.
+   */
   Place reached(Place target, Place reached) {
     if (target instanceof Place.Part part
         && reached instanceof Place.Part copy

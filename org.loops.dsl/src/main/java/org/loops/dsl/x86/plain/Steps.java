@@ -121,9 +121,7 @@ final class Steps {
     Place.Var copy = hold(register.variable().name(), register);
     if (written.stream()
         .noneMatch(
-            each ->
-                each instanceof Place.Named named
-                    && named.variable().equals(register.variable()))) {
+            each -> each instanceof Place.Named named && named.variable() == register.variable())) {
       loans.add(new Statement.Assign(register, copy, site));
     }
     return Values.as(Type.Word.of(bits), copy);
