@@ -2,18 +2,12 @@ package org.loops.dsl.arch;
 
 import java.util.Comparator;
 
-/** The five flags that Jasmin knows, in the order in which intrinsics return them. */
-public enum Flag {
-  OF,
-  CF,
-  SF,
-  PF,
-  ZF;
+/** One bit of a processor's status, which Jasmin sees as a {@code bool}. */
+public interface Flag {
+  Comparator<Flag> IN_ORDER = Comparator.comparingInt(Flag::number);
 
-  public static final Comparator<Flag> IN_ORDER = Comparator.comparingInt(Flag::number);
-
-  /** What a flag says of a result. */
-  public enum Role {
+  /** What a flag says of a result. After a subtraction, {@code CARRY} says that it borrowed. */
+  enum Role {
     OVERFLOW,
     CARRY,
     SIGN,
@@ -21,13 +15,11 @@ public enum Flag {
     ZERO
   }
 
-  public Role role() {
-    return Role.values()[number()];
-  }
+  /** In capitals. */
+  String name();
+
+  Role role();
 
   /** Its place in {@link Target#flags}. */
-  @SuppressWarnings("EnumOrdinal")
-  public int number() {
-    return ordinal();
-  }
+  int number();
 }

@@ -2,17 +2,28 @@ package org.loops.dsl.x86.isa;
 
 import org.loops.dsl.arch.Flag;
 
-/** The constants of x86, under the name of the enum that is to hold them. */
-public final class X86Flag {
-  public static final Flag OF = Flag.OF;
-  public static final Flag CF = Flag.CF;
-  public static final Flag SF = Flag.SF;
-  public static final Flag PF = Flag.PF;
-  public static final Flag ZF = Flag.ZF;
+/** The five flags that Jasmin knows, in the order in which intrinsics return them. */
+public enum X86Flag implements Flag {
+  OF(Role.OVERFLOW),
+  CF(Role.CARRY),
+  SF(Role.SIGN),
+  PF(Role.PARITY),
+  ZF(Role.ZERO);
 
-  private X86Flag() {}
+  private final Role role;
 
-  public static Flag[] values() {
-    return Flag.values();
+  X86Flag(Role role) {
+    this.role = role;
+  }
+
+  @Override
+  public Role role() {
+    return role;
+  }
+
+  @Override
+  @SuppressWarnings("EnumOrdinal") // The constants stand in the order that the number promises.
+  public int number() {
+    return ordinal();
   }
 }
