@@ -2,6 +2,7 @@ package org.loops.dsl.frontend;
 
 import java.math.BigInteger;
 import java.util.Optional;
+import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
@@ -125,7 +126,7 @@ final class Conversions {
     }
   }
 
-  private static Diagnostic mismatch(Typed value, Type wanted) {
+  private Diagnostic mismatch(Typed value, Type wanted) {
     Type type = value.type();
     Diagnostic error =
         Diagnostic.of(
@@ -144,9 +145,12 @@ final class Conversions {
     if (wanted instanceof Type.Bool && !(type instanceof Type.Array)) {
       return error.cure("compare it, as in `x != 0`");
     }
-    return type instanceof Type.Bool && wanted instanceof Type.Word
-        ? error.cure("`#SETcc` makes a byte of a `bool`")
-        : error;
+    return context
+        .target
+        .instructionFor(Idiom.BOOL_TO_WORD, Byte.SIZE)
+        .filter(row -> type instanceof Type.Bool && wanted instanceof Type.Word)
+        .map(row -> error.cure("`#%s` makes a byte of a `bool`".formatted(row.family())))
+        .orElse(error);
   }
 
   private static String throughPlainWord(Type.Word to) {

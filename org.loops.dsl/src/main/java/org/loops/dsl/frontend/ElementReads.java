@@ -55,12 +55,6 @@ final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
     unset.keySet().retainAll(other.keySet());
   }
 
-  /** A read is let be if stopping at an earlier operand would have left the element its value. */
-  @Override
-  public boolean shortCircuits(Statement statement) {
-    return true;
-  }
-
   @Override
   public void transfer(Statement statement, Map<Variable, Answer> unset) {
     if (unset.isEmpty()) {

@@ -81,11 +81,11 @@ final class IntrinsicReader {
     }
     if (widening.isPresent()) {
       operator = widened(row, widening.get());
-    } else if (operator.widenedTo().isEmpty() && isMaskInWideWord(row, targets)) {
+    } else if (operator.widenedTo().isEmpty() && hasOlderWidth(row, targets)) {
       Span whole = context.span(call);
       String cast = Conversions.cast(context.pointer, false);
       context.older.add(
-          OlderSpellings.Kind.WIDE_MASK,
+          OlderSpellings.Kind.WIDE_RESULT,
           whole,
           cast + "#" + row.name(),
           new Fix.Edit(new Span(whole.file(), whole.start(), whole.start()), cast));
@@ -115,8 +115,8 @@ final class IntrinsicReader {
         out);
   }
 
-  private boolean isMaskInWideWord(Instruction row, Targets targets) {
-    return row.family().equals("MOVEMASK")
+  private boolean hasOlderWidth(Instruction row, Targets targets) {
+    return row.is(Instruction.Trait.ONCE_REGISTER_WIDE)
         && targets.places().size() == 1
         && targets.places().get(0) instanceof Place.Named target
         && target.type().equals(context.pointer);

@@ -21,7 +21,7 @@ final class OlderSpellings {
     BARE_ANNOTATION("an annotation without brackets"),
     ANNOTATED_TARGET("a `#NAME(...)`, which has no effect, around the left side"),
     INTRINSIC_NAME("this name of an intrinsic"),
-    WIDE_MASK("a whole register as the result of this intrinsic, without a cast,"),
+    WIDE_RESULT("a wider result of this intrinsic without a cast"),
     STACK_RESULT("`stack` for a result that is a `reg ptr`");
 
     private final String description;
