@@ -1,5 +1,7 @@
 package org.loops.dsl.checks.safety;
 
+import org.loops.dsl.arch.Meaning;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +32,7 @@ import org.loops.dsl.term.Term;
  * instruction by name: the row's outcome says when it traps and which results are defined.
  */
 final class OperationEffects {
-  private record Use(Instruction row, List<Term> inputs) {}
+  private record Use(Operator operator, List<Term> inputs) {}
 
   private final Exploration exploration;
   private final ExpressionEffects expressions;
@@ -52,10 +54,11 @@ final class OperationEffects {
       return List.of(path);
     }
     Instruction row = intrinsic.instruction();
-    List<AbstractValue> inputs = new ArrayList<>();
+    List<Integer> widths = Lists.transform(row.inputs(), Port::bits);
+List<AbstractValue> inputs = new ArrayList<>();
     for (Expr input : AlignedAccesses.spelledOut(operation).inputs()) {
       inputs.add(
-          expressions.valueAt(Type.Word.of(row.inputs().get(inputs.size()).bits()), input, path));
+          expressions.valueAt(Type.Word.of(widths.get(inputs.size())), input, path));
     }
     if (row.is(Instruction.Trait.FAULTS_AT_ADDRESS)) {
       places.addresses.touch(
@@ -67,7 +70,7 @@ final class OperationEffects {
           path);
     }
     if (inputs.isEmpty() || !(row.inputs().get(0) instanceof Port.Tested)) {
-      run(row, inputs, operation.targets(), path);
+      byTerms(operation, inputs, widths, row.meaning(), path);
       return List.of(path);
     }
     return ExpressionEffects.onEach(
@@ -75,82 +78,8 @@ final class OperationEffects {
         path,
         (condition, side) -> {
           inputs.set(0, condition);
-          run(row, inputs, operation.targets(), side);
+          byTerms(operation, inputs, widths, row.meaning(), side);
         });
-  }
-
-  private void run(
-      Instruction row, List<AbstractValue> inputs, List<Place> targets, AbstractState path) {
-    TermValues values =
-        new TermValues(
-            exploration.unknowns, inputs, Lists.transform(row.inputs(), Port::bits), path);
-    Outcome outcome =
-        values.inputs().stream().allMatch(Term::isConstant)
-            ? row.meaning().of(values.inputs())
-            : outcomes.computeIfAbsent(
-                new Use(row, values.inputs()), use -> row.meaning().of(use.inputs()));
-    checkTraps(row, outcome, values, path);
-    for (int index = 0; index < targets.size(); index++) {
-      Place target = targets.get(index);
-      Outcome.Result result = outcome.results().get(index);
-      if (!row.outputs().get(index).isBool()) {
-        write(target, word(row, result, values, path), result.value().bits(), path);
-      } else if (target instanceof Place.Var flag) {
-        if (isDefined(result, values, path)) {
-          places.write(flag, values.formula(result.value()), path);
-        } else {
-          path.erase(flag.variable());
-        }
-      }
-    }
-  }
-
-  private void checkTraps(Instruction row, Outcome outcome, TermValues values, AbstractState path) {
-    Formula isReached = Formula.Known.TRUE;
-    for (Outcome.Trap trap : outcome.traps()) {
-      Formula traps = values.formula(trap.condition());
-      Map.Entry<Code, String> alarm =
-          switch (trap.cause()) {
-            case DIVISION_BY_ZERO ->
-                Map.entry(
-                    Code.MAY_DIVIDE_BY_ZERO, "the divisor of this `#%s` may be 0".formatted(row));
-            case QUOTIENT_OVERFLOW ->
-                Map.entry(
-                    Code.MAY_OVERFLOW,
-                    "the quotient of this `#%s` may not fit in %d bits"
-                        .formatted(row, row.inputs().get(0).bits()));
-          };
-      exploration.forbid(traps.and(isReached), alarm.getKey(), alarm.getValue(), path);
-      isReached = isReached.and(traps.not());
-    }
-  }
-
-  /** An undefined flag is a fault only once it is read, but an undefined word is one at once. */
-  private LinearForm word(
-      Instruction row, Outcome.Result result, TermValues values, AbstractState path) {
-    int bits = result.value().bits();
-    if (!isDefined(result, values, path)) {
-      if (row.hasSideEffect()) {
-        return exploration.unknowns.word(
-            bits); // A time stamp has a value, though no term gives it.
-      }
-      exploration.alarm(
-          Code.MAY_HAVE_NO_VALUE,
-          exploration.site().span(),
-          () -> "`#%s` may get operands for which its result is not defined".formatted(row));
-    }
-    // The lanes of a vector are not followed.
-    return Type.isVector(Type.Word.of(bits))
-        ? values.within(result.value())
-        : values.form(result.value());
-  }
-
-  private boolean isDefined(Outcome.Result result, TermValues values, AbstractState path) {
-    return exploration
-        .modular
-        .guards()
-        .assume(path.facts(), values.formula(result.defined()), false)
-        .isEmpty();
   }
 
   private void run(
@@ -161,7 +90,7 @@ final class OperationEffects {
     }
     List<AbstractValue> inputs =
         operation.inputs().stream().map(input -> expressions.value(input, path)).toList();
-    List<Type> types = Lists.transform(operation.inputs(), Expr::type);
+    List<Integer> widths = Lists.transform(operation.inputs(), input -> input.type() instanceof Type.Word word ? word.bits() : 1);
     switch (primitive.kind()) {
       case COPY -> {
         AbstractArray array = (AbstractArray) inputs.get(0);
@@ -172,31 +101,77 @@ final class OperationEffects {
       case RANDOMBYTES ->
           places.write(
               targets.get(0),
-              AbstractArray.arbitrary((Type.Array) types.get(0))
+              AbstractArray.arbitrary((Type.Array) operation.inputs().get(0).type())
                   .with(((AbstractArray) inputs.get(0)).placement()),
               path);
       case PROTECT_PTR -> places.write(targets, inputs, path);
       case SWAP -> {
-        write(targets.get(0), inputs.get(1), bits(types.get(1)), path);
-        write(targets.get(1), inputs.get(0), bits(types.get(0)), path);
+        write(targets.get(0), inputs.get(1), widths.get(1), path);
+        write(targets.get(1), inputs.get(0), widths.get(0), path);
       }
-      default -> {
-        TermValues values =
-            new TermValues(
-                exploration.unknowns, inputs, Lists.transform(types, OperationEffects::bits), path);
-        List<Term> results = OperatorTerms.primitive(primitive, values.inputs());
-        for (int index = 0; index < targets.size(); index++) {
-          if (!(targets.get(index) instanceof Place.Discard)) {
-            write(
-                targets.get(index), values.of(results.get(index)), results.get(index).bits(), path);
-          }
+default -> byTerms(operation, inputs, widths, terms -> meaning(primitive, terms), path);
+}
+}
+
+/** A primitive never traps, and defines all its results. */
+private static Outcome meaning(Operator.Primitive primitive, List<Term> inputs) {
+return new Outcome(OperatorTerms.primitive(primitive, inputs).stream().map(value -> new Outcome.Result(value, Term.TRUE)).toList(), List.of());
+}
+
+  private void byTerms(Statement.Operation operation, List<AbstractValue> inputs, List<Integer> widths, Meaning meaning, AbstractState path) {
+    Operator operator = operation.operator();
+    TermValues values = new TermValues(exploration.unknowns, inputs, widths, path);
+    Outcome outcome =
+        Iterables.all(values.inputs(), Term::isConstant)
+            ? meaning.of(values.inputs())
+            : outcomes.computeIfAbsent(new Use(operator, values.inputs()), use -> meaning.of(use.inputs()));
+    checkTraps(operator, outcome, values, path);
+    for (int index = 0; index < outcome.results().size(); index++) {
+      Place target = operation.targets().get(index);
+      Outcome.Result result = outcome.results().get(index);
+      int bits = result.value().bits();
+      // An undefined flag is a fault only once it is read, but an undefined word is one at once.
+      if (bits > 1) {
+        write(target, word(operator, result, values, path), bits, path);
+      } else if (target instanceof Place.Var flag) {
+        if (values.isSure(result.defined())) {
+          places.write(flag, values.formula(result.value()), path);
+        } else {
+          path.erase(flag.variable());
         }
       }
     }
   }
 
-  private static int bits(Type type) {
-    return type instanceof Type.Word word ? word.bits() : 1;
+  private void checkTraps(Operator operator, Outcome outcome, TermValues values, AbstractState path) {
+    Formula isReached = Formula.Known.TRUE;
+    for (Outcome.Trap trap : outcome.traps()) {
+      Formula traps = values.formula(trap.condition());
+      int bits = outcome.results().get(0).value().bits();
+      Map.Entry<Code, String> alarm =
+          switch (trap.cause()) {
+            case DIVISION_BY_ZERO -> Map.entry(Code.MAY_DIVIDE_BY_ZERO, "the divisor of this `%s` may be 0");
+            case QUOTIENT_OVERFLOW -> Map.entry(Code.MAY_OVERFLOW, "the quotient of this `%s` may not fit in %d bits");
+          };
+      exploration.forbid(traps.and(isReached), alarm.getKey(), alarm.getValue().formatted(operator, bits), path);
+      isReached = isReached.and(traps.not());
+    }
+  }
+
+  /** The lanes of a vector are not followed: it gets any value in the range of its term. */
+private LinearForm word(Operator operator, Outcome.Result result, TermValues values, AbstractState path) {
+    int bits = result.value().bits();
+    if (!values.isSure(result.defined())) {
+      if (operator.hasSideEffect()) {
+        return exploration.unknowns.word(bits); // A time stamp has a value, but no term gives it.
+      }
+      exploration.alarm(
+          Code.MAY_HAVE_NO_VALUE,
+          exploration.site().span(),
+          () -> "`%s` may get operands for which its result is not defined".formatted(operator));
+    }
+    boolean hasLanes = operator instanceof Operator.Intrinsic && Type.isVector(Type.Word.of(bits));
+    return hasLanes ? values.within(result.value()) : values.form(result.value());
   }
 
   /** A target may be wider than a result of so many bits. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.ir.Bounds;
 
 /**
  * The bytes of an array that are sure to have values: an exact set, and extents whose ends are
@@ -50,7 +51,10 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
   }
 
   public boolean isAll() {
-    return size == 0 || exact.encloses(Range.closedOpen(0, size));
+    return size == 0
+        || (exact.asRanges().size() == 1
+            && exact.span().lowerEndpoint() <= 0
+            && exact.span().upperEndpoint() >= size);
   }
 
   void forEachUnknown(Consumer<Unknown> action) {
@@ -253,7 +257,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
     Initialised part = none(length);
     if (offset.isConstant()) {
       int start = offset.constant().intValue();
-      part = new Initialised(length, moved(start, start + length, -start), List.of());
+      part = new Initialised(length, Bounds.moved(exact, start, start + length, -start), List.of());
     }
     for (Extent extent : offset.isConstant() ? extents : allExtents()) {
       Extent shifted = extent.shifted(offset.negated());
@@ -270,7 +274,8 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
     }
     Initialised result = minus(place, facts);
     if (offset.isConstant()) {
-      ImmutableRangeSet<Integer> sure = part.moved(0, part.size, offset.constant().intValue());
+      ImmutableRangeSet<Integer> sure =
+          Bounds.moved(part.exact, 0, part.size, offset.constant().intValue());
       result = new Initialised(size, result.exact.union(sure), result.extents);
     }
     for (Extent extent : offset.isConstant() ? part.extents : part.allExtents()) {
@@ -281,15 +286,6 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
       }
     }
     return result;
-  }
-
-  private ImmutableRangeSet<Integer> moved(int from, int to, int distance) {
-    ImmutableRangeSet.Builder<Integer> ranges = ImmutableRangeSet.builder();
-    for (Range<Integer> range : exact.subRangeSet(Range.closedOpen(from, to)).asRanges()) {
-      ranges.add(
-          Range.closedOpen(range.lowerEndpoint() + distance, range.upperEndpoint() + distance));
-    }
-    return ranges.build();
   }
 
   private static Optional<BigInteger> most(LinearForm form, Facts facts) {

@@ -75,7 +75,7 @@ public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
   }
 
   public boolean isWithin(Interval other) {
-    return isEmpty()
+    return  isEmpty()
         || ((other.low.isEmpty() || isAtLeast(other.min()))
             && (other.high.isEmpty() || isAtMost(other.max())));
   }
@@ -109,6 +109,9 @@ public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
   }
 
   public Interval times(Interval other) {
+    if (isFinite() && other.isFinite() && isNonNegative() && other.isNonNegative()) {
+      return of(min().multiply(other.min()), max().multiply(other.max()));
+    }
     return other.isFinite() ? times(other.min()).hull(times(other.max())) : ALL;
   }
 

@@ -32,7 +32,7 @@ public final class Modular {
   }
 
   /** For questions that are no tests of the program's, and so suggest no invariant. */
-  public Guards guards() {
+  Guards guards() {
     return new Guards(this, form -> {});
   }
 
@@ -46,6 +46,9 @@ public final class Modular {
     if (form.isConstant()) {
       BigInteger low = Arithmetic.unsigned(constant, bits);
       return low.equals(constant) ? form : LinearForm.of(low);
+    }
+    if (form.size() == 1 && form.factor(0).bitLength() < bits && constant.bitLength() <= bits) {
+      return form;
     }
     return form.map(
         (unknown, factor) -> factor.bitLength() < bits ? factor : Arithmetic.signed(factor, bits),

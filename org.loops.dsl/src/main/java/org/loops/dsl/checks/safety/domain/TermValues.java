@@ -28,7 +28,7 @@ public final class TermValues {
   private final Modular modular;
   private final AbstractState path;
   private final List<Term> inputs = new ArrayList<>();
-  private final IdentityHashMap<Term, AbstractValue> values = new IdentityHashMap<>();
+  private final IdentityHashMap<Term, AbstractValue> values = new IdentityHashMap<>(8);
 
   /**
    * Gives each input a variable of its width. A known bool is a constant term instead, and so is
@@ -83,7 +83,12 @@ public final class TermValues {
         : new Formula.Same(bit, LinearForm.ZERO, 1).not();
   }
 
-  /** A value of which only the term's own range is known. It evaluates no operand. */
+  /** Whether the path's facts prove the condition. */
+public boolean isSure(Term condition) {
+return condition.is(1) || modular.guards().assume(path.facts(), formula(condition), false).isEmpty();
+}
+
+/** A value of which only the term's own range is known. It evaluates no operand. */
   public LinearForm within(Term term) {
     WordRange range = term.range(false);
     return unknowns.data(Interval.of(range.min(), range.max()));

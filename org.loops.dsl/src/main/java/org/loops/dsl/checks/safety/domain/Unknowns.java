@@ -1,8 +1,7 @@
 package org.loops.dsl.checks.safety.domain;
 
-import com.google.common.collect.HashBasedTable;
-import com.google.common.collect.Table;
 import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +29,15 @@ public final class Unknowns {
 
   record Choice(LinearForm first, LinearForm second) {}
 
+  private record Input(int position, int bits) {}
+
   private record Quotient(LinearForm dividend, BigInteger divisor) {}
 
   private record Residue(LinearForm dividend, Interval window) {}
 
   private final Map<Object, LinearForm> known = new LinkedHashMap<>();
   private final TermPool pool = new TermPool();
-  private final Table<Integer, Integer, Term> variables = HashBasedTable.create();
+  private final Map<Input, Term> variables = new HashMap<>();
   private final IntConsumer meter;
   private int made;
 
@@ -77,9 +78,8 @@ public final class Unknowns {
 
   /** Stands for an input of a term. It is always the same, so that each term is built only once. */
   Term variable(int position, int bits) {
-    return variables
-        .row(position)
-        .computeIfAbsent(bits, width -> pool.variable("input" + position, width));
+    return variables.computeIfAbsent(
+        new Input(position, bits), input -> pool.variable("input", bits));
   }
 
   LinearForm fresh(Origin origin, Interval range) {
