@@ -143,7 +143,7 @@ final class ExportProof {
     }
     Sides sides = new Sides();
     Findings findings =
-        exploration.isolated(() -> sides.addAll(statements.test(holds.condition(), paths, false)));
+        exploration.isolated(() -> sides.addAll(statements.test(holds.condition(), paths)));
     // A fault in a comparison excludes those arguments. Under `?:` or `||` it might not, so report
     // it.
     if (holds.condition().contains(ExportProof::isChoice)) {
@@ -200,7 +200,7 @@ final class ExportProof {
       return Optional.of(": the check does not follow what is in raw memory");
     }
     Expr condition = ((SafetyContract.Holds) clause).condition();
-    return statements.test(condition, List.of(path), false).no().stream()
+    return statements.test(condition, List.of(path)).no().stream()
         .findFirst()
         .map(each -> Witness.of(condition, each));
   }

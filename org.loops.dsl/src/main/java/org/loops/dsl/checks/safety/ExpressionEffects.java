@@ -11,7 +11,6 @@ import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.StateJoin;
-import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.OperatorTerms;
 import org.loops.dsl.ir.Place;
@@ -22,8 +21,8 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 
 /**
- * Evaluates expressions on one path. As in the compiled code, both sides of {@code ?:}, {@code &&}
- * and {@code ||} are evaluated, unless the choice is made at compile time.
+ * Evaluates expressions on one path. Both sides of {@code ?:}, {@code &&} and {@code ||} must be
+ * safe, unless the choice is made at compile time.
  */
 final class ExpressionEffects {
   private static final int LARGEST_FORMULA = 12;
@@ -105,7 +104,7 @@ final class ExpressionEffects {
     @Override
     public AbstractValue visitBinary(Expr.Binary node) {
       if (node.operandType() instanceof Type.Bool) {
-        return logical(node, path);
+        return logical(node, formula(node.left(), path), path);
       }
       LinearForm left = formAt(node.operandType(), node.left(), path);
       LinearForm right =
@@ -119,7 +118,10 @@ final class ExpressionEffects {
 
     @Override
     public AbstractValue visitShortCircuit(Expr.ShortCircuit node) {
-      return logical(node.eager(), path);
+      Formula left = formula(node.left(), path);
+      return left.equals(Formula.of(node.decisive())) && node.left().isCompileTime()
+          ? left
+          : logical(node.eager(), left, path);
     }
 
     @Override
@@ -164,14 +166,7 @@ final class ExpressionEffects {
     }
   }
 
-  private Formula logical(Expr.Binary node, AbstractState path) {
-    Formula left = formula(node.left(), path);
-    boolean isDecided =
-        left instanceof Formula.Known known
-            && node.op() == (known.value() ? BinaryOp.OR : BinaryOp.AND);
-    if (isDecided && node.left().shortCircuitsAt(exploration.site())) {
-      return left;
-    }
+  private Formula logical(Expr.Binary node, Formula left, AbstractState path) {
     Formula right = formula(node.right(), path);
     Formula result =
         switch (node.op()) {

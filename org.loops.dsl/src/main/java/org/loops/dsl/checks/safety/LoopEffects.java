@@ -44,7 +44,7 @@ final class LoopEffects {
   interface Blocks {
     List<AbstractState> run(List<Statement> block, List<AbstractState> paths);
 
-    Sides test(Expr condition, List<AbstractState> paths, boolean lazy);
+    Sides test(Expr condition, List<AbstractState> paths);
   }
 
   private final Exploration exploration;
@@ -78,7 +78,7 @@ final class LoopEffects {
   private Sides test(Statement.While loop, List<AbstractState> paths) {
     List<AbstractState> ready = blocks.run(loop.before(), paths);
     exploration.at(loop.site());
-    return blocks.test(loop.condition(), ready, !loop.site().has(KnownAnnotation.CONSTANT_TIME));
+    return blocks.test(loop.condition(), ready);
   }
 
   List<AbstractState> run(ForLoop loop, AbstractState path) {

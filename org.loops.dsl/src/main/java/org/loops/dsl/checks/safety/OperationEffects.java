@@ -1,6 +1,5 @@
 package org.loops.dsl.checks.safety;
 
-import org.loops.dsl.arch.Meaning;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Meaning;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
@@ -55,10 +55,9 @@ final class OperationEffects {
     }
     Instruction row = intrinsic.instruction();
     List<Integer> widths = Lists.transform(row.inputs(), Port::bits);
-List<AbstractValue> inputs = new ArrayList<>();
+    List<AbstractValue> inputs = new ArrayList<>();
     for (Expr input : AlignedAccesses.spelledOut(operation).inputs()) {
-      inputs.add(
-          expressions.valueAt(Type.Word.of(widths.get(inputs.size())), input, path));
+      inputs.add(expressions.valueAt(Type.Word.of(widths.get(inputs.size())), input, path));
     }
     if (row.is(Instruction.Trait.FAULTS_AT_ADDRESS)) {
       places.addresses.touch(
@@ -90,7 +89,9 @@ List<AbstractValue> inputs = new ArrayList<>();
     }
     List<AbstractValue> inputs =
         operation.inputs().stream().map(input -> expressions.value(input, path)).toList();
-    List<Integer> widths = Lists.transform(operation.inputs(), input -> input.type() instanceof Type.Word word ? word.bits() : 1);
+    List<Integer> widths =
+        Lists.transform(
+            operation.inputs(), input -> input.type() instanceof Type.Word word ? word.bits() : 1);
     switch (primitive.kind()) {
       case COPY -> {
         AbstractArray array = (AbstractArray) inputs.get(0);
@@ -109,22 +110,32 @@ List<AbstractValue> inputs = new ArrayList<>();
         write(targets.get(0), inputs.get(1), widths.get(1), path);
         write(targets.get(1), inputs.get(0), widths.get(0), path);
       }
-default -> byTerms(operation, inputs, widths, terms -> meaning(primitive, terms), path);
-}
-}
+      default -> byTerms(operation, inputs, widths, terms -> meaning(primitive, terms), path);
+    }
+  }
 
-/** A primitive never traps, and defines all its results. */
-private static Outcome meaning(Operator.Primitive primitive, List<Term> inputs) {
-return new Outcome(OperatorTerms.primitive(primitive, inputs).stream().map(value -> new Outcome.Result(value, Term.TRUE)).toList(), List.of());
-}
+  /** A primitive never traps, and defines all its results. */
+  private static Outcome meaning(Operator.Primitive primitive, List<Term> inputs) {
+    return new Outcome(
+        OperatorTerms.primitive(primitive, inputs).stream()
+            .map(value -> new Outcome.Result(value, Term.TRUE))
+            .toList(),
+        List.of());
+  }
 
-  private void byTerms(Statement.Operation operation, List<AbstractValue> inputs, List<Integer> widths, Meaning meaning, AbstractState path) {
+  private void byTerms(
+      Statement.Operation operation,
+      List<AbstractValue> inputs,
+      List<Integer> widths,
+      Meaning meaning,
+      AbstractState path) {
     Operator operator = operation.operator();
     TermValues values = new TermValues(exploration.unknowns, inputs, widths, path);
     Outcome outcome =
         Iterables.all(values.inputs(), Term::isConstant)
             ? meaning.of(values.inputs())
-            : outcomes.computeIfAbsent(new Use(operator, values.inputs()), use -> meaning.of(use.inputs()));
+            : outcomes.computeIfAbsent(
+                new Use(operator, values.inputs()), use -> meaning.of(use.inputs()));
     checkTraps(operator, outcome, values, path);
     for (int index = 0; index < outcome.results().size(); index++) {
       Place target = operation.targets().get(index);
@@ -132,7 +143,7 @@ return new Outcome(OperatorTerms.primitive(primitive, inputs).stream().map(value
       int bits = result.value().bits();
       // An undefined flag is a fault only once it is read, but an undefined word is one at once.
       if (bits > 1) {
-        write(target, word(operator, result, values, path), bits, path);
+        write(target, word(operator, result, values), bits, path);
       } else if (target instanceof Place.Var flag) {
         if (values.isSure(result.defined())) {
           places.write(flag, values.formula(result.value()), path);
@@ -143,23 +154,30 @@ return new Outcome(OperatorTerms.primitive(primitive, inputs).stream().map(value
     }
   }
 
-  private void checkTraps(Operator operator, Outcome outcome, TermValues values, AbstractState path) {
+  private void checkTraps(
+      Operator operator, Outcome outcome, TermValues values, AbstractState path) {
     Formula isReached = Formula.Known.TRUE;
     for (Outcome.Trap trap : outcome.traps()) {
       Formula traps = values.formula(trap.condition());
-      int bits = outcome.results().get(0).value().bits();
+      int bits = Iterables.getLast(outcome.results()).value().bits();
       Map.Entry<Code, String> alarm =
           switch (trap.cause()) {
-            case DIVISION_BY_ZERO -> Map.entry(Code.MAY_DIVIDE_BY_ZERO, "the divisor of this `%s` may be 0");
-            case QUOTIENT_OVERFLOW -> Map.entry(Code.MAY_OVERFLOW, "the quotient of this `%s` may not fit in %d bits");
+            case DIVISION_BY_ZERO ->
+                Map.entry(Code.MAY_DIVIDE_BY_ZERO, "the divisor of this `%s` may be 0");
+            case QUOTIENT_OVERFLOW ->
+                Map.entry(Code.MAY_OVERFLOW, "the quotient of this `%s` may not fit in %d bits");
           };
-      exploration.forbid(traps.and(isReached), alarm.getKey(), alarm.getValue().formatted(operator, bits), path);
+      exploration.forbid(
+          traps.and(isReached),
+          alarm.getKey(),
+          alarm.getValue().formatted(name(operator), bits),
+          path);
       isReached = isReached.and(traps.not());
     }
   }
 
   /** The lanes of a vector are not followed: it gets any value in the range of its term. */
-private LinearForm word(Operator operator, Outcome.Result result, TermValues values, AbstractState path) {
+  private LinearForm word(Operator operator, Outcome.Result result, TermValues values) {
     int bits = result.value().bits();
     if (!values.isSure(result.defined())) {
       if (operator.hasSideEffect()) {
@@ -168,10 +186,17 @@ private LinearForm word(Operator operator, Outcome.Result result, TermValues val
       exploration.alarm(
           Code.MAY_HAVE_NO_VALUE,
           exploration.site().span(),
-          () -> "`%s` may get operands for which its result is not defined".formatted(operator));
+          () ->
+              "`%s` may get operands for which its result is not defined"
+                  .formatted(name(operator)));
     }
     boolean hasLanes = operator instanceof Operator.Intrinsic && Type.isVector(Type.Word.of(bits));
     return hasLanes ? values.within(result.value()) : values.form(result.value());
+  }
+
+  private static String name(Operator operator) {
+    return "#"
+        + (operator instanceof Operator.Intrinsic intrinsic ? intrinsic.instruction() : operator);
   }
 
   /** A target may be wider than a result of so many bits. */

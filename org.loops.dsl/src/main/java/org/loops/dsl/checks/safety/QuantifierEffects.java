@@ -12,7 +12,15 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 
-/** Runs a quantified loop as a for-each loop that counts its finds, and jumps out at the last. */
+/**
+ * Runs a quantified loop as a {@code for} with a hidden count of the elements that are still
+ * missing.
+ *
+ * <pre>
+ * for any x in a : (x == 0)
+ *   runs as:  missing = 1; for x in a { if (x == 0) { missing -= 1; exit if 0 } }
+ * </pre>
+ */
 final class QuantifierEffects {
   private final Exploration exploration;
   private final ExpressionEffects expressions;
@@ -34,11 +42,16 @@ final class QuantifierEffects {
     this.blocks = blocks;
   }
 
-  /** Unless it stops early, it visits every element, and its answer may be either. */
-  Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
-    if (stopsEarly && readsAhead(exploration.site())) {
+  /** A vector loop may read past its deciding element, so all of its iterations must be safe. */
+  Sides test(Quantified quantified, AbstractState path) {
+    if (quantified.stopsEarly() && exploration.site().has(KnownAnnotation.VECTOR)) {
       test(quantified, path.fork(path.facts()), false);
     }
+    return test(quantified, path, quantified.stopsEarly());
+  }
+
+  /** Unless it stops early, it visits every element, and its answer may be either. */
+  private Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
     LinearForm needed =
         quantified
             .atLeast()
@@ -50,7 +63,7 @@ final class QuantifierEffects {
     UnaryOperator<List<AbstractState>> afterBody =
         paths -> {
           exploration.at(site);
-          Sides answers = blocks.test(quantified.condition(), paths, stopsEarly);
+          Sides answers = blocks.test(quantified.condition(), paths);
           if (!stopsEarly) {
             return answers.both();
           }
@@ -80,18 +93,13 @@ final class QuantifierEffects {
     return quantified.earlyAnswer() ? result : result.negated();
   }
 
-  /** A vector loop may read past its deciding element, so all of its iterations must be safe. */
-  private static boolean readsAhead(Site site) {
-    return site.has(KnownAnnotation.VECTOR);
-  }
-
   /** A statement that has just this loop in it. */
   private Statement owner(Quantified quantified, Site site) {
     return owners.computeIfAbsent(
         quantified, absent -> new Statement.If(quantified, List.of(), List.of(), site));
   }
 
-  /** Those on which elements are still missing. The others jump. */
+  /** The paths on which elements are still missing. The others jump to the label. */
   private List<AbstractState> unfinished(
       Variable missing, Statement.Label decided, List<AbstractState> paths) {
     Sides sides = new Sides();

@@ -11,7 +11,6 @@ import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
@@ -90,7 +89,7 @@ final class StatementEffects implements LoopEffects.Blocks {
 
     @Override
     public List<AbstractState> visitAssert(Statement.Assert assertion) {
-      Sides sides = test(assertion.condition(), paths, false);
+      Sides sides = test(assertion.condition(), paths);
       if (!sides.no().isEmpty()) {
         exploration.alarm(
             Code.MAY_FAIL_ASSERTION,
@@ -105,7 +104,7 @@ final class StatementEffects implements LoopEffects.Blocks {
 
     @Override
     public List<AbstractState> visitStaticCheck(Statement.StaticCheck check) {
-      if (!test(check.condition(), paths, false).no().isEmpty()) {
+      if (!test(check.condition(), paths).no().isEmpty()) {
         throw new Refusal(check.complaint());
       }
       return paths;
@@ -113,11 +112,7 @@ final class StatementEffects implements LoopEffects.Blocks {
 
     @Override
     public List<AbstractState> visitIf(Statement.If branch) {
-      return branch(
-          branch,
-          test(branch.condition(), paths, isLazy(branch)),
-          branch.then(),
-          branch.otherwise());
+      return branch(branch, test(branch.condition(), paths), branch.then(), branch.otherwise());
     }
 
     @Override
@@ -168,10 +163,6 @@ final class StatementEffects implements LoopEffects.Blocks {
     return all;
   }
 
-  private static boolean isLazy(Statement statement) {
-    return !statement.site().has(KnownAnnotation.CONSTANT_TIME);
-  }
-
   private List<AbstractState> joined(Statement next, List<AbstractState> paths) {
     return paths.size() > 1 ? exploration.merged(exploration.dead.dropBefore(next, paths)) : paths;
   }
@@ -206,16 +197,16 @@ final class StatementEffects implements LoopEffects.Blocks {
     Expr.Conditional choice = (Expr.Conditional) assign.value();
     return branch(
         assign,
-        test(choice.condition(), paths, isLazy(assign)),
+        test(choice.condition(), paths),
         List.of(new Statement.Assign(assign.target(), choice.then(), assign.site())),
         List.of(new Statement.Assign(assign.target(), choice.otherwise(), assign.site())));
   }
 
-  /** If {@code lazy}, a condition with a quantified loop stops as soon as the answer is known. */
+  /** A condition with a quantified loop is tested part by part, and any other as one formula. */
   @Override
-  public Sides test(Expr condition, List<AbstractState> paths, boolean lazy) {
+  public Sides test(Expr condition, List<AbstractState> paths) {
     return condition.contains(Quantified.class::isInstance)
-        ? inParts(condition, paths, lazy)
+        ? inParts(condition, paths)
         : atOnce(condition, paths);
   }
 
@@ -226,33 +217,29 @@ final class StatementEffects implements LoopEffects.Blocks {
     return sides;
   }
 
-  private Sides inParts(Expr condition, List<AbstractState> paths, boolean lazy) {
+  private Sides inParts(Expr condition, List<AbstractState> paths) {
     if (condition instanceof Quantified loop) {
       return paths.isEmpty()
           ? new Sides()
-          : quantifiers.test(loop, exploration.merged(paths).get(0), lazy);
+          : quantifiers.test(loop, exploration.merged(paths).get(0));
     }
     if (condition instanceof Expr.Unary not) {
-      return inParts(not.operand(), paths, lazy).negated();
+      return inParts(not.operand(), paths).negated();
     }
-    if (condition instanceof Expr.ShortCircuit connective) {
-      return inParts(connective.eager(), paths, lazy);
-    }
-    if (!(condition instanceof Expr.Binary node && node.operandType() instanceof Type.Bool)) {
+    boolean isLazy = condition instanceof Expr.ShortCircuit;
+    Expr eager = condition instanceof Expr.ShortCircuit lazy ? lazy.eager() : condition;
+    if (!(eager instanceof Expr.Binary node && node.isConnective())) {
       return atOnce(condition, paths);
     }
-    Sides left = inParts(node.left(), paths, lazy);
+    boolean decisive = node.op() == BinaryOp.OR;
+    Sides left = inParts(node.left(), paths);
     Sides result = new Sides();
     for (boolean first : List.of(true, false)) {
       List<AbstractState> here = exploration.limitPaths(left.on(first));
-      if (node.op() == (first ? BinaryOp.OR : BinaryOp.AND)) {
-        result.on(first).addAll(lazy ? here : inParts(node.right(), here, false).both());
+      if (first == decisive) {
+        result.on(first).addAll(isLazy ? here : inParts(node.right(), here).both());
       } else {
-        Sides right = inParts(node.right(), here, lazy);
-        boolean flips =
-            node.op() == (first ? BinaryOp.NOT_EQUAL : BinaryOp.EQUAL)
-                || (first && node.op() == BinaryOp.XOR);
-        result.addAll(flips ? right.negated() : right);
+        result.addAll(inParts(node.right(), here));
       }
     }
     return result;

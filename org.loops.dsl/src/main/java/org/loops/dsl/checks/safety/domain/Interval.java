@@ -75,7 +75,7 @@ public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
   }
 
   public boolean isWithin(Interval other) {
-    return  isEmpty()
+    return isEmpty()
         || ((other.low.isEmpty() || isAtLeast(other.min()))
             && (other.high.isEmpty() || isAtMost(other.max())));
   }

@@ -84,11 +84,12 @@ public final class TermValues {
   }
 
   /** Whether the path's facts prove the condition. */
-public boolean isSure(Term condition) {
-return condition.is(1) || modular.guards().assume(path.facts(), formula(condition), false).isEmpty();
-}
+  public boolean isSure(Term condition) {
+    return condition.is(1)
+        || modular.guards().assume(path.facts(), formula(condition), false).isEmpty();
+  }
 
-/** A value of which only the term's own range is known. It evaluates no operand. */
+  /** A value of which only the term's own range is known. It evaluates no operand. */
   public LinearForm within(Term term) {
     WordRange range = term.range(false);
     return unknowns.data(Interval.of(range.min(), range.max()));
