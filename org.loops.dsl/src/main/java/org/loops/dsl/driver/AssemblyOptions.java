@@ -5,16 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
-import org.loops.dsl.Options;
-import org.loops.dsl.machine.Zeroization;
-import org.loops.dsl.x86.emit.Emission;
-import org.loops.dsl.x86.emit.Platform;
-import org.loops.dsl.x86.emit.Syntax;
-import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.backend.emit.Platform;
+import org.loops.dsl.backend.frames.Zeroization;
 
 /**
- * What shapes the assembly file, in the words of the command line. It makes the target's part of
- * {@link Options}, so that a caller need not name the target's own types.
+ * What shapes the assembly file, in the words of the command line.
  *
  * @param system one of {@link #SYSTEMS}
  * @param convention one of {@link #CONVENTIONS}
@@ -28,28 +23,16 @@ public record AssemblyOptions(
     Optional<String> stackZero,
     OptionalInt stackZeroBits) {
   public static final List<String> SYSTEMS = List.of("linux", "macosx");
-  public static final String HOST_SYSTEM = Platform.ofHost() == Platform.MACOS ? "macosx" : "linux";
-  public static final List<String> CONVENTIONS = List.of("linux", "windows");
+  public static final String HOST_SYSTEM =
+      System.getProperty("os.name").startsWith("Mac") ? "macosx" : "linux";
+  public static final List<String> CONVENTIONS =
+      List.copyOf(Processor.DEFAULT.backEnd().conventions().keySet());
   public static final List<String> STACK_ZERO =
       Stream.of(Zeroization.Strategy.values()).map(String::valueOf).toList();
 
   public static final AssemblyOptions DEFAULT =
       new AssemblyOptions(
-          false, HOST_SYSTEM, "linux", false, Optional.empty(), OptionalInt.empty());
-
-  static AssemblyOptions of(AssemblyOptions same) {
-    return same;
-  }
-
-  public static AssemblyOptions of(Emission.Options old) {
-    return new AssemblyOptions(
-        old.syntax() == Syntax.INTEL,
-        old.platform() == Platform.MACOS ? "macosx" : "linux",
-        old.convention() == CallingConvention.WINDOWS ? "windows" : "linux",
-        old.debug(),
-        old.zeroization().strategy().map(String::valueOf),
-        old.zeroization().bits());
-  }
+          false, HOST_SYSTEM, CONVENTIONS.get(0), false, Optional.empty(), OptionalInt.empty());
 
   public AssemblyOptions {
     Preconditions.checkArgument(
@@ -59,13 +42,11 @@ public record AssemblyOptions(
         "no such system, convention or strategy");
   }
 
-  public Emission.Options forTarget(boolean alignLoops) {
-    return new Emission.Options(
-        intel ? Syntax.INTEL : Syntax.ATT,
-        system.equals("macosx") ? Platform.MACOS : Platform.LINUX,
-        convention.equals("windows") ? CallingConvention.WINDOWS : CallingConvention.SYSTEM_V,
-        debug,
-        alignLoops,
-        new Zeroization(stackZero.flatMap(Zeroization.Strategy::named), stackZeroBits));
+  Platform platform() {
+    return system.equals("macosx") ? Platform.MACOS : Platform.LINUX;
+  }
+
+  Zeroization zeroization() {
+    return new Zeroization(stackZero.flatMap(Zeroization.Strategy::named), stackZeroBits);
   }
 }

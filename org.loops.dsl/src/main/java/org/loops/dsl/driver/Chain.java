@@ -41,13 +41,35 @@ final class Chain<S, T> {
   /** No variable holds a form in between, so each is freed as soon as the next is made. */
   <U> Chain<S, U> then(Pass pass, String name, BiFunction<T, Run, U> work, Form<U> form) {
     Step step = new Step(name, pass);
+    return then(
+        step, (input, run) -> run.step(step, step.endsPass(), () -> work.apply(input, run), form));
+  }
+
+  <U> Chain<S, U> then(Chain<T, U> rest) {
+    return new Chain<>(
+        ImmutableList.<Step>builder().addAll(steps).addAll(rest.steps).build(),
+        (first, run) -> run(first, run).flatMap(input -> rest.run(input, run)));
+  }
+
+  /** A step that gives a text to dump, and hands on what it was given. */
+  Chain<S, T> aside(Pass pass, String name, Function<Run, String> work) {
+    Step step = new Step(name, pass);
+    return then(
+        step,
+        (input, run) -> {
+          run.step(
+              step, step.endsPass(), () -> work.apply(run), new Form<>(text -> text, text -> {}));
+          return input;
+        });
+  }
+
+  private <U> Chain<S, U> then(Step step, BiFunction<T, Run, U> work) {
     return new Chain<>(
         ImmutableList.<Step>builder().addAll(steps).add(step).build(),
         (first, run) ->
-            result
-                .apply(first, run)
-                .filter(input -> run.reaches(pass))
-                .map(input -> run.step(step, () -> work.apply(input, run), form)));
+            run(first, run)
+                .filter(input -> run.reaches(step.pass()))
+                .map(input -> work.apply(input, run)));
   }
 
   List<Step> steps() {

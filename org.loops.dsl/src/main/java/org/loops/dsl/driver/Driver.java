@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.Compilation;
@@ -19,18 +20,24 @@ import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
 import org.loops.dsl.Step;
 import org.loops.dsl.arch.Target;
+import org.loops.dsl.backend.BackEnd;
+import org.loops.dsl.backend.emit.Assembly;
+import org.loops.dsl.backend.emit.CHeader;
+import org.loops.dsl.backend.emit.ExportInfo;
 import org.loops.dsl.checks.bounds.ConstantBounds;
 import org.loops.dsl.checks.safety.SafetyChecker;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
 import org.loops.dsl.ir.ArgumentAlignments;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Verifier;
-import org.loops.dsl.x86.emit.Assembly;
-import org.loops.dsl.x86.emit.CHeader;
-import org.loops.dsl.x86.emit.ExportInfo;
-import org.loops.dsl.x86.isa.X86;
+import org.loops.dsl.plain.Expander;
+import org.loops.dsl.plain.PlainJasmin;
 
 /**
  * Runs the passes in their order, and times, dumps and checks each. A pass drops the functions that
@@ -38,7 +45,7 @@ import org.loops.dsl.x86.isa.X86;
  */
 public final class Driver {
   /** The one processor that loopc compiles for. */
-  public static final Target TARGET = X86.TARGET;
+  public static final Target TARGET = Processor.DEFAULT.backEnd().target();
 
   /** The passes recurse on the tree. The system commits only the pages that they touch. */
   private static final long STACK_BYTES = 512L << 20;
@@ -48,29 +55,48 @@ public final class Driver {
   public static Compilation compileUntil(
       Pass last, Path entry, Options options, Observer observer) {
     Run run = new Run(options, observer, last);
-    return onDeepStack(() -> backEnd(frontEnd(entry, run), run));
+    return onDeepStack(() -> afterFrontEnd(frontEnd(entry, run, /* endsPass= */ false), run));
   }
 
   public static Compilation compile(Pipeline.Checked checked, Options options, Observer observer) {
     Run run = new Run(options, observer, Pass.EMISSION);
     checked.diagnostics().forEach(run.reporter()::report);
-    return onDeepStack(() -> backEnd(checked.source(), run));
+    return onDeepStack(() -> afterFrontEnd(checked.source(), run));
   }
 
   public static Pipeline.Checked check(Path entry, Options options, Observer observer) {
     Run run = new Run(options, observer, Pass.FRONTEND);
-    Analysis source = onDeepStack(() -> frontEnd(entry, run));
+    Analysis source = onDeepStack(() -> frontEnd(entry, run, /* endsPass= */ true));
     return new Pipeline.Checked(source, run.diagnostics(), run.isRefused());
+  }
+
+  /** Takes a typed program, or a part of one, whose errors a compilation has reported. */
+  public static PlainJasmin plainJasmin(Program typed) {
+    Expander expander =
+        new Expander() {
+          @Override
+          public Program expand(Program lowered) {
+            return TreePasses.expandPlainly(lowered);
+          }
+
+          @Override
+          public void observe(Program lowered, BiConsumer<Site, Expr> subjects) {
+            Expansion.observe(lowered, subjects);
+          }
+        };
+    Program lowered = TreePasses.lower(VectorPass.run(typed, new Reporter()).program());
+    return PlainJasmin.of(typed, lowered, expander, Processor.DEFAULT.plain());
   }
 
   public static List<Step> steps() {
     return Stream.concat(Stream.of(Passes.FRONT_END), Passes.TABLE.steps().stream()).toList();
   }
 
-  private static Analysis frontEnd(Path entry, Run run) {
+  private static Analysis frontEnd(Path entry, Run run, boolean endsPass) {
     Analysis source =
         run.step(
             Passes.FRONT_END,
+            endsPass,
             () ->
                 FrontEnd.analyse(
                     entry,
@@ -86,23 +112,17 @@ public final class Driver {
     return source;
   }
 
-  private static Compilation backEnd(Analysis source, Run run) {
+  private static Compilation afterFrontEnd(Analysis source, Run run) {
+    run.keepAnalysis(source);
     String evaluations =
         run.reporter().hasErrors() || !run.reaches(Pass.LOWERING)
             ? ""
             : Execs.run(source.program(), run.reporter(), run::isCancelled);
     Program sliced = Slicing.slice(source.program(), run.options().slice());
-    SafetyPipeline checker = new SafetyPipeline(source, sliced, run);
-    Optional<SafetyChecker.Report> safety = checker.prove();
+
     Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
-    ArgumentAlignments alignments = checker.alignments(safety);
-    Map<Product, String> products = new EnumMap<>(Product.class);
-    for (Product product : run.isRefused() ? Set.<Product>of() : run.options().products()) {
-      run.blaming(
-              Pass.EMISSION,
-              () -> text(product, source, sliced, assembly, alignments, run.options()))
-          .ifPresent(text -> products.put(product, text));
-    }
+    Map<Product, String> products =
+        run.blaming(Pass.EMISSION, () -> products(sliced, assembly, run));
     return new Compilation(
         source,
         run.frames(),
@@ -111,34 +131,58 @@ public final class Driver {
         evaluations,
         run.diagnostics(),
         run.isRefused(),
-        Collections.unmodifiableMap(products),
-        safety);
+        products,
+        run.safety());
   }
 
-  private static Optional<String> text(
-      Product product,
-      Analysis source,
-      Program sliced,
-      Optional<Assembly> assembly,
-      ArgumentAlignments alignments,
-      Options options) {
-    return switch (product) {
-      case ASM -> assembly.map(Assembly::text);
-      case JASMIN ->
-          Optional.of(
-              PlainPipeline.run(sliced)
-                  .text(
-                      source.transcript(),
-                      AssemblyOptions.of(options.target()).forTarget(options.optimise()).debug()));
-      case HEADER ->
-          Optional.of(
-              CHeader.of(
-                  sliced,
-                  alignments,
-                  AssemblyOptions.of(options.target()).forTarget(options.optimise())));
-      case EXPORT_INFO ->
-          assembly.map(done -> ExportInfo.json(sliced, alignments, Params.of(source.symbols())));
-    };
+  private static Map<Product, String> products(
+      Program sliced, Optional<Assembly> assembly, Run run) {
+    Set<Product> wanted = run.options().products();
+    if (assembly.isEmpty()) {
+      // Plain Jasmin needs no machine code, so a run that stops early gives it too.
+      Passes.writePlainly(sliced, run);
+    }
+    ArgumentAlignments alignments =
+        run.isRefused() || Collections.disjoint(wanted, Set.of(Product.HEADER, Product.EXPORT_INFO))
+            ? new ArgumentAlignments(Map.of())
+            : alignments(sliced, run);
+    BackEnd backEnd = Processor.DEFAULT.backEnd();
+    Map<Product, String> products = new EnumMap<>(Product.class);
+    for (Product product : run.isRefused() ? Set.<Product>of() : wanted) {
+      Optional<String> text =
+          switch (product) {
+            case ASM -> assembly.map(Assembly::text);
+            case JASMIN -> run.plain();
+            case HEADER ->
+                Optional.of(
+                    new CHeader(
+                            sliced,
+                            alignments,
+                            backEnd.cTypes(run.convention()),
+                            run.options().target().platform())
+                        .text());
+            case EXPORT_INFO ->
+                assembly.map(
+                    done ->
+                        ExportInfo.json(
+                            backEnd.name(),
+                            sliced,
+                            alignments,
+                            Params.of(run.analysis().symbols())));
+          };
+      text.ifPresent(made -> products.put(product, made));
+    }
+    return Collections.unmodifiableMap(products);
+  }
+
+  /** Callers are told just what the safety check presumes. */
+  private static ArgumentAlignments alignments(Program sliced, Run run) {
+    return run.safety()
+        .map(SafetyChecker.Report::alignments)
+        .orElseGet(
+            () ->
+                SafetyChecker.alignments(
+                    sliced, run.analysis().safety(), run.reporter(), run::isCancelled));
   }
 
   /** For any work that walks a program, which may nest as deeply as the front end allows. */

@@ -1,9 +1,22 @@
 package org.loops.dsl.driver;
 
 import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
-import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
+import org.loops.dsl.backend.BackEnd;
+import org.loops.dsl.backend.BackEnd.Phase;
+import org.loops.dsl.backend.BlockLayout;
+import org.loops.dsl.backend.ExportSymbols;
+import org.loops.dsl.backend.emit.Assembly;
+import org.loops.dsl.backend.emit.AssemblySyntax;
+import org.loops.dsl.backend.emit.Emission;
+import org.loops.dsl.backend.frames.FrameCode;
+import org.loops.dsl.backend.frames.FrameLayout;
+import org.loops.dsl.backend.frames.FramedProgram;
+import org.loops.dsl.backend.frames.Prologues;
+import org.loops.dsl.backend.frames.StackClearing;
+import org.loops.dsl.backend.frames.StackProbes;
+import org.loops.dsl.backend.frames.Zeroization;
+import org.loops.dsl.backend.select.Selection;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
@@ -12,122 +25,78 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.MachineVerifier;
 import org.loops.dsl.machine.MachineVerifier.Stage;
 import org.loops.dsl.regalloc.Allocation;
-import org.loops.dsl.x86.emit.Assembly;
-import org.loops.dsl.x86.emit.Emission;
-import org.loops.dsl.x86.finish.BlockLayout;
-import org.loops.dsl.x86.finish.Encodings;
-import org.loops.dsl.x86.finish.ExportSymbols;
-import org.loops.dsl.x86.finish.FrameLayout;
-import org.loops.dsl.x86.finish.FramedProgram;
-import org.loops.dsl.x86.finish.Peepholes;
-import org.loops.dsl.x86.finish.Prologues;
-import org.loops.dsl.x86.finish.PseudoInstructions;
-import org.loops.dsl.x86.finish.ResultExtension;
-import org.loops.dsl.x86.finish.StackClearing;
-import org.loops.dsl.x86.finish.StackProbes;
-import org.loops.dsl.x86.select.Forwarding;
-import org.loops.dsl.x86.select.Selection;
 
-/** The steps from words and frames to assembly. */
-final class MachinePasses {
-  private static final Chain.Form<MachineProgram> SELECTED = machine(Stage.SELECTED);
-  private static final Chain.Form<MachineProgram> ALLOCATED = machine(Stage.ALLOCATED);
-  private static final Chain.Form<FramedProgram> FRAMED = ALLOCATED.of(FramedProgram::code);
-  private static final Chain.Form<MachineProgram> EXPANDED = machine(Stage.EXPANDED);
-  private static final Chain.Form<MachineProgram> FINISHED = machine(Stage.FINISHED);
-  private static final Chain.Form<Assembly> TEXT = new Chain.Form<>(Assembly::text, text -> {});
-
-  private MachinePasses() {}
-
-  static Chain<Program, MachineProgram> after(Chain<Program, LaidOutProgram> earlier) {
-    return earlier
-        .then(Pass.SELECTION, "instructions", MachinePasses::select, SELECTED)
-        .then(Pass.SELECTION, "forwarding", optimising(Forwarding::run), SELECTED)
-        .then(Pass.ALLOCATION, "allocation", MachinePasses::allocate, ALLOCATED)
-        .then(Pass.PEEPHOLES, "peepholes", optimising(Peepholes::run), ALLOCATED)
-        .then(Pass.EMISSION, "results", (code, run) -> ResultExtension.run(code), ALLOCATED)
-        .then(Pass.EMISSION, "encodings", (code, run) -> Encodings.run(code), ALLOCATED)
-        .then(Pass.EMISSION, "frame-layout", MachinePasses::layOutFrames, FRAMED)
-        .then(Pass.EMISSION, "prologues", MachinePasses::addPrologues, FRAMED)
-        .then(Pass.EMISSION, "stack-probes", (code, run) -> StackProbes.run(code), FRAMED)
-        .then(Pass.EMISSION, "stack-clearing", MachinePasses::clearStacks, FRAMED)
-        .then(Pass.EMISSION, "pseudo-instructions", MachinePasses::expandPseudos, EXPANDED)
-        .then(Pass.EMISSION, "block-layout", MachinePasses::layOutBlocks, FINISHED);
+/** The steps from words and frames to assembly: the shared ones, with the target's own between. */
+record MachinePasses(BackEnd backEnd) {
+  Chain<Program, MachineProgram> after(Chain<Program, LaidOutProgram> earlier) {
+    Chain.Form<FramedProgram> framed = form(Stage.ALLOCATED).of(FramedProgram::code);
+    var code = earlier.then(Pass.SELECTION, "instructions", this::select, form(Stage.SELECTED));
+    code = own(code, Phase.AFTER_SELECTION, Pass.SELECTION, Stage.SELECTED);
+    code = code.then(Pass.ALLOCATION, "allocation", this::allocate, form(Stage.ALLOCATED));
+    code = own(code, Phase.PEEPHOLES, Pass.PEEPHOLES, Stage.ALLOCATED);
+    code =
+        own(code, Phase.BEFORE_FRAMES, Pass.EMISSION, Stage.ALLOCATED)
+            .then(Pass.EMISSION, "frame-layout", this::layOutFrames, framed)
+            .then(Pass.EMISSION, "prologues", (program, run) -> Prologues.run(program), framed)
+            .then(Pass.EMISSION, "stack-probes", (program, run) -> StackProbes.run(program), framed)
+            .then(Pass.EMISSION, "stack-clearing", this::clearStacks, form(Stage.ALLOCATED));
+    return own(code, Phase.AFTER_FRAMES, Pass.EMISSION, Stage.EXPANDED)
+        .then(Pass.EMISSION, "block-layout", this::layOutBlocks, form(Stage.FINISHED));
   }
 
-  static Chain<Program, Assembly> printed(Chain<Program, MachineProgram> finished) {
-    return finished.then(Pass.EMISSION, "emission", MachinePasses::emit, TEXT);
+  Assembly emit(MachineProgram code, Run run) {
+    AssemblyOptions file = run.options().target();
+    AssemblySyntax syntax = backEnd.syntax(file.platform(), file.intel());
+    return new Emission(syntax, file.platform(), file.debug(), run.options().optimise()).file(code);
   }
 
-  private static Chain.Form<MachineProgram> machine(Stage stage) {
+  Chain.Form<MachineProgram> form(Stage stage) {
     return new Chain.Form<>(
-        MachinePrinter::print, program -> MachineVerifier.verify(program, stage, Driver.TARGET));
+        MachinePrinter::print, code -> MachineVerifier.verify(code, stage, backEnd.target()));
   }
 
-  /** A step that {@code -O0} leaves out. */
-  private static BiFunction<MachineProgram, Run, MachineProgram> optimising(
-      UnaryOperator<MachineProgram> step) {
-    return (code, run) -> run.options().optimise() ? step.apply(code) : code;
+  private Chain<Program, MachineProgram> own(
+      Chain<Program, MachineProgram> earlier, Phase phase, Pass pass, Stage stage) {
+    Chain<Program, MachineProgram> chain = earlier;
+    for (BackEnd.OwnStep step : backEnd.steps(phase)) {
+      BiFunction<MachineProgram, Run, MachineProgram> work =
+          (code, run) ->
+              run.options().optimise() || !phase.onlyOptimises() ? step.work().apply(code) : code;
+      chain = chain.then(pass, step.name(), work, form(stage));
+    }
+    return chain;
   }
 
-  private static MachineProgram select(LaidOutProgram laidOut, Run run) {
-    Options options = run.options();
-    var selection =
+  private MachineProgram select(LaidOutProgram laidOut, Run run) {
+    boolean strict = run.options().source().strict();
+    var options =
         new Selection.Options(
-            options.optimise(),
-            options.source().strict(),
-            AssemblyOptions.of(options.target()).forTarget(options.optimise()).convention());
-    return Selection.select(laidOut, selection, run.reporter());
+            run.options().optimise(),
+            strict,
+            backEnd.target(),
+            run.convention(),
+            backEnd::patterns);
+    return Selection.select(laidOut, options, run.reporter());
   }
 
-  private static MachineProgram allocate(MachineProgram code, Run run) {
+  private MachineProgram allocate(MachineProgram code, Run run) {
     return Allocation.allocate(
-        code,
-        run.source(),
-        Driver.TARGET,
-        AssemblyOptions.of(run.options().target()).forTarget(run.options().optimise()).convention(),
-        run.reporter(),
-        run.registers());
+        code, run.source(), backEnd.target(), run.convention(), run.reporter(), run.registers());
   }
 
-  private static FramedProgram layOutFrames(MachineProgram code, Run run) {
-    Emission.Options target =
-        AssemblyOptions.of(run.options().target()).forTarget(run.options().optimise());
+  private FramedProgram layOutFrames(MachineProgram code, Run run) {
     run.keepCompiled(code.functions().stream().map(MachineFunction::name));
     ExportSymbols.check(code, run.reporter());
-    return FrameLayout.run(code, target.convention(), target.zeroization(), run.reporter());
+    FrameCode frames = backEnd.frames(run.convention());
+    Zeroization zeroization = run.options().target().zeroization();
+    return new FrameLayout(backEnd.target(), frames, zeroization, run.reporter()).run(code);
   }
 
-  private static FramedProgram addPrologues(FramedProgram code, Run run) {
-    return Prologues.run(
-        code,
-        AssemblyOptions.of(run.options().target())
-            .forTarget(run.options().optimise())
-            .convention());
+  private MachineProgram clearStacks(FramedProgram program, Run run) {
+    return StackClearing.run(program, run.options().target().zeroization()).code();
   }
 
-  private static FramedProgram clearStacks(FramedProgram code, Run run) {
-    return StackClearing.run(
-        code,
-        AssemblyOptions.of(run.options().target())
-            .forTarget(run.options().optimise())
-            .zeroization());
-  }
-
-  private static MachineProgram expandPseudos(FramedProgram framed, Run run) {
-    return PseudoInstructions.expand(framed.code());
-  }
-
-  private static MachineProgram layOutBlocks(MachineProgram code, Run run) {
-    return BlockLayout.run(
-        code,
-        AssemblyOptions.of(run.options().target())
-            .forTarget(run.options().optimise())
-            .alignLoops());
-  }
-
-  private static Assembly emit(MachineProgram code, Run run) {
-    return Emission.emit(
-        code, AssemblyOptions.of(run.options().target()).forTarget(run.options().optimise()));
+  private MachineProgram layOutBlocks(MachineProgram code, Run run) {
+    return BlockLayout.run(code, backEnd, run.options().optimise());
   }
 }

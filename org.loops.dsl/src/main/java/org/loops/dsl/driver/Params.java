@@ -2,9 +2,9 @@ package org.loops.dsl.driver;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import org.loops.dsl.backend.emit.ExportInfo;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.SymbolIndex;
-import org.loops.dsl.x86.emit.ExportInfo;
 
 /** Finds the params as they are written, since the typed program has only their values. */
 final class Params {

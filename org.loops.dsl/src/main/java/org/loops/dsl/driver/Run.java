@@ -3,6 +3,7 @@ package org.loops.dsl.driver;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
@@ -14,8 +15,10 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Step;
 import org.loops.dsl.arch.Abi;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
@@ -30,7 +33,10 @@ final class Run {
   private final Pass last;
   private final Reporter reporter = new Reporter();
   private Duration timeOfPass = Duration.ZERO;
+  private Analysis analysis;
   private Program source;
+  private Optional<SafetyChecker.Report> safety = Optional.empty();
+  private Optional<String> plain = Optional.empty();
   private Map<String, Frame> frames = Map.of();
   private Set<String> compiled = Set.of();
 
@@ -44,12 +50,8 @@ final class Run {
     return options;
   }
 
-  AssemblyOptions assembly() {
-    return AssemblyOptions.of(options.target());
-  }
-
   Abi convention() {
-    return assembly().forTarget(false).convention();
+    return Processor.DEFAULT.backEnd().conventions().get(options.target().convention());
   }
 
   Reporter reporter() {
@@ -68,7 +70,7 @@ final class Run {
     return observer.isCancelled();
   }
 
-  <T> T step(Step step, Supplier<T> work, Chain.Form<T> form) {
+  <T> T step(Step step, boolean endsPass, Supplier<T> work, Chain.Form<T> form) {
     if (observer.isCancelled()) {
       throw new CancellationException();
     }
@@ -78,7 +80,7 @@ final class Run {
     Supplier<String> dump = () -> blaming(step.pass(), () -> form.printer().apply(result));
     observer.finished(step, time, dump);
     timeOfPass = timeOfPass.plus(time);
-    if (step.endsPass()) {
+    if (endsPass) {
       observer.finished(step.pass(), timeOfPass, dump);
       timeOfPass = Duration.ZERO;
     }
@@ -103,6 +105,18 @@ final class Run {
     }
   }
 
+  void keepAnalysis(Analysis whole) {
+    analysis = whole;
+  }
+
+  void keepSafety(SafetyChecker.Report report) {
+    safety = Optional.of(report);
+  }
+
+  void keepPlain(String text) {
+    plain = Optional.of(text);
+  }
+
   Program keepSource(Program typed) {
     source = typed;
     return typed;
@@ -115,6 +129,18 @@ final class Run {
 
   void keepCompiled(Stream<String> functions) {
     compiled = functions.collect(Collectors.toUnmodifiableSet());
+  }
+
+  Analysis analysis() {
+    return analysis;
+  }
+
+  Optional<SafetyChecker.Report> safety() {
+    return safety;
+  }
+
+  Optional<String> plain() {
+    return plain;
   }
 
   Program source() {

@@ -43,12 +43,7 @@ final class TreePasses {
       String name, BiFunction<Program, Setting, Program> work, Verifier.Stage stage) {
     Program run(Program program, Run run) {
       Options options = run.options();
-      boolean clearsStacks =
-          AssemblyOptions.of(options.target())
-              .forTarget(options.optimise())
-              .zeroization()
-              .strategy()
-              .isPresent();
+      boolean clearsStacks = options.target().stackZero().isPresent();
       return work.apply(
           program,
           new Setting(options.autoSpill(), options.optimise(), clearsStacks, run.reporter()));
@@ -109,7 +104,7 @@ final class TreePasses {
         .then(
             Pass.LOWERING,
             "extensions",
-            (vectorised, run) -> Lowering.lower(vectorised.marked(), Driver.TARGET),
+            (vectorised, run) -> lower(vectorised.marked()),
             tree(Verifier.Stage.LOWERED));
   }
 
@@ -128,7 +123,7 @@ final class TreePasses {
         .then(
             Pass.MEMORY,
             "layout",
-            (expanded, run) -> run.keepFrames(MemoryLayout.layOut(expanded, run.reporter())),
+            (expanded, run) -> run.keepFrames(layOut(expanded, run.reporter())),
             tree(Verifier.Stage.LAID_OUT).of(LaidOutProgram::program))
         .then(
             Pass.MEMORY,
@@ -168,7 +163,15 @@ final class TreePasses {
 
   /** See {@link TrialExpansion}. */
   static void expandOnTrial(Program typed, BiConsumer<Site, Expr> subjects) {
-    Expansion.observe(Lowering.lower(typed, Driver.TARGET), subjects);
+    Expansion.observe(lower(typed), subjects);
+  }
+
+  static Program lower(Program typed) {
+    return Lowering.lower(typed, Driver.TARGET);
+  }
+
+  static LaidOutProgram layOut(Program expanded, Reporter reporter) {
+    return MemoryLayout.layOut(expanded, Driver.TARGET.addressModes(), reporter);
   }
 
   static Program spillAutomatically(Program program, Expansion.AutoSpill choice) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.machine;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
@@ -34,7 +35,10 @@ public record Block(
   /** Always to one block. */
   public record Jump(int target) implements Ending {}
 
-  /** To {@code taken} if the flags meet the condition. */
+  /**
+   * To {@code taken} if the flags meet the condition, or the inputs of the block's {@link
+   * Opcode.Compare} do.
+   */
   public record Branch(Condition condition, int taken, int otherwise, Site site)
       implements Ending {}
 
@@ -50,6 +54,18 @@ public record Block(
     return loops.size();
   }
 
+  /** What its branch compares. A branch on the flags compares nothing. */
+  public List<Operand> compared() {
+    return !instructions.isEmpty()
+            && Iterables.getLast(instructions).opcode() instanceof Opcode.Compare
+        ? Iterables.getLast(instructions).inputs()
+        : List.of();
+  }
+
+  public List<MachineInstruction> beforeComparison() {
+    return compared().isEmpty() ? instructions : instructions.subList(0, instructions.size() - 1);
+  }
+
   public List<Integer> successors() {
     if (ending instanceof Jump jump) {
       return List.of(jump.target());
@@ -63,11 +79,9 @@ public record Block(
     if (ending instanceof Branch branch) {
       int taken = change.applyAsInt(branch.taken());
       int otherwise = change.applyAsInt(branch.otherwise());
-      return with(
-          instructions,
-          taken == otherwise
-              ? new Jump(taken)
-              : new Branch(branch.condition(), taken, otherwise, branch.site()));
+      return taken == otherwise
+          ? with(beforeComparison(), new Jump(taken))
+          : with(instructions, new Branch(branch.condition(), taken, otherwise, branch.site()));
     }
     return ending instanceof Jump jump
         ? with(instructions, new Jump(change.applyAsInt(jump.target())))

@@ -61,7 +61,10 @@ record InstructionRules(Stage stage, Target target, Violations violations) {
   }
 
   private void checkPseudo(MachineInstruction at) {
-    violations.require(stage.allowsPseudoInstructions(), at, "a pseudo-instruction is left");
+    violations.require(
+        stage.allowsPseudoInstructions() || at.opcode() instanceof Opcode.Compare,
+        at,
+        "a pseudo-instruction is left");
     List<Operand> outputs = at.outputs();
     List<Operand> all = Stream.concat(outputs.stream(), at.inputs().stream()).toList();
     violations.require(

@@ -36,25 +36,21 @@ public final class MachinePrinter {
     }
     String outputs = print(instruction.outputs());
     return (outputs.isEmpty() ? "" : outputs + " = ")
-        + name(instruction.opcode())
+        + name(instruction)
         + "("
         + print(instruction.inputs())
         + ")";
   }
 
-  private static String name(Opcode opcode) {
-    if (opcode instanceof Opcode.Native instruction) {
-      return instruction.row().name();
-    }
-    if (opcode instanceof Opcode.Copy copy) {
-      return lower(copy.reason()) + "_copy_" + copy.bits();
-    }
-    if (opcode instanceof Opcode.Call call) {
-      return "call " + call.callee();
-    }
-    return opcode instanceof Opcode.SystemCall call
-        ? "call " + call.symbol()
-        : lower(opcode.getClass().getSimpleName());
+  private static String name(MachineInstruction instruction) {
+    Opcode opcode = instruction.opcode();
+    return switch (opcode.kind()) {
+      case NATIVE -> instruction.row().name();
+      case COPY ->
+          lower(((Opcode.Copy) opcode).reason()) + "_copy_" + ((Opcode.Copy) opcode).bits();
+      case CALL, SYSTEM_CALL -> "call " + print(instruction.callee().orElseThrow());
+      case UNWIND, EXCHANGE, UNDEFINE, ENTER, RETURN, COMPARE -> lower(opcode.kind());
+    };
   }
 
   private static String print(List<Operand> operands) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.machine;
 
+import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.ir.Variable;
@@ -20,6 +21,10 @@ public final class Value implements Operand {
     this.bank = bank;
     this.bits = bits;
     this.variable = variable;
+  }
+
+  public static List<Bank> banks(List<Operand> values) {
+    return values.stream().map(value -> ((Value) value).bank).toList();
   }
 
   public int id() {

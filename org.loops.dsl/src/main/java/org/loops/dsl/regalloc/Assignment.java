@@ -85,8 +85,11 @@ final class Assignment {
       if (block.ending() instanceof Block.Branch branch) {
         site = branch.site();
         listener.inUse(site, registers.set(state.occupied()));
-        for (int successor : block.successors()) {
-          prepareBackEdge(successor, site);
+        // No move may stand between a comparison of registers and its branch.
+        if (block.compared().isEmpty()) {
+          for (int successor : block.successors()) {
+            prepareBackEdge(successor, site);
+          }
         }
       }
       for (int successor : block.successors()) {

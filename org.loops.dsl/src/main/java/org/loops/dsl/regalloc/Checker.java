@@ -73,7 +73,10 @@ public final class Checker {
   /** Copies of values move nothing, and moves of registers change no value, so they commute. */
   private void run(Block virtual, Block real, KnownContents state) {
     require(
-        real.ending().equals(virtual.ending()), "a block ends differently", before.source().site());
+        real.ending().equals(virtual.ending())
+            && real.compared().size() == virtual.compared().size(),
+        "a block ends differently",
+        before.source().site());
     Iterator<MachineInstruction> rest = real.instructions().iterator();
     for (MachineInstruction instruction : virtual.instructions()) {
       if (instruction.opcode() instanceof Opcode.Copy) {
@@ -205,28 +208,26 @@ public final class Checker {
         outputs.size() < 2 || Set.copyOf(outputs).size() == outputs.size(),
         "two results share a register",
         site);
-    if (real.opcode() instanceof Opcode.Native known) {
-      require(RowRules.usesFixedRegisters(known.row(), real), "a fixed register is not used", site);
-      require(RowRules.keepsTies(known.row(), real), "a tie is broken", site);
-      return;
-    }
+
     List<Register> inputs = Operand.registers(real.inputs());
     Convention own = conventions.get(before.name());
     boolean exported = before.source().isExported();
-    boolean obeyed = true;
-    if (real.opcode() instanceof Opcode.Call call) {
-      Convention callee = conventions.get(call.callee());
-      obeyed = inputs.equals(callee.parameters()) && outputs.equals(callee.results());
-    } else if (real.opcode() instanceof Opcode.SystemCall) {
-      obeyed = areArguments(inputs) && areResults(outputs);
-    } else if (real.opcode() instanceof Opcode.Enter) {
-      obeyed = outputs.equals(own.parameters()) && (!exported || areArguments(outputs));
-    } else if (real.opcode() instanceof Opcode.Return) {
-      obeyed =
-          inputs.subList(0, own.results().size()).equals(own.results())
-              && (!exported || areResults(inputs));
-    }
-    require(obeyed, "a convention is broken", site);
+    boolean obeyed =
+        switch (real.opcode().kind()) {
+          case NATIVE ->
+              RowRules.usesFixedRegisters(real.row(), real) && RowRules.keepsTies(real.row(), real);
+          case CALL -> {
+            Convention callee = conventions.get(((Opcode.Call) real.opcode()).callee());
+            yield inputs.equals(callee.parameters()) && outputs.equals(callee.results());
+          }
+          case SYSTEM_CALL -> areArguments(inputs) && areResults(outputs);
+          case ENTER -> outputs.equals(own.parameters()) && (!exported || areArguments(outputs));
+          case RETURN ->
+              inputs.subList(0, own.results().size()).equals(own.results())
+                  && (!exported || areResults(inputs));
+          case UNWIND, COPY, EXCHANGE, UNDEFINE, COMPARE -> true;
+        };
+    require(obeyed, "a tie, a fixed register or a convention is not respected", site);
   }
 
   private boolean areArguments(List<Register> registers) {

@@ -4,8 +4,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.loops.dsl.arch.Abi;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
@@ -111,50 +109,38 @@ final class Constraints {
     }
 
     Constraints of(MachineInstruction instruction) {
-      Opcode opcode = instruction.opcode();
-      if (opcode instanceof Opcode.Native known) {
-        Constraints constraints = ofRows.computeIfAbsent(known.row(), Constraints::of);
-        return constraints.isFixedOnlyWhereConstant(instruction)
-            ? constraints.withoutFixedInputs()
-            : constraints;
-      }
-      if (opcode instanceof Opcode.Call call) {
-        Convention callee = callees.get(call.callee());
-        return fixing(callee.parameters(), callee.results(), Registers.mask(callee.overwritten()));
-      }
-      Abi abi = registers.abi();
-      if (opcode instanceof Opcode.SystemCall) {
-        return fixing(
-            abi.arguments(banks(instruction.inputs())).orElseThrow(),
-            abi.results(banks(instruction.outputs())).orElseThrow(),
-            registers.overwrittenByC());
-      }
-      if (opcode instanceof Opcode.Enter && function.source().isExported()) {
-        return fixing(List.of(), abi.arguments(banks(instruction.outputs())).orElseThrow(), 0);
-      }
-      if (opcode instanceof Opcode.Return && function.source().isExported()) {
-        return fixing(abi.results(banks(instruction.inputs())).orElseThrow(), List.of(), 0);
-      }
-      return FREE;
+      List<Operand> inputs = instruction.inputs();
+      List<Operand> outputs = instruction.outputs();
+      boolean exported = function.source().isExported();
+      return switch (instruction.opcode().kind()) {
+        case NATIVE -> ofRows.computeIfAbsent(instruction.row(), Constraints::of).given(inputs);
+        case CALL -> {
+          Convention callee = callees.get(((Opcode.Call) instruction.opcode()).callee());
+          yield fixing(callee.parameters(), callee.results(), Registers.mask(callee.overwritten()));
+        }
+        case SYSTEM_CALL -> fixing(arguments(inputs), results(outputs), registers.overwrittenByC());
+        case ENTER -> exported ? fixing(List.of(), arguments(outputs), 0) : FREE;
+        case RETURN -> exported ? fixing(results(inputs), List.of(), 0) : FREE;
+        case UNWIND, COPY, EXCHANGE, UNDEFINE, COMPARE -> FREE;
+      };
     }
 
-    private static List<Bank> banks(List<Operand> values) {
-      return values.stream().map(value -> ((Value) value).bank()).toList();
+    private List<Register> arguments(List<Operand> values) {
+      return registers.abi().arguments(Value.banks(values)).orElseThrow();
+    }
+
+    private List<Register> results(List<Operand> values) {
+      return registers.abi().results(Value.banks(values)).orElseThrow();
     }
   }
 
-  /** A shift needs CL only if its count is in a register. */
-  private boolean isFixedOnlyWhereConstant(MachineInstruction instruction) {
+  /** An input that is a constant needs no register, as the count of a shift may be. */
+  private Constraints given(List<Operand> inputs) {
     for (int index = 0; read != 0 && index < fixedInputs.length; index++) {
-      if (fixedInputs[index] != Registers.NONE
-          && instruction.inputs().get(index) instanceof Operand.Immediate) {
-        return true;
+      if (fixedInputs[index] != Registers.NONE && inputs.get(index) instanceof Operand.Immediate) {
+        return new Constraints(new int[0], fixedOutputs, tiedInputs, overwritten);
       }
     }
-    return false;
-  }
-
-  private Constraints withoutFixedInputs() {
-    return new Constraints(new int[0], fixedOutputs, tiedInputs, overwritten);
+    return this;
   }
 }

@@ -20,7 +20,7 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.MachineVerifier;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.emit.Emission;
+import org.loops.dsl.tests.machine.Listings;
 import org.loops.dsl.x86.finish.PseudoInstructions;
 import org.loops.dsl.x86.isa.X86Register;
 
@@ -71,7 +71,7 @@ class PseudoInstructionsTest {
             pseudo(new Opcode.Return()));
     MachineProgram expanded = PseudoInstructions.expand(program(function("f", block)));
     MachineVerifier.verify(expanded, MachineVerifier.Stage.FINISHED, Driver.TARGET);
-    return Emission.emit(expanded, Emission.Options.DEFAULT).lines().stream()
+    return Listings.emitted(expanded, false).lines().stream()
         .filter(line -> line.site().isPresent())
         .map(line -> line.text().strip().replace('\t', ' '))
         .toList();

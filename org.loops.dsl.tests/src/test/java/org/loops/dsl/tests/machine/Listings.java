@@ -2,12 +2,12 @@ package org.loops.dsl.tests.machine;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalInt;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.backend.emit.Assembly;
+import org.loops.dsl.backend.emit.Emission;
+import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.driver.AssemblyOptions;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
@@ -17,7 +17,7 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import org.loops.dsl.x86.emit.Emission;
+import org.loops.dsl.x86.emit.X86Syntax;
 import org.loops.dsl.x86.finish.Encodings;
 import org.loops.dsl.x86.finish.PseudoInstructions;
 import org.loops.dsl.x86.isa.InstructionSet;
@@ -61,12 +61,13 @@ public final class Listings {
 
   /** The assembly file of functions that have their registers, and need no frame. */
   public static String assembly(List<MachineFunction> functions, boolean intel) {
-    MachineProgram shortest = Encodings.run(new MachineProgram(functions, List.of()));
-    return Emission.emit(
-            PseudoInstructions.expand(shortest),
-            new AssemblyOptions(
-                    intel, "linux", "linux", false, Optional.empty(), OptionalInt.empty())
-                .forTarget(false))
+    return emitted(
+            PseudoInstructions.expand(Encodings.run(new MachineProgram(functions, List.of()))),
+            intel)
         .text();
+  }
+
+  public static Assembly emitted(MachineProgram finished, boolean intel) {
+    return new Emission(new X86Syntax(intel, true), Platform.LINUX, false, false).file(finished);
   }
 }

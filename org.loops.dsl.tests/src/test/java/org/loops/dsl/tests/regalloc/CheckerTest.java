@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.backend.select.Selection;
 import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.driver.Driver;
@@ -34,7 +35,7 @@ import org.loops.dsl.tests.harness.Compiled;
 import org.loops.dsl.webs.Webs;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.X86Register;
-import org.loops.dsl.x86.select.Selection;
+import org.loops.dsl.x86.select.Words;
 
 /** The checker of allocations accepts a right one, and refuses each way of corrupting it. */
 class CheckerTest {
@@ -78,8 +79,8 @@ class CheckerTest {
     Program expanded =
         Webs.split(DeadCode.remove(Expansion.expand(lowered, true, reporter)), reporter);
     return Selection.select(
-        MemoryLayout.layOut(expanded, reporter),
-        new Selection.Options(true, false, CallingConvention.SYSTEM_V),
+        MemoryLayout.layOut(expanded, Driver.TARGET.addressModes(), reporter),
+        new Selection.Options(true, false, Driver.TARGET, CallingConvention.SYSTEM_V, Words::new),
         reporter);
   }
 

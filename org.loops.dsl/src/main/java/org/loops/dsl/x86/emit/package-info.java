@@ -1,5 +1,2 @@
-/**
- * Takes finished machine code and prints it as an assembly file, one line for each instruction.
- * Also describes the export functions to their callers, as a C header and as JSON.
- */
+/** How the GNU assembler spells x86-64, in both dialects, and how C calls it. */
 package org.loops.dsl.x86.emit;

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.machine.CodeRewriter;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;

@@ -1,18 +1,27 @@
 package org.loops.dsl.x86.finish;
 
-import static org.loops.dsl.x86.finish.CodeRewriter.RSP;
-import static org.loops.dsl.x86.finish.CodeRewriter.onStack;
+import static org.loops.dsl.x86.finish.X86Frames.ABI_ALIGNMENT;
+import static org.loops.dsl.x86.finish.X86Frames.RETURN_ADDRESS_BYTES;
+import static org.loops.dsl.x86.finish.X86Frames.RSP;
+import static org.loops.dsl.x86.finish.X86Frames.moveStackPointer;
+import static org.loops.dsl.x86.finish.X86Frames.onStack;
+import static org.loops.dsl.x86.isa.InstructionSet.get;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.backend.frames.Footprint;
+import org.loops.dsl.backend.frames.StackFrame;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.machine.CodeRewriter;
 import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.UnwindRule;
-import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86Register;
 
@@ -28,6 +37,7 @@ final class ExportFrame implements StackFrame {
 
   private static final int VECTOR_BYTES = 16;
 
+  private final X86Frames code;
   private final Footprint footprint;
   private final List<Register> pushed;
   private final List<Register> savedVectors;
@@ -37,21 +47,19 @@ final class ExportFrame implements StackFrame {
   private final int bytes;
   private final boolean clearsHighHalves;
 
-  ExportFrame(MachineFunction function, Footprint footprint, CallingConvention convention) {
+  ExportFrame(MachineFunction function, Footprint footprint, X86Frames code) {
+    this.code = code;
     this.footprint = footprint;
     clearsHighHalves =
         function.source().site().has(KnownAnnotation.VECTOR)
             && footprint.writes(Bank.VECTOR)
             && function.source().results().stream()
                 .noneMatch(result -> Type.isVector(result.type()));
-    pushed = saved(convention, Bank.GENERAL);
-    savedVectors = saved(convention, Bank.VECTOR);
+    pushed = saved(Bank.GENERAL);
+    savedVectors = saved(Bank.VECTOR);
     vectorsAt = StackFrame.roundUp(function.frame().size(), 8);
     stackPointerAt = vectorsAt + VECTOR_BYTES * savedVectors.size();
-    stackPointerKeeper =
-        Footprint.callerSaved(convention).stream()
-            .filter(register -> !footprint.mentioned().contains(register))
-            .findFirst();
+    stackPointerKeeper = realigns() ? unusedRegister(function) : Optional.empty();
     if (realigns()) {
       bytes = stackPointerAt + (stackPointerKeeper.isPresent() ? 0 : 8);
     } else {
@@ -81,17 +89,19 @@ final class ExportFrame implements StackFrame {
     if (realigns()) {
       realign(out);
     } else {
-      out.growStack(bytes);
+      code.grow(out, bytes);
     }
     for (int index = 0; index < savedVectors.size(); index++) {
-      out.emit("VMOVDQU", 128, vectorSlot(index), new Operand.Physical(savedVectors.get(index)));
+      out.emit(
+          get("VMOVDQU_128"), vectorSlot(index), new Operand.Physical(savedVectors.get(index)));
     }
   }
 
   @Override
   public void epilogue(CodeRewriter out) {
     for (int index = 0; index < savedVectors.size(); index++) {
-      out.emit("VMOVDQU", 128, new Operand.Physical(savedVectors.get(index)), vectorSlot(index));
+      out.emit(
+          get("VMOVDQU_128"), new Operand.Physical(savedVectors.get(index)), vectorSlot(index));
     }
     if (clearsHighHalves) {
       // While they hold anything, the SSE instructions of the caller are slow.
@@ -103,13 +113,12 @@ final class ExportFrame implements StackFrame {
     }
     if (realigns()) {
       out.emit(
-          "MOV",
-          64,
+          get("MOV_64"),
           RSP,
           stackPointerKeeper.<Operand>map(Operand.Physical::new).orElse(onStack(stackPointerAt)));
       out.unwind(new UnwindRule.FrameAt(X86Register.RSP, bytesAbove()));
     } else {
-      out.growStack(-bytes);
+      code.grow(out, -bytes);
     }
     for (int index = pushed.size() - 1; index >= 0; index--) {
       out.emit(InternalRows.POP, new Operand.Physical(pushed.get(index)));
@@ -121,12 +130,12 @@ final class ExportFrame implements StackFrame {
   /** No convention passes an argument in RAX, so it can always carry RSP to its slot. */
   private void realign(CodeRewriter out) {
     Register keeper = stackPointerKeeper.orElse(X86Register.RAX);
-    out.emit("MOV", 64, new Operand.Physical(keeper), RSP);
+    out.emit(get("MOV_64"), new Operand.Physical(keeper), RSP);
     out.unwind(new UnwindRule.Rebased(keeper));
-    out.moveStackPointer(bytes);
-    out.emit("AND", 64, RSP, RSP, new Operand.Immediate(-footprint.alignment()));
+    moveStackPointer(out, bytes);
+    out.emit(get("AND_64"), RSP, RSP, new Operand.Immediate(-footprint.alignment()));
     if (stackPointerKeeper.isEmpty()) {
-      out.emit("MOV", 64, onStack(stackPointerAt), new Operand.Physical(keeper));
+      out.emit(get("MOV_64"), onStack(stackPointerAt), new Operand.Physical(keeper));
       out.unwind(new UnwindRule.FrameInSlot(stackPointerAt, bytesAbove()));
     }
   }
@@ -135,27 +144,38 @@ final class ExportFrame implements StackFrame {
   @Override
   public void displace(CodeRewriter out, int by, int below) {
     if (realigns()) {
-      out.moveStackPointer(by);
+      moveStackPointer(out, by);
       out.unwind(new UnwindRule.FrameInSlot(stackPointerAt + below, bytesAbove()));
     } else {
-      out.growStack(by);
+      code.grow(out, by);
     }
   }
 
+  /** One that need not be saved, and that carries no parameter and no result. */
+  private Optional<Register> unusedRegister(MachineFunction function) {
+    Set<Register> free = new LinkedHashSet<>(code.ofC().written());
+    free.removeAll(footprint.written());
+    for (MachineInstruction instruction : function.instructions()) {
+      instruction.effects().registersRead().forEach(free::remove);
+      Operand.registers(instruction.outputs()).forEach(free::remove);
+    }
+    return free.stream().findFirst();
+  }
+
   private boolean realigns() {
-    return footprint.alignment() > Footprint.ABI_ALIGNMENT;
+    return footprint.alignment() > ABI_ALIGNMENT;
   }
 
   private int bytesAbove() {
-    return Footprint.RETURN_ADDRESS_BYTES + 8 * pushed.size();
+    return RETURN_ADDRESS_BYTES + 8 * pushed.size();
   }
 
   private Operand vectorSlot(int index) {
     return onStack(vectorsAt + VECTOR_BYTES * index);
   }
 
-  private List<Register> saved(CallingConvention convention, Bank bank) {
-    return convention.calleeSaved().stream()
+  private List<Register> saved(Bank bank) {
+    return code.convention().calleeSaved().stream()
         .filter(register -> register.bank() == bank && footprint.written().contains(register))
         .toList();
   }

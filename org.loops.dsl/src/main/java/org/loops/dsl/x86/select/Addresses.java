@@ -1,11 +1,14 @@
 package org.loops.dsl.x86.select;
 
+import static org.loops.dsl.x86.select.Rows.row;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
@@ -24,17 +27,15 @@ final class Addresses {
 
   private final Builder code;
   private final Words words;
-  private final Data data;
 
   /**
    * So that {@code a[i] += x} computes its address once, and sees that both sides are one place.
    */
   private final Map<Expr, Operand.Memory> computed = new HashMap<>();
 
-  Addresses(Builder code, Words words, Data data) {
+  Addresses(Builder code, Words words) {
     this.code = code;
     this.words = words;
-    this.data = data;
   }
 
   void forget() {
@@ -45,9 +46,8 @@ final class Addresses {
 
   Operand.Memory of(Variable variable, int offset) {
     return variable.storage() == Storage.GLOBAL
-        ? data.at(variable, offset)
-        : Operand.Memory.at(
-            new Operand.Physical(X86Register.RSP), code.frame().offsets().get(variable) + offset);
+        ? code.data().at(variable, offset)
+        : Operand.Memory.at(STACK_POINTER, code.frame().offsets().get(variable) + offset);
   }
 
   Operand.Memory of(Expr address, int bits) {
@@ -78,7 +78,7 @@ final class Addresses {
         displacement += code.frame().offsets().get(variable);
       } else {
         boolean alone = sum.terms().size() == 1 && displacement == (int) displacement;
-        return alone ? Optional.of(data.at(variable, (int) displacement)) : Optional.empty();
+        return alone ? Optional.of(code.data().at(variable, (int) displacement)) : Optional.empty();
       }
     }
     return mode(terms, displacement);
@@ -151,7 +151,7 @@ final class Addresses {
     while (mode(terms, displacement).isEmpty()) {
       int count = mode(terms.subList(0, 2), 0).isPresent() ? 2 : 1;
       Value partial = scratch();
-      code.emit(code.row("LEA", 64), partial, mode(terms.subList(0, count), 0).orElseThrow());
+      code.emit(row(code, "LEA", 64), partial, mode(terms.subList(0, count), 0).orElseThrow());
       terms.subList(0, count).clear();
       terms.add(0, new Term(partial, 1));
     }
@@ -166,7 +166,7 @@ final class Addresses {
     Value product = scratch();
     Optional<Operand.Memory> small = mode(List.of(new Term(register, factor / scale)), 0);
     if (small.isPresent()) {
-      code.emit(code.row("LEA", 64), product, small.get());
+      code.emit(row(code, "LEA", 64), product, small.get());
     } else {
       words.scalars().multiply(product, register, new Operand.Immediate(factor / scale), 64);
     }

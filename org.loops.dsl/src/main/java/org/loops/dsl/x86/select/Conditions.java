@@ -1,5 +1,7 @@
 package org.loops.dsl.x86.select;
 
+import static org.loops.dsl.x86.select.Rows.row;
+
 import java.math.BigInteger;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +13,9 @@ import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.backend.select.BoolLocation;
+import org.loops.dsl.backend.select.BoolPatterns;
+import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
@@ -28,7 +33,7 @@ import org.loops.dsl.x86.isa.X86Flag;
  * Brings a bool into the flags. A combination of bools that are there already is worked out as a
  * truth table over the five flags, and costs nothing if that is the table of a condition.
  */
-final class Conditions {
+final class Conditions implements BoolPatterns {
   private static final int ALWAYS = -1;
   private static final Map<Condition, Integer> TABLES = tables();
 
@@ -58,7 +63,8 @@ final class Conditions {
     return flag -> (row >> flags.indexOf(flag) & 1) != 0;
   }
 
-  BoolLocation evaluate(Expr bool) {
+  @Override
+  public BoolLocation evaluate(Expr bool) {
     Optional<BoolLocation> present = withoutCode(bool);
     if (present.isPresent()) {
       return present.get();
@@ -72,12 +78,12 @@ final class Conditions {
     IdentityHashMap<Expr, Value> saved = new IdentityHashMap<>();
     save(bool, saved);
     Value answer = asByte(bool, saved);
-    code.emit(code.row("TEST", 8), List.of(), List.of(answer, answer));
+    code.emit(row(code, "TEST", 8), List.of(), List.of(answer, answer));
     return new BoolLocation.Tested(X86Condition.NE);
   }
 
-  /** Where the bool is, if the flags hold it as they are. */
-  Optional<BoolLocation> withoutCode(Expr bool) {
+  @Override
+  public Optional<BoolLocation> withoutCode(Expr bool) {
     if (!isOverBools(bool)) {
       return Optional.empty();
     }
@@ -145,7 +151,7 @@ final class Conditions {
     boolean mirrored = left instanceof Operand.Immediate && !(right instanceof Operand.Immediate);
     Operand first = words.moves().withoutImmediate(mirrored ? right : left, bits);
     Operand second = words.moves().beside(first, mirrored ? left : right, bits);
-    code.emit(code.row(masked ? "TEST" : "CMP", bits), List.of(), List.of(first, second));
+    code.emit(row(code, masked ? "TEST" : "CMP", bits), List.of(), List.of(first, second));
     boolean signed = node.signed() || type.isSigned();
     return new BoolLocation.Tested(
         switch (mirrored ? op.mirrored() : op) {
@@ -195,14 +201,14 @@ final class Conditions {
 
   private Value apply(String family, Value left, Operand right) {
     Value result = code.temporary(8);
-    code.emit(code.row(family, 8), result, left, right);
+    code.emit(row(code, family, 8), result, left, right);
     return result;
   }
 
   private Value asByte(BoolLocation location) {
     Value register = code.scratch(8, "for a condition that is not one test of the flags");
     if (location instanceof BoolLocation.Tested tested) {
-      code.emit(code.row("SETcc"), register, new Operand.Test(tested.condition()));
+      code.emit(row(code, "SETcc"), register, new Operand.Test(tested.condition()));
     } else {
       words
           .moves()
@@ -215,8 +221,8 @@ final class Conditions {
     return register;
   }
 
-  /** For an instruction that needs some condition, even where the answer is known. */
-  Condition inFlags(BoolLocation location) {
+  @Override
+  public Condition asCondition(BoolLocation location) {
     if (location instanceof BoolLocation.Tested tested) {
       return tested.condition();
     }
@@ -224,17 +230,17 @@ final class Conditions {
     return X86Condition.B;
   }
 
-  /** Makes the flags meet that very condition exactly when the bool is true. */
-  void force(BoolLocation location, Condition wanted) {
+  @Override
+  public void force(BoolLocation location, Condition wanted) {
     if (location.equals(new BoolLocation.Tested(wanted))) {
       return;
     }
     if (location instanceof BoolLocation.Known known && wanted == X86Condition.B) {
-      code.emit(code.row(known.value() ? "STC" : "CLC"), List.of(), List.of());
+      code.emit(row(code, known.value() ? "STC" : "CLC"), List.of(), List.of());
       return;
     }
     // Subtracting one of a few constants from a 0 or a 1 tells the two apart under any condition.
-    Instruction compare = code.row("CMP", 8);
+    Instruction compare = row(code, "CMP", 8);
     for (boolean inverted : List.of(false, true)) {
       for (int constant : List.of(0, 1, 0x81)) {
         if (meets(compare, 1, constant, wanted) != inverted
@@ -257,5 +263,30 @@ final class Conditions {
         compare.evaluate(List.of(BigInteger.valueOf(left), BigInteger.valueOf(right))).results();
     return condition.holds(
         flag -> flags.get(compare.outputs().indexOf(new Port.InFlag(flag))).value().is(1));
+  }
+
+  @Override
+  public Condition whenSet(Flag flag) {
+    return switch (flag.role()) {
+      case OVERFLOW -> X86Condition.O;
+      case CARRY -> X86Condition.B;
+      case SIGN -> X86Condition.S;
+      case PARITY -> X86Condition.P;
+      case ZERO -> X86Condition.E;
+    };
+  }
+
+  BoolLocation inFlag(Flag flag) {
+    return new BoolLocation.Tested(whenSet(flag));
+  }
+
+  @Override
+  public Condition standIn() {
+    return X86Condition.E;
+  }
+
+  @Override
+  public String cureForLoss() {
+    return "use it sooner, or keep it in a register with `#SETcc`";
   }
 }

@@ -1,8 +1,12 @@
 package org.loops.dsl.x86.select;
 
+import static org.loops.dsl.x86.select.Rows.row;
+import static org.loops.dsl.x86.select.Rows.workingWidth;
+
 import java.util.List;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
@@ -49,16 +53,16 @@ final class Moves {
     }
     Instruction row;
     if (bits > 64) {
-      row = code.row("VMOVDQU", bits);
+      row = row(code, "VMOVDQU", bits);
     } else if (isIn(Bank.MMX, to) || isIn(Bank.MMX, from) || isIn(Bank.VECTOR, from)) {
       if (memory && bits < 32) {
         return false;
       }
-      row = code.row(isIn(Bank.VECTOR, from) ? "MOVV" : "MOVX", Math.max(bits, 32));
-    } else if (to instanceof Value && code.workingWidth(bits) > bits) {
-      row = memory ? code.row("MOVZX_u32u" + bits) : code.row("MOV", 32);
+      row = row(code, isIn(Bank.VECTOR, from) ? "MOVV" : "MOVX", Math.max(bits, 32));
+    } else if (to instanceof Value && workingWidth(code, bits) > bits) {
+      row = memory ? row(code, "MOVZX_u32u" + bits) : row(code, "MOV", 32);
     } else {
-      row = code.row("MOV", bits);
+      row = row(code, "MOV", bits);
     }
     boolean possible =
         MachineInstruction.of(row, List.of(to), List.of(from), code.site()).isEncodable();
@@ -73,8 +77,8 @@ final class Moves {
     code.emit(new Opcode.Undefine(), List.of(register), List.of());
     Instruction xor =
         bits > 64
-            ? code.row("VPXOR", code.options().optimise() ? 128 : bits)
-            : code.row("XOR", code.workingWidth(Math.min(bits, 32)));
+            ? row(code, "VPXOR", code.options().optimise() ? 128 : bits)
+            : row(code, "XOR", workingWidth(code, Math.min(bits, 32)));
     code.emit(xor, register, register, register);
   }
 
@@ -82,7 +86,7 @@ final class Moves {
    * The operand itself if it is in the usual kind of register for its width, else a scratch copy.
    */
   Value inRegister(Operand operand, int bits) {
-    return isIn(Builder.bankFor(bits), operand) ? (Value) operand : viaRegister(operand, bits);
+    return isIn(code.bankFor(bits), operand) ? (Value) operand : viaRegister(operand, bits);
   }
 
   /** For an operand that can be in a register or in memory. */

@@ -1,11 +1,17 @@
 package org.loops.dsl.x86.select;
 
+import static org.loops.dsl.x86.select.Rows.row;
+import static org.loops.dsl.x86.select.Rows.workingWidth;
+
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.backend.select.BoolLocation;
+import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.Results;
+import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -19,7 +25,6 @@ import org.loops.dsl.x86.isa.X86Flag;
 
 /** The operations of the language itself: carries, wide products, swaps and hardening. */
 final class Primitives {
-  private static final String RANDOM_BYTES = "__jasmin_syscall_randombytes__";
 
   private final Builder code;
   private final Words words;
@@ -35,7 +40,7 @@ final class Primitives {
     List<Place> targets = operation.targets();
     List<Expr> inputs = operation.inputs();
     int bits = primitive.bits();
-    Results results = new Results(code, words);
+    Results results = new Results(code);
     switch (primitive.kind()) {
       case ADD_WITH_CARRY -> carry("ADD", "ADC", operation, bits, results);
       case SUBTRACT_WITH_BORROW -> carry("SUB", "SBB", operation, bits, results);
@@ -44,38 +49,24 @@ final class Primitives {
         moves.clear(results.register(targets.get(targets.size() - 1), bits), bits);
         Iterator<Flag> flags = X86.TARGET.flags().iterator();
         for (Place flag : targets.subList(0, targets.size() - 1)) {
-          code.bools().set(flag, BoolLocation.inFlag(flags.next()));
+          code.bools().set(flag, words.conditions().inFlag(flags.next()));
         }
       }
       case SWAP -> swap(operation, bits, results);
-      case RANDOMBYTES -> {
-        List<Operand> arguments = inputs.stream().map(this::argument).toList();
-        code.emit(
-            new Opcode.SystemCall(RANDOM_BYTES),
-            List.of(results.register(targets.get(0), 64)),
-            arguments);
-        code.overwrite(Set.copyOf(X86.TARGET.flags()));
-      }
       case INIT_MSF -> {
-        code.emit(code.row("LFENCE"), List.of(), List.of());
+        code.emit(row(code, "LFENCE"), List.of(), List.of());
         if (!(targets.get(0) instanceof Place.Discard)) {
           code.emit(
-              code.row("MOV", 64), results.register(targets.get(0), 64), new Operand.Immediate(0));
+              row(code, "MOV", 64), results.register(targets.get(0), 64), new Operand.Immediate(0));
         }
       }
-      case UPDATE_MSF -> updateFlag(operation, results);
+      case UPDATE_MSF -> updateMsf(operation, results);
       case MOV_MSF -> words.assign(targets.get(0), inputs.get(0), Opcode.Reason.WRITTEN);
       case PROTECT -> protect(operation, bits, results);
-      case COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR ->
+      case RANDOMBYTES, COPY, SPILL, UNSPILL, DECLASSIFY, PROTECT_PTR ->
           throw new IllegalStateException(primitive.kind() + " is left");
     }
     results.store();
-  }
-
-  private Operand argument(Expr input) {
-    Value register = code.temporary(64);
-    words.into(register, input, 64, Opcode.Reason.RENAMING);
-    return register;
   }
 
   private void carry(
@@ -85,7 +76,7 @@ final class Primitives {
     Operand right = words.source(operation.inputs().get(1), bits);
     boolean inPlace =
         left instanceof Operand.Memory
-            && Words.bits(target) == bits
+            && WordPatterns.bits(target) == bits
             && words.place(target).equals(left);
     boolean mirrored =
         !inPlace && plain.equals("ADD") && right instanceof Value && !(left instanceof Value);
@@ -97,15 +88,15 @@ final class Primitives {
       words.conditions().force(carry, X86Condition.B);
     }
     code.emit(
-        code.row(none ? plain : chained, bits),
+        row(code, none ? plain : chained, bits),
         inPlace ? left : results.register(target, bits),
         first,
         second);
-    code.bools().set(operation.targets().get(0), BoolLocation.inFlag(X86Flag.CF));
+    code.bools().set(operation.targets().get(0), words.conditions().inFlag(X86Flag.CF));
   }
 
   private void multiply(Statement.Operation operation, int bits, Results results) {
-    Instruction row = code.row("MUL", bits);
+    Instruction row = row(code, "MUL", bits);
     Operand left = moves.withoutImmediate(words.source(operation.inputs().get(0), bits), bits);
     Operand right = moves.withoutImmediate(words.source(operation.inputs().get(1), bits), bits);
     boolean mirrored = left instanceof Operand.Memory;
@@ -127,7 +118,7 @@ final class Primitives {
             results.register(operation.targets().get(0), bits),
             results.register(operation.targets().get(1), bits));
     if (bits <= 64) {
-      code.emit(code.row("XCHG", code.workingWidth(bits)), outputs, List.of(first, second));
+      code.emit(row(code, "XCHG", workingWidth(code, bits)), outputs, List.of(first, second));
       return;
     }
     Value held = code.temporary(bits);
@@ -137,50 +128,50 @@ final class Primitives {
   }
 
   /** All ones where the branch was mispredicted, by a conditional move, which is not predicted. */
-  private void updateFlag(Statement.Operation operation, Results results) {
+  private void updateMsf(Statement.Operation operation, Results results) {
     BoolLocation location = words.conditions().evaluate(operation.inputs().get(0));
     if (location.equals(new BoolLocation.Known(true))) {
       words.assign(operation.targets().get(0), operation.inputs().get(1), Opcode.Reason.WRITTEN);
       return;
     }
-    Operand failed = new Operand.Test(words.conditions().inFlags(location).negated());
-    Value flag = words.register(operation.inputs().get(1), 64);
+    Operand failed = new Operand.Test(words.conditions().asCondition(location).negated());
+    Value msf = words.register(operation.inputs().get(1), 64);
     Value ones = code.temporary(64);
     moves.move(ones, new Operand.Immediate(-1), 64, Opcode.Reason.ADDED);
     code.emit(
-        code.row("CMOVcc", 64),
+        row(code, "CMOVcc", 64),
         results.register(operation.targets().get(0), 64),
         failed,
         ones,
-        flag);
+        msf);
   }
 
   private void protect(Statement.Operation operation, int bits, Results results) {
     Place target = operation.targets().get(0);
     Operand value = words.operand(operation.inputs().get(0), bits);
-    Operand flag = words.operand(operation.inputs().get(1), 64);
-    if (Moves.isIn(Bank.MMX, value) && Moves.isIn(Bank.MMX, flag)) {
-      code.emit(code.row("POR"), results.register(target, Bank.MMX, bits), value, flag);
+    Operand msf = words.operand(operation.inputs().get(1), 64);
+    if (Moves.isIn(Bank.MMX, value) && Moves.isIn(Bank.MMX, msf)) {
+      code.emit(row(code, "POR"), results.register(target, Bank.MMX, bits), value, msf);
     } else if (bits > 64) {
       Value low = code.temporary(128);
       Value spread = code.temporary(bits);
-      code.emit(code.row("VMOV", 64), low, moves.inRegister(flag, 64));
-      code.emit(code.row("VPBROADCAST_" + bits / 64 + "u64"), spread, low);
+      code.emit(row(code, "VMOV", 64), low, moves.inRegister(msf, 64));
+      code.emit(row(code, "VPBROADCAST_" + bits / 64 + "u64"), spread, low);
       code.emit(
-          code.row("VPOR", bits),
+          row(code, "VPOR", bits),
           results.register(target, bits),
           spread,
           moves.withoutImmediate(value, bits));
     } else if (value instanceof Operand.Memory
-        && Words.bits(target) == bits
+        && WordPatterns.bits(target) == bits
         && words.place(target).equals(value)) {
-      code.emit(code.row("OR", bits), value, value, moves.inRegister(flag, 64));
+      code.emit(row(code, "OR", bits), value, value, moves.inRegister(msf, 64));
     } else {
       code.emit(
-          code.row("OR", code.workingWidth(bits)),
+          row(code, "OR", workingWidth(code, bits)),
           results.register(target, bits),
           moves.inRegister(value, bits),
-          moves.inRegister(flag, 64));
+          moves.inRegister(msf, 64));
     }
   }
 }

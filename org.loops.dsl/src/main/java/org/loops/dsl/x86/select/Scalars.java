@@ -1,9 +1,15 @@
 package org.loops.dsl.x86.select;
 
+import static org.loops.dsl.x86.select.Rows.row;
+import static org.loops.dsl.x86.select.Rows.workingWidth;
+
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.backend.select.BoolLocation;
+import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
@@ -35,14 +41,14 @@ final class Scalars {
   }
 
   void compute(Value result, Expr expr) {
-    int bits = Words.bits(expr);
+    int bits = WordPatterns.bits(expr);
     if (expr instanceof Expr.AddressOf address) {
-      code.emit(code.row("LEA", 64), result, words.addresses().of(address.variable(), 0));
+      code.emit(row(code, "LEA", 64), result, words.addresses().of(address.variable(), 0));
     } else if (expr instanceof Expr.Convert convert) {
       extend(result, convert);
     } else if (expr instanceof Expr.Unary unary) {
       code.emit(
-          code.row(family(unary), code.workingWidth(bits)),
+          row(code, family(unary), workingWidth(code, bits)),
           result,
           words.register(unary.operand(), bits));
     } else if (expr instanceof Expr.Conditional choice) {
@@ -58,7 +64,7 @@ final class Scalars {
 
   /** Does {@code x = x op y} on a word in memory or in an MMX register, if one instruction can. */
   boolean updateInPlace(Operand place, Expr expr) {
-    int bits = Words.bits(expr);
+    int bits = WordPatterns.bits(expr);
     if (Moves.isIn(Bank.MMX, place)) {
       boolean or =
           expr instanceof Expr.Binary node
@@ -70,7 +76,7 @@ final class Scalars {
                       && words.place(other) instanceof Operand.Memory));
       if (or) {
         code.emit(
-            code.row("POR"),
+            row(code, "POR"),
             place,
             words.operand(expr.operands().get(0), 64),
             words.operand(expr.operands().get(1), 64));
@@ -81,7 +87,7 @@ final class Scalars {
       return false;
     }
     if (expr instanceof Expr.Unary unary && isAt(place, unary.operand(), bits)) {
-      code.emit(code.row(family(unary), bits), place, place);
+      code.emit(row(code, family(unary), bits), place, place);
       return true;
     }
     if (!(expr instanceof Expr.Binary written)
@@ -121,8 +127,8 @@ final class Scalars {
   }
 
   private void extend(Value result, Expr.Convert convert) {
-    int from = Words.bits(convert.operand());
-    int bits = Words.bits(convert);
+    int from = WordPatterns.bits(convert.operand());
+    int bits = WordPatterns.bits(convert);
     Expr operand = Words.stripped(convert.operand(), from);
     Operand source;
     if (from == 32 && !convert.signed() && !Words.isOperand(operand)) {
@@ -138,18 +144,18 @@ final class Scalars {
   void extend(Value result, Operand source, int from, int bits, boolean signed) {
     Instruction row;
     if (signed) {
-      row = code.row("MOVSX_u" + code.workingWidth(bits) + "u" + from);
+      row = row(code, "MOVSX_u" + workingWidth(code, bits) + "u" + from);
     } else if (from == 32) {
-      row = code.row("MOV", 32);
+      row = row(code, "MOV", 32);
     } else {
-      row = code.row("MOVZX_u" + (code.options().optimise() ? 32 : bits) + "u" + from);
+      row = row(code, "MOVZX_u" + (code.options().optimise() ? 32 : bits) + "u" + from);
     }
     code.emit(row, result, source);
   }
 
   /** The operands come first, since computing them may overwrite the flags. */
   private void choose(Value result, Expr.Conditional choice) {
-    int bits = Words.bits(choice);
+    int bits = WordPatterns.bits(choice);
     Operand then = words.source(choice.then(), bits);
     Operand otherwise = words.source(choice.otherwise(), bits);
     BoolLocation location = words.conditions().evaluate(choice.condition());
@@ -170,13 +176,13 @@ final class Scalars {
     if (moved instanceof Operand.Immediate || bits == 8) {
       moved = moves.inRegister(moved, bits);
     }
-    int width = moved instanceof Operand.Memory ? bits : bits == 8 ? 32 : code.workingWidth(bits);
+    int width = moved instanceof Operand.Memory ? bits : bits == 8 ? 32 : workingWidth(code, bits);
     Operand test = new Operand.Test(mirrored ? tested.condition().negated() : tested.condition());
-    code.emit(code.row("CMOVcc", width), result, test, moved, kept);
+    code.emit(row(code, "CMOVcc", width), result, test, moved, kept);
   }
 
   private void binary(Value result, Expr.Binary node) {
-    int bits = Words.bits(node);
+    int bits = WordPatterns.bits(node);
     BinaryOp op = node.op();
     if (op.isShift()) {
       shift(result, words.register(node.left(), bits), node);
@@ -201,7 +207,7 @@ final class Scalars {
   }
 
   private boolean sum(Value result, Expr.Binary node) {
-    int bits = Words.bits(node);
+    int bits = WordPatterns.bits(node);
     if (node.op() != BinaryOp.ADD
         && node.op() != BinaryOp.SUBTRACT
         && node.op() != BinaryOp.MULTIPLY) {
@@ -215,12 +221,12 @@ final class Scalars {
             && result.isLifeOfSameAs(words.place(left));
     Optional<Operand.Memory> address =
         literal ? Optional.empty() : words.addresses().direct(node, bits);
-    address.ifPresent(sum -> code.emit(code.row("LEA", Math.max(bits, 32)), result, sum));
+    address.ifPresent(sum -> code.emit(row(code, "LEA", Math.max(bits, 32)), result, sum));
     return address.isPresent();
   }
 
   private boolean andNot(Value result, Expr.Binary node) {
-    int bits = Words.bits(node);
+    int bits = WordPatterns.bits(node);
     if (node.op() != BinaryOp.AND
         || bits < 32
         || !(node.left() instanceof Expr.Unary not && not.op() == Expr.UnaryOp.NOT)) {
@@ -228,7 +234,7 @@ final class Scalars {
     }
     Value inverted = words.register(not.operand(), bits);
     Operand other = words.source(node.right(), bits);
-    code.emit(code.row("ANDN", bits), result, inverted, moves.withoutImmediate(other, bits));
+    code.emit(row(code, "ANDN", bits), result, inverted, moves.withoutImmediate(other, bits));
     return true;
   }
 
@@ -238,7 +244,7 @@ final class Scalars {
         && result instanceof Operand.Memory
         && Math.abs(constant) == 1) {
       code.emit(
-          code.row((op == BinaryOp.ADD) == (constant == 1) ? "INC" : "DEC", bits), result, left);
+          row(code, (op == BinaryOp.ADD) == (constant == 1) ? "INC" : "DEC", bits), result, left);
       return;
     }
     if (op == BinaryOp.AND && result instanceof Value register && code.options().optimise()) {
@@ -247,16 +253,16 @@ final class Scalars {
         return;
       }
       if (bits == 64 && constant > 0 && constant >>> 32 == 0) {
-        code.emit(code.row("AND", 32), result, left, new Operand.Immediate((int) constant));
+        code.emit(row(code, "AND", 32), result, left, new Operand.Immediate((int) constant));
         return;
       }
     }
     Operand second = moves.beside(left, right, bits);
     int width =
         left instanceof Value && !(second instanceof Operand.Memory)
-            ? code.workingWidth(bits)
+            ? workingWidth(code, bits)
             : bits;
-    code.emit(code.row(op == BinaryOp.SUBTRACT ? "SUB" : op.name(), width), result, left, second);
+    code.emit(row(code, op == BinaryOp.SUBTRACT ? "SUB" : op.name(), width), result, left, second);
   }
 
   void multiply(Value result, Operand left, Operand right, int bits) {
@@ -266,12 +272,12 @@ final class Scalars {
     Operand second =
         bits == 8 && right instanceof Operand.Memory ? moves.inRegister(right, bits) : right;
     boolean memory = first instanceof Operand.Memory || second instanceof Operand.Memory;
-    int width = memory ? bits : bits == 8 ? 32 : code.workingWidth(bits);
+    int width = memory ? bits : bits == 8 ? 32 : workingWidth(code, bits);
     if (second instanceof Operand.Immediate && !Moves.isWide(second)) {
-      code.emit(code.row("IMULri", width), result, first, second);
+      code.emit(row(code, "IMULri", width), result, first, second);
     } else {
       code.emit(
-          code.row("IMULr", width),
+          row(code, "IMULr", width),
           result,
           moves.inRegister(first, bits),
           moves.withoutImmediate(second, bits));
@@ -279,25 +285,25 @@ final class Scalars {
   }
 
   private void divide(Value result, Operand left, Operand right, Expr.Binary node) {
-    int bits = Math.max(Words.bits(node), 16);
+    int bits = Math.max(WordPatterns.bits(node), 16);
     boolean signed = node.signed() || ((Type.Word) node.type()).isSigned();
-    Operand dividend = moves.withoutImmediate(left, Words.bits(node));
-    Operand divisor = moves.withoutImmediate(right, Words.bits(node));
-    if (bits > Words.bits(node)) {
+    Operand dividend = moves.withoutImmediate(left, WordPatterns.bits(node));
+    Operand divisor = moves.withoutImmediate(right, WordPatterns.bits(node));
+    if (bits > WordPatterns.bits(node)) {
       dividend = extendedByte(dividend, signed);
       divisor = extendedByte(divisor, signed);
     }
     Value low = moves.inRegister(dividend, bits);
     Value high = code.temporary(bits);
     if (signed) {
-      code.emit(code.row("CQO", bits), high, low);
+      code.emit(row(code, "CQO", bits), high, low);
     } else {
       moves.move(high, ZERO, bits, Opcode.Reason.ADDED);
     }
     Value unused = code.temporary(bits);
     List<Operand> results =
         node.op() == BinaryOp.DIVIDE ? List.of(result, unused) : List.of(unused, result);
-    code.emit(code.row(signed ? "IDIV" : "DIV", bits), results, List.of(high, low, divisor));
+    code.emit(row(code, signed ? "IDIV" : "DIV", bits), results, List.of(high, low, divisor));
   }
 
   private Value extendedByte(Operand operand, boolean signed) {
@@ -307,7 +313,7 @@ final class Scalars {
   }
 
   private void shift(Operand result, Operand operand, Expr.Binary node) {
-    int bits = Words.bits(node);
+    int bits = WordPatterns.bits(node);
     boolean signed = node.signed() || ((Type.Word) node.type()).isSigned();
     String family =
         switch (node.op()) {
@@ -328,19 +334,19 @@ final class Scalars {
     } else {
       count = words.register(unmaskedCount(node, rotation), 8);
     }
-    int width = family.equals("SHL") && result instanceof Value ? code.workingWidth(bits) : bits;
-    code.emit(code.row(family, width), result, operand, count);
+    int width = family.equals("SHL") && result instanceof Value ? workingWidth(code, bits) : bits;
+    code.emit(row(code, family, width), result, operand, count);
   }
 
   /** The processor masks a count by itself, and Jasmin does not: the source has to say it. */
   private Expr unmaskedCount(Expr.Binary shift, boolean rotation) {
-    int byProcessor = Words.bits(shift) == 64 ? 63 : 31;
+    int byProcessor = WordPatterns.bits(shift) == 64 ? 63 : 31;
     Expr count = Words.stripped(shift.right(), 8);
     if (count instanceof Expr.Binary and && and.op() == BinaryOp.AND) {
       for (int side = 0; side < 2; side++) {
         if (and.operands().get(side) instanceof Expr.Constant constant) {
           int mask = constant.value().intValue() & 0xff;
-          if (mask == byProcessor || (rotation && (~mask & (Words.bits(shift) - 1)) == 0)) {
+          if (mask == byProcessor || (rotation && (~mask & (WordPatterns.bits(shift) - 1)) == 0)) {
             return and.operands().get(1 - side);
           }
           if (mask < byProcessor) {

@@ -1,7 +1,11 @@
 package org.loops.dsl.x86.select;
 
+import static org.loops.dsl.x86.select.Rows.row;
+
 import java.math.BigInteger;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Arithmetic;
@@ -24,27 +28,27 @@ final class Vectors {
   }
 
   void compute(Value result, Expr expr) {
-    int bits = Words.bits(expr);
+    int bits = WordPatterns.bits(expr);
     if (expr instanceof Expr.Binary node) {
       binary(result, node);
     } else if (expr instanceof Expr.Convert convert && !convert.signed()) {
       extend(result, convert.operand());
     } else if (expr instanceof Expr.Unary unary && unary.op() == Expr.UnaryOp.NOT) {
       Expr ones = new Expr.Constant(BigInteger.ONE.negate(), unary.type());
-      emit(code.row("VPXOR", bits), result, unary.operand(), ones);
+      emit(row(code, "VPXOR", bits), result, unary.operand(), ones);
     } else if (expr instanceof Expr.Pack pack
         && pack.laneBits() == 128
         && pack.operands().stream().allMatch(half -> half.type() instanceof Type.Word)) {
       Operand high = second(pack.operands().get(0), 128);
       code.emit(
-          code.row("concat_2u128"), result, high, words.register(pack.operands().get(1), 128));
+          row(code, "concat_2u128"), result, high, words.register(pack.operands().get(1), 128));
     } else {
       throw unsupported(expr);
     }
   }
 
   private void extend(Value result, Expr operand) {
-    int from = Words.bits(operand);
+    int from = WordPatterns.bits(operand);
     if (from == 128 && operand instanceof Expr.Binary node) {
       binary(result, node);
     } else {
@@ -59,16 +63,16 @@ final class Vectors {
       words.scalars().extend(wider, word, from, 32, false);
       extend(result, wider, 32);
     } else {
-      code.emit(code.row(from == 128 ? "VMOVDQU" : "VMOV", from), result, word);
+      code.emit(row(code, from == 128 ? "VMOVDQU" : "VMOV", from), result, word);
     }
   }
 
   private void binary(Value result, Expr.Binary node) {
-    int bits = Words.bits(node);
+    int bits = WordPatterns.bits(node);
     if (node.op() == BinaryOp.AND
         && node.left() instanceof Expr.Unary not
         && not.op() == Expr.UnaryOp.NOT) {
-      emit(code.row("VPANDN", bits), result, not.operand(), node.right());
+      emit(row(code, "VPANDN", bits), result, not.operand(), node.right());
       return;
     }
     String lanes = "_" + node.lanes() + "u" + bits / node.lanes();
@@ -86,9 +90,9 @@ final class Vectors {
       throw unsupported(node);
     }
     if (node.op().isShift()) {
-      code.emit(code.row(name), result, words.register(node.left(), bits), count(node.right()));
+      code.emit(row(code, name), result, words.register(node.left(), bits), count(node.right()));
     } else {
-      emit(code.row(name), result, node.left(), node.right());
+      emit(row(code, name), result, node.left(), node.right());
     }
   }
 
@@ -106,7 +110,7 @@ final class Vectors {
     }
     if (count instanceof Expr.Convert convert
         && !convert.signed()
-        && Words.bits(convert.operand()) <= 64) {
+        && WordPatterns.bits(convert.operand()) <= 64) {
       return second(count, 128);
     }
     throw new Refusal(

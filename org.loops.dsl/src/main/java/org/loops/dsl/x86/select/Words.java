@@ -1,10 +1,18 @@
 package org.loops.dsl.x86.select;
 
+import static org.loops.dsl.backend.select.WordPatterns.bits;
+
 import java.math.BigInteger;
 import java.util.Optional;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.machine.Opcode;
@@ -15,20 +23,20 @@ import org.loops.dsl.machine.Value;
  * Brings the value of a word expression to a place. A variable, a memory access or a constant is an
  * operand as it stands. Anything else is computed, and only its last instruction writes the place.
  */
-final class Words {
+public final class Words implements WordPatterns {
   private final Builder code;
-  private final Data data;
+
   private final Moves moves;
   private final Addresses addresses;
   private final Conditions conditions;
   private final Scalars scalars;
   private final Vectors vectors;
 
-  Words(Builder code, Data data) {
+  public Words(Builder code) {
     this.code = code;
-    this.data = data;
+
     this.moves = new Moves(code);
-    this.addresses = new Addresses(code, this, data);
+    this.addresses = new Addresses(code, this);
     this.conditions = new Conditions(code, this);
     this.scalars = new Scalars(code, this);
     this.vectors = new Vectors(code, this);
@@ -42,7 +50,8 @@ final class Words {
     return addresses;
   }
 
-  Conditions conditions() {
+  @Override
+  public Conditions conditions() {
     return conditions;
   }
 
@@ -50,17 +59,9 @@ final class Words {
     return scalars;
   }
 
-  Vectors vectors() {
-    return vectors;
-  }
-
-  /** Call it whenever a register may have changed. */
-  void forgetAddresses() {
+  @Override
+  public void forgetAddresses() {
     addresses.forget();
-  }
-
-  static int bits(Expr word) {
-    return ((Type.Word) word.type()).bits();
   }
 
   /** Drops the conversions that do not change the low bits. */
@@ -80,7 +81,8 @@ final class Words {
     into(place(target), value, bits(target), reason);
   }
 
-  Operand place(Place place) {
+  @Override
+  public Operand place(Place place) {
     if (place instanceof Place.Memory memory) {
       return addresses.of(memory.address(), 64).withOrigin(originOf(place));
     }
@@ -96,8 +98,8 @@ final class Words {
     return Optional.of(new Operand.Origin(place, code.site()));
   }
 
-  /** The low bits of an expression, in whatever kind of operand they are. */
-  Operand operand(Expr expr, int bits) {
+  @Override
+  public Operand operand(Expr expr, int bits) {
     Expr value = stripped(expr, bits);
     if (value instanceof Place place) {
       return place(place);
@@ -106,7 +108,7 @@ final class Words {
       BigInteger signed = Arithmetic.signed(known.value(), bits);
       return bits <= 64 || signed.signum() == 0
           ? new Operand.Immediate(signed.longValue())
-          : data.holding(new Expr.Constant(signed, Type.Word.of(bits)), code.site().span());
+          : code.data().holding(new Expr.Constant(signed, Type.Word.of(bits)), code.site().span());
     }
     Value register = code.scratch(bits, "for a part of the expression");
     into(register, value, bits, Opcode.Reason.ADDED);
@@ -123,11 +125,12 @@ final class Words {
     return moves.inRegister(operand(expr, bits), bits);
   }
 
-  void into(Operand place, Expr expr, int bits, Opcode.Reason reason) {
+  @Override
+  public void into(Operand place, Expr expr, int bits, Opcode.Reason reason) {
     Expr value = stripped(expr, bits);
     if (isOperand(value)) {
       moves.move(place, operand(value, bits), bits, reason);
-    } else if (Moves.isIn(Builder.bankFor(bits(value)), place)) {
+    } else if (Moves.isIn(code.bankFor(bits(value)), place)) {
       compute((Value) place, value);
     } else if (bits != bits(value) || !scalars.updateInPlace(place, value)) {
       Value register = code.scratch(bits(value), "for the result");
@@ -136,11 +139,40 @@ final class Words {
     }
   }
 
-  void compute(Value result, Expr expr) {
+  private void compute(Value result, Expr expr) {
     if (bits(expr) > 64) {
       vectors.compute(result, expr);
     } else {
       scalars.compute(result, expr);
     }
+  }
+
+  @Override
+  public Operand.Memory address(Expr address, int bits) {
+    return addresses.of(address, bits);
+  }
+
+  @Override
+  public void move(Operand to, Operand from, int bits, Opcode.Reason reason) {
+    moves.move(to, from, bits, reason);
+  }
+
+  @Override
+  public void extendWithZeros(Value result, Value word) {
+    if (result.bank() == Bank.VECTOR) {
+      vectors.extend(result, word, word.bits());
+    } else {
+      scalars.extend(result, word, word.bits(), result.bits(), false);
+    }
+  }
+
+  @Override
+  public void primitive(Statement.Operation operation, Operator.Primitive primitive) {
+    new Primitives(code, this).select(operation, primitive);
+  }
+
+  @Override
+  public void checkAlignment(Statement.Operation operation, Instruction row) {
+    AlignmentCheck.check(code, operation, row);
   }
 }

@@ -1,6 +1,5 @@
 /**
- * Takes a laid-out program and gives x86-64 instructions over virtual registers, in blocks. It
- * works a statement at a time and in source order. A bool has no register: it is a condition on the
- * flags, and stays valid until an instruction writes one of them.
+ * The x86-64 instructions for words, addresses and conditions. {@code Words} offers them to {@code
+ * backend.select}. {@code Forwarding} then folds copies and loads into their readers.
  */
 package org.loops.dsl.x86.select;

@@ -1,0 +1,61 @@
+package org.loops.dsl.backend;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.backend.emit.AssemblySyntax;
+import org.loops.dsl.backend.emit.CTypes;
+import org.loops.dsl.backend.emit.Platform;
+import org.loops.dsl.backend.frames.FrameCode;
+import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
+import org.loops.dsl.machine.MachineProgram;
+
+/** All that a target adds to the shared steps from selection to assembly. */
+public interface BackEnd {
+  /** Where a target's own steps run. The driver has the shared steps between them. */
+  enum Phase {
+    /** On values, before allocation. */
+    AFTER_SELECTION,
+    /** On registers. */
+    PEEPHOLES,
+    BEFORE_FRAMES,
+    /** These must leave no pseudo-instruction but {@link Opcode.Compare}. */
+    AFTER_FRAMES;
+
+    /** Whether {@code -O0} leaves its steps out. */
+    public boolean onlyOptimises() {
+      return this == AFTER_SELECTION || this == PEEPHOLES;
+    }
+  }
+
+  /** One of the target's own steps, under the name that dumps use. */
+  record OwnStep(String name, UnaryOperator<MachineProgram> work) {}
+
+  /** As {@code -arch} has it. */
+  String name();
+
+  Target target();
+
+  /** By the names that {@code -call-conv} takes, the default one first. */
+  Map<String, Abi> conventions();
+
+  List<OwnStep> steps(Phase phase);
+
+  WordPatterns patterns(Builder code);
+
+  FrameCode frames(Abi convention);
+
+  /** Takes a label. */
+  Instruction jump();
+
+  /** Takes a condition, then any operands that it compares, then a label. */
+  Instruction branch();
+
+  AssemblySyntax syntax(Platform platform, boolean intel);
+
+  CTypes cTypes(Abi convention);
+}

@@ -1,0 +1,79 @@
+package org.loops.dsl.backend;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.Operand;
+
+/**
+ * Ends each block in the jumps that it needs, with the blocks in their given order. An empty block
+ * is dropped, no jump goes to the block that follows, and innermost loops are aligned on request.
+ */
+public final class BlockLayout {
+  private static final int LOOP_ALIGNMENT = 16;
+
+  private BlockLayout() {}
+
+  public static MachineProgram run(MachineProgram program, BackEnd backEnd, boolean alignLoops) {
+    return program.map(
+        function -> {
+          List<Block> placed =
+              withJumps(ControlFlow.simplify(function.blocks()), function.source().site(), backEnd);
+          return function.withBlocks(alignLoops ? withAlignedLoops(placed) : placed);
+        });
+  }
+
+  private static List<Block> withJumps(List<Block> blocks, Site entry, BackEnd backEnd) {
+    List<Block> placed = new ArrayList<>();
+    // A jump that is always taken has no statement of its own, and goes with the code before it.
+    Site site = entry;
+    for (Block block : blocks) {
+      List<MachineInstruction> code = new ArrayList<>(block.beforeComparison());
+      int next = placed.size() + 1;
+      int onward = block.ending() instanceof Block.Jump jump ? jump.target() : next;
+      if (block.ending() instanceof Block.Branch branch) {
+        site = branch.site();
+        boolean inverted = branch.taken() == next;
+        List<Operand> inputs = new ArrayList<>(block.compared());
+        inputs.add(
+            0, new Operand.Test(inverted ? branch.condition().negated() : branch.condition()));
+        inputs.add(new Operand.Label(inverted ? branch.otherwise() : branch.taken()));
+        code.add(MachineInstruction.of(backEnd.branch(), List.of(), inputs, site));
+        onward = inverted ? next : branch.otherwise();
+      } else if (!code.isEmpty()) {
+        site = Iterables.getLast(code).site();
+      }
+      if (onward != next) {
+        code.add(
+            MachineInstruction.of(
+                backEnd.jump(), List.of(), List.of(new Operand.Label(onward)), site));
+      }
+      placed.add(block.with(code, block.ending()));
+    }
+    return placed;
+  }
+
+  /**
+   * A jump back closes an innermost loop if no other loop starts within it. The compiler's own
+   * loops, which have names, do not count.
+   */
+  private static List<Block> withAlignedLoops(List<Block> blocks) {
+    List<Block> aligned = new ArrayList<>(blocks);
+    int lastHead = -1;
+    for (int index = 0; index < blocks.size(); index++) {
+      for (int target : blocks.get(index).successors()) {
+        Block head = blocks.get(target);
+        if (lastHead < target && target <= index && head.name().isEmpty()) {
+          lastHead = target;
+          aligned.set(target, head.alignedTo(Math.max(head.alignment(), LOOP_ALIGNMENT)));
+        }
+      }
+    }
+    return aligned;
+  }
+}

@@ -1,0 +1,80 @@
+package org.loops.dsl.backend.emit;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.backend.emit.Assembly.Line;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Site;
+
+/** Collects the lines of the file. Under {@code -g} it adds source positions. */
+final class AssemblyBuilder {
+
+  private final boolean debug;
+  private final List<Line> lines = new ArrayList<>();
+  private final Map<String, Integer> fileNumbers = new HashMap<>();
+
+  private Optional<Span> located = Optional.empty();
+
+  AssemblyBuilder(boolean debug) {
+    this.debug = debug;
+  }
+
+  void instruction(String text, Site site) {
+    if (debug) {
+      locate(site.span());
+    }
+    lines.add(new Line("\t" + text, Optional.of(site)));
+  }
+
+  void label(String name) {
+    lines.add(new Line(name + ":", Optional.empty()));
+  }
+
+  void directive(String text) {
+    lines.add(new Line("\t" + text, Optional.empty()));
+  }
+
+  void align(int bytes) {
+    directive(".p2align\t" + Integer.numberOfTrailingZeros(bytes));
+  }
+
+  /**
+   * Tells debuggers, profilers and exceptions how to find the caller, by a {@code .cfi_} directive.
+   */
+  void unwind(String rule) {
+    directive(".cfi_" + rule);
+  }
+
+  void blankLine() {
+    lines.add(new Line("", Optional.empty()));
+  }
+
+  Assembly assembly() {
+    return new Assembly(List.copyOf(lines));
+  }
+
+  private void locate(Span span) {
+    if (located.filter(span::equals).isPresent()) {
+      return;
+    }
+    located = Optional.of(span);
+    String file = span.file().name();
+    if (fileNumbers.putIfAbsent(file, fileNumbers.size() + 1) == null) {
+      directive(".file\t" + fileNumbers.get(file) + " " + quoted(file));
+    }
+    directive(".loc\t" + fileNumbers.get(file) + " " + span.line() + " " + span.column());
+  }
+
+  private static String quoted(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (byte each : text.getBytes(StandardCharsets.UTF_8)) {
+      boolean plain = each >= ' ' && each <= '~' && each != '"' && each != '\\';
+      quoted.append(plain ? Character.toString(each) : String.format("\\%03o", each & 0xff));
+    }
+    return quoted.append('"').toString();
+  }
+}

@@ -1,0 +1,28 @@
+package org.loops.dsl.backend.emit;
+
+import java.util.List;
+import java.util.function.Function;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Operand;
+
+/** How a target's assembler spells code. All else in the file is the same for every target. */
+public interface AssemblySyntax {
+  /** The directives that open the file. */
+  List<String> opening();
+
+  /** The directives that close an ELF file. */
+  List<String> notes();
+
+  /** The instructions with which an export function must start. */
+  List<String> landingPad();
+
+  /** {@code labels} names a destination, and the symbol of an address. */
+  String instruction(MachineInstruction instruction, Function<Operand, String> labels);
+
+  /** A whole register, as a {@code .cfi_} directive names it. */
+  String register(Register register);
+
+  /** The number of the stack pointer in DWARF. */
+  int dwarfStackPointer();
+}

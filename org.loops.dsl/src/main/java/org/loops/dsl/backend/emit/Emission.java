@@ -1,0 +1,89 @@
+package org.loops.dsl.backend.emit;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.Operand;
+
+/** Prints a finished program as one position-independent assembly file. */
+public final class Emission {
+  private final AssemblySyntax syntax;
+  private final Platform platform;
+  private final boolean alignsAll;
+
+  private final AssemblyBuilder out;
+  private final Labels labels;
+
+  private final Set<String> symbols = new HashSet<>();
+
+  /**
+   * Takes one program.
+   *
+   * @param debug whether to add source positions
+   * @param alignsAll whether local functions are aligned as export functions are
+   */
+  public Emission(AssemblySyntax syntax, Platform platform, boolean debug, boolean alignsAll) {
+    this.syntax = syntax;
+    this.platform = platform;
+    this.alignsAll = alignsAll;
+    this.out = new AssemblyBuilder(debug);
+    this.labels = new Labels(platform);
+  }
+
+  public Assembly file(MachineProgram program) {
+    program.functions().forEach(this::reserveSymbols);
+    syntax.opening().forEach(out::directive);
+    out.directive(".text");
+    program.functions().forEach(this::function);
+    DataWriter.write(program.data(), platform, out, labels);
+    if (platform.isElf()) {
+      out.blankLine();
+      syntax.notes().forEach(out::directive);
+    }
+    return out.assembly();
+  }
+
+  /** The linker must see the export functions and the C functions under their own names. */
+  private void reserveSymbols(MachineFunction function) {
+    if (function.source().isExported()) {
+      symbols.add(function.source().symbol());
+    }
+    for (MachineInstruction instruction : function.instructions()) {
+      if (instruction.callee().orElse(null) instanceof Operand.External external) {
+        symbols.add(external.symbol());
+      }
+    }
+  }
+
+  private void function(MachineFunction function) {
+    boolean exported = function.source().isExported();
+    String symbol = platform.symbol(exported ? function.source().symbol() : localSymbol(function));
+    out.blankLine();
+    if (exported || alignsAll) {
+      out.align(16);
+    }
+    if (exported) {
+      out.directive(".globl\t" + symbol);
+    }
+    if (platform.isElf()) {
+      out.directive(".type\t" + symbol + ", @function");
+    }
+    out.label(symbol);
+    out.label(labels.ofFunction(function.name()));
+    new FunctionWriter(function, syntax, platform, out, labels).write();
+    if (platform.isElf()) {
+      out.directive(".size\t" + symbol + ", . - " + labels.ofFunction(function.name()));
+    }
+  }
+
+  /** Only debuggers and profilers read the symbol of a local function. */
+  private String localSymbol(MachineFunction function) {
+    String symbol = function.source().symbol();
+    for (int copy = 2; !symbols.add(symbol); copy++) {
+      symbol = function.source().symbol() + "." + copy;
+    }
+    return symbol;
+  }
+}

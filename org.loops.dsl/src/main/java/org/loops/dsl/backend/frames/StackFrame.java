@@ -1,0 +1,23 @@
+package org.loops.dsl.backend.frames;
+
+import org.loops.dsl.machine.CodeRewriter;
+
+/** A function's use of the stack, and the code that enters and leaves it. */
+public interface StackFrame {
+  Footprint footprint();
+
+  /** How many bytes below its return address the function and its callees may write. */
+  long depth();
+
+  void prologue(CodeRewriter out);
+
+  /** Everything before the return. */
+  void epilogue(CodeRewriter out);
+
+  /** Moves the stack pointer down within the body, or back up, to {@code below} its usual place. */
+  void displace(CodeRewriter out, int by, int below);
+
+  static int roundUp(int bytes, int multiple) {
+    return Math.addExact(bytes, multiple - 1) / multiple * multiple;
+  }
+}

@@ -1,0 +1,129 @@
+package org.loops.dsl.backend.select;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
+
+/** What has become of each live bool, at one place in a function. */
+public final class Bools {
+  /** A bool has its value from {@code origin}, until something takes it away. */
+  private record Entry(BoolLocation location, Span origin, Optional<Diagnostic.Label> loss) {
+    Entry lost(Span where, String how) {
+      return loss.isPresent()
+          ? this
+          : new Entry(location, origin, Optional.of(new Diagnostic.Label(where, how)));
+    }
+  }
+
+  private final Map<Variable, Entry> entries = new LinkedHashMap<>();
+
+  private final String cure;
+
+  Bools(String cure) {
+    this.cure = cure;
+  }
+
+  Bools copy() {
+    Bools copy = new Bools(cure);
+    copy.entries.putAll(entries);
+    return copy;
+  }
+
+  public boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
+  public void set(Place target, BoolLocation location) {
+    if (target instanceof Place.Var whole) {
+      entries.put(whole.variable(), new Entry(location, whole.span(), Optional.empty()));
+    }
+  }
+
+  void forget(Variable variable) {
+    entries.remove(variable);
+  }
+
+  void retain(Set<Variable> live) {
+    entries.keySet().retainAll(live);
+  }
+
+  void overwrite(Set<Flag> flags, Site site) {
+    if (!flags.isEmpty()) {
+      entries.replaceAll(
+          (variable, entry) ->
+              entry.location() instanceof BoolLocation.Tested tested
+                      && !Collections.disjoint(tested.condition().flagsRead(), flags)
+                  ? entry.lost(site.span(), "this overwrites the flags")
+                  : entry);
+    }
+  }
+
+  public BoolLocation get(Place.Var use, Site site) {
+    Entry entry = entries.get(use.variable());
+    if (entry == null) {
+      String message = "`%s` does not have a value on every path to here".formatted(use.variable());
+      throw new Refusal(site.diagnostic(Code.FLAG_UNSET, use.span(), message));
+    }
+    if (entry.loss().isPresent()) {
+      throw refusal(
+          use.variable(),
+          entry,
+          site.diagnostic(Code.FLAG_OVERWRITTEN, use.span(), lostMessage(use.variable())));
+    }
+    return entry.location();
+  }
+
+  /** Keeps what also holds on another path to the same place. */
+  void meet(Bools other) {
+    entries.keySet().retainAll(other.entries.keySet());
+    entries.replaceAll(
+        (variable, mine) -> {
+          Entry theirs = other.entries.get(variable);
+          if (theirs.loss().isPresent()) {
+            return theirs;
+          }
+          return mine.location().equals(theirs.location())
+              ? mine
+              : mine.lost(theirs.origin(), "another path leaves it in other flags");
+        });
+  }
+
+  /** Refuses a way back to the head of a loop that does not bring what the head has counted on. */
+  void requireKeptBy(Bools backEdge, Site loop) {
+    Bools both = copy();
+    both.meet(backEdge);
+    both.entries.forEach(
+        (variable, entry) -> {
+          if (entry.loss().isPresent() && entries.get(variable).loss().isEmpty()) {
+            throw refusal(
+                variable,
+                entry,
+                loop.diagnostic(
+                    Code.FLAG_OVERWRITTEN, lostMessage(variable) + ", in the next iteration"));
+          }
+        });
+  }
+
+  private static String lostMessage(Variable variable) {
+    return "`%s` is no longer in the flags when it is needed".formatted(variable);
+  }
+
+  private Refusal refusal(Variable variable, Entry entry, Diagnostic diagnostic) {
+    Diagnostic.Label loss = entry.loss().orElseThrow();
+    return new Refusal(
+        diagnostic
+            .label(entry.origin(), "`%s` is set here".formatted(variable))
+            .label(loss.span(), loss.text())
+            .cure(cure));
+  }
+}

@@ -1,0 +1,135 @@
+package org.loops.dsl.backend.select;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.MachineInstruction;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+
+/** An intrinsic is its one instruction, on its operands where they are, or else an error. */
+final class Intrinsics {
+  private final Builder code;
+  private final WordPatterns patterns;
+
+  Intrinsics(Builder code) {
+    this.code = code;
+    this.patterns = code.patterns();
+  }
+
+  void select(Statement.Operation operation, Operator.Intrinsic intrinsic) {
+    Instruction row = intrinsic.instruction();
+    patterns.checkAlignment(operation, row);
+    List<Operand> inputs = inputs(operation, row);
+    List<Operand> outputs = new ArrayList<>();
+    List<Runnable> afterwards = new ArrayList<>();
+    Set<Variable> written = new HashSet<>();
+    for (int index = 0; index < row.outputs().size(); index++) {
+      Port port = row.outputs().get(index);
+      Place target = operation.targets().get(index);
+      if (port instanceof Port.InFlag flag) {
+        afterwards.add(
+            () ->
+                code.bools()
+                    .set(
+                        target,
+                        new BoolLocation.Tested(patterns.conditions().whenSet(flag.flag()))));
+        continue;
+      }
+      if (target instanceof Place.Var whole) {
+        written.add(whole.variable());
+      } else if (target.contains(
+          part -> part instanceof Place.Var whole && written.contains(whole.variable()))) {
+        throw code.refusal(
+            Code.NO_SUCH_FORM,
+            "the address of one result cannot depend on another result of the same instruction");
+      }
+      outputs.add(output(target, port, row, afterwards));
+    }
+    if (!fits(row, outputs, inputs) && row.is(Instruction.Trait.COMMUTATIVE)) {
+      Collections.swap(inputs, 0, 1);
+      if (!fits(row, outputs, inputs)) {
+        Collections.swap(inputs, 0, 1);
+      }
+    }
+    if (!fits(row, outputs, inputs)) {
+      throw new Refusal(FormErrors.explain(row, outputs, inputs, code.site()));
+    }
+    code.emitIntrinsic(row, outputs, inputs);
+    afterwards.forEach(Runnable::run);
+  }
+
+  private boolean fits(Instruction row, List<Operand> outputs, List<Operand> inputs) {
+    return MachineInstruction.of(row, outputs, inputs, code.site()).isEncodable();
+  }
+
+  /** The words come first, since computing them may overwrite the flags. */
+  private List<Operand> inputs(Statement.Operation operation, Instruction row) {
+    List<Operand> inputs = new ArrayList<>();
+    for (int index = 0; index < row.inputs().size(); index++) {
+      Port port = row.inputs().get(index);
+      Expr input = operation.inputs().get(index);
+      if (port instanceof Port.Address) {
+        inputs.add(patterns.address(input, port.bits()));
+      } else if (code.bankFor(port.bits()) == Bank.VECTOR && input instanceof Expr.Constant known) {
+        BigInteger value = Arithmetic.unsigned(known.value(), port.bits());
+        inputs.add(new Operand.Immediate(value.bitLength() < Long.SIZE ? value.longValue() : -1));
+      } else if (!port.isBool()) {
+        inputs.add(patterns.operand(input, port.bits()));
+      }
+    }
+    for (int index = 0; index < row.inputs().size(); index++) {
+      Port port = row.inputs().get(index);
+      if (port.isBool()) {
+        BoolLocation location = patterns.conditions().evaluate(operation.inputs().get(index));
+        if (port instanceof Port.InFlag flag) {
+          patterns.conditions().force(location, patterns.conditions().whenSet(flag.flag()));
+        } else {
+          inputs.add(index, new Operand.Test(patterns.conditions().asCondition(location)));
+        }
+      }
+    }
+    return inputs;
+  }
+
+  /** A target may be narrower than the port, or wider under a cast. */
+  private Operand output(Place target, Port port, Instruction row, List<Runnable> afterwards) {
+    if (target instanceof Place.Discard) {
+      return code.temporary(row.bankOf(port), port.bits());
+    }
+    int bits = WordPatterns.bits(target);
+    Operand place = patterns.place(target);
+    boolean sameBank = code.bankFor(bits) == code.bankFor(port.bits());
+    boolean free = bits < port.bits() || row.is(Instruction.Trait.CLEARS_UPPER_BITS);
+    if (bits == port.bits() || (place instanceof Value && sameBank && free)) {
+      return place;
+    }
+    Value result = code.scratch(port.bits(), "to convert the result");
+    afterwards.add(() -> convert(place, result, bits));
+    return result;
+  }
+
+  private void convert(Operand place, Value result, int bits) {
+    Value converted = result;
+    if (bits > result.bits()) {
+      converted = code.temporary(bits);
+      patterns.extendWithZeros(converted, result);
+    }
+    patterns.move(place, converted, bits, Opcode.Reason.RENAMING);
+  }
+}

@@ -1,0 +1,44 @@
+package org.loops.dsl.backend.select;
+
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.machine.Opcode;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.Value;
+
+/** A target's instructions for the words of one function. They go into its {@link Builder}. */
+public interface WordPatterns {
+  static int bits(Expr word) {
+    return ((Type.Word) word.type()).bits();
+  }
+
+  /** The value or the memory that a place stands for. */
+  Operand place(Place place);
+
+  /** The low bits of an expression, as a constant, a value or memory. */
+  Operand operand(Expr expr, int bits);
+
+  Operand.Memory address(Expr address, int bits);
+
+  /** Called whenever a register may have changed, for a target that reuses addresses. */
+  void forgetAddresses();
+
+  /** Computes the low bits of an expression into a value or into memory. */
+  void into(Operand place, Expr expr, int bits, Opcode.Reason reason);
+
+  /** Must keep the flags. */
+  void move(Operand to, Operand from, int bits, Opcode.Reason reason);
+
+  void extendWithZeros(Value result, Value word);
+
+  void primitive(Statement.Operation operation, Operator.Primitive primitive);
+
+  /** Reports the accesses of an intrinsic that are less aligned than its instruction demands. */
+  void checkAlignment(Statement.Operation operation, Instruction row);
+
+  BoolPatterns conditions();
+}

@@ -1,0 +1,91 @@
+package org.loops.dsl.x86;
+
+import com.google.common.collect.ImmutableMap;
+import java.util.List;
+import java.util.Map;
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.backend.BackEnd;
+import org.loops.dsl.backend.emit.AssemblySyntax;
+import org.loops.dsl.backend.emit.CTypes;
+import org.loops.dsl.backend.emit.Platform;
+import org.loops.dsl.backend.frames.FrameCode;
+import org.loops.dsl.backend.select.Builder;
+import org.loops.dsl.backend.select.WordPatterns;
+import org.loops.dsl.x86.emit.X86CTypes;
+import org.loops.dsl.x86.emit.X86Syntax;
+import org.loops.dsl.x86.finish.Encodings;
+import org.loops.dsl.x86.finish.MmxState;
+import org.loops.dsl.x86.finish.Peepholes;
+import org.loops.dsl.x86.finish.PseudoInstructions;
+import org.loops.dsl.x86.finish.ResultExtension;
+import org.loops.dsl.x86.finish.X86Frames;
+import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.InternalRows;
+import org.loops.dsl.x86.isa.X86;
+import org.loops.dsl.x86.select.Forwarding;
+import org.loops.dsl.x86.select.Words;
+
+/** The steps, the patterns, the frames and the syntax of x86-64. */
+public final class X86BackEnd implements BackEnd {
+  @Override
+  public String name() {
+    return "x86-64";
+  }
+
+  @Override
+  public Target target() {
+    return X86.TARGET;
+  }
+
+  @Override
+  public Map<String, Abi> conventions() {
+    return ImmutableMap.of(
+        "linux", CallingConvention.SYSTEM_V, "windows", CallingConvention.WINDOWS);
+  }
+
+  @Override
+  public List<OwnStep> steps(Phase phase) {
+    return switch (phase) {
+      case AFTER_SELECTION -> List.of(new OwnStep("forwarding", Forwarding::run));
+      case PEEPHOLES -> List.of(new OwnStep("peepholes", Peepholes::run));
+      case BEFORE_FRAMES ->
+          List.of(
+              new OwnStep("results", ResultExtension::run),
+              new OwnStep("encodings", Encodings::run),
+              new OwnStep("mmx-state", MmxState::emptyBeforeC));
+      case AFTER_FRAMES -> List.of(new OwnStep("pseudo-instructions", PseudoInstructions::expand));
+    };
+  }
+
+  @Override
+  public WordPatterns patterns(Builder code) {
+    return new Words(code);
+  }
+
+  @Override
+  public FrameCode frames(Abi convention) {
+    return new X86Frames((CallingConvention) convention);
+  }
+
+  @Override
+  public Instruction jump() {
+    return InternalRows.JMP;
+  }
+
+  @Override
+  public Instruction branch() {
+    return InternalRows.JCC;
+  }
+
+  @Override
+  public AssemblySyntax syntax(Platform platform, boolean intel) {
+    return new X86Syntax(intel, platform.isElf());
+  }
+
+  @Override
+  public CTypes cTypes(Abi convention) {
+    return new X86CTypes(convention == CallingConvention.WINDOWS);
+  }
+}

@@ -1,0 +1,139 @@
+package org.loops.dsl.x86.finish;
+
+import static org.loops.dsl.x86.isa.InstructionSet.get;
+
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.backend.frames.Footprint;
+import org.loops.dsl.backend.frames.FrameCode;
+import org.loops.dsl.backend.frames.StackFrame;
+import org.loops.dsl.machine.CodeRewriter;
+import org.loops.dsl.machine.MachineFunction;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.machine.UnwindRule;
+import org.loops.dsl.x86.isa.CallingConvention;
+import org.loops.dsl.x86.isa.X86;
+import org.loops.dsl.x86.isa.X86Condition;
+import org.loops.dsl.x86.isa.X86Register;
+
+/** The frames of x86-64, and the code that moves RSP, probes the stack and clears it. */
+public record X86Frames(CallingConvention convention) implements FrameCode {
+  static final Operand RSP = new Operand.Physical(X86Register.RSP);
+  static final int RETURN_ADDRESS_BYTES = 8;
+  static final int ABI_ALIGNMENT = 16;
+
+  /** No convention passes an argument in it. */
+  private static final Register LAST_PROBE = X86Register.RAX;
+
+  /** Neither convention returns a result in these or asks to keep them. */
+  private static final Operand COUNTER = new Operand.Physical(X86Register.RCX);
+
+  private static final Operand ZERO_VECTOR = new Operand.Physical(X86Register.XMM2);
+
+  static Operand.Memory onStack(int offset) {
+    return Operand.Memory.at(RSP, offset);
+  }
+
+  static Operand.Memory sum(Operand base, Operand index, int displacement) {
+    return new Operand.Memory(
+        Optional.of(base), Optional.of(index), 1, displacement, Optional.empty());
+  }
+
+  /** Moves RSP down by that many bytes, or up if they are negative. Overwrites the flags. */
+  static void moveStackPointer(CodeRewriter out, int bytes) {
+    if (bytes != 0) {
+      out.emit(
+          get(bytes > 0 ? "SUB_64" : "ADD_64"), RSP, RSP, new Operand.Immediate(Math.abs(bytes)));
+    }
+  }
+
+  @Override
+  public int returnAddressBytes() {
+    return RETURN_ADDRESS_BYTES;
+  }
+
+  /** A Windows caller leaves room for four register arguments. */
+  @Override
+  public Footprint ofC() {
+    Set<Register> written = new LinkedHashSet<>(X86.TARGET.allocatable(Bank.GENERAL));
+    written.removeAll(convention.calleeSaved());
+    return new Footprint(written, ABI_ALIGNMENT, convention == CallingConvention.WINDOWS ? 32 : 0);
+  }
+
+  @Override
+  public StackFrame frame(MachineFunction function, Footprint footprint) {
+    return function.source().isExported()
+        ? new ExportFrame(function, footprint, this)
+        : new LocalFrame(function, footprint, this);
+  }
+
+  @Override
+  public void grow(CodeRewriter out, int bytes) {
+    if (bytes != 0) {
+      moveStackPointer(out, bytes);
+      out.unwind(new UnwindRule.Grown(bytes));
+    }
+  }
+
+  @Override
+  public void touch(CodeRewriter out) {
+    storeZero(out, onStack(0), 32);
+  }
+
+  @Override
+  public void probeInLoop(CodeRewriter out, int pages, int pageBytes) {
+    int bytes = pages * pageBytes;
+    Operand last = new Operand.Physical(LAST_PROBE);
+    out.emit(get("LEA_64"), last, onStack(-bytes));
+    out.unwind(new UnwindRule.FrameAt(LAST_PROBE, bytes + RETURN_ADDRESS_BYTES));
+    out.loop(
+        "probe",
+        X86Condition.NE,
+        () -> {
+          moveStackPointer(out, pageBytes);
+          touch(out);
+          out.effect(get("CMP_64"), RSP, last);
+        });
+    // Not an addition to RSP, which would be wrong after a mispredicted exit.
+    out.emit(get("LEA_64"), RSP, Operand.Memory.at(last, bytes));
+    out.unwind(new UnwindRule.FrameAt(X86Register.RSP, RETURN_ADDRESS_BYTES));
+  }
+
+  @Override
+  public void clear(CodeRewriter out, int bytes, int bits, boolean unrolled) {
+    int step = bits / 8;
+    if (bits > 64) {
+      out.emit(get("VPXOR_128"), ZERO_VECTOR, ZERO_VECTOR, ZERO_VECTOR);
+    }
+    if (unrolled) {
+      for (int offset = bytes - step; offset >= 0; offset -= step) {
+        storeZero(out, onStack(offset), bits);
+      }
+    } else {
+      out.emit(get("MOV_32"), COUNTER, new Operand.Immediate(bytes));
+      out.loop(
+          "clear",
+          X86Condition.NE,
+          () -> {
+            out.emit(get("SUB_32"), COUNTER, COUNTER, new Operand.Immediate(step));
+            storeZero(out, sum(RSP, COUNTER, 0), bits);
+          });
+    }
+  }
+
+  @Override
+  public void fence(CodeRewriter out) {
+    out.effect(get("LFENCE"));
+  }
+
+  private static void storeZero(CodeRewriter out, Operand cell, int bits) {
+    if (bits > 64) {
+      out.emit(get("VMOVDQU_" + bits), cell, ZERO_VECTOR);
+    } else {
+      out.emit(get("MOV_" + bits), cell, new Operand.Immediate(0));
+    }
+  }
+}
