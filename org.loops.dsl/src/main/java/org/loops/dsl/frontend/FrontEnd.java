@@ -5,6 +5,9 @@ import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.frontend.annotations.InheritedStackZeroing;
+import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.frontend.operations.PrimitiveReader;
 import org.loops.dsl.ir.SafetyDemands;
 
 /** The way in, for the command line and the editor alike. It needs a stack of some megabytes. */

@@ -37,7 +37,7 @@ public record Symbol(
     VARIABLE
   }
 
-  static String detailOf(Variable variable) {
+  public static String detailOf(Variable variable) {
     return (variable.isMmx() ? "#[mmx] " : "")
         + variable.storage()
         + " "

@@ -30,7 +30,7 @@ public final class SymbolIndex {
   private final List<Link> links = new ArrayList<>();
   private final List<IntrinsicUse> intrinsics = new ArrayList<>();
 
-  SymbolIndex() {}
+  public SymbolIndex() {}
 
   /** In the order of the walk. */
   public List<Symbol> symbols() {
@@ -81,12 +81,12 @@ public final class SymbolIndex {
     return List.copyOf(visible.values());
   }
 
-  void declare(Symbol symbol) {
+  public void declare(Symbol symbol) {
     symbols.add(symbol);
     use(symbol.declaration(), symbol);
   }
 
-  void use(Span span, Symbol symbol) {
+  public void use(Span span, Symbol symbol) {
     occurrences.add(new Occurrence(span, symbol));
   }
 
@@ -94,7 +94,7 @@ public final class SymbolIndex {
    * Takes the names in these places from a reading in isolation, as of a contract. That may have
    * been of a copy of the file, and had symbols of its own for known declarations.
    */
-  void adopt(SymbolIndex other, List<Span> places) {
+  public void adopt(SymbolIndex other, List<Span> places) {
     SourceFile file = places.get(0).file();
     occurrences.removeIf(each -> places.stream().anyMatch(place -> place.contains(each.span())));
     symbols.addAll(other.symbols);
@@ -112,7 +112,7 @@ public final class SymbolIndex {
     links.add(new Link(span, target));
   }
 
-  void intrinsic(Span span, Instruction instruction) {
+  public void intrinsic(Span span, Instruction instruction) {
     intrinsics.add(new IntrinsicUse(span, instruction));
   }
 }

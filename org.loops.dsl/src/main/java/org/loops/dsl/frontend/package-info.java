@@ -6,7 +6,9 @@
  * declaration was wrong stays known, so that its uses raise no further errors, and a function with
  * an error is left out of the program together with its callers.
  *
- * <p>Each reader types one kind of syntax. {@code Readers} stacks them, and {@code Context} is all
- * that they share.
+ * <p>Each reader types one kind of syntax. {@code Readers} stacks them in the order of their
+ * packages: {@code context}, {@code expressions}, {@code annotations}, {@code operations}, {@code
+ * loops}, {@code patterns} and {@code statements}. None imports a later one, and of this package
+ * they use only what an {@code Analysis} hands out, and {@code TrialExpansion}.
  */
 package org.loops.dsl.frontend;

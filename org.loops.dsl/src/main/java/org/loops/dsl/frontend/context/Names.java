@@ -1,0 +1,388 @@
+package org.loops.dsl.frontend.context;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.Limits;
+import org.loops.dsl.syntax.ast.Access;
+import org.loops.dsl.syntax.ast.AnnotationList;
+import org.loops.dsl.syntax.ast.Body;
+import org.loops.dsl.syntax.ast.Call;
+import org.loops.dsl.syntax.ast.CellsDomain;
+import org.loops.dsl.syntax.ast.Declarator;
+import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.LoopVariable;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.Namespace;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.Step;
+import org.loops.dsl.syntax.ast.TypeSyntax;
+
+/**
+ * The names in scope. Values, types and functions each have names of their own. A name is looked up
+ * in the blocks from the inside out, then in the open namespaces likewise. A namespace that is
+ * opened again starts empty: what it held before needs its prefix.
+ */
+public final class Names {
+  /** The meaning is missing if the declaration had an error. */
+  private record Binding<T>(Optional<T> meaning, Symbol symbol, int serial) {}
+
+  /** An open namespace, which holds what was declared from {@code firstSerial} on. */
+  private record Opening(String prefix, int firstSerial) {}
+
+  private record Block(Span span, Map<String, Binding<Expr>> variables) {}
+
+  private final Context context;
+  private final Map<String, Binding<Expr>> values = new LinkedHashMap<>();
+  private final Map<String, Binding<NamedType>> types = new LinkedHashMap<>();
+  private final Map<String, Binding<Signature>> functions = new LinkedHashMap<>();
+  private final Map<String, Symbol> namespaces = new HashMap<>();
+  private final Deque<Opening> openings = new ArrayDeque<>(List.of(new Opening("", 0)));
+  private final Deque<Block> blocks = new ArrayDeque<>();
+  private final UnknownNames unknown;
+  private int serial;
+
+  public Names(Context context) {
+    this.context = context;
+    this.unknown = new UnknownNames(context, this::namesake);
+  }
+
+  /** The open namespaces, as in {@code A::B::}. */
+  public String prefix() {
+    return openings.element().prefix();
+  }
+
+  public String qualified(Name name) {
+    if (prefix().length() + name.getText().length() > Limits.NAME_LENGTH) {
+      throw new Refusal(
+          Limits.exceeded(
+              context.span(name),
+              "this name, with its namespaces,",
+              Limits.NAME_LENGTH,
+              "characters"));
+    }
+    return prefix() + name.getText();
+  }
+
+  public void inNamespace(Namespace namespace, Runnable work) {
+    Name name = namespace.getName();
+    Symbol symbol =
+        topLevel(Symbol.Kind.NAMESPACE, name, "namespace " + name.getText(), Optional.empty());
+    Symbol first = namespaces.putIfAbsent(symbol.qualifiedName(), symbol);
+    if (first != null) {
+      context.index.use(symbol.declaration(), first);
+    }
+    openings.push(new Opening(symbol.qualifiedName() + "::", serial));
+    work.run();
+    openings.pop();
+  }
+
+  public <T> T inBlock(Span span, Supplier<T> work) {
+    blocks.push(new Block(span, new LinkedHashMap<>()));
+    try {
+      return work.get();
+    } finally {
+      blocks.pop();
+    }
+  }
+
+  public void inBlock(Span span, Runnable work) {
+    inBlock(
+        span,
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
+  /**
+   * Declares a local variable, which hides any other of its name from the end of {@code extent}.
+   */
+  public void declareLocal(
+      Symbol.Kind kind, Name name, EObject extent, Optional<Variable> variable) {
+    Block block = blocks.element();
+    Span at = context.span(name);
+    Span scope = new Span(at.file(), context.span(extent).end(), block.span().end());
+    String detail = variable.map(Symbol::detailOf).orElse(name.getText());
+    Symbol symbol =
+        new Symbol(
+            kind,
+            name.getText(),
+            name.getText(),
+            at,
+            context.span(extent),
+            Optional.of(scope),
+            detail,
+            variable);
+    context.index.declare(symbol);
+    block
+        .variables()
+        .put(name.getText(), new Binding<>(variable.map(known -> known.at(at)), symbol, serial));
+  }
+
+  /** Gives a variable a name in the current block that stands for it in a contract. */
+  public Symbol alias(String name, Span at, Variable variable) {
+    Symbol symbol =
+        new Symbol(
+            Symbol.Kind.VARIABLE, name, name, at, at, Optional.of(at), name, Optional.of(variable));
+    blocks
+        .element()
+        .variables()
+        .put(name, new Binding<>(Optional.of(variable.at(at)), symbol, serial));
+    return symbol;
+  }
+
+  /** Like jasminc, lets a param or a global hide an earlier one. */
+  public void declareValue(Symbol.Kind kind, Name name, String detail, Optional<Expr> value) {
+    Optional<Variable> global =
+        value.filter(Place.Var.class::isInstance).map(place -> ((Place.Var) place).variable());
+    values.put(
+        qualified(name), new Binding<>(value, topLevel(kind, name, detail, global), serial++));
+  }
+
+  public void declareType(Name name, String detail, Optional<NamedType> type) {
+    declareOnce(types, "type", topLevel(Symbol.Kind.TYPE, name, detail, Optional.empty()), type);
+  }
+
+  public void declareFunction(Name name, String detail, Optional<Signature> signature) {
+    find(functions, name)
+        .map(Binding::symbol)
+        .filter(outer -> !outer.qualifiedName().equals(qualified(name)))
+        .ifPresent(
+            outer ->
+                context.report(
+                    context
+                        .error(
+                            Code.FUNCTION_NAMESAKE,
+                            name,
+                            "`%s` hides the function `%s`"
+                                .formatted(qualified(name), outer.qualifiedName()))
+                        .label(outer.declaration(), "the other function")
+                        .cure("rename one of them, as jasminc requires")));
+    declareOnce(
+        functions,
+        "function",
+        topLevel(Symbol.Kind.FUNCTION, name, detail, Optional.empty()),
+        signature);
+  }
+
+  private <T> void declareOnce(
+      Map<String, Binding<T>> table, String noun, Symbol symbol, Optional<T> meaning) {
+    Binding<T> first =
+        table.putIfAbsent(symbol.qualifiedName(), new Binding<>(meaning, symbol, serial++));
+    if (first != null) {
+      throw new Refusal(
+          Diagnostic.of(
+                  Code.DUPLICATE_NAME,
+                  symbol.declaration(),
+                  "the %s `%s` is defined twice".formatted(noun, symbol.qualifiedName()))
+              .label(first.symbol().declaration(), "first defined here"));
+    }
+  }
+
+  private Symbol topLevel(Symbol.Kind kind, Name name, String detail, Optional<Variable> variable) {
+    Span extent = context.span(name.eContainer());
+    Symbol symbol =
+        new Symbol(
+            kind,
+            name.getText(),
+            qualified(name),
+            context.span(name),
+            extent,
+            Optional.empty(),
+            detail,
+            variable);
+    context.index.declare(symbol);
+    context.transcriber.mention(symbol.declaration(), symbol);
+    return symbol;
+  }
+
+  /** A whole variable at this place, or the value of a param. */
+  public Expr value(Name name) {
+    Optional<Binding<Expr>> local = local(name);
+    Expr value =
+        local.isPresent()
+            ? use(name, local.get())
+            : lookUp(values, name, UnknownNames.Sought.VALUE);
+    return value instanceof Place.Var place ? place.variable().at(context.span(name)) : value;
+  }
+
+  /** Of a value that has been looked up, without noting another use. */
+  public Type typeOf(Name name) {
+    return local(name)
+        .or(() -> find(values, name))
+        .flatMap(Binding::meaning)
+        .map(Expr::type)
+        .orElse(Type.INT);
+  }
+
+  public boolean isValue(Name name) {
+    return local(name).isPresent() || find(values, name).isPresent();
+  }
+
+  private Optional<Binding<Expr>> local(Name name) {
+    for (Block block : blocks) {
+      Binding<Expr> binding = block.variables().get(name.getText());
+      if (binding != null) {
+        return Optional.of(binding);
+      }
+    }
+    return Optional.empty();
+  }
+
+  public NamedType type(Name name) {
+    return lookUp(types, name, UnknownNames.Sought.TYPE);
+  }
+
+  public Signature function(Name name) {
+    return lookUp(functions, name, UnknownNames.Sought.FUNCTION);
+  }
+
+  private <T> Optional<Binding<T>> find(Map<String, Binding<T>> table, Name name) {
+    for (Opening opening : openings) {
+      Binding<T> binding = table.get(opening.prefix() + name.getText());
+      if (binding != null && binding.serial() >= opening.firstSerial()) {
+        return Optional.of(binding);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private <T> T lookUp(Map<String, Binding<T>> table, Name name, UnknownNames.Sought sought) {
+    Optional<Binding<T>> found = find(table, name);
+    if (found.isPresent()) {
+      return use(name, found.get());
+    }
+    Stream<String> locals =
+        sought == UnknownNames.Sought.VALUE
+            ? blocks.stream().flatMap(block -> block.variables().keySet().stream())
+            : Stream.empty();
+    throw unknown.refuse(
+        name, sought, Stream.concat(locals, table.values().stream().map(this::shortestName)));
+  }
+
+  /** The value, type or function of that name, for a message on a use as one of the others. */
+  Optional<Symbol> namesake(Name name) {
+    return Stream.of(local(name), find(values, name), find(functions, name), find(types, name))
+        .<Binding<?>>flatMap(Optional::stream)
+        .map(Binding::symbol)
+        .findFirst();
+  }
+
+  private String shortestName(Binding<?> binding) {
+    String name = binding.symbol().qualifiedName();
+    return openings.stream()
+        .filter(
+            opening ->
+                name.startsWith(opening.prefix()) && binding.serial() >= opening.firstSerial())
+        .map(opening -> name.substring(opening.prefix().length()))
+        .findFirst()
+        .orElse(name);
+  }
+
+  private <T> T use(Name name, Binding<T> binding) {
+    Span span = context.span(name);
+    context.transcriber.mention(span, binding.symbol());
+    if (name.getText().equals(binding.symbol().name())) {
+      context.index.use(span, binding.symbol());
+    } else {
+      indexParts(span, binding.symbol());
+    }
+    return binding.meaning().orElseThrow(AlreadyReported::new);
+  }
+
+  /** Gives the last part of {@code A::B::f} to the symbol, and the others to its namespaces. */
+  private void indexParts(Span span, Symbol symbol) {
+    String written = span.text();
+    Symbol part = symbol;
+    int end = written.length();
+    while (part != null && written.substring(0, end).endsWith(part.name())) {
+      int start = end - part.name().length();
+      context.index.use(new Span(span.file(), span.start() + start, span.start() + end), part);
+      end =
+          written
+              .substring(0, Math.max(0, written.lastIndexOf("::", start)))
+              .stripTrailing()
+              .length();
+      int around = part.qualifiedName().length() - part.name().length() - "::".length();
+      part = around > 0 ? namespaces.get(part.qualifiedName().substring(0, around)) : null;
+    }
+  }
+
+  /**
+   * Looks up the names of a statement that was abandoned half way, so that each is indexed or
+   * reported. Its blocks are walked anyway.
+   */
+  public void resolveAllIn(EObject node) {
+    for (EObject child : node.eContents()) {
+      if (child instanceof Name name) {
+        if (node instanceof Call call && call.getCallee() == name) {
+          context.run(() -> resolveCallee(name));
+        } else if (!isReversal(name)
+            && !(node instanceof IntrinsicCall call && call.getName() == name)
+            && !(node instanceof Declarator declarator && declarator.getName() == name)
+            && !(node instanceof LoopVariable header && header.getStorage() != null)) {
+          context.run(() -> value(name));
+        }
+      } else if (!(child instanceof Body
+          || child instanceof Step
+          || child instanceof AnnotationList
+          || child instanceof TypeSyntax
+          || child instanceof QuantifiedLoop)) {
+        resolveAllIn(child);
+      }
+    }
+  }
+
+  /** Whether this is the first word of {@code reversed [p : n]}, and not the name of an array. */
+  public boolean isReversal(Name name) {
+    return name.getText().equals("reversed")
+        && name.eContainer() instanceof Access access
+        && access.eContainer() instanceof CellsDomain
+        && !access.isUnscaled()
+        && access.getSubscript().getLength() != null
+        && !(typeOf(name) instanceof Type.Array);
+  }
+
+  private void resolveCallee(Name callee) {
+    // The functions on flags are in every program.
+    if (FlagCombination.named(callee.getText()).isEmpty()) {
+      function(callee);
+    }
+  }
+
+  /** Types one part of a statement. If that fails, it still looks up the names in the node. */
+  public <T> Optional<T> attempt(EObject node, Supplier<T> work) {
+    Optional<T> result = context.attempt(work);
+    if (result.isEmpty()) {
+      resolveAllIn(node);
+    }
+    return result;
+  }
+
+  /** Some declarations went unread, so from here on an unknown name is not reported. */
+  public void expectUnknownNames() {
+    unknown.expectAny();
+  }
+
+  public void expectUnknown(Set<String> words) {
+    unknown.expect(words);
+  }
+}

@@ -1,0 +1,274 @@
+package org.loops.dsl.frontend.expressions;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.frontend.context.FlagCombination;
+import org.loops.dsl.frontend.context.Names;
+import org.loops.dsl.frontend.context.Wording;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.syntax.ast.Access;
+import org.loops.dsl.syntax.ast.ArrayLiteral;
+import org.loops.dsl.syntax.ast.BitPattern;
+import org.loops.dsl.syntax.ast.Call;
+import org.loops.dsl.syntax.ast.Cast;
+import org.loops.dsl.syntax.ast.Chain;
+import org.loops.dsl.syntax.ast.Choice;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.MemoryAccess;
+import org.loops.dsl.syntax.ast.Name;
+import org.loops.dsl.syntax.ast.NumberLiteral;
+import org.loops.dsl.syntax.ast.OperatorSyntax;
+import org.loops.dsl.syntax.ast.Pack;
+import org.loops.dsl.syntax.ast.Parenthesized;
+import org.loops.dsl.syntax.ast.PatternTest;
+import org.loops.dsl.syntax.ast.Prefix;
+import org.loops.dsl.syntax.ast.QuantifiedLoop;
+import org.loops.dsl.syntax.ast.StringLiteral;
+import org.loops.dsl.syntax.ast.TruthLiteral;
+
+/** Types an expression from its leaves up. Operations on integer constants are computed at once. */
+public record ExpressionReader(
+    Context context,
+    Names names,
+    Globals globals,
+    Conversions conversions,
+    Operators operators,
+    PlaceReader placeReader,
+    QuantifiedLoops quantifiedLoops)
+    implements Subexpressions {
+  /** A quantified loop holds statements, which a later reader knows. */
+  public interface QuantifiedLoops {
+    Expr read(QuantifiedLoop loop);
+  }
+
+  public static Expression unwrapped(Expression expression) {
+    Expression inner = expression;
+    while (inner instanceof Parenthesized group) {
+      inner = group.getInner();
+    }
+    return inner;
+  }
+
+  @Override
+  public Expr as(Type type, Expression expression) {
+    if (type instanceof Type.Array array && isArrayLiteral(expression)) {
+      Typed value = new Typed(arrayLiteral(array, expression), context.span(expression));
+      context.transcriber.liberty(value.span());
+      return globals.define("literal", value.span(), value.type(), value).at(value.span());
+    }
+    return conversions.to(type, typed(expression));
+  }
+
+  /** The value of a global, which alone holds an array literal itself instead of naming one. */
+  public Expr asGlobal(Type type, Expression expression) {
+    return type instanceof Type.Array array && isArrayLiteral(expression)
+        ? arrayLiteral(array, expression)
+        : as(type, expression);
+  }
+
+  public static boolean isArrayLiteral(Expression expression) {
+    return expression instanceof ArrayLiteral || expression instanceof StringLiteral;
+  }
+
+  @Override
+  public Typed typed(Expression expression) {
+    Expr value = context.transcriber.spelled(expr(expression), context.span(unwrapped(expression)));
+    return new Typed(value, context.span(expression));
+  }
+
+  /** An expression whose outermost operators are still to be applied. */
+  public OperandTree tree(Expression expression) {
+    if (!(unwrapped(expression) instanceof Chain chain)) {
+      return typed(expression);
+    }
+    List<Typed> operands = new ArrayList<>();
+    operands.add(typed(chain.getFirst()));
+    for (Expression operand : chain.getOperands()) {
+      operands.add(typed(operand));
+    }
+    return OperandTree.group(operands, chain.getOperators());
+  }
+
+  /** Some neighbouring operands of a chain and the operators between them, as a condition. */
+  public Expr condition(List<Expression> operands, List<OperatorSyntax> between) {
+    OperandTree tree = OperandTree.group(operands.stream().map(this::typed).toList(), between);
+    return conversions.to(Type.BOOL, operators.apply(tree));
+  }
+
+  private Expr expr(Expression node) {
+    if (node instanceof Name name) {
+      return names.value(name);
+    } else if (node instanceof NumberLiteral) {
+      return new Expr.Constant(LiteralReader.number(context.span(node)), Type.INT);
+    } else if (node instanceof Access access) {
+      return placeReader.part(access);
+    } else if (node instanceof Chain) {
+      return operators.apply(tree(node)).expr();
+    } else if (node instanceof Parenthesized group) {
+      return expr(group.getInner());
+    } else if (node instanceof MemoryAccess access) {
+      return placeReader.memory(access);
+    } else if (node instanceof Cast cast) {
+      return conversions.cast(cast, typed(cast.getOperand()));
+    } else if (node instanceof Prefix prefix) {
+      return operators.unary(prefix.getOperator(), typed(prefix.getOperand()));
+    } else if (node instanceof TruthLiteral truth) {
+      return new Expr.Truth(truth.isValue());
+    } else if (node instanceof Choice choice) {
+      return choice(choice);
+    } else if (node instanceof Pack pack) {
+      return pack(pack);
+    } else if (node instanceof QuantifiedLoop loop) {
+      return quantifiedLoops.read(loop);
+    } else if (node instanceof StringLiteral) {
+      return as(new Type.Array(Type.Word.U8, LiteralReader.bytes(context.span(node)).length), node);
+    } else if (node instanceof Call call
+        && FlagCombination.named(call.getCallee().getText()).isPresent()) {
+      return combination(call);
+    } else if (node instanceof Call call && context.isIsolated()) {
+      return minOrMax(call);
+    }
+    throw new Refusal(misplaced(node));
+  }
+
+  private Diagnostic misplaced(Expression node) {
+    if (node instanceof Call || node instanceof IntrinsicCall) {
+      String what = node instanceof Call ? "a call" : "an intrinsic";
+      return context
+          .error(
+              Code.SYNTAX,
+              node,
+              what + " can only be a statement, or the whole right side of a plain assignment")
+          .cure("assign its result to a variable first");
+    }
+    if (node instanceof ArrayLiteral) {
+      return context.error(
+          Code.TYPE_MISMATCH, node, "this list of cells stands where no array is expected");
+    }
+    if (node instanceof PatternTest) {
+      return context.error(
+          Code.BAD_SEGMENT,
+          node,
+          "a match can only be a statement, or a condition of `if` or `while`, alone or with `&&`");
+    }
+    return node instanceof BitPattern
+        ? context.error(
+            Code.BAD_SEGMENT,
+            node,
+            "a construction can only be the whole right side of a plain assignment")
+        : context.error(Code.SYNTAX, node, "`_` has no value");
+  }
+
+  private Expr choice(Choice choice) {
+    if (choice.getOtherwise() instanceof Choice) {
+      context.transcriber.liberty(context.span(choice));
+    }
+    Expr condition = as(Type.BOOL, choice.getCondition());
+    Typed then = typed(choice.getThen());
+    Typed otherwise = typed(choice.getOtherwise());
+    String message = "the two sides of this choice do not agree: they are `%s` and `%s`";
+    Type type =
+        Conversions.common(then.type(), otherwise.type())
+            .orElseThrow(
+                () ->
+                    context.refusal(
+                        Code.TYPE_MISMATCH,
+                        choice,
+                        message.formatted(then.type(), otherwise.type())));
+    Expr node =
+        new Expr.Conditional(
+            condition, conversions.to(type, then), conversions.to(type, otherwise), type);
+    return type instanceof Type.Int ? Conversions.step(node) : node;
+  }
+
+  /** {@code min} or {@code max} of two {@code int}s, which only a contract may call. */
+  private Expr minOrMax(Call call) {
+    String name = call.getCallee().getText();
+    if (!name.matches("min|max") || call.getArguments().size() != 2) {
+      throw context.refusal(
+          Code.BAD_CONTRACT,
+          call,
+          "a condition can call only `min(a, b)` and `max(a, b)`, and only `&&` can join `is_arr_init` to it");
+    }
+    Expr first = as(Type.INT, call.getArguments().get(0));
+    Expr second = as(Type.INT, call.getArguments().get(1));
+    return Values.choice(
+        Values.apply(name.equals("min") ? BinaryOp.LESS : BinaryOp.GREATER, first, second),
+        first,
+        second);
+  }
+
+  private Expr pack(Pack pack) {
+    Operators.Shape shape = Operators.Shape.of(pack.getShape());
+    Type.Word word = shape.word(context.span(pack));
+    if (pack.getLanes().size() != shape.lanes()) {
+      String message =
+          "`(%s)` takes %d values, but this has %d"
+              .formatted(pack.getShape(), shape.lanes(), pack.getLanes().size());
+      throw context.refusal(Code.WRONG_COUNT, pack, message);
+    }
+    List<Typed> lanes = pack.getLanes().stream().map(this::typed).toList();
+    if (shape.laneBits() == Type.Word.U128.bits()) {
+      lanes = lanes.stream().map(ExpressionReader::asHalf).toList();
+    }
+    boolean halves =
+        shape.laneBits() == Type.Word.U128.bits()
+            && lanes.stream().anyMatch(lane -> lane.type() instanceof Type.Word);
+    Type type = halves ? Type.Word.U128 : Type.INT;
+    return new Expr.Pack(lanes.stream().map(lane -> conversions.to(type, lane)).toList(), word);
+  }
+
+  /** A lane takes the low bits of an {@code int}, so that {@code (uint)half} is just the half. */
+  private static Typed asHalf(Typed lane) {
+    return lane.expr() instanceof Expr.Convert number
+            && number.type() instanceof Type.Int
+            && number.operand().type().equals(Type.Word.U128)
+        ? new Typed(number.operand(), lane.span())
+        : lane;
+  }
+
+  private Expr combination(Call call) {
+    String name = call.getCallee().getText();
+    List<Expression> arguments = call.getArguments();
+    if (arguments.size() != FlagCombination.ARGUMENTS.size()) {
+      throw context.refusal(
+          Code.WRONG_COUNT,
+          call,
+          "`%s` takes four flags: overflow, carry, sign and zero".formatted(name));
+    }
+    List<Expr> flags = arguments.stream().map(flag -> as(Type.BOOL, flag)).toList();
+    return FlagCombination.named(name)
+        .orElseThrow()
+        .over(flag -> flags.get(FlagCombination.ARGUMENTS.indexOf(flag)));
+  }
+
+  private Expr arrayLiteral(Type.Array type, Expression literal) {
+    List<Expr> cells = new ArrayList<>();
+    if (literal instanceof ArrayLiteral list) {
+      list.getElements().forEach(cell -> cells.add(as(type.element(), cell)));
+    } else if (type.element().bytes() == 1) {
+      for (byte letter : LiteralReader.bytes(context.span(literal))) {
+        cells.add(Expr.word(letter, type.element()));
+      }
+    } else {
+      throw context.refusal(
+          Code.TYPE_MISMATCH,
+          literal,
+          "a string is an array of `u8`, but `%s` is needed here".formatted(type));
+    }
+    if (cells.size() != type.length()) {
+      String given = Wording.count(cells.size(), literal instanceof ArrayLiteral ? "cell" : "byte");
+      throw context.refusal(
+          Code.WRONG_COUNT, literal, "this has %s, but `%s` is needed here".formatted(given, type));
+    }
+    return new Expr.ArrayLiteral(List.copyOf(cells), type);
+  }
+}

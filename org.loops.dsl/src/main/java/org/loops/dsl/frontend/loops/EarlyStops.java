@@ -1,0 +1,77 @@
+package org.loops.dsl.frontend.loops;
+
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+
+/**
+ * Decides, for all later passes, whether a condition with a quantified loop stops early. It does,
+ * unless its statement or its function has {@code #[constant_time]}. In {@code if n > 0 && for any
+ * x in a: (x == 0)} the {@code &&} thus becomes a {@link Expr.ShortCircuit}, and under the
+ * annotation it stays a {@link Expr.Binary}.
+ */
+public final class EarlyStops implements Rewriter {
+  private final boolean inConstantTime;
+
+  private EarlyStops(boolean inConstantTime) {
+    this.inConstantTime = inConstantTime;
+  }
+
+  /** Takes a function's body, and the place of the function's own {@code #[constant_time]}. */
+  public static List<Statement> decide(
+      List<Statement> body, Optional<Span> annotation, Context context) {
+    if (Statement.flatten(body).stream().anyMatch(Statement::isQuantified)) {
+      return new EarlyStops(annotation.isPresent()).block(body);
+    }
+    annotation.ifPresent(
+        span ->
+            context.report(
+                Diagnostic.of(
+                        Code.ANNOTATION_IGNORED,
+                        span,
+                        "`constant_time` does nothing here, as no quantified loop is written in this"
+                            + " function")
+                    .cure("it neither checks the function nor reaches those that it calls")));
+    return body;
+  }
+
+  @Override
+  public void statement(Statement statement, List<Statement> out) {
+    Statement mapped = statement.map(this);
+    out.add(mapped.isQuantified() ? decided(mapped) : mapped);
+  }
+
+  private Statement decided(Statement statement) {
+    Site site = statement.site();
+    if (inConstantTime) {
+      Annotations own = site.annotations().without(KnownAnnotation.CONSTANT_TIME);
+      site = site.withAnnotations(own.with(KnownAnnotation.CONSTANT_TIME));
+    }
+    boolean stops = !site.has(KnownAnnotation.CONSTANT_TIME);
+    if (statement instanceof Statement.If branch) {
+      Expr condition = Quantified.withEarlyStops(branch.condition(), stops);
+      return new Statement.If(condition, branch.then(), branch.otherwise(), site);
+    }
+    if (statement instanceof Statement.While loop) {
+      Expr condition = Quantified.withEarlyStops(loop.condition(), stops);
+      return new Statement.While(loop.before(), condition, loop.body(), loop.counter(), site);
+    }
+    Statement.Assign assign = (Statement.Assign) statement;
+    Expr.Conditional answer = (Expr.Conditional) assign.value();
+    Expr condition = Quantified.withEarlyStops(answer.condition(), stops);
+    return new Statement.Assign(
+        assign.target(),
+        new Expr.Conditional(condition, answer.then(), answer.otherwise(), answer.type()),
+        site);
+  }
+}

@@ -1,0 +1,215 @@
+package org.loops.dsl.frontend.operations;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Resolution;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Fix;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.frontend.context.OlderSpellings;
+import org.loops.dsl.frontend.expressions.Conversions;
+import org.loops.dsl.frontend.expressions.ExpressionReader;
+import org.loops.dsl.frontend.expressions.LiteralReader;
+import org.loops.dsl.frontend.expressions.PlaceReader;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.syntax.ast.Cast;
+import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.Name;
+
+/** What follows a {@code #} and takes arguments: an instruction of the table, or a primitive. */
+public final class IntrinsicReader {
+  private final Context context;
+  private final Conversions conversions;
+  private final PlaceReader placeReader;
+  private final ExpressionReader expressions;
+  private final OperationBuilder operations;
+  private final Map<String, Resolution> resolved = new HashMap<>();
+
+  public IntrinsicReader(
+      Context context,
+      Conversions conversions,
+      PlaceReader placeReader,
+      ExpressionReader expressions,
+      OperationBuilder operations) {
+    this.context = context;
+    this.conversions = conversions;
+    this.placeReader = placeReader;
+    this.expressions = expressions;
+    this.operations = operations;
+  }
+
+  /** {@code widening} is the cast in {@code (64u)#NAME(x)}. */
+  public void operation(
+      Targets targets,
+      IntrinsicCall call,
+      Optional<Cast> widening,
+      Site site,
+      List<Statement> out) {
+    Optional<PrimitiveReader.Use> primitive = PrimitiveReader.Use.of(call.getName().getText());
+    if (primitive.isPresent()) {
+      if (widening.isPresent()) {
+        throw context.refusal(
+            Code.TYPE_MISMATCH,
+            widening.get(),
+            "the result of %s cannot be cast in place".formatted(OperationBuilder.nameOf(call)));
+      }
+      new PrimitiveReader(
+              context, conversions, placeReader, expressions, operations, call, site, out)
+          .add(primitive.get(), targets);
+      return;
+    }
+    Operator.Intrinsic operator = resolve(call, widening.isPresent());
+    Instruction row = operator.instruction();
+    context.index.intrinsic(context.span(call.getName()), row);
+    if (row.is(Instruction.Trait.NOT_IN_JASMIN) && context.isStrict()) {
+      String message = "`#%s` is not plain Jasmin, which `--strict` asks for";
+      context.report(
+          context.error(Code.NOT_PLAIN_JASMIN, call.getName(), message.formatted(row.name())));
+    }
+    if (widening.isPresent()) {
+      operator = widened(row, widening.get());
+    } else if (operator.widenedTo().isEmpty() && hasOlderWidth(row, targets)) {
+      Span whole = context.span(call);
+      String cast = Conversions.cast(context.pointer, false);
+      context.older.add(
+          OlderSpellings.Kind.WIDE_RESULT,
+          whole,
+          cast + "#" + row.name(),
+          new Fix.Edit(new Span(whole.file(), whole.start(), whole.start()), cast));
+      operator = new Operator.Intrinsic(row, OptionalInt.of(context.pointer.bits()));
+    }
+    List<Expr> inputs =
+        operations.arguments(call, row.inputs().stream().map(IntrinsicReader::typeOf).toList());
+    List<Type> results = new ArrayList<>();
+    List<Flag> flags = new ArrayList<>();
+    List<Register> registers = new ArrayList<>();
+    for (Port port : row.outputs()) {
+      if (port instanceof Port.InFlag output) {
+        flags.add(output.flag());
+      } else {
+        results.add(Type.Word.of(operator.widenedTo().orElse(port.bits())));
+        if (port instanceof Port.Fixed fixed) {
+          registers.add(fixed.register());
+        }
+      }
+    }
+    operations.add(
+        targets,
+        operator,
+        inputs,
+        new OperationBuilder.Results(flags, results, registers, OperationBuilder.nameOf(call)),
+        site,
+        out);
+  }
+
+  private boolean hasOlderWidth(Instruction row, Targets targets) {
+    return row.is(Instruction.Trait.ONCE_REGISTER_WIDE)
+        && targets.places().size() == 1
+        && targets.places().get(0) instanceof Place.Named target
+        && target.type().equals(context.pointer);
+  }
+
+  private static Type typeOf(Port port) {
+    return port.isBool() ? Type.BOOL : Type.Word.of(port.bits());
+  }
+
+  private Operator.Intrinsic resolve(IntrinsicCall call, boolean underCast) {
+    Name name = call.getName();
+    Resolution resolution = resolved.computeIfAbsent(name.getText(), context.target::resolve);
+    if (resolution instanceof Resolution.Found found) {
+      return new Operator.Intrinsic(found.row());
+    }
+    if (resolution instanceof Resolution.Renamed renamed) {
+      Span written =
+          new Span(context.span(call).file(), context.span(call).start(), context.span(name).end());
+      context.older.replace(
+          OlderSpellings.Kind.INTRINSIC_NAME,
+          written,
+          underCast ? "#" + renamed.row().name() : renamed.replacement());
+      return new Operator.Intrinsic(renamed.row(), renamed.widenedTo());
+    }
+    if (resolution instanceof Resolution.WrongSize wrong) {
+      String sizes =
+          wrong.family().rows().stream()
+              .map(row -> "`#" + row.name() + "`")
+              .collect(Collectors.joining(", "));
+      throw new Refusal(
+          context
+              .error(
+                  Code.UNKNOWN_INTRINSIC,
+                  name,
+                  "`#%s` does not come in this size".formatted(wrong.family().name()))
+              .cure("there is " + sizes));
+    }
+
+    Diagnostic error =
+        context.error(
+            Code.UNKNOWN_INTRINSIC, name, "there is no intrinsic " + OperationBuilder.nameOf(call));
+    throw new Refusal(context.nearMiss.suggest(error, name.getText(), this::names));
+  }
+
+  private Stream<String> names() {
+    return Stream.of(
+            PrimitiveReader.Use.names(),
+            context.target.families().stream().map(Family::name),
+            context.target.families().stream()
+                .flatMap(family -> family.rows().stream())
+                .map(Instruction::name))
+        .flatMap(names -> names);
+  }
+
+  private Operator.Intrinsic widened(Instruction row, Cast cast) {
+    List<Port> words = row.outputs().stream().filter(port -> !port.isBool()).toList();
+    if (!cast.getTarget().endsWith("u") || words.size() != 1) {
+      throw context.refusal(
+          Code.TYPE_MISMATCH,
+          cast,
+          "a cast on an intrinsic can only extend its one result with zeros");
+    }
+    int own = words.get(0).bits();
+    int wanted = LiteralReader.sized(cast.getTarget()).bits();
+    if (wanted == own) {
+      return new Operator.Intrinsic(row);
+    }
+    if (wanted < own) {
+      throw new Refusal(
+          context
+              .error(
+                  Code.TYPE_MISMATCH,
+                  cast,
+                  "a cast on an intrinsic can only widen, but `#%s` gives `u%d`"
+                      .formatted(row.name(), own))
+              .cure("drop the cast: a narrower variable takes the low bits"));
+    }
+    if (!row.is(Instruction.Trait.CLEARS_UPPER_BITS)
+        || Type.isVector(Type.Word.of(own)) != Type.isVector(Type.Word.of(wanted))) {
+      throw new Refusal(
+          context
+              .error(
+                  Code.TYPE_MISMATCH,
+                  cast,
+                  "`#%s` does not extend its result to %d bits".formatted(row.name(), wanted))
+              .cure("assign the result to a `u%d`, and cast that".formatted(own)));
+    }
+    return new Operator.Intrinsic(row, OptionalInt.of(wanted));
+  }
+}

@@ -1,0 +1,241 @@
+package org.loops.dsl.frontend.operations;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.frontend.expressions.Conversions;
+import org.loops.dsl.frontend.expressions.ExpressionReader;
+import org.loops.dsl.frontend.expressions.PlaceReader;
+import org.loops.dsl.frontend.expressions.Typed;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.syntax.ast.Expression;
+import org.loops.dsl.syntax.ast.IntrinsicCall;
+import org.loops.dsl.syntax.ast.Name;
+
+/**
+ * One use of an operation that the language itself has, such as {@code #copy} or {@code #spill}.
+ */
+public record PrimitiveReader(
+    Context context,
+    Conversions conversions,
+    PlaceReader placeReader,
+    ExpressionReader expressions,
+    OperationBuilder operations,
+    IntrinsicCall call,
+    Site site,
+    List<Statement> out) {
+  /** A primitive, with the size in its name. */
+  public record Use(Operator.Kind kind, OptionalInt bits) {
+    private static final Map<String, Operator.Kind> SIZED =
+        Map.of(
+            "adc", Operator.Kind.ADD_WITH_CARRY,
+            "sbb", Operator.Kind.SUBTRACT_WITH_BORROW,
+            "mulu", Operator.Kind.WIDE_MULTIPLY,
+            "set0", Operator.Kind.SET0,
+            "swap", Operator.Kind.SWAP,
+            "copy", Operator.Kind.COPY,
+            "protect", Operator.Kind.PROTECT);
+    private static final Map<String, Operator.Kind> UNSIZED =
+        Map.of(
+            "spill", Operator.Kind.SPILL,
+            "unspill", Operator.Kind.UNSPILL,
+            "randombytes", Operator.Kind.RANDOMBYTES,
+            "declassify", Operator.Kind.DECLASSIFY,
+            "init_msf", Operator.Kind.INIT_MSF,
+            "update_msf", Operator.Kind.UPDATE_MSF,
+            "mov_msf", Operator.Kind.MOV_MSF,
+            "protect_ptr", Operator.Kind.PROTECT_PTR);
+    private static final Set<String> SIZES = Set.of("8", "16", "32", "64", "128", "256");
+
+    static Optional<Use> of(String name) {
+      int split = name.lastIndexOf('_');
+      if (split > 0 && SIZES.contains(name.substring(split + 1))) {
+        OptionalInt bits = OptionalInt.of(Integer.parseInt(name.substring(split + 1)));
+        return Optional.ofNullable(SIZED.get(name.substring(0, split)))
+            .map(kind -> new Use(kind, bits));
+      }
+      return Optional.ofNullable(SIZED.getOrDefault(name, UNSIZED.get(name)))
+          .map(kind -> new Use(kind, OptionalInt.empty()));
+    }
+
+    public static Stream<String> names() {
+      return Stream.concat(SIZED.keySet().stream(), UNSIZED.keySet().stream()).sorted();
+    }
+  }
+
+  /** A primitive with its typed inputs, before it meets the left side. */
+  private record Applied(int bits, List<Expr> inputs, List<Flag> flags, List<Type> results) {}
+
+  void add(Use use, Targets targets) {
+    Applied applied = apply(use, targets);
+    Operator operator = new Operator.Primitive(use.kind(), applied.bits());
+    OperationBuilder.Results results =
+        new OperationBuilder.Results(
+            applied.flags(), applied.results(), List.of(), OperationBuilder.nameOf(call));
+    if (use.kind() == Operator.Kind.UNSPILL && targets.places().isEmpty()) {
+      out.add(
+          new Statement.Operation(
+              applied.inputs().stream().map(Place.class::cast).toList(),
+              operator,
+              List.of(),
+              site));
+    } else {
+      operations.add(targets, operator, applied.inputs(), results, site, out);
+    }
+  }
+
+  private Applied apply(Use use, Targets targets) {
+    Type msf = context.pointer;
+    Type.Word word = Type.Word.of(use.bits().orElse(registerBits()));
+    return switch (use.kind()) {
+      case ADD_WITH_CARRY, SUBTRACT_WITH_BORROW ->
+          fixed(
+              word,
+              List.of(word, word, Type.BOOL),
+              context.target.flag(Flag.Role.CARRY).stream().toList(),
+              List.of(word));
+      case WIDE_MULTIPLY -> fixed(word, List.of(word, word), List.of(), List.of(word, word));
+      case SET0 ->
+          fixed(
+              word,
+              List.of(),
+              Type.isVector(word) ? List.of() : context.target.flags(),
+              List.of(word));
+      case INIT_MSF -> fixed(word, List.of(), List.of(), List.of(msf));
+      case UPDATE_MSF -> fixed(word, List.of(Type.BOOL, msf), List.of(), List.of(msf));
+      case MOV_MSF -> fixed(word, List.of(msf), List.of(), List.of(msf));
+      case PROTECT -> fixed(word, List.of(word, msf), List.of(), List.of(word));
+      case PROTECT_PTR -> protectPointer();
+      case SWAP -> swap(use);
+      case COPY -> copy(use, targets);
+      case RANDOMBYTES -> randomBytes();
+      case DECLASSIFY ->
+          new Applied(registerBits(), List.of(first(1).expr()), List.of(), List.of());
+      case SPILL, UNSPILL ->
+          new Applied(
+              registerBits(),
+              call.getArguments().stream().map(this::register).toList(),
+              List.of(),
+              List.of());
+    };
+  }
+
+  private int registerBits() {
+    return context.pointer.bits();
+  }
+
+  private Applied fixed(Type.Word word, List<Type> inputs, List<Flag> flags, List<Type> results) {
+    return new Applied(word.bits(), operations.arguments(call, inputs), flags, results);
+  }
+
+  private Typed first(int ofArguments) {
+    operations.requireArguments(call, ofArguments);
+    return expressions.typed(call.getArguments().get(0));
+  }
+
+  private Place.Named array(Typed argument) {
+    if (argument.expr() instanceof Place.Named array && array.type() instanceof Type.Array) {
+      return array;
+    }
+    String message =
+        "%s takes an array or a slice, but %s is `%s`"
+            .formatted(OperationBuilder.nameOf(call), argument.subject(), argument.type());
+    throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, argument.span(), message));
+  }
+
+  private Applied protectPointer() {
+    Place.Named pointer = array(first(2));
+    Expr msf = expressions.as(context.pointer, call.getArguments().get(1));
+    return new Applied(registerBits(), List.of(pointer, msf), List.of(), List.of(pointer.type()));
+  }
+
+  private Applied swap(Use use) {
+    Typed left = first(2);
+    Type type = use.bits().isPresent() ? Type.Word.of(use.bits().getAsInt()) : left.type();
+    if (type instanceof Type.Bool || type instanceof Type.Int) {
+      throw new Refusal(
+          Diagnostic.of(
+              Code.TYPE_MISMATCH,
+              left.span(),
+              "`#swap` takes words or arrays, but %s is `%s`".formatted(left.subject(), type)));
+    }
+    List<Expr> inputs =
+        List.of(conversions.to(type, left), expressions.as(type, call.getArguments().get(1)));
+    return new Applied(
+        type instanceof Type.Word word ? word.bits() : registerBits(),
+        inputs,
+        List.of(),
+        List.of(type, type));
+  }
+
+  /** Without a size, it copies whole registers as jasminc does, or else cell by cell. */
+  private Applied copy(Use use, Targets targets) {
+    Place.Named source = array(first(1));
+    Type.Array type = (Type.Array) source.type();
+    int cellBits = type.element().bits();
+    boolean inMemory = !source.variable().isRegisterArray();
+    for (Place target : targets.places()) {
+      if (target instanceof Place.Named array && array.type() instanceof Type.Array cells) {
+        PlaceReader.requireWritableThrough(array);
+        cellBits = array.variable().isRegisterArray() ? cells.element().bits() : cellBits;
+        inMemory &= !array.variable().isRegisterArray();
+      }
+    }
+    boolean inWords =
+        inMemory && cellBits < registerBits() && type.bytes() % context.pointer.bytes() == 0;
+    int bits = use.bits().orElse(inWords ? registerBits() : cellBits);
+    if (use.bits().isEmpty() && bits != registerBits() && !(inMemory && bits > registerBits())) {
+      context.transcriber.liberty(site.span());
+    }
+    if (type.bytes() % (bits / Byte.SIZE) != 0) {
+      throw context.refusal(
+          Code.TYPE_MISMATCH,
+          call,
+          "a `%s` cannot be copied in whole words of %d bits".formatted(type, bits));
+    }
+    return new Applied(bits, List.of(source), List.of(), List.of(type));
+  }
+
+  private Applied randomBytes() {
+    Place.Named buffer = placeReader.writable(array(first(1)));
+    PlaceReader.requireWritableThrough(buffer);
+    return new Applied(registerBits(), List.of(buffer), List.of(), List.of(buffer.type()));
+  }
+
+  private Expr register(Expression argument) {
+    if (!(argument instanceof Name name)) {
+      throw context.refusal(
+          Code.NOT_ASSIGNABLE, argument, OperationBuilder.nameOf(call) + " takes whole variables");
+    }
+    Place.Var place = placeReader.variable(name);
+    Variable variable = place.variable();
+    boolean inRegisters =
+        variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR;
+    if (!inRegisters
+        || variable.type() instanceof Type.Bool
+        || variable.type() instanceof Type.Int) {
+      String message = "%s takes words and pointers in registers, but `%s` is `%s %s`";
+      throw context.refusal(
+          Code.WRONG_STORAGE,
+          name,
+          message.formatted(
+              OperationBuilder.nameOf(call), variable, variable.storage(), variable.type()));
+    }
+    return place;
+  }
+}
