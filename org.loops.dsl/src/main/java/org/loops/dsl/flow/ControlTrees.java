@@ -13,7 +13,6 @@ import org.loops.dsl.flow.ControlTree.Scope;
 import org.loops.dsl.flow.ControlTree.Sequence;
 import org.loops.dsl.flow.ControlTree.Statements;
 import org.loops.dsl.flow.FlowEvent.Decision;
-import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Domain;
@@ -32,11 +31,9 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
   private static final ControlTree NOTHING = new Sequence(List.of());
 
   private final Statement statement;
-  private final boolean shortCircuits;
 
-  private ControlTrees(Statement statement, boolean shortCircuits) {
+  private ControlTrees(Statement statement) {
     this.statement = statement;
-    this.shortCircuits = shortCircuits;
   }
 
   /** Whether one path leads through the statement, so that it needs no tree. */
@@ -50,10 +47,10 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
     return statement.blocks().isEmpty() && !(statement instanceof Statement.Exit);
   }
 
-  static ControlTree of(Statement statement, boolean shortCircuits) {
+  static ControlTree of(Statement statement) {
     return sequence(
         new Event(new FlowEvent.Before(statement)),
-        statement.accept(new ControlTrees(statement, shortCircuits)),
+        statement.accept(new ControlTrees(statement)),
         new Event(new FlowEvent.After(statement)));
   }
 
@@ -144,7 +141,7 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
 
   /** Evaluates the condition, and goes on with one of the sides. */
   private ControlTree branch(Expr condition, ControlTree ifTrue, ControlTree ifFalse) {
-    if (!hasLoop(condition) || !shortCircuits) {
+    if (!stopsEarly(condition)) {
       return sequence(
           evaluation(condition),
           either(
@@ -163,7 +160,7 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
     if (!hasLoop(condition)) {
       return read(condition);
     }
-    if (shortCircuits) {
+    if (stopsEarly(condition)) {
       return branch(condition, NOTHING, NOTHING);
     }
     if (condition instanceof Quantified loop) {
@@ -184,11 +181,10 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
     if (condition instanceof Expr.Unary not) {
       return jumps(not.operand(), /* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue);
     }
-    Expr.Binary connective =
-        condition instanceof Expr.ShortCircuit lazy ? lazy.eager() : (Expr.Binary) condition;
+    Expr.ShortCircuit connective = (Expr.ShortCircuit) condition;
     Label open = new Label();
     ControlTree left =
-        connective.op() == BinaryOp.OR
+        connective.decisive()
             ? jumps(connective.left(), ifTrue, open)
             : jumps(connective.left(), open, ifFalse);
     return sequence(scope(open, left), jumps(connective.right(), ifTrue, ifFalse));
@@ -250,6 +246,10 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
 
   private static ControlTree sequence(ControlTree... parts) {
     return new Sequence(List.of(parts));
+  }
+
+  private static boolean stopsEarly(Expr condition) {
+    return Quantified.in(condition).stream().anyMatch(Quantified::stopsEarly);
   }
 
   private static boolean hasLoop(Expr condition) {

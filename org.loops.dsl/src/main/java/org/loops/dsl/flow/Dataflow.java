@@ -53,7 +53,7 @@ public final class Dataflow<S> {
     for (int index = 0; index < block.size(); index++) {
       Statement statement = inOrder(block, index);
       if (!ControlTrees.isStraight(statement)) {
-        state = through(ControlTrees.of(statement, analysis.shortCircuits(statement)), state);
+        state = through(ControlTrees.of(statement), state);
       } else if (state.isPresent()) {
         analysis.transfer(statement, state.get());
       }

@@ -1,6 +1,5 @@
 package org.loops.dsl.flow;
 
-import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 
 /**
@@ -16,9 +15,4 @@ public interface FlowAnalysis<S> extends Lattice<S> {
 
   /** Applies what happens on a path through any other statement. */
   default void transfer(FlowEvent event, S state) {}
-
-  /** Whether {@code &&} and {@code ||} around a quantified loop stop once the answer is known. */
-  default boolean shortCircuits(Statement statement) {
-    return Quantified.stopsEarly(statement);
-  }
 }

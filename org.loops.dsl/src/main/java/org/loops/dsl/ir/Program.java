@@ -21,9 +21,6 @@ import org.loops.dsl.diagnostics.Span;
  */
 public record Program(
     Type.Word pointer, List<Global> globals, List<Function> functions, List<Exec> execs) {
-  public Program(List<Global> globals, List<Function> functions, List<Exec> execs) {
-    this(Type.Word.U64, globals, functions, execs);
-  }
 
   /** {@code exec f(address:size, ...)}: asks to interpret a function over that much memory. */
   public record Exec(String function, List<Allocation> memory, Span span) {}

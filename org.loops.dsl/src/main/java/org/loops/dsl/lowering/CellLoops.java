@@ -181,16 +181,16 @@ final class CellLoops {
     boolean hasRoom =
         words.first() instanceof Place.Element cell
             ? cell.scaled() && Values.isStatic(cell.index())
-            : Values.isAddressable(start());
+            : Values.isAddressable(start(), pointer);
     return hasRoom
         && modes.scales().contains((long) size)
-        && Values.isAddressable(new Expr.Convert(position, Type.INT, false));
+        && Values.isAddressable(new Expr.Convert(position, Type.INT, false), pointer);
   }
 
   /** The cursor of the first cell: its address, or its offset in the array. */
   private Expr start() {
     return words.first() instanceof Place.Element cell
-        ? Values.asAddress(times(cell.index(), Expr.integer(cell.scale())))
+        ? Values.asAddress(times(cell.index(), Expr.integer(cell.scale())), pointer)
         : ((Place.Memory) words.first()).address();
   }
 
@@ -199,7 +199,7 @@ final class CellLoops {
   }
 
   private Expr bytes(Expr cells) {
-    return Values.asAddress(times(asInt(cells), Expr.integer(size)));
+    return Values.asAddress(times(asInt(cells), Expr.integer(size)), pointer);
   }
 
   private Place atCursor(Place.Var cursor) {

@@ -90,13 +90,14 @@ final class LoopEnds {
     boolean direct =
         Values.isRegister(bound)
             || (Values.isStatic(bound) && !Values.isWideConstant(bound))
-            || (Values.isRegister(counter) && isMemoryOperand(bound));
+            || (Values.isRegister(counter) && isMemoryOperand(bound, out.pointer()));
     return direct ? bound : out.hold(counter.variable().name() + "_end", bound);
   }
 
-  private static boolean isMemoryOperand(Expr value) {
+  private static boolean isMemoryOperand(Expr value, Type.Word pointer) {
     if (value instanceof Place.Element cell && !Values.isStatic(cell.index())) {
-      return Values.isAddressable(cell.index()) && cell.variable().storage() != Storage.GLOBAL;
+      return Values.isAddressable(cell.index(), pointer)
+          && cell.variable().storage() != Storage.GLOBAL;
     }
     return value instanceof Place.Named place && !place.variable().isMmx();
   }

@@ -102,11 +102,8 @@ final class QuantifiedLoops {
       leaveIf(negation.operand(), !answer, target, out);
     } else if (condition instanceof Quantified loop) {
       leaveIfAnswer(loop, answer, target, out);
-    } else if (condition instanceof Expr.ShortCircuit lazy) {
-      leaveIf(lazy.eager(), answer, target, out);
-    } else if (condition instanceof Expr.Binary node && node.isConnective()) {
-      boolean decisive = node.op() == BinaryOp.OR;
-      if (decisive == answer) {
+    } else if (condition instanceof Expr.ShortCircuit node) {
+      if (node.decisive() == answer) {
         leaveIf(node.left(), answer, target, out);
         leaveIf(node.right(), answer, target, out);
       } else {
@@ -114,7 +111,7 @@ final class QuantifiedLoops {
         out.labelled(
             settled,
             open -> {
-              leaveIf(node.left(), decisive, settled, open);
+              leaveIf(node.left(), node.decisive(), settled, open);
               leaveIf(node.right(), answer, target, open);
             });
       }
