@@ -132,7 +132,7 @@ final class AddressLowering implements Rewriter {
       return expr(Integers.asWord(convert.operand(), (Type.Word) convert.type(), site));
     }
     if (expr instanceof Expr.Binary node && node.operandType() instanceof Type.Int) {
-      return expr(Integers.compareAsWords(node, site));
+      return expr(Integers.compareAsWords(node, pointer, site));
     }
 
     return expr.map(this);
@@ -144,7 +144,7 @@ final class AddressLowering implements Rewriter {
         variable.storage().isPointer()
             ? word(variable).at(place.span())
             : plus(
-                new Expr.AddressOf(aliases.region(variable).orElseThrow().owner()),
+                new Expr.AddressOf(aliases.region(variable).orElseThrow().owner(), pointer),
                 Expr.word(aliases.offset(variable), pointer));
     if (!(place instanceof Place.Part part)) {
       return start;

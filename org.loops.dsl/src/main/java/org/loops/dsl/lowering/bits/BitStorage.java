@@ -103,7 +103,9 @@ sealed interface BitStorage {
     }
     AddressModes modes = out.target().addressModes();
     Expr index =
-        Values.isAddressable(slice.index()) ? slice.index() : held("index", slice.index(), out);
+        Values.isAddressable(slice.index(), out.pointer())
+            ? slice.index()
+            : held("index", slice.index(), out);
     Expr start = Values.times(index, Expr.integer(slice.scale()));
     if (!modes.scales().contains((long) slice.scale()) && !Values.isStatic(start)) {
       start = held("offset", start, out);
@@ -120,7 +122,7 @@ sealed interface BitStorage {
   }
 
   private static Expr held(String name, Expr integer, LoweredBlock out) {
-    return Values.asInt(out.hold(name, Values.asAddress(integer)));
+    return Values.asInt(out.hold(name, Values.asAddress(integer, out.pointer())));
   }
 
   /** For {@code [address]}, which is computed once unless an addressing mode can do it. */

@@ -20,6 +20,7 @@ import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.StatementPrinter;
 import org.loops.dsl.ir.Transcript;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -28,6 +29,7 @@ import org.loops.dsl.ir.Variable;
  */
 public final class ProgramWriter {
   private final Transcript transcript;
+  private final Type.Word pointer;
   private final LineMarks marks;
   private final FlatNames names;
   private final Map<String, Function> sources;
@@ -41,6 +43,7 @@ public final class ProgramWriter {
   /** With {@code marksLines}, each line of code ends in a comment that names its source line. */
   public ProgramWriter(Program source, Program plain, Transcript transcript, boolean marksLines) {
     this.transcript = transcript;
+    this.pointer = plain.pointer();
     this.marks = new LineMarks(marksLines);
     this.names = new FlatNames(transcript, source);
     this.sources = source.functionsByName();
@@ -129,7 +132,8 @@ public final class ProgramWriter {
     SourceNotation notation =
         new SourceNotation(
             source, function, text.text(), names, locals, transcript.constants(), marks);
-    out.append(locals.declarations()).append(StatementPrinter.print(function.body(), notation));
+    out.append(locals.declarations())
+        .append(StatementPrinter.print(function.body(), pointer, notation));
     if (!function.results().isEmpty()) {
       out.append(
               function.returned().stream()

@@ -103,7 +103,7 @@ final class ConditionSplitting {
   private static Expr comparison(Expr.Binary written, Steps steps) {
     Expr.Binary node =
         written.operandType() instanceof Type.Int
-            ? Integers.compareAsWords(written, steps.site())
+            ? Integers.compareAsWords(written, Type.Word.U64, steps.site())
             : written;
     if (Values.isStatic(node.left())) {
       return comparison(node.mirrored(), steps);
