@@ -2,10 +2,6 @@ package org.loops.dsl.arch;
 
 /** The processor extension that an instruction needs, as Linux names it in /proc/cpuinfo. */
 public record Feature(String name) {
-  public static Feature valueOf(String name) {
-    return new Feature(name);
-  }
-
   @Override
   public String toString() {
     return name;

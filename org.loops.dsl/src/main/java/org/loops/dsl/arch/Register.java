@@ -9,6 +9,9 @@ public interface Register {
   /** In capitals, and at the narrowest width that holds any value of its bank. */
   String name();
 
+  /** In lower case, as the editor shows it while it holds a value of so many bits. */
+  String nameFor(int bits);
+
   Bank bank();
 
   /** Its place in {@link Target#registers}. */

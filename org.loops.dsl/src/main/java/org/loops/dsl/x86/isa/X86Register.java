@@ -1,5 +1,6 @@
 package org.loops.dsl.x86.isa;
 
+import java.util.Locale;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
 
@@ -50,6 +51,13 @@ public enum X86Register implements Register {
   @SuppressWarnings("EnumOrdinal") // The constants stand in the order that the number promises.
   public int number() {
     return ordinal();
+  }
+
+  /** A general register has its 64-bit name at every width. */
+  @Override
+  public String nameFor(int bits) {
+    String name = name().toLowerCase(Locale.ROOT);
+    return bits > 128 ? name.replace("xmm", "ymm") : name;
   }
 
   @Override
