@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
@@ -21,7 +20,6 @@ import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.expansion.Expansion;
-import org.loops.dsl.frontend.IgnoredAnnotation;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
@@ -70,8 +68,7 @@ public final class SecretsPipeline {
       List<Diagnostic> diagnostics,
       boolean isRefused) {}
 
-  /** The compiler only warns if it ignores one of these, but a verdict without it is worthless. */
-  private static final Set<KnownAnnotation> LEVEL_ANNOTATIONS =
+  private static final Set<KnownAnnotation> OF_LEVELS =
       Set.of(
           KnownAnnotation.CT,
           KnownAnnotation.SCT,
@@ -95,27 +92,24 @@ public final class SecretsPipeline {
    */
   public static Verdict check(Pipeline.Checked source, Options options, Request request) {
     Run run = new Run(options, Observer.NONE, Pass.EMISSION);
-    Set<Diagnostic> ofLevels =
-        source.source().ignoredAnnotations().stream()
-            .filter(each -> LEVEL_ANNOTATIONS.contains(each.meant()))
-            .map(IgnoredAnnotation::warning)
-            .collect(Collectors.toSet());
-    for (Diagnostic each : source.diagnostics()) {
-      run.reporter()
-          .report(
-              ofLevels.contains(each)
-                  ? new Diagnostic(
-                      Code.BAD_SECURITY_TYPE,
-                      each.span(),
-                      each.message(),
-                      each.labels(),
-                      each.cures(),
-                      each.fixes())
-                  : each);
-    }
+    source.diagnostics().forEach(each -> run.reporter().report(asErrorIfOfLevels(each, source)));
     SecretsPipeline pipeline = new SecretsPipeline(request.policy(), run);
     return Driver.onDeepStack(
         () -> pipeline.check(source.source().program(), request.checksCode()));
+  }
+
+  /** The compiler only warns of an annotation that it ignores, but a verdict needs its levels. */
+  private static Diagnostic asErrorIfOfLevels(Diagnostic warning, Pipeline.Checked source) {
+    return source.source().ignoredAnnotations().stream()
+            .anyMatch(each -> each.warning().equals(warning) && OF_LEVELS.contains(each.meant()))
+        ? new Diagnostic(
+            Code.BAD_SECURITY_TYPE,
+            warning.span(),
+            warning.message(),
+            warning.labels(),
+            warning.cures(),
+            warning.fixes())
+        : warning;
   }
 
   private Verdict check(Program whole, boolean checksCode) {

@@ -80,7 +80,8 @@ public record Hardening(Optional<Variable> msf, Site site) {
   }
 
   private Statement update(Expr holds) {
-    Operator update = new Operator.Primitive(Operator.Kind.UPDATE_MSF, Long.SIZE);
+    Operator update =
+        new Operator.Primitive(Operator.Kind.UPDATE_MSF, ((Type.Word) place().type()).bits());
     return new Statement.Operation(List.of(place()), update, List.of(holds, place()), site);
   }
 

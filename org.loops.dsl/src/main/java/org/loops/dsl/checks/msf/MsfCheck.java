@@ -10,10 +10,17 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
 
-/** The two ways into this package: one for the compiler, and one for {@code loopc ct --sct}. */
+/** Checks functions, each after its callees, for the compiler or for {@code loopc ct --sct}. */
 public final class MsfCheck {
-  private MsfCheck() {}
+  private final MsfErrors errors;
+  private final Map<String, MsfContract> contracts = new HashMap<>();
+
+  /** For {@code loopc ct --sct}, on a program in any form. */
+  public MsfCheck(Program program, Reporter reporter) {
+    errors = new MsfErrors(new MsfPolicy(/* isChecker= */ true, program.pointer()), reporter);
+  }
 
   /**
    * Gives the functions that may be compiled, as they are. It takes the expanded program, since an
@@ -22,45 +29,37 @@ public final class MsfCheck {
    */
   public static Program check(Program expanded, Reporter reporter) {
     Map<String, MsfContract> contracts = new HashMap<>();
-    MsfErrors errors = new MsfErrors(MsfPolicy.COMPILER, reporter);
+    MsfPolicy policy = new MsfPolicy(/* isChecker= */ false, expanded.pointer());
     return expanded.attemptEach(
         reporter,
         function -> {
-          List<MsfRole> parameters =
-              function.parameters().stream()
-                  .map(
-                      each ->
-                          function.isExported() || !MsfPolicy.COMPILER.canHold(each)
-                              ? MsfRole.DATA
-                              : roleOf(each.annotations()))
-                  .toList();
+          List<MsfRole> parameters = new ArrayList<>();
+          for (Variable each : function.parameters()) {
+            boolean isData = function.isExported() || !policy.canHold(each);
+            parameters.add(isData ? MsfRole.DATA : roleOf(each.annotations()));
+          }
           List<MsfRole> results =
               function.results().stream().map(each -> roleOf(each.annotations())).toList();
-          MsfFlow flow = new MsfFlow(function, MsfPolicy.COMPILER, contracts, errors);
+          MsfFlow flow = new MsfFlow(function, contracts, new MsfErrors(policy, reporter));
           contracts.put(function.name(), flow.contract(parameters, results));
           return function;
         });
   }
 
-  /** Holds a function in any form to the rules of {@code loopc ct --sct}. */
-  public static MsfContract checkExact(
-      Function function,
-      List<MsfRole> parameters,
-      List<MsfRole> results,
-      Map<String, MsfContract> callees,
-      Reporter reporter) {
+  public void add(Function function, List<MsfRole> parameters, List<MsfRole> results) {
     // An msf may not be spilled or returned as data, so a silent run first finds which are msfs.
-    MsfErrors silent = new MsfErrors(MsfPolicy.CHECKER, new Reporter());
     List<MsfRole> inferred = new ArrayList<>(Collections.nCopies(parameters.size(), MsfRole.DATA));
-    new MsfFlow(function, MsfPolicy.CHECKER, callees, silent)
+    new MsfFlow(function, contracts, new MsfErrors(errors.policy(), new Reporter()))
         .contract(parameters, results)
         .parameters()
         .forEach(index -> inferred.set(index, MsfRole.MSF));
-    MsfErrors errors = new MsfErrors(MsfPolicy.CHECKER, reporter);
-    MsfContract contract =
-        new MsfFlow(function, MsfPolicy.CHECKER, callees, errors).contract(inferred, results);
+    MsfContract contract = new MsfFlow(function, contracts, errors).contract(inferred, results);
     errors.checkPromise(function, contract.firstBranch());
-    return contract;
+    contracts.put(function.name(), contract);
+  }
+
+  public Map<String, MsfContract> contracts() {
+    return contracts;
   }
 
   private static MsfRole roleOf(Annotations annotations) {

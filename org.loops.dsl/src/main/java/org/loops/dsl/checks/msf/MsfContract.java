@@ -19,8 +19,4 @@ public record MsfContract(
     Map<Integer, Msf> results,
     Optional<Span> firstBranch,
     boolean stores,
-    boolean callsSystem) {
-  public Set<Integer> resultPositions() {
-    return results.keySet();
-  }
-}
+    boolean callsSystem) {}

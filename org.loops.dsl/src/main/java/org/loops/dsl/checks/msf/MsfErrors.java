@@ -20,7 +20,7 @@ import org.loops.dsl.ir.Variable;
 record MsfErrors(MsfPolicy policy, Reporter reporter) {
   /** The cause is the statement at which the value stopped being an exact msf, if it was one. */
   void notExact(Expr value, Site site, Optional<Statement> cause) {
-    Diagnostic error = at(value, site, policy.misuse, "is not an exact msf here");
+    Diagnostic error = at(value, site, policy.misuse(), "is not an exact msf here");
     reporter.report(
         cause.isEmpty()
             ? error.cure("make one with `#init_msf()`, or take one as a parameter of type `msf`")
@@ -85,7 +85,7 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
   void wrongCondition(Site update, Optional<Statement> branch) {
     Diagnostic error =
         update.diagnostic(
-            policy.misuse, "`#update_msf` must repeat the condition of the branch just taken");
+            policy.misuse(), "`#update_msf` must repeat the condition of the branch just taken");
     if (branch.isPresent()) {
       reporter.report(
           error
@@ -103,7 +103,7 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
   void overwritesCondition(Place.Named target, Site site, Statement branch) {
     String message = "`%s` cannot take an msf while its update still needs `%<s`";
     reporter.report(
-        site.diagnostic(policy.misuse, target.span(), message.formatted(target.variable()))
+        site.diagnostic(policy.misuse(), target.span(), message.formatted(target.variable()))
             .label(branch.site().span(), "it must repeat this condition"));
   }
 
@@ -115,8 +115,9 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
   }
 
   void outsideRegister(Site site, Span where) {
-    String message = "an msf must be kept in a `reg u64`, since a load can be speculated";
-    reporter.report(site.diagnostic(policy.wrongStorage, where, message));
+    String message = "an msf must be kept in a `reg %s`, since a load can be speculated";
+    reporter.report(
+        site.diagnostic(policy.wrongStorage(), where, message.formatted(policy.word())));
   }
 
   /** For a parameter that must be an msf. */
@@ -125,7 +126,7 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
     if (function.isExported()) {
       String message = "an export function cannot take `%s` as an msf".formatted(parameter);
       reporter.report(
-          Diagnostic.of(policy.misuse, where, message).cure("make one with `#init_msf()`"));
+          Diagnostic.of(policy.misuse(), where, message).cure("make one with `#init_msf()`"));
     } else if (parameter.storage() != Storage.REG) {
       outsideRegister(Site.at(where), where);
     }

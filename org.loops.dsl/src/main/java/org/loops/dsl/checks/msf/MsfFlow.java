@@ -40,9 +40,9 @@ final class MsfFlow implements FlowAnalysis<MsfState> {
   private boolean stores;
   private boolean callsSystem;
 
-  MsfFlow(Function function, MsfPolicy policy, Map<String, MsfContract> callees, MsfErrors errors) {
+  MsfFlow(Function function, Map<String, MsfContract> callees, MsfErrors errors) {
     this.function = function;
-    this.policy = policy;
+    this.policy = errors.policy();
     this.callees = callees;
     this.branches = new BranchPoints(function);
     this.errors = errors;

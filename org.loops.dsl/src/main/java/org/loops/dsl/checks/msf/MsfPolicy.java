@@ -16,22 +16,21 @@ import org.loops.dsl.ir.Variable;
  * ms = #init_msf();
  * if (c) { x = #protect(x, ms); } // It compiles, but `loopc ct --sct` refuses it.
  * </pre>
+ *
+ * @param word the type of an msf on the target
  */
-enum MsfPolicy {
-  COMPILER(Code.STALE_MSF, Code.WRONG_STORAGE),
-  CHECKER(Code.INEXACT_MSF, Code.INEXACT_MSF);
+record MsfPolicy(boolean isChecker, Type.Word word) {
+  Code misuse() {
+    return isChecker ? Code.INEXACT_MSF : Code.STALE_MSF;
+  }
 
-  final Code misuse;
-  final Code wrongStorage;
-
-  MsfPolicy(Code misuse, Code wrongStorage) {
-    this.misuse = misuse;
-    this.wrongStorage = wrongStorage;
+  Code wrongStorage() {
+    return isChecker ? Code.INEXACT_MSF : Code.WRONG_STORAGE;
   }
 
   /** Whether an msf is lost once it has missed the update for a branch. */
   boolean needsEveryUpdate() {
-    return this == CHECKER;
+    return isChecker;
   }
 
   /**
@@ -39,23 +38,23 @@ enum MsfPolicy {
    * store may change what a load gives. jasmin-ct compares their spelling.
    */
   boolean comparesByValue() {
-    return this == COMPILER;
+    return !isChecker;
   }
 
   /** The checker reports a wrong storage at once, and then goes on as if it were right. */
   boolean canHold(Variable variable) {
-    return this == CHECKER
+    return isChecker
         || (variable.storage() == Storage.REG
-            && variable.type() instanceof Type.Word word
-            && word.bits() == Long.SIZE);
+            && variable.type() instanceof Type.Word own
+            && own.bits() == word.bits());
   }
 
   /** Whether it is an error that the statement writes an msf to the target. */
   boolean refuses(Place target, Statement statement) {
     if (target instanceof Place.Discard) {
-      return this == CHECKER && !statement.is(Operator.Kind.INIT_MSF);
+      return isChecker && !statement.is(Operator.Kind.INIT_MSF);
     }
-    return this == CHECKER
+    return isChecker
         ? !(target instanceof Place.Named named && named.variable().storage() == Storage.REG)
         : statement instanceof Statement.Operation
             && !(target instanceof Place.Var whole && canHold(whole.variable()));

@@ -22,25 +22,17 @@ import org.loops.dsl.ir.Variable;
  * {@code for x in a[k:n]} needs {@code k} and {@code n} to be public, but not the cells of {@code
  * a}.
  */
-final class ControlRules {
-  private final FunctionScope scope;
-  private final LevelState state;
-
-  ControlRules(FunctionScope scope, LevelState state) {
-    this.scope = scope;
-    this.state = state;
-  }
-
+record ControlRules(FunctionScope scope, LevelState state) {
   void apply(FlowEvent event) {
     if (event instanceof FlowEvent.Before start && start.statement().isQuantified()) {
-      state.set(scope.hidden().answerOf(start.statement()), SecurityType.PUBLIC);
+      state.set(scope.hidden.answerOf(start.statement()), SecurityType.PUBLIC);
     } else if (event instanceof FlowEvent.Read read) {
       read(read.statement(), read.value());
     } else if (event instanceof FlowEvent.Branch side) {
       // jasmin-ct asks an `#[inline] if` for a public condition only without `--sct`.
       if (BranchPoints.isNeverTaken(side)) {
         state.cutOff();
-      } else if (!scope.policy().speculative() || !BranchPoints.isDecided(side)) {
+      } else if (!scope.policy.speculative() || !BranchPoints.isDecided(side)) {
         in(side.statement()).reveal(side.condition(), kindOf(side));
       }
     } else if (event instanceof FlowEvent.LoopStart start) {
@@ -94,7 +86,7 @@ final class ControlRules {
         in(statement).reveal(value, earlyStopOf(statement));
       }
     } else if (statement.isQuantified() && (isCount || value.type() instanceof Type.Bool)) {
-      Variable answer = scope.hidden().answerOf(statement);
+      Variable answer = scope.hidden.answerOf(statement);
       state.set(answer, state.get(answer).join(in(statement).typeOf(value)));
     }
   }
@@ -114,7 +106,7 @@ final class ControlRules {
     for (Expr array : arraysOf(loop)) {
       position = position.join(values.typeOf(array).address());
     }
-    state.set(scope.hidden().positionOf(loop), SecurityType.of(position.sequential()));
+    state.set(scope.hidden.positionOf(loop), SecurityType.of(position.sequential()));
   }
 
   /** What decides how often the loop runs. */
@@ -138,7 +130,7 @@ final class ControlRules {
       for (Place.Named array : arraysOf(loop)) { // The hazards are noted at these places.
         level = level.join(values.cellOf(array, values.typeOf(array), false));
       }
-      level = level.join(values.levelOf(space.elementAt(scope.hidden().anyPosition())));
+      level = level.join(values.levelOf(space.elementAt(scope.hidden.anyPosition())));
       values.write(space.element(), SecurityType.of(level));
     } else if (loop.isUnrolled()) {
       values.write(space.element(), SecurityType.PUBLIC);
@@ -175,8 +167,8 @@ final class ControlRules {
 
   /** Under {@code #[update_msf]}, a position that comes back from its slot is protected. */
   private Level reload(ForLoop loop) {
-    Level position = state.get(scope.hidden().positionOf(loop)).content();
-    boolean isProtected = scope.branches().ofLoop(loop).flatMap(BranchPoints::msfOf).isPresent();
+    Level position = state.get(scope.hidden.positionOf(loop)).content();
+    boolean isProtected = scope.branches.ofLoop(loop).flatMap(BranchPoints::msfOf).isPresent();
     return isProtected ? position.sequential() : position;
   }
 }

@@ -28,11 +28,11 @@ record FunctionCheck(Function function, SecuritySignature signature, FunctionSco
             function.site());
     signature
         .assumed()
-        .forEach(each -> scope.inequalities().require(each.lower(), each.upper(), inType));
+        .forEach(each -> scope.inequalities.require(each.lower(), each.upper(), inType));
     LevelState end = Dataflow.forward(new LevelFlow(scope, contracts), function.body(), entry());
     leave(end, isUnfilled);
 
-    Inequalities.Solution solution = scope.inequalities().solve();
+    Inequalities.Solution solution = scope.inequalities.solve();
     List<SecurityType> results =
         Streams.zip(
                 function.results().stream(),
@@ -54,12 +54,12 @@ record FunctionCheck(Function function, SecuritySignature signature, FunctionSco
         solution,
         results,
         solution.of(scope.corruption()),
-        scope.observations());
+        scope.observations);
   }
 
   private LevelState entry() {
-    LevelState state = LevelState.of(scope.hidden().withNamed());
-    scope.hidden().withNamed().forEach(each -> state.set(each, scope.unset(each)));
+    LevelState state = LevelState.of(scope.hidden.withNamed());
+    scope.hidden.withNamed().forEach(each -> state.set(each, scope.unset(each)));
     for (int index = 0; index < function.parameters().size(); index++) {
       Variable parameter = function.parameters().get(index);
       Place.Var place = parameter.at(parameter.declaration());
@@ -77,15 +77,15 @@ record FunctionCheck(Function function, SecuritySignature signature, FunctionSco
                               Event.DECLARED_TRANSIENT)
                           .withVariables(Event.ENTERED.at(place.span(), parameter.name())));
       state.set(parameter, type);
-      scope.observations().write(place, type);
-      if (scope.policy().speculative() && function.isExported()) {
+      scope.observations.write(place, type);
+      if (scope.policy.speculative() && function.isExported()) {
         Level unknown =
             Level.secret(Event.EXPORTED.at(place.span(), parameter.name())).speculative();
         Leak leak =
             new Leak(Leak.Kind.EXPORTED, place.span(), Leak.subjectOf(place), function.site());
         declared.limit(
             new SecurityType(parameter.storage().isPointer() ? unknown : Level.PUBLIC, unknown),
-            (level, upper) -> scope.inequalities().require(level, upper, leak));
+            (level, upper) -> scope.inequalities.require(level, upper, leak));
       }
     }
     return state;
@@ -105,7 +105,7 @@ record FunctionCheck(Function function, SecuritySignature signature, FunctionSco
         Trail left = Event.UNFILLED.at(result.span(), result.variable().name());
         type = type.join(SecurityType.of(Level.secret(left)));
       }
-      scope.observations().read(result, type, result.span());
+      scope.observations.read(result, type, result.span());
       Leak leak =
           new Leak(Leak.Kind.RESULT, result.span(), Leak.subjectOf(result), Site.at(result.span()));
       Trail returned = Event.RETURNED.at(result.span(), function.name());
@@ -115,9 +115,8 @@ record FunctionCheck(Function function, SecuritySignature signature, FunctionSco
           .limit(
               type,
               (level, upper) ->
-                  scope
-                      .inequalities()
-                      .require(upper.isPublic() ? level : level.then(returned), upper, leak));
+                  scope.inequalities.require(
+                      upper.isPublic() ? level : level.then(returned), upper, leak));
     }
   }
 }

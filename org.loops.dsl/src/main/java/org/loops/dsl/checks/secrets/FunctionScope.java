@@ -16,15 +16,15 @@ import org.loops.dsl.ir.Variable;
 
 /** What the rules for one function share, apart from the state of the point at hand. */
 final class FunctionScope {
-  private final Policy policy;
-  private final boolean usesAnnotations;
-  private final TimingRules timing;
-  private final HiddenVariables hidden;
-  private final Hazards hazards;
-  private final LocalLevels locals;
-  private final BranchPoints branches;
-  private final Inequalities inequalities;
-  private final Observations observations;
+  final Policy policy;
+  final boolean usesAnnotations;
+  final TimingRules timing;
+  final HiddenVariables hidden;
+  final Hazards hazards;
+  final LocalLevels locals;
+  final BranchPoints branches;
+  final Inequalities inequalities;
+  final Observations observations;
   private Level corruption = Level.PUBLIC;
 
   FunctionScope(
@@ -43,42 +43,6 @@ final class FunctionScope {
     locals = new LocalLevels(function);
     branches = new BranchPoints(function);
     inequalities = new Inequalities(signature);
-  }
-
-  Policy policy() {
-    return policy;
-  }
-
-  boolean usesAnnotations() {
-    return usesAnnotations;
-  }
-
-  Hazards hazards() {
-    return hazards;
-  }
-
-  LocalLevels locals() {
-    return locals;
-  }
-
-  TimingRules timing() {
-    return timing;
-  }
-
-  HiddenVariables hidden() {
-    return hidden;
-  }
-
-  BranchPoints branches() {
-    return branches;
-  }
-
-  Inequalities inequalities() {
-    return inequalities;
-  }
-
-  Observations observations() {
-    return observations;
   }
 
   /** All that the function's stores may leave anywhere in memory. */

@@ -21,19 +21,9 @@ import org.loops.dsl.ir.Type;
  * Reads expressions and writes places, for one statement in one state. On the way it requires each
  * address and each operand of a division to be public.
  */
-final class LevelEvaluator {
+record LevelEvaluator(FunctionScope scope, Statement statement, LevelState state) {
   /** The front end has folded an index such as {@code N - 1}, which jasmin-ct takes as unknown. */
   private static final Pattern COMPUTED = Pattern.compile("[-+*/%<>&|^?]|\\)\\s*[\\w(]");
-
-  private final FunctionScope scope;
-  private final Statement statement;
-  private final LevelState state;
-
-  LevelEvaluator(FunctionScope scope, Statement statement, LevelState state) {
-    this.scope = scope;
-    this.statement = statement;
-    this.state = state;
-  }
 
   SecurityType typeOf(Expr value) {
     if (value instanceof Place place) {
@@ -67,8 +57,8 @@ final class LevelEvaluator {
 
   void reveal(Expr part, Level level, Leak.Kind kind) {
     if (!level.isPublic()) {
-      scope.inequalities().requirePublic(level, leak(part, kind));
-      scope.observations().reveal(statement.site().span(), kind.code, level);
+      scope.inequalities.requirePublic(level, leak(part, kind));
+      scope.observations.reveal(statement.site().span(), kind.code, level);
     }
   }
 
@@ -84,13 +74,11 @@ final class LevelEvaluator {
   private Level scan(Expr value, Optional<Leak.Kind> leak) {
     if (value instanceof Place || value instanceof Quantified) {
       SecurityType type =
-          value instanceof Place place
-              ? read(place)
-              : state.get(scope.hidden().answerOf(statement));
+          value instanceof Place place ? read(place) : state.get(scope.hidden.answerOf(statement));
       leak.ifPresent(kind -> reveal(value, type.content(), kind));
       return type.content();
     }
-    Optional<Leak.Kind> inner = leak.isPresent() ? leak : scope.timing().of(value);
+    Optional<Leak.Kind> inner = leak.isPresent() ? leak : scope.timing.of(value);
     Level all = Level.PUBLIC;
     for (Expr operand : value.operands()) {
       all = all.join(scan(operand, inner));
@@ -103,7 +91,7 @@ final class LevelEvaluator {
       SecurityType type =
           scope.found(
               named, place instanceof Place.Part part ? read(part) : state.get(named.variable()));
-      scope.observations().read(named, type, statement.site().span());
+      scope.observations.read(named, type, statement.site().span());
       return type;
     }
     return place instanceof Place.Memory memory
@@ -124,7 +112,7 @@ final class LevelEvaluator {
   Level cellOf(Place.Named place, SecurityType array, boolean isSurelyInside) {
     reveal(place, array.address(), Leak.Kind.ADDRESS);
     if (isSurelyInside
-        || !scope.policy().speculative()
+        || !scope.policy.speculative()
         || place.variable().storage() == Storage.REG) {
       return array.content();
     }
@@ -139,14 +127,14 @@ final class LevelEvaluator {
 
   /** Whether it is, or is in, a run-time slice that misspeculation can move out of its array. */
   boolean strays(Expr place) {
-    return scope.hazards().stray().contains(place);
+    return scope.hazards.stray().contains(place);
   }
 
   /** Reads raw memory. */
   Level load(Expr address, Span where) {
     reveal(address, Leak.Kind.ADDRESS);
     Level content = Level.secret(Event.LOADED.at(where));
-    scope.observations().loadRaw(where, statement.site().span());
+    scope.observations.loadRaw(where, statement.site().span());
     return content;
   }
 
@@ -160,13 +148,13 @@ final class LevelEvaluator {
     }
     return part.index() instanceof Expr.Constant index
         && Bounds.fits(part, index.value())
-        && (scope.policy().expanded() || !COMPUTED.matcher(part.span().text()).find());
+        && (scope.policy.expanded() || !COMPUTED.matcher(part.span().text()).find());
   }
 
   void write(Place target, SecurityType value) {
     if (target instanceof Place.Memory memory) {
       reveal(memory.address(), Leak.Kind.ADDRESS);
-      scope.observations().storeRaw(memory.span());
+      scope.observations.storeRaw(memory.span());
       storeOutOfBounds(value.content(), memory.span());
     } else if (target instanceof Place.Part part) {
       reveal(part.index(), Leak.Kind.ADDRESS);
@@ -181,7 +169,7 @@ final class LevelEvaluator {
   void store(Place.Named cells, Level value, boolean isSurelyInside) {
     SecurityType old = state.get(cells.variable());
     reveal(cells, old.address(), Leak.Kind.ADDRESS);
-    Level given = scope.locals().given(cells, value, statement, scope);
+    Level given = scope.locals.given(cells, value, statement, scope);
     keep(cells, old.withContent(old.content().join(given.then(flowsInto(cells)))));
     if (!isSurelyInside) {
       storeOutOfBounds(value, cells.span());
@@ -190,13 +178,13 @@ final class LevelEvaluator {
 
   private void assign(Place.Var target, SecurityType value) {
     Trail step = flowsInto(target);
-    Level given = scope.locals().given(target, value.content(), statement, scope);
+    Level given = scope.locals.given(target, value.content(), statement, scope);
     keep(target, value.withContent(given).map(level -> level.then(step)));
   }
 
   private void keep(Place.Named target, SecurityType type) {
     state.set(target.variable(), type);
-    scope.observations().write(target, type);
+    scope.observations.write(target, type);
   }
 
   private static Trail flowsInto(Place.Named target) {
@@ -206,7 +194,7 @@ final class LevelEvaluator {
   }
 
   void storeOutOfBounds(Level value, Span where) {
-    if (scope.policy().speculative()) {
+    if (scope.policy.speculative()) {
       corrupt(value.then(Event.OVERWRITTEN.at(where)));
     }
   }

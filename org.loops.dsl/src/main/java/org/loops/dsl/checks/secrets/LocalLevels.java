@@ -44,7 +44,7 @@ final class LocalLevels {
   Level given(Place.Named target, Level level, Statement statement, FunctionScope scope) {
     Variable variable = target.variable();
     if (variable.annotations().all().isEmpty()
-        || !scope.usesAnnotations()
+        || !scope.usesAnnotations
         || parameters.contains(variable)
         || statement.site().has(KnownAnnotation.DECLASSIFY)
         || givesBack(statement, variable)) {
@@ -62,13 +62,11 @@ final class LocalLevels {
               target.span(),
               "this value for `" + variable + "`",
               statement.site());
-      scope
-          .inequalities()
-          .requirePublic(
-              isTransient || masked.contains(variable) ? level.sequential() : level, promise);
+      scope.inequalities.requirePublic(
+          isTransient || masked.contains(variable) ? level.sequential() : level, promise);
     }
     Trail declared = Event.DECLARED_TRANSIENT.at(variable.declaration(), variable.name());
-    return isTransient && scope.policy().speculative()
+    return isTransient && scope.policy.speculative()
         ? level.join(Level.secret(declared).speculative())
         : level;
   }

@@ -1,13 +1,11 @@
 package org.loops.dsl.checks.secrets;
 
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.msf.MsfCheck;
-import org.loops.dsl.checks.msf.MsfContract;
 import org.loops.dsl.checks.msf.MsfRole;
 import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.checks.secrets.signatures.SignatureReader;
@@ -37,7 +35,6 @@ public final class SecretsCheck {
   private final Purpose purpose;
   private final Reporter reporter = new Reporter();
   private final Contracts contracts;
-  private final Map<String, MsfContract> msfs = new HashMap<>();
 
   private SecretsCheck(Program program, Policy policy, Purpose purpose, Target target) {
     this.program = program;
@@ -76,22 +73,16 @@ public final class SecretsCheck {
   }
 
   private SecretFlows check() {
+    MsfCheck msfs = new MsfCheck(program, reporter);
     for (Function function : program.functions()) {
       SecuritySignature signature = signatureOf(function);
       Statement.walk(function.body(), this::warnIfIgnored);
       if (policy.speculative()) {
-        msfs.put(
-            function.name(),
-            MsfCheck.checkExact(
-                function,
-                rolesOf(signature.parameters()),
-                rolesOf(signature.results()),
-                msfs,
-                reporter));
+        msfs.add(function, rolesOf(signature.parameters()), rolesOf(signature.results()));
       }
       report(contracts.add(function, signature).solution().violations(), signature);
     }
-    return new SecretFlows(contracts.all(), msfs);
+    return new SecretFlows(contracts.all(), msfs.contracts());
   }
 
   private static List<MsfRole> rolesOf(List<SecuritySignature.Declared> positions) {

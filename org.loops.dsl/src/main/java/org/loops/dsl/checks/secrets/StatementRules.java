@@ -36,20 +36,8 @@ record StatementRules(
   }
 
   @Override
-  public Void visitOperation(Statement.Operation operation) {
-    operation(operation);
-    return null;
-  }
-
-  @Override
   public Void visitCall(Statement.Call call) {
     write(call, call(call));
-    return null;
-  }
-
-  @Override
-  public Void visitReset(Statement.Reset reset) {
-    reset(reset.target().variable());
     return null;
   }
 
@@ -108,12 +96,15 @@ record StatementRules(
    * A safe program sets each cell again before it reads it, and {@link HazardFlow} finds where a
    * mispredicted path does not. A pointer keeps its address.
    */
-  private void reset(Variable variable) {
+  @Override
+  public Void visitReset(Statement.Reset reset) {
+    Variable variable = reset.target().variable();
     Level content =
         variable.isArray() && !scope.mayHoldOldSecret(variable)
             ? Level.PUBLIC
             : scope.unset(variable).content();
     state.set(variable, state.get(variable).withContent(content));
+    return null;
   }
 
   /** An array moves without code, unless one side is in registers. */
@@ -127,7 +118,7 @@ record StatementRules(
   private List<SecurityType> swapped(Statement swap) {
     SecurityType first = values.typeOf(swap.inputs().get(0));
     SecurityType second = values.typeOf(swap.inputs().get(1));
-    if (scope.policy().speculative() && swap.inputs().get(0).type() instanceof Type.Array) {
+    if (scope.policy.speculative() && swap.inputs().get(0).type() instanceof Type.Array) {
       return List.of(second, first);
     }
     Level both = first.content().join(second.content());
@@ -157,15 +148,16 @@ record StatementRules(
     return type.withContent(scope.declassified(type.content(), at.site().span()));
   }
 
-  private void operation(Statement.Operation operation) {
+  @Override
+  public Void visitOperation(Statement.Operation operation) {
     List<Expr> inputs = operation.inputs();
     scope
-        .timing()
+        .timing
         .of(operation)
         .ifPresent(kind -> inputs.forEach(input -> values.reveal(input, kind)));
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
       write(operation, intrinsic(operation));
-      return;
+      return null;
     }
     switch (primitive.kind()) {
       case SPILL -> spill(inputs);
@@ -189,12 +181,13 @@ record StatementRules(
       case UPDATE_MSF ->
           write(
               operation,
-              scope.policy().speculative()
+              scope.policy.speculative()
                   ? List.of(values.typeOf(inputs.get(1)))
                   : mixed(operation));
       case MOV_MSF, ADD_WITH_CARRY, SUBTRACT_WITH_BORROW, WIDE_MULTIPLY, SET0 ->
           write(operation, mixed(operation));
     }
+    return null;
   }
 
   private List<SecurityType> intrinsic(Statement.Operation operation) {
@@ -214,7 +207,7 @@ record StatementRules(
 
   private void spill(List<Expr> variables) {
     for (Expr each : variables) {
-      state.set(scope.hidden().slotOf(((Place.Named) each).variable()), values.typeOf(each));
+      state.set(scope.hidden.slotOf(((Place.Named) each).variable()), values.typeOf(each));
     }
   }
 
@@ -222,8 +215,8 @@ record StatementRules(
   private void unspill(List<Place> variables) {
     for (Place each : variables) {
       Variable variable = ((Place.Named) each).variable();
-      Variable slot = scope.hidden().slotOf(variable);
-      values.write(each, state.get(scope.policy().speculative() ? slot : variable));
+      Variable slot = scope.hidden.slotOf(variable);
+      values.write(each, state.get(scope.policy.speculative() ? slot : variable));
     }
   }
 
@@ -232,7 +225,7 @@ record StatementRules(
     if (value instanceof Place.Var whole) {
       SecurityType type = declassified(state.get(whole.variable()), operation);
       state.set(whole.variable(), type);
-      scope.observations().write(whole, type);
+      scope.observations.write(whole, type);
     }
   }
 
@@ -265,11 +258,10 @@ record StatementRules(
     Expr buffer = operation.inputs().get(0);
     SecurityType before = values.typeOf(buffer);
     values.reveal(buffer, before.address(), Leak.Kind.ADDRESS);
-    if (!scope.policy().speculative()) {
+    if (!scope.policy.speculative()) {
       // Without speculation, jasmin-ct does not tell an array from its address.
-      scope
-          .inequalities()
-          .requirePublic(before.content(), values.leak(buffer, Leak.Kind.RANDOM_BUFFER));
+      scope.inequalities.requirePublic(
+          before.content(), values.leak(buffer, Leak.Kind.RANDOM_BUFFER));
     }
     Level random = Level.secret(Event.RANDOM.at(operation.site().span()));
     if (values.strays(buffer)) {
@@ -280,27 +272,25 @@ record StatementRules(
 
   private List<SecurityType> call(Statement.Call call) {
     SecurityContract plain = contracts.of(call.callee());
-    Hazards.Boundary entry = scope.hazards().calls().get(call);
+    Hazards.Boundary entry = scope.hazards.calls().get(call);
     SecurityContract callee = entry == null ? plain : contracts.of(call.callee(), entry);
     List<SecurityType> passed = new ArrayList<>();
     for (Expr input : call.inputs()) {
       Leak argument = values.leak(input, Leak.Kind.ARGUMENT);
       SecurityType type = values.typeOf(input);
-      callee.limit(passed.size(), type, argument, scope.inequalities());
+      callee.limit(passed.size(), type, argument, scope.inequalities);
       Trail step = Event.PASSED.at(argument.span(), call.callee());
       passed.add(type.map(level -> level.then(step)));
     }
     List<Level> bound = callee.bind(passed);
-    scope.observations().call(call.site().span(), new Observations.Binding(call.callee(), bound));
+    scope.observations.call(call.site().span(), new Observations.Binding(call.callee(), bound));
     for (Inequalities.Flow flow : callee.violationsBeyond(plain)) {
       Leak argument = values.leak(hazardousInput(call, entry), Leak.Kind.ARGUMENT);
-      scope
-          .inequalities()
-          .requirePublic(
-              Level.of(flow.dependence().source(), flow.dependence().trail())
-                  .substitute(bound::get)
-                  .speculative(),
-              flow.leak().seenFrom(argument, call.callee(), Trail.empty(), true));
+      scope.inequalities.requirePublic(
+          Level.of(flow.dependence().source(), flow.dependence().trail())
+              .substitute(bound::get)
+              .speculative(),
+          flow.leak().seenFrom(argument, call.callee(), Trail.empty(), true));
     }
     values.corrupt(callee.corruption().substitute(bound::get));
     return callee.results().stream()

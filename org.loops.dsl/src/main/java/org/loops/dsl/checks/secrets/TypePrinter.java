@@ -57,7 +57,7 @@ final class TypePrinter {
         positions(
             contract.results(),
             function.results().stream().map(Function.Result::storage).toList(),
-            msfs.resultPositions()));
+            msfs.results().keySet()));
   }
 
   /** The open halves of a level share a name. */

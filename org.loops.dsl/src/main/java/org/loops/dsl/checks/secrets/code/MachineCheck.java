@@ -31,10 +31,10 @@ public final class MachineCheck {
 
   private final Map<String, MachineFunction> functions = new HashMap<>();
   private final Map<Invocation, Summary> summaries = new HashMap<>();
-  private final RowDependences dependences;
-  private final Target target;
-  private final Abi convention;
-  private final boolean doit;
+  final RowDependences dependences;
+  final Target target;
+  final Abi convention;
+  final boolean doit;
 
   /** Takes finished code. */
   public MachineCheck(MachineProgram code, Target target, Abi convention, boolean doit) {
@@ -83,21 +83,5 @@ public final class MachineCheck {
       summaries.put(invocation, summary);
     }
     return summary;
-  }
-
-  RowDependences dependences() {
-    return dependences;
-  }
-
-  Target target() {
-    return target;
-  }
-
-  Abi convention() {
-    return convention;
-  }
-
-  boolean doit() {
-    return doit;
   }
 }

@@ -30,8 +30,8 @@ final class RowDependences {
     this.widestWord = widestWord;
   }
 
-  /** For each output, the positions of inputs. */
-  List<BitSet> of(MachineInstruction instruction) {
+  /** Gives the taint of each output, from that of each input. */
+  long[] apply(MachineInstruction instruction, long[] taints) {
     List<Term> inputs = new ArrayList<>();
     for (Operand input : instruction.inputs()) {
       Port port = instruction.row().inputs().get(inputs.size());
@@ -42,7 +42,14 @@ final class RowDependences {
               ? Term.constant(constant.value(), port.bits())
               : variable(position));
     }
-    return known.computeIfAbsent(new Shape(instruction.row(), inputs), this::read);
+    List<BitSet> sources = known.computeIfAbsent(new Shape(instruction.row(), inputs), this::read);
+    long[] outputs = new long[sources.size()];
+    for (int output = 0; output < outputs.length; output++) {
+      for (int input = 0; input < taints.length; input++) {
+        outputs[output] |= sources.get(output).get(input) ? taints[input] : 0;
+      }
+    }
+    return outputs;
   }
 
   private Term variable(int position) {
@@ -52,6 +59,7 @@ final class RowDependences {
     return variables.get(position);
   }
 
+  /** For each output, the positions of its inputs. */
   private List<BitSet> read(Shape shape) {
     List<BitSet> outputs = new ArrayList<>();
     for (Outcome.Result result : shape.row().meaning().of(shape.inputs()).results()) {

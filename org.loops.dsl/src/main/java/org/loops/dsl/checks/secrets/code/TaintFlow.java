@@ -2,7 +2,7 @@ package org.loops.dsl.checks.secrets.code;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class TaintFlow {
 
   TaintFlow(MachineCheck program, CallContext context) {
     this.program = program;
-    this.target = program.target();
+    this.target = program.target;
     this.context = context;
   }
 
@@ -106,12 +106,9 @@ final class TaintFlow {
       return;
     }
     checkTiming(instruction, all);
-    // The words that a pop reads are not followed.
-    long popped = target.pointerEffect(row) == PointerEffect.POP ? Taints.SECRET : 0;
-    long[] outputs = new long[row.outputs().size()];
-    List<BitSet> dependences = program.dependences().of(instruction);
-    for (int index = 0; index < outputs.length; index++) {
-      outputs[index] = popped | Taints.union(inputs, dependences.get(index));
+    long[] outputs = program.dependences.apply(instruction, inputs);
+    if (target.pointerEffect(row) == PointerEffect.POP) {
+      Arrays.fill(outputs, Taints.SECRET); // Pushed words are not followed.
     }
     write(instruction, outputs, all, state);
   }
@@ -204,7 +201,7 @@ final class TaintFlow {
 
   private void checkTiming(MachineInstruction instruction, long data) {
     Timing timing = instruction.row().timing();
-    if (timing == Timing.DEPENDENT || (program.doit() && timing == Timing.UNSPECIFIED)) {
+    if (timing == Timing.DEPENDENT || (program.doit && timing == Timing.UNSPECIFIED)) {
       leak(Channel.TIME, instruction, instruction.site(), data);
     }
   }
@@ -224,7 +221,7 @@ final class TaintFlow {
    * The only system call fills a buffer, given its address and its length, and returns the address.
    */
   private void systemCall(MachineInstruction call, Taints state) {
-    Abi convention = program.convention();
+    Abi convention = program.convention;
     List<Register> arguments =
         convention.arguments(List.of(Bank.GENERAL, Bank.GENERAL)).orElseThrow();
     long buffer = state.of(arguments.get(0));

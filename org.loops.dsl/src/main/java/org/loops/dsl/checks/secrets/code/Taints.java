@@ -1,7 +1,6 @@
 package org.loops.dsl.checks.secrets.code;
 
 import com.google.common.base.Preconditions;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -40,15 +39,6 @@ final class Taints {
   /** The mask of what the register held on entry. */
   static long original(Register register) {
     return 1L << register.number();
-  }
-
-  /** Of the masks at those positions. */
-  static long union(long[] masks, BitSet positions) {
-    long all = 0;
-    for (int at = positions.nextSetBit(0); at >= 0; at = positions.nextSetBit(at + 1)) {
-      all |= masks[at];
-    }
-    return all;
   }
 
   Taints copy() {

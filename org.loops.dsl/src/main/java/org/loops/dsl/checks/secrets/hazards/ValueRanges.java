@@ -134,10 +134,7 @@ record ValueRanges(Map<Variable, WordRange> known) {
     return value.type() instanceof Type.Word word ? word.bits() : 2 * INT_BITS;
   }
 
-  /**
-   * Of the value that a conditional move takes where the condition holds, as in {@code n < 8 ? n :
-   * 0}.
-   */
+  /** Of one arm of a conditional move. In {@code n < 8 ? n : 0}, the first is at most 7. */
   private Optional<WordRange> given(Expr condition, Expr value) {
     Optional<WordRange> own = of(value);
     if (!(condition instanceof Expr.Binary test && test.op().isComparison() && !test.signed())) {

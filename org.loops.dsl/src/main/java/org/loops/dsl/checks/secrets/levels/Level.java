@@ -10,8 +10,10 @@ import java.util.function.IntFunction;
  *
  * <p>In {@code fn f(x, y) { z = x + [y]; }}, the level of {@code x} is a variable of the signature,
  * which each call fills in. That of {@code z} is this variable and {@link #SECRET}, for the load.
+ *
+ * @param dependences by rising source
  */
-public final class Level {
+public record Level(List<Dependence> dependences) {
   /** The source that is secret for every caller. Each other one is a variable of a signature. */
   public static final int SECRET = 0;
 
@@ -19,8 +21,16 @@ public final class Level {
 
   /** A dependence on one source, which may hold only under misspeculation. */
   public record Dependence(int source, boolean isSpeculative, Trail trail) {
-    boolean isSameAs(Dependence other) {
-      return source == other.source && isSpeculative == other.isSpeculative;
+    @Override
+    public boolean equals(Object object) {
+      return object instanceof Dependence other
+          && source == other.source
+          && isSpeculative == other.isSpeculative;
+    }
+
+    @Override
+    public int hashCode() {
+      return source;
     }
 
     /** The one that is not speculative, or else the one with the shorter trail. */
@@ -32,23 +42,12 @@ public final class Level {
     }
   }
 
-  /** By rising source. */
-  private final List<Dependence> dependences;
-
-  private Level(List<Dependence> dependences) {
-    this.dependences = dependences;
-  }
-
   public static Level of(int source, Trail trail) {
     return new Level(List.of(new Dependence(source, false, trail)));
   }
 
   public static Level secret(Trail origin) {
     return of(SECRET, origin);
-  }
-
-  public List<Dependence> dependences() {
-    return dependences;
   }
 
   public boolean isPublic() {
@@ -156,23 +155,5 @@ public final class Level {
       all = all.join(each.isSpeculative() ? value.speculative() : value);
     }
     return all;
-  }
-
-  @Override
-  public boolean equals(Object object) {
-    if (!(object instanceof Level other) || dependences.size() != other.dependences.size()) {
-      return false;
-    }
-    for (int index = 0; this != other && index < dependences.size(); index++) {
-      if (!dependences.get(index).isSameAs(other.dependences.get(index))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  @Override
-  public int hashCode() {
-    return dependences.stream().mapToInt(Dependence::source).sum();
   }
 }
