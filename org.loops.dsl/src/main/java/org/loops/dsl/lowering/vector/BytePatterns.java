@@ -29,7 +29,7 @@ import org.loops.dsl.lowering.vector.graph.Node;
  * words that hold their segments. The usual lowering works in 64 bits, which would waste most
  * lanes. What this class does not take, such as a pattern on a word, is left to that lowering.
  */
-final class BytePatterns implements Rewriter {
+record BytePatterns(Type.Word pointer) implements Rewriter {
   @Override
   public void statement(Statement statement, List<Statement> out) {
     if (statement instanceof BitMatch match
@@ -67,10 +67,10 @@ final class BytePatterns implements Rewriter {
                         && !(segment.item().type() instanceof Type.Array)));
   }
 
-  private static IntFunction<Place> bytesAt(Expr address, Site site) {
+  private IntFunction<Place> bytesAt(Expr address, Site site) {
     return at ->
         new Place.Memory(
-            Expr.Binary.of(BinaryOp.ADD, address, Expr.word(at, Type.Word.U64), Type.Word.U64),
+            Expr.Binary.of(BinaryOp.ADD, address, Expr.word(at, pointer), pointer),
             Type.Word.U8,
             false,
             site.span());

@@ -26,8 +26,8 @@ import org.loops.dsl.lowering.vector.legality.Refusals;
  * Rewrites the conditions of an iteration that stop early so that they have no branch: both sides
  * of {@code &&} and {@code ||} are evaluated, and an unrolled quantified loop visits every element.
  * Before each part, {@link #reached} is set to whether the plain loop evaluates it, so that {@link
- * org.loops.dsl.lowering.vector.legality.ReadAhead} can judge its loads. This code is only read,
- * and never compiled.
+ * org.loops.dsl.lowering.vector.legality.ReadAhead} can judge its loads. This code is only read and
+ * never compiled, so its words need not be the target's.
  */
 final class EagerConditions implements Rewriter {
   private static final Expr ALWAYS = new Expr.Truth(true);
@@ -54,7 +54,7 @@ final class EagerConditions implements Rewriter {
   /** Sets the target to the 1 or 0 of the condition. */
   List<Statement> test(Place target, Expr condition, Site site) {
     requireOnlyAnswers(condition, condition, site);
-    CodeBuffer out = new CodeBuffer(site);
+    CodeBuffer out = new CodeBuffer(site, U64);
     Expr holds = evaluate(condition, ALWAYS, out);
     out.assign(reached, oneIf(ALWAYS));
     out.assign(target, Values.as(target.type(), oneIf(holds)));

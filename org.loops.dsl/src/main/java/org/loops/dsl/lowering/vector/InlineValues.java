@@ -1,12 +1,12 @@
 package org.loops.dsl.lowering.vector;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,10 +17,9 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Place;
@@ -65,14 +64,11 @@ final class InlineValues {
     private final Set<Variable> unrolled = new HashSet<>();
 
     Probing(Function function) {
-      Statement.walk(
-          function.body(),
-          statement -> {
-            if ((statement instanceof CountedLoop counted && counted.isUnrolled())
-                || (statement instanceof ForEach each && each.isUnrolled())) {
-              statement.targets().forEach(target -> target.forEachVariable(unrolled::add));
-            }
-          });
+      for (Statement statement : Statement.flatten(function.body())) {
+        if (statement instanceof ForLoop loop && loop.isUnrolled()) {
+          unrolled.addAll(loop.effects().writes());
+        }
+      }
     }
 
     private boolean mayBeKnown(Variable variable) {
@@ -100,12 +96,10 @@ final class InlineValues {
   }
 
   private static Set<Variable> freeIn(Statement statement) {
-    Set<Variable> free = new LinkedHashSet<>();
-    Statement loops =
-        statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement;
-    free.addAll(Effects.within(loops).reads());
-    free.removeAll(Effects.within(loops).writes());
-    return free;
+    Effects effects =
+        Effects.within(
+            statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement);
+    return Sets.difference(effects.reads(), effects.writes());
   }
 
   /** For a statement that no expansion reaches, and that so stays plain: a check that none does. */

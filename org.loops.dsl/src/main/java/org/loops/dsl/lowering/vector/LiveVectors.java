@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector;
 
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import java.util.HashMap;
@@ -8,9 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.loops.dsl.flow.Liveness;
-import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -43,17 +40,7 @@ final class LiveVectors {
           statement -> {
             int all = outside + own.getOrDefault(statement, 0);
             if (statement instanceof Statement.Call call) {
-              Set<Variable> results =
-                  Effects.within(call).writes().stream()
-                      .filter(
-                          each ->
-                              !each.isArray()
-                                  || call.targets().stream()
-                                      .anyMatch(
-                                          target ->
-                                              target instanceof Place.Var whole
-                                                  && whole.variable().equals(each)))
-                      .collect(toSet());
+              Set<Variable> results = call.effects().overwrites();
               byCallers.merge(call.callee(), Math.max(outside, all - count(results)), Math::max);
             } else if (Vectorisation.isVectorLoop(statement)) {
               held.put(statement, all);

@@ -1,14 +1,11 @@
 package org.loops.dsl.lowering.vector;
 
-import static org.loops.dsl.ir.Type.Word.U64;
-
 import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
@@ -68,8 +65,8 @@ record LoopVectoriser(
     }
     Traversal traversal = Traversal.of(loop, out);
     Optional<Search> search = ending.map(Ending::search);
-    Place.Var position = out.register(traversal.counter().variable().name() + "_at", U64);
-    Optional<Place.Var> hit = ending.map(each -> out.register("hit", U64));
+    Place.Var position = out.register(traversal.counter().variable().name() + "_at", out.word);
+    Optional<Place.Var> hit = ending.map(each -> out.register("hit", out.word));
     EagerConditions eager = new EagerConditions(out.span());
     List<Statement> body =
         out.block(
@@ -78,7 +75,8 @@ record LoopVectoriser(
               ending.ifPresent(
                   each -> iteration.addAll(eager.test(hit.get(), each.hit(), loop.site())));
             });
-    Optional<Fragment> fragment = bodies.expand(body, new BytePatterns(), function, loop.site());
+    Optional<Fragment> fragment =
+        bodies.expand(body, new BytePatterns(out.word), function, loop.site());
     if (fragment.isEmpty()) {
       return;
     }
@@ -86,7 +84,7 @@ record LoopVectoriser(
     Predicate<Variable> isSeen =
         isReadLater.and(
             variable ->
-                !(loop instanceof CountedLoop && variable.equals(traversal.counter().variable()))
+                !(loop.space().counted() && variable.equals(traversal.counter().variable()))
                     || traversal.mayRunOver());
     Set<Variable> written = Effects.within(body).writes();
     Iteration iteration =

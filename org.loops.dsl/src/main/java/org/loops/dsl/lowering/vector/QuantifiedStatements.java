@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector;
 
-import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
 
@@ -39,8 +38,6 @@ final class QuantifiedStatements {
   interface Copy {
     void add(Quantified loop, LoopVectoriser vectoriser, CodeBuffer out);
   }
-
-  private static final Expr NO = Expr.word(0, U64);
 
   private final Statement statement;
   private final Copies copies;
@@ -92,7 +89,7 @@ final class QuantifiedStatements {
   }
 
   private static Expr isSet(Expr word) {
-    return apply(BinaryOp.NOT_EQUAL, word, NO);
+    return apply(BinaryOp.NOT_EQUAL, word, Values.as(word.type(), Values.ZERO));
   }
 
   private void choose(
@@ -155,11 +152,11 @@ final class QuantifiedStatements {
       Quantified loop, LoopVectoriser vectoriser, Label decided, CodeBuffer out) {
     Optional<Expr> wanted =
         loop.atLeast().map(Values::folded).filter(count -> !count.equals(Values.ONE));
-    Optional<Place.Var> missing = wanted.map(count -> out.hold("missing", as(U64, count)));
+    Optional<Place.Var> missing = wanted.map(count -> out.hold("missing", as(out.word, count)));
     wanted.ifPresent(
         count -> {
-          Expr number = Values.isStatic(count) ? as(U64, count) : missing.get();
-          out.when(isAtLeast(NO, number, loop), then -> then.exit(decided));
+          Expr number = Values.isStatic(count) ? as(out.word, count) : missing.get();
+          out.when(isAtLeast(out.constant(0), number, loop), then -> then.exit(decided));
         });
     Expr hit = Values.is(loop.condition(), loop.sought());
     Consumer<CodeBuffer> test =
@@ -194,13 +191,14 @@ final class QuantifiedStatements {
 
   /** For the quantifier N, whether so many hits suffice. It evaluates N here. */
   static Optional<Expr> hasEnough(Quantified loop, Place.Var hits, CodeBuffer out) {
-    return loop.atLeast().map(count -> isAtLeast(hits, out.hold("wanted", as(U64, count)), loop));
+    return loop.atLeast()
+        .map(count -> isAtLeast(hits, out.hold("wanted", as(out.word, count)), loop));
   }
 
   private static Expr isAtLeast(Expr hits, Expr wanted, Quantified loop) {
     boolean signed =
         !(loop.atLeast().orElseThrow().type() instanceof Type.Word word) || word.isSigned();
-    return new Expr.Binary(BinaryOp.LESS_OR_EQUAL, wanted, hits, U64, signed, 1);
+    return new Expr.Binary(BinaryOp.LESS_OR_EQUAL, wanted, hits, hits.type(), signed, 1);
   }
 
   /** The 1 or 0 of a condition, with its parts evaluated in their order. */
@@ -216,33 +214,32 @@ final class QuantifiedStatements {
           answer, ((Expr.Binary) condition).op(), truthValue(condition.operands().get(1), out));
       return answer;
     }
-    Place.Var answer = out.register("answer", U64);
+    Place.Var answer = out.register("answer", out.word);
     if (condition instanceof Quantified loop && !loop.loop().isUnrolled()) {
       copies.add(loop, (copy, vectoriser, inner) -> visitAll(copy, vectoriser, answer, inner), out);
     } else {
-      out.add(CodeBuffer.truthValue(answer, condition, out.site()));
+      out.assignTruth(answer, condition, out.site());
     }
     return answer;
   }
 
   private static void visitAll(
       Quantified loop, LoopVectoriser vectoriser, Place.Var answer, CodeBuffer out) {
-    Place.Var hits = loop.atLeast().isPresent() ? out.register("hits", U64) : answer;
+    Place.Var hits = loop.atLeast().isPresent() ? out.register("hits", out.word) : answer;
     Optional<Expr> enough = hasEnough(loop, hits, out);
-    out.assign(hits, NO);
-    Place.Var hit = out.register("hit", U64);
+    out.assign(hits, out.constant(0));
+    Place.Var hit = out.register("hit", out.word);
     List<Statement> body =
         out.block(
             iteration -> {
               iteration.addAll(loop.loop().body());
-              iteration.add(
-                  CodeBuffer.truthValue(
-                      hit, Values.is(loop.condition(), loop.sought()), loop.loop().site()));
+              iteration.assignTruth(
+                  hit, Values.is(loop.condition(), loop.sought()), loop.loop().site());
               iteration.update(hits, enough.isPresent() ? BinaryOp.ADD : BinaryOp.OR, hit);
             });
     vectoriser.loop(hardened(loop.loop().withBody(body), out), out);
     if (enough.isPresent()) {
-      out.add(CodeBuffer.truthValue(answer, enough.get(), out.site()));
+      out.assignTruth(answer, enough.get(), out.site());
     } else if (!loop.earlyAnswer()) {
       out.update(answer, BinaryOp.XOR, 1);
     }

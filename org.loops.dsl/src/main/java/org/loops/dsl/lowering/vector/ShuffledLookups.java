@@ -63,7 +63,7 @@ final class ShuffledLookups implements Rewriter {
       out.add(new Statement.Exit(labels.getOrDefault(exit.label(), exit.label()), exit.site()));
     } else if (!beginsOwnVariable(statement)) {
       CodeBuffer outer = before;
-      before = new CodeBuffer(statement.site());
+      before = new CodeBuffer(statement.site(), Type.Word.of(iteration.graph().addressBits));
       before.add(statement.map(this));
       out.addAll(before.statements());
       before = outer;

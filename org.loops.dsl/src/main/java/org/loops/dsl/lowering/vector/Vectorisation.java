@@ -14,10 +14,8 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
@@ -28,6 +26,7 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
@@ -107,18 +106,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
         statement
             .site()
             .withAnnotations(statement.site().annotations().with(KnownAnnotation.VECTOR));
-    if (statement instanceof CountedLoop loop) {
-      return new CountedLoop(
-          loop.counter(),
-          loop.start(),
-          loop.bound(),
-          loop.step(),
-          loop.down(),
-          loop.spill(),
-          loop.body(),
-          site);
-    }
-    if (statement instanceof ForEach loop) {
+    if (statement instanceof ForLoop loop) {
       return loop.withSite(site);
     }
     if (statement instanceof Statement.If branch) {
@@ -180,7 +168,8 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
         out.add(statement.map(this));
         return;
       }
-      CodeBuffer code = new CodeBuffer(statement.site());
+      CodeBuffer code =
+          new CodeBuffer(statement.site(), Type.Word.of(shared.target().pointerBits()));
       try {
         rewrite(statement, code);
       } catch (Refusal refusal) {

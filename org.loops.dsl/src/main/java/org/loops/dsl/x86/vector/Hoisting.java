@@ -71,7 +71,7 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
 
   private static Hoisting trial(List<List<Effect>> blocks, List<Vec> hoisted, Site site) {
     VectorLiterals unused = new VectorLiterals();
-    CodeBuffer before = new CodeBuffer(site);
+    CodeBuffer before = new CodeBuffer(site, Type.Word.U64);
     Map<Vec, Place.Var> registers = InstructionWriter.hoist(hoisted, unused, before);
     Set<Variable> kept = registers.values().stream().map(Place.Var::variable).collect(toSet());
     int most = pressure(before.statements(), kept);

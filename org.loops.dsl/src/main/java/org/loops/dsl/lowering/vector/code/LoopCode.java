@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector.code;
 
-import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
 
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -26,10 +24,10 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
 /**
- * Puts the blocks of a plan into loops. They advance a 64-bit position, from which the plain loop
- * then goes on. Where the count of iterations is known and nothing can cut it short, no count is
- * kept at run time. A search that crosses boundaries runs blocks and the plain loop in each chunk
- * between them.
+ * Puts the blocks of a plan into loops. They advance a position, from which the plain loop then
+ * goes on. Where the count of iterations is known and nothing can cut it short, no count is kept at
+ * run time. A search that crosses boundaries runs blocks and the plain loop in each chunk between
+ * them.
  */
 public final class LoopCode {
   private final Iteration iteration;
@@ -78,7 +76,7 @@ public final class LoopCode {
     }
     boolean guards = traversal.mayRunOver() && search.isEmpty() && limits.peeledLast() == 0;
     if (guards) {
-      out.assign(left, Expr.word(0, U64));
+      out.assign(left, out.constant(0));
     }
     out.when(traversal.hasIterations(), this::uncounted);
     out.when(
@@ -105,7 +103,7 @@ public final class LoopCode {
     Expr reached = traversal.after(done);
     if (done < iterations) {
       out.add(traversal.resumed(reached, plainIteration));
-    } else if (traversal.source() instanceof CountedLoop && !traversal.mayRunOver()) {
+    } else if (traversal.space().counted() && !traversal.mayRunOver()) {
       out.assign(traversal.counter(), as(traversal.counter().type(), reached));
     }
   }
@@ -113,12 +111,12 @@ public final class LoopCode {
   private void uncounted(CodeBuffer out) {
     boolean upwards = traversal.step() > 0;
     long padding = traversal.padding() - (limits.peeledLast() > 0 ? unit : 0);
-    Expr low = as(U64, traversal.low());
+    Expr low = as(out.word, traversal.low());
     if (low instanceof Expr.Constant known) {
-      out.assign(left, Values.folded(as(U64, traversal.high())));
+      out.assign(left, Values.folded(as(out.word, traversal.high())));
       out.advance(left, padding - known.value().longValue());
     } else {
-      out.assign(left, as(U64, traversal.high()));
+      out.assign(left, as(out.word, traversal.high()));
       out.update(left, BinaryOp.SUBTRACT, upwards ? position : low);
       out.advance(left, padding);
     }
@@ -147,7 +145,7 @@ public final class LoopCode {
   /** The first iteration of a chunk surely runs, and its loads anchorTo for those of the others. */
   private void chunksUpTo(Expr goal, CodeBuffer out) {
     boolean upwards = traversal.step() > 0;
-    Place.Var last = out.register("last", U64);
+    Place.Var last = out.register("last", out.word);
     out.repeat(
         chunk -> {
           chunk.assign(left, upwards ? goal : position);
@@ -175,7 +173,8 @@ public final class LoopCode {
           for (ReadBoundary boundary : limits.boundaries()) {
             Place.Var iterations = boundary.iterations(inner);
             inner.advance(iterations, present);
-            inner.keepLesser(left, iterations);
+            inner.assign(
+                left, Values.choice(apply(BinaryOp.LESS, iterations, left), iterations, left));
           }
         },
         out);
@@ -220,7 +219,7 @@ public final class LoopCode {
     if (search.isPresent() && limits.peeledLast() == 0) {
       // The plain loop repeats the last iteration, for what that leaves in variables.
       out.when(
-          apply(BinaryOp.EQUAL, left, Expr.word(0, U64)),
+          apply(BinaryOp.EQUAL, left, out.constant(0)),
           none -> none.advance(position, -traversal.step()));
     }
   }

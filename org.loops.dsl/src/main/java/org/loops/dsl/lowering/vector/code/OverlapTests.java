@@ -1,7 +1,5 @@
 package org.loops.dsl.lowering.vector.code;
 
-import static org.loops.dsl.ir.Type.Word.U64;
-
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
@@ -11,9 +9,9 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.ScalarCode;
-import org.loops.dsl.lowering.vector.graph.WrappedInterval;
 import org.loops.dsl.lowering.vector.legality.Dependences.Hazard;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
+import org.loops.dsl.term.WordRange;
 
 /** Compares addresses at run time. Each test is one subtraction and one unsigned comparison. */
 final class OverlapTests {
@@ -69,7 +67,7 @@ final class OverlapTests {
         Values.apply(
             BinaryOp.GREATER,
             value,
-            limit.terms().isEmpty() ? Expr.word(limit.constant(), U64) : scalars.register(limit)),
+            limit.terms().isEmpty() ? out.constant(limit.constant()) : scalars.register(limit)),
         safe -> guard(tests.subList(1, tests.size()), content, safe));
   }
 
@@ -78,7 +76,7 @@ final class OverlapTests {
   }
 
   private static Test distance(Hazard hazard, int iterations) {
-    WrappedInterval unsafe = hazard.unsafeDistances(iterations);
+    WordRange unsafe = hazard.unsafeDistances(iterations);
     return new Test(
         apart(hazard).plus(-unsafe.min().longValue()),
         Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));

@@ -1,7 +1,5 @@
 package org.loops.dsl.lowering.vector.code;
 
-import static org.loops.dsl.ir.Type.Word.U64;
-
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
@@ -18,7 +16,7 @@ import org.loops.dsl.lowering.vector.legality.Traversal;
 /**
  * How far the vector code of a loop has come.
  *
- * @param position the counter of the next iteration, in 64 bits
+ * @param position the counter of the next iteration
  * @param left the iterations that remain, times the length of a step
  * @param inductions all that moves with the position, and the position itself
  */
@@ -31,7 +29,8 @@ record Progress(
     return new Progress(
         traversal,
         position,
-        CodeBuffer.register(traversal.counter().variable().name() + "_left", U64, position.span()),
+        CodeBuffer.register(
+            traversal.counter().variable().name() + "_left", position.type(), position.span()),
         inductions);
   }
 
@@ -40,7 +39,8 @@ record Progress(
   }
 
   Expr has(long iterations) {
-    return Values.apply(BinaryOp.GREATER_OR_EQUAL, left, Expr.word(iterations * unit(), U64));
+    return Values.apply(
+        BinaryOp.GREATER_OR_EQUAL, left, Expr.word(iterations * unit(), traversal.word()));
   }
 
   /** Leaves {@code left} as it is. */

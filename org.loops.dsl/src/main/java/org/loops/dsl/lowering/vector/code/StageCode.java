@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector.code;
 
-import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 
 import java.util.ArrayList;
@@ -167,6 +166,6 @@ final class StageCode {
     progress.advance(-stage.iterations(), out);
     block.accept(out);
     progress.advance(stage.iterations(), out);
-    out.assign(progress.left(), Expr.word(0, U64));
+    out.assign(progress.left(), out.constant(0));
   }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Sum;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.term.WordRange;
 
 /** Reads nodes as sums, to compare addresses and to find how far they move in an iteration. */
 public final class Affine {
@@ -82,8 +83,8 @@ public final class Affine {
   }
 
   /** The values of a sum of integers, whose terms are read with or without a sign. */
-  public static WrappedInterval range(Sum<Node> sum, boolean signed) {
-    WrappedInterval range = WrappedInterval.of(sum.constant(), sum.constant());
+  public static WordRange range(Sum<Node> sum, boolean signed) {
+    WordRange range = WordRange.of(sum.constant(), sum.constant());
     for (Map.Entry<Node, Long> term : sum.terms().entrySet()) {
       range = range.plus(term.getKey().range(signed).times(BigInteger.valueOf(term.getValue())));
     }
@@ -100,7 +101,7 @@ public final class Affine {
   /** An index into an array, and how far it moves in an iteration. */
   public record Strided(Sum<Node> sum, long step) {}
 
-  /** Gives nothing unless each iteration adds the same constant to the 64-bit word. */
+  /** Gives nothing unless each iteration adds the same constant to the address-sized word. */
   public Optional<Strided> walk(Node word) {
     Sum<Node> sum = of(word);
     return slope(sum).map(step -> new Strided(sum, step));
@@ -117,7 +118,7 @@ public final class Affine {
     Node narrow = index.left();
     long offset = graph.constant(of(narrow).constant(), narrow.bits).signedValue();
     Sum<Node> rest = new Sum<>(of(narrow).terms(), 0);
-    Node base = graph.resize(node(rest, narrow.bits), Long.SIZE, true);
+    Node base = graph.resize(node(rest, narrow.bits), graph.addressBits, true);
     return slope(rest)
         .map(step -> graph.constant(step, narrow.bits).signedValue())
         .filter(step -> length + Math.abs(offset) + Math.abs(step) <= 1L << (narrow.bits - 1))
@@ -147,7 +148,7 @@ public final class Affine {
     if (term.hasConstant(Op.SHIFT_RIGHT)) {
       // Where the operand cannot wrap, a step that is a multiple of the divisor divides too.
       long divisor = 1L << term.count();
-      return exactly(term.left(), false, Long.SIZE)
+      return exactly(term.left(), false, graph.addressBits)
           .filter(sum -> sum.terms().keySet().stream().allMatch(Affine::neverWraps))
           .flatMap(this::slope)
           .filter(step -> step % divisor == 0)
@@ -160,8 +161,8 @@ public final class Affine {
   private static boolean neverWraps(Node term) {
     return !term.varies
         || (term.detail instanceof Node.Input input
-            && input.range().fits(Long.SIZE, false)
-            && !input.range().equals(WrappedInterval.whole(Long.SIZE, false)));
+            && input.range().fits(term.bits, false)
+            && !input.range().equals(WordRange.whole(term.bits, false)));
   }
 
   Node node(Sum<Node> sum, int bits) {

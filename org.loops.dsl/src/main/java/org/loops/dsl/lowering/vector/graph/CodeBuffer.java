@@ -24,11 +24,15 @@ import org.loops.dsl.ir.Variable;
  * its {@code #[update_msf]}, which the lowering of the other extensions then acts on.
  */
 public final class CodeBuffer {
+  /** The word of an address, in which positions and counts are kept too. */
+  public final Type.Word word;
+
   private final Site source;
   private final Site site;
   private final List<Statement> statements = new ArrayList<>();
 
-  public CodeBuffer(Site source) {
+  public CodeBuffer(Site source, Type.Word word) {
+    this.word = word;
     this.source = source;
     this.site = source.withAnnotations(Annotations.NONE);
   }
@@ -39,6 +43,10 @@ public final class CodeBuffer {
 
   public Place.Var register(String name, Type type) {
     return register(name, type, span());
+  }
+
+  public Expr constant(long value) {
+    return Expr.word(value, word);
   }
 
   public Span span() {
@@ -59,7 +67,7 @@ public final class CodeBuffer {
 
   /** Builds a nested block. */
   public List<Statement> block(Consumer<CodeBuffer> content) {
-    CodeBuffer nested = new CodeBuffer(source);
+    CodeBuffer nested = new CodeBuffer(source, word);
     content.accept(nested);
     return nested.statements();
   }
@@ -107,29 +115,20 @@ public final class CodeBuffer {
     return register;
   }
 
-  public void keepLesser(Place.Var word, Place.Var other) {
-    assign(word, Values.choice(Values.apply(BinaryOp.LESS, other, word), other, word));
-  }
-
-  /** A 64-bit 1 or 0, computed without a branch however many parts the condition has. */
-  public static Statement truthValue(Place.Var target, Expr condition, Site at) {
-    Expr value =
-        new Expr.Conditional(
-            condition, Expr.word(1, Type.Word.U64), Expr.word(0, Type.Word.U64), Type.Word.U64);
-    return new Statement.Assign(
-        target, value, at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME)));
-  }
-
-  void choose(Expr condition, Consumer<CodeBuffer> then, Consumer<CodeBuffer> otherwise) {
-    if (Values.folded(condition) instanceof Expr.Truth known) {
-      (known.value() ? then : otherwise).accept(this);
-    } else {
-      add(new Statement.If(condition, block(then), block(otherwise), branchSite()));
-    }
+  /** Sets the target to 1 or 0, without a branch however many parts the condition has. */
+  public void assignTruth(Place.Var target, Expr condition, Site at) {
+    Expr value = new Expr.Conditional(condition, constant(1), constant(0), word);
+    add(
+        new Statement.Assign(
+            target, value, at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME))));
   }
 
   public void when(Expr condition, Consumer<CodeBuffer> then) {
-    choose(condition, then, nothing -> {});
+    if (!(Values.folded(condition) instanceof Expr.Truth known)) {
+      add(new Statement.If(condition, block(then), List.of(), branchSite()));
+    } else if (known.value()) {
+      then.accept(this);
+    }
   }
 
   /** Runs the content, and again for as long as the condition holds. */

@@ -2,7 +2,6 @@ package org.loops.dsl.lowering.vector.graph;
 
 import static org.loops.dsl.lowering.vector.graph.Node.Loaded.ZERO;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,8 +10,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.WordRange;
 
 /**
  * Makes the nodes of one loop, each once and as simple as it can be. Bytes that a body loads one by
@@ -21,13 +23,29 @@ import org.loops.dsl.lowering.vector.graph.Node.Op;
 public final class Graph {
   private record Key(Op op, int bits, List<Node> operands, Node.Detail detail) {}
 
+  /** The width of an address, and so of an index. */
+  public final int addressBits;
+
   private final Map<Key, Node> nodes = new HashMap<>();
+  private final NodeTerms terms = new NodeTerms();
+
+  public Graph(int addressBits) {
+    this.addressBits = addressBits;
+  }
 
   /** The node as it is given. */
   public Node node(Op op, int bits, Node.Detail detail, Node... operands) {
     Key key = new Key(op, bits, List.of(operands), detail);
     return nodes.computeIfAbsent(
-        key, absent -> new Node(op, bits, key.operands(), detail, nodes.size()));
+        key,
+        absent ->
+            new Node(
+                op,
+                bits,
+                key.operands(),
+                detail,
+                nodes.size(),
+                terms.of(op, bits, key.operands(), detail)));
   }
 
   public Node node(Op op, int bits, Node... operands) {
@@ -38,12 +56,12 @@ public final class Graph {
     return node(Op.CONSTANT, bits, new Node.Known(value & Node.mask(bits)));
   }
 
-  /** What a 64-bit variable of the vector code itself holds. */
+  /** What an address-sized variable of the vector code itself holds. */
   public Node word(Place.Var variable) {
     return node(
         Op.INPUT,
-        Long.SIZE,
-        new Node.Input(variable, WrappedInterval.whole(Long.SIZE, false), 0, false));
+        addressBits,
+        new Node.Input(variable, WordRange.whole(addressBits, false), 0, false));
   }
 
   public Node load(AccessStream stream, List<Integer> offsets) {
@@ -80,7 +98,7 @@ public final class Graph {
       return word;
     }
     if (word.isConstant()) {
-      return constant(signed ? word.signedValue() : word.value(), bits);
+      return constant(word.term.resize(bits, signed).value().longValue(), bits);
     }
     boolean narrows = bits < word.bits;
     boolean withSign = signed && !word.fits(word.bits - 1, false);
@@ -113,40 +131,22 @@ public final class Graph {
     if (op.isCommutative() && rank(left) < rank(right)) {
       return apply(op, /* left= */ right, /* right= */ left);
     }
-    if (left.isConstant() && right.isConstant()) {
-      return constant(fold(op, left, right), left.bits);
-    }
-    Optional<Node> simpler =
-        right.isConstant() ? withConstant(op, left, right) : withVariable(op, left, right);
-    return simpler.orElseGet(() -> node(op, left.bits, left, right));
+    return folded(op, left.bits, left, right)
+        .or(() -> right.isConstant() ? withConstant(op, left, right) : regrouped(op, left, right))
+        .orElseGet(() -> node(op, left.bits, left, right));
+  }
+
+  /** The constant or the operand that the rules of terms reduce the operation to, if they do. */
+  private Optional<Node> folded(Op op, int bits, Node... operands) {
+    Term term = NodeTerms.operation(op, bits, Stream.of(operands).map(each -> each.term).toList());
+    return term.isConstant()
+        ? Optional.of(constant(term.value().longValue(), bits))
+        : Stream.of(operands).filter(each -> each.term.equals(term)).findFirst();
   }
 
   /** Constants go to the right, then what the loop does not change. */
   private static long rank(Node node) {
     return node.isConstant() ? -1 : node.id + (node.varies ? 1L << 32 : 0);
-  }
-
-  private static long fold(Op op, Node left, Node right) {
-    BigInteger one = left.range(op.isSigned()).min();
-    BigInteger other = right.range(op.isSigned()).min();
-    int count = right.range(false).min().min(BigInteger.valueOf(left.bits)).intValue();
-    BigInteger result =
-        switch (op) {
-          case ADD -> one.add(other);
-          case SUBTRACT -> one.subtract(other);
-          case MULTIPLY -> one.multiply(other);
-          case HIGH_PRODUCT, SIGNED_HIGH_PRODUCT -> one.multiply(other).shiftRight(left.bits);
-          case AVERAGE -> one.add(other).add(BigInteger.ONE).shiftRight(1);
-          case AND -> one.and(other);
-          case OR -> one.or(other);
-          case XOR -> one.xor(other);
-          case SHIFT_LEFT -> one.shiftLeft(count);
-          case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> one.shiftRight(count);
-          case MIN, SIGNED_MIN -> one.min(other);
-          case MAX, SIGNED_MAX -> one.max(other);
-          default -> throw new IllegalArgumentException(op + " is no operation on two words");
-        };
-    return result.longValue();
   }
 
   private Optional<Node> withConstant(Op op, Node left, Node right) {
@@ -158,34 +158,22 @@ public final class Graph {
     if (op == Op.SUBTRACT) {
       return Optional.of(apply(Op.ADD, left, -value));
     }
-    if (value == 0 && !op.isExtremum() && op != Op.AVERAGE) {
-      return Optional.of(op == Op.ADD || op == Op.OR || op == Op.XOR ? left : right);
-    }
     if ((op == Op.ADD || op == Op.MULTIPLY || op.isBitwise()) && left.hasConstant(op)) {
       return Optional.of(apply(op, left.left(), apply(op, left.right(), right)));
     }
     if (op == Op.MULTIPLY && Long.bitCount(value) == 1) {
       return Optional.of(apply(Op.SHIFT_LEFT, left, Long.numberOfTrailingZeros(value)));
     }
-    if (op == Op.AND && left.fits(Long.numberOfTrailingZeros(~value), false)) {
-      return Optional.of(left);
-    }
-    return withVariable(op, left, right);
+    return regrouped(op, left, right);
   }
 
   private Optional<Node> shifted(Op op, Node word, int count) {
     int bits = word.bits;
-    if (count == 0) {
-      return Optional.of(word);
-    }
     if (op == Op.SIGNED_SHIFT_RIGHT) {
       if (word.fits(bits - 1, false)) {
         return Optional.of(apply(Op.SHIFT_RIGHT, word, count));
       }
       return count == bits ? Optional.of(apply(op, word, bits - 1L)) : Optional.empty();
-    }
-    if (count == bits || (op == Op.SHIFT_RIGHT && word.fits(count, false))) {
-      return Optional.of(constant(0, bits));
     }
     if (word.hasConstant(op)) {
       return Optional.of(apply(op, word.left(), (long) word.count() + count));
@@ -201,10 +189,7 @@ public final class Graph {
     return masksLostBits ? Optional.of(apply(op, word.left(), count)) : Optional.empty();
   }
 
-  private Optional<Node> withVariable(Op op, Node left, Node right) {
-    if (left.equals(right) && (op == Op.SUBTRACT || op.isBitwise())) {
-      return Optional.of(op == Op.AND || op == Op.OR ? left : constant(0, left.bits));
-    }
+  private Optional<Node> regrouped(Op op, Node left, Node right) {
     if (op == Op.MULTIPLY
         && left.op == op
         && left.varies
@@ -235,10 +220,6 @@ public final class Graph {
 
   /** A comparison as a condition. */
   public Node compare(Op op, Node left, Node right) {
-    if (left.isConstant() && right.isConstant()) {
-      int order = left.range(op.isSigned()).min().compareTo(right.range(op.isSigned()).min());
-      return constant((op == Op.EQUAL ? order == 0 : order > 0) ? 1 : 0, Node.CONDITION);
-    }
     if (op == Op.EQUAL && rank(left) < rank(right)) {
       return compare(op, /* left= */ right, /* right= */ left);
     }
@@ -246,7 +227,8 @@ public final class Graph {
       Node then = compare(op, left.right(), right);
       return select(left.left(), then, compare(op, left.operands.get(2), right));
     }
-    return node(op, Node.CONDITION, left, right);
+    return folded(op, Node.CONDITION, left, right)
+        .orElseGet(() -> node(op, Node.CONDITION, left, right));
   }
 
   public Node isSet(Node word) {
@@ -264,8 +246,9 @@ public final class Graph {
    * A choice by a condition. One between the sides of its own comparison is a minimum or maximum.
    */
   public Node select(Node condition, Node then, Node otherwise) {
-    if (condition.isConstant() || then.equals(otherwise)) {
-      return condition.is(0) ? otherwise : then;
+    Optional<Node> folded = folded(Op.SELECT, then.bits, condition, then, otherwise);
+    if (folded.isPresent()) {
+      return folded.get();
     }
     if (condition.isNegation()) {
       return select(condition.left(), /* then= */ otherwise, /* otherwise= */ then);

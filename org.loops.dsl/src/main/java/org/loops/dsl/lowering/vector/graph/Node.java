@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.WordRange;
 
 /**
  * A value that one iteration computes: a word of 8 to 64 bits, or a condition of one bit. {@link
@@ -23,7 +25,7 @@ public final class Node {
     CONSTANT,
     INPUT,
     LOAD,
-    /** The word of a table at a 64-bit byte offset. */
+    /** The word of a table at a byte offset. */
     LOOKUP,
     /** The bytes of a table whose offsets are the operand's bytes. */
     TABLE_BYTES,
@@ -111,7 +113,7 @@ public final class Node {
    * @param step what each iteration adds to it
    * @param carried whether the iteration before has changed it in some other way
    */
-  public record Input(Place.Named place, WrappedInterval range, long step, boolean carried)
+  public record Input(Place.Named place, WordRange range, long step, boolean carried)
       implements Detail {}
 
   /** Bytes of memory, low byte first, each at an offset from the stream's base or {@link #ZERO}. */
@@ -184,9 +186,11 @@ public final class Node {
   /** The carried inputs that it depends on. */
   public final Set<Node> carried;
 
-  private final WrappedInterval range;
+  /** What it computes. */
+  public final Term term;
 
-  Node(Op op, int bits, List<Node> operands, Detail detail, int id) {
+  Node(Op op, int bits, List<Node> operands, Detail detail, int id, Term term) {
+    this.term = term;
     this.op = op;
     this.bits = bits;
     this.operands = operands;
@@ -205,8 +209,6 @@ public final class Node {
     if (detail instanceof Input input && input.carried()) {
       carried.add(this);
     }
-    WrappedInterval bounds = NodeRanges.of(op, bits, operands, detail);
-    this.range = bounds.read(bits, false).orIfSmaller(bounds.read(bits, true));
   }
 
   public Node left() {
@@ -231,7 +233,7 @@ public final class Node {
   }
 
   long signedValue() {
-    return value() << -bits >> -bits;
+    return term.value(true).longValue();
   }
 
   /** Whether this is that operation with a constant on its right. */
@@ -248,13 +250,8 @@ public final class Node {
     return op == Op.XOR && right().is(-1);
   }
 
-  /** An interval that is as small as either reading allows. */
-  WrappedInterval range() {
-    return range;
-  }
-
-  public WrappedInterval range(boolean signed) {
-    return range.read(bits, signed);
+  public WordRange range(boolean signed) {
+    return term.range(signed);
   }
 
   /** Whether extending so many low bits gives the value back. */

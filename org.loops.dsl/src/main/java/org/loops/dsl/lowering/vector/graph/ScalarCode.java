@@ -1,7 +1,5 @@
 package org.loops.dsl.lowering.vector.graph;
 
-import static org.loops.dsl.ir.Type.Word.U64;
-
 import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -79,18 +77,16 @@ public final class ScalarCode {
     };
   }
 
-  /**
-   * A new 64-bit register whose low bits are the node. Unrolling may yet make the node a constant.
-   */
+  /** A new register whose low bits are the node. Unrolling may yet make the node a constant. */
   public Expr operand(Node node) {
-    return out.hold("word", Values.as(U64, expr(node)));
+    return out.hold("word", Values.as(out.word, expr(node)));
   }
 
   private Expr register(Node node) {
     return register(Sum.term(node));
   }
 
-  /** A 64-bit register with the sum, which nobody may write. */
+  /** A register with the sum, which nobody may write. */
   public Expr register(Sum<Node> sum) {
     if (!registers.containsKey(sum)) {
       registers.put(sum, compute(sum));
@@ -101,9 +97,9 @@ public final class ScalarCode {
   private Expr compute(Sum<Node> sum) {
     if (sum.terms().size() == 1 && sum.constant() == 0 && sum.terms().containsValue(1L)) {
       Node node = Iterables.getOnlyElement(sum.terms().keySet());
-      Expr value = Values.as(U64, expr(node));
+      Expr value = Values.as(out.word, expr(node));
       boolean isThere =
-          node.bits == Long.SIZE
+          node.bits == out.word.bits()
               && node.detail instanceof Node.Input input
               && Values.isRegister(input.place());
       return isThere ? value : out.hold("word", value);
@@ -111,7 +107,7 @@ public final class ScalarCode {
     List<Map.Entry<Node, Long>> terms = new ArrayList<>(sum.terms().entrySet());
     terms.sort(Comparator.comparing(term -> Math.abs(term.getValue()) == 1));
     if (terms.isEmpty()) {
-      return out.hold("offset", Expr.word(sum.constant(), U64));
+      return out.hold("offset", out.constant(sum.constant()));
     }
     Place.Var total = out.hold("offset", scaled(terms.get(0).getKey(), terms.get(0).getValue()));
     for (Map.Entry<Node, Long> term : terms.subList(1, terms.size())) {
@@ -124,7 +120,7 @@ public final class ScalarCode {
 
   private Expr scaled(Node term, long factor) {
     Expr word = register(term);
-    return factor == 1 ? word : Values.apply(BinaryOp.MULTIPLY, word, Expr.word(factor, U64));
+    return factor == 1 ? word : Values.apply(BinaryOp.MULTIPLY, word, out.constant(factor));
   }
 
   /**
@@ -143,7 +139,7 @@ public final class ScalarCode {
       address = register(base);
       rest = rest.plus(base.times(-1));
     }
-    Type type = address == null ? Type.INT : U64;
+    Type type = address == null ? Type.INT : out.word;
     if (!rest.terms().isEmpty() || rest.constant() != 0) {
       int scale = LARGEST_SCALE;
       while (!rest.isMultipleOf(scale)) {

@@ -54,7 +54,7 @@ final class ArrayViews {
     if (!views.containsKey(array)) {
       roots.add(array);
       int bytes = ((Type.Array) array.type()).bytes();
-      views.put(array, new View(array, graph.constant(0, Long.SIZE), bytes, 0));
+      views.put(array, new View(array, graph.constant(0, graph.addressBits), bytes, 0));
     }
     return views.get(array);
   }

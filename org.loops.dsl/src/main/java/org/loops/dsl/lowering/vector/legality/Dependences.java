@@ -10,7 +10,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.lowering.vector.graph.WrappedInterval;
+import org.loops.dsl.term.WordRange;
 
 /**
  * How many iterations may run at once. A block makes all its loads before its stores, so no
@@ -27,21 +27,20 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
     }
 
     /** The distances from the first base to the second that so many iterations cannot bear. */
-    public WrappedInterval unsafeDistances(int iterations) {
-      WrappedInterval forth = spoiled(written, other, iterations);
+    public WordRange unsafeDistances(int iterations) {
+      WordRange forth = spoiled(written, other, iterations);
       return other.writes() ? forth.union(spoiled(other, written, iterations).negated()) : forth;
     }
 
-    private static WrappedInterval spoiled(
-        StreamAccesses stores, StreamAccesses later, int iterations) {
+    private static WordRange spoiled(StreamAccesses stores, StreamAccesses later, int iterations) {
       boolean sameIteration = later.writes() || later.readAfter.contains(stores.stream);
       NavigableSet<Integer> touched = later.touched();
-      WrappedInterval meeting =
-          WrappedInterval.of(
+      WordRange meeting =
+          WordRange.of(
               (long) stores.stored.firstKey() - touched.last(),
               (long) stores.stored.lastKey() - touched.first());
-      WrappedInterval lag =
-          WrappedInterval.of(sameIteration ? 0 : 1, iterations - 1L)
+      WordRange lag =
+          WordRange.of(sameIteration ? 0 : 1, iterations - 1L)
               .times(BigInteger.valueOf(-stores.stream.stride()));
       return meeting.plus(lag);
     }

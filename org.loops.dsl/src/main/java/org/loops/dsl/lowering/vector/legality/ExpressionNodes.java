@@ -1,160 +1,190 @@
 package org.loops.dsl.lowering.vector.legality;
 
-import org.loops.dsl.ir.BinaryOp;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.OperatorTerms;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
-import org.loops.dsl.lowering.vector.graph.Node.Op;
-import org.loops.dsl.lowering.vector.graph.Quotients;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Term;
 
 /**
- * The nodes of expressions. An {@code int} that is not a constant is an index or part of one, so it
- * is taken modulo 2^64.
+ * The nodes of one statement's expressions and results. An {@code int} that is not a constant is an
+ * index or part of one, so it wraps as an address does.
+ *
+ * @param places gives the present value of a place
  */
-final class ExpressionNodes {
-  /** Gives the present value of a place. */
-  interface Places {
-    Node read(Place place, Site site);
-  }
-
-  private final Graph graph;
-  private final Places places;
-  private final Site site;
-
-  ExpressionNodes(Graph graph, Places places, Site site) {
-    this.graph = graph;
-    this.places = places;
-    this.site = site;
-  }
-
-  static int bits(Type type, Site site) {
+record ExpressionNodes(Graph graph, BiFunction<Place, Site, Node> places, Site site)
+    implements Expr.Visitor<Node> {
+  int bits(Type type) {
     if (Type.isVector(type)) {
       throw Refusals.unsupported(
           site, "a `%s`, which is a vector already".formatted(type), "use words of up to 64 bits");
     }
+    if (type instanceof Type.Array) {
+      throw Refusals.unsupported(site, "an operation on whole arrays", "work on their cells");
+    }
     return type instanceof Type.Word word
         ? word.bits()
-        : type instanceof Type.Bool ? Node.CONDITION : Long.SIZE;
+        : type instanceof Type.Bool ? Node.CONDITION : graph.addressBits;
   }
 
   /** A word may be wider than it is used. */
   Node at(Type type, Expr expr) {
-    return graph.resize(of(expr), bits(type, site), false);
+    return graph.resize(of(expr), bits(type), false);
   }
 
   Node of(Expr expr) {
-    int bits = bits(expr.type(), site);
-    if (expr instanceof Expr.Constant known) {
-      return graph.constant(known.value().longValue(), bits);
-    }
-    if (expr instanceof Expr.Truth known) {
-      return graph.constant(known.value() ? 1 : 0, bits);
-    }
-    if (expr instanceof Place place) {
-      return places.read(place, site);
-    }
-    if (expr instanceof Expr.Convert convert) {
-      return graph.resize(of(convert.operand()), bits, convert.signed());
-    }
-    if (expr instanceof Expr.Unary unary) {
-      Node operand = at(unary.type(), unary.operand());
-      return unary.op() == Expr.UnaryOp.NOT ? graph.not(operand) : graph.negate(operand);
-    }
-    if (expr instanceof Expr.Conditional choice) {
-      return graph.select(
-          of(choice.condition()),
-          at(choice.type(), choice.then()),
-          at(choice.type(), choice.otherwise()));
-    }
-    if (expr instanceof Expr.Binary node && node.lanes() == 1) {
-      return binary(node);
-    }
-    throw Refusals.unsupported(site, "a word that is made of lanes", "work on one word at a time");
+    bits(expr.type());
+    return expr.accept(this);
   }
 
-  private Node binary(Expr.Binary node) {
+  private Node meaning(java.util.function.Function<List<Term>, Term> operator, Node... operands) {
+    TermNodes terms = new TermNodes(graph, site, "this operator");
+    return terms.of(operator.apply(Stream.of(operands).map(terms::name).toList()));
+  }
+
+  @Override
+  public Node visitConstant(Expr.Constant known) {
+    return graph.constant(known.value().longValue(), bits(known.type()));
+  }
+
+  @Override
+  public Node visitTruth(Expr.Truth known) {
+    return graph.constant(known.value() ? 1 : 0, Node.CONDITION);
+  }
+
+  @Override
+  public Node visitPlace(Place place) {
+    return places.apply(place, site);
+  }
+
+  @Override
+  public Node visitConvert(Expr.Convert node) {
+    return meaning(
+        x -> OperatorTerms.convert(node, x.get(0), bits(node.type())), of(node.operand()));
+  }
+
+  @Override
+  public Node visitUnary(Expr.Unary node) {
+    return meaning(x -> OperatorTerms.unary(node, x.get(0)), at(node.type(), node.operand()));
+  }
+
+  @Override
+  public Node visitConditional(Expr.Conditional node) {
+    return graph.select(
+        of(node.condition()), at(node.type(), node.then()), at(node.type(), node.otherwise()));
+  }
+
+  @Override
+  public Node visitBinary(Expr.Binary node) {
+    if (node.lanes() > 1) {
+      throw madeOfLanes();
+    }
     Type type = node.operandType();
-    BinaryOp op = node.op();
     Node left = at(type, node.left());
     Node right = at(type, node.right());
-    boolean signed = node.signed() || (type instanceof Type.Word word && word.isSigned());
-    if (type instanceof Type.Int && !isExactOnIntegers(op, right)) {
+    boolean wrapsAlike =
+        switch (node.op()) {
+          case ADD, SUBTRACT, MULTIPLY -> true;
+          case SHIFT_LEFT -> right.fits(Byte.SIZE, false);
+          default -> false;
+        };
+    if (type instanceof Type.Int && !wrapsAlike) {
       throw Refusals.unsupported(
           site,
-          "`%s` on an `int` that is not a constant".formatted(op.symbol()),
+          "`%s` on an `int` that is not a constant".formatted(node.op().symbol()),
           "compute in a word");
     }
-    if (op.isShift() && !(type instanceof Type.Int)) {
-      right = graph.resize(at(Type.Word.U8, node.right()), left.bits, false);
+    return meaning(x -> OperatorTerms.binary(node, x.get(0), x.get(1)), left, right);
+  }
+
+  @Override
+  public Node visitPack(Expr.Pack pack) {
+    throw madeOfLanes();
+  }
+
+  private Refusal madeOfLanes() {
+    return Refusals.unsupported(site, "a word that is made of lanes", "work on one word at a time");
+  }
+
+  @Override
+  public Node visitAddressOf(Expr.AddressOf address) {
+    throw Refusals.unsupported(site, "the address of an array", "take it before the loop");
+  }
+
+  @Override
+  public Node visitShortCircuit(Expr.ShortCircuit node) {
+    throw new IllegalArgumentException("inlining leaves no short circuit");
+  }
+
+  @Override
+  public Node visitQuantified(Quantified loop) {
+    throw new IllegalArgumentException("lowering leaves no quantified loop");
+  }
+
+  @Override
+  public Node visitArrayLiteral(Expr.ArrayLiteral array) {
+    throw new IllegalArgumentException("an array is no word");
+  }
+
+  /** One for each target. The flags of an intrinsic have none. */
+  List<Optional<Node>> results(Statement.Operation operation) {
+    return operation.operator() instanceof Operator.Intrinsic intrinsic
+        ? intrinsic(intrinsic.instruction(), operation.inputs())
+        : primitive((Operator.Primitive) operation.operator(), operation.inputs());
+  }
+
+  private List<Optional<Node>> intrinsic(Instruction row, List<Expr> inputs) {
+    TermNodes terms = new TermNodes(graph, site, "`#" + row + "`");
+    List<Term> operands = new ArrayList<>();
+    for (Port port : row.inputs()) {
+      Type type = port.isBool() ? Type.BOOL : Type.Word.of(port.bits());
+      operands.add(terms.name(at(type, inputs.get(operands.size()))));
     }
-    Op greater = signed || type instanceof Type.Int ? Op.SIGNED_GREATER : Op.GREATER;
-    return switch (op) {
-      case ADD -> graph.apply(Op.ADD, left, right);
-      case SUBTRACT -> graph.apply(Op.SUBTRACT, left, right);
-      case MULTIPLY -> graph.apply(Op.MULTIPLY, left, right);
-      case DIVIDE -> quotient(left, right, signed);
-      case REMAINDER ->
-          !signed && right.isConstant() && Long.bitCount(right.value()) == 1
-              ? graph.apply(Op.AND, left, right.value() - 1)
-              : graph.apply(
-                  Op.SUBTRACT,
-                  left,
-                  graph.apply(Op.MULTIPLY, quotient(left, right, signed), right));
-      case AND -> graph.apply(Op.AND, left, right);
-      case OR -> graph.apply(Op.OR, left, right);
-      case XOR -> graph.apply(Op.XOR, left, right);
-      case SHIFT_LEFT -> graph.apply(Op.SHIFT_LEFT, left, right);
-      case SHIFT_RIGHT -> graph.apply(Op.shiftRight(signed), left, right);
-      case ROTATE_LEFT -> rotatedLeft(left, right);
-      case ROTATE_RIGHT -> rotatedLeft(left, graph.negate(right));
-      case EQUAL -> equal(left, right);
-      case NOT_EQUAL -> graph.not(equal(left, right));
-      case GREATER -> graph.compare(greater, left, right);
-      case LESS_OR_EQUAL -> graph.not(graph.compare(greater, left, right));
-      case LESS -> graph.compare(greater, /* left= */ right, /* right= */ left);
-      case GREATER_OR_EQUAL ->
-          graph.not(graph.compare(greater, /* left= */ right, /* right= */ left));
-    };
-  }
-
-  private static boolean isExactOnIntegers(BinaryOp op, Node right) {
-    return switch (op) {
-      case ADD, SUBTRACT, MULTIPLY -> true;
-      case SHIFT_LEFT -> right.fits(Byte.SIZE, false);
-      default -> false;
-    };
-  }
-
-  private Node equal(Node left, Node right) {
-    return left.bits == Node.CONDITION
-        ? graph.not(graph.apply(Op.XOR, left, right))
-        : graph.compare(Op.EQUAL, left, right);
-  }
-
-  private Node quotient(Node dividend, Node divisor, boolean signed) {
-    if (!divisor.isConstant()) {
-      throw Refusals.unsupported(
-          site, "a division by a run-time value", "multiply by a reciprocal, and shift");
+    if (row.hasSideEffect() || row.outputs().stream().allMatch(Port::isBool)) {
+      throw terms.unsupported();
     }
-    return Quotients.of(graph, dividend, divisor, signed)
-        .orElseThrow(
-            () ->
-                Refusals.unsupported(
-                    site,
-                    "this division, since vector code has no high product of 64-bit words",
-                    "divide a word of up to 32 bits, or by a power of two"));
+    Outcome outcome = row.meaning().of(operands);
+    List<Optional<Node>> results = new ArrayList<>();
+    for (Outcome.Result result : outcome.results()) {
+      boolean isFlag = row.outputs().get(results.size()).isBool();
+      if (!outcome.traps().isEmpty() || !(isFlag || terms.of(result.defined()).is(1))) {
+        throw terms.unsupported();
+      }
+      results.add(isFlag ? Optional.empty() : Optional.of(terms.of(result.value())));
+    }
+    return results;
   }
 
-  Node rotatedLeft(Node word, Node anyCount) {
-    Node count = graph.apply(Op.AND, anyCount, word.bits - 1L);
-    if (count.isConstant() && count.value() % 8 == 0) {
-      return graph.permute(word, at -> Math.floorMod(at - count.value() / 8, word.bits / 8));
-    }
-    Node rest = graph.apply(Op.SUBTRACT, graph.constant(word.bits, word.bits), count);
-    return graph.apply(
-        Op.OR, graph.apply(Op.SHIFT_LEFT, word, count), graph.apply(Op.SHIFT_RIGHT, word, rest));
+  private List<Optional<Node>> primitive(Operator.Primitive primitive, List<Expr> inputs) {
+    String what =
+        switch (primitive.kind()) {
+          case WIDE_MULTIPLY -> "the high product of 64-bit words";
+          case SET0, SWAP, ADD_WITH_CARRY, SUBTRACT_WITH_BORROW -> "a vector";
+          case SPILL, UNSPILL ->
+              throw Refusals.unsupported(
+                  site, "a spill", "spill before the loop, and unspill after it");
+          default -> throw Refusals.unsupported(site, "this primitive", "move it out of the loop");
+        };
+    TermNodes terms = new TermNodes(graph, site, what);
+    List<Term> operands = inputs.stream().map(this::of).map(terms::name).toList();
+    return OperatorTerms.primitive(primitive, operands).stream()
+        .map(terms::of)
+        .map(Optional::of)
+        .toList();
   }
 }

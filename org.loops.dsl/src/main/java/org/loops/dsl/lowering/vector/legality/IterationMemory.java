@@ -74,7 +74,7 @@ public final class IterationMemory {
   }
 
   Node load(Place place, ExpressionNodes expressions, Site site) {
-    int bytes = ExpressionNodes.bits(place.type(), site) / 8;
+    int bytes = expressions.bits(place.type()) / 8;
     if (guard.is(0)) {
       return graph.constant(0, 8 * bytes);
     }
@@ -139,8 +139,8 @@ public final class IterationMemory {
 
   private Node lookUp(Place place, ExpressionNodes expressions, Site site) {
     String cure =
-        "index with a 64-bit counter times a constant, or use a table of up to %d bytes"
-            .formatted(TABLE_BYTES);
+        "index with a %d-bit counter times a constant, or use a table of up to %d bytes"
+            .formatted(graph.addressBits, TABLE_BYTES);
     if (!(place instanceof Place.Element cell)) {
       throw Refusals.access(
           site, "the address of this load does not move by a constant stride", cure);
@@ -193,7 +193,8 @@ public final class IterationMemory {
                     Refusals.access(
                         site,
                         "the address of this store does not move by a constant stride, and vector code cannot scatter",
-                        "store at a 64-bit counter times a constant, or leave this to a plain loop"));
+                        "store at a %d-bit counter times a constant, or leave this to a plain loop"
+                            .formatted(graph.addressBits)));
     if (place instanceof Place.Element cell) {
       views.noteStore(cell.variable(), site);
     }
@@ -208,7 +209,7 @@ public final class IterationMemory {
   private Optional<Location> locate(Place place, ExpressionNodes expressions, Site site) {
     if (place instanceof Place.Memory memory) {
       return affine
-          .walk(expressions.at(Type.Word.U64, memory.address()))
+          .walk(expressions.at(Type.INT, memory.address()))
           .map(walk -> location(Optional.empty(), walk, site));
     }
     Place.Element cell = (Place.Element) place;

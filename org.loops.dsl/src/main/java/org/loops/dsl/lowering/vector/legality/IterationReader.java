@@ -29,14 +29,14 @@ import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
-import org.loops.dsl.lowering.vector.graph.WrappedInterval;
+import org.loops.dsl.term.WordRange;
 
 /** Runs the inlined body of a loop once, on symbols, and refuses what has no vector form. */
 public final class IterationReader {
   /**
    * What the body is read in.
    *
-   * @param position the 64-bit variable from which the body takes its counter
+   * @param position the address-sized variable from which the body takes its counter
    * @param isReadLater says of a variable whether code after the loop may read it
    * @param answer a variable that is set to whether the iteration counts for a search
    * @param reached see {@link org.loops.dsl.lowering.vector.EagerConditions}
@@ -51,11 +51,11 @@ public final class IterationReader {
 
   private final Fragment fragment;
   private final Setting setting;
-  private final Graph graph = new Graph();
-  private final Affine affine = new Affine(graph);
-  private final ArrayViews views = new ArrayViews(graph);
+  private final Graph graph;
+  private final Affine affine;
+  private final ArrayViews views;
   private final Map<Variable, Global> globals = new HashMap<>();
-  private final IterationMemory memory = new IterationMemory(graph, affine, views, globals);
+  private final IterationMemory memory;
 
   /** By variable that is written, what each iteration adds to it, if that is all it does. */
   private final Map<Variable, OptionalLong> steps;
@@ -70,6 +70,10 @@ public final class IterationReader {
     this.steps = steps;
     this.fragment = fragment;
     this.setting = setting;
+    this.graph = new Graph(((Type.Word) setting.position().place().type()).bits());
+    this.affine = new Affine(graph);
+    this.views = new ArrayViews(graph);
+    this.memory = new IterationMemory(graph, affine, views, globals);
     fragment.globals().forEach(global -> globals.put(global.variable(), global));
   }
 
@@ -89,27 +93,28 @@ public final class IterationReader {
     return reader.finish();
   }
 
+  /** Takes an operation or an assignment, which is all that {@link StraightLine} gives. */
   private void statement(Statement statement) {
     Site site = statement.site();
     ExpressionNodes expressions = expressionsAt(site);
     if (statement instanceof Statement.Operation operation) {
-      List<Node> results = new OperationNodes(graph, expressions, operation).results();
-      int flags = operation.targets().size() - results.size();
-      for (int at = 0; at < operation.targets().size(); at++) {
+      List<Optional<Node>> results = expressions.results(operation);
+      for (int at = 0; at < results.size(); at++) {
         Place target = operation.targets().get(at);
-        if (at >= flags) {
-          write(target, results.get(at - flags), site);
+        if (results.get(at).isPresent()) {
+          write(target, results.get(at).get(), site);
         } else if (target instanceof Place.Var flag) {
           unknownFlags.add(flag.variable());
         }
       }
-    } else if (statement instanceof Statement.Assign assign) {
-      if (assign.target().type() instanceof Type.Array) {
-        views.assign(
-            (Place.Named) assign.target(), (Place.Named) assign.value(), expressions, site);
-      } else {
-        write(assign.target(), expressions.of(assign.value()), site);
-      }
+    } else if (statement.targets().get(0).type() instanceof Type.Array) {
+      views.assign(
+          (Place.Named) statement.targets().get(0),
+          (Place.Named) statement.inputs().get(0),
+          expressions,
+          site);
+    } else {
+      write(statement.targets().get(0), expressions.of(statement.inputs().get(0)), site);
     }
   }
 
@@ -118,7 +123,7 @@ public final class IterationReader {
   }
 
   private void write(Place target, Node given, Site site) {
-    Node value = graph.resize(given, ExpressionNodes.bits(target.type(), site), false);
+    Node value = graph.resize(given, expressionsAt(site).bits(target.type()), false);
     if (target instanceof Place.Var whole) {
       values.put(whole.variable(), value);
       lastWrites.put(whole.variable(), site);
@@ -155,7 +160,7 @@ public final class IterationReader {
       return memory.load(place, expressionsAt(site), site);
     }
     Variable variable = whole.variable();
-    int bits = ExpressionNodes.bits(variable.type(), site);
+    int bits = expressionsAt(site).bits(variable.type());
     if (unknownFlags.contains(variable)
         || (bits == Node.CONDITION && !values.containsKey(variable))) {
       throw Refusals.unsupported(
@@ -190,12 +195,11 @@ public final class IterationReader {
         : graph.node(
             Op.INPUT,
             bits,
-            new Node.Input(
-                origin, WrappedInterval.whole(bits, false), step.orElse(0), step.isEmpty()));
+            new Node.Input(origin, WordRange.whole(bits, false), step.orElse(0), step.isEmpty()));
   }
 
   private Node position() {
-    return graph.node(Op.INPUT, Long.SIZE, setting.position());
+    return graph.node(Op.INPUT, graph.addressBits, setting.position());
   }
 
   private Iteration finish() {

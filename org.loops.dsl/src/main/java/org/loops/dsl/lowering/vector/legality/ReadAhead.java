@@ -20,7 +20,7 @@ import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
-import org.loops.dsl.lowering.vector.graph.WrappedInterval;
+import org.loops.dsl.term.WordRange;
 
 /**
  * Keeps vector code from faulting where the plain loop would not. A block makes loads that the
@@ -112,10 +112,10 @@ public final class ReadAhead {
     if (accesses.stream.array().isEmpty()) {
       return false;
     }
-    WrappedInterval reach =
+    WordRange reach =
         Affine.range(accesses.stream.base(), true)
-            .plus(WrappedInterval.of(accesses.loaded.firstKey(), accesses.loaded.lastKey()));
-    WrappedInterval array = WrappedInterval.of(0, bytesOfArray(accesses.stream) - 1L);
+            .plus(WordRange.of(accesses.loaded.firstKey(), accesses.loaded.lastKey()));
+    WordRange array = WordRange.of(0, bytesOfArray(accesses.stream) - 1L);
     return array.union(reach).equals(array);
   }
 

@@ -1,7 +1,5 @@
 package org.loops.dsl.lowering.vector.legality;
 
-import static org.loops.dsl.ir.Type.Word.U64;
-
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -48,8 +46,8 @@ public sealed interface ReadBoundary {
    * Where even the present iteration may reach across, it has no room, and runs in the plain loop.
    */
   private static void requireAtMost(Place.Var room, int most, CodeBuffer out) {
-    Expr zero = out.hold("zero", Expr.word(0, U64));
-    Expr isTooMuch = Values.apply(BinaryOp.GREATER, room, Expr.word(Math.max(0, most), U64));
+    Expr zero = out.hold("zero", out.constant(0));
+    Expr isTooMuch = Values.apply(BinaryOp.GREATER, room, out.constant(Math.max(0, most)));
     out.assign(room, Values.choice(isTooMuch, zero, room));
   }
 
@@ -69,7 +67,7 @@ public sealed interface ReadBoundary {
     public Place.Var room(CodeBuffer out) {
       Place.Var room = out.hold("room", new ScalarCode(out).register(stream.base().plus(offset)));
       if (stream.stride() > 0) {
-        out.assign(room, new Expr.Unary(Expr.UnaryOp.NOT, room, U64));
+        out.assign(room, new Expr.Unary(Expr.UnaryOp.NOT, room, out.word));
       }
       out.update(room, BinaryOp.AND, PAGE - 1);
       if (ahead + behind > 0) {

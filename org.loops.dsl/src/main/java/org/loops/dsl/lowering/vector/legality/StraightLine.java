@@ -14,21 +14,22 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** The statements of an inlined body, which must be the same in every iteration. */
-final class StraightLine {
+final class StraightLine implements Statement.ExpandedVisitor<Optional<Statement.Exit>> {
   private static final int MOST_STATEMENTS = 4096;
 
-  private StraightLine() {}
+  private final List<Statement> straight = new ArrayList<>();
 
+  /** Gives only assignments and operations. */
   static List<Statement> of(List<Statement> body) {
-    List<Statement> straight = new ArrayList<>();
-    straighten(body, straight)
-        .ifPresent(
-            exit -> {
-              throw Refusals.unsupported(
-                  exit.site(),
-                  "a `break`",
-                  "search with `for any`, and then run the loop up to the element that it finds");
-            });
+    StraightLine line = new StraightLine();
+    Optional<Statement.Exit> exit = line.block(body);
+    if (exit.isPresent()) {
+      throw Refusals.unsupported(
+          exit.get().site(),
+          "a `break`",
+          "search with `for any`, and then run the loop up to the element that it finds");
+    }
+    List<Statement> straight = line.straight;
     if (straight.size() > MOST_STATEMENTS) {
       throw Refusals.unsupported(
           straight.get(MOST_STATEMENTS).site(),
@@ -39,38 +40,65 @@ final class StraightLine {
   }
 
   /** Adds the statements that run, and gives the exit that leaves the block, if any does. */
-  private static Optional<Statement.Exit> straighten(List<Statement> block, List<Statement> out) {
+  private Optional<Statement.Exit> block(List<Statement> block) {
     for (Statement statement : block) {
-      if (statement instanceof Statement.Labelled labelled) {
-        Optional<Statement.Exit> exit = straighten(labelled.body(), out);
-        // The outermost block stands for the loop itself.
-        if (exit.isPresent()
-            && (!exit.get().label().equals(labelled.label())
-                || labelled.site().has(KnownAnnotation.VECTOR))) {
-          return exit;
-        }
-      } else if (statement instanceof Statement.Exit exit) {
-        return Optional.of(exit);
-      } else if (statement instanceof Statement.If) {
-        throw Refusals.unsupported(
-            statement.site(),
-            "a branch",
-            "choose with a conditional move, as in `x = y if y > x;`");
-      } else if (statement instanceof Statement.While) {
-        throw Refusals.unsupported(
-            statement.site(),
-            "a loop that is not unrolled",
-            "unroll this loop with `#inline`, or move `#[vector]` to it");
-      } else if (statement instanceof Statement.Call call) {
-        throw Refusals.unsupported(
-            call.site(),
-            "a call of `%s`, which is not inline".formatted(call.callee()),
-            "make it an `inline fn`, or mark the call `#[inline]`");
-      } else if (!(statement instanceof Statement.Reset)) {
-        out.add(statement);
+      Optional<Statement.Exit> exit = statement.accept(this);
+      if (exit.isPresent()) {
+        return exit;
       }
     }
     return Optional.empty();
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitAssign(Statement.Assign assign) {
+    straight.add(assign);
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitOperation(Statement.Operation operation) {
+    straight.add(operation);
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitReset(Statement.Reset reset) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitExit(Statement.Exit exit) {
+    return Optional.of(exit);
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitLabelled(Statement.Labelled block) {
+    // The block with the annotation stands for the loop itself.
+    boolean isLoop = block.site().has(KnownAnnotation.VECTOR);
+    return block(block.body()).filter(exit -> isLoop || !exit.label().equals(block.label()));
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitIf(Statement.If branch) {
+    throw Refusals.unsupported(
+        branch.site(), "a branch", "choose with a conditional move, as in `x = y if y > x;`");
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitWhile(Statement.While loop) {
+    throw Refusals.unsupported(
+        loop.site(),
+        "a loop that is not unrolled",
+        "unroll this loop with `#inline`, or move `#[vector]` to it");
+  }
+
+  @Override
+  public Optional<Statement.Exit> visitCall(Statement.Call call) {
+    throw Refusals.unsupported(
+        call.site(),
+        "a call of `%s`, which is not inline".formatted(call.callee()),
+        "make it an `inline fn`, or mark the call `#[inline]`");
   }
 
   /** By variable that is written, what the statements add to it, if they only add constants. */

@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector.legality;
 
-import static org.loops.dsl.ir.Type.Word.U64;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
 
@@ -11,15 +10,14 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
-import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -31,105 +29,96 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
-import org.loops.dsl.lowering.vector.graph.WrappedInterval;
+import org.loops.dsl.term.WordRange;
 
 /**
- * Any run-time loop as a counter that steps between two ends, so that it can be resumed half way. A
- * loop over cells counts their positions, and its body starts by fetching the element.
+ * A loop's {@link IterationSpace} as a counter between two fixed ends, so that the plain loop can
+ * resume where vector code stops. {@code for x in a { B }} becomes {@code for at in (0..<n) { x =
+ * a[at]; B }}, and resumes as {@code for at in (position..<n)}.
  *
  * @param low the lesser end, whichever way the counter goes
- * @param inclusive whether both ends are visited
  * @param step negative if the counter goes down
- * @param source the loop as it was written
+ * @param word the type of positions, which is that of an address
  */
 public record Traversal(
     Place.Var counter,
     Expr low,
     Expr high,
-    boolean inclusive,
     long step,
     List<Statement> body,
-    Statement source) {
+    Type.Word word,
+    IterationSpace space,
+    ForLoop source) {
   /**
    * With no longer step, a loop cannot reach a distance at which its count of iterations overflows.
    */
-  static final int LONGEST_STEP = 1 << 16;
+  private static final int LONGEST_STEP = 1 << 16;
 
-  /** Adds what must be kept from before the loop. */
-  public static Traversal of(Statement loop, CodeBuffer out) {
-    return loop instanceof CountedLoop counted ? counted(counted, out) : each((ForEach) loop, out);
-  }
-
-  private static Traversal counted(CountedLoop loop, CodeBuffer out) {
-    Type type = loop.counter().type();
-    if (!(Values.folded(loop.step()) instanceof Expr.Constant step)
+  /** Adds the copies of those ends that the loop might change. */
+  public static Traversal of(ForLoop loop, CodeBuffer out) {
+    IterationSpace space = loop.space();
+    if (!(Values.folded(space.step()) instanceof Expr.Constant step)
         || step.value().compareTo(BigInteger.valueOf(LONGEST_STEP)) > 0) {
       throw Refusals.unsupported(
           loop.site(),
           "a step that is not a constant of at most " + LONGEST_STEP,
           "count in steps of 1, and multiply");
     }
-    Expr start = end(loop.start(), type);
-    // The plain loop, too, compares with a lone variable where it lies.
-    Expr written = end(loop.bound(), type);
-    Expr bound = written instanceof Place ? written : fixed(written, Set.of(), out);
-    long stride = step.value().longValue();
-    return loop.down()
-        ? new Traversal(loop.counter(), bound, start, false, -stride, loop.body(), loop)
-        : new Traversal(loop.counter(), start, bound, false, stride, loop.body(), loop);
-  }
-
-  private static Traversal each(ForEach loop, CodeBuffer out) {
-    int step = loop.reversed() ? -1 : 1;
-    Set<Variable> own = Effects.within(loop.withBody(List.of())).writes();
-    UnaryOperator<Expr> fixed = value -> fixed(value, own, out);
+    Set<Variable> own = space.counted() ? Set.of() : loop.effects().writes();
     List<Statement> body = new ArrayList<>();
     BiConsumer<Place, Expr> set =
         (target, value) ->
             body.add(new Statement.Assign(target, as(target.type(), value), out.site()));
-    if (loop.domain() instanceof Domain.Range range) {
-      Place.Var element = loop.element();
-      Expr low = fixed.apply(end(range.low(), element.type()));
-      Expr high = fixed.apply(end(range.high(), element.type()));
-      loop.index()
-          .ifPresent(
-              index -> set.accept(index, apply(BinaryOp.SUBTRACT, as(U64, element), as(U64, low))));
-      body.addAll(loop.body());
-      return new Traversal(element, low, high, !range.halfOpen(), step, List.copyOf(body), loop);
+    Place.Var counter = space.element();
+    Expr low;
+    Expr high;
+    if (space.sequence().isEmpty()) {
+      low = end(space.low(), space, own, out);
+      high = end(space.high(), space, own, out);
+      Expr distance = apply(BinaryOp.SUBTRACT, as(out.word, counter), as(out.word, low));
+      space.index().ifPresent(index -> set.accept(index, distance));
+    } else {
+      Domain.Words given = space.sequence().get().contiguous().orElseThrow();
+      Rewriter fixing =
+          new Rewriter() {
+            @Override
+            public Expr expr(Expr start) {
+              return fixed(start, own, out);
+            }
+          };
+      Domain.Words words = new Domain.Words(given.first().map(fixing), given.count());
+      Type type =
+          mayBeNegative(given.count())
+              ? new Type.Word(out.word.bits(), Type.Flavour.SIGNED)
+              : out.word;
+      Place.Var at = out.register(counter.variable().name() + "_at", type);
+      set.accept(counter, words.at(Values.asInt(at)));
+      space.index().ifPresent(index -> set.accept(index, at));
+      space.slot().ifPresent(slot -> set.accept(slot, at));
+      counter = at;
+      low = as(type, Values.ZERO);
+      high = fixed(Values.folded(as(type, given.count())), own, out);
     }
-    Domain.Words given =
-        loop.domain() instanceof Domain.Cells cells
-            ? cells.asWords()
-            : (Domain.Words) loop.domain();
-    Place first =
-        given
-            .first()
-            .map(
-                new Rewriter() {
-                  @Override
-                  public Expr expr(Expr start) {
-                    return fixed.apply(start);
-                  }
-                });
-    boolean signed =
-        !(given.count().type() instanceof Type.Word word)
-            ? !(Values.folded(given.count()) instanceof Expr.Constant known)
-                || known.value().signum() < 0
-            : word.isSigned();
-    Type type = signed ? new Type.Word(Long.SIZE, Type.Flavour.SIGNED) : U64;
-    Place.Var position = out.register(loop.element().variable().name() + "_at", type);
-    set.accept(loop.element(), new Domain.Words(first, given.count()).at(Values.asInt(position)));
-    loop.index().ifPresent(index -> set.accept(index, position));
-    loop.spill().flatMap(Spill::slot).ifPresent(slot -> set.accept(slot, position));
     body.addAll(loop.body());
-    return new Traversal(
-        position,
-        as(type, Values.ZERO),
-        fixed.apply(Values.folded(as(type, given.count()))),
-        false,
-        step,
-        List.copyOf(body),
-        loop);
+    long stride = (space.down() ? -1 : 1) * step.value().longValue();
+    return new Traversal(counter, low, high, stride, List.copyOf(body), out.word, space, loop);
+  }
+
+  private static boolean mayBeNegative(Expr count) {
+    return count.type() instanceof Type.Word word
+        ? word.isSigned()
+        : !(Values.folded(count) instanceof Expr.Constant known) || known.value().signum() < 0;
+  }
+
+  /**
+   * A counted loop reads its start before any store, and compares with a lone variable in place.
+   */
+  private static Expr end(
+      IterationSpace.End end, IterationSpace space, Set<Variable> written, CodeBuffer out) {
+    Expr value = end.typed();
+    return space.counted() && (end.included() || value instanceof Place)
+        ? value
+        : fixed(value, written, out);
   }
 
   /**
@@ -159,39 +148,35 @@ public record Traversal(
     return variable.storage() == Storage.STACK || variable.storage().isPointer();
   }
 
-  private static Expr end(Expr value, Type type) {
-    return Values.folded(Folding.narrowed(value, type));
+  /** Whether both ends are visited. */
+  public boolean inclusive() {
+    return space.low().included() && space.high().included();
   }
 
   private Type.Word type() {
     return (Type.Word) counter.type();
   }
 
-  /** Whether the first value is the one below the high end. */
-  private boolean startsBelowHigh() {
-    return step < 0 && !inclusive && source instanceof ForEach;
-  }
-
-  /** The counter's first value in 64 bits. */
+  /** The counter's first value. */
   public Expr first() {
-    Expr end = as(U64, step > 0 ? low : high);
-    return startsBelowHigh() ? apply(BinaryOp.SUBTRACT, end, Expr.word(1, U64)) : end;
+    Expr end = as(word, step > 0 ? low : high);
+    return space.from().included() ? end : apply(BinaryOp.SUBTRACT, end, Expr.word(1, word));
   }
 
-  /** The counter's last value in 64 bits, in a loop over a domain. */
+  /** The counter's last value, in a loop over a domain. */
   public Expr last() {
-    Expr end = as(U64, step > 0 ? high : low);
-    return step > 0 && !inclusive ? apply(BinaryOp.SUBTRACT, end, Expr.word(1, U64)) : end;
+    Expr end = as(word, step > 0 ? high : low);
+    return space.to().included() ? end : apply(BinaryOp.SUBTRACT, end, Expr.word(1, word));
   }
 
-  /** The counter after so many iterations, in 64 bits. */
+  /** The counter after so many iterations. */
   public Expr after(int iterations) {
-    return apply(BinaryOp.ADD, first(), Expr.word(iterations * step, U64));
+    return apply(BinaryOp.ADD, first(), Expr.word(iterations * step, word));
   }
 
   public Expr hasIterations() {
     return Values.folded(
-        Expr.Binary.of(inclusive ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));
+        Expr.Binary.of(inclusive() ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));
   }
 
   /**
@@ -199,23 +184,14 @@ public record Traversal(
    * than a step.
    */
   public long padding() {
-    return inclusive ? 1 : Math.abs(step) - 1;
+    return inclusive() ? 1 : Math.abs(step) - 1;
   }
 
   /** How many iterations it has, if that is known and not huge. */
   public OptionalInt iterations() {
-    if (!(low instanceof Expr.Constant && high instanceof Expr.Constant)) {
-      return OptionalInt.empty();
-    }
-    BigInteger count =
-        number(high, false)
-            .subtract(number(low, true))
-            .add(BigInteger.valueOf(padding()))
-            .divide(BigInteger.valueOf(Math.abs(step)))
-            .max(BigInteger.ZERO);
-    return count.bitLength() < Integer.SIZE
-        ? OptionalInt.of(count.intValue())
-        : OptionalInt.empty();
+    return space.constantCount().filter(count -> count.bitLength() < Integer.SIZE).stream()
+        .mapToInt(BigInteger::intValue)
+        .findFirst();
   }
 
   private BigInteger number(Expr end, boolean least) {
@@ -235,21 +211,22 @@ public record Traversal(
   /**
    * The values that the counter has in the iterations. If all of them run, an array bounds those.
    */
-  public WrappedInterval range(boolean runsOut) {
-    boolean skipsLow = step < 0 && source instanceof CountedLoop;
-    BigInteger least = number(low, true).add(BigInteger.valueOf(skipsLow ? 1 : 0));
+  public WordRange range(boolean runsOut) {
+    BigInteger least = number(low, true).add(BigInteger.valueOf(space.low().included() ? 0 : 1));
     BigInteger most =
-        number(high, false).subtract(BigInteger.valueOf(inclusive || skipsLow ? 0 : 1));
+        number(high, false).subtract(BigInteger.valueOf(space.high().included() ? 0 : 1));
     if (runsOut
-        && source instanceof ForEach loop
-        && loop.domain() instanceof Domain.Words words
+        && space.sequence().orElse(null) instanceof Domain.Words words
         && words.first() instanceof Place.Element cell) {
       most =
           most.min(
               BigInteger.valueOf(
                   ((Type.Array) cell.variable().type()).bytes() / cell.bytes() - 1L));
     }
-    return new WrappedInterval(least, most.max(least));
+    // With a single value, the position would fold to a constant, and its addresses would not move.
+    return most.compareTo(least) > 0
+        ? new WordRange(least, most)
+        : new WordRange(least.clearBit(0), least.setBit(0));
   }
 
   /**
@@ -257,39 +234,41 @@ public record Traversal(
    * ends.
    */
   public boolean mayRunOver() {
-    if (inclusive || Math.abs(step) == 1) {
-      return inclusive;
+    if (inclusive() || Math.abs(step) == 1) {
+      return inclusive();
     }
+    BigInteger start = number(step > 0 ? low : high, true);
     return iterations().isEmpty()
-        || !new WrappedInterval(
-                number(step > 0 ? low : high, true), number(step > 0 ? low : high, true))
-            .plus(WrappedInterval.of(0, iterations().getAsInt()).times(BigInteger.valueOf(step)))
+        || !new WordRange(start, start)
+            .plus(WordRange.of(0, iterations().getAsInt()).times(BigInteger.valueOf(step)))
             .fits(type().bits(), type().isSigned());
   }
 
-  /** The plain loop over the iterations from that 64-bit position on. */
+  /** The plain loop over the iterations from that position on. */
   public Statement resumed(Expr position, List<Statement> iteration) {
-    if (source instanceof CountedLoop loop) {
+    if (space.counted()) {
       return new CountedLoop(
           counter,
           as(type(), position),
-          loop.down() ? low : high,
-          loop.step(),
-          loop.down(),
-          loop.spill(),
+          step < 0 ? low : high,
+          space.step(),
+          step < 0,
+          source.spill(),
           iteration,
           plainSite());
     }
     Expr from =
-        as(type(), startsBelowHigh() ? apply(BinaryOp.ADD, position, Expr.word(1, U64)) : position);
+        as(
+            type(),
+            space.from().included() ? position : apply(BinaryOp.ADD, position, Expr.word(1, word)));
     return over(
         step > 0
-            ? new Domain.Range(from, high, !inclusive)
-            : new Domain.Range(low, from, !inclusive),
+            ? new Domain.Range(from, high, !inclusive())
+            : new Domain.Range(low, from, !inclusive()),
         iteration);
   }
 
-  /** The plain loop over a domain, from one 64-bit position up to and including another. */
+  /** The plain loop over a domain, from one position up to and including another. */
   public Statement between(Expr first, Expr last, List<Statement> iteration) {
     return over(
         new Domain.Range(
@@ -298,11 +277,8 @@ public record Traversal(
   }
 
   private Statement over(Domain rest, List<Statement> iteration) {
-    ForEach loop = (ForEach) source;
-    Optional<Spill> spill =
-        loop.domain() instanceof Domain.Range
-            ? loop.spill()
-            : loop.spill().map(clause -> new Spill(Optional.empty(), clause.span()));
+    // The body of a loop over a sequence sets the slot itself.
+    Optional<Spill> spill = source.spill().map(clause -> new Spill(slot(), clause.span()));
     return new ForEach(Optional.empty(), counter, rest, step < 0, spill, iteration, plainSite());
   }
 
@@ -312,7 +288,7 @@ public record Traversal(
         .withAnnotations(source.site().annotations().without(KnownAnnotation.VECTOR));
   }
 
-  /** Adds the one iteration at that 64-bit position. */
+  /** Adds the one iteration at that position. */
   public void iterationAt(Expr position, List<Statement> iteration, CodeBuffer out) {
     out.assign(counter, as(type(), position));
     slot().ifPresent(slot -> out.assign(slot, counter));
@@ -321,11 +297,6 @@ public record Traversal(
 
   /** What the body finds in the slot of a spill clause. */
   private Optional<Place.Var> slot() {
-    return source instanceof CountedLoop loop
-        ? loop.spill().flatMap(Spill::slot)
-        : ((ForEach) source)
-            .spill()
-            .flatMap(Spill::slot)
-            .filter(slot -> ((ForEach) source).domain() instanceof Domain.Range);
+    return space.slot().filter(slot -> space.sequence().isEmpty());
   }
 }
