@@ -10,7 +10,6 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Rewriter;
@@ -41,9 +40,7 @@ final class EagerConditions implements Rewriter {
 
   @Override
   public void statement(Statement statement, List<Statement> out) {
-    if (statement instanceof Statement.Assign assign
-        && assign.isQuantified()
-        && !assign.site().has(KnownAnnotation.CONSTANT_TIME)) {
+    if (statement instanceof Statement.Assign assign && Quantified.stopsEarly(assign)) {
       out.addAll(
           test(assign.target(), ((Expr.Conditional) assign.value()).condition(), assign.site()));
     } else {
@@ -69,12 +66,9 @@ final class EagerConditions implements Rewriter {
     if (condition instanceof Expr.Unary negation) {
       return Expr.not(evaluate(negation.operand(), guard, out));
     }
-    if (condition instanceof Expr.ShortCircuit lazy) {
-      return evaluate(lazy.eager(), guard, out);
-    }
-    if (condition instanceof Expr.Binary node && QuantifiedStatements.isConnective(node)) {
+    if (condition instanceof Expr.ShortCircuit node) {
       Expr left = evaluate(node.left(), guard, out);
-      Expr open = Values.is(left, node.op() == BinaryOp.AND);
+      Expr open = Values.is(left, !node.decisive());
       Expr right = evaluate(node.right(), out.hold("open", both(guard, open)), out);
       return out.hold("holds", Expr.Binary.of(node.op(), left, right, Type.BOOL));
     }

@@ -1,6 +1,5 @@
 package org.loops.dsl.lowering.vector;
 
-
 import com.google.common.collect.Lists;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

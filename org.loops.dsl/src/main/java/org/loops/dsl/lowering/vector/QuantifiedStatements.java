@@ -81,7 +81,7 @@ final class QuantifiedStatements {
   }
 
   private boolean isConstantTime() {
-    return statement.site().has(KnownAnnotation.CONSTANT_TIME);
+    return !Quantified.stopsEarly(statement);
   }
 
   private Expr tested(Expr condition, CodeBuffer out) {
@@ -113,25 +113,18 @@ final class QuantifiedStatements {
     } else if (condition instanceof Quantified loop && !loop.loop().isUnrolled()) {
       copies.add(
           loop, (copy, vectoriser, inner) -> search(copy, vectoriser, answer, target, inner), out);
-    } else if (condition instanceof Expr.ShortCircuit lazy) {
-      leaveIf(lazy.eager(), answer, target, out);
-    } else if (!isConnective(condition)) {
+
+    } else if (!(condition instanceof Expr.ShortCircuit node)) {
       out.when(Values.is(condition, answer), then -> then.exit(target));
-    } else if ((((Expr.Binary) condition).op() == BinaryOp.OR) == answer) {
+    } else if (node.decisive() == answer) {
       condition.operands().forEach(side -> leaveIf(side, answer, target, out));
     } else {
       out.labelled(
           (settled, open) -> {
-            leaveIf(condition.operands().get(0), !answer, settled, open);
-            leaveIf(condition.operands().get(1), answer, target, open);
+            leaveIf(node.left(), !answer, settled, open);
+            leaveIf(node.right(), answer, target, open);
           });
     }
-  }
-
-  static boolean isConnective(Expr condition) {
-    return condition instanceof Expr.Binary node
-        && node.operandType() instanceof Type.Bool
-        && !node.op().isComparison();
   }
 
   private void search(
@@ -208,10 +201,9 @@ final class QuantifiedStatements {
       out.update(answer, BinaryOp.XOR, 1);
       return answer;
     }
-    if (isConnective(condition)) {
-      Place.Var answer = truthValue(condition.operands().get(0), out);
-      out.update(
-          answer, ((Expr.Binary) condition).op(), truthValue(condition.operands().get(1), out));
+    if (condition instanceof Expr.Binary node && node.isConnective()) {
+      Place.Var answer = truthValue(node.left(), out);
+      out.update(answer, node.op(), truthValue(node.right(), out));
       return answer;
     }
     Place.Var answer = out.register("answer", out.word);

@@ -125,7 +125,7 @@ final class ShuffledLookups implements Rewriter {
 
   private Expr shuffled(Place.Element cell, Node.Table table) {
     Graph graph = iteration.graph();
-    Node index = graph.word(before.hold("index", Values.asAddress(cell.index())));
+    Node index = graph.word(before.hold("index", Values.asAddress(cell.index(), before.word)));
     Node word =
         graph.node(
             Op.LOOKUP, 8 * cell.bytes(), table, graph.apply(Op.MULTIPLY, index, cell.scale()));

@@ -139,7 +139,9 @@ public record Traversal(
     return mayChange
         ? as(
             value.type(),
-            out.hold("end", value.type() instanceof Type.Int ? Values.asAddress(value) : value))
+            out.hold(
+                "end",
+                value.type() instanceof Type.Int ? Values.asAddress(value, out.word) : value))
         : value;
   }
 
