@@ -12,7 +12,6 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.ide.lsp.workspace.RegisterNames;
 
 /** Puts what may follow a {@code #} into words: a row of the instruction table, or a primitive. */
 public final class IntrinsicDocs {
@@ -119,8 +118,7 @@ public final class IntrinsicDocs {
 
   static String place(Port port, Instruction row) {
     Optional<String> fixed =
-        row.registerOf(port)
-            .map(register -> "in `" + RegisterNames.name(register, port.bits()) + "`");
+        row.registerOf(port).map(register -> "in `" + register.nameFor(port.bits()) + "`");
     if (port instanceof Port.Explicit explicit) {
       return row.forms().stream()
           .flatMap(form -> form.operands().get(explicit.position()).stream())

@@ -19,8 +19,8 @@ import org.loops.dsl.diagnostics.Span;
  * Edits of any number of files, and the way back from the edited texts to the old ones.
  *
  * <pre>
- * old     for i in a { x; }        x is at 13
- * edited  #[inline] for i in a { x; }        x is at 23, and its origin is 13
+ * old     for i in a { x; }              x is at 13
+ * edited  #[inline] for i in a { x; }    x is at 23, and its origin is 13
  * </pre>
  */
 public final class Patch {

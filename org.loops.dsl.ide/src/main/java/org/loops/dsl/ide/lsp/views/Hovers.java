@@ -95,7 +95,7 @@ public final class Hovers {
 
   private static Optional<String> slots(Variable variable, MachineView machine) {
     List<MachineView.Slot> slots = machine.slotsOf(variable.declaration());
-    String base = RegisterNames.name(Driver.TARGET.stackPointer(), Driver.TARGET.pointerBits());
+    String base = Driver.TARGET.stackPointer().nameFor(Driver.TARGET.pointerBits());
     String list =
         slots.stream()
             .limit(MOST_SLOTS)

@@ -2,7 +2,6 @@ package org.loops.dsl.ide.lsp.workspace;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import org.loops.dsl.arch.Bank;
@@ -20,15 +19,9 @@ public final class RegisterNames {
     return registers;
   }
 
-  /** A general register has its 64-bit name at every width. */
-  public static String name(Register register, int bits) {
-    String name = register.name().toLowerCase(Locale.ROOT);
-    return bits > Type.Word.U128.bits() ? name.replace("xmm", "ymm") : name;
-  }
-
   public static List<String> names(Collection<Register> registers, Type held) {
     Type cell = held instanceof Type.Array array ? array.element() : held;
     int bits = cell instanceof Type.Word word ? word.bits() : 0;
-    return registers.stream().map(register -> name(register, bits)).toList();
+    return registers.stream().map(register -> register.nameFor(bits)).toList();
   }
 }
