@@ -14,7 +14,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.driver.PlainPipeline;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
@@ -49,7 +48,7 @@ record Comparison(Family family, UnaryOperator<String> tampering) {
         Analysis typed = source.result().source();
         return Compiled.source(
             Driver.onDeepStack(
-                () -> PlainPipeline.run(typed.program()).text(typed.transcript(), false)));
+                () -> Driver.plainJasmin(typed.program()).text(typed.transcript(), false)));
       }
       return this == DEFAULT ? source : source.with(flags.split(" "));
     }

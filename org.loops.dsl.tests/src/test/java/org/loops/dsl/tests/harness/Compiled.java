@@ -15,7 +15,6 @@ import org.loops.dsl.Product;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.driver.PlainPipeline;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
 
@@ -50,7 +49,7 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
     Compiled plain = source(plainJasmin(), plus(more));
     Program read = plain.succeeded().source().program();
     Program printed =
-        Driver.onDeepStack(() -> PlainPipeline.run(result.source().program()).program());
+        Driver.onDeepStack(() -> Driver.plainJasmin(result.source().program()).program());
     assertWithMessage("%s, as it reads back", plain.file)
         .that(Structure.of(read))
         .isEqualTo(Structure.of(printed));

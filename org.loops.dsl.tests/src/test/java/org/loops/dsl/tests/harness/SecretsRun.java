@@ -13,7 +13,6 @@ import org.loops.dsl.checks.secrets.Policy;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.driver.PlainPipeline;
 import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.ide.cli.Flags;
 import org.loops.dsl.ir.Program;
@@ -50,7 +49,7 @@ public record SecretsRun(Pipeline.Checked source, SecretsPipeline.Verdict verdic
   /** Works also for a program that the compiler refuses, such as one with a stale msf. */
   public String plainJasmin() {
     return Driver.onDeepStack(
-        () -> PlainPipeline.run(program()).text(source.source().transcript(), false));
+        () -> Driver.plainJasmin(program()).text(source.source().transcript(), false));
   }
 
   private static String render(List<Diagnostic> diagnostics) {

@@ -10,7 +10,7 @@ import org.eclipse.lsp4j.Range;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.driver.PlainPipeline;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
@@ -58,7 +58,7 @@ public record Listing(String text, List<Origin> origins, List<String> notices) {
     Analysis source = file.build().checked().source();
     return new Listing(
         notice.map(text -> "// " + text + "\n").orElse("")
-            + PlainPipeline.run(source.program()).text(source.transcript(), false),
+            + Driver.plainJasmin(source.program()).text(source.transcript(), false),
         List.of(),
         notice.stream().toList());
   }

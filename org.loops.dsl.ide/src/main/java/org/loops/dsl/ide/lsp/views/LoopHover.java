@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Hover;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.driver.PlainPipeline;
+import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ide.lsp.workspace.Build;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 import org.loops.dsl.ide.lsp.workspace.NestedStatement;
@@ -94,7 +94,7 @@ final class LoopHover {
     Program alone =
         program.mapFunctions(
             each -> each.withBody(each.name().equals(function.name()) ? closed : List.of()));
-    Program plain = PlainPipeline.run(alone).program();
+    Program plain = Driver.plainJasmin(alone).program();
     Function result = plain.functionsByName().get(function.name());
     List<String> lines = Printer.print(plain, result, result.body()).lines().toList();
     return lines.stream().limit(MOST_LINES).collect(Collectors.joining("\n"))
