@@ -106,7 +106,7 @@ class DomainPropertyTest {
   }
 
   @Test
-  void aCeilingHoldsAtEveryPoint() {
+  void anUpperBoundHoldsAtEveryPoint() {
     for (Box box : boxes().toList()) {
       Modular modular = new Modular(box.unknowns);
       LinearForm dividend = box.form(9);

@@ -80,17 +80,17 @@ class SafetySoundnessTest {
             .filter(row -> !row.hasSideEffect() && !row.outputs().isEmpty())
             .filter(row -> row.outputs().stream().anyMatch(port -> port.bits() <= Long.SIZE))
             .toList();
-    int heard = 0;
+    int typed = 0;
     int count = Math.max(PROGRAMS, rows.size());
     for (int at = 0; at < count; at++) {
       Dice dice = new Dice((FIRST_SEED + at) * 0x9E3779B97F4A7C15L);
       String text = InstructionProgram.of(rows.get(at % rows.size()), dice);
       SoundnessCheck check = new SoundnessCheck(text);
       if (check.isTyped()) {
-        heard++;
+        typed++;
         assertWithMessage("%s", text).that(check.contradiction(dice)).isEmpty();
       }
     }
-    assertThat(heard).isAtLeast(count * 9 / 10);
+    assertThat(typed).isAtLeast(count * 9 / 10);
   }
 }

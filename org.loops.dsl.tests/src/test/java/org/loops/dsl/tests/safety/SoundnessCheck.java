@@ -21,7 +21,6 @@ import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Pipeline;
-import org.loops.dsl.Warnings;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.checks.safety.SafetyParam;
 import org.loops.dsl.checks.safety.VariableRanges;
@@ -32,7 +31,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Bytes;
 import org.loops.dsl.interpreter.Interpreter;
 import org.loops.dsl.interpreter.Memory;
@@ -90,10 +88,12 @@ final class SoundnessCheck {
 
   static Compilation read(String text, Optional<SafetyChecker.Request> request) {
     Options options =
-        Options.checking(
-            new FrontEnd.Options(Map.of(), false, path -> text.getBytes(UTF_8)), Warnings.DEFAULT);
-    return Pipeline.compileUntil(
-        Pass.FRONTEND, Path.of("risky.jazz"), options.withSafety(request), Observer.NONE);
+        Options.builder()
+            .sources(path -> text.getBytes(UTF_8))
+            .products(Set.of())
+            .safety(request)
+            .build();
+    return Pipeline.compileUntil(Pass.FRONTEND, Path.of("risky.jazz"), options, Observer.NONE);
   }
 
   boolean isTyped() {
@@ -230,7 +230,8 @@ final class SoundnessCheck {
       return !hasExactMemory;
     }
     if (stop.code() == Code.LIMIT_EXCEEDED
-        && !(stop.message().endsWith("turns") && stop.span().file().line(line).endsWith(SHORT))) {
+        && !(stop.message().endsWith("iterations")
+            && stop.span().file().line(line).endsWith(SHORT))) {
       return true;
     }
     stops.add(stop.code());

@@ -7,5 +7,7 @@
  * org.loops.dsl.checks.safety.domain.Facts}, as intervals and a few inequalities. Where paths meet,
  * {@link org.loops.dsl.checks.safety.domain.StateJoin} makes new unknowns for what differs, and
  * {@link org.loops.dsl.checks.safety.domain.LoopInvariant} does so for all iterations of a loop.
+ * {@link org.loops.dsl.checks.safety.domain.TermValues} gives the value of an instruction or an
+ * operator from its term.
  */
 package org.loops.dsl.checks.safety.domain;
