@@ -21,8 +21,9 @@ import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 
 /**
- * Evaluates expressions on one path. Both sides of {@code ?:}, {@code &&} and {@code ||} must be
- * safe, unless the choice is made at compile time.
+ * Evaluates expressions on one path. Both sides of {@code ?:} must be safe, unless the choice is
+ * made at compile time. So must those of {@code &&} and {@code ||}, unless it is a {@link
+ * Expr.ShortCircuit}.
  */
 final class ExpressionEffects {
   private static final int LARGEST_FORMULA = 12;
@@ -119,9 +120,7 @@ final class ExpressionEffects {
     @Override
     public AbstractValue visitShortCircuit(Expr.ShortCircuit node) {
       Formula left = formula(node.left(), path);
-      return left.equals(Formula.of(node.decisive())) && node.left().isCompileTime()
-          ? left
-          : logical(node.eager(), left, path);
+      return left.equals(Formula.of(node.decisive())) ? left : logical(node.eager(), left, path);
     }
 
     @Override

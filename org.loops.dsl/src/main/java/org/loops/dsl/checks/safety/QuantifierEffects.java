@@ -6,8 +6,10 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.LinearForm;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
@@ -45,13 +47,14 @@ final class QuantifierEffects {
   /** A vector loop may read past its deciding element, so all of its iterations must be safe. */
   Sides test(Quantified quantified, AbstractState path) {
     if (quantified.stopsEarly() && exploration.site().has(KnownAnnotation.VECTOR)) {
-      test(quantified, path.fork(path.facts()), false);
+      test(quantified, eager(quantified.condition()), false, path.fork(path.facts()));
     }
-    return test(quantified, path, quantified.stopsEarly());
+    return test(quantified, quantified.condition(), quantified.stopsEarly(), path);
   }
 
   /** Unless it stops early, it visits every element, and its answer may be either. */
-  private Sides test(Quantified quantified, AbstractState path, boolean stopsEarly) {
+  private Sides test(
+      Quantified quantified, Expr condition, boolean stopsEarly, AbstractState path) {
     LinearForm needed =
         quantified
             .atLeast()
@@ -63,7 +66,7 @@ final class QuantifierEffects {
     UnaryOperator<List<AbstractState>> afterBody =
         paths -> {
           exploration.at(site);
-          Sides answers = blocks.test(quantified.condition(), paths);
+          Sides answers = blocks.test(condition, paths);
           if (!stopsEarly) {
             return answers.both();
           }
@@ -91,6 +94,22 @@ final class QuantifierEffects {
     result.both().forEach(each -> each.erase(missing));
     exploration.at(site);
     return quantified.earlyAnswer() ? result : result.negated();
+  }
+
+  /** Whether this is an {@code &&} or an {@code ||} that is still lazy at run time. */
+  static boolean isBranch(Expr part) {
+    return part instanceof Expr.ShortCircuit lazy && !lazy.left().isCompileTime();
+  }
+
+  /** The condition as vector code evaluates it, without branches. */
+  private static Expr eager(Expr condition) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr part) {
+        Expr node = isBranch(part) ? ((Expr.ShortCircuit) part).eager() : part;
+        return node instanceof Quantified ? node : node.map(this);
+      }
+    }.expr(condition);
   }
 
   /** A statement that has just this loop in it. */

@@ -202,10 +202,11 @@ final class StatementEffects implements LoopEffects.Blocks {
         List.of(new Statement.Assign(assign.target(), choice.otherwise(), assign.site())));
   }
 
-  /** A condition with a quantified loop is tested part by part, and any other as one formula. */
+  /** A condition that branches at run time is tested part by part, and any other as one formula. */
   @Override
   public Sides test(Expr condition, List<AbstractState> paths) {
-    return condition.contains(Quantified.class::isInstance)
+    return condition.contains(
+            part -> part instanceof Quantified || QuantifierEffects.isBranch(part))
         ? inParts(condition, paths)
         : atOnce(condition, paths);
   }
