@@ -14,6 +14,10 @@ public final class Refusal extends RuntimeException {
     this.diagnostic = diagnostic;
   }
 
+  public Refusal(Code code, Span span, String message) {
+    this(Diagnostic.of(code, span, message));
+  }
+
   public Diagnostic diagnostic() {
     return diagnostic;
   }

@@ -14,6 +14,11 @@ public record Span(SourceFile file, int start, int end) {
     return file.text().substring(start, end);
   }
 
+  /** From the start of this span to the end of a later one. */
+  public Span through(Span last) {
+    return new Span(file, start, last.end);
+  }
+
   public boolean contains(Span other) {
     return file.equals(other.file) && start <= other.start && other.end <= end;
   }
