@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Abi;
-import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.backend.emit.CTypes;
@@ -49,11 +48,7 @@ public interface BackEnd {
 
   FrameCode frames(Abi convention);
 
-  /** Takes a label. */
-  Instruction jump();
-
-  /** Takes a condition, then any operands that it compares, then a label. */
-  Instruction branch();
+  BlockLayout blockLayout();
 
   AssemblySyntax syntax(Platform platform, boolean intel);
 

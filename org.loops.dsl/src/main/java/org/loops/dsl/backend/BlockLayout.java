@@ -3,32 +3,35 @@ package org.loops.dsl.backend;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 
 /**
  * Ends each block in the jumps that it needs, with the blocks in their given order. An empty block
  * is dropped, no jump goes to the block that follows, and innermost loops are aligned on request.
+ *
+ * @param jumpRow takes a label
+ * @param branchRow takes a condition, then any operands that it compares, then a label
  */
-public final class BlockLayout {
+public record BlockLayout(Instruction jumpRow, Instruction branchRow) {
   private static final int LOOP_ALIGNMENT = 16;
 
-  private BlockLayout() {}
-
-  public static MachineProgram run(MachineProgram program, BackEnd backEnd, boolean alignLoops) {
+  public MachineProgram run(MachineProgram program, boolean alignLoops) {
     return program.map(
         function -> {
           List<Block> placed =
-              withJumps(ControlFlow.simplify(function.blocks()), function.source().site(), backEnd);
+              withJumps(ControlFlow.simplify(function.blocks()), function.source().site());
           return function.withBlocks(alignLoops ? withAlignedLoops(placed) : placed);
         });
   }
 
-  private static List<Block> withJumps(List<Block> blocks, Site entry, BackEnd backEnd) {
+  private List<Block> withJumps(List<Block> blocks, Site entry) {
     List<Block> placed = new ArrayList<>();
     // A jump that is always taken has no statement of its own, and goes with the code before it.
     Site site = entry;
@@ -43,15 +46,14 @@ public final class BlockLayout {
         inputs.add(
             0, new Operand.Test(inverted ? branch.condition().negated() : branch.condition()));
         inputs.add(new Operand.Label(inverted ? branch.otherwise() : branch.taken()));
-        code.add(MachineInstruction.of(backEnd.branch(), List.of(), inputs, site));
+        code.add(new MachineInstruction(new Opcode.Native(branchRow), List.of(), inputs, site));
         onward = inverted ? next : branch.otherwise();
       } else if (!code.isEmpty()) {
         site = Iterables.getLast(code).site();
       }
       if (onward != next) {
         code.add(
-            MachineInstruction.of(
-                backEnd.jump(), List.of(), List.of(new Operand.Label(onward)), site));
+            MachineInstruction.of(jumpRow, List.of(), List.of(new Operand.Label(onward)), site));
       }
       placed.add(block.with(code, block.ending()));
     }

@@ -18,6 +18,11 @@ import org.loops.dsl.Step;
 final class Chain<S, T> {
   /** What a step gives: how to print it, and how to check it for faults of loopc's own. */
   record Form<T>(Function<T, String> printer, Consumer<T> verifier) {
+    T verified(T result) {
+      verifier.accept(result);
+      return result;
+    }
+
     /** For something that holds such a form. */
     <W> Form<W> of(Function<W, T> part) {
       return new Form<>(printer.compose(part), whole -> verifier.accept(part.apply(whole)));
@@ -54,11 +59,11 @@ final class Chain<S, T> {
   /** A step that gives a text to dump, and hands on what it was given. */
   Chain<S, T> aside(Pass pass, String name, Function<Run, String> work) {
     Step step = new Step(name, pass);
+    Form<String> text = new Form<>(Function.identity(), any -> {});
     return then(
         step,
         (input, run) -> {
-          run.step(
-              step, step.endsPass(), () -> work.apply(run), new Form<>(text -> text, text -> {}));
+          run.step(step, step.endsPass(), () -> work.apply(run), text);
           return input;
         });
   }

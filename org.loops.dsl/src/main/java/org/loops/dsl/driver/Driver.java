@@ -23,7 +23,9 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.backend.emit.CHeader;
+import org.loops.dsl.backend.emit.CTypes;
 import org.loops.dsl.backend.emit.ExportInfo;
+import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.checks.bounds.ConstantBounds;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Reporter;
@@ -35,7 +37,6 @@ import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Verifier;
 import org.loops.dsl.plain.Expander;
 import org.loops.dsl.plain.PlainJasmin;
 
@@ -93,18 +94,11 @@ public final class Driver {
   }
 
   private static Analysis frontEnd(Path entry, Run run, boolean endsPass) {
+    FrontEnd.Options options = run.options().source();
+    Supplier<Analysis> analyse =
+        () -> FrontEnd.analyse(entry, options, TARGET, TreePasses::expandOnTrial, run.reporter());
     Analysis source =
-        run.step(
-            Passes.FRONT_END,
-            endsPass,
-            () ->
-                FrontEnd.analyse(
-                    entry,
-                    run.options().source(),
-                    TARGET,
-                    TreePasses::expandOnTrial,
-                    run.reporter()),
-            TreePasses.tree(Verifier.Stage.TYPED).of(Analysis::program));
+        run.step(Passes.FRONT_END, endsPass, analyse, Passes.TYPED.of(Analysis::program));
     if (run.options().safety().isEmpty()) {
       run.blaming(Pass.FRONTEND, () -> ConstantBounds.warnings(source.program()))
           .forEach(run.reporter()::report);
@@ -113,7 +107,7 @@ public final class Driver {
   }
 
   private static Compilation afterFrontEnd(Analysis source, Run run) {
-    run.keepAnalysis(source);
+    run.analysis = source;
     String evaluations =
         run.reporter().hasErrors() || !run.reaches(Pass.LOWERING)
             ? ""
@@ -125,14 +119,14 @@ public final class Driver {
         run.blaming(Pass.EMISSION, () -> products(sliced, assembly, run));
     return new Compilation(
         source,
-        run.frames(),
-        run.compiled(),
+        run.frames,
+        run.compiled,
         assembly.orElse(new Assembly(List.of())),
         evaluations,
         run.diagnostics(),
         run.isRefused(),
         products,
-        run.safety());
+        run.safety);
   }
 
   private static Map<Product, String> products(
@@ -147,28 +141,20 @@ public final class Driver {
             ? new ArgumentAlignments(Map.of())
             : alignments(sliced, run);
     BackEnd backEnd = Processor.DEFAULT.backEnd();
+    CTypes types = backEnd.cTypes(run.convention());
+    Platform platform = run.options().target().platform();
     Map<Product, String> products = new EnumMap<>(Product.class);
     for (Product product : run.isRefused() ? Set.<Product>of() : wanted) {
       Optional<String> text =
           switch (product) {
             case ASM -> assembly.map(Assembly::text);
-            case JASMIN -> run.plain();
-            case HEADER ->
-                Optional.of(
-                    new CHeader(
-                            sliced,
-                            alignments,
-                            backEnd.cTypes(run.convention()),
-                            run.options().target().platform())
-                        .text());
+            case JASMIN -> run.plain;
+            case HEADER -> Optional.of(new CHeader(sliced, alignments, types, platform).text());
             case EXPORT_INFO ->
                 assembly.map(
                     done ->
                         ExportInfo.json(
-                            backEnd.name(),
-                            sliced,
-                            alignments,
-                            Params.of(run.analysis().symbols())));
+                            backEnd.name(), sliced, alignments, Params.of(run.analysis.symbols())));
           };
       text.ifPresent(made -> products.put(product, made));
     }
@@ -177,12 +163,12 @@ public final class Driver {
 
   /** Callers are told just what the safety check presumes. */
   private static ArgumentAlignments alignments(Program sliced, Run run) {
-    return run.safety()
+    return run.safety
         .map(SafetyChecker.Report::alignments)
         .orElseGet(
             () ->
                 SafetyChecker.alignments(
-                    sliced, run.analysis().safety(), run.reporter(), run::isCancelled));
+                    sliced, run.analysis.safety(), run.reporter(), run::isCancelled));
   }
 
   /** For any work that walks a program, which may nest as deeply as the front end allows. */

@@ -1,10 +1,11 @@
 package org.loops.dsl.driver;
 
+import com.google.common.collect.Lists;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.loops.dsl.Pass;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BackEnd.Phase;
-import org.loops.dsl.backend.BlockLayout;
 import org.loops.dsl.backend.ExportSymbols;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.backend.emit.AssemblySyntax;
@@ -81,11 +82,11 @@ record MachinePasses(BackEnd backEnd) {
 
   private MachineProgram allocate(MachineProgram code, Run run) {
     return Allocation.allocate(
-        code, run.source(), backEnd.target(), run.convention(), run.reporter(), run.registers());
+        code, run.source, backEnd.target(), run.convention(), run.reporter(), run.registers());
   }
 
   private FramedProgram layOutFrames(MachineProgram code, Run run) {
-    run.keepCompiled(code.functions().stream().map(MachineFunction::name));
+    run.compiled = Set.copyOf(Lists.transform(code.functions(), MachineFunction::name));
     ExportSymbols.check(code, run.reporter());
     FrameCode frames = backEnd.frames(run.convention());
     Zeroization zeroization = run.options().target().zeroization();
@@ -97,6 +98,6 @@ record MachinePasses(BackEnd backEnd) {
   }
 
   private MachineProgram layOutBlocks(MachineProgram code, Run run) {
-    return BlockLayout.run(code, backEnd, run.options().optimise());
+    return backEnd.blockLayout().run(code, run.options().optimise());
   }
 }

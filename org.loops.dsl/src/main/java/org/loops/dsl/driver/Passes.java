@@ -1,5 +1,6 @@
 package org.loops.dsl.driver;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.Pass;
 import org.loops.dsl.Product;
@@ -19,7 +20,7 @@ final class Passes {
   static final Step FRONT_END = new Step("frontend", Pass.FRONTEND);
 
   private static final MachinePasses MACHINE = new MachinePasses(Processor.DEFAULT.backEnd());
-  private static final Chain.Form<Program> TYPED = TreePasses.tree(Verifier.Stage.TYPED);
+  static final Chain.Form<Program> TYPED = TreePasses.tree(Verifier.Stage.TYPED);
   private static final Chain.Form<Assembly> TEXT = new Chain.Form<>(Assembly::text, text -> {});
 
   /** Only the steps that make code. */
@@ -29,7 +30,7 @@ final class Passes {
       Chain.<Program>start()
           .then(Pass.FRONTEND, "safety", Passes::proveSafety, TYPED)
           .then(CODE)
-          .aside(Pass.EMISSION, "plain-jasmin", run -> writePlainly(run.source(), run))
+          .aside(Pass.EMISSION, "plain-jasmin", run -> writePlainly(run.source, run))
           .then(Pass.EMISSION, "emission", MACHINE::emit, TEXT);
 
   private Passes() {}
@@ -40,20 +41,20 @@ final class Passes {
       PlainJasmin.checkIntrinsics(sliced, run.reporter());
       if (!run.isRefused()) {
         boolean debug = run.options().target().debug();
-        run.keepPlain(Driver.plainJasmin(sliced).text(run.analysis().transcript(), debug));
+        run.plain = Optional.of(Driver.plainJasmin(sliced).text(run.analysis.transcript(), debug));
       }
     }
-    return run.plain().orElse("");
+    return run.plain.orElse("");
   }
 
   private static Program proveSafety(Program sliced, Run run) {
-    run.options().safety().ifPresent(request -> run.keepSafety(prove(sliced, request, run)));
+    run.safety = run.options().safety().map(request -> prove(sliced, request, run));
     return sliced;
   }
 
   private static SafetyChecker.Report prove(
       Program sliced, SafetyChecker.Request request, Run run) {
-    Analysis source = run.analysis();
+    Analysis source = run.analysis;
     Consumer<Reporter> layOut = trial -> {};
     // After an error, some functions are missing.
     if (!run.reporter().hasErrors()) {

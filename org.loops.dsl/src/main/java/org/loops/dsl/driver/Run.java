@@ -7,8 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
@@ -21,7 +19,6 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Frame;
-import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.RegisterListener;
 
 /**
@@ -33,12 +30,14 @@ final class Run {
   private final Pass last;
   private final Reporter reporter = new Reporter();
   private Duration timeOfPass = Duration.ZERO;
-  private Analysis analysis;
-  private Program source;
-  private Optional<SafetyChecker.Report> safety = Optional.empty();
-  private Optional<String> plain = Optional.empty();
-  private Map<String, Frame> frames = Map.of();
-  private Set<String> compiled = Set.of();
+
+  // What a step leaves for a later one, or for the result.
+  Analysis analysis;
+  Program source;
+  Optional<SafetyChecker.Report> safety = Optional.empty();
+  Optional<String> plain = Optional.empty();
+  Map<String, Frame> frames = Map.of();
+  Set<String> compiled = Set.of();
 
   Run(Options options, Observer observer, Pass last) {
     this.options = options;
@@ -85,12 +84,7 @@ final class Run {
       timeOfPass = Duration.ZERO;
     }
     if (options.verify()) {
-      blaming(
-          step.pass(),
-          () -> {
-            form.verifier().accept(result);
-            return result;
-          });
+      blaming(step.pass(), () -> form.verified(result));
     }
     return result;
   }
@@ -103,56 +97,6 @@ final class Run {
     } catch (RuntimeException | Error fault) {
       throw new PassFailure(pass, fault, diagnostics());
     }
-  }
-
-  void keepAnalysis(Analysis whole) {
-    analysis = whole;
-  }
-
-  void keepSafety(SafetyChecker.Report report) {
-    safety = Optional.of(report);
-  }
-
-  void keepPlain(String text) {
-    plain = Optional.of(text);
-  }
-
-  Program keepSource(Program typed) {
-    source = typed;
-    return typed;
-  }
-
-  LaidOutProgram keepFrames(LaidOutProgram program) {
-    frames = program.frames();
-    return program;
-  }
-
-  void keepCompiled(Stream<String> functions) {
-    compiled = functions.collect(Collectors.toUnmodifiableSet());
-  }
-
-  Analysis analysis() {
-    return analysis;
-  }
-
-  Optional<SafetyChecker.Report> safety() {
-    return safety;
-  }
-
-  Optional<String> plain() {
-    return plain;
-  }
-
-  Program source() {
-    return source;
-  }
-
-  Map<String, Frame> frames() {
-    return frames;
-  }
-
-  Set<String> compiled() {
-    return compiled;
   }
 
   List<Diagnostic> diagnostics() {

@@ -1,16 +1,14 @@
 package org.loops.dsl.driver;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 
 /** Cuts a program down to some of its functions, and the functions and globals that these use. */
@@ -25,24 +23,27 @@ final class Slicing {
     if (names.isEmpty()) {
       return program;
     }
-    Uses uses = new Uses();
-    Deque<Function> kept = new ArrayDeque<>();
-    // Callers come after their callees, so one walk backwards finds all.
-    for (int at = program.functions().size() - 1; at >= 0; at--) {
-      Function function = program.functions().get(at);
-      boolean named = names.stream().anyMatch(function::isNamed);
-      if (named || uses.callees.contains(function.name())) {
-        kept.addFirst((named ? function : unexported(function)).map(uses));
-        uses.callees.add(function.name());
-      }
-    }
+    Predicate<Function> named = function -> names.stream().anyMatch(function::isNamed);
+    Set<String> kept = program.withCallees(named);
+    Set<Variable> used = new HashSet<>();
+    Rewriter noteUses =
+        new Rewriter() {
+          @Override
+          public Variable variable(Variable variable) {
+            used.add(variable);
+            return variable;
+          }
+        };
+    List<Function> functions =
+        program.functions().stream()
+            .filter(function -> kept.contains(function.name()))
+            .map(function -> (named.test(function) ? function : unexported(function)).map(noteUses))
+            .toList();
     return new Program(
         program.pointer(),
-        program.globals().stream()
-            .filter(global -> uses.variables.contains(global.variable()))
-            .toList(),
-        List.copyOf(kept),
-        program.execs().stream().filter(exec -> uses.callees.contains(exec.function())).toList());
+        program.globals().stream().filter(global -> used.contains(global.variable())).toList(),
+        functions,
+        program.execs().stream().filter(exec -> kept.contains(exec.function())).toList());
   }
 
   /** A call of an export function is inlined anyway. */
@@ -61,24 +62,5 @@ final class Slicing {
             site.annotations()
                 .without(KnownAnnotation.STACK_ZERO)
                 .without(KnownAnnotation.STACK_ZERO_SIZE)));
-  }
-
-  private static final class Uses implements Rewriter {
-    final Set<String> callees = new HashSet<>();
-    final Set<Variable> variables = new HashSet<>();
-
-    @Override
-    public Variable variable(Variable variable) {
-      variables.add(variable);
-      return variable;
-    }
-
-    @Override
-    public void statement(Statement statement, List<Statement> out) {
-      if (statement instanceof Statement.Call call) {
-        callees.add(call.callee());
-      }
-      out.add(statement.map(this));
-    }
   }
 }

@@ -3,6 +3,7 @@ package org.loops.dsl.driver;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
 import org.loops.dsl.checks.msf.MsfCheck;
@@ -18,6 +19,7 @@ import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Verifier;
+import org.loops.dsl.ir.Verifier.Stage;
 import org.loops.dsl.lowering.LoopTuning;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.lowering.vector.Vectorisation;
@@ -30,108 +32,79 @@ import org.loops.dsl.webs.Webs;
 
 /** The steps from the typed program to words and frames. */
 final class TreePasses {
-  /**
-   * What the steps of expansion take from a compilation.
-   *
-   * @param clearsStacks whether each export function does, with or without an annotation
-   */
-  private record Setting(
-      Expansion.AutoSpill autoSpill, boolean optimise, boolean clearsStacks, Reporter reporter) {}
-
   /** A step of expansion. These stand apart because plain Jasmin needs them too. */
-  private record Row(
-      String name, BiFunction<Program, Setting, Program> work, Verifier.Stage stage) {
-    Program run(Program program, Run run) {
-      Options options = run.options();
-      boolean clearsStacks = options.target().stackZero().isPresent();
-      return work.apply(
-          program,
-          new Setting(options.autoSpill(), options.optimise(), clearsStacks, run.reporter()));
-    }
-  }
+  private record Row(String name, BiFunction<Program, Run, Program> work, Stage stage) {}
 
   private static final Row RESPILLS =
-      new Row(
-          "respills", (program, with) -> RedundantSpills.remove(program), Verifier.Stage.RESOLVED);
+      new Row("respills", (program, run) -> RedundantSpills.remove(program), Stage.RESOLVED);
 
   private static final List<Row> EXPANSION =
       List.of(
           new Row(
               "auto-spill",
-              (program, with) -> spillAutomatically(program, with.autoSpill()),
-              Verifier.Stage.LOWERED),
+              (program, run) -> spillAutomatically(program, run.options().autoSpill()),
+              Stage.LOWERED),
           new Row(
               "inlining",
-              (program, with) -> Expansion.expand(program, with.optimise(), with.reporter()),
-              Verifier.Stage.INLINED),
-          new Row(
-              "spills",
-              (program, with) -> ExplicitSpills.lower(program, with.reporter()),
-              Verifier.Stage.SPILLS_LOWERED),
-          new Row(
-              "dead-code",
-              (program, with) ->
-                  with.clearsStacks()
-                      ? DeadCode.remove(program)
-                      : DeadCode.removeAndWarnOfWipes(program, with.reporter()),
-              Verifier.Stage.PRUNED),
-          new Row(
-              "variables",
-              (program, with) -> UndefinedVariables.check(program, with.reporter()),
-              Verifier.Stage.RESOLVED),
-          new Row(
-              "flags",
-              (program, with) -> MsfCheck.check(program, with.reporter()),
-              Verifier.Stage.RESOLVED),
+              (program, run) -> Expansion.expand(program, run.options().optimise(), run.reporter()),
+              Stage.INLINED),
+          new Row("spills", reporting(ExplicitSpills::lower), Stage.SPILLS_LOWERED),
+          new Row("dead-code", TreePasses::removeDeadCode, Stage.PRUNED),
+          new Row("variables", reporting(UndefinedVariables::check), Stage.RESOLVED),
+          new Row("flags", reporting(MsfCheck::check), Stage.RESOLVED),
           RESPILLS,
-          new Row(
-              "webs",
-              (program, with) -> Webs.split(program, with.reporter()),
-              Verifier.Stage.EXPANDED));
+          new Row("webs", reporting(Webs::split), Stage.EXPANDED));
 
   private TreePasses() {}
 
   /** The steps whose result has no extension left, and is what {@code loopc ct} judges. */
   static Chain<Program, Program> lowering() {
+    Chain.Form<Vectorisation> vectorised =
+        new Chain.Form<>(
+            Vectorisation::print, done -> Verifier.verify(done.program(), Stage.TYPED));
     return Chain.<Program>start()
+        .then(Pass.LOWERING, "vector-loops", TreePasses::vectorise, vectorised)
         .then(
-            Pass.LOWERING,
-            "vector-loops",
-            (typed, run) -> VectorPass.run(run.keepSource(typed), run.reporter()),
-            new Chain.Form<>(
-                Vectorisation::print,
-                done -> Verifier.verify(done.program(), Verifier.Stage.TYPED)))
-        .then(
-            Pass.LOWERING,
-            "extensions",
-            (vectorised, run) -> lower(vectorised.marked()),
-            tree(Verifier.Stage.LOWERED));
+            Pass.LOWERING, "extensions", (done, run) -> lower(done.marked()), tree(Stage.LOWERED));
   }
 
   static Chain<Program, LaidOutProgram> table() {
-    Chain<Program, Program> chain =
-        lowering()
-            .then(
-                Pass.LOWERING,
-                "loop-tuning",
-                (lowered, run) -> LoopTuning.tune(lowered),
-                tree(Verifier.Stage.LOWERED));
+    BiFunction<Program, Run, Program> tune = (lowered, run) -> LoopTuning.tune(lowered);
+    var chain = lowering().then(Pass.LOWERING, "loop-tuning", tune, tree(Stage.LOWERED));
     for (Row row : EXPANSION) {
-      chain = chain.then(Pass.EXPANSION, row.name(), row::run, tree(row.stage()));
+      chain = chain.then(Pass.EXPANSION, row.name(), row.work(), tree(row.stage()));
     }
+    Chain.Form<LaidOutProgram> laidOut = tree(Stage.LAID_OUT).of(LaidOutProgram::program);
     return chain
-        .then(
-            Pass.MEMORY,
-            "layout",
-            (expanded, run) -> run.keepFrames(layOut(expanded, run.reporter())),
-            tree(Verifier.Stage.LAID_OUT).of(LaidOutProgram::program))
-        .then(
-            Pass.MEMORY,
-            "dead-addresses",
-            (laidOut, run) ->
-                new LaidOutProgram(
-                    DeadCode.remove(laidOut.program()), laidOut.frames(), laidOut.data()),
-            tree(Verifier.Stage.LAID_OUT).of(LaidOutProgram::program));
+        .then(Pass.MEMORY, "layout", TreePasses::layOutAndKeepFrames, laidOut)
+        .then(Pass.MEMORY, "dead-addresses", TreePasses::removeDeadAddresses, laidOut);
+  }
+
+  private static BiFunction<Program, Run, Program> reporting(
+      BiFunction<Program, Reporter, Program> work) {
+    return (program, run) -> work.apply(program, run.reporter());
+  }
+
+  private static Vectorisation vectorise(Program typed, Run run) {
+    run.source = typed;
+    return VectorPass.run(typed, run.reporter());
+  }
+
+  /** A dropped wipe does no harm where every export function clears its stack. */
+  private static Program removeDeadCode(Program program, Run run) {
+    return run.options().target().stackZero().isPresent()
+        ? DeadCode.remove(program)
+        : DeadCode.removeAndWarnOfWipes(program, run.reporter());
+  }
+
+  private static LaidOutProgram layOutAndKeepFrames(Program expanded, Run run) {
+    LaidOutProgram laidOut = layOut(expanded, run.reporter());
+    run.frames = laidOut.frames();
+    return laidOut;
+  }
+
+  private static LaidOutProgram removeDeadAddresses(LaidOutProgram laidOut, Run run) {
+    return new LaidOutProgram(DeadCode.remove(laidOut.program()), laidOut.frames(), laidOut.data());
   }
 
   /**
@@ -153,10 +126,11 @@ final class TreePasses {
   }
 
   private static Program silently(List<Row> rows, Program lowered, Expansion.AutoSpill autoSpill) {
-    Setting setting = new Setting(autoSpill, false, false, new Reporter());
+    Options options = Options.builder().autoSpill(autoSpill).optimise(false).build();
+    Run silent = new Run(options, Observer.NONE, Pass.EXPANSION);
     Program program = lowered;
     for (Row row : rows) {
-      program = row.work().apply(program, setting);
+      program = row.work().apply(program, silent);
     }
     return program;
   }
@@ -182,7 +156,7 @@ final class TreePasses {
     };
   }
 
-  static Chain.Form<Program> tree(Verifier.Stage stage) {
+  static Chain.Form<Program> tree(Stage stage) {
     return new Chain.Form<>(Printer::print, program -> Verifier.verify(program, stage));
   }
 }

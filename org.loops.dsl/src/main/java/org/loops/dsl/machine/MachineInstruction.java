@@ -109,11 +109,7 @@ public record MachineInstruction(
   private static List<Operand> mapRegisters(List<Operand> operands, UnaryOperator<Operand> change) {
     Operand[] changed = new Operand[operands.size()];
     for (int index = 0; index < changed.length; index++) {
-      Operand operand = operands.get(index);
-      changed[index] =
-          operand instanceof Operand.Memory memory
-              ? memory.mapRegisters(change)
-              : change.apply(operand);
+      changed[index] = Operand.map(operands.get(index), change);
     }
     return List.of(changed);
   }

@@ -83,7 +83,9 @@ public final class MachinePrinter {
     if (operand instanceof Operand.External external) {
       return external.symbol();
     }
-    return operand instanceof Operand.Test test ? test.condition().toString() : operand.toString();
+    return operand instanceof Operand.Test test
+        ? test.condition().name()
+        : ((Value) operand).toString();
   }
 
   private static String lower(Object name) {

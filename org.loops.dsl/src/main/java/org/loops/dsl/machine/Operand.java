@@ -23,6 +23,11 @@ public sealed interface Operand
 
   Operand IMPLIED = new Implied();
 
+  /** Changes the operand itself, or else the registers in its address. */
+  static Operand map(Operand operand, UnaryOperator<Operand> change) {
+    return operand instanceof Memory memory ? memory.mapRegisters(change) : change.apply(operand);
+  }
+
   /** The bank of a value or a register. No other operand has one. */
   static Optional<Bank> bankOf(Operand operand) {
     if (operand instanceof Physical physical) {
@@ -73,6 +78,10 @@ public sealed interface Operand
 
     public static Memory at(Operand base, int displacement) {
       return new Memory(Optional.of(base), Optional.empty(), 1, displacement, Optional.empty());
+    }
+
+    public static Memory indexed(Optional<Operand> base, Operand index, int scale, int offset) {
+      return new Memory(base, Optional.of(index), scale, offset, Optional.empty());
     }
 
     public Memory mapRegisters(UnaryOperator<Operand> change) {

@@ -26,8 +26,7 @@ public final class RowRules {
 
   static boolean hasForm(Instruction row, MachineInstruction instruction) {
     for (Form form : row.forms()) {
-      if (allFit(form, row.outputs(), instruction.outputs())
-          && allFit(form, row.inputs(), instruction.inputs())) {
+      if (atEachPort(row, instruction, (port, operand) -> fits(form, port, operand))) {
         return true;
       }
     }
@@ -68,15 +67,6 @@ public final class RowRules {
       List<Port> ports, List<Operand> operands, BiPredicate<Port, Operand> test) {
     for (int index = 0; index < ports.size(); index++) {
       if (!test.test(ports.get(index), operands.get(index))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean allFit(Form form, List<Port> ports, List<Operand> operands) {
-    for (int index = 0; index < ports.size(); index++) {
-      if (!fits(form, ports.get(index), operands.get(index))) {
         return false;
       }
     }

@@ -10,8 +10,8 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Value;
 
 /**
- * Warns of the moves that the source does not have. One that the source has, but in another place,
- * is no addition.
+ * Warns of the moves that the source does not have. Each copy of the source that took no
+ * instruction excuses one move within its group of values.
  */
 final class AddedMoves {
   private record Move(Value value, Site site) {}
@@ -37,7 +37,7 @@ final class AddedMoves {
     for (Move move : added) {
       if (savedByGroup.merge(plan.group(move.value()), -1, Integer::sum) < 0) {
         String message =
-            "the compiler adds a move of %s here".formatted(Overflow.nameOf(move.value()));
+            "the compiler adds a move of %s here".formatted(PressureReport.nameOf(move.value()));
         reporter.report(move.site().diagnostic(Code.EXTRA_ASSIGNMENT, message));
       }
     }

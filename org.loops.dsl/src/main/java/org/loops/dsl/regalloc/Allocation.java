@@ -29,19 +29,19 @@ public final class Allocation {
     List<Procedure> prepared = program.functions().stream().map(Preparation::prepare).toList();
     Map<String, Convention> conventions = new HashMap<>();
     List<MachineFunction> allocated = new ArrayList<>();
-    for (Demand.Share share : Demand.share(prepared, registers, source, reporter)) {
-      Procedure procedure = share.procedure();
+    for (Pressure.Budget budget : Pressure.budgets(prepared, registers, source, reporter)) {
+      Procedure procedure = budget.procedure();
       if (!conventions.keySet().containsAll(procedure.callees())) {
         continue;
       }
       Constraints.Source constraints =
           new Constraints.Source(procedure.function(), registers, conventions);
-      Plan plan = Planner.plan(procedure, constraints, registers, share.allowed());
+      Plan plan = Planner.plan(procedure, constraints, registers, budget.allowed());
       Assignment assignment =
           new Assignment(
               procedure,
               constraints,
-              new Chooser(plan, registers, share.allowed()),
+              new Chooser(plan, registers, budget.allowed()),
               reporter,
               listener);
       reporter

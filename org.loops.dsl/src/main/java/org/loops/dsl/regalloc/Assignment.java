@@ -25,8 +25,9 @@ import org.loops.dsl.machine.Value;
 
 /**
  * Goes through the blocks with the present state of the registers, and writes each instruction over
- * registers. The first way into a join decides the state there, and the others move their values to
- * match.
+ * registers. The first edge into a join decides the state there, and the others move their values
+ * to match: if one arm leaves {@code x} in register 1 and the other in register 2, the second arm
+ * ends in a move from 2 to 1.
  */
 final class Assignment {
   /** The values that an instruction reads for the last time, and those it writes in vain. */
@@ -43,7 +44,7 @@ final class Assignment {
   private final List<List<Integer>> predecessors;
   private final BitSet visited = new BitSet();
   private final ValueSet live;
-  private final Map<Operand, Integer> cameIn = new HashMap<>();
+  private final Map<Operand, Integer> entryRegisters = new HashMap<>();
   private final Set<Operand> kept = new HashSet<>();
   private List<Register> parameters = List.of();
   private Optional<List<Register>> results = Optional.empty();
@@ -114,7 +115,7 @@ final class Assignment {
       }
     }
     for (Operand parameter : kept) {
-      written &= ~Registers.bit(cameIn.get(parameter));
+      written &= ~Registers.bit(entryRegisters.get(parameter));
     }
     return new Convention(parameters, results.orElse(List.of()), registers.set(written));
   }
@@ -134,7 +135,7 @@ final class Assignment {
     return deaths;
   }
 
-  /** Moves for the way round a loop go before its branch, where they need no jump of their own. */
+  /** The moves on a loop's back edge go before its branch, where they need no jump of their own. */
   private void prepareBackEdge(int edge, Site site) {
     Block block = procedure.blocks().get(edge);
     if (!(block.instructions().isEmpty()
@@ -222,7 +223,7 @@ final class Assignment {
   private Constraints keeping(MachineInstruction leave) {
     return Constraints.fixing(
         leave.inputs().stream()
-            .mapToInt(input -> kept.contains(input) ? cameIn.get(input) : Registers.NONE)
+            .mapToInt(input -> kept.contains(input) ? entryRegisters.get(input) : Registers.NONE)
             .toArray());
   }
 
@@ -251,7 +252,7 @@ final class Assignment {
 
   private void place(MachineInstruction instruction, Constraints demands, List<Value> ending) {
     Optional<OperandPlacement> placement =
-        isInOrder(instruction, demands, ending)
+        needsNoMove(instruction, demands, ending)
             ? Optional.empty()
             : Optional.of(new OperandPlacement(instruction, demands, state, ending, chooser));
     placement.ifPresent(each -> move(each.wanted(), instruction.site()));
@@ -259,13 +260,8 @@ final class Assignment {
         operand -> operand instanceof Value value ? registers.operand(state.of(value)) : operand;
     List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
     for (Operand input : instruction.inputs()) {
-      int set = placement.isPresent() ? placement.get().ofInput(inputs.size()) : Registers.NONE;
-      inputs.add(
-          set != Registers.NONE
-              ? registers.operand(set)
-              : input instanceof Operand.Memory memory
-                  ? memory.mapRegisters(locate)
-                  : locate.apply(input));
+      int fixed = placement.isPresent() ? placement.get().ofInput(inputs.size()) : Registers.NONE;
+      inputs.add(fixed != Registers.NONE ? registers.operand(fixed) : Operand.map(input, locate));
     }
     List<Operand> outputs = new ArrayList<>(instruction.outputs());
     outputs.replaceAll(
@@ -283,15 +279,16 @@ final class Assignment {
     if (instruction.opcode() instanceof Opcode.Enter) {
       parameters = Operand.registers(outputs);
       instruction
-          .outputs()
-          .forEach(parameter -> cameIn.put(parameter, state.of((Value) parameter)));
+          .effects()
+          .valuesWritten()
+          .forEach(each -> entryRegisters.put(each, state.of(each)));
     } else if (instruction.opcode() instanceof Opcode.Return) {
       results = Optional.of(Operand.registers(inputs.subList(0, inputs.size() - kept.size())));
     }
   }
 
   /** Whether the instruction can take its operands as they are, which most can. */
-  private static boolean isInOrder(
+  private static boolean needsNoMove(
       MachineInstruction instruction, Constraints demands, List<Value> ending) {
     int ties = 0;
     for (int index = 0; index < instruction.outputs().size(); index++) {
@@ -314,7 +311,7 @@ final class Assignment {
         int register =
             tied == Registers.NONE
                 ? demands.fixedOutput(index)
-                : Registers.number(((Operand.Physical) inputs.get(tied)).register());
+                : ((Operand.Physical) inputs.get(tied)).register().number();
         state.put(value, register);
         outputs.set(index, registers.operand(register));
       }
@@ -329,16 +326,12 @@ final class Assignment {
   }
 
   private void move(RegisterState to, Site site) {
-    ParallelMove.emit(
-        state,
-        to,
-        chooser,
-        this::width,
-        site,
+    ParallelMove.Sink sink =
         (move, value) -> {
           out.add(move);
           addedMoves.add(value, site);
-        });
+        };
+    new ParallelMove(to, chooser, this::width, site, sink).from(state);
     state = to;
   }
 

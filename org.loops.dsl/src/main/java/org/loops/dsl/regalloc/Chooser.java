@@ -19,13 +19,14 @@ record Chooser(Plan plan, Registers registers, long allowed) {
     return lasting != Registers.NONE ? lasting : registers.best(value.bank(), usable);
   }
 
-  /** One to use for a moment, or {@link Registers#NONE} if the function may use no candidate. */
+  /** A scratch register, or {@link Registers#NONE} if the function may use no candidate. */
   int spare(long candidates, Bank bank) {
     return registers.best(bank, candidates & allowed);
   }
 
   /**
-   * The count of {@link Demand} can fall one short in rare cases, which a caller may yet afford.
+   * The count of {@link Pressure} is one too low in rare cases. So this may go beyond the allowed
+   * registers, and a caller that then lacks one reports it.
    */
   int orAny(long candidates, Value value, Site site) {
     int register = among(candidates, value);

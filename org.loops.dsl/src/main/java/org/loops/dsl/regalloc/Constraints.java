@@ -76,12 +76,12 @@ final class Constraints {
   }
 
   private static int[] numbers(List<Register> registers) {
-    return registers.stream().mapToInt(Registers::number).toArray();
+    return registers.stream().mapToInt(Register::number).toArray();
   }
 
   private static int[] numbers(Instruction row, List<Port> ports) {
     return ports.stream()
-        .mapToInt(port -> row.registerOf(port).map(Registers::number).orElse(Registers.NONE))
+        .mapToInt(port -> row.registerOf(port).map(Register::number).orElse(Registers.NONE))
         .toArray();
   }
 

@@ -7,9 +7,11 @@ import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Value;
 
 /**
- * Where everything must be just before one instruction: inputs in the registers that it insists on,
- * a register of its own for each input that it overwrites, and every value that lives on out of
- * harm's way. As much as possible stays where it is.
+ * Where each value must be just before one instruction. Inputs go to their fixed registers, an
+ * input that is overwritten gets a register of its own, and the values that live on leave the
+ * registers that it writes. For {@code y = x + z} on a machine that overwrites the first operand,
+ * {@code x} is used in place if it dies here, and is otherwise copied first. As much as possible
+ * stays put.
  */
 final class OperandPlacement {
   private final MachineInstruction instruction;

@@ -31,7 +31,7 @@ final class ParallelMove {
   /** Each register that still waits for its value, with the one that holds it now. */
   private final Map<Integer, Integer> sources = new TreeMap<>();
 
-  private ParallelMove(
+  ParallelMove(
       RegisterState to, Chooser chooser, ToIntFunction<Value> width, Site site, Sink sink) {
     this.to = to;
     this.chooser = chooser;
@@ -40,17 +40,7 @@ final class ParallelMove {
     this.sink = sink;
   }
 
-  static void emit(
-      RegisterState from,
-      RegisterState to,
-      Chooser chooser,
-      ToIntFunction<Value> width,
-      Site site,
-      Sink sink) {
-    new ParallelMove(to, chooser, width, site, sink).run(from);
-  }
-
-  private void run(RegisterState from) {
+  void from(RegisterState from) {
     for (long rest = to.occupied(); rest != 0; rest &= rest - 1) {
       int register = Long.numberOfTrailingZeros(rest);
       int source = from.of(to.in(register));

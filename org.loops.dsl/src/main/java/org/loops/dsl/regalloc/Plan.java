@@ -3,8 +3,12 @@ package org.loops.dsl.regalloc;
 import java.util.List;
 import org.loops.dsl.machine.Value;
 
-/** The register that each value had best be in, and those that it had better stay out of. */
-final class Plan {
+/**
+ * The register that each value had best be in, and those that it had better stay out of.
+ *
+ * @param cost an estimate of the moves that will be executed
+ */
+record Plan(List<Plan.Entry> byValue, double cost) {
   /**
    * What holds for a group of values that are to share a register.
    *
@@ -20,14 +24,6 @@ final class Plan {
           avoided,
           Long.bitCount(uncontested & both) == 1 ? uncontested ^ both : uncontested);
     }
-  }
-
-  private final List<Entry> byValue;
-  private final double cost;
-
-  Plan(List<Entry> byValue, double cost) {
-    this.byValue = byValue;
-    this.cost = cost;
   }
 
   int register(Value value) {
@@ -50,10 +46,5 @@ final class Plan {
   /** The same plan with two registers in each other's places. */
   Plan exchanging(int one, int other) {
     return new Plan(byValue.stream().map(entry -> entry.exchanging(one, other)).toList(), cost);
-  }
-
-  /** An estimate of the moves that will be executed. */
-  double cost() {
-    return cost;
   }
 }

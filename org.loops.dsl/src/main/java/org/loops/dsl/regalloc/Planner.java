@@ -2,22 +2,19 @@ package org.loops.dsl.regalloc;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.stream.Stream;
-import org.loops.dsl.arch.Bank;
 import org.loops.dsl.machine.Value;
 
 /**
  * Colours the interference graph. It first joins the values that a move would otherwise connect,
  * grants the preferences for particular registers, and then always colours the group with the
- * fewest registers left. If joining leaves a group without a register, it tries again with less of
- * it.
+ * fewest registers left. If joining leaves a group without a register, it tries again and joins
+ * fewer kinds of pair.
  */
 final class Planner {
   /** A value without a planned register is reckoned to cost this many moves. */
@@ -35,14 +32,15 @@ final class Planner {
   private final int[] colours;
   private final Map<Integer, List<Preferences.Pair>> partners = new HashMap<>();
   private final Map<Integer, List<Preferences.Place>> places = new LinkedHashMap<>();
-  private final PriorityQueue<Turn> turns = new PriorityQueue<>();
+  private final PriorityQueue<Candidate> queue = new PriorityQueue<>();
 
   /** The registers that an export function would have to save, and does not use so far. */
   private long unsaved;
 
-  private record Turn(int choices, int start, int group) implements Comparable<Turn> {
+  /** A group that waits for its register, with the number that it could still take. */
+  private record Candidate(int choices, int start, int group) implements Comparable<Candidate> {
     @Override
-    public int compareTo(Turn other) {
+    public int compareTo(Candidate other) {
       return choices != other.choices
           ? choices - other.choices
           : start != other.start ? start - other.start : group - other.group;
@@ -64,23 +62,20 @@ final class Planner {
     preferred = new long[graph.size()];
     starts = new int[graph.size()];
     colours = new int[graph.size()];
-    Map<Bank, Long> ofBank = new EnumMap<>(Bank.class);
-    Stream.of(Bank.values())
-        .forEach(
-            bank ->
-                ofBank.put(bank, allowed & registers.firstOf(bank, registers.order(bank).length)));
+
     for (int id = 0; id < graph.size(); id++) {
-      available[id] = preferences.value(id) == null ? 0 : ofBank.get(preferences.value(id).bank());
+      available[id] =
+          preferences.value(id) == null
+              ? 0
+              : allowed & registers.allOf(preferences.value(id).bank());
       avoided[id] = preferences.avoided(id);
       starts[id] = preferences.start(id);
       colours[id] = Registers.NONE;
     }
-    preferences
-        .places()
-        .forEach(
-            place ->
-                preferred[place.value().id()] |=
-                    Registers.bit(place.register()) & ~avoided[place.value().id()]);
+    for (Preferences.Place place : preferences.places()) {
+      int id = place.value().id();
+      preferred[id] |= Registers.bit(place.register()) & ~avoided[id];
+    }
   }
 
   static Plan plan(
@@ -106,7 +101,7 @@ final class Planner {
         break;
       }
     }
-    return ShortPrefixes.renumber(best, procedure, preferences, registers);
+    return new ShortPrefixes(best, procedure, preferences, registers).traded(best);
   }
 
   private void join(Preferences.Affinity weakest) {
@@ -125,25 +120,23 @@ final class Planner {
         partners.computeIfAbsent(other, key -> new ArrayList<>(2)).add(pair);
       }
     }
-    preferences
-        .places()
-        .forEach(
-            place ->
-                places
-                    .computeIfAbsent(groups.find(place.value().id()), key -> new ArrayList<>(2))
-                    .add(place));
+    for (Preferences.Place place : preferences.places()) {
+      places.computeIfAbsent(groups.find(place.value().id()), key -> new ArrayList<>(2)).add(place);
+    }
   }
 
-  /** A copy is left in where it is the move that some register constraint needs anyway. */
+  /**
+   * Groups that want different fixed registers stay apart: one move between them is needed anyway.
+   */
   private void join(int one, int other, Preferences.Affinity affinity) {
     long bothAvoid = avoided[one] | avoided[other];
     long eitherPrefers = preferred[one] | preferred[other];
-    boolean atOdds =
+    boolean conflict =
         (eitherPrefers & bothAvoid) != 0
             || (preferred[one] != 0
                 && preferred[other] != 0
                 && (preferred[one] & preferred[other]) == 0);
-    if ((atOdds && affinity != Preferences.Affinity.TIE)
+    if ((conflict && affinity != Preferences.Affinity.TIE)
         || (available[one] & ~bothAvoid) == 0
         || !groups.canMerge(one, other)) {
       return;
@@ -178,8 +171,8 @@ final class Planner {
         enqueue(id);
       }
     }
-    while (!turns.isEmpty()) {
-      int group = turns.remove().group();
+    while (!queue.isEmpty()) {
+      int group = queue.remove().group();
       if (colours[group] == Registers.NONE && available[group] != 0) {
         assign(group, choose(group));
       }
@@ -192,7 +185,7 @@ final class Planner {
 
   private void enqueue(int group) {
     if (colours[group] == Registers.NONE) {
-      turns.add(new Turn(Long.bitCount(choices(group)), starts[group], group));
+      queue.add(new Candidate(Long.bitCount(choices(group)), starts[group], group));
     }
   }
 
@@ -210,7 +203,9 @@ final class Planner {
     return best;
   }
 
-  /** The moves that each register would save. A partner that may yet follow counts for less. */
+  /**
+   * The moves that each register would save. A partner that has no register yet counts for less.
+   */
   private double[] gains(int group) {
     double[] gains = new double[registers.count()];
     places

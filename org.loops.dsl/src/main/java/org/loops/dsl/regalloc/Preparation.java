@@ -16,7 +16,7 @@ import org.loops.dsl.machine.Value;
 /** Changes that make a function easier to allocate, and leave its meaning alone. */
 final class Preparation {
   /** With so many values live, no sharing will help, and looking for it would be slow. */
-  private static final int HOPELESS = 256;
+  private static final int MOST_LIVE_FOR_SHARING = 256;
 
   private Preparation() {}
 
@@ -25,7 +25,7 @@ final class Preparation {
     int valueCount = selected.valueCount();
     Procedure procedure = new Procedure(selected.withBlocks(blocks), blocks, valueCount, List.of());
     IdentityHashMap<MachineInstruction, MachineInstruction> commuted = new IdentityHashMap<>();
-    boolean[] hasSecondName = {false};
+    boolean[] canDefer = {false};
     int[] fullest = {0};
     procedure.backwards(
         (block, instruction, across) -> {
@@ -34,13 +34,15 @@ final class Preparation {
             List<Operand> inputs = new ArrayList<>(instruction.inputs());
             Collections.swap(inputs, 0, 1);
             commuted.put(instruction, instruction.with(instruction.outputs(), inputs));
-          } else if (SecondNames.isRenaming(instruction)
+          } else if (DeferredCopies.isRenaming(instruction)
               && across.contains((Value) instruction.inputs().get(0))) {
-            hasSecondName[0] = true;
+            canDefer[0] = true;
           }
         });
     Procedure better = procedure.withSameLiveness(each -> commuted.getOrDefault(each, each));
-    return hasSecondName[0] && fullest[0] <= HOPELESS ? SecondNames.share(better) : better;
+    return canDefer[0] && fullest[0] <= MOST_LIVE_FOR_SHARING
+        ? DeferredCopies.share(better)
+        : better;
   }
 
   /** Gives each branch into a join a block of its own, where moves can go if they are needed. */

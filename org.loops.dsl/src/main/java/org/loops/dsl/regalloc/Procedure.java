@@ -50,9 +50,9 @@ final class Procedure {
     }
   }
 
-  private Procedure(Procedure other, List<Block> blocks) {
-    this.function = other.function.withBlocks(blocks);
-    this.blocks = blocks;
+  private Procedure(Procedure other, MachineFunction function) {
+    this.function = function;
+    this.blocks = function.blocks();
     this.valuesOf = other.valuesOf;
     this.valueCount = other.valueCount;
     this.kept = other.kept;
@@ -84,12 +84,7 @@ final class Procedure {
   /** For a change to the function that reads and writes the same values as before. */
   Procedure withSameLiveness(UnaryOperator<MachineInstruction> change) {
     return new Procedure(
-        this,
-        blocks.stream()
-            .map(
-                block ->
-                    block.with(block.instructions().stream().map(change).toList(), block.ending()))
-            .toList());
+        this, function.mapCode((code, block) -> code.stream().map(change).toList()));
   }
 
   MachineFunction function() {
@@ -102,6 +97,10 @@ final class Procedure {
 
   List<Block> blocks() {
     return blocks;
+  }
+
+  Iterable<MachineInstruction> instructions() {
+    return function.withBlocks(blocks).instructions();
   }
 
   int valueCount() {

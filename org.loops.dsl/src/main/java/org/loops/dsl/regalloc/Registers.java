@@ -1,12 +1,13 @@
 package org.loops.dsl.regalloc;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
@@ -21,6 +22,7 @@ final class Registers {
   private final Abi abi;
   private final List<Register> all;
   private final List<Operand> operands;
+  private final Map<Bank, Long> masks = new EnumMap<>(Bank.class);
   private final Map<Bank, int[]> orders = new EnumMap<>(Bank.class);
 
   /**
@@ -32,19 +34,18 @@ final class Registers {
     this.abi = abi;
     this.all = target.registers();
     this.operands = all.stream().<Operand>map(Operand.Physical::new).toList();
+    List<Register> fixed = target.fixedRegisters();
     Set<Register> saved = abi.calleeSaved();
     for (Bank bank : Bank.values()) {
-      orders.put(
-          bank,
-          Stream.of(
-                  target.fixedRegisters().stream(),
-                  all.stream().filter(each -> !saved.contains(each)),
-                  all.stream())
-              .flatMap(part -> part)
-              .distinct()
-              .filter(target.allocatable(bank)::contains)
-              .mapToInt(Registers::number)
-              .toArray());
+      List<Register> order = new ArrayList<>(target.allocatable(bank));
+      order.sort(
+          Comparator.comparingInt(
+              each ->
+                  fixed.contains(each)
+                      ? fixed.indexOf(each)
+                      : fixed.size() + (saved.contains(each) ? 1 : 0)));
+      orders.put(bank, order.stream().mapToInt(Register::number).toArray());
+      masks.put(bank, mask(order));
     }
   }
 
@@ -64,10 +65,6 @@ final class Registers {
     return operands.get(number);
   }
 
-  static int number(Register register) {
-    return register.number();
-  }
-
   Register named(int number) {
     return all.get(number);
   }
@@ -83,7 +80,7 @@ final class Registers {
   static long mask(Collection<Register> registers) {
     long mask = 0;
     for (Register register : registers) {
-      mask |= bit(number(register));
+      mask |= bit(register.number());
     }
     return mask;
   }
@@ -98,6 +95,10 @@ final class Registers {
 
   int[] order(Bank bank) {
     return orders.get(bank);
+  }
+
+  long allOf(Bank bank) {
+    return masks.get(bank);
   }
 
   long firstOf(Bank bank, int count) {
@@ -127,9 +128,9 @@ final class Registers {
     return NONE;
   }
 
-  /** Windows preserves only the low half of a vector register, so none counts as preserved. */
+  /** A convention may preserve only part of a vector register, so none counts as preserved. */
   long overwrittenByC() {
-    long preserved = mask(abi.calleeSaved()) & firstOf(Bank.GENERAL, order(Bank.GENERAL).length);
-    return (bit(count()) - 1) & ~preserved & ~bit(number(target.stackPointer()));
+    long preserved = mask(abi.calleeSaved()) & allOf(Bank.GENERAL);
+    return (bit(count()) - 1) & ~preserved & ~bit(target.stackPointer().number());
   }
 }

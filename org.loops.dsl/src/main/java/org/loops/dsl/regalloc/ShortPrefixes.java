@@ -6,16 +6,15 @@ import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /**
- * Renumbers the vector registers of a plan for shorter code. Some registers need a longer prefix as
- * a last source, so those that stand there most often trade places with ones that do not. A trade
- * never costs a move.
+ * Renumbers the vector registers of a plan, for a target on which some of them need a longer
+ * encoding as an instruction's last source. If register 9 is such a one and stands there ten times,
+ * and register 2 only once, the two trade places. A trade never costs a move.
  */
 final class ShortPrefixes {
   private final Registers registers;
@@ -27,20 +26,12 @@ final class ShortPrefixes {
   /** Those that an instruction, a callee or a caller counts on, and those already traded. */
   private long pinned;
 
-  private ShortPrefixes(
-      Plan plan, Procedure procedure, Preferences preferences, Registers registers) {
+  ShortPrefixes(Plan plan, Procedure procedure, Preferences preferences, Registers registers) {
     this.registers = registers;
     timesLastSource = new int[registers.count()];
     avoided = new long[registers.count()];
     preferences.places().forEach(place -> pinned |= Registers.bit(place.register()));
-    for (Block block : procedure.blocks()) {
-      block.instructions().forEach(instruction -> note(instruction, plan));
-    }
-  }
-
-  static Plan renumber(
-      Plan plan, Procedure procedure, Preferences preferences, Registers registers) {
-    return new ShortPrefixes(plan, procedure, preferences, registers).traded(plan);
+    procedure.instructions().forEach(each -> note(each, plan));
   }
 
   private void note(MachineInstruction instruction, Plan plan) {
@@ -70,7 +61,7 @@ final class ShortPrefixes {
         : Registers.NONE;
   }
 
-  private Plan traded(Plan plan) {
+  Plan traded(Plan plan) {
     Comparator<Integer> rarestFirst = Comparator.comparingInt(each -> timesLastSource[each]);
     List<Integer> lows = vectors(/* longPrefix= */ false, rarestFirst);
     for (int high : vectors(/* longPrefix= */ true, rarestFirst.reversed())) {

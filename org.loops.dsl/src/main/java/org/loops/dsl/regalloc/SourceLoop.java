@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.CountedLoop;
-import org.loops.dsl.ir.Domain;
-import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Effects;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.LoopInvariants;
 import org.loops.dsl.ir.Place;
@@ -25,9 +25,10 @@ import org.loops.dsl.machine.Value;
  * A loop of the typed program around a place that lacks registers. It knows which spills the
  * language allows there.
  *
- * @param place the statement of the loop that is, or that calls, the place. It may be the head
+ * @param place the statement in the loop that lacks registers, or that calls the one that does. It
+ *     may be the head
  */
-record SourceLoop(Statement loop, Span place, boolean isQuantified, boolean isVector) {
+record SourceLoop(ForLoop loop, Span place, boolean isQuantified, boolean isVector) {
   /** The innermost comes first. */
   static List<SourceLoop> around(Site site, Program source) {
     List<SourceLoop> loops = new ArrayList<>();
@@ -49,8 +50,8 @@ record SourceLoop(Statement loop, Span place, boolean isQuantified, boolean isVe
       }
       if (statement.site().span().equals(place)
           || statement.blocks().stream().anyMatch(nested -> find(nested, place, loops))) {
-        if (statement instanceof CountedLoop || statement instanceof ForEach) {
-          loops.add(new SourceLoop(statement, place, false, isVector));
+        if (statement instanceof ForLoop loop && !(loop instanceof Statement.For)) {
+          loops.add(new SourceLoop(loop, place, false, isVector));
         }
         return true;
       }
@@ -60,7 +61,7 @@ record SourceLoop(Statement loop, Span place, boolean isQuantified, boolean isVe
 
   private static boolean find(
       Quantified quantified, Span place, boolean isVector, List<SourceLoop> loops) {
-    ForEach loop = quantified.loop();
+    ForLoop loop = quantified.loop();
     boolean isInside =
         loop.site().span().equals(place)
             || find(loop.body(), place, loops)
@@ -78,20 +79,19 @@ record SourceLoop(Statement loop, Span place, boolean isQuantified, boolean isVe
 
   /** The counter or the element. */
   Variable variable() {
-    return (loop instanceof CountedLoop counted ? counted.counter() : ((ForEach) loop).element())
-        .variable();
+    return loop.space().element().variable();
   }
 
   /** Whether a spill would have to stand around the whole loop. */
-  private boolean isClosed() {
+  private boolean forbidsSpillsInside() {
     return isVector || place.equals(head());
   }
 
   /** This goes by name, since an inline function may share the variable of its caller. */
   boolean allowsSpillOf(Value value) {
     Set<Variable> needed = new HashSet<>(LoopInvariants.roles(loop).keySet());
-    if (isClosed()) {
-      Statement.walk(List.of(loop), statement -> statement.forEachMention(needed::add));
+    if (forbidsSpillsInside()) {
+      needed.addAll(Effects.within(loop).mentions());
     }
     String name = value.variable().orElseThrow().wholeName();
     return needed.stream().noneMatch(each -> each.name().equals(name));
@@ -99,16 +99,12 @@ record SourceLoop(Statement loop, Span place, boolean isQuantified, boolean isVe
 
   /** What a spill clause would spill, if the loop can get one. The block lies inside the loop. */
   Optional<Variable> spilledByClause(Block block) {
-    boolean hasClause =
-        (loop instanceof CountedLoop counted ? counted.spill() : ((ForEach) loop).spill())
-            .isPresent();
-    if (hasClause || isQuantified || isClosed() || !loop.isRunTimeFor()) {
+    if (loop.spill().isPresent() || isQuantified || forbidsSpillsInside() || loop.isUnrolled()) {
       return Optional.empty();
     }
-    if (loop instanceof ForEach each
-        && each.index().isPresent()
-        && !(each.domain() instanceof Domain.Range)) {
-      return each.index().map(Place.Var::variable);
+    IterationSpace space = loop.space();
+    if (space.sequence().isPresent() && space.index().isPresent()) {
+      return space.index().map(Place.Var::variable);
     }
     return block.loops().stream()
         .filter(lowered -> lowered.head().span().equals(head()))
@@ -118,14 +114,9 @@ record SourceLoop(Statement loop, Span place, boolean isQuantified, boolean isVe
 
   /** Whether a statement of the body that stands after the place reads the variable. */
   boolean readsLater(Variable variable) {
-    List<Variable> read = new ArrayList<>();
-    Statement.walk(
-        loop.blocks().get(0),
-        statement -> {
-          if (statement.site().span().start() >= place.end()) {
-            statement.forEachRead(read::add);
-          }
-        });
-    return read.stream().anyMatch(variable::isLifeOfSameAs);
+    return Statement.flatten(loop.body()).stream()
+        .filter(statement -> statement.site().span().start() >= place.end())
+        .flatMap(statement -> statement.effects().reads().stream())
+        .anyMatch(variable::isLifeOfSameAs);
   }
 }

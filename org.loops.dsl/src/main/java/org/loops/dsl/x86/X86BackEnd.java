@@ -4,9 +4,9 @@ import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Abi;
-import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.backend.BackEnd;
+import org.loops.dsl.backend.BlockLayout;
 import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.backend.emit.CTypes;
 import org.loops.dsl.backend.emit.Platform;
@@ -70,13 +70,8 @@ public final class X86BackEnd implements BackEnd {
   }
 
   @Override
-  public Instruction jump() {
-    return InternalRows.JMP;
-  }
-
-  @Override
-  public Instruction branch() {
-    return InternalRows.JCC;
+  public BlockLayout blockLayout() {
+    return new BlockLayout(InternalRows.JMP, InternalRows.JCC);
   }
 
   @Override

@@ -1,10 +1,16 @@
 package org.loops.dsl.backend.emit;
 
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
+import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 
 /** Prints a finished program as one position-independent assembly file. */
@@ -72,7 +78,7 @@ public final class Emission {
     }
     out.label(symbol);
     out.label(labels.ofFunction(function.name()));
-    new FunctionWriter(function, syntax, platform, out, labels).write();
+    blocks(function);
     if (platform.isElf()) {
       out.directive(".size\t" + symbol + ", . - " + labels.ofFunction(function.name()));
     }
@@ -85,5 +91,61 @@ public final class Emission {
       symbol = function.source().symbol() + "." + copy;
     }
     return symbol;
+  }
+
+  private void blocks(MachineFunction function) {
+    Map<Integer, String> blockLabels = blockLabels(function);
+
+    out.unwind("startproc");
+    if (function.source().isExported()) {
+      syntax.landingPad().forEach(text -> out.instruction(text, function.source().site()));
+    }
+    for (int index = 0; index < function.blocks().size(); index++) {
+      Block block = function.blocks().get(index);
+      if (block.alignment() > 1) {
+        out.align(block.alignment());
+      }
+      if (blockLabels.containsKey(index)) {
+        out.label(blockLabels.get(index));
+      }
+      for (MachineInstruction instruction : block.instructions()) {
+        if (instruction.opcode() instanceof Opcode.Unwind unwind) {
+          out.unwind(UnwindDirectives.of(unwind.rule(), syntax));
+        } else {
+          out.instruction(
+              syntax.instruction(instruction, each -> label(each, blockLabels)),
+              instruction.site());
+        }
+      }
+    }
+    out.unwind("endproc");
+  }
+
+  /** Only a block that a jump names gets a label. */
+  private Map<Integer, String> blockLabels(MachineFunction function) {
+    Map<Integer, String> blockLabels = new HashMap<>();
+    BitSet targets = new BitSet();
+    function
+        .instructions()
+        .forEach(instruction -> instruction.jumpTarget().ifPresent(targets::set));
+    int numbered = 0;
+    for (int index = targets.nextSetBit(0); index >= 0; index = targets.nextSetBit(index + 1)) {
+      Optional<String> name = function.blocks().get(index).name();
+      String suffix = name.isPresent() ? name.get() : Integer.toString(++numbered);
+      blockLabels.put(index, labels.fresh(function.name() + "." + suffix));
+    }
+    return blockLabels;
+  }
+
+  private String label(Operand operand, Map<Integer, String> blockLabels) {
+    if (operand instanceof Operand.Memory memory) {
+      return labels.ofDatum(memory.symbol().orElseThrow());
+    }
+    if (operand instanceof Operand.Label label) {
+      return blockLabels.get(label.block());
+    }
+    return operand instanceof Operand.Callee callee
+        ? labels.ofFunction(callee.name())
+        : platform.symbol(((Operand.External) operand).symbol());
   }
 }

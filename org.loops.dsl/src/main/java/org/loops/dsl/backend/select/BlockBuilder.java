@@ -27,7 +27,7 @@ final class BlockBuilder {
     this.aligned = aligned;
   }
 
-  /** Notes one more way into the block. */
+  /** Notes one more edge into the block. */
   void reach(Bools bools, Site from) {
     if (started) {
       onEntry.ifPresent(counted -> counted.requireKeptBy(bools, from));

@@ -14,9 +14,14 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 
-/** What has become of each live bool, at one place in a function. */
+/**
+ * Where each live bool is, at one place in a function. After {@code b = x < y} it is a condition on
+ * the flags. A later {@code x += 1} may overwrite those, which is an error only if {@code b} is
+ * then read. The blocks are still being built, so a loop gets one pass and a check, and no
+ * fixpoint.
+ */
 public final class Bools {
-  /** A bool has its value from {@code origin}, until something takes it away. */
+  /** A bool that was set at {@code origin}. {@code loss} says what has overwritten its flags. */
   private record Entry(BoolLocation location, Span origin, Optional<Diagnostic.Label> loss) {
     Entry lost(Span where, String how) {
       return loss.isPresent()
@@ -98,7 +103,7 @@ public final class Bools {
         });
   }
 
-  /** Refuses a way back to the head of a loop that does not bring what the head has counted on. */
+  /** Refuses a back edge that has lost a bool which the loop's head relies on. */
   void requireKeptBy(Bools backEdge, Site loop) {
     Bools both = copy();
     both.meet(backEdge);

@@ -95,12 +95,8 @@ public final class Builder {
         throw refusal(
             Code.WRONG_STORAGE, "`%s` is too wide for an MMX register".formatted(variable));
       }
-      value =
-          new Value(
-              valueCount++,
-              variable.isMmx() ? Bank.MMX : bankFor(bits),
-              bits,
-              Optional.of(variable));
+      Bank bank = variable.isMmx() ? Bank.MMX : bankFor(bits);
+      value = new Value(valueCount++, bank, bits, Optional.of(variable));
       values.put(variable, value);
     }
     return value;

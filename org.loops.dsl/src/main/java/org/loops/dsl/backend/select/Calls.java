@@ -104,11 +104,8 @@ final class Calls {
     for (int index = 0; index < call.inputs().size(); index++) {
       Variable parameter = function.parameters().get(index);
       if (parameter.type() instanceof Type.Word word) {
-        arguments.add(
-            inBank(
-                call.inputs().get(index),
-                parameter.isMmx() ? Bank.MMX : code.bankFor(word.bits()),
-                word.bits()));
+        Bank bank = parameter.isMmx() ? Bank.MMX : code.bankFor(word.bits());
+        arguments.add(inBank(call.inputs().get(index), bank, word.bits()));
       } else {
         bools.add(call.inputs().get(index));
       }

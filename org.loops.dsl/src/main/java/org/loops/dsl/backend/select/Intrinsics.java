@@ -23,14 +23,7 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /** An intrinsic is its one instruction, on its operands where they are, or else an error. */
-final class Intrinsics {
-  private final Builder code;
-  private final WordPatterns patterns;
-
-  Intrinsics(Builder code) {
-    this.code = code;
-    this.patterns = code.patterns();
-  }
+record Intrinsics(Builder code, WordPatterns patterns) {
 
   void select(Statement.Operation operation, Operator.Intrinsic intrinsic) {
     Instruction row = intrinsic.instruction();

@@ -23,7 +23,8 @@ public final class Results {
   }
 
   /**
-   * Once one target has to wait, so do the later ones: its address may depend on their old values.
+   * In {@code a[i], i = f()} the store comes after the call, and needs the old {@code i}. So once
+   * one result waits in a temporary, the later ones do too.
    */
   public Value register(Place target, Bank bank, int bits) {
     if (target instanceof Place.Discard) {

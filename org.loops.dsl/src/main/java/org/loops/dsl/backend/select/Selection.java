@@ -13,6 +13,7 @@ import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
@@ -37,7 +38,7 @@ public final class Selection {
 
   /** A selected function, with what its callers must know about the flags. */
   record Selected(
-      MachineFunction code,
+      List<Block> blocks,
       List<Condition> parameters,
       List<BoolLocation> results,
       Set<Flag> flagsWritten) {}
@@ -65,18 +66,17 @@ public final class Selection {
         .forEach(each -> selection.select(each.name(), List.of()));
     List<MachineFunction> done = new ArrayList<>();
     for (Function function : program.program().functions()) {
-      selection
-          .selected
-          .getOrDefault(function.name(), Optional.empty())
-          .map(Selected::code)
-          .ifPresent(
-              code ->
-                  done.add(
-                      new MachineFunction(
-                          code.source(),
-                          code.blocks(),
-                          code.frame(),
-                          selection.passingFlags.contains(function.name()))));
+      Optional<Selected> selected =
+          selection.selected.getOrDefault(function.name(), Optional.empty());
+      if (selected.isPresent()) {
+        boolean passesFlags = selection.passingFlags.contains(function.name());
+        done.add(
+            new MachineFunction(
+                function.withBody(List.of()),
+                selected.get().blocks(),
+                program.frames().get(function.name()),
+                passesFlags));
+      }
     }
     return new MachineProgram(done, selection.data.all());
   }

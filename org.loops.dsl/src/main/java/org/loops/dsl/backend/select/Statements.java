@@ -22,7 +22,6 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Block;
-import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.Opcode;
 
 /** Selects one function: its control flow here, and each plain statement by the class for it. */
@@ -51,7 +50,7 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
     this.liveness = new Liveness(function);
     this.patterns = code.patterns();
     this.conditions = patterns.conditions();
-    this.intrinsics = new Intrinsics(code);
+    this.intrinsics = new Intrinsics(code, patterns);
 
     this.calls = new Calls(code, selection);
   }
@@ -63,12 +62,9 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
     block(function.body());
     code.at(function.site());
     List<BoolLocation> results = calls.leave(function);
-    MachineFunction selected =
-        new MachineFunction(function.withBody(List.of()), code.finish(), code.frame(), false);
-    return calls.allSelected()
-        ? Optional.of(
-            new Selection.Selected(selected, boolParameters, results, code.flagsWritten()))
-        : Optional.empty();
+    var selected =
+        new Selection.Selected(code.finish(), boolParameters, results, code.flagsWritten());
+    return calls.allSelected() ? Optional.of(selected) : Optional.empty();
   }
 
   private void block(List<Statement> block) {
@@ -199,7 +195,7 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
     boolean aligned = loop.site().has(KnownAnnotation.ALIGN);
     BlockBuilder body = new BlockBuilder(List.copyOf(loops), aligned && !loop.body().isEmpty());
     if (loop.condition().equals(new Expr.Truth(true)) && !loop.body().isEmpty()) {
-      // Whether it needs a way out is known only after its exits, so the test comes last.
+      // Only after the body is it known whether an exit leaves the loop, so the test comes last.
       code.jump(body);
       start(body, liveness.before(loop));
       block(loop.before());

@@ -6,12 +6,12 @@ import java.util.Optional;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.Register;
-import org.loops.dsl.machine.CodeRewriter;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.X86;
 import org.loops.dsl.x86.isa.X86Register;
 
 /**
@@ -23,7 +23,7 @@ public final class Encodings {
   public static MachineProgram run(MachineProgram program) {
     return program.map(
         function ->
-            CodeRewriter.rewrite(function, (instruction, out) -> out.keep(shortest(instruction))));
+            function.mapCode((code, block) -> code.stream().map(Encodings::shortest).toList()));
   }
 
   private static MachineInstruction shortest(MachineInstruction instruction) {
@@ -51,19 +51,17 @@ public final class Encodings {
   private static MachineInstruction withShortestPrefix(
       Instruction row, MachineInstruction instruction) {
     List<Operand> inputs = instruction.inputs();
-    if (isSymmetricVex(row) && isBelowXmm8(inputs.get(0)) && isFromXmm8(inputs.get(1))) {
+    if (isSymmetricVex(row)
+        && isInRegister(inputs.get(0), /* longPrefix= */ false)
+        && isInRegister(inputs.get(1), /* longPrefix= */ true)) {
       // The two-byte VEX prefix has no bit for the second source.
       return instruction.with(instruction.outputs(), List.of(inputs.get(1), inputs.get(0)));
     }
-    return withoutRexW(row, instruction)
-        .map(
-            name ->
-                new MachineInstruction(
-                    new Opcode.Native(InstructionSet.get(name)),
-                    instruction.outputs(),
-                    inputs,
-                    instruction.site()))
-        .orElse(instruction);
+    if (!needsNoRexW(row, instruction)) {
+      return instruction;
+    }
+    Opcode narrow = new Opcode.Native(InstructionSet.get(row.name().replace("64", "32")));
+    return new MachineInstruction(narrow, instruction.outputs(), inputs, instruction.site());
   }
 
   /** An index without a base costs four bytes of displacement, and a base of RBP or R13 one. */
@@ -84,20 +82,18 @@ public final class Encodings {
     return memory;
   }
 
-  /** The 32-bit row that does the same, since writing 32 bits of a register clears the rest. */
-  private static Optional<String> withoutRexW(Instruction row, MachineInstruction instruction) {
+  /** Whether the 32-bit row does the same, since writing 32 bits of a register clears the rest. */
+  private static boolean needsNoRexW(Instruction row, MachineInstruction instruction) {
     List<Operand> inputs = instruction.inputs();
-    boolean same =
-        switch (row.name()) {
-          case "MOV_64" ->
-              instruction.outputs().get(0) instanceof Operand.Physical && fits(inputs.get(0), 32);
-          case "AND_64", "TEST_64" ->
-              inputs.get(0) instanceof Operand.Physical && fits(inputs.get(1), 31);
-          case "XOR_64", "SUB_64" -> inputs.get(0).equals(inputs.get(1));
-          case "MOVZX_u64u8", "MOVZX_u64u16" -> true;
-          default -> false;
-        };
-    return same ? Optional.of(row.name().replace("64", "32")) : Optional.empty();
+    return switch (row.name()) {
+      case "MOV_64" ->
+          instruction.outputs().get(0) instanceof Operand.Physical && fits(inputs.get(0), 32);
+      case "AND_64", "TEST_64" ->
+          inputs.get(0) instanceof Operand.Physical && fits(inputs.get(1), 31);
+      case "XOR_64", "SUB_64" -> inputs.get(0).equals(inputs.get(1));
+      case "MOVZX_u64u8", "MOVZX_u64u16" -> true;
+      default -> false;
+    };
   }
 
   private static boolean fits(Operand operand, int bits) {
@@ -108,13 +104,9 @@ public final class Encodings {
     return row.is(Trait.COMMUTATIVE) && row.feature().name().equals("AVX2");
   }
 
-  private static boolean isBelowXmm8(Operand operand) {
+  private static boolean isInRegister(Operand operand, boolean longPrefix) {
     return operand instanceof Operand.Physical physical
-        && physical.register().number() < X86Register.XMM8.number();
-  }
-
-  private static boolean isFromXmm8(Operand operand) {
-    return operand instanceof Operand.Physical && !isBelowXmm8(operand);
+        && X86.TARGET.needsLongPrefix(physical.register()) == longPrefix;
   }
 
   private static boolean needsDisplacement(Operand base) {

@@ -3,16 +3,15 @@ package org.loops.dsl.x86.finish;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Register;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -76,28 +75,22 @@ public final class Peepholes {
     return List.copyOf(out);
   }
 
-  /**
-   * Drops {@code mov eax, eax} where the last write of the register has cleared its top already.
-   */
+  /** Drops {@code mov eax, eax} where a row before it has cleared the top of the register. */
   private static List<MachineInstruction> withoutNeedlessExtensions(List<MachineInstruction> code) {
     List<MachineInstruction> out = new ArrayList<>(code.size());
-    Set<Register> extended = new TreeSet<>(Register.IN_ORDER);
+    Set<Operand> extended = new HashSet<>();
     for (MachineInstruction instruction : code) {
       if (!(instruction.opcode() instanceof Opcode.Native known)) {
         extended.clear();
       } else if (known.row().name().equals("MOV_32")
           && instruction.outputs().equals(instruction.inputs())
-          && instruction.inputs().get(0) instanceof Operand.Physical physical
-          && extended.contains(physical.register())) {
+          && extended.containsAll(instruction.inputs())) {
         continue;
       } else {
-        for (int index = 0; index < instruction.outputs().size(); index++) {
-          if (instruction.outputs().get(index) instanceof Operand.Physical physical) {
-            extended.remove(physical.register());
-            if (known.row().outputs().get(index).bits() == 32
-                && known.row().is(Instruction.Trait.CLEARS_UPPER_BITS)) {
-              extended.add(physical.register());
-            }
+        for (Operand output : instruction.outputs()) {
+          if (isGeneral(output)
+              && !ResultExtension.leavesJunk(instruction, output, 32, !extended.remove(output))) {
+            extended.add(output);
           }
         }
       }
@@ -140,12 +133,9 @@ public final class Peepholes {
         && next.inputs().get(0).equals(instruction.outputs().get(0))
         && next.inputs().get(1) instanceof Operand.Immediate mask
         && mask.value() >>> 31 == 0) {
-      return MachineInstruction.copy(
-          instruction.outputs().get(0),
-          instruction.inputs().get(0),
-          32,
-          copy.reason(),
-          instruction.site());
+      Opcode narrow = new Opcode.Copy(32, copy.reason());
+      return new MachineInstruction(
+          narrow, instruction.outputs(), instruction.inputs(), instruction.site());
     }
     return instruction;
   }
@@ -197,11 +187,8 @@ public final class Peepholes {
     }
 
     MachineInstruction testOf(Operand register) {
-      return MachineInstruction.of(
-          InstructionSet.get("TEST_" + bits),
-          List.of(),
-          List.of(register, register),
-          original.site());
+      Instruction test = InstructionSet.get("TEST_" + bits);
+      return MachineInstruction.of(test, List.of(), List.of(register, register), original.site());
     }
 
     MachineInstruction zero() {

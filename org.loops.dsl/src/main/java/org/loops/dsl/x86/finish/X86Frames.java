@@ -38,8 +38,7 @@ public record X86Frames(CallingConvention convention) implements FrameCode {
   }
 
   static Operand.Memory sum(Operand base, Operand index, int displacement) {
-    return new Operand.Memory(
-        Optional.of(base), Optional.of(index), 1, displacement, Optional.empty());
+    return Operand.Memory.indexed(Optional.of(base), index, 1, displacement);
   }
 
   /** Moves RSP down by that many bytes, or up if they are negative. Overwrites the flags. */

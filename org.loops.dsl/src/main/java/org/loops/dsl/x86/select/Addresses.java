@@ -126,12 +126,7 @@ final class Addresses {
   }
 
   private static Operand.Memory mode(Optional<Operand> base, Term index, long displacement) {
-    return new Operand.Memory(
-        base,
-        Optional.of(index.register()),
-        (int) index.factor(),
-        (int) displacement,
-        Optional.empty());
+    return Operand.Memory.indexed(base, index.register(), (int) index.factor(), (int) displacement);
   }
 
   private static boolean isScale(long factor) {

@@ -33,17 +33,9 @@ import org.loops.dsl.x86.isa.X86Flag;
  * Brings a bool into the flags. A combination of bools that are there already is worked out as a
  * truth table over the five flags, and costs nothing if that is the table of a condition.
  */
-final class Conditions implements BoolPatterns {
+record Conditions(Builder code, Words words) implements BoolPatterns {
   private static final int ALWAYS = -1;
   private static final Map<Condition, Integer> TABLES = tables();
-
-  private final Builder code;
-  private final Words words;
-
-  Conditions(Builder code, Words words) {
-    this.code = code;
-    this.words = words;
-  }
 
   /** Bit {@code n} of a table is the answer when the flags, as bits, spell {@code n}. */
   private static Map<Condition, Integer> tables() {
@@ -118,7 +110,8 @@ final class Conditions implements BoolPatterns {
         case AND -> left & right;
         case OR -> left | right;
         case EQUAL -> ~(left ^ right);
-        default -> left ^ right;
+        case NOT_EQUAL, XOR -> left ^ right;
+        default -> throw new IllegalStateException(node.op() + " on bools");
       };
     }
     BoolLocation location =
@@ -160,7 +153,8 @@ final class Conditions implements BoolPatterns {
           case LESS -> signed ? X86Condition.L : X86Condition.B;
           case LESS_OR_EQUAL -> signed ? X86Condition.LE : X86Condition.BE;
           case GREATER -> signed ? X86Condition.G : X86Condition.A;
-          default -> signed ? X86Condition.GE : X86Condition.AE;
+          case GREATER_OR_EQUAL -> signed ? X86Condition.GE : X86Condition.AE;
+          default -> throw new IllegalStateException(op + " is no comparison");
         });
   }
 
@@ -210,13 +204,8 @@ final class Conditions implements BoolPatterns {
     if (location instanceof BoolLocation.Tested tested) {
       code.emit(row(code, "SETcc"), register, new Operand.Test(tested.condition()));
     } else {
-      words
-          .moves()
-          .move(
-              register,
-              new Operand.Immediate(((BoolLocation.Known) location).value() ? 1 : 0),
-              8,
-              Opcode.Reason.ADDED);
+      Operand known = new Operand.Immediate(((BoolLocation.Known) location).value() ? 1 : 0);
+      words.move(register, known, 8, Opcode.Reason.ADDED);
     }
     return register;
   }
@@ -245,12 +234,8 @@ final class Conditions implements BoolPatterns {
       for (int constant : List.of(0, 1, 0x81)) {
         if (meets(compare, 1, constant, wanted) != inverted
             && meets(compare, 0, constant, wanted) == inverted) {
-          code.emit(
-              compare,
-              List.of(),
-              List.of(
-                  asByte(inverted ? location.negated() : location),
-                  new Operand.Immediate((byte) constant)));
+          Value bit = asByte(inverted ? location.negated() : location);
+          code.emit(compare, List.of(), List.of(bit, new Operand.Immediate((byte) constant)));
           return;
         }
       }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.machine.MachineFunction;
@@ -30,7 +31,7 @@ public final class Forwarding {
   private final int[] writes;
   private final int[] reads;
 
-  /** The numbers of the passing values that the block at hand has written so far. */
+  /** The numbers of the single-use values that the block at hand has written so far. */
   private final BitSet madeHere = new BitSet();
 
   private Forwarding(int valueCount) {
@@ -58,14 +59,7 @@ public final class Forwarding {
     madeHere.clear();
     for (MachineInstruction original : code) {
       MachineInstruction instruction = original;
-      if (!(original.opcode() instanceof Opcode.Native known)) {
-        if (!(original.opcode() instanceof Opcode.Copy)) {
-          copies.clear();
-        }
-      } else if (insistsOnRegisters(known.row())) {
-        // The copy may be there to get a value out of this instruction's way.
-        copies.clear();
-      } else {
+      if (original.opcode() instanceof Opcode.Native known && !hasFixedInput(known.row())) {
         instruction = withOriginals(original, copies, dropped);
         if (!out.isEmpty() && !known.isIntrinsic()) {
           Optional<MachineInstruction> joined = withLoad(out.get(out.size() - 1), instruction);
@@ -74,6 +68,9 @@ public final class Forwarding {
             instruction = joined.get();
           }
         }
+      } else if (!(original.opcode() instanceof Opcode.Copy)) {
+        // A copy may be there to get a value out of this instruction's way.
+        copies.clear();
       }
       List<Operand> outputs = instruction.outputs();
       if (!copies.isEmpty()) {
@@ -81,12 +78,12 @@ public final class Forwarding {
         copies.values().removeIf(copy -> outputs.contains(copy.inputs().get(0)));
       }
       if (instruction.opcode() instanceof Opcode.Copy
-          && isPassing(outputs.get(0))
+          && isSingleUse(outputs.get(0))
           && copies.size() < Long.SIZE) {
         copies.put((Value) outputs.get(0), instruction);
       }
       for (Operand output : outputs) {
-        if (isPassing(output)) {
+        if (isSingleUse(output)) {
           madeHere.set(((Value) output).id());
         }
       }
@@ -96,17 +93,12 @@ public final class Forwarding {
     return out;
   }
 
-  private boolean isPassing(Operand operand) {
+  private boolean isSingleUse(Operand operand) {
     return operand instanceof Value value && writes[value.id()] == 1 && reads[value.id()] == 1;
   }
 
-  private static boolean insistsOnRegisters(Instruction row) {
-    for (Port port : row.inputs()) {
-      if (port instanceof Port.Fixed) {
-        return true;
-      }
-    }
-    return false;
+  private static boolean hasFixedInput(Instruction row) {
+    return row.inputs().stream().anyMatch(port -> port instanceof Port.Fixed);
   }
 
   private MachineInstruction withOriginals(
@@ -146,7 +138,7 @@ public final class Forwarding {
     if (!(load.opcode() instanceof Opcode.Native known
         && LOADS.contains(known.row().family())
         && load.inputs().get(0) instanceof Operand.Memory memory
-        && isPassing(load.outputs().get(0))
+        && isSingleUse(load.outputs().get(0))
         && !known.isIntrinsic())) {
       return Optional.empty();
     }
@@ -167,11 +159,6 @@ public final class Forwarding {
   }
 
   private static boolean isTied(Instruction row, int input) {
-    for (int output = 0; output < row.outputs().size(); output++) {
-      if (row.inputTiedTo(output) == input) {
-        return true;
-      }
-    }
-    return false;
+    return IntStream.range(0, row.outputs().size()).anyMatch(at -> row.inputTiedTo(at) == input);
   }
 }

@@ -13,12 +13,7 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /** Moves a word between any two places, without touching the flags. */
-final class Moves {
-  private final Builder code;
-
-  Moves(Builder code) {
-    this.code = code;
-  }
+record Moves(Builder code) {
 
   static boolean isIn(Bank bank, Operand operand) {
     return operand instanceof Value value && value.bank() == bank;

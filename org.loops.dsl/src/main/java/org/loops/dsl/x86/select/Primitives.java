@@ -24,17 +24,7 @@ import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Flag;
 
 /** The operations of the language itself: carries, wide products, swaps and hardening. */
-final class Primitives {
-
-  private final Builder code;
-  private final Words words;
-  private final Moves moves;
-
-  Primitives(Builder code, Words words) {
-    this.code = code;
-    this.words = words;
-    this.moves = words.moves();
-  }
+record Primitives(Builder code, Words words, Moves moves) {
 
   void select(Statement.Operation operation, Operator.Primitive primitive) {
     List<Place> targets = operation.targets();

@@ -27,18 +27,8 @@ import org.loops.dsl.machine.Value;
  * The operators on words of up to 64 bits. A sum is a {@code lea}, which has three operands and
  * keeps the flags; a peephole makes an {@code add} of it once registers and flags allow.
  */
-final class Scalars {
+record Scalars(Builder code, Words words, Moves moves) {
   private static final Operand ZERO = new Operand.Immediate(0);
-
-  private final Builder code;
-  private final Words words;
-  private final Moves moves;
-
-  Scalars(Builder code, Words words) {
-    this.code = code;
-    this.words = words;
-    this.moves = words.moves();
-  }
 
   void compute(Value result, Expr expr) {
     int bits = WordPatterns.bits(expr);
@@ -160,11 +150,8 @@ final class Scalars {
     Operand otherwise = words.source(choice.otherwise(), bits);
     BoolLocation location = words.conditions().evaluate(choice.condition());
     if (!(location instanceof BoolLocation.Tested tested)) {
-      moves.move(
-          result,
-          ((BoolLocation.Known) location).value() ? then : otherwise,
-          bits,
-          Opcode.Reason.WRITTEN);
+      Operand chosen = ((BoolLocation.Known) location).value() ? then : otherwise;
+      moves.move(result, chosen, bits, Opcode.Reason.WRITTEN);
       return;
     }
     boolean mirrored =
@@ -320,7 +307,8 @@ final class Scalars {
           case SHIFT_LEFT -> "SHL";
           case SHIFT_RIGHT -> signed ? "SAR" : "SHR";
           case ROTATE_LEFT -> "ROL";
-          default -> "ROR";
+          case ROTATE_RIGHT -> "ROR";
+          default -> throw new IllegalStateException(node.op() + " is no shift");
         };
     boolean rotation = family.startsWith("RO");
     Operand count;

@@ -16,16 +16,7 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /** The operators on {@code u128} and {@code u256}, all in the three-operand VEX encoding. */
-final class Vectors {
-  private final Builder code;
-  private final Words words;
-  private final Moves moves;
-
-  Vectors(Builder code, Words words) {
-    this.code = code;
-    this.words = words;
-    this.moves = words.moves();
-  }
+record Vectors(Builder code, Words words, Moves moves) {
 
   void compute(Value result, Expr expr) {
     int bits = WordPatterns.bits(expr);

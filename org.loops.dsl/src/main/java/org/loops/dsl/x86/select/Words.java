@@ -38,8 +38,8 @@ public final class Words implements WordPatterns {
     this.moves = new Moves(code);
     this.addresses = new Addresses(code, this);
     this.conditions = new Conditions(code, this);
-    this.scalars = new Scalars(code, this);
-    this.vectors = new Vectors(code, this);
+    this.scalars = new Scalars(code, this, moves);
+    this.vectors = new Vectors(code, this, moves);
   }
 
   Moves moves() {
@@ -168,7 +168,7 @@ public final class Words implements WordPatterns {
 
   @Override
   public void primitive(Statement.Operation operation, Operator.Primitive primitive) {
-    new Primitives(code, this).select(operation, primitive);
+    new Primitives(code, this, moves).select(operation, primitive);
   }
 
   @Override

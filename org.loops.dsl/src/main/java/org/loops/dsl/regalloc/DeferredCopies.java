@@ -17,16 +17,19 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 
 /**
- * An inlined call may give a value a second name while the first is still needed. The two share a
- * register for as long as they are equal: the second is read as the first, and its copy is put off
- * until the first changes, or until the path joins one on which they differ.
+ * Puts off the copies that inlining adds, so that both sides share a register while they are equal.
+ * A copy is made once its source changes, or where the path joins one on which the two differ.
+ *
+ * <pre>
+ * y = x; z = y + 1; x += 1; use(y)     becomes     z = x + 1; y = x; x += 1; use(y)
+ * </pre>
  */
-final class SecondNames {
+final class DeferredCopies {
   private final Procedure procedure;
   private final IdentityHashMap<MachineInstruction, List<Value>> lastReads =
       new IdentityHashMap<>();
 
-  /** For each loop's head, the names that some turn changes. */
+  /** For each loop's head, the names that some iteration changes. */
   private final Map<Integer, Set<Value>> changedInLoop = new HashMap<>();
 
   /** For each block, the copies that are still put off there, by their targets. */
@@ -35,7 +38,7 @@ final class SecondNames {
   private final Map<Integer, Map<Value, MachineInstruction>> atEnd = new HashMap<>();
   private final Map<Integer, List<MachineInstruction>> code = new HashMap<>();
 
-  private SecondNames(Procedure procedure) {
+  private DeferredCopies(Procedure procedure) {
     this.procedure = procedure;
     procedure.backwards(
         (block, instruction, across) -> {
@@ -55,7 +58,7 @@ final class SecondNames {
 
   /** Takes a function in which no branch leads directly to a join. */
   static Procedure share(Procedure procedure) {
-    SecondNames names = new SecondNames(procedure);
+    DeferredCopies names = new DeferredCopies(procedure);
     boolean settled = false;
     while (!settled) {
       settled = names.walk();
@@ -65,7 +68,11 @@ final class SecondNames {
     return new Procedure(procedure.function(), blocks, procedure.valueCount(), List.of());
   }
 
-  /** Takes each loop to keep its names equal, and says whether they all do. */
+  /**
+   * Presumes that the copies deferred at the head of a loop can wait through it, and says whether
+   * they all can. If not, the walk starts afresh: making one copy changes the sources of others, so
+   * this is no monotone analysis for {@code BlockSolver}.
+   */
   private boolean walk() {
     atStart.clear();
     atStart.addAll(Collections.nCopies(procedure.blocks().size(), null));

@@ -1,5 +1,6 @@
 package org.loops.dsl.regalloc;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,12 +26,14 @@ import org.loops.dsl.machine.Value;
 
 /**
  * Counts registers. A function needs the most that any of its instructions needs, and a call needs
- * what its callee does, plus the values that are live across it. A value that is an argument and is
- * needed afterwards counts once, if the callee never changes that parameter and so can keep it.
+ * what its callee does, plus the values that are live across it. If {@code f} holds 4 values across
+ * a call of {@code g}, which needs 9, then {@code f} needs 13, and {@code g} may use 11 of 15. An
+ * argument that is needed afterwards counts once, if the callee never changes that parameter and so
+ * can keep it.
  */
-final class Demand {
+final class Pressure {
   /** A function with the registers that all its callers can spare. */
-  record Share(Procedure procedure, long allowed) {}
+  record Budget(Procedure procedure, long allowed) {}
 
   /** The place where a function needs the most registers of a bank. */
   record Peak(Procedure procedure, Block block, MachineInstruction at, int count) {}
@@ -46,28 +49,28 @@ final class Demand {
   private final Map<String, Set<Held>> held = new HashMap<>();
   private final List<Diagnostic> overflows = new ArrayList<>();
 
-  private Demand(Registers registers, Program source) {
+  private Pressure(Registers registers, Program source) {
     this.source = source;
     this.registers = registers;
   }
 
   /** The functions that fit, callees first. */
-  static List<Share> share(
+  static List<Budget> budgets(
       List<Procedure> calleesFirst, Registers registers, Program source, Reporter reporter) {
     Map<String, BitSet> wanted = parametersNeededAfterwards(calleesFirst);
-    Demand demand = new Demand(registers, source);
+    Pressure pressure = new Pressure(registers, source);
     for (Procedure procedure : calleesFirst) {
-      demand.add(procedure, wanted.get(procedure.name()));
+      pressure.add(procedure, wanted.get(procedure.name()));
     }
-    if (!demand.overflows.isEmpty()) {
+    if (!pressure.overflows.isEmpty()) {
       // Keeping a parameter for one caller can cost the register that another cannot spare.
-      demand = new Demand(registers, source);
+      pressure = new Pressure(registers, source);
       for (Procedure procedure : calleesFirst) {
-        demand.add(procedure, demand.freeToKeep(procedure, wanted.get(procedure.name())));
+        pressure.add(procedure, pressure.freeToKeep(procedure, wanted.get(procedure.name())));
       }
     }
-    demand.overflows.forEach(reporter::report);
-    return demand.shares();
+    pressure.overflows.forEach(reporter::report);
+    return pressure.allotted();
   }
 
   /** Those that a function never changes, and that some caller needs after the call. */
@@ -77,12 +80,11 @@ final class Demand {
       BitSet own = wanted.computeIfAbsent(procedure.name(), name -> new BitSet());
       List<Operand> parameters = procedure.parameters();
       if (!own.isEmpty()) {
-        procedure.blocks().stream()
-            .flatMap(block -> block.instructions().stream())
-            .skip(1)
-            .flatMap(instruction -> instruction.outputs().stream())
-            .filter(parameters::contains)
-            .forEach(changed -> own.clear(parameters.indexOf(changed)));
+        for (MachineInstruction instruction : Iterables.skip(procedure.instructions(), 1)) {
+          instruction.outputs().stream()
+              .filter(parameters::contains)
+              .forEach(changed -> own.clear(parameters.indexOf(changed)));
+        }
       }
       if (!procedure.callees().isEmpty()) {
         keeping(procedure, own)
@@ -138,7 +140,8 @@ final class Demand {
         (bank, peak) -> {
           int available = registers.order(bank).length;
           if (peak.count() > available) {
-            overflows.add(Overflow.explain(throughCallees(peak, bank), bank, available, source));
+            overflows.add(
+                PressureReport.explain(throughCallees(peak, bank), bank, available, source));
           }
         });
     if (overflows.size() == earlier) {
@@ -216,7 +219,7 @@ final class Demand {
       before += ending.get(index).bank() == bank ? 1 : 0;
     }
     int after = 0;
-    // An input in a set place needs a copy, unless it is the last reader of its value.
+    // An input in a fixed register needs a copy, unless it is the last reader of its value.
     for (int index = 0; constraints.read() != 0 && index < instruction.inputs().size(); index++) {
       int fixed = constraints.fixedInput(index);
       if (fixed != Registers.NONE
@@ -233,24 +236,22 @@ final class Demand {
         after += constraints.fixedOutput(index) == Registers.NONE ? 1 : 0;
       }
     }
-    long insisted = constraints.read() | constraints.overwritten();
-    if (insisted == 0) {
+    long fixed = constraints.read() | constraints.overwritten();
+    if (fixed == 0) {
       return across.count(bank) + Math.max(before, after);
     }
-    after +=
-        Long.bitCount(
-            constraints.overwritten() & registers.firstOf(bank, registers.order(bank).length));
-    return Math.max(across.count(bank) + Math.max(before, after), registers.reach(bank, insisted));
+    after += Long.bitCount(constraints.overwritten() & registers.allOf(bank));
+    return Math.max(across.count(bank) + Math.max(before, after), registers.reach(bank, fixed));
   }
 
-  private List<Share> shares() {
+  private List<Budget> allotted() {
     Map<String, Map<Bank, Integer>> budgets = new HashMap<>();
     for (Procedure procedure : fitting) {
       Map<Bank, Integer> budget = new EnumMap<>(Bank.class);
       Stream.of(Bank.values()).forEach(bank -> budget.put(bank, registers.order(bank).length));
       budgets.put(procedure.name(), budget);
     }
-    Deque<Share> shares = new ArrayDeque<>();
+    Deque<Budget> allotted = new ArrayDeque<>();
     for (int index = fitting.size() - 1; index >= 0; index--) {
       Procedure procedure = fitting.get(index);
       Map<Bank, Integer> budget = budgets.get(procedure.name());
@@ -263,8 +264,8 @@ final class Demand {
       for (Bank bank : Bank.values()) {
         allowed |= registers.firstOf(bank, budget.get(bank));
       }
-      shares.addFirst(new Share(procedure, allowed));
+      allotted.addFirst(new Budget(procedure, allowed));
     }
-    return List.copyOf(shares);
+    return List.copyOf(allotted);
   }
 }

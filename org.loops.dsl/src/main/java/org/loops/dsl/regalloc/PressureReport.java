@@ -1,12 +1,12 @@
 package org.loops.dsl.regalloc;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -28,23 +27,24 @@ import org.loops.dsl.machine.Value;
 
 /** Explains the fullest point of a function that needs more registers than there are. */
 @SuppressWarnings("ReferenceEquality") // Equal instructions can stand in several places.
-final class Overflow {
+final class PressureReport {
   private static final int MOST_LISTED = 40;
 
-  private Overflow() {}
+  private PressureReport() {}
 
   /** The values at a peak: those that outlive the instruction, and all that take a register. */
-  private record Crowd(Demand.Peak peak, List<Value> across, Set<Value> all, Set<Value> used) {
-    static Crowd at(Demand.Peak peak, Bank bank) {
+  private record LiveAtPeak(
+      Pressure.Peak peak, List<Value> across, Set<Value> all, Set<Value> used) {
+    static LiveAtPeak at(Pressure.Peak peak, Bank bank) {
       MachineInstruction at = peak.at();
       List<Value> across = new ArrayList<>();
-      peak.procedure()
-          .backwards(
-              (block, instruction, live) -> {
-                if (instruction == at) {
-                  live.toList().stream().filter(value -> value.bank() == bank).forEach(across::add);
-                }
-              });
+      Procedure.Visitor collect =
+          (block, instruction, live) -> {
+            if (instruction == at) {
+              live.toList().stream().filter(value -> value.bank() == bank).forEach(across::add);
+            }
+          };
+      peak.procedure().backwards(collect);
       across.sort(Comparator.comparingInt(Value::id));
       Set<Value> all = new LinkedHashSet<>(across);
       Set<Value> used = new LinkedHashSet<>();
@@ -57,10 +57,10 @@ final class Overflow {
                 ? written
                 : used.stream().filter(value -> value.bank() == bank).toList());
       }
-      return new Crowd(peak, across, all, used);
+      return new LiveAtPeak(peak, across, all, used);
     }
 
-    List<Value> idle() {
+    List<Value> notUsedHere() {
       return across.stream()
           .filter(
               value ->
@@ -84,16 +84,20 @@ final class Overflow {
   /**
    * The first peak is the one that does not fit. Each of the others is in the callee of the last.
    */
-  static Diagnostic explain(List<Demand.Peak> chain, Bank bank, int available, Program source) {
-    Demand.Peak peak = chain.get(0);
-    Crowd crowd = Crowd.at(peak, bank);
-    String kind = bank == Bank.GENERAL ? "general" : bank == Bank.VECTOR ? "vector" : "MMX";
+  static Diagnostic explain(List<Pressure.Peak> chain, Bank bank, int available, Program source) {
+    Pressure.Peak peak = chain.get(0);
+    LiveAtPeak live = LiveAtPeak.at(peak, bank);
+
     String message =
-        "too many live values: this needs %d %s registers, and there are %d; %s"
-            .formatted(peak.count(), kind, available, crowd.describe());
+        "too many live values: this needs %d %ss, and there are %d; %s"
+            .formatted(
+                peak.count(),
+                bank == Bank.GENERAL ? "general register" : bank.description(),
+                available,
+                live.describe());
     Diagnostic diagnostic = peak.at().site().diagnostic(Code.TOO_MANY_LIVE_VALUES, message);
-    for (Demand.Peak inner : chain.subList(1, chain.size())) {
-      Crowd within = Crowd.at(inner, bank);
+    for (Pressure.Peak inner : chain.subList(1, chain.size())) {
+      LiveAtPeak within = LiveAtPeak.at(inner, bank);
       if (!within.all().isEmpty()) {
         String note =
             "`%s` needs %d; %s"
@@ -102,9 +106,9 @@ final class Overflow {
       }
     }
     List<SourceLoop> loops = SourceLoop.around(peak.at().site(), source);
-    diagnostic = suggestClauses(labelHidden(diagnostic, crowd.all()), peak, crowd.across(), loops);
+    diagnostic = suggestClauses(labelHidden(diagnostic, live.all()), peak, live.across(), loops);
     List<Value> spillable =
-        crowd.idle().stream()
+        live.notUsedHere().stream()
             .filter(value -> loops.stream().allMatch(loop -> loop.allowsSpillOf(value)))
             .toList();
     return suggestSpills(
@@ -154,7 +158,7 @@ final class Overflow {
 
   /** The counter of a loop around the place can be spilled by a clause. */
   private static Diagnostic suggestClauses(
-      Diagnostic diagnostic, Demand.Peak peak, List<Value> across, List<SourceLoop> loops) {
+      Diagnostic diagnostic, Pressure.Peak peak, List<Value> across, List<SourceLoop> loops) {
     Diagnostic result = diagnostic;
     for (SourceLoop loop : loops) {
       Optional<Variable> counter = loop.spilledByClause(peak.block());
@@ -196,28 +200,16 @@ final class Overflow {
       Diagnostic diagnostic,
       Procedure procedure,
       MachineInstruction at,
-      List<Value> idle,
+      List<Value> notUsedHere,
       int excess) {
-    List<MachineInstruction> code =
-        procedure.blocks().stream().flatMap(block -> block.instructions().stream()).toList();
-    int here =
-        IntStream.range(0, code.size())
-            .filter(index -> code.get(index) == at)
-            .findFirst()
-            .orElseThrow();
-    Set<Value> candidates = new HashSet<>(idle);
-    Deque<Value> latestFirst = new ArrayDeque<>();
+    List<MachineInstruction> code = Lists.newArrayList(procedure.instructions());
+    int here = Iterables.indexOf(code, each -> each == at);
+    Set<Value> nextReads = new LinkedHashSet<>();
     for (int step = 1; step <= code.size(); step++) {
-      code.get((here + step) % code.size())
-          .effects()
-          .forEachValueRead(
-              value -> {
-                if (candidates.remove(value)) {
-                  latestFirst.addFirst(value);
-                }
-              });
+      code.get((here + step) % code.size()).effects().forEachValueRead(nextReads::add);
     }
-    List<Value> chosen = latestFirst.stream().limit(excess).toList();
+    nextReads.retainAll(new HashSet<>(notUsedHere));
+    List<Value> chosen = Lists.reverse(List.copyOf(nextReads)).stream().limit(excess).toList();
     return chosen.isEmpty()
         ? diagnostic
         : diagnostic.cure(
