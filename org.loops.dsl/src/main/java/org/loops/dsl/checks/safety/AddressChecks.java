@@ -47,10 +47,7 @@ final class AddressChecks {
     trace(new Access(bytes, alignment, span), address, head, MOST_CHOICES, path);
   }
 
-  /**
-   * After {@code p = c ? a : b}, an access through {@code p} counts for both {@code a} and {@code
-   * b}.
-   */
+  /** After {@code p = c ? a : b}, an access through p counts for both a and b. */
   private void trace(
       Access access, LinearForm address, LinearForm head, int choices, AbstractState path) {
     Optional<Unknown> chosen =

@@ -38,12 +38,11 @@ final class CallEffects {
   private final Exploration exploration;
   private final ExpressionEffects expressions;
   private final LoopEffects.Blocks blocks;
-  private final boolean needsAlignment;
+
   private final Map<Key, Summary> cache = new HashMap<>();
 
   CallEffects(
       Program program,
-      boolean needsAlignment,
       Exploration exploration,
       ExpressionEffects expressions,
       LoopEffects.Blocks blocks) {
@@ -51,13 +50,9 @@ final class CallEffects {
     this.exploration = exploration;
     this.expressions = expressions;
     this.blocks = blocks;
-    this.needsAlignment = needsAlignment;
   }
 
-  /**
-   * Whether the callee is straight-line code, which is cheaper to run on each path than to join
-   * them.
-   */
+  /** Straight-line code is cheaper to run on each path than the paths are to join. */
   boolean isShort(Statement.Call call) {
     return isStraightLine(functions.get(call.callee()));
   }
@@ -76,7 +71,7 @@ final class CallEffects {
           expressions.valueAt(parameter.type(), call.inputs().get(arguments.size()), path);
       // Without aligned accesses, an array's placement would only defeat the cache.
       arguments.add(
-          value instanceof AbstractArray array && !needsAlignment
+          value instanceof AbstractArray array && !exploration.needsAlignment
               ? array.with(Placement.ANYWHERE)
               : value);
     }
@@ -126,10 +121,7 @@ final class CallEffects {
     return returns;
   }
 
-  /**
-   * The paths through a callee are joined, but those of straight-line code only where their bools
-   * agree.
-   */
+  /** Joins the callee's paths. In straight-line code, it joins only those whose bools agree. */
   private List<Return> body(Function callee, List<AbstractValue> arguments, Facts facts) {
     AbstractState start = new AbstractState(facts);
     for (int index = 0; index < arguments.size(); index++) {

@@ -22,9 +22,7 @@ import org.loops.dsl.ir.Variable;
  * a useless one can still be unsafe. A mistake here could only cause a false alarm.
  */
 final class DeadValues {
-  /**
-   * The program's variables. Those of the analysis, such as a loop's position, are never dropped.
-   */
+  /** Only these are dropped, and not the hidden ones, such as a loop's position. */
   private final Set<Variable> declared = new HashSet<>();
 
   private final IdentityHashMap<Statement, Set<Variable>> before = new IdentityHashMap<>();

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
@@ -26,7 +27,6 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -48,16 +48,13 @@ final class Exploration {
   private static final int STEPS_BETWEEN_POLLS = 10_000;
   private static final int CALLS_SHOWN = 4;
 
-  /** Gives an alarm's message from the values that could not be ruled out. */
-  interface Complaint {
-    String about(Interval values);
-  }
-
   final Unknowns unknowns = new Unknowns(this::spend);
   final Modular modular = new Modular(unknowns);
   final Guards guards = new Guards(modular, form -> this.findings.tested(form));
 
+  final Jumps jumps = new Jumps(this);
   final DeadValues dead;
+  final boolean needsAlignment;
 
   /** The word of an address. */
   final Type.Word pointer;
@@ -79,7 +76,12 @@ final class Exploration {
   private int firstLocal;
 
   Exploration(
-      Program program, List<Diagnostic> faults, boolean wantsRanges, BooleanSupplier isCancelled) {
+      Program program,
+      List<Diagnostic> faults,
+      boolean wantsRanges,
+      boolean needsAlignment,
+      BooleanSupplier isCancelled) {
+    this.needsAlignment = needsAlignment;
     this.wantsRanges = wantsRanges;
     this.faults = faults;
     this.pointer = program.pointer();
@@ -89,11 +91,12 @@ final class Exploration {
   }
 
   /** Starts on an export function, whose arguments were just made. */
-  void begin(Function function, Pointers arguments) {
+  void begin(Site function, Pointers arguments) {
     pointers = arguments;
     findings = new Findings();
-    site = function.site();
+    site = function;
     calls.clear();
+    jumps.clear();
     steps = 0;
     nextPoll = 0;
     firstLocal = unknowns.next();
@@ -119,9 +122,7 @@ final class Exploration {
     return findings;
   }
 
-  /**
-   * Runs the work and returns its findings, which count only if the caller adds them to its own.
-   */
+  /** Runs the work and returns its findings, which count only if the caller adds them. */
   Findings isolated(Runnable work) {
     Findings outer = findings;
     int outerFirst = firstLocal;
@@ -256,10 +257,7 @@ final class Exploration {
     return diagnostic;
   }
 
-  /**
-   * Raises an alarm at the current statement unless the formula is false, and goes on as if it
-   * were.
-   */
+  /** Raises an alarm unless the formula is false, and goes on as if it were. */
   void forbid(Formula failure, Code code, String message, AbstractState path) {
     if (!guards.assume(path.facts(), failure, true).isEmpty()) {
       alarm(code, site.span(), () -> message);
@@ -280,7 +278,7 @@ final class Exploration {
       Interval range,
       Code code,
       Span span,
-      Complaint message) {
+      Function<Interval, String> message) {
     if (number.isConstant() && range.contains(number.constant())) {
       return true;
     }
@@ -292,7 +290,7 @@ final class Exploration {
       Optional<Facts> failure =
           facts.proves(margin) ? Optional.empty() : facts.assume(margin.complement());
       if (failure.isPresent()) {
-        alarm(code, span, () -> message.about(failure.get().range(number)));
+        alarm(code, span, () -> message.apply(failure.get().range(number)));
         facts.assume(margin).ifPresent(path::learn);
         holds = false;
       }

@@ -26,9 +26,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
-/**
- * Runs one export function on all the arguments that its contract allows, and checks its results.
- */
+/** Runs an export function on all arguments that its contract allows, and checks its results. */
 final class ExportProof {
   /** An argument array of up to so many pointer-sized words may hold pointers and lengths. */
   private static final int MOST_NAMED_CELLS = 8;
@@ -53,7 +51,8 @@ final class ExportProof {
   void run(StatementEffects statements, Set<String> namedPointers) {
     AbstractState start = new AbstractState(Facts.none());
     function.parameters().forEach(parameter -> start.set(parameter, argument(parameter)));
-    exploration.begin(function, new Pointers(exploration.pointer.bits(), pointers, namedPointers));
+    exploration.begin(
+        function.site(), new Pointers(exploration.pointer.bits(), pointers, namedPointers));
     List<AbstractState> calls = List.of(start);
     for (SafetyContract.Clause clause : contract.requires()) {
       calls = exploration.limitPaths(assume(clause, calls, statements));
@@ -144,8 +143,7 @@ final class ExportProof {
     Sides sides = new Sides();
     Findings findings =
         exploration.isolated(() -> sides.addAll(statements.test(holds.condition(), paths)));
-    // A fault in a comparison excludes those arguments. Under `?:` or `||` it might not, so report
-    // it.
+    // A fault in a comparison excludes those arguments, but one under `?:` or `||` might not.
     if (holds.condition().contains(ExportProof::isChoice)) {
       exploration.findings().addAll(findings);
     }

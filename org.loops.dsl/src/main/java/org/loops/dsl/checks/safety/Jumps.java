@@ -7,9 +7,7 @@ import java.util.Map;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.ir.Statement;
 
-/**
- * The paths that have left by an exit, until the analysis reaches the end of its labelled block.
- */
+/** The paths that have taken an exit, until the analysis reaches the end of its block. */
 final class Jumps {
   private final Exploration exploration;
   private Map<Statement.Label, List<AbstractState>> pending = new LinkedHashMap<>();
@@ -22,6 +20,10 @@ final class Jumps {
     if (!paths.isEmpty()) {
       pending.merge(label, new ArrayList<>(paths), exploration::union);
     }
+  }
+
+  void clear() {
+    pending.clear();
   }
 
   void addAll(Map<Statement.Label, List<AbstractState>> others) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,8 @@ import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.IterationSpace.Binding;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
@@ -54,13 +57,16 @@ final class LoopEffects {
   private final Blocks blocks;
   private final LoopSolver solver;
 
-  LoopEffects(Exploration exploration, ExpressionEffects expressions, Jumps jumps, Blocks blocks) {
+  /** For each quantified loop, a statement that has just that loop in it. */
+  private final IdentityHashMap<Quantified, Statement> owners = new IdentityHashMap<>();
+
+  LoopEffects(Exploration exploration, ExpressionEffects expressions, Blocks blocks) {
     this.exploration = exploration;
     this.expressions = expressions;
     this.places = expressions.places;
-    this.jumps = jumps;
+    this.jumps = exploration.jumps;
     this.blocks = blocks;
-    this.solver = new LoopSolver(exploration, jumps);
+    this.solver = new LoopSolver(exploration);
   }
 
   List<AbstractState> run(Statement.While loop, List<AbstractState> paths) {
@@ -90,7 +96,7 @@ final class LoopEffects {
    *
    * @param owner the statement that contains all that those two write, apart from the tallies
    */
-  List<AbstractState> run(
+  private List<AbstractState> run(
       ForLoop loop,
       Statement owner,
       UnaryOperator<List<AbstractState>> afterBody,
@@ -155,6 +161,82 @@ final class LoopEffects {
     return done;
   }
 
+  /** A vector loop may read past its deciding element, so all of its iterations must be safe. */
+  Sides test(Quantified quantified, AbstractState path) {
+    if (quantified.stopsEarly() && exploration.site().has(KnownAnnotation.VECTOR)) {
+      test(quantified, eager(quantified.condition()), false, path.fork(path.facts()));
+    }
+    return test(quantified, quantified.condition(), quantified.stopsEarly(), path);
+  }
+
+  /**
+   * Runs a quantified loop as a {@code for} that counts down the elements still missing, and exits
+   * at 0. Unless it stops early, it visits every element, and its answer may be either.
+   */
+  private Sides test(
+      Quantified quantified, Expr condition, boolean stopsEarly, AbstractState path) {
+    LinearForm needed =
+        quantified
+            .atLeast()
+            .map(count -> expressions.numberAt(count.type(), count, path))
+            .orElse(LinearForm.of(1));
+    Variable missing = hidden(needed, path);
+    Statement.Label decided = new Statement.Label();
+    Site site = exploration.site();
+    UnaryOperator<List<AbstractState>> afterBody =
+        paths -> {
+          exploration.at(site);
+          Sides answers = blocks.test(condition, paths);
+          if (!stopsEarly) {
+            return answers.both();
+          }
+          Sides goesOn = new Sides();
+          for (AbstractState found : answers.on(quantified.sought())) {
+            LinearForm left = valueOf(missing, found).plus(-1);
+            found.set(missing, left);
+            goesOn.addAll(exploration.split(Formula.isNonNegative(left.plus(-1)), found));
+          }
+          jumps.add(decided, goesOn.no());
+          return exploration.union(answers.on(!quantified.sought()), goesOn.yes());
+        };
+    Statement owner =
+        owners.computeIfAbsent(
+            quantified, loop -> new Statement.If(loop, List.of(), List.of(), site));
+    Sides start =
+        stopsEarly
+            ? exploration.split(Formula.isNonNegative(needed.plus(-1)), path)
+            : new Sides(List.of(path), List.of());
+    Sides result = new Sides();
+    for (AbstractState each : start.yes()) {
+      result.no().addAll(run(quantified.loop(), owner, afterBody, each, missing));
+    }
+    result.yes().addAll(start.no());
+    result.both().forEach(each -> erase(quantified.loop().space(), each));
+    result.yes().addAll(jumps.arrive(decided));
+    if (!stopsEarly) {
+      result.no().forEach(each -> result.yes().add(each.fork(each.facts())));
+    }
+    result.both().forEach(each -> each.erase(missing));
+    exploration.at(site);
+    return quantified.earlyAnswer() ? result : result.negated();
+  }
+
+  /** Whether this is an {@code &&} or an {@code ||} that is still lazy at run time. */
+  static boolean isBranch(Expr part) {
+    return part instanceof Expr.ShortCircuit lazy && !lazy.left().isCompileTime();
+  }
+
+  /** The condition as vector code evaluates it, without branches. */
+  private static Expr eager(Expr condition) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr part) {
+        Expr node = isBranch(part) ? ((Expr.ShortCircuit) part).eager() : part;
+        return node instanceof Quantified ? node : node.map(this);
+      }
+    }.expr(condition);
+  }
+
   /** Negative in a loop that counts down. */
   private BigInteger step(IterationSpace space, Site site, AbstractState path) {
     LinearForm size = expressions.numberAt(Type.INT, space.step(), path);
@@ -193,17 +275,17 @@ final class LoopEffects {
   }
 
   /** An {@code int} that the program cannot see. While a path holds it, its facts are kept. */
-  Variable hidden(LinearForm value, AbstractState path) {
+  private Variable hidden(LinearForm value, AbstractState path) {
     Variable variable = Variable.of("hidden", Type.INT, Storage.INLINE, exploration.site().span());
     path.set(variable, value);
     return variable;
   }
 
-  static LinearForm valueOf(Variable hidden, AbstractState path) {
+  private static LinearForm valueOf(Variable hidden, AbstractState path) {
     return (LinearForm) path.get(hidden).orElseThrow();
   }
 
-  static void erase(IterationSpace space, AbstractState path) {
+  private static void erase(IterationSpace space, AbstractState path) {
     path.erase(space.element().variable());
     space.index().ifPresent(index -> path.erase(index.variable()));
   }

@@ -84,14 +84,12 @@ final class LoopSolver {
   /** Loops that have proved too long to run one iteration at a time. */
   private final Set<Statement> tooLong = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  LoopSolver(Exploration exploration, Jumps jumps) {
+  LoopSolver(Exploration exploration) {
     this.exploration = exploration;
-    this.jumps = jumps;
+    this.jumps = exploration.jumps;
   }
 
-  /**
-   * Runs the loop from the outcome of its first test, and gives the paths on which a test fails.
-   */
+  /** Runs the loop on from its first test, and gives the paths on which a test fails. */
   List<AbstractState> run(Loop loop, Sides first) {
     List<AbstractState> done = first.no();
     Sides latest = first;
@@ -163,10 +161,7 @@ final class LoopSolver {
         .isEmpty();
   }
 
-  /**
-   * Whether data decides how far an array is filled. Each further iteration would add an unknown to
-   * that end.
-   */
+  /** Whether data decides how far an array is filled: each iteration would add an unknown. */
   private static boolean fillsByData(List<AbstractState> paths, int firstNew) {
     return paths.stream()
         .flatMap(path -> path.unknownsOfExtents().stream())

@@ -129,10 +129,7 @@ final class PatternEffects {
     return passing.isPresent();
   }
 
-  /**
-   * Matches consecutive segments against a word or an array, or against raw memory if there is no
-   * source.
-   */
+  /** Matches segments against a word or an array, or against raw memory if there is no source. */
   private boolean take(
       BitLayout layout,
       Optional<Expr> source,

@@ -70,10 +70,7 @@ final class RawAccesses {
         end(base, above));
   }
 
-  /**
-   * The upper end of a range. If both a constant and an argument bound it, that is {@code min(20,
-   * n)}.
-   */
+  /** A range's upper end. If a constant and an argument both bound it, it is as in min(20, n). */
   private String end(Unknown base, List<Extent> extents) {
     Optional<List<UpperBound>> limits = limits(extents, false);
     String end = limits.map(all -> text("max", all, 1)).orElse(NO_LIMIT);
@@ -100,9 +97,7 @@ final class RawAccesses {
     return forms.get(0).isConstant() ? "min(%s, %s)".formatted(end, length.get()) : end;
   }
 
-  /**
-   * In {@code f(a, b, n)}, the length {@code n} more likely belongs to {@code b} than to {@code a}.
-   */
+  /** In {@code f(a, b, n)}, the length n more likely belongs to b than to a. */
   private boolean isNextTo(Unknown base, Unknown length) {
     return bases()
         .noneMatch(other -> base.serial() < other.serial() && other.serial() < length.serial());

@@ -35,9 +35,7 @@ public final class SafetyChecker {
   public record Request(List<SafetyParam> pointers, boolean wantsRanges) {
     public static final Request DEFAULT = new Request(List.of(), false);
 
-    /**
-     * An error for each name that the program lacks. One of no function stands at {@code start}.
-     */
+    /** An error for each name that the program lacks, at its function or else at {@code start}. */
     public List<Diagnostic> faults(Program program, Span start) {
       return pointers.stream().flatMap(part -> part.faults(program, start).stream()).toList();
     }
@@ -56,14 +54,13 @@ public final class SafetyChecker {
     }
   }
 
-  private final Program program;
   private final SafetyDemands demands;
   private final Request request;
-  private final boolean needsAlignment;
+
   private final Exploration exploration;
   private final ExpressionEffects expressions;
   private final VariableRanges ranges = new VariableRanges();
-  private StatementEffects statements;
+  private final StatementEffects statements;
   private boolean isComplete = true;
 
   private SafetyChecker(
@@ -72,14 +69,14 @@ public final class SafetyChecker {
       Request request,
       boolean needsAlignment,
       BooleanSupplier isCancelled) {
-    this.needsAlignment = needsAlignment;
-    this.program = program;
+
     this.demands = demands;
     this.request = request;
     this.exploration =
-        new Exploration(program, demands.faults(), request.wantsRanges(), isCancelled);
+        new Exploration(
+            program, demands.faults(), request.wantsRanges(), needsAlignment, isCancelled);
     this.expressions = new ExpressionEffects(exploration);
-    this.statements = new StatementEffects(program, needsAlignment, exploration, expressions);
+    this.statements = new StatementEffects(program, exploration, expressions);
   }
 
   /**
@@ -168,8 +165,7 @@ public final class SafetyChecker {
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());
       isComplete = false;
-      // The old one may still hold pending jumps.
-      statements = new StatementEffects(program, needsAlignment, exploration, expressions);
+
       return false;
     }
   }

@@ -17,33 +17,27 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 
-/**
- * Runs blocks on lists of paths. It consumes the paths that it gets, and returns those that reach
- * the end.
- */
+/** Runs blocks. It consumes the paths that it gets, and returns those that reach the end. */
 final class StatementEffects implements LoopEffects.Blocks {
   private final Exploration exploration;
   private final ExpressionEffects expressions;
-  private final Jumps jumps;
+
   private final OperationEffects operations;
   private final PatternEffects patterns;
   private final LoopEffects loops;
-  private final QuantifierEffects quantifiers;
+
   private final CallEffects calls;
 
-  StatementEffects(
-      Program program,
-      boolean needsAlignment,
-      Exploration exploration,
-      ExpressionEffects expressions) {
+  StatementEffects(Program program, Exploration exploration, ExpressionEffects expressions) {
+
     this.exploration = exploration;
     this.expressions = expressions;
-    this.jumps = new Jumps(exploration);
+
     this.operations = new OperationEffects(exploration, expressions);
     this.patterns = new PatternEffects(exploration, expressions);
-    this.loops = new LoopEffects(exploration, expressions, jumps, this);
-    this.quantifiers = new QuantifierEffects(exploration, expressions, jumps, loops, this);
-    this.calls = new CallEffects(program, needsAlignment, exploration, expressions, this);
+    this.loops = new LoopEffects(exploration, expressions, this);
+
+    this.calls = new CallEffects(program, exploration, expressions, this);
   }
 
   @Override
@@ -127,12 +121,12 @@ final class StatementEffects implements LoopEffects.Blocks {
 
     @Override
     public List<AbstractState> visitLabelled(Statement.Labelled block) {
-      return exploration.union(run(block.body(), paths), jumps.arrive(block.label()));
+      return exploration.union(run(block.body(), paths), exploration.jumps.arrive(block.label()));
     }
 
     @Override
     public List<AbstractState> visitExit(Statement.Exit exit) {
-      jumps.add(exit.label(), paths);
+      exploration.jumps.add(exit.label(), paths);
       return List.of();
     }
 
@@ -205,8 +199,7 @@ final class StatementEffects implements LoopEffects.Blocks {
   /** A condition that branches at run time is tested part by part, and any other as one formula. */
   @Override
   public Sides test(Expr condition, List<AbstractState> paths) {
-    return condition.contains(
-            part -> part instanceof Quantified || QuantifierEffects.isBranch(part))
+    return condition.contains(part -> part instanceof Quantified || LoopEffects.isBranch(part))
         ? inParts(condition, paths)
         : atOnce(condition, paths);
   }
@@ -220,9 +213,7 @@ final class StatementEffects implements LoopEffects.Blocks {
 
   private Sides inParts(Expr condition, List<AbstractState> paths) {
     if (condition instanceof Quantified loop) {
-      return paths.isEmpty()
-          ? new Sides()
-          : quantifiers.test(loop, exploration.merged(paths).get(0));
+      return paths.isEmpty() ? new Sides() : loops.test(loop, exploration.merged(paths).get(0));
     }
     if (condition instanceof Expr.Unary not) {
       return inParts(not.operand(), paths).negated();

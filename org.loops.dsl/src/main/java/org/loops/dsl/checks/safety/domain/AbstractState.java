@@ -14,10 +14,7 @@ import org.loops.dsl.ir.Variable;
 
 /** The variables of one call on one path. A variable that may have no value is left out. */
 public final class AbstractState {
-  /**
-   * So many of the latest loads keep their facts although no variable holds them: they may be
-   * loaded again.
-   */
+  /** So many dead loads keep their facts, since the same cells may be loaded again. */
   private static final int RECENT_READS = 8;
 
   private final Map<Variable, AbstractValue> values;
@@ -117,9 +114,7 @@ public final class AbstractState {
         .values();
   }
 
-  /**
-   * Whether a variable has more terms than {@link Modular} allows a sum, as a parser's pointer may.
-   */
+  /** Whether a variable has more terms than a sum may have, as a parser's pointer can. */
   public boolean hasLongForm() {
     return values.values().stream()
         .anyMatch(

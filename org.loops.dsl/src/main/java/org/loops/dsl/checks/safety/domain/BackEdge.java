@@ -64,9 +64,7 @@ final class BackEdge {
     return end.facts();
   }
 
-  /**
-   * The value of a form in the next iteration. An unknown that no variable holds keeps its value.
-   */
+  /** Its value in the next iteration. An unknown that no variable holds stays the same. */
   LinearForm next(LinearForm form) {
     return form.substitute(next);
   }

@@ -85,10 +85,7 @@ public final class Contents {
         : unknowns.data(nearby);
   }
 
-  /**
-   * The range of the cells that an offset may reach, which in a table is often narrower than that
-   * of all.
-   */
+  /** The range of the cells that an offset may reach. In a table it is often narrow. */
   private Interval rangeAt(LinearForm offset, Facts facts) {
     Interval hull = Interval.EMPTY;
     Interval reached = reached(offset, width, facts);
@@ -161,10 +158,7 @@ public final class Contents {
     return new Contents(width, fits ? range.hull(part.range) : anyWord(width), changed);
   }
 
-  /**
-   * The contents of a slice. One that cuts through cells gets arbitrary cells of {@code view}
-   * bytes.
-   */
+  /** A slice that cuts through cells gets arbitrary cells of {@code view} bytes. */
   public Contents slice(LinearForm offset, int bytes, int view) {
     if (!isAligned(offset, bytes)) {
       return arbitrary(view, bytes / view);

@@ -97,10 +97,7 @@ public final class Facts {
     return lowerBound(form).isVacuous() || least(form).filter(end -> end.signum() >= 0).isPresent();
   }
 
-  /**
-   * The bound is cached for the form without its constant and its stride, since {@code i} and
-   * {@code 8i + 4} are the same question.
-   */
+  /** Cached without the constant and the stride: {@code i} and {@code 8i + 4} are one question. */
   private LowerBound lowerBound(LinearForm form) {
     return lowerBounds.computeIfAbsent(
         form.direction().reduced(),
@@ -238,8 +235,7 @@ public final class Facts {
     LinearForm fact = form.reduced();
     Facts facts = this;
     for (Unknown unknown : fact.unknowns()) {
-      // Only a quotient links to its definition. As a relation, the dividend's unknowns find it
-      // too.
+      // As a relation, a quotient's definition is also found from the unknowns of its dividend.
       for (LinearForm row : unknown.definition()) {
         facts = facts.relations.contains(row) ? facts : facts.withRelation(row);
       }

@@ -1,6 +1,5 @@
 package org.loops.dsl.checks.safety.domain;
 
-import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -34,10 +33,7 @@ public sealed interface Formula extends AbstractValue {
     return not().and(other.not()).not();
   }
 
-  /**
-   * Exclusive or. It simplifies {@code (a ^ b) ^ b} to {@code a}, which turns "overflow differs
-   * from sign" into "less".
-   */
+  /** Exclusive or. {@code (a ^ b) ^ b} is a, which makes "less" of the overflow and sign flags. */
   default Formula differs(Formula other) {
     if (this instanceof Differs inner && inner.right().equals(other)) {
       return inner.left();
@@ -58,69 +54,53 @@ public sealed interface Formula extends AbstractValue {
     return this instanceof Not negation ? negation.operand().size() : 1;
   }
 
-  @Override
-  default void forEachUnknown(Consumer<Unknown> action) {
-    parts().forEach(part -> part.forEachUnknown(action));
-  }
-
-  List<AbstractValue> parts();
-
   /** The same on every run. */
   record Known(boolean value) implements Formula {
     public static final Formula TRUE = new Known(true);
     public static final Formula FALSE = new Known(false);
 
     @Override
-    public List<AbstractValue> parts() {
-      return List.of();
-    }
+    public void forEachUnknown(Consumer<Unknown> action) {}
   }
 
   /** An integer is at least 0. */
   record NonNegative(LinearForm form) implements Formula {
     @Override
-    public List<AbstractValue> parts() {
-      return List.of(form);
-    }
-  }
-
-  /** One word is less than another. */
-  record Less(LinearForm left, LinearForm right, int bits, boolean signed) implements Formula {
-    @Override
-    public List<AbstractValue> parts() {
-      return List.of(left, right);
-    }
-  }
-
-  /** Two words have the same bits. */
-  record Same(LinearForm left, LinearForm right, int bits) implements Formula {
-    @Override
-    public List<AbstractValue> parts() {
-      return List.of(left, right);
+    public void forEachUnknown(Consumer<Unknown> action) {
+      form.forEachUnknown(action);
     }
   }
 
   /** The operand is false. */
   record Not(Formula operand) implements Formula {
     @Override
-    public List<AbstractValue> parts() {
-      return List.of(operand);
+    public void forEachUnknown(Consumer<Unknown> action) {
+      operand.forEachUnknown(action);
     }
   }
+
+  /** A formula on two words, or on two formulas. */
+  sealed interface Binary extends Formula {
+    AbstractValue left();
+
+    AbstractValue right();
+
+    @Override
+    default void forEachUnknown(Consumer<Unknown> action) {
+      left().forEachUnknown(action);
+      right().forEachUnknown(action);
+    }
+  }
+
+  /** One word is less than another. */
+  record Less(LinearForm left, LinearForm right, int bits, boolean signed) implements Binary {}
+
+  /** Two words have the same bits. */
+  record Same(LinearForm left, LinearForm right, int bits) implements Binary {}
 
   /** Both are true. */
-  record And(Formula left, Formula right) implements Formula {
-    @Override
-    public List<AbstractValue> parts() {
-      return List.of(left, right);
-    }
-  }
+  record And(Formula left, Formula right) implements Binary {}
 
   /** Exactly one is true. */
-  record Differs(Formula left, Formula right) implements Formula {
-    @Override
-    public List<AbstractValue> parts() {
-      return List.of(left, right);
-    }
-  }
+  record Differs(Formula left, Formula right) implements Binary {}
 }

@@ -86,10 +86,7 @@ public final class Guards {
         .minus(modular.read(same.right(), same.bits(), false, facts));
   }
 
-  /**
-   * Assumes that a form is 0, or that it is not. The latter is an inequality only if its sign is
-   * known.
-   */
+  /** Assumes that a form is 0, or that it is not, which is an inequality if its sign is known. */
   private List<Facts> zero(Facts facts, LinearForm form, boolean value) {
     tested.accept(form);
     tested.accept(form.negated());

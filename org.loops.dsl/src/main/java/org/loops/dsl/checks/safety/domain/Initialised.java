@@ -130,10 +130,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
         .orElse(Interval.of(from, to - 1L));
   }
 
-  /**
-   * The offsets up to which all bytes from {@code start} on have values, including {@code start}
-   * itself.
-   */
+  /** The offsets up to which all bytes from the start on have values, the start among them. */
   List<LinearForm> reach(LinearForm start, Facts facts) {
     List<LinearForm> ends = new ArrayList<>(List.of(start));
     List<Extent> unused = allExtents();
@@ -189,9 +186,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
     return (written.isConstant() ? rest.noting(written, facts) : rest).noting(whole, facts);
   }
 
-  /**
-   * Adds an extent without merging it, and adds the bytes that it surely covers to the exact set.
-   */
+  /** Adds an extent without merging it, and the bytes that it surely covers to the exact set. */
   Initialised noting(Extent extent, Facts facts) {
     int from = clamp(most(extent.from(), facts), size);
     int to = clamp(facts.least(extent.to()), 0);

@@ -157,10 +157,7 @@ final class InitialisedJoin {
     return ends.subList(0, Math.min(ends.size(), MOST_ENDS));
   }
 
-  /**
-   * Whether an end is strictly further. Two equal ends are both kept, as either may survive the
-   * next join.
-   */
+  /** Strictly so. Two equal ends are both kept, as either may survive the next join. */
   private boolean isFurther(LinearForm end, LinearForm other, List<Side> sides) {
     Predicate<LinearForm> holds =
         form -> sides.stream().allMatch(side -> side.facts().proves(on(side.isLeft(), form)));
@@ -203,10 +200,7 @@ final class InitialisedJoin {
         .toList();
   }
 
-  /**
-   * Replaces a dead unknown in an offset by what the facts relate it to, such as a loop's last
-   * position by its bound.
-   */
+  /** Replaces a dead unknown by a related form, such as a loop's last position by its bound. */
   private List<LinearForm> restatements(LinearForm offset, Facts facts) {
     List<LinearForm> all = new ArrayList<>();
     for (Unknown dead : offset.keeping(isLive.negate()).unknowns()) {
@@ -219,10 +213,7 @@ final class InitialisedJoin {
     return all;
   }
 
-  /**
-   * From pairs of an end and the value of a phi, guesses how far the end moves when the phi moves
-   * by 1.
-   */
+  /** From pairs of an end and a phi's value, guesses how far the end moves per step of the phi. */
   private static Set<BigInteger> scales(LinearForm... pairs) {
     Set<BigInteger> scales = new LinkedHashSet<>();
     for (int at = 0; at < pairs.length; at += 2) {

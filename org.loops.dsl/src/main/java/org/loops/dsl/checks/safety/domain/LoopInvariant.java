@@ -224,9 +224,7 @@ public final class LoopInvariant {
     }
   }
 
-  /**
-   * The last resort, which every iteration fits: each number has moved by an unknown of its own.
-   */
+  /** The last resort, which always fits: each number has moved by an unknown of its own. */
   private void mostGeneralTemplate() {
     Verify.verify(
         templates == MOST_TEMPLATES + 1, "a loop changes a variable that it does not write");
@@ -261,10 +259,7 @@ public final class LoopInvariant {
     }
   }
 
-  /**
-   * Adds candidates that resemble a comparison: it or its opposite, on the values before or after
-   * the iteration.
-   */
+  /** Proposes a comparison and its opposite, on the values before and after the iteration. */
   private void proposeNear(LinearForm tested) {
     Set<LinearForm> forms = new LinkedHashSet<>(List.of(tested));
     edges.forEach(edge -> forms.addAll(edge.restatements(tested)));
@@ -277,10 +272,7 @@ public final class LoopInvariant {
     }
   }
 
-  /**
-   * Narrowing, done once: tries the dropped candidates again, with the bounds that an iteration has
-   * shown.
-   */
+  /** Narrowing, done once: retries dropped candidates with the bounds that the body has shown. */
   private boolean narrow() {
     if (isNarrowed || edges.isEmpty()) {
       return false;

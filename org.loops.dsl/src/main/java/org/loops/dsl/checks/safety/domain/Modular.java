@@ -227,13 +227,14 @@ public final class Modular {
     if (left.isConstant() && !right.isConstant()) {
       return and(right, left, bits, facts);
     }
-    BigInteger most = largest(left, bits, facts).min(largest(right, bits, facts));
+    BigInteger most =
+        unsignedRange(left, bits, facts).max().min(unsignedRange(right, bits, facts).max());
     if (!right.isConstant()) {
       return unknowns.data(Interval.of(BigInteger.ZERO, most));
     }
     BigInteger mask = Arithmetic.unsigned(right.constant(), bits);
-    if (left.isConstant() || mask.signum() == 0) {
-      return LinearForm.of(left.constant().and(mask));
+    if (mask.signum() == 0) {
+      return LinearForm.ZERO;
     }
     int low = mask.getLowestSetBit();
     LinearForm field =
@@ -246,11 +247,6 @@ public final class Modular {
   /** Bitwise or, which is exclusive if asked. */
   public LinearForm or(
       LinearForm left, LinearForm right, boolean exclusive, int bits, Facts facts) {
-    if (left.isConstant() && right.isConstant()) {
-      BigInteger other = right.constant();
-      return cut(
-          LinearForm.of(exclusive ? left.constant().xor(other) : left.constant().or(other)), bits);
-    }
     if (left.equals(right)) {
       return exclusive ? LinearForm.ZERO : left;
     }
@@ -274,10 +270,6 @@ public final class Modular {
       }
     }
     return word.constant().signum() == 0 || word.constant().getLowestSetBit() >= width;
-  }
-
-  private static BigInteger largest(LinearForm word, int bits, Facts facts) {
-    return unsignedRange(word, bits, facts).max();
   }
 
   static Interval unsignedRange(LinearForm word, int bits, Facts facts) {

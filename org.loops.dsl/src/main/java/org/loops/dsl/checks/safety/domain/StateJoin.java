@@ -247,10 +247,7 @@ public final class StateJoin {
     return directions;
   }
 
-  /**
-   * The phis for which relations are sought. Those with a constant step, which are counters, come
-   * first.
-   */
+  /** The phis for which relations are sought. Counters, whose step is constant, come first. */
   private List<Phi> related() {
     return phis.values().stream()
         .sorted(Comparator.comparing(phi -> !phi.right().minus(phi.left()).isConstant()))

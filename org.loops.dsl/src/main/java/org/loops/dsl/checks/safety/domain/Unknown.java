@@ -14,9 +14,7 @@ public final class Unknown {
     LOOP,
     /** What differs between two paths, or is computed from an unknown that is not data. */
     DERIVED,
-    /**
-     * What was loaded or computed bitwise. Branches rarely depend on it, so it gets little effort.
-     */
+    /** What was loaded or computed bitwise. It rarely decides a branch, so it gets less effort. */
     DATA
   }
 
@@ -28,33 +26,18 @@ public final class Unknown {
   private final int depth;
   private final IntConsumer meter;
 
-  Unknown(
-      int serial,
-      Origin origin,
-      Interval range,
-      Object source,
-      Definition definition,
-      IntConsumer meter) {
+  Unknown(int serial, Origin origin, Interval range, Object source, IntConsumer meter) {
     this.meter = meter;
     this.serial = serial;
     this.origin = origin;
     this.range = range;
     this.source = source;
-    this.definition = definition.of(LinearForm.of(this));
+    this.definition =
+        source instanceof Unknowns.Quotient quotient ? quotient.definition(this) : List.of();
     this.depth =
         this.definition.isEmpty()
             ? 0
             : 1 + this.definition.get(0).unknowns().stream().mapToInt(u -> u.depth).max().orElse(0);
-  }
-
-  /**
-   * Gives the inequalities that define an unknown: for {@code q = x / 8}, {@code x - 8q} and {@code
-   * 8q + 7 - x} are at least 0.
-   */
-  interface Definition {
-    Definition NONE = self -> List.of();
-
-    List<LinearForm> of(LinearForm self);
   }
 
   /** The order in which the unknowns were made. */
@@ -76,7 +59,7 @@ public final class Unknown {
     return range;
   }
 
-  /** What it was made from, such as a load or a quotient. */
+  /** What it was made from, such as a load or a quotient, or else just its origin. */
   Object source() {
     return source;
   }

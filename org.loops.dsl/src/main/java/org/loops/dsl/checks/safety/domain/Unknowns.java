@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
-import org.loops.dsl.checks.safety.domain.Unknown.Definition;
 import org.loops.dsl.checks.safety.domain.Unknown.Origin;
 import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.term.Term;
@@ -18,8 +17,6 @@ import org.loops.dsl.term.TermPool;
  * so that a test of {@code a[i]} or of {@code x & 7} serves its next use.
  */
 public final class Unknowns {
-  /** The source of an unknown that will not be met again. */
-  static final Object ONCE = new Object();
 
   private static final int REMEMBERED = 1 << 12;
   private static final int LONGEST_CHAIN = 4;
@@ -31,7 +28,13 @@ public final class Unknowns {
 
   private record Input(int position, int bits) {}
 
-  private record Quotient(LinearForm dividend, BigInteger divisor) {}
+  record Quotient(LinearForm dividend, BigInteger divisor) {
+    /** For {@code q = x / 8}, both {@code x - 8q} and {@code 8q + 7 - x} are at least 0. */
+    List<LinearForm> definition(Unknown quotient) {
+      LinearForm rest = dividend.minus(LinearForm.of(quotient).times(divisor));
+      return List.of(rest, rest.negated().plus(divisor).plus(-1));
+    }
+  }
 
   private record Residue(LinearForm dividend, Interval window) {}
 
@@ -56,7 +59,7 @@ public final class Unknowns {
   }
 
   public LinearForm argument(Argument argument, Interval range) {
-    return make(Origin.ARGUMENT, range, argument, Definition.NONE);
+    return make(Origin.ARGUMENT, range, argument);
   }
 
   public LinearForm data(Interval range) {
@@ -83,25 +86,25 @@ public final class Unknowns {
   }
 
   LinearForm fresh(Origin origin, Interval range) {
-    return make(origin, range, ONCE, Definition.NONE);
+    return make(origin, range, origin);
   }
 
   /** One of two pointers. */
   LinearForm choice(LinearForm first, LinearForm second, Interval range) {
-    return make(Origin.DERIVED, range, new Choice(first, second), Definition.NONE);
+    return make(Origin.DERIVED, range, new Choice(first, second));
   }
 
   LinearForm load(Load load, Interval range) {
-    return remembered(load, () -> make(Origin.DATA, range, load, Definition.NONE));
+    return remembered(load, () -> make(Origin.DATA, range, load));
   }
 
   /** The number in the window that differs from the form by a multiple of the window's size. */
   LinearForm residue(LinearForm dividend, Interval window) {
     Residue key = new Residue(dividend, window);
-    return remembered(key, () -> make(Origin.DATA, window, key, Definition.NONE));
+    return remembered(key, () -> make(Origin.DATA, window, key));
   }
 
-  /** Whether a quotient of this form would get a definition, which ends at a certain depth. */
+  /** Whether it may be divided. The chains of quotients of quotients are kept short. */
   static boolean canDivide(LinearForm dividend) {
     return dividend.unknowns().stream().allMatch(each -> each.depth() < LONGEST_CHAIN);
   }
@@ -109,19 +112,13 @@ public final class Unknowns {
   /** The quotient by a positive number, rounded down. */
   LinearForm quotient(LinearForm dividend, BigInteger divisor) {
     Quotient key = new Quotient(dividend, divisor);
-    Definition definition =
-        self -> {
-          LinearForm rest = dividend.minus(self.times(divisor));
-          return List.of(rest, rest.negated().plus(divisor).plus(-1));
-        };
     return remembered(
         key,
         () ->
             make(
                 dividend.isData() ? Origin.DATA : Origin.DERIVED,
                 Facts.none().estimate(dividend).floorDivide(divisor),
-                key,
-                canDivide(dividend) ? definition : Definition.NONE));
+                key));
   }
 
   private LinearForm remembered(Object key, Supplier<LinearForm> maker) {
@@ -132,10 +129,10 @@ public final class Unknowns {
     return form;
   }
 
-  private LinearForm make(Origin origin, Interval range, Object source, Definition definition) {
+  private LinearForm make(Origin origin, Interval range, Object source) {
     // An empty range arises only on a path that no run takes, and must not reach the others.
     return range.single().isPresent() || range.isEmpty()
         ? LinearForm.of(range.min())
-        : LinearForm.of(new Unknown(made++, origin, range, source, definition, meter));
+        : LinearForm.of(new Unknown(made++, origin, range, source, meter));
   }
 }

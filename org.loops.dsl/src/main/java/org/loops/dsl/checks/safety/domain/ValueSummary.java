@@ -10,10 +10,7 @@ public sealed interface ValueSummary {
   /** A value of which just this is known. */
   AbstractValue instance(Unknowns unknowns);
 
-  /**
-   * Whether it says all that was known of the value. A range does not, since it loses the
-   * relations.
-   */
+  /** Whether it says all that was known of the value. A range loses the relations. */
   default boolean isLossless() {
     return !(this instanceof Among);
   }
