@@ -7,6 +7,7 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.annotations.InheritedStackZeroing;
 import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.frontend.loops.EarlyStops;
 import org.loops.dsl.frontend.operations.PrimitiveReader;
 import org.loops.dsl.ir.SafetyDemands;
 
@@ -36,7 +37,8 @@ public final class FrontEnd {
     loader.enter(entry, topLevel::items);
     context.older.diagnostics(options.strict()).forEach(context::report);
     return new Analysis(
-        InheritedStackZeroing.spellOut(readers.widths.resolve(topLevel.program(), trial)),
+        InheritedStackZeroing.spellOut(
+            EarlyStops.settle(readers.widths.resolve(topLevel.program(), trial))),
         loader.files(),
         context.index,
         context.transcriber.transcript(),

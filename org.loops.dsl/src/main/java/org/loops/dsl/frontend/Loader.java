@@ -163,10 +163,9 @@ final class Loader {
       return SourceParser.decode(path.toString(), options.sources().read(path));
     } catch (IOException failure) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.UNREADABLE_FILE,
-              request,
-              "cannot read `%s`: %s".formatted(path, FileErrors.reason(failure))));
+          Code.UNREADABLE_FILE,
+          request,
+          "cannot read `%s`: %s".formatted(path, FileErrors.reason(failure)));
     }
   }
 }

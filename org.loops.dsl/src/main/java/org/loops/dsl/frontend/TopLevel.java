@@ -130,24 +130,18 @@ final class TopLevel {
     Function namesake = bySymbol.putIfAbsent(function.symbol(), function);
     Function rival =
         function.isExported() ? exported.putIfAbsent(function.symbol(), function) : null;
-    if (rival == null && namesake != null) {
+    if (namesake != null) {
+      Function other = rival != null ? rival : namesake;
       String message =
-          "`%s` and `%s` are both `%s` outside their namespaces"
-              .formatted(namesake.name(), function.name(), function.symbol());
+          rival != null
+              ? "`%s` and `%s` would both be exported as `%s`"
+              : "`%s` and `%s` are both `%s` outside their namespaces";
+      Code code = rival != null ? Code.DUPLICATE_NAME : Code.FUNCTION_NAMESAKE;
       context.report(
           function
               .site()
-              .diagnostic(Code.FUNCTION_NAMESAKE, message)
-              .label(namesake.site().span(), "the other function"));
-    } else if (rival != null) {
-      String message =
-          "`%s` and `%s` would both be exported as `%s`"
-              .formatted(rival.name(), function.name(), function.symbol());
-      context.report(
-          function
-              .site()
-              .diagnostic(Code.DUPLICATE_NAME, message)
-              .label(rival.site().span(), "the other function"));
+              .diagnostic(code, message.formatted(other.name(), function.name(), function.symbol()))
+              .label(other.site().span(), "the other function"));
     }
   }
 

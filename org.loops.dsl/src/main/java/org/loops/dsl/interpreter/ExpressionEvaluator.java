@@ -84,7 +84,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
   @Override
   public RuntimeValue visitShortCircuit(Expr.ShortCircuit node) {
     boolean isDecided = holds(node.left()) == node.decisive();
-    if (!node.left().isCompileTime()) {
+    if (!frame.interpreter().isCompileTime(node.left())) {
       frame.branches(isDecided);
     }
     return isDecided ? new RuntimeValue.Truth(node.decisive()) : value(node.right());
@@ -103,7 +103,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
   public RuntimeValue visitConditional(Expr.Conditional choice) {
     boolean condition = holds(choice.condition());
     RuntimeValue chosen = value(condition ? choice.then() : choice.otherwise());
-    if (!choice.condition().isCompileTime()) {
+    if (!frame.interpreter().isCompileTime(choice.condition())) {
       value(condition ? choice.otherwise() : choice.then());
     }
     return chosen.cutTo(choice.type());

@@ -12,6 +12,8 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CompileTimeValues;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
@@ -41,6 +43,7 @@ public final class Interpreter {
   private final Map<String, Function> functions;
   private final Map<Variable, RuntimeValue> globals = new HashMap<>();
   private final Type.Word pointer;
+  private final CompileTimeValues compileTime;
   private final Memory memory;
   private final Random randomness;
   private final Patience patience;
@@ -61,6 +64,7 @@ public final class Interpreter {
     this.leakage = leakage;
     this.functions = program.functionsByName();
     this.pointer = program.pointer();
+    this.compileTime = new CompileTimeValues(program);
     this.memory = memory;
     this.randomness = randomness;
     this.patience = patience;
@@ -90,6 +94,10 @@ public final class Interpreter {
     return pointer;
   }
 
+  boolean isCompileTime(Expr expr) {
+    return compileTime.contains(expr);
+  }
+
   Leakage leakage() {
     return leakage;
   }
@@ -102,7 +110,7 @@ public final class Interpreter {
     memory.write(address, content);
     if (memory.size() > LARGEST_MEMORY) {
       String message = "the run writes past the limit of " + LARGEST_MEMORY + " bytes of memory";
-      throw new Refusal(Diagnostic.of(Code.LIMIT_EXCEEDED, where, message));
+      throw new Refusal(Code.LIMIT_EXCEEDED, where, message);
     }
   }
 
@@ -117,7 +125,7 @@ public final class Interpreter {
     steps += count;
     if (steps > patience.steps()) {
       String message = "the run goes past the limit of " + patience.steps() + " steps";
-      throw new Refusal(Diagnostic.of(Code.LIMIT_EXCEEDED, where, message));
+      throw new Refusal(Code.LIMIT_EXCEEDED, where, message);
     }
   }
 

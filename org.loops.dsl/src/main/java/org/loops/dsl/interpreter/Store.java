@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Arithmetic;
@@ -66,7 +65,9 @@ final class Store {
         .slice(start + index * width, width)
         .number()
         .orElseThrow(
-            () -> stop(Code.NO_VALUE, cells.span(), message.formatted(index, cells.span().text())));
+            () ->
+                new Refusal(
+                    Code.NO_VALUE, cells.span(), message.formatted(index, cells.span().text())));
   }
 
   /** In order: an index sees what the earlier places were given. */
@@ -126,7 +127,7 @@ final class Store {
     int length = ((Type.Array) place.variable().type()).bytes();
     if (length > LARGEST_ARRAY) {
       String message = "`%s` is past the interpreter's limit of %d bytes for an array";
-      throw stop(
+      throw new Refusal(
           Code.LIMIT_EXCEEDED, place.span(), message.formatted(place.variable(), LARGEST_ARRAY));
     }
     interpreter.spend(length / BYTES_PER_STEP, place.span());
@@ -158,7 +159,7 @@ final class Store {
     interpreter.leakage().show(span, address);
     if (!interpreter.memory().isValid(address, length)) {
       String message = "this %d-byte access at 0x%x is outside the memory that the run was given";
-      throw stop(Code.OUT_OF_BOUNDS, span, message.formatted(length, address));
+      throw new Refusal(Code.OUT_OF_BOUNDS, span, message.formatted(length, address));
     }
     return address;
   }
@@ -166,16 +167,13 @@ final class Store {
   private static void requireAligned(BigInteger position, int bytes, String what, Place place) {
     if ((position.intValue() & (bytes - 1)) != 0) {
       String message = "this access is `#aligned`, but %s 0x%x is no multiple of %d";
-      throw stop(Code.MISALIGNED, place.span(), message.formatted(what, position, bytes));
+      throw new Refusal(Code.MISALIGNED, place.span(), message.formatted(what, position, bytes));
     }
   }
 
   private static Refusal withoutValue(Place place) {
     Object name = place instanceof Place.Var whole ? whole.variable() : place.span().text();
-    return stop(Code.NO_VALUE, place.span(), "`%s` is read, but has no value".formatted(name));
-  }
-
-  private static Refusal stop(Code code, Span span, String message) {
-    return new Refusal(Diagnostic.of(code, span, message));
+    return new Refusal(
+        Code.NO_VALUE, place.span(), "`%s` is read, but has no value".formatted(name));
   }
 }

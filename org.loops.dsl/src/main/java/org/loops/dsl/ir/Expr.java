@@ -64,21 +64,16 @@ public sealed interface Expr
     }
   }
 
-  /** Whether it reads only {@code inline} variables, so that expansion decides it. */
+  /**
+   * Whether it reads only {@code inline} variables, so that expansion may decide it. {@link
+   * CompileTimeValues} knows when it surely does.
+   */
   default boolean isCompileTime() {
     return !contains(
         part ->
             part instanceof Place
                 && !(part instanceof Place.Named named
                     && named.variable().storage() == Storage.INLINE));
-  }
-
-  /**
-   * Whether, as the left side of {@code &&} or {@code ||} there, it can keep the right side from
-   * being evaluated. Under {@code #[constant_time]} both sides always are.
-   */
-  default boolean shortCircuitsAt(Site statement) {
-    return isCompileTime() && !statement.has(KnownAnnotation.CONSTANT_TIME);
   }
 
   /** Whether this expression, or any below it, passes the test. */
@@ -349,10 +344,6 @@ public sealed interface Expr
 
   /** Where a stack or global variable starts. Only the memory pass makes these. */
   record AddressOf(Variable variable, Type.Word type) implements Expr {
-    public AddressOf(Variable variable) {
-      this(variable, Type.Word.U64);
-    }
-
     @Override
     public List<Expr> operands() {
       return List.of();

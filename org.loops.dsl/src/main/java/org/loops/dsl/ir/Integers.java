@@ -38,10 +38,10 @@ public final class Integers {
           asWord(choice.otherwise(), type, site),
           type);
     }
-    if (integer instanceof Expr.Unary unary && type.bits() <= Long.SIZE) {
+    if (integer instanceof Expr.Unary unary && !Type.isVector(type)) {
       return new Expr.Unary(unary.op(), asWord(unary.operand(), type, site), type);
     }
-    if (integer instanceof Expr.Binary node && type.bits() <= Long.SIZE) {
+    if (integer instanceof Expr.Binary node && !Type.isVector(type)) {
       switch (node.op()) {
         case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR -> {
           return Expr.Binary.of(
@@ -63,10 +63,6 @@ public final class Integers {
       }
     }
     throw refusal(type, site);
-  }
-
-  public static Expr.Binary compareAsWords(Expr.Binary comparison, Site site) {
-    return compareAsWords(comparison, Type.Word.U64, site);
   }
 
   /** Compares two words that are read alike, or one with a constant in its range. */

@@ -26,10 +26,6 @@ public final class StatementPrinter implements Statement.Visitor<StringBuilder> 
     this.expressions = new ExpressionPrinter(pointer, notation, this::bracedText);
   }
 
-  public static String print(List<Statement> block, Notation notation) {
-    return print(block, Type.Word.U64, notation);
-  }
-
   /** Whole lines, indented as the body of a function. */
   public static String print(List<Statement> block, Type.Word pointer, Notation notation) {
     StatementPrinter printer = new StatementPrinter(pointer, notation);

@@ -44,7 +44,6 @@ public sealed interface Type {
   /** A machine word of 8 to 256 bits. */
   record Word(int bits, Flavour flavour) implements Type {
     public static final Word U8 = of(8);
-    public static final Word U16 = of(16);
     public static final Word U32 = of(32);
     public static final Word U64 = of(64);
     public static final Word U128 = of(128);

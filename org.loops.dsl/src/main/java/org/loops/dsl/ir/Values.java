@@ -1,6 +1,7 @@
 package org.loops.dsl.ir;
 
 import java.math.BigInteger;
+import org.loops.dsl.arch.Target;
 
 /** Builds expressions, as simple as what is known allows, and says what is known of them. */
 public final class Values {
@@ -26,10 +27,6 @@ public final class Values {
         && !whole.variable().isMmx();
   }
 
-  public static boolean isAddressable(Expr index) {
-    return isAddressable(index, Type.Word.U64);
-  }
-
   public static Expr asAddress(Expr index) {
     return asAddress(index, Type.Word.U64);
   }
@@ -52,6 +49,15 @@ public final class Values {
     return expr instanceof Expr.Constant constant
         && constant.type() instanceof Type.Word word
         && Arithmetic.signed(constant.value(), word.bits()).bitLength() >= Integer.SIZE;
+  }
+
+  /** Whether this is a constant that only a move into a register can take. */
+  public static boolean isWideConstant(Expr expr, Target target) {
+    if (!(expr instanceof Expr.Constant constant && constant.type() instanceof Type.Word word)) {
+      return false;
+    }
+    BigInteger value = Arithmetic.signed(constant.value(), word.bits());
+    return value.bitLength() >= Long.SIZE || !target.isImmediate(value.longValue());
   }
 
   /** An operation without a value stays as it is: expansion reports it if it is reached. */

@@ -23,9 +23,7 @@ import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Pipeline.Checked;
-import org.loops.dsl.Warnings;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.syntax.ProgramValidator;
 
 /**
@@ -64,8 +62,7 @@ public class JasminValidator implements ProgramValidator {
   private List<Issue> validate(XtextResource resource, CheckMode mode, Observer observer) {
     Path path = HostSources.pathOf(resource);
     HostSources sources = new HostSources(resource);
-    Options options =
-        Options.checking(new FrontEnd.Options(libraries(), false, sources), Warnings.DEFAULT);
+    Options options = Options.builder().libraries(libraries()).sources(sources).build();
     Issues issues = new Issues(resource);
 
     // A `.jinc` file may use the names of the program that requires it.

@@ -215,8 +215,7 @@ public final class ContractReader {
   private static Clause holds(Expr condition, Span span) {
     if (condition.contains(part -> part instanceof Quantified || part instanceof Place.Memory)) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.BAD_CONTRACT, span, "a contract can have no loop, and cannot read raw memory"));
+          Code.BAD_CONTRACT, span, "a contract can have no loop, and cannot read raw memory");
     }
     return new SafetyContract.Holds(condition, span);
   }

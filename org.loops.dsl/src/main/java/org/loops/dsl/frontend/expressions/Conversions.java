@@ -220,7 +220,7 @@ public final class Conversions {
       String message =
           "a cast takes a word or an `int`, but %s is `%s`"
               .formatted(operand.subject(), operand.type());
-      throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, operand.span(), message));
+      throw new Refusal(Code.TYPE_MISMATCH, operand.span(), message);
     }
     if (cast.getTarget().endsWith("int")) {
       return operand.type() instanceof Type.Word word

@@ -19,6 +19,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /** The read-only data of the program, and the computing of values that must be constants. */
@@ -88,7 +89,7 @@ public final class Globals {
       String message =
           "the index %s is outside `%s`, which is `%s`"
               .formatted(index, cell.variable(), cell.variable().type());
-      throw new Refusal(Diagnostic.of(Code.OUT_OF_BOUNDS, cell.span(), message));
+      throw new Refusal(Code.OUT_OF_BOUNDS, cell.span(), message);
     }
     return new Expr.Constant(global.read(offset.intValue(), cell.bytes()), cell.type());
   }
@@ -99,7 +100,7 @@ public final class Globals {
     try {
       folded = Folding.fold(value.expr());
     } catch (Arithmetic.Undefined undefined) {
-      throw new Refusal(Diagnostic.of(undefined.code(), value.span(), undefined.getMessage()));
+      throw new Refusal(undefined.code(), value.span(), undefined.getMessage());
     }
     if (folded instanceof Expr.Constant || folded instanceof Expr.Truth) {
       return folded;
@@ -130,15 +131,12 @@ public final class Globals {
         : String.valueOf(((Expr.Truth) value).value());
   }
 
-  /** The value, if the front end can tell it. */
+  /**
+   * The value, if folding gives one. Its lack is an error only where expansion reaches the code.
+   */
   public static Optional<Expr.Constant> known(Expr value) {
-    try {
-      return Folding.fold(value) instanceof Expr.Constant constant
-          ? Optional.of(constant)
-          : Optional.empty();
-    } catch (Arithmetic.Undefined undefined) {
-      // It is an error only if expansion finds that the code is reached.
-      return Optional.empty();
-    }
+    return Values.folded(value) instanceof Expr.Constant constant
+        ? Optional.of(constant)
+        : Optional.empty();
   }
 }

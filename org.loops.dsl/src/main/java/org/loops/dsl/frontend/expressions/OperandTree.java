@@ -23,7 +23,7 @@ public sealed interface OperandTree permits Typed, OperandTree.Infix {
       while (!waiting.isEmpty() && precedence(waiting.element()) >= next) {
         OperandTree right = trees.pop();
         OperandTree left = trees.pop();
-        Span span = new Span(left.span().file(), left.span().start(), right.span().end());
+        Span span = left.span().through(right.span());
         trees.push(new Infix(waiting.pop(), left, right, span));
       }
       if (at < operators.size()) {

@@ -46,7 +46,7 @@ public final class Operators {
         String message =
             "%d lanes of %s make %d bits, but a word has 8 to 256"
                 .formatted(lanes, Wording.count(laneBits, "bit"), bits);
-        throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, span, message));
+        throw new Refusal(Code.TYPE_MISMATCH, span, message);
       }
       return Type.Word.of(bits);
     }

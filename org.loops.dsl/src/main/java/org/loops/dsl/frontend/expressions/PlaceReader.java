@@ -10,6 +10,7 @@ import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
 import org.loops.dsl.frontend.context.OlderSpellings;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
@@ -148,8 +149,9 @@ public record PlaceReader(
   public Place.Memory firstWord(Subscript subscript, Span span) {
     refuseSlot(subscript);
     Type.Word word = view(subscript).orElse(Type.Word.U8);
+    Expr address = expressions.as(context.pointer, subscript.getIndex());
     return new Place.Memory(
-        expressions.as(context.pointer, subscript.getIndex()), word, isAligned(subscript), span);
+        Folding.narrowed(address, context.pointer), word, isAligned(subscript), span);
   }
 
   private Type.Word olderView(MemoryAccess access) {

@@ -2,7 +2,6 @@ package org.loops.dsl.frontend.expressions;
 
 import java.math.BigInteger;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Context;
@@ -68,10 +67,9 @@ public record Types(Context context, Names names, ConstantReader constants) {
   public static Type.Array array(Type.Word cell, BigInteger cells, Span length, String what) {
     if (cells.signum() < 0) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.BAD_ARRAY_SIZE,
-              length,
-              "%s cannot be negative, but this is %s".formatted(what, cells)));
+          Code.BAD_ARRAY_SIZE,
+          length,
+          "%s cannot be negative, but this is %s".formatted(what, cells));
     }
     if (cells.compareTo(BigInteger.valueOf(Limits.ARRAY_BYTES / cell.bytes())) > 0) {
       throw new Refusal(Limits.exceeded(length, what, Limits.ARRAY_BYTES, "bytes"));

@@ -161,13 +161,13 @@ public record DomainReader(
       String message =
           "a length is from 0 to 2^%d - 1, but this is %s"
               .formatted(context.pointer.bits(), known.get());
-      throw new Refusal(Diagnostic.of(Code.BAD_DOMAIN, count.span(), message));
+      throw new Refusal(Code.BAD_DOMAIN, count.span(), message);
     }
     if (!LoopBounds.canCount(count.type(), context)) {
       String message =
           "a length is a number of up to %d bits, but %s is `%s`"
               .formatted(context.pointer.bits(), count.subject(), count.type());
-      throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, count.span(), message));
+      throw new Refusal(Code.TYPE_MISMATCH, count.span(), message);
     }
     // An integer that is computed at run time may be negative, and then there is no element.
     return count.type() instanceof Type.Int && bounds.isRunTime(count.expr())

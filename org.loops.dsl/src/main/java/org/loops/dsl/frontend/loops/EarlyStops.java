@@ -2,13 +2,16 @@ package org.loops.dsl.frontend.loops;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
@@ -22,8 +25,10 @@ import org.loops.dsl.ir.Statement;
  */
 public final class EarlyStops implements Rewriter {
   private final boolean inConstantTime;
+  private final Predicate<Expr> isDecidedByExpansion;
 
-  private EarlyStops(boolean inConstantTime) {
+  private EarlyStops(boolean inConstantTime, Predicate<Expr> isDecidedByExpansion) {
+    this.isDecidedByExpansion = isDecidedByExpansion;
     this.inConstantTime = inConstantTime;
   }
 
@@ -31,7 +36,7 @@ public final class EarlyStops implements Rewriter {
   public static List<Statement> decide(
       List<Statement> body, Optional<Span> annotation, Context context) {
     if (Statement.flatten(body).stream().anyMatch(Statement::isQuantified)) {
-      return new EarlyStops(annotation.isPresent()).block(body);
+      return new EarlyStops(annotation.isPresent(), Expr::isCompileTime).block(body);
     }
     annotation.ifPresent(
         span ->
@@ -43,6 +48,25 @@ public final class EarlyStops implements Rewriter {
                             + " function")
                     .cure("it neither checks the function nor reaches those that it calls")));
     return body;
+  }
+
+  /**
+   * Only the whole program shows that an {@code inline} variable stands for a run-time value. An
+   * operator that was taken for lazy because of that variable becomes eager.
+   */
+  public static Program settle(Program program) {
+    CompileTimeValues known = new CompileTimeValues(program);
+    return known.hasEveryInlineVariable()
+        ? program
+        : program.mapFunctions(function -> function.map(new EarlyStops(false, known::contains)));
+  }
+
+  @Override
+  public Expr expr(Expr expr) {
+    return (expr instanceof Expr.ShortCircuit lazy && !isDecidedByExpansion.test(lazy.left())
+            ? lazy.eager()
+            : expr)
+        .map(this);
   }
 
   @Override

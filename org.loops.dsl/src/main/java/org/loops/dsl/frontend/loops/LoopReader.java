@@ -147,8 +147,7 @@ public record LoopReader(
   /** What the statements before the condition declare, the condition may name. */
   public Expr quantified(QuantifiedLoop node) {
     Span whole = context.span(node);
-    Site site =
-        Site.at(new Span(whole.file(), whole.start(), context.span(node.getDomain()).end()));
+    Site site = Site.at(whole.through(context.span(node.getDomain())));
     if (!mayStandHere(node)) {
       throw misplacedQuantifier(site.span());
     }

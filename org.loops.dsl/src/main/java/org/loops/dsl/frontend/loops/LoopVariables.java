@@ -51,7 +51,7 @@ final class LoopVariables {
         types
             .declared(header.getStorage(), header.getType(), Annotations.NONE)
             .variable(header.getName().getText(), context.span(header.getName()));
-    Span kind = new Span(storage.file(), storage.start(), context.span(header.getType()).end());
+    Span kind = storage.through(context.span(header.getType()));
     context.transcriber.local(new Transcript.Local(variable, Annotations.NONE, kind));
     return variable;
   }

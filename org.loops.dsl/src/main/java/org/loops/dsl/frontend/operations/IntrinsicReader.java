@@ -139,8 +139,7 @@ public final class IntrinsicReader {
       return new Operator.Intrinsic(found.row());
     }
     if (resolution instanceof Resolution.Renamed renamed) {
-      Span written =
-          new Span(context.span(call).file(), context.span(call).start(), context.span(name).end());
+      Span written = context.span(call).through(context.span(name));
       context.older.replace(
           OlderSpellings.Kind.INTRINSIC_NAME,
           written,

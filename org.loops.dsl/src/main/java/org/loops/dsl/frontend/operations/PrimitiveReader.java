@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.expressions.Conversions;
@@ -155,7 +154,7 @@ public record PrimitiveReader(
     String message =
         "%s takes an array or a slice, but %s is `%s`"
             .formatted(OperationBuilder.nameOf(call), argument.subject(), argument.type());
-    throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, argument.span(), message));
+    throw new Refusal(Code.TYPE_MISMATCH, argument.span(), message);
   }
 
   private Applied protectPointer() {
@@ -169,10 +168,9 @@ public record PrimitiveReader(
     Type type = use.bits().isPresent() ? Type.Word.of(use.bits().getAsInt()) : left.type();
     if (type instanceof Type.Bool || type instanceof Type.Int) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.TYPE_MISMATCH,
-              left.span(),
-              "`#swap` takes words or arrays, but %s is `%s`".formatted(left.subject(), type)));
+          Code.TYPE_MISMATCH,
+          left.span(),
+          "`#swap` takes words or arrays, but %s is `%s`".formatted(left.subject(), type));
     }
     List<Expr> inputs =
         List.of(conversions.to(type, left), expressions.as(type, call.getArguments().get(1)));

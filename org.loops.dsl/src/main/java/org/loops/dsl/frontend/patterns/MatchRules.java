@@ -114,7 +114,7 @@ final class MatchRules {
       String message =
           "%s is `%s`, but the length of the source is `%s`"
               .formatted(Typed.of(rest.length()).subject(), rest.length().type(), needed);
-      throw new Refusal(Diagnostic.of(Code.TYPE_MISMATCH, rest.length().span(), message));
+      throw new Refusal(Code.TYPE_MISMATCH, rest.length().span(), message);
     }
   }
 

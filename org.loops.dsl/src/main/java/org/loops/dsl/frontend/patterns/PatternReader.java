@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Context;
@@ -114,10 +113,9 @@ public record PatternReader(
     Place place = (Place) destination.sized(InlineWidths.UNKNOWN).expr();
     if (place instanceof Place.Discard) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.TYPE_MISMATCH,
-              place.span(),
-              "a construction needs a destination, and `_` has no size"));
+          Code.TYPE_MISMATCH,
+          place.span(),
+          "a construction needs a destination, and `_` has no size");
     }
     if (place instanceof Place.Named named) {
       Segments.requireRunTimeStorage(placeReader.writable(named));

@@ -43,7 +43,8 @@ final class PatternSizes {
   private void field(PatternTemplate.Field field) {
     int width = width(field);
     if (field.little() && width % 8 != 0) {
-      throw refusal(
+      throw new Refusal(
+          Code.BAD_SEGMENT,
           field.span(),
           "a `little` segment is whole bytes, but this has " + Wording.count(width, "bit"));
     }
@@ -57,7 +58,7 @@ final class PatternSizes {
         String message =
             "the segment has %s, but %s has %d"
                 .formatted(Wording.count(width, "bit"), item.subject(), bits);
-        throw new Refusal(Diagnostic.of(Code.PATTERN_SIZE, field.span(), message));
+        throw new Refusal(Code.PATTERN_SIZE, field.span(), message);
       }
       if (array) {
         requireByteBoundary("an array", field.span());
@@ -69,7 +70,10 @@ final class PatternSizes {
   private int width(PatternTemplate.Field field) {
     BigInteger width = sizes.of(field.width());
     if (width.signum() < (field.item().expr() instanceof Place.Discard ? 0 : 1)) {
-      throw refusal(field.span(), "the width of a segment must be positive, but this is " + width);
+      throw new Refusal(
+          Code.BAD_SEGMENT,
+          field.span(),
+          "the width of a segment must be positive, but this is " + width);
     }
     if (width.compareTo(BigInteger.valueOf(8L * Limits.PATTERN_BYTES - position)) > 0) {
       throw new Refusal(
@@ -80,8 +84,10 @@ final class PatternSizes {
 
   private void requireByteBoundary(String what, Span span) {
     if (position % 8 != 0) {
-      throw refusal(
-          span, what + " starts on a byte boundary, but this one starts at bit " + position);
+      throw new Refusal(
+          Code.BAD_SEGMENT,
+          span,
+          what + " starts on a byte boundary, but this one starts at bit " + position);
     }
   }
 
@@ -102,16 +108,12 @@ final class PatternSizes {
     }
   }
 
-  private static Refusal refusal(Span span, String message) {
-    return new Refusal(Diagnostic.of(Code.BAD_SEGMENT, span, message));
-  }
-
   static void requireWholeBytes(BitLayout pattern, Span span) {
     if (pattern.bits() % 8 != 0 && !pattern.open()) {
       String message =
           "the pattern has %s, but memory comes in whole bytes: %d bits"
               .formatted(Wording.count(pattern.bits(), "bit"), 8 * pattern.bytes());
-      throw new Refusal(Diagnostic.of(Code.PATTERN_SIZE, span, message));
+      throw new Refusal(Code.PATTERN_SIZE, span, message);
     }
   }
 
@@ -121,11 +123,10 @@ final class PatternSizes {
             .orElseThrow(
                 () ->
                     new Refusal(
-                        Diagnostic.of(
-                            Code.TYPE_MISMATCH,
-                            other.span(),
-                            "the %s of a pattern is a word or an array, but %s is `%s`"
-                                .formatted(role, other.subject(), other.type()))));
+                        Code.TYPE_MISMATCH,
+                        other.span(),
+                        "the %s of a pattern is a word or an array, but %s is `%s`"
+                            .formatted(role, other.subject(), other.type())));
     if (pattern.open() ? bits < pattern.bits() : bits != pattern.bits()) {
       Diagnostic error =
           Diagnostic.of(

@@ -99,10 +99,7 @@ public record Segments(
         && (!slice.scaled()
             || !slice.cell().equals(((Type.Array) slice.variable().type()).element()))) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.WRONG_STORAGE,
-              value.span(),
-              "a register array can only be sliced by its own cells"));
+          Code.WRONG_STORAGE, value.span(), "a register array can only be sliced by its own cells");
     }
     return OptionalLong.of(8L * array.bytes());
   }
@@ -111,11 +108,10 @@ public record Segments(
     Storage storage = place.variable().storage();
     if (storage == Storage.INLINE || storage == Storage.GLOBAL) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.WRONG_STORAGE,
-              place.span(),
-              "a pattern works at run time, so it cannot set `%s`, which is `%s`"
-                  .formatted(place.variable(), storage)));
+          Code.WRONG_STORAGE,
+          place.span(),
+          "a pattern works at run time, so it cannot set `%s`, which is `%s`"
+              .formatted(place.variable(), storage));
     }
   }
 

@@ -197,10 +197,9 @@ public record AssignmentReader(
   private static Typed read(Place target) {
     if (target instanceof Place.Discard) {
       throw new Refusal(
-          Diagnostic.of(
-              Code.NOT_ASSIGNABLE,
-              target.span(),
-              "this assignment reads its left side, and `_` has no value"));
+          Code.NOT_ASSIGNABLE,
+          target.span(),
+          "this assignment reads its left side, and `_` has no value");
     }
     return Typed.of(target);
   }

@@ -195,8 +195,7 @@ public record StatementReader(
         context.attempt(
             () -> types.declared(declaration.getStorage(), declaration.getType(), ofVariables));
     Span storage = context.span(declaration.getStorage());
-    Span kind =
-        new Span(storage.file(), storage.start(), context.span(declaration.getType()).end());
+    Span kind = storage.through(context.span(declaration.getType()));
     for (Declarator declarator : declaration.getVariables()) {
       Name name = declarator.getName();
       Optional<Variable> variable =
