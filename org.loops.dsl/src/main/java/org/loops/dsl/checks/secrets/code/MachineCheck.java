@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
@@ -31,7 +30,7 @@ public final class MachineCheck {
 
   private final Map<String, MachineFunction> functions = new HashMap<>();
   private final Map<Invocation, Summary> summaries = new HashMap<>();
-  final RowDependences dependences;
+  final RowDependences dependences = new RowDependences();
   final Target target;
   final Abi convention;
   final boolean doit;
@@ -39,8 +38,6 @@ public final class MachineCheck {
   /** Takes finished code. */
   public MachineCheck(MachineProgram code, Target target, Abi convention, boolean doit) {
     code.functions().forEach(function -> functions.put(function.name(), function));
-    dependences =
-        new RowDependences(Stream.of(Bank.values()).mapToInt(target::bits).max().orElseThrow());
     this.target = target;
     this.convention = convention;
     this.doit = doit;

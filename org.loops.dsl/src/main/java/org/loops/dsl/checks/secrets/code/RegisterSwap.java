@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.secrets.code;
 
+import com.google.common.collect.Iterables;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,21 +28,20 @@ record RegisterSwap(Register first, Register second, List<MachineInstruction> co
 
   /** The one that the code starts with. */
   static Optional<RegisterSwap> startOf(List<MachineInstruction> code) {
-    Set<Register> named = new LinkedHashSet<>();
-    Set<Register> written = new LinkedHashSet<>();
+    Set<Register> pair = new LinkedHashSet<>();
     int longest = Math.min(code.size(), LENGTHS.get(LENGTHS.size() - 1));
-    for (int length = 1; length <= longest && named.size() <= 2; length++) {
-      MachineInstruction last = code.get(length - 1);
-      if (!staysInRegisters(last)) {
+    for (int length = 1; length <= longest; length++) {
+      MachineEffects effects = code.get(length - 1).effects();
+      pair.addAll(effects.registersWritten());
+      pair.addAll(effects.registersRead());
+      if (pair.size() > 2) {
         break;
       }
-      written.addAll(last.effects().registersWritten());
-      named.addAll(written);
-      named.addAll(last.effects().registersRead());
-      if (written.size() == 2 && named.size() == 2 && LENGTHS.contains(length)) {
-        List<Register> pair = List.copyOf(written);
-        RegisterSwap swap = new RegisterSwap(pair.get(0), pair.get(1), code.subList(0, length));
-        if (swap.holds()) {
+      if (pair.size() == 2 && LENGTHS.contains(length)) {
+        RegisterSwap swap =
+            new RegisterSwap(
+                Iterables.get(pair, 0), Iterables.get(pair, 1), code.subList(0, length));
+        if (swap.code().stream().allMatch(RegisterSwap::staysInRegisters) && swap.holds()) {
           return Optional.of(swap);
         }
       }
@@ -50,16 +50,16 @@ record RegisterSwap(Register first, Register second, List<MachineInstruction> co
   }
 
   private static boolean staysInRegisters(MachineInstruction instruction) {
-    MachineEffects effects = instruction.effects();
     return instruction.opcode() instanceof Opcode.Native known
         && !known.row().hasSideEffect()
+        && !instruction.effects().registersWritten().isEmpty()
         && instruction.inputs().stream()
             .allMatch(
                 input ->
                     input instanceof Operand.Physical
                         || (input instanceof Operand.Memory sum && sum.symbol().isEmpty()))
-        && effects.loads().isEmpty()
-        && effects.stores().isEmpty();
+        && instruction.effects().loads().isEmpty()
+        && instruction.effects().stores().isEmpty();
   }
 
   /** Runs the code on symbols. All its words must have one width, at which it then swaps. */
