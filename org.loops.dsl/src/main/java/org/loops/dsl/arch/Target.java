@@ -3,9 +3,7 @@ package org.loops.dsl.arch;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * What the passes that work for any processor need to know of one. The pipeline hands it to them.
- */
+/** All that a shared pass may know of the processor. The driver hands it over. */
 public interface Target {
   /** The instruction for a job on words of that width, if the processor has one. */
   Optional<Instruction> instructionFor(Idiom idiom, int bits);

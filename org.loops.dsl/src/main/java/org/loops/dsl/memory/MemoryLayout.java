@@ -36,10 +36,6 @@ public final class MemoryLayout {
     this.reporter = reporter;
   }
 
-  public static LaidOutProgram layOut(Program program, Reporter reporter) {
-    return layOut(program, new AddressModes(java.util.Set.of(), false, 128), reporter);
-  }
-
   public static LaidOutProgram layOut(Program program, AddressModes modes, Reporter reporter) {
     MemoryLayout layout = new MemoryLayout(program.pointer(), modes, reporter);
     Program lowered = program.attemptEach(reporter, layout::layOut);

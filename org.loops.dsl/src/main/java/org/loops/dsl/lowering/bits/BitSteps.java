@@ -54,7 +54,9 @@ record BitSteps(LoweredBlock out) {
   /** An immediate, or a register where the constant is too wide for one. */
   Expr constant(long value, Word type) {
     Expr constant = Expr.word(value, type);
-    return Values.isWideConstant(constant) ? out.hold("constant", constant) : constant;
+    return Values.isWideConstant(constant, out.target())
+        ? out.hold("constant", constant)
+        : constant;
   }
 
   /**

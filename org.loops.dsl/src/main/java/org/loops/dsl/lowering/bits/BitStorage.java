@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.loops.dsl.arch.AddressModes;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitLayout;
@@ -129,25 +130,24 @@ sealed interface BitStorage {
   static BitStorage at(Expr address, LoweredBlock out) {
     List<Long> factors = new ArrayList<>();
     boolean isMode =
-        addFactors(address, out.pointer(), factors) && out.target().addressModes().takes(factors);
+        addFactors(address, out.target(), factors) && out.target().addressModes().takes(factors);
     return new AtAddress(
         isMode ? address : out.hold("address", address), out.pointer(), out.span());
   }
 
   /** Adds the factor of each register in a sum, unless it has a term of some other form. */
-  private static boolean addFactors(Expr sum, Word pointer, List<Long> factors) {
-    if (Values.isStatic(sum) && !Values.isWideConstant(sum)) {
+  private static boolean addFactors(Expr sum, Target target, List<Long> factors) {
+    if (Values.isStatic(sum) && !Values.isWideConstant(sum, target)) {
       return true;
     }
     if (sum instanceof Expr.Convert convert && convert.operand().type() instanceof Word word) {
-      return word.bits() == pointer.bits() && addFactors(convert.operand(), pointer, factors);
+      return word.bits() == target.pointerBits() && addFactors(convert.operand(), target, factors);
     }
     if (!(sum instanceof Expr.Binary node)) {
       return Values.isRegister(sum) && factors.add(1L);
     }
     if (node.op() == BinaryOp.ADD) {
-      return addFactors(node.left(), pointer, factors)
-          && addFactors(node.right(), pointer, factors);
+      return addFactors(node.left(), target, factors) && addFactors(node.right(), target, factors);
     }
     return node.op() == BinaryOp.MULTIPLY
         && node.operands().stream().anyMatch(Values::isRegister)

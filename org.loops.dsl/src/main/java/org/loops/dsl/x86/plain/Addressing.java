@@ -22,7 +22,7 @@ final class Addressing {
   /** The factor of each register in the sum, if it is a sum of such terms and of constants. */
   static Optional<List<Long>> factors(Expr sum, int bits) {
     if (Values.isStatic(sum)) {
-      return Values.isWideConstant(Values.as(Type.Word.of(bits), sum))
+      return Operands.isWideConstant(Values.as(Type.Word.of(bits), sum))
           ? Optional.empty()
           : Optional.of(List.of());
     }

@@ -21,7 +21,6 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -334,6 +333,6 @@ record InstructionForms(
   }
 
   private static boolean isImmediate(Expr value) {
-    return value instanceof Expr.Constant && !Values.isWideConstant(value);
+    return value instanceof Expr.Constant && !Operands.isWideConstant(value);
   }
 }

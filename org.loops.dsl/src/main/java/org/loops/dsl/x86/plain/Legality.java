@@ -14,7 +14,6 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.x86.isa.X86Flag;
 
@@ -80,7 +79,7 @@ final class Legality {
             && assign.value() instanceof Expr.Constant;
     return extensions.contains(statement.site().span())
         && !loadsConstant
-        && statement.effects().touches(Values::isWideConstant);
+        && statement.effects().touches(Operands::isWideConstant);
   }
 
   /** Lowering can give {@code i = i} at the start of a loop, which splitting leaves out. */

@@ -8,6 +8,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.x86.isa.X86;
 
 /** Says what kind of operand an expression is, before inlining or after it. */
 final class Operands {
@@ -67,9 +68,13 @@ final class Operands {
     return isInMemory(inner) && (inner instanceof Place.Var || bits(inner) == bits);
   }
 
+  static boolean isWideConstant(Expr value) {
+    return Values.isWideConstant(value, X86.TARGET);
+  }
+
   /** A constant that some instruction of its width does not take as an immediate. */
   static boolean isLargeConstant(Expr value) {
-    return Values.isWideConstant(value)
+    return isWideConstant(value)
         || (value instanceof Expr.Constant known
             && known.type() instanceof Type.Word word
             && (word.bits() == Short.SIZE || word.bits() == Integer.SIZE)

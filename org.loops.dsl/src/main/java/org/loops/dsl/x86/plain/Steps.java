@@ -170,7 +170,7 @@ final class Steps {
     Expr known = Values.folded(value);
     boolean mayBeLarge =
         known instanceof Expr.Constant ? Operands.isLargeConstant(known) : bits(value) > Byte.SIZE;
-    return !Values.isWideConstant(known) && !(mayBeLarge && has(Obstacles.Kind.WIDE_CONSTANT));
+    return !Operands.isWideConstant(known) && !(mayBeLarge && has(Obstacles.Kind.WIDE_CONSTANT));
   }
 
   /** A place that is read, under any conversions, in a form that one addressing mode reaches. */
