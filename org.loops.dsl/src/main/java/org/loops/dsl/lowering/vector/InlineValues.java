@@ -112,7 +112,6 @@ final class InlineValues {
   /** Adds a copy for each set of values. Each is given a rewriter that puts them in. */
   void forEachCopy(Statement statement, BiConsumer<Rewriter, CodeBuffer> copy, CodeBuffer out) {
     Probe probe = probes.get(statement.site());
-
     choose(probe == null ? List.of(Map.of()) : copies(probe), copy, out);
   }
 
@@ -125,13 +124,7 @@ final class InlineValues {
       copies.add(copy);
     }
     List<Variable> kept = new ArrayList<>(probe.variables());
-    kept.removeIf(
-        variable ->
-            !copies.stream()
-                .allMatch(
-                    copy ->
-                        copy.get(variable) instanceof Expr.Constant
-                            || copy.get(variable) instanceof Expr.Truth));
+    kept.removeIf(each -> !copies.stream().allMatch(copy -> isLiteral(copy.get(each))));
     kept.sort(
         Comparator.comparing(
             variable -> copies.stream().map(copy -> copy.get(variable)).distinct().count()));
@@ -143,6 +136,10 @@ final class InlineValues {
       }
       kept.remove(kept.size() - 1);
     }
+  }
+
+  private static boolean isLiteral(Expr value) {
+    return value instanceof Expr.Constant || value instanceof Expr.Truth;
   }
 
   /** Fails only where the trial has run out of steps, and so has missed some values. */

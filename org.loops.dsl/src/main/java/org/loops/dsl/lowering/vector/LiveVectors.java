@@ -20,32 +20,30 @@ final class LiveVectors {
   LiveVectors(Program program) {
     Map<String, Integer> byCallers = new HashMap<>();
     for (Function function : Lists.reverse(program.functions())) {
-      IdentityHashMap<Statement, Integer> own = new IdentityHashMap<>();
-      if (count(function.variables()) > 0) {
-        Liveness liveness =
-            Liveness.visit(
-                function, (statement, live) -> own.merge(statement, count(live), Math::max));
-        Statement.walk(
-            function.body(),
-            statement -> {
-              if (Vectorisation.isVectorLoop(statement) && !statement.blocks().isEmpty()) {
-                own.merge(statement, count(liveness.before(statement)), Math::max);
-              }
-            });
-      }
+      IdentityHashMap<Statement, Integer> own = ownVectors(function);
       int outside = byCallers.getOrDefault(function.name(), 0);
-      Statement.walk(
-          function.body(),
-          statement -> {
-            int all = outside + own.getOrDefault(statement, 0);
-            if (statement instanceof Statement.Call call) {
-              Set<Variable> results = call.effects().overwrites();
-              byCallers.merge(call.callee(), Math.max(outside, all - count(results)), Math::max);
-            } else if (Vectorisation.isVectorLoop(statement)) {
-              held.put(statement, all);
-            }
-          });
+      for (Statement statement : Statement.flatten(function.body())) {
+        int all = outside + own.getOrDefault(statement, 0);
+        held.put(statement, all);
+        if (statement instanceof Statement.Call call) {
+          int across = all - count(call.effects().overwrites());
+          byCallers.merge(call.callee(), Math.max(outside, across), Math::max);
+        }
+      }
     }
+  }
+
+  private static IdentityHashMap<Statement, Integer> ownVectors(Function function) {
+    IdentityHashMap<Statement, Integer> own = new IdentityHashMap<>();
+    if (count(function.variables()) > 0) {
+      Liveness liveness =
+          Liveness.visit(
+              function, (statement, live) -> own.merge(statement, count(live), Math::max));
+      Statement.flatten(function.body()).stream()
+          .filter(each -> Vectorisation.isVectorLoop(each) && !each.blocks().isEmpty())
+          .forEach(loop -> own.merge(loop, count(liveness.before(loop)), Math::max));
+    }
+    return own;
   }
 
   int around(Statement loop) {

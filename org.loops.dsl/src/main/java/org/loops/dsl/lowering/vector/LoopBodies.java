@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering.vector;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,43 +68,37 @@ final class LoopBodies {
             .mapFunctions(each -> each.map(first));
     Optional<Fragment> fragment =
         reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
-    fragment.ifPresent(
-        done -> done.globals().forEach(global -> globals.putIfAbsent(global.variable(), global)));
-    return fragment.map(
-        done ->
-            new Fragment(
-                done.block(),
-                done.origins(),
-                Stream.concat(done.globals().stream(), pointersToGlobals(around)).toList()));
+    if (fragment.isEmpty()) {
+      return fragment;
+    }
+    List<Global> known = new ArrayList<>(fragment.get().globals());
+    known.forEach(global -> globals.putIfAbsent(global.variable(), global));
+    known.addAll(pointersToGlobals(around));
+    return fragment.map(done -> new Fragment(done.block(), done.origins(), known));
   }
 
   /** A pointer that a function only ever sets to one global is as good as that global. */
-  private Stream<Global> pointersToGlobals(Function function) {
+  private List<Global> pointersToGlobals(Function function) {
     Map<Variable, Optional<Global>> values = new LinkedHashMap<>();
     function.parameters().forEach(parameter -> values.put(parameter, Optional.empty()));
-    Statement.walk(
-        function.body(),
-        statement -> {
-          for (Place target : statement.targets()) {
-            if (target instanceof Place.Named named && named.variable().storage().isPointer()) {
-              Optional<Global> value =
-                  statement instanceof Statement.Assign assign
-                          && target instanceof Place.Var
-                          && assign.value() instanceof Place.Var source
-                          && source.type().equals(target.type())
-                      ? Optional.ofNullable(globals.get(source.variable()))
-                      : Optional.empty();
-              values.merge(
-                  named.variable(),
-                  value,
-                  (one, other) -> one.equals(other) ? one : Optional.empty());
-            }
-          }
-        });
-    return values.entrySet().stream()
-        .flatMap(
-            each ->
-                each.getValue().map(global -> new Global(each.getKey(), global.cells())).stream());
+    for (Statement statement : Statement.flatten(function.body())) {
+      Optional<Global> value =
+          statement instanceof Statement.Assign assign
+                  && assign.target() instanceof Place.Var target
+                  && assign.value() instanceof Place.Var source
+                  && source.type().equals(target.type())
+              ? Optional.ofNullable(globals.get(source.variable()))
+              : Optional.empty();
+      for (Variable written : statement.effects().writes()) {
+        values.merge(written, value, (one, other) -> one.equals(other) ? one : Optional.empty());
+      }
+    }
+    values
+        .entrySet()
+        .removeIf(each -> !each.getKey().storage().isPointer() || each.getValue().isEmpty());
+    return values.keySet().stream()
+        .map(pointer -> new Global(pointer, values.get(pointer).orElseThrow().cells()))
+        .toList();
   }
 
   private void addCallees(Function caller, Map<String, Function> needed) {
@@ -120,15 +115,10 @@ final class LoopBodies {
    * remains.
    */
   List<Statement> checksOfHead(ForLoop loop) {
-    Statement head = loop.withBody(List.of());
-    return Lowering.lower(
-            program.withFunctions(List.of(function(List.of(head), loop.site()))), target)
-        .functions()
-        .get(0)
-        .body()
-        .stream()
-        .filter(Statement.StaticCheck.class::isInstance)
-        .toList();
+    Function head = function(List.of(loop.withBody(List.of())), loop.site());
+    Function lowered =
+        Lowering.lower(program.withFunctions(List.of(head)), target).functions().get(0);
+    return lowered.body().stream().filter(Statement.StaticCheck.class::isInstance).toList();
   }
 
   private static Function function(List<Statement> body, Site loop) {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForEach;
@@ -39,7 +38,7 @@ record LoopVectoriser(
     LoopBodies bodies,
     VectorUnit unit,
     int freeRegisters,
-    Predicate<Variable> isReadLater,
+    Set<Variable> readLater,
     Consumer<VectorLoop> listener) {
   /**
    * How each iteration of a search ends.
@@ -66,14 +65,13 @@ record LoopVectoriser(
     Traversal traversal = Traversal.of(loop, out);
     Optional<Search> search = ending.map(Ending::search);
     Place.Var position = out.register(traversal.counter().variable().name() + "_at", out.word);
-    Optional<Place.Var> hit = ending.map(each -> out.register("hit", out.word));
+    Place.Var hit = out.register("hit", out.word);
     EagerConditions eager = new EagerConditions(out.span());
     List<Statement> body =
         out.block(
             iteration -> {
               traversal.iterationAt(position, eager.block(traversal.body()), iteration);
-              ending.ifPresent(
-                  each -> iteration.addAll(eager.test(hit.get(), each.hit(), loop.site())));
+              ending.ifPresent(each -> iteration.addAll(eager.test(hit, each.hit(), loop.site())));
             });
     Optional<Fragment> fragment =
         bodies.expand(body, new BytePatterns(out.word), function, loop.site());
@@ -81,28 +79,23 @@ record LoopVectoriser(
       return;
     }
     // Vector code leaves the counter of a counted loop right, unless its last step may wrap.
-    Predicate<Variable> isSeen =
-        isReadLater.and(
-            variable ->
-                !(loop.space().counted() && variable.equals(traversal.counter().variable()))
-                    || traversal.mayRunOver());
+    Set<Variable> seen =
+        loop.space().counted() && !traversal.mayRunOver()
+            ? Sets.difference(readLater, Set.of(traversal.counter().variable()))
+            : readLater;
     Set<Variable> written = Effects.within(body).writes();
-    Iteration iteration =
-        IterationReader.read(
-            fragment.get(),
-            new IterationReader.Setting(
-                new Node.Input(
-                    position, traversal.range(search.isEmpty()), traversal.step(), false),
-                isSeen,
-                hit.map(Place.Var::variable),
-                eager.reached.variable(),
-                written));
+    Node.Input start =
+        new Node.Input(position, traversal.range(search.isEmpty()), traversal.step(), false);
+    IterationReader.Setting setting =
+        new IterationReader.Setting(
+            start, seen::contains, search, hit.variable(), eager.reached.variable(), written);
+    Iteration iteration = IterationReader.read(fragment.get(), setting);
     List<Variable> liveOut =
-        Sets.difference(written, iteration.upToDate()).stream().filter(isSeen).toList();
+        Sets.difference(written, iteration.upToDate()).stream().filter(seen::contains).toList();
     VectorPlan plan =
-        new VectorPlanner(iteration, search, freeRegisters, unit, loop.site())
-            .plan(traversal, limits(iteration, traversal, search, liveOut));
-    listener.accept(VectorLoop.of(loop.site(), iteration, plan));
+        new VectorPlanner(iteration, freeRegisters, unit, loop.site())
+            .plan(traversal, limits(iteration, traversal, liveOut));
+    listener.accept(VectorLoop.of(loop.site(), plan));
 
     List<Statement> plain =
         out.block(
@@ -116,23 +109,23 @@ record LoopVectoriser(
     if (plan.stages().isEmpty()) {
       out.add(traversal.resumed(traversal.first(), plain));
     } else {
-      new LoopCode(iteration, plan, traversal, search, plain).write(out);
+      new LoopCode(plan, plain).write(out);
     }
   }
 
-  /** What is left behind is read by later code, and set only by a plain iteration. */
+  /** The {@code liveOut} variables are read by later code, and only the plain loop sets them. */
   private static VectorPlan.Limits limits(
-      Iteration iteration, Traversal traversal, Optional<Search> search, List<Variable> liveOut) {
-    ReadAhead reads = new ReadAhead(iteration, search);
+      Iteration iteration, Traversal traversal, List<Variable> liveOut) {
+    ReadAhead reads = new ReadAhead(iteration);
     // In one chunk, a search of all 2^64 values has more iterations than a word can count.
     boolean mayOverflow =
         traversal.inclusive()
             && traversal.iterations().isEmpty()
             && reads.boundaries().stream().noneMatch(ReadBoundary::isCrossed);
     boolean keepsLast =
-        search
-            .map(each -> !each.isPure(iteration) || mayOverflow)
-            .orElse(iteration.isLastIterationSeen() || !liveOut.isEmpty());
+        iteration.search().isPresent()
+            ? iteration.isImpureSearch() || mayOverflow
+            : iteration.isLastIterationSeen() || !liveOut.isEmpty();
     boolean restores = iteration.stores() && liveOut.stream().anyMatch(Traversal::isInMemory);
     return new VectorPlan.Limits(
         Math.max(reads.peeledLast(), restores ? 2 : keepsLast ? 1 : 0),

@@ -25,28 +25,7 @@ import org.loops.dsl.lowering.vector.legality.Search;
  * begins. Under {@code #[constant_time]} such a loop is a for-each loop with a reduction, and
  * otherwise a {@link Search}.
  */
-final class QuantifiedStatements {
-  /**
-   * Adds the code of one quantified loop, once for each set of values that its {@code inline int}s
-   * take.
-   */
-  interface Copies {
-    void add(Quantified loop, Copy copy, CodeBuffer out);
-  }
-
-  /** Adds the code of one copy. */
-  interface Copy {
-    void add(Quantified loop, LoopVectoriser vectoriser, CodeBuffer out);
-  }
-
-  private final Statement statement;
-  private final Copies copies;
-
-  QuantifiedStatements(Statement statement, Copies copies) {
-    this.statement = statement;
-    this.copies = copies;
-  }
-
+record QuantifiedStatements(Statement statement, InlineValues values, LoopVectoriser vectoriser) {
   void rewrite(CodeBuffer out) {
     if (statement instanceof Statement.While loop) {
       out.labelled(
@@ -67,7 +46,7 @@ final class QuantifiedStatements {
     } else {
       Statement.Assign assign = (Statement.Assign) statement;
       Expr.Conditional answer = (Expr.Conditional) assign.value();
-      if (isConstantTime()) {
+      if (!Quantified.stopsEarly(statement)) {
         out.assign(
             assign.target(), as(assign.target().type(), truthValue(answer.condition(), out)));
       } else {
@@ -80,12 +59,8 @@ final class QuantifiedStatements {
     }
   }
 
-  private boolean isConstantTime() {
-    return !Quantified.stopsEarly(statement);
-  }
-
   private Expr tested(Expr condition, CodeBuffer out) {
-    return isConstantTime() ? isSet(truthValue(condition, out)) : condition;
+    return Quantified.stopsEarly(statement) ? condition : isSet(truthValue(condition, out));
   }
 
   private static Expr isSet(Expr word) {
@@ -111,8 +86,10 @@ final class QuantifiedStatements {
     if (condition instanceof Expr.Unary negation) {
       leaveIf(negation.operand(), !answer, target, out);
     } else if (condition instanceof Quantified loop && !loop.loop().isUnrolled()) {
-      copies.add(
-          loop, (copy, vectoriser, inner) -> search(copy, vectoriser, answer, target, inner), out);
+      values.forEachCopy(
+          statement,
+          (known, copy) -> search((Quantified) loop.map(known), answer, target, copy),
+          out);
 
     } else if (!(condition instanceof Expr.ShortCircuit node)) {
       out.when(Values.is(condition, answer), then -> then.exit(target));
@@ -127,22 +104,20 @@ final class QuantifiedStatements {
     }
   }
 
-  private void search(
-      Quantified loop, LoopVectoriser vectoriser, boolean answer, Label target, CodeBuffer out) {
+  private void search(Quantified loop, boolean answer, Label target, CodeBuffer out) {
     if (loop.earlyAnswer() == answer) {
-      leaveIfDecided(loop, vectoriser, target, out);
+      leaveIfDecided(loop, target, out);
       return;
     }
     out.labelled(
         (decided, open) -> {
-          leaveIfDecided(loop, vectoriser, decided, open);
+          leaveIfDecided(loop, decided, open);
           open.exit(target);
         });
   }
 
   /** The plain loop is a for-each loop with an exit, since it may run in several chunks. */
-  private void leaveIfDecided(
-      Quantified loop, LoopVectoriser vectoriser, Label decided, CodeBuffer out) {
+  private void leaveIfDecided(Quantified loop, Label decided, CodeBuffer out) {
     Optional<Expr> wanted =
         loop.atLeast().map(Values::folded).filter(count -> !count.equals(Values.ONE));
     Optional<Place.Var> missing = wanted.map(count -> out.hold("missing", as(out.word, count)));
@@ -208,15 +183,15 @@ final class QuantifiedStatements {
     }
     Place.Var answer = out.register("answer", out.word);
     if (condition instanceof Quantified loop && !loop.loop().isUnrolled()) {
-      copies.add(loop, (copy, vectoriser, inner) -> visitAll(copy, vectoriser, answer, inner), out);
+      values.forEachCopy(
+          statement, (known, copy) -> visitAll((Quantified) loop.map(known), answer, copy), out);
     } else {
       out.assignTruth(answer, condition, out.site());
     }
     return answer;
   }
 
-  private static void visitAll(
-      Quantified loop, LoopVectoriser vectoriser, Place.Var answer, CodeBuffer out) {
+  private void visitAll(Quantified loop, Place.Var answer, CodeBuffer out) {
     Place.Var hits = loop.atLeast().isPresent() ? out.register("hits", out.word) : answer;
     Optional<Expr> enough = hasEnough(loop, hits, out);
     out.assign(hits, out.constant(0));

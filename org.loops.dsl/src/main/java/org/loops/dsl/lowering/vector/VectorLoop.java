@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.Reduction;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
@@ -28,7 +28,7 @@ public record VectorLoop(
         : iterations + " × " + lanes.stream().map(bits -> "u" + bits).collect(joining("/"));
   }
 
-  static VectorLoop of(Site site, Iteration iteration, VectorPlan plan) {
+  static VectorLoop of(Site site, VectorPlan plan) {
     List<Stage> stages = plan.stages();
     VectorPlan.Limits limits = plan.limits();
     List<String> facts = new ArrayList<>();
@@ -46,7 +46,7 @@ public record VectorLoop(
     if (main.unroll() > 1) {
       facts.add("unrolled %d times".formatted(main.unroll()));
     }
-    for (Reduction reduction : iteration.reductions()) {
+    for (Reduction reduction : plan.iteration().reductions()) {
       facts.add(
           "`%s` is a reduction in %s"
               .formatted(
@@ -59,13 +59,8 @@ public record VectorLoop(
       facts.add("a last block overlaps the one before");
     }
     if (stages.size() > 1) {
-      facts.add(
-          "smaller blocks of "
-              + stages.stream()
-                  .skip(1)
-                  .map(stage -> String.valueOf(stage.iterations()))
-                  .collect(joining(", "))
-              + " iterations");
+      Stream<String> lengths = stages.stream().skip(1).map(stage -> "" + stage.iterations());
+      facts.add(lengths.collect(joining(", ", "smaller blocks of ", " iterations")));
     }
     if (limits.peeledLast() > 0) {
       facts.add(

@@ -1,15 +1,12 @@
 package org.loops.dsl.lowering.vector;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
@@ -29,13 +26,14 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.legality.Refusals;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /**
  * The way into this package. A function with an error is dropped, with its callers.
  *
  * @param loops one for each copy of each loop
- * @param wide the functions whose vector loops use 256-bit registers, and their callers
+ * @param wide the functions whose vector loops use registers that need a cleanup, and their callers
  */
 public record Vectorisation(Program program, List<VectorLoop> loops, Set<String> wide) {
   public static Vectorisation of(
@@ -47,6 +45,8 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
     if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
       return new Vectorisation(typed, List.of(), Set.of());
     }
+    List<VectorLoop> loops = new ArrayList<>();
+    Set<String> wide = new HashSet<>();
     Shared shared =
         new Shared(
             new LoopBodies(typed, inlining, target, reporter),
@@ -54,32 +54,20 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
             new LiveVectors(typed),
             unit,
             target,
-            reporter);
-    List<VectorLoop> loops = new ArrayList<>();
-    Set<String> wide = new HashSet<>();
+            reporter,
+            loops,
+            wide);
     Program done =
         typed.attemptEach(
             reporter,
-            function -> {
-              List<VectorLoop> own = new ArrayList<>();
-              Function rewritten =
-                  hasVectorLoop(function)
-                      ? function.map(new Loops(function, shared, own))
-                      : function;
-              loops.addAll(own);
-              if (own.stream()
-                      .anyMatch(loop -> unit.orElseThrow().needsCleanup(loop.registerBits()))
-                  || !Collections.disjoint(wide, function.callees())) {
-                wide.add(function.name());
-              }
-              return rewritten;
-            });
-    List<Global> globals =
-        Stream.concat(
-                shared.bodies().globals().stream(),
-                unit.stream().flatMap(each -> each.constants().stream()))
-            .toList();
-    return new Vectorisation(done.withGlobals(globals), List.copyOf(loops), Set.copyOf(wide));
+            each ->
+                hasVectorLoop(each) ? each.map(new Loops(each, new Liveness(each), shared)) : each);
+    List<Global> globals = new ArrayList<>(shared.bodies().globals());
+    unit.ifPresent(each -> globals.addAll(each.constants()));
+    return new Vectorisation(
+        done.withGlobals(List.copyOf(globals)),
+        List.copyOf(loops),
+        done.withCallers(each -> wide.contains(each.name())));
   }
 
   /**
@@ -102,10 +90,8 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
   /** A loop or a quantified statement with the annotation. Any other statement stays as it is. */
   public static Statement annotated(Statement statement) {
-    Site site =
-        statement
-            .site()
-            .withAnnotations(statement.site().annotations().with(KnownAnnotation.VECTOR));
+    Annotations annotations = statement.site().annotations().with(KnownAnnotation.VECTOR);
+    Site site = statement.site().withAnnotations(annotations);
     if (statement instanceof ForLoop loop) {
       return loop.withSite(site);
     }
@@ -127,15 +113,8 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
   }
 
   private static Function marked(Function function, boolean isWide) {
-    Site site = function.site();
-    if (isWide == site.has(KnownAnnotation.VECTOR)) {
-      return function;
-    }
-    Annotations annotations =
-        isWide
-            ? site.annotations().with(KnownAnnotation.VECTOR)
-            : site.annotations().without(KnownAnnotation.VECTOR);
-    return function.withAnnotations(annotations);
+    Annotations others = function.site().annotations().without(KnownAnnotation.VECTOR);
+    return function.withAnnotations(isWide ? others.with(KnownAnnotation.VECTOR) : others);
   }
 
   private record Shared(
@@ -144,20 +123,17 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
       LiveVectors live,
       Optional<VectorUnit> unit,
       Target target,
-      Reporter reporter) {}
+      Reporter reporter,
+      List<VectorLoop> loops,
+      Set<String> wide) {}
 
   /** Rewrites the vector loops of one function. */
-  private static final class Loops implements Rewriter {
-    private final Function function;
-    private final Shared shared;
-    private final List<VectorLoop> loops;
-    private final Liveness liveness;
-
-    Loops(Function function, Shared shared, List<VectorLoop> loops) {
-      this.function = function;
-      this.shared = shared;
-      this.loops = loops;
-      this.liveness = new Liveness(function);
+  private record Loops(Function function, Liveness liveness, Shared shared) implements Rewriter {
+    private void note(VectorLoop loop) {
+      shared.loops().add(loop);
+      if (shared.unit().orElseThrow().needsCleanup(loop.registerBits())) {
+        shared.wide().add(function.name());
+      }
     }
 
     @Override
@@ -180,61 +156,40 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
 
     private void rewrite(Statement statement, CodeBuffer out) {
       if (shared.unit().isEmpty()) {
-        throw new Refusal(
-            statement
-                .site()
-                .diagnostic(Code.NOT_VECTORISABLE, "this target has no vector instructions")
-                .cure("remove `#[vector]`"));
+        throw Refusals.notVectorisable(
+            statement.site(), "this target has no vector instructions", "remove `#[vector]`");
       }
-      if (!statement.isQuantified()) {
-        LoopVectoriser vectoriser = vectoriser(statement, liveness.after(statement));
-        shared
-            .values()
-            .forEachCopy(
-                statement,
-                (values, copy) -> vectoriser.loop((ForLoop) statement.map(values), copy),
-                out);
-        return;
+      int free = shared.target().allocatable(Bank.VECTOR).size() - shared.live().around(statement);
+      Set<Variable> readLater =
+          statement.isQuantified() ? readAround(statement) : liveness.after(statement);
+      LoopVectoriser vectoriser =
+          new LoopVectoriser(
+              function, shared.bodies(), shared.unit().get(), free, readLater, this::note);
+      InlineValues values = shared.values();
+      if (statement.isQuantified()) {
+        requireRunTimeLoop(statement.site());
+        new QuantifiedStatements(statement.withBlocks(this::block), values, vectoriser)
+            .rewrite(out);
+      } else {
+        values.forEachCopy(
+            statement, (known, copy) -> vectoriser.loop((ForLoop) statement.map(known), copy), out);
       }
-      requireRunTimeLoop(statement);
-      QuantifiedStatements.Copies copies =
-          (loop, content, inner) -> {
-            LoopVectoriser vectoriser = vectoriser(statement, readAround(statement));
-            shared
-                .values()
-                .forEachCopy(
-                    statement,
-                    (values, copy) -> content.add((Quantified) loop.map(values), vectoriser, copy),
-                    inner);
-          };
-      new QuantifiedStatements(statement.withBlocks(this::block), copies).rewrite(out);
     }
 
     /** A condition with a match is several statements at one place, and any of them will do. */
-    private void requireRunTimeLoop(Statement statement) {
-      List<Quantified> quantified = new ArrayList<>();
-      Statement.walk(
-          function.body(),
-          each -> {
-            if (each.site().span().equals(statement.site().span())) {
-              quantified.addAll(each.quantifiedLoops());
-            }
-          });
-      if (quantified.stream().allMatch(each -> each.loop().isUnrolled())) {
-        throw new Refusal(
-            statement
-                .site()
-                .diagnostic(
-                    Code.NOT_VECTORISABLE,
-                    "this quantified loop is unrolled, so it has no iterations to run at once")
-                .cure(
-                    "run a `reg` word over a range or an array in memory, or remove `#[vector]`"));
+    private void requireRunTimeLoop(Site site) {
+      if (Statement.flatten(function.body()).stream()
+          .filter(each -> each.site().span().equals(site.span()))
+          .flatMap(each -> each.quantifiedLoops().stream())
+          .allMatch(each -> each.loop().isUnrolled())) {
+        throw Refusals.notVectorisable(
+            site,
+            "this quantified loop is unrolled, so it has no iterations to run at once",
+            "run a `reg` word over a range or an array in memory, or remove `#[vector]`");
       }
     }
 
-    /**
-     * All that a quantified loop's statement may hand on to other code, or to its own next round.
-     */
+    /** What may be read after one of its loops: by later code, or by the statement itself. */
     private Set<Variable> readAround(Statement statement) {
       if (!Statement.exits(List.of(statement)).isEmpty()) {
         return function.variables();
@@ -252,17 +207,6 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
         read.addAll(Effects.within(statement).reads());
       }
       return read;
-    }
-
-    private LoopVectoriser vectoriser(Statement statement, Set<Variable> readLater) {
-      int free = shared.target().allocatable(Bank.VECTOR).size() - shared.live().around(statement);
-      return new LoopVectoriser(
-          function,
-          shared.bodies(),
-          shared.unit().orElseThrow(),
-          free,
-          readLater::contains,
-          loops::add);
     }
   }
 }

@@ -34,7 +34,7 @@ final class Accumulator {
 
   private final Op op;
   private final int bits;
-  private final List<Place.Var> registers = new ArrayList<>();
+  final List<Place.Var> registers = new ArrayList<>();
   private int writes;
 
   Accumulator(
@@ -54,13 +54,11 @@ final class Accumulator {
               least,
               fold.op().isSigned() || (sums && whole.fits(Short.SIZE - 1, false)));
       operands =
-          product
-              .map(
-                  each ->
-                      each.operands.stream()
-                          .map(factor -> narrowing.low(factor, Short.SIZE))
-                          .toList())
-              .orElseGet(() -> List.of(narrowing.low(whole, lane.bits())));
+          product.isPresent()
+              ? product.get().operands.stream()
+                  .map(each -> narrowing.low(each, Short.SIZE))
+                  .toList()
+              : List.of(narrowing.low(whole, lane.bits()));
       signed = product.isPresent() ? !whole.fits(Integer.SIZE - 1, false) : lane.signed();
       op =
           fold.op().isExtremum()
@@ -100,9 +98,7 @@ final class Accumulator {
 
   List<Effect> start() {
     Vec identity = ops.splat(Reduction.identity(op, bits), bits);
-    return registers.stream()
-        .<Effect>map(register -> new Effect.Copy(held(register), identity))
-        .toList();
+    return registers.stream().map(register -> Effect.copy(held(register), identity)).toList();
   }
 
   private Vec held(Place register) {
@@ -110,7 +106,7 @@ final class Accumulator {
   }
 
   /** Successive blocks rotate through the registers, so that none waits for the one before. */
-  List<Effect> add(LaneValues values, int block) {
+  Effect add(LaneValues values, int block) {
     Place.Var register = registers.get(block % registers.size());
     Vec all = null;
     for (int part = 0; part < shape.parts(operands.get(0).bits); part++) {
@@ -121,9 +117,9 @@ final class Accumulator {
               : widened(own, operands.get(0).bits);
       all = all == null ? own : ops.apply(op, bits, all, own);
     }
-    Effect effect = new Effect.Execute(held(register), ops.apply(op, bits, held(register), all));
+    Effect effect = Effect.execute(held(register), ops.apply(op, bits, held(register), all));
     writes++;
-    return List.of(effect);
+    return effect;
   }
 
   private Vec widened(Vec words, int lane) {
@@ -166,9 +162,9 @@ final class Accumulator {
       Place.Var zeros = CodeBuffer.register("zeros", Type.Word.U32, variable.span());
       long used = Node.mask(usedBytes) * (shape.halves() == 2 ? 0x10001 : 1);
       return List.of(
-          new Effect.Execute(
+          Effect.execute(
               held(zeros), ops.byLane("MOVEMASK", 8, ops.apply(Op.EQUAL, 8, all, ops.zero()))),
-          new Effect.Splice(out -> anyOf(anyOf, zeros, used, out)));
+          Effect.scalar(out -> anyOf(anyOf, zeros, used, out)));
     }
     VectorOps half = ops.onHalves();
     if (shape.halves() == 2) {
@@ -181,7 +177,7 @@ final class Accumulator {
         CodeBuffer.register("total", Type.Word.of(Math.max(bits, Integer.SIZE)), variable.span());
     return List.of(
         ops.firstLane(all, total),
-        new Effect.Splice(out -> merge(((Reduction.Fold) reduction).op(), total, out)));
+        Effect.scalar(out -> merge(((Reduction.Fold) reduction).op(), total, out)));
   }
 
   private static void anyOf(Reduction.AnyOf anyOf, Place.Var zeros, long used, CodeBuffer out) {

@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Global;
@@ -17,14 +16,12 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.Search;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /** The vector unit of x86-64. A layout is a {@link BlockShape} and a {@link Narrowing}. */
 public final class Avx2 implements VectorUnit {
   /** What all blocks of one loop share. */
-  record Loop(
-      Iteration iteration, Optional<Search> search, int free, Site site, VectorLiterals literals) {}
+  record Loop(Iteration iteration, int free, Site site, VectorLiterals literals) {}
 
   private final VectorLiterals literals = new VectorLiterals();
 
@@ -34,9 +31,8 @@ public final class Avx2 implements VectorUnit {
   }
 
   @Override
-  public IntFunction<List<Layout>> layouts(
-      Iteration iteration, Optional<Search> search, int free, Site site) {
-    Loop loop = new Loop(iteration, search, free, site, literals);
+  public IntFunction<List<Layout>> layouts(Iteration iteration, int free, Site site) {
+    Loop loop = new Loop(iteration, free, site, literals);
     List<Narrowing> narrowings =
         Stream.of(0, Integer.SIZE, Long.SIZE)
             .map(split -> new Narrowing(iteration, split))

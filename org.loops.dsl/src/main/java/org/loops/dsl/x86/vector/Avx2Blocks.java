@@ -2,14 +2,16 @@ package org.loops.dsl.x86.vector;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
@@ -48,7 +50,7 @@ final class Avx2Blocks implements BlockCode {
   @Override
   public Estimate estimate(int unroll) {
     for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
-      blocks(BlockCode.starts(count, shape.iterations()), Optional.empty());
+      blocks(BlockCode.starts(count, shape.iterations()), new Statement.Label());
     }
     Hoisting fit = fit(true);
     return new Estimate(
@@ -56,14 +58,16 @@ final class Avx2Blocks implements BlockCode {
   }
 
   @Override
-  public Consumer<CodeBuffer> blocks(List<Integer> starts, Optional<Statement.Label> decided) {
+  public Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
     List<LaneValues> all =
         starts.stream().map(at -> new LaneValues(iteration, ops, shape, at)).toList();
     List<Effect> effects = new ArrayList<>();
     for (List<LaneValues> group : inSourceOrder ? Lists.partition(all, 1) : List.of(all)) {
       effects.addAll(inSourceOrder ? inSourceOrder(group.get(0)) : List.of());
-      loop.search().ifPresent(search -> effects.add(test(group)));
-      decided.ifPresent(label -> effects.add(new Effect.Splice(out -> mask().decide(label, out))));
+      if (iteration.search().isPresent()) {
+        effects.add(test(group));
+        effects.add(Effect.scalar(out -> mask().decide(decided, out)));
+      }
       effects.addAll(effects(group));
     }
     requested.add(effects);
@@ -72,8 +76,10 @@ final class Avx2Blocks implements BlockCode {
 
   private Hoisting fit(boolean repeats) {
     Stream<List<Effect>> ends = accumulators.stream().map(Accumulator::finish);
+    Set<Variable> live = new HashSet<>();
+    accumulators.forEach(each -> each.registers.forEach(register -> live.add(register.variable())));
     return Hoisting.fit(
-        Stream.concat(requested.stream(), ends).toList(), loop.free(), repeats, loop.site());
+        Stream.concat(requested.stream(), ends).toList(), live, loop.free(), repeats, loop.site());
   }
 
   @Override
@@ -101,7 +107,7 @@ final class Avx2Blocks implements BlockCode {
     List<Effect> effects = new ArrayList<>();
     for (int block = 0; block < blocks.size(); block++) {
       for (Accumulator accumulator : accumulators) {
-        effects.addAll(accumulator.add(blocks.get(block), block));
+        effects.add(accumulator.add(blocks.get(block), block));
       }
       effects.addAll(stores(blocks.get(block)));
     }
@@ -118,7 +124,7 @@ final class Avx2Blocks implements BlockCode {
         if (iteration.meetsLoads(accesses)) {
           own.stream()
               .flatMap(effect -> effect.inputs().stream())
-              .forEach(value -> effects.add(new Effect.Compute(value)));
+              .forEach(value -> effects.add(Effect.compute(value)));
         }
         (iteration.meetsLoads(accesses) ? waiting : effects).addAll(own);
       }
@@ -136,11 +142,11 @@ final class Avx2Blocks implements BlockCode {
             .map(block -> block.of(plain, 0))
             .reduce((one, other) -> ops.apply(mask.isNegation() ? Op.AND : Op.OR, 8, one, other))
             .orElseThrow();
-    return new Effect.Execute(new Vec.Held(bytes, 0), ops.byLane("MOVEMASK", 8, all));
+    return Effect.execute(new Vec.Held(bytes, 0), ops.byLane("MOVEMASK", 8, all));
   }
 
   private HitMask mask() {
-    return new HitMask(loop.search().orElseThrow(), shape, bytes, hits().isNegation());
+    return new HitMask(iteration.search().orElseThrow(), shape, bytes, hits().isNegation());
   }
 
   private Node hits() {
@@ -170,7 +176,7 @@ final class Avx2Blocks implements BlockCode {
     return narrowing.inSourceOrder(Node.reachable(roots())).stream()
         .filter(node -> !node.operands.isEmpty() && !node.isNegation() && node.op != Op.TRUNCATE)
         .flatMap(node -> block.parts(node).stream())
-        .<Effect>map(Effect.Compute::new)
+        .map(Effect::compute)
         .toList();
   }
 

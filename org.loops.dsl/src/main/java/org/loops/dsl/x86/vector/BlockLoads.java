@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
@@ -68,7 +69,7 @@ final class BlockLoads {
       return Optional.empty();
     }
     int count = shape.iterations();
-    Vec words = at(load.offsets().get(0) + shape.iteration(0, 0, 0, bits) * stride, count * from);
+    Vec words = at(load.offsets().get(0) + shape.iteration(0, 0) * stride, count * from);
     return Optional.of(
         ops.named(
             "VPMOV%sX_%du%d_%du%d".formatted(signed ? "S" : "Z", count, from, count, bits), words));
@@ -96,15 +97,12 @@ final class BlockLoads {
     }
     int fields = record / size;
     int index = (offset - start) / size;
+    int rank = part * HALF_BYTES / size;
     List<Vec> rows = new ArrayList<>();
     for (int row = 0; row < fields; row++) {
       int first = start + HALF_BYTES * row;
       rows.add(
-          fetch(
-              perHalf(
-                  half ->
-                      MemoryWindow.whole(
-                          first + shape.iteration(half, part, 0, 8 * size) * stride))));
+          fetch(perHalf(half -> MemoryWindow.whole(first + shape.iteration(half, rank) * stride))));
     }
     int cell = HALF_BYTES / fields;
     Vec byField =
@@ -121,33 +119,28 @@ final class BlockLoads {
   }
 
   private Vec gathered(Node.Loaded load, int part) {
-    int size = load.offsets().size();
+    int lanes = shape.lanes(8 * load.offsets().size());
+    return gather(Collections.nCopies(lanes, load), lane -> part * lanes + lane);
+  }
+
+  /** A register with these loads in the lanes of each half, each for the iteration of a rank. */
+  Vec gather(List<Node.Loaded> loads, IntUnaryOperator ranks) {
+    int size = loads.get(0).offsets().size();
     NavigableMap<Integer, Integer> offsets = new TreeMap<>();
     Set<Integer> zeros = new HashSet<>();
     for (int half = 0; half < shape.halves(); half++) {
-      for (int at = 0; at < shape.lanes(8 * size) * size; at++) {
-        int own = load.offsets().get(at % size);
+      for (int at = 0; at < loads.size() * size; at++) {
+        int own = loads.get(at / size).offsets().get(at % size);
         if (own == Node.Loaded.ZERO) {
           zeros.add(half * HALF_BYTES + at);
         } else {
           offsets.put(
               half * HALF_BYTES + at,
-              own + shape.iteration(half, part, at / size, 8 * size) * stride);
+              own + shape.iteration(half, ranks.applyAsInt(at / size)) * stride);
         }
       }
     }
-    return gather(offsets, zeros);
-  }
-
-  /** A register with the bytes at those offsets from the block's start, by their places in it. */
-  Vec gather(NavigableMap<Integer, Integer> offsets, Set<Integer> zeros) {
-    List<List<MemoryWindow>> windows =
-        perHalf(
-            half ->
-                windows(
-                    List.copyOf(
-                        offsets.subMap(half * HALF_BYTES, (half + 1) * HALF_BYTES).values()),
-                    half));
+    List<List<MemoryWindow>> windows = perHalf(half -> windows(offsets, half));
     Map<Integer, Shuffles.Source> sources = new TreeMap<>();
     for (int index = windows.stream().mapToInt(List::size).max().orElseThrow() - 1;
         index >= 0;
@@ -169,11 +162,13 @@ final class BlockLoads {
    * One window is best. It starts where the iteration's own bytes do, if it can, to serve its other
    * loads.
    */
-  private List<MemoryWindow> windows(List<Integer> wanted, int half) {
+  private List<MemoryWindow> windows(NavigableMap<Integer, Integer> offsets, int half) {
+    List<Integer> wanted =
+        List.copyOf(offsets.subMap(half * HALF_BYTES, (half + 1) * HALF_BYTES).values());
     int least = Collections.min(wanted);
     int most = Collections.max(wanted);
     int lowestIteration =
-        shape.iteration(half, 0, shape.spacing(accesses.stream) < 0 ? shape.perHalf() - 1 : 0, 8);
+        shape.iteration(half, shape.spacing(accesses.stream) < 0 ? shape.perHalf() - 1 : 0);
     int origin = accesses.loaded.firstKey() + lowestIteration * stride;
     List<MemoryWindow> tiles = MemoryWindow.covering(wanted, readable, origin);
     Range<Integer> run = MemoryWindow.run(readable, least);

@@ -35,9 +35,9 @@ record BlockShape(int perHalf, int halves, boolean descending) {
     return HALF_BITS / perHalf;
   }
 
-  /** Which iteration of the block a lane holds. */
-  int iteration(int half, int part, int lane, int laneBits) {
-    int rank = half * perHalf + part * lanes(laneBits) + lane;
+  /** Which iteration of the block has that rank, which counts a half's lanes through all parts. */
+  int iteration(int half, int rankInHalf) {
+    int rank = half * perHalf + rankInHalf;
     return descending ? iterations() - 1 - rank : rank;
   }
 

@@ -59,17 +59,14 @@ final class BlockStores {
       stored.forEach(
           (offset, source) ->
               cells.put(
-                  offset + shape.iteration(0, 0, rank, 8) * stream.stride(),
-                  new Cell(source, rank)));
+                  offset + shape.iteration(0, rank) * stream.stride(), new Cell(source, rank)));
     }
   }
 
   static List<Effect> of(LaneValues values, Narrowing narrowing, StreamAccesses accesses) {
     BlockStores stores = new BlockStores(values, narrowing, accesses);
     stores.storeAll();
-    return accesses.isKept
-        ? stores.effects.stream().<Effect>map(Effect.Kept::new).toList()
-        : stores.effects;
+    return accesses.isKept ? stores.effects.stream().map(Effect::kept).toList() : stores.effects;
   }
 
   /** Where an iteration stores a word byte by byte, the word is computed once and shuffled. */
@@ -122,7 +119,7 @@ final class BlockStores {
       MemoryWindow window = windows.get(at);
       boolean isWide = shape.halves() == 2 && window.isWhole();
       if (isWide && apart == HALF_BYTES) {
-        effects.add(new Effect.Copy(memory(window.offset(), 2 * HALF_BITS), contents(window)));
+        effects.add(Effect.copy(memory(window.offset(), 2 * HALF_BITS), contents(window)));
       } else if (isWide
           && at + 1 < windows.size()
           && windows.get(at + 1).equals(MemoryWindow.whole(window.offset() + HALF_BYTES))) {
@@ -134,7 +131,7 @@ final class BlockStores {
                   contents(window),
                   next,
                   control(half == 0 ? LOW_HALVES : HIGH_HALVES));
-          effects.add(new Effect.Copy(memory(window.offset() + half * apart, 2 * HALF_BITS), both));
+          effects.add(Effect.copy(memory(window.offset() + half * apart, 2 * HALF_BITS), both));
         }
       } else {
         IntStream.range(0, shape.halves()).forEach(half -> storeHalf(window, half));
@@ -155,13 +152,13 @@ final class BlockStores {
       if (!window.isWhole()) {
         Vec own = half == 0 ? contents : ops.highHalf(contents);
         effects.add(
-            new Effect.Execute(
+            Effect.execute(
                 target, ops.named("VPEXTR_" + bits, own, control(piece.place() / piece.bytes()))));
       } else {
         effects.add(
             half == 0
-                ? new Effect.Copy(target, contents)
-                : new Effect.Execute(target, ops.highHalf(contents)));
+                ? Effect.copy(target, contents)
+                : Effect.execute(target, ops.highHalf(contents)));
       }
     }
   }
@@ -172,31 +169,19 @@ final class BlockStores {
 
   /** For a window of whole words of one size, from records that have several. */
   private Optional<Vec> inMemoryOrder(MemoryWindow window) {
-    List<Cell> bytes =
-        window.pieces().stream()
-            .flatMap(
-                piece ->
-                    IntStream.range(0, piece.bytes())
-                        .mapToObj(at -> cells.get(piece.offset() + at)))
-            .toList();
+    List<Cell> bytes = new ArrayList<>();
+    for (MemoryWindow.Piece piece : window.pieces()) {
+      bytes.addAll(cells.subMap(piece.offset(), piece.offset() + piece.bytes()).values());
+    }
     int bits = bytes.get(0).source().word().bits;
     int size = bits / 8;
     MemoryWindow.Piece last = Iterables.getLast(window.pieces());
     boolean isRegular =
         stored.size() > size
             && last.place() + last.bytes() == bytes.size()
-            && bytes.size() % size == 0
+            && areWords(bytes.stream().map(Cell::source).toList())
             && IntStream.range(0, bytes.size())
-                .allMatch(
-                    at -> {
-                      Cell start = bytes.get(at - at % size);
-                      return start.source().word().bits == bits
-                          && bytes
-                              .get(at)
-                              .equals(
-                                  new Cell(
-                                      new ByteOf(start.source().word(), at % size), start.rank()));
-                    });
+                .allMatch(at -> bytes.get(at).rank() == bytes.get(at - at % size).rank());
     if (!isRegular) {
       return Optional.empty();
     }
@@ -204,6 +189,18 @@ final class BlockStores {
         IntStream.range(0, bytes.size() / size).mapToObj(lane -> bytes.get(lane * size)).toList();
     return new InterleavedFields(values, lanes.stream().map(Cell::rank).toList(), bits)
         .of(lanes.stream().map(each -> each.source().word()).toList());
+  }
+
+  /** Whether the bytes are whole words of one size, each low byte first. */
+  private static boolean areWords(List<ByteOf> bytes) {
+    int size = bytes.get(0).word().bits / 8;
+    for (int at = 0; at < bytes.size(); at++) {
+      Node word = bytes.get(at - at % size).word();
+      if (word.bits != 8 * size || !bytes.get(at).equals(new ByteOf(word, at % size))) {
+        return false;
+      }
+    }
+    return bytes.size() % size == 0;
   }
 
   private Vec shuffled(MemoryWindow window) {
@@ -244,15 +241,7 @@ final class BlockStores {
             && Integer.bitCount(spacing) == 1
             && window.pieces().size() == 1
             && stored.lastKey() == first + spacing - 1
-            && IntStream.range(0, spacing)
-                .allMatch(
-                    at ->
-                        stored.get(first + at).word().bits == bits
-                            && stored
-                                .get(first + at)
-                                .equals(
-                                    new ByteOf(
-                                        stored.get(first + at - at % size).word(), at % size)));
+            && areWords(List.copyOf(stored.values()));
     if (!isRegular) {
       return Optional.empty();
     }

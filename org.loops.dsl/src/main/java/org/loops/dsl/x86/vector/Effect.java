@@ -4,47 +4,33 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 
-/** What a block does, in order. All else is computed when one of these first needs it. */
-sealed interface Effect {
-  List<Vec> inputs();
-
+/**
+ * One step of a block. All other values are computed when a step first needs them.
+ *
+ * @param inputs what it reads. Scalar code reads nothing, and is left out of estimates
+ */
+record Effect(List<Vec> inputs, Consumer<InstructionWriter> action) {
   /** Computes a value now, since memory is about to change. */
-  record Compute(Vec value) implements Effect {
-    @Override
-    public List<Vec> inputs() {
-      return List.of(value);
-    }
+  static Effect compute(Vec value) {
+    return new Effect(List.of(value), writer -> writer.compute(value));
   }
 
   /** {@code target = value}, into memory or a variable. */
-  record Copy(Vec target, Vec value) implements Effect {
-    @Override
-    public List<Vec> inputs() {
-      return List.of(value);
-    }
+  static Effect copy(Vec target, Vec value) {
+    return new Effect(List.of(value), writer -> writer.copy(target, value));
   }
 
   /** Runs an instruction whose result goes straight into memory or a variable. */
-  record Execute(Vec target, Vec.Computed result) implements Effect {
-    @Override
-    public List<Vec> inputs() {
-      return result.inputs;
-    }
+  static Effect execute(Vec target, Vec.Computed result) {
+    return new Effect(result.inputs, writer -> writer.execute(target, result));
   }
 
-  /** A store that stays even if nothing reads it. */
-  record Kept(Effect store) implements Effect {
-    @Override
-    public List<Vec> inputs() {
-      return store.inputs();
-    }
+  static Effect scalar(Consumer<CodeBuffer> content) {
+    return new Effect(List.of(), writer -> content.accept(writer.out));
   }
 
-  /** Scalar statements. */
-  record Splice(Consumer<CodeBuffer> content) implements Effect {
-    @Override
-    public List<Vec> inputs() {
-      return List.of();
-    }
+  /** This store, with {@code #[keep]}. */
+  Effect kept() {
+    return new Effect(inputs, action.andThen(writer -> writer.out.keepLast()));
   }
 }

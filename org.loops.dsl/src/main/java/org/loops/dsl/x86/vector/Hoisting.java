@@ -3,12 +3,12 @@ package org.loops.dsl.x86.vector;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -38,7 +38,8 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
   private static final int STORE = 6;
 
   /** Blocks that run only once gain nothing from constants in registers. */
-  static Hoisting fit(List<List<Effect>> blocks, int free, boolean repeats, Site site) {
+  static Hoisting fit(
+      List<List<Effect>> blocks, Set<Variable> accumulators, int free, boolean repeats, Site site) {
     Map<Vec, Integer> uses = new LinkedHashMap<>();
     Set<Vec> seen = new HashSet<>();
     blocks.forEach(
@@ -53,12 +54,12 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
                     .thenComparing(value -> -uses.get(value)))
             .toList();
     int count = Math.min(wanted.size(), Math.max(0, free));
-    Hoisting schedule = trial(blocks, wanted.subList(0, count), site);
-    while (schedule.registers > free && count > 0) {
-      count = Math.max(0, count - (schedule.registers - free));
-      schedule = trial(blocks, wanted.subList(0, count), site);
+    Hoisting fit = trial(blocks, accumulators, wanted.subList(0, count), site);
+    while (fit.registers > free && count > 0) {
+      count = Math.max(0, count - (fit.registers - free));
+      fit = trial(blocks, accumulators, wanted.subList(0, count), site);
     }
-    return schedule;
+    return fit;
   }
 
   private static void countInvariants(Vec value, Set<Vec> seen, Map<Vec, Integer> uses) {
@@ -69,7 +70,8 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
     }
   }
 
-  private static Hoisting trial(List<List<Effect>> blocks, List<Vec> hoisted, Site site) {
+  private static Hoisting trial(
+      List<List<Effect>> blocks, Set<Variable> accumulators, List<Vec> hoisted, Site site) {
     VectorLiterals unused = new VectorLiterals();
     CodeBuffer before = new CodeBuffer(site, Type.Word.U64);
     Map<Vec, Place.Var> registers = InstructionWriter.hoist(hoisted, unused, before);
@@ -78,26 +80,13 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
     int cost = 0;
     for (List<Effect> block : Lists.reverse(blocks)) {
       List<Effect> instructions =
-          block.stream().filter(effect -> !(effect instanceof Effect.Splice)).toList();
+          block.stream().filter(effect -> !effect.inputs().isEmpty()).toList();
       List<Statement> code =
           before.block(out -> InstructionWriter.write(instructions, registers, unused, out));
-      Set<Variable> liveAfter = new HashSet<>(kept);
-      blocks.stream()
-          .flatMap(List::stream)
-          .forEach(effect -> accumulatorOf(effect).ifPresent(liveAfter::add));
-      most = Math.max(most, pressure(code, liveAfter));
+      most = Math.max(most, pressure(code, Sets.union(kept, accumulators)));
       cost = code.stream().mapToInt(Hoisting::cost).sum();
     }
     return new Hoisting(hoisted, cost, most);
-  }
-
-  private static Optional<Variable> accumulatorOf(Effect effect) {
-    return effect instanceof Effect.Execute deliver
-            && deliver.target() instanceof Vec.Held held
-            && held.place() instanceof Place.Var whole
-            && isVector(whole.variable())
-        ? Optional.of(whole.variable())
-        : Optional.empty();
   }
 
   private static boolean isVector(Variable variable) {
@@ -111,14 +100,7 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
       if (statement.targets().get(0) instanceof Place.Var written) {
         live.remove(written.variable());
       }
-      statement
-          .effects()
-          .forEachRead(
-              variable -> {
-                if (isVector(variable)) {
-                  live.add(variable);
-                }
-              });
+      statement.effects().reads().stream().filter(Hoisting::isVector).forEach(live::add);
       most = Math.max(most, live.size());
     }
     return most;

@@ -25,7 +25,7 @@ import org.loops.dsl.x86.vector.Vec.Computed;
  * register of its own is computed anew for each use.
  */
 final class InstructionWriter {
-  private final CodeBuffer out;
+  final CodeBuffer out;
   private final ScalarCode scalars;
   private final VectorLiterals literals;
   private final Map<Vec, Place.Var> registers;
@@ -56,7 +56,7 @@ final class InstructionWriter {
 
   private void effects(List<Effect> effects) {
     effects.forEach(effect -> effect.inputs().forEach(this::count));
-    effects.forEach(this::effect);
+    effects.forEach(effect -> effect.action().accept(this));
   }
 
   /** Computes the invariants, and gives their registers. */
@@ -74,29 +74,23 @@ final class InstructionWriter {
     }
   }
 
-  private void effect(Effect effect) {
-    if (effect instanceof Effect.Compute compute) {
-      if (!compute.value().isRepeatable()) {
-        register(compute.value());
-      }
-    } else if (effect instanceof Effect.Copy copy) {
-      if (copy.value() instanceof Vec.Literal literal && copy.target() instanceof Vec.Held held) {
-        set(held.place(), literal);
-      } else {
-        Place.Var value = register(copy.value());
-        out.assign((Place) operand(copy.target()), value);
-      }
-    } else if (effect instanceof Effect.Execute deliver) {
-      run(
-          deliver.result(),
-          () -> (Place) operand(deliver.target()),
-          deliver.target() instanceof Vec.Held);
-    } else if (effect instanceof Effect.Kept kept) {
-      effect(kept.store());
-      out.keepLast();
-    } else {
-      ((Effect.Splice) effect).content().accept(out);
+  void compute(Vec value) {
+    if (!value.isRepeatable()) {
+      register(value);
     }
+  }
+
+  void copy(Vec target, Vec value) {
+    if (value instanceof Vec.Literal literal && target instanceof Vec.Held held) {
+      set(held.place(), literal);
+    } else {
+      Place.Var source = register(value);
+      out.assign((Place) operand(target), source);
+    }
+  }
+
+  void execute(Vec target, Computed result) {
+    run(result, () -> (Place) operand(target), target instanceof Vec.Held);
   }
 
   private Place.Var register(Vec value) {

@@ -3,14 +3,11 @@ package org.loops.dsl.x86.vector;
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Node;
@@ -84,19 +81,9 @@ final class InterleavedFields {
       return Optional.empty();
     }
     return switch (op) {
-      case MULTIPLY ->
-          bits == Long.SIZE ? Optional.empty() : both(op, operands(lanes, 0), operands(lanes, 1));
-      case SUBTRACT,
-          HIGH_PRODUCT,
-          SIGNED_HIGH_PRODUCT,
-          AVERAGE,
-          MIN,
-          MAX,
-          SIGNED_MIN,
-          SIGNED_MAX,
-          EQUAL,
-          SIGNED_GREATER ->
-          both(op, operands(lanes, 0), operands(lanes, 1));
+      case MULTIPLY -> bits == Long.SIZE ? Optional.empty() : pairwise(op, lanes);
+      case SUBTRACT, AVERAGE, HIGH_PRODUCT, SIGNED_HIGH_PRODUCT -> pairwise(op, lanes);
+      case MIN, MAX, SIGNED_MIN, SIGNED_MAX, EQUAL, SIGNED_GREATER -> pairwise(op, lanes);
       case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
           lanes.get(0).hasConstant(op) && Set.copyOf(operands(lanes, 1)).size() == 1
               ? of(operands(lanes, 0))
@@ -119,6 +106,10 @@ final class InterleavedFields {
     return lanes.stream().map(each -> each.operands.get(index)).toList();
   }
 
+  private Optional<Vec> pairwise(Op op, List<Node> lanes) {
+    return both(op, operands(lanes, 0), operands(lanes, 1));
+  }
+
   private Optional<Vec> both(Op op, List<Node> lefts, List<Node> rights) {
     return of(lefts).flatMap(left -> of(rights).map(right -> ops.apply(op, bits, left, right)));
   }
@@ -137,21 +128,6 @@ final class InterleavedFields {
         || (stream.stride() != 0 && own.getMax() - own.getMin() >= Math.abs(stream.stride()))) {
       return Optional.empty();
     }
-    int size = bits / 8;
-    NavigableMap<Integer, Integer> offsets = new TreeMap<>();
-    Set<Integer> zeros = new HashSet<>();
-    for (int half = 0; half < values.shape.halves(); half++) {
-      for (int at = 0; at < lanes.size() * size; at++) {
-        int offset = loads.get(at / size).offsets().get(at % size);
-        if (offset == Node.Loaded.ZERO) {
-          zeros.add(half * HALF_BYTES + at);
-        } else {
-          offsets.put(
-              half * HALF_BYTES + at,
-              offset + values.shape.iteration(half, 0, ranks.get(at / size), 8) * stream.stride());
-        }
-      }
-    }
-    return Optional.of(values.loadsOf(lanes.get(0)).gather(offsets, zeros));
+    return Optional.of(values.loadsOf(lanes.get(0)).gather(loads, ranks::get));
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Graph;
@@ -91,13 +92,10 @@ final class LaneValues {
     Vec first = ops.broadcast(input, bits);
     long step = ((Node.Input) input.detail).step();
     int lanes = HALF_BYTES * 8 / bits;
-    Vec later =
-        ops.literal(
-            bits,
-            at ->
-                step
-                    * (firstIteration
-                        + shape.iteration(at / lanes, part, at % lanes % shape.perHalf(), bits)));
+    int before = part * shape.lanes(bits);
+    IntUnaryOperator inBlock =
+        at -> shape.iteration(at / lanes, before + at % lanes % shape.perHalf());
+    Vec later = ops.literal(bits, at -> step * (firstIteration + inBlock.applyAsInt(at)));
     return later.equals(ops.zero()) ? first : ops.apply(Op.ADD, bits, first, later);
   }
 
@@ -126,16 +124,15 @@ final class LaneValues {
         crossed.add(ops.wideProducts(false, of(high, part), lowWords(sides.get(1), part)));
       }
     }
-    return crossed.stream()
-        .reduce((one, other) -> ops.apply(Op.ADD, Long.SIZE, one, other))
-        .<Vec>map(
-            sum ->
-                ops.apply(
-                    Op.ADD,
-                    Long.SIZE,
-                    product,
-                    ops.shift(Op.SHIFT_LEFT, Long.SIZE, sum, Integer.SIZE)))
-        .orElse(product);
+    Optional<Vec> sum =
+        crossed.stream().reduce((one, other) -> ops.apply(Op.ADD, Long.SIZE, one, other));
+    return sum.isEmpty()
+        ? product
+        : ops.apply(
+            Op.ADD,
+            Long.SIZE,
+            product,
+            ops.shift(Op.SHIFT_LEFT, Long.SIZE, sum.get(), Integer.SIZE));
   }
 
   private Vec lowWords(Node factor, int part) {

@@ -85,7 +85,7 @@ final class VectorOps {
   /** Moves the lowest 32 or 64 bits into a general register. */
   Effect firstLane(Vec vector, Place.Var word) {
     int size = ((Type.Word) word.type()).bits();
-    return new Effect.Execute(new Vec.Held(word, 0), named("VPEXTR_" + size, vector, control(0)));
+    return Effect.execute(new Vec.Held(word, 0), named("VPEXTR_" + size, vector, control(0)));
   }
 
   Computed and(Vec left, Vec right) {

@@ -6,7 +6,6 @@ import static org.loops.dsl.ir.Values.as;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
@@ -18,7 +17,6 @@ import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.ReadBoundary;
-import org.loops.dsl.lowering.vector.legality.Search;
 import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
@@ -33,37 +31,29 @@ public final class LoopCode {
   private final Iteration iteration;
   private final VectorPlan plan;
   private final Traversal traversal;
-  private final Optional<Search> search;
 
-  private final List<Statement> plainIteration;
+  private final List<Statement> plainBody;
   private final VectorPlan.Limits limits;
   private final Progress progress;
   private final Place.Var position;
   private final Place.Var left;
-  private final long unit;
 
-  public LoopCode(
-      Iteration iteration,
-      VectorPlan plan,
-      Traversal traversal,
-      Optional<Search> search,
-      List<Statement> plainIteration) {
-    this.iteration = iteration;
+  public LoopCode(VectorPlan plan, List<Statement> plainBody) {
     this.plan = plan;
-    this.traversal = traversal;
-    this.search = search;
-
-    this.plainIteration = plainIteration;
+    this.iteration = plan.iteration();
+    this.traversal = plan.traversal();
+    this.plainBody = plainBody;
     this.limits = plan.limits();
     this.progress = Progress.of(iteration, traversal);
     this.position = progress.position();
     this.left = progress.left();
-    this.unit = progress.unit();
   }
 
   /** Adds the vector code, and the plain loop for the iterations that may remain. */
   public void write(CodeBuffer out) {
-    if (traversal.iterations().isPresent() && plan.hazards().isEmpty() && search.isEmpty()) {
+    if (traversal.iterations().isPresent()
+        && plan.hazards().isEmpty()
+        && iteration.search().isEmpty()) {
       counted(traversal.iterations().getAsInt(), out);
       return;
     }
@@ -74,14 +64,15 @@ public final class LoopCode {
       out.when(traversal.hasIterations(), this::inChunks);
       return;
     }
-    boolean guards = traversal.mayRunOver() && search.isEmpty() && limits.peeledLast() == 0;
+    boolean guards =
+        traversal.mayRunOver() && iteration.search().isEmpty() && limits.peeledLast() == 0;
     if (guards) {
       out.assign(left, out.constant(0));
     }
     out.when(traversal.hasIterations(), this::uncounted);
     out.when(
         guards ? progress.has(1) : new Expr.Truth(true),
-        some -> some.add(traversal.resumed(position, plainIteration)));
+        some -> some.add(traversal.resumed(position, plainBody)));
   }
 
   private void counted(int iterations, CodeBuffer out) {
@@ -97,12 +88,12 @@ public final class LoopCode {
     }
     RegisterCopies.around(iteration, inner -> stages.forEach(stage -> stage.accept(inner)), out);
     if (limits.restores()) {
-      traversal.iterationAt(traversal.after(done), plainIteration, out);
+      traversal.iterationAt(traversal.after(done), plainBody, out);
       done++;
     }
     Expr reached = traversal.after(done);
     if (done < iterations) {
-      out.add(traversal.resumed(reached, plainIteration));
+      out.add(traversal.resumed(reached, plainBody));
     } else if (traversal.space().counted() && !traversal.mayRunOver()) {
       out.assign(traversal.counter(), as(traversal.counter().type(), reached));
     }
@@ -110,7 +101,7 @@ public final class LoopCode {
 
   private void uncounted(CodeBuffer out) {
     boolean upwards = traversal.step() > 0;
-    long padding = traversal.padding() - (limits.peeledLast() > 0 ? unit : 0);
+    long padding = traversal.padding() - (limits.peeledLast() > 0 ? progress.unit() : 0);
     Expr low = as(out.word, traversal.low());
     if (low instanceof Expr.Constant known) {
       out.assign(left, Values.folded(as(out.word, traversal.high())));
@@ -133,7 +124,7 @@ public final class LoopCode {
       chunksUpTo(goal, out);
       return;
     }
-    traversal.iterationAt(position, plainIteration, out);
+    traversal.iterationAt(position, plainBody, out);
     out.when(
         apply(BinaryOp.NOT_EQUAL, position, goal),
         more -> {
@@ -155,7 +146,7 @@ public final class LoopCode {
           chunk.update(last, upwards ? BinaryOp.ADD : BinaryOp.SUBTRACT, left);
           chunk.advance(left, limits.peeledLast() > 0 ? 0 : 1);
           runBlocks(chunk);
-          chunk.add(traversal.between(position, last, plainIteration));
+          chunk.add(traversal.between(position, last, plainBody));
           chunk.assign(position, last);
           chunk.advance(position, traversal.step());
         },
@@ -186,10 +177,10 @@ public final class LoopCode {
     out.when(
         more > 0 ? progress.has(more) : new Expr.Truth(true),
         some -> {
-          some.advance(left, -more * unit);
+          some.advance(left, -more * progress.unit());
           RegisterCopies.around(iteration, this::unlessOverlapping, some);
           if (limits.restores()) {
-            traversal.iterationAt(position, plainIteration, some);
+            traversal.iterationAt(position, plainBody, some);
             some.advance(position, traversal.step());
           }
         });
@@ -201,8 +192,8 @@ public final class LoopCode {
         (found, open) ->
             OverlapTests.ofExtents(
                 plan.hazards(),
-                Sum.term(remaining).plus(-unit),
-                unit,
+                Sum.term(remaining).plus(-progress.unit()),
+                progress.unit(),
                 safe -> stages(found, safe),
                 open));
   }
@@ -216,7 +207,7 @@ public final class LoopCode {
             ? progress.has(Iterables.getLast(tails).iterations())
             : new Expr.Truth(true),
         some -> tails.forEach(stage -> code(stage).runWhileIterationsRemain(found, some)));
-    if (search.isPresent() && limits.peeledLast() == 0) {
+    if (iteration.search().isPresent() && limits.peeledLast() == 0) {
       // The plain loop repeats the last iteration, for what that leaves in variables.
       out.when(
           apply(BinaryOp.EQUAL, left, out.constant(0)),
@@ -225,6 +216,6 @@ public final class LoopCode {
   }
 
   private StageCode code(Stage stage) {
-    return new StageCode(iteration, plan, stage, progress, search);
+    return new StageCode(plan, stage, progress);
   }
 }

@@ -11,37 +11,25 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
-import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.ReadBoundary;
-import org.loops.dsl.lowering.vector.legality.Search;
-import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
 /** The loops, or the straight-line code, in which the blocks of one stage of a plan run. */
 final class StageCode {
-  private final Iteration iteration;
   private final VectorPlan plan;
   private final Progress progress;
-  private final Traversal traversal;
-  private final Optional<Search> search;
   private final Stage stage;
+  private final int length;
   private final BlockCode code;
   private final boolean isMain;
 
-  StageCode(
-      Iteration iteration,
-      VectorPlan plan,
-      Stage stage,
-      Progress progress,
-      Optional<Search> search) {
-    this.iteration = iteration;
+  StageCode(VectorPlan plan, Stage stage, Progress progress) {
     this.plan = plan;
     this.progress = progress;
-    this.traversal = progress.traversal();
-    this.search = search;
     this.stage = stage;
+    this.length = stage.iterations();
     this.code = stage.layout().code(stage.accumulators(), stage.inSourceOrder());
     this.isMain = stage.equals(plan.stages().get(0));
   }
@@ -51,25 +39,25 @@ final class StageCode {
    * the last one overlaps.
    */
   void run(int done, int iterations, CodeBuffer out) {
-    int unrolled = stage.unroll() * stage.iterations();
+    int unrolled = stage.unroll() * length;
     int looped = iterations / unrolled >= 2 ? iterations / unrolled * unrolled : 0;
     List<Integer> straight =
-        new ArrayList<>(
-            BlockCode.starts((iterations - looped) / stage.iterations(), stage.iterations()));
-    if (iterations % stage.iterations() != 0) {
-      straight.add(iterations - looped - stage.iterations());
+        new ArrayList<>(BlockCode.starts((iterations - looped) / length, length));
+    if (iterations % length != 0) {
+      straight.add(iterations - looped - length);
     }
-    Consumer<CodeBuffer> inLoop = blocks(looped > 0 ? stage.unroll() : 0, Optional.empty());
-    Consumer<CodeBuffer> after = code.blocks(straight, Optional.empty());
+    Statement.Label unused = new Statement.Label();
+    Consumer<CodeBuffer> inLoop = blocks(looped > 0 ? stage.unroll() : 0, unused);
+    Consumer<CodeBuffer> after = code.blocks(straight, unused);
     progress.at(done, start -> code.begin(looped > 0, start), out);
     if (looped > 0) {
-      out.assign(progress.position(), traversal.after(done));
+      out.assign(progress.position(), plan.traversal().after(done));
       out.repeat(
           body -> {
             inLoop.accept(body);
             progress.advance(unrolled, body);
           },
-          apply(BinaryOp.NOT_EQUAL, progress.position(), traversal.after(done + looped)));
+          apply(BinaryOp.NOT_EQUAL, progress.position(), plan.traversal().after(done + looped)));
     }
     progress.at(done + looped, after, out);
     progress.advanceCursors((long) iterations - looped, out);
@@ -78,20 +66,17 @@ final class StageCode {
 
   void runWhileIterationsRemain(Statement.Label found, CodeBuffer out) {
     boolean isSure =
-        isMain && traversal.iterations().isPresent() && plan.limits().boundaries().isEmpty();
+        isMain && plan.traversal().iterations().isPresent() && plan.limits().boundaries().isEmpty();
     out.when(
-        isSure ? new Expr.Truth(true) : progress.has(stage.iterations()),
-        some ->
-            OverlapTests.ofDistances(
-                plan.hazards(), stage.iterations(), safe -> loops(found, safe), some));
+        isSure ? new Expr.Truth(true) : progress.has(length),
+        some -> OverlapTests.ofDistances(plan.hazards(), length, safe -> loops(found, safe), some));
   }
 
   private void loops(Statement.Label found, CodeBuffer out) {
     Statement.Label several = new Statement.Label();
     Statement.Label single = new Statement.Label();
-    Consumer<CodeBuffer> unrolled =
-        blocks(stage.unroll() > 1 ? stage.unroll() : 0, search.map(each -> several));
-    Consumer<CodeBuffer> block = blocks(1, search.map(each -> single));
+    Consumer<CodeBuffer> unrolled = blocks(stage.unroll() > 1 ? stage.unroll() : 0, several);
+    Consumer<CodeBuffer> block = blocks(1, single);
     boolean repeats = isMain || !plan.hazards().isEmpty();
     code.begin(repeats, out);
     Consumer<CodeBuffer> blocks =
@@ -102,19 +87,19 @@ final class StageCode {
                 several,
                 inner ->
                     inner.when(
-                        progress.has((long) stage.unroll() * stage.iterations()),
+                        progress.has((long) stage.unroll() * length),
                         many -> repeat(unrolled, stage.unroll(), many)));
-            open.when(progress.has(stage.iterations()), some -> repeat(block, 1, some));
+            open.when(progress.has(length), some -> repeat(block, 1, some));
           } else if (repeats) {
             repeat(block, 1, open);
           } else {
             step(block, 1, open);
           }
-          if ((isMain || search.isPresent()) && plan.overlaps()) {
+          if ((isMain || plan.iteration().search().isPresent()) && plan.overlaps()) {
             open.when(progress.has(1), some -> overlap(block, some));
           }
         };
-    if (search.filter(each -> each.isPure(iteration)).isEmpty()) {
+    if (!plan.iteration().isPureSearch()) {
       out.labelled(single, blocks);
       code.finish(out);
       return;
@@ -139,33 +124,31 @@ final class StageCode {
   private void align(Consumer<CodeBuffer> block, ReadBoundary boundary, CodeBuffer out) {
     block.accept(out);
     Place.Var iterations = boundary.iterations(out);
-    out.update(iterations, BinaryOp.AND, stage.iterations() - 1L);
+    out.update(iterations, BinaryOp.AND, length - 1L);
     out.advance(iterations, 1);
     progress.advance(iterations, out);
     out.update(progress.left(), BinaryOp.SUBTRACT, iterations);
   }
 
-  private Consumer<CodeBuffer> blocks(int count, Optional<Statement.Label> decided) {
-    return count == 0
-        ? out -> {}
-        : code.blocks(BlockCode.starts(count, stage.iterations()), decided);
+  private Consumer<CodeBuffer> blocks(int count, Statement.Label decided) {
+    return count == 0 ? out -> {} : code.blocks(BlockCode.starts(count, length), decided);
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
-    out.repeat(body -> step(blocks, count, body), progress.has((long) count * stage.iterations()));
+    out.repeat(body -> step(blocks, count, body), progress.has((long) count * length));
   }
 
   private void step(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
     blocks.accept(out);
-    progress.advance((long) count * stage.iterations(), out);
-    out.advance(progress.left(), -progress.unit() * count * stage.iterations());
+    progress.advance((long) count * length, out);
+    out.advance(progress.left(), -progress.unit() * count * length);
   }
 
   private void overlap(Consumer<CodeBuffer> block, CodeBuffer out) {
     progress.advance(progress.left(), out);
-    progress.advance(-stage.iterations(), out);
+    progress.advance(-length, out);
     block.accept(out);
-    progress.advance(stage.iterations(), out);
+    progress.advance(length, out);
     out.assign(progress.left(), out.constant(0));
   }
 }

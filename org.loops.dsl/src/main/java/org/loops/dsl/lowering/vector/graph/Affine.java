@@ -99,16 +99,20 @@ public final class Affine {
   }
 
   /** An index into an array, and how far it moves in an iteration. */
-  public record Strided(Sum<Node> sum, long step) {}
+  public record Strided(Sum<Node> sum, long step) {
+    public Strided plus(Strided index, int scale) {
+      return new Strided(sum.plus(index.sum.times(scale)), step + index.step * scale);
+    }
+  }
 
   /** Gives nothing unless each iteration adds the same constant to the address-sized word. */
-  public Optional<Strided> walk(Node word) {
+  public Optional<Strided> strided(Node word) {
     Sum<Node> sum = of(word);
     return slope(sum).map(step -> new Strided(sum, step));
   }
 
   /**
-   * As {@link #walk}, for an index that is computed in a narrow word and might wrap. It is in
+   * As {@link #strided}, for an index that is computed in a narrow word and might wrap. It is in
    * bounds in every iteration, so if the array is short its low bits say all.
    */
   public Optional<Strided> stridedWithin(Node index, int length) {

@@ -100,31 +100,27 @@ final class ArrayViews {
    */
   Map<Variable, Variable> finish(Predicate<Variable> isOwn, Predicate<Variable> isReadLater) {
     Map<Variable, Variable> renamed = new LinkedHashMap<>();
-    views.forEach(
-        (array, view) -> {
-          boolean isWhole =
-              view.offset().is(0)
-                  && view.bytes() == ((Type.Array) view.root().type()).bytes()
-                  && view.stores() == stores.getOrDefault(view.root(), 0);
-          if (roots.contains(array)
-              && isOwn.test(array)
-              && !(isWhole && view.root().equals(array))) {
-            throw new Refusal(
-                Refusals.carried(
-                        lastChanges.get(array),
-                        "the next iteration finds another array in `%s`".formatted(array))
-                    .cure("index one array with the counter"));
-          }
-          if (!roots.contains(array) && isReadLater.test(array)) {
-            if (!isWhole || !isOwn.test(view.root())) {
-              throw Refusals.access(
-                  lastChanges.get(array),
-                  "`%s` is set in this vector loop and read after it".formatted(array),
-                  "give the loop a pointer of its own");
-            }
-            renamed.put(array, view.root());
-          }
-        });
+    for (Variable array : views.keySet()) {
+      View view = views.get(array);
+      boolean isWhole =
+          view.offset().is(0)
+              && view.bytes() == ((Type.Array) view.root().type()).bytes()
+              && view.stores() == stores.getOrDefault(view.root(), 0);
+      if (roots.contains(array) && isOwn.test(array) && !(isWhole && view.root().equals(array))) {
+        String message = "the next iteration finds another array in `%s`".formatted(array);
+        throw new Refusal(
+            Refusals.carried(lastChanges.get(array), message, "index one array with the counter"));
+      }
+      if (!roots.contains(array) && isReadLater.test(array)) {
+        if (!isWhole || !isOwn.test(view.root())) {
+          throw Refusals.access(
+              lastChanges.get(array),
+              "`%s` is set in this vector loop and read after it".formatted(array),
+              "give the loop a pointer of its own");
+        }
+        renamed.put(array, view.root());
+      }
+    }
     return renamed;
   }
 }

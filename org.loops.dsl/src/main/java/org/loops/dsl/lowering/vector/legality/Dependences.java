@@ -95,15 +95,16 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
   }
 
   private static Refusal flow(StreamAccesses accesses, int stored, Site load) {
+    String cure =
+        accesses.stream.stride() == 0
+            ? "accumulate in a `reg` variable, and store that after the loop"
+            : "write the results to another array";
     return new Refusal(
         Refusals.carried(
                 accesses.storeSites.get(stored),
-                "the next iteration reads what this writes to " + accesses.stream.describe())
-            .label(load.span(), "it is read here")
-            .cure(
-                accesses.stream.stride() == 0
-                    ? "accumulate in a `reg` variable, and store that after the loop"
-                    : "write the results to another array"));
+                "the next iteration reads what this writes to " + accesses.stream.describe(),
+                cure)
+            .label(load.span(), "it is read here"));
   }
 
   /**
@@ -137,23 +138,5 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
           "keep the value in a `reg` variable");
     }
     return true;
-  }
-
-  static void requireConstantTables(IterationMemory memory, Predicate<Variable> isOwn) {
-    memory
-        .tables()
-        .forEach(
-            (stream, site) -> {
-              Variable table = stream.array().orElseThrow();
-              if (!isOwn.test(table)
-                  || memory.accesses().stream()
-                      .anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
-                throw Refusals.access(
-                    site,
-                    "`%s` is read at an index that is data, but is no constant table: the loop writes it"
-                        .formatted(table),
-                    "fill the table before the loop");
-              }
-            });
   }
 }

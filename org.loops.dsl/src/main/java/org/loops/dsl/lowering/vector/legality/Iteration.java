@@ -31,6 +31,7 @@ public record Iteration(
     List<StreamAccesses> streams,
     List<Node> inductions,
     List<Reduction> reductions,
+    Optional<Search> search,
     Optional<Node> hit,
     Map<Variable, Variable> renamed,
     List<Variable> reloaded,
@@ -38,9 +39,17 @@ public record Iteration(
     List<AccessStream> tables,
     Set<Span> lookUps) {
 
-  /** Whether it changes anything that a later iteration or later code builds on. */
-  boolean hasEffects() {
-    return inductions.size() > 1 || !reductions.isEmpty() || stores();
+  /** Whether it searches and changes nothing, so that it may be skipped or repeated at will. */
+  public boolean isPureSearch() {
+    return search.filter(each -> each.missing().isEmpty()).isPresent()
+        && inductions.size() == 1
+        && reductions.isEmpty()
+        && !stores();
+  }
+
+  /** Whether it searches, but each iteration before the deciding one must take effect. */
+  public boolean isImpureSearch() {
+    return search.isPresent() && !isPureSearch();
   }
 
   public boolean stores() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Global;
@@ -68,9 +69,19 @@ public final class IterationMemory {
     return streams.values();
   }
 
-  /** The arrays that are read at an index that is data, and where. */
-  Map<AccessStream, Site> tables() {
-    return tables;
+  /** The arrays that are read at an index that is data. Refuses one that the loop writes. */
+  List<AccessStream> tables(Predicate<Variable> isOwn) {
+    for (AccessStream stream : tables.keySet()) {
+      if (stream.array().filter(isOwn).isEmpty()
+          || accesses().stream().anyMatch(each -> each.writes() && each.stream.mayMeet(stream))) {
+        throw Refusals.access(
+            tables.get(stream),
+            stream.describe()
+                + " is read at an index that is data, but is no constant table: the loop writes it",
+            "fill the table before the loop");
+      }
+    }
+    return List.copyOf(tables.keySet());
   }
 
   Node load(Place place, ExpressionNodes expressions, Site site) {
@@ -148,9 +159,9 @@ public final class IterationMemory {
     ArrayViews.View view = views.of(cell.variable(), site);
     Optional<Location> start =
         affine
-            .walk(view.offset())
-            .filter(walk -> walk.step() == 0)
-            .map(walk -> location(Optional.of(view.root()), walk, site));
+            .strided(view.offset())
+            .filter(address -> address.step() == 0)
+            .map(address -> location(Optional.of(view.root()), address, site));
     if (view.bytes() > TABLE_BYTES || start.isEmpty()) {
       throw Refusals.access(
           site,
@@ -186,15 +197,13 @@ public final class IterationMemory {
   }
 
   void store(Place place, Node value, ExpressionNodes expressions, Site site) {
+    String message =
+        "the address of this store does not move by a constant stride, and vector code cannot scatter";
+    String cure =
+        "store at a %d-bit counter times a constant, or leave this to a plain loop"
+            .formatted(graph.addressBits);
     Location location =
-        locate(place, expressions, site)
-            .orElseThrow(
-                () ->
-                    Refusals.access(
-                        site,
-                        "the address of this store does not move by a constant stride, and vector code cannot scatter",
-                        "store at a %d-bit counter times a constant, or leave this to a plain loop"
-                            .formatted(graph.addressBits)));
+        locate(place, expressions, site).orElseThrow(() -> Refusals.access(site, message, cure));
     if (place instanceof Place.Element cell) {
       views.noteStore(cell.variable(), site);
     }
@@ -209,41 +218,34 @@ public final class IterationMemory {
   private Optional<Location> locate(Place place, ExpressionNodes expressions, Site site) {
     if (place instanceof Place.Memory memory) {
       return affine
-          .walk(expressions.at(Type.INT, memory.address()))
-          .map(walk -> location(Optional.empty(), walk, site));
+          .strided(expressions.at(Type.INT, memory.address()))
+          .map(address -> location(Optional.empty(), address, site));
     }
     Place.Element cell = (Place.Element) place;
     ArrayViews.View view = views.of(cell.variable(), site);
     Node index = expressions.of(cell.index());
-    Optional<Affine.Strided> own =
-        affine.walk(index).or(() -> affine.stridedWithin(index, view.bytes() / cell.scale()));
-    return own.flatMap(
-            walk ->
-                affine
-                    .walk(view.offset())
-                    .map(
-                        start ->
-                            new Affine.Strided(
-                                start.sum().plus(walk.sum().times(cell.scale())),
-                                start.step() + walk.step() * cell.scale())))
-        .map(walk -> location(Optional.of(view.root()), walk, site));
+    return affine
+        .strided(index)
+        .or(() -> affine.stridedWithin(index, view.bytes() / cell.scale()))
+        .flatMap(own -> affine.strided(view.offset()).map(start -> start.plus(own, cell.scale())))
+        .map(address -> location(Optional.of(view.root()), address, site));
   }
 
-  private static Location location(Optional<Variable> array, Affine.Strided walk, Site site) {
-    if (walk.step() <= -REACH || walk.step() >= REACH) {
+  private static Location location(Optional<Variable> array, Affine.Strided address, Site site) {
+    if (address.step() <= -REACH || address.step() >= REACH) {
       throw Refusals.access(
           site,
           "the stride of this access is not below the limit of %d bytes".formatted(REACH),
           "leave it to a plain loop");
     }
-    if (!walk.sum().terms().keySet().stream().allMatch(ScalarCode::canCompute)) {
+    if (!address.sum().terms().keySet().stream().allMatch(ScalarCode::canCompute)) {
       throw Refusals.access(
           site,
           "this address is too involved for a vector loop",
           "compute what does not change in it before the loop");
     }
-    int offset = (int) (walk.sum().constant() % REACH);
+    int offset = (int) (address.sum().constant() % REACH);
     return new Location(
-        new AccessStream(array, walk.sum().plus(-offset), (int) walk.step()), offset);
+        new AccessStream(array, address.sum().plus(-offset), (int) address.step()), offset);
   }
 }

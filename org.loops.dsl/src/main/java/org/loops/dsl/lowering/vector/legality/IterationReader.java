@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Refusal;
@@ -25,6 +25,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
@@ -38,14 +39,15 @@ public final class IterationReader {
    *
    * @param position the address-sized variable from which the body takes its counter
    * @param isReadLater says of a variable whether code after the loop may read it
-   * @param answer a variable that is set to whether the iteration counts for a search
-   * @param reached see {@link org.loops.dsl.lowering.vector.EagerConditions}
+   * @param hit in a search, is set to whether the iteration is a hit
+   * @param reached is set to whether the plain loop makes the loads that follow
    * @param written the variables that the body writes in the source
    */
   public record Setting(
       Node.Input position,
       Predicate<Variable> isReadLater,
-      Optional<Variable> answer,
+      Optional<Search> search,
+      Variable hit,
       Variable reached,
       Set<Variable> written) {}
 
@@ -181,9 +183,10 @@ public final class IterationReader {
     }
     if (origin.variable().storage() == Storage.INLINE
         && setting.written().contains(origin.variable())) {
+      String message = "this needs the `%s` of the iteration before".formatted(variable);
       throw new Refusal(
-          Refusals.carried(site, "this needs the `%s` of the iteration before".formatted(variable))
-              .cure("set an `inline` variable before the iteration reads it"));
+          Refusals.carried(
+              site, message, "set an `inline` variable before the iteration reads it"));
     }
     return inputs.computeIfAbsent(
         variable, absent -> input(origin, steps.getOrDefault(variable, OptionalLong.of(0)), bits));
@@ -204,27 +207,33 @@ public final class IterationReader {
 
   private Iteration finish() {
     List<Node> inductions = new ArrayList<>(List.of(position()));
-    List<Reduction> reductions = new ArrayList<>();
-    Map<Variable, Node> carried = new LinkedHashMap<>();
+
+    Set<Variable> carried = new LinkedHashSet<>();
     for (Map.Entry<Variable, Node> last : values.entrySet()) {
       Place.Named origin = fragment.origins().get(last.getKey());
       Node before = inputs.get(last.getKey());
       if (before == null || (!before.carried.isEmpty() && !isUsed(before))) {
         isLastIterationSeen |= origin != null && setting.isReadLater().test(origin.variable());
       } else if (!before.carried.isEmpty()) {
-        carried.put(last.getKey(), before);
+        carried.add(last.getKey());
       } else if (before.varies) {
         inductions.add(before);
       }
     }
-    carried.forEach((variable, before) -> reductions.add(reduction(variable, before)));
-    requireIndependence(carried);
+    List<Reduction> reductions = carried.stream().map(this::reduction).toList();
+    for (StreamAccesses each : memory.accesses()) {
+      each.stored.forEach(
+          (at, stored) -> requireIndependence(stored.word(), each.storeSites.get(at), carried));
+    }
+    Optional<Variable> hit =
+        values.keySet().stream().filter(each -> standsFor(each, setting.hit())).findAny();
+    hit.ifPresent(each -> requireIndependence(values.get(each), lastWrites.get(each), carried));
     Set<Variable> own =
         fragment.origins().values().stream().map(Place.Named::variable).collect(toSet());
     Predicate<Variable> isOwn = array -> own.contains(array) || globals.containsKey(array);
     Map<Variable, Variable> renamed =
         views.finish(isOwn, array -> own.contains(array) && setting.isReadLater().test(array));
-    Dependences.requireConstantTables(memory, isOwn);
+    List<AccessStream> tables = memory.tables(isOwn);
     List<StreamAccesses> streams = new ArrayList<>();
     for (StreamAccesses accesses : memory.accesses()) {
       if (!Dependences.isScratch(accesses, memory.accesses(), isOwn)) {
@@ -240,11 +249,12 @@ public final class IterationReader {
         streams,
         inductions,
         reductions,
-        answer().map(values::get).map(graph::isSet),
+        setting.search(),
+        hit.map(values::get).map(graph::isSet),
         renamed,
         setting.written().stream().filter(each -> isReloaded(each, streams)).toList(),
         isLastIterationSeen,
-        List.copyOf(memory.tables().keySet()),
+        tables,
         memory.lookUps());
   }
 
@@ -265,45 +275,23 @@ public final class IterationReader {
         .anyMatch(value -> value.carried.contains(input));
   }
 
-  private Reduction reduction(Variable variable, Node before) {
-    return ReductionFinder.find(graph, before, values.get(variable))
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    Refusals.carried(
-                            lastWrites.get(variable),
-                            "each iteration needs the `%s` of the iteration before"
-                                .formatted(variable))
-                        .cure(
-                            "carry only a reduction by `+`, `^`, `&`, `|`, minimum or maximum, and set every other variable before the iteration reads it")));
+  private Reduction reduction(Variable variable) {
+    String message = "each iteration needs the `%s` of the iteration before".formatted(variable);
+    String cure =
+        "carry only a reduction by `+`, `^`, `&`, `|`, minimum or maximum, and set every other variable before the iteration reads it";
+    return ReductionFinder.find(graph, inputs.get(variable), values.get(variable))
+        .orElseThrow(() -> new Refusal(Refusals.carried(lastWrites.get(variable), message, cure)));
   }
 
   /** Until the loop ends, no lane holds the running value of a reduction. */
-  private void requireIndependence(Map<Variable, Node> carried) {
-    BiConsumer<Node, Site> check =
-        (value, site) ->
-            carried.forEach(
-                (variable, before) -> {
-                  if (value.carried.contains(before)) {
-                    throw new Refusal(
-                        Refusals.carried(
-                                site, "this needs the running value of `%s`".formatted(variable))
-                            .label(
-                                lastWrites.get(variable).span(), "each iteration changes it here")
-                            .cure("use `%s` only after the loop".formatted(variable)));
-                  }
-                });
-    for (StreamAccesses accesses : memory.accesses()) {
-      accesses.stored.forEach(
-          (offset, stored) -> check.accept(stored.word(), accesses.storeSites.get(offset)));
+  private void requireIndependence(Node value, Site site, Set<Variable> reductions) {
+    for (Variable variable : reductions) {
+      if (value.carried.contains(inputs.get(variable))) {
+        String message = "this needs the running value of `%s`".formatted(variable);
+        throw new Refusal(
+            Refusals.carried(site, message, "use `%s` only after the loop".formatted(variable))
+                .label(lastWrites.get(variable).span(), "each iteration changes it here"));
+      }
     }
-    answer().ifPresent(variable -> check.accept(values.get(variable), lastWrites.get(variable)));
-  }
-
-  private Optional<Variable> answer() {
-    return setting
-        .answer()
-        .flatMap(
-            source -> values.keySet().stream().filter(each -> standsFor(each, source)).findAny());
   }
 }

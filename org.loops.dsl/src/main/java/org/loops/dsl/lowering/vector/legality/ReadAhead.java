@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -37,14 +36,12 @@ public final class ReadAhead {
   private static final int NEAR = 64;
 
   private final Iteration iteration;
-  private final Optional<Search> search;
   private final List<ReadBoundary> boundaries = new ArrayList<>();
   private boolean peelsFirst;
   private int peeledLast;
 
-  public ReadAhead(Iteration iteration, Optional<Search> search) {
+  public ReadAhead(Iteration iteration) {
     this.iteration = iteration;
-    this.search = search;
     iteration.streams().stream().filter(StreamAccesses::reads).forEach(this::confine);
   }
 
@@ -84,7 +81,7 @@ public final class ReadAhead {
       (accesses.guards.containsKey(offset) ? guarded : sure).add(forwards(stream, offset));
     }
     guarded.removeIf(offset -> liesBetween(sure, offset));
-    if (search.isEmpty() || stream.stride() == 0) {
+    if (iteration.search().isEmpty() || stream.stride() == 0) {
       guarded.forEach(offset -> awaitLaterIteration(accesses, sure, offset));
     } else if (stream.array().isPresent()) {
       boundaries.add(
@@ -195,7 +192,7 @@ public final class ReadAhead {
    * Whether each iteration that lets the search go on has made the load, as in {@code any a || b}.
    */
   private boolean holdsUnlessDecided(Node guard) {
-    return search.flatMap(Search::missing).isEmpty()
+    return iteration.search().flatMap(Search::missing).isEmpty()
         && conjuncts(iteration.graph().not(iteration.hit().orElseThrow()))
             .containsAll(conjuncts(guard));
   }

@@ -44,18 +44,14 @@ final class ReductionFinder {
       }
     }
     return OPERATIONS.stream()
+        .map(op -> new ReductionFinder(graph, before, op))
         .flatMap(
-            op ->
-                new ReductionFinder(graph, before, op)
-                        .contribution(after)
-                        .map(each -> fold(graph, variable, before, op, each))
-                        .stream())
+            finder -> finder.contribution(after).map(each -> finder.fold(variable, each)).stream())
         .findFirst();
   }
 
   /** Setting the same bits whenever a condition holds needs only the condition. */
-  private static Reduction fold(
-      Graph graph, Place.Named variable, Node before, Op op, Node contribution) {
+  private Reduction fold(Place.Named variable, Node contribution) {
     if (op == Op.OR && contribution.op == Op.SELECT) {
       Set<Node> choices = choices(contribution).filter(each -> !each.is(0)).collect(toSet());
       if (choices.size() == 1 && choices.iterator().next().isConstant()) {
@@ -90,11 +86,9 @@ final class ReductionFinder {
       return op.isExtremum() ? Optional.empty() : contribution(node.left());
     }
     if (node.op == Op.SELECT && node.left().carried.isEmpty()) {
-      return contribution(node.right())
-          .flatMap(
-              then ->
-                  contribution(node.operands.get(2))
-                      .map(otherwise -> graph.select(node.left(), then, otherwise)));
+      Optional<Node> then = contribution(node.right());
+      Optional<Node> otherwise = then.flatMap(found -> contribution(node.operands.get(2)));
+      return otherwise.map(each -> graph.select(node.left(), then.get(), each));
     }
     if (node.op == Op.SUBTRACT && op == Op.ADD) {
       return combined(node.left(), graph.negate(node.right()));

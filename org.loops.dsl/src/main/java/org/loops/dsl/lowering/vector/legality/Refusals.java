@@ -10,12 +10,16 @@ public final class Refusals {
   private Refusals() {}
 
   public static Refusal unsupported(Site site, String what, String cure) {
-    return new Refusal(
-        site.diagnostic(Code.NOT_VECTORISABLE, "a vector loop cannot have " + what).cure(cure));
+    return notVectorisable(site, "a vector loop cannot have " + what, cure);
   }
 
-  static Diagnostic carried(Site site, String message) {
-    return site.diagnostic(Code.CARRIED_VALUE, message + ", so the iterations cannot run at once");
+  public static Refusal notVectorisable(Site site, String message, String cure) {
+    return new Refusal(site.diagnostic(Code.NOT_VECTORISABLE, message).cure(cure));
+  }
+
+  static Diagnostic carried(Site site, String message, String cure) {
+    return site.diagnostic(Code.CARRIED_VALUE, message + ", so the iterations cannot run at once")
+        .cure(cure);
   }
 
   static Refusal access(Site site, String message, String cure) {

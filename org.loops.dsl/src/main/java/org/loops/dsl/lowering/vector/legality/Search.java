@@ -11,9 +11,4 @@ import org.loops.dsl.ir.Place;
  * @param missing how many more iterations must count, for the quantifier N. It is positive
  * @param declassifies whether the loop's statements declassify a value
  */
-public record Search(Optional<Place.Var> missing, boolean declassifies) {
-  /** Whether an iteration leaves nothing behind, so that it may be skipped or repeated at will. */
-  public boolean isPure(Iteration iteration) {
-    return missing.isEmpty() && !iteration.hasEffects();
-  }
-}
+public record Search(Optional<Place.Var> missing, boolean declassifies) {}

@@ -152,13 +152,10 @@ public final class TermNodes {
       throw Refusals.unsupported(
           site, "a division by a run-time value", "multiply by a reciprocal, and shift");
     }
+    String division = "this division, since vector code has no high product of 64-bit words";
+    String cure = "divide a word of up to 32 bits, or by a power of two";
     return Quotients.of(graph, dividend, divisor, signed)
-        .orElseThrow(
-            () ->
-                Refusals.unsupported(
-                    site,
-                    "this division, since vector code has no high product of 64-bit words",
-                    "divide a word of up to 32 bits, or by a power of two"));
+        .orElseThrow(() -> Refusals.unsupported(site, division, cure));
   }
 
   private Node rotatedLeft(Node word, Node anyCount) {

@@ -1,7 +1,6 @@
 package org.loops.dsl.lowering.vector.plan;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Place;
@@ -35,7 +34,7 @@ public interface BlockCode {
    *
    * @param decided where a search goes if they contain its deciding iteration
    */
-  Consumer<CodeBuffer> blocks(List<Integer> starts, Optional<Statement.Label> decided);
+  Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided);
 
   /** The starts of so many consecutive blocks. */
   static List<Integer> starts(int count, int length) {

@@ -2,7 +2,9 @@ package org.loops.dsl.lowering.vector.plan;
 
 import java.util.List;
 import org.loops.dsl.lowering.vector.legality.Dependences;
+import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.ReadBoundary;
+import org.loops.dsl.lowering.vector.legality.Traversal;
 
 /**
  * How a loop runs: in blocks of the first stage for as long as it can, then in ever smaller ones,
@@ -13,7 +15,12 @@ import org.loops.dsl.lowering.vector.legality.ReadBoundary;
  *     the rest
  */
 public record VectorPlan(
-    List<Stage> stages, boolean overlaps, Limits limits, List<Dependences.Hazard> hazards) {
+    Iteration iteration,
+    Traversal traversal,
+    List<Stage> stages,
+    boolean overlaps,
+    Limits limits,
+    List<Dependences.Hazard> hazards) {
   /**
    * What vector code must leave to the plain loop.
    *

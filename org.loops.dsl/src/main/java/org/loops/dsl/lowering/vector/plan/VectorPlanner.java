@@ -11,7 +11,6 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.Search;
 import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
@@ -39,21 +38,18 @@ public final class VectorPlanner {
   private static final int HOPELESS = 32;
 
   private final Iteration iteration;
-  private final Optional<Search> search;
   private final int free;
   private final Site site;
   private final int mostIterations;
   private final IntFunction<List<VectorUnit.Layout>> layouts;
   private int fewestRegisters = Integer.MAX_VALUE;
 
-  public VectorPlanner(
-      Iteration iteration, Optional<Search> search, int free, VectorUnit unit, Site site) {
+  public VectorPlanner(Iteration iteration, int free, VectorUnit unit, Site site) {
     this.iteration = iteration;
-    this.search = search;
     this.free = free;
     this.site = site;
     this.mostIterations = unit.mostIterations();
-    this.layouts = unit.layouts(iteration, search, free, site);
+    this.layouts = unit.layouts(iteration, free, site);
   }
 
   public VectorPlan plan(Traversal traversal, VectorPlan.Limits limits) {
@@ -77,7 +73,7 @@ public final class VectorPlanner {
       if (most >= 2) {
         throw tooManyVectors();
       }
-      return new VectorPlan(List.of(), false, limits, List.of());
+      return new VectorPlan(iteration, traversal, List.of(), false, limits, List.of());
     }
     Stage main = candidates.get(0);
     for (Stage larger : candidates) {
@@ -87,15 +83,14 @@ public final class VectorPlanner {
     boolean overlaps =
         iteration.isIdempotent()
             && dependences.hazards().isEmpty()
-            && search.flatMap(Search::missing).isEmpty()
-            && search.map(each -> each.isPure(iteration)).orElse(true)
-            && (Math.abs(traversal.step()) == 1 || (isExact && search.isEmpty()))
+            && !iteration.isImpureSearch()
+            && (Math.abs(traversal.step()) == 1 || (isExact && iteration.search().isEmpty()))
             && !(known.isPresent() && known.getAsInt() % main.iterations() == 0);
     List<Stage> stages = new ArrayList<>(List.of(unrolled(main, longest)));
     int tails =
         !iteration.reductions().isEmpty()
             ? 1
-            : main.estimate().instructions() > LONG_BLOCK || search.isPresent() ? 2 : 3;
+            : main.estimate().instructions() > LONG_BLOCK || iteration.search().isPresent() ? 2 : 3;
     for (Stage smaller : Lists.reverse(candidates)) {
       boolean isNeeded =
           isExact
@@ -107,7 +102,7 @@ public final class VectorPlanner {
         stages.add(smaller);
       }
     }
-    return new VectorPlan(stages, overlaps, limits, dependences.hazards());
+    return new VectorPlan(iteration, traversal, stages, overlaps, limits, dependences.hazards());
   }
 
   private static double cost(Stage stage) {
@@ -145,11 +140,10 @@ public final class VectorPlanner {
   }
 
   private Stage unrolled(Stage single, int iterations) {
-    int unroll =
-        !single.inSourceOrder() && search.map(each -> each.isPure(iteration)).orElse(true)
-            ? MOST_UNROLLED
-            : 1;
-    if (unroll > 1 && search.isEmpty() && single.estimate().instructions() <= SHORT_BLOCK) {
+    int unroll = !single.inSourceOrder() && !iteration.isImpureSearch() ? MOST_UNROLLED : 1;
+    if (unroll > 1
+        && iteration.search().isEmpty()
+        && single.estimate().instructions() <= SHORT_BLOCK) {
       unroll *= 2;
     }
     while (unroll > 1

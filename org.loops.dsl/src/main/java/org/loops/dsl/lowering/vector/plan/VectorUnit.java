@@ -2,7 +2,6 @@ package org.loops.dsl.lowering.vector.plan;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
@@ -10,7 +9,6 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.Search;
 
 /**
  * A target's vector instructions, as the planner and the loop code see them. An instance serves one
@@ -32,8 +30,7 @@ public interface VectorUnit {
   int mostIterations();
 
   /** For a loop that may use {@code free} registers: the layouts of a block of each length. */
-  IntFunction<List<Layout>> layouts(
-      Iteration iteration, Optional<Search> search, int free, Site site);
+  IntFunction<List<Layout>> layouts(Iteration iteration, int free, Site site);
 
   /** Adds code for one {@code LOOKUP} node, in which no address depends on the index. */
   Place.Var lookUp(Iteration iteration, Node lookUp, CodeBuffer out);
