@@ -7,19 +7,25 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Fragment;
+import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.lowering.vector.Inlining;
 import org.loops.dsl.lowering.vector.VectorLoop;
 import org.loops.dsl.lowering.vector.Vectorisation;
-import org.loops.dsl.x86.vector.Avx2;
+import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /** Gives the vectoriser the inliner and the processor. */
 public final class VectorPass {
-  private static final Inlining INLINING =
+  /** The writer of plain Jasmin borrows it too. */
+  static final Inlining INLINING =
       new Inlining() {
+        @Override
+        public Program expand(Program lowered) {
+          return TreePasses.expandPlainly(lowered);
+        }
+
         @Override
         public Fragment fragment(Program lowered, Reporter reporter) {
           return Expansion.fragment(lowered, reporter);
@@ -35,7 +41,8 @@ public final class VectorPass {
 
   /** Takes a program as the front end gives it. */
   public static Vectorisation run(Program typed, Reporter reporter) {
-    return Vectorisation.of(typed, INLINING, Driver.TARGET, Optional.of(new Avx2()), reporter);
+    Optional<VectorUnit> unit = Processor.DEFAULT.vectorUnit().get();
+    return Vectorisation.of(typed, INLINING, Driver.TARGET, unit, reporter);
   }
 
   /** What the program's vector loops become. Those with an error are left out. */
@@ -62,11 +69,8 @@ public final class VectorPass {
         Driver.onDeepStack(
             () -> run(typed.mapFunctions(function -> function.map(annotate)), reporter).loops());
     return loops.stream()
-        .filter(
-            loop ->
-                !reporter.hasErrors()
-                    && candidate.span().contains(loop.span())
-                    && loop.iterations() > 1)
-        .findFirst();
+        .filter(loop -> candidate.span().contains(loop.span()) && loop.iterations() > 1)
+        .findFirst()
+        .filter(loop -> !reporter.hasErrors());
   }
 }

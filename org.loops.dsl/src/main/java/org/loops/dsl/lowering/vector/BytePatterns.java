@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering.vector;
 
+import static org.loops.dsl.ir.Type.Word.U8;
 import static org.loops.dsl.ir.Values.apply;
 
 import com.google.common.collect.Iterables;
@@ -18,10 +19,9 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 
 /**
@@ -71,7 +71,7 @@ record BytePatterns(Type.Word pointer) implements Rewriter {
     return at ->
         new Place.Memory(
             Expr.Binary.of(BinaryOp.ADD, address, Expr.word(at, pointer), pointer),
-            Type.Word.U8,
+            U8,
             false,
             site.span());
   }
@@ -85,15 +85,9 @@ record BytePatterns(Type.Word pointer) implements Rewriter {
         array instanceof Place.Slice slice
             ? Values.times(slice.index(), Expr.integer(slice.scale()))
             : Values.ZERO;
+    IntFunction<Expr> index = at -> Values.plus(start, Expr.integer(at));
     return Optional.of(
-        at ->
-            new Place.Element(
-                array.variable(),
-                Values.plus(start, Expr.integer(at)),
-                Type.Word.U8,
-                false,
-                false,
-                array.span()));
+        at -> new Place.Element(array.variable(), index.apply(at), U8, false, false, array.span()));
   }
 
   private static void match(
@@ -126,21 +120,13 @@ record BytePatterns(Type.Word pointer) implements Rewriter {
     }
     word = shifted(word, -skipped);
     if (bytes.size() > type.bytes()) {
-      word =
-          apply(
-              BinaryOp.OR,
-              word,
-              shifted(Values.as(type, Iterables.getLast(bytes)), type.bits() - skipped));
+      Expr top = Values.as(type, Iterables.getLast(bytes));
+      word = apply(BinaryOp.OR, word, shifted(top, type.bits() - skipped));
     }
     int spare = type.bits() - segment.width();
+    Expr count = Expr.word(spare, U8);
     return segment.signed()
-        ? new Expr.Binary(
-            BinaryOp.SHIFT_RIGHT,
-            shifted(word, spare),
-            Expr.word(spare, Type.Word.U8),
-            type,
-            true,
-            1)
+        ? new Expr.Binary(BinaryOp.SHIFT_RIGHT, shifted(word, spare), count, type, true, 1)
         : masked(word, segment.width());
   }
 
@@ -182,17 +168,14 @@ record BytePatterns(Type.Word pointer) implements Rewriter {
         if (end > low && start < low + type.bits()) {
           Expr item = new Expr.Convert(segment.item(), type, false);
           // No byte above the last segment is stored.
-          limb =
-              apply(
-                  BinaryOp.OR,
-                  limb,
-                  shifted(end == bits ? item : masked(item, segment.width()), start - low));
+          Expr own = end == bits ? item : masked(item, segment.width());
+          limb = apply(BinaryOp.OR, limb, shifted(own, start - low));
         }
         start = end;
       }
       Expr held = hold(limb, site, out);
       for (int at = 0; at < type.bits() && low + at < bits; at += 8) {
-        bytes.add(Values.as(Type.Word.U8, shifted(held, -at)));
+        bytes.add(Values.as(U8, shifted(held, -at)));
       }
     }
     return bytes;
@@ -204,9 +187,7 @@ record BytePatterns(Type.Word pointer) implements Rewriter {
 
   private static Expr shifted(Expr word, int left) {
     return apply(
-        left < 0 ? BinaryOp.SHIFT_RIGHT : BinaryOp.SHIFT_LEFT,
-        word,
-        Expr.word(Math.abs(left), Type.Word.U8));
+        left < 0 ? BinaryOp.SHIFT_RIGHT : BinaryOp.SHIFT_LEFT, word, Expr.word(Math.abs(left), U8));
   }
 
   private static Expr masked(Expr word, int width) {
@@ -214,7 +195,7 @@ record BytePatterns(Type.Word pointer) implements Rewriter {
   }
 
   private static Expr hold(Expr value, Site site, List<Statement> out) {
-    Place.Var held = Variable.of("bits", value.type(), Storage.REG, site.span()).at(site.span());
+    Place.Var held = CodeBuffer.register("bits", value.type(), site.span());
     out.add(new Statement.Assign(held, value, site));
     return held;
   }

@@ -22,11 +22,10 @@ import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.legality.Refusals;
 
 /**
- * Rewrites the conditions of an iteration that stop early so that they have no branch: both sides
- * of {@code &&} and {@code ||} are evaluated, and an unrolled quantified loop visits every element.
- * Before each part, {@link #reached} is set to whether the plain loop evaluates it, so that {@link
- * org.loops.dsl.lowering.vector.legality.ReadAhead} can judge its loads. This code is only read and
- * never compiled, so its words need not be the target's.
+ * Rewrites short-circuit conditions without branches. {@code a && b} becomes {@code reached = 1; x
+ * = a; reached = x; y = b; x & y}, and an unrolled quantified loop visits every element. {@link
+ * #reached} tells the legality checks whether the plain loop makes a load. This code is only read
+ * and never compiled, so its words need not be the target's.
  */
 final class EagerConditions implements Rewriter {
   private static final Expr ALWAYS = new Expr.Truth(true);
@@ -102,7 +101,9 @@ final class EagerConditions implements Rewriter {
     return decided;
   }
 
-  /** Going on changes no value, unless a loop has statements or its variables are read after it. */
+  /**
+   * Extra iterations are harmless only in a loop with no statements, and no variable read later.
+   */
   private static void requireOnlyAnswers(Expr part, Expr whole, Site site) {
     for (Quantified loop : Quantified.in(part)) {
       Set<Variable> own = Effects.within(loop.loop()).writes();

@@ -22,6 +22,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
+import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
@@ -34,10 +35,10 @@ import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 
 /**
- * The values that the inline variables of each vector loop take, which a trial expansion shows. The
- * loop becomes a compile-time choice between one copy for each set of them, so functions stay as
- * they are. A variable that takes very many values, or none that is known, is left to be a run-time
- * one.
+ * Specialises each vector loop for the values of its inline variables, which a trial expansion
+ * shows. If {@code n} is 4 in one call and 10 in another, the loop becomes {@code #inline if n ==
+ * 4} with a copy on each side. A variable with too many values, or an unknown one, stays a
+ * variable.
  */
 final class InlineValues {
   private static final int MOST_COPIES = 64;

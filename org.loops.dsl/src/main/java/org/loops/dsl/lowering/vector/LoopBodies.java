@@ -13,6 +13,7 @@ import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;

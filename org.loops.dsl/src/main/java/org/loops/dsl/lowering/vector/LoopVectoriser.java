@@ -43,7 +43,7 @@ record LoopVectoriser(
   /**
    * How each iteration of a search ends.
    *
-   * @param hit whether the iteration counts
+   * @param hit whether the iteration is a hit
    * @param test adds what the plain iteration does about that
    */
   private record Ending(Search search, Expr hit, Consumer<CodeBuffer> test) {}
@@ -78,7 +78,7 @@ record LoopVectoriser(
     if (fragment.isEmpty()) {
       return;
     }
-    // Vector code leaves the counter of a counted loop right, unless its last step may wrap.
+    // Vector code gives a counted loop's counter its final value, unless its last step may wrap.
     Set<Variable> seen =
         loop.space().counted() && !traversal.mayRunOver()
             ? Sets.difference(readLater, Set.of(traversal.counter().variable()))
@@ -117,7 +117,7 @@ record LoopVectoriser(
   private static VectorPlan.Limits limits(
       Iteration iteration, Traversal traversal, List<Variable> liveOut) {
     ReadAhead reads = new ReadAhead(iteration);
-    // In one chunk, a search of all 2^64 values has more iterations than a word can count.
+    // In one chunk, a search of all values of a word has more iterations than it can count.
     boolean mayOverflow =
         traversal.inclusive()
             && traversal.iterations().isEmpty()
@@ -137,7 +137,7 @@ record LoopVectoriser(
   private List<Statement> withShuffles(
       List<Statement> plain, Iteration iteration, List<Variable> liveOut, Site loop) {
     for (Variable variable : liveOut) {
-      // The inliner leaves no statement that sets these to what it knows.
+      // The inliner would drop the assignments to these, whose values it knows.
       if (variable.storage() == Storage.INLINE || variable.type() instanceof Type.Bool) {
         throw Refusals.unsupported(
             loop,

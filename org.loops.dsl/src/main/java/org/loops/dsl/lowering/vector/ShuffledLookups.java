@@ -70,7 +70,7 @@ final class ShuffledLookups implements Rewriter {
     }
   }
 
-  /** To the inliner, the function's variables are new. */
+  /** The inliner resets the function's own variables, as it takes them for new ones. */
   private boolean beginsOwnVariable(Statement statement) {
     return statement instanceof Statement.Reset reset
         && fragment.origins().containsKey(reset.target().variable());

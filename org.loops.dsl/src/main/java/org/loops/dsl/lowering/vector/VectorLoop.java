@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.vector.legality.Reduction;
+import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
@@ -16,7 +17,7 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
  *
  * @param iterations how many run at once
  * @param lanes the widths in bits that it computes in, ascending
- * @param registerBits 128 or 256, or 0 if it has too few iterations for a vector
+ * @param registerBits the width of its registers, or 0 if it has too few iterations for a vector
  * @param facts the rest of its plan, in words
  */
 public record VectorLoop(
@@ -30,27 +31,24 @@ public record VectorLoop(
 
   static VectorLoop of(Site site, VectorPlan plan) {
     List<Stage> stages = plan.stages();
-    VectorPlan.Limits limits = plan.limits();
-    List<String> facts = new ArrayList<>();
     if (stages.isEmpty()) {
       return new VectorLoop(
           site.span(), 1, List.of(), 0, List.of("too few iterations for a vector"));
     }
+    VectorPlan.Limits limits = plan.limits();
     Stage main = stages.get(0);
+    BlockCode.Estimate block = main.estimate();
+    List<String> facts = new ArrayList<>();
+    String size = counted(Math.max(1, block.instructions()), "instruction");
     facts.add(
         "about %s a block, in %s of %d bits"
-            .formatted(
-                counted(Math.max(1, main.estimate().instructions()), "instruction"),
-                counted(main.estimate().registers(), "register"),
-                main.estimate().registerBits()));
+            .formatted(size, counted(block.registers(), "register"), block.registerBits()));
     if (main.unroll() > 1) {
       facts.add("unrolled %d times".formatted(main.unroll()));
     }
     for (Reduction reduction : plan.iteration().reductions()) {
-      facts.add(
-          "`%s` is a reduction in %s"
-              .formatted(
-                  reduction.variable().variable(), counted(main.accumulators(), "register")));
+      String registers = counted(main.accumulators(), "register");
+      facts.add("`%s` is a reduction in %s".formatted(reduction.variable().variable(), registers));
     }
     if (!plan.hazards().isEmpty()) {
       facts.add(counted(plan.hazards().size(), "test") + " for overlap");
@@ -72,11 +70,7 @@ public record VectorLoop(
       facts.add("no block reads into a new page, or past an array");
     }
     return new VectorLoop(
-        site.span(),
-        main.iterations(),
-        main.estimate().lanes(),
-        main.estimate().registerBits(),
-        facts);
+        site.span(), main.iterations(), block.lanes(), block.registerBits(), facts);
   }
 
   private static String counted(int count, String noun) {

@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;

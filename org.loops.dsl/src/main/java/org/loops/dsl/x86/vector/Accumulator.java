@@ -72,10 +72,9 @@ final class Accumulator {
       bits = operands.get(0).bits;
     }
     Place.Named variable = reduction.variable();
+    String name = variable.variable().name() + "_lanes";
     for (int copy = 0; copy < copies; copy++) {
-      registers.add(
-          CodeBuffer.register(
-              variable.variable().name() + "_lanes", Type.Word.of(shape.bits()), variable.span()));
+      registers.add(CodeBuffer.register(name, Type.Word.of(shape.bits()), variable.span()));
     }
   }
 
@@ -139,12 +138,8 @@ final class Accumulator {
     // With the sign bits flipped, signed lanes are unsigned ones that are too large by half their
     // range.
     Vec unsigned = signed ? ops.xor(words, ops.splat(1L << (lane - 1), lane)) : words;
-    Vec sums =
-        ops.apply(
-            Op.ADD,
-            wide,
-            ops.and(unsigned, ops.splat(Node.mask(lane), wide)),
-            ops.shift(Op.SHIFT_RIGHT, wide, unsigned, lane));
+    Vec even = ops.and(unsigned, ops.splat(Node.mask(lane), wide));
+    Vec sums = ops.apply(Op.ADD, wide, even, ops.shift(Op.SHIFT_RIGHT, wide, unsigned, lane));
     return widened(
         signed ? ops.apply(Op.SUBTRACT, wide, sums, ops.splat(1L << lane, wide)) : sums, wide);
   }
@@ -187,12 +182,8 @@ final class Accumulator {
     if (used != Node.mask(Integer.SIZE)) {
       out.update(zeros, BinaryOp.AND, Expr.word(used, Type.Word.U32));
     }
-    out.assign(
-        variable,
-        Values.choice(
-            Values.apply(BinaryOp.NOT_EQUAL, zeros, Expr.word(used, Type.Word.U32)),
-            value,
-            variable));
+    Expr anyHit = Values.apply(BinaryOp.NOT_EQUAL, zeros, Expr.word(used, Type.Word.U32));
+    out.assign(variable, Values.choice(anyHit, value, variable));
   }
 
   /**
@@ -208,12 +199,8 @@ final class Accumulator {
     Expr before = Values.as(plain, variable);
     if (wanted.isExtremum()) {
       BinaryOp better = wanted.isMinimum() ? BinaryOp.LESS : BinaryOp.GREATER;
-      out.assign(
-          result,
-          Values.choice(
-              new Expr.Binary(better, before, result, plain, wanted.isSigned(), 1),
-              before,
-              result));
+      Expr keeps = new Expr.Binary(better, before, result, plain, wanted.isSigned(), 1);
+      out.assign(result, Values.choice(keeps, before, result));
     } else {
       out.update(result, ScalarCode.operator(wanted), before);
     }

@@ -19,7 +19,7 @@ import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
 
-/** The effects of blocks of one shape: the test of a search, then the reductions and the stores. */
+/** Selects the code of blocks of one shape: the test of a search, the reductions, the stores. */
 final class Avx2Blocks implements BlockCode {
   private final Avx2.Loop loop;
   private final Iteration iteration;
@@ -170,7 +170,7 @@ final class Avx2Blocks implements BlockCode {
 
   /**
    * Computes a block's values in the order of the source. Computing each when it is first needed
-   * mostly takes fewer registers, but not in rounds that mix a large state.
+   * mostly takes fewer registers, but not where a cipher mixes a large state.
    */
   private List<Effect> inSourceOrder(LaneValues block) {
     return narrowing.inSourceOrder(Node.reachable(roots())).stream()

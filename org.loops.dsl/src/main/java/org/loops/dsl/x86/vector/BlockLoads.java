@@ -214,15 +214,11 @@ final class BlockLoads {
     for (MemoryWindow.Piece piece : window.pieces()) {
       int bits = 8 * piece.bytes();
       String lanes = "_" + HALF_BITS / bits + "u" + bits;
+      Vec own = word.apply(piece);
       half =
           half == null
-              ? ops.named(
-                  bits >= Integer.SIZE ? "VMOV_" + bits : "VPBROADCAST" + lanes, word.apply(piece))
-              : ops.named(
-                  "VPINSR" + lanes,
-                  half,
-                  word.apply(piece),
-                  control(piece.place() / piece.bytes()));
+              ? ops.named(bits >= Integer.SIZE ? "VMOV_" + bits : "VPBROADCAST" + lanes, own)
+              : ops.named("VPINSR" + lanes, half, own, control(piece.place() / piece.bytes()));
     }
     return half;
   }

@@ -4,7 +4,8 @@ import org.loops.dsl.lowering.vector.graph.AccessStream;
 
 /**
  * How the iterations of one block lie in registers. Lanes of a given width take as many registers,
- * called parts, as they need. Narrow ones may leave the top of each half unused.
+ * called parts, as they need. With 8 iterations a half, 32-bit lanes take two parts, 16-bit lanes
+ * one, and bytes leave the top of each half unused.
  *
  * @param perHalf how many iterations a 128-bit half holds
  * @param descending whether the first lane holds the last iteration

@@ -125,12 +125,8 @@ final class BlockStores {
           && windows.get(at + 1).equals(MemoryWindow.whole(window.offset() + HALF_BYTES))) {
         Vec next = contents(windows.get(++at));
         for (int half = 0; half < 2; half++) {
-          Vec both =
-              ops.named(
-                  "VPERM2I128",
-                  contents(window),
-                  next,
-                  control(half == 0 ? LOW_HALVES : HIGH_HALVES));
+          Vec halves = control(half == 0 ? LOW_HALVES : HIGH_HALVES);
+          Vec both = ops.named("VPERM2I128", contents(window), next, halves);
           effects.add(Effect.copy(memory(window.offset() + half * apart, 2 * HALF_BITS), both));
         }
       } else {

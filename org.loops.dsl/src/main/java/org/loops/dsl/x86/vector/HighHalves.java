@@ -11,8 +11,8 @@ import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 
 /**
- * Computes the high half of a word in lanes of half its size. A product of two halves then takes
- * one instruction. In a Montgomery reduction the low halves cancel, so no carry is computed either.
+ * Computes the high half of a word in lanes of half its size: {@code (32s)a * (32s)b >> 16} is one
+ * 16-bit high product. In a Montgomery reduction the low halves cancel, so no carry is needed.
  */
 final class HighHalves {
   private record Word(Node node, int bits) {}

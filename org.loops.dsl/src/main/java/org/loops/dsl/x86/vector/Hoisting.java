@@ -2,6 +2,7 @@ package org.loops.dsl.x86.vector;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.util.Comparator;
@@ -42,10 +43,9 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
       List<List<Effect>> blocks, Set<Variable> accumulators, int free, boolean repeats, Site site) {
     Map<Vec, Integer> uses = new LinkedHashMap<>();
     Set<Vec> seen = new HashSet<>();
-    blocks.forEach(
-        block ->
-            block.forEach(
-                effect -> effect.inputs().forEach(input -> countInvariants(input, seen, uses))));
+    for (Effect effect : Iterables.concat(blocks)) {
+      effect.inputs().forEach(input -> countInvariants(input, seen, uses));
+    }
     List<Vec> wanted =
         uses.keySet().stream()
             .filter(value -> repeats || uses.get(value) > 1)

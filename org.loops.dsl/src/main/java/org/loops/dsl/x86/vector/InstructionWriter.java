@@ -117,12 +117,8 @@ final class InstructionWriter {
 
   private void set(Place register, Vec.Literal literal) {
     if (literal.value().signum() == 0) {
-      out.add(
-          new Statement.Operation(
-              List.of(register),
-              new Operator.Primitive(Operator.Kind.SET0, literal.bits()),
-              List.of(),
-              out.site()));
+      Operator zero = new Operator.Primitive(Operator.Kind.SET0, literal.bits());
+      out.add(new Statement.Operation(List.of(register), zero, List.of(), out.site()));
     } else {
       out.assign(register, literals.at(literal, out.span()));
     }

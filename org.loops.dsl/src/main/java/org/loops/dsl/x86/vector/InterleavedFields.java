@@ -15,9 +15,9 @@ import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.lowering.vector.legality.Reduction;
 
 /**
- * Computes a register of records with its fields side by side, as they lie in memory. That works
- * where an iteration does the same to each field, but for the constants. It saves taking the
- * records apart and putting them together again.
+ * Computes a register of records with their fields side by side, as they lie in memory, where an
+ * iteration does the same to each field but for the constants. {@code a[2i] += 1; a[2i+1] += 5;} is
+ * one addition of {@code 1, 5, 1, 5, ...}, with no shuffle.
  */
 final class InterleavedFields {
   private final LaneValues values;

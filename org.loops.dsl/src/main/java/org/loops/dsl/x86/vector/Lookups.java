@@ -26,8 +26,9 @@ final class Lookups {
   }
 
   /**
-   * An alphabet has long runs in which the byte is the index plus a constant. So one shuffle of
-   * such constants will do: one for each run up to some index, and one for each byte after it.
+   * In Base64's alphabet, entries 0 to 25 are the index plus 65, and 26 to 51 the index plus 71. So
+   * one shuffle of such offsets will do: one for each run up to some index, and one for each entry
+   * after it.
    */
   private static Optional<Node> byRuns(Graph graph, Node.KnownTable table, Node index) {
     int rows = (table.bytes() + HALF_BYTES - 1) / HALF_BYTES;
@@ -44,11 +45,8 @@ final class Lookups {
     }
     Node slot = graph.apply(Op.MAX, index, last);
     for (int start : starts) {
-      slot =
-          graph.apply(
-              Op.SUBTRACT,
-              slot,
-              graph.node(Op.SIGNED_GREATER, 8, index, graph.constant(start - 1L, 8)));
+      Node isPast = graph.node(Op.SIGNED_GREATER, 8, index, graph.constant(start - 1L, 8));
+      slot = graph.apply(Op.SUBTRACT, slot, isPast);
     }
     List<Integer> constants = new ArrayList<>(Collections.nCopies(HALF_BYTES, 0));
     for (int at = 0, run = 0; at < table.bytes(); at++) {
@@ -61,8 +59,8 @@ final class Lookups {
   }
 
   /**
-   * Row k is asked for the index less 16k, and holds its difference from the row before. The
-   * answers up to the right row then sum to it, and the later ones are 0.
+   * Row k of 16 bytes is stored xor the row before, and is read at the index less 16k. The results
+   * up to the right row then xor to its entry, and the later ones are 0.
    */
   static Vec shuffles(VectorOps ops, Node.Table table, Vec offsets) {
     Vec index = offsets;

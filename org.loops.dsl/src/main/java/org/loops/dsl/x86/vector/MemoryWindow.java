@@ -12,8 +12,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * The words of memory that one 128-bit half is loaded from or stored to. It is a single word
- * wherever 16 bytes in a row may be touched.
+ * The words of memory that one 128-bit half is loaded from or stored to. It is a single word where
+ * 16 bytes in a row may be touched. For {@code u32} cells at a stride of 8 bytes, it is four
+ * pieces.
  */
 record MemoryWindow(List<Piece> pieces) {
   /** A word at an offset in the stream, and its place in the half. Both count bytes. */

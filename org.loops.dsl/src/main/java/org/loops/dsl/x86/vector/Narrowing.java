@@ -16,8 +16,8 @@ import org.loops.dsl.lowering.vector.legality.Iteration;
 
 /**
  * Rewrites an iteration's values for lanes. It asks each for just the low bits that its user needs,
- * and so moves truncations up to the loads. Conditions become masks, and what AVX2 lacks at one
- * width is done at another.
+ * and so moves truncations up to the loads: {@code (8u)((32u)a + (32u)b)} is a sum of bytes.
+ * Conditions become masks, and what AVX2 lacks at one width is done at another.
  */
 final class Narrowing {
   private record Demand(Node node, int bits) {}
@@ -70,11 +70,10 @@ final class Narrowing {
       case MIN, MAX, SIGNED_MIN, SIGNED_MAX -> extremum(node, bits);
       case SELECT ->
           select(mask(node.left(), bits), low(node.right(), bits), low(node.operands.get(2), bits));
-      case PERMUTE ->
-          graph.resize(
-              graph.node(Op.PERMUTE, node.bits, node.detail, low(node.left(), node.bits)),
-              bits,
-              false);
+      case PERMUTE -> {
+        Node whole = low(node.left(), node.bits);
+        yield graph.resize(graph.node(Op.PERMUTE, node.bits, node.detail, whole), bits, false);
+      }
       case LOOKUP -> Lookups.narrowed(graph, (Node.Table) node.detail, low(node.left(), bits));
       default -> throw new IllegalArgumentException(node.op + " is in lanes already");
     };
@@ -103,11 +102,8 @@ final class Narrowing {
         || lane == node.bits) {
       return Optional.empty();
     }
-    return Optional.of(
-        graph.resize(
-            graph.apply(Op.AVERAGE, low(terms.get(0), lane), low(terms.get(1), lane)),
-            bits,
-            false));
+    Node mean = graph.apply(Op.AVERAGE, low(terms.get(0), lane), low(terms.get(1), lane));
+    return Optional.of(graph.resize(mean, bits, false));
   }
 
   private Node shiftRight(Node node, int bits) {
@@ -133,10 +129,8 @@ final class Narrowing {
     }
     if (lane >= Integer.SIZE && lane <= widestSplit && bits <= half) {
       Node top = graph.apply(Op.SHIFT_LEFT, halves.high(word, lane), (long) half - count);
-      return graph.resize(
-          graph.apply(Op.OR, top, graph.apply(Op.SHIFT_RIGHT, low(word, half), count)),
-          bits,
-          false);
+      Node bottom = graph.apply(Op.SHIFT_RIGHT, low(word, half), count);
+      return graph.resize(graph.apply(Op.OR, top, bottom), bits, false);
     }
     boolean needsSign = signed && (count + bits > lane || lane < Long.SIZE);
     return graph.resize(graph.apply(Op.shiftRight(needsSign), low(word, lane), count), bits, false);
@@ -180,10 +174,8 @@ final class Narrowing {
   private Node extremum(Node node, int bits) {
     Lane lane = lane(node.operands, Math.min(bits, Integer.SIZE), node.op.isSigned());
     Op op = Op.extremum(node.op.isMinimum(), node.op.isSigned() && lane.signed());
-    return graph.resize(
-        graph.apply(op, low(node.left(), lane.bits()), low(node.right(), lane.bits())),
-        bits,
-        lane.signed());
+    Node chosen = graph.apply(op, low(node.left(), lane.bits()), low(node.right(), lane.bits()));
+    return graph.resize(chosen, bits, lane.signed());
   }
 
   /** A condition as all ones or all zeros, in lanes of that width. */
@@ -262,7 +254,7 @@ final class Narrowing {
         .orElseGet(() -> graph.node(Op.SELECT, then.bits, mask, then, otherwise));
   }
 
-  /** A choice whether to apply an operation is one whether to clear its operand. */
+  /** {@code c ? x + y : x} is {@code x + (y & c)}, which needs no blend. */
   private Optional<Node> cheaply(Node mask, Node then, Node otherwise) {
     if (otherwise.is(0)) {
       return Optional.of(graph.apply(Op.AND, mask, then));

@@ -2,11 +2,11 @@ package org.loops.dsl.x86.vector;
 
 import static org.loops.dsl.x86.vector.BlockShape.HALF_BYTES;
 
+import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Rearranges bytes within the halves of registers. */
 final class Shuffles {
@@ -33,13 +33,9 @@ final class Shuffles {
     }
     Vec result = null;
     for (Vec register : registers) {
-      Vec order =
-          ops.literal(
-              8,
-              at ->
-                  wanted.containsKey(at) && wanted.get(at).register().equals(register)
-                      ? wanted.get(at).index()
-                      : CLEAR);
+      Map<Integer, Source> mine =
+          Maps.filterValues(wanted, each -> each.register().equals(register));
+      Vec order = ops.literal(8, at -> mine.containsKey(at) ? mine.get(at).index() : CLEAR);
       Vec own = ops.whole("VPSHUFB", register, order);
       result = result == null ? own : ops.or(result, own);
     }
@@ -82,11 +78,8 @@ final class Shuffles {
               : ops.blend(
                   ops.literal(8, at -> register.equals(owners.get(at)) ? -1 : 0), register, joined);
     }
-    Map<Integer, Source> moved = new TreeMap<>();
-    for (Map.Entry<Integer, Source> each : wanted.entrySet()) {
-      moved.put(each.getKey(), new Source(joined, each.getValue().index()));
-    }
-    return pick(ops, moved, zeros);
+    Vec all = joined;
+    return pick(ops, Maps.transformValues(wanted, each -> new Source(all, each.index())), zeros);
   }
 
   /**

@@ -16,15 +16,9 @@ final class VectorLiterals {
   private final Map<Vec.Literal, Global> globals = new LinkedHashMap<>();
 
   Place.Var at(Vec.Literal literal, Span span) {
-    return globals
-        .computeIfAbsent(
-            literal,
-            absent ->
-                new Global(
-                    Variable.of("lanes", Type.Word.of(literal.bits()), Storage.GLOBAL, span),
-                    List.of(literal.value())))
-        .variable()
-        .at(span);
+    Variable name = Variable.of("lanes", Type.Word.of(literal.bits()), Storage.GLOBAL, span);
+    globals.putIfAbsent(literal, new Global(name, List.of(literal.value())));
+    return globals.get(literal).variable().at(span);
   }
 
   Collection<Global> all() {

@@ -133,12 +133,8 @@ final class VectorOps {
   private Computed byteProducts(Vec left, Vec right) {
     Vec lowBytes = splat(0xff, Short.SIZE);
     Vec even = and(byLane("VPMULL", Short.SIZE, left, right), lowBytes);
-    Vec odd =
-        byLane(
-            "VPMULL",
-            Short.SIZE,
-            shift(Op.SHIFT_RIGHT, Short.SIZE, left, 8),
-            whole("VPANDN", lowBytes, right));
+    Vec high = shift(Op.SHIFT_RIGHT, Short.SIZE, left, 8);
+    Vec odd = byLane("VPMULL", Short.SIZE, high, whole("VPANDN", lowBytes, right));
     return or(even, odd);
   }
 
@@ -152,12 +148,8 @@ final class VectorOps {
       return byLane(signed ? "VPMULH" : "VPMULHU", lane, left, right);
     }
     Vec even = oddLanes(wideProducts(signed, left, right));
-    return byLane(
-        "VPBLEND",
-        lane,
-        even,
-        wideProducts(signed, oddLanes(left), oddLanes(right)),
-        control(0xaa));
+    Vec odd = wideProducts(signed, oddLanes(left), oddLanes(right));
+    return byLane("VPBLEND", lane, even, odd, control(0xaa));
   }
 
   private Vec oddLanes(Vec words) {

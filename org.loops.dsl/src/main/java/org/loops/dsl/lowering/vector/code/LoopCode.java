@@ -22,10 +22,10 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
 /**
- * Puts the blocks of a plan into loops. They advance a position, from which the plain loop then
- * goes on. Where the count of iterations is known and nothing can cut it short, no count is kept at
- * run time. A search that crosses boundaries runs blocks and the plain loop in each chunk between
- * them.
+ * Puts the blocks of a plan into loops. They advance a position, from which the plain loop goes on:
+ * 100 iterations may run as 3 blocks of 32, and 4 plain ones. A constant count needs no counter. A
+ * search through raw memory runs in <i>chunks</i> that end at pages, each with blocks and a plain
+ * loop.
  */
 public final class LoopCode {
   private final Iteration iteration;
@@ -59,7 +59,7 @@ public final class LoopCode {
     }
     out.assign(position, traversal.first());
     if (limits.hasChunks()) {
-      // Jasmin's tools cannot see that each way to a deciding element sets the counter.
+      // jasminc cannot see that every path to a deciding element sets the counter.
       out.assign(traversal.counter(), as(traversal.counter().type(), Values.ZERO));
       out.when(traversal.hasIterations(), this::inChunks);
       return;
@@ -133,7 +133,7 @@ public final class LoopCode {
         });
   }
 
-  /** The first iteration of a chunk surely runs, and its loads anchorTo for those of the others. */
+  /** The first iteration of a chunk surely runs, so the pages that it reads exist. */
   private void chunksUpTo(Expr goal, CodeBuffer out) {
     boolean upwards = traversal.step() > 0;
     Place.Var last = out.register("last", out.word);
@@ -154,8 +154,7 @@ public final class LoopCode {
   }
 
   /**
-   * Lowers {@code left} to the iterations before each boundary, with the present one counted so
-   * often.
+   * Caps {@code left} at each boundary. {@code present} is 1 if it counts the present iteration.
    */
   private void stopAtBoundaries(int present, CodeBuffer out) {
     RegisterCopies.around(
@@ -171,7 +170,7 @@ public final class LoopCode {
         out);
   }
 
-  /** One of the iterations that are kept has been taken off {@code left} already. */
+  /** The caller has taken one of the peeled iterations off {@code left} already. */
   private void runBlocks(CodeBuffer out) {
     int more = Math.max(0, limits.peeledLast() - 1);
     out.when(
@@ -188,14 +187,11 @@ public final class LoopCode {
 
   private void unlessOverlapping(CodeBuffer out) {
     Node remaining = iteration.graph().word(left);
+    long unit = progress.unit();
+    Sum<Node> more = Sum.term(remaining).plus(-unit);
     out.labelled(
         (found, open) ->
-            OverlapTests.ofExtents(
-                plan.hazards(),
-                Sum.term(remaining).plus(-progress.unit()),
-                progress.unit(),
-                safe -> stages(found, safe),
-                open));
+            OverlapTests.ofExtents(plan.hazards(), more, unit, safe -> stages(found, safe), open));
   }
 
   private void stages(Statement.Label found, CodeBuffer out) {

@@ -2,6 +2,7 @@ package org.loops.dsl.lowering.vector.code;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Sum;
@@ -23,13 +24,8 @@ final class OverlapTests {
    */
   static void ofDistances(
       List<Hazard> hazards, int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
-    guard(
-        hazards.stream()
-            .filter(Hazard::keepsDistance)
-            .map(each -> distance(each, iterations))
-            .toList(),
-        content,
-        out);
+    Stream<Hazard> parallel = hazards.stream().filter(Hazard::keepsDistance);
+    guard(parallel.map(each -> distance(each, iterations)).toList(), content, out);
   }
 
   /**
@@ -43,16 +39,11 @@ final class OverlapTests {
       long step,
       Consumer<CodeBuffer> content,
       CodeBuffer out) {
-    guard(
-        hazards.stream()
-            .filter(each -> !each.keepsDistance())
-            .map(each -> extents(each, more, step))
-            .toList(),
-        content,
-        out);
+    Stream<Hazard> crossing = hazards.stream().filter(each -> !each.keepsDistance());
+    guard(crossing.map(each -> extents(each, more, step)).toList(), content, out);
   }
 
-  /** Passed if the first exceeds the second. */
+  /** It passes if the value exceeds the limit. */
   private record Test(Sum<Node> value, Sum<Node> limit) {}
 
   private static void guard(List<Test> tests, Consumer<CodeBuffer> content, CodeBuffer out) {
@@ -63,12 +54,9 @@ final class OverlapTests {
     ScalarCode scalars = new ScalarCode(out);
     Sum<Node> limit = tests.get(0).limit();
     Expr value = scalars.register(tests.get(0).value());
-    out.when(
-        Values.apply(
-            BinaryOp.GREATER,
-            value,
-            limit.terms().isEmpty() ? out.constant(limit.constant()) : scalars.register(limit)),
-        safe -> guard(tests.subList(1, tests.size()), content, safe));
+    Expr bound = limit.terms().isEmpty() ? out.constant(limit.constant()) : scalars.register(limit);
+    List<Test> rest = tests.subList(1, tests.size());
+    out.when(Values.apply(BinaryOp.GREATER, value, bound), safe -> guard(rest, content, safe));
   }
 
   private static Sum<Node> apart(Hazard hazard) {
@@ -82,7 +70,7 @@ final class OverlapTests {
         Sum.constant(unsafe.max().subtract(unsafe.min()).longValue()));
   }
 
-  /** From the lowest byte of one to the highest of the other must be farther than both are long. */
+  /** Disjoint ranges have {@code end2 - start1 > length1 + length2}, in unsigned words. */
   private static Test extents(Hazard hazard, Sum<Node> more, long step) {
     StreamAccesses one = hazard.written();
     StreamAccesses other = hazard.other();

@@ -26,12 +26,9 @@ record Progress(
     List<Node.Input> inductions =
         iteration.inductions().stream().map(each -> (Node.Input) each.detail).toList();
     Place.Var position = (Place.Var) inductions.get(0).place();
-    return new Progress(
-        traversal,
-        position,
-        CodeBuffer.register(
-            traversal.counter().variable().name() + "_left", position.type(), position.span()),
-        inductions);
+    String name = traversal.counter().variable().name() + "_left";
+    Place.Var left = CodeBuffer.register(name, position.type(), position.span());
+    return new Progress(traversal, position, left, inductions);
   }
 
   long unit() {
@@ -60,18 +57,16 @@ record Progress(
    * constants.
    */
   void at(int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
-    out.addAll(constantAfter(iterations).block(out.block(content)));
-  }
-
-  private Rewriter constantAfter(int iterations) {
-    return new Rewriter() {
-      @Override
-      public Expr expr(Expr expr) {
-        boolean isPosition =
-            expr instanceof Place.Var whole && whole.variable().equals(position.variable());
-        return isPosition ? traversal.after(iterations) : Folding.step(expr.map(this));
-      }
-    };
+    Rewriter substitution =
+        new Rewriter() {
+          @Override
+          public Expr expr(Expr expr) {
+            boolean isPosition =
+                expr instanceof Place.Var whole && whole.variable().equals(position.variable());
+            return isPosition ? traversal.after(iterations) : Folding.step(expr.map(this));
+          }
+        };
+    out.addAll(substitution.block(out.block(content)));
   }
 
   /** For a loop with a step of 1, and nothing else that moves. */

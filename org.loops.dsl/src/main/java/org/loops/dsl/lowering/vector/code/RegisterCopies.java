@@ -16,11 +16,10 @@ import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 
 /**
- * The registers that stand for variables in memory while vector code runs.
- *
- * <p>Only a register can point to the cells of a global, or to those behind a {@code stack ptr}.
- * And an iteration that loads a variable before its stores and sets it after them undoes what they
- * may do to it under misspeculation. Vector code does the same once, around all its blocks.
+ * Keeps copies of variables from memory in registers while vector code runs. A global with a
+ * run-time index, or a {@code stack ptr}, needs a pointer in a register. And an iteration such as
+ * {@code t = s; [p] = x; s = t;} repairs {@code s} if a misspeculated store hits it, so vector code
+ * does the same once, around all its blocks.
  */
 final class RegisterCopies {
   private RegisterCopies() {}
@@ -33,36 +32,31 @@ final class RegisterCopies {
         .filter(StreamAccesses::writes)
         .forEach(each -> each.stream.array().ifPresent(changed::add));
 
-    Map<Variable, Variable> proxies = new LinkedHashMap<>();
+    Map<Variable, Variable> copies = new LinkedHashMap<>();
     for (AccessStream stream : iteration.accessed()) {
-      stream
-          .array()
-          .filter(
-              array ->
-                  array.storage() == Storage.STACK_PTR
-                      || (array.storage() == Storage.GLOBAL && !stream.base().terms().isEmpty()))
-          .ifPresent(array -> proxies.put(array, pointer(array, changed.contains(array), span)));
+      Storage storage = stream.array().map(Variable::storage).orElse(Storage.REG);
+      if (storage == Storage.STACK_PTR
+          || (storage == Storage.GLOBAL && !stream.base().terms().isEmpty())) {
+        Variable array = stream.array().orElseThrow();
+        copies.put(array, pointer(array, changed.contains(array), span));
+      }
     }
     for (Variable word : iteration.reloaded()) {
       if (!word.isArray() && changed.contains(word)) {
-        proxies.put(word, Variable.of(word.name(), word.type(), Storage.REG, span));
+        copies.put(word, Variable.of(word.name(), word.type(), Storage.REG, span));
       }
     }
 
-    proxies.forEach((variable, proxy) -> out.assign(proxy.at(span), variable.at(span)));
+    copies.forEach((variable, copy) -> out.assign(copy.at(span), variable.at(span)));
     out.addAll(
         new Rewriter() {
           @Override
           public Variable variable(Variable variable) {
-            return proxies.getOrDefault(variable, variable);
+            return copies.getOrDefault(variable, variable);
           }
         }.block(out.block(content)));
-    proxies.forEach(
-        (variable, proxy) -> {
-          if (changed.contains(variable)) {
-            out.assign(variable.at(span), proxy.at(span));
-          }
-        });
+    copies.keySet().retainAll(changed);
+    copies.forEach((variable, copy) -> out.assign(variable.at(span), copy.at(span)));
     iteration.renamed().forEach((name, array) -> out.assign(name.at(span), array.at(span)));
   }
 

@@ -2,6 +2,7 @@ package org.loops.dsl.lowering.vector.graph;
 
 import java.util.Optional;
 import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -15,6 +16,10 @@ public record AccessStream(Optional<Variable> array, Sum<Node> base, int stride)
   /** Arrays are values, so only the accesses of one array, or those of raw memory, can meet. */
   public boolean mayMeet(AccessStream other) {
     return array.equals(other.array);
+  }
+
+  public int arrayBytes() {
+    return ((Type.Array) array.orElseThrow().type()).bytes();
   }
 
   public String describe() {

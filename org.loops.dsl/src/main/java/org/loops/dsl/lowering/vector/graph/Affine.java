@@ -12,7 +12,10 @@ import org.loops.dsl.ir.Sum;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.term.WordRange;
 
-/** Reads nodes as sums, to compare addresses and to find how far they move in an iteration. */
+/**
+ * Reads nodes as linear sums, to compare addresses and to find their strides. For a counter {@code
+ * i} with step 2, {@code p + 4 * (i + 1)} is the sum {@code p + 4i + 4}, with a stride of 8.
+ */
 public final class Affine {
   private final Graph graph;
   private final Map<Node, Sum<Node>> sums = new HashMap<>();
@@ -113,7 +116,7 @@ public final class Affine {
 
   /**
    * As {@link #strided}, for an index that is computed in a narrow word and might wrap. It is in
-   * bounds in every iteration, so if the array is short its low bits say all.
+   * bounds in every iteration, so in a short array it cannot have wrapped.
    */
   public Optional<Strided> stridedWithin(Node index, int length) {
     if (index.op != Op.ZERO_EXTEND && index.op != Op.SIGN_EXTEND) {

@@ -17,8 +17,9 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
 
 /**
- * Makes the nodes of one loop, each once and as simple as it can be. Bytes that a body loads one by
- * one and shifts together become one load, since a shuffle fetches them in any order.
+ * Makes the nodes of one loop, each once. The rules of terms fold them, and the rules here bring
+ * them into the forms that vector code wants: {@code a[0] | a[1] << 8} becomes one load, since a
+ * shuffle fetches bytes in any order, and {@code x > y ? y : x} becomes a minimum.
  */
 public final class Graph {
   private record Key(Op op, int bits, List<Node> operands, Node.Detail detail) {}
@@ -295,11 +296,9 @@ public final class Graph {
         || !otherwise.equals(apply(Op.SUBTRACT, sides.get(1), sides.get(0)))) {
       return Optional.empty();
     }
-    return Optional.of(
-        apply(
-            Op.SUBTRACT,
-            apply(Op.extremum(false, signed), sides.get(0), sides.get(1)),
-            apply(Op.extremum(true, signed), sides.get(0), sides.get(1))));
+    Node larger = apply(Op.extremum(false, signed), sides.get(0), sides.get(1));
+    Node smaller = apply(Op.extremum(true, signed), sides.get(0), sides.get(1));
+    return Optional.of(apply(Op.SUBTRACT, larger, smaller));
   }
 
   /** In {@code q > x ? x : x - q}, the difference is the larger just where it has wrapped. */

@@ -1,8 +1,8 @@
 package org.loops.dsl.lowering.vector.graph;
 
-import java.util.ArrayDeque;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.graph.Traverser;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -274,14 +274,6 @@ public final class Node {
 
   /** The nodes that the roots are computed from, and the roots themselves. */
   public static Set<Node> reachable(Collection<Node> roots) {
-    Set<Node> seen = new LinkedHashSet<>();
-    Deque<Node> open = new ArrayDeque<>(roots);
-    while (!open.isEmpty()) {
-      Node next = open.pop();
-      if (seen.add(next)) {
-        open.addAll(next.operands);
-      }
-    }
-    return seen;
+    return ImmutableSet.copyOf(Traverser.<Node>forGraph(node -> node.operands).breadthFirst(roots));
   }
 }

@@ -155,11 +155,8 @@ public final class ScalarCode {
     if (address == null) {
       address = Expr.integer(offset);
     } else if (offset != 0) {
-      address =
-          Values.apply(
-              offset < 0 ? BinaryOp.SUBTRACT : BinaryOp.ADD,
-              address,
-              Values.as(type, Expr.integer(Math.abs(offset))));
+      BinaryOp op = offset < 0 ? BinaryOp.SUBTRACT : BinaryOp.ADD;
+      address = Values.apply(op, address, Values.as(type, Expr.integer(Math.abs(offset))));
     }
     Type.Word word = Type.Word.of(bits);
     return stream.array().isEmpty()

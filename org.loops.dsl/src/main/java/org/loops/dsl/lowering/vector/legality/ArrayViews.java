@@ -17,7 +17,7 @@ import org.loops.dsl.lowering.vector.graph.Node.Op;
 
 /**
  * Follows the arrays that an iteration hands from variable to variable, as inlined calls do. No
- * byte moves then, so each variable is a view of an array that was there before the iteration.
+ * byte moves: after {@code p = a[4 * i:4]}, the cell {@code p[1]} is {@code a[4 * i + 1]}.
  */
 final class ArrayViews {
   /**

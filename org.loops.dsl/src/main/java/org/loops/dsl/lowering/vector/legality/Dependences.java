@@ -8,13 +8,13 @@ import java.util.NavigableSet;
 import java.util.function.Predicate;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.WordRange;
 
 /**
  * How many iterations may run at once. A block makes all its loads before its stores, so no
- * iteration may read what an earlier iteration of its block writes.
+ * iteration may read what an earlier iteration of its block writes: {@code a[i + 4] = a[i]} allows
+ * 4.
  *
  * @param mostIterations what the distances within each stream, and the sizes of the arrays, allow
  * @param hazards the pairs of streams whose distance is known only at run time
@@ -26,13 +26,14 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
       return written.stream.stride() == other.stream.stride();
     }
 
-    /** The distances from the first base to the second that so many iterations cannot bear. */
+    /** The distances from the first base to the second at which a block of that length is wrong. */
     public WordRange unsafeDistances(int iterations) {
-      WordRange forth = spoiled(written, other, iterations);
-      return other.writes() ? forth.union(spoiled(other, written, iterations).negated()) : forth;
+      WordRange forth = conflicts(written, other, iterations);
+      return other.writes() ? forth.union(conflicts(other, written, iterations).negated()) : forth;
     }
 
-    private static WordRange spoiled(StreamAccesses stores, StreamAccesses later, int iterations) {
+    private static WordRange conflicts(
+        StreamAccesses stores, StreamAccesses later, int iterations) {
       boolean sameIteration = later.writes() || later.readAfter.contains(stores.stream);
       NavigableSet<Integer> touched = later.touched();
       WordRange meeting =
@@ -69,12 +70,9 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
 
   private static int iterationsInArray(StreamAccesses accesses) {
     int stride = Math.abs(accesses.stream.stride());
-    return accesses
-        .stream
-        .array()
-        .filter(array -> stride != 0)
-        .map(array -> (((Type.Array) array.type()).bytes() - 1) / stride + 1)
-        .orElse(Integer.MAX_VALUE);
+    return stride == 0 || accesses.stream.array().isEmpty()
+        ? Integer.MAX_VALUE
+        : (accesses.stream.arrayBytes() - 1) / stride + 1;
   }
 
   /** The fewest iterations from a store to a load of the same byte. */
@@ -108,8 +106,8 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
   }
 
   /**
-   * Whether the stream is cells that each iteration writes afresh before it reads them, which
-   * vectors can stand for. Refuses any other store that does not move.
+   * Whether the stream is private cells that each iteration writes before it reads them, and that
+   * so need no memory. Refuses any other store that does not move.
    */
   static boolean isScratch(
       StreamAccesses accesses, Collection<StreamAccesses> all, Predicate<Variable> isOwn) {

@@ -18,11 +18,10 @@ import org.loops.dsl.lowering.vector.graph.Node;
  *
  * @param streams those that a block of iterations loads and stores
  * @param inductions the inputs that each iteration advances, the position first
- * @param hit in a search, the condition under which the iteration counts
+ * @param hit in a search, the condition under which the iteration is a hit
  * @param renamed the array variables that name another array once an iteration has run
  * @param reloaded the words and pointers on the stack that it reads first, and then sets
- * @param isLastIterationSeen whether later code reads something that only the last iteration leaves
- *     behind
+ * @param isLastIterationSeen whether later code reads something that only the last iteration sets
  * @param lookUps the places in the source that read the {@code tables}
  */
 public record Iteration(

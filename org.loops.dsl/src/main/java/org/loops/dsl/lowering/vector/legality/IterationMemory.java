@@ -26,8 +26,8 @@ import org.loops.dsl.lowering.vector.graph.ScalarCode;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses.ByteOf;
 
 /**
- * Sorts the loads and stores of an iteration into streams. A load of what the iteration has stored
- * is none.
+ * Sorts the loads and stores of an iteration into streams: {@code a[2 * i]} and {@code a[2 * i +
+ * 1]} are two offsets in one. A load of what the iteration has stored gives the stored value.
  */
 public final class IterationMemory {
   public static final int TABLE_BYTES = 64;

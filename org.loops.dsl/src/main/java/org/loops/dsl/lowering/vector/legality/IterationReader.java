@@ -10,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,10 +31,14 @@ import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.term.WordRange;
 
-/** Runs the inlined body of a loop once, on symbols, and refuses what has no vector form. */
+/**
+ * Executes the inlined body of a loop once, on symbols, and refuses what has no vector form. For
+ * {@code x = a[i]; s += x; p += 4;} it finds a load from {@code a}, a reduction {@code s} and an
+ * induction variable {@code p}. Any other variable that is read before it is written is refused.
+ */
 public final class IterationReader {
   /**
-   * What the body is read in.
+   * What is known of the loop around the body.
    *
    * @param position the address-sized variable from which the body takes its counter
    * @param isReadLater says of a variable whether code after the loop may read it
@@ -60,7 +63,7 @@ public final class IterationReader {
   private final IterationMemory memory;
 
   /** By variable that is written, what each iteration adds to it, if that is all it does. */
-  private final Map<Variable, OptionalLong> steps;
+  private final Map<Variable, Optional<Long>> steps;
 
   private final Map<Variable, Node> inputs = new LinkedHashMap<>();
   private final Map<Variable, Node> values = new LinkedHashMap<>();
@@ -68,7 +71,7 @@ public final class IterationReader {
   private final Set<Variable> unknownFlags = new HashSet<>();
   private boolean isLastIterationSeen;
 
-  private IterationReader(Fragment fragment, Setting setting, Map<Variable, OptionalLong> steps) {
+  private IterationReader(Fragment fragment, Setting setting, Map<Variable, Optional<Long>> steps) {
     this.steps = steps;
     this.fragment = fragment;
     this.setting = setting;
@@ -189,16 +192,16 @@ public final class IterationReader {
               site, message, "set an `inline` variable before the iteration reads it"));
     }
     return inputs.computeIfAbsent(
-        variable, absent -> input(origin, steps.getOrDefault(variable, OptionalLong.of(0)), bits));
+        variable, absent -> input(origin, steps.getOrDefault(variable, Optional.of(0L)), bits));
   }
 
-  private Node input(Place.Named origin, OptionalLong step, int bits) {
+  private Node input(Place.Named origin, Optional<Long> step, int bits) {
     return origin.variable().equals(setting.position().place().variable())
         ? position()
         : graph.node(
             Op.INPUT,
             bits,
-            new Node.Input(origin, WordRange.whole(bits, false), step.orElse(0), step.isEmpty()));
+            new Node.Input(origin, WordRange.whole(bits, false), step.orElse(0L), step.isEmpty()));
   }
 
   private Node position() {
@@ -265,7 +268,7 @@ public final class IterationReader {
             && inputs.keySet().stream().anyMatch(each -> standsFor(each, source));
   }
 
-  /** A choice that is known at compile time may have made a read of no effect. */
+  /** Folding may have dropped every use of a value that the body reads. */
   private boolean isUsed(Node input) {
     Stream<Node> stored =
         memory.accesses().stream()

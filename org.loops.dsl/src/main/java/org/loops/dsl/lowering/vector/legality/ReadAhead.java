@@ -1,9 +1,10 @@
 package org.loops.dsl.lowering.vector.legality;
 
-import java.util.ArrayDeque;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,6 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Node;
@@ -22,17 +22,16 @@ import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.term.WordRange;
 
 /**
- * Keeps vector code from faulting where the plain loop would not. A block makes loads that the
- * plain loop may never make: those of the iterations after a search has ended, and the
- * <i>guarded</i> ones, which {@code &&}, {@code ||} or an inner quantified loop may skip. Each must
- * lie within its array, or in a page that the plain loop surely reads.
+ * Keeps vector code from faulting where the plain loop would not. A block loads for the iterations
+ * after a search has ended, and makes the <i>guarded</i> loads that {@code &&}, {@code ||} or an
+ * inner quantified loop may skip. Each must lie in its array, or in a page that is sure to be read.
  *
- * <p>Offsets here count in the direction in which their stream moves.
+ * <p>In {@code [p + i] == 13 && [p + i + 1] == 10}, the first load is <i>sure</i>, and is the
+ * <i>anchor</i> of the second: blocks stop one byte before the end of the anchor's page. Offsets
+ * here count in the direction in which their stream moves.
  */
 public final class ReadAhead {
-  /**
-   * A sure load vouches for guarded ones this near. Iterations run alone where the two may part.
-   */
+  /** How far a guarded load may lie from its anchor. */
   private static final int NEAR = 64;
 
   private final Iteration iteration;
@@ -59,8 +58,8 @@ public final class ReadAhead {
   }
 
   /**
-   * How many of the last iterations must run in the plain loop, since no later one vouches for
-   * them.
+   * How many of the last iterations must run in the plain loop, since no later sure load covers
+   * theirs.
    */
   public int peeledLast() {
     return peeledLast;
@@ -84,13 +83,9 @@ public final class ReadAhead {
     if (iteration.search().isEmpty() || stream.stride() == 0) {
       guarded.forEach(offset -> awaitLaterIteration(accesses, sure, offset));
     } else if (stream.array().isPresent()) {
-      boundaries.add(
-          new ReadBoundary.OfArray(
-              stream,
-              bytesOfArray(stream),
-              accesses.loaded.firstKey(),
-              accesses.loaded.lastKey(),
-              !guarded.isEmpty()));
+      int lowest = accesses.loaded.firstKey();
+      int highest = accesses.loaded.lastKey();
+      boundaries.add(new ReadBoundary.OfArray(stream, lowest, highest, !guarded.isEmpty()));
     } else {
       confineToPages(accesses, sure, guarded);
     }
@@ -101,10 +96,6 @@ public final class ReadAhead {
     return stream.stride() < 0 ? -offset : offset;
   }
 
-  private static int bytesOfArray(AccessStream stream) {
-    return ((Type.Array) stream.array().orElseThrow().type()).bytes();
-  }
-
   private static boolean isWithinArray(StreamAccesses accesses) {
     if (accesses.stream.array().isEmpty()) {
       return false;
@@ -112,18 +103,18 @@ public final class ReadAhead {
     WordRange reach =
         Affine.range(accesses.stream.base(), true)
             .plus(WordRange.of(accesses.loaded.firstKey(), accesses.loaded.lastKey()));
-    WordRange array = WordRange.of(0, bytesOfArray(accesses.stream) - 1L);
+    WordRange array = WordRange.of(0, accesses.stream.arrayBytes() - 1L);
     return array.union(reach).equals(array);
   }
 
-  /** Whether it is in the page of the one before it or of the one after it. */
+  /** Whether it must share a page with one of its two neighbours. */
   private static boolean liesBetween(NavigableSet<Integer> offsets, int offset) {
     Integer before = offsets.floor(offset);
     Integer after = offsets.higher(offset);
     return before != null && after != null && after - before <= ReadBoundary.PAGE;
   }
 
-  /** A guard that holds whatever the data are marks an end of what the plain loop can read. */
+  /** A guard such as {@code i < n}, which tests no data, may mark the end of readable memory. */
   private static void requireData(Node guard, Site load) {
     boolean readsData =
         Node.reachable(List.of(guard)).stream()
@@ -153,7 +144,7 @@ public final class ReadAhead {
   private void confineToPages(
       StreamAccesses accesses, NavigableSet<Integer> sure, Set<Integer> guarded) {
     AccessStream stream = accesses.stream;
-    // By each byte that vouches for its page, the offsets that rely on it.
+    // By anchor, the offsets that rely on its page.
     Map<Integer, NavigableSet<Integer>> relying = new LinkedHashMap<>();
     BiConsumer<Integer, Integer> anchorTo =
         (anchor, offset) ->
@@ -173,17 +164,14 @@ public final class ReadAhead {
     }
     foremost(readUnlessDecided)
         .forEach(offset -> anchorTo.accept(offset - Math.abs(stream.stride()), offset));
-    relying.forEach(
-        (anchor, offsets) ->
-            boundaries.add(
-                new ReadBoundary.OfPage(
-                    stream,
-                    forwards(stream, anchor),
-                    offsets.last() - anchor,
-                    anchor - offsets.first())));
+    for (int anchor : relying.keySet()) {
+      int ahead = relying.get(anchor).last() - anchor;
+      int behind = anchor - relying.get(anchor).first();
+      boundaries.add(new ReadBoundary.OfPage(stream, forwards(stream, anchor), ahead, behind));
+    }
   }
 
-  /** The others follow one of these closely, through pages that it has been in. */
+  /** The leading offsets. Any other stays in pages that one of these has already read. */
   private static Stream<Integer> foremost(NavigableSet<Integer> offsets) {
     return offsets.stream().filter(offset -> !liesBetween(offsets, offset));
   }
@@ -199,23 +187,16 @@ public final class ReadAhead {
 
   /** The conditions of which this one is the conjunction. */
   private Set<Node> conjuncts(Node condition) {
-    Set<Node> seen = new HashSet<>();
-    Set<Node> conjuncts = new HashSet<>();
-    Deque<Node> open = new ArrayDeque<>(List.of(condition));
-    while (!open.isEmpty()) {
-      Node next = open.pop();
-      if (!seen.add(next)) {
-        continue;
-      }
-      if (next.op == Op.AND) {
-        open.addAll(next.operands);
-      } else if (next.isNegation() && next.left().op == Op.OR) {
-        next.left().operands.forEach(side -> open.add(iteration.graph().not(side)));
-      } else {
-        conjuncts.add(next);
-      }
+    return Streams.stream(Traverser.forGraph(this::sides).breadthFirst(condition))
+        .filter(each -> sides(each).isEmpty())
+        .collect(toSet());
+  }
+
+  private List<Node> sides(Node conjunction) {
+    if (conjunction.isNegation() && conjunction.left().op == Op.OR) {
+      return conjunction.left().operands.stream().map(iteration.graph()::not).toList();
     }
-    return conjuncts;
+    return conjunction.op == Op.AND ? conjunction.operands : List.of();
   }
 
   private static Refusal mayFault(StreamAccesses accesses, int offset) {

@@ -15,10 +15,13 @@ import org.loops.dsl.lowering.vector.graph.ScalarCode;
  * it: that of an array, or of the page in which some byte lies that the plain loop surely reads.
  */
 public sealed interface ReadBoundary {
-  /** The smallest page of x86-64. */
+  /** No target with vectors has smaller pages. */
   int PAGE = 4096;
 
-  /** For dividing by a stride with a product. Too low a quotient only ends a chunk early. */
+  /**
+   * A division by a stride is a product with a reciprocal of so many bits. Too low a quotient only
+   * ends a chunk early.
+   */
   int RECIPROCAL_BITS = 24;
 
   AccessStream stream();
@@ -55,7 +58,7 @@ public sealed interface ReadBoundary {
    * The end of the page of the byte at that offset, in the direction in which the stream moves.
    *
    * @param ahead how far beyond that byte the present iteration may read
-   * @param behind how far before it the iteration may read what no sure load vouches for
+   * @param behind how far before it the iteration may read without a sure load
    */
   record OfPage(AccessStream stream, int offset, int ahead, int behind) implements ReadBoundary {
     @Override
@@ -79,14 +82,15 @@ public sealed interface ReadBoundary {
   }
 
   /**
-   * The ends of an array of so many bytes, in which an iteration reads between two offsets.
+   * The ends of an array, in which an iteration reads between two offsets.
    *
    * @param isCrossed whether a load is guarded, and so may lie outside in an iteration that runs
    */
-  record OfArray(AccessStream stream, int bytes, int lowest, int highest, boolean isCrossed)
+  record OfArray(AccessStream stream, int lowest, int highest, boolean isCrossed)
       implements ReadBoundary {
     @Override
     public Place.Var room(CodeBuffer out) {
+      int bytes = stream.arrayBytes();
       Sum<Node> distance =
           stream.stride() > 0
               ? stream.base().times(-1).plus(bytes - 1L - highest)

@@ -14,7 +14,10 @@ import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.lowering.vector.graph.ScalarCode;
 
-/** Finds what an iteration contributes to a carried variable, if its last value is a reduction. */
+/**
+ * Finds what an iteration contributes to a carried variable, if that is a reduction. For {@code t =
+ * s + x; s = t if c;} the operation is {@code +}, and the contribution is {@code c ? x : 0}.
+ */
 final class ReductionFinder {
   private static final List<Op> OPERATIONS =
       List.of(Op.ADD, Op.XOR, Op.AND, Op.OR, Op.MIN, Op.MAX, Op.SIGNED_MIN, Op.SIGNED_MAX);

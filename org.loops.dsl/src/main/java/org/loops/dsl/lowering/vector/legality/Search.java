@@ -8,7 +8,7 @@ import org.loops.dsl.ir.Place;
  * the plain loop then goes on. It finds the deciding element itself, and so sets all that it
  * should.
  *
- * @param missing how many more iterations must count, for the quantifier N. It is positive
+ * @param missing how many more hits it needs, for the quantifier N. It is positive
  * @param declassifies whether the loop's statements declassify a value
  */
 public record Search(Optional<Place.Var> missing, boolean declassifies) {}

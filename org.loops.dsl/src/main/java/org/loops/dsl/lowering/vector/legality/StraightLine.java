@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -102,39 +101,30 @@ final class StraightLine implements Statement.ExpandedVisitor<Optional<Statement
   }
 
   /** By variable that is written, what the statements add to it, if they only add constants. */
-  static Map<Variable, OptionalLong> steps(List<Statement> straight) {
-    Map<Variable, OptionalLong> steps = new HashMap<>();
-    straight.forEach(statement -> noteSteps(statement, steps));
+  static Map<Variable, Optional<Long>> steps(List<Statement> straight) {
+    Map<Variable, Optional<Long>> steps = new HashMap<>();
+    for (Statement statement : straight) {
+      for (Variable variable : statement.effects().overwrites()) {
+        Optional<Long> before = steps.getOrDefault(variable, Optional.of(0L));
+        steps.put(variable, before.flatMap(sum -> step(statement, variable).map(own -> sum + own)));
+      }
+    }
     return steps;
   }
 
-  private static void noteSteps(Statement statement, Map<Variable, OptionalLong> steps) {
-    for (Place target : statement.targets()) {
-      if (target instanceof Place.Var whole) {
-        steps.merge(
-            whole.variable(),
-            step(statement, whole),
-            (one, other) ->
-                one.isPresent() && other.isPresent()
-                    ? OptionalLong.of(one.getAsLong() + other.getAsLong())
-                    : OptionalLong.empty());
-      }
-    }
-  }
-
-  private static OptionalLong step(Statement statement, Place.Var target) {
+  private static Optional<Long> step(Statement statement, Variable target) {
     if (!(statement instanceof Statement.Assign assign
         && target.type() instanceof Type.Word word
         && word.bits() <= Long.SIZE)) {
-      return OptionalLong.empty();
+      return Optional.empty();
     }
     Sum<Object> sum =
         Sum.of(
             assign.value(),
             word.bits(),
             part -> Sum.term(part instanceof Place.Var whole ? whole.variable() : part));
-    return sum.terms().equals(Map.of(target.variable(), 1L))
-        ? OptionalLong.of(sum.constant() << -word.bits() >> -word.bits())
-        : OptionalLong.empty();
+    return sum.terms().equals(Map.of(target, 1L))
+        ? Optional.of(sum.constant() << -word.bits() >> -word.bits())
+        : Optional.empty();
   }
 }

@@ -49,9 +49,7 @@ public record Traversal(
     Type.Word word,
     IterationSpace space,
     ForLoop source) {
-  /**
-   * With no longer step, a loop cannot reach a distance at which its count of iterations overflows.
-   */
+  /** Up to this step, no loop that ends in practice overflows its count. */
   private static final int LONGEST_STEP = 1 << 16;
 
   /** Adds the copies of those ends that the loop might change. */
@@ -181,10 +179,7 @@ public record Traversal(
         Expr.Binary.of(inclusive() ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));
   }
 
-  /**
-   * What, added to the distance between the ends, gives the iterations times the step, and less
-   * than a step.
-   */
+  /** What makes {@code (high - low + padding) / step} the number of iterations. */
   public long padding() {
     return inclusive() ? 1 : Math.abs(step) - 1;
   }
@@ -220,10 +215,8 @@ public record Traversal(
     if (runsOut
         && space.sequence().orElse(null) instanceof Domain.Words words
         && words.first() instanceof Place.Element cell) {
-      most =
-          most.min(
-              BigInteger.valueOf(
-                  ((Type.Array) cell.variable().type()).bytes() / cell.bytes() - 1L));
+      int cells = ((Type.Array) cell.variable().type()).bytes() / cell.bytes();
+      most = most.min(BigInteger.valueOf(cells - 1L));
     }
     // With a single value, the position would fold to a constant, and its addresses would not move.
     return most.compareTo(least) > 0
@@ -231,10 +224,7 @@ public record Traversal(
         : new WordRange(least.clearBit(0), least.setBit(0));
   }
 
-  /**
-   * Whether the value after the last might not fit the counter, or might seem to lie within the
-   * ends.
-   */
+  /** Whether the step after the last iteration might wrap the counter. */
   public boolean mayRunOver() {
     if (inclusive() || Math.abs(step) == 1) {
       return inclusive();

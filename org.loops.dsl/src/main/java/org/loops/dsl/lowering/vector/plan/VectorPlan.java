@@ -24,11 +24,11 @@ public record VectorPlan(
   /**
    * What vector code must leave to the plain loop.
    *
-   * @param peeledLast how many of the last iterations
+   * @param peeledLast how many of the last iterations it runs
    * @param restores whether one of those follows the vector code with no branch between. An
-   *     iteration that sets a variable in memory mends it if a misspeculated store has hit it
-   * @param boundaries see {@link org.loops.dsl.lowering.vector.legality.ReadAhead}, also for {@code
-   *     peelsFirst}
+   *     iteration that sets a variable in memory repairs it if a misspeculated store has hit it
+   * @param boundaries where the blocks of a search must stop
+   * @param peelsFirst whether it runs the first iteration too
    */
   public record Limits(
       int peeledLast, boolean restores, List<ReadBoundary> boundaries, boolean peelsFirst) {

@@ -15,15 +15,14 @@ import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
 /**
- * Chooses the shapes of a loop's blocks. It writes one block for each shape and each way of
- * narrowing, and takes the one with the fewest instructions for an iteration, of those that fit the
- * free registers.
+ * Chooses the length of a loop's blocks. It has the target estimate each length and layout, and
+ * takes the fewest instructions for an iteration, of those that fit the free registers.
  */
 public final class VectorPlanner {
   /** A larger block has a longer tail, so it must save this much. */
   private static final double WORTHWHILE = 0.95;
 
-  /** Blocks are unrolled until a round has about so many instructions. */
+  /** Blocks are unrolled until a loop body has about so many instructions. */
   private static final int UNROLLED_INSTRUCTIONS = 48;
 
   private static final int MOST_UNROLLED = 4;
@@ -106,7 +105,7 @@ public final class VectorPlanner {
   }
 
   private static double cost(Stage stage) {
-    // One instruction for the loop keeps a block that does next to nothing from looking free.
+    // The loop itself counts as one instruction, so that an empty block is not free.
     return (stage.estimate().cost() + 1) / stage.iterations();
   }
 
@@ -151,7 +150,7 @@ public final class VectorPlanner {
             || unroll * single.iterations() > iterations)) {
       unroll /= 2;
     }
-    // A constant that loses its register to an accumulator would cost more than that saves.
+    // More accumulators do not pay if they push a constant out of its register.
     for (int copies = Math.min(unroll, MOST_UNROLLED); unroll > 1 && copies >= 1; copies /= 2) {
       Stage stage = stage(single.iterations(), single.layout(), unroll, copies, false);
       if (fits(stage)
