@@ -30,6 +30,11 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.sat4j</groupId>
+      <artifactId>org.ow2.sat4j.core</artifactId>
+      <version>2.3.6</version>
+    </dependency>
 
     <!-- The parser generator. Here the BOM pins the version ranges in it; inside a plugin it would not. -->
     <dependency>

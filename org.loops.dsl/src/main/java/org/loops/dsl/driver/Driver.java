@@ -39,6 +39,7 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.plain.Expander;
 import org.loops.dsl.plain.PlainJasmin;
+import org.loops.dsl.validator.Stages;
 
 /**
  * Runs the passes in their order, and times, dumps and checks each. A pass drops the functions that
@@ -87,6 +88,16 @@ public final class Driver {
         };
     Program lowered = TreePasses.lower(VectorPass.run(typed, new Reporter()).program());
     return PlainJasmin.of(typed, lowered, expander, Processor.DEFAULT.plain());
+  }
+
+  /** The stages of a compilation, unless the program is refused. */
+  public static Optional<Stages> stages(Path entry, Options options) {
+    Run run = new Run(options, Observer.NONE, Pass.EMISSION);
+    onDeepStack(() -> afterFrontEnd(frontEnd(entry, run, /* endsPass= */ false), run));
+    int copyBytes = options.optimise() ? run.source.pointer().bytes() : 1;
+    return run.isRefused()
+        ? Optional.empty()
+        : Optional.of(new Stages(run.source, run.expanded, run.laidOut, copyBytes));
   }
 
   public static List<Step> steps() {

@@ -19,6 +19,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Frame;
+import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.RegisterListener;
 
 /**
@@ -34,6 +35,8 @@ final class Run {
   // What a step leaves for a later one, or for the result.
   Analysis analysis;
   Program source;
+  Program expanded;
+  LaidOutProgram laidOut;
   Optional<SafetyChecker.Report> safety = Optional.empty();
   Optional<String> plain = Optional.empty();
   Map<String, Frame> frames = Map.of();

@@ -98,13 +98,16 @@ final class TreePasses {
   }
 
   private static LaidOutProgram layOutAndKeepFrames(Program expanded, Run run) {
+    run.expanded = expanded;
     LaidOutProgram laidOut = layOut(expanded, run.reporter());
     run.frames = laidOut.frames();
     return laidOut;
   }
 
   private static LaidOutProgram removeDeadAddresses(LaidOutProgram laidOut, Run run) {
-    return new LaidOutProgram(DeadCode.remove(laidOut.program()), laidOut.frames(), laidOut.data());
+    run.laidOut =
+        new LaidOutProgram(DeadCode.remove(laidOut.program()), laidOut.frames(), laidOut.data());
+    return run.laidOut;
   }
 
   /**

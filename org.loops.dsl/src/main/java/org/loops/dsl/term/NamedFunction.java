@@ -11,6 +11,10 @@ import java.util.function.Function;
 public record NamedFunction(String name, Function<List<BigInteger>, BigInteger> meaning) {
   /** The result has the width of the first operand. */
   public Term apply(Term... operands) {
-    return Term.of(Op.FUNCTION, operands[0].bits(), this, List.of(operands));
+    return apply(operands[0].bits(), List.of(operands));
+  }
+
+  public Term apply(int bits, List<Term> operands) {
+    return Term.of(Op.FUNCTION, bits, this, operands);
   }
 }

@@ -346,7 +346,8 @@ public final class Term {
   @Override
   public int hashCode() {
     int hash =
-        31 * (31 * op.name().hashCode() + bits) + (op == Op.FUNCTION ? 0 : detail.hashCode());
+        31 * (31 * op.name().hashCode() + bits)
+            + (op == Op.FUNCTION ? function().name() : detail).hashCode();
     for (Term operand : operands) {
       hash = 0x9e3779b1 * hash + (operand.isConstant() ? operand.hashCode() : operand.id);
     }

@@ -1,0 +1,35 @@
+package org.loops.dsl.validator;
+
+import java.util.function.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.logic.Meanings;
+import org.loops.dsl.validator.product.Lockstep;
+import org.loops.dsl.validator.product.Side;
+import org.loops.dsl.validator.product.Symbols;
+import org.loops.dsl.validator.tree.Residence;
+import org.loops.dsl.validator.tree.TreeProgram;
+
+/** The proofs that lead from a function's source to its assembly. Each returns if it succeeds. */
+public final class Legs {
+  private final Stages stages;
+  private final Meanings meanings = new Meanings();
+
+  public Legs(Stages stages) {
+    this.stages = stages;
+  }
+
+  /** Lowering, vector loops, inlining, unrolling, spills and dead code. Arrays are values. */
+  public void expansion(String name, Budget budget) {
+    Lockstep proof = new Lockstep(new Logic(meanings, budget), true);
+    proof.prove(
+        tree(proof.source(), stages.typed(), name, inputs -> Residence.VALUES),
+        tree(proof.target(), stages.expanded(), name, inputs -> Residence.VALUES));
+  }
+
+  private TreeProgram tree(
+      Side side, Program program, String name, Function<Symbols, Residence> residence) {
+    return new TreeProgram(side, program, name, residence, stages.copyBytes());
+  }
+}

@@ -1,0 +1,51 @@
+package org.loops.dsl.validator.logic;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.List;
+import org.loops.dsl.term.Term;
+
+/**
+ * What a proof may take as given: that the source is safe, and the invariants of the loops so far.
+ * They form a stack, so that those of a failed attempt at a loop can be taken back.
+ */
+public final class Assumptions {
+  /** The fact holds wherever the guard does. */
+  record Assumption(Guard guard, Term fact) {}
+
+  private final List<Assumption> all = new ArrayList<>();
+  private final ListMultimap<Term, Guard> guards = ArrayListMultimap.create();
+
+  public void add(Guard guard, Term fact) {
+    if (!fact.is(1) && !has(guard, fact)) {
+      all.add(new Assumption(guard, fact));
+      guards.put(fact, guard);
+    }
+  }
+
+  /** Whether this very fact is assumed wherever the guard holds. */
+  boolean has(Guard guard, Term fact) {
+    Guard open = guard;
+    for (Guard covered : guards.get(fact)) {
+      open = open.andNot(covered);
+    }
+    return open.isNever();
+  }
+
+  List<Assumption> all() {
+    return all;
+  }
+
+  public int size() {
+    return all.size();
+  }
+
+  /** Takes back all but the first so many. */
+  public void truncate(int size) {
+    while (all.size() > size) {
+      List<Guard> same = guards.get(all.remove(all.size() - 1).fact());
+      same.remove(same.size() - 1);
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package org.loops.dsl.validator.logic;
+
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.loops.dsl.term.NamedFunction;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+
+/**
+ * Arrays and memory as terms. Such a term stands for a byte at each offset, and is a variable, a
+ * table, a choice, or a slice or a write of another. A load goes back through the writes as long as
+ * their distances are constants: {@code load(store(store(m, p, x), p + 8, y), p)} is {@code x}.
+ *
+ * <p>A source's new array is {@link #undefined}. A safe source reads no such byte, so it may be
+ * taken for anything. A target's new array is {@link #junk}, which is nothing in particular.
+ */
+public final class ByteArrays {
+  /** The width of no word, so that an array is never taken for one. */
+  static final int HANDLE_BITS = 47;
+
+  // On constants these only scatter, which is enough to tell different terms apart.
+  static final NamedFunction LOAD = scattering("load");
+  static final NamedFunction STORE = scattering("store");
+  static final NamedFunction PASTE = scattering("paste");
+  static final NamedFunction SLICE = scattering("slice");
+
+  /** {@code bytes} bytes at an offset of the array {@code before} become a word or an array. */
+  record Write(Term before, Term offset, LinearSum place, int bytes, Term content) {}
+
+  private final Logic logic;
+  private final Term undefined;
+  private final Set<Term> junk = new HashSet<>();
+  private final Map<Term, Write> writes = new HashMap<>();
+  private final Map<List<Byte>, Term> tables = new HashMap<>();
+  private final Map<Term, List<Byte>> contents = new HashMap<>();
+  private final Map<Term, Term> erased = new HashMap<>();
+
+  /** The arrays with junk in them that were loaded from, by what they are without it. */
+  private final Map<List<Term>, Term> twins = new HashMap<>();
+
+  private final Map<Term, Term> anyTwin = new HashMap<>();
+
+  ByteArrays(Logic logic) {
+    this.logic = logic;
+    this.undefined = variable("undefined");
+  }
+
+  private static NamedFunction scattering(String name) {
+    return new NamedFunction(
+        name,
+        operands ->
+            new BigInteger(256, new java.util.Random(31L * name.hashCode() + operands.hashCode())));
+  }
+
+  public static boolean isArray(Term term) {
+    return term.bits() == HANDLE_BITS;
+  }
+
+  public Term variable(String name) {
+    return logic.variable(name, HANDLE_BITS);
+  }
+
+  public Term undefined() {
+    return undefined;
+  }
+
+  public Term junk() {
+    Term array = variable("junk");
+    junk.add(array);
+    return array;
+  }
+
+  public Term table(List<Byte> bytes) {
+    Term table = tables.computeIfAbsent(bytes, key -> variable("table"));
+    contents.put(table, bytes);
+    return table;
+  }
+
+  Optional<List<Byte>> contents(Term array) {
+    return Optional.ofNullable(contents.get(array));
+  }
+
+  Optional<Write> lastWrite(Term array) {
+    return Optional.ofNullable(writes.get(array));
+  }
+
+  static boolean is(NamedFunction function, Term term) {
+    return term.op() == Op.FUNCTION && term.function().equals(function);
+  }
+
+  public Term store(Term array, Term offset, Term word) {
+    Term after = STORE.apply(array, offset, word);
+    writes.computeIfAbsent(
+        after, key -> new Write(array, offset, logic.sum(offset), word.bits() / 8, word));
+    return after;
+  }
+
+  /** The array with the first bytes of another at an offset. */
+  public Term paste(Term array, Term offset, int bytes, Term content) {
+    if (content.equals(slice(array, offset))) {
+      return array;
+    }
+    Term after = PASTE.apply(array, offset, content, Term.constant(bytes, Integer.SIZE));
+    writes.computeIfAbsent(
+        after, key -> new Write(array, offset, logic.sum(offset), bytes, content));
+    return after;
+  }
+
+  /** The array from an offset on. */
+  public Term slice(Term array, Term offset) {
+    if (offset.is(0) || array.equals(undefined)) {
+      return array;
+    }
+    return is(SLICE, array)
+        ? slice(array.operand(0), array.operand(1).add(offset))
+        : SLICE.apply(array, offset);
+  }
+
+  /** The word at an offset, whatever was written before. It takes constant time. */
+  public Term loadOpaquely(Term array, Term offset, int bytes) {
+    return LOAD.apply(8 * bytes, List.of(array, offset));
+  }
+
+  /** The word at an offset, unless none of its bytes is defined. */
+  public Optional<Term> load(Term array, Term offset, int bytes) {
+    LinearSum place = logic.sum(offset);
+    Term rest = array;
+    for (Write write = writes.get(rest); write != null; write = writes.get(rest)) {
+      OptionalLong distance = Logic.distance(place, write.place());
+      if (distance.isEmpty()) {
+        break;
+      }
+      long at = distance.getAsLong();
+      if (at >= 0 && at <= write.bytes() - bytes) {
+        return isArray(write.content())
+            ? load(write.content(), Term.constant(at, offset.bits()), bytes)
+            : Optional.of(write.content().extract(8 * (int) at, 8 * bytes));
+      }
+      if (at > -bytes && at < write.bytes()) {
+        return inTwo(rest, offset, bytes, (int) (at < 0 ? -at : write.bytes() - at));
+      }
+      rest = write.before();
+    }
+    if (is(SLICE, rest)) {
+      return load(rest.operand(0), rest.operand(1).add(offset), bytes);
+    }
+    List<Byte> table = contents.get(rest);
+    if (table != null
+        && offset.isConstant()
+        && offset.value().compareTo(BigInteger.valueOf(table.size() - (long) bytes)) <= 0) {
+      int first = offset.value().intValue();
+      return Optional.of(Term.ofLanes(bytes, at -> Term.constant(table.get(first + at), 8)));
+    }
+    return rest.equals(undefined)
+        ? Optional.empty()
+        : Optional.of(loadOpaquely(twin(rest, offset), offset, bytes));
+  }
+
+  private Optional<Term> inTwo(Term array, Term offset, int bytes, int split) {
+    Optional<Term> low = load(array, offset, split);
+    Optional<Term> high = load(array, offset.add(split), bytes - split);
+    BiFunction<Optional<Term>, Integer, Term> part =
+        (word, size) -> word.orElseGet(() -> logic.variable("undefined", 8 * size));
+    return low.isEmpty() && high.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Term.concat(List.of(part.apply(low, split), part.apply(high, bytes - split))));
+  }
+
+  /**
+   * Takes the undefined bytes of a source's array for the junk in a target's array that is
+   * otherwise the same. A load from both is then one term.
+   */
+  private Term twin(Term array, Term offset) {
+    Term plain = erase(array);
+    if (plain.equals(array)) {
+      return twins.getOrDefault(List.of(array, offset), anyTwin.getOrDefault(array, array));
+    }
+    twins.put(List.of(plain, offset), array);
+    anyTwin.put(plain, array);
+    return array;
+  }
+
+  /** The array with its junk undefined. */
+  Term erase(Term array) {
+    Term plain = erased.get(array);
+    if (plain == null) {
+      plain = junk.contains(array) ? undefined : withArrays(array, this::erase);
+      erased.put(array, plain);
+    }
+    return plain;
+  }
+
+  /** The same operation on changed arrays. */
+  private Term withArrays(Term array, java.util.function.UnaryOperator<Term> change) {
+    Write write = writes.get(array);
+    if (write != null) {
+      Term before = change.apply(write.before());
+      return isArray(write.content())
+          ? paste(before, write.offset(), write.bytes(), change.apply(write.content()))
+          : store(before, write.offset(), write.content());
+    }
+    if (array.op() == Op.SELECT) {
+      return array
+          .operand(0)
+          .select(change.apply(array.operand(1)), change.apply(array.operand(2)));
+    }
+    return is(SLICE, array) ? slice(change.apply(array.operand(0)), array.operand(1)) : array;
+  }
+}

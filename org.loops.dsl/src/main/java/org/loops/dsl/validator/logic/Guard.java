@@ -1,0 +1,93 @@
+package org.loops.dsl.validator.logic;
+
+import org.loops.dsl.term.Term;
+
+/**
+ * The condition under which a path is taken, as a binary decision diagram over the conditions of
+ * branches. It is canonical, so where two paths meet, {@code (g && c) || (g && !c)} is {@code g}
+ * again. A guard knows nothing of what its conditions mean: that is for the {@link Prover}.
+ */
+public final class Guard {
+  public static final Guard NEVER = new Guard(null, 0, 0, null, null, Term.FALSE);
+  public static final Guard ALWAYS = new Guard(null, 1, 0, null, null, Term.TRUE);
+
+  final Guards owner;
+  final int id;
+
+  /** The number of the condition that it tests first. Later conditions are nearer the root. */
+  final int level;
+
+  final Guard high;
+  final Guard low;
+  Term term;
+
+  Guard(Guards owner, int id, int level, Guard high, Guard low, Term term) {
+    this.owner = owner;
+    this.id = id;
+    this.level = level;
+    this.high = high;
+    this.low = low;
+    this.term = term;
+  }
+
+  public boolean isNever() {
+    return this == NEVER;
+  }
+
+  /** Guards that were made later have higher numbers. */
+  public int id() {
+    return id;
+  }
+
+  public Guard and(Guard other) {
+    return choose(other, NEVER);
+  }
+
+  public Guard or(Guard other) {
+    return choose(ALWAYS, other);
+  }
+
+  public Guard not() {
+    return choose(NEVER, ALWAYS);
+  }
+
+  public Guard andNot(Guard other) {
+    return other.choose(NEVER, this);
+  }
+
+  public boolean implies(Guard other) {
+    return andNot(other).isNever();
+  }
+
+  /** A simple guard that holds wherever this one does, and nowhere that the other one does. */
+  public Guard against(Guard other) {
+    return isNever() || other.isNever()
+        ? (isNever() ? NEVER : ALWAYS)
+        : owner.separate(this, other);
+  }
+
+  /** The same condition, as a term of one bit. */
+  public Term term() {
+    if (term == null) {
+      term = owner.term(this);
+    }
+    return term;
+  }
+
+  Guard choose(Guard then, Guard otherwise) {
+    if (level == 0 || then == otherwise) {
+      return isNever() ? otherwise : then;
+    }
+    return then == ALWAYS && otherwise.isNever() ? this : owner.choose(this, then, otherwise);
+  }
+
+  /** What is left of it once the condition of that level is known. */
+  Guard given(int top, boolean holds) {
+    return level != top ? this : holds ? high : low;
+  }
+
+  @Override
+  public String toString() {
+    return term().toString();
+  }
+}

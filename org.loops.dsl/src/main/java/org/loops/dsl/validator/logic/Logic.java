@@ -1,0 +1,127 @@
+package org.loops.dsl.validator.logic;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.term.Simplification;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TermPool;
+
+/** The terms, guards, arrays and assumptions of one proof. */
+public final class Logic {
+  private final Sums sums = new Sums();
+  private final TermPool pool = new TermPool(rules(sums));
+  private final Meanings meanings;
+  private final Budget budget;
+  private final Guards guards;
+  private final ByteArrays arrays = new ByteArrays(this);
+  private final Assumptions assumptions = new Assumptions();
+  private final Prover prover;
+
+  public Logic(Meanings meanings, Budget budget) {
+    this.meanings = meanings;
+    this.budget = budget;
+    this.guards = new Guards(budget);
+    this.prover = new Prover(this);
+  }
+
+  /** All rules of the validator's pools, in the order in which they are tried. */
+  public static List<TermPool.Rule> rules(Sums sums) {
+    List<TermPool.Rule> rules = new ArrayList<>(List.of(Simplification.values()));
+    rules.addAll(List.of(Normalisation.values()));
+    rules.add(sums);
+    return rules;
+  }
+
+  public Term variable(String name, int bits) {
+    return pool.variable(name, bits);
+  }
+
+  public Meanings meanings() {
+    return meanings;
+  }
+
+  public Budget budget() {
+    return budget;
+  }
+
+  public ByteArrays arrays() {
+    return arrays;
+  }
+
+  public Assumptions assumptions() {
+    return assumptions;
+  }
+
+  public Prover prover() {
+    return prover;
+  }
+
+  public Guard guard(Term condition) {
+    return guards.of(condition);
+  }
+
+  Optional<Guard> findGuard(Term condition) {
+    return guards.find(condition);
+  }
+
+  public LinearSum sum(Term term) {
+    return sums.of(term);
+  }
+
+  /** The first word less the second, read as signed, if that is a constant. */
+  public OptionalLong distance(Term first, Term second) {
+    return distance(sum(first), sum(second));
+  }
+
+  static OptionalLong distance(LinearSum first, LinearSum second) {
+    if (first.bits() > Long.SIZE || !first.factors().equals(second.factors())) {
+      return OptionalLong.empty();
+    }
+    int unused = Long.SIZE - first.bits();
+    long difference = first.constant().longValue() - second.constant().longValue();
+    return OptionalLong.of(difference << unused >> unused);
+  }
+
+  /** The term without the choices at its root that the guard has made already. */
+  public Term under(Guard guard, Term term) {
+    Term rest = term;
+    while (rest.op() == Op.SELECT && guard != Guard.ALWAYS) {
+      Optional<Guard> condition = guards.find(rest.operand(0));
+      if (condition.isPresent() && guard.implies(condition.get())) {
+        rest = rest.operand(1);
+      } else if (condition.isPresent() && guard.and(condition.get()).isNever()) {
+        rest = rest.operand(2);
+      } else {
+        break;
+      }
+    }
+    return rest;
+  }
+
+  /** The meaning of a row. Its inputs must have the widths of its ports. */
+  public Outcome run(Instruction row, List<Term> inputs) {
+    budget.spend(1);
+    boolean hasLanes =
+        row.outputs().size() == 1
+            && (row.outputs().get(0).bits() > Long.SIZE
+                || inputs.stream().anyMatch(input -> input.bits() > Long.SIZE));
+    if (!hasLanes) {
+      return row.meaning().of(inputs);
+    }
+    List<Term> result = meanings.apply(row, inputs, operands -> onlyResult(row, operands));
+    return new Outcome(List.of(new Outcome.Result(result.get(0), result.get(1))), List.of());
+  }
+
+  private static List<Term> onlyResult(Instruction row, List<Term> operands) {
+    Outcome outcome = row.meaning().of(operands);
+    if (!outcome.traps().isEmpty()) {
+      throw new IllegalStateException(row + " has lanes, and may trap");
+    }
+    return List.of(outcome.results().get(0).value(), outcome.results().get(0).defined());
+  }
+}

@@ -1,0 +1,101 @@
+package org.loops.dsl.validator.logic;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.loops.dsl.term.NamedFunction;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TermPool;
+
+/**
+ * Applies the meaning of a vector operation without spelling out its lanes. The meaning is worked
+ * out once, on placeholders, and a large result becomes a named function of the operands. Equal
+ * meanings get the same function, so {@code x +4u64 y} and {@code vpaddq} give one term. The prover
+ * opens such a function when it must. One instance serves all proofs of a program.
+ */
+public final class Meanings {
+  /** A result of no more terms than this is spelled out. */
+  private static final int SMALL = 6;
+
+  private record Use(Object operation, List<Term> operands) {}
+
+  private record Definition(Term body, List<Term> parameters) {
+    Term apply(List<Term> arguments) {
+      return body.substitute(parameter -> arguments.get(parameters.indexOf(parameter)));
+    }
+  }
+
+  private final TermPool pool = new TermPool(Logic.rules(new Sums()));
+  private final Map<List<Integer>, Term> placeholders = new HashMap<>();
+  private final Map<Use, List<Term>> bodies = new HashMap<>();
+  private final Map<Term, Definition> byBody = new HashMap<>();
+  private final Map<Term, NamedFunction> functions = new HashMap<>();
+  private final Map<NamedFunction, Definition> definitions = new HashMap<>();
+
+  /** The same as {@code meaning.apply(operands)}. Equal operations must have equal meanings. */
+  public List<Term> apply(
+      Object operation, List<Term> operands, Function<List<Term>, List<Term>> meaning) {
+    // In the order of their age, so that exchanged operands of a symmetric meaning do not show.
+    List<Term> distinct =
+        operands.stream()
+            .filter(each -> !each.isConstant())
+            .distinct()
+            .sorted(Comparator.comparingInt(Term::id))
+            .toList();
+    Map<Term, Term> arguments = new HashMap<>();
+    List<Term> pattern = new ArrayList<>();
+    for (Term operand : operands) {
+      Term standIn =
+          operand.isConstant() ? operand : placeholder(distinct.indexOf(operand), operand);
+      arguments.put(standIn, operand);
+      pattern.add(standIn);
+    }
+    List<Term> results = new ArrayList<>();
+    for (Term body :
+        bodies.computeIfAbsent(new Use(operation, pattern), use -> meaning.apply(pattern))) {
+      Definition definition = byBody.computeIfAbsent(body, this::define);
+      List<Term> actual = definition.parameters().stream().map(arguments::get).toList();
+      NamedFunction function = functions.get(body);
+      results.add(
+          function == null ? definition.apply(actual) : function.apply(body.bits(), actual));
+    }
+    return results;
+  }
+
+  /** What an application of one of these functions stands for. */
+  Optional<Term> opened(Term application) {
+    return Optional.ofNullable(definitions.get(application.function()))
+        .map(definition -> definition.apply(application.operands()));
+  }
+
+  private Term placeholder(int number, Term operand) {
+    return placeholders.computeIfAbsent(
+        List.of(number, operand.bits()), key -> pool.variable("$" + number, operand.bits()));
+  }
+
+  private Definition define(Term body) {
+    List<Term> parameters = new ArrayList<>(body.variables());
+    parameters.sort(Comparator.comparing(Term::toString));
+    Definition definition = new Definition(body, parameters);
+    if (Iterables.size(Term.parts(List.of(body))) > SMALL) {
+      NamedFunction function =
+          new NamedFunction(
+              "lanes" + functions.size(),
+              numbers -> {
+                List<Term> constants = new ArrayList<>();
+                for (Term parameter : definition.parameters()) {
+                  constants.add(Term.constant(numbers.get(constants.size()), parameter.bits()));
+                }
+                return definition.apply(constants).value();
+              });
+      functions.put(body, function);
+      definitions.put(function, definition);
+    }
+    return definition;
+  }
+}

@@ -1,0 +1,236 @@
+package org.loops.dsl.validator.logic;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TermPool;
+import org.loops.dsl.term.TwosComplement;
+
+/**
+ * The validator's own rules. They give an operator and the instructions that a compiler chooses for
+ * it the same term, so that most of a proof is a comparison of two pointers.
+ */
+public enum Normalisation implements TermPool.Rule {
+  /** The low byte of a 32-bit sum is the sum of the low bytes. */
+  NARROW_OPERATION,
+  /** A quotient of two extended words is the extended quotient, as far as the low bits go. */
+  NARROW_QUOTIENT,
+  /** Zeros, or copies of the sign, above a word are an extension. */
+  EXTENSION,
+  /** A constant count has a fixed width, and rotates left. Any other loses what does not count. */
+  SHIFT_COUNT,
+  /** {@code x ^ -1} is {@code !x}, and {@code !x ^ y} is {@code !(x ^ y)}. */
+  COMPLEMENT,
+  /** {@code (x & 63) & 31} is {@code x & 31}. */
+  TWO_MASKS,
+  /** A comparison has its constant on the right, and {@code x < 1} is {@code x == 0}. */
+  CONSTANT_BOUND,
+  /** Extended words compare as the words do. */
+  NARROW_COMPARISON,
+  /** {@code x < y || x == y} is {@code !(y < x)}. */
+  LESS_OR_EQUAL,
+  /** {@code c ? 1 : 0} is {@code c}, extended, and {@code (c ? 3 : 4) == 3} is {@code c}. */
+  CHOICE_OF_CONSTANTS,
+  /** Conditions are joined by {@code &&} and {@code !} alone. */
+  CONNECTIVES;
+
+  private static final int COUNT_BITS = 16;
+
+  @Override
+  public Optional<Term> apply(Term term) {
+    Op op = term.op();
+    Term left = term.operand(0);
+    Term right = term.operand(term.operands().size() - 1);
+    return switch (this) {
+      case NARROW_OPERATION -> op == Op.EXTRACT ? narrowed(left, term) : Optional.empty();
+      case NARROW_QUOTIENT ->
+          op == Op.EXTRACT && term.low() == 0 ? quotient(left, term.bits()) : Optional.empty();
+      case EXTENSION -> op == Op.CONCAT ? extension(term, right) : Optional.empty();
+      case SHIFT_COUNT -> op.isShift() ? shift(op, left, right) : Optional.empty();
+      case COMPLEMENT -> op == Op.XOR ? complement(left, right) : Optional.empty();
+      case TWO_MASKS ->
+          op == Op.AND && right.isConstant() && left.op() == op && left.operand(1).isConstant()
+              ? Optional.of(left.operand(0).and(left.operand(1).and(right)))
+              : Optional.empty();
+      case CONSTANT_BOUND -> isLess(term) ? bounded(left, right, op.isSigned()) : Optional.empty();
+      case NARROW_COMPARISON -> op.isComparison() ? compared(op, left, right) : Optional.empty();
+      case LESS_OR_EQUAL ->
+          op == Op.AND && left.op() == Op.NOT && right.op() == Op.NOT
+              ? greater(left.operand(0), right.operand(0))
+                  .or(() -> greater(right.operand(0), left.operand(0)))
+              : Optional.empty();
+      case CHOICE_OF_CONSTANTS -> choice(term, left, right);
+      case CONNECTIVES -> left.bits() == 1 ? connective(term, left, right) : Optional.empty();
+    };
+  }
+
+  private static Optional<Term> narrowed(Term word, Term extract) {
+    int low = extract.low();
+    int bits = extract.bits();
+    boolean commutes =
+        switch (word.op()) {
+          case NOT, AND, OR, XOR, SELECT -> true;
+          case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT -> low == 0;
+          default -> false;
+        };
+    if (!commutes) {
+      return Optional.empty();
+    }
+    Term last = word.operand(word.operands().size() - 1);
+    if (word.op() == Op.SELECT) {
+      return Optional.of(
+          word.operand(0).select(word.operand(1).extract(low, bits), last.extract(low, bits)));
+    }
+    Term first = word.operand(0).extract(low, bits);
+    return Optional.of(
+        word.op() == Op.NOT
+            ? first.not()
+            : first.apply(word.op(), word.op().isShift() ? last : last.extract(low, bits)));
+  }
+
+  private static Optional<Term> quotient(Term wide, int bits) {
+    return switch (wide.op()) {
+      case DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER ->
+          wide.operands().stream().allMatch(each -> fits(each, bits, wide.op().isSigned()))
+              ? Optional.of(
+                  wide.operand(0)
+                      .extract(0, bits)
+                      .apply(wide.op(), wide.operand(1).extract(0, bits)))
+              : Optional.empty();
+      default -> Optional.empty();
+    };
+  }
+
+  private static boolean fits(Term word, int bits, boolean signed) {
+    return word.range(signed).fits(bits, signed);
+  }
+
+  private static Optional<Term> extension(Term concat, Term high) {
+    if (!high.is(0) && high.op() != Op.SIGNED_SHIFT_RIGHT) {
+      return Optional.empty();
+    }
+    Term low = Term.concat(concat.operands().subList(0, concat.operands().size() - 1));
+    return high.is(0) || (high.operand(0).equals(low) && isCount(high.operand(1), low.bits() - 1))
+        ? Optional.of(low.resize(concat.bits(), !high.is(0)))
+        : Optional.empty();
+  }
+
+  private static boolean isCount(Term count, int places) {
+    return count.isConstant() && count.value().equals(BigInteger.valueOf(places));
+  }
+
+  private static Optional<Term> shift(Op op, Term word, Term count) {
+    BigInteger bits = BigInteger.valueOf(word.bits());
+    boolean rotates = op == Op.ROTATE_LEFT || op == Op.ROTATE_RIGHT;
+    if (count.isConstant()) {
+      BigInteger left = op == Op.ROTATE_RIGHT ? count.value().negate() : count.value();
+      Term usual = Term.constant(rotates ? left.mod(bits) : left.min(bits), COUNT_BITS);
+      return op == Op.ROTATE_RIGHT || !usual.equals(count)
+          ? Optional.of(word.apply(rotates ? Op.ROTATE_LEFT : op, usual))
+          : Optional.empty();
+    }
+    boolean masksNothing =
+        rotates
+            && bits.bitCount() == 1
+            && count.op() == Op.AND
+            && count.operand(1).isConstant()
+            && bits.subtract(BigInteger.ONE).andNot(count.operand(1).value()).signum() == 0;
+    return masksNothing || count.op() == Op.ZERO_EXTEND
+        ? Optional.of(word.apply(op, count.operand(0)))
+        : Optional.empty();
+  }
+
+  private static Optional<Term> complement(Term left, Term right) {
+    if (right.is(-1)) {
+      return Optional.of(left.not());
+    }
+    if (left.op() == Op.NOT) {
+      return Optional.of(left.operand(0).xor(right).not());
+    }
+    return right.op() == Op.NOT ? Optional.of(left.xor(right.operand(0)).not()) : Optional.empty();
+  }
+
+  private static boolean isLess(Term term) {
+    return term.op() == Op.LESS || term.op() == Op.SIGNED_LESS;
+  }
+
+  private static Optional<Term> bounded(Term left, Term right, boolean signed) {
+    if (left.isConstant()) {
+      Term next = left.add(1);
+      return Optional.of(left.lessThan(next, signed).and(right.lessThan(next, signed).not()));
+    }
+    return !signed && right.is(1) ? Optional.of(left.equalTo(0)) : Optional.empty();
+  }
+
+  private static Optional<Term> compared(Op op, Term left, Term right) {
+    int bits = Math.max(significant(left), significant(right));
+    if (bits == 0 || bits == left.bits()) {
+      return Optional.empty();
+    }
+    boolean natural = fits(left, bits, false) && fits(right, bits, false);
+    return natural || (op != Op.LESS && fits(left, bits, true) && fits(right, bits, true))
+        ? Optional.of(
+            left.extract(0, bits)
+                .apply(natural && op != Op.EQUAL ? Op.LESS : op, right.extract(0, bits)))
+        : Optional.empty();
+  }
+
+  private static int significant(Term word) {
+    return switch (word.op()) {
+      case CONSTANT -> 0;
+      case ZERO_EXTEND, SIGN_EXTEND -> word.operand(0).bits();
+      default -> word.bits();
+    };
+  }
+
+  /** {@code y < x}, if these are {@code x < y} and {@code x == y}. */
+  private static Optional<Term> greater(Term less, Term equal) {
+    return isLess(less) && less.operand(0).equalTo(less.operand(1)).equals(equal)
+        ? Optional.of(less.operand(1).apply(less.op(), less.operand(0)))
+        : Optional.empty();
+  }
+
+  private static Optional<Term> choice(Term term, Term left, Term right) {
+    if (term.op() == Op.SELECT && term.operand(1).isConstant() && right.isConstant()) {
+      BigInteger both = term.operand(1).value().xor(right.value());
+      boolean spreads =
+          both.equals(BigInteger.ONE) || both.equals(TwosComplement.mask(term.bits()));
+      return spreads && (right.is(0) || term.operand(1).is(0))
+          ? Optional.of((right.is(0) ? left : left.not()).resize(term.bits(), both.bitCount() > 1))
+          : Optional.empty();
+    }
+    return term.op().isComparison()
+            && right.isConstant()
+            && left.op() == Op.SELECT
+            && left.operand(1).isConstant()
+            && left.operand(2).isConstant()
+        ? Optional.of(
+            left.operand(0)
+                .select(
+                    term.with(List.of(left.operand(1), right)),
+                    term.with(List.of(left.operand(2), right))))
+        : Optional.empty();
+  }
+
+  private static Optional<Term> connective(Term term, Term left, Term right) {
+    if (term.bits() != 1) {
+      return Optional.empty();
+    }
+    return switch (term.op()) {
+      case OR -> Optional.of(left.not().and(right.not()).not());
+      case EQUAL -> Optional.of(left.xor(right).not());
+      case SELECT ->
+          term.operand(1).isConstant() || right.isConstant()
+              ? Optional.of(
+                  term.operand(1).is(1)
+                      ? left.or(right)
+                      : right.is(1)
+                          ? left.not().or(term.operand(1))
+                          : left.and(term.operand(1)).or(left.not().and(right)))
+              : Optional.empty();
+      default -> Optional.empty();
+    };
+  }
+}

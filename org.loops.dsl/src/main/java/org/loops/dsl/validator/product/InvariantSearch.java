@@ -1,0 +1,250 @@
+package org.loops.dsl.validator.product;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.ByteArrays;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Guesses the invariant of a loop. It starts from "nothing changes", and gives each location that
+ * breaks its relation the first other one that held on entry and after the last iteration. Nothing
+ * here is trusted: a wrong guess can only make the proof fail.
+ */
+final class InvariantSearch {
+  private record Guess(Location location, Relation relation) {}
+
+  private final Lockstep lockstep;
+  private final Logic logic;
+  private final Point.Head head;
+  private final PathPair entry;
+  private final Set<Guess> failed = new HashSet<>();
+
+  private Map<Location, Relation> relations = Map.of();
+  private PathPair back;
+
+  InvariantSearch(Lockstep lockstep, Point.Head head, PathPair entry) {
+    this.lockstep = lockstep;
+    this.logic = lockstep.logic();
+    this.head = head;
+    this.entry = entry;
+    this.back = entry;
+  }
+
+  /** The locations were wrong after an iteration from {@code start} to {@code end}. */
+  LoopInvariant weaken(LoopInvariant old, List<Location> wrong, PathPair start, PathPair end) {
+    back = end;
+    relations = new LinkedHashMap<>(old.relations());
+    for (Location location : wrong) {
+      Relation relation = relations.remove(location);
+      if (relation != null && !failed.add(new Guess(location, relation))) {
+        throw new Unproved(head.origin(), "keeps no relation to the source in this loop");
+      }
+    }
+    List<Location> unmatched = new ArrayList<>();
+    for (Location location : wrong) {
+      Optional<Relation> copy =
+          location.side().isSource() || isUsed(location)
+              ? copy(location, leaders(), false)
+              : Optional.empty();
+      if (copy.isEmpty() && location.side().isSource()) {
+        unmatched.add(location);
+      }
+      relations.put(
+          location,
+          copy.or(() -> counter(location, old, start)).orElseGet(() -> unrelated(location)));
+    }
+    pairByProof(unmatched);
+    return new LoopInvariant(relations, new BitSet());
+  }
+
+  private boolean isUsed(Location location) {
+    return !location.side().isSource() && head.isLive().test(location);
+  }
+
+  /** The target's live locations come first, and then those of the source. */
+  private List<Location> leaders() {
+    List<Location> leaders = new ArrayList<>();
+    relations.forEach(
+        (location, relation) -> {
+          if (!(relation instanceof Relation.Copy copy && copy.bits() == copy.width())
+              && !(relation instanceof Relation.Latch)
+              && isUsed(location)) {
+            leaders.add(location);
+          }
+        });
+    // A word that the source has yet to define goes with one that no other does.
+    Set<Location> led = led();
+    leaders.sort(java.util.Comparator.comparing(led::contains));
+    return leaders;
+  }
+
+  private Set<Location> led() {
+    Set<Location> led = new HashSet<>();
+    relations.forEach(
+        (location, relation) -> {
+          if (location.side().isSource()
+              && relation instanceof Relation.Copy copy
+              && entry.get(location).isPresent()) {
+            led.add(copy.leader());
+          }
+        });
+    return led;
+  }
+
+  /** The target's values that no equal term was found for are worth the prover's time. */
+  private void pairByProof(List<Location> unmatched) {
+    for (Location location : unmatched) {
+      Set<Location> led = led();
+      List<Location> lonely =
+          leaders().stream()
+              .filter(each -> !led.contains(each))
+              .filter(
+                  each ->
+                      !(relations.get(each) instanceof Relation.Counter)
+                          || !(relations.get(location) instanceof Relation.Counter))
+              .toList();
+      Optional<Relation> copy = copy(location, lonely, true);
+      copy.ifPresent(relation -> relations.put(location, relation));
+      if (copy.isEmpty()
+          && lockstep.counts()
+          && relations.get(location) instanceof Relation.Free free
+          && free.like().term().bits() == 1) {
+        lonely.forEach(word -> latch(word, location));
+      }
+    }
+  }
+
+  private Optional<Relation> copy(Location location, List<Location> leaders, boolean byProof) {
+    Optional<Value> last = back.get(location);
+    if (last.isEmpty() || (ByteArrays.isArray(last.get().term()) && !location.side().isSource())) {
+      return Optional.empty();
+    }
+    int width = last.get().term().bits();
+    for (Location leader : leaders) {
+      int leaderWidth = back.get(leader).map(value -> value.term().bits()).orElse(0);
+      for (Relation.Copy copy : candidates(location, leader, width, leaderWidth)) {
+        if (!failed.contains(new Guess(location, copy))
+            && agree(entry, location, copy, byProof)
+            && agree(back, location, copy, byProof)) {
+          return Optional.of(copy);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<Relation.Copy> candidates(
+      Location location, Location leader, int width, int leaderWidth) {
+    List<Relation.Copy> copies = new ArrayList<>();
+    if (width == 1 && leaderWidth == 1) {
+      return List.of(new Relation.Copy(leader, 1, 1, false), new Relation.Copy(leader, 1, 1, true));
+    }
+    if (width % 8 != 0 || leaderWidth % 8 != 0) {
+      return width == leaderWidth
+          ? List.of(new Relation.Copy(leader, width, width, false))
+          : List.of();
+    }
+    // Two registers may hold one narrow value, each with junk of its own above it.
+    int narrowest = location.side().isSource() ? width : 8;
+    for (int bits = Math.min(width, leaderWidth); bits >= narrowest; bits /= 2) {
+      copies.add(new Relation.Copy(leader, bits, width, false));
+    }
+    return copies;
+  }
+
+  private boolean agree(PathPair state, Location location, Relation.Copy copy, boolean byProof) {
+    Optional<Value> own = state.get(location);
+    Optional<Value> leader = state.get(copy.leader());
+    if (own.isEmpty() || leader.isEmpty()) {
+      return own.isEmpty() && location.side().isSource();
+    }
+    if (own.get().term().bits() != copy.width() || leader.get().term().bits() < copy.bits()) {
+      return false;
+    }
+    Value mine = own.get().with(own.get().term().extract(0, copy.bits()));
+    Term theirs = leader.get().term().extract(0, copy.bits());
+    Value wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
+    return byProof
+        ? mine.bytes() == wanted.bytes()
+            && lockstep.isSame(state.guard(), mine, wanted, Effort.GUESS)
+        : logic
+            .prover()
+            .isEvidentlySame(state.guard().and(mine.defined()), mine.term(), wanted.term());
+  }
+
+  private Optional<Relation> counter(Location location, LoopInvariant old, PathPair start) {
+    if (!lockstep.counts() || old.relations().containsKey(location)) {
+      return Optional.empty();
+    }
+    Optional<Value> before = start.get(location);
+    Optional<Value> after = back.get(location);
+    if (before.isEmpty()
+        || after.isEmpty()
+        || before.get().term().bits() % 8 != 0
+        || before.get().term().bits() != after.get().term().bits()) {
+      return Optional.empty();
+    }
+    OptionalLong step = logic.distance(after.get().term(), before.get().term());
+    return step.isPresent() && step.getAsLong() != 0
+        ? Optional.of(new Relation.Counter(step.getAsLong()))
+        : Optional.empty();
+  }
+
+  private Relation unrelated(Location location) {
+    Value like = back.get(location).or(() -> entry.get(location)).orElseThrow();
+    int width = like.term().bits();
+    for (int bits = 8;
+        !lockstep.counts() && isUsed(location) && width % 8 == 0 && bits < width;
+        bits *= 2) {
+      Relation narrow = new Relation.Narrow(bits, width);
+      if (!failed.contains(new Guess(location, narrow))
+          && fits(entry, location, bits)
+          && fits(back, location, bits)) {
+        return narrow;
+      }
+    }
+    return new Relation.Free(like);
+  }
+
+  private static boolean fits(PathPair state, Location location, int bits) {
+    return state
+        .get(location)
+        .filter(value -> value.term().range(false).fits(bits, false))
+        .isPresent();
+  }
+
+  /** A word that takes the answer of a quantifier, once an element has decided it. */
+  private void latch(Location word, Location condition) {
+    Optional<Value> first = entry.get(word).filter(value -> value.term().bits() % 8 == 0);
+    Optional<Value> last = back.get(word);
+    Optional<Value> holds = back.get(condition);
+    if (first.isEmpty()
+        || last.isEmpty()
+        || holds.isEmpty()
+        || entry.get(condition).filter(value -> value.term().is(0)).isEmpty()) {
+      return;
+    }
+    for (long constant = 0; constant <= 1; constant++) {
+      Relation latch = new Relation.Latch(condition, constant);
+      Term expected =
+          holds
+              .get()
+              .term()
+              .select(Term.constant(constant, first.get().term().bits()), first.get().term());
+      if (!failed.contains(new Guess(word, latch))
+          && lockstep.isSame(back.guard(), Value.of(expected), last.get(), Effort.GUESS)) {
+        relations.put(word, latch);
+        return;
+      }
+    }
+  }
+}

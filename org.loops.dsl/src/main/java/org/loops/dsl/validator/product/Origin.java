@@ -1,0 +1,17 @@
+package org.loops.dsl.validator.product;
+
+import java.util.Optional;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Site;
+
+/** What a step of a side was made from: a statement of the source, a line of assembly, or both. */
+public record Origin(Optional<Site> statement, Optional<Span> instruction) {
+  public static Origin of(Site statement) {
+    return new Origin(Optional.of(statement), Optional.empty());
+  }
+
+  /** This origin, with what it lacks from the other. */
+  Origin or(Origin other) {
+    return new Origin(statement.or(() -> other.statement), instruction.or(() -> other.instruction));
+  }
+}

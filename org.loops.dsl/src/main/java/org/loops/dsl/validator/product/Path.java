@@ -1,0 +1,203 @@
+package org.loops.dsl.validator.product;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.ByteArrays;
+import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.logic.Logic;
+
+/**
+ * The executions of one side that are at one point: the guard under which they get there, and what
+ * each location then holds. Copies share the pages of values that neither has changed.
+ */
+public final class Path {
+  private static final int PAGE = 64;
+  private static final Value[] BLANK = new Value[PAGE];
+
+  private final Side side;
+  private final Logic logic;
+  private final BitSet owned = new BitSet();
+  private Guard guard;
+  private Value[][] pages;
+
+  /** Whether it is only looked at, so that nothing is assumed or required on it. */
+  private boolean detached;
+
+  Path(Side side) {
+    this(side, Guard.ALWAYS, new Value[0][]);
+  }
+
+  private Path(Side side, Guard guard, Value[][] pages) {
+    this.side = side;
+    this.logic = side.logic();
+    this.guard = guard;
+    this.pages = pages;
+  }
+
+  public Guard guard() {
+    return guard;
+  }
+
+  /** A copy under another guard. */
+  Path under(Guard other) {
+    owned.clear();
+    return new Path(side, other, pages.clone());
+  }
+
+  /** A copy on which expressions can be tried without any effect on the proof. */
+  public Path detached() {
+    Path copy = under(guard);
+    copy.detached = true;
+    return copy;
+  }
+
+  /** Gives the executions in which the condition holds a path of their own, and keeps the rest. */
+  public Path branch(Term condition) {
+    Guard taken = logic.guard(condition);
+    Path other = under(guard.and(taken));
+    guard = guard.andNot(taken);
+    return other;
+  }
+
+  public Optional<Value> get(Location location) {
+    Value value = page(location.number() / PAGE)[location.number() % PAGE];
+    return value == null
+        ? Optional.empty()
+        : Optional.of(value.with(logic.under(guard, value.term())));
+  }
+
+  /** The word in a location. The source is taken to have one there, and a target may find junk. */
+  public Term read(Location location, int bits) {
+    Value value = get(location).orElse(null);
+    if (value == null) {
+      value = Value.of(undefined(bits));
+      set(location, value);
+    }
+    assumeDefined(value.defined());
+    return value.term();
+  }
+
+  /** What a read of something without a value gives. */
+  public Term undefined(int bits) {
+    assumeDefined(Guard.NEVER);
+    return logic.variable("junk", bits);
+  }
+
+  private void assumeDefined(Guard defined) {
+    if (side.isSource() && !detached) {
+      logic.assumptions().add(guard.andNot(defined), Term.FALSE);
+    }
+  }
+
+  public void set(Location location, Term term) {
+    set(location, Value.of(term));
+  }
+
+  public void set(Location location, Value value) {
+    put(location.number(), value);
+  }
+
+  /** Sets a location to a word that counts only where the condition holds. */
+  public void set(Location location, Term term, Term defined) {
+    if (defined.is(0)) {
+      clear(location);
+    } else if (defined.is(1) || side.isSource()) {
+      set(location, new Value(term, logic.guard(defined), 0));
+    } else {
+      set(location, defined.select(term, side.junk(term)));
+    }
+  }
+
+  public void clear(Location location) {
+    if (page(location.number() / PAGE)[location.number() % PAGE] != null) {
+      put(location.number(), null);
+    }
+  }
+
+  /** Safety needs the claim. The complaint says what the target may do without it. */
+  public void check(Term claim, Origin origin, String complaint) {
+    if (detached || claim.is(1)) {
+      return;
+    }
+    if (side.isSource()) {
+      logic.assumptions().add(guard, claim);
+    } else {
+      side.obligations().require(guard, claim, origin, complaint);
+    }
+  }
+
+  /** Notes an access to memory. The target may make only those that the source does. */
+  public void access(boolean writes, Term address, int bytes, Origin origin) {
+    if (!detached) {
+      side.obligations().add(new Access(guard, writes, address, bytes, origin), side.isSource());
+    }
+  }
+
+  /** The locations in which the two paths do not hold the same. */
+  List<Location> differences(Path other) {
+    List<Location> different = new ArrayList<>();
+    for (int index = 0; index < Math.max(pages.length, other.pages.length); index++) {
+      Value[] mine = page(index);
+      Value[] theirs = other.page(index);
+      for (int slot = 0; mine != theirs && slot < PAGE; slot++) {
+        if (!Objects.equals(mine[slot], theirs[slot])) {
+          different.add(side.numbered(index * PAGE + slot));
+        }
+      }
+    }
+    return different;
+  }
+
+  /** Takes in the executions of a path that excludes this one. */
+  void merge(Path other) {
+    Guard mine = guard.against(other.guard.andNot(guard));
+    List<Location> different = differences(other);
+    for (Location location : different) {
+      put(location.number(), merged(mine, raw(location), other.raw(location)));
+    }
+    guard = guard.or(other.guard);
+  }
+
+  private Value raw(Location location) {
+    return page(location.number() / PAGE)[location.number() % PAGE];
+  }
+
+  private Value merged(Guard first, Value one, Value other) {
+    Value any = one != null ? one : other;
+    Value then = one != null ? one : missing(any);
+    Value otherwise = other != null ? other : missing(any);
+    // Only compile-time integers differ in width.
+    int bits = Math.max(then.term().bits(), otherwise.term().bits());
+    return new Value(
+        first.term().select(then.term().resize(bits, true), otherwise.term().resize(bits, true)),
+        first.and(then.defined()).or(otherwise.defined().andNot(first)),
+        any.bytes());
+  }
+
+  /** A word that the source lacks on one path is never read there, so the other's will do. */
+  private Value missing(Value present) {
+    return side.isSource() && !ByteArrays.isArray(present.term())
+        ? new Value(present.term(), Guard.NEVER, 0)
+        : present.with(side.junk(present.term()));
+  }
+
+  private Value[] page(int index) {
+    return index < pages.length && pages[index] != null ? pages[index] : BLANK;
+  }
+
+  private void put(int number, Value value) {
+    int index = number / PAGE;
+    if (!owned.get(index)) {
+      Value[] copy = page(index).clone();
+      pages = index < pages.length ? pages : Arrays.copyOf(pages, 2 * index + 1);
+      pages[index] = copy;
+      owned.set(index);
+    }
+    pages[index][number % PAGE] = value;
+  }
+}

@@ -1,0 +1,32 @@
+package org.loops.dsl.validator.product;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.loops.dsl.validator.logic.Guard;
+
+/** A path of each side, under one guard. */
+record PathPair(Path source, Path target) {
+  Guard guard() {
+    return target.guard();
+  }
+
+  Path of(Location location) {
+    return location.side().isSource() ? source : target;
+  }
+
+  Optional<Value> get(Location location) {
+    return of(location).get(location);
+  }
+
+  PathPair copy() {
+    return new PathPair(source.under(source.guard()), target.under(target.guard()));
+  }
+
+  /** Those of the target come first. */
+  List<Location> differences(PathPair other) {
+    List<Location> different = new ArrayList<>(target.differences(other.target));
+    different.addAll(source.differences(other.source));
+    return different;
+  }
+}

@@ -1,0 +1,85 @@
+package org.loops.dsl.validator.product;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.term.Term;
+
+/** A place in a program where paths may wait. Two points of one position are the same. */
+public sealed interface Point {
+  Position position();
+
+  /** A point that does something to a path, which then goes on to another. */
+  static Point then(Position position, Consumer<Path> action, Point next) {
+    return new Code(
+        position,
+        (path, later) -> {
+          action.accept(path);
+          later.add(next, path);
+        });
+  }
+
+  /** Runs a path on from a point, and leaves what becomes of it at later points. */
+  interface Step {
+    void run(Path path, Frontier next);
+  }
+
+  /**
+   * Code that needs nothing from the other side.
+   *
+   * @param doubtful whether a path that gets here may well be impossible, so that it is worth
+   *     asking
+   */
+  record Code(Position position, boolean doubtful, Step step) implements Point {
+    public Code(Position position, Step step) {
+      this(position, false, step);
+    }
+  }
+
+  /**
+   * The start of each iteration of a run-time loop, whose other points lie between this one and the
+   * latch. The way back here leads through the latch alone. All but those and the step are hints.
+   *
+   * @param loop the statement of the source that the loop was made from, if that is known
+   * @param conjectures conditions on a path here that may hold in every iteration
+   * @param counter the location that moves by a constant in each iteration of a {@code for}
+   * @param isLive whether the value of a location here may be used
+   */
+  record Head(
+      Position position,
+      Origin origin,
+      Position latch,
+      Step step,
+      Optional<Span> loop,
+      Function<Path, List<Term>> conjectures,
+      Optional<Location> counter,
+      Predicate<Location> isLive)
+      implements Point {}
+
+  /**
+   * A call of a function, or anything else whose results the program does not determine. Both sides
+   * must make it, with the same arguments, and then get the same results.
+   *
+   * @param arguments by their keys, of which the target may lack only those that its callee does
+   *     not use
+   * @param resume takes the results, and gives the point after the call
+   * @param optional whether it has no effect beside its results, so that a target may leave it out
+   */
+  record Call(
+      Position position,
+      Origin origin,
+      String callee,
+      Function<Path, Map<Object, Value>> arguments,
+      BiFunction<Path, Symbols, Point> resume,
+      boolean optional)
+      implements Point {}
+
+  /** The return. The target gives each result that its callers use, under the source's key. */
+  record End(Position position, Origin origin, Function<Path, Map<Object, Value>> results)
+      implements Point {}
+}

@@ -1,0 +1,43 @@
+package org.loops.dsl.validator.product;
+
+import java.util.Arrays;
+
+/**
+ * Where a point stands in its program, as a section number like 2.0.5. A path only moves to later
+ * positions, except from the latch of a loop back to its head.
+ */
+public final class Position implements Comparable<Position> {
+  public static final Position START = new Position(new int[0]);
+
+  private final int[] numbers;
+
+  private Position(int[] numbers) {
+    this.numbers = numbers;
+  }
+
+  public Position child(int number) {
+    int[] longer = Arrays.copyOf(numbers, numbers.length + 1);
+    longer[numbers.length] = number;
+    return new Position(longer);
+  }
+
+  @Override
+  public int compareTo(Position other) {
+    return Arrays.compare(numbers, other.numbers);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Position position && Arrays.equals(numbers, position.numbers);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(numbers);
+  }
+
+  @Override
+  public String toString() {
+    return Arrays.toString(numbers);
+  }
+}

@@ -1,0 +1,20 @@
+package org.loops.dsl.validator.product;
+
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Guard;
+
+/**
+ * What a location holds.
+ *
+ * @param defined where it has a value at all. In a target that is everywhere, if only junk
+ * @param bytes the length of an array, or 0 for a word and for memory
+ */
+public record Value(Term term, Guard defined, int bytes) {
+  public static Value of(Term term) {
+    return new Value(term, Guard.ALWAYS, 0);
+  }
+
+  public Value with(Term other) {
+    return new Value(other, defined, bytes);
+  }
+}

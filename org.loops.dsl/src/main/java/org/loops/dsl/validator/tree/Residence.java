@@ -1,0 +1,32 @@
+package org.loops.dsl.validator.tree;
+
+import java.util.Optional;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.term.Term;
+
+/** Which variables of a function are in memory, and where. */
+public interface Residence {
+  /** As in the source: an array is a value, and no variable has an address. */
+  Residence VALUES =
+      new Residence() {
+        @Override
+        public Optional<Term> address(Variable variable) {
+          return Optional.empty();
+        }
+
+        @Override
+        public boolean hasAddresses() {
+          return false;
+        }
+      };
+
+  Optional<Term> address(Variable variable);
+
+  /**
+   * Whether an array stands for its address. A pointer then holds that, and an assignment to any
+   * other array does nothing.
+   */
+  default boolean hasAddresses() {
+    return true;
+  }
+}

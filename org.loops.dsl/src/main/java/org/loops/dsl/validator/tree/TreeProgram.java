@@ -1,0 +1,50 @@
+package org.loops.dsl.validator.tree;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.validator.product.Lockstep;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.validator.product.Point;
+import org.loops.dsl.validator.product.Position;
+import org.loops.dsl.validator.product.Side;
+import org.loops.dsl.validator.product.Symbols;
+
+/**
+ * One function of a tree, as a side of a proof.
+ *
+ * @param residence says where its variables are, given the inputs
+ * @param copyBytes how many bytes the compiler moves at once for a {@code #copy}, which is a hint
+ */
+public record TreeProgram(
+    Side side, Program program, String name, Function<Symbols, Residence> residence, int copyBytes)
+    implements Lockstep.Program {
+  @Override
+  public Point enter(Path path, Symbols inputs) {
+    Map<Variable, Global> globals = new HashMap<>();
+    program.globals().forEach(global -> globals.put(global.variable(), global));
+    Scope scope =
+        new Scope(
+            side,
+            program,
+            program.functionsByName(),
+            globals,
+            residence.apply(inputs),
+            copyBytes,
+            new HashMap<>(),
+            new HashMap<>());
+    var function = scope.functions().get(name);
+    Control control = new Control(scope, function);
+    control.calls.enter(function, path, inputs);
+    Point end =
+        new Point.End(
+            Position.START.child(1),
+            Origin.of(function.site()),
+            last -> control.calls.results(function, last));
+    return control.block(function.body(), Position.START.child(0), Control.Exits.NONE, end);
+  }
+}
