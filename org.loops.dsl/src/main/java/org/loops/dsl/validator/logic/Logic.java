@@ -90,17 +90,18 @@ public final class Logic {
   /** The term without the choices at its root that the guard has made already. */
   public Term under(Guard guard, Term term) {
     Term rest = term;
-    while (rest.op() == Op.SELECT && guard != Guard.ALWAYS) {
-      Optional<Guard> condition = guards.find(rest.operand(0));
-      if (condition.isPresent() && guard.implies(condition.get())) {
-        rest = rest.operand(1);
-      } else if (condition.isPresent() && guard.and(condition.get()).isNever()) {
-        rest = rest.operand(2);
-      } else {
-        break;
-      }
+    while (rest.op() == Op.SELECT && decided(guard, rest.operand(0)).isConstant()) {
+      rest = rest.operand(decided(guard, rest.operand(0)).is(1) ? 1 : 2);
     }
-    return rest;
+    return rest.bits() == 1 ? decided(guard, rest) : rest;
+  }
+
+  private Term decided(Guard guard, Term condition) {
+    Optional<Guard> holds = guard == Guard.ALWAYS ? Optional.empty() : guards.find(condition);
+    if (holds.isPresent() && guard.implies(holds.get())) {
+      return Term.TRUE;
+    }
+    return holds.isPresent() && guard.and(holds.get()).isNever() ? Term.FALSE : condition;
   }
 
   /** The meaning of a row. Its inputs must have the widths of its ports. */

@@ -2,6 +2,7 @@ package org.loops.dsl.validator.product;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,22 +46,28 @@ final class InvariantSearch {
     relations = new LinkedHashMap<>(old.relations());
     for (Location location : wrong) {
       Relation relation = relations.remove(location);
-      if (relation != null && !failed.add(new Guess(location, relation))) {
+      // A copy may have been wrong only because its leader was.
+      boolean isExcused =
+          relation instanceof Relation.Copy copy
+              && wrong.contains(copy.leader())
+              && old.relations().containsKey(copy.leader());
+      if (relation != null && !isExcused && !failed.add(new Guess(location, relation))) {
         throw new Unproved(head.origin(), "keeps no relation to the source in this loop");
       }
     }
     List<Location> unmatched = new ArrayList<>();
     for (Location location : wrong) {
-      Optional<Relation> copy =
-          location.side().isSource() || isUsed(location)
-              ? copy(location, leaders(), false)
-              : Optional.empty();
+      if (location.isUnbounded()) {
+        relations.put(location, unrelated(location));
+        continue;
+      }
+      Optional<Relation> counter = counter(location, old, start);
+      boolean mayFollow = location.side().isSource() || (isUsed(location) && counter.isEmpty());
+      Optional<Relation> copy = mayFollow ? copy(location, leaders(), false) : Optional.empty();
       if (copy.isEmpty() && location.side().isSource()) {
         unmatched.add(location);
       }
-      relations.put(
-          location,
-          copy.or(() -> counter(location, old, start)).orElseGet(() -> unrelated(location)));
+      relations.put(location, copy.or(() -> counter).orElseGet(() -> unrelated(location)));
     }
     pairByProof(unmatched);
     return new LoopInvariant(relations, new BitSet());
@@ -83,7 +90,7 @@ final class InvariantSearch {
         });
     // A word that the source has yet to define goes with one that no other does.
     Set<Location> led = led();
-    leaders.sort(java.util.Comparator.comparing(led::contains));
+    leaders.sort(Comparator.comparing(led::contains));
     return leaders;
   }
 
@@ -129,7 +136,9 @@ final class InvariantSearch {
       return Optional.empty();
     }
     int width = last.get().term().bits();
-    for (Location leader : leaders) {
+    List<Location> byName = new ArrayList<>(leaders);
+    byName.sort(Comparator.comparing(each -> !each.toString().equals(location.toString())));
+    for (Location leader : byName) {
       int leaderWidth = back.get(leader).map(value -> value.term().bits()).orElse(0);
       for (Relation.Copy copy : candidates(location, leader, width, leaderWidth)) {
         if (!failed.contains(new Guess(location, copy))

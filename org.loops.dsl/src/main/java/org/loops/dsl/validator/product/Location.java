@@ -1,5 +1,8 @@
 package org.loops.dsl.validator.product;
 
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+
 /**
  * A place of one side that holds a value, such as a variable, a register or all of memory. Its
  * {@link Side} makes it, and locations are compared by identity.
@@ -21,6 +24,11 @@ public final class Location {
 
   int number() {
     return number;
+  }
+
+  /** Whether it holds an integer, which no variable of any width can stand for. */
+  boolean isUnbounded() {
+    return key instanceof Variable variable && variable.type() instanceof Type.Int;
   }
 
   /** What its side calls it. */

@@ -141,7 +141,11 @@ public final class Lockstep {
         (key, value) -> {
           Value expected = wanted.get(key);
           if (expected == null || !isSame(guard, expected, value, Effort.FULL)) {
-            throw new Unproved(origin, "may %s another value in %s".formatted(verb, key));
+            throw new Unproved(
+                origin,
+                "may %s another value in %s".formatted(verb, key),
+                Optional.ofNullable(expected)
+                    .map(each -> new Unproved.Difference(guard, each.term(), value.term())));
           }
         });
   }

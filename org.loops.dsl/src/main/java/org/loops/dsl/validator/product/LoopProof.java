@@ -150,7 +150,14 @@ final class LoopProof {
     PathPair head = entry.copy();
     invariant
         .values(entry, count, location -> unknown(invariant, location))
-        .forEach((location, value) -> head.of(location).set(location, value));
+        .forEach(
+            (location, value) ->
+                head.of(location)
+                    .set(
+                        location,
+                        location.isUnbounded()
+                            ? Value.of(location.side().unknownInteger())
+                            : value));
     return head;
   }
 

@@ -59,6 +59,11 @@ public final class Path {
   /** Gives the executions in which the condition holds a path of their own, and keeps the rest. */
   public Path branch(Term condition) {
     Guard taken = logic.guard(condition);
+    if (!condition.isConstant() && logic.prover().isEvident(guard, condition)) {
+      taken = Guard.ALWAYS;
+    } else if (!condition.isConstant() && logic.prover().isEvident(guard, condition.not())) {
+      taken = Guard.NEVER;
+    }
     Path other = under(guard.and(taken));
     guard = guard.andNot(taken);
     return other;
@@ -158,19 +163,15 @@ public final class Path {
     Guard mine = guard.against(other.guard.andNot(guard));
     List<Location> different = differences(other);
     for (Location location : different) {
-      put(location.number(), merged(mine, raw(location), other.raw(location)));
+      put(location.number(), merged(mine, get(location), other.get(location)));
     }
     guard = guard.or(other.guard);
   }
 
-  private Value raw(Location location) {
-    return page(location.number() / PAGE)[location.number() % PAGE];
-  }
-
-  private Value merged(Guard first, Value one, Value other) {
-    Value any = one != null ? one : other;
-    Value then = one != null ? one : missing(any);
-    Value otherwise = other != null ? other : missing(any);
+  private Value merged(Guard first, Optional<Value> one, Optional<Value> other) {
+    Value any = one.or(() -> other).orElseThrow();
+    Value then = one.orElseGet(() -> missing(any));
+    Value otherwise = other.orElseGet(() -> missing(any));
     // Only compile-time integers differ in width.
     int bits = Math.max(then.term().bits(), otherwise.term().bits());
     return new Value(

@@ -16,6 +16,7 @@ public final class Side {
   private final Logic logic;
   private final Obligations obligations;
   private final boolean source;
+  private final Term unknownInteger;
   private final Map<Object, Location> byKey = new HashMap<>();
   private final List<Location> locations = new ArrayList<>();
 
@@ -23,6 +24,12 @@ public final class Side {
     this.logic = logic;
     this.obligations = obligations;
     this.source = source;
+    this.unknownInteger = logic.variable("unknown", Byte.SIZE);
+  }
+
+  /** What an integer holds once a loop has changed it. No proof may use that. */
+  public Term unknownInteger() {
+    return unknownInteger;
   }
 
   public Logic logic() {

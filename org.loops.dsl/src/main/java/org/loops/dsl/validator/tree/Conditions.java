@@ -8,6 +8,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.Location;
+import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
@@ -149,6 +150,8 @@ final class Conditions {
             position.child(2),
             path -> {
               Term count = take(path, found);
+              // No run lasts until a count reaches half of a word's values.
+              path.check(bits == 1 ? Term.TRUE : count.isNegative().not(), Origin.of(site), "");
               Term enough = bits == 1 ? count : isAtLeast(count, take(path, wanted));
               forget(loop, path, site, hit);
               path.set(answer, loop.earlyAnswer() ? enough : enough.not());
@@ -182,7 +185,6 @@ final class Conditions {
         elements);
   }
 
-  /** No run lasts until a count reaches half of a word's values. */
   private static void count(Path path, Location found, Term hit) {
     Term old = path.get(found).orElseThrow().term();
     path.set(found, old.bits() == 1 ? old.or(hit) : old.add(hit.resize(old.bits(), false)));

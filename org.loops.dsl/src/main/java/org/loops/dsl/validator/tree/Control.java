@@ -51,7 +51,7 @@ final class Control {
   final ForLoops loops = new ForLoops(this);
 
   private final Supplier<Liveness> liveness;
-  private final Map<Function, Set<Variable>> locals = new IdentityHashMap<>();
+  private final IdentityHashMap<Function, Set<Variable>> locals = new IdentityHashMap<>();
 
   Control(Scope scope, Function function) {
     this.scope = scope;

@@ -116,11 +116,11 @@ final class ForLoops {
       Type.Word type = (Type.Word) current.type();
       boolean includesEnd = space.to().included();
       Point[] head = new Point[1];
-      Point latch = new Point.Code(position.child(6), (path, next) -> next.add(head[0], path));
+      Point latch = new Point.Code(position.child(8), (path, next) -> next.add(head[0], path));
       Point wraps =
           Control.doubtful(
-              position.child(7),
-              Point.then(position.child(8), path -> move(path, word(path, end)), after));
+              position.child(6),
+              Point.then(position.child(7), path -> move(path, word(path, end)), latch));
       Point advance =
           new Point.Code(
               position.child(5),

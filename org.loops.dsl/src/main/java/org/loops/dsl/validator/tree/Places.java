@@ -57,9 +57,11 @@ final class Places {
       return load(slot.get(), bits / 8);
     }
     Term value = path.read(scope.location(variable), bits);
-    if (place.type() instanceof Type.Int && !value.isConstant()) {
+    if (place.type() instanceof Type.Int
+        && !value.isConstant()
+        && value.variables().contains(scope.side().unknownInteger())) {
       throw new Unproved(
-          origin, "depends on `%s`, an `int` that is no constant".formatted(variable));
+          origin, "depends on `%s`, an `int` that a run-time loop changes".formatted(variable));
     }
     return value;
   }
