@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -99,8 +100,7 @@ public final class Lockstep {
   }
 
   private static boolean isSameLoop(Point point, Point.Head head) {
-    return point instanceof Point.Head other
-        && (head.loop().isEmpty() || head.loop().equals(other.loop()));
+    return point instanceof Point.Head other && !Collections.disjoint(head.names(), other.names());
   }
 
   private void call(Point.Call call, Path path, Frontier targets, Frontier sources) {

@@ -3,11 +3,11 @@ package org.loops.dsl.validator.product;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.term.Term;
 
 /** A place in a program where paths may wait. Two points of one position are the same. */
@@ -45,7 +45,7 @@ public sealed interface Point {
    * The start of each iteration of a run-time loop, whose other points lie between this one and the
    * latch. The way back here leads through the latch alone. All but those and the step are hints.
    *
-   * @param loop the statement of the source that the loop was made from, if that is known
+   * @param names by which the two sides know the loop. Heads are paired if they share one
    * @param conjectures conditions on a path here that may hold in every iteration
    * @param counter the location that moves by a constant in each iteration of a {@code for}
    * @param isLive whether the value of a location here may be used
@@ -55,7 +55,7 @@ public sealed interface Point {
       Origin origin,
       Position latch,
       Step step,
-      Optional<Span> loop,
+      Set<Object> names,
       Function<Path, List<Term>> conjectures,
       Optional<Location> counter,
       Predicate<Location> isLive)

@@ -1,5 +1,7 @@
 package org.loops.dsl.validator.product;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import java.util.HashMap;
 import java.util.Map;
 import org.loops.dsl.term.Term;
@@ -22,6 +24,11 @@ public final class Symbols {
 
   public Term word(Object key, int bits) {
     return terms.computeIfAbsent(key, absent -> logic.variable(key.toString(), bits));
+  }
+
+  /** Gives a key its value, where the target's state determines it. Nobody may have asked yet. */
+  public void define(Object key, Term value) {
+    checkState(terms.putIfAbsent(key, value) == null, "%s is taken", key);
   }
 
   public Term array(Object key) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.tree;
 
+import com.google.common.base.Equivalence;
 import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -213,7 +214,7 @@ final class Control {
               Origin.of(loop.site()),
               latch.position(),
               (entered, later) -> later.add(start, entered),
-              Optional.of(loop.site().span()),
+              Set.of(loop.site().span(), Equivalence.identity().wrap(loop)),
               state -> conjecture(loop, state),
               Optional.empty(),
               location -> isLive(loop, location));

@@ -3,6 +3,7 @@ package org.loops.dsl.validator.tree;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
@@ -148,7 +149,7 @@ final class ForLoops {
                 next.add(after, path.branch(includesEnd ? Term.FALSE : isBeforeEnd(path).not()));
                 next.add(iteration, path);
               },
-              Optional.of(loop.site().span()),
+              Set.of(loop.site().span()),
               state ->
                   List.of(
                       isBeforeEnd(state),

@@ -62,6 +62,6 @@ public final class Ports {
 
   /** The callee for such a row. */
   public static String name(Instruction row) {
-    return "#" + row.name();
+    return "#" + row.family();
   }
 }
