@@ -81,7 +81,7 @@ public sealed interface Domain {
    * where {@code n} is no constant, or {@code [p : n]}.
    *
    * @param first a {@link Place.Element} or a {@link Place.Memory}, which is read only if the count
-   *     is positive
+   *     is positive. An address has exactly the type of a pointer
    * @param count a word of up to 64 bits, or an {@code int} that inlining makes a constant
    */
   record Words(Place first, Expr count) implements Sequence {
@@ -113,8 +113,9 @@ public sealed interface Domain {
             cell.variable(), index, cell.cell(), cell.scaled(), cell.aligned(), cell.span());
       }
       Place.Memory word = (Place.Memory) first;
-      Expr offset = Values.asAddress(bytes);
-      Expr address = Expr.Binary.of(BinaryOp.ADD, word.address(), offset, offset.type());
+      Type.Word pointer = (Type.Word) word.address().type();
+      Expr address =
+          Expr.Binary.of(BinaryOp.ADD, word.address(), Values.asAddress(bytes, pointer), pointer);
       return new Place.Memory(address, word.type(), word.aligned(), word.span());
     }
   }

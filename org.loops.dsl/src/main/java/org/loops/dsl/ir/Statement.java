@@ -88,28 +88,6 @@ public sealed interface Statement
         && primitive.kind() == kind;
   }
 
-  /** Visits each variable whose value is read here: in an input, or in an index of a target. */
-  default void forEachRead(Consumer<Variable> action) {
-    for (Expr input : inputs()) {
-      input.forEachVariable(action);
-    }
-    for (Place target : targets()) {
-      for (Expr index : target.operands()) {
-        index.forEachVariable(action);
-      }
-    }
-  }
-
-  /** Visits each variable that this statement itself reads or writes. */
-  default void forEachMention(Consumer<Variable> action) {
-    for (Expr input : inputs()) {
-      input.forEachVariable(action);
-    }
-    for (Place target : targets()) {
-      target.forEachVariable(action);
-    }
-  }
-
   /**
    * Visits each statement of the block, then those nested in it. A quantified loop is one of those.
    */

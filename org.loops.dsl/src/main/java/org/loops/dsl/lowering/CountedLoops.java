@@ -14,6 +14,7 @@ import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.BinaryOp;
@@ -145,9 +146,9 @@ final class CountedLoops {
     Expr stride = Values.as(plain, step);
     Place.Var wrapped = out.register("wrapped", Type.BOOL);
     Expr immediate =
-        type.bits() < Long.SIZE
+        type.bits() < out.pointer().bits()
             ? new Expr.Truth(true)
-            : apply(BinaryOp.LESS_OR_EQUAL, step, Expr.integer(Integer.MAX_VALUE));
+            : apply(BinaryOp.LESS_OR_EQUAL, step, widestImmediate(out.target()));
     out.choose(
         immediate,
         narrow -> advance(bits, stride, wrapped, narrow),
@@ -156,6 +157,14 @@ final class CountedLoops {
       out.assign(counter, Values.as(type, bits));
     }
     return wrapped;
+  }
+
+  private static Expr widestImmediate(Target target) {
+    long widest = Long.MAX_VALUE;
+    while (widest > 0 && !target.isImmediate(widest)) {
+      widest >>= 1;
+    }
+    return Expr.integer(widest);
   }
 
   private void advance(Place.Var bits, Expr stride, Place.Var wrapped, LoweredBlock out) {

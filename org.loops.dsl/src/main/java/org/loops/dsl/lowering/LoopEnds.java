@@ -89,7 +89,7 @@ final class LoopEnds {
   static Expr comparable(Expr bound, Place.Var counter, LoweredBlock out) {
     boolean direct =
         Values.isRegister(bound)
-            || (Values.isStatic(bound) && !Values.isWideConstant(bound))
+            || (Values.isStatic(bound) && !Values.isWideConstant(bound, out.target()))
             || (Values.isRegister(counter) && isMemoryOperand(bound, out.pointer()));
     return direct ? bound : out.hold(counter.variable().name() + "_end", bound);
   }
