@@ -27,6 +27,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -54,6 +55,7 @@ final class Exploration {
 
   final Jumps jumps = new Jumps(this);
   final DeadValues dead;
+  final CompileTimeValues compileTime;
   final boolean needsAlignment;
 
   /** The word of an address. */
@@ -85,6 +87,7 @@ final class Exploration {
     this.wantsRanges = wantsRanges;
     this.faults = faults;
     this.pointer = program.pointer();
+    this.compileTime = new CompileTimeValues(program);
     this.dead = new DeadValues(program);
     program.globals().forEach(global -> globals.put(global.variable(), global));
     this.isCancelled = isCancelled;

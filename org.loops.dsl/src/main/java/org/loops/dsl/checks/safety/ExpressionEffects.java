@@ -182,7 +182,8 @@ final class ExpressionEffects {
 
   List<Case> cases(Expr.Conditional choice, AbstractState path) {
     Formula condition = formula(choice.condition(), path);
-    if (condition instanceof Formula.Known known && choice.condition().isCompileTime()) {
+    if (condition instanceof Formula.Known known
+        && exploration.compileTime.contains(choice.condition())) {
       AbstractValue value =
           valueAt(choice.type(), known.value() ? choice.then() : choice.otherwise(), path);
       return List.of(new Case(path.facts(), value));

@@ -222,12 +222,12 @@ final class LoopEffects {
   }
 
   /** Whether this is an {@code &&} or an {@code ||} that is still lazy at run time. */
-  static boolean isBranch(Expr part) {
-    return part instanceof Expr.ShortCircuit lazy && !lazy.left().isCompileTime();
+  boolean isBranch(Expr part) {
+    return part instanceof Expr.ShortCircuit lazy && !exploration.compileTime.contains(lazy.left());
   }
 
   /** The condition as vector code evaluates it, without branches. */
-  private static Expr eager(Expr condition) {
+  private Expr eager(Expr condition) {
     return new Rewriter() {
       @Override
       public Expr expr(Expr part) {

@@ -199,7 +199,7 @@ final class StatementEffects implements LoopEffects.Blocks {
   /** A condition that branches at run time is tested part by part, and any other as one formula. */
   @Override
   public Sides test(Expr condition, List<AbstractState> paths) {
-    return condition.contains(part -> part instanceof Quantified || LoopEffects.isBranch(part))
+    return condition.contains(part -> part instanceof Quantified || loops.isBranch(part))
         ? inParts(condition, paths)
         : atOnce(condition, paths);
   }
