@@ -3,6 +3,7 @@ package org.loops.dsl.backend;
 import java.util.HashMap;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.machine.MachineFunction;
@@ -21,11 +22,8 @@ public final class ExportSymbols {
         String message =
             "`%s` and `%s` are both exported as `%s`"
                 .formatted(source.name(), earlier.name(), source.symbol());
-        reporter.report(
-            source
-                .site()
-                .diagnostic(Code.DUPLICATE_NAME, message)
-                .label(earlier.site().span(), "the other one"));
+        Diagnostic clash = source.site().diagnostic(Code.DUPLICATE_NAME, message);
+        reporter.report(clash.label(earlier.site().span(), "the other one"));
       }
     }
   }

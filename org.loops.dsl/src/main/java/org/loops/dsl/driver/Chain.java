@@ -69,12 +69,10 @@ final class Chain<S, T> {
   }
 
   private <U> Chain<S, U> then(Step step, BiFunction<T, Run, U> work) {
-    return new Chain<>(
-        ImmutableList.<Step>builder().addAll(steps).add(step).build(),
-        (first, run) ->
-            run(first, run)
-                .filter(input -> run.reaches(step.pass()))
-                .map(input -> work.apply(input, run)));
+    BiFunction<T, Run, Optional<U>> unlessStopped =
+        (input, run) ->
+            run.reaches(step.pass()) ? Optional.of(work.apply(input, run)) : Optional.empty();
+    return then(new Chain<>(List.of(step), unlessStopped));
   }
 
   List<Step> steps() {

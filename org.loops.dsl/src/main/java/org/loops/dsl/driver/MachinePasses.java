@@ -69,14 +69,11 @@ record MachinePasses(BackEnd backEnd) {
   }
 
   private MachineProgram select(LaidOutProgram laidOut, Run run) {
+    boolean optimise = run.options().optimise();
     boolean strict = run.options().source().strict();
     var options =
         new Selection.Options(
-            run.options().optimise(),
-            strict,
-            backEnd.target(),
-            run.convention(),
-            backEnd::patterns);
+            optimise, strict, backEnd.target(), run.convention(), backEnd::patterns);
     return Selection.select(laidOut, options, run.reporter());
   }
 

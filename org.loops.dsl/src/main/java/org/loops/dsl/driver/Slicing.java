@@ -4,11 +4,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
-import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
 
 /** Cuts a program down to some of its functions, and the functions and globals that these use. */
@@ -51,16 +51,18 @@ final class Slicing {
     if (!function.isExported()) {
       return function;
     }
-    Site site = function.site();
+    Annotations rest =
+        function
+            .site()
+            .annotations()
+            .without(KnownAnnotation.STACK_ZERO)
+            .without(KnownAnnotation.STACK_ZERO_SIZE);
     return new Function(
         function.name(),
         Function.Kind.INLINE,
         function.parameters(),
         function.results(),
         function.body(),
-        site.withAnnotations(
-            site.annotations()
-                .without(KnownAnnotation.STACK_ZERO)
-                .without(KnownAnnotation.STACK_ZERO_SIZE)));
+        function.site().withAnnotations(rest));
   }
 }

@@ -29,15 +29,13 @@ record BlockRules(List<Block> blocks, Stage stage, Target target, Violations vio
       if (stage.allowsPseudoInstructions()) {
         checkEntry(index, code);
       }
-      violations.require(
-          places(code, each -> each.opcode() instanceof Opcode.Compare).stream()
-              .allMatch(
-                  place ->
-                      place == code.size() - 1
-                          && block.ending() instanceof Block.Branch
-                          && stage != Stage.FINISHED),
-          index,
-          "a comparison must end a block that branches");
+      boolean mayCompare = block.ending() instanceof Block.Branch && stage != Stage.FINISHED;
+      for (int place : places(code, each -> each.opcode() instanceof Opcode.Compare)) {
+        violations.require(
+            mayCompare && place == code.size() - 1,
+            index,
+            "a comparison must end a block that branches");
+      }
       checkReturn(index, code);
       checkJumps(index, code);
     }

@@ -3,6 +3,7 @@ package org.loops.dsl.machine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.ir.Site;
@@ -12,11 +13,6 @@ import org.loops.dsl.ir.Site;
  * has the site of the instruction that it replaces, and a loop in it splits the block.
  */
 public final class CodeRewriter {
-
-  /** Writes what replaces one instruction, which is lost unless the rule keeps it. */
-  public interface Rule {
-    void apply(MachineInstruction instruction, CodeRewriter out);
-  }
 
   private final List<Block> blocks = new ArrayList<>();
   private final List<MachineInstruction> code = new ArrayList<>();
@@ -28,17 +24,19 @@ public final class CodeRewriter {
 
   private CodeRewriter() {}
 
-  public static MachineFunction rewrite(MachineFunction function, Rule rule) {
+  /** An instruction is lost unless the rule keeps it. */
+  public static MachineFunction rewrite(
+      MachineFunction function, BiConsumer<MachineInstruction, CodeRewriter> rule) {
     return function.withBlocks(new CodeRewriter().run(function.blocks(), rule));
   }
 
-  private List<Block> run(List<Block> original, Rule rule) {
+  private List<Block> run(List<Block> original, BiConsumer<MachineInstruction, CodeRewriter> rule) {
     int[] starts = new int[original.size() + 1];
     for (int index = 0; index < original.size(); index++) {
       head = original.get(index);
       for (MachineInstruction instruction : original.get(index).instructions()) {
         site = instruction.site();
-        rule.apply(instruction, this);
+        rule.accept(instruction, this);
       }
       endBlock(original.get(index).ending());
       starts[index + 1] = blocks.size();

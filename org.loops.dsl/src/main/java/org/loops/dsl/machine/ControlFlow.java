@@ -20,16 +20,7 @@ public final class ControlFlow {
         blocks.stream()
             .map(block -> block.retargeted(to -> beyondEmpty(to, blocks, destination)))
             .toList();
-    BitSet reached = new BitSet();
-    Deque<Integer> pending = new ArrayDeque<>(List.of(0));
-    while (!pending.isEmpty()) {
-      int index = pending.remove();
-      if (!reached.get(index)) {
-        reached.set(index);
-        pending.addAll(threaded.get(index).successors());
-      }
-    }
-    return reordered(threaded, reached.stream().boxed().toList());
+    return reordered(threaded, reversePostorder(threaded).stream().sorted().toList());
   }
 
   /** The blocks that are listed by their present numbers, in that order. */

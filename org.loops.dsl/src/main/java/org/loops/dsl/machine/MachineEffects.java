@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
@@ -18,25 +17,16 @@ public record MachineEffects(MachineInstruction instruction) {
   /** So many bits of memory. */
   public record Access(Operand.Memory address, int bits) {}
 
-  /** Those in addresses too, even in the address of a result. */
-  public void forEachValueRead(Consumer<Value> action) {
-    forEachRead(Value.class, action);
+  public List<Value> valuesRead() {
+    return values(operandsRead());
   }
 
   public List<Value> valuesWritten() {
-    List<Value> values = new ArrayList<>(2);
-    for (Operand output : instruction.outputs()) {
-      if (output instanceof Value value) {
-        values.add(value);
-      }
-    }
-    return values;
+    return values(instruction.outputs());
   }
 
   public List<Register> registersRead() {
-    List<Register> registers = new ArrayList<>(2);
-    forEachRead(Operand.Physical.class, physical -> registers.add(physical.register()));
-    return registers;
+    return Operand.registers(operandsRead());
   }
 
   public List<Register> registersWritten() {
@@ -82,23 +72,35 @@ public record MachineEffects(MachineInstruction instruction) {
     return found;
   }
 
-  private <T> void forEachRead(Class<T> kind, Consumer<T> action) {
-    for (int index = 0; index < instruction.inputs().size(); index++) {
-      visit(instruction.inputs().get(index), kind, action);
+  /** The inputs, and the registers of each address, even that of a result. */
+  private List<Operand> operandsRead() {
+    List<Operand> read = new ArrayList<>(4);
+    for (Operand input : instruction.inputs()) {
+      addWithAddress(input, read);
     }
-    for (int index = 0; index < instruction.outputs().size(); index++) {
-      if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
-        visit(memory, kind, action);
+    for (Operand output : instruction.outputs()) {
+      if (output instanceof Operand.Memory) {
+        addWithAddress(output, read);
       }
+    }
+    return read;
+  }
+
+  private static void addWithAddress(Operand operand, List<Operand> read) {
+    read.add(operand);
+    if (operand instanceof Operand.Memory memory) {
+      memory.base().ifPresent(read::add);
+      memory.index().ifPresent(read::add);
     }
   }
 
-  private static <T> void visit(Operand operand, Class<T> kind, Consumer<T> action) {
-    if (operand instanceof Operand.Memory memory) {
-      visit(memory.base().orElse(Operand.IMPLIED), kind, action);
-      visit(memory.index().orElse(Operand.IMPLIED), kind, action);
-    } else if (kind.isInstance(operand)) {
-      action.accept(kind.cast(operand));
+  private static List<Value> values(List<Operand> operands) {
+    List<Value> values = new ArrayList<>(operands.size());
+    for (Operand operand : operands) {
+      if (operand instanceof Value value) {
+        values.add(value);
+      }
     }
+    return values;
   }
 }

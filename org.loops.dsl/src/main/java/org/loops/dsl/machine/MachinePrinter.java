@@ -35,11 +35,8 @@ public final class MachinePrinter {
       return "unwind " + unwind.rule();
     }
     String outputs = print(instruction.outputs());
-    return (outputs.isEmpty() ? "" : outputs + " = ")
-        + name(instruction)
-        + "("
-        + print(instruction.inputs())
-        + ")";
+    String applied = name(instruction) + "(" + print(instruction.inputs()) + ")";
+    return outputs.isEmpty() ? applied : outputs + " = " + applied;
   }
 
   private static String name(MachineInstruction instruction) {

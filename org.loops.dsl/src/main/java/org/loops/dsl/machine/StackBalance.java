@@ -26,6 +26,12 @@ final class StackBalance {
   private record Position(long origin, long offset) {
     static final Position ENTRY = new Position(-1, 0);
 
+    boolean overlaps(int bytes, Position other, int otherBytes) {
+      return origin == other.origin
+          && offset < other.offset + otherBytes
+          && other.offset < offset + bytes;
+    }
+
     Position plus(long bytes) {
       return new Position(origin, offset + bytes);
     }
@@ -45,11 +51,8 @@ final class StackBalance {
     }
 
     Optional<Position> address(Operand.Memory memory) {
-      return memory
-          .base()
-          .filter(base -> memory.index().isEmpty())
-          .flatMap(this::content)
-          .map(base -> base.plus(memory.displacement()));
+      Optional<Operand> base = memory.index().isEmpty() ? memory.base() : Optional.empty();
+      return base.flatMap(this::content).map(start -> start.plus(memory.displacement()));
     }
 
     Optional<Position> content(Operand operand) {
@@ -160,14 +163,7 @@ final class StackBalance {
     Optional<Position> address = state.address(memory);
     if (address.isPresent()) {
       Position start = address.get();
-      state
-          .slots()
-          .keySet()
-          .removeIf(
-              slot ->
-                  slot.origin() == start.origin()
-                      && slot.offset() < start.offset() + bytes
-                      && start.offset() < slot.offset() + wordBytes);
+      state.slots().keySet().removeIf(slot -> slot.overlaps(wordBytes, start, bytes));
       if (value.isPresent() && restoredFrom.contains(memory)) {
         state.slots().put(start, value.get());
       }

@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
@@ -37,21 +39,14 @@ public final class Allocation {
       Constraints.Source constraints =
           new Constraints.Source(procedure.function(), registers, conventions);
       Plan plan = Planner.plan(procedure, constraints, registers, budget.allowed());
-      Assignment assignment =
-          new Assignment(
-              procedure,
-              constraints,
-              new Chooser(plan, registers, budget.allowed()),
-              reporter,
-              listener);
-      reporter
-          .attempt(assignment::run)
-          .ifPresent(
-              blocks -> {
-                conventions.put(procedure.name(), assignment.convention(blocks));
-                Checker.check(procedure.function(), blocks, conventions, target, abi);
-                allocated.add(procedure.function().withBlocks(ControlFlow.simplify(blocks)));
-              });
+      Chooser chooser = new Chooser(plan, registers, budget.allowed());
+      Assignment assignment = new Assignment(procedure, constraints, chooser, reporter, listener);
+      Optional<List<Block>> blocks = reporter.attempt(assignment::run);
+      if (blocks.isPresent()) {
+        conventions.put(procedure.name(), assignment.convention(blocks.get()));
+        new Checker(procedure.function(), conventions, target, abi).check(blocks.get());
+        allocated.add(procedure.function().withBlocks(ControlFlow.simplify(blocks.get())));
+      }
     }
     return program.withFunctions(allocated);
   }

@@ -67,7 +67,7 @@ final class Assignment {
     this.predecessors = ControlFlow.predecessors(procedure.blocks());
     this.live = new ValueSet(procedure.valueCount());
     kept.addAll(procedure.kept());
-    atStart.put(0, new RegisterState(registers));
+    atStart.put(0, new RegisterState(registers.count()));
   }
 
   List<Block> run() {
@@ -258,7 +258,7 @@ final class Assignment {
     placement.ifPresent(each -> move(each.wanted(), instruction.site()));
     UnaryOperator<Operand> locate =
         operand -> operand instanceof Value value ? registers.operand(state.of(value)) : operand;
-    List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
+    List<Operand> inputs = new ArrayList<>();
     for (Operand input : instruction.inputs()) {
       int fixed = placement.isPresent() ? placement.get().ofInput(inputs.size()) : Registers.NONE;
       inputs.add(fixed != Registers.NONE ? registers.operand(fixed) : Operand.map(input, locate));

@@ -2,7 +2,6 @@ package org.loops.dsl.regalloc;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Value;
 
@@ -18,13 +17,13 @@ final class BlockValues {
 
   BlockValues(List<MachineInstruction> instructions) {
     List<Value> found = new ArrayList<>(3 * instructions.size());
-    Consumer<Value> read = found::add;
+
     bounds = new int[2 * instructions.size() + 1];
     int next = 1;
     for (MachineInstruction instruction : instructions) {
       found.addAll(instruction.effects().valuesWritten());
       bounds[next++] = found.size();
-      instruction.effects().forEachValueRead(read);
+      found.addAll(instruction.effects().valuesRead());
       bounds[next++] = found.size();
     }
     values = found.toArray(new Value[0]);

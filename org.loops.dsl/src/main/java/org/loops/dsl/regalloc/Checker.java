@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
@@ -34,7 +35,8 @@ public final class Checker {
   /** A stand-in for what each register held on entry, which a caller may count on. */
   private final Map<Register, Value> originals = new TreeMap<>(Register.IN_ORDER);
 
-  private Checker(
+  /** The conventions include that of the function itself. */
+  public Checker(
       MachineFunction before, Map<String, Convention> conventions, Target target, Abi external) {
     this.before = before;
     this.conventions = conventions;
@@ -44,18 +46,8 @@ public final class Checker {
 
   /**
    * Throws {@link IllegalStateException} unless the allocated blocks do what the function's own do.
-   * The conventions include that of the function itself.
    */
-  public static void check(
-      MachineFunction before,
-      List<Block> after,
-      Map<String, Convention> conventions,
-      Target target,
-      Abi external) {
-    new Checker(before, conventions, target, external).check(after);
-  }
-
-  private void check(List<Block> after) {
+  public void check(List<Block> after) {
     require(after.size() == before.blocks().size(), "the blocks differ", before.source().site());
     KnownContents entry = new KnownContents(target.registers());
     for (Register register : target.registers()) {
@@ -101,20 +93,17 @@ public final class Checker {
       Iterator<MachineInstruction> rest, KnownContents state) {
     while (rest.hasNext()) {
       MachineInstruction next = rest.next();
+      List<Register> to = Operand.registers(next.outputs());
       if (next.opcode() instanceof Opcode.Copy copy) {
-        move(
-            Operand.registers(next.outputs()),
-            Operand.registers(next.inputs()),
-            copy.bits(),
-            state);
+        move(to, Operand.registers(next.inputs()), copy.bits(), state);
       } else if (next.opcode() instanceof Opcode.Exchange exchange) {
-        List<Register> both = Operand.registers(next.outputs());
+
         // An exchange is made of arithmetic, which would destroy a register that is named twice.
         require(
-            both.get(0) != both.get(1) && both.get(0).bank() == both.get(1).bank(),
+            to.get(0) != to.get(1) && to.get(0).bank() == to.get(1).bank(),
             "these registers cannot be exchanged",
             next.site());
-        move(both, List.of(both.get(1), both.get(0)), exchange.bits(), state);
+        move(to, List.of(to.get(1), to.get(0)), exchange.bits(), state);
       } else {
         return Optional.of(next);
       }
@@ -147,20 +136,21 @@ public final class Checker {
     if (opcode instanceof Opcode.Call call) {
       conventions.get(call.callee()).overwritten().forEach(state::clear);
     } else if (opcode instanceof Opcode.SystemCall) {
-      target.registers().stream()
-          .filter(
-              each ->
-                  !each.equals(target.stackPointer())
-                      && (each.bank() != Bank.GENERAL || !external.calleeSaved().contains(each)))
-          .forEach(state::clear);
+      for (Register each : target.registers()) {
+        boolean saved = each.bank() == Bank.GENERAL && external.calleeSaved().contains(each);
+        if (!saved && !each.equals(target.stackPointer())) {
+          state.clear(each);
+        }
+      }
     } else if (opcode instanceof Opcode.Return) {
       Set<Register> overwritten = conventions.get(before.name()).overwritten();
-      originals.forEach(
-          (register, original) ->
-              require(
-                  overwritten.contains(register) || state.in(register).contains(original),
-                  "a register is not preserved",
-                  virtual.site()));
+      for (Register register : target.registers()) {
+        boolean preserved = state.in(register).contains(originals.get(register));
+        require(
+            preserved || overwritten.contains(register),
+            "a register is not preserved",
+            virtual.site());
+      }
     }
     for (int index = 0; index < virtual.outputs().size(); index++) {
       if (virtual.outputs().get(index) instanceof Value value) {
@@ -186,16 +176,11 @@ public final class Checker {
           "a value is not in its register",
           site);
     } else if (virtual instanceof Operand.Memory wanted && real instanceof Operand.Memory found) {
+      UnaryOperator<Operand> blank = any -> Operand.IMPLIED;
       require(
-          wanted
-              .mapRegisters(any -> Operand.IMPLIED)
-              .equals(found.mapRegisters(any -> Operand.IMPLIED)),
-          "an address differs",
-          site);
-      wanted.base().ifPresent(base -> requireSame(base, found.base().orElseThrow(), state, site));
-      wanted
-          .index()
-          .ifPresent(index -> requireSame(index, found.index().orElseThrow(), state, site));
+          wanted.mapRegisters(blank).equals(found.mapRegisters(blank)), "an address differs", site);
+      wanted.base().ifPresent(base -> requireSame(base, found.base().get(), state, site));
+      wanted.index().ifPresent(index -> requireSame(index, found.index().get(), state, site));
     } else {
       require(virtual.equals(real), "an operand differs", site);
     }

@@ -34,12 +34,10 @@ record Chooser(Plan plan, Registers registers, long allowed) {
       register = registers.best(value.bank(), candidates);
     }
     if (register == Registers.NONE) {
-      throw new Refusal(
-          site.diagnostic(
-                  Code.TOO_MANY_LIVE_VALUES,
-                  "too many live values: no register is left beside those that this instruction"
-                      + " insists on")
-              .cure("`#spill` a value that is not needed here"));
+      String message =
+          "too many live values: no register is left beside those that this instruction insists on";
+      String cure = "`#spill` a value that is not needed here";
+      throw new Refusal(site.diagnostic(Code.TOO_MANY_LIVE_VALUES, message).cure(cure));
     }
     return register;
   }

@@ -1,5 +1,6 @@
 package org.loops.dsl.regalloc;
 
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,11 +87,7 @@ final class Constraints {
   }
 
   private static long mask(int[] numbers) {
-    long mask = 0;
-    for (int number : numbers) {
-      mask |= Registers.bit(number);
-    }
-    return mask;
+    return Arrays.stream(numbers).mapToLong(Registers::bit).reduce(0, (a, b) -> a | b);
   }
 
   /** Gives the constraints of the instructions of one function. */

@@ -41,12 +41,8 @@ final class DeferredCopies {
   private DeferredCopies(Procedure procedure) {
     this.procedure = procedure;
     procedure.backwards(
-        (block, instruction, across) -> {
-          List<Value> ending = across.lastReadsOf(instruction);
-          if (!ending.isEmpty()) {
-            lastReads.put(instruction, ending);
-          }
-        });
+        (block, instruction, across) ->
+            lastReads.put(instruction, across.lastReadsOf(instruction)));
   }
 
   /** Whether the source did not ask for this copy, and its two sides could be one value. */
@@ -119,7 +115,7 @@ final class DeferredCopies {
       List<MachineInstruction> out) {
     MachineInstruction instruction =
         pending.isEmpty() ? original : readingFirstNames(original, pending);
-    List<Value> ending = lastReads.getOrDefault(original, List.of());
+    List<Value> ending = lastReads.get(original);
     ending.forEach(pending::remove);
     if (isRenaming(original) && instruction.inputs().equals(instruction.outputs())) {
       return;
@@ -165,15 +161,10 @@ final class DeferredCopies {
     Block block = procedure.blocks().get(index);
     List<MachineInstruction> out = code.get(index);
     if (block.ending() instanceof Block.Jump jump) {
-      atEnd
-          .get(index)
-          .forEach(
-              (name, copy) -> {
-                if (!atStart.get(jump.target()).containsKey(name)
-                    && procedure.liveIn(jump.target()).contains(name)) {
-                  out.add(copy);
-                }
-              });
+      Map<Value, MachineInstruction> due = new LinkedHashMap<>(atEnd.get(index));
+      due.keySet().retainAll(procedure.liveIn(jump.target()));
+      due.keySet().removeAll(atStart.get(jump.target()).keySet());
+      out.addAll(due.values());
     }
     return block.with(List.copyOf(out), block.ending());
   }

@@ -13,27 +13,22 @@ final class Interference {
   private final int[][] neighbours;
   private final int[] degrees;
 
-  private Interference(int valueCount) {
-    neighbours = new int[valueCount][];
+  Interference(Procedure procedure) {
+    neighbours = new int[procedure.valueCount()][];
     Arrays.fill(neighbours, NO_NEIGHBOURS);
-    degrees = new int[valueCount];
-  }
-
-  static Interference of(Procedure procedure) {
-    Interference graph = new Interference(procedure.valueCount());
+    degrees = new int[neighbours.length];
     procedure.backwards(
         (block, instruction, across) -> {
           List<Value> written = instruction.effects().valuesWritten();
           for (int index = 0; index < written.size(); index++) {
             for (int place = 0; place < across.size(); place++) {
-              graph.connect(written.get(index), across.get(place));
+              connect(written.get(index), across.get(place));
             }
             for (int earlier = 0; earlier < index; earlier++) {
-              graph.connect(written.get(index), written.get(earlier));
+              connect(written.get(index), written.get(earlier));
             }
           }
         });
-    return graph;
   }
 
   int size() {

@@ -38,8 +38,8 @@ final class OperandPlacement {
     this.demands = demands;
     this.now = now;
     this.chooser = chooser;
-    wanted = new RegisterState(chooser.registers());
-    survivors = new RegisterState(chooser.registers());
+    wanted = new RegisterState(chooser.registers().count());
+    survivors = new RegisterState(chooser.registers().count());
     ofInput = new int[instruction.inputs().size()];
     Arrays.setAll(ofInput, demands::fixedInput);
     for (int index = 0; index < ofInput.length; index++) {

@@ -32,20 +32,17 @@ final class Planner {
   private final int[] colours;
   private final Map<Integer, List<Preferences.Pair>> partners = new HashMap<>();
   private final Map<Integer, List<Preferences.Place>> places = new LinkedHashMap<>();
-  private final PriorityQueue<Candidate> queue = new PriorityQueue<>();
+  private final PriorityQueue<Candidate> queue =
+      new PriorityQueue<>(
+          Comparator.comparingInt(Candidate::choices)
+              .thenComparingInt(Candidate::start)
+              .thenComparingInt(Candidate::group));
 
   /** The registers that an export function would have to save, and does not use so far. */
   private long unsaved;
 
   /** A group that waits for its register, with the number that it could still take. */
-  private record Candidate(int choices, int start, int group) implements Comparable<Candidate> {
-    @Override
-    public int compareTo(Candidate other) {
-      return choices != other.choices
-          ? choices - other.choices
-          : start != other.start ? start - other.start : group - other.group;
-    }
-  }
+  private record Candidate(int choices, int start, int group) {}
 
   private Planner(
       Preferences preferences,
@@ -81,7 +78,7 @@ final class Planner {
   static Plan plan(
       Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
     Preferences preferences = new Preferences(procedure, constraints);
-    Interference graph = Interference.of(procedure);
+    Interference graph = new Interference(procedure);
     long unsaved =
         procedure.function().source().isExported()
             ? Registers.mask(registers.abi().calleeSaved())

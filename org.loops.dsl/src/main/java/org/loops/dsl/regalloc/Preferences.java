@@ -99,31 +99,23 @@ final class Preferences {
       if (demands.fixedOutput(index) != Registers.NONE) {
         places.add(new Place(result, demands.fixedOutput(index), weight));
       } else if (demands.tiedInput(index) != Registers.NONE) {
-        pair(
-            result,
-            instruction.inputs().get(demands.tiedInput(index)),
-            Affinity.TIE,
-            weight,
-            across);
+        Operand tied = instruction.inputs().get(demands.tiedInput(index));
+        pair(result, tied, Affinity.TIE, weight, across);
       } else if (instruction.site().has(KnownAnnotation.IN_PLACE)
           && !instruction.inputs().isEmpty()) {
         Operand first = instruction.inputs().get(0);
-        pair(
-            result,
-            first instanceof Operand.Memory address ? address.base().orElse(first) : first,
-            Affinity.TIE,
-            weight,
-            across);
+        Operand base =
+            first instanceof Operand.Memory address ? address.base().orElse(first) : first;
+        pair(result, base, Affinity.TIE, weight, across);
       } else if (instruction.opcode() instanceof Opcode.Copy copy) {
         Affinity affinity =
             copy.reason() == Opcode.Reason.WRITTEN ? Affinity.WRITTEN_COPY : Affinity.RENAMING;
         pair(result, instruction.inputs().get(0), affinity, weight, across);
       } else if (instruction.opcode() instanceof Opcode.Native known
           && known.row().is(Instruction.Trait.SHRINKS_IN_PLACE)) {
-        instruction
-            .effects()
-            .forEachValueRead(
-                input -> pair(result, input, Affinity.HINT, WEIGHT_OF_HINT * weight, across));
+        for (Value input : instruction.effects().valuesRead()) {
+          pair(result, input, Affinity.HINT, WEIGHT_OF_HINT * weight, across);
+        }
       }
     }
   }
@@ -149,15 +141,12 @@ final class Preferences {
         }
       }
     }
-    instruction
-        .effects()
-        .forEachValueRead(
-            value -> {
-              // A value that goes to a fixed place may come from anywhere, in one parallel move.
-              if (takenByOthers(value, inputs, demands) == demands.read()) {
-                avoided[value.id()] |= demands.read();
-              }
-            });
+    for (Value value : instruction.effects().valuesRead()) {
+      // A value that goes to a fixed register may come from anywhere, in one parallel move.
+      if (takenByOthers(value, inputs, demands) == demands.read()) {
+        avoided[value.id()] |= demands.read();
+      }
+    }
     for (int place = 0; place < across.size(); place++) {
       Value value = across.get(place);
       avoided[value.id()] |= demands.overwritten() | takenByOthers(value, inputs, demands);

@@ -2,6 +2,7 @@ package org.loops.dsl.regalloc;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,7 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
@@ -36,7 +36,11 @@ final class Pressure {
   record Budget(Procedure procedure, long allowed) {}
 
   /** The place where a function needs the most registers of a bank. */
-  record Peak(Procedure procedure, Block block, MachineInstruction at, int count) {}
+  record Peak(Procedure procedure, Block block, MachineInstruction at, int count) {
+    Peak orHigher(Peak other) {
+      return other.count >= count ? other : this;
+    }
+  }
 
   /** How many values of a bank a caller holds while a callee runs. */
   private record Held(String callee, Bank bank, int count) {}
@@ -136,14 +140,14 @@ final class Pressure {
     Set<Held> atCalls = new LinkedHashSet<>();
     Map<Bank, Peak> highest = fullest(procedure, atCalls);
     int earlier = overflows.size();
-    highest.forEach(
-        (bank, peak) -> {
-          int available = registers.order(bank).length;
-          if (peak.count() > available) {
-            overflows.add(
-                PressureReport.explain(throughCallees(peak, bank), bank, available, source));
-          }
-        });
+    for (Bank bank : Bank.values()) {
+      int available = registers.order(bank).length;
+      if (highest.get(bank).count() > available) {
+        overflows.add(
+            PressureReport.explain(
+                throughCallees(highest.get(bank), bank), bank, available, source));
+      }
+    }
     if (overflows.size() == earlier) {
       fitting.add(procedure);
       kept.put(procedure.name(), keptParameters);
@@ -164,7 +168,7 @@ final class Pressure {
               int count = across.count(bank) - keptArguments(instruction, call, across, bank);
               atCalls.add(new Held(call.callee(), bank, count));
               count += peaks.get(call.callee()).get(bank).count();
-              raise(highest, bank, new Peak(procedure, block, instruction, count));
+              highest.merge(bank, new Peak(procedure, block, instruction, count), Peak::orHigher);
             }
             return;
           }
@@ -172,17 +176,10 @@ final class Pressure {
           List<Value> ending = across.lastReadsOf(instruction);
           for (Bank bank : banks) {
             int count = need(instruction, demands, ending, across, bank);
-            raise(highest, bank, new Peak(procedure, block, instruction, count));
+            highest.merge(bank, new Peak(procedure, block, instruction, count), Peak::orHigher);
           }
         });
     return highest;
-  }
-
-  private static void raise(Map<Bank, Peak> highest, Bank bank, Peak peak) {
-    Peak known = highest.get(bank);
-    if (known == null || peak.count() >= known.count()) {
-      highest.put(bank, peak);
-    }
   }
 
   /** The peak, then that of its callee if it is a call, and so on. */
@@ -215,8 +212,8 @@ final class Pressure {
       ValueSet across,
       Bank bank) {
     int before = 0;
-    for (int index = 0; index < ending.size(); index++) {
-      before += ending.get(index).bank() == bank ? 1 : 0;
+    for (Value value : ending) {
+      before += value.bank() == bank ? 1 : 0;
     }
     int after = 0;
     // An input in a fixed register needs a copy, unless it is the last reader of its value.
@@ -246,14 +243,11 @@ final class Pressure {
 
   private List<Budget> allotted() {
     Map<String, Map<Bank, Integer>> budgets = new HashMap<>();
-    for (Procedure procedure : fitting) {
-      Map<Bank, Integer> budget = new EnumMap<>(Bank.class);
-      Stream.of(Bank.values()).forEach(bank -> budget.put(bank, registers.order(bank).length));
-      budgets.put(procedure.name(), budget);
-    }
+    Map<Bank, Integer> all =
+        Maps.toMap(List.of(Bank.values()), bank -> registers.order(bank).length);
+    fitting.forEach(procedure -> budgets.put(procedure.name(), new EnumMap<>(all)));
     Deque<Budget> allotted = new ArrayDeque<>();
-    for (int index = fitting.size() - 1; index >= 0; index--) {
-      Procedure procedure = fitting.get(index);
+    for (Procedure procedure : Lists.reverse(fitting)) {
       Map<Bank, Integer> budget = budgets.get(procedure.name());
       for (Held beside : held.get(procedure.name())) {
         budgets

@@ -47,8 +47,7 @@ final class PressureReport {
       peak.procedure().backwards(collect);
       across.sort(Comparator.comparingInt(Value::id));
       Set<Value> all = new LinkedHashSet<>(across);
-      Set<Value> used = new LinkedHashSet<>();
-      at.effects().forEachValueRead(used::add);
+      Set<Value> used = new LinkedHashSet<>(at.effects().valuesRead());
       if (!at.isCall()) {
         List<Value> written =
             at.effects().valuesWritten().stream().filter(value -> value.bank() == bank).toList();
@@ -62,10 +61,8 @@ final class PressureReport {
 
     List<Value> notUsedHere() {
       return across.stream()
-          .filter(
-              value ->
-                  !used.contains(value)
-                      && value.variable().filter(Variable::isDeclared).isPresent())
+          .filter(value -> !used.contains(value))
+          .filter(value -> value.variable().filter(Variable::isDeclared).isPresent())
           .toList();
     }
 
@@ -88,13 +85,10 @@ final class PressureReport {
     Pressure.Peak peak = chain.get(0);
     LiveAtPeak live = LiveAtPeak.at(peak, bank);
 
+    String kind = bank == Bank.GENERAL ? "general register" : bank.description();
     String message =
         "too many live values: this needs %d %ss, and there are %d; %s"
-            .formatted(
-                peak.count(),
-                bank == Bank.GENERAL ? "general register" : bank.description(),
-                available,
-                live.describe());
+            .formatted(peak.count(), kind, available, live.describe());
     Diagnostic diagnostic = peak.at().site().diagnostic(Code.TOO_MANY_LIVE_VALUES, message);
     for (Pressure.Peak inner : chain.subList(1, chain.size())) {
       LiveAtPeak within = LiveAtPeak.at(inner, bank);
@@ -111,20 +105,18 @@ final class PressureReport {
         live.notUsedHere().stream()
             .filter(value -> loops.stream().allMatch(loop -> loop.allowsSpillOf(value)))
             .toList();
-    return suggestSpills(
-        diagnostic, peak.procedure(), peak.at(), spillable, peak.count() - available);
+    return suggestSpills(diagnostic, peak, spillable, peak.count() - available);
   }
 
   /** A variable that the compiler has made up goes by the statement that it serves. */
   static String nameOf(Value value) {
-    return value
-        .variable()
-        .map(
-            variable ->
-                variable.isDeclared()
-                    ? "`" + variable + "`"
-                    : "a hidden value of line " + variable.declaration().line())
-        .orElse("a scratch value");
+    if (value.variable().isEmpty()) {
+      return "a scratch value";
+    }
+    Variable variable = value.variable().get();
+    return variable.isDeclared()
+        ? "`" + variable + "`"
+        : "a hidden value of line " + variable.declaration().line();
   }
 
   private static Diagnostic labelHidden(Diagnostic diagnostic, Set<Value> values) {
@@ -184,29 +176,20 @@ final class PressureReport {
           "write `[spill=slot]` before the loop's `{`, and from here on read that `stack` variable in the place of "
               + name);
     }
-    return labelled
-        .cure(
-            "write `[spill]` before the loop's `{`, which frees the register of %s in its body"
-                .formatted(name))
-        .fix(
-            Fix.insertAfter(
-                "Add `[spill]` to the loop over `%s`".formatted(loop.variable()),
-                loop.head(),
-                " [spill]"));
+    String cure =
+        "write `[spill]` before the loop's `{`, which frees the register of %s in its body";
+    String title = "Add `[spill]` to the loop over `%s`".formatted(loop.variable());
+    return labelled.cure(cure.formatted(name)).fix(Fix.insertAfter(title, loop.head(), " [spill]"));
   }
 
   /** The best to spill are those that are needed again last. */
   private static Diagnostic suggestSpills(
-      Diagnostic diagnostic,
-      Procedure procedure,
-      MachineInstruction at,
-      List<Value> notUsedHere,
-      int excess) {
-    List<MachineInstruction> code = Lists.newArrayList(procedure.instructions());
-    int here = Iterables.indexOf(code, each -> each == at);
+      Diagnostic diagnostic, Pressure.Peak peak, List<Value> notUsedHere, int excess) {
+    List<MachineInstruction> code = Lists.newArrayList(peak.procedure().instructions());
+    int here = Iterables.indexOf(code, each -> each == peak.at());
     Set<Value> nextReads = new LinkedHashSet<>();
     for (int step = 1; step <= code.size(); step++) {
-      code.get((here + step) % code.size()).effects().forEachValueRead(nextReads::add);
+      nextReads.addAll(code.get((here + step) % code.size()).effects().valuesRead());
     }
     nextReads.retainAll(new HashSet<>(notUsedHere));
     List<Value> chosen = Lists.reverse(List.copyOf(nextReads)).stream().limit(excess).toList();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.BlockSolver;
@@ -69,16 +70,14 @@ final class Procedure {
           live.set(state);
           return state.addAll(other.stream().filter(live::add).toList());
         };
-    return new BlockSolver<>(ArrayList::new, union)
-        .backward(
-            blocks,
-            List.of(),
-            (state, index) -> {
-              live.set(state);
-              backwards(index, live, (block, instruction, across) -> {});
-              state.clear();
-              state.addAll(live.toList());
-            });
+    ObjIntConsumer<List<Value>> transfer =
+        (state, index) -> {
+          live.set(state);
+          backwards(index, live, (block, instruction, across) -> {});
+          state.clear();
+          state.addAll(live.toList());
+        };
+    return new BlockSolver<>(ArrayList::new, union).backward(blocks, List.of(), transfer);
   }
 
   /** For a change to the function that reads and writes the same values as before. */

@@ -9,11 +9,7 @@ final class RegisterState {
   private final Value[] holders;
   private long occupied;
 
-  RegisterState(Registers registers) {
-    this(registers.count());
-  }
-
-  private RegisterState(int count) {
+  RegisterState(int count) {
     holders = new Value[count];
   }
 

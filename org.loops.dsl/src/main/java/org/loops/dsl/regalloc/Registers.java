@@ -38,12 +38,10 @@ final class Registers {
     Set<Register> saved = abi.calleeSaved();
     for (Bank bank : Bank.values()) {
       List<Register> order = new ArrayList<>(target.allocatable(bank));
+      order.sort(Comparator.comparing(saved::contains));
       order.sort(
           Comparator.comparingInt(
-              each ->
-                  fixed.contains(each)
-                      ? fixed.indexOf(each)
-                      : fixed.size() + (saved.contains(each) ? 1 : 0)));
+              each -> fixed.contains(each) ? fixed.indexOf(each) : fixed.size()));
       orders.put(bank, order.stream().mapToInt(Register::number).toArray());
       masks.put(bank, mask(order));
     }

@@ -67,14 +67,11 @@ final class ValueSet {
   /** The values that the instruction uses up, if these are live across it. */
   List<Value> lastReadsOf(MachineInstruction instruction) {
     List<Value> ending = new ArrayList<>(3);
-    instruction
-        .effects()
-        .forEachValueRead(
-            value -> {
-              if (!contains(value) && !ending.contains(value)) {
-                ending.add(value);
-              }
-            });
+    for (Value value : instruction.effects().valuesRead()) {
+      if (!contains(value) && !ending.contains(value)) {
+        ending.add(value);
+      }
+    }
     return ending;
   }
 

@@ -104,7 +104,7 @@ class CheckerTest {
     Convention own = convention(allocated);
     Map<String, Convention> conventions =
         Map.of("scale", called, "f", new Convention(own.parameters(), own.results(), admitted));
-    Checker.check(selected, blocks, conventions, Driver.TARGET, CallingConvention.SYSTEM_V);
+    new Checker(selected, conventions, Driver.TARGET, CallingConvention.SYSTEM_V).check(blocks);
   }
 
   private void check(List<Block> blocks) {

@@ -124,13 +124,8 @@ public final class CHeader {
     // C's vector types promise an alignment that a Jasmin array does not ask for.
     Type.Word cell = Type.isVector(array.element()) ? Type.Word.U8 : array.element();
     int length = array.bytes() / cell.bytes();
-    return (parameter.isConstant() ? "const " : "")
-        + type(cell)
-        + " "
-        + name
-        + "["
-        + (length == 0 ? "" : length)
-        + "]";
+    String qualifier = parameter.isConstant() ? "const " : "";
+    return qualifier + type(cell) + " " + name + "[" + (length == 0 ? "" : length) + "]";
   }
 
   private String type(Type.Word word) {

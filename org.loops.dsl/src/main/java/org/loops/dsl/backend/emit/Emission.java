@@ -1,11 +1,11 @@
 package org.loops.dsl.backend.emit;
 
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
@@ -25,7 +25,7 @@ public final class Emission {
   private final Set<String> symbols = new HashSet<>();
 
   /**
-   * Takes one program.
+   * An instance prints one program.
    *
    * @param debug whether to add source positions
    * @param alignsAll whether local functions are aligned as export functions are
@@ -124,12 +124,10 @@ public final class Emission {
   /** Only a block that a jump names gets a label. */
   private Map<Integer, String> blockLabels(MachineFunction function) {
     Map<Integer, String> blockLabels = new HashMap<>();
-    BitSet targets = new BitSet();
-    function
-        .instructions()
-        .forEach(instruction -> instruction.jumpTarget().ifPresent(targets::set));
+    Set<Integer> targets = new TreeSet<>();
+    function.instructions().forEach(each -> each.jumpTarget().ifPresent(targets::add));
     int numbered = 0;
-    for (int index = targets.nextSetBit(0); index >= 0; index = targets.nextSetBit(index + 1)) {
+    for (int index : targets) {
       Optional<String> name = function.blocks().get(index).name();
       String suffix = name.isPresent() ? name.get() : Integer.toString(++numbered);
       blockLabels.put(index, labels.fresh(function.name() + "." + suffix));

@@ -20,8 +20,8 @@ import org.loops.dsl.ir.Variable;
  * fields stand beside loopc's own, which say more.
  */
 public final class ExportInfo {
-  /** A {@code param}, under its qualified name. */
-  public record Param(String name, String expression) {}
+  /** A {@code param}, under its qualified name. The components are its fields in JSON. */
+  public record Param(String name, String expr) {}
 
   private ExportInfo() {}
 
@@ -35,12 +35,13 @@ public final class ExportInfo {
     root.addProperty("architecture", architecture);
     root.addProperty("arch_target", architecture);
     root.add("functions", functions);
-    root.add("params", params(params));
+    root.add("params", new Gson().toJsonTree(params));
     return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
   }
 
   private static JsonObject function(Function function, ArgumentAlignments alignments) {
     JsonArray parameters = new JsonArray();
+    JsonArray args = new JsonArray();
     for (Variable parameter : function.parameters()) {
       JsonObject entry = value(parameter.name(), parameter.type(), parameter.annotations());
       if (parameter.isArray()) {
@@ -54,36 +55,25 @@ public final class ExportInfo {
         entry.add("cell_alignments", new Gson().toJsonTree(cells));
       }
       parameters.add(entry);
+      JsonObject arg = passed(parameter, parameter.type());
+      arg.addProperty("align", Byte.SIZE * alignments.of(function, parameter));
+      args.add(arg);
     }
     JsonArray results = new JsonArray();
+    JsonArray rets = new JsonArray();
     for (Function.Result result : function.results()) {
       results.add(value(result.value().variable().name(), result.type(), result.annotations()));
+      rets.add(passed(result.value().variable(), result.type()));
     }
     JsonObject entry = new JsonObject();
     entry.addProperty("name", function.name());
     entry.addProperty("symbol", function.symbol());
     entry.add("parameters", parameters);
     entry.add("results", results);
-    entry.add("args", args(function, alignments));
-    entry.add("rets", rets(function));
+    entry.add("args", args);
+    entry.add("rets", rets);
     entry.add("annotations", annotations(function.site().annotations()));
     return entry;
-  }
-
-  private static JsonArray args(Function function, ArgumentAlignments alignments) {
-    JsonArray args = new JsonArray();
-    for (Variable parameter : function.parameters()) {
-      JsonObject entry = passed(parameter, parameter.type());
-      entry.addProperty("align", Byte.SIZE * alignments.of(function, parameter));
-      args.add(entry);
-    }
-    return args;
-  }
-
-  private static JsonArray rets(Function function) {
-    JsonArray rets = new JsonArray();
-    function.results().forEach(each -> rets.add(passed(each.value().variable(), each.type())));
-    return rets;
   }
 
   private static JsonObject passed(Variable variable, Type type) {
@@ -97,17 +87,6 @@ public final class ExportInfo {
       entry.addProperty("type", "u" + ((Type.Word) type).bits());
     }
     return entry;
-  }
-
-  private static JsonArray params(List<Param> params) {
-    JsonArray entries = new JsonArray();
-    for (Param param : params) {
-      JsonObject entry = new JsonObject();
-      entry.addProperty("name", param.name());
-      entry.addProperty("expr", param.expression());
-      entries.add(entry);
-    }
-    return entries;
   }
 
   private static JsonObject value(String name, Type type, Annotations annotations) {

@@ -2,31 +2,21 @@ package org.loops.dsl.backend.emit;
 
 /** The object format that the assembly is written for: ELF or Mach-O. */
 public enum Platform {
-  LINUX(".L", "", ".section\t.rodata"),
-  MACOS("L", "_", ".const");
-
-  private final String labelPrefix;
-  private final String symbolPrefix;
-  private final String readOnlySection;
-
-  Platform(String labelPrefix, String symbolPrefix, String readOnlySection) {
-    this.labelPrefix = labelPrefix;
-    this.symbolPrefix = symbolPrefix;
-    this.readOnlySection = readOnlySection;
-  }
+  LINUX,
+  MACOS;
 
   /** A name that the assembler keeps out of the object file. */
   String label(String name) {
-    return labelPrefix + name;
+    return (isElf() ? ".L" : "L") + name;
   }
 
   /** The symbol of a name in C. */
   String symbol(String name) {
-    return symbolPrefix + name;
+    return isElf() ? name : "_" + name;
   }
 
   String readOnlySection() {
-    return readOnlySection;
+    return isElf() ? ".section\t.rodata" : ".const";
   }
 
   public boolean isElf() {

@@ -89,14 +89,11 @@ public final class FrameLayout {
     if (function.isExported()
         && annotations.has(KnownAnnotation.STACK_ZERO_SIZE)
         && zeroization.refinedBy(annotations).strategy().isEmpty()) {
-      reporter.report(
-          function
-              .site()
-              .diagnostic(
-                  Code.ANNOTATION_IGNORED,
-                  "`stackzerosize` does nothing without a strategy, so `%s` does not clear its stack"
-                      .formatted(function.name()))
-              .cure("add `stackzero = loop`, or compile with `-stack-zero loop`"));
+      String message =
+          "`stackzerosize` does nothing without a strategy, so `%s` does not clear its stack"
+              .formatted(function.name());
+      String cure = "add `stackzero = loop`, or compile with `-stack-zero loop`";
+      reporter.report(function.site().diagnostic(Code.ANNOTATION_IGNORED, message).cure(cure));
     }
   }
 

@@ -16,13 +16,7 @@ public final class StackClearing {
   private StackClearing() {}
 
   public static FramedProgram run(FramedProgram program, Zeroization byDefault) {
-    return program.map(
-        (function, frame) ->
-            cleared(
-                function,
-                frame,
-                program.target(),
-                byDefault.refinedBy(function.source().site().annotations())));
+    return program.map((function, frame) -> cleared(function, frame, program.target(), byDefault));
   }
 
   /** How many stores are written out one by one for this frame. */
@@ -38,7 +32,8 @@ public final class StackClearing {
   }
 
   private static MachineFunction cleared(
-      MachineFunction function, StackFrame frame, FrameCode code, Zeroization how) {
+      MachineFunction function, StackFrame frame, FrameCode code, Zeroization byDefault) {
+    Zeroization how = byDefault.refinedBy(function.source().site().annotations());
     if (!function.source().isExported() || how.strategy().isEmpty() || frame.depth() == 0) {
       return function;
     }

@@ -64,11 +64,10 @@ final class BlockBuilder {
     for (int index = 0; index < layout.size(); index++) {
       layout.get(index).number = index;
     }
-    return layout.stream()
-        .map(
-            block ->
-                new Block(block.instructions, block.ending.get(), block.loops)
-                    .alignedTo(block.aligned ? ASKED_ALIGNMENT : 1))
-        .toList();
+    return layout.stream().map(BlockBuilder::build).toList();
+  }
+
+  private Block build() {
+    return new Block(instructions, ending.get(), loops).alignedTo(aligned ? ASKED_ALIGNMENT : 1);
   }
 }

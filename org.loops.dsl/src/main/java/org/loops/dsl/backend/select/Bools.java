@@ -23,6 +23,15 @@ import org.loops.dsl.ir.Variable;
 public final class Bools {
   /** A bool that was set at {@code origin}. {@code loss} says what has overwritten its flags. */
   private record Entry(BoolLocation location, Span origin, Optional<Diagnostic.Label> loss) {
+    Entry meet(Entry other) {
+      if (other.loss.isPresent()) {
+        return other;
+      }
+      return location.equals(other.location)
+          ? this
+          : lost(other.origin, "another path leaves it in other flags");
+    }
+
     Entry lost(Span where, String how) {
       return loss.isPresent()
           ? this
@@ -80,10 +89,9 @@ public final class Bools {
       throw new Refusal(site.diagnostic(Code.FLAG_UNSET, use.span(), message));
     }
     if (entry.loss().isPresent()) {
+      String message = lostMessage(use.variable());
       throw refusal(
-          use.variable(),
-          entry,
-          site.diagnostic(Code.FLAG_OVERWRITTEN, use.span(), lostMessage(use.variable())));
+          use.variable(), entry, site.diagnostic(Code.FLAG_OVERWRITTEN, use.span(), message));
     }
     return entry.location();
   }
@@ -91,16 +99,7 @@ public final class Bools {
   /** Keeps what also holds on another path to the same place. */
   void meet(Bools other) {
     entries.keySet().retainAll(other.entries.keySet());
-    entries.replaceAll(
-        (variable, mine) -> {
-          Entry theirs = other.entries.get(variable);
-          if (theirs.loss().isPresent()) {
-            return theirs;
-          }
-          return mine.location().equals(theirs.location())
-              ? mine
-              : mine.lost(theirs.origin(), "another path leaves it in other flags");
-        });
+    entries.replaceAll((variable, mine) -> mine.meet(other.entries.get(variable)));
   }
 
   /** Refuses a back edge that has lost a bool which the loop's head relies on. */
@@ -110,11 +109,8 @@ public final class Bools {
     both.entries.forEach(
         (variable, entry) -> {
           if (entry.loss().isPresent() && entries.get(variable).loss().isEmpty()) {
-            throw refusal(
-                variable,
-                entry,
-                loop.diagnostic(
-                    Code.FLAG_OVERWRITTEN, lostMessage(variable) + ", in the next iteration"));
+            String message = lostMessage(variable) + ", in the next iteration";
+            throw refusal(variable, entry, loop.diagnostic(Code.FLAG_OVERWRITTEN, message));
           }
         });
   }

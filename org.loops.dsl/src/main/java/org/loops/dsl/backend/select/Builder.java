@@ -142,6 +142,10 @@ public final class Builder {
     return new Refusal(site.diagnostic(code, message));
   }
 
+  public Refusal refusal(Code code, String message, String cure) {
+    return new Refusal(site.diagnostic(code, message).cure(cure));
+  }
+
   /** An instruction with one word as its result. */
   public void emit(Instruction row, Operand result, Operand... inputs) {
     emit(row, List.of(result), List.of(inputs));
@@ -152,12 +156,7 @@ public final class Builder {
     emitRow(new Opcode.Native(row), results, inputs);
   }
 
-  /** The same, for an instruction that the source names, and that must stay as it is. */
-  void emitIntrinsic(Instruction row, List<Operand> results, List<Operand> inputs) {
-    emitRow(new Opcode.Native(row, /* isIntrinsic= */ true), results, inputs);
-  }
-
-  private void emitRow(Opcode.Native opcode, List<Operand> results, List<Operand> inputs) {
+  void emitRow(Opcode.Native opcode, List<Operand> results, List<Operand> inputs) {
     MachineInstruction instruction = MachineInstruction.of(opcode, results, inputs, site);
     if (!instruction.isEncodable()) {
       throw new IllegalStateException(

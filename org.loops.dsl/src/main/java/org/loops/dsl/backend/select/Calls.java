@@ -91,10 +91,8 @@ final class Calls {
   private Refusal tooMany(Function function, String what) {
     String message =
         "the %s of `%s` do not all fit the registers that the calling convention has for them";
-    return new Refusal(
-        code.site()
-            .diagnostic(Code.BAD_SIGNATURE, message.formatted(what, function.name()))
-            .cure("pass some of them in memory, behind a pointer"));
+    String cure = "pass some of them in memory, behind a pointer";
+    return code.refusal(Code.BAD_SIGNATURE, message.formatted(what, function.name()), cure);
   }
 
   void call(Statement.Call call, List<Variable> dying) {

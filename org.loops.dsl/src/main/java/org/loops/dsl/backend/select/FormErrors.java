@@ -1,6 +1,7 @@
 package org.loops.dsl.backend.select;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Form;
@@ -24,11 +25,8 @@ final class FormErrors {
     Diagnostic diagnostic =
         site.diagnostic(Code.NO_SUCH_FORM, "`#%s` has no form `%s`".formatted(row, given));
     for (Form form : row.forms()) {
-      diagnostic =
-          diagnostic.cure(
-              "it has `%s`"
-                  .formatted(
-                      signature(describe(row.outputs(), form), describe(row.inputs(), form))));
+      String offered = signature(describe(row.outputs(), form), describe(row.inputs(), form));
+      diagnostic = diagnostic.cure("it has `" + offered + "`");
     }
     boolean updatesMemory =
         outputs.stream().anyMatch(output -> output instanceof Operand.Memory)
@@ -48,16 +46,15 @@ final class FormErrors {
   private static Stream<String> describe(List<Port> ports, Form form) {
     return ports.stream()
         .filter(port -> !(port instanceof Port.InFlag))
-        .map(
-            port ->
-                port instanceof Port.Explicit explicit
-                    ? form.operands().get(explicit.position()).stream()
-                        .map(Form.Kind::description)
-                        .distinct()
-                        .collect(Collectors.joining("|"))
-                    : port instanceof Port.Fixed
-                        ? "register"
-                        : port.isBool() ? "condition" : "address");
+        .map(port -> describe(port, form));
+  }
+
+  private static String describe(Port port, Form form) {
+    if (port instanceof Port.Explicit explicit) {
+      Set<Form.Kind> kinds = form.operands().get(explicit.position());
+      return kinds.stream().map(Form.Kind::description).distinct().collect(Collectors.joining("|"));
+    }
+    return port instanceof Port.Fixed ? "register" : port.isBool() ? "condition" : "address";
   }
 
   private static String describe(Operand operand) {

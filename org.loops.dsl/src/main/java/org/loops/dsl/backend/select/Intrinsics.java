@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Code;
@@ -36,12 +37,8 @@ record Intrinsics(Builder code, WordPatterns patterns) {
       Port port = row.outputs().get(index);
       Place target = operation.targets().get(index);
       if (port instanceof Port.InFlag flag) {
-        afterwards.add(
-            () ->
-                code.bools()
-                    .set(
-                        target,
-                        new BoolLocation.Tested(patterns.conditions().whenSet(flag.flag()))));
+        Condition isSet = patterns.conditions().whenSet(flag.flag());
+        afterwards.add(() -> code.bools().set(target, new BoolLocation.Tested(isSet)));
         continue;
       }
       if (target instanceof Place.Var whole) {
@@ -63,7 +60,7 @@ record Intrinsics(Builder code, WordPatterns patterns) {
     if (!fits(row, outputs, inputs)) {
       throw new Refusal(FormErrors.explain(row, outputs, inputs, code.site()));
     }
-    code.emitIntrinsic(row, outputs, inputs);
+    code.emitRow(new Opcode.Native(row, /* isIntrinsic= */ true), outputs, inputs);
     afterwards.forEach(Runnable::run);
   }
 

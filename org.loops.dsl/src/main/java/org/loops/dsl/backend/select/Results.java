@@ -54,11 +54,8 @@ public final class Results {
     for (Pending each : pending) {
       WordPatterns patterns = code.patterns();
       patterns.forgetAddresses();
-      patterns.move(
-          patterns.place(each.target()),
-          each.register(),
-          WordPatterns.bits(each.target()),
-          Opcode.Reason.RENAMING);
+      int bits = WordPatterns.bits(each.target());
+      patterns.move(patterns.place(each.target()), each.register(), bits, Opcode.Reason.RENAMING);
     }
   }
 }

@@ -14,6 +14,7 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineProgram;
@@ -70,12 +71,9 @@ public final class Selection {
           selection.selected.getOrDefault(function.name(), Optional.empty());
       if (selected.isPresent()) {
         boolean passesFlags = selection.passingFlags.contains(function.name());
-        done.add(
-            new MachineFunction(
-                function.withBody(List.of()),
-                selected.get().blocks(),
-                program.frames().get(function.name()),
-                passesFlags));
+        Frame frame = program.frames().get(function.name());
+        List<Block> blocks = selected.get().blocks();
+        done.add(new MachineFunction(function.withBody(List.of()), blocks, frame, passesFlags));
       }
     }
     return new MachineProgram(done, selection.data.all());

@@ -140,11 +140,8 @@ public record X86Syntax(boolean intel, boolean isElf) implements AssemblySyntax 
     StringJoiner terms = new StringJoiner(" + ");
     symbol.ifPresent(name -> terms.add("rip").add(name));
     memory.base().ifPresent(base -> terms.add(inAddress(base)));
-    memory
-        .index()
-        .ifPresent(
-            index ->
-                terms.add(inAddress(index) + (memory.scale() == 1 ? "" : "*" + memory.scale())));
+    String scale = memory.scale() == 1 ? "" : "*" + memory.scale();
+    memory.index().ifPresent(index -> terms.add(inAddress(index) + scale));
     long offset = memory.displacement();
     if (terms.length() == 0) {
       return "[" + offset + "]";

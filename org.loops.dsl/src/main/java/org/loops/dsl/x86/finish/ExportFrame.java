@@ -7,6 +7,7 @@ import static org.loops.dsl.x86.finish.X86Frames.moveStackPointer;
 import static org.loops.dsl.x86.finish.X86Frames.onStack;
 import static org.loops.dsl.x86.isa.InstructionSet.get;
 
+import com.google.common.collect.Lists;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -112,18 +113,16 @@ final class ExportFrame implements StackFrame {
       out.effect(InternalRows.EMMS);
     }
     if (realigns()) {
-      out.emit(
-          get("MOV_64"),
-          RSP,
-          stackPointerKeeper.<Operand>map(Operand.Physical::new).orElse(onStack(stackPointerAt)));
+      Optional<Operand> keeper = stackPointerKeeper.map(Operand.Physical::new);
+      out.emit(get("MOV_64"), RSP, keeper.orElse(onStack(stackPointerAt)));
       out.unwind(new UnwindRule.FrameAt(X86Register.RSP, bytesAbove()));
     } else {
       code.grow(out, -bytes);
     }
-    for (int index = pushed.size() - 1; index >= 0; index--) {
-      out.emit(InternalRows.POP, new Operand.Physical(pushed.get(index)));
+    for (Register register : Lists.reverse(pushed)) {
+      out.emit(InternalRows.POP, new Operand.Physical(register));
       out.unwind(new UnwindRule.Grown(-8));
-      out.unwind(new UnwindRule.Restored(pushed.get(index)));
+      out.unwind(new UnwindRule.Restored(register));
     }
   }
 

@@ -24,16 +24,13 @@ final class FlagLiveness {
     this.function = function;
     this.passingFlags = passingFlags;
     this.atEnd =
-        BlockSolver.<Flag>union()
-            .backward(
-                function.blocks(),
-                Set.of(),
-                (live, index) -> {
-                  live.addAll(tested(index));
-                  Lists.reverse(function.blocks().get(index).instructions())
-                      .forEach(each -> stepBack(each, live));
-                })
-            .atEnd();
+        BlockSolver.<Flag>union().backward(function.blocks(), Set.of(), this::through).atEnd();
+  }
+
+  private void through(Set<Flag> live, int block) {
+    live.addAll(tested(block));
+    Lists.reverse(function.blocks().get(block).instructions())
+        .forEach(each -> stepBack(each, live));
   }
 
   /** After the last instruction of the block. */

@@ -1,5 +1,6 @@
 package org.loops.dsl.x86.finish;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -143,12 +145,10 @@ public final class Peepholes {
   /** Half as long as the exchange that keeps the flags. It reads the same in both directions. */
   private static List<MachineInstruction> byXor(MachineInstruction exchange, int bits) {
     Instruction xor = InstructionSet.get("XOR_" + bits);
-    Operand left = exchange.outputs().get(0);
-    Operand right = exchange.outputs().get(1);
-    MachineInstruction intoLeft =
-        MachineInstruction.of(xor, List.of(left), List.of(left, right), exchange.site());
-    MachineInstruction intoRight =
-        MachineInstruction.of(xor, List.of(right), List.of(right, left), exchange.site());
+    List<Operand> both = exchange.outputs();
+    Site site = exchange.site();
+    var intoLeft = MachineInstruction.of(xor, both.subList(0, 1), both, site);
+    var intoRight = MachineInstruction.of(xor, both.subList(1, 2), Lists.reverse(both), site);
     return List.of(intoLeft, intoRight, intoLeft);
   }
 

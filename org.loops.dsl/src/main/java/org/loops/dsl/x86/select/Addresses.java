@@ -114,11 +114,8 @@ final class Addresses {
       return Optional.of(Operand.Memory.at(first.register(), (int) displacement));
     }
     if (isScale(first.factor() - 1)) {
-      return Optional.of(
-          mode(
-              Optional.of(first.register()),
-              new Term(first.register(), first.factor() - 1),
-              displacement));
+      Term rest = new Term(first.register(), first.factor() - 1);
+      return Optional.of(mode(Optional.of(first.register()), rest, displacement));
     }
     return isScale(first.factor())
         ? Optional.of(mode(Optional.empty(), first, displacement))
@@ -140,7 +137,7 @@ final class Addresses {
     List<Term> terms = new ArrayList<>();
     sum.terms().forEach((register, factor) -> terms.add(scaled(register, factor)));
     if (terms.isEmpty() || displacement != (int) displacement) {
-      terms.add(new Term(words.moves().inRegister(new Operand.Immediate(displacement), 64), 1));
+      terms.add(new Term(words.moves.inRegister(new Operand.Immediate(displacement), 64), 1));
       displacement = 0;
     }
     while (mode(terms, displacement).isEmpty()) {
@@ -163,7 +160,7 @@ final class Addresses {
     if (small.isPresent()) {
       code.emit(row(code, "LEA", 64), product, small.get());
     } else {
-      words.scalars().multiply(product, register, new Operand.Immediate(factor / scale), 64);
+      words.scalars.multiply(product, register, new Operand.Immediate(factor / scale), 64);
     }
     return new Term(product, scale);
   }

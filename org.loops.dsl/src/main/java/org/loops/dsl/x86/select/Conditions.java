@@ -17,7 +17,6 @@ import org.loops.dsl.backend.select.BoolLocation;
 import org.loops.dsl.backend.select.BoolPatterns;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -126,10 +125,8 @@ record Conditions(Builder code, Words words) implements BoolPatterns {
   private BoolLocation compare(Expr.Binary node, Type.Word type) {
     int bits = type.bits();
     if (bits > 64) {
-      throw new Refusal(
-          code.site()
-              .diagnostic(Code.NO_SUCH_FORM, "no instruction compares a whole `%s`".formatted(type))
-              .cure("use `#VPTEST` on the difference"));
+      String message = "no instruction compares a whole `%s`".formatted(type);
+      throw code.refusal(Code.NO_SUCH_FORM, message, "use `#VPTEST` on the difference");
     }
     BinaryOp op = node.op();
     boolean masked =
@@ -142,8 +139,8 @@ record Conditions(Builder code, Words words) implements BoolPatterns {
     Operand left = words.source(sides.get(0), bits);
     Operand right = words.source(sides.get(1), bits);
     boolean mirrored = left instanceof Operand.Immediate && !(right instanceof Operand.Immediate);
-    Operand first = words.moves().withoutImmediate(mirrored ? right : left, bits);
-    Operand second = words.moves().beside(first, mirrored ? left : right, bits);
+    Operand first = words.moves.withoutImmediate(mirrored ? right : left, bits);
+    Operand second = words.moves.beside(first, mirrored ? left : right, bits);
     code.emit(row(code, masked ? "TEST" : "CMP", bits), List.of(), List.of(first, second));
     boolean signed = node.signed() || type.isSigned();
     return new BoolLocation.Tested(

@@ -46,7 +46,7 @@ public final class Forwarding {
   private static MachineFunction run(MachineFunction function) {
     Forwarding pass = new Forwarding(function.valueCount());
     for (MachineInstruction instruction : function.instructions()) {
-      instruction.effects().forEachValueRead(value -> pass.reads[value.id()]++);
+      instruction.effects().valuesRead().forEach(value -> pass.reads[value.id()]++);
       instruction.effects().valuesWritten().forEach(value -> pass.writes[value.id()]++);
     }
     return function.mapCode((code, block) -> pass.run(code));
@@ -74,7 +74,7 @@ public final class Forwarding {
       }
       List<Operand> outputs = instruction.outputs();
       if (!copies.isEmpty()) {
-        original.effects().forEachValueRead(copies::remove);
+        original.effects().valuesRead().forEach(copies::remove);
         copies.values().removeIf(copy -> outputs.contains(copy.inputs().get(0)));
       }
       if (instruction.opcode() instanceof Opcode.Copy

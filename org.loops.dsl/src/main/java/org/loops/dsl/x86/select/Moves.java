@@ -30,13 +30,9 @@ record Moves(Builder code) {
       code.emit(new Opcode.Copy(bits, reason), List.of(to), List.of(from));
     } else if (!to.equals(from) && !moveDirectly(to, from, bits)) {
       boolean customary = to instanceof Operand.Memory && !(from instanceof Value);
-      move(
-          to,
-          customary
-              ? load(code.customaryScratch(bits, purpose(from)), from)
-              : viaRegister(from, bits),
-          bits,
-          reason);
+      String why = purpose(from);
+      Value scratch = customary ? code.customaryScratch(bits, why) : code.scratch(bits, why);
+      move(to, load(scratch, from), bits, reason);
     }
   }
 

@@ -77,11 +77,8 @@ record Primitives(Builder code, Words words, Moves moves) {
     if (!none) {
       words.conditions().force(carry, X86Condition.B);
     }
-    code.emit(
-        row(code, none ? plain : chained, bits),
-        inPlace ? left : results.register(target, bits),
-        first,
-        second);
+    Instruction row = row(code, none ? plain : chained, bits);
+    code.emit(row, inPlace ? left : results.register(target, bits), first, second);
     code.bools().set(operation.targets().get(0), words.conditions().inFlag(X86Flag.CF));
   }
 
@@ -92,21 +89,18 @@ record Primitives(Builder code, Words words, Moves moves) {
     boolean mirrored = left instanceof Operand.Memory;
     List<Operand> inputs =
         List.of(moves.inRegister(mirrored ? right : left, bits), mirrored ? left : right);
-    code.emit(
-        row,
-        List.of(
-            results.register(operation.targets().get(0), bits),
-            results.register(operation.targets().get(1), bits)),
-        inputs);
+    code.emit(row, bothResults(operation, bits, results), inputs);
+  }
+
+  private static List<Operand> bothResults(
+      Statement.Operation operation, int bits, Results results) {
+    return operation.targets().stream().<Operand>map(each -> results.register(each, bits)).toList();
   }
 
   private void swap(Statement.Operation operation, int bits, Results results) {
     Value first = words.register(operation.inputs().get(0), bits);
     Value second = words.register(operation.inputs().get(1), bits);
-    List<Operand> outputs =
-        List.of(
-            results.register(operation.targets().get(0), bits),
-            results.register(operation.targets().get(1), bits));
+    List<Operand> outputs = bothResults(operation, bits, results);
     if (bits <= 64) {
       code.emit(row(code, "XCHG", workingWidth(code, bits)), outputs, List.of(first, second));
       return;
@@ -128,12 +122,8 @@ record Primitives(Builder code, Words words, Moves moves) {
     Value msf = words.register(operation.inputs().get(1), 64);
     Value ones = code.temporary(64);
     moves.move(ones, new Operand.Immediate(-1), 64, Opcode.Reason.ADDED);
-    code.emit(
-        row(code, "CMOVcc", 64),
-        results.register(operation.targets().get(0), 64),
-        failed,
-        ones,
-        msf);
+    Value updated = results.register(operation.targets().get(0), 64);
+    code.emit(row(code, "CMOVcc", 64), updated, failed, ones, msf);
   }
 
   private void protect(Statement.Operation operation, int bits, Results results) {
@@ -147,11 +137,8 @@ record Primitives(Builder code, Words words, Moves moves) {
       Value spread = code.temporary(bits);
       code.emit(row(code, "VMOV", 64), low, moves.inRegister(msf, 64));
       code.emit(row(code, "VPBROADCAST_" + bits / 64 + "u64"), spread, low);
-      code.emit(
-          row(code, "VPOR", bits),
-          results.register(target, bits),
-          spread,
-          moves.withoutImmediate(value, bits));
+      Value result = results.register(target, bits);
+      code.emit(row(code, "VPOR", bits), result, spread, moves.withoutImmediate(value, bits));
     } else if (value instanceof Operand.Memory
         && WordPatterns.bits(target) == bits
         && words.place(target).equals(value)) {

@@ -19,11 +19,8 @@ final class Rows {
   }
 
   static Instruction row(Builder code, String name) {
+    String message = "this would take `#%s`, which x86-64 does not have";
     return InstructionSet.find(name)
-        .orElseThrow(
-            () ->
-                code.refusal(
-                    Code.NO_SUCH_FORM,
-                    "this would take `#%s`, which x86-64 does not have".formatted(name)));
+        .orElseThrow(() -> code.refusal(Code.NO_SUCH_FORM, message.formatted(name)));
   }
 }

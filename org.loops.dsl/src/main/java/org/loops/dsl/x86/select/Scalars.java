@@ -33,7 +33,7 @@ record Scalars(Builder code, Words words, Moves moves) {
   void compute(Value result, Expr expr) {
     int bits = WordPatterns.bits(expr);
     if (expr instanceof Expr.AddressOf address) {
-      code.emit(row(code, "LEA", 64), result, words.addresses().of(address.variable(), 0));
+      code.emit(row(code, "LEA", 64), result, words.addresses.of(address.variable(), 0));
     } else if (expr instanceof Expr.Convert convert) {
       extend(result, convert);
     } else if (expr instanceof Expr.Unary unary) {
@@ -65,11 +65,8 @@ record Scalars(Builder code, Words words, Moves moves) {
                   || (node.right() instanceof Place other
                       && words.place(other) instanceof Operand.Memory));
       if (or) {
-        code.emit(
-            row(code, "POR"),
-            place,
-            words.operand(expr.operands().get(0), 64),
-            words.operand(expr.operands().get(1), 64));
+        Operand left = words.operand(expr.operands().get(0), 64);
+        code.emit(row(code, "POR"), place, left, words.operand(expr.operands().get(1), 64));
       }
       return or;
     }
@@ -207,7 +204,7 @@ record Scalars(Builder code, Words words, Moves moves) {
             && node.left() instanceof Place.Var left
             && result.isLifeOfSameAs(words.place(left));
     Optional<Operand.Memory> address =
-        literal ? Optional.empty() : words.addresses().direct(node, bits);
+        literal ? Optional.empty() : words.addresses.direct(node, bits);
     address.ifPresent(sum -> code.emit(row(code, "LEA", Math.max(bits, 32)), result, sum));
     return address.isPresent();
   }
@@ -263,11 +260,8 @@ record Scalars(Builder code, Words words, Moves moves) {
     if (second instanceof Operand.Immediate && !Moves.isWide(second)) {
       code.emit(row(code, "IMULri", width), result, first, second);
     } else {
-      code.emit(
-          row(code, "IMULr", width),
-          result,
-          moves.inRegister(first, bits),
-          moves.withoutImmediate(second, bits));
+      Value register = moves.inRegister(first, bits);
+      code.emit(row(code, "IMULr", width), result, register, moves.withoutImmediate(second, bits));
     }
   }
 
@@ -352,15 +346,12 @@ record Scalars(Builder code, Words words, Moves moves) {
         code.site()
             .diagnostic(Code.UNMASKED_SHIFT, message.formatted(Integer.bitCount(byProcessor)))
             .cure("write `(count & %d)`".formatted(byProcessor));
-    throw new Refusal(
-        count instanceof Place.Var whole
-                && whole.span().text().equals(whole.variable().name())
-                && code.site().span().contains(whole.span())
-            ? diagnostic.fix(
-                Fix.replace(
-                    "Mask the shift count",
-                    whole.span(),
-                    "(%s & %d)".formatted(whole.span().text(), byProcessor)))
-            : diagnostic);
+    if (count instanceof Place.Var whole
+        && whole.span().text().equals(whole.variable().name())
+        && code.site().span().contains(whole.span())) {
+      String masked = "(%s & %d)".formatted(whole.span().text(), byProcessor);
+      diagnostic = diagnostic.fix(Fix.replace("Mask the shift count", whole.span(), masked));
+    }
+    throw new Refusal(diagnostic);
   }
 }

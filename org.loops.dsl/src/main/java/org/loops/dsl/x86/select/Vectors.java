@@ -51,7 +51,7 @@ record Vectors(Builder code, Words words, Moves moves) {
   void extend(Value result, Operand word, int from) {
     if (from < 32) {
       Value wider = code.scratch(32, "to extend a narrow word");
-      words.scalars().extend(wider, word, from, 32, false);
+      words.scalars.extend(wider, word, from, 32, false);
       extend(result, wider, 32);
     } else {
       code.emit(row(code, from == 128 ? "VMOVDQU" : "VMOV", from), result, word);
@@ -104,13 +104,10 @@ record Vectors(Builder code, Words words, Moves moves) {
         && WordPatterns.bits(convert.operand()) <= 64) {
       return second(count, 128);
     }
-    throw new Refusal(
-        code.site()
-            .diagnostic(
-                Code.UNMASKED_SHIFT,
-                "the processor keeps only the low 64 bits of this count, so the source must mask it"
-                    + " too")
-            .cure("write `(count &128u ((1 << 64) - 1))`"));
+    throw code.refusal(
+        Code.UNMASKED_SHIFT,
+        "the processor keeps only the low 64 bits of this count, so the source must mask it too",
+        "write `(count &128u ((1 << 64) - 1))`");
   }
 
   private void emit(Instruction row, Value result, Expr left, Expr right) {
@@ -128,11 +125,9 @@ record Vectors(Builder code, Words words, Moves moves) {
   }
 
   private Refusal unsupported(Expr expr) {
-    return new Refusal(
-        code.site()
-            .diagnostic(
-                Code.NO_SUCH_FORM,
-                "no instruction does this on a whole `%s`".formatted(expr.type()))
-            .cure("work on its lanes, as in `a +4u64 b`, or use an intrinsic"));
+    return code.refusal(
+        Code.NO_SUCH_FORM,
+        "no instruction does this on a whole `%s`".formatted(expr.type()),
+        "work on its lanes, as in `a +4u64 b`, or use an intrinsic");
   }
 }

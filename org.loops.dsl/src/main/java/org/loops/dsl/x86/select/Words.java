@@ -26,10 +26,10 @@ import org.loops.dsl.machine.Value;
 public final class Words implements WordPatterns {
   private final Builder code;
 
-  private final Moves moves;
-  private final Addresses addresses;
+  final Moves moves;
+  final Addresses addresses;
   private final Conditions conditions;
-  private final Scalars scalars;
+  final Scalars scalars;
   private final Vectors vectors;
 
   public Words(Builder code) {
@@ -42,21 +42,9 @@ public final class Words implements WordPatterns {
     this.vectors = new Vectors(code, this, moves);
   }
 
-  Moves moves() {
-    return moves;
-  }
-
-  Addresses addresses() {
-    return addresses;
-  }
-
   @Override
   public Conditions conditions() {
     return conditions;
-  }
-
-  Scalars scalars() {
-    return scalars;
   }
 
   @Override
