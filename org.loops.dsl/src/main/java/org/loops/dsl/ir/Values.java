@@ -27,10 +27,6 @@ public final class Values {
         && !whole.variable().isMmx();
   }
 
-  public static Expr asAddress(Expr index) {
-    return asAddress(index, Type.Word.U64);
-  }
-
   /** Whether an index is a constant or a register of the pointer's width, or their sum. */
   public static boolean isAddressable(Expr index, Type.Word pointer) {
     if (index instanceof Expr.Convert convert && !isStatic(index)) {
@@ -42,13 +38,6 @@ public final class Values {
       return isAddressable(sum.left(), pointer);
     }
     return isStatic(index) || isRegister(index);
-  }
-
-  /** Whether this is a constant that only a move into a register can take. */
-  public static boolean isWideConstant(Expr expr) {
-    return expr instanceof Expr.Constant constant
-        && constant.type() instanceof Type.Word word
-        && Arithmetic.signed(constant.value(), word.bits()).bitLength() >= Integer.SIZE;
   }
 
   /** Whether this is a constant that only a move into a register can take. */

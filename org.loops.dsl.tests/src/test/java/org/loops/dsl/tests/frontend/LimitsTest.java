@@ -195,7 +195,10 @@ class LimitsTest {
     }
   }
 
-  /** Each level damages the pointer of the one around it, which takes each loop a second round. */
+  /**
+   * Each level damages the pointer of the one around it, so the analysis passes over each loop
+   * twice.
+   */
   @Test
   void nestedLoopsDoNotMultiplyTheWork() {
     int depth = 64;

@@ -205,8 +205,8 @@ public record AssignmentReader(
   }
 
   /**
-   * {@code cf, r = a + b + c} and {@code cf, r += b + c}, the same with {@code -}, and {@code high,
-   * low = a * b}.
+   * {@code carry, r = a + b + c} and {@code carry, r += b + c}, the same with {@code -}, and {@code
+   * high, low = a * b}.
    */
   private Statement twoResults(Targets targets, OperandTree value, Site site) {
     BinaryOp op =
