@@ -19,7 +19,7 @@ import org.loops.dsl.lowering.vector.plan.VectorUnit;
 /** Gives the vectoriser the inliner and the processor. */
 public final class VectorPass {
   /** The writer of plain Jasmin borrows it too. */
-  static final Inlining INLINING =
+  public static final Inlining INLINING =
       new Inlining() {
         @Override
         public Program expand(Program lowered) {

@@ -35,7 +35,7 @@ public final class Avx2 implements VectorUnit {
     Loop loop = new Loop(iteration, free, site, literals);
     List<Narrowing> narrowings =
         Stream.of(0, Integer.SIZE, Long.SIZE)
-            .map(split -> new Narrowing(iteration, split))
+            .map(split -> new Narrowing(iteration.graph(), split))
             .toList();
     return length ->
         Stream.of(1, 2)
@@ -61,7 +61,7 @@ public final class Avx2 implements VectorUnit {
     VectorOps ops = new VectorOps(HALF_BITS);
     Vec lanes =
         new LaneValues(iteration, ops, new BlockShape(1, 1, false), 0)
-            .of(new Narrowing(iteration, 0).low(lookUp, lookUp.bits), 0);
+            .of(new Narrowing(iteration.graph(), 0).low(lookUp, lookUp.bits), 0);
     Place.Var found = out.register("found", Type.Word.of(Math.max(lookUp.bits, Integer.SIZE)));
     InstructionWriter.once(List.of(ops.firstLane(lanes, found)), literals, out);
     return found;

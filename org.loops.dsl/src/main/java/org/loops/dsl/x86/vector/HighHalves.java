@@ -14,7 +14,7 @@ import org.loops.dsl.lowering.vector.graph.Node.Op;
  * Computes the high half of a word in lanes of half its size: {@code (32s)a * (32s)b >> 16} is one
  * 16-bit high product. In a Montgomery reduction the low halves cancel, so no carry is needed.
  */
-final class HighHalves {
+public final class HighHalves {
   private record Word(Node node, int bits) {}
 
   private final Graph graph;
@@ -22,14 +22,14 @@ final class HighHalves {
   private final Narrowing narrowing;
   private final Map<Word, Node> done = new HashMap<>();
 
-  HighHalves(Graph graph, Affine affine, Narrowing narrowing) {
+  public HighHalves(Graph graph, Affine affine, Narrowing narrowing) {
     this.graph = graph;
     this.affine = affine;
     this.narrowing = narrowing;
   }
 
   /** The high half of the node's low {@code bits}. */
-  Node high(Node node, int bits) {
+  public Node high(Node node, int bits) {
     Word word = new Word(node, bits);
     if (!done.containsKey(word)) {
       done.put(word, split(node, bits).orElseGet(() -> fromWhole(node, bits)));

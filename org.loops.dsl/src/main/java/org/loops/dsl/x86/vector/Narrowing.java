@@ -12,14 +12,13 @@ import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
-import org.loops.dsl.lowering.vector.legality.Iteration;
 
 /**
  * Rewrites an iteration's values for lanes. It asks each for just the low bits that its user needs,
  * and so moves truncations up to the loads: {@code (8u)((32u)a + (32u)b)} is a sum of bytes.
  * Conditions become masks, and what AVX2 lacks at one width is done at another.
  */
-final class Narrowing {
+public final class Narrowing {
   private record Demand(Node node, int bits) {}
 
   private final Graph graph;
@@ -30,9 +29,9 @@ final class Narrowing {
   private final Map<Node, Integer> naturalLanes = new HashMap<>();
 
   /** The high bits of a word of 32 to {@code widestSplit} bits are computed in half-size lanes. */
-  Narrowing(Iteration iteration, int widestSplit) {
-    this.graph = iteration.graph();
-    this.affine = iteration.affine();
+  public Narrowing(Graph graph, int widestSplit) {
+    this.graph = graph;
+    this.affine = new Affine(graph);
     this.halves = new HighHalves(graph, affine, this);
     this.widestSplit = widestSplit;
   }
@@ -48,7 +47,7 @@ final class Narrowing {
   }
 
   /** The low bits of a word. */
-  Node low(Node node, int bits) {
+  public Node low(Node node, int bits) {
     Demand demand = new Demand(node, bits);
     if (!done.containsKey(demand)) {
       done.put(demand, narrow(node, bits));
@@ -179,7 +178,7 @@ final class Narrowing {
   }
 
   /** A condition as all ones or all zeros, in lanes of that width. */
-  Node mask(Node condition, int bits) {
+  public Node mask(Node condition, int bits) {
     Node mask = mask(condition);
     return mask.isNegation()
         ? graph.not(graph.resize(mask.left(), bits, true))
@@ -238,7 +237,7 @@ final class Narrowing {
   }
 
   /** Lanes that are all zero just if the condition holds in no iteration. */
-  Node witness(Node condition) {
+  public Node witness(Node condition) {
     Node mask = mask(condition);
     return mask.isNegation() && mask.left().op == Op.EQUAL
         ? graph.apply(Op.XOR, mask.left().left(), mask.left().right())

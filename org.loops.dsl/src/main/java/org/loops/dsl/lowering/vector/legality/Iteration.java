@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
-import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
 
@@ -26,7 +25,6 @@ import org.loops.dsl.lowering.vector.graph.Node;
  */
 public record Iteration(
     Graph graph,
-    Affine affine,
     List<StreamAccesses> streams,
     List<Node> inductions,
     List<Reduction> reductions,

@@ -48,9 +48,9 @@ public final class IterationMemory {
   /** The condition under which the plain iteration makes the loads that come now. */
   private Node guard;
 
-  IterationMemory(Graph graph, Affine affine, ArrayViews views, Map<Variable, Global> globals) {
+  IterationMemory(Graph graph, ArrayViews views, Map<Variable, Global> globals) {
     this.graph = graph;
-    this.affine = affine;
+    this.affine = new Affine(graph);
     this.views = views;
     this.globals = globals;
     this.guard = graph.constant(1, Node.CONDITION);

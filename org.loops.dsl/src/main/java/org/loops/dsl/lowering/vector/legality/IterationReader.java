@@ -25,7 +25,6 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
-import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
@@ -57,7 +56,7 @@ public final class IterationReader {
   private final Fragment fragment;
   private final Setting setting;
   private final Graph graph;
-  private final Affine affine;
+
   private final ArrayViews views;
   private final Map<Variable, Global> globals = new HashMap<>();
   private final IterationMemory memory;
@@ -76,9 +75,9 @@ public final class IterationReader {
     this.fragment = fragment;
     this.setting = setting;
     this.graph = new Graph(((Type.Word) setting.position().place().type()).bits());
-    this.affine = new Affine(graph);
+
     this.views = new ArrayViews(graph);
-    this.memory = new IterationMemory(graph, affine, views, globals);
+    this.memory = new IterationMemory(graph, views, globals);
     fragment.globals().forEach(global -> globals.put(global.variable(), global));
   }
 
@@ -248,7 +247,6 @@ public final class IterationReader {
     }
     return new Iteration(
         graph,
-        affine,
         streams,
         inductions,
         reductions,
