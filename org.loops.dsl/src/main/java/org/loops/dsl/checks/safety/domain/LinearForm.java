@@ -20,6 +20,7 @@ public final class LinearForm implements AbstractValue {
 
   private final BigInteger[] factors;
   private final BigInteger constant;
+  private int hash;
 
   private LinearForm(Unknown[] unknowns, BigInteger[] factors, BigInteger constant) {
     this.unknowns = unknowns;
@@ -235,7 +236,10 @@ public final class LinearForm implements AbstractValue {
 
   @Override
   public int hashCode() {
-    return 31 * (31 * Arrays.hashCode(unknowns) + Arrays.hashCode(factors)) + constant.hashCode();
+    if (hash == 0) {
+      hash = 31 * (31 * Arrays.hashCode(unknowns) + Arrays.hashCode(factors)) + constant.hashCode();
+    }
+    return hash;
   }
 
   @Override

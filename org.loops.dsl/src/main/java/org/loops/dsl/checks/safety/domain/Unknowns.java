@@ -26,8 +26,6 @@ public final class Unknowns {
 
   record Choice(LinearForm first, LinearForm second) {}
 
-  private record Input(int position, int bits) {}
-
   record Quotient(LinearForm dividend, BigInteger divisor) {
     /** For {@code q = x / 8}, both {@code x - 8q} and {@code 8q + 7 - x} are at least 0. */
     List<LinearForm> definition(Unknown quotient) {
@@ -36,11 +34,11 @@ public final class Unknowns {
     }
   }
 
-  private record Residue(LinearForm dividend, Interval window) {}
+  private record Residue(LinearForm dividend, BigInteger min, BigInteger max) {}
 
   private final Map<Object, LinearForm> known = new LinkedHashMap<>();
   private final TermPool pool = new TermPool();
-  private final Map<Input, Term> variables = new HashMap<>();
+  private final Map<Long, Term> variables = new HashMap<>();
   private final IntConsumer meter;
   private int made;
 
@@ -82,7 +80,7 @@ public final class Unknowns {
   /** Stands for an input of a term. It is always the same, so that each term is built only once. */
   Term variable(int position, int bits) {
     return variables.computeIfAbsent(
-        new Input(position, bits), input -> pool.variable("input", bits));
+        ((long) position << Integer.SIZE) | bits, key -> pool.variable("input", bits));
   }
 
   LinearForm fresh(Origin origin, Interval range) {
@@ -100,7 +98,7 @@ public final class Unknowns {
 
   /** The number in the window that differs from the form by a multiple of the window's size. */
   LinearForm residue(LinearForm dividend, Interval window) {
-    Residue key = new Residue(dividend, window);
+    Residue key = new Residue(dividend, window.min(), window.max());
     return remembered(key, () -> make(Origin.DATA, window, key));
   }
 
