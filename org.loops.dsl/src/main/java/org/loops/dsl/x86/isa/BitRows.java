@@ -16,6 +16,7 @@ import static org.loops.dsl.x86.isa.X86Flag.ZF;
 
 import java.util.List;
 import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 
@@ -72,6 +73,20 @@ final class BitRows {
               "gives the place of the highest bit that is set; the word must not be 0",
               FROM_16,
               row -> scan(row).means(BitRows::highestBit)),
+          family(
+              "BLSR",
+              "clears the lowest bit that is set",
+              FROM_32,
+              row ->
+                  scan(row)
+                      .needs("BMI1")
+                      .is(Trait.NOT_IN_JASMIN)
+                      .means(
+                          x ->
+                              Outputs.described(x.word(0).and(x.word(0).add(-1)))
+                                  .onlyIf(PF, Term.FALSE)
+                                  .clearing(OF)
+                                  .with(CF, x.word(0).equalTo(0)))),
           family(
               "PEXT",
               "gathers the bits under a mask at the bottom",

@@ -7,10 +7,12 @@ import static org.loops.dsl.x86.isa.FormNotation.V_M;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
 import static org.loops.dsl.x86.isa.Row.doit;
+import static org.loops.dsl.x86.isa.Row.family;
 
 import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.arch.Family;
+import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.term.NamedFunction;
 import org.loops.dsl.term.Term;
 
@@ -19,6 +21,10 @@ final class CryptoRows {
   private static final List<Size> BLOCK = Size.only(128);
   private static final NamedFunction CARRYLESS_PRODUCT =
       new NamedFunction("carryless_product", CryptoRows::carrylessProduct);
+  private static final NamedFunction FIELD_PRODUCT =
+      new NamedFunction(
+          "field_product",
+          bytes -> BigInteger.valueOf(Aes.times(bytes.get(0).intValue(), bytes.get(1).intValue())));
 
   static final List<Family> FAMILIES =
       List.of(
@@ -107,6 +113,19 @@ final class CryptoRows {
                   row.vexBinaryControlled()
                       .needs(row.bits() == 256 ? "VPCLMULQDQ" : "PCLMULQDQ")
                       .means(CryptoRows::carryless)),
+          family(
+              "VGF2P8MULB",
+              "multiplies bytes in GF(2^8), modulo the polynomial of AES",
+              VECTORS,
+              row ->
+                  row.vexBinary()
+                      .commutes()
+                      .needs("GFNI")
+                      .is(Trait.NOT_IN_JASMIN)
+                      .means(
+                          x ->
+                              x.vector(
+                                  8, i -> FIELD_PRODUCT.apply(x.lane(0, 8, i), x.lane(1, 8, i))))),
           doit(
               "SHA256RNDS2",
               "is two rounds of SHA-256",
