@@ -1,13 +1,19 @@
 package org.loops.dsl.tests;
 
+import static com.google.common.collect.ImmutableMultiset.toImmutableMultiset;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import com.google.common.collect.Sets;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
@@ -16,6 +22,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodReference;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,9 +30,10 @@ import org.eclipse.emf.ecore.EObject;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.loops.dsl.tests.harness.Tools;
 
-/** No pass imports another: they meet only in the ground packages. */
+/** The packages import only what the manual says, and none grows past a folder's worth. */
 class ArchitectureTest {
   private static final String TOP = "org.loops.dsl";
   private static final String GROUND = "diagnostics term arch ir flow machine";
@@ -54,18 +62,22 @@ class ArchitectureTest {
           Map.entry("spills", GROUND),
           Map.entry("deadcode", GROUND),
           Map.entry("checks.variables", GROUND),
-          Map.entry("checks.flags", GROUND),
-          Map.entry("checks.secrets", GROUND),
+          Map.entry("checks.msf", GROUND),
+          Map.entry("checks.secrets", "checks.msf " + GROUND),
           Map.entry("checks.safety", GROUND),
           Map.entry("checks.safety.domain", "term ir"),
           Map.entry("checks.bounds", GROUND),
           Map.entry("webs", GROUND),
           Map.entry("memory", GROUND),
           Map.entry("regalloc", GROUND),
+          Map.entry("backend", GROUND),
+          Map.entry("x86", "backend plain lowering.vector " + GROUND),
+          Map.entry("x86.vector", "x86.isa lowering.vector " + GROUND),
+          Map.entry("x86.plain", "x86.isa plain " + GROUND),
           Map.entry("x86.isa", "term arch"),
-          Map.entry("x86.select", "x86.isa " + GROUND),
-          Map.entry("x86.finish", "x86.isa " + GROUND),
-          Map.entry("x86.emit", "x86.isa " + GROUND));
+          Map.entry("x86.select", "x86.isa backend " + GROUND),
+          Map.entry("x86.finish", "x86.isa backend " + GROUND),
+          Map.entry("x86.emit", "x86.isa backend " + GROUND));
 
   static Set<String> packages() {
     return IMPORTS.keySet();
@@ -105,42 +117,74 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackages(ruled)
         .should()
-        .resideOutsideOfPackages(TOP, TOP + ".driver", TOP + ".validation")
+        .resideOutsideOfPackages(TOP, TOP + ".driver", TOP + ".xtext")
         .check(COMPILER);
   }
 
   @Test
-  void theValidatorGoesThroughThePipeline() {
+  void xtextGoesThroughThePipeline() {
     String[] allowed = {
-      TOP, TOP + ".validation", TOP + ".diagnostics", TOP + ".syntax..", TOP + ".frontend"
+      TOP, TOP + ".xtext", TOP + ".diagnostics", TOP + ".syntax..", TOP + ".frontend"
     };
     noClasses()
         .that()
-        .resideInAPackage(TOP + ".validation")
+        .resideInAPackage(TOP + ".xtext")
         .should()
         .dependOnClassesThat(resideInAPackage(TOP + "..").and(not(resideInAnyPackage(allowed))))
         .check(COMPILER);
   }
 
   @Test
-  void onlyTheApiAndTheDriverNameTheProcessor() {
+  void oneClassOfTheDriverNamesTheProcessor() {
     noClasses()
-        .that()
-        .resideOutsideOfPackages(TOP, TOP + ".driver", TOP + ".x86..")
+        .that(
+            not(resideInAPackage(TOP + ".x86.."))
+                .and(not(belongTo(name(TOP + ".driver.Processor")))))
         .should()
         .dependOnClassesThat()
         .resideInAPackage(TOP + ".x86..")
         .check(PRODUCT);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "frontend",
+        "lowering",
+        "lowering.vector",
+        "plain",
+        "checks.secrets",
+        "backend",
+        "x86",
+        "ide.lsp"
+      })
+  void subPackagesFormNoCycle(String parent) {
+    slices().matching(TOP + "." + parent + ".(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void noFolderHasMoreThanThirtyFiles() {
+    Multiset<Path> folders = sources().map(Path::getParent).collect(toImmutableMultiset());
+
+    assertThat(Multisets.filter(folders, folder -> folders.count(folder) > 30).elementSet())
+        .isEmpty();
+  }
+
+  private static Stream<Path> sources() {
+    return Stream.of("org.loops.dsl", "org.loops.dsl.ide")
+        .flatMap(
+            module -> Tools.filesUnder(Tools.ROOT.resolve(module + "/src/main"), ".java").stream())
+        .filter(file -> !file.endsWith("package-info.java"));
+  }
+
   /** A few classes may be halves of one idea, as a sealed interface and its records are. */
   @Test
   void theReadersOfTheFrontEndAreInLayers() {
     MutableGraph<String> uses = GraphBuilder.directed().allowsSelfLoops(true).build();
-    for (JavaClass each : COMPILER.that(resideInAPackage(TOP + ".frontend"))) {
+    for (JavaClass each : COMPILER.that(resideInAPackage(TOP + ".frontend.."))) {
       each.getDirectDependenciesFromSelf().stream()
           .map(use -> use.getTargetClass())
-          .filter(used -> used.getPackageName().equals(each.getPackageName()))
+          .filter(used -> used.getPackageName().startsWith(TOP + ".frontend"))
           .forEach(used -> uses.putEdge(file(each), file(used)));
     }
     for (String file : uses.nodes()) {
@@ -158,23 +202,14 @@ class ArchitectureTest {
 
   @Test
   void noTwoFilesShareAName() {
-    assertThat(
-            Stream.of("org.loops.dsl", "org.loops.dsl.ide")
-                .flatMap(
-                    module ->
-                        Tools.filesUnder(Tools.ROOT.resolve(module + "/src/main"), ".java")
-                            .stream())
-                .map(file -> file.getFileName().toString())
-                .filter(name -> !name.equals("package-info.java"))
-                .toList())
-        .containsNoDuplicates();
+    assertThat(sources().map(Path::getFileName).toList()).containsNoDuplicates();
   }
 
   @Test
   void emfStopsAtTheFrontEnd() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(TOP + ".syntax..", TOP + ".frontend..", TOP + ".validation..")
+        .resideOutsideOfPackages(TOP + ".syntax..", TOP + ".frontend..", TOP + ".xtext..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.eclipse.emf..")
