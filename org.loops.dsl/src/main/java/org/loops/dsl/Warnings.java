@@ -1,16 +1,13 @@
 package org.loops.dsl;
 
-import java.util.ArrayList;
+import com.google.common.collect.Multimaps;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.SourceFile;
 
 /** Which warnings are wanted, and whether one of them stops the compilation as an error does. */
 public record Warnings(Set<Code> enabled, boolean areErrors) {
@@ -25,18 +22,12 @@ public record Warnings(Set<Code> enabled, boolean areErrors) {
 
   /** The wanted diagnostics, file by file and from the top of each, whichever pass found them. */
   public List<Diagnostic> select(List<Diagnostic> reported) {
-    Map<SourceFile, List<Diagnostic>> byFile = new LinkedHashMap<>();
-    for (Diagnostic each : reported) {
-      if (each.isError() || enabled.contains(each.code())) {
-        byFile.computeIfAbsent(each.span().file(), file -> new ArrayList<>()).add(each);
-      }
-    }
-    List<Diagnostic> selected = new ArrayList<>();
-    for (List<Diagnostic> inFile : byFile.values()) {
-      inFile.sort(Comparator.comparingInt(each -> each.span().start()));
-      selected.addAll(inFile);
-    }
-    return List.copyOf(selected);
+    List<Diagnostic> wanted =
+        reported.stream().filter(each -> each.isError() || enabled.contains(each.code())).toList();
+    return Multimaps.index(wanted, each -> each.span().file()).asMap().values().stream()
+        .flatMap(
+            inFile -> inFile.stream().sorted(Comparator.comparingInt(each -> each.span().start())))
+        .toList();
   }
 
   public boolean isFatal(Diagnostic diagnostic) {

@@ -29,20 +29,22 @@ final class OutputFile {
    */
   private static Optional<PrintWriter> standardStream(Path name, Terminal terminal) {
     Path file = terminal.caller().locate(name);
+    if (isSameRegularFile(name, file, Path.of("/dev/stdout"))) {
+      return Optional.of(terminal.out());
+    }
+    return isSameRegularFile(name, file, Path.of("/dev/stderr"))
+        ? Optional.of(terminal.err())
+        : Optional.empty();
+  }
+
+  private static boolean isSameRegularFile(Path name, Path output, Path other) {
     try {
-      if (isSameRegularFile(file, Path.of("/dev/stdout"))) {
-        return Optional.of(terminal.out());
-      }
-      return isSameRegularFile(file, Path.of("/dev/stderr"))
-          ? Optional.of(terminal.err())
-          : Optional.empty();
+      return Files.isRegularFile(output)
+          && Files.isRegularFile(other)
+          && Files.isSameFile(output, other);
     } catch (IOException e) {
       throw new Failure("cannot write " + name, e);
     }
-  }
-
-  private static boolean isSameRegularFile(Path one, Path other) throws IOException {
-    return Files.isRegularFile(one) && Files.isRegularFile(other) && Files.isSameFile(one, other);
   }
 
   static void write(Path name, String text, Terminal terminal) {
@@ -99,14 +101,10 @@ final class OutputFile {
   /** Refuses an output file that is one of the inputs, under whatever name. */
   static void requireDistinct(Path name, List<Path> inputs, Caller caller) {
     Path file = caller.locate(name);
-    try {
-      for (Path input : inputs) {
-        if (isSameRegularFile(file, caller.locate(input))) {
-          throw new Failure("cannot write " + name + ": it is the source file " + input);
-        }
+    for (Path input : inputs) {
+      if (isSameRegularFile(name, file, caller.locate(input))) {
+        throw new Failure("cannot write " + name + ": it is the source file " + input);
       }
-    } catch (IOException e) {
-      throw new Failure("cannot write " + name, e);
     }
   }
 }

@@ -121,7 +121,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
   private volatile Publisher publisher;
   private volatile ClientFeatures features = ClientFeatures.NONE;
 
-  private JasminLanguageServer(Options options, CompilerFlags flags) {
+  private JasminLanguageServer(Options options, Function<List<String>, Options> flags) {
     settings =
         new SettingsReader(
             flags,
@@ -130,8 +130,14 @@ public final class JasminLanguageServer extends LanguageServerImpl {
         new Workspace(Texts.SAVED, new Folders(List.of()), Settings.of(options), new ParseCache());
   }
 
-  /** Returns the exit status, when the editor says {@code exit} or closes the input. */
-  public static int serve(Options options, CompilerFlags flags, InputStream in, OutputStream out) {
+  /**
+   * Returns the exit status, when the editor says {@code exit} or closes the input.
+   *
+   * @param flags gives the options with the words of {@code loopc.compilerFlags} added, or throws
+   *     an {@code IllegalArgumentException} with a message for the user
+   */
+  public static int serve(
+      Options options, Function<List<String>, Options> flags, InputStream in, OutputStream out) {
     JasminLanguageServer server = new JasminLanguageServer(options, flags);
     Guice.createInjector(new ServerModule()).injectMembers(server);
     Lifecycle lifecycle = new Lifecycle(server);

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.loops.dsl.Options;
 import org.loops.dsl.ide.lsp.workspace.SecretsView;
@@ -36,11 +37,11 @@ final class SettingsReader {
           "javaHome",
           "trace");
 
-  private final CompilerFlags flags;
+  private final Function<List<String>, Options> flags;
   private final Consumer<String> complain;
   private Set<String> complaints = Set.of();
 
-  SettingsReader(CompilerFlags flags, Consumer<String> complain) {
+  SettingsReader(Function<List<String>, Options> flags, Consumer<String> complain) {
     this.flags = flags;
     this.complain = complain;
   }
@@ -113,7 +114,7 @@ final class SettingsReader {
 
   private Optional<Options> options(List<String> words) {
     try {
-      return Optional.of(flags.with(words));
+      return Optional.of(flags.apply(words));
     } catch (IllegalArgumentException mistake) {
       complaints.add("The setting loopc.compilerFlags is ignored: " + mistake.getMessage());
       return Optional.empty();

@@ -275,8 +275,8 @@ public final class Completion {
                   .setDocumentation(IntrinsicDocs.summary(row)));
     }
     IntrinsicDocs.PRIMITIVES.forEach(
-        (name, primitive) ->
-            add(name, CompletionItemKind.Operator, primitive.usage())
+        primitive ->
+            add(primitive.name(), CompletionItemKind.Operator, primitive.usage())
                 .setDocumentation(primitive.summary()));
   }
 

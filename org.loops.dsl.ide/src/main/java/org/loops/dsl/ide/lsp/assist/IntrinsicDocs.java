@@ -1,9 +1,7 @@
 package org.loops.dsl.ide.lsp.assist;
 
-import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
@@ -16,10 +14,14 @@ import org.loops.dsl.driver.Driver;
 /** Puts what may follow a {@code #} into words: a row of the instruction table, or a primitive. */
 public final class IntrinsicDocs {
   /** An operation of the language itself, with a line that shows it in use. */
-  public record Primitive(String usage, String summary) {}
+  public record Primitive(String usage, String summary) {
+    String name() {
+      return usage.substring(usage.indexOf('#') + 1, usage.lastIndexOf('('));
+    }
+  }
 
-  static final SortedMap<String, Primitive> PRIMITIVES =
-      table(
+  static final List<Primitive> PRIMITIVES =
+      List.of(
           new Primitive("cf, r = #adc(a, b, cf)", "Adds with a carry in and a carry out."),
           new Primitive("cf, r = #sbb(a, b, cf)", "Subtracts with a borrow in and a borrow out."),
           new Primitive("high, low = #mulu(a, b)", "Gives both halves of the unsigned product."),
@@ -44,18 +46,10 @@ public final class IntrinsicDocs {
 
   private IntrinsicDocs() {}
 
-  private static SortedMap<String, Primitive> table(Primitive... all) {
-    SortedMap<String, Primitive> byName = new TreeMap<>();
-    for (Primitive each : all) {
-      String usage = each.usage();
-      byName.put(usage.substring(usage.indexOf('#') + 1, usage.lastIndexOf('(')), each);
-    }
-    return Collections.unmodifiableSortedMap(byName);
-  }
-
   /** The name may have a size, as {@code set0_256} does. */
   public static Optional<Primitive> primitive(String name) {
-    return Optional.ofNullable(PRIMITIVES.get(name.replaceFirst("_\\d+$", "")));
+    String unsized = name.replaceFirst("_\\d+$", "");
+    return PRIMITIVES.stream().filter(each -> each.name().equals(unsized)).findFirst();
   }
 
   public static Optional<Instruction> row(String name) {

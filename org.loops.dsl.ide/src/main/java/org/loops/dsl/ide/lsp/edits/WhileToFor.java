@@ -30,15 +30,7 @@ import org.loops.dsl.syntax.ast.WhileStep;
  * both mean the same. {@link CountedWhile} says whether the loop counts. The front end checks the
  * rest in the {@link Trial}: no write in the body to the counter or to the bound.
  */
-final class WhileToFor {
-  private final SyntaxTree tree;
-  private final WhileStep syntax;
-
-  private WhileToFor(SyntaxTree tree, WhileStep syntax) {
-    this.tree = tree;
-    this.syntax = syntax;
-  }
-
+record WhileToFor(SyntaxTree tree, WhileStep syntax) {
   static Optional<Fix> at(CheckedFile file, Span range) {
     SyntaxTree tree = file.tree();
     return ParseCache.nodesNear(range, WhileStep.class, tree)

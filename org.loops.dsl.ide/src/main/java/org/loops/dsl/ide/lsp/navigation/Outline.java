@@ -28,16 +28,8 @@ import org.loops.dsl.syntax.ast.TypeAlias;
 /**
  * The definitions of a file, and of all files. They come from the syntax, so no entry is needed.
  */
-public final class Outline {
+public record Outline(SyntaxTree tree, boolean anyKind) {
   private static final int MOST_RESULTS = 1000;
-
-  private final SyntaxTree tree;
-  private final SymbolKind aliasKind;
-
-  private Outline(SyntaxTree tree, boolean anyKind) {
-    this.tree = tree;
-    this.aliasKind = anyKind ? SymbolKind.TypeParameter : SymbolKind.Class;
-  }
 
   @SuppressWarnings("deprecation")
   public // The flat form is for editors that know no other.
@@ -133,7 +125,8 @@ public final class Outline {
           symbol(global.getName(), SymbolKind.Variable, tree.span(global.getType()).text()));
     }
     if (item instanceof TypeAlias alias) {
-      return Optional.of(symbol(alias.getName(), aliasKind, tree.span(alias.getType()).text()));
+      SymbolKind kind = anyKind ? SymbolKind.TypeParameter : SymbolKind.Class;
+      return Optional.of(symbol(alias.getName(), kind, tree.span(alias.getType()).text()));
     }
     return Optional.empty();
   }

@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp.protocol;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -9,6 +10,8 @@ import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.jsonrpc.Endpoint;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.eclipse.lsp4j.jsonrpc.json.JsonRpcMethod;
@@ -20,42 +23,11 @@ import org.eclipse.lsp4j.jsonrpc.validation.ReflectiveMessageValidator;
 import org.eclipse.lsp4j.services.LanguageServer;
 
 /**
- * Keeps the protocol's lifecycle, and lets through only the messages that loopc answers. The server
+ * Keeps the protocol's lifecycle, and lets through only the messages that the server's own class
+ * handles. It knows those by their parameter, whose type differs for each message. The server
  * inherits a handler for every other one, which would need Xtext's builder.
  */
 public final class Lifecycle implements Endpoint {
-  private static final Set<String> REQUESTS =
-      Set.of(
-          "initialize",
-          "textDocument/codeAction",
-          "textDocument/completion",
-          "textDocument/definition",
-          "textDocument/documentHighlight",
-          "textDocument/documentSymbol",
-          "textDocument/foldingRange",
-          "textDocument/formatting",
-          "textDocument/hover",
-          "textDocument/inlayHint",
-          "textDocument/prepareRename",
-          "textDocument/references",
-          "textDocument/rename",
-          "textDocument/semanticTokens/full",
-          "textDocument/signatureHelp",
-          "workspace/executeCommand",
-          "workspace/symbol",
-          "loopc/assembly",
-          "loopc/lowered");
-
-  private static final Set<String> NOTIFICATIONS =
-      Set.of(
-          "textDocument/didChange",
-          "textDocument/didClose",
-          "textDocument/didOpen",
-          "textDocument/didSave",
-          "workspace/didChangeConfiguration",
-          "workspace/didChangeWatchedFiles",
-          "workspace/didChangeWorkspaceFolders");
-
   static final Gson GSON = new MessageJsonHandler(Map.of()).getGson();
 
   private enum Stage {
@@ -71,7 +43,15 @@ public final class Lifecycle implements Endpoint {
 
   public Lifecycle(LanguageServer server) {
     this.server = ServiceEndpoints.toEndpoint(server);
-    this.methods = ServiceEndpoints.getSupportedMethods(server.getClass());
+    Set<Type> handled =
+        Stream.of(server.getClass().getMethods())
+            .filter(method -> method.getDeclaringClass() == server.getClass())
+            .flatMap(method -> Stream.of(method.getParameterTypes()))
+            .collect(Collectors.toSet());
+    this.methods =
+        Maps.filterValues(
+            ServiceEndpoints.getSupportedMethods(server.getClass()),
+            method -> Stream.of(method.getParameterTypes()).anyMatch(handled::contains));
   }
 
   public static ResponseErrorException error(ResponseErrorCode code, String message) {
@@ -94,7 +74,7 @@ public final class Lifecycle implements Endpoint {
       stage = Stage.SHUT_DOWN;
       return CompletableFuture.completedFuture(null);
     }
-    if (!REQUESTS.contains(method)) {
+    if (!methods.containsKey(method) || methods.get(method).isNotification()) {
       throw error(ResponseErrorCode.MethodNotFound, "loopc does not answer `" + method + "`");
     }
     CompletableFuture<?> answer = answer(method, params(method, json));
@@ -108,7 +88,9 @@ public final class Lifecycle implements Endpoint {
   public void notify(String method, Object json) {
     if (method.equals("exit")) {
       exit();
-    } else if (stage == Stage.RUNNING && NOTIFICATIONS.contains(method)) {
+    } else if (stage == Stage.RUNNING
+        && methods.containsKey(method)
+        && methods.get(method).isNotification()) {
       server.notify(method, params(method, json));
     }
   }

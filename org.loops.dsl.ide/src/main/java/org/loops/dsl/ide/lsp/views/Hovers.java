@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.views;
 
+import com.google.common.collect.Iterables;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -12,7 +13,10 @@ import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Hover;
 import org.eclipse.lsp4j.MarkupContent;
 import org.eclipse.lsp4j.MarkupKind;
+import org.loops.dsl.Compilation;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.Symbol;
@@ -39,10 +43,7 @@ public final class Hovers {
 
   public static Optional<Hover> at(CheckedFile file, Span cursor, ClientFeatures features) {
     Optional<Hover> hover =
-        name(file, cursor)
-            .or(() -> intrinsic(cursor))
-            .or(() -> annotation(cursor))
-            .or(() -> LoopHover.at(file, cursor));
+        name(file, cursor).or(() -> builtIn(cursor)).or(() -> LoopHover.at(file, cursor));
     if (!features.markdown()) {
       hover.map(each -> each.getContents().getRight()).ifPresent(Hovers::stripMarkdown);
     }
@@ -76,7 +77,7 @@ public final class Hovers {
           .flatMap(variable -> home(variable, meaning.span(), file))
           .ifPresent(paragraphs::add);
       file.build().secrets().describe(meaning).ifPresent(paragraphs::add);
-      SafetyHover.of(meaning, file).ifPresent(paragraphs::add);
+      safety(meaning, file).ifPresent(paragraphs::add);
     }
     return meanings.stream().findFirst().map(first -> hover(first.span(), List.copyOf(paragraphs)));
   }
@@ -134,46 +135,57 @@ public final class Hovers {
   }
 
   /** Reads the tokens, so that it also works while the statement has an error. */
-  private static Optional<Hover> annotation(Span cursor) {
+  private static Optional<Hover> builtIn(Span cursor) {
     List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
-    if (tokens.isEmpty()) {
+    if (tokens.isEmpty() || !Iterables.getLast(tokens).span().contains(cursor)) {
       return Optional.empty();
     }
-    Span name = tokens.get(tokens.size() - 1).span();
-    TokensBefore before = TokensBefore.at(new Span(name.file(), name.start(), name.start()));
-    return KnownAnnotation.spelled(name.text())
-        .filter(
-            known ->
-                name.contains(cursor)
-                    && before.annotations().filter(AnnotationWords::isAtName).isPresent())
-        .map(
-            known ->
-                hover(
-                    name,
-                    List.of(
-                        code("#[" + known.sample() + "]"),
-                        known.effect(),
-                        "It belongs on " + known.where() + ".")));
+    Span name = Iterables.getLast(tokens).span();
+    boolean isAfterHash = tokens.size() > 1 && tokens.get(tokens.size() - 2).text().equals("#");
+    return (isAfterHash ? intrinsic(name.text()) : annotation(name)).map(text -> hover(name, text));
   }
 
-  private static Optional<Hover> intrinsic(Span cursor) {
-    List<Lexeme> tokens = Lexeme.of(cursor.file(), cursor.start() + 1);
-    if (tokens.size() < 2 || !tokens.get(tokens.size() - 2).text().equals("#")) {
+  private static Optional<List<String>> annotation(Span name) {
+    TokensBefore before = TokensBefore.at(new Span(name.file(), name.start(), name.start()));
+    return before
+        .annotations()
+        .filter(AnnotationWords::isAtName)
+        .flatMap(typed -> KnownAnnotation.spelled(name.text()))
+        .map(
+            known ->
+                List.of(
+                    code("#[" + known.sample() + "]"),
+                    known.effect(),
+                    "It belongs on " + known.where() + "."));
+  }
+
+  private static Optional<List<String>> intrinsic(String name) {
+    return IntrinsicDocs.primitive(name)
+        .map(primitive -> List.of(code(primitive.usage()), primitive.summary()))
+        .or(() -> IntrinsicDocs.row(name).map(Hovers::instruction));
+  }
+
+  private static List<String> instruction(Instruction row) {
+    return List.of(
+        code(IntrinsicDocs.signature(row)),
+        IntrinsicDocs.summary(row),
+        IntrinsicDocs.operands(row));
+  }
+
+  /** What the safety check, if it is on, has found of a name. */
+  private static Optional<String> safety(SymbolIndex.Occurrence name, CheckedFile file) {
+    if (file.workspace().settings().compiler().safety().isEmpty()) {
       return Optional.empty();
     }
-    Span name = tokens.get(tokens.size() - 1).span();
-    return IntrinsicDocs.primitive(name.text())
-        .map(primitive -> List.of(code(primitive.usage()), primitive.summary()))
-        .or(
-            () ->
-                IntrinsicDocs.row(name.text())
-                    .map(
-                        row ->
-                            List.of(
-                                code(IntrinsicDocs.signature(row)),
-                                IntrinsicDocs.summary(row),
-                                IntrinsicDocs.operands(row))))
-        .filter(paragraphs -> name.contains(cursor))
-        .map(paragraphs -> hover(name, paragraphs));
+    Optional<SafetyChecker.Report> report =
+        file.build().machine().result().flatMap(Compilation::safety);
+    if (name.symbol().kind() != Symbol.Kind.FUNCTION) {
+      return report.flatMap(found -> found.ranges().at(name.span())).map("Range: %s."::formatted);
+    }
+    return report.stream()
+        .flatMap(found -> found.verdicts().stream())
+        .filter(verdict -> verdict.function().equals(name.symbol().qualifiedName()))
+        .map(verdict -> "```\n" + verdict.text() + "```")
+        .findFirst();
   }
 }

@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
-import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
@@ -31,7 +30,6 @@ import org.loops.dsl.ide.lsp.text.Texts;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.lowering.vector.VectorLoop;
-import org.loops.dsl.machine.RegisterListener;
 import org.loops.dsl.syntax.SyntaxTree;
 
 /** One compilation of an entry file, in two steps. Each runs once, when it is first needed. */
@@ -42,7 +40,7 @@ public final class Build {
   private final Map<Path, Texts.Stamp> stamps = new ConcurrentHashMap<>();
   private final Map<Path, SyntaxTree> trees = new ConcurrentHashMap<>();
   private final Supplier<Pipeline.Checked> checked = Suppliers.memoize(this::check);
-  private final Supplier<MachineView> machine = Suppliers.memoize(this::compile);
+  private final Supplier<MachineView> machine;
   private final Supplier<List<VectorLoop>> vectorLoops =
       Suppliers.memoize(() -> VectorPass.loopsOf(program()));
   private final Supplier<SecretsView> secrets;
@@ -68,6 +66,8 @@ public final class Build {
                 return tree;
               }
             });
+    this.machine =
+        Suppliers.memoize(() -> MachineView.compile(checked(), options, this::isCancelled));
     this.secrets =
         Suppliers.memoize(() -> new SecretsView(checked().source(), options, settings.secrets()));
   }
@@ -166,27 +166,5 @@ public final class Build {
     Pipeline.Checked result = Pipeline.check(entry, options, Observer.NONE);
     isChecked = true;
     return result;
-  }
-
-  private MachineView compile() {
-    MachineView view = new MachineView();
-    Observer observer =
-        new Observer() {
-          @Override
-          public boolean isCancelled() {
-            return Build.this.isCancelled();
-          }
-
-          @Override
-          public RegisterListener registers() {
-            return view;
-          }
-        };
-    try {
-      view.finish(Pipeline.compile(checked(), options, observer));
-    } catch (PassFailure bug) {
-      view.fail(bug);
-    }
-    return view;
   }
 }

@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp.workspace;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -9,102 +10,101 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import org.loops.dsl.Compilation;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
 import org.loops.dsl.PassFailure;
+import org.loops.dsl.Pipeline;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.backend.emit.Assembly;
-import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.RegisterListener;
 
 /**
  * What the back end made of a program, by place in the source. An inlined or unrolled statement has
- * many copies, and their results are merged. It is filled once and only read afterwards.
+ * many copies, and their results are merged.
+ *
+ * @param inUse for each call and loop, the registers of the copy that uses the most
+ * @param result nothing after a {@code failure}
  */
-public final class MachineView implements RegisterListener {
+public record MachineView(
+    SetMultimap<Definition, Register> definitions,
+    Map<Span, Map<Bank, Set<Register>>> inUse,
+    Optional<Compilation> result,
+    Optional<PassFailure> failure) {
   /** A statement, and the declaration of a variable that it writes. */
   public record Definition(Span statement, Span variable) {}
 
   /** A stack variable's distance from the stack pointer, in the function that it ended up in. */
   public record Slot(String function, int offset) {}
 
-  private final SetMultimap<Definition, Register> definitions = LinkedHashMultimap.create();
-  private final Map<Span, Map<Bank, Set<Register>>> busiest = new LinkedHashMap<>();
-  private final SetMultimap<Span, Slot> slots = LinkedHashMultimap.create();
-  private List<Diagnostic> diagnostics = List.of();
-  private List<Assembly.Line> assembly = List.of();
-  private Optional<SafetyChecker.Report> safety = Optional.empty();
-  private Optional<PassFailure> failure = Optional.empty();
-
-  @Override
-  public void defined(Site site, Variable variable, Register register) {
-    definitions.put(new Definition(site.span(), variable.declaration()), register);
-  }
-
-  @Override
-  public void inUse(Site site, Set<Register> registers) {
-    Map<Bank, Set<Register>> most =
-        busiest.computeIfAbsent(site.span(), absent -> new EnumMap<>(Bank.class));
-    for (Bank bank : Bank.values()) {
-      Set<Register> ofBank = RegisterNames.of(bank);
-      ofBank.retainAll(registers);
-      most.merge(bank, ofBank, (old, now) -> now.size() > old.size() ? now : old);
+  static MachineView compile(
+      Pipeline.Checked checked, Options options, BooleanSupplier isCancelled) {
+    Recorder heard = new Recorder(LinkedHashMultimap.create(), new LinkedHashMap<>(), isCancelled);
+    try {
+      Compilation result = Pipeline.compile(checked, options, heard);
+      return new MachineView(
+          heard.definitions, heard.busiest, Optional.of(result), Optional.empty());
+    } catch (PassFailure bug) {
+      return new MachineView(heard.definitions, heard.busiest, Optional.empty(), Optional.of(bug));
     }
-  }
-
-  void finish(Compilation compilation) {
-    diagnostics = compilation.diagnostics();
-    assembly = compilation.assembly().lines();
-    safety = compilation.safety();
-    compilation.frames().forEach(this::addSlots);
-  }
-
-  private void addSlots(String function, Frame frame) {
-    frame
-        .offsets()
-        .forEach(
-            (variable, offset) -> slots.put(variable.declaration(), new Slot(function, offset)));
-  }
-
-  void fail(PassFailure bug) {
-    diagnostics = bug.diagnostics();
-    failure = Optional.of(bug);
   }
 
   /** The diagnostics of all passes, the front end's included. */
   public List<Diagnostic> diagnostics() {
-    return diagnostics;
-  }
-
-  public Optional<SafetyChecker.Report> safety() {
-    return safety;
-  }
-
-  public Optional<PassFailure> failure() {
-    return failure;
+    return result.map(Compilation::diagnostics).orElseGet(() -> failure.get().diagnostics());
   }
 
   public List<Assembly.Line> assembly() {
-    return assembly;
-  }
-
-  public SetMultimap<Definition, Register> definitions() {
-    return definitions;
-  }
-
-  /** For each call and loop, the registers of the copy that uses the most. */
-  public Map<Span, Map<Bank, Set<Register>>> inUse() {
-    return busiest;
+    return result.map(compiled -> compiled.assembly().lines()).orElse(List.of());
   }
 
   public List<Slot> slotsOf(Span declaration) {
-    return slots.get(declaration).stream()
-        .sorted(Comparator.comparing(Slot::function).thenComparing(Slot::offset))
-        .toList();
+    Set<Slot> slots =
+        new TreeSet<>(Comparator.comparing(Slot::function).thenComparing(Slot::offset));
+    for (var frame : result.map(Compilation::frames).orElse(Map.of()).entrySet()) {
+      Maps.filterKeys(frame.getValue().offsets(), each -> each.declaration().equals(declaration))
+          .values()
+          .forEach(offset -> slots.add(new Slot(frame.getKey(), offset)));
+    }
+    return List.copyOf(slots);
+  }
+
+  private record Recorder(
+      SetMultimap<Definition, Register> definitions,
+      Map<Span, Map<Bank, Set<Register>>> busiest,
+      BooleanSupplier cancellation)
+      implements Observer, RegisterListener {
+    @Override
+    public boolean isCancelled() {
+      return cancellation.getAsBoolean();
+    }
+
+    @Override
+    public RegisterListener registers() {
+      return this;
+    }
+
+    @Override
+    public void defined(Site site, Variable variable, Register register) {
+      definitions.put(new Definition(site.span(), variable.declaration()), register);
+    }
+
+    @Override
+    public void inUse(Site site, Set<Register> registers) {
+      Map<Bank, Set<Register>> most =
+          busiest.computeIfAbsent(site.span(), absent -> new EnumMap<>(Bank.class));
+      for (Bank bank : Bank.values()) {
+        Set<Register> ofBank = RegisterNames.of(bank);
+        ofBank.retainAll(registers);
+        most.merge(bank, ofBank, (old, now) -> now.size() > old.size() ? now : old);
+      }
+    }
   }
 }

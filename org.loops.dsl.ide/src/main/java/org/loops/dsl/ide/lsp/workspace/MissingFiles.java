@@ -1,11 +1,12 @@
 package org.loops.dsl.ide.lsp.workspace;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -65,16 +66,15 @@ public final class MissingFiles {
 
   /** One mark for each library, and one for the plain files that this file leads to. */
   public List<Mark> marksIn(SourceFile file) {
-    Map<Optional<String>, List<Failure>> byLibrary = new LinkedHashMap<>();
-    for (Failure each : failures) {
-      if (each.library().isPresent() || wayTo(each, file).isPresent()) {
-        byLibrary.computeIfAbsent(each.library(), absent -> new ArrayList<>()).add(each);
-      }
-    }
-    return byLibrary.values().stream().map(alike -> mark(alike, file)).toList();
+    Iterable<Failure> relevant =
+        Iterables.filter(
+            failures, each -> each.library().isPresent() || wayTo(each, file).isPresent());
+    return Multimaps.index(relevant, Failure::library).asMap().values().stream()
+        .map(alike -> mark(alike, file))
+        .toList();
   }
 
-  private Mark mark(List<Failure> alike, SourceFile file) {
+  private Mark mark(Collection<Failure> alike, SourceFile file) {
     Failure nearest =
         alike.stream()
             .min(Comparator.comparing(each -> each.error().span().file() != file))
