@@ -13,10 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.arch.Meaning;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.term.Outcome;
 import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.x86.isa.InstructionSet;
@@ -37,6 +37,8 @@ record IntrinsicStatements(Scope scope) {
         .filter(
             row -> processor.contains(" " + row.feature().name().toLowerCase(Locale.ROOT) + " "))
         .filter(row -> !row.hasSideEffect() && !row.is(Instruction.Trait.NEEDS_ALIGNED_ACCESS))
+        // Every program is also compiled as plain Jasmin.
+        .filter(row -> !row.is(Instruction.Trait.NOT_IN_JASMIN))
         .filter(row -> row.inputs().stream().noneMatch(Port.Address.class::isInstance))
         .filter(
             row ->
@@ -57,14 +59,13 @@ record IntrinsicStatements(Scope scope) {
       int density = Math.min(trial, 1);
       List<BigInteger> inputs =
           row.inputs().stream().map(port -> dice.bits(density * port.bits())).toList();
-      try {
-        List<Optional<BigInteger>> outputs = row.meaning().apply(inputs);
-        IntStream.range(0, outputs.size())
-            .filter(at -> outputs.get(at).isEmpty())
-            .forEach(defined::clear);
-      } catch (Meaning.Fault fault) {
+      Outcome outcome = row.evaluate(inputs);
+      if (outcome.trap().isPresent()) {
         return Optional.empty();
       }
+      IntStream.range(0, row.outputs().size())
+          .filter(at -> outcome.results().get(at).known().isEmpty())
+          .forEach(defined::clear);
     }
     boolean total =
         IntStream.range(0, row.outputs().size())
