@@ -18,6 +18,18 @@ public final class Refusal extends RuntimeException {
     this(Diagnostic.of(code, span, message));
   }
 
+  public Refusal label(Span where, String text) {
+    return new Refusal(diagnostic.label(where, text));
+  }
+
+  public Refusal cure(String text) {
+    return new Refusal(diagnostic.cure(text));
+  }
+
+  public Refusal fix(Fix fix) {
+    return new Refusal(diagnostic.fix(fix));
+  }
+
   public Diagnostic diagnostic() {
     return diagnostic;
   }

@@ -19,6 +19,11 @@ public record Span(SourceFile file, int start, int end) {
     return new Span(file, start, last.end);
   }
 
+  /** Other characters of the same file. */
+  public Span between(int from, int until) {
+    return new Span(file, from, until);
+  }
+
   public boolean contains(Span other) {
     return file.equals(other.file) && start <= other.start && other.end <= end;
   }
