@@ -19,51 +19,49 @@ import org.loops.dsl.ir.Place;
  * Finds the argument that an address is derived from, and checks the alignment of the access. The
  * range and the alignment that this needs of the argument go into the verdict.
  */
-final class AddressChecks {
+record AddressChecks(Exploration exploration, AbstractState path) implements OnPath {
   /** How many nested choices between two pointers are followed. Each doubles the work. */
   private static final int MOST_CHOICES = 4;
 
   private record Access(int bytes, int alignment, Span span) {}
 
-  private final Exploration exploration;
-
-  AddressChecks(Exploration exploration) {
-    this.exploration = exploration;
-  }
-
-  void touch(Place.Memory word, LinearForm address, AbstractState path) {
+  void touch(Place.Memory word) {
+    LinearForm address = expressions().form(word.address());
     int bytes = word.type().bytes();
-    boolean needsAlignment = word.aligned() && !isMultiple(address, bytes, path);
-    touch(word.address(), address, bytes, needsAlignment ? bytes : 1, word.span(), path);
+    boolean needsAlignment = word.aligned() && !isMultiple(address, bytes);
+    touch(word.address(), address, new Access(bytes, needsAlignment ? bytes : 1, word.span()));
   }
 
-  /** Records an access to raw memory, whose address the source writes as {@code written}. */
-  void touch(
-      Expr written, LinearForm address, int bytes, int alignment, Span span, AbstractState path) {
+  /** An access that needs no alignment, at an offset from an address. */
+  void touch(Expr start, LinearForm offset, int bytes, Span span) {
+    LinearForm address = expressions().formAt(exploration.pointer, start).plus(offset);
+    touch(start, address, new Access(bytes, 1, span));
+  }
+
+  private void touch(Expr written, LinearForm address, Access access) {
     LinearForm head =
         Pointers.headOf(written).flatMap(path::get).orElse(address) instanceof LinearForm form
             ? form
             : address;
-    trace(new Access(bytes, alignment, span), address, head, MOST_CHOICES, path);
+    trace(access, address, head, MOST_CHOICES);
   }
 
   /** After {@code p = c ? a : b}, an access through p counts for both a and b. */
-  private void trace(
-      Access access, LinearForm address, LinearForm head, int choices, AbstractState path) {
+  private void trace(Access access, LinearForm address, LinearForm head, int choices) {
     Optional<Unknown> chosen =
         head.unknowns().stream().filter(each -> !each.alternatives().isEmpty()).findFirst();
     if (chosen.isEmpty() || choices == 0) {
-      place(access, Modular.cut(address, exploration.pointer.bits()), head, path);
+      place(access, Modular.cut(address, exploration.pointer.bits()), head);
       return;
     }
     for (LinearForm alternative : chosen.get().alternatives()) {
       Map<Unknown, LinearForm> value = Map.of(chosen.get(), alternative);
-      trace(access, address.substitute(value), head.substitute(value), choices - 1, path);
+      trace(access, address.substitute(value), head.substitute(value), choices - 1);
     }
   }
 
-  private void place(Access access, LinearForm address, LinearForm head, AbstractState path) {
-    Optional<Unknown> base = exploration.pointers().baseOf(address, head, path.facts());
+  private void place(Access access, LinearForm address, LinearForm head) {
+    Optional<Unknown> base = exploration.pointers().baseOf(address, head, facts());
     if (base.isEmpty()) {
       exploration.alarm(
           Code.MAY_BE_UNMAPPED,
@@ -73,16 +71,15 @@ final class AddressChecks {
     }
     LinearForm offset =
         Modular.natural(address.minus(LinearForm.of(base.get())), exploration.pointer);
-    exploration.findings().accesses.add(base.get(), offset, access.bytes(), path.facts());
+    exploration.findings().accesses.add(base.get(), offset, access.bytes(), facts());
     exploration.findings().align(base.get().argument(), access.alignment());
-    if (access.alignment() > 1 && !isMultiple(offset, access.alignment(), path)) {
+    if (access.alignment() > 1 && !isMultiple(offset, access.alignment())) {
       misaligned(access.span(), "its offset", access.alignment());
     }
   }
 
-  void requireAligned(
-      Place.Element cell, AbstractArray array, LinearForm offset, AbstractState path) {
-    Placement placement = placeOf(array, offset, path);
+  void requireAligned(Place.Element cell, AbstractArray array, LinearForm offset) {
+    Placement placement = placeOf(array, offset);
     placement
         .argument()
         .ifPresent(argument -> exploration.findings().align(Argument.of(argument), cell.bytes()));
@@ -97,21 +94,21 @@ final class AddressChecks {
   }
 
   /** The alignment of the byte at an offset. A test such as {@code i & 15 == 0} may improve it. */
-  Placement placeOf(AbstractArray array, LinearForm offset, AbstractState path) {
+  Placement placeOf(AbstractArray array, LinearForm offset) {
     Placement plain = array.placement().plus(offset);
     for (int bytes = array.placement().modulus(); bytes > plain.modulus(); bytes /= 2) {
-      if (isMultiple(offset.plus(array.placement().residue()), bytes, path)) {
+      if (isMultiple(offset.plus(array.placement().residue()), bytes)) {
         return new Placement(plain.argument(), bytes, 0);
       }
     }
     return plain;
   }
 
-  private boolean isMultiple(LinearForm form, int bytes, AbstractState path) {
+  private boolean isMultiple(LinearForm form, int bytes) {
     BigInteger size = BigInteger.valueOf(bytes);
     // Reduce the constant, so that `i + 16` reuses the remainder that a test of `i` has made.
     LinearForm least = form.direction().plus(form.constant().mod(size));
-    return path.facts().proves(exploration.modular.remainder(least, size, path.facts()).negated());
+    return facts().proves(modular().remainder(least, size, facts()).negated());
   }
 
   private void misaligned(Span access, String what, int bytes) {

@@ -9,11 +9,9 @@ import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
-import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.ValueSummary;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
@@ -36,20 +34,13 @@ final class CallEffects {
 
   private final Map<String, Function> functions;
   private final Exploration exploration;
-  private final ExpressionEffects expressions;
-  private final LoopEffects.Blocks blocks;
-
+  private final StatementEffects statements;
   private final Map<Key, Summary> cache = new HashMap<>();
 
-  CallEffects(
-      Program program,
-      Exploration exploration,
-      ExpressionEffects expressions,
-      LoopEffects.Blocks blocks) {
+  CallEffects(Program program, Exploration exploration, StatementEffects statements) {
     this.functions = program.functionsByName();
     this.exploration = exploration;
-    this.expressions = expressions;
-    this.blocks = blocks;
+    this.statements = statements;
   }
 
   /** Straight-line code is cheaper to run on each path than the paths are to join. */
@@ -68,7 +59,7 @@ final class CallEffects {
     List<AbstractValue> arguments = new ArrayList<>();
     for (Variable parameter : callee.parameters()) {
       AbstractValue value =
-          expressions.valueAt(parameter.type(), call.inputs().get(arguments.size()), path);
+          exploration.on(path).valueAt(parameter.type(), call.inputs().get(arguments.size()));
       // Without aligned accesses, an array's placement would only defeat the cache.
       arguments.add(
           value instanceof AbstractArray array && !exploration.needsAlignment
@@ -90,15 +81,11 @@ final class CallEffects {
       AbstractState after = returns.size() == 1 ? path : path.fork(end.facts());
       after.learn(end.facts());
       for (int index = 0; index < call.targets().size(); index++) {
-        Place target = call.targets().get(index);
-        AbstractValue result = end.results().get(index);
         Type type = callee.results().get(index).type();
-        expressions.places.write(
-            target,
-            result instanceof LinearForm word
-                ? expressions.widened(word, type, target.type(), after)
-                : result,
-            after);
+        exploration
+            .on(after)
+            .places()
+            .receive(call.targets().get(index), end.results().get(index), type);
       }
       paths.add(after);
     }
@@ -126,27 +113,24 @@ final class CallEffects {
     AbstractState start = new AbstractState(facts);
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
-      expressions.places.write(parameter.at(parameter.declaration()), arguments.get(index), start);
+      exploration
+          .on(start)
+          .places()
+          .write(parameter.at(parameter.declaration()), arguments.get(index));
     }
-    List<AbstractState> ends = blocks.run(callee.body(), List.of(start));
+    List<AbstractState> ends = statements.run(callee.body(), List.of(start));
     List<Variable> returned = callee.returned();
     for (AbstractState end : ends) {
-      resultsOf(callee, end); // Raises the alarm if a result has no value.
+      exploration.on(end).results(callee); // Raises the alarm if a result has no value.
       end.eraseIf(variable -> !returned.contains(variable));
     }
     List<Return> returns = new ArrayList<>();
     for (AbstractState end :
         isStraightLine(callee) ? exploration.mergedByBools(ends) : exploration.merged(ends)) {
       exploration.dropDeadFacts(end);
-      returns.add(new Return(resultsOf(callee, end), end.facts()));
+      returns.add(new Return(exploration.on(end).results(callee), end.facts()));
     }
     return returns;
-  }
-
-  private List<AbstractValue> resultsOf(Function callee, AbstractState end) {
-    return callee.results().stream()
-        .map(result -> expressions.valueAt(result.type(), result.value(), end))
-        .toList();
   }
 
   private List<AbstractValue> instances(List<ValueSummary> summaries) {

@@ -34,6 +34,7 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.term.Outcome;
 
 /**
  * The state that all parts of one analysis share: the current statement and call stack, the
@@ -60,6 +61,9 @@ final class Exploration {
 
   /** The word of an address. */
   final Type.Word pointer;
+
+  /** Meanings on variables are kept, since that of a vector instruction has hundreds of terms. */
+  final Map<OperationEffects.Use, Outcome> outcomes = new HashMap<>();
 
   private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
@@ -115,6 +119,10 @@ final class Exploration {
     return global.variable().type() instanceof Type.Array type
         ? AbstractArray.of(type, cells, Facts.none())
         : cells.get(0);
+  }
+
+  ExpressionEffects on(AbstractState path) {
+    return new ExpressionEffects(this, path);
   }
 
   Pointers pointers() {

@@ -27,35 +27,23 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** Runs an export function on all arguments that its contract allows, and checks its results. */
-final class ExportProof {
+record ExportProof(
+    Function function,
+    SafetyContract contract,
+    Exploration exploration,
+    StatementEffects statements) {
   /** An argument array of up to so many pointer-sized words may hold pointers and lengths. */
   private static final int MOST_NAMED_CELLS = 8;
 
-  private final Function function;
-  private final SafetyContract contract;
-  private final Exploration exploration;
-  private final ExpressionEffects expressions;
-  private final List<Unknown> pointers = new ArrayList<>();
-
-  ExportProof(
-      Function function,
-      SafetyContract contract,
-      Exploration exploration,
-      ExpressionEffects expressions) {
-    this.function = function;
-    this.contract = contract;
-    this.exploration = exploration;
-    this.expressions = expressions;
-  }
-
-  void run(StatementEffects statements, Set<String> namedPointers) {
+  void run(Set<String> namedPointers) {
     AbstractState start = new AbstractState(Facts.none());
-    function.parameters().forEach(parameter -> start.set(parameter, argument(parameter)));
+    List<Unknown> pointers = new ArrayList<>();
+    function.parameters().forEach(each -> start.set(each, argument(each, pointers)));
     exploration.begin(
         function.site(), new Pointers(exploration.pointer.bits(), pointers, namedPointers));
     List<AbstractState> calls = List.of(start);
     for (SafetyContract.Clause clause : contract.requires()) {
-      calls = exploration.limitPaths(assume(clause, calls, statements));
+      calls = exploration.limitPaths(assume(clause, calls));
     }
     if (calls.isEmpty()) {
       exploration.alarm(
@@ -64,21 +52,23 @@ final class ExportProof {
           () -> "no arguments meet the `requires` of `%s`".formatted(function.name()));
     }
     for (AbstractState call : calls) {
-      function.parameters().forEach(each -> expressions.value(each.at(each.declaration()), call));
+      function
+          .parameters()
+          .forEach(each -> exploration.on(call).value(each.at(each.declaration())));
       for (AbstractState end : statements.run(function.body(), List.of(call.fork(call.facts())))) {
-        finish(call, end, statements);
+        finish(call, end);
       }
     }
   }
 
-  private AbstractValue argument(Variable parameter) {
+  private AbstractValue argument(Variable parameter, List<Unknown> pointers) {
     if (!(parameter.type() instanceof Type.Array type)) {
-      return word(Argument.of(parameter), (Type.Word) parameter.type());
+      return word(Argument.of(parameter), (Type.Word) parameter.type(), pointers);
     }
     AbstractArray array = AbstractArray.arbitrary(type);
     List<LinearForm> cells =
         namedCells(parameter, exploration.pointer).stream()
-            .map(name -> word(name, type.element()))
+            .map(name -> word(name, type.element(), pointers))
             .toList();
     if (!cells.isEmpty()) {
       array = AbstractArray.of(type, cells, Facts.none());
@@ -105,7 +95,7 @@ final class ExportProof {
         : List.of();
   }
 
-  private LinearForm word(Argument name, Type.Word type) {
+  private LinearForm word(Argument name, Type.Word type, List<Unknown> pointers) {
     LinearForm word =
         exploration.unknowns.argument(name, Interval.ofWord(type.bits(), type.isSigned()));
     if (type.bits() == exploration.pointer.bits()) {
@@ -126,12 +116,11 @@ final class ExportProof {
                             && bytes.array().variable() == contract.results().get(result))));
   }
 
-  private List<AbstractState> assume(
-      SafetyContract.Clause clause, List<AbstractState> paths, StatementEffects statements) {
+  private List<AbstractState> assume(SafetyContract.Clause clause, List<AbstractState> paths) {
     exploration.at(Site.at(clause.span()));
     if (clause instanceof SafetyContract.HasValues bytes) {
       for (AbstractState path : paths) {
-        AbstractArray array = (AbstractArray) expressions.value(bytes.array(), path);
+        AbstractArray array = (AbstractArray) exploration.on(path).value(bytes.array());
         Extent extent = extent(bytes, path);
         path.set(
             bytes.array().variable(), array.with(array.initialised().plus(extent, path.facts())));
@@ -157,22 +146,19 @@ final class ExportProof {
   }
 
   private Extent extent(SafetyContract.HasValues bytes, AbstractState path) {
-    LinearForm offset = expressions.form(bytes.offset(), path);
-    return new Extent(offset, offset.plus(expressions.form(bytes.length(), path)));
+    LinearForm offset = exploration.on(path).form(bytes.offset());
+    return new Extent(offset, offset.plus(exploration.on(path).form(bytes.length())));
   }
 
-  private void finish(AbstractState call, AbstractState end, StatementEffects statements) {
-    List<AbstractValue> results = new ArrayList<>();
-    function
-        .results()
-        .forEach(result -> results.add(expressions.valueAt(result.type(), result.value(), end)));
+  private void finish(AbstractState call, AbstractState end) {
+    List<AbstractValue> results = exploration.on(end).results(function);
     for (SafetyContract.Clause clause : contract.ensures()) {
       AbstractState path = call.fork(end.facts());
       for (int index = 0; index < results.size(); index++) {
         path.set(contract.results().get(index), results.get(index));
       }
       exploration.at(Site.at(clause.span()));
-      failure(clause, path, statements)
+      failure(clause, path)
           .ifPresent(
               why ->
                   exploration.alarm(
@@ -182,17 +168,14 @@ final class ExportProof {
     }
   }
 
-  private Optional<String> failure(
-      SafetyContract.Clause clause, AbstractState path, StatementEffects statements) {
+  private Optional<String> failure(SafetyContract.Clause clause, AbstractState path) {
     if (clause instanceof SafetyContract.HasValues bytes) {
-      Initialised known = ((AbstractArray) expressions.value(bytes.array(), path)).initialised();
+      Initialised known = ((AbstractArray) exploration.on(path).value(bytes.array())).initialised();
       Extent wanted = extent(bytes, path);
+      String owner = "`" + bytes.array().variable() + "`";
       return known.covers(wanted, path.facts())
           ? Optional.empty()
-          : Optional.of(
-              ": "
-                  + Witness.ofGap(
-                      known.firstGap(wanted, path.facts()), "`" + bytes.array().variable() + "`"));
+          : Optional.of(": " + PlaceAccess.gap(known, wanted, owner, path.facts()));
     }
     if (clause instanceof SafetyContract.RawMemory) {
       return Optional.of(": the check does not follow what is in raw memory");
@@ -200,6 +183,6 @@ final class ExportProof {
     Expr condition = ((SafetyContract.Holds) clause).condition();
     return statements.test(condition, List.of(path)).no().stream()
         .findFirst()
-        .map(each -> Witness.of(condition, each));
+        .map(each -> VariableRanges.witness(condition, each));
   }
 }

@@ -12,6 +12,7 @@ import org.loops.dsl.checks.safety.domain.Formula;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.StateJoin;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.OperatorTerms;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
@@ -25,148 +26,137 @@ import org.loops.dsl.term.Term;
  * made at compile time. So must those of {@code &&} and {@code ||}, unless it is a {@link
  * Expr.ShortCircuit}.
  */
-final class ExpressionEffects {
+record ExpressionEffects(Exploration exploration, AbstractState path)
+    implements OnPath, Expr.Visitor<AbstractValue> {
   private static final int LARGEST_FORMULA = 12;
 
-  final PlaceAccess places;
-  private final Exploration exploration;
-  private final OperatorEffects operators;
-
-  ExpressionEffects(Exploration exploration) {
-    this.exploration = exploration;
-    this.places = new PlaceAccess(exploration, this::form);
-    this.operators = new OperatorEffects(exploration);
+  private OperatorEffects operators() {
+    return new OperatorEffects(exploration, path);
   }
 
-  LinearForm form(Expr expr, AbstractState path) {
-    return (LinearForm) value(expr, path);
+  LinearForm form(Expr expr) {
+    return (LinearForm) value(expr);
   }
 
-  Formula formula(Expr expr, AbstractState path) {
-    return (Formula) value(expr, path);
+  Formula formula(Expr expr) {
+    return (Formula) value(expr);
   }
 
   /** As an operand of that type. A narrower word is extended with zeros. */
-  LinearForm formAt(Type type, Expr expr, AbstractState path) {
-    return widened(form(expr, path), expr.type(), type, path);
+  LinearForm formAt(Type type, Expr expr) {
+    return widened(form(expr), expr.type(), type);
   }
 
   /** The number that an expression stands for at a type, which is negative only if that allows. */
-  LinearForm numberAt(Type type, Expr expr, AbstractState path) {
-    LinearForm form = formAt(type, expr, path);
-    return operators.number(form, type, type instanceof Type.Word word && word.isSigned(), path);
+  LinearForm numberAt(Type type, Expr expr) {
+    LinearForm form = formAt(type, expr);
+    return operators().number(form, type, type instanceof Type.Word word && word.isSigned());
   }
 
   /** What a place of that type gets. */
-  AbstractValue valueAt(Type type, Expr expr, AbstractState path) {
-    return expr.type() instanceof Type.Word ? formAt(type, expr, path) : value(expr, path);
+  AbstractValue valueAt(Type type, Expr expr) {
+    return expr.type() instanceof Type.Word ? formAt(type, expr) : value(expr);
   }
 
-  LinearForm widened(LinearForm form, Type from, Type to, AbstractState path) {
+  LinearForm widened(LinearForm form, Type from, Type to) {
     boolean isNarrower =
         from instanceof Type.Word own
             && !(to instanceof Type.Word word && word.bits() <= own.bits());
-    return isNarrower ? operators.number(form, from, false, path) : form;
+    return isNarrower ? operators().number(form, from, false) : form;
   }
 
-  AbstractValue value(Expr expr, AbstractState path) {
-    return expr.accept(new Evaluation(path));
+  AbstractValue value(Expr expr) {
+    return expr.accept(this);
   }
 
-  private final class Evaluation implements Expr.Visitor<AbstractValue> {
-    private final AbstractState path;
-
-    Evaluation(AbstractState path) {
-      this.path = path;
-    }
-
-    @Override
-    public AbstractValue visitPlace(Place place) {
-      return places.read(place, path);
-    }
-
-    @Override
-    public AbstractValue visitConstant(Expr.Constant constant) {
-      return LinearForm.of(constant.value());
-    }
-
-    @Override
-    public AbstractValue visitTruth(Expr.Truth truth) {
-      return Formula.of(truth.value());
-    }
-
-    @Override
-    public AbstractValue visitUnary(Expr.Unary node) {
-      return node.type() instanceof Type.Bool
-          ? formula(node.operand(), path).not()
-          : operators.unary(node, formAt(node.type(), node.operand(), path), path);
-    }
-
-    @Override
-    public AbstractValue visitBinary(Expr.Binary node) {
-      if (node.operandType() instanceof Type.Bool) {
-        return logical(node, formula(node.left(), path), path);
-      }
-      LinearForm left = formAt(node.operandType(), node.left(), path);
-      LinearForm right =
-          node.op().isShift()
-              ? numberAt(node.right().type(), node.right(), path)
-              : formAt(node.operandType(), node.right(), path);
-      return node.op().isComparison()
-          ? operators.compare(node, left, right, path)
-          : operators.binary(node, left, right, path);
-    }
-
-    @Override
-    public AbstractValue visitShortCircuit(Expr.ShortCircuit node) {
-      Formula left = formula(node.left(), path);
-      return left.equals(Formula.of(node.decisive())) ? left : logical(node.eager(), left, path);
-    }
-
-    @Override
-    public AbstractValue visitConvert(Expr.Convert convert) {
-      return operators.convert(convert, form(convert.operand(), path), path);
-    }
-
-    @Override
-    public AbstractValue visitConditional(Expr.Conditional choice) {
-      return chosen(choice, path);
-    }
-
-    @Override
-    public AbstractValue visitPack(Expr.Pack pack) {
-      List<LinearForm> lanes = pack.operands().stream().map(lane -> form(lane, path)).toList();
-      if (!lanes.stream().allMatch(LinearForm::isConstant)) {
-        return places.anything(pack.type());
-      }
-      List<Term> known =
-          Lists.transform(lanes, lane -> Term.constant(lane.constant(), pack.laneBits()));
-      return LinearForm.of(OperatorTerms.pack(pack, known).value());
-    }
-
-    @Override
-    public AbstractValue visitArrayLiteral(Expr.ArrayLiteral array) {
-      List<LinearForm> cells =
-          array.operands().stream()
-              .map(cell -> formAt(array.type().element(), cell, path))
-              .toList();
-      return AbstractArray.of(array.type(), cells, path.facts());
-    }
-
-    @Override
-    public AbstractValue visitAddressOf(Expr.AddressOf address) {
-      throw new IllegalArgumentException("a typed program has no addresses of arrays");
-    }
-
-    @Override
-    public AbstractValue visitQuantified(Quantified loop) {
-      throw new IllegalArgumentException(
-          "a quantified loop splits the path, and has no value on one");
-    }
+  /** The values that a function returns. */
+  List<AbstractValue> results(Function function) {
+    return function.results().stream().map(each -> valueAt(each.type(), each.value())).toList();
   }
 
-  private Formula logical(Expr.Binary node, Formula left, AbstractState path) {
-    Formula right = formula(node.right(), path);
+  @Override
+  public AbstractValue visitPlace(Place place) {
+    return places().read(place);
+  }
+
+  @Override
+  public AbstractValue visitConstant(Expr.Constant constant) {
+    return LinearForm.of(constant.value());
+  }
+
+  @Override
+  public AbstractValue visitTruth(Expr.Truth truth) {
+    return Formula.of(truth.value());
+  }
+
+  @Override
+  public AbstractValue visitUnary(Expr.Unary node) {
+    return node.type() instanceof Type.Bool
+        ? formula(node.operand()).not()
+        : operators().unary(node, formAt(node.type(), node.operand()));
+  }
+
+  @Override
+  public AbstractValue visitBinary(Expr.Binary node) {
+    if (node.operandType() instanceof Type.Bool) {
+      return logical(node, formula(node.left()));
+    }
+    LinearForm left = formAt(node.operandType(), node.left());
+    LinearForm right =
+        node.op().isShift()
+            ? numberAt(node.right().type(), node.right())
+            : formAt(node.operandType(), node.right());
+    return node.op().isComparison()
+        ? operators().compare(node, left, right)
+        : operators().binary(node, left, right);
+  }
+
+  @Override
+  public AbstractValue visitShortCircuit(Expr.ShortCircuit node) {
+    Formula left = formula(node.left());
+    return left.equals(Formula.of(node.decisive())) ? left : logical(node.eager(), left);
+  }
+
+  @Override
+  public AbstractValue visitConvert(Expr.Convert convert) {
+    return operators().convert(convert, form(convert.operand()));
+  }
+
+  @Override
+  public AbstractValue visitConditional(Expr.Conditional choice) {
+    return chosen(choice);
+  }
+
+  @Override
+  public AbstractValue visitPack(Expr.Pack pack) {
+    List<LinearForm> lanes = pack.operands().stream().map(lane -> form(lane)).toList();
+    if (!lanes.stream().allMatch(LinearForm::isConstant)) {
+      return places().anything(pack.type());
+    }
+    List<Term> known =
+        Lists.transform(lanes, lane -> Term.constant(lane.constant(), pack.laneBits()));
+    return LinearForm.of(OperatorTerms.pack(pack, known).value());
+  }
+
+  @Override
+  public AbstractValue visitArrayLiteral(Expr.ArrayLiteral array) {
+    List<LinearForm> cells =
+        array.operands().stream().map(cell -> formAt(array.type().element(), cell)).toList();
+    return AbstractArray.of(array.type(), cells, facts());
+  }
+
+  @Override
+  public AbstractValue visitAddressOf(Expr.AddressOf address) {
+    throw new IllegalArgumentException("a typed program has no addresses of arrays");
+  }
+
+  @Override
+  public AbstractValue visitQuantified(Quantified loop) {
+    throw new IllegalArgumentException("a quantified loop has no value on a single path");
+  }
+
+  private Formula logical(Expr.Binary node, Formula left) {
+    Formula right = formula(node.right());
     Formula result =
         switch (node.op()) {
           case AND -> left.and(right);
@@ -180,26 +170,24 @@ final class ExpressionEffects {
   /** One side of a choice, with the facts under which it is taken. */
   record Case(Facts facts, AbstractValue value) {}
 
-  List<Case> cases(Expr.Conditional choice, AbstractState path) {
-    Formula condition = formula(choice.condition(), path);
+  List<Case> cases(Expr.Conditional choice) {
+    Formula condition = formula(choice.condition());
     if (condition instanceof Formula.Known known
         && exploration.compileTime.contains(choice.condition())) {
       AbstractValue value =
-          valueAt(choice.type(), known.value() ? choice.then() : choice.otherwise(), path);
-      return List.of(new Case(path.facts(), value));
+          valueAt(choice.type(), known.value() ? choice.then() : choice.otherwise());
+      return List.of(new Case(facts(), value));
     }
     return cases(
         condition,
-        valueAt(choice.type(), choice.then(), path),
-        valueAt(choice.type(), choice.otherwise(), path),
-        path);
+        valueAt(choice.type(), choice.then()),
+        valueAt(choice.type(), choice.otherwise()));
   }
 
-  List<Case> cases(
-      Formula condition, AbstractValue then, AbstractValue otherwise, AbstractState path) {
+  List<Case> cases(Formula condition, AbstractValue then, AbstractValue otherwise) {
     List<Case> cases = new ArrayList<>();
     for (boolean holds : List.of(true, false)) {
-      for (Facts facts : exploration.guards.assume(path.facts(), condition, holds)) {
+      for (Facts facts : exploration.guards.assume(facts(), condition, holds)) {
         cases.add(new Case(facts, holds ? then : otherwise));
       }
     }
@@ -207,8 +195,7 @@ final class ExpressionEffects {
   }
 
   /** Runs the action with each case's value, on a path of its own. */
-  static List<AbstractState> onEach(
-      List<Case> cases, AbstractState path, BiConsumer<AbstractValue, AbstractState> action) {
+  List<AbstractState> onEach(List<Case> cases, BiConsumer<AbstractValue, AbstractState> action) {
     List<AbstractState> paths = new ArrayList<>();
     for (Case each : cases) {
       AbstractState side = cases.size() == 1 ? path : path.fork(each.facts());
@@ -219,10 +206,10 @@ final class ExpressionEffects {
   }
 
   /** A choice inside an expression cannot split the path, so its cases are joined at once. */
-  private AbstractValue chosen(Expr.Conditional choice, AbstractState path) {
-    List<Case> cases = cases(choice, path);
+  private AbstractValue chosen(Expr.Conditional choice) {
+    List<Case> cases = cases(choice);
     if (cases.size() <= 1) {
-      return cases.isEmpty() ? places.anything(choice.type()) : cases.get(0).value();
+      return cases.isEmpty() ? places().anything(choice.type()) : cases.get(0).value();
     }
     Variable result = Variable.of("choice", choice.type(), Storage.REG, exploration.site().span());
     List<AbstractState> sides = new ArrayList<>();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.safety.LoopSolver.Termination;
@@ -43,29 +44,18 @@ import org.loops.dsl.ir.Variable;
  * end.
  */
 final class LoopEffects {
-  /** Runs the statements and the conditions inside a loop or a callee. */
-  interface Blocks {
-    List<AbstractState> run(List<Statement> block, List<AbstractState> paths);
-
-    Sides test(Expr condition, List<AbstractState> paths);
-  }
-
   private final Exploration exploration;
-  private final ExpressionEffects expressions;
-  private final PlaceAccess places;
   private final Jumps jumps;
-  private final Blocks blocks;
+  private final StatementEffects statements;
   private final LoopSolver solver;
 
   /** For each quantified loop, a statement that has just that loop in it. */
   private final IdentityHashMap<Quantified, Statement> owners = new IdentityHashMap<>();
 
-  LoopEffects(Exploration exploration, ExpressionEffects expressions, Blocks blocks) {
+  LoopEffects(Exploration exploration, StatementEffects statements) {
     this.exploration = exploration;
-    this.expressions = expressions;
-    this.places = expressions.places;
     this.jumps = exploration.jumps;
-    this.blocks = blocks;
+    this.statements = statements;
     this.solver = new LoopSolver(exploration);
   }
 
@@ -77,14 +67,14 @@ final class LoopEffects {
                 ? Termination.GIVEN
                 : Termination.TO_PROVE,
             () -> Effects.within(loop).writes(),
-            head -> test(loop, blocks.run(loop.body(), List.of(head)))),
+            head -> test(loop, statements.run(loop.body(), List.of(head)))),
         test(loop, paths));
   }
 
   private Sides test(Statement.While loop, List<AbstractState> paths) {
-    List<AbstractState> ready = blocks.run(loop.before(), paths);
+    List<AbstractState> ready = statements.run(loop.before(), paths);
     exploration.at(loop.site());
-    return blocks.test(loop.condition(), ready);
+    return statements.test(loop.condition(), ready);
   }
 
   List<AbstractState> run(ForLoop loop, AbstractState path) {
@@ -108,13 +98,13 @@ final class LoopEffects {
             .withEnds(
                 end -> {
                   Variable value =
-                      hidden(expressions.numberAt(end.type(), end.value(), path), path);
+                      hidden(exploration.on(path).numberAt(end.type(), end.value()), path);
                   hidden.add(value);
                   return end.with(value.at(value.declaration()));
                 });
     BigInteger step = step(space, loop.site(), path);
-    LinearForm start = expressions.form(space.start(), path);
-    LinearForm bound = expressions.form(space.bound(), path);
+    LinearForm start = exploration.on(path).form(space.start());
+    LinearForm bound = exploration.on(path).form(space.bound());
     Variable position = hidden(start, path);
     hidden.add(position);
     if (!space.counted()) {
@@ -126,11 +116,11 @@ final class LoopEffects {
             exploration.split(
                 Formula.isNonNegative(bound.minus(next).times(step.signum()).plus(-1)), at);
     List<Binding> bindings = space.bindings(position.at(position.declaration()));
-    LoopSolver.Iteration iteration =
+    Function<AbstractState, Sides> iteration =
         head -> {
           bind(space, bindings, head);
           Sides sides = new Sides();
-          for (AbstractState end : afterBody.apply(blocks.run(loop.body(), List.of(head)))) {
+          for (AbstractState end : afterBody.apply(statements.run(loop.body(), List.of(head)))) {
             LinearForm next = valueOf(position, end).plus(step);
             end.set(position, next);
             sides.addAll(test.apply(next, end));
@@ -178,7 +168,7 @@ final class LoopEffects {
     LinearForm needed =
         quantified
             .atLeast()
-            .map(count -> expressions.numberAt(count.type(), count, path))
+            .map(count -> exploration.on(path).numberAt(count.type(), count))
             .orElse(LinearForm.of(1));
     Variable missing = hidden(needed, path);
     Statement.Label decided = new Statement.Label();
@@ -186,7 +176,7 @@ final class LoopEffects {
     UnaryOperator<List<AbstractState>> afterBody =
         paths -> {
           exploration.at(site);
-          Sides answers = blocks.test(condition, paths);
+          Sides answers = statements.test(condition, paths);
           if (!stopsEarly) {
             return answers.both();
           }
@@ -239,7 +229,7 @@ final class LoopEffects {
 
   /** Negative in a loop that counts down. */
   private BigInteger step(IterationSpace space, Site site, AbstractState path) {
-    LinearForm size = expressions.numberAt(Type.INT, space.step(), path);
+    LinearForm size = exploration.on(path).numberAt(Type.INT, space.step());
     if (!size.isConstant() || size.constant().signum() <= 0) {
       String message =
           "the step must be a positive constant, but it may be " + path.facts().range(size);
@@ -251,14 +241,19 @@ final class LoopEffects {
   private void bind(IterationSpace space, List<Binding> bindings, AbstractState path) {
     if (space.sequence().orElse(null) instanceof Domain.Cells cells
         && cells.array() instanceof Place.Slice slice) {
-      places.read(slice, path); // All of it must lie in the array, however early the loop stops.
+      exploration
+          .on(path)
+          .places()
+          .read(slice); // All of it must lie in the array, however early the loop stops.
     }
-    places.write(
-        Lists.transform(bindings, Binding::variable),
-        bindings.stream()
-            .map(each -> expressions.numberAt(each.value().type(), each.value(), path))
-            .toList(),
-        path);
+    exploration
+        .on(path)
+        .places()
+        .write(
+            Lists.transform(bindings, Binding::variable),
+            bindings.stream()
+                .map(each -> exploration.on(path).numberAt(each.value().type(), each.value()))
+                .toList());
   }
 
   /** A word holds the first value that failed the test, or the bound if that one does not fit. */

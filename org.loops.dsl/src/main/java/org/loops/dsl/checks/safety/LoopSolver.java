@@ -7,12 +7,14 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.LoopInvariant;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
@@ -59,21 +61,17 @@ final class LoopSolver {
     TO_PROVE
   }
 
-  /** One iteration: the body, the step and the next test. */
-  interface Iteration {
-    Sides from(AbstractState head);
-  }
-
   /**
    * A loop of any kind.
    *
    * @param written gives the variables that an iteration may write
+   * @param iteration runs the body, the step and the next test
    */
   record Loop(
       Statement statement,
       Termination termination,
       Supplier<Set<Variable>> written,
-      Iteration iteration) {}
+      Function<AbstractState, Sides> iteration) {}
 
   /** The outcome of one iteration, which counts only once it is accepted. */
   private record Outcome(Sides sides, Map<Statement.Label, List<AbstractState>> jumps) {}
@@ -178,7 +176,7 @@ final class LoopSolver {
     Sides sides = new Sides();
     exploration.at(loop.statement().site());
     Outcome outcome =
-        new Outcome(sides, jumps.isolated(() -> sides.addAll(loop.iteration().from(head))));
+        new Outcome(sides, jumps.isolated(() -> sides.addAll(loop.iteration().apply(head))));
     exploration.dead.dropAtIteration(loop.statement(), sides.yes());
     return outcome;
   }
@@ -252,14 +250,10 @@ final class LoopSolver {
   private void mayNotEnd(Span loop) {
     String message =
         "this loop may not end: nothing was found that each iteration brings nearer to a bound";
-    exploration
-        .findings()
-        .alarm(
-            Code.MAY_NOT_END,
-            loop,
-            () ->
-                exploration
-                    .diagnostic(Code.MAY_NOT_END, loop, message)
-                    .cure("write it as a `for`, or vouch for it with `#[no_termination_check]`"));
+    Diagnostic alarm =
+        exploration
+            .diagnostic(Code.MAY_NOT_END, loop, message)
+            .cure("write it as a `for`, or vouch for it with `#[no_termination_check]`");
+    exploration.findings().alarm(Code.MAY_NOT_END, loop, () -> alarm);
   }
 }

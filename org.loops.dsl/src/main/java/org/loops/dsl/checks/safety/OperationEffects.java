@@ -3,7 +3,6 @@ package org.loops.dsl.checks.safety;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.arch.Instruction;
@@ -31,64 +30,47 @@ import org.loops.dsl.term.Term;
  * Runs an intrinsic or a primitive on one path, by evaluating the terms of its meaning. It knows no
  * instruction by name: the row's outcome says when it traps and which results are defined.
  */
-final class OperationEffects {
-  private record Use(Operator operator, List<Term> inputs) {}
-
-  private final Exploration exploration;
-  private final ExpressionEffects expressions;
-  private final PlaceAccess places;
-
-  /** The outcomes on variables, since that of a vector instruction has hundreds of terms. */
-  private final Map<Use, Outcome> outcomes = new HashMap<>();
-
-  OperationEffects(Exploration exploration, ExpressionEffects expressions) {
-    this.exploration = exploration;
-    this.expressions = expressions;
-    this.places = expressions.places;
-  }
+record OperationEffects(Exploration exploration, AbstractState path, Statement.Operation operation)
+    implements OnPath {
+  /** The key under which {@link Exploration} keeps an outcome. */
+  record Use(Operator operator, List<Term> inputs) {}
 
   /** A conditional move splits the path, so that each side keeps what the condition says. */
-  List<AbstractState> run(Statement.Operation operation, AbstractState path) {
+  List<AbstractState> run() {
     if (!(operation.operator() instanceof Operator.Intrinsic intrinsic)) {
-      run(operation, (Operator.Primitive) operation.operator(), path);
+      run((Operator.Primitive) operation.operator());
       return List.of(path);
     }
     Instruction row = intrinsic.instruction();
     List<Integer> widths = Lists.transform(row.inputs(), Port::bits);
     List<AbstractValue> inputs = new ArrayList<>();
     for (Expr input : AlignedAccesses.spelledOut(operation).inputs()) {
-      inputs.add(expressions.valueAt(Type.Word.of(widths.get(inputs.size())), input, path));
+      inputs.add(expressions().valueAt(Type.Word.of(widths.get(inputs.size())), input));
     }
     if (row.is(Instruction.Trait.FAULTS_AT_ADDRESS)) {
-      places.addresses.touch(
-          operation.inputs().get(0),
-          (LinearForm) inputs.get(0),
-          1,
-          1,
-          operation.site().span(),
-          path);
+      addresses().touch(operation.inputs().get(0), LinearForm.ZERO, 1, operation.site().span());
     }
     if (inputs.isEmpty() || !(row.inputs().get(0) instanceof Port.Tested)) {
-      byTerms(operation, inputs, widths, row.meaning(), path);
+      byTerms(inputs, widths, row.meaning());
       return List.of(path);
     }
-    return ExpressionEffects.onEach(
-        expressions.cases((Formula) inputs.get(0), Formula.Known.TRUE, Formula.Known.FALSE, path),
-        path,
-        (condition, side) -> {
-          inputs.set(0, condition);
-          byTerms(operation, inputs, widths, row.meaning(), side);
-        });
+    return expressions()
+        .onEach(
+            expressions().cases((Formula) inputs.get(0), Formula.Known.TRUE, Formula.Known.FALSE),
+            (condition, side) -> {
+              inputs.set(0, condition);
+              new OperationEffects(exploration, side, operation)
+                  .byTerms(inputs, widths, row.meaning());
+            });
   }
 
-  private void run(
-      Statement.Operation operation, Operator.Primitive primitive, AbstractState path) {
+  private void run(Operator.Primitive primitive) {
     List<Place> targets = operation.targets();
     if (operation.is(Operator.Kind.UNSPILL)) {
       return;
     }
     List<AbstractValue> inputs =
-        operation.inputs().stream().map(input -> expressions.value(input, path)).toList();
+        operation.inputs().stream().map(input -> expressions().value(input)).toList();
     List<Integer> widths =
         Lists.transform(
             operation.inputs(), input -> input.type() instanceof Type.Word word ? word.bits() : 1);
@@ -96,21 +78,20 @@ final class OperationEffects {
       case COPY -> {
         AbstractArray array = (AbstractArray) inputs.get(0);
         int size = array.initialised().size();
-        places.requireValues(array, LinearForm.ZERO, size, operation.inputs().get(0), path);
-        places.fill(targets.get(0), array.with(Initialised.all(size)), path);
+        places().requireValues(array, LinearForm.ZERO, size, operation.inputs().get(0));
+        places().fill(targets.get(0), array.with(Initialised.all(size)));
       }
-      case RANDOMBYTES ->
-          places.write(
-              targets.get(0),
-              AbstractArray.arbitrary((Type.Array) operation.inputs().get(0).type())
-                  .with(((AbstractArray) inputs.get(0)).placement()),
-              path);
-      case PROTECT_PTR -> places.write(targets, inputs, path);
+      case RANDOMBYTES -> {
+        AbstractArray random =
+            AbstractArray.arbitrary((Type.Array) operation.inputs().get(0).type());
+        places().write(targets.get(0), random.with(((AbstractArray) inputs.get(0)).placement()));
+      }
+      case PROTECT_PTR -> places().write(targets, inputs);
       case SWAP -> {
-        write(targets.get(0), inputs.get(1), widths.get(1), path);
-        write(targets.get(1), inputs.get(0), widths.get(0), path);
+        places().receive(targets.get(0), inputs.get(1), operation.inputs().get(1).type());
+        places().receive(targets.get(1), inputs.get(0), operation.inputs().get(0).type());
       }
-      default -> byTerms(operation, inputs, widths, terms -> meaning(primitive, terms), path);
+      default -> byTerms(inputs, widths, terms -> meaning(primitive, terms));
     }
   }
 
@@ -123,30 +104,24 @@ final class OperationEffects {
         List.of());
   }
 
-  private void byTerms(
-      Statement.Operation operation,
-      List<AbstractValue> inputs,
-      List<Integer> widths,
-      Meaning meaning,
-      AbstractState path) {
-    Operator operator = operation.operator();
+  private void byTerms(List<AbstractValue> inputs, List<Integer> widths, Meaning meaning) {
     TermValues values = new TermValues(exploration.unknowns, inputs, widths, path);
     Outcome outcome =
         Iterables.all(values.inputs(), Term::isConstant)
             ? meaning.of(values.inputs())
-            : outcomes.computeIfAbsent(
-                new Use(operator, values.inputs()), use -> meaning.of(use.inputs()));
-    checkTraps(operator, outcome, values, path);
+            : exploration.outcomes.computeIfAbsent(
+                new Use(operation.operator(), values.inputs()), use -> meaning.of(use.inputs()));
+    checkTraps(outcome, values);
     for (int index = 0; index < outcome.results().size(); index++) {
       Place target = operation.targets().get(index);
       Outcome.Result result = outcome.results().get(index);
       int bits = result.value().bits();
       // An undefined flag is a fault only once it is read, but an undefined word is one at once.
       if (bits > 1) {
-        write(target, word(operator, result, values), bits, path);
+        places().receive(target, word(result, values), Type.Word.of(bits));
       } else if (target instanceof Place.Var flag) {
         if (values.isSure(result.defined())) {
-          places.write(flag, values.formula(result.value()), path);
+          places().write(flag, values.formula(result.value()));
         } else {
           path.erase(flag.variable());
         }
@@ -154,8 +129,7 @@ final class OperationEffects {
     }
   }
 
-  private void checkTraps(
-      Operator operator, Outcome outcome, TermValues values, AbstractState path) {
+  private void checkTraps(Outcome outcome, TermValues values) {
     Formula isReached = Formula.Known.TRUE;
     for (Outcome.Trap trap : outcome.traps()) {
       Formula traps = values.formula(trap.condition());
@@ -168,46 +142,31 @@ final class OperationEffects {
                 Map.entry(Code.MAY_OVERFLOW, "the quotient of this `%s` may not fit in %d bits");
           };
       exploration.forbid(
-          traps.and(isReached),
-          alarm.getKey(),
-          alarm.getValue().formatted(name(operator), bits),
-          path);
+          traps.and(isReached), alarm.getKey(), alarm.getValue().formatted(name(), bits), path);
       isReached = isReached.and(traps.not());
     }
   }
 
   /** The lanes of a vector are not followed: it gets any value in the range of its term. */
-  private LinearForm word(Operator operator, Outcome.Result result, TermValues values) {
+  private LinearForm word(Outcome.Result result, TermValues values) {
     int bits = result.value().bits();
     if (!values.isSure(result.defined())) {
-      if (operator.hasSideEffect()) {
+      if (operation.operator().hasSideEffect()) {
         return exploration.unknowns.word(bits); // A time stamp has a value, but no term gives it.
       }
       exploration.alarm(
           Code.MAY_HAVE_NO_VALUE,
           exploration.site().span(),
-          () ->
-              "`%s` may get operands for which its result is not defined"
-                  .formatted(name(operator)));
+          () -> "`%s` may get operands for which its result is not defined".formatted(name()));
     }
-    boolean hasLanes = operator instanceof Operator.Intrinsic && Type.isVector(Type.Word.of(bits));
+    boolean hasLanes =
+        operation.operator() instanceof Operator.Intrinsic && Type.isVector(Type.Word.of(bits));
     return hasLanes ? values.within(result.value()) : values.form(result.value());
   }
 
-  private static String name(Operator operator) {
+  private String name() {
+    Operator operator = operation.operator();
     return "#"
         + (operator instanceof Operator.Intrinsic intrinsic ? intrinsic.instruction() : operator);
-  }
-
-  /** A target may be wider than a result of so many bits. */
-  private void write(Place target, AbstractValue result, int bits, AbstractState path) {
-    if (!(target instanceof Place.Discard)) {
-      places.write(
-          target,
-          result instanceof LinearForm word
-              ? expressions.widened(word, Type.Word.of(bits), target.type(), path)
-              : result,
-          path);
-    }
   }
 }

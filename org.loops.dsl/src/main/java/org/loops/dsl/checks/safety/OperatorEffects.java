@@ -24,35 +24,26 @@ import org.loops.dsl.ir.Type;
  * evaluated by its term. One on {@code int}s, and one on {@code ui} or {@code si} words that may
  * overflow, gives its exact result, which has no width and so no term.
  */
-final class OperatorEffects {
+record OperatorEffects(Exploration exploration, AbstractState path) implements OnPath {
   /** A shift of an {@code int} by more may give any number. */
   private static final int LONGEST_SHIFT = 256;
 
-  private final Exploration exploration;
-  private final Modular modular;
-
-  OperatorEffects(Exploration exploration) {
-    this.exploration = exploration;
-    this.modular = exploration.modular;
-  }
-
-  LinearForm number(LinearForm form, Type type, boolean signed, AbstractState path) {
+  LinearForm number(LinearForm form, Type type, boolean signed) {
     return type instanceof Type.Word word
-        ? modular.read(form, word.bits(), signed, path.facts())
+        ? modular().read(form, word.bits(), signed, facts())
         : form;
   }
 
   /** The operator on two words of so many bits. */
-  private AbstractValue byTerm(
-      Expr.Binary node, LinearForm left, LinearForm right, int bits, AbstractState path) {
+  private AbstractValue byTerm(Expr.Binary node, LinearForm left, LinearForm right, int bits) {
     TermValues values =
         new TermValues(exploration.unknowns, List.of(left, right), List.of(bits, bits), path);
     return values.of(OperatorTerms.binary(node, values.inputs().get(0), values.inputs().get(1)));
   }
 
-  Formula compare(Expr.Binary node, LinearForm left, LinearForm right, AbstractState path) {
+  Formula compare(Expr.Binary node, LinearForm left, LinearForm right) {
     if (node.operandType() instanceof Type.Word word) {
-      return (Formula) byTerm(node, left, right, word.bits(), path);
+      return (Formula) byTerm(node, left, right, word.bits());
     }
     Formula less = Formula.isNonNegative(right.minus(left).plus(-1));
     Formula greater = Formula.isNonNegative(left.minus(right).plus(-1));
@@ -73,25 +64,25 @@ final class OperatorEffects {
         : Formula.isNonNegative(left.minus(right)).and(Formula.isNonNegative(right.minus(left)));
   }
 
-  LinearForm convert(Expr.Convert convert, LinearForm operand, AbstractState path) {
+  LinearForm convert(Expr.Convert convert, LinearForm operand) {
     if (!(convert.operand().type() instanceof Type.Word from)) {
-      return fitting(operand, convert.type(), path);
+      return fitting(operand, convert.type());
     }
     if (!(convert.type() instanceof Type.Word to)) {
-      return number(operand, from, convert.signed(), path);
+      return number(operand, from, convert.signed());
     }
     TermValues values =
         new TermValues(exploration.unknowns, List.of(operand), List.of(from.bits()), path);
     return values.form(OperatorTerms.convert(convert, values.inputs().get(0), to.bits()));
   }
 
-  LinearForm unary(Expr.Unary unary, LinearForm operand, AbstractState path) {
+  LinearForm unary(Expr.Unary unary, LinearForm operand) {
     boolean negates = unary.op() != Expr.UnaryOp.NOT;
     if (!(unary.type() instanceof Type.Word word)) {
       return negates ? operand.negated() : operand.complement();
     }
     if (negates && word.flavour() != Type.Flavour.PLAIN) {
-      return fitting(number(operand, word, word.isSigned(), path).negated(), word, path);
+      return fitting(number(operand, word, word.isSigned()).negated(), word);
     }
     TermValues values =
         new TermValues(exploration.unknowns, List.of(operand), List.of(word.bits()), path);
@@ -99,7 +90,7 @@ final class OperatorEffects {
   }
 
   /** A plain word wraps around, and a {@code ui} or an {@code si} must not. */
-  private LinearForm fitting(LinearForm result, Type type, AbstractState path) {
+  private LinearForm fitting(LinearForm result, Type type) {
     if (!(type instanceof Type.Word word)) {
       return result;
     }
@@ -115,10 +106,10 @@ final class OperatorEffects {
     return Modular.cut(result, word.bits());
   }
 
-  LinearForm binary(Expr.Binary node, LinearForm left, LinearForm right, AbstractState path) {
+  LinearForm binary(Expr.Binary node, LinearForm left, LinearForm right) {
     BinaryOp op = node.op();
     if (op == BinaryOp.DIVIDE || op == BinaryOp.REMAINDER) {
-      checkDivision(node, left, right, path);
+      checkDivision(node, left, right);
     }
     boolean mayOverflow =
         switch (op) {
@@ -128,22 +119,22 @@ final class OperatorEffects {
     if (left.isConstant() && right.isConstant()) {
       LinearForm exact = exact(node, left, right);
       return mayOverflow || !(node.type() instanceof Type.Word word)
-          ? fitting(exact, node.type(), path)
+          ? fitting(exact, node.type())
           : Modular.cut(exact, word.bits());
     }
     if (!(node.operandType() instanceof Type.Word word)) {
-      return onIntegers(node, left, right, path);
+      return onIntegers(node, left, right);
     }
     if (node.lanes() > 1) {
       return exploration.unknowns.word(word.bits());
     }
     if (!mayOverflow || word.flavour() == Type.Flavour.PLAIN) {
-      return (LinearForm) byTerm(node, left, right, word.bits(), path);
+      return (LinearForm) byTerm(node, left, right, word.bits());
     }
     boolean signed = node.signed() || word.isSigned();
     LinearForm second =
-        op.isShift() ? number(right, Type.Word.U8, false, path) : number(right, word, signed, path);
-    return fitting(onIntegers(node, number(left, word, signed, path), second, path), word, path);
+        op.isShift() ? number(right, Type.Word.U8, false) : number(right, word, signed);
+    return fitting(onIntegers(node, number(left, word, signed), second), word);
   }
 
   private LinearForm exact(Expr.Binary node, LinearForm left, LinearForm right) {
@@ -159,41 +150,38 @@ final class OperatorEffects {
     }
   }
 
-  private LinearForm onIntegers(
-      Expr.Binary node, LinearForm left, LinearForm right, AbstractState path) {
-    Facts facts = path.facts();
+  private LinearForm onIntegers(Expr.Binary node, LinearForm left, LinearForm right) {
+    Facts facts = facts();
     if (node.op().isShift() && !facts.provesWithin(right, Interval.of(0, LONGEST_SHIFT))) {
       return exploration.unknowns.data(Interval.ALL);
     }
     return switch (node.op()) {
-      case ADD -> modular.shortened(left.plus(right), facts);
-      case SUBTRACT -> modular.shortened(left.minus(right), facts);
-      case MULTIPLY -> modular.product(left, right, facts);
+      case ADD -> modular().shortened(left.plus(right), facts);
+      case SUBTRACT -> modular().shortened(left.minus(right), facts);
+      case MULTIPLY -> modular().product(left, right, facts);
       case DIVIDE, REMAINDER ->
-          modular.divide(left, right, node.signed(), node.op() == BinaryOp.REMAINDER, path);
+          modular().divide(left, right, node.signed(), node.op() == BinaryOp.REMAINDER, path);
       case SHIFT_LEFT ->
-          modular.product(left, modular.powerOfTwo(right, LONGEST_SHIFT, facts), facts);
+          modular().product(left, modular().powerOfTwo(right, LONGEST_SHIFT, facts), facts);
       case SHIFT_RIGHT ->
-          modular.divide(left, modular.powerOfTwo(right, LONGEST_SHIFT, facts), false, false, path);
-      case AND, OR, XOR -> bitwise(node, left, right, path);
+          modular()
+              .divide(left, modular().powerOfTwo(right, LONGEST_SHIFT, facts), false, false, path);
+      case AND, OR, XOR -> bitwise(node, left, right);
       default -> throw new IllegalArgumentException(node.op() + " gives no integer");
     };
   }
 
   /** Integers that are not negative combine as words do that are wide enough. */
-  private LinearForm bitwise(
-      Expr.Binary node, LinearForm left, LinearForm right, AbstractState path) {
-    Interval both = path.facts().range(left).hull(path.facts().range(right));
+  private LinearForm bitwise(Expr.Binary node, LinearForm left, LinearForm right) {
+    Interval both = facts().range(left).hull(facts().range(right));
     if (!both.isFinite() || !both.isNonNegative()) {
       return exploration.unknowns.data(Interval.ALL);
     }
     int bits = Math.max(both.max().bitLength(), 1) + 1;
-    return modular.read(
-        (LinearForm) byTerm(node, left, right, bits, path), bits, false, path.facts());
+    return modular().read((LinearForm) byTerm(node, left, right, bits), bits, false, facts());
   }
 
-  private void checkDivision(
-      Expr.Binary node, LinearForm left, LinearForm right, AbstractState path) {
+  private void checkDivision(Expr.Binary node, LinearForm left, LinearForm right) {
     String divisor =
         node.right() instanceof Place place ? "`" + place.span().text() + "`" : "a number";
     exploration.forbid(

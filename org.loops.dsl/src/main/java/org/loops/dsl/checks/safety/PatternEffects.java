@@ -22,86 +22,77 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
-/** Runs a match or a construction on one path. */
-final class PatternEffects {
-  private record Write(Place item, AbstractValue value) {}
+/**
+ * Runs one match or construction on one path.
+ *
+ * @param writes what the match has taken so far, which is written only if all of it succeeds
+ * @param sides collects the paths on which it fails, and at last the one on which it succeeds
+ */
+record PatternEffects(
+    Exploration exploration, AbstractState path, List<PatternEffects.Write> writes, Sides sides)
+    implements OnPath {
+  record Write(Place item, AbstractValue value) {}
 
-  private final Exploration exploration;
-  private final ExpressionEffects expressions;
-  private final PlaceAccess places;
-
-  PatternEffects(Exploration exploration, ExpressionEffects expressions) {
-    this.exploration = exploration;
-    this.expressions = expressions;
-    this.places = expressions.places;
+  PatternEffects(Exploration exploration, AbstractState path) {
+    this(exploration, path, new ArrayList<>(), new Sides());
   }
 
   /** The paths on which it matches have the items set. */
-  Sides match(BitMatch match, AbstractState path) {
-    Sides sides = new Sides();
-    List<Write> writes = new ArrayList<>();
+  Sides match(BitMatch match) {
     boolean mayMatch;
     if (match.source() instanceof BitMatch.Raw raw) {
-      mayMatch = matchMemory(match, raw, writes, sides, path);
+      mayMatch = matchMemory(match, raw);
     } else {
       Expr whole = ((BitMatch.Whole) match.source()).value();
-      mayMatch = take(match.pattern(), Optional.of(whole), writes, sides, path);
+      mayMatch = take(match.pattern(), Optional.of(whole));
     }
     if (mayMatch) {
-      writes.forEach(write -> places.write(write.item(), write.value(), path));
+      writes.forEach(write -> places().write(write.item(), write.value()));
       sides.yes().add(path);
     }
     return sides;
   }
 
-  private boolean matchMemory(
-      BitMatch match, BitMatch.Raw raw, List<Write> writes, Sides sides, AbstractState path) {
+  private boolean matchMemory(BitMatch match, BitMatch.Raw raw) {
     int fixed = match.layouts().stream().mapToInt(BitLayout::bytes).sum();
     LinearForm spare =
         raw.length()
-            .map(length -> expressions.numberAt(length.type(), length, path).plus(-fixed))
+            .map(length -> expressions().numberAt(length.type(), length).plus(-fixed))
             .orElse(LinearForm.ZERO);
     LinearForm offset = LinearForm.ZERO;
     for (int at = 0; at < match.layouts().size(); at++) {
       BitLayout layout = match.layouts().get(at);
       boolean isLast = at == match.runs().size();
-      if (!passes(spare, sides, path)
-          || (isLast && !match.isOpen() && !passes(spare.negated(), sides, path))) {
+      if (!passes(spare) || (isLast && !match.isOpen() && !passes(spare.negated()))) {
         return false;
       }
       if (layout.bytes() > 0) {
-        places.addresses.touch(
-            raw.address(),
-            address(raw, offset, path),
-            layout.bytes(),
-            1,
-            match.site().span(),
-            path);
+        addresses().touch(raw.address(), offset, layout.bytes(), match.site().span());
       }
-      if (!take(layout, Optional.empty(), writes, sides, path)) {
+      if (!take(layout, Optional.empty())) {
         return false;
       }
       offset = offset.plus(layout.bytes());
       if (!isLast) {
-        LinearForm length = lengthOf(match.runs().get(at), writes, path);
-        writes.add(new Write(match.runs().get(at).address(), address(raw, offset, path)));
+        LinearForm length = lengthOf(match.runs().get(at));
+        writes.add(new Write(match.runs().get(at).address(), address(raw, offset)));
         spare = spare.minus(length);
         offset = offset.plus(length);
       }
     }
     if (match.rest().isPresent()) {
-      writes.add(new Write(match.rest().get().address(), address(raw, offset, path)));
+      writes.add(new Write(match.rest().get().address(), address(raw, offset)));
       writes.add(new Write(match.rest().get().length(), spare));
     }
     return true;
   }
 
-  private LinearForm address(BitMatch.Raw raw, LinearForm offset, AbstractState path) {
-    return expressions.formAt(exploration.pointer, raw.address(), path).plus(offset);
+  private LinearForm address(BitMatch.Raw raw, LinearForm offset) {
+    return expressions().formAt(exploration.pointer, raw.address()).plus(offset);
   }
 
   /** The length may name an earlier item of the pattern, and then means the value just matched. */
-  private LinearForm lengthOf(BitMatch.Run run, List<Write> writes, AbstractState path) {
+  private LinearForm lengthOf(BitMatch.Run run) {
     Map<Expr, Place.Var> fields = new HashMap<>();
     for (Write write : writes) {
       if (write.item() instanceof Place.Named item && write.value() instanceof LinearForm bits) {
@@ -115,38 +106,33 @@ final class PatternEffects {
       }
     }
     LinearForm length =
-        expressions.numberAt(run.length().type(), Shapes.replace(run.length(), fields), path);
+        expressions().numberAt(run.length().type(), Shapes.replace(run.length(), fields));
     fields.values().forEach(field -> path.erase(field.variable()));
-    return exploration.modular.read(length, exploration.pointer.bits(), false, path.facts());
+    return modular().read(length, exploration.pointer.bits(), false, facts());
   }
 
   /** Forks off a failing path where the margin is negative. Tells whether the match can go on. */
-  private boolean passes(LinearForm margin, Sides sides, AbstractState path) {
+  private boolean passes(LinearForm margin) {
     exploration.findings().tested(margin);
-    path.facts().assume(margin.complement()).ifPresent(facts -> sides.no().add(path.fork(facts)));
-    Optional<Facts> passing = path.facts().assume(margin);
+    facts().assume(margin.complement()).ifPresent(facts -> sides.no().add(path.fork(facts)));
+    Optional<Facts> passing = facts().assume(margin);
     passing.ifPresent(path::learn);
     return passing.isPresent();
   }
 
   /** Matches segments against a word or an array, or against raw memory if there is no source. */
-  private boolean take(
-      BitLayout layout,
-      Optional<Expr> source,
-      List<Write> writes,
-      Sides sides,
-      AbstractState path) {
-    Optional<AbstractValue> stream = source.map(whole -> expressions.value(whole, path));
+  private boolean take(BitLayout layout, Optional<Expr> source) {
+    Optional<AbstractValue> stream = source.map(whole -> expressions().value(whole));
     int position = 0;
     for (BitLayout.Segment segment : layout.segments()) {
       if (!(segment.item() instanceof Place.Discard)) {
         AbstractValue value =
             stream.isPresent()
-                ? extract(layout, segment, position, stream.get(), source.get(), path)
+                ? extract(layout, segment, position, stream.get(), source.get())
                 : anyField(segment);
         if (segment.item() instanceof Expr.Constant constant) {
           LinearForm excess = ((LinearForm) value).plus(constant.value().negate());
-          if (!passes(excess, sides, path) || !passes(excess.negated(), sides, path)) {
+          if (!passes(excess) || !passes(excess.negated())) {
             return false;
           }
         } else {
@@ -163,16 +149,15 @@ final class PatternEffects {
       BitLayout.Segment segment,
       int position,
       AbstractValue stream,
-      Expr source,
-      AbstractState path) {
+      Expr source) {
     int width = segment.width();
     if (stream instanceof AbstractArray array) {
       LinearForm first = LinearForm.of(position / Byte.SIZE);
       if (segment.item().type() instanceof Type.Array slice) {
-        return array.slice(first, slice, path.facts());
+        return array.slice(first, slice, facts());
       }
       int bytes = Math.floorDiv(position % Byte.SIZE + width + Byte.SIZE - 1, Byte.SIZE);
-      places.requireValues(array, first, bytes, source, path);
+      places().requireValues(array, first, bytes, source);
       return anyField(segment);
     }
     boolean msb = layout.order() == BitLayout.Order.MSB;
@@ -180,8 +165,8 @@ final class PatternEffects {
       return anyField(segment);
     }
     int low = msb ? ((Type.Word) source.type()).bits() - position - width : position;
-    LinearForm field = exploration.modular.field((LinearForm) stream, low, width, path.facts());
-    return exploration.modular.read(field, width, segment.signed(), path.facts());
+    LinearForm field = modular().field((LinearForm) stream, low, width, facts());
+    return modular().read(field, width, segment.signed(), facts());
   }
 
   private AbstractValue anyField(BitLayout.Segment segment) {
@@ -190,7 +175,7 @@ final class PatternEffects {
         : exploration.unknowns.data(Interval.ofWord(segment.width(), segment.signed()));
   }
 
-  void build(BitBuild build, AbstractState path) {
+  void build(BitBuild build) {
     BitLayout layout = build.pattern();
     // The segments as one number, so that a word target keeps their range and stride.
     LinearForm gathered = LinearForm.ZERO;
@@ -198,30 +183,25 @@ final class PatternEffects {
     for (BitLayout.Segment segment : layout.segments()) {
       int width = segment.width();
       boolean msb = layout.order() == BitLayout.Order.MSB;
-      AbstractValue item = expressions.valueAt(Type.Word.of(width), segment.item(), path);
+      AbstractValue item = expressions().valueAt(Type.Word.of(width), segment.item());
       if (item instanceof AbstractArray array) {
-        places.requireValues(
-            array, LinearForm.ZERO, array.initialised().size(), segment.item(), path);
+        places().requireValues(array, LinearForm.ZERO, array.initialised().size(), segment.item());
       }
       if (!build.raw() && build.target().type() instanceof Type.Word) {
         LinearForm bits =
             item instanceof LinearForm word && !(msb && segment.little())
-                ? exploration.modular.field(word, 0, width, path.facts())
+                ? modular().field(word, 0, width, facts())
                 : exploration.unknowns.word(width);
         int below = msb ? Byte.SIZE * layout.bytes() - position - width : position;
-        gathered =
-            exploration.modular.shortened(
-                gathered.plus(bits.times(Modular.power(below))), path.facts());
+        gathered = modular().shortened(gathered.plus(bits.times(Modular.power(below))), facts());
       }
       position += width;
     }
     if (build.raw() && build.target() instanceof Place.Memory start) {
-      LinearForm address = expressions.formAt(exploration.pointer, start.address(), path);
-      places.addresses.touch(start.address(), address, layout.bytes(), 1, start.span(), path);
+      addresses().touch(start.address(), LinearForm.ZERO, layout.bytes(), start.span());
     } else {
       Type type = build.target().type();
-      places.fill(
-          build.target(), type instanceof Type.Word ? gathered : places.anything(type), path);
+      places().fill(build.target(), type instanceof Type.Word ? gathered : places().anything(type));
     }
   }
 }

@@ -7,6 +7,7 @@ import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
+import org.loops.dsl.checks.safety.domain.Initialised;
 import org.loops.dsl.checks.safety.domain.Initialised.Extent;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
@@ -19,47 +20,32 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** Every read and write of a place, with the checks of bounds, alignment and initialisation. */
-final class PlaceAccess {
+record PlaceAccess(Exploration exploration, AbstractState path) implements OnPath {
   private static final int PARTS_PER_STEP = 40;
 
-  /** Evaluates an index or an address. */
-  interface Operands {
-    LinearForm form(Expr expr, AbstractState path);
-  }
-
-  final AddressChecks addresses;
-  private final Exploration exploration;
-  private final Operands operands;
-
-  PlaceAccess(Exploration exploration, Operands operands) {
-    this.exploration = exploration;
-    this.operands = operands;
-    this.addresses = new AddressChecks(exploration);
-  }
-
-  AbstractValue read(Place place, AbstractState path) {
+  AbstractValue read(Place place) {
     if (place instanceof Place.Var whole) {
-      return whole.variable().isArray() ? array(whole, path) : scalar(whole, path);
+      return whole.variable().isArray() ? array(whole) : scalar(whole);
     }
     if (place instanceof Place.Memory word) {
-      addresses.touch(word, operands.form(word.address(), path), path);
+      addresses().touch(word);
       return anything(word.type());
     }
     Place.Part part = (Place.Part) place;
-    LinearForm offset = operands.form(part.index(), path).times(part.scale());
-    if (!isInside(part, offset, path)) {
+    LinearForm offset = expressions().form(part.index()).times(part.scale());
+    if (!isInside(part, offset)) {
       return anything(part.type());
     }
-    AbstractArray array = array(part, path);
+    AbstractArray array = array(part);
     exploration.spend(offset.isConstant() ? 0 : array.parts() / PARTS_PER_STEP);
     if (part.type() instanceof Type.Array slice) {
-      return array.slice(offset, slice, path.facts()).with(addresses.placeOf(array, offset, path));
+      return array.slice(offset, slice, facts()).with(addresses().placeOf(array, offset));
     }
-    requireValues(array, offset, part.bytes(), part, path);
-    return array.contents().read(offset, part.bytes(), path.facts(), exploration.unknowns);
+    requireValues(array, offset, part.bytes(), part);
+    return array.contents().read(offset, part.bytes(), facts(), exploration.unknowns);
   }
 
-  private AbstractValue scalar(Place.Var place, AbstractState path) {
+  private AbstractValue scalar(Place.Var place) {
     Variable variable = place.variable();
     Optional<AbstractValue> value = path.get(variable).or(() -> exploration.global(variable));
     if (value.isEmpty()) {
@@ -74,7 +60,7 @@ final class PlaceAccess {
     return value.get();
   }
 
-  private AbstractArray array(Place.Named place, AbstractState path) {
+  private AbstractArray array(Place.Named place) {
     Variable variable = place.variable();
     return (AbstractArray)
         path.get(variable)
@@ -95,31 +81,37 @@ final class PlaceAccess {
   }
 
   /** Raises an alarm at {@code source} unless these bytes of the array have values. */
-  void requireValues(
-      AbstractArray array, LinearForm offset, int bytes, Expr source, AbstractState path) {
-    Facts facts = path.facts();
+  void requireValues(AbstractArray array, LinearForm offset, int bytes, Expr source) {
+    Facts facts = facts();
     if (array.initialised().coversEach(offset, bytes, facts)) {
       return;
     }
+    String owner = source instanceof Place.Element cell ? "`" + cell.variable() + "`" : "it";
     Span span = source instanceof Place place ? place.span() : exploration.site().span();
     exploration.alarm(
         Code.MAY_HAVE_NO_VALUE,
         span,
-        () -> {
-          Interval gap = array.initialised().firstGap(Extent.of(offset, bytes), facts);
-          String owner = source instanceof Place.Element cell ? "`" + cell.variable() + "`" : "it";
-          return "`%s` is read, but %s".formatted(span.text(), Witness.ofGap(gap, owner));
-        });
+        () ->
+            "`%s` is read, but %s"
+                .formatted(
+                    span.text(), gap(array.initialised(), Extent.of(offset, bytes), owner, facts)));
+  }
+
+  /** For a message: the first of the wanted bytes that may have no value. */
+  static String gap(Initialised known, Extent wanted, String owner, Facts facts) {
+    Interval bytes = known.firstGap(wanted, facts);
+    return "%s %s of %s may have no value"
+        .formatted(bytes.single().isPresent() ? "byte" : "bytes", bytes, owner);
   }
 
   /** Writes from left to right, so an index sees the earlier writes. */
-  void write(List<Place> places, List<? extends AbstractValue> values, AbstractState path) {
-    for (int index = 0; index < places.size(); index++) {
-      write(places.get(index), values.get(index), path);
+  void write(List<Place> targets, List<? extends AbstractValue> values) {
+    for (int index = 0; index < targets.size(); index++) {
+      write(targets.get(index), values.get(index));
     }
   }
 
-  void write(Place place, AbstractValue value, AbstractState path) {
+  void write(Place place, AbstractValue value) {
     AbstractValue kept =
         place.type() instanceof Type.Word word
             ? Modular.cut((LinearForm) value, word.bits())
@@ -128,42 +120,43 @@ final class PlaceAccess {
       path.set(whole.variable(), kept);
       exploration.note(whole, kept, path);
     } else if (place instanceof Place.Memory word) {
-      addresses.touch(word, operands.form(word.address(), path), path);
+      addresses().touch(word);
     } else if (place instanceof Place.Part part) {
-      LinearForm offset = operands.form(part.index(), path).times(part.scale());
-      if (isInside(part, offset, path)) {
-        AbstractArray array = array(part, path);
+      LinearForm offset = expressions().form(part.index()).times(part.scale());
+      if (isInside(part, offset)) {
+        AbstractArray array = array(part);
         exploration.spend(array.parts() / PARTS_PER_STEP);
         path.set(
             part.variable(),
             kept instanceof AbstractArray slice
-                ? array.paste(offset, slice, path.facts())
-                : array.write(offset, part.bytes(), (LinearForm) kept, path.facts()));
+                ? array.paste(offset, slice, facts())
+                : array.write(offset, part.bytes(), (LinearForm) kept, facts()));
       }
     }
   }
 
-  /** Like {@link #write}, but copies an array byte by byte, so the target keeps its placement. */
-  void fill(Place place, AbstractValue value, AbstractState path) {
-    write(
-        place,
-        value instanceof AbstractArray bytes && place instanceof Place.Var whole
-            ? bytes.with(array(whole, path).placement())
-            : value,
-        path);
-  }
-
-  /** Leaves a variable without a value. */
-  void erase(Variable variable, AbstractState path) {
-    if (variable.isArray()) {
-      path.set(variable, AbstractArray.blank(variable));
-    } else {
-      path.erase(variable);
+  /** Writes a result of a call or an operation, whose type may be narrower than the target's. */
+  void receive(Place target, AbstractValue result, Type type) {
+    if (!(target instanceof Place.Discard)) {
+      write(
+          target,
+          result instanceof LinearForm word
+              ? expressions().widened(word, type, target.type())
+              : result);
     }
   }
 
+  /** Like {@link #write}, but copies an array byte by byte, so the target keeps its placement. */
+  void fill(Place place, AbstractValue value) {
+    write(
+        place,
+        value instanceof AbstractArray bytes && place instanceof Place.Var whole
+            ? bytes.with(array(whole).placement())
+            : value);
+  }
+
   /** Checks the access, and tells whether the path can go on with it. */
-  private boolean isInside(Place.Part part, LinearForm offset, AbstractState path) {
+  private boolean isInside(Place.Part part, LinearForm offset) {
     int size = ((Type.Array) part.variable().type()).bytes();
     Interval allowed = Interval.of(0, (long) size - part.bytes());
     boolean isProved =
@@ -175,9 +168,9 @@ final class PlaceAccess {
             part.span(),
             values -> outside(part, values));
     if (part instanceof Place.Element cell && cell.aligned()) {
-      addresses.requireAligned(cell, array(cell, path), offset, path);
+      addresses().requireAligned(cell, array(cell), offset);
     }
-    return isProved || path.facts().provesWithin(offset, allowed);
+    return isProved || facts().provesWithin(offset, allowed);
   }
 
   private static String outside(Place.Part part, Interval offsets) {

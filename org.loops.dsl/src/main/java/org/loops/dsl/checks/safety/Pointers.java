@@ -22,7 +22,6 @@ import org.loops.dsl.ir.Variable;
  * @param named those that the user has called pointers
  */
 record Pointers(int bits, List<Unknown> candidates, Set<String> named) {
-
   /**
    * Prefers an argument that the user has named, then one that is not small, then one in {@code
    * head}, which is the value of the address's leftmost variable.

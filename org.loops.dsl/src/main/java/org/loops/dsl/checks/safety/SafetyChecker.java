@@ -56,9 +56,7 @@ public final class SafetyChecker {
 
   private final SafetyDemands demands;
   private final Request request;
-
   private final Exploration exploration;
-  private final ExpressionEffects expressions;
   private final VariableRanges ranges = new VariableRanges();
   private final StatementEffects statements;
   private boolean isComplete = true;
@@ -69,14 +67,13 @@ public final class SafetyChecker {
       Request request,
       boolean needsAlignment,
       BooleanSupplier isCancelled) {
-
     this.demands = demands;
     this.request = request;
     this.exploration =
         new Exploration(
             program, demands.faults(), request.wantsRanges(), needsAlignment, isCancelled);
-    this.expressions = new ExpressionEffects(exploration);
-    this.statements = new StatementEffects(program, exploration, expressions);
+
+    this.statements = new StatementEffects(program, exploration);
   }
 
   /**
@@ -159,8 +156,7 @@ public final class SafetyChecker {
   /** Tells whether it came to the end, and else reports why not. */
   private boolean explore(Function function, SafetyContract contract, Reporter reporter) {
     try {
-      new ExportProof(function, contract, exploration, expressions)
-          .run(statements, pointers(function));
+      new ExportProof(function, contract, exploration, statements).run(pointers(function));
       return true;
     } catch (Refusal refusal) {
       reporter.report(refusal.diagnostic());

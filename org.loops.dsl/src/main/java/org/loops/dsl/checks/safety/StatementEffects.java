@@ -18,30 +18,19 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 
 /** Runs blocks. It consumes the paths that it gets, and returns those that reach the end. */
-final class StatementEffects implements LoopEffects.Blocks {
+final class StatementEffects {
   private final Exploration exploration;
-  private final ExpressionEffects expressions;
-
-  private final OperationEffects operations;
-  private final PatternEffects patterns;
   private final LoopEffects loops;
 
   private final CallEffects calls;
 
-  StatementEffects(Program program, Exploration exploration, ExpressionEffects expressions) {
-
+  StatementEffects(Program program, Exploration exploration) {
     this.exploration = exploration;
-    this.expressions = expressions;
-
-    this.operations = new OperationEffects(exploration, expressions);
-    this.patterns = new PatternEffects(exploration, expressions);
-    this.loops = new LoopEffects(exploration, expressions, this);
-
-    this.calls = new CallEffects(program, exploration, expressions, this);
+    this.loops = new LoopEffects(exploration, this);
+    this.calls = new CallEffects(program, exploration, this);
   }
 
-  @Override
-  public List<AbstractState> run(List<Statement> block, List<AbstractState> paths) {
+  List<AbstractState> run(List<Statement> block, List<AbstractState> paths) {
     List<AbstractState> current = paths;
     for (int index = 0; index < block.size() && !current.isEmpty(); index++) {
       exploration.at(block.get(index).site());
@@ -67,7 +56,7 @@ final class StatementEffects implements LoopEffects.Blocks {
 
     @Override
     public List<AbstractState> visitOperation(Statement.Operation operation) {
-      return each(paths, path -> operations.run(operation, path));
+      return each(paths, path -> new OperationEffects(exploration, path, operation).run());
     }
 
     @Override
@@ -77,7 +66,7 @@ final class StatementEffects implements LoopEffects.Blocks {
 
     @Override
     public List<AbstractState> visitReset(Statement.Reset reset) {
-      paths.forEach(path -> expressions.places.erase(reset.target().variable(), path));
+      paths.forEach(path -> path.reset(reset.target().variable()));
       return paths;
     }
 
@@ -91,7 +80,8 @@ final class StatementEffects implements LoopEffects.Blocks {
             () ->
                 "the assertion `%s` may fail%s"
                     .formatted(
-                        assertion.label(), Witness.of(assertion.condition(), sides.no().get(0))));
+                        assertion.label(),
+                        VariableRanges.witness(assertion.condition(), sides.no().get(0))));
       }
       return sides.yes().isEmpty() ? sides.no() : sides.yes();
     }
@@ -133,7 +123,7 @@ final class StatementEffects implements LoopEffects.Blocks {
     @Override
     public List<AbstractState> visitBitMatch(BitMatch match) {
       Sides sides = new Sides();
-      paths.forEach(path -> sides.addAll(patterns.match(match, path)));
+      paths.forEach(path -> sides.addAll(new PatternEffects(exploration, path).match(match)));
       BitMatch.Branches branches =
           match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
       return branch(match, sides, branches.then(), branches.otherwise());
@@ -141,7 +131,7 @@ final class StatementEffects implements LoopEffects.Blocks {
 
     @Override
     public List<AbstractState> visitBitBuild(BitBuild build) {
-      paths.forEach(path -> patterns.build(build, path));
+      paths.forEach(path -> new PatternEffects(exploration, path).build(build));
       return paths;
     }
   }
@@ -176,13 +166,16 @@ final class StatementEffects implements LoopEffects.Blocks {
     Place target = assign.target();
     if (assign.value() instanceof Expr.Conditional choice
         && !(choice.type() instanceof Type.Word word && !word.equals(target.type()))) {
-      return ExpressionEffects.onEach(
-          expressions.cases(choice, path),
-          path,
-          (value, side) -> expressions.places.write(target, value, side));
+      return exploration
+          .on(path)
+          .onEach(
+              exploration.on(path).cases(choice),
+              (value, side) -> exploration.on(side).places().write(target, value));
     }
-    expressions.places.write(
-        target, expressions.valueAt(target.type(), assign.value(), path), path);
+    exploration
+        .on(path)
+        .places()
+        .write(target, exploration.on(path).valueAt(target.type(), assign.value()));
     return List.of(path);
   }
 
@@ -197,8 +190,7 @@ final class StatementEffects implements LoopEffects.Blocks {
   }
 
   /** A condition that branches at run time is tested part by part, and any other as one formula. */
-  @Override
-  public Sides test(Expr condition, List<AbstractState> paths) {
+  Sides test(Expr condition, List<AbstractState> paths) {
     return condition.contains(part -> part instanceof Quantified || loops.isBranch(part))
         ? inParts(condition, paths)
         : atOnce(condition, paths);
@@ -207,7 +199,7 @@ final class StatementEffects implements LoopEffects.Blocks {
   private Sides atOnce(Expr condition, List<AbstractState> paths) {
     Sides sides = new Sides();
     paths.forEach(
-        path -> sides.addAll(exploration.split(expressions.formula(condition, path), path)));
+        path -> sides.addAll(exploration.split(exploration.on(path).formula(condition), path)));
     return sides;
   }
 

@@ -54,6 +54,11 @@ public final class AbstractState {
     values.remove(variable);
   }
 
+  /** Leaves a variable without a value. */
+  public void reset(Variable variable) {
+    values.compute(variable, (same, old) -> same.isArray() ? AbstractArray.blank(same) : null);
+  }
+
   /** Gives a blank value to each of these arrays that has none yet. */
   void declareArrays(Collection<Variable> variables) {
     for (Variable variable : variables) {

@@ -5,7 +5,6 @@ import com.google.common.collect.Range;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,40 +23,22 @@ import org.loops.dsl.ir.Variable;
  * so next(k) = k + 1, and a candidate such as k &ge; 0 must hold of k + 1
  * </pre>
  */
-final class BackEdge {
-  private final Guards guards;
-  private final AbstractState entry;
-  private final AbstractState template;
-  private final Set<Unknown> own;
-  private final int firstLocal;
-  private final AbstractState end;
-  private final Map<Unknown, LinearForm> next = new LinkedHashMap<>();
-  private final boolean fits;
-
-  BackEdge(
-      Unknowns unknowns,
-      AbstractState entry,
-      AbstractState template,
-      Set<Unknown> own,
-      int firstLocal,
-      AbstractState end) {
-    this.guards = new Modular(unknowns).guards();
-    this.entry = entry;
-    this.template = template;
-    this.own = own;
-    this.firstLocal = firstLocal;
-    this.end = end;
-    this.fits =
-        template.values().entrySet().stream()
-            .allMatch(
-                each ->
-                    end.get(each.getKey())
-                        .map(value -> matches(each.getKey(), each.getValue(), value))
-                        .orElse(true));
-  }
-
-  boolean fits() {
-    return fits;
+record BackEdge(
+    Guards guards,
+    AbstractState entry,
+    AbstractState template,
+    Set<Unknown> own,
+    int firstLocal,
+    AbstractState end,
+    Map<Unknown, LinearForm> next) {
+  /** Fills in {@code next}, and tells whether each variable fits the template. */
+  boolean match() {
+    return template.values().entrySet().stream()
+        .allMatch(
+            each ->
+                end.get(each.getKey())
+                    .map(value -> matches(each.getKey(), each.getValue(), value))
+                    .orElse(true));
   }
 
   Facts facts() {
@@ -119,7 +100,6 @@ final class BackEdge {
   }
 
   private boolean matches(Contents wanted, Contents found) {
-
     Type type = Type.Word.of(Byte.SIZE * wanted.width());
     boolean isAlike =
         wanted.width() == found.width() && wanted.cells().size() == found.cells().size();

@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.safety.domain;
 
+import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,7 +26,6 @@ import java.util.function.Predicate;
  * </pre>
  */
 public final class Facts {
-
   private static final int MOST_RELATIONS = 96;
   private static final int MOST_COLUMNS = 24;
 
@@ -37,12 +37,11 @@ public final class Facts {
 
   private final Map<Unknown, Interval> intervals;
   private final List<LinearForm> relations;
-  private final Map<LinearForm, LowerBound> lowerBounds;
+  private final Map<LinearForm, LowerBound> lowerBounds = new HashMap<>();
 
   private Facts(Map<Unknown, Interval> intervals, List<LinearForm> relations) {
     this.intervals = intervals;
     this.relations = relations;
-    this.lowerBounds = new HashMap<>();
   }
 
   public static Facts none() {
@@ -71,7 +70,7 @@ public final class Facts {
     if (!isRelated(form)) {
       return estimate(form);
     }
-    Interval range = new Interval(least(form), least(form.negated()).map(BigInteger::negate));
+    Interval range = new Interval(least(form), most(form));
     return range.isEmpty() ? estimate(form) : range;
   }
 
@@ -81,6 +80,10 @@ public final class Facts {
     }
     BigInteger stride = form.stride();
     return lowerBound(form).least().map(steps -> steps.multiply(stride).add(form.constant()));
+  }
+
+  Optional<BigInteger> most(LinearForm form) {
+    return least(form.negated()).map(BigInteger::negate);
   }
 
   /** Whether the form is sure to be at least 0. */
@@ -146,11 +149,7 @@ public final class Facts {
     for (int at = 0; at < reached.size(); at++) {
       Unknown unknown = reached.get(at);
       List<LinearForm> touching = new ArrayList<>(unknown.definition());
-      for (LinearForm relation : relations) {
-        if (relation.has(unknown)) {
-          touching.add(relation);
-        }
-      }
+      Iterables.addAll(touching, Iterables.filter(relations, relation -> relation.has(unknown)));
       for (LinearForm row : touching) {
         if (reached.size() < MOST_COLUMNS && rows.add(row)) {
           for (int term = 0; term < row.size(); term++) {
@@ -166,23 +165,14 @@ public final class Facts {
 
   /** Whether more than the intervals may bear on the form. */
   private boolean isRelated(LinearForm form) {
-    for (int index = 0; index < form.size(); index++) {
-      Unknown unknown = form.unknown(index);
-      if (isInRelation(unknown)
-          || (!unknown.definition().isEmpty() && (form.size() > 1 || mentions(unknown)))) {
-        return true;
-      }
-    }
-    return false;
+    return form.mentions(
+        unknown ->
+            isInRelation(unknown)
+                || (!unknown.definition().isEmpty() && (form.size() > 1 || mentions(unknown))));
   }
 
   private boolean isInRelation(Unknown unknown) {
-    for (LinearForm relation : relations) {
-      if (relation.has(unknown)) {
-        return true;
-      }
-    }
-    return false;
+    return Iterables.any(relations, relation -> relation.has(unknown));
   }
 
   /** Whether anything was learnt of the unknown, or of one that defines it. */
@@ -216,9 +206,7 @@ public final class Facts {
     // Round each unknown's bounds to integers: that decides whether a sum has wrapped around.
     for (int index = form.size() - 1; index >= 0 && facts.isRelated(form); index--) {
       LinearForm unknown = LinearForm.of(form.unknown(index));
-      Interval range =
-          new Interval(
-              facts.least(unknown), facts.least(unknown.negated()).map(BigInteger::negate));
+      Interval range = new Interval(facts.least(unknown), facts.most(unknown));
       if (range.isEmpty()) {
         return Optional.empty();
       }

@@ -7,21 +7,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Turns the truth of a formula into facts. */
-public final class Guards {
-  private final Modular modular;
-  private final Consumer<LinearForm> tested;
-
-  /**
-   * Prepares to learn from conditions.
-   *
-   * @param tested hears of each form that is compared with 0, since invariants resemble those
-   */
-  public Guards(Modular modular, Consumer<LinearForm> tested) {
-    this.modular = modular;
-    this.tested = tested;
-  }
-
+/**
+ * Turns the truth of a formula into facts.
+ *
+ * @param tested hears of each form that is compared with 0, since invariants resemble those
+ */
+public record Guards(Modular modular, Consumer<LinearForm> tested) {
   /** The cases in which the formula has that value. There are none if it cannot. */
   public List<Facts> assume(Facts facts, Formula formula, boolean value) {
     if (formula instanceof Formula.Known known) {

@@ -92,7 +92,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
       return true;
     }
     int from = clamp(facts.least(wanted.from()), 0);
-    int to = clamp(most(wanted.to(), facts), size);
+    int to = clamp(facts.most(wanted.to()), size);
     if (from >= to || exact.encloses(Range.closedOpen(from, to))) {
       return true;
     }
@@ -123,7 +123,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
   /** For a message: the first of these bytes that the exact set lacks. */
   public Interval firstGap(Extent wanted, Facts facts) {
     int from = clamp(facts.least(wanted.from()), 0);
-    int to = Math.max(from, clamp(most(wanted.to(), facts), size));
+    int to = Math.max(from, clamp(facts.most(wanted.to()), size));
     return exact.complement().subRangeSet(Range.closedOpen(from, to)).asRanges().stream()
         .map(gap -> Interval.of(gap.lowerEndpoint(), gap.upperEndpoint() - 1L))
         .findFirst()
@@ -188,7 +188,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
 
   /** Adds an extent without merging it, and the bytes that it surely covers to the exact set. */
   Initialised noting(Extent extent, Facts facts) {
-    int from = clamp(most(extent.from(), facts), size);
+    int from = clamp(facts.most(extent.from()), size);
     int to = clamp(facts.least(extent.to()), 0);
     ImmutableRangeSet<Integer> sure =
         from >= to || exact.encloses(Range.closedOpen(from, to))
@@ -209,7 +209,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
   /** After these bytes may have lost their values. */
   public Initialised minus(Extent lost, Facts facts) {
     int from = clamp(facts.least(lost.from()), 0);
-    int to = clamp(most(lost.to(), facts), size);
+    int to = clamp(facts.most(lost.to()), size);
     if (from >= to) {
       return this;
     }
@@ -281,10 +281,6 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
       }
     }
     return result;
-  }
-
-  private static Optional<BigInteger> most(LinearForm form, Facts facts) {
-    return facts.least(form.negated()).map(BigInteger::negate);
   }
 
   private int clamp(Optional<BigInteger> offset, int otherwise) {

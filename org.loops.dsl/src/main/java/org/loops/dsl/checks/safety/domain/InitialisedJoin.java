@@ -22,7 +22,8 @@ import org.loops.dsl.checks.safety.domain.Initialised.Extent;
  * joined:              i = n, and bytes [0, 8n) have
  * </pre>
  */
-final class InitialisedJoin {
+record InitialisedJoin(
+    Facts leftFacts, Facts rightFacts, List<Phi> phis, Predicate<Unknown> isLive, boolean isLoop) {
   /** How many extents with the same start are kept. */
   private static final int MOST_ENDS = 4;
 
@@ -34,25 +35,6 @@ final class InitialisedJoin {
     boolean reaches(int offset) {
       return ends.stream().anyMatch(end -> facts.proves(end.plus(-offset)));
     }
-  }
-
-  private final Facts leftFacts;
-  private final Facts rightFacts;
-  private final List<Phi> phis;
-  private final Predicate<Unknown> isLive;
-  private final boolean isLoop;
-
-  InitialisedJoin(
-      Facts leftFacts,
-      Facts rightFacts,
-      List<Phi> phis,
-      Predicate<Unknown> isLive,
-      boolean isLoop) {
-    this.leftFacts = leftFacts;
-    this.rightFacts = rightFacts;
-    this.phis = phis;
-    this.isLive = isLive;
-    this.isLoop = isLoop;
   }
 
   Initialised join(Initialised left, Initialised right) {

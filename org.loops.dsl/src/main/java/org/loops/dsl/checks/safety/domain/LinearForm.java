@@ -94,9 +94,7 @@ public final class LinearForm implements AbstractValue {
 
   @Override
   public void forEachUnknown(Consumer<Unknown> action) {
-    for (Unknown unknown : unknowns) {
-      action.accept(unknown);
-    }
+    Arrays.asList(unknowns).forEach(action);
   }
 
   /** Without its constant. */

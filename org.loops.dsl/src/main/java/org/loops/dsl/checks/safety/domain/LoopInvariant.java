@@ -105,11 +105,21 @@ public final class LoopInvariant {
    */
   public boolean survives(List<AbstractState> ends, Collection<LinearForm> tested) {
     ends.forEach(this::restoreBools);
+    Guards guards = new Modular(unknowns).guards();
     edges =
         ends.stream()
-            .map(end -> new BackEdge(unknowns, entry, template, own.keySet(), firstLocal, end))
+            .map(
+                end ->
+                    new BackEdge(
+                        guards,
+                        entry,
+                        template,
+                        own.keySet(),
+                        firstLocal,
+                        end,
+                        new LinkedHashMap<>()))
             .toList();
-    if (!edges.stream().allMatch(BackEdge::fits)) {
+    if (!edges.stream().allMatch(BackEdge::match)) {
       newTemplate(ends);
       return false;
     }

@@ -16,7 +16,7 @@ import org.loops.dsl.ir.Type;
  * read(x + 200), any x         is x + 200 - 256q, with a new unknown q = (x + 200) / 256
  * </pre>
  */
-public final class Modular {
+public record Modular(Unknowns unknowns) {
   /** A sum of more terms is replaced by one unknown with its range. */
   private static final int MOST_TERMS = 6;
 
@@ -24,12 +24,6 @@ public final class Modular {
   static final int MOST_TERMS_OF_COUNT = 16;
 
   private static final Interval COUNTS = Interval.of(0, 1 << 12);
-
-  private final Unknowns unknowns;
-
-  public Modular(Unknowns unknowns) {
-    this.unknowns = unknowns;
-  }
 
   /** For questions that are no tests of the program's, and so suggest no invariant. */
   Guards guards() {

@@ -17,7 +17,6 @@ import org.loops.dsl.term.TermPool;
  * so that a test of {@code a[i]} or of {@code x & 7} serves its next use.
  */
 public final class Unknowns {
-
   private static final int REMEMBERED = 1 << 12;
   private static final int LONGEST_CHAIN = 4;
 
