@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * The run-time loop over a domain that is not empty. Its position is tested for equality at the

@@ -26,6 +26,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.BottomTestedLoop.Induction;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * The run-time loop over the cells of an array or the words of memory. A position counts them, and

@@ -11,6 +11,7 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Evaluates a condition with quantified loops under {@code #[constant_time]}. Every element is

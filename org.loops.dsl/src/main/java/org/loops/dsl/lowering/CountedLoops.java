@@ -26,6 +26,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * {@code for x = a to b, step { body }} becomes {@code x = a; while (x < b) { body x += step; }},

@@ -10,6 +10,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /** Frees the register of a loop's position: {@code slot = i; body; i = slot}. */
 final class CounterSpills {

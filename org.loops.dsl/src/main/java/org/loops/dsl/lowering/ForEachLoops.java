@@ -24,6 +24,7 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Visits the elements of a domain, for a for-each or a quantified loop. An unrolled loop becomes

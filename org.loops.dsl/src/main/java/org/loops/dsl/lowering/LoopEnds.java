@@ -11,6 +11,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Prepares the ends of a loop. A rule on an end that only inlining can decide, such as that an

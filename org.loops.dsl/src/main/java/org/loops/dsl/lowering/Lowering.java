@@ -12,6 +12,7 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.bits.BitBuilds;
 import org.loops.dsl.lowering.bits.BitMatches;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /** Hands each extension to the class that knows it, from the outside in. */
 public final class Lowering implements Rewriter {

@@ -17,6 +17,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Statement.Label;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Turns a condition with quantified loops into jumps. Each part is asked to leave a labelled block

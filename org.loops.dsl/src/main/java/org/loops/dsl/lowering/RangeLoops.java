@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.BottomTestedLoop.Induction;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * The run-time loop over a range. Its element is its position, so {@code for x in (a..b) { body }}

@@ -18,6 +18,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Makes the word variables of an unrolled loop constants in its body, by putting an {@code inline

@@ -10,6 +10,7 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
@@ -24,14 +25,14 @@ import org.loops.dsl.plain.text.ProgramWriter;
 public record PlainJasmin(Program source, Program program) {
   /** Removes what Jasmin has no words for, and what jasminc has no instruction for. */
   public static PlainJasmin of(
-      Program source, Program lowered, Expander expander, PlainTarget target) {
+      Program source, Program lowered, Inlining inlining, PlainTarget target) {
     Program narrow =
-        WideIntegers.split(lowered.mapFunctions(PlainJasmin::withoutRenamings), expander);
+        WideIntegers.split(lowered.mapFunctions(PlainJasmin::withoutRenamings), inlining);
     // Only the structured code shows which bools must be held, and holding them changes that code.
     Set<Variable> held = new HashSet<>();
     while (true) {
       Program holding = narrow.mapFunctions(each -> target.hold(each, held));
-      Program expanded = expander.expand(holding);
+      Program expanded = inlining.expand(holding);
       Program split = target.split(prepared(holding, source, expanded), source, expanded);
       Program structured =
           split.mapFunctions(each -> ExitRemoval.rewrite(each, target.newSignals()));

@@ -13,6 +13,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
@@ -32,12 +33,12 @@ final class WideIntegers {
 
   private WideIntegers() {}
 
-  static Program split(Program lowered, Expander expander) {
+  static Program split(Program lowered, Inlining inlining) {
     Probes probes = new Probes();
     Program probed = lowered.mapFunctions(function -> function.map(probes));
     Map<Span, Integer> widest = new HashMap<>();
     if (probes.isAny) {
-      expander.observe(
+      inlining.observe(
           probed,
           (site, subject) -> {
             if (subject instanceof Expr.Constant known && known.value().bitLength() > LIMB_BITS) {

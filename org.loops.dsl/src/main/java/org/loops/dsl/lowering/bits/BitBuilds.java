@@ -14,8 +14,8 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.lowering.LoweredBlock;
 import org.loops.dsl.lowering.bits.BitSteps.Above;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Lowers a construction: each 8 bytes are gathered in a register and stored at once.

@@ -10,7 +10,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Lowers a match to one size test, the test of its constants, and the steps that set its items.

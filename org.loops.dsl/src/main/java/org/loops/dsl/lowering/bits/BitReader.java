@@ -15,7 +15,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Reads segments of fixed size: one comparison for all their constants, and the loads of their

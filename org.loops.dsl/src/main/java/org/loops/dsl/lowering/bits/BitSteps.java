@@ -12,7 +12,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * The steps that patterns are lowered to. Each is one instruction on a 64-bit register, or none if

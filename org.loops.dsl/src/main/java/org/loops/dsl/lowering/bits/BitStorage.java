@@ -15,7 +15,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
-import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /** What a pattern is matched against or built into, seen as the bytes of the pattern's stream. */
 sealed interface BitStorage {

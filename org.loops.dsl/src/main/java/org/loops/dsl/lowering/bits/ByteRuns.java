@@ -18,7 +18,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Lowers a match that has runs of bytes, or a rest with a name. The first test sets aside all bytes

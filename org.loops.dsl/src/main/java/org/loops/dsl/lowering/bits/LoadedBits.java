@@ -2,8 +2,8 @@ package org.loops.dsl.lowering.bits;
 
 import java.util.List;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.lowering.LoweredBlock;
 import org.loops.dsl.lowering.bits.BitSteps.Above;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * The register of one load, from which the pieces are taken in the order of the stream. Its bytes

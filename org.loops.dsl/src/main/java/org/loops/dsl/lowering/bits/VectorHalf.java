@@ -5,7 +5,7 @@ import java.util.function.Function;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type.Word;
-import org.loops.dsl.lowering.LoweredBlock;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * 128 bits of a vector under construction. If each variable field is a lane of 8, 16 or 32 bits,

@@ -1,4 +1,4 @@
-package org.loops.dsl.lowering;
+package org.loops.dsl.lowering.block;
 
 import java.util.ArrayList;
 import java.util.List;
