@@ -15,6 +15,7 @@ import org.eclipse.lsp4j.WorkspaceFoldersOptions;
 import org.eclipse.lsp4j.WorkspaceServerCapabilities;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.protocol.Commands;
 import org.loops.dsl.ide.lsp.views.Highlighting;
 
@@ -38,7 +39,9 @@ final class Capabilities {
     all.setReferencesProvider(true);
     all.setDocumentHighlightProvider(true);
     all.setRenameProvider(
-        client.preparesRename() ? Either.forRight(new RenameOptions(true)) : Either.forLeft(true));
+        client.has(Feature.PREPARES_RENAME)
+            ? Either.forRight(new RenameOptions(true))
+            : Either.forLeft(true));
     all.setDocumentSymbolProvider(true);
     all.setWorkspaceSymbolProvider(true);
     all.setFoldingRangeProvider(true);
@@ -50,7 +53,7 @@ final class Capabilities {
     all.setInlayHintProvider(true);
     List<String> kinds = List.of(CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite);
     all.setCodeActionProvider(
-        client.actionLiterals()
+        client.has(Feature.ACTION_LITERALS)
             ? Either.forRight(new CodeActionOptions(kinds))
             : Either.forLeft(true));
     all.setExecuteCommandProvider(

@@ -4,7 +4,6 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,7 @@ import org.loops.dsl.PassFailure;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ide.lsp.protocol.Client;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.text.Document;
 import org.loops.dsl.ide.lsp.workspace.Build;
 import org.loops.dsl.ide.lsp.workspace.Diagnostics;
@@ -54,37 +54,36 @@ final class Publisher {
 
   private void check(Workspace workspace) {
     Findings findings = new Findings();
-    Map<Build, Boolean> survived = new LinkedHashMap<>();
+    Set<Build> builds = new LinkedHashSet<>();
     for (Document document : workspace.texts().documents()) {
       if (workspace.isSuperseded()) {
         return;
       }
-      survived.computeIfAbsent(
-          workspace.build(workspace.entryOf(document.path())),
-          build -> addChecked(build, workspace, findings));
+      Build build = workspace.build(workspace.entryOf(document.path()));
+      if (builds.add(build)) {
+        addChecked(build, workspace, findings);
+      }
     }
     publishChanges(findings, workspace);
-    backEnd.execute(() -> compile(survived, workspace));
+    backEnd.execute(() -> compile(builds, workspace));
   }
 
-  private boolean addChecked(Build build, Workspace workspace, Findings findings) {
+  private void addChecked(Build build, Workspace workspace, Findings findings) {
     try {
       addMarked(build.checked().diagnostics(), build, workspace, findings);
-      return true;
     } catch (PassFailure bug) {
       add(bug.diagnostics(), workspace, findings);
       addBug(bug, build, workspace, findings);
-      return false;
     }
   }
 
-  private void compile(Map<Build, Boolean> survived, Workspace workspace) {
+  private void compile(Set<Build> builds, Workspace workspace) {
     Findings findings = new Findings();
-    for (Build build : survived.keySet()) {
+    for (Build build : builds) {
       if (workspace.isSuperseded()) {
         return;
       }
-      if (!survived.get(build)) {
+      if (!build.isChecked()) {
         addChecked(build, workspace, findings);
         continue;
       }
@@ -121,16 +120,16 @@ final class Publisher {
       files.addAll(findings.byFile.keySet());
       workspace.texts().documents().forEach(document -> files.add(document.uri()));
       files.forEach(uri -> publish(uri, findings, workspace));
-      if (features.showsListings()) {
+      if (features.has(Feature.SHOWS_LISTINGS)) {
         client.listingsChanged();
       }
       // An edit of a caller can make a variable in another file secret.
-      if (features.refreshesTokens()) {
+      if (features.has(Feature.REFRESHES_TOKENS)) {
         var unused = client.refreshSemanticTokens();
       }
-      if (features.refreshesHints()) {
+      if (features.has(Feature.REFRESHES_HINTS)) {
         var unused = client.refreshInlayHints();
-      } else if (features.refreshesLenses()) {
+      } else if (features.has(Feature.REFRESHES_LENSES)) {
         // Eclipse announces only this, and draws its hints again together with its lenses.
         var unused = client.refreshCodeLenses();
       }

@@ -12,6 +12,7 @@ import org.eclipse.lsp4j.jsonrpc.messages.Tuple;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 
 /** Signature help: finds the call that the cursor is in, and which argument it is at. */
@@ -25,7 +26,7 @@ public final class CallSignatures {
       Optional<SignatureInformation> callee =
           before.text(open).equals("(") ? callee(file, cursor, before, open - 1) : Optional.empty();
       if (callee.isPresent()) {
-        if (!features.parameterOffsets()) {
+        if (!features.has(Feature.PARAMETER_OFFSETS)) {
           spellOutParameters(callee.get());
         }
         return Optional.of(new SignatureHelp(List.of(callee.get()), 0, commas(before, open)));

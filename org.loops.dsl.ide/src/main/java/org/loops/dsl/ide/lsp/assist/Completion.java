@@ -26,6 +26,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.text.Folders;
 import org.loops.dsl.ide.lsp.text.ParseCache;
 import org.loops.dsl.ide.lsp.text.Positions;
@@ -310,15 +311,16 @@ public final class Completion {
           add(template.label(), CompletionItemKind.Snippet, template.description());
       item.getTextEdit()
           .getLeft()
-          .setNewText(features.snippets() ? template.snippet() : template.plain());
+          .setNewText(features.has(Feature.SNIPPETS) ? template.snippet() : template.plain());
       item.setInsertTextFormat(
-          features.snippets() ? InsertTextFormat.Snippet : InsertTextFormat.PlainText);
+          features.has(Feature.SNIPPETS) ? InsertTextFormat.Snippet : InsertTextFormat.PlainText);
     }
   }
 
   private CompletionItem add(String label, CompletionItemKind kind, String detail) {
     CompletionItem item = new CompletionItem(label);
-    item.setKind(features.anyCompletionKind() ? kind : OLDER_KINDS.getOrDefault(kind, kind));
+    item.setKind(
+        features.has(Feature.ANY_COMPLETION_KIND) ? kind : OLDER_KINDS.getOrDefault(kind, kind));
     item.setDetail(detail);
     item.setSortText("2" + label);
     item.setTextEdit(Either.forLeft(new TextEdit(Positions.range(replaced), label)));

@@ -15,6 +15,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.protocol.Commands;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.views.VectorView;
@@ -51,14 +52,16 @@ public final class CodeActions {
   }
 
   private Optional<Either<Command, CodeAction>> forTheEditor(CodeAction action) {
-    if (features.actionLiterals()) {
+    if (features.has(Feature.ACTION_LITERALS)) {
       return Optional.of(Either.forRight(action));
     }
     if (action.getCommand() != null) {
       return Optional.of(Either.forLeft(action.getCommand()));
     }
     Command edit = new Command(action.getTitle(), Commands.APPLY_EDIT, List.of(action.getEdit()));
-    return features.appliesEdits() ? Optional.of(Either.forLeft(edit)) : Optional.empty();
+    return features.has(Feature.APPLIES_EDITS)
+        ? Optional.of(Either.forLeft(edit))
+        : Optional.empty();
   }
 
   private void includePaths() {

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.Command;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.protocol.Commands;
 import org.loops.dsl.ide.lsp.text.Folders;
 import org.loops.dsl.ide.lsp.text.Texts;
@@ -32,7 +33,7 @@ final class IncludePathFix {
               Commands.SET_INCLUDE_PATH,
               List.of(name, directory.toString())));
     }
-    if (features.asksForDirectories()) {
+    if (features.has(Feature.ASKS_FOR_DIRECTORIES)) {
       fixes.add(
           new Command(
               "Choose the include path `%s`…".formatted(name),

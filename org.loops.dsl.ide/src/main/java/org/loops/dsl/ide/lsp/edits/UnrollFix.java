@@ -32,12 +32,6 @@ final class UnrollFix {
         : Optional.empty();
   }
 
-  private static Stream<NestedStatement> around(Span place, Build build) {
-    return NestedStatement.innermost(NestedStatement.in(build.program(), place.file()), place)
-        .stream()
-        .flatMap(NestedStatement::outwards);
-  }
-
   /** Unrolls each loop that the index depends on, if the index then is a constant. */
   private static Optional<Fix> unroll(Span access, Build build) {
     Set<Variable> needed = new HashSet<>();
@@ -48,7 +42,9 @@ final class UnrollFix {
     }
     List<Fix.Edit> edits = new ArrayList<>();
     List<Fix.Annotating> annotations = new ArrayList<>();
-    for (NestedStatement each : around(access, build).toList()) {
+    var statement =
+        NestedStatement.innermost(NestedStatement.in(build.program(), access.file()), access);
+    for (NestedStatement each : statement.stream().flatMap(NestedStatement::outwards).toList()) {
       if (each.statement() instanceof ForLoop loop
           && needed.removeAll(counters(loop.space()))
           && !loop.isUnrolled()) {

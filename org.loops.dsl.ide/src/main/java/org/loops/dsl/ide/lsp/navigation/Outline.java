@@ -13,6 +13,7 @@ import org.eclipse.lsp4j.WorkspaceSymbol;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.Workspace;
 import org.loops.dsl.syntax.SyntaxTree;
@@ -36,8 +37,8 @@ public record Outline(SyntaxTree tree, boolean anyKind) {
   static List<Either<SymbolInformation, DocumentSymbol>> of(
       SyntaxTree tree, String uri, ClientFeatures features) {
     List<DocumentSymbol> symbols =
-        new Outline(tree, features.anyKindInOutline()).symbols(tree.items());
-    if (features.nestedSymbols()) {
+        new Outline(tree, features.has(Feature.ANY_KIND_IN_OUTLINE)).symbols(tree.items());
+    if (features.has(Feature.NESTED_SYMBOLS)) {
       return symbols.stream().map(Either::<SymbolInformation, DocumentSymbol>forRight).toList();
     }
     return flat(symbols, uri, "")
@@ -63,7 +64,9 @@ public record Outline(SyntaxTree tree, boolean anyKind) {
             path ->
                 workspace.tree(path).stream()
                     .map(
-                        tree -> new Outline(tree, features.anyKindInSearch()).symbols(tree.items()))
+                        tree ->
+                            new Outline(tree, features.has(Feature.ANY_KIND_IN_SEARCH))
+                                .symbols(tree.items()))
                     .flatMap(symbols -> flat(symbols, workspace.texts().uri(path), "")))
         .filter(symbol -> matches(symbol.getName(), query))
         .sorted(Comparator.comparingInt(symbol -> symbol.getName().length()))

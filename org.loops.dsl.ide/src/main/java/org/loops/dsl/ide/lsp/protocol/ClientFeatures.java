@@ -17,84 +17,46 @@ import org.eclipse.lsp4j.MarkupKind;
 public record ClientFeatures(JsonElement json) {
   public static final ClientFeatures NONE = new ClientFeatures(JsonNull.INSTANCE);
 
+  /** Each has its path in the client's capabilities. */
+  public enum Feature {
+    SNIPPETS("textDocument.completion.completionItem.snippetSupport"),
+    ANY_COMPLETION_KIND("textDocument.completion.completionItemKind.valueSet"),
+    NESTED_SYMBOLS("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
+    ANY_KIND_IN_OUTLINE("textDocument.documentSymbol.symbolKind.valueSet"),
+    ANY_KIND_IN_SEARCH("workspace.symbol.symbolKind.valueSet"),
+    PARAMETER_OFFSETS(
+        "textDocument.signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport"),
+    RELATED_PLACES("textDocument.publishDiagnostics.relatedInformation"),
+    ACTION_LITERALS("textDocument.codeAction.codeActionLiteralSupport"),
+    PREPARES_RENAME("textDocument.rename.prepareSupport"),
+    APPLIES_EDITS("workspace.applyEdit"),
+    REFRESHES_TOKENS("workspace.semanticTokens.refreshSupport"),
+    REFRESHES_HINTS("workspace.inlayHint.refreshSupport"),
+    REFRESHES_LENSES("workspace.codeLens.refreshSupport"),
+    /** The editor asks the user if {@link Commands#SET_INCLUDE_PATH} names no directory. */
+    ASKS_FOR_DIRECTORIES("experimental.asksForDirectories"),
+    SHOWS_LISTINGS("experimental.showsListings");
+
+    private final String path;
+
+    Feature(String path) {
+      this.path = path;
+    }
+  }
+
   public static ClientFeatures of(InitializeParams params) {
     return new ClientFeatures(Lifecycle.GSON.toJsonTree(params.getCapabilities()));
   }
 
-  public boolean snippets() {
-    return isOn("textDocument.completion.completionItem.snippetSupport");
-  }
-
-  public boolean anyCompletionKind() {
-    return has("textDocument.completion.completionItemKind.valueSet");
-  }
-
-  public boolean nestedSymbols() {
-    return isOn("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport");
-  }
-
-  public boolean anyKindInOutline() {
-    return has("textDocument.documentSymbol.symbolKind.valueSet");
-  }
-
-  public boolean anyKindInSearch() {
-    return has("workspace.symbol.symbolKind.valueSet");
-  }
-
-  public boolean parameterOffsets() {
-    return isOn(
-        "textDocument.signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport");
-  }
-
-  public boolean relatedPlaces() {
-    return isOn("textDocument.publishDiagnostics.relatedInformation");
-  }
-
-  public boolean actionLiterals() {
-    return has("textDocument.codeAction.codeActionLiteralSupport");
-  }
-
-  public boolean preparesRename() {
-    return isOn("textDocument.rename.prepareSupport");
-  }
-
-  public boolean appliesEdits() {
-    return isOn("workspace.applyEdit");
-  }
-
-  public boolean refreshesTokens() {
-    return isOn("workspace.semanticTokens.refreshSupport");
-  }
-
-  public boolean refreshesHints() {
-    return isOn("workspace.inlayHint.refreshSupport");
-  }
-
-  public boolean refreshesLenses() {
-    return isOn("workspace.codeLens.refreshSupport");
-  }
-
-  /** Whether the editor asks the user if {@link Commands#SET_INCLUDE_PATH} names no directory. */
-  public boolean asksForDirectories() {
-    return isOn("experimental.asksForDirectories");
-  }
-
-  public boolean showsListings() {
-    return isOn("experimental.showsListings");
+  public boolean has(Feature feature) {
+    JsonElement value = at(feature.path);
+    return !value.isJsonNull() && !value.equals(new JsonPrimitive(false));
   }
 
   /** The formats come in the order of preference. */
   public boolean markdown() {
     return at("textDocument.hover.contentFormat") instanceof JsonArray formats
         && formats.asList().indexOf(new JsonPrimitive(MarkupKind.MARKDOWN)) == 0;
-  }
-
-  private boolean isOn(String path) {
-    return at(path).equals(new JsonPrimitive(true));
-  }
-
-  private boolean has(String path) {
-    return !at(path).isJsonNull();
   }
 
   private JsonElement at(String path) {

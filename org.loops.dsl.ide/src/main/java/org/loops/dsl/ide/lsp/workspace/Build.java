@@ -143,7 +143,8 @@ public final class Build {
     return vectorLoops.get();
   }
 
-  boolean isChecked() {
+  /** Whether the front end has run to its end. */
+  public boolean isChecked() {
     return isChecked;
   }
 

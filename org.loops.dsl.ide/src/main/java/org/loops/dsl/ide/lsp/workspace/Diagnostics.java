@@ -7,6 +7,7 @@ import org.eclipse.lsp4j.Range;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.text.Positions;
 
 /** The compiler's messages in the protocol's form. */
@@ -18,7 +19,7 @@ public final class Diagnostics {
   public static org.eclipse.lsp4j.Diagnostic translate(
       Diagnostic diagnostic, Workspace workspace, ClientFeatures features) {
     StringBuilder message = new StringBuilder(diagnostic.message());
-    if (!features.relatedPlaces()) {
+    if (!features.has(Feature.RELATED_PLACES)) {
       for (Diagnostic.Label label : diagnostic.labels()) {
         message.append("\n%s: %s".formatted(Positions.describe(label.span()), label.text()));
       }
@@ -32,7 +33,7 @@ public final class Diagnostics {
             fatal ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
             SOURCE,
             diagnostic.code().id());
-    if (features.relatedPlaces()) {
+    if (features.has(Feature.RELATED_PLACES)) {
       translated.setRelatedInformation(
           diagnostic.labels().stream()
               .map(
