@@ -1,14 +1,19 @@
 package org.loops.dsl.checks.secrets;
 
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Maps;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.loops.dsl.checks.secrets.levels.Level;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Variable;
 
 /**
  * One function as some caller runs it, that is, with certain variables of its signature secret. For
@@ -62,34 +67,45 @@ public final class CallContext {
    * a[i] += x}, it takes the level after the store, which is at least that before it.
    */
   public boolean loadsSecret(Place place, Span statement) {
-    return !isPublicAt(
-        place,
-        statement,
-        each -> each.loads.getOrDefault(place.span(), each.stores.get(place.span())));
+    return !isPublicAt(place, statement, /* isLoad= */ true);
   }
 
   /** Whether the source counts on what a store to the place leaves there being public. */
   public boolean storesPublic(Place place, Span statement) {
-    return isPublicAt(place, statement, each -> each.stores.get(place.span()));
+    return isPublicAt(place, statement, /* isLoad= */ false);
   }
 
-  /** The copies around an inlined call stand at the call, but name places of the callee. */
-  private boolean isPublicAt(
-      Place place,
-      Span statement,
-      java.util.function.Function<Observations, Observations.Contents> lookUp) {
-    Observations.Contents contents = lookUp.apply(seen);
-    if (contents == null) {
-      return seen.calls.containsKey(statement)
-          && enter(statement).isPublicAt(place, place.span(), lookUp);
+  private boolean isPublicAt(Place place, Span statement, boolean isLoad) {
+    Span span = place.span();
+    Map<Optional<Variable>, Level> all =
+        (isLoad && seen.loads.containsRow(span) ? seen.loads : seen.stores).row(span);
+    if (all.isEmpty()) {
+      // The copies around an inlined call stand at the call, but name places of the callee.
+      return seen.calls.containsKey(statement) && enter(statement).isPublicAt(place, span, isLoad);
     }
-    return contents.levelsFor(place).stream().noneMatch(this::isSecret);
+    // One span may stand for several arrays, but the access may name its own.
+    Optional<Variable> base = place.operands().stream().findFirst().flatMap(CallContext::baseOf);
+    Map<Optional<Variable>, Level> named =
+        Maps.filterKeys(
+            all,
+            array -> array.isPresent() && base.filter(array.get()::isLifeOfSameAs).isPresent());
+    return (named.isEmpty() ? all : named).values().stream().noneMatch(this::isSecret);
+  }
+
+  /** The address of a cell is that of its array plus an offset. */
+  private static Optional<Variable> baseOf(Expr address) {
+    if (address instanceof Expr.Binary sum) {
+      return baseOf(sum.left());
+    }
+    if (address instanceof Expr.AddressOf array) {
+      return Optional.of(array.variable());
+    }
+    return address instanceof Place.Var word ? Optional.of(word.variable()) : Optional.empty();
   }
 
   /** Whether the statement shows something of a secret by a branch, an address or an operand. */
   public boolean reveals(Span statement, Code way) {
-    return isSecret(
-        seen.revealed.getOrDefault(new Observations.Exposure(statement, way), Level.PUBLIC));
+    return isSecret(seen.revealed.row(statement).getOrDefault(way, Level.PUBLIC));
   }
 
   Secrecy secrecyOf(Level level) {

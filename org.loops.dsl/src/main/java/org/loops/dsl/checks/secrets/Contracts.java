@@ -3,9 +3,7 @@ package org.loops.dsl.checks.secrets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.IntPredicate;
 import org.loops.dsl.arch.Target;
-import org.loops.dsl.checks.secrets.SecretsCheck.Purpose;
 import org.loops.dsl.checks.secrets.hazards.HazardAnalysis;
 import org.loops.dsl.checks.secrets.hazards.HazardAnalysis.Variant;
 import org.loops.dsl.checks.secrets.hazards.Hazards;
@@ -20,10 +18,22 @@ import org.loops.dsl.ir.Statement;
  * an unwritten array, so under speculation it is analysed again for each such kind of call.
  */
 final class Contracts {
-  private final Policy policy;
-  private final Purpose purpose;
-  private final Target target;
-  private final Map<String, SecurityContract> plain = new LinkedHashMap<>();
+  /** What an analysis is for. */
+  enum Purpose {
+    VERDICT,
+    /** The editor needs the level at each place. */
+    READINGS,
+    /** The machine check needs those levels too, as they are without any annotation. */
+    MACHINE_CODE
+  }
+
+  final Policy policy;
+  final Purpose purpose;
+  final Target target;
+
+  /** For calls that pass no hazard, callees first. */
+  final Map<String, SecurityContract> plain = new LinkedHashMap<>();
+
   private final Map<Variant, SecurityContract> variants = new HashMap<>();
   private final HazardAnalysis hazards;
   private boolean hasReset;
@@ -43,39 +53,25 @@ final class Contracts {
     return contract;
   }
 
-  /** Callees first. */
-  Map<String, SecurityContract> all() {
-    return plain;
-  }
-
-  SecurityContract of(String function) {
-    return plain.get(function);
-  }
-
   SecurityContract of(String function, Boundary entry) {
     SecurityContract known = variants.get(new Variant(function, entry));
-    return known != null
-        ? known
-        : analyse(of(function).function(), of(function).signature(), entry);
+    SecurityContract usual = plain.get(function);
+    return known != null ? known : analyse(usual.function(), usual.signature(), entry);
   }
 
   private SecurityContract analyse(Function function, SecuritySignature signature, Boundary entry) {
     Variant variant = new Variant(function.name(), entry);
     Hazards found = policy.speculative() ? hazards.of(variant).hazards() : Hazards.none();
-    FunctionScope scope = new FunctionScope(function, signature, found, policy, purpose, target);
+    // The caller of an export function can read what an `ArrayInit` has left in a result.
+    // Expansion drops an `ArrayInit` of a pointer, which then keeps its level.
+    boolean mayBeUnfilled = hasReset && function.isExported() && !policy.expanded();
     SecurityContract contract =
-        new FunctionCheck(function, signature, scope)
-            .contract(this, unfilledResults(function, variant));
+        new LevelFlow(function, signature, new FunctionScope(function, signature, found, this))
+            .contract(
+                result ->
+                    mayBeUnfilled
+                        && hazards.of(variant).exit().values().get(result).hasUnwritten());
     variants.put(variant, contract);
     return contract;
-  }
-
-  /**
-   * The caller of an export function can read what an {@code ArrayInit} has left in a result.
-   * Expansion drops an {@code ArrayInit} of a pointer, which then keeps its level.
-   */
-  private IntPredicate unfilledResults(Function function, Variant variant) {
-    boolean mayHaveAny = hasReset && function.isExported() && !policy.expanded();
-    return result -> mayHaveAny && hazards.of(variant).exit().values().get(result).hasUnwritten();
   }
 }

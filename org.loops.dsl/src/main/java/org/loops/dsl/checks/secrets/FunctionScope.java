@@ -1,6 +1,5 @@
 package org.loops.dsl.checks.secrets;
 
-import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.msf.BranchPoints;
 import org.loops.dsl.checks.secrets.hazards.Hazards;
 import org.loops.dsl.checks.secrets.levels.HiddenVariables;
@@ -25,33 +24,23 @@ final class FunctionScope {
   final BranchPoints branches;
   final Inequalities inequalities;
   final Observations observations;
-  private Level corruption = Level.PUBLIC;
+  final Contracts contracts;
+
+  /** All that the function's stores may leave anywhere in memory. */
+  Level corruption = Level.PUBLIC;
 
   FunctionScope(
-      Function function,
-      SecuritySignature signature,
-      Hazards hazards,
-      Policy policy,
-      SecretsCheck.Purpose purpose,
-      Target target) {
-    this.policy = policy;
+      Function function, SecuritySignature signature, Hazards hazards, Contracts contracts) {
+    this.contracts = contracts;
     this.hazards = hazards;
-    usesAnnotations = purpose != SecretsCheck.Purpose.MACHINE_CODE;
-    observations = new Observations(purpose != SecretsCheck.Purpose.VERDICT);
-    timing = new TimingRules(target, policy.doit());
+    policy = contracts.policy;
+    usesAnnotations = contracts.purpose != Contracts.Purpose.MACHINE_CODE;
+    observations = new Observations(contracts.purpose != Contracts.Purpose.VERDICT);
+    timing = new TimingRules(contracts.target, policy.doit());
     hidden = new HiddenVariables(function);
     locals = new LocalLevels(function);
     branches = new BranchPoints(function);
     inequalities = new Inequalities(signature);
-  }
-
-  /** All that the function's stores may leave anywhere in memory. */
-  Level corruption() {
-    return corruption;
-  }
-
-  void corrupt(Level stored) {
-    corruption = corruption.join(stored);
   }
 
   /** The programmer vouches for the value, but only on the paths that the program really takes. */
@@ -69,7 +58,7 @@ final class FunctionScope {
     if (!hazards.stale().contains(place)) {
       return type;
     }
-    Trail unwritten = Trail.Event.UNWRITTEN.at(place.span(), place.variable().name());
+    Trail unwritten = Trail.Event.UNWRITTEN.at(place);
     return type.withContent(type.content().join(Level.secret(unwritten).speculative()));
   }
 

@@ -25,8 +25,8 @@ final class Inequalities {
   /** A dependence that reaches a leak. */
   record Flow(Level.Dependence dependence, Leak leak) {
     /** A real leak counts for more than a speculative one. */
-    boolean isWorseThan(Flow other) {
-      return !dependence.isSpeculative() && other.dependence.isSpeculative();
+    Flow worse(Flow other) {
+      return dependence.isSpeculative() && !other.dependence.isSpeculative() ? other : this;
     }
   }
 
@@ -97,9 +97,7 @@ final class Inequalities {
       int source = each.source();
       Flow flow = new Flow(each, requirement.leak());
       if (upper.isPublic() && source != Level.SECRET && isAdjustable(source, flow.leak())) {
-        solution
-            .demands()
-            .merge(source, flow, (first, next) -> next.isWorseThan(first) ? next : first);
+        solution.demands().merge(source, flow, Flow::worse);
       } else if (!upper.isSecret()
           && !upper.dependsOn(source)
           && !solution.demands().containsKey(source)) {

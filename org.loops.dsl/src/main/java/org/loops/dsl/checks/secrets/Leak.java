@@ -63,8 +63,13 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
     this(kind, span, subject, site, Optional.empty());
   }
 
+  static Leak at(Expr value, Kind kind, Site statement) {
+    Span span = value instanceof Place place ? place.span() : statement.span();
+    return new Leak(kind, span, subjectOf(value), statement);
+  }
+
   /** How a message names an expression. */
-  static String subjectOf(Expr value) {
+  private static String subjectOf(Expr value) {
     if (value instanceof Place.Named named && isNamedInSource(named.variable())) {
       return "`" + named.variable() + "`";
     }

@@ -57,14 +57,9 @@ record LevelEvaluator(FunctionScope scope, Statement statement, LevelState state
 
   void reveal(Expr part, Level level, Leak.Kind kind) {
     if (!level.isPublic()) {
-      scope.inequalities.requirePublic(level, leak(part, kind));
+      scope.inequalities.requirePublic(level, Leak.at(part, kind, statement.site()));
       scope.observations.reveal(statement.site().span(), kind.code, level);
     }
-  }
-
-  Leak leak(Expr part, Leak.Kind kind) {
-    Span span = part instanceof Place place ? place.span() : statement.site().span();
-    return new Leak(kind, span, Leak.subjectOf(part), statement.site());
   }
 
   /**
@@ -122,7 +117,7 @@ record LevelEvaluator(FunctionScope scope, Statement statement, LevelState state
   /** What the place may read besides its array. */
   Level overread(Place.Named place) {
     Event why = strays(place) ? Event.STRAY : Event.OVERREAD;
-    return Level.secret(why.at(place.span(), place.variable().name())).speculative();
+    return Level.secret(why.at(place)).speculative();
   }
 
   /** Whether it is, or is in, a run-time slice that misspeculation can move out of its array. */
@@ -188,9 +183,7 @@ record LevelEvaluator(FunctionScope scope, Statement statement, LevelState state
   }
 
   private static Trail flowsInto(Place.Named target) {
-    return Leak.isNamedInSource(target.variable())
-        ? Event.ASSIGNED.at(target.span(), target.variable().name())
-        : Trail.empty();
+    return Leak.isNamedInSource(target.variable()) ? Event.ASSIGNED.at(target) : Trail.empty();
   }
 
   void storeOutOfBounds(Level value, Span where) {
@@ -202,7 +195,7 @@ record LevelEvaluator(FunctionScope scope, Statement statement, LevelState state
   void corrupt(Level stored) {
     if (!stored.isPublic()) {
       state.corrupt(stored.speculative());
-      scope.corrupt(stored.speculative());
+      scope.corruption = scope.corruption.join(stored.speculative());
     }
   }
 }

@@ -1,7 +1,8 @@
 package org.loops.dsl.checks.secrets;
 
+import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Streams;
-import java.util.Collection;
+import com.google.common.collect.Table;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,6 @@ import org.loops.dsl.checks.secrets.levels.SecurityType;
 import org.loops.dsl.checks.secrets.levels.Trail;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Variable;
 
@@ -37,66 +37,22 @@ final class Observations {
     }
   }
 
-  /**
-   * The levels at one place, by variable, or by none for raw memory. The code that lowering writes
-   * for a statement has that statement's place, and so may have several.
-   */
-  record Contents(Map<Optional<Variable>, Level> levels) {
-    Contents join(Contents other) {
-      Map<Optional<Variable>, Level> both = new HashMap<>(levels);
-      other.levels.forEach((variable, level) -> both.merge(variable, level, Level::join));
-      return new Contents(both);
-    }
-
-    /**
-     * Of the array that a load or a store of the machine code names, or of all if it names none.
-     */
-    Collection<Level> levelsFor(Place access) {
-      Optional<Variable> base = access.operands().stream().findFirst().flatMap(Contents::baseOf);
-      List<Level> named =
-          levels.entrySet().stream()
-              .filter(
-                  each ->
-                      each.getKey()
-                          .flatMap(array -> base.filter(array::isLifeOfSameAs))
-                          .isPresent())
-              .map(Map.Entry::getValue)
-              .toList();
-      return named.isEmpty() ? levels.values() : named;
-    }
-
-    /** The address of a cell is that of its array plus an offset. */
-    private static Optional<Variable> baseOf(Expr address) {
-      if (address instanceof Expr.Binary sum) {
-        return baseOf(sum.left());
-      }
-      if (address instanceof Expr.AddressOf array) {
-        return Optional.of(array.variable());
-      }
-      return address instanceof Place.Var word ? Optional.of(word.variable()) : Optional.empty();
-    }
-  }
-
-  /** A statement, and a way in which it shows a value: the code of a branch, address or operand. */
-  record Exposure(Span statement, Code way) {}
-
-  private static final Contents RAW =
-      new Contents(Map.of(Optional.empty(), Level.secret(Trail.empty())));
+  private static final Level RAW = Level.secret(Trail.empty());
 
   final Map<Span, Mention> reads = new HashMap<>();
   final Map<Span, Mention> writes = new HashMap<>();
 
   /**
-   * What a load for each place finds. Each statement also has an entry with all its loads, since
-   * expansion may move one into a copy that has only the statement's span.
+   * What a load for each place finds, by array, or by none for raw memory. Each statement also has
+   * a row with all its loads, since lowering and expansion give some loads only that span.
    */
-  final Map<Span, Contents> loads = new HashMap<>();
+  final Table<Span, Optional<Variable>, Level> loads = HashBasedTable.create();
 
   /** What a store to each place leaves there. */
-  final Map<Span, Contents> stores = new HashMap<>();
+  final Table<Span, Optional<Variable>, Level> stores = HashBasedTable.create();
 
-  /** All that each statement shows in each way. */
-  final Map<Exposure, Level> revealed = new HashMap<>();
+  /** All that each statement shows, by the code of a branch, an address or an operand. */
+  final Table<Span, Code, Level> revealed = HashBasedTable.create();
 
   final Map<Span, Binding> calls = new HashMap<>();
 
@@ -109,47 +65,48 @@ final class Observations {
 
   void read(Place.Named place, SecurityType type, Span statement) {
     note(reads, place.span(), new Mention(place.variable(), type.content()), Mention::join);
-    contentsOf(place, type).ifPresent(contents -> load(place.span(), contents, statement));
+    if (isInMemory(place.variable())) {
+      note(loads, statement, Optional.of(place.variable()), type.content());
+      note(loads, place.span(), Optional.of(place.variable()), type.content());
+    }
   }
 
   void write(Place.Named place, SecurityType type) {
     note(writes, place.span(), new Mention(place.variable(), type.content()), Mention::join);
-    contentsOf(place, type)
-        .ifPresent(contents -> note(stores, place.span(), contents, Contents::join));
+    if (isInMemory(place.variable())) {
+      note(stores, place.span(), Optional.of(place.variable()), type.content());
+    }
   }
 
   void loadRaw(Span place, Span statement) {
-    load(place, RAW, statement);
-  }
-
-  private void load(Span place, Contents contents, Span statement) {
-    note(loads, statement, contents, Contents::join);
-    note(loads, place, contents, Contents::join);
+    note(loads, statement, Optional.empty(), RAW);
+    note(loads, place, Optional.empty(), RAW);
   }
 
   void storeRaw(Span place) {
-    note(stores, place, RAW, Contents::join);
+    note(stores, place, Optional.empty(), RAW);
   }
 
   void reveal(Span statement, Code way, Level level) {
-    note(revealed, new Exposure(statement, way), level, Level::join);
+    note(revealed, statement, way, level);
   }
 
   void call(Span statement, Binding binding) {
     note(calls, statement, binding, Binding::join);
   }
 
-  private <K, T> void note(Map<K, T> known, K place, T value, BinaryOperator<T> join) {
+  private <K> void note(Table<Span, K, Level> known, Span place, K key, Level level) {
+    note(known.row(place), key, level, Level::join);
+  }
+
+  private <K, T> void note(Map<K, T> known, K key, T value, BinaryOperator<T> join) {
     if (isKept) {
-      known.merge(place, value, join);
+      known.merge(key, value, join);
     }
   }
 
-  /** Only for an array in memory. The machine check follows words and pointers by itself. */
-  private Optional<Contents> contentsOf(Place.Named place, SecurityType type) {
-    Variable variable = place.variable();
-    return isKept && variable.isArray() && !variable.isRegisterArray()
-        ? Optional.of(new Contents(Map.of(Optional.of(variable), type.content())))
-        : Optional.empty();
+  /** The machine check follows words and pointers by itself. */
+  private static boolean isInMemory(Variable array) {
+    return array.isArray() && !array.isRegisterArray();
   }
 }

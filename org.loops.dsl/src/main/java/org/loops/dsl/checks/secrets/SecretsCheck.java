@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.msf.MsfCheck;
 import org.loops.dsl.checks.msf.MsfRole;
+import org.loops.dsl.checks.secrets.Contracts.Purpose;
 import org.loops.dsl.checks.secrets.signatures.SecuritySignature;
 import org.loops.dsl.checks.secrets.signatures.SignatureReader;
 import org.loops.dsl.checks.secrets.signatures.WrittenTypes;
@@ -21,32 +22,11 @@ import org.loops.dsl.ir.Statement;
 
 /** The way into this package. It checks each function, and goes on after an error. */
 public final class SecretsCheck {
-  /** What an analysis is for. */
-  enum Purpose {
-    VERDICT,
-    /** The editor needs the level at each place. */
-    READINGS,
-    /** The machine check needs those levels too, as they are without any annotation. */
-    MACHINE_CODE
-  }
-
-  private final Program program;
-  private final Policy policy;
-  private final Purpose purpose;
-  private final Reporter reporter = new Reporter();
-  private final Contracts contracts;
-
-  private SecretsCheck(Program program, Policy policy, Purpose purpose, Target target) {
-    this.program = program;
-    this.policy = policy;
-    this.purpose = purpose;
-    contracts = new Contracts(program, policy, purpose, target);
-  }
+  private SecretsCheck() {}
 
   /** Takes a typed program, or one that is lowered or expanded. */
   public static SecretsReport check(Program program, Policy policy, Target target) {
-    SecretsCheck check = new SecretsCheck(program, policy, Purpose.VERDICT, target);
-    return new SecretsReport(check.check(), check.reporter.diagnostics());
+    return check(program, policy, Purpose.VERDICT, target);
   }
 
   /** Whether an annotation gives some parameter or result of the function a level. */
@@ -59,7 +39,7 @@ public final class SecretsCheck {
 
   /** Of each place in the program that reads or writes a variable. */
   public static List<SecretFlows.Reading> readings(Program program, Policy policy, Target target) {
-    return new SecretsCheck(program, policy, Purpose.READINGS, target).check().readings();
+    return check(program, policy, Purpose.READINGS, target).flows().readings();
   }
 
   /**
@@ -67,29 +47,40 @@ public final class SecretsCheck {
    * left in the machine code, and a word without a value may hold any secret.
    */
   public static SecretFlows follow(Program program, boolean doit, Target target) {
-    return new SecretsCheck(
-            program, new Policy(false, doit, true, false), Purpose.MACHINE_CODE, target)
-        .check();
+    return check(program, new Policy(false, doit, true, false), Purpose.MACHINE_CODE, target)
+        .flows();
   }
 
-  private SecretFlows check() {
+  private static SecretsReport check(
+      Program program, Policy policy, Purpose purpose, Target target) {
+    Reporter reporter = new Reporter();
+    Contracts contracts = new Contracts(program, policy, purpose, target);
     MsfCheck msfs = new MsfCheck(program, reporter);
     for (Function function : program.functions()) {
-      SecuritySignature signature = signatureOf(function);
-      Statement.walk(function.body(), this::warnIfIgnored);
+      SecuritySignature signature =
+          purpose == Purpose.MACHINE_CODE
+              ? SignatureReader.open(function)
+              : SignatureReader.declared(function, policy.speculative(), policy.infers(), reporter);
+      Statement.walk(function.body(), statement -> warnIfIgnored(statement, reporter));
       if (policy.speculative()) {
         msfs.add(function, rolesOf(signature.parameters()), rolesOf(signature.results()));
       }
-      report(contracts.add(function, signature).solution().violations(), signature);
+      // One error for each statement.
+      Map<Site, Inequalities.Flow> worst = new LinkedHashMap<>();
+      for (Inequalities.Flow flow : contracts.add(function, signature).solution().violations()) {
+        worst.merge(flow.leak().site(), flow, Inequalities.Flow::worse);
+      }
+      worst.values().forEach(flow -> reporter.report(LeakErrors.of(flow, signature)));
     }
-    return new SecretFlows(contracts.all(), msfs.contracts());
+    return new SecretsReport(
+        new SecretFlows(contracts.plain, msfs.contracts()), reporter.diagnostics());
   }
 
   private static List<MsfRole> rolesOf(List<SecuritySignature.Declared> positions) {
     return positions.stream().map(SecuritySignature.Declared::role).toList();
   }
 
-  private void warnIfIgnored(Statement statement) {
+  private static void warnIfIgnored(Statement statement, Reporter reporter) {
     if (statement.is(Operator.Kind.DECLASSIFY)
         && !(statement.inputs().get(0) instanceof Place.Var)) {
       reporter.report(
@@ -100,21 +91,5 @@ public final class SecretsCheck {
                   "`#declassify` does nothing here, since it takes only a whole variable")
               .cure("load the value into a variable, and declassify that"));
     }
-  }
-
-  private SecuritySignature signatureOf(Function function) {
-    return purpose != Purpose.MACHINE_CODE
-        ? SignatureReader.declared(function, policy.speculative(), policy.infers(), reporter)
-        : SignatureReader.open(function);
-  }
-
-  /** One error for each statement. */
-  private void report(List<Inequalities.Flow> violations, SecuritySignature signature) {
-    Map<Site, Inequalities.Flow> byStatement = new LinkedHashMap<>();
-    for (Inequalities.Flow flow : violations) {
-      byStatement.merge(
-          flow.leak().site(), flow, (first, next) -> next.isWorseThan(first) ? next : first);
-    }
-    byStatement.values().forEach(flow -> reporter.report(LeakErrors.of(flow, signature)));
   }
 }

@@ -26,8 +26,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** The rules for a statement that has one path. {@link ControlRules} has those for the others. */
-record StatementRules(
-    FunctionScope scope, Contracts contracts, LevelState state, LevelEvaluator values)
+record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator values)
     implements Statement.TypedVisitor<Void> {
   @Override
   public Void visitAssign(Statement.Assign assign) {
@@ -140,7 +139,7 @@ record StatementRules(
         || !(at.targets().get(0) instanceof Place.Named named)) {
       return type;
     }
-    Trail declared = Event.DECLARED.at(named.span(), named.variable().name());
+    Trail declared = Event.DECLARED.at(named);
     return type.withContent(type.content().join(Level.secret(declared)));
   }
 
@@ -261,7 +260,7 @@ record StatementRules(
     if (!scope.policy.speculative()) {
       // Without speculation, jasmin-ct does not tell an array from its address.
       scope.inequalities.requirePublic(
-          before.content(), values.leak(buffer, Leak.Kind.RANDOM_BUFFER));
+          before.content(), Leak.at(buffer, Leak.Kind.RANDOM_BUFFER, operation.site()));
     }
     Level random = Level.secret(Event.RANDOM.at(operation.site().span()));
     if (values.strays(buffer)) {
@@ -271,12 +270,12 @@ record StatementRules(
   }
 
   private List<SecurityType> call(Statement.Call call) {
-    SecurityContract plain = contracts.of(call.callee());
+    SecurityContract plain = scope.contracts.plain.get(call.callee());
     Hazards.Boundary entry = scope.hazards.calls().get(call);
-    SecurityContract callee = entry == null ? plain : contracts.of(call.callee(), entry);
+    SecurityContract callee = entry == null ? plain : scope.contracts.of(call.callee(), entry);
     List<SecurityType> passed = new ArrayList<>();
     for (Expr input : call.inputs()) {
-      Leak argument = values.leak(input, Leak.Kind.ARGUMENT);
+      Leak argument = Leak.at(input, Leak.Kind.ARGUMENT, call.site());
       SecurityType type = values.typeOf(input);
       callee.limit(passed.size(), type, argument, scope.inequalities);
       Trail step = Event.PASSED.at(argument.span(), call.callee());
@@ -285,7 +284,7 @@ record StatementRules(
     List<Level> bound = callee.bind(passed);
     scope.observations.call(call.site().span(), new Observations.Binding(call.callee(), bound));
     for (Inequalities.Flow flow : callee.violationsBeyond(plain)) {
-      Leak argument = values.leak(hazardousInput(call, entry), Leak.Kind.ARGUMENT);
+      Leak argument = Leak.at(hazardousInput(call, entry), Leak.Kind.ARGUMENT, call.site());
       scope.inequalities.requirePublic(
           Level.of(flow.dependence().source(), flow.dependence().trail())
               .substitute(bound::get)

@@ -63,7 +63,8 @@ final class HazardState {
   /** After a fence no slice strays, but unwritten bytes stay unwritten. */
   void fence() {
     isFenced = true;
-    hazards.replaceAll((variable, hazard) -> variable.isArray() ? hazard.straying(false) : hazard);
+    hazards.replaceAll(
+        (variable, hazard) -> isInMemory(variable) ? hazard.straying(false) : hazard);
     hazards.values().removeIf(Hazard.NONE::equals);
   }
 
@@ -95,9 +96,12 @@ final class HazardState {
 
   /** What a variable or a parameter of that storage gets from the value. */
   Hazard passed(Expr value, Storage to) {
-    return value.type() instanceof Type.Array
-        ? of(value)
-        : Hazard.NONE.straying(to == Storage.INLINE && !isConstant(value));
+    Hazard own = value.type() instanceof Type.Array ? of(value) : Hazard.NONE;
+    boolean isGlobalTable =
+        value instanceof Place.Var table
+            && table.variable().isArray()
+            && table.variable().storage() == Storage.GLOBAL;
+    return to == Storage.INLINE ? own.straying(!isConstant(value) && !isGlobalTable) : own;
   }
 
   void write(Place.Named target, Hazard value) {
@@ -108,7 +112,8 @@ final class HazardState {
       result =
           offsetOf(part)
               .map(offset -> array.withPart(offset, part.bytes(), value))
-              .orElse(value.hasUnwritten() ? array.join(Hazard.unwritten(variable.type())) : array);
+              .orElse(value.hasUnwritten() ? array.join(Hazard.unwritten(variable.type())) : array)
+              .straying(array.strays() || (variable.storage() == Storage.INLINE && value.strays()));
     }
     set(variable, result);
   }
@@ -128,10 +133,11 @@ final class HazardState {
 
   /** Whether it is, or is in, an array in memory that may have left its place. */
   boolean strays(Expr place) {
-    return place instanceof Place.Named named
-        && named.variable().isArray()
-        && !named.variable().isRegisterArray()
-        && of(place).strays();
+    return place instanceof Place.Named named && isInMemory(named.variable()) && of(place).strays();
+  }
+
+  private static boolean isInMemory(Variable array) {
+    return array.isArray() && !array.isRegisterArray() && array.storage() != Storage.INLINE;
   }
 
   /** The compiler refuses a constant slice that does not fit. */

@@ -4,7 +4,6 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.ForLoop;
@@ -13,7 +12,6 @@ import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Spill;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
@@ -62,20 +60,15 @@ public final class HiddenVariables {
   }
 
   private void survey(Statement statement) {
-    statement.effects().mentions().forEach(all::add);
+    Set<Variable> mentioned = statement.effects().mentions();
+    all.addAll(mentioned);
     if (statement.is(Operator.Kind.SPILL) || statement.is(Operator.Kind.UNSPILL)) {
-      statement
-          .effects()
-          .mentions()
-          .forEach(
-              variable -> all.add(spillSlots.computeIfAbsent(variable, HiddenVariables::slotFor)));
+      mentioned.forEach(
+          each -> all.add(spillSlots.computeIfAbsent(each, HiddenVariables::slotFor)));
     } else if (statement.isQuantified()) {
       add(statement, Variable.of("answer", Type.BOOL, Storage.REG, statement.site().span()));
     } else if (statement instanceof ForLoop loop) {
-      IterationSpace space = loop.space();
-      add(
-          loop,
-          position(space.positionVariable().orElse(space.element()).variable(), loop.spill()));
+      add(loop, position(loop));
     }
   }
 
@@ -84,11 +77,12 @@ public final class HiddenVariables {
   }
 
   /** The position lives in the slot of the spill clause, or in a register if there is none. */
-  private static Variable position(Variable counter, Optional<Spill> clause) {
-    if (clause.isEmpty()) {
-      return Variable.of(counter.name(), counter.type(), Storage.REG, counter.declaration());
-    }
-    return clause.get().slot().map(Place.Var::variable).orElseGet(() -> slotFor(counter));
+  private static Variable position(ForLoop loop) {
+    IterationSpace space = loop.space();
+    Variable counter = space.positionVariable().orElse(space.element()).variable();
+    return loop.spill().isEmpty()
+        ? Variable.of(counter.name(), counter.type(), Storage.REG, counter.declaration())
+        : space.slot().map(Place.Var::variable).orElseGet(() -> slotFor(counter));
   }
 
   public static Variable slotFor(Variable variable) {

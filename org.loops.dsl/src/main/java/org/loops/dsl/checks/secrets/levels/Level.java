@@ -94,17 +94,8 @@ public record Level(List<Dependence> dependences) {
     return then(steps, steps);
   }
 
-  /** With these steps after its dependence on a secret alone. */
-  public Level withSecret(Trail steps) {
-    return then(steps, Trail.empty());
-  }
-
-  /** With these steps after its dependences on variables alone. */
-  public Level withVariables(Trail steps) {
-    return then(Trail.empty(), steps);
-  }
-
-  private Level then(Trail ofSecret, Trail ofVariables) {
+  /** With one trail after its dependence on a secret, and another after those on variables. */
+  public Level then(Trail ofSecret, Trail ofVariables) {
     if (isPublic()) {
       return this;
     }

@@ -2,35 +2,29 @@ package org.loops.dsl.checks.secrets.levels;
 
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.loops.dsl.ir.Variable;
 
 /** The type of each variable at one point. An array, since inlined code has very many variables. */
 public final class LevelState {
-  private final List<Variable> variables;
   private final Map<Variable, Integer> numbers;
   private final SecurityType[] types;
 
-  private LevelState(
-      List<Variable> variables, Map<Variable, Integer> numbers, SecurityType[] types) {
-    this.variables = variables;
+  private LevelState(Map<Variable, Integer> numbers, SecurityType[] types) {
     this.numbers = numbers;
     this.types = types;
   }
 
-  /** With all variables public. */
-  public static LevelState of(Set<Variable> variables) {
+  public static LevelState of(Set<Variable> variables, Function<Variable, SecurityType> initial) {
     Map<Variable, Integer> numbers = new HashMap<>();
     variables.forEach(variable -> numbers.put(variable, numbers.size()));
-    SecurityType[] types = new SecurityType[variables.size()];
-    Arrays.fill(types, SecurityType.PUBLIC);
-    return new LevelState(List.copyOf(variables), numbers, types);
+    return new LevelState(numbers, variables.stream().map(initial).toArray(SecurityType[]::new));
   }
 
   public LevelState copy() {
-    return new LevelState(variables, numbers, types.clone());
+    return new LevelState(numbers, types.clone());
   }
 
   public SecurityType get(Variable variable) {
@@ -41,9 +35,8 @@ public final class LevelState {
     types[numbers.get(variable)] = type;
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  public // Most types are shared, and need no comparing.
-  void join(LevelState other) {
+  @SuppressWarnings("ReferenceEquality") // Most types are shared, and need no comparing.
+  public void join(LevelState other) {
     for (int index = 0; index < types.length; index++) {
       if (types[index] != other.types[index]) {
         types[index] = types[index].join(other.types[index]);
@@ -63,10 +56,10 @@ public final class LevelState {
 
   /** A store that misses its array may hit anything that is in memory. */
   public void corrupt(Level stored) {
-    for (int index = 0; index < types.length; index++) {
-      SecurityType type = types[index];
-      types[index] =
-          switch (variables.get(index).storage()) {
+    for (Map.Entry<Variable, Integer> each : numbers.entrySet()) {
+      SecurityType type = types[each.getValue()];
+      types[each.getValue()] =
+          switch (each.getKey().storage()) {
             case STACK, REG_PTR -> type.withContent(type.content().join(stored));
             case STACK_PTR -> type.map(level -> level.join(stored));
             case REG, INLINE, GLOBAL -> type;

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Place;
 
 /**
  * The steps by which a secret has come to a value. Trails share their parts, since each call puts
@@ -47,6 +48,10 @@ public sealed interface Trail {
 
     public Note at(Span span, String name) {
       return new Note(this, span, name);
+    }
+
+    public Note at(Place.Named place) {
+      return at(place.span(), place.variable().name());
     }
 
     public Note at(Span span) {
