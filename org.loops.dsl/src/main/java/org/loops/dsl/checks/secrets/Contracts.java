@@ -1,8 +1,10 @@
 package org.loops.dsl.checks.secrets;
 
+import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.checks.secrets.hazards.HazardAnalysis;
 import org.loops.dsl.checks.secrets.hazards.HazardAnalysis.Variant;
@@ -35,11 +37,11 @@ final class Contracts {
   final Map<String, SecurityContract> plain = new LinkedHashMap<>();
 
   private final Map<Variant, SecurityContract> variants = new HashMap<>();
-  private final HazardAnalysis hazards;
+  private final Supplier<HazardAnalysis> hazards;
   private boolean hasReset;
 
   Contracts(Program program, Policy policy, Purpose purpose, Target target) {
-    hazards = new HazardAnalysis(program);
+    hazards = Suppliers.memoize(() -> new HazardAnalysis(program));
     this.policy = policy;
     this.purpose = purpose;
     this.target = target;
@@ -61,7 +63,7 @@ final class Contracts {
 
   private SecurityContract analyse(Function function, SecuritySignature signature, Boundary entry) {
     Variant variant = new Variant(function.name(), entry);
-    Hazards found = policy.speculative() ? hazards.of(variant).hazards() : Hazards.none();
+    Hazards found = policy.speculative() ? hazards.get().of(variant).hazards() : Hazards.none();
     // The caller of an export function can read what an `ArrayInit` has left in a result.
     // Expansion drops an `ArrayInit` of a pointer, which then keeps its level.
     boolean mayBeUnfilled = hasReset && function.isExported() && !policy.expanded();
@@ -70,7 +72,7 @@ final class Contracts {
             .contract(
                 result ->
                     mayBeUnfilled
-                        && hazards.of(variant).exit().values().get(result).hasUnwritten());
+                        && hazards.get().of(variant).exit().values().get(result).hasUnwritten());
     variants.put(variant, contract);
     return contract;
   }

@@ -8,8 +8,7 @@ import org.loops.dsl.ir.Type;
 /**
  * How a variable can bring a mispredicted path to bytes that are not its value.
  *
- * @param strays for an array, whether it may be a slice that lies outside the array it was cut
- *     from. For an {@code inline} variable, whether it may hold a run-time value
+ * @param strays whether it may be a slice that lies outside the array it was cut from
  * @param unwritten the bytes that may still hold what they held before an {@code ArrayInit}. A word
  *     counts as one
  */

@@ -2,6 +2,7 @@ package org.loops.dsl.checks.secrets.hazards;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 
@@ -18,21 +19,19 @@ public final class HazardAnalysis {
    */
   public record Outcome(Hazards hazards, Hazards.Boundary exit, boolean storesOutOfBounds) {}
 
+  final CompileTimeValues constants;
   private final Map<String, Function> functions;
   private final Map<Variant, Outcome> outcomes = new HashMap<>();
 
   public HazardAnalysis(Program program) {
+    constants = new CompileTimeValues(program);
     functions = program.functionsByName();
-  }
-
-  Function function(String name) {
-    return functions.get(name);
   }
 
   public Outcome of(Variant variant) {
     Outcome outcome = outcomes.get(variant);
     if (outcome == null) {
-      outcome = HazardFlow.of(function(variant.function()), variant.entry(), this);
+      outcome = HazardFlow.of(functions.get(variant.function()), variant.entry(), this);
       outcomes.put(variant, outcome);
     }
     return outcome;

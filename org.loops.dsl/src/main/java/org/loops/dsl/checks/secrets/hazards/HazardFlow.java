@@ -58,7 +58,7 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
   }
 
   static Outcome of(Function function, Boundary entry, HazardAnalysis callees) {
-    HazardState start = new HazardState();
+    HazardState start = new HazardState(callees.constants);
     Streams.forEachPair(function.parameters().stream(), entry.values().stream(), start::set);
     if (entry.isFenced()) {
       start.fence();
@@ -66,9 +66,7 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
     HazardFlow flow = new HazardFlow(function, callees);
     HazardState end = Dataflow.forward(flow, function.body(), start);
     List<Hazard> results =
-        function.results().stream()
-            .map(each -> flow.move(each.value(), each.storage(), end))
-            .toList();
+        function.results().stream().map(each -> flow.move(each.value(), end)).toList();
     return new Outcome(flow.found, new Boundary(end.isFenced(), results), flow.storesOutOfBounds);
   }
 
@@ -143,16 +141,15 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
     loop.targets().forEach(target -> store(target, state));
     if (countsInInts(loop)) {
       IterationSpace space = loop.space();
+      ValueRanges ranges = state.ranges();
       Expr last = space.advanced(space.bound(), Expr.integer(-1));
-      Optional<BigInteger> min =
-          state.ranges().of(space.down() ? last : space.start()).map(WordRange::min);
-      Optional<BigInteger> max =
-          state.ranges().of(space.down() ? space.start() : last).map(WordRange::max);
-      state
-          .ranges()
-          .set(
-              space.element().variable(),
-              min.flatMap(low -> max.map(high -> new WordRange(low, high.max(low)))));
+      Optional<WordRange> low = ranges.of(space.down() ? last : space.start());
+      Optional<WordRange> high = ranges.of(space.down() ? space.start() : last);
+      if (low.isPresent() && high.isPresent()) {
+        BigInteger min = low.get().min();
+        ranges.set(
+            space.element().variable(), Optional.of(new WordRange(min, high.get().max().max(min))));
+      }
     }
   }
 
@@ -162,15 +159,9 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
       return;
     }
     if (statement.is(Operator.Kind.SPILL)) {
-      statement
-          .effects()
-          .mentions()
-          .forEach(each -> state.set(hidden.slotOf(each), state.of(each)));
+      statement.effects().reads().forEach(each -> state.set(hidden.slotOf(each), state.of(each)));
     } else if (statement.is(Operator.Kind.UNSPILL)) {
-      statement
-          .effects()
-          .mentions()
-          .forEach(each -> state.set(each, state.of(hidden.slotOf(each))));
+      statement.effects().writes().forEach(each -> state.set(each, state.of(hidden.slotOf(each))));
     } else if (statement instanceof Statement.Reset reset) {
       Variable variable = reset.target().variable();
       state.set(variable, state.of(variable).join(Hazard.unwritten(variable.type())));
@@ -185,9 +176,7 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
 
   private void assign(Statement.Assign assign, HazardState state) {
     Optional<WordRange> range = state.ranges().of(assign.value());
-    Storage storage =
-        assign.target() instanceof Place.Named named ? named.variable().storage() : Storage.STACK;
-    Hazard value = move(assign.value(), storage, state);
+    Hazard value = move(assign.value(), state);
     if (!(assign.value().type() instanceof Type.Array) || isRegisterArray(assign.value())) {
       noteStore(assign.target(), state);
     }
@@ -205,12 +194,7 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
   }
 
   private void call(Statement.Call call, HazardState state) {
-    List<Hazard> passed =
-        Streams.zip(
-                call.inputs().stream(),
-                callees.function(call.callee()).parameters().stream(),
-                (input, parameter) -> move(input, parameter.storage(), state))
-            .toList();
+    List<Hazard> passed = call.inputs().stream().map(input -> move(input, state)).toList();
     Boundary entry = new Boundary(state.isFenced(), passed);
     found.calls().merge(call, entry, Boundary::join);
     Outcome outcome = callees.of(new HazardAnalysis.Variant(call.callee(), entry));
@@ -232,12 +216,12 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
     List<Expr> inputs = statement.inputs();
     List<Place> targets = statement.targets();
     if (statement.is(Operator.Kind.SWAP)) {
-      Hazard first = move(inputs.get(0), Storage.REG, state);
-      write(targets, List.of(move(inputs.get(1), Storage.REG, state), first), state);
+      Hazard first = move(inputs.get(0), state);
+      write(targets, List.of(move(inputs.get(1), state), first), state);
     } else if (statement.is(Operator.Kind.PROTECT_PTR)) {
-      write(targets, List.of(move(inputs.get(0), Storage.REG, state).straying(false)), state);
+      write(targets, List.of(move(inputs.get(0), state).straying(false)), state);
     } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
-      boolean strays = move(inputs.get(0), Storage.REG, state).strays();
+      boolean strays = move(inputs.get(0), state).strays();
       noteStore(inputs.get(0), state);
       write(targets, List.of(Hazard.NONE.straying(strays)), state);
       state.branch();
@@ -251,13 +235,13 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
   }
 
   /** An array moves without being read, and takes its hazard along. */
-  private Hazard move(Expr value, Storage to, HazardState state) {
+  private Hazard move(Expr value, HazardState state) {
     if (value.type() instanceof Type.Array && value instanceof Place array) {
       locate(array, state);
     } else {
       read(value, state);
     }
-    return state.passed(value, to);
+    return value.type() instanceof Type.Array ? state.of(value) : Hazard.NONE;
   }
 
   private void read(Expr value, HazardState state) {

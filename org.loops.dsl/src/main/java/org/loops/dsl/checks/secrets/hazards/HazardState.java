@@ -5,14 +5,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.loops.dsl.ir.Bounds;
+import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** The {@link Hazard} of each variable at one point, and of the expressions over them. */
 final class HazardState {
+  private final CompileTimeValues constants;
   private Map<Variable, Hazard> hazards = new HashMap<>();
   private ValueRanges ranges = new ValueRanges(new HashMap<>());
 
@@ -21,8 +21,12 @@ final class HazardState {
 
   private boolean isReached = true;
 
+  HazardState(CompileTimeValues constants) {
+    this.constants = constants;
+  }
+
   HazardState copy() {
-    HazardState copy = new HazardState();
+    HazardState copy = new HazardState(constants);
     copy.become(this);
     return copy;
   }
@@ -63,8 +67,7 @@ final class HazardState {
   /** After a fence no slice strays, but unwritten bytes stay unwritten. */
   void fence() {
     isFenced = true;
-    hazards.replaceAll(
-        (variable, hazard) -> isInMemory(variable) ? hazard.straying(false) : hazard);
+    hazards.replaceAll((variable, hazard) -> hazard.straying(false));
     hazards.values().removeIf(Hazard.NONE::equals);
   }
 
@@ -94,16 +97,6 @@ final class HazardState {
         : Hazard.NONE;
   }
 
-  /** What a variable or a parameter of that storage gets from the value. */
-  Hazard passed(Expr value, Storage to) {
-    Hazard own = value.type() instanceof Type.Array ? of(value) : Hazard.NONE;
-    boolean isGlobalTable =
-        value instanceof Place.Var table
-            && table.variable().isArray()
-            && table.variable().storage() == Storage.GLOBAL;
-    return to == Storage.INLINE ? own.straying(!isConstant(value) && !isGlobalTable) : own;
-  }
-
   void write(Place.Named target, Hazard value) {
     Variable variable = target.variable();
     Hazard result = value;
@@ -112,8 +105,7 @@ final class HazardState {
       result =
           offsetOf(part)
               .map(offset -> array.withPart(offset, part.bytes(), value))
-              .orElse(value.hasUnwritten() ? array.join(Hazard.unwritten(variable.type())) : array)
-              .straying(array.strays() || (variable.storage() == Storage.INLINE && value.strays()));
+              .orElse(value.hasUnwritten() ? array.join(Hazard.unwritten(variable.type())) : array);
     }
     set(variable, result);
   }
@@ -133,29 +125,20 @@ final class HazardState {
 
   /** Whether it is, or is in, an array in memory that may have left its place. */
   boolean strays(Expr place) {
-    return place instanceof Place.Named named && isInMemory(named.variable()) && of(place).strays();
-  }
-
-  private static boolean isInMemory(Variable array) {
-    return array.isArray() && !array.isRegisterArray() && array.storage() != Storage.INLINE;
+    return place instanceof Place.Named named
+        && !named.variable().isRegisterArray()
+        && of(place).strays();
   }
 
   /** The compiler refuses a constant slice that does not fit. */
   private boolean mayLeave(Place.Part slice) {
     return !isFenced
         && !slice.variable().isRegisterArray()
-        && !isConstant(slice.index())
+        && !constants.contains(slice.index())
         && ranges
             .of(slice.index())
             .filter(index -> Bounds.fits(slice, index.min()) && Bounds.fits(slice, index.max()))
             .isEmpty();
-  }
-
-  /** Whether expansion makes the value a constant. */
-  private boolean isConstant(Expr value) {
-    return value.isCompileTime()
-        && !value.contains(
-            part -> part instanceof Place.Named named && of(named.variable()).strays());
   }
 
   private Optional<Integer> offsetOf(Place.Part part) {
