@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.arch.Target;
 
@@ -24,7 +23,7 @@ public final class Clobbers {
 
   /** Takes each function after its callees, and gives what it and they change. */
   public Set<Register> add(MachineFunction function) {
-    Set<Register> changed = new TreeSet<>(Register.IN_ORDER);
+    Set<Register> changed = new HashSet<>();
     for (MachineInstruction instruction : function.instructions()) {
       changed.addAll(instruction.effects().registersWritten());
       changed.addAll(of(instruction));

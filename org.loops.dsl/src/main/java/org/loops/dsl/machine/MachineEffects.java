@@ -1,5 +1,6 @@
 package org.loops.dsl.machine;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,16 +18,39 @@ public record MachineEffects(MachineInstruction instruction) {
   /** So many bits of memory. */
   public record Access(Operand.Memory address, int bits) {}
 
+  /** Those in addresses too, even in the address of a result. The allocator asks this most. */
   public List<Value> valuesRead() {
-    return values(operandsRead());
+    List<Value> values = new ArrayList<>(3);
+    for (int index = 0; index < instruction.inputs().size(); index++) {
+      addValues(instruction.inputs().get(index), values);
+    }
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
+        addValues(memory, values);
+      }
+    }
+    return values;
   }
 
   public List<Value> valuesWritten() {
-    return values(instruction.outputs());
+    List<Value> values = new ArrayList<>(2);
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      if (instruction.outputs().get(index) instanceof Value value) {
+        values.add(value);
+      }
+    }
+    return values;
   }
 
   public List<Register> registersRead() {
-    return Operand.registers(operandsRead());
+    List<Operand> read = new ArrayList<>(instruction.inputs());
+    for (Operand operand : Iterables.concat(instruction.inputs(), instruction.outputs())) {
+      if (operand instanceof Operand.Memory memory) {
+        memory.base().ifPresent(read::add);
+        memory.index().ifPresent(read::add);
+      }
+    }
+    return Operand.registers(read);
   }
 
   public List<Register> registersWritten() {
@@ -72,35 +96,12 @@ public record MachineEffects(MachineInstruction instruction) {
     return found;
   }
 
-  /** The inputs, and the registers of each address, even that of a result. */
-  private List<Operand> operandsRead() {
-    List<Operand> read = new ArrayList<>(4);
-    for (Operand input : instruction.inputs()) {
-      addWithAddress(input, read);
+  private static void addValues(Operand operand, List<Value> values) {
+    if (operand instanceof Value value) {
+      values.add(value);
+    } else if (operand instanceof Operand.Memory memory) {
+      addValues(memory.base().orElse(Operand.IMPLIED), values);
+      addValues(memory.index().orElse(Operand.IMPLIED), values);
     }
-    for (Operand output : instruction.outputs()) {
-      if (output instanceof Operand.Memory) {
-        addWithAddress(output, read);
-      }
-    }
-    return read;
-  }
-
-  private static void addWithAddress(Operand operand, List<Operand> read) {
-    read.add(operand);
-    if (operand instanceof Operand.Memory memory) {
-      memory.base().ifPresent(read::add);
-      memory.index().ifPresent(read::add);
-    }
-  }
-
-  private static List<Value> values(List<Operand> operands) {
-    List<Value> values = new ArrayList<>(operands.size());
-    for (Operand operand : operands) {
-      if (operand instanceof Value value) {
-        values.add(value);
-      }
-    }
-    return values;
   }
 }

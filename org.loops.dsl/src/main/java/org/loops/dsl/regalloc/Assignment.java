@@ -258,7 +258,7 @@ final class Assignment {
     placement.ifPresent(each -> move(each.wanted(), instruction.site()));
     UnaryOperator<Operand> locate =
         operand -> operand instanceof Value value ? registers.operand(state.of(value)) : operand;
-    List<Operand> inputs = new ArrayList<>();
+    List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
     for (Operand input : instruction.inputs()) {
       int fixed = placement.isPresent() ? placement.get().ofInput(inputs.size()) : Registers.NONE;
       inputs.add(fixed != Registers.NONE ? registers.operand(fixed) : Operand.map(input, locate));

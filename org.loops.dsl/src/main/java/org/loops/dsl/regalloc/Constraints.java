@@ -1,6 +1,5 @@
 package org.loops.dsl.regalloc;
 
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +86,11 @@ final class Constraints {
   }
 
   private static long mask(int[] numbers) {
-    return Arrays.stream(numbers).mapToLong(Registers::bit).reduce(0, (a, b) -> a | b);
+    long mask = 0;
+    for (int number : numbers) {
+      mask |= Registers.bit(number);
+    }
+    return mask;
   }
 
   /** Gives the constraints of the instructions of one function. */

@@ -32,17 +32,20 @@ final class Planner {
   private final int[] colours;
   private final Map<Integer, List<Preferences.Pair>> partners = new HashMap<>();
   private final Map<Integer, List<Preferences.Place>> places = new LinkedHashMap<>();
-  private final PriorityQueue<Candidate> queue =
-      new PriorityQueue<>(
-          Comparator.comparingInt(Candidate::choices)
-              .thenComparingInt(Candidate::start)
-              .thenComparingInt(Candidate::group));
+  private final PriorityQueue<Candidate> queue = new PriorityQueue<>();
 
   /** The registers that an export function would have to save, and does not use so far. */
   private long unsaved;
 
   /** A group that waits for its register, with the number that it could still take. */
-  private record Candidate(int choices, int start, int group) {}
+  private record Candidate(int choices, int start, int group) implements Comparable<Candidate> {
+    @Override
+    public int compareTo(Candidate other) {
+      return choices != other.choices
+          ? choices - other.choices
+          : start != other.start ? start - other.start : group - other.group;
+    }
+  }
 
   private Planner(
       Preferences preferences,

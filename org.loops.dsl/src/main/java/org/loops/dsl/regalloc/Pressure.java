@@ -212,8 +212,8 @@ final class Pressure {
       ValueSet across,
       Bank bank) {
     int before = 0;
-    for (Value value : ending) {
-      before += value.bank() == bank ? 1 : 0;
+    for (int index = 0; index < ending.size(); index++) {
+      before += ending.get(index).bank() == bank ? 1 : 0;
     }
     int after = 0;
     // An input in a fixed register needs a copy, unless it is the last reader of its value.

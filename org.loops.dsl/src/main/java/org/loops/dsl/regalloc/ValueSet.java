@@ -1,6 +1,5 @@
 package org.loops.dsl.regalloc;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.loops.dsl.arch.Bank;
@@ -66,10 +65,10 @@ final class ValueSet {
 
   /** The values that the instruction uses up, if these are live across it. */
   List<Value> lastReadsOf(MachineInstruction instruction) {
-    List<Value> ending = new ArrayList<>(3);
-    for (Value value : instruction.effects().valuesRead()) {
-      if (!contains(value) && !ending.contains(value)) {
-        ending.add(value);
+    List<Value> ending = instruction.effects().valuesRead();
+    for (int at = ending.size() - 1; at >= 0; at--) {
+      if (contains(ending.get(at)) || ending.indexOf(ending.get(at)) < at) {
+        ending.remove(at);
       }
     }
     return ending;
