@@ -6,16 +6,12 @@ import java.util.function.BiFunction;
 import org.loops.dsl.Pass;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BackEnd.Phase;
-import org.loops.dsl.backend.ExportSymbols;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.backend.emit.Emission;
 import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.frames.FrameLayout;
 import org.loops.dsl.backend.frames.FramedProgram;
-import org.loops.dsl.backend.frames.Prologues;
-import org.loops.dsl.backend.frames.StackClearing;
-import org.loops.dsl.backend.frames.StackProbes;
 import org.loops.dsl.backend.frames.Zeroization;
 import org.loops.dsl.backend.select.Selection;
 import org.loops.dsl.ir.Program;
@@ -38,8 +34,8 @@ record MachinePasses(BackEnd backEnd) {
     code =
         own(code, Phase.BEFORE_FRAMES, Pass.EMISSION, Stage.ALLOCATED)
             .then(Pass.EMISSION, "frame-layout", this::layOutFrames, framed)
-            .then(Pass.EMISSION, "prologues", (program, run) -> Prologues.run(program), framed)
-            .then(Pass.EMISSION, "stack-probes", (program, run) -> StackProbes.run(program), framed)
+            .then(Pass.EMISSION, "prologues", (program, run) -> program.withPrologues(), framed)
+            .then(Pass.EMISSION, "stack-probes", (program, run) -> program.withProbes(), framed)
             .then(Pass.EMISSION, "stack-clearing", this::clearStacks, form(Stage.ALLOCATED));
     return own(code, Phase.AFTER_FRAMES, Pass.EMISSION, Stage.EXPANDED)
         .then(Pass.EMISSION, "block-layout", this::layOutBlocks, form(Stage.FINISHED));
@@ -84,14 +80,14 @@ record MachinePasses(BackEnd backEnd) {
 
   private FramedProgram layOutFrames(MachineProgram code, Run run) {
     run.compiled = Set.copyOf(Lists.transform(code.functions(), MachineFunction::name));
-    ExportSymbols.check(code, run.reporter());
+    Emission.checkSymbols(code, run.reporter());
     FrameCode frames = backEnd.frames(run.convention());
     Zeroization zeroization = run.options().target().zeroization();
     return new FrameLayout(backEnd.target(), frames, zeroization, run.reporter()).run(code);
   }
 
   private MachineProgram clearStacks(FramedProgram program, Run run) {
-    return StackClearing.run(program, run.options().target().zeroization()).code();
+    return program.withClearing(run.options().target().zeroization()).code();
   }
 
   private MachineProgram layOutBlocks(MachineProgram code, Run run) {

@@ -1,11 +1,10 @@
 package org.loops.dsl.machine;
 
-import java.util.ArrayDeque;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Ordering;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 
 /** Tidies the blocks of a function without changing their order. */
@@ -58,25 +57,9 @@ public final class ControlFlow {
 
   /** An order in which each block but the first comes after one of its predecessors. */
   public static List<Integer> reversePostorder(List<Block> blocks) {
-    List<Integer> order = new ArrayList<>();
-    BitSet seen = new BitSet();
-    Deque<Integer> path = new ArrayDeque<>(List.of(0));
-    seen.set(0);
-    while (!path.isEmpty()) {
-      int next = -1;
-      for (int successor : blocks.get(path.peek()).successors()) {
-        if (!seen.get(successor)) {
-          next = Math.max(next, successor);
-        }
-      }
-      if (next < 0) {
-        order.add(path.pop());
-      } else {
-        seen.set(next);
-        path.push(next);
-      }
-    }
-    Collections.reverse(order);
-    return order;
+    Traverser<Integer> laterFirst =
+        Traverser.forGraph(
+            index -> Ordering.natural().reverse().sortedCopy(blocks.get(index).successors()));
+    return ImmutableList.copyOf(laterFirst.depthFirstPostOrder(0)).reverse();
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Register;
@@ -65,7 +66,7 @@ final class Assignment {
     this.addedMoves = new AddedMoves(chooser.plan());
     this.listener = listener;
     this.predecessors = ControlFlow.predecessors(procedure.blocks());
-    this.live = new ValueSet(procedure.valueCount());
+    this.live = new ValueSet(procedure.live().valueCount);
     kept.addAll(procedure.kept());
     atStart.put(0, new RegisterState(registers.count()));
   }
@@ -73,10 +74,10 @@ final class Assignment {
   List<Block> run() {
     List<Block> blocks = new ArrayList<>(procedure.blocks());
     Site site = procedure.function().source().site();
-    for (int index : procedure.order()) {
+    for (int index : ControlFlow.reversePostorder(procedure.blocks())) {
       Block block = blocks.get(index);
       visited.set(index);
-      state = atStart.get(index).restrictedTo(procedure.liveIn(index));
+      state = atStart.get(index).restrictedTo(procedure.live().atStart(index));
       out = new ArrayList<>(block.instructions().size());
       Deque<Deaths> deaths = deaths(index);
       for (MachineInstruction instruction : block.instructions()) {
@@ -107,7 +108,7 @@ final class Assignment {
     long written = 0;
     for (MachineInstruction instruction : procedure.function().withBlocks(blocks).instructions()) {
       if (instruction.opcode() instanceof Opcode.Call) {
-        written |= constraints.of(instruction).overwritten();
+        written |= constraints.of(instruction).overwritten;
       } else if (instruction.opcode() instanceof Opcode.SystemCall) {
         written |= registers.overwrittenByC();
       } else {
@@ -123,7 +124,7 @@ final class Assignment {
   private Deque<Deaths> deaths(int index) {
     Deque<Deaths> deaths = new ArrayDeque<>();
     List<MachineInstruction> instructions = procedure.blocks().get(index).instructions();
-    procedure.liveOut(index, live);
+    live.set(procedure.live().atEnd(index));
     for (int place = instructions.size() - 1; place >= 0; place--) {
       MachineInstruction instruction = instructions.get(place);
       List<Value> unused = instruction.effects().valuesWritten();
@@ -143,7 +144,8 @@ final class Assignment {
         && visited.get(jump.target()))) {
       return;
     }
-    RegisterState next = atStart.get(jump.target()).restrictedTo(procedure.liveIn(jump.target()));
+    RegisterState next =
+        atStart.get(jump.target()).restrictedTo(procedure.live().atStart(jump.target()));
     for (Value value : state.values()) {
       if (next.of(value) == Registers.NONE) {
         if (Registers.has(next.occupied(), state.of(value))) {
@@ -160,7 +162,8 @@ final class Assignment {
       atStart.put(block, state);
     } else {
       move(
-          atStart.computeIfAbsent(block, key -> asPlanned(procedure.liveIn(block), List.of())),
+          atStart.computeIfAbsent(
+              block, key -> asPlanned(procedure.live().atStart(block), List.of())),
           site);
     }
   }
@@ -255,7 +258,7 @@ final class Assignment {
         needsNoMove(instruction, demands, ending)
             ? Optional.empty()
             : Optional.of(new OperandPlacement(instruction, demands, state, ending, chooser));
-    placement.ifPresent(each -> move(each.wanted(), instruction.site()));
+    placement.ifPresent(each -> move(each.wanted, instruction.site()));
     UnaryOperator<Operand> locate =
         operand -> operand instanceof Value value ? registers.operand(state.of(value)) : operand;
     List<Operand> inputs = new ArrayList<>(instruction.inputs().size());
@@ -267,10 +270,10 @@ final class Assignment {
     outputs.replaceAll(
         output -> output instanceof Operand.Memory memory ? memory.mapRegisters(locate) : output);
     if (instruction.isCall()) {
-      listener.inUse(instruction.site(), registers.set(state.occupied() | demands.overwritten()));
+      listener.inUse(instruction.site(), registers.set(state.occupied() | demands.overwritten));
     }
     if (placement.isPresent()) {
-      state = placement.get().survivors();
+      state = placement.get().survivors;
     } else {
       ending.forEach(state::free);
     }
@@ -299,7 +302,7 @@ final class Assignment {
         return false;
       }
     }
-    return (demands.read() | demands.overwritten()) == 0;
+    return (demands.read | demands.overwritten) == 0;
   }
 
   private void assignOutputs(
@@ -326,7 +329,7 @@ final class Assignment {
   }
 
   private void move(RegisterState to, Site site) {
-    ParallelMove.Sink sink =
+    BiConsumer<MachineInstruction, Value> sink =
         (move, value) -> {
           out.add(move);
           addedMoves.add(value, site);
@@ -337,6 +340,6 @@ final class Assignment {
 
   /** The caller's value may be wider than the parameter that keeps it. */
   private int width(Value value) {
-    return kept.contains(value) ? registers.target().bits(value.bank()) : value.bits();
+    return kept.contains(value) ? registers.target.bits(value.bank()) : value.bits();
   }
 }

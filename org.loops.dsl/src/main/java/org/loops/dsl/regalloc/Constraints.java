@@ -21,8 +21,12 @@ final class Constraints {
   private final int[] fixedInputs;
   private final int[] fixedOutputs;
   private final int[] tiedInputs;
-  private final long read;
-  private final long overwritten;
+
+  /** The registers that particular inputs must be in. */
+  final long read;
+
+  /** The registers that no value survives in. */
+  final long overwritten;
 
   private Constraints(int[] fixedInputs, int[] fixedOutputs, int[] tiedInputs, long clobbered) {
     this.fixedInputs = fixedInputs;
@@ -59,16 +63,6 @@ final class Constraints {
   /** The input whose register this output takes over. */
   int tiedInput(int output) {
     return at(tiedInputs, output);
-  }
-
-  /** The registers that particular inputs must be in. */
-  long read() {
-    return read;
-  }
-
-  /** The registers that no value survives in. */
-  long overwritten() {
-    return overwritten;
   }
 
   private static int at(int[] demands, int index) {
@@ -126,11 +120,11 @@ final class Constraints {
     }
 
     private List<Register> arguments(List<Operand> values) {
-      return registers.abi().arguments(Value.banks(values)).orElseThrow();
+      return registers.abi.arguments(Value.banks(values)).orElseThrow();
     }
 
     private List<Register> results(List<Operand> values) {
-      return registers.abi().results(Value.banks(values)).orElseThrow();
+      return registers.abi.results(Value.banks(values)).orElseThrow();
     }
   }
 

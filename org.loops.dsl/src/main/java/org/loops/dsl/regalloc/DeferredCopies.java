@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
@@ -59,9 +61,9 @@ final class DeferredCopies {
     while (!settled) {
       settled = names.walk();
     }
-    List<Block> blocks = new ArrayList<>(procedure.blocks());
-    procedure.order().forEach(index -> blocks.set(index, names.finished(index)));
-    return new Procedure(procedure.function(), blocks, procedure.valueCount(), List.of());
+    List<Block> blocks =
+        IntStream.range(0, procedure.blocks().size()).mapToObj(names::finished).toList();
+    return new Procedure(procedure.function(), blocks, procedure.live().valueCount, List.of());
   }
 
   /**
@@ -75,7 +77,7 @@ final class DeferredCopies {
     atStart.set(0, Map.of());
     atEnd.clear();
     boolean settled = true;
-    for (int index : procedure.order()) {
+    for (int index : ControlFlow.reversePostorder(procedure.blocks())) {
       Block block = procedure.blocks().get(index);
       Map<Value, MachineInstruction> pending = new LinkedHashMap<>(atStart.get(index));
       List<MachineInstruction> out = new ArrayList<>(block.instructions().size());
@@ -93,7 +95,7 @@ final class DeferredCopies {
     Set<Value> changed = changedInLoop.computeIfAbsent(block, absent -> new HashSet<>());
     if (atStart.get(block) == null) {
       Map<Value, MachineInstruction> kept = new LinkedHashMap<>(pending);
-      kept.keySet().retainAll(procedure.liveIn(block));
+      kept.keySet().retainAll(procedure.live().atStart(block));
       kept.keySet().removeAll(changed);
       atStart.set(block, kept);
       return true;
@@ -162,7 +164,7 @@ final class DeferredCopies {
     List<MachineInstruction> out = code.get(index);
     if (block.ending() instanceof Block.Jump jump) {
       Map<Value, MachineInstruction> due = new LinkedHashMap<>(atEnd.get(index));
-      due.keySet().retainAll(procedure.liveIn(jump.target()));
+      due.keySet().retainAll(procedure.live().atStart(jump.target()));
       due.keySet().removeAll(atStart.get(jump.target()).keySet());
       out.addAll(due.values());
     }

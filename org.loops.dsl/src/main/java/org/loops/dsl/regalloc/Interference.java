@@ -14,7 +14,7 @@ final class Interference {
   private final int[] degrees;
 
   Interference(Procedure procedure) {
-    neighbours = new int[procedure.valueCount()][];
+    neighbours = new int[procedure.live().valueCount][];
     Arrays.fill(neighbours, NO_NEIGHBOURS);
     degrees = new int[neighbours.length];
     procedure.backwards(

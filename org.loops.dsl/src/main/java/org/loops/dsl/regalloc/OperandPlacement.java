@@ -20,9 +20,9 @@ final class OperandPlacement {
   private final Chooser chooser;
 
   /** Here a value may be in several registers. */
-  private final RegisterState wanted;
+  final RegisterState wanted;
 
-  private final RegisterState survivors;
+  final RegisterState survivors;
   private final int[] ofInput;
 
   /** Registers whose values would like to stay, but can give way. */
@@ -73,21 +73,13 @@ final class OperandPlacement {
         .forEach(value -> settle(value, false));
   }
 
-  RegisterState wanted() {
-    return wanted;
-  }
-
-  RegisterState survivors() {
-    return survivors;
-  }
-
   /** The register of an input that is fixed or tied, else {@link Registers#NONE}. */
   int ofInput(int index) {
     return ofInput[index];
   }
 
   private long safe() {
-    return ~(wanted.occupied() | demands.overwritten());
+    return ~(wanted.occupied() | demands.overwritten);
   }
 
   private int safeFixedPlace(Value value) {
@@ -95,7 +87,7 @@ final class OperandPlacement {
       int fixed = demands.fixedInput(index);
       if (instruction.inputs().get(index) == value
           && fixed != Registers.NONE
-          && !Registers.has(demands.overwritten(), fixed)) {
+          && !Registers.has(demands.overwritten, fixed)) {
         return fixed;
       }
     }

@@ -58,21 +58,20 @@ final class Planner {
     this.unsaved = unsaved;
     groups = new Groups(graph);
     available = new long[graph.size()];
-    avoided = new long[graph.size()];
+    avoided = preferences.avoided.clone();
     preferred = new long[graph.size()];
-    starts = new int[graph.size()];
+    starts = preferences.starts.clone();
     colours = new int[graph.size()];
 
     for (int id = 0; id < graph.size(); id++) {
       available[id] =
-          preferences.value(id) == null
+          preferences.values[id] == null
               ? 0
-              : allowed & registers.allOf(preferences.value(id).bank());
-      avoided[id] = preferences.avoided(id);
-      starts[id] = preferences.start(id);
+              : allowed & registers.allOf(preferences.values[id].bank());
+
       colours[id] = Registers.NONE;
     }
-    for (Preferences.Place place : preferences.places()) {
+    for (Preferences.Place place : preferences.places) {
       int id = place.value().id();
       preferred[id] |= Registers.bit(place.register()) & ~avoided[id];
     }
@@ -84,7 +83,7 @@ final class Planner {
     Interference graph = new Interference(procedure);
     long unsaved =
         procedure.function().source().isExported()
-            ? Registers.mask(registers.abi().calleeSaved())
+            ? Registers.mask(registers.abi.calleeSaved())
             : 0;
     Plan best = null;
     for (Preferences.Affinity weakest :
@@ -106,13 +105,13 @@ final class Planner {
 
   private void join(Preferences.Affinity weakest) {
     for (Preferences.Affinity affinity : EnumSet.range(Preferences.Affinity.TIE, weakest)) {
-      for (Preferences.Pair pair : preferences.pairs()) {
+      for (Preferences.Pair pair : preferences.pairs) {
         if (pair.affinity() == affinity) {
           join(groups.find(pair.one().id()), groups.find(pair.other().id()), affinity);
         }
       }
     }
-    for (Preferences.Pair pair : preferences.pairs()) {
+    for (Preferences.Pair pair : preferences.pairs) {
       int one = groups.find(pair.one().id());
       int other = groups.find(pair.other().id());
       if (one != other) {
@@ -120,7 +119,7 @@ final class Planner {
         partners.computeIfAbsent(other, key -> new ArrayList<>(2)).add(pair);
       }
     }
-    for (Preferences.Place place : preferences.places()) {
+    for (Preferences.Place place : preferences.places) {
       places.computeIfAbsent(groups.find(place.value().id()), key -> new ArrayList<>(2)).add(place);
     }
   }
@@ -167,7 +166,7 @@ final class Planner {
       }
     }
     for (int id = 0; id < colours.length; id++) {
-      if (preferences.value(id) != null && groups.find(id) == id) {
+      if (preferences.values[id] != null && groups.find(id) == id) {
         enqueue(id);
       }
     }
@@ -193,7 +192,7 @@ final class Planner {
     long candidates = choices(group) != 0 ? choices(group) : available[group];
     double[] gains = gains(group);
     int best = Registers.NONE;
-    for (int register : registers.order(preferences.value(group).bank())) {
+    for (int register : registers.order(preferences.values[group].bank())) {
       gains[register] -= Registers.has(unsaved, register) ? COST_OF_SAVING : 0;
       if (Registers.has(candidates, register)
           && (best == Registers.NONE || gains[register] > gains[best])) {
@@ -247,9 +246,9 @@ final class Planner {
     Map<Integer, Double> uncoloured = new HashMap<>();
     for (int id = 0; id < colours.length; id++) {
       int group = groups.find(id);
-      if (preferences.value(id) != null
+      if (preferences.values[id] != null
           && (colours[group] == Registers.NONE || Registers.has(avoided[group], colours[group]))) {
-        uncoloured.merge(group, preferences.weight(id), Math::max);
+        uncoloured.merge(group, preferences.weights[id], Math::max);
       }
     }
     return uncoloured.values().stream().mapToDouble(Double::doubleValue).sum();
@@ -262,10 +261,10 @@ final class Planner {
       entries.add(new Plan.Entry(group, colours[group], avoided[group], available[group]));
     }
     double cost = COST_OF_GAP * gaps();
-    for (Preferences.Pair pair : preferences.pairs()) {
+    for (Preferences.Pair pair : preferences.pairs) {
       cost += colourOf(pair.one()) == colourOf(pair.other()) ? 0 : pair.weight();
     }
-    for (Preferences.Place place : preferences.places()) {
+    for (Preferences.Place place : preferences.places) {
       cost += colourOf(place.value()) == place.register() ? 0 : place.weight();
     }
     return new Plan(entries, cost);

@@ -30,16 +30,27 @@ final class Preferences {
   private static final int DEEPEST_THAT_COUNTS = 8;
   private static final double WEIGHT_OF_HINT = 0.1;
 
-  private final List<Pair> pairs = new ArrayList<>();
-  private final List<Place> places = new ArrayList<>();
-  private final Value[] values;
-  private final long[] avoided;
-  private final double[] weights;
-  private final int[] starts;
+  /** The heaviest first. */
+  final List<Pair> pairs = new ArrayList<>();
+
+  final List<Place> places = new ArrayList<>();
+
+  /** Each value by its number, which also indexes the arrays below. Null for an unused number. */
+  final Value[] values;
+
+  /** The registers that the value would have to leave at some instruction. */
+  final long[] avoided;
+
+  /** The weight of its most often run definition. */
+  final double[] weights;
+
+  /** Orders values by their first definitions. */
+  final int[] starts;
+
   private int time;
 
   Preferences(Procedure procedure, Constraints.Source constraints) {
-    values = new Value[procedure.valueCount()];
+    values = new Value[procedure.live().valueCount];
     avoided = new long[values.length];
     weights = new double[values.length];
     starts = new int[values.length];
@@ -49,42 +60,13 @@ final class Preferences {
           Constraints demands = constraints.of(instruction);
           time--;
           noteOutputs(instruction, demands, across, weight);
-          if ((demands.read() | demands.overwritten()) != 0) {
+          if ((demands.read | demands.overwritten) != 0) {
             noteFixed(instruction, demands, across, weight);
           }
         });
     Collections.reverse(pairs);
     Collections.reverse(places);
     pairs.sort(Comparator.comparingDouble(pair -> -pair.weight()));
-  }
-
-  /** The heaviest first. */
-  List<Pair> pairs() {
-    return pairs;
-  }
-
-  List<Place> places() {
-    return places;
-  }
-
-  /** Null for a number that no value has. */
-  Value value(int id) {
-    return values[id];
-  }
-
-  /** The registers that the value would have to leave at some instruction. */
-  long avoided(int id) {
-    return avoided[id];
-  }
-
-  /** That of its most often run definition. */
-  double weight(int id) {
-    return weights[id];
-  }
-
-  /** Orders values by their first definitions. */
-  int start(int id) {
-    return starts[id];
   }
 
   private void noteOutputs(
@@ -136,25 +118,25 @@ final class Preferences {
     for (int index = 0; index < inputs.size(); index++) {
       int fixed = demands.fixedInput(index);
       if (fixed != Registers.NONE && inputs.get(index) instanceof Value value) {
-        if (!(across.contains(value) && Registers.has(demands.overwritten(), fixed))) {
+        if (!(across.contains(value) && Registers.has(demands.overwritten, fixed))) {
           places.add(new Place(value, fixed, weight));
         }
       }
     }
     for (Value value : instruction.effects().valuesRead()) {
       // A value that goes to a fixed register may come from anywhere, in one parallel move.
-      if (takenByOthers(value, inputs, demands) == demands.read()) {
-        avoided[value.id()] |= demands.read();
+      if (takenByOthers(value, inputs, demands) == demands.read) {
+        avoided[value.id()] |= demands.read;
       }
     }
     for (int place = 0; place < across.size(); place++) {
       Value value = across.get(place);
-      avoided[value.id()] |= demands.overwritten() | takenByOthers(value, inputs, demands);
+      avoided[value.id()] |= demands.overwritten | takenByOthers(value, inputs, demands);
     }
   }
 
   private static long takenByOthers(Value value, List<Operand> inputs, Constraints demands) {
-    long taken = demands.read();
+    long taken = demands.read;
     for (int index = 0; index < inputs.size(); index++) {
       if (inputs.get(index) == value) {
         taken &= ~Registers.bit(demands.fixedInput(index));

@@ -102,7 +102,7 @@ final class Preparation {
    */
   static Procedure returning(Procedure procedure, List<Operand> kept) {
     List<Block> blocks = new ArrayList<>();
-    int valueCount = procedure.valueCount();
+    int valueCount = procedure.live().valueCount;
     for (Block block : procedure.blocks()) {
       if (!(block.ending() instanceof Block.Leave)) {
         blocks.add(block);
@@ -125,7 +125,7 @@ final class Preparation {
       instructions.add(leave.with(List.of(), inputs));
       blocks.add(block.with(instructions, block.ending()));
     }
-    boolean changed = !kept.isEmpty() || valueCount > procedure.valueCount();
+    boolean changed = !kept.isEmpty() || valueCount > procedure.live().valueCount;
     return changed ? new Procedure(procedure.function(), blocks, valueCount, kept) : procedure;
   }
 }

@@ -184,8 +184,8 @@ final class Pressure {
 
   /** The peak, then that of its callee if it is a call, and so on. */
   private List<Peak> throughCallees(Peak peak, Bank bank) {
-    List<Peak> chain = new ArrayList<>(List.of(peak));
-    while (chain.get(chain.size() - 1).at().opcode() instanceof Opcode.Call call) {
+    List<Peak> chain = Lists.newArrayList(peak);
+    while (Iterables.getLast(chain).at().opcode() instanceof Opcode.Call call) {
       chain.add(peaks.get(call.callee()).get(bank));
     }
     return chain;
@@ -217,12 +217,12 @@ final class Pressure {
     }
     int after = 0;
     // An input in a fixed register needs a copy, unless it is the last reader of its value.
-    for (int index = 0; constraints.read() != 0 && index < instruction.inputs().size(); index++) {
+    for (int index = 0; constraints.read != 0 && index < instruction.inputs().size(); index++) {
       int fixed = constraints.fixedInput(index);
       if (fixed != Registers.NONE
           && instruction.inputs().get(index) instanceof Value value
           && value.bank() == bank) {
-        boolean stays = across.contains(value) && !Registers.has(constraints.overwritten(), fixed);
+        boolean stays = across.contains(value) && !Registers.has(constraints.overwritten, fixed);
         before += stays || ending.remove(value) ? 0 : 1;
       }
     }
@@ -233,11 +233,11 @@ final class Pressure {
         after += constraints.fixedOutput(index) == Registers.NONE ? 1 : 0;
       }
     }
-    long fixed = constraints.read() | constraints.overwritten();
+    long fixed = constraints.read | constraints.overwritten;
     if (fixed == 0) {
       return across.count(bank) + Math.max(before, after);
     }
-    after += Long.bitCount(constraints.overwritten() & registers.allOf(bank));
+    after += Long.bitCount(constraints.overwritten & registers.allOf(bank));
     return Math.max(across.count(bank) + Math.max(before, after), registers.reach(bank, fixed));
   }
 

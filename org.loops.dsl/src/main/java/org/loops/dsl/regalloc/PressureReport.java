@@ -38,7 +38,7 @@ final class PressureReport {
     static LiveAtPeak at(Pressure.Peak peak, Bank bank) {
       MachineInstruction at = peak.at();
       List<Value> across = new ArrayList<>();
-      Procedure.Visitor collect =
+      LiveValues.Visitor collect =
           (block, instruction, live) -> {
             if (instruction == at) {
               live.toList().stream().filter(value -> value.bank() == bank).forEach(across::add);

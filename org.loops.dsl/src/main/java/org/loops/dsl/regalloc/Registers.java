@@ -18,8 +18,8 @@ import org.loops.dsl.machine.Operand;
 final class Registers {
   static final int NONE = -1;
 
-  private final Target target;
-  private final Abi abi;
+  final Target target;
+  final Abi abi;
   private final List<Register> all;
   private final List<Operand> operands;
   private final Map<Bank, Long> masks = new EnumMap<>(Bank.class);
@@ -45,14 +45,6 @@ final class Registers {
       orders.put(bank, order.stream().mapToInt(Register::number).toArray());
       masks.put(bank, mask(order));
     }
-  }
-
-  Target target() {
-    return target;
-  }
-
-  Abi abi() {
-    return abi;
   }
 
   int count() {

@@ -30,7 +30,7 @@ final class ShortPrefixes {
     this.registers = registers;
     timesLastSource = new int[registers.count()];
     avoided = new long[registers.count()];
-    preferences.places().forEach(place -> pinned |= Registers.bit(place.register()));
+    preferences.places.forEach(place -> pinned |= Registers.bit(place.register()));
     procedure.instructions().forEach(each -> note(each, plan));
   }
 
@@ -81,7 +81,7 @@ final class ShortPrefixes {
   }
 
   private List<Integer> vectors(boolean longPrefix, Comparator<Integer> order) {
-    Target target = registers.target();
+    Target target = registers.target;
     return target.allocatable(Bank.VECTOR).stream()
         .filter(each -> target.needsLongPrefix(each) == longPrefix)
         .map(Register::number)

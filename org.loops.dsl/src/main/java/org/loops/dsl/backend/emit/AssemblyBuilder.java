@@ -2,16 +2,23 @@ package org.loops.dsl.backend.emit;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.loops.dsl.backend.emit.Assembly.Line;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.machine.Datum;
 
 /** Collects the lines of the file. Under {@code -g} it adds source positions. */
 final class AssemblyBuilder {
+
+  private static final int BYTES_PER_LINE = 16;
 
   private final boolean debug;
   private final List<Line> lines = new ArrayList<>();
@@ -39,7 +46,9 @@ final class AssemblyBuilder {
   }
 
   void align(int bytes) {
-    directive(".p2align\t" + Integer.numberOfTrailingZeros(bytes));
+    if (bytes > 1) {
+      directive(".p2align\t" + Integer.numberOfTrailingZeros(bytes));
+    }
   }
 
   /**
@@ -76,5 +85,28 @@ final class AssemblyBuilder {
       quoted.append(plain ? Character.toString(each) : String.format("\\%03o", each & 0xff));
     }
     return quoted.append('"').toString();
+  }
+
+  /** Writes the globals, the most aligned first so that little is padding. */
+  void data(List<Datum> data, Labels labels) {
+    for (Datum datum :
+        data.stream().sorted(Comparator.comparingInt(Datum::alignment).reversed()).toList()) {
+      align(datum.alignment());
+      label(labels.ofDatum(datum.symbol()));
+      cells(datum.global());
+    }
+  }
+
+  private void cells(Global global) {
+    int width = Math.min(global.cell().bytes(), 8);
+    String directive =
+        List.of(".byte", ".short", ".long", ".quad").get(Integer.numberOfTrailingZeros(width));
+    for (int start = 0; start < global.bytes(); start += BYTES_PER_LINE) {
+      StringJoiner line = new StringJoiner(", ", directive + "\t", "");
+      for (int at = start; at < Math.min(start + BYTES_PER_LINE, global.bytes()); at += width) {
+        line.add("0x" + HexFormat.of().toHexDigits(global.read(at, width).longValue(), 2 * width));
+      }
+      directive(line.toString());
+    }
   }
 }

@@ -6,6 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
@@ -38,12 +42,32 @@ public final class Emission {
     this.labels = new Labels(platform);
   }
 
+  /** Refuses two export functions that the linker would see under one name. */
+  public static void checkSymbols(MachineProgram program, Reporter reporter) {
+    Map<String, Function> exported = new HashMap<>();
+    for (MachineFunction function : program.functions()) {
+      Function source = function.source();
+      Function earlier = source.isExported() ? exported.putIfAbsent(source.symbol(), source) : null;
+      if (earlier != null) {
+        String message =
+            "`%s` and `%s` are both exported as `%s`"
+                .formatted(source.name(), earlier.name(), source.symbol());
+        Diagnostic clash = source.site().diagnostic(Code.DUPLICATE_NAME, message);
+        reporter.report(clash.label(earlier.site().span(), "the other one"));
+      }
+    }
+  }
+
   public Assembly file(MachineProgram program) {
     program.functions().forEach(this::reserveSymbols);
     syntax.opening().forEach(out::directive);
     out.directive(".text");
     program.functions().forEach(this::function);
-    DataWriter.write(program.data(), platform, out, labels);
+    if (!program.data().isEmpty()) {
+      out.blankLine();
+      out.directive(platform.isElf() ? ".section\t.rodata" : ".const");
+      out.data(program.data(), labels);
+    }
     if (platform.isElf()) {
       out.blankLine();
       syntax.notes().forEach(out::directive);
@@ -102,9 +126,7 @@ public final class Emission {
     }
     for (int index = 0; index < function.blocks().size(); index++) {
       Block block = function.blocks().get(index);
-      if (block.alignment() > 1) {
-        out.align(block.alignment());
-      }
+      out.align(block.alignment());
       if (blockLabels.containsKey(index)) {
         out.label(blockLabels.get(index));
       }

@@ -15,10 +15,6 @@ public enum Platform {
     return isElf() ? name : "_" + name;
   }
 
-  String readOnlySection() {
-    return isElf() ? ".section\t.rodata" : ".const";
-  }
-
   public boolean isElf() {
     return this == LINUX;
   }

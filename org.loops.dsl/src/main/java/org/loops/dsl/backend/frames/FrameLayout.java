@@ -107,8 +107,7 @@ public final class FrameLayout {
       return Optional.of(site.diagnostic(Code.STACK_TOO_LARGE, message));
     }
     if (function.isExported()) {
-      unrolledStores +=
-          StackClearing.unrolledStores(zeroization.refinedBy(site.annotations()), frame);
+      unrolledStores += zeroization.refinedBy(site.annotations()).unrolledStores(frame);
     }
     if (unrolledStores > MOST_UNROLLED_STORES) {
       String message =

@@ -41,4 +41,14 @@ public record Zeroization(Optional<Strategy> strategy, OptionalInt bits) {
         annotations.text(KnownAnnotation.STACK_ZERO).flatMap(Strategy::named).or(() -> strategy),
         annotations.bits(KnownAnnotation.STACK_ZERO_SIZE).map(OptionalInt::of).orElse(bits));
   }
+
+  int width(StackFrame frame) {
+    return bits.orElse(8 * frame.footprint().alignment());
+  }
+
+  /** How many stores are written out one by one for this frame. */
+  long unrolledStores(StackFrame frame) {
+    int step = width(frame) / 8;
+    return strategy.orElse(null) == Strategy.UNROLLED ? (frame.depth() + step - 1) / step : 0;
+  }
 }

@@ -31,7 +31,6 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
   private final Liveness liveness;
   private final WordPatterns patterns;
   private final BoolPatterns conditions;
-  private final Intrinsics intrinsics;
 
   private final Calls calls;
 
@@ -50,7 +49,6 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
     this.liveness = new Liveness(function);
     this.patterns = code.patterns();
     this.conditions = patterns.conditions();
-    this.intrinsics = new Intrinsics(code, patterns);
 
     this.calls = new Calls(code, selection);
   }
@@ -146,7 +144,7 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
 
   private void operate(Statement.Operation operation) {
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
-      intrinsics.select(operation, (Operator.Intrinsic) operation.operator());
+      new Intrinsics(code, patterns).select(operation, (Operator.Intrinsic) operation.operator());
     } else if (primitive.kind() == Operator.Primitive.Kind.RANDOMBYTES) {
       calls.randomBytes(operation);
     } else {

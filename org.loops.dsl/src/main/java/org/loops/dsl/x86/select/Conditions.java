@@ -2,13 +2,13 @@ package org.loops.dsl.x86.select;
 
 import static org.loops.dsl.x86.select.Rows.row;
 
+import com.google.common.collect.ImmutableBiMap;
+import com.google.common.collect.Maps;
 import java.math.BigInteger;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
@@ -26,7 +26,6 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.x86.isa.X86Condition;
-import org.loops.dsl.x86.isa.X86Flag;
 
 /**
  * Brings a bool into the flags. A combination of bools that are there already is worked out as a
@@ -34,24 +33,16 @@ import org.loops.dsl.x86.isa.X86Flag;
  */
 record Conditions(Builder code, Words words) implements BoolPatterns {
   private static final int ALWAYS = -1;
-  private static final Map<Condition, Integer> TABLES = tables();
+  private static final ImmutableBiMap<Condition, Integer> TABLES =
+      ImmutableBiMap.copyOf(
+          Maps.toMap(List.<Condition>of(X86Condition.values()), Conditions::tableOf));
 
   /** Bit {@code n} of a table is the answer when the flags, as bits, spell {@code n}. */
-  private static Map<Condition, Integer> tables() {
-    Map<Condition, Integer> tables = new LinkedHashMap<>();
-    for (Condition condition : X86Condition.values()) {
-      int table = 0;
-      for (int row = 0; row < Integer.SIZE; row++) {
-        table |= condition.holds(flagsOf(row)) ? 1 << row : 0;
-      }
-      tables.put(condition, table);
-    }
-    return tables;
-  }
-
-  private static Predicate<Flag> flagsOf(int row) {
-    List<Flag> flags = List.of(X86Flag.values());
-    return flag -> (row >> flags.indexOf(flag) & 1) != 0;
+  private static int tableOf(Condition condition) {
+    return IntStream.range(0, Integer.SIZE)
+        .filter(row -> condition.holds(flag -> (row >> flag.number() & 1) != 0))
+        .map(row -> 1 << row)
+        .sum();
   }
 
   @Override
@@ -82,12 +73,7 @@ record Conditions(Builder code, Words words) implements BoolPatterns {
     if (table == 0 || table == ALWAYS) {
       return Optional.of(new BoolLocation.Known(table != 0));
     }
-    for (Map.Entry<Condition, Integer> condition : TABLES.entrySet()) {
-      if (condition.getValue() == table) {
-        return Optional.of(new BoolLocation.Tested(condition.getKey()));
-      }
-    }
-    return Optional.empty();
+    return Optional.ofNullable(TABLES.inverse().get(table)).map(BoolLocation.Tested::new);
   }
 
   private static boolean isOverBools(Expr bool) {
