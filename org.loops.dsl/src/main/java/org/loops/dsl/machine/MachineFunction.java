@@ -1,7 +1,5 @@
 package org.loops.dsl.machine;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,8 +21,10 @@ public record MachineFunction(
     return source.name();
   }
 
-  public Iterable<MachineInstruction> instructions() {
-    return Iterables.concat(Lists.transform(blocks, Block::instructions));
+  public List<MachineInstruction> instructions() {
+    List<MachineInstruction> all = new ArrayList<>();
+    blocks.forEach(block -> all.addAll(block.instructions()));
+    return all;
   }
 
   /** One more than the highest number of a value that it writes. */

@@ -1,6 +1,5 @@
 package org.loops.dsl.machine;
 
-import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -26,9 +25,12 @@ public final class RowRules {
   }
 
   static boolean hasForm(Instruction row, MachineInstruction instruction) {
-    return Iterables.any(
-        row.forms(),
-        form -> atEachPort(row, instruction, (port, operand) -> fits(form, port, operand)));
+    for (Form form : row.forms()) {
+      if (atEachPort(row, instruction, (port, operand) -> fits(form, port, operand))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Two values need not be the same, since the allocator gives them one register. */
@@ -96,8 +98,12 @@ public final class RowRules {
     if (!(port instanceof Port.Explicit explicit)) {
       return true;
     }
-    return Iterables.any(
-        form.operands().get(explicit.position()), kind -> fits(kind, operand, port.bits()));
+    for (Form.Kind kind : form.operands().get(explicit.position())) {
+      if (fits(kind, operand, port.bits())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean fits(Form.Kind kind, Operand operand, int bits) {

@@ -185,7 +185,7 @@ final class PressureReport {
   /** The best to spill are those that are needed again last. */
   private static Diagnostic suggestSpills(
       Diagnostic diagnostic, Pressure.Peak peak, List<Value> notUsedHere, int excess) {
-    List<MachineInstruction> code = Lists.newArrayList(peak.procedure().instructions());
+    List<MachineInstruction> code = peak.procedure().instructions();
     int here = Iterables.indexOf(code, each -> each == peak.at());
     Set<Value> nextReads = new LinkedHashSet<>();
     for (int step = 1; step <= code.size(); step++) {

@@ -37,7 +37,7 @@ record Procedure(
     return function.name();
   }
 
-  Iterable<MachineInstruction> instructions() {
+  List<MachineInstruction> instructions() {
     return function.withBlocks(blocks).instructions();
   }
 

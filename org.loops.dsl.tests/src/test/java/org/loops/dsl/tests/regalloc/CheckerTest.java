@@ -3,8 +3,6 @@ package org.loops.dsl.tests.regalloc;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +83,7 @@ class CheckerTest {
   }
 
   private static Convention convention(MachineFunction function) {
-    List<MachineInstruction> code = ImmutableList.copyOf(function.instructions());
+    List<MachineInstruction> code = function.instructions();
     Set<Register> written = new TreeSet<>(Register.IN_ORDER);
     code.forEach(each -> written.addAll(each.effects().registersWritten()));
     List<Operand> results =
@@ -138,7 +136,7 @@ class CheckerTest {
 
   @Test
   void refusesAnyMissingInstructionOrMove() {
-    assertThat(refusals(each -> List.of())).isEqualTo(Iterables.size(allocated.instructions()));
+    assertThat(refusals(each -> List.of())).isEqualTo(allocated.instructions().size());
   }
 
   @Test

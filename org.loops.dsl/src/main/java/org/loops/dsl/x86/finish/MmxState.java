@@ -24,6 +24,9 @@ public final class MmxState {
   private MmxState() {}
 
   public static MachineProgram emptyBeforeC(MachineProgram program) {
+    if (program.functions().stream().noneMatch(MmxState::callsC)) {
+      return program;
+    }
     Clobbers clobbers = new Clobbers(X86.TARGET, Set.of());
     Map<String, MachineFunction> byName =
         Maps.uniqueIndex(program.functions(), MachineFunction::name);
@@ -41,6 +44,11 @@ public final class MmxState {
             reached.contains(function.name())
                 ? CodeRewriter.rewrite(function, MmxState::empty)
                 : function);
+  }
+
+  private static boolean callsC(MachineFunction function) {
+    return function.instructions().stream()
+        .anyMatch(each -> each.opcode() instanceof Opcode.SystemCall);
   }
 
   private static void empty(MachineInstruction instruction, CodeRewriter out) {
