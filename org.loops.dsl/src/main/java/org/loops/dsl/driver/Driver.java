@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.Compilation;
@@ -29,15 +28,11 @@ import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.checks.bounds.ConstantBounds;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.expansion.Expansion;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
 import org.loops.dsl.ir.ArgumentAlignments;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Site;
-import org.loops.dsl.plain.Expander;
 import org.loops.dsl.plain.PlainJasmin;
 
 /**
@@ -73,20 +68,8 @@ public final class Driver {
 
   /** Takes a typed program, or a part of one, whose errors a compilation has reported. */
   public static PlainJasmin plainJasmin(Program typed) {
-    Expander expander =
-        new Expander() {
-          @Override
-          public Program expand(Program lowered) {
-            return TreePasses.expandPlainly(lowered);
-          }
-
-          @Override
-          public void observe(Program lowered, BiConsumer<Site, Expr> subjects) {
-            Expansion.observe(lowered, subjects);
-          }
-        };
     Program lowered = TreePasses.lower(VectorPass.run(typed, new Reporter()).program());
-    return PlainJasmin.of(typed, lowered, expander, Processor.DEFAULT.plain());
+    return PlainJasmin.of(typed, lowered, VectorPass.INLINING, Processor.DEFAULT.plain());
   }
 
   public static List<Step> steps() {
