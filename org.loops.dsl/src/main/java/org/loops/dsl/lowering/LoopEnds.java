@@ -11,6 +11,7 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.lowering.block.LoweredBlock;
 
 /**
  * Prepares the ends of a loop. A rule on an end that only inlining can decide, such as that an
@@ -89,7 +90,7 @@ final class LoopEnds {
   static Expr comparable(Expr bound, Place.Var counter, LoweredBlock out) {
     boolean direct =
         Values.isRegister(bound)
-            || (Values.isStatic(bound) && !Values.isWideConstant(bound))
+            || (Values.isStatic(bound) && !Values.isWideConstant(bound, out.target()))
             || (Values.isRegister(counter) && isMemoryOperand(bound, out.pointer()));
     return direct ? bound : out.hold(counter.variable().name() + "_end", bound);
   }

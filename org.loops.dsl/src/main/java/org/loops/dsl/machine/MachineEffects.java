@@ -1,10 +1,10 @@
 package org.loops.dsl.machine;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
@@ -18,15 +18,24 @@ public record MachineEffects(MachineInstruction instruction) {
   /** So many bits of memory. */
   public record Access(Operand.Memory address, int bits) {}
 
-  /** Those in addresses too, even in the address of a result. */
-  public void forEachValueRead(Consumer<Value> action) {
-    forEachRead(Value.class, action);
+  /** Those in addresses too, even in the address of a result. The allocator asks this most. */
+  public List<Value> valuesRead() {
+    List<Value> values = new ArrayList<>(3);
+    for (int index = 0; index < instruction.inputs().size(); index++) {
+      addValues(instruction.inputs().get(index), values);
+    }
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
+        addValues(memory, values);
+      }
+    }
+    return values;
   }
 
   public List<Value> valuesWritten() {
     List<Value> values = new ArrayList<>(2);
-    for (Operand output : instruction.outputs()) {
-      if (output instanceof Value value) {
+    for (int index = 0; index < instruction.outputs().size(); index++) {
+      if (instruction.outputs().get(index) instanceof Value value) {
         values.add(value);
       }
     }
@@ -34,9 +43,14 @@ public record MachineEffects(MachineInstruction instruction) {
   }
 
   public List<Register> registersRead() {
-    List<Register> registers = new ArrayList<>(2);
-    forEachRead(Operand.Physical.class, physical -> registers.add(physical.register()));
-    return registers;
+    List<Operand> read = new ArrayList<>(instruction.inputs());
+    for (Operand operand : Iterables.concat(instruction.inputs(), instruction.outputs())) {
+      if (operand instanceof Operand.Memory memory) {
+        memory.base().ifPresent(read::add);
+        memory.index().ifPresent(read::add);
+      }
+    }
+    return Operand.registers(read);
   }
 
   public List<Register> registersWritten() {
@@ -82,23 +96,12 @@ public record MachineEffects(MachineInstruction instruction) {
     return found;
   }
 
-  private <T> void forEachRead(Class<T> kind, Consumer<T> action) {
-    for (int index = 0; index < instruction.inputs().size(); index++) {
-      visit(instruction.inputs().get(index), kind, action);
-    }
-    for (int index = 0; index < instruction.outputs().size(); index++) {
-      if (instruction.outputs().get(index) instanceof Operand.Memory memory) {
-        visit(memory, kind, action);
-      }
-    }
-  }
-
-  private static <T> void visit(Operand operand, Class<T> kind, Consumer<T> action) {
-    if (operand instanceof Operand.Memory memory) {
-      visit(memory.base().orElse(Operand.IMPLIED), kind, action);
-      visit(memory.index().orElse(Operand.IMPLIED), kind, action);
-    } else if (kind.isInstance(operand)) {
-      action.accept(kind.cast(operand));
+  private static void addValues(Operand operand, List<Value> values) {
+    if (operand instanceof Value value) {
+      values.add(value);
+    } else if (operand instanceof Operand.Memory memory) {
+      addValues(memory.base().orElse(Operand.IMPLIED), values);
+      addValues(memory.index().orElse(Operand.IMPLIED), values);
     }
   }
 }

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.ControlFlow;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
@@ -41,12 +43,8 @@ final class DeferredCopies {
   private DeferredCopies(Procedure procedure) {
     this.procedure = procedure;
     procedure.backwards(
-        (block, instruction, across) -> {
-          List<Value> ending = across.lastReadsOf(instruction);
-          if (!ending.isEmpty()) {
-            lastReads.put(instruction, ending);
-          }
-        });
+        (block, instruction, across) ->
+            lastReads.put(instruction, across.lastReadsOf(instruction)));
   }
 
   /** Whether the source did not ask for this copy, and its two sides could be one value. */
@@ -63,9 +61,9 @@ final class DeferredCopies {
     while (!settled) {
       settled = names.walk();
     }
-    List<Block> blocks = new ArrayList<>(procedure.blocks());
-    procedure.order().forEach(index -> blocks.set(index, names.finished(index)));
-    return new Procedure(procedure.function(), blocks, procedure.valueCount(), List.of());
+    List<Block> blocks =
+        IntStream.range(0, procedure.blocks().size()).mapToObj(names::finished).toList();
+    return new Procedure(procedure.function(), blocks, procedure.live().valueCount, List.of());
   }
 
   /**
@@ -79,7 +77,7 @@ final class DeferredCopies {
     atStart.set(0, Map.of());
     atEnd.clear();
     boolean settled = true;
-    for (int index : procedure.order()) {
+    for (int index : ControlFlow.reversePostorder(procedure.blocks())) {
       Block block = procedure.blocks().get(index);
       Map<Value, MachineInstruction> pending = new LinkedHashMap<>(atStart.get(index));
       List<MachineInstruction> out = new ArrayList<>(block.instructions().size());
@@ -97,7 +95,7 @@ final class DeferredCopies {
     Set<Value> changed = changedInLoop.computeIfAbsent(block, absent -> new HashSet<>());
     if (atStart.get(block) == null) {
       Map<Value, MachineInstruction> kept = new LinkedHashMap<>(pending);
-      kept.keySet().retainAll(procedure.liveIn(block));
+      kept.keySet().retainAll(procedure.live().atStart(block));
       kept.keySet().removeAll(changed);
       atStart.set(block, kept);
       return true;
@@ -119,7 +117,7 @@ final class DeferredCopies {
       List<MachineInstruction> out) {
     MachineInstruction instruction =
         pending.isEmpty() ? original : readingFirstNames(original, pending);
-    List<Value> ending = lastReads.getOrDefault(original, List.of());
+    List<Value> ending = lastReads.get(original);
     ending.forEach(pending::remove);
     if (isRenaming(original) && instruction.inputs().equals(instruction.outputs())) {
       return;
@@ -165,15 +163,10 @@ final class DeferredCopies {
     Block block = procedure.blocks().get(index);
     List<MachineInstruction> out = code.get(index);
     if (block.ending() instanceof Block.Jump jump) {
-      atEnd
-          .get(index)
-          .forEach(
-              (name, copy) -> {
-                if (!atStart.get(jump.target()).containsKey(name)
-                    && procedure.liveIn(jump.target()).contains(name)) {
-                  out.add(copy);
-                }
-              });
+      Map<Value, MachineInstruction> due = new LinkedHashMap<>(atEnd.get(index));
+      due.keySet().retainAll(procedure.live().atStart(jump.target()));
+      due.keySet().removeAll(atStart.get(jump.target()).keySet());
+      out.addAll(due.values());
     }
     return block.with(List.copyOf(out), block.ending());
   }

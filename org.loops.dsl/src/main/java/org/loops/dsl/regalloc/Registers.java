@@ -18,8 +18,8 @@ import org.loops.dsl.machine.Operand;
 final class Registers {
   static final int NONE = -1;
 
-  private final Target target;
-  private final Abi abi;
+  final Target target;
+  final Abi abi;
   private final List<Register> all;
   private final List<Operand> operands;
   private final Map<Bank, Long> masks = new EnumMap<>(Bank.class);
@@ -38,23 +38,13 @@ final class Registers {
     Set<Register> saved = abi.calleeSaved();
     for (Bank bank : Bank.values()) {
       List<Register> order = new ArrayList<>(target.allocatable(bank));
+      order.sort(Comparator.comparing(saved::contains));
       order.sort(
           Comparator.comparingInt(
-              each ->
-                  fixed.contains(each)
-                      ? fixed.indexOf(each)
-                      : fixed.size() + (saved.contains(each) ? 1 : 0)));
+              each -> fixed.contains(each) ? fixed.indexOf(each) : fixed.size()));
       orders.put(bank, order.stream().mapToInt(Register::number).toArray());
       masks.put(bank, mask(order));
     }
-  }
-
-  Target target() {
-    return target;
-  }
-
-  Abi abi() {
-    return abi;
   }
 
   int count() {

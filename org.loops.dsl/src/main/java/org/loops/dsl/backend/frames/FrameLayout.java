@@ -89,14 +89,11 @@ public final class FrameLayout {
     if (function.isExported()
         && annotations.has(KnownAnnotation.STACK_ZERO_SIZE)
         && zeroization.refinedBy(annotations).strategy().isEmpty()) {
-      reporter.report(
-          function
-              .site()
-              .diagnostic(
-                  Code.ANNOTATION_IGNORED,
-                  "`stackzerosize` does nothing without a strategy, so `%s` does not clear its stack"
-                      .formatted(function.name()))
-              .cure("add `stackzero = loop`, or compile with `-stack-zero loop`"));
+      String message =
+          "`stackzerosize` does nothing without a strategy, so `%s` does not clear its stack"
+              .formatted(function.name());
+      String cure = "add `stackzero = loop`, or compile with `-stack-zero loop`";
+      reporter.report(function.site().diagnostic(Code.ANNOTATION_IGNORED, message).cure(cure));
     }
   }
 
@@ -110,8 +107,7 @@ public final class FrameLayout {
       return Optional.of(site.diagnostic(Code.STACK_TOO_LARGE, message));
     }
     if (function.isExported()) {
-      unrolledStores +=
-          StackClearing.unrolledStores(zeroization.refinedBy(site.annotations()), frame);
+      unrolledStores += zeroization.refinedBy(site.annotations()).unrolledStores(frame);
     }
     if (unrolledStores > MOST_UNROLLED_STORES) {
       String message =

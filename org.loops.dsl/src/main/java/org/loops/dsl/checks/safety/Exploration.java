@@ -27,12 +27,14 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.term.Outcome;
 
 /**
  * The state that all parts of one analysis share: the current statement and call stack, the
@@ -54,10 +56,14 @@ final class Exploration {
 
   final Jumps jumps = new Jumps(this);
   final DeadValues dead;
+  final CompileTimeValues compileTime;
   final boolean needsAlignment;
 
   /** The word of an address. */
   final Type.Word pointer;
+
+  /** Meanings on variables are kept, since that of a vector instruction has hundreds of terms. */
+  final Map<OperationEffects.Use, Outcome> outcomes = new HashMap<>();
 
   private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<Variable, AbstractValue> globalValues = new HashMap<>();
@@ -85,6 +91,7 @@ final class Exploration {
     this.wantsRanges = wantsRanges;
     this.faults = faults;
     this.pointer = program.pointer();
+    this.compileTime = new CompileTimeValues(program);
     this.dead = new DeadValues(program);
     program.globals().forEach(global -> globals.put(global.variable(), global));
     this.isCancelled = isCancelled;
@@ -112,6 +119,10 @@ final class Exploration {
     return global.variable().type() instanceof Type.Array type
         ? AbstractArray.of(type, cells, Facts.none())
         : cells.get(0);
+  }
+
+  ExpressionEffects on(AbstractState path) {
+    return new ExpressionEffects(this, path);
   }
 
   Pointers pointers() {

@@ -2,13 +2,13 @@ package org.loops.dsl.x86.select;
 
 import static org.loops.dsl.x86.select.Rows.row;
 
+import com.google.common.collect.ImmutableBiMap;
+import com.google.common.collect.Maps;
 import java.math.BigInteger;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
@@ -17,7 +17,6 @@ import org.loops.dsl.backend.select.BoolLocation;
 import org.loops.dsl.backend.select.BoolPatterns;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -27,7 +26,6 @@ import org.loops.dsl.machine.Operand;
 import org.loops.dsl.machine.Value;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.x86.isa.X86Condition;
-import org.loops.dsl.x86.isa.X86Flag;
 
 /**
  * Brings a bool into the flags. A combination of bools that are there already is worked out as a
@@ -35,24 +33,16 @@ import org.loops.dsl.x86.isa.X86Flag;
  */
 record Conditions(Builder code, Words words) implements BoolPatterns {
   private static final int ALWAYS = -1;
-  private static final Map<Condition, Integer> TABLES = tables();
+  private static final ImmutableBiMap<Condition, Integer> TABLES =
+      ImmutableBiMap.copyOf(
+          Maps.toMap(List.<Condition>of(X86Condition.values()), Conditions::tableOf));
 
   /** Bit {@code n} of a table is the answer when the flags, as bits, spell {@code n}. */
-  private static Map<Condition, Integer> tables() {
-    Map<Condition, Integer> tables = new LinkedHashMap<>();
-    for (Condition condition : X86Condition.values()) {
-      int table = 0;
-      for (int row = 0; row < Integer.SIZE; row++) {
-        table |= condition.holds(flagsOf(row)) ? 1 << row : 0;
-      }
-      tables.put(condition, table);
-    }
-    return tables;
-  }
-
-  private static Predicate<Flag> flagsOf(int row) {
-    List<Flag> flags = List.of(X86Flag.values());
-    return flag -> (row >> flags.indexOf(flag) & 1) != 0;
+  private static int tableOf(Condition condition) {
+    return IntStream.range(0, Integer.SIZE)
+        .filter(row -> condition.holds(flag -> (row >> flag.number() & 1) != 0))
+        .map(row -> 1 << row)
+        .sum();
   }
 
   @Override
@@ -83,12 +73,7 @@ record Conditions(Builder code, Words words) implements BoolPatterns {
     if (table == 0 || table == ALWAYS) {
       return Optional.of(new BoolLocation.Known(table != 0));
     }
-    for (Map.Entry<Condition, Integer> condition : TABLES.entrySet()) {
-      if (condition.getValue() == table) {
-        return Optional.of(new BoolLocation.Tested(condition.getKey()));
-      }
-    }
-    return Optional.empty();
+    return Optional.ofNullable(TABLES.inverse().get(table)).map(BoolLocation.Tested::new);
   }
 
   private static boolean isOverBools(Expr bool) {
@@ -126,10 +111,8 @@ record Conditions(Builder code, Words words) implements BoolPatterns {
   private BoolLocation compare(Expr.Binary node, Type.Word type) {
     int bits = type.bits();
     if (bits > 64) {
-      throw new Refusal(
-          code.site()
-              .diagnostic(Code.NO_SUCH_FORM, "no instruction compares a whole `%s`".formatted(type))
-              .cure("use `#VPTEST` on the difference"));
+      String message = "no instruction compares a whole `%s`".formatted(type);
+      throw code.refusal(Code.NO_SUCH_FORM, message, "use `#VPTEST` on the difference");
     }
     BinaryOp op = node.op();
     boolean masked =
@@ -142,8 +125,8 @@ record Conditions(Builder code, Words words) implements BoolPatterns {
     Operand left = words.source(sides.get(0), bits);
     Operand right = words.source(sides.get(1), bits);
     boolean mirrored = left instanceof Operand.Immediate && !(right instanceof Operand.Immediate);
-    Operand first = words.moves().withoutImmediate(mirrored ? right : left, bits);
-    Operand second = words.moves().beside(first, mirrored ? left : right, bits);
+    Operand first = words.moves.withoutImmediate(mirrored ? right : left, bits);
+    Operand second = words.moves.beside(first, mirrored ? left : right, bits);
     code.emit(row(code, masked ? "TEST" : "CMP", bits), List.of(), List.of(first, second));
     boolean signed = node.signed() || type.isSigned();
     return new BoolLocation.Tested(

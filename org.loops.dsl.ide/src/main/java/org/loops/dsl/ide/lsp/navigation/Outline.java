@@ -13,6 +13,7 @@ import org.eclipse.lsp4j.WorkspaceSymbol;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
+import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.Workspace;
 import org.loops.dsl.syntax.SyntaxTree;
@@ -28,24 +29,16 @@ import org.loops.dsl.syntax.ast.TypeAlias;
 /**
  * The definitions of a file, and of all files. They come from the syntax, so no entry is needed.
  */
-public final class Outline {
+public record Outline(SyntaxTree tree, boolean anyKind) {
   private static final int MOST_RESULTS = 1000;
-
-  private final SyntaxTree tree;
-  private final SymbolKind aliasKind;
-
-  private Outline(SyntaxTree tree, boolean anyKind) {
-    this.tree = tree;
-    this.aliasKind = anyKind ? SymbolKind.TypeParameter : SymbolKind.Class;
-  }
 
   @SuppressWarnings("deprecation")
   public // The flat form is for editors that know no other.
   static List<Either<SymbolInformation, DocumentSymbol>> of(
       SyntaxTree tree, String uri, ClientFeatures features) {
     List<DocumentSymbol> symbols =
-        new Outline(tree, features.anyKindInOutline()).symbols(tree.items());
-    if (features.nestedSymbols()) {
+        new Outline(tree, features.has(Feature.ANY_KIND_IN_OUTLINE)).symbols(tree.items());
+    if (features.has(Feature.NESTED_SYMBOLS)) {
       return symbols.stream().map(Either::<SymbolInformation, DocumentSymbol>forRight).toList();
     }
     return flat(symbols, uri, "")
@@ -71,7 +64,9 @@ public final class Outline {
             path ->
                 workspace.tree(path).stream()
                     .map(
-                        tree -> new Outline(tree, features.anyKindInSearch()).symbols(tree.items()))
+                        tree ->
+                            new Outline(tree, features.has(Feature.ANY_KIND_IN_SEARCH))
+                                .symbols(tree.items()))
                     .flatMap(symbols -> flat(symbols, workspace.texts().uri(path), "")))
         .filter(symbol -> matches(symbol.getName(), query))
         .sorted(Comparator.comparingInt(symbol -> symbol.getName().length()))
@@ -133,7 +128,8 @@ public final class Outline {
           symbol(global.getName(), SymbolKind.Variable, tree.span(global.getType()).text()));
     }
     if (item instanceof TypeAlias alias) {
-      return Optional.of(symbol(alias.getName(), aliasKind, tree.span(alias.getType()).text()));
+      SymbolKind kind = anyKind ? SymbolKind.TypeParameter : SymbolKind.Class;
+      return Optional.of(symbol(alias.getName(), kind, tree.span(alias.getType()).text()));
     }
     return Optional.empty();
   }
