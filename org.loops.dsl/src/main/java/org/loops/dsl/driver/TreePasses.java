@@ -105,8 +105,7 @@ final class TreePasses {
   }
 
   private static LaidOutProgram removeDeadAddresses(LaidOutProgram laidOut, Run run) {
-    run.laidOut =
-        new LaidOutProgram(DeadCode.remove(laidOut.program()), laidOut.frames(), laidOut.data());
+    run.laidOut = laidOut.with(DeadCode.remove(laidOut.program()));
     return run.laidOut;
   }
 

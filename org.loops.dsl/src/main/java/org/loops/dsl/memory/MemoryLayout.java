@@ -15,11 +15,13 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Datum;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
+import org.loops.dsl.machine.LaidOutProgram.Placement;
 
 /** The steps of the memory pass, for each function after those it calls. */
 public final class MemoryLayout {
@@ -29,6 +31,7 @@ public final class MemoryLayout {
   private final Map<String, PointerSummary> summaries = new HashMap<>();
   private final Map<Variable, Region> globals = new HashMap<>();
   private final Map<String, Frame> frames = new HashMap<>();
+  private final Map<Variable, Placement> placements = new HashMap<>();
 
   private MemoryLayout(Type.Word pointer, AddressModes modes, Reporter reporter) {
     this.pointer = pointer;
@@ -39,7 +42,8 @@ public final class MemoryLayout {
   public static LaidOutProgram layOut(Program program, AddressModes modes, Reporter reporter) {
     MemoryLayout layout = new MemoryLayout(program.pointer(), modes, reporter);
     Program lowered = program.attemptEach(reporter, layout::layOut);
-    return new LaidOutProgram(lowered, layout.frames, layout.data(program.globals()));
+    return new LaidOutProgram(
+        lowered, layout.frames, layout.data(program.globals()), layout.placements);
   }
 
   private Function layOut(Function function) {
@@ -50,10 +54,21 @@ public final class MemoryLayout {
     summaries.put(function.name(), summary);
     AddressLowering lowering = new AddressLowering(aliases, pointer);
     Function lowered = lowering.lower(function);
+    Map<Variable, Lifetimes.Life> lives = Lifetimes.of(function, liveness);
     Frame frame =
         new FramePacking(pointer.bytes(), modes.shortReach())
-            .pack(function, Lifetimes.of(function, liveness), aliases, lowering::word);
+            .pack(function, lives, aliases, lowering::word);
     frames.put(function.name(), frame);
+    for (Variable variable : lives.keySet()) {
+      if (variable.storage() == Storage.STACK_PTR) {
+        placements.put(variable, new Placement(lowering.word(variable), 0));
+      } else if (variable.storage() == Storage.STACK && variable.isArray()) {
+        placements.put(
+            variable,
+            new Placement(
+                aliases.region(variable).orElseThrow().owner(), aliases.offset(variable)));
+      }
+    }
     requireWithin(
         function, KnownAnnotation.STACK_SIZE, frame.size(), "has %d bytes of stack variables");
     requireWithin(function, KnownAnnotation.CALL_DEPTH, summary.callDepth(), "nests calls %d deep");

@@ -2,6 +2,7 @@ package org.loops.dsl.validator;
 
 import java.util.function.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.validator.layout.LayoutLeg;
 import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
@@ -14,10 +15,12 @@ import org.loops.dsl.validator.tree.TreeProgram;
 /** The proofs that lead from a function's source to its assembly. Each returns if it succeeds. */
 public final class Legs {
   private final Stages stages;
+  private final LayoutLeg layout;
   private final Meanings meanings = new Meanings();
 
   public Legs(Stages stages) {
     this.stages = stages;
+    this.layout = new LayoutLeg(stages.expanded(), stages.laidOut());
   }
 
   /** Lowering, vector loops, inlining, unrolling, spills and dead code. Arrays are values. */
@@ -26,6 +29,11 @@ public final class Legs {
     proof.prove(
         tree(proof.source(), stages.typed(), name, inputs -> Residence.VALUES),
         tree(proof.target(), stages.expanded(), name, inputs -> Residence.VALUES));
+  }
+
+  /** Arrays as addresses, and the slots that variables share. */
+  public void layout(String name, Budget budget) {
+    layout.prove(name, new Logic(meanings, budget));
   }
 
   private TreeProgram tree(

@@ -70,6 +70,10 @@ final class Operations {
       case PROTECT_PTR -> {
         List<Term> inputs = expressions.values(statement.inputs());
         boolean masks = scope.residence().hasAddresses();
+        path.check(
+            masks ? Term.TRUE : inputs.get(1).equalTo(0),
+            Origin.of(statement.site()),
+            "may spoil a pointer");
         write(List.of(masks ? inputs.get(0).or(inputs.get(1)) : inputs.get(0)));
       }
       default -> write(OperatorTerms.primitive(primitive, expressions.values(statement.inputs())));

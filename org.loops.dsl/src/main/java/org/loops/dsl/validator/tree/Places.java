@@ -149,8 +149,7 @@ final class Places {
   }
 
   private void setVariable(Variable variable, Term value) {
-    Optional<Term> slot =
-        variable.isArray() ? Optional.empty() : scope.residence().address(variable);
+    Optional<Term> slot = scope.residence().address(variable);
     if (slot.isPresent()) {
       store(slot.get(), value);
     } else {
@@ -261,7 +260,11 @@ final class Places {
 
   private Term start(Variable array) {
     if (array.storage().isPointer()) {
-      return path.read(scope.location(array), scope.pointerBits());
+      return scope
+          .residence()
+          .address(array)
+          .map(slot -> load(slot, scope.pointerBits() / 8))
+          .orElseGet(() -> path.read(scope.location(array), scope.pointerBits()));
     }
     return scope
         .residence()

@@ -1,0 +1,44 @@
+package org.loops.dsl.validator.layout;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.machine.LaidOutProgram;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.product.Lockstep;
+import org.loops.dsl.validator.product.Symbols;
+import org.loops.dsl.validator.tree.Residence;
+import org.loops.dsl.validator.tree.TreeProgram;
+
+/** Proves the functions of a laid-out program against the expanded one, each after its callees. */
+public final class LayoutLeg {
+  private final Program expanded;
+  private final LaidOutProgram laidOut;
+  private final Map<String, ArrayContract> contracts = new HashMap<>();
+
+  public LayoutLeg(Program expanded, LaidOutProgram laidOut) {
+    this.expanded = expanded;
+    this.laidOut = laidOut;
+  }
+
+  /** Returns if the proof succeeds. */
+  public void prove(String name, Logic logic) {
+    var function = expanded.functionsByName().get(name);
+    int pointerBits = expanded.pointer().bits();
+    Homes homes = new Homes(laidOut, name);
+    ArrayContract contract = new ArrayContract();
+    new SharingCheck(
+            logic,
+            function,
+            new SharingRules(logic, homes, pointerBits, function, contracts, contract))
+        .run();
+
+    Function<Symbols, Residence> residence = inputs -> homes.residence(inputs, pointerBits);
+    Lockstep proof = new Lockstep(logic, false);
+    proof.prove(
+        new TreeProgram(proof.source(), expanded, name, residence, 1),
+        new TreeProgram(proof.target(), laidOut.program(), name, residence, 1));
+    contracts.put(name, contract);
+  }
+}
