@@ -186,7 +186,8 @@ public record WordRange(BigInteger min, BigInteger max) {
     return other.size().compareTo(size()) < 0 ? other : this;
   }
 
-  private BigInteger size() {
+  /** One less than the number of its values. */
+  public BigInteger size() {
     return max.subtract(min);
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.loops.dsl.term.Term;
 
 /**
@@ -12,14 +13,27 @@ import org.loops.dsl.term.Term;
  */
 public final class Assumptions {
   /** The fact holds wherever the guard does. */
-  record Assumption(Guard guard, Term fact) {}
+  record Assumption(int serial, Guard guard, Term fact) {
+    /** What it says to a proof under that guard. */
+    Term under(Guard where) {
+      return where.and(guard).against(where.andNot(guard)).term().not().or(fact);
+    }
+  }
 
   private final List<Assumption> all = new ArrayList<>();
   private final ListMultimap<Term, Guard> guards = ArrayListMultimap.create();
+  private Consumer<Boolean> listener = isTakenBack -> {};
+  private int serial;
+
+  /** The listener is told of each change, and whether it takes something back. */
+  void onChange(Consumer<Boolean> listener) {
+    this.listener = listener;
+  }
 
   public void add(Guard guard, Term fact) {
     if (!fact.is(1) && !has(guard, fact)) {
-      all.add(new Assumption(guard, fact));
+      all.add(new Assumption(serial++, guard, fact));
+      listener.accept(false);
       guards.put(fact, guard);
     }
   }
@@ -46,6 +60,7 @@ public final class Assumptions {
     while (all.size() > size) {
       List<Guard> same = guards.get(all.remove(all.size() - 1).fact());
       same.remove(same.size() - 1);
+      listener.accept(true);
     }
   }
 }

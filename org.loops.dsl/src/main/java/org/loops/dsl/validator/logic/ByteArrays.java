@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.term.NamedFunction;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
@@ -25,11 +26,12 @@ public final class ByteArrays {
   /** The width of no word, so that an array is never taken for one. */
   static final int HANDLE_BITS = 47;
 
-  // On constants these only scatter, which is enough to tell different terms apart.
-  static final NamedFunction LOAD = scattering("load");
-  static final NamedFunction STORE = scattering("store");
-  static final NamedFunction PASTE = scattering("paste");
-  static final NamedFunction SLICE = scattering("slice");
+  static final int OFFSET_BITS = Long.SIZE;
+
+  static final NamedFunction LOAD = onArrays("load");
+  static final NamedFunction STORE = onArrays("store");
+  static final NamedFunction PASTE = onArrays("paste");
+  static final NamedFunction SLICE = onArrays("slice");
 
   /** {@code bytes} bytes at an offset of the array {@code before} become a word or an array. */
   record Write(Term before, Term offset, LinearSum place, int bytes, Term content) {}
@@ -41,6 +43,7 @@ public final class ByteArrays {
   private final Map<List<Byte>, Term> tables = new HashMap<>();
   private final Map<Term, List<Byte>> contents = new HashMap<>();
   private final Map<Term, Term> erased = new HashMap<>();
+  private final Map<Term, Boolean> partial = new HashMap<>();
 
   /** The arrays with junk in them that were loaded from, by what they are without it. */
   private final Map<List<Term>, Term> twins = new HashMap<>();
@@ -52,15 +55,21 @@ public final class ByteArrays {
     this.undefined = variable("undefined");
   }
 
-  private static NamedFunction scattering(String name) {
+  private static NamedFunction onArrays(String name) {
     return new NamedFunction(
         name,
-        operands ->
-            new BigInteger(256, new java.util.Random(31L * name.hashCode() + operands.hashCode())));
+        operands -> {
+          throw new IllegalStateException("no array is a constant");
+        });
   }
 
+  /** A field of a pattern may have the width of an array, but it is no variable and no function. */
   public static boolean isArray(Term term) {
-    return term.bits() == HANDLE_BITS;
+    Term first = term;
+    while (first.bits() == HANDLE_BITS && first.op() == Op.SELECT) {
+      first = first.operand(1);
+    }
+    return first.bits() == HANDLE_BITS && (first.op() == Op.VARIABLE || first.op() == Op.FUNCTION);
   }
 
   public Term variable(String name) {
@@ -88,7 +97,29 @@ public final class ByteArrays {
   }
 
   Optional<Write> lastWrite(Term array) {
-    return Optional.ofNullable(writes.get(array));
+    return is(STORE, array) || is(PASTE, array)
+        ? Optional.of(writes.computeIfAbsent(array, this::write))
+        : Optional.empty();
+  }
+
+  private Write write(Term array) {
+    Term offset = array.operand(1);
+    Term content = array.operand(2);
+    int bytes = is(PASTE, array) ? array.operand(3).value().intValue() : content.bits() / 8;
+    return new Write(array.operand(0), offset, logic.sum(offset), bytes, content);
+  }
+
+  /** Whether it is built on an undefined array. */
+  boolean hasUndefined(Term array) {
+    Boolean has = partial.get(array);
+    if (has == null) {
+      has = array.equals(undefined);
+      for (Term operand : array.operands()) {
+        has = has || (operand.bits() == HANDLE_BITS && hasUndefined(operand));
+      }
+      partial.put(array, has);
+    }
+    return has;
   }
 
   static boolean is(NamedFunction function, Term term) {
@@ -96,10 +127,7 @@ public final class ByteArrays {
   }
 
   public Term store(Term array, Term offset, Term word) {
-    Term after = STORE.apply(array, offset, word);
-    writes.computeIfAbsent(
-        after, key -> new Write(array, offset, logic.sum(offset), word.bits() / 8, word));
-    return after;
+    return STORE.apply(array, offset, word);
   }
 
   /** The array with the first bytes of another at an offset. */
@@ -107,10 +135,7 @@ public final class ByteArrays {
     if (content.equals(slice(array, offset))) {
       return array;
     }
-    Term after = PASTE.apply(array, offset, content, Term.constant(bytes, Integer.SIZE));
-    writes.computeIfAbsent(
-        after, key -> new Write(array, offset, logic.sum(offset), bytes, content));
-    return after;
+    return PASTE.apply(array, offset, content, Term.constant(bytes, Integer.SIZE));
   }
 
   /** The array from an offset on. */
@@ -132,7 +157,8 @@ public final class ByteArrays {
   public Optional<Term> load(Term array, Term offset, int bytes) {
     LinearSum place = logic.sum(offset);
     Term rest = array;
-    for (Write write = writes.get(rest); write != null; write = writes.get(rest)) {
+    for (Optional<Write> last = lastWrite(rest); last.isPresent(); last = lastWrite(rest)) {
+      Write write = last.get();
       OptionalLong distance = Logic.distance(place, write.place());
       if (distance.isEmpty()) {
         break;
@@ -199,9 +225,10 @@ public final class ByteArrays {
   }
 
   /** The same operation on changed arrays. */
-  private Term withArrays(Term array, java.util.function.UnaryOperator<Term> change) {
-    Write write = writes.get(array);
-    if (write != null) {
+  private Term withArrays(Term array, UnaryOperator<Term> change) {
+    Optional<Write> last = lastWrite(array);
+    if (last.isPresent()) {
+      Write write = last.get();
       Term before = change.apply(write.before());
       return isArray(write.content())
           ? paste(before, write.offset(), write.bytes(), change.apply(write.content()))

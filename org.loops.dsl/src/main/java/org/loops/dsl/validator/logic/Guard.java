@@ -1,5 +1,10 @@
 package org.loops.dsl.validator.logic;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Term;
 
 /**
@@ -20,6 +25,7 @@ public final class Guard {
   final Guard high;
   final Guard low;
   Term term;
+  private Guard tail;
 
   Guard(Guards owner, int id, int level, Guard high, Guard low, Term term) {
     this.owner = owner;
@@ -74,9 +80,37 @@ public final class Guard {
     return term;
   }
 
+  /** Conditions that it implies and that together make it up, the latest first. */
+  List<Term> conjuncts() {
+    List<Term> all = new ArrayList<>();
+    for (Guard rest = this; rest.level > 0; rest = rest.tail()) {
+      all.add(rest.against(rest.tail().andNot(rest)).term());
+    }
+    return isNever() ? List.of(Term.FALSE) : all;
+  }
+
+  /** The first node below it that each way to {@link #ALWAYS} passes. */
+  private Guard tail() {
+    if (tail == null) {
+      TreeSet<Guard> ways =
+          new TreeSet<>(
+              Comparator.<Guard>comparingInt(each -> each.level).thenComparing(Guard::id));
+      ways.add(this);
+      do {
+        Guard top = ways.pollLast();
+        Stream.of(top.high, top.low).filter(each -> !each.isNever()).forEach(ways::add);
+      } while (ways.size() > 1);
+      tail = ways.first();
+    }
+    return tail;
+  }
+
   Guard choose(Guard then, Guard otherwise) {
     if (level == 0 || then == otherwise) {
       return isNever() ? otherwise : then;
+    }
+    if (then == this || otherwise == this) {
+      return choose(then == this ? ALWAYS : then, otherwise == this ? NEVER : otherwise);
     }
     return then == ALWAYS && otherwise.isNever() ? this : owner.choose(this, then, otherwise);
   }

@@ -1,6 +1,8 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.loops.dsl.term.NamedFunction;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 
@@ -24,9 +27,20 @@ public final class Meanings {
 
   private record Use(Object operation, List<Term> operands) {}
 
-  private record Definition(Term body, List<Term> parameters) {
+  /** The parts of a body come after their operands, so the body itself is the last. */
+  private record Definition(List<Term> parts, List<Term> parameters) {
     Term apply(List<Term> arguments) {
-      return body.substitute(parameter -> arguments.get(parameters.indexOf(parameter)));
+      Map<Term, Term> done = Maps.newHashMapWithExpectedSize(parts.size());
+      for (Term part : parts) {
+        List<Term> operands = new ArrayList<>(part.operands());
+        operands.replaceAll(done::get);
+        done.put(
+            part,
+            part.op() == Op.VARIABLE
+                ? arguments.get(parameters.indexOf(part))
+                : part.with(operands));
+      }
+      return done.get(Iterables.getLast(parts));
     }
   }
 
@@ -68,9 +82,10 @@ public final class Meanings {
   }
 
   /** What an application of one of these functions stands for. */
-  Optional<Term> opened(Term application) {
-    return Optional.ofNullable(definitions.get(application.function()))
-        .map(definition -> definition.apply(application.operands()));
+  Optional<Term> opened(Term application, Budget budget) {
+    Optional<Definition> definition = Optional.ofNullable(definitions.get(application.function()));
+    definition.ifPresent(each -> budget.spend(each.parts().size()));
+    return definition.map(each -> each.apply(application.operands()));
   }
 
   private Term placeholder(int number, Term operand) {
@@ -81,8 +96,9 @@ public final class Meanings {
   private Definition define(Term body) {
     List<Term> parameters = new ArrayList<>(body.variables());
     parameters.sort(Comparator.comparing(Term::toString));
-    Definition definition = new Definition(body, parameters);
-    if (Iterables.size(Term.parts(List.of(body))) > SMALL) {
+    Definition definition =
+        new Definition(ImmutableList.copyOf(Term.parts(List.of(body))), parameters);
+    if (definition.parts().size() > SMALL) {
       NamedFunction function =
           new NamedFunction(
               "lanes" + functions.size(),

@@ -1,37 +1,115 @@
 package org.loops.dsl.validator.logic;
 
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Prover.Effort;
 
-/** Decides claims, under a guard and the assumptions. It says yes only with a proof. */
+/**
+ * Decides claims, under a guard and the assumptions. It says yes only with a proof. A {@link
+ * Deduction} proves conditions, a {@link WordComparison} words, and an {@link ArrayComparison}
+ * arrays. Trusted.
+ */
 public final class Prover {
   /** How hard to try. */
   public enum Effort {
     /** For a question whose answer is often no, and whose no costs little. */
-    GUESS,
+    GUESS(30_000, 300),
     /** For an obligation. */
-    FULL
+    FULL(600_000, 20_000);
+
+    /** For one question, the steps of arithmetic and the conflicts of the SAT solver. */
+    final int steps;
+
+    final int conflicts;
+
+    Effort(int steps, int conflicts) {
+      this.steps = steps;
+      this.conflicts = conflicts;
+    }
   }
 
+  /** What has been learnt under one guard. */
+  private record Context(Deduction deduction, WordComparison words) {}
+
+  private record Claim(Guard guard, Term claim, Effort effort) {}
+
+  /** So many guards keep what was learnt under them. */
+  private static final int KEPT = 16;
+
   private final Logic logic;
+  private final Solver solver;
+  private final Relevance relevance;
+  private final Sampling sampling;
+  private final Map<Guard, Context> contexts = new LinkedHashMap<>(KEPT, 1, true);
+  private final Map<Claim, Boolean> verdicts = new HashMap<>();
+  private final Map<Term, Term> spelledOut = new HashMap<>();
 
   Prover(Logic logic) {
     this.logic = logic;
+    this.solver = new Solver(logic.budget());
+    this.relevance = new Relevance(logic);
+    this.sampling = new Sampling(logic, relevance);
+    logic.assumptions().onChange(this::forget);
+  }
+
+  /** A new assumption may turn a no into a yes, and one that is taken back a yes into a no. */
+  private void forget(boolean isTakenBack) {
+    if (!verdicts.isEmpty()) {
+      verdicts.clear();
+    }
+    if (isTakenBack) {
+      contexts.clear();
+    }
   }
 
   public boolean proves(Guard guard, Term claim, Effort effort) {
     if (isEvident(guard, claim)) {
       return true;
     }
-    Circuit circuit = new Circuit(logic);
-    circuit.require(guard.term());
-    circuit.require(claim.not());
-    for (Assumptions.Assumption each : logic.assumptions().all()) {
-      circuit.require(each.guard().term().not().or(each.fact()));
+    if (claim.op() == Op.AND) {
+      return claim.operands().stream().allMatch(each -> proves(guard, each, effort));
     }
-    return circuit.isUnsatisfiable(effort == Effort.FULL ? 20_000 : 2_000);
+    Claim key = new Claim(guard, claim, effort);
+    Boolean verdict = verdicts.get(key);
+    if (verdict == null) {
+      verdict =
+          claim.op() == Op.EQUAL
+              ? provesSame(guard, claim.operand(0), claim.operand(1), 0, effort)
+              : deduces(guard, claim, effort);
+      verdicts.put(key, verdict);
+    }
+    return verdict;
+  }
+
+  private boolean deduces(Guard guard, Term claim, Effort effort) {
+    Deduction deduction = context(guard).deduction();
+    return deduction.proves(claim, Set.of(), Effort.GUESS)
+        || (effort == Effort.FULL
+            && (provesAfterSweep(guard, claim) || deduction.proves(claim, Set.of(), effort)));
+  }
+
+  /** The two sides may have branched on large conditions that are equal, but not one term. */
+  private boolean provesAfterSweep(Guard guard, Term claim) {
+    List<Term> conditions = new ArrayList<>(guard.conjuncts());
+    if (!claim.isConstant()) {
+      conditions.add(0, claim.not());
+    }
+    if (conditions.size() < 2) {
+      return false;
+    }
+    Term rest = conditions.stream().skip(1).reduce(Term.TRUE, Term::and);
+    WordComparison words = context(Guard.ALWAYS).words();
+    Term both = words.swept(conditions.get(0), rest).and(words.updated(rest));
+    return !both.equals(conditions.get(0).and(rest))
+        && context(guard).deduction().proves(both.not(), Set.of(), Effort.GUESS);
   }
 
   /** Whether the claim follows from the shape of the guard, or is assumed as it stands. */
@@ -61,33 +139,69 @@ public final class Prover {
    * an array only the first so many bytes count, or all if that number is 0.
    */
   public boolean provesSame(Guard guard, Term source, Term target, int bytes, Effort effort) {
+    return provesHere(guard, source, target, bytes, effort) || refutes(guard, effort);
+  }
+
+  /** The same, but it may not notice that the guard is impossible. */
+  boolean provesHere(Guard guard, Term source, Term target, int bytes, Effort effort) {
     Term left = logic.under(guard, source);
     Term right = logic.under(guard, target);
     if (isEvidentlySame(guard, left, right)) {
       return true;
     }
-    if (!ByteArrays.isArray(left)) {
-      return proves(guard, left.equalTo(right), effort);
+    Context context = context(guard);
+    if (ByteArrays.isArray(left)) {
+      Opening opening = context.deduction().opening(Set.of());
+      return new ArrayComparison(logic, guard, opening, effort).proves(left, right, bytes);
     }
-    Optional<ByteArrays.Write> one = logic.arrays().lastWrite(left);
-    Optional<ByteArrays.Write> other = logic.arrays().lastWrite(right);
-    if (one.isPresent() && other.isPresent() && one.get().bytes() == other.get().bytes()) {
-      ByteArrays.Write s = one.get();
-      ByteArrays.Write t = other.get();
-      if (s.content().bits() == t.content().bits()
-          && provesSame(guard, s.offset(), t.offset(), 0, effort)
-          && provesSame(guard, s.content(), t.content(), s.bytes(), effort)
-          && provesSame(guard, s.before(), t.before(), bytes, effort)) {
-        return true;
-      }
+    return context.words().proves(left, right, effort);
+  }
+
+  /** Proves it on both sides of the later choice. */
+  boolean provesByCases(Guard guard, Term source, Term target, int bytes, Effort effort) {
+    boolean bySource =
+        source.op() == Op.SELECT
+            && (target.op() != Op.SELECT || source.operand(0).id() > target.operand(0).id());
+    Guard then = logic.guard((bySource ? source : target).operand(0));
+    return provesSame(guard.and(then), source, target, bytes, effort)
+        && provesSame(guard.andNot(then), source, target, bytes, effort);
+  }
+
+  /** Values that pass the guard and the assumptions, and for which the claim is false. */
+  public Optional<Sample> counterexample(Guard guard, Term claim) {
+    return sampling.against(guard, context(guard).deduction(), claim);
+  }
+
+  /** Such values for which two words differ, or two arrays in a byte that the source defines. */
+  public Optional<Sample> counterexample(Guard guard, Term source, Term target) {
+    if (!ByteArrays.isArray(source)) {
+      return counterexample(guard, source.equalTo(target));
     }
-    for (Term side : List.of(left, right)) {
-      if (side.op() == Op.SELECT) {
-        Guard then = logic.guard(side.operand(0));
-        return provesSame(guard.and(then), left, right, bytes, effort)
-            && provesSame(guard.andNot(then), left, right, bytes, effort);
-      }
+    Term any = logic.variable("offset", ByteArrays.OFFSET_BITS);
+    Opening opening = context(guard).deduction().opening(Set.of());
+    Term changed = opening.load(source, any, 1).xor(opening.load(target, any, 1));
+    return counterexample(guard, changed.and(opening.defined(source, any, 1)).equalTo(0));
+  }
+
+  /** The same term, spelled out if it applies a function of {@link Meanings}. */
+  Term spelledOut(Term term) {
+    return term.op() == Op.FUNCTION
+        ? spelledOut.computeIfAbsent(
+            term, key -> logic.meanings().opened(term, logic.budget()).orElse(term))
+        : term;
+  }
+
+  private Context context(Guard guard) {
+    Context context =
+        contexts.computeIfAbsent(
+            guard,
+            key -> {
+              Deduction deduction = new Deduction(logic, guard, solver, relevance);
+              return new Context(deduction, new WordComparison(logic, guard, deduction, sampling));
+            });
+    if (contexts.size() > KEPT) {
+      contexts.remove(contexts.keySet().iterator().next());
     }
-    return refutes(guard, effort);
+    return context;
   }
 }

@@ -1,0 +1,126 @@
+package org.loops.dsl.validator.logic;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import com.google.common.math.BigIntegerMath;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Arrays;
+
+/**
+ * An integer constant plus multiples of numbered unknowns, which are in ascending order. Unlike a
+ * {@link LinearSum} it never wraps around. Trusted.
+ */
+final class Affine {
+  final int[] unknowns;
+  final BigInteger[] factors;
+  final BigInteger constant;
+
+  private Affine(int[] unknowns, BigInteger[] factors, BigInteger constant) {
+    this.unknowns = unknowns;
+    this.factors = factors;
+    this.constant = constant;
+  }
+
+  static Affine of(BigInteger constant) {
+    return new Affine(new int[0], new BigInteger[0], constant);
+  }
+
+  static Affine unknown(int number) {
+    return new Affine(new int[] {number}, new BigInteger[] {ONE}, ZERO);
+  }
+
+  boolean isConstant() {
+    return unknowns.length == 0;
+  }
+
+  BigInteger factor(int unknown) {
+    int at = Arrays.binarySearch(unknowns, unknown);
+    return at < 0 ? ZERO : factors[at];
+  }
+
+  Affine plus(BigInteger number) {
+    return new Affine(unknowns, factors, constant.add(number));
+  }
+
+  Affine plus(Affine other) {
+    return plus(other, ONE);
+  }
+
+  /** This plus a multiple of the other. */
+  Affine plus(Affine other, BigInteger times) {
+    int[] numbers = new int[unknowns.length + other.unknowns.length];
+    BigInteger[] sums = new BigInteger[numbers.length];
+    int size = 0;
+    for (int mine = 0, theirs = 0; mine + theirs < numbers.length; ) {
+      int left = mine < unknowns.length ? unknowns[mine] : Integer.MAX_VALUE;
+      int right = theirs < other.unknowns.length ? other.unknowns[theirs] : Integer.MAX_VALUE;
+      BigInteger sum = left <= right ? factors[mine++] : ZERO;
+      sums[size] = right <= left ? sum.add(other.factors[theirs++].multiply(times)) : sum;
+      numbers[size] = Math.min(left, right);
+      size += sums[size].signum() == 0 ? 0 : 1;
+    }
+    return new Affine(
+        Arrays.copyOf(numbers, size),
+        Arrays.copyOf(sums, size),
+        constant.add(other.constant.multiply(times)));
+  }
+
+  Affine minus(Affine other) {
+    return plus(other, ONE.negate());
+  }
+
+  Affine times(BigInteger factor) {
+    return of(ZERO).plus(this, factor);
+  }
+
+  Affine negated() {
+    return times(ONE.negate());
+  }
+
+  Affine withoutConstant() {
+    return new Affine(unknowns, factors, ZERO);
+  }
+
+  /** The greatest common divisor of the factors and a number. */
+  BigInteger divisor(BigInteger number) {
+    if (Arrays.stream(factors).anyMatch(factor -> factor.abs().equals(ONE))) {
+      return ONE;
+    }
+    return Arrays.stream(factors).reduce(number, BigInteger::gcd);
+  }
+
+  /** The quotient by a divisor of the factors, rounded down. */
+  Affine dividedBy(BigInteger divisor) {
+    return divisor.equals(ONE) ? this : quotients(divisor, RoundingMode.UNNECESSARY);
+  }
+
+  /** Each factor divided and rounded in this way. The constant is rounded down. */
+  Affine quotients(BigInteger divisor, RoundingMode rounding) {
+    BigInteger[] quotients = new BigInteger[factors.length];
+    Arrays.setAll(quotients, at -> BigIntegerMath.divide(factors[at], divisor, rounding));
+    return of(ZERO).plus(new Affine(unknowns, quotients, floor(constant, divisor)));
+  }
+
+  /** The quotient by a positive number, rounded down. */
+  static BigInteger floor(BigInteger number, BigInteger divisor) {
+    if (divisor.bitCount() == 1) {
+      return number.shiftRight(divisor.getLowestSetBit());
+    }
+    return number.subtract(number.mod(divisor)).divide(divisor);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Affine sum
+        && Arrays.equals(unknowns, sum.unknowns)
+        && Arrays.equals(factors, sum.factors)
+        && constant.equals(sum.constant);
+  }
+
+  @Override
+  public int hashCode() {
+    return 961 * Arrays.hashCode(unknowns) + 31 * Arrays.hashCode(factors) + constant.hashCode();
+  }
+}

@@ -1,0 +1,258 @@
+package org.loops.dsl.validator.logic;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TwosComplement;
+import org.loops.dsl.term.WordRange;
+
+/**
+ * Conditions on variables as linear inequalities on integers. Each wrap is an unknown of its own:
+ * the byte {@code x + y} is an {@code r} from 0 to 255 with {@code x + y = 256 * q + r}. A
+ * condition is 0 or 1. Of what is not linear only bounds are kept, so all that is possible stays
+ * so. Trusted.
+ */
+final class Arithmetic {
+  /** A mask with more runs of ones than this is not taken apart. */
+  private static final int MOST_RUNS = 2;
+
+  private record Division(Affine quotient, Affine remainder) {}
+
+  private final Budget budget;
+  private final List<WordRange> ranges = new ArrayList<>();
+
+  /** None of these is negative. */
+  private final List<Affine> rows = new ArrayList<>();
+
+  private final Map<Term, Affine> residues = new HashMap<>();
+  private final Map<Term, Integer> variables = new HashMap<>();
+  private final Map<List<Affine>, Division> divisions = new HashMap<>();
+  private final Map<Affine, Affine> signs = new HashMap<>();
+  private final Map<Set<Affine>, Affine> products = new HashMap<>();
+
+  Arithmetic(List<Term> conditions, Budget budget) {
+    this.budget = budget;
+    conditions.forEach(condition -> rows.add(value(condition, false).plus(ONE.negate())));
+  }
+
+  Answer solve(int steps) {
+    return new Inequalities(ranges, rows, budget, steps)
+        .solve(
+            numbers -> {
+              Map<Term, BigInteger> values = new HashMap<>();
+              variables.forEach((variable, unknown) -> values.put(variable, numbers[unknown]));
+              return new Answer.Possible(values);
+            });
+  }
+
+  /** The number that a word stands for. */
+  private Affine value(Term term, boolean signed) {
+    BigInteger bias = signed ? power(term.bits() - 1) : ZERO;
+    return divide(residue(term).plus(bias), power(term.bits())).remainder().plus(bias.negate());
+  }
+
+  /** A number with the low bits of the word. */
+  private Affine residue(Term term) {
+    Affine residue = residues.get(term);
+    if (residue == null) {
+      if (term.op() == Op.VARIABLE) {
+        variables.put(term, ranges.size());
+        residue = unknown(term.range());
+      } else {
+        residue = term.isConstant() ? Affine.of(term.value(true)) : operation(term);
+      }
+      budget.spend(1 + residue.unknowns.length);
+      residues.put(term, residue);
+    }
+    return residue;
+  }
+
+  private Affine operation(Term term) {
+    Term x = term.operand(0);
+    Term y = Iterables.getLast(term.operands());
+    boolean signed = term.op().isSigned();
+    boolean byConstant = y.isConstant() && !y.is(0);
+    return switch (term.op()) {
+      case NOT -> residue(x).negated().plus(ONE.negate());
+      case AND -> common(x, y);
+      case OR -> residue(x).plus(residue(y)).minus(common(x, y));
+      case XOR -> residue(x).plus(residue(y)).minus(common(x, y).times(BigInteger.TWO));
+      case ADD -> residue(x).plus(residue(y));
+      case SUBTRACT -> residue(x).minus(residue(y));
+      case MULTIPLY -> y.isConstant() ? residue(x).times(y.value(true)) : product(x, y);
+      case DIVIDE, SIGNED_DIVIDE -> byConstant ? quotient(x, y, signed) : unknown(term.range());
+      case REMAINDER, SIGNED_REMAINDER ->
+          byConstant
+              ? value(x, signed).minus(quotient(x, y, signed).times(y.value(signed)))
+              : unknown(term.range());
+      case SHIFT_LEFT -> byConstant ? residue(x).times(scale(term)) : unknown(term.range());
+      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
+          byConstant ? divide(value(x, signed), scale(term)).quotient() : unknown(term.range());
+      case EQUAL -> {
+        Affine distance = divide(residue(x).minus(residue(y)), power(x.bits())).remainder();
+        yield isNegative(distance.plus(ONE.negate()));
+      }
+      case LESS, SIGNED_LESS -> isNegative(value(x, signed).minus(value(y, signed)));
+      case SELECT -> choice(value(x, false), term.operand(1), y, term);
+      case EXTRACT -> divide(residue(x), power(term.low())).quotient();
+      case CONCAT -> {
+        Affine all = Affine.of(ZERO);
+        for (Term part : Lists.reverse(term.operands())) {
+          all = value(part, false).plus(all, power(part.bits()));
+        }
+        yield all;
+      }
+      case ZERO_EXTEND, SIGN_EXTEND -> value(x, signed);
+      default -> unknown(term.range());
+    };
+  }
+
+  private static BigInteger power(int exponent) {
+    return ONE.shiftLeft(exponent);
+  }
+
+  private static BigInteger scale(Term shift) {
+    return power(shift.operand(1).value().min(BigInteger.valueOf(shift.bits())).intValue());
+  }
+
+  /** Whether a word has the smaller range when it is read as signed. */
+  private static boolean looksSigned(Term word) {
+    return word.range(true).size().compareTo(word.range(false).size()) < 0;
+  }
+
+  /** The bits that two words have in common. The bounds are exact for conditions. */
+  private Affine common(Term x, Term y) {
+    BigInteger all = TwosComplement.mask(x.bits());
+    if (x.known().zeros().or(y.known().zeros()).equals(all)) {
+      return Affine.of(ZERO);
+    }
+    BigInteger edges = y.isConstant() ? y.value().xor(y.value().shiftLeft(1)) : ZERO;
+    if (y.isConstant() && edges.bitCount() <= 2 * MOST_RUNS) {
+      Affine runs = Affine.of(ZERO);
+      for (; edges.signum() != 0; edges = edges.clearBit(edges.getLowestSetBit())) {
+        runs = divide(residue(x), power(edges.getLowestSetBit())).remainder().minus(runs);
+      }
+      return runs;
+    }
+    Affine left = value(x, false);
+    Affine right = value(y, false);
+    Affine both = unknown(new WordRange(ZERO, x.range(false).max().min(y.range(false).max())));
+    rows.addAll(
+        List.of(left.minus(both), right.minus(both), both.minus(left).minus(right).plus(all)));
+    return both;
+  }
+
+  /** One unknown stands for the product of two numbers, at whatever width it is taken. */
+  private Affine product(Term x, Term y) {
+    Affine left = value(x, looksSigned(x));
+    Affine right = value(y, looksSigned(y));
+    return products.computeIfAbsent(
+        new HashSet<>(List.of(left, right)), key -> unknown(range(left).times(range(right))));
+  }
+
+  private Affine quotient(Term x, Term divisor, boolean signed) {
+    BigInteger by = divisor.value(signed);
+    Affine dividend = value(x, signed);
+    Affine towardsZero = dividend.plus(isNegative(dividend), by.abs().subtract(ONE));
+    return divide(towardsZero, by.abs()).quotient().times(BigInteger.valueOf(by.signum()));
+  }
+
+  private Affine choice(Affine condition, Term then, Term otherwise, Term choice) {
+    boolean signed = looksSigned(choice);
+    Affine step = residue(then).minus(residue(otherwise));
+    if (step.isConstant()) {
+      return residue(otherwise).plus(condition, step.constant);
+    }
+    Affine first = value(then, signed);
+    Affine second = value(otherwise, signed);
+    Affine chosen = unknown(choice.range(signed));
+    requireIf(condition, chosen.minus(first));
+    requireIf(condition, first.minus(chosen));
+    requireIf(not(condition), chosen.minus(second));
+    requireIf(not(condition), second.minus(chosen));
+    return chosen;
+  }
+
+  private Affine isNegative(Affine number) {
+    WordRange range = range(number);
+    if (range.min().signum() >= 0 || range.max().signum() < 0) {
+      return Affine.of(range.max().signum() < 0 ? ONE : ZERO);
+    }
+    return signs.computeIfAbsent(
+        number,
+        key -> {
+          Affine sign = unknown(WordRange.of(0, 1));
+          requireIf(sign, number.negated().plus(ONE.negate()));
+          requireIf(not(sign), number);
+          return sign;
+        });
+  }
+
+  private static Affine not(Affine condition) {
+    return condition.negated().plus(ONE);
+  }
+
+  /** Where the condition fails, the row is raised by as much as it can lack. */
+  private void requireIf(Affine condition, Affine row) {
+    rows.add(row.plus(not(condition), range(row).min().negate()));
+  }
+
+  /** Divides by a positive number, and rounds down. */
+  private Division divide(Affine number, BigInteger divisor) {
+    WordRange quotients = quotients(number, divisor);
+    if (quotients.size().signum() == 0) {
+      Affine quotient = Affine.of(quotients.min());
+      return new Division(quotient, number.plus(quotient, divisor.negate()));
+    }
+    Affine whole = number.quotients(divisor, RoundingMode.HALF_DOWN);
+    if (!whole.equals(Affine.of(ZERO))) {
+      Division rest = divide(number.plus(whole, divisor.negate()), divisor);
+      return new Division(rest.quotient().plus(whole), rest.remainder());
+    }
+    BigInteger common = number.divisor(divisor);
+    if (!common.equals(ONE)) {
+      Division reduced = divide(number.dividedBy(common), divisor.divide(common));
+      return new Division(
+          reduced.quotient(), reduced.remainder().times(common).plus(number.constant.mod(common)));
+    }
+    return divisions.computeIfAbsent(
+        List.of(number, Affine.of(divisor)),
+        key -> {
+          Affine quotient = unknown(quotients);
+          Affine remainder = unknown(new WordRange(ZERO, divisor.subtract(ONE)));
+          Affine zero = remainder.plus(quotient, divisor).minus(number);
+          rows.addAll(List.of(zero, zero.negated()));
+          return new Division(quotient, remainder);
+        });
+  }
+
+  private WordRange quotients(Affine number, BigInteger divisor) {
+    WordRange range = range(number);
+    return new WordRange(Affine.floor(range.min(), divisor), Affine.floor(range.max(), divisor));
+  }
+
+  private WordRange range(Affine number) {
+    WordRange range = new WordRange(number.constant, number.constant);
+    for (int at = 0; at < number.unknowns.length; at++) {
+      range = range.plus(ranges.get(number.unknowns[at]).times(number.factors[at]));
+    }
+    return range;
+  }
+
+  private Affine unknown(WordRange range) {
+    ranges.add(range);
+    return Affine.unknown(ranges.size() - 1);
+  }
+}

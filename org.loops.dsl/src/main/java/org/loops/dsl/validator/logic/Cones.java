@@ -1,0 +1,125 @@
+package org.loops.dsl.validator.logic;
+
+
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+
+/** Chooses the parts of terms that a question looks into. Not trusted: any choice is sound. */
+final class Cones {
+  /** Which of two terms have some part. */
+  enum Owner {
+    FIRST,
+    SECOND,
+    BOTH
+  }
+
+  private Cones() {}
+
+  /**
+   * The parts that only one of two terms has, and the shared ones right below those, in the order
+   * in which they were made. It takes no time for what lies further below.
+   */
+  static Map<Term, Owner> owners(Term first, Term second) {
+    TreeMap<Term, Owner> pending = new TreeMap<>(Comparator.comparingInt(Term::id));
+    Map<Term, Owner> owners = new TreeMap<>(Comparator.comparingInt(Term::id));
+    Set<Term> open = new HashSet<>();
+    Set<Term> near = new HashSet<>(List.of(first, second));
+    mark(first, Owner.FIRST, pending, open);
+    mark(second, Owner.SECOND, pending, open);
+    while (!open.isEmpty()) {
+      Map.Entry<Term, Owner> last = pending.pollLastEntry();
+      if (open.remove(last.getKey())) {
+        near.addAll(last.getKey().operands());
+      }
+      if (near.contains(last.getKey())) {
+        owners.put(last.getKey(), last.getValue());
+      }
+      last.getKey().operands().forEach(operand -> mark(operand, last.getValue(), pending, open));
+    }
+    pending.keySet().stream().filter(near::contains).forEach(each -> owners.put(each, Owner.BOTH));
+    return new LinkedHashMap<>(owners);
+  }
+
+  private static void mark(Term term, Owner owner, Map<Term, Owner> pending, Set<Term> open) {
+    if (term.isConstant()) {
+      return;
+    }
+    if (pending.merge(term, owner, (one, other) -> one == other ? one : Owner.BOTH) == Owner.BOTH) {
+      open.remove(term);
+    } else {
+      open.add(term);
+    }
+  }
+
+  /** What the sides of an equation do not share, and the mere wiring below that. */
+  static Set<Term> unshared(Term first, Term second) {
+    Set<Term> inner = new HashSet<>();
+    owners(first, second)
+        .forEach(
+            (term, owner) -> {
+              if (owner == Owner.BOTH) {
+                addWiring(term, inner);
+              } else {
+                inner.add(term);
+              }
+            });
+    return inner;
+  }
+
+  private static void addWiring(Term term, Set<Term> inner) {
+    boolean isWiring =
+        switch (term.op()) {
+          case EXTRACT, CONCAT, ZERO_EXTEND, SIGN_EXTEND, NOT -> true;
+          default -> false;
+        };
+    if (isWiring && inner.add(term)) {
+      term.operands().forEach(operand -> addWiring(operand, inner));
+    }
+  }
+
+  /** So many parts nearest to the root. Those that are {@code free} do not count. */
+  static Set<Term> nearest(Term root, int count, Set<Term> free, Predicate<Term> isWanted) {
+    Set<Term> near = new LinkedHashSet<>();
+    Deque<Term> pending = new ArrayDeque<>(List.of(root));
+    int left = count;
+    while (!pending.isEmpty()) {
+      Term term = pending.remove();
+      boolean isFree = free.contains(term);
+      if (!term.isConstant() && (isFree || (left > 0 && isWanted.test(term))) && near.add(term)) {
+        left -= isFree ? 0 : 1;
+        pending.addAll(term.operands());
+      }
+    }
+    return near;
+  }
+
+  static Set<Term> nearest(Term root, int count) {
+    return nearest(root, count, Set.of(), term -> true);
+  }
+
+  /** Whether {@link Arithmetic} knows all about it, and with few unknowns. */
+  static boolean isLinear(Term term) {
+    return switch (term.op()) {
+      case CONSTANT, VARIABLE, NOT, ADD, SUBTRACT, SELECT, ZERO_EXTEND, SIGN_EXTEND -> true;
+      case EQUAL, LESS, SIGNED_LESS -> true;
+      case EXTRACT -> term.low() == 0;
+      case AND, OR, XOR ->
+          term.bits() == 1 || (term.op() == Op.AND && term.operand(1).isConstant());
+      case MULTIPLY, DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER ->
+          term.bits() > Short.SIZE && term.operand(1).isConstant();
+      case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> term.operand(1).isConstant();
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,134 @@
+package org.loops.dsl.validator.logic;
+
+
+import com.google.common.collect.Iterables;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Proves conditions under one guard, by showing that their opposite contradicts the premises. It
+ * starts with a few parts of a few premises, and looks further only if that fails. Trusted.
+ */
+final class Deduction {
+  /**
+   * How far one attempt looks.
+   *
+   * @param parts of each condition
+   * @param conjuncts of the guard, which are taken even if they seem unrelated
+   * @param congruences between loads
+   */
+  private record Reach(int parts, int premises, int conjuncts, int congruences) {}
+
+  private static final Reach NEAR = new Reach(Relevance.REACH, 32, 2, 0);
+  private static final List<Reach> FURTHER =
+      List.of(new Reach(400, 150, 8, 100), new Reach(20_000, 1000, 1000, 1000));
+
+  /** An opened term may have so many times the parts that it had. */
+  private static final int GROWTH = 32;
+
+  private final Logic logic;
+  private final Guard guard;
+  private final Solver solver;
+  private final Relevance relevance;
+  private final Map<Term, Boolean> aliasing = new HashMap<>();
+
+  Deduction(Logic logic, Guard guard, Solver solver, Relevance relevance) {
+    this.logic = logic;
+    this.guard = guard;
+    this.solver = solver;
+    this.relevance = relevance;
+  }
+
+  /** The {@code own} parts of the claim are always looked into. */
+  boolean proves(Term claim, Set<Term> own, Effort effort) {
+    for (Reach reach :
+        effort == Effort.FULL ? Iterables.concat(List.of(NEAR), FURTHER) : List.of(NEAR)) {
+      Effort each = reach.equals(NEAR) ? Effort.GUESS : effort;
+      List<Term> conditions = against(claim, own, reach);
+      if (solve(conditions, own, reach, each) instanceof Answer.Impossible
+          || solveOpened(conditions, own, reach, each) instanceof Answer.Impossible) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the claim holds whatever its other parts are, even without the guard. */
+  boolean isValid(Term claim, Set<Term> own, Effort effort) {
+    Set<Term> inner = Cones.nearest(claim.not(), 2, own, term -> term.bits() == 1);
+    return solver.solve(List.of(claim.not()), inner, effort) instanceof Answer.Impossible;
+  }
+
+  Opening opening(Set<Term> inner) {
+    return new Opening(logic, guard, inner, this::provesQuickly);
+  }
+
+  /** Opens nothing, so that an opening can ask it. */
+  private boolean provesQuickly(Term claim) {
+    return claim.isConstant()
+        ? claim.is(1)
+        : aliasing.computeIfAbsent(
+            claim,
+            key ->
+                solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, Effort.GUESS)
+                    instanceof Answer.Impossible);
+  }
+
+  /** Values for which the conditions may well hold. */
+  Optional<Map<Term, BigInteger>> model(List<Term> conditions, boolean opened, Effort effort) {
+    Reach reach = effort == Effort.FULL ? Iterables.getLast(FURTHER) : NEAR;
+    Answer answer =
+        opened
+            ? solveOpened(conditions, Set.of(), reach, effort)
+            : solve(conditions, Set.of(), reach, effort);
+    return answer instanceof Answer.Possible possible
+        ? Optional.of(possible.values())
+        : Optional.empty();
+  }
+
+  private List<Term> against(Term claim, Set<Term> own, Reach reach) {
+    Set<Term> parts = Cones.nearest(claim, reach.parts(), own, term -> true);
+    List<Term> conditions = new ArrayList<>(List.of(claim.not()));
+    conditions.addAll(relevance.premises(guard, parts, reach.conjuncts(), reach.premises()));
+    return conditions;
+  }
+
+  private Answer solve(List<Term> conditions, Set<Term> own, Reach reach, Effort effort) {
+    return solver.solve(conditions, inner(conditions, reach.parts(), own, term -> true), effort);
+  }
+
+  private Answer solveOpened(List<Term> conditions, Set<Term> own, Reach reach, Effort effort) {
+    Set<Term> parts = inner(conditions, reach.parts(), own, term -> true);
+    if (parts.stream().noneMatch(part -> part.op() == Op.FUNCTION)) {
+      return new Answer.Unknown();
+    }
+    Opening opening = opening(parts);
+    List<Term> opened = new ArrayList<>(conditions.stream().map(opening::open).toList());
+    Predicate<Term> isOpen = term -> !opening.isClosed(term);
+    Set<Term> inner = inner(opened, GROWTH * reach.parts(), own, isOpen);
+    List<Term> congruences = Opening.congruences(logic, inner, reach.congruences());
+    opened.addAll(congruences);
+    inner.addAll(inner(congruences, NEAR.parts(), Set.of(), isOpen));
+    return solver.solve(opened, inner, effort);
+  }
+
+  private Set<Term> inner(List<Term> roots, int count, Set<Term> own, Predicate<Term> isWanted) {
+    Set<Term> inner = new LinkedHashSet<>();
+    for (Term root : roots) {
+      Set<Term> near = Cones.nearest(root, count, own, isWanted);
+      logic.budget().spend(near.size());
+      inner.addAll(near);
+    }
+    return inner;
+  }
+}

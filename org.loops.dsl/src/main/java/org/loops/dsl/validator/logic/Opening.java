@@ -1,0 +1,218 @@
+package org.loops.dsl.validator.logic;
+
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.ByteArrays.Write;
+
+/**
+ * Spells out loads and the functions of {@link Meanings}, in some of the parts of a term. A load
+ * goes back through the writes and choices of its array, and ends as single bytes of arrays that
+ * are variables. The result equals the term wherever the guard of the question holds. Trusted.
+ *
+ * <p>A safe source never loads an undefined byte, so here such a byte is simply 0.
+ */
+final class Opening {
+  /** The most bytes of a table that become a tree of choices. */
+  private static final int LONGEST_TABLE = 1024;
+
+  /** With {@code mask}, each byte is all ones if it is defined, whatever its value. */
+  private record Read(Term array, Term offset, int bytes, boolean mask) {
+    Read from(Term other, Term at) {
+      return new Read(other, at, bytes, mask);
+    }
+
+    Read part(int first, int count) {
+      return new Read(array, offset.add(first), count, mask);
+    }
+  }
+
+  private final Logic logic;
+  private final Guard guard;
+  private final Set<Term> inner;
+  private final Predicate<Term> isProved;
+  private final Map<Term, Term> opened = new HashMap<>();
+  private final Map<Read, Term> reads = new HashMap<>();
+  private final Set<Term> closed = new HashSet<>();
+
+  Opening(Logic logic, Guard guard, Set<Term> inner, Predicate<Term> isProved) {
+    this.logic = logic;
+    this.guard = guard;
+    this.inner = inner;
+    this.isProved = isProved;
+  }
+
+  Term open(Term word) {
+    if (!inner.contains(word)) {
+      closed.add(word);
+      return word;
+    }
+    Term result = opened.get(word);
+    if (result == null) {
+      logic.budget().spend(1);
+      if (ByteArrays.is(ByteArrays.LOAD, word)) {
+        result = load(word.operand(0), open(word.operand(1)), word.bits() / 8);
+      } else {
+        List<Term> operands = new ArrayList<>();
+        word.operands().forEach(operand -> operands.add(open(operand)));
+        result = logic.prover().spelledOut(word.with(operands));
+      }
+      opened.put(word, result);
+    }
+    return result;
+  }
+
+  /** Whether it came to this term, and left it as it was. */
+  boolean isClosed(Term term) {
+    return closed.contains(term);
+  }
+
+  Term load(Term array, Term offset, int bytes) {
+    return read(new Read(array, offset, bytes, false));
+  }
+
+  /** A word whose bytes are all ones where those of the array are defined, and 0 elsewhere. */
+  Term defined(Term array, Term offset, int bytes) {
+    return read(new Read(array, offset, bytes, true));
+  }
+
+  private Term read(Read read) {
+    if (read.mask() && !logic.arrays().hasUndefined(read.array())) {
+      return Term.constant(-1, 8 * read.bytes());
+    }
+    Term word = reads.get(read);
+    if (word == null) {
+      word = afterWrites(read);
+      reads.put(read, word);
+    }
+    return word;
+  }
+
+  private Term afterWrites(Read read) {
+    Term array = logic.under(guard, read.array());
+    for (Optional<Write> last = logic.arrays().lastWrite(array);
+        last.isPresent();
+        last = logic.arrays().lastWrite(array)) {
+      logic.budget().spend(1);
+      Write write = last.get();
+      Term start = open(write.offset());
+      OptionalLong distance = logic.distance(read.offset(), start);
+      long at = distance.orElse(0);
+      if (distance.isPresent() && at >= 0 && at <= write.bytes() - read.bytes()) {
+        return written(read, write, Term.constant(at, start.bits()));
+      }
+      if (distance.isPresent() ? at > -read.bytes() && at < write.bytes() : !misses(read, write)) {
+        if (read.bytes() > 1) {
+          return inBytes(read.from(array, read.offset()));
+        }
+        Term place = read.offset().subtract(start);
+        return isBelow(place, write.bytes())
+            .select(written(read, write, place), read(read.from(write.before(), read.offset())));
+      }
+      array = logic.under(guard, write.before());
+    }
+    return unwritten(read.from(array, read.offset()));
+  }
+
+  private boolean misses(Read read, Write write) {
+    Term lastByte = read.offset().subtract(open(write.offset())).add(read.bytes() - 1L);
+    return isProved.test(isBelow(lastByte, read.bytes() - 1L + write.bytes()).not());
+  }
+
+  private static Term isBelow(Term offset, long limit) {
+    return offset.lessThan(Term.constant(limit, offset.bits()), false);
+  }
+
+  /** What a write has at a place within it. Only a single byte may have a place that varies. */
+  private Term written(Read read, Write write, Term place) {
+    if (ByteArrays.isArray(write.content())) {
+      return read(read.from(write.content(), place));
+    }
+    if (read.mask()) {
+      return Term.constant(-1, 8 * read.bytes());
+    }
+    Term word = open(write.content());
+    return place.isConstant()
+        ? word.extract(8 * place.value().intValue(), 8 * read.bytes())
+        : lookUp(
+            Lists.transform(
+                IntStream.range(0, write.bytes()).boxed().toList(), at -> word.lane(8, at)),
+            place);
+  }
+
+  private Term unwritten(Read read) {
+    Term array = read.array();
+    Term offset = read.offset();
+    if (array.op() == Op.SELECT) {
+      return open(array.operand(0))
+          .select(
+              read(read.from(array.operand(1), offset)), read(read.from(array.operand(2), offset)));
+    }
+    if (ByteArrays.is(ByteArrays.SLICE, array)) {
+      return read(read.from(array.operand(0), open(array.operand(1)).add(offset)));
+    }
+    boolean isUndefined = array.equals(logic.arrays().undefined());
+    if (isUndefined || read.mask()) {
+      return Term.constant(isUndefined ? 0 : -1, 8 * read.bytes());
+    }
+    if (read.bytes() > 1) {
+      return inBytes(read);
+    }
+    Term unknown = logic.arrays().loadOpaquely(array, offset, 1);
+    List<Byte> table = logic.arrays().contents(array).orElse(List.of());
+    if (table.isEmpty() || (table.size() > LONGEST_TABLE && !offset.isConstant())) {
+      return unknown;
+    }
+    List<Term> entries = Lists.transform(table, entry -> Term.constant(entry, 8));
+    return isBelow(offset, table.size()).select(lookUp(entries, offset), unknown);
+  }
+
+  private Term inBytes(Read read) {
+    return Term.ofLanes(read.bytes(), at -> read(read.part(at, 1)));
+  }
+
+  /** The entry at an index, if there is one. */
+  private Term lookUp(List<Term> entries, Term index) {
+    logic.budget().spend(1);
+    if (entries.size() == 1) {
+      return entries.get(0);
+    }
+    int half = Integer.highestOneBit(entries.size() - 1);
+    Term isHigh = index.bit(Integer.numberOfTrailingZeros(half));
+    List<Term> high = entries.subList(half, entries.size());
+    List<Term> low = entries.subList(0, half);
+    return isHigh.isConstant()
+        ? lookUp(isHigh.is(1) ? high : low, index)
+        : isHigh.select(lookUp(high, index), lookUp(low, index));
+  }
+
+  /** That loads from one array are equal if their offsets are, for at most so many pairs. */
+  static List<Term> congruences(Logic logic, Collection<Term> parts, int most) {
+    List<Term> loads = parts.stream().filter(each -> ByteArrays.is(ByteArrays.LOAD, each)).toList();
+    List<Term> facts = new ArrayList<>();
+    for (int at = 0; at < loads.size() && facts.size() < most; at++) {
+      Term one = loads.get(at);
+      logic.budget().spend(at / 8);
+      for (Term other : loads.subList(0, at)) {
+        if (one.operand(0).equals(other.operand(0))
+            && one.bits() == other.bits()
+            && logic.distance(one.operand(1), other.operand(1)).isEmpty()) {
+          facts.add(one.operand(1).equalTo(other.operand(1)).not().or(one.equalTo(other)));
+        }
+      }
+    }
+    return facts;
+  }
+}

@@ -1,0 +1,99 @@
+package org.loops.dsl.validator.logic;
+
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.term.Term;
+
+/**
+ * Picks the premises that have parts in common with a question, or with premises that do. Not
+ * trusted: it only chooses among what {@link Guard} and {@link Assumptions} vouch for.
+ */
+final class Relevance {
+  /** So many parts of a condition, from its root, tie it to others. */
+  static final int REACH = 48;
+
+  private final Assumptions assumptions;
+  private final Budget budget;
+  private final Map<Term, Set<Term>> parts = new HashMap<>();
+  private final ListMultimap<Term, Assumptions.Assumption> users = ArrayListMultimap.create();
+  private final List<Assumptions.Assumption> indexed = new ArrayList<>();
+
+  Relevance(Logic logic) {
+    this.assumptions = logic.assumptions();
+    this.budget = logic.budget();
+  }
+
+  /** At most so many, for some terms and for the guard's latest so many conjuncts. */
+  List<Term> premises(Guard guard, Collection<Term> terms, int latest, int most) {
+    update();
+    List<Term> conjuncts = guard.conjuncts();
+    Set<Term> seen = new LinkedHashSet<>(terms);
+    Set<Term> chosen =
+        new LinkedHashSet<>(conjuncts.subList(0, Math.min(latest, conjuncts.size())));
+    chosen.forEach(each -> seen.addAll(parts(each)));
+    Set<Assumptions.Assumption> tried = new HashSet<>();
+    Set<Term> fresh = new LinkedHashSet<>(seen);
+    while (!fresh.isEmpty() && chosen.size() < most) {
+      List<Term> found = new ArrayList<>();
+      for (Term conjunct : conjuncts) {
+        if (parts(conjunct).stream().anyMatch(fresh::contains)) {
+          found.add(conjunct);
+        }
+      }
+      List<Assumptions.Assumption> near = new ArrayList<>();
+      fresh.forEach(term -> users.get(term).stream().filter(tried::add).forEach(near::add));
+      budget.spend(conjuncts.size() + near.size());
+      for (Assumptions.Assumption each : near) {
+        if (found.size() < most) {
+          Optional.of(each.under(guard)).filter(fact -> !fact.is(1)).ifPresent(found::add);
+        }
+      }
+      fresh.clear();
+      for (Term fact : found) {
+        if (chosen.size() < most && chosen.add(fact)) {
+          parts(fact).stream().filter(seen::add).forEach(fresh::add);
+        }
+      }
+    }
+    return List.copyOf(chosen);
+  }
+
+  Set<Term> parts(Term condition) {
+    return parts.computeIfAbsent(condition, key -> Cones.nearest(condition, REACH));
+  }
+
+  /** Follows the stack of assumptions. */
+  private void update() {
+    List<Assumptions.Assumption> all = assumptions.all();
+    for (int last = indexed.size() - 1;
+        last >= 0 && (last >= all.size() || all.get(last).serial() != indexed.get(last).serial());
+        last--) {
+      for (Term part : subject(indexed.remove(last))) {
+        users.get(part).remove(users.get(part).size() - 1);
+      }
+    }
+    for (Assumptions.Assumption each : all.subList(indexed.size(), all.size())) {
+      subject(each).forEach(part -> users.put(part, each));
+      indexed.add(each);
+    }
+  }
+
+  /** That a guard is impossible is about the last branch on the way. */
+  private Set<Term> subject(Assumptions.Assumption assumption) {
+    return parts(
+        assumption.fact().isConstant()
+            ? Iterables.getFirst(assumption.guard().conjuncts(), Term.TRUE)
+            : assumption.fact());
+  }
+}

@@ -1,0 +1,92 @@
+package org.loops.dsl.validator.logic;
+
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/** Finds {@link Sample}s that pass a guard and the assumptions. Not trusted. */
+final class Sampling {
+  private static final int COUNT = 4;
+  private static final int MOST_PREMISES = 200;
+
+  /** So many sets of samples keep the values that they have worked out. */
+  private static final int KEPT = 8;
+
+  /** If they are not {@code lawful}, no better ones were found, and they refute nothing. */
+  record Samples(List<Sample> all, boolean lawful) {
+    boolean tellApart(Term one, Term other) {
+      return all.stream().anyMatch(sample -> !sample.value(one).equals(sample.value(other)));
+    }
+  }
+
+  private final Logic logic;
+  private final Relevance relevance;
+  private final Map<List<Term>, Samples> byPremises = new LinkedHashMap<>(KEPT, 1, true);
+
+  Sampling(Logic logic, Relevance relevance) {
+    this.logic = logic;
+    this.relevance = relevance;
+  }
+
+  /** Samples for the premises that bear on these terms. */
+  Samples of(Guard guard, Deduction deduction, List<Term> terms) {
+    List<Term> premises = relevance.premises(guard, parts(terms), 0, MOST_PREMISES);
+    Samples samples =
+        byPremises.computeIfAbsent(premises, key -> find(premises, deduction, Effort.GUESS));
+    if (byPremises.size() > KEPT) {
+      byPremises.remove(byPremises.keySet().iterator().next());
+    }
+    return samples;
+  }
+
+  /** A sample that passes the whole guard, and in which the claim fails. */
+  Optional<Sample> against(Guard guard, Deduction deduction, Term claim) {
+    List<Term> premises =
+        relevance.premises(guard, parts(List.of(claim)), Integer.MAX_VALUE, Integer.MAX_VALUE);
+    List<Term> all = new ArrayList<>(premises);
+    all.add(claim.not());
+    return Optional.of(find(premises, deduction, Effort.FULL))
+        .flatMap(samples -> first(samples, all))
+        .or(() -> first(find(all, deduction, Effort.FULL), all));
+  }
+
+  private static Optional<Sample> first(Samples samples, List<Term> conditions) {
+    return samples.all().stream().filter(sample -> sample.satisfies(conditions)).findFirst();
+  }
+
+  private Set<Term> parts(List<Term> terms) {
+    Set<Term> parts = new LinkedHashSet<>();
+    terms.forEach(term -> parts.addAll(Cones.nearest(term, 40 * Relevance.REACH)));
+    logic.budget().spend(parts.size() / 4);
+    return parts;
+  }
+
+  private Samples find(List<Term> premises, Deduction deduction, Effort effort) {
+    List<Sample> random = samples(Map.of());
+    if (random.stream().allMatch(sample -> sample.satisfies(premises))) {
+      return new Samples(random, true);
+    }
+    for (boolean opened : List.of(false, true)) {
+      List<Sample> lawful = new ArrayList<>(random);
+      deduction.model(premises, opened, effort).ifPresent(model -> lawful.addAll(samples(model)));
+      lawful.removeIf(sample -> !sample.satisfies(premises));
+      if (!lawful.isEmpty()) {
+        return new Samples(lawful.subList(0, Math.min(lawful.size(), COUNT)), true);
+      }
+    }
+    return new Samples(random, false);
+  }
+
+  private List<Sample> samples(Map<Term, BigInteger> values) {
+    return IntStream.range(0, COUNT).mapToObj(seed -> Sample.of(values, seed, logic)).toList();
+  }
+}

@@ -1,0 +1,87 @@
+package org.loops.dsl.validator.logic;
+
+import com.google.common.base.Suppliers;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TermPool;
+import org.loops.dsl.term.WordRange;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Decides whether conditions can hold together, when some of their parts may be anything in their
+ * range. It copies them onto numbered variables, so a question of a shape that it has seen, such as
+ * that for the next lane of a vector, is only looked up. Trusted.
+ */
+final class Solver {
+  private record Leaf(int number, int bits, WordRange range) {}
+
+  private record Question(List<Term> conditions, Effort effort) {}
+
+  private final Budget budget;
+  private final TermPool shapes = new TermPool(List.of());
+  private final Map<Leaf, Term> variables = new HashMap<>();
+  private final Map<Question, Answer> answers = new HashMap<>();
+
+  Solver(Budget budget) {
+    this.budget = budget;
+  }
+
+  /** Looks only into the {@code inner} terms, and into no function. */
+  Answer solve(List<Term> conditions, Set<Term> inner, Effort effort) {
+    Map<Term, Term> copies = new HashMap<>();
+    Map<Term, Term> leaves = new HashMap<>();
+    List<Term> shape = conditions.stream().map(each -> copy(each, inner, copies, leaves)).toList();
+    budget.spend(copies.size());
+    Answer answer =
+        answers.computeIfAbsent(
+            new Question(shape, effort), key -> answer(shape, copies.values(), effort));
+    if (answer instanceof Answer.Possible possible) {
+      Map<Term, BigInteger> values = new HashMap<>();
+      possible.values().forEach((variable, value) -> values.put(leaves.get(variable), value));
+      return new Answer.Possible(values);
+    }
+    return answer;
+  }
+
+  private Term copy(Term term, Set<Term> inner, Map<Term, Term> copies, Map<Term, Term> leaves) {
+    Term copy = term.isConstant() ? term : copies.get(term);
+    if (copy == null) {
+      if (term.op() == Op.VARIABLE || term.op() == Op.FUNCTION || !inner.contains(term)) {
+        copy =
+            variables.computeIfAbsent(
+                new Leaf(leaves.size(), term.bits(), term.range()),
+                leaf -> shapes.variable("$" + leaf.number(), leaf.bits(), leaf.range()));
+        leaves.put(copy, term);
+      } else {
+        List<Term> operands = new ArrayList<>();
+        term.operands().forEach(operand -> operands.add(copy(operand, inner, copies, leaves)));
+        copy = term.with(operands);
+      }
+      copies.put(term, copy);
+    }
+    return copy;
+  }
+
+  /** Sums and comparisons are hard for gates, and the moving of bits is hard for arithmetic. */
+  private Answer answer(List<Term> conditions, Collection<Term> parts, Effort effort) {
+    Supplier<Circuit> circuit = Suppliers.memoize(() -> new Circuit(conditions, budget));
+    Answer answer =
+        parts.stream().allMatch(Cones::isLinear) ? new Answer.Unknown() : circuit.get().simulate();
+    if (answer instanceof Answer.Unknown) {
+      answer = new Arithmetic(conditions, budget).solve(effort.steps);
+    }
+    boolean isOpen =
+        answer instanceof Answer.Unknown
+            || (answer instanceof Answer.Possible possible
+                && !Sample.of(possible.values(), 0, budget).satisfies(conditions));
+    return isOpen ? circuit.get().solve(effort.conflicts) : answer;
+  }
+}

@@ -1,0 +1,159 @@
+package org.loops.dsl.validator.logic;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import org.loops.dsl.term.WordRange;
+
+/** The choices in the search of {@link Inequalities}: values, orders and splits. Not trusted. */
+final class Trials {
+  /** The unknown is at most {@code last}, or above it. */
+  record Split(int unknown, BigInteger last, boolean belowFirst) {}
+
+  private final ListMultimap<Integer, Affine> uses;
+  private final Random random = new Random(0);
+
+  Trials(ListMultimap<Integer, Affine> uses) {
+    this.uses = uses;
+  }
+
+  /**
+   * Gives each unknown a value, first those of an elimination. If no integer is left for one of
+   * them, it gives a split that excludes the gap.
+   */
+  Optional<Split> choose(Box box, List<Elimination.Step> steps, BigInteger[] values) {
+    Box chosen = new Box(box);
+    BitSet eliminated = new BitSet();
+    steps.forEach(step -> eliminated.set(step.unknown()));
+    for (Elimination.Step step : Lists.reverse(steps)) {
+      for (Affine row : step.rows()) {
+        for (int other : row.unknowns) {
+          if (!eliminated.get(other) && values[other] == null) {
+            fix(chosen, other, fitting(chosen, other), values);
+          }
+        }
+      }
+      WordRange range = range(chosen, step.unknown());
+      for (Affine row : step.rows()) {
+        range = narrowed(range, chosen, row, step.unknown());
+      }
+      if (range.size().signum() < 0) {
+        return Optional.of(around(box, step, range.max()));
+      }
+      fix(chosen, step.unknown(), range, values);
+    }
+    for (int unknown = 0; unknown < values.length; unknown++) {
+      if (values[unknown] == null) {
+        fix(chosen, unknown, fitting(chosen, unknown), values);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Halves the narrowest range in these rows if it is short, and otherwise cuts at the gap. */
+  private static Split around(Box box, Elimination.Step step, BigInteger gap) {
+    int narrowest =
+        step.rows().stream()
+            .flatMap(row -> Arrays.stream(row.unknowns).boxed())
+            .min(Comparator.comparing(box::width))
+            .orElseThrow();
+    if (box.width(narrowest).bitLength() <= Byte.SIZE / 2) {
+      BigInteger middle = box.bound(narrowest, false).add(box.width(narrowest).shiftRight(1));
+      return new Split(narrowest, middle, true);
+    }
+    WordRange range = range(box, step.unknown());
+    return new Split(step.unknown(), gap.max(range.min()).min(range.max().subtract(ONE)), true);
+  }
+
+  /** The values that suit as many rows as can be, the earlier ones first. */
+  private WordRange fitting(Box chosen, int unknown) {
+    WordRange range = range(chosen, unknown);
+    for (Affine row : uses.get(unknown)) {
+      if (range.size().signum() > 0) {
+        WordRange narrower = narrowed(range, chosen, row, unknown);
+        range = narrower.size().signum() < 0 ? range : narrower;
+      }
+    }
+    return range;
+  }
+
+  private static WordRange range(Box box, int unknown) {
+    return new WordRange(box.bound(unknown, false), box.bound(unknown, true));
+  }
+
+  private static WordRange narrowed(WordRange range, Box box, Affine row, int unknown) {
+    BigInteger factor = row.factor(unknown);
+    BigInteger room = Affine.floor(box.extreme(row, true), factor.abs());
+    return factor.signum() > 0
+        ? new WordRange(range.min().max(box.bound(unknown, true).subtract(room)), range.max())
+        : new WordRange(range.min(), range.max().min(box.bound(unknown, false).add(room)));
+  }
+
+  private void fix(Box chosen, int unknown, WordRange range, BigInteger[] values) {
+    int bits = range.size().bitLength();
+    BigInteger offset = bits == 0 ? ZERO : new BigInteger(1 + random.nextInt(bits), random);
+    values[unknown] = range.min().add(offset.min(range.size()));
+    chosen.set(unknown, false, values[unknown], ZERO);
+    chosen.set(unknown, true, values[unknown], ZERO);
+  }
+
+  static boolean breaks(BigInteger[] values, Affine row) {
+    BigInteger sum = row.constant;
+    for (int at = 0; at < row.unknowns.length; at++) {
+      sum = sum.add(row.factors[at].multiply(values[row.unknowns[at]]));
+    }
+    return sum.signum() < 0;
+  }
+
+  /** A split of the row's last unknown that has only two or three values, if it has one. */
+  static Optional<Split> flag(Affine row, Box box) {
+    for (int at = row.unknowns.length - 1; at >= 0; at--) {
+      int unknown = row.unknowns[at];
+      BigInteger width = box.width(unknown);
+      if (width.signum() > 0 && width.compareTo(BigInteger.TWO) <= 0) {
+        return Optional.of(
+            new Split(unknown, box.bound(unknown, false), row.factors[at].signum() < 0));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The unknown whose elimination makes the fewest rows, and loses no integers if possible. */
+  static int cheapest(Set<Affine> rows) {
+    Map<Integer, long[]> counts = new TreeMap<>();
+    for (Affine row : rows) {
+      for (int at = 0; at < row.unknowns.length; at++) {
+        long[] count = counts.computeIfAbsent(row.unknowns[at], key -> new long[4]);
+        int side = row.factors[at].signum() > 0 ? 0 : 1;
+        count[side]++;
+        count[2 + side] = Math.max(count[2 + side], row.factors[at].abs().bitLength() - 1);
+      }
+    }
+    return Collections.min(
+            counts.entrySet(),
+            Map.Entry.comparingByValue(
+                Comparator.<long[]>comparingLong(count -> Math.min(count[2], count[3]))
+                    .thenComparingLong(count -> count[0] * count[1])))
+        .getKey();
+  }
+
+  /** A row with the least positive factor for the unknown whose opposite is there too. */
+  static Optional<Affine> equation(List<Affine> rows, int unknown) {
+    return rows.stream()
+        .filter(row -> row.factor(unknown).signum() > 0 && rows.contains(row.negated()))
+        .min(Comparator.comparing(row -> row.factor(unknown)));
+  }
+}

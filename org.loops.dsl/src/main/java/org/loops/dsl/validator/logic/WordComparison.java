@@ -1,0 +1,179 @@
+package org.loops.dsl.validator.logic;
+
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Proves words equal under one guard. It goes up through the parts that the two do not share,
+ * proves those equal that look alike, and puts one in the place of the other. So an early
+ * difference costs one small question, and all that is built on it becomes one term. Trusted.
+ */
+final class WordComparison {
+  private final Logic logic;
+  private final Guard guard;
+  private final Deduction deduction;
+  private final Sampling sampling;
+
+  /** Leads from each term that was met to an equal one, and in the end to one that stays. */
+  private final Map<Term, Term> equal = new HashMap<>();
+
+  WordComparison(Logic logic, Guard guard, Deduction deduction, Sampling sampling) {
+    this.logic = logic;
+    this.guard = guard;
+    this.deduction = deduction;
+    this.sampling = sampling;
+  }
+
+  boolean proves(Term one, Term other, Effort effort) {
+    if (latest(one).equals(latest(other))) {
+      return true;
+    }
+    Sampling.Samples samples = sampling.of(guard, deduction, List.of(one, other));
+    if (samples.lawful() && samples.tellApart(one, other)) {
+      return false;
+    }
+    Term left = updated(one);
+    Term right = updated(other);
+    sweep(left, right, samples, (a, b) -> provesOpened(a, b, samples, Effort.GUESS));
+    return merges(left, right, (a, b) -> provesOpened(a, b, samples, effort));
+  }
+
+  /** A condition with one term for each set of its parts that could be proved equal. */
+  Term swept(Term condition, Term beside) {
+    Sampling.Samples samples = sampling.of(guard, deduction, List.of(condition, beside));
+    Term left = updated(condition);
+    sweep(left, updated(beside), samples, (a, b) -> provesOpened(a, b, samples, Effort.GUESS));
+    return latest(left);
+  }
+
+  private boolean provesOpened(Term one, Term other, Sampling.Samples samples, Effort effort) {
+    Opening opening = deduction.opening(Cones.unshared(one, other));
+    Term left = opening.open(one);
+    Term right = opening.open(other);
+    boolean isChanged = !left.equals(one) || !right.equals(other);
+    for (List<Term> lane : lanes(left, right)) {
+      if (isChanged || lane.get(0).bits() < left.bits()) {
+        sweep(lane.get(0), lane.get(1), samples, (a, b) -> provesDirectly(a, b, Effort.GUESS));
+      }
+      if (!merges(lane.get(0), lane.get(1), (a, b) -> provesDirectly(a, b, effort))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean provesDirectly(Term one, Term other, Effort effort) {
+    Term claim = one.equalTo(other);
+    if (claim.is(1) || Reordering.areSame(one, other, logic.budget())) {
+      return true;
+    }
+    Set<Term> own = Cones.unshared(one, other);
+    return deduction.isValid(claim, own, Effort.GUESS)
+        || deduction.proves(claim, own, Effort.GUESS)
+        || (effort == Effort.FULL
+            && (deduction.isValid(claim, own, effort) || deduction.proves(claim, own, effort)));
+  }
+
+  /** Cuts both words wherever both are joined from parts, or one is and the other is wide. */
+  private static List<List<Term>> lanes(Term one, Term other) {
+    SortedSet<Integer> ends = ends(one);
+    if (one.bits() > Long.SIZE && (one.op() != Op.CONCAT || other.op() != Op.CONCAT)) {
+      ends.addAll(ends(other));
+    } else {
+      ends.retainAll(ends(other));
+    }
+    List<List<Term>> lanes = new ArrayList<>();
+    int low = 0;
+    for (int end : ends) {
+      lanes.add(List.of(one.extract(low, end - low), other.extract(low, end - low)));
+      low = end;
+    }
+    return lanes;
+  }
+
+  private static SortedSet<Integer> ends(Term word) {
+    SortedSet<Integer> ends = new TreeSet<>();
+    for (Term part : word.op() == Op.CONCAT ? word.operands() : List.of(word)) {
+      ends.add(part.bits() + (ends.isEmpty() ? 0 : ends.last()));
+    }
+    return ends;
+  }
+
+  private void sweep(
+      Term one, Term other, Sampling.Samples samples, BiPredicate<Term, Term> proof) {
+    Lookalikes lookalikes = new Lookalikes(samples.all());
+    Cones.owners(one, other)
+        .forEach(
+            (part, owner) -> {
+              logic.budget().spend(1);
+              if (owner != Cones.Owner.BOTH) {
+                link(part, rebuilt(part, this::latest));
+              }
+              boolean isRoot = part.equals(one) || part.equals(other);
+              lookalikes.offer(
+                  part,
+                  owner,
+                  partner ->
+                      (isRoot && (partner.equals(one) || partner.equals(other)))
+                          || (partner.bits() == part.bits() && merges(part, partner, proof)));
+            });
+  }
+
+  private boolean merges(Term one, Term other, BiPredicate<Term, Term> proof) {
+    boolean isEqual = latest(one).equals(latest(other)) || proof.test(latest(one), latest(other));
+    if (isEqual) {
+      link(one, other);
+    }
+    return isEqual;
+  }
+
+  /** The term with all that is known so far put into it. */
+  Term updated(Term term) {
+    if (!term.isConstant() && !equal.containsKey(term)) {
+      logic.budget().spend(1);
+      Term rebuilt = rebuilt(term, this::updated);
+      equal.putIfAbsent(term, term);
+      link(term, rebuilt);
+    }
+    return latest(term);
+  }
+
+  private Term rebuilt(Term term, Function<Term, Term> change) {
+    Term chosen = term.op() == Op.SELECT ? logic.under(guard, term) : term;
+    if (!chosen.equals(term)) {
+      return change.apply(chosen);
+    }
+    List<Term> operands = new ArrayList<>();
+    term.operands().forEach(operand -> operands.add(change.apply(operand)));
+    return term.with(operands);
+  }
+
+  private void link(Term term, Term better) {
+    Term from = latest(term);
+    Term to = latest(better);
+    if (from.isConstant()) {
+      equal.put(to, to.isConstant() ? to : from);
+    } else {
+      equal.put(from, to);
+    }
+  }
+
+  private Term latest(Term term) {
+    Term last = term;
+    for (Term next = equal.get(last); next != null && !next.equals(last); next = equal.get(last)) {
+      last = next;
+    }
+    return last;
+  }
+}
