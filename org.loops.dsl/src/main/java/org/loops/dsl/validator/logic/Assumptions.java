@@ -3,6 +3,7 @@ package org.loops.dsl.validator.logic;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.term.Term;
@@ -13,7 +14,7 @@ import org.loops.dsl.term.Term;
  */
 public final class Assumptions {
   /** The fact holds wherever the guard does. */
-  record Assumption(int serial, Guard guard, Term fact) {
+  public record Assumption(int serial, Guard guard, Term fact) {
     /** What it says to a proof under that guard. */
     Term under(Guard where) {
       return where.and(guard).against(where.andNot(guard)).term().not().or(fact);
@@ -47,8 +48,8 @@ public final class Assumptions {
     return open.isNever();
   }
 
-  List<Assumption> all() {
-    return all;
+  public List<Assumption> all() {
+    return Collections.unmodifiableList(all);
   }
 
   public int size() {

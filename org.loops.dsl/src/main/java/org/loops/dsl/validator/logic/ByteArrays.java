@@ -34,7 +34,7 @@ public final class ByteArrays {
   static final NamedFunction SLICE = onArrays("slice");
 
   /** {@code bytes} bytes at an offset of the array {@code before} become a word or an array. */
-  record Write(Term before, Term offset, LinearSum place, int bytes, Term content) {}
+  public record Write(Term before, Term offset, LinearSum place, int bytes, Term content) {}
 
   private final Logic logic;
   private final Term undefined;
@@ -96,7 +96,7 @@ public final class ByteArrays {
     return Optional.ofNullable(contents.get(array));
   }
 
-  Optional<Write> lastWrite(Term array) {
+  public Optional<Write> lastWrite(Term array) {
     return is(STORE, array) || is(PASTE, array)
         ? Optional.of(writes.computeIfAbsent(array, this::write))
         : Optional.empty();

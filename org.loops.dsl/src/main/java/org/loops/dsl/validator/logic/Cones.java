@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.logic;
 
-
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -23,6 +24,8 @@ final class Cones {
     SECOND,
     BOTH
   }
+
+  private static final int SMALL = 3000;
 
   private Cones() {}
 
@@ -106,6 +109,13 @@ final class Cones {
 
   static Set<Term> nearest(Term root, int count) {
     return nearest(root, count, Set.of(), term -> true);
+  }
+
+  /** Whether it is cheap to work out their values. */
+  static boolean areSmall(List<Term> terms) {
+    return Iterables.size(
+            Iterables.limit(Traverser.forGraph(Term::operands).breadthFirst(terms), SMALL))
+        < SMALL;
   }
 
   /** Whether {@link Arithmetic} knows all about it, and with few unknowns. */

@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import com.google.common.collect.Iterables;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -30,8 +29,8 @@ final class Deduction {
   private record Reach(int parts, int premises, int conjuncts, int congruences) {}
 
   private static final Reach NEAR = new Reach(Relevance.REACH, 32, 2, 0);
-  private static final List<Reach> FURTHER =
-      List.of(new Reach(400, 150, 8, 100), new Reach(20_000, 1000, 1000, 1000));
+  private static final List<Reach> REACHES =
+      List.of(NEAR, new Reach(400, 150, 8, 100), new Reach(20_000, 1000, 1000, 1000));
 
   /** An opened term may have so many times the parts that it had. */
   private static final int GROWTH = 32;
@@ -51,13 +50,21 @@ final class Deduction {
 
   /** The {@code own} parts of the claim are always looked into. */
   boolean proves(Term claim, Set<Term> own, Effort effort) {
-    for (Reach reach :
-        effort == Effort.FULL ? Iterables.concat(List.of(NEAR), FURTHER) : List.of(NEAR)) {
+    Optional<Sample> witness = Optional.empty();
+    for (Reach reach : effort == Effort.FULL ? REACHES : List.of(NEAR)) {
       Effort each = reach.equals(NEAR) ? Effort.GUESS : effort;
       List<Term> conditions = against(claim, own, reach);
-      if (solve(conditions, own, reach, each) instanceof Answer.Impossible
-          || solveOpened(conditions, own, reach, each) instanceof Answer.Impossible) {
-        return true;
+      for (boolean opened : List.of(false, true)) {
+        if (witness.filter(sample -> sample.satisfies(conditions)).isPresent()) {
+          break;
+        }
+        Answer answer = solve(conditions, own, reach, opened, each);
+        if (answer instanceof Answer.Impossible) {
+          return true;
+        }
+        if (answer instanceof Answer.Possible possible && Cones.areSmall(conditions)) {
+          witness = Optional.of(Sample.of(possible.values(), 0, logic));
+        }
       }
     }
     return false;
@@ -80,17 +87,14 @@ final class Deduction {
         : aliasing.computeIfAbsent(
             claim,
             key ->
-                solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, Effort.GUESS)
+                solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
                     instanceof Answer.Impossible);
   }
 
   /** Values for which the conditions may well hold. */
   Optional<Map<Term, BigInteger>> model(List<Term> conditions, boolean opened, Effort effort) {
-    Reach reach = effort == Effort.FULL ? Iterables.getLast(FURTHER) : NEAR;
-    Answer answer =
-        opened
-            ? solveOpened(conditions, Set.of(), reach, effort)
-            : solve(conditions, Set.of(), reach, effort);
+    Reach reach = effort == Effort.FULL ? Iterables.getLast(REACHES) : NEAR;
+    Answer answer = solve(conditions, Set.of(), reach, opened, effort);
     return answer instanceof Answer.Possible possible
         ? Optional.of(possible.values())
         : Optional.empty();
@@ -103,12 +107,12 @@ final class Deduction {
     return conditions;
   }
 
-  private Answer solve(List<Term> conditions, Set<Term> own, Reach reach, Effort effort) {
-    return solver.solve(conditions, inner(conditions, reach.parts(), own, term -> true), effort);
-  }
-
-  private Answer solveOpened(List<Term> conditions, Set<Term> own, Reach reach, Effort effort) {
+  private Answer solve(
+      List<Term> conditions, Set<Term> own, Reach reach, boolean opens, Effort effort) {
     Set<Term> parts = inner(conditions, reach.parts(), own, term -> true);
+    if (!opens) {
+      return solver.solve(conditions, parts, effort);
+    }
     if (parts.stream().noneMatch(part -> part.op() == Op.FUNCTION)) {
       return new Answer.Unknown();
     }

@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -29,6 +28,9 @@ final class Gates {
 
   private static final int LOG_CASES = 6;
   private static final int RANDOM_ROUNDS = 4;
+
+  /** A circuit that is too large for its number of conflicts is not tried at all. */
+  private static final int GATES_PER_CONFLICT = 20;
 
   private record Gate(boolean isXor, int left, int right) {
     @Override
@@ -133,6 +135,9 @@ final class Gates {
   /** Asks the SAT solver, which may meet so many conflicts. */
   Answer solve(int goal, int conflicts, Function<BitSet, Answer> reader) {
     int[] cone = cone(goal);
+    if (cone.length > GATES_PER_CONFLICT * conflicts) {
+      return new Answer.Unknown();
+    }
     budget.spend(4L * cone.length);
     ISolver solver = SolverFactory.newDefault();
     solver.setTimeoutOnConflicts(conflicts);
