@@ -1,9 +1,9 @@
 package org.loops.dsl.deadcode;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,14 +67,12 @@ public final class DeadCode {
 
   private Program sweepEach(Program program, UnaryOperator<Function> sweep) {
     List<Function> kept = new ArrayList<>();
-    for (int index = program.functions().size() - 1; index >= 0; index--) {
-      Function function = program.functions().get(index);
+    for (Function function : Lists.reverse(program.functions())) {
       if (function.isExported() || resultsAskedFor.containsKey(function.name())) {
         kept.add(sweep.apply(function));
       }
     }
-    Collections.reverse(kept);
-    return program.withFunctions(kept);
+    return program.withFunctions(Lists.reverse(kept));
   }
 
   private Function sweep(Function whole, BiConsumer<Function, Liveness> beforeSweep) {
@@ -120,10 +118,7 @@ public final class DeadCode {
   private static boolean indexesATarget(Variable variable, Statement.Call call) {
     return call.targets().stream()
         .flatMap(target -> target.operands().stream())
-        .anyMatch(
-            index ->
-                index.contains(
-                    part -> part instanceof Place.Named named && named.variable() == variable));
+        .anyMatch(index -> index.mentions(variable));
   }
 
   private Function dropUnaskedTargets(Function function) {
@@ -133,8 +128,7 @@ public final class DeadCode {
 
   private Statement withAskedTargets(Statement statement) {
     return statement instanceof Statement.Call call
-        ? new Statement.Call(
-            asked(call.callee(), call.targets()), call.callee(), call.inputs(), call.site())
+        ? call.with(asked(call.callee(), call.targets()), call.inputs())
         : statement;
   }
 

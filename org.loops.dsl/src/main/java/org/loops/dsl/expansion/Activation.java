@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -39,6 +39,10 @@ final class Activation {
     this.out = out;
     this.budget = budget;
     this.outermost = out.block();
+  }
+
+  ExpandedCode out() {
+    return out;
   }
 
   /** The site of a source statement, with the calls that led to it. */
@@ -81,7 +85,7 @@ final class Activation {
     boolean stored = instance.storage() == Storage.REG || instance.storage() == Storage.STACK;
     if (stored && !(overwritten && out.block() == outermost)) {
       Place.Var whole = instance.at(site.span());
-      outermost.add(new Statement.Reset(whole, site.withAnnotations(Annotations.NONE)));
+      outermost.add(new Statement.Reset(whole, site.bare()));
     }
   }
 
@@ -133,17 +137,12 @@ final class Activation {
   Map<Variable, Place.Named> origins() {
     Map<Variable, Place.Named> origins = new HashMap<>();
     instances.forEach((source, instance) -> origins.put(instance, source.at(source.declaration())));
-    cells.forEach(
-        (cell, instance) ->
-            origins.put(
-                instance,
-                new Place.Element(
-                    cell.array(),
-                    Expr.integer(cell.index()),
-                    (Type.Word) instance.type(),
-                    true,
-                    false,
-                    instance.declaration())));
+    for (Map.Entry<Cell, Variable> each : cells.entrySet()) {
+      Variable array = each.getKey().array();
+      Place cell =
+          new Domain.Cells(array.at(array.declaration())).at(Expr.integer(each.getKey().index()));
+      origins.put(each.getValue(), (Place.Named) cell);
+    }
     return origins;
   }
 }

@@ -25,9 +25,7 @@ final class Budget {
 
   void countStatements(int more, Site site) {
     statements += more;
-    if (statements > STATEMENTS) {
-      throw refusal(site, "%,d statements", STATEMENTS);
-    }
+    requireRoomFor(statements, site);
   }
 
   void spend(long more, Site site) {
@@ -43,7 +41,7 @@ final class Budget {
     return limbs * limbs;
   }
 
-  /** Refuses ahead of time what would take this many statements at once. */
+  /** Also refuses ahead of time what would take this many statements at once. */
   static void requireRoomFor(int count, Site site) {
     if (count > STATEMENTS) {
       throw refusal(site, "%,d statements", STATEMENTS);

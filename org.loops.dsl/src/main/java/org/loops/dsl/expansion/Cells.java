@@ -57,22 +57,17 @@ final class Cells {
    * Ends the old life of a stack array that is about to be written as a whole, so that the new one
    * can have other bytes. It goes on living if the statement still has to read it.
    */
-  static void renew(
-      Place source, List<? extends Expr> stillRead, Evaluator evaluator, ExpandedCode out) {
-    if (source instanceof Place.Var array && array.variable().storage() == Storage.STACK) {
+  static void renew(Place source, List<? extends Expr> stillRead, Evaluator evaluator) {
+    if (source instanceof Place.Var array && array.hasStorage(Storage.STACK)) {
       Place.Var whole = (Place.Var) evaluator.target(array);
-      if (stillRead.stream().noneMatch(each -> mentions(each, whole.variable()))) {
-        out.add(new Statement.Reset(whole, evaluator.site()));
+      if (stillRead.stream().noneMatch(each -> each.mentions(whole.variable()))) {
+        evaluator.out().add(new Statement.Reset(whole, evaluator.site()));
       }
     }
   }
 
   private static boolean indexReads(Place.Named place, Variable variable) {
-    return place instanceof Place.Part part && mentions(part.index(), variable);
-  }
-
-  private static boolean mentions(Expr expr, Variable variable) {
-    return expr.contains(part -> part instanceof Place.Named named && named.variable() == variable);
+    return place instanceof Place.Part part && part.index().mentions(variable);
   }
 
   private static void requireCell(Type.Word actual, Type.Word wanted, Site site) {
@@ -102,9 +97,9 @@ final class Cells {
   }
 
   /** {@code target = #copy(value)} between two arrays in memory, through one register. */
-  static void copy(
-      Place target, Place.Named value, Type.Word cell, Evaluator evaluator, ExpandedCode out) {
+  static void copy(Place target, Place.Named value, Type.Word cell, Evaluator evaluator) {
     Site site = evaluator.site();
+    ExpandedCode out = evaluator.out();
     Place.Named from = value;
     boolean backwards = false;
     Place.Named to = (Place.Named) evaluator.target(target);
@@ -127,8 +122,8 @@ final class Cells {
     }
     List<Expr> values = read(from, cell, site);
     List<Place> places = written(target, cell, evaluator);
-    renew(target, List.of(from), evaluator, out);
-    Place.Var word = Variable.of("#copy", cell, Storage.REG, site.span()).at(site.span());
+    renew(target, List.of(from), evaluator);
+    Place.Var word = site.variable("#copy", cell, Storage.REG);
     for (int step = 0; step < places.size(); step++) {
       int index = backwards ? places.size() - 1 - step : step;
       out.add(new Statement.Assign(word, values.get(index), site));

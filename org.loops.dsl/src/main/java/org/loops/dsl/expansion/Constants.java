@@ -12,7 +12,6 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
@@ -62,20 +61,12 @@ final class Constants {
 
   /** Folds an expression further by reading the globals in it. */
   Expr resolve(Expr expr) {
-    if (expr instanceof Expr.Constant || expr instanceof Expr.Truth) {
+    if (expr instanceof Expr.Leaf) {
       return expr;
     }
-    return new Rewriter() {
-      @Override
-      public Expr expr(Expr node) {
-        return read(Folding.step(node.map(this)));
-      }
-    }.expr(expr);
-  }
-
-  private Expr read(Expr expr) {
-    return expr instanceof Place.Named place && holds(place.variable())
-        ? globals.get(place.variable()).valueAt(place).orElse(expr)
-        : expr;
+    Expr folded = Folding.step(expr.mapOperands(this::resolve));
+    return folded instanceof Place.Named place && holds(place.variable())
+        ? globals.get(place.variable()).valueAt(place).orElse(folded)
+        : folded;
   }
 }

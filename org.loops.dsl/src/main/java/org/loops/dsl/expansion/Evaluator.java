@@ -20,25 +20,10 @@ import org.loops.dsl.ir.Variable;
  * Rewrites the expressions of one statement over the instances of its activation, and folds what is
  * known. A register array comes out as the list of its cells, an {@link Expr.ArrayLiteral}.
  */
-final class Evaluator implements Rewriter {
-  private final Activation activation;
-  private final Constants constants;
-  private final Budget budget;
-  private final Site site;
-
-  Evaluator(Activation activation, Constants constants, Budget budget, Site site) {
-    this.activation = activation;
-    this.constants = constants;
-    this.budget = budget;
-    this.site = site;
-  }
-
-  Activation activation() {
-    return activation;
-  }
-
-  Site site() {
-    return site;
+record Evaluator(Activation activation, Constants constants, Budget budget, Site site)
+    implements Rewriter {
+  ExpandedCode out() {
+    return activation.out();
   }
 
   /** Evaluates where a compile-time value is wanted, so that globals are read too. */
@@ -171,26 +156,14 @@ final class Evaluator implements Rewriter {
             .cure("`#copy` it to or from a `stack` array"));
   }
 
-  /** Pays for one node that is built outside this class. */
-  void charge() {
-    budget.spend(1 + Budget.STEPS_PER_KEPT_NODE, site);
-  }
-
-  /** Pays for what takes as much room in the output as so many more statements. */
-  void chargeStatements(int count) {
-    budget.countStatements(count, site);
-  }
-
   private Place.Part part(Place.Part source) {
     Variable array = source.variable();
     if (!constants.holds(array)) {
       Variable instance = activation.instance(array, false, site);
       array = ((Place.Var) activation.read(instance, source.span())).variable();
     }
-    Expr index = settled(source.index());
-    return source instanceof Place.Element cell
-        ? new Place.Element(array, index, cell.cell(), cell.scaled(), cell.aligned(), cell.span())
-        : new Place.Slice(array, index, (Type.Array) source.type(), source.scaled(), source.span());
+
+    return source.with(array, settled(source.index()), source.scaled());
   }
 
   /** The instances that make up a register array, or a part of one. */

@@ -43,7 +43,7 @@ final class ExpandedCode {
   /** A new variable that holds what the value is now, at no cost unless the two then differ. */
   Place.Var hold(Expr value, Site site) {
     Variable held;
-    if (value instanceof Place.Var whole && whole.variable().storage() != Storage.GLOBAL) {
+    if (value instanceof Place.Var whole && !whole.hasStorage(Storage.GLOBAL)) {
       held = whole.variable().copy();
     } else {
       String name = value instanceof Place.Named named ? named.variable().name() : "value";

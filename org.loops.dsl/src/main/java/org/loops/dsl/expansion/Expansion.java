@@ -1,12 +1,10 @@
 package org.loops.dsl.expansion;
 
-import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Fragment;
-import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 
@@ -27,11 +25,8 @@ public final class Expansion {
    * @param optimise whether a {@code #copy} in memory may take wider words than it names
    */
   public static Program expand(Program lowered, boolean optimise, Reporter reporter) {
-    Constants constants = new Constants(lowered.globals());
-    List<Function> flat = Inliner.flatten(lowered, constants, optimise, reporter);
-    return lowered
-        .withGlobals(constants.globals())
-        .withFunctions(flat)
+    return new Inliner(lowered, optimise, reporter)
+        .flatten()
         .attemptEach(reporter, UnaryOperator.identity());
   }
 
@@ -40,11 +35,11 @@ public final class Expansion {
    * check that is reached. It reports no error.
    */
   public static void observe(Program lowered, BiConsumer<Site, Expr> subjects) {
-    Inliner.observe(lowered, new Constants(lowered.globals()), subjects);
+    new Inliner(lowered, false, new Reporter()).observe(subjects);
   }
 
   /** Expands the body of the last function alone. Its variables need no values. */
   public static Fragment fragment(Program lowered, Reporter reporter) {
-    return Inliner.fragment(lowered, new Constants(lowered.globals()), reporter);
+    return new Inliner(lowered, false, reporter).fragment();
   }
 }

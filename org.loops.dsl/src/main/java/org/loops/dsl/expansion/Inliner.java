@@ -1,9 +1,9 @@
 package org.loops.dsl.expansion;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -13,9 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
-import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
@@ -41,6 +42,7 @@ import org.loops.dsl.ir.Variable;
  * <p>becomes {@code a[0] = x; a[1] = a[0];}, where each cell is a variable of its own.
  */
 final class Inliner {
+  private final Program program;
   private final Map<String, Function> functions;
   private final Constants constants;
 
@@ -64,46 +66,40 @@ final class Inliner {
 
   private BiConsumer<Site, Expr> subjects = (site, subject) -> {};
 
-  private Inliner(Program program, Constants constants, boolean optimise, Reporter reporter) {
+  Inliner(Program program, boolean optimise, Reporter reporter) {
     this.copyBytes = optimise ? program.pointer().bytes() : 1;
+    this.program = program;
     this.functions = program.functionsByName();
-    this.constants = constants;
+    this.constants = new Constants(program.globals());
     this.reporter = reporter;
   }
 
   /** The export functions, and the local ones that they still call. */
-  static List<Function> flatten(
-      Program program, Constants constants, boolean optimise, Reporter reporter) {
-    Inliner inliner = new Inliner(program, constants, optimise, reporter);
+  Program flatten() {
     List<Function> flat = new ArrayList<>();
-    for (int index = program.functions().size() - 1; index >= 0; index--) {
-      Function function = program.functions().get(index);
-      if (function.isExported() || inliner.called.contains(function.name())) {
-        reporter.attempt(() -> inliner.flatten(function)).ifPresent(flat::add);
-      }
-      if (inliner.budget.isExhausted()) {
-        return List.of();
+    for (Function function : Lists.reverse(program.functions())) {
+      if (!budget.isExhausted() && (function.isExported() || called.contains(function.name()))) {
+        reporter.attempt(() -> flatten(function)).ifPresent(flat::add);
       }
     }
-    Collections.reverse(flat);
-    return flat;
+    return program
+        .withGlobals(constants.globals())
+        .withFunctions(budget.isExhausted() ? List.of() : Lists.reverse(flat));
   }
 
-  static void observe(Program program, Constants constants, BiConsumer<Site, Expr> subjects) {
-    Inliner inliner = new Inliner(program, constants, false, new Reporter());
-    inliner.subjects = subjects;
+  void observe(BiConsumer<Site, Expr> observer) {
+    subjects = observer;
     for (Function function : program.functions()) {
-      if (function.kind() != Function.Kind.INLINE && !inliner.budget.isExhausted()) {
-        inliner.reporter.attempt(() -> inliner.flatten(function));
+      if (function.kind() != Function.Kind.INLINE && !budget.isExhausted()) {
+        reporter.attempt(() -> flatten(function));
       }
     }
   }
 
-  static Fragment fragment(Program program, Constants constants, Reporter reporter) {
-    Inliner inliner = new Inliner(program, constants, false, reporter);
-    Activation activation = new Activation(Optional.empty(), inliner.out, inliner.budget);
-    inliner.block(Iterables.getLast(program.functions()).body(), activation);
-    return new Fragment(inliner.out.block(), activation.origins(), constants.globals());
+  Fragment fragment() {
+    Activation activation = new Activation(Optional.empty(), out, budget);
+    block(Iterables.getLast(program.functions()).body(), activation);
+    return new Fragment(out.block(), activation.origins(), constants.globals());
   }
 
   private Function flatten(Function function) {
@@ -148,29 +144,31 @@ final class Inliner {
   /** Expands one statement. */
   private final class Cases implements Statement.LoweredVisitor<Void> {
     private final Evaluator evaluator;
+    private final Activation activation;
+    private final Site site;
 
     Cases(Evaluator evaluator) {
       this.evaluator = evaluator;
+      this.activation = evaluator.activation();
+      this.site = evaluator.site();
     }
 
     @Override
     public Void visitAssign(Statement.Assign assign) {
       Expr value = evaluator.expr(assign.value());
-      new ParallelAssignment(evaluator, constants, out, assign.renaming())
-          .add(assign.target(), value)
-          .emit();
+      new ParallelAssignment(evaluator, assign.renaming()).add(assign.target(), value).emit();
       return null;
     }
 
     @Override
     public Void visitOperation(Statement.Operation operation) {
-      new Operations(evaluator, constants, out).expand(operation, copyBytes);
+      new Operations(evaluator).expand(operation, copyBytes);
       return null;
     }
 
     @Override
     public Void visitReset(Statement.Reset reset) {
-      new Operations(evaluator, constants, out).reset(reset.target());
+      new Operations(evaluator).reset(reset.target());
       return null;
     }
 
@@ -182,7 +180,11 @@ final class Inliner {
 
     @Override
     public Void visitStaticCheck(Statement.StaticCheck check) {
-      StaticChecks.settle(check, evaluator, subjects, reporter);
+      Expr subject = evaluator.settled(check.subject());
+      subjects.accept(check.site(), subject);
+      if (!evaluator.settled(check.condition()).equals(new Expr.Truth(true))) {
+        complain(check.complaint(), subject, site);
+      }
       return null;
     }
 
@@ -192,35 +194,32 @@ final class Inliner {
       List<Expr> arguments = evaluator.exprs(call.inputs());
       if (callee.kind() == Function.Kind.LOCAL && !call.site().has(KnownAnnotation.INLINE)) {
         called.add(callee.name());
-        out.add(Signatures.call(call, callee, arguments, evaluator, out));
+        out.add(Signatures.call(call, callee, arguments, evaluator));
         return null;
       }
-      budget.spend(Budget.STEPS_PER_CALL, evaluator.site());
-      Site site = evaluator.site().withAnnotations(Annotations.NONE);
-      Activation activation = new Activation(Optional.of(site), out, budget);
-      Evaluator inside = evaluator(activation, site);
+      budget.spend(Budget.STEPS_PER_CALL, site);
+      Site caller = site.bare();
+      Activation inner = new Activation(Optional.of(caller), out, budget);
+      Evaluator inside = evaluator(inner, caller);
       Set<Variable> written =
           writtenIn.computeIfAbsent(callee, key -> Effects.within(callee.body()).writes());
-      ParallelAssignment in = new ParallelAssignment(inside, constants, out, true);
+      ParallelAssignment in = new ParallelAssignment(inside, true);
       for (int index = 0; index < arguments.size(); index++) {
         Variable parameter = callee.parameters().get(index);
         Expr argument = arguments.get(index);
-        if (written.contains(parameter) || !Signatures.share(parameter, argument, activation)) {
-          in.add(
-              parameter.at(
-                  call.inputs().get(index) instanceof Place place ? place.span() : site.span()),
-              argument);
+        if (written.contains(parameter) || !Signatures.share(parameter, argument, inner)) {
+          Span span =
+              call.inputs().get(index) instanceof Place place ? place.span() : caller.span();
+          in.add(parameter.at(span), argument);
         }
       }
       in.emit();
-      block(callee.body(), activation);
-      ParallelAssignment back =
-          new ParallelAssignment(evaluator(evaluator.activation(), site), constants, out, true);
+      block(callee.body(), inner);
+      ParallelAssignment back = new ParallelAssignment(evaluator(activation, caller), true);
       for (int index = 0; index < callee.results().size(); index++) {
         Function.Result result = callee.results().get(index);
-        back.add(
-            call.targets().get(index),
-            ParallelAssignment.converted(inside.expr(result.value()), result.type()));
+        Expr value = ParallelAssignment.converted(inside.expr(result.value()), result.type());
+        back.add(call.targets().get(index), value);
       }
       back.emit();
       return null;
@@ -231,13 +230,12 @@ final class Inliner {
       IterationSpace space = loop.space().withEnds(end -> end.with(known(end.value(), evaluator)));
       long count =
           space.constantCount().orElseThrow().min(BigInteger.valueOf(Budget.STEPS)).longValue();
-      budget.spend(count * Budget.STEPS_PER_ITERATION, evaluator.site());
-      Variable counter =
-          evaluator.activation().instance(loop.counter().variable(), true, evaluator.site());
+      budget.spend(count * Budget.STEPS_PER_ITERATION, site);
+      Variable counter = activation.instance(loop.counter().variable(), true, site);
       Expr position = space.start();
       for (long iteration = 0; reachable && iteration < count; iteration++) {
-        evaluator.activation().bind(counter, position);
-        block(loop.body(), evaluator.activation());
+        activation.bind(counter, position);
+        block(loop.body(), activation);
         position = space.advanced(position, space.step());
       }
       return null;
@@ -245,7 +243,7 @@ final class Inliner {
 
     @Override
     public Void visitIf(Statement.If branch) {
-      Activation activation = evaluator.activation();
+
       boolean inline = branch.site().has(KnownAnnotation.INLINE);
       Expr condition =
           inline ? evaluator.settled(branch.condition()) : evaluator.expr(branch.condition());
@@ -255,9 +253,9 @@ final class Inliner {
       }
       if (inline) {
         String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
-        throw evaluator.refusal(Code.NOT_CONSTANT, evaluator.site().span(), message);
+        throw evaluator.refusal(Code.NOT_CONSTANT, site.span(), message);
       }
-      Map<Variable, Expr> before = activation.knownValues(evaluator.site());
+      Map<Variable, Expr> before = activation.knownValues(site);
       List<Map<Variable, Expr>> arrivals = new ArrayList<>();
       List<Statement> then = nested(branch.then(), activation);
       leave(evaluator, arrivals);
@@ -265,25 +263,25 @@ final class Inliner {
       List<Statement> otherwise = nested(branch.otherwise(), activation);
       leave(evaluator, arrivals);
       arrive(activation, arrivals);
-      out.add(new Statement.If(condition, then, otherwise, evaluator.site()));
+      out.add(new Statement.If(condition, then, otherwise, site));
       return null;
     }
 
     @Override
     public Void visitWhile(Statement.While loop) {
-      Activation activation = evaluator.activation();
+
       activation.forget(
-          writtenIn.computeIfAbsent(loop, key -> Effects.within(loop).writes()), evaluator.site());
+          writtenIn.computeIfAbsent(loop, key -> Effects.within(loop).writes()), site);
       List<Statement> before = nested(loop.before(), activation);
       Expr condition = reachable ? evaluator.expr(loop.condition()) : new Expr.Truth(false);
       if (condition instanceof Expr.Truth known && !known.value()) {
         out.block().addAll(before);
         return null;
       }
-      Map<Variable, Expr> atTest = activation.knownValues(evaluator.site());
+      Map<Variable, Expr> atTest = activation.knownValues(site);
       List<Statement> body = nested(loop.body(), activation);
       arrive(activation, List.of(atTest));
-      out.add(new Statement.While(before, condition, body, loop.counter(), evaluator.site()));
+      out.add(new Statement.While(before, condition, body, loop.counter(), site));
       return null;
     }
 
@@ -291,10 +289,10 @@ final class Inliner {
     public Void visitLabelled(Statement.Labelled block) {
       Landing landing = new Landing(new Statement.Label(), new ArrayList<>());
       landings.put(block.label(), landing);
-      List<Statement> body = nested(block.body(), evaluator.activation());
+      List<Statement> body = nested(block.body(), activation);
       leave(evaluator, landing.arrivals());
-      arrive(evaluator.activation(), landing.arrivals());
-      out.add(new Statement.Labelled(landing.label(), body, evaluator.site()));
+      arrive(activation, landing.arrivals());
+      out.add(new Statement.Labelled(landing.label(), body, site));
       return null;
     }
 
@@ -302,7 +300,7 @@ final class Inliner {
     public Void visitExit(Statement.Exit exit) {
       Landing landing = landings.get(exit.label());
       leave(evaluator, landing.arrivals());
-      out.add(new Statement.Exit(landing.label(), evaluator.site()));
+      out.add(new Statement.Exit(landing.label(), site));
       return null;
     }
   }
@@ -318,6 +316,26 @@ final class Inliner {
                 Code.CANNOT_UNROLL,
                 "this loop is unrolled, so its start and its bound must be known at compile time")
             .cure("for a run-time loop, count in a `reg` word and leave out `#inline`"));
+  }
+
+  /** Adds what inlining has shown: the value of the subject, and the calls that led here. */
+  private void complain(Diagnostic complaint, Expr subject, Site site) {
+    String finding =
+        subject instanceof Expr.Constant known
+            ? "; here it is " + known.value()
+            : subject instanceof Expr.Truth ? "" : "; here it is known only at run time";
+    Diagnostic whole =
+        new Diagnostic(
+            complaint.code(),
+            complaint.span(),
+            complaint.message() + finding,
+            complaint.labels(),
+            complaint.cures(),
+            complaint.fixes());
+    if (whole.isError()) {
+      throw new Refusal(site.withCalls(whole));
+    }
+    reporter.report(site.withCalls(whole));
   }
 
   private List<Statement> nested(List<Statement> block, Activation activation) {

@@ -8,18 +8,10 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** Expands an intrinsic or a primitive. Those on whole arrays become assignments. */
-final class Operations {
-  private final Evaluator evaluator;
-  private final Constants constants;
-  private final ExpandedCode out;
-
-  Operations(Evaluator evaluator, Constants constants, ExpandedCode out) {
-    this.evaluator = evaluator;
-    this.constants = constants;
-    this.out = out;
-  }
+record Operations(Evaluator evaluator) {
 
   void expand(Statement.Operation operation, int copyBytes) {
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
@@ -28,11 +20,7 @@ final class Operations {
     }
     switch (primitive.kind()) {
       case DECLASSIFY -> {}
-      case COPY ->
-          copy(
-              operation.targets().get(0),
-              operation.inputs().get(0),
-              Math.max(primitive.bits(), widest(operation, copyBytes)));
+      case COPY -> copy(operation, Math.max(primitive.bits(), widest(operation, copyBytes)));
       case SWAP -> swap(operation);
       case SPILL -> add(List.of(), primitive, List.copyOf(spilled(operation.inputs())));
       case UNSPILL -> add(spilled(operation.targets()), primitive, List.of());
@@ -45,31 +33,30 @@ final class Operations {
     if (!array.variable().storage().isPointer()) {
       for (Place each : registers(List.of(array))) {
         evaluator.activation().forget(((Place.Var) each).variable());
-        out.add(new Statement.Reset((Place.Var) each, evaluator.site()));
+        evaluator.out().add(new Statement.Reset((Place.Var) each, evaluator.site()));
       }
     }
   }
 
   private void keep(Statement.Operation operation) {
-    List<Expr> inputs = new ArrayList<>();
-    for (Expr input : operation.inputs()) {
-      inputs.add(evaluator.withAddress(evaluator.expr(input)));
-    }
-    List<Place> targets = new ArrayList<>();
-    for (Place target : operation.targets()) {
-      targets.add(evaluator.runTimeTarget(target));
-    }
-    add(targets, operation.operator(), inputs);
+    List<Expr> inputs =
+        operation.inputs().stream()
+            .map(each -> evaluator.withAddress(evaluator.expr(each)))
+            .toList();
+    add(
+        operation.targets().stream().map(evaluator::runTimeTarget).toList(),
+        operation.operator(),
+        inputs);
   }
 
   private void add(List<Place> targets, Operator operator, List<Expr> inputs) {
-    out.add(new Statement.Operation(targets, operator, inputs, evaluator.site()));
+    evaluator.out().add(new Statement.Operation(targets, operator, inputs, evaluator.site()));
   }
 
   /** The registers of a spill, each of which counts as a statement. */
   private List<Place> spilled(List<? extends Expr> sources) {
     List<Place> registers = registers(sources);
-    evaluator.chargeStatements(registers.size() - 1);
+    evaluator.budget().countStatements(registers.size() - 1, evaluator.site());
     return registers;
   }
 
@@ -80,11 +67,8 @@ final class Operations {
       if (named.variable().isRegisterArray()) {
         registers.addAll(evaluator.cells(named, false));
       } else {
-        registers.add(
-            evaluator
-                .activation()
-                .instance(named.variable(), false, evaluator.site())
-                .at(named.span()));
+        Variable word = evaluator.activation().instance(named.variable(), false, evaluator.site());
+        registers.add(word.at(named.span()));
       }
     }
     return registers;
@@ -96,15 +80,16 @@ final class Operations {
     return Byte.SIZE * Integer.lowestOneBit(bytes | copyBytes);
   }
 
-  private void copy(Place target, Expr source, int bits) {
-    Expr value = evaluator.expr(source);
+  private void copy(Statement.Operation copy, int bits) {
+    Place target = copy.targets().get(0);
+    Expr value = evaluator.expr(copy.inputs().get(0));
     if (value instanceof Place.Named inMemory
         && target instanceof Place.Named named
         && !named.variable().isRegisterArray()
-        && named.variable().storage() != Storage.GLOBAL) {
-      Cells.copy(target, inMemory, Type.Word.of(bits), evaluator, out);
+        && !named.hasStorage(Storage.GLOBAL)) {
+      Cells.copy(target, inMemory, Type.Word.of(bits), evaluator);
     } else {
-      new ParallelAssignment(evaluator, constants, out, false).add(target, value).emit();
+      new ParallelAssignment(evaluator, false).add(target, value).emit();
     }
   }
 
@@ -115,7 +100,7 @@ final class Operations {
       return;
     }
     List<Expr> values = evaluator.exprs(swap.inputs());
-    new ParallelAssignment(evaluator, constants, out, true)
+    new ParallelAssignment(evaluator, true)
         .add(swap.targets().get(0), values.get(1))
         .add(swap.targets().get(1), values.get(0))
         .emit();

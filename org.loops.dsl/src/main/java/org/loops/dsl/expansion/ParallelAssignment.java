@@ -3,13 +3,14 @@ package org.loops.dsl.expansion;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
@@ -25,17 +26,16 @@ final class ParallelAssignment {
   private record Move(Place target, Expr value) {}
 
   private final Evaluator targets;
-  private final Constants constants;
+
   private final ExpandedCode out;
   private final boolean renaming;
   private final List<Move> moves = new ArrayList<>();
   private final List<Place> writtenInCells = new ArrayList<>();
 
   /** The targets are source places, which {@code targets} evaluates. */
-  ParallelAssignment(Evaluator targets, Constants constants, ExpandedCode out, boolean renaming) {
+  ParallelAssignment(Evaluator targets, boolean renaming) {
     this.targets = targets;
-    this.constants = constants;
-    this.out = out;
+    this.out = targets.out();
     this.renaming = renaming;
   }
 
@@ -44,7 +44,7 @@ final class ParallelAssignment {
     if (target instanceof Place.Discard) {
       return this;
     }
-    if (target instanceof Place.Var whole && whole.variable().storage() == Storage.GLOBAL) {
+    if (target instanceof Place.Var whole && whole.hasStorage(Storage.GLOBAL)) {
       bindGlobal(whole, value);
     } else if (!(target.type() instanceof Type.Array)) {
       addPlain(targets.target(target), value);
@@ -69,8 +69,8 @@ final class ParallelAssignment {
 
   private void addPlain(Place target, Expr given) {
     Expr value = converted(given, target.type());
-    if (target instanceof Place.Var whole && whole.variable().storage() == Storage.INLINE) {
-      bindInline(whole.variable(), constants.resolve(value));
+    if (target instanceof Place.Var whole && whole.hasStorage(Storage.INLINE)) {
+      bindInline(whole.variable(), targets.constants().resolve(value));
       return;
     }
     if (target instanceof Place.Var whole) {
@@ -84,7 +84,7 @@ final class ParallelAssignment {
 
   static Expr converted(Expr value, Type type) {
     boolean sameKind = (value.type() instanceof Type.Int) == (type instanceof Type.Int);
-    boolean signed = value.type() instanceof Type.Word word && word.isSigned();
+    boolean signed = Type.isSigned(value.type());
     return sameKind
         ? Folding.narrowed(value, type)
         : Folding.step(new Expr.Convert(value, type, signed));
@@ -100,20 +100,19 @@ final class ParallelAssignment {
     } else if (value.contains(ParallelAssignment::isUnknownInline)) {
       targets.activation().forget(instance);
     } else {
-      Rewriter freezing =
-          new Rewriter() {
-            @Override
-            public Expr expr(Expr node) {
-              targets.charge();
-              return node instanceof Place ? out.hold(node, targets.site()) : node.map(this);
-            }
-          };
-      targets.activation().bind(instance, freezing.expr(value));
+      targets.activation().bind(instance, frozen(value));
     }
   }
 
+  private Expr frozen(Expr value) {
+    targets.budget().spend(1 + Budget.STEPS_PER_KEPT_NODE, targets.site());
+    return value instanceof Place
+        ? out.hold(value, targets.site())
+        : value.mapOperands(this::frozen);
+  }
+
   private static boolean isUnknownInline(Expr expr) {
-    return expr instanceof Place.Var whole && whole.variable().storage() == Storage.INLINE;
+    return expr instanceof Place.Var whole && whole.hasStorage(Storage.INLINE);
   }
 
   private void bindGlobal(Place.Var target, Expr value) {
@@ -122,15 +121,14 @@ final class ParallelAssignment {
         instance.type() instanceof Type.Array array
             ? Cells.read(value, array.element(), targets.site())
             : List.of(converted(value, instance.type()));
-    String complaint = "`%s` is `global`, so its value must be known at compile time";
-    Variable global =
-        constants
-            .intern(instance, cells, targets::chargeStatements)
-            .orElseThrow(
-                () ->
-                    targets.refusal(
-                        Code.NOT_CONSTANT, targets.site().span(), complaint.formatted(instance)));
-    targets.activation().bind(instance, global.at(instance.declaration()));
+    Site site = targets.site();
+    Optional<Variable> global =
+        targets.constants().intern(instance, cells, n -> targets.budget().countStatements(n, site));
+    if (global.isEmpty()) {
+      String message = "`%s` is `global`, so its value must be known at compile time";
+      throw targets.refusal(Code.NOT_CONSTANT, site.span(), message.formatted(instance));
+    }
+    targets.activation().bind(instance, global.get().at(instance.declaration()));
   }
 
   void emit() {
@@ -140,7 +138,7 @@ final class ParallelAssignment {
         reads.add(move.value());
         reads.addAll(move.target().operands());
       }
-      writtenInCells.forEach(array -> Cells.renew(array, reads, targets, out));
+      writtenInCells.forEach(array -> Cells.renew(array, reads, targets));
     }
     if (moves.size() > 1) {
       holdValuesAtRisk();

@@ -68,11 +68,7 @@ final class Signatures {
 
   /** A call that stays a call. */
   static Statement call(
-      Statement.Call call,
-      Function callee,
-      List<Expr> arguments,
-      Evaluator caller,
-      ExpandedCode out) {
+      Statement.Call call, Function callee, List<Expr> arguments, Evaluator caller) {
     List<Expr> inputs = new ArrayList<>();
     for (int index = 0; index < arguments.size(); index++) {
       Variable parameter = callee.parameters().get(index);
@@ -80,7 +76,7 @@ final class Signatures {
       if (parameter.isRegisterArray()) {
         for (Expr cell :
             Cells.read(argument, ((Type.Array) parameter.type()).element(), caller.site())) {
-          inputs.add(cell instanceof Place.Element ? out.hold(cell, caller.site()) : cell);
+          inputs.add(cell instanceof Place.Element ? caller.out().hold(cell, caller.site()) : cell);
         }
       } else {
         inputs.add(ParallelAssignment.converted(caller.withAddress(argument), parameter.type()));
@@ -100,7 +96,7 @@ final class Signatures {
     }
     List<Expr> reads = new ArrayList<>(inputs);
     targets.forEach(target -> reads.addAll(target.operands()));
-    writtenInCells.forEach(array -> Cells.renew(array, reads, caller, out));
+    writtenInCells.forEach(array -> Cells.renew(array, reads, caller));
     return new Statement.Call(targets, call.callee(), inputs, caller.site());
   }
 

@@ -13,7 +13,6 @@ import org.loops.dsl.flow.ControlTree.Scope;
 import org.loops.dsl.flow.ControlTree.Sequence;
 import org.loops.dsl.flow.ControlTree.Statements;
 import org.loops.dsl.flow.FlowEvent.Decision;
-import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
@@ -27,14 +26,8 @@ import org.loops.dsl.ir.Statement.Label;
  * taken, and any loop can run any number of times, unrolled or not. So {@code while { A } (c) { B
  * }} is {@code Sequence(Loop(head: A, Read c; body: Branch c true, B), Branch c false)}.
  */
-final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
+record ControlTrees(Statement statement) {
   private static final ControlTree NOTHING = new Sequence(List.of());
-
-  private final Statement statement;
-
-  private ControlTrees(Statement statement) {
-    this.statement = statement;
-  }
 
   /** Whether one path leads through the statement, so that it needs no tree. */
   static boolean isStraight(Statement statement) {
@@ -50,49 +43,31 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
   static ControlTree of(Statement statement) {
     return sequence(
         new Event(new FlowEvent.Before(statement)),
-        statement.accept(new ControlTrees(statement)),
+        new ControlTrees(statement).paths(),
         new Event(new FlowEvent.After(statement)));
   }
 
-  @Override
-  public ControlTree visitSimple(Statement simple) {
-    return new Effect(simple);
+  /** For any statement that is not {@link #isStraight}. */
+  private ControlTree paths() {
+    if (statement instanceof Statement.If choice) {
+      return branch(
+          choice.condition(), new Statements(choice.then()), new Statements(choice.otherwise()));
+    } else if (statement instanceof Statement.While loop) {
+      return whileLoop(loop);
+    } else if (statement instanceof ForLoop loop) {
+      return sequence(reads(loop.inputs()), forLoop(loop, Optional.empty(), NOTHING));
+    } else if (statement instanceof Statement.Labelled block) {
+      return scope(block.label(), new Statements(block.body()));
+    } else if (statement instanceof Statement.Exit exit) {
+      return new Jump(exit.label());
+    } else if (statement instanceof BitMatch match) {
+      return match(match);
+    }
+    Expr.Conditional answer = (Expr.Conditional) ((Statement.Assign) statement).value();
+    return sequence(evaluation(answer.condition()), new Effect(statement));
   }
 
-  @Override
-  public ControlTree visitBitBuild(BitBuild build) {
-    return new Effect(build);
-  }
-
-  @Override
-  public ControlTree visitAssign(Statement.Assign assign) {
-    return sequence(
-        evaluation(((Expr.Conditional) assign.value()).condition()), new Effect(assign));
-  }
-
-  @Override
-  public ControlTree visitIf(Statement.If branch) {
-    return branch(
-        branch.condition(), new Statements(branch.then()), new Statements(branch.otherwise()));
-  }
-
-  @Override
-  public ControlTree visitLabelled(Statement.Labelled block) {
-    return new Scope(block, block.label(), new Statements(block.body()));
-  }
-
-  @Override
-  public ControlTree visitExit(Statement.Exit exit) {
-    return new Jump(exit.label());
-  }
-
-  @Override
-  public ControlTree visitForLoop(ForLoop loop) {
-    return sequence(reads(loop.inputs()), forLoop(loop, Optional.empty(), NOTHING));
-  }
-
-  @Override
-  public ControlTree visitWhile(Statement.While loop) {
+  private ControlTree whileLoop(Statement.While loop) {
     Expr condition = loop.condition();
     ControlTree before = new Statements(loop.before());
     ControlTree body = new Statements(loop.body());
@@ -123,8 +98,7 @@ final class ControlTrees implements Statement.ControlVisitor<ControlTree> {
         new Event(new FlowEvent.LoopEnd(loop)));
   }
 
-  @Override
-  public ControlTree visitBitMatch(BitMatch match) {
+  private ControlTree match(BitMatch match) {
     BitMatch.Branches sides = match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
     return sequence(
         reads(match.inputs()),

@@ -34,7 +34,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
 
   /** The number that an expression stands for at a type, which is negative only if that allows. */
   BigInteger numberAt(Type type, Expr expr) {
-    return Arithmetic.read(number(expr), type, type instanceof Type.Word word && word.isSigned());
+    return Arithmetic.read(number(expr), type, Type.isSigned(type));
   }
 
   RuntimeValue value(Expr expr) {
@@ -177,7 +177,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
   /** A plain word wraps around, and a {@code ui} or an {@code si} must not. */
   private void requireFits(BigInteger result, Expr expr) {
     if (expr.type() instanceof Type.Word word
-        && word.flavour() != Type.Flavour.PLAIN
+        && !word.isPlain()
         && (result.compareTo(word.min()) < 0 || result.compareTo(word.max()) > 0)) {
       throw frame.stop(Code.OVERFLOW, "%s does not fit `%s`".formatted(result, word));
     }

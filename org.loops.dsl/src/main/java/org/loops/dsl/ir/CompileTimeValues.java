@@ -73,10 +73,9 @@ public final class CompileTimeValues {
 
   /** Expansion reads a global where it sets an {@code inline} variable. */
   private void addSource(Variable target, Expr source) {
-    if (source instanceof Place.Named named && named.variable().storage() == Storage.INLINE) {
+    if (source instanceof Place.Named named && named.hasStorage(Storage.INLINE)) {
       flows.putEdge(named.variable(), target);
-    } else if (source instanceof Place
-        && !(source instanceof Place.Named named && named.variable().storage() == Storage.GLOBAL)) {
+    } else if (source instanceof Place && !source.hasStorage(Storage.GLOBAL)) {
       runTime.add(target);
     }
     source.operands().forEach(operand -> addSource(target, operand));

@@ -109,14 +109,12 @@ public sealed interface Domain {
             Values.isStatic(cell.index())
                 ? Values.plus(distance, cell.index())
                 : Values.plus(cell.index(), distance);
-        return new Place.Element(
-            cell.variable(), index, cell.cell(), cell.scaled(), cell.aligned(), cell.span());
+        return cell.with(cell.variable(), index, cell.scaled());
       }
       Place.Memory word = (Place.Memory) first;
       Type.Word pointer = (Type.Word) word.address().type();
-      Expr address =
-          Expr.Binary.of(BinaryOp.ADD, word.address(), Values.asAddress(bytes, pointer), pointer);
-      return new Place.Memory(address, word.type(), word.aligned(), word.span());
+      return word.at(
+          Expr.Binary.of(BinaryOp.ADD, word.address(), Values.asAddress(bytes, pointer), pointer));
     }
   }
 

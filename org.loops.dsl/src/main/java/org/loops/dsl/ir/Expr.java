@@ -4,11 +4,11 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** A value. Evaluating one changes nothing, {@link Quantified} apart. */
 public sealed interface Expr
-    permits Expr.Constant,
-        Expr.Truth,
+    permits Expr.Leaf,
         Expr.Unary,
         Expr.Binary,
         Expr.ShortCircuit,
@@ -16,7 +16,6 @@ public sealed interface Expr
         Expr.Conditional,
         Expr.Pack,
         Expr.ArrayLiteral,
-        Expr.AddressOf,
         Place,
         Quantified {
 
@@ -27,6 +26,16 @@ public sealed interface Expr
 
   /** This node over rewritten children. */
   Expr map(Rewriter rewriter);
+
+  default Expr mapOperands(UnaryOperator<Expr> change) {
+    return map(
+        new Rewriter() {
+          @Override
+          public Expr expr(Expr operand) {
+            return change.apply(operand);
+          }
+        });
+  }
 
   <R> R accept(Visitor<R> visitor);
 
@@ -69,11 +78,16 @@ public sealed interface Expr
    * CompileTimeValues} knows when it surely does.
    */
   default boolean isCompileTime() {
-    return !contains(
-        part ->
-            part instanceof Place
-                && !(part instanceof Place.Named named
-                    && named.variable().storage() == Storage.INLINE));
+    return !contains(part -> part instanceof Place && !part.hasStorage(Storage.INLINE));
+  }
+
+  /** Whether this is a variable of that storage, or a part of one. */
+  default boolean hasStorage(Storage storage) {
+    return this instanceof Place.Named named && named.variable().storage() == storage;
+  }
+
+  default boolean mentions(Variable variable) {
+    return contains(part -> part instanceof Place.Named named && named.variable() == variable);
   }
 
   /** Whether this expression, or any below it, passes the test. */
@@ -101,26 +115,34 @@ public sealed interface Expr
     return new Unary(UnaryOp.NOT, condition, Type.BOOL);
   }
 
+  /** Has no operand, and nothing that a rewriter could change. */
+  sealed interface Leaf extends Expr {
+    @Override
+    default List<Expr> operands() {
+      return List.of();
+    }
+
+    @Override
+    default Expr map(Rewriter rewriter) {
+      return this;
+    }
+  }
+
   /** An {@code int} or a word. A word's value is kept as its bits, read as unsigned. */
-  record Constant(BigInteger value, Type type) implements Expr {
+  record Constant(BigInteger value, Type type) implements Leaf {
     public Constant {
       if (type instanceof Type.Word word) {
         value = Arithmetic.unsigned(value, word.bits());
       }
     }
 
+    /** The number that it stands for, which for an {@code si} word may be negative. */
+    public BigInteger number() {
+      return Arithmetic.read(value, type, Type.isSigned(type));
+    }
+
     @Override
     public void forEachVariable(Consumer<Variable> action) {}
-
-    @Override
-    public List<Expr> operands() {
-      return List.of();
-    }
-
-    @Override
-    public Expr map(Rewriter rewriter) {
-      return this;
-    }
 
     @Override
     public <R> R accept(Visitor<R> visitor) {
@@ -129,20 +151,10 @@ public sealed interface Expr
   }
 
   /** {@code true} or {@code false}. */
-  record Truth(boolean value) implements Expr {
+  record Truth(boolean value) implements Leaf {
     @Override
     public Type type() {
       return Type.BOOL;
-    }
-
-    @Override
-    public List<Expr> operands() {
-      return List.of();
-    }
-
-    @Override
-    public Expr map(Rewriter rewriter) {
-      return this;
     }
 
     @Override
@@ -186,8 +198,7 @@ public sealed interface Expr
 
     /** A scalar operation that is signed if its type is. */
     public static Binary of(BinaryOp op, Expr left, Expr right, Type operandType) {
-      boolean signed = operandType instanceof Type.Word word && word.isSigned();
-      return new Binary(op, left, right, operandType, signed, 1);
+      return new Binary(op, left, right, operandType, Type.isSigned(operandType), 1);
     }
 
     public Binary withOperands(Expr newLeft, Expr newRight) {
@@ -343,16 +354,7 @@ public sealed interface Expr
   }
 
   /** Where a stack or global variable starts. Only the memory pass makes these. */
-  record AddressOf(Variable variable, Type.Word type) implements Expr {
-    @Override
-    public List<Expr> operands() {
-      return List.of();
-    }
-
-    @Override
-    public Expr map(Rewriter rewriter) {
-      return this;
-    }
+  record AddressOf(Variable variable, Type.Word type) implements Leaf {
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

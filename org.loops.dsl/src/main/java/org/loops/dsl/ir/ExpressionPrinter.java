@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -11,8 +12,13 @@ import java.util.regex.Pattern;
  * piece of text carries the type that Jasmin would infer for it, so that its parent can tell
  * whether a bare operator would be read at the right type. A sum of two {@code u64}s at 32 bits
  * thus becomes {@code x +32u y}, and at 64 bits just {@code x + y}.
+ *
+ * @param pointer the size of a memory access, and of an operator with two results, that names none
+ * @param blocks prints the statements inside a quantified loop
  */
-final class ExpressionPrinter implements Expr.Visitor<ExpressionPrinter.Text> {
+record ExpressionPrinter(
+    Type.Word pointer, Notation notation, Function<List<Statement>, String> blocks)
+    implements Expr.Visitor<ExpressionPrinter.Text> {
   /** How tightly a piece of text holds together, loosest first. */
   enum Binding {
     CHOICE,
@@ -47,24 +53,7 @@ final class ExpressionPrinter implements Expr.Visitor<ExpressionPrinter.Text> {
     }
   }
 
-  /** Prints the statements inside a quantified loop. */
-  interface Blocks {
-    String inline(List<Statement> block);
-  }
-
   private static final Pattern ONE_WORD = Pattern.compile("[\\w:]+");
-
-  /** The size of a memory access, and of an operator with two results, that names none. */
-  final Type.Word pointer;
-
-  private final Notation notation;
-  private final Blocks blocks;
-
-  ExpressionPrinter(Type.Word pointer, Notation notation, Blocks blocks) {
-    this.pointer = pointer;
-    this.notation = notation;
-    this.blocks = blocks;
-  }
 
   /** For a position where Jasmin itself turns an {@code int} into the word that it expects. */
   Text coerced(Expr expr) {
@@ -147,7 +136,7 @@ final class ExpressionPrinter implements Expr.Visitor<ExpressionPrinter.Text> {
   /** Jasmin has these operators on no {@code ui} or {@code si} word. */
   static boolean isOnPlainWordsOnly(Expr.Binary node) {
     return node.type() instanceof Type.Word word
-        && word.flavour() != Type.Flavour.PLAIN
+        && !word.isPlain()
         && (node.op().isBitwise()
             || node.op() == BinaryOp.ROTATE_LEFT
             || node.op() == BinaryOp.ROTATE_RIGHT);
@@ -207,7 +196,7 @@ final class ExpressionPrinter implements Expr.Visitor<ExpressionPrinter.Text> {
     }
     if (node.op().isShift()
         && node.type() instanceof Type.Word word
-        && word.flavour() != Type.Flavour.PLAIN
+        && !word.isPlain()
         && right.type() instanceof Type.Word) {
       right = convert(right, new Type.Word(Byte.SIZE, Type.Flavour.UNSIGNED), false);
     }
@@ -335,7 +324,7 @@ final class ExpressionPrinter implements Expr.Visitor<ExpressionPrinter.Text> {
             .formatted(
                 quantifier,
                 traversal(node.loop()),
-                statements.isEmpty() ? "" : blocks.inline(statements) + " ",
+                statements.isEmpty() ? "" : blocks.apply(statements) + " ",
                 exact(node.condition()).text());
     return new Text(text, Binding.PREFIX, Type.BOOL);
   }

@@ -8,27 +8,44 @@ import org.loops.dsl.term.Term;
  * operation has no value.
  */
 public final class Folding {
-  private static final Step STEP = new Step();
 
   private Folding() {}
 
   /** Folds a whole expression, from the leaves up. */
   public static Expr fold(Expr expr) {
-    return new Rewriter() {
-      @Override
-      public Expr expr(Expr node) {
-        if (node instanceof Expr.Conditional choice
-            && expr(choice.condition()) instanceof Expr.Truth known) {
-          return expr(chosen(choice, known.value()));
-        }
-        return step(node.map(this));
-      }
-    }.expr(expr);
+    if (expr instanceof Expr.Conditional choice
+        && fold(choice.condition()) instanceof Expr.Truth known) {
+      return fold(chosen(choice, known.value()));
+    }
+    return expr instanceof Expr.Leaf ? expr : step(expr.mapOperands(Folding::fold));
   }
 
   /** Folds one node whose operands are folded already. */
   public static Expr step(Expr node) {
-    return node.accept(STEP);
+    if (node instanceof Expr.Binary binary) {
+      return binary(binary);
+    }
+    if (node instanceof Expr.Unary unary) {
+      return unary(unary);
+    }
+    if (node instanceof Expr.Convert convert && convert.operand() instanceof Expr.Constant known) {
+      Term operand = term(known);
+      int bits = convert.type() instanceof Type.Word word ? word.bits() : operand.bits() + 1;
+      return constant(OperatorTerms.convert(convert, operand, bits), convert.type());
+    }
+    if (node instanceof Expr.Conditional choice && choice.condition() instanceof Expr.Truth known) {
+      return chosen(choice, known.value());
+    }
+    if (node instanceof Expr.ShortCircuit lazy
+        && (lazy.left() instanceof Expr.Truth || lazy.right() instanceof Expr.Truth)) {
+      return binary(lazy.eager());
+    }
+    if (node instanceof Expr.Pack pack
+        && pack.operands().stream().allMatch(Expr.Constant.class::isInstance)) {
+      List<Term> lanes = pack.operands().stream().map(lane -> term((Expr.Constant) lane)).toList();
+      return constant(OperatorTerms.pack(pack, lanes), pack.type());
+    }
+    return node;
   }
 
   /** The side of a choice that a known condition takes, at the type of the choice. */
@@ -45,97 +62,29 @@ public final class Folding {
     return wider ? step(new Expr.Convert(value, type, false)) : value;
   }
 
-  private static final class Step implements Expr.Visitor<Expr> {
-    @Override
-    public Expr visitUnary(Expr.Unary node) {
-      if (node.operand() instanceof Expr.Truth known) {
-        return new Expr.Truth(!known.value());
-      }
-      if (node.operand() instanceof Expr.Constant known) {
-        return constant(OperatorTerms.unary(node, term(known)), node.type());
-      }
-      return node.type() instanceof Type.Bool && node.operand() instanceof Expr.Unary inner
-          ? inner.operand()
-          : node;
+  private static Expr unary(Expr.Unary node) {
+    if (node.operand() instanceof Expr.Truth known) {
+      return new Expr.Truth(!known.value());
     }
+    if (node.operand() instanceof Expr.Constant known) {
+      return constant(OperatorTerms.unary(node, term(known)), node.type());
+    }
+    return node.type() instanceof Type.Bool && node.operand() instanceof Expr.Unary inner
+        ? inner.operand()
+        : node;
+  }
 
-    @Override
-    public Expr visitBinary(Expr.Binary node) {
-      if (node.left() instanceof Expr.Constant left
-          && node.right() instanceof Expr.Constant right) {
-        return node.op().isComparison()
-            ? new Expr.Truth(Arithmetic.compare(node, left.value(), right.value()))
-            : new Expr.Constant(Arithmetic.apply(node, left.value(), right.value()), node.type());
-      }
-      // Each operator on bools is commutative.
-      if (node.left() instanceof Expr.Truth known) {
-        return logical(node, known, node.right());
-      }
-      return node.right() instanceof Expr.Truth known ? logical(node, known, node.left()) : node;
+  private static Expr binary(Expr.Binary node) {
+    if (node.left() instanceof Expr.Constant left && node.right() instanceof Expr.Constant right) {
+      return node.op().isComparison()
+          ? new Expr.Truth(Arithmetic.compare(node, left.value(), right.value()))
+          : new Expr.Constant(Arithmetic.apply(node, left.value(), right.value()), node.type());
     }
-
-    @Override
-    public Expr visitShortCircuit(Expr.ShortCircuit node) {
-      return node.left() instanceof Expr.Truth || node.right() instanceof Expr.Truth
-          ? visitBinary(node.eager())
-          : node;
+    // Each operator on bools is commutative.
+    if (node.left() instanceof Expr.Truth known) {
+      return logical(node, known, node.right());
     }
-
-    @Override
-    public Expr visitConvert(Expr.Convert convert) {
-      if (!(convert.operand() instanceof Expr.Constant known)) {
-        return convert;
-      }
-      Term operand = term(known);
-      int bits = convert.type() instanceof Type.Word word ? word.bits() : operand.bits() + 1;
-      return constant(OperatorTerms.convert(convert, operand, bits), convert.type());
-    }
-
-    @Override
-    public Expr visitConditional(Expr.Conditional choice) {
-      return choice.condition() instanceof Expr.Truth known
-          ? chosen(choice, known.value())
-          : choice;
-    }
-
-    @Override
-    public Expr visitPack(Expr.Pack pack) {
-      if (!pack.operands().stream().allMatch(Expr.Constant.class::isInstance)) {
-        return pack;
-      }
-      List<Term> lanes = pack.operands().stream().map(lane -> term((Expr.Constant) lane)).toList();
-      return constant(OperatorTerms.pack(pack, lanes), pack.type());
-    }
-
-    @Override
-    public Expr visitConstant(Expr.Constant constant) {
-      return constant;
-    }
-
-    @Override
-    public Expr visitTruth(Expr.Truth truth) {
-      return truth;
-    }
-
-    @Override
-    public Expr visitArrayLiteral(Expr.ArrayLiteral array) {
-      return array;
-    }
-
-    @Override
-    public Expr visitAddressOf(Expr.AddressOf address) {
-      return address;
-    }
-
-    @Override
-    public Expr visitPlace(Place place) {
-      return place;
-    }
-
-    @Override
-    public Expr visitQuantified(Quantified loop) {
-      return loop;
-    }
+    return node.right() instanceof Expr.Truth known ? logical(node, known, node.left()) : node;
   }
 
   /** With one side known, an operator on bools gives a constant, the other side or its negation. */

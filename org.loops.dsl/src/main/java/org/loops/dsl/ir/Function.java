@@ -72,13 +72,11 @@ public record Function(
 
   public Set<String> callees() {
     Set<String> callees = new LinkedHashSet<>();
-    Statement.walk(
-        body,
-        statement -> {
-          if (statement instanceof Statement.Call call) {
-            callees.add(call.callee());
-          }
-        });
+    for (Statement statement : Statement.flatten(body)) {
+      if (statement instanceof Statement.Call call) {
+        callees.add(call.callee());
+      }
+    }
     return callees;
   }
 

@@ -21,19 +21,15 @@ public record Global(Variable variable, List<BigInteger> cells) {
     if (!(place.type() instanceof Type.Word word)) {
       return Optional.empty();
     }
-    BigInteger offset = BigInteger.ZERO;
+    int offset = 0;
     if (place instanceof Place.Element cell) {
-      if (!(Values.folded(cell.index()) instanceof Expr.Constant index)) {
+      if (!(Values.folded(cell.index()) instanceof Expr.Constant index
+          && Bounds.fits(cell, index.value()))) {
         return Optional.empty();
       }
-      offset = index.value().multiply(BigInteger.valueOf(cell.scale()));
+      offset = index.value().intValue() * cell.scale();
     }
-    boolean inside =
-        offset.signum() >= 0
-            && offset.compareTo(BigInteger.valueOf(bytes() - (long) word.bytes())) <= 0;
-    return inside
-        ? Optional.of(new Expr.Constant(read(offset.intValue(), word.bytes()), word))
-        : Optional.empty();
+    return Optional.of(new Expr.Constant(read(offset, word.bytes()), word));
   }
 
   /** The little-endian word of {@code count} bytes at a byte offset. */

@@ -16,8 +16,7 @@ import static org.loops.dsl.ir.KnownAnnotation.Position.RUN_TIME_LOOP;
 import static org.loops.dsl.ir.KnownAnnotation.Position.STACK_VARIABLE;
 import static org.loops.dsl.ir.KnownAnnotation.Position.WHILE_LOOP;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.List;
@@ -25,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The registry of the annotations that loopc or Jasmin's own tools act on. The front end checks
@@ -272,33 +270,19 @@ public enum KnownAnnotation {
   }
 
   private static final Map<String, KnownAnnotation> BY_SPELLING =
-      Stream.of(values())
-          .collect(Collectors.toUnmodifiableMap(each -> each.spelling, each -> each));
+      Maps.uniqueIndex(List.of(values()), KnownAnnotation::toString);
 
-  private final String spelling;
-  private final ImmutableSet<Position> positions;
-  private final ImmutableSet<Position> refused;
-  private final Form form;
-  private final ImmutableList<String> choices;
-  private final boolean strict;
-  private final boolean repeatable;
-  private final String effect;
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a row once its constant has it.
+  private final Row row;
 
   KnownAnnotation(Row row) {
-    spelling = row.spelling;
-    positions = Sets.immutableEnumSet(row.positions);
-    refused = Sets.immutableEnumSet(row.refused);
-    form = row.form;
-    choices = ImmutableList.copyOf(row.choices);
-    strict = row.strict;
-    repeatable = row.repeatable;
-    effect = row.effect;
+    this.row = row;
   }
 
   private static Row row(String spelling, Position... positions) {
     Row row = new Row();
     row.spelling = spelling;
-    row.positions = Set.of(positions);
+    row.positions = Sets.immutableEnumSet(List.of(positions));
     return row;
   }
 
@@ -315,40 +299,40 @@ public enum KnownAnnotation {
   }
 
   public boolean appliesTo(Set<Position> thing) {
-    return !Collections.disjoint(positions, thing);
+    return !Collections.disjoint(row.positions, thing);
   }
 
   /** Where it does not apply, whether that is an error. It is where jasminc refuses the program. */
   public boolean isRefusedOn(Set<Position> thing) {
-    return thing.contains(Position.OTHER_ITEM) || !Collections.disjoint(refused, thing);
+    return thing.contains(Position.OTHER_ITEM) || !Collections.disjoint(row.refused, thing);
   }
 
   /** Whether a wrong value or a second use is an error. It is where jasminc refuses the program. */
   public boolean isStrictOn(Set<Position> thing) {
-    return strict || (form == Form.FLAG && thing.contains(Position.EXTENSION));
+    return row.strict || (row.form == Form.FLAG && thing.contains(Position.EXTENSION));
   }
 
   public boolean isRepeatable() {
-    return repeatable;
+    return row.repeatable;
   }
 
   public Form form() {
-    return form;
+    return row.form;
   }
 
   /** The values that it takes, if its form is a choice. */
   public List<String> choices() {
-    return choices;
+    return row.choices;
   }
 
   public boolean takes(Annotations.Value value) {
-    return switch (form) {
+    return switch (row.form) {
       case NOTHING -> value instanceof Annotations.Present;
       case COUNT -> value instanceof Annotations.Count;
       case SIZE -> value instanceof Annotations.Size;
       case NAME, STRING -> value instanceof Annotations.Text;
       case FLAG -> value instanceof Annotations.Reference;
-      case CHOICE -> value instanceof Annotations.Text text && choices.contains(text.value());
+      case CHOICE -> value instanceof Annotations.Text text && row.choices.contains(text.value());
       case SIZES ->
           value instanceof Annotations.Group sizes
               && sizes.members().all().stream()
@@ -359,18 +343,18 @@ public enum KnownAnnotation {
 
   /** Completes a sentence that starts with its name. */
   public String demand() {
-    return form.demand
-        + choices.stream().map(each -> "`" + each + "`").collect(Collectors.joining(", "));
+    return row.form.demand
+        + row.choices.stream().map(each -> "`" + each + "`").collect(Collectors.joining(", "));
   }
 
   /** As in {@code stacksize = N}. */
   public String sample() {
-    return spelling + form.sample + choices.stream().findFirst().orElse("");
+    return row.spelling + row.form.sample + row.choices.stream().findFirst().orElse("");
   }
 
   /** Where it applies, in words. */
   public String where() {
-    return positions.stream()
+    return row.positions.stream()
         .map(each -> each.description)
         .collect(Collectors.joining(" or "))
         .replace(" or " + INLINE_ASSIGNMENT.description, "")
@@ -385,11 +369,11 @@ public enum KnownAnnotation {
   }
 
   public String effect() {
-    return effect;
+    return row.effect;
   }
 
   @Override
   public String toString() {
-    return spelling;
+    return row.spelling;
   }
 }

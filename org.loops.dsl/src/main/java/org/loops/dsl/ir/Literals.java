@@ -25,8 +25,7 @@ public final class Literals {
   /** A wide plain word just below its maximum was surely written as a negative number. */
   static String word(BigInteger bits, Type.Word type) {
     BigInteger signed = Arithmetic.signed(bits, type.bits());
-    boolean nearMaximum =
-        type.flavour() == Type.Flavour.PLAIN && type.bits() >= 32 && signed.bitLength() <= 12;
+    boolean nearMaximum = type.isPlain() && type.bits() >= 32 && signed.bitLength() <= 12;
     return integer(type.isSigned() || nearMaximum ? signed : bits);
   }
 

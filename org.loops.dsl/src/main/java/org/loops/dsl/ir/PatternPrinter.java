@@ -5,12 +5,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Prints bit patterns as they are written, without the semicolon. */
-final class PatternPrinter {
-  private final ExpressionPrinter expressions;
-
-  PatternPrinter(ExpressionPrinter expressions) {
-    this.expressions = expressions;
-  }
+record PatternPrinter(ExpressionPrinter expressions) {
 
   String match(BitMatch match) {
     String source =
@@ -65,7 +60,7 @@ final class PatternPrinter {
 
   /** Beside a pattern, a word in memory must show its size, or it would stand for raw bytes. */
   private String word(Expr value) {
-    return value instanceof Place.Memory memory && memory.type().equals(expressions.pointer)
+    return value instanceof Place.Memory memory && memory.type().equals(expressions.pointer())
         ? "[:" + memory.type() + " " + text(memory.address()) + "]"
         : text(value);
   }

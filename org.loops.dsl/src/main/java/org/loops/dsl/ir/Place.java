@@ -32,6 +32,9 @@ public sealed interface Place extends Expr {
 
     int bytes();
 
+    /** The same kind of access, at another place. */
+    Part with(Variable array, Expr newIndex, boolean isScaled);
+
     default int scale() {
       return scaled() ? cell().bytes() : 1;
     }
@@ -87,9 +90,13 @@ public sealed interface Place extends Expr {
     }
 
     @Override
+    public Element with(Variable array, Expr newIndex, boolean isScaled) {
+      return new Element(array, newIndex, cell, isScaled, aligned, span);
+    }
+
+    @Override
     public Element map(Rewriter rewriter) {
-      return new Element(
-          rewriter.variable(variable), rewriter.expr(index), cell, scaled, aligned, span);
+      return with(rewriter.variable(variable), rewriter.expr(index), scaled);
     }
   }
 
@@ -108,13 +115,22 @@ public sealed interface Place extends Expr {
     }
 
     @Override
+    public Slice with(Variable array, Expr newIndex, boolean isScaled) {
+      return new Slice(array, newIndex, type, isScaled, span);
+    }
+
+    @Override
     public Slice map(Rewriter rewriter) {
-      return new Slice(rewriter.variable(variable), rewriter.expr(index), type, scaled, span);
+      return with(rewriter.variable(variable), rewriter.expr(index), scaled);
     }
   }
 
   /** {@code [:u32 address]}, where the address is a word of the target's pointer size. */
   record Memory(Expr address, Type.Word type, boolean aligned, Span span) implements Place {
+    public Memory at(Expr newAddress) {
+      return new Memory(newAddress, type, aligned, span);
+    }
+
     @Override
     public List<Expr> operands() {
       return List.of(address);
@@ -122,7 +138,7 @@ public sealed interface Place extends Expr {
 
     @Override
     public Memory map(Rewriter rewriter) {
-      return new Memory(rewriter.expr(address), type, aligned, span);
+      return at(rewriter.expr(address));
     }
   }
 

@@ -24,6 +24,16 @@ public record Site(Span span, Annotations annotations, Optional<Site> caller) {
     return new Site(span, others, caller);
   }
 
+  /** The site of a statement that a pass adds here, which takes over no annotation. */
+  public Site bare() {
+    return withAnnotations(Annotations.NONE);
+  }
+
+  /** A new variable, which a pass makes up for this statement. */
+  public Place.Var variable(String name, Type type, Storage storage) {
+    return Variable.of(name, type, storage, span).at(span);
+  }
+
   public boolean has(KnownAnnotation annotation) {
     return annotations.has(annotation);
   }
@@ -34,7 +44,11 @@ public record Site(Span span, Annotations annotations, Optional<Site> caller) {
 
   /** A diagnostic on a part of this statement, which also names the calls that led here. */
   public Diagnostic diagnostic(Code code, Span part, String message) {
-    Diagnostic diagnostic = Diagnostic.of(code, part, message);
+    return withCalls(Diagnostic.of(code, part, message));
+  }
+
+  public Diagnostic withCalls(Diagnostic unlabelled) {
+    Diagnostic diagnostic = unlabelled;
     Optional<Site> call = caller;
     for (int shown = 0; call.isPresent() && shown < CALLS_SHOWN; shown++) {
       diagnostic = diagnostic.label(call.get().span, "inlined from this call");

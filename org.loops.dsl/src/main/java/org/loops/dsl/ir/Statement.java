@@ -209,39 +209,6 @@ public sealed interface Statement
     }
   }
 
-  /** For a pass that cares only for the paths through a statement, or for what is nested in it. */
-  interface ControlVisitor<R> extends TypedVisitor<R> {
-    /**
-     * A statement of plain Jasmin that holds no block and no quantified loop, and does not jump.
-     */
-    R visitSimple(Statement statement);
-
-    @Override
-    default R visitOperation(Operation operation) {
-      return visitSimple(operation);
-    }
-
-    @Override
-    default R visitCall(Call call) {
-      return visitSimple(call);
-    }
-
-    @Override
-    default R visitReset(Reset reset) {
-      return visitSimple(reset);
-    }
-
-    @Override
-    default R visitAssert(Assert assertion) {
-      return visitSimple(assertion);
-    }
-
-    @Override
-    default R visitStaticCheck(StaticCheck check) {
-      return visitSimple(check);
-    }
-  }
-
   /** For a pass after lowering, which leaves no {@link Extension}. */
   interface LoweredVisitor<R> extends Visitor<R> {
     @Override
@@ -326,6 +293,10 @@ public sealed interface Statement
   /** An intrinsic or a primitive, with one target for each of its results, flags included. */
   record Operation(List<Place> targets, Operator operator, List<Expr> inputs, Site site)
       implements Statement {
+    public Operation with(List<Place> newTargets, List<Expr> newInputs) {
+      return new Operation(List.copyOf(newTargets), operator, List.copyOf(newInputs), site);
+    }
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visitOperation(this);
@@ -334,13 +305,17 @@ public sealed interface Statement
     @Override
     public Statement map(Rewriter rewriter) {
       List<Expr> newInputs = rewriter.exprs(inputs);
-      return new Operation(rewriter.targets(targets), operator, newInputs, site);
+      return with(rewriter.targets(targets), newInputs);
     }
   }
 
   /** A call of the function of that qualified name. {@code #[inline]} on the site inlines it. */
   record Call(List<Place> targets, String callee, List<Expr> inputs, Site site)
       implements Statement {
+    public Call with(List<Place> newTargets, List<Expr> newInputs) {
+      return new Call(List.copyOf(newTargets), callee, List.copyOf(newInputs), site);
+    }
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visitCall(this);
@@ -349,7 +324,7 @@ public sealed interface Statement
     @Override
     public Statement map(Rewriter rewriter) {
       List<Expr> newInputs = rewriter.exprs(inputs);
-      return new Call(rewriter.targets(targets), callee, newInputs, site);
+      return with(rewriter.targets(targets), newInputs);
     }
   }
 

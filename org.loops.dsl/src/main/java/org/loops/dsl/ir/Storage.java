@@ -1,19 +1,15 @@
 package org.loops.dsl.ir;
 
+import java.util.Locale;
+
 /** Where a variable lives. */
 public enum Storage {
-  REG("reg"),
-  STACK("stack"),
-  INLINE("inline"),
-  GLOBAL("global"),
-  REG_PTR("reg ptr"),
-  STACK_PTR("stack ptr");
-
-  private final String spelling;
-
-  Storage(String spelling) {
-    this.spelling = spelling;
-  }
+  REG,
+  STACK,
+  INLINE,
+  GLOBAL,
+  REG_PTR,
+  STACK_PTR;
 
   public boolean isPointer() {
     return this == REG_PTR || this == STACK_PTR;
@@ -21,6 +17,6 @@ public enum Storage {
 
   @Override
   public String toString() {
-    return spelling;
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 }

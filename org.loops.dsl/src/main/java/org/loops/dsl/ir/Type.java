@@ -12,6 +12,10 @@ public sealed interface Type {
     return type instanceof Word word && word.bits() > Long.SIZE;
   }
 
+  static boolean isSigned(Type type) {
+    return type instanceof Word word && word.isSigned();
+  }
+
   /** Whether a word is plain bits ({@code u}), or an integer that must not overflow. */
   enum Flavour {
     PLAIN("u"),
@@ -58,6 +62,14 @@ public sealed interface Type {
 
     public boolean isSigned() {
       return flavour == Flavour.SIGNED;
+    }
+
+    public boolean isPlain() {
+      return flavour == Flavour.PLAIN;
+    }
+
+    public boolean holds(BigInteger number) {
+      return number.compareTo(min()) >= 0 && number.compareTo(max()) <= 0;
     }
 
     public BigInteger min() {

@@ -16,14 +16,14 @@ public final class Values {
         part ->
             part instanceof Place
                 && !(part instanceof Place.Var whole
-                    && whole.variable().storage() == Storage.INLINE
+                    && whole.hasStorage(Storage.INLINE)
                     && whole.type() instanceof Type.Int));
   }
 
   /** Whether this is a variable in a general or a vector register. */
   public static boolean isRegister(Expr expr) {
     return expr instanceof Place.Var whole
-        && whole.variable().storage() == Storage.REG
+        && whole.hasStorage(Storage.REG)
         && !whole.variable().isMmx();
   }
 
@@ -78,7 +78,7 @@ public final class Values {
     if (value.type().equals(type)) {
       return value;
     }
-    boolean signed = value.type() instanceof Type.Word word && word.isSigned();
+    boolean signed = Type.isSigned(value.type());
     return folded(new Expr.Convert(value, type, signed));
   }
 

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks what each stage promises the next. A failure is a bug in loopc, never in the program. */
-public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visitor<Void> {
+public final class Verifier {
   /** How far the program has come. A stage keeps the earlier promises, except where one says. */
   public enum Stage {
     /**
@@ -42,6 +42,8 @@ public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visito
     /** No array is left. */
     LAID_OUT
   }
+
+  private static final String LEFT = "this kind of statement is left";
 
   private final Type.Word pointer;
   private final Stage stage;
@@ -116,10 +118,27 @@ public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visito
   private void check(Statement statement) {
     site = statement.site();
     require(!reached(Stage.INLINED) || seen.add(statement), "a statement is shared");
-    statement.accept(this);
-    if (!statement.isQuantified()) {
-      statement.inputs().forEach(this::check);
+    require(!reached(Stage.LOWERED) || !(statement instanceof Statement.Extension), LEFT);
+    if (statement instanceof Statement.Assign assign) {
+      requireType(assign.value(), assign.target().type(), "the value");
+    } else if (statement instanceof Statement.Operation operation) {
+      checkOperation(operation);
+    } else if (statement instanceof Statement.Call call) {
+      checkCall(call);
+    } else if (statement instanceof Statement.If || statement instanceof Statement.While) {
+      requireType(statement.inputs().get(0), Type.BOOL, "the condition");
+      boolean isEmpty =
+          statement instanceof Statement.If && statement.blocks().stream().allMatch(List::isEmpty);
+      require(stage != Stage.PRUNED || !isEmpty, "an empty branch is left");
+    } else if (statement instanceof Statement.Labelled block) {
+      require(enclosing.add(block.label()), "a block has the label of one around it");
+    } else if (statement instanceof Statement.Exit exit) {
+      require(enclosing.contains(exit.label()), "the exit is outside its block");
+    } else {
+      // Of all other kinds, expansion may leave only this one.
+      require(!reached(Stage.INLINED) || statement instanceof Statement.Reset, LEFT);
     }
+    checkInputs(statement);
     statement.targets().forEach(this::check);
     statement.blocks().forEach(this::check);
     if (statement instanceof Statement.Labelled block) {
@@ -127,33 +146,32 @@ public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visito
     }
   }
 
-  @Override
-  public Void visitAssign(Statement.Assign assign) {
-    if (assign.isQuantified() && assign.value() instanceof Expr.Conditional answer) {
-      checkQuantified(answer.condition(), Quantified.stopsEarly(assign));
+  private void checkInputs(Statement statement) {
+    if (!statement.isQuantified()) {
+      statement.inputs().forEach(this::check);
+    } else if (statement.inputs().get(0) instanceof Expr.Conditional answer) {
+      checkQuantified(answer.condition(), Quantified.stopsEarly(statement));
       check(answer.then());
       check(answer.otherwise());
+    } else {
+      checkQuantified(statement.inputs().get(0), Quantified.stopsEarly(statement));
     }
-    return requireType(assign.value(), assign.target().type(), "the value");
   }
 
-  @Override
-  public Void visitOperation(Statement.Operation operation) {
+  private void checkOperation(Statement.Operation operation) {
     if (operation.operator() instanceof Operator.Intrinsic intrinsic) {
-      return require(
+      require(
           operation.inputs().size() == intrinsic.instruction().inputs().size()
               && operation.targets().size() == intrinsic.instruction().outputs().size(),
           "the operands do not match the ports");
+    } else if (operation.is(Operator.Kind.COPY) || operation.is(Operator.Kind.DECLASSIFY)) {
+      require(!reached(Stage.INLINED), LEFT);
+    } else if (operation.is(Operator.Kind.SPILL) || operation.is(Operator.Kind.UNSPILL)) {
+      require(!reached(Stage.SPILLS_LOWERED), LEFT);
     }
-    return switch (((Operator.Primitive) operation.operator()).kind()) {
-      case COPY, DECLASSIFY -> requireBefore(Stage.INLINED);
-      case SPILL, UNSPILL -> requireBefore(Stage.SPILLS_LOWERED);
-      default -> null; // Selection takes the others.
-    };
   }
 
-  @Override
-  public Void visitCall(Statement.Call call) {
+  private void checkCall(Statement.Call call) {
     called.add(call.callee());
     Function callee = earlier.get(call.callee());
     require(callee != null, "the callee does not come first");
@@ -164,67 +182,6 @@ public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visito
     for (int index = 0; index < call.inputs().size(); index++) {
       requireType(call.inputs().get(index), callee.parameters().get(index).type(), "an argument");
     }
-    return null;
-  }
-
-  @Override
-  public Void visitReset(Statement.Reset reset) {
-    return null;
-  }
-
-  @Override
-  public Void visitAssert(Statement.Assert assertion) {
-    return requireBefore(Stage.INLINED);
-  }
-
-  @Override
-  public Void visitStaticCheck(Statement.StaticCheck check) {
-    return requireBefore(Stage.INLINED);
-  }
-
-  @Override
-  public Void visitIf(Statement.If branch) {
-    require(
-        stage != Stage.PRUNED || !branch.then().isEmpty() || !branch.otherwise().isEmpty(),
-        "an empty branch is left");
-    return checkCondition(branch, branch.condition());
-  }
-
-  @Override
-  public Void visitWhile(Statement.While loop) {
-    return checkCondition(loop, loop.condition());
-  }
-
-  @Override
-  public Void visitForLoop(ForLoop loop) {
-    return requireBefore(loop instanceof Statement.For ? Stage.INLINED : Stage.LOWERED);
-  }
-
-  @Override
-  public Void visitBitMatch(BitMatch match) {
-    return requireBefore(Stage.LOWERED);
-  }
-
-  @Override
-  public Void visitBitBuild(BitBuild build) {
-    return requireBefore(Stage.LOWERED);
-  }
-
-  @Override
-  public Void visitLabelled(Statement.Labelled block) {
-    return require(enclosing.add(block.label()), "a block has the label of one around it");
-  }
-
-  @Override
-  public Void visitExit(Statement.Exit exit) {
-    return require(enclosing.contains(exit.label()), "the exit is outside its block");
-  }
-
-  private Void checkCondition(Statement statement, Expr condition) {
-    if (statement.isQuantified()) {
-      checkQuantified(condition, Quantified.stopsEarly(statement));
-    }
-    return requireType(condition, Type.BOOL, "the condition");
   }
 
   /**
@@ -253,65 +210,40 @@ public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visito
         !(reached(Stage.LAID_OUT)
             && (expr instanceof Place.Part || expr.type() instanceof Type.Array)),
         "an array is left");
-    expr.accept(this);
+    require(!(expr instanceof Quantified), "a quantifier is out of place");
+    if (expr instanceof Place place) {
+      checkPlace(place);
+    } else if (expr instanceof Expr.Constant) {
+      require(isNumber(expr), "a constant is no number");
+    } else if (expr instanceof Expr.Unary node) {
+      requireType(node.operand(), node.type(), "an operand");
+    } else if (expr instanceof Expr.Binary node) {
+      checkOperands(node);
+    } else if (expr instanceof Expr.ShortCircuit node) {
+      require(!reached(Stage.INLINED), "a lazy operator is left");
+      checkOperands(node.eager());
+    } else if (expr instanceof Expr.Convert convert) {
+      require(isNumber(convert) && isNumber(convert.operand()), "no number is converted");
+    } else if (expr instanceof Expr.Conditional choice) {
+      requireType(choice.condition(), Type.BOOL, "the condition");
+    } else if (expr instanceof Expr.Pack pack) {
+      require(pack.operands().stream().allMatch(Verifier::isNumber), "a lane is no number");
+    } else if (expr instanceof Expr.ArrayLiteral array) {
+      require(array.operands().size() == array.type().length(), "a literal has another length");
+    } else if (expr instanceof Expr.AddressOf) {
+      require(reached(Stage.LAID_OUT), "an address is taken before the layout");
+    }
     expr.operands().forEach(this::check);
   }
 
-  @Override
-  public Void visitConstant(Expr.Constant constant) {
-    return require(isNumber(constant), "a constant is no number");
-  }
-
-  @Override
-  public Void visitTruth(Expr.Truth truth) {
-    return null;
-  }
-
-  @Override
-  public Void visitUnary(Expr.Unary node) {
-    return requireType(node.operand(), node.type(), "an operand");
-  }
-
-  @Override
-  public Void visitBinary(Expr.Binary node) {
+  private void checkOperands(Expr.Binary node) {
     requireType(node.left(), node.operandType(), "an operand");
-    return node.op().isShift() ? null : requireType(node.right(), node.operandType(), "an operand");
+    if (!node.op().isShift()) {
+      requireType(node.right(), node.operandType(), "an operand");
+    }
   }
 
-  @Override
-  public Void visitShortCircuit(Expr.ShortCircuit node) {
-    require(!reached(Stage.INLINED), "a lazy operator is left");
-    return visitBinary(node.eager());
-  }
-
-  @Override
-  public Void visitConvert(Expr.Convert convert) {
-    return require(isNumber(convert) && isNumber(convert.operand()), "no number is converted");
-  }
-
-  @Override
-  public Void visitConditional(Expr.Conditional choice) {
-    return requireType(choice.condition(), Type.BOOL, "the condition");
-  }
-
-  @Override
-  public Void visitPack(Expr.Pack pack) {
-    return require(pack.operands().stream().allMatch(Verifier::isNumber), "a lane is no number");
-  }
-
-  @Override
-  public Void visitArrayLiteral(Expr.ArrayLiteral array) {
-    return require(
-        array.operands().size() == array.type().length(), "a literal has another length");
-  }
-
-  @Override
-  public Void visitAddressOf(Expr.AddressOf address) {
-    return require(reached(Stage.LAID_OUT), "an address is taken before the layout");
-  }
-
-  @Override
-  public Void visitPlace(Place place) {
+  private void checkPlace(Place place) {
     if (place instanceof Place.Named named) {
       Variable variable = named.variable();
       require(!(reached(Stage.INLINED) && variable.isRegisterArray()), "a register array is left");
@@ -319,16 +251,10 @@ public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visito
           !(reached(Stage.RESOLVED) && isCompileTime(variable)), "a compile-time variable is left");
     }
     if (place instanceof Place.Memory memory) {
-      return requireType(memory.address(), pointer, "an address");
+      requireType(memory.address(), pointer, "an address");
+    } else if (place instanceof Place.Part part) {
+      requireType(part.index(), Type.INT, "an index");
     }
-    return place instanceof Place.Part part
-        ? requireType(part.index(), Type.INT, "an index")
-        : null;
-  }
-
-  @Override
-  public Void visitQuantified(Quantified loop) {
-    return require(false, "a quantifier is out of place");
   }
 
   private static boolean isNumber(Expr value) {
@@ -361,18 +287,15 @@ public final class Verifier implements Statement.TypedVisitor<Void>, Expr.Visito
     return stage.compareTo(other) >= 0;
   }
 
-  private Void requireBefore(Stage removal) {
-    return require(!reached(removal), "this kind of statement is left");
+  private void requireType(Expr value, Type wanted, String what) {
+    if (!fits(value, wanted)) {
+      require(false, what + " has another type");
+    }
   }
 
-  private Void requireType(Expr value, Type wanted, String what) {
-    return fits(value, wanted) ? null : require(false, what + " has another type");
-  }
-
-  private Void require(boolean holds, String complaint) {
+  private void require(boolean holds, String complaint) {
     if (!holds) {
       throw new IllegalStateException(site.span() + ": " + complaint + " at stage " + stage);
     }
-    return null;
   }
 }

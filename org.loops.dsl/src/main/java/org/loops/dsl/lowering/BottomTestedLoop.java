@@ -3,6 +3,7 @@ package org.loops.dsl.lowering;
 import static org.loops.dsl.ir.Values.as;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.BinaryOp;
@@ -55,7 +56,7 @@ record BottomTestedLoop(Induction position, List<Induction> others, Consumer<Low
       Consumer<LoweredBlock> before, Expr end, List<Induction> between, LoweredBlock out) {
     Place.Var at = position.variable();
     Expr more = Expr.Binary.of(BinaryOp.NOT_EQUAL, at, end, at.type());
-    out.loop(at, out.block(before), more, out.block(advancing(between)));
+    out.loop(Optional.of(at.variable()), out.block(before), more, out.block(advancing(between)));
   }
 
   private static Consumer<LoweredBlock> advancing(List<Induction> variables) {

@@ -76,25 +76,16 @@ final class CellLoops {
 
   /** Most targets can index a global only through a pointer to it. */
   private static Domain.Words indexable(Domain.Words words, LoweredBlock out) {
-    if (!(words.first() instanceof Place.Element cell
-            && cell.variable().storage() == Storage.GLOBAL)
+    if (!(words.first() instanceof Place.Element cell && cell.hasStorage(Storage.GLOBAL))
         || out.target().addressModes().indexesGlobals()) {
       return words;
     }
     Variable array = cell.variable();
+    String name = array.name() + "_cells";
     Variable cells =
-        new Variable(
-            array.name() + "_cells",
-            array.type(),
-            Storage.REG_PTR,
-            true,
-            Annotations.NONE,
-            cell.span());
+        new Variable(name, array.type(), Storage.REG_PTR, true, Annotations.NONE, cell.span());
     out.assign(cells.at(cell.span()), array.at(cell.span()));
-    return new Domain.Words(
-        new Place.Element(
-            cells, cell.index(), cell.cell(), cell.scaled(), cell.aligned(), cell.span()),
-        words.count());
+    return new Domain.Words(cell.with(cells, cell.index(), cell.scaled()), words.count());
   }
 
   /** The last position is known at compile time, and fits the index. */
@@ -204,11 +195,8 @@ final class CellLoops {
   }
 
   private Place atCursor(Place.Var cursor) {
-    if (words.first() instanceof Place.Element cell) {
-      return new Place.Element(
-          cell.variable(), asInt(cursor), cell.cell(), false, cell.aligned(), cell.span());
-    }
-    Place.Memory word = (Place.Memory) words.first();
-    return new Place.Memory(cursor, word.type(), word.aligned(), word.span());
+    return words.first() instanceof Place.Element cell
+        ? cell.with(cell.variable(), asInt(cursor), false)
+        : ((Place.Memory) words.first()).at(cursor);
   }
 }

@@ -1,6 +1,7 @@
 package org.loops.dsl.lowering;
 
 import static org.loops.dsl.ir.Values.apply;
+import static org.loops.dsl.lowering.block.LoweredBlock.lowering;
 
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +36,7 @@ final class ConstantTimeConditions {
     Expr holds = apply(BinaryOp.NOT_EQUAL, answer, word(false, out));
     if (statement instanceof Statement.If branch) {
       evaluate(branch.condition(), answer, out);
-      out.choose(
-          holds, then -> then.lower(branch.then()), other -> other.lower(branch.otherwise()));
+      out.choose(holds, lowering(branch.then()), lowering(branch.otherwise()));
     } else if (statement instanceof Statement.While loop) {
       List<Statement> before =
           out.block(
@@ -44,7 +44,7 @@ final class ConstantTimeConditions {
                 head.lower(loop.before());
                 evaluate(loop.condition(), answer, head);
               });
-      List<Statement> body = out.block(rest -> rest.lower(loop.body()));
+      List<Statement> body = out.block(lowering(loop.body()));
       out.loop(Optional.empty(), before, holds, body);
     } else {
       Statement.Assign assign = (Statement.Assign) statement;

@@ -6,10 +6,12 @@ import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.asInt;
 import static org.loops.dsl.ir.Values.integer;
 import static org.loops.dsl.ir.Values.minus;
+import static org.loops.dsl.lowering.block.LoweredBlock.lowering;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
@@ -80,18 +82,19 @@ final class CountedLoops {
     BinaryOp before = space.down() ? BinaryOp.GREATER : BinaryOp.LESS;
     Expr bound = LoopEnds.comparable(written, counter, out);
     out.assign(counter, start);
+    Expr stride = Values.as(counter.type(), step);
     List<Statement> body =
         out.block(
             inner -> {
-              CounterSpills.around(loop.spill(), counter, inner, rest -> rest.lower(loop.body()));
+              CounterSpills.around(loop.spill(), counter, inner, lowering(loop.body()));
               inner.choose(
                   mayWrap,
                   guarded ->
-                      guarded.when(
-                          advanceWithOverflow(guarded), wrapped -> wrapped.assign(counter, bound)),
-                  plain -> plain.update(counter, forwards, Values.as(counter.type(), step)));
+                      guarded.when(advanceWithOverflow(guarded), end -> end.assign(counter, bound)),
+                  plain -> plain.update(counter, forwards, stride));
             });
-    out.loop(counter, List.of(), Expr.Binary.of(before, counter, bound, counter.type()), body);
+    Expr goesOn = Expr.Binary.of(before, counter, bound, counter.type());
+    out.loop(Optional.of(counter.variable()), List.of(), goesOn, body);
   }
 
   /**
@@ -171,34 +174,20 @@ final class CountedLoops {
   private void advance(Place.Var bits, Expr stride, Place.Var wrapped, LoweredBlock out) {
     Type.Word type = (Type.Word) counter.type();
     if (type.isSigned()) {
-      Instruction add =
-          out.target()
-              .instructionFor(
-                  space.down() ? Idiom.SUBTRACT_WITH_FLAGS : Idiom.ADD_WITH_FLAGS, type.bits())
-              .orElseThrow();
+      Idiom idiom = space.down() ? Idiom.SUBTRACT_WITH_FLAGS : Idiom.ADD_WITH_FLAGS;
+      Instruction add = out.target().instructionFor(idiom, type.bits()).orElseThrow();
+      Place unused = new Place.Discard(Type.BOOL, out.span());
       List<Place> targets = new ArrayList<>();
       for (Port port : add.outputs()) {
-        if (port instanceof Port.InFlag result) {
-          targets.add(
-              result.flag().role() == Flag.Role.OVERFLOW
-                  ? wrapped
-                  : new Place.Discard(Type.BOOL, out.span()));
-        } else {
-          targets.add(bits);
-        }
+        boolean overflow = port instanceof Port.InFlag in && in.flag().role() == Flag.Role.OVERFLOW;
+        targets.add(overflow ? wrapped : port.isBool() ? unused : bits);
       }
-      out.add(
-          new Statement.Operation(
-              targets, new Operator.Intrinsic(add), List.of(bits, stride), out.site()));
+      out.operate(targets, new Operator.Intrinsic(add), bits, stride);
     } else {
       Operator.Kind kind =
           space.down() ? Operator.Kind.SUBTRACT_WITH_BORROW : Operator.Kind.ADD_WITH_CARRY;
-      out.add(
-          new Statement.Operation(
-              List.of(wrapped, bits),
-              new Operator.Primitive(kind, type.bits()),
-              List.of(bits, stride, new Expr.Truth(false)),
-              out.site()));
+      Operator withCarry = new Operator.Primitive(kind, type.bits());
+      out.operate(List.of(wrapped, bits), withCarry, bits, stride, new Expr.Truth(false));
     }
   }
 
@@ -234,6 +223,6 @@ final class CountedLoops {
   private void body(UnrolledCounters counters, LoweredBlock copy) {
     List<Statement> body = counters.block(loop.body());
     counters.assignWhereStillRead(copy);
-    copy.onExit(inner -> inner.lower(body), counters::assignAll);
+    copy.onExit(lowering(body), counters::assignAll);
   }
 }

@@ -33,13 +33,10 @@ final class CounterSpills {
     boolean mmx =
         counter.variable().annotations().has(KnownAnnotation.SPILL_TO_MMX)
             && ((Type.Word) counter.type()).bits() >= Integer.SIZE;
-    return new Variable(
-            counter.variable().name() + "_slot",
-            counter.type(),
-            mmx ? Storage.REG : Storage.STACK,
-            false,
-            mmx ? Annotations.of(KnownAnnotation.MMX) : Annotations.NONE,
-            clause.span())
+    String name = counter.variable().name() + "_slot";
+    Storage storage = mmx ? Storage.REG : Storage.STACK;
+    Annotations bank = mmx ? Annotations.of(KnownAnnotation.MMX) : Annotations.NONE;
+    return new Variable(name, counter.type(), storage, false, bank, clause.span())
         .at(clause.span());
   }
 

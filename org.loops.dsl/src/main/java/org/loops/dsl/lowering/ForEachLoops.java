@@ -68,7 +68,7 @@ final class ForEachLoops {
     } else if (loop.isUnrolled()) {
       unrolledRange(out);
     } else {
-      RangeLoops.lower(loop, keepsLast, this::rolledBody, out);
+      new RangeLoops(loop, this::rolledBody).lower(keepsLast, out);
     }
   }
 
@@ -104,10 +104,8 @@ final class ForEachLoops {
 
   private static void requireInBounds(Place.Element first, Expr count, LoweredBlock out) {
     Variable array = first.variable();
-    Expr end =
-        plus(
-            times(first.index(), Expr.integer(first.scale())),
-            times(count, Expr.integer(first.bytes())));
+    Expr start = times(first.index(), Expr.integer(first.scale()));
+    Expr end = plus(start, times(count, Expr.integer(first.bytes())));
     Expr fits =
         apply(
             BinaryOp.AND,
@@ -168,11 +166,8 @@ final class ForEachLoops {
       Expr count,
       LoweredBlock out,
       BiConsumer<Expr, LoweredBlock> fetch) {
-    Place.Var index =
-        space
-            .index()
-            .map(counters::constantFor)
-            .orElseGet(() -> out.inlineInt(element.variable().name() + "_turn"));
+    String name = element.variable().name() + "_turn";
+    Place.Var index = space.index().map(counters::constantFor).orElseGet(() -> out.inlineInt(name));
     out.unrolled(
         index,
         space.down() ? minus(count, ONE) : ZERO,

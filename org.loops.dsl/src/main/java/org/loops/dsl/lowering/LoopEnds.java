@@ -97,8 +97,7 @@ final class LoopEnds {
 
   private static boolean isMemoryOperand(Expr value, Type.Word pointer) {
     if (value instanceof Place.Element cell && !Values.isStatic(cell.index())) {
-      return Values.isAddressable(cell.index(), pointer)
-          && cell.variable().storage() != Storage.GLOBAL;
+      return Values.isAddressable(cell.index(), pointer) && !cell.hasStorage(Storage.GLOBAL);
     }
     return value instanceof Place.Named place && !place.variable().isMmx();
   }

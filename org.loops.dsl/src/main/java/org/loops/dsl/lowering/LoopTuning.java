@@ -4,7 +4,6 @@ import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Program;
@@ -63,7 +62,7 @@ public final class LoopTuning {
    * b;} there.
    */
   private static Statement withGuardOutside(Statement.While loop) {
-    Site site = loop.site().withAnnotations(Annotations.NONE);
+    Site site = loop.site().bare();
     Statement.Label wrap = new Statement.Label();
     Statement.Label done = new Statement.Label();
     List<Statement> wayOut = new ArrayList<>();

@@ -1,9 +1,12 @@
 package org.loops.dsl.lowering;
 
+import static org.loops.dsl.lowering.block.LoweredBlock.lowering;
+
 import java.util.List;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -29,111 +32,49 @@ public final class Lowering implements Rewriter {
   }
 
   @Override
-  public void statement(Statement statement, List<Statement> out) {
-    statement.accept(new Cases(new LoweredBlock(context, statement.site(), out)));
+  public void statement(Statement statement, List<Statement> lowered) {
+    LoweredBlock out = new LoweredBlock(context, statement.site(), lowered);
+    if (statement instanceof Statement.Extension extension) {
+      extension(extension, out);
+    } else if (statement.isQuantified() || asksForTruthValue(statement)) {
+      QuantifiedLoops.lower(statement, out);
+    } else if (hasOwnAnnotation(statement)) {
+      annotated(statement, out);
+    } else {
+      out.add(statement.map(this));
+    }
   }
 
-  /** Adds what one statement becomes. */
-  private final class Cases implements Statement.ControlVisitor<Void> {
-    private final LoweredBlock out;
-
-    Cases(LoweredBlock out) {
-      this.out = out;
-    }
-
-    @Override
-    public Void visitSimple(Statement statement) {
-      out.add(statement.map(Lowering.this));
-      return null;
-    }
-
-    @Override
-    public Void visitExit(Statement.Exit exit) {
-      out.add(exit);
-      return null;
-    }
-
-    @Override
-    public Void visitLabelled(Statement.Labelled block) {
-      out.add(block.map(Lowering.this));
-      return null;
-    }
-
-    @Override
-    public Void visitAssign(Statement.Assign assign) {
-      // A vector loop also asks, by this annotation, for the 1 or 0 of a condition without a loop.
-      if (assign.isQuantified() || assign.site().has(KnownAnnotation.CONSTANT_TIME)) {
-        QuantifiedLoops.lower(assign, out);
-      } else {
-        out.add(assign.map(Lowering.this));
-      }
-      return null;
-    }
-
-    @Override
-    public Void visitIf(Statement.If branch) {
-      if (branch.isQuantified()) {
-        QuantifiedLoops.lower(branch, out);
-      } else if (!hasOwnAnnotation(branch)) {
-        out.add(branch.map(Lowering.this));
-      } else if (branch.site().has(KnownAnnotation.INLINE)) {
-        out.add(Hardening.inline((Statement.If) branch.map(Lowering.this)));
-      } else {
-        out.choose(
-            branch.condition(),
-            then -> then.lower(branch.then()),
-            other -> other.lower(branch.otherwise()));
-      }
-      return null;
-    }
-
-    @Override
-    public Void visitWhile(Statement.While loop) {
-      if (loop.isQuantified()) {
-        QuantifiedLoops.lower(loop, out);
-      } else if (hasOwnAnnotation(loop)) {
-        out.loop(loop.counter(), block(loop.before()), loop.condition(), block(loop.body()));
-      } else {
-        out.add(loop.map(Lowering.this));
-      }
-      return null;
-    }
-
-    @Override
-    public Void visitFor(Statement.For loop) {
-      if (hasOwnAnnotation(loop)) {
-        out.unrolled(
-            loop.counter(),
-            loop.start(),
-            loop.bound(),
-            loop.down(),
-            copy -> copy.lower(loop.body()));
-      } else {
-        out.add(loop.map(Lowering.this));
-      }
-      return null;
-    }
-
-    @Override
-    public Void visitForLoop(ForLoop loop) {
-      if (loop.space().counted()) {
-        CountedLoops.lower(loop, out);
-      } else {
-        ForEachLoops.lower(loop, out);
-      }
-      return null;
-    }
-
-    @Override
-    public Void visitBitMatch(BitMatch match) {
+  private static void extension(Statement.Extension extension, LoweredBlock out) {
+    if (extension instanceof BitMatch match) {
       BitMatches.lower(match, out);
-      return null;
-    }
-
-    @Override
-    public Void visitBitBuild(BitBuild build) {
+    } else if (extension instanceof BitBuild build) {
       BitBuilds.lower(build, out);
-      return null;
+    } else if (extension instanceof ForLoop loop && loop.space().counted()) {
+      CountedLoops.lower(loop, out);
+    } else {
+      ForEachLoops.lower((ForEach) extension, out);
+    }
+  }
+
+  /** A vector loop asks in this way for the 1 or 0 of a condition that has no quantified loop. */
+  private static boolean asksForTruthValue(Statement statement) {
+    return statement instanceof Statement.Assign
+        && statement.site().has(KnownAnnotation.CONSTANT_TIME);
+  }
+
+  /** Builds a branch or a loop anew, which drops those annotations and updates the msf. */
+  private void annotated(Statement statement, LoweredBlock out) {
+    if (statement instanceof Statement.If branch && branch.site().has(KnownAnnotation.INLINE)) {
+      out.add(Hardening.inline((Statement.If) branch.map(this)));
+    } else if (statement instanceof Statement.If branch) {
+      out.choose(branch.condition(), lowering(branch.then()), lowering(branch.otherwise()));
+    } else if (statement instanceof Statement.While loop) {
+      out.loop(loop.counter(), block(loop.before()), loop.condition(), block(loop.body()));
+    } else if (statement instanceof Statement.For loop) {
+      out.unrolled(loop.counter(), loop.start(), loop.bound(), loop.down(), lowering(loop.body()));
+    } else {
+      out.add(statement.map(this));
     }
   }
 

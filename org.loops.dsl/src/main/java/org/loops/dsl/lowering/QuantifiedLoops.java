@@ -4,6 +4,7 @@ import static org.loops.dsl.ir.Values.ONE;
 import static org.loops.dsl.ir.Values.ZERO;
 import static org.loops.dsl.ir.Values.apply;
 import static org.loops.dsl.ir.Values.as;
+import static org.loops.dsl.lowering.block.LoweredBlock.lowering;
 
 import java.util.List;
 import java.util.Optional;
@@ -37,11 +38,7 @@ final class QuantifiedLoops {
     if (!Quantified.stopsEarly(statement)) {
       ConstantTimeConditions.lower(statement, out);
     } else if (statement instanceof Statement.If branch) {
-      choose(
-          branch.condition(),
-          out,
-          then -> then.lower(branch.then()),
-          other -> other.lower(branch.otherwise()));
+      choose(branch.condition(), out, lowering(branch.then()), lowering(branch.otherwise()));
     } else if (statement instanceof Statement.While loop) {
       repeat(loop, out);
     } else {

@@ -7,6 +7,7 @@ import static org.loops.dsl.ir.Values.as;
 import static org.loops.dsl.ir.Values.asInt;
 import static org.loops.dsl.ir.Values.minus;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
@@ -28,7 +29,7 @@ final class RangeLoops {
   private final boolean halfOpen;
   private final Consumer<LoweredBlock> body;
 
-  private RangeLoops(ForLoop loop, Consumer<LoweredBlock> body) {
+  RangeLoops(ForLoop loop, Consumer<LoweredBlock> body) {
     this.space = loop.space();
     this.element = space.element();
     this.halfOpen = !space.high().included();
@@ -36,12 +37,7 @@ final class RangeLoops {
   }
 
   /** With {@code keepsLast}, the element must have its last value after the loop. */
-  static void lower(
-      ForLoop loop, boolean keepsLast, Consumer<LoweredBlock> body, LoweredBlock out) {
-    new RangeLoops(loop, body).lower(keepsLast, out);
-  }
-
-  private void lower(boolean keepsLast, LoweredBlock out) {
+  void lower(boolean keepsLast, LoweredBlock out) {
     Expr low = LoopEnds.checked(space.low(), element, out);
     Expr high = LoopEnds.checked(space.high(), element, out);
     if (Values.isStatic(low) && Values.isStatic(high)) {
@@ -107,11 +103,10 @@ final class RangeLoops {
   }
 
   private Expr hasElements(Expr low, Expr high) {
+    BinaryOp order = halfOpen ? BinaryOp.LESS : BinaryOp.LESS_OR_EQUAL;
     return !halfOpen && isLowest(low)
         ? new Expr.Truth(true)
-        : Values.folded(
-            Expr.Binary.of(
-                halfOpen ? BinaryOp.LESS : BinaryOp.LESS_OR_EQUAL, low, high, element.type()));
+        : Values.folded(Expr.Binary.of(order, low, high, element.type()));
   }
 
   private boolean isLowest(Expr low) {
@@ -119,13 +114,9 @@ final class RangeLoops {
   }
 
   private BottomTestedLoop loop(Expr first, Expr firstIndex, int stride) {
+    Optional<Induction> index =
+        space.index().map(each -> new Induction(each, as(each.type(), firstIndex), stride));
     return new BottomTestedLoop(
-        new Induction(element, first, stride),
-        space
-            .index()
-            .map(index -> new Induction(index, as(index.type(), firstIndex), stride))
-            .stream()
-            .toList(),
-        body);
+        new Induction(element, first, stride), index.stream().toList(), body);
   }
 }

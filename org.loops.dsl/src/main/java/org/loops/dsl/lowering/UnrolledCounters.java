@@ -82,14 +82,10 @@ final class UnrolledCounters implements Rewriter {
     if (statement instanceof Statement.Call call) {
       List<Variable> parameters = out.function(call.callee()).parameters();
       List<Expr> inputs = inputs(call, at -> parameters.get(at).storage() == Storage.INLINE);
-      rewritten.add(
-          new Statement.Call(targets(call.targets()), call.callee(), inputs, call.site()));
+      rewritten.add(call.with(targets(call.targets()), inputs));
     } else if (statement instanceof Statement.Operation operation) {
-      Operator operator = operation.operator();
-      List<Expr> inputs = inputs(operation, at -> takesConstant(operator, at));
-      rewritten.add(
-          new Statement.Operation(
-              targets(operation.targets()), operator, inputs, operation.site()));
+      List<Expr> inputs = inputs(operation, at -> takesConstant(operation.operator(), at));
+      rewritten.add(operation.with(targets(operation.targets()), inputs));
     } else if (statement instanceof Statement.Assign assign
         && assign.value() instanceof Expr.Conditional move
         && move.otherwise() instanceof Place
@@ -108,7 +104,7 @@ final class UnrolledCounters implements Rewriter {
     for (Expr input : statement.inputs()) {
       inputs.add(takesConstant.test(inputs.size()) ? expr(input) : word(input));
     }
-    return List.copyOf(inputs);
+    return inputs;
   }
 
   private Expr word(Expr value) {

@@ -93,7 +93,7 @@ final class AddressLowering implements Rewriter {
 
   private Statement protect(Statement statement) {
     for (Expr operand : List.of(statement.inputs().get(0), statement.targets().get(0))) {
-      if (!(operand instanceof Place.Var whole && whole.variable().storage() == Storage.REG_PTR)) {
+      if (!(operand instanceof Place.Var whole && whole.hasStorage(Storage.REG_PTR))) {
         String message =
             "`#protect_ptr` takes and gives a `reg ptr`: nothing else has an address in a register"
                 + " to protect";

@@ -267,7 +267,7 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     }
     if (expr instanceof Place.Element cell) {
       requireIntact(accessed(cell, statement.site(), state), cell, statement.site());
-    } else if (expr instanceof Place.Var whole && whole.variable().storage() == Storage.GLOBAL) {
+    } else if (expr instanceof Place.Var whole && whole.hasStorage(Storage.GLOBAL)) {
       // Its first mention gives a global its region, and so a place in the data.
       aliases.region(whole.variable()).orElseThrow().prefer(1);
     }

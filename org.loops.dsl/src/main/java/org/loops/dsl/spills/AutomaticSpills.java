@@ -51,13 +51,9 @@ public final class AutomaticSpills {
       return function;
     }
     AutomaticSpills spills = new AutomaticSpills(chosen);
-    Statement.walk(
-        function.body(),
-        statement -> {
-          if (MAKE_AN_MSF.stream().anyMatch(statement::is)) {
-            spills.msfs.addAll(Effects.within(statement).writes());
-          }
-        });
+    Statement.flatten(function.body()).stream()
+        .filter(statement -> MAKE_AN_MSF.stream().anyMatch(statement::is))
+        .forEach(statement -> spills.msfs.addAll(statement.effects().writes()));
     Site site = Site.at(function.site().span());
     List<Statement> body = new ArrayList<>();
     spills.move(function.parameters(), true, site, body);
@@ -93,11 +89,9 @@ public final class AutomaticSpills {
   /** A spill by hand has nothing left to do for a variable that is spilled all the time. */
   private Statement withoutOwnVariables(Statement.Operation spill) {
     Predicate<Expr> other = each -> !isSpilled(((Place.Named) each).variable());
-    return new Statement.Operation(
+    return spill.with(
         spill.targets().stream().filter(other).toList(),
-        spill.operator(),
-        spill.inputs().stream().filter(other).toList(),
-        spill.site());
+        spill.inputs().stream().filter(other).toList());
   }
 
   private void move(

@@ -27,16 +27,11 @@ final class SpillSlots {
   }
 
   private static Variable declare(Variable variable) {
-    if (variable.annotations().has(KnownAnnotation.SPILL_TO_MMX)) {
-      return new Variable(
-          variable.name(),
-          variable.type(),
-          variable.storage(),
-          false,
-          Annotations.of(KnownAnnotation.MMX),
-          variable.declaration());
-    }
-    Storage storage = variable.storage().isPointer() ? Storage.STACK_PTR : Storage.STACK;
-    return Variable.of(variable.name(), variable.type(), storage, variable.declaration());
+    boolean mmx = variable.annotations().has(KnownAnnotation.SPILL_TO_MMX);
+    Storage inFrame = variable.storage().isPointer() ? Storage.STACK_PTR : Storage.STACK;
+    Storage storage = mmx ? variable.storage() : inFrame;
+    Annotations bank = mmx ? Annotations.of(KnownAnnotation.MMX) : Annotations.NONE;
+    return new Variable(
+        variable.name(), variable.type(), storage, false, bank, variable.declaration());
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.LongAdder;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
@@ -116,17 +115,13 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
   }
 
   private void requireFewLiveAtBranches(Function function) {
-    LongAdder live = new LongAdder();
-    Statement.walk(
-        function.body(),
-        statement -> {
-          if (!statement.blocks().isEmpty()) {
-            live.add(liveness.after(statement).size());
-            if (live.sum() > MAX_LIVE_AT_BRANCHES) {
-              throw tooManyLive(statement.site());
-            }
-          }
-        });
+    long live = 0;
+    for (Statement statement : Statement.flatten(function.body())) {
+      live += statement.blocks().isEmpty() ? 0 : liveness.after(statement).size();
+      if (live > MAX_LIVE_AT_BRANCHES) {
+        throw tooManyLive(statement.site());
+      }
+    }
   }
 
   private static Refusal tooManyLive(Site site) {

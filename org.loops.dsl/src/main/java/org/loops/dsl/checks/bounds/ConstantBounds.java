@@ -129,9 +129,7 @@ public final class ConstantBounds {
   /** Whether inlining may show that the code under it is never run. */
   private static boolean mayBeDecided(Expr condition) {
     return Values.folded(condition) instanceof Expr.Truth
-        || condition.contains(
-            part ->
-                part instanceof Place.Named named && named.variable().storage() == Storage.INLINE);
+        || condition.contains(part -> part.hasStorage(Storage.INLINE));
   }
 
   private void accesses(Expr expr, List<ExtremeIterations> around) {

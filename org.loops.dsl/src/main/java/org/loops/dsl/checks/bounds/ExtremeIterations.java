@@ -15,6 +15,7 @@ import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
@@ -82,21 +83,14 @@ record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends) {
         && isOn(sum, counter)) {
       BigInteger slack = test.op() == BinaryOp.LESS ? BigInteger.ZERO : BigInteger.ONE;
       Expr step = Values.asInt(Folding.narrowed(sum.right(), type));
+      Expr from = start.value();
+      Site site = loop.site();
       List<Statement> rest = body.subList(0, body.size() - 1);
       return number(test.right(), type)
-          .map(limit -> limit.add(slack).min(type.max()))
-          .map(bound -> new Expr.Constant(bound, type))
+          .map(limit -> new Expr.Constant(limit.add(slack).min(type.max()), type))
           .map(
               bound ->
-                  new CountedLoop(
-                      counter,
-                      start.value(),
-                      bound,
-                      step,
-                      false,
-                      Optional.empty(),
-                      rest,
-                      loop.site()));
+                  new CountedLoop(counter, from, bound, step, false, Optional.empty(), rest, site));
     }
     return Optional.empty();
   }
@@ -109,8 +103,7 @@ record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends) {
 
   static Optional<BigInteger> number(Expr expr, Type type) {
     return Values.folded(expr) instanceof Expr.Constant known
-        ? Optional.of(
-            Arithmetic.read(known.value(), type, type instanceof Type.Word word && word.isSigned()))
+        ? Optional.of(Arithmetic.read(known.value(), type, Type.isSigned(type)))
         : Optional.empty();
   }
 }

@@ -32,7 +32,6 @@ import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.KnownAnnotation.Position;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 
@@ -95,8 +94,7 @@ public record WrittenAnnotations(List<Written> all) {
       // An assignment to an inline variable is gone before jasminc would refuse anything on it.
       boolean vanishes =
           statement instanceof Statement.Assign assign
-              && assign.target() instanceof Place.Named named
-              && named.variable().storage() == Storage.INLINE;
+              && assign.target().hasStorage(Storage.INLINE);
       positions.add(vanishes ? INLINE_ASSIGNMENT : ASSIGNMENT);
     }
     return positions;

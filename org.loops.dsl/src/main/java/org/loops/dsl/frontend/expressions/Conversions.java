@@ -72,7 +72,7 @@ public final class Conversions {
   }
 
   static boolean isPlain(Type.Word word) {
-    return word.flavour() == Type.Flavour.PLAIN;
+    return word.isPlain();
   }
 
   private void warnIfTruncated(Typed value, Type.Word word) {

@@ -118,10 +118,7 @@ public final class Globals {
 
   /** The number that a constant stands for, which for an {@code si} word may be negative. */
   public static BigInteger number(Expr.Constant constant) {
-    return Arithmetic.read(
-        constant.value(),
-        constant.type(),
-        constant.type() instanceof Type.Word word && word.isSigned());
+    return Arithmetic.read(constant.value(), constant.type(), Type.isSigned(constant.type()));
   }
 
   /** The value of a param as a literal. */

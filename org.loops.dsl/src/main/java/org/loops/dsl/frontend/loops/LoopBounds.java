@@ -118,8 +118,8 @@ public final class LoopBounds {
         part ->
             part instanceof Place.Memory
                 || (part instanceof Place.Named named
-                    && named.variable().storage() != Storage.INLINE
-                    && named.variable().storage() != Storage.GLOBAL
+                    && !named.hasStorage(Storage.INLINE)
+                    && !named.hasStorage(Storage.GLOBAL)
                     && !(named.type() instanceof Type.Int)
                     && !constants.contains(named.variable())));
   }

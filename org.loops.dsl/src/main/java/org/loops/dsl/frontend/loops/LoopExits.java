@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.context.Context;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.syntax.ast.ExitStep;
@@ -66,7 +65,7 @@ public final class LoopExits {
 
   public Statement exit(Statement.Label label, Site site) {
     used.add(label);
-    return new Statement.Exit(label, site.withAnnotations(Annotations.NONE));
+    return new Statement.Exit(label, site.bare());
   }
 
   public boolean isUsed(Statement.Label label) {
@@ -75,8 +74,6 @@ public final class LoopExits {
 
   /** The block, under that label if an exit leads there. */
   public List<Statement> labelled(Statement.Label label, List<Statement> block, Site site) {
-    return used.remove(label)
-        ? List.of(new Statement.Labelled(label, block, site.withAnnotations(Annotations.NONE)))
-        : block;
+    return used.remove(label) ? List.of(new Statement.Labelled(label, block, site.bare())) : block;
   }
 }

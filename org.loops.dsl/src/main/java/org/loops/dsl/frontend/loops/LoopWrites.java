@@ -108,7 +108,7 @@ public final class LoopWrites {
     Variable counter = loop.counter().variable();
     if (restore instanceof Statement.Assign assign
         && assign.value() instanceof Place.Var slot
-        && (slot.variable().storage() == Storage.STACK || slot.variable().isMmx())) {
+        && (slot.hasStorage(Storage.STACK) || slot.variable().isMmx())) {
       clause = "[spill=%s]".formatted(slot.variable());
       isSave =
           save ->

@@ -74,7 +74,7 @@ public record CallReader(Context context, Names names, ExpressionReader expressi
             && !parameter.isConstant();
     if (written
         && value instanceof Place.Named array
-        && (array.variable().isConstant() || array.variable().storage() == Storage.GLOBAL)) {
+        && (array.variable().isConstant() || array.hasStorage(Storage.GLOBAL))) {
       String message =
           "`%s` is read-only, but `%s` may write through this argument"
               .formatted(array.variable(), callee.name());

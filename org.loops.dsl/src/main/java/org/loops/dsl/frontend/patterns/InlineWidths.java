@@ -29,7 +29,6 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.Limits;
 
 /**
@@ -126,7 +125,7 @@ public final class InlineWidths {
       probe.add(new Statement.StaticCheck(new Expr.Truth(true), size, notConstant(site), site));
     }
     if (!standIn.blocks().isEmpty()) {
-      Expr matches = Variable.of("matches", Type.BOOL, Storage.REG, site.span()).at(site.span());
+      Expr matches = site.variable("matches", Type.BOOL, Storage.REG);
       probe.add(
           new Statement.If(
               matches, standIn.blocks().get(0), standIn.blocks().get(1), Site.at(site.span())));

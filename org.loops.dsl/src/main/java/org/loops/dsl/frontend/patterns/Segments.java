@@ -85,8 +85,7 @@ public record Segments(
           ? OptionalLong.of(word.bits())
           : OptionalLong.empty();
     }
-    if (!(value.expr() instanceof Place.Named place)
-        || place.variable().storage() == Storage.STACK_PTR) {
+    if (!(value.expr() instanceof Place.Named place) || place.hasStorage(Storage.STACK_PTR)) {
       throw new Refusal(
           Diagnostic.of(
                   Code.WRONG_STORAGE,
@@ -118,8 +117,7 @@ public record Segments(
   /** A number that is a constant, or that inlining can make one. */
   Expr size(Expression written, String what) {
     Typed size = new Typed(expressions.as(Type.INT, written), context.span(written));
-    Predicate<Expr> isGlobal =
-        part -> part instanceof Place.Named named && named.variable().storage() == Storage.GLOBAL;
+    Predicate<Expr> isGlobal = part -> part.hasStorage(Storage.GLOBAL);
     if (bounds.isRunTime(size.expr()) || size.expr().contains(isGlobal)) {
       throw context.refusal(
           Code.NOT_CONSTANT, written, what + " must be made of literals, params and `inline int`s");
@@ -230,8 +228,7 @@ public record Segments(
           "an array is neither `signed` nor `little`");
       require(
           use == Use.CONSTRUCTION
-              || (item.expr() instanceof Place.Var whole
-                  && whole.variable().storage() == Storage.REG_PTR),
+              || (item.expr() instanceof Place.Var whole && whole.hasStorage(Storage.REG_PTR)),
           segment,
           "only a whole `reg ptr` can become a slice of the source");
     }

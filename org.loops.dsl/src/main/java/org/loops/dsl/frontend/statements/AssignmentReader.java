@@ -129,12 +129,12 @@ public record AssignmentReader(
       }
       return new Statement.Assign(new Place.Discard(dropped.type(), target.span()), dropped, site);
     }
-    if (target instanceof Place.Var whole && whole.variable().storage() == Storage.GLOBAL) {
+    if (target instanceof Place.Var whole && whole.hasStorage(Storage.GLOBAL)) {
       return new Statement.Assign(target, expressions.asGlobal(target.type(), value), site);
     }
     if (target instanceof Place.Var whole
         && whole.type() instanceof Type.Int
-        && whole.variable().storage() == Storage.REG) {
+        && whole.hasStorage(Storage.REG)) {
       context.obstruct(
           Diagnostic.of(
                   Code.WRONG_STORAGE,
@@ -166,7 +166,7 @@ public record AssignmentReader(
   /** jasminc gives a {@code reg bool} only a comparison, or a combination such as {@code _uLT}. */
   private static boolean isAliasOfFlags(Place target, Expression written, Expr value) {
     return target instanceof Place.Var whole
-        && whole.variable().storage() == Storage.REG
+        && whole.hasStorage(Storage.REG)
         && !value.contains(part -> !(part.type() instanceof Type.Bool))
         && !(ExpressionReader.unwrapped(written) instanceof Call);
   }

@@ -199,7 +199,7 @@ public final class BitBuilds {
     if (variable.isEmpty()) {
       out.assign(gathered, Expr.word(constants, Word.U64));
     } else if (constants != 0) {
-      steps.combine(gathered, BinaryOp.OR, steps.constant(constants, Word.U64));
+      out.update(gathered, BinaryOp.OR, steps.constant(constants, Word.U64));
     }
     return gathered;
   }
@@ -212,7 +212,7 @@ public final class BitBuilds {
       } else {
         Place.Var part = steps.register("part");
         position(pieces.get(index), window, part);
-        steps.combine(gathered, BinaryOp.OR, part);
+        out.update(gathered, BinaryOp.OR, part);
       }
     }
   }

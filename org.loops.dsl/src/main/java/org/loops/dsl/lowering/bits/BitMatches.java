@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering.bits;
 
+import static org.loops.dsl.lowering.block.LoweredBlock.lowering;
+
 import java.math.BigInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -85,8 +87,8 @@ public final class BitMatches {
       LoweredBlock out,
       BiConsumer<Outcome, LoweredBlock> tests) {
     BitMatch.Branches sides = match.branches().orElseThrow();
-    Consumer<LoweredBlock> then = inner -> inner.lower(sides.then());
-    Consumer<LoweredBlock> otherwise = inner -> inner.lower(sides.otherwise());
+    Consumer<LoweredBlock> then = lowering(sides.then());
+    Consumer<LoweredBlock> otherwise = lowering(sides.otherwise());
     if (isOneTest || sides.otherwise().stream().allMatch(Statement.Exit.class::isInstance)) {
       tests.accept(new Outcome(then, otherwise), out);
       return;

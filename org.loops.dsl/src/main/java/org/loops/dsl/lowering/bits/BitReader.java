@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering.bits;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,7 +31,7 @@ final class BitReader {
   private final BitStorage source;
   private final List<List<BitField>> fieldsBySegment = new ArrayList<>();
   private final List<BitLimb> loads;
-  private final Map<Integer, List<Integer>> loadsByFieldStart = new HashMap<>();
+  private final Multimap<Integer, Integer> loadsByFieldStart = ArrayListMultimap.create();
   private final Map<Integer, LoadedBits> loaded = new HashMap<>();
 
   BitReader(BitLayout pattern, BitStorage source) {
@@ -47,9 +49,7 @@ final class BitReader {
             source, pattern.bytes(), fieldsBySegment.stream().flatMap(List::stream).toList());
     for (int index = 0; index < loads.size(); index++) {
       for (BitField.Piece piece : loads.get(index).pieces()) {
-        loadsByFieldStart
-            .computeIfAbsent(piece.field().start(), unused -> new ArrayList<>())
-            .add(index);
+        loadsByFieldStart.put(piece.field().start(), index);
       }
     }
   }
@@ -81,9 +81,9 @@ final class BitReader {
       BitWindow.Constants constants = loads.get(tested.get(at)).constants();
       Place.Var bits = masked(tested.get(at), constants.mask(), Word.U64, out);
       if (constants.value() != 0) {
-        steps.combine(bits, BinaryOp.XOR, steps.constant(constants.value(), Word.U64));
+        out.update(bits, BinaryOp.XOR, steps.constant(constants.value(), Word.U64));
       }
-      sum.ifPresent(later -> steps.combine(bits, BinaryOp.OR, later));
+      sum.ifPresent(later -> out.update(bits, BinaryOp.OR, later));
       sum = Optional.of(bits);
     }
     return sum.orElseThrow();
@@ -91,20 +91,17 @@ final class BitReader {
 
   private List<Integer> loadsWithConstants() {
     return IntStream.range(0, loads.size())
-        .filter(
-            index ->
-                loads.get(index).pieces().stream().anyMatch(piece -> piece.field().isConstant()))
+        .filter(index -> loads.get(index).constants().mask() != 0)
         .boxed()
         .toList();
   }
 
   private Place.Var masked(int index, long mask, Word type, LoweredBlock out) {
-    BitSteps steps = new BitSteps(out);
     Place.Var register = load(index, out).register();
     Place.Var bits = out.register("tested", type);
     out.assign(bits, Values.as(type, register));
     if (mask != BitSteps.mask(Math.min(type.bits(), loads.get(index).window().top()))) {
-      steps.combine(bits, BinaryOp.AND, steps.constant(mask, type));
+      out.update(bits, BinaryOp.AND, new BitSteps(out).constant(mask, type));
     }
     return bits;
   }
@@ -154,7 +151,7 @@ final class BitReader {
       Place.Var part = first ? result : steps.register("part");
       load.takeNext(part, out);
       if (!first) {
-        steps.combine(result, BinaryOp.OR, part);
+        out.update(result, BinaryOp.OR, part);
       }
       first = false;
     }
@@ -165,21 +162,18 @@ final class BitReader {
   }
 
   private LoadedBits load(int index, LoweredBlock out) {
-    return loaded.computeIfAbsent(
-        index,
-        unused -> {
-          BitSteps steps = new BitSteps(out);
-          BitWindow window = loads.get(index).window();
-          Place.Var register = steps.register(window.name());
-          if (source instanceof BitStorage.InWords words) {
-            steps.read(register, words.wordOf(window), words.limbOf(window));
-          } else {
-            out.assign(
-                register,
-                Values.as(
-                    Word.U64, ((BitStorage.InMemory) source).word(window.start(), window.bytes())));
-          }
-          return new LoadedBits(register, loads.get(index));
-        });
+    return loaded.computeIfAbsent(index, unused -> load(loads.get(index), out));
+  }
+
+  private LoadedBits load(BitLimb limb, LoweredBlock out) {
+    BitWindow window = limb.window();
+    Place.Var register = out.register(window.name(), Word.U64);
+    if (source instanceof BitStorage.InWords words) {
+      new BitSteps(out).read(register, words.wordOf(window), words.limbOf(window));
+    } else {
+      Place bytes = ((BitStorage.InMemory) source).word(window.start(), window.bytes());
+      out.assign(register, Values.as(Word.U64, bytes));
+    }
+    return new LoadedBits(register, limb);
   }
 }

@@ -8,7 +8,6 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type.Word;
 import org.loops.dsl.ir.Values;
@@ -28,6 +27,10 @@ record BitSteps(LoweredBlock out) {
     return out.register(name, Word.U64);
   }
 
+  private Place.Var half() {
+    return out.register("half", Word.U128);
+  }
+
   void shiftLeft(Place.Var register, int count) {
     shift(register, BinaryOp.SHIFT_LEFT, count, false);
   }
@@ -44,11 +47,7 @@ record BitSteps(LoweredBlock out) {
   void swapBytes(Place.Var register, int bits) {
     OptionalInt widened = bits < Long.SIZE ? OptionalInt.of(Long.SIZE) : OptionalInt.empty();
     Operator swap = new Operator.Intrinsic(instruction(Idiom.SWAP_BYTES, bits), widened);
-    out.add(new Statement.Operation(List.of(register), swap, List.of(register), out.site()));
-  }
-
-  void combine(Place.Var register, BinaryOp op, Expr operand) {
-    out.assign(register, Expr.Binary.of(op, register, operand, register.type()));
+    out.operate(List.of(register), swap, register);
   }
 
   /** An immediate, or a register where the constant is too wide for one. */
@@ -74,12 +73,10 @@ record BitSteps(LoweredBlock out) {
     if (leave || extension || (!signed && out.target().isImmediate(mask(width)))) {
       shiftRight(register, from, false);
       if (extension) {
-        out.assign(
-            register,
-            new Expr.Convert(
-                Values.as(Word.of(width), from == 0 ? source : register), Word.U64, signed));
+        Expr low = Values.as(Word.of(width), from == 0 ? source : register);
+        out.assign(register, new Expr.Convert(low, Word.U64, signed));
       } else if (!leave) {
-        combine(register, BinaryOp.AND, Expr.word(mask(width), Word.U64));
+        out.update(register, BinaryOp.AND, Expr.word(mask(width), Word.U64));
       }
       shiftLeft(register, to);
     } else {
@@ -103,27 +100,15 @@ record BitSteps(LoweredBlock out) {
     if (bits > Long.SIZE) {
       Expr half = Values.isRegister(value) ? value : out.hold("vector", value);
       if (limb >= 2) {
-        half =
-            intrinsic(
-                out.register("half", Word.U128),
-                Idiom.EXTRACT_HALF,
-                128,
-                half,
-                Expr.word(1, Word.U8));
+        half = intrinsic(half(), Idiom.EXTRACT_HALF, 128, half, Expr.word(1, Word.U8));
       }
-      intrinsic(
-          register,
-          Idiom.EXTRACT_LANE,
-          64,
-          Values.as(Word.U128, half),
-          Expr.word(limb % 2, Word.U8));
+      Expr lane = Expr.word(limb % 2, Word.U8);
+      intrinsic(register, Idiom.EXTRACT_LANE, 64, Values.as(Word.U128, half), lane);
     } else if (value.type().equals(Word.U64)) {
       out.assign(register, value);
     } else {
-      out.assign(
-          register,
-          Values.folded(
-              new Expr.Convert(isMmx(value) ? out.hold("word", value) : value, Word.U64, false)));
+      Expr word = isMmx(value) ? out.hold("word", value) : value;
+      out.assign(register, Values.folded(new Expr.Convert(word, Word.U64, false)));
     }
   }
 
@@ -132,8 +117,7 @@ record BitSteps(LoweredBlock out) {
     return switch (limbs.size()) {
       case 1 -> limbs.get(0);
       case 2 -> {
-        Place.Var half =
-            intrinsic(out.register("half", Word.U128), Idiom.WORD_TO_VECTOR, 64, limbs.get(0));
+        Place.Var half = intrinsic(half(), Idiom.WORD_TO_VECTOR, 64, limbs.get(0));
         yield intrinsic(half, Idiom.INSERT_LANE, 64, half, limbs.get(1), Expr.word(1, Word.U8));
       }
       default -> concatenated(joined(limbs.subList(0, 2)), joined(limbs.subList(2, 4)));
@@ -145,9 +129,8 @@ record BitSteps(LoweredBlock out) {
   }
 
   Place.Var zeroHalf() {
-    Place.Var half = out.register("half", Word.U128);
-    Operator clear = new Operator.Primitive(Operator.Kind.SET0, Word.U128.bits());
-    out.add(new Statement.Operation(List.of(half), clear, List.of(), out.site()));
+    Place.Var half = half();
+    out.operate(List.of(half), new Operator.Primitive(Operator.Kind.SET0, Word.U128.bits()));
     return half;
   }
 
@@ -159,7 +142,7 @@ record BitSteps(LoweredBlock out) {
     if (item instanceof Place.Named place
         && item.type().equals(lane)
         && !isMmx(item)
-        && place.variable().storage() != Storage.INLINE) {
+        && !place.hasStorage(Storage.INLINE)) {
       operand = place;
     } else {
       Place.Var part = register("part");
@@ -185,8 +168,7 @@ record BitSteps(LoweredBlock out) {
   }
 
   private Place.Var intrinsic(Place.Var result, Idiom idiom, int bits, Expr... inputs) {
-    Operator operator = new Operator.Intrinsic(instruction(idiom, bits));
-    out.add(new Statement.Operation(List.of(result), operator, List.of(inputs), out.site()));
+    out.operate(List.of(result), new Operator.Intrinsic(instruction(idiom, bits)), inputs);
     return result;
   }
 

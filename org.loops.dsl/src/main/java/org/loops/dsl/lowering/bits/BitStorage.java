@@ -2,7 +2,6 @@ package org.loops.dsl.lowering.bits;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Span;
@@ -88,19 +87,13 @@ sealed interface BitStorage {
             ? part
             : new Place.Slice(whole.variable(), Values.ZERO, type, true, whole.span());
     if (slice.variable().isRegisterArray()) {
-      return new InWords(
-          IntStream.range(0, type.length())
-              .<Expr>mapToObj(
-                  at ->
-                      new Place.Element(
-                          slice.variable(),
-                          Values.plus(slice.index(), Expr.integer(at)),
-                          type.element(),
-                          true,
-                          false,
-                          slice.span()))
-              .toList(),
-          true);
+      List<Expr> cells = new ArrayList<>();
+      for (int at = 0; at < type.length(); at++) {
+        Expr index = Values.plus(slice.index(), Expr.integer(at));
+        cells.add(
+            new Place.Element(slice.variable(), index, type.element(), true, false, slice.span()));
+      }
+      return new InWords(cells, true);
     }
     AddressModes modes = out.target().addressModes();
     Expr index =
@@ -115,7 +108,7 @@ sealed interface BitStorage {
     if (array.storage() == Storage.GLOBAL
         && !modes.indexesGlobals()
         && !Values.isStatic(slice.index())) {
-      Place.Var pointer = out.variable("table", array.type(), Storage.REG_PTR);
+      Place.Var pointer = out.site().variable("table", array.type(), Storage.REG_PTR);
       out.assign(pointer, array.at(slice.span()));
       array = pointer.variable();
     }

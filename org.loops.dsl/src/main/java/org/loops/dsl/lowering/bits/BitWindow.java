@@ -58,11 +58,9 @@ record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
     long mask = 0;
     long value = 0;
     for (BitField.Piece piece : pieces) {
-      for (int at = piece.start();
-          piece.field().isConstant() && at < piece.end();
-          at = at / 8 * 8 + 8) {
-        BitField.Piece part =
-            new BitField.Piece(piece.field(), at, Math.min(piece.end(), at / 8 * 8 + 8));
+      int end = piece.field().isConstant() ? piece.end() : piece.start();
+      for (int at = piece.start(); at < end; at = at / 8 * 8 + 8) {
+        BitField.Piece part = new BitField.Piece(piece.field(), at, Math.min(end, at / 8 * 8 + 8));
         mask |= BitSteps.mask(part.width()) << placeOf(part);
         value |= piece.field().bitsOf(part) << placeOf(part);
       }
@@ -70,7 +68,7 @@ record BitWindow(int start, int bytes, boolean lowFirst, int shift) {
     return new Constants(mask, value);
   }
 
-  /** A name for its register, by which a dump isInOrder what was loaded or is stored. */
+  /** A name for its register, by which a dump shows what was loaded or is stored. */
   String name() {
     return bytes == 1 ? "byte" + start : "bytes" + start + "to" + (start + bytes - 1);
   }

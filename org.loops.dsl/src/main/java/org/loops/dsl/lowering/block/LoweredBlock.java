@@ -9,12 +9,12 @@ import java.util.function.Consumer;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
@@ -46,7 +46,7 @@ public final class LoweredBlock {
       Context context, Site source, Optional<Variable> msf, List<Statement> statements) {
     this.context = context;
     this.source = source;
-    this.site = source.withAnnotations(Annotations.NONE);
+    this.site = source.bare();
     this.hardening = new Hardening(msf, site);
     this.statements = statements;
   }
@@ -91,16 +91,12 @@ public final class LoweredBlock {
     return site.span();
   }
 
-  public Place.Var variable(String name, Type type, Storage storage) {
-    return Variable.of(name, type, storage, span()).at(span());
-  }
-
   public Place.Var register(String name, Type type) {
-    return variable(name, type, Storage.REG);
+    return site.variable(name, type, Storage.REG);
   }
 
   public Place.Var inlineInt(String name) {
-    return variable(name, Type.INT, Storage.INLINE);
+    return site.variable(name, Type.INT, Storage.INLINE);
   }
 
   /** Builds a nested block. */
@@ -123,8 +119,16 @@ public final class LoweredBlock {
     block.forEach(statement -> context.lowering().statement(statement, statements));
   }
 
+  public static Consumer<LoweredBlock> lowering(List<Statement> block) {
+    return out -> out.lower(block);
+  }
+
   public void assign(Place target, Expr value) {
     add(new Statement.Assign(target, value, site));
+  }
+
+  public void operate(List<Place> targets, Operator operator, Expr... inputs) {
+    add(new Statement.Operation(targets, operator, List.of(inputs), site));
   }
 
   /** {@code target op= operand}. */
@@ -155,12 +159,7 @@ public final class LoweredBlock {
     choose(condition, then, nothing -> {});
   }
 
-  /** {@code while { before } (condition) { body }} over a counter. */
-  public void loop(
-      Place.Var counter, List<Statement> before, Expr condition, List<Statement> body) {
-    loop(Optional.of(counter.variable()), before, condition, body);
-  }
-
+  /** {@code while { before } (condition) { body }} with its counter, if it has one. */
   public void loop(
       Optional<Variable> counter, List<Statement> before, Expr condition, List<Statement> body) {
     addAll(hardening.loop(new Statement.While(before, condition, body, counter, principalSite())));

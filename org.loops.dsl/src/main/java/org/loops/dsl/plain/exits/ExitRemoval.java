@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -55,7 +54,7 @@ public final class ExitRemoval {
 
   private ExitRemoval(Shared shared, Site site) {
     this.shared = shared;
-    this.site = site.withAnnotations(Annotations.NONE);
+    this.site = site.bare();
   }
 
   public static Function rewrite(Function function, Signals signals) {

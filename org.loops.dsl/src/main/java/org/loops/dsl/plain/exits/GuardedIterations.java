@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
@@ -45,7 +44,7 @@ final class GuardedIterations {
 
   private GuardedIterations(Statement.For loop) {
     this.loop = loop;
-    this.site = loop.site().withAnnotations(Annotations.NONE);
+    this.site = loop.site().bare();
   }
 
   /** With {@code keepsCounter}, a copy that is skipped does not set the counter. */
@@ -117,7 +116,7 @@ final class GuardedIterations {
 
   private Place.Var fresh(Place.Var original, String role) {
     String name = original.variable().name() + "_" + role;
-    return Variable.of(name, Type.INT, Storage.INLINE, site.span()).at(site.span());
+    return site.variable(name, Type.INT, Storage.INLINE);
   }
 
   /** The counters that the function reads outside the loops that count with them. */

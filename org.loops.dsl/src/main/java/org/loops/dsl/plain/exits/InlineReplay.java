@@ -36,9 +36,7 @@ record InlineReplay(List<Statement> before, List<Statement> after) {
           Sets.intersection(Effects.within(steps).writes(), Liveness.exposedIn(steps))) {
         Place.Var now = variable.at(site.span());
         Place.Var saved =
-            Variable.of(
-                    variable.name() + "_before", variable.type(), variable.storage(), site.span())
-                .at(site.span());
+            site.variable(variable.name() + "_before", variable.type(), variable.storage());
         before.add(new Statement.Assign(saved, now, site));
         after.add(new Statement.Assign(now, saved, site));
       }

@@ -9,7 +9,6 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 
 /**
  * Tells paths apart after they have joined. Each path sends the number of its continuation as its
@@ -29,7 +28,7 @@ public interface Signal {
   /** For any number of continuations, in a register or in an {@code inline int}. */
   record Numbered(Place.Var variable, Site site) implements Signal {
     static Numbered of(Type type, Storage storage, Site site) {
-      return new Numbered(Variable.of("way", type, storage, site.span()).at(site.span()), site);
+      return new Numbered(site.variable("way", type, storage), site);
     }
 
     @Override

@@ -79,7 +79,7 @@ final class FixedRegisters {
 
   private static Optional<Variable> variable(Expr operand) {
     return Operands.stripped(operand, Byte.SIZE) instanceof Place.Var whole
-            && (whole.variable().storage() == Storage.REG_PTR
+            && (whole.hasStorage(Storage.REG_PTR)
                 || (Operands.isRegister(whole) && whole.type() instanceof Type.Word))
         ? Optional.of(whole.variable())
         : Optional.empty();

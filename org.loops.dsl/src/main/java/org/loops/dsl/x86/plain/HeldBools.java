@@ -12,7 +12,6 @@ import java.util.Set;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -68,7 +67,7 @@ final class HeldBools implements Rewriter {
 
   @Override
   public void statement(Statement statement, List<Statement> out) {
-    Site site = statement.site().withAnnotations(Annotations.NONE);
+    Site site = statement.site().bare();
     if (statement instanceof Statement.Assign assign && isHeld(assign.target())) {
       hold(assign.target(), expr(assign.value()), site, out);
     } else if (statement instanceof Statement.Operation operation
@@ -96,9 +95,7 @@ final class HeldBools implements Rewriter {
     for (Expr input : statement.inputs()) {
       if (isHeld(input)) {
         Place.Var bool = (Place.Var) input;
-        Place.Var flag =
-            Variable.of(bool.variable().name(), Type.BOOL, Storage.REG, site.span())
-                .at(site.span());
+        Place.Var flag = site.variable(bool.variable().name(), Type.BOOL, Storage.REG);
         restore(flag, bool, flagOf(statement, inputs.size()), site, out);
         inputs.add(flag);
       } else {
@@ -126,7 +123,7 @@ final class HeldBools implements Rewriter {
 
   /** Adding the largest unsigned or signed byte carries or overflows unless the byte is 0. */
   private void restore(Place target, Expr bool, Flag flag, Site site, List<Statement> out) {
-    Place.Var sum = Variable.of("sum", Type.Word.U8, Storage.REG, site.span()).at(site.span());
+    Place.Var sum = site.variable("sum", Type.Word.U8, Storage.REG);
     out.add(
         new Statement.Assign(sum, Expr.word(flag == X86Flag.OF ? 0x7f : 0xff, Type.Word.U8), site));
     out.add(Instructions.settingFlags("ADD_8", Map.of(flag, target), site, sum, byteOf(bool)));

@@ -87,8 +87,7 @@ record InstructionForms(
 
   private static boolean isMove(Place target, Expr source, int bits) {
     if (source instanceof Expr.Constant) {
-      boolean isData =
-          target instanceof Place.Named named && named.variable().storage() == Storage.GLOBAL;
+      boolean isData = target.hasStorage(Storage.GLOBAL);
       return isData || (bits <= Long.SIZE && !isMmx(target));
     }
     if (isInMemory(source) && (!isInMemory(source, bits) || isInMemory(target))) {

@@ -39,21 +39,21 @@ final class Operands {
   /** A variable, or a cell of a register array, in a general or a vector register. */
   static boolean isRegister(Expr value) {
     return value instanceof Place.Named place
-        && place.variable().storage() == Storage.REG
+        && place.hasStorage(Storage.REG)
         && !place.variable().isMmx();
   }
 
   static boolean isMmx(Expr value) {
     return value instanceof Place.Named place
-        && place.variable().storage() == Storage.REG
+        && place.hasStorage(Storage.REG)
         && place.variable().isMmx();
   }
 
   static boolean isInMemory(Expr value) {
     return value instanceof Place.Memory
         || (value instanceof Place.Named place
-            && place.variable().storage() != Storage.REG
-            && place.variable().storage() != Storage.INLINE);
+            && !place.hasStorage(Storage.REG)
+            && !place.hasStorage(Storage.INLINE));
   }
 
   /** Whether the low {@code bits} of the value are in a register of the bank for that width. */

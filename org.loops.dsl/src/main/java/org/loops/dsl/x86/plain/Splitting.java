@@ -27,7 +27,7 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
   /** Whether an address must be computed on its way into a pointer on the stack. */
   static boolean storesAddress(Place target, Expr array) {
     return target instanceof Place.Var whole
-        && whole.variable().storage() == Storage.STACK_PTR
+        && whole.hasStorage(Storage.STACK_PTR)
         && array instanceof Place.Named source
         && (!source.variable().storage().isPointer()
             || (source instanceof Place.Slice slice && !slice.index().equals(Values.ZERO)));
@@ -137,8 +137,7 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
     boolean isSubstituted =
         target instanceof Place.Discard
             || (target instanceof Place.Named named
-                && (named.variable().storage() == Storage.INLINE
-                    || named.variable().storage() == Storage.GLOBAL));
+                && (named.hasStorage(Storage.INLINE) || named.hasStorage(Storage.GLOBAL)));
     if (target.type() instanceof Type.Bool) {
       steps.set(target, ConditionSplitting.test(Operands.folded(assign.value()), steps));
     } else if (isSubstituted || target.type() instanceof Type.Int) {

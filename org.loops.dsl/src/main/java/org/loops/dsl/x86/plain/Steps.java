@@ -5,7 +5,6 @@ import static org.loops.dsl.x86.plain.Operands.bits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Place;
@@ -14,7 +13,6 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 
 /**
  * Collects the statements that one statement is split into. Asking for an operand of some kind adds
@@ -30,7 +28,7 @@ final class Steps {
   Steps(Obstacles obstacles, Site site) {
 
     this.obstacles = obstacles;
-    this.site = site.withAnnotations(Annotations.NONE);
+    this.site = site.bare();
   }
 
   List<Statement> statements() {
@@ -93,7 +91,7 @@ final class Steps {
   }
 
   Place.Var variable(String name, Type type, Storage storage) {
-    return Variable.of(name, type, storage, site.span()).at(site.span());
+    return site.variable(name, type, storage);
   }
 
   /** A new register that holds the value. */
