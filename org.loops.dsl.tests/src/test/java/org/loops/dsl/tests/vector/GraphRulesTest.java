@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.lowering.vector.graph.Quotients;
@@ -198,8 +197,7 @@ class GraphRulesTest {
     for (Op op : List.of(SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT)) {
       words.addAll(List.of(bytes.apply(op, a, 1), bytes.apply(op, a, 5)));
     }
-    HighHalves halves =
-        new HighHalves(bytes.graph, new Affine(bytes.graph), new Narrowing(bytes.graph, 0));
+    HighHalves halves = new HighHalves(bytes.graph, new Narrowing(bytes.graph, 0));
     for (Node word : words) {
       long[] whole = bytes.values(word);
       bytes.assertValues(halves.high(word, 8), row -> whole[row] >> 4);

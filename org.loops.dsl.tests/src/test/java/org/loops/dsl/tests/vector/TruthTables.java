@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Sum;
@@ -93,6 +94,9 @@ final class TruthTables {
   Node proved(Node rewritten, Node literal) {
     long[] expected = values(literal);
     assertThat(rewritten.bits).isEqualTo(literal.bits);
+    if (Stream.of(SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT).anyMatch(rewritten::hasConstant)) {
+      assertThat(rewritten.count()).isLessThan(rewritten.bits);
+    }
     assertValues(rewritten, row -> expected[row]);
     return rewritten;
   }

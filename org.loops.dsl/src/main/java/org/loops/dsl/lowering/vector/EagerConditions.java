@@ -101,9 +101,7 @@ final class EagerConditions implements Rewriter {
     return decided;
   }
 
-  /**
-   * Extra iterations are harmless only in a loop with no statements, and no variable read later.
-   */
+  /** Extra iterations are harmless only if the loop has no statements and no later reader. */
   private static void requireOnlyAnswers(Expr part, Expr whole, Site site) {
     for (Quantified loop : Quantified.in(part)) {
       Set<Variable> own = Effects.within(loop.loop()).writes();

@@ -43,9 +43,7 @@ import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 final class InlineValues {
   private static final int MOST_COPIES = 64;
 
-  /**
-   * What one statement's variables were found to be, in their order, each time that it was reached.
-   */
+  /** The values of a statement's variables, in their order, each time that it was reached. */
   private record Probe(List<Variable> variables, List<Expr> seen) {}
 
   private final IdentityHashMap<Site, Probe> probes = new IdentityHashMap<>();
@@ -97,9 +95,9 @@ final class InlineValues {
   }
 
   private static Set<Variable> freeIn(Statement statement) {
-    Effects effects =
-        Effects.within(
-            statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement);
+    Statement loops =
+        statement.isQuantified() ? statement.withBlocks(block -> List.of()) : statement;
+    Effects effects = Effects.within(loops);
     return Sets.difference(effects.reads(), effects.writes());
   }
 
@@ -168,9 +166,8 @@ final class InlineValues {
           }
         };
     Expr applies =
-        values.entrySet().stream()
-            .map(
-                each -> Values.apply(BinaryOp.EQUAL, each.getKey().at(out.span()), each.getValue()))
+        values.keySet().stream()
+            .map(each -> Values.apply(BinaryOp.EQUAL, each.at(out.span()), values.get(each)))
             .reduce((left, right) -> Values.apply(BinaryOp.AND, left, right))
             .orElse(new Expr.Truth(true));
     if (copies.size() == 1) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
@@ -26,7 +27,7 @@ import org.loops.dsl.lowering.Lowering;
 /** Inlines the bodies of loops, each with just the functions that it calls. */
 final class LoopBodies {
   private final Program program;
-  private final Map<String, Function> functions;
+
   private final Inlining inlining;
   private final Target target;
   private final Reporter reporter;
@@ -34,7 +35,7 @@ final class LoopBodies {
 
   LoopBodies(Program program, Inlining inlining, Target target, Reporter reporter) {
     this.program = program;
-    this.functions = program.functionsByName();
+
     this.inlining = inlining;
     this.target = target;
     this.reporter = reporter;
@@ -54,19 +55,20 @@ final class LoopBodies {
    */
   Optional<Fragment> expand(List<Statement> body, Rewriter first, Function around, Site loop) {
     List<Statement> closed = body;
+    Site marked = Site.at(loop.span(), Annotations.of(KnownAnnotation.VECTOR));
     for (Statement.Label label : Statement.exits(body)) {
-      closed =
-          List.of(
-              new Statement.Labelled(
-                  label, closed, Site.at(loop.span(), Annotations.of(KnownAnnotation.VECTOR))));
+      closed = List.of(new Statement.Labelled(label, closed, marked));
     }
     Function own = function(closed, loop);
-    Map<String, Function> needed = new LinkedHashMap<>();
-    addCallees(own, needed);
-    List<Function> all = Stream.concat(needed.values().stream(), Stream.of(own)).toList();
-    Program typed =
-        new Program(program.pointer(), globals(), all, List.of())
-            .mapFunctions(each -> each.map(first));
+    Set<String> callees = own.callees();
+    Set<String> needed = program.withCallees(each -> callees.contains(each.name()));
+    List<Function> all =
+        Stream.concat(
+                program.functions().stream().filter(each -> needed.contains(each.name())),
+                Stream.of(own))
+            .map(each -> each.map(first))
+            .toList();
+    Program typed = new Program(program.pointer(), globals(), all, List.of());
     Optional<Fragment> fragment =
         reporter.attempt(() -> inlining.fragment(Lowering.lower(typed, target), reporter));
     if (fragment.isEmpty()) {
@@ -102,19 +104,7 @@ final class LoopBodies {
         .toList();
   }
 
-  private void addCallees(Function caller, Map<String, Function> needed) {
-    for (String name : caller.callees()) {
-      if (!needed.containsKey(name)) {
-        needed.put(name, functions.get(name));
-        addCallees(functions.get(name), needed);
-      }
-    }
-  }
-
-  /**
-   * The rules on a loop's head that wait for inlining. They hold even where no plain iteration
-   * remains.
-   */
+  /** The static checks of a loop's head, which hold even where no plain loop remains. */
   List<Statement> checksOfHead(ForLoop loop) {
     Function head = function(List.of(loop.withBody(List.of())), loop.site());
     Function lowered =

@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.ForEach;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
@@ -24,7 +23,6 @@ import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.IterationReader;
 import org.loops.dsl.lowering.vector.legality.ReadAhead;
-import org.loops.dsl.lowering.vector.legality.ReadBoundary;
 import org.loops.dsl.lowering.vector.legality.Refusals;
 import org.loops.dsl.lowering.vector.legality.Search;
 import org.loops.dsl.lowering.vector.legality.Traversal;
@@ -40,30 +38,14 @@ record LoopVectoriser(
     int freeRegisters,
     Set<Variable> readLater,
     Consumer<VectorLoop> listener) {
-  /**
-   * How each iteration of a search ends.
-   *
-   * @param hit whether the iteration is a hit
-   * @param test adds what the plain iteration does about that
-   */
-  private record Ending(Search search, Expr hit, Consumer<CodeBuffer> test) {}
-
-  void loop(ForLoop loop, CodeBuffer out) {
-    rewrite(loop, Optional.empty(), out);
-  }
-
-  void search(ForEach loop, Search search, Expr hit, Consumer<CodeBuffer> test, CodeBuffer out) {
-    rewrite(loop, Optional.of(new Ending(search, hit, test)), out);
-  }
-
-  private void rewrite(ForLoop loop, Optional<Ending> ending, CodeBuffer out) {
+  void rewrite(ForLoop loop, Optional<Search> search, CodeBuffer out) {
     List<Statement> checks = bodies.checksOfHead(loop);
     out.addAll(checks);
     if (checks.stream().anyMatch(check -> check.inputs().get(0).equals(new Expr.Truth(false)))) {
       return;
     }
     Traversal traversal = Traversal.of(loop, out);
-    Optional<Search> search = ending.map(Ending::search);
+
     Place.Var position = out.register(traversal.counter().variable().name() + "_at", out.word);
     Place.Var hit = out.register("hit", out.word);
     EagerConditions eager = new EagerConditions(out.span());
@@ -71,7 +53,7 @@ record LoopVectoriser(
         out.block(
             iteration -> {
               traversal.iterationAt(position, eager.block(traversal.body()), iteration);
-              ending.ifPresent(each -> iteration.addAll(eager.test(hit, each.hit(), loop.site())));
+              search.ifPresent(each -> iteration.addAll(eager.test(hit, each.hit(), loop.site())));
             });
     Optional<Fragment> fragment =
         bodies.expand(body, new BytePatterns(out.word), function, loop.site());
@@ -94,14 +76,14 @@ record LoopVectoriser(
         Sets.difference(written, iteration.upToDate()).stream().filter(seen::contains).toList();
     VectorPlan plan =
         new VectorPlanner(iteration, freeRegisters, unit, loop.site())
-            .plan(traversal, limits(iteration, traversal, liveOut));
+            .plan(traversal, ReadAhead.limits(iteration, traversal, liveOut));
     listener.accept(VectorLoop.of(loop.site(), plan));
 
     List<Statement> plain =
         out.block(
             each -> {
               each.addAll(traversal.body());
-              ending.ifPresent(end -> end.test().accept(each));
+              search.ifPresent(end -> end.test().accept(each));
             });
     if (!iteration.tables().isEmpty()) {
       plain = withShuffles(plain, iteration, liveOut, loop.site());
@@ -111,27 +93,6 @@ record LoopVectoriser(
     } else {
       new LoopCode(plan, plain).write(out);
     }
-  }
-
-  /** The {@code liveOut} variables are read by later code, and only the plain loop sets them. */
-  private static VectorPlan.Limits limits(
-      Iteration iteration, Traversal traversal, List<Variable> liveOut) {
-    ReadAhead reads = new ReadAhead(iteration);
-    // In one chunk, a search of all values of a word has more iterations than it can count.
-    boolean mayOverflow =
-        traversal.inclusive()
-            && traversal.iterations().isEmpty()
-            && reads.boundaries().stream().noneMatch(ReadBoundary::isCrossed);
-    boolean keepsLast =
-        iteration.search().isPresent()
-            ? iteration.isImpureSearch() || mayOverflow
-            : iteration.isLastIterationSeen() || !liveOut.isEmpty();
-    boolean restores = iteration.stores() && liveOut.stream().anyMatch(Traversal::isInMemory);
-    return new VectorPlan.Limits(
-        Math.max(reads.peeledLast(), restores ? 2 : keepsLast ? 1 : 0),
-        restores,
-        reads.boundaries(),
-        reads.peelsFirst());
   }
 
   private List<Statement> withShuffles(

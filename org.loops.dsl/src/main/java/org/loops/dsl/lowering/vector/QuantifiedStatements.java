@@ -28,15 +28,14 @@ import org.loops.dsl.lowering.vector.legality.Search;
 record QuantifiedStatements(Statement statement, InlineValues values, LoopVectoriser vectoriser) {
   void rewrite(CodeBuffer out) {
     if (statement instanceof Statement.While loop) {
-      out.labelled(
-          (end, whole) ->
-              whole.repeat(
-                  iteration -> {
-                    iteration.addAll(loop.before());
-                    leaveIf(tested(loop.condition(), iteration), false, end, iteration);
-                    iteration.addAll(loop.body());
-                  },
-                  new Expr.Truth(true)));
+      Label end = new Label();
+      Consumer<CodeBuffer> body =
+          inner -> {
+            inner.addAll(loop.before());
+            leaveIf(tested(loop.condition(), inner), false, end, inner);
+            inner.addAll(loop.body());
+          };
+      out.labelled(end, whole -> whole.repeat(body, new Expr.Truth(true)));
     } else if (statement instanceof Statement.If branch) {
       choose(
           branch.condition(),
@@ -90,7 +89,6 @@ record QuantifiedStatements(Statement statement, InlineValues values, LoopVector
           statement,
           (known, copy) -> search((Quantified) loop.map(known), answer, target, copy),
           out);
-
     } else if (!(condition instanceof Expr.ShortCircuit node)) {
       out.when(Values.is(condition, answer), then -> then.exit(target));
     } else if (node.decisive() == answer) {
@@ -121,19 +119,17 @@ record QuantifiedStatements(Statement statement, InlineValues values, LoopVector
     Optional<Expr> wanted =
         loop.atLeast().map(Values::folded).filter(count -> !count.equals(Values.ONE));
     Optional<Place.Var> missing = wanted.map(count -> out.hold("missing", as(out.word, count)));
-    wanted.ifPresent(
-        count -> {
-          Expr number = Values.isStatic(count) ? as(out.word, count) : missing.get();
-          out.when(isAtLeast(out.constant(0), number, loop), then -> then.exit(decided));
-        });
+    if (wanted.isPresent()) {
+      Expr number = Values.isStatic(wanted.get()) ? as(out.word, wanted.get()) : missing.get();
+      out.when(isAtLeast(out.constant(0), number, loop), then -> then.exit(decided));
+    }
     Expr hit = Values.is(loop.condition(), loop.sought());
     Consumer<CodeBuffer> test =
-        iteration ->
-            missing.ifPresentOrElse(
-                count -> countDown(hit, count, decided, iteration),
-                () -> leaveIf(hit, true, decided, iteration));
-    vectoriser.search(
-        hardened(loop.loop(), out), new Search(missing, declassifies(loop)), hit, test, out);
+        missing.isPresent()
+            ? body -> countDown(hit, missing.get(), decided, body)
+            : body -> leaveIf(hit, true, decided, body);
+    Search search = new Search(missing, declassifies(loop), hit, test);
+    vectoriser.rewrite(hardened(loop.loop(), out), Optional.of(search), out);
   }
 
   private void countDown(Expr hit, Place.Var missing, Label decided, CodeBuffer out) {
@@ -204,7 +200,7 @@ record QuantifiedStatements(Statement statement, InlineValues values, LoopVector
                   hit, Values.is(loop.condition(), loop.sought()), loop.loop().site());
               iteration.update(hits, enough.isPresent() ? BinaryOp.ADD : BinaryOp.OR, hit);
             });
-    vectoriser.loop(hardened(loop.loop().withBody(body), out), out);
+    vectoriser.rewrite(hardened(loop.loop().withBody(body), out), Optional.empty(), out);
     if (enough.isPresent()) {
       out.assignTruth(answer, enough.get(), out.site());
     } else if (!loop.earlyAnswer()) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.lowering.vector.legality.ReadAhead;
 import org.loops.dsl.lowering.vector.legality.Reduction;
 import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
@@ -35,7 +36,7 @@ public record VectorLoop(
       return new VectorLoop(
           site.span(), 1, List.of(), 0, List.of("too few iterations for a vector"));
     }
-    VectorPlan.Limits limits = plan.limits();
+    ReadAhead.Limits limits = plan.limits();
     Stage main = stages.get(0);
     BlockCode.Estimate block = main.estimate();
     List<String> facts = new ArrayList<>();
@@ -43,11 +44,11 @@ public record VectorLoop(
     facts.add(
         "about %s a block, in %s of %d bits"
             .formatted(size, counted(block.registers(), "register"), block.registerBits()));
-    if (main.unroll() > 1) {
-      facts.add("unrolled %d times".formatted(main.unroll()));
+    if (main.tuning().unroll() > 1) {
+      facts.add("unrolled %d times".formatted(main.tuning().unroll()));
     }
     for (Reduction reduction : plan.iteration().reductions()) {
-      String registers = counted(main.accumulators(), "register");
+      String registers = counted(main.tuning().accumulators(), "register");
       facts.add("`%s` is a reduction in %s".formatted(reduction.variable().variable(), registers));
     }
     if (!plan.hazards().isEmpty()) {

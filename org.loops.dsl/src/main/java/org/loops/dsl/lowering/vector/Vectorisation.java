@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Refusal;
@@ -46,24 +47,16 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
     if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
       return new Vectorisation(typed, List.of(), Set.of());
     }
+    LoopBodies bodies = new LoopBodies(typed, inlining, target, reporter);
+    InlineValues values = new InlineValues(typed, inlining, target);
     List<VectorLoop> loops = new ArrayList<>();
     Set<String> wide = new HashSet<>();
     Shared shared =
-        new Shared(
-            new LoopBodies(typed, inlining, target, reporter),
-            new InlineValues(typed, inlining, target),
-            new LiveVectors(typed),
-            unit,
-            target,
-            reporter,
-            loops,
-            wide);
+        new Shared(bodies, values, new LiveVectors(typed), unit, target, reporter, loops, wide);
+    UnaryOperator<Function> rewrite = each -> each.map(new Loops(each, new Liveness(each), shared));
     Program done =
-        typed.attemptEach(
-            reporter,
-            each ->
-                hasVectorLoop(each) ? each.map(new Loops(each, new Liveness(each), shared)) : each);
-    List<Global> globals = new ArrayList<>(shared.bodies().globals());
+        typed.attemptEach(reporter, each -> hasVectorLoop(each) ? rewrite.apply(each) : each);
+    List<Global> globals = new ArrayList<>(bodies.globals());
     unit.ifPresent(each -> globals.addAll(each.constants()));
     return new Vectorisation(
         done.withGlobals(List.copyOf(globals)),
@@ -71,9 +64,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
         done.withCallers(each -> wide.contains(each.name())));
   }
 
-  /**
-   * The program with {@code #[vector]} on just the wide functions, which their epilogues look for.
-   */
+  /** The program with {@code #[vector]} on just the wide functions, for their epilogues. */
   public Program marked() {
     return program.mapFunctions(function -> marked(function, wide.contains(function.name())));
   }
@@ -173,7 +164,10 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
             .rewrite(out);
       } else {
         values.forEachCopy(
-            statement, (known, copy) -> vectoriser.loop((ForLoop) statement.map(known), copy), out);
+            statement,
+            (known, copy) ->
+                vectoriser.rewrite((ForLoop) statement.map(known), Optional.empty(), copy),
+            out);
       }
     }
 

@@ -27,7 +27,7 @@ final class Accumulator {
   private final VectorOps ops;
 
   /** What the iterations contribute, or the two 16-bit factors of that. */
-  private final List<Node> operands;
+  final List<Node> operands;
 
   /** How a contribution is extended to the variable's width. */
   private final boolean signed;
@@ -48,17 +48,11 @@ final class Accumulator {
       // Each doubling of a sum's lanes halves their number, which must not fall below one.
       int least = sums ? Math.max(8, whole.bits / shape.perHalf()) : 8;
       Optional<Node> product = sums && least <= Short.SIZE ? shortProduct(whole) : Optional.empty();
-      Narrowing.Lane lane =
-          narrowing.lane(
-              List.of(whole),
-              least,
-              fold.op().isSigned() || (sums && whole.fits(Short.SIZE - 1, false)));
-      operands =
-          product.isPresent()
-              ? product.get().operands.stream()
-                  .map(each -> narrowing.low(each, Short.SIZE))
-                  .toList()
-              : List.of(narrowing.low(whole, lane.bits()));
+      boolean preferSigned = fold.op().isSigned() || (sums && whole.fits(Short.SIZE - 1, false));
+      Narrowing.Lane lane = narrowing.lane(List.of(whole), least, preferSigned);
+      int width = product.isPresent() ? Short.SIZE : lane.bits();
+      List<Node> sources = product.map(each -> each.operands).orElse(List.of(whole));
+      operands = sources.stream().map(each -> narrowing.low(each, width)).toList();
       signed = product.isPresent() ? !whole.fits(Integer.SIZE - 1, false) : lane.signed();
       op =
           fold.op().isExtremum()
@@ -89,10 +83,6 @@ final class Accumulator {
         .filter(each -> each.op == Op.MULTIPLY && each.bits >= Integer.SIZE)
         .filter(each -> each.operands.stream().allMatch(factor -> factor.fits(Short.SIZE, true)))
         .filter(each -> whole.bits == Integer.SIZE || each.fits(Integer.SIZE - 1, true));
-  }
-
-  List<Node> operands() {
-    return operands;
   }
 
   List<Effect> start() {
@@ -128,9 +118,7 @@ final class Accumulator {
     int wide = 2 * lane;
     Vec ones = ops.splat(1, lane);
     if (lane == 8) {
-      return widened(
-          signed ? ops.whole("VPMADDUBSW", ones, words) : ops.whole("VPMADDUBSW", words, ones),
-          wide);
+      return widened(ops.whole("VPMADDUBSW", signed ? ones : words, signed ? words : ones), wide);
     }
     if (lane == Short.SIZE && (signed || operands.get(0).bits == 8)) {
       return widened(ops.whole("VPMADDWD", words, ones), wide);
@@ -186,10 +174,7 @@ final class Accumulator {
     out.assign(variable, Values.choice(anyHit, value, variable));
   }
 
-  /**
-   * A partial result may be no value of a {@code ui} or {@code si} type, so this works in plain
-   * words.
-   */
+  /** It uses plain words, since a partial result may overflow a {@code ui} or an {@code si}. */
   private void merge(Op wanted, Place.Var total, CodeBuffer out) {
     Place.Named variable = reduction.variable();
     Type.Word plain = Type.Word.of(((Type.Word) variable.type()).bits());

@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.plan.BlockCode;
 import org.loops.dsl.lowering.vector.plan.VectorUnit;
 
 /** The vector unit of x86-64. A layout is a {@link BlockShape} and a {@link Narrowing}. */
@@ -50,8 +51,8 @@ public final class Avx2 implements VectorUnit {
     Map<List<Node>, Layout> byResult = new LinkedHashMap<>();
     for (Narrowing each : all) {
       byResult.putIfAbsent(
-          new Avx2Blocks(loop, each, shape, 0, false).roots(),
-          (copies, inSourceOrder) -> new Avx2Blocks(loop, each, shape, copies, inSourceOrder));
+          new Avx2Blocks(loop, each, shape, new BlockCode.Tuning(1, 0, false)).roots(),
+          tuning -> new Avx2Blocks(loop, each, shape, tuning));
     }
     return byResult.values();
   }

@@ -1,11 +1,13 @@
 package org.loops.dsl.x86.vector;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Place;
@@ -25,31 +27,30 @@ final class Avx2Blocks implements BlockCode {
   private final Iteration iteration;
   private final Narrowing narrowing;
   private final BlockShape shape;
-  private final boolean inSourceOrder;
+  private final Tuning tuning;
   private final VectorOps ops;
   private final List<Accumulator> accumulators;
   private final Place.Var bytes;
   private final List<List<Effect>> requested = new ArrayList<>();
   private Map<Vec, Place.Var> hoisted = Map.of();
 
-  Avx2Blocks(
-      Avx2.Loop loop, Narrowing narrowing, BlockShape shape, int copies, boolean inSourceOrder) {
+  Avx2Blocks(Avx2.Loop loop, Narrowing narrowing, BlockShape shape, Tuning tuning) {
     this.loop = loop;
     this.iteration = loop.iteration();
     this.narrowing = narrowing;
     this.shape = shape;
-    this.inSourceOrder = inSourceOrder;
+    this.tuning = tuning;
     this.ops = new VectorOps(shape.bits());
     this.accumulators =
         iteration.reductions().stream()
-            .map(each -> new Accumulator(each, narrowing, shape, ops, copies))
+            .map(each -> new Accumulator(each, narrowing, shape, ops, tuning.accumulators()))
             .toList();
     this.bytes = CodeBuffer.register("hits", Type.Word.U32, loop.site().span());
   }
 
   @Override
-  public Estimate estimate(int unroll) {
-    for (int count : unroll == 1 ? List.of(1) : List.of(1, unroll)) {
+  public Estimate estimate() {
+    for (int count : ImmutableSet.of(1, tuning.unroll())) {
       blocks(BlockCode.starts(count, shape.iterations()), new Statement.Label());
     }
     Hoisting fit = fit(true);
@@ -62,8 +63,8 @@ final class Avx2Blocks implements BlockCode {
     List<LaneValues> all =
         starts.stream().map(at -> new LaneValues(iteration, ops, shape, at)).toList();
     List<Effect> effects = new ArrayList<>();
-    for (List<LaneValues> group : inSourceOrder ? Lists.partition(all, 1) : List.of(all)) {
-      effects.addAll(inSourceOrder ? inSourceOrder(group.get(0)) : List.of());
+    for (List<LaneValues> group : tuning.inSourceOrder() ? Lists.partition(all, 1) : List.of(all)) {
+      effects.addAll(tuning.inSourceOrder() ? inSourceOrder(group.get(0)) : List.of());
       if (iteration.search().isPresent()) {
         effects.add(test(group));
         effects.add(Effect.scalar(out -> mask().decide(decided, out)));
@@ -157,14 +158,10 @@ final class Avx2Blocks implements BlockCode {
   List<Node> roots() {
     List<Node> roots = new ArrayList<>();
     iteration.hit().ifPresent(each -> roots.add(narrowing.mask(each)));
-    accumulators.forEach(each -> roots.addAll(each.operands()));
-    iteration
-        .streams()
-        .forEach(
-            each ->
-                BlockStores.inLanes(each, narrowing)
-                    .values()
-                    .forEach(stored -> roots.add(stored.word())));
+    accumulators.forEach(each -> roots.addAll(each.operands));
+    for (StreamAccesses accesses : iteration.streams()) {
+      BlockStores.inLanes(accesses, narrowing).values().forEach(each -> roots.add(each.word()));
+    }
     return roots;
   }
 
@@ -181,13 +178,11 @@ final class Avx2Blocks implements BlockCode {
   }
 
   private List<Integer> laneWidths() {
-    List<Node> roots = roots();
-    Stream<Node> computed =
-        Node.reachable(roots).stream().filter(node -> node.varies && node.op != Op.INPUT);
-    return Stream.concat(roots.stream(), computed)
-        .map(node -> node.bits)
-        .distinct()
-        .sorted()
-        .toList();
+    Set<Integer> widths = new TreeSet<>();
+    roots().forEach(root -> widths.add(root.bits));
+    Node.reachable(roots()).stream()
+        .filter(node -> node.varies && node.op != Op.INPUT)
+        .forEach(node -> widths.add(node.bits));
+    return List.copyOf(widths);
   }
 }

@@ -14,15 +14,14 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 
-/**
- * Brings the bytes of one stream into lanes. It reads no byte that the block's iterations do not.
- */
+/** Brings the bytes of one stream into lanes. It reads no byte that the iterations do not. */
 final class BlockLoads {
   private final VectorOps ops;
   private final BlockShape shape;
@@ -70,14 +69,11 @@ final class BlockLoads {
     }
     int count = shape.iterations();
     Vec words = at(load.offsets().get(0) + shape.iteration(0, 0) * stride, count * from);
-    return Optional.of(
-        ops.named(
-            "VPMOV%sX_%du%d_%du%d".formatted(signed ? "S" : "Z", count, from, count, bits), words));
+    String name = "VPMOV%sX_%du%d_%du%d".formatted(signed ? "S" : "Z", count, from, count, bits);
+    return Optional.of(ops.named(name, words));
   }
 
-  /**
-   * One of 2, 4, 8 or 16 fields of records that lie one after another. All share one transposition.
-   */
+  /** One of 2, 4, 8 or 16 fields of consecutive records. All share one transposition. */
   private Optional<Vec> field(Node.Loaded load, int part) {
     int size = load.offsets().size();
     int record = shape.spacing(accesses.stream);
@@ -142,9 +138,8 @@ final class BlockLoads {
     }
     List<List<MemoryWindow>> windows = perHalf(half -> windows(offsets, half));
     Map<Integer, Shuffles.Source> sources = new TreeMap<>();
-    for (int index = windows.stream().mapToInt(List::size).max().orElseThrow() - 1;
-        index >= 0;
-        index--) {
+    int rows = windows.stream().mapToInt(List::size).max().orElseThrow();
+    for (int index = rows - 1; index >= 0; index--) {
       int row = index;
       List<MemoryWindow> pair =
           perHalf(half -> windows.get(half).get(Math.min(row, windows.get(half).size() - 1)));
@@ -158,10 +153,7 @@ final class BlockLoads {
     return Shuffles.pick(ops, sources, zeros);
   }
 
-  /**
-   * One window is best. It starts where the iteration's own bytes do, if it can, to serve its other
-   * loads.
-   */
+  /** One window is best. If it starts at a record, the record's other loads can share it. */
   private List<MemoryWindow> windows(NavigableMap<Integer, Integer> offsets, int half) {
     List<Integer> wanted =
         List.copyOf(offsets.subMap(half * HALF_BYTES, (half + 1) * HALF_BYTES).values());
@@ -199,22 +191,20 @@ final class BlockLoads {
   }
 
   private Vec half(MemoryWindow window) {
-    return assembled(ops, window, piece -> at(piece.offset(), 8 * piece.bytes()));
+    return assembled(ops, window, this::at);
   }
 
-  /** A 128-bit register with the window's pieces. */
+  /** A 128-bit register with the window's pieces, given the word at an offset and of a width. */
   static Vec assembled(
-      VectorOps ops,
-      MemoryWindow window,
-      java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word) {
+      VectorOps ops, MemoryWindow window, BiFunction<Integer, Integer, Vec.InMemory> word) {
     if (window.isWhole()) {
-      return ops.load(word.apply(window.pieces().get(0)));
+      return ops.load(word.apply(window.offset(), HALF_BITS));
     }
     Vec half = null;
     for (MemoryWindow.Piece piece : window.pieces()) {
       int bits = 8 * piece.bytes();
       String lanes = "_" + HALF_BITS / bits + "u" + bits;
-      Vec own = word.apply(piece);
+      Vec own = word.apply(piece.offset(), bits);
       half =
           half == null
               ? ops.named(bits >= Integer.SIZE ? "VMOV_" + bits : "VPBROADCAST" + lanes, own)

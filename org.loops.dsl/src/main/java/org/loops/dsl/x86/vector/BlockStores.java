@@ -28,16 +28,14 @@ final class BlockStores {
 
   private static final int HIGH_HALVES = 0x31;
 
-  /**
-   * A byte of one iteration's value. The rank counts the lanes of a half, through all its parts.
-   */
+  /** A byte of the value of the iteration that has that rank in its half. */
   private record Cell(ByteOf source, int rank) {}
 
   private final VectorOps ops;
   private final BlockShape shape;
   private final LaneValues values;
   private final AccessStream stream;
-  private final int firstIteration;
+
   private final int spacing;
   private final NavigableMap<Integer, ByteOf> stored;
 
@@ -50,16 +48,13 @@ final class BlockStores {
     this.ops = values.ops;
     this.shape = values.shape;
     this.values = values;
-    this.firstIteration = values.firstIteration;
     this.stream = accesses.stream;
     this.spacing = shape.spacing(stream);
     this.stored = inLanes(accesses, narrowing);
     for (int count = 0; count < shape.perHalf(); count++) {
       int rank = shape.descending() ? shape.perHalf() - 1 - count : count;
-      stored.forEach(
-          (offset, source) ->
-              cells.put(
-                  offset + shape.iteration(0, rank) * stream.stride(), new Cell(source, rank)));
+      int shift = shape.iteration(0, rank) * stream.stride();
+      stored.forEach((offset, source) -> cells.put(offset + shift, new Cell(source, rank)));
     }
   }
 
@@ -74,19 +69,16 @@ final class BlockStores {
     Set<ByteOf> origins =
         accesses.stored.values().stream().map(BlockStores::origin).collect(toSet());
     NavigableMap<Integer, ByteOf> bytes = new TreeMap<>();
-    Map<Node, Integer> highest = new HashMap<>();
-    accesses.stored.forEach(
-        (offset, given) -> {
-          ByteOf origin = origin(given);
-          bytes.put(offset, origins.contains(new ByteOf(origin.word(), 0)) ? origin : given);
-          highest.merge(bytes.get(offset).word(), bytes.get(offset).index(), Math::max);
-        });
+    Map<Node, Integer> widths = new HashMap<>();
+    for (int offset : accesses.stored.keySet()) {
+      ByteOf given = accesses.stored.get(offset);
+      ByteOf source = origins.contains(new ByteOf(origin(given).word(), 0)) ? origin(given) : given;
+      bytes.put(offset, source);
+      widths.merge(source.word(), 8 * Integer.highestOneBit(2 * source.index() + 1), Math::max);
+    }
     bytes.replaceAll(
-        (offset, each) ->
-            new ByteOf(
-                narrowing.low(
-                    each.word(), 8 * Integer.highestOneBit(2 * highest.get(each.word()) + 1)),
-                each.index()));
+        (at, each) ->
+            new ByteOf(narrowing.low(each.word(), widths.get(each.word())), each.index()));
     return bytes;
   }
 
@@ -136,8 +128,8 @@ final class BlockStores {
   }
 
   private Vec.InMemory memory(int offset, int bits) {
-    return new Vec.InMemory(
-        stream, offset + firstIteration * stream.stride(), bits, firstIteration);
+    int first = values.firstIteration;
+    return new Vec.InMemory(stream, offset + first * stream.stride(), bits, first);
   }
 
   private void storeHalf(MemoryWindow window, int half) {
@@ -147,14 +139,12 @@ final class BlockStores {
       Vec target = memory(piece.offset() + half * shape.perHalf() * spacing, bits);
       if (!window.isWhole()) {
         Vec own = half == 0 ? contents : ops.highHalf(contents);
-        effects.add(
-            Effect.execute(
-                target, ops.named("VPEXTR_" + bits, own, control(piece.place() / piece.bytes()))));
+        Vec lane = control(piece.place() / piece.bytes());
+        effects.add(Effect.execute(target, ops.named("VPEXTR_" + bits, own, lane)));
+      } else if (half == 0) {
+        effects.add(Effect.copy(target, contents));
       } else {
-        effects.add(
-            half == 0
-                ? Effect.copy(target, contents)
-                : Effect.execute(target, ops.highHalf(contents)));
+        effects.add(Effect.execute(target, ops.highHalf(contents)));
       }
     }
   }
@@ -213,10 +203,8 @@ final class BlockStores {
           word = word.left();
         }
         int lanes = shape.lanes(word.bits);
-        Shuffles.Source source =
-            new Shuffles.Source(
-                values.of(word, cell.rank() / lanes),
-                cell.rank() % lanes * word.bits / 8 + cell.source().index());
+        int index = cell.rank() % lanes * word.bits / 8 + cell.source().index();
+        Shuffles.Source source = new Shuffles.Source(values.of(word, cell.rank() / lanes), index);
         for (int half = 0; half < shape.halves(); half++) {
           sources.put(half * HALF_BYTES + piece.place() + at, source);
         }

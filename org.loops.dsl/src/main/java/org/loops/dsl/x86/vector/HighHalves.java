@@ -4,8 +4,6 @@ import com.google.common.collect.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
@@ -18,13 +16,13 @@ public final class HighHalves {
   private record Word(Node node, int bits) {}
 
   private final Graph graph;
-  private final Affine affine;
+
   private final Narrowing narrowing;
   private final Map<Word, Node> done = new HashMap<>();
 
-  public HighHalves(Graph graph, Affine affine, Narrowing narrowing) {
+  public HighHalves(Graph graph, Narrowing narrowing) {
     this.graph = graph;
-    this.affine = affine;
+
     this.narrowing = narrowing;
   }
 
@@ -32,44 +30,41 @@ public final class HighHalves {
   public Node high(Node node, int bits) {
     Word word = new Word(node, bits);
     if (!done.containsKey(word)) {
-      done.put(word, split(node, bits).orElseGet(() -> fromWhole(node, bits)));
+      done.put(word, split(node, bits));
     }
     return done.get(word);
   }
 
   private Node fromWhole(Node node, int bits) {
-    return graph.resize(
-        graph.apply(Op.SHIFT_RIGHT, narrowing.low(node, bits), bits / 2), bits / 2, false);
+    Node shifted = graph.apply(Op.SHIFT_RIGHT, narrowing.low(node, bits), bits / 2);
+    return graph.resize(shifted, bits / 2, false);
   }
 
-  private Optional<Node> split(Node node, int bits) {
+  private Node split(Node node, int bits) {
     int half = bits / 2;
     if (node.fits(half, false)) {
-      return Optional.of(graph.constant(0, half));
+      return graph.constant(0, half);
     }
     if (node.fits(half, true)) {
-      return Optional.of(graph.apply(Op.SIGNED_SHIFT_RIGHT, narrowing.low(node, half), half - 1L));
+      return graph.apply(Op.SIGNED_SHIFT_RIGHT, narrowing.low(node, half), half - 1L);
     }
     return switch (node.op) {
       case TRUNCATE, ZERO_EXTEND, SIGN_EXTEND ->
-          node.left().bits >= bits ? Optional.of(high(node.left(), bits)) : Optional.empty();
-      case AND, OR, XOR ->
-          Optional.of(graph.apply(node.op, high(node.left(), bits), high(node.right(), bits)));
-      case ADD, SUBTRACT -> Optional.of(sum(node, bits));
-      case MULTIPLY -> Optional.of(product(node.left(), node.right(), bits));
+          node.left().bits >= bits ? high(node.left(), bits) : fromWhole(node, bits);
+      case AND, OR, XOR -> graph.apply(node.op, high(node.left(), bits), high(node.right(), bits));
+      case ADD, SUBTRACT -> sum(node, bits);
+      case MULTIPLY -> product(node.left(), node.right(), bits);
       case SHIFT_LEFT ->
-          node.right().isConstant() ? Optional.of(shiftedLeft(node, bits)) : Optional.empty();
+          node.right().isConstant() ? shiftedLeft(node, bits) : fromWhole(node, bits);
       case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
           node.right().isConstant() && node.bits == bits
-              ? Optional.of(graph.apply(node.op, high(node.left(), bits), node.count()))
-              : Optional.empty();
-      case SELECT ->
-          Optional.of(
-              narrowing.select(
-                  narrowing.mask(node.left(), half),
-                  high(node.right(), bits),
-                  high(node.operands.get(2), bits)));
-      default -> Optional.empty();
+              ? graph.apply(node.op, high(node.left(), bits), node.count())
+              : fromWhole(node, bits);
+      case SELECT -> {
+        Node mask = narrowing.mask(node.left(), half);
+        yield narrowing.select(mask, high(node.right(), bits), high(node.operands.get(2), bits));
+      }
+      default -> fromWhole(node, bits);
     };
   }
 
@@ -105,7 +100,7 @@ public final class HighHalves {
     Node left = narrowing.low(node.left(), half);
     Node right = narrowing.low(node.right(), half);
     Node low = narrowing.low(node, half);
-    boolean cancels = affine.isZero(low);
+    boolean cancels = narrowing.affine.isZero(low);
     if (cancels && node.op == Op.ADD) {
       for (List<Node> sides : List.of(node.operands, Lists.reverse(node.operands))) {
         if (sides.get(1).hasConstant(Op.MULTIPLY)) {

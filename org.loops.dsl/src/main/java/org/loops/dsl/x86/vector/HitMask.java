@@ -30,19 +30,17 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverte
     }
     long none = inverted ? Node.mask(shape.bits() / 8) : 0;
     if (search.missing().isEmpty()) {
-      out.when(
-          Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none, U32)),
-          then -> then.exit(decided));
+      Expr isAny = Values.apply(BinaryOp.NOT_EQUAL, bytes, Expr.word(none, U32));
+      out.when(isAny, then -> then.exit(decided));
       return;
     }
     if (inverted) {
       out.update(bytes, BinaryOp.XOR, none);
     }
+    Place.Var missing = search.missing().get();
     Place.Var hits = inIterations(countOnes(bytes, out), out);
-    out.when(
-        Values.apply(BinaryOp.GREATER_OR_EQUAL, hits, search.missing().get()),
-        then -> then.exit(decided));
-    out.update(search.missing().get(), BinaryOp.SUBTRACT, hits);
+    out.when(Values.apply(BinaryOp.GREATER_OR_EQUAL, hits, missing), then -> then.exit(decided));
+    out.update(missing, BinaryOp.SUBTRACT, hits);
   }
 
   /** How many iterations of a block come before the first one with a bit in {@code bytes}. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -46,13 +47,11 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
     for (Effect effect : Iterables.concat(blocks)) {
       effect.inputs().forEach(input -> countInvariants(input, seen, uses));
     }
-    List<Vec> wanted =
-        uses.keySet().stream()
-            .filter(value -> repeats || uses.get(value) > 1)
-            .sorted(
-                Comparator.<Vec, Boolean>comparing(value -> value instanceof Vec.Literal)
-                    .thenComparing(value -> -uses.get(value)))
-            .toList();
+    List<Vec> wanted = new ArrayList<>(uses.keySet());
+    wanted.removeIf(value -> !repeats && uses.get(value) == 1);
+    wanted.sort(
+        Comparator.comparing((Vec value) -> value instanceof Vec.Literal)
+            .thenComparing(value -> -uses.get(value)));
     int count = Math.min(wanted.size(), Math.max(0, free));
     Hoisting fit = trial(blocks, accumulators, wanted.subList(0, count), site);
     while (fit.registers > free && count > 0) {

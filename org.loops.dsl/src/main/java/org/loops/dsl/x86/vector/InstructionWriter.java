@@ -2,6 +2,7 @@ package org.loops.dsl.x86.vector;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import java.util.HashMap;
 import java.util.List;
@@ -28,30 +29,27 @@ final class InstructionWriter {
   final CodeBuffer out;
   private final ScalarCode scalars;
   private final VectorLiterals literals;
-  private final Map<Vec, Place.Var> registers;
+  private final Map<Vec, Place.Var> registers = new HashMap<>();
   private final Multiset<Vec> uses = HashMultiset.create();
   private final boolean keepsInvariants;
 
-  private InstructionWriter(
-      Map<Vec, Place.Var> hoisted,
-      boolean keepsInvariants,
-      VectorLiterals literals,
-      CodeBuffer out) {
+  private InstructionWriter(boolean keepsInvariants, VectorLiterals literals, CodeBuffer out) {
     this.out = out;
     this.scalars = new ScalarCode(out);
     this.literals = literals;
-    this.registers = new HashMap<>(hoisted);
     this.keepsInvariants = keepsInvariants;
   }
 
   static void write(
       List<Effect> effects, Map<Vec, Place.Var> hoisted, VectorLiterals literals, CodeBuffer out) {
-    new InstructionWriter(hoisted, false, literals, out).effects(effects);
+    InstructionWriter writer = new InstructionWriter(false, literals, out);
+    writer.registers.putAll(hoisted);
+    writer.effects(effects);
   }
 
   /** For code that computes no value twice, and has no registers from before. */
   static void once(List<Effect> effects, VectorLiterals literals, CodeBuffer out) {
-    new InstructionWriter(Map.of(), true, literals, out).effects(effects);
+    new InstructionWriter(true, literals, out).effects(effects);
   }
 
   private void effects(List<Effect> effects) {
@@ -61,11 +59,9 @@ final class InstructionWriter {
 
   /** Computes the invariants, and gives their registers. */
   static Map<Vec, Place.Var> hoist(List<Vec> invariants, VectorLiterals literals, CodeBuffer out) {
-    InstructionWriter writer = new InstructionWriter(Map.of(), true, literals, out);
+    InstructionWriter writer = new InstructionWriter(true, literals, out);
     invariants.forEach(writer::count);
-    Map<Vec, Place.Var> hoisted = new HashMap<>();
-    invariants.forEach(value -> hoisted.put(value, writer.register(value)));
-    return hoisted;
+    return Maps.toMap(invariants, writer::register);
   }
 
   private void count(Vec value) {

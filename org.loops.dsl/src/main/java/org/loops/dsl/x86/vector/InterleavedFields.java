@@ -89,15 +89,12 @@ final class InterleavedFields {
               ? of(operands(lanes, 0))
                   .map(words -> ops.shift(op, bits, words, lanes.get(0).count()))
               : Optional.empty();
-      case SELECT ->
-          of(operands(lanes, 0))
-              .flatMap(
-                  mask ->
-                      of(operands(lanes, 1))
-                          .flatMap(
-                              then ->
-                                  of(operands(lanes, 2))
-                                      .map(otherwise -> ops.blend(mask, then, otherwise))));
+      case SELECT -> {
+        Optional<Vec> mask = of(operands(lanes, 0));
+        Optional<Vec> then = mask.flatMap(found -> of(operands(lanes, 1)));
+        Optional<Vec> otherwise = then.flatMap(found -> of(operands(lanes, 2)));
+        yield otherwise.map(each -> ops.blend(mask.get(), then.get(), each));
+      }
       default -> Optional.empty();
     };
   }

@@ -16,6 +16,7 @@ import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 
 /** The registers that hold the narrowed nodes, for the iterations of one block. */
 final class LaneValues {
@@ -39,9 +40,9 @@ final class LaneValues {
     this.shape = shape;
     this.firstIteration = firstIteration;
     this.graph = iteration.graph();
-    iteration
-        .streams()
-        .forEach(each -> loads.put(each.stream, new BlockLoads(ops, shape, each, firstIteration)));
+    for (StreamAccesses each : iteration.streams()) {
+      loads.put(each.stream, new BlockLoads(ops, shape, each, firstIteration));
+    }
   }
 
   List<Vec> parts(Node node) {
@@ -65,11 +66,9 @@ final class LaneValues {
       case TABLE_BYTES -> Lookups.shuffles(ops, (Node.Table) node.detail, of(node.left(), part));
       case PERMUTE -> {
         List<Integer> order = ((Node.ByteOrder) node.detail).sources();
-        yield ops.whole(
-            "VPSHUFB",
-            of(node.left(), part),
-            ops.literal(
-                8, at -> at % HALF_BYTES - at % order.size() + order.get(at % order.size())));
+        int size = order.size();
+        Vec sources = ops.literal(8, at -> at % HALF_BYTES - at % size + order.get(at % size));
+        yield ops.whole("VPSHUFB", of(node.left(), part), sources);
       }
       case TRUNCATE ->
           node.left().op == Op.INPUT ? input(node.left(), lane, part) : packed(node, lane, part);
@@ -124,15 +123,12 @@ final class LaneValues {
         crossed.add(ops.wideProducts(false, of(high, part), lowWords(sides.get(1), part)));
       }
     }
-    Optional<Vec> sum =
-        crossed.stream().reduce((one, other) -> ops.apply(Op.ADD, Long.SIZE, one, other));
-    return sum.isEmpty()
-        ? product
-        : ops.apply(
-            Op.ADD,
-            Long.SIZE,
-            product,
-            ops.shift(Op.SHIFT_LEFT, Long.SIZE, sum.get(), Integer.SIZE));
+    if (crossed.isEmpty()) {
+      return product;
+    }
+    Vec sum = crossed.stream().reduce((a, b) -> ops.apply(Op.ADD, Long.SIZE, a, b)).orElseThrow();
+    return ops.apply(
+        Op.ADD, Long.SIZE, product, ops.shift(Op.SHIFT_LEFT, Long.SIZE, sum, Integer.SIZE));
   }
 
   private Vec lowWords(Node factor, int part) {
@@ -157,9 +153,7 @@ final class LaneValues {
     return ops.unpack(part % 2 == 1, bits / 2, narrow, above);
   }
 
-  /**
-   * The operand of a truncation in lanes of that width. Packing saturates, so it must fit first.
-   */
+  /** A truncation's operand in lanes of that width. Packing saturates, so it must fit first. */
   private Vec packed(Node truncation, int bits, int part) {
     Node word = truncation.left();
     if (bits == word.bits) {

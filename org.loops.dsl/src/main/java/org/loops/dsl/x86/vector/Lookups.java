@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
@@ -53,9 +54,8 @@ final class Lookups {
       run += starts.contains(at) ? 1 : 0;
       constants.set((Math.max(at, last) + run) % HALF_BYTES, (table.at(at) - at) & 0xff);
     }
-    return Optional.of(
-        graph.apply(
-            Op.ADD, index, graph.node(Op.TABLE_BYTES, 8, new Node.KnownTable(constants), slot)));
+    Node offset = graph.node(Op.TABLE_BYTES, 8, new Node.KnownTable(constants), slot);
+    return Optional.of(graph.apply(Op.ADD, index, offset));
   }
 
   /**
@@ -92,11 +92,11 @@ final class Lookups {
       pieces.add(
           new MemoryWindow.Piece(table.offset() + start + at, Integer.highestOneBit(end - at), at));
     }
-    java.util.function.Function<MemoryWindow.Piece, Vec.InMemory> word =
-        piece -> new Vec.InMemory(table.stream(), piece.offset(), 8 * piece.bytes(), 0);
+    BiFunction<Integer, Integer, Vec.InMemory> word =
+        (offset, bits) -> new Vec.InMemory(table.stream(), offset, bits, 0);
     MemoryWindow window = new MemoryWindow(pieces);
     if (ops.bits > BlockShape.HALF_BITS && window.isWhole()) {
-      return ops.named("VPBROADCAST_2u128", word.apply(pieces.get(0)));
+      return ops.named("VPBROADCAST_2u128", word.apply(window.offset(), BlockShape.HALF_BITS));
     }
     Vec half = BlockLoads.assembled(ops, window, word);
     return ops.bits > BlockShape.HALF_BITS ? ops.named("concat_2u128", half, half) : half;

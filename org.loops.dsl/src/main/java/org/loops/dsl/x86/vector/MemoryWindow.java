@@ -40,9 +40,7 @@ record MemoryWindow(List<Piece> pieces) {
         .findFirst();
   }
 
-  /**
-   * The longest run of those offsets around one of them, as its first and the one past its last.
-   */
+  /** The longest run of those offsets around one of them, as a half-open range. */
   static Range<Integer> run(Set<Integer> offsets, int inside) {
     int start = inside;
     int end = inside;

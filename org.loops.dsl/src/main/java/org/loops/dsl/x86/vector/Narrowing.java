@@ -22,7 +22,7 @@ public final class Narrowing {
   private record Demand(Node node, int bits) {}
 
   private final Graph graph;
-  private final Affine affine;
+  final Affine affine;
   private final HighHalves halves;
   private final int widestSplit;
   private final Map<Demand, Node> done = new LinkedHashMap<>();
@@ -32,7 +32,7 @@ public final class Narrowing {
   public Narrowing(Graph graph, int widestSplit) {
     this.graph = graph;
     this.affine = new Affine(graph);
-    this.halves = new HighHalves(graph, affine, this);
+    this.halves = new HighHalves(graph, this);
     this.widestSplit = widestSplit;
   }
 
@@ -178,16 +178,14 @@ public final class Narrowing {
   }
 
   /** A condition as all ones or all zeros, in lanes of that width. */
-  public Node mask(Node condition, int bits) {
+  Node mask(Node condition, int bits) {
     Node mask = mask(condition);
     return mask.isNegation()
         ? graph.not(graph.resize(mask.left(), bits, true))
         : graph.resize(mask, bits, true);
   }
 
-  /**
-   * A condition in the lanes in which it is found. A negation stays outermost, where it is free.
-   */
+  /** A condition in the lanes that compute it. A negation stays outermost, where it is free. */
   Node mask(Node condition) {
     Demand demand = new Demand(condition, Node.CONDITION);
     if (!done.containsKey(demand)) {
@@ -237,7 +235,7 @@ public final class Narrowing {
   }
 
   /** Lanes that are all zero just if the condition holds in no iteration. */
-  public Node witness(Node condition) {
+  Node witness(Node condition) {
     Node mask = mask(condition);
     return mask.isNegation() && mask.left().op == Op.EQUAL
         ? graph.apply(Op.XOR, mask.left().left(), mask.left().right())

@@ -9,8 +9,10 @@ import org.loops.dsl.lowering.vector.graph.Node;
 
 /** An operand of a vector instruction, before it has a variable. */
 sealed interface Vec {
-  /** Whether it is the same in every block. */
-  boolean isInvariant();
+  /** Whether it is the same in every block, as a constant is. */
+  default boolean isInvariant() {
+    return this instanceof Literal || this instanceof Immediate;
+  }
 
   /** Whether it is better computed anew for each use than kept in a register between them. */
   default boolean isRepeatable() {
@@ -18,20 +20,10 @@ sealed interface Vec {
   }
 
   /** A vector of constants, which lies in read-only data. */
-  record Literal(BigInteger value, int bits) implements Vec {
-    @Override
-    public boolean isInvariant() {
-      return true;
-    }
-  }
+  record Literal(BigInteger value, int bits) implements Vec {}
 
   /** A control byte or a count. */
-  record Immediate(int value) implements Vec {
-    @Override
-    public boolean isInvariant() {
-      return true;
-    }
-  }
+  record Immediate(int value) implements Vec {}
 
   /** A word of memory. {@code block} keeps apart the loads that stores may lie between. */
   record InMemory(AccessStream stream, int offset, int bits, int block) implements Vec {
@@ -50,12 +42,7 @@ sealed interface Vec {
   }
 
   /** A variable that outlives the block. {@code version} counts the writes to it so far. */
-  record Held(Place place, int version) implements Vec {
-    @Override
-    public boolean isInvariant() {
-      return false;
-    }
-  }
+  record Held(Place place, int version) implements Vec {}
 
   /** The result of an instruction. {@link VectorOps} makes one for each value. */
   final class Computed implements Vec {

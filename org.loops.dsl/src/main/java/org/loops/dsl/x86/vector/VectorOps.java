@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
+import org.loops.dsl.term.Term;
 import org.loops.dsl.x86.isa.InstructionSet;
 import org.loops.dsl.x86.vector.Vec.Computed;
 
@@ -55,9 +55,7 @@ final class VectorOps {
   Vec literal(int lane, IntToLongFunction values) {
     BigInteger all = BigInteger.ZERO;
     for (int at = bits / lane - 1; at >= 0; at--) {
-      all =
-          all.shiftLeft(lane)
-              .or(Arithmetic.unsigned(BigInteger.valueOf(values.applyAsLong(at)), lane));
+      all = all.shiftLeft(lane).or(Term.constant(values.applyAsLong(at), lane).value());
     }
     return new Vec.Literal(all, bits);
   }

@@ -16,6 +16,7 @@ import org.loops.dsl.ir.Values;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 import org.loops.dsl.lowering.vector.graph.Node;
 import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.ReadAhead;
 import org.loops.dsl.lowering.vector.legality.ReadBoundary;
 import org.loops.dsl.lowering.vector.legality.Traversal;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
@@ -31,9 +32,8 @@ public final class LoopCode {
   private final Iteration iteration;
   private final VectorPlan plan;
   private final Traversal traversal;
-
   private final List<Statement> plainBody;
-  private final VectorPlan.Limits limits;
+  private final ReadAhead.Limits limits;
   private final Progress progress;
   private final Place.Var position;
   private final Place.Var left;
@@ -71,8 +71,7 @@ public final class LoopCode {
     }
     out.when(traversal.hasIterations(), this::uncounted);
     out.when(
-        guards ? progress.has(1) : new Expr.Truth(true),
-        some -> some.add(traversal.resumed(position, plainBody)));
+        progress.has(guards ? 1 : 0), some -> some.add(traversal.resumed(position, plainBody)));
   }
 
   private void counted(int iterations, CodeBuffer out) {
@@ -153,9 +152,7 @@ public final class LoopCode {
         apply(BinaryOp.NOT_EQUAL, last, goal));
   }
 
-  /**
-   * Caps {@code left} at each boundary. {@code present} is 1 if it counts the present iteration.
-   */
+  /** Caps {@code left} at each boundary. If it counts this iteration, {@code present} is 1. */
   private void stopAtBoundaries(int present, CodeBuffer out) {
     RegisterCopies.around(
         iteration,
@@ -174,7 +171,7 @@ public final class LoopCode {
   private void runBlocks(CodeBuffer out) {
     int more = Math.max(0, limits.peeledLast() - 1);
     out.when(
-        more > 0 ? progress.has(more) : new Expr.Truth(true),
+        progress.has(more),
         some -> {
           some.advance(left, -more * progress.unit());
           RegisterCopies.around(iteration, this::unlessOverlapping, some);
@@ -186,12 +183,10 @@ public final class LoopCode {
   }
 
   private void unlessOverlapping(CodeBuffer out) {
-    Node remaining = iteration.graph().word(left);
     long unit = progress.unit();
-    Sum<Node> more = Sum.term(remaining).plus(-unit);
-    out.labelled(
-        (found, open) ->
-            OverlapTests.ofExtents(plan.hazards(), more, unit, safe -> stages(found, safe), open));
+    Sum<Node> more = Sum.term(iteration.graph().word(left)).plus(-unit);
+    OverlapTests tests = new OverlapTests(plan.hazards());
+    out.labelled((found, open) -> tests.ofExtents(more, unit, safe -> stages(found, safe), open));
   }
 
   private void stages(Statement.Label found, CodeBuffer out) {
@@ -199,9 +194,7 @@ public final class LoopCode {
     code(stages.get(0)).runWhileIterationsRemain(found, out);
     List<Stage> tails = stages.subList(1, stages.size());
     out.when(
-        tails.size() > 1
-            ? progress.has(Iterables.getLast(tails).iterations())
-            : new Expr.Truth(true),
+        progress.has(tails.size() > 1 ? Iterables.getLast(tails).iterations() : 0),
         some -> tails.forEach(stage -> code(stage).runWhileIterationsRemain(found, some)));
     if (iteration.search().isPresent() && limits.peeledLast() == 0) {
       // The plain loop repeats the last iteration, for what that leaves in variables.

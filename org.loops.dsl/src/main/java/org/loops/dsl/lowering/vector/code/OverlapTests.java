@@ -15,30 +15,15 @@ import org.loops.dsl.lowering.vector.legality.StreamAccesses;
 import org.loops.dsl.term.WordRange;
 
 /** Compares addresses at run time. Each test is one subtraction and one unsigned comparison. */
-final class OverlapTests {
-  private OverlapTests() {}
-
-  /**
-   * Adds the content under the tests that blocks of so many iterations need between streams of one
-   * stride.
-   */
-  static void ofDistances(
-      List<Hazard> hazards, int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
+record OverlapTests(List<Hazard> hazards) {
+  /** Adds the content under the tests that blocks of that length need for streams of one stride. */
+  void ofDistances(int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
     Stream<Hazard> parallel = hazards.stream().filter(Hazard::keepsDistance);
     guard(parallel.map(each -> distance(each, iterations)).toList(), content, out);
   }
 
-  /**
-   * Adds the content under the tests that streams of different strides never meet.
-   *
-   * @param more the distance from the present position to the last
-   */
-  static void ofExtents(
-      List<Hazard> hazards,
-      Sum<Node> more,
-      long step,
-      Consumer<CodeBuffer> content,
-      CodeBuffer out) {
+  /** The same for different strides, where the position has yet to move by {@code more}. */
+  void ofExtents(Sum<Node> more, long step, Consumer<CodeBuffer> content, CodeBuffer out) {
     Stream<Hazard> crossing = hazards.stream().filter(each -> !each.keepsDistance());
     guard(crossing.map(each -> extents(each, more, step)).toList(), content, out);
   }

@@ -35,9 +35,12 @@ record Progress(
     return Math.abs(traversal.step());
   }
 
+  /** Whether so many iterations remain. */
   Expr has(long iterations) {
-    return Values.apply(
-        BinaryOp.GREATER_OR_EQUAL, left, Expr.word(iterations * unit(), traversal.word()));
+    Expr least = Expr.word(iterations * unit(), traversal.word());
+    return iterations == 0
+        ? new Expr.Truth(true)
+        : Values.apply(BinaryOp.GREATER_OR_EQUAL, left, least);
   }
 
   /** Leaves {@code left} as it is. */
@@ -52,10 +55,7 @@ record Progress(
         .forEach(each -> out.advance(each.place(), each.step() * iterations));
   }
 
-  /**
-   * Adds the content with the position after so many iterations put in, for a loop whose ends are
-   * constants.
-   */
+  /** Adds the content with the position replaced by its constant value after so many steps. */
   void at(int iterations, Consumer<CodeBuffer> content, CodeBuffer out) {
     Rewriter substitution =
         new Rewriter() {

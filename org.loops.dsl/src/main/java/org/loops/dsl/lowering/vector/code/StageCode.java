@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
@@ -20,7 +19,7 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 final class StageCode {
   private final VectorPlan plan;
   private final Progress progress;
-  private final Stage stage;
+  private final int unroll;
   private final int length;
   private final BlockCode code;
   private final boolean isMain;
@@ -28,18 +27,15 @@ final class StageCode {
   StageCode(VectorPlan plan, Stage stage, Progress progress) {
     this.plan = plan;
     this.progress = progress;
-    this.stage = stage;
+    this.unroll = stage.tuning().unroll();
     this.length = stage.iterations();
-    this.code = stage.layout().code(stage.accumulators(), stage.inSourceOrder());
+    this.code = stage.layout().code(stage.tuning());
     this.isMain = stage.equals(plan.stages().get(0));
   }
 
-  /**
-   * Runs just so many iterations after those that are done. If they are no whole number of blocks,
-   * the last one overlaps.
-   */
+  /** Runs so many more iterations. If they fill no whole blocks, the last block overlaps. */
   void run(int done, int iterations, CodeBuffer out) {
-    int unrolled = stage.unroll() * length;
+    int unrolled = unroll * length;
     int looped = iterations / unrolled >= 2 ? iterations / unrolled * unrolled : 0;
     List<Integer> straight =
         new ArrayList<>(BlockCode.starts((iterations - looped) / length, length));
@@ -47,7 +43,7 @@ final class StageCode {
       straight.add(iterations - looped - length);
     }
     Statement.Label unused = new Statement.Label();
-    Consumer<CodeBuffer> inLoop = blocks(looped > 0 ? stage.unroll() : 0, unused);
+    Consumer<CodeBuffer> inLoop = blocks(looped > 0 ? unroll : 0, unused);
     Consumer<CodeBuffer> after = code.blocks(straight, unused);
     progress.at(done, start -> code.begin(looped > 0, start), out);
     if (looped > 0) {
@@ -68,27 +64,24 @@ final class StageCode {
     boolean isSure =
         isMain && plan.traversal().iterations().isPresent() && plan.limits().boundaries().isEmpty();
     out.when(
-        isSure ? new Expr.Truth(true) : progress.has(length),
-        some -> OverlapTests.ofDistances(plan.hazards(), length, safe -> loops(found, safe), some));
+        progress.has(isSure ? 0 : length),
+        some ->
+            new OverlapTests(plan.hazards()).ofDistances(length, safe -> loops(found, safe), some));
   }
 
   private void loops(Statement.Label found, CodeBuffer out) {
     Statement.Label several = new Statement.Label();
     Statement.Label single = new Statement.Label();
-    Consumer<CodeBuffer> unrolled = blocks(stage.unroll() > 1 ? stage.unroll() : 0, several);
+    Consumer<CodeBuffer> unrolled = blocks(unroll > 1 ? unroll : 0, several);
     Consumer<CodeBuffer> block = blocks(1, single);
     boolean repeats = isMain || !plan.hazards().isEmpty();
     code.begin(repeats, out);
     Consumer<CodeBuffer> blocks =
         open -> {
-          if (stage.unroll() > 1) {
+          if (unroll > 1) {
             alignment().ifPresent(boundary -> align(block, boundary, open));
-            open.labelled(
-                several,
-                inner ->
-                    inner.when(
-                        progress.has((long) stage.unroll() * length),
-                        many -> repeat(unrolled, stage.unroll(), many)));
+            Consumer<CodeBuffer> loop = many -> repeat(unrolled, unroll, many);
+            open.labelled(several, inner -> inner.when(progress.has((long) unroll * length), loop));
             open.when(progress.has(length), some -> repeat(block, 1, some));
           } else if (repeats) {
             repeat(block, 1, open);

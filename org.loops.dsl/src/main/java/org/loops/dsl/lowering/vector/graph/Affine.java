@@ -29,12 +29,10 @@ public final class Affine {
    * product among them has its factors in one order.
    */
   public Sum<Node> of(Node node) {
-    Sum<Node> sum = sums.get(node);
-    if (sum == null) {
-      sum = expand(node);
-      sums.put(node, sum);
+    if (!sums.containsKey(node)) {
+      sums.put(node, expand(node));
     }
-    return sum;
+    return sums.get(node);
   }
 
   private Sum<Node> expand(Node node) {

@@ -118,9 +118,8 @@ public final class CodeBuffer {
   /** Sets the target to 1 or 0, without a branch however many parts the condition has. */
   public void assignTruth(Place.Var target, Expr condition, Site at) {
     Expr value = new Expr.Conditional(condition, constant(1), constant(0), word);
-    add(
-        new Statement.Assign(
-            target, value, at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME))));
+    Site eager = at.withAnnotations(Annotations.of(KnownAnnotation.CONSTANT_TIME));
+    add(new Statement.Assign(target, value, eager));
   }
 
   public void when(Expr condition, Consumer<CodeBuffer> then) {
@@ -144,10 +143,8 @@ public final class CodeBuffer {
 
   public void labelled(Statement.Label label, Consumer<CodeBuffer> content) {
     List<Statement> body = block(content);
-    addAll(
-        Statement.exits(body).contains(label)
-            ? List.of(new Statement.Labelled(label, body, site))
-            : body);
+    boolean isUsed = Statement.exits(body).contains(label);
+    addAll(isUsed ? List.of(new Statement.Labelled(label, body, site)) : body);
   }
 
   public void exit(Statement.Label label) {

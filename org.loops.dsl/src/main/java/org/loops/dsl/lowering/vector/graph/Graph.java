@@ -37,16 +37,11 @@ public final class Graph {
   /** The node as it is given. */
   public Node node(Op op, int bits, Node.Detail detail, Node... operands) {
     Key key = new Key(op, bits, List.of(operands), detail);
-    return nodes.computeIfAbsent(
-        key,
-        absent ->
-            new Node(
-                op,
-                bits,
-                key.operands(),
-                detail,
-                nodes.size(),
-                terms.of(op, bits, key.operands(), detail)));
+    if (!nodes.containsKey(key)) {
+      Term term = terms.of(op, bits, key.operands(), detail);
+      nodes.put(key, new Node(op, bits, key.operands(), detail, nodes.size(), term));
+    }
+    return nodes.get(key);
   }
 
   public Node node(Op op, int bits, Node... operands) {
@@ -59,10 +54,8 @@ public final class Graph {
 
   /** What an address-sized variable of the vector code itself holds. */
   public Node word(Place.Var variable) {
-    return node(
-        Op.INPUT,
-        addressBits,
-        new Node.Input(variable, WordRange.whole(addressBits, false), 0, false));
+    WordRange any = WordRange.whole(addressBits, false);
+    return node(Op.INPUT, addressBits, new Node.Input(variable, any, 0, false));
   }
 
   public Node load(AccessStream stream, List<Integer> offsets) {
@@ -191,11 +184,8 @@ public final class Graph {
   }
 
   private Optional<Node> regrouped(Op op, Node left, Node right) {
-    if (op == Op.MULTIPLY
-        && left.op == op
-        && left.varies
-        && !left.right().varies
-        && !right.varies) {
+    boolean scales = op == Op.MULTIPLY && left.op == op && left.varies;
+    if (scales && !left.right().varies && !right.varies) {
       return Optional.of(apply(op, left.left(), apply(op, left.right(), right)));
     }
     boolean joins = op == Op.OR || op == Op.XOR || op == Op.ADD;
@@ -243,9 +233,7 @@ public final class Graph {
             .allMatch(side -> side.isConstant() || isChoiceOfConstants(side));
   }
 
-  /**
-   * A choice by a condition. One between the sides of its own comparison is a minimum or maximum.
-   */
+  /** A choice between the sides of its own comparison becomes a minimum or a maximum. */
   public Node select(Node condition, Node then, Node otherwise) {
     Optional<Node> folded = folded(Op.SELECT, then.bits, condition, then, otherwise);
     if (folded.isPresent()) {

@@ -147,10 +147,8 @@ public final class Node {
   /** The bytes of a global. */
   public record KnownTable(List<Integer> contents) implements Table {
     public static KnownTable of(Global global, int offset, int bytes) {
-      return new KnownTable(
-          IntStream.range(0, bytes)
-              .mapToObj(at -> global.read(offset + at, 1).intValue())
-              .toList());
+      IntStream all = IntStream.range(offset, offset + bytes);
+      return new KnownTable(all.mapToObj(at -> global.read(at, 1).intValue()).toList());
     }
 
     @Override
@@ -225,7 +223,7 @@ public final class Node {
 
   /** Whether this is the constant that has the low bits of the number. */
   public boolean is(long number) {
-    return isConstant() && value() == (number & mask(bits));
+    return isConstant() && term.is(number);
   }
 
   public long value() {

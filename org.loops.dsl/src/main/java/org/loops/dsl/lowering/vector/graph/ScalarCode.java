@@ -82,10 +82,6 @@ public final class ScalarCode {
     return out.hold("word", Values.as(out.word, expr(node)));
   }
 
-  private Expr register(Node node) {
-    return register(Sum.term(node));
-  }
-
   /** A register with the sum, which nobody may write. */
   public Expr register(Sum<Node> sum) {
     if (!registers.containsKey(sum)) {
@@ -119,13 +115,11 @@ public final class ScalarCode {
   }
 
   private Expr scaled(Node term, long factor) {
-    Expr word = register(term);
+    Expr word = register(Sum.term(term));
     return factor == 1 ? word : Values.apply(BinaryOp.MULTIPLY, word, out.constant(factor));
   }
 
-  /**
-   * A word of a stream, in the form that one addressing mode has: base, scaled index and constant.
-   */
+  /** A word of a stream, addressed as {@code base + scale * index + constant}. */
   public Place place(AccessStream stream, int offset, int bits) {
     Sum<Node> rest = stream.base();
     Expr address = null;

@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering.vector.legality;
 
+import com.google.common.primitives.Ints;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,14 +55,10 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
     for (int at = 0; at < streams.size(); at++) {
       StreamAccesses one = streams.get(at);
       mostIterations =
-          Math.min(
-              mostIterations, Math.min(shortestFlow(one, longestBlock), iterationsInArray(one)));
+          Ints.min(mostIterations, shortestFlow(one, longestBlock), iterationsInArray(one));
       for (StreamAccesses other : streams.subList(at + 1, streams.size())) {
         if (one.stream.mayMeet(other.stream) && (one.writes() || other.writes())) {
-          hazards.add(
-              one.writes()
-                  ? new Hazard(one, other)
-                  : new Hazard(/* written= */ other, /* other= */ one));
+          hazards.add(new Hazard(one.writes() ? one : other, one.writes() ? other : one));
         }
       }
     }
@@ -83,8 +80,7 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
         Site load = accesses.loaded.get(stored - distance * stride);
         if (load != null && distance == 1) {
           throw flow(accesses, stored, load);
-        }
-        if (load != null) {
+        } else if (load != null) {
           return distance;
         }
       }
@@ -97,12 +93,10 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
         accesses.stream.stride() == 0
             ? "accumulate in a `reg` variable, and store that after the loop"
             : "write the results to another array";
+    String message = "the next iteration reads what this writes to " + accesses.stream.describe();
+    Site store = accesses.storeSites.get(stored);
     return new Refusal(
-        Refusals.carried(
-                accesses.storeSites.get(stored),
-                "the next iteration reads what this writes to " + accesses.stream.describe(),
-                cure)
-            .label(load.span(), "it is read here"));
+        Refusals.carried(store, message, cure).label(load.span(), "it is read here"));
   }
 
   /**
@@ -122,10 +116,8 @@ public record Dependences(int mostIterations, List<Hazard> hazards) {
     }
     boolean isAlone =
         all.stream().filter(each -> each.stream.mayMeet(accesses.stream)).count() == 1;
-    if (accesses.stream.array().isEmpty()
-        || !isAlone
-        || accesses.reads()
-        || accesses.stream.stride() != 0) {
+    boolean isOneCell = accesses.stream.array().isPresent() && accesses.stream.stride() == 0;
+    if (!isOneCell || !isAlone || accesses.reads()) {
       Site site =
           accesses.writes() ? accesses.firstStore() : accesses.loaded.firstEntry().getValue();
       throw Refusals.access(

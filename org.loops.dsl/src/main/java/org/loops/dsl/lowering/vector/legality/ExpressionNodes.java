@@ -123,7 +123,7 @@ record ExpressionNodes(Graph graph, BiFunction<Place, Site, Node> places, Site s
 
   @Override
   public Node visitAddressOf(Expr.AddressOf address) {
-    throw Refusals.unsupported(site, "the address of an array", "take it before the loop");
+    throw new IllegalArgumentException("only the layout of memory takes addresses");
   }
 
   @Override

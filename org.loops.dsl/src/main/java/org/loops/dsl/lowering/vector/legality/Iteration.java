@@ -77,10 +77,7 @@ public record Iteration(
     return streams.stream().anyMatch(each -> each.reads() && each.stream.mayMeet(stores.stream));
   }
 
-  /**
-   * Whether its addresses go down. Then the lanes hold the iterations last to first, as memory
-   * does.
-   */
+  /** Whether its addresses go down, so that the lanes hold the iterations last to first. */
   public boolean descends() {
     return streams.stream().mapToInt(each -> Integer.signum(each.stream.stride())).sum() < 0;
   }

@@ -143,9 +143,7 @@ public final class IterationReader {
     }
   }
 
-  /**
-   * Of the stores to one place, only the last can matter. A kept load would have to stay a load.
-   */
+  /** Of the kept stores to one place, only the last matters. A kept load has no vector form. */
   private void keep(Variable variable, Site site) {
     if (variable.storage() != Storage.STACK) {
       throw Refusals.unsupported(

@@ -15,6 +15,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
 import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Node;
@@ -34,35 +35,47 @@ public final class ReadAhead {
   /** How far a guarded load may lie from its anchor. */
   private static final int NEAR = 64;
 
+  /**
+   * What vector code must leave to the plain loop.
+   *
+   * @param peeledLast how many of the last iterations it runs
+   * @param restores whether one of those follows the vector code with no branch between. An
+   *     iteration that sets a variable in memory repairs it if a misspeculated store has hit it
+   * @param boundaries where the blocks of a search must stop
+   * @param peelsFirst whether it runs the first iteration, whose loads a boundary relies on
+   */
+  public record Limits(
+      int peeledLast, boolean restores, List<ReadBoundary> boundaries, boolean peelsFirst) {
+    public boolean hasChunks() {
+      return boundaries.stream().anyMatch(ReadBoundary::isCrossed);
+    }
+  }
+
   private final Iteration iteration;
   private final List<ReadBoundary> boundaries = new ArrayList<>();
   private boolean peelsFirst;
   private int peeledLast;
 
-  public ReadAhead(Iteration iteration) {
+  private ReadAhead(Iteration iteration) {
     this.iteration = iteration;
-    iteration.streams().stream().filter(StreamAccesses::reads).forEach(this::confine);
   }
 
-  /** What a search must stop at, until the plain loop has crossed it. */
-  public List<ReadBoundary> boundaries() {
-    return boundaries;
-  }
-
-  /**
-   * Whether the first iteration must run in the plain loop, since a boundary relies on the
-   * iteration before.
-   */
-  public boolean peelsFirst() {
-    return peelsFirst;
-  }
-
-  /**
-   * How many of the last iterations must run in the plain loop, since no later sure load covers
-   * theirs.
-   */
-  public int peeledLast() {
-    return peeledLast;
+  /** The {@code liveOut} variables are read by later code, and only the plain loop sets them. */
+  public static Limits limits(Iteration iteration, Traversal traversal, List<Variable> liveOut) {
+    ReadAhead reads = new ReadAhead(iteration);
+    iteration.streams().stream().filter(StreamAccesses::reads).forEach(reads::confine);
+    // In one chunk, a search of all values of a word has more iterations than it can count.
+    boolean mayOverflow =
+        traversal.inclusive()
+            && traversal.iterations().isEmpty()
+            && reads.boundaries.stream().noneMatch(ReadBoundary::isCrossed);
+    boolean keepsLast =
+        iteration.search().isPresent()
+            ? iteration.isImpureSearch() || mayOverflow
+            : iteration.isLastIterationSeen() || !liveOut.isEmpty();
+    boolean restores = iteration.stores() && liveOut.stream().anyMatch(Traversal::isInMemory);
+    int last = Math.max(reads.peeledLast, restores ? 2 : keepsLast ? 1 : 0);
+    return new Limits(last, restores, reads.boundaries, reads.peelsFirst);
   }
 
   private void confine(StreamAccesses accesses) {
@@ -128,9 +141,7 @@ public final class ReadAhead {
     }
   }
 
-  /**
-   * Every iteration runs, so the sure loads of later iterations enclose what this one reads ahead.
-   */
+  /** Every iteration runs, so later sure loads enclose what this one reads ahead. */
   private void awaitLaterIteration(
       StreamAccesses accesses, NavigableSet<Integer> sure, int offset) {
     int stride = Math.abs(accesses.stream.stride());
@@ -176,9 +187,7 @@ public final class ReadAhead {
     return offsets.stream().filter(offset -> !liesBetween(offsets, offset));
   }
 
-  /**
-   * Whether each iteration that lets the search go on has made the load, as in {@code any a || b}.
-   */
+  /** Whether only the deciding iteration can skip the load, as in {@code any a || b}. */
   private boolean holdsUnlessDecided(Node guard) {
     return iteration.search().flatMap(Search::missing).isEmpty()
         && conjuncts(iteration.graph().not(iteration.hit().orElseThrow()))

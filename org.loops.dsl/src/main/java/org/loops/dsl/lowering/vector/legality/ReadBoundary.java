@@ -45,9 +45,7 @@ public sealed interface ReadBoundary {
     return room;
   }
 
-  /**
-   * Where even the present iteration may reach across, it has no room, and runs in the plain loop.
-   */
+  /** If even the present iteration may reach across, the room is 0 and the plain loop runs. */
   private static void requireAtMost(Place.Var room, int most, CodeBuffer out) {
     Expr zero = out.hold("zero", out.constant(0));
     Expr isTooMuch = Values.apply(BinaryOp.GREATER, room, out.constant(Math.max(0, most)));

@@ -8,23 +8,16 @@ import org.loops.dsl.lowering.vector.graph.Node.Op;
 public sealed interface Reduction {
   Place.Named variable();
 
-  /** Whether an iteration may count twice. */
-  boolean isIdempotent();
-
   /** {@code variable = variable op contribution}. */
-  record Fold(Place.Named variable, Op op, Node contribution) implements Reduction {
-    @Override
-    public boolean isIdempotent() {
-      return op != Op.ADD && op != Op.XOR;
-    }
-  }
+  record Fold(Place.Named variable, Op op, Node contribution) implements Reduction {}
 
   /** {@code variable = value if condition}, with one value for all iterations. */
-  record AnyOf(Place.Named variable, Node condition, Node value) implements Reduction {
-    @Override
-    public boolean isIdempotent() {
-      return true;
-    }
+  record AnyOf(Place.Named variable, Node condition, Node value) implements Reduction {}
+
+  /** Whether an iteration may count twice. */
+  default boolean isIdempotent() {
+    return this instanceof AnyOf
+        || (this instanceof Fold fold && fold.op != Op.ADD && fold.op != Op.XOR);
   }
 
   /** What changes nothing under that operation. */

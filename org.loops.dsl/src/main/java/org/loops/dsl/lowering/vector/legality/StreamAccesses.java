@@ -19,14 +19,10 @@ public final class StreamAccesses {
 
   public final AccessStream stream;
 
-  /**
-   * The bytes that are read before the iteration has written them, and where that is first done.
-   */
+  /** The bytes that it reads before it writes them, each with its first load. */
   public final NavigableMap<Integer, Site> loaded = new TreeMap<>();
 
-  /**
-   * Of those, the ones that the plain iteration reads only under a condition, with that condition.
-   */
+  /** For those that the plain loop may skip, the condition under which it reads them. */
   final NavigableMap<Integer, Node> guards = new TreeMap<>();
 
   /** What each byte that is written holds at the end of the iteration. */

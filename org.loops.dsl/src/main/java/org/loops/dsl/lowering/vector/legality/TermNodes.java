@@ -106,13 +106,19 @@ public final class TermNodes {
         : graph.resize(node, bits, signed);
   }
 
-  /** Masks a count after extending it, so that it can be loaded straight into its lanes. */
+  /** Narrowing relies on a count that fits a byte. */
   private Node count(Term count, int bits) {
-    if (count.bits() > bits) {
+    Node node = extended(count, bits);
+    if (count.bits() > bits || !node.fits(Byte.SIZE, false)) {
       throw unsupported();
     }
+    return node;
+  }
+
+  /** Masks a count after extending it, so that it can be loaded straight into its lanes. */
+  private Node extended(Term count, int bits) {
     return count.op() == AND
-        ? graph.apply(Op.AND, count(count.operand(0), bits), count(count.operand(1), bits))
+        ? graph.apply(Op.AND, extended(count.operand(0), bits), extended(count.operand(1), bits))
         : resized(of(count), bits, false);
   }
 

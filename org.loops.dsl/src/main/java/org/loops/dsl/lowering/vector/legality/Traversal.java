@@ -108,9 +108,7 @@ public record Traversal(
         : !(Values.folded(count) instanceof Expr.Constant known) || known.value().signum() < 0;
   }
 
-  /**
-   * A counted loop reads its start before any store, and compares with a lone variable in place.
-   */
+  /** A counted loop reads its start at once, and compares with a lone variable in place. */
   private static Expr end(
       IterationSpace.End end, IterationSpace space, Set<Variable> written, CodeBuffer out) {
     Expr value = end.typed();
@@ -134,13 +132,11 @@ public record Traversal(
                 part instanceof Place.Memory
                     || (part instanceof Place.Named named
                         && (written.contains(named.variable()) || isInMemory(named.variable()))));
-    return mayChange
-        ? as(
-            value.type(),
-            out.hold(
-                "end",
-                value.type() instanceof Type.Int ? Values.asAddress(value, out.word) : value))
-        : value;
+    if (!mayChange) {
+      return value;
+    }
+    Expr word = value.type() instanceof Type.Int ? Values.asAddress(value, out.word) : value;
+    return as(value.type(), out.hold("end", word));
   }
 
   /** Whether it, or the array that it points to, lies in memory that can be written. */
@@ -205,9 +201,7 @@ public record Traversal(
     return least ? limits.min() : limits.max();
   }
 
-  /**
-   * The values that the counter has in the iterations. If all of them run, an array bounds those.
-   */
+  /** The counter's values. If all iterations run, the length of an array bounds them too. */
   public WordRange range(boolean runsOut) {
     BigInteger least = number(low, true).add(BigInteger.valueOf(space.low().included() ? 0 : 1));
     BigInteger most =
@@ -237,35 +231,29 @@ public record Traversal(
   }
 
   /** The plain loop over the iterations from that position on. */
-  public Statement resumed(Expr position, List<Statement> iteration) {
+  public Statement resumed(Expr position, List<Statement> plain) {
+    boolean down = step < 0;
     if (space.counted()) {
+      Expr start = as(type(), position);
       return new CountedLoop(
           counter,
-          as(type(), position),
-          step < 0 ? low : high,
+          start,
+          down ? low : high,
           space.step(),
-          step < 0,
+          down,
           source.spill(),
-          iteration,
+          plain,
           plainSite());
     }
-    Expr from =
-        as(
-            type(),
-            space.from().included() ? position : apply(BinaryOp.ADD, position, Expr.word(1, word)));
-    return over(
-        step > 0
-            ? new Domain.Range(from, high, !inclusive())
-            : new Domain.Range(low, from, !inclusive()),
-        iteration);
+    Expr next = apply(BinaryOp.ADD, position, Expr.word(1, word));
+    Expr from = as(type(), space.from().included() ? position : next);
+    return over(new Domain.Range(down ? low : from, down ? from : high, !inclusive()), plain);
   }
 
   /** The plain loop over a domain, from one position up to and including another. */
   public Statement between(Expr first, Expr last, List<Statement> iteration) {
-    return over(
-        new Domain.Range(
-            as(type(), step > 0 ? first : last), as(type(), step > 0 ? last : first), false),
-        iteration);
+    Expr least = as(type(), step > 0 ? first : last);
+    return over(new Domain.Range(least, as(type(), step > 0 ? last : first), false), iteration);
   }
 
   private Statement over(Domain rest, List<Statement> iteration) {
@@ -275,9 +263,8 @@ public record Traversal(
   }
 
   private Site plainSite() {
-    return source
-        .site()
-        .withAnnotations(source.site().annotations().without(KnownAnnotation.VECTOR));
+    Site site = source.site();
+    return site.withAnnotations(site.annotations().without(KnownAnnotation.VECTOR));
   }
 
   /** Adds the one iteration at that position. */

@@ -13,6 +13,15 @@ import org.loops.dsl.lowering.vector.graph.CodeBuffer;
  */
 public interface BlockCode {
   /**
+   * What the planner chooses besides the layout.
+   *
+   * @param unroll how many blocks the body of the main loop has
+   * @param accumulators how many registers each reduction gets
+   * @param inSourceOrder whether values are computed in that order, and not on first use
+   */
+  record Tuning(int unroll, int accumulators, boolean inSourceOrder) {}
+
+  /**
    * What the planner knows of a block.
    *
    * @param cost in ordinary instructions
@@ -26,8 +35,8 @@ public interface BlockCode {
     }
   }
 
-  /** One block's estimate, with the registers that {@code unroll} blocks in a row need. */
-  Estimate estimate(int unroll);
+  /** One block's estimate, with the registers that the unrolled blocks need. */
+  Estimate estimate();
 
   /**
    * Straight-line code for the blocks that start so many iterations after the position.

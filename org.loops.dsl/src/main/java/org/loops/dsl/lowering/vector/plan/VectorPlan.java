@@ -3,7 +3,7 @@ package org.loops.dsl.lowering.vector.plan;
 import java.util.List;
 import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
-import org.loops.dsl.lowering.vector.legality.ReadBoundary;
+import org.loops.dsl.lowering.vector.legality.ReadAhead;
 import org.loops.dsl.lowering.vector.legality.Traversal;
 
 /**
@@ -19,35 +19,12 @@ public record VectorPlan(
     Traversal traversal,
     List<Stage> stages,
     boolean overlaps,
-    Limits limits,
+    ReadAhead.Limits limits,
     List<Dependences.Hazard> hazards) {
-  /**
-   * What vector code must leave to the plain loop.
-   *
-   * @param peeledLast how many of the last iterations it runs
-   * @param restores whether one of those follows the vector code with no branch between. An
-   *     iteration that sets a variable in memory repairs it if a misspeculated store has hit it
-   * @param boundaries where the blocks of a search must stop
-   * @param peelsFirst whether it runs the first iteration too
-   */
-  public record Limits(
-      int peeledLast, boolean restores, List<ReadBoundary> boundaries, boolean peelsFirst) {
-    public boolean hasChunks() {
-      return boundaries.stream().anyMatch(ReadBoundary::isCrossed);
-    }
-  }
-
-  /**
-   * Blocks of one shape.
-   *
-   * @param iterations the length of a block
-   * @param unroll how many blocks the body of the main loop has
-   */
+  /** Blocks of so many iterations. */
   public record Stage(
       int iterations,
       VectorUnit.Layout layout,
-      int unroll,
-      int accumulators,
-      boolean inSourceOrder,
+      BlockCode.Tuning tuning,
       BlockCode.Estimate estimate) {}
 }

@@ -11,7 +11,9 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.lowering.vector.legality.Dependences;
 import org.loops.dsl.lowering.vector.legality.Iteration;
+import org.loops.dsl.lowering.vector.legality.ReadAhead;
 import org.loops.dsl.lowering.vector.legality.Traversal;
+import org.loops.dsl.lowering.vector.plan.BlockCode.Tuning;
 import org.loops.dsl.lowering.vector.plan.VectorPlan.Stage;
 
 /**
@@ -23,7 +25,7 @@ public final class VectorPlanner {
   private static final double WORTHWHILE = 0.95;
 
   /** Blocks are unrolled until a loop body has about so many instructions. */
-  private static final int UNROLLED_INSTRUCTIONS = 48;
+  private static final int UNROLLED_SIZE = 48;
 
   private static final int MOST_UNROLLED = 4;
 
@@ -51,15 +53,13 @@ public final class VectorPlanner {
     this.layouts = unit.layouts(iteration, free, site);
   }
 
-  public VectorPlan plan(Traversal traversal, VectorPlan.Limits limits) {
+  public VectorPlan plan(Traversal traversal, ReadAhead.Limits limits) {
     Dependences dependences = Dependences.of(iteration, mostIterations);
-    OptionalInt iterationsInAll =
-        traversal.iterations().stream()
-            .map(iterations -> Math.max(0, iterations - limits.peeledLast()))
-            .findFirst();
-    int longest = iterationsInAll.orElse(Integer.MAX_VALUE);
+    OptionalInt all = traversal.iterations();
+    int longest =
+        all.isEmpty() ? Integer.MAX_VALUE : Math.max(0, all.getAsInt() - limits.peeledLast());
     // A boundary cuts the iterations into chunks of any length.
-    OptionalInt known = limits.boundaries().isEmpty() ? iterationsInAll : OptionalInt.empty();
+    boolean isKnown = all.isPresent() && limits.boundaries().isEmpty();
     int most = Math.min(dependences.mostIterations(), longest);
     List<Stage> candidates = new ArrayList<>();
     for (int iterations = 2; iterations <= most; iterations *= 2) {
@@ -78,13 +78,13 @@ public final class VectorPlanner {
     for (Stage larger : candidates) {
       main = cost(larger) < WORTHWHILE * cost(main) ? larger : main;
     }
-    boolean isExact = known.isPresent() && dependences.hazards().isEmpty();
+    boolean isExact = isKnown && dependences.hazards().isEmpty();
     boolean overlaps =
         iteration.isIdempotent()
             && dependences.hazards().isEmpty()
             && !iteration.isImpureSearch()
             && (Math.abs(traversal.step()) == 1 || (isExact && iteration.search().isEmpty()))
-            && !(known.isPresent() && known.getAsInt() % main.iterations() == 0);
+            && !(isKnown && longest % main.iterations() == 0);
     List<Stage> stages = new ArrayList<>(List.of(unrolled(main, longest)));
     int tails =
         !iteration.reductions().isEmpty()
@@ -93,8 +93,8 @@ public final class VectorPlanner {
     for (Stage smaller : Lists.reverse(candidates)) {
       boolean isNeeded =
           isExact
-              ? !overlaps && (known.getAsInt() & smaller.iterations()) != 0
-              : known.isEmpty() || (!overlaps && known.getAsInt() % main.iterations() != 0);
+              ? !overlaps && (longest & smaller.iterations()) != 0
+              : !isKnown || (!overlaps && longest % main.iterations() != 0);
       if (smaller.iterations() < main.iterations()
           && isNeeded
           && (isExact || smaller.iterations() >= main.iterations() >> tails)) {
@@ -112,9 +112,9 @@ public final class VectorPlanner {
   private Optional<Stage> best(int iterations) {
     Optional<Stage> best = Optional.empty();
     for (VectorUnit.Layout layout : layouts.apply(iterations)) {
-      Stage stage = stage(iterations, layout, 1, 1, false);
+      Stage stage = stage(iterations, layout, new Tuning(1, 1, false));
       if (!fits(stage)) {
-        stage = stage(iterations, layout, 1, 1, true);
+        stage = stage(iterations, layout, new Tuning(1, 1, true));
       }
       if (fits(stage) && (best.isEmpty() || cost(stage) < cost(best.get()))) {
         best = Optional.of(stage);
@@ -127,32 +127,26 @@ public final class VectorPlanner {
     return stage.estimate().registers() <= free;
   }
 
-  private Stage stage(
-      int iterations,
-      VectorUnit.Layout layout,
-      int unroll,
-      int accumulators,
-      boolean inSourceOrder) {
-    BlockCode.Estimate estimate = layout.code(accumulators, inSourceOrder).estimate(unroll);
+  private Stage stage(int iterations, VectorUnit.Layout layout, Tuning tuning) {
+    BlockCode.Estimate estimate = layout.code(tuning).estimate();
     fewestRegisters = Math.min(fewestRegisters, estimate.registers());
-    return new Stage(iterations, layout, unroll, accumulators, inSourceOrder, estimate);
+    return new Stage(iterations, layout, tuning, estimate);
   }
 
   private Stage unrolled(Stage single, int iterations) {
-    int unroll = !single.inSourceOrder() && !iteration.isImpureSearch() ? MOST_UNROLLED : 1;
-    if (unroll > 1
-        && iteration.search().isEmpty()
-        && single.estimate().instructions() <= SHORT_BLOCK) {
+    int unroll =
+        !single.tuning().inSourceOrder() && !iteration.isImpureSearch() ? MOST_UNROLLED : 1;
+    int size = single.estimate().instructions();
+    if (unroll > 1 && iteration.search().isEmpty() && size <= SHORT_BLOCK) {
       unroll *= 2;
     }
     while (unroll > 1
-        && (unroll * single.estimate().instructions() > UNROLLED_INSTRUCTIONS
-            || unroll * single.iterations() > iterations)) {
+        && (unroll * size > UNROLLED_SIZE || unroll * single.iterations() > iterations)) {
       unroll /= 2;
     }
     // More accumulators do not pay if they push a constant out of its register.
     for (int copies = Math.min(unroll, MOST_UNROLLED); unroll > 1 && copies >= 1; copies /= 2) {
-      Stage stage = stage(single.iterations(), single.layout(), unroll, copies, false);
+      Stage stage = stage(single.iterations(), single.layout(), new Tuning(unroll, copies, false));
       if (fits(stage)
           && (copies == 1 || stage.estimate().hoisted() >= single.estimate().hoisted())) {
         return stage;

@@ -17,13 +17,7 @@ import org.loops.dsl.lowering.vector.legality.Iteration;
 public interface VectorUnit {
   /** One way to place the iterations of a block, and their values, in registers. */
   interface Layout {
-    /**
-     * A new writer of such blocks.
-     *
-     * @param accumulators how many registers each reduction gets
-     * @param inSourceOrder whether values are computed in that order, and not on first use
-     */
-    BlockCode code(int accumulators, boolean inSourceOrder);
+    BlockCode code(BlockCode.Tuning tuning);
   }
 
   /** The iterations of its largest block. */
