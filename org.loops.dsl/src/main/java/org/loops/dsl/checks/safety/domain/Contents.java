@@ -65,7 +65,10 @@ public final class Contents {
   }
 
   private boolean isAligned(LinearForm offset, int bytes) {
-    return bytes % width == 0 && (width == 1 || offset.isMultipleOf(BigInteger.valueOf(width)));
+    return bytes % width == 0
+        && (offset.isConstant()
+            ? offset.constant().intValue() % width == 0
+            : offset.isMultipleOf(BigInteger.valueOf(width)));
   }
 
   /** The word at an offset that lies in the array. */

@@ -190,10 +190,7 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
   Initialised noting(Extent extent, Facts facts) {
     int from = clamp(facts.most(extent.from()), size);
     int to = clamp(facts.least(extent.to()), 0);
-    ImmutableRangeSet<Integer> sure =
-        from >= to || exact.encloses(Range.closedOpen(from, to))
-            ? exact
-            : exact.union(ImmutableRangeSet.of(Range.closedOpen(from, to)));
+    ImmutableRangeSet<Integer> sure = from >= to ? exact : exactWith(Range.closedOpen(from, to));
     List<Extent> all = new ArrayList<>(extents);
     if (!extent.isConstant() && !all.contains(extent)) {
       all.add(extent);
@@ -204,6 +201,14 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
             sure,
             List.copyOf(all.subList(Math.max(0, all.size() - MOST_EXTENTS), all.size())));
     return result.isAll() ? all(size) : result;
+  }
+
+  /** An array is mostly filled in order, which needs no general union. */
+  private ImmutableRangeSet<Integer> exactWith(Range<Integer> more) {
+    if (exact.asRanges().size() == 1 && exact.span().isConnected(more)) {
+      return ImmutableRangeSet.of(exact.span().span(more));
+    }
+    return exact.isEmpty() ? ImmutableRangeSet.of(more) : exact.union(ImmutableRangeSet.of(more));
   }
 
   /** After these bytes may have lost their values. */

@@ -71,7 +71,8 @@ public record Interval(Optional<BigInteger> low, Optional<BigInteger> high) {
   }
 
   public boolean contains(BigInteger number) {
-    return of(number, number).isWithin(this);
+    return (low.isEmpty() || min().compareTo(number) <= 0)
+        && (high.isEmpty() || max().compareTo(number) >= 0);
   }
 
   public boolean isWithin(Interval other) {
