@@ -1,0 +1,123 @@
+package org.loops.dsl.validator.assembly;
+
+import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.machine.CodeHints;
+import org.loops.dsl.machine.Frame;
+import java.util.HashMap;
+import org.loops.dsl.machine.LaidOutProgram;
+import java.util.LinkedHashMap;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.validator.product.Lockstep;
+import org.loops.dsl.validator.logic.Logic;
+import java.util.Map;
+import org.loops.dsl.validator.logic.Meanings;
+import java.util.Optional;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.tree.Residence;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+import org.loops.dsl.validator.tree.TreeProgram;
+import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.ir.Function;
+
+/**
+ * Proves the functions of one text. A local function is proved once, and its callers rely on the
+ * contract that its proof leaves. Trusted.
+ */
+public final class AssemblyLeg {
+  private final LaidOutProgram source;
+  private final CompiledCode code;
+  private final Meanings meanings;
+  private final Map<String, Function> functions;
+  private final Supplier<Listing> listing;
+  private final Templates templates = new Templates();
+  private final Map<String, Contract> proved = new HashMap<>();
+  private final Map<String, Unproved> failed = new HashMap<>();
+
+  public AssemblyLeg(LaidOutProgram source, CompiledCode code, Meanings meanings) {
+    this.source = source;
+    this.code = code;
+    this.meanings = meanings;
+    this.functions = source.program().functionsByName();
+    this.listing = Suppliers.memoize(() -> code.reader().read(code.text()));
+  }
+
+  /**
+   * Returns if the function is proved, after those of its callees that were not yet. A local
+   * function without code has nothing to prove, and gets no contract, so no call can rely on it. A
+   * text that cannot be read gives a {@code Refusal}.
+   */
+  public void prove(String name, Budget budget) {
+    Function function = functions.get(name);
+    if (failed.containsKey(name)) {
+      throw failed.get(name);
+    }
+    if (function == null || proved.containsKey(name)) {
+      return;
+    }
+    try {
+      function.callees().forEach(callee -> prove(callee, budget));
+      CodeHints.OfFunction hints = code.hints().functions().get(name);
+      if (hints != null) {
+        proved.put(name, prove(function, hints, budget));
+      } else if (function.isExported()) {
+        throw new Unproved(Origin.of(function.site()), "has no code for this function");
+      }
+    } catch (Unproved failure) {
+      failed.put(name, failure);
+      throw failure;
+    }
+  }
+
+  private Contract prove(Function function, CodeHints.OfFunction hints, Budget budget) {
+    Listing text = listing.get();
+    Contract contract =
+        function.isExported()
+            ? Contract.ofExport(function, entryOfExport(function), code.convention())
+            : Contract.ofLocal(function, entry(function, text.labels().get(hints.label())), hints);
+    Map<Integer, Contract> callees = new HashMap<>();
+    for (String name : function.callees()) {
+      Optional.ofNullable(proved.get(name)).ifPresent(callee -> callees.put(callee.entry, callee));
+    }
+    Lockstep proof = new Lockstep(new Logic(meanings, budget), false);
+    Origin origin = new Origin(Optional.of(function.site()), Optional.of(text.code().get(contract.entry).span()));
+    Frame frame = source.frames().get(function.name());
+    Machine machine = new Machine(proof.target(), code.target(), templates, origin);
+    Stack stack = new Stack(machine, frame, hints.stack(), contract.alignment);
+    Constants constants = new Constants(machine, text, source.data(), code.hints().dataLabels());
+    Calls calls = new Calls(machine, stack, code.convention(), contract, callees);
+    Residence residence =
+        variable ->
+            frame.offsets().containsKey(variable)
+                ? Optional.of(stack.base().add(frame.offsets().get(variable)))
+                : constants.address(variable);
+    TreeProgram tree = new TreeProgram(proof.source(), source.program(), function.name(), inputs -> residence, 1);
+    proof.prove(
+        (path, inputs) -> {
+          calls.defineBools(inputs);
+          return tree.enter(path, inputs);
+        },
+        new AssemblyProgram(machine, stack, constants, calls, new Blocks(text, contract.entry, code.target()), function, hints));
+    return contract;
+  }
+
+  /** Any other global symbol could take the place of some function of the user's program. */
+  private int entryOfExport(Function function) {
+    Map<String, Integer> exports = new LinkedHashMap<>(listing.get().exports());
+    int entry = entry(function, exports.get(function.symbol()));
+    functions.values().stream().filter(Function::isExported).map(Function::symbol).forEach(exports::remove);
+    for (Map.Entry<String, Integer> other : exports.entrySet()) {
+      throw new Unproved(
+          Machine.origin(listing.get().code().get(other.getValue())),
+          "exports `%s`, which the source does not".formatted(other.getKey()));
+    }
+    return entry;
+  }
+
+  private static int entry(Function function, Integer line) {
+    if (line == null) {
+      throw new Unproved(Origin.of(function.site()), "has no symbol for this function");
+    }
+    return line;
+  }
+}

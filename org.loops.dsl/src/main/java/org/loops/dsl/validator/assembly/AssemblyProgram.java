@@ -1,0 +1,213 @@
+package org.loops.dsl.validator.assembly;
+
+import java.util.ArrayList;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.machine.CodeHints;
+import com.google.common.base.Equivalence;
+import org.loops.dsl.validator.product.Frontier;
+import java.util.HashMap;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.validator.product.Location;
+import org.loops.dsl.validator.product.Lockstep;
+import java.util.Map;
+import org.loops.dsl.machine.Operand;
+import java.util.Optional;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.term.Outcome;
+import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.validator.product.Point;
+import org.loops.dsl.arch.PointerEffect;
+import org.loops.dsl.arch.Port;
+import org.loops.dsl.validator.tree.Ports;
+import org.loops.dsl.validator.product.Position;
+import java.util.Set;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.validator.product.Symbols;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.product.Value;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.validator.assembly.LoopNest.Loop;
+
+/**
+ * One function of the text, as the target of a proof. Each position ends in a line's number and in
+ * what is done there, so paths meet only at the same place. Trusted.
+ */
+final class AssemblyProgram implements Lockstep.Program {
+  private static final int BEFORE = 0;
+  private static final int AT = 1;
+  private static final int OUTSIDE = -1;
+
+  private final Machine machine;
+  private final Stack stack;
+  private final Constants constants;
+  private final Calls calls;
+  private final Blocks blocks;
+  private final LoopNest nest;
+  private final LiveRegisters live;
+  private final List<Statement> sourceLoops;
+  private final Map<Position, List<Location>> scratch = new HashMap<>();
+
+  /** How often the loops that probe and clear the stack may still repeat. */
+  private long rounds;
+
+  AssemblyProgram(
+      Machine machine,
+      Stack stack,
+      Constants constants,
+      Calls calls,
+      Blocks blocks,
+      Function source,
+      CodeHints.OfFunction hints) {
+    this.machine = machine;
+    this.stack = stack;
+    this.constants = constants;
+    this.calls = calls;
+    this.blocks = blocks;
+    this.nest = new LoopNest(blocks, hints.loops());
+    this.live = new LiveRegisters(machine, blocks, calls);
+    this.sourceLoops = Statement.flatten(source.body()).stream().filter(Statement.While.class::isInstance).toList();
+    this.rounds = 2 * hints.stack().depth();
+  }
+
+  @Override
+  public Point enter(Path path, Symbols inputs) {
+    calls.enter(path, inputs);
+    return start(blocks.entry(), OUTSIDE, path);
+  }
+
+  /** The head of the next loop that starts at a block, or else its code. */
+  private Point start(int block, int outerLoop, Path path) {
+    Optional<Loop> loop = nest.startingAt(block, outerLoop);
+    return loop.isPresent() ? head(loop.get(), path) : code(block, 0);
+  }
+
+  private Point head(Loop loop, Path path) {
+    scratch.computeIfAbsent(loop.position(), key -> live.scratch(loop)).forEach(path::clear);
+    Blocks.Block header = blocks.get(loop.header());
+    Statement partner = loop.number() < sourceLoops.size() ? sourceLoops.get(loop.number()) : null;
+    return new Point.Head(
+        loop.position().child(-1).child(header.first()).child(BEFORE),
+        Machine.origin(header.lines().get(0)),
+        latch(loop).position(),
+        (entered, next) -> next.add(start(loop.header(), loop.number(), entered), entered),
+        Set.of(Equivalence.identity().wrap(partner)),
+        state -> List.of(),
+        Optional.empty(),
+        location -> live.isLiveAt(loop.header(), location));
+  }
+
+  private Point latch(Loop loop) {
+    return new Point.Code(
+        loop.position().child(Integer.MAX_VALUE).child(blocks.get(loop.header()).first()).child(BEFORE),
+        (path, next) -> next.add(head(loop, path), path));
+  }
+
+  private Position position(int block, int line, int what) {
+    return nest.position(block).child(blocks.get(block).first() + line).child(what);
+  }
+
+  /** Runs a block from that one of its lines, up to its end or to what the source must share. */
+  private Point code(int block, int from) {
+    List<Listing.Line> lines = blocks.get(block).lines();
+    return new Point.Code(
+        position(block, from, BEFORE),
+        (path, next) -> {
+          for (int index = from; index < lines.size() && !blocks.isJump(lines.get(index)); index++) {
+            Optional<Point> stop = run(block, index, path);
+            if (stop.isPresent()) {
+              next.add(stop.get(), path);
+              return;
+            }
+          }
+          leave(block, path, next);
+        });
+  }
+
+  private Optional<Point> run(int block, int index, Path path) {
+    machine.logic.budget().spend(1);
+    Listing.Line line = blocks.get(block).lines().get(index);
+    if (blocks.isReturn(line)) {
+      Origin origin = Machine.origin(line);
+      return Optional.of(new Point.End(position(block, index, AT), origin, last -> calls.leave(last, origin)));
+    }
+    if (blocks.isCall(line)) {
+      return Optional.of(calls.call(line, position(block, index, AT), after(block, index)));
+    }
+    if (Ports.isExternal(line.row()) && machine.target.pointerEffect(line.row()) == PointerEffect.OTHER) {
+      return Optional.of(external(line, position(block, index, AT), after(block, index)));
+    }
+    if (namesMmx(line.inputs()) || namesMmx(line.outputs())) {
+      calls.useMmx(path);
+    }
+    execution(path, line).run(flag -> live.isLiveAfter(block, index, flag));
+    return Optional.empty();
+  }
+
+  private Point after(int block, int index) {
+    return index + 1 < blocks.get(block).lines().size()
+        ? code(block, index + 1)
+        : new Point.Code(position(block, index, AT + 1), (path, next) -> leave(block, path, next));
+  }
+
+  private static boolean namesMmx(List<Operand> operands) {
+    for (Operand operand : operands) {
+      if (operand instanceof Operand.Physical physical && physical.register().bank() == Bank.MMX) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** An instruction that asks the processor or tells it something is like a call. */
+  private Point external(Listing.Line line, Position position, Point after) {
+    return new Point.Call(
+        position,
+        Machine.origin(line),
+        Ports.name(line.row()),
+        path -> {
+          Map<Object, Value> arguments = new LinkedHashMap<>();
+          execution(path, line).inputs().forEach(input -> arguments.put(Ports.argument(arguments.size()), Value.of(input)));
+          arguments.put(Symbols.MEMORY, Value.of(machine.memory(path)));
+          return arguments;
+        },
+        (path, symbols) -> {
+          List<Outcome.Result> results = new ArrayList<>();
+          for (Port port : line.row().outputs()) {
+            results.add(new Outcome.Result(symbols.word(Ports.output(results.size()), port.bits()), Term.TRUE));
+          }
+          execution(path, line).write(results);
+          path.set(machine.memory, symbols.array(Symbols.MEMORY));
+          return after;
+        },
+        false);
+  }
+
+  private Execution execution(Path path, Listing.Line line) {
+    return new Execution(machine, stack, constants, path, line);
+  }
+
+  private void leave(int block, Path path, Frontier next) {
+    List<Integer> successors = blocks.get(block).successors();
+    Term taken = successors.size() == 1 ? Term.FALSE : machine.read(path, blocks.get(block).last().inputs().get(0), 1);
+    if (successors.size() > 1) {
+      follow(block, successors.get(0), path.branch(taken), taken.isConstant(), next);
+    }
+    follow(block, Iterables.getLast(successors), path, taken.isConstant(), next);
+  }
+
+  /** A loop that the source does not have is run to its end, so constants must decide it. */
+  private void follow(int from, int to, Path path, boolean isDecided, Frontier next) {
+    if (path.guard().isNever()) {
+      return;
+    }
+    Optional<Loop> repeated = nest.repeatedBy(from, to);
+    if (repeated.isEmpty() && nest.goesBack(from, to) && (!isDecided || rounds-- <= 0)) {
+      throw new Unproved(Machine.origin(blocks.get(from).last()), "may repeat where the source has no loop");
+    }
+    next.add(repeated.isPresent() ? latch(repeated.get()) : start(to, OUTSIDE, path), path);
+  }
+}

@@ -1,0 +1,231 @@
+package org.loops.dsl.validator.assembly;
+
+import org.loops.dsl.arch.Abi;
+import java.util.ArrayList;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Flag;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.loops.dsl.machine.Listing;
+import com.google.common.collect.Lists;
+import org.loops.dsl.validator.product.Location;
+import java.util.Map;
+import org.loops.dsl.machine.Operand;
+import java.util.Optional;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.validator.product.Point;
+import org.loops.dsl.validator.tree.Ports;
+import org.loops.dsl.validator.product.Position;
+import org.loops.dsl.arch.Register;
+import java.util.Set;
+import org.loops.dsl.validator.product.Symbols;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.product.Value;
+import org.loops.dsl.validator.assembly.Contract.Slot;
+
+/** The ways into and out of a function: its entry, its calls and its return. Trusted. */
+final class Calls {
+  /** The one function of C that compiled code calls. It takes an address and a length. */
+  private static final String RANDOM_BYTES = "__jasmin_syscall_randombytes__";
+
+  private final Machine machine;
+  private final Stack stack;
+  private final Abi convention;
+  private final Contract own;
+  private final Map<Integer, Contract> callees;
+
+  /** What each register and flag holds on entry. */
+  private final Map<Location, Term> first = new LinkedHashMap<>();
+
+  private final Term mmxAtEntry;
+
+  /** Takes the contracts of the callees that are proved, by their entries. */
+  Calls(Machine machine, Stack stack, Abi convention, Contract own, Map<Integer, Contract> callees) {
+    this.machine = machine;
+    this.stack = stack;
+    this.convention = convention;
+    this.own = own;
+    this.callees = callees;
+    this.mmxAtEntry = own.function.isExported() ? Term.FALSE : machine.logic.variable("mmx", 1);
+    for (Flag flag : machine.target.flags()) {
+      first.put(machine.location(flag), machine.logic.variable(flag.name(), 1));
+    }
+  }
+
+  /** The flags may be anything, and a bool parameter is what they say. */
+  void defineBools(Symbols inputs) {
+    for (Slot slot : own.parameters) {
+      if (slot.place() instanceof Operand.Test test) {
+        inputs.define(slot.key(), test.condition().meaning(flag -> first.get(machine.location(flag))));
+      }
+    }
+  }
+
+  void enter(Path path, Symbols inputs) {
+    for (Register each : machine.target.registers()) {
+      first.put(machine.location(each), machine.logic.variable(each.name(), machine.bits(each)));
+    }
+    for (Slot slot : own.parameters) {
+      if (slot.place() instanceof Operand.Physical place) {
+        Term word = inputs.word(slot.key(), slot.bits());
+        first.put(machine.location(place.register()), machine.withJunk(place.register(), word));
+      }
+    }
+    first.remove(machine.location(machine.target.stackPointer()));
+    first.forEach(path::set);
+    path.set(machine.memory, inputs.array(Symbols.MEMORY));
+    path.set(machine.mmxInUse, mmxAtEntry);
+    stack.enter(path);
+  }
+
+  Map<Object, Value> leave(Path path, Origin origin) {
+    stack.leave(path, origin);
+    if (own.function.isExported()) {
+      keepConvention(path, origin);
+    }
+    first.forEach(
+        (location, term) -> {
+          if (!path.read(location, term.bits()).equals(term)) {
+            own.clobbered.add(location.key());
+          }
+        });
+    return values(path, own.results);
+  }
+
+  /** What lies above a narrow result could be part of a secret, so the compiler promises zeros. */
+  private void keepConvention(Path path, Origin origin) {
+    for (Register each : convention.calleeSaved()) {
+      Term before = first.get(machine.location(each)).extract(0, convention.savedBits(each));
+      Term after = machine.read(path, each).extract(0, before.bits());
+      path.check(after.equalTo(before), origin, "may not restore " + name(each));
+    }
+    for (Slot result : own.results) {
+      Register each = ((Operand.Physical) result.place()).register();
+      int above = machine.bits(each) - result.bits();
+      if (above > 0) {
+        Term rest = machine.read(path, each).extract(result.bits(), above);
+        path.check(rest.equalTo(0), origin, "may leave bits above the result in " + name(each));
+      }
+    }
+    requireMmxReleased(path, origin);
+  }
+
+  private String name(Register register) {
+    return "`" + register.nameFor(convention.savedBits(register)) + "`";
+  }
+
+  /** Notes that an instruction names an MMX register. */
+  void useMmx(Path path) {
+    own.usesMmx = true;
+    path.set(machine.mmxInUse, Term.TRUE);
+  }
+
+  private void requireMmxReleased(Path path, Origin origin) {
+    Term inUse = path.read(machine.mmxInUse, 1);
+    if (inUse.equals(mmxAtEntry)) {
+      own.needsMmxReleased = true;
+    } else {
+      path.check(inUse.not(), origin, "may leave the MMX registers in use for C");
+    }
+  }
+
+  Point call(Listing.Line line, Position position, Point after) {
+    Origin origin = Machine.origin(line);
+    Contract callee = callee(line).orElse(null);
+    if (callee == null && !line.inputs().equals(List.of(new Operand.External(RANDOM_BYTES)))) {
+      throw new Unproved(origin, "calls something that the source does not");
+    }
+    return new Point.Call(
+        position,
+        origin,
+        callee == null ? Ports.RANDOMBYTES : callee.function.name(),
+        path -> {
+          stack.call(
+              path,
+              callee == null ? convention.stackAlignment() : callee.alignment,
+              callee == null ? convention.shadowBytes() : 0,
+              origin);
+          if (callee == null || callee.needsMmxReleased) {
+            requireMmxReleased(path, origin);
+          }
+          return values(path, arguments(line));
+        },
+        (path, results) -> {
+          if (callee == null) {
+            returnFromC(path, results);
+          } else {
+            returnFrom(callee, path, results);
+          }
+          path.set(machine.memory, results.array(Symbols.MEMORY));
+          return after;
+        },
+        false);
+  }
+
+  private void returnFrom(Contract callee, Path path, Symbols results) {
+    callee.clobbered.forEach(key -> path.clear(machine.side.location(key)));
+    callee.results.forEach(slot -> results.define(slot.key(), machine.read(path, slot.place(), slot.bits())));
+    if (callee.usesMmx) {
+      useMmx(path);
+    }
+  }
+
+  private void returnFromC(Path path, Symbols results) {
+    for (Register each : convention.calleeSaved()) {
+      Term kept = machine.read(path, each).extract(0, convention.savedBits(each));
+      path.set(machine.location(each), machine.withJunk(each, kept));
+    }
+    clobberedByC().forEach(key -> path.clear(machine.side.location(key)));
+    Register result = convention.results(List.of(Bank.GENERAL)).orElseThrow().get(0);
+    results.define(Ports.output(0), machine.read(path, result));
+  }
+
+  private Set<Object> clobberedByC() {
+    Set<Object> keys = new HashSet<>(machine.target.registers());
+    keys.removeAll(convention.calleeSaved());
+    keys.remove(machine.target.stackPointer());
+    keys.addAll(machine.target.flags());
+    return keys;
+  }
+
+  private Optional<Contract> callee(Listing.Line call) {
+    return call.inputs().get(0) instanceof Operand.Label label
+        ? Optional.ofNullable(callees.get(label.block()))
+        : Optional.empty();
+  }
+
+  List<Slot> arguments(Listing.Line call) {
+    if (callee(call).isPresent()) {
+      return callee(call).get().parameters;
+    }
+    List<Slot> slots = new ArrayList<>();
+    for (Operand place : Contract.places(convention.arguments(List.of(Bank.GENERAL, Bank.GENERAL)))) {
+      slots.add(new Slot(Ports.argument(slots.size()), place, machine.target.pointerBits()));
+    }
+    return slots;
+  }
+
+  /** The registers and flags of which a call leaves nothing. */
+  Set<Object> clobbered(Listing.Line call) {
+    return callee(call).map(callee -> callee.clobbered).orElseGet(this::clobberedByC);
+  }
+
+  /** What is of use after the return. */
+  List<Operand> usedByCaller() {
+    List<Operand> used = new ArrayList<>(Lists.transform(own.results, Slot::place));
+    if (own.function.isExported()) {
+      convention.calleeSaved().forEach(each -> used.add(new Operand.Physical(each)));
+    }
+    return used;
+  }
+
+  private Map<Object, Value> values(Path path, List<Slot> slots) {
+    Map<Object, Value> values = new LinkedHashMap<>();
+    slots.forEach(slot -> values.put(slot.key(), Value.of(machine.read(path, slot.place(), slot.bits()))));
+    values.put(Symbols.MEMORY, Value.of(machine.memory(path)));
+    return values;
+  }
+}

@@ -1,0 +1,21 @@
+package org.loops.dsl.validator.assembly;
+
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.machine.CodeHints;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.arch.Target;
+
+/** An assembly text, with the processor and the convention that it is for, and the hints to it. */
+public record CompiledCode(
+    SourceFile text, Listing.Reader reader, Target target, Abi convention, CodeHints hints) {
+
+  /** For a file that was made from the same source under the same options. */
+  public CompiledCode withText(SourceFile other) {
+    return new CompiledCode(other, reader, target, convention, hints);
+  }
+
+  public CompiledCode withHints(CodeHints others) {
+    return new CompiledCode(text, reader, target, convention, others);
+  }
+}

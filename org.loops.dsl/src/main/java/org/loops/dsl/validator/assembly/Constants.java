@@ -1,0 +1,86 @@
+package org.loops.dsl.validator.assembly;
+
+import org.loops.dsl.machine.Datum;
+import org.loops.dsl.ir.Global;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.loops.dsl.machine.Listing;
+import java.util.Map;
+import org.loops.dsl.machine.Operand;
+import java.util.Optional;
+import org.loops.dsl.validator.product.Origin;
+import java.util.Set;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.ir.Variable;
+
+/**
+ * The read-only data of the text. A global of the source stands for the address of a label, whose
+ * bytes and alignment must be the global's. An array is then read as memory on both sides, and any
+ * other constant is read from the text. Trusted.
+ */
+final class Constants {
+  private final Machine machine;
+  private final Listing text;
+  private final Map<Variable, Datum> globals = new HashMap<>();
+  private final Map<String, String> labels;
+  private final Set<String> arrays = new HashSet<>();
+  private final Map<String, Term> addresses = new HashMap<>();
+  private final Set<Variable> checked = new HashSet<>();
+
+  /** The labels, by the symbols of the globals, are hints. */
+  Constants(Machine machine, Listing text, List<Datum> data, Map<String, String> labels) {
+    this.machine = machine;
+    this.text = text;
+    this.labels = labels;
+    for (Datum datum : data) {
+      globals.put(datum.global().variable(), datum);
+      if (datum.global().variable().isArray()) {
+        arrays.add(labels.get(datum.symbol()));
+      }
+    }
+  }
+
+  /** That of a global. */
+  Optional<Term> address(Variable variable) {
+    Datum datum = globals.get(variable);
+    if (datum == null) {
+      return Optional.empty();
+    }
+    String label = labels.get(datum.symbol());
+    if (checked.add(variable) && !holds(text.data().get(label), datum)) {
+      throw new Unproved(
+          Origin.of(Site.at(variable.declaration())),
+          "does not have `%s` with these bytes, aligned to %d".formatted(variable, datum.alignment()));
+    }
+    return Optional.of(address(label));
+  }
+
+  private static boolean holds(Listing.Data data, Datum datum) {
+    Global global = datum.global();
+    return data != null
+        && data.alignment() % datum.alignment() == 0
+        && data.bytes().size() >= global.bytes()
+        && IntStream.range(0, global.bytes()).allMatch(at -> data.bytes().get(at) == global.read(at, 1).byteValue());
+  }
+
+  Term address(String label) {
+    return addresses.computeIfAbsent(
+        label,
+        key -> machine.logic.variable(label, machine.target.pointerBits()).and(-text.data().get(label).alignment()));
+  }
+
+  /** The word at an address, if that lies within a constant that is no array of the source. */
+  Optional<Term> load(Operand.Memory address, int bytes) {
+    int start = address.displacement();
+    return address
+        .symbol()
+        .filter(label -> !arrays.contains(label))
+        .map(label -> text.data().get(label).bytes())
+        .filter(all -> start >= 0 && start <= all.size() - bytes)
+        .map(all -> Term.ofLanes(bytes, at -> Term.constant(all.get(start + at), Byte.SIZE)));
+  }
+}

@@ -1,0 +1,291 @@
+package org.loops.dsl.x86.read;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import com.google.common.base.CharMatcher;
+import org.loops.dsl.diagnostics.Code;
+import java.util.Collections;
+import java.util.HashMap;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.x86.isa.InternalRows;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.loops.dsl.machine.Listing;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.loops.dsl.machine.Operand;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.loops.dsl.diagnostics.Refusal;
+import java.util.Set;
+import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.diagnostics.Span;
+import com.google.common.base.Splitter;
+
+/** Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. */
+public record X86Reader(boolean isElf) implements Listing.Reader {
+  private static final Pattern LABEL = Pattern.compile(Operands.NAME + ":");
+  private static final Pattern GLOBAL = Pattern.compile("\\.globa?l ([A-Za-z_]\\w*)");
+  private static final Pattern ALIGNMENT = Pattern.compile("\\.p2align (\\d|1[0-2])");
+  private static final Pattern BLANKS = Pattern.compile("[ \t]+");
+  private static final Pattern COMMA = Pattern.compile(",(?![^(]*\\))");
+
+  /** What speaks only to debuggers and profilers. */
+  private static final Pattern REMARK =
+      Pattern.compile(
+          String.join(
+              "|",
+              "\\.cfi_(?:startproc|re(?:member|store)_state)",
+              "\\.cfi_(?:adjust_cfa_offset|def_cfa(?:_register|_offset)?|(?:rel_)?offset|restore|escape) [-\\w%, ]+",
+              "\\.loc \\d+ \\d+(?: \\d+)?",
+              "\\.file (?:\\d+ )?\"(?:[^\"\\\\]++|\\\\[0-7]{3})*+\"",
+              "\\.type " + Operands.NAME + ", ?@function",
+              "\\.size " + Operands.NAME + ", ?\\. ?- ?" + Operands.NAME));
+
+  private static final Map<String, Integer> CELLS = Map.of(".byte", 1, ".short", 2, ".long", 4, ".quad", 8);
+  private static final Set<String> NOTES =
+      Set.of(".section .note.GNU-stack,\"\",@progbits", ".section .note.gnu.property,\"a\",@note");
+
+  /** Instructions that do nothing, and so have no row. */
+  private static final Set<String> IDLE = Set.of("endbr64", "nop");
+
+  private enum Section {
+    CODE,
+    CONSTANTS,
+    NOTE
+  }
+
+  private record Pending(Span span, boolean intel) {}
+
+  @Override
+  public Listing read(SourceFile text) {
+    return new Reading(text).listing();
+  }
+
+  /** One pass finds the labels, and a second one reads the instructions. */
+  private final class Reading {
+    private final SourceFile file;
+    private final List<Pending> code = new ArrayList<>();
+    private final Map<String, Integer> labels = new HashMap<>();
+    private final Map<String, Span> globals = new LinkedHashMap<>();
+    private final List<Byte> constants = new ArrayList<>();
+    private final Map<String, Integer> offsets = new LinkedHashMap<>();
+    private int sectionAlignment = 1;
+    private Section section = Section.CODE;
+    private boolean intel;
+    private boolean inFunction;
+
+    /** The last label or instruction, if control can run on from it. */
+    private Optional<Span> runsOn = Optional.empty();
+
+    private Span at;
+
+    Reading(SourceFile file) {
+      this.file = file;
+    }
+
+    Listing listing() {
+      try {
+        String text = file.text();
+        for (int start = text.startsWith("\uFEFF") ? 1 : 0; start < text.length(); ) {
+          int feed = text.indexOf('\n', start);
+          int end = feed < 0 ? text.length() : feed;
+          line(start, feed > start && text.charAt(feed - 1) == '\r' ? end - 1 : end);
+          start = end + 1;
+        }
+        endCode();
+        return new Listing(instructions(), labels, exports(), data());
+      } catch (Unreadable why) {
+        throw new Refusal(Code.SYNTAX, at, why.getMessage());
+      }
+    }
+
+    private void line(int start, int end) {
+      at = new Span(file, start, end);
+      String line = at.text();
+      String statement = line.substring(0, Comments.start(line)).trim();
+      if (statement.isEmpty()) {
+        return;
+      }
+      int first = start + line.indexOf(statement);
+      at = new Span(file, first, first + statement.length());
+      if (statement.indexOf(':') >= 0 && !statement.startsWith(".file")) {
+        label(statement);
+      } else if (statement.startsWith(".")) {
+        directive(BLANKS.matcher(statement).replaceAll(" "));
+      } else {
+        require(section == Section.CODE, "an instruction must be in `.text`");
+        String mnemonic = mnemonic(statement);
+        runsOn = spells(mnemonic, InternalRows.RET) || spells(mnemonic, InternalRows.JMP) ? Optional.empty() : Optional.of(at);
+        if (!IDLE.contains(statement)) {
+          code.add(new Pending(at, intel));
+        }
+      }
+    }
+
+    private void label(String statement) {
+      require(LABEL.matcher(statement).matches(), "a `:` can only end a label, on a line of its own");
+      String name = statement.substring(0, statement.length() - 1);
+      require(!labels.containsKey(name) && !offsets.containsKey(name), "`" + name + "` is defined twice");
+      require(section != Section.NOTE, "a note cannot have a label");
+      if (section == Section.CODE) {
+        labels.put(name, code.size());
+        runsOn = Optional.of(at);
+      } else {
+        offsets.put(name, constants.size());
+      }
+    }
+
+    private void directive(String text) {
+      Matcher global = GLOBAL.matcher(text);
+      Matcher alignment = ALIGNMENT.matcher(text);
+      String name = mnemonic(text);
+      if (CELLS.containsKey(name)) {
+        cells(text.substring(name.length()), CELLS.get(name));
+      } else if (text.equals(".att_syntax") || text.equals(".intel_syntax noprefix")) {
+        intel = name.equals(".intel_syntax");
+      } else if (text.equals(".text")) {
+        enter(Section.CODE);
+      } else if (text.equals(isElf ? ".section .rodata" : ".const")) {
+        enter(Section.CONSTANTS);
+      } else if (isElf && NOTES.contains(text.replace(", ", ","))) {
+        enter(Section.NOTE);
+      } else if (global.matches()) {
+        globals.put(global.group(1), at);
+      } else if (alignment.matches()) {
+        align(1 << Integer.parseInt(alignment.group(1)));
+      } else if (text.equals(".cfi_endproc")) {
+        endCode();
+        inFunction = false;
+      } else {
+        require(
+            REMARK.matcher(text).matches() || (section == Section.NOTE && text.equals(".asciz \"GNU\"")),
+            name.equals(".section")
+                ? "code must be in `.text`, and constants in the read-only section"
+                : "loopc cannot read this use of `" + name + "`");
+        inFunction |= text.equals(".cfi_startproc");
+      }
+    }
+
+    private void enter(Section next) {
+      require(!inFunction, "the section cannot change inside a function");
+      endCode();
+      section = next;
+    }
+
+    private void endCode() {
+      at = runsOn.orElse(at);
+      require(runsOn.isEmpty(), "control runs on from here, past the end of the function");
+    }
+
+    /** Code is padded with instructions that do nothing, and data with zeros. */
+    private void align(int bytes) {
+      if (section == Section.CONSTANTS) {
+        sectionAlignment = Math.max(sectionAlignment, bytes);
+        constants.addAll(Collections.nCopies(Math.floorMod(-constants.size(), bytes), (byte) 0));
+      }
+    }
+
+    private void cells(String list, int bytes) {
+      require(section != Section.CODE, "data cannot stand among the code");
+      for (String cell : Splitter.on(',').trimResults(CharMatcher.is(' ')).split(list)) {
+        BigInteger value = Operands.number(cell);
+        require(Operands.fits(value, 8 * bytes), "`" + cell + "` is too large here");
+        for (int index = 0; section == Section.CONSTANTS && index < bytes; index++) {
+          constants.add((byte) (value.longValue() >> (8 * index)));
+        }
+      }
+    }
+
+    private List<Listing.Line> instructions() {
+      Map<Boolean, Mnemonics> syntaxes = new HashMap<>();
+      Map<List<Object>, Mnemonics.Found> known = new HashMap<>();
+      List<Listing.Line> lines = new ArrayList<>(code.size());
+      for (Pending each : code) {
+        at = each.span();
+        String text = at.text();
+        Mnemonics syntax = syntaxes.computeIfAbsent(each.intel(), key -> new Mnemonics(key, this::destination));
+        Mnemonics.Found found = known.computeIfAbsent(List.of(text, syntax), key -> instruction(text, syntax));
+        lines.add(new Listing.Line(found.row(), found.outputs(), found.inputs(), at));
+      }
+      return lines;
+    }
+
+    private Mnemonics.Found instruction(String text, Mnemonics syntax) {
+      String mnemonic = mnemonic(text);
+      List<String> operands =
+          mnemonic.equals(text)
+              ? List.of()
+              : Splitter.on(COMMA).trimResults(CharMatcher.anyOf(" \t")).splitToList(text.substring(mnemonic.length()));
+      Mnemonics.Found found = syntax.find(mnemonic, operands);
+      for (Operand operand : Iterables.concat(found.inputs(), found.outputs())) {
+        if (operand instanceof Operand.Memory memory && memory.symbol().isPresent()) {
+          String name = memory.symbol().get();
+          require(isLocal(name) && offsets.containsKey(name), "`" + name + "` is no local label of a constant");
+        }
+      }
+      return found;
+    }
+
+    private Operand destination(String text) {
+      if (isLocal(text) && labels.containsKey(text)) {
+        return new Operand.Label(labels.get(text));
+      }
+      String symbol = isElf ? text.replace("@PLT", "") : text;
+      require(
+          !isLocal(symbol) && symbol.startsWith("_") && !labels.containsKey(symbol) && !offsets.containsKey(symbol),
+          "`" + text + "` is neither a local label of the code, nor a function of the system");
+      return new Operand.External(inC(symbol));
+    }
+
+    /** The linker can replace no such label, and the assembler takes none for a register. */
+    private boolean isLocal(String name) {
+      return name.startsWith(isElf ? ".L" : "L");
+    }
+
+    private String inC(String symbol) {
+      require(isElf || symbol.startsWith("_"), "a symbol of Mach-O starts with `_`");
+      return isElf ? symbol : symbol.substring(1);
+    }
+
+    private Map<String, Integer> exports() {
+      Map<String, Integer> exports = new LinkedHashMap<>();
+      globals.forEach(
+          (symbol, span) -> {
+            at = span;
+            require(labels.containsKey(symbol), "`" + symbol + "` is no label of the code");
+            exports.put(inC(symbol), labels.get(symbol));
+          });
+      return exports;
+    }
+
+    private Map<String, Listing.Data> data() {
+      Map<String, Listing.Data> data = new HashMap<>();
+      int end = constants.size();
+      for (String label : Lists.reverse(List.copyOf(offsets.keySet()))) {
+        int start = offsets.get(label);
+        int alignment = Integer.lowestOneBit(start | sectionAlignment);
+        data.put(label, new Listing.Data(List.copyOf(constants.subList(start, end)), alignment));
+        end = start;
+      }
+      return data;
+    }
+  }
+
+  private static boolean spells(String mnemonic, Instruction row) {
+    return row.spelling().mnemonics().contains(mnemonic);
+  }
+
+  private static String mnemonic(String statement) {
+    int blank = CharMatcher.anyOf(" \t").indexIn(statement);
+    return blank < 0 ? statement : statement.substring(0, blank);
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new Unreadable(otherwise);
+    }
+  }
+}
