@@ -15,4 +15,13 @@ public interface Abi {
   Optional<List<Register>> results(List<Bank> banks);
 
   Set<Register> calleeSaved();
+
+  /** How many of the low bits of such a register a callee keeps. */
+  int savedBits(Register register);
+
+  /** What the stack pointer is a multiple of, just before a call. */
+  int stackAlignment();
+
+  /** How many bytes above its return address a callee may overwrite. */
+  int shadowBytes();
 }

@@ -49,6 +49,10 @@ public record Instruction(
     NOT_IN_JASMIN,
     /** Older releases gave its result the width of a register, which needs no cast even now. */
     ONCE_REGISTER_WIDE,
+    /** It clears the upper half of every vector register. */
+    CLEARS_HIGH_HALVES,
+    /** It leaves junk in the MMX registers, and lets C have them for its floating point. */
+    RELEASES_MMX,
     /** It has a shorter form for a result in the register of an input. */
     SHRINKS_IN_PLACE,
     /** Its first two word inputs can be exchanged. */

@@ -11,6 +11,7 @@ import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
+import org.loops.dsl.machine.Listing;
 import org.loops.dsl.machine.MachineProgram;
 
 /** All that a target adds to the shared steps from selection to assembly. */
@@ -51,6 +52,9 @@ public interface BackEnd {
   BlockLayout blockLayout();
 
   AssemblySyntax syntax(Platform platform, boolean intel);
+
+  /** Reads both syntaxes back. */
+  Listing.Reader reader(Platform platform);
 
   CTypes cTypes(Abi convention);
 }

@@ -1,32 +1,31 @@
 package org.loops.dsl.backend;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import org.loops.dsl.machine.Block;
-import org.loops.dsl.machine.CodeHints;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import org.loops.dsl.machine.Datum;
-import org.loops.dsl.backend.emit.Emission;
-import org.loops.dsl.backend.frames.FramedProgram;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import com.google.common.collect.Lists;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.loops.dsl.backend.emit.Emission;
+import org.loops.dsl.backend.frames.FramedProgram;
+import org.loops.dsl.backend.frames.StackFrame;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.CodeHints;
+import org.loops.dsl.machine.CodeHints.Edge;
+import org.loops.dsl.machine.Datum;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
-import java.util.Map;
 import org.loops.dsl.machine.Opcode;
 import org.loops.dsl.machine.Operand;
-import java.util.OptionalInt;
-import java.util.Set;
-import org.loops.dsl.backend.frames.StackFrame;
-import org.loops.dsl.backend.frames.StackProbes;
-import java.util.TreeSet;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Variable;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.machine.CodeHints.Edge;
 
 /** Tells the validator where things are in the assembly. A fault here can only fail a proof. */
 public final class Hints {
@@ -43,14 +42,20 @@ public final class Hints {
       for (MachineInstruction each : function.instructions()) {
         if (each.opcode() instanceof Opcode.Enter enter) {
           parameters =
-              inOrder(Lists.transform(source.parameters(), Variable::type), each.outputs(), enter.bools());
+              inOrder(
+                  Lists.transform(source.parameters(), Variable::type),
+                  each.outputs(),
+                  enter.bools());
         } else if (each.opcode() instanceof Opcode.Return leave) {
           results =
-              inOrder(Lists.transform(source.results(), Function.Result::type), each.inputs(), leave.bools());
+              inOrder(
+                  Lists.transform(source.results(), Function.Result::type),
+                  each.inputs(),
+                  leave.bools());
         }
       }
       StackFrame frame = program.frames().get(function.name());
-      long probed = StackProbes.bytes(function, frame);
+      long probed = FramedProgram.probedBytes(function, frame);
       var stack =
           new CodeHints.StackUse(
               frame.distance(),
@@ -83,7 +88,8 @@ public final class Hints {
               loops(function.blocks())));
     }
     return new CodeHints(
-        functions, finished.data().stream().collect(Collectors.toMap(Datum::symbol, emission::labelOf)));
+        functions,
+        finished.data().stream().collect(Collectors.toMap(Datum::symbol, emission::labelOf)));
   }
 
   private static Map<Edge, Integer> loops(List<Block> blocks) {

@@ -76,11 +76,12 @@ public final class Driver {
   /** The stages of a compilation, unless the program is refused. */
   public static Optional<Stages> stages(Path entry, Options options) {
     Run run = new Run(options, Observer.NONE, Pass.EMISSION);
+    run.keepsCode = true;
     onDeepStack(() -> afterFrontEnd(frontEnd(entry, run, /* endsPass= */ false), run));
     int copyBytes = options.optimise() ? run.source.pointer().bytes() : 1;
     return run.isRefused()
         ? Optional.empty()
-        : Optional.of(new Stages(run.source, run.expanded, run.laidOut, copyBytes));
+        : Optional.of(new Stages(run.source, run.expanded, run.laidOut, run.code, copyBytes));
   }
 
   public static List<Step> steps() {

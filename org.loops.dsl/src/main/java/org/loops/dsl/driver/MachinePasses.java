@@ -6,6 +6,7 @@ import java.util.function.BiFunction;
 import org.loops.dsl.Pass;
 import org.loops.dsl.backend.BackEnd;
 import org.loops.dsl.backend.BackEnd.Phase;
+import org.loops.dsl.backend.Hints;
 import org.loops.dsl.backend.emit.Assembly;
 import org.loops.dsl.backend.emit.AssemblySyntax;
 import org.loops.dsl.backend.emit.Emission;
@@ -14,6 +15,7 @@ import org.loops.dsl.backend.frames.FrameLayout;
 import org.loops.dsl.backend.frames.FramedProgram;
 import org.loops.dsl.backend.frames.Zeroization;
 import org.loops.dsl.backend.select.Selection;
+import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
@@ -22,6 +24,7 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.MachineVerifier;
 import org.loops.dsl.machine.MachineVerifier.Stage;
 import org.loops.dsl.regalloc.Allocation;
+import org.loops.dsl.validator.assembly.CompiledCode;
 
 /** The steps from words and frames to assembly: the shared ones, with the target's own between. */
 record MachinePasses(BackEnd backEnd) {
@@ -44,7 +47,19 @@ record MachinePasses(BackEnd backEnd) {
   Assembly emit(MachineProgram code, Run run) {
     AssemblyOptions file = run.options().target();
     AssemblySyntax syntax = backEnd.syntax(file.platform(), file.intel());
-    return new Emission(syntax, file.platform(), file.debug(), run.options().optimise()).file(code);
+    Emission emission =
+        new Emission(syntax, file.platform(), file.debug(), run.options().optimise());
+    Assembly assembly = emission.file(code);
+    if (run.keepsCode) {
+      run.code =
+          new CompiledCode(
+              new SourceFile("the compiled code", assembly.text()),
+              backEnd.reader(file.platform()),
+              backEnd.target(),
+              run.convention(),
+              run.hints.of(code, emission));
+    }
+    return assembly;
   }
 
   Chain.Form<MachineProgram> form(Stage stage) {
@@ -83,7 +98,12 @@ record MachinePasses(BackEnd backEnd) {
     Emission.checkSymbols(code, run.reporter());
     FrameCode frames = backEnd.frames(run.convention());
     Zeroization zeroization = run.options().target().zeroization();
-    return new FrameLayout(backEnd.target(), frames, zeroization, run.reporter()).run(code);
+    FramedProgram framed =
+        new FrameLayout(backEnd.target(), frames, zeroization, run.reporter()).run(code);
+    if (run.keepsCode) {
+      run.hints = new Hints(framed);
+    }
+    return framed;
   }
 
   private MachineProgram clearStacks(FramedProgram program, Run run) {

@@ -13,6 +13,7 @@ import org.loops.dsl.Pass;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Step;
 import org.loops.dsl.arch.Abi;
+import org.loops.dsl.backend.Hints;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
@@ -21,6 +22,7 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.RegisterListener;
+import org.loops.dsl.validator.assembly.CompiledCode;
 
 /**
  * One compilation under way. It times, dumps and checks each step, and keeps what outlives them.
@@ -37,6 +39,9 @@ final class Run {
   Program source;
   Program expanded;
   LaidOutProgram laidOut;
+  boolean keepsCode;
+  Hints hints;
+  CompiledCode code;
   Optional<SafetyChecker.Report> safety = Optional.empty();
   Optional<String> plain = Optional.empty();
   Map<String, Frame> frames = Map.of();

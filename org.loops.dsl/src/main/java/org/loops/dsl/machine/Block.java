@@ -26,8 +26,11 @@ public record Block(
     this(instructions, ending, loops, 1, Optional.empty());
   }
 
-  /** A loop of the source. One that was a {@code for} has a counter. */
-  public record Loop(Site head, Optional<Variable> counter) {}
+  /**
+   * A loop of the source, by its number among those of its function, in order. One that was a
+   * {@code for} has a counter.
+   */
+  public record Loop(int number, Site head, Optional<Variable> counter) {}
 
   /** Where control goes next. */
   public sealed interface Ending {}

@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the compiler says about its assembly, to guide a proof that believes none of it. Nothing here
- * depends on a line's number, so the hints stay good for a file that is edited within its blocks.
+ * What the compiler says about its assembly, to guide a proof that believes none of it. Nothing
+ * here depends on a line's number, so the hints stay good for a file that is edited within its
+ * blocks.
  *
  * @param functions by their names
  * @param dataLabels by the symbol of each {@link Datum}

@@ -1,10 +1,10 @@
 package org.loops.dsl.machine;
 
-import org.loops.dsl.arch.Instruction;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 

@@ -1,5 +1,6 @@
 package org.loops.dsl.machine;
 
+import java.util.List;
 import org.loops.dsl.arch.Instruction;
 
 /**
@@ -85,16 +86,30 @@ public sealed interface Opcode {
     }
   }
 
-  /** No code: the first instruction of a function, whose outputs are the parameters. */
-  record Enter() implements Opcode {
+  /**
+   * No code: the first instruction of a function, whose outputs are the parameters. Each of the
+   * {@code bools} among them is a test of the flags.
+   */
+  record Enter(List<Operand> bools) implements Opcode {
+    public Enter() {
+      this(List.of());
+    }
+
     @Override
     public Kind kind() {
       return Kind.ENTER;
     }
   }
 
-  /** The last instruction of a function, whose inputs are the results. */
-  record Return() implements Opcode {
+  /**
+   * The last instruction of a function, whose inputs are the results. Each of the {@code bools}
+   * among them is a test of the flags, or an immediate.
+   */
+  record Return(List<Operand> bools) implements Opcode {
+    public Return() {
+      this(List.of());
+    }
+
     @Override
     public Kind kind() {
       return Kind.RETURN;

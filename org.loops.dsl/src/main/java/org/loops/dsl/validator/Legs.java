@@ -3,6 +3,7 @@ package org.loops.dsl.validator;
 import java.util.function.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.validator.layout.LayoutLeg;
+import org.loops.dsl.validator.assembly.AssemblyLeg;
 import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
@@ -17,10 +18,12 @@ public final class Legs {
   private final Stages stages;
   private final LayoutLeg layout;
   private final Meanings meanings = new Meanings();
+  private final AssemblyLeg assembly;
 
   public Legs(Stages stages) {
     this.stages = stages;
     this.layout = new LayoutLeg(stages.expanded(), stages.laidOut());
+    this.assembly = new AssemblyLeg(stages.laidOut(), stages.code(), meanings);
   }
 
   /** Lowering, vector loops, inlining, unrolling, spills and dead code. Arrays are values. */
@@ -34,6 +37,11 @@ public final class Legs {
   /** Arrays as addresses, and the slots that variables share. */
   public void layout(String name, Budget budget) {
     layout.prove(name, new Logic(meanings, budget));
+  }
+
+  /** Selection, allocation, peepholes, frames, block layout and printing. */
+  public void assembly(String name, Budget budget) {
+    assembly.prove(name, budget);
   }
 
   private TreeProgram tree(

@@ -2,6 +2,7 @@ package org.loops.dsl.validator;
 
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.LaidOutProgram;
+import org.loops.dsl.validator.assembly.CompiledCode;
 
 /**
  * The programs that a compilation went through. Only the first is believed: each of the others is
@@ -9,4 +10,5 @@ import org.loops.dsl.machine.LaidOutProgram;
  *
  * @param copyBytes how many bytes a {@code #copy} moves at once, which is a hint
  */
-public record Stages(Program typed, Program expanded, LaidOutProgram laidOut, int copyBytes) {}
+public record Stages(
+    Program typed, Program expanded, LaidOutProgram laidOut, CompiledCode code, int copyBytes) {}

@@ -13,6 +13,7 @@ import org.loops.dsl.backend.emit.Platform;
 import org.loops.dsl.backend.frames.FrameCode;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
+import org.loops.dsl.machine.Listing;
 import org.loops.dsl.x86.emit.X86CTypes;
 import org.loops.dsl.x86.emit.X86Syntax;
 import org.loops.dsl.x86.finish.Encodings;
@@ -24,6 +25,7 @@ import org.loops.dsl.x86.finish.X86Frames;
 import org.loops.dsl.x86.isa.CallingConvention;
 import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86;
+import org.loops.dsl.x86.read.X86Reader;
 import org.loops.dsl.x86.select.Forwarding;
 import org.loops.dsl.x86.select.Words;
 
@@ -77,6 +79,11 @@ public final class X86BackEnd implements BackEnd {
   @Override
   public AssemblySyntax syntax(Platform platform, boolean intel) {
     return new X86Syntax(intel, platform.isElf());
+  }
+
+  @Override
+  public Listing.Reader reader(Platform platform) {
+    return new X86Reader(platform.isElf());
   }
 
   @Override

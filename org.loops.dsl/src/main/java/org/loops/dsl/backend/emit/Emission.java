@@ -11,6 +11,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.machine.Block;
+import org.loops.dsl.machine.Datum;
 import org.loops.dsl.machine.MachineFunction;
 import org.loops.dsl.machine.MachineInstruction;
 import org.loops.dsl.machine.MachineProgram;
@@ -73,6 +74,15 @@ public final class Emission {
       syntax.notes().forEach(out::directive);
     }
     return out.assembly();
+  }
+
+  /** Where the function starts in the file. */
+  public String labelOf(MachineFunction function) {
+    return labels.ofFunction(function.name());
+  }
+
+  public String labelOf(Datum datum) {
+    return labels.ofDatum(datum.symbol());
   }
 
   /** The linker must see the export functions and the C functions under their own names. */

@@ -82,8 +82,8 @@ public record FramedProgram(MachineProgram code, Map<String, StackFrame> frames,
    * the guard.
    */
   private MachineFunction probed(MachineFunction function, StackFrame frame) {
-    int pages = Math.toIntExact((frame.depth() - 1) / PAGE_BYTES);
-    if (!function.source().isExported() || pages == 0) {
+    int pages = probedBytes(function, frame) / PAGE_BYTES;
+    if (pages == 0) {
       return function;
     }
     return CodeRewriter.rewrite(
@@ -132,5 +132,11 @@ public record FramedProgram(MachineProgram code, Map<String, StackFrame> frames,
           }
           out.keep(instruction);
         });
+  }
+
+  /** How far below the return address the last probe is. */
+  public static int probedBytes(MachineFunction function, StackFrame frame) {
+    int pages = Math.toIntExact((frame.depth() - 1) / PAGE_BYTES);
+    return function.source().isExported() ? pages * PAGE_BYTES : 0;
   }
 }

@@ -9,6 +9,14 @@ public interface StackFrame {
   /** How many bytes below its return address the function and its callees may write. */
   long depth();
 
+  /** How far below the caller's stack pointer the variables start, before that is rounded down. */
+  long distance();
+
+  /** What their start is rounded down to a multiple of. */
+  default int rounding() {
+    return 1;
+  }
+
   void prologue(CodeRewriter out);
 
   /** Everything before the return. */

@@ -56,7 +56,8 @@ final class Calls {
         && code.options().convention().arguments(Value.banks(parameters)).isEmpty()) {
       throw tooMany(function, "arguments");
     }
-    code.emit(new Opcode.Enter(), parameters, List.of());
+    List<Operand> bools = boolParameters.stream().<Operand>map(Operand.Test::new).toList();
+    code.emit(new Opcode.Enter(bools), parameters, List.of());
   }
 
   /** Gives where the bool results are. */
@@ -74,8 +75,15 @@ final class Calls {
         && code.options().convention().results(Value.banks(results)).isEmpty()) {
       throw tooMany(function, "results");
     }
-    code.emit(new Opcode.Return(), List.of(), results);
+    code.emit(
+        new Opcode.Return(locations.stream().map(Calls::operand).toList()), List.of(), results);
     return locations;
+  }
+
+  private static Operand operand(BoolLocation bool) {
+    return bool instanceof BoolLocation.Tested tested
+        ? new Operand.Test(tested.condition())
+        : new Operand.Immediate(((BoolLocation.Known) bool).value() ? 1 : 0);
   }
 
   /** Stands in for the bool results of a callee that has an error. */

@@ -3,6 +3,7 @@ package org.loops.dsl.backend.select;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,8 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
   /** The loops around the statement at hand, the innermost first. */
   private final Deque<Block.Loop> loops = new ArrayDeque<>();
 
+  private final Map<Statement, Integer> loopNumbers = new IdentityHashMap<>();
+
   Statements(Function function, Builder code, Selection selection) {
     this.function = function;
     this.code = code;
@@ -51,6 +54,13 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
     this.conditions = patterns.conditions();
 
     this.calls = new Calls(code, selection);
+    Statement.walk(
+        function.body(),
+        each -> {
+          if (each instanceof Statement.While) {
+            loopNumbers.putIfAbsent(each, loopNumbers.size());
+          }
+        });
   }
 
   Optional<Selection.Selected> select(List<Condition> boolParameters) {
@@ -189,7 +199,7 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
   public Void visitWhile(Statement.While loop) {
     code.bools().retain(liveness.before(loop));
     BlockBuilder end = block();
-    loops.push(new Block.Loop(loop.site(), loop.counter()));
+    loops.push(new Block.Loop(loopNumbers.get(loop), loop.site(), loop.counter()));
     boolean aligned = loop.site().has(KnownAnnotation.ALIGN);
     BlockBuilder body = new BlockBuilder(List.copyOf(loops), aligned && !loop.body().isEmpty());
     if (loop.condition().equals(new Expr.Truth(true)) && !loop.body().isEmpty()) {

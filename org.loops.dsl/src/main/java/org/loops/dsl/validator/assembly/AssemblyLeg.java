@@ -1,24 +1,24 @@
 package org.loops.dsl.validator.assembly;
 
-import org.loops.dsl.validator.logic.Budget;
+import com.google.common.base.Suppliers;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Frame;
-import java.util.HashMap;
 import org.loops.dsl.machine.LaidOutProgram;
-import java.util.LinkedHashMap;
 import org.loops.dsl.machine.Listing;
-import org.loops.dsl.validator.product.Lockstep;
+import org.loops.dsl.validator.logic.Budget;
 import org.loops.dsl.validator.logic.Logic;
-import java.util.Map;
 import org.loops.dsl.validator.logic.Meanings;
-import java.util.Optional;
+import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.tree.Residence;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import org.loops.dsl.validator.tree.TreeProgram;
 import org.loops.dsl.validator.product.Unproved;
-import org.loops.dsl.ir.Function;
+import org.loops.dsl.validator.tree.Residence;
+import org.loops.dsl.validator.tree.TreeProgram;
 
 /**
  * Proves the functions of one text. A local function is proved once, and its callers rely on the
@@ -80,7 +80,9 @@ public final class AssemblyLeg {
       Optional.ofNullable(proved.get(name)).ifPresent(callee -> callees.put(callee.entry, callee));
     }
     Lockstep proof = new Lockstep(new Logic(meanings, budget), false);
-    Origin origin = new Origin(Optional.of(function.site()), Optional.of(text.code().get(contract.entry).span()));
+    Origin origin =
+        new Origin(
+            Optional.of(function.site()), Optional.of(text.code().get(contract.entry).span()));
     Frame frame = source.frames().get(function.name());
     Machine machine = new Machine(proof.target(), code.target(), templates, origin);
     Stack stack = new Stack(machine, frame, hints.stack(), contract.alignment);
@@ -91,13 +93,21 @@ public final class AssemblyLeg {
             frame.offsets().containsKey(variable)
                 ? Optional.of(stack.base().add(frame.offsets().get(variable)))
                 : constants.address(variable);
-    TreeProgram tree = new TreeProgram(proof.source(), source.program(), function.name(), inputs -> residence, 1);
+    TreeProgram tree =
+        new TreeProgram(proof.source(), source.program(), function.name(), inputs -> residence, 1);
     proof.prove(
         (path, inputs) -> {
           calls.defineBools(inputs);
           return tree.enter(path, inputs);
         },
-        new AssemblyProgram(machine, stack, constants, calls, new Blocks(text, contract.entry, code.target()), function, hints));
+        new AssemblyProgram(
+            machine,
+            stack,
+            constants,
+            calls,
+            new Blocks(text, contract.entry, code.target()),
+            function,
+            hints));
     return contract;
   }
 
@@ -105,7 +115,10 @@ public final class AssemblyLeg {
   private int entryOfExport(Function function) {
     Map<String, Integer> exports = new LinkedHashMap<>(listing.get().exports());
     int entry = entry(function, exports.get(function.symbol()));
-    functions.values().stream().filter(Function::isExported).map(Function::symbol).forEach(exports::remove);
+    functions.values().stream()
+        .filter(Function::isExported)
+        .map(Function::symbol)
+        .forEach(exports::remove);
     for (Map.Entry<String, Integer> other : exports.entrySet()) {
       throw new Unproved(
           Machine.origin(listing.get().code().get(other.getValue())),

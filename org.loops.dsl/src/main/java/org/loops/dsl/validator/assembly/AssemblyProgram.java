@@ -1,36 +1,36 @@
 package org.loops.dsl.validator.assembly;
 
-import java.util.ArrayList;
-import org.loops.dsl.arch.Bank;
-import org.loops.dsl.machine.CodeHints;
 import com.google.common.base.Equivalence;
-import org.loops.dsl.validator.product.Frontier;
-import java.util.HashMap;
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.loops.dsl.machine.Listing;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.product.Lockstep;
 import java.util.Map;
-import org.loops.dsl.machine.Operand;
 import java.util.Optional;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.term.Outcome;
-import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.validator.product.Point;
+import java.util.Set;
+import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
-import org.loops.dsl.validator.tree.Ports;
-import org.loops.dsl.validator.product.Position;
-import java.util.Set;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.validator.product.Symbols;
+import org.loops.dsl.machine.CodeHints;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.assembly.LoopNest.Loop;
+import org.loops.dsl.validator.product.Frontier;
+import org.loops.dsl.validator.product.Location;
+import org.loops.dsl.validator.product.Lockstep;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.validator.product.Point;
+import org.loops.dsl.validator.product.Position;
+import org.loops.dsl.validator.product.Symbols;
 import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.validator.product.Value;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.validator.assembly.LoopNest.Loop;
+import org.loops.dsl.validator.tree.Ports;
 
 /**
  * One function of the text, as the target of a proof. Each position ends in a line's number and in
@@ -48,7 +48,7 @@ final class AssemblyProgram implements Lockstep.Program {
   private final Blocks blocks;
   private final LoopNest nest;
   private final LiveRegisters live;
-  private final List<Statement> sourceLoops;
+  private final List<Object> sourceLoops;
   private final Map<Position, List<Location>> scratch = new HashMap<>();
 
   /** How often the loops that probe and clear the stack may still repeat. */
@@ -69,7 +69,12 @@ final class AssemblyProgram implements Lockstep.Program {
     this.blocks = blocks;
     this.nest = new LoopNest(blocks, hints.loops());
     this.live = new LiveRegisters(machine, blocks, calls);
-    this.sourceLoops = Statement.flatten(source.body()).stream().filter(Statement.While.class::isInstance).toList();
+    this.sourceLoops =
+        Statement.flatten(source.body()).stream()
+            .filter(Statement.While.class::isInstance)
+            .<Object>map(Equivalence.identity()::wrap)
+            .distinct()
+            .toList();
     this.rounds = 2 * hints.stack().depth();
   }
 
@@ -88,13 +93,12 @@ final class AssemblyProgram implements Lockstep.Program {
   private Point head(Loop loop, Path path) {
     scratch.computeIfAbsent(loop.position(), key -> live.scratch(loop)).forEach(path::clear);
     Blocks.Block header = blocks.get(loop.header());
-    Statement partner = loop.number() < sourceLoops.size() ? sourceLoops.get(loop.number()) : null;
     return new Point.Head(
         loop.position().child(-1).child(header.first()).child(BEFORE),
         Machine.origin(header.lines().get(0)),
         latch(loop).position(),
         (entered, next) -> next.add(start(loop.header(), loop.number(), entered), entered),
-        Set.of(Equivalence.identity().wrap(partner)),
+        loop.number() < sourceLoops.size() ? Set.of(sourceLoops.get(loop.number())) : Set.of(),
         state -> List.of(),
         Optional.empty(),
         location -> live.isLiveAt(loop.header(), location));
@@ -102,7 +106,10 @@ final class AssemblyProgram implements Lockstep.Program {
 
   private Point latch(Loop loop) {
     return new Point.Code(
-        loop.position().child(Integer.MAX_VALUE).child(blocks.get(loop.header()).first()).child(BEFORE),
+        loop.position()
+            .child(Integer.MAX_VALUE)
+            .child(blocks.get(loop.header()).first())
+            .child(BEFORE),
         (path, next) -> next.add(head(loop, path), path));
   }
 
@@ -116,7 +123,9 @@ final class AssemblyProgram implements Lockstep.Program {
     return new Point.Code(
         position(block, from, BEFORE),
         (path, next) -> {
-          for (int index = from; index < lines.size() && !blocks.isJump(lines.get(index)); index++) {
+          for (int index = from;
+              index < lines.size() && !blocks.isJump(lines.get(index));
+              index++) {
             Optional<Point> stop = run(block, index, path);
             if (stop.isPresent()) {
               next.add(stop.get(), path);
@@ -132,12 +141,14 @@ final class AssemblyProgram implements Lockstep.Program {
     Listing.Line line = blocks.get(block).lines().get(index);
     if (blocks.isReturn(line)) {
       Origin origin = Machine.origin(line);
-      return Optional.of(new Point.End(position(block, index, AT), origin, last -> calls.leave(last, origin)));
+      return Optional.of(
+          new Point.End(position(block, index, AT), origin, last -> calls.leave(last, origin)));
     }
     if (blocks.isCall(line)) {
       return Optional.of(calls.call(line, position(block, index, AT), after(block, index)));
     }
-    if (Ports.isExternal(line.row()) && machine.target.pointerEffect(line.row()) == PointerEffect.OTHER) {
+    if (Ports.isExternal(line.row())
+        && machine.target.pointerEffect(line.row()) == PointerEffect.OTHER) {
       return Optional.of(external(line, position(block, index, AT), after(block, index)));
     }
     if (namesMmx(line.inputs()) || namesMmx(line.outputs())) {
@@ -170,14 +181,18 @@ final class AssemblyProgram implements Lockstep.Program {
         Ports.name(line.row()),
         path -> {
           Map<Object, Value> arguments = new LinkedHashMap<>();
-          execution(path, line).inputs().forEach(input -> arguments.put(Ports.argument(arguments.size()), Value.of(input)));
+          execution(path, line)
+              .inputs()
+              .forEach(input -> arguments.put(Ports.argument(arguments.size()), Value.of(input)));
           arguments.put(Symbols.MEMORY, Value.of(machine.memory(path)));
           return arguments;
         },
         (path, symbols) -> {
           List<Outcome.Result> results = new ArrayList<>();
           for (Port port : line.row().outputs()) {
-            results.add(new Outcome.Result(symbols.word(Ports.output(results.size()), port.bits()), Term.TRUE));
+            results.add(
+                new Outcome.Result(
+                    symbols.word(Ports.output(results.size()), port.bits()), Term.TRUE));
           }
           execution(path, line).write(results);
           path.set(machine.memory, symbols.array(Symbols.MEMORY));
@@ -192,7 +207,10 @@ final class AssemblyProgram implements Lockstep.Program {
 
   private void leave(int block, Path path, Frontier next) {
     List<Integer> successors = blocks.get(block).successors();
-    Term taken = successors.size() == 1 ? Term.FALSE : machine.read(path, blocks.get(block).last().inputs().get(0), 1);
+    Term taken =
+        successors.size() == 1
+            ? Term.FALSE
+            : machine.read(path, blocks.get(block).last().inputs().get(0), 1);
     if (successors.size() > 1) {
       follow(block, successors.get(0), path.branch(taken), taken.isConstant(), next);
     }
@@ -206,7 +224,8 @@ final class AssemblyProgram implements Lockstep.Program {
     }
     Optional<Loop> repeated = nest.repeatedBy(from, to);
     if (repeated.isEmpty() && nest.goesBack(from, to) && (!isDecided || rounds-- <= 0)) {
-      throw new Unproved(Machine.origin(blocks.get(from).last()), "may repeat where the source has no loop");
+      throw new Unproved(
+          Machine.origin(blocks.get(from).last()), "may repeat where the source has no loop");
     }
     next.add(repeated.isPresent() ? latch(repeated.get()) : start(to, OUTSIDE, path), path);
   }

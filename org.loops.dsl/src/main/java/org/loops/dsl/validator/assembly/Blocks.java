@@ -1,18 +1,18 @@
 package org.loops.dsl.validator.assembly;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import com.google.common.collect.Iterables;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.loops.dsl.arch.PointerEffect;
+import org.loops.dsl.arch.Target;
 import org.loops.dsl.machine.Listing;
 import org.loops.dsl.machine.Operand;
-import java.util.Optional;
-import org.loops.dsl.arch.PointerEffect;
-import java.util.Set;
-import org.loops.dsl.arch.Target;
-import java.util.TreeSet;
 import org.loops.dsl.validator.product.Unproved;
 
 /**
@@ -20,7 +20,9 @@ import org.loops.dsl.validator.product.Unproved;
  * The blocks are numbered in the order of the text. Trusted.
  */
 final class Blocks {
-  /** The lines from {@code first} on. With two successors, the one that is jumped to comes first. */
+  /**
+   * The lines from {@code first} on. With two successors, the one that is jumped to comes first.
+   */
   record Block(int first, List<Listing.Line> lines, List<Integer> successors) {
     Listing.Line last() {
       return Iterables.getLast(lines);
@@ -51,7 +53,8 @@ final class Blocks {
       while (!isTransfer(last) && last + 1 < limit) {
         last++;
       }
-      List<Integer> successors = next(last).stream().map(line -> Collections.binarySearch(firsts, line)).toList();
+      List<Integer> successors =
+          next(last).stream().map(line -> Collections.binarySearch(firsts, line)).toList();
       blocks.add(new Block(first, text.code().subList(first, last + 1), successors));
     }
     this.entry = firsts.indexOf(start);

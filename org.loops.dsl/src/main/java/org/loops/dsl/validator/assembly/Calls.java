@@ -1,30 +1,30 @@
 package org.loops.dsl.validator.assembly;
 
-import org.loops.dsl.arch.Abi;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import org.loops.dsl.arch.Bank;
-import org.loops.dsl.arch.Flag;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.loops.dsl.machine.Listing;
-import com.google.common.collect.Lists;
-import org.loops.dsl.validator.product.Location;
 import java.util.Map;
-import org.loops.dsl.machine.Operand;
 import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.assembly.Contract.Slot;
+import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Point;
-import org.loops.dsl.validator.tree.Ports;
 import org.loops.dsl.validator.product.Position;
-import org.loops.dsl.arch.Register;
-import java.util.Set;
 import org.loops.dsl.validator.product.Symbols;
-import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.validator.product.Value;
-import org.loops.dsl.validator.assembly.Contract.Slot;
+import org.loops.dsl.validator.tree.Ports;
 
 /** The ways into and out of a function: its entry, its calls and its return. Trusted. */
 final class Calls {
@@ -43,7 +43,8 @@ final class Calls {
   private final Term mmxAtEntry;
 
   /** Takes the contracts of the callees that are proved, by their entries. */
-  Calls(Machine machine, Stack stack, Abi convention, Contract own, Map<Integer, Contract> callees) {
+  Calls(
+      Machine machine, Stack stack, Abi convention, Contract own, Map<Integer, Contract> callees) {
     this.machine = machine;
     this.stack = stack;
     this.convention = convention;
@@ -59,7 +60,8 @@ final class Calls {
   void defineBools(Symbols inputs) {
     for (Slot slot : own.parameters) {
       if (slot.place() instanceof Operand.Test test) {
-        inputs.define(slot.key(), test.condition().meaning(flag -> first.get(machine.location(flag))));
+        inputs.define(
+            slot.key(), test.condition().meaning(flag -> first.get(machine.location(flag))));
       }
     }
   }
@@ -167,7 +169,8 @@ final class Calls {
 
   private void returnFrom(Contract callee, Path path, Symbols results) {
     callee.clobbered.forEach(key -> path.clear(machine.side.location(key)));
-    callee.results.forEach(slot -> results.define(slot.key(), machine.read(path, slot.place(), slot.bits())));
+    callee.results.forEach(
+        slot -> results.define(slot.key(), machine.read(path, slot.place(), slot.bits())));
     if (callee.usesMmx) {
       useMmx(path);
     }
@@ -202,7 +205,8 @@ final class Calls {
       return callee(call).get().parameters;
     }
     List<Slot> slots = new ArrayList<>();
-    for (Operand place : Contract.places(convention.arguments(List.of(Bank.GENERAL, Bank.GENERAL)))) {
+    for (Operand place :
+        Contract.places(convention.arguments(List.of(Bank.GENERAL, Bank.GENERAL)))) {
       slots.add(new Slot(Ports.argument(slots.size()), place, machine.target.pointerBits()));
     }
     return slots;
@@ -224,7 +228,8 @@ final class Calls {
 
   private Map<Object, Value> values(Path path, List<Slot> slots) {
     Map<Object, Value> values = new LinkedHashMap<>();
-    slots.forEach(slot -> values.put(slot.key(), Value.of(machine.read(path, slot.place(), slot.bits()))));
+    slots.forEach(
+        slot -> values.put(slot.key(), Value.of(machine.read(path, slot.place(), slot.bits()))));
     values.put(Symbols.MEMORY, Value.of(machine.memory(path)));
     return values;
   }

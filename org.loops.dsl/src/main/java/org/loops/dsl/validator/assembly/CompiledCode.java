@@ -1,10 +1,10 @@
 package org.loops.dsl.validator.assembly;
 
 import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Listing;
-import org.loops.dsl.diagnostics.SourceFile;
-import org.loops.dsl.arch.Target;
 
 /** An assembly text, with the processor and the convention that it is for, and the hints to it. */
 public record CompiledCode(

@@ -1,21 +1,21 @@
 package org.loops.dsl.validator.assembly;
 
-import org.loops.dsl.machine.Datum;
-import org.loops.dsl.ir.Global;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.loops.dsl.machine.Listing;
 import java.util.Map;
-import org.loops.dsl.machine.Operand;
 import java.util.Optional;
-import org.loops.dsl.validator.product.Origin;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Site;
-import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.Datum;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.product.Unproved;
 
 /**
  * The read-only data of the text. A global of the source stands for the address of a label, whose
@@ -54,7 +54,8 @@ final class Constants {
     if (checked.add(variable) && !holds(text.data().get(label), datum)) {
       throw new Unproved(
           Origin.of(Site.at(variable.declaration())),
-          "does not have `%s` with these bytes, aligned to %d".formatted(variable, datum.alignment()));
+          "does not have `%s` with these bytes, aligned to %d"
+              .formatted(variable, datum.alignment()));
     }
     return Optional.of(address(label));
   }
@@ -64,13 +65,18 @@ final class Constants {
     return data != null
         && data.alignment() % datum.alignment() == 0
         && data.bytes().size() >= global.bytes()
-        && IntStream.range(0, global.bytes()).allMatch(at -> data.bytes().get(at) == global.read(at, 1).byteValue());
+        && IntStream.range(0, global.bytes())
+            .allMatch(at -> data.bytes().get(at) == global.read(at, 1).byteValue());
   }
 
   Term address(String label) {
     return addresses.computeIfAbsent(
         label,
-        key -> machine.logic.variable(label, machine.target.pointerBits()).and(-text.data().get(label).alignment()));
+        key ->
+            machine
+                .logic
+                .variable(label, machine.target.pointerBits())
+                .and(-text.data().get(label).alignment()));
   }
 
   /** The word at an address, if that lies within a constant that is no array of the source. */

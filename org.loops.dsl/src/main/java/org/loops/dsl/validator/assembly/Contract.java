@@ -1,24 +1,24 @@
 package org.loops.dsl.validator.assembly;
 
-import org.loops.dsl.arch.Abi;
-import java.util.ArrayList;
-import org.loops.dsl.arch.Bank;
-import org.loops.dsl.machine.CodeHints;
-import java.util.HashSet;
-import java.util.stream.IntStream;
 import com.google.common.collect.Iterables;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.loops.dsl.machine.Operand;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.validator.tree.Ports;
-import org.loops.dsl.arch.Register;
 import java.util.Set;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.validator.product.Unproved;
-import org.loops.dsl.ir.Variable;
+import java.util.stream.IntStream;
+import org.loops.dsl.arch.Abi;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Register;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.machine.CodeHints;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.product.Unproved;
+import org.loops.dsl.validator.tree.Ports;
 
 /**
  * How a function is called. That of an export function is the convention's. That of a local one is
@@ -51,17 +51,24 @@ final class Contract {
   /** Whether it must be called while they are not. */
   boolean needsMmxReleased;
 
-  private Contract(Function function, int entry, List<Operand> parameters, List<Operand> results, int alignment) {
+  private Contract(
+      Function function,
+      int entry,
+      List<Operand> parameters,
+      List<Operand> results,
+      int alignment) {
     this.function = function;
     this.entry = entry;
     this.alignment = alignment;
-    List<Object> arguments = IntStream.range(0, function.parameters().size()).mapToObj(Ports::argument).toList();
+    List<Object> arguments =
+        IntStream.range(0, function.parameters().size()).mapToObj(Ports::argument).toList();
     this.parameters = slots(arguments, parameterTypes(function), parameters);
     this.results = slots(Ports.results(function), resultTypes(function), results);
   }
 
   static Contract ofLocal(Function function, int entry, CodeHints.OfFunction hints) {
-    return new Contract(function, entry, hints.parameters(), hints.results(), hints.stack().alignment());
+    return new Contract(
+        function, entry, hints.parameters(), hints.results(), hints.stack().alignment());
   }
 
   static Contract ofExport(Function function, int entry, Abi convention) {
@@ -100,7 +107,9 @@ final class Contract {
       if (!fits) {
         throw new Unproved(Origin.of(function.site()), "has no place for an argument or a result");
       }
-      slots.add(new Slot(keys.get(slots.size()), place, type instanceof Type.Word word ? word.bits() : 1));
+      slots.add(
+          new Slot(
+              keys.get(slots.size()), place, type instanceof Type.Word word ? word.bits() : 1));
     }
     return slots;
   }

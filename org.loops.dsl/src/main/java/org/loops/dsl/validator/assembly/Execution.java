@@ -1,22 +1,22 @@
 package org.loops.dsl.validator.assembly;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Instruction;
-import java.util.List;
-import org.loops.dsl.machine.Listing;
-import org.loops.dsl.machine.Operand;
-import java.util.Optional;
-import org.loops.dsl.validator.product.Origin;
-import org.loops.dsl.term.Outcome;
-import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.arch.Instruction.Trait;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
-import java.util.function.Predicate;
 import org.loops.dsl.arch.Register;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.arch.Instruction.Trait;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.product.Path;
 
 /** One instruction on one path, as its row describes it. It neither jumps nor calls. Trusted. */
 final class Execution {
@@ -66,7 +66,9 @@ final class Execution {
               : machine.templates.run(
                   row,
                   inputs,
-                  index -> !(row.outputs().get(index) instanceof Port.InFlag port) || isWanted.test(port.flag()));
+                  index ->
+                      !(row.outputs().get(index) instanceof Port.InFlag port)
+                          || isWanted.test(port.flag()));
       outcome.traps().forEach(trap -> path.check(trap.condition().not(), origin, "may trap"));
       write(outcome.results());
     }
@@ -84,7 +86,10 @@ final class Execution {
         inputs.add(address(memory).extract(0, port.bits()));
       } else {
         Term address = accessed(memory, port);
-        inputs.add(constants.load(memory, port.bits() / 8).orElseGet(() -> load(address, port.bits() / 8)));
+        inputs.add(
+            constants
+                .load(memory, port.bits() / 8)
+                .orElseGet(() -> load(address, port.bits() / 8)));
       }
     }
     return inputs;
@@ -94,7 +99,9 @@ final class Execution {
   void write(List<Outcome.Result> results) {
     for (int index = 0; index < results.size(); index++) {
       if (line.outputs().get(index) instanceof Operand.Memory memory) {
-        store(accessed(memory, row.outputs().get(index)), orJunk(results.get(index).value(), results.get(index).defined()));
+        store(
+            accessed(memory, row.outputs().get(index)),
+            orJunk(results.get(index).value(), results.get(index).defined()));
       }
     }
     row.flagsWritten().forEach(flag -> path.clear(machine.location(flag)));
@@ -113,7 +120,9 @@ final class Execution {
     Term whole =
         word.bits() == bits || row.is(Trait.CLEARS_UPPER_BITS)
             ? word.resize(bits, false)
-            : Term.concat(List.of(word, machine.read(path, register).extract(word.bits(), bits - word.bits())));
+            : Term.concat(
+                List.of(
+                    word, machine.read(path, register).extract(word.bits(), bits - word.bits())));
     if (register.equals(machine.target.stackPointer())) {
       stack.move(path, orJunk(whole, defined), origin);
     } else {
@@ -136,7 +145,11 @@ final class Execution {
       sum = machine.read(path, memory.base().get(), bits).add(sum);
     }
     if (memory.index().isPresent()) {
-      sum = sum.add(machine.read(path, memory.index().get(), bits).multiply(machine.pointer(memory.scale())));
+      sum =
+          sum.add(
+              machine
+                  .read(path, memory.index().get(), bits)
+                  .multiply(machine.pointer(memory.scale())));
     }
     return sum.add(memory.displacement());
   }
@@ -144,7 +157,8 @@ final class Execution {
   private Term accessed(Operand.Memory memory, Port port) {
     Term address = address(memory);
     if (row.is(Trait.NEEDS_ALIGNED_ACCESS) || row.is(Trait.LEGACY_SSE)) {
-      path.check(address.and(port.bits() / 8 - 1L).equalTo(0), origin, "may make a misaligned access");
+      path.check(
+          address.and(port.bits() / 8 - 1L).equalTo(0), origin, "may make a misaligned access");
     }
     return address;
   }

@@ -1,19 +1,19 @@
 package org.loops.dsl.validator.assembly;
 
-import java.util.Arrays;
-import org.loops.dsl.arch.Flag;
-import java.util.List;
-import org.loops.dsl.machine.Listing;
 import com.google.common.collect.Lists;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.machine.Operand;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
-import java.util.stream.Stream;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.validator.product.Location;
 
 /**
- * Which registers and flags may still be read, as bits of a word. Not trusted: what it calls dead is
- * made junk, which can only fail a proof.
+ * Which registers and flags may still be read, as bits of a word. Not trusted: what it calls dead
+ * is made junk, which can only fail a proof.
  */
 final class LiveRegisters {
   private final Machine machine;
@@ -66,7 +66,10 @@ final class LiveRegisters {
 
   /** What a loop overwrites and no iteration takes over from the one before. */
   List<Location> scratch(LoopNest.Loop loop) {
-    long changed = loop.blocks().stream().mapToLong(block -> written[block]).reduce(0, (one, other) -> one | other);
+    long changed =
+        loop.blocks().stream()
+            .mapToLong(block -> written[block])
+            .reduce(0, (one, other) -> one | other);
     return Stream.concat(machine.target.registers().stream(), machine.target.flags().stream())
         .filter(key -> (changed & ~atStart[loop.header()] & bit(key)) != 0)
         .map(machine.side::location)

@@ -1,25 +1,25 @@
 package org.loops.dsl.validator.assembly;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import com.google.common.collect.Iterables;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import org.loops.dsl.validator.product.Position;
-import com.google.common.graph.Traverser;
 import java.util.TreeMap;
-import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.machine.CodeHints.Edge;
+import org.loops.dsl.validator.product.Position;
+import org.loops.dsl.validator.product.Unproved;
 
 /**
- * Finds the natural loops of a function, pairs them with those of the source, and puts the blocks in
- * an order in which each loop is in one piece. Not trusted: whatever it says, a path that goes to a
- * block gets there, and no two lines share a position.
+ * Finds the natural loops of a function, pairs them with those of the source, and puts the blocks
+ * in an order in which each loop is in one piece. Not trusted: whatever it says, a path that goes
+ * to a block gets there, and no two lines share a position.
  */
 final class LoopNest {
   /** The blocks that repeat the source's loop of that number. Two loops may share their header. */
@@ -41,7 +41,8 @@ final class LoopNest {
     List<Integer> order =
         Lists.reverse(
             Lists.newArrayList(
-                Traverser.<Integer>forGraph(this::latestFirst).depthFirstPostOrder(blocks.entry())));
+                Traverser.<Integer>forGraph(this::latestFirst)
+                    .depthFirstPostOrder(blocks.entry())));
     for (int index = 0; index < rank.length; index++) {
       int block = order.get(index);
       rank[block] = index;
@@ -75,9 +76,11 @@ final class LoopNest {
   private BitSet body(int header, Iterable<Integer> latches) {
     BitSet body = new BitSet();
     for (int block :
-        Traverser.<Integer>forGraph(each -> each == header ? List.of() : predecessors.get(each)).breadthFirst(latches)) {
+        Traverser.<Integer>forGraph(each -> each == header ? List.of() : predecessors.get(each))
+            .breadthFirst(latches)) {
       if (rank[block] < rank[header]) {
-        throw new Unproved(Machine.origin(blocks.get(header).lines().get(0)), "has a loop with two ways in");
+        throw new Unproved(
+            Machine.origin(blocks.get(header).lines().get(0)), "has a loop with two ways in");
       }
       body.set(block);
     }
@@ -90,7 +93,8 @@ final class LoopNest {
 
   Position position(int block) {
     List<Loop> loops = around.get(block);
-    return (loops.isEmpty() ? Position.START : Iterables.getLast(loops).position()).child(rank[block]);
+    return (loops.isEmpty() ? Position.START : Iterables.getLast(loops).position())
+        .child(rank[block]);
   }
 
   /** The loop whose next iteration starts with this edge. */
@@ -100,6 +104,8 @@ final class LoopNest {
 
   /** The outermost loop that starts at a block, among those inside the loop of that number. */
   Optional<Loop> startingAt(int block, int outer) {
-    return around.get(block).stream().filter(loop -> loop.header() == block && loop.number() > outer).findFirst();
+    return around.get(block).stream()
+        .filter(loop -> loop.header() == block && loop.number() > outer)
+        .findFirst();
   }
 }

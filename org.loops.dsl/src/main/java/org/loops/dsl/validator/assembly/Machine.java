@@ -1,20 +1,19 @@
 package org.loops.dsl.validator.assembly;
 
-import org.loops.dsl.arch.Flag;
 import java.util.List;
-import org.loops.dsl.machine.Listing;
-import org.loops.dsl.validator.product.Location;
-import org.loops.dsl.validator.logic.Logic;
-import org.loops.dsl.machine.Operand;
 import java.util.Optional;
+import org.loops.dsl.arch.Flag;
+import org.loops.dsl.arch.Register;
+import org.loops.dsl.arch.Target;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
-import org.loops.dsl.arch.Register;
 import org.loops.dsl.validator.product.Side;
 import org.loops.dsl.validator.product.Symbols;
-import org.loops.dsl.arch.Target;
-import org.loops.dsl.term.Term;
-import java.util.function.Function;
 
 /** The locations of the processor in one proof. A register is always whole. Trusted. */
 final class Machine {

@@ -1,22 +1,22 @@
 package org.loops.dsl.validator.assembly;
 
-import java.util.ArrayList;
-import org.loops.dsl.machine.CodeHints;
-import java.util.Collection;
-import org.loops.dsl.machine.Frame;
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.loops.dsl.validator.product.Location;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.loops.dsl.machine.CodeHints;
+import org.loops.dsl.machine.Frame;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
-import java.util.function.Predicate;
-import java.util.Set;
-import org.loops.dsl.term.Term;
-import java.util.TreeMap;
 import org.loops.dsl.validator.product.Unproved;
 import org.loops.dsl.validator.product.Value;
 
@@ -34,8 +34,9 @@ import org.loops.dsl.validator.product.Value;
  * </pre>
  *
  * <p>The frame is open from when the stack pointer comes to its base until that rises again. Before
- * and after, it is private too, and no other memory may be touched. So a probe only changes what the
- * variables hold at first, which may be anything, and what clears the stack comes after their end.
+ * and after, it is private too, and no other memory may be touched. So a probe only changes what
+ * the variables hold at first, which may be anything, and what clears the stack comes after their
+ * end.
  */
 final class Stack {
   /** Farther than any stack reaches, and too near for a sum of offsets to overflow. */
@@ -46,7 +47,9 @@ final class Stack {
   private static final Term OPEN = Term.constant(2, 2);
   private static final Term CLOSED = Term.constant(3, 2);
 
-  /** An aligned address, from {@code lowest} to {@code highest} bytes above the caller's pointer. */
+  /**
+   * An aligned address, from {@code lowest} to {@code highest} bytes above the caller's pointer.
+   */
   private record Anchor(Term address, int alignment, long lowest, long highest) {}
 
   /** So many bytes at a known place. */
@@ -61,7 +64,9 @@ final class Stack {
 
     /** Whether it surely ends before the other one starts. */
     boolean isBelow(Area other) {
-      return anchor.equals(other.anchor) ? offset + bytes <= other.offset : highestEnd() <= other.lowest();
+      return anchor.equals(other.anchor)
+          ? offset + bytes <= other.offset
+          : highestEnd() <= other.lowest();
     }
 
     boolean mayOverlap(Area other) {
@@ -98,11 +103,17 @@ final class Stack {
     int rounding = hints.rounding();
     long distance = hints.distance();
     require(
-        alignment > 0 && rounding > 0 && Integer.bitCount(alignment) == 1 && Integer.bitCount(rounding) == 1 && distance >= 0 && distance < FARTHEST,
+        alignment > 0
+            && rounding > 0
+            && Integer.bitCount(alignment) == 1
+            && Integer.bitCount(rounding) == 1
+            && distance >= 0
+            && distance < FARTHEST,
         machine.origin,
         "has no place for its frame");
     int bits = machine.target.pointerBits();
-    top = new Anchor(machine.logic.variable("stack pointer", bits).and(-alignment), alignment, 0, 0);
+    top =
+        new Anchor(machine.logic.variable("stack pointer", bits).and(-alignment), alignment, 0, 0);
     anchors.add(top);
     returnAddress = new Area(top, -bits / 8, bits / 8);
     base = top.address().add(-distance).and(-rounding);
@@ -111,7 +122,8 @@ final class Stack {
     }
     frame = place(base, variables.size()).orElse(returnAddress);
     require(
-        variables.size() == 0 || (frame.isBelow(returnAddress) && isAligned(frame, variables.alignment())),
+        variables.size() == 0
+            || (frame.isBelow(returnAddress) && isAligned(frame, variables.alignment())),
         machine.origin,
         "has a frame that is misaligned, or outside its own stack");
   }
@@ -131,7 +143,8 @@ final class Stack {
     Area old = pointer(path, origin);
     path.set(pointer, address);
     Area now = pointer(path, origin);
-    require(now.isBelow(returnAddress), origin, "may move the stack pointer above the return address");
+    require(
+        now.isBelow(returnAddress), origin, "may move the stack pointer above the return address");
     if (!now.isBelow(old)) {
       forget(path, written.headMap(now.highestEnd()).values(), word -> !now.isBelow(word));
     }
@@ -150,7 +163,11 @@ final class Stack {
   /** The word at an address, if that is private. */
   Optional<Term> load(Path path, Term address, int bytes, Origin origin) {
     return privateWord(path, address, bytes, origin)
-        .map(word -> path.get(machine.side.location(word)).map(Value::term).orElseGet(() -> path.undefined(8 * bytes)));
+        .map(
+            word ->
+                path.get(machine.side.location(word))
+                    .map(Value::term)
+                    .orElseGet(() -> path.undefined(8 * bytes)));
   }
 
   /** Stores a word, if its address is private. */
@@ -218,7 +235,8 @@ final class Stack {
   }
 
   private void forget(Path path, Area area) {
-    forget(path, written.subMap(area.lowest() - widest, area.highestEnd()).values(), area::mayOverlap);
+    forget(
+        path, written.subMap(area.lowest() - widest, area.highestEnd()).values(), area::mayOverlap);
   }
 
   private void forget(Path path, Collection<Set<Area>> candidates, Predicate<Area> isLost) {

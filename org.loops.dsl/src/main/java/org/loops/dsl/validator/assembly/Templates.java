@@ -2,10 +2,10 @@ package org.loops.dsl.validator.assembly;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import org.loops.dsl.arch.Instruction;
-import java.util.function.IntPredicate;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
@@ -43,7 +43,8 @@ final class Templates {
 
   private static Template of(Instruction row) {
     TermPool pool = new TermPool(List.of());
-    List<Term> parameters = row.inputs().stream().map(port -> pool.variable("input", port.bits())).toList();
+    List<Term> parameters =
+        row.inputs().stream().map(port -> pool.variable("input", port.bits())).toList();
     Outcome outcome = row.meaning().of(parameters);
     return new Template(parameters, outcome, pool.variable("last", 1).id());
   }

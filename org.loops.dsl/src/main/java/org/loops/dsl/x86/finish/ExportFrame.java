@@ -1,6 +1,5 @@
 package org.loops.dsl.x86.finish;
 
-import static org.loops.dsl.x86.finish.X86Frames.ABI_ALIGNMENT;
 import static org.loops.dsl.x86.finish.X86Frames.RETURN_ADDRESS_BYTES;
 import static org.loops.dsl.x86.finish.X86Frames.RSP;
 import static org.loops.dsl.x86.finish.X86Frames.moveStackPointer;
@@ -78,6 +77,16 @@ final class ExportFrame implements StackFrame {
   public long depth() {
     int slack = realigns() ? footprint.alignment() - 8 : 0;
     return 8L * pushed.size() + bytes + slack + footprint.calleeDepth();
+  }
+
+  @Override
+  public long distance() {
+    return (long) bytesAbove() + bytes;
+  }
+
+  @Override
+  public int rounding() {
+    return realigns() ? footprint.alignment() : 1;
   }
 
   @Override
@@ -162,7 +171,7 @@ final class ExportFrame implements StackFrame {
   }
 
   private boolean realigns() {
-    return footprint.alignment() > ABI_ALIGNMENT;
+    return footprint.alignment() > code.convention().stackAlignment();
   }
 
   private int bytesAbove() {

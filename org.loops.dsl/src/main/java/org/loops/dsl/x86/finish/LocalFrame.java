@@ -32,6 +32,11 @@ record LocalFrame(Footprint footprint, int bytes, boolean keepsFlags, X86Frames 
   }
 
   @Override
+  public long distance() {
+    return (long) RETURN_ADDRESS_BYTES + bytes;
+  }
+
+  @Override
   public void prologue(CodeRewriter out) {
     grow(out, bytes);
   }

@@ -23,7 +23,6 @@ import org.loops.dsl.x86.isa.X86Register;
 public record X86Frames(CallingConvention convention) implements FrameCode {
   static final Operand RSP = new Operand.Physical(X86Register.RSP);
   static final int RETURN_ADDRESS_BYTES = 8;
-  static final int ABI_ALIGNMENT = 16;
 
   /** No convention passes an argument in it. */
   private static final Register LAST_PROBE = X86Register.RAX;
@@ -54,12 +53,11 @@ public record X86Frames(CallingConvention convention) implements FrameCode {
     return RETURN_ADDRESS_BYTES;
   }
 
-  /** A Windows caller leaves room for four register arguments. */
   @Override
   public Footprint ofC() {
     Set<Register> written = new LinkedHashSet<>(X86.TARGET.allocatable(Bank.GENERAL));
     written.removeAll(convention.calleeSaved());
-    return new Footprint(written, ABI_ALIGNMENT, convention == CallingConvention.WINDOWS ? 32 : 0);
+    return new Footprint(written, convention.stackAlignment(), convention.shadowBytes());
   }
 
   @Override

@@ -61,6 +61,21 @@ public enum CallingConvention implements Abi {
     return Collections.unmodifiableSet(saved);
   }
 
+  @Override
+  public int savedBits(Register register) {
+    return register.bank() == Bank.VECTOR ? 128 : Long.SIZE;
+  }
+
+  @Override
+  public int stackAlignment() {
+    return 16;
+  }
+
+  @Override
+  public int shadowBytes() {
+    return this == WINDOWS ? 32 : 0;
+  }
+
   /** Gives nothing when the registers run out. */
   private static Optional<List<Register>> assign(
       List<Bank> banks, List<Register> general, Set<X86Register> vector) {

@@ -4,6 +4,7 @@ import static org.loops.dsl.x86.isa.FormNotation.MM;
 import static org.loops.dsl.x86.isa.FormNotation.MM_M;
 import static org.loops.dsl.x86.isa.FormNotation.R;
 
+import java.util.List;
 import java.util.Set;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
@@ -25,9 +26,15 @@ public final class InternalRows {
       transfer(effect("CALL")).spoils(X86Flag.values()).build("calls a function");
   public static final Instruction RET = effect("RET").form().build("returns to the caller");
   public static final Instruction EMMS =
-      effect("EMMS").form().build("gives the MMX registers back to the x87 unit");
+      effect("EMMS")
+          .is(Instruction.Trait.RELEASES_MMX)
+          .form()
+          .build("gives the MMX registers back to the x87 unit");
   public static final Instruction VZEROUPPER =
-      effect("VZEROUPPER").form().build("clears the high halves of all vector registers");
+      effect("VZEROUPPER")
+          .is(Instruction.Trait.CLEARS_HIGH_HALVES)
+          .form()
+          .build("clears the high halves of all vector registers");
   public static final Instruction PXOR =
       row("PXOR")
           .doitIf(true)
@@ -36,6 +43,9 @@ public final class InternalRows {
           .form(MM, MM_M)
           .means(x -> Outputs.of(x.word(0).xor(x.word(1))))
           .build("is bitwise exclusive or on MMX registers");
+
+  public static final List<Instruction> ALL =
+      List.of(PUSH, POP, JMP, JCC, CALL, RET, EMMS, VZEROUPPER, PXOR);
 
   private InternalRows() {}
 

@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 /** Finds where the one statement of a line ends. */
 final class Comments {
   /** Comments that an assembler acts on: a change of its mode, and a mark of a preprocessor. */
-  private static final Pattern NO_COMMENT = Pattern.compile("#\\s*(?:(?:NO_)?APP\\b|\\d.*[\";/]).*");
+  private static final Pattern NO_COMMENT =
+      Pattern.compile("#\\s*(?:(?:NO_)?APP\\b|\\d.*[\";/]).*");
 
   private Comments() {}
 
@@ -31,7 +32,9 @@ final class Comments {
         end = at;
       }
     }
-    if (end < line.length() && line.substring(0, end).isBlank() && NO_COMMENT.matcher(line.substring(end)).lookingAt()) {
+    if (end < line.length()
+        && line.substring(0, end).isBlank()
+        && NO_COMMENT.matcher(line.substring(end)).lookingAt()) {
       throw new Unreadable("the assembler would not take this for a comment");
     }
     return end;

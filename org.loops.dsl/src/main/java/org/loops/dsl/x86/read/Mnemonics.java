@@ -1,28 +1,28 @@
 package org.loops.dsl.x86.read;
 
-import java.util.ArrayList;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Form;
 import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.x86.isa.InstructionSet;
-import org.loops.dsl.x86.isa.InternalRows;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
-import java.util.Locale;
-import org.loops.dsl.machine.Operand;
-import java.util.Optional;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
-import java.util.Set;
 import org.loops.dsl.arch.Spelling;
+import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.TwosComplement;
+import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.InternalRows;
 import org.loops.dsl.x86.isa.X86Condition;
 import org.loops.dsl.x86.isa.X86Kind;
-import java.util.function.Function;
 
 /** The rows of the table, by their mnemonics in one syntax. */
 final class Mnemonics {
@@ -44,7 +44,8 @@ final class Mnemonics {
       String mnemonic = row.spelling().mnemonics().get(intel ? 1 : 0);
       if (row.inputs().contains(new Port.Tested())) {
         for (Condition each : X86Condition.values()) {
-          entries.put(mnemonic + each.name().toLowerCase(Locale.ROOT), new Entry(row, Optional.of(each)));
+          entries.put(
+              mnemonic + each.name().toLowerCase(Locale.ROOT), new Entry(row, Optional.of(each)));
         }
       } else {
         entries.put(mnemonic, new Entry(row, Optional.empty()));
@@ -61,7 +62,8 @@ final class Mnemonics {
       throw new Unreadable("`%s` is no instruction that loopc knows".formatted(mnemonic));
     }
     List<Written> operands = new ArrayList<>();
-    (intel ? texts : Lists.reverse(texts)).forEach(text -> operands.add(Operands.read(text, intel)));
+    (intel ? texts : Lists.reverse(texts))
+        .forEach(text -> operands.add(Operands.read(text, intel)));
     Found best = null;
     for (Entry entry : entries.get(mnemonic)) {
       Optional<Found> found = match(entry, operands);
@@ -147,7 +149,8 @@ final class Mnemonics {
       } else if (port instanceof Port.Tested) {
         operands.add(new Operand.Test(entry.condition().orElseThrow()));
       } else {
-        operands.add(port instanceof Port.InFlag ? Operand.IMPLIED : operand(byPosition[position(port)]));
+        operands.add(
+            port instanceof Port.InFlag ? Operand.IMPLIED : operand(byPosition[position(port)]));
       }
     }
     return List.copyOf(operands);
@@ -169,6 +172,8 @@ final class Mnemonics {
     if (port instanceof Port.Explicit explicit) {
       return explicit.position();
     }
-    return port instanceof Port.Address address ? address.position() : ((Port.Destination) port).position();
+    return port instanceof Port.Address address
+        ? address.position()
+        : ((Port.Destination) port).position();
   }
 }

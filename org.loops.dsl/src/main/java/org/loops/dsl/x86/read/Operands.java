@@ -1,14 +1,14 @@
 package org.loops.dsl.x86.read;
 
-import org.loops.dsl.arch.Bank;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.loops.dsl.machine.Operand;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.loops.dsl.arch.Bank;
+import org.loops.dsl.machine.Operand;
 import org.loops.dsl.x86.isa.X86Register;
 
 /** Reads one operand, in the syntax of AT&amp;T or of Intel. Nothing is computed but a sign. */
@@ -28,8 +28,11 @@ final class Operands {
   private static final Pattern ATT_RELATIVE = Pattern.compile(RELATIVE + "\\(%rip\\)");
   private static final Pattern ATT_ADDRESS =
       Pattern.compile(
-          "(?<offset>-?" + DIGITS + ")?\\((?:%(?<base>\\w+))?(?:,%(?<index>\\w+)(?:,(?<scale>[1248]))?)?\\)");
-  private static final Pattern INTEL_RELATIVE = Pattern.compile(WIDTH + "\\[rip\\+" + RELATIVE + "]");
+          "(?<offset>-?"
+              + DIGITS
+              + ")?\\((?:%(?<base>\\w+))?(?:,%(?<index>\\w+)(?:,(?<scale>[1248]))?)?\\)");
+  private static final Pattern INTEL_RELATIVE =
+      Pattern.compile(WIDTH + "\\[rip\\+" + RELATIVE + "]");
   private static final Pattern INTEL_ADDRESS =
       Pattern.compile(
           WIDTH
@@ -63,14 +66,16 @@ final class Operands {
   }
 
   static Written read(String text, boolean intel) {
-    Written register = intel || text.startsWith("%") ? REGISTERS.get(text.substring(intel ? 0 : 1)) : null;
+    Written register =
+        intel || text.startsWith("%") ? REGISTERS.get(text.substring(intel ? 0 : 1)) : null;
     if (register != null) {
       return register;
     }
     if (intel ? NUMBER.matcher(text).matches() : text.startsWith("$")) {
       return new Written.Constant(number(text.substring(intel ? 0 : 1)));
     }
-    String tight = text.contains(" ") || text.contains("\t") ? PADDED.matcher(text).replaceAll("$1") : text;
+    String tight =
+        text.contains(" ") || text.contains("\t") ? PADDED.matcher(text).replaceAll("$1") : text;
     Matcher address = (intel ? INTEL_ADDRESS : ATT_ADDRESS).matcher(tight);
     if (address.matches()) {
       return new Written.InMemory(address(address), intel ? width(address) : 0);

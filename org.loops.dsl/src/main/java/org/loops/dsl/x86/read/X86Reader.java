@@ -1,28 +1,28 @@
 package org.loops.dsl.x86.read;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import com.google.common.base.CharMatcher;
-import org.loops.dsl.diagnostics.Code;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import org.loops.dsl.arch.Instruction;
-import org.loops.dsl.x86.isa.InternalRows;
-import com.google.common.collect.Iterables;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.loops.dsl.machine.Listing;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.loops.dsl.machine.Operand;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.loops.dsl.diagnostics.Refusal;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.diagnostics.Code;
+import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import com.google.common.base.Splitter;
+import org.loops.dsl.machine.Listing;
+import org.loops.dsl.machine.Operand;
+import org.loops.dsl.x86.isa.InternalRows;
 
 /** Reads the files that loopc writes for the GNU assembler, for ELF or else for Mach-O. */
 public record X86Reader(boolean isElf) implements Listing.Reader {
@@ -44,7 +44,8 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
               "\\.type " + Operands.NAME + ", ?@function",
               "\\.size " + Operands.NAME + ", ?\\. ?- ?" + Operands.NAME));
 
-  private static final Map<String, Integer> CELLS = Map.of(".byte", 1, ".short", 2, ".long", 4, ".quad", 8);
+  private static final Map<String, Integer> CELLS =
+      Map.of(".byte", 1, ".short", 2, ".long", 4, ".quad", 8);
   private static final Set<String> NOTES =
       Set.of(".section .note.GNU-stack,\"\",@progbits", ".section .note.gnu.property,\"a\",@note");
 
@@ -118,7 +119,10 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
       } else {
         require(section == Section.CODE, "an instruction must be in `.text`");
         String mnemonic = mnemonic(statement);
-        runsOn = spells(mnemonic, InternalRows.RET) || spells(mnemonic, InternalRows.JMP) ? Optional.empty() : Optional.of(at);
+        runsOn =
+            spells(mnemonic, InternalRows.RET) || spells(mnemonic, InternalRows.JMP)
+                ? Optional.empty()
+                : Optional.of(at);
         if (!IDLE.contains(statement)) {
           code.add(new Pending(at, intel));
         }
@@ -126,9 +130,12 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
     }
 
     private void label(String statement) {
-      require(LABEL.matcher(statement).matches(), "a `:` can only end a label, on a line of its own");
+      require(
+          LABEL.matcher(statement).matches(), "a `:` can only end a label, on a line of its own");
       String name = statement.substring(0, statement.length() - 1);
-      require(!labels.containsKey(name) && !offsets.containsKey(name), "`" + name + "` is defined twice");
+      require(
+          !labels.containsKey(name) && !offsets.containsKey(name),
+          "`" + name + "` is defined twice");
       require(section != Section.NOTE, "a note cannot have a label");
       if (section == Section.CODE) {
         labels.put(name, code.size());
@@ -161,7 +168,8 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
         inFunction = false;
       } else {
         require(
-            REMARK.matcher(text).matches() || (section == Section.NOTE && text.equals(".asciz \"GNU\"")),
+            REMARK.matcher(text).matches()
+                || (section == Section.NOTE && text.equals(".asciz \"GNU\"")),
             name.equals(".section")
                 ? "code must be in `.text`, and constants in the read-only section"
                 : "loopc cannot read this use of `" + name + "`");
@@ -206,8 +214,10 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
       for (Pending each : code) {
         at = each.span();
         String text = at.text();
-        Mnemonics syntax = syntaxes.computeIfAbsent(each.intel(), key -> new Mnemonics(key, this::destination));
-        Mnemonics.Found found = known.computeIfAbsent(List.of(text, syntax), key -> instruction(text, syntax));
+        Mnemonics syntax =
+            syntaxes.computeIfAbsent(each.intel(), key -> new Mnemonics(key, this::destination));
+        Mnemonics.Found found =
+            known.computeIfAbsent(List.of(text, syntax), key -> instruction(text, syntax));
         lines.add(new Listing.Line(found.row(), found.outputs(), found.inputs(), at));
       }
       return lines;
@@ -218,12 +228,16 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
       List<String> operands =
           mnemonic.equals(text)
               ? List.of()
-              : Splitter.on(COMMA).trimResults(CharMatcher.anyOf(" \t")).splitToList(text.substring(mnemonic.length()));
+              : Splitter.on(COMMA)
+                  .trimResults(CharMatcher.anyOf(" \t"))
+                  .splitToList(text.substring(mnemonic.length()));
       Mnemonics.Found found = syntax.find(mnemonic, operands);
       for (Operand operand : Iterables.concat(found.inputs(), found.outputs())) {
         if (operand instanceof Operand.Memory memory && memory.symbol().isPresent()) {
           String name = memory.symbol().get();
-          require(isLocal(name) && offsets.containsKey(name), "`" + name + "` is no local label of a constant");
+          require(
+              isLocal(name) && offsets.containsKey(name),
+              "`" + name + "` is no local label of a constant");
         }
       }
       return found;
@@ -235,7 +249,10 @@ public record X86Reader(boolean isElf) implements Listing.Reader {
       }
       String symbol = isElf ? text.replace("@PLT", "") : text;
       require(
-          !isLocal(symbol) && symbol.startsWith("_") && !labels.containsKey(symbol) && !offsets.containsKey(symbol),
+          !isLocal(symbol)
+              && symbol.startsWith("_")
+              && !labels.containsKey(symbol)
+              && !offsets.containsKey(symbol),
           "`" + text + "` is neither a local label of the code, nor a function of the system");
       return new Operand.External(inC(symbol));
     }
