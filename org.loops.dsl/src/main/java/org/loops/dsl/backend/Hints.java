@@ -85,7 +85,12 @@ public final class Hints {
               known.parameters(),
               known.results(),
               known.stack(),
-              loops(function.blocks())));
+              loops(function.blocks()),
+              function.blocks().stream()
+                  .flatMap(block -> block.loops().stream())
+                  .filter(Block.Loop::isRotated)
+                  .map(Block.Loop::number)
+                  .collect(Collectors.toSet())));
     }
     return new CodeHints(
         functions,

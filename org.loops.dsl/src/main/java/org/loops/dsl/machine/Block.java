@@ -28,9 +28,10 @@ public record Block(
 
   /**
    * A loop of the source, by its number among those of its function, in order. One that was a
-   * {@code for} has a counter.
+   * {@code for} has a counter. One that is rotated is tested before it is entered, and then at its
+   * bottom.
    */
-  public record Loop(int number, Site head, Optional<Variable> counter) {}
+  public record Loop(int number, Site head, Optional<Variable> counter, boolean isRotated) {}
 
   /** Where control goes next. */
   public sealed interface Ending {}

@@ -2,6 +2,7 @@ package org.loops.dsl.machine;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What the compiler says about its assembly, to guide a proof that believes none of it. Nothing
@@ -17,13 +18,15 @@ public record CodeHints(Map<String, OfFunction> functions, Map<String, String> d
    * A word crosses in a register, and a bool as a test of the flags or as an immediate.
    *
    * @param loops for each edge within a loop of the source, the number of the innermost one
+   * @param rotated the loops that are tested before they are entered, and then at their bottom
    */
   public record OfFunction(
       String label,
       List<Operand> parameters,
       List<Operand> results,
       StackUse stack,
-      Map<Edge, Integer> loops) {}
+      Map<Edge, Integer> loops,
+      Set<Integer> rotated) {}
 
   /**
    * The variables start {@code distance} bytes below the caller's stack pointer, rounded down to a

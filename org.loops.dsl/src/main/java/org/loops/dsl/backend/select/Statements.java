@@ -43,7 +43,7 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
   /** The loops around the statement at hand, the innermost first. */
   private final Deque<Block.Loop> loops = new ArrayDeque<>();
 
-  private final Map<Statement, Integer> loopNumbers = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, Integer> loopNumbers = new IdentityHashMap<>();
 
   Statements(Function function, Builder code, Selection selection) {
     this.function = function;
@@ -199,7 +199,8 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
   public Void visitWhile(Statement.While loop) {
     code.bools().retain(liveness.before(loop));
     BlockBuilder end = block();
-    loops.push(new Block.Loop(loopNumbers.get(loop), loop.site(), loop.counter()));
+    boolean rotated = loop.before().isEmpty() && code.bools().isEmpty();
+    loops.push(new Block.Loop(loopNumbers.get(loop), loop.site(), loop.counter(), rotated));
     boolean aligned = loop.site().has(KnownAnnotation.ALIGN);
     BlockBuilder body = new BlockBuilder(List.copyOf(loops), aligned && !loop.body().isEmpty());
     if (loop.condition().equals(new Expr.Truth(true)) && !loop.body().isEmpty()) {
@@ -209,7 +210,7 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
       block(loop.before());
       block(loop.body());
       test(loop, body, end);
-    } else if (loop.before().isEmpty() && code.bools().isEmpty()) {
+    } else if (rotated) {
       if (entersSurely(loop)) {
         code.jump(body);
       } else {

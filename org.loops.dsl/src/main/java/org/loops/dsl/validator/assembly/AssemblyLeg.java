@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
@@ -93,8 +94,13 @@ public final class AssemblyLeg {
             frame.offsets().containsKey(variable)
                 ? Optional.of(stack.base().add(frame.offsets().get(variable)))
                 : constants.address(variable);
+    SourceLoops loops = new SourceLoops(function, hints.rotated());
+    Program shaped =
+        source
+            .program()
+            .mapFunctions(each -> each.name().equals(function.name()) ? loops.function() : each);
     TreeProgram tree =
-        new TreeProgram(proof.source(), source.program(), function.name(), inputs -> residence, 1);
+        new TreeProgram(proof.source(), shaped, function.name(), inputs -> residence, 1);
     proof.prove(
         (path, inputs) -> {
           calls.defineBools(inputs);
@@ -106,7 +112,7 @@ public final class AssemblyLeg {
             constants,
             calls,
             new Blocks(text, contract.entry, code.target()),
-            function,
+            loops,
             hints));
     return contract;
   }

@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.assembly;
 
-import com.google.common.base.Equivalence;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,12 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
-import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Statement;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Listing;
 import org.loops.dsl.machine.Operand;
@@ -48,7 +44,7 @@ final class AssemblyProgram implements Lockstep.Program {
   private final Blocks blocks;
   private final LoopNest nest;
   private final LiveRegisters live;
-  private final List<Object> sourceLoops;
+  private final SourceLoops sourceLoops;
   private final Map<Position, List<Location>> scratch = new HashMap<>();
 
   /** How often the loops that probe and clear the stack may still repeat. */
@@ -60,7 +56,7 @@ final class AssemblyProgram implements Lockstep.Program {
       Constants constants,
       Calls calls,
       Blocks blocks,
-      Function source,
+      SourceLoops sourceLoops,
       CodeHints.OfFunction hints) {
     this.machine = machine;
     this.stack = stack;
@@ -69,12 +65,7 @@ final class AssemblyProgram implements Lockstep.Program {
     this.blocks = blocks;
     this.nest = new LoopNest(blocks, hints.loops());
     this.live = new LiveRegisters(machine, blocks, calls);
-    this.sourceLoops =
-        Statement.flatten(source.body()).stream()
-            .filter(Statement.While.class::isInstance)
-            .<Object>map(Equivalence.identity()::wrap)
-            .distinct()
-            .toList();
+    this.sourceLoops = sourceLoops;
     this.rounds = 2 * hints.stack().depth();
   }
 
@@ -98,7 +89,7 @@ final class AssemblyProgram implements Lockstep.Program {
         Machine.origin(header.lines().get(0)),
         latch(loop).position(),
         (entered, next) -> next.add(start(loop.header(), loop.number(), entered), entered),
-        loop.number() < sourceLoops.size() ? Set.of(sourceLoops.get(loop.number())) : Set.of(),
+        sourceLoops.names(loop.number()),
         state -> List.of(),
         Optional.empty(),
         location -> live.isLiveAt(loop.header(), location));
