@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
@@ -31,6 +32,19 @@ public final class RuleProofs {
     this.bits = bits;
     this.x = pool.variable("x", bits);
     this.y = pool.variable("y", bits);
+  }
+
+  /** Only the tables of values, for two variables of another pool. */
+  public RuleProofs(Term x, Term y) {
+    this.bits = x.bits();
+    this.x = x;
+    this.y = y;
+  }
+
+  /** Whether some values of the variables make all these conditions true. */
+  public boolean canHold(List<Term> conditions) {
+    return IntStream.range(0, 1 << (2 * bits))
+        .anyMatch(pair -> conditions.stream().allMatch(each -> values(each).get(pair).is(1)));
   }
 
   public List<Term> variables() {
@@ -70,7 +84,7 @@ public final class RuleProofs {
   }
 
   /** Its value for each pair of values of the variables. */
-  private List<Term> values(Term term) {
+  public List<Term> values(Term term) {
     List<Term> values = tables.get(term);
     if (values == null) {
       List<List<Term>> operands = term.operands().stream().map(this::values).toList();

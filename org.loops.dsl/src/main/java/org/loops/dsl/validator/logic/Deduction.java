@@ -40,6 +40,7 @@ final class Deduction {
   private final Solver solver;
   private final Relevance relevance;
   private final Map<Term, Boolean> aliasing = new HashMap<>();
+  private Optional<Sample> witness = Optional.empty();
 
   Deduction(Logic logic, Guard guard, Solver solver, Relevance relevance) {
     this.logic = logic;
@@ -50,24 +51,29 @@ final class Deduction {
 
   /** The {@code own} parts of the claim are always looked into. */
   boolean proves(Term claim, Set<Term> own, Effort effort) {
-    Optional<Sample> witness = Optional.empty();
     for (Reach reach : effort == Effort.FULL ? REACHES : List.of(NEAR)) {
       Effort each = reach.equals(NEAR) ? Effort.GUESS : effort;
       List<Term> conditions = against(claim, own, reach);
+      boolean isSmall = Cones.areSmall(conditions);
       for (boolean opened : List.of(false, true)) {
-        if (witness.filter(sample -> sample.satisfies(conditions)).isPresent()) {
+        if (witness.isPresent() && isSmall && witness.get().satisfies(conditions)) {
           break;
         }
         Answer answer = solve(conditions, own, reach, opened, each);
         if (answer instanceof Answer.Impossible) {
           return true;
         }
-        if (answer instanceof Answer.Possible possible && Cones.areSmall(conditions)) {
+        if (answer instanceof Answer.Possible possible && isSmall) {
           witness = Optional.of(Sample.of(possible.values(), 0, logic));
         }
       }
     }
     return false;
+  }
+
+  /** The values that the last search came upon. They may spare the next one. */
+  Optional<Sample> witness() {
+    return witness;
   }
 
   /** Whether the claim holds whatever its other parts are, even without the guard. */

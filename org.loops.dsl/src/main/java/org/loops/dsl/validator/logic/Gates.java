@@ -93,8 +93,8 @@ final class Gates {
   /** Tries all inputs if they are few, and otherwise some. The reader is given the true inputs. */
   Answer simulate(int goal, Function<BitSet, Answer> reader) {
     int[] cone = cone(goal);
-    int[] inputs = Arrays.stream(cone).filter(wire -> gates.get(wire) == INPUT).toArray();
-    int[] inner = Arrays.stream(cone).filter(wire -> gates.get(wire) != INPUT).toArray();
+    int[] inputs = Arrays.stream(cone).filter(wire -> gates.get(wire).equals(INPUT)).toArray();
+    int[] inner = Arrays.stream(cone).filter(wire -> !gates.get(wire).equals(INPUT)).toArray();
     Gate[] operations = Arrays.stream(inner).mapToObj(gates::get).toArray(Gate[]::new);
     boolean all = inputs.length <= FEW_INPUTS;
     SplittableRandom random = new SplittableRandom(0);
@@ -151,7 +151,7 @@ final class Gates {
           add(solver, -wire, -gate.left, -gate.right);
           add(solver, wire, -gate.left, gate.right);
           add(solver, wire, gate.left, -gate.right);
-        } else if (gate != INPUT) {
+        } else if (!gate.equals(INPUT)) {
           add(solver, -wire, gate.left);
           add(solver, -wire, gate.right);
           add(solver, wire, -gate.left, -gate.right);

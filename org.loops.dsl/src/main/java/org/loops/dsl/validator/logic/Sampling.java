@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,13 +19,6 @@ final class Sampling {
 
   /** So many sets of samples keep the values that they have worked out. */
   private static final int KEPT = 8;
-
-  /** If they are not {@code lawful}, no better ones were found, and they refute nothing. */
-  record Samples(List<Sample> all, boolean lawful) {
-    boolean tellApart(Term one, Term other) {
-      return all.stream().anyMatch(sample -> !sample.value(one).equals(sample.value(other)));
-    }
-  }
 
   private final Logic logic;
   private final Relevance relevance;
@@ -60,7 +52,7 @@ final class Sampling {
   }
 
   private static Optional<Sample> first(Samples samples, List<Term> conditions) {
-    return samples.all().stream().filter(sample -> sample.satisfies(conditions)).findFirst();
+    return samples.first().stream().filter(sample -> sample.satisfies(conditions)).findFirst();
   }
 
   private Set<Term> parts(List<Term> terms) {
@@ -73,17 +65,17 @@ final class Sampling {
   private Samples find(List<Term> premises, Deduction deduction, Effort effort) {
     List<Sample> random = samples(Map.of());
     if (random.stream().allMatch(sample -> sample.satisfies(premises))) {
-      return new Samples(random, true);
+      return new Samples(premises, random, true);
     }
     for (boolean opened : List.of(false, true)) {
       List<Sample> lawful = new ArrayList<>(random);
       deduction.model(premises, opened, effort).ifPresent(model -> lawful.addAll(samples(model)));
       lawful.removeIf(sample -> !sample.satisfies(premises));
       if (!lawful.isEmpty()) {
-        return new Samples(lawful.subList(0, Math.min(lawful.size(), COUNT)), true);
+        return new Samples(premises, lawful.subList(0, Math.min(lawful.size(), COUNT)), true);
       }
     }
-    return new Samples(random, false);
+    return new Samples(premises, random, false);
   }
 
   private List<Sample> samples(Map<Term, BigInteger> values) {

@@ -1,7 +1,7 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,50 +39,61 @@ final class WordComparison {
     if (latest(one).equals(latest(other))) {
       return true;
     }
-    Sampling.Samples samples = sampling.of(guard, deduction, List.of(one, other));
-    if (samples.lawful() && samples.tellApart(one, other)) {
+    Samples samples = sampling.of(guard, deduction, List.of(one, other));
+    if (samples.tellApart(one, other, effort)) {
       return false;
     }
     Term left = updated(one);
     Term right = updated(other);
     sweep(left, right, samples, (a, b) -> provesOpened(a, b, samples, Effort.GUESS));
-    return merges(left, right, (a, b) -> provesOpened(a, b, samples, effort));
+    return !samples.tellApart(one, other, effort)
+        && merges(left, right, (a, b) -> provesOpened(a, b, samples, effort));
   }
 
   /** A condition with one term for each set of its parts that could be proved equal. */
   Term swept(Term condition, Term beside) {
-    Sampling.Samples samples = sampling.of(guard, deduction, List.of(condition, beside));
+    Samples samples = sampling.of(guard, deduction, List.of(condition, beside));
     Term left = updated(condition);
     sweep(left, updated(beside), samples, (a, b) -> provesOpened(a, b, samples, Effort.GUESS));
     return latest(left);
   }
 
-  private boolean provesOpened(Term one, Term other, Sampling.Samples samples, Effort effort) {
+  private boolean provesOpened(Term one, Term other, Samples samples, Effort effort) {
     Opening opening = deduction.opening(Cones.unshared(one, other));
     Term left = opening.open(one);
     Term right = opening.open(other);
     boolean isChanged = !left.equals(one) || !right.equals(other);
     for (List<Term> lane : lanes(left, right)) {
       if (isChanged || lane.get(0).bits() < left.bits()) {
-        sweep(lane.get(0), lane.get(1), samples, (a, b) -> provesDirectly(a, b, Effort.GUESS));
+        sweep(
+            lane.get(0),
+            lane.get(1),
+            samples,
+            (a, b) -> provesDirectly(a, b, samples, Effort.GUESS));
       }
-      if (!merges(lane.get(0), lane.get(1), (a, b) -> provesDirectly(a, b, effort))) {
+      if (!merges(lane.get(0), lane.get(1), (a, b) -> provesDirectly(a, b, samples, effort))) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean provesDirectly(Term one, Term other, Effort effort) {
+  private boolean provesDirectly(Term one, Term other, Samples samples, Effort effort) {
     Term claim = one.equalTo(other);
     if (claim.is(1) || Reordering.areSame(one, other, logic.budget())) {
       return true;
     }
     Set<Term> own = Cones.unshared(one, other);
-    return deduction.isValid(claim, own, Effort.GUESS)
-        || deduction.proves(claim, own, Effort.GUESS)
-        || (effort == Effort.FULL
-            && (deduction.isValid(claim, own, effort) || deduction.proves(claim, own, effort)));
+    for (Effort each : EnumSet.range(Effort.GUESS, effort)) {
+      if (samples.tellApart(one, other, each)) {
+        continue;
+      }
+      if (deduction.isValid(claim, own, each) || deduction.proves(claim, own, each)) {
+        return true;
+      }
+      deduction.witness().ifPresent(samples::learn);
+    }
+    return false;
   }
 
   /** Cuts both words wherever both are joined from parts, or one is and the other is wide. */
@@ -110,9 +121,8 @@ final class WordComparison {
     return ends;
   }
 
-  private void sweep(
-      Term one, Term other, Sampling.Samples samples, BiPredicate<Term, Term> proof) {
-    Lookalikes lookalikes = new Lookalikes(samples.all());
+  private void sweep(Term one, Term other, Samples samples, BiPredicate<Term, Term> proof) {
+    Lookalikes lookalikes = new Lookalikes(samples.first());
     Cones.owners(one, other)
         .forEach(
             (part, owner) -> {

@@ -1,0 +1,53 @@
+package org.loops.dsl.validator.logic;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.term.TermPool;
+import org.loops.dsl.tests.term.RuleProofs;
+import org.loops.dsl.tests.term.TermSupply;
+
+/** Each use of a rule is proved by trying all values of two narrow variables. */
+class NormalisationTest {
+  private final List<TermPool.Rule> rules = Logic.rules(new Sums());
+
+  @Test
+  void eachRuleHoldsOnAllTermsOfTwoOperations() {
+    RuleProofs proofs = new RuleProofs(2, rules);
+
+    TermSupply.ofTwoOperations(proofs.variables());
+
+    assertThat(proofs.uses(Iterables.getLast(rules))).isGreaterThan(0);
+  }
+
+  @Test
+  void eachRuleHoldsOnDeeperTerms() {
+    Random random = new Random(Long.getLong("seed", 1));
+    RuleProofs proofs = new RuleProofs(3, rules);
+    for (int round = 0; round < 40; round++) {
+      TermSupply.random(proofs.variables(), 8, random, term -> true);
+    }
+    Term x = proofs.variables().get(0);
+    Term y = proofs.variables().get(1);
+    for (boolean signed : List.of(false, true)) {
+      List<Term> rare =
+          List.of(
+              x.lessThan(y, signed).or(x.equalTo(y)),
+              Term.concat(List.of(x, x.shiftRight(Term.constant(2, 8), signed))),
+              x.resize(6, signed).divide(y.resize(6, signed), signed).extract(0, 3),
+              x.and(6),
+              x.resize(4, signed).apply(Op.ROTATE_LEFT, y.and(3)),
+              x.bit(0).select(Term.constant(3, 3), Term.constant(4, 3)));
+      rare.forEach(term -> TermSupply.operations(term, Term.constant(3, term.bits())));
+    }
+
+    rules.forEach(
+        rule -> assertWithMessage("uses of %s", rule).that(proofs.uses(rule)).isGreaterThan(0));
+  }
+}
