@@ -81,7 +81,8 @@ public final class Driver {
     int copyBytes = options.optimise() ? run.source.pointer().bytes() : 1;
     return run.isRefused()
         ? Optional.empty()
-        : Optional.of(new Stages(run.source, run.expanded, run.laidOut, run.code, copyBytes));
+        : Optional.of(
+            new Stages(run.source, run.vectorised, run.expanded, run.laidOut, run.code, copyBytes));
   }
 
   public static List<Step> steps() {

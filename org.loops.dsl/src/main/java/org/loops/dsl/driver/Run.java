@@ -37,6 +37,7 @@ final class Run {
   // What a step leaves for a later one, or for the result.
   Analysis analysis;
   Program source;
+  Program vectorised;
   Program expanded;
   LaidOutProgram laidOut;
   boolean keepsCode;

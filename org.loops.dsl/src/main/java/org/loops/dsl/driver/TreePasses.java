@@ -87,7 +87,9 @@ final class TreePasses {
 
   private static Vectorisation vectorise(Program typed, Run run) {
     run.source = typed;
-    return VectorPass.run(typed, run.reporter());
+    Vectorisation done = VectorPass.run(typed, run.reporter());
+    run.vectorised = done.hinted();
+    return done;
   }
 
   /** A dropped wipe does no harm where every export function clears its stack. */

@@ -11,4 +11,9 @@ import org.loops.dsl.validator.assembly.CompiledCode;
  * @param copyBytes how many bytes a {@code #copy} moves at once, which is a hint
  */
 public record Stages(
-    Program typed, Program expanded, LaidOutProgram laidOut, CompiledCode code, int copyBytes) {}
+    Program typed,
+    Program vectorised,
+    Program expanded,
+    LaidOutProgram laidOut,
+    CompiledCode code,
+    int copyBytes) {}

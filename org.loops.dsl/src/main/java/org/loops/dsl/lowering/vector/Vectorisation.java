@@ -12,6 +12,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
@@ -34,10 +35,12 @@ import org.loops.dsl.lowering.vector.plan.VectorUnit;
 /**
  * The way into this package. A function with an error is dropped, with its callers.
  *
+ * @param hinted the program with its {@link Checkpoint}s, for the validator
  * @param loops one for each copy of each loop
  * @param wide the functions whose vector loops use registers that need a cleanup, and their callers
  */
-public record Vectorisation(Program program, List<VectorLoop> loops, Set<String> wide) {
+public record Vectorisation(
+    Program program, Program hinted, List<VectorLoop> loops, Set<String> wide) {
   public static Vectorisation of(
       Program typed,
       Inlining inlining,
@@ -45,7 +48,7 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
       Optional<VectorUnit> unit,
       Reporter reporter) {
     if (typed.functions().stream().noneMatch(Vectorisation::hasVectorLoop)) {
-      return new Vectorisation(typed, List.of(), Set.of());
+      return new Vectorisation(typed, typed, List.of(), Set.of());
     }
     LoopBodies bodies = new LoopBodies(typed, inlining, target, reporter);
     InlineValues values = new InlineValues(typed, inlining, target);
@@ -58,8 +61,10 @@ public record Vectorisation(Program program, List<VectorLoop> loops, Set<String>
         typed.attemptEach(reporter, each -> hasVectorLoop(each) ? rewrite.apply(each) : each);
     List<Global> globals = new ArrayList<>(bodies.globals());
     unit.ifPresent(each -> globals.addAll(each.constants()));
+    Program hinted = done.withGlobals(List.copyOf(globals));
     return new Vectorisation(
-        done.withGlobals(List.copyOf(globals)),
+        hinted.mapFunctions(Checkpoint::dropAll),
+        hinted,
         List.copyOf(loops),
         done.withCallers(each -> wide.contains(each.name())));
   }

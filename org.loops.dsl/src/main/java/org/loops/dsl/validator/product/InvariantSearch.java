@@ -138,6 +138,7 @@ final class InvariantSearch {
     int width = last.get().term().bits();
     List<Location> byName = new ArrayList<>(leaders);
     byName.sort(Comparator.comparing(each -> !each.toString().equals(location.toString())));
+    byName.removeIf(leader -> follows(leader, location));
     for (Location leader : byName) {
       int leaderWidth = back.get(leader).map(value -> value.term().bits()).orElse(0);
       for (Relation.Copy copy : candidates(location, leader, width, leaderWidth)) {
@@ -149,6 +150,14 @@ final class InvariantSearch {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether one is the other, or takes its value from it in any number of steps. */
+  private boolean follows(Location one, Location other) {
+    Relation relation = relations.get(one);
+    return one.equals(other)
+        || (relation instanceof Relation.Copy copy && follows(copy.leader(), other))
+        || (relation instanceof Relation.Latch latch && follows(latch.leader(), other));
   }
 
   private static List<Relation.Copy> candidates(

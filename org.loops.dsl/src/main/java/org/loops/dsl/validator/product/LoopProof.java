@@ -194,7 +194,7 @@ final class LoopProof {
     for (Location location : changed) {
       Optional<Value> wanted =
           Optional.ofNullable(expected.get(location)).or(() -> entry.get(location));
-      if (!holds(location, state, wanted, invariant.relations().get(location))) {
+      if (!holds(location, state, wanted, invariant)) {
         wrong.add(location);
       }
     }
@@ -202,32 +202,32 @@ final class LoopProof {
   }
 
   private boolean holds(
-      Location location, PathPair state, Optional<Value> wanted, Relation relation) {
+      Location location, PathPair state, Optional<Value> wanted, LoopInvariant invariant) {
     Optional<Value> found = state.get(location);
-    if (relation instanceof Relation.Free) {
+    Relation relation = invariant.relations().get(location);
+    boolean isSource = location.side().isSource();
+    if (relation instanceof Relation.Free || (isSource && found.isEmpty())) {
       return true;
     }
-    if (location.side().isSource()) {
-      return found.isEmpty()
-          || (wanted.isPresent()
-              && state.guard().and(found.get().defined()).implies(wanted.get().defined())
-              && lockstep.isSame(state.guard(), found.get(), wanted.get(), effort(relation)));
+    if (wanted.isEmpty() || found.isEmpty()) {
+      // A target reads junk where it has no value, which is right but helps only if it is not used.
+      return !isSource && wanted.isEmpty() && !targetHead.isLive().test(location);
     }
-    // A target reads junk where it has no value, which is right but helps only if it is not used.
-    if (wanted.isEmpty()) {
-      return !targetHead.isLive().test(location);
+    Guard where = state.guard().and(found.get().defined());
+    Term term = found.get().term();
+    if (isSource && !where.implies(wanted.get().defined())) {
+      return false;
     }
-    return found.isPresent()
-        && (ByteArrays.isArray(found.get().term())
-            ? found.get().term().equals(wanted.get().term())
-            : lockstep.isSame(state.guard(), found.get(), wanted.get(), effort(relation)));
-  }
-
-  /** A location that has no relation and looks changed nearly always is. */
-  private static Effort effort(Relation relation) {
-    return relation instanceof Relation.Copy || relation instanceof Relation.Latch
-        ? Effort.FULL
-        : Effort.GUESS;
+    if (ByteArrays.isArray(term) && !isSource) {
+      return term.equals(wanted.get().term());
+    }
+    // A location that has no relation and looks changed nearly always is.
+    if (relation == null && (invariant.relations().isEmpty() || ByteArrays.isArray(term))) {
+      return logic.prover().isEvidentlySame(where, term, wanted.get().term());
+    }
+    boolean isLikely = relation instanceof Relation.Copy || relation instanceof Relation.Latch;
+    return lockstep.isSame(
+        state.guard(), found.get(), wanted.get(), isLikely ? Effort.FULL : Effort.GUESS);
   }
 
   private List<Term> conjectures(LoopInvariant invariant, PathPair state, Term count) {

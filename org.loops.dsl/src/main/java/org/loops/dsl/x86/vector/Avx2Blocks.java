@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -51,7 +52,8 @@ final class Avx2Blocks implements BlockCode {
   @Override
   public Estimate estimate() {
     for (int count : ImmutableSet.of(1, tuning.unroll())) {
-      blocks(BlockCode.starts(count, shape.iterations()), new Statement.Label());
+      blocks(
+          BlockCode.starts(count, shape.iterations()), new Statement.Label(), (out, start) -> {});
     }
     Hoisting fit = fit(true);
     return new Estimate(
@@ -59,7 +61,8 @@ final class Avx2Blocks implements BlockCode {
   }
 
   @Override
-  public Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
+  public Consumer<CodeBuffer> blocks(
+      List<Integer> starts, Statement.Label decided, ObjIntConsumer<CodeBuffer> afterEach) {
     List<LaneValues> all =
         starts.stream().map(at -> new LaneValues(iteration, ops, shape, at)).toList();
     List<Effect> effects = new ArrayList<>();
@@ -69,7 +72,7 @@ final class Avx2Blocks implements BlockCode {
         effects.add(test(group));
         effects.add(Effect.scalar(out -> mask().decide(decided, out)));
       }
-      effects.addAll(effects(group));
+      effects.addAll(effects(group, afterEach));
     }
     requested.add(effects);
     return out -> write(effects, out);
@@ -96,6 +99,12 @@ final class Avx2Blocks implements BlockCode {
   }
 
   @Override
+  public void preview(CodeBuffer out) {
+    accumulators.forEach(
+        each -> InstructionWriter.write(each.finish(), Map.of(), VectorLiterals.inPlace(), out));
+  }
+
+  @Override
   public Place.Var iterationsBeforeHit(CodeBuffer out) {
     return mask().iterationsBefore(out);
   }
@@ -104,13 +113,15 @@ final class Avx2Blocks implements BlockCode {
     InstructionWriter.write(effects, hoisted, loop.literals(), out);
   }
 
-  private List<Effect> effects(List<LaneValues> blocks) {
+  private List<Effect> effects(List<LaneValues> blocks, ObjIntConsumer<CodeBuffer> afterEach) {
     List<Effect> effects = new ArrayList<>();
     for (int block = 0; block < blocks.size(); block++) {
       for (Accumulator accumulator : accumulators) {
         effects.add(accumulator.add(blocks.get(block), block));
       }
       effects.addAll(stores(blocks.get(block)));
+      int start = blocks.get(block).firstIteration;
+      effects.add(Effect.scalar(out -> afterEach.accept(out, start)));
     }
     return effects;
   }

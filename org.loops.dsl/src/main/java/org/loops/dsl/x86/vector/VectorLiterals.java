@@ -5,17 +5,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Global;
-import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /** The globals that hold vector constants, one for each value. */
-final class VectorLiterals {
+class VectorLiterals {
   private final Map<Vec.Literal, Global> globals = new LinkedHashMap<>();
 
-  Place.Var at(Vec.Literal literal, Span span) {
+  /** For code that is never compiled, and must not add to the program's constants. */
+  static VectorLiterals inPlace() {
+    return new VectorLiterals() {
+      @Override
+      Expr at(Vec.Literal literal, Span span) {
+        return new Expr.Constant(literal.value(), Type.Word.of(literal.bits()));
+      }
+    };
+  }
+
+  Expr at(Vec.Literal literal, Span span) {
     Variable name = Variable.of("lanes", Type.Word.of(literal.bits()), Storage.GLOBAL, span);
     globals.putIfAbsent(literal, new Global(name, List.of(literal.value())));
     return globals.get(literal).variable().at(span);

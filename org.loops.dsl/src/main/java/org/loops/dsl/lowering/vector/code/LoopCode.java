@@ -37,6 +37,7 @@ public final class LoopCode {
   private final Progress progress;
   private final Place.Var position;
   private final Place.Var left;
+  private final Checkpoints checkpoints;
 
   public LoopCode(VectorPlan plan, List<Statement> plainBody) {
     this.plan = plan;
@@ -47,6 +48,7 @@ public final class LoopCode {
     this.progress = Progress.of(iteration, traversal);
     this.position = progress.position();
     this.left = progress.left();
+    this.checkpoints = new Checkpoints(plan, progress, List.of());
   }
 
   /** Adds the vector code, and the plain loop for the iterations that may remain. */
@@ -71,7 +73,11 @@ public final class LoopCode {
     }
     out.when(traversal.hasIterations(), this::uncounted);
     out.when(
-        progress.has(guards ? 1 : 0), some -> some.add(traversal.resumed(position, plainBody)));
+        progress.has(guards ? 1 : 0),
+        some -> {
+          checkpoints.here(0, some);
+          some.add(traversal.resumed(position, plainBody));
+        });
   }
 
   private void counted(int iterations, CodeBuffer out) {
@@ -82,16 +88,18 @@ public final class LoopCode {
       int before = done;
       int share =
           plan.overlaps() ? wanted : (wanted - done) / stage.iterations() * stage.iterations();
-      stages.add(inner -> code(stage).run(before, share, inner));
+      stages.add(inner -> code(stage, inner).run(before, share, inner));
       done += share;
     }
     RegisterCopies.around(iteration, inner -> stages.forEach(stage -> stage.accept(inner)), out);
     if (limits.restores()) {
       traversal.iterationAt(traversal.after(done), plainBody, out);
+      progress.at(done, checkpoints::afterPlain, out);
       done++;
     }
     Expr reached = traversal.after(done);
     if (done < iterations) {
+      progress.at(done, rest -> checkpoints.here(0, rest), out);
       out.add(traversal.resumed(reached, plainBody));
     } else if (traversal.space().counted() && !traversal.mayRunOver()) {
       out.assign(traversal.counter(), as(traversal.counter().type(), reached));
@@ -124,6 +132,7 @@ public final class LoopCode {
       return;
     }
     traversal.iterationAt(position, plainBody, out);
+    checkpoints.afterPlain(out);
     out.when(
         apply(BinaryOp.NOT_EQUAL, position, goal),
         more -> {
@@ -138,6 +147,7 @@ public final class LoopCode {
     Place.Var last = out.register("last", out.word);
     out.repeat(
         chunk -> {
+          checkpoints.here(1, chunk);
           chunk.assign(left, upwards ? goal : position);
           chunk.update(left, BinaryOp.SUBTRACT, upwards ? position : goal);
           stopAtBoundaries(0, chunk);
@@ -145,6 +155,7 @@ public final class LoopCode {
           chunk.update(last, upwards ? BinaryOp.ADD : BinaryOp.SUBTRACT, left);
           chunk.advance(left, limits.peeledLast() > 0 ? 0 : 1);
           runBlocks(chunk);
+          checkpoints.here(0, chunk);
           chunk.add(traversal.between(position, last, plainBody));
           chunk.assign(position, last);
           chunk.advance(position, traversal.step());
@@ -177,6 +188,7 @@ public final class LoopCode {
           RegisterCopies.around(iteration, this::unlessOverlapping, some);
           if (limits.restores()) {
             traversal.iterationAt(position, plainBody, some);
+            checkpoints.afterPlain(some);
             some.advance(position, traversal.step());
           }
         });
@@ -191,11 +203,11 @@ public final class LoopCode {
 
   private void stages(Statement.Label found, CodeBuffer out) {
     List<Stage> stages = plan.stages();
-    code(stages.get(0)).runWhileIterationsRemain(found, out);
+    code(stages.get(0), out).runWhileIterationsRemain(found, out);
     List<Stage> tails = stages.subList(1, stages.size());
     out.when(
         progress.has(tails.size() > 1 ? Iterables.getLast(tails).iterations() : 0),
-        some -> tails.forEach(stage -> code(stage).runWhileIterationsRemain(found, some)));
+        some -> tails.forEach(stage -> code(stage, some).runWhileIterationsRemain(found, some)));
     if (iteration.search().isPresent() && limits.peeledLast() == 0) {
       // The plain loop repeats the last iteration, for what that leaves in variables.
       out.when(
@@ -204,7 +216,7 @@ public final class LoopCode {
     }
   }
 
-  private StageCode code(Stage stage) {
-    return new StageCode(plan, stage, progress);
+  private StageCode code(Stage stage, CodeBuffer out) {
+    return new StageCode(plan, stage, progress, out);
   }
 }

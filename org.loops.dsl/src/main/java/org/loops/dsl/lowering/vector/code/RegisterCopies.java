@@ -1,13 +1,19 @@
 package org.loops.dsl.lowering.vector.code;
 
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.AccessStream;
@@ -48,16 +54,36 @@ final class RegisterCopies {
     }
 
     copies.forEach((variable, copy) -> out.assign(copy.at(span), variable.at(span)));
+    List<Statement> back =
+        out.block(
+            each -> {
+              Maps.filterKeys(copies, changed::contains)
+                  .forEach((variable, copy) -> each.assign(variable.at(span), copy.at(span)));
+              iteration
+                  .renamed()
+                  .forEach((name, array) -> each.assign(name.at(span), array.at(span)));
+            });
     out.addAll(
         new Rewriter() {
+          @Override
+          public void statement(Statement statement, List<Statement> done) {
+            Optional<Checkpoint> hint = Checkpoint.of(statement);
+            done.add(hint.isEmpty() ? statement.map(this) : seenThrough(hint.get(), this, back));
+          }
+
           @Override
           public Variable variable(Variable variable) {
             return copies.getOrDefault(variable, variable);
           }
         }.block(out.block(content)));
-    copies.keySet().retainAll(changed);
-    copies.forEach((variable, copy) -> out.assign(variable.at(span), copy.at(span)));
-    iteration.renamed().forEach((name, array) -> out.assign(name.at(span), array.at(span)));
+    out.addAll(back);
+  }
+
+  /** A checkpoint speaks of the plain loop's variables, so its view ends with the copies back. */
+  private static Statement seenThrough(Checkpoint hint, Rewriter copies, List<Statement> back) {
+    List<Statement> view = new ArrayList<>(copies.block(hint.view()));
+    view.addAll(back);
+    return hint.withView(view).toStatement();
   }
 
   private static Variable pointer(Variable array, boolean isChanged, Span span) {

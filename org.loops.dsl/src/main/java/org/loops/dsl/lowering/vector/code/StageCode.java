@@ -23,14 +23,16 @@ final class StageCode {
   private final int length;
   private final BlockCode code;
   private final boolean isMain;
+  private final Checkpoints checkpoints;
 
-  StageCode(VectorPlan plan, Stage stage, Progress progress) {
+  StageCode(VectorPlan plan, Stage stage, Progress progress, CodeBuffer out) {
     this.plan = plan;
     this.progress = progress;
     this.unroll = stage.tuning().unroll();
     this.length = stage.iterations();
     this.code = stage.layout().code(stage.tuning());
     this.isMain = stage.equals(plan.stages().get(0));
+    this.checkpoints = new Checkpoints(plan, progress, out.block(code::preview));
   }
 
   /** Runs so many more iterations. If they fill no whole blocks, the last block overlaps. */
@@ -44,7 +46,7 @@ final class StageCode {
     }
     Statement.Label unused = new Statement.Label();
     Consumer<CodeBuffer> inLoop = blocks(looped > 0 ? unroll : 0, unused);
-    Consumer<CodeBuffer> after = code.blocks(straight, unused);
+    Consumer<CodeBuffer> after = blocks(straight, unused);
     progress.at(done, start -> code.begin(looped > 0, start), out);
     if (looped > 0) {
       out.assign(progress.position(), plan.traversal().after(done));
@@ -100,7 +102,9 @@ final class StageCode {
     out.labelled(
         (missed, whole) -> {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-          progress.advance(code.iterationsBeforeHit(whole), whole);
+          Place.Var skipped = code.iterationsBeforeHit(whole);
+          checkpoints.skips(skipped, length, whole);
+          progress.advance(skipped, whole);
           whole.exit(found);
         });
   }
@@ -124,7 +128,15 @@ final class StageCode {
   }
 
   private Consumer<CodeBuffer> blocks(int count, Statement.Label decided) {
-    return count == 0 ? out -> {} : code.blocks(BlockCode.starts(count, length), decided);
+    if (count == 0) {
+      return out -> {};
+    }
+    Consumer<CodeBuffer> start = out -> checkpoints.before(count * length, out);
+    return start.andThen(blocks(BlockCode.starts(count, length), decided));
+  }
+
+  private Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
+    return code.blocks(starts, decided, (out, start) -> checkpoints.after(start, length, out));
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {

@@ -2,6 +2,7 @@ package org.loops.dsl.lowering.vector.plan;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -42,8 +43,10 @@ public interface BlockCode {
    * Straight-line code for the blocks that start so many iterations after the position.
    *
    * @param decided where a search goes if they contain its deciding iteration
+   * @param afterEach adds what follows the block of that start, and needs no register
    */
-  Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided);
+  Consumer<CodeBuffer> blocks(
+      List<Integer> starts, Statement.Label decided, ObjIntConsumer<CodeBuffer> afterEach);
 
   /** The starts of so many consecutive blocks. */
   static List<Integer> starts(int count, int length) {
@@ -55,6 +58,9 @@ public interface BlockCode {
 
   /** Folds the accumulators into the variables of their reductions. */
   void finish(CodeBuffer out);
+
+  /** Does what {@link #finish} would do now, in statements that will not be compiled. */
+  void preview(CodeBuffer out);
 
   /** Where a single block has decided a search: how many of its iterations precede the hit. */
   Place.Var iterationsBeforeHit(CodeBuffer out);
