@@ -1,13 +1,23 @@
 package org.loops.dsl.validator.layout;
 
+import com.google.common.base.Equivalence;
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Datum;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
+import org.loops.dsl.machine.LaidOutProgram.Placement;
+import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.product.Symbols;
 import org.loops.dsl.validator.tree.Residence;
 
@@ -23,27 +33,63 @@ final class Homes {
 
   private final LaidOutProgram laidOut;
   private final Frame frame;
-  private final Set<Variable> kept;
   private final Map<Variable, Datum> data = new HashMap<>();
+  private final Set<Statement> dropped = Sets.newIdentityHashSet();
+  private final Set<Variable> mirrored = new HashSet<>();
 
-  Homes(LaidOutProgram laidOut, String function) {
+  Homes(LaidOutProgram laidOut, Function expanded) {
     this.laidOut = laidOut;
-    this.frame = laidOut.frames().get(function);
-    this.kept = laidOut.program().functionsByName().get(function).variables();
+    this.frame = laidOut.frames().get(expanded.name());
     laidOut.data().forEach(datum -> data.put(datum.global().variable(), datum));
+    Set<Object> kept = new HashSet<>();
+    Statement.walk(
+        laidOut.program().functionsByName().get(expanded.name()).body(),
+        each -> kept.add(likeness(each)));
+    for (Statement statement : Statement.flatten(expanded.body())) {
+      boolean isSimple =
+          statement instanceof Statement.Assign || statement instanceof Statement.Operation;
+      if (isSimple && !kept.contains(likeness(statement))) {
+        dropped.add(statement);
+        mirrored.addAll(statement.effects().mentions());
+      }
+    }
   }
 
-  /** That of a pointer is where its address is kept. A word that is never used may have none. */
-  Optional<Home> of(Variable variable) {
-    LaidOutProgram.Placement place =
-        laidOut.placements().getOrDefault(variable, new LaidOutProgram.Placement(variable, 0));
-    Variable owner = place.owner();
-    if (data.containsKey(owner)) {
-      return Optional.of(new Home(owner, place.offset()));
+  /** What a statement has in common with the one that layout makes of it. */
+  private Object likeness(Statement statement) {
+    List<Object> traits = new ArrayList<>(List.of(Equivalence.identity().wrap(statement.site())));
+    for (Place target : statement.targets()) {
+      if (target instanceof Place.Var whole && isSlotted(whole.variable())) {
+        traits.add(placement(whole.variable()).owner());
+      }
     }
-    return Optional.ofNullable(frame.offsets().get(owner))
-        .filter(offset -> owner.isArray() || kept.contains(owner))
+    return traits;
+  }
+
+  /**
+   * Whether the statement seems to be gone from the laid-out tree, as one that only computes an
+   * unused address is. It then neither reads nor writes the slot of a word or a pointer.
+   */
+  boolean isDropped(Statement statement) {
+    return dropped.contains(statement);
+  }
+
+  /** That of a pointer is where its address is kept. */
+  Optional<Home> of(Variable variable) {
+    Placement place = placement(variable);
+    if (data.containsKey(place.owner())) {
+      return Optional.of(new Home(place.owner(), place.offset()));
+    }
+    return Optional.ofNullable(frame.offsets().get(place.owner()))
         .map(offset -> new Home(FRAME, offset + place.offset()));
+  }
+
+  private Placement placement(Variable variable) {
+    return laidOut.placements().getOrDefault(variable, new Placement(variable, 0));
+  }
+
+  private boolean isSlotted(Variable variable) {
+    return (!variable.isArray() || variable.storage().isPointer()) && of(variable).isPresent();
   }
 
   int bytes(Object region) {
@@ -55,7 +101,23 @@ final class Homes {
   }
 
   Residence residence(Symbols inputs, int pointerBits) {
-    return variable ->
-        of(variable).map(home -> inputs.word(home.region(), pointerBits).add(home.offset()));
+    return new Residence() {
+      @Override
+      public Optional<Term> address(Variable variable) {
+        return of(variable).map(home -> inputs.word(home.region(), pointerBits).add(home.offset()));
+      }
+
+      @Override
+      public boolean isMirrored(Variable variable) {
+        return mirrored.contains(variable);
+      }
+
+      @Override
+      public Residence in(Statement statement) {
+        return isDropped(statement)
+            ? variable -> isSlotted(variable) ? Optional.empty() : address(variable)
+            : this;
+      }
+    };
   }
 }

@@ -26,7 +26,7 @@ public final class LayoutLeg {
   public void prove(String name, Logic logic) {
     var function = expanded.functionsByName().get(name);
     int pointerBits = expanded.pointer().bits();
-    Homes homes = new Homes(laidOut, name);
+    Homes homes = new Homes(laidOut, function);
     ArrayContract contract = new ArrayContract();
     new SharingCheck(
             logic,

@@ -32,6 +32,7 @@ final class SharingRules {
 
   private Sharing state = new Sharing();
   private Site site;
+  private boolean usesSlots = true;
 
   SharingRules(
       Logic logic,
@@ -69,6 +70,7 @@ final class SharingRules {
   /** A caller in C finds each array that it gets back where it was, and the others as they were. */
   void leave(Function function, Sharing last) {
     state = last;
+    usesSlots = true;
     site = function.site();
     List<Integer> mutable = new ArrayList<>();
     for (int index = 0; index < function.results().size(); index++) {
@@ -106,6 +108,7 @@ final class SharingRules {
   void run(Statement statement, Sharing now) {
     state = now;
     site = statement.site();
+    usesSlots = !homes.isDropped(statement);
     if (statement instanceof Statement.Reset reset) {
       reset(reset.target().variable());
       return;
@@ -289,7 +292,7 @@ final class SharingRules {
   }
 
   private void readSlot(Variable variable) {
-    if (variable.storage() != Storage.GLOBAL && homes.of(variable).isPresent()) {
+    if (usesSlots && variable.storage() != Storage.GLOBAL && homes.of(variable).isPresent()) {
       Holding slot = state.slots().get(variable);
       require(
           slot != null && slot.stale().isEmpty(),
@@ -300,7 +303,8 @@ final class SharingRules {
 
   private void setSlot(Variable variable) {
     Optional<Extent> slot = home(variable);
-    if (slot.isPresent()) {
+    state.slots().remove(variable);
+    if (usesSlots && slot.isPresent()) {
       spoil(slot.get());
       state.slots().put(variable, Holding.of(slot.get()));
     }

@@ -28,10 +28,10 @@ final class Operations {
   private final Places places;
 
   Operations(Scope scope, Path path, Statement statement) {
-    this.scope = scope;
+    this.scope = scope.in(statement);
     this.path = path;
     this.statement = statement;
-    this.expressions = new Expressions(scope, path, statement.site());
+    this.expressions = new Expressions(this.scope, path, statement.site());
     this.places = expressions.places;
   }
 

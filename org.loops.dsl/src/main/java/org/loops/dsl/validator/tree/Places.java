@@ -69,10 +69,7 @@ final class Places {
   /** A word of an array, at an offset that is checked already. */
   Term word(Variable array, Term offset, int bytes, boolean aligned) {
     if (scope.residence().hasAddresses()) {
-      Term address = aligned(start(array).add(offset), bytes, aligned);
-      return scope.globals().containsKey(array) && offset.isConstant()
-          ? arrays.load(whole(array), offset, bytes).orElseThrow()
-          : load(address, bytes);
+      return load(aligned(start(array).add(offset), bytes, aligned), bytes);
     }
     aligned(offset, bytes, aligned);
     int width = cellBytes(array);
@@ -150,9 +147,8 @@ final class Places {
 
   private void setVariable(Variable variable, Term value) {
     Optional<Term> slot = scope.residence().address(variable);
-    if (slot.isPresent()) {
-      store(slot.get(), value);
-    } else {
+    slot.ifPresent(address -> store(address, value));
+    if (slot.isEmpty() || scope.residence().isMirrored(variable)) {
       path.set(scope.location(variable), value);
     }
   }

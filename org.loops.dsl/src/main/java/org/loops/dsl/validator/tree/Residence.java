@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.tree;
 
 import java.util.Optional;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
 
@@ -21,6 +22,16 @@ public interface Residence {
       };
 
   Optional<Term> address(Variable variable);
+
+  /** Whether a word in memory is also kept in its location, for statements that look there. */
+  default boolean isMirrored(Variable variable) {
+    return false;
+  }
+
+  /** Where the variables are for one assignment or operation. */
+  default Residence in(Statement statement) {
+    return this;
+  }
 
   /**
    * Whether an array stands for its address. A pointer then holds that, and an assignment to any

@@ -6,6 +6,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
@@ -43,6 +44,13 @@ record Scope(
     public String toString() {
       return name;
     }
+  }
+
+  Scope in(Statement statement) {
+    Residence there = residence.in(statement);
+    return there == residence
+        ? this
+        : new Scope(side, program, functions, globals, there, copyBytes, ghosts, tables);
   }
 
   Logic logic() {
