@@ -41,6 +41,7 @@ final class Arithmetic {
   private final Map<List<Affine>, Division> divisions = new HashMap<>();
   private final Map<Affine, Affine> signs = new HashMap<>();
   private final Map<Set<Affine>, Affine> products = new HashMap<>();
+  private final Map<Set<Term>, Affine> overlaps = new HashMap<>();
 
   Arithmetic(List<Term> conditions, Budget budget) {
     this.budget = budget;
@@ -134,8 +135,7 @@ final class Arithmetic {
 
   /** The bits that two words have in common. The bounds are exact for conditions. */
   private Affine common(Term x, Term y) {
-    BigInteger all = TwosComplement.mask(x.bits());
-    if (x.known().zeros().or(y.known().zeros()).equals(all)) {
+    if (x.known().zeros().or(y.known().zeros()).bitCount() == x.bits()) {
       return Affine.of(ZERO);
     }
     BigInteger edges = y.isConstant() ? y.value().xor(y.value().shiftLeft(1)) : ZERO;
@@ -146,6 +146,11 @@ final class Arithmetic {
       }
       return runs;
     }
+    return overlaps.computeIfAbsent(new HashSet<>(List.of(x, y)), key -> overlap(x, y));
+  }
+
+  private Affine overlap(Term x, Term y) {
+    BigInteger all = TwosComplement.mask(x.bits());
     Affine left = value(x, false);
     Affine right = value(y, false);
     Affine both = unknown(new WordRange(ZERO, x.range(false).max().min(y.range(false).max())));

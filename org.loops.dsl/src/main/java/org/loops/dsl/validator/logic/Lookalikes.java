@@ -2,51 +2,72 @@ package org.loops.dsl.validator.logic;
 
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Prover.Effort;
 
 /** Pairs the parts of two terms that have the same values in some samples. Not trusted. */
 final class Lookalikes {
-  /** So many wrong guesses, beyond the right ones, end the guessing on weak evidence. */
-  private static final int PATIENCE = 8;
+  /** So many wrong guesses, beyond the right ones, end the guessing. */
+  private static final int PATIENCE = 6;
 
   /** Values that say little, such as those of conditions, come with the latest input they use. */
   private record Look(List<Term> values, int input) {}
 
   private final List<Sample> samples;
+  private final Map<Term, Cones.Owner> owners;
+  private final Set<Term> unpaired;
   private final Map<Look, Term> first = new HashMap<>();
   private final Map<Look, Term> second = new HashMap<>();
   private final Map<Term, Integer> inputs = new HashMap<>();
-  private int credit = PATIENCE;
+  private int weakCredit;
+  private int credit;
+  private final int mostCredit;
 
-  Lookalikes(List<Sample> samples) {
+  /** With full effort each guess is dear, so the first wrong one is the last. */
+  Lookalikes(Term one, Term other, List<Sample> samples, Effort effort) {
     this.samples = samples;
+    this.owners = Cones.owners(one, other);
+    this.unpaired = new HashSet<>(List.of(one, other));
+    this.credit = effort == Effort.GUESS ? PATIENCE : 1;
+    this.mostCredit = credit * credit;
+    this.weakCredit = effort == Effort.GUESS ? PATIENCE : 0;
+    for (Term part : owners.keySet()) {
+      unpaired.addAll(ByteArrays.isArray(part) ? List.of(part) : Reordering.links(part));
+    }
   }
 
-  /**
-   * Takes the parts in the order of their age, and offers each an earlier one of the other term.
-   */
-  void offer(Term part, Cones.Owner owner, Predicate<Term> isAccepted) {
-    if (ByteArrays.isArray(part)) {
-      return;
-    }
+  /** In the order in which they were made. */
+  Set<Term> parts() {
+    return owners.keySet();
+  }
+
+  /** Offers a part an earlier one of the other term. */
+  void offer(Term part, Predicate<Term> isAccepted) {
     int input = 0;
     for (Term operand : part.operands()) {
       input = Math.max(input, inputs.getOrDefault(operand, 0));
     }
     inputs.put(part, input == 0 || ByteArrays.is(ByteArrays.LOAD, part) ? part.id() : input);
+    if (unpaired.contains(part) || credit <= 0) {
+      return;
+    }
     List<Term> values = samples.stream().map(sample -> sample.value(part)).toList();
-    boolean isWeak = values.stream().allMatch(value -> value.value(true).bitLength() <= 1);
+    boolean isWeak =
+        values.stream().allMatch(value -> value.value(true).bitLength() <= 1)
+            || (values.get(0).value(true).bitLength() <= Byte.SIZE
+                && Set.copyOf(values).size() == 1);
     Look look = new Look(values, isWeak ? inputs.get(part) : 0);
+    Cones.Owner owner = owners.get(part);
     Term partner = (owner == Cones.Owner.FIRST ? second : first).get(look);
-    if (owner != Cones.Owner.BOTH && partner != null && credit > (isWeak ? 0 : -4 * PATIENCE)) {
-      if (isAccepted.test(partner)) {
-        credit = Math.min(credit + 1, 4 * PATIENCE);
-        return;
-      }
-      credit--;
+    if (owner != Cones.Owner.BOTH && partner != null && (!isWeak || weakCredit > 0)) {
+      int gain = isAccepted.test(partner) ? 1 : -1;
+      weakCredit = Math.min(weakCredit + (isWeak ? gain : 0), 4 * PATIENCE);
+      credit = Math.min(credit + (isWeak ? 0 : gain), mostCredit);
     }
     if (owner != Cones.Owner.SECOND) {
       first.put(look, part);

@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +25,14 @@ final class Reordering {
         .or(() -> kind(other))
         .filter(kind -> members(one, kind, budget).equals(members(other, kind, budget)))
         .isPresent();
+  }
+
+  /** The operands that are mere links of a chain that the term ends. */
+  static List<Term> links(Term term) {
+    Optional<Kind> kind = kind(term);
+    return term.operands().stream()
+        .filter(each -> kind.isPresent() && (each.bits() < term.bits() || kind(each).equals(kind)))
+        .toList();
   }
 
   private static Optional<Kind> kind(Term term) {

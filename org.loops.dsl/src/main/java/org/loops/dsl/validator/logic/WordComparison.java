@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
@@ -35,43 +34,43 @@ final class WordComparison {
     this.sampling = sampling;
   }
 
+  /** A way to prove two words equal. */
+  private interface Proof {
+    boolean holds(Term one, Term other, Samples samples, Effort effort);
+  }
+
   boolean proves(Term one, Term other, Effort effort) {
     if (latest(one).equals(latest(other))) {
       return true;
     }
     Samples samples = sampling.of(guard, deduction, List.of(one, other));
-    if (samples.tellApart(one, other, effort)) {
-      return false;
+    for (Effort each : EnumSet.range(Effort.GUESS, effort)) {
+      if (!samples.tellApart(one, other, each)) {
+        sweep(updated(one), updated(other), samples, each, this::provesOpened);
+        if (merges(one, other, samples, each, this::provesOpened)) {
+          return true;
+        }
+      }
     }
-    Term left = updated(one);
-    Term right = updated(other);
-    sweep(left, right, samples, (a, b) -> provesOpened(a, b, samples, Effort.GUESS));
-    return !samples.tellApart(one, other, effort)
-        && merges(left, right, (a, b) -> provesOpened(a, b, samples, effort));
+    return false;
   }
 
-  /** A condition with one term for each set of its parts that could be proved equal. */
+  /** A condition whose parts are those of another, wherever they could be proved equal. */
   Term swept(Term condition, Term beside) {
     Samples samples = sampling.of(guard, deduction, List.of(condition, beside));
-    Term left = updated(condition);
-    sweep(left, updated(beside), samples, (a, b) -> provesOpened(a, b, samples, Effort.GUESS));
-    return latest(left);
+    sweep(updated(condition), updated(beside), samples, Effort.GUESS, this::provesOpened);
+    return latest(condition);
   }
 
   private boolean provesOpened(Term one, Term other, Samples samples, Effort effort) {
     Opening opening = deduction.opening(Cones.unshared(one, other));
     Term left = opening.open(one);
     Term right = opening.open(other);
-    boolean isChanged = !left.equals(one) || !right.equals(other);
     for (List<Term> lane : lanes(left, right)) {
-      if (isChanged || lane.get(0).bits() < left.bits()) {
-        sweep(
-            lane.get(0),
-            lane.get(1),
-            samples,
-            (a, b) -> provesDirectly(a, b, samples, Effort.GUESS));
+      if (!lane.equals(List.of(one, other))) {
+        sweep(latest(lane.get(0)), latest(lane.get(1)), samples, effort, this::provesDirectly);
       }
-      if (!merges(lane.get(0), lane.get(1), (a, b) -> provesDirectly(a, b, samples, effort))) {
+      if (!merges(lane.get(0), lane.get(1), samples, effort, this::provesDirectly)) {
         return false;
       }
     }
@@ -80,20 +79,18 @@ final class WordComparison {
 
   private boolean provesDirectly(Term one, Term other, Samples samples, Effort effort) {
     Term claim = one.equalTo(other);
-    if (claim.is(1) || Reordering.areSame(one, other, logic.budget())) {
-      return true;
-    }
     Set<Term> own = Cones.unshared(one, other);
-    for (Effort each : EnumSet.range(Effort.GUESS, effort)) {
-      if (samples.tellApart(one, other, each)) {
-        continue;
-      }
-      if (deduction.isValid(claim, own, each) || deduction.proves(claim, own, each)) {
-        return true;
-      }
+    boolean holds =
+        claim.is(1)
+            || Reordering.areSame(one, other, logic.budget())
+            || EnumSet.range(Effort.GUESS, effort).stream()
+                .anyMatch(
+                    each ->
+                        deduction.isValid(claim, own, each) || deduction.proves(claim, own, each));
+    if (!holds) {
       deduction.witness().ifPresent(samples::learn);
     }
-    return false;
+    return holds;
   }
 
   /** Cuts both words wherever both are joined from parts, or one is and the other is wide. */
@@ -121,27 +118,20 @@ final class WordComparison {
     return ends;
   }
 
-  private void sweep(Term one, Term other, Samples samples, BiPredicate<Term, Term> proof) {
-    Lookalikes lookalikes = new Lookalikes(samples.first());
-    Cones.owners(one, other)
-        .forEach(
-            (part, owner) -> {
-              logic.budget().spend(1);
-              if (owner != Cones.Owner.BOTH) {
-                link(part, rebuilt(part, this::latest));
-              }
-              boolean isRoot = part.equals(one) || part.equals(other);
-              lookalikes.offer(
-                  part,
-                  owner,
-                  partner ->
-                      (isRoot && (partner.equals(one) || partner.equals(other)))
-                          || (partner.bits() == part.bits() && merges(part, partner, proof)));
-            });
+  private void sweep(Term one, Term other, Samples samples, Effort effort, Proof proof) {
+    Lookalikes lookalikes = new Lookalikes(one, other, samples.first(), effort);
+    for (Term part : lookalikes.parts()) {
+      logic.budget().spend(1);
+      link(part, rebuilt(part, this::latest));
+      lookalikes.offer(part, partner -> merges(part, partner, samples, effort, proof));
+    }
   }
 
-  private boolean merges(Term one, Term other, BiPredicate<Term, Term> proof) {
-    boolean isEqual = latest(one).equals(latest(other)) || proof.test(latest(one), latest(other));
+  private boolean merges(Term one, Term other, Samples samples, Effort effort, Proof proof) {
+    boolean isEqual =
+        latest(one).equals(latest(other))
+            || (!samples.tellApart(one, other, effort)
+                && proof.holds(latest(one), latest(other), samples, effort));
     if (isEqual) {
       link(one, other);
     }
