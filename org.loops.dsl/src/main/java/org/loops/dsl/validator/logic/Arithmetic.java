@@ -146,13 +146,14 @@ final class Arithmetic {
       }
       return runs;
     }
-    return overlaps.computeIfAbsent(new HashSet<>(List.of(x, y)), key -> overlap(x, y));
-  }
-
-  private Affine overlap(Term x, Term y) {
-    BigInteger all = TwosComplement.mask(x.bits());
     Affine left = value(x, false);
     Affine right = value(y, false);
+    return overlaps.computeIfAbsent(
+        new HashSet<>(List.of(x, y)), key -> overlap(x, y, left, right));
+  }
+
+  private Affine overlap(Term x, Term y, Affine left, Affine right) {
+    BigInteger all = TwosComplement.mask(x.bits());
     Affine both = unknown(new WordRange(ZERO, x.range(false).max().min(y.range(false).max())));
     rows.addAll(
         List.of(left.minus(both), right.minus(both), both.minus(left).minus(right).plus(all)));
