@@ -75,7 +75,7 @@ final class Machine {
       return read(path, physical.register()).resize(bits, false);
     }
     return operand instanceof Operand.Test test
-        ? test.condition().meaning(flag -> path.read(location(flag), 1))
+        ? logic.under(path.guard(), test.condition().meaning(flag -> path.read(location(flag), 1)))
         : Term.constant(((Operand.Immediate) operand).value(), bits);
   }
 

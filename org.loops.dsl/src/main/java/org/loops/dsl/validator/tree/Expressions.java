@@ -35,7 +35,8 @@ final class Expressions implements Expr.Visitor<Term> {
   }
 
   Term value(Expr expr) {
-    return expr.accept(this);
+    Term value = expr.accept(this);
+    return expr.type() instanceof Type.Bool ? scope.logic().under(path.guard(), value) : value;
   }
 
   List<Term> values(List<Expr> exprs) {
