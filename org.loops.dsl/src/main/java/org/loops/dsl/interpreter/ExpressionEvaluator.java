@@ -38,7 +38,9 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
   }
 
   RuntimeValue value(Expr expr) {
-    return expr.accept(this);
+    RuntimeValue value = expr.accept(this);
+    frame.interpreter().trace().computed(value);
+    return value;
   }
 
   boolean holds(Expr condition) {

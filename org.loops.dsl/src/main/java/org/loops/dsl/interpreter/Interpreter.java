@@ -48,6 +48,7 @@ public final class Interpreter {
   private final Random randomness;
   private final Patience patience;
   private final Leakage leakage;
+  private Trace trace = Trace.NONE;
   private long steps;
 
   /**
@@ -96,6 +97,15 @@ public final class Interpreter {
 
   boolean isCompileTime(Expr expr) {
     return compileTime.contains(expr);
+  }
+
+  public Interpreter tracedBy(Trace listener) {
+    trace = listener;
+    return this;
+  }
+
+  Trace trace() {
+    return trace;
   }
 
   Leakage leakage() {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.loops.dsl.ir.Program;
 
 /** What {@code [address]} reaches. Only the pages that were written take up room. */
@@ -17,10 +18,25 @@ public final class Memory {
 
   private final List<Program.Allocation> valid;
   private final Map<Long, Bytes> pages = new HashMap<>();
+  private final Optional<Device> device;
+
+  /** Answers each access itself. A byte is unsigned, and may be without a value. */
+  public interface Device {
+    OptionalInt read(long address);
+
+    void write(long address, OptionalInt value);
+  }
 
   /** These ranges can be used, and start without values. */
   public Memory(List<Program.Allocation> ranges) {
     valid = new ArrayList<>(ranges);
+    device = Optional.empty();
+  }
+
+  /** Every address can be used. */
+  public Memory(Device all) {
+    valid = List.of(new Program.Allocation(BigInteger.ZERO, BigInteger.ONE.shiftLeft(Long.SIZE)));
+    device = Optional.of(all);
   }
 
   /** Adds a range with this content to a memory that began empty, and gives its address. */
@@ -60,7 +76,10 @@ public final class Memory {
     for (int at = 0; at < length; at++) {
       long place = address.longValue() + at;
       Bytes page = pages.get(Math.floorDiv(place, PAGE_BYTES));
-      if (page != null) {
+      if (device.isPresent()) {
+        int index = at;
+        device.get().read(place).ifPresent(value -> content.set(index, (byte) value));
+      } else if (page != null) {
         content.paste(at, page, Math.floorMod(place, PAGE_BYTES));
       }
     }
@@ -70,9 +89,13 @@ public final class Memory {
   void write(BigInteger address, Bytes content) {
     for (int at = 0; at < content.length(); at++) {
       long place = address.longValue() + at;
-      pages
-          .computeIfAbsent(Math.floorDiv(place, PAGE_BYTES), number -> Bytes.unset(PAGE_BYTES))
-          .paste(Math.floorMod(place, PAGE_BYTES), content, at);
+      if (device.isPresent()) {
+        device.get().write(place, content.get(at));
+      } else {
+        pages
+            .computeIfAbsent(Math.floorDiv(place, PAGE_BYTES), number -> Bytes.unset(PAGE_BYTES))
+            .paste(Math.floorMod(place, PAGE_BYTES), content, at);
+      }
     }
   }
 

@@ -78,6 +78,7 @@ final class Store {
   }
 
   void write(Place place, RuntimeValue value) {
+    interpreter.trace().assigned(frame.site(), place, value);
     if (place instanceof Place.Var whole) {
       variables.put(
           whole.variable(),
