@@ -179,8 +179,9 @@ final class Avx2Blocks implements BlockCode {
 
   private List<Integer> laneWidths() {
     Set<Integer> widths = new TreeSet<>();
-    roots().forEach(root -> widths.add(root.bits));
-    Node.reachable(roots()).stream()
+    List<Node> roots = roots();
+    roots.forEach(root -> widths.add(root.bits));
+    Node.reachable(roots).stream()
         .filter(node -> node.varies && node.op != Op.INPUT)
         .forEach(node -> widths.add(node.bits));
     return List.copyOf(widths);

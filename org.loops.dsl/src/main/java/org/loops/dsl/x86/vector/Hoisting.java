@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
@@ -94,12 +95,18 @@ record Hoisting(List<Vec> hoisted, int cost, int registers) {
 
   private static int pressure(List<Statement> code, Set<Variable> liveAfter) {
     Set<Variable> live = new HashSet<>(liveAfter);
+    Consumer<Variable> read =
+        variable -> {
+          if (isVector(variable)) {
+            live.add(variable);
+          }
+        };
     int most = live.size();
     for (Statement statement : Lists.reverse(code)) {
       if (statement.targets().get(0) instanceof Place.Var written) {
         live.remove(written.variable());
       }
-      statement.effects().reads().stream().filter(Hoisting::isVector).forEach(live::add);
+      statement.effects().forEachRead(read);
       most = Math.max(most, live.size());
     }
     return most;
