@@ -54,8 +54,7 @@ final class Budget {
 
   private static Refusal refusal(Site site, String unit, long limit) {
     String message = "inlining and unrolling go past the limit of " + unit;
-    return new Refusal(
-        site.diagnostic(Code.LIMIT_EXCEEDED, String.format(Locale.ROOT, message, limit))
-            .cure("use a run-time loop, or a function that is not `inline`"));
+    return site.refusal(Code.LIMIT_EXCEEDED, String.format(Locale.ROOT, message, limit))
+        .cure("use a run-time loop, or a function that is not `inline`");
   }
 }

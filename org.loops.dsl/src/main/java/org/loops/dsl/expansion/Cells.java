@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
@@ -46,9 +45,8 @@ final class Cells {
     Place.Named target = (Place.Named) evaluator.target(array);
     if (indexReads(target, target.variable())) {
       String message = "`%s` is written here a word at a time, so this index cannot read it";
-      throw new Refusal(
-          site.diagnostic(Code.NO_SUCH_FORM, target.span(), message.formatted(target.variable()))
-              .cure("compute the index in a `reg` first"));
+      throw site.refusal(Code.NO_SUCH_FORM, target.span(), message.formatted(target.variable()))
+          .cure("compute the index in a `reg` first");
     }
     return List.copyOf(elements(target, cell, site));
   }
@@ -73,7 +71,7 @@ final class Cells {
   private static void requireCell(Type.Word actual, Type.Word wanted, Site site) {
     if (actual.bits() != wanted.bits()) {
       String message = "an array of `%s` registers cannot be moved in `%s` words";
-      throw new Refusal(site.diagnostic(Code.WRONG_STORAGE, message.formatted(actual, wanted)));
+      throw site.refusal(Code.WRONG_STORAGE, message.formatted(actual, wanted));
     }
   }
 

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
@@ -53,7 +52,7 @@ record Evaluator(Activation activation, Constants constants, Budget budget, Site
             expr(known.value() ? choice.then() : choice.otherwise()), choice.type());
       }
       if (choice.type() instanceof Type.Array) {
-        throw refusal(Code.NO_SUCH_FORM, site.span(), "an array cannot be chosen at run time");
+        throw site.refusal(Code.NO_SUCH_FORM, "an array cannot be chosen at run time");
       }
       return new Expr.Conditional(
           condition, expr(choice.then()), expr(choice.otherwise()), choice.type());
@@ -150,10 +149,9 @@ record Evaluator(Activation activation, Constants constants, Budget budget, Site
   }
 
   private Refusal noAddress() {
-    return new Refusal(
-        site.diagnostic(
-                Code.ARRAY_NEEDS_COPY, "an array of registers has no address to pass as a pointer")
-            .cure("`#copy` it to or from a `stack` array"));
+    return site.refusal(
+            Code.ARRAY_NEEDS_COPY, "an array of registers has no address to pass as a pointer")
+        .cure("`#copy` it to or from a `stack` array");
   }
 
   private Place.Part part(Place.Part source) {
@@ -186,15 +184,11 @@ record Evaluator(Activation activation, Constants constants, Budget budget, Site
   private int firstCell(Place.Part part) {
     Variable array = part.variable();
     if (!(settled(part.index()) instanceof Expr.Constant index)) {
-      throw new Refusal(
-          site.diagnostic(
-                  Code.REGISTER_ARRAY_INDEX,
-                  part.span(),
-                  "`%s` is an array of registers, so its index must be known at compile time"
-                      .formatted(array))
-              .label(array.declaration(), "declared here")
-              .cure("unroll the loop that gives the index, with `#inline`")
-              .cure("or make `%s` a `stack` array".formatted(array)));
+      String message = "`%s` is an array of registers, so its index must be known at compile time";
+      throw site.refusal(Code.REGISTER_ARRAY_INDEX, part.span(), message.formatted(array))
+          .label(array.declaration(), "declared here")
+          .cure("unroll the loop that gives the index, with `#inline`")
+          .cure("or make `%s` a `stack` array".formatted(array));
     }
     int offset = Bounds.offset(part, index.value(), site);
     Type.Word element = elementOf(part);
@@ -204,20 +198,13 @@ record Evaluator(Activation activation, Constants constants, Budget budget, Site
                 ? part.bytes() == element.bytes()
                 : part.bytes() % element.bytes() == 0);
     if (!wholeCells) {
-      throw refusal(
-          Code.WRONG_STORAGE,
-          part.span(),
-          "`%s` is an array of registers, so it can only be used in whole `%s` cells"
-              .formatted(array, element));
+      String message = "`%s` is an array of registers, so it can only be used in whole `%s` cells";
+      throw site.refusal(Code.WRONG_STORAGE, part.span(), message.formatted(array, element));
     }
     return offset / element.bytes();
   }
 
   static Type.Word elementOf(Place.Named array) {
     return ((Type.Array) array.variable().type()).element();
-  }
-
-  Refusal refusal(Code code, Span span, String message) {
-    return new Refusal(site.diagnostic(code, span, message));
   }
 }

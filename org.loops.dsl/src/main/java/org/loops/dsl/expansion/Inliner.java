@@ -253,7 +253,7 @@ final class Inliner {
       }
       if (inline) {
         String message = "this `if` is `#[inline]`, so its condition must be known at compile time";
-        throw evaluator.refusal(Code.NOT_CONSTANT, site.span(), message);
+        throw site.refusal(Code.NOT_CONSTANT, message);
       }
       Map<Variable, Expr> before = activation.knownValues(site);
       List<Map<Variable, Expr>> arrivals = new ArrayList<>();
@@ -309,13 +309,12 @@ final class Inliner {
     if (evaluator.settled(source) instanceof Expr.Constant known) {
       return known;
     }
-    throw new Refusal(
-        evaluator
-            .site()
-            .diagnostic(
-                Code.CANNOT_UNROLL,
-                "this loop is unrolled, so its start and its bound must be known at compile time")
-            .cure("for a run-time loop, count in a `reg` word and leave out `#inline`"));
+    throw evaluator
+        .site()
+        .refusal(
+            Code.CANNOT_UNROLL,
+            "this loop is unrolled, so its start and its bound must be known at compile time")
+        .cure("for a run-time loop, count in a `reg` word and leave out `#inline`");
   }
 
   /** Adds what inlining has shown: the value of the subject, and the calls that led here. */

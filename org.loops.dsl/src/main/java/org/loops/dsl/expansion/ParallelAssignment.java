@@ -126,7 +126,7 @@ final class ParallelAssignment {
         targets.constants().intern(instance, cells, n -> targets.budget().countStatements(n, site));
     if (global.isEmpty()) {
       String message = "`%s` is `global`, so its value must be known at compile time";
-      throw targets.refusal(Code.NOT_CONSTANT, site.span(), message.formatted(instance));
+      throw site.refusal(Code.NOT_CONSTANT, message.formatted(instance));
     }
     targets.activation().bind(instance, global.get().at(instance.declaration()));
   }

@@ -3,7 +3,6 @@ package org.loops.dsl.expansion;
 import java.util.ArrayList;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
@@ -63,7 +62,7 @@ final class Signatures {
     } else {
       return;
     }
-    throw new Refusal(Diagnostic.of(Code.BAD_SIGNATURE, span, "`" + variable + "` " + problem));
+    throw new Refusal(Code.BAD_SIGNATURE, span, "`" + variable + "` " + problem);
   }
 
   /** A call that stays a call. */

@@ -2,7 +2,6 @@ package org.loops.dsl.frontend;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +10,7 @@ import java.util.stream.Collectors;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.annotations.WrittenAnnotations;
 import org.loops.dsl.frontend.context.AlreadyReported;
 import org.loops.dsl.frontend.context.Context;
@@ -50,6 +49,7 @@ final class FunctionReader {
   private final FunctionDefinition definition;
   private final Function.Kind kind;
   private final Optional<ReturnStep> ending;
+  private final List<Expression> values;
   private final List<Optional<Variable>> parameters = new ArrayList<>();
   private final List<Optional<Types.Declared>> results = new ArrayList<>();
 
@@ -66,6 +66,7 @@ final class FunctionReader {
         !steps.isEmpty() && steps.get(steps.size() - 1) instanceof ReturnStep last
             ? Optional.of(last)
             : Optional.empty();
+    this.values = ending.<List<Expression>>map(ReturnStep::getValues).orElse(List.of());
   }
 
   /** Declares the function, and gives it if it has no error. */
@@ -81,24 +82,19 @@ final class FunctionReader {
       function = Optional.empty();
     }
     function.ifPresent(sound -> readers.contracts.read(sound, definition, annotations));
-    Optional<Signature> signature = Optional.empty();
-    if (parameters.stream().allMatch(Optional::isPresent)
-        && results.stream().allMatch(Optional::isPresent)) {
-      List<Variable> variables = parameters.stream().map(Optional::orElseThrow).toList();
-      List<Type> types = results.stream().map(result -> result.orElseThrow().type()).toList();
-      signature =
-          Optional.of(
-              new Signature(
-                  name,
-                  kind,
-                  variables,
-                  types,
-                  context.span(definition.getName()),
-                  function.isPresent(),
-                  obstacle));
-    }
-    readers.names.declareFunction(definition.getName(), detail(name), signature);
+    readers.names.declareFunction(
+        definition.getName(), detail(name), signature(name, function.isPresent(), obstacle));
     return function;
+  }
+
+  private Optional<Signature> signature(String name, boolean sound, Optional<Diagnostic> obstacle) {
+    if (parameters.contains(Optional.empty()) || results.contains(Optional.empty())) {
+      return Optional.empty();
+    }
+    List<Variable> variables = parameters.stream().map(Optional::orElseThrow).toList();
+    List<Type> types = results.stream().map(result -> result.orElseThrow().type()).toList();
+    Span at = context.span(definition.getName());
+    return Optional.of(new Signature(name, kind, variables, types, at, sound, obstacle));
   }
 
   private String detail(String name) {
@@ -110,13 +106,9 @@ final class FunctionReader {
         results.stream()
             .map(result -> result.map(known -> known.storage() + " " + known.type()).orElse("?"))
             .collect(Collectors.joining(", "));
-    return (definition.getKind() == null ? "" : definition.getKind() + " ")
-        + "fn "
-        + name
-        + "("
-        + inputs
-        + ")"
-        + (outputs.isEmpty() ? "" : " -> " + outputs);
+    String keyword = definition.getKind() == null ? "fn" : definition.getKind() + " fn";
+    return "%s %s(%s)%s"
+        .formatted(keyword, name, inputs, outputs.isEmpty() ? "" : " -> " + outputs);
   }
 
   private Function function(String name, List<AnnotationList> lists) {
@@ -144,21 +136,12 @@ final class FunctionReader {
     List<Function.Result> returned = returned();
     ElementReads.check(
         body, returned.stream().map(Function.Result::value).toList(), context::report);
-    return new Function(
-        name,
-        kind,
-        variables,
-        returned,
-        body,
-        Site.at(context.span(definition.getName()), annotations));
+    Site site = Site.at(context.span(definition.getName()), annotations);
+    return new Function(name, kind, variables, returned, body, site);
   }
 
   private void declareParameters() {
-    Set<String> returned = new HashSet<>();
-    ending.ifPresent(
-        step ->
-            step.getValues()
-                .forEach(value -> returned.add(value instanceof Name name ? name.getText() : "")));
+
     Map<String, Name> seen = new HashMap<>();
     for (ParameterGroup group : definition.getParameters()) {
       Optional<Types.Declared> declared =
@@ -167,18 +150,14 @@ final class FunctionReader {
       for (Name name : group.getNames()) {
         Name first = seen.putIfAbsent(name.getText(), name);
         if (first != null) {
+          String message = "two parameters are called `%s`".formatted(name.getText());
           context.report(
               context
-                  .error(
-                      Code.DUPLICATE_NAME,
-                      name,
-                      "two parameters are called `%s`".formatted(name.getText()))
+                  .error(Code.DUPLICATE_NAME, name, message)
                   .label(context.span(first), "the first one"));
         }
         Optional<Variable> parameter =
-            declared.map(
-                shared ->
-                    parameter(shared, group.getStorage(), name, returned.contains(name.getText())));
+            declared.map(shared -> parameter(shared, group.getStorage(), name));
         parameters.add(parameter);
         readers.names.declareLocal(Symbol.Kind.PARAMETER, name, name, parameter);
       }
@@ -189,27 +168,23 @@ final class FunctionReader {
    * Arrays are values, so a caller sees a write through a pointer only if it gets that pointer
    * back.
    */
-  private Variable parameter(
-      Types.Declared declared, StorageSyntax storage, Name name, boolean returned) {
+  private Variable parameter(Types.Declared declared, StorageSyntax storage, Name name) {
+    boolean returned =
+        values.stream()
+            .anyMatch(
+                value -> value instanceof Name other && other.getText().equals(name.getText()));
     boolean mutable = "mut".equals(storage.getAccess());
     boolean lent = kind != Function.Kind.INLINE && declared.storage().isPointer() && !returned;
     if (lent && mutable) {
+      String message = "`%s` is `mut`, so the function must return it".formatted(name.getText());
       context.report(
           context
-              .error(
-                  Code.BAD_SIGNATURE,
-                  name,
-                  "`%s` is `mut`, so the function must return it".formatted(name.getText()))
+              .error(Code.BAD_SIGNATURE, name, message)
               .cure("return it, or declare it `const`"));
     }
     boolean constant = declared.constant() || (lent && !mutable);
-    return new Variable(
-        name.getText(),
-        declared.type(),
-        declared.storage(),
-        constant,
-        declared.annotations(),
-        context.span(name));
+    return new Types.Declared(declared.type(), declared.storage(), constant, declared.annotations())
+        .variable(name.getText(), context.span(name));
   }
 
   private Optional<Types.Declared> declared(
@@ -225,10 +200,9 @@ final class FunctionReader {
   /** Older releases let a function return a pointer parameter as a {@code stack} array. */
   private Types.Declared respelled(Types.Declared result, ResultType syntax) {
     boolean isPointer =
-        ending
-            .flatMap(step -> step.getValues().stream().skip(results.size()).findFirst())
-            .filter(value -> value instanceof Name name && isPointerParameter(name.getText()))
-            .isPresent();
+        results.size() < values.size()
+            && values.get(results.size()) instanceof Name name
+            && isPointerParameter(name.getText());
     if (kind == Function.Kind.INLINE || result.storage() != Storage.STACK || !isPointer) {
       return result;
     }
@@ -251,45 +225,40 @@ final class FunctionReader {
     }
     boolean array = known.type() instanceof Type.Array;
     if (known.storage() != Storage.REG && known.storage() != Storage.REG_PTR) {
-      String message =
-          "a %s can be `%s` only in an inline function".formatted(role, known.storage());
+      String message = "a %s can be `%s` only in an inline function";
       context.report(
           context
-              .error(Code.BAD_SIGNATURE, storage, message)
+              .error(Code.BAD_SIGNATURE, storage, message.formatted(role, known.storage()))
               .cure(array ? "pass the array as a `reg ptr`" : "pass it as a `reg` word"));
     } else if (kind == Function.Kind.EXPORT
         && known.storage() == Storage.REG
         && !(known.type() instanceof Type.Word)) {
-      String message =
-          "the %s of an export function is a word or a `reg ptr`, not a `reg %s`"
-              .formatted(role, known.type());
-      context.report(context.error(Code.BAD_SIGNATURE, type, message));
+      String message = "the %s of an export function is a word or a `reg ptr`, not a `reg %s`";
+      context.report(
+          context.error(Code.BAD_SIGNATURE, type, message.formatted(role, known.type())));
     }
     return known;
   }
 
   private void checkAlignedNames(Annotations annotations) {
+    List<String> names =
+        definition.getParameters().stream()
+            .flatMap(group -> group.getNames().stream())
+            .map(Name::getText)
+            .toList();
     for (Annotations.Annotation member :
-        annotations
-            .members(KnownAnnotation.REQUIRED_ALIGNMENT)
-            .map(Annotations::all)
-            .orElse(List.of())) {
-      if (definition.getParameters().stream()
-          .flatMap(group -> group.getNames().stream())
-          .noneMatch(name -> name.getText().equals(member.name()))) {
-        context.report(
-            context.error(
-                Code.ANNOTATION_IGNORED,
-                definition.getName(),
-                "`required_alignment` names `%s`, which is not a parameter of this function"
-                    .formatted(member.name())));
+        annotations.members(KnownAnnotation.REQUIRED_ALIGNMENT).orElse(Annotations.NONE).all()) {
+      if (!names.contains(member.name())) {
+        String message =
+            "`required_alignment` names `%s`, which is not a parameter of this function"
+                .formatted(member.name());
+        context.report(context.error(Code.ANNOTATION_IGNORED, definition.getName(), message));
       }
     }
   }
 
   private List<Function.Result> returned() {
-    List<Expression> values =
-        ending.<List<Expression>>map(step -> step.getValues()).orElse(List.of());
+
     if (values.size() != results.size()) {
       ending.ifPresent(readers.names::resolveAllIn);
       if (ending.isEmpty() && hasMisplacedReturn(definition.getBody())) {
@@ -323,13 +292,10 @@ final class FunctionReader {
       Expression value, Optional<Types.Declared> declared, ResultType syntax) {
     if (!(readers.expressions.typed(value).expr() instanceof Place.Var place)
         || readers.globals.isTopLevel(place.variable())) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.BAD_SIGNATURE,
-                  value,
-                  "a function returns its own variables, not other values")
-              .cure("assign the value to a variable, and return that"));
+      throw context
+          .refusal(
+              Code.BAD_SIGNATURE, value, "a function returns its own variables, not other values")
+          .cure("assign the value to a variable, and return that");
     }
     Types.Declared result = declared.orElseThrow(AlreadyReported::new);
     Variable variable = place.variable();
@@ -341,23 +307,19 @@ final class FunctionReader {
           "`%s` is `%s %s`, but the result is `%s %s`"
               .formatted(
                   variable, variable.storage(), variable.type(), result.storage(), result.type());
-      throw new Refusal(
-          context
-              .error(storageDiffers ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, value, message)
-              .label(context.span(syntax), "the result is declared here"));
+      throw context
+          .refusal(storageDiffers ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, value, message)
+          .label(context.span(syntax), "the result is declared here");
     }
     if (kind != Function.Kind.INLINE
         && result.storage() == Storage.REG_PTR
         && !parameters.contains(Optional.of(variable))) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.ESCAPING_POINTER,
-                  value,
-                  "a function can only return a pointer that it was given, and `%s` is not a parameter"
-                      .formatted(variable))
-              .label(variable.declaration(), "declared here")
-              .cure("let the caller pass the array as a `reg ptr`"));
+      String message =
+          "a function can only return a pointer that it was given, and `%s` is not a parameter";
+      throw context
+          .refusal(Code.ESCAPING_POINTER, value, message.formatted(variable))
+          .label(variable.declaration(), "declared here")
+          .cure("let the caller pass the array as a `reg ptr`");
     }
     return new Function.Result(place, result.type(), result.storage(), result.annotations());
   }

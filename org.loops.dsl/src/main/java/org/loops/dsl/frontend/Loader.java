@@ -71,14 +71,9 @@ final class Loader {
 
   void require(Require clause, Consumer<List<Item>> visitor) {
     for (StringLiteral name : clause.getPaths()) {
-      boolean found =
-          context.run(
-              () ->
-                  context.index.link(
-                      context.span(name),
-                      visit(locate(clause, name), context.span(name), visitor)));
-      if (!found) {
-        names.expectUnknownNames();
+      Span at = context.span(name);
+      if (!context.run(() -> context.index.link(at, visit(locate(clause, name), at, visitor)))) {
+        names.unknown.expectAny();
       }
     }
   }
@@ -100,13 +95,10 @@ final class Loader {
   private Path library(Name root) {
     Path directory = options.libraries().get(root.getText());
     if (directory == null) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.UNREADABLE_FILE,
-                  root,
-                  "no directory has the name `%s`".formatted(root.getText()))
-              .cure("name one with `-I %s=DIRECTORY`, or in JASMINPATH".formatted(root.getText())));
+      String message = "no directory has the name `%s`".formatted(root.getText());
+      throw context
+          .refusal(Code.UNREADABLE_FILE, root, message)
+          .cure("name one with `-I %s=DIRECTORY`, or in JASMINPATH".formatted(root.getText()));
     }
     return directory;
   }
@@ -118,8 +110,7 @@ final class Loader {
       throw new Refusal(circle(path, request, open.get(identity)));
     }
     if (open.size() > Limits.NESTING) {
-      throw new Refusal(
-          Limits.exceeded(request, "this chain of `require`s", Limits.NESTING, "levels"));
+      throw Limits.exceeded(request, "this chain of `require`s", Limits.NESTING, "levels");
     }
     if (tokens > Limits.TOKENS) {
       throw new AlreadyReported();
@@ -130,16 +121,15 @@ final class Loader {
     if (visited.add(visit)) {
       tokens += tree.tokens();
       if (tokens > Limits.TOKENS) {
-        throw new Refusal(
-            Limits.exceeded(request, "with this file, the program", Limits.TOKENS, "tokens"));
+        throw Limits.exceeded(request, "with this file, the program", Limits.TOKENS, "tokens");
       }
       Path requirer = current;
       current = path;
       open.put(identity, request);
-      names.expectUnknown(tree.damage().words());
+      names.unknown.expect(tree.damage().words());
       context.within(tree, () -> visitor.accept(tree.items()));
       if (tree.damage().abandoned()) {
-        names.expectUnknownNames();
+        names.unknown.expectAny();
       }
       open.remove(identity);
       current = requirer;
@@ -148,12 +138,10 @@ final class Loader {
   }
 
   private static Diagnostic circle(Path path, Span request, Span first) {
+    String message =
+        "`%s` requires itself inside a namespace, through this line, which would never end";
     Diagnostic error =
-        Diagnostic.of(
-                Code.CIRCULAR_REQUIRE,
-                request,
-                "`%s` requires itself inside a namespace, through this line, which would never end"
-                    .formatted(path))
+        Diagnostic.of(Code.CIRCULAR_REQUIRE, request, message.formatted(path))
             .cure("move what the files share into a file of its own");
     return first.text().isEmpty() ? error : error.label(first, "first required here");
   }
@@ -162,10 +150,8 @@ final class Loader {
     try {
       return SourceParser.decode(path.toString(), options.sources().read(path));
     } catch (IOException failure) {
-      throw new Refusal(
-          Code.UNREADABLE_FILE,
-          request,
-          "cannot read `%s`: %s".formatted(path, FileErrors.reason(failure)));
+      String message = "cannot read `%s`: %s".formatted(path, FileErrors.reason(failure));
+      throw new Refusal(Code.UNREADABLE_FILE, request, message);
     }
   }
 }

@@ -69,16 +69,10 @@ final class Readers {
     contracts = new ContractReader(context, names, annotations, expressions);
     CallReader calls = new CallReader(context, names, expressions);
     OperationBuilder operations = new OperationBuilder(context, places, expressions, annotations);
-    IntrinsicReader intrinsics =
-        new IntrinsicReader(context, conversions, places, expressions, operations);
+    IntrinsicReader intrinsics = new IntrinsicReader(context, operations);
     LoopBounds bounds = new LoopBounds(context, conversions, expressions);
-    PatternReader patterns =
-        new PatternReader(
-            context,
-            places,
-            expressions,
-            new Segments(context, conversions, places, expressions, bounds),
-            widths);
+    Segments segments = new Segments(context, conversions, places, expressions, bounds);
+    PatternReader patterns = new PatternReader(context, places, expressions, segments, widths);
     AssignmentReader assignments =
         new AssignmentReader(
             context, conversions, operators, places, expressions, calls, intrinsics, patterns);
@@ -90,17 +84,7 @@ final class Readers {
     BranchReader branches = new BranchReader(context, names, expressions, patterns, exits, inner);
     statements =
         new StatementReader(
-            context,
-            names,
-            types,
-            places,
-            expressions,
-            annotations,
-            patterns,
-            assignments,
-            branches,
-            loops,
-            exits);
+            context, names, types, annotations, assignments, branches, loops, exits);
   }
 
   private final class Recursion

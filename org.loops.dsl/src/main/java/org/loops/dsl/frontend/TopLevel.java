@@ -1,14 +1,15 @@
 package org.loops.dsl.frontend;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Fix;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.annotations.WrittenAnnotations;
 import org.loops.dsl.frontend.context.Context;
@@ -20,7 +21,7 @@ import org.loops.dsl.frontend.expressions.Typed;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.KnownAnnotation.Position;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
@@ -74,10 +75,7 @@ final class TopLevel {
     boolean takesAnnotations = item instanceof FunctionDefinition || item instanceof TypeAlias;
     context.transcriber.startDefinition(takesAnnotations ? text : context.span(item));
     if (!takesAnnotations) {
-      readers
-          .annotations
-          .read(annotations)
-          .check(Set.of(KnownAnnotation.Position.OTHER_ITEM), context);
+      readers.annotations.read(annotations).check(Set.of(Position.OTHER_ITEM), context);
     }
     if (item instanceof Require clause) {
       loader.require(clause, this::items);
@@ -97,30 +95,24 @@ final class TopLevel {
       param(param);
       context.transcriber.addAlias();
     } else if (item instanceof GlobalDefinition global) {
-      global(global)
-          .ifPresent(
-              variable ->
-                  context.transcriber.addGlobal(
-                      readers.names.qualified(global.getName()), variable));
+      global(global);
     } else if (item instanceof TypeAlias alias) {
-      alias(
-          alias,
-          readers.annotations.read(annotations).check(WrittenAnnotations.ANY_VARIABLE, context));
-      context.transcriber.addAlias();
+      alias(alias, readers.annotations.read(annotations));
     } else {
       exec((Exec) item);
     }
   }
 
-  private void alias(TypeAlias alias, Annotations own) {
+  private void alias(TypeAlias alias, WrittenAnnotations written) {
+    Annotations own = written.check(WrittenAnnotations.ANY_VARIABLE, context);
     Optional<NamedType> type =
         context
             .attempt(() -> readers.types.named(alias.getType()))
             .map(named -> new NamedType(named.type(), named.annotations().and(own)));
-    readers.names.declareType(
-        alias.getName(),
-        "type " + alias.getName().getText() + type.map(named -> " = " + named.type()).orElse(""),
-        type);
+    String detail =
+        "type " + alias.getName().getText() + type.map(named -> " = " + named.type()).orElse("");
+    readers.names.declareType(alias.getName(), detail, type);
+    context.transcriber.addAlias();
   }
 
   private void add(Function function, FunctionDefinition definition) {
@@ -158,68 +150,65 @@ final class TopLevel {
   private Expr paramValue(Param param) {
     Type type = readers.types.named(param.getType()).type();
     if (type instanceof Type.Array) {
-      throw new Refusal(
-          context
-              .error(Code.TYPE_MISMATCH, param.getType(), "a param cannot be an array")
-              .cure("without `param` it is a global, which can"));
+      throw context
+          .refusal(Code.TYPE_MISMATCH, param.getType(), "a param cannot be an array")
+          .cure("without `param` it is a global, which can");
     }
     Expr known = readers.constants.constant(type, param.getValue(), "the value of a param");
     if (known instanceof Expr.Constant number && number.value().bitLength() > Limits.PARAM_BITS) {
-      throw new Refusal(
-          Limits.exceeded(context.span(param.getValue()), "this param", Limits.PARAM_BITS, "bits"));
+      throw Limits.exceeded(
+          context.span(param.getValue()), "this param", Limits.PARAM_BITS, "bits");
     }
     return known;
   }
 
-  private Optional<Variable> global(GlobalDefinition global) {
+  private void global(GlobalDefinition global) {
     Name name = global.getName();
     Optional<Variable> variable =
         readers.names.attempt(global.getValue(), () -> defineGlobal(global));
     String detail = variable.map(known -> known.type() + " ").orElse("") + name.getText();
     readers.names.declareValue(
         Symbol.Kind.GLOBAL, name, detail, variable.map(known -> known.at(context.span(name))));
-    return variable;
+    variable.ifPresent(
+        known -> context.transcriber.addGlobal(readers.names.qualified(name), known));
   }
 
   private Variable defineGlobal(GlobalDefinition global) {
     Type type = readers.types.named(global.getType()).type();
     if (type instanceof Type.Int || type instanceof Type.Bool) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.TYPE_MISMATCH,
-                  global.getType(),
-                  "a global is a word or an array, and `%s` is neither".formatted(type))
-              .cure("write `param %s`".formatted(type))
-              .fix(Fix.insertBefore("Make it a param", context.span(global), "param ")));
+      String message = "a global is a word or an array, and `%s` is neither".formatted(type);
+      throw context
+          .refusal(Code.TYPE_MISMATCH, global.getType(), message)
+          .cure("write `param %s`".formatted(type))
+          .fix(Fix.insertBefore("Make it a param", context.span(global), "param "));
     }
-    Typed value =
-        new Typed(
-            readers.expressions.asGlobal(type, global.getValue()), context.span(global.getValue()));
+    Expr value = readers.expressions.asGlobal(type, global.getValue());
+    Name name = global.getName();
     return readers.globals.define(
-        readers.names.qualified(global.getName()), context.span(global.getName()), type, value);
+        readers.names.qualified(name),
+        context.span(name),
+        type,
+        new Typed(value, context.span(global.getValue())));
   }
 
   private void exec(Exec exec) {
     Signature function = readers.names.function(exec.getFunction());
     if (!function.parameters().isEmpty()) {
+      String message = "`exec` runs a function that has no parameters, but `%s` has some";
       throw context.refusal(
-          Code.WRONG_COUNT,
-          exec.getFunction(),
-          "`exec` runs a function that has no parameters, but `%s` has some"
-              .formatted(function.name()));
+          Code.WRONG_COUNT, exec.getFunction(), message.formatted(function.name()));
     }
     List<Program.Allocation> memory =
         exec.getRegions().stream()
-            .map(
-                region ->
-                    new Program.Allocation(
-                        LiteralReader.number(context.span(region.getAddress())),
-                        LiteralReader.number(context.span(region.getSize()))))
+            .map(each -> new Program.Allocation(number(each.getAddress()), number(each.getSize())))
             .toList();
     if (function.sound()) {
       execs.add(new Program.Exec(function.name(), memory, context.span(exec)));
       context.transcriber.addExec(function.name());
     }
+  }
+
+  private BigInteger number(EObject literal) {
+    return LiteralReader.number(context.span(literal));
   }
 }

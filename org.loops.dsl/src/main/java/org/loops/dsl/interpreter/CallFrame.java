@@ -71,7 +71,7 @@ final class CallFrame implements Statement.Visitor<Void> {
   }
 
   Refusal stop(Code code, String message) {
-    return new Refusal(site.diagnostic(code, message));
+    return site.refusal(code, message);
   }
 
   List<RuntimeValue> run(List<RuntimeValue> arguments) {

@@ -15,14 +15,8 @@ import org.loops.dsl.ir.Type;
  * there. The exceptions are a {@link Expr.ShortCircuit}, and a choice that is made at compile time.
  * The value of an operator comes from {@link Folding}, and this class adds when it has none.
  */
-final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
+record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue> {
   private static final int BITS_PER_STEP = 512;
-
-  private final CallFrame frame;
-
-  ExpressionEvaluator(CallFrame frame) {
-    this.frame = frame;
-  }
 
   List<RuntimeValue> values(List<Expr> all) {
     return all.stream().map(this::value).toList();
@@ -176,9 +170,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
 
   /** A plain word wraps around, and a {@code ui} or an {@code si} must not. */
   private void requireFits(BigInteger result, Expr expr) {
-    if (expr.type() instanceof Type.Word word
-        && !word.isPlain()
-        && (result.compareTo(word.min()) < 0 || result.compareTo(word.max()) > 0)) {
+    if (expr.type() instanceof Type.Word word && !word.isPlain() && !word.holds(result)) {
       throw frame.stop(Code.OVERFLOW, "%s does not fit `%s`".formatted(result, word));
     }
   }

@@ -9,7 +9,6 @@ import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.CompileTimeValues;
@@ -140,8 +139,7 @@ public final class Interpreter {
     }
     if (iteration >= patience.iterations()) {
       String message = "this loop goes past the limit of " + patience.iterations() + " iterations";
-      throw new Refusal(
-          Diagnostic.of(Code.LIMIT_EXCEEDED, loop, message).cure("`loopc run` has no such limit"));
+      throw new Refusal(Code.LIMIT_EXCEEDED, loop, message).cure("`loopc run` has no such limit");
     }
   }
 }

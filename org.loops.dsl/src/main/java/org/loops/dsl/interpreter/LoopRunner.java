@@ -23,12 +23,7 @@ import org.loops.dsl.ir.Values;
  * Every kind of loop, as the manual defines it. Whether it is unrolled makes no difference. It does
  * not use a loop's {@code IterationSpace}, so that tests can hold that to a second reading.
  */
-final class LoopRunner {
-  private final CallFrame frame;
-
-  LoopRunner(CallFrame frame) {
-    this.frame = frame;
-  }
+record LoopRunner(CallFrame frame) {
 
   void run(Statement.While loop) {
     frame.block(loop.before());
@@ -63,8 +58,7 @@ final class LoopRunner {
       spill(loop.spill(), value);
       frame.iteration(iteration, loop.body());
       value = value.add(step);
-      boolean fits = value.compareTo(word.min()) >= 0 && value.compareTo(word.max()) <= 0;
-      value = fits ? value : bound;
+      value = word.holds(value) ? value : bound;
       set(loop.counter(), value);
     }
   }

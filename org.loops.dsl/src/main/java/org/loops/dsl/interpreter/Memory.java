@@ -34,15 +34,11 @@ public final class Memory {
   /** Ranges that touch serve as one. */
   boolean isValid(BigInteger address, int length) {
     BigInteger end = address.add(BigInteger.valueOf(length));
-    BigInteger next = address;
-    while (next.compareTo(end) < 0) {
-      Optional<BigInteger> further = endOfRangeAt(next);
-      if (further.isEmpty()) {
-        return false;
-      }
-      next = further.get();
+    Optional<BigInteger> next = Optional.of(address);
+    while (next.isPresent() && next.get().compareTo(end) < 0) {
+      next = endOfRangeAt(next.get());
     }
-    return true;
+    return next.isPresent();
   }
 
   private Optional<BigInteger> endOfRangeAt(BigInteger address) {

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
@@ -61,13 +62,11 @@ final class Store {
     int width = ((Type.Array) cells.type()).element().bytes();
     int start = cells instanceof Place.Part part ? offset(part) : 0;
     String message = "cell %d of `%s` is read, but has no value";
-    return array(cells)
-        .slice(start + index * width, width)
-        .number()
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    Code.NO_VALUE, cells.span(), message.formatted(index, cells.span().text())));
+    Optional<BigInteger> cell = array(cells).slice(start + index * width, width).number();
+    return cell.orElseThrow(
+        () ->
+            new Refusal(
+                Code.NO_VALUE, cells.span(), message.formatted(index, cells.span().text())));
   }
 
   /** In order: an index sees what the earlier places were given. */

@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import java.math.BigInteger;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 
 /** Constant byte offsets in an array, and the check of a constant index. */
 public final class Bounds {
@@ -16,9 +15,8 @@ public final class Bounds {
       return index.intValue() * part.scale();
     }
     Variable array = part.variable();
-    throw new Refusal(
-        site.diagnostic(Code.OUT_OF_BOUNDS, part.span(), excess(part, index))
-            .label(array.declaration(), "declared as `%s`".formatted(array.type())));
+    throw site.refusal(Code.OUT_OF_BOUNDS, part.span(), excess(part, index))
+        .label(array.declaration(), "declared as `%s`".formatted(array.type()));
   }
 
   public static boolean fits(Place.Part part, BigInteger index) {

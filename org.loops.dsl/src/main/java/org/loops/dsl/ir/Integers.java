@@ -93,10 +93,9 @@ public final class Integers {
   }
 
   private static Refusal refusal(Type.Word type, Site site) {
-    return new Refusal(
-        site.diagnostic(
-                Code.NOT_CONSTANT,
-                "this `int` depends on run-time values in a way that a machine word cannot follow")
-            .cure("compute it in a `reg %s` first".formatted(type)));
+    return site.refusal(
+            Code.NOT_CONSTANT,
+            "this `int` depends on run-time values in a way that a machine word cannot follow")
+        .cure("compute it in a `reg %s` first".formatted(type));
   }
 }

@@ -80,7 +80,7 @@ public enum KnownAnnotation {
           .says("Runs several iterations of the loop at once, in AVX2 registers.")),
   UPDATE_MSF(
       row("update_msf", BRANCH, WHILE_LOOP, FOR_LOOP, QUANTIFIED, MATCH)
-          .takes(Form.FLAG)
+          .takes(Form.MSF)
           .says("Each branch of the statement itself updates that misspeculation flag.")),
   STACK_ZERO(
       row("stackzero", EXPORT_FUNCTION)
@@ -206,7 +206,7 @@ public enum KnownAnnotation {
     COUNT("needs a number", " = N"),
     SIZE("needs a word size, from `u8` to `u256`", " = u64"),
     NAME("needs a name, as in `overlay = scratch`", " = NAME"),
-    FLAG("needs a `reg u64` variable, as in `update_msf = ms`", " = ms"),
+    MSF("needs a `reg u64` variable, as in `update_msf = ms`", " = ms"),
     STRING("needs a string", " = \"...\""),
     CHOICE("needs one of the values ", " = "),
     SIZES(
@@ -309,7 +309,7 @@ public enum KnownAnnotation {
 
   /** Whether a wrong value or a second use is an error. It is where jasminc refuses the program. */
   public boolean isStrictOn(Set<Position> thing) {
-    return row.strict || (row.form == Form.FLAG && thing.contains(Position.EXTENSION));
+    return row.strict || (row.form == Form.MSF && thing.contains(Position.EXTENSION));
   }
 
   public boolean isRepeatable() {
@@ -331,7 +331,7 @@ public enum KnownAnnotation {
       case COUNT -> value instanceof Annotations.Count;
       case SIZE -> value instanceof Annotations.Size;
       case NAME, STRING -> value instanceof Annotations.Text;
-      case FLAG -> value instanceof Annotations.Reference;
+      case MSF -> value instanceof Annotations.Reference;
       case CHOICE -> value instanceof Annotations.Text text && row.choices.contains(text.value());
       case SIZES ->
           value instanceof Annotations.Group sizes

@@ -3,6 +3,7 @@ package org.loops.dsl.ir;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 
 /**
@@ -40,6 +41,14 @@ public record Site(Span span, Annotations annotations, Optional<Site> caller) {
 
   public Diagnostic diagnostic(Code code, String message) {
     return diagnostic(code, span, message);
+  }
+
+  public Refusal refusal(Code code, String message) {
+    return refusal(code, span, message);
+  }
+
+  public Refusal refusal(Code code, Span part, String message) {
+    return new Refusal(diagnostic(code, part, message));
   }
 
   /** A diagnostic on a part of this statement, which also names the calls that led here. */

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
@@ -44,9 +43,8 @@ final class AddressLowering implements Rewriter {
       if (!value.isArray()) {
         results.add(result);
       } else if (!function.isExported()) {
-        results.add(
-            new Function.Result(
-                word(value).at(result.value().span()), pointer, Storage.REG, result.annotations()));
+        Place.Var address = word(value).at(result.value().span());
+        results.add(new Function.Result(address, pointer, Storage.REG, result.annotations()));
       }
     }
     return function.with(
@@ -78,12 +76,7 @@ final class AddressLowering implements Rewriter {
       Expr array = statement.inputs().get(0);
       List<Expr> inputs =
           List.of(expr(array), Expr.word(((Type.Array) array.type()).bytes(), pointer));
-      out.add(
-          new Statement.Operation(
-              targets(statement.targets()),
-              ((Statement.Operation) statement).operator(),
-              inputs,
-              site));
+      out.add(((Statement.Operation) statement).with(targets(statement.targets()), inputs));
     } else if (statement.is(Operator.Kind.PROTECT_PTR)) {
       out.add(protect(statement));
     } else {
@@ -97,7 +90,7 @@ final class AddressLowering implements Rewriter {
         String message =
             "`#protect_ptr` takes and gives a `reg ptr`: nothing else has an address in a register"
                 + " to protect";
-        throw new Refusal(site.diagnostic(Code.WRONG_STORAGE, ((Place) operand).span(), message));
+        throw site.refusal(Code.WRONG_STORAGE, ((Place) operand).span(), message);
       }
     }
     Operator protect = new Operator.Primitive(Operator.Kind.PROTECT, pointer.bits());

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -26,10 +25,9 @@ final class Aliases {
   /** So many bytes into a variable. There is no offset if it is known only at run time. */
   private record Location(Variable base, OptionalLong offset) {
     Location plus(OptionalLong more) {
-      boolean known = offset.isPresent() && more.isPresent();
-      return new Location(
-          base,
-          known ? OptionalLong.of(offset.getAsLong() + more.getAsLong()) : OptionalLong.empty());
+      return offset.isPresent() && more.isPresent()
+          ? new Location(base, OptionalLong.of(offset.getAsLong() + more.getAsLong()))
+          : new Location(base, OptionalLong.empty());
     }
   }
 
@@ -41,32 +39,23 @@ final class Aliases {
   Aliases(Function function, Map<String, PointerSummary> summaries, Map<Variable, Region> globals) {
     this.parameters = new HashSet<>(function.parameters());
     this.globals = globals;
-    Statement.walk(
-        function.body(),
-        statement -> {
-          Map<Integer, Integer> aliasedInputs = PointerSummary.aliasedInputs(statement, summaries);
-          for (int index = 0;
-              !aliasedInputs.isEmpty() && index < statement.targets().size();
-              index++) {
-            if (aliasedInputs.containsKey(index)
-                && statement.targets().get(index) instanceof Place.Named target) {
-              assign(
-                  target,
-                  (Place.Named) statement.inputs().get(aliasedInputs.get(index)),
-                  statement.site());
-            }
-          }
-        });
+    for (Statement statement : Statement.flatten(function.body())) {
+      Map<Integer, Integer> aliased = PointerSummary.aliasedInputs(statement, summaries);
+      for (int index = 0; index < statement.targets().size(); index++) {
+        if (aliased.containsKey(index)
+            && statement.targets().get(index) instanceof Place.Named target) {
+          assign(
+              target, (Place.Named) statement.inputs().get(aliased.get(index)), statement.site());
+        }
+      }
+    }
   }
 
   /** The region that an array or a global word lies in. A pointer that is never set has none. */
   Optional<Region> region(Variable variable) {
     Variable base = locate(variable).base();
-    return isUnset(base)
-        ? Optional.empty()
-        : Optional.of(
-            (base.storage() == Storage.GLOBAL ? globals : regions)
-                .computeIfAbsent(base, Region::new));
+    Map<Variable, Region> known = base.storage() == Storage.GLOBAL ? globals : regions;
+    return isUnset(base) ? Optional.empty() : Optional.of(known.computeIfAbsent(base, Region::new));
   }
 
   /** Where in its region a stack array or a global starts. */
@@ -113,9 +102,8 @@ final class Aliases {
       String message =
           "`%s` and `%s` cannot be the same bytes: %s"
               .formatted(target.variable(), source.variable(), obstacle(to, from));
-      throw new Refusal(
-          site.diagnostic(Code.ARRAY_NEEDS_COPY, message)
-              .cure("an assignment between arrays moves nothing; `#copy` moves the bytes"));
+      throw site.refusal(Code.ARRAY_NEEDS_COPY, message)
+          .cure("an assignment between arrays moves nothing; `#copy` moves the bytes");
     }
   }
 

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -87,9 +86,8 @@ final class FramePacking {
       long start = (size + slot.alignment - 1) & -slot.alignment;
       size = start + slot.size;
       if (size > LARGEST_FRAME) {
-        String message =
-            "the stack variables of `%s` go past the limit of 1 GiB".formatted(function.name());
-        throw new Refusal(function.site().diagnostic(Code.STACK_TOO_LARGE, message));
+        String message = "the stack variables of `%s` go past the limit of 1 GiB";
+        throw function.site().refusal(Code.STACK_TOO_LARGE, message.formatted(function.name()));
       }
       alignment = Math.max(alignment, slot.alignment);
       slot.users.forEach(
@@ -165,9 +163,8 @@ final class FramePacking {
         String message =
             "`%s` cannot overlay `%s`: both are live at once"
                 .formatted(named.get(), earlier.first());
-        throw new Refusal(
-            Diagnostic.of(Code.OVERLAY_CONFLICT, named.get().declaration(), message)
-                .label(earlier.first().declaration(), "has the same `overlay`"));
+        throw new Refusal(Code.OVERLAY_CONFLICT, named.get().declaration(), message)
+            .label(earlier.first().declaration(), "has the same `overlay`");
       } else {
         earlier.absorb(slot);
       }

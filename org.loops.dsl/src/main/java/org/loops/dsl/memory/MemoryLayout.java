@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.arch.AddressModes;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Function;
@@ -67,7 +66,7 @@ public final class MemoryLayout {
       String message =
           "`%s` %s, but its `%s` allows %s"
               .formatted(function.name(), finding.formatted(actual), annotation, promised.get());
-      throw new Refusal(function.site().diagnostic(Code.STACK_TOO_LARGE, message));
+      throw function.site().refusal(Code.STACK_TOO_LARGE, message);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.loops.dsl.memory;
 
+import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -103,9 +104,8 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
       String message =
           "a function can only return the whole of a pointer that it was given, but `%s` points"
               + " into %s";
-      throw new Refusal(
-          site.diagnostic(Code.ESCAPING_POINTER, message.formatted(result.variable(), region))
-              .label(region.owner().declaration(), "declared here"));
+      throw site.refusal(Code.ESCAPING_POINTER, message.formatted(result.variable(), region))
+          .label(region.owner().declaration(), "declared here");
     }
     return region;
   }
@@ -126,14 +126,9 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   @Override
   public void resume(State entry, State settled, Statement loop) {
     int time = numbering.time(loop);
-    settled
+    entry
         .numbers()
-        .forEach(
-            (variable, value) -> {
-              if (SymbolicValue.madeAt(value) == time) {
-                entry.numbers().put(variable, value);
-              }
-            });
+        .putAll(Maps.filterValues(settled.numbers(), value -> SymbolicValue.madeAt(value) == time));
     if (entry.numbers().equals(settled.numbers())
         && entry.views().entrySet().stream()
             .allMatch(each -> each.getValue().isAt(settled.views().get(each.getKey())))) {
@@ -164,12 +159,9 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
             mine.range().equals(theirs.range())
                 ? mine.range()
                 : mine.range().withinAllOf(mine.region().size());
-        state
-            .views()
-            .put(
-                variable,
-                new View(mine.region(), range, mine.clobbers(), mine.offsets() | theirs.offsets())
-                    .clobberedBy(clobbers));
+        int offsets = mine.offsets() | theirs.offsets();
+        View joined = new View(mine.region(), range, mine.clobbers(), offsets);
+        state.views().put(variable, joined.clobberedBy(clobbers));
       } else if (mine != null || theirs != null) {
         state.views().remove(variable);
         ambiguousSince.put(variable, at.site().span());
@@ -191,9 +183,9 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     if (statement instanceof Statement.Call call) {
       call(call, given, state);
     } else if (statement.is(Operator.Kind.RANDOMBYTES)) {
-      given.put(0, given.get(0).restoredIn(given.get(0).range()));
-      overwrite(
-          given.get(0), given.get(0).range(), (Place.Named) inputs.get(0), statement.site(), state);
+      View filled = given.get(0).restoredIn(given.get(0).range());
+      given.put(0, filled);
+      overwrite(filled, filled.range(), (Place.Named) inputs.get(0), statement.site(), state);
     }
     Map<Integer, Integer> aliasedInputs = PointerSummary.aliasedInputs(statement, summaries);
     for (int index = 0; index < statement.targets().size(); index++) {
@@ -220,45 +212,40 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
   private void call(Statement.Call call, Map<Integer, View> given, State state) {
     PointerSummary callee = summaries.get(call.callee());
     callDepth = Math.max(callDepth, callee.callDepth() + 1);
-    callee
-        .parameters()
-        .forEach(
-            (index, parameter) -> {
-              Place.Named argument = (Place.Named) call.inputs().get(index);
-              View view = given.get(index);
-              requireIntact(view, argument, call.site());
-              view.region().prefer(parameter.alignment());
-              alignments.require(view, parameter.required(), argument, call.site());
-              view.region().presume(parameter.presumed());
-              alignments.presume(view, parameter.presumed(), argument, call.site());
-              if (parameter.isWritable()) {
-                requireAlone(index, given, call);
-                overwrite(view, view.range(), argument, call.site(), state);
-              }
-            });
+    for (int index : callee.parameters().keySet()) {
+      Region parameter = callee.parameters().get(index);
+      Place.Named argument = (Place.Named) call.inputs().get(index);
+      View view = given.get(index);
+      requireIntact(view, argument, call.site());
+      view.region().prefer(parameter.alignment());
+      alignments.require(view, parameter.required(), argument, call.site());
+      view.region().presume(parameter.presumed());
+      alignments.presume(view, parameter.presumed(), argument, call.site());
+      if (parameter.isWritable()) {
+        requireAlone(index, given, call);
+        overwrite(view, view.range(), argument, call.site(), state);
+      }
+    }
   }
 
   private void requireAlone(int writable, Map<Integer, View> given, Statement.Call call) {
     View view = given.get(writable);
     Place.Named argument = (Place.Named) call.inputs().get(writable);
-    given.forEach(
-        (index, other) -> {
-          if (index != writable
-              && other.region() == view.region()
-              && other.range().mayOverlap(view.range())) {
-            String message = "`%s` may write to this argument, so it must not overlap another one";
-            reporter.report(
-                call.site()
-                    .diagnostic(
-                        Code.OVERLAPPING_ARGUMENTS,
-                        argument.span(),
-                        message.formatted(call.callee()))
-                    .label(
-                        ((Place) call.inputs().get(index)).span(),
-                        "this one may be the same bytes of " + view.region())
-                    .cure("pass a `#copy` of one of them"));
-          }
-        });
+    for (int index : given.keySet()) {
+      View other = given.get(index);
+      if (index != writable
+          && other.region() == view.region()
+          && other.range().mayOverlap(view.range())) {
+        String message = "`%s` may write to this argument, so it must not overlap another one";
+        Span rival = ((Place) call.inputs().get(index)).span();
+        reporter.report(
+            call.site()
+                .diagnostic(
+                    Code.OVERLAPPING_ARGUMENTS, argument.span(), message.formatted(call.callee()))
+                .label(rival, "this one may be the same bytes of " + view.region())
+                .cure("pass a `#copy` of one of them"));
+      }
+    }
   }
 
   private void read(Expr expr, Statement statement, State state) {
@@ -351,13 +338,12 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
             : around.range();
     if (around.region() != value.region() || !range.isSameAs(value.range())) {
       String message = "the array that is assigned here is not known to be at this place in `%s`";
-      throw new Refusal(
-          statement
-              .site()
-              .diagnostic(Code.ARRAY_NEEDS_COPY, target.span(), message.formatted(variable))
-              .cure(
-                  "put a slice back at the index that it was taken from, or move the bytes with"
-                      + " `#copy`"));
+      throw statement
+          .site()
+          .refusal(Code.ARRAY_NEEDS_COPY, target.span(), message.formatted(variable))
+          .cure(
+              "put a slice back at the index that it was taken from, or move the bytes with"
+                  + " `#copy`");
     }
     View restored = around.restoredIn(range).clobberedBy(value.clobbers());
     set(variable, target instanceof Place.Var ? restored.alsoAt(value.offsets()) : restored, state);
@@ -379,11 +365,8 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
     if (part.index() instanceof Expr.Constant index) {
       return whole.range().part(Bounds.offset(part, index.value(), statement.site()), part.bytes());
     }
-    return whole
-        .range()
-        .part(
-            numbering.value(part.index(), statement, state.numbers()).times(part.scale()),
-            part.bytes());
+    Sum<SymbolicValue> cells = numbering.value(part.index(), statement, state.numbers());
+    return whole.range().part(cells.times(part.scale()), part.bytes());
   }
 
   /** The view of the whole variable that a place names. */
@@ -408,10 +391,9 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
 
   /** The fixed place of a stack array or a global. */
   private View home(Variable variable) {
-    return View.intact(
-            aliases.region(variable).orElseThrow(),
-            ByteRange.at(aliases.offset(variable), Region.sizeOf(variable)))
-        .alsoAt(aliases.offset(variable));
+    int offset = aliases.offset(variable);
+    ByteRange range = ByteRange.at(offset, Region.sizeOf(variable));
+    return View.intact(aliases.region(variable).orElseThrow(), range).alsoAt(offset);
   }
 
   private void requireIntact(View view, Place.Named place, Site site) {

@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -50,15 +51,14 @@ final class ValueNumbering {
         definitions.put(whole.variable(), assign.value());
       }
     }
+    Consumer<Variable> follow =
+        variable -> {
+          if (variable.type() instanceof Type.Word && followed.add(variable)) {
+            pending.addAll(definitions.get(variable));
+          }
+        };
     while (!pending.isEmpty()) {
-      pending
-          .remove()
-          .forEachVariable(
-              variable -> {
-                if (variable.type() instanceof Type.Word && followed.add(variable)) {
-                  pending.addAll(definitions.get(variable));
-                }
-              });
+      pending.remove().forEachVariable(follow);
     }
   }
 

@@ -40,11 +40,8 @@ record View(Region region, ByteRange range, List<Clobber> clobbers, int offsets)
   }
 
   View narrowedTo(ByteRange part) {
-    return new View(
-        region,
-        part,
-        clobbers.stream().filter(each -> each.range().mayOverlap(part)).toList(),
-        offsets);
+    List<Clobber> inside = clobbers.stream().filter(each -> each.range().mayOverlap(part)).toList();
+    return new View(region, part, inside, offsets);
   }
 
   /** After a write of {@code hit}, through a variable that stands for {@code around}. */

@@ -29,44 +29,32 @@ final class GlobalReads implements Rewriter {
 
   @Override
   public Place target(Place place) {
-    if (!(place instanceof Place.Part part)) {
-      return place.map(this);
-    }
-    return part.map(
-        new Rewriter() {
-          @Override
-          public Expr expr(Expr index) {
-            return settled(GlobalReads.this.expr(index));
-          }
-        });
+    return place instanceof Place.Part part
+        ? part.with(part.variable(), settled(expr(part.index())), part.scaled())
+        : place.map(this);
   }
 
   @Override
   public void statement(Statement statement, List<Statement> out) {
     Statement mapped = statement.map(this);
-    out.add(
-        mapped instanceof Statement.For loop
-            ? new Statement.For(
-                loop.counter(),
-                settled(loop.start()),
-                settled(loop.bound()),
-                loop.down(),
-                loop.body(),
-                loop.site())
-            : mapped);
+    if (mapped instanceof Statement.For loop) {
+      Expr start = settled(loop.start());
+      Expr bound = settled(loop.bound());
+      mapped =
+          new Statement.For(loop.counter(), start, bound, loop.down(), loop.body(), loop.site());
+    }
+    out.add(mapped);
   }
 
   /** The value itself, unless reading its globals makes it a compile-time one. */
   private Expr settled(Expr value) {
-    Expr known =
-        new Rewriter() {
-          @Override
-          public Expr expr(Expr node) {
-            return node instanceof Place.Named place && globals.containsKey(place.variable())
-                ? globals.get(place.variable()).valueAt(place).orElse(place)
-                : node.map(this);
-          }
-        }.expr(value);
+    Expr known = read(value);
     return !Values.isStatic(value) && Values.isStatic(known) ? Values.folded(known) : value;
+  }
+
+  private Expr read(Expr value) {
+    return value instanceof Place.Named place && globals.containsKey(place.variable())
+        ? globals.get(place.variable()).valueAt(place).orElse(place)
+        : value.mapOperands(this::read);
   }
 }

@@ -18,20 +18,13 @@ final class PlainCells implements Rewriter {
   @Override
   public Place target(Place place) {
     if (place instanceof Place.Element cell) {
+      Type.Word plain = Type.Word.of(cell.type().bits());
       return new Place.Element(
-          cell.variable(),
-          expr(cell.index()),
-          Type.Word.of(cell.type().bits()),
-          cell.scaled(),
-          cell.aligned(),
-          cell.span());
+          cell.variable(), expr(cell.index()), plain, cell.scaled(), cell.aligned(), cell.span());
     }
     if (place instanceof Place.Memory memory) {
-      return new Place.Memory(
-          expr(memory.address()),
-          Type.Word.of(memory.type().bits()),
-          memory.aligned(),
-          memory.span());
+      Type.Word plain = Type.Word.of(memory.type().bits());
+      return new Place.Memory(expr(memory.address()), plain, memory.aligned(), memory.span());
     }
     return place.map(this);
   }

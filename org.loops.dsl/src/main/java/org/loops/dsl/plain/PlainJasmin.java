@@ -13,7 +13,7 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Variable;
@@ -52,10 +52,9 @@ public record PlainJasmin(Program source, Program program) {
             && intrinsic.instruction().is(Instruction.Trait.NOT_IN_JASMIN)) {
           String message =
               "jasminc has no `#%s`, so this program cannot be written as plain Jasmin";
+          Site site = statement.site();
           reporter.report(
-              statement
-                  .site()
-                  .diagnostic(Code.NOT_PLAIN_JASMIN, message.formatted(intrinsic.instruction())));
+              site.diagnostic(Code.NOT_PLAIN_JASMIN, message.formatted(intrinsic.instruction())));
         }
       }
     }
@@ -63,16 +62,13 @@ public record PlainJasmin(Program source, Program program) {
 
   /** A vector loop may leave inlined calls behind. In text their renamings are assignments. */
   private static Function withoutRenamings(Function function) {
-    return function.map(
-        new Rewriter() {
-          @Override
-          public void statement(Statement statement, List<Statement> out) {
-            out.add(
-                statement instanceof Statement.Assign assign
-                    ? new Statement.Assign(assign.target(), assign.value(), assign.site())
-                    : statement.withBlocks(this::block));
-          }
-        });
+    return function.withBody(
+        Statement.replaceEach(
+            function.body(),
+            each ->
+                each instanceof Statement.Assign assign
+                    ? List.of(new Statement.Assign(assign.target(), assign.value(), assign.site()))
+                    : List.of(each)));
   }
 
   /** The rewrites that jasminc needs on any processor. */

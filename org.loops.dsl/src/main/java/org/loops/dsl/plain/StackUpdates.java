@@ -64,11 +64,7 @@ final class StackUpdates {
   private static boolean startsSlice(Variable word, Function function) {
     return Statement.flatten(function.body()).stream()
         .flatMap(statement -> statement.targets().stream())
-        .filter(Place.Slice.class::isInstance)
-        .anyMatch(
-            slice ->
-                slice.contains(
-                    part -> part instanceof Place.Var read && read.variable().equals(word)));
+        .anyMatch(target -> target instanceof Place.Slice && target.mentions(word));
   }
 
   Function rewrite(Function function) {
@@ -92,15 +88,12 @@ final class StackUpdates {
 
           @Override
           public Place target(Place place) {
-            return place instanceof Place.Var word && arrays.containsKey(word.variable())
-                ? new Place.Element(
-                    arrays.get(word.variable()),
-                    Values.ZERO,
-                    (Type.Word) word.type(),
-                    true,
-                    false,
-                    word.span())
-                : place.map(this);
+            if (place instanceof Place.Var word && arrays.containsKey(word.variable())) {
+              Variable array = arrays.get(word.variable());
+              return new Place.Element(
+                  array, Values.ZERO, (Type.Word) word.type(), true, false, word.span());
+            }
+            return place.map(this);
           }
         };
     return arrays.isEmpty() ? function : function.withBody(inCells.block(function.body()));

@@ -119,13 +119,7 @@ final class WideIntegers {
       if (!Integers.isBitOperation(value)) {
         return shifted(BinaryOp.SHIFT_RIGHT, expr(value), low);
       }
-      return value.map(
-          new Rewriter() {
-            @Override
-            public Expr expr(Expr operand) {
-              return from(low, operand);
-            }
-          });
+      return value.mapOperands(operand -> from(low, operand));
     }
 
     private static Expr shifted(BinaryOp direction, Expr value, int count) {

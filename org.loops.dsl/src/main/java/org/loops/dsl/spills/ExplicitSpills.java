@@ -105,11 +105,9 @@ public final class ExplicitSpills implements FlowAnalysis<BitSet> {
         write != null
             ? "it has changed since it was spilled"
             : "it is not spilled on every path to here";
+    String message = "`%s` cannot be unspilled: %s".formatted(variable, reason);
     Diagnostic diagnostic =
-        site.diagnostic(
-                Code.NOT_SPILLED,
-                target.span(),
-                "`%s` cannot be unspilled: %s".formatted(variable, reason))
+        site.diagnostic(Code.NOT_SPILLED, target.span(), message)
             .cure("write `#spill(%s);` after its last change".formatted(variable));
     return write != null ? diagnostic.label(write, "changed here") : diagnostic;
   }

@@ -2,7 +2,7 @@ package org.loops.dsl.syntax;
 
 import java.util.Locale;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 
 /** How large a source may be. docs/limits.md states the same figures. */
@@ -40,8 +40,8 @@ public final class Limits {
   private Limits() {}
 
   /** The refusal of something past a limit, as in "this file is past the limit of 8 bytes". */
-  public static Diagnostic exceeded(Span span, String subject, int limit, String unit) {
-    return Diagnostic.of(
+  public static Refusal exceeded(Span span, String subject, int limit, String unit) {
+    return new Refusal(
         Code.LIMIT_EXCEEDED,
         span,
         String.format(Locale.ROOT, "%s is past the limit of %,d %s", subject, limit, unit));

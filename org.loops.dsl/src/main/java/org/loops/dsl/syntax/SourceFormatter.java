@@ -14,7 +14,6 @@ import org.eclipse.xtext.formatting2.regionaccess.TextRegionAccessBuilder;
 import org.eclipse.xtext.resource.XtextResource;
 import org.eclipse.xtext.util.ExceptionAcceptor;
 import org.eclipse.xtext.util.LazyStringInputStream;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
@@ -46,12 +45,8 @@ public final class SourceFormatter {
   private static SyntaxTree parsed(SourceFile file, Reporter reporter) {
     SyntaxTree tree = SourceParser.parse(file, reporter);
     if (tree.tokens() > Limits.FORMATTED_TOKENS) {
-      throw new Refusal(
-          Limits.exceeded(
-              new Span(file, 0, 0),
-              "for the formatter, this file",
-              Limits.FORMATTED_TOKENS,
-              "tokens"));
+      throw Limits.exceeded(
+          new Span(file, 0, 0), "for the formatter, this file", Limits.FORMATTED_TOKENS, "tokens");
     }
     return tree;
   }

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
@@ -60,9 +59,8 @@ public final class SourceParser {
   /** Bytes that are not UTF-8 are harmless in a comment, and an error anywhere else. */
   public static SourceFile decode(String name, byte[] saved) {
     if (saved.length > Limits.FILE_BYTES) {
-      throw new Refusal(
-          Limits.exceeded(
-              new Span(new SourceFile(name, ""), 0, 0), "this file", Limits.FILE_BYTES, "bytes"));
+      throw Limits.exceeded(
+          new Span(new SourceFile(name, ""), 0, 0), "this file", Limits.FILE_BYTES, "bytes");
     }
     String text = new String(saved, StandardCharsets.UTF_8);
     return new SourceFile(name, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
@@ -86,14 +84,10 @@ public final class SourceParser {
   }
 
   private static void requireText(SourceFile file) {
-    Span start = new Span(file, 0, 0);
     if (file.text().indexOf('\0') >= 0) {
-      throw new Refusal(
-          Diagnostic.of(
-                  Code.NOT_TEXT,
-                  start,
-                  "this file has zero bytes in it: it is saved as UTF-16, or is a binary file")
-              .cure("save the source as UTF-8"));
+      String message = "this file has zero bytes in it: it is saved as UTF-16, or is a binary file";
+      throw new Refusal(Code.NOT_TEXT, new Span(file, 0, 0), message)
+          .cure("save the source as UTF-8");
     }
   }
 
@@ -110,9 +104,8 @@ public final class SourceParser {
       }
       Failure failure = builder.failure();
       if (damaged.size() == Limits.SYNTAX_ERRORS) {
-        throw new Refusal(
-            Limits.exceeded(
-                tokens.span(failure.at()), "this file", Limits.SYNTAX_ERRORS, "syntax errors"));
+        throw Limits.exceeded(
+            tokens.span(failure.at()), "this file", Limits.SYNTAX_ERRORS, "syntax errors");
       }
       SyntaxError error = new SyntaxError(tokens, failure);
       readAgain += failure.at() - start;

@@ -35,9 +35,9 @@ final class SpillClauses {
     SpillClause clause = AstFactory.eINSTANCE.createSpillClause();
     clause.setSlot(access.getSubscript().getSlot());
     int bracket = whole.file().text().lastIndexOf('[', spans.get(access.getSubscript()).start());
-    spans.put(clause, new Span(whole.file(), bracket, end));
+    spans.put(clause, whole.between(bracket, end));
     for (EObject above = access.eContainer(); above != loop; above = above.eContainer()) {
-      spans.put(above, new Span(whole.file(), spans.get(above).start(), nameEnd));
+      spans.put(above, whole.between(spans.get(above).start(), nameEnd));
     }
     EcoreUtil.replace(access, array);
     if (loop instanceof CountedStep counted) {

@@ -69,11 +69,8 @@ final class SyntaxError {
           .fix(Fix.insertAfter("Add `;`", gap, ";"));
     }
     String expected = lacksClosingBrace() ? "`}`" : expectation();
-    Diagnostic error =
-        Diagnostic.of(
-            Code.SYNTAX,
-            tokens.span(failure.at()),
-            "expected %s, but found %s".formatted(expected, quoted(failure.at())));
+    String message = "expected %s, but found %s".formatted(expected, quoted(failure.at()));
+    Diagnostic error = Diagnostic.of(Code.SYNTAX, tokens.span(failure.at()), message);
     return lacksClosingBrace() ? withOpenBrace(error) : cure().map(error::cure).orElse(error);
   }
 
@@ -86,7 +83,7 @@ final class SyntaxError {
     Span token = tokens.span(failure.at());
     int letter = token.file().text().codePointAt(token.start());
     int length = found.startsWith("/*") ? 2 : Character.charCount(letter);
-    Span span = new Span(token.file(), token.start(), token.start() + length);
+    Span span = token.between(token.start(), token.start() + length);
     if (found.startsWith("/*")) {
       return Diagnostic.of(Code.SYNTAX, span, "this comment is never closed")
           .cure("comments nest: each `/*` needs its own `*/`");
@@ -100,11 +97,8 @@ final class SyntaxError {
     }
     String shown =
         letter > ' ' && letter <= '~' ? "`" + span.text() + "`" : "U+%04X".formatted(letter);
-    Diagnostic error =
-        Diagnostic.of(
-            Code.SYNTAX,
-            span,
-            "the character " + shown + " can only stand in a comment or a string");
+    String message = "the character " + shown + " can only stand in a comment or a string";
+    Diagnostic error = Diagnostic.of(Code.SYNTAX, span, message);
     return letter == '~' ? error.cure("`!` inverts the bits of a word") : error;
   }
 

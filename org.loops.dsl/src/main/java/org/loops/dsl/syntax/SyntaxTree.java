@@ -9,12 +9,8 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.syntax.ast.Item;
 
 /** What parsed of one file, with the place of each node. No required child of a node is null. */
-public final class SyntaxTree {
-  private final SourceFile file;
-  private final List<Item> items;
-  private final Map<EObject, Span> spans;
-  private final Damage damage;
-  private final int tokens;
+public record SyntaxTree(
+    SourceFile file, List<Item> items, Map<EObject, Span> spans, Damage damage, int tokens) {
 
   /**
    * What syntax errors cost.
@@ -25,41 +21,12 @@ public final class SyntaxTree {
    */
   public record Damage(List<Span> places, Set<String> words, boolean abandoned) {
     public boolean touches(Span span) {
-      for (Span place : places) {
-        if (place.start() <= span.end() && span.start() < place.end()) {
-          return true;
-        }
-      }
-      return false;
+      return places.stream()
+          .anyMatch(each -> each.start() <= span.end() && span.start() < each.end());
     }
-  }
-
-  SyntaxTree(
-      SourceFile file, List<Item> items, Map<EObject, Span> spans, Damage damage, int tokens) {
-    this.file = file;
-    this.items = items;
-    this.spans = spans;
-    this.damage = damage;
-    this.tokens = tokens;
-  }
-
-  public SourceFile file() {
-    return file;
-  }
-
-  public List<Item> items() {
-    return items;
   }
 
   public Span span(EObject node) {
     return spans.get(node);
-  }
-
-  public Damage damage() {
-    return damage;
-  }
-
-  public int tokens() {
-    return tokens;
   }
 }

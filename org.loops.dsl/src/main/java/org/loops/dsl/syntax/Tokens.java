@@ -6,7 +6,6 @@ import org.antlr.runtime.ANTLRStringStream;
 import org.antlr.runtime.CommonToken;
 import org.antlr.runtime.CommonTokenStream;
 import org.antlr.runtime.Token;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
 
@@ -33,8 +32,7 @@ final class Tokens extends CommonTokenStream {
           && type != JasminLexer.RULE_SL_COMMENT) {
         tokens.all.add((CommonToken) next);
         if (tokens.size() > Limits.TOKENS) {
-          throw new Refusal(
-              Limits.exceeded(tokens.span(Limits.TOKENS), "the program", Limits.TOKENS, "tokens"));
+          throw Limits.exceeded(tokens.span(Limits.TOKENS), "the program", Limits.TOKENS, "tokens");
         }
       }
     }

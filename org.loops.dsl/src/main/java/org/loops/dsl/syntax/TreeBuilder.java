@@ -15,7 +15,6 @@ import org.eclipse.xtext.Action;
 import org.eclipse.xtext.Grammar;
 import org.eclipse.xtext.RuleCall;
 import org.eclipse.xtext.parser.antlr.AntlrDatatypeRuleToken;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.syntax.ast.AstFactory;
 import org.loops.dsl.syntax.ast.Chain;
@@ -137,9 +136,8 @@ final class TreeBuilder extends InternalJasminParser {
     AbstractRule rule = ((RuleCall) call).getRule();
     int nesting = frame.nesting() + (rule == frame.rule() || nestingRules.contains(rule) ? 1 : 0);
     if (nesting > Limits.NESTING) {
-      throw new Refusal(
-          Limits.exceeded(
-              tokens.span(tokens.index()), "the nesting here", Limits.NESTING, "levels"));
+      throw Limits.exceeded(
+          tokens.span(tokens.index()), "the nesting here", Limits.NESTING, "levels");
     }
     frame = new Frame(rule, tokens.index(), nesting, frame);
   }
@@ -222,10 +220,10 @@ final class TreeBuilder extends InternalJasminParser {
     Span span = tokens.span(frame.start(), tokens.index());
     spans.put(node, span);
     if (node instanceof Chain chain && chain.getOperands().size() >= Limits.OPERANDS) {
-      throw new Refusal(Limits.exceeded(span, "this expression", Limits.OPERANDS, "operands"));
+      throw Limits.exceeded(span, "this expression", Limits.OPERANDS, "operands");
     }
     if (node instanceof Name name && name.getText().length() > Limits.NAME_LENGTH) {
-      throw new Refusal(Limits.exceeded(span, "this name", Limits.NAME_LENGTH, "characters"));
+      throw Limits.exceeded(span, "this name", Limits.NAME_LENGTH, "characters");
     }
     if (node instanceof CountedStep || node instanceof EachStep) {
       SpillClauses.recognise(node, spans);

@@ -131,9 +131,8 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
             "inlining and unrolling go past the limit of %,d live variables, summed over the"
                 + " branches",
             MAX_LIVE_AT_BRANCHES);
-    return new Refusal(
-        site.diagnostic(Code.LIMIT_EXCEEDED, message)
-            .cure("use a run-time loop, or a function that is not `inline`"));
+    return site.refusal(Code.LIMIT_EXCEEDED, message)
+        .cure("use a run-time loop, or a function that is not `inline`");
   }
 
   @Override

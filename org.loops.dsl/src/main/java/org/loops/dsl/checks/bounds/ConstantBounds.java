@@ -188,11 +188,8 @@ public final class ConstantBounds {
         values.entrySet().stream()
             .map(each -> "`%s` is %s".formatted(each.getKey(), each.getValue()))
             .collect(joining(" and "));
-    Diagnostic warning =
-        Diagnostic.of(
-            Code.LOOP_OUT_OF_BOUNDS,
-            part.span(),
-            "when %s, %s".formatted(when, Bounds.excess(part, index)));
+    String message = "when %s, %s".formatted(when, Bounds.excess(part, index));
+    Diagnostic warning = Diagnostic.of(Code.LOOP_OUT_OF_BOUNDS, part.span(), message);
     for (ExtremeIterations each : loops) {
       warning = warning.label(each.loop().site().span(), "this loop gets that far");
     }

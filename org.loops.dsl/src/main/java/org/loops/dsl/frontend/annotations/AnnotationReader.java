@@ -15,6 +15,7 @@ import org.loops.dsl.frontend.expressions.LiteralReader;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.KnownAnnotation.Form;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.syntax.ast.AnnotatedStep;
@@ -39,11 +40,11 @@ public record AnnotationReader(Context context, Names names, ConstantReader cons
         noteMissingBrackets(list);
       }
       for (Entry entry : list.getEntries()) {
-        context.run(
-            () ->
-                all.add(
-                    new WrittenAnnotations.Written(
-                        annotation(entry), context.span(entry), context.span(entry.getKey()))));
+        Span key = context.span(entry.getKey());
+        context
+            .attempt(
+                () -> new WrittenAnnotations.Written(annotation(entry), context.span(entry), key))
+            .ifPresent(all::add);
       }
     }
     return new WrittenAnnotations(all);
@@ -60,10 +61,8 @@ public record AnnotationReader(Context context, Names names, ConstantReader cons
       context.extension(context.span(list), "`#inline` without brackets");
       context.transcriber.replace(context.span(list), "#[inline]");
     } else {
-      context.older.replace(
-          OlderSpellings.Kind.BARE_ANNOTATION,
-          context.span(list),
-          "#[" + context.span(entry).text() + "]");
+      String today = "#[" + context.span(entry).text() + "]";
+      context.older.replace(OlderSpellings.Kind.BARE_ANNOTATION, context.span(list), today);
     }
   }
 
@@ -75,19 +74,15 @@ public record AnnotationReader(Context context, Names names, ConstantReader cons
 
   private Annotations.Annotation annotation(Entry entry) {
     String key = key(entry);
-    KnownAnnotation.Form form =
-        KnownAnnotation.spelled(key)
-            .map(KnownAnnotation::form)
-            .orElse(KnownAnnotation.Form.ANYTHING);
-    return new Annotations.Annotation(
-        key,
-        switch (form) {
+    Annotations.Value value =
+        switch (KnownAnnotation.spelled(key).map(KnownAnnotation::form).orElse(Form.ANYTHING)) {
           case COUNT -> count(key, entry);
           case SIZE -> size(plain(entry));
-          case FLAG -> msf(entry);
+          case MSF -> msf(entry);
           case SIZES -> sizes(entry);
           default -> plain(entry);
-        });
+        };
+    return new Annotations.Annotation(key, value);
   }
 
   private Annotations.Value count(String key, Entry entry) {
@@ -139,9 +134,7 @@ public record AnnotationReader(Context context, Names names, ConstantReader cons
       return new Annotations.Present();
     }
     if (value instanceof Name name) {
-      return WORD_SIZES.contains(name.getText())
-          ? new Annotations.Size(LiteralReader.word(name.getText()).bits())
-          : new Annotations.Text(name.getText(), false);
+      return size(new Annotations.Text(name.getText(), false));
     }
     if (value instanceof StringLiteral) {
       // Often prose for another tool, so bytes and escapes that mean nothing here are no error.

@@ -119,20 +119,15 @@ public record WrittenAnnotations(List<Written> all) {
       String name = each.annotation().name();
       Optional<KnownAnnotation> known = KnownAnnotation.spelled(name);
       Optional<KnownAnnotation> meant = known.or(() -> nearest(name));
+      Optional<Span> earlier = known.map(kind -> seen.putIfAbsent(kind, each.span()));
       Optional<Diagnostic> fault =
           known.isPresent()
-              ? fault(
-                  each,
-                  known.get(),
-                  positions,
-                  Optional.ofNullable(seen.putIfAbsent(known.get(), each.span())))
+              ? fault(each, known.get(), positions, earlier)
               : meant.map(kind -> misspelling(each, kind.toString()));
       fault.ifPresent(context::report);
-      fault
-          .filter(found -> !found.isError())
-          .ifPresent(
-              warning ->
-                  context.ignoredAnnotations.add(new IgnoredAnnotation(meant.get(), warning)));
+      if (fault.isPresent() && !fault.get().isError()) {
+        context.ignoredAnnotations.add(new IgnoredAnnotation(meant.get(), fault.get()));
+      }
     }
     return values();
   }

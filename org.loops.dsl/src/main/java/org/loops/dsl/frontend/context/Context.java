@@ -74,9 +74,8 @@ public final class Context {
   /** The head of a compound statement, which ends before the brace of its body. */
   public Site head(EObject statement, Body body, Annotations annotations) {
     Span whole = span(statement);
-    int length =
-        new Span(whole.file(), whole.start(), span(body).start()).text().stripTrailing().length();
-    return Site.at(new Span(whole.file(), whole.start(), whole.start() + length), annotations);
+    int length = whole.between(whole.start(), span(body).start()).text().stripTrailing().length();
+    return Site.at(whole.between(whole.start(), whole.start() + length), annotations);
   }
 
   /** Walks another file, and comes back to this one. */
@@ -176,12 +175,14 @@ public final class Context {
 
   /** Tells whether the work ran to its end. */
   public boolean run(Runnable work) {
-    return attempt(
-            () -> {
-              work.run();
-              return true;
-            })
-        .isPresent();
+    return attempt(asSupplier(work)).isPresent();
+  }
+
+  public static Supplier<Boolean> asSupplier(Runnable work) {
+    return () -> {
+      work.run();
+      return true;
+    };
   }
 
   /** Gives nothing if the work met any error at all. */

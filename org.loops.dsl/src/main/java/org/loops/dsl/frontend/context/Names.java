@@ -7,12 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
@@ -56,7 +54,7 @@ public final class Names {
   private final Map<String, Symbol> namespaces = new HashMap<>();
   private final Deque<Opening> openings = new ArrayDeque<>(List.of(new Opening("", 0)));
   private final Deque<Block> blocks = new ArrayDeque<>();
-  private final UnknownNames unknown;
+  public final UnknownNames unknown;
   private int serial;
 
   public Names(Context context) {
@@ -71,12 +69,8 @@ public final class Names {
 
   public String qualified(Name name) {
     if (prefix().length() + name.getText().length() > Limits.NAME_LENGTH) {
-      throw new Refusal(
-          Limits.exceeded(
-              context.span(name),
-              "this name, with its namespaces,",
-              Limits.NAME_LENGTH,
-              "characters"));
+      String subject = "this name, with its namespaces,";
+      throw Limits.exceeded(context.span(name), subject, Limits.NAME_LENGTH, "characters");
     }
     return prefix() + name.getText();
   }
@@ -104,12 +98,7 @@ public final class Names {
   }
 
   public void inBlock(Span span, Runnable work) {
-    inBlock(
-        span,
-        () -> {
-          work.run();
-          return true;
-        });
+    inBlock(span, Context.asSupplier(work));
   }
 
   /**
@@ -117,36 +106,24 @@ public final class Names {
    */
   public void declareLocal(
       Symbol.Kind kind, Name name, EObject extent, Optional<Variable> variable) {
-    Block block = blocks.element();
-    Span at = context.span(name);
-    Span scope = new Span(at.file(), context.span(extent).end(), block.span().end());
-    String detail = variable.map(Symbol::detailOf).orElse(name.getText());
-    Symbol symbol =
-        new Symbol(
-            kind,
-            name.getText(),
-            name.getText(),
-            at,
-            context.span(extent),
-            Optional.of(scope),
-            detail,
-            variable);
-    context.index.declare(symbol);
-    block
-        .variables()
-        .put(name.getText(), new Binding<>(variable.map(known -> known.at(at)), symbol, serial));
+    Span whole = context.span(extent);
+    Optional<Span> scope = Optional.of(whole.between(whole.end(), blocks.element().span().end()));
+    String text = name.getText();
+    String detail = variable.map(Symbol::detailOf).orElse(text);
+    context.index.declare(
+        bind(new Symbol(kind, text, text, context.span(name), whole, scope, detail, variable)));
   }
 
   /** Gives a variable a name in the current block that stands for it in a contract. */
   public Symbol alias(String name, Span at, Variable variable) {
-    Symbol symbol =
-        new Symbol(
-            Symbol.Kind.VARIABLE, name, name, at, at, Optional.of(at), name, Optional.of(variable));
-    blocks
-        .element()
-        .variables()
-        .put(name, new Binding<>(Optional.of(variable.at(at)), symbol, serial));
-    return symbol;
+    Optional<Variable> meant = Optional.of(variable);
+    return bind(new Symbol(Symbol.Kind.VARIABLE, name, name, at, at, Optional.of(at), name, meant));
+  }
+
+  private Symbol bind(Symbol local) {
+    Optional<Expr> place = local.variable().map(known -> known.at(local.declaration()));
+    blocks.element().variables().put(local.name(), new Binding<>(place, local, serial));
+    return local;
   }
 
   /** Like jasminc, lets a param or a global hide an earlier one. */
@@ -162,25 +139,20 @@ public final class Names {
   }
 
   public void declareFunction(Name name, String detail, Optional<Signature> signature) {
-    find(functions, name)
-        .map(Binding::symbol)
-        .filter(outer -> !outer.qualifiedName().equals(qualified(name)))
-        .ifPresent(
-            outer ->
-                context.report(
-                    context
-                        .error(
-                            Code.FUNCTION_NAMESAKE,
-                            name,
-                            "`%s` hides the function `%s`"
-                                .formatted(qualified(name), outer.qualifiedName()))
-                        .label(outer.declaration(), "the other function")
-                        .cure("rename one of them, as jasminc requires")));
-    declareOnce(
-        functions,
-        "function",
-        topLevel(Symbol.Kind.FUNCTION, name, detail, Optional.empty()),
-        signature);
+    Optional<Symbol> outer = find(functions, name).map(Binding::symbol);
+    if (outer.isPresent() && !outer.get().qualifiedName().equals(qualified(name))) {
+      context.report(
+          context
+              .error(
+                  Code.FUNCTION_NAMESAKE,
+                  name,
+                  "`%s` hides the function `%s`"
+                      .formatted(qualified(name), outer.get().qualifiedName()))
+              .label(outer.get().declaration(), "the other function")
+              .cure("rename one of them, as jasminc requires"));
+    }
+    Symbol symbol = topLevel(Symbol.Kind.FUNCTION, name, detail, Optional.empty());
+    declareOnce(functions, "function", symbol, signature);
   }
 
   private <T> void declareOnce(
@@ -188,27 +160,18 @@ public final class Names {
     Binding<T> first =
         table.putIfAbsent(symbol.qualifiedName(), new Binding<>(meaning, symbol, serial++));
     if (first != null) {
-      throw new Refusal(
-          Diagnostic.of(
-                  Code.DUPLICATE_NAME,
-                  symbol.declaration(),
-                  "the %s `%s` is defined twice".formatted(noun, symbol.qualifiedName()))
-              .label(first.symbol().declaration(), "first defined here"));
+      String message = "the %s `%s` is defined twice".formatted(noun, symbol.qualifiedName());
+      throw new Refusal(Code.DUPLICATE_NAME, symbol.declaration(), message)
+          .label(first.symbol().declaration(), "first defined here");
     }
   }
 
   private Symbol topLevel(Symbol.Kind kind, Name name, String detail, Optional<Variable> variable) {
     Span extent = context.span(name.eContainer());
+    Span at = context.span(name);
     Symbol symbol =
         new Symbol(
-            kind,
-            name.getText(),
-            qualified(name),
-            context.span(name),
-            extent,
-            Optional.empty(),
-            detail,
-            variable);
+            kind, name.getText(), qualified(name), at, extent, Optional.empty(), detail, variable);
     context.index.declare(symbol);
     context.transcriber.mention(symbol.declaration(), symbol);
     return symbol;
@@ -315,12 +278,9 @@ public final class Names {
     int end = written.length();
     while (part != null && written.substring(0, end).endsWith(part.name())) {
       int start = end - part.name().length();
-      context.index.use(new Span(span.file(), span.start() + start, span.start() + end), part);
-      end =
-          written
-              .substring(0, Math.max(0, written.lastIndexOf("::", start)))
-              .stripTrailing()
-              .length();
+      context.index.use(span.between(span.start() + start, span.start() + end), part);
+      int separator = Math.max(0, written.lastIndexOf("::", start));
+      end = written.substring(0, separator).stripTrailing().length();
       int around = part.qualifiedName().length() - part.name().length() - "::".length();
       part = around > 0 ? namespaces.get(part.qualifiedName().substring(0, around)) : null;
     }
@@ -375,14 +335,5 @@ public final class Names {
       resolveAllIn(node);
     }
     return result;
-  }
-
-  /** Some declarations went unread, so from here on an unknown name is not reported. */
-  public void expectUnknownNames() {
-    unknown.expectAny();
-  }
-
-  public void expectUnknown(Set<String> words) {
-    unknown.expect(words);
   }
 }

@@ -19,7 +19,7 @@ import org.loops.dsl.syntax.ast.Item;
 import org.loops.dsl.syntax.ast.Name;
 
 /** Reports a name that nothing declares, once in each item, with a guess at what was meant. */
-final class UnknownNames {
+public final class UnknownNames {
 
   /** What a name was taken for. */
   enum Sought {
@@ -47,11 +47,12 @@ final class UnknownNames {
     this.namesakes = namesakes;
   }
 
-  void expect(Set<String> words) {
+  public void expect(Set<String> words) {
     expected.addAll(words);
   }
 
-  void expectAny() {
+  /** Some declarations went unread, so from here on an unknown name is not reported. */
+  public void expectAny() {
     anyExpected = true;
   }
 
@@ -83,27 +84,21 @@ final class UnknownNames {
   }
 
   private Optional<Diagnostic> notYetDefined(Name name, EObject caller) {
-    if (caller instanceof FunctionDefinition function
-        && function.getName().getText().equals(name.getText())) {
-      return Optional.of(
-          context.error(
-              Code.UNKNOWN_NAME,
-              name,
-              "`%s` calls itself, and Jasmin has no recursion".formatted(name.getText())));
+    String text = name.getText();
+    if (caller instanceof FunctionDefinition own && own.getName().getText().equals(text)) {
+      String message = "`%s` calls itself, and Jasmin has no recursion".formatted(text);
+      return Optional.of(context.error(Code.UNKNOWN_NAME, name, message));
     }
     for (Item other : context.tree().items()) {
       Item item = other;
       while (item instanceof AnnotatedItem annotated) {
         item = annotated.getItem();
       }
-      if (item instanceof FunctionDefinition later
-          && later.getName().getText().equals(name.getText())) {
+      if (item instanceof FunctionDefinition later && later.getName().getText().equals(text)) {
         return Optional.of(
             context
                 .error(
-                    Code.UNKNOWN_NAME,
-                    name,
-                    "`%s` is called before it is defined".formatted(name.getText()))
+                    Code.UNKNOWN_NAME, name, "`%s` is called before it is defined".formatted(text))
                 .label(context.span(later.getName()), "defined here")
                 .cure("move a function above those that call it"));
       }
@@ -114,11 +109,11 @@ final class UnknownNames {
   /** {@code i<size} is read as {@code i <s ize}. */
   private static Optional<Diagnostic> swallowedLetter(Diagnostic error) {
     Span span = error.span();
-    Span before = new Span(span.file(), Math.max(0, span.start() - 2), span.start());
+    Span before = span.between(Math.max(0, span.start() - 2), span.start());
     if (!before.text().matches("[<>=/%][sur]")) {
       return Optional.empty();
     }
-    Span letter = new Span(span.file(), span.start() - 1, span.start());
+    Span letter = span.between(span.start() - 1, span.start());
     return Optional.of(
         error
             .cure(

@@ -1,6 +1,8 @@
 package org.loops.dsl.frontend.context;
 
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.ir.Variable;
 
 /** Pieces of messages. */
 public final class Wording {
@@ -17,5 +19,9 @@ public final class Wording {
   /** As in "no results", "1 result" and "2 results". */
   public static String count(int number, String noun) {
     return (number == 0 ? "no" : String.valueOf(number)) + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  public static String declaredAs(Variable variable) {
+    return "declared as `%s`".formatted(Symbol.detailOf(variable));
   }
 }

@@ -22,12 +22,7 @@ import org.loops.dsl.syntax.ast.Cast;
  * Jasmin's implicit conversions, and its casts. An {@code int} and a word each become the other,
  * and a word becomes a narrower one. Only a cast makes a word wider.
  */
-public final class Conversions {
-  private final Context context;
-
-  public Conversions(Context context) {
-    this.context = context;
-  }
+public record Conversions(Context context) {
 
   public Expr to(Type wanted, Typed value) {
     Type type = value.type();
@@ -53,7 +48,7 @@ public final class Conversions {
     boolean changesFlavour =
         type instanceof Type.Word from
             && wanted instanceof Type.Word to
-            && !(isPlain(from) && isPlain(to));
+            && !(from.isPlain() && to.isPlain());
     return changesFlavour
         ? step(new Expr.Convert(value.expr(), wanted, ((Type.Word) type).isSigned()))
         : value.expr();
@@ -63,7 +58,7 @@ public final class Conversions {
   public static boolean fits(Type type, Type wanted) {
     if (type instanceof Type.Word from && wanted instanceof Type.Word to) {
       return from.bits() >= to.bits()
-          && (from.flavour() == to.flavour() || isPlain(from) || isPlain(to));
+          && (from.flavour() == to.flavour() || from.isPlain() || to.isPlain());
     }
     if (type instanceof Type.Array from && wanted instanceof Type.Array to) {
       return from.bytes() == to.bytes();
@@ -71,17 +66,13 @@ public final class Conversions {
     return type.equals(wanted);
   }
 
-  static boolean isPlain(Type.Word word) {
-    return word.isPlain();
-  }
-
   private void warnIfTruncated(Typed value, Type.Word word) {
     if (value.expr() instanceof Expr.Constant constant) {
       BigInteger number = constant.value();
       boolean holds =
-          isPlain(word)
+          word.isPlain()
               ? number.bitLength() + (number.signum() < 0 ? 1 : 0) <= word.bits()
-              : holds(word, number);
+              : word.holds(number);
       if (!holds) {
         String message =
             "%s does not fit `%s`, and becomes %s"
@@ -89,10 +80,6 @@ public final class Conversions {
         context.report(Diagnostic.of(Code.CONSTANT_TRUNCATED, value.span(), message));
       }
     }
-  }
-
-  public static boolean holds(Type.Word word, BigInteger number) {
-    return number.compareTo(word.min()) >= 0 && number.compareTo(word.max()) <= 0;
   }
 
   /** No register holds an {@code int}, so a choice between two becomes a choice between words. */
@@ -104,9 +91,9 @@ public final class Conversions {
           wordOf(choice.otherwise(), word, span),
           word);
     }
-    if (isPlain(word)) {
+    if (word.isPlain()) {
       context.transcriber.usedAsWord(integer);
-    } else if (integer instanceof Expr.Constant known && !holds(word, known.value())) {
+    } else if (integer instanceof Expr.Constant known && !word.holds(known.value())) {
       String message = "%s does not fit `%s`".formatted(known.value(), word);
       context.overflows.add(Diagnostic.of(Code.MAY_OVERFLOW, span, message));
     }
@@ -130,11 +117,8 @@ public final class Conversions {
 
   private Diagnostic mismatch(Typed value, Type wanted) {
     Type type = value.type();
-    Diagnostic error =
-        Diagnostic.of(
-            Code.TYPE_MISMATCH,
-            value.span(),
-            "%s is `%s`, but `%s` is needed here".formatted(value.subject(), type, wanted));
+    String message = "%s is `%s`, but `%s` is needed here".formatted(value.subject(), type, wanted);
+    Diagnostic error = Diagnostic.of(Code.TYPE_MISMATCH, value.span(), message);
     if (type instanceof Type.Word from && wanted instanceof Type.Word to) {
       return from.bits() < to.bits()
           ? widening(error, value, to)
@@ -191,8 +175,8 @@ public final class Conversions {
   public static String cast(Type.Word word, boolean signed) {
     return "("
         + word.bits()
-        + (word.isSigned() || (signed && isPlain(word)) ? "s" : "u")
-        + (isPlain(word) ? "" : "i")
+        + (word.isSigned() || (signed && word.isPlain()) ? "s" : "u")
+        + (word.isPlain() ? "" : "i")
         + ")";
   }
 
@@ -217,10 +201,9 @@ public final class Conversions {
 
   Expr cast(Cast cast, Typed operand) {
     if (operand.type() instanceof Type.Bool || operand.type() instanceof Type.Array) {
-      String message =
-          "a cast takes a word or an `int`, but %s is `%s`"
-              .formatted(operand.subject(), operand.type());
-      throw new Refusal(Code.TYPE_MISMATCH, operand.span(), message);
+      String message = "a cast takes a word or an `int`, but %s is `%s`";
+      throw new Refusal(
+          Code.TYPE_MISMATCH, operand.span(), message.formatted(operand.subject(), operand.type()));
     }
     if (cast.getTarget().endsWith("int")) {
       return operand.type() instanceof Type.Word word
@@ -231,16 +214,11 @@ public final class Conversions {
     if (!(operand.type() instanceof Type.Word from)) {
       return wordOf(operand.expr(), target, operand.span());
     }
-    if (!isPlain(from) && !isPlain(target) && from.flavour() != target.flavour()) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.TYPE_MISMATCH,
-                  cast,
-                  "no cast leads from `%s` to `%s`".formatted(from, target))
-              .cure(throughPlainWord(target)));
+    if (!from.isPlain() && !target.isPlain() && from.flavour() != target.flavour()) {
+      String message = "no cast leads from `%s` to `%s`".formatted(from, target);
+      throw context.refusal(Code.TYPE_MISMATCH, cast, message).cure(throughPlainWord(target));
     }
-    if (!isPlain(from) && from.bits() < target.bits() && isPlain(target)) {
+    if (!from.isPlain() && from.bits() < target.bits() && target.isPlain()) {
       context.transcriber.liberty(operand.span());
     }
     return from.equals(target)
@@ -251,20 +229,15 @@ public final class Conversions {
   private Expr integerOf(Cast cast, Typed operand, Type.Word from) {
     boolean signed =
         cast.getTarget().equals("sint") || (cast.getTarget().equals("int") && from.isSigned());
-    if (!isPlain(from) && signed != from.isSigned()) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.TYPE_MISMATCH,
-                  cast,
-                  "`(%s)` does not take a `%s`".formatted(cast.getTarget(), from))
-              .cure("`(int)` takes either sign"));
+    if (!from.isPlain() && signed != from.isSigned()) {
+      String message = "`(%s)` does not take a `%s`".formatted(cast.getTarget(), from);
+      throw context.refusal(Code.TYPE_MISMATCH, cast, message).cure("`(int)` takes either sign");
     }
-    if (isPlain(from) && cast.getTarget().equals("int")) {
+    if (from.isPlain() && cast.getTarget().equals("int")) {
       Span whole = context.span(cast);
       int close = whole.file().text().lastIndexOf(')', operand.span().start() - 1);
       context.older.replace(
-          OlderSpellings.Kind.INT_CAST, new Span(whole.file(), whole.start(), close + 1), "(uint)");
+          OlderSpellings.Kind.INT_CAST, whole.between(whole.start(), close + 1), "(uint)");
     }
     return step(new Expr.Convert(operand.expr(), Type.INT, signed));
   }

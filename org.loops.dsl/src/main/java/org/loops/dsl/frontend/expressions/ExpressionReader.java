@@ -2,6 +2,7 @@ package org.loops.dsl.frontend.expressions;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -154,10 +155,9 @@ public record ExpressionReader(
           Code.TYPE_MISMATCH, node, "this list of cells stands where no array is expected");
     }
     if (node instanceof PatternTest) {
-      return context.error(
-          Code.BAD_SEGMENT,
-          node,
-          "a match can only be a statement, or a condition of `if` or `while`, alone or with `&&`");
+      String message =
+          "a match can only be a statement, or a condition of `if` or `while`, alone or with `&&`";
+      return context.error(Code.BAD_SEGMENT, node, message);
     }
     return node instanceof BitPattern
         ? context.error(
@@ -174,15 +174,13 @@ public record ExpressionReader(
     Expr condition = as(Type.BOOL, choice.getCondition());
     Typed then = typed(choice.getThen());
     Typed otherwise = typed(choice.getOtherwise());
-    String message = "the two sides of this choice do not agree: they are `%s` and `%s`";
-    Type type =
-        Conversions.common(then.type(), otherwise.type())
-            .orElseThrow(
-                () ->
-                    context.refusal(
-                        Code.TYPE_MISMATCH,
-                        choice,
-                        message.formatted(then.type(), otherwise.type())));
+    Optional<Type> common = Conversions.common(then.type(), otherwise.type());
+    if (common.isEmpty()) {
+      String message = "the two sides of this choice do not agree: they are `%s` and `%s`";
+      throw context.refusal(
+          Code.TYPE_MISMATCH, choice, message.formatted(then.type(), otherwise.type()));
+    }
+    Type type = common.get();
     Expr node =
         new Expr.Conditional(
             condition, conversions.to(type, then), conversions.to(type, otherwise), type);
@@ -193,17 +191,14 @@ public record ExpressionReader(
   private Expr minOrMax(Call call) {
     String name = call.getCallee().getText();
     if (!name.matches("min|max") || call.getArguments().size() != 2) {
-      throw context.refusal(
-          Code.BAD_CONTRACT,
-          call,
-          "a condition can call only `min(a, b)` and `max(a, b)`, and only `&&` can join `is_arr_init` to it");
+      String message =
+          "a condition can call only `min(a, b)` and `max(a, b)`, and only `&&` can join `is_arr_init` to it";
+      throw context.refusal(Code.BAD_CONTRACT, call, message);
     }
     Expr first = as(Type.INT, call.getArguments().get(0));
     Expr second = as(Type.INT, call.getArguments().get(1));
-    return Values.choice(
-        Values.apply(name.equals("min") ? BinaryOp.LESS : BinaryOp.GREATER, first, second),
-        first,
-        second);
+    BinaryOp order = name.equals("min") ? BinaryOp.LESS : BinaryOp.GREATER;
+    return Values.choice(Values.apply(order, first, second), first, second);
   }
 
   private Expr pack(Pack pack) {
@@ -239,10 +234,8 @@ public record ExpressionReader(
     String name = call.getCallee().getText();
     List<Expression> arguments = call.getArguments();
     if (arguments.size() != FlagCombination.ARGUMENTS.size()) {
-      throw context.refusal(
-          Code.WRONG_COUNT,
-          call,
-          "`%s` takes four flags: overflow, carry, sign and zero".formatted(name));
+      String message = "`%s` takes four flags: overflow, carry, sign and zero".formatted(name);
+      throw context.refusal(Code.WRONG_COUNT, call, message);
     }
     List<Expr> flags = arguments.stream().map(flag -> as(Type.BOOL, flag)).toList();
     return FlagCombination.named(name)
@@ -259,10 +252,8 @@ public record ExpressionReader(
         cells.add(Expr.word(letter, type.element()));
       }
     } else {
-      throw context.refusal(
-          Code.TYPE_MISMATCH,
-          literal,
-          "a string is an array of `u8`, but `%s` is needed here".formatted(type));
+      String message = "a string is an array of `u8`, but `%s` is needed here".formatted(type);
+      throw context.refusal(Code.TYPE_MISMATCH, literal, message);
     }
     if (cells.size() != type.length()) {
       String given = Wording.count(cells.size(), literal instanceof ArrayLiteral ? "cell" : "byte");

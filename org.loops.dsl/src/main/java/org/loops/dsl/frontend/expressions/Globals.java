@@ -16,7 +16,6 @@ import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
@@ -63,35 +62,28 @@ public final class Globals {
   }
 
   private Expr withGlobalsRead(Expr expr) {
-    return new Rewriter() {
-      @Override
-      public Expr expr(Expr node) {
-        if (node instanceof Place.Var read
-            && node.type() instanceof Type.Word
-            && isTopLevel(read.variable())) {
-          return new Expr.Constant(defined.get(read.variable()).cells().get(0), node.type());
-        }
-        Expr mapped = node.map(this);
-        return mapped instanceof Place.Element cell && isTopLevel(cell.variable())
-            ? read(cell)
-            : mapped;
-      }
-    }.expr(expr);
+    if (expr instanceof Place.Var read
+        && expr.type() instanceof Type.Word
+        && isTopLevel(read.variable())) {
+      return defined.get(read.variable()).valueAt(read).orElseThrow();
+    }
+    Expr mapped = expr.mapOperands(this::withGlobalsRead);
+    return mapped instanceof Place.Element cell && isTopLevel(cell.variable())
+        ? read(cell)
+        : mapped;
   }
 
   private Expr read(Place.Element cell) {
-    Global global = defined.get(cell.variable());
-    BigInteger index =
-        ((Expr.Constant) folded(new Typed(cell.index(), cell.span()), "this index")).value();
-    BigInteger offset = index.multiply(BigInteger.valueOf(cell.scale()));
-    if (offset.signum() < 0
-        || offset.compareTo(BigInteger.valueOf(global.bytes() - (long) cell.bytes())) > 0) {
+    Expr index = folded(new Typed(cell.index(), cell.span()), "this index");
+    Variable array = cell.variable();
+    Optional<Expr> value = defined.get(array).valueAt(cell);
+    if (value.isEmpty()) {
       String message =
           "the index %s is outside `%s`, which is `%s`"
-              .formatted(index, cell.variable(), cell.variable().type());
+              .formatted(spelled(index), array, array.type());
       throw new Refusal(Code.OUT_OF_BOUNDS, cell.span(), message);
     }
-    return new Expr.Constant(global.read(offset.intValue(), cell.bytes()), cell.type());
+    return value.get();
   }
 
   /** A constant or a truth value. */
@@ -116,24 +108,17 @@ public final class Globals {
             : error.label(read.get(0).declaration(), "`%s` is not a param".formatted(read.get(0))));
   }
 
-  /** The number that a constant stands for, which for an {@code si} word may be negative. */
-  public static BigInteger number(Expr.Constant constant) {
-    return Arithmetic.read(constant.value(), constant.type(), Type.isSigned(constant.type()));
-  }
-
   /** The value of a param as a literal. */
   public static String spelled(Expr value) {
     return value instanceof Expr.Constant constant
-        ? number(constant).toString()
+        ? constant.number().toString()
         : String.valueOf(((Expr.Truth) value).value());
   }
 
-  /**
-   * The value, if folding gives one. Its lack is an error only where expansion reaches the code.
-   */
-  public static Optional<Expr.Constant> known(Expr value) {
+  /** The number, if folding gives one. Its lack is an error only where expansion reaches it. */
+  public static Optional<BigInteger> known(Expr value) {
     return Values.folded(value) instanceof Expr.Constant constant
-        ? Optional.of(constant)
+        ? Optional.of(constant.number())
         : Optional.empty();
   }
 }

@@ -6,7 +6,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Arithmetic;
@@ -17,12 +16,8 @@ import org.loops.dsl.syntax.Limits;
 public final class LiteralReader {
   private static final Pattern ESCAPE =
       Pattern.compile(
-          "\\\\(?:x(?<hex>\\p{XDigit}{2})|(?<decimal>[0-9]{3})|(?<letter>[\\\\\"'ntbr"
-              + " ])|(?<join>\\r"
-              + "?\\n"
-              + "[ \\t]*))?|(?<crlf>\\r"
-              + "\\n"
-              + ")");
+          "\\\\(?:x(?<hex>\\p{XDigit}{2})|(?<decimal>[0-9]{3})|(?<letter>[\\\\\"'ntbr ])"
+              + "|(?<join>\\r?\\n[ \\t]*))?|(?<crlf>\\r\\n)");
 
   private LiteralReader() {}
 
@@ -43,12 +38,10 @@ public final class LiteralReader {
           return value;
         }
       }
-      throw new Refusal(Limits.exceeded(span, "this number", Arithmetic.INTEGER_BITS, "bits"));
+      throw Limits.exceeded(span, "this number", Arithmetic.INTEGER_BITS, "bits");
     } catch (NumberFormatException malformed) {
-      throw new Refusal(
-          Diagnostic.of(Code.SYNTAX, span, "this is not a number in base " + radix)
-              .cure(
-                  "numbers are written like `42`, `0x2a`, `0o52` or `0b10_1010`, with no suffix"));
+      throw new Refusal(Code.SYNTAX, span, "this is not a number in base " + radix)
+          .cure("numbers are written like `42`, `0x2a`, `0o52` or `0b10_1010`, with no suffix");
     }
   }
 
@@ -56,9 +49,8 @@ public final class LiteralReader {
   static byte[] bytes(Span span) {
     String text = span.text().substring(1, span.text().length() - 1);
     if (text.contains("\uFFFD")) {
-      throw new Refusal(
-          Diagnostic.of(Code.NOT_TEXT, span, "this string has bytes that are not UTF-8 text")
-              .cure("save the source as UTF-8, or write each such byte like `\\xe9`"));
+      throw new Refusal(Code.NOT_TEXT, span, "this string has bytes that are not UTF-8 text")
+          .cure("save the source as UTF-8, or write each such byte like `\\xe9`");
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     int done = 0;
@@ -66,7 +58,7 @@ public final class LiteralReader {
       bytes.writeBytes(text.substring(done, escape.start()).getBytes(StandardCharsets.UTF_8));
       if (escape.group("join") == null) {
         int start = span.start() + 1 + escape.start();
-        bytes.write(escaped(escape, new Span(span.file(), start, start + 2)));
+        bytes.write(escaped(escape, span.between(start, start + 2)));
       }
     }
     bytes.writeBytes(text.substring(done).getBytes(StandardCharsets.UTF_8));
@@ -90,12 +82,10 @@ public final class LiteralReader {
     if (escape.group("letter") != null) {
       return "\\\"'\n\t\b\r ".charAt("\\\"'ntbr ".indexOf(escape.group("letter")));
     }
-    throw new Refusal(
-        Diagnostic.of(Code.SYNTAX, span, "this is not an escape that a string can have")
-            .cure(
-                "the escapes are `\\n"
-                    + "`, `\\t`, `\\r"
-                    + "`, `\\b`, `\\\\`, `\\\"`, `\\'`, and bytes such as `\\xff` or `\\255`"));
+    throw new Refusal(Code.SYNTAX, span, "this is not an escape that a string can have")
+        .cure(
+            "the escapes are `\\n`, `\\t`, `\\r`, `\\b`, `\\\\`, `\\\"`, `\\'`,"
+                + " and bytes such as `\\xff` or `\\255`");
   }
 
   /** From a spelling such as {@code u64} or {@code si8}. */
@@ -110,12 +100,7 @@ public final class LiteralReader {
 
   /** From the size of a cast or of an operator, such as {@code 64u} or {@code 8si}. */
   public static Type.Word sized(String size) {
-    boolean integer = size.endsWith("i");
-    Type.Flavour flavour =
-        !integer
-            ? Type.Flavour.PLAIN
-            : size.contains("s") ? Type.Flavour.SIGNED : Type.Flavour.UNSIGNED;
-    return new Type.Word(
-        Integer.parseInt(size.substring(0, size.length() - (integer ? 2 : 1))), flavour);
+    String digits = size.substring(0, size.length() - (size.endsWith("i") ? 2 : 1));
+    return word((size.endsWith("i") ? size.substring(digits.length()) : "u") + digits);
   }
 }

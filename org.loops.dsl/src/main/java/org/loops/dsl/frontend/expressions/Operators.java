@@ -22,7 +22,7 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
  * {@code u32 y}, {@code x + y} works on {@code u32}, and {@code x >>s y} is a signed shift on
  * {@code u64}.
  */
-public final class Operators {
+public record Operators(Context context, Conversions conversions) {
   private static final Set<BinaryOp> ON_LANES =
       EnumSet.of(
           BinaryOp.ADD,
@@ -52,14 +52,6 @@ public final class Operators {
     }
   }
 
-  private final Context context;
-  private final Conversions conversions;
-
-  public Operators(Context context, Conversions conversions) {
-    this.context = context;
-    this.conversions = conversions;
-  }
-
   /** The type that the operator's suffix names. */
   public Optional<Type> suffix(OperatorSyntax operator) {
     if (operator.getShape() != null) {
@@ -86,7 +78,7 @@ public final class Operators {
     int lanes = lanes(operator, op);
     boolean rotatesInteger =
         op.isShift() && left.type() instanceof Type.Int && type instanceof Type.Word;
-    if ((op.isBitwise() && type instanceof Type.Word word && !Conversions.isPlain(word))
+    if ((op.isBitwise() && type instanceof Type.Word word && !word.isPlain())
         || (rotatesInteger && suffix(operator).isEmpty())) {
       context.transcriber.liberty(left.span());
     }
@@ -120,17 +112,17 @@ public final class Operators {
       boolean rotates = op == BinaryOp.ROTATE_LEFT || op == BinaryOp.ROTATE_RIGHT;
       return rotates && left.type() instanceof Type.Int ? context.pointer : left.type();
     }
-    return Conversions.common(left.type(), right.type())
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    context
-                        .error(
-                            Code.TYPE_MISMATCH,
-                            operator,
-                            "`%s` cannot mix `%s` and `%s`"
-                                .formatted(operator.getSymbol(), left.type(), right.type()))
-                        .cure("cast one operand to the type of the other")));
+    Optional<Type> common = Conversions.common(left.type(), right.type());
+    if (common.isEmpty()) {
+      throw context
+          .refusal(
+              Code.TYPE_MISMATCH,
+              operator,
+              "`%s` cannot mix `%s` and `%s`"
+                  .formatted(operator.getSymbol(), left.type(), right.type()))
+          .cure("cast one operand to the type of the other");
+    }
+    return common.get();
   }
 
   private static void requireNumber(OperatorSyntax operator, Typed operand) {
@@ -157,15 +149,12 @@ public final class Operators {
   }
 
   private Refusal noVectorForm(OperatorSyntax operator) {
-    return new Refusal(
-        context
-            .error(
-                Code.TYPE_MISMATCH,
-                operator,
-                "there is no operator `%s`".formatted(context.span(operator).text()))
-            .cure(
-                "`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two"
-                    + " operands"));
+    String message = "there is no operator `%s`".formatted(context.span(operator).text());
+    return context
+        .refusal(Code.TYPE_MISMATCH, operator, message)
+        .cure(
+            "`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two"
+                + " operands");
   }
 
   private Expr count(Typed count, int lanes) {
@@ -181,12 +170,10 @@ public final class Operators {
     String symbol = operator.getSymbol();
     String suffix =
         Objects.toString(operator.getSize() != null ? operator.getSize() : operator.getShape(), "");
-    if (type instanceof Type.Word word && !Conversions.isPlain(word)) {
+    if (type instanceof Type.Word word && !word.isPlain()) {
       if (symbol.endsWith(word.isSigned() ? "u" : "s")) {
-        throw context.refusal(
-            Code.TYPE_MISMATCH,
-            operator,
-            "`%s` does not have the sign of its operands, which are `%s`".formatted(symbol, word));
+        String message = "`%s` does not have the sign of its operands, which are `%s`";
+        throw context.refusal(Code.TYPE_MISMATCH, operator, message.formatted(symbol, word));
       }
       return word.isSigned();
     }

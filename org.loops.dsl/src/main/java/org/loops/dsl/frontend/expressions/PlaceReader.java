@@ -32,10 +32,8 @@ public record PlaceReader(
     if (names.value(name) instanceof Place.Var variable) {
       return variable;
     }
-    throw context.refusal(
-        Code.NOT_ASSIGNABLE,
-        name,
-        "`%s` is a param, but a variable is needed here".formatted(name.getText()));
+    String message = "`%s` is a param, but a variable is needed here".formatted(name.getText());
+    throw context.refusal(Code.NOT_ASSIGNABLE, name, message);
   }
 
   public Place.Var writableVariable(Name name) {
@@ -59,12 +57,9 @@ public record PlaceReader(
     Variable variable = place.variable();
     if (globals.isTopLevel(variable)
         || (variable.storage() == Storage.GLOBAL && place instanceof Place.Part)) {
-      throw new Refusal(
-          Diagnostic.of(
-                  Code.NOT_ASSIGNABLE,
-                  place.span(),
-                  "`%s` is a global, which cannot be written".formatted(variable))
-              .label(variable.declaration(), "declared here"));
+      String message = "`%s` is a global, which cannot be written".formatted(variable);
+      throw new Refusal(Code.NOT_ASSIGNABLE, place.span(), message)
+          .label(variable.declaration(), "declared here");
     }
     return place;
   }
@@ -73,16 +68,12 @@ public record PlaceReader(
   public static void requireWritableThrough(Place.Named place) {
     Variable pointer = place.variable();
     if (pointer.isConstant()) {
-      throw new Refusal(
-          Diagnostic.of(
-                  Code.WRITE_THROUGH_CONST,
-                  place.span(),
-                  "`%s` is a constant pointer, so nothing can be written through it"
-                      .formatted(pointer))
-              .label(pointer.declaration(), "declared here")
-              .cure(
-                  "a pointer is constant if it is declared `const`, or is a parameter that its"
-                      + " function does not return"));
+      String message = "`%s` is a constant pointer, so nothing can be written through it";
+      throw new Refusal(Code.WRITE_THROUGH_CONST, place.span(), message.formatted(pointer))
+          .label(pointer.declaration(), "declared here")
+          .cure(
+              "a pointer is constant if it is declared `const`, or is a parameter that its"
+                  + " function does not return");
     }
   }
 
@@ -100,11 +91,9 @@ public record PlaceReader(
   public Place.Element firstCell(Access access) {
     Expr whole = names.value(access.getArray());
     if (!(whole instanceof Place.Var array && whole.type() instanceof Type.Array type)) {
-      Diagnostic error =
-          context.error(
-              Code.TYPE_MISMATCH,
-              access.getArray(),
-              "`%s` is `%s`, not an array".formatted(access.getArray().getText(), whole.type()));
+      String message =
+          "`%s` is `%s`, not an array".formatted(access.getArray().getText(), whole.type());
+      Diagnostic error = context.error(Code.TYPE_MISMATCH, access.getArray(), message);
       throw new Refusal(
           whole.type().equals(context.pointer)
               ? error.cure("the memory at an address is written like `[p + 8 * i]`")
@@ -115,23 +104,18 @@ public record PlaceReader(
     Type.Word cell = view(subscript).orElse(type.element());
     Expr index = expressions.as(Type.INT, subscript.getIndex());
     context.transcriber.usedAsIndex(index);
+    Span span = context.span(access);
     return new Place.Element(
-        array.variable(),
-        index,
-        cell,
-        !access.isUnscaled(),
-        isAligned(subscript),
-        context.span(access));
+        array.variable(), index, cell, !access.isUnscaled(), isAligned(subscript), span);
   }
 
   Place.Memory memory(MemoryAccess access) {
     Subscript subscript = access.getSubscript();
     refuseSlot(subscript);
     if (subscript.getLength() != null) {
-      throw context.refusal(
-          Code.SYNTAX,
-          subscript.getLength(),
-          "memory has a length only as the domain of a loop, or as the source of a match in a condition");
+      String message =
+          "memory has a length only as the domain of a loop, or as the source of a match in a condition";
+      throw context.refusal(Code.SYNTAX, subscript.getLength(), message);
     }
     Optional<Type.Word> view = view(subscript);
     if (access.getOlderView() != null) {
@@ -156,21 +140,16 @@ public record PlaceReader(
 
   private Type.Word olderView(MemoryAccess access) {
     Span before = context.span(access.getOlderView());
-    Span bracket =
-        new Span(before.file(), before.end(), before.file().text().indexOf('[', before.end()));
+    Span bracket = before.between(before.end(), before.file().text().indexOf('[', before.end()));
     String type = access.getOlderView().getType();
     int address = context.span(access.getSubscript().getIndex()).start();
+    int end = bracket.text().isBlank() ? bracket.end() : before.end();
     context.older.add(
         OlderSpellings.Kind.MEMORY_ACCESS,
         before,
         "[:%s ...]".formatted(type),
-        new Fix.Edit(
-            new Span(
-                before.file(),
-                before.start(),
-                bracket.text().isBlank() ? bracket.end() : before.end()),
-            ""),
-        new Fix.Edit(new Span(before.file(), address, address), ":" + type + " "));
+        new Fix.Edit(before.between(before.start(), end), ""),
+        new Fix.Edit(before.between(address, address), ":" + type + " "));
     return LiteralReader.word(type);
   }
 
@@ -189,10 +168,9 @@ public record PlaceReader(
 
   private void refuseSlot(Subscript subscript) {
     if (subscript.getSlot() != null) {
-      throw context.refusal(
-          Code.SYNTAX,
-          subscript,
-          "`=` stands between brackets only in `[spill=slot]`, directly before the `{` of a `for`");
+      String message =
+          "`=` stands between brackets only in `[spill=slot]`, directly before the `{` of a `for`";
+      throw context.refusal(Code.SYNTAX, subscript, message);
     }
   }
 }

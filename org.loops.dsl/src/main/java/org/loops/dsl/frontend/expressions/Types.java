@@ -40,12 +40,12 @@ public record Types(Context context, Names names, ConstantReader constants) {
               .formatted(syntax.getAlias().getText(), base.type());
       throw context.refusal(Code.TYPE_MISMATCH, syntax.getAlias(), message);
     }
-    if (!Conversions.isPlain(cell)) {
+    if (!cell.isPlain()) {
       Span whole = context.span(syntax);
       Span name =
           syntax.getAlias() != null
               ? context.span(syntax.getAlias())
-              : new Span(whole.file(), whole.start(), whole.start() + syntax.getBuiltin().length());
+              : whole.between(whole.start(), whole.start() + syntax.getBuiltin().length());
       context.transcriber.replace(name, Type.Word.of(cell.bits()).toString());
     }
     return new NamedType(
@@ -66,13 +66,11 @@ public record Types(Context context, Names names, ConstantReader constants) {
 
   public static Type.Array array(Type.Word cell, BigInteger cells, Span length, String what) {
     if (cells.signum() < 0) {
-      throw new Refusal(
-          Code.BAD_ARRAY_SIZE,
-          length,
-          "%s cannot be negative, but this is %s".formatted(what, cells));
+      String message = "%s cannot be negative, but this is %s".formatted(what, cells);
+      throw new Refusal(Code.BAD_ARRAY_SIZE, length, message);
     }
     if (cells.compareTo(BigInteger.valueOf(Limits.ARRAY_BYTES / cell.bytes())) > 0) {
-      throw new Refusal(Limits.exceeded(length, what, Limits.ARRAY_BYTES, "bytes"));
+      throw Limits.exceeded(length, what, Limits.ARRAY_BYTES, "bytes");
     }
     return new Type.Array(cell, cells.intValue());
   }
@@ -83,33 +81,24 @@ public record Types(Context context, Names names, ConstantReader constants) {
     Type type = named.type();
     Storage storage = storage(storageSyntax);
     if (storage.isPointer() && !(type instanceof Type.Array)) {
-      throw context.refusal(
-          Code.WRONG_STORAGE,
-          typeSyntax,
-          "a `%s` points to an array, but `%s` is none".formatted(storage, type));
+      String message = "a `%s` points to an array, but `%s` is none".formatted(storage, type);
+      throw context.refusal(Code.WRONG_STORAGE, typeSyntax, message);
     }
     if ((storage == Storage.STACK || storage == Storage.GLOBAL)
         && (type instanceof Type.Bool || type instanceof Type.Int)) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.WRONG_STORAGE,
-                  storageSyntax,
-                  "only words and arrays can be `%s`, and `%s` is neither".formatted(storage, type))
-              .cure(
-                  type instanceof Type.Int
-                      ? "write `inline int`, or a word type such as `u64`"
-                      : "write `reg bool`"));
+      String message = "only words and arrays can be `%s`, and `%s` is neither";
+      throw context
+          .refusal(Code.WRONG_STORAGE, storageSyntax, message.formatted(storage, type))
+          .cure(
+              type instanceof Type.Int
+                  ? "write `inline int`, or a word type such as `u64`"
+                  : "write `reg bool`");
     }
     if ((storage == Storage.REG || storage == Storage.INLINE)
         && type instanceof Type.Array array
         && array.length() > Limits.REGISTER_ARRAY_CELLS) {
-      throw new Refusal(
-          Limits.exceeded(
-              context.span(typeSyntax),
-              "this register array",
-              Limits.REGISTER_ARRAY_CELLS,
-              "cells"));
+      throw Limits.exceeded(
+          context.span(typeSyntax), "this register array", Limits.REGISTER_ARRAY_CELLS, "cells");
     }
     return new Declared(
         type,

@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
@@ -75,15 +74,12 @@ public record DomainReader(
     }
     Typed array = expressions.typed(cells);
     if (!(array.type() instanceof Type.Array type)) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.BAD_DOMAIN,
-                  syntax,
-                  "%s is `%s`, which has no elements".formatted(array.subject(), array.type()))
-              .cure(
-                  "a loop runs over an array, a slice, memory `[p : n]`, a range `(lo..<hi)` or a"
-                      + " list `(a, b)`"));
+      String message = "%s is `%s`, which has no elements".formatted(array.subject(), array.type());
+      throw context
+          .refusal(Code.BAD_DOMAIN, syntax, message)
+          .cure(
+              "a loop runs over an array, a slice, memory `[p : n]`, a range `(lo..<hi)` or a"
+                  + " list `(a, b)`");
     }
     requireHolds(element, type.element(), array);
     return new Domain.Cells(array.expr());
@@ -103,7 +99,7 @@ public record DomainReader(
     }
     // The bound of `(0..<256)` is no `u8`, but every element is.
     Optional<BigInteger> last =
-        Globals.known(high.expr()).map(known -> Globals.number(known).subtract(BigInteger.ONE));
+        Globals.known(high.expr()).map(known -> known.subtract(BigInteger.ONE));
     return element.type() instanceof Type.Word word && last.equals(Optional.of(word.max()))
         ? new Domain.Range(low, new Expr.Constant(word.max(), word), false)
         : new Domain.Range(low, bounds.end("bound", high, element, inline), true);
@@ -122,16 +118,13 @@ public record DomainReader(
     List<Expression> operands = chain.getOperands();
     Span end =
         context.span(operands.size() == 1 ? chain.getFirst() : operands.get(operands.size() - 2));
-    String count = new Span(end.file(), context.span(chain).start(), end.end()).text();
+    String count = end.between(context.span(chain).start(), end.end()).text();
     Span replaced =
-        new Span(
-            end.file(), context.span(range.getStart()).end(), context.span(range.getHigh()).end());
+        end.between(context.span(range.getStart()).end(), context.span(range.getHigh()).end());
+    String message = "if `%s` is 0, this range ends at the largest `%s`".formatted(count, word);
     context.report(
         context
-            .error(
-                Code.RANGE_MAY_WRAP,
-                range.getHigh(),
-                "if `%s` is 0, this range ends at the largest `%s`".formatted(count, word))
+            .error(Code.RANGE_MAY_WRAP, range.getHigh(), message)
             .cure("`..<%s` leaves the bound out, and is empty then".formatted(count))
             .fix(Fix.replace("Change to `..<%s`".formatted(count), replaced, "..<" + count)));
   }
@@ -146,22 +139,21 @@ public record DomainReader(
     Place.Element first = placeReader.firstCell(access);
     Typed length = expressions.typed(access.getSubscript().getLength());
     requireHolds(element, first.cell(), Typed.of(first));
-    return Globals.known(length.expr())
-        .map(
-            known ->
-                Types.array(
-                    first.cell(), Globals.number(known), length.span(), PlaceReader.SLICE_LENGTH))
-        .<Domain>map(type -> new Domain.Cells(PlaceReader.slice(first, type)))
-        .orElseGet(() -> new Domain.Words(first, count(length)));
+    Optional<BigInteger> known = Globals.known(length.expr());
+    if (known.isEmpty()) {
+      return new Domain.Words(first, count(length));
+    }
+    Type.Array type =
+        Types.array(first.cell(), known.get(), length.span(), PlaceReader.SLICE_LENGTH);
+    return new Domain.Cells(PlaceReader.slice(first, type));
   }
 
   private Expr count(Typed count) {
-    Optional<BigInteger> known = Globals.known(count.expr()).map(Globals::number);
-    if (known.isPresent() && !Conversions.holds(context.pointer, known.get())) {
-      String message =
-          "a length is from 0 to 2^%d - 1, but this is %s"
-              .formatted(context.pointer.bits(), known.get());
-      throw new Refusal(Code.BAD_DOMAIN, count.span(), message);
+    Optional<BigInteger> known = Globals.known(count.expr());
+    if (known.isPresent() && !context.pointer.holds(known.get())) {
+      String message = "a length is from 0 to 2^%d - 1, but this is %s";
+      throw new Refusal(
+          Code.BAD_DOMAIN, count.span(), message.formatted(context.pointer.bits(), known.get()));
     }
     if (!LoopBounds.canCount(count.type(), context)) {
       String message =
@@ -180,9 +172,8 @@ public record DomainReader(
       String message =
           "`%s` is `%s`, but the cells of %s are `%s`"
               .formatted(element.variable(), element.type(), cells.subject(), cell);
-      throw new Refusal(
-          Diagnostic.of(Code.TYPE_MISMATCH, element.span(), message)
-              .cure("declare `%s` as `%s`".formatted(element.variable(), cell)));
+      throw new Refusal(Code.TYPE_MISMATCH, element.span(), message)
+          .cure("declare `%s` as `%s`".formatted(element.variable(), cell));
     }
   }
 }

@@ -23,14 +23,8 @@ import org.loops.dsl.ir.Statement;
  * x in a: (x == 0)} the {@code &&} thus becomes a {@link Expr.ShortCircuit}, and under the
  * annotation it stays a {@link Expr.Binary}.
  */
-public final class EarlyStops implements Rewriter {
-  private final boolean inConstantTime;
-  private final Predicate<Expr> isDecidedByExpansion;
-
-  private EarlyStops(boolean inConstantTime, Predicate<Expr> isDecidedByExpansion) {
-    this.isDecidedByExpansion = isDecidedByExpansion;
-    this.inConstantTime = inConstantTime;
-  }
+public record EarlyStops(boolean inConstantTime, Predicate<Expr> isDecidedByExpansion)
+    implements Rewriter {
 
   /** Takes a function's body, and the place of the function's own {@code #[constant_time]}. */
   public static List<Statement> decide(
@@ -38,15 +32,13 @@ public final class EarlyStops implements Rewriter {
     if (Statement.flatten(body).stream().anyMatch(Statement::isQuantified)) {
       return new EarlyStops(annotation.isPresent(), Expr::isCompileTime).block(body);
     }
-    annotation.ifPresent(
-        span ->
-            context.report(
-                Diagnostic.of(
-                        Code.ANNOTATION_IGNORED,
-                        span,
-                        "`constant_time` does nothing here, as no quantified loop is written in this"
-                            + " function")
-                    .cure("it neither checks the function nor reaches those that it calls")));
+    if (annotation.isPresent()) {
+      String message =
+          "`constant_time` does nothing here, as no quantified loop is written in this function";
+      context.report(
+          Diagnostic.of(Code.ANNOTATION_IGNORED, annotation.get(), message)
+              .cure("it neither checks the function nor reaches those that it calls"));
+    }
     return body;
   }
 

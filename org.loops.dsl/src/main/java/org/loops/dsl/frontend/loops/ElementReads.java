@@ -31,12 +31,8 @@ import org.loops.dsl.ir.Variable;
  * right is accepted. So is any read of what an enclosing loop or match writes somewhere. One pass
  * over a loop therefore reaches its fixpoint, and a read can be reported as soon as it is seen.
  */
-public final class ElementReads implements FlowAnalysis<Map<Variable, Answer>> {
-  private final Consumer<Diagnostic> report;
-
-  private ElementReads(Consumer<Diagnostic> report) {
-    this.report = report;
-  }
+public record ElementReads(Consumer<Diagnostic> report)
+    implements FlowAnalysis<Map<Variable, Answer>> {
 
   public static void check(
       List<Statement> body, List<? extends Expr> results, Consumer<Diagnostic> report) {

@@ -55,8 +55,8 @@ public final class LoopBounds {
 
   Expr end(String role, Typed value, Place.Var counter, boolean unrolled) {
     if (counter.type() instanceof Type.Word word) {
-      Optional<BigInteger> number = Globals.known(value.expr()).map(Globals::number);
-      if (number.isPresent() && !Conversions.holds(word, number.get())) {
+      Optional<BigInteger> number = Globals.known(value.expr());
+      if (number.isPresent() && !word.holds(number.get())) {
         String message =
             "the %s of this loop is %s, which does not fit `%s`"
                 .formatted(role, number.get(), word);
@@ -69,12 +69,9 @@ public final class LoopBounds {
         return Expr.word(0, word);
       }
       if (unrolled && isRunTime(value.expr())) {
+        String message = "this loop is unrolled, so its %s must be known at compile time";
         context.report(
-            Diagnostic.of(
-                    Code.CANNOT_UNROLL,
-                    value.span(),
-                    "this loop is unrolled, so its %s must be known at compile time"
-                        .formatted(role))
+            Diagnostic.of(Code.CANNOT_UNROLL, value.span(), message.formatted(role))
                 .cure("remove `#inline` to get a run-time loop"));
       }
     }
@@ -83,31 +80,24 @@ public final class LoopBounds {
 
   Expr step(Expression written, Place.Var counter) {
     Expr step = expressions.as(Type.INT, written);
-    Optional<BigInteger> number = Globals.known(step).map(Expr.Constant::value);
+    Optional<BigInteger> number = Globals.known(step);
     if (isRunTime(step)) {
       context.report(
           context
               .error(Code.BAD_STEP, written, "the step of a loop must be known at compile time")
               .cure("a `while` loop can step by a run-time value"));
     } else if (number.isPresent() && number.get().signum() <= 0) {
-      Diagnostic error =
-          context.error(
-              Code.BAD_STEP,
-              written,
-              "the step of a loop must be positive, but this is " + number.get());
+      String message = "the step of a loop must be positive, but this is " + number.get();
+      Diagnostic error = context.error(Code.BAD_STEP, written, message);
       context.report(
           number.get().signum() < 0
               ? error.cure("`downto` counts down, also with a positive step")
               : error);
     } else if (number.isPresent()
         && counter.type() instanceof Type.Word word
-        && !Conversions.holds(word, number.get())) {
-      context.report(
-          context.error(
-              Code.BAD_STEP,
-              written,
-              "the step of this loop is %s, which does not fit `%s`"
-                  .formatted(number.get(), word)));
+        && !word.holds(number.get())) {
+      String message = "the step of this loop is %s, which does not fit `%s`";
+      context.report(context.error(Code.BAD_STEP, written, message.formatted(number.get(), word)));
     }
     return step;
   }
@@ -125,22 +115,17 @@ public final class LoopBounds {
   }
 
   /** A value that must not change while the loop runs may not read what the loop itself writes. */
-  void requireInvariant(String role, Expr value, List<Place.Var> written) {
+  void requireInvariant(String role, Expr value, List<Place> written) {
     if (value instanceof Place.Memory memory) {
+      String message = "%s of a loop cannot read raw memory, which the body might write";
       context.report(
-          Diagnostic.of(
-                  Code.BAD_BOUND,
-                  memory.span(),
-                  "%s of a loop cannot read raw memory, which the body might write".formatted(role))
+          Diagnostic.of(Code.BAD_BOUND, memory.span(), message.formatted(role))
               .cure("load it into a variable before the loop"));
     } else if (value instanceof Place.Named read
-        && written.stream().anyMatch(place -> place.variable() == read.variable())) {
+        && written.stream().anyMatch(place -> place.mentions(read.variable()))) {
+      String message = "%s of a loop cannot name `%s`, which the loop changes";
       context.report(
-          Diagnostic.of(
-                  Code.BAD_BOUND,
-                  read.span(),
-                  "%s of a loop cannot name `%s`, which the loop changes"
-                      .formatted(role, read.variable()))
+          Diagnostic.of(Code.BAD_BOUND, read.span(), message.formatted(role, read.variable()))
               .cure("compute it into another variable before the loop"));
     } else {
       value.operands().forEach(operand -> requireInvariant(role, operand, written));

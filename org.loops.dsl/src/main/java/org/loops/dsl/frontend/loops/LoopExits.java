@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -49,14 +48,12 @@ public final class LoopExits {
     String word = "`" + step.getWord() + "`";
     context.extension(site.span(), word);
     if (loops.isEmpty()) {
-      throw new Refusal(
-          site.diagnostic(Code.MISPLACED_EXIT, word + " stands in no loop of this function")
-              .cure("an inline function cannot leave its caller's loop: return a value to test"));
+      throw site.refusal(Code.MISPLACED_EXIT, word + " stands in no loop of this function")
+          .cure("an inline function cannot leave its caller's loop: return a value to test");
     }
     if (loops.element().isEmpty()) {
-      throw new Refusal(
-          site.diagnostic(Code.MISPLACED_EXIT, word + " cannot stand in a quantified loop")
-              .cure("its condition says where it stops; a for-each loop can have a " + word));
+      throw site.refusal(Code.MISPLACED_EXIT, word + " cannot stand in a quantified loop")
+          .cure("its condition says where it stops; a for-each loop can have a " + word);
     }
     Labels labels = loops.element().get();
     return exit(

@@ -2,14 +2,12 @@ package org.loops.dsl.frontend.loops;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.frontend.context.Wording;
 import org.loops.dsl.frontend.expressions.PlaceReader;
 import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Domain;
@@ -24,7 +22,6 @@ import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.syntax.ast.CountedStep;
 import org.loops.dsl.syntax.ast.DomainSyntax;
-import org.loops.dsl.syntax.ast.LoopVariable;
 import org.loops.dsl.syntax.ast.RangeDomain;
 import org.loops.dsl.syntax.ast.SpillClause;
 
@@ -35,24 +32,27 @@ public record LoopHeads(
     Context context, PlaceReader placeReader, LoopBounds bounds, DomainReader domains) {
 
   CountedLoop counted(CountedStep step, LoopVariables variables, Site site) {
-    Place.Var counter = variables.counter(step.getCounter(), "the counter of a loop");
+    Place.Var counter = variables.counter("the counter of a loop");
     boolean unrolled = site.has(KnownAnnotation.INLINE) || counter.type() instanceof Type.Int;
     Expr start = bounds.end("start", step.getStart(), counter, unrolled);
     Expr bound = bounds.end("bound", step.getBound(), counter, unrolled);
     Expr stride = step.getStep() == null ? Expr.integer(1) : bounds.step(step.getStep(), counter);
-    Optional<Spill> spill =
-        Optional.ofNullable(step.getSpill())
-            .flatMap(clause -> context.attempt(() -> spill(clause, counter.variable(), unrolled)));
+    Optional<Spill> spill = spill(step.getSpill(), counter.variable(), unrolled);
+    CountedLoop loop =
+        new CountedLoop(counter, start, bound, stride, step.isDown(), spill, List.of(), site);
     if (counter.type() instanceof Type.Word) {
-      bounds.requireInvariant(
-          "the bound",
-          bound,
-          Stream.concat(Stream.of(counter), spill.flatMap(Spill::slot).stream()).toList());
+      bounds.requireInvariant("the bound", bound, loop.targets());
     }
-    return new CountedLoop(counter, start, bound, stride, step.isDown(), spill, List.of(), site);
+    return loop;
   }
 
-  private Spill spill(SpillClause clause, Variable position, boolean unrolled) {
+  private Optional<Spill> spill(SpillClause clause, Variable position, boolean unrolled) {
+    return clause == null
+        ? Optional.empty()
+        : context.attempt(() -> checked(clause, position, unrolled));
+  }
+
+  private Spill checked(SpillClause clause, Variable position, boolean unrolled) {
     Optional<Place.Var> slot =
         Optional.ofNullable(clause.getSlot()).map(placeReader::writableVariable);
     Span span = context.span(clause);
@@ -61,10 +61,9 @@ public record LoopHeads(
           unrolled
               ? "this loop is unrolled, so it has no counter to spill"
               : "`%s` is on the stack already".formatted(position);
-      throw new Refusal(
-          Diagnostic.of(Code.BAD_SPILL_CLAUSE, span, reason)
-              .cure("remove the clause")
-              .fix(Fix.replace("Remove the clause", span, "")));
+      throw new Refusal(Code.BAD_SPILL_CLAUSE, span, reason)
+          .cure("remove the clause")
+          .fix(Fix.replace("Remove the clause", span, ""));
     }
     slot.ifPresent(place -> checkSlot(place, (Type.Word) position.type()));
     return new Spill(slot, span);
@@ -80,60 +79,40 @@ public record LoopHeads(
       String message =
           "the slot of this loop must be a `stack %s`%s"
               .formatted(type, fitsMmx ? " or an `#[mmx] reg %s`".formatted(type) : "");
-      throw new Refusal(
-          Diagnostic.of(Code.BAD_SPILL_CLAUSE, slot.span(), message)
-              .label(
-                  variable.declaration(), "declared as `%s`".formatted(Symbol.detailOf(variable)))
-              .cure("with `[spill]` the compiler makes the slot"));
+      throw new Refusal(Code.BAD_SPILL_CLAUSE, slot.span(), message)
+          .label(variable.declaration(), Wording.declaredAs(variable))
+          .cure("with `[spill]` the compiler makes the slot");
     }
   }
 
-  /** The parts that the header of a for-each loop and that of a quantified loop have in common. */
-  record Traversal(
-      Optional<LoopVariable> index,
-      LoopVariable element,
-      DomainSyntax domain,
-      Optional<SpillClause> spill) {}
-
-  ForEach each(Traversal header, LoopVariables variables, Site site) {
-    Optional<Place.Var> index =
-        header.index().map(name -> variables.counter(name, "the index of a loop"));
+  /** For a for-each or a quantified loop. Without a spill clause, that is null. */
+  ForEach each(LoopVariables variables, DomainSyntax written, SpillClause clause, Site site) {
+    Optional<Place.Var> index = variables.index();
     Place.Var element =
-        DomainReader.unreversed(header.domain()) instanceof RangeDomain
-            ? variables.counter(header.element(), "the element of a range")
-            : variables.element(header.element());
+        DomainReader.unreversed(written) instanceof RangeDomain
+            ? variables.counter("the element of a range")
+            : variables.element();
     if (index.isPresent() && index.get().variable().name().equals(element.variable().name())) {
-      throw context.refusal(
-          Code.DUPLICATE_NAME,
-          header.element(),
-          "`%s` cannot be both the index and the element".formatted(element.variable()));
+      String message =
+          "`%s` cannot be both the index and the element".formatted(element.variable());
+      throw context.refusal(Code.DUPLICATE_NAME, variables.last(), message);
     }
-    Domain domain = domains.read(header.domain(), element, site.has(KnownAnnotation.INLINE));
-    boolean reversed = domains.isReversed(header.domain());
+    Domain domain = domains.read(written, element, site.has(KnownAnnotation.INLINE));
+    boolean reversed = domains.isReversed(written);
     ForEach bare = new ForEach(index, element, domain, reversed, Optional.empty(), List.of(), site);
-    Variable position =
-        bare.space()
-            .positionVariable()
-            .map(Place.Var::variable)
-            .orElseGet(
-                () -> Variable.of("the position", context.pointer, Storage.REG, site.span()));
-    Optional<Spill> spill =
-        header
-            .spill()
-            .flatMap(written -> context.attempt(() -> spill(written, position, bare.isUnrolled())));
+    Place.Var hidden = site.variable("the position", context.pointer, Storage.REG);
+    Variable position = bare.space().positionVariable().orElse(hidden).variable();
+    Optional<Spill> spill = spill(clause, position, bare.isUnrolled());
     ForEach loop = new ForEach(index, element, domain, reversed, spill, List.of(), site);
-    List<Place.Var> written = loop.targets().stream().map(Place.Var.class::cast).toList();
-    if (written.stream().map(Place.Var::variable).distinct().count() < written.size()) {
+    if (loop.effects().writes().size() < loop.targets().size()) {
       throw context.refusal(
-          Code.BAD_SPILL_CLAUSE,
-          header.spill().orElseThrow(),
-          "the slot cannot be the index or the element of its loop");
+          Code.BAD_SPILL_CLAUSE, clause, "the slot cannot be the index or the element of its loop");
     }
-    requireInvariant(loop, written);
+    requireInvariant(loop, loop.targets());
     return loop;
   }
 
-  private void requireInvariant(ForEach loop, List<Place.Var> written) {
+  private void requireInvariant(ForEach loop, List<Place> written) {
     if (loop.domain() instanceof Domain.Range range) {
       bounds.requireInvariant("the " + loop.space().high().role(), range.high(), written);
       if (loop.reversed()) {

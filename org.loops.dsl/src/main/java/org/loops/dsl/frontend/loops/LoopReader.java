@@ -7,14 +7,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.AlreadyReported;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
-import org.loops.dsl.frontend.expressions.Conversions;
 import org.loops.dsl.frontend.expressions.ExpressionReader;
 import org.loops.dsl.frontend.expressions.OperatorSymbols;
 import org.loops.dsl.frontend.expressions.PlaceReader;
@@ -71,7 +69,7 @@ public record LoopReader(
   }
 
   public List<Statement> counted(CountedStep step, Site site) {
-    LoopVariables variables = variables(step.getCounter());
+    LoopVariables variables = variables(null, step.getCounter());
     Optional<CountedLoop> head = names.attempt(step, () -> heads.counted(step, variables, site));
     variables.declare();
     List<Place.Var> constants =
@@ -89,10 +87,9 @@ public record LoopReader(
     Site site = loop.site();
     boolean overInt = loop.counter().type() instanceof Type.Int;
     if (overInt && !site.has(KnownAnnotation.INLINE)) {
+      String message = "this loop is unrolled, because its counter is an `inline int`";
       context.report(
-          site.diagnostic(
-                  Code.IMPLICIT_INLINE,
-                  "this loop is unrolled, because its counter is an `inline int`")
+          site.diagnostic(Code.IMPLICIT_INLINE, message)
               .cure("say so with `#[inline]`")
               .fix(Fix.insertBefore("Add `#[inline]`", site.span(), "#[inline] ")));
     }
@@ -107,21 +104,16 @@ public record LoopReader(
 
   public List<Statement> each(EachStep step, Site site) {
     context.extension(site.span(), "a for-each loop");
-    LoopHeads.Traversal header =
-        new LoopHeads.Traversal(
-            Optional.ofNullable(step.getIndex()),
-            step.getElement(),
-            step.getDomain(),
-            Optional.ofNullable(step.getSpill()));
     LoopVariables variables = variables(step.getIndex(), step.getElement());
-    Optional<ForEach> head = names.attempt(step, () -> heads.each(header, variables, site));
+    Optional<ForEach> head =
+        names.attempt(step, () -> heads.each(variables, step.getDomain(), step.getSpill(), site));
     variables.declare();
     return loop(
         step.getBody(), constantsOf(head), site, body -> head.map(loop -> loop.withBody(body)));
   }
 
-  private LoopVariables variables(LoopVariable... header) {
-    return new LoopVariables(context, names, types, placeReader, header);
+  private LoopVariables variables(LoopVariable index, LoopVariable last) {
+    return new LoopVariables(context, names, types, placeReader, index, last);
   }
 
   /** If the header had an error, there is no loop, and the body is kept for the checks on it. */
@@ -157,14 +149,9 @@ public record LoopReader(
         quantifier == Quantified.Quantifier.AT_LEAST
             ? context.attempt(() -> atLeast(node.getQuantifier()))
             : Optional.empty();
-    LoopHeads.Traversal header =
-        new LoopHeads.Traversal(
-            Optional.ofNullable(node.getIndex()),
-            node.getElement(),
-            node.getDomain(),
-            Optional.empty());
     LoopVariables variables = variables(node.getIndex(), node.getElement());
-    Optional<ForEach> head = context.attempt(() -> heads.each(header, variables, site));
+    Optional<ForEach> head =
+        context.attempt(() -> heads.each(variables, node.getDomain(), null, site));
     variables.declare();
     Supplier<Expr> inside =
         () -> {
@@ -173,12 +160,8 @@ public record LoopReader(
                   ? List.of()
                   : statements.sequence(node.getBody().getStatements());
           Expr condition = expressions.as(Type.BOOL, node.getCondition());
-          return new Quantified(
-              quantifier,
-              atLeast,
-              head.orElseThrow(AlreadyReported::new).withBody(body),
-              condition,
-              /* stopsEarly= */ true);
+          ForEach loop = head.orElseThrow(AlreadyReported::new).withBody(body);
+          return new Quantified(quantifier, atLeast, loop, condition, /* stopsEarly= */ true);
         };
     return bounds.withConstants(
         constantsOf(head),
@@ -198,19 +181,15 @@ public record LoopReader(
     Typed count = expressions.typed(written);
     if (!LoopBounds.canCount(count.type(), context)) {
       String message =
-          "a quantifier is `any`, `all`, `none` or a number of up to %d bits, but %s is `%s`";
-      throw context.refusal(
-          Code.TYPE_MISMATCH,
-          written,
-          message.formatted(context.pointer.bits(), count.subject(), count.type()));
+          "a quantifier is `any`, `all`, `none` or a number of up to %d bits, but %s is `%s`"
+              .formatted(context.pointer.bits(), count.subject(), count.type());
+      throw context.refusal(Code.TYPE_MISMATCH, written, message);
     }
     if (count.expr() instanceof Expr.Constant known) {
-      if (!Conversions.holds(context.pointer, known.value())) {
+      if (!context.pointer.holds(known.value())) {
+        String message = "a quantifier counts from 0 to 2^%d - 1, but this is %s";
         throw context.refusal(
-            Code.BAD_DOMAIN,
-            written,
-            "a quantifier counts from 0 to 2^%d - 1, but this is %s"
-                .formatted(context.pointer.bits(), known.value()));
+            Code.BAD_DOMAIN, written, message.formatted(context.pointer.bits(), known.value()));
       }
       if (known.value().signum() == 0) {
         context.report(
@@ -230,10 +209,9 @@ public record LoopReader(
     EObject parent = node.eContainer();
     if (parent instanceof Chain chain) {
       int after = chain.getOperands().indexOf(node) + 1;
+      List<OperatorSyntax> all = chain.getOperators();
       List<OperatorSyntax> beside =
-          chain
-              .getOperators()
-              .subList(Math.max(0, after - 1), Math.min(after + 1, chain.getOperators().size()));
+          all.subList(Math.max(0, after - 1), Math.min(after + 1, all.size()));
       return beside.stream().allMatch(OperatorSymbols::isLogical) && mayStandHere(chain);
     }
     if (parent instanceof Parenthesized || parent instanceof Prefix) {
@@ -249,10 +227,9 @@ public record LoopReader(
   }
 
   public static Refusal misplacedQuantifier(Span span) {
-    return new Refusal(
-        Diagnostic.of(Code.MISPLACED_QUANTIFIER, span, "a quantified loop cannot stand here")
-            .cure(
-                "it can be a condition of `if` or `while`, or be assigned to a word, alone or with"
-                    + " `&&`, `||` and `!`"));
+    return new Refusal(Code.MISPLACED_QUANTIFIER, span, "a quantified loop cannot stand here")
+        .cure(
+            "it can be a condition of `if` or `while`, or be assigned to a word, alone or with"
+                + " `&&`, `||` and `!`");
   }
 }

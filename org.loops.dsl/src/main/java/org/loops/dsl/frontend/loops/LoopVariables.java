@@ -1,15 +1,16 @@
 package org.loops.dsl.frontend.loops;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.context.AlreadyReported;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
+import org.loops.dsl.frontend.context.Wording;
 import org.loops.dsl.frontend.expressions.PlaceReader;
 import org.loops.dsl.frontend.expressions.Types;
 import org.loops.dsl.ir.Annotations;
@@ -28,15 +29,24 @@ final class LoopVariables {
   private final Context context;
   private final Names names;
   private final PlaceReader placeReader;
+  private final LoopVariable index;
+  private final LoopVariable last;
   private final Map<LoopVariable, Optional<Variable>> declared = new LinkedHashMap<>();
 
-  /** A part that the header lacks is null. */
+  /** The index is null where the header has none. The last is the counter or the element. */
   LoopVariables(
-      Context context, Names names, Types types, PlaceReader placeReader, LoopVariable... header) {
+      Context context,
+      Names names,
+      Types types,
+      PlaceReader placeReader,
+      LoopVariable index,
+      LoopVariable last) {
+    this.index = index;
+    this.last = last;
     this.context = context;
     this.names = names;
     this.placeReader = placeReader;
-    for (LoopVariable each : header) {
+    for (LoopVariable each : Arrays.asList(index, last)) {
       if (each != null && each.getStorage() != null) {
         declared.put(each, context.attempt(() -> create(each, types)));
       }
@@ -69,46 +79,46 @@ final class LoopVariables {
         : placeReader.writableVariable(header.getName());
   }
 
-  Place.Var counter(LoopVariable header, String role) {
+  LoopVariable last() {
+    return last;
+  }
+
+  Optional<Place.Var> index() {
+    return Optional.ofNullable(index).map(name -> counter(name, "the index of a loop"));
+  }
+
+  Place.Var counter(String role) {
+    return counter(last, role);
+  }
+
+  private Place.Var counter(LoopVariable header, String role) {
     Place.Var counter = place(header);
     Variable variable = counter.variable();
     boolean inRegisterOrStack =
         (variable.storage() == Storage.REG || variable.storage() == Storage.STACK)
             && !variable.isMmx();
-    if (!LoopBounds.canCount(counter.type(), context)
-        || !(inRegisterOrStack || counter.type() instanceof Type.Int)) {
+    boolean canCount = LoopBounds.canCount(counter.type(), context);
+    if (!canCount || !(inRegisterOrStack || counter.type() instanceof Type.Int)) {
       String message =
           "%s is an `inline int`, or a `reg` or `stack` word of up to %d bits"
               .formatted(role, context.pointer.bits());
-      throw new Refusal(
-          context
-              .error(
-                  LoopBounds.canCount(counter.type(), context)
-                      ? Code.WRONG_STORAGE
-                      : Code.TYPE_MISMATCH,
-                  header,
-                  message)
-              .label(
-                  variable.declaration(), "declared as `%s`".formatted(Symbol.detailOf(variable))));
+      throw context
+          .refusal(canCount ? Code.WRONG_STORAGE : Code.TYPE_MISMATCH, header, message)
+          .label(variable.declaration(), Wording.declaredAs(variable));
     }
     return counter;
   }
 
-  Place.Var element(LoopVariable header) {
-    Place.Var element = place(header);
+  Place.Var element() {
+    Place.Var element = place(last);
     Storage storage = element.variable().storage();
     boolean word =
         element.type() instanceof Type.Word && (storage == Storage.REG || storage == Storage.STACK);
     if (!word && !(element.type() instanceof Type.Int)) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.TYPE_MISMATCH,
-                  header,
-                  "the element of a loop is an `inline int`, or a `reg` or `stack` word")
-              .label(
-                  element.variable().declaration(),
-                  "declared as `%s`".formatted(Symbol.detailOf(element.variable()))));
+      String message = "the element of a loop is an `inline int`, or a `reg` or `stack` word";
+      throw context
+          .refusal(Code.TYPE_MISMATCH, last, message)
+          .label(element.variable().declaration(), Wording.declaredAs(element.variable()));
     }
     return element;
   }

@@ -1,9 +1,8 @@
 package org.loops.dsl.frontend.loops;
 
-import java.util.ArrayDeque;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.Collections;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +34,7 @@ public final class LoopWrites {
   private record Guard(String role, Statement loop) {}
 
   private final Context context;
-  private final Map<Variable, Deque<Guard>> guards = new HashMap<>();
+  private final ListMultimap<Variable, Guard> guards = ArrayListMultimap.create();
 
   private LoopWrites(Context context) {
     this.context = context;
@@ -58,31 +57,24 @@ public final class LoopWrites {
 
   private void statement(Statement statement, Runnable afterBody) {
     for (Place target : statement.targets()) {
-      if (target instanceof Place.Named written
-          && guards.containsKey(written.variable())
-          && !guards.get(written.variable()).isEmpty()) {
-        context.report(complaint(written, statement, guards.get(written.variable()).element()));
+      if (target instanceof Place.Named written && guards.containsKey(written.variable())) {
+        context.report(complaint(written, statement, guards.get(written.variable()).get(0)));
       }
     }
     Map<Variable, String> roles = LoopInvariants.roles(statement);
-    roles.forEach(
-        (variable, role) ->
-            guards
-                .computeIfAbsent(variable, absent -> new ArrayDeque<>())
-                .push(new Guard(role, statement)));
+    roles.forEach((variable, role) -> guards.get(variable).add(0, new Guard(role, statement)));
     statement.blocks().forEach(this::block);
     afterBody.run();
-    roles.keySet().forEach(variable -> guards.get(variable).pop());
+    roles.keySet().forEach(variable -> guards.get(variable).remove(0));
   }
 
   private static Diagnostic complaint(Place.Named written, Statement write, Guard guard) {
     Variable variable = written.variable();
+    String message =
+        "`%s` is %s of a loop, so the loop's body cannot write it"
+            .formatted(variable, guard.role());
     Diagnostic error =
-        Diagnostic.of(
-                Code.LOOP_VARIABLE_WRITTEN,
-                written.span(),
-                "`%s` is %s of a loop, so the loop's body cannot write it"
-                    .formatted(variable, guard.role()))
+        Diagnostic.of(Code.LOOP_VARIABLE_WRITTEN, written.span(), message)
             .label(
                 guard.loop().site().span(),
                 "`%s` is %s of this loop".formatted(variable, guard.role()));
@@ -136,7 +128,7 @@ public final class LoopWrites {
     Span head = loop.site().span();
     List<Fix.Edit> edits =
         List.of(
-            new Fix.Edit(new Span(head.file(), head.end(), head.end()), " " + clause),
+            new Fix.Edit(head.between(head.end(), head.end()), " " + clause),
             removal(save.get()),
             removal(restore));
     return Optional.of(cured.fix(new Fix("Spill the counter with `%s`".formatted(clause), edits)));

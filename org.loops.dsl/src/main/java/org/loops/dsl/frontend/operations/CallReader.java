@@ -78,11 +78,10 @@ public record CallReader(Context context, Names names, ExpressionReader expressi
       String message =
           "`%s` is read-only, but `%s` may write through this argument"
               .formatted(array.variable(), callee.name());
-      throw new Refusal(
-          context
-              .error(Code.WRITE_THROUGH_CONST, argument, message)
-              .label(parameter.declaration(), "this pointer is returned, so it is `mut`")
-              .label(array.variable().declaration(), "declared here"));
+      throw context
+          .refusal(Code.WRITE_THROUGH_CONST, argument, message)
+          .label(parameter.declaration(), "this pointer is returned, so it is `mut`")
+          .label(array.variable().declaration(), "declared here");
     }
     return value;
   }

@@ -22,9 +22,8 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.OlderSpellings;
 import org.loops.dsl.frontend.expressions.Conversions;
-import org.loops.dsl.frontend.expressions.ExpressionReader;
 import org.loops.dsl.frontend.expressions.LiteralReader;
-import org.loops.dsl.frontend.expressions.PlaceReader;
+import org.loops.dsl.frontend.operations.OperationBuilder.Results;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -38,22 +37,11 @@ import org.loops.dsl.syntax.ast.Name;
 /** What follows a {@code #} and takes arguments: an instruction of the table, or a primitive. */
 public final class IntrinsicReader {
   private final Context context;
-  private final Conversions conversions;
-  private final PlaceReader placeReader;
-  private final ExpressionReader expressions;
   private final OperationBuilder operations;
   private final Map<String, Resolution> resolved = new HashMap<>();
 
-  public IntrinsicReader(
-      Context context,
-      Conversions conversions,
-      PlaceReader placeReader,
-      ExpressionReader expressions,
-      OperationBuilder operations) {
+  public IntrinsicReader(Context context, OperationBuilder operations) {
     this.context = context;
-    this.conversions = conversions;
-    this.placeReader = placeReader;
-    this.expressions = expressions;
     this.operations = operations;
   }
 
@@ -67,23 +55,19 @@ public final class IntrinsicReader {
     Optional<PrimitiveReader.Use> primitive = PrimitiveReader.Use.of(call.getName().getText());
     if (primitive.isPresent()) {
       if (widening.isPresent()) {
-        throw context.refusal(
-            Code.TYPE_MISMATCH,
-            widening.get(),
-            "the result of %s cannot be cast in place".formatted(OperationBuilder.nameOf(call)));
+        String message =
+            "the result of %s cannot be cast in place".formatted(OperationBuilder.nameOf(call));
+        throw context.refusal(Code.TYPE_MISMATCH, widening.get(), message);
       }
-      new PrimitiveReader(
-              context, conversions, placeReader, expressions, operations, call, site, out)
-          .add(primitive.get(), targets);
+      new PrimitiveReader(context, operations, call, site, out).add(primitive.get(), targets);
       return;
     }
     Operator.Intrinsic operator = resolve(call, widening.isPresent());
     Instruction row = operator.instruction();
     context.index.intrinsic(context.span(call.getName()), row);
     if (row.is(Instruction.Trait.NOT_IN_JASMIN) && context.isStrict()) {
-      String message = "`#%s` is not plain Jasmin, which `--strict` asks for";
-      context.report(
-          context.error(Code.NOT_PLAIN_JASMIN, call.getName(), message.formatted(row.name())));
+      String message = "`#%s` is not plain Jasmin, which `--strict` asks for".formatted(row.name());
+      context.report(context.error(Code.NOT_PLAIN_JASMIN, call.getName(), message));
     }
     if (widening.isPresent()) {
       operator = widened(row, widening.get());
@@ -94,7 +78,7 @@ public final class IntrinsicReader {
           OlderSpellings.Kind.WIDE_RESULT,
           whole,
           cast + "#" + row.name(),
-          new Fix.Edit(new Span(whole.file(), whole.start(), whole.start()), cast));
+          new Fix.Edit(whole.between(whole.start(), whole.start()), cast));
       operator = new Operator.Intrinsic(row, OptionalInt.of(context.pointer.bits()));
     }
     List<Expr> inputs =
@@ -112,13 +96,9 @@ public final class IntrinsicReader {
         }
       }
     }
+    String name = OperationBuilder.nameOf(call);
     operations.add(
-        targets,
-        operator,
-        inputs,
-        new OperationBuilder.Results(flags, results, registers, OperationBuilder.nameOf(call)),
-        site,
-        out);
+        targets, operator, inputs, new Results(flags, results, registers, name), site, out);
   }
 
   private boolean hasOlderWidth(Instruction row, Targets targets) {
@@ -151,18 +131,12 @@ public final class IntrinsicReader {
           wrong.family().rows().stream()
               .map(row -> "`#" + row.name() + "`")
               .collect(Collectors.joining(", "));
-      throw new Refusal(
-          context
-              .error(
-                  Code.UNKNOWN_INTRINSIC,
-                  name,
-                  "`#%s` does not come in this size".formatted(wrong.family().name()))
-              .cure("there is " + sizes));
+      String message = "`#%s` does not come in this size".formatted(wrong.family().name());
+      throw context.refusal(Code.UNKNOWN_INTRINSIC, name, message).cure("there is " + sizes);
     }
 
-    Diagnostic error =
-        context.error(
-            Code.UNKNOWN_INTRINSIC, name, "there is no intrinsic " + OperationBuilder.nameOf(call));
+    String message = "there is no intrinsic " + OperationBuilder.nameOf(call);
+    Diagnostic error = context.error(Code.UNKNOWN_INTRINSIC, name, message);
     throw new Refusal(context.nearMiss.suggest(error, name.getText(), this::names));
   }
 
@@ -179,10 +153,8 @@ public final class IntrinsicReader {
   private Operator.Intrinsic widened(Instruction row, Cast cast) {
     List<Port> words = row.outputs().stream().filter(port -> !port.isBool()).toList();
     if (!cast.getTarget().endsWith("u") || words.size() != 1) {
-      throw context.refusal(
-          Code.TYPE_MISMATCH,
-          cast,
-          "a cast on an intrinsic can only extend its one result with zeros");
+      String message = "a cast on an intrinsic can only extend its one result with zeros";
+      throw context.refusal(Code.TYPE_MISMATCH, cast, message);
     }
     int own = words.get(0).bits();
     int wanted = LiteralReader.sized(cast.getTarget()).bits();
@@ -190,24 +162,17 @@ public final class IntrinsicReader {
       return new Operator.Intrinsic(row);
     }
     if (wanted < own) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.TYPE_MISMATCH,
-                  cast,
-                  "a cast on an intrinsic can only widen, but `#%s` gives `u%d`"
-                      .formatted(row.name(), own))
-              .cure("drop the cast: a narrower variable takes the low bits"));
+      String message = "a cast on an intrinsic can only widen, but `#%s` gives `u%d`";
+      throw context
+          .refusal(Code.TYPE_MISMATCH, cast, message.formatted(row.name(), own))
+          .cure("drop the cast: a narrower variable takes the low bits");
     }
     if (!row.is(Instruction.Trait.CLEARS_UPPER_BITS)
         || Type.isVector(Type.Word.of(own)) != Type.isVector(Type.Word.of(wanted))) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.TYPE_MISMATCH,
-                  cast,
-                  "`#%s` does not extend its result to %d bits".formatted(row.name(), wanted))
-              .cure("assign the result to a `u%d`, and cast that".formatted(own)));
+      String message = "`#%s` does not extend its result to %d bits".formatted(row.name(), wanted);
+      throw context
+          .refusal(Code.TYPE_MISMATCH, cast, message)
+          .cure("assign the result to a `u%d`, and cast that".formatted(own));
     }
     return new Operator.Intrinsic(row, OptionalInt.of(wanted));
   }

@@ -15,12 +15,10 @@ import java.util.TreeMap;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Register;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.annotations.AnnotationReader;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.FlagCombination;
-import org.loops.dsl.frontend.expressions.PlaceReader;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -39,27 +37,20 @@ import org.loops.dsl.syntax.ast.Name;
  */
 final class NamedFlags {
   private final Context context;
-  private final PlaceReader placeReader;
-  private final AnnotationReader annotationReader;
+  private final OperationBuilder readers;
   private final OperationBuilder.Results results;
   private final Map<Register, Place> inRegisters = new TreeMap<>(Register.IN_ORDER);
   private final Map<Flag, Place.Var> receivers = new TreeMap<>(Flag.IN_ORDER);
   private final List<Statement> combinations = new ArrayList<>();
 
   NamedFlags(
-      Context context,
-      PlaceReader placeReader,
-      AnnotationReader annotationReader,
-      AnnotationList list,
-      OperationBuilder.Results results,
-      Site site) {
-    this.context = context;
-    this.placeReader = placeReader;
-    this.annotationReader = annotationReader;
+      OperationBuilder readers, AnnotationList list, OperationBuilder.Results results, Site site) {
+    this.context = readers.context();
+    this.readers = readers;
     this.results = results;
     Map<Entry, FlagCombination> combined = new LinkedHashMap<>();
     for (Entry entry : list.getEntries()) {
-      String key = annotationReader.key(entry);
+      String key = readers.annotationReader().key(entry);
       Optional<FlagCombination> combination = FlagCombination.withKey(key);
       Optional<Register> register =
           results.registers().stream()
@@ -69,7 +60,8 @@ final class NamedFlags {
         combined.put(entry, combination.get());
       } else if (register.isPresent()) {
         context.transcriber.liberty(site.span());
-        if (inRegisters.put(register.get(), placeReader.writableVariable(name(entry))) != null) {
+        if (inRegisters.put(register.get(), readers.placeReader().writableVariable(name(entry)))
+            != null) {
           throw context.refusal(Code.DUPLICATE_NAME, entry, "this register is named twice");
         }
       } else if (receivers.put(flag(entry), variable(entry)) != null) {
@@ -77,12 +69,11 @@ final class NamedFlags {
       }
     }
     combined.forEach(
-        (entry, combination) ->
-            combinations.add(
-                new Statement.Assign(
-                    variable(entry),
-                    combination.over(role -> receiverFor(role, entry)),
-                    Site.at(site.span()))));
+        (entry, combination) -> {
+          Place.Var bool = variable(entry);
+          Expr value = combination.over(role -> receiverFor(role, entry));
+          combinations.add(new Statement.Assign(bool, value, site.bare()));
+        });
   }
 
   Place receiver(Flag flag, Span span) {
@@ -112,44 +103,37 @@ final class NamedFlags {
   }
 
   private Flag flag(Entry entry) {
-    String key = annotationReader.key(entry);
+    String key = readers.annotationReader().key(entry);
     for (Flag flag : context.target.flags()) {
       if (flag.name().equalsIgnoreCase(key)) {
         return given(flag, entry);
       }
     }
-    throw new Refusal(
-        context
-            .error(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
-            .cure(
-                "the flags are %s; comparisons are written like `\"==\"`, `\"<u\"` or `\">=s\"`"
-                    .formatted(
-                        context.target.flags().stream()
-                            .map(flag -> "`" + nameOf(flag) + "`")
-                            .collect(joining(", ")))));
+    String known =
+        context.target.flags().stream()
+            .map(flag -> "`" + nameOf(flag) + "`")
+            .collect(joining(", "));
+    String cure = "the flags are %s; comparisons are written like `\"==\"`, `\"<u\"` or `\">=s\"`";
+    throw context
+        .refusal(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
+        .cure(cure.formatted(known));
   }
 
   private Flag given(Flag flag, Entry entry) {
     if (!results.flags().contains(flag)) {
-      throw context.refusal(
-          Code.TYPE_MISMATCH,
-          entry,
-          "%s does not give the flag `%s`".formatted(results.source(), nameOf(flag)));
+      String message = "%s does not give the flag `%s`".formatted(results.source(), nameOf(flag));
+      throw context.refusal(Code.TYPE_MISMATCH, entry, message);
     }
     return flag;
   }
 
   private Place.Var receiverFor(Flag.Role role, Entry entry) {
-    Flag flag =
-        context
-            .target
-            .flag(role)
-            .orElseThrow(
-                () ->
-                    context.refusal(
-                        Code.TYPE_MISMATCH,
-                        entry,
-                        "this processor has no flags for this comparison"));
+    Optional<Flag> found = context.target.flag(role);
+    if (found.isEmpty()) {
+      throw context.refusal(
+          Code.TYPE_MISMATCH, entry, "this processor has no flags for this comparison");
+    }
+    Flag flag = found.get();
     Span span = context.span(entry);
     return receivers.computeIfAbsent(
         given(flag, entry),
@@ -172,12 +156,11 @@ final class NamedFlags {
 
   private Place.Var variable(Entry entry) {
     Name name = name(entry);
-    Place.Var variable = placeReader.writableVariable(name);
+    Place.Var variable = readers.placeReader().writableVariable(name);
     if (!(variable.type() instanceof Type.Bool)) {
-      throw context.refusal(
-          Code.TYPE_MISMATCH,
-          name,
-          "`%s` is `%s`, but a flag is a `bool`".formatted(name.getText(), variable.type()));
+      String message =
+          "`%s` is `%s`, but a flag is a `bool`".formatted(name.getText(), variable.type());
+      throw context.refusal(Code.TYPE_MISMATCH, name, message);
     }
     return variable;
   }

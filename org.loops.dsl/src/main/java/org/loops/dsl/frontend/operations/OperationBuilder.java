@@ -47,9 +47,7 @@ public record OperationBuilder(
               targets.receiving(all, results.source(), site, context), operator, inputs, site));
       return;
     }
-    NamedFlags named =
-        new NamedFlags(
-            context, placeReader, annotationReader, targets.flags().get(), results, site);
+    NamedFlags named = new NamedFlags(this, targets.flags().get(), results, site);
     List<Place> places = new ArrayList<>();
     results.flags().forEach(flag -> places.add(named.receiver(flag, site.span())));
     places.addAll(

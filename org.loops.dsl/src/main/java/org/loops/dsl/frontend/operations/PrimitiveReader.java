@@ -1,6 +1,9 @@
 package org.loops.dsl.frontend.operations;
 
+import com.google.common.collect.Maps;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -10,12 +13,11 @@ import org.loops.dsl.arch.Flag;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.context.Context;
-import org.loops.dsl.frontend.expressions.Conversions;
-import org.loops.dsl.frontend.expressions.ExpressionReader;
 import org.loops.dsl.frontend.expressions.PlaceReader;
 import org.loops.dsl.frontend.expressions.Typed;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Operator.Kind;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
@@ -31,34 +33,35 @@ import org.loops.dsl.syntax.ast.Name;
  */
 public record PrimitiveReader(
     Context context,
-    Conversions conversions,
-    PlaceReader placeReader,
-    ExpressionReader expressions,
     OperationBuilder operations,
     IntrinsicCall call,
     Site site,
     List<Statement> out) {
   /** A primitive, with the size in its name. */
-  public record Use(Operator.Kind kind, OptionalInt bits) {
-    private static final Map<String, Operator.Kind> SIZED =
+  public record Use(Kind kind, OptionalInt bits) {
+    private static final Map<String, Kind> SIZED =
         Map.of(
-            "adc", Operator.Kind.ADD_WITH_CARRY,
-            "sbb", Operator.Kind.SUBTRACT_WITH_BORROW,
-            "mulu", Operator.Kind.WIDE_MULTIPLY,
-            "set0", Operator.Kind.SET0,
-            "swap", Operator.Kind.SWAP,
-            "copy", Operator.Kind.COPY,
-            "protect", Operator.Kind.PROTECT);
-    private static final Map<String, Operator.Kind> UNSIZED =
-        Map.of(
-            "spill", Operator.Kind.SPILL,
-            "unspill", Operator.Kind.UNSPILL,
-            "randombytes", Operator.Kind.RANDOMBYTES,
-            "declassify", Operator.Kind.DECLASSIFY,
-            "init_msf", Operator.Kind.INIT_MSF,
-            "update_msf", Operator.Kind.UPDATE_MSF,
-            "mov_msf", Operator.Kind.MOV_MSF,
-            "protect_ptr", Operator.Kind.PROTECT_PTR);
+            "adc",
+            Kind.ADD_WITH_CARRY,
+            "sbb",
+            Kind.SUBTRACT_WITH_BORROW,
+            "mulu",
+            Kind.WIDE_MULTIPLY,
+            "set0",
+            Kind.SET0,
+            "swap",
+            Kind.SWAP,
+            "copy",
+            Kind.COPY,
+            "protect",
+            Kind.PROTECT);
+
+    /** All others are called as their kinds are. */
+    private static final Map<String, Kind> UNSIZED =
+        Maps.uniqueIndex(
+            EnumSet.complementOf(EnumSet.copyOf(SIZED.values())),
+            kind -> kind.name().toLowerCase(Locale.ROOT));
+
     private static final Set<String> SIZES = Set.of("8", "16", "32", "64", "128", "256");
 
     static Optional<Use> of(String name) {
@@ -86,13 +89,9 @@ public record PrimitiveReader(
     OperationBuilder.Results results =
         new OperationBuilder.Results(
             applied.flags(), applied.results(), List.of(), OperationBuilder.nameOf(call));
-    if (use.kind() == Operator.Kind.UNSPILL && targets.places().isEmpty()) {
-      out.add(
-          new Statement.Operation(
-              applied.inputs().stream().map(Place.class::cast).toList(),
-              operator,
-              List.of(),
-              site));
+    if (use.kind() == Kind.UNSPILL && targets.places().isEmpty()) {
+      List<Place> restored = applied.inputs().stream().map(Place.class::cast).toList();
+      out.add(new Statement.Operation(restored, operator, List.of(), site));
     } else {
       operations.add(targets, operator, applied.inputs(), results, site, out);
     }
@@ -101,20 +100,13 @@ public record PrimitiveReader(
   private Applied apply(Use use, Targets targets) {
     Type msf = context.pointer;
     Type.Word word = Type.Word.of(use.bits().orElse(registerBits()));
+    List<Flag> carry = context.target.flag(Flag.Role.CARRY).stream().toList();
+    List<Flag> flags = Type.isVector(word) ? List.of() : context.target.flags();
     return switch (use.kind()) {
       case ADD_WITH_CARRY, SUBTRACT_WITH_BORROW ->
-          fixed(
-              word,
-              List.of(word, word, Type.BOOL),
-              context.target.flag(Flag.Role.CARRY).stream().toList(),
-              List.of(word));
+          fixed(word, List.of(word, word, Type.BOOL), carry, List.of(word));
       case WIDE_MULTIPLY -> fixed(word, List.of(word, word), List.of(), List.of(word, word));
-      case SET0 ->
-          fixed(
-              word,
-              List.of(),
-              Type.isVector(word) ? List.of() : context.target.flags(),
-              List.of(word));
+      case SET0 -> fixed(word, List.of(), flags, List.of(word));
       case INIT_MSF -> fixed(word, List.of(), List.of(), List.of(msf));
       case UPDATE_MSF -> fixed(word, List.of(Type.BOOL, msf), List.of(), List.of(msf));
       case MOV_MSF -> fixed(word, List.of(msf), List.of(), List.of(msf));
@@ -123,14 +115,8 @@ public record PrimitiveReader(
       case SWAP -> swap(use);
       case COPY -> copy(use, targets);
       case RANDOMBYTES -> randomBytes();
-      case DECLASSIFY ->
-          new Applied(registerBits(), List.of(first(1).expr()), List.of(), List.of());
-      case SPILL, UNSPILL ->
-          new Applied(
-              registerBits(),
-              call.getArguments().stream().map(this::register).toList(),
-              List.of(),
-              List.of());
+      case DECLASSIFY -> unsized(List.of(first(1).expr()));
+      case SPILL, UNSPILL -> unsized(call.getArguments().stream().map(this::register).toList());
     };
   }
 
@@ -142,9 +128,13 @@ public record PrimitiveReader(
     return new Applied(word.bits(), operations.arguments(call, inputs), flags, results);
   }
 
+  private Applied unsized(List<Expr> inputs, Type... results) {
+    return new Applied(registerBits(), inputs, List.of(), List.of(results));
+  }
+
   private Typed first(int ofArguments) {
     operations.requireArguments(call, ofArguments);
-    return expressions.typed(call.getArguments().get(0));
+    return operations.expressions().typed(call.getArguments().get(0));
   }
 
   private Place.Named array(Typed argument) {
@@ -159,26 +149,23 @@ public record PrimitiveReader(
 
   private Applied protectPointer() {
     Place.Named pointer = array(first(2));
-    Expr msf = expressions.as(context.pointer, call.getArguments().get(1));
-    return new Applied(registerBits(), List.of(pointer, msf), List.of(), List.of(pointer.type()));
+    Expr msf = operations.expressions().as(context.pointer, call.getArguments().get(1));
+    return unsized(List.of(pointer, msf), pointer.type());
   }
 
   private Applied swap(Use use) {
     Typed left = first(2);
     Type type = use.bits().isPresent() ? Type.Word.of(use.bits().getAsInt()) : left.type();
     if (type instanceof Type.Bool || type instanceof Type.Int) {
-      throw new Refusal(
-          Code.TYPE_MISMATCH,
-          left.span(),
-          "`#swap` takes words or arrays, but %s is `%s`".formatted(left.subject(), type));
+      String message = "`#swap` takes words or arrays, but %s is `%s`";
+      throw new Refusal(Code.TYPE_MISMATCH, left.span(), message.formatted(left.subject(), type));
     }
     List<Expr> inputs =
-        List.of(conversions.to(type, left), expressions.as(type, call.getArguments().get(1)));
-    return new Applied(
-        type instanceof Type.Word word ? word.bits() : registerBits(),
-        inputs,
-        List.of(),
-        List.of(type, type));
+        List.of(
+            operations.expressions().conversions().to(type, left),
+            operations.expressions().as(type, call.getArguments().get(1)));
+    int bits = type instanceof Type.Word word ? word.bits() : registerBits();
+    return new Applied(bits, inputs, List.of(), List.of(type, type));
   }
 
   /** Without a size, it copies whole registers as jasminc does, or else cell by cell. */
@@ -201,18 +188,16 @@ public record PrimitiveReader(
       context.transcriber.liberty(site.span());
     }
     if (type.bytes() % (bits / Byte.SIZE) != 0) {
-      throw context.refusal(
-          Code.TYPE_MISMATCH,
-          call,
-          "a `%s` cannot be copied in whole words of %d bits".formatted(type, bits));
+      String message = "a `%s` cannot be copied in whole words of %d bits".formatted(type, bits);
+      throw context.refusal(Code.TYPE_MISMATCH, call, message);
     }
     return new Applied(bits, List.of(source), List.of(), List.of(type));
   }
 
   private Applied randomBytes() {
-    Place.Named buffer = placeReader.writable(array(first(1)));
+    Place.Named buffer = operations.placeReader().writable(array(first(1)));
     PlaceReader.requireWritableThrough(buffer);
-    return new Applied(registerBits(), List.of(buffer), List.of(), List.of(buffer.type()));
+    return unsized(List.of(buffer), buffer.type());
   }
 
   private Expr register(Expression argument) {
@@ -220,19 +205,18 @@ public record PrimitiveReader(
       throw context.refusal(
           Code.NOT_ASSIGNABLE, argument, OperationBuilder.nameOf(call) + " takes whole variables");
     }
-    Place.Var place = placeReader.variable(name);
+    Place.Var place = operations.placeReader().variable(name);
     Variable variable = place.variable();
     boolean inRegisters =
         variable.storage() == Storage.REG || variable.storage() == Storage.REG_PTR;
     if (!inRegisters
         || variable.type() instanceof Type.Bool
         || variable.type() instanceof Type.Int) {
-      String message = "%s takes words and pointers in registers, but `%s` is `%s %s`";
-      throw context.refusal(
-          Code.WRONG_STORAGE,
-          name,
-          message.formatted(
-              OperationBuilder.nameOf(call), variable, variable.storage(), variable.type()));
+      String message =
+          "%s takes words and pointers in registers, but `%s` is `%s %s`"
+              .formatted(
+                  OperationBuilder.nameOf(call), variable, variable.storage(), variable.type());
+      throw context.refusal(Code.WRONG_STORAGE, name, message);
     }
     return place;
   }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Wording;
@@ -33,7 +32,7 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
                   source,
                   Wording.count(results.size(), "result"),
                   Wording.count(places.size(), "place"));
-      throw new Refusal(site.diagnostic(Code.WRONG_COUNT, message));
+      throw site.refusal(Code.WRONG_COUNT, message);
     }
     if (dropped > 0) {
       context.transcriber.liberty(site.span());
@@ -45,11 +44,10 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
               : "only the last "
                   + (places.size() == 1 ? "is" : places.size() + " are")
                   + " received";
+      String message =
+          "%s gives %s, and %s".formatted(source, Wording.count(results.size(), "result"), which);
       context.report(
-          site.diagnostic(
-                  Code.RESULT_DROPPED,
-                  "%s gives %s, and %s"
-                      .formatted(source, Wording.count(results.size(), "result"), which))
+          site.diagnostic(Code.RESULT_DROPPED, message)
               .cure("write `_` for each result that is not needed"));
     }
     List<Place> matched = new ArrayList<>(results.size());
@@ -65,9 +63,8 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
         String message =
             "%s is `%s`, but the result of %s for it is `%s`"
                 .formatted(Typed.of(place).subject(), place.type(), source, result);
-        throw new Refusal(
-            Diagnostic.of(Code.TYPE_MISMATCH, place.span(), message)
-                .cure("receive it in a variable of type `%s`".formatted(result)));
+        throw new Refusal(Code.TYPE_MISMATCH, place.span(), message)
+            .cure("receive it in a variable of type `%s`".formatted(result));
       }
     }
     return List.copyOf(matched);

@@ -126,9 +126,8 @@ public final class InlineWidths {
     }
     if (!standIn.blocks().isEmpty()) {
       Expr matches = site.variable("matches", Type.BOOL, Storage.REG);
-      probe.add(
-          new Statement.If(
-              matches, standIn.blocks().get(0), standIn.blocks().get(1), Site.at(site.span())));
+      List<List<Statement>> sides = standIn.blocks();
+      probe.add(new Statement.If(matches, sides.get(0), sides.get(1), Site.at(site.span())));
     }
     return probe;
   }
@@ -137,9 +136,9 @@ public final class InlineWidths {
     Site site = Site.at(standIn.site().span());
     List<Instance> instances = instances(pattern);
     if (instances.size() > Limits.PATTERN_COPIES) {
-      Diagnostic error =
+      Refusal tooMany =
           Limits.exceeded(site.span(), "this pattern", Limits.PATTERN_COPIES, "sets of widths");
-      return List.of(failure(error, site));
+      return List.of(failure(tooMany.diagnostic(), site));
     }
     if (!(standIn instanceof BitMatch match && match.branches().isPresent())) {
       return choice(pattern, instances, standIn.site(), UnaryOperator.identity());

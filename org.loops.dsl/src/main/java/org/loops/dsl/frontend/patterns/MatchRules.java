@@ -29,8 +29,7 @@ final class MatchRules {
       throw LoopReader.misplacedQuantifier(source);
     }
     if (match.runs().size() > Limits.PATTERN_RUNS) {
-      throw new Refusal(
-          Limits.exceeded(match.site().span(), "this pattern", Limits.PATTERN_RUNS, "runs"));
+      throw Limits.exceeded(match.site().span(), "this pattern", Limits.PATTERN_RUNS, "runs");
     }
     List<Place> rest =
         match.rest().map(end -> List.of(end.address(), end.length())).orElse(List.of());

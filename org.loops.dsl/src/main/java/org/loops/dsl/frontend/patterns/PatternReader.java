@@ -112,10 +112,8 @@ public record PatternReader(
     PatternTemplate pattern = segments.read(syntax, Segments.Use.CONSTRUCTION);
     Place place = (Place) destination.sized(InlineWidths.UNKNOWN).expr();
     if (place instanceof Place.Discard) {
-      throw new Refusal(
-          Code.TYPE_MISMATCH,
-          place.span(),
-          "a construction needs a destination, and `_` has no size");
+      String message = "a construction needs a destination, and `_` has no size";
+      throw new Refusal(Code.TYPE_MISMATCH, place.span(), message);
     }
     if (place instanceof Place.Named named) {
       Segments.requireRunTimeStorage(placeReader.writable(named));
@@ -182,14 +180,12 @@ public record PatternReader(
 
   private void refuseLength(Subscript bytes) {
     if (bytes.getLength() != null) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.BAD_SEGMENT,
-                  bytes.getLength(),
-                  "a length is tested at run time, so only the source of a match in a condition can"
-                      + " have one")
-              .cure("write `[address]` for exactly the pattern's bytes"));
+      String message =
+          "a length is tested at run time, so only the source of a match in a condition can"
+              + " have one";
+      throw context
+          .refusal(Code.BAD_SEGMENT, bytes.getLength(), message)
+          .cure("write `[address]` for exactly the pattern's bytes");
     }
   }
 }

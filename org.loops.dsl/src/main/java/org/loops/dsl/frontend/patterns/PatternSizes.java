@@ -6,7 +6,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Wording;
-import org.loops.dsl.frontend.expressions.Globals;
 import org.loops.dsl.frontend.expressions.Typed;
 import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.Expr;
@@ -43,14 +42,13 @@ final class PatternSizes {
   private void field(PatternTemplate.Field field) {
     int width = width(field);
     if (field.little() && width % 8 != 0) {
-      throw new Refusal(
-          Code.BAD_SEGMENT,
-          field.span(),
-          "a `little` segment is whole bytes, but this has " + Wording.count(width, "bit"));
+      String message =
+          "a `little` segment is whole bytes, but this has " + Wording.count(width, "bit");
+      throw new Refusal(Code.BAD_SEGMENT, field.span(), message);
     }
     Typed item = field.item();
     if (item.expr() instanceof Expr.Constant constant) {
-      requireFits(field, Globals.number(constant), width);
+      requireFits(field, constant.number(), width);
     } else if (!(item.expr() instanceof Place.Discard)) {
       long bits = Segments.bitsOf(item).orElseThrow();
       boolean array = item.type() instanceof Type.Array;
@@ -70,14 +68,11 @@ final class PatternSizes {
   private int width(PatternTemplate.Field field) {
     BigInteger width = sizes.of(field.width());
     if (width.signum() < (field.item().expr() instanceof Place.Discard ? 0 : 1)) {
-      throw new Refusal(
-          Code.BAD_SEGMENT,
-          field.span(),
-          "the width of a segment must be positive, but this is " + width);
+      String message = "the width of a segment must be positive, but this is " + width;
+      throw new Refusal(Code.BAD_SEGMENT, field.span(), message);
     }
     if (width.compareTo(BigInteger.valueOf(8L * Limits.PATTERN_BYTES - position)) > 0) {
-      throw new Refusal(
-          Limits.exceeded(field.span(), "this pattern", Limits.PATTERN_BYTES, "bytes"));
+      throw Limits.exceeded(field.span(), "this pattern", Limits.PATTERN_BYTES, "bytes");
     }
     return width.intValue();
   }
@@ -118,22 +113,19 @@ final class PatternSizes {
   }
 
   static void requireSize(BitLayout pattern, Typed other, String role) {
-    long bits =
-        Segments.bitsOf(other)
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Code.TYPE_MISMATCH,
-                        other.span(),
-                        "the %s of a pattern is a word or an array, but %s is `%s`"
-                            .formatted(role, other.subject(), other.type())));
+    if (Segments.bitsOf(other).isEmpty()) {
+      throw new Refusal(
+          Code.TYPE_MISMATCH,
+          other.span(),
+          "the %s of a pattern is a word or an array, but %s is `%s`"
+              .formatted(role, other.subject(), other.type()));
+    }
+    long bits = Segments.bitsOf(other).getAsLong();
     if (pattern.open() ? bits < pattern.bits() : bits != pattern.bits()) {
-      Diagnostic error =
-          Diagnostic.of(
-              Code.PATTERN_SIZE,
-              other.span(),
-              "the pattern has %s, but the %s has %d"
-                  .formatted(Wording.count(pattern.bits(), "bit"), role, bits));
+      String message =
+          "the pattern has %s, but the %s has %d"
+              .formatted(Wording.count(pattern.bits(), "bit"), role, bits);
+      Diagnostic error = Diagnostic.of(Code.PATTERN_SIZE, other.span(), message);
       long missing = bits - pattern.bits();
       String padding =
           role.equals("source")

@@ -6,7 +6,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.expressions.Globals;
 import org.loops.dsl.frontend.expressions.Typed;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BitLayout;
@@ -84,7 +83,7 @@ record PatternTemplate(
   private static BitLayout.Segment segment(Field field, int width) {
     Expr item = field.item().expr();
     if (item instanceof Expr.Constant constant) {
-      BigInteger value = Globals.number(constant);
+      BigInteger value = constant.number();
       item = Values.integer(field.truncates() ? Arithmetic.unsigned(value, width) : value);
     }
     return new BitLayout.Segment(item, width, field.signed(), field.little());

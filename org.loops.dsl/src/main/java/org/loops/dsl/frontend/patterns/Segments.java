@@ -7,7 +7,6 @@ import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.expressions.Conversions;
@@ -86,12 +85,9 @@ public record Segments(
           : OptionalLong.empty();
     }
     if (!(value.expr() instanceof Place.Named place) || place.hasStorage(Storage.STACK_PTR)) {
-      throw new Refusal(
-          Diagnostic.of(
-                  Code.WRONG_STORAGE,
-                  value.span(),
-                  "a pattern cannot get at the bytes of " + value.subject())
-              .cure("assign it to a `reg ptr` first"));
+      String message = "a pattern cannot get at the bytes of " + value.subject();
+      throw new Refusal(Code.WRONG_STORAGE, value.span(), message)
+          .cure("assign it to a `reg ptr` first");
     }
     if (place instanceof Place.Slice slice
         && slice.variable().isRegisterArray()
@@ -106,11 +102,9 @@ public record Segments(
   static void requireRunTimeStorage(Place.Named place) {
     Storage storage = place.variable().storage();
     if (storage == Storage.INLINE || storage == Storage.GLOBAL) {
+      String message = "a pattern works at run time, so it cannot set `%s`, which is `%s`";
       throw new Refusal(
-          Code.WRONG_STORAGE,
-          place.span(),
-          "a pattern works at run time, so it cannot set `%s`, which is `%s`"
-              .formatted(place.variable(), storage));
+          Code.WRONG_STORAGE, place.span(), message.formatted(place.variable(), storage));
     }
   }
 
@@ -130,12 +124,10 @@ public record Segments(
     Typed length = expressions.typed(written);
     if (length.expr() instanceof Expr.Constant known
         && written.eContainer() instanceof ByteRun
-        && !Conversions.holds(context.pointer, Globals.number(known))) {
+        && !context.pointer.holds(known.number())) {
+      String message = "a run has from 0 to 2^%d - 1 bytes, but this has %s";
       throw context.refusal(
-          Code.BAD_SEGMENT,
-          written,
-          "a run has from 0 to 2^%d - 1 bytes, but this has %s"
-              .formatted(context.pointer.bits(), Globals.number(known)));
+          Code.BAD_SEGMENT, written, message.formatted(context.pointer.bits(), known.number()));
     }
     return context.fitsRegister(length.type())
         ? length.expr()
@@ -145,11 +137,10 @@ public record Segments(
   private Place address(ByteRun run) {
     Place address = receiver(run.getAddress());
     if (!(address.type() instanceof Type.Word word && word.bits() == context.pointer.bits())) {
-      throw context.refusal(
-          Code.TYPE_MISMATCH,
-          run.getAddress(),
+      String message =
           "an address has %d bits, but %s is `%s`"
-              .formatted(context.pointer.bits(), Typed.of(address).subject(), address.type()));
+              .formatted(context.pointer.bits(), Typed.of(address).subject(), address.type());
+      throw context.refusal(Code.TYPE_MISMATCH, run.getAddress(), message);
     }
     return address;
   }
@@ -175,21 +166,16 @@ public record Segments(
         !computed || use == Use.CONSTRUCTION,
         segment,
         "an expression cannot receive bits, so it stands only in a construction");
+    Typed item = segment.getItem() instanceof Discard ? skipped(segment, use) : item(segment, use);
+    boolean signed = segment.isSigned() && !computed;
     return new PatternTemplate.Field(
-        segment.getItem() instanceof Discard ? skipped(segment, use) : item(segment, use),
-        width,
-        segment.isSigned() && !computed,
-        segment.isLittle(),
-        computed,
-        context.span(segment));
+        item, width, signed, segment.isLittle(), computed, context.span(segment));
   }
 
   private Typed skipped(Segment segment, Use use) {
     if (use == Use.CONSTRUCTION) {
-      throw new Refusal(
-          context
-              .error(Code.BAD_SEGMENT, segment, "a construction gives every bit, so it has no `_`")
-              .cure("write `0` for padding"));
+      String message = "a construction gives every bit, so it has no `_`";
+      throw context.refusal(Code.BAD_SEGMENT, segment, message).cure("write `0` for padding");
     }
     return Typed.of(new Place.Discard(Type.INT, context.span(segment.getItem())));
   }
@@ -198,15 +184,13 @@ public record Segments(
     Typed item = expressions.typed(segment.getItem());
     if (item.expr() instanceof Expr.Constant) {
       if (use == Use.MATCH) {
-        throw new Refusal(
-            context
-                .error(
-                    Code.BAD_SEGMENT,
-                    segment,
-                    "a constant may fail to match, so its pattern must be the condition of an `if`")
-                .cure(
-                    "`_:%s` skips these bits without a test"
-                        .formatted(context.span(segment.getWidth()).text())));
+        String message =
+            "a constant may fail to match, so its pattern must be the condition of an `if`";
+        throw context
+            .refusal(Code.BAD_SEGMENT, segment, message)
+            .cure(
+                "`_:%s` skips these bits without a test"
+                    .formatted(context.span(segment.getWidth()).text()));
       }
       return item;
     }

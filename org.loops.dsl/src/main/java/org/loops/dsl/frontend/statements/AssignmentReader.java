@@ -71,9 +71,8 @@ public record AssignmentReader(
     } else if (targets.withoutFlags(context).places().size() == 1) {
       out.add(update(targets.places().get(0), step, site));
     } else if (step.getCondition() != null || targets.places().isEmpty()) {
-      throw new Refusal(
-          site.diagnostic(
-              Code.WRONG_COUNT, "this kind of assignment has one place on its left side"));
+      throw site.refusal(
+          Code.WRONG_COUNT, "this kind of assignment has one place on its left side");
     } else {
       Typed own = read(targets.places().get(targets.places().size() - 1));
       OperandTree value = expressions.tree(step.getValue());
@@ -87,10 +86,8 @@ public record AssignmentReader(
   void behindAnnotation(IntrinsicCall left, Expression value, Site site, List<Statement> out) {
     Expression place = left.getArguments().size() == 1 ? left.getArguments().get(0) : left;
     if (!(place instanceof Name || place instanceof Access || place instanceof MemoryAccess)) {
-      throw context.refusal(
-          Code.NOT_ASSIGNABLE,
-          left,
-          "an intrinsic stands on the right of `=`, and its results on the left");
+      String message = "an intrinsic stands on the right of `=`, and its results on the left";
+      throw context.refusal(Code.NOT_ASSIGNABLE, left, message);
     }
     Span whole = context.span(left);
     Span inside = context.span(place);
@@ -98,8 +95,8 @@ public record AssignmentReader(
         OlderSpellings.Kind.ANNOTATED_TARGET,
         whole,
         inside.text(),
-        new Fix.Edit(new Span(whole.file(), whole.start(), inside.start()), ""),
-        new Fix.Edit(new Span(whole.file(), inside.end(), whole.end()), ""));
+        new Fix.Edit(whole.between(whole.start(), inside.start()), ""),
+        new Fix.Edit(whole.between(inside.end(), whole.end()), ""));
     plain(new Targets(List.of(placeReader.target(place)), Optional.empty()), value, site, out);
   }
 
@@ -196,10 +193,8 @@ public record AssignmentReader(
 
   private static Typed read(Place target) {
     if (target instanceof Place.Discard) {
-      throw new Refusal(
-          Code.NOT_ASSIGNABLE,
-          target.span(),
-          "this assignment reads its left side, and `_` has no value");
+      String message = "this assignment reads its left side, and `_` has no value";
+      throw new Refusal(Code.NOT_ASSIGNABLE, target.span(), message);
     }
     return Typed.of(target);
   }
@@ -215,14 +210,13 @@ public record AssignmentReader(
             : BinaryOp.EQUAL;
     if (targets.places().size() != 2
         || (op != BinaryOp.ADD && op != BinaryOp.SUBTRACT && op != BinaryOp.MULTIPLY)) {
-      throw new Refusal(
-          site.diagnostic(
-                  Code.WRONG_COUNT,
-                  "the right side gives one value, but the left side has "
-                      + Wording.count(targets.places().size(), "place"))
-              .cure(
-                  "two values come from `carry, sum = a + b`, `borrow, difference = a - b` and"
-                      + " `high, low = a * b`"));
+      throw site.refusal(
+              Code.WRONG_COUNT,
+              "the right side gives one value, but the left side has "
+                  + Wording.count(targets.places().size(), "place"))
+          .cure(
+              "two values come from `carry, sum = a + b`, `borrow, difference = a - b` and"
+                  + " `high, low = a * b`");
     }
     OperandTree.Infix sum = (OperandTree.Infix) value;
     Expr carry = new Expr.Truth(false);
@@ -241,11 +235,8 @@ public record AssignmentReader(
     }
     Typed left = operators.apply(sum.left());
     Typed right = operators.apply(sum.right());
-    Type.Word word =
-        Type.Word.of(
-            operators.operandType(sum.operator(), left, right) instanceof Type.Word known
-                ? known.bits()
-                : context.pointer.bits());
+    Type type = operators.operandType(sum.operator(), left, right);
+    Type.Word word = type instanceof Type.Word known ? Type.Word.of(known.bits()) : context.pointer;
     if (operators.suffix(sum.operator()).isEmpty() && word.bits() != context.pointer.bits()) {
       context.transcriber.liberty(site.span());
     }
@@ -256,12 +247,8 @@ public record AssignmentReader(
       inputs.add(carry);
       kind = op == BinaryOp.ADD ? Operator.Kind.ADD_WITH_CARRY : Operator.Kind.SUBTRACT_WITH_BORROW;
     }
-    List<Place> places =
-        targets.receiving(
-            List.of(op == BinaryOp.MULTIPLY ? word : Type.BOOL, word),
-            "this `" + op.symbol() + "`",
-            site,
-            context);
+    List<Type> results = List.of(op == BinaryOp.MULTIPLY ? word : Type.BOOL, word);
+    List<Place> places = targets.receiving(results, "this `" + op.symbol() + "`", site, context);
     return new Statement.Operation(
         places, new Operator.Primitive(kind, word.bits()), List.copyOf(inputs), site);
   }

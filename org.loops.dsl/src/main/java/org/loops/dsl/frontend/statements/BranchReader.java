@@ -110,12 +110,8 @@ public record BranchReader(
     Site test = site.withAnnotations(site.annotations().only(OF_LINKS));
     iteration.addAll(leavingUnless(links(step.getCondition(), test), labels.afterLoop(), site));
     iteration.addAll(statements.block(step.getBody()));
-    return new Statement.While(
-        exits.labelled(labels.afterIteration(), List.copyOf(iteration), site),
-        new Expr.Truth(true),
-        List.of(),
-        Optional.empty(),
-        site);
+    List<Statement> whole = exits.labelled(labels.afterIteration(), List.copyOf(iteration), site);
+    return new Statement.While(whole, new Expr.Truth(true), List.of(), Optional.empty(), site);
   }
 
   private List<Link> links(Expression condition, Site site) {

@@ -7,21 +7,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.annotations.AnnotationReader;
 import org.loops.dsl.frontend.annotations.WrittenAnnotations;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
-import org.loops.dsl.frontend.expressions.ExpressionReader;
 import org.loops.dsl.frontend.expressions.LiteralReader;
-import org.loops.dsl.frontend.expressions.PlaceReader;
 import org.loops.dsl.frontend.expressions.Types;
 import org.loops.dsl.frontend.loops.LoopExits;
 import org.loops.dsl.frontend.loops.LoopReader;
 import org.loops.dsl.frontend.operations.Targets;
-import org.loops.dsl.frontend.patterns.PatternReader;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
@@ -59,10 +55,7 @@ public record StatementReader(
     Context context,
     Names names,
     Types types,
-    PlaceReader placeReader,
-    ExpressionReader expressions,
     AnnotationReader annotationReader,
-    PatternReader patterns,
     AssignmentReader assignments,
     BranchReader branches,
     LoopReader loops,
@@ -105,11 +98,7 @@ public record StatementReader(
     WrittenAnnotations written = annotationReader.read(lists);
     int first = out.size();
     Optional<Boolean> clean =
-        context.withoutErrors(
-            () -> {
-              dispatch(step, written.values(), out);
-              return true;
-            });
+        context.withoutErrors(Context.asSupplier(() -> dispatch(step, written.values(), out)));
     if (clean.isPresent() && !lists.isEmpty()) {
       Set<KnownAnnotation.Position> positions = new HashSet<>();
       out.subList(first, out.size())
@@ -156,31 +145,28 @@ public record StatementReader(
     } else if (step instanceof CallStep call) {
       assignments.plain(Targets.NONE, call.getCall(), site, out);
     } else if (step instanceof PatternStep match) {
-      out.add(patterns.match(match, site));
+      out.add(assignments.patterns().match(match, site));
     } else if (step instanceof ExitStep exit) {
       out.add(exits.exit(exit, site));
     } else if (step instanceof Assertion assertion) {
+      String label = LiteralReader.text(context.span(assertion.getLabel()));
       out.add(
           new Statement.Assert(
-              LiteralReader.text(context.span(assertion.getLabel())),
-              expressions.as(Type.BOOL, assertion.getCondition()),
-              site));
+              label, assignments.expressions().as(Type.BOOL, assertion.getCondition()), site));
     } else if (step instanceof ArrayInit reset) {
-      Place.Var array = placeReader.writableVariable(reset.getArray());
+      Place.Var array = assignments.placeReader().writableVariable(reset.getArray());
       if (!array.variable().isArray()) {
-        throw context.refusal(
-            Code.TYPE_MISMATCH,
-            reset.getArray(),
+        String message =
             "`ArrayInit` takes an array, but `%s` is `%s`"
-                .formatted(array.variable(), array.type()));
+                .formatted(array.variable(), array.type());
+        throw context.refusal(Code.TYPE_MISMATCH, reset.getArray(), message);
       }
       out.add(new Statement.Reset(array, site));
     } else {
-      throw new Refusal(
-          site.diagnostic(Code.SYNTAX, "`return` can only be the last statement of a function")
-              .cure(
-                  "Jasmin has no early return: set the result in each branch, and return it at the"
-                      + " end"));
+      throw site.refusal(Code.SYNTAX, "`return` can only be the last statement of a function")
+          .cure(
+              "Jasmin has no early return: set the result in each branch, and return it at the"
+                  + " end");
     }
   }
 
@@ -204,11 +190,9 @@ public record StatementReader(
           known -> context.transcriber.local(new Transcript.Local(known, ofVariables, kind)));
       if (declarator.getValue() != null) {
         Site site = Site.at(context.span(declarator), ofInitialisation(declarator, annotations));
-        if (variable.isEmpty()
-            || !context.run(
-                () ->
-                    initialise(
-                        variable.get().at(context.span(name)), declarator.getValue(), site, out))) {
+        Optional<Place.Var> place = variable.map(known -> known.at(context.span(name)));
+        if (place.isEmpty()
+            || !context.run(() -> initialise(place.get(), declarator.getValue(), site, out))) {
           names.resolveAllIn(declarator);
         }
       }
@@ -227,7 +211,7 @@ public record StatementReader(
 
   private void initialise(Place.Var variable, Expression value, Site site, List<Statement> out) {
     if (value instanceof BitPattern pattern) {
-      out.add(patterns.construction(variable, pattern, site));
+      out.add(assignments.patterns().construction(variable, pattern, site));
     } else {
       Targets targets = new Targets(List.of(variable), Optional.empty());
       names.inBlock(site.span(), () -> assignments.plain(targets, value, site, out));

@@ -30,7 +30,7 @@ import org.loops.dsl.ir.Variable;
  * paths must join first, as at the end of a loop, a {@link Signal} tells them apart. The target
  * chooses the signal for two continuations, and a register holds that for more.
  */
-public final class ExitRemoval {
+public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site site) {
   /**
    * What runs last on each path out of some code. It only sends a signal, so it may be repeated.
    */
@@ -42,35 +42,25 @@ public final class ExitRemoval {
     }
   }
 
-  /** What is the same in all of one function. */
-  private record Shared(Signals signals, Set<Variable> readAfterLoops) {}
-
   private static final int MOST_REPEATED = 12;
   private static final int MOST_NESTED = 32;
   private static final Epilogues NONE = new Epilogues(List.of(), Map.of());
 
-  private final Shared shared;
-  private final Site site;
-
-  private ExitRemoval(Shared shared, Site site) {
-    this.shared = shared;
-    this.site = site.bare();
-  }
-
   public static Function rewrite(Function function, Signals signals) {
-    Shared shared = new Shared(signals, GuardedIterations.readOutsideTheirLoops(function));
-    return function.withBody(rewrite(function.body(), shared));
+    Set<Variable> read = GuardedIterations.readOutsideTheirLoops(function);
+    return function.withBody(
+        new ExitRemoval(signals, read, function.site()).rewrite(function.body()));
   }
 
   /** Takes a block that no exit leaves. */
-  private static List<Statement> rewrite(List<Statement> block, Shared shared) {
+  private List<Statement> rewrite(List<Statement> block) {
     List<Statement> out = new ArrayList<>();
     for (Statement statement : block) {
       if (statement instanceof Statement.Labelled labelled) {
-        ExitRemoval removal = new ExitRemoval(shared, labelled.site());
+        ExitRemoval removal = new ExitRemoval(signals, readAfterLoops, labelled.site().bare());
         out.addAll(removal.block(labelled.body(), NONE.endingAt(labelled.label())));
       } else {
-        out.add(statement.withBlocks(nested -> rewrite(nested, shared)));
+        out.add(statement.withBlocks(this::rewrite));
       }
     }
     return out;
@@ -80,7 +70,7 @@ public final class ExitRemoval {
     int[] leaving =
         IntStream.range(0, block.size()).filter(at -> !exits(block.get(at)).isEmpty()).toArray();
     if (leaving.length == 0) {
-      return concat(rewrite(block, shared), epilogues.atEnd());
+      return concat(rewrite(block), epilogues.atEnd());
     }
     int first = leaving[0];
     int middle = 1 + leaving[leaving.length / 2];
@@ -91,7 +81,7 @@ public final class ExitRemoval {
     int next = joins ? middle : first + 1;
     List<Statement> rest = block.subList(next, block.size());
     return concat(
-        rewrite(block.subList(0, first), shared),
+        rewrite(block.subList(0, first)),
         next == first + 1
             ? leaving(block.get(first), rest, epilogues)
             : halves(block.subList(first, next), rest, epilogues));
@@ -167,18 +157,17 @@ public final class ExitRemoval {
    */
   private List<Statement> joining(
       Statement statement, List<Statement> usual, Map<Label, List<Statement>> atExit) {
-    Continuations continuations =
-        Continuations.of(statement, usual, atExit, shared.signals(), site);
-    Epilogues signals = new Epilogues(continuations.signal().send(0), continuations.atExits());
+    Continuations continuations = Continuations.of(statement, usual, atExit, signals, site);
+    Epilogues sending = new Epilogues(continuations.signal().send(0), continuations.atExits());
     if (!(statement instanceof Statement.For loop)) {
-      return concat(block(List.of(statement), signals), continuations.dispatch(0));
+      return concat(block(List.of(statement), sending), continuations.dispatch(0));
     }
     List<Statement> copies =
         GuardedIterations.rewrite(
             loop,
-            shared.readAfterLoops().contains(loop.counter().variable()),
-            (copy, isFirst) -> continuations.unlessLeft(block(copy, signals), isFirst));
-    return concat(concat(signals.atEnd(), copies), continuations.dispatch(0));
+            readAfterLoops.contains(loop.counter().variable()),
+            (copy, isFirst) -> continuations.unlessLeft(block(copy, sending), isFirst));
+    return concat(concat(sending.atEnd(), copies), continuations.dispatch(0));
   }
 
   /**
@@ -193,7 +182,7 @@ public final class ExitRemoval {
       if (afterTest == 0
           && isSearch(loop)
           && !usual.equals(atExit.get(Iterables.getOnlyElement(exits(loop))))) {
-        return search(loop, Continuations.of(loop, usual, atExit, shared.signals(), site));
+        return search(loop, Continuations.of(loop, usual, atExit, signals, site));
       }
       Label done = new Label();
       atExit.put(done, usual);
@@ -205,8 +194,7 @@ public final class ExitRemoval {
               List.of(new Statement.If(loop.condition(), loop.body(), ending, site)));
     }
     Statement endless = loop.with(iteration, new Expr.Truth(true), List.of());
-    Continuations continuations =
-        Continuations.of(endless, List.of(), atExit, shared.signals(), site);
+    Continuations continuations = Continuations.of(endless, List.of(), atExit, signals, site);
     List<Statement> signalling =
         block(iteration, new Epilogues(continuations.signal().send(0), continuations.atExits()));
     return concat(
@@ -239,7 +227,7 @@ public final class ExitRemoval {
    * The processor may tell these three apart without a register.
    */
   private List<Statement> search(Statement.While loop, Continuations continuations) {
-    Signals.Search ends = shared.signals().search((Expr.Binary) loop.condition(), site);
+    Signals.Search ends = signals.search((Expr.Binary) loop.condition(), site);
     Label found = Iterables.getOnlyElement(exits(loop));
     Epilogues epilogues = new Epilogues(ends.atEnd(), Map.of(found, ends.atExit()));
     Statement search = loop.with(block(loop.before(), epilogues), ends.goesOn(), loop.body());

@@ -34,17 +34,16 @@ final class FlatNames {
             .map(Transcript.Mention::name)
             .toList();
     all.stream().filter(name -> !name.qualified().contains("::")).forEach(this::of);
+    NamePool values = pools.get(Transcript.Space.VALUE);
     // No variable may hide what comes out of a namespace.
     for (Function function : program.functions()) {
       function.variables().stream()
           .filter(each -> !each.name().contains("::") && each.storage() != Storage.GLOBAL)
-          .forEach(each -> pools.get(Transcript.Space.VALUE).reserve(each.name()));
+          .forEach(each -> values.reserve(each.name()));
     }
     for (Transcript.Definition definition : transcript.definitions()) {
       if (definition instanceof Transcript.FunctionText function) {
-        function
-            .locals()
-            .forEach(local -> pools.get(Transcript.Space.VALUE).reserve(local.variable().name()));
+        function.locals().forEach(local -> values.reserve(local.variable().name()));
       }
     }
     all.forEach(this::of);

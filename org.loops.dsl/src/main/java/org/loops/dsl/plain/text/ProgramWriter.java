@@ -108,11 +108,8 @@ public final class ProgramWriter {
     // A slice makes an export function inline, and drops the annotations that only an export takes.
     boolean isUnexported = !function.isExported() && text.unannotated().text().startsWith("export");
     if (isUnexported || function.site().has(KnownAnnotation.CONSTANT_TIME)) {
-      Span start =
-          new Span(
-              whole.file(),
-              whole.start(),
-              text.unannotated().start() + (isUnexported ? "export".length() : 0));
+      int end = text.unannotated().start() + (isUnexported ? "export".length() : 0);
+      Span start = whole.between(whole.start(), end);
       Annotations kept = function.site().annotations().without(KnownAnnotation.CONSTANT_TIME);
       edits.add(
           0, new Fix.Edit(start, Literals.annotations(kept) + (isUnexported ? "inline" : "")));
@@ -127,7 +124,7 @@ public final class ProgramWriter {
         out.append(Printer.definition(globals.get(variable), globalNames.get(variable)));
       }
     }
-    out.append(copy(new Span(whole.file(), whole.start(), text.body().start() + 1), edits));
+    out.append(copy(whole.between(whole.start(), text.body().start() + 1), edits));
     Locals locals = new Locals(function, text, names, globalNames);
     SourceNotation notation =
         new SourceNotation(

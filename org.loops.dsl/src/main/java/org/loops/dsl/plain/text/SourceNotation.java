@@ -47,7 +47,7 @@ final class SourceNotation implements Notation {
     this.edits = names.edits(text);
     this.constants = constants;
     this.marks = marks;
-    this.intact = bySpan(source);
+    this.intact = new HashMap<>(bySpan(source));
     Map<Span, List<Statement>> present = bySpan(function);
     intact
         .entrySet()
@@ -61,9 +61,7 @@ final class SourceNotation implements Notation {
   private static Map<Span, List<Statement>> bySpan(Function function) {
     return Statement.flatten(function.body()).stream()
         .filter(statement -> statement.blocks().isEmpty())
-        .collect(
-            Collectors.groupingBy(
-                statement -> statement.site().span(), HashMap::new, Collectors.toList()));
+        .collect(Collectors.groupingBy(statement -> statement.site().span()));
   }
 
   private boolean hasRenamed(Statement statement) {

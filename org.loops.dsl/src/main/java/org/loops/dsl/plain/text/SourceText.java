@@ -128,7 +128,7 @@ final class SourceText {
 
   private void endLine() {
     if (origin >= 0) {
-      Span start = new Span(whole.file(), origin, origin);
+      Span start = whole.between(origin, origin);
       lines.add(new Line(line.toString().stripTrailing(), start, followsBlank));
     }
     followsBlank = origin < 0 && (followsBlank || !hasComment);

@@ -35,11 +35,7 @@ final class Accesses {
 
   static Place read(Place place, Steps steps) {
     if (place instanceof Place.Memory memory) {
-      return new Place.Memory(
-          address(memory.address(), Long.SIZE, steps),
-          memory.type(),
-          memory.aligned(),
-          memory.span());
+      return memory.at(address(memory.address(), Long.SIZE, steps));
     }
     if (Addressing.reaches(place)) {
       return place;
@@ -47,7 +43,7 @@ final class Accesses {
     Place.Part part = indexed((Place.Part) place, steps);
     return Addressing.hasBase(part)
         ? part
-        : with(part, pointer(part, steps), part.index(), part.scaled());
+        : part.with(pointer(part, steps), part.index(), part.scaled());
   }
 
   /** Has {@code write} add a statement that writes the place. */
@@ -77,7 +73,7 @@ final class Accesses {
     Displaced displaced = Displaced.of(index, steps);
     Expr word = Integers.asWord(displaced.variable(), Type.Word.U64, steps.site());
     Expr held = displaced.from(Values.asInt(steps.hold("index", word)));
-    return with(part, part.variable(), held, scaled);
+    return part.with(part.variable(), held, scaled);
   }
 
   private static Variable pointer(Place.Part part, Steps steps) {
@@ -86,11 +82,5 @@ final class Accesses {
     Place.Var pointer = steps.variable(name, array.type(), Storage.REG_PTR);
     steps.set(pointer, array.at(part.span()));
     return pointer.variable();
-  }
-
-  private static Place.Part with(Place.Part part, Variable array, Expr index, boolean scaled) {
-    return part instanceof Place.Element cell
-        ? new Place.Element(array, index, cell.cell(), scaled, cell.aligned(), cell.span())
-        : new Place.Slice(array, index, (Type.Array) part.type(), scaled, part.span());
   }
 }

@@ -163,7 +163,7 @@ record AssignmentSplitting(Steps steps) {
     boolean inPlace =
         isSame(choice.otherwise(), target)
             || Stream.of(choice.condition(), choice.then())
-                .noneMatch(part -> Operands.mentions(part, target.variable()));
+                .noneMatch(part -> part.mentions(target.variable()));
     Place.Named result = inPlace ? target : steps.variable("chosen", choice.type(), Storage.REG);
     assign(result, choice.otherwise());
     Expr then = steps.stored(choice.then(), bits(choice));
@@ -188,7 +188,7 @@ record AssignmentSplitting(Steps steps) {
       binary(target, node.withOperands(node.right(), node.left()));
     } else if (isLea(node)) {
       steps.add(Instructions.giving("LEA_" + bits, target, steps.site(), node));
-    } else if (isSame(node.left(), target) || !Operands.mentions(node.right(), target.variable())) {
+    } else if (isSame(node.left(), target) || !node.right().mentions(target.variable())) {
       assign(target, node.left());
       update(target, node.withOperands(target, second(target, node)));
     } else if (node.op().isCommutative() && isSame(node.right(), target)) {

@@ -68,8 +68,7 @@ final class CallSplitting {
               ? results.reached(slice, reachable(slice))
               : place);
     }
-    steps.add(
-        new Statement.Call(List.copyOf(targets), call.callee(), List.copyOf(inputs), call.site()));
+    steps.add(call.with(targets, inputs));
     results.deliver();
   }
 

@@ -125,20 +125,15 @@ final class FixedRegisters {
 
   private static void ofOperator(Place result, Expr.Binary node, List<Use> uses) {
     if (node.op().isShift()) {
+      Instruction shift = InstructionSet.get("SHL_64");
       Shifts.unmasked(node)
-          .ifPresent(
-              count ->
-                  atPorts(
-                      InstructionSet.get("SHL_64"), List.of(node.left(), count), List.of(), uses));
+          .ifPresent(count -> atPorts(shift, List.of(node.left(), count), List.of(), uses));
     } else if (node.op() == BinaryOp.DIVIDE || node.op() == BinaryOp.REMAINDER) {
       Place dropped = new Place.Discard(node.type(), result.span());
       List<Place> results =
           node.op() == BinaryOp.DIVIDE ? List.of(result, dropped) : List.of(dropped, result);
-      atPorts(
-          InstructionSet.get("DIV_64"),
-          List.of(Values.ZERO, node.left(), node.right()),
-          results,
-          uses);
+      List<Expr> inputs = List.of(Values.ZERO, node.left(), node.right());
+      atPorts(InstructionSet.get("DIV_64"), inputs, results, uses);
     }
   }
 }

@@ -47,16 +47,11 @@ final class FlagSignals implements Signals {
     Expr position = Values.as(word, condition.left());
     Place.Var finished = bool("finished", site);
     Map<Flag, Place> both = Map.of(X86Flag.CF, bool("exited", site), X86Flag.ZF, finished);
-    Statement compare =
-        Instructions.settingFlags(
-            "CMP_" + word.bits(), both, site, position, Values.as(word, condition.right()));
+    Expr last = Values.as(word, condition.right());
+    Statement compare = Instructions.settingFlags("CMP_" + word.bits(), both, site, position, last);
+    Map<Flag, Place> zero = Map.of(X86Flag.ZF, finished);
     Statement finish =
-        Instructions.settingFlags(
-            "TEST_" + word.bits(),
-            Map.of(X86Flag.ZF, finished),
-            site,
-            position,
-            Expr.word(0, word));
+        Instructions.settingFlags("TEST_" + word.bits(), zero, site, position, Expr.word(0, word));
     return new Search(
         List.of(compare), List.of(finish, twoWay(site).send(1).get(0)), Expr.not(finished));
   }

@@ -55,9 +55,8 @@ final class HardenedBranches {
 
   Statement update(Statement.Operation update) {
     Expr condition = update.inputs().get(0);
-    List<Expr> inputs =
-        List.of(bools.getOrDefault(shape(condition), condition), update.inputs().get(1));
-    return new Statement.Operation(update.targets(), update.operator(), inputs, update.site());
+    Expr bool = bools.getOrDefault(shape(condition), condition);
+    return update.with(update.targets(), List.of(bool, update.inputs().get(1)));
   }
 
   private static Expr shape(Expr condition) {

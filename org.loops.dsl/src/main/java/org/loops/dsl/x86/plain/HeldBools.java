@@ -73,9 +73,7 @@ final class HeldBools implements Rewriter {
     } else if (statement instanceof Statement.Operation operation
         && !operation.is(Operator.Kind.UPDATE_MSF)) {
       List<Expr> inputs = restored(operation, site, out);
-      out.add(
-          new Statement.Operation(
-              targets(operation.targets()), operation.operator(), inputs, operation.site()));
+      out.add(operation.with(targets(operation.targets()), inputs));
       for (Place flag : operation.targets()) {
         if (isHeld(flag)) {
           out.add(Instructions.giving("SETcc", byteOf(flag), site, flag));
@@ -83,7 +81,7 @@ final class HeldBools implements Rewriter {
       }
     } else if (statement instanceof Statement.Call call) {
       List<Expr> inputs = restored(call, site, out);
-      out.add(new Statement.Call(targets(call.targets()), call.callee(), inputs, call.site()));
+      out.add(call.with(targets(call.targets()), inputs));
       call.targets().forEach(target -> hold(target, target, site, out));
     } else {
       out.add(statement.map(this));

@@ -2,6 +2,7 @@ package org.loops.dsl.x86.plain;
 
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Liveness;
@@ -43,20 +44,17 @@ final class Legality {
     Set<Variable> outsideCarry = outsideCarry(function);
     TiedOperands tied = new TiedOperands();
     FixedRegisters fixed = new FixedRegisters();
+    Predicate<Expr> isOtherFlag =
+        input -> input instanceof Place.Var bool && outsideCarry.contains(bool.variable());
+    Predicate<Expr> isOutOfReach =
+        part -> part instanceof Place place && !Addressing.reaches(place);
     Liveness.visit(
         function,
         (statement, live) -> {
-          if (takesCarry(statement)
-              && statement.inputs().stream()
-                  .anyMatch(
-                      input ->
-                          input instanceof Place.Var bool
-                              && outsideCarry.contains(bool.variable()))) {
+          if (takesCarry(statement) && statement.inputs().stream().anyMatch(isOtherFlag)) {
             obstacles.add(statement.site(), Obstacles.Kind.OTHER_FLAG);
           }
-          if (statement
-                  .effects()
-                  .touches(part -> part instanceof Place place && !Addressing.reaches(place))
+          if (statement.effects().touches(isOutOfReach)
               || hidesRegister(statement)
               || isSelfCopy(statement)
               || !new InstructionForms(statement, live, outsideCarry, tied).isInstruction()) {

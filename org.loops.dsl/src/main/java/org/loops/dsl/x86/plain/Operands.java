@@ -2,12 +2,10 @@ package org.loops.dsl.x86.plain;
 
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Shapes;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Variable;
 import org.loops.dsl.x86.isa.X86;
 
 /** Says what kind of operand an expression is, before inlining or after it. */
@@ -38,9 +36,7 @@ final class Operands {
 
   /** A variable, or a cell of a register array, in a general or a vector register. */
   static boolean isRegister(Expr value) {
-    return value instanceof Place.Named place
-        && place.hasStorage(Storage.REG)
-        && !place.variable().isMmx();
+    return value.hasStorage(Storage.REG) && !isMmx(value);
   }
 
   static boolean isMmx(Expr value) {
@@ -51,9 +47,9 @@ final class Operands {
 
   static boolean isInMemory(Expr value) {
     return value instanceof Place.Memory
-        || (value instanceof Place.Named place
-            && !place.hasStorage(Storage.REG)
-            && !place.hasStorage(Storage.INLINE));
+        || (value instanceof Place.Named
+            && !value.hasStorage(Storage.REG)
+            && !value.hasStorage(Storage.INLINE));
   }
 
   /** Whether the low {@code bits} of the value are in a register of the bank for that width. */
@@ -83,27 +79,20 @@ final class Operands {
 
   /** With each comparison of a word with itself decided, as jasminc decides it. */
   static Expr folded(Expr value) {
-    Expr decided =
-        new Rewriter() {
-          @Override
-          public Expr expr(Expr node) {
-            return node instanceof Expr.Binary test
-                    && test.op().isComparison()
-                    && isSame(test.left(), test.right())
-                ? Values.apply(test.op(), Values.ZERO, Values.ZERO)
-                : node.map(this);
-          }
-        }.expr(value);
+    Expr decided = decided(value);
     return decided.equals(value) ? value : Values.folded(decided);
+  }
+
+  private static Expr decided(Expr value) {
+    return value instanceof Expr.Binary test
+            && test.op().isComparison()
+            && isSame(test.left(), test.right())
+        ? Values.apply(test.op(), Values.ZERO, Values.ZERO)
+        : value.mapOperands(Operands::decided);
   }
 
   static boolean isSame(Expr first, Expr second) {
     return Shapes.of(first).equals(Shapes.of(second));
-  }
-
-  static boolean mentions(Expr value, Variable variable) {
-    return value.contains(
-        part -> part instanceof Place.Named place && place.variable().equals(variable));
   }
 
   /** Whether a bool is made of other bools alone. */

@@ -178,9 +178,7 @@ record OperationSplitting(Statement.Operation operation, Steps steps, PendingRes
   }
 
   private void add(List<Place> targets, List<Expr> inputs) {
-    steps.add(
-        new Statement.Operation(
-            List.copyOf(targets), operation.operator(), List.copyOf(inputs), operation.site()));
+    steps.add(operation.with(targets, inputs));
     steps.giveBack();
     results.deliver();
   }

@@ -60,7 +60,7 @@ final class PendingResults {
 
   private static boolean touches(Place written, Place other) {
     return written instanceof Place.Named named
-        ? Operands.mentions(other, named.variable())
+        ? other.mentions(named.variable())
         : written instanceof Place.Memory && other.contains(Place.Memory.class::isInstance);
   }
 }

@@ -36,7 +36,7 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
   @Override
   public void statement(Statement statement, List<Statement> out) {
     try {
-      out.addAll(statement.accept(new Cases(new Steps(obstacles, statement.site()))).statements());
+      out.addAll(split(statement, new Steps(obstacles, statement.site())).statements());
     } catch (Refusal unknown) {
       // An `int` that only inlining makes a word of. jasminc will say so, at this statement.
       out.add(statement.withBlocks(this::block));
@@ -44,84 +44,36 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
   }
 
   /** Adds what one statement becomes to the steps, and returns them. */
-  private final class Cases implements Statement.LoweredVisitor<Steps> {
-    private final Steps steps;
-
-    Cases(Steps steps) {
-      this.steps = steps;
-    }
-
-    @Override
-    public Steps visitAssign(Statement.Assign assign) {
-      if (!steps.hasObstacle()) {
-        return kept(assign);
-      }
+  private Steps split(Statement statement, Steps steps) {
+    if (statement instanceof Statement.Assign assign && steps.hasObstacle()) {
       assignment(assign, steps);
       return steps;
     }
-
-    @Override
-    public Steps visitOperation(Statement.Operation operation) {
-      if (operation.is(Operator.Kind.UPDATE_MSF)) {
-        return steps.add(hardened.update(operation));
-      }
-      return steps.hasObstacle() ? OperationSplitting.split(operation, steps) : kept(operation);
+    if (statement instanceof Statement.Operation update && update.is(Operator.Kind.UPDATE_MSF)) {
+      return steps.add(hardened.update(update));
     }
-
-    @Override
-    public Steps visitCall(Statement.Call call) {
+    if (statement instanceof Statement.Operation operation && steps.hasObstacle()) {
+      return OperationSplitting.split(operation, steps);
+    }
+    if (statement instanceof Statement.Call call) {
       return CallSplitting.split(call, callees.get(call.callee()), steps);
     }
-
-    @Override
-    public Steps visitIf(Statement.If branch) {
+    if (statement instanceof Statement.If branch) {
       Expr test = test(branch.condition(), steps);
       return steps.add(
           new Statement.If(test, block(branch.then()), block(branch.otherwise()), branch.site()));
     }
-
-    @Override
-    public Steps visitWhile(Statement.While loop) {
+    if (statement instanceof Statement.While loop) {
       Steps head = new Steps(obstacles, loop.site());
       block(loop.before()).forEach(head::add);
       Expr test = test(loop.condition(), head);
       return steps.add(loop.with(List.copyOf(head.statements()), test, block(loop.body())));
     }
-
-    @Override
-    public Steps visitStaticCheck(Statement.StaticCheck check) {
+    if (statement instanceof Statement.StaticCheck check) {
       String label = check.complaint().message().replace("`", "");
       return steps.add(new Statement.Assert(label, check.condition(), check.site()));
     }
-
-    @Override
-    public Steps visitAssert(Statement.Assert assertion) {
-      return kept(assertion);
-    }
-
-    @Override
-    public Steps visitReset(Statement.Reset reset) {
-      return kept(reset);
-    }
-
-    @Override
-    public Steps visitFor(Statement.For loop) {
-      return kept(loop);
-    }
-
-    @Override
-    public Steps visitLabelled(Statement.Labelled labelled) {
-      return kept(labelled);
-    }
-
-    @Override
-    public Steps visitExit(Statement.Exit exit) {
-      return kept(exit);
-    }
-
-    private Steps kept(Statement statement) {
-      return steps.add(statement.withBlocks(Splitting.this::block));
-    }
+    return steps.add(statement.withBlocks(this::block));
   }
 
   private Expr test(Expr condition, Steps steps) {
@@ -136,8 +88,8 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
     Place target = assign.target();
     boolean isSubstituted =
         target instanceof Place.Discard
-            || (target instanceof Place.Named named
-                && (named.hasStorage(Storage.INLINE) || named.hasStorage(Storage.GLOBAL)));
+            || target.hasStorage(Storage.INLINE)
+            || target.hasStorage(Storage.GLOBAL);
     if (target.type() instanceof Type.Bool) {
       steps.set(target, ConditionSplitting.test(Operands.folded(assign.value()), steps));
     } else if (isSubstituted || target.type() instanceof Type.Int) {

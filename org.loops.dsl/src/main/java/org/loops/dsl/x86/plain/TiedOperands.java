@@ -25,13 +25,12 @@ final class TiedOperands {
   /** Notes that the statement at that site writes the target over the operand. */
   void tie(Expr operand, Place target, Site site) {
     if (Operands.stripped(operand, Byte.SIZE) instanceof Place.Var read
-        && Operands.isRegister(read)) {
-      if (target instanceof Place.Var whole && !whole.variable().equals(read.variable())) {
-        overwritten.add(read.variable());
-        Variable result = whole.variable();
-        ties.put(read.variable(), new Tie(result, site));
-        ties.put(result, new Tie(read.variable(), site));
-      }
+        && Operands.isRegister(read)
+        && target instanceof Place.Var result
+        && !result.variable().equals(read.variable())) {
+      overwritten.add(read.variable());
+      ties.put(read.variable(), new Tie(result.variable(), site));
+      ties.put(result.variable(), new Tie(read.variable(), site));
     }
   }
 

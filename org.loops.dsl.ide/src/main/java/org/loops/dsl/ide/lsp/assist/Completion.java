@@ -121,7 +121,7 @@ public final class Completion {
       case CHOICE -> keywords(annotation.choices());
       case SIZE, SIZES -> keywords(Vocabulary.SIZES);
       case COUNT -> names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
-      case FLAG ->
+      case MSF ->
           names(scope, "", symbol -> symbol.variable().filter(Completion::canBeMsf).isPresent());
       case NOTHING, NAME, STRING, ANYTHING -> {}
     }
