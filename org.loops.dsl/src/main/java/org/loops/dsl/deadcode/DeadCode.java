@@ -35,9 +35,7 @@ public final class DeadCode {
     return remove(program, (function, liveness) -> {});
   }
 
-  /**
-   * Also warns of each dropped wipe, unless all export functions that reach it clear their stacks.
-   */
+  /** Also warns of a dropped wipe, unless all export functions that reach it clear their stacks. */
   public static Program removeAndWarnOfWipes(Program program, Reporter reporter) {
     Supplier<Set<String>> uncleared =
         Suppliers.memoize(
@@ -55,7 +53,7 @@ public final class DeadCode {
   private static Program remove(Program program, BiConsumer<Function, Liveness> beforeSweep) {
     DeadCode pass = new DeadCode();
     return pass.sweepEach(program, function -> pass.sweep(function, beforeSweep))
-        .mapFunctions(pass::dropUnaskedTargets);
+        .mapFunctions(function -> function.mapStatements(pass::withAskedTargets));
   }
 
   /** Keeps every branch and every result, which gives the code that jasmin-ct checks. */
@@ -119,11 +117,6 @@ public final class DeadCode {
     return call.targets().stream()
         .flatMap(target -> target.operands().stream())
         .anyMatch(index -> index.mentions(variable));
-  }
-
-  private Function dropUnaskedTargets(Function function) {
-    return function.withBody(
-        Statement.replaceEach(function.body(), each -> List.of(withAskedTargets(each))));
   }
 
   private Statement withAskedTargets(Statement statement) {

@@ -1,11 +1,16 @@
 package org.loops.dsl.diagnostics;
 
+import java.util.Comparator;
 import java.util.List;
 
 /** A mechanical cure that an editor can apply. The language server tries it before it offers it. */
 public record Fix(String title, List<Edit> edits, List<Annotating> annotations) {
   /** Replaces the span, which is empty for an insertion. */
-  public record Edit(Span span, String replacement) {}
+  public record Edit(Span span, String replacement) {
+    public static final Comparator<Edit> IN_ORDER =
+        Comparator.<Edit>comparingInt(edit -> edit.span().start())
+            .thenComparingInt(edit -> edit.span().end());
+  }
 
   /**
    * Annotates the statement around the span. Only the syntax tree knows where that starts, and

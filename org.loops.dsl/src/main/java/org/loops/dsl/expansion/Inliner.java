@@ -59,9 +59,7 @@ final class Inliner {
   /** False from an exit up to the place where some other path comes in. */
   private boolean reachable = true;
 
-  /**
-   * The end of one copy of a labelled block, with the known values on each path that reaches it.
-   */
+  /** The end of one copy of a labelled block, with the known values on each path to it. */
   private record Landing(Statement.Label label, List<Map<Variable, Expr>> arrivals) {}
 
   private BiConsumer<Site, Expr> subjects = (site, subject) -> {};

@@ -67,9 +67,7 @@ public final class Liveness {
     atEntry = Dataflow.backward(new Transfers(visitor), body, live);
   }
 
-  /**
-   * The variables that a piece of a function may read, or write in part, before it overwrites them.
-   */
+  /** The variables that a block may read, or write in part, before it overwrites them. */
   public static Set<Variable> exposedIn(List<Statement> block) {
     return new Liveness(
             Statement.withOwnLabels(block), List.of(), Needed.EVERYTHING, (statement, live) -> {})

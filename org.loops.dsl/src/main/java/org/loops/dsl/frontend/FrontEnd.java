@@ -9,6 +9,7 @@ import org.loops.dsl.frontend.annotations.InheritedStackZeroing;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.loops.EarlyStops;
 import org.loops.dsl.frontend.operations.PrimitiveReader;
+import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.SafetyDemands;
 
 /** The way in, for the command line and the editor alike. It needs a stack of some megabytes. */
@@ -36,9 +37,9 @@ public final class FrontEnd {
     TopLevel topLevel = new TopLevel(readers, loader);
     loader.enter(entry, topLevel::items);
     context.older.diagnostics(options.strict()).forEach(context::report);
+    Program program = EarlyStops.settle(readers.widths.resolve(topLevel.program(), trial));
     return new Analysis(
-        InheritedStackZeroing.spellOut(
-            EarlyStops.settle(readers.widths.resolve(topLevel.program(), trial))),
+        InheritedStackZeroing.spellOut(program),
         loader.files(),
         context.index,
         context.transcriber.transcript(),

@@ -64,7 +64,8 @@ final class Readers {
     types = new Types(context, names, constants);
     PlaceReader places = new PlaceReader(context, names, globals, types, inner);
     expressions =
-        new ExpressionReader(context, names, globals, conversions, operators, places, inner);
+        new ExpressionReader(
+            context, names, globals, conversions, operators, places, this::quantified);
     annotations = new AnnotationReader(context, names, constants);
     contracts = new ContractReader(context, names, annotations, expressions);
     CallReader calls = new CallReader(context, names, expressions);
@@ -87,8 +88,11 @@ final class Readers {
             context, names, types, annotations, assignments, branches, loops, exits);
   }
 
-  private final class Recursion
-      implements Subexpressions, ExpressionReader.QuantifiedLoops, LoopReader.Blocks {
+  private Expr quantified(QuantifiedLoop loop) {
+    return loops.quantified(loop);
+  }
+
+  private final class Recursion implements Subexpressions, LoopReader.Blocks {
     @Override
     public Typed typed(Expression expression) {
       return expressions.typed(expression);
@@ -97,11 +101,6 @@ final class Readers {
     @Override
     public Expr as(Type type, Expression expression) {
       return expressions.as(type, expression);
-    }
-
-    @Override
-    public Expr read(QuantifiedLoop loop) {
-      return loops.quantified(loop);
     }
 
     @Override

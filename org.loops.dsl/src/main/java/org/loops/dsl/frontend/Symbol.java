@@ -38,11 +38,7 @@ public record Symbol(
   }
 
   public static String detailOf(Variable variable) {
-    return (variable.isMmx() ? "#[mmx] " : "")
-        + variable.storage()
-        + " "
-        + variable.type()
-        + " "
-        + variable.name();
+    String bank = variable.isMmx() ? "#[mmx] " : "";
+    return bank + variable.storage() + " " + variable.type() + " " + variable.name();
   }
 }

@@ -30,8 +30,6 @@ public final class SymbolIndex {
   private final List<Link> links = new ArrayList<>();
   private final List<IntrinsicUse> intrinsics = new ArrayList<>();
 
-  public SymbolIndex() {}
-
   /** In the order of the walk. */
   public List<Symbol> symbols() {
     return Collections.unmodifiableList(symbols);

@@ -7,8 +7,6 @@ import org.loops.dsl.ir.Site;
 
 /** How the front end learns which values an {@code inline int} takes. */
 public interface TrialExpansion {
-  /**
-   * Inlines and unrolls, and tells the site and the subject of each static check that it reaches.
-   */
+  /** Inlines and unrolls, and tells the site and the subject of each static check it reaches. */
   void expand(Program typed, BiConsumer<Site, Expr> subjects);
 }

@@ -28,11 +28,7 @@ public final class Interpreter {
    *     array or a long integer counts as many
    * @param iterations of any one loop, each time that it is entered
    */
-  public record Patience(long steps, long iterations, BooleanSupplier isCancelled) {
-    public static Patience of(long steps) {
-      return new Patience(steps, Long.MAX_VALUE, () -> false);
-    }
-  }
+  public record Patience(long steps, long iterations, BooleanSupplier isCancelled) {}
 
   private static final int LARGEST_MEMORY = 1 << 26;
 

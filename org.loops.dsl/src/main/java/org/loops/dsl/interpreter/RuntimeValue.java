@@ -12,10 +12,6 @@ public sealed interface RuntimeValue permits RuntimeValue.Numeric, RuntimeValue.
   /** A {@code bool}. */
   record Truth(boolean value) implements RuntimeValue {}
 
-  static RuntimeValue of(long number) {
-    return new Numeric(BigInteger.valueOf(number));
-  }
-
   /** What a place of that type keeps of this value: for a word, the low bits. */
   default RuntimeValue cutTo(Type type) {
     return this instanceof Numeric number && type instanceof Type.Word word

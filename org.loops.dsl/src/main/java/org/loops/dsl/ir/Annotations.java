@@ -59,8 +59,9 @@ public record Annotations(List<Annotation> all) {
         : new Annotations(Stream.concat(all.stream(), more.all.stream()).toList());
   }
 
-  public Annotations without(KnownAnnotation kind) {
-    return new Annotations(all.stream().filter(each -> !each.is(kind)).toList());
+  public Annotations without(KnownAnnotation... kinds) {
+    return new Annotations(
+        all.stream().filter(each -> Stream.of(kinds).noneMatch(each::is)).toList());
   }
 
   public Annotations only(Set<KnownAnnotation> kinds) {

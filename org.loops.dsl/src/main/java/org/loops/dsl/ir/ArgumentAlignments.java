@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.SortedMap;
@@ -33,13 +34,8 @@ public record ArgumentAlignments(Map<String, Map<Argument, Integer>> needed) {
   /** For the pointers in an array that need any, by their indices. */
   public SortedMap<Integer, Integer> ofCells(Function function, Variable parameter) {
     SortedMap<Integer, Integer> cells = new TreeMap<>();
-    neededBy(function)
-        .forEach(
-            (argument, bytes) -> {
-              if (argument.parameter().equals(parameter.name())) {
-                argument.cell().ifPresent(index -> cells.put(index, bytes));
-              }
-            });
+    Maps.filterKeys(neededBy(function), argument -> argument.parameter().equals(parameter.name()))
+        .forEach((argument, bytes) -> argument.cell().ifPresent(index -> cells.put(index, bytes)));
     return cells;
   }
 

@@ -132,16 +132,15 @@ public record BitMatch(
             ? new Raw(rewriter.expr(raw.address()), raw.length().map(rewriter::expr))
             : new Whole(rewriter.expr(((Whole) source).value()));
     UnaryOperator<Expr> item = each -> each instanceof Place place ? rewriter.target(place) : each;
+    BitLayout first = pattern.mapItems(item);
+    List<Run> newRuns = new ArrayList<>();
+    for (Run run : runs) {
+      Place address = rewriter.target(run.address());
+      newRuns.add(new Run(address, rewriter.expr(run.length()), run.following().mapItems(item)));
+    }
     return new BitMatch(
-        pattern.mapItems(item),
-        runs.stream()
-            .map(
-                run ->
-                    new Run(
-                        rewriter.target(run.address()),
-                        rewriter.expr(run.length()),
-                        run.following().mapItems(item)))
-            .toList(),
+        first,
+        List.copyOf(newRuns),
         rest.map(end -> new Rest(rewriter.target(end.address()), rewriter.target(end.length()))),
         newSource,
         branches.map(

@@ -28,13 +28,9 @@ public final class Bounds {
   /** Says how an index does not fit. */
   public static String excess(Place.Part part, BigInteger index) {
     BigInteger offset = index.multiply(BigInteger.valueOf(part.scale()));
+    BigInteger last = offset.add(BigInteger.valueOf(part.bytes() - 1L));
     return "index %s is out of bounds: it takes bytes %s to %s of `%s`, which has %s"
-        .formatted(
-            index,
-            offset,
-            offset.add(BigInteger.valueOf(part.bytes() - 1L)),
-            part.variable(),
-            size(part));
+        .formatted(index, offset, last, part.variable(), size(part));
   }
 
   /** Those of the byte offsets from {@code from} up to {@code to}, each moved by the distance. */

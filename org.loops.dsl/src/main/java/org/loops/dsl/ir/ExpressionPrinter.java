@@ -319,13 +319,9 @@ record ExpressionPrinter(
             .map(count -> exact(count).within(Binding.ATOM))
             .orElse(node.quantifier().name().toLowerCase(Locale.ROOT));
     List<Statement> statements = node.loop().body();
-    String text =
-        "for %s %s: %s(%s)"
-            .formatted(
-                quantifier,
-                traversal(node.loop()),
-                statements.isEmpty() ? "" : blocks.apply(statements) + " ",
-                exact(node.condition()).text());
+    String head = "for " + quantifier + " " + traversal(node.loop()) + ": ";
+    String body = statements.isEmpty() ? "" : blocks.apply(statements) + " ";
+    String text = head + body + "(" + exact(node.condition()).text() + ")";
     return new Text(text, Binding.PREFIX, Type.BOOL);
   }
 

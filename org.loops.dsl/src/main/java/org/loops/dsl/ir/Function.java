@@ -3,6 +3,7 @@ package org.loops.dsl.ir;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * A function under its qualified name. The site's span is the name, and its annotations are the
@@ -82,6 +83,11 @@ public record Function(
 
   public Function withBody(List<Statement> newBody) {
     return with(parameters, results, newBody);
+  }
+
+  /** With each statement changed, from the outside in. */
+  public Function mapStatements(UnaryOperator<Statement> change) {
+    return withBody(Statement.replaceEach(body, each -> List.of(change.apply(each))));
   }
 
   public Function withAnnotations(Annotations others) {

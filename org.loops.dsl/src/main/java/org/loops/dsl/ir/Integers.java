@@ -49,14 +49,9 @@ public final class Integers {
         }
         case SHIFT_LEFT -> {
           if (node.right() instanceof Expr.Constant count && count.value().signum() >= 0) {
-            BigInteger factor =
-                BigInteger.ONE.shiftLeft(
-                    count.value().min(BigInteger.valueOf(Long.SIZE)).intValue());
-            return Expr.Binary.of(
-                BinaryOp.MULTIPLY,
-                asWord(node.left(), type, site),
-                new Expr.Constant(factor, type),
-                type);
+            BigInteger bits = count.value().min(BigInteger.valueOf(Long.SIZE));
+            Expr factor = new Expr.Constant(BigInteger.ONE.shiftLeft(bits.intValue()), type);
+            return Expr.Binary.of(BinaryOp.MULTIPLY, asWord(node.left(), type, site), factor, type);
           }
         }
         default -> throw refusal(type, site);
@@ -70,13 +65,9 @@ public final class Integers {
     for (boolean signed : List.of(false, true)) {
       if (comparison.op().isComparison()
           && comparison.operands().stream().allMatch(side -> fits(side, type, signed))) {
-        return new Expr.Binary(
-            comparison.op(),
-            asWord(comparison.left(), type, site),
-            asWord(comparison.right(), type, site),
-            type,
-            signed,
-            1);
+        Expr left = asWord(comparison.left(), type, site);
+        Expr right = asWord(comparison.right(), type, site);
+        return new Expr.Binary(comparison.op(), left, right, type, signed, 1);
       }
     }
     throw refusal(type, site);

@@ -71,9 +71,7 @@ public record IterationSpace(
     }
   }
 
-  /**
-   * A variable, and what an iteration sets it to: an {@code int} or a word, yet to be converted.
-   */
+  /** A variable, and what an iteration sets it to: an {@code int} or a word, not yet converted. */
   public record Binding(Place.Var variable, Expr value) {}
 
   /** From the start up or down to the bound, which is left out. */
@@ -176,9 +174,7 @@ public record IterationSpace(
     return Values.choice(isShortOf(start(), bound()), past, start());
   }
 
-  /**
-   * Where it {@link #stepsPast}: {@link #firstPast}, or the bound if that does not fit the word.
-   */
+  /** Where it {@link #stepsPast}: {@link #firstPast}, or the bound if that overflows the word. */
   public Expr finalValue() {
     Expr past = firstPast();
     return step.equals(ONE) ? past : Values.choice(isShortOf(limit(), past), bound(), past);

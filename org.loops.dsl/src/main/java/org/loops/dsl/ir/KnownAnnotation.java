@@ -18,6 +18,7 @@ import static org.loops.dsl.ir.KnownAnnotation.Position.WHILE_LOOP;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -354,18 +355,14 @@ public enum KnownAnnotation {
 
   /** Where it applies, in words. */
   public String where() {
-    return row.positions.stream()
-        .map(each -> each.description)
-        .collect(Collectors.joining(" or "))
+    return either(row.positions)
         .replace(" or " + INLINE_ASSIGNMENT.description, "")
-        .replace(FUNCTION.description + " or " + EXPORT_FUNCTION.description, "a function")
-        .replace(
-            REGISTER.description
-                + " or "
-                + STACK_VARIABLE.description
-                + " or "
-                + OTHER_VARIABLE.description,
-            "a variable");
+        .replace(either(List.of(FUNCTION, EXPORT_FUNCTION)), "a function")
+        .replace(either(List.of(REGISTER, STACK_VARIABLE, OTHER_VARIABLE)), "a variable");
+  }
+
+  private static String either(Collection<Position> positions) {
+    return positions.stream().map(each -> each.description).collect(Collectors.joining(" or "));
   }
 
   public String effect() {

@@ -2,6 +2,7 @@ package org.loops.dsl.ir;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** The variables that a loop counts on, and that its body therefore cannot write. */
@@ -26,14 +27,9 @@ public final class LoopInvariants {
       add.accept("part of the range", space.low().value());
       add.accept("part of the range", space.high().value());
     }
-    space
-        .sequence()
-        .flatMap(Domain.Sequence::contiguous)
-        .ifPresent(
-            words -> {
-              add.accept("part of the start", words.first().operands().get(0));
-              add.accept("part of the length", words.count());
-            });
+    Optional<Domain.Words> words = space.sequence().flatMap(Domain.Sequence::contiguous);
+    words.ifPresent(each -> add.accept("part of the start", each.first().operands().get(0)));
+    words.ifPresent(each -> add.accept("part of the length", each.count()));
     space.slot().ifPresent(slot -> add.accept("the spill slot", slot));
     space.index().ifPresent(index -> add.accept("the index", index));
     add.accept(space.counted() ? "the counter" : "the element", space.element());

@@ -1,5 +1,7 @@
 package org.loops.dsl.ir;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,12 +11,9 @@ record PatternPrinter(ExpressionPrinter expressions) {
 
   String match(BitMatch match) {
     String source =
-        match.source() instanceof BitMatch.Raw raw
-            ? "["
-                + text(raw.address())
-                + raw.length().map(length -> " : " + text(length)).orElse("")
-                + "]"
-            : word(((BitMatch.Whole) match.source()).value());
+        match.source() instanceof BitMatch.Whole whole
+            ? word(whole.value())
+            : match.sourceParts().stream().map(this::text).collect(joining(" : ", "[", "]"));
     List<String> parts = segments(match.pattern());
     for (BitMatch.Run run : match.runs()) {
       parts.add(bytes(run.address(), run.length()));
@@ -44,12 +43,8 @@ record PatternPrinter(ExpressionPrinter expressions) {
     for (BitLayout.Segment segment : layout.segments()) {
       String item = expressions.coerced(segment.item()).text();
       boolean isBare = segment.item() instanceof Place || segment.item() instanceof Expr.Constant;
-      texts.add(
-          (segment.signed() ? "signed " : "")
-              + (segment.little() ? "little " : "")
-              + (isBare ? item : "(" + item + ")")
-              + ":"
-              + segment.width());
+      String prefix = (segment.signed() ? "signed " : "") + (segment.little() ? "little " : "");
+      texts.add(prefix + (isBare ? item : "(" + item + ")") + ":" + segment.width());
     }
     return texts;
   }

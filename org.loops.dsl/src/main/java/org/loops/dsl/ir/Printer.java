@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * Prints a program at any stage in Jasmin's notation, for dumps. Nodes that Jasmin lacks, such as
@@ -27,11 +26,9 @@ public final class Printer {
 
   public static String print(Program program) {
     Printer printer = new Printer(program);
-    program
-        .globals()
-        .forEach(
-            global ->
-                printer.out.append(definition(global, printer.names.global(global.variable()))));
+    for (Global global : program.globals()) {
+      printer.out.append(definition(global, printer.names.global(global.variable())));
+    }
     program.functions().forEach(printer::function);
     program.execs().forEach(printer::exec);
     return printer.out.toString();
@@ -104,27 +101,19 @@ public final class Printer {
         function.parameters().stream()
             .map(parameter -> kind(parameter) + " " + scope.variable(parameter))
             .collect(joining(", ", "(", ")"));
-    String results = function.results().stream().map(Printer::result).collect(joining(", "));
+    String results = function.results().stream().map(Printer::kind).collect(joining(", "));
     return keyword
         + names.function(function.name())
         + parameters
         + (results.isEmpty() ? "" : " -> " + results);
   }
 
-  private static String result(Function.Result result) {
-    String access = result.value().variable().isConstant() ? "const " : "";
-    return kind(result.annotations(), result.storage(), access, result.type());
-  }
-
   /** Variables of one kind share a line. */
   private void declarations(PrintedNames.Scope scope) {
-    Map<String, List<String>> byKind =
-        scope.locals().stream()
-            .collect(
-                Collectors.groupingBy(
-                    local -> kind(local),
-                    LinkedHashMap::new,
-                    Collectors.mapping(scope::variable, Collectors.toList())));
+    Map<String, List<String>> byKind = new LinkedHashMap<>();
+    for (Variable local : scope.locals()) {
+      byKind.computeIfAbsent(kind(local), absent -> new ArrayList<>()).add(scope.variable(local));
+    }
     byKind.forEach(this::declaration);
   }
 
@@ -144,23 +133,25 @@ public final class Printer {
 
   /** What stands before the name in a declaration. */
   public static String kind(Variable variable) {
-    String access = variable.isConstant() ? "const " : "";
-    return kind(variable.annotations(), variable.storage(), access, variable.type());
+    return kind(variable.annotations(), variable.storage(), variable.isConstant(), variable.type());
   }
 
-  private static String kind(Annotations annotations, Storage storage, String access, Type type) {
-    return Literals.annotations(annotations)
-        + storage.toString().replace("ptr", access + "ptr")
-        + " "
-        + type;
+  private static String kind(Function.Result result) {
+    boolean constant = result.value().variable().isConstant();
+    return kind(result.annotations(), result.storage(), constant, result.type());
+  }
+
+  private static String kind(
+      Annotations annotations, Storage storage, boolean constant, Type type) {
+    String home = storage.toString().replace("ptr", constant ? "const ptr" : "ptr");
+    return Literals.annotations(annotations) + home + " " + type;
   }
 
   private void exec(Program.Exec exec) {
-    out.append("\nexec ")
-        .append(names.function(exec.function()))
-        .append(
-            exec.memory().stream()
-                .map(range -> "0x" + range.address().toString(16) + ":" + range.size())
-                .collect(joining(", ", "(", ")\n")));
+    String ranges =
+        exec.memory().stream()
+            .map(range -> "0x" + range.address().toString(16) + ":" + range.size())
+            .collect(joining(", "));
+    out.append("\nexec " + names.function(exec.function()) + "(" + ranges + ")\n");
   }
 }

@@ -24,9 +24,7 @@ public record Quantified(
     AT_LEAST
   }
 
-  /**
-   * The outermost ones of a condition. Only {@code !}, {@code &&} and {@code ||} stand above them.
-   */
+  /** A condition's outermost ones. Only {@code !}, {@code &&} and {@code ||} are above them. */
   public static List<Quantified> in(Expr condition) {
     if (condition instanceof Quantified loop) {
       return List.of(loop);

@@ -89,7 +89,7 @@ public sealed interface Statement
   }
 
   /**
-   * Visits each statement of the block, then those nested in it. A quantified loop is one of those.
+   * Visits each statement of the block, then those nested in it. That includes quantified loops.
    */
   static void walk(List<Statement> block, Consumer<Statement> action) {
     for (Statement statement : block) {
@@ -132,15 +132,13 @@ public sealed interface Statement
   static Set<Label> exits(List<Statement> block) {
     Set<Label> inside = new HashSet<>();
     Set<Label> outside = new LinkedHashSet<>();
-    walk(
-        block,
-        statement -> {
-          if (statement instanceof Labelled labelled) {
-            inside.add(labelled.label());
-          } else if (statement instanceof Exit exit && !inside.contains(exit.label())) {
-            outside.add(exit.label());
-          }
-        });
+    for (Statement statement : flatten(block)) {
+      if (statement instanceof Labelled labelled) {
+        inside.add(labelled.label());
+      } else if (statement instanceof Exit exit && !inside.contains(exit.label())) {
+        outside.add(exit.label());
+      }
+    }
     return outside;
   }
 

@@ -241,12 +241,9 @@ public final class StatementPrinter implements Statement.Visitor<StringBuilder> 
     List<Expr> inputs = operation.inputs();
     Infix infix =
         expressions.sized(Expr.Binary.of(op, inputs.get(0), inputs.get(1), Type.Word.of(bits)));
+    List<Place> targets = operation.targets();
     String text =
-        update(
-            exact(operation.targets().get(0)) + ", ",
-            exact(operation.targets().get(1)),
-            infix,
-            Binding.PRODUCT);
+        update(exact(targets.get(0)) + ", ", exact(targets.get(1)), infix, Binding.PRODUCT);
     if (inputs.size() < 3 || inputs.get(2).equals(new Expr.Truth(false))) {
       return text;
     }

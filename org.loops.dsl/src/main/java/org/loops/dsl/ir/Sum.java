@@ -2,16 +2,12 @@ package org.loops.dsl.ir;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 
 /** {@code constant + factor * term + ...} modulo 2^64: the form in which addresses are compared. */
 public record Sum<T>(Map<T, Long> terms, long constant) {
   /** What lies deeper is one term, which keeps a very long expression linear to work on. */
   private static final int DEPTH = 12;
-
-  /** Says what a part that is not itself a sum stands for. */
-  public interface Terms<T> {
-    Sum<T> of(Expr part);
-  }
 
   public static <T> Sum<T> constant(long value) {
     return new Sum<>(Map.of(), value);
@@ -21,17 +17,17 @@ public record Sum<T>(Map<T, Long> terms, long constant) {
     return new Sum<>(Map.of(term, 1L), 0);
   }
 
-  /** A sum that agrees with the expression in its low {@code bits}. */
-  public static <T> Sum<T> of(Expr expr, int bits, Terms<T> terms) {
+  /** Agrees with the expression in its low {@code bits}. {@code terms} reads what is no sum. */
+  public static <T> Sum<T> of(Expr expr, int bits, Function<Expr, Sum<T>> terms) {
     return of(expr, bits, terms, DEPTH);
   }
 
-  private static <T> Sum<T> of(Expr expr, int bits, Terms<T> terms, int depth) {
+  private static <T> Sum<T> of(Expr expr, int bits, Function<Expr, Sum<T>> terms, int depth) {
     if (expr instanceof Expr.Constant known) {
       return constant(known.value().longValue());
     }
     if (depth == 0 || !keeps(expr.type(), bits)) {
-      return terms.of(expr);
+      return terms.apply(expr);
     }
     if (expr instanceof Expr.Convert convert && keeps(convert.operand().type(), bits)) {
       return of(convert.operand(), bits, terms, depth - 1);
@@ -55,7 +51,7 @@ public record Sum<T>(Map<T, Long> terms, long constant) {
         return of(node.left(), bits, terms, depth - 1).times(1L << count.value().intValue());
       }
     }
-    return terms.of(expr);
+    return terms.apply(expr);
   }
 
   private static boolean keeps(Type type, int bits) {

@@ -18,15 +18,9 @@ public sealed interface Type {
 
   /** Whether a word is plain bits ({@code u}), or an integer that must not overflow. */
   enum Flavour {
-    PLAIN("u"),
-    UNSIGNED("ui"),
-    SIGNED("si");
-
-    private final String prefix;
-
-    Flavour(String prefix) {
-      this.prefix = prefix;
-    }
+    PLAIN,
+    UNSIGNED,
+    SIGNED
   }
 
   /** A truth value. */
@@ -82,7 +76,7 @@ public sealed interface Type {
 
     @Override
     public String toString() {
-      return flavour.prefix + bits;
+      return (isPlain() ? "u" : isSigned() ? "si" : "ui") + bits;
     }
   }
 

@@ -15,9 +15,7 @@ public final class Values {
     return !expr.contains(
         part ->
             part instanceof Place
-                && !(part instanceof Place.Var whole
-                    && whole.hasStorage(Storage.INLINE)
-                    && whole.type() instanceof Type.Int));
+                && !(part.hasStorage(Storage.INLINE) && part.type() instanceof Type.Int));
   }
 
   /** Whether this is a variable in a general or a vector register. */

@@ -184,9 +184,7 @@ public final class Verifier {
     }
   }
 
-  /**
-   * A quantified loop stands only under {@code !}, {@code &&} and {@code ||}, as lazy as itself.
-   */
+  /** A quantified loop is only under {@code !}, {@code &&} and {@code ||}, as lazy as itself. */
   private void checkQuantified(Expr condition, boolean stopsEarly) {
     require(!reached(Stage.LOWERED), "a quantifier is left");
     requireType(condition, Type.BOOL, "the condition");

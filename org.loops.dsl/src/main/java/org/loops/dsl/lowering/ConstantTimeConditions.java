@@ -40,10 +40,7 @@ final class ConstantTimeConditions {
     } else if (statement instanceof Statement.While loop) {
       List<Statement> before =
           out.block(
-              head -> {
-                head.lower(loop.before());
-                evaluate(loop.condition(), answer, head);
-              });
+              lowering(loop.before()).andThen(head -> evaluate(loop.condition(), answer, head)));
       List<Statement> body = out.block(lowering(loop.body()));
       out.loop(Optional.empty(), before, holds, body);
     } else {
@@ -60,9 +57,7 @@ final class ConstantTimeConditions {
     moveIf(condition, decisive, new Move(answer, out.hold("decided", word(decisive, out))), out);
   }
 
-  /**
-   * The answer that one operand or element can settle alone: true for {@code ||} and {@code any}.
-   */
+  /** The answer that one operand or element settles alone: true for {@code ||} and {@code any}. */
   private static boolean decisive(Expr condition) {
     if (condition instanceof Expr.Unary negation) {
       return !decisive(negation.operand());

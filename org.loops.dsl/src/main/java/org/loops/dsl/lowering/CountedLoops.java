@@ -40,20 +40,19 @@ final class CountedLoops {
   private final Place.Var counter;
   private final Expr step;
 
-  private CountedLoops(ForLoop loop) {
+  CountedLoops(ForLoop loop) {
     this.loop = loop;
     this.space = loop.space();
     this.counter = space.element();
     this.step = Values.folded(space.step());
   }
 
-  static void lower(ForLoop loop, LoweredBlock out) {
-    CountedLoops lowering = new CountedLoops(loop);
-    lowering.checkStep(out);
+  void lower(LoweredBlock out) {
+    checkStep(out);
     if (loop.isUnrolled()) {
-      lowering.unrolled(out);
+      unrolled(out);
     } else {
-      lowering.rolled(out);
+      rolled(out);
     }
   }
 

@@ -11,6 +11,7 @@ import static org.loops.dsl.ir.Values.times;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
@@ -138,12 +139,9 @@ final class ForEachLoops {
     UnrolledCounters counters = new UnrolledCounters(out);
     boolean constants = items.stream().allMatch(Values::isStatic);
     Place.Var target = constants ? counters.constantFor(element) : element;
-    List<Expr> values =
-        constants
-            ? items.stream()
-                .map(item -> Values.asInt(LoopEnds.checked("element", item, element, out)))
-                .toList()
-            : items;
+    UnaryOperator<Expr> number =
+        item -> Values.asInt(LoopEnds.checked("element", item, element, out));
+    List<Expr> values = constants ? items.stream().map(number).toList() : items;
     unrolled(counters, space.count(), out, (index, copy) -> pick(target, values, index, 0, copy));
   }
 

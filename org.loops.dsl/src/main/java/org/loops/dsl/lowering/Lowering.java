@@ -51,7 +51,7 @@ public final class Lowering implements Rewriter {
     } else if (extension instanceof BitBuild build) {
       BitBuilds.lower(build, out);
     } else if (extension instanceof ForLoop loop && loop.space().counted()) {
-      CountedLoops.lower(loop, out);
+      new CountedLoops(loop).lower(out);
     } else {
       ForEachLoops.lower((ForEach) extension, out);
     }

@@ -84,13 +84,9 @@ final class QuantifiedLoops {
 
   private static void repeat(Statement.While loop, LoweredBlock out) {
     Label end = new Label();
+    Consumer<LoweredBlock> test = head -> leaveIf(loop.condition(), false, end, head);
     List<Statement> iteration =
-        out.block(
-            body -> {
-              body.lower(loop.before());
-              leaveIf(loop.condition(), false, end, body);
-              body.lower(loop.body());
-            });
+        out.block(lowering(loop.before()).andThen(test).andThen(lowering(loop.body())));
     out.labelled(
         end, whole -> whole.loop(Optional.empty(), iteration, new Expr.Truth(true), List.of()));
   }
@@ -164,9 +160,7 @@ final class QuantifiedLoops {
         });
   }
 
-  /**
-   * For each element, adds the loop's statements and then what {@code test} makes of the condition.
-   */
+  /** For each element, adds the loop's statements and what {@code test} makes of the condition. */
   static void visit(Quantified node, LoweredBlock out, BiConsumer<Expr, LoweredBlock> test) {
     ForEachLoops.search(
         node.loop(),

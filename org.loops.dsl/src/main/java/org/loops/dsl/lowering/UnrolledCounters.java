@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering;
 
+import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -54,12 +55,9 @@ final class UnrolledCounters implements Rewriter {
   }
 
   private void assign(Set<Variable> words, LoweredBlock copy) {
-    constants.forEach(
-        (word, constant) -> {
-          if (words.contains(word)) {
-            copy.assign(word.at(copy.span()), Values.as(word.type(), constant));
-          }
-        });
+    for (Variable word : Sets.intersection(constants.keySet(), words)) {
+      copy.assign(word.at(copy.span()), Values.as(word.type(), constants.get(word)));
+    }
   }
 
   @Override

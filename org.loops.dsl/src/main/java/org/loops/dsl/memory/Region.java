@@ -45,9 +45,7 @@ final class Region {
     return required;
   }
 
-  /**
-   * The alignment that accesses at run-time offsets need. The safety check proves those offsets.
-   */
+  /** The alignment that accesses at run-time offsets need. The safety check proves the offsets. */
   int presumed() {
     return presumed;
   }

@@ -112,9 +112,7 @@ final class ValueNumbering {
     return Sum.term(new SymbolicValue.Computed(operator, operands, madeAt));
   }
 
-  /**
-   * A name for a value that is not followed, such as a load: the same in each iteration of a loop.
-   */
+  /** A name for a value that is not followed, like a load: the same in each iteration of a loop. */
   private Variable opaqueTerm(Expr part, Span span) {
     return opaqueTerms.computeIfAbsent(
         part, key -> Variable.of("", part.type(), Storage.REG, span));

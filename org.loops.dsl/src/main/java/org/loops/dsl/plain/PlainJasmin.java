@@ -2,7 +2,6 @@ package org.loops.dsl.plain;
 
 import com.google.common.collect.Sets;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,8 +25,9 @@ public record PlainJasmin(Program source, Program program) {
   /** Removes what Jasmin has no words for, and what jasminc has no instruction for. */
   public static PlainJasmin of(
       Program source, Program lowered, Inlining inlining, PlainTarget target) {
-    Program narrow =
-        WideIntegers.split(lowered.mapFunctions(PlainJasmin::withoutRenamings), inlining);
+    Program assigning =
+        lowered.mapFunctions(each -> each.mapStatements(PlainJasmin::withoutRenaming));
+    Program narrow = WideIntegers.split(assigning, inlining);
     // Only the structured code shows which bools must be held, and holding them changes that code.
     Set<Variable> held = new HashSet<>();
     while (true) {
@@ -61,14 +61,10 @@ public record PlainJasmin(Program source, Program program) {
   }
 
   /** A vector loop may leave inlined calls behind. In text their renamings are assignments. */
-  private static Function withoutRenamings(Function function) {
-    return function.withBody(
-        Statement.replaceEach(
-            function.body(),
-            each ->
-                each instanceof Statement.Assign assign
-                    ? List.of(new Statement.Assign(assign.target(), assign.value(), assign.site()))
-                    : List.of(each)));
+  private static Statement withoutRenaming(Statement statement) {
+    return statement instanceof Statement.Assign assign
+        ? new Statement.Assign(assign.target(), assign.value(), assign.site())
+        : statement;
   }
 
   /** The rewrites that jasminc needs on any processor. */

@@ -58,10 +58,7 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
           Set<Statement> repeated = repeatedIn(function, functions);
           return repeated.isEmpty() || hardened.get().contains(function.name())
               ? function
-              : function.withBody(
-                  Statement.replaceEach(
-                      function.body(),
-                      each -> List.of(repeated.contains(each) ? withoutStore(each) : each)));
+              : function.mapStatements(each -> repeated.contains(each) ? withoutStore(each) : each);
         });
   }
 

@@ -155,9 +155,7 @@ final class SyntaxError {
     return options.isEmpty() ? last : String.join(", ", options) + " or " + last;
   }
 
-  /**
-   * Leaves out what the grammar takes but hardly anyone means, such as the `=` of a spill clause.
-   */
+  /** Leaves out what the grammar takes but hardly anyone means, like the `=` of a spill clause. */
   private boolean isWorthNaming(String text) {
     return takes(text)
         && switch (text) {

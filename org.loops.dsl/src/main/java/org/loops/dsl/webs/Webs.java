@@ -125,13 +125,9 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
   }
 
   private static Refusal tooManyLive(Site site) {
-    String message =
-        String.format(
-            Locale.ROOT,
-            "inlining and unrolling go past the limit of %,d live variables, summed over the"
-                + " branches",
-            MAX_LIVE_AT_BRANCHES);
-    return site.refusal(Code.LIMIT_EXCEEDED, message)
+    String limit = String.format(Locale.ROOT, "%,d live variables", MAX_LIVE_AT_BRANCHES);
+    String message = "inlining and unrolling go past the limit of %s, summed over the branches";
+    return site.refusal(Code.LIMIT_EXCEEDED, message.formatted(limit))
         .cure("use a run-time loop, or a function that is not `inline`");
   }
 
@@ -198,15 +194,14 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
   private Statement rename(Statement statement) {
     // `s += 1` on a word in the frame is one instruction only if `s` stays where it is.
     updatedInPlace.clear();
-    statement
-        .effects()
-        .forEachRead(
-            variable -> {
-              if (variable.storage() == Storage.STACK && !variable.isArray()) {
-                updatedInPlace.add(variable);
-              }
-            });
+    statement.effects().forEachRead(this::keepIfInFrame);
     return statement.map(naming);
+  }
+
+  private void keepIfInFrame(Variable read) {
+    if (read.storage() == Storage.STACK && !read.isArray()) {
+      updatedInPlace.add(read);
+    }
   }
 
   private void merge(Variable one, Variable other) {

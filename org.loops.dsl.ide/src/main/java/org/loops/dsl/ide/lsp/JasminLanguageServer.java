@@ -260,9 +260,7 @@ public final class JasminLanguageServer extends LanguageServerImpl {
     return CompletableFuture.completedFuture(null);
   }
 
-  /**
-   * Xtext may cancel the second half of a write when another comes, so the first half does it all.
-   */
+  /** Xtext may cancel the second half of a write when another comes, so the first does it all. */
   private void change(UnaryOperator<Workspace> change) {
     var unused =
         getRequestManager()

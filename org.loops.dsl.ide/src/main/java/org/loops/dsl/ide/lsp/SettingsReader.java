@@ -90,9 +90,7 @@ final class SettingsReader {
         .or(() -> malformed("loopc.checkSecrets", "\"annotated\", \"all\" or \"off\"", value));
   }
 
-  /**
-   * The setting is off unless it is given, and {@code -checksafety} among the flags also counts.
-   */
+  /** The setting is off unless it is given, and {@code -checksafety} among the flags counts too. */
   private Options withSafety(Optional<Options> flagged, JsonElement setting, Settings old) {
     Options options = flagged.orElseGet(() -> old.compiler().withSafety(Optional.empty()));
     boolean isWanted =
@@ -132,9 +130,7 @@ final class SettingsReader {
     return directories;
   }
 
-  /**
-   * A directory that does not exist is accepted with a complaint, since a checkout may yet make it.
-   */
+  /** A missing directory is accepted with a complaint, since a checkout may yet make it. */
   private Optional<Path> directory(String setting, JsonElement value, List<Path> roots) {
     if (!isString(value)) {
       return malformed(setting, "a string", value);

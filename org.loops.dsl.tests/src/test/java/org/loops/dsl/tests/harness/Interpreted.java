@@ -41,7 +41,12 @@ public record Interpreted(Program program, long steps) {
       given.add(value(arguments.get(given.size()), parameter.type(), memory));
     }
     Interpreter interpreter =
-        new Interpreter(program, memory, new Random(0), Interpreter.Patience.of(steps), leakage);
+        new Interpreter(
+            program,
+            memory,
+            new Random(0),
+            new Interpreter.Patience(steps, Long.MAX_VALUE, () -> false),
+            leakage);
     List<RuntimeValue> results = Driver.onDeepStack(() -> interpreter.call(function.name(), given));
 
     List<BigInteger> words =

@@ -112,9 +112,7 @@ public final class ConstantBounds {
             });
   }
 
-  /**
-   * Gives nothing if the loop never runs. After a {@code break}, no loop's last iteration is sure.
-   */
+  /** Empty if the loop never runs. After a {@code break}, no loop's last iteration is sure. */
   private Optional<List<ExtremeIterations>> inside(
       ExtremeIterations extremes, List<ExtremeIterations> around) {
     if (extremes.ends().isEmpty()) {

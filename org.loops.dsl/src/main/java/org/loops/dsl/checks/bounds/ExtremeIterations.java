@@ -48,12 +48,9 @@ record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends) {
       return Optional.empty();
     }
     BigInteger last = count.get().subtract(BigInteger.ONE);
+    List<BigInteger> ends = last.signum() < 0 ? List.of() : List.of(BigInteger.ZERO, last);
     return Optional.of(
-        new ExtremeIterations(
-            written,
-            last.signum() < 0
-                ? List.of()
-                : List.of(constants(space, BigInteger.ZERO), constants(space, last))));
+        new ExtremeIterations(written, ends.stream().map(end -> constants(space, end)).toList()));
   }
 
   private static Map<Variable, BigInteger> constants(IterationSpace space, BigInteger iteration) {

@@ -105,9 +105,7 @@ public final class ContractReader {
     return variable.copy(variable.name(), result.type(), result.storage());
   }
 
-  /**
-   * Declares the variables under the names that {@code args} or {@code res} gives, or their own.
-   */
+  /** Declares the variables by the names that {@code args} or {@code res} gives, or their own. */
   private void declare(List<Entry> entries, String key, List<Variable> variables) {
     Optional<List<Entry>> renaming = renaming(entries, key, variables.size());
     for (int index = 0; index < variables.size(); index++) {

@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.IgnoredAnnotation;
 import org.loops.dsl.frontend.context.Context;
@@ -110,9 +109,7 @@ public record WrittenAnnotations(List<Written> all) {
     return all.stream().filter(each -> each.annotation().is(kind)).map(Written::span).findFirst();
   }
 
-  /**
-   * Gives the annotations, after reporting what is wrong with them on something in these positions.
-   */
+  /** Gives the annotations, after reporting what is wrong with them in these positions. */
   public Annotations check(Set<Position> positions, Context context) {
     Map<KnownAnnotation, Span> seen = new EnumMap<>(KnownAnnotation.class);
     for (Written each : all) {
@@ -165,10 +162,8 @@ public record WrittenAnnotations(List<Written> all) {
   }
 
   private static Diagnostic misspelling(Written use, String meant) {
-    String message = "no tool knows the annotation `%s`, so it does nothing";
-    return Diagnostic.of(
-            Code.MISSPELT_ANNOTATION, use.name(), message.formatted(use.annotation().name()))
-        .cure("did you mean `%s`?".formatted(meant))
-        .fix(Fix.replace("Change to `%s`".formatted(meant), use.name(), meant));
+    String message =
+        "no tool knows the annotation `%s`, so it does nothing".formatted(use.annotation().name());
+    return NearMiss.proposing(Diagnostic.of(Code.MISSPELT_ANNOTATION, use.name(), message), meant);
   }
 }

@@ -14,6 +14,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.context.UnknownNames.Sought;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
@@ -101,9 +102,7 @@ public final class Names {
     inBlock(span, Context.asSupplier(work));
   }
 
-  /**
-   * Declares a local variable, which hides any other of its name from the end of {@code extent}.
-   */
+  /** Declares a variable, which hides any other of its name from the end of {@code extent}. */
   public void declareLocal(
       Symbol.Kind kind, Name name, EObject extent, Optional<Variable> variable) {
     Span whole = context.span(extent);
@@ -141,13 +140,11 @@ public final class Names {
   public void declareFunction(Name name, String detail, Optional<Signature> signature) {
     Optional<Symbol> outer = find(functions, name).map(Binding::symbol);
     if (outer.isPresent() && !outer.get().qualifiedName().equals(qualified(name))) {
+      String message =
+          "`%s` hides the function `%s`".formatted(qualified(name), outer.get().qualifiedName());
       context.report(
           context
-              .error(
-                  Code.FUNCTION_NAMESAKE,
-                  name,
-                  "`%s` hides the function `%s`"
-                      .formatted(qualified(name), outer.get().qualifiedName()))
+              .error(Code.FUNCTION_NAMESAKE, name, message)
               .label(outer.get().declaration(), "the other function")
               .cure("rename one of them, as jasminc requires"));
     }
@@ -180,10 +177,7 @@ public final class Names {
   /** A whole variable at this place, or the value of a param. */
   public Expr value(Name name) {
     Optional<Binding<Expr>> local = local(name);
-    Expr value =
-        local.isPresent()
-            ? use(name, local.get())
-            : lookUp(values, name, UnknownNames.Sought.VALUE);
+    Expr value = local.isPresent() ? use(name, local.get()) : lookUp(values, name, Sought.VARIABLE);
     return value instanceof Place.Var place ? place.variable().at(context.span(name)) : value;
   }
 
@@ -211,11 +205,11 @@ public final class Names {
   }
 
   public NamedType type(Name name) {
-    return lookUp(types, name, UnknownNames.Sought.TYPE);
+    return lookUp(types, name, Sought.TYPE);
   }
 
   public Signature function(Name name) {
-    return lookUp(functions, name, UnknownNames.Sought.FUNCTION);
+    return lookUp(functions, name, Sought.FUNCTION);
   }
 
   private <T> Optional<Binding<T>> find(Map<String, Binding<T>> table, Name name) {
@@ -228,13 +222,13 @@ public final class Names {
     return Optional.empty();
   }
 
-  private <T> T lookUp(Map<String, Binding<T>> table, Name name, UnknownNames.Sought sought) {
+  private <T> T lookUp(Map<String, Binding<T>> table, Name name, Sought sought) {
     Optional<Binding<T>> found = find(table, name);
     if (found.isPresent()) {
       return use(name, found.get());
     }
     Stream<String> locals =
-        sought == UnknownNames.Sought.VALUE
+        sought == Sought.VARIABLE
             ? blocks.stream().flatMap(block -> block.variables().keySet().stream())
             : Stream.empty();
     throw unknown.refuse(
@@ -251,13 +245,12 @@ public final class Names {
 
   private String shortestName(Binding<?> binding) {
     String name = binding.symbol().qualifiedName();
-    return openings.stream()
-        .filter(
-            opening ->
-                name.startsWith(opening.prefix()) && binding.serial() >= opening.firstSerial())
-        .map(opening -> name.substring(opening.prefix().length()))
-        .findFirst()
-        .orElse(name);
+    for (Opening opening : openings) {
+      if (name.startsWith(opening.prefix()) && binding.serial() >= opening.firstSerial()) {
+        return name.substring(opening.prefix().length());
+      }
+    }
+    return name;
   }
 
   private <T> T use(Name name, Binding<T> binding) {

@@ -29,12 +29,14 @@ public final class NearMiss {
     guesses++;
     int tolerance = Math.min(3, Math.max(written.length() / 3, written.length() > 1 ? 1 : 0));
     return closest(written, tolerance, known.get())
-        .map(
-            name ->
-                error
-                    .cure("did you mean `%s`?".formatted(name))
-                    .fix(Fix.replace("Change to `%s`".formatted(name), error.span(), name)))
+        .map(name -> proposing(error, name))
         .orElse(error);
+  }
+
+  public static Diagnostic proposing(Diagnostic error, String meant) {
+    return error
+        .cure("did you mean `%s`?".formatted(meant))
+        .fix(Fix.replace("Change to `%s`".formatted(meant), error.span(), meant));
   }
 
   public static Optional<String> closest(String written, int tolerance, Stream<String> known) {

@@ -66,20 +66,12 @@ public final class OlderSpellings {
     List<Fix.Edit> edits =
         uses.values().stream()
             .flatMap(use -> use.edits().stream())
-            .sorted(
-                Comparator.<Fix.Edit>comparingInt(edit -> edit.span().start())
-                    .thenComparingInt(edit -> edit.span().end()))
+            .sorted(Fix.Edit.IN_ORDER)
             .toList();
-    return Diagnostic.of(
-            strict ? Code.NOT_PLAIN_JASMIN : Code.OLDER_SPELLING,
-            first,
-            kind.description + " is a spelling of older Jasmin releases" + more)
+    String message = kind.description + " is a spelling of older Jasmin releases" + more;
+    String title = "Use today's spelling" + (uses.size() == 1 ? "" : " in the whole file");
+    return Diagnostic.of(strict ? Code.NOT_PLAIN_JASMIN : Code.OLDER_SPELLING, first, message)
         .cure("write `%s`".formatted(uses.get(first).today()))
-        .fix(
-            new Fix(
-                uses.size() == 1
-                    ? "Use today's spelling"
-                    : "Use today's spelling in the whole file",
-                edits));
+        .fix(new Fix(title, edits));
   }
 }

@@ -23,15 +23,9 @@ public final class UnknownNames {
 
   /** What a name was taken for. */
   enum Sought {
-    VALUE("variable"),
-    TYPE("type"),
-    FUNCTION("function");
-
-    private final String noun;
-
-    Sought(String noun) {
-      this.noun = noun;
-    }
+    VARIABLE,
+    TYPE,
+    FUNCTION
   }
 
   private record Mistake(Sought sought, String name, EObject item) {}
@@ -66,8 +60,9 @@ public final class UnknownNames {
     if (lost || !reported.add(new Mistake(sought, text, item))) {
       return new AlreadyReported();
     }
+    String noun = sought.name().toLowerCase(Locale.ROOT);
     Diagnostic error =
-        context.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(sought.noun, text));
+        context.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(noun, text));
     Optional<Symbol> namesake = namesakes.apply(name);
     if (namesake.isPresent()) {
       String kind = namesake.get().kind().name().toLowerCase(Locale.ROOT);

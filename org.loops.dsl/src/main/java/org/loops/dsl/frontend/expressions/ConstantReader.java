@@ -19,9 +19,7 @@ import org.loops.dsl.syntax.ast.OperatorSyntax;
 public record ConstantReader(
     Context context, Names names, Conversions conversions, Subexpressions expressions) {
 
-  /**
-   * An integer made of literals and params. {@code what} names it, as in "the size of an array".
-   */
+  /** An integer of literals and params. {@code what} names it, as in "the size of an array". */
   public BigInteger integer(Expression expression, String what) {
     return ((Expr.Constant) constant(Type.INT, expression, what)).value();
   }

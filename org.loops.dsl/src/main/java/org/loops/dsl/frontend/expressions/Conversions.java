@@ -160,13 +160,9 @@ public record Conversions(Context context) {
         || fits(place.type(), wanted)) {
       return error.cure("widen it with `%s`".formatted(cast));
     }
-    Diagnostic located =
-        place.span().equals(value.span())
-            ? error
-            : error.label(
-                place.span(),
-                "this is `%s`, and an operator works at the width of its narrower operand"
-                    .formatted(place.type()));
+    String why = "this is `%s`, and an operator works at the width of its narrower operand";
+    boolean isAll = place.span().equals(value.span());
+    Diagnostic located = isAll ? error : error.label(place.span(), why.formatted(place.type()));
     return located
         .cure("widen %s with `%s`".formatted(Typed.of(place).subject(), cast))
         .fix(Fix.insertBefore("Widen with `%s`".formatted(cast), place.span(), cast));

@@ -3,6 +3,7 @@ package org.loops.dsl.frontend.expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -35,7 +36,10 @@ import org.loops.dsl.syntax.ast.QuantifiedLoop;
 import org.loops.dsl.syntax.ast.StringLiteral;
 import org.loops.dsl.syntax.ast.TruthLiteral;
 
-/** Types an expression from its leaves up. Operations on integer constants are computed at once. */
+/**
+ * Types an expression from its leaves up. Operations on integer constants are computed at once. A
+ * quantified loop holds statements, so a later reader types it.
+ */
 public record ExpressionReader(
     Context context,
     Names names,
@@ -43,12 +47,8 @@ public record ExpressionReader(
     Conversions conversions,
     Operators operators,
     PlaceReader placeReader,
-    QuantifiedLoops quantifiedLoops)
+    Function<QuantifiedLoop, Expr> quantifiedLoops)
     implements Subexpressions {
-  /** A quantified loop holds statements, which a later reader knows. */
-  public interface QuantifiedLoops {
-    Expr read(QuantifiedLoop loop);
-  }
 
   public static Expression unwrapped(Expression expression) {
     Expression inner = expression;
@@ -128,7 +128,7 @@ public record ExpressionReader(
     } else if (node instanceof Pack pack) {
       return pack(pack);
     } else if (node instanceof QuantifiedLoop loop) {
-      return quantifiedLoops.read(loop);
+      return quantifiedLoops.apply(loop);
     } else if (node instanceof StringLiteral) {
       return as(new Type.Array(Type.Word.U8, LiteralReader.bytes(context.span(node)).length), node);
     } else if (node instanceof Call call

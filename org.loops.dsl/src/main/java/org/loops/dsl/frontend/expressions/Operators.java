@@ -114,12 +114,11 @@ public record Operators(Context context, Conversions conversions) {
     }
     Optional<Type> common = Conversions.common(left.type(), right.type());
     if (common.isEmpty()) {
+      String message =
+          "`%s` cannot mix `%s` and `%s`"
+              .formatted(operator.getSymbol(), left.type(), right.type());
       throw context
-          .refusal(
-              Code.TYPE_MISMATCH,
-              operator,
-              "`%s` cannot mix `%s` and `%s`"
-                  .formatted(operator.getSymbol(), left.type(), right.type()))
+          .refusal(Code.TYPE_MISMATCH, operator, message)
           .cure("cast one operand to the type of the other");
     }
     return common.get();

@@ -25,9 +25,7 @@ import org.loops.dsl.syntax.ast.DomainSyntax;
 import org.loops.dsl.syntax.ast.RangeDomain;
 import org.loops.dsl.syntax.ast.SpillClause;
 
-/**
- * What stands between a {@code for} and its body. Each method gives the loop with an empty body.
- */
+/** What is between a {@code for} and its body. Each method gives the loop with an empty body. */
 public record LoopHeads(
     Context context, PlaceReader placeReader, LoopBounds bounds, DomainReader domains) {
 

@@ -202,9 +202,7 @@ public record LoopReader(
     return count.expr();
   }
 
-  /**
-   * Only parentheses, {@code !}, {@code &&} and {@code ||} may stand between it and its statement.
-   */
+  /** In its statement, only parentheses, {@code !}, {@code &&} and {@code ||} may be above it. */
   private static boolean mayStandHere(Expression node) {
     EObject parent = node.eContainer();
     if (parent instanceof Chain chain) {

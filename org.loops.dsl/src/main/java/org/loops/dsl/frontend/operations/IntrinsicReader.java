@@ -1,5 +1,6 @@
 package org.loops.dsl.frontend.operations;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -141,13 +142,11 @@ public final class IntrinsicReader {
   }
 
   private Stream<String> names() {
-    return Stream.of(
-            PrimitiveReader.Use.names(),
-            context.target.families().stream().map(Family::name),
-            context.target.families().stream()
-                .flatMap(family -> family.rows().stream())
-                .map(Instruction::name))
-        .flatMap(names -> names);
+    List<Family> families = context.target.families();
+    return Streams.concat(
+        PrimitiveReader.Use.names(),
+        families.stream().map(Family::name),
+        families.stream().flatMap(family -> family.rows().stream()).map(Instruction::name));
   }
 
   private Operator.Intrinsic widened(Instruction row, Cast cast) {

@@ -80,9 +80,7 @@ final class NamedFlags {
     return receivers.containsKey(flag) ? receivers.get(flag) : new Place.Discard(Type.BOOL, span);
   }
 
-  /**
-   * One place for each result that is no flag. The left side fills those not named, from the end.
-   */
+  /** A place for each result that is no flag. The left side fills those not named, from the end. */
   Targets withRegisters(Targets targets, Site site) {
     if (inRegisters.isEmpty()) {
       return targets;

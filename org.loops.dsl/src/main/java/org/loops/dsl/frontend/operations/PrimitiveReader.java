@@ -28,9 +28,7 @@ import org.loops.dsl.syntax.ast.Expression;
 import org.loops.dsl.syntax.ast.IntrinsicCall;
 import org.loops.dsl.syntax.ast.Name;
 
-/**
- * One use of an operation that the language itself has, such as {@code #copy} or {@code #spill}.
- */
+/** One use of an operation of the language itself, such as {@code #copy} or {@code #spill}. */
 public record PrimitiveReader(
     Context context,
     OperationBuilder operations,
@@ -40,21 +38,14 @@ public record PrimitiveReader(
   /** A primitive, with the size in its name. */
   public record Use(Kind kind, OptionalInt bits) {
     private static final Map<String, Kind> SIZED =
-        Map.of(
-            "adc",
-            Kind.ADD_WITH_CARRY,
-            "sbb",
-            Kind.SUBTRACT_WITH_BORROW,
-            "mulu",
-            Kind.WIDE_MULTIPLY,
-            "set0",
-            Kind.SET0,
-            "swap",
-            Kind.SWAP,
-            "copy",
-            Kind.COPY,
-            "protect",
-            Kind.PROTECT);
+        Map.ofEntries(
+            Map.entry("adc", Kind.ADD_WITH_CARRY),
+            Map.entry("sbb", Kind.SUBTRACT_WITH_BORROW),
+            Map.entry("mulu", Kind.WIDE_MULTIPLY),
+            Map.entry("set0", Kind.SET0),
+            Map.entry("swap", Kind.SWAP),
+            Map.entry("copy", Kind.COPY),
+            Map.entry("protect", Kind.PROTECT));
 
     /** All others are called as their kinds are. */
     private static final Map<String, Kind> UNSIZED =

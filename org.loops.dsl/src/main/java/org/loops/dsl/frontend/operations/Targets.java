@@ -26,12 +26,8 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
   public List<Place> receiving(List<Type> results, String source, Site site, Context context) {
     int dropped = results.size() - places.size();
     if (dropped < 0) {
-      String message =
-          "%s gives %s, but the left side has %s"
-              .formatted(
-                  source,
-                  Wording.count(results.size(), "result"),
-                  Wording.count(places.size(), "place"));
+      String has = Wording.count(places.size(), "place");
+      String message = "%s, but the left side has %s".formatted(gives(source, results), has);
       throw site.refusal(Code.WRONG_COUNT, message);
     }
     if (dropped > 0) {
@@ -44,10 +40,9 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
               : "only the last "
                   + (places.size() == 1 ? "is" : places.size() + " are")
                   + " received";
-      String message =
-          "%s gives %s, and %s".formatted(source, Wording.count(results.size(), "result"), which);
+
       context.report(
-          site.diagnostic(Code.RESULT_DROPPED, message)
+          site.diagnostic(Code.RESULT_DROPPED, gives(source, results) + ", and " + which)
               .cure("write `_` for each result that is not needed"));
     }
     List<Place> matched = new ArrayList<>(results.size());
@@ -68,6 +63,10 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
       }
     }
     return List.copyOf(matched);
+  }
+
+  private static String gives(String source, List<Type> results) {
+    return source + " gives " + Wording.count(results.size(), "result");
   }
 
   /** For a right side that sets no flags by name. An empty {@code ?{}} is harmless. */

@@ -12,6 +12,7 @@ import org.loops.dsl.frontend.expressions.ExpressionReader;
 import org.loops.dsl.frontend.expressions.PlaceReader;
 import org.loops.dsl.frontend.expressions.Typed;
 import org.loops.dsl.frontend.expressions.Types;
+import org.loops.dsl.frontend.patterns.PatternTemplate.Sizes;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.BitMatch;
@@ -37,7 +38,7 @@ public record PatternReader(
     InlineWidths widths) {
   /** A word or an array. A slice may have an {@code inline int} as its length. */
   private record Side(Typed value, Optional<Expr> cells) {
-    Typed sized(PatternTemplate.Sizes sizes) {
+    Typed sized(Sizes sizes) {
       if (cells.isEmpty()) {
         return value;
       }
@@ -152,11 +153,7 @@ public record PatternReader(
 
   /** Without a word or an array on the other side, that is raw memory. */
   private static void check(
-      PatternTemplate pattern,
-      PatternTemplate.Sizes sizes,
-      Optional<Side> whole,
-      Span other,
-      String role) {
+      PatternTemplate pattern, Sizes sizes, Optional<Side> whole, Span other, String role) {
     PatternSizes.check(pattern, sizes);
     BitLayout last = Iterables.getLast(pattern.layouts(sizes));
     whole.ifPresentOrElse(

@@ -153,9 +153,7 @@ public record BranchReader(
                 .anyMatch(part -> part.operators().isEmpty() && hasMatch(part.operands().get(0))));
   }
 
-  /**
-   * After an error any condition will do: the statement is kept only for the checks on its blocks.
-   */
+  /** After an error any condition will do: the statement is kept only to check its blocks. */
   private Expr condition(Expression written) {
     // A quantified loop looks up its own names, in its own scope.
     Supplier<Expr> read = () -> expressions.as(Type.BOOL, written);

@@ -1,5 +1,9 @@
 package org.loops.dsl.frontend.statements;
 
+import static org.loops.dsl.ir.KnownAnnotation.CONSTANT_TIME;
+import static org.loops.dsl.ir.KnownAnnotation.UPDATE_MSF;
+import static org.loops.dsl.ir.KnownAnnotation.VECTOR;
+
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -48,9 +52,7 @@ import org.loops.dsl.syntax.ast.QuantifiedLoop;
 import org.loops.dsl.syntax.ast.Step;
 import org.loops.dsl.syntax.ast.WhileStep;
 
-/**
- * Types blocks. A statement with an error is left out, but the blocks inside it are still checked.
- */
+/** Types blocks. A statement with an error is left out, but its own blocks are still checked. */
 public record StatementReader(
     Context context,
     Names names,
@@ -67,9 +69,9 @@ public record StatementReader(
           KnownAnnotation.INLINE,
           KnownAnnotation.IN_PLACE,
           KnownAnnotation.DECLASSIFY,
-          KnownAnnotation.CONSTANT_TIME,
-          KnownAnnotation.VECTOR,
-          KnownAnnotation.UPDATE_MSF);
+          CONSTANT_TIME,
+          VECTOR,
+          UPDATE_MSF);
 
   /** A block with a scope of its own. The body may be absent. */
   public List<Statement> block(Body body) {
@@ -108,8 +110,8 @@ public record StatementReader(
       }
       written.check(positions, context);
       written
-          .find(KnownAnnotation.UPDATE_MSF)
-          .filter(at -> written.values().variable(KnownAnnotation.UPDATE_MSF).isPresent())
+          .find(UPDATE_MSF)
+          .filter(at -> written.values().variable(UPDATE_MSF).isPresent())
           .ifPresent(at -> context.extension(at, "`update_msf` as an annotation"));
     }
   }
@@ -172,11 +174,7 @@ public record StatementReader(
 
   /** A variable's initial value cannot name it, but may name those before it in the list. */
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
-    Annotations ofVariables =
-        annotations
-            .without(KnownAnnotation.CONSTANT_TIME)
-            .without(KnownAnnotation.UPDATE_MSF)
-            .without(KnownAnnotation.VECTOR);
+    Annotations ofVariables = annotations.without(CONSTANT_TIME, UPDATE_MSF, VECTOR);
     Optional<Types.Declared> declared =
         context.attempt(
             () -> types.declared(declaration.getStorage(), declaration.getType(), ofVariables));
@@ -206,7 +204,7 @@ public record StatementReader(
     return Streams.stream(declarator.eAllContents())
             .anyMatch(node -> node instanceof QuantifiedLoop)
         ? all
-        : all.without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.VECTOR);
+        : all.without(CONSTANT_TIME, VECTOR);
   }
 
   private void initialise(Place.Var variable, Expression value, Site site, List<Statement> out) {

@@ -115,10 +115,37 @@ public final class BitBuilds {
       BitWindow window = target.windowAt(at);
       limbs[target.limbOf(window)] = limb(window, at);
     }
-    Place.Var low = new VectorHalf(limbs[0], limbs[1]).build(this::gather, out);
-    return limbs.length == 2
-        ? low
-        : steps.concatenated(low, new VectorHalf(limbs[2], limbs[3]).build(this::gather, out));
+    Place.Var low = half(limbs[0], limbs[1]);
+    return limbs.length == 2 ? low : steps.concatenated(low, half(limbs[2], limbs[3]));
+  }
+
+  /**
+   * 128 bits of a vector. If each variable field is a lane of 8, 16 or 32 bits, one instruction
+   * inserts it, straight from memory if it lies there. Otherwise the two limbs are gathered as any
+   * other word is, and joined.
+   */
+  private Place.Var half(BitLimb low, BitLimb high) {
+    if (!low.hasOnlyLanes() || !high.hasOnlyLanes()) {
+      return steps.joined(List.of(gather(low), gather(high)));
+    }
+    Place.Var half =
+        low.constants().value() == 0 && high.constants().value() == 0
+            ? steps.zeroHalf()
+            : steps.joined(List.of(constants(low), constants(high)));
+    insertLanes(low, 0, half);
+    insertLanes(high, Long.SIZE, half);
+    return half;
+  }
+
+  private void insertLanes(BitLimb limb, int lowBit, Place.Var half) {
+    for (BitField.Piece piece : limb.variable()) {
+      int place = lowBit + limb.window().placeOf(piece);
+      steps.insertLane(half, piece.field(), place / piece.width());
+    }
+  }
+
+  private Place.Var constants(BitLimb limb) {
+    return out.hold(limb.window().name(), Expr.word(limb.constants().value(), Word.U64));
   }
 
   private void fillMemory(BitStorage.InMemory target) {

@@ -33,6 +33,10 @@ record BitField(BitLayout.Segment segment, BitLayout.Order order, int start, int
     boolean isTopmost() {
       return offset() + width() == field.width();
     }
+
+    boolean isLane() {
+      return List.of(8, 16, 32).contains(width()) && width() == field.width && start % width() == 0;
+    }
   }
 
   /** The fields of a segment that starts at that bit, in the order of the stream. */

@@ -11,4 +11,8 @@ record BitLimb(BitWindow window, List<BitField.Piece> pieces) {
   BitWindow.Constants constants() {
     return window.constants(pieces);
   }
+
+  boolean hasOnlyLanes() {
+    return variable().stream().allMatch(piece -> piece.isLane() && window.isInOrder(piece));
+  }
 }

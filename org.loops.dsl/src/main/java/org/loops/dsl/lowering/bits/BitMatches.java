@@ -78,9 +78,7 @@ public final class BitMatches {
         new Expr.Constant(bytes, length.type()));
   }
 
-  /**
-   * After several tests the {@code else} stands once, behind them all, unless it is a mere jump.
-   */
+  /** After several tests the {@code else} stands once, behind them all, unless it only jumps. */
   private static void branch(
       BitMatch match,
       boolean isOneTest,

@@ -171,15 +171,12 @@ final class ByteRuns {
 
   private void finish(LoweredBlock out) {
     assignments.forEach(each -> each.accept(out));
-    match
-        .rest()
-        .ifPresent(
-            rest -> {
-              // The source may name what the rest sets, so its length is taken first.
-              Place.Var left = spare(out);
-              set(rest.address(), here(), out);
-              set(rest.length(), left, out);
-            });
+    if (match.rest().isPresent()) {
+      // The source may name what the rest sets, so its length is taken first.
+      Place.Var left = spare(out);
+      set(match.rest().get().address(), here(), out);
+      set(match.rest().get().length(), left, out);
+    }
     outcome.matched().accept(out);
   }
 

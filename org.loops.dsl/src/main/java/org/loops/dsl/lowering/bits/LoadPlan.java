@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering.bits;
 
+import static com.google.common.collect.Iterables.getLast;
+
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,11 +38,11 @@ final class LoadPlan {
     BitField field = fields.get(index);
     int at = field.start();
     while (at < field.end()) {
-      if (loads.isEmpty() || !goesOn(last().window(), field, at)) {
+      if (loads.isEmpty() || !goesOn(getLast(loads).window(), field, at)) {
         loads.add(new BitLimb(windowFrom(index, at), new ArrayList<>()));
       }
-      int end = Math.min(field.end(), last().window().endBit());
-      last().pieces().add(new BitField.Piece(field, at, end));
+      int end = Math.min(field.end(), getLast(loads).window().endBit());
+      getLast(loads).pieces().add(new BitField.Piece(field, at, end));
       at = end;
     }
   }
@@ -78,9 +80,5 @@ final class LoadPlan {
   /** The narrowest access that holds that many bytes. */
   static int accessFor(int bytes) {
     return Integer.highestOneBit(2 * bytes - 1);
-  }
-
-  private BitLimb last() {
-    return loads.get(loads.size() - 1);
   }
 }

@@ -1,5 +1,10 @@
 package org.loops.dsl.lowering.block;
 
+import static org.loops.dsl.ir.KnownAnnotation.CONSTANT_TIME;
+import static org.loops.dsl.ir.KnownAnnotation.INLINE;
+import static org.loops.dsl.ir.KnownAnnotation.UPDATE_MSF;
+import static org.loops.dsl.ir.KnownAnnotation.VECTOR;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +18,6 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Hardening;
-import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -39,7 +43,7 @@ public final class LoweredBlock {
   private final List<Statement> statements;
 
   public LoweredBlock(Context context, Site source, List<Statement> statements) {
-    this(context, source, source.annotations().variable(KnownAnnotation.UPDATE_MSF), statements);
+    this(context, source, source.annotations().variable(UPDATE_MSF), statements);
   }
 
   private LoweredBlock(
@@ -74,17 +78,10 @@ public final class LoweredBlock {
     return site;
   }
 
-  /**
-   * The site of the loop that the extension becomes, which keeps annotations like {@code align}.
-   */
+  /** The site of the loop that the extension becomes. It keeps annotations like {@code align}. */
   public Site principalSite() {
     return source.withAnnotations(
-        source
-            .annotations()
-            .without(KnownAnnotation.INLINE)
-            .without(KnownAnnotation.CONSTANT_TIME)
-            .without(KnownAnnotation.UPDATE_MSF)
-            .without(KnownAnnotation.VECTOR));
+        source.annotations().without(INLINE, CONSTANT_TIME, UPDATE_MSF, VECTOR));
   }
 
   public Span span() {

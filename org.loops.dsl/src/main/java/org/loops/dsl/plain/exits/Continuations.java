@@ -84,9 +84,7 @@ record Continuations(
         : branch(Values.is(signal.is(number), false), otherwise, List.of());
   }
 
-  /**
-   * One copy of an unrolled loop. The first always runs, so what it sets has a value on every path.
-   */
+  /** One copy of an unrolled loop. The first always runs, so what it sets is set on every path. */
   List<Statement> unlessLeft(List<Statement> copy, Expr isFirst) {
     boolean isBare = signal.isStatic() || hardening.msf().isPresent();
     return branch(

@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -25,12 +24,13 @@ final class ExitPaths {
 
   /** Whether unrolling and inlining decide them all. */
   static boolean areStatic(Statement statement) {
-    return branches(statement).findAny().isEmpty();
+    return branches(statement).isEmpty();
   }
 
   /** The msf that they all update, which a branch added among them must update too. */
   static Optional<Variable> msf(Statement statement) {
-    List<Optional<Variable>> msfs = branches(statement).map(Hardening::msfOf).distinct().toList();
+    List<Optional<Variable>> msfs =
+        branches(statement).stream().map(Hardening::msfOf).distinct().toList();
     return msfs.size() == 1 ? msfs.get(0) : Optional.empty();
   }
 
@@ -51,10 +51,10 @@ final class ExitPaths {
   }
 
   /** The branches and loops around the exits that are decided at run time. */
-  private static Stream<Statement> branches(Statement statement) {
+  private static List<Statement> branches(Statement statement) {
     List<Statement> branches = new ArrayList<>();
     addBranches(statement, branches);
-    return branches.stream();
+    return branches;
   }
 
   /** Gives the statement's exits, so that a deep nest is walked only once. */

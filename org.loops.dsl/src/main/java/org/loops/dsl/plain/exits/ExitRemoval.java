@@ -31,9 +31,7 @@ import org.loops.dsl.ir.Variable;
  * chooses the signal for two continuations, and a register holds that for more.
  */
 public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site site) {
-  /**
-   * What runs last on each path out of some code. It only sends a signal, so it may be repeated.
-   */
+  /** What runs last on each path out of some code. It only sends a signal, so it may repeat. */
   private record Epilogues(List<Statement> atEnd, Map<Label, List<Statement>> atExit) {
     Epilogues endingAt(Label label) {
       Map<Label, List<Statement>> more = new HashMap<>(atExit);
@@ -152,9 +150,7 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
     return joining(test, block(body.subList(split, body.size()), epilogues), atExit);
   }
 
-  /**
-   * The statement, with all its paths joined at its end, and then a branch to what each leads to.
-   */
+  /** The statement, with all its paths joined at its end, then a branch to what each leads to. */
   private List<Statement> joining(
       Statement statement, List<Statement> usual, Map<Label, List<Statement>> atExit) {
     Continuations continuations = Continuations.of(statement, usual, atExit, signals, site);
@@ -163,16 +159,14 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
       return concat(block(List.of(statement), sending), continuations.dispatch(0));
     }
     List<Statement> copies =
-        GuardedIterations.rewrite(
-            loop,
-            readAfterLoops.contains(loop.counter().variable()),
-            (copy, isFirst) -> continuations.unlessLeft(block(copy, sending), isFirst));
+        new GuardedIterations(loop)
+            .rewrite(
+                readAfterLoops.contains(loop.counter().variable()),
+                (copy, isFirst) -> continuations.unlessLeft(block(copy, sending), isFirst));
     return concat(concat(sending.atEnd(), copies), continuations.dispatch(0));
   }
 
-  /**
-   * The loop's own test moves into its iteration as one more exit, and the signal becomes its test.
-   */
+  /** The loop's own test moves into its iteration as one more exit, and the signal replaces it. */
   private List<Statement> loop(Statement.While loop, List<Statement> rest, Epilogues epilogues) {
     Map<Label, List<Statement>> atExit = new HashMap<>(epilogues.atExit());
     List<Statement> iteration = concat(loop.before(), loop.body());

@@ -42,17 +42,13 @@ final class GuardedIterations {
   private final List<Statement> beforeGuard = new ArrayList<>();
   private final List<Statement> behindGuard = new ArrayList<>();
 
-  private GuardedIterations(Statement.For loop) {
+  GuardedIterations(Statement.For loop) {
     this.loop = loop;
     this.site = loop.site().bare();
   }
 
   /** With {@code keepsCounter}, a copy that is skipped does not set the counter. */
-  static List<Statement> rewrite(Statement.For loop, boolean keepsCounter, Guard guard) {
-    return new GuardedIterations(loop).rewrite(keepsCounter, guard);
-  }
-
-  private List<Statement> rewrite(boolean keepsCounter, Guard guard) {
+  List<Statement> rewrite(boolean keepsCounter, Guard guard) {
     Expr start =
         loop.start() instanceof Expr.Constant
             ? loop.start()

@@ -46,11 +46,8 @@ public final class LostBools {
 
   private void add(Function withExits, Function withSignals) {
     Set<Variable> own = withExits.variables();
-    Set<Variable> signals =
-        Set.copyOf(
-            Sets.filter(
-                withSignals.variables(),
-                each -> !own.contains(each) && each.storage() != Storage.INLINE));
+    Set<Variable> signals = new HashSet<>(withSignals.variables());
+    signals.removeIf(each -> own.contains(each) || each.storage() == Storage.INLINE);
     if (signals.isEmpty() && withExits.callees().stream().noneMatch(signalling::contains)) {
       return;
     }

@@ -30,7 +30,7 @@ import org.loops.dsl.ir.Variable;
 public final class ProgramWriter {
   private final Transcript transcript;
   private final Type.Word pointer;
-  private final LineMarks marks;
+  private final boolean marksLines;
   private final FlatNames names;
   private final Map<String, Function> sources;
   private final Map<String, Function> functions;
@@ -44,7 +44,7 @@ public final class ProgramWriter {
   public ProgramWriter(Program source, Program plain, Transcript transcript, boolean marksLines) {
     this.transcript = transcript;
     this.pointer = plain.pointer();
-    this.marks = new LineMarks(marksLines);
+    this.marksLines = marksLines;
     this.names = new FlatNames(transcript, source);
     this.sources = source.functionsByName();
     this.functions = plain.functionsByName();
@@ -128,7 +128,7 @@ public final class ProgramWriter {
     Locals locals = new Locals(function, text, names, globalNames);
     SourceNotation notation =
         new SourceNotation(
-            source, function, text.text(), names, locals, transcript.constants(), marks);
+            source, function, text.text(), names, locals, transcript.constants(), this::mark);
     out.append(locals.declarations())
         .append(StatementPrinter.print(function.body(), pointer, notation));
     if (!function.results().isEmpty()) {
@@ -136,7 +136,7 @@ public final class ProgramWriter {
               function.returned().stream()
                   .map(locals::name)
                   .collect(Collectors.joining(", ", "  return ", ";")))
-          .append(marks.at(function.results().get(0).value().span()))
+          .append(mark(function.results().get(0).value().span()))
           .append('\n');
     }
     return out.append("}\n").toString();
@@ -151,8 +151,16 @@ public final class ProgramWriter {
           out.isEmpty() ? line.text().strip() : indentation.matcher(line.text()).replaceFirst("");
       boolean isCode = text.chars().anyMatch(Character::isLetterOrDigit);
       out.append(line.followsBlank() ? "\n" : "").append(text);
-      out.append(isCode ? marks.at(line.origin()) : "").append('\n');
+      out.append(isCode ? mark(line.origin()) : "").append('\n');
     }
     return out.toString();
+  }
+
+  /** The comment that leads from a line of the output back to the source, if those are wanted. */
+  private String mark(Span origin) {
+    // A line break in the name would end the comment.
+    return marksLines
+        ? " // " + origin.file().name().replaceAll("\\p{Cntrl}", "?") + ":" + origin.line()
+        : "";
   }
 }

@@ -1,5 +1,6 @@
 package org.loops.dsl.plain.text;
 
+import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class SourceNotation implements Notation {
   private final Locals locals;
   private final List<Fix.Edit> edits;
   private final Map<Expr.Constant, Span> constants;
-  private final LineMarks marks;
+  private final java.util.function.Function<Span, String> marks;
 
   /**
    * For each statement of the source that is intact, what the front end made of it. That is several
@@ -40,22 +41,17 @@ final class SourceNotation implements Notation {
       FlatNames names,
       Locals locals,
       Map<Expr.Constant, Span> constants,
-      LineMarks marks) {
+      java.util.function.Function<Span, String> marks) {
     this.text = text;
     this.names = names;
     this.locals = locals;
     this.edits = names.edits(text);
     this.constants = constants;
     this.marks = marks;
-    this.intact = new HashMap<>(bySpan(source));
-    Map<Span, List<Statement>> present = bySpan(function);
-    intact
-        .entrySet()
-        .removeIf(
-            each ->
-                !each.getValue().equals(present.get(each.getKey()))
-                    || text.hasLiberty(each.getKey())
-                    || each.getValue().stream().anyMatch(this::hasRenamed));
+    this.intact =
+        new HashMap<>(Maps.difference(bySpan(source), bySpan(function)).entriesInCommon());
+    intact.keySet().removeIf(text::hasLiberty);
+    intact.values().removeIf(made -> made.stream().anyMatch(this::hasRenamed));
   }
 
   private static Map<Span, List<Statement>> bySpan(Function function) {
@@ -101,6 +97,6 @@ final class SourceNotation implements Notation {
 
   @Override
   public String remark(Site site) {
-    return marks.at(site.span());
+    return marks.apply(site.span());
   }
 }

@@ -20,6 +20,7 @@ import org.loops.dsl.ir.Variable;
  * those back. An inline function shares the register of each argument, even if it overwrites it.
  */
 final class CallSplitting {
+  private final Statement.Call call;
   private final Steps steps;
   private final Function callee;
   private final boolean isInlined;
@@ -28,7 +29,8 @@ final class CallSplitting {
   /** jasminc sees that a slice is put back in its place only if both spell the same index. */
   private final Map<Expr, Place> slices = new HashMap<>();
 
-  private CallSplitting(Statement.Call call, Function callee, Steps steps) {
+  CallSplitting(Statement.Call call, Function callee, Steps steps) {
+    this.call = call;
     this.steps = steps;
     this.callee = callee;
     this.isInlined =
@@ -36,12 +38,7 @@ final class CallSplitting {
     this.results = new PendingResults(steps);
   }
 
-  static Steps split(Statement.Call call, Function callee, Steps steps) {
-    new CallSplitting(call, callee, steps).split(call);
-    return steps;
-  }
-
-  private void split(Statement.Call call) {
+  Steps split() {
     boolean isTypedAsInline =
         callee.kind() == Function.Kind.INLINE || call.site().has(KnownAnnotation.INLINE);
     List<Expr> inputs = new ArrayList<>();
@@ -70,6 +67,7 @@ final class CallSplitting {
     }
     steps.add(call.with(targets, inputs));
     results.deliver();
+    return steps;
   }
 
   /** Whether a value cannot itself stand for that variable of the callee. */

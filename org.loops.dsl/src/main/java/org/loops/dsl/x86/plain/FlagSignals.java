@@ -38,9 +38,7 @@ final class FlagSignals implements Signals {
     return new Carry(bool("exited", site), site);
   }
 
-  /**
-   * Comparing equal sides sets "finished" and clears "exited". A test against 0 always finishes.
-   */
+  /** Comparing equal sides sets "finished" and clears "exited". A test with 0 always finishes. */
   @Override
   public Search search(Expr.Binary condition, Site site) {
     Type.Word word = Operands.plain(condition.operandType());

@@ -66,13 +66,10 @@ final class Shifts {
     Expr count = Values.folded(new Expr.Convert(shift.right(), Type.INT, false));
     Expr longest = Expr.integer(longest(shift));
     boolean fills = shift.signed() || ((Type.Word) shift.type()).isSigned() || shift.lanes() > 1;
+    Expr rest = Values.apply(BinaryOp.REMAINDER, count, Expr.integer(bits(shift)));
     Expr saturated =
         switch (shift.op()) {
-          case ROTATE_LEFT, ROTATE_RIGHT ->
-              shift.withOperands(
-                  shift.left(),
-                  Values.as(
-                      type, Values.apply(BinaryOp.REMAINDER, count, Expr.integer(bits(shift)))));
+          case ROTATE_LEFT, ROTATE_RIGHT -> shift.withOperands(shift.left(), Values.as(type, rest));
           default ->
               shift.lanes() > 1 || (fills && shift.op() == BinaryOp.SHIFT_RIGHT)
                   ? shift.withOperands(shift.left(), Values.as(type, longest))

@@ -56,7 +56,7 @@ record Splitting(Obstacles obstacles, Map<String, Function> callees, HardenedBra
       return OperationSplitting.split(operation, steps);
     }
     if (statement instanceof Statement.Call call) {
-      return CallSplitting.split(call, callees.get(call.callee()), steps);
+      return new CallSplitting(call, callees.get(call.callee()), steps).split();
     }
     if (statement instanceof Statement.If branch) {
       Expr test = test(branch.condition(), steps);

@@ -10,9 +10,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.KnownAnnotation.Position;
 
-/**
- * What may come next in a list of annotations, given the tokens that are typed after {@code #[}.
- */
+/** What may come next in a list of annotations, given the tokens typed after {@code #[}. */
 public final class AnnotationWords {
   private static final Set<Position> OF_FUNCTIONS =
       EnumSet.of(Position.FUNCTION, Position.EXPORT_FUNCTION);

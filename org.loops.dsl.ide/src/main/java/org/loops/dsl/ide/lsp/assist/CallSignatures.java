@@ -81,9 +81,7 @@ public final class CallSignatures {
     return signature;
   }
 
-  /**
-   * The parameters are what the label's last parentheses hold. Two may read alike, hence offsets.
-   */
+  /** The parameters are in the label's last parentheses. Two may read alike, hence offsets. */
   private static SignatureInformation signature(String label, String documentation) {
     List<ParameterInformation> parameters = new ArrayList<>();
     Matcher each =

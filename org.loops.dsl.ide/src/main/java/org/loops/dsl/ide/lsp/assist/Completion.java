@@ -68,8 +68,7 @@ public final class Completion {
   public static List<CompletionItem> at(CheckedFile file, Span cursor, ClientFeatures features) {
     TokensBefore before = TokensBefore.at(cursor);
     Completion completion = new Completion(features, before.word());
-    String line =
-        new Span(cursor.file(), cursor.file().startOf(cursor.line()), cursor.start()).text();
+    String line = cursor.between(cursor.file().startOf(cursor.line()), cursor.start()).text();
     Matcher path = REQUIRED_PATH.matcher(line);
     if (path.matches()) {
       completion.paths(file, cursor, path);
@@ -282,7 +281,7 @@ public final class Completion {
   }
 
   private void paths(CheckedFile file, Span cursor, Matcher typed) {
-    replaced = new Span(cursor.file(), cursor.start() - typed.group(3).length(), cursor.start());
+    replaced = cursor.between(cursor.start() - typed.group(3).length(), cursor.start());
     ParseCache.Requirement directory =
         new ParseCache.Requirement(
             Optional.ofNullable(typed.group(1)), Objects.toString(typed.group(2), ""));

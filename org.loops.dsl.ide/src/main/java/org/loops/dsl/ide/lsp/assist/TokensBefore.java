@@ -24,7 +24,7 @@ public record TokensBefore(
       int beyond = last.span().end() - cursor.start();
       isInText = last.isText() && (beyond > 0 || (beyond == 0 && !last.isClosed()));
       if (beyond >= 0 && last.isWord()) {
-        word = new Span(cursor.file(), last.span().start(), cursor.start());
+        word = cursor.between(last.span().start(), cursor.start());
         all.remove(all.size() - 1);
       }
     }

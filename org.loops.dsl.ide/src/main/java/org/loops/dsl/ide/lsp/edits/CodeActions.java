@@ -23,9 +23,7 @@ import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 import org.loops.dsl.ide.lsp.workspace.Diagnostics;
 import org.loops.dsl.ide.lsp.workspace.MissingFiles;
 
-/**
- * The fixes of the diagnostics in a range, also of warnings that are off, and the rewrites there.
- */
+/** The fixes of the diagnostics in a range, also of disabled warnings, and the rewrites there. */
 public final class CodeActions {
   private final CheckedFile file;
   private final Span range;

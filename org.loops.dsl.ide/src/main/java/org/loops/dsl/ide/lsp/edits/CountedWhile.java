@@ -1,10 +1,12 @@
 package org.loops.dsl.ide.lsp.edits;
 
 import java.math.BigInteger;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.loops.dsl.ide.lsp.workspace.NestedStatement;
-import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
@@ -79,26 +81,20 @@ record CountedWhile(
                     msf.map(Variable::name)));
   }
 
-  /**
-   * The test, also where {@code while { c = i < n; } (c)} gives it a name that nothing else needs.
-   */
+  /** The test, also where {@code while { c = i < n; } (c)} gives it a name nothing else needs. */
   private static Expr comparison(Statement.While loop, Function function) {
     if (loop.before().isEmpty()) {
       return loop.condition();
     }
+    Set<Variable> needed = new HashSet<>();
+    for (Statement each : Statement.flatten(function.body())) {
+      boolean isNaming = each instanceof Statement.While other && naming(other).isPresent();
+      if (!isNaming && !each.is(Operator.Kind.UPDATE_MSF)) {
+        needed.addAll(each.effects().reads());
+      }
+    }
     return naming(loop)
-        .filter(
-            assign ->
-                Statement.flatten(function.body()).stream()
-                    .filter(each -> !each.is(Operator.Kind.UPDATE_MSF))
-                    .filter(
-                        each ->
-                            !(each instanceof Statement.While other && naming(other).isPresent()))
-                    .noneMatch(
-                        each ->
-                            each.effects()
-                                .reads()
-                                .contains(((Place.Var) assign.target()).variable())))
+        .filter(assign -> Collections.disjoint(needed, assign.effects().writes()))
         .map(Statement.Assign::value)
         .orElse(new Expr.Truth(true));
   }
@@ -146,11 +142,7 @@ record CountedWhile(
   /** The value, if it is known before inlining. A word is read as signed if its type is. */
   private static Optional<BigInteger> constant(Expr expr) {
     return Values.folded(expr) instanceof Expr.Constant known
-        ? Optional.of(
-            Arithmetic.read(
-                known.value(),
-                known.type(),
-                known.type() instanceof Type.Word word && word.isSigned()))
+        ? Optional.of(known.number())
         : Optional.empty();
   }
 

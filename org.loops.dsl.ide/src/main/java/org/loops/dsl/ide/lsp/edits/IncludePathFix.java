@@ -27,18 +27,12 @@ final class IncludePathFix {
     List<Command> fixes = new ArrayList<>();
     String name = library.name();
     for (Path directory : directories(library, file)) {
-      fixes.add(
-          new Command(
-              "Set the include path `%s` to %s".formatted(name, directory),
-              Commands.SET_INCLUDE_PATH,
-              List.of(name, directory.toString())));
+      String title = "Set the include path `%s` to %s".formatted(name, directory);
+      fixes.add(new Command(title, Commands.SET_INCLUDE_PATH, List.of(name, directory.toString())));
     }
     if (features.has(Feature.ASKS_FOR_DIRECTORIES)) {
-      fixes.add(
-          new Command(
-              "Choose the include path `%s`…".formatted(name),
-              Commands.SET_INCLUDE_PATH,
-              List.of(name)));
+      String title = "Choose the include path `%s`…".formatted(name);
+      fixes.add(new Command(title, Commands.SET_INCLUDE_PATH, List.of(name)));
     }
     return fixes;
   }

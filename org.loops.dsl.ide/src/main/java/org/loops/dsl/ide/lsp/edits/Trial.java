@@ -62,9 +62,7 @@ final class Trial {
     return early.isEmpty() && last == Stage.BACK_END ? objectionsAt(last, target) : early;
   }
 
-  /**
-   * The front end's message like that one, which may be from another program with the same file.
-   */
+  /** The front end's message like that one, perhaps from another program with the same file. */
   Optional<Diagnostic> counterpart(Diagnostic message) {
     return before.checked().diagnostics().stream()
         .filter(each -> old(each).equals(old(message)))

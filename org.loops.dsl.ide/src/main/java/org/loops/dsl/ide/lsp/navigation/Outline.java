@@ -26,15 +26,12 @@ import org.loops.dsl.syntax.ast.Namespace;
 import org.loops.dsl.syntax.ast.Param;
 import org.loops.dsl.syntax.ast.TypeAlias;
 
-/**
- * The definitions of a file, and of all files. They come from the syntax, so no entry is needed.
- */
+/** The definitions of a file, and of all files. They come from the syntax, so need no entry. */
 public record Outline(SyntaxTree tree, boolean anyKind) {
   private static final int MOST_RESULTS = 1000;
 
-  @SuppressWarnings("deprecation")
-  public // The flat form is for editors that know no other.
-  static List<Either<SymbolInformation, DocumentSymbol>> of(
+  @SuppressWarnings("deprecation") // The flat form is for editors that know no other.
+  public static List<Either<SymbolInformation, DocumentSymbol>> of(
       SyntaxTree tree, String uri, ClientFeatures features) {
     List<DocumentSymbol> symbols =
         new Outline(tree, features.has(Feature.ANY_KIND_IN_OUTLINE)).symbols(tree.items());

@@ -3,7 +3,6 @@ package org.loops.dsl.ide.lsp.text;
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,16 +23,13 @@ import org.loops.dsl.diagnostics.Span;
  * </pre>
  */
 public final class Patch {
-  private static final Comparator<Fix.Edit> IN_ORDER =
-      Comparator.<Fix.Edit>comparingInt(edit -> edit.span().start())
-          .thenComparingInt(edit -> edit.span().end());
 
   private final Map<Path, List<Fix.Edit>> byFile;
 
   public Patch(List<Fix.Edit> edits) {
     byFile =
         edits.stream()
-            .sorted(IN_ORDER)
+            .sorted(Fix.Edit.IN_ORDER)
             .collect(
                 Collectors.groupingBy(
                     edit -> FileOffset.of(edit.span()).file(), TreeMap::new, Collectors.toList()));

@@ -19,9 +19,7 @@ import org.loops.dsl.ide.lsp.workspace.SecretsView;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
-/**
- * Semantic tokens: what each name stands for and, for a variable, where it lives and its secrecy.
- */
+/** Semantic tokens: what each name means and, for a variable, where it lives and its secrecy. */
 public final class Highlighting {
   private static final List<String> TYPES =
       List.of("namespace", "type", "function", "parameter", "variable", "macro");

@@ -146,7 +146,7 @@ public final class Hovers {
   }
 
   private static Optional<List<String>> annotation(Span name) {
-    TokensBefore before = TokensBefore.at(new Span(name.file(), name.start(), name.start()));
+    TokensBefore before = TokensBefore.at(name.between(name.start(), name.start()));
     return before
         .annotations()
         .filter(AnnotationWords::isAtName)

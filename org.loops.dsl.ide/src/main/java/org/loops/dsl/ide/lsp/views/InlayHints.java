@@ -94,13 +94,11 @@ public final class InlayHints {
                 .forEach(parameter -> put(site, parameter.at(parameter.declaration()), targets));
     for (Function function : functions.values()) {
       enters.accept(function.site(), function);
-      Statement.walk(
-          function.body(),
-          statement -> {
-            if (statement instanceof Statement.Call call) {
-              enters.accept(call.site(), functions.get(call.callee()));
-            }
-          });
+      for (Statement statement : Statement.flatten(function.body())) {
+        if (statement instanceof Statement.Call call) {
+          enters.accept(call.site(), functions.get(call.callee()));
+        }
+      }
     }
     for (NestedStatement each : file.statements()) {
       for (Place place : each.statement().targets()) {
@@ -199,7 +197,7 @@ public final class InlayHints {
   }
 
   private Optional<InlayHint> add(Span after, String label, String tooltip) {
-    if (!visible.contains(new Span(after.file(), after.end(), after.end()))) {
+    if (!visible.contains(after.between(after.end(), after.end()))) {
       return Optional.empty();
     }
     InlayHint hint =

@@ -59,9 +59,7 @@ public final class VectorView {
             || statement.isQuantified());
   }
 
-  /**
-   * If an error keeps a loop from the allocator, no trial can tell whether its vector code fits.
-   */
+  /** If an error keeps a loop from the allocator, no trial tells whether its vector code fits. */
   private static boolean mayBeLeftOut(NestedStatement loop, MachineView machine) {
     return machine.diagnostics().stream().anyMatch(Diagnostic::isError)
         && machine.assembly().stream()

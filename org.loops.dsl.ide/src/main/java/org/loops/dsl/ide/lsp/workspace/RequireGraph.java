@@ -43,9 +43,7 @@ public final class RequireGraph {
     return new RequireGraph(workspace, workspace.folders());
   }
 
-  /**
-   * Lists the folders again: an edit must also reach a new file that the editor has not reported.
-   */
+  /** Lists the folders again: an edit must reach a new file that the editor has not reported. */
   public static RequireGraph afresh(Workspace workspace) {
     return new RequireGraph(workspace, workspace.folders().listedAgain());
   }

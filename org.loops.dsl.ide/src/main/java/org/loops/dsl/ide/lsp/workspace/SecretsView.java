@@ -1,6 +1,7 @@
 package org.loops.dsl.ide.lsp.workspace;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -122,22 +123,14 @@ public final class SecretsView {
 
   private Levels levels() {
     Levels all = new Levels(new HashMap<>(), new HashMap<>());
-    checked.forEach(
-        (policy, program) -> {
-          for (SecretFlows.Reading reading :
-              SecretsCheck.readings(program, policy, Driver.TARGET)) {
-            all.readings()
-                .merge(
-                    Key.of(reading.place(), reading.variable()),
-                    reading,
-                    BinaryOperator.maxBy(Comparator.comparing(SecretFlows.Reading::secrecy)));
-            all.highest()
-                .merge(
-                    reading.variable(),
-                    reading.secrecy(),
-                    BinaryOperator.maxBy(Comparator.naturalOrder()));
-          }
-        });
+    BinaryOperator<SecretFlows.Reading> higher =
+        BinaryOperator.maxBy(Comparator.comparing(SecretFlows.Reading::secrecy));
+    for (Policy policy : checked.keySet()) {
+      for (var reading : SecretsCheck.readings(checked.get(policy), policy, Driver.TARGET)) {
+        all.readings().merge(Key.of(reading.place(), reading.variable()), reading, higher);
+        all.highest().merge(reading.variable(), reading.secrecy(), Comparators::max);
+      }
+    }
     return all;
   }
 
@@ -161,13 +154,10 @@ public final class SecretsView {
 
   /** The declaration of a local variable has the highest level that the variable gets. */
   public Optional<Secrecy> secrecyOf(SymbolIndex.Occurrence name) {
+    Optional<Variable> declared = variableOf(name).filter(unused -> name.isDeclaration());
     return readingOf(name)
         .map(SecretFlows.Reading::secrecy)
-        .or(
-            () ->
-                variableOf(name)
-                    .filter(unused -> name.isDeclaration())
-                    .map(levels.get().highest()::get));
+        .or(() -> declared.map(levels.get().highest()::get));
   }
 
   /** A sentence for a hover. */

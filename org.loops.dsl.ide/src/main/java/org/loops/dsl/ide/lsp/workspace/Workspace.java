@@ -103,9 +103,7 @@ public final class Workspace {
         original.entry(), patch.applyTo(texts), settings, parser.copy(), original::isCancelled);
   }
 
-  /**
-   * Tries each proposed edit only once, since an editor asks again with each move of the cursor.
-   */
+  /** Tries each proposed edit once, since an editor asks again with each move of the cursor. */
   public Optional<Fix> verdictOn(Record proposal, Supplier<Optional<Fix>> trial) {
     return verdicts.computeIfAbsent(proposal, absent -> Suppliers.memoize(trial::get)).get();
   }
