@@ -3,8 +3,8 @@ package org.loops.dsl.driver;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.loops.dsl.backend.emit.ExportInfo;
-import org.loops.dsl.frontend.Symbol;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.Symbol;
+import org.loops.dsl.frontend.context.SymbolIndex;
 
 /** Finds the params as they are written, since the typed program has only their values. */
 final class Params {

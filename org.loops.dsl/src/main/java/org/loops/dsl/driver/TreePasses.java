@@ -12,7 +12,7 @@ import org.loops.dsl.deadcode.DeadCode;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.expansion.Expansion;
-import org.loops.dsl.frontend.TrialExpansion;
+import org.loops.dsl.frontend.patterns.TrialExpansion;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Printer;

@@ -2,6 +2,8 @@ package org.loops.dsl.frontend;
 
 import java.util.List;
 import org.loops.dsl.diagnostics.SourceFile;
+import org.loops.dsl.frontend.context.IgnoredAnnotation;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.SafetyDemands;
 import org.loops.dsl.ir.Transcript;

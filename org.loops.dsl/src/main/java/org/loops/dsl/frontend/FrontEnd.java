@@ -9,6 +9,7 @@ import org.loops.dsl.frontend.annotations.InheritedStackZeroing;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.loops.EarlyStops;
 import org.loops.dsl.frontend.operations.PrimitiveReader;
+import org.loops.dsl.frontend.patterns.TrialExpansion;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.SafetyDemands;
 

@@ -16,6 +16,7 @@ import org.loops.dsl.frontend.context.AlreadyReported;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.OlderSpellings;
 import org.loops.dsl.frontend.context.Signature;
+import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.frontend.context.Wording;
 import org.loops.dsl.frontend.expressions.Conversions;
 import org.loops.dsl.frontend.expressions.Types;

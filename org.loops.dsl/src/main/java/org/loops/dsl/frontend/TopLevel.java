@@ -15,6 +15,7 @@ import org.loops.dsl.frontend.annotations.WrittenAnnotations;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.NamedType;
 import org.loops.dsl.frontend.context.Signature;
+import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.frontend.expressions.Globals;
 import org.loops.dsl.frontend.expressions.LiteralReader;
 import org.loops.dsl.frontend.expressions.Typed;

@@ -8,7 +8,6 @@
  *
  * <p>Each reader types one kind of syntax. {@code Readers} stacks them in the order of their
  * packages: {@code context}, {@code expressions}, {@code annotations}, {@code operations}, {@code
- * loops}, {@code patterns} and {@code statements}. None imports a later one, and of this package
- * they use only what an {@code Analysis} hands out, and {@code TrialExpansion}.
+ * loops}, {@code patterns} and {@code statements}. None imports a later one, or this package.
  */
 package org.loops.dsl.frontend;

@@ -8,8 +8,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.Symbol;
+import org.loops.dsl.frontend.context.SymbolIndex;
 
 /** What the editor learns of names, also in code that is being typed. */
 class SymbolIndexTest {

@@ -11,8 +11,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.IgnoredAnnotation;
-import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;

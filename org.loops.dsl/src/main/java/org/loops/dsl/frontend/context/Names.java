@@ -13,7 +13,6 @@ import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.context.UnknownNames.Sought;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;

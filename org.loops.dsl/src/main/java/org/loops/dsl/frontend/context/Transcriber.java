@@ -6,7 +6,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;

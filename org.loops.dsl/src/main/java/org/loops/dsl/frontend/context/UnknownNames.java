@@ -12,7 +12,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.syntax.ast.AnnotatedItem;
 import org.loops.dsl.syntax.ast.FunctionDefinition;
 import org.loops.dsl.syntax.ast.Item;

@@ -1,7 +1,6 @@
 package org.loops.dsl.frontend.context;
 
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.ir.Variable;
 
 /** Pieces of messages. */

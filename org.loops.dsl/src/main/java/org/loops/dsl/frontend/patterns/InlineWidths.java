@@ -16,7 +16,6 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.frontend.TrialExpansion;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;

@@ -24,7 +24,7 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.text.Folders;

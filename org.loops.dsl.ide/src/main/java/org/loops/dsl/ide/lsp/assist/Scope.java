@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.ide.lsp.text.Lexeme;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 

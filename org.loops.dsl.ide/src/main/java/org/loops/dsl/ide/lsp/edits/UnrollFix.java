@@ -10,7 +10,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.workspace.Build;
 import org.loops.dsl.ide.lsp.workspace.NestedStatement;
 import org.loops.dsl.ir.ForLoop;

@@ -8,7 +8,7 @@ import org.eclipse.lsp4j.DocumentHighlight;
 import org.eclipse.lsp4j.DocumentHighlightKind;
 import org.eclipse.lsp4j.Location;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 import org.loops.dsl.ir.Place;

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import org.eclipse.lsp4j.Position;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.syntax.SyntaxTree;
 

@@ -14,7 +14,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.text.ParseCache;
 import org.loops.dsl.ide.lsp.text.Texts;
 import org.loops.dsl.syntax.SyntaxTree;

@@ -29,7 +29,7 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.driver.SecretsPipeline;
 import org.loops.dsl.frontend.Analysis;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;

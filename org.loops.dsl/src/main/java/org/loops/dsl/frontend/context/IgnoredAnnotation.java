@@ -1,4 +1,4 @@
-package org.loops.dsl.frontend;
+package org.loops.dsl.frontend.context;
 
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.KnownAnnotation;

@@ -1,4 +1,4 @@
-package org.loops.dsl.frontend;
+package org.loops.dsl.frontend.context;
 
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;

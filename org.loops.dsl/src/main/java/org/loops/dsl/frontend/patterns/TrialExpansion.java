@@ -1,4 +1,4 @@
-package org.loops.dsl.frontend;
+package org.loops.dsl.frontend.patterns;
 
 import java.util.function.BiConsumer;
 import org.loops.dsl.ir.Expr;

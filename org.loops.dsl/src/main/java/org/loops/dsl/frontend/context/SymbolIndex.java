@@ -1,4 +1,4 @@
-package org.loops.dsl.frontend;
+package org.loops.dsl.frontend.context;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -106,7 +106,7 @@ public final class SymbolIndex {
     }
   }
 
-  void link(Span span, SourceFile target) {
+  public void link(Span span, SourceFile target) {
     links.add(new Link(span, target));
   }
 
