@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Reporter;
@@ -37,11 +38,9 @@ public final class DeadCode {
 
   /** Also warns of a dropped wipe, unless all export functions that reach it clear their stacks. */
   public static Program removeAndWarnOfWipes(Program program, Reporter reporter) {
-    Supplier<Set<String>> uncleared =
-        Suppliers.memoize(
-            () ->
-                program.withCallees(
-                    each -> each.isExported() && !each.site().has(KnownAnnotation.STACK_ZERO)));
+    Predicate<Function> keepsStack =
+        each -> each.isExported() && !each.site().has(KnownAnnotation.STACK_ZERO);
+    Supplier<Set<String>> uncleared = Suppliers.memoize(() -> program.withCallees(keepsStack));
     return remove(
         program,
         (function, liveness) ->

@@ -181,7 +181,7 @@ final class Inliner {
       Expr subject = evaluator.settled(check.subject());
       subjects.accept(check.site(), subject);
       if (!evaluator.settled(check.condition()).equals(new Expr.Truth(true))) {
-        complain(check.complaint(), subject, site);
+        complain(check.complaint(), subject);
       }
       return null;
     }
@@ -225,7 +225,7 @@ final class Inliner {
 
     @Override
     public Void visitFor(Statement.For loop) {
-      IterationSpace space = loop.space().withEnds(end -> end.with(known(end.value(), evaluator)));
+      IterationSpace space = loop.space().withEnds(end -> end.with(known(end.value())));
       long count =
           space.constantCount().orElseThrow().min(BigInteger.valueOf(Budget.STEPS)).longValue();
       budget.spend(count * Budget.STEPS_PER_ITERATION, site);
@@ -255,12 +255,12 @@ final class Inliner {
       }
       Map<Variable, Expr> before = activation.knownValues(site);
       List<Map<Variable, Expr>> arrivals = new ArrayList<>();
-      List<Statement> then = nested(branch.then(), activation);
-      leave(evaluator, arrivals);
-      arrive(activation, List.of(before));
-      List<Statement> otherwise = nested(branch.otherwise(), activation);
-      leave(evaluator, arrivals);
-      arrive(activation, arrivals);
+      List<Statement> then = nested(branch.then());
+      leave(arrivals);
+      arrive(List.of(before));
+      List<Statement> otherwise = nested(branch.otherwise());
+      leave(arrivals);
+      arrive(arrivals);
       out.add(new Statement.If(condition, then, otherwise, site));
       return null;
     }
@@ -270,15 +270,15 @@ final class Inliner {
 
       activation.forget(
           writtenIn.computeIfAbsent(loop, key -> Effects.within(loop).writes()), site);
-      List<Statement> before = nested(loop.before(), activation);
+      List<Statement> before = nested(loop.before());
       Expr condition = reachable ? evaluator.expr(loop.condition()) : new Expr.Truth(false);
       if (condition instanceof Expr.Truth known && !known.value()) {
         out.block().addAll(before);
         return null;
       }
       Map<Variable, Expr> atTest = activation.knownValues(site);
-      List<Statement> body = nested(loop.body(), activation);
-      arrive(activation, List.of(atTest));
+      List<Statement> body = nested(loop.body());
+      arrive(List.of(atTest));
       out.add(new Statement.While(before, condition, body, loop.counter(), site));
       return null;
     }
@@ -287,9 +287,9 @@ final class Inliner {
     public Void visitLabelled(Statement.Labelled block) {
       Landing landing = new Landing(new Statement.Label(), new ArrayList<>());
       landings.put(block.label(), landing);
-      List<Statement> body = nested(block.body(), activation);
-      leave(evaluator, landing.arrivals());
-      arrive(activation, landing.arrivals());
+      List<Statement> body = nested(block.body());
+      leave(landing.arrivals());
+      arrive(landing.arrivals());
       out.add(new Statement.Labelled(landing.label(), body, site));
       return null;
     }
@@ -297,64 +297,62 @@ final class Inliner {
     @Override
     public Void visitExit(Statement.Exit exit) {
       Landing landing = landings.get(exit.label());
-      leave(evaluator, landing.arrivals());
+      leave(landing.arrivals());
       out.add(new Statement.Exit(landing.label(), site));
       return null;
     }
-  }
 
-  private static Expr known(Expr source, Evaluator evaluator) {
-    if (evaluator.settled(source) instanceof Expr.Constant known) {
-      return known;
-    }
-    throw evaluator
-        .site()
-        .refusal(
-            Code.CANNOT_UNROLL,
-            "this loop is unrolled, so its start and its bound must be known at compile time")
-        .cure("for a run-time loop, count in a `reg` word and leave out `#inline`");
-  }
-
-  /** Adds what inlining has shown: the value of the subject, and the calls that led here. */
-  private void complain(Diagnostic complaint, Expr subject, Site site) {
-    String finding =
-        subject instanceof Expr.Constant known
-            ? "; here it is " + known.value()
-            : subject instanceof Expr.Truth ? "" : "; here it is known only at run time";
-    Diagnostic whole =
-        new Diagnostic(
-            complaint.code(),
-            complaint.span(),
-            complaint.message() + finding,
-            complaint.labels(),
-            complaint.cures(),
-            complaint.fixes());
-    if (whole.isError()) {
-      throw new Refusal(site.withCalls(whole));
-    }
-    reporter.report(site.withCalls(whole));
-  }
-
-  private List<Statement> nested(List<Statement> block, Activation activation) {
-    return out.nested(() -> block(block, activation));
-  }
-
-  private void leave(Evaluator evaluator, List<Map<Variable, Expr>> arrivals) {
-    if (reachable) {
-      arrivals.add(evaluator.activation().knownValues(evaluator.site()));
-    }
-    reachable = false;
-  }
-
-  /** Where paths meet, a value is known if it is the same on all of them. */
-  private void arrive(Activation activation, List<Map<Variable, Expr>> arrivals) {
-    reachable = !arrivals.isEmpty();
-    if (reachable) {
-      Map<Variable, Expr> common = arrivals.get(0);
-      for (Map<Variable, Expr> other : arrivals.subList(1, arrivals.size())) {
-        common.entrySet().retainAll(other.entrySet());
+    private Expr known(Expr source) {
+      if (evaluator.settled(source) instanceof Expr.Constant known) {
+        return known;
       }
-      activation.restore(common);
+      throw site.refusal(
+              Code.CANNOT_UNROLL,
+              "this loop is unrolled, so its start and its bound must be known at compile time")
+          .cure("for a run-time loop, count in a `reg` word and leave out `#inline`");
+    }
+
+    private List<Statement> nested(List<Statement> block) {
+      return out.nested(() -> block(block, activation));
+    }
+
+    private void leave(List<Map<Variable, Expr>> arrivals) {
+      if (reachable) {
+        arrivals.add(activation.knownValues(site));
+      }
+      reachable = false;
+    }
+
+    /** Where paths meet, a value is known if it is the same on all of them. */
+    private void arrive(List<Map<Variable, Expr>> arrivals) {
+      reachable = !arrivals.isEmpty();
+      if (reachable) {
+        Map<Variable, Expr> common = arrivals.get(0);
+        for (Map<Variable, Expr> other : arrivals.subList(1, arrivals.size())) {
+          common.entrySet().retainAll(other.entrySet());
+        }
+        activation.restore(common);
+      }
+    }
+
+    /** Adds what inlining has shown: the value of the subject, and the calls that led here. */
+    private void complain(Diagnostic complaint, Expr subject) {
+      String finding =
+          subject instanceof Expr.Constant known
+              ? "; here it is " + known.value()
+              : subject instanceof Expr.Truth ? "" : "; here it is known only at run time";
+      Diagnostic whole =
+          new Diagnostic(
+              complaint.code(),
+              complaint.span(),
+              complaint.message() + finding,
+              complaint.labels(),
+              complaint.cures(),
+              complaint.fixes());
+      if (whole.isError()) {
+        throw new Refusal(site.withCalls(whole));
+      }
+      reporter.report(site.withCalls(whole));
     }
   }
 }

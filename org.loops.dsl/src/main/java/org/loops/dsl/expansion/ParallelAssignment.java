@@ -97,7 +97,8 @@ final class ParallelAssignment {
   private void bindInline(Variable instance, Expr value) {
     if (value instanceof Expr.Constant) {
       targets.activation().bind(instance, value);
-    } else if (value.contains(ParallelAssignment::isUnknownInline)) {
+    } else if (value.contains(
+        part -> part instanceof Place.Var && part.hasStorage(Storage.INLINE))) {
       targets.activation().forget(instance);
     } else {
       targets.activation().bind(instance, frozen(value));
@@ -109,10 +110,6 @@ final class ParallelAssignment {
     return value instanceof Place
         ? out.hold(value, targets.site())
         : value.mapOperands(this::frozen);
-  }
-
-  private static boolean isUnknownInline(Expr expr) {
-    return expr instanceof Place.Var whole && whole.hasStorage(Storage.INLINE);
   }
 
   private void bindGlobal(Place.Var target, Expr value) {

@@ -116,11 +116,9 @@ record ControlTrees(Statement statement) {
   /** Evaluates the condition, and goes on with one of the sides. */
   private ControlTree branch(Expr condition, ControlTree ifTrue, ControlTree ifFalse) {
     if (!stopsEarly(condition)) {
-      return sequence(
-          evaluation(condition),
-          either(
-              sequence(taken(condition, true), ifTrue),
-              sequence(taken(condition, false), ifFalse)));
+      ControlTree holds = sequence(taken(condition, true), ifTrue);
+      ControlTree fails = sequence(taken(condition, false), ifFalse);
+      return sequence(evaluation(condition), either(holds, fails));
     }
     Label yes = new Label();
     Label no = new Label();
@@ -168,12 +166,10 @@ record ControlTrees(Statement statement) {
     ControlTree head =
         sequence(reads(node.atLeast().stream().toList()), reads(node.loop().inputs()));
     if (!node.stopsEarly()) {
-      return sequence(
-          head,
-          forLoop(node.loop(), Optional.of(node), evaluation(node.condition())),
-          either(
-              answer(node, true, Decision.IN_CONSTANT_TIME, ifTrue),
-              answer(node, false, Decision.IN_CONSTANT_TIME, ifFalse)));
+      ControlTree loop = forLoop(node.loop(), Optional.of(node), evaluation(node.condition()));
+      ControlTree holds = answer(node, true, Decision.IN_CONSTANT_TIME, ifTrue);
+      ControlTree fails = answer(node, false, Decision.IN_CONSTANT_TIME, ifFalse);
+      return sequence(head, loop, either(holds, fails));
     }
     boolean early = node.earlyAnswer();
     Label stopped = early ? ifTrue : ifFalse;

@@ -8,7 +8,6 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.annotations.InheritedStackZeroing;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.loops.EarlyStops;
-import org.loops.dsl.frontend.operations.PrimitiveReader;
 import org.loops.dsl.frontend.patterns.TrialExpansion;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.SafetyDemands;
@@ -24,11 +23,6 @@ public final class FrontEnd {
   public record Options(Map<String, Path> libraries, boolean strict, Sources sources) {}
 
   private FrontEnd() {}
-
-  /** What may follow a {@code #} besides an instruction, without sizes, in alphabetical order. */
-  public static List<String> primitives() {
-    return PrimitiveReader.Use.names().toList();
-  }
 
   public static Analysis analyse(
       Path entry, Options options, Target target, TrialExpansion trial, Reporter reporter) {

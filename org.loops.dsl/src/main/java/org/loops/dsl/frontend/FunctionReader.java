@@ -67,7 +67,7 @@ final class FunctionReader {
         !steps.isEmpty() && steps.get(steps.size() - 1) instanceof ReturnStep last
             ? Optional.of(last)
             : Optional.empty();
-    this.values = ending.<List<Expression>>map(ReturnStep::getValues).orElse(List.of());
+    this.values = ending.<List<Expression>>map(step -> step.getValues()).orElse(List.of());
   }
 
   /** Declares the function, and gives it if it has no error. */
@@ -242,14 +242,11 @@ final class FunctionReader {
   }
 
   private void checkAlignedNames(Annotations annotations) {
-    List<String> names =
-        definition.getParameters().stream()
-            .flatMap(group -> group.getNames().stream())
-            .map(Name::getText)
-            .toList();
+    List<Name> names =
+        definition.getParameters().stream().flatMap(group -> group.getNames().stream()).toList();
     for (Annotations.Annotation member :
         annotations.members(KnownAnnotation.REQUIRED_ALIGNMENT).orElse(Annotations.NONE).all()) {
-      if (!names.contains(member.name())) {
+      if (names.stream().noneMatch(name -> name.getText().equals(member.name()))) {
         String message =
             "`required_alignment` names `%s`, which is not a parameter of this function"
                 .formatted(member.name());

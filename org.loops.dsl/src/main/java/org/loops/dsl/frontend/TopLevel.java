@@ -13,7 +13,7 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.annotations.WrittenAnnotations;
 import org.loops.dsl.frontend.context.Context;
-import org.loops.dsl.frontend.context.NamedType;
+import org.loops.dsl.frontend.context.Names.NamedType;
 import org.loops.dsl.frontend.context.Signature;
 import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.frontend.expressions.Globals;

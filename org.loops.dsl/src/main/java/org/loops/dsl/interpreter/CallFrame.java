@@ -67,7 +67,7 @@ final class CallFrame implements Statement.Visitor<Void> {
 
   /** Shows the outcome of a branch of the running statement, and returns it. */
   boolean branches(boolean taken) {
-    return interpreter.leakage().branch(site.span(), taken);
+    return interpreter.leakage.branch(site.span(), taken);
   }
 
   Refusal stop(Code code, String message) {

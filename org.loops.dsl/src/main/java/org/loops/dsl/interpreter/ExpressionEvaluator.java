@@ -78,7 +78,7 @@ record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue
   @Override
   public RuntimeValue visitShortCircuit(Expr.ShortCircuit node) {
     boolean isDecided = holds(node.left()) == node.decisive();
-    if (!frame.interpreter().isCompileTime(node.left())) {
+    if (!frame.interpreter().compileTime.contains(node.left())) {
       frame.branches(isDecided);
     }
     return isDecided ? new RuntimeValue.Truth(node.decisive()) : value(node.right());
@@ -97,7 +97,7 @@ record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue
   public RuntimeValue visitConditional(Expr.Conditional choice) {
     boolean condition = holds(choice.condition());
     RuntimeValue chosen = value(condition ? choice.then() : choice.otherwise());
-    if (!frame.interpreter().isCompileTime(choice.condition())) {
+    if (!frame.interpreter().compileTime.contains(choice.condition())) {
       value(condition ? choice.otherwise() : choice.then());
     }
     return chosen.cutTo(choice.type());
@@ -145,8 +145,8 @@ record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue
         case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT -> requireFits(result, node);
         case DIVIDE, REMAINDER -> {
           requireQuotientFits(node, left, right);
-          frame.interpreter().leakage().show(frame.site().span(), left);
-          frame.interpreter().leakage().show(frame.site().span(), right);
+          frame.interpreter().leakage.show(frame.site().span(), left);
+          frame.interpreter().leakage.show(frame.site().span(), right);
         }
         default -> {} // The other operators cannot overflow.
       }

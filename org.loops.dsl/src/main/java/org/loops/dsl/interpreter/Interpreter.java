@@ -12,7 +12,6 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.CompileTimeValues;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
@@ -37,12 +36,12 @@ public final class Interpreter {
 
   private final Map<String, Function> functions;
   private final Map<Variable, RuntimeValue> globals = new HashMap<>();
-  private final Type.Word pointer;
-  private final CompileTimeValues compileTime;
-  private final Memory memory;
+  final Type.Word pointer;
+  final CompileTimeValues compileTime;
+  final Memory memory;
   private final Random randomness;
   private final Patience patience;
-  private final Leakage leakage;
+  final Leakage leakage;
   private long steps;
 
   /**
@@ -83,22 +82,6 @@ public final class Interpreter {
 
   Optional<RuntimeValue> global(Variable variable) {
     return Optional.ofNullable(globals.get(variable));
-  }
-
-  Type.Word pointer() {
-    return pointer;
-  }
-
-  boolean isCompileTime(Expr expr) {
-    return compileTime.contains(expr);
-  }
-
-  Leakage leakage() {
-    return leakage;
-  }
-
-  Memory memory() {
-    return memory;
   }
 
   void store(BigInteger address, Bytes content, Span where) {

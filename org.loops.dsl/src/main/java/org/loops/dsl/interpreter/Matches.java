@@ -93,18 +93,18 @@ final class Matches {
     }
     return Arithmetic.unsigned(
         number(Shapes.replace(match.runs().get(run).length(), fields)),
-        frame.interpreter().pointer().bits());
+        frame.interpreter().pointer.bits());
   }
 
   private Expr address(BitMatch.Raw raw, BigInteger offset) {
-    Type.Word pointer = frame.interpreter().pointer();
+    Type.Word pointer = frame.interpreter().pointer;
     Expr distance = new Expr.Constant(offset, pointer);
     return Expr.Binary.of(BinaryOp.ADD, raw.address(), distance, pointer);
   }
 
   private Bytes read(Expr address, int length) {
     BigInteger start = frame.store().validAddress(address, length, frame.site().span());
-    return frame.interpreter().memory().read(start, length);
+    return frame.interpreter().memory.read(start, length);
   }
 
   private void set(Place item, BigInteger value) {

@@ -14,16 +14,7 @@ import org.loops.dsl.ir.Type;
  * Takes apart or builds the segments of one {@link BitLayout}, one by one. The stream is always
  * taken as bytes in memory order: a word under {@code msb} is its bytes from the top down.
  */
-final class Patterns {
-  private final CallFrame frame;
-  private final BitLayout pattern;
-  private final boolean msb;
-
-  Patterns(CallFrame frame, BitLayout pattern) {
-    this.frame = frame;
-    this.pattern = pattern;
-    this.msb = pattern.order() == BitLayout.Order.MSB;
-  }
+record Patterns(CallFrame frame, BitLayout pattern) {
 
   /** The bytes of a word, an array or a slice. */
   Bytes stream(Expr whole) {
@@ -64,7 +55,7 @@ final class Patterns {
     if (segment.item().type() instanceof Type.Array) {
       return touched;
     }
-    int below = msb ? Byte.SIZE * end - position - width : position % Byte.SIZE;
+    int below = isMsb() ? Byte.SIZE * end - position - width : position % Byte.SIZE;
     BigInteger bits = swapped(number(touched).shiftRight(below), segment);
     return new RuntimeValue.Numeric(segment.signed() ? Arithmetic.signed(bits, width) : bits);
   }
@@ -78,7 +69,7 @@ final class Patterns {
           item instanceof Bytes array
               ? number(array)
               : swapped(((RuntimeValue.Numeric) item).value(), segment);
-      int below = msb ? Byte.SIZE * pattern.bytes() - position - segment.width() : position;
+      int below = isMsb() ? Byte.SIZE * pattern.bytes() - position - segment.width() : position;
       frame.interpreter().spendOnBytes(pattern.bytes(), frame.site().span());
       gathered = gathered.or(bits.shiftLeft(below));
       position += segment.width();
@@ -98,7 +89,7 @@ final class Patterns {
 
   /** Between the bytes of the stream and those of a little-endian number. */
   private Bytes inOrder(Bytes bytes) {
-    return msb ? bytes.reversed() : bytes;
+    return isMsb() ? bytes.reversed() : bytes;
   }
 
   private BigInteger number(Bytes part) {
@@ -109,8 +100,12 @@ final class Patterns {
 
   /** The segment's low bits, with their bytes reversed if it is {@code little}. */
   private BigInteger swapped(BigInteger bits, BitLayout.Segment segment) {
-    return segment.little() && msb
+    return segment.little() && isMsb()
         ? Bytes.of(bits, segment.width() / Byte.SIZE).reversed().number().orElseThrow()
         : Arithmetic.unsigned(bits, segment.width());
+  }
+
+  private boolean isMsb() {
+    return pattern.order() == BitLayout.Order.MSB;
   }
 }

@@ -48,7 +48,7 @@ final class Store {
 
   private Bytes content(Place place) {
     if (place instanceof Place.Memory access) {
-      return interpreter.memory().read(address(access), access.type().bytes());
+      return interpreter.memory.read(address(access), access.type().bytes());
     }
     if (place instanceof Place.Part part) {
       return copy(array(part), offset(part), part.bytes(), place);
@@ -78,11 +78,9 @@ final class Store {
 
   void write(Place place, RuntimeValue value) {
     if (place instanceof Place.Var whole) {
-      variables.put(
-          whole.variable(),
-          value instanceof Bytes array
-              ? copy(array, 0, array.length(), place)
-              : value.cutTo(whole.type()));
+      RuntimeValue own =
+          value instanceof Bytes array ? copy(array, 0, array.length(), place) : value;
+      variables.put(whole.variable(), own.cutTo(whole.type()));
     } else if (place.type() instanceof Type.Word word) {
       fill(place, Bytes.of(((RuntimeValue.Numeric) value).value(), word.bytes()));
     } else if (value instanceof Bytes array) {
@@ -135,7 +133,7 @@ final class Store {
 
   private int offset(Place.Part part) {
     BigInteger index = frame.expressions().number(part.index());
-    interpreter.leakage().show(part.span(), index);
+    interpreter.leakage.show(part.span(), index);
     int offset = Bounds.offset(part, index, frame.site());
     if (part instanceof Place.Element cell && cell.aligned()) {
       requireAligned(BigInteger.valueOf(offset), cell.bytes(), "the offset", part);
@@ -154,9 +152,9 @@ final class Store {
   /** The value of an address at which so many bytes can be used. */
   BigInteger validAddress(Expr pointer, int length, Span span) {
     BigInteger address =
-        Arithmetic.unsigned(frame.expressions().number(pointer), interpreter.pointer().bits());
-    interpreter.leakage().show(span, address);
-    if (!interpreter.memory().isValid(address, length)) {
+        Arithmetic.unsigned(frame.expressions().number(pointer), interpreter.pointer.bits());
+    interpreter.leakage.show(span, address);
+    if (!interpreter.memory.isValid(address, length)) {
       String message = "this %d-byte access at 0x%x is outside the memory that the run was given";
       throw new Refusal(Code.OUT_OF_BOUNDS, span, message.formatted(length, address));
     }

@@ -18,12 +18,7 @@ import java.util.function.Predicate;
  * its results, and may also do anything to memory. Each set is new, and is in the order of the
  * source.
  */
-public final class Effects {
-  private final List<Statement> statements;
-
-  Effects(List<Statement> statements) {
-    this.statements = statements;
-  }
+public record Effects(List<Statement> statements) {
 
   public static Effects within(List<Statement> block) {
     return new Effects(Statement.flatten(block));

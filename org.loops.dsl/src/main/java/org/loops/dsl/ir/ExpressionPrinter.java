@@ -271,12 +271,13 @@ record ExpressionPrinter(
   public Text visitConditional(Expr.Conditional node) {
     Text then = exact(node.then());
     Text otherwise = exact(node.otherwise());
+    Function<Text, String> part = each -> each.tighterThan(Binding.CHOICE);
     String text =
-        exact(node.condition()).tighterThan(Binding.CHOICE)
+        part.apply(exact(node.condition()))
             + " ? "
-            + then.tighterThan(Binding.CHOICE)
+            + part.apply(then)
             + " : "
-            + otherwise.tighterThan(Binding.CHOICE);
+            + part.apply(otherwise);
     Text choice = new Text(text, Binding.CHOICE, common(then.type(), otherwise.type()));
     return node.type() instanceof Type.Word ? convert(choice, node.type(), false) : choice;
   }

@@ -32,11 +32,9 @@ public final class Integers {
       return word.type().equals(type) ? word : new Expr.Convert(word, type, convert.signed());
     }
     if (integer instanceof Expr.Conditional choice) {
-      return new Expr.Conditional(
-          choice.condition(),
-          asWord(choice.then(), type, site),
-          asWord(choice.otherwise(), type, site),
-          type);
+      Expr then = asWord(choice.then(), type, site);
+      Expr otherwise = asWord(choice.otherwise(), type, site);
+      return new Expr.Conditional(choice.condition(), then, otherwise, type);
     }
     if (integer instanceof Expr.Unary unary && !Type.isVector(type)) {
       return new Expr.Unary(unary.op(), asWord(unary.operand(), type, site), type);

@@ -11,6 +11,12 @@ public sealed interface Place extends Expr {
   @Override
   Place map(Rewriter rewriter);
 
+  /** The index or the address, if there is one. */
+  @Override
+  default List<Expr> operands() {
+    return List.of();
+  }
+
   @Override
   default <R> R accept(Expr.Visitor<R> visitor) {
     return visitor.visitPlace(this);
@@ -56,11 +62,6 @@ public sealed interface Place extends Expr {
     @Override
     public Type type() {
       return variable.type();
-    }
-
-    @Override
-    public List<Expr> operands() {
-      return List.of();
     }
 
     @Override
@@ -144,10 +145,6 @@ public sealed interface Place extends Expr {
 
   /** {@code _}, which is only ever written. */
   record Discard(Type type, Span span) implements Place {
-    @Override
-    public List<Expr> operands() {
-      return List.of();
-    }
 
     @Override
     public Discard map(Rewriter rewriter) {

@@ -4,30 +4,45 @@ import static java.util.stream.Collectors.joining;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Prints a program at any stage in Jasmin's notation, for dumps. Nodes that Jasmin lacks, such as
- * exits, get one of their own.
+ * exits, get one of their own. Everything gets a legal name of its own, the programmer's where that
+ * is free. Namespaces become prefixes, as in {@code A__f}.
  */
 public final class Printer {
   private static final int WIDTH = 100;
 
   private final Type.Word pointer;
-  private final PrintedNames names;
+  private final Map<String, String> functions = new HashMap<>();
+  private final Map<Variable, String> globals = new HashMap<>();
   private final StringBuilder out = new StringBuilder();
 
   private Printer(Program program) {
     pointer = program.pointer();
-    names = new PrintedNames(program);
+    NamePool functionNames = new NamePool();
+    for (boolean exported : List.of(true, false)) {
+      for (Function function : program.functions()) {
+        if (function.isExported() == exported) {
+          functions.put(function.name(), functionNames.take(function.name()));
+        }
+      }
+    }
+    NamePool globalNames = new NamePool();
+    for (Global global : program.globals()) {
+      globals.put(global.variable(), globalNames.take(global.variable().name()));
+    }
   }
 
   public static String print(Program program) {
     Printer printer = new Printer(program);
     for (Global global : program.globals()) {
-      printer.out.append(definition(global, printer.names.global(global.variable())));
+      printer.out.append(definition(global, printer.globals.get(global.variable())));
     }
     program.functions().forEach(printer::function);
     program.execs().forEach(printer::exec);
@@ -36,7 +51,7 @@ public final class Printer {
 
   /** Only some statements, as if they were the body of that function. */
   public static String print(Program program, Function function, List<Statement> block) {
-    Notation scope = new PrintedNames(program).scopeOf(function.withBody(block));
+    Notation scope = new Printer(program).new Scope(function.withBody(block));
     return StatementPrinter.print(block, program.pointer(), scope).replaceAll("(?m)^  ", "");
   }
 
@@ -71,7 +86,7 @@ public final class Printer {
   }
 
   private void function(Function function) {
-    PrintedNames.Scope scope = names.scopeOf(function);
+    Scope scope = new Scope(function);
     if (!out.isEmpty()) {
       out.append('\n');
     }
@@ -90,7 +105,7 @@ public final class Printer {
     out.append("}\n");
   }
 
-  private String signature(Function function, PrintedNames.Scope scope) {
+  private String signature(Function function, Scope scope) {
     String keyword =
         switch (function.kind()) {
           case EXPORT -> "export fn ";
@@ -103,15 +118,15 @@ public final class Printer {
             .collect(joining(", ", "(", ")"));
     String results = function.results().stream().map(Printer::kind).collect(joining(", "));
     return keyword
-        + names.function(function.name())
+        + functions.get(function.name())
         + parameters
         + (results.isEmpty() ? "" : " -> " + results);
   }
 
   /** Variables of one kind share a line. */
-  private void declarations(PrintedNames.Scope scope) {
+  private void declarations(Scope scope) {
     Map<String, List<String>> byKind = new LinkedHashMap<>();
-    for (Variable local : scope.locals()) {
+    for (Variable local : scope.locals) {
       byKind.computeIfAbsent(kind(local), absent -> new ArrayList<>()).add(scope.variable(local));
     }
     byKind.forEach(this::declaration);
@@ -148,10 +163,47 @@ public final class Printer {
   }
 
   private void exec(Program.Exec exec) {
+    String name = functions.getOrDefault(exec.function(), exec.function());
     String ranges =
         exec.memory().stream()
             .map(range -> "0x" + range.address().toString(16) + ":" + range.size())
             .collect(joining(", "));
-    out.append("\nexec " + names.function(exec.function()) + "(" + ranges + ")\n");
+    out.append("\nexec " + name + "(" + ranges + ")\n");
+  }
+
+  /** The names within one function. */
+  private final class Scope implements Notation {
+    private final Map<Variable, String> names = new HashMap<>();
+
+    /** What the function must declare, in the order of first mention. */
+    private final List<Variable> locals = new ArrayList<>();
+
+    private Scope(Function function) {
+      Set<Variable> mentioned = function.variables();
+      NamePool pool = new NamePool();
+      for (Variable variable : mentioned) {
+        if (globals.containsKey(variable)) {
+          names.put(variable, pool.take(globals.get(variable)));
+        }
+      }
+      function.parameters().forEach(parameter -> names.put(parameter, pool.take(parameter.name())));
+      for (Variable variable : mentioned) {
+        if (!names.containsKey(variable)) {
+          names.put(variable, pool.take(variable.name()));
+          locals.add(variable);
+        }
+      }
+    }
+
+    @Override
+    public String variable(Variable variable) {
+      return names.get(variable);
+    }
+
+    /** A dump may show a call of a function that an error removed. */
+    @Override
+    public String function(String qualified) {
+      return functions.getOrDefault(qualified, qualified);
+    }
   }
 }

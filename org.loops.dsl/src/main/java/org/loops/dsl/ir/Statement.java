@@ -88,9 +88,7 @@ public sealed interface Statement
         && primitive.kind() == kind;
   }
 
-  /**
-   * Visits each statement of the block, then those nested in it. That includes quantified loops.
-   */
+  /** Visits each statement of the block, then those nested in it, quantified loops included. */
   static void walk(List<Statement> block, Consumer<Statement> action) {
     for (Statement statement : block) {
       action.accept(statement);

@@ -67,11 +67,8 @@ public final class Verifier {
     program.functions().forEach(verifier::check);
     for (Function function : program.functions()) {
       verifier.site = function.site();
-      verifier.require(
-          stage != Stage.PRUNED
-              || function.isExported()
-              || verifier.called.contains(function.name()),
-          "a function has no caller");
+      boolean isNeeded = function.isExported() || verifier.called.contains(function.name());
+      verifier.require(stage != Stage.PRUNED || isNeeded, "a function has no caller");
     }
   }
 

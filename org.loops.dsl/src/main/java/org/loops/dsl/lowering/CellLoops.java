@@ -104,10 +104,8 @@ final class CellLoops {
       out.assign(position, start());
     }
     Expr end = LoopEnds.comparable(plus(first, bytes(last)), position, out);
-    new BottomTestedLoop(
-            new Induction(position, first, size),
-            List.of(),
-            iteration(atCursor(position), position))
+    Induction cursor = new Induction(position, first, size);
+    new BottomTestedLoop(cursor, List.of(), iteration(atCursor(position), position))
         .through(end, out);
   }
 

@@ -57,11 +57,9 @@ final class CountedLoops {
   }
 
   private void checkStep(LoweredBlock out) {
+    String rule = "the step of this loop must be a positive compile-time constant";
     Diagnostic notPositive =
-        Diagnostic.of(
-                Code.BAD_STEP,
-                out.span(),
-                "the step of this loop must be a positive compile-time constant")
+        Diagnostic.of(Code.BAD_STEP, out.span(), rule)
             .cure("`downto` counts down, also with a positive step");
     out.require(apply(BinaryOp.GREATER, step, ZERO), step, notPositive);
     if (counter.type() instanceof Type.Word type) {

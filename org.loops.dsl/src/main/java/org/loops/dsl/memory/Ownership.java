@@ -306,11 +306,8 @@ final class Ownership implements FlowAnalysis<Ownership.State> {
       Diagnostic diagnostic =
           site.diagnostic(Code.WRITE_THROUGH_CONST, writer.span(), message)
               .label(region.owner().declaration(), "declared here");
-      reporter.report(
-          region.isParameter()
-              ? diagnostic.cure(
-                  "return `%s` from the function, which makes it `mut`".formatted(region.owner()))
-              : diagnostic);
+      String cure = "return `%s` from the function, which makes it `mut`".formatted(region.owner());
+      reporter.report(region.isParameter() ? diagnostic.cure(cure) : diagnostic);
     }
     View.Clobber clobber = new View.Clobber(written, writer.variable(), writer.span());
     Set<Variable> candidates = aliasesOf.getOrDefault(region, Set.of());

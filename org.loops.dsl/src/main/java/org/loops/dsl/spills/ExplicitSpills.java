@@ -1,5 +1,6 @@
 package org.loops.dsl.spills;
 
+import com.google.common.collect.Lists;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -51,15 +52,12 @@ public final class ExplicitSpills implements FlowAnalysis<BitSet> {
   }
 
   private static List<Statement> lower(Statement statement, SpillSlots slots) {
+    Site site = statement.site();
     if (statement.is(Operator.Kind.SPILL)) {
-      return statement.inputs().stream()
-          .map(input -> slots.store((Place.Var) input, statement.site()))
-          .toList();
+      return Lists.transform(statement.inputs(), input -> slots.store((Place.Var) input, site));
     }
     return statement.is(Operator.Kind.UNSPILL)
-        ? statement.targets().stream()
-            .map(target -> slots.load((Place.Var) target, statement.site()))
-            .toList()
+        ? Lists.transform(statement.targets(), target -> slots.load((Place.Var) target, site))
         : List.of(statement);
   }
 

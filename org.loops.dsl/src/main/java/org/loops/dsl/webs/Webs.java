@@ -30,7 +30,7 @@ import org.loops.dsl.ir.Variable;
  * x1 = 1; y = x1; x2 = 2; if c { x2 = 3; } z = x2;
  * </pre>
  */
-public final class Webs implements Statement.ExpandedVisitor<Statement> {
+public final class Webs {
   /** Wherever paths part or meet, this pass and each later one work on every live variable. */
   private static final long MAX_LIVE_AT_BRANCHES = 20_000_000;
 
@@ -58,7 +58,7 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
 
         @Override
         public void statement(Statement statement, List<Statement> out) {
-          out.add(statement.accept(Webs.this));
+          out.add(renamed(statement));
         }
       };
 
@@ -131,8 +131,20 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
         .cure("use a run-time loop, or a function that is not `inline`");
   }
 
-  @Override
-  public Statement visitIf(Statement.If branch) {
+  private Statement renamed(Statement statement) {
+    if (statement instanceof Statement.If branch) {
+      return branch(branch);
+    } else if (statement instanceof Statement.While loop) {
+      return loop(loop);
+    } else if (statement instanceof Statement.Exit exit) {
+      joins.get(exit.label()).enter();
+      reachable = false;
+      return exit;
+    }
+    return statement.blocks().isEmpty() ? simple(statement) : block((Statement.Labelled) statement);
+  }
+
+  private Statement branch(Statement.If branch) {
     Expr condition = naming.expr(branch.condition());
     Join start = new Join(liveness.atSecondBlock(branch)).enter();
     List<Statement> then = naming.block(branch.then());
@@ -143,8 +155,7 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
     return new Statement.If(condition, then, otherwise, branch.site());
   }
 
-  @Override
-  public Statement visitWhile(Statement.While loop) {
+  private Statement loop(Statement.While loop) {
     Join head = new Join(liveness.before(loop)).enter();
     List<Statement> before = naming.block(loop.before());
     Expr condition = naming.expr(loop.condition());
@@ -155,8 +166,7 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
     return loop.with(before, condition, body);
   }
 
-  @Override
-  public Statement visitLabelled(Statement.Labelled block) {
+  private Statement block(Statement.Labelled block) {
     Join end = new Join(liveness.after(block));
     joins.put(block.label(), end);
     Statement renamed = block.map(naming);
@@ -164,34 +174,7 @@ public final class Webs implements Statement.ExpandedVisitor<Statement> {
     return renamed;
   }
 
-  @Override
-  public Statement visitExit(Statement.Exit exit) {
-    joins.get(exit.label()).enter();
-    reachable = false;
-    return exit;
-  }
-
-  @Override
-  public Statement visitAssign(Statement.Assign assign) {
-    return rename(assign);
-  }
-
-  @Override
-  public Statement visitOperation(Statement.Operation operation) {
-    return rename(operation);
-  }
-
-  @Override
-  public Statement visitCall(Statement.Call call) {
-    return rename(call);
-  }
-
-  @Override
-  public Statement visitReset(Statement.Reset reset) {
-    return rename(reset);
-  }
-
-  private Statement rename(Statement statement) {
+  private Statement simple(Statement statement) {
     // `s += 1` on a word in the frame is one instruction only if `s` stays where it is.
     updatedInPlace.clear();
     statement.effects().forEachRead(this::keepIfInFrame);

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.loops.dsl.frontend.FrontEnd;
+import org.loops.dsl.frontend.operations.PrimitiveReader;
 
 /** Completion and signature help, in statements that do not parse yet. */
 @ExtendWith(Project.Provider.class)
@@ -172,7 +172,7 @@ class CompletionTest {
   @Test
   void everyPrimitiveIsProposed(Project project) {
     assertThat(labels(typed(project, "#"), "/*end*/"))
-        .containsAtLeastElementsIn(FrontEnd.primitives());
+        .containsAtLeastElementsIn(PrimitiveReader.Use.names().toList());
   }
 
   @Test

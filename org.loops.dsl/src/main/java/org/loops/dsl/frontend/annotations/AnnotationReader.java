@@ -139,11 +139,9 @@ public record AnnotationReader(Context context, Names names, ConstantReader cons
     if (value instanceof StringLiteral) {
       // Often prose for another tool, so bytes and escapes that mean nothing here are no error.
       String quoted = context.span(value).text();
-      return new Annotations.Text(
-          quoted.contains("\uFFFD")
-              ? quoted.substring(1, quoted.length() - 1)
-              : LiteralReader.text(context.span(value)),
-          true);
+      String inside = quoted.substring(1, quoted.length() - 1);
+      String text = inside.contains("\uFFFD") ? inside : LiteralReader.text(context.span(value));
+      return new Annotations.Text(text, true);
     }
     return value instanceof NumberLiteral
         ? new Annotations.Count(LiteralReader.number(context.span(value)))

@@ -228,11 +228,9 @@ public final class ContractReader {
             && array.variable().isArray())) {
       throw fault(call, "`is_arr_init` takes an array, an offset and a length");
     }
-    return new SafetyContract.HasValues(
-        array,
-        expressions.as(Type.INT, arguments.get(1)),
-        expressions.as(Type.INT, arguments.get(2)),
-        span);
+    Expr offset = expressions.as(Type.INT, arguments.get(1));
+    Expr length = expressions.as(Type.INT, arguments.get(2));
+    return new SafetyContract.HasValues(array, offset, length, span);
   }
 
   private static Span in(SourceFile file, Span span) {

@@ -136,16 +136,14 @@ public record WrittenAnnotations(List<Written> all) {
           complaint(kind.isRefusedOn(positions), use, "`%s` does nothing here".formatted(kind))
               .cure("it belongs on " + kind.where()));
     }
+    boolean isError = kind.isStrictOn(positions);
     if (!kind.takes(use.annotation().value())) {
-      return Optional.of(
-          complaint(kind.isStrictOn(positions), use, "`%s` %s".formatted(kind, kind.demand())));
+      return Optional.of(complaint(isError, use, "`%s` %s".formatted(kind, kind.demand())));
     }
+    String message = "`%s` is given twice".formatted(kind);
     return earlier
         .filter(first -> !kind.isRepeatable())
-        .map(
-            first ->
-                complaint(kind.isStrictOn(positions), use, "`%s` is given twice".formatted(kind))
-                    .label(first, "first given here"));
+        .map(first -> complaint(isError, use, message).label(first, "first given here"));
   }
 
   private static Diagnostic complaint(boolean isError, Written use, String message) {

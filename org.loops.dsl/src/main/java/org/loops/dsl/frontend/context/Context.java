@@ -37,7 +37,7 @@ public final class Context {
   /** The word of an address on the target, which is also that of a general register. */
   public final Type.Word pointer;
 
-  private final boolean strict;
+  public final boolean strict;
   private Reporter reporter;
   private SyntaxTree tree;
   private boolean muted;
@@ -50,10 +50,6 @@ public final class Context {
     this.pointer = Type.Word.of(target.pointerBits());
     this.strict = strict;
     this.reporter = reporter;
-  }
-
-  public boolean isStrict() {
-    return strict;
   }
 
   /** Whether it is a word that a general register can hold. */
@@ -192,11 +188,9 @@ public final class Context {
   /** Marks the use of something that loopc adds to Jasmin. */
   public void extension(Span span, String what) {
     if (strict) {
+      String message = what + " is not plain Jasmin, which `--strict` asks for";
       report(
-          Diagnostic.of(
-                  Code.NOT_PLAIN_JASMIN,
-                  span,
-                  what + " is not plain Jasmin, which `--strict` asks for")
+          Diagnostic.of(Code.NOT_PLAIN_JASMIN, span, message)
               .cure("`--emit=jasmin` rewrites the program without it"));
     }
   }

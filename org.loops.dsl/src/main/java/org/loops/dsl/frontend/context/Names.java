@@ -14,6 +14,7 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.UnknownNames.Sought;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
@@ -39,6 +40,9 @@ import org.loops.dsl.syntax.ast.TypeSyntax;
  * opened again starts empty: what it held before needs its prefix.
  */
 public final class Names {
+  /** A type, with the annotations that its alias hands on to variables. */
+  public record NamedType(Type type, Annotations annotations) {}
+
   /** The meaning is missing if the declaration had an error. */
   private record Binding<T>(Optional<T> meaning, Symbol symbol, int serial) {}
 

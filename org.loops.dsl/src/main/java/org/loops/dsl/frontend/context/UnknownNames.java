@@ -108,11 +108,9 @@ public final class UnknownNames {
       return Optional.empty();
     }
     Span letter = span.between(span.start() - 1, span.start());
+    String cure = "the `%s` belongs to the operator; if `%s` was meant, put a space before it";
+    Fix space = Fix.insertBefore("Add a space after the operator", letter, " ");
     return Optional.of(
-        error
-            .cure(
-                "the `%s` belongs to the operator; if `%s` was meant, put a space before it"
-                    .formatted(letter.text(), letter.text() + span.text()))
-            .fix(Fix.insertBefore("Add a space after the operator", letter, " ")));
+        error.cure(cure.formatted(letter.text(), letter.text() + span.text())).fix(space));
   }
 }

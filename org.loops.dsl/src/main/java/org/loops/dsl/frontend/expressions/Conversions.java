@@ -85,11 +85,9 @@ public record Conversions(Context context) {
   /** No register holds an {@code int}, so a choice between two becomes a choice between words. */
   private Expr wordOf(Expr integer, Type.Word word, Span span) {
     if (integer instanceof Expr.Conditional choice) {
-      return new Expr.Conditional(
-          choice.condition(),
-          wordOf(choice.then(), word, span),
-          wordOf(choice.otherwise(), word, span),
-          word);
+      Expr then = wordOf(choice.then(), word, span);
+      Expr otherwise = wordOf(choice.otherwise(), word, span);
+      return new Expr.Conditional(choice.condition(), then, otherwise, word);
     }
     if (word.isPlain()) {
       context.transcriber.usedAsWord(integer);
@@ -169,11 +167,8 @@ public record Conversions(Context context) {
   }
 
   public static String cast(Type.Word word, boolean signed) {
-    return "("
-        + word.bits()
-        + (word.isSigned() || (signed && word.isPlain()) ? "s" : "u")
-        + (word.isPlain() ? "" : "i")
-        + ")";
+    String sign = word.isSigned() || (signed && word.isPlain()) ? "s" : "u";
+    return "(" + word.bits() + sign + (word.isPlain() ? ")" : "i)");
   }
 
   /** The type at which an operator or a choice takes two values. */

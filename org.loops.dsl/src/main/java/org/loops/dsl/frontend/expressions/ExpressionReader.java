@@ -143,11 +143,9 @@ public record ExpressionReader(
   private Diagnostic misplaced(Expression node) {
     if (node instanceof Call || node instanceof IntrinsicCall) {
       String what = node instanceof Call ? "a call" : "an intrinsic";
+      String rule = " can only be a statement, or the whole right side of a plain assignment";
       return context
-          .error(
-              Code.SYNTAX,
-              node,
-              what + " can only be a statement, or the whole right side of a plain assignment")
+          .error(Code.SYNTAX, node, what + rule)
           .cure("assign its result to a variable first");
     }
     if (node instanceof ArrayLiteral) {
@@ -159,11 +157,9 @@ public record ExpressionReader(
           "a match can only be a statement, or a condition of `if` or `while`, alone or with `&&`";
       return context.error(Code.BAD_SEGMENT, node, message);
     }
+    String message = "a construction can only be the whole right side of a plain assignment";
     return node instanceof BitPattern
-        ? context.error(
-            Code.BAD_SEGMENT,
-            node,
-            "a construction can only be the whole right side of a plain assignment")
+        ? context.error(Code.BAD_SEGMENT, node, message)
         : context.error(Code.SYNTAX, node, "`_` has no value");
   }
 

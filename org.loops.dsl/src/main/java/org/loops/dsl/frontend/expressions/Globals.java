@@ -78,10 +78,9 @@ public final class Globals {
     Variable array = cell.variable();
     Optional<Expr> value = defined.get(array).valueAt(cell);
     if (value.isEmpty()) {
-      String message =
-          "the index %s is outside `%s`, which is `%s`"
-              .formatted(spelled(index), array, array.type());
-      throw new Refusal(Code.OUT_OF_BOUNDS, cell.span(), message);
+      String message = "the index %s is outside `%s`, which is `%s`";
+      throw new Refusal(
+          Code.OUT_OF_BOUNDS, cell.span(), message.formatted(spelled(index), array, array.type()));
     }
     return value.get();
   }

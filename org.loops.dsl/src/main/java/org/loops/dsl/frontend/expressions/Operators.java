@@ -151,9 +151,7 @@ public record Operators(Context context, Conversions conversions) {
     String message = "there is no operator `%s`".formatted(context.span(operator).text());
     return context
         .refusal(Code.TYPE_MISMATCH, operator, message)
-        .cure(
-            "`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two"
-                + " operands");
+        .cure("`+`, `-`, `*`, `<<` and `>>` work on lanes of 8 bits or more, between two operands");
   }
 
   private Expr count(Typed count, int lanes) {

@@ -5,8 +5,8 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Context;
-import org.loops.dsl.frontend.context.NamedType;
 import org.loops.dsl.frontend.context.Names;
+import org.loops.dsl.frontend.context.Names.NamedType;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
@@ -87,12 +87,11 @@ public record Types(Context context, Names names, ConstantReader constants) {
     if ((storage == Storage.STACK || storage == Storage.GLOBAL)
         && (type instanceof Type.Bool || type instanceof Type.Int)) {
       String message = "only words and arrays can be `%s`, and `%s` is neither";
+      String cure =
+          type instanceof Type.Int ? "`inline int`, or a word type such as `u64`" : "`reg bool`";
       throw context
           .refusal(Code.WRONG_STORAGE, storageSyntax, message.formatted(storage, type))
-          .cure(
-              type instanceof Type.Int
-                  ? "write `inline int`, or a word type such as `u64`"
-                  : "write `reg bool`");
+          .cure("write " + cure);
     }
     if ((storage == Storage.REG || storage == Storage.INLINE)
         && type instanceof Type.Array array
@@ -100,11 +99,8 @@ public record Types(Context context, Names names, ConstantReader constants) {
       throw Limits.exceeded(
           context.span(typeSyntax), "this register array", Limits.REGISTER_ARRAY_CELLS, "cells");
     }
-    return new Declared(
-        type,
-        storage,
-        "const".equals(storageSyntax.getAccess()),
-        named.annotations().and(annotations));
+    boolean constant = "const".equals(storageSyntax.getAccess());
+    return new Declared(type, storage, constant, named.annotations().and(annotations));
   }
 
   public static Storage storage(StorageSyntax syntax) {

@@ -118,11 +118,8 @@ public record ElementReads(Consumer<Diagnostic> report)
 
   private static Diagnostic complaint(Place.Var place, Answer cause) {
     String name = "`" + place.variable() + "`";
-    Diagnostic error =
-        Diagnostic.of(
-            Code.ELEMENT_WITHOUT_VALUE,
-            place.span(),
-            name + " has no value here, because no element decided its loop");
+    String message = name + " has no value here, because no element decided its loop";
+    Diagnostic error = Diagnostic.of(Code.ELEMENT_WITHOUT_VALUE, place.span(), message);
     Span loop = cause.loop().loop().site().span();
     return cause.decision() == FlowEvent.Decision.IN_CONSTANT_TIME
         ? error

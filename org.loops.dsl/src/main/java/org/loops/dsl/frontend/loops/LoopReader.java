@@ -75,11 +75,8 @@ public record LoopReader(
     List<Place.Var> constants =
         head.filter(loop -> site.has(KnownAnnotation.INLINE)).map(CountedLoop::counter).stream()
             .toList();
-    return loop(
-        step.getBody(),
-        constants,
-        site,
-        body -> head.map(loop -> counted(step, loop.withBody(body))));
+    Body written = step.getBody();
+    return loop(written, constants, site, body -> head.map(it -> counted(step, it.withBody(body))));
   }
 
   /** Over an {@code inline int} and without a step, the loop is Jasmin's own. */

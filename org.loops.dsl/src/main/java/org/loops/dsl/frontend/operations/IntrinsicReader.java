@@ -66,7 +66,7 @@ public final class IntrinsicReader {
     Operator.Intrinsic operator = resolve(call, widening.isPresent());
     Instruction row = operator.instruction();
     context.index.intrinsic(context.span(call.getName()), row);
-    if (row.is(Instruction.Trait.NOT_IN_JASMIN) && context.isStrict()) {
+    if (row.is(Instruction.Trait.NOT_IN_JASMIN) && context.strict) {
       String message = "`#%s` is not plain Jasmin, which `--strict` asks for".formatted(row.name());
       context.report(context.error(Code.NOT_PLAIN_JASMIN, call.getName(), message));
     }

@@ -112,9 +112,8 @@ final class NamedFlags {
             .map(flag -> "`" + nameOf(flag) + "`")
             .collect(joining(", "));
     String cure = "the flags are %s; comparisons are written like `\"==\"`, `\"<u\"` or `\">=s\"`";
-    throw context
-        .refusal(Code.UNKNOWN_NAME, entry.getKey(), "there is no flag `%s`".formatted(key))
-        .cure(cure.formatted(known));
+    String message = "there is no flag `%s`".formatted(key);
+    throw context.refusal(Code.UNKNOWN_NAME, entry.getKey(), message).cure(cure.formatted(known));
   }
 
   private Flag given(Flag flag, Entry entry) {

@@ -4,7 +4,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.expressions.Typed;
@@ -48,18 +47,17 @@ final class MatchRules {
       Place.Named item, BitMatch match, Set<Variable> named, Span source) {
     Variable variable = item.variable();
     if (named.contains(variable)) {
-      throw new Refusal(
-          error(
-                  item.span(),
-                  "`%s` cannot receive bits, because the source names it".formatted(variable))
-              .label(source, "the source")
-              .cure("match into another variable"));
+      throw refusal(
+              item.span(),
+              "`%s` cannot receive bits, because the source names it".formatted(variable))
+          .label(source, "the source")
+          .cure("match into another variable");
     }
     if (item.type() instanceof Type.Array && !isArrayInMemory(match.source())) {
       String message =
           "`%s` would become a slice of the source, which is no array in memory"
               .formatted(variable);
-      throw new Refusal(error(item.span(), message).label(source, "the source"));
+      throw refusal(item.span(), message).label(source, "the source");
     }
   }
 
@@ -74,9 +72,8 @@ final class MatchRules {
     if (match.source() instanceof BitMatch.Raw raw && raw.length().isPresent()) {
       return raw.length().get();
     }
-    throw new Refusal(
-        error(at, what + " needs a source `[address : length]`, in a condition")
-            .label(source, "the source"));
+    throw refusal(at, what + " needs a source `[address : length]`, in a condition")
+        .label(source, "the source");
   }
 
   /**
@@ -91,16 +88,15 @@ final class MatchRules {
               .toList();
       boolean isField = fields.contains(read);
       if (!namesakes.isEmpty() && !isField) {
-        throw new Refusal(
-            error(read.span(), "the length of a run can name a field only if that comes before it")
-                .label(namesakes.get(0).span(), "`%s` is set here".formatted(read.variable())));
+        throw refusal(
+                read.span(), "the length of a run can name a field only if that comes before it")
+            .label(namesakes.get(0).span(), "`%s` is set here".formatted(read.variable()));
       }
       if (isField
           && read instanceof Place.Element cell
           && (namesakes.size() > 1 || !Values.isStatic(cell.index()))) {
-        throw new Refusal(
-            error(read.span(), "another item may be this cell too, so it cannot give a length")
-                .cure("match the length into a variable"));
+        throw refusal(read.span(), "another item may be this cell too, so it cannot give a length")
+            .cure("match the length into a variable");
       }
     }
     length.operands().forEach(operand -> checkRunLength(operand, fields, items));
@@ -117,7 +113,7 @@ final class MatchRules {
     }
   }
 
-  private static Diagnostic error(Span span, String message) {
-    return Diagnostic.of(Code.BAD_SEGMENT, span, message);
+  private static Refusal refusal(Span span, String message) {
+    return new Refusal(Code.BAD_SEGMENT, span, message);
   }
 }

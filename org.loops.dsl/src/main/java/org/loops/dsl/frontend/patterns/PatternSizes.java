@@ -114,11 +114,9 @@ final class PatternSizes {
 
   static void requireSize(BitLayout pattern, Typed other, String role) {
     if (Segments.bitsOf(other).isEmpty()) {
+      String message = "the %s of a pattern is a word or an array, but %s is `%s`";
       throw new Refusal(
-          Code.TYPE_MISMATCH,
-          other.span(),
-          "the %s of a pattern is a word or an array, but %s is `%s`"
-              .formatted(role, other.subject(), other.type()));
+          Code.TYPE_MISMATCH, other.span(), message.formatted(role, other.subject(), other.type()));
     }
     long bits = Segments.bitsOf(other).getAsLong();
     if (pattern.open() ? bits < pattern.bits() : bits != pattern.bits()) {

@@ -70,11 +70,8 @@ public record Segments(
         parts.add(field(segment, use));
       }
     }
-    return new PatternTemplate(
-        syntax.isMsb() ? BitLayout.Order.MSB : BitLayout.Order.LSB,
-        List.copyOf(parts),
-        parts.size() < written.size(),
-        rest);
+    BitLayout.Order order = syntax.isMsb() ? BitLayout.Order.MSB : BitLayout.Order.LSB;
+    return new PatternTemplate(order, List.copyOf(parts), parts.size() < written.size(), rest);
   }
 
   /** The size of a word, or of an array whose bytes a pattern can get at. */
@@ -186,11 +183,10 @@ public record Segments(
       if (use == Use.MATCH) {
         String message =
             "a constant may fail to match, so its pattern must be the condition of an `if`";
+        String width = context.span(segment.getWidth()).text();
         throw context
             .refusal(Code.BAD_SEGMENT, segment, message)
-            .cure(
-                "`_:%s` skips these bits without a test"
-                    .formatted(context.span(segment.getWidth()).text()));
+            .cure("`_:%s` skips these bits without a test".formatted(width));
       }
       return item;
     }
@@ -200,11 +196,8 @@ public record Segments(
       require(use == Use.CONSTRUCTION, segment, "this number is too large for a pattern");
       item = new Typed(conversions.to(context.pointer, item), item.span());
     }
-    require(
-        bitsOf(item).isPresent(),
-        segment,
-        "a segment is a word, an array, a constant or `_`, but %s is `%s`"
-            .formatted(item.subject(), item.type()));
+    String kinds = "a segment is a word, an array, a constant or `_`, but %s is `%s`";
+    require(bitsOf(item).isPresent(), segment, kinds.formatted(item.subject(), item.type()));
     if (item.type() instanceof Type.Array) {
       require(
           !segment.isSigned() && !segment.isLittle(),

@@ -132,11 +132,9 @@ public record AssignmentReader(
     if (target instanceof Place.Var whole
         && whole.type() instanceof Type.Int
         && whole.hasStorage(Storage.REG)) {
+      String message = "`%s` is a `reg int`, but no register holds an `int`";
       context.obstruct(
-          Diagnostic.of(
-                  Code.WRONG_STORAGE,
-                  target.span(),
-                  "`%s` is a `reg int`, but no register holds an `int`".formatted(whole.variable()))
+          Diagnostic.of(Code.WRONG_STORAGE, target.span(), message.formatted(whole.variable()))
               .label(whole.variable().declaration(), "declared here")
               .cure("declare it `inline int`, or give it a word type such as `u64`"));
     }

@@ -56,12 +56,11 @@ final class ByteRuns {
     this.layouts = match.layouts();
     this.outcome = outcome;
     this.base = address;
+    BigInteger segments = BigInteger.valueOf(layouts.stream().mapToInt(BitLayout::bytes).sum());
     this.fixedBytes =
         match.runs().stream()
             .flatMap(run -> constantLength(run).stream())
-            .reduce(
-                BigInteger.valueOf(layouts.stream().mapToInt(BitLayout::bytes).sum()),
-                BigInteger::add);
+            .reduce(segments, BigInteger::add);
   }
 
   static void lower(BitMatch match, Expr address, BitMatches.Outcome outcome, LoweredBlock out) {

@@ -43,11 +43,8 @@ record Continuations(
               ? signals.twoWay(site)
               : Signal.Numbered.of(Type.Word.U32, Storage.REG, site);
     }
-    return new Continuations(
-        Stream.concat(Stream.of(usual), others.stream()).toList(),
-        numbers,
-        signal,
-        new Hardening(ExitPaths.msf(statement), site));
+    List<List<Statement>> code = Stream.concat(Stream.of(usual), others.stream()).toList();
+    return new Continuations(code, numbers, signal, new Hardening(ExitPaths.msf(statement), site));
   }
 
   /** What each exit does in the place of its jump. */

@@ -191,11 +191,8 @@ public record ExitRemoval(Signals signals, Set<Variable> readAfterLoops, Site si
     Continuations continuations = Continuations.of(endless, List.of(), atExit, signals, site);
     List<Statement> signalling =
         block(iteration, new Epilogues(continuations.signal().send(0), continuations.atExits()));
-    return concat(
-        continuations
-            .hardening()
-            .loop(loop.with(signalling, continuations.signal().is(0), List.of())),
-        continuations.dispatch(1));
+    Statement.While tested = loop.with(signalling, continuations.signal().is(0), List.of());
+    return concat(continuations.hardening().loop(tested), continuations.dispatch(1));
   }
 
   /**

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
@@ -132,12 +131,9 @@ public final class ProgramWriter {
     out.append(locals.declarations())
         .append(StatementPrinter.print(function.body(), pointer, notation));
     if (!function.results().isEmpty()) {
-      out.append(
-              function.returned().stream()
-                  .map(locals::name)
-                  .collect(Collectors.joining(", ", "  return ", ";")))
-          .append(mark(function.results().get(0).value().span()))
-          .append('\n');
+      List<String> returned = function.returned().stream().map(locals::name).toList();
+      Span origin = function.results().get(0).value().span();
+      out.append("  return " + String.join(", ", returned) + ";" + mark(origin) + "\n");
     }
     return out.append("}\n").toString();
   }

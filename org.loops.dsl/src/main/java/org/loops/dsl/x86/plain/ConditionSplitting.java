@@ -110,11 +110,10 @@ final class ConditionSplitting {
     }
     int bits = ((Type.Word) node.operandType()).bits();
     Expr left = steps.stored(node.left(), bits);
+    boolean inRegister = Operands.isRegister(left, bits);
     return node.withOperands(
         left,
-        Operands.isRegister(left, bits)
-            ? steps.operand(node.right(), bits)
-            : steps.besideMemory(node.right(), bits));
+        inRegister ? steps.operand(node.right(), bits) : steps.besideMemory(node.right(), bits));
   }
 
   /** Takes out of the flags what is in them, before a comparison overwrites it. */

@@ -170,11 +170,8 @@ record InstructionForms(
   private boolean losesFlag(Expr.Binary node) {
     Sum<Expr> sum = Sum.of(node, bits(node), Sum::term);
     List<Long> factors = List.copyOf(sum.terms().values());
-    boolean counts =
-        factors.equals(List.of(1L))
-            && Math.abs(
-                    Arithmetic.signed(BigInteger.valueOf(sum.constant()), bits(node)).longValue())
-                == 1;
+    BigInteger addend = Arithmetic.signed(BigInteger.valueOf(sum.constant()), bits(node));
+    boolean counts = factors.equals(List.of(1L)) && addend.abs().equals(BigInteger.ONE);
     return isAdd(factors, sum)
         && liveAfter.stream()
             .anyMatch(

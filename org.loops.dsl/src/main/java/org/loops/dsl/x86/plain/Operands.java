@@ -40,9 +40,7 @@ final class Operands {
   }
 
   static boolean isMmx(Expr value) {
-    return value instanceof Place.Named place
-        && place.hasStorage(Storage.REG)
-        && place.variable().isMmx();
+    return value.hasStorage(Storage.REG) && ((Place.Named) value).variable().isMmx();
   }
 
   static boolean isInMemory(Expr value) {

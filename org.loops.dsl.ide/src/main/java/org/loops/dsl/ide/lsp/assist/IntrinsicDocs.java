@@ -96,11 +96,9 @@ public final class IntrinsicDocs {
             .sorted(Flag.IN_ORDER)
             .map(Flag::name)
             .collect(Collectors.joining(", "));
-    return text.append("- flags written: ")
-        .append(flags.isEmpty() ? "none" : flags)
-        .append("\n- needs ")
-        .append(row.feature())
-        .toString();
+    return text
+        + "- flags written: %s\n- needs %s"
+            .formatted(flags.isEmpty() ? "none" : flags, row.feature());
   }
 
   private static String type(Port port) {

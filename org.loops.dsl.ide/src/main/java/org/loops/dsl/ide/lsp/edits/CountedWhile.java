@@ -68,17 +68,13 @@ record CountedWhile(
             && next.operandType().equals(type)
             && next.lanes() == 1
             && is(next.left(), counter);
+    String name = counter.variable().name();
+    Optional<String> slot = slot(body, counter);
     return constant(next.right())
         .filter(step -> counts && step.signum() > 0 && cannotWrap(type, bound, step, down))
         .map(
             step ->
-                new CountedWhile(
-                    down,
-                    counterFirst,
-                    counter.variable().name(),
-                    step,
-                    slot(body, counter),
-                    msf.map(Variable::name)));
+                new CountedWhile(down, counterFirst, name, step, slot, msf.map(Variable::name)));
   }
 
   /** The test, also where {@code while { c = i < n; } (c)} gives it a name nothing else needs. */

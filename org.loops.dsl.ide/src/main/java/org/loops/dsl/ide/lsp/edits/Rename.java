@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.edits;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -45,11 +46,8 @@ public final class Rename {
       throw refusal("`%s` cannot be a name in Jasmin".formatted(newName));
     }
     Mentions mentions = Mentions.of(file, cursor);
-    Patch patch =
-        new Patch(
-            mentions.occurrences().stream()
-                .map(each -> new Fix.Edit(each.span(), newName))
-                .toList());
+    List<Span> names = mentions.occurrences().stream().map(SymbolIndex.Occurrence::span).toList();
+    Patch patch = new Patch(Lists.transform(names, name -> new Fix.Edit(name, newName)));
     if (symbol.scope().isEmpty()) {
       requireAllInSight(symbol.name(), mentions);
       requireOwnFiles(patch, file);

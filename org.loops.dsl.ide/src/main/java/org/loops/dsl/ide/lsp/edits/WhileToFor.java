@@ -73,22 +73,16 @@ record WhileToFor(SyntaxTree tree, WhileStep syntax) {
     if (hasComment(head)) {
       return Optional.empty();
     }
+    String own = between(tree.span(whole()).start(), tree.span(syntax).start()).text();
+    String from = start.map(first -> tree.span(first.getValue()).text()).orElse(shape.counter());
+    String gap = head.text().substring(head.text().stripTrailing().length());
     String text =
-        "%sfor %s = %s %s %s%s%s%s"
-            .formatted(
-                shape
-                    .msf()
-                    .map("#[update_msf=%s] "::formatted)
-                    .orElse(between(tree.span(whole()).start(), tree.span(syntax).start()).text()),
-                shape.counter(),
-                start.map(first -> tree.span(first.getValue()).text()).orElse(shape.counter()),
-                shape.down() ? "downto" : "to",
-                bound(test, shape.counterFirst()).text(),
-                step((Assignment) steps.get(steps.size() - 1), shape.step()),
-                shape.slot().map(" [spill=%s]"::formatted).orElse(""),
-                head.text()
-                    .substring(head.text().stripTrailing().length())
-                    .replaceFirst("^$", " "));
+        shape.msf().map("#[update_msf=%s] "::formatted).orElse(own)
+            + "for %s = %s %s ".formatted(shape.counter(), from, shape.down() ? "downto" : "to")
+            + bound(test, shape.counterFirst()).text()
+            + step((Assignment) steps.get(steps.size() - 1), shape.step())
+            + shape.slot().map(" [spill=%s]"::formatted).orElse("")
+            + (gap.isEmpty() ? " " : gap);
     List<Fix.Edit> edits = new ArrayList<>(List.of(new Fix.Edit(head, text)));
     removed.get().forEach(step -> edits.add(removal(tree.span(step))));
     return Optional.of(new Fix("Convert to a `for` loop", edits));

@@ -124,12 +124,9 @@ public final class Hovers {
     StringBuilder text = new StringBuilder("In several registers:\n");
     Iterator<String> next = names.iterator();
     for (Set<Integer> where : lines.values()) {
-      text.append(
-          "\n- `%s`, written on %s %s"
-              .formatted(
-                  next.next(),
-                  where.size() == 1 ? "line" : "lines",
-                  where.stream().map(String::valueOf).collect(Collectors.joining(", "))));
+      String numbers = where.stream().map(String::valueOf).collect(Collectors.joining(", "));
+      String noun = where.size() == 1 ? "line" : "lines";
+      text.append("\n- `%s`, written on %s %s".formatted(next.next(), noun, numbers));
     }
     return Optional.of(text.toString());
   }

@@ -62,11 +62,8 @@ final class LoopHover {
       String plan = VectorView.plan(VectorView.copies(build, loop.span()));
       return Hovers.hover(loop.span(), List.of((summary + " " + plan).strip()));
     }
-    return Hovers.hover(
-        loop.span(),
-        List.of(
-            summary + " It lowers to:",
-            Hovers.code(lowered(whole, loop.function(), build.program()))));
+    String plain = Hovers.code(lowered(whole, loop.function(), build.program()));
+    return Hovers.hover(loop.span(), List.of(summary + " It lowers to:", plain));
   }
 
   private static String summary(NestedStatement nested, ForLoop loop) {
@@ -77,11 +74,8 @@ final class LoopHover {
           + " whose trip count is "
           + (loop.isUnrolled() ? "known only after inlining." : "not a constant.");
     }
-    return "%s that runs %s%s."
-        .formatted(
-            kind,
-            mayStopEarly(nested) ? "at most " : "",
-            count.get().equals(BigInteger.ONE) ? "once" : count.get() + " times");
+    String times = count.get().equals(BigInteger.ONE) ? "once" : count.get() + " times";
+    return kind + " that runs " + (mayStopEarly(nested) ? "at most " : "") + times + ".";
   }
 
   private static boolean mayStopEarly(NestedStatement loop) {

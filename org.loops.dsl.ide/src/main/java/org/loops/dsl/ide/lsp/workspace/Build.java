@@ -1,9 +1,11 @@
 package org.loops.dsl.ide.lsp.workspace;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +14,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
@@ -126,13 +127,10 @@ public final class Build {
    * too.
    */
   public List<String> unknownSlices() {
-    Set<String> known =
-        Stream.concat(
-                symbols().symbols().stream()
-                    .filter(each -> each.kind() == Symbol.Kind.FUNCTION)
-                    .map(Symbol::qualifiedName),
-                program().functions().stream().map(Function::symbol))
-            .collect(Collectors.toSet());
+    Set<String> known = new HashSet<>(Lists.transform(program().functions(), Function::symbol));
+    symbols().symbols().stream()
+        .filter(each -> each.kind() == Symbol.Kind.FUNCTION)
+        .forEach(each -> known.add(each.qualifiedName()));
     return options.slice().stream()
         .filter(name -> !known.contains(name))
         .map(name -> "-slice: there is no function `%s` in %s".formatted(name, entry.getFileName()))

@@ -60,17 +60,16 @@ public final class Workspace {
   public synchronized Workspace next(Texts newTexts, Folders newFolders, Settings newSettings) {
     superseded = true;
     Workspace next = new Workspace(newTexts, newFolders, newSettings, parser);
-    builds.forEach(
-        (entry, build) -> {
-          if (newSettings.compilesAs(settings)
-              && entries.containsValue(entry)
-              && build.isChecked()
-              && build.holdsFor(newTexts)) {
-            next.builds.put(entry, build);
-          } else {
-            build.cancel();
-          }
-        });
+    for (Build build : builds.values()) {
+      if (newSettings.compilesAs(settings)
+          && entries.containsValue(build.entry())
+          && build.isChecked()
+          && build.holdsFor(newTexts)) {
+        next.builds.put(build.entry(), build);
+      } else {
+        build.cancel();
+      }
+    }
     return next;
   }
 
