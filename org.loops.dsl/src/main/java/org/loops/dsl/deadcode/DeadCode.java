@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Reporter;
@@ -35,15 +36,11 @@ public final class DeadCode {
     return remove(program, (function, liveness) -> {});
   }
 
-  /**
-   * Also warns of each dropped wipe, unless all export functions that reach it clear their stacks.
-   */
+  /** Also warns of a dropped wipe, unless all export functions that reach it clear their stacks. */
   public static Program removeAndWarnOfWipes(Program program, Reporter reporter) {
-    Supplier<Set<String>> uncleared =
-        Suppliers.memoize(
-            () ->
-                program.withCallees(
-                    each -> each.isExported() && !each.site().has(KnownAnnotation.STACK_ZERO)));
+    Predicate<Function> keepsStack =
+        each -> each.isExported() && !each.site().has(KnownAnnotation.STACK_ZERO);
+    Supplier<Set<String>> uncleared = Suppliers.memoize(() -> program.withCallees(keepsStack));
     return remove(
         program,
         (function, liveness) ->
@@ -55,7 +52,7 @@ public final class DeadCode {
   private static Program remove(Program program, BiConsumer<Function, Liveness> beforeSweep) {
     DeadCode pass = new DeadCode();
     return pass.sweepEach(program, function -> pass.sweep(function, beforeSweep))
-        .mapFunctions(pass::dropUnaskedTargets);
+        .mapFunctions(function -> function.mapStatements(pass::withAskedTargets));
   }
 
   /** Keeps every branch and every result, which gives the code that jasmin-ct checks. */
@@ -119,11 +116,6 @@ public final class DeadCode {
     return call.targets().stream()
         .flatMap(target -> target.operands().stream())
         .anyMatch(index -> index.mentions(variable));
-  }
-
-  private Function dropUnaskedTargets(Function function) {
-    return function.withBody(
-        Statement.replaceEach(function.body(), each -> List.of(withAskedTargets(each))));
   }
 
   private Statement withAskedTargets(Statement statement) {

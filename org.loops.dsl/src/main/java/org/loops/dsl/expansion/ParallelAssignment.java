@@ -97,7 +97,8 @@ final class ParallelAssignment {
   private void bindInline(Variable instance, Expr value) {
     if (value instanceof Expr.Constant) {
       targets.activation().bind(instance, value);
-    } else if (value.contains(ParallelAssignment::isUnknownInline)) {
+    } else if (value.contains(
+        part -> part instanceof Place.Var && part.hasStorage(Storage.INLINE))) {
       targets.activation().forget(instance);
     } else {
       targets.activation().bind(instance, frozen(value));
@@ -111,10 +112,6 @@ final class ParallelAssignment {
         : value.mapOperands(this::frozen);
   }
 
-  private static boolean isUnknownInline(Expr expr) {
-    return expr instanceof Place.Var whole && whole.hasStorage(Storage.INLINE);
-  }
-
   private void bindGlobal(Place.Var target, Expr value) {
     Variable instance = ((Place.Var) targets.target(target)).variable();
     List<Expr> cells =
@@ -126,7 +123,7 @@ final class ParallelAssignment {
         targets.constants().intern(instance, cells, n -> targets.budget().countStatements(n, site));
     if (global.isEmpty()) {
       String message = "`%s` is `global`, so its value must be known at compile time";
-      throw targets.refusal(Code.NOT_CONSTANT, site.span(), message.formatted(instance));
+      throw site.refusal(Code.NOT_CONSTANT, message.formatted(instance));
     }
     targets.activation().bind(instance, global.get().at(instance.declaration()));
   }

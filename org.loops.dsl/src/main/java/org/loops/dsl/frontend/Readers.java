@@ -64,21 +64,16 @@ final class Readers {
     types = new Types(context, names, constants);
     PlaceReader places = new PlaceReader(context, names, globals, types, inner);
     expressions =
-        new ExpressionReader(context, names, globals, conversions, operators, places, inner);
+        new ExpressionReader(
+            context, names, globals, conversions, operators, places, this::quantified);
     annotations = new AnnotationReader(context, names, constants);
     contracts = new ContractReader(context, names, annotations, expressions);
     CallReader calls = new CallReader(context, names, expressions);
     OperationBuilder operations = new OperationBuilder(context, places, expressions, annotations);
-    IntrinsicReader intrinsics =
-        new IntrinsicReader(context, conversions, places, expressions, operations);
+    IntrinsicReader intrinsics = new IntrinsicReader(context, operations);
     LoopBounds bounds = new LoopBounds(context, conversions, expressions);
-    PatternReader patterns =
-        new PatternReader(
-            context,
-            places,
-            expressions,
-            new Segments(context, conversions, places, expressions, bounds),
-            widths);
+    Segments segments = new Segments(context, conversions, places, expressions, bounds);
+    PatternReader patterns = new PatternReader(context, places, expressions, segments, widths);
     AssignmentReader assignments =
         new AssignmentReader(
             context, conversions, operators, places, expressions, calls, intrinsics, patterns);
@@ -90,21 +85,14 @@ final class Readers {
     BranchReader branches = new BranchReader(context, names, expressions, patterns, exits, inner);
     statements =
         new StatementReader(
-            context,
-            names,
-            types,
-            places,
-            expressions,
-            annotations,
-            patterns,
-            assignments,
-            branches,
-            loops,
-            exits);
+            context, names, types, annotations, assignments, branches, loops, exits);
   }
 
-  private final class Recursion
-      implements Subexpressions, ExpressionReader.QuantifiedLoops, LoopReader.Blocks {
+  private Expr quantified(QuantifiedLoop loop) {
+    return loops.quantified(loop);
+  }
+
+  private final class Recursion implements Subexpressions, LoopReader.Blocks {
     @Override
     public Typed typed(Expression expression) {
       return expressions.typed(expression);
@@ -113,11 +101,6 @@ final class Readers {
     @Override
     public Expr as(Type type, Expression expression) {
       return expressions.as(type, expression);
-    }
-
-    @Override
-    public Expr read(QuantifiedLoop loop) {
-      return loops.quantified(loop);
     }
 
     @Override

@@ -67,11 +67,11 @@ final class CallFrame implements Statement.Visitor<Void> {
 
   /** Shows the outcome of a branch of the running statement, and returns it. */
   boolean branches(boolean taken) {
-    return interpreter.leakage().branch(site.span(), taken);
+    return interpreter.leakage.branch(site.span(), taken);
   }
 
   Refusal stop(Code code, String message) {
-    return new Refusal(site.diagnostic(code, message));
+    return site.refusal(code, message);
   }
 
   List<RuntimeValue> run(List<RuntimeValue> arguments) {

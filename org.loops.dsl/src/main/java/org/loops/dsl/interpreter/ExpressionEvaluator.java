@@ -15,14 +15,8 @@ import org.loops.dsl.ir.Type;
  * there. The exceptions are a {@link Expr.ShortCircuit}, and a choice that is made at compile time.
  * The value of an operator comes from {@link Folding}, and this class adds when it has none.
  */
-final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
+record ExpressionEvaluator(CallFrame frame) implements Expr.Visitor<RuntimeValue> {
   private static final int BITS_PER_STEP = 512;
-
-  private final CallFrame frame;
-
-  ExpressionEvaluator(CallFrame frame) {
-    this.frame = frame;
-  }
 
   List<RuntimeValue> values(List<Expr> all) {
     return all.stream().map(this::value).toList();
@@ -86,7 +80,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
   @Override
   public RuntimeValue visitShortCircuit(Expr.ShortCircuit node) {
     boolean isDecided = holds(node.left()) == node.decisive();
-    if (!frame.interpreter().isCompileTime(node.left())) {
+    if (!frame.interpreter().compileTime.contains(node.left())) {
       frame.branches(isDecided);
     }
     return isDecided ? new RuntimeValue.Truth(node.decisive()) : value(node.right());
@@ -105,7 +99,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
   public RuntimeValue visitConditional(Expr.Conditional choice) {
     boolean condition = holds(choice.condition());
     RuntimeValue chosen = value(condition ? choice.then() : choice.otherwise());
-    if (!frame.interpreter().isCompileTime(choice.condition())) {
+    if (!frame.interpreter().compileTime.contains(choice.condition())) {
       value(condition ? choice.otherwise() : choice.then());
     }
     return chosen.cutTo(choice.type());
@@ -153,8 +147,8 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
         case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT -> requireFits(result, node);
         case DIVIDE, REMAINDER -> {
           requireQuotientFits(node, left, right);
-          frame.interpreter().leakage().show(frame.site().span(), left);
-          frame.interpreter().leakage().show(frame.site().span(), right);
+          frame.interpreter().leakage.show(frame.site().span(), left);
+          frame.interpreter().leakage.show(frame.site().span(), right);
         }
         default -> {} // The other operators cannot overflow.
       }
@@ -178,9 +172,7 @@ final class ExpressionEvaluator implements Expr.Visitor<RuntimeValue> {
 
   /** A plain word wraps around, and a {@code ui} or an {@code si} must not. */
   private void requireFits(BigInteger result, Expr expr) {
-    if (expr.type() instanceof Type.Word word
-        && !word.isPlain()
-        && (result.compareTo(word.min()) < 0 || result.compareTo(word.max()) > 0)) {
+    if (expr.type() instanceof Type.Word word && !word.isPlain() && !word.holds(result)) {
       throw frame.stop(Code.OVERFLOW, "%s does not fit `%s`".formatted(result, word));
     }
   }

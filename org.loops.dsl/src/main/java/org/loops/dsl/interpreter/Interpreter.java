@@ -9,11 +9,9 @@ import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.CompileTimeValues;
-import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
@@ -29,11 +27,7 @@ public final class Interpreter {
    *     array or a long integer counts as many
    * @param iterations of any one loop, each time that it is entered
    */
-  public record Patience(long steps, long iterations, BooleanSupplier isCancelled) {
-    public static Patience of(long steps) {
-      return new Patience(steps, Long.MAX_VALUE, () -> false);
-    }
-  }
+  public record Patience(long steps, long iterations, BooleanSupplier isCancelled) {}
 
   private static final int LARGEST_MEMORY = 1 << 26;
 
@@ -42,12 +36,12 @@ public final class Interpreter {
 
   private final Map<String, Function> functions;
   private final Map<Variable, RuntimeValue> globals = new HashMap<>();
-  private final Type.Word pointer;
-  private final CompileTimeValues compileTime;
-  private final Memory memory;
+  final Type.Word pointer;
+  final CompileTimeValues compileTime;
+  final Memory memory;
   private final Random randomness;
   private final Patience patience;
-  private final Leakage leakage;
+  final Leakage leakage;
   private Trace trace = Trace.NONE;
   private long steps;
 
@@ -91,14 +85,6 @@ public final class Interpreter {
     return Optional.ofNullable(globals.get(variable));
   }
 
-  Type.Word pointer() {
-    return pointer;
-  }
-
-  boolean isCompileTime(Expr expr) {
-    return compileTime.contains(expr);
-  }
-
   public Interpreter tracedBy(Trace listener) {
     trace = listener;
     return this;
@@ -106,14 +92,6 @@ public final class Interpreter {
 
   Trace trace() {
     return trace;
-  }
-
-  Leakage leakage() {
-    return leakage;
-  }
-
-  Memory memory() {
-    return memory;
   }
 
   void store(BigInteger address, Bytes content, Span where) {
@@ -150,8 +128,7 @@ public final class Interpreter {
     }
     if (iteration >= patience.iterations()) {
       String message = "this loop goes past the limit of " + patience.iterations() + " iterations";
-      throw new Refusal(
-          Diagnostic.of(Code.LIMIT_EXCEEDED, loop, message).cure("`loopc run` has no such limit"));
+      throw new Refusal(Code.LIMIT_EXCEEDED, loop, message).cure("`loopc run` has no such limit");
     }
   }
 }

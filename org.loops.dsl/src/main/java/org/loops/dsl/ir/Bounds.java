@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import java.math.BigInteger;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 
 /** Constant byte offsets in an array, and the check of a constant index. */
 public final class Bounds {
@@ -16,9 +15,8 @@ public final class Bounds {
       return index.intValue() * part.scale();
     }
     Variable array = part.variable();
-    throw new Refusal(
-        site.diagnostic(Code.OUT_OF_BOUNDS, part.span(), excess(part, index))
-            .label(array.declaration(), "declared as `%s`".formatted(array.type())));
+    throw site.refusal(Code.OUT_OF_BOUNDS, part.span(), excess(part, index))
+        .label(array.declaration(), "declared as `%s`".formatted(array.type()));
   }
 
   public static boolean fits(Place.Part part, BigInteger index) {
@@ -30,13 +28,9 @@ public final class Bounds {
   /** Says how an index does not fit. */
   public static String excess(Place.Part part, BigInteger index) {
     BigInteger offset = index.multiply(BigInteger.valueOf(part.scale()));
+    BigInteger last = offset.add(BigInteger.valueOf(part.bytes() - 1L));
     return "index %s is out of bounds: it takes bytes %s to %s of `%s`, which has %s"
-        .formatted(
-            index,
-            offset,
-            offset.add(BigInteger.valueOf(part.bytes() - 1L)),
-            part.variable(),
-            size(part));
+        .formatted(index, offset, last, part.variable(), size(part));
   }
 
   /** Those of the byte offsets from {@code from} up to {@code to}, each moved by the distance. */

@@ -271,12 +271,13 @@ record ExpressionPrinter(
   public Text visitConditional(Expr.Conditional node) {
     Text then = exact(node.then());
     Text otherwise = exact(node.otherwise());
+    Function<Text, String> part = each -> each.tighterThan(Binding.CHOICE);
     String text =
-        exact(node.condition()).tighterThan(Binding.CHOICE)
+        part.apply(exact(node.condition()))
             + " ? "
-            + then.tighterThan(Binding.CHOICE)
+            + part.apply(then)
             + " : "
-            + otherwise.tighterThan(Binding.CHOICE);
+            + part.apply(otherwise);
     Text choice = new Text(text, Binding.CHOICE, common(then.type(), otherwise.type()));
     return node.type() instanceof Type.Word ? convert(choice, node.type(), false) : choice;
   }
@@ -319,13 +320,9 @@ record ExpressionPrinter(
             .map(count -> exact(count).within(Binding.ATOM))
             .orElse(node.quantifier().name().toLowerCase(Locale.ROOT));
     List<Statement> statements = node.loop().body();
-    String text =
-        "for %s %s: %s(%s)"
-            .formatted(
-                quantifier,
-                traversal(node.loop()),
-                statements.isEmpty() ? "" : blocks.apply(statements) + " ",
-                exact(node.condition()).text());
+    String head = "for " + quantifier + " " + traversal(node.loop()) + ": ";
+    String body = statements.isEmpty() ? "" : blocks.apply(statements) + " ";
+    String text = head + body + "(" + exact(node.condition()).text() + ")";
     return new Text(text, Binding.PREFIX, Type.BOOL);
   }
 

@@ -32,11 +32,9 @@ public final class Integers {
       return word.type().equals(type) ? word : new Expr.Convert(word, type, convert.signed());
     }
     if (integer instanceof Expr.Conditional choice) {
-      return new Expr.Conditional(
-          choice.condition(),
-          asWord(choice.then(), type, site),
-          asWord(choice.otherwise(), type, site),
-          type);
+      Expr then = asWord(choice.then(), type, site);
+      Expr otherwise = asWord(choice.otherwise(), type, site);
+      return new Expr.Conditional(choice.condition(), then, otherwise, type);
     }
     if (integer instanceof Expr.Unary unary && !Type.isVector(type)) {
       return new Expr.Unary(unary.op(), asWord(unary.operand(), type, site), type);
@@ -49,14 +47,9 @@ public final class Integers {
         }
         case SHIFT_LEFT -> {
           if (node.right() instanceof Expr.Constant count && count.value().signum() >= 0) {
-            BigInteger factor =
-                BigInteger.ONE.shiftLeft(
-                    count.value().min(BigInteger.valueOf(Long.SIZE)).intValue());
-            return Expr.Binary.of(
-                BinaryOp.MULTIPLY,
-                asWord(node.left(), type, site),
-                new Expr.Constant(factor, type),
-                type);
+            BigInteger bits = count.value().min(BigInteger.valueOf(Long.SIZE));
+            Expr factor = new Expr.Constant(BigInteger.ONE.shiftLeft(bits.intValue()), type);
+            return Expr.Binary.of(BinaryOp.MULTIPLY, asWord(node.left(), type, site), factor, type);
           }
         }
         default -> throw refusal(type, site);
@@ -70,13 +63,9 @@ public final class Integers {
     for (boolean signed : List.of(false, true)) {
       if (comparison.op().isComparison()
           && comparison.operands().stream().allMatch(side -> fits(side, type, signed))) {
-        return new Expr.Binary(
-            comparison.op(),
-            asWord(comparison.left(), type, site),
-            asWord(comparison.right(), type, site),
-            type,
-            signed,
-            1);
+        Expr left = asWord(comparison.left(), type, site);
+        Expr right = asWord(comparison.right(), type, site);
+        return new Expr.Binary(comparison.op(), left, right, type, signed, 1);
       }
     }
     throw refusal(type, site);
@@ -93,10 +82,9 @@ public final class Integers {
   }
 
   private static Refusal refusal(Type.Word type, Site site) {
-    return new Refusal(
-        site.diagnostic(
-                Code.NOT_CONSTANT,
-                "this `int` depends on run-time values in a way that a machine word cannot follow")
-            .cure("compute it in a `reg %s` first".formatted(type)));
+    return site.refusal(
+            Code.NOT_CONSTANT,
+            "this `int` depends on run-time values in a way that a machine word cannot follow")
+        .cure("compute it in a `reg %s` first".formatted(type));
   }
 }

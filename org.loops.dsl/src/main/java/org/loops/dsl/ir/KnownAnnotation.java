@@ -18,6 +18,7 @@ import static org.loops.dsl.ir.KnownAnnotation.Position.WHILE_LOOP;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,7 @@ public enum KnownAnnotation {
           .says("Runs several iterations of the loop at once, in AVX2 registers.")),
   UPDATE_MSF(
       row("update_msf", BRANCH, WHILE_LOOP, FOR_LOOP, QUANTIFIED, MATCH)
-          .takes(Form.FLAG)
+          .takes(Form.MSF)
           .says("Each branch of the statement itself updates that misspeculation flag.")),
   STACK_ZERO(
       row("stackzero", EXPORT_FUNCTION)
@@ -206,7 +207,7 @@ public enum KnownAnnotation {
     COUNT("needs a number", " = N"),
     SIZE("needs a word size, from `u8` to `u256`", " = u64"),
     NAME("needs a name, as in `overlay = scratch`", " = NAME"),
-    FLAG("needs a `reg u64` variable, as in `update_msf = ms`", " = ms"),
+    MSF("needs a `reg u64` variable, as in `update_msf = ms`", " = ms"),
     STRING("needs a string", " = \"...\""),
     CHOICE("needs one of the values ", " = "),
     SIZES(
@@ -309,7 +310,7 @@ public enum KnownAnnotation {
 
   /** Whether a wrong value or a second use is an error. It is where jasminc refuses the program. */
   public boolean isStrictOn(Set<Position> thing) {
-    return row.strict || (row.form == Form.FLAG && thing.contains(Position.EXTENSION));
+    return row.strict || (row.form == Form.MSF && thing.contains(Position.EXTENSION));
   }
 
   public boolean isRepeatable() {
@@ -331,7 +332,7 @@ public enum KnownAnnotation {
       case COUNT -> value instanceof Annotations.Count;
       case SIZE -> value instanceof Annotations.Size;
       case NAME, STRING -> value instanceof Annotations.Text;
-      case FLAG -> value instanceof Annotations.Reference;
+      case MSF -> value instanceof Annotations.Reference;
       case CHOICE -> value instanceof Annotations.Text text && row.choices.contains(text.value());
       case SIZES ->
           value instanceof Annotations.Group sizes
@@ -354,18 +355,14 @@ public enum KnownAnnotation {
 
   /** Where it applies, in words. */
   public String where() {
-    return row.positions.stream()
-        .map(each -> each.description)
-        .collect(Collectors.joining(" or "))
+    return either(row.positions)
         .replace(" or " + INLINE_ASSIGNMENT.description, "")
-        .replace(FUNCTION.description + " or " + EXPORT_FUNCTION.description, "a function")
-        .replace(
-            REGISTER.description
-                + " or "
-                + STACK_VARIABLE.description
-                + " or "
-                + OTHER_VARIABLE.description,
-            "a variable");
+        .replace(either(List.of(FUNCTION, EXPORT_FUNCTION)), "a function")
+        .replace(either(List.of(REGISTER, STACK_VARIABLE, OTHER_VARIABLE)), "a variable");
+  }
+
+  private static String either(Collection<Position> positions) {
+    return positions.stream().map(each -> each.description).collect(Collectors.joining(" or "));
   }
 
   public String effect() {

@@ -4,34 +4,46 @@ import static java.util.stream.Collectors.joining;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 
 /**
  * Prints a program at any stage in Jasmin's notation, for dumps. Nodes that Jasmin lacks, such as
- * exits, get one of their own.
+ * exits, get one of their own. Everything gets a legal name of its own, the programmer's where that
+ * is free. Namespaces become prefixes, as in {@code A__f}.
  */
 public final class Printer {
   private static final int WIDTH = 100;
 
   private final Type.Word pointer;
-  private final PrintedNames names;
+  private final Map<String, String> functions = new HashMap<>();
+  private final Map<Variable, String> globals = new HashMap<>();
   private final StringBuilder out = new StringBuilder();
 
   private Printer(Program program) {
     pointer = program.pointer();
-    names = new PrintedNames(program);
+    NamePool functionNames = new NamePool();
+    for (boolean exported : List.of(true, false)) {
+      for (Function function : program.functions()) {
+        if (function.isExported() == exported) {
+          functions.put(function.name(), functionNames.take(function.name()));
+        }
+      }
+    }
+    NamePool globalNames = new NamePool();
+    for (Global global : program.globals()) {
+      globals.put(global.variable(), globalNames.take(global.variable().name()));
+    }
   }
 
   public static String print(Program program) {
     Printer printer = new Printer(program);
-    program
-        .globals()
-        .forEach(
-            global ->
-                printer.out.append(definition(global, printer.names.global(global.variable()))));
+    for (Global global : program.globals()) {
+      printer.out.append(definition(global, printer.globals.get(global.variable())));
+    }
     program.functions().forEach(printer::function);
     program.execs().forEach(printer::exec);
     return printer.out.toString();
@@ -39,7 +51,7 @@ public final class Printer {
 
   /** Only some statements, as if they were the body of that function. */
   public static String print(Program program, Function function, List<Statement> block) {
-    Notation scope = new PrintedNames(program).scopeOf(function.withBody(block));
+    Notation scope = new Printer(program).new Scope(function.withBody(block));
     return StatementPrinter.print(block, program.pointer(), scope).replaceAll("(?m)^  ", "");
   }
 
@@ -74,7 +86,7 @@ public final class Printer {
   }
 
   private void function(Function function) {
-    PrintedNames.Scope scope = names.scopeOf(function);
+    Scope scope = new Scope(function);
     if (!out.isEmpty()) {
       out.append('\n');
     }
@@ -93,7 +105,7 @@ public final class Printer {
     out.append("}\n");
   }
 
-  private String signature(Function function, PrintedNames.Scope scope) {
+  private String signature(Function function, Scope scope) {
     String keyword =
         switch (function.kind()) {
           case EXPORT -> "export fn ";
@@ -104,27 +116,19 @@ public final class Printer {
         function.parameters().stream()
             .map(parameter -> kind(parameter) + " " + scope.variable(parameter))
             .collect(joining(", ", "(", ")"));
-    String results = function.results().stream().map(Printer::result).collect(joining(", "));
+    String results = function.results().stream().map(Printer::kind).collect(joining(", "));
     return keyword
-        + names.function(function.name())
+        + functions.get(function.name())
         + parameters
         + (results.isEmpty() ? "" : " -> " + results);
   }
 
-  private static String result(Function.Result result) {
-    String access = result.value().variable().isConstant() ? "const " : "";
-    return kind(result.annotations(), result.storage(), access, result.type());
-  }
-
   /** Variables of one kind share a line. */
-  private void declarations(PrintedNames.Scope scope) {
-    Map<String, List<String>> byKind =
-        scope.locals().stream()
-            .collect(
-                Collectors.groupingBy(
-                    local -> kind(local),
-                    LinkedHashMap::new,
-                    Collectors.mapping(scope::variable, Collectors.toList())));
+  private void declarations(Scope scope) {
+    Map<String, List<String>> byKind = new LinkedHashMap<>();
+    for (Variable local : scope.locals) {
+      byKind.computeIfAbsent(kind(local), absent -> new ArrayList<>()).add(scope.variable(local));
+    }
     byKind.forEach(this::declaration);
   }
 
@@ -144,23 +148,62 @@ public final class Printer {
 
   /** What stands before the name in a declaration. */
   public static String kind(Variable variable) {
-    String access = variable.isConstant() ? "const " : "";
-    return kind(variable.annotations(), variable.storage(), access, variable.type());
+    return kind(variable.annotations(), variable.storage(), variable.isConstant(), variable.type());
   }
 
-  private static String kind(Annotations annotations, Storage storage, String access, Type type) {
-    return Literals.annotations(annotations)
-        + storage.toString().replace("ptr", access + "ptr")
-        + " "
-        + type;
+  private static String kind(Function.Result result) {
+    boolean constant = result.value().variable().isConstant();
+    return kind(result.annotations(), result.storage(), constant, result.type());
+  }
+
+  private static String kind(
+      Annotations annotations, Storage storage, boolean constant, Type type) {
+    String home = storage.toString().replace("ptr", constant ? "const ptr" : "ptr");
+    return Literals.annotations(annotations) + home + " " + type;
   }
 
   private void exec(Program.Exec exec) {
-    out.append("\nexec ")
-        .append(names.function(exec.function()))
-        .append(
-            exec.memory().stream()
-                .map(range -> "0x" + range.address().toString(16) + ":" + range.size())
-                .collect(joining(", ", "(", ")\n")));
+    String name = functions.getOrDefault(exec.function(), exec.function());
+    String ranges =
+        exec.memory().stream()
+            .map(range -> "0x" + range.address().toString(16) + ":" + range.size())
+            .collect(joining(", "));
+    out.append("\nexec " + name + "(" + ranges + ")\n");
+  }
+
+  /** The names within one function. */
+  private final class Scope implements Notation {
+    private final Map<Variable, String> names = new HashMap<>();
+
+    /** What the function must declare, in the order of first mention. */
+    private final List<Variable> locals = new ArrayList<>();
+
+    private Scope(Function function) {
+      Set<Variable> mentioned = function.variables();
+      NamePool pool = new NamePool();
+      for (Variable variable : mentioned) {
+        if (globals.containsKey(variable)) {
+          names.put(variable, pool.take(globals.get(variable)));
+        }
+      }
+      function.parameters().forEach(parameter -> names.put(parameter, pool.take(parameter.name())));
+      for (Variable variable : mentioned) {
+        if (!names.containsKey(variable)) {
+          names.put(variable, pool.take(variable.name()));
+          locals.add(variable);
+        }
+      }
+    }
+
+    @Override
+    public String variable(Variable variable) {
+      return names.get(variable);
+    }
+
+    /** A dump may show a call of a function that an error removed. */
+    @Override
+    public String function(String qualified) {
+      return functions.getOrDefault(qualified, qualified);
+    }
   }
 }

@@ -67,11 +67,8 @@ public final class Verifier {
     program.functions().forEach(verifier::check);
     for (Function function : program.functions()) {
       verifier.site = function.site();
-      verifier.require(
-          stage != Stage.PRUNED
-              || function.isExported()
-              || verifier.called.contains(function.name()),
-          "a function has no caller");
+      boolean isNeeded = function.isExported() || verifier.called.contains(function.name());
+      verifier.require(stage != Stage.PRUNED || isNeeded, "a function has no caller");
     }
   }
 
@@ -184,9 +181,7 @@ public final class Verifier {
     }
   }
 
-  /**
-   * A quantified loop stands only under {@code !}, {@code &&} and {@code ||}, as lazy as itself.
-   */
+  /** A quantified loop is only under {@code !}, {@code &&} and {@code ||}, as lazy as itself. */
   private void checkQuantified(Expr condition, boolean stopsEarly) {
     require(!reached(Stage.LOWERED), "a quantifier is left");
     requireType(condition, Type.BOOL, "the condition");

@@ -40,29 +40,26 @@ final class CountedLoops {
   private final Place.Var counter;
   private final Expr step;
 
-  private CountedLoops(ForLoop loop) {
+  CountedLoops(ForLoop loop) {
     this.loop = loop;
     this.space = loop.space();
     this.counter = space.element();
     this.step = Values.folded(space.step());
   }
 
-  static void lower(ForLoop loop, LoweredBlock out) {
-    CountedLoops lowering = new CountedLoops(loop);
-    lowering.checkStep(out);
+  void lower(LoweredBlock out) {
+    checkStep(out);
     if (loop.isUnrolled()) {
-      lowering.unrolled(out);
+      unrolled(out);
     } else {
-      lowering.rolled(out);
+      rolled(out);
     }
   }
 
   private void checkStep(LoweredBlock out) {
+    String rule = "the step of this loop must be a positive compile-time constant";
     Diagnostic notPositive =
-        Diagnostic.of(
-                Code.BAD_STEP,
-                out.span(),
-                "the step of this loop must be a positive compile-time constant")
+        Diagnostic.of(Code.BAD_STEP, out.span(), rule)
             .cure("`downto` counts down, also with a positive step");
     out.require(apply(BinaryOp.GREATER, step, ZERO), step, notPositive);
     if (counter.type() instanceof Type.Word type) {

@@ -2,7 +2,6 @@ package org.loops.dsl.plain;
 
 import com.google.common.collect.Sets;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -13,7 +12,7 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Rewriter;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Variable;
@@ -26,8 +25,9 @@ public record PlainJasmin(Program source, Program program) {
   /** Removes what Jasmin has no words for, and what jasminc has no instruction for. */
   public static PlainJasmin of(
       Program source, Program lowered, Inlining inlining, PlainTarget target) {
-    Program narrow =
-        WideIntegers.split(lowered.mapFunctions(PlainJasmin::withoutRenamings), inlining);
+    Program assigning =
+        lowered.mapFunctions(each -> each.mapStatements(PlainJasmin::withoutRenaming));
+    Program narrow = WideIntegers.split(assigning, inlining);
     // Only the structured code shows which bools must be held, and holding them changes that code.
     Set<Variable> held = new HashSet<>();
     while (true) {
@@ -52,27 +52,19 @@ public record PlainJasmin(Program source, Program program) {
             && intrinsic.instruction().is(Instruction.Trait.NOT_IN_JASMIN)) {
           String message =
               "jasminc has no `#%s`, so this program cannot be written as plain Jasmin";
+          Site site = statement.site();
           reporter.report(
-              statement
-                  .site()
-                  .diagnostic(Code.NOT_PLAIN_JASMIN, message.formatted(intrinsic.instruction())));
+              site.diagnostic(Code.NOT_PLAIN_JASMIN, message.formatted(intrinsic.instruction())));
         }
       }
     }
   }
 
   /** A vector loop may leave inlined calls behind. In text their renamings are assignments. */
-  private static Function withoutRenamings(Function function) {
-    return function.map(
-        new Rewriter() {
-          @Override
-          public void statement(Statement statement, List<Statement> out) {
-            out.add(
-                statement instanceof Statement.Assign assign
-                    ? new Statement.Assign(assign.target(), assign.value(), assign.site())
-                    : statement.withBlocks(this::block));
-          }
-        });
+  private static Statement withoutRenaming(Statement statement) {
+    return statement instanceof Statement.Assign assign
+        ? new Statement.Assign(assign.target(), assign.value(), assign.site())
+        : statement;
   }
 
   /** The rewrites that jasminc needs on any processor. */

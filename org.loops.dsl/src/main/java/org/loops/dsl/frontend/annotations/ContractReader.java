@@ -12,9 +12,9 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.frontend.context.Wording;
 import org.loops.dsl.frontend.expressions.Conjunct;
 import org.loops.dsl.frontend.expressions.ExpressionReader;
@@ -105,9 +105,7 @@ public final class ContractReader {
     return variable.copy(variable.name(), result.type(), result.storage());
   }
 
-  /**
-   * Declares the variables under the names that {@code args} or {@code res} gives, or their own.
-   */
+  /** Declares the variables by the names that {@code args} or {@code res} gives, or their own. */
   private void declare(List<Entry> entries, String key, List<Variable> variables) {
     Optional<List<Entry>> renaming = renaming(entries, key, variables.size());
     for (int index = 0; index < variables.size(); index++) {
@@ -230,11 +228,9 @@ public final class ContractReader {
             && array.variable().isArray())) {
       throw fault(call, "`is_arr_init` takes an array, an offset and a length");
     }
-    return new SafetyContract.HasValues(
-        array,
-        expressions.as(Type.INT, arguments.get(1)),
-        expressions.as(Type.INT, arguments.get(2)),
-        span);
+    Expr offset = expressions.as(Type.INT, arguments.get(1));
+    Expr length = expressions.as(Type.INT, arguments.get(2));
+    return new SafetyContract.HasValues(array, offset, length, span);
   }
 
   private static Span in(SourceFile file, Span span) {

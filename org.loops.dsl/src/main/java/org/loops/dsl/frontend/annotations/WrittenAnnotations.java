@@ -22,10 +22,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.IgnoredAnnotation;
 import org.loops.dsl.frontend.context.Context;
+import org.loops.dsl.frontend.context.IgnoredAnnotation;
 import org.loops.dsl.frontend.context.NearMiss;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.BitMatch;
@@ -110,29 +109,22 @@ public record WrittenAnnotations(List<Written> all) {
     return all.stream().filter(each -> each.annotation().is(kind)).map(Written::span).findFirst();
   }
 
-  /**
-   * Gives the annotations, after reporting what is wrong with them on something in these positions.
-   */
+  /** Gives the annotations, after reporting what is wrong with them in these positions. */
   public Annotations check(Set<Position> positions, Context context) {
     Map<KnownAnnotation, Span> seen = new EnumMap<>(KnownAnnotation.class);
     for (Written each : all) {
       String name = each.annotation().name();
       Optional<KnownAnnotation> known = KnownAnnotation.spelled(name);
       Optional<KnownAnnotation> meant = known.or(() -> nearest(name));
+      Optional<Span> earlier = known.map(kind -> seen.putIfAbsent(kind, each.span()));
       Optional<Diagnostic> fault =
           known.isPresent()
-              ? fault(
-                  each,
-                  known.get(),
-                  positions,
-                  Optional.ofNullable(seen.putIfAbsent(known.get(), each.span())))
+              ? fault(each, known.get(), positions, earlier)
               : meant.map(kind -> misspelling(each, kind.toString()));
       fault.ifPresent(context::report);
-      fault
-          .filter(found -> !found.isError())
-          .ifPresent(
-              warning ->
-                  context.ignoredAnnotations.add(new IgnoredAnnotation(meant.get(), warning)));
+      if (fault.isPresent() && !fault.get().isError()) {
+        context.ignoredAnnotations.add(new IgnoredAnnotation(meant.get(), fault.get()));
+      }
     }
     return values();
   }
@@ -144,16 +136,14 @@ public record WrittenAnnotations(List<Written> all) {
           complaint(kind.isRefusedOn(positions), use, "`%s` does nothing here".formatted(kind))
               .cure("it belongs on " + kind.where()));
     }
+    boolean isError = kind.isStrictOn(positions);
     if (!kind.takes(use.annotation().value())) {
-      return Optional.of(
-          complaint(kind.isStrictOn(positions), use, "`%s` %s".formatted(kind, kind.demand())));
+      return Optional.of(complaint(isError, use, "`%s` %s".formatted(kind, kind.demand())));
     }
+    String message = "`%s` is given twice".formatted(kind);
     return earlier
         .filter(first -> !kind.isRepeatable())
-        .map(
-            first ->
-                complaint(kind.isStrictOn(positions), use, "`%s` is given twice".formatted(kind))
-                    .label(first, "first given here"));
+        .map(first -> complaint(isError, use, message).label(first, "first given here"));
   }
 
   private static Diagnostic complaint(boolean isError, Written use, String message) {
@@ -170,10 +160,8 @@ public record WrittenAnnotations(List<Written> all) {
   }
 
   private static Diagnostic misspelling(Written use, String meant) {
-    String message = "no tool knows the annotation `%s`, so it does nothing";
-    return Diagnostic.of(
-            Code.MISSPELT_ANNOTATION, use.name(), message.formatted(use.annotation().name()))
-        .cure("did you mean `%s`?".formatted(meant))
-        .fix(Fix.replace("Change to `%s`".formatted(meant), use.name(), meant));
+    String message =
+        "no tool knows the annotation `%s`, so it does nothing".formatted(use.annotation().name());
+    return NearMiss.proposing(Diagnostic.of(Code.MISSPELT_ANNOTATION, use.name(), message), meant);
   }
 }

@@ -11,8 +11,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.IgnoredAnnotation;
-import org.loops.dsl.frontend.SymbolIndex;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
@@ -39,7 +37,7 @@ public final class Context {
   /** The word of an address on the target, which is also that of a general register. */
   public final Type.Word pointer;
 
-  private final boolean strict;
+  public final boolean strict;
   private Reporter reporter;
   private SyntaxTree tree;
   private boolean muted;
@@ -52,10 +50,6 @@ public final class Context {
     this.pointer = Type.Word.of(target.pointerBits());
     this.strict = strict;
     this.reporter = reporter;
-  }
-
-  public boolean isStrict() {
-    return strict;
   }
 
   /** Whether it is a word that a general register can hold. */
@@ -74,9 +68,8 @@ public final class Context {
   /** The head of a compound statement, which ends before the brace of its body. */
   public Site head(EObject statement, Body body, Annotations annotations) {
     Span whole = span(statement);
-    int length =
-        new Span(whole.file(), whole.start(), span(body).start()).text().stripTrailing().length();
-    return Site.at(new Span(whole.file(), whole.start(), whole.start() + length), annotations);
+    int length = whole.between(whole.start(), span(body).start()).text().stripTrailing().length();
+    return Site.at(whole.between(whole.start(), whole.start() + length), annotations);
   }
 
   /** Walks another file, and comes back to this one. */
@@ -176,12 +169,14 @@ public final class Context {
 
   /** Tells whether the work ran to its end. */
   public boolean run(Runnable work) {
-    return attempt(
-            () -> {
-              work.run();
-              return true;
-            })
-        .isPresent();
+    return attempt(asSupplier(work)).isPresent();
+  }
+
+  public static Supplier<Boolean> asSupplier(Runnable work) {
+    return () -> {
+      work.run();
+      return true;
+    };
   }
 
   /** Gives nothing if the work met any error at all. */
@@ -193,11 +188,9 @@ public final class Context {
   /** Marks the use of something that loopc adds to Jasmin. */
   public void extension(Span span, String what) {
     if (strict) {
+      String message = what + " is not plain Jasmin, which `--strict` asks for";
       report(
-          Diagnostic.of(
-                  Code.NOT_PLAIN_JASMIN,
-                  span,
-                  what + " is not plain Jasmin, which `--strict` asks for")
+          Diagnostic.of(Code.NOT_PLAIN_JASMIN, span, message)
               .cure("`--emit=jasmin` rewrites the program without it"));
     }
   }

@@ -7,15 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.context.UnknownNames.Sought;
+import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
@@ -41,6 +40,9 @@ import org.loops.dsl.syntax.ast.TypeSyntax;
  * opened again starts empty: what it held before needs its prefix.
  */
 public final class Names {
+  /** A type, with the annotations that its alias hands on to variables. */
+  public record NamedType(Type type, Annotations annotations) {}
+
   /** The meaning is missing if the declaration had an error. */
   private record Binding<T>(Optional<T> meaning, Symbol symbol, int serial) {}
 
@@ -56,7 +58,7 @@ public final class Names {
   private final Map<String, Symbol> namespaces = new HashMap<>();
   private final Deque<Opening> openings = new ArrayDeque<>(List.of(new Opening("", 0)));
   private final Deque<Block> blocks = new ArrayDeque<>();
-  private final UnknownNames unknown;
+  public final UnknownNames unknown;
   private int serial;
 
   public Names(Context context) {
@@ -71,12 +73,8 @@ public final class Names {
 
   public String qualified(Name name) {
     if (prefix().length() + name.getText().length() > Limits.NAME_LENGTH) {
-      throw new Refusal(
-          Limits.exceeded(
-              context.span(name),
-              "this name, with its namespaces,",
-              Limits.NAME_LENGTH,
-              "characters"));
+      String subject = "this name, with its namespaces,";
+      throw Limits.exceeded(context.span(name), subject, Limits.NAME_LENGTH, "characters");
     }
     return prefix() + name.getText();
   }
@@ -104,49 +102,30 @@ public final class Names {
   }
 
   public void inBlock(Span span, Runnable work) {
-    inBlock(
-        span,
-        () -> {
-          work.run();
-          return true;
-        });
+    inBlock(span, Context.asSupplier(work));
   }
 
-  /**
-   * Declares a local variable, which hides any other of its name from the end of {@code extent}.
-   */
+  /** Declares a variable, which hides any other of its name from the end of {@code extent}. */
   public void declareLocal(
       Symbol.Kind kind, Name name, EObject extent, Optional<Variable> variable) {
-    Block block = blocks.element();
-    Span at = context.span(name);
-    Span scope = new Span(at.file(), context.span(extent).end(), block.span().end());
-    String detail = variable.map(Symbol::detailOf).orElse(name.getText());
-    Symbol symbol =
-        new Symbol(
-            kind,
-            name.getText(),
-            name.getText(),
-            at,
-            context.span(extent),
-            Optional.of(scope),
-            detail,
-            variable);
-    context.index.declare(symbol);
-    block
-        .variables()
-        .put(name.getText(), new Binding<>(variable.map(known -> known.at(at)), symbol, serial));
+    Span whole = context.span(extent);
+    Optional<Span> scope = Optional.of(whole.between(whole.end(), blocks.element().span().end()));
+    String text = name.getText();
+    String detail = variable.map(Symbol::detailOf).orElse(text);
+    context.index.declare(
+        bind(new Symbol(kind, text, text, context.span(name), whole, scope, detail, variable)));
   }
 
   /** Gives a variable a name in the current block that stands for it in a contract. */
   public Symbol alias(String name, Span at, Variable variable) {
-    Symbol symbol =
-        new Symbol(
-            Symbol.Kind.VARIABLE, name, name, at, at, Optional.of(at), name, Optional.of(variable));
-    blocks
-        .element()
-        .variables()
-        .put(name, new Binding<>(Optional.of(variable.at(at)), symbol, serial));
-    return symbol;
+    Optional<Variable> meant = Optional.of(variable);
+    return bind(new Symbol(Symbol.Kind.VARIABLE, name, name, at, at, Optional.of(at), name, meant));
+  }
+
+  private Symbol bind(Symbol local) {
+    Optional<Expr> place = local.variable().map(known -> known.at(local.declaration()));
+    blocks.element().variables().put(local.name(), new Binding<>(place, local, serial));
+    return local;
   }
 
   /** Like jasminc, lets a param or a global hide an earlier one. */
@@ -162,25 +141,18 @@ public final class Names {
   }
 
   public void declareFunction(Name name, String detail, Optional<Signature> signature) {
-    find(functions, name)
-        .map(Binding::symbol)
-        .filter(outer -> !outer.qualifiedName().equals(qualified(name)))
-        .ifPresent(
-            outer ->
-                context.report(
-                    context
-                        .error(
-                            Code.FUNCTION_NAMESAKE,
-                            name,
-                            "`%s` hides the function `%s`"
-                                .formatted(qualified(name), outer.qualifiedName()))
-                        .label(outer.declaration(), "the other function")
-                        .cure("rename one of them, as jasminc requires")));
-    declareOnce(
-        functions,
-        "function",
-        topLevel(Symbol.Kind.FUNCTION, name, detail, Optional.empty()),
-        signature);
+    Optional<Symbol> outer = find(functions, name).map(Binding::symbol);
+    if (outer.isPresent() && !outer.get().qualifiedName().equals(qualified(name))) {
+      String message =
+          "`%s` hides the function `%s`".formatted(qualified(name), outer.get().qualifiedName());
+      context.report(
+          context
+              .error(Code.FUNCTION_NAMESAKE, name, message)
+              .label(outer.get().declaration(), "the other function")
+              .cure("rename one of them, as jasminc requires"));
+    }
+    Symbol symbol = topLevel(Symbol.Kind.FUNCTION, name, detail, Optional.empty());
+    declareOnce(functions, "function", symbol, signature);
   }
 
   private <T> void declareOnce(
@@ -188,27 +160,18 @@ public final class Names {
     Binding<T> first =
         table.putIfAbsent(symbol.qualifiedName(), new Binding<>(meaning, symbol, serial++));
     if (first != null) {
-      throw new Refusal(
-          Diagnostic.of(
-                  Code.DUPLICATE_NAME,
-                  symbol.declaration(),
-                  "the %s `%s` is defined twice".formatted(noun, symbol.qualifiedName()))
-              .label(first.symbol().declaration(), "first defined here"));
+      String message = "the %s `%s` is defined twice".formatted(noun, symbol.qualifiedName());
+      throw new Refusal(Code.DUPLICATE_NAME, symbol.declaration(), message)
+          .label(first.symbol().declaration(), "first defined here");
     }
   }
 
   private Symbol topLevel(Symbol.Kind kind, Name name, String detail, Optional<Variable> variable) {
     Span extent = context.span(name.eContainer());
+    Span at = context.span(name);
     Symbol symbol =
         new Symbol(
-            kind,
-            name.getText(),
-            qualified(name),
-            context.span(name),
-            extent,
-            Optional.empty(),
-            detail,
-            variable);
+            kind, name.getText(), qualified(name), at, extent, Optional.empty(), detail, variable);
     context.index.declare(symbol);
     context.transcriber.mention(symbol.declaration(), symbol);
     return symbol;
@@ -217,10 +180,7 @@ public final class Names {
   /** A whole variable at this place, or the value of a param. */
   public Expr value(Name name) {
     Optional<Binding<Expr>> local = local(name);
-    Expr value =
-        local.isPresent()
-            ? use(name, local.get())
-            : lookUp(values, name, UnknownNames.Sought.VALUE);
+    Expr value = local.isPresent() ? use(name, local.get()) : lookUp(values, name, Sought.VARIABLE);
     return value instanceof Place.Var place ? place.variable().at(context.span(name)) : value;
   }
 
@@ -248,11 +208,11 @@ public final class Names {
   }
 
   public NamedType type(Name name) {
-    return lookUp(types, name, UnknownNames.Sought.TYPE);
+    return lookUp(types, name, Sought.TYPE);
   }
 
   public Signature function(Name name) {
-    return lookUp(functions, name, UnknownNames.Sought.FUNCTION);
+    return lookUp(functions, name, Sought.FUNCTION);
   }
 
   private <T> Optional<Binding<T>> find(Map<String, Binding<T>> table, Name name) {
@@ -265,13 +225,13 @@ public final class Names {
     return Optional.empty();
   }
 
-  private <T> T lookUp(Map<String, Binding<T>> table, Name name, UnknownNames.Sought sought) {
+  private <T> T lookUp(Map<String, Binding<T>> table, Name name, Sought sought) {
     Optional<Binding<T>> found = find(table, name);
     if (found.isPresent()) {
       return use(name, found.get());
     }
     Stream<String> locals =
-        sought == UnknownNames.Sought.VALUE
+        sought == Sought.VARIABLE
             ? blocks.stream().flatMap(block -> block.variables().keySet().stream())
             : Stream.empty();
     throw unknown.refuse(
@@ -288,13 +248,12 @@ public final class Names {
 
   private String shortestName(Binding<?> binding) {
     String name = binding.symbol().qualifiedName();
-    return openings.stream()
-        .filter(
-            opening ->
-                name.startsWith(opening.prefix()) && binding.serial() >= opening.firstSerial())
-        .map(opening -> name.substring(opening.prefix().length()))
-        .findFirst()
-        .orElse(name);
+    for (Opening opening : openings) {
+      if (name.startsWith(opening.prefix()) && binding.serial() >= opening.firstSerial()) {
+        return name.substring(opening.prefix().length());
+      }
+    }
+    return name;
   }
 
   private <T> T use(Name name, Binding<T> binding) {
@@ -315,12 +274,9 @@ public final class Names {
     int end = written.length();
     while (part != null && written.substring(0, end).endsWith(part.name())) {
       int start = end - part.name().length();
-      context.index.use(new Span(span.file(), span.start() + start, span.start() + end), part);
-      end =
-          written
-              .substring(0, Math.max(0, written.lastIndexOf("::", start)))
-              .stripTrailing()
-              .length();
+      context.index.use(span.between(span.start() + start, span.start() + end), part);
+      int separator = Math.max(0, written.lastIndexOf("::", start));
+      end = written.substring(0, separator).stripTrailing().length();
       int around = part.qualifiedName().length() - part.name().length() - "::".length();
       part = around > 0 ? namespaces.get(part.qualifiedName().substring(0, around)) : null;
     }
@@ -375,14 +331,5 @@ public final class Names {
       resolveAllIn(node);
     }
     return result;
-  }
-
-  /** Some declarations went unread, so from here on an unknown name is not reported. */
-  public void expectUnknownNames() {
-    unknown.expectAny();
-  }
-
-  public void expectUnknown(Set<String> words) {
-    unknown.expect(words);
   }
 }

@@ -12,26 +12,19 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.syntax.ast.AnnotatedItem;
 import org.loops.dsl.syntax.ast.FunctionDefinition;
 import org.loops.dsl.syntax.ast.Item;
 import org.loops.dsl.syntax.ast.Name;
 
 /** Reports a name that nothing declares, once in each item, with a guess at what was meant. */
-final class UnknownNames {
+public final class UnknownNames {
 
   /** What a name was taken for. */
   enum Sought {
-    VALUE("variable"),
-    TYPE("type"),
-    FUNCTION("function");
-
-    private final String noun;
-
-    Sought(String noun) {
-      this.noun = noun;
-    }
+    VARIABLE,
+    TYPE,
+    FUNCTION
   }
 
   private record Mistake(Sought sought, String name, EObject item) {}
@@ -47,11 +40,12 @@ final class UnknownNames {
     this.namesakes = namesakes;
   }
 
-  void expect(Set<String> words) {
+  public void expect(Set<String> words) {
     expected.addAll(words);
   }
 
-  void expectAny() {
+  /** Some declarations went unread, so from here on an unknown name is not reported. */
+  public void expectAny() {
     anyExpected = true;
   }
 
@@ -65,8 +59,9 @@ final class UnknownNames {
     if (lost || !reported.add(new Mistake(sought, text, item))) {
       return new AlreadyReported();
     }
+    String noun = sought.name().toLowerCase(Locale.ROOT);
     Diagnostic error =
-        context.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(sought.noun, text));
+        context.error(Code.UNKNOWN_NAME, name, "there is no %s `%s`".formatted(noun, text));
     Optional<Symbol> namesake = namesakes.apply(name);
     if (namesake.isPresent()) {
       String kind = namesake.get().kind().name().toLowerCase(Locale.ROOT);
@@ -83,27 +78,21 @@ final class UnknownNames {
   }
 
   private Optional<Diagnostic> notYetDefined(Name name, EObject caller) {
-    if (caller instanceof FunctionDefinition function
-        && function.getName().getText().equals(name.getText())) {
-      return Optional.of(
-          context.error(
-              Code.UNKNOWN_NAME,
-              name,
-              "`%s` calls itself, and Jasmin has no recursion".formatted(name.getText())));
+    String text = name.getText();
+    if (caller instanceof FunctionDefinition own && own.getName().getText().equals(text)) {
+      String message = "`%s` calls itself, and Jasmin has no recursion".formatted(text);
+      return Optional.of(context.error(Code.UNKNOWN_NAME, name, message));
     }
     for (Item other : context.tree().items()) {
       Item item = other;
       while (item instanceof AnnotatedItem annotated) {
         item = annotated.getItem();
       }
-      if (item instanceof FunctionDefinition later
-          && later.getName().getText().equals(name.getText())) {
+      if (item instanceof FunctionDefinition later && later.getName().getText().equals(text)) {
         return Optional.of(
             context
                 .error(
-                    Code.UNKNOWN_NAME,
-                    name,
-                    "`%s` is called before it is defined".formatted(name.getText()))
+                    Code.UNKNOWN_NAME, name, "`%s` is called before it is defined".formatted(text))
                 .label(context.span(later.getName()), "defined here")
                 .cure("move a function above those that call it"));
       }
@@ -114,16 +103,14 @@ final class UnknownNames {
   /** {@code i<size} is read as {@code i <s ize}. */
   private static Optional<Diagnostic> swallowedLetter(Diagnostic error) {
     Span span = error.span();
-    Span before = new Span(span.file(), Math.max(0, span.start() - 2), span.start());
+    Span before = span.between(Math.max(0, span.start() - 2), span.start());
     if (!before.text().matches("[<>=/%][sur]")) {
       return Optional.empty();
     }
-    Span letter = new Span(span.file(), span.start() - 1, span.start());
+    Span letter = span.between(span.start() - 1, span.start());
+    String cure = "the `%s` belongs to the operator; if `%s` was meant, put a space before it";
+    Fix space = Fix.insertBefore("Add a space after the operator", letter, " ");
     return Optional.of(
-        error
-            .cure(
-                "the `%s` belongs to the operator; if `%s` was meant, put a space before it"
-                    .formatted(letter.text(), letter.text() + span.text()))
-            .fix(Fix.insertBefore("Add a space after the operator", letter, " ")));
+        error.cure(cure.formatted(letter.text(), letter.text() + span.text())).fix(space));
   }
 }

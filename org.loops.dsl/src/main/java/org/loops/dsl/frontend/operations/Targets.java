@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Wording;
@@ -27,13 +26,9 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
   public List<Place> receiving(List<Type> results, String source, Site site, Context context) {
     int dropped = results.size() - places.size();
     if (dropped < 0) {
-      String message =
-          "%s gives %s, but the left side has %s"
-              .formatted(
-                  source,
-                  Wording.count(results.size(), "result"),
-                  Wording.count(places.size(), "place"));
-      throw new Refusal(site.diagnostic(Code.WRONG_COUNT, message));
+      String has = Wording.count(places.size(), "place");
+      String message = "%s, but the left side has %s".formatted(gives(source, results), has);
+      throw site.refusal(Code.WRONG_COUNT, message);
     }
     if (dropped > 0) {
       context.transcriber.liberty(site.span());
@@ -45,11 +40,9 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
               : "only the last "
                   + (places.size() == 1 ? "is" : places.size() + " are")
                   + " received";
+
       context.report(
-          site.diagnostic(
-                  Code.RESULT_DROPPED,
-                  "%s gives %s, and %s"
-                      .formatted(source, Wording.count(results.size(), "result"), which))
+          site.diagnostic(Code.RESULT_DROPPED, gives(source, results) + ", and " + which)
               .cure("write `_` for each result that is not needed"));
     }
     List<Place> matched = new ArrayList<>(results.size());
@@ -65,12 +58,15 @@ public record Targets(List<Place> places, Optional<AnnotationList> flags) {
         String message =
             "%s is `%s`, but the result of %s for it is `%s`"
                 .formatted(Typed.of(place).subject(), place.type(), source, result);
-        throw new Refusal(
-            Diagnostic.of(Code.TYPE_MISMATCH, place.span(), message)
-                .cure("receive it in a variable of type `%s`".formatted(result)));
+        throw new Refusal(Code.TYPE_MISMATCH, place.span(), message)
+            .cure("receive it in a variable of type `%s`".formatted(result));
       }
     }
     return List.copyOf(matched);
+  }
+
+  private static String gives(String source, List<Type> results) {
+    return source + " gives " + Wording.count(results.size(), "result");
   }
 
   /** For a right side that sets no flags by name. An empty {@code ?{}} is harmless. */

@@ -16,7 +16,6 @@ import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
-import org.loops.dsl.frontend.TrialExpansion;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
@@ -126,9 +125,8 @@ public final class InlineWidths {
     }
     if (!standIn.blocks().isEmpty()) {
       Expr matches = site.variable("matches", Type.BOOL, Storage.REG);
-      probe.add(
-          new Statement.If(
-              matches, standIn.blocks().get(0), standIn.blocks().get(1), Site.at(site.span())));
+      List<List<Statement>> sides = standIn.blocks();
+      probe.add(new Statement.If(matches, sides.get(0), sides.get(1), Site.at(site.span())));
     }
     return probe;
   }
@@ -137,9 +135,9 @@ public final class InlineWidths {
     Site site = Site.at(standIn.site().span());
     List<Instance> instances = instances(pattern);
     if (instances.size() > Limits.PATTERN_COPIES) {
-      Diagnostic error =
+      Refusal tooMany =
           Limits.exceeded(site.span(), "this pattern", Limits.PATTERN_COPIES, "sets of widths");
-      return List.of(failure(error, site));
+      return List.of(failure(tooMany.diagnostic(), site));
     }
     if (!(standIn instanceof BitMatch match && match.branches().isPresent())) {
       return choice(pattern, instances, standIn.site(), UnaryOperator.identity());

@@ -12,6 +12,7 @@ import org.loops.dsl.frontend.expressions.ExpressionReader;
 import org.loops.dsl.frontend.expressions.PlaceReader;
 import org.loops.dsl.frontend.expressions.Typed;
 import org.loops.dsl.frontend.expressions.Types;
+import org.loops.dsl.frontend.patterns.PatternTemplate.Sizes;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitLayout;
 import org.loops.dsl.ir.BitMatch;
@@ -37,7 +38,7 @@ public record PatternReader(
     InlineWidths widths) {
   /** A word or an array. A slice may have an {@code inline int} as its length. */
   private record Side(Typed value, Optional<Expr> cells) {
-    Typed sized(PatternTemplate.Sizes sizes) {
+    Typed sized(Sizes sizes) {
       if (cells.isEmpty()) {
         return value;
       }
@@ -112,10 +113,8 @@ public record PatternReader(
     PatternTemplate pattern = segments.read(syntax, Segments.Use.CONSTRUCTION);
     Place place = (Place) destination.sized(InlineWidths.UNKNOWN).expr();
     if (place instanceof Place.Discard) {
-      throw new Refusal(
-          Code.TYPE_MISMATCH,
-          place.span(),
-          "a construction needs a destination, and `_` has no size");
+      String message = "a construction needs a destination, and `_` has no size";
+      throw new Refusal(Code.TYPE_MISMATCH, place.span(), message);
     }
     if (place instanceof Place.Named named) {
       Segments.requireRunTimeStorage(placeReader.writable(named));
@@ -154,11 +153,7 @@ public record PatternReader(
 
   /** Without a word or an array on the other side, that is raw memory. */
   private static void check(
-      PatternTemplate pattern,
-      PatternTemplate.Sizes sizes,
-      Optional<Side> whole,
-      Span other,
-      String role) {
+      PatternTemplate pattern, Sizes sizes, Optional<Side> whole, Span other, String role) {
     PatternSizes.check(pattern, sizes);
     BitLayout last = Iterables.getLast(pattern.layouts(sizes));
     whole.ifPresentOrElse(
@@ -182,14 +177,12 @@ public record PatternReader(
 
   private void refuseLength(Subscript bytes) {
     if (bytes.getLength() != null) {
-      throw new Refusal(
-          context
-              .error(
-                  Code.BAD_SEGMENT,
-                  bytes.getLength(),
-                  "a length is tested at run time, so only the source of a match in a condition can"
-                      + " have one")
-              .cure("write `[address]` for exactly the pattern's bytes"));
+      String message =
+          "a length is tested at run time, so only the source of a match in a condition can"
+              + " have one";
+      throw context
+          .refusal(Code.BAD_SEGMENT, bytes.getLength(), message)
+          .cure("write `[address]` for exactly the pattern's bytes");
     }
   }
 }

@@ -1,5 +1,9 @@
 package org.loops.dsl.frontend.statements;
 
+import static org.loops.dsl.ir.KnownAnnotation.CONSTANT_TIME;
+import static org.loops.dsl.ir.KnownAnnotation.UPDATE_MSF;
+import static org.loops.dsl.ir.KnownAnnotation.VECTOR;
+
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,21 +11,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
 import org.loops.dsl.frontend.annotations.AnnotationReader;
 import org.loops.dsl.frontend.annotations.WrittenAnnotations;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Names;
-import org.loops.dsl.frontend.expressions.ExpressionReader;
+import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.frontend.expressions.LiteralReader;
-import org.loops.dsl.frontend.expressions.PlaceReader;
 import org.loops.dsl.frontend.expressions.Types;
 import org.loops.dsl.frontend.loops.LoopExits;
 import org.loops.dsl.frontend.loops.LoopReader;
 import org.loops.dsl.frontend.operations.Targets;
-import org.loops.dsl.frontend.patterns.PatternReader;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
@@ -52,17 +52,12 @@ import org.loops.dsl.syntax.ast.QuantifiedLoop;
 import org.loops.dsl.syntax.ast.Step;
 import org.loops.dsl.syntax.ast.WhileStep;
 
-/**
- * Types blocks. A statement with an error is left out, but the blocks inside it are still checked.
- */
+/** Types blocks. A statement with an error is left out, but its own blocks are still checked. */
 public record StatementReader(
     Context context,
     Names names,
     Types types,
-    PlaceReader placeReader,
-    ExpressionReader expressions,
     AnnotationReader annotationReader,
-    PatternReader patterns,
     AssignmentReader assignments,
     BranchReader branches,
     LoopReader loops,
@@ -74,9 +69,9 @@ public record StatementReader(
           KnownAnnotation.INLINE,
           KnownAnnotation.IN_PLACE,
           KnownAnnotation.DECLASSIFY,
-          KnownAnnotation.CONSTANT_TIME,
-          KnownAnnotation.VECTOR,
-          KnownAnnotation.UPDATE_MSF);
+          CONSTANT_TIME,
+          VECTOR,
+          UPDATE_MSF);
 
   /** A block with a scope of its own. The body may be absent. */
   public List<Statement> block(Body body) {
@@ -105,11 +100,7 @@ public record StatementReader(
     WrittenAnnotations written = annotationReader.read(lists);
     int first = out.size();
     Optional<Boolean> clean =
-        context.withoutErrors(
-            () -> {
-              dispatch(step, written.values(), out);
-              return true;
-            });
+        context.withoutErrors(Context.asSupplier(() -> dispatch(step, written.values(), out)));
     if (clean.isPresent() && !lists.isEmpty()) {
       Set<KnownAnnotation.Position> positions = new HashSet<>();
       out.subList(first, out.size())
@@ -119,8 +110,8 @@ public record StatementReader(
       }
       written.check(positions, context);
       written
-          .find(KnownAnnotation.UPDATE_MSF)
-          .filter(at -> written.values().variable(KnownAnnotation.UPDATE_MSF).isPresent())
+          .find(UPDATE_MSF)
+          .filter(at -> written.values().variable(UPDATE_MSF).isPresent())
           .ifPresent(at -> context.extension(at, "`update_msf` as an annotation"));
     }
   }
@@ -156,41 +147,34 @@ public record StatementReader(
     } else if (step instanceof CallStep call) {
       assignments.plain(Targets.NONE, call.getCall(), site, out);
     } else if (step instanceof PatternStep match) {
-      out.add(patterns.match(match, site));
+      out.add(assignments.patterns().match(match, site));
     } else if (step instanceof ExitStep exit) {
       out.add(exits.exit(exit, site));
     } else if (step instanceof Assertion assertion) {
+      String label = LiteralReader.text(context.span(assertion.getLabel()));
       out.add(
           new Statement.Assert(
-              LiteralReader.text(context.span(assertion.getLabel())),
-              expressions.as(Type.BOOL, assertion.getCondition()),
-              site));
+              label, assignments.expressions().as(Type.BOOL, assertion.getCondition()), site));
     } else if (step instanceof ArrayInit reset) {
-      Place.Var array = placeReader.writableVariable(reset.getArray());
+      Place.Var array = assignments.placeReader().writableVariable(reset.getArray());
       if (!array.variable().isArray()) {
-        throw context.refusal(
-            Code.TYPE_MISMATCH,
-            reset.getArray(),
+        String message =
             "`ArrayInit` takes an array, but `%s` is `%s`"
-                .formatted(array.variable(), array.type()));
+                .formatted(array.variable(), array.type());
+        throw context.refusal(Code.TYPE_MISMATCH, reset.getArray(), message);
       }
       out.add(new Statement.Reset(array, site));
     } else {
-      throw new Refusal(
-          site.diagnostic(Code.SYNTAX, "`return` can only be the last statement of a function")
-              .cure(
-                  "Jasmin has no early return: set the result in each branch, and return it at the"
-                      + " end"));
+      throw site.refusal(Code.SYNTAX, "`return` can only be the last statement of a function")
+          .cure(
+              "Jasmin has no early return: set the result in each branch, and return it at the"
+                  + " end");
     }
   }
 
   /** A variable's initial value cannot name it, but may name those before it in the list. */
   private void declare(Declaration declaration, Annotations annotations, List<Statement> out) {
-    Annotations ofVariables =
-        annotations
-            .without(KnownAnnotation.CONSTANT_TIME)
-            .without(KnownAnnotation.UPDATE_MSF)
-            .without(KnownAnnotation.VECTOR);
+    Annotations ofVariables = annotations.without(CONSTANT_TIME, UPDATE_MSF, VECTOR);
     Optional<Types.Declared> declared =
         context.attempt(
             () -> types.declared(declaration.getStorage(), declaration.getType(), ofVariables));
@@ -204,11 +188,9 @@ public record StatementReader(
           known -> context.transcriber.local(new Transcript.Local(known, ofVariables, kind)));
       if (declarator.getValue() != null) {
         Site site = Site.at(context.span(declarator), ofInitialisation(declarator, annotations));
-        if (variable.isEmpty()
-            || !context.run(
-                () ->
-                    initialise(
-                        variable.get().at(context.span(name)), declarator.getValue(), site, out))) {
+        Optional<Place.Var> place = variable.map(known -> known.at(context.span(name)));
+        if (place.isEmpty()
+            || !context.run(() -> initialise(place.get(), declarator.getValue(), site, out))) {
           names.resolveAllIn(declarator);
         }
       }
@@ -222,12 +204,12 @@ public record StatementReader(
     return Streams.stream(declarator.eAllContents())
             .anyMatch(node -> node instanceof QuantifiedLoop)
         ? all
-        : all.without(KnownAnnotation.CONSTANT_TIME).without(KnownAnnotation.VECTOR);
+        : all.without(CONSTANT_TIME, VECTOR);
   }
 
   private void initialise(Place.Var variable, Expression value, Site site, List<Statement> out) {
     if (value instanceof BitPattern pattern) {
-      out.add(patterns.construction(variable, pattern, site));
+      out.add(assignments.patterns().construction(variable, pattern, site));
     } else {
       Targets targets = new Targets(List.of(variable), Optional.empty());
       names.inBlock(site.span(), () -> assignments.plain(targets, value, site, out));

@@ -56,12 +56,11 @@ final class ByteRuns {
     this.layouts = match.layouts();
     this.outcome = outcome;
     this.base = address;
+    BigInteger segments = BigInteger.valueOf(layouts.stream().mapToInt(BitLayout::bytes).sum());
     this.fixedBytes =
         match.runs().stream()
             .flatMap(run -> constantLength(run).stream())
-            .reduce(
-                BigInteger.valueOf(layouts.stream().mapToInt(BitLayout::bytes).sum()),
-                BigInteger::add);
+            .reduce(segments, BigInteger::add);
   }
 
   static void lower(BitMatch match, Expr address, BitMatches.Outcome outcome, LoweredBlock out) {
@@ -171,15 +170,12 @@ final class ByteRuns {
 
   private void finish(LoweredBlock out) {
     assignments.forEach(each -> each.accept(out));
-    match
-        .rest()
-        .ifPresent(
-            rest -> {
-              // The source may name what the rest sets, so its length is taken first.
-              Place.Var left = spare(out);
-              set(rest.address(), here(), out);
-              set(rest.length(), left, out);
-            });
+    if (match.rest().isPresent()) {
+      // The source may name what the rest sets, so its length is taken first.
+      Place.Var left = spare(out);
+      set(match.rest().get().address(), here(), out);
+      set(match.rest().get().length(), left, out);
+    }
     outcome.matched().accept(out);
   }
 

@@ -43,11 +43,8 @@ record Continuations(
               ? signals.twoWay(site)
               : Signal.Numbered.of(Type.Word.U32, Storage.REG, site);
     }
-    return new Continuations(
-        Stream.concat(Stream.of(usual), others.stream()).toList(),
-        numbers,
-        signal,
-        new Hardening(ExitPaths.msf(statement), site));
+    List<List<Statement>> code = Stream.concat(Stream.of(usual), others.stream()).toList();
+    return new Continuations(code, numbers, signal, new Hardening(ExitPaths.msf(statement), site));
   }
 
   /** What each exit does in the place of its jump. */
@@ -84,9 +81,7 @@ record Continuations(
         : branch(Values.is(signal.is(number), false), otherwise, List.of());
   }
 
-  /**
-   * One copy of an unrolled loop. The first always runs, so what it sets has a value on every path.
-   */
+  /** One copy of an unrolled loop. The first always runs, so what it sets is set on every path. */
   List<Statement> unlessLeft(List<Statement> copy, Expr isFirst) {
     boolean isBare = signal.isStatic() || hardening.msf().isPresent();
     return branch(

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Annotations;
@@ -30,7 +29,7 @@ import org.loops.dsl.ir.Variable;
 public final class ProgramWriter {
   private final Transcript transcript;
   private final Type.Word pointer;
-  private final LineMarks marks;
+  private final boolean marksLines;
   private final FlatNames names;
   private final Map<String, Function> sources;
   private final Map<String, Function> functions;
@@ -44,7 +43,7 @@ public final class ProgramWriter {
   public ProgramWriter(Program source, Program plain, Transcript transcript, boolean marksLines) {
     this.transcript = transcript;
     this.pointer = plain.pointer();
-    this.marks = new LineMarks(marksLines);
+    this.marksLines = marksLines;
     this.names = new FlatNames(transcript, source);
     this.sources = source.functionsByName();
     this.functions = plain.functionsByName();
@@ -108,11 +107,8 @@ public final class ProgramWriter {
     // A slice makes an export function inline, and drops the annotations that only an export takes.
     boolean isUnexported = !function.isExported() && text.unannotated().text().startsWith("export");
     if (isUnexported || function.site().has(KnownAnnotation.CONSTANT_TIME)) {
-      Span start =
-          new Span(
-              whole.file(),
-              whole.start(),
-              text.unannotated().start() + (isUnexported ? "export".length() : 0));
+      int end = text.unannotated().start() + (isUnexported ? "export".length() : 0);
+      Span start = whole.between(whole.start(), end);
       Annotations kept = function.site().annotations().without(KnownAnnotation.CONSTANT_TIME);
       edits.add(
           0, new Fix.Edit(start, Literals.annotations(kept) + (isUnexported ? "inline" : "")));
@@ -127,20 +123,17 @@ public final class ProgramWriter {
         out.append(Printer.definition(globals.get(variable), globalNames.get(variable)));
       }
     }
-    out.append(copy(new Span(whole.file(), whole.start(), text.body().start() + 1), edits));
+    out.append(copy(whole.between(whole.start(), text.body().start() + 1), edits));
     Locals locals = new Locals(function, text, names, globalNames);
     SourceNotation notation =
         new SourceNotation(
-            source, function, text.text(), names, locals, transcript.constants(), marks);
+            source, function, text.text(), names, locals, transcript.constants(), this::mark);
     out.append(locals.declarations())
         .append(StatementPrinter.print(function.body(), pointer, notation));
     if (!function.results().isEmpty()) {
-      out.append(
-              function.returned().stream()
-                  .map(locals::name)
-                  .collect(Collectors.joining(", ", "  return ", ";")))
-          .append(marks.at(function.results().get(0).value().span()))
-          .append('\n');
+      List<String> returned = function.returned().stream().map(locals::name).toList();
+      Span origin = function.results().get(0).value().span();
+      out.append("  return " + String.join(", ", returned) + ";" + mark(origin) + "\n");
     }
     return out.append("}\n").toString();
   }
@@ -154,8 +147,16 @@ public final class ProgramWriter {
           out.isEmpty() ? line.text().strip() : indentation.matcher(line.text()).replaceFirst("");
       boolean isCode = text.chars().anyMatch(Character::isLetterOrDigit);
       out.append(line.followsBlank() ? "\n" : "").append(text);
-      out.append(isCode ? marks.at(line.origin()) : "").append('\n');
+      out.append(isCode ? mark(line.origin()) : "").append('\n');
     }
     return out.toString();
+  }
+
+  /** The comment that leads from a line of the output back to the source, if those are wanted. */
+  private String mark(Span origin) {
+    // A line break in the name would end the comment.
+    return marksLines
+        ? " // " + origin.file().name().replaceAll("\\p{Cntrl}", "?") + ":" + origin.line()
+        : "";
   }
 }

@@ -24,7 +24,7 @@ import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Resolution;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.frontend.Symbol;
+import org.loops.dsl.frontend.context.Symbol;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures;
 import org.loops.dsl.ide.lsp.protocol.ClientFeatures.Feature;
 import org.loops.dsl.ide.lsp.text.Folders;
@@ -68,8 +68,7 @@ public final class Completion {
   public static List<CompletionItem> at(CheckedFile file, Span cursor, ClientFeatures features) {
     TokensBefore before = TokensBefore.at(cursor);
     Completion completion = new Completion(features, before.word());
-    String line =
-        new Span(cursor.file(), cursor.file().startOf(cursor.line()), cursor.start()).text();
+    String line = cursor.between(cursor.file().startOf(cursor.line()), cursor.start()).text();
     Matcher path = REQUIRED_PATH.matcher(line);
     if (path.matches()) {
       completion.paths(file, cursor, path);
@@ -121,7 +120,7 @@ public final class Completion {
       case CHOICE -> keywords(annotation.choices());
       case SIZE, SIZES -> keywords(Vocabulary.SIZES);
       case COUNT -> names(scope, "", symbol -> symbol.kind() == Symbol.Kind.PARAM);
-      case FLAG ->
+      case MSF ->
           names(scope, "", symbol -> symbol.variable().filter(Completion::canBeMsf).isPresent());
       case NOTHING, NAME, STRING, ANYTHING -> {}
     }
@@ -282,7 +281,7 @@ public final class Completion {
   }
 
   private void paths(CheckedFile file, Span cursor, Matcher typed) {
-    replaced = new Span(cursor.file(), cursor.start() - typed.group(3).length(), cursor.start());
+    replaced = cursor.between(cursor.start() - typed.group(3).length(), cursor.start());
     ParseCache.Requirement directory =
         new ParseCache.Requirement(
             Optional.ofNullable(typed.group(1)), Objects.toString(typed.group(2), ""));

@@ -1,5 +1,6 @@
 package org.loops.dsl.ide.lsp.edits;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,8 +16,8 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.Symbol;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.assist.Scope;
 import org.loops.dsl.ide.lsp.navigation.Mentions;
 import org.loops.dsl.ide.lsp.protocol.Lifecycle;
@@ -45,11 +46,8 @@ public final class Rename {
       throw refusal("`%s` cannot be a name in Jasmin".formatted(newName));
     }
     Mentions mentions = Mentions.of(file, cursor);
-    Patch patch =
-        new Patch(
-            mentions.occurrences().stream()
-                .map(each -> new Fix.Edit(each.span(), newName))
-                .toList());
+    List<Span> names = mentions.occurrences().stream().map(SymbolIndex.Occurrence::span).toList();
+    Patch patch = new Patch(Lists.transform(names, name -> new Fix.Edit(name, newName)));
     if (symbol.scope().isEmpty()) {
       requireAllInSight(symbol.name(), mentions);
       requireOwnFiles(patch, file);

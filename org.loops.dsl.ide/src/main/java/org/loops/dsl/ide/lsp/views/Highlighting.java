@@ -11,17 +11,15 @@ import org.eclipse.lsp4j.SemanticTokens;
 import org.eclipse.lsp4j.SemanticTokensLegend;
 import org.loops.dsl.checks.secrets.Secrecy;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.frontend.Symbol;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.Symbol;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 import org.loops.dsl.ide.lsp.workspace.SecretsView;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
 
-/**
- * Semantic tokens: what each name stands for and, for a variable, where it lives and its secrecy.
- */
+/** Semantic tokens: what each name means and, for a variable, where it lives and its secrecy. */
 public final class Highlighting {
   private static final List<String> TYPES =
       List.of("namespace", "type", "function", "parameter", "variable", "macro");

@@ -19,8 +19,8 @@ import org.loops.dsl.arch.Register;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.driver.Driver;
-import org.loops.dsl.frontend.Symbol;
-import org.loops.dsl.frontend.SymbolIndex;
+import org.loops.dsl.frontend.context.Symbol;
+import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ide.lsp.assist.AnnotationWords;
 import org.loops.dsl.ide.lsp.assist.IntrinsicDocs;
 import org.loops.dsl.ide.lsp.assist.Scope;
@@ -124,12 +124,9 @@ public final class Hovers {
     StringBuilder text = new StringBuilder("In several registers:\n");
     Iterator<String> next = names.iterator();
     for (Set<Integer> where : lines.values()) {
-      text.append(
-          "\n- `%s`, written on %s %s"
-              .formatted(
-                  next.next(),
-                  where.size() == 1 ? "line" : "lines",
-                  where.stream().map(String::valueOf).collect(Collectors.joining(", "))));
+      String numbers = where.stream().map(String::valueOf).collect(Collectors.joining(", "));
+      String noun = where.size() == 1 ? "line" : "lines";
+      text.append("\n- `%s`, written on %s %s".formatted(next.next(), noun, numbers));
     }
     return Optional.of(text.toString());
   }
@@ -146,7 +143,7 @@ public final class Hovers {
   }
 
   private static Optional<List<String>> annotation(Span name) {
-    TokensBefore before = TokensBefore.at(new Span(name.file(), name.start(), name.start()));
+    TokensBefore before = TokensBefore.at(name.between(name.start(), name.start()));
     return before
         .annotations()
         .filter(AnnotationWords::isAtName)

@@ -60,17 +60,16 @@ public final class Workspace {
   public synchronized Workspace next(Texts newTexts, Folders newFolders, Settings newSettings) {
     superseded = true;
     Workspace next = new Workspace(newTexts, newFolders, newSettings, parser);
-    builds.forEach(
-        (entry, build) -> {
-          if (newSettings.compilesAs(settings)
-              && entries.containsValue(entry)
-              && build.isChecked()
-              && build.holdsFor(newTexts)) {
-            next.builds.put(entry, build);
-          } else {
-            build.cancel();
-          }
-        });
+    for (Build build : builds.values()) {
+      if (newSettings.compilesAs(settings)
+          && entries.containsValue(build.entry())
+          && build.isChecked()
+          && build.holdsFor(newTexts)) {
+        next.builds.put(build.entry(), build);
+      } else {
+        build.cancel();
+      }
+    }
     return next;
   }
 
@@ -103,9 +102,7 @@ public final class Workspace {
         original.entry(), patch.applyTo(texts), settings, parser.copy(), original::isCancelled);
   }
 
-  /**
-   * Tries each proposed edit only once, since an editor asks again with each move of the cursor.
-   */
+  /** Tries each proposed edit once, since an editor asks again with each move of the cursor. */
   public Optional<Fix> verdictOn(Record proposal, Supplier<Optional<Fix>> trial) {
     return verdicts.computeIfAbsent(proposal, absent -> Suppliers.memoize(trial::get)).get();
   }

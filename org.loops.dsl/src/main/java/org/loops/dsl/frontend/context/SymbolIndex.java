@@ -1,4 +1,4 @@
-package org.loops.dsl.frontend;
+package org.loops.dsl.frontend.context;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -29,8 +29,6 @@ public final class SymbolIndex {
   private final List<Occurrence> occurrences = new ArrayList<>();
   private final List<Link> links = new ArrayList<>();
   private final List<IntrinsicUse> intrinsics = new ArrayList<>();
-
-  public SymbolIndex() {}
 
   /** In the order of the walk. */
   public List<Symbol> symbols() {
@@ -108,7 +106,7 @@ public final class SymbolIndex {
     }
   }
 
-  void link(Span span, SourceFile target) {
+  public void link(Span span, SourceFile target) {
     links.add(new Link(span, target));
   }
 
