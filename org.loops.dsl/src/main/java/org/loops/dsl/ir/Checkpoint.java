@@ -10,71 +10,94 @@ import org.loops.dsl.diagnostics.Span;
  * tree as an {@code if false}, so it does nothing, and it is dropped before the next step.
  *
  * @param loop the head of the plain loop
- * @param from a position of that loop
- * @param iterations how many of them the vector code has done from there
- * @param sure so many remain from there, at least
- * @param readsAhead whether the next blocks may read what those iterations might not get to
+ * @param facts conditions that hold here, and that later proofs need
  * @param view statements that would bring the {@code carried} variables up to date
  */
 public record Checkpoint(
-    Span loop,
-    Expr from,
-    Expr iterations,
-    int sure,
-    boolean readsAhead,
-    List<Statement> view,
-    List<Variable> carried) {
+    Span loop, Stretch stretch, List<Expr> facts, List<Statement> view, List<Variable> carried) {
   private static final Expr NEVER = new Expr.Truth(false);
-  private static final int FIXED_INPUTS = 4;
+  private static final int MENTIONS = 3;
+
+  /** The name of each variable that a {@link #note} sets, which no programmer can give. */
+  public static final String NOTE = "#note";
+
+  /**
+   * Iterations of the plain loop.
+   *
+   * @param from the position of the first
+   * @param done how many of them the vector code has done
+   * @param sure so many exist, at least
+   * @param readsAhead whether the next blocks may read what those might not get to
+   */
+  public record Stretch(Expr from, Expr done, int sure, boolean readsAhead) {}
 
   public Checkpoint withView(List<Statement> other) {
-    return new Checkpoint(loop, from, iterations, sure, readsAhead, other, carried);
+    return new Checkpoint(loop, stretch, facts, other, carried);
   }
 
+  /** Its expressions stand in statements, so that a {@link Rewriter} reaches them. */
   public Statement toStatement() {
-    Site site = Site.at(loop, Annotations.of(KnownAnnotation.VECTOR));
-    List<Expr> inputs =
-        new ArrayList<>(List.of(from, iterations, Expr.integer(sure), new Expr.Truth(readsAhead)));
-    carried.forEach(variable -> inputs.add(variable.at(loop)));
-    Operator mention = new Operator.Primitive(Operator.Kind.DECLASSIFY, Long.SIZE);
     List<Statement> block = new ArrayList<>();
-    block.add(new Statement.Operation(List.of(), mention, inputs, site));
+    Expr readsAhead = new Expr.Truth(stretch.readsAhead);
+    block.add(mention(List.of(stretch.from, stretch.done, Expr.integer(stretch.sure), readsAhead)));
+    block.add(mention(facts));
+    block.add(mention(carried.stream().<Expr>map(each -> each.at(loop)).toList()));
     block.addAll(view);
-    return new Statement.If(NEVER, block, List.of(), site);
+    return new Statement.If(NEVER, block, List.of(), site(loop));
+  }
+
+  private Statement mention(List<Expr> inputs) {
+    Operator nothing = new Operator.Primitive(Operator.Kind.DECLASSIFY, Long.SIZE);
+    return new Statement.Operation(List.of(), nothing, inputs, site(loop));
+  }
+
+  /** Keeps a value for the facts of later checkpoints, and is dropped with them. */
+  public static Statement note(Place.Var variable, Expr value) {
+    return new Statement.Assign(variable, value, site(variable.span()));
+  }
+
+  private static Site site(Span span) {
+    return Site.at(span, Annotations.of(KnownAnnotation.VECTOR));
   }
 
   public static Optional<Checkpoint> of(Statement statement) {
-    if (!(statement instanceof Statement.If hint
-        && hint.condition().equals(NEVER)
-        && hint.otherwise().isEmpty()
-        && !hint.then().isEmpty()
-        && hint.then().get(0).is(Operator.Kind.DECLASSIFY)
-        && hint.then().get(0).site().has(KnownAnnotation.VECTOR)
-        && hint.site().has(KnownAnnotation.VECTOR))) {
+    if (!(isHint(statement) && statement instanceof Statement.If hint)) {
       return Optional.empty();
     }
-    List<Expr> inputs = hint.then().get(0).inputs();
+    List<Statement> block = hint.then();
+    List<Expr> numbers = block.get(0).inputs();
     return Optional.of(
         new Checkpoint(
             hint.site().span(),
-            inputs.get(0),
-            inputs.get(1),
-            ((Expr.Constant) inputs.get(2)).value().intValueExact(),
-            ((Expr.Truth) inputs.get(3)).value(),
-            hint.then().subList(1, hint.then().size()),
-            inputs.stream()
-                .skip(FIXED_INPUTS)
-                .map(each -> ((Place.Var) each).variable())
-                .toList()));
+            new Stretch(
+                numbers.get(0),
+                numbers.get(1),
+                ((Expr.Constant) numbers.get(2)).value().intValueExact(),
+                ((Expr.Truth) numbers.get(3)).value()),
+            block.get(1).inputs(),
+            block.subList(MENTIONS, block.size()),
+            block.get(2).inputs().stream().map(each -> ((Place.Var) each).variable()).toList()));
   }
 
-  /** The function without its checkpoints. */
+  private static boolean isHint(Statement statement) {
+    return statement.site().has(KnownAnnotation.VECTOR)
+        && (statement instanceof Statement.If branch
+            ? branch.condition().equals(NEVER)
+                && !branch.then().isEmpty()
+                && branch.then().get(0).is(Operator.Kind.DECLASSIFY)
+                && branch.then().get(0).site().has(KnownAnnotation.VECTOR)
+            : statement instanceof Statement.Assign assign
+                && assign.target() instanceof Place.Var whole
+                && whole.variable().name().equals(NOTE));
+  }
+
+  /** The function without its checkpoints and notes. */
   public static Function dropAll(Function function) {
     return function.map(
         new Rewriter() {
           @Override
           public void statement(Statement statement, List<Statement> out) {
-            if (of(statement).isEmpty()) {
+            if (!isHint(statement)) {
               out.add(statement.map(this));
             }
           }

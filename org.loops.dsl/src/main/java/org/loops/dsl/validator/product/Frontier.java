@@ -37,9 +37,25 @@ public final class Frontier {
     return !waiting.isEmpty() && waiting.firstKey().equals(position);
   }
 
-  /** Merges in an order that depends on the guards alone, so that both sides get the same terms. */
   Stop takeFirst() {
-    List<Stop> stops = waiting.pollFirstEntry().getValue();
+    return merged(waiting.pollFirstEntry().getValue());
+  }
+
+  /** The first, but paths at the head of a loop wait for those that are in an iteration. */
+  Stop takeInnermost() {
+    Position first = waiting.firstKey();
+    while (waiting.get(first).get(0).point() instanceof Point.Head head) {
+      Position next = waiting.higherKey(first);
+      if (next == null || next.compareTo(head.latch()) > 0) {
+        break;
+      }
+      first = next;
+    }
+    return merged(waiting.remove(first));
+  }
+
+  /** Merges in an order that depends on the guards alone, so that both sides get the same terms. */
+  private static Stop merged(List<Stop> stops) {
     stops.sort(Comparator.comparingInt(stop -> -stop.path().guard().id()));
     stops.subList(1, stops.size()).forEach(other -> stops.get(0).path().merge(other.path()));
     return stops.get(0);

@@ -27,12 +27,14 @@ final class InvariantSearch {
   private final Logic logic;
   private final Point.Head head;
   private final PathPair entry;
+  private final boolean isVector;
   private final Set<Guess> failed = new HashSet<>();
 
   private Map<Location, Relation> relations = Map.of();
   private PathPair back;
 
-  InvariantSearch(Lockstep lockstep, Point.Head head, PathPair entry) {
+  InvariantSearch(Lockstep lockstep, Point.Head head, PathPair entry, boolean isVector) {
+    this.isVector = isVector;
     this.lockstep = lockstep;
     this.logic = lockstep.logic();
     this.head = head;
@@ -62,14 +64,15 @@ final class InvariantSearch {
         continue;
       }
       Optional<Relation> counter = counter(location, old, start);
-      boolean mayFollow = location.side().isSource() || (isUsed(location) && counter.isEmpty());
+      boolean mayFollow =
+          location.side().isSource() || (!isVector && isUsed(location) && counter.isEmpty());
       Optional<Relation> copy = mayFollow ? copy(location, leaders(), false) : Optional.empty();
       if (copy.isEmpty() && location.side().isSource()) {
         unmatched.add(location);
       }
       relations.put(location, copy.or(() -> counter).orElseGet(() -> unrelated(location)));
     }
-    pairByProof(unmatched);
+    pairByProof(head.checkpoint().isPresent() ? List.of() : unmatched);
     return new LoopInvariant(relations, new BitSet());
   }
 
@@ -160,11 +163,14 @@ final class InvariantSearch {
         || (relation instanceof Relation.Latch latch && follows(latch.leader(), other));
   }
 
-  private static List<Relation.Copy> candidates(
+  private List<Relation.Copy> candidates(
       Location location, Location leader, int width, int leaderWidth) {
     List<Relation.Copy> copies = new ArrayList<>();
     if (width == 1 && leaderWidth == 1) {
       return List.of(new Relation.Copy(leader, 1, 1, false), new Relation.Copy(leader, 1, 1, true));
+    }
+    if (width == 1 && leaderWidth > 1 && location.side().isSource() && isVector) {
+      return List.of(new Relation.Copy(leader, 1, 1, false));
     }
     if (width % 8 != 0 || leaderWidth % 8 != 0) {
       return width == leaderWidth
@@ -220,11 +226,12 @@ final class InvariantSearch {
   private Relation unrelated(Location location) {
     Value like = back.get(location).or(() -> entry.get(location)).orElseThrow();
     int width = like.term().bits();
-    for (int bits = 8;
-        !lockstep.counts() && isUsed(location) && width % 8 == 0 && bits < width;
-        bits *= 2) {
+    List<Integer> widths =
+        isVector ? List.of(1) : lockstep.counts() ? List.of() : List.of(8, 16, 32);
+    for (int bits : isUsed(location) && width % 8 == 0 ? widths : List.<Integer>of()) {
       Relation narrow = new Relation.Narrow(bits, width);
-      if (!failed.contains(new Guess(location, narrow))
+      if (bits < width
+          && !failed.contains(new Guess(location, narrow))
           && fits(entry, location, bits)
           && fits(back, location, bits)) {
         return narrow;

@@ -28,6 +28,7 @@ public final class Lockstep {
   private final Side source;
   private final Side target;
   private final boolean counts;
+  private final Rehearsal rehearsal = new Rehearsal();
   private final Map<Position, LoopInvariant> lastInvariants = new HashMap<>();
 
   /** If it {@code counts}, the two sides may count the iterations of a loop in different ways. */
@@ -74,15 +75,9 @@ public final class Lockstep {
     if (stop.point() instanceof Point.Code code) {
       code.step().run(path, targets);
     } else if (stop.point() instanceof Point.Head head) {
-      follow(
-              sources,
-              path.guard(),
-              each -> isSameLoop(each, head),
-              head.origin(),
-              "enter this loop")
-          .ifPresentOrElse(
-              partner -> new LoopProof(this, partner, stop).run(targets, sources),
-              () -> targets.exclude(path.guard()));
+      loop(head, path, targets, sources);
+    } else if (stop.point() instanceof Point.Checkpoint hint) {
+      checkpoint(hint, path, targets, sources);
     } else if (stop.point() instanceof Point.Call call) {
       call(call, path, targets, sources);
     } else {
@@ -99,8 +94,39 @@ public final class Lockstep {
     }
   }
 
-  private static boolean isSameLoop(Point point, Point.Head head) {
-    return point instanceof Point.Head other && !Collections.disjoint(head.names(), other.names());
+  private void loop(Point.Head head, Path path, Frontier targets, Frontier sources) {
+    Predicate<Point> isSame =
+        each ->
+            each instanceof Point.Head other
+                && !Collections.disjoint(head.names(), other.names())
+                && (head.checkpoint().isEmpty() || other.course().isPresent());
+    follow(sources, path.guard(), isSame, head.origin(), "enter this loop")
+        .map(partner -> caughtUp(head.checkpoint(), partner, path))
+        .ifPresentOrElse(
+            partner -> new LoopProof(this, partner, new Stop(head, path)).run(targets, sources),
+            () -> targets.exclude(path.guard()));
+  }
+
+  private void checkpoint(Point.Checkpoint hint, Path path, Frontier targets, Frontier sources) {
+    Predicate<Point> isSame =
+        each ->
+            each instanceof Point.Head head
+                && head.names().contains(hint.loop())
+                && head.course().isPresent();
+    Optional<Stop> partner =
+        follow(sources, path.guard(), isSame, hint.origin(), "run this loop")
+            .map(stop -> CatchUp.run(this, hint, stop, path));
+    if (partner.isPresent()) {
+      sources.add(partner.get().point(), partner.get().path());
+      targets.add(hint.next(), path);
+    } else {
+      targets.exclude(path.guard());
+    }
+  }
+
+  /** At the head of a vector loop, the source only moves to where the next block starts. */
+  Stop caughtUp(Optional<Point.Checkpoint> hint, Stop source, Path target) {
+    return hint.map(each -> CatchUp.run(this, each, source, target)).orElse(source);
   }
 
   private void call(Point.Call call, Path path, Frontier targets, Frontier sources) {
@@ -145,7 +171,7 @@ public final class Lockstep {
                 origin,
                 "may %s another value in %s".formatted(verb, key),
                 Optional.ofNullable(expected)
-                    .map(each -> new Unproved.Difference(guard, each.term(), value.term())));
+                    .map(each -> new Unproved.Difference(logic, guard, each.term(), value.term())));
           }
         });
   }
@@ -160,57 +186,14 @@ public final class Lockstep {
                 .provesSame(where, first.term(), second.term(), first.bytes(), effort));
   }
 
-  /**
-   * Runs the source until all of its executions that pass the guard are at a wanted point, and
-   * takes them out of the frontier. There are none if the guard is impossible. On the way they may
-   * only leave a loop, and make calls that a target may leave out.
-   */
-  Optional<Stop> follow(
+  private Optional<Stop> follow(
       Frontier sources, Guard guard, Predicate<Point> isWanted, Origin origin, String action) {
-    Frontier elsewhere = new Frontier();
-    Optional<Stop> found = Optional.empty();
-    Map<Position, Integer> visits = new HashMap<>();
-    while (found.isEmpty() && !sources.isEmpty()) {
-      logic.budget().spend(1);
-      Stop stop = sources.takeFirst();
-      Point point = stop.point();
-      Guard own = stop.path().guard();
-      if (own.and(guard).isNever()) {
-        elsewhere.add(point, stop.path());
-      } else if (point instanceof Point.Code code) {
-        if (code.doubtful() && !guard.implies(own) && logic.prover().refutes(own, Effort.GUESS)) {
-          sources.exclude(own);
-        } else {
-          code.step().run(stop.path(), sources);
-        }
-      } else if (isWanted.test(point) && logic.prover().refutes(guard.andNot(own), Effort.FULL)) {
-        elsewhere.add(point, stop.path().under(own.andNot(guard)));
-        found = Optional.of(new Stop(point, stop.path().under(guard)));
-      } else if (!guard.implies(own) && logic.prover().refutes(own, Effort.GUESS)) {
-        sources.exclude(own);
-      } else if (!guard.implies(own) && logic.prover().refutes(own.and(guard), Effort.GUESS)) {
-        elsewhere.add(point, stop.path());
-      } else if (point instanceof Point.Head head
-          && visits.merge(head.position(), 1, Integer::sum) <= MOST_VISITS) {
-        elsewhere.add(point, stop.path().under(own.andNot(guard)));
-        head.step().run(stop.path().under(own.and(guard)), sources);
-      } else if (point instanceof Point.Call call && call.optional() && !isWanted.test(point)) {
-        elsewhere.add(point, stop.path().under(own.andNot(guard)));
-        Path path = stop.path().under(own.and(guard));
-        sources.add(call.resume().apply(path, new Symbols(logic)), path);
-      } else {
-        elsewhere.add(point, stop.path());
-      }
-    }
-    sources.addAll(elsewhere, each -> each);
-    if (found.isEmpty() && !logic.prover().refutes(guard, Effort.FULL)) {
-      throw new Unproved(origin, "may %s where the source does not".formatted(action));
-    }
-    return found;
+    return new Follower(logic, sources, guard, isWanted).follow(origin, action);
   }
 
-  /** How often the source may pass the head of one loop while the target passes none. */
-  private static final int MOST_VISITS = 3;
+  Rehearsal rehearsal() {
+    return rehearsal;
+  }
 
   Logic logic() {
     return logic;

@@ -22,16 +22,20 @@ import org.loops.dsl.validator.product.Frontier.Stop;
  * not, a weaker one is tried.
  *
  * <p>The source ends, and so the target does. Its last iteration is one that does not go back, so
- * the proof goes on with the paths that left the loop in that one run.
+ * the proof goes on with the paths that left the loop in that one run. Trusted.
  */
 final class LoopProof {
   private static final int COUNT_BITS = Long.SIZE;
+  private static final Term NO_ITERATIONS = Term.constant(0, COUNT_BITS);
 
   private final Lockstep lockstep;
   private final Logic logic;
   private final Point.Head sourceHead;
   private final Point.Head targetHead;
   private final PathPair entry;
+  private final InvariantSearch search;
+  private final EqualitySearch equalities;
+  private LoopInvariant invariant = LoopInvariant.ofFirstIteration();
 
   LoopProof(Lockstep lockstep, Stop source, Stop target) {
     this.lockstep = lockstep;
@@ -39,23 +43,53 @@ final class LoopProof {
     this.sourceHead = (Point.Head) source.point();
     this.targetHead = (Point.Head) target.point();
     this.entry = new PathPair(source.path(), target.path());
+    this.search = new InvariantSearch(lockstep, targetHead, entry, sourceHead.course().isPresent());
+    this.equalities = new EqualitySearch(lockstep, sourceHead, targetHead, entry);
   }
+
+  /** What one iteration from any state that an invariant allows has shown. */
+  private sealed interface Attempt {}
+
+  private record Broken(LoopInvariant weaker) implements Attempt {}
+
+  /** The paths that have left the loop, and the guard of those that have gone back. */
+  private record Kept(Frontier targets, Frontier sources, Guard repeats) implements Attempt {}
 
   /** Adds the paths that leave the loop to the frontiers. */
   void run(Frontier targets, Frontier sources) {
-    InvariantSearch search = new InvariantSearch(lockstep, targetHead, entry);
-    LoopInvariant last = lockstep.lastInvariants().get(targetHead.position());
-    LoopInvariant invariant =
-        last != null && holdsOnEntry(last) ? last : LoopInvariant.ofFirstIteration();
+    Optional<LoopInvariant> last =
+        Optional.ofNullable(lockstep.lastInvariants().get(targetHead.position()))
+            .filter(this::holdsOnEntry);
+    invariant = last.orElseGet(LoopInvariant::ofFirstIteration);
+    Rehearsal rehearsal = lockstep.rehearsal();
+    boolean isInEarnest = !rehearsal.isOn();
+    int skipped = rehearsal.skipped();
+    Obligations.Mark start = lockstep.obligations().mark();
+    rehearsal.set(rehearsal.isOn() || last.isEmpty());
+    Kept kept = weakenUntilKept();
+    rehearsal.set(!isInEarnest);
+    if (isInEarnest && rehearsal.skipped() != skipped) {
+      lockstep.obligations().reset(start);
+      kept = weakenUntilKept();
+    }
+    lockstep.lastInvariants().put(targetHead.position(), invariant);
+    logic.assumptions().add(kept.repeats(), Term.FALSE);
+    Guard leaves = entry.guard().andNot(kept.repeats());
+    kept.targets().exclude(kept.repeats());
+    targets.addAll(kept.targets(), guard -> guard);
+    sources.addAll(kept.sources(), guard -> guard.and(leaves).isNever() ? Guard.NEVER : guard);
+    sources.exclude(kept.repeats());
+  }
+
+  private Kept weakenUntilKept() {
     Obligations.Mark start = lockstep.obligations().mark();
     while (true) {
-      Optional<LoopInvariant> weaker = attempt(invariant, search, targets, sources);
-      if (weaker.isEmpty()) {
-        lockstep.lastInvariants().put(targetHead.position(), invariant);
-        return;
+      Attempt attempt = attempt();
+      if (attempt instanceof Kept kept) {
+        return kept;
       }
       lockstep.obligations().reset(start);
-      invariant = weaker.get();
+      invariant = ((Broken) attempt).weaker();
       if (!holdsOnEntry(invariant)) {
         throw new Unproved(origin(), "may enter this loop with other values than the source");
       }
@@ -66,83 +100,94 @@ final class LoopProof {
     return targetHead.origin().or(sourceHead.origin());
   }
 
-  private boolean holdsOnEntry(LoopInvariant invariant) {
-    return invariant.suits(entry)
-        && violations(invariant, entry, Term.constant(0, COUNT_BITS)).isEmpty();
+  private boolean holdsOnEntry(LoopInvariant guess) {
+    return guess.suits(entry) && violations(guess, entry, NO_ITERATIONS).isEmpty();
   }
 
-  /** Gives a weaker invariant if this one is not preserved. */
-  private Optional<LoopInvariant> attempt(
-      LoopInvariant invariant, InvariantSearch search, Frontier targets, Frontier sources) {
-    Obligations.Mark start = lockstep.obligations().mark();
+  private Attempt attempt() {
+    Obligations obligations = lockstep.obligations();
+    Obligations.Mark start = obligations.postpone();
+    int skipped = lockstep.rehearsal().skipped();
     Term count = logic.variable("iterations", COUNT_BITS);
     PathPair head = anyIteration(invariant, count);
-    BitSet refuted = (BitSet) invariant.refuted().clone();
-    boolean isFirstOnly = invariant.relations().isEmpty();
-    if (!isFirstOnly) {
-      refute(conjectures(invariant, entry, Term.constant(0, COUNT_BITS)), entry.guard(), refuted);
-      List<Term> assumed = conjectures(invariant, head, count);
-      for (int index = 0; index < assumed.size(); index++) {
-        logic.assumptions().add(entry.guard(), refuted.get(index) ? Term.TRUE : assumed.get(index));
+    List<Term> assumed = conjectures(head, count);
+    invariant = without(refuted(entry, NO_ITERATIONS, assumed.size()));
+    for (int index = 0; index < assumed.size(); index++) {
+      logic
+          .assumptions()
+          .add(entry.guard(), invariant.refuted().get(index) ? Term.TRUE : assumed.get(index));
+    }
+
+    Frontier targets = new Frontier();
+    Frontier sources = new Frontier();
+    Optional<Path> target = iterate(head.copy(), targets, sources);
+    Obligations.Mark beforeSource = obligations.postpone();
+    Optional<PathPair> back = target.flatMap(path -> back(path, sources));
+    if (back.isPresent()) {
+      List<Location> wrong = violations(invariant, back.get(), count.add(1));
+      if (!wrong.isEmpty()) {
+        return new Broken(
+            lockstep.counts()
+                ? search.weaken(invariant, wrong, head, back.get())
+                : equalities.weaken(invariant, wrong, back.get()));
+      }
+      BitSet refuted = refuted(back.get(), count.add(1), assumed.size());
+      if (!refuted.equals(invariant.refuted())) {
+        return new Broken(without(refuted));
+      }
+      requireProgress(head, back.get());
+      if (!lockstep.rehearsal().isOn() || lockstep.rehearsal().skipped() == skipped) {
+        obligations.prove(start, back.get().guard());
       }
     }
+    obligations.reset(beforeSource);
+    return new Kept(targets, sources, target.map(Path::guard).orElse(Guard.NEVER));
+  }
 
-    Frontier ownTargets = new Frontier();
-    Frontier ownSources = new Frontier();
-    PathPair running = head.copy();
-    targetHead.step().run(running.target(), ownTargets);
-    sourceHead.step().run(running.source(), ownSources);
-    while (ownTargets.hasBefore(targetHead.latch())) {
-      lockstep.advance(ownTargets, ownSources);
+  /** Runs the target through one iteration, and gives those of its executions that go back. */
+  private Optional<Path> iterate(PathPair head, Frontier targets, Frontier sources) {
+    targetHead.step().run(head.target(), targets);
+    if (targetHead.checkpoint().isPresent()) {
+      sources.add(sourceHead, head.source());
+    } else {
+      sourceHead.step().run(head.source(), sources);
     }
-
-    Guard repeats = Guard.NEVER;
-    if (ownTargets.startsAt(targetHead.latch())) {
-      Stop latch = ownTargets.takeFirst();
-      Frontier atHead = new Frontier();
-      ((Point.Code) latch.point()).step().run(latch.path(), atHead);
-      Path target = atHead.takeFirst().path();
-      repeats = target.guard();
-      Obligations.Mark beforeSource = lockstep.obligations().mark();
-      Optional<PathPair> back = back(target, ownSources);
-      if (back.isPresent()) {
-        List<Location> wrong = violations(invariant, back.get(), count.add(1));
-        if (!wrong.isEmpty()) {
-          return Optional.of(search.weaken(invariant, wrong, head, back.get()));
-        }
-        BitSet stillRefuted = (BitSet) refuted.clone();
-        if (!isFirstOnly) {
-          refute(conjectures(invariant, back.get(), count.add(1)), repeats, stillRefuted);
-        }
-        if (!stillRefuted.equals(refuted)) {
-          return Optional.of(new LoopInvariant(invariant.relations(), stillRefuted));
-        }
-        lockstep.obligations().prove(start, repeats);
-      }
-      lockstep.obligations().reset(beforeSource);
+    while (targets.hasBefore(targetHead.latch())) {
+      lockstep.advance(targets, sources);
     }
-
-    logic.assumptions().add(repeats, Term.FALSE);
-    Guard last = entry.guard().andNot(repeats);
-    ownTargets.exclude(repeats);
-    targets.addAll(ownTargets, guard -> guard);
-    sources.addAll(ownSources, guard -> guard.and(last).isNever() ? Guard.NEVER : guard);
-    sources.exclude(repeats);
-    return Optional.empty();
+    if (!targets.startsAt(targetHead.latch())) {
+      return Optional.empty();
+    }
+    Stop latch = targets.takeFirst();
+    Frontier atHead = new Frontier();
+    ((Point.Code) latch.point()).step().run(latch.path(), atHead);
+    return Optional.of(atHead.takeFirst().path());
   }
 
   /** Both sides at the head again, unless the target cannot get there. */
   private Optional<PathPair> back(Path target, Frontier sources) {
     Frontier copy = new Frontier();
     copy.addAll(sources, guard -> guard.and(target.guard()));
-    return lockstep
-        .follow(
-            copy,
-            target.guard(),
-            point -> point.position().equals(sourceHead.position()),
-            origin(),
-            "repeat this loop")
+    return new Follower(
+            logic, copy, target.guard(), point -> point.position().equals(sourceHead.position()))
+        .follow(origin(), "repeat this loop")
+        .map(stop -> lockstep.caughtUp(targetHead.checkpoint(), stop, target))
         .map(stop -> new PathPair(stop.path(), target));
+  }
+
+  /** A source that checkpoints drive may stand still or go back, so its ending proves nothing. */
+  private void requireProgress(PathPair head, PathPair back) {
+    Optional<Term> isNearer =
+        sourceHead
+            .course()
+            .map(
+                each ->
+                    each.remaining(back.source()).lessThan(each.remaining(head.source()), false));
+    if (isNearer.isPresent()
+        && !lockstep.rehearsal().skips()
+        && !logic.prover().proves(back.guard(), isNearer.get(), Effort.FULL)) {
+      throw new Unproved(origin(), "may repeat this loop for ever");
+    }
   }
 
   /** The state at the start of any iteration, as far as the invariant knows it. */
@@ -222,7 +267,8 @@ final class LoopProof {
       return term.equals(wanted.get().term());
     }
     // A location that has no relation and looks changed nearly always is.
-    if (relation == null && (invariant.relations().isEmpty() || ByteArrays.isArray(term))) {
+    if (relation == null
+        && (!lockstep.counts() || invariant.relations().isEmpty() || ByteArrays.isArray(term))) {
       return logic.prover().isEvidentlySame(where, term, wanted.get().term());
     }
     boolean isLikely = relation instanceof Relation.Copy || relation instanceof Relation.Latch;
@@ -230,31 +276,28 @@ final class LoopProof {
         state.guard(), found.get(), wanted.get(), isLikely ? Effort.FULL : Effort.GUESS);
   }
 
-  private List<Term> conjectures(LoopInvariant invariant, PathPair state, Term count) {
-    List<Term> all = new ArrayList<>(sourceHead.conjectures().apply(state.source().detached()));
-    all.addAll(targetHead.conjectures().apply(state.target().detached()));
-    Optional<Location> counter = sourceHead.counter().filter(each -> state.get(each).isPresent());
-    if (counter.isPresent()
-        && invariant.relations().get(counter.get()) instanceof Relation.Counter moves) {
-      Term first = entry.get(counter.get()).orElseThrow().term();
-      Term now = state.get(counter.get()).orElseThrow().term();
-      for (boolean signed : List.of(false, true)) {
-        all.add(
-            (moves.step() > 0 ? now.lessThan(first, signed) : first.lessThan(now, signed)).not());
-      }
-      // With this, the counter has not wrapped on its way.
-      long steps = Long.divideUnsigned(-1L >>> (COUNT_BITS - first.bits()), Math.abs(moves.step()));
-      all.add(Term.constant(steps, COUNT_BITS).lessThan(count, false).not());
-    }
-    return all;
+  private List<Term> conjectures(PathPair state, Term count) {
+    return invariant.relations().isEmpty()
+        ? List.of()
+        : new Conjectures(sourceHead, targetHead, entry, invariant, lockstep.counts())
+            .at(state, count);
   }
 
-  private void refute(List<Term> conjectures, Guard guard, BitSet refuted) {
-    for (int index = 0; index < conjectures.size(); index++) {
+  /** Adds those that fail here. If they are not the same ones as at the head, that is all. */
+  private BitSet refuted(PathPair state, Term count, int atHead) {
+    BitSet refuted = (BitSet) invariant.refuted().clone();
+    List<Term> conjectures = conjectures(state, count);
+    for (int index = 0; index < atHead; index++) {
       if (!refuted.get(index)
-          && !logic.prover().proves(guard, conjectures.get(index), Effort.GUESS)) {
+          && (conjectures.size() != atHead
+              || !logic.prover().proves(state.guard(), conjectures.get(index), Effort.GUESS))) {
         refuted.set(index);
       }
     }
+    return refuted;
+  }
+
+  private LoopInvariant without(BitSet refuted) {
+    return new LoopInvariant(invariant.relations(), refuted);
   }
 }

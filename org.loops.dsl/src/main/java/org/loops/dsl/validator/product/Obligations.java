@@ -2,9 +2,10 @@ package org.loops.dsl.validator.product;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
@@ -19,13 +20,30 @@ final class Obligations {
   private record Claim(Guard guard, Term claim, Origin origin, String complaint) {}
 
   /** How much there was at some moment. */
-  record Mark(int assumptions, int claims, int made, int allowed) {}
+  record Mark(int assumptions, int claims, int made, int allowed, int prospects) {
+    private boolean isWithin(Mark other) {
+      return claims <= other.claims && made <= other.made && allowed <= other.allowed;
+    }
+  }
+
+  /**
+   * What lets a search read past its deciding element, wherever the guard holds.
+   *
+   * @param sure the accesses of the source's next iteration
+   * @param possible those of the iterations from there on, if none of them decided
+   */
+  record Prospect(Guard guard, List<Access> sure, List<Access> possible) {}
+
+  /** No processor with vectors protects memory in smaller pieces. */
+  private static final int PAGE = 4096;
 
   private final Logic logic;
   private final List<Claim> claims = new ArrayList<>();
   private final List<Access> made = new ArrayList<>();
   private final List<Access> allowed = new ArrayList<>();
   private final ListMultimap<Term, Access> allowedAt = ArrayListMultimap.create();
+  private final List<Prospect> prospects = new ArrayList<>();
+  private Mark postponed = new Mark(0, 0, 0, 0, 0);
 
   Obligations(Logic logic) {
     this.logic = logic;
@@ -42,8 +60,17 @@ final class Obligations {
     }
   }
 
+  void allow(Prospect prospect) {
+    prospects.add(prospect);
+  }
+
+  List<Access> allowedSince(Mark mark) {
+    return List.copyOf(allowed.subList(mark.allowed(), allowed.size()));
+  }
+
   Mark mark() {
-    return new Mark(logic.assumptions().size(), claims.size(), made.size(), allowed.size());
+    return new Mark(
+        logic.assumptions().size(), claims.size(), made.size(), allowed.size(), prospects.size());
   }
 
   /** Forgets all that was assumed, required or allowed since. */
@@ -55,23 +82,43 @@ final class Obligations {
       List<Access> same = allowedAt.get(allowed.remove(allowed.size() - 1).address());
       same.remove(same.size() - 1);
     }
+    prospects.subList(mark.prospects(), prospects.size()).clear();
+    postponed = postponed.isWithin(mark) ? postponed : mark;
+  }
+
+  /** Marks a moment that the proof may go back to, so what is open now must stay open. */
+  Mark postpone() {
+    postponed = mark();
+    return postponed;
+  }
+
+  /** Drops what has come up lately and is easy to prove now, while little else is assumed. */
+  void settle() {
+    claims
+        .subList(postponed.claims(), claims.size())
+        .removeIf(each -> logic.prover().proves(each.guard(), each.claim(), Effort.GUESS));
+    List<Access> candidates = allowedSince(postponed);
+    made.subList(postponed.made(), made.size())
+        .removeIf(
+            each ->
+                unmatched(each, each.guard(), candidates).isNever() || isAhead(each, each.guard()));
   }
 
   /** Proves all that was required since the mark, for the executions that pass the guard. */
   void prove(Mark since, Guard where) {
     for (Claim each : claims.subList(since.claims(), claims.size())) {
-      if (!logic.prover().proves(each.guard().and(where), each.claim(), Effort.FULL)) {
-        throw new Unproved(each.origin(), each.complaint());
+      Guard guard = each.guard().and(where);
+      if (!logic.prover().proves(guard, each.claim(), Effort.FULL)) {
+        throw Unproved.of(each.origin(), each.complaint(), logic, guard, each.claim());
       }
     }
     List<Access> candidates = allowed.subList(since.allowed(), allowed.size());
     for (Access access : made.subList(since.made(), made.size())) {
-      Guard open = access.guard().and(where);
-      for (Access same : allowedAt.get(access.address())) {
-        boolean covers = same.writes() == access.writes() && same.bytes() >= access.bytes();
-        open = covers ? open.andNot(same.guard()) : open;
-      }
-      if (!open.isNever() && !isCovered(access, open, candidates)) {
+      Guard open = unmatched(access, access.guard().and(where), candidates);
+      if (!open.isNever()
+          && !isAhead(access, access.guard().and(where))
+          && !logic.prover().refutes(open, Effort.FULL)
+          && !isCovered(access, open, candidates)) {
         String verb = access.writes() ? "write" : "read";
         throw new Unproved(
             access.origin(), "may %s memory that the source does not %s".formatted(verb, verb));
@@ -79,23 +126,76 @@ final class Obligations {
     }
   }
 
-  /** Tries the accesses at a constant distance first, since they leave only guards to compare. */
-  private boolean isCovered(Access access, Guard where, List<Access> candidates) {
-    List<Access> alike =
-        candidates.stream().filter(each -> each.writes() == access.writes()).toList();
-    Predicate<Access> isNear = each -> logic.distance(each.address(), access.address()).isPresent();
-    return covers(alike.stream().filter(isNear).toList(), access, where)
-        || covers(alike, access, where);
+  /** Where some byte of an access is not one of the source's at a constant distance. */
+  private Guard unmatched(Access access, Guard where, List<Access> candidates) {
+    Guard open = where;
+    for (Access same : allowedAt.get(access.address())) {
+      boolean covers = same.writes() == access.writes() && same.bytes() >= access.bytes();
+      open = covers ? open.andNot(same.guard()) : open;
+    }
+    if (open.isNever()) {
+      return open;
+    }
+    Guard all = Guard.ALWAYS;
+    for (Guard ofByte : coverage(access, candidates)) {
+      all = all.and(ofByte);
+    }
+    return open.andNot(all);
   }
 
-  private boolean covers(List<Access> candidates, Access access, Guard where) {
+  /** For each byte of an access, where one of the others at a constant distance has it too. */
+  private List<Guard> coverage(Access access, List<Access> others) {
+    List<Guard> bytes = new ArrayList<>(Collections.nCopies(access.bytes(), Guard.NEVER));
+    for (Access other : others) {
+      long from = logic.distance(other.address(), access.address()).orElse(access.bytes());
+      if (other.writes() == access.writes() && from < access.bytes()) {
+        for (long at = Math.max(from, 0);
+            at < Math.min(from + other.bytes(), access.bytes());
+            at++) {
+          bytes.set((int) at, bytes.get((int) at).or(other.guard()));
+        }
+      }
+    }
+    return bytes;
+  }
+
+  /** Whether a loop could read all these bytes, and surely reads from the pages that hold them. */
+  private boolean isAhead(Access access, Guard where) {
+    return !access.writes()
+        && access.bytes() <= PAGE
+        && Lists.reverse(prospects).stream()
+            .filter(each -> where.implies(each.guard()))
+            .filter(each -> coverage(access, each.possible()).stream().noneMatch(Guard::isNever))
+            .anyMatch(
+                each ->
+                    isInPage(access.address(), where, each.sure())
+                        && isInPage(access.address().add(access.bytes() - 1L), where, each.sure()));
+  }
+
+  private boolean isInPage(Term address, Guard where, List<Access> sure) {
+    Term some = Term.FALSE;
+    for (Access each : sure) {
+      for (Term known : List.of(each.address(), each.address().add(each.bytes() - 1L))) {
+        if (logic.distance(address, known).isPresent()) {
+          Term inPage = known.and(PAGE - 1L).add(address.subtract(known));
+          Term fits = inPage.lessThan(Term.constant(PAGE, inPage.bits()), false);
+          some = some.or(where.implies(each.guard()) ? fits : fits.and(each.guard().term()));
+        }
+      }
+    }
+    return logic.prover().proves(where, some, Effort.FULL);
+  }
+
+  private boolean isCovered(Access access, Guard where, List<Access> candidates) {
     Term all = Term.TRUE;
     for (int at = 0; at < access.bytes(); at++) {
       Term some = Term.FALSE;
       for (Access each : candidates) {
-        Term offset = access.address().add(at).subtract(each.address());
-        Term inside = offset.lessThan(Term.constant(each.bytes(), offset.bits()), false);
-        some = some.or(where.implies(each.guard()) ? inside : inside.and(each.guard().term()));
+        if (each.writes() == access.writes()) {
+          Term offset = access.address().add(at).subtract(each.address());
+          Term inside = offset.lessThan(Term.constant(each.bytes(), offset.bits()), false);
+          some = some.or(where.implies(each.guard()) ? inside : inside.and(each.guard().term()));
+        }
       }
       all = all.and(some);
     }

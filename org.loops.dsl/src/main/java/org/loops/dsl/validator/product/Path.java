@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
@@ -37,6 +38,10 @@ public final class Path {
     this.logic = side.logic();
     this.guard = guard;
     this.pages = pages;
+  }
+
+  Side side() {
+    return side;
   }
 
   public Guard guard() {
@@ -143,6 +148,11 @@ public final class Path {
     }
   }
 
+  /** Those that hold something, and pass a test. */
+  List<Location> locations(Predicate<Location> test) {
+    return differences(new Path(side)).stream().filter(test).toList();
+  }
+
   /** The locations in which the two paths do not hold the same. */
   List<Location> differences(Path other) {
     List<Location> different = new ArrayList<>();
@@ -161,8 +171,8 @@ public final class Path {
   /** Takes in the executions of a path that excludes this one. */
   void merge(Path other) {
     Guard mine = guard.against(other.guard.andNot(guard));
-    List<Location> different = differences(other);
-    for (Location location : different) {
+    side.noteJoin(mine);
+    for (Location location : differences(other)) {
       put(location.number(), merged(mine, get(location), other.get(location)));
     }
     guard = guard.or(other.guard);

@@ -23,6 +23,10 @@ record PathPair(Path source, Path target) {
     return new PathPair(source.under(source.guard()), target.under(target.guard()));
   }
 
+  PathPair under(Guard guard) {
+    return new PathPair(source.under(guard), target.under(guard));
+  }
+
   /** Those of the target come first. */
   List<Location> differences(PathPair other) {
     List<Location> different = new ArrayList<>(target.differences(other.target));

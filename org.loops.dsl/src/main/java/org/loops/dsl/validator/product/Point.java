@@ -49,6 +49,8 @@ public sealed interface Point {
    * @param conjectures conditions on a path here that may hold in every iteration
    * @param counter the location that moves by a constant in each iteration of a {@code for}
    * @param isLive whether the value of a location here may be used
+   * @param course of a source's vector loop. This is no hint
+   * @param checkpoint of a target's loop of blocks: where each of its iterations starts
    */
   record Head(
       Position position,
@@ -58,7 +60,57 @@ public sealed interface Point {
       Set<Object> names,
       Function<Path, List<Term>> conjectures,
       Optional<Location> counter,
-      Predicate<Location> isLive)
+      Predicate<Location> isLive,
+      Optional<Course> course,
+      Optional<Checkpoint> checkpoint)
+      implements Point {
+    /** That of a loop that has nothing to do with vector code. */
+    public Head(
+        Position position,
+        Origin origin,
+        Position latch,
+        Step step,
+        Set<Object> names,
+        Function<Path, List<Term>> conjectures,
+        Optional<Location> counter,
+        Predicate<Location> isLive) {
+      this(
+          position,
+          origin,
+          latch,
+          step,
+          names,
+          conjectures,
+          counter,
+          isLive,
+          Optional.empty(),
+          Optional.empty());
+    }
+  }
+
+  /**
+   * Where vector code says how far the source's loop of that name would be. It is all a hint.
+   *
+   * @param from a position of that loop
+   * @param iterations how many the target has done from there
+   * @param sure so many remain from there, at least
+   * @param readsAhead whether the next blocks may read what those iterations might not get to
+   * @param facts conditions on the target that are worth proving here
+   * @param simpler for some of the target's locations, other terms of the same value
+   * @param carried what the source then holds, by the target's locations of the same keys
+   */
+  record Checkpoint(
+      Position position,
+      Origin origin,
+      Object loop,
+      Function<Path, Term> from,
+      Function<Path, Term> iterations,
+      int sure,
+      boolean readsAhead,
+      Function<Path, List<Term>> facts,
+      Function<Path, Map<Location, Term>> simpler,
+      Function<Path, Map<Location, Value>> carried,
+      Point next)
       implements Point {}
 
   /**

@@ -2,10 +2,15 @@ package org.loops.dsl.validator.product;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
+import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 
 /**
@@ -19,6 +24,7 @@ public final class Side {
   private final Term unknownInteger;
   private final Map<Object, Location> byKey = new HashMap<>();
   private final List<Location> locations = new ArrayList<>();
+  private final Set<Term> joins = new HashSet<>();
 
   Side(Logic logic, Obligations obligations, boolean source) {
     this.logic = logic;
@@ -48,6 +54,22 @@ public final class Side {
           locations.add(new Location(this, locations.size(), key));
           return locations.get(locations.size() - 1);
         });
+  }
+
+  Optional<Location> find(Object key) {
+    return Optional.ofNullable(byKey.get(key));
+  }
+
+  void noteJoin(Guard first) {
+    Term condition = first.term();
+    joins.add(condition.op() == Op.NOT ? condition.operand(0) : condition);
+  }
+
+  /** If the term chooses between two paths that have met, the guard of the first. */
+  Optional<Guard> join(Term term) {
+    return term.op() == Op.SELECT && joins.contains(term.operand(0))
+        ? Optional.of(logic.guard(term.operand(0)))
+        : Optional.empty();
   }
 
   Location numbered(int number) {

@@ -3,13 +3,14 @@ package org.loops.dsl.validator.product;
 import java.util.Optional;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.logic.Logic;
 
 /** A proof has failed. That may be the target's fault, or a limit of the validator. */
 public final class Unproved extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   /** Two values that could not be shown to be the same where the guard holds. */
-  public record Difference(Guard guard, Term source, Term target) {}
+  public record Difference(Logic logic, Guard guard, Term source, Term target) {}
 
   private final transient Origin origin;
   private final transient Optional<Difference> difference;
@@ -17,6 +18,12 @@ public final class Unproved extends RuntimeException {
   /** The reason completes "here the compiled code …". */
   public Unproved(Origin origin, String reason) {
     this(origin, reason, Optional.empty());
+  }
+
+  /** A claim that may be false where the guard holds. */
+  static Unproved of(Origin origin, String reason, Logic logic, Guard guard, Term claim) {
+    return new Unproved(
+        origin, reason, Optional.of(new Difference(logic, guard, Term.TRUE, claim)));
   }
 
   Unproved(Origin origin, String reason, Optional<Difference> difference) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.tree;
 
+import java.util.Optional;
 import java.util.function.Function;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.OperatorTerms;
@@ -64,6 +65,8 @@ final class Conditions {
     Point elements =
         control.loops.run(
             loop.loop(),
+            site,
+            Optional.of(missing),
             position.child(1),
             (at, goOn) -> {
               Point hit =
@@ -160,6 +163,8 @@ final class Conditions {
     Point elements =
         control.loops.run(
             loop.loop(),
+            site,
+            Optional.of(found),
             position.child(1),
             (at, goOn) -> {
               Point count =

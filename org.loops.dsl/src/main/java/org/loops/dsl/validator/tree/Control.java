@@ -2,21 +2,26 @@ package org.loops.dsl.validator.tree;
 
 import com.google.common.base.Equivalence;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.loops.dsl.flow.Liveness;
+import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
@@ -51,11 +56,21 @@ final class Control {
   final Conditions conditions = new Conditions(this);
   final ForLoops loops = new ForLoops(this);
 
+  private final Checkpoints checkpoints;
+  private final Supplier<Set<Statement>> ownLoops;
   private final Supplier<Liveness> liveness;
   private final IdentityHashMap<Function, Set<Variable>> locals = new IdentityHashMap<>();
 
   Control(Scope scope, Function function) {
     this.scope = scope;
+    this.checkpoints = new Checkpoints(scope);
+    this.ownLoops =
+        Suppliers.memoize(
+            () -> {
+              Set<Statement> all = Sets.newIdentityHashSet();
+              Statement.walk(function.body(), all::add);
+              return all;
+            });
     this.calls = new Calls(scope);
     this.liveness = Suppliers.memoize(() -> Liveness.withAllBranches(function));
   }
@@ -190,6 +205,10 @@ final class Control {
     @Override
     public Optional<Point> visitIf(Statement.If branch) {
       Point end = after.get();
+      Optional<Point.Checkpoint> hint = checkpoints.of(branch, part(0), end);
+      if (hint.isPresent()) {
+        return Optional.of(hint.get());
+      }
       return Optional.of(
           conditions.test(
               branch.condition(),
@@ -208,16 +227,20 @@ final class Control {
       Point start =
           nested(
               loop.before(), 1, conditions.test(loop.condition(), part(2), loop.site(), body, end));
+      Optional<Point.Checkpoint> hint = checkpoints.atHeadOf(loop, part(0), start);
       head[0] =
           new Point.Head(
               part(0),
               Origin.of(loop.site()),
               latch.position(),
               (entered, later) -> later.add(start, entered),
-              Set.of(loop.site().span(), Equivalence.identity().wrap(loop)),
+              hint.map(each -> Set.of(each.loop()))
+                  .orElseGet(() -> Set.of(loop.site().span(), Equivalence.identity().wrap(loop))),
               state -> conjecture(loop, state),
               Optional.empty(),
-              location -> isLive(loop, location));
+              location -> isLive(loop, location),
+              Optional.empty(),
+              hint);
       boolean isSkipped =
           !scope.residence().hasAddresses()
               && loop.before().isEmpty()
@@ -284,12 +307,87 @@ final class Control {
     try {
       return List.of(new Expressions(scope, state, loop.site()).value(loop.condition()));
     } catch (Unproved notYet) {
-      return List.of(Term.TRUE);
+      return List.of();
     }
   }
 
   private boolean isLive(Statement.While loop, Location location) {
     return !(location.key() instanceof Variable variable)
+        || !ownLoops.get().contains(loop)
         || liveness.get().before(loop).contains(variable);
+  }
+
+  /** Reads the hints in a target's vector code. Not trusted: it is handed only detached paths. */
+  private record Checkpoints(Scope scope) {
+    Optional<Point.Checkpoint> of(Statement statement, Position position, Point next) {
+      return read(statement).map(hint -> point(hint, hint.stretch().readsAhead(), position, next));
+    }
+
+    /** The one that a loop of blocks starts with. Its reads are left to that statement itself. */
+    Optional<Point.Checkpoint> atHeadOf(Statement.While loop, Position position, Point start) {
+      return loop.before().stream()
+          .findFirst()
+          .flatMap(this::read)
+          .map(hint -> point(hint, false, position, start));
+    }
+
+    private Optional<Checkpoint> read(Statement statement) {
+      return scope.side().isSource() ? Optional.empty() : Checkpoint.of(statement);
+    }
+
+    private Point.Checkpoint point(
+        Checkpoint hint, boolean readsAhead, Position position, Point next) {
+      Site site = Site.at(hint.loop());
+      return new Point.Checkpoint(
+          position,
+          Origin.of(site),
+          hint.loop(),
+          path -> new Expressions(scope, path, site).value(hint.stretch().from()),
+          path -> new Expressions(scope, path, site).value(hint.stretch().done()),
+          hint.stretch().sure(),
+          readsAhead,
+          path -> new Expressions(scope, path, site).values(hint.facts()),
+          path -> simpler(hint, new Expressions(scope, path, site)),
+          path -> carried(hint, path),
+          next);
+    }
+
+    private Map<Location, Value> carried(Checkpoint hint, Path path) {
+      for (Statement statement : hint.view()) {
+        Operations operations = new Operations(scope, path, statement);
+        if (statement instanceof Statement.Assign assign) {
+          operations.assign(assign);
+        } else if (statement instanceof Statement.Operation operation) {
+          operations.run(operation.operator());
+        }
+      }
+      List<Location> locations = new ArrayList<>(List.of(scope.memory()));
+      for (Variable variable : hint.carried()) {
+        locations.add(scope.location(variable));
+        for (int cell = 0;
+            variable.isRegisterArray() && cell < ((Type.Array) variable.type()).length();
+            cell++) {
+          locations.add(scope.location(variable, cell));
+        }
+      }
+      Map<Location, Value> values = new LinkedHashMap<>();
+      locations.forEach(each -> path.get(each).ifPresent(value -> values.put(each, value)));
+      return values;
+    }
+
+    /**
+     * A fact such as {@code left == total - done} gives a variable a term that is easier to use.
+     */
+    private Map<Location, Term> simpler(Checkpoint hint, Expressions expressions) {
+      Map<Location, Term> terms = new LinkedHashMap<>();
+      for (Expr fact : hint.facts()) {
+        if (fact instanceof Expr.Binary same
+            && same.op() == BinaryOp.EQUAL
+            && same.left() instanceof Place.Var left) {
+          terms.put(scope.location(left.variable()), expressions.value(same.right()));
+        }
+      }
+      return terms;
+    }
   }
 }

@@ -8,10 +8,13 @@ import java.util.function.BiFunction;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.IterationSpace;
+import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Course;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
@@ -34,11 +37,24 @@ final class ForLoops {
   }
 
   Point run(ForLoop loop, Position position, Control.Exits exits, Point after) {
-    return run(loop, position, (at, goOn) -> control.block(loop.body(), at, exits, goOn), after);
+    Body body = (at, goOn) -> control.block(loop.body(), at, exits, goOn);
+    return run(loop, loop.site(), Optional.empty(), position, body, after);
   }
 
-  Point run(ForLoop loop, Position position, Body body, Point after) {
-    Run run = new Run(loop, position, body, after);
+  /**
+   * Runs the loop of that statement.
+   *
+   * @param tally where it counts its hits, if it is a quantified loop
+   */
+  Point run(
+      ForLoop loop,
+      Site statement,
+      Optional<Location> tally,
+      Position position,
+      Body body,
+      Point after) {
+    boolean isVector = control.scope.side().isSource() && statement.has(KnownAnnotation.VECTOR);
+    Run run = new Run(loop, isVector, tally, position, body, after);
     return loop.isUnrolled() ? run.unrolled() : run.rolled();
   }
 
@@ -57,7 +73,18 @@ final class ForLoops {
     private final Location low;
     private final Location end;
 
-    Run(ForLoop loop, Position position, Body body, Point after) {
+    private final boolean isVector;
+    private final Optional<Location> tally;
+
+    Run(
+        ForLoop loop,
+        boolean isVector,
+        Optional<Location> tally,
+        Position position,
+        Body body,
+        Point after) {
+      this.isVector = isVector;
+      this.tally = tally;
       this.loop = loop;
       this.space = loop.space();
       this.position = position;
@@ -136,17 +163,21 @@ final class ForLoops {
                 move(path, at.add(step));
                 next.add(latch, path);
               });
-      Point iteration =
-          Control.doubtful(
-              position.child(2),
-              Point.then(position.child(3), this::bind, body.apply(position.child(4), advance)));
+      Optional<Steps> steps = isVector ? Optional.of(new Steps()) : Optional.empty();
+      Point last =
+          steps.map(each -> Point.then(position.child(5), each::advance, latch)).orElse(advance);
+      Point iteration = Control.doubtful(position.child(2), iteration(last));
       head[0] =
           new Point.Head(
               position.child(1),
               Origin.of(loop.site()),
               latch.position(),
               (path, next) -> {
-                next.add(after, path.branch(includesEnd ? Term.FALSE : isBeforeEnd(path).not()));
+                Term goesOn =
+                    steps
+                        .map(each -> each.has(path, 1))
+                        .orElseGet(() -> includesEnd ? Term.TRUE : isBeforeEnd(path));
+                next.add(after, path.branch(goesOn.not()));
                 next.add(iteration, path);
               },
               Set.of(loop.site().span()),
@@ -155,7 +186,9 @@ final class ForLoops {
                       isBeforeEnd(state),
                       isShortOf(word(state, end), word(state, scope.location(current))).not()),
               Optional.of(scope.location(current)),
-              location -> true);
+              location -> true,
+              steps.map(Course.class::cast),
+              Optional.empty());
       return new Point.Code(
           position.child(0),
           (path, next) -> {
@@ -165,12 +198,116 @@ final class ForLoops {
             path.set(low, ends.value(space.low().number()));
             path.set(end, ends.value(space.to().number()).resize(type.bits(), true));
             move(path, first);
+            steps.ifPresent(each -> each.begin(path));
             next.add(
                 after,
                 path.branch(
                     includesEnd || space.sequence().isPresent() ? hasAny.not() : Term.FALSE));
             next.add(hasAny.is(0) ? after : head[0], path);
           });
+    }
+
+    private Point iteration(Point next) {
+      return Point.then(position.child(3), this::bind, body.apply(position.child(4), next));
+    }
+
+    /**
+     * A loop that vector code stands for. It comes back to its head even after its last iteration,
+     * so that there is one place where it waits.
+     */
+    private final class Steps implements Course {
+      private final Location first = scope.ghost("first", loop);
+
+      /** Whether a loop that includes its far end has done that iteration. */
+      private final Location isDone = scope.ghost("done", loop);
+
+      void begin(Path path) {
+        path.set(first, position(path));
+        path.set(isDone, Term.FALSE);
+      }
+
+      @Override
+      public Term position(Path path) {
+        return word(path, scope.location(current));
+      }
+
+      @Override
+      public Term step(Path path) {
+        return Term.constant(Run.this.step(expressions(path)), position(path).bits());
+      }
+
+      @Override
+      public Term remaining(Path path) {
+        return distance(position(path), word(path, end));
+      }
+
+      private Term distance(Term from, Term to) {
+        return space.down() ? from.subtract(to) : to.subtract(from);
+      }
+
+      private BigInteger stride(Path path) {
+        return Run.this.step(expressions(path)).abs();
+      }
+
+      @Override
+      public Term has(Path path, int iterations) {
+        Term room = remaining(path);
+        BigInteger toLast = stride(path).multiply(BigInteger.valueOf(iterations - 1L));
+        if (toLast.bitLength() > room.bits()) {
+          return Term.FALSE;
+        }
+        Term wanted = Term.constant(toLast, room.bits());
+        return space.to().included()
+            ? word(path, isDone).not().and(room.lessThan(wanted, false).not())
+            : isBeforeEnd(path).and(iterations == 1 ? Term.TRUE : wanted.lessThan(room, false));
+      }
+
+      @Override
+      public Term hasPassed(Path path, Term at) {
+        Term way = distance(word(path, first), at);
+        if (stride(path).bitLength() > way.bits()) {
+          return Term.FALSE;
+        }
+        Term stride = Term.constant(stride(path), way.bits());
+        Term isVisited = stride.is(1) ? Term.TRUE : way.remainder(stride, false).equalTo(0);
+        Term whole = distance(word(path, first), word(path, end));
+        Term isBehind = way.lessThan(distance(word(path, first), position(path)), false);
+        return isVisited.and(word(path, isDone).select(whole.lessThan(way, false).not(), isBehind));
+      }
+
+      @Override
+      public Point iteration(Point next) {
+        return Run.this.iteration(next);
+      }
+
+      @Override
+      public void advance(Path path) {
+        Term at = position(path);
+        Term next = at.add(step(path));
+        if (space.to().included()) {
+          path.set(isDone, at.equalTo(word(path, end)));
+        } else if (!stride(path).equals(BigInteger.ONE)) {
+          next = isShortOf(next, at).select(word(path, end), next);
+        }
+        move(path, next);
+      }
+
+      @Override
+      public void resumeAt(Path path, Term at) {
+        path.set(isDone, Term.FALSE);
+        move(path, at);
+      }
+
+      @Override
+      public void returnTo(Path path, Term at) {
+        path.set(isDone, word(path, isDone).and(at.equalTo(position(path))));
+        move(path, at);
+      }
+
+      @Override
+      public Optional<Location> tally() {
+        return tally;
+      }
     }
 
     private Term isBeforeEnd(Path path) {

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
@@ -107,6 +108,11 @@ final class Avx2Blocks implements BlockCode {
   @Override
   public Place.Var iterationsBeforeHit(CodeBuffer out) {
     return mask().iterationsBefore(out);
+  }
+
+  @Override
+  public Expr firstHit() {
+    return mask().firstHit();
   }
 
   private void write(List<Effect> effects, CodeBuffer out) {

@@ -63,6 +63,20 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverte
     return inIterations(countOnes(bytes, out), out);
   }
 
+  /** The same number as a chain of choices, one for each iteration. */
+  Expr firstHit() {
+    int width = shape.maskLane() / 8;
+    int last = shape.iterations() - 1;
+    Expr first = Expr.word(last, U64);
+    for (int at = last - 1; at >= 0; at--) {
+      long own = Node.mask(width) << (width * (shape.descending() ? last - at : at));
+      Expr bits = Values.apply(BinaryOp.AND, bytes, Expr.word(own, U32));
+      Expr isHit = Values.apply(BinaryOp.NOT_EQUAL, bits, Expr.word(inverted ? own : 0, U32));
+      first = Values.choice(isHit, Expr.word(at, U64), first);
+    }
+    return first;
+  }
+
   private Place.Var inIterations(Place.Var count, CodeBuffer out) {
     if (shape.maskLane() > 8) {
       out.update(count, BinaryOp.SHIFT_RIGHT, Integer.numberOfTrailingZeros(shape.maskLane() / 8));

@@ -48,7 +48,7 @@ public final class LoopCode {
     this.progress = Progress.of(iteration, traversal);
     this.position = progress.position();
     this.left = progress.left();
-    this.checkpoints = new Checkpoints(plan, progress, List.of());
+    this.checkpoints = Checkpoints.of(plan, progress);
   }
 
   /** Adds the vector code, and the plain loop for the iterations that may remain. */
@@ -75,7 +75,7 @@ public final class LoopCode {
     out.when(
         progress.has(guards ? 1 : 0),
         some -> {
-          checkpoints.here(0, some);
+          checkpoints.here(0, List.of(), some);
           some.add(traversal.resumed(position, plainBody));
         });
   }
@@ -99,7 +99,7 @@ public final class LoopCode {
     }
     Expr reached = traversal.after(done);
     if (done < iterations) {
-      progress.at(done, rest -> checkpoints.here(0, rest), out);
+      progress.at(done, rest -> checkpoints.here(0, List.of(), rest), out);
       out.add(traversal.resumed(reached, plainBody));
     } else if (traversal.space().counted() && !traversal.mayRunOver()) {
       out.assign(traversal.counter(), as(traversal.counter().type(), reached));
@@ -145,17 +145,22 @@ public final class LoopCode {
   private void chunksUpTo(Expr goal, CodeBuffer out) {
     boolean upwards = traversal.step() > 0;
     Place.Var last = out.register("last", out.word);
+    Place.Var first = checkpoints.notePosition(out);
+    Expr whole = checkpoints.distance(first, goal);
+    Expr isInside = apply(BinaryOp.LESS_OR_EQUAL, checkpoints.distance(first, position), whole);
     out.repeat(
         chunk -> {
-          checkpoints.here(1, chunk);
+          checkpoints.here(1, List.of(isInside), chunk);
           chunk.assign(left, upwards ? goal : position);
           chunk.update(left, BinaryOp.SUBTRACT, upwards ? position : goal);
           stopAtBoundaries(0, chunk);
           chunk.assign(last, position);
           chunk.update(last, upwards ? BinaryOp.ADD : BinaryOp.SUBTRACT, left);
           chunk.advance(left, limits.peeledLast() > 0 ? 0 : 1);
+          checkpoints.here(
+              1, List.of(traversal.inOrder(position, last), traversal.inOrder(last, goal)), chunk);
           runBlocks(chunk);
-          checkpoints.here(0, chunk);
+          checkpoints.here(0, List.of(), chunk);
           chunk.add(traversal.between(position, last, plainBody));
           chunk.assign(position, last);
           chunk.advance(position, traversal.step());
@@ -185,6 +190,7 @@ public final class LoopCode {
         progress.has(more),
         some -> {
           some.advance(left, -more * progress.unit());
+          checkpoints.begin(some);
           RegisterCopies.around(iteration, this::unlessOverlapping, some);
           if (limits.restores()) {
             traversal.iterationAt(position, plainBody, some);
@@ -199,15 +205,23 @@ public final class LoopCode {
     Sum<Node> more = Sum.term(iteration.graph().word(left)).plus(-unit);
     OverlapTests tests = new OverlapTests(plan.hazards());
     out.labelled((found, open) -> tests.ofExtents(more, unit, safe -> stages(found, safe), open));
+    checkpoints.here(0, List.of(checkpoints.isWithinTotal()), out);
   }
 
   private void stages(Statement.Label found, CodeBuffer out) {
     List<Stage> stages = plan.stages();
     code(stages.get(0), out).runWhileIterationsRemain(found, out);
+    checkpoints.join(out);
     List<Stage> tails = stages.subList(1, stages.size());
     out.when(
         progress.has(tails.size() > 1 ? Iterables.getLast(tails).iterations() : 0),
-        some -> tails.forEach(stage -> code(stage, some).runWhileIterationsRemain(found, some)));
+        some ->
+            tails.forEach(
+                stage -> {
+                  code(stage, some).runWhileIterationsRemain(found, some);
+                  checkpoints.join(some);
+                }));
+    checkpoints.join(out);
     if (iteration.search().isPresent() && limits.peeledLast() == 0) {
       // The plain loop repeats the last iteration, for what that leaves in variables.
       out.when(
@@ -217,6 +231,6 @@ public final class LoopCode {
   }
 
   private StageCode code(Stage stage, CodeBuffer out) {
-    return new StageCode(plan, stage, progress, out);
+    return new StageCode(plan, stage, checkpoints, out);
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
@@ -25,14 +26,14 @@ final class StageCode {
   private final boolean isMain;
   private final Checkpoints checkpoints;
 
-  StageCode(VectorPlan plan, Stage stage, Progress progress, CodeBuffer out) {
+  StageCode(VectorPlan plan, Stage stage, Checkpoints outer, CodeBuffer out) {
     this.plan = plan;
-    this.progress = progress;
+    this.progress = outer.progress();
     this.unroll = stage.tuning().unroll();
     this.length = stage.iterations();
     this.code = stage.layout().code(stage.tuning());
     this.isMain = stage.equals(plan.stages().get(0));
-    this.checkpoints = new Checkpoints(plan, progress, out.block(code::preview));
+    this.checkpoints = outer.withFolding(out.block(code::preview));
   }
 
   /** Runs so many more iterations. If they fill no whole blocks, the last block overlaps. */
@@ -52,6 +53,9 @@ final class StageCode {
       out.assign(progress.position(), plan.traversal().after(done));
       out.repeat(
           body -> {
+            Expr way = checkpoints.distance(plan.traversal().after(done), progress.position());
+            Expr isInside = apply(BinaryOp.LESS, way, out.constant(looped * progress.unit()));
+            checkpoints.before(unrolled, List.of(isInside), body);
             inLoop.accept(body);
             progress.advance(unrolled, body);
           },
@@ -84,27 +88,30 @@ final class StageCode {
             alignment().ifPresent(boundary -> align(block, boundary, open));
             Consumer<CodeBuffer> loop = many -> repeat(unrolled, unroll, many);
             open.labelled(several, inner -> inner.when(progress.has((long) unroll * length), loop));
+            checkpoints.join(open);
             open.when(progress.has(length), some -> repeat(block, 1, some));
           } else if (repeats) {
             repeat(block, 1, open);
           } else {
-            step(block, 1, open);
+            step(block, 1, List.of(), open);
           }
           if ((isMain || plan.iteration().search().isPresent()) && plan.overlaps()) {
+            checkpoints.join(open);
             open.when(progress.has(1), some -> overlap(block, some));
           }
         };
     if (!plan.iteration().isPureSearch()) {
       out.labelled(single, blocks);
+      checkpoints.join(out);
       code.finish(out);
       return;
     }
     out.labelled(
         (missed, whole) -> {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-          Place.Var skipped = code.iterationsBeforeHit(whole);
-          checkpoints.skips(skipped, length, whole);
-          progress.advance(skipped, whole);
+          checkpoints.skips(code.firstHit(), length, whole);
+          progress.advance(code.iterationsBeforeHit(whole), whole);
+          checkpoints.here(1, List.of(checkpoints.isWithinTotal()), whole);
           whole.exit(found);
         });
   }
@@ -119,20 +126,18 @@ final class StageCode {
 
   /** Runs one block of a search, but moves on only as far as aligns the later ones. */
   private void align(Consumer<CodeBuffer> block, ReadBoundary boundary, CodeBuffer out) {
+    checkpoints.before(length, List.of(), out);
     block.accept(out);
     Place.Var iterations = boundary.iterations(out);
     out.update(iterations, BinaryOp.AND, length - 1L);
     out.advance(iterations, 1);
     progress.advance(iterations, out);
     out.update(progress.left(), BinaryOp.SUBTRACT, iterations);
+    checkpoints.join(out);
   }
 
   private Consumer<CodeBuffer> blocks(int count, Statement.Label decided) {
-    if (count == 0) {
-      return out -> {};
-    }
-    Consumer<CodeBuffer> start = out -> checkpoints.before(count * length, out);
-    return start.andThen(blocks(BlockCode.starts(count, length), decided));
+    return count == 0 ? out -> {} : blocks(BlockCode.starts(count, length), decided);
   }
 
   private Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
@@ -140,10 +145,12 @@ final class StageCode {
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
-    out.repeat(body -> step(blocks, count, body), progress.has((long) count * length));
+    List<Expr> facts = checkpoints.ofLoop(count * length);
+    out.repeat(body -> step(blocks, count, facts, body), progress.has((long) count * length));
   }
 
-  private void step(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
+  private void step(Consumer<CodeBuffer> blocks, int count, List<Expr> facts, CodeBuffer out) {
+    checkpoints.before(count * length, facts, out);
     blocks.accept(out);
     progress.advance((long) count * length, out);
     out.advance(progress.left(), -progress.unit() * count * length);
@@ -152,6 +159,7 @@ final class StageCode {
   private void overlap(Consumer<CodeBuffer> block, CodeBuffer out) {
     progress.advance(progress.left(), out);
     progress.advance(-length, out);
+    checkpoints.before(length, List.of(checkpoints.isWithinTotal()), out);
     block.accept(out);
     progress.advance(length, out);
     out.assign(progress.left(), out.constant(0));

@@ -170,6 +170,12 @@ public record Traversal(
     return apply(BinaryOp.ADD, first(), Expr.word(iterations * step, word));
   }
 
+  /** The condition that the first position does not come after the second. */
+  public Expr inOrder(Expr first, Expr second) {
+    BinaryOp order = step > 0 ? BinaryOp.LESS_OR_EQUAL : BinaryOp.GREATER_OR_EQUAL;
+    return Expr.Binary.of(order, as(type(), first), as(type(), second), type());
+  }
+
   public Expr hasIterations() {
     return Values.folded(
         Expr.Binary.of(inclusive() ? BinaryOp.LESS_OR_EQUAL : BinaryOp.LESS, low, high, type()));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
@@ -64,4 +65,7 @@ public interface BlockCode {
 
   /** Where a single block has decided a search: how many of its iterations precede the hit. */
   Place.Var iterationsBeforeHit(CodeBuffer out);
+
+  /** The same number, before that code has run, in a form that is easy to reason about. */
+  Expr firstHit();
 }

@@ -1,0 +1,136 @@
+package org.loops.dsl.validator.product;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Guesses the invariant of a loop whose two sides have one shape, as value numbering does. Of the
+ * live locations that the loop changes, those stay together that held the same on entry and after
+ * the last iteration. Nothing here is trusted: a wrong guess can only make the proof fail.
+ */
+final class EqualitySearch {
+  private record Guess(Location location, Relation relation) {}
+
+  private final Lockstep lockstep;
+  private final Point.Head sourceHead;
+  private final Point.Head targetHead;
+  private final PathPair entry;
+  private final Map<Guess, Integer> failures = new HashMap<>();
+
+  EqualitySearch(Lockstep lockstep, Point.Head sourceHead, Point.Head targetHead, PathPair entry) {
+    this.lockstep = lockstep;
+    this.sourceHead = sourceHead;
+    this.targetHead = targetHead;
+    this.entry = entry;
+  }
+
+  /** The locations were wrong when an iteration came back to the head. */
+  LoopInvariant weaken(LoopInvariant old, List<Location> wrong, PathPair back) {
+    Set<Location> changed = new LinkedHashSet<>(old.relations().keySet());
+    changed.addAll(wrong);
+    wrong.forEach(
+        each -> failures.merge(new Guess(each, old.relations().get(each)), 1, Integer::sum));
+    Map<Location, Relation> relations = new LinkedHashMap<>();
+    List<Location> leaders = new ArrayList<>();
+    for (Location location : changed) {
+      if (!location.side().isSource()) {
+        boolean isLive = targetHead.isLive().test(location);
+        Optional<Relation.Copy> copy =
+            isLive ? copy(location, leaders, back, false) : Optional.empty();
+        relations.put(location, copy.isPresent() ? copy.get() : free(location, back));
+        if (isLive && copy.filter(each -> each.bits() == each.width()).isEmpty()) {
+          leaders.add(location);
+        }
+      }
+    }
+    List<Location> unmatched = new ArrayList<>();
+    List<Location> lonely = new ArrayList<>(leaders);
+    for (Location location : changed) {
+      if (location.side().isSource()) {
+        boolean isLive = sourceHead.isLive().test(location);
+        Optional<Relation.Copy> copy =
+            isLive ? copy(location, leaders, back, false) : Optional.empty();
+        relations.put(location, copy.isPresent() ? copy.get() : free(location, back));
+        copy.ifPresent(each -> lonely.remove(each.leader()));
+        if (isLive && copy.isEmpty()) {
+          unmatched.add(location);
+        }
+      }
+    }
+    // Only where the compiler has written a value in another way is the prover asked.
+    for (Location location : unmatched) {
+      copy(location, lonely, back, true)
+          .or(() -> copy(location, entry.target().locations(targetHead.isLive()), back, false))
+          .ifPresent(copy -> relations.put(location, copy));
+    }
+    return new LoopInvariant(relations, new BitSet());
+  }
+
+  private Relation free(Location location, PathPair back) {
+    return new Relation.Free(
+        back.get(location).or(() -> entry.get(location)).orElse(Value.of(Term.FALSE)));
+  }
+
+  /** The one of the most bits. A copy may fail once only because its leader did. */
+  private Optional<Relation.Copy> copy(
+      Location location, List<Location> leaders, PathPair back, boolean byProof) {
+    Relation.Copy best = null;
+    for (Location leader : leaders) {
+      for (Relation.Copy copy : candidates(location, leader, back)) {
+        if ((best == null || copy.bits() > best.bits())
+            && failures.getOrDefault(new Guess(location, copy), 0) < 2
+            && agree(entry, location, copy, byProof)
+            && agree(back, location, copy, byProof)) {
+          best = copy;
+        }
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private static List<Relation.Copy> candidates(Location location, Location leader, PathPair back) {
+    int width = back.get(location).map(value -> value.term().bits()).orElse(0);
+    int leaderWidth = back.get(leader).map(value -> value.term().bits()).orElse(0);
+    if (width == 1 && leaderWidth == 1) {
+      return List.of(new Relation.Copy(leader, 1, 1, false), new Relation.Copy(leader, 1, 1, true));
+    }
+    if (width % Byte.SIZE != 0 || leaderWidth % Byte.SIZE != 0) {
+      return width == leaderWidth && location.side().isSource()
+          ? List.of(new Relation.Copy(leader, width, width, false))
+          : List.of();
+    }
+    // Two registers may hold one narrow value, each with junk of its own above it.
+    int narrowest = Math.max(Byte.SIZE, location.side().isSource() ? width : 0);
+    List<Relation.Copy> copies = new ArrayList<>();
+    for (int bits = Math.min(width, leaderWidth); bits >= narrowest; bits /= 2) {
+      copies.add(new Relation.Copy(leader, bits, width, false));
+    }
+    return copies;
+  }
+
+  private boolean agree(PathPair state, Location location, Relation.Copy copy, boolean byProof) {
+    Optional<Value> own = state.get(location);
+    Optional<Value> leader = state.get(copy.leader());
+    if (own.isEmpty() || leader.isEmpty()) {
+      return own.isEmpty() && location.side().isSource();
+    }
+    Value mine = own.get().with(own.get().term().extract(0, copy.bits()));
+    Term theirs = leader.get().term().extract(0, copy.bits());
+    Value wanted = leader.get().with(copy.negated() ? theirs.not() : theirs);
+    return byProof
+        ? lockstep.isSame(state.guard(), mine, wanted, Effort.FULL)
+        : lockstep
+            .logic()
+            .prover()
+            .isEvidentlySame(state.guard().and(mine.defined()), mine.term(), wanted.term());
+  }
+}

@@ -1,0 +1,98 @@
+package org.loops.dsl.validator.product;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.product.Frontier.Stop;
+
+/**
+ * Runs the source until all of its executions that pass a guard are at a wanted point. On the way
+ * they may only leave a loop, and make calls that a target may leave out. Trusted.
+ */
+final class Follower {
+  /** How often the source may pass the head of one loop while the target passes none. */
+  private static final int MOST_VISITS = 3;
+
+  private final Logic logic;
+  private final Frontier sources;
+  private final Guard guard;
+  private final Predicate<Point> isWanted;
+  private final Frontier elsewhere = new Frontier();
+  private final Map<Position, Integer> visits = new HashMap<>();
+
+  /** The executions that were seen at a wanted point, for the report. */
+  private Guard arrived = Guard.NEVER;
+
+  Follower(Logic logic, Frontier sources, Guard guard, Predicate<Point> isWanted) {
+    this.logic = logic;
+    this.sources = sources;
+    this.guard = guard;
+    this.isWanted = isWanted;
+  }
+
+  /** Takes those executions out of the frontier. There are none if the guard is impossible. */
+  Optional<Stop> follow(Origin origin, String action) {
+    Optional<Stop> found = Optional.empty();
+    while (found.isEmpty() && !sources.isEmpty()) {
+      logic.budget().spend(1);
+      found = visit(sources.takeInnermost());
+    }
+    sources.addAll(elsewhere, each -> each);
+    if (found.isEmpty() && !logic.prover().refutes(guard, Effort.FULL)) {
+      String complaint = "may %s where the source does not".formatted(action);
+      throw Unproved.of(origin, complaint, logic, guard.andNot(arrived), Term.FALSE);
+    }
+    return found;
+  }
+
+  private Optional<Stop> visit(Stop stop) {
+    Point point = stop.point();
+    Guard own = stop.path().guard();
+    arrived = isWanted.test(point) ? arrived.or(own) : arrived;
+    if (own.and(guard).isNever()) {
+      elsewhere.add(point, stop.path());
+    } else if (point instanceof Point.Code code) {
+      if (code.doubtful() && isImpossible(own, own)) {
+        sources.exclude(own);
+      } else {
+        code.step().run(stop.path(), sources);
+      }
+    } else if (isWanted.test(point) && logic.prover().refutes(guard.andNot(own), Effort.FULL)) {
+      elsewhere.add(point, stop.path().under(own.andNot(guard)));
+      return Optional.of(new Stop(point, stop.path().under(guard)));
+    } else if (isImpossible(own, own)) {
+      sources.exclude(own);
+    } else if (isImpossible(own, own.and(guard))) {
+      elsewhere.add(point, stop.path());
+    } else {
+      pass(stop);
+    }
+    return Optional.empty();
+  }
+
+  /** A path that all the wanted executions take is not worth the question. */
+  private boolean isImpossible(Guard own, Guard asked) {
+    return !guard.implies(own) && logic.prover().refutes(asked, Effort.GUESS);
+  }
+
+  private void pass(Stop stop) {
+    Point point = stop.point();
+    Guard own = stop.path().guard();
+    Path passing = stop.path().under(own.and(guard));
+    if (point instanceof Point.Head head
+        && visits.merge(head.position(), 1, Integer::sum) <= MOST_VISITS) {
+      head.step().run(passing, sources);
+    } else if (point instanceof Point.Call call && call.optional() && !isWanted.test(point)) {
+      sources.add(call.resume().apply(passing, new Symbols(logic)), passing);
+    } else {
+      elsewhere.add(point, stop.path());
+      return;
+    }
+    elsewhere.add(point, stop.path().under(own.andNot(guard)));
+  }
+}

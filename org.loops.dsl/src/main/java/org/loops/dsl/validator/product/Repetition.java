@@ -1,0 +1,152 @@
+package org.loops.dsl.validator.product;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.ByteArrays;
+import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Shows that a loop of the source may do its latest iterations once more, in their order, to no
+ * effect. An overlapping block needs that, and so does a search that steps back.
+ *
+ * <p>It runs one iteration at any position, with anything in the locations that iterations change.
+ * What that reads, assumes and branches on must not depend on those. Each of them must then be
+ * overwritten with what does not depend on them either, as by {@code r[i] = a[i] + 1}, or be folded
+ * as by {@code most = x if x > most}. Trusted.
+ */
+final class Repetition {
+  private final Logic logic;
+  private final Obligations obligations;
+  private final Point.Head head;
+  private final Course course;
+  private final Path start;
+  private final Term position;
+
+  /** What the locations that change hold before the iteration. */
+  private final Map<Location, Value> before = new LinkedHashMap<>();
+
+  Repetition(Lockstep lockstep, Point.Head head, Path start) {
+    this.logic = lockstep.logic();
+    this.obligations = lockstep.obligations();
+    this.head = head;
+    this.course = head.course().orElseThrow();
+    this.start = start;
+    this.position = logic.variable("position", course.position(start).bits());
+  }
+
+  boolean changesNothing() {
+    while (true) {
+      Path from = start.under(start.guard());
+      before.forEach(from::set);
+      course.resumeAt(from, position);
+      Obligations.Mark mark = obligations.mark();
+      Optional<Path> after = Course.iterate(head, from);
+      List<Term> observed = observedSince(mark);
+      obligations.reset(mark);
+      if (after.isEmpty()) {
+        return false;
+      }
+      List<Location> more = from.differences(after.get());
+      more.removeAll(before.keySet());
+      if (more.isEmpty()) {
+        observed.add(after.get().guard().term());
+        return changing(observed).isEmpty() && settles(after.get());
+      }
+      for (Location location : more) {
+        Value like = after.get().get(location).or(() -> from.get(location)).orElseThrow();
+        Term any = logic.variable(location.toString(), like.term().bits());
+        before.put(location, new Value(any, Guard.ALWAYS, like.bytes()));
+      }
+    }
+  }
+
+  private List<Term> observedSince(Obligations.Mark mark) {
+    List<Term> terms = new ArrayList<>();
+    for (var each :
+        logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
+      terms.addAll(List.of(each.guard().term(), each.fact()));
+    }
+    for (Access each : obligations.allowedSince(mark)) {
+      terms.addAll(List.of(each.guard().term(), each.address()));
+    }
+    return terms;
+  }
+
+  /** Any other location must be scratch, which the iteration that is still to come sets anew. */
+  private boolean settles(Path after) {
+    List<Term> results = new ArrayList<>();
+    Set<Term> scratch = new HashSet<>();
+    for (Map.Entry<Location, Value> each : before.entrySet()) {
+      Term old = each.getValue().term();
+      Value value = after.get(each.getKey()).orElse(Value.of(Term.FALSE));
+      results.addAll(List.of(value.term(), value.defined().term()));
+      boolean isSettled =
+          changing(List.of(value.defined().term())).isEmpty()
+              && (overwrites(value.term(), old) || folds(value.term(), old));
+      if (!isSettled) {
+        scratch.add(old);
+      }
+    }
+    return scratch.isEmpty()
+        || (changing(results).stream().noneMatch(scratch::contains)
+            && after.guard() == start.guard()
+            && logic.prover().proves(start.guard(), course.has(start, 1), Effort.FULL));
+  }
+
+  private boolean overwrites(Term value, Term old) {
+    if (value.equals(old) || changing(List.of(value)).isEmpty()) {
+      return true;
+    }
+    if (value.op() == Op.SELECT) {
+      return changing(List.of(value.operand(0))).isEmpty()
+          && overwrites(value.operand(1), old)
+          && overwrites(value.operand(2), old);
+    }
+    return logic
+        .arrays()
+        .lastWrite(value)
+        .filter(write -> changing(List.of(write.offset(), write.content())).isEmpty())
+        .filter(write -> overwrites(write.before(), old))
+        .isPresent();
+  }
+
+  /** Once an iteration has run, it changes nothing, and no other iteration makes it do so. */
+  private boolean folds(Term value, Term old) {
+    if (ByteArrays.isArray(old)
+        || value.bits() != old.bits()
+        || !changing(List.of(value)).equals(Set.of(old))) {
+      return false;
+    }
+    Term elsewhere = logic.variable("position", position.bits());
+    Term other = with(value, Map.of(old, value, position, elsewhere));
+    return Stream.of(value, other)
+        .allMatch(
+            each ->
+                logic
+                    .prover()
+                    .provesSame(
+                        start.guard(), with(value, Map.of(old, each)), each, 0, Effort.FULL));
+  }
+
+  private static Term with(Term term, Map<Term, Term> values) {
+    return term.substitute(variable -> values.getOrDefault(variable, variable));
+  }
+
+  /** The old values that the terms depend on. */
+  private Set<Term> changing(List<Term> terms) {
+    Set<Term> parts = new HashSet<>();
+    Term.parts(terms).forEach(parts::add);
+    parts.retainAll(new HashSet<>(before.values().stream().map(Value::term).toList()));
+    return parts;
+  }
+}
