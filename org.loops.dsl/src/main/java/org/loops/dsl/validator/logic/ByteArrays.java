@@ -127,7 +127,8 @@ public final class ByteArrays {
   }
 
   public Term store(Term array, Term offset, Term word) {
-    return STORE.apply(array, offset, word);
+    boolean isThere = is(LOAD, word) && word.operands().equals(List.of(array, offset));
+    return isThere ? array : STORE.apply(array, offset, word);
   }
 
   /** The array with the first bytes of another at an offset. */

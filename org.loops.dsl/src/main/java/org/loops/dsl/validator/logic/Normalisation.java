@@ -25,6 +25,10 @@ public enum Normalisation implements TermPool.Rule {
   COMPLEMENT,
   /** {@code (x & 63) & 31} is {@code x & 31}. */
   TWO_MASKS,
+  /** A mask with zeros on top works on the bits below those, as a narrower instruction does. */
+  LOW_MASK,
+  /** A word that is cut where it has only zeros, and then extended, is that word. */
+  NEEDLESS_CUT,
   /** A comparison has its constant on the right, and {@code x < 1} is {@code x == 0}. */
   CONSTANT_BOUND,
   /** Extended words compare as the words do. */
@@ -53,6 +57,14 @@ public enum Normalisation implements TermPool.Rule {
       case TWO_MASKS ->
           op == Op.AND && right.isConstant() && left.op() == op && left.operand(1).isConstant()
               ? Optional.of(left.operand(0).and(left.operand(1).and(right)))
+              : Optional.empty();
+      case LOW_MASK -> op == Op.AND && right.isConstant() ? masked(left, right) : Optional.empty();
+      case NEEDLESS_CUT ->
+          op == Op.ZERO_EXTEND
+                  && left.op() == Op.EXTRACT
+                  && left.low() == 0
+                  && fits(left.operand(0), left.bits(), false)
+              ? Optional.of(left.operand(0).resize(term.bits(), false))
               : Optional.empty();
       case CONSTANT_BOUND -> isLess(term) ? bounded(left, right, op.isSigned()) : Optional.empty();
       case NARROW_COMPARISON -> op.isComparison() ? compared(op, left, right) : Optional.empty();
@@ -150,6 +162,13 @@ public enum Normalisation implements TermPool.Rule {
       return Optional.of(left.operand(0).xor(right).not());
     }
     return right.op() == Op.NOT ? Optional.of(left.xor(right.operand(0)).not()) : Optional.empty();
+  }
+
+  private static Optional<Term> masked(Term word, Term mask) {
+    int bits = Integer.highestOneBit(2 * mask.value().bitLength() - 1);
+    return bits > 0 && bits < word.bits() && word.bits() <= Long.SIZE
+        ? Optional.of(word.extract(0, bits).and(mask.extract(0, bits)).resize(word.bits(), false))
+        : Optional.empty();
   }
 
   private static boolean isLess(Term term) {
