@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -181,6 +182,16 @@ class ProverTest {
     assertThrows(
         Budget.Exhausted.class,
         () -> poor.prover().proves(Guard.ALWAYS, x.multiply(y).lessThan(x, false), Effort.FULL));
+  }
+
+  @Test
+  void itCanBeCancelled() {
+    Logic unwanted = new Logic(new Meanings(), new Budget(Long.MAX_VALUE, () -> true));
+    Term claim = unwanted.variable("x", 32).isNegative();
+
+    assertThrows(
+        CancellationException.class,
+        () -> unwanted.prover().proves(Guard.ALWAYS, claim, Effort.FULL));
   }
 
   private boolean isSame(Term source, Term target) {

@@ -1,11 +1,30 @@
 package org.loops.dsl.validator.logic;
 
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+
 /** The work that the proof of one function may do. It counts steps, so it is the same anywhere. */
 public final class Budget {
+  /** It asks once in so many steps whether the proof is still wanted. */
+  private static final int INTERVAL = 1 << 16;
+
+  private final BooleanSupplier isCancelled;
   private long left;
+  private long nextQuestion;
 
   public Budget(long steps) {
-    left = steps;
+    this(steps, () -> false);
+  }
+
+  /** Once it is cancelled, {@link #spend} soon throws a {@link CancellationException}. */
+  public Budget(long steps, BooleanSupplier isCancelled) {
+    this.left = steps;
+    this.nextQuestion = steps;
+    this.isCancelled = isCancelled;
+  }
+
+  public long left() {
+    return left;
   }
 
   /** The proof has done all the work that it may. */
@@ -21,6 +40,12 @@ public final class Budget {
     left -= steps;
     if (left < 0) {
       throw new Exhausted();
+    }
+    if (left < nextQuestion) {
+      nextQuestion = left - INTERVAL;
+      if (isCancelled.getAsBoolean()) {
+        throw new CancellationException();
+      }
     }
   }
 }

@@ -12,6 +12,8 @@ import org.sat4j.core.VecInt;
 import org.sat4j.minisat.SolverFactory;
 import org.sat4j.specs.ContradictionException;
 import org.sat4j.specs.ISolver;
+import org.sat4j.specs.ISolverService;
+import org.sat4j.specs.SearchListenerAdapter;
 import org.sat4j.specs.TimeoutException;
 
 /**
@@ -141,6 +143,7 @@ final class Gates {
     budget.spend(4L * cone.length);
     ISolver solver = SolverFactory.newDefault();
     solver.setTimeoutOnConflicts(conflicts);
+    solver.setSearchListener(new Meter(budget));
     solver.newVar(gates.size());
     try {
       add(solver, TRUE);
@@ -168,8 +171,22 @@ final class Gates {
       return new Answer.Impossible();
     } catch (TimeoutException tooManyConflicts) {
       return new Answer.Unknown();
-    } finally {
-      budget.spend(solver.getStat().get("propagations").longValue() / 4);
+    }
+  }
+
+  /** Charges a step for each value that the SAT solver propagates. */
+  private static final class Meter extends SearchListenerAdapter<ISolverService> {
+    private static final long serialVersionUID = 1;
+
+    private final transient Budget budget;
+
+    Meter(Budget budget) {
+      this.budget = budget;
+    }
+
+    @Override
+    public void propagating(int literal) {
+      budget.spend(1);
     }
   }
 
