@@ -35,6 +35,11 @@ final class Deduction {
   /** An opened term may have so many times the parts that it had. */
   private static final int GROWTH = 32;
 
+  /** How often a {@link Focus} may grow. */
+  private static final int FEW_STEPS = 4;
+
+  static final int FULL_STEPS = 12;
+
   private final Logic logic;
   private final Guard guard;
   private final Solver solver;
@@ -51,6 +56,9 @@ final class Deduction {
 
   /** The {@code own} parts of the claim are always looked into. */
   boolean proves(Term claim, Set<Term> own, Effort effort) {
+    if (own.stream().allMatch(Cones::isLinear) && provesInFocus(claim, FEW_STEPS)) {
+      return true;
+    }
     for (Reach reach : effort == Effort.FULL ? REACHES : List.of(NEAR)) {
       Effort each = reach.equals(NEAR) ? Effort.GUESS : effort;
       List<Term> conditions = against(claim, own, reach);
@@ -66,6 +74,16 @@ final class Deduction {
         if (answer instanceof Answer.Possible possible && isSmall) {
           witness = Optional.of(Sample.of(possible.values(), 0, logic));
         }
+      }
+    }
+    return false;
+  }
+
+  boolean provesInFocus(Term claim, int steps) {
+    Focus focus = new Focus(relevance, guard, claim);
+    for (int step = 0; step < steps && (step == 0 || focus.grow()); step++) {
+      if (solver.solve(focus.conditions(), focus.inner(), Effort.GUESS) instanceof Answer.Impossible) {
+        return true;
       }
     }
     return false;
@@ -92,7 +110,7 @@ final class Deduction {
         ? claim.is(1)
         : aliasing.computeIfAbsent(
             claim,
-            key ->
+            key -> provesInFocus(claim, FEW_STEPS) ||
                 solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
                     instanceof Answer.Impossible);
   }

@@ -91,7 +91,8 @@ public final class Prover {
 
   private boolean deduces(Guard guard, Term claim, Effort effort) {
     Deduction deduction = context(guard).deduction();
-    return deduction.proves(claim, Set.of(), Effort.GUESS)
+    return (effort == Effort.FULL && deduction.provesInFocus(claim, Deduction.FULL_STEPS))
+        || deduction.proves(claim, Set.of(), Effort.GUESS)
         || (effort == Effort.FULL
             && (provesAfterSweep(guard, claim) || deduction.proves(claim, Set.of(), effort)));
   }

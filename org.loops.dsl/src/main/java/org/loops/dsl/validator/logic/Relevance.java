@@ -1,6 +1,6 @@
 package org.loops.dsl.validator.logic;
 
-
+import com.google.common.collect.Lists;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
@@ -26,6 +26,7 @@ final class Relevance {
   private final Assumptions assumptions;
   private final Budget budget;
   private final Map<Term, Set<Term>> parts = new HashMap<>();
+  private final Map<Term, Focus.Shape> shapes = new HashMap<>();
   private final ListMultimap<Term, Assumptions.Assumption> users = ArrayListMultimap.create();
   private final List<Assumptions.Assumption> indexed = new ArrayList<>();
 
@@ -67,6 +68,23 @@ final class Relevance {
       }
     }
     return List.copyOf(chosen);
+  }
+
+  /** The premises that have an atom: those of the guard, and then the assumptions, latest first. */
+  List<Term> mentioning(Guard guard, Term atom) {
+    update();
+    Set<Term> found = new LinkedHashSet<>(guard.conjuncts());
+    budget.spend(found.size() + users.get(atom).size());
+    for (Assumptions.Assumption each : Lists.reverse(users.get(atom))) {
+      if (each.fact().isConstant() || guard.implies(each.guard())) {
+        found.add(each.under(guard));
+      }
+    }
+    return found.stream().filter(each -> shape(each).atoms().contains(atom)).toList();
+  }
+
+  Focus.Shape shape(Term condition) {
+    return shapes.computeIfAbsent(condition, Focus.Shape::of);
   }
 
   Set<Term> parts(Term condition) {

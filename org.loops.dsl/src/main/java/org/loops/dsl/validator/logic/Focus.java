@@ -1,0 +1,110 @@
+package org.loops.dsl.validator.logic;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+
+/**
+ * A small question about counters, which grows one step at a time. Its atoms are the terms below
+ * its sums and comparisons. It starts with the premises that have no other atoms. Each step takes
+ * the latest atom, looks into it if it is a choice, and adds the premises about it. So it goes back
+ * through a program only as far as it must. Not trusted: any choice of premises is sound.
+ */
+final class Focus {
+  /** The parts of a condition that arithmetic can look into, and the atoms below them. */
+  record Shape(Set<Term> inner, Set<Term> atoms) {
+    private static final int MOST_PARTS = 64;
+
+    static Shape of(Term root) {
+      Set<Term> inner = Cones.nearest(root, MOST_PARTS, Set.of(), Shape::isOpen);
+      Set<Term> atoms = new HashSet<>(List.of(root));
+      inner.forEach(part -> atoms.addAll(part.operands()));
+      atoms.removeIf(part -> part.isConstant() || inner.contains(part));
+      return new Shape(inner, atoms);
+    }
+
+    private static boolean isOpen(Term term) {
+      return Cones.isLinear(term)
+          && term.op() != Op.VARIABLE
+          && (term.op() != Op.SELECT || term.bits() == 1);
+    }
+  }
+
+  /** A step adds no more premises than this, the latest first. */
+  private static final int MOST_PER_STEP = 10;
+
+  private final Relevance relevance;
+  private final Guard guard;
+  private final Set<Term> conditions = new LinkedHashSet<>();
+  private final Set<Term> inner = new HashSet<>();
+  private final Set<Term> atoms = new HashSet<>();
+  private final TreeSet<Term> unexplored = new TreeSet<>(Comparator.comparingInt(Term::id));
+
+  Focus(Relevance relevance, Guard guard, Term claim) {
+    this.relevance = relevance;
+    this.guard = guard;
+    add(claim.isConstant() ? guard.conjuncts().stream().findFirst().orElse(Term.TRUE) : claim.not());
+    addClosed();
+  }
+
+  List<Term> conditions() {
+    return List.copyOf(conditions);
+  }
+
+  Set<Term> inner() {
+    return inner;
+  }
+
+  /** Whether there was anything to add. */
+  boolean grow() {
+    int size = conditions.size() + inner.size();
+    while (!unexplored.isEmpty() && conditions.size() + inner.size() == size) {
+      Term atom = unexplored.pollLast();
+      List<Term> about = about(atom).stream().limit(MOST_PER_STEP).toList();
+      about.forEach(this::add);
+      if (atom.op() == Op.SELECT && inner.add(atom)) {
+        atom.operands().forEach(this::lookInto);
+      }
+      addClosed();
+    }
+    return conditions.size() + inner.size() > size;
+  }
+
+  private void addClosed() {
+    List<Term> closed = new ArrayList<>();
+    for (Term atom : unexplored.descendingSet()) {
+      about(atom).stream()
+          .filter(each -> atoms.containsAll(relevance.shape(each).atoms()))
+          .forEach(closed::add);
+    }
+    closed.stream().distinct().limit(MOST_PER_STEP).forEach(this::add);
+  }
+
+  /** The new premises whose latest atom this is, or which have only known ones after it. */
+  private List<Term> about(Term atom) {
+    return relevance.mentioning(guard, atom).stream()
+        .filter(each -> !conditions.contains(each))
+        .filter(
+            each ->
+                relevance.shape(each).atoms().stream()
+                    .allMatch(other -> other.id() <= atom.id() || atoms.contains(other)))
+        .toList();
+  }
+
+  private void add(Term condition) {
+    conditions.add(condition);
+    lookInto(condition);
+  }
+
+  private void lookInto(Term term) {
+    Shape shape = relevance.shape(term);
+    inner.addAll(shape.inner());
+    shape.atoms().stream().filter(atoms::add).forEach(unexplored::add);
+  }
+}
