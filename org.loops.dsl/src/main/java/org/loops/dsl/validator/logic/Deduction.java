@@ -82,7 +82,8 @@ final class Deduction {
   boolean provesInFocus(Term claim, int steps) {
     Focus focus = new Focus(relevance, guard, claim);
     for (int step = 0; step < steps && (step == 0 || focus.grow()); step++) {
-      if (solver.solve(focus.conditions(), focus.inner(), Effort.GUESS) instanceof Answer.Impossible) {
+      if (solver.solve(focus.conditions(), focus.inner(), Effort.GUESS)
+          instanceof Answer.Impossible) {
         return true;
       }
     }
@@ -110,9 +111,10 @@ final class Deduction {
         ? claim.is(1)
         : aliasing.computeIfAbsent(
             claim,
-            key -> provesInFocus(claim, FEW_STEPS) ||
-                solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
-                    instanceof Answer.Impossible);
+            key ->
+                provesInFocus(claim, FEW_STEPS)
+                    || solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
+                        instanceof Answer.Impossible);
   }
 
   /** Values for which the conditions may well hold. */

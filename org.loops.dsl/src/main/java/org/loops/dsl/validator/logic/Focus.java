@@ -49,7 +49,10 @@ final class Focus {
   Focus(Relevance relevance, Guard guard, Term claim) {
     this.relevance = relevance;
     this.guard = guard;
-    add(claim.isConstant() ? guard.conjuncts().stream().findFirst().orElse(Term.TRUE) : claim.not());
+    add(
+        claim.isConstant()
+            ? guard.conjuncts().stream().findFirst().orElse(Term.TRUE)
+            : claim.not());
     addClosed();
   }
 

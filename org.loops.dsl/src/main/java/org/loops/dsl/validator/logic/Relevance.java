@@ -1,9 +1,9 @@
 package org.loops.dsl.validator.logic;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
