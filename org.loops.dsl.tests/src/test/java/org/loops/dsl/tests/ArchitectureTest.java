@@ -149,6 +149,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "ir",
         "frontend",
         "lowering",
         "lowering.vector",

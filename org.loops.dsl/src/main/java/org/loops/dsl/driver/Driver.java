@@ -31,8 +31,8 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.frontend.FrontEnd;
 import org.loops.dsl.interpreter.Execs;
-import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.safety.ArgumentAlignments;
 import org.loops.dsl.plain.PlainJasmin;
 
 /**

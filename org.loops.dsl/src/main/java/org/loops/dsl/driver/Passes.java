@@ -11,7 +11,7 @@ import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Verifier;
+import org.loops.dsl.ir.analysis.Verifier;
 import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.plain.PlainJasmin;
 

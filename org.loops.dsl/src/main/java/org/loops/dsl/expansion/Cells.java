@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.ir.BinaryOp;
-import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
@@ -14,6 +13,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Bounds;
 
 /** Takes arrays apart into words, for {@code #copy} and for whatever involves a register array. */
 final class Cells {

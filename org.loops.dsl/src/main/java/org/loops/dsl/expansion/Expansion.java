@@ -4,9 +4,9 @@ import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.analysis.Fragment;
 
 /** The way into this package. A function with an error is dropped, with its callers. */
 public final class Expansion {

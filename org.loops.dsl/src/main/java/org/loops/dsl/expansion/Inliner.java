@@ -20,7 +20,6 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Arithmetic;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -29,6 +28,7 @@ import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Fragment;
 
 /**
  * Runs a function as far as it can be run at compile time, and writes down the rest: inline calls

@@ -5,8 +5,8 @@ import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.frontend.context.IgnoredAnnotation;
 import org.loops.dsl.frontend.context.SymbolIndex;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.SafetyDemands;
-import org.loops.dsl.ir.Transcript;
+import org.loops.dsl.ir.print.Transcript;
+import org.loops.dsl.ir.safety.SafetyDemands;
 
 /**
  * What the front end learnt.

@@ -10,7 +10,7 @@ import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.loops.EarlyStops;
 import org.loops.dsl.frontend.patterns.TrialExpansion;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.SafetyDemands;
+import org.loops.dsl.ir.safety.SafetyDemands;
 
 /** The way in, for the command line and the editor alike. It needs a stack of some megabytes. */
 public final class FrontEnd {

@@ -11,12 +11,12 @@ import java.util.function.BooleanSupplier;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.CompileTimeValues;
 
 /** Runs the functions of one program over one memory. */
 public final class Interpreter {

@@ -9,11 +9,11 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Arithmetic;
-import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Bounds;
 
 /** The variables of one call, and every read and write of a place. */
 final class Store {

@@ -3,6 +3,7 @@ package org.loops.dsl.ir;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.loops.dsl.ir.ForLoop.Spill;
 
 /**
  * A {@code for} with a word counter or a step; {@code #inline} is on the site. The start and the

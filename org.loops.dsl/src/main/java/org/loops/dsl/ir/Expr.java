@@ -74,7 +74,7 @@ public sealed interface Expr
   }
 
   /**
-   * Whether it reads only {@code inline} variables, so that expansion may decide it. {@link
+   * Whether it reads only {@code inline} variables, so that expansion may decide it. {@code
    * CompileTimeValues} knows when it surely does.
    */
   default boolean isCompileTime() {

@@ -3,6 +3,7 @@ package org.loops.dsl.ir;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.loops.dsl.ir.ForLoop.Spill;
 
 /**
  * {@code for index, element in domain { body }}; {@code #inline} is on the site. If it is {@code

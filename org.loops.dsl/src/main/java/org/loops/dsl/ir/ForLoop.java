@@ -2,12 +2,20 @@ package org.loops.dsl.ir;
 
 import java.util.List;
 import java.util.Optional;
+import org.loops.dsl.diagnostics.Span;
 
 /**
  * A {@code for} of any form. All that a pass needs to know of its head is in its {@link
  * IterationSpace}, so only the printer and the interpreter tell the forms apart.
  */
 public sealed interface ForLoop extends Statement permits Statement.For, CountedLoop, ForEach {
+  /** The spill clause of a loop: {@code [spill=slot]}, or {@code [spill]} without a slot. */
+  record Spill(Optional<Place.Var> slot, Span span) {
+    public Spill map(Rewriter rewriter) {
+      return new Spill(slot.map(place -> place.map(rewriter)), span);
+    }
+  }
+
   IterationSpace space();
 
   /** Whether it leaves one copy of its body for each iteration. */

@@ -24,7 +24,7 @@ public record Global(Variable variable, List<BigInteger> cells) {
     int offset = 0;
     if (place instanceof Place.Element cell) {
       if (!(Values.folded(cell.index()) instanceof Expr.Constant index
-          && Bounds.fits(cell, index.value()))) {
+          && cell.fitsAt(index.value()))) {
         return Optional.empty();
       }
       offset = index.value().intValue() * cell.scale();

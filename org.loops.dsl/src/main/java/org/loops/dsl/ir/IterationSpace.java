@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.loops.dsl.ir.ForLoop.Spill;
 
 /**
  * The iterations of a {@link ForLoop}. A <em>position</em> moves in equal steps from one end to the

@@ -1,5 +1,6 @@
 package org.loops.dsl.ir;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.diagnostics.Span;
@@ -40,6 +41,13 @@ public sealed interface Place extends Expr {
 
     /** The same kind of access, at another place. */
     Part with(Variable array, Expr newIndex, boolean isScaled);
+
+    /** Whether it lies wholly in its array, if its index is that number. */
+    default boolean fitsAt(BigInteger index) {
+      BigInteger offset = index.multiply(BigInteger.valueOf(scale()));
+      int room = ((Type.Array) variable().type()).bytes() - bytes();
+      return offset.signum() >= 0 && offset.compareTo(BigInteger.valueOf(room)) <= 0;
+    }
 
     default int scale() {
       return scaled() ? cell().bytes() : 1;

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.ir.ForLoop.Spill;
 
 /**
  * A step of a function. The records here are plain Jasmin, apart from {@link Labelled}, {@link
@@ -92,11 +93,10 @@ public sealed interface Statement
   static void walk(List<Statement> block, Consumer<Statement> action) {
     for (Statement statement : block) {
       action.accept(statement);
-      for (Quantified quantified : statement.quantifiedLoops()) {
-        walk(quantified, action);
-      }
-      for (List<Statement> nested : statement.blocks()) {
-        walk(nested, action);
+      // Nearly all statements have neither, and an iterator would cost more than the visit.
+      if (statement.isQuantified() || !statement.blocks().isEmpty()) {
+        statement.quantifiedLoops().forEach(quantified -> walk(quantified, action));
+        statement.blocks().forEach(nested -> walk(nested, action));
       }
     }
   }

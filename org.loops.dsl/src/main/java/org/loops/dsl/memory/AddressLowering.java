@@ -9,7 +9,6 @@ import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -18,6 +17,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Integers;
 
 /**
  * Rewrites arrays as addresses: a pointer becomes a word, a cell becomes a memory access, and an

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -15,6 +14,7 @@ import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Bounds;
 
 /**
  * Puts stack arrays inside one another, so that each assignment between arrays finds its bytes in

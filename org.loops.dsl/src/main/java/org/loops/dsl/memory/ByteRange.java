@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.analysis.Sum;
 
 /**
  * Some bytes of a region. A range that starts at a run-time index remembers the range that it was

@@ -18,8 +18,6 @@ import org.loops.dsl.flow.Dataflow;
 import org.loops.dsl.flow.FlowAnalysis;
 import org.loops.dsl.flow.FlowEvent;
 import org.loops.dsl.flow.Liveness;
-import org.loops.dsl.ir.AlignedAccesses;
-import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
@@ -27,9 +25,11 @@ import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.AlignedAccesses;
+import org.loops.dsl.ir.analysis.Bounds;
+import org.loops.dsl.ir.analysis.Sum;
 
 /**
  * Proves that arrays behave as values although they share bytes. It follows, through a function,

@@ -1,8 +1,8 @@
 package org.loops.dsl.memory;
 
 import java.util.List;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Sum;
 
 /** An unknown number. Two offsets are the same if they are the same sum of symbols. */
 sealed interface SymbolicValue {

@@ -17,9 +17,9 @@ import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Sum;
 
 /**
  * Follows the words that slices start at, through copies, spills and sums, so that {@code a[i:N]}

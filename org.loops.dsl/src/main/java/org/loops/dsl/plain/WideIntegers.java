@@ -13,14 +13,14 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Inlining;
-import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Inlining;
+import org.loops.dsl.ir.analysis.Integers;
 
 /**
  * Jasmin has the bit operators only on words, so it takes those of {@code int}s through a signed

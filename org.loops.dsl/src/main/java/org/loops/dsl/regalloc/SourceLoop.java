@@ -11,13 +11,13 @@ import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.IterationSpace;
 import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.LoopInvariants;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.LoopInvariants;
 import org.loops.dsl.machine.Block;
 import org.loops.dsl.machine.Value;
 

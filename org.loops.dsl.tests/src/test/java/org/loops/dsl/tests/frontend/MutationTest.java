@@ -14,7 +14,7 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.TerminalRenderer;
-import org.loops.dsl.ir.Verifier;
+import org.loops.dsl.ir.analysis.Verifier;
 import org.loops.dsl.syntax.SourceFormatter;
 import org.loops.dsl.tests.harness.Tools;
 

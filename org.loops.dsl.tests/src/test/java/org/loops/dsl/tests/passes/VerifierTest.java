@@ -8,7 +8,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.Verifier;
+import org.loops.dsl.ir.analysis.Verifier;
 import org.loops.dsl.tests.harness.Compiled;
 
 /** Each stage refuses a program that the stage before it takes. */

@@ -14,7 +14,7 @@ import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.checks.safety.domain.Unknowns;
-import org.loops.dsl.ir.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
 import org.loops.dsl.tests.harness.Dice;
 
 /** Three unknowns and a few facts on them, with every point that meets those. */

@@ -7,11 +7,11 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.safety.ArgumentAlignments;
 
 /** Writes the C prototypes of a program's export functions, for C and for C++. */
 public final class CHeader {

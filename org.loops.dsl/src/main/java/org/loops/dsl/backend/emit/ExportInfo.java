@@ -9,11 +9,11 @@ import com.google.gson.JsonPrimitive;
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.ArgumentAlignments;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.safety.ArgumentAlignments;
 
 /**
  * Describes a program's export functions in JSON, for tools that generate bindings. jasminc's

@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
-import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
@@ -28,6 +27,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Bounds;
 
 /**
  * Walks each function, and keeps a list of the enclosing loops whose every iteration is sure to
@@ -160,7 +160,7 @@ public final class ConstantBounds {
       Map<Variable, BigInteger> values = new LinkedHashMap<>();
       corner.forEach(values::putAll);
       values.keySet().retainAll(read);
-      Optional<BigInteger> outside = index(part, values).filter(index -> !Bounds.fits(part, index));
+      Optional<BigInteger> outside = index(part, values).filter(index -> !part.fitsAt(index));
       if (outside.isPresent()) {
         warnings.add(warning(part, outside.get(), values, loops));
         return;

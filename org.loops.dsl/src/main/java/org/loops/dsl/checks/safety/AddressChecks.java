@@ -11,9 +11,9 @@ import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
 
 /**
  * Finds the argument that an address is derived from, and checks the alignment of the access. The

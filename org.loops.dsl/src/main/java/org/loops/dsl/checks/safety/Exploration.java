@@ -27,13 +27,13 @@ import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.CompileTimeValues;
 import org.loops.dsl.term.Outcome;
 
 /**

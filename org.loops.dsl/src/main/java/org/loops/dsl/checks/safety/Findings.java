@@ -12,7 +12,7 @@ import org.loops.dsl.checks.safety.domain.Unknown;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
 
 /**
  * The alarms, accesses and ranges found in a part of the program. Those found under an invariant

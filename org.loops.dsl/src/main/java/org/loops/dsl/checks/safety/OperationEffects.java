@@ -16,13 +16,13 @@ import org.loops.dsl.checks.safety.domain.Initialised;
 import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.checks.safety.domain.TermValues;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.ir.AlignedAccesses;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.OperatorTerms;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.analysis.AlignedAccesses;
 import org.loops.dsl.term.Outcome;
 import org.loops.dsl.term.Term;
 

@@ -16,13 +16,13 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.AlignedAccesses;
-import org.loops.dsl.ir.ArgumentAlignments;
-import org.loops.dsl.ir.ArgumentAlignments.Argument;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.SafetyContract;
-import org.loops.dsl.ir.SafetyDemands;
+import org.loops.dsl.ir.analysis.AlignedAccesses;
+import org.loops.dsl.ir.safety.ArgumentAlignments;
+import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.SafetyContract;
+import org.loops.dsl.ir.safety.SafetyDemands;
 
 /** Checks each export function of a typed program. */
 public final class SafetyChecker {

@@ -3,7 +3,7 @@ package org.loops.dsl.checks.safety;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.loops.dsl.ir.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
 
 /**
  * What the check found for one export function.

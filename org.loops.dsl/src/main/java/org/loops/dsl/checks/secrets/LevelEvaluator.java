@@ -9,7 +9,6 @@ import org.loops.dsl.checks.secrets.levels.SecurityType;
 import org.loops.dsl.checks.secrets.levels.Trail;
 import org.loops.dsl.checks.secrets.levels.Trail.Event;
 import org.loops.dsl.diagnostics.Span;
-import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
@@ -142,7 +141,7 @@ record LevelEvaluator(FunctionScope scope, Statement statement, LevelState state
       return true;
     }
     return part.index() instanceof Expr.Constant index
-        && Bounds.fits(part, index.value())
+        && part.fitsAt(index.value())
         && (scope.policy.expanded() || !COMPUTED.matcher(part.span().text()).find());
   }
 

@@ -7,9 +7,9 @@ import java.util.List;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.print.Transcript;
 
 /**
  * Builds the {@link Transcript}, from which plain Jasmin keeps the programmer's own text. For

@@ -12,8 +12,8 @@ import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.frontend.context.Wording;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.analysis.Integers;
 import org.loops.dsl.syntax.ast.OperatorSyntax;
 
 /**

@@ -8,7 +8,6 @@ import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.frontend.context.Context;
 import org.loops.dsl.ir.Annotations;
-import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Program;
@@ -16,6 +15,7 @@ import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.analysis.CompileTimeValues;
 
 /**
  * Decides, for all later passes, whether a condition with a quantified loop stops early. It does,

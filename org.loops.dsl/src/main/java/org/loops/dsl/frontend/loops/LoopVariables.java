@@ -16,9 +16,9 @@ import org.loops.dsl.frontend.expressions.Types;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.print.Transcript;
 import org.loops.dsl.syntax.ast.LoopVariable;
 
 /**

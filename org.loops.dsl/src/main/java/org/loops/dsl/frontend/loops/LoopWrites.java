@@ -17,13 +17,13 @@ import org.loops.dsl.ir.CountedLoop;
 import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.LoopInvariants;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.LoopInvariants;
 
 /**
  * Checks that no body writes what its loop counts on: the counter or element, the spill slot, and

@@ -19,7 +19,6 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Shapes;
@@ -28,6 +27,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Hardening;
 import org.loops.dsl.syntax.Limits;
 
 /**

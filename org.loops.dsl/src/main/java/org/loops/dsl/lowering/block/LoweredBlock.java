@@ -17,7 +17,6 @@ import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
@@ -27,6 +26,7 @@ import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Hardening;
 
 /**
  * The block that one extension is lowered into. What is added here stands at that extension, and

@@ -21,8 +21,6 @@ import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Hardening;
-import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
@@ -31,6 +29,8 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Hardening;
+import org.loops.dsl.ir.analysis.Inlining;
 import org.loops.dsl.lowering.Lowering;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
 

@@ -11,10 +11,8 @@ import org.loops.dsl.arch.Target;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.ForLoop;
-import org.loops.dsl.ir.Fragment;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
-import org.loops.dsl.ir.Inlining;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -22,6 +20,8 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Fragment;
+import org.loops.dsl.ir.analysis.Inlining;
 import org.loops.dsl.lowering.Lowering;
 
 /** Inlines the bodies of loops, each with just the functions that it calls. */

@@ -6,12 +6,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Hardening;
 
 /**
  * The places where a statement with exits can lead, numbered, and the signal that tells them apart.

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.NamePool;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Transcript;
+import org.loops.dsl.ir.print.NamePool;
+import org.loops.dsl.ir.print.Transcript;
 
 /**
  * Names what a program defines without namespaces. {@code A::f} becomes {@code A__f}, which is also

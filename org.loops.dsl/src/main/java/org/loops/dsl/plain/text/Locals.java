@@ -10,15 +10,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Literals;
-import org.loops.dsl.ir.NamePool;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.print.Literals;
+import org.loops.dsl.ir.print.NamePool;
+import org.loops.dsl.ir.print.Printer;
+import org.loops.dsl.ir.print.Transcript;
 
 /**
  * Names and declares the variables of a function that has changed. The declarations move to its

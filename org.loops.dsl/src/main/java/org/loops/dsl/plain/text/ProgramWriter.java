@@ -14,13 +14,13 @@ import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Literals;
-import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
-import org.loops.dsl.ir.StatementPrinter;
-import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.print.Literals;
+import org.loops.dsl.ir.print.Printer;
+import org.loops.dsl.ir.print.StatementPrinter;
+import org.loops.dsl.ir.print.Transcript;
 
 /**
  * Writes the definitions of a transcript in their order. Each is copied from the source, unless it

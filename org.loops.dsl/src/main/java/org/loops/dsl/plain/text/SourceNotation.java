@@ -10,11 +10,11 @@ import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Notation;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Transcript;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.print.Notation;
+import org.loops.dsl.ir.print.Transcript;
 
 /**
  * Spells the body of a function that has changed. A statement that is still what the source says

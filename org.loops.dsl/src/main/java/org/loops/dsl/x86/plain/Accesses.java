@@ -4,12 +4,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Integers;
 
 /** Brings a place into a form that one addressing mode reaches. */
 final class Accesses {

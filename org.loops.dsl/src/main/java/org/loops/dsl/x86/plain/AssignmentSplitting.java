@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
-import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Integers;
 
 /**
  * Splits the assignment of a word into steps of one instruction each. The left operand is computed

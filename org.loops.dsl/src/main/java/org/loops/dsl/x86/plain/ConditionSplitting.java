@@ -4,11 +4,11 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Integers;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Integers;
 import org.loops.dsl.x86.isa.X86Flag;
 
 /**

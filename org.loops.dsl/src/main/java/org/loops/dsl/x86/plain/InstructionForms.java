@@ -19,9 +19,9 @@ import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Sum;
 
 /**
  * Says whether jasminc, under its default options, has an instruction for one expanded statement.

@@ -6,13 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Hardening;
 
 /**
  * Collects the statements that one statement is split into. Asking for an operand of some kind adds

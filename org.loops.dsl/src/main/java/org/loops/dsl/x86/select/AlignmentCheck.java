@@ -8,7 +8,7 @@ import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.analysis.Sum;
 
 /** Finds the accesses on which an intrinsic would fault, since they may not be aligned. */
 final class AlignmentCheck {

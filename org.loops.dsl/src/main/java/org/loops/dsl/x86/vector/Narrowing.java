@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.Affine;
 import org.loops.dsl.lowering.vector.graph.Graph;
 import org.loops.dsl.lowering.vector.graph.Node;

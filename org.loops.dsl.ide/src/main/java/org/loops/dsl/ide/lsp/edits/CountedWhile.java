@@ -10,7 +10,6 @@ import org.loops.dsl.ide.lsp.workspace.NestedStatement;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
-import org.loops.dsl.ir.Hardening;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -18,6 +17,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Hardening;
 
 /**
  * A {@code while} that counts, so that a {@code for} can stand in for it. This rules out the loops

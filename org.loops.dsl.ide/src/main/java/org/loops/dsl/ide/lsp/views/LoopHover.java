@@ -14,11 +14,11 @@ import org.loops.dsl.ide.lsp.workspace.NestedStatement;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.KnownAnnotation;
-import org.loops.dsl.ir.Printer;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Quantified;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.print.Printer;
 
 /**
  * How often a {@code for} runs, the plain Jasmin that the lowering makes of it, and where an exit

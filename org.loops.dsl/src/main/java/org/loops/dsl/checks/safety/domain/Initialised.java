@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.ir.Bounds;
+import org.loops.dsl.ir.analysis.Bounds;
 
 /**
  * The bytes of an array that are sure to have values: an exact set, and extents whose ends are

@@ -2,7 +2,7 @@ package org.loops.dsl.checks.safety.domain;
 
 import java.util.List;
 import java.util.function.IntConsumer;
-import org.loops.dsl.ir.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
 
 /** An integer that the analysis does not know, and that keeps its value along a path. */
 public final class Unknown {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.Unknown.Origin;
-import org.loops.dsl.ir.ArgumentAlignments.Argument;
+import org.loops.dsl.ir.safety.ArgumentAlignments.Argument;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 

@@ -2,8 +2,8 @@ package org.loops.dsl.checks.secrets.hazards;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
-import org.loops.dsl.ir.Bounds;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.analysis.Bounds;
 
 /**
  * How a variable can bring a mispredicted path to bytes that are not its value.

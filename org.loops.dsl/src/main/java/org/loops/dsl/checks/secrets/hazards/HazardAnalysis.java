@@ -2,9 +2,9 @@ package org.loops.dsl.checks.secrets.hazards;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.analysis.CompileTimeValues;
 
 /** Finds the hazards of each function, once for each kind of call. */
 public final class HazardAnalysis {

@@ -4,11 +4,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.loops.dsl.ir.Bounds;
-import org.loops.dsl.ir.CompileTimeValues;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.CompileTimeValues;
 
 /** The {@link Hazard} of each variable at one point, and of the expressions over them. */
 final class HazardState {
@@ -137,14 +136,14 @@ final class HazardState {
         && !constants.contains(slice.index())
         && ranges
             .of(slice.index())
-            .filter(index -> Bounds.fits(slice, index.min()) && Bounds.fits(slice, index.max()))
+            .filter(index -> slice.fitsAt(index.min()) && slice.fitsAt(index.max()))
             .isEmpty();
   }
 
   private Optional<Integer> offsetOf(Place.Part part) {
     return ranges
         .valueOf(part.index())
-        .filter(index -> Bounds.fits(part, index))
+        .filter(index -> part.fitsAt(index))
         .map(index -> index.intValue() * part.scale());
   }
 

@@ -1,9 +1,9 @@
 package org.loops.dsl.lowering.vector.graph;
 
 import java.util.Optional;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Sum;
 
 /**
  * The accesses whose addresses differ only by constants.

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.loops.dsl.ir.Sum;
+import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 import org.loops.dsl.term.WordRange;
 

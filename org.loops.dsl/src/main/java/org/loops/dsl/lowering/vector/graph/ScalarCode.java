@@ -12,9 +12,9 @@ import java.util.Map;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Sum;
 import org.loops.dsl.lowering.vector.graph.Node.Op;
 
 /** Translates nodes back into scalar expressions: addresses, and the values that are broadcast. */

@@ -8,9 +8,9 @@ import java.util.Optional;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Sum;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
+import org.loops.dsl.ir.analysis.Sum;
 
 /** The statements of an inlined body, which must be the same in every iteration. */
 final class StraightLine implements Statement.ExpandedVisitor<Optional<Statement.Exit>> {

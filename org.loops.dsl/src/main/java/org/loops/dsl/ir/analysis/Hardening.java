@@ -1,9 +1,20 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.KnownAnnotation;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Variable;
 
 /**
  * Makes branches keep a misspeculation flag (msf) exact. Each one tests a bool, and updates the msf

@@ -1,8 +1,11 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Type;
 
 /** {@code constant + factor * term + ...} modulo 2^64: the form in which addresses are compared. */
 public record Sum<T>(Map<T, Long> terms, long constant) {

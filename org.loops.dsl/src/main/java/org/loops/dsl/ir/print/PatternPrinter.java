@@ -1,10 +1,15 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitLayout;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
 
 /** Prints bit patterns as they are written, without the semicolon. */
 record PatternPrinter(ExpressionPrinter expressions) {

@@ -1,4 +1,4 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,6 +6,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.analysis.Integers;
 
 /**
  * Prints expressions with no more parentheses, casts and operator suffixes than Jasmin needs. Each

@@ -1,9 +1,12 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import java.util.List;
 import java.util.Map;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Variable;
 
 /**
  * The program as it is written, for output that must keep the programmer's own text. It lists the

@@ -1,4 +1,4 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.safety;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import java.util.HashMap;
 import java.util.HashSet;

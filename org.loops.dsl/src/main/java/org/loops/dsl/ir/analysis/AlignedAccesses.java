@@ -1,6 +1,12 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import org.loops.dsl.arch.Instruction;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 
 /**
  * The accesses that must be aligned: those that say {@code #aligned}, and the operands of an

@@ -1,4 +1,4 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +9,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /**
  * Prints a program at any stage in Jasmin's notation, for dumps. Nodes that Jasmin lacks, such as

@@ -1,6 +1,10 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import java.util.Optional;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
 
 /** How a {@link StatementPrinter} spells the parts of one function. */
 public interface Notation {

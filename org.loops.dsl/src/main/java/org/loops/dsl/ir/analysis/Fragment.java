@@ -1,7 +1,11 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import java.util.List;
 import java.util.Map;
+import org.loops.dsl.ir.Global;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
 
 /**
  * A block after inlining and unrolling, apart from its function.

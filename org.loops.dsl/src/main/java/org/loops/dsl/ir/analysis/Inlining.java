@@ -1,7 +1,10 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import java.util.function.BiConsumer;
 import org.loops.dsl.diagnostics.Reporter;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Site;
 
 /** The compiler's inliner, which the driver hands to the passes that need a trial expansion. */
 public interface Inlining {

@@ -1,4 +1,4 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import java.util.Collections;
 import java.util.HashMap;
@@ -8,6 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Quantified;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
 
 /** Checks what each stage promises the next. A failure is a bug in loopc, never in the program. */
 public final class Verifier {

@@ -1,10 +1,12 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.safety;
 
 import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Variable;
 
 /**
  * What the callers of export functions must align.

@@ -1,10 +1,13 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigInteger;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import org.loops.dsl.ir.Annotations;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.Type;
 
 /** The spelling of numbers, strings and annotations. */
 public final class Literals {

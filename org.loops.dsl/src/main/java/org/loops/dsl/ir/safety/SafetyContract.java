@@ -1,8 +1,11 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.safety;
 
 import java.util.List;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Span;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Variable;
 
 /**
  * The {@code #[safety]} annotations of an export function, typed. In both lists of clauses a

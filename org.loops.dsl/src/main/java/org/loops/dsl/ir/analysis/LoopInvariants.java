@@ -1,9 +1,15 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import org.loops.dsl.ir.Domain;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForLoop;
+import org.loops.dsl.ir.IterationSpace;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Variable;
 
 /** The variables that a loop counts on, and that its body therefore cannot write. */
 public final class LoopInvariants {

@@ -1,4 +1,4 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.print;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,8 +7,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.loops.dsl.ir.ExpressionPrinter.Binding;
-import org.loops.dsl.ir.ExpressionPrinter.Infix;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.BitBuild;
+import org.loops.dsl.ir.BitMatch;
+import org.loops.dsl.ir.CountedLoop;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForEach;
+import org.loops.dsl.ir.ForLoop.Spill;
+import org.loops.dsl.ir.Operator;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.analysis.Integers;
+import org.loops.dsl.ir.print.ExpressionPrinter.Binding;
+import org.loops.dsl.ir.print.ExpressionPrinter.Infix;
 
 /** Prints the statements of one function. */
 public final class StatementPrinter implements Statement.Visitor<StringBuilder> {

@@ -1,9 +1,15 @@
-package org.loops.dsl.ir;
+package org.loops.dsl.ir.analysis;
 
 import java.math.BigInteger;
 import java.util.List;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
+import org.loops.dsl.ir.Arithmetic;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 
 /**
  * Computes in machine words an {@code int} that depends on run-time values, such as an index. Only
