@@ -72,11 +72,13 @@ final class Affine {
   }
 
   Affine times(BigInteger factor) {
-    return of(ZERO).plus(this, factor);
+    return factor.equals(ONE) ? this : of(ZERO).plus(this, factor);
   }
 
   Affine negated() {
-    return times(ONE.negate());
+    BigInteger[] opposites = new BigInteger[factors.length];
+    Arrays.setAll(opposites, at -> factors[at].negate());
+    return new Affine(unknowns, opposites, constant.negate());
   }
 
   Affine withoutConstant() {
@@ -85,8 +87,10 @@ final class Affine {
 
   /** The greatest common divisor of the factors and a number. */
   BigInteger divisor(BigInteger number) {
-    if (Arrays.stream(factors).anyMatch(factor -> factor.abs().equals(ONE))) {
-      return ONE;
+    for (BigInteger factor : factors) {
+      if (factor.abs().equals(ONE)) {
+        return ONE;
+      }
     }
     return Arrays.stream(factors).reduce(number, BigInteger::gcd);
   }

@@ -3,6 +3,7 @@ package org.loops.dsl.validator.logic;
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Prover.Effort;
 
 /** Chooses the parts of terms that a question looks into. Not trusted: any choice is sound. */
 final class Cones {
@@ -25,6 +27,7 @@ final class Cones {
     BOTH
   }
 
+  private static final int FEW = 150;
   private static final int SMALL = 3000;
 
   private Cones() {}
@@ -116,6 +119,30 @@ final class Cones {
     return Iterables.size(
             Iterables.limit(Traverser.forGraph(Term::operands).breadthFirst(terms), SMALL))
         < SMALL;
+  }
+
+  /** Gates are no use for many products, and a guess about wide counters is not worth them. */
+  static boolean suitGates(Collection<Term> parts, Effort effort) {
+    long gates = 0;
+    for (Term part : parts) {
+      gates +=
+          switch (part.op()) {
+            case MULTIPLY -> (long) part.bits() * (part.operand(1).isConstant() ? 8 : part.bits());
+            case DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER ->
+                (long) part.bits() * part.bits();
+            default -> Math.min(part.bits(), Long.SIZE);
+          };
+    }
+    return gates <= 50L * effort.conflicts
+        && (effort == Effort.FULL
+            || parts.stream().anyMatch(part -> !isLinear(part))
+            || parts.stream().allMatch(part -> part.bits() < Long.SIZE));
+  }
+
+  /** Whether two words differ only in a few sums, comparisons and choices. */
+  static boolean differLinearly(Term one, Term other) {
+    Set<Term> own = unshared(one, other);
+    return own.size() <= FEW && own.stream().allMatch(Cones::isLinear);
   }
 
   /** Whether {@link Arithmetic} knows all about it, and with few unknowns. */

@@ -29,6 +29,8 @@ public enum Normalisation implements TermPool.Rule {
   LOW_MASK,
   /** A word that is cut where it has only zeros, and then extended, is that word. */
   NEEDLESS_CUT,
+  /** The constant of a sum comes last: {@code (x + 1) + (y + 2)} is {@code (x + y) + 3}. */
+  CONSTANT_SUMMAND,
   /** A comparison has its constant on the right, and {@code x < 1} is {@code x == 0}. */
   CONSTANT_BOUND,
   /** Extended words compare as the words do. */
@@ -66,6 +68,8 @@ public enum Normalisation implements TermPool.Rule {
                   && fits(left.operand(0), left.bits(), false)
               ? Optional.of(left.operand(0).resize(term.bits(), false))
               : Optional.empty();
+      case CONSTANT_SUMMAND ->
+          op == Op.ADD || op == Op.SUBTRACT ? summed(op, left, right) : Optional.empty();
       case CONSTANT_BOUND -> isLess(term) ? bounded(left, right, op.isSigned()) : Optional.empty();
       case NARROW_COMPARISON -> op.isComparison() ? compared(op, left, right) : Optional.empty();
       case LESS_OR_EQUAL ->
@@ -169,6 +173,27 @@ public enum Normalisation implements TermPool.Rule {
     return bits > 0 && bits < word.bits() && word.bits() <= Long.SIZE
         ? Optional.of(word.extract(0, bits).and(mask.extract(0, bits)).resize(word.bits(), false))
         : Optional.empty();
+  }
+
+  private static Optional<Term> summed(Op op, Term left, Term right) {
+    if (right.isConstant()) {
+      if (op == Op.SUBTRACT) {
+        return Optional.of(left.add(right.negate()));
+      }
+      return endsInConstant(left)
+          ? Optional.of(left.operand(0).add(left.operand(1).add(right)))
+          : Optional.empty();
+    }
+    if (endsInConstant(left)) {
+      return Optional.of(left.operand(0).apply(op, right).add(left.operand(1)));
+    }
+    return endsInConstant(right)
+        ? Optional.of(left.apply(op, right.operand(0)).apply(op, right.operand(1)))
+        : Optional.empty();
+  }
+
+  private static boolean endsInConstant(Term sum) {
+    return sum.op() == Op.ADD && sum.operand(1).isConstant();
   }
 
   private static boolean isLess(Term term) {

@@ -22,16 +22,24 @@ final class Sampling {
 
   private final Logic logic;
   private final Relevance relevance;
+  private final List<Sample> random;
   private final Map<List<Term>, Samples> byPremises = new LinkedHashMap<>(KEPT, 1, true);
 
   Sampling(Logic logic, Relevance relevance) {
     this.logic = logic;
     this.relevance = relevance;
+    this.random = samples(Map.of());
   }
 
-  /** Samples for the premises that bear on these terms. */
-  Samples of(Guard guard, Deduction deduction, List<Term> terms) {
-    List<Term> premises = relevance.premises(guard, parts(terms), 0, MOST_PREMISES);
+  /**
+   * Samples for the premises that bear on two terms. For a guess any will do in which they agree.
+   */
+  Samples of(Guard guard, Deduction deduction, Term one, Term other, Effort effort) {
+    List<Term> premises = relevance.premises(guard, parts(List.of(one, other)), 0, MOST_PREMISES);
+    if (effort == Effort.GUESS
+        && random.stream().allMatch(each -> each.value(one).equals(each.value(other)))) {
+      return new Samples(premises, random, false);
+    }
     Samples samples =
         byPremises.computeIfAbsent(premises, key -> find(premises, deduction, Effort.GUESS));
     if (byPremises.size() > KEPT) {
@@ -63,12 +71,12 @@ final class Sampling {
   }
 
   private Samples find(List<Term> premises, Deduction deduction, Effort effort) {
-    List<Sample> random = samples(Map.of());
-    if (random.stream().allMatch(sample -> sample.satisfies(premises))) {
-      return new Samples(premises, random, true);
+    List<Sample> lucky = random.stream().filter(sample -> sample.satisfies(premises)).toList();
+    if (2 * lucky.size() >= COUNT) {
+      return new Samples(premises, lucky, true);
     }
     for (boolean opened : List.of(false, true)) {
-      List<Sample> lawful = new ArrayList<>(random);
+      List<Sample> lawful = new ArrayList<>(lucky);
       deduction.model(premises, opened, effort).ifPresent(model -> lawful.addAll(samples(model)));
       lawful.removeIf(sample -> !sample.satisfies(premises));
       if (!lawful.isEmpty()) {

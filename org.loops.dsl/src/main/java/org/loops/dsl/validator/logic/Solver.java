@@ -70,11 +70,13 @@ final class Solver {
     return copy;
   }
 
-  /** Sums and comparisons are hard for gates, and the moving of bits is hard for arithmetic. */
   private Answer answer(List<Term> conditions, Collection<Term> parts, Effort effort) {
     Supplier<Circuit> circuit = Suppliers.memoize(() -> new Circuit(conditions, budget));
+    boolean suitsGates = Cones.suitGates(parts, effort);
     Answer answer =
-        parts.stream().allMatch(Cones::isLinear) ? new Answer.Unknown() : circuit.get().simulate();
+        suitsGates && !parts.stream().allMatch(Cones::isLinear)
+            ? circuit.get().simulate()
+            : new Answer.Unknown();
     if (answer instanceof Answer.Unknown) {
       answer = new Arithmetic(conditions, budget).solve(effort.steps);
     }
@@ -82,6 +84,6 @@ final class Solver {
         answer instanceof Answer.Unknown
             || (answer instanceof Answer.Possible possible
                 && !Sample.of(possible.values(), 0, budget).satisfies(conditions));
-    return isOpen ? circuit.get().solve(effort.conflicts) : answer;
+    return isOpen && suitsGates ? circuit.get().solve(effort.conflicts) : answer;
   }
 }

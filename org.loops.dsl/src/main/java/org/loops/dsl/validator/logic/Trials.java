@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -152,8 +153,9 @@ final class Trials {
 
   /** A row with the least positive factor for the unknown whose opposite is there too. */
   static Optional<Affine> equation(List<Affine> rows, int unknown) {
+    Set<Affine> all = new HashSet<>(rows);
     return rows.stream()
-        .filter(row -> row.factor(unknown).signum() > 0 && rows.contains(row.negated()))
+        .filter(row -> row.factor(unknown).signum() > 0 && all.contains(row.negated()))
         .min(Comparator.comparing(row -> row.factor(unknown)));
   }
 }

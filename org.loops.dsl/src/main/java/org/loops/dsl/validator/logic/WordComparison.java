@@ -43,8 +43,17 @@ final class WordComparison {
     if (latest(one).equals(latest(other))) {
       return true;
     }
-    Samples samples = sampling.of(guard, deduction, List.of(one, other));
-    for (Effort each : EnumSet.range(Effort.GUESS, effort)) {
+    boolean isLinear = Cones.differLinearly(one, other);
+    if (isLinear && deduction.proves(one.equalTo(other), Set.of(), Effort.GUESS)) {
+      link(one, other);
+      return true;
+    }
+    for (Effort each : Effort.values()) {
+      if (each.compareTo(effort) > 0 || (isLinear && effort == Effort.GUESS)) {
+        break;
+      }
+      Samples samples = sampling.of(guard, deduction, one, other, each);
+      deduction.witness().filter(witness -> isLinear).ifPresent(samples::learn);
       if (!samples.tellApart(one, other, each)) {
         sweep(updated(one), updated(other), samples, each, this::provesOpened);
         if (merges(one, other, samples, each, this::provesOpened)) {
@@ -57,7 +66,7 @@ final class WordComparison {
 
   /** A condition whose parts are those of another, wherever they could be proved equal. */
   Term swept(Term condition, Term beside) {
-    Samples samples = sampling.of(guard, deduction, List.of(condition, beside));
+    Samples samples = sampling.of(guard, deduction, condition, beside, Effort.GUESS);
     sweep(updated(condition), updated(beside), samples, Effort.GUESS, this::provesOpened);
     return latest(condition);
   }
