@@ -42,6 +42,9 @@ class NormalisationTest {
               Term.concat(List.of(x, x.shiftRight(Term.constant(2, 8), signed))),
               x.resize(6, signed).divide(y.resize(6, signed), signed).extract(0, 3),
               x.and(6),
+              x.bit(0).resize(3, true).xor(y.bit(1).resize(3, true)),
+              x.bit(0).resize(3, true).isNegative(),
+              Term.concat(List.of(y.bit(2), x.bit(0).resize(2, true), x.bit(1))).equalTo(7),
               x.resize(4, signed).apply(Op.ROTATE_LEFT, y.and(3)),
               x.bit(0).select(Term.constant(3, 3), Term.constant(4, 3)));
       rare.forEach(term -> TermSupply.operations(term, Term.constant(3, term.bits())));

@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -114,6 +115,13 @@ final class Cones {
     return nearest(root, count, Set.of(), term -> true);
   }
 
+  /** Those that only join conditions. */
+  static Set<Term> connectives(Set<Term> parts) {
+    return Sets.filter(
+        parts,
+        part -> part.bits() == 1 && part.operands().stream().allMatch(each -> each.bits() == 1));
+  }
+
   /** Whether it is cheap to work out their values. */
   static boolean areSmall(List<Term> terms) {
     return Iterables.size(
@@ -137,6 +145,11 @@ final class Cones {
         && (effort == Effort.FULL
             || parts.stream().anyMatch(part -> !isLinear(part))
             || parts.stream().allMatch(part -> part.bits() < Long.SIZE));
+  }
+
+  static boolean suitArithmetic(Collection<Term> parts) {
+    return parts.stream().allMatch(Cones::isLinear)
+        && parts.stream().anyMatch(part -> part.bits() > Byte.SIZE);
   }
 
   /** Whether two words differ only in a few sums, comparisons and choices. */

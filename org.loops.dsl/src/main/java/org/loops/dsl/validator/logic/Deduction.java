@@ -146,6 +146,10 @@ final class Deduction {
     List<Term> opened = new ArrayList<>(conditions.stream().map(opening::open).toList());
     Predicate<Term> isOpen = term -> !opening.isClosed(term);
     Set<Term> inner = inner(opened, GROWTH * reach.parts(), own, isOpen);
+    if (solver.solve(opened, Cones.connectives(inner), effort)
+        instanceof Answer.Impossible impossible) {
+      return impossible;
+    }
     List<Term> congruences = Opening.congruences(logic, inner, reach.congruences());
     opened.addAll(congruences);
     inner.addAll(inner(congruences, NEAR.parts(), Set.of(), isOpen));

@@ -33,6 +33,7 @@ public final class Logic {
   public static List<TermPool.Rule> rules(Sums sums) {
     List<TermPool.Rule> rules = new ArrayList<>(List.of(Simplification.values()));
     rules.addAll(List.of(Normalisation.values()));
+    rules.addAll(List.of(Masks.values()));
     rules.add(sums);
     return rules;
   }

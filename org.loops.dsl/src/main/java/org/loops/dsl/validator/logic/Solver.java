@@ -74,10 +74,10 @@ final class Solver {
     Supplier<Circuit> circuit = Suppliers.memoize(() -> new Circuit(conditions, budget));
     boolean suitsGates = Cones.suitGates(parts, effort);
     Answer answer =
-        suitsGates && !parts.stream().allMatch(Cones::isLinear)
+        suitsGates && !Cones.suitArithmetic(parts)
             ? circuit.get().simulate()
             : new Answer.Unknown();
-    if (answer instanceof Answer.Unknown) {
+    if (answer instanceof Answer.Unknown && parts.stream().anyMatch(part -> part.bits() > 1)) {
       answer = new Arithmetic(conditions, budget).solve(effort.steps);
     }
     boolean isOpen =
