@@ -18,6 +18,7 @@ import org.loops.dsl.machine.Frame;
  * @param evaluations what the {@code exec} directives gave, as text to print
  * @param products those that were asked for, or none if the program was refused
  * @param safety what the safety check found, if it was asked for
+ * @param validation what the validator found, if it was asked for and the program compiles
  */
 public record Compilation(
     Analysis source,
@@ -28,4 +29,5 @@ public record Compilation(
     List<Diagnostic> diagnostics,
     boolean isRefused,
     Map<Product, String> products,
-    Optional<SafetyChecker.Report> safety) {}
+    Optional<SafetyChecker.Report> safety,
+    Optional<Validation> validation) {}

@@ -17,6 +17,7 @@ import org.loops.dsl.frontend.Sources;
  * @param slice the functions to compile; none means all
  * @param verify whether each pass's result is checked for faults of loopc's own
  * @param safety present if the export functions must be proved safe
+ * @param validation present if the assembly must be proved against the source
  */
 public record Options(
     FrontEnd.Options source,
@@ -27,9 +28,10 @@ public record Options(
     Set<Product> products,
     Warnings warnings,
     boolean verify,
-    Optional<SafetyChecker.Request> safety) {
+    Optional<SafetyChecker.Request> safety,
+    Optional<Validation.Request> validation) {
 
-  /** Without the safety check. */
+  /** Without the safety check and the validator. */
   public Options(
       FrontEnd.Options source,
       List<String> slice,
@@ -39,7 +41,17 @@ public record Options(
       Set<Product> products,
       Warnings warnings,
       boolean verify) {
-    this(source, slice, autoSpill, optimise, target, products, warnings, verify, Optional.empty());
+    this(
+        source,
+        slice,
+        autoSpill,
+        optimise,
+        target,
+        products,
+        warnings,
+        verify,
+        Optional.empty(),
+        Optional.empty());
   }
 
   /** Starts from the command line's defaults, with no product. */
@@ -65,7 +77,8 @@ public record Options(
         .products(products)
         .warnings(warnings)
         .verify(verify)
-        .safety(safety);
+        .safety(safety)
+        .validation(validation);
   }
 
   /** Each method sets the option of its name. */
@@ -81,6 +94,7 @@ public record Options(
     private Warnings warnings = Warnings.DEFAULT;
     private boolean verify;
     private Optional<SafetyChecker.Request> safety = Optional.empty();
+    private Optional<Validation.Request> validation = Optional.empty();
 
     private Builder() {}
 
@@ -147,10 +161,28 @@ public record Options(
       return safety(Optional.of(SafetyChecker.Request.DEFAULT));
     }
 
+    public Builder validation(Optional<Validation.Request> validation) {
+      this.validation = validation;
+      return this;
+    }
+
+    public Builder validate() {
+      return validation(Optional.of(Validation.Request.DEFAULT));
+    }
+
     public Options build() {
       var source = new FrontEnd.Options(libraries, strict, sources);
       return new Options(
-          source, slice, autoSpill, optimise, target, products, warnings, verify, safety);
+          source,
+          slice,
+          autoSpill,
+          optimise,
+          target,
+          products,
+          warnings,
+          verify,
+          safety,
+          validation);
     }
   }
 }

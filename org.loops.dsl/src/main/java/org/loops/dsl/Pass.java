@@ -11,7 +11,8 @@ public enum Pass {
   SELECTION,
   ALLOCATION,
   PEEPHOLES,
-  EMISSION;
+  EMISSION,
+  VALIDATION;
 
   @Override
   public String toString() {

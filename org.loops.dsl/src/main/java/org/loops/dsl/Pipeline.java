@@ -15,10 +15,10 @@ public final class Pipeline {
 
   /** Throws {@link PassFailure} for a fault of loopc's own, and nothing for one of the program. */
   public static Compilation compile(Path entry, Options options, Observer observer) {
-    return compileUntil(Pass.EMISSION, entry, options, observer);
+    return compileUntil(Pass.VALIDATION, entry, options, observer);
   }
 
-  /** Stops after that pass. Before the last one, there is no assembly and no export information. */
+  /** Stops after that pass. Before emission, there is no assembly and no export information. */
   public static Compilation compileUntil(
       Pass last, Path entry, Options options, Observer observer) {
     return Driver.compileUntil(last, entry, options, observer);

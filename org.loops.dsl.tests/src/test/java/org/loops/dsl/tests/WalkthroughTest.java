@@ -38,7 +38,8 @@ class WalkthroughTest {
         "java-api.md",
         "architecture.md",
         "vector-loops.md",
-        "constant-time.md"
+        "constant-time.md",
+        "validation.md"
       })
   void thePageIsTrue(String name) {
     String page = Tools.read(Tools.ROOT.resolve("docs").resolve(name));

@@ -97,6 +97,13 @@ public enum Code {
   MAY_BE_UNMAPPED("E1010"),
   LOOP_OUT_OF_BOUNDS("W1001"),
 
+  // What keeps the compiled code from being validated.
+  CODE_DIFFERS("E1101"),
+  NOT_PROVED("E1102"),
+  OUT_OF_BUDGET("E1103"),
+  UNREADABLE_ASSEMBLY("E1104"),
+  NEVER_SAFE("W1101"),
+
   // Warnings.
   OLDER_SPELLING("W0101"),
   IMPLICIT_INLINE("W0102"),

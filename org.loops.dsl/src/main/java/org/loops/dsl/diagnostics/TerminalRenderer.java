@@ -56,13 +56,20 @@ public final class TerminalRenderer {
     return paint(BOLD, "loopc:") + " " + paint(RED, "error") + ": " + printable(message) + "\n";
   }
 
-  /** Files come in the order of their first mention, and lines in their own order. */
+  /**
+   * Files come in the order of their first mention, and lines in their own order. A label of the
+   * diagnostic's own span shares its underline.
+   */
   private static List<Mark> marks(Diagnostic diagnostic, String colour) {
     List<Mark> marks = new ArrayList<>();
     marks.add(new Mark(diagnostic.span(), '^', colour, ""));
-    diagnostic
-        .labels()
-        .forEach(label -> marks.add(new Mark(label.span(), '-', BLUE, label.text())));
+    for (Diagnostic.Label label : diagnostic.labels()) {
+      if (label.span().equals(diagnostic.span()) && marks.get(0).text().isEmpty()) {
+        marks.set(0, new Mark(label.span(), '^', colour, label.text()));
+      } else {
+        marks.add(new Mark(label.span(), '-', BLUE, label.text()));
+      }
+    }
     List<SourceFile> files = marks.stream().map(mark -> mark.span().file()).distinct().toList();
     marks.sort(
         Comparator.<Mark>comparingInt(mark -> files.indexOf(mark.span().file()))

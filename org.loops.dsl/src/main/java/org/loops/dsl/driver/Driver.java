@@ -56,7 +56,7 @@ public final class Driver {
   }
 
   public static Compilation compile(Pipeline.Checked checked, Options options, Observer observer) {
-    Run run = new Run(options, observer, Pass.EMISSION);
+    Run run = new Run(options, observer, Pass.VALIDATION);
     checked.diagnostics().forEach(run.reporter()::report);
     return onDeepStack(() -> afterFrontEnd(checked.source(), run));
   }
@@ -73,20 +73,18 @@ public final class Driver {
     return PlainJasmin.of(typed, lowered, VectorPass.INLINING, Processor.DEFAULT.plain());
   }
 
-  /** The stages of a compilation, unless the program is refused. */
+  /** What the validator would be given, unless the program is refused. */
   public static Optional<Stages> stages(Path entry, Options options) {
-    Run run = new Run(options, Observer.NONE, Pass.EMISSION);
-    run.keepsCode = true;
-    onDeepStack(() -> afterFrontEnd(frontEnd(entry, run, /* endsPass= */ false), run));
-    int copyBytes = options.optimise() ? run.source.pointer().bytes() : 1;
-    return run.isRefused()
-        ? Optional.empty()
-        : Optional.of(
-            new Stages(run.source, run.vectorised, run.expanded, run.laidOut, run.code, copyBytes));
+    Run run = new Run(options.toBuilder().validate().build(), Observer.NONE, Pass.EMISSION);
+    Compilation done =
+        onDeepStack(() -> afterFrontEnd(frontEnd(entry, run, /* endsPass= */ false), run));
+    return run.evidence.filter(any -> !done.isRefused()).map(it -> it.stages(done.assembly(), run));
   }
 
   public static List<Step> steps() {
-    return Stream.concat(Stream.of(Passes.FRONT_END), Passes.TABLE.steps().stream()).toList();
+    return Stream.of(List.of(Passes.FRONT_END), Passes.TABLE.steps(), Passes.VALIDATION.steps())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static Analysis frontEnd(Path entry, Run run, boolean endsPass) {
@@ -110,7 +108,9 @@ public final class Driver {
             : Execs.run(source.program(), run.reporter(), run::isCancelled);
     Program sliced = Slicing.slice(source.program(), run.options().slice());
 
+    run.evidence.ifPresent(kept -> kept.typed = sliced);
     Optional<Assembly> assembly = Passes.TABLE.run(sliced, run);
+    assembly.ifPresent(text -> Passes.VALIDATION.run(text, run));
     Map<Product, String> products =
         run.blaming(Pass.EMISSION, () -> products(sliced, assembly, run));
     return new Compilation(
@@ -122,7 +122,8 @@ public final class Driver {
         run.diagnostics(),
         run.isRefused(),
         products,
-        run.safety);
+        run.safety,
+        run.validation);
   }
 
   private static Map<Product, String> products(
@@ -167,12 +168,14 @@ public final class Driver {
                     sliced, run.analysis.safety(), run.reporter(), run::isCancelled));
   }
 
+  static Thread deepThread(Runnable task) {
+    return new Thread(null, task, "loopc", STACK_BYTES);
+  }
+
   /** For any work that walks a program, which may nest as deeply as the front end allows. */
   public static <T> T onDeepStack(Supplier<T> work) {
     try {
-      return CompletableFuture.supplyAsync(
-              work, task -> new Thread(null, task, "loopc", STACK_BYTES).start())
-          .join();
+      return CompletableFuture.supplyAsync(work, task -> deepThread(task).start()).join();
     } catch (CompletionException failure) {
       throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
     }

@@ -15,7 +15,6 @@ import org.loops.dsl.backend.frames.FrameLayout;
 import org.loops.dsl.backend.frames.FramedProgram;
 import org.loops.dsl.backend.frames.Zeroization;
 import org.loops.dsl.backend.select.Selection;
-import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.MachineFunction;
@@ -24,7 +23,6 @@ import org.loops.dsl.machine.MachineProgram;
 import org.loops.dsl.machine.MachineVerifier;
 import org.loops.dsl.machine.MachineVerifier.Stage;
 import org.loops.dsl.regalloc.Allocation;
-import org.loops.dsl.validator.assembly.CompiledCode;
 
 /** The steps from words and frames to assembly: the shared ones, with the target's own between. */
 record MachinePasses(BackEnd backEnd) {
@@ -50,15 +48,7 @@ record MachinePasses(BackEnd backEnd) {
     Emission emission =
         new Emission(syntax, file.platform(), file.debug(), run.options().optimise());
     Assembly assembly = emission.file(code);
-    if (run.keepsCode) {
-      run.code =
-          new CompiledCode(
-              new SourceFile("the compiled code", assembly.text()),
-              backEnd.reader(file.platform()),
-              backEnd.target(),
-              run.convention(),
-              run.hints.of(code, emission));
-    }
+    run.evidence.ifPresent(kept -> kept.hints = kept.frames.of(code, emission));
     return assembly;
   }
 
@@ -90,7 +80,12 @@ record MachinePasses(BackEnd backEnd) {
 
   private MachineProgram allocate(MachineProgram code, Run run) {
     return Allocation.allocate(
-        code, run.source, backEnd.target(), run.convention(), run.reporter(), run.registers());
+        code,
+        run.source,
+        backEnd.target(),
+        run.convention(),
+        run.reporter(),
+        run.observer().registers());
   }
 
   private FramedProgram layOutFrames(MachineProgram code, Run run) {
@@ -100,9 +95,7 @@ record MachinePasses(BackEnd backEnd) {
     Zeroization zeroization = run.options().target().zeroization();
     FramedProgram framed =
         new FrameLayout(backEnd.target(), frames, zeroization, run.reporter()).run(code);
-    if (run.keepsCode) {
-      run.hints = new Hints(framed);
-    }
+    run.evidence.ifPresent(kept -> kept.frames = new Hints(framed));
     return framed;
   }
 

@@ -33,6 +33,10 @@ final class Passes {
           .aside(Pass.EMISSION, "plain-jasmin", run -> writePlainly(run.source, run))
           .then(Pass.EMISSION, "emission", MACHINE::emit, TEXT);
 
+  /** Stands apart, since a run that stops before it still has its assembly. */
+  static final Chain<Assembly, Assembly> VALIDATION =
+      Chain.<Assembly>start().then(Pass.VALIDATION, "validation", ValidationPass::run, TEXT);
+
   private Passes() {}
 
   /** Gives no text unless it is asked for, and the program is not refused. */

@@ -12,17 +12,14 @@ import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
 import org.loops.dsl.PassFailure;
 import org.loops.dsl.Step;
+import org.loops.dsl.Validation;
 import org.loops.dsl.arch.Abi;
-import org.loops.dsl.backend.Hints;
 import org.loops.dsl.checks.safety.SafetyChecker;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.frontend.Analysis;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.Frame;
-import org.loops.dsl.machine.LaidOutProgram;
-import org.loops.dsl.machine.RegisterListener;
-import org.loops.dsl.validator.assembly.CompiledCode;
 
 /**
  * One compilation under way. It times, dumps and checks each step, and keeps what outlives them.
@@ -37,12 +34,8 @@ final class Run {
   // What a step leaves for a later one, or for the result.
   Analysis analysis;
   Program source;
-  Program vectorised;
-  Program expanded;
-  LaidOutProgram laidOut;
-  boolean keepsCode;
-  Hints hints;
-  CompiledCode code;
+  final Optional<Evidence> evidence;
+  Optional<Validation> validation = Optional.empty();
   Optional<SafetyChecker.Report> safety = Optional.empty();
   Optional<String> plain = Optional.empty();
   Map<String, Frame> frames = Map.of();
@@ -52,6 +45,7 @@ final class Run {
     this.options = options;
     this.observer = observer;
     this.last = last;
+    this.evidence = options.validation().map(request -> new Evidence());
   }
 
   Options options() {
@@ -66,8 +60,8 @@ final class Run {
     return reporter;
   }
 
-  RegisterListener registers() {
-    return observer.registers();
+  Observer observer() {
+    return observer;
   }
 
   boolean reaches(Pass pass) {
@@ -83,7 +77,7 @@ final class Run {
       throw new CancellationException();
     }
     long start = System.nanoTime();
-    T result = blaming(step.pass(), work);
+    T result = observer.revise(step, blaming(step.pass(), work));
     Duration time = Duration.ofNanos(System.nanoTime() - start);
     Supplier<String> dump = () -> blaming(step.pass(), () -> form.printer().apply(result));
     observer.finished(step, time, dump);

@@ -88,7 +88,7 @@ final class TreePasses {
   private static Vectorisation vectorise(Program typed, Run run) {
     run.source = typed;
     Vectorisation done = VectorPass.run(typed, run.reporter());
-    run.vectorised = done.hinted();
+    run.evidence.ifPresent(kept -> kept.vectorised = done.hinted());
     return done;
   }
 
@@ -100,15 +100,16 @@ final class TreePasses {
   }
 
   private static LaidOutProgram layOutAndKeepFrames(Program expanded, Run run) {
-    run.expanded = expanded;
+    run.evidence.ifPresent(kept -> kept.expanded = expanded);
     LaidOutProgram laidOut = layOut(expanded, run.reporter());
     run.frames = laidOut.frames();
     return laidOut;
   }
 
   private static LaidOutProgram removeDeadAddresses(LaidOutProgram laidOut, Run run) {
-    run.laidOut = laidOut.with(DeadCode.remove(laidOut.program()));
-    return run.laidOut;
+    LaidOutProgram pruned = laidOut.with(DeadCode.remove(laidOut.program()));
+    run.evidence.ifPresent(kept -> kept.laidOut = pruned);
+    return pruned;
   }
 
   /**

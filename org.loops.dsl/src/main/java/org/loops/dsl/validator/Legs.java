@@ -1,26 +1,37 @@
 package org.loops.dsl.validator;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
-import java.util.function.Function;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Global;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.AssemblyLeg;
 import org.loops.dsl.validator.layout.LayoutLeg;
 import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Side;
-import org.loops.dsl.validator.product.Symbols;
 import org.loops.dsl.validator.tree.Residence;
 import org.loops.dsl.validator.tree.TreeProgram;
 
-/** The proofs that lead from a function's source to its assembly. Each returns if it succeeds. */
+/**
+ * The proofs that lead from a function's source to its assembly. Each returns if it succeeds, and
+ * keeps no term of its own afterwards. Trusted.
+ */
 public final class Legs {
   private final Stages stages;
-  private final LayoutLeg layout;
   private final Meanings meanings = new Meanings();
+  private final LayoutLeg layout;
   private final AssemblyLeg assembly;
+  private final Supplier<Set<String>> changed = Suppliers.memoize(this::changedByVectoriser);
+  private final Set<String> neverSafe = new HashSet<>();
 
   public Legs(Stages stages) {
     this.stages = stages;
@@ -30,36 +41,35 @@ public final class Legs {
 
   /** Each vector loop against its plain loop. */
   public void vectors(String name, Budget budget) {
-    if (!isKept(name)) {
-      onValues(stages.typed(), stages.vectorised(), name, budget);
+    if (changed.get().contains(name)) {
+      onValues(stages.typed(), stages.vectorised(), name, new Logic(meanings, budget));
     }
   }
 
-  /** Whether the function, its callees and the globals come through the vectoriser as they are. */
-  private boolean isKept(String name) {
-    Program typed = stages.typed();
-    Program vectorised = stages.vectorised();
-    if (typed.equals(vectorised)) {
-      return true;
-    }
-    var before = typed.functionsByName();
-    var after = vectorised.functionsByName();
-    var globals = Maps.uniqueIndex(vectorised.globals(), Global::variable);
-    return typed.globals().stream().allMatch(each -> each.equals(globals.get(each.variable())))
-        && typed.withCallees(each -> each.name().equals(name)).stream()
-            .allMatch(each -> before.get(each).equals(after.get(each)));
+  /** Any other function comes through as it is, with its callees and the globals. */
+  private Set<String> changedByVectoriser() {
+    Map<String, Function> after = stages.vectorised().functionsByName();
+    boolean keepsGlobals =
+        Maps.uniqueIndex(stages.vectorised().globals(), Global::variable)
+            .entrySet()
+            .containsAll(Maps.uniqueIndex(stages.typed().globals(), Global::variable).entrySet());
+    return stages
+        .typed()
+        .withCallers(each -> !keepsGlobals || !each.equals(after.get(each.name())));
   }
 
   /** Lowering, inlining, unrolling, spills and dead code. Arrays are values. */
   public void expansion(String name, Budget budget) {
-    onValues(stages.vectorised(), stages.expanded(), name, budget);
+    Logic logic = new Logic(meanings, budget);
+    onValues(stages.vectorised(), stages.expanded(), name, logic);
+    if (logic.prover().isEvident(Guard.ALWAYS, Term.FALSE)) {
+      neverSafe.add(name);
+    }
   }
 
-  private void onValues(Program source, Program target, String name, Budget budget) {
-    Lockstep proof = new Lockstep(new Logic(meanings, budget), true);
-    proof.prove(
-        tree(proof.source(), source, name, inputs -> Residence.VALUES),
-        tree(proof.target(), target, name, inputs -> Residence.VALUES));
+  /** Whether that proof had to assume something false, in taking the source to be safe. */
+  boolean isNeverSafe(String name) {
+    return neverSafe.contains(name);
   }
 
   /** Arrays as addresses, and the slots that variables share. */
@@ -72,8 +82,12 @@ public final class Legs {
     assembly.prove(name, budget);
   }
 
-  private TreeProgram tree(
-      Side side, Program program, String name, Function<Symbols, Residence> residence) {
-    return new TreeProgram(side, program, name, residence, stages.copyBytes());
+  private void onValues(Program source, Program target, String name, Logic logic) {
+    Lockstep proof = new Lockstep(logic, true);
+    proof.prove(tree(proof.source(), source, name), tree(proof.target(), target, name));
+  }
+
+  private TreeProgram tree(Side side, Program program, String name) {
+    return new TreeProgram(side, program, name, inputs -> Residence.VALUES, stages.copyBytes());
   }
 }

@@ -1,5 +1,7 @@
 package org.loops.dsl.validator;
 
+import java.util.List;
+import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.validator.assembly.CompiledCode;
@@ -16,4 +18,13 @@ public record Stages(
     Program expanded,
     LaidOutProgram laidOut,
     CompiledCode code,
-    int copyBytes) {}
+    int copyBytes) {
+  /** Those of the source. */
+  public List<Function> exports() {
+    return typed.functions().stream().filter(Function::isExported).toList();
+  }
+
+  public Stages withCode(CompiledCode other) {
+    return new Stages(typed, vectorised, expanded, laidOut, other, copyBytes);
+  }
+}

@@ -10,7 +10,19 @@ import org.loops.dsl.frontend.Sources;
  * compiler. So a command reads through its caller, and opens no path that it has not located here.
  */
 public interface Caller extends Sources {
-  Caller THIS_PROCESS = new Caller() {};
+  /** Java cannot ask whether standard error is a terminal, so the launcher says. */
+  Caller THIS_PROCESS =
+      new Caller() {
+        @Override
+        public boolean isWatched() {
+          return Boolean.getBoolean("loopc.terminal");
+        }
+      };
+
+  /** Whether standard error reaches a terminal as it is written. */
+  default boolean isWatched() {
+    return false;
+  }
 
   /** The file that the caller means by this name. Messages should keep to the name. */
   default Path locate(Path name) {

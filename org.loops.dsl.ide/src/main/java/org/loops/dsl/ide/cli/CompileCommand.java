@@ -13,14 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.loops.dsl.Compilation;
-import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
 import org.loops.dsl.Pass;
-import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
-import org.loops.dsl.frontend.Analysis;
-import org.loops.dsl.ir.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -85,41 +81,36 @@ final class CompileCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     terminal = colour.applyTo(terminal);
-    if (flags.safety.checks && (printsVersion || listsIntrinsics || printsDependencies)) {
-      throw new ParameterException(
-          command.commandLine(),
-          "-checksafety cannot go with an option that only prints and stops");
+    if (flags.check().isPresent() && (printsVersion || listsIntrinsics || printsDependencies)) {
+      throw usage(flags.check().get() + " cannot go with an option that only prints and stops");
     }
     if (printsVersion || listsIntrinsics) {
       terminal.print(printsVersion ? About.version() : About.intrinsics());
       return Main.DONE;
     }
-    Options options = flags.options(terminal);
-    Path entry =
-        file.orElseThrow(
-            () -> new ParameterException(command.commandLine(), "no source file is given"));
-    Observer observer = tracing.observer(terminal);
-    Libraries.warnings(terminal.environment())
-        .forEach(message -> terminal.warn(message, options.warnings()));
-    if (!flags.safety.checks
-        && command.commandLine().getParseResult().hasMatchedOption("-safetyparam")) {
-      terminal.warn("-safetyparam does nothing without -checksafety", options.warnings());
-    }
-    requireReadable(entry, terminal.caller());
-    try {
-      return printsDependencies
-          ? printDependencies(Pipeline.check(entry, options, observer), options)
-          : deliver(Pipeline.compileUntil(lastPass(), entry, options, observer), options);
-    } catch (PassFailure bug) {
-      terminal.report(bug.diagnostics());
-      throw bug;
-    }
+    Compiling compiling = new Compiling(flags, tracing, terminal);
+    Path entry = file.orElseThrow(() -> usage("no source file is given"));
+    return printsDependencies
+        ? printDependencies(compiling.check(entry), compiling.options())
+        : compiling.run(entry, lastPass(), terminal.err(), this::deliver);
   }
 
   /** As with jasminc, {@code -checksafety} compiles nothing unless some output is asked for. */
   private Pass lastPass() {
-    boolean onlyChecks = flags.safety.checks && output.isEmpty() && flags.printed(false).isEmpty();
-    return onlyChecks ? Pass.FRONTEND : JasmincPasses.until(command.commandLine().getParseResult());
+    Pass last = JasmincPasses.until(command.commandLine().getParseResult());
+    if (!flags.validation.validates) {
+      boolean onlyChecks =
+          flags.safety.checks && output.isEmpty() && flags.printed(false).isEmpty();
+      return onlyChecks ? Pass.FRONTEND : last;
+    }
+    if (last.compareTo(Pass.EMISSION) < 0 || flags.printed(false).contains(Product.JASMIN)) {
+      throw usage("--validate proves the assembly, so it cannot go with -until or plain Jasmin");
+    }
+    return Pass.VALIDATION;
+  }
+
+  private ParameterException usage(String message) {
+    return new ParameterException(command.commandLine(), message);
   }
 
   /** Opens nothing, since a pipe can be read only once. */
@@ -152,17 +143,8 @@ final class CompileCommand implements Callable<Integer> {
     return path.replaceAll("[ \\t#:]", "\\\\$0").replace("$", "$$");
   }
 
-  private int deliver(Compilation result, Options options) {
-    terminal.report(result.diagnostics(), options.warnings()::isFatal);
+  private void deliver(Compilation result) {
     Set<Product> printed = flags.printed(output.isPresent());
-    result.safety().ifPresent(report -> terminal.err().append(report.text()).flush());
-    if (result.isRefused()) {
-      return Main.REFUSED;
-    }
-    checkSlices(result.source(), options);
-    if (result.safety().filter(report -> report.verdicts().isEmpty()).isPresent()) {
-      throw new Failure("-checksafety: there is no export function to check");
-    }
     // Standard output may be on its way to the assembler.
     PrintWriter remarks = printed.isEmpty() ? terminal.out() : terminal.err();
     remarks.append(result.evaluations()).flush();
@@ -174,21 +156,6 @@ final class CompileCommand implements Callable<Integer> {
           result.source().files().stream().map(each -> Path.of(each.name())).toList();
       OutputFile.requireDistinct(output.get(), inputs, terminal.caller());
       OutputFile.write(output.get(), result.products().get(flags.written()), terminal);
-    }
-    return Main.DONE;
-  }
-
-  /** The safety check must not pass without having seen each function that is named. */
-  private void checkSlices(Analysis source, Options options) {
-    for (String name : options.slice()) {
-      Optional<Function> named =
-          source.program().functions().stream().filter(each -> each.isNamed(name)).findFirst();
-      if (flags.safety.checks && named.filter(Function::isExported).isEmpty()) {
-        throw new Failure("-slice: there is no export function `" + name + "` to check");
-      }
-      if (named.isEmpty()) {
-        terminal.warn("-slice: there is no function `" + name + "`", options.warnings());
-      }
     }
   }
 }

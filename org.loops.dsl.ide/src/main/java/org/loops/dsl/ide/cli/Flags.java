@@ -54,6 +54,7 @@ public final class Flags {
   boolean verify;
 
   @Mixin SafetyFlags safety = new SafetyFlags();
+  @Mixin ValidationFlags validation = new ValidationFlags();
   @Mixin Libraries libraries = new Libraries();
   @Mixin TargetFlags target = new TargetFlags();
   @Mixin WarningFlags warnings = new WarningFlags();
@@ -89,7 +90,15 @@ public final class Flags {
         .warnings(warnings.warnings())
         .verify(verify)
         .safety(safety.request())
+        .validation(validation.request())
         .build();
+  }
+
+  /** An option that asks for a proof, if one does. */
+  Optional<String> check() {
+    return safety.checks
+        ? Optional.of("-checksafety")
+        : Optional.of("--validate").filter(any -> validation.validates);
   }
 
   /** What goes into the output file. */

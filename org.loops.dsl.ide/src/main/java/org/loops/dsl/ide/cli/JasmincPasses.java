@@ -41,7 +41,7 @@ final class JasmincPasses {
 
   /** The pass of the last {@code -until} option, or else the last pass. */
   static Pass until(ParseResult parsed) {
-    Pass last = Pass.EMISSION;
+    Pass last = Pass.VALIDATION;
     for (OptionSpec option : parsed.matchedOptions()) {
       if (option.userObject() instanceof Pass pass && option.<Boolean>getValue()) {
         last = pass;

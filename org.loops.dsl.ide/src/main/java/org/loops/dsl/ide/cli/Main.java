@@ -65,6 +65,7 @@ public final class Main {
     CommandLine loopc = new CommandLine(new CompileCommand(terminal));
     loopc.addSubcommand(new ExplainCommand(terminal));
     loopc.addSubcommand(new SecretsCommand(terminal));
+    loopc.addSubcommand(new ValidateCommand(terminal));
     loopc.addSubcommand(new LspCommand(terminal));
     loopc.addSubcommand(new ServerCommand(terminal));
     loopc.addSubcommand(new RunCommand(terminal));
@@ -137,7 +138,7 @@ public final class Main {
             "loopc: internal error"
                 + where.lines().findFirst().orElseThrow()
                 + " (a bug in loopc; -debug shows where)");
-    if (parsed.hasMatchedOption("-debug")) {
+    if (parsed.originalArgs().contains("-debug")) {
       failure.printStackTrace(terminal.err());
     }
     return BUG;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -13,6 +14,10 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Describes the options, from their declarations: in the help, the man page and the completion. */
 public final class Manual {
+  /** The main help only names these, so that it fits on a screen. */
+  private static final List<String> RARE =
+      List.of("--budget", "-debug", "-stack-zero-size", "-wimplicit-inline");
+
   private Manual() {}
 
   /** For the build: writes {@code loopc.1} and {@code loopc.bash} into the directory named. */
@@ -25,9 +30,13 @@ public final class Manual {
 
   /** picocli's own list would show each option as {@code -name=VALUE}, which jasminc does not. */
   static String optionList(CommandLine.Help help) {
+    boolean isBrief = help.commandSpec().parent() == null;
+    String rest = isBrief ? "  " + String.join(", ", RARE) + ": see the man page.\n" : "";
     return options(help.commandSpec())
-        .map(option -> "  %-24s %s%n".formatted(usage(option), option.description()[0]))
-        .collect(joining());
+            .filter(option -> !(isBrief && RARE.contains(option.longestName())))
+            .map(option -> "  %-24s %s%n".formatted(usage(option), option.description()[0]))
+            .collect(joining())
+        + rest;
   }
 
   private static Stream<OptionSpec> options(CommandSpec command) {
@@ -64,14 +73,14 @@ public final class Manual {
         .SH DESCRIPTION
         loopc compiles Jasmin, with run-time for loops and bit segments, for the GNU assembler.
         Without \\fB\\-o\\fR it only checks the program. It takes the options of jasminc.
-        Unlike jasminc, it is not formally verified.
+        Unlike jasminc, it is not formally verified, but \\fB\\-\\-validate\\fR proves one compilation right.
         .SH OPTIONS
         %s.SH COMMANDS
         Each lists its own options under \\fB\\-\\-help\\fR.
 
         %s.SH ENVIRONMENT
         %s%s%s%s%s.SH EXIT STATUS
-        0 when done, 1 if the program is wrong or a file cannot be read or written,
+        0 when done, 1 if the program is wrong, a proof fails, or a file cannot be read or written,
         2 for bad usage, 3 for a bug in loopc. A failed run leaves the output file as it was.
         """
         .formatted(

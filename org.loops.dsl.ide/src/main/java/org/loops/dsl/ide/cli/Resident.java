@@ -23,6 +23,9 @@ public final class Resident implements Server.Handler {
   /** These need the client's own streams: picocli colours the help if they are a terminal. */
   private static final Set<String> NOT_SERVED = Set.of("lsp", "server", "-help", "--help");
 
+  /** A terminal is shown the progress of these, and a server's output comes only in the end. */
+  private static final Set<String> LONG = Set.of("validate", "--validate");
+
   private static final Duration IDLE_LIMIT = Duration.ofMinutes(15);
 
   private Resident() {}
@@ -42,7 +45,8 @@ public final class Resident implements Server.Handler {
 
   @Override
   public int run(Request request, Call call) throws IOException {
-    if (request.arguments().stream().anyMatch(NOT_SERVED::contains)) {
+    if (request.arguments().stream().anyMatch(NOT_SERVED::contains)
+        || (request.isTerminal() && request.arguments().stream().anyMatch(LONG::contains))) {
       throw new Declined("the command needs the client's streams");
     }
     loadGrammar();

@@ -34,7 +34,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "ct",
     preprocessor = SecretsCommand.Spellings.class,
-    description = "Check that no secret shows in a branch, an address or the time taken.")
+    description = "Check that no secret shows in a branch, an address or the timing.")
 final class SecretsCommand implements Callable<Integer> {
   /** These shape nothing but the machine code. */
   private static final List<String> OF_THE_CODE =

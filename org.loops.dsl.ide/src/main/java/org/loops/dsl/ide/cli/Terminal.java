@@ -25,10 +25,9 @@ public record Terminal(
     Caller caller) {
   private static final int ERRORS_SHOWN = 100;
 
-  /** Java cannot ask whether standard error is a terminal, so the launcher says. */
   static Terminal ofProcess() {
     Map<String, String> environment = System.getenv();
-    boolean coloured = Boolean.getBoolean("loopc.terminal") && allowsColour(environment);
+    boolean coloured = Caller.THIS_PROCESS.isWatched() && allowsColour(environment);
     return new Terminal(
         writer(FileDescriptor.out),
         writer(FileDescriptor.err),

@@ -41,10 +41,18 @@ final class Tracing {
     Step.all().forEach(step -> steps.put(step.name(), step));
     Map<Step, String> wanted = new HashMap<>();
     dumped.forEach(word -> wanted.put(Choice.of(command, "--dump-after", word, steps), word));
+    ProgressLine progress = new ProgressLine(terminal.err());
     return new Observer() {
       @Override
       public boolean isCancelled() {
         return terminal.caller().isGone();
+      }
+
+      @Override
+      public void validating(int done, int all) {
+        if (terminal.caller().isWatched()) {
+          progress.show(done, all);
+        }
       }
 
       @Override

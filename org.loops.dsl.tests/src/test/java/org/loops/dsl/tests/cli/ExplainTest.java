@@ -3,8 +3,10 @@ package org.loops.dsl.tests.cli;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import com.google.common.collect.Iterables;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,7 +25,8 @@ import org.loops.dsl.tests.harness.Tools;
 class ExplainTest {
   private static final Pattern PROGRAM = Pattern.compile("```jasmin\n(.*?)```", Pattern.DOTALL);
   private static final Pattern CT = Pattern.compile("(?m)^// loopc ct( --sct)?$");
-  private static final Pattern FLAG = Pattern.compile("^// loopc (\\S+)$", Pattern.MULTILINE);
+  private static final Pattern FLAG = Pattern.compile("^// loopc (-.*)$", Pattern.MULTILINE);
+  private static final Pattern LISTING = Pattern.compile("```asm\n(.*?)```", Pattern.DOTALL);
 
   @ParameterizedTest
   @EnumSource(Code.class)
@@ -32,6 +35,15 @@ class ExplainTest {
     assertWithMessage("%s", run.err()).that(run.out()).startsWith("# " + code.id() + ": ");
     List<String> programs =
         PROGRAM.matcher(run.out()).results().map(block -> block.group(1)).toList();
+    List<String> listings =
+        LISTING.matcher(run.out()).results().map(block -> block.group(1)).toList();
+    if (!listings.isEmpty()) {
+      Compiled source = Compiled.source(Iterables.getOnlyElement(programs));
+      assertThat(listings.stream().map(text -> source.validating(text).codes()).toList())
+          .containsExactly(List.of(code), List.of())
+          .inOrder();
+      return;
+    }
     assertThat(programs).hasSize(2);
 
     Matcher ct = CT.matcher(programs.get(0));
@@ -44,13 +56,18 @@ class ExplainTest {
       assertThat(SecretsRun.of(programs.get(1), policy).messages()).isEmpty();
       return;
     }
-    Matcher flag = FLAG.matcher(programs.get(0));
-    String[] flags = flag.find() ? new String[] {flag.group(1)} : new String[0];
+    String[] flags = flags(programs.get(0)).orElse(new String[0]);
     Compiled wrong = compile(programs.get(0), flags);
     assertWithMessage("%s\n%s", code.id(), wrong.messages())
-        .that(wrong.diagnostics().stream().map(Diagnostic::code).distinct().toList())
+        .that(wrong.codes())
         .containsExactly(code);
-    assertWithMessage("%s", code.id()).that(compile(programs.get(1), flags).messages()).isEmpty();
+    assertWithMessage("%s", code.id())
+        .that(compile(programs.get(1), flags(programs.get(1)).orElse(flags)).messages())
+        .isEmpty();
+  }
+
+  private static Optional<String[]> flags(String program) {
+    return FLAG.matcher(program).results().findFirst().map(line -> line.group(1).split(" "));
   }
 
   /** Beside the files that some pages require. */

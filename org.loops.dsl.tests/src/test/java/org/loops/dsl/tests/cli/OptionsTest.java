@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -114,7 +115,7 @@ class OptionsTest {
             .out()
             .lines()
             .filter(line -> line.startsWith("  -"))
-            .map(line -> line.strip().replaceFirst("[ =].*", ""))
+            .flatMap(line -> Stream.of(line.strip().replaceFirst("(?<!,)[ =:].*", "").split(", ")))
             .toList();
     assertThat(options).contains("-pasm");
     options.forEach(option -> assertThat(manual).contains("`" + option));

@@ -7,12 +7,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.loops.dsl.Compilation;
 import org.loops.dsl.Observer;
+import org.loops.dsl.Options;
 import org.loops.dsl.Pipeline;
 import org.loops.dsl.Product;
+import org.loops.dsl.Validation;
+import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
+import org.loops.dsl.diagnostics.SourceFile;
 import org.loops.dsl.diagnostics.TerminalRenderer;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ide.cli.Flags;
@@ -28,10 +33,38 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
   }
 
   public static Compiled file(Path file, String... flags) {
-    List<String> all = new ArrayList<>(List.of(flags));
-    all.add("--verify");
-    Compilation result = Pipeline.compile(file, Flags.parse(all).options(Map.of()), Observer.NONE);
+    Compilation result = Pipeline.compile(file, options(List.of(flags)).build(), Observer.NONE);
     return new Compiled(file, List.of(flags), result);
+  }
+
+  private static Options.Builder options(List<String> flags) {
+    return Flags.parse(flags).options(Map.of()).toBuilder().verify(true);
+  }
+
+  /** The same file, with that text proved in the place of loopc's own. */
+  public Compiled validating(String assembly) {
+    var request =
+        new Validation.Request(
+            Optional.of(new SourceFile("given.s", assembly)), Validation.Request.DEFAULT.budget());
+    Options options = options(flags).validation(Optional.of(request)).build();
+    return new Compiled(file, flags, Pipeline.compile(file, options, Observer.NONE));
+  }
+
+  /** The same file under {@code --validate}, with what the observer makes of each step. */
+  public Compiled validating(Observer revising) {
+    Options options = options(flags).verify(false).validate().build();
+    return new Compiled(file, flags, Pipeline.compile(file, options, revising));
+  }
+
+  /** Fails the test unless the validator has run. */
+  public Map<String, Validation.Verdict> verdicts() {
+    assertWithMessage("%s", messages()).that(result.validation()).isPresent();
+    return result.validation().orElseThrow().verdicts();
+  }
+
+  /** Each once. */
+  public List<Code> codes() {
+    return diagnostics().stream().map(Diagnostic::code).distinct().toList();
   }
 
   /** The same file under more flags. */
