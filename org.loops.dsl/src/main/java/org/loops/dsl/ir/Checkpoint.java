@@ -1,5 +1,8 @@
 package org.loops.dsl.ir;
 
+import java.util.Iterator;
+import java.util.function.IntSupplier;
+import java.util.function.BooleanSupplier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,9 +30,51 @@ public record Checkpoint(
    * @param from the position of the first
    * @param done how many of them the vector code has done
    * @param sure so many exist, at least
+   * @param left the loop goes on at least this far, in whole steps
+   * @param goesBack whether the position may be one that the plain loop has passed
    * @param readsAhead whether the next blocks may read what those might not get to
+   * @param hits of a search. If no iteration is {@code done}, it is about to skip to the first hit
    */
-  public record Stretch(Expr from, Expr done, int sure, boolean readsAhead) {}
+  public record Stretch(Expr from, int done, int sure, Expr left, boolean goesBack, boolean readsAhead, Optional<Mask> hits) {
+    /** One that says where the plain loop is, and that it has so many more iterations. */
+    public static Stretch at(Expr from, int sure) {
+      return new Stretch(from, 0, sure, Values.ZERO, false, false, Optional.empty());
+    }
+
+    public Stretch withDone(int iterations, Optional<Mask> mask) {
+      return new Stretch(from, iterations, sure, left, goesBack, readsAhead, mask);
+    }
+
+    public Stretch withLeft(Expr span) {
+      return new Stretch(from, done, sure, span, goesBack, readsAhead, hits);
+    }
+
+    public Stretch goingBack(boolean may) {
+      return new Stretch(from, done, sure, left, may, readsAhead, hits);
+    }
+
+    public Stretch readingAhead(boolean may) {
+      return new Stretch(from, done, sure, left, goesBack, may, hits);
+    }
+
+    private List<Expr> inputs() {
+      List<Expr> inputs = new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
+      inputs.addAll(List.of(new Expr.Truth(goesBack), new Expr.Truth(readsAhead)));
+      hits.ifPresent(mask -> inputs.addAll(List.of(mask.bits, Expr.integer(mask.width), new Expr.Truth(mask.descends))));
+      return inputs;
+    }
+
+    private static Stretch of(Iterator<Expr> inputs) {
+      IntSupplier number = () -> ((Expr.Constant) inputs.next()).value().intValueExact();
+      BooleanSupplier truth = () -> !inputs.next().equals(NEVER);
+      return new Stretch(
+          inputs.next(), number.getAsInt(), number.getAsInt(), inputs.next(), truth.getAsBoolean(), truth.getAsBoolean(),
+          inputs.hasNext() ? Optional.of(new Mask(inputs.next(), number.getAsInt(), truth.getAsBoolean())) : Optional.empty());
+    }
+  }
+
+  /** A word with so many bits for each iteration of a block, of which a hit sets some. */
+  public record Mask(Expr bits, int width, boolean descends) {}
 
   public Checkpoint withView(List<Statement> other) {
     return new Checkpoint(loop, stretch, facts, other, carried);
@@ -38,9 +83,9 @@ public record Checkpoint(
   /** Its expressions stand in statements, so that a {@link Rewriter} reaches them. */
   public Statement toStatement() {
     List<Statement> block = new ArrayList<>();
-    Expr readsAhead = new Expr.Truth(stretch.readsAhead);
-    block.add(mention(List.of(stretch.from, stretch.done, Expr.integer(stretch.sure), readsAhead)));
-    block.add(mention(facts));
+    block.add(mention(stretch.inputs()));
+
+ block.add(mention(facts));
     block.add(mention(carried.stream().<Expr>map(each -> each.at(loop)).toList()));
     block.addAll(view);
     return new Statement.If(NEVER, block, List.of(), site(loop));
@@ -65,16 +110,11 @@ public record Checkpoint(
       return Optional.empty();
     }
     List<Statement> block = hint.then();
-    List<Expr> numbers = block.get(0).inputs();
+    
     return Optional.of(
         new Checkpoint(
             hint.site().span(),
-            new Stretch(
-                numbers.get(0),
-                numbers.get(1),
-                ((Expr.Constant) numbers.get(2)).value().intValueExact(),
-                ((Expr.Truth) numbers.get(3)).value()),
-            block.get(1).inputs(),
+            Stretch.of(block.get(0).inputs().iterator()), block.get(1).inputs(),
             block.subList(MENTIONS, block.size()),
             block.get(2).inputs().stream().map(each -> ((Place.Var) each).variable()).toList()));
   }

@@ -1,5 +1,8 @@
 package org.loops.dsl.validator.product;
 
+import java.util.Comparator;
+import org.loops.dsl.term.Op;
+import java.util.stream.IntStream;
 import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -23,7 +26,9 @@ import org.loops.dsl.validator.product.Frontier.Stop;
  * iterations that change nothing, or has a value replaced by an equal one. Trusted.
  */
 final class CatchUp {
-  private final Lockstep lockstep;
+  private static final String SKIPS = "may skip an element at which the source stops";
+
+ private final Lockstep lockstep;
   private final Logic logic;
   private final Obligations obligations;
   private final Point.Checkpoint hint;
@@ -53,6 +58,7 @@ final class CatchUp {
   private Path run() {
     learnFacts();
     moveToStart();
+    learn(state -> course.covers(state.source(), hint.left().apply(state.target().detached())));
     if (hint.sure() > 0) {
       require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
       course.resumeAt(source, course.position(source));
@@ -60,30 +66,24 @@ final class CatchUp {
     if (hint.readsAhead() && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
       obligations.allow(prospect());
     }
-    Term iterations = hint.iterations().apply(target.detached()).resize(Long.SIZE, false);
-    if (iterations.is(0)) {
+    List<Term> misses = misses(target);
+    if (Math.max(hint.done(), misses.size()) > hint.sure()) {
+      throw new Unproved(hint.origin(), "may do iterations that the source does not");
+    }
+    if (hint.done() > 0) {
+      runBlock(hint.done());
+    } else if (!misses.isEmpty()) {
+      runToFirstHit(misses);
+    } else {
       takeOverValues();
       obligations.postpone();
-    } else if (iterations.isConstant()) {
-      runBlock(iterations.value().min(BigInteger.valueOf(Integer.MAX_VALUE)).intValue());
-    } else {
-      runPartOfBlock(iterations);
     }
     return source;
   }
 
   private void learnFacts() {
-    List<Term> facts = hint.facts().apply(target.detached());
-    for (int index = 0; index < facts.size(); index++) {
-      int number = index;
-      Function<PathPair, Term> fact =
-          state -> hint.facts().apply(state.target().detached()).get(number);
-      if (!lockstep.rehearsal().skips() && !holdsByCases(new PathPair(source, target), fact)) {
-        throw Unproved.of(
-            hint.origin(), "may lose count of its iterations", logic, guard, facts.get(index));
-      }
-      logic.assumptions().add(guard, facts.get(index));
-    }
+    IntStream.range(0, hint.facts().apply(target.detached()).size())
+        .forEach(index -> learn(state -> hint.facts().apply(state.target().detached()).get(index)));
     hint.simpler()
         .apply(target.detached())
         .forEach(
@@ -92,6 +92,16 @@ final class CatchUp {
                     .get(location)
                     .filter(old -> logic.prover().isEvident(guard, old.term().equalTo(term)))
                     .ifPresent(old -> target.set(location, old.with(term))));
+  }
+
+  /** Proves a lemma, and keeps it. */
+  private void learn(Function<PathPair, Term> fact) {
+    PathPair both = new PathPair(source, target);
+    Term claim = fact.apply(both);
+    if (!claim.is(1) && !lockstep.rehearsal().skips() && !holdsByCases(both, fact)) {
+      throw Unproved.of(hint.origin(), "may lose count of its iterations", logic, guard, claim);
+    }
+    logic.assumptions().add(guard, claim);
   }
 
   private boolean holdsByCases(PathPair state, Function<PathPair, Term> fact) {
@@ -118,19 +128,11 @@ final class CatchUp {
     int bits = course.position(source).bits();
     Function<Path, Term> start = path -> hint.from().apply(path.detached()).resize(bits, false);
     Term from = start.apply(target);
-    Predicate<Effort> isThere =
-        effort ->
-            agree(
-                new PathPair(source, target),
-                path -> Value.of(course.position(path)),
-                path -> Value.of(start.apply(path)),
-                effort);
     boolean mayMove =
         from.equals(course.position(source))
             || lockstep.rehearsal().skips()
-            || isThere.test(Effort.GUESS)
-            || mayReturnTo(from)
-            || isThere.test(Effort.FULL);
+            || (hint.goesBack() && mayReturnTo(from))
+            || agree(new PathPair(source, target), path -> Value.of(course.position(path)), path -> Value.of(start.apply(path)));
     if (!mayMove) {
       throw new Unproved(hint.origin(), "may be at another iteration than the source");
     }
@@ -150,7 +152,7 @@ final class CatchUp {
     Optional<Path> next = Course.iterate(head, source);
     List<Access> sure = obligations.allowedSince(start);
     for (int done = 1; done < hint.sure() && next.isPresent(); done++) {
-      next = Course.iterate(head, stepped(next.get().under(guard)));
+      next = Course.iterate(head, at(course.position(source), done, next.get().under(guard)));
     }
     List<Access> possible = obligations.allowedSince(start);
     obligations.reset(start);
@@ -158,15 +160,16 @@ final class CatchUp {
   }
 
   private void runBlock(int iterations) {
-    if (iterations > hint.sure()) {
-      throw new Unproved(hint.origin(), "may do iterations that the source does not");
+    List<Term> hits = hint.hits().apply(target.detached()); if (!hits.isEmpty()) {
+      require(guard, Term.concat(hits.stream().sorted(Comparator.comparingInt(each -> each.op() == Op.EXTRACT ? each.low() : 0)).toList()).equalTo(0), SKIPS);
     }
-    requireNoExit(Term.constant(iterations, Long.SIZE), iterations);
+    if (!lockstep.rehearsal().skips()) { requireNoExit(new PathPair(source, target), iterations); }
     int assumed = logic.assumptions().size();
-    Path first = source;
+    Term start = course.position(source);
+Path first = source;
     Path last = first;
     for (int done = 0; done < iterations; done++) {
-      last = done == 0 ? source : stepped(source);
+      last = at(start, done, source);
       source = throughIteration(last);
     }
     course.advance(source);
@@ -180,48 +183,65 @@ final class CatchUp {
     }
   }
 
-  /** Runs a number of iterations that is known only at run time. */
-  private void runPartOfBlock(Term iterations) {
+  /** Runs the iterations before the first hit, of which the last is never one. */
+  private void runToFirstHit(List<Term> misses) {
+    int most = misses.size() - 1;
+    if (!lockstep.rehearsal().skips()) {
+      requireNoExit(new PathPair(source, target), most);
+    }
     Term position = course.position(source);
-    require(guard, isBelow(iterations, hint.sure()), "may skip more iterations than it has tested");
-    requireNoExit(iterations, hint.sure() - 1);
     int assumed = logic.assumptions().size();
     Path going = source;
     List<Path> stopped = new ArrayList<>();
-    for (int done = 1; done < hint.sure(); done++) {
-      stopped.add(going.branch(isBelow(iterations, done)));
-      going = going.guard().isNever() ? going : stepped(throughIteration(going));
+    for (int done = 0; done < most; done++) { stopped.add(going.branch(misses.get(done).not()));
+      going = going.guard().isNever() ? going : at(position, done + 1, throughIteration(going));
     }
     Lists.reverse(stopped).forEach(going::merge);
     logic.assumptions().truncate(assumed);
     source = going.under(guard);
-    Term distance = iterations.resize(position.bits(), false).multiply(course.step(source));
-    course.resumeAt(source, position.add(distance));
+    // The same position as the merged one, as a sum.
+    Term count = Term.constant(most, Short.SIZE);
+    for (int done = most - 1; done >= 0; done--) {
+      count = misses.get(done).select(count, Term.constant(done, Short.SIZE));
+    }
+    course.resumeAt(source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
   }
 
-  /** None of the next iterations may leave the loop. Each is safe only if the earlier ones stay. */
-  private void requireNoExit(Term iterations, int most) {
-    if (lockstep.rehearsal().skips()) {
+  /**
+   * Proves that none of so many iterations leaves the loop, if it is reached and is a miss. An
+   * iteration is taken to be safe only in the question about itself.
+   */
+  private void requireNoExit(PathPair state, int iterations) {
+    Optional<List<PathPair>> cases = cases(state, hint.from().apply(state.target().detached()));
+    if (hint.done() == 0 && cases.isPresent()) {
+      cases.get().forEach(each -> requireNoExit(each, iterations));
       return;
     }
-    Obligations.Mark start = obligations.mark();
-    Guard leaves = Guard.NEVER;
-    Optional<Path> going = Optional.of(source.under(guard));
-    for (int done = 1; done <= most && going.isPresent(); done++) {
-      Path path = going.get();
-      path.branch(isBelow(iterations, done));
-      going = Course.iterate(head, path).map(this::stepped);
-      leaves = leaves.or(path.guard().andNot(going.map(Path::guard).orElse(Guard.NEVER)));
+    List<Term> misses = misses(state.target());
+    List<Term> exits = new ArrayList<>();
+    List<Term> safeExits = new ArrayList<>();
+    Path path = state.source();
+Term first = course.position(path);
+    for (int done = 0; done < iterations; done++) {
+      Obligations.Mark start = obligations.mark();
+      Optional<Path> staying = Course.iterate(head, path);
+      Guard stays = staying.map(Path::guard).orElse(Guard.NEVER);
+      Term exit = state.guard().andNot(stays).against(stays).term();
+      exits.add(done < misses.size() ? exit.and(misses.get(done)) : exit);
+      safeExits.add(exits.get(done).and(obligations.assumedSince(start, state.guard())));
+      obligations.reset(start);
+      path = at(first, done + 1, staying.orElse(path).under(state.guard()));
     }
-    if (!leaves.isNever() && !logic.prover().refutes(leaves, Effort.FULL)) {
-      String complaint = "may skip an element at which the source stops";
-      throw Unproved.of(hint.origin(), complaint, logic, leaves, Term.FALSE);
+    Predicate<List<Term>> areFalse =
+        all ->
+            logic.prover().provesSame(state.guard(), Term.concat(all), Term.constant(0, all.size()), 0, Effort.FULL);
+    if (iterations > 0 && !areFalse.test(exits) && !areFalse.test(safeExits)) {
+      throw Unproved.of(hint.origin(), SKIPS, logic, state.guard(), Term.concat(safeExits).equalTo(0));
     }
-    obligations.reset(start);
   }
 
-  private static Term isBelow(Term number, int bound) {
-    return number.lessThan(Term.constant(bound, Long.SIZE), false);
+  private List<Term> misses(Path path) {
+    return hint.hits().apply(path.detached()).stream().map(bits -> bits.equalTo(0)).toList();
   }
 
   /** The end of an iteration that is known to stay in the loop. */
@@ -229,8 +249,10 @@ final class CatchUp {
     return Course.iterate(head, path).orElse(path).under(path.guard());
   }
 
-  private Path stepped(Path path) {
-    course.resumeAt(path, course.position(path).add(course.step(path)));
+  /** Moves a path on to the iteration that comes so many after a position. */
+  private Path at(Term start, int iterations, Path path) {
+    Term way = course.step(path).multiply(Term.constant(iterations, start.bits()));
+    course.resumeAt(path, start.add(way));
     return path;
   }
 
@@ -263,7 +285,7 @@ final class CatchUp {
         };
     Function<Path, Value> ofTarget = path -> hint.carried().apply(path.detached()).get(own);
     PathPair both = new PathPair(source, target);
-    if (!lockstep.rehearsal().skips() && !agree(both, ofSource, ofTarget, Effort.FULL)) {
+    if (!lockstep.rehearsal().skips() && !agree(both, ofSource, ofTarget)) {
       throw new Unproved(
           hint.origin(),
           "may leave another value in %s than the plain loop".formatted(location),
@@ -276,8 +298,7 @@ final class CatchUp {
   private boolean agree(
       PathPair state,
       Function<Path, Value> ofSource,
-      Function<Path, Value> ofTarget,
-      Effort effort) {
+      Function<Path, Value> ofTarget) {
     Value mine = ofSource.apply(state.source());
     Value theirs = ofTarget.apply(state.target());
     if (mine.term().equals(theirs.term())
@@ -285,8 +306,8 @@ final class CatchUp {
       return true;
     }
     return cases(state, mine.term())
-        .map(cases -> cases.stream().allMatch(each -> agree(each, ofSource, ofTarget, effort)))
-        .orElseGet(() -> lockstep.isSame(state.guard(), mine, theirs, effort));
+        .map(cases -> cases.stream().allMatch(each -> agree(each, ofSource, ofTarget)))
+        .orElseGet(() -> lockstep.isSame(state.guard(), mine, theirs, Effort.FULL));
   }
 
   private void require(Guard where, Term claim, String complaint) {

@@ -16,7 +16,9 @@ record Conjectures(
     if (target.checkpoint().isPresent()) {
       Point.Checkpoint hint = target.checkpoint().get();
       all.addAll(hint.facts().apply(state.target().detached()));
-      all.add(source.course().orElseThrow().has(state.source(), hint.sure()));
+      Course course = source.course().orElseThrow();
+      all.add(course.has(state.source(), hint.sure()));
+      all.add(course.covers(state.source(), hint.left().apply(state.target().detached())));
       all.addAll(ofCarried(hint, state));
       return all;
     }

@@ -20,6 +20,9 @@ public interface Course {
   /** The condition that so many iterations are still to come, if none of them leaves the loop. */
   Term has(Path path, int iterations);
 
+  /** The same for as many as there are whole steps in a distance. It is only used as a lemma. */
+  Term covers(Path path, Term distance);
+
   /** The condition that an iteration has run at that position, and has gone on to the next. */
   Term hasPassed(Path path, Term position);
 

@@ -92,9 +92,13 @@ public sealed interface Point {
    * Where vector code says how far the source's loop of that name would be. It is all a hint.
    *
    * @param from a position of that loop
-   * @param iterations how many the target has done from there
+   * @param done how many iterations the target has done from there
    * @param sure so many remain from there, at least
+   * @param left the source's loop goes on at least this far, in whole steps
+   * @param goesBack whether the position may be one that the source has passed
    * @param readsAhead whether the next blocks may read what those iterations might not get to
+   * @param hits in a search, for each iteration, bits that are clear only if it goes on. If none is
+   *     {@code done}, the target skips the iterations before the first with a bit set
    * @param facts conditions on the target that are worth proving here
    * @param simpler for some of the target's locations, other terms of the same value
    * @param carried what the source then holds, by the target's locations of the same keys
@@ -104,9 +108,8 @@ public sealed interface Point {
       Origin origin,
       Object loop,
       Function<Path, Term> from,
-      Function<Path, Term> iterations,
-      int sure,
-      boolean readsAhead,
+      int done,
+      int sure, Function<Path, Term> left, boolean goesBack, boolean readsAhead, Function<Path, List<Term>> hits,
       Function<Path, List<Term>> facts,
       Function<Path, Map<Location, Term>> simpler,
       Function<Path, Map<Location, Value>> carried,

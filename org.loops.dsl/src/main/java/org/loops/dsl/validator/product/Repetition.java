@@ -72,11 +72,8 @@ final class Repetition {
 
   private List<Term> observedSince(Obligations.Mark mark) {
     List<Term> terms = new ArrayList<>();
-    for (var each :
-        logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
-      terms.addAll(List.of(each.guard().term(), each.fact()));
-    }
-    for (Access each : obligations.allowedSince(mark)) {
+    terms.add(obligations.assumedSince(mark, start.guard()));
+for (Access each : obligations.allowedSince(mark)) {
       terms.addAll(List.of(each.guard().term(), each.address()));
     }
     return terms;

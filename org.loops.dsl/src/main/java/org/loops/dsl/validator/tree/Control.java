@@ -343,10 +343,9 @@ final class Control {
           Origin.of(site),
           hint.loop(),
           path -> new Expressions(scope, path, site).value(hint.stretch().from()),
-          path -> new Expressions(scope, path, site).value(hint.stretch().done()),
-          hint.stretch().sure(),
-          readsAhead,
-          path -> new Expressions(scope, path, site).values(hint.facts()),
+          hint.stretch().done(),
+          hint.stretch().sure(), path -> new Expressions(scope, path, site).value(hint.stretch().left()), hint.stretch().goesBack(),
+          readsAhead, path -> hits(hint.stretch(), new Expressions(scope, path, site)), path -> new Expressions(scope, path, site).values(hint.facts()),
           path -> simpler(hint, new Expressions(scope, path, site)),
           path -> carried(hint, path),
           next);
@@ -375,8 +374,18 @@ final class Control {
       return values;
     }
 
-    /**
-     * A fact such as {@code left == total - done} gives a variable a term that is easier to use.
+    private static List<Term> hits(Checkpoint.Stretch stretch, Expressions expressions) {
+      List<Term> lanes = new ArrayList<>();
+      for (Checkpoint.Mask mask : stretch.hits().stream().toList()) {
+        Term bits = expressions.value(mask.bits());
+        for (int at = 0; at < stretch.sure(); at++) {
+          lanes.add(bits.lane(mask.width(), mask.descends() ? stretch.sure() - 1 - at : at));
+        }
+      }
+      return lanes;
+    }
+
+    /** A fact such as {@code left == total - done} gives a variable a term that is easier to use.
      */
     private Map<Location, Term> simpler(Checkpoint hint, Expressions expressions) {
       Map<Location, Term> terms = new LinkedHashMap<>();

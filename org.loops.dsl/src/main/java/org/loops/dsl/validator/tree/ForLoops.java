@@ -181,9 +181,7 @@ final class ForLoops {
                 next.add(iteration, path);
               },
               Set.of(loop.site().span()),
-              state ->
-                  List.of(
-                      isBeforeEnd(state),
+              state -> List.of(steps.map(each -> each.has(state, 1)).orElseGet(() -> isBeforeEnd(state)),
                       isShortOf(word(state, end), word(state, scope.location(current))).not()),
               Optional.of(scope.location(current)),
               location -> true,
@@ -241,6 +239,15 @@ final class ForLoops {
         return distance(position(path), word(path, end));
       }
 
+      /** The position tells that, unless the loop runs over all words and is back at the first. */
+      private Term hasRunOut(Path path) {
+        if (!space.to().included() || !stride(path).equals(BigInteger.ONE)) {
+          return word(path, isDone);
+        }
+        Term hasMoved = word(path, isDone).or(position(path).equalTo(word(path, first)).not());
+        return remaining(path).equalTo(-1).and(hasMoved);
+      }
+
       private Term distance(Term from, Term to) {
         return space.down() ? from.subtract(to) : to.subtract(from);
       }
@@ -258,12 +265,22 @@ final class ForLoops {
         }
         Term wanted = Term.constant(toLast, room.bits());
         return space.to().included()
-            ? word(path, isDone).not().and(room.lessThan(wanted, false).not())
+            ? hasRunOut(path).not().and(room.lessThan(wanted, false).not())
             : isBeforeEnd(path).and(iterations == 1 ? Term.TRUE : wanted.lessThan(room, false));
       }
 
       @Override
-      public Term hasPassed(Path path, Term at) {
+      public Term covers(Path path, Term distance) {
+        int bits = Math.max(distance.bits(), remaining(path).bits());
+        Term room = remaining(path).resize(bits, false);
+        Term way = distance.resize(bits, false);
+        Term stride = Term.constant(stride(path), bits);
+        Term toLast = way.subtract(stride);
+        Term fits = space.to().included() ? room.lessThan(toLast, false).not() : toLast.lessThan(room, false);
+        return way.lessThan(stride, false).or(has(path, 1).and(fits));
+      }
+
+      @Override public Term hasPassed(Path path, Term at) {
         Term way = distance(word(path, first), at);
         if (stride(path).bitLength() > way.bits()) {
           return Term.FALSE;
@@ -272,7 +289,7 @@ final class ForLoops {
         Term isVisited = stride.is(1) ? Term.TRUE : way.remainder(stride, false).equalTo(0);
         Term whole = distance(word(path, first), word(path, end));
         Term isBehind = way.lessThan(distance(word(path, first), position(path)), false);
-        return isVisited.and(word(path, isDone).select(whole.lessThan(way, false).not(), isBehind));
+        return isVisited.and(hasRunOut(path).select(whole.lessThan(way, false).not(), isBehind));
       }
 
       @Override

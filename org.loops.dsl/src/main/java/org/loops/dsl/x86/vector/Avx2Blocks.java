@@ -1,5 +1,7 @@
 package org.loops.dsl.x86.vector;
 
+import java.util.Optional;
+import org.loops.dsl.ir.Checkpoint;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -111,8 +113,10 @@ final class Avx2Blocks implements BlockCode {
   }
 
   @Override
-  public Expr firstHit() {
-    return mask().firstHit();
+  public Optional<Checkpoint.Mask> hitMask() {
+    // A search that counts its hits overwrites their mask.
+    boolean hasMask = iteration.search().filter(each -> each.missing().isEmpty()).isPresent();
+    return hasMask ? Optional.of(mask().hint()) : Optional.empty();
   }
 
   private void write(List<Effect> effects, CodeBuffer out) {

@@ -1,5 +1,8 @@
 package org.loops.dsl.x86.vector;
 
+import org.loops.dsl.ir.Checkpoint;
+import java.util.ArrayList;
+import com.google.common.collect.Lists;
 import static org.loops.dsl.ir.Type.Word.U32;
 import static org.loops.dsl.ir.Type.Word.U64;
 
@@ -63,18 +66,9 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverte
     return inIterations(countOnes(bytes, out), out);
   }
 
-  /** The same number as a chain of choices, one for each iteration. */
-  Expr firstHit() {
-    int width = shape.maskLane() / 8;
-    int last = shape.iterations() - 1;
-    Expr first = Expr.word(last, U64);
-    for (int at = last - 1; at >= 0; at--) {
-      long own = Node.mask(width) << (width * (shape.descending() ? last - at : at));
-      Expr bits = Values.apply(BinaryOp.AND, bytes, Expr.word(own, U32));
-      Expr isHit = Values.apply(BinaryOp.NOT_EQUAL, bits, Expr.word(inverted ? own : 0, U32));
-      first = Values.choice(isHit, Expr.word(at, U64), first);
-    }
-    return first;
+  Checkpoint.Mask hint() {
+    Expr flip = Expr.word(inverted ? Node.mask(shape.bits() / 8) : 0, U32);
+    return new Checkpoint.Mask(Values.apply(BinaryOp.XOR, bytes, flip), shape.maskLane() / 8, shape.descending());
   }
 
   private Place.Var inIterations(Place.Var count, CodeBuffer out) {

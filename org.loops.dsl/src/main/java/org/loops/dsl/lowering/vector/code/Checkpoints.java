@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering.vector.code;
 
+import java.util.Optional;
+import org.loops.dsl.ir.Checkpoint.Mask;
 import static org.loops.dsl.ir.Values.apply;
 
 import java.util.ArrayList;
@@ -52,6 +54,7 @@ record Checkpoints(
   void begin(CodeBuffer out) {
     out.add(Checkpoint.note(start, progress.position()));
     out.add(Checkpoint.note(total, progress.left()));
+ join(out);
   }
 
   /** How far the second position is after the first. */
@@ -72,44 +75,63 @@ record Checkpoints(
 
   /** Where no block runs. The loop has at least so many more iterations. */
   void here(int sure, List<Expr> facts, CodeBuffer out) {
-    add(stretch(0, out.constant(0), sure, false, out), facts, 0, out);
+    add(at(sure), facts, 0, out);
   }
 
   /** Where paths meet that have run different blocks. */
   void join(CodeBuffer out) {
-    here(0, List.of(isCounted(), isWithinTotal()), out);
+    add(at(0).withLeft(progress.left()), List.of(isCounted(), isWithinTotal()), 0, out);
   }
 
-  /** What holds at the head of a loop whose blocks do so many iterations. */
-  List<Expr> ofLoop(int iterations) {
-    return List.of(isCounted(), isWithinTotal(), progress.has(iterations));
+  /** Where a search has moved back to an aligned position. */
+  void aligned(CodeBuffer out) {
+    add(at(0).withLeft(progress.left()).goingBack(true), List.of(isCounted(), isWithinTotal()), 0, out);
+  }
+
+  /** Where a search that has run out has stepped back. */
+  void steppedBack(CodeBuffer out) {
+    add(at(1).goingBack(true), List.of(isWithinTotal()), 0, out);
   }
 
   /** Before blocks for so many iterations. */
   void before(int iterations, List<Expr> facts, CodeBuffer out) {
-    boolean readsAhead =
-        plan.limits().boundaries().stream().anyMatch(ReadBoundary.OfPage.class::isInstance);
-    add(stretch(0, out.constant(0), iterations, readsAhead, out), facts, 0, out);
+    add(ahead(iterations), facts, 0, out);
+  }
+
+  /** At the head of a loop that counts what is left, and whose blocks do so many iterations. */
+  void atHead(int iterations, CodeBuffer out) {
+    List<Expr> facts = List.of(isCounted(), isWithinTotal(), progress.has(iterations));
+    add(ahead(iterations).withLeft(progress.left()), facts, 0, out);
+  }
+
+  /** Before a last block, which repeats some iterations. */
+  void beforeOverlap(int length, CodeBuffer out) {
+    add(ahead(length).goingBack(true), List.of(isWithinTotal()), 0, out);
   }
 
   /** After the block that starts so many iterations after the position. */
-  void after(int first, int length, CodeBuffer out) {
-    add(stretch(first, out.constant(length), length, false, out), List.of(), first + length, out);
+  void after(int first, int length, Optional<Mask> hits, CodeBuffer out) { Expr from = apply(BinaryOp.ADD, progress.position(), out.constant(first * plan.traversal().step()));
+    Stretch block = Stretch.at(from, length).withDone(length, hits);
+    add(block.goingBack(first % length != 0), List.of(), first + length, out);
   }
 
   /** After the plain iteration at the position, which has moved the cursors itself. */
   void afterPlain(CodeBuffer out) {
-    add(stretch(0, out.constant(1), 1, false, out), List.of(), 0, out);
+    add(at(1).withDone(1, Optional.empty()), List.of(), 0, out);
   }
 
-  /** Where a search is about to skip the first iterations of a block. */
-  void skips(Expr iterations, int length, CodeBuffer out) {
-    add(stretch(0, iterations, length, false, out), List.of(), 0, out);
+  /** Where a search is about to skip to the first hit of a block. */
+  void skips(int length, Optional<Mask> hits, CodeBuffer out) {
+    add(at(length).withDone(0, hits), List.of(), 0, out);
   }
 
-  private Stretch stretch(int first, Expr done, int sure, boolean readsAhead, CodeBuffer out) {
-    Expr offset = out.constant(first * plan.traversal().step());
-    return new Stretch(apply(BinaryOp.ADD, progress.position(), offset), done, sure, readsAhead);
+  private Stretch at(int sure) {
+    return Stretch.at(progress.position(), sure);
+  }
+
+  private Stretch ahead(int iterations) {
+    return at(iterations)
+        .readingAhead(plan.limits().boundaries().stream().anyMatch(ReadBoundary.OfPage.class::isInstance));
   }
 
   /** The cursors lag by so many iterations. */

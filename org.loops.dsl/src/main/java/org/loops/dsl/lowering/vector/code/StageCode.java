@@ -93,7 +93,7 @@ final class StageCode {
           } else if (repeats) {
             repeat(block, 1, open);
           } else {
-            step(block, 1, List.of(), open);
+            step(block, 1, open);
           }
           if ((isMain || plan.iteration().search().isPresent()) && plan.overlaps()) {
             checkpoints.join(open);
@@ -109,7 +109,7 @@ final class StageCode {
     out.labelled(
         (missed, whole) -> {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-          checkpoints.skips(code.firstHit(), length, whole);
+          checkpoints.skips(length, code.hitMask(), whole);
           progress.advance(code.iterationsBeforeHit(whole), whole);
           checkpoints.here(1, List.of(checkpoints.isWithinTotal()), whole);
           whole.exit(found);
@@ -132,8 +132,7 @@ final class StageCode {
     out.update(iterations, BinaryOp.AND, length - 1L);
     out.advance(iterations, 1);
     progress.advance(iterations, out);
-    out.update(progress.left(), BinaryOp.SUBTRACT, iterations);
-    checkpoints.join(out);
+    out.update(progress.left(), BinaryOp.SUBTRACT, iterations); checkpoints.aligned(out);
   }
 
   private Consumer<CodeBuffer> blocks(int count, Statement.Label decided) {
@@ -141,16 +140,14 @@ final class StageCode {
   }
 
   private Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
-    return code.blocks(starts, decided, (out, start) -> checkpoints.after(start, length, out));
+    return code.blocks(starts, decided, (out, start) -> checkpoints.after(start, length, code.hitMask(), out));
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
-    List<Expr> facts = checkpoints.ofLoop(count * length);
-    out.repeat(body -> step(blocks, count, facts, body), progress.has((long) count * length));
+    out.repeat(body -> step(blocks, count, body), progress.has((long) count * length));
   }
 
-  private void step(Consumer<CodeBuffer> blocks, int count, List<Expr> facts, CodeBuffer out) {
-    checkpoints.before(count * length, facts, out);
+  private void step(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) { checkpoints.atHead(count * length, out);
     blocks.accept(out);
     progress.advance((long) count * length, out);
     out.advance(progress.left(), -progress.unit() * count * length);
@@ -159,7 +156,7 @@ final class StageCode {
   private void overlap(Consumer<CodeBuffer> block, CodeBuffer out) {
     progress.advance(progress.left(), out);
     progress.advance(-length, out);
-    checkpoints.before(length, List.of(checkpoints.isWithinTotal()), out);
+    checkpoints.beforeOverlap(length, out);
     block.accept(out);
     progress.advance(length, out);
     out.assign(progress.left(), out.constant(0));

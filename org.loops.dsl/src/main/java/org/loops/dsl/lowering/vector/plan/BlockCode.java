@@ -1,5 +1,7 @@
 package org.loops.dsl.lowering.vector.plan;
 
+import java.util.Optional;
+import org.loops.dsl.ir.Checkpoint;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
@@ -66,6 +68,6 @@ public interface BlockCode {
   /** Where a single block has decided a search: how many of its iterations precede the hit. */
   Place.Var iterationsBeforeHit(CodeBuffer out);
 
-  /** The same number, before that code has run, in a form that is easy to reason about. */
-  Expr firstHit();
+  /** Once a search has tested some blocks: in which lanes they have hits, if that is kept. */
+  Optional<Checkpoint.Mask> hitMask();
 }
