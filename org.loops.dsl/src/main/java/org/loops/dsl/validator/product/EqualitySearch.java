@@ -70,9 +70,16 @@ final class EqualitySearch {
     for (Location location : unmatched) {
       copy(location, lonely, back, true)
           .or(() -> copy(location, entry.target().locations(targetHead.isLive()), back, false))
+          .or(() -> lowBits(location, lonely, back))
           .ifPresent(copy -> relations.put(location, copy));
     }
     return new LoopInvariant(relations, new BitSet());
+  }
+
+  /** The target may keep only as much of a word as is used. */
+  private Optional<Relation.Copy> lowBits(
+      Location location, List<Location> leaders, PathPair back) {
+    return best(location, leaders, back, Byte.SIZE, false);
   }
 
   private Relation free(Location location, PathPair back) {
@@ -80,12 +87,24 @@ final class EqualitySearch {
         back.get(location).or(() -> entry.get(location)).orElse(Value.of(Term.FALSE)));
   }
 
-  /** The one of the most bits. A copy may fail once only because its leader did. */
+  /** Two registers may hold one narrow value, each with junk of its own above it. */
   private Optional<Relation.Copy> copy(
       Location location, List<Location> leaders, PathPair back, boolean byProof) {
+    int narrowest =
+        location.side().isSource() ? Math.max(width(location, back), Byte.SIZE) : Byte.SIZE;
+    return best(location, leaders, back, narrowest, byProof);
+  }
+
+  private static int width(Location location, PathPair state) {
+    return state.get(location).map(value -> value.term().bits()).orElse(0);
+  }
+
+  /** The one of the most bits. A copy may fail once only because its leader did. */
+  private Optional<Relation.Copy> best(
+      Location location, List<Location> leaders, PathPair back, int narrowest, boolean byProof) {
     Relation.Copy best = null;
     for (Location leader : leaders) {
-      for (Relation.Copy copy : candidates(location, leader, back)) {
+      for (Relation.Copy copy : candidates(location, leader, back, narrowest)) {
         if ((best == null || copy.bits() > best.bits())
             && failures.getOrDefault(new Guess(location, copy), 0) < 2
             && agree(entry, location, copy, byProof)
@@ -97,9 +116,10 @@ final class EqualitySearch {
     return Optional.ofNullable(best);
   }
 
-  private static List<Relation.Copy> candidates(Location location, Location leader, PathPair back) {
-    int width = back.get(location).map(value -> value.term().bits()).orElse(0);
-    int leaderWidth = back.get(leader).map(value -> value.term().bits()).orElse(0);
+  private static List<Relation.Copy> candidates(
+      Location location, Location leader, PathPair back, int narrowest) {
+    int width = width(location, back);
+    int leaderWidth = width(leader, back);
     if (width == 1 && leaderWidth == 1) {
       return List.of(new Relation.Copy(leader, 1, 1, false), new Relation.Copy(leader, 1, 1, true));
     }
@@ -108,8 +128,6 @@ final class EqualitySearch {
           ? List.of(new Relation.Copy(leader, width, width, false))
           : List.of();
     }
-    // Two registers may hold one narrow value, each with junk of its own above it.
-    int narrowest = Math.max(Byte.SIZE, location.side().isSource() ? width : 0);
     List<Relation.Copy> copies = new ArrayList<>();
     for (int bits = Math.min(width, leaderWidth); bits >= narrowest; bits /= 2) {
       copies.add(new Relation.Copy(leader, bits, width, false));

@@ -54,7 +54,10 @@ final class Follower {
     Point point = stop.point();
     Guard own = stop.path().guard();
     arrived = isWanted.test(point) ? arrived.or(own) : arrived;
-    if (own.and(guard).isNever()) {
+    // A target of the same shape has merged even the paths that are not wanted, into its terms.
+    boolean keepsUp =
+        stop.path().side().mirrors() && point instanceof Point.Code step && !step.doubtful();
+    if (own.and(guard).isNever() && !keepsUp) {
       elsewhere.add(point, stop.path());
     } else if (point instanceof Point.Code code) {
       if (code.doubtful() && isImpossible(own, own)) {

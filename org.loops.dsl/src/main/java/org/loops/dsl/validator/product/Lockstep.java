@@ -36,8 +36,9 @@ public final class Lockstep {
     this.logic = logic;
     this.counts = counts;
     this.obligations = new Obligations(logic);
-    this.source = new Side(logic, obligations, true);
-    this.target = new Side(logic, obligations, false);
+    Optional<Choices> choices = counts ? Optional.empty() : Optional.of(new Choices(logic));
+    this.source = new Side(logic, obligations, choices, true);
+    this.target = new Side(logic, obligations, choices, false);
   }
 
   public Side source() {

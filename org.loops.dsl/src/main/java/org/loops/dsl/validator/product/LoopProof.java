@@ -167,7 +167,7 @@ final class LoopProof {
   /** Both sides at the head again, unless the target cannot get there. */
   private Optional<PathPair> back(Path target, Frontier sources) {
     Frontier copy = new Frontier();
-    copy.addAll(sources, guard -> guard.and(target.guard()));
+    copy.addAll(sources, guard -> lockstep.counts() ? guard.and(target.guard()) : guard);
     return new Follower(
             logic, copy, target.guard(), point -> point.position().equals(sourceHead.position()))
         .follow(origin(), "repeat this loop")

@@ -172,10 +172,11 @@ public final class Path {
   void merge(Path other) {
     Guard mine = guard.against(other.guard.andNot(guard));
     side.noteJoin(mine);
+    Guard both = guard.or(other.guard);
     for (Location location : differences(other)) {
-      put(location.number(), merged(mine, get(location), other.get(location)));
+      put(location.number(), side.joined(both, merged(mine, get(location), other.get(location))));
     }
-    guard = guard.or(other.guard);
+    guard = both;
   }
 
   private Value merged(Guard first, Optional<Value> one, Optional<Value> other) {

@@ -26,7 +26,11 @@ public final class Side {
   private final List<Location> locations = new ArrayList<>();
   private final Set<Term> joins = new HashSet<>();
 
-  Side(Logic logic, Obligations obligations, boolean source) {
+  private final Optional<Choices> choices;
+
+  /** Sides of one shape share their choices. */
+  Side(Logic logic, Obligations obligations, Optional<Choices> choices, boolean source) {
+    this.choices = choices;
     this.logic = logic;
     this.obligations = obligations;
     this.source = source;
@@ -56,8 +60,18 @@ public final class Side {
         });
   }
 
+  /** Whether the two sides have one shape. */
+  boolean mirrors() {
+    return choices.isPresent();
+  }
+
   Optional<Location> find(Object key) {
     return Optional.ofNullable(byKey.get(key));
+  }
+
+  /** What a location is to hold where paths have met. */
+  Value joined(Guard where, Value value) {
+    return choices.map(each -> value.with(each.usual(where, value.term()))).orElse(value);
   }
 
   void noteJoin(Guard first) {
