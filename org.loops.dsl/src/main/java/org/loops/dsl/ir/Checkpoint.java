@@ -1,11 +1,11 @@
 package org.loops.dsl.ir;
 
-import java.util.Iterator;
-import java.util.function.IntSupplier;
-import java.util.function.BooleanSupplier;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
 import org.loops.dsl.diagnostics.Span;
 
 /**
@@ -35,7 +35,14 @@ public record Checkpoint(
    * @param readsAhead whether the next blocks may read what those might not get to
    * @param hits of a search. If no iteration is {@code done}, it is about to skip to the first hit
    */
-  public record Stretch(Expr from, int done, int sure, Expr left, boolean goesBack, boolean readsAhead, Optional<Mask> hits) {
+  public record Stretch(
+      Expr from,
+      int done,
+      int sure,
+      Expr left,
+      boolean goesBack,
+      boolean readsAhead,
+      Optional<Mask> hits) {
     /** One that says where the plain loop is, and that it has so many more iterations. */
     public static Stretch at(Expr from, int sure) {
       return new Stretch(from, 0, sure, Values.ZERO, false, false, Optional.empty());
@@ -58,9 +65,13 @@ public record Checkpoint(
     }
 
     private List<Expr> inputs() {
-      List<Expr> inputs = new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
+      List<Expr> inputs =
+          new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
       inputs.addAll(List.of(new Expr.Truth(goesBack), new Expr.Truth(readsAhead)));
-      hits.ifPresent(mask -> inputs.addAll(List.of(mask.bits, Expr.integer(mask.width), new Expr.Truth(mask.descends))));
+      hits.ifPresent(
+          mask ->
+              inputs.addAll(
+                  List.of(mask.bits, Expr.integer(mask.width), new Expr.Truth(mask.descends))));
       return inputs;
     }
 
@@ -68,8 +79,15 @@ public record Checkpoint(
       IntSupplier number = () -> ((Expr.Constant) inputs.next()).value().intValueExact();
       BooleanSupplier truth = () -> !inputs.next().equals(NEVER);
       return new Stretch(
-          inputs.next(), number.getAsInt(), number.getAsInt(), inputs.next(), truth.getAsBoolean(), truth.getAsBoolean(),
-          inputs.hasNext() ? Optional.of(new Mask(inputs.next(), number.getAsInt(), truth.getAsBoolean())) : Optional.empty());
+          inputs.next(),
+          number.getAsInt(),
+          number.getAsInt(),
+          inputs.next(),
+          truth.getAsBoolean(),
+          truth.getAsBoolean(),
+          inputs.hasNext()
+              ? Optional.of(new Mask(inputs.next(), number.getAsInt(), truth.getAsBoolean()))
+              : Optional.empty());
     }
   }
 
@@ -85,7 +103,7 @@ public record Checkpoint(
     List<Statement> block = new ArrayList<>();
     block.add(mention(stretch.inputs()));
 
- block.add(mention(facts));
+    block.add(mention(facts));
     block.add(mention(carried.stream().<Expr>map(each -> each.at(loop)).toList()));
     block.addAll(view);
     return new Statement.If(NEVER, block, List.of(), site(loop));
@@ -110,11 +128,12 @@ public record Checkpoint(
       return Optional.empty();
     }
     List<Statement> block = hint.then();
-    
+
     return Optional.of(
         new Checkpoint(
             hint.site().span(),
-            Stretch.of(block.get(0).inputs().iterator()), block.get(1).inputs(),
+            Stretch.of(block.get(0).inputs().iterator()),
+            block.get(1).inputs(),
             block.subList(MENTIONS, block.size()),
             block.get(2).inputs().stream().map(each -> ((Place.Var) each).variable()).toList()));
   }

@@ -1,15 +1,14 @@
 package org.loops.dsl.validator.product;
 
-import java.util.Comparator;
-import org.loops.dsl.term.Op;
-import java.util.stream.IntStream;
 import com.google.common.collect.Lists;
-import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Guard;
@@ -28,7 +27,7 @@ import org.loops.dsl.validator.product.Frontier.Stop;
 final class CatchUp {
   private static final String SKIPS = "may skip an element at which the source stops";
 
- private final Lockstep lockstep;
+  private final Lockstep lockstep;
   private final Logic logic;
   private final Obligations obligations;
   private final Point.Checkpoint hint;
@@ -132,7 +131,10 @@ final class CatchUp {
         from.equals(course.position(source))
             || lockstep.rehearsal().skips()
             || (hint.goesBack() && mayReturnTo(from))
-            || agree(new PathPair(source, target), path -> Value.of(course.position(path)), path -> Value.of(start.apply(path)));
+            || agree(
+                new PathPair(source, target),
+                path -> Value.of(course.position(path)),
+                path -> Value.of(start.apply(path)));
     if (!mayMove) {
       throw new Unproved(hint.origin(), "may be at another iteration than the source");
     }
@@ -160,13 +162,24 @@ final class CatchUp {
   }
 
   private void runBlock(int iterations) {
-    List<Term> hits = hint.hits().apply(target.detached()); if (!hits.isEmpty()) {
-      require(guard, Term.concat(hits.stream().sorted(Comparator.comparingInt(each -> each.op() == Op.EXTRACT ? each.low() : 0)).toList()).equalTo(0), SKIPS);
+    List<Term> hits = hint.hits().apply(target.detached());
+    if (!hits.isEmpty()) {
+      require(
+          guard,
+          Term.concat(
+                  hits.stream()
+                      .sorted(
+                          Comparator.comparingInt(each -> each.op() == Op.EXTRACT ? each.low() : 0))
+                      .toList())
+              .equalTo(0),
+          SKIPS);
     }
-    if (!lockstep.rehearsal().skips()) { requireNoExit(new PathPair(source, target), iterations); }
+    if (!lockstep.rehearsal().skips()) {
+      requireNoExit(new PathPair(source, target), iterations);
+    }
     int assumed = logic.assumptions().size();
     Term start = course.position(source);
-Path first = source;
+    Path first = source;
     Path last = first;
     for (int done = 0; done < iterations; done++) {
       last = at(start, done, source);
@@ -193,7 +206,8 @@ Path first = source;
     int assumed = logic.assumptions().size();
     Path going = source;
     List<Path> stopped = new ArrayList<>();
-    for (int done = 0; done < most; done++) { stopped.add(going.branch(misses.get(done).not()));
+    for (int done = 0; done < most; done++) {
+      stopped.add(going.branch(misses.get(done).not()));
       going = going.guard().isNever() ? going : at(position, done + 1, throughIteration(going));
     }
     Lists.reverse(stopped).forEach(going::merge);
@@ -204,7 +218,8 @@ Path first = source;
     for (int done = most - 1; done >= 0; done--) {
       count = misses.get(done).select(count, Term.constant(done, Short.SIZE));
     }
-    course.resumeAt(source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
+    course.resumeAt(
+        source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
   }
 
   /**
@@ -221,7 +236,7 @@ Path first = source;
     List<Term> exits = new ArrayList<>();
     List<Term> safeExits = new ArrayList<>();
     Path path = state.source();
-Term first = course.position(path);
+    Term first = course.position(path);
     for (int done = 0; done < iterations; done++) {
       Obligations.Mark start = obligations.mark();
       Optional<Path> staying = Course.iterate(head, path);
@@ -234,9 +249,13 @@ Term first = course.position(path);
     }
     Predicate<List<Term>> areFalse =
         all ->
-            logic.prover().provesSame(state.guard(), Term.concat(all), Term.constant(0, all.size()), 0, Effort.FULL);
+            logic
+                .prover()
+                .provesSame(
+                    state.guard(), Term.concat(all), Term.constant(0, all.size()), 0, Effort.FULL);
     if (iterations > 0 && !areFalse.test(exits) && !areFalse.test(safeExits)) {
-      throw Unproved.of(hint.origin(), SKIPS, logic, state.guard(), Term.concat(safeExits).equalTo(0));
+      throw Unproved.of(
+          hint.origin(), SKIPS, logic, state.guard(), Term.concat(safeExits).equalTo(0));
     }
   }
 
@@ -296,9 +315,7 @@ Term first = course.position(path);
 
   /** Where paths have met, it compares each by itself, since they agreed before they met. */
   private boolean agree(
-      PathPair state,
-      Function<Path, Value> ofSource,
-      Function<Path, Value> ofTarget) {
+      PathPair state, Function<Path, Value> ofSource, Function<Path, Value> ofTarget) {
     Value mine = ofSource.apply(state.source());
     Value theirs = ofTarget.apply(state.target());
     if (mine.term().equals(theirs.term())

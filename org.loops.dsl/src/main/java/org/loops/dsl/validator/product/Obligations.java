@@ -71,7 +71,8 @@ final class Obligations {
   /** All that was assumed since the mark, as one condition for those who pass the guard. */
   Term assumedSince(Mark mark, Guard where) {
     Term all = Term.TRUE;
-    for (var each : logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
+    for (var each :
+        logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
       Term applies = where.and(each.guard()).against(where.andNot(each.guard())).term();
       all = all.and(applies.not().or(each.fact()));
     }

@@ -73,7 +73,7 @@ final class Repetition {
   private List<Term> observedSince(Obligations.Mark mark) {
     List<Term> terms = new ArrayList<>();
     terms.add(obligations.assumedSince(mark, start.guard()));
-for (Access each : obligations.allowedSince(mark)) {
+    for (Access each : obligations.allowedSince(mark)) {
       terms.addAll(List.of(each.guard().term(), each.address()));
     }
     return terms;

@@ -181,7 +181,9 @@ final class ForLoops {
                 next.add(iteration, path);
               },
               Set.of(loop.site().span()),
-              state -> List.of(steps.map(each -> each.has(state, 1)).orElseGet(() -> isBeforeEnd(state)),
+              state ->
+                  List.of(
+                      steps.map(each -> each.has(state, 1)).orElseGet(() -> isBeforeEnd(state)),
                       isShortOf(word(state, end), word(state, scope.location(current))).not()),
               Optional.of(scope.location(current)),
               location -> true,
@@ -276,11 +278,15 @@ final class ForLoops {
         Term way = distance.resize(bits, false);
         Term stride = Term.constant(stride(path), bits);
         Term toLast = way.subtract(stride);
-        Term fits = space.to().included() ? room.lessThan(toLast, false).not() : toLast.lessThan(room, false);
+        Term fits =
+            space.to().included()
+                ? room.lessThan(toLast, false).not()
+                : toLast.lessThan(room, false);
         return way.lessThan(stride, false).or(has(path, 1).and(fits));
       }
 
-      @Override public Term hasPassed(Path path, Term at) {
+      @Override
+      public Term hasPassed(Path path, Term at) {
         Term way = distance(word(path, first), at);
         if (stride(path).bitLength() > way.bits()) {
           return Term.FALSE;

@@ -1,19 +1,18 @@
 package org.loops.dsl.x86.vector;
 
-import java.util.Optional;
-import org.loops.dsl.ir.Checkpoint;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
-import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;

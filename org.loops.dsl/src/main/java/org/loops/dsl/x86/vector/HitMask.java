@@ -1,13 +1,11 @@
 package org.loops.dsl.x86.vector;
 
-import org.loops.dsl.ir.Checkpoint;
-import java.util.ArrayList;
-import com.google.common.collect.Lists;
 import static org.loops.dsl.ir.Type.Word.U32;
 import static org.loops.dsl.ir.Type.Word.U64;
 
 import java.util.List;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
@@ -68,7 +66,8 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverte
 
   Checkpoint.Mask hint() {
     Expr flip = Expr.word(inverted ? Node.mask(shape.bits() / 8) : 0, U32);
-    return new Checkpoint.Mask(Values.apply(BinaryOp.XOR, bytes, flip), shape.maskLane() / 8, shape.descending());
+    return new Checkpoint.Mask(
+        Values.apply(BinaryOp.XOR, bytes, flip), shape.maskLane() / 8, shape.descending());
   }
 
   private Place.Var inIterations(Place.Var count, CodeBuffer out) {

@@ -1,15 +1,15 @@
 package org.loops.dsl.lowering.vector.code;
 
-import java.util.Optional;
-import org.loops.dsl.ir.Checkpoint.Mask;
 import static org.loops.dsl.ir.Values.apply;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Checkpoint;
+import org.loops.dsl.ir.Checkpoint.Mask;
 import org.loops.dsl.ir.Checkpoint.Stretch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
@@ -54,7 +54,7 @@ record Checkpoints(
   void begin(CodeBuffer out) {
     out.add(Checkpoint.note(start, progress.position()));
     out.add(Checkpoint.note(total, progress.left()));
- join(out);
+    join(out);
   }
 
   /** How far the second position is after the first. */
@@ -85,7 +85,11 @@ record Checkpoints(
 
   /** Where a search has moved back to an aligned position. */
   void aligned(CodeBuffer out) {
-    add(at(0).withLeft(progress.left()).goingBack(true), List.of(isCounted(), isWithinTotal()), 0, out);
+    add(
+        at(0).withLeft(progress.left()).goingBack(true),
+        List.of(isCounted(), isWithinTotal()),
+        0,
+        out);
   }
 
   /** Where a search that has run out has stepped back. */
@@ -110,7 +114,9 @@ record Checkpoints(
   }
 
   /** After the block that starts so many iterations after the position. */
-  void after(int first, int length, Optional<Mask> hits, CodeBuffer out) { Expr from = apply(BinaryOp.ADD, progress.position(), out.constant(first * plan.traversal().step()));
+  void after(int first, int length, Optional<Mask> hits, CodeBuffer out) {
+    Expr from =
+        apply(BinaryOp.ADD, progress.position(), out.constant(first * plan.traversal().step()));
     Stretch block = Stretch.at(from, length).withDone(length, hits);
     add(block.goingBack(first % length != 0), List.of(), first + length, out);
   }
@@ -131,7 +137,8 @@ record Checkpoints(
 
   private Stretch ahead(int iterations) {
     return at(iterations)
-        .readingAhead(plan.limits().boundaries().stream().anyMatch(ReadBoundary.OfPage.class::isInstance));
+        .readingAhead(
+            plan.limits().boundaries().stream().anyMatch(ReadBoundary.OfPage.class::isInstance));
   }
 
   /** The cursors lag by so many iterations. */

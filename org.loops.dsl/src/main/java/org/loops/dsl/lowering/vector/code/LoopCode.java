@@ -226,7 +226,10 @@ public final class LoopCode {
       // The plain loop repeats the last iteration, for what that leaves in variables.
       out.when(
           apply(BinaryOp.EQUAL, left, out.constant(0)),
-          none -> { none.advance(position, -traversal.step()); checkpoints.steppedBack(none); });
+          none -> {
+            none.advance(position, -traversal.step());
+            checkpoints.steppedBack(none);
+          });
     }
   }
 

@@ -132,7 +132,8 @@ final class StageCode {
     out.update(iterations, BinaryOp.AND, length - 1L);
     out.advance(iterations, 1);
     progress.advance(iterations, out);
-    out.update(progress.left(), BinaryOp.SUBTRACT, iterations); checkpoints.aligned(out);
+    out.update(progress.left(), BinaryOp.SUBTRACT, iterations);
+    checkpoints.aligned(out);
   }
 
   private Consumer<CodeBuffer> blocks(int count, Statement.Label decided) {
@@ -140,14 +141,16 @@ final class StageCode {
   }
 
   private Consumer<CodeBuffer> blocks(List<Integer> starts, Statement.Label decided) {
-    return code.blocks(starts, decided, (out, start) -> checkpoints.after(start, length, code.hitMask(), out));
+    return code.blocks(
+        starts, decided, (out, start) -> checkpoints.after(start, length, code.hitMask(), out));
   }
 
   private void repeat(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
     out.repeat(body -> step(blocks, count, body), progress.has((long) count * length));
   }
 
-  private void step(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) { checkpoints.atHead(count * length, out);
+  private void step(Consumer<CodeBuffer> blocks, int count, CodeBuffer out) {
+    checkpoints.atHead(count * length, out);
     blocks.accept(out);
     progress.advance((long) count * length, out);
     out.advance(progress.left(), -progress.unit() * count * length);

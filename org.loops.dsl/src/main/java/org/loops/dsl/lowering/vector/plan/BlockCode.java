@@ -1,12 +1,11 @@
 package org.loops.dsl.lowering.vector.plan;
 
-import java.util.Optional;
-import org.loops.dsl.ir.Checkpoint;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
-import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;

@@ -1,0 +1,108 @@
+package org.loops.dsl.validator.tree;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Checkpoint;
+import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.Place;
+import org.loops.dsl.ir.Site;
+import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Variable;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Location;
+import org.loops.dsl.validator.product.Origin;
+import org.loops.dsl.validator.product.Path;
+import org.loops.dsl.validator.product.Point;
+import org.loops.dsl.validator.product.Position;
+import org.loops.dsl.validator.product.Value;
+
+/** Reads the hints in a target's vector code. Not trusted: it is handed only detached paths. */
+record Checkpoints(Scope scope) {
+  Optional<Point.Checkpoint> of(Statement statement, Position position, Point next) {
+    return read(statement).map(hint -> point(hint, hint.stretch().readsAhead(), position, next));
+  }
+
+  /** The one that a loop of blocks starts with. Its reads are left to that statement itself. */
+  Optional<Point.Checkpoint> atHeadOf(Statement.While loop, Position position, Point start) {
+    return loop.before().stream()
+        .findFirst()
+        .flatMap(this::read)
+        .map(hint -> point(hint, false, position, start));
+  }
+
+  private Optional<Checkpoint> read(Statement statement) {
+    return scope.side().isSource() ? Optional.empty() : Checkpoint.of(statement);
+  }
+
+  private Point.Checkpoint point(
+      Checkpoint hint, boolean readsAhead, Position position, Point next) {
+    Site site = Site.at(hint.loop());
+    return new Point.Checkpoint(
+        position,
+        Origin.of(site),
+        hint.loop(),
+        path -> new Expressions(scope, path, site).value(hint.stretch().from()),
+        hint.stretch().done(),
+        hint.stretch().sure(),
+        path -> new Expressions(scope, path, site).value(hint.stretch().left()),
+        hint.stretch().goesBack(),
+        readsAhead,
+        path -> hits(hint.stretch(), new Expressions(scope, path, site)),
+        path -> new Expressions(scope, path, site).values(hint.facts()),
+        path -> simpler(hint, new Expressions(scope, path, site)),
+        path -> carried(hint, path),
+        next);
+  }
+
+  private Map<Location, Value> carried(Checkpoint hint, Path path) {
+    for (Statement statement : hint.view()) {
+      Operations operations = new Operations(scope, path, statement);
+      if (statement instanceof Statement.Assign assign) {
+        operations.assign(assign);
+      } else if (statement instanceof Statement.Operation operation) {
+        operations.run(operation.operator());
+      }
+    }
+    List<Location> locations = new ArrayList<>(List.of(scope.memory()));
+    for (Variable variable : hint.carried()) {
+      locations.add(scope.location(variable));
+      for (int cell = 0;
+          variable.isRegisterArray() && cell < ((Type.Array) variable.type()).length();
+          cell++) {
+        locations.add(scope.location(variable, cell));
+      }
+    }
+    Map<Location, Value> values = new LinkedHashMap<>();
+    locations.forEach(each -> path.get(each).ifPresent(value -> values.put(each, value)));
+    return values;
+  }
+
+  private static List<Term> hits(Checkpoint.Stretch stretch, Expressions expressions) {
+    List<Term> lanes = new ArrayList<>();
+    for (Checkpoint.Mask mask : stretch.hits().stream().toList()) {
+      Term bits = expressions.value(mask.bits());
+      for (int at = 0; at < stretch.sure(); at++) {
+        lanes.add(bits.lane(mask.width(), mask.descends() ? stretch.sure() - 1 - at : at));
+      }
+    }
+    return lanes;
+  }
+
+  /** A fact such as {@code left == total - done} gives a variable a term that is easier to use. */
+  private Map<Location, Term> simpler(Checkpoint hint, Expressions expressions) {
+    Map<Location, Term> terms = new LinkedHashMap<>();
+    for (Expr fact : hint.facts()) {
+      if (fact instanceof Expr.Binary same
+          && same.op() == BinaryOp.EQUAL
+          && same.left() instanceof Place.Var left) {
+        terms.put(scope.location(left.variable()), expressions.value(same.right()));
+      }
+    }
+    return terms;
+  }
+}
