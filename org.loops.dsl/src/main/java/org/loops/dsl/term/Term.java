@@ -27,6 +27,7 @@ public final class Term {
   private final Op op;
   private final int bits;
   private final List<Term> operands;
+  private final int hash;
 
   /** A constant's value, a variable's name, the low end of an extract, or a function. */
   private final Object detail;
@@ -42,6 +43,14 @@ public final class Term {
     this.bits = bits;
     this.detail = detail;
     this.operands = operands;
+    int mixed =
+        31 * (31 * op.name().hashCode() + bits)
+            + (op == Op.FUNCTION ? function().name() : detail).hashCode();
+    for (int index = 0; index < operands.size(); index++) {
+      Term operand = operands.get(index);
+      mixed = 0x9e3779b1 * mixed + (operand.isConstant() ? operand.hash : operand.id);
+    }
+    this.hash = mixed;
   }
 
   /** The low bits of a number in two's complement. */
@@ -337,6 +346,7 @@ public final class Term {
     return this == other
         || (other instanceof Term term
             && (id == 0 || term.id == 0)
+            && hash == term.hash
             && op == term.op
             && bits == term.bits
             && detail.equals(term.detail)
@@ -345,12 +355,6 @@ public final class Term {
 
   @Override
   public int hashCode() {
-    int hash =
-        31 * (31 * op.name().hashCode() + bits)
-            + (op == Op.FUNCTION ? function().name() : detail).hashCode();
-    for (Term operand : operands) {
-      hash = 0x9e3779b1 * hash + (operand.isConstant() ? operand.hashCode() : operand.id);
-    }
     return op == Op.VARIABLE ? id : hash;
   }
 

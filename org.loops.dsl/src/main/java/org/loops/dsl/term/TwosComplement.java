@@ -1,15 +1,21 @@
 package org.loops.dsl.term;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import java.math.BigInteger;
 
 /** The number that the low bits of an integer stand for. */
 public final class TwosComplement {
+  private static final List<BigInteger> MASKS = IntStream.rangeClosed(0, 256).mapToObj(TwosComplement::ones).toList();
+
   private TwosComplement() {}
 
   public static BigInteger mask(int bits) {
-    return bits < Long.SIZE
-        ? BigInteger.valueOf((1L << bits) - 1)
-        : BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
+    return bits < MASKS.size() ? MASKS.get(bits) : ones(bits);
+  }
+
+  private static BigInteger ones(int bits) {
+    return BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
   }
 
   public static BigInteger unsigned(BigInteger value, int bits) {

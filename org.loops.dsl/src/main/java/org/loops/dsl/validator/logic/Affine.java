@@ -57,14 +57,14 @@ final class Affine {
       int left = mine < unknowns.length ? unknowns[mine] : Integer.MAX_VALUE;
       int right = theirs < other.unknowns.length ? other.unknowns[theirs] : Integer.MAX_VALUE;
       BigInteger sum = left <= right ? factors[mine++] : ZERO;
-      sums[size] = right <= left ? sum.add(other.factors[theirs++].multiply(times)) : sum;
+      sums[size] = right <= left ? sum.add(product(times, other.factors[theirs++])) : sum;
       numbers[size] = Math.min(left, right);
       size += sums[size].signum() == 0 ? 0 : 1;
     }
     return new Affine(
         Arrays.copyOf(numbers, size),
         Arrays.copyOf(sums, size),
-        constant.add(other.constant.multiply(times)));
+        constant.add(product(times, other.constant)));
   }
 
   Affine minus(Affine other) {
@@ -105,6 +105,14 @@ final class Affine {
     BigInteger[] quotients = new BigInteger[factors.length];
     Arrays.setAll(quotients, at -> BigIntegerMath.divide(factors[at], divisor, rounding));
     return of(ZERO).plus(new Affine(unknowns, quotients, floor(constant, divisor)));
+  }
+
+  /** Most factors are 1 or -1, and multiplying by them would copy the digits. */
+  static BigInteger product(BigInteger factor, BigInteger number) {
+    if (factor.equals(ONE)) {
+      return number;
+    }
+    return factor.bitLength() == 0 && factor.signum() < 0 ? number.negate() : number.multiply(factor);
   }
 
   /** The quotient by a positive number, rounded down. */

@@ -59,7 +59,8 @@ final class Box {
     BigInteger value = sum.constant;
     for (int at = 0; at < sum.unknowns.length; at++) {
       BigInteger factor = sum.factors[at];
-      value = value.add(factor.multiply(bound(sum.unknowns[at], factor.signum() > 0 == greatest)));
+      BigInteger bound = bound(sum.unknowns[at], factor.signum() > 0 == greatest);
+      value = bound.signum() == 0 ? value : value.add(Affine.product(factor, bound));
     }
     return value;
   }

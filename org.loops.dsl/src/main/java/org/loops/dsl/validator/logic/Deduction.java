@@ -62,7 +62,7 @@ final class Deduction {
     for (Reach reach : effort == Effort.FULL ? REACHES : List.of(NEAR)) {
       Effort each = reach.equals(NEAR) ? Effort.GUESS : effort;
       List<Term> conditions = against(claim, own, reach);
-      boolean isSmall = Cones.areSmall(conditions);
+      boolean isSmall = effort == Effort.FULL || Cones.areSmall(conditions);
       for (boolean opened : List.of(false, true)) {
         if (witness.isPresent() && isSmall && witness.get().satisfies(conditions)) {
           break;
@@ -101,8 +101,8 @@ final class Deduction {
     return solver.solve(List.of(claim.not()), inner, effort) instanceof Answer.Impossible;
   }
 
-  Opening opening(Set<Term> inner) {
-    return new Opening(logic, guard, inner, this::provesQuickly);
+  Opening opening(Set<Term> inner, Effort effort) {
+    return new Opening(logic, guard, inner, this::provesQuickly, effort);
   }
 
   /** Opens nothing, so that an opening can ask it. */
@@ -129,7 +129,8 @@ final class Deduction {
   private List<Term> against(Term claim, Set<Term> own, Reach reach) {
     Set<Term> parts = Cones.nearest(claim, reach.parts(), own, term -> true);
     List<Term> conditions = new ArrayList<>(List.of(claim.not()));
-    conditions.addAll(relevance.premises(guard, parts, reach.conjuncts(), reach.premises()));
+    boolean doubtsGuard = claim.isConstant() || (own.isEmpty() && !reach.equals(NEAR));
+    conditions.addAll(relevance.premises(guard, parts, doubtsGuard ? reach.conjuncts() : 0, reach.premises()));
     return conditions;
   }
 
@@ -142,7 +143,7 @@ final class Deduction {
     if (parts.stream().noneMatch(part -> part.op() == Op.FUNCTION)) {
       return new Answer.Unknown();
     }
-    Opening opening = opening(parts);
+    Opening opening = opening(parts, effort);
     List<Term> opened = new ArrayList<>(conditions.stream().map(opening::open).toList());
     Predicate<Term> isOpen = term -> !opening.isClosed(term);
     Set<Term> inner = inner(opened, GROWTH * reach.parts(), own, isOpen);

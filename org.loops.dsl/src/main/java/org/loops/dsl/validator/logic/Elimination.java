@@ -44,7 +44,7 @@ final class Elimination {
   /** The cases that a contradiction rests on, if so much work finds one. */
   Optional<BigInteger> run(int mostWork) {
     while (contradiction.isEmpty() && !byFactors.isEmpty() && work <= mostWork) {
-      eliminate(Trials.cheapest(byFactors.keySet()), mostWork);
+      eliminate(Trials.cheapest(byFactors.keySet(), box.unknowns()), mostWork);
     }
     return contradiction;
   }

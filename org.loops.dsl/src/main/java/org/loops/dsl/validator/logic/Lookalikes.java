@@ -15,6 +15,9 @@ final class Lookalikes {
   /** So many wrong guesses, beyond the right ones, end the guessing. */
   private static final int PATIENCE = 6;
 
+  /** Weak evidence is not worth a question with more parts than this. */
+  private static final int MOST_PARTS = 300;
+
   /** Values that say little, such as those of conditions, come with the latest input they use. */
   private record Look(List<Term> values, int input) {}
 
@@ -64,7 +67,7 @@ final class Lookalikes {
     Look look = new Look(values, isWeak ? inputs.get(part) : 0);
     Cones.Owner owner = owners.get(part);
     Term partner = (owner == Cones.Owner.FIRST ? second : first).get(look);
-    if (owner != Cones.Owner.BOTH && partner != null && (!isWeak || weakCredit > 0)) {
+    if (owner != Cones.Owner.BOTH && partner != null && (!isWeak || (weakCredit > 0 && Cones.unshared(part, partner).size() < MOST_PARTS))) {
       int gain = isAccepted.test(partner) ? 1 : -1;
       weakCredit = Math.min(weakCredit + (isWeak ? gain : 0), 4 * PATIENCE);
       credit = Math.min(credit + (isWeak ? 0 : gain), mostCredit);

@@ -1,6 +1,6 @@
 package org.loops.dsl.validator.logic;
 
-
+import org.loops.dsl.validator.logic.Prover.Effort;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,7 +47,11 @@ final class Opening {
   private final Map<Read, Term> reads = new HashMap<>();
   private final Set<Term> closed = new HashSet<>();
 
-  Opening(Logic logic, Guard guard, Set<Term> inner, Predicate<Term> isProved) {
+  /** How many more writes may be in doubt, before loads are left as they are. */
+  private int doubts;
+
+  Opening(Logic logic, Guard guard, Set<Term> inner, Predicate<Term> isProved, Effort effort) {
+ this.doubts = effort.doubts;
     this.logic = logic;
     this.guard = guard;
     this.inner = inner;
@@ -113,6 +117,9 @@ final class Opening {
       if (distance.isPresent() && at >= 0 && at <= write.bytes() - read.bytes()) {
         return written(read, write, Term.constant(at, start.bits()));
       }
+      if (distance.isEmpty() && doubts <= 0 && !read.mask()) {
+        return logic.arrays().loadOpaquely(array, read.offset(), read.bytes());
+      }
       if (distance.isPresent() ? at > -read.bytes() && at < write.bytes() : !misses(read, write)) {
         if (read.bytes() > 1) {
           return inBytes(read.from(array, read.offset()));
@@ -128,7 +135,9 @@ final class Opening {
 
   private boolean misses(Read read, Write write) {
     Term lastByte = read.offset().subtract(open(write.offset())).add(read.bytes() - 1L);
-    return isProved.test(isBelow(lastByte, read.bytes() - 1L + write.bytes()).not());
+    boolean misses = isProved.test(isBelow(lastByte, read.bytes() - 1L + write.bytes()).not());
+    doubts -= misses ? 0 : 1;
+    return misses;
   }
 
   private static Term isBelow(Term offset, long limit) {

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.logic;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,16 +21,20 @@ public final class Prover {
   /** How hard to try. */
   public enum Effort {
     /** For a question whose answer is often no, and whose no costs little. */
-    GUESS(30_000, 300),
+    GUESS(30_000, 300, 2),
     /** For an obligation. */
-    FULL(600_000, 20_000);
+    FULL(600_000, 20_000, 20_000);
 
     /** For one question, the steps of arithmetic and the conflicts of the SAT solver. */
     final int steps;
 
     final int conflicts;
 
-    Effort(int steps, int conflicts) {
+    /** For one opening, the writes that a load may or may not see. */
+    final int doubts;
+
+    Effort(int steps, int conflicts, int doubts) {
+      this.doubts = doubts;
       this.steps = steps;
       this.conflicts = conflicts;
     }
@@ -81,7 +86,7 @@ public final class Prover {
     if (verdict == null) {
       verdict =
           claim.op() == Op.EQUAL
-              ? provesSame(guard, claim.operand(0), claim.operand(1), 0, effort)
+              ? provesHere(guard, claim.operand(0), claim.operand(1), 0, effort) || (effort == Effort.FULL && refutes(guard, effort))
               : deduces(guard, claim, effort);
       verdicts.put(key, verdict);
     }
@@ -139,7 +144,8 @@ public final class Prover {
    * an array only the first so many bytes count, or all if that number is 0.
    */
   public boolean provesSame(Guard guard, Term source, Term target, int bytes, Effort effort) {
-    return provesHere(guard, source, target, bytes, effort) || refutes(guard, effort);
+    return provesHere(guard, source, target, bytes, effort)
+        || (effort == Effort.FULL && context(guard).deduction().provesInFocus(Term.FALSE, Deduction.FULL_STEPS));
   }
 
   /** The same, but it may not notice that the guard is impossible. */
@@ -151,7 +157,7 @@ public final class Prover {
     }
     Context context = context(guard);
     if (ByteArrays.isArray(left)) {
-      Opening opening = context.deduction().opening(Set.of());
+      Opening opening = context.deduction().opening(Set.of(), effort);
       return new ArrayComparison(logic, guard, opening, effort).proves(left, right, bytes);
     }
     return context.words().proves(left, right, effort);
@@ -163,8 +169,8 @@ public final class Prover {
         source.op() == Op.SELECT
             && (target.op() != Op.SELECT || source.operand(0).id() > target.operand(0).id());
     Guard then = logic.guard((bySource ? source : target).operand(0));
-    return provesSame(guard.and(then), source, target, bytes, effort)
-        && provesSame(guard.andNot(then), source, target, bytes, effort);
+    return Stream.of(guard.and(then), guard.andNot(then))
+        .allMatch(each -> provesHere(each, source, target, bytes, effort) || refutes(each, effort));
   }
 
   /** Values that pass the guard and the assumptions, and for which the claim is false. */
@@ -178,7 +184,7 @@ public final class Prover {
       return counterexample(guard, source.equalTo(target));
     }
     Term any = logic.variable("offset", ByteArrays.OFFSET_BITS);
-    Opening opening = context(guard).deduction().opening(Set.of());
+    Opening opening = context(guard).deduction().opening(Set.of(), Effort.FULL);
     Term changed = opening.load(source, any, 1).xor(opening.load(target, any, 1));
     return counterexample(guard, changed.and(opening.defined(source, any, 1)).equalTo(0));
   }

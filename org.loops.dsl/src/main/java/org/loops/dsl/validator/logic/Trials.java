@@ -114,7 +114,7 @@ final class Trials {
   static boolean breaks(BigInteger[] values, Affine row) {
     BigInteger sum = row.constant;
     for (int at = 0; at < row.unknowns.length; at++) {
-      sum = sum.add(row.factors[at].multiply(values[row.unknowns[at]]));
+      sum = sum.add(Affine.product(row.factors[at], values[row.unknowns[at]]));
     }
     return sum.signum() < 0;
   }
@@ -133,22 +133,26 @@ final class Trials {
   }
 
   /** The unknown whose elimination makes the fewest rows, and loses no integers if possible. */
-  static int cheapest(Set<Affine> rows) {
-    Map<Integer, long[]> counts = new TreeMap<>();
+  static int cheapest(Set<Affine> rows, int unknowns) {
+    int[] counts = new int[2 * unknowns];
+    int[] sizes = new int[2 * unknowns];
     for (Affine row : rows) {
       for (int at = 0; at < row.unknowns.length; at++) {
-        long[] count = counts.computeIfAbsent(row.unknowns[at], key -> new long[4]);
-        int side = row.factors[at].signum() > 0 ? 0 : 1;
-        count[side]++;
-        count[2 + side] = Math.max(count[2 + side], row.factors[at].abs().bitLength() - 1);
+        int side = 2 * row.unknowns[at] + (row.factors[at].signum() > 0 ? 0 : 1);
+        counts[side]++;
+        sizes[side] = Math.max(sizes[side], row.factors[at].abs().bitLength() - 1);
       }
     }
-    return Collections.min(
-            counts.entrySet(),
-            Map.Entry.comparingByValue(
-                Comparator.<long[]>comparingLong(count -> Math.min(count[2], count[3]))
-                    .thenComparingLong(count -> count[0] * count[1])))
-        .getKey();
+    int best = 0;
+    long least = Long.MAX_VALUE;
+    for (int at = 0; at < counts.length; at += 2) {
+      long cost = ((long) Math.min(sizes[at], sizes[at + 1]) << Integer.SIZE) + (long) counts[at] * counts[at + 1];
+      if (counts[at] + counts[at + 1] > 0 && cost < least) {
+        best = at / 2;
+        least = cost;
+      }
+    }
+    return best;
   }
 
   /** A row with the least positive factor for the unknown whose opposite is there too. */

@@ -72,7 +72,7 @@ final class WordComparison {
   }
 
   private boolean provesOpened(Term one, Term other, Samples samples, Effort effort) {
-    Opening opening = deduction.opening(Cones.unshared(one, other));
+    Opening opening = deduction.opening(Cones.unshared(one, other), effort);
     Term left = opening.open(one);
     Term right = opening.open(other);
     for (List<Term> lane : lanes(left, right)) {
