@@ -1,12 +1,13 @@
 package org.loops.dsl.term;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.math.BigInteger;
 
 /** The number that the low bits of an integer stand for. */
 public final class TwosComplement {
-  private static final List<BigInteger> MASKS = IntStream.rangeClosed(0, 256).mapToObj(TwosComplement::ones).toList();
+  private static final List<BigInteger> MASKS =
+      IntStream.rangeClosed(0, 256).mapToObj(TwosComplement::ones).toList();
 
   private TwosComplement() {}
 

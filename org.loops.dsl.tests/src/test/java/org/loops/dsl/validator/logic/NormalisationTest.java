@@ -42,6 +42,7 @@ class NormalisationTest {
               Term.concat(List.of(x, x.shiftRight(Term.constant(2, 8), signed))),
               x.resize(6, signed).divide(y.resize(6, signed), signed).extract(0, 3),
               x.and(6),
+              y.min(x, signed),
               x.bit(0).resize(3, true).xor(y.bit(1).resize(3, true)),
               x.bit(0).resize(3, true).isNegative(),
               Term.concat(List.of(y.bit(2), x.bit(0).resize(2, true), x.bit(1))).equalTo(7),

@@ -112,7 +112,9 @@ final class Affine {
     if (factor.equals(ONE)) {
       return number;
     }
-    return factor.bitLength() == 0 && factor.signum() < 0 ? number.negate() : number.multiply(factor);
+    return factor.bitLength() == 0 && factor.signum() < 0
+        ? number.negate()
+        : number.multiply(factor);
   }
 
   /** The quotient by a positive number, rounded down. */

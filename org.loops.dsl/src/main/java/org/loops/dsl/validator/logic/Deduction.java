@@ -130,7 +130,8 @@ final class Deduction {
     Set<Term> parts = Cones.nearest(claim, reach.parts(), own, term -> true);
     List<Term> conditions = new ArrayList<>(List.of(claim.not()));
     boolean doubtsGuard = claim.isConstant() || (own.isEmpty() && !reach.equals(NEAR));
-    conditions.addAll(relevance.premises(guard, parts, doubtsGuard ? reach.conjuncts() : 0, reach.premises()));
+    conditions.addAll(
+        relevance.premises(guard, parts, doubtsGuard ? reach.conjuncts() : 0, reach.premises()));
     return conditions;
   }
 

@@ -1,9 +1,11 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Outcome;
@@ -115,7 +117,12 @@ public final class Logic {
     if (!hasLanes) {
       return row.meaning().of(inputs);
     }
-    List<Term> result = meanings.apply(row, inputs, operands -> onlyResult(row, operands));
+    Function<List<Term>, List<Term>> meaning = operands -> onlyResult(row, operands);
+    boolean exchanges =
+        row.is(Instruction.Trait.COMMUTATIVE)
+            && inputs.get(0).id() < inputs.get(1).id()
+            && meanings.isSymmetric(row, inputs, meaning);
+    List<Term> result = meanings.apply(row, exchanges ? Lists.reverse(inputs) : inputs, meaning);
     return new Outcome(List.of(new Outcome.Result(result.get(0), result.get(1))), List.of());
   }
 

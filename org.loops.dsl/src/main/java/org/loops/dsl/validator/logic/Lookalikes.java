@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -67,7 +66,9 @@ final class Lookalikes {
     Look look = new Look(values, isWeak ? inputs.get(part) : 0);
     Cones.Owner owner = owners.get(part);
     Term partner = (owner == Cones.Owner.FIRST ? second : first).get(look);
-    if (owner != Cones.Owner.BOTH && partner != null && (!isWeak || (weakCredit > 0 && Cones.unshared(part, partner).size() < MOST_PARTS))) {
+    if (owner != Cones.Owner.BOTH
+        && partner != null
+        && (!isWeak || (weakCredit > 0 && Cones.unshared(part, partner).size() < MOST_PARTS))) {
       int gain = isAccepted.test(partner) ? 1 : -1;
       weakCredit = Math.min(weakCredit + (isWeak ? gain : 0), 4 * PATIENCE);
       credit = Math.min(credit + (isWeak ? 0 : gain), mostCredit);

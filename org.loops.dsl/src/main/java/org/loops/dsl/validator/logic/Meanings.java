@@ -2,6 +2,7 @@ package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -70,8 +71,7 @@ public final class Meanings {
       pattern.add(standIn);
     }
     List<Term> results = new ArrayList<>();
-    for (Term body :
-        bodies.computeIfAbsent(new Use(operation, pattern), use -> meaning.apply(pattern))) {
+    for (Term body : bodies(operation, pattern, meaning)) {
       Definition definition = byBody.computeIfAbsent(body, this::define);
       List<Term> actual = definition.parameters().stream().map(arguments::get).toList();
       NamedFunction function = functions.get(body);
@@ -79,6 +79,21 @@ public final class Meanings {
           function == null ? definition.apply(actual) : function.apply(body.bits(), actual));
     }
     return results;
+  }
+
+  /** Whether the meaning gives the same terms for any such operands in the reverse order. */
+  boolean isSymmetric(
+      Object operation, List<Term> operands, Function<List<Term>, List<Term>> meaning) {
+    List<Term> pattern = new ArrayList<>();
+    operands.forEach(operand -> pattern.add(placeholder(pattern.size(), operand)));
+    return operands.stream().map(Term::bits).distinct().count() == 1
+        && bodies(operation, pattern, meaning)
+            .equals(bodies(operation, Lists.reverse(pattern), meaning));
+  }
+
+  private List<Term> bodies(
+      Object operation, List<Term> pattern, Function<List<Term>, List<Term>> meaning) {
+    return bodies.computeIfAbsent(new Use(operation, pattern), use -> meaning.apply(pattern));
   }
 
   /** What an application of one of these functions stands for. */

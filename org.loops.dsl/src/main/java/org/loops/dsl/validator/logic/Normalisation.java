@@ -39,6 +39,8 @@ public enum Normalisation implements TermPool.Rule {
   LESS_OR_EQUAL,
   /** {@code c ? 1 : 0} is {@code c}, extended, and {@code (c ? 3 : 4) == 3} is {@code c}. */
   CHOICE_OF_CONSTANTS,
+  /** A minimum or a maximum compares the older of its operands with the younger. */
+  EXTREME,
   /** Conditions are joined by {@code &&} and {@code !} alone. */
   CONNECTIVES;
 
@@ -78,6 +80,10 @@ public enum Normalisation implements TermPool.Rule {
                   .or(() -> greater(right.operand(0), left.operand(0)))
               : Optional.empty();
       case CHOICE_OF_CONSTANTS -> choice(term, left, right);
+      case EXTREME ->
+          op == Op.SELECT && isLess(left)
+              ? extreme(left, term.operand(1), right)
+              : Optional.empty();
       case CONNECTIVES -> left.bits() == 1 ? connective(term, left, right) : Optional.empty();
     };
   }
@@ -255,6 +261,16 @@ public enum Normalisation implements TermPool.Rule {
                 .select(
                     term.with(List.of(left.operand(1), right)),
                     term.with(List.of(left.operand(2), right))))
+        : Optional.empty();
+  }
+
+  private static Optional<Term> extreme(Term less, Term one, Term other) {
+    Term first = less.operand(0);
+    Term second = less.operand(1);
+    boolean choosesOperand =
+        less.operands().equals(List.of(one, other)) || less.operands().equals(List.of(other, one));
+    return choosesOperand && !second.isConstant() && first.id() > second.id()
+        ? Optional.of(second.apply(less.op(), first).select(other, one))
         : Optional.empty();
   }
 

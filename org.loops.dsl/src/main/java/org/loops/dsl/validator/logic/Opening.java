@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-import org.loops.dsl.validator.logic.Prover.Effort;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,6 +15,7 @@ import java.util.stream.IntStream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays.Write;
+import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**
  * Spells out loads and the functions of {@link Meanings}, in some of the parts of a term. A load
@@ -51,7 +51,7 @@ final class Opening {
   private int doubts;
 
   Opening(Logic logic, Guard guard, Set<Term> inner, Predicate<Term> isProved, Effort effort) {
- this.doubts = effort.doubts;
+    this.doubts = effort.doubts;
     this.logic = logic;
     this.guard = guard;
     this.inner = inner;

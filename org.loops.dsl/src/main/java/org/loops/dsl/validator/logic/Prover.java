@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -86,7 +86,8 @@ public final class Prover {
     if (verdict == null) {
       verdict =
           claim.op() == Op.EQUAL
-              ? provesHere(guard, claim.operand(0), claim.operand(1), 0, effort) || (effort == Effort.FULL && refutes(guard, effort))
+              ? provesHere(guard, claim.operand(0), claim.operand(1), 0, effort)
+                  || (effort == Effort.FULL && refutes(guard, effort))
               : deduces(guard, claim, effort);
       verdicts.put(key, verdict);
     }
@@ -145,7 +146,8 @@ public final class Prover {
    */
   public boolean provesSame(Guard guard, Term source, Term target, int bytes, Effort effort) {
     return provesHere(guard, source, target, bytes, effort)
-        || (effort == Effort.FULL && context(guard).deduction().provesInFocus(Term.FALSE, Deduction.FULL_STEPS));
+        || (effort == Effort.FULL
+            && context(guard).deduction().provesInFocus(Term.FALSE, Deduction.FULL_STEPS));
   }
 
   /** The same, but it may not notice that the guard is impossible. */

@@ -8,15 +8,12 @@ import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import org.loops.dsl.term.WordRange;
 
 /** The choices in the search of {@link Inequalities}: values, orders and splits. Not trusted. */
@@ -146,7 +143,9 @@ final class Trials {
     int best = 0;
     long least = Long.MAX_VALUE;
     for (int at = 0; at < counts.length; at += 2) {
-      long cost = ((long) Math.min(sizes[at], sizes[at + 1]) << Integer.SIZE) + (long) counts[at] * counts[at + 1];
+      long cost =
+          ((long) Math.min(sizes[at], sizes[at + 1]) << Integer.SIZE)
+              + (long) counts[at] * counts[at + 1];
       if (counts[at] + counts[at + 1] > 0 && cost < least) {
         best = at / 2;
         least = cost;
