@@ -32,6 +32,7 @@ import org.loops.dsl.term.TermPool;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.tests.machine.Listings;
 import org.loops.dsl.x86.isa.InstructionSet;
+import org.loops.dsl.x86.isa.InternalRows;
 
 /**
  * Holds the instruction table to the processor. Each form of each row is emitted and run, and the
@@ -49,7 +50,9 @@ class InstructionTableTest {
     Random random = new Random(Boolean.hashCode(intel));
     String processor = Tools.read(Path.of("/proc/cpuinfo"));
     List<Specimen> specimens =
-        InstructionSet.all().stream()
+        Stream.concat(
+                InstructionSet.all().stream(),
+                Stream.of(InternalRows.PXOR, InternalRows.VZEROUPPER))
             .filter(
                 row ->
                     processor.contains(" " + row.feature().name().toLowerCase(Locale.ROOT) + " "))

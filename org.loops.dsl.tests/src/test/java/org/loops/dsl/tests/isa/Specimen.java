@@ -178,10 +178,15 @@ record Specimen(Instruction row, List<Operand> operands, Condition condition) {
       Machine.Cell cell = cell(port).orElseThrow();
       if (operand(port) instanceof Operand.Physical physical) {
         Machine.Cell whole = Machine.whole(physical.register());
-        boolean clears = row.is(Instruction.Trait.CLEARS_UPPER_BITS) && results.get(at).isPresent();
-        after.set(whole, clears ? BigInteger.ZERO : actual.get(whole));
+        BigInteger rest =
+            row.is(Instruction.Trait.CLEARS_UPPER_BITS) ? BigInteger.ZERO : before.get(whole);
+        after.set(whole, results.get(at).isPresent() ? rest : actual.get(whole));
       }
       after.set(cell, results.get(at).orElse(actual.get(cell)));
+    }
+    if (row.is(Instruction.Trait.CLEARS_HIGH_HALVES)) {
+      Machine.VECTOR.forEach(
+          each -> after.set(Machine.whole(each), before.get(Machine.of(each, 128))));
     }
     return after;
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.loops.dsl.arch.Bank;
+import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.PointerEffect;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.machine.CodeHints;
@@ -83,16 +84,35 @@ final class AssemblyProgram implements Lockstep.Program {
 
   private Point head(Loop loop, Path path) {
     scratch.computeIfAbsent(loop.position(), key -> live.scratch(loop)).forEach(path::clear);
+    List<Condition> bools = live.conditionsAt(loop.header());
+    bools.forEach(
+        each ->
+            path.set(machine.side.location(each), machine.read(path, new Operand.Test(each), 1)));
     Blocks.Block header = blocks.get(loop.header());
     return new Point.Head(
         loop.position().child(-1).child(header.first()).child(BEFORE),
         Machine.origin(header.lines().get(0)),
         latch(loop).position(),
-        (entered, next) -> next.add(start(loop.header(), loop.number(), entered), entered),
+        (entered, next) -> {
+          bools.forEach(each -> assumeNoted(each, entered));
+          next.add(start(loop.header(), loop.number(), entered), entered);
+        },
         sourceLoops.names(loop.number()),
-        state -> List.of(),
+        calls::resultsAreExtended,
         Optional.empty(),
         location -> live.isLiveAt(loop.header(), location));
+  }
+
+  /**
+   * A bool of the source may be in several flags, and no one location. So every way to a head notes
+   * such a condition in a location of its own, which an invariant can speak of.
+   */
+  private void assumeNoted(Condition condition, Path path) {
+    Term noted = path.read(machine.side.location(condition), 1);
+    machine
+        .logic
+        .assumptions()
+        .add(path.guard(), noted.equalTo(machine.read(path, new Operand.Test(condition), 1)));
   }
 
   private Point latch(Loop loop) {

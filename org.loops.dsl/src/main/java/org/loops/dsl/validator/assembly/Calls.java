@@ -97,22 +97,27 @@ final class Calls {
     return values(path, own.results);
   }
 
-  /** What lies above a narrow result could be part of a secret, so the compiler promises zeros. */
   private void keepConvention(Path path, Origin origin) {
     for (Register each : convention.calleeSaved()) {
       Term before = first.get(machine.location(each)).extract(0, convention.savedBits(each));
       Term after = machine.read(path, each).extract(0, before.bits());
       path.check(after.equalTo(before), origin, "may not restore " + name(each));
     }
-    for (Slot result : own.results) {
-      Register each = ((Operand.Physical) result.place()).register();
-      int above = machine.bits(each) - result.bits();
-      if (above > 0) {
-        Term rest = machine.read(path, each).extract(result.bits(), above);
-        path.check(rest.equalTo(0), origin, "may leave bits above the result in " + name(each));
+    resultsAreExtended(path)
+        .forEach(claim -> path.check(claim, origin, "may leave bits above a result"));
+    requireMmxReleased(path, origin);
+  }
+
+  /** What lies above a narrow result could be part of a secret, so an export promises zeros. */
+  List<Term> resultsAreExtended(Path path) {
+    List<Term> claims = new ArrayList<>();
+    for (Slot result : own.function.isExported() ? own.results : List.<Slot>of()) {
+      Term whole = machine.read(path, ((Operand.Physical) result.place()).register());
+      if (whole.bits() > result.bits()) {
+        claims.add(whole.extract(result.bits(), whole.bits() - result.bits()).equalTo(0));
       }
     }
-    requireMmxReleased(path, origin);
+    return claims;
   }
 
   private String name(Register register) {

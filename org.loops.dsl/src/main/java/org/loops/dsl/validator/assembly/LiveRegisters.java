@@ -2,8 +2,11 @@ package org.loops.dsl.validator.assembly;
 
 import com.google.common.collect.Lists;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.arch.Register;
@@ -19,6 +22,7 @@ final class LiveRegisters {
   private final Machine machine;
   private final Blocks blocks;
   private final Calls calls;
+  private final Set<Condition> tested = new LinkedHashSet<>();
   private final long[] written;
   private final long[] atStart;
   private final long[][] after;
@@ -76,6 +80,15 @@ final class LiveRegisters {
         .toList();
   }
 
+  /**
+   * The conditions on several flags that may be tested after a block starts, as the flags are then.
+   */
+  List<Condition> conditionsAt(int block) {
+    return tested.stream()
+        .filter(each -> (~atStart[block] & bits(new Operand.Test(each))) == 0)
+        .toList();
+  }
+
   private long reads(Listing.Line line) {
     long reads = bit(machine.target.stackPointer());
     List<Operand> inputs = line.inputs();
@@ -86,6 +99,9 @@ final class LiveRegisters {
     }
     for (Operand input : inputs) {
       reads |= bits(input);
+      if (input instanceof Operand.Test test && test.condition().flagsRead().size() > 1) {
+        tested.add(test.condition());
+      }
     }
     for (Port port : line.row().inputs()) {
       reads |= port instanceof Port.InFlag in ? bit(in.flag()) : 0;
