@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.arch.Condition;
 import org.loops.dsl.arch.PointerEffect;
@@ -46,6 +47,7 @@ final class AssemblyProgram implements Lockstep.Program {
   private final LoopNest nest;
   private final LiveRegisters live;
   private final SourceLoops sourceLoops;
+  private final boolean makesCalls;
   private final Map<Position, List<Location>> scratch = new HashMap<>();
 
   /** How often the loops that probe and clear the stack may still repeat. */
@@ -67,6 +69,9 @@ final class AssemblyProgram implements Lockstep.Program {
     this.nest = new LoopNest(blocks, hints.loops());
     this.live = new LiveRegisters(machine, blocks, calls);
     this.sourceLoops = sourceLoops;
+    this.makesCalls =
+        IntStream.range(0, blocks.count())
+            .anyMatch(block -> blocks.get(block).lines().stream().anyMatch(blocks::isCall));
     this.rounds = 2 * hints.stack().depth();
   }
 
@@ -98,7 +103,7 @@ final class AssemblyProgram implements Lockstep.Program {
           next.add(start(loop.header(), loop.number(), entered), entered);
         },
         sourceLoops.names(loop.number()),
-        calls::resultsAreExtended,
+        state -> calls.conjectures(state, makesCalls),
         Optional.empty(),
         location -> live.isLiveAt(loop.header(), location));
   }

@@ -1,7 +1,9 @@
 package org.loops.dsl.validator.assembly;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.loops.dsl.machine.Listing;
 import org.loops.dsl.machine.Operand;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.assembly.Contract.Slot;
+import org.loops.dsl.validator.logic.Prover.Effort;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
@@ -50,6 +53,7 @@ final class Calls {
     this.convention = convention;
     this.own = own;
     this.callees = callees;
+    own.partlyKept.addAll(partlySaved());
     this.mmxAtEntry = own.function.isExported() ? Term.FALSE : machine.logic.variable("mmx", 1);
     for (Flag flag : machine.target.flags()) {
       first.put(machine.location(flag), machine.logic.variable(flag.name(), 1));
@@ -94,22 +98,47 @@ final class Calls {
             own.clobbered.add(location.key());
           }
         });
+    for (Register each : partlySaved()) {
+      if (own.clobbered.contains(each)
+          && !machine.logic.prover().proves(path.guard(), isSaved(path, each), Effort.GUESS)) {
+        own.partlyKept.remove(each);
+      }
+    }
     return values(path, own.results);
   }
 
   private void keepConvention(Path path, Origin origin) {
     for (Register each : convention.calleeSaved()) {
-      Term before = first.get(machine.location(each)).extract(0, convention.savedBits(each));
-      Term after = machine.read(path, each).extract(0, before.bits());
-      path.check(after.equalTo(before), origin, "may not restore " + name(each));
+      path.check(isSaved(path, each), origin, "may not restore " + name(each));
     }
     resultsAreExtended(path)
         .forEach(claim -> path.check(claim, origin, "may leave bits above a result"));
     requireMmxReleased(path, origin);
   }
 
+  private Term isSaved(Path path, Register register) {
+    Term before = first.get(machine.location(register)).extract(0, convention.savedBits(register));
+    return machine.read(path, register).extract(0, before.bits()).equalTo(before);
+  }
+
+  /** Those of which C keeps only the low bits. */
+  private List<Register> partlySaved() {
+    return convention.calleeSaved().stream()
+        .filter(each -> convention.savedBits(each) < machine.bits(each))
+        .toList();
+  }
+
+  /** What the return will ask for, and a loop on the way may have to keep. */
+  List<Term> conjectures(Path path, boolean makesCalls) {
+    List<Term> claims = resultsAreExtended(path);
+    if (makesCalls) {
+      partlySaved().forEach(each -> claims.add(isSaved(path, each)));
+    }
+    return claims;
+  }
+
   /** What lies above a narrow result could be part of a secret, so an export promises zeros. */
-  List<Term> resultsAreExtended(Path path) {
+  private List<Term> resultsAreExtended(Path path) {
     List<Term> claims = new ArrayList<>();
     for (Slot result : own.function.isExported() ? own.results : List.<Slot>of()) {
       Term whole = machine.read(path, ((Operand.Physical) result.place()).register());
@@ -173,7 +202,7 @@ final class Calls {
   }
 
   private void returnFrom(Contract callee, Path path, Symbols results) {
-    callee.clobbered.forEach(key -> path.clear(machine.side.location(key)));
+    lose(path, callee.clobbered, callee.partlyKept);
     callee.results.forEach(
         slot -> results.define(slot.key(), machine.read(path, slot.place(), slot.bits())));
     if (callee.usesMmx) {
@@ -182,18 +211,26 @@ final class Calls {
   }
 
   private void returnFromC(Path path, Symbols results) {
-    for (Register each : convention.calleeSaved()) {
-      Term kept = machine.read(path, each).extract(0, convention.savedBits(each));
-      path.set(machine.location(each), machine.withJunk(each, kept));
-    }
-    clobberedByC().forEach(key -> path.clear(machine.side.location(key)));
+    lose(path, clobberedByC(), partlySaved());
     Register result = convention.results(List.of(Bank.GENERAL)).orElseThrow().get(0);
     results.define(Ports.output(0), machine.read(path, result));
+  }
+
+  private void lose(Path path, Set<Object> clobbered, Collection<Register> partlyKept) {
+    for (Object key : clobbered) {
+      if (key instanceof Register each && partlyKept.contains(each)) {
+        Term kept = machine.read(path, each).extract(0, convention.savedBits(each));
+        path.set(machine.location(each), machine.withJunk(each, kept));
+      } else {
+        path.clear(machine.side.location(key));
+      }
+    }
   }
 
   private Set<Object> clobberedByC() {
     Set<Object> keys = new HashSet<>(machine.target.registers());
     keys.removeAll(convention.calleeSaved());
+    keys.addAll(partlySaved());
     keys.remove(machine.target.stackPointer());
     keys.addAll(machine.target.flags());
     return keys;
@@ -219,7 +256,9 @@ final class Calls {
 
   /** The registers and flags of which a call leaves nothing. */
   Set<Object> clobbered(Listing.Line call) {
-    return callee(call).map(callee -> callee.clobbered).orElseGet(this::clobberedByC);
+    return callee(call)
+        .map(callee -> Sets.difference(callee.clobbered, callee.partlyKept))
+        .orElseGet(() -> Sets.difference(clobberedByC(), convention.calleeSaved()));
   }
 
   /** What is of use after the return. */

@@ -45,6 +45,9 @@ final class Contract {
   /** The registers and flags that may differ when it returns. */
   final Set<Object> clobbered = new HashSet<>();
 
+  /** The registers of which it keeps the low bits, as C must, even if they are among those. */
+  final Set<Register> partlyKept = new HashSet<>();
+
   /** Whether it may leave the MMX registers in use. */
   boolean usesMmx;
 
