@@ -30,6 +30,9 @@ final class Arithmetic {
 
   private record Division(Affine quotient, Affine remainder) {}
 
+  /** Two numbers, as far as so many low bits go. */
+  private record Factors(int bits, Set<Affine> numbers) {}
+
   private final Budget budget;
   private final List<WordRange> ranges = new ArrayList<>();
 
@@ -39,6 +42,9 @@ final class Arithmetic {
   private final Map<Term, Affine> residues = new HashMap<>();
   private final Map<Term, Integer> variables = new HashMap<>();
   private final Map<List<Affine>, Division> divisions = new HashMap<>();
+  private final Map<List<Affine>, Affine> remainders = new HashMap<>();
+  private final Map<Integer, Affine> definitions = new HashMap<>();
+  private final Map<Factors, Affine> lowProducts = new HashMap<>();
   private final Map<Affine, Affine> signs = new HashMap<>();
   private final Map<Set<Affine>, Affine> products = new HashMap<>();
   private final Map<Set<Term>, Affine> overlaps = new HashMap<>();
@@ -165,7 +171,31 @@ final class Arithmetic {
     Affine left = value(x, looksSigned(x));
     Affine right = value(y, looksSigned(y));
     return products.computeIfAbsent(
-        new HashSet<>(List.of(left, right)), key -> unknown(range(left).times(range(right))));
+        new HashSet<>(List.of(left, right)), key -> product(left, right));
+  }
+
+  /** Products whose factors have the same low bits have the same low bits. */
+  private Affine product(Affine left, Affine right) {
+    WordRange range = range(left).times(range(right));
+    List<Factors> keys = new ArrayList<>();
+    Affine product = null;
+    for (int bits = Long.SIZE; bits >= Byte.SIZE; bits /= 2) {
+      Factors key =
+          new Factors(
+              bits,
+              new HashSet<>(List.of(reduced(left, power(bits)), reduced(right, power(bits)))));
+      keys.add(key);
+      Affine other = lowProducts.get(key);
+      if (product == null && other != null) {
+        WordRange steps = range.plus(range(other).negated()).shiftedRight(bits);
+        Affine exact = other.plus(unknown(steps), power(bits));
+        product = named(exact, range);
+        requireZero(product.minus(exact));
+      }
+    }
+    Affine result = product == null ? unknown(range) : product;
+    keys.forEach(key -> lowProducts.putIfAbsent(key, result));
+    return result;
   }
 
   private Affine quotient(Term x, Term divisor, boolean signed) {
@@ -234,14 +264,51 @@ final class Arithmetic {
           reduced.quotient(), reduced.remainder().times(common).plus(number.constant.mod(common)));
     }
     return divisions.computeIfAbsent(
-        List.of(number, Affine.of(divisor)),
-        key -> {
-          Affine quotient = unknown(quotients);
-          Affine remainder = unknown(new WordRange(ZERO, divisor.subtract(ONE)));
-          Affine zero = remainder.plus(quotient, divisor).minus(number);
-          rows.addAll(List.of(zero, zero.negated()));
-          return new Division(quotient, remainder);
-        });
+        List.of(number, Affine.of(divisor)), key -> divided(number, divisor, unknown(quotients)));
+  }
+
+  /** Numbers that are sure to leave the same remainder share its unknown. */
+  private Division divided(Affine number, BigInteger divisor, Affine quotient) {
+    Affine exact = number.plus(quotient, divisor.negate());
+    Affine reduced = reduced(number, divisor);
+    Affine remainder =
+        reduced.isConstant()
+            ? reduced
+            : remainders.computeIfAbsent(
+                List.of(reduced, Affine.of(divisor)),
+                key -> named(exact, new WordRange(ZERO, divisor.subtract(ONE))));
+    requireZero(remainder.minus(exact));
+    return new Division(quotient, remainder);
+  }
+
+  /** A new unknown that the caller equates with a number. */
+  private Affine named(Affine number, WordRange range) {
+    definitions.put(ranges.size(), expanded(number));
+    return unknown(range);
+  }
+
+  private void requireZero(Affine number) {
+    rows.addAll(List.of(number, number.negated()));
+  }
+
+  /** The same number, without named unknowns. */
+  private Affine expanded(Affine number) {
+    Affine sum = number;
+    for (int unknown : number.unknowns) {
+      if (definitions.containsKey(unknown)) {
+        sum =
+            sum.plus(
+                definitions.get(unknown).minus(Affine.unknown(unknown)), number.factor(unknown));
+      }
+    }
+    budget.spend(sum.unknowns.length);
+    return sum;
+  }
+
+  /** One form for all numbers that differ by a multiple of the divisor in each factor. */
+  private Affine reduced(Affine number, BigInteger divisor) {
+    Affine sum = expanded(number);
+    return sum.plus(sum.quotients(divisor, RoundingMode.FLOOR), divisor.negate());
   }
 
   private WordRange quotients(Affine number, BigInteger divisor) {

@@ -1,12 +1,15 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Ordering;
 import com.google.common.collect.Sets;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays.Write;
@@ -21,6 +24,9 @@ final class ArrayComparison {
   /** A longer stretch is compared at one unknown offset, not word by word. */
   private static final int LONGEST = 4096;
 
+  /** So many bytes are compared as one word. */
+  private static final int WIDEST = 32;
+
   private record Stretch(Term offset, int bytes) {}
 
   private final Logic logic;
@@ -30,13 +36,13 @@ final class ArrayComparison {
   private final Effort effort;
   private final Opening opening;
 
-  ArrayComparison(Logic logic, Guard guard, Opening opening, Effort effort) {
+  ArrayComparison(Logic logic, Guard guard, Deduction deduction, Effort effort) {
     this.logic = logic;
     this.arrays = logic.arrays();
     this.prover = logic.prover();
     this.guard = guard;
     this.effort = effort;
-    this.opening = opening;
+    this.opening = deduction.opening(Set.of(), effort);
   }
 
   /** Only the first so many bytes count, or all if that number is 0. */
@@ -80,7 +86,18 @@ final class ArrayComparison {
       return agreeIn(
           source, target, new Stretch(Term.constant(0, ByteArrays.OFFSET_BITS), bytes), 0);
     }
-    return written.stream().allMatch(stretch -> agreeIn(source, target, stretch, bytes));
+    Set<Term> compared = new HashSet<>();
+    for (Stretch stretch :
+        Ordering.from(Comparator.comparingInt(Stretch::bytes)).reverse().sortedCopy(written)) {
+      boolean isNew =
+          stretch.bytes() > WIDEST
+              || compared.addAll(
+                  IntStream.range(0, stretch.bytes()).mapToObj(stretch.offset()::add).toList());
+      if (isNew && !agreeIn(source, target, stretch, bytes)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Undoes the latest write or choice of either, until what is left of both is the same. */
@@ -125,7 +142,8 @@ final class ArrayComparison {
       Term counts = isWithin(any, stretch.bytes()).and(isWithin(start.add(any), limit));
       return agreeAt(source, target, start.add(any), counts.resize(8, true));
     }
-    int step = stretch.bytes() <= 32 ? stretch.bytes() : Integer.lowestOneBit(stretch.bytes() | 8);
+    int step =
+        stretch.bytes() <= WIDEST ? stretch.bytes() : Integer.lowestOneBit(stretch.bytes() | 8);
     for (int at = 0; at < stretch.bytes(); at += step) {
       Term offset = start.add(at);
       Term counts = Term.ofLanes(step, each -> isWithin(offset.add(each), limit).resize(8, true));

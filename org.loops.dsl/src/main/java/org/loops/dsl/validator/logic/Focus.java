@@ -7,14 +7,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 
 /**
  * A small question about counters, which grows one step at a time. Its atoms are the terms below
  * its sums and comparisons. It starts with the premises that have no other atoms. Each step takes
- * the latest atom, looks into it if it is a choice, and adds the premises about it. So it goes back
- * through a program only as far as it must. Not trusted: any choice of premises is sound.
+ * the latest atom, looks into it if it is a choice or a mask, and adds the premises about it. So it
+ * goes back through a program only as far as it must. Not trusted: any choice of premises is sound.
  */
 final class Focus {
   /** The parts of a condition that arithmetic can look into, and the atoms below them. */
@@ -30,9 +29,12 @@ final class Focus {
     }
 
     private static boolean isOpen(Term term) {
-      return Cones.isLinear(term)
-          && term.op() != Op.VARIABLE
-          && (term.op() != Op.SELECT || term.bits() == 1);
+      return switch (term.op()) {
+        case VARIABLE, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> false;
+        case SELECT, AND -> term.bits() == 1;
+        case EXTRACT -> Cones.isLinear(term) && term.bits() % Byte.SIZE == 0;
+        default -> Cones.isLinear(term);
+      };
     }
   }
 
@@ -71,7 +73,7 @@ final class Focus {
       Term atom = unexplored.pollLast();
       List<Term> about = about(atom).stream().limit(MOST_PER_STEP).toList();
       about.forEach(this::add);
-      if (atom.op() == Op.SELECT && inner.add(atom)) {
+      if (Cones.isLinear(atom) && inner.add(atom)) {
         atom.operands().forEach(this::lookInto);
       }
       addClosed();

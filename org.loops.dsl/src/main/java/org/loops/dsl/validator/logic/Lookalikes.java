@@ -39,13 +39,19 @@ final class Lookalikes {
     this.mostCredit = credit * credit;
     this.weakCredit = effort == Effort.GUESS ? PATIENCE : 0;
     for (Term part : owners.keySet()) {
-      unpaired.addAll(ByteArrays.isArray(part) ? List.of(part) : Reordering.links(part));
+      unpaired.addAll(Reordering.links(part));
     }
   }
 
   /** In the order in which they were made. */
   Set<Term> parts() {
     return owners.keySet();
+  }
+
+  static Term value(Sample sample, Term part) {
+    return ByteArrays.isArray(part)
+        ? Term.constant(sample.fingerprint(part), part.bits())
+        : sample.value(part);
   }
 
   /** Offers a part an earlier one of the other term. */
@@ -58,7 +64,7 @@ final class Lookalikes {
     if (unpaired.contains(part) || credit <= 0) {
       return;
     }
-    List<Term> values = samples.stream().map(sample -> sample.value(part)).toList();
+    List<Term> values = samples.stream().map(sample -> value(sample, part)).toList();
     boolean isWeak =
         values.stream().allMatch(value -> value.value(true).bitLength() <= 1)
             || (values.get(0).value(true).bitLength() <= Byte.SIZE

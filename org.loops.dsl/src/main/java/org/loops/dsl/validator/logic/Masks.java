@@ -1,14 +1,17 @@
 package org.loops.dsl.validator.logic;
 
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 
 /**
- * The rules for masks, which are conditions spread over a lane or gathered into a word. They turn
- * what vector code does with masks back into the conditions and choices of a plain loop.
+ * The rules that turn what vector code does back into what a plain loop does. Most are about masks,
+ * which are conditions spread over a lane or gathered into a word.
  */
 enum Masks implements TermPool.Rule {
   /** Bits above an extended word are copies of its sign. */
@@ -18,7 +21,15 @@ enum Masks implements TermPool.Rule {
   /** A mask is negative if its condition holds. */
   SIGN,
   /** Gathered conditions equal a constant if each equals its bit. */
-  GATHERED;
+  GATHERED,
+  /** Neighbouring choices by one condition are one choice. */
+  BLEND,
+  /** Bits of a shifted word are bits of the word. */
+  SHIFTED_BITS,
+  /** Words whose signs are flipped compare as the words do when they are read the other way. */
+  FLIPPED_SIGNS,
+  /** What is never negative is extended and compared without a sign. */
+  NO_SIGN;
 
   @Override
   public Optional<Term> apply(Term term) {
@@ -42,6 +53,73 @@ enum Masks implements TermPool.Rule {
           op == Op.EQUAL && left.op() == Op.CONCAT && right.isConstant()
               ? gathered(left.operands(), right)
               : Optional.empty();
+      case BLEND -> op == Op.CONCAT ? blended(term.operands()) : Optional.empty();
+      case SHIFTED_BITS ->
+          op == Op.EXTRACT && isWiring(left)
+              ? shifted(left, term.low(), term.bits())
+              : Optional.empty();
+      case FLIPPED_SIGNS ->
+          op == Op.SIGNED_LESS && isFlipped(left) && isFlipped(right)
+              ? Optional.of(left.operand(0).lessThan(right.operand(0), false))
+              : Optional.empty();
+      case NO_SIGN ->
+          (op == Op.SIGN_EXTEND || op == Op.SIGNED_LESS) && isNatural(left) && isNatural(right)
+              ? Optional.of(
+                  op == Op.SIGN_EXTEND
+                      ? left.resize(term.bits(), false)
+                      : left.lessThan(right, false))
+              : Optional.empty();
+    };
+  }
+
+  private static boolean isNatural(Term word) {
+    return word.range(true).min().signum() >= 0;
+  }
+
+  private static boolean isFlipped(Term word) {
+    return word.op() == Op.XOR
+        && word.operand(1)
+            .equals(Term.constant(BigInteger.ONE.shiftLeft(word.bits() - 1), word.bits()));
+  }
+
+  private static Optional<Term> blended(List<Term> parts) {
+    for (int first = 0; first < parts.size() - 1; first++) {
+      Term low = parts.get(first);
+      Term high = parts.get(first + 1);
+      if (low.op() == Op.SELECT
+          && high.op() == Op.SELECT
+          && low.operand(0).equals(high.operand(0))) {
+        IntFunction<Term> both =
+            side -> Term.concat(List.of(low.operand(side), high.operand(side)));
+        List<Term> fewer = new ArrayList<>(parts);
+        fewer.remove(first + 1);
+        fewer.set(first, low.operand(0).select(both.apply(1), both.apply(2)));
+        return Optional.of(Term.concat(fewer));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** An extract would go on through a bitwise operation, and so copy a whole hash function. */
+  private static boolean isWiring(Term shift) {
+    return shift.op().isShift()
+        && shift.operand(1).isConstant()
+        && (shift.bits() > Long.SIZE || !shift.operand(0).op().isBitwise());
+  }
+
+  private static Optional<Term> shifted(Term shift, int low, int bits) {
+    Term word = shift.operand(0);
+    int count = shift.operand(1).value().min(BigInteger.valueOf(word.bits())).intValue();
+    return switch (shift.op()) {
+      case SHIFT_RIGHT, SIGNED_SHIFT_RIGHT ->
+          low + count < word.bits()
+              ? Optional.of(
+                  word.extract(low + count, Math.min(bits, word.bits() - low - count))
+                      .resize(bits, shift.op().isSigned()))
+              : Optional.empty();
+      case SHIFT_LEFT ->
+          low >= count ? Optional.of(word.extract(low - count, bits)) : Optional.empty();
+      default -> Optional.empty();
     };
   }
 

@@ -122,7 +122,12 @@ final class Opening {
       }
       if (distance.isPresent() ? at > -read.bytes() && at < write.bytes() : !misses(read, write)) {
         if (read.bytes() > 1) {
-          return inBytes(read.from(array, read.offset()));
+          Read rest = read.from(array, read.offset());
+          int edge = (int) (at < 0 ? -at : write.bytes() - at);
+          return distance.isEmpty()
+              ? inBytes(rest)
+              : Term.concat(
+                  List.of(read(rest.part(0, edge)), read(rest.part(edge, read.bytes() - edge))));
         }
         Term place = read.offset().subtract(start);
         return isBelow(place, write.bytes())

@@ -113,7 +113,8 @@ public final class Prover {
     }
     Term rest = conditions.stream().skip(1).reduce(Term.TRUE, Term::and);
     WordComparison words = context(Guard.ALWAYS).words();
-    Term both = words.swept(conditions.get(0), rest).and(words.updated(rest));
+    words.sweep(conditions.get(0), rest);
+    Term both = words.updated(conditions.get(0)).and(words.updated(rest));
     return !both.equals(conditions.get(0).and(rest))
         && context(guard).deduction().proves(both.not(), Set.of(), Effort.GUESS);
   }
@@ -159,8 +160,12 @@ public final class Prover {
     }
     Context context = context(guard);
     if (ByteArrays.isArray(left)) {
-      Opening opening = context.deduction().opening(Set.of(), effort);
-      return new ArrayComparison(logic, guard, opening, effort).proves(left, right, bytes);
+      WordComparison words = context.words();
+      if (effort == Effort.FULL) {
+        words.sweep(left, right);
+      }
+      return new ArrayComparison(logic, guard, context.deduction(), effort)
+          .proves(words.latest(left), words.latest(right), bytes);
     }
     return context.words().proves(left, right, effort);
   }

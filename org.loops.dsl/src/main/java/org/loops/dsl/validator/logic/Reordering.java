@@ -1,103 +1,110 @@
 package org.loops.dsl.validator.logic;
 
-import java.util.Comparator;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
 
 /**
- * Compares long chains of one operation up to their order and their brackets: of "and", "or",
- * "exclusive or", minima or maxima. {@link Arithmetic} does the same for sums. Trusted.
+ * Compares long chains of one operation up to their order, their brackets and the widths at which
+ * they are taken. {@link Arithmetic} does the same for sums. Trusted.
  */
-final class Reordering {
-  /** A bitwise operation, or the comparison by which the lesser or the greater is chosen. */
-  private record Kind(Op op, boolean greater) {}
+enum Reordering {
+  AND(Op.AND, true),
+  OR(Op.OR, false),
+  XOR(Op.XOR, false),
+  MINIMUM(Op.LESS, true),
+  MAXIMUM(Op.LESS, false),
+  SIGNED_MINIMUM(Op.SIGNED_LESS, true),
+  SIGNED_MAXIMUM(Op.SIGNED_LESS, false);
 
-  private Reordering() {}
+  private final Op op;
+
+  /** Whether it goes down from the greatest word, and not up from the least. */
+  private final boolean falls;
+
+  Reordering(Op op, boolean falls) {
+    this.op = op;
+    this.falls = falls;
+  }
 
   static boolean areSame(Term one, Term other, Budget budget) {
-    return kind(one)
-        .or(() -> kind(other))
-        .filter(kind -> members(one, kind, budget).equals(members(other, kind, budget)))
-        .isPresent();
+    return Arrays.stream(values())
+        .filter(kind -> !kind.joined(one).isEmpty() || !kind.joined(other).isEmpty())
+        .anyMatch(kind -> kind.members(one, budget).equals(kind.members(other, budget)));
   }
 
   /** The operands that are mere links of a chain that the term ends. */
   static List<Term> links(Term term) {
-    Optional<Kind> kind = kind(term);
-    return term.operands().stream()
-        .filter(each -> kind.isPresent() && (each.bits() < term.bits() || kind(each).equals(kind)))
-        .toList();
-  }
-
-  private static Optional<Kind> kind(Term term) {
-    if (term.op().isBitwise()) {
-      return Optional.of(new Kind(term.op(), false));
-    }
-    if (term.op() == Op.SELECT) {
-      Term condition = term.operand(0);
-      Term then = term.operand(1);
-      Term otherwise = term.operand(2);
-      for (Op less : List.of(Op.LESS, Op.SIGNED_LESS)) {
-        Term below = then.apply(less, otherwise);
-        Term above = otherwise.apply(less, then);
-        if (condition.equals(below) || condition.equals(above.not())) {
-          return Optional.of(new Kind(less, false));
-        }
-        if (condition.equals(above) || condition.equals(below.not())) {
-          return Optional.of(new Kind(less, true));
-        }
+    List<Term> links = new ArrayList<>();
+    for (Reordering kind : values()) {
+      if (!kind.joined(term).isEmpty()) {
+        term.operands().stream()
+            .filter(each -> each.bits() == 1 ? term.bits() > 1 : !kind.joined(each).isEmpty())
+            .forEach(links::add);
       }
     }
-    return Optional.empty();
+    return links;
   }
 
-  /** What the chain joins. Its constants are joined already, and the neutral one is left out. */
-  private static Set<Term> members(Term chain, Kind kind, Budget budget) {
-    Term neutral = neutral(kind, chain.bits());
-    Term constant = neutral;
+  /** The two words of which the term is this operation, or none. */
+  private List<Term> joined(Term term) {
+    boolean isExtended = term.op() == Op.ZERO_EXTEND || term.op() == Op.SIGN_EXTEND;
+    Term inner = isExtended ? term.operand(0) : term;
+    if (inner.op() != (op.isBitwise() ? op : Op.SELECT)) {
+      return List.of();
+    }
+    int last = inner.operands().size() - 1;
+    Term one = inner.operand(last - 1).resize(term.bits(), term.op().isSigned());
+    Term other = inner.operand(last).resize(term.bits(), term.op().isSigned());
+    if (op.isBitwise()) {
+      return List.of(one, other);
+    }
+    Term low = falls ? one : other;
+    Term high = falls ? other : one;
+    Term condition = inner.operand(0);
+    return condition.op().isComparison()
+            && (condition.equals(low.apply(op, high))
+                || condition.equals(high.apply(op, low).not()))
+        ? List.of(one, other)
+        : List.of();
+  }
+
+  /** What the chain joins, with one constant for all its constants. */
+  private Set<Term> members(Term chain, Budget budget) {
+    WordRange all = WordRange.whole(chain.bits(), op.isSigned());
+    Term constant = Term.constant(falls ? all.max() : all.min(), chain.bits());
     Set<Term> members = new HashSet<>();
-    TreeSet<Term> pending = new TreeSet<>(Comparator.comparingInt(Term::id));
-    List<Term> found = List.of(chain);
-    while (true) {
+    Set<Term> seen = new HashSet<>();
+    Deque<Term> pending = new ArrayDeque<>(List.of(chain));
+    while (!pending.isEmpty()) {
       budget.spend(1);
-      for (Term term : found) {
-        if (term.isConstant()) {
-          constant = joined(kind, constant, term);
-        } else if (!pending.add(term) && kind.op() == Op.XOR) {
-          pending.remove(term);
-        }
-      }
-      if (pending.isEmpty()) {
-        members.add(constant);
-        return members;
-      }
-      Term last = pending.pollLast();
-      if (kind(last).equals(Optional.of(kind))) {
-        found = last.operands().subList(last.operands().size() - 2, last.operands().size());
-      } else {
-        found = List.of();
-        members.add(last);
+      Term term = pending.remove();
+      if (term.isConstant()) {
+        constant = join(constant, term);
+      } else if (seen.add(term) && !joined(term).isEmpty()) {
+        pending.addAll(joined(term));
+      } else if (this == XOR && members.contains(term)) {
+        members.remove(term);
+      } else if (this == XOR || joined(term).isEmpty()) {
+        members.add(term);
       }
     }
+    members.add(constant);
+    return members;
   }
 
-  private static Term neutral(Kind kind, int bits) {
-    WordRange all = WordRange.whole(bits, kind.op().isSigned());
-    boolean isTop = kind.op() == Op.AND || (kind.op().isComparison() && !kind.greater());
-    return Term.constant(isTop ? all.max() : all.min(), bits);
-  }
-
-  private static Term joined(Kind kind, Term one, Term other) {
-    if (kind.op().isBitwise()) {
-      return one.apply(kind.op(), other);
+  private Term join(Term one, Term other) {
+    if (op.isBitwise()) {
+      return one.apply(op, other);
     }
-    boolean signed = kind.op().isSigned();
-    return kind.greater() ? one.max(other, signed) : one.min(other, signed);
+    return falls ? one.min(other, op.isSigned()) : one.max(other, op.isSigned());
   }
 }

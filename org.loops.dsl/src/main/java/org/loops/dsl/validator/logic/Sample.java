@@ -60,6 +60,7 @@ public final class Sample {
   private final Budget budget;
   private final Map<Term, Term> words = new HashMap<>();
   private final Map<Term, Bytes> arrays = new HashMap<>();
+  private final Map<Term, Long> fingerprints = new HashMap<>();
   private final Map<Place, Integer> bytes = new HashMap<>();
   private final Optional<ByteArrays> known;
 
@@ -125,6 +126,25 @@ public final class Sample {
     return table.isPresent()
         ? table.get().get((int) place.offset()) & 0xff
         : bytes.computeIfAbsent(place, key -> random(holder, place.offset(), 8).intValue());
+  }
+
+  /** A number that arrays with the same bytes share, if they were stored into the same array. */
+  long fingerprint(Term array) {
+    Long known = fingerprints.get(array);
+    if (known != null) {
+      return known;
+    }
+    long print = array.op() == Op.SELECT ? fingerprint(chosen(array)) : scattered(array.id());
+    if (ByteArrays.is(ByteArrays.STORE, array)) {
+      print = fingerprint(array.operand(0));
+      for (int at = 0; at < array.operand(2).bits() / 8; at++) {
+        long offset = offset(array) + at;
+        print ^= scattered(scattered(offset) + byteAt(array.operand(0), offset));
+        print ^= scattered(scattered(offset) + byteAt(array, offset));
+      }
+    }
+    fingerprints.put(array, print);
+    return print;
   }
 
   private Term computed(Term word) {

@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.logic;
 
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -40,7 +39,8 @@ final class Samples {
 
   /** Whether it is not worth that effort to try to prove the two equal. */
   boolean tellApart(Term one, Term other, Effort effort) {
-    Predicate<Sample> differs = sample -> !sample.value(one).equals(sample.value(other));
+    Predicate<Sample> differs =
+        sample -> !Lookalikes.value(sample, one).equals(Lookalikes.value(sample, other));
     return (lawful
             ? first.stream().anyMatch(differs)
             : effort == Effort.GUESS && first.stream().allMatch(differs))

@@ -37,7 +37,8 @@ final class Sampling {
   Samples of(Guard guard, Deduction deduction, Term one, Term other, Effort effort) {
     List<Term> premises = relevance.premises(guard, parts(List.of(one, other)), 0, MOST_PREMISES);
     if (effort == Effort.GUESS
-        && random.stream().allMatch(each -> each.value(one).equals(each.value(other)))) {
+        && random.stream()
+            .allMatch(each -> Lookalikes.value(each, one).equals(Lookalikes.value(each, other)))) {
       return new Samples(premises, random, false);
     }
     Samples samples =

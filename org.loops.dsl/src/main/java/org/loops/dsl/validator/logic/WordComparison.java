@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
@@ -64,42 +65,51 @@ final class WordComparison {
     return false;
   }
 
-  /** A condition whose parts are those of another, wherever they could be proved equal. */
-  Term swept(Term condition, Term beside) {
-    Samples samples = sampling.of(guard, deduction, condition, beside, Effort.GUESS);
-    sweep(updated(condition), updated(beside), samples, Effort.GUESS, this::provesOpened);
-    return latest(condition);
+  /** Makes one term of each two parts of these that it can prove equal. */
+  void sweep(Term one, Term other) {
+    Samples samples = sampling.of(guard, deduction, one, other, Effort.GUESS);
+    sweep(updated(one), updated(other), samples, Effort.GUESS, this::provesOpened);
   }
 
   private boolean provesOpened(Term one, Term other, Samples samples, Effort effort) {
-    Opening opening = deduction.opening(Cones.unshared(one, other), effort);
-    Term left = opening.open(one);
-    Term right = opening.open(other);
-    for (List<Term> lane : lanes(left, right)) {
-      if (!lane.equals(List.of(one, other))) {
-        sweep(latest(lane.get(0)), latest(lane.get(1)), samples, effort, this::provesDirectly);
-      }
-      if (!merges(lane.get(0), lane.get(1), samples, effort, this::provesDirectly)) {
-        return false;
-      }
+    if (ByteArrays.isArray(one) || ByteArrays.isArray(other)) {
+      return Stream.of(one, other)
+              .allMatch(each -> ByteArrays.isArray(each) && !logic.arrays().hasUndefined(each))
+          && new ArrayComparison(logic, guard, deduction, effort).proves(one, other, 0);
     }
-    return true;
+    Opening opening = deduction.opening(Cones.unshared(one, other), effort);
+    List<List<Term>> lanes = lanes(opening.open(one), opening.open(other));
+    Proof proof = lanes.size() > 1 ? this::provesOpened : this::provesLane;
+    return lanes.stream()
+        .allMatch(lane -> merges(lane.get(0), lane.get(1), samples, effort, proof));
+  }
+
+  private boolean provesLane(Term one, Term other, Samples samples, Effort effort) {
+    if (isValid(one, other, samples, Effort.GUESS)) {
+      return true;
+    }
+    sweep(
+        one, other, samples, effort, effort == Effort.GUESS ? this::isValid : this::provesDirectly);
+    return merges(one, other, samples, effort, this::provesDirectly);
+  }
+
+  /** Whether two words are equal whatever the parts are that they share. */
+  private boolean isValid(Term one, Term other, Samples samples, Effort effort) {
+    Term claim = one.equalTo(other);
+    return claim.is(1)
+        || Reordering.areSame(one, other, logic.budget())
+        || deduction.isValid(claim, Cones.unshared(one, other), effort);
   }
 
   private boolean provesDirectly(Term one, Term other, Samples samples, Effort effort) {
-    Term claim = one.equalTo(other);
     Set<Term> own = Cones.unshared(one, other);
-    boolean holds =
-        claim.is(1)
-            || Reordering.areSame(one, other, logic.budget())
-            || EnumSet.range(Effort.GUESS, effort).stream()
-                .anyMatch(
-                    each ->
-                        deduction.isValid(claim, own, each) || deduction.proves(claim, own, each));
-    if (!holds) {
-      deduction.witness().ifPresent(samples::learn);
+    for (Effort each : EnumSet.range(Effort.GUESS, effort)) {
+      if (isValid(one, other, samples, each) || deduction.proves(one.equalTo(other), own, each)) {
+        return true;
+      }
     }
-    return holds;
+    deduction.witness().ifPresent(samples::learn);
+    return false;
   }
 
   /** Cuts both words wherever both are joined from parts, or one is and the other is wide. */
@@ -178,7 +188,7 @@ final class WordComparison {
     }
   }
 
-  private Term latest(Term term) {
+  Term latest(Term term) {
     Term last = term;
     for (Term next = equal.get(last); next != null && !next.equals(last); next = equal.get(last)) {
       last = next;
