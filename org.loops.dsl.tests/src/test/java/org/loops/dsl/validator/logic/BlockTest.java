@@ -114,6 +114,44 @@ class BlockTest {
   }
 
   @Test
+  void aMontgomeryReductionMayDropTheLowHalves() {
+    Term x = logic.variable("x", 16);
+    Term y = logic.variable("y", 16);
+    Term modulus = Term.constant(3329, 16);
+    for (int inverse : List.of(62209, 62207)) {
+      Term multiple =
+          x.multiply(y).multiply(Term.constant(inverse, 16)).wideMultiply(modulus, true);
+      Term product = x.wideMultiply(y, true);
+
+      assertThat(
+              isSame(
+                  Guard.ALWAYS,
+                  product.subtract(multiple).lane(16, 1),
+                  product.lane(16, 1).subtract(multiple.lane(16, 1))))
+          .isEqualTo(inverse == 62209);
+    }
+  }
+
+  @Test
+  void aMaximumMayBeTakenInNarrowLanesOfTheRightSign() {
+    Term source = Term.constant(7, 32);
+    for (int at = 0; at < LANES; at++) {
+      source = source.max(load(memory, from.add(at), 1).resize(32, false), true);
+    }
+    List<Term> lanes =
+        IntStream.range(0, LANES)
+            .mapToObj(at -> load(memory, from, LANES).lane(8, LANES - 1 - at))
+            .toList();
+    for (boolean signed : List.of(false, true)) {
+      Term most = lanes.stream().reduce((x, y) -> x.max(y, signed)).orElseThrow();
+
+      assertThat(
+              isSame(Guard.ALWAYS, source, most.resize(32, false).max(Term.constant(7, 32), true)))
+          .isEqualTo(!signed);
+    }
+  }
+
+  @Test
   void aMaskOfZerosRulesOutEachLane() {
     Term key = logic.variable("k", 8);
     Term block = load(memory, from, LANES);

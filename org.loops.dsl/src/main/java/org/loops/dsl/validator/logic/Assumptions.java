@@ -10,7 +10,7 @@ import org.loops.dsl.term.Term;
 
 /**
  * What a proof may take as given: that the source is safe, and the invariants of the loops so far.
- * They form a stack, so that those of a failed attempt at a loop can be taken back.
+ * They form a stack, so that those of a failed attempt at a loop can be taken back. Trusted.
  */
 public final class Assumptions {
   /** The fact holds wherever the guard does. */

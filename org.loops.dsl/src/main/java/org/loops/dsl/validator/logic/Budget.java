@@ -3,7 +3,10 @@ package org.loops.dsl.validator.logic;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
-/** The work that the proof of one function may do. It counts steps, so it is the same anywhere. */
+/**
+ * The work that the proof of one function may do. It counts steps, so it is the same anywhere.
+ * Trusted.
+ */
 public final class Budget {
   /** It asks once in so many steps whether the proof is still wanted. */
   private static final int INTERVAL = 1 << 16;

@@ -21,6 +21,7 @@ import org.loops.dsl.term.Term;
  *
  * <p>A source's new array is {@link #undefined}. A safe source reads no such byte, so it may be
  * taken for anything. A target's new array is {@link #junk}, which is nothing in particular.
+ * Trusted.
  */
 public final class ByteArrays {
   /** The width of no word, so that an array is never taken for one. */

@@ -1,10 +1,10 @@
 package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
@@ -15,9 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
-import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.solver.Suitability;
 
 /** Chooses the parts of terms that a question looks into. Not trusted: any choice is sound. */
 final class Cones {
@@ -67,6 +66,11 @@ final class Cones {
     } else {
       open.add(term);
     }
+  }
+
+  /** The topmost parts that two terms share. */
+  static Set<Term> shared(Term first, Term second) {
+    return Maps.filterValues(owners(first, second), Owner.BOTH::equals).keySet();
   }
 
   /** What the sides of an equation do not share, and the mere wiring below that. */
@@ -129,47 +133,9 @@ final class Cones {
         < SMALL;
   }
 
-  /** Gates are no use for many products, and a guess about wide counters is not worth them. */
-  static boolean suitGates(Collection<Term> parts, Effort effort) {
-    long gates = 0;
-    for (Term part : parts) {
-      gates +=
-          switch (part.op()) {
-            case MULTIPLY -> (long) part.bits() * (part.operand(1).isConstant() ? 8 : part.bits());
-            case DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER ->
-                (long) part.bits() * part.bits();
-            default -> Math.min(part.bits(), Long.SIZE);
-          };
-    }
-    return gates <= 50L * effort.conflicts
-        && (effort == Effort.FULL
-            || parts.stream().anyMatch(part -> !isLinear(part))
-            || parts.stream().allMatch(part -> part.bits() < Long.SIZE));
-  }
-
-  static boolean suitArithmetic(Collection<Term> parts) {
-    return parts.stream().allMatch(Cones::isLinear)
-        && parts.stream().anyMatch(part -> part.bits() > Byte.SIZE);
-  }
-
   /** Whether two words differ only in a few sums, comparisons and choices. */
   static boolean differLinearly(Term one, Term other) {
     Set<Term> own = unshared(one, other);
-    return own.size() <= FEW && own.stream().allMatch(Cones::isLinear);
-  }
-
-  /** Whether {@link Arithmetic} knows all about it, and with few unknowns. */
-  static boolean isLinear(Term term) {
-    return switch (term.op()) {
-      case CONSTANT, VARIABLE, NOT, ADD, SUBTRACT, SELECT, ZERO_EXTEND, SIGN_EXTEND -> true;
-      case EQUAL, LESS, SIGNED_LESS -> true;
-      case EXTRACT -> term.low() == 0;
-      case AND, OR, XOR ->
-          term.bits() == 1 || (term.op() == Op.AND && term.operand(1).isConstant());
-      case MULTIPLY, DIVIDE, REMAINDER, SIGNED_DIVIDE, SIGNED_REMAINDER ->
-          term.bits() > Short.SIZE && term.operand(1).isConstant();
-      case SHIFT_LEFT, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> term.operand(1).isConstant();
-      default -> false;
-    };
+    return own.size() <= FEW && own.stream().allMatch(Suitability::isLinear);
   }
 }

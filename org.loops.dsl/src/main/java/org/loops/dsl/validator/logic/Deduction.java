@@ -13,6 +13,9 @@ import java.util.function.Predicate;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.solver.Answer;
+import org.loops.dsl.validator.logic.solver.Solver;
+import org.loops.dsl.validator.logic.solver.Suitability;
 
 /**
  * Proves conditions under one guard, by showing that their opposite contradicts the premises. It
@@ -36,7 +39,7 @@ final class Deduction {
   private static final int GROWTH = 32;
 
   /** How often a {@link Focus} may grow. */
-  private static final int FEW_STEPS = 4;
+  static final int FEW_STEPS = 4;
 
   static final int FULL_STEPS = 12;
 
@@ -56,7 +59,7 @@ final class Deduction {
 
   /** The {@code own} parts of the claim are always looked into. */
   boolean proves(Term claim, Set<Term> own, Effort effort) {
-    if (own.stream().allMatch(Cones::isLinear) && provesInFocus(claim, FEW_STEPS)) {
+    if (own.stream().allMatch(Suitability::isLinear) && provesInFocus(claim, FEW_STEPS)) {
       return true;
     }
     for (Reach reach : effort == Effort.FULL ? REACHES : List.of(NEAR)) {
@@ -82,7 +85,7 @@ final class Deduction {
   boolean provesInFocus(Term claim, int steps) {
     Focus focus = new Focus(relevance, guard, claim);
     for (int step = 0; step < steps && (step == 0 || focus.grow()); step++) {
-      if (solver.solve(focus.conditions(), focus.inner(), Effort.GUESS)
+      if (solver.solve(focus.conditions(), focus.inner(), Effort.GUESS.limits)
           instanceof Answer.Impossible) {
         return true;
       }
@@ -98,7 +101,7 @@ final class Deduction {
   /** Whether the claim holds whatever its other parts are, even without the guard. */
   boolean isValid(Term claim, Set<Term> own, Effort effort) {
     Set<Term> inner = Cones.nearest(claim.not(), 2, own, term -> term.bits() == 1);
-    return solver.solve(List.of(claim.not()), inner, effort) instanceof Answer.Impossible;
+    return solver.solve(List.of(claim.not()), inner, effort.limits) instanceof Answer.Impossible;
   }
 
   Opening opening(Set<Term> inner, Effort effort) {
@@ -139,7 +142,7 @@ final class Deduction {
       List<Term> conditions, Set<Term> own, Reach reach, boolean opens, Effort effort) {
     Set<Term> parts = inner(conditions, reach.parts(), own, term -> true);
     if (!opens) {
-      return solver.solve(conditions, parts, effort);
+      return solver.solve(conditions, parts, effort.limits);
     }
     if (parts.stream().noneMatch(part -> part.op() == Op.FUNCTION)) {
       return new Answer.Unknown();
@@ -148,14 +151,14 @@ final class Deduction {
     List<Term> opened = new ArrayList<>(conditions.stream().map(opening::open).toList());
     Predicate<Term> isOpen = term -> !opening.isClosed(term);
     Set<Term> inner = inner(opened, GROWTH * reach.parts(), own, isOpen);
-    if (solver.solve(opened, Cones.connectives(inner), effort)
+    if (solver.solve(opened, Cones.connectives(inner), effort.limits)
         instanceof Answer.Impossible impossible) {
       return impossible;
     }
     List<Term> congruences = Opening.congruences(logic, inner, reach.congruences());
     opened.addAll(congruences);
     inner.addAll(inner(congruences, NEAR.parts(), Set.of(), isOpen));
-    return solver.solve(opened, inner, effort);
+    return solver.solve(opened, inner, effort.limits);
   }
 
   private Set<Term> inner(List<Term> roots, int count, Set<Term> own, Predicate<Term> isWanted) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.solver.Suitability;
 
 /**
  * A small question about counters, which grows one step at a time. Its atoms are the terms below
@@ -32,8 +33,8 @@ final class Focus {
       return switch (term.op()) {
         case VARIABLE, SHIFT_RIGHT, SIGNED_SHIFT_RIGHT -> false;
         case SELECT, AND -> term.bits() == 1;
-        case EXTRACT -> Cones.isLinear(term) && term.bits() % Byte.SIZE == 0;
-        default -> Cones.isLinear(term);
+        case EXTRACT -> Suitability.isLinear(term) && term.bits() % Byte.SIZE == 0;
+        default -> Suitability.isLinear(term);
       };
     }
   }
@@ -73,7 +74,7 @@ final class Focus {
       Term atom = unexplored.pollLast();
       List<Term> about = about(atom).stream().limit(MOST_PER_STEP).toList();
       about.forEach(this::add);
-      if (Cones.isLinear(atom) && inner.add(atom)) {
+      if (Suitability.isLinear(atom) && inner.add(atom)) {
         atom.operands().forEach(this::lookInto);
       }
       addClosed();

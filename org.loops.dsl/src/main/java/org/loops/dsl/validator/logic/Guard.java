@@ -11,6 +11,7 @@ import org.loops.dsl.term.Term;
  * The condition under which a path is taken, as a binary decision diagram over the conditions of
  * branches. It is canonical, so where two paths meet, {@code (g && c) || (g && !c)} is {@code g}
  * again. A guard knows nothing of what its conditions mean: that is for the {@link Prover}.
+ * Trusted.
  */
 public final class Guard {
   public static final Guard NEVER = new Guard(null, 0, 0, null, null, Term.FALSE);

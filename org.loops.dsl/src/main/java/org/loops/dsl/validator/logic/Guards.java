@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 
-/** Makes the {@link Guard}s of one proof, each once. */
+/** Makes the {@link Guard}s of one proof, each once. Trusted. */
 final class Guards {
   private record Node(int level, Guard high, Guard low) {}
 

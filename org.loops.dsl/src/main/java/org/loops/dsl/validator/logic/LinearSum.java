@@ -9,7 +9,7 @@ import java.util.Map;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TwosComplement;
 
-/** A constant plus multiples of terms, modulo the size of a word. No factor is 0. */
+/** A constant plus multiples of terms, modulo the size of a word. No factor is 0. Trusted. */
 public record LinearSum(int bits, Map<Term, BigInteger> factors, BigInteger constant) {
   static LinearSum of(Term term) {
     return term.isConstant()

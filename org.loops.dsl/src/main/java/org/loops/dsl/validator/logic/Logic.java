@@ -13,7 +13,7 @@ import org.loops.dsl.term.Simplification;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 
-/** The terms, guards, arrays and assumptions of one proof. */
+/** The terms, guards, arrays and assumptions of one proof. Trusted. */
 public final class Logic {
   private final Sums sums = new Sums();
   private final TermPool pool = new TermPool(rules(sums));

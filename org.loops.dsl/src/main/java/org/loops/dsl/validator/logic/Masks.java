@@ -11,7 +11,7 @@ import org.loops.dsl.term.TermPool;
 
 /**
  * The rules that turn what vector code does back into what a plain loop does. Most are about masks,
- * which are conditions spread over a lane or gathered into a word.
+ * which are conditions spread over a lane or gathered into a word. Trusted.
  */
 enum Masks implements TermPool.Rule {
   /** Bits above an extended word are copies of its sign. */

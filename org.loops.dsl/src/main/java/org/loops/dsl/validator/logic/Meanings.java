@@ -20,7 +20,7 @@ import org.loops.dsl.term.TermPool;
  * Applies the meaning of a vector operation without spelling out its lanes. The meaning is worked
  * out once, on placeholders, and a large result becomes a named function of the operands. Equal
  * meanings get the same function, so {@code x +4u64 y} and {@code vpaddq} give one term. The prover
- * opens such a function when it must. One instance serves all proofs of a program.
+ * opens such a function when it must. One instance serves all proofs of a program. Trusted.
  */
 public final class Meanings {
   /** A result of no more terms than this is spelled out. */

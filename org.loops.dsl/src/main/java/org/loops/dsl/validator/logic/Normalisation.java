@@ -10,7 +10,7 @@ import org.loops.dsl.term.TwosComplement;
 
 /**
  * The validator's own rules. They give an operator and the instructions that a compiler chooses for
- * it the same term, so that most of a proof is a comparison of two pointers.
+ * it the same term, so that most of a proof is a comparison of two pointers. Trusted.
  */
 public enum Normalisation implements TermPool.Rule {
   /** The low byte of a 32-bit sum is the sum of the low bytes. */

@@ -28,6 +28,8 @@ final class Opening {
   /** The most bytes of a table that become a tree of choices. */
   private static final int LONGEST_TABLE = 1024;
 
+  private static final List<Integer> STRETCHES = List.of(128, 16);
+
   /** With {@code mask}, each byte is all ones if it is defined, whatever its value. */
   private record Read(Term array, Term offset, int bytes, boolean mask) {
     Read from(Term other, Term at) {
@@ -46,6 +48,7 @@ final class Opening {
   private final Map<Term, Term> opened = new HashMap<>();
   private final Map<Read, Term> reads = new HashMap<>();
   private final Set<Term> closed = new HashSet<>();
+  private final Set<Term> floor = new HashSet<>();
 
   /** How many more writes may be in doubt, before loads are left as they are. */
   private int doubts;
@@ -56,6 +59,12 @@ final class Opening {
     this.guard = guard;
     this.inner = inner;
     this.isProved = isProved;
+  }
+
+  /** Has loads stop at these arrays, unless a constant distance decides what they see. */
+  Opening downTo(Set<Term> arrays) {
+    floor.addAll(arrays);
+    return this;
   }
 
   Term open(Term word) {
@@ -117,8 +126,8 @@ final class Opening {
       if (distance.isPresent() && at >= 0 && at <= write.bytes() - read.bytes()) {
         return written(read, write, Term.constant(at, start.bits()));
       }
-      if (distance.isEmpty() && doubts <= 0 && !read.mask()) {
-        return logic.arrays().loadOpaquely(array, read.offset(), read.bytes());
+      if (distance.isEmpty() && stopsAt(array, read)) {
+        return unknown(read.from(array, read.offset()));
       }
       if (distance.isPresent() ? at > -read.bytes() && at < write.bytes() : !misses(read, write)) {
         if (read.bytes() > 1) {
@@ -138,9 +147,29 @@ final class Opening {
     return unwritten(read.from(array, read.offset()));
   }
 
+  /** Whether a read had better not ask what lies behind a write or a choice. */
+  private boolean stopsAt(Term array, Read read) {
+    return !read.mask() && (doubts <= 0 || floor.contains(array));
+  }
+
+  private Term unknown(Read read) {
+    return Term.ofLanes(
+        read.bytes(), at -> logic.arrays().loadOpaquely(read.array(), read.offset().add(at), 1));
+  }
+
   private boolean misses(Read read, Write write) {
     Term lastByte = read.offset().subtract(open(write.offset())).add(read.bytes() - 1L);
-    boolean misses = isProved.test(isBelow(lastByte, read.bytes() - 1L + write.bytes()).not());
+    long overlaps = read.bytes() - 1L + write.bytes();
+    // One question about a stretch of distances serves all loads and writes of a vector block.
+    boolean misses = false;
+    for (int stretch : STRETCHES) {
+      int before = Math.floorMod(-logic.sum(lastByte).constant().intValue(), stretch);
+      misses =
+          misses
+              || (before + overlaps <= stretch
+                  && isProved.test(isBelow(lastByte.add(before), stretch).not()));
+    }
+    misses = misses || isProved.test(isBelow(lastByte, overlaps).not());
     doubts -= misses ? 0 : 1;
     return misses;
   }
@@ -169,6 +198,9 @@ final class Opening {
   private Term unwritten(Read read) {
     Term array = read.array();
     Term offset = read.offset();
+    if (array.op() == Op.SELECT && stopsAt(array, read)) {
+      return unknown(read);
+    }
     if (array.op() == Op.SELECT) {
       return open(array.operand(0))
           .select(
@@ -184,7 +216,7 @@ final class Opening {
     if (read.bytes() > 1) {
       return inBytes(read);
     }
-    Term unknown = logic.arrays().loadOpaquely(array, offset, 1);
+    Term unknown = unknown(read);
     List<Byte> table = logic.arrays().contents(array).orElse(List.of());
     if (table.isEmpty() || (table.size() > LONGEST_TABLE && !offset.isConstant())) {
       return unknown;

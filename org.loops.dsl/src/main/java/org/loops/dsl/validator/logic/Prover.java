@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
+import org.loops.dsl.validator.logic.solver.Solver;
 
 /**
  * Decides claims, under a guard and the assumptions. It says yes only with a proof. A {@link
@@ -21,22 +22,19 @@ public final class Prover {
   /** How hard to try. */
   public enum Effort {
     /** For a question whose answer is often no, and whose no costs little. */
-    GUESS(30_000, 300, 2),
+    GUESS(new Solver.Limits(30_000, 300), 2),
     /** For an obligation. */
-    FULL(600_000, 20_000, 20_000);
+    FULL(new Solver.Limits(600_000, 20_000), 20_000);
 
-    /** For one question, the steps of arithmetic and the conflicts of the SAT solver. */
-    final int steps;
-
-    final int conflicts;
+    @SuppressWarnings("ImmutableEnumChecker") // It is a record of numbers.
+    final Solver.Limits limits;
 
     /** For one opening, the writes that a load may or may not see. */
     final int doubts;
 
-    Effort(int steps, int conflicts, int doubts) {
+    Effort(Solver.Limits limits, int doubts) {
+      this.limits = limits;
       this.doubts = doubts;
-      this.steps = steps;
-      this.conflicts = conflicts;
     }
   }
 
@@ -58,7 +56,7 @@ public final class Prover {
 
   Prover(Logic logic) {
     this.logic = logic;
-    this.solver = new Solver(logic.budget());
+    this.solver = new Solver(logic.budget()::spend);
     this.relevance = new Relevance(logic);
     this.sampling = new Sampling(logic, relevance);
     logic.assumptions().onChange(this::forget);
@@ -177,7 +175,11 @@ public final class Prover {
             && (target.op() != Op.SELECT || source.operand(0).id() > target.operand(0).id());
     Guard then = logic.guard((bySource ? source : target).operand(0));
     return Stream.of(guard.and(then), guard.andNot(then))
-        .allMatch(each -> provesHere(each, source, target, bytes, effort) || refutes(each, effort));
+        .allMatch(
+            each ->
+                context(each).deduction().provesInFocus(Term.FALSE, Deduction.FEW_STEPS)
+                    || provesHere(each, source, target, bytes, effort)
+                    || refutes(each, effort));
   }
 
   /** Values that pass the guard and the assumptions, and for which the claim is false. */

@@ -1,6 +1,7 @@
 package org.loops.dsl.validator.logic;
 
 import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -62,20 +63,16 @@ public final class Sample {
   private final Map<Term, Bytes> arrays = new HashMap<>();
   private final Map<Term, Long> fingerprints = new HashMap<>();
   private final Map<Place, Integer> bytes = new HashMap<>();
-  private final Optional<ByteArrays> known;
+  private final ByteArrays known;
 
-  private Sample(int seed, Budget budget, Optional<ByteArrays> known) {
+  private Sample(int seed, Logic logic) {
     this.seed = seed;
-    this.budget = budget;
-    this.known = known;
-  }
-
-  static Sample of(Map<Term, BigInteger> values, int seed, Budget budget) {
-    return new Sample(seed, budget, Optional.empty()).given(values);
+    this.budget = logic.budget();
+    this.known = logic.arrays();
   }
 
   static Sample of(Map<Term, BigInteger> values, int seed, Logic logic) {
-    return new Sample(seed, logic.budget(), Optional.of(logic.arrays())).given(values);
+    return new Sample(seed, logic).given(values);
   }
 
   /** Takes over the values of variables, and those of loads as far as they come from variables. */
@@ -120,9 +117,7 @@ public final class Sample {
       return holder.value().shiftRight(8 * (int) place.offset()).intValue() & 0xff;
     }
     Optional<List<Byte>> table =
-        known
-            .flatMap(all -> all.contents(holder))
-            .filter(all -> Long.compareUnsigned(place.offset(), all.size()) < 0);
+        known.contents(holder).filter(all -> Long.compareUnsigned(place.offset(), all.size()) < 0);
     return table.isPresent()
         ? table.get().get((int) place.offset()) & 0xff
         : bytes.computeIfAbsent(place, key -> random(holder, place.offset(), 8).intValue());
@@ -130,9 +125,8 @@ public final class Sample {
 
   /** A number that arrays with the same bytes share, if they were stored into the same array. */
   long fingerprint(Term array) {
-    Long known = fingerprints.get(array);
-    if (known != null) {
-      return known;
+    if (fingerprints.containsKey(array)) {
+      return fingerprints.get(array);
     }
     long print = array.op() == Op.SELECT ? fingerprint(chosen(array)) : scattered(array.id());
     if (ByteArrays.is(ByteArrays.STORE, array)) {
@@ -187,7 +181,7 @@ public final class Sample {
   }
 
   private Bytes built(Term array) {
-    if (known.map(ByteArrays::undefined).filter(array::equals).isPresent()) {
+    if (array.equals(known.undefined())) {
       return new Bytes(Optional.empty(), at -> new Place(Term.FALSE, 0));
     }
     if (array.op() == Op.VARIABLE) {
@@ -218,6 +212,10 @@ public final class Sample {
 
   private BigInteger random(Term variable, long offset, int bits) {
     Random random = new Random(scattered(scattered(scattered(seed) + variable.id()) + offset));
+    if (bits > Long.SIZE && seed % 2 == 1) {
+      // Lanes that hold the least or the greatest so far show what a reduction adds to them.
+      return seed % 4 == 1 ? ZERO : TwosComplement.mask(bits);
+    }
     return seed % EXTREME == EXTREME - 1 && random.nextBoolean()
         ? TwosComplement.unsigned(BigInteger.valueOf(random.nextInt(4) - 1), bits)
         : new BigInteger(bits, random);

@@ -31,16 +31,18 @@ final class Sampling {
     this.random = samples(Map.of());
   }
 
-  /**
-   * Samples for the premises that bear on two terms. For a guess any will do in which they agree.
-   */
+  /** Samples that need not satisfy the premises which bear on two terms. */
+  Samples random(Guard guard, Term one, Term other) {
+    return new Samples(premises(guard, one, other), random, false);
+  }
+
+  /** Samples that do satisfy them. For a guess, any will do in which the terms agree. */
   Samples of(Guard guard, Deduction deduction, Term one, Term other, Effort effort) {
-    List<Term> premises = relevance.premises(guard, parts(List.of(one, other)), 0, MOST_PREMISES);
     if (effort == Effort.GUESS
-        && random.stream()
-            .allMatch(each -> Lookalikes.value(each, one).equals(Lookalikes.value(each, other)))) {
-      return new Samples(premises, random, false);
+        && random.stream().allMatch(each -> each.value(one).equals(each.value(other)))) {
+      return random(guard, one, other);
     }
+    List<Term> premises = premises(guard, one, other);
     Samples samples =
         byPremises.computeIfAbsent(premises, key -> find(premises, deduction, Effort.GUESS));
     if (byPremises.size() > KEPT) {
@@ -62,6 +64,10 @@ final class Sampling {
 
   private static Optional<Sample> first(Samples samples, List<Term> conditions) {
     return samples.first().stream().filter(sample -> sample.satisfies(conditions)).findFirst();
+  }
+
+  private List<Term> premises(Guard guard, Term one, Term other) {
+    return relevance.premises(guard, parts(List.of(one, other)), 0, MOST_PREMISES);
   }
 
   private Set<Term> parts(List<Term> terms) {

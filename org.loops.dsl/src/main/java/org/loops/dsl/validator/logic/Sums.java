@@ -13,7 +13,7 @@ import org.loops.dsl.term.TermPool;
 /**
  * Gives a pool one term for each linear sum, and one for each equation between such. Whichever of
  * {@code p + 8 * (i + 1)} and {@code (i << 3) + p + 8} is built first stands for both, and so it is
- * with {@code n - 1 == 0} and {@code n == 1}. This must be the pool's last rule.
+ * with {@code n - 1 == 0} and {@code n == 1}. This must be the pool's last rule. Trusted.
  */
 public final class Sums implements TermPool.Rule {
   /** A longer sum is not opened any further, so that each step takes constant time. */

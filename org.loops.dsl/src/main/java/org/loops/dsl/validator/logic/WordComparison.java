@@ -67,7 +67,7 @@ final class WordComparison {
 
   /** Makes one term of each two parts of these that it can prove equal. */
   void sweep(Term one, Term other) {
-    Samples samples = sampling.of(guard, deduction, one, other, Effort.GUESS);
+    Samples samples = sampling.random(guard, one, other);
     sweep(updated(one), updated(other), samples, Effort.GUESS, this::provesOpened);
   }
 
@@ -77,7 +77,10 @@ final class WordComparison {
               .allMatch(each -> ByteArrays.isArray(each) && !logic.arrays().hasUndefined(each))
           && new ArrayComparison(logic, guard, deduction, effort).proves(one, other, 0);
     }
-    Opening opening = deduction.opening(Cones.unshared(one, other), effort);
+    Opening opening =
+        deduction
+            .opening(Cones.unshared(one, other), effort)
+            .downTo(effort == Effort.GUESS ? Cones.shared(one, other) : Set.of());
     List<List<Term>> lanes = lanes(opening.open(one), opening.open(other));
     Proof proof = lanes.size() > 1 ? this::provesOpened : this::provesLane;
     return lanes.stream()

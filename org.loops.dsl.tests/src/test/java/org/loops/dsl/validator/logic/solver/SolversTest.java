@@ -1,11 +1,15 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -14,11 +18,12 @@ import org.loops.dsl.term.TermPool;
 import org.loops.dsl.term.WordRange;
 import org.loops.dsl.tests.term.RuleProofs;
 import org.loops.dsl.tests.term.TermSupply;
+import org.loops.dsl.validator.logic.Budget;
 
 /** The two decision procedures, against all values of two narrow variables. */
 class SolversTest {
   private final Random random = new Random(Long.getLong("seed", 1));
-  private final Budget budget = new Budget(Long.MAX_VALUE);
+  private final LongConsumer meter = new Budget(Long.MAX_VALUE)::spend;
   private final TermPool pool = new TermPool(List.of());
 
   @Test
@@ -35,10 +40,10 @@ class SolversTest {
         }
 
         assertWithMessage("%s", term)
-            .that(new Circuit(List.of(agrees.not()), budget).simulate())
+            .that(new Circuit(List.of(agrees.not()), meter).simulate())
             .isEqualTo(new Answer.Impossible());
         assertWithMessage("%s", term)
-            .that(new Circuit(List.of(agrees), budget).simulate())
+            .that(new Circuit(List.of(agrees), meter).simulate())
             .isInstanceOf(Answer.Possible.class);
       }
     }
@@ -46,14 +51,13 @@ class SolversTest {
 
   @Test
   void gatesDecideRandomConditions() {
-    check(150, term -> true, true, conditions -> new Circuit(conditions, budget).simulate());
-    check(100, term -> true, true, conditions -> new Circuit(conditions, budget).solve(10_000));
+    check(150, term -> true, true, conditions -> new Circuit(conditions, meter).simulate());
+    check(100, term -> true, true, conditions -> new Circuit(conditions, meter).solve(10_000));
   }
 
   @Test
   void arithmeticRefutesNothingThatCanHold() {
-    check(
-        400, term -> true, false, conditions -> new Arithmetic(conditions, budget).solve(100_000));
+    check(400, term -> true, false, conditions -> new Arithmetic(conditions, meter).solve(100_000));
   }
 
   @Test
@@ -73,7 +77,34 @@ class SolversTest {
                   term.operand(1).isConstant() && !term.operand(1).is(0);
               default -> term.op().isComparison();
             };
-    check(400, isExact, true, conditions -> new Arithmetic(conditions, budget).solve(5_000_000));
+    check(400, isExact, true, conditions -> new Arithmetic(conditions, meter).solve(5_000_000));
+  }
+
+  /** Products and remainders are shared only from eight bits on, which brute force cannot reach. */
+  @Test
+  void arithmeticRefutesNoValuesThatWideTermsTake() {
+    for (int round = 0; round < 150 * Integer.getInteger("times", 1); round++) {
+      TermPool own = new TermPool(List.of());
+      List<Term> terms = new ArrayList<>(List.of(own.variable("x", 16), own.variable("y", 16)));
+      Map<Term, Term> values = new HashMap<>();
+      terms.forEach(variable -> values.put(variable, Term.constant(random.nextInt(), 16)));
+      List<Term> conditions = new ArrayList<>();
+      for (int count = 0; count < 6; count++) {
+        int bits = 8 << random.nextInt(3);
+        Term left = terms.get(random.nextInt(terms.size())).resize(bits, random.nextBoolean());
+        Term right = terms.get(random.nextInt(2)).resize(bits, random.nextBoolean());
+        Term product =
+            left.multiply(random.nextInt(3) == 0 ? Term.constant(random.nextInt(), bits) : right);
+        terms.add(
+            List.of(product, product.lane(bits / 2, 1), left.subtract(product))
+                .get(random.nextInt(3)));
+      }
+      terms.forEach(term -> conditions.add(term.equalTo(term.substitute(values::get))));
+
+      assertWithMessage("%s", conditions)
+          .that(new Arithmetic(conditions, meter).solve(20_000))
+          .isNotEqualTo(new Answer.Impossible());
+    }
   }
 
   @Test
@@ -83,8 +114,8 @@ class SolversTest {
       List<Term> conditions = List.of(x.equalTo(value));
       for (Answer answer :
           List.of(
-              new Circuit(conditions, budget).simulate(),
-              new Arithmetic(conditions, budget).solve(1000))) {
+              new Circuit(conditions, meter).simulate(),
+              new Arithmetic(conditions, meter).solve(1000))) {
         assertThat(answer instanceof Answer.Possible).isEqualTo(value >= -2 && value <= 3);
       }
     }
@@ -114,7 +145,10 @@ class SolversTest {
       }
       if (isComplete && answer instanceof Answer.Possible possible) {
         assertWithMessage("%s", conditions)
-            .that(Sample.of(possible.values(), 0, budget).satisfies(conditions))
+            .that(
+                Term.concat(conditions)
+                    .substitute(each -> Term.constant(possible.values().get(each), each.bits()))
+                    .is(-1))
             .isTrue();
       }
     }

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import static java.math.BigInteger.ZERO;
 
@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongConsumer;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.WordRange;
@@ -25,8 +26,8 @@ final class Circuit {
   private final List<Term> variables = new ArrayList<>();
   private int goal = TRUE;
 
-  Circuit(List<Term> conditions, Budget budget) {
-    this.gates = new Gates(budget);
+  Circuit(List<Term> conditions, LongConsumer meter) {
+    this.gates = new Gates(meter);
     conditions.forEach(condition -> require(word(condition)[0]));
   }
 

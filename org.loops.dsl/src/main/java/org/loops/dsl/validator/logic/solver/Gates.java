@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.sat4j.core.VecInt;
 import org.sat4j.minisat.SolverFactory;
 import org.sat4j.specs.ContradictionException;
@@ -51,12 +52,12 @@ final class Gates {
 
   private static final Gate INPUT = new Gate(false, TRUE, TRUE);
 
-  private final Budget budget;
+  private final LongConsumer meter;
   private final List<Gate> gates = new ArrayList<>(List.of(INPUT, INPUT));
   private final Map<Gate, Integer> wires = new HashMap<>();
 
-  Gates(Budget budget) {
-    this.budget = budget;
+  Gates(LongConsumer meter) {
+    this.meter = meter;
   }
 
   int input() {
@@ -86,7 +87,7 @@ final class Gates {
     return wires.computeIfAbsent(
         new Gate(isXor, Math.min(a, b), Math.max(a, b)),
         gate -> {
-          budget.spend(1);
+          meter.accept(1);
           gates.add(gate);
           return gates.size() - 1;
         });
@@ -104,7 +105,7 @@ final class Gates {
     cases[TRUE] = -1;
     int rounds = all ? 1 << Math.max(inputs.length - LOG_CASES, 0) : RANDOM_ROUNDS;
     for (long round = 0; round < rounds; round++) {
-      budget.spend(1 + cone.length / Long.SIZE);
+      meter.accept(1 + cone.length / Long.SIZE);
       for (int at = 0; at < inputs.length; at++) {
         cases[inputs[at]] = all ? counting(round, at) : random.nextLong();
       }
@@ -140,10 +141,10 @@ final class Gates {
     if (cone.length > GATES_PER_CONFLICT * conflicts) {
       return new Answer.Unknown();
     }
-    budget.spend(4L * cone.length);
+    meter.accept(4L * cone.length);
     ISolver solver = SolverFactory.newDefault();
     solver.setTimeoutOnConflicts(conflicts);
-    solver.setSearchListener(new Meter(budget));
+    solver.setSearchListener(new Listener(meter));
     solver.newVar(gates.size());
     try {
       add(solver, TRUE);
@@ -175,18 +176,18 @@ final class Gates {
   }
 
   /** Charges a step for each value that the SAT solver propagates. */
-  private static final class Meter extends SearchListenerAdapter<ISolverService> {
+  private static final class Listener extends SearchListenerAdapter<ISolverService> {
     private static final long serialVersionUID = 1;
 
-    private final transient Budget budget;
+    private final transient LongConsumer meter;
 
-    Meter(Budget budget) {
-      this.budget = budget;
+    Listener(LongConsumer meter) {
+      this.meter = meter;
     }
 
     @Override
     public void propagating(int literal) {
-      budget.spend(1);
+      meter.accept(1);
     }
   }
 

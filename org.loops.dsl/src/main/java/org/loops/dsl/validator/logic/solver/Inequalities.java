@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.loops.dsl.term.WordRange;
 
 /**
@@ -31,14 +32,14 @@ final class Inequalities {
   private final ListMultimap<Integer, Affine> uses = ArrayListMultimap.create();
   private final Set<Affine> active = new LinkedHashSet<>();
   private final Trials trials;
-  private final Budget budget;
+  private final LongConsumer meter;
   private int steps;
   private Optional<BigInteger[]> solution = Optional.empty();
 
-  Inequalities(List<WordRange> ranges, List<Affine> rows, Budget budget, int steps) {
+  Inequalities(List<WordRange> ranges, List<Affine> rows, LongConsumer meter, int steps) {
     this.ranges = ranges;
     this.rows = rows;
-    this.budget = budget;
+    this.meter = meter;
     this.steps = steps;
     rows.forEach(row -> Arrays.stream(row.unknowns).forEach(unknown -> uses.put(unknown, row)));
     this.trials = new Trials(uses);
@@ -128,6 +129,6 @@ final class Inequalities {
 
   private void spend(int work) {
     steps -= work;
-    budget.spend(work);
+    meter.accept(work);
   }
 }

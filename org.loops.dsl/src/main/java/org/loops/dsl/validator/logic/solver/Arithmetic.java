@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TwosComplement;
@@ -33,7 +34,7 @@ final class Arithmetic {
   /** Two numbers, as far as so many low bits go. */
   private record Factors(int bits, Set<Affine> numbers) {}
 
-  private final Budget budget;
+  private final LongConsumer meter;
   private final List<WordRange> ranges = new ArrayList<>();
 
   /** None of these is negative. */
@@ -49,13 +50,13 @@ final class Arithmetic {
   private final Map<Set<Affine>, Affine> products = new HashMap<>();
   private final Map<Set<Term>, Affine> overlaps = new HashMap<>();
 
-  Arithmetic(List<Term> conditions, Budget budget) {
-    this.budget = budget;
+  Arithmetic(List<Term> conditions, LongConsumer meter) {
+    this.meter = meter;
     conditions.forEach(condition -> rows.add(value(condition, false).plus(ONE.negate())));
   }
 
   Answer solve(int steps) {
-    return new Inequalities(ranges, rows, budget, steps)
+    return new Inequalities(ranges, rows, meter, steps)
         .solve(
             numbers -> {
               Map<Term, BigInteger> values = new HashMap<>();
@@ -80,7 +81,7 @@ final class Arithmetic {
       } else {
         residue = term.isConstant() ? Affine.of(term.value(true)) : operation(term);
       }
-      budget.spend(1 + residue.unknowns.length);
+      meter.accept(1 + residue.unknowns.length);
       residues.put(term, residue);
     }
     return residue;
@@ -301,7 +302,7 @@ final class Arithmetic {
                 definitions.get(unknown).minus(Affine.unknown(unknown)), number.factor(unknown));
       }
     }
-    budget.spend(sum.unknowns.length);
+    meter.accept(sum.unknowns.length);
     return sum;
   }
 

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
@@ -9,8 +9,8 @@ import java.math.RoundingMode;
 import java.util.Arrays;
 
 /**
- * An integer constant plus multiples of numbered unknowns, which are in ascending order. Unlike a
- * {@link LinearSum} it never wraps around. Trusted.
+ * An integer constant plus multiples of numbered unknowns, which are in ascending order. It never
+ * wraps around. Trusted.
  */
 final class Affine {
   final int[] unknowns;

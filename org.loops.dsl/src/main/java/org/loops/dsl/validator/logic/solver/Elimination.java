@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import static java.math.BigInteger.ZERO;
 

@@ -1,12 +1,13 @@
-package org.loops.dsl.validator.logic;
-
+package org.loops.dsl.validator.logic.solver;
 
 import java.math.BigInteger;
 import java.util.Map;
 import org.loops.dsl.term.Term;
 
-/** Whether some conditions can hold together. Only {@link Impossible} is ever relied on. */
-sealed interface Answer {
+/**
+ * Whether some conditions can hold together. Only {@link Impossible} is ever relied on. Trusted.
+ */
+public sealed interface Answer {
   /** They contradict each other. */
   record Impossible() implements Answer {}
 

@@ -1,4 +1,4 @@
-package org.loops.dsl.validator.logic;
+package org.loops.dsl.validator.logic.solver;
 
 import com.google.common.base.Suppliers;
 import java.math.BigInteger;
@@ -8,41 +8,45 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 import org.loops.dsl.term.WordRange;
-import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**
  * Decides whether conditions can hold together, when some of their parts may be anything in their
  * range. It copies them onto numbered variables, so a question of a shape that it has seen, such as
  * that for the next lane of a vector, is only looked up. Trusted.
  */
-final class Solver {
+public final class Solver {
+  /** How far one question may go: the steps of arithmetic, and the conflicts of the SAT solver. */
+  public record Limits(int steps, int conflicts) {}
+
   private record Leaf(int number, int bits, WordRange range) {}
 
-  private record Question(List<Term> conditions, Effort effort) {}
+  private record Question(List<Term> conditions, Limits limits) {}
 
-  private final Budget budget;
+  private final LongConsumer meter;
   private final TermPool shapes = new TermPool(List.of());
   private final Map<Leaf, Term> variables = new HashMap<>();
   private final Map<Question, Answer> answers = new HashMap<>();
 
-  Solver(Budget budget) {
-    this.budget = budget;
+  /** The meter is told of all work, in steps. */
+  public Solver(LongConsumer meter) {
+    this.meter = meter;
   }
 
   /** Looks only into the {@code inner} terms, and into no function. */
-  Answer solve(List<Term> conditions, Set<Term> inner, Effort effort) {
+  public Answer solve(List<Term> conditions, Set<Term> inner, Limits limits) {
     Map<Term, Term> copies = new HashMap<>();
     Map<Term, Term> leaves = new HashMap<>();
     List<Term> shape = conditions.stream().map(each -> copy(each, inner, copies, leaves)).toList();
-    budget.spend(copies.size());
+    meter.accept(copies.size());
     Answer answer =
         answers.computeIfAbsent(
-            new Question(shape, effort), key -> answer(shape, copies.values(), effort));
+            new Question(shape, limits), key -> answer(shape, copies.values(), limits));
     if (answer instanceof Answer.Possible possible) {
       Map<Term, BigInteger> values = new HashMap<>();
       possible.values().forEach((variable, value) -> values.put(leaves.get(variable), value));
@@ -70,20 +74,29 @@ final class Solver {
     return copy;
   }
 
-  private Answer answer(List<Term> conditions, Collection<Term> parts, Effort effort) {
-    Supplier<Circuit> circuit = Suppliers.memoize(() -> new Circuit(conditions, budget));
-    boolean suitsGates = Cones.suitGates(parts, effort);
+  private Answer answer(List<Term> conditions, Collection<Term> parts, Limits limits) {
+    Supplier<Circuit> circuit = Suppliers.memoize(() -> new Circuit(conditions, meter));
+    boolean suitsGates = Suitability.ofGates(parts, limits);
     Answer answer =
-        suitsGates && !Cones.suitArithmetic(parts)
+        suitsGates && !Suitability.ofArithmetic(parts)
             ? circuit.get().simulate()
             : new Answer.Unknown();
     if (answer instanceof Answer.Unknown && parts.stream().anyMatch(part -> part.bits() > 1)) {
-      answer = new Arithmetic(conditions, budget).solve(effort.steps);
+      answer = new Arithmetic(conditions, meter).solve(limits.steps());
     }
     boolean isOpen =
         answer instanceof Answer.Unknown
             || (answer instanceof Answer.Possible possible
-                && !Sample.of(possible.values(), 0, budget).satisfies(conditions));
-    return isOpen && suitsGates ? circuit.get().solve(effort.conflicts) : answer;
+                && !holds(conditions, possible.values()));
+    return isOpen && suitsGates ? circuit.get().solve(limits.conflicts()) : answer;
+  }
+
+  private static boolean holds(List<Term> conditions, Map<Term, BigInteger> values) {
+    return Term.concat(conditions)
+        .substitute(
+            variable ->
+                Term.constant(
+                    values.getOrDefault(variable, variable.range().min()), variable.bits()))
+        .is(-1);
   }
 }
