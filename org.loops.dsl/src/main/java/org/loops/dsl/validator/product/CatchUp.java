@@ -58,8 +58,8 @@ final class CatchUp {
     learnFacts();
     moveToStart();
     learn(state -> course.covers(state.source(), hint.left().apply(state.target().detached())));
-    if (hint.sure() > 0) {
-      require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
+    int assumed = logic.assumptions().size();
+ if (hint.sure() > 0) { require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
       course.resumeAt(source, course.position(source));
     }
     if (hint.readsAhead() && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
@@ -70,7 +70,7 @@ final class CatchUp {
       throw new Unproved(hint.origin(), "may do iterations that the source does not");
     }
     if (hint.done() > 0) {
-      runBlock(hint.done());
+      runBlock(hint.done(), assumed);
     } else if (!misses.isEmpty()) {
       runToFirstHit(misses);
     } else {
@@ -161,7 +161,7 @@ final class CatchUp {
     return new Obligations.Prospect(guard, sure, possible);
   }
 
-  private void runBlock(int iterations) {
+  private void runBlock(int iterations, int assumed) {
     List<Term> hits = hint.hits().apply(target.detached());
     if (!hits.isEmpty()) {
       require(
@@ -177,7 +177,6 @@ final class CatchUp {
     if (!lockstep.rehearsal().skips()) {
       requireNoExit(new PathPair(source, target), iterations);
     }
-    int assumed = logic.assumptions().size();
     Term start = course.position(source);
     Path first = source;
     Path last = first;

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -72,8 +73,18 @@ final class InvariantSearch {
       }
       relations.put(location, copy.or(() -> counter).orElseGet(() -> unrelated(location)));
     }
+    head.checkpoint().ifPresent(this::dropCounters);
     pairByProof(head.checkpoint().isPresent() ? List.of() : unmatched);
     return new LoopInvariant(relations, new BitSet());
+  }
+
+  /** Where a checkpoint gives all but the position in terms of that, the count is only noise. */
+  private void dropCounters(Point.Checkpoint hint) {
+    Set<Location> given = hint.simpler().apply(entry.target().detached()).keySet();
+    Set<Location> counters = Set.copyOf(Maps.filterValues(relations, Relation.Counter.class::isInstance).keySet());
+    if (!given.isEmpty() && counters.stream().filter(each -> !each.side().isSource() && !given.contains(each)).count() <= 1) {
+      counters.forEach(each -> relations.put(each, new Relation.Free(entry.get(each).orElseThrow())));
+    }
   }
 
   private boolean isUsed(Location location) {

@@ -109,8 +109,7 @@ final class Obligations {
         .subList(postponed.claims(), claims.size())
         .removeIf(each -> logic.prover().proves(each.guard(), each.claim(), Effort.GUESS));
     List<Access> candidates = allowedSince(postponed);
-    made.subList(postponed.made(), made.size())
-        .removeIf(
+    Lists.reverse(made.subList(postponed.made(), made.size())).removeIf(
             each ->
                 unmatched(each, each.guard(), candidates).isNever() || isAhead(each, each.guard()));
   }
@@ -179,8 +178,7 @@ final class Obligations {
             .filter(each -> coverage(access, each.possible()).stream().noneMatch(Guard::isNever))
             .anyMatch(
                 each ->
-                    isInPage(access.address(), where, each.sure())
-                        && isInPage(access.address().add(access.bytes() - 1L), where, each.sure()));
+                    isInPage(access.address().add(access.bytes() - 1L), where, each.sure()) && isInPage(access.address(), where, each.sure()));
   }
 
   private boolean isInPage(Term address, Guard where, List<Access> sure) {
@@ -194,7 +192,9 @@ final class Obligations {
         }
       }
     }
-    return logic.prover().proves(where, some, Effort.FULL);
+    boolean isInside = logic.prover().proves(where, some, Effort.FULL);
+    logic.assumptions().add(where, isInside ? some : Term.TRUE);
+    return isInside;
   }
 
   private boolean isCovered(Access access, Guard where, List<Access> candidates) {

@@ -1,5 +1,9 @@
 package org.loops.dsl.lowering.vector.code;
 
+import org.loops.dsl.ir.Values;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.lowering.vector.graph.Node;
+import com.google.common.collect.Streams;
 import static org.loops.dsl.ir.Values.apply;
 
 import java.util.ArrayList;
@@ -26,26 +30,27 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan;
  *
  * @param start the position at which the blocks began
  * @param total what was left for them then
+ * @param cursors where each of those stood then
  * @param folding what would fold the accumulators that are in use into their variables
  */
 record Checkpoints(
-    VectorPlan plan, Progress progress, Place.Var start, Place.Var total, List<Statement> folding) {
+    VectorPlan plan, Progress progress, Place.Var start, Place.Var total, List<Place.Var> cursors, List<Statement> folding) {
   static Checkpoints of(VectorPlan plan, Progress progress) {
-    return new Checkpoints(plan, progress, note(progress), note(progress), List.of());
+    List<Place.Var> cursors = progress.cursors().stream().map(each -> note(each.place())).toList();
+    return new Checkpoints(plan, progress, note(progress.position()), note(progress.left()), cursors, List.of());
   }
 
-  private static Place.Var note(Progress progress) {
-    Place.Var like = progress.position();
+  private static Place.Var note(Place like) {
     return CodeBuffer.register(Checkpoint.NOTE, like.type(), like.span());
   }
 
   Checkpoints withFolding(List<Statement> statements) {
-    return new Checkpoints(plan, progress, start, total, statements);
+    return new Checkpoints(plan, progress, start, total, cursors, statements);
   }
 
   /** Keeps the position, which will not come before that. */
   Place.Var notePosition(CodeBuffer out) {
-    Place.Var first = note(progress);
+    Place.Var first = note(progress.position());
     out.add(Checkpoint.note(first, progress.position()));
     return first;
   }
@@ -54,6 +59,7 @@ record Checkpoints(
   void begin(CodeBuffer out) {
     out.add(Checkpoint.note(start, progress.position()));
     out.add(Checkpoint.note(total, progress.left()));
+    Streams.forEachPair(cursors.stream(), progress.cursors().stream(), (first, cursor) -> out.add(Checkpoint.note(first, cursor.place())));
     join(out);
   }
 
@@ -68,9 +74,21 @@ record Checkpoints(
     return apply(BinaryOp.LESS_OR_EQUAL, distance(start, progress.position()), total);
   }
 
-  private Expr isCounted() {
-    Expr rest = apply(BinaryOp.SUBTRACT, total, distance(start, progress.position()));
-    return apply(BinaryOp.EQUAL, progress.left(), rest);
+  /** What is left, and where each cursor stands, follow from the position. */
+  private List<Expr> counts() {
+    Expr way = distance(start, progress.position());
+    List<Expr> facts = new ArrayList<>();
+    facts.add(apply(BinaryOp.EQUAL, progress.left(), apply(BinaryOp.SUBTRACT, total, way)));
+    for (int at = 0; at < cursors.size(); at++) {
+      Node.Input cursor = progress.cursors().get(at);
+      if (cursor.step() % progress.unit() == 0) {
+        Type.Word type = (Type.Word) cursor.place().type();
+        Expr moved = apply(BinaryOp.MULTIPLY, Values.as(type, way), Expr.word(cursor.step() / progress.unit(), type));
+        facts.add(apply(BinaryOp.EQUAL, cursor.place(), apply(BinaryOp.ADD, cursors.get(at), moved)));
+      }
+    }
+    facts.add(isWithinTotal());
+    return facts;
   }
 
   /** Where no block runs. The loop has at least so many more iterations. */
@@ -80,14 +98,14 @@ record Checkpoints(
 
   /** Where paths meet that have run different blocks. */
   void join(CodeBuffer out) {
-    add(at(0).withLeft(progress.left()), List.of(isCounted(), isWithinTotal()), 0, out);
+    add(at(0).withLeft(progress.left()), counts(), 0, out);
   }
 
   /** Where a search has moved back to an aligned position. */
   void aligned(CodeBuffer out) {
     add(
         at(0).withLeft(progress.left()).goingBack(true),
-        List.of(isCounted(), isWithinTotal()),
+        counts(),
         0,
         out);
   }
@@ -104,7 +122,8 @@ record Checkpoints(
 
   /** At the head of a loop that counts what is left, and whose blocks do so many iterations. */
   void atHead(int iterations, CodeBuffer out) {
-    List<Expr> facts = List.of(isCounted(), isWithinTotal(), progress.has(iterations));
+    List<Expr> facts = counts();
+facts.add(progress.has(iterations));
     add(ahead(iterations).withLeft(progress.left()), facts, 0, out);
   }
 

@@ -31,6 +31,10 @@ record Progress(
     return new Progress(traversal, position, left, inductions);
   }
 
+  List<Node.Input> cursors() {
+    return inductions.subList(1, inductions.size());
+  }
+
   long unit() {
     return Math.abs(traversal.step());
   }
@@ -50,9 +54,7 @@ record Progress(
 
   /** As {@link #advance}, where the position is a constant. */
   void advanceCursors(long iterations, CodeBuffer out) {
-    inductions.stream()
-        .skip(1)
-        .forEach(each -> out.advance(each.place(), each.step() * iterations));
+    cursors().forEach(each -> out.advance(each.place(), each.step() * iterations));
   }
 
   /** Adds the content with the position replaced by its constant value after so many steps. */
