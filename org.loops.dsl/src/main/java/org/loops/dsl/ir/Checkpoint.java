@@ -71,7 +71,7 @@ public record Checkpoint(
       hits.ifPresent(
           mask ->
               inputs.addAll(
-                  List.of(mask.bits, Expr.integer(mask.width), new Expr.Truth(mask.descends))));
+                  List.of(mask.word, mask.flipped, Expr.integer(mask.width), new Expr.Truth(mask.descends), mask.skipped)));
       return inputs;
     }
 
@@ -86,13 +86,22 @@ public record Checkpoint(
           truth.getAsBoolean(),
           truth.getAsBoolean(),
           inputs.hasNext()
-              ? Optional.of(new Mask(inputs.next(), number.getAsInt(), truth.getAsBoolean()))
+              ? Optional.of(new Mask((Place.Var) inputs.next(), inputs.next(), number.getAsInt(), truth.getAsBoolean(), inputs.next()))
               : Optional.empty());
     }
   }
 
-  /** A word with so many bits for each iteration of a block, of which a hit sets some. */
-  public record Mask(Expr bits, int width, boolean descends) {}
+  /**
+   * A word with so many bits for each iteration of a block, which a hit sets.
+   *
+   * @param flipped those of its bits that a hit clears instead
+   * @param skipped how many iterations come before the first hit, once the view has run
+   */
+  public record Mask(Place.Var word, Expr flipped, int width, boolean descends, Expr skipped) {
+    public Mask withSkipped(Expr count) {
+      return new Mask(word, flipped, width, descends, count);
+    }
+  }
 
   public Checkpoint withView(List<Statement> other) {
     return new Checkpoint(loop, stretch, facts, other, carried);

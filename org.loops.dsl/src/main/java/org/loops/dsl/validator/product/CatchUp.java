@@ -65,14 +65,12 @@ final class CatchUp {
     if (hint.readsAhead() && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
       obligations.allow(prospect());
     }
-    List<Term> misses = misses(target);
-    if (Math.max(hint.done(), misses.size()) > hint.sure()) {
+    if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
       throw new Unproved(hint.origin(), "may do iterations that the source does not");
     }
     if (hint.done() > 0) {
       runBlock(hint.done(), assumed);
-    } else if (!misses.isEmpty()) {
-      runToFirstHit(misses);
+    } else if (hint.hits().isPresent()) { runToFirstHit(hint.hits().get());
     } else {
       takeOverValues();
       obligations.postpone();
@@ -108,8 +106,16 @@ final class CatchUp {
     return claim.is(1)
         || logic.prover().isEvident(state.guard(), claim)
         || cases(state, hint.from().apply(state.target().detached()))
+            .or(() -> cases(state, course.position(state.source())))
             .map(cases -> cases.stream().allMatch(each -> holdsByCases(each, fact)))
-            .orElseGet(() -> logic.prover().proves(state.guard(), claim, Effort.FULL));
+            .orElseGet(() -> holds(state.guard(), claim));
+  }
+
+  /** An equation on counters follows from the premises, where one on data follows from its sides. */
+  private boolean holds(Guard where, Term claim) {
+    boolean isOnCounters = claim.op() == Op.EQUAL && claim.operand(0).bits() == course.position(source).bits();
+    return (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS))
+        || logic.prover().proves(where, claim, Effort.FULL);
   }
 
   /** If the term chooses between paths that have met, each of those by itself. */
@@ -131,10 +137,7 @@ final class CatchUp {
         from.equals(course.position(source))
             || lockstep.rehearsal().skips()
             || (hint.goesBack() && mayReturnTo(from))
-            || agree(
-                new PathPair(source, target),
-                path -> Value.of(course.position(path)),
-                path -> Value.of(start.apply(path)));
+            || holdsByCases(new PathPair(source, target), state -> course.position(state.source()).equalTo(start.apply(state.target())));
     if (!mayMove) {
       throw new Unproved(hint.origin(), "may be at another iteration than the source");
     }
@@ -162,19 +165,8 @@ final class CatchUp {
   }
 
   private void runBlock(int iterations, int assumed) {
-    List<Term> hits = hint.hits().apply(target.detached());
-    if (!hits.isEmpty()) {
-      require(
-          guard,
-          Term.concat(
-                  hits.stream()
-                      .sorted(
-                          Comparator.comparingInt(each -> each.op() == Op.EXTRACT ? each.low() : 0))
-                      .toList())
-              .equalTo(0),
-          SKIPS);
-    }
-    if (!lockstep.rehearsal().skips()) {
+    hint.hits().ifPresent(hits -> require(guard, hits.isClear(target), SKIPS));
+if (!lockstep.rehearsal().skips()) {
       requireNoExit(new PathPair(source, target), iterations);
     }
     Term start = course.position(source);
@@ -195,30 +187,28 @@ final class CatchUp {
     }
   }
 
-  /** Runs the iterations before the first hit, of which the last is never one. */
-  private void runToFirstHit(List<Term> misses) {
-    int most = misses.size() - 1;
-    if (!lockstep.rehearsal().skips()) {
-      requireNoExit(new PathPair(source, target), most);
+  /** Runs the iterations before the first hit of a block. */
+  private void runToFirstHit(Hits hits) {
+    int assumed = logic.assumptions().size();
+    learn(state -> hits.isClear(state.target()).not());
+    learn(state -> hits.isRegular(state.target()));
+    boolean skips = lockstep.rehearsal().skips();
+    Term count = hits.count(logic, target, skips).orElseThrow(() -> new Unproved(hint.origin(), SKIPS));
+    if (!skips) {
+      requireNoExit(new PathPair(source, target), hits.lanes() - 1);
     }
     Term position = course.position(source);
-    int assumed = logic.assumptions().size();
     Path going = source;
     List<Path> stopped = new ArrayList<>();
-    for (int done = 0; done < most; done++) {
-      stopped.add(going.branch(misses.get(done).not()));
-      going = going.guard().isNever() ? going : at(position, done + 1, throughIteration(going));
+    for (int done = 1; done < hits.lanes(); done++) {
+      stopped.add(going.branch(count.lessThan(Term.constant(done, count.bits()), false)));
+      going = going.guard().isNever() ? going : at(position, done, throughIteration(going));
     }
     Lists.reverse(stopped).forEach(going::merge);
     logic.assumptions().truncate(assumed);
+    logic.assumptions().add(guard, count.lessThan(Term.constant(hits.lanes(), count.bits()), false));
     source = going.under(guard);
-    // The same position as the merged one, as a sum.
-    Term count = Term.constant(most, Short.SIZE);
-    for (int done = most - 1; done >= 0; done--) {
-      count = misses.get(done).select(count, Term.constant(done, Short.SIZE));
-    }
-    course.resumeAt(
-        source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
+    course.resumeAt(source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
   }
 
   /**
@@ -231,7 +221,7 @@ final class CatchUp {
       cases.get().forEach(each -> requireNoExit(each, iterations));
       return;
     }
-    List<Term> misses = misses(state.target());
+    List<Term> misses = hint.hits().map(hits -> hits.misses(state.target())).orElse(List.of());
     List<Term> exits = new ArrayList<>();
     List<Term> safeExits = new ArrayList<>();
     Path path = state.source();
@@ -256,10 +246,6 @@ final class CatchUp {
       throw Unproved.of(
           hint.origin(), SKIPS, logic, state.guard(), Term.concat(safeExits).equalTo(0));
     }
-  }
-
-  private List<Term> misses(Path path) {
-    return hint.hits().apply(path.detached()).stream().map(bits -> bits.equalTo(0)).toList();
   }
 
   /** The end of an iteration that is known to stay in the loop. */

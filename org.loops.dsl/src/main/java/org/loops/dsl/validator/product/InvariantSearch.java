@@ -127,7 +127,7 @@ final class InvariantSearch {
       Set<Location> led = led();
       List<Location> lonely =
           leaders().stream()
-              .filter(each -> !led.contains(each))
+              .filter(each -> !led.contains(each) && (!isVector || mayBePaired(each, location)))
               .filter(
                   each ->
                       !(relations.get(each) instanceof Relation.Counter)
@@ -142,6 +142,11 @@ final class InvariantSearch {
         lonely.forEach(word -> latch(word, location));
       }
     }
+  }
+
+  /** Beside a vector loop both sides have the same variables, but for a quantifier's tally. */
+  private static boolean mayBePaired(Location own, Location ofSource) {
+    return own.toString().equals(ofSource.toString()) || List.of("missing", "found").contains(ofSource.toString());
   }
 
   private Optional<Relation> copy(Location location, List<Location> leaders, boolean byProof) {
@@ -217,7 +222,7 @@ final class InvariantSearch {
   }
 
   private Optional<Relation> counter(Location location, LoopInvariant old, PathPair start) {
-    if (!lockstep.counts() || old.relations().containsKey(location)) {
+    if (!lockstep.counts() || (isVector && head.checkpoint().isEmpty()) || old.relations().containsKey(location)) {
       return Optional.empty();
     }
     Optional<Value> before = start.get(location);

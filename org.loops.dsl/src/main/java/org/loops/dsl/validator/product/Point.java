@@ -97,8 +97,7 @@ public sealed interface Point {
    * @param left the source's loop goes on at least this far, in whole steps
    * @param goesBack whether the position may be one that the source has passed
    * @param readsAhead whether the next blocks may read what those iterations might not get to
-   * @param hits in a search, for each iteration, bits that are clear only if it goes on. If none is
-   *     {@code done}, the target skips the iterations before the first with a bit set
+   * @param hits of a search. If no iteration is {@code done}, it skips those before the first hit
    * @param facts conditions on the target that are worth proving here
    * @param simpler for some of the target's locations, other terms of the same value
    * @param carried what the source then holds, by the target's locations of the same keys
@@ -113,7 +112,7 @@ public sealed interface Point {
       Function<Path, Term> left,
       boolean goesBack,
       boolean readsAhead,
-      Function<Path, List<Term>> hits,
+      Optional<Hits> hits,
       Function<Path, List<Term>> facts,
       Function<Path, Map<Location, Term>> simpler,
       Function<Path, Map<Location, Value>> carried,

@@ -1,5 +1,7 @@
 package org.loops.dsl.validator.tree;
 
+import java.util.function.BiFunction;
+import org.loops.dsl.validator.product.Hits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,14 +54,14 @@ record Checkpoints(Scope scope) {
         path -> new Expressions(scope, path, site).value(hint.stretch().left()),
         hint.stretch().goesBack(),
         readsAhead,
-        path -> hits(hint.stretch(), new Expressions(scope, path, site)),
+        hint.stretch().hits().map(mask -> hits(hint, mask, site)),
         path -> new Expressions(scope, path, site).values(hint.facts()),
         path -> simpler(hint, new Expressions(scope, path, site)),
         path -> carried(hint, path),
         next);
   }
 
-  private Map<Location, Value> carried(Checkpoint hint, Path path) {
+  private void runView(Checkpoint hint, Path path) {
     for (Statement statement : hint.view()) {
       Operations operations = new Operations(scope, path, statement);
       if (statement instanceof Statement.Assign assign) {
@@ -68,7 +70,11 @@ record Checkpoints(Scope scope) {
         operations.run(operation.operator());
       }
     }
-    List<Location> locations = new ArrayList<>(List.of(scope.memory()));
+    }
+
+ private Map<Location, Value> carried(Checkpoint hint, Path path) {
+ runView(hint, path);
+ List<Location> locations = new ArrayList<>(List.of(scope.memory()));
     for (Variable variable : hint.carried()) {
       locations.add(scope.location(variable));
       for (int cell = 0;
@@ -82,15 +88,18 @@ record Checkpoints(Scope scope) {
     return values;
   }
 
-  private static List<Term> hits(Checkpoint.Stretch stretch, Expressions expressions) {
-    List<Term> lanes = new ArrayList<>();
-    for (Checkpoint.Mask mask : stretch.hits().stream().toList()) {
-      Term bits = expressions.value(mask.bits());
-      for (int at = 0; at < stretch.sure(); at++) {
-        lanes.add(bits.lane(mask.width(), mask.descends() ? stretch.sure() - 1 - at : at));
-      }
-    }
-    return lanes;
+  private Hits hits(Checkpoint hint, Checkpoint.Mask mask, Site site) {
+    BiFunction<Path, Expr, Term> value = (path, expr) -> new Expressions(scope, path, site).value(expr);
+    return new Hits(
+        path -> value.apply(path, mask.word()).xor(value.apply(path, mask.flipped())),
+        hint.stretch().sure(),
+        mask.width(),
+        mask.descends(),
+        (path, bits) -> {
+          path.set(scope.location(mask.word().variable()), bits.xor(value.apply(path, mask.flipped())));
+          runView(hint, path);
+          return value.apply(path, mask.skipped());
+        });
   }
 
   /** A fact such as {@code left == total - done} gives a variable a term that is easier to use. */

@@ -67,7 +67,7 @@ record HitMask(Search search, BlockShape shape, Place.Var bytes, boolean inverte
   Checkpoint.Mask hint() {
     Expr flip = Expr.word(inverted ? Node.mask(shape.bits() / 8) : 0, U32);
     return new Checkpoint.Mask(
-        Values.apply(BinaryOp.XOR, bytes, flip), shape.maskLane() / 8, shape.descending());
+        bytes, flip, shape.maskLane() / 8, shape.descending(), Expr.word(0, U64));
   }
 
   private Place.Var inIterations(Place.Var count, CodeBuffer out) {

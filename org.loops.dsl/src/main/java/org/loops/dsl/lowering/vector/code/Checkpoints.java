@@ -1,5 +1,6 @@
 package org.loops.dsl.lowering.vector.code;
 
+import java.util.function.Function;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.lowering.vector.graph.Node;
@@ -145,9 +146,15 @@ facts.add(progress.has(iterations));
     add(at(1).withDone(1, Optional.empty()), List.of(), 0, out);
   }
 
-  /** Where a search is about to skip to the first hit of a block. */
-  void skips(int length, Optional<Mask> hits, CodeBuffer out) {
-    add(at(length).withDone(0, hits), List.of(), 0, out);
+  /** Where a search is about to skip to the first hit of a block, as that code counts. */
+  void skips(int length, Mask hits, Function<CodeBuffer, Place.Var> counting, CodeBuffer out) {
+    List<Expr> skipped = new ArrayList<>();
+    List<Statement> code = out.block(each -> skipped.add(counting.apply(each)));
+    Expr way = distance(start, progress.position());
+    Expr end = apply(BinaryOp.ADD, way, out.constant(length));
+    List<Expr> facts = List.of(apply(BinaryOp.LESS, way, end), apply(BinaryOp.LESS_OR_EQUAL, end, total));
+    Stretch block = at(length).withDone(0, Optional.of(hits.withSkipped(skipped.get(0))));
+    withFolding(code).add(block, facts, 0, out);
   }
 
   private Stretch at(int sure) {

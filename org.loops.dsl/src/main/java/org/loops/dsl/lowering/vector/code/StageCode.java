@@ -109,7 +109,7 @@ final class StageCode {
     out.labelled(
         (missed, whole) -> {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
-          checkpoints.skips(length, code.hitMask(), whole);
+          checkpoints.skips(length, code.hitMask().orElseThrow(), code::iterationsBeforeHit, whole);
           progress.advance(code.iterationsBeforeHit(whole), whole);
           checkpoints.here(1, List.of(checkpoints.isWithinTotal()), whole);
           whole.exit(found);
