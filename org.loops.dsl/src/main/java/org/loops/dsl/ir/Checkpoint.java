@@ -1,5 +1,8 @@
 package org.loops.dsl.ir;
 
+import java.util.Set;
+import java.util.stream.Stream;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -24,6 +27,22 @@ public record Checkpoint(
   /** The name of each variable that a {@link #note} sets, which no programmer can give. */
   public static final String NOTE = "#note";
 
+  /** What else is worth proving at a checkpoint. */
+  public enum Trait {
+    /** The blocks begin here, and none goes back any further. */
+    BEGINS,
+    /** The position may be one that the plain loop has passed. */
+    GOES_BACK,
+    /** A test of addresses relies on the loop being of a length that can be run. */
+    MEASURES,
+    /** Later blocks stay in the pages that the next iteration reads. */
+    PAGES,
+    /** They may also be in the pages that the iteration before it has read. */
+    EARLIER_PAGES,
+    /** The next blocks may read what their iterations would not get to. */
+    READS_AHEAD
+  }
+
   /**
    * Iterations of the plain loop.
    *
@@ -31,63 +50,43 @@ public record Checkpoint(
    * @param done how many of them the vector code has done
    * @param sure so many exist, at least
    * @param left the loop goes on at least this far, in whole steps
-   * @param goesBack whether the position may be one that the plain loop has passed
-   * @param readsAhead whether the next blocks may read what those might not get to
    * @param hits of a search. If no iteration is {@code done}, it is about to skip to the first hit
    */
-  public record Stretch(
-      Expr from,
-      int done,
-      int sure,
-      Expr left,
-      boolean goesBack,
-      boolean readsAhead,
-      Optional<Mask> hits) {
+  public record Stretch(Expr from, int done, int sure, Expr left, Set<Trait> traits, Optional<Mask> hits) {
     /** One that says where the plain loop is, and that it has so many more iterations. */
     public static Stretch at(Expr from, int sure) {
-      return new Stretch(from, 0, sure, Values.ZERO, false, false, Optional.empty());
+      return new Stretch(from, 0, sure, Values.ZERO, Set.of(), Optional.empty());
     }
 
     public Stretch withDone(int iterations, Optional<Mask> mask) {
-      return new Stretch(from, iterations, sure, left, goesBack, readsAhead, mask);
+      return new Stretch(from, iterations, sure, left, traits, mask);
     }
 
     public Stretch withLeft(Expr span) {
-      return new Stretch(from, done, sure, span, goesBack, readsAhead, hits);
+      return new Stretch(from, done, sure, span, traits, hits);
     }
 
-    public Stretch goingBack(boolean may) {
-      return new Stretch(from, done, sure, left, may, readsAhead, hits);
-    }
-
-    public Stretch readingAhead(boolean may) {
-      return new Stretch(from, done, sure, left, goesBack, may, hits);
+    public Stretch with(Trait trait, boolean applies) {
+      return applies ? new Stretch(from, done, sure, left, Sets.union(traits, Set.of(trait)), hits) : this;
     }
 
     private List<Expr> inputs() {
-      List<Expr> inputs =
-          new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
-      inputs.addAll(List.of(new Expr.Truth(goesBack), new Expr.Truth(readsAhead)));
-      hits.ifPresent(
-          mask ->
-              inputs.addAll(
-                  List.of(mask.word, mask.flipped, Expr.integer(mask.width), new Expr.Truth(mask.descends), mask.skipped)));
+      List<Expr> inputs = new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
+      Stream.of(Trait.values()).forEach(each -> inputs.add(new Expr.Truth(traits.contains(each))));
+      hits.ifPresent(mask -> inputs.addAll(List.of(mask.word, mask.flipped, Expr.integer(mask.width), new Expr.Truth(mask.descends), mask.skipped)));
       return inputs;
     }
 
     private static Stretch of(Iterator<Expr> inputs) {
       IntSupplier number = () -> ((Expr.Constant) inputs.next()).value().intValueExact();
       BooleanSupplier truth = () -> !inputs.next().equals(NEVER);
-      return new Stretch(
-          inputs.next(),
-          number.getAsInt(),
-          number.getAsInt(),
-          inputs.next(),
-          truth.getAsBoolean(),
-          truth.getAsBoolean(),
-          inputs.hasNext()
-              ? Optional.of(new Mask((Place.Var) inputs.next(), inputs.next(), number.getAsInt(), truth.getAsBoolean(), inputs.next()))
-              : Optional.empty());
+      Stretch stretch = new Stretch(inputs.next(), number.getAsInt(), number.getAsInt(), inputs.next(), Set.of(), Optional.empty());
+      for (Trait trait : Trait.values()) {
+        stretch = stretch.with(trait, truth.getAsBoolean());
+      }
+      return inputs.hasNext()
+          ? stretch.withDone(stretch.done, Optional.of(new Mask((Place.Var) inputs.next(), inputs.next(), number.getAsInt(), truth.getAsBoolean(), inputs.next())))
+          : stretch;
     }
   }
 

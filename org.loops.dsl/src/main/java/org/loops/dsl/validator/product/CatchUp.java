@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import org.loops.dsl.ir.Checkpoint.Trait;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,6 +27,12 @@ import org.loops.dsl.validator.product.Frontier.Stop;
  */
 final class CatchUp {
   private static final String SKIPS = "may skip an element at which the source stops";
+
+  /**
+   * A vector loop that cannot leave early is taken to have fewer than 2 to the power of this
+   * iterations. Only the test of two streams of different strides needs it, which has lengths in it.
+   */
+  private static final int LOG_MOST_ITERATIONS = 48;
 
   private final Lockstep lockstep;
   private final Logic logic;
@@ -62,10 +69,8 @@ final class CatchUp {
  if (hint.sure() > 0) { require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
       course.resumeAt(source, course.position(source));
     }
-    if (hint.readsAhead() && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
-      obligations.allow(prospect());
-    }
-    if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
+    useTraits();
+if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
       throw new Unproved(hint.origin(), "may do iterations that the source does not");
     }
     if (hint.done() > 0) {
@@ -76,6 +81,28 @@ final class CatchUp {
       obligations.postpone();
     }
     return source;
+  }
+
+  private boolean has(Trait trait) {
+    return hint.traits().contains(trait);
+  }
+
+  private void useTraits() {
+    if (has(Trait.BEGINS)) {
+      course.mark(source);
+    }
+    if (has(Trait.MEASURES) && new Repetition(lockstep, head, source).neverLeaves()) {
+      int bits = Math.max(Long.SIZE, course.position(source).bits());
+      BigInteger far = course.step(source).value(true).abs().shiftLeft(LOG_MOST_ITERATIONS);
+      Term isShort = course.remaining(source).resize(bits, false).lessThan(Term.constant(far, bits), false);
+      logic.assumptions().add(guard, far.bitLength() < bits ? course.has(source, 1).not().or(isShort) : Term.TRUE);
+    }
+    if (has(Trait.PAGES) && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
+      obligations.allow(new Obligations.Prospect(guard, sureAccesses(), true));
+    }
+    if (has(Trait.READS_AHEAD) && !lockstep.rehearsal().skips()) {
+      obligations.allow(new Obligations.Prospect(guard, accessesOf(hint.sure()), false));
+    }
   }
 
   private void learnFacts() {
@@ -136,7 +163,7 @@ final class CatchUp {
     boolean mayMove =
         from.equals(course.position(source))
             || lockstep.rehearsal().skips()
-            || (hint.goesBack() && mayReturnTo(from))
+            || (has(Trait.GOES_BACK) && mayReturnTo(from))
             || holdsByCases(new PathPair(source, target), state -> course.position(state.source()).equalTo(start.apply(state.target())));
     if (!mayMove) {
       throw new Unproved(hint.origin(), "may be at another iteration than the source");
@@ -151,17 +178,27 @@ final class CatchUp {
         && logic.prover().proves(guard, isPassed, Effort.FULL);
   }
 
-  /** What the next iteration reads, and what those that remain would read if none left the loop. */
-  private Obligations.Prospect prospect() {
+  /** Those that so many iterations would make, if none of them left the loop. */
+  private List<Access> accessesOf(int iterations) {
     Obligations.Mark start = obligations.mark();
-    Optional<Path> next = Course.iterate(head, source);
-    List<Access> sure = obligations.allowedSince(start);
-    for (int done = 1; done < hint.sure() && next.isPresent(); done++) {
+    Optional<Path> next = Optional.of(source.under(guard));
+    for (int done = 0; done < iterations && next.isPresent(); done++) {
       next = Course.iterate(head, at(course.position(source), done, next.get().under(guard)));
     }
-    List<Access> possible = obligations.allowedSince(start);
+    List<Access> accesses = obligations.allowedSince(start);
     obligations.reset(start);
-    return new Obligations.Prospect(guard, sure, possible);
+    return accesses;
+  }
+
+  /** Those of the next iteration, and perhaps of the one before it. */
+  private List<Access> sureAccesses() {
+    List<Access> sure = new ArrayList<>(accessesOf(1));
+    if (has(Trait.EARLIER_PAGES)) {
+      Term previous = course.position(source).subtract(course.step(source));
+      require(guard, course.hasMoved(source), "may read ahead of its first iteration");
+      sure.addAll(new Repetition(lockstep, head, source).accessesOnTheWay(previous));
+    }
+    return sure;
   }
 
   private void runBlock(int iterations, int assumed) {

@@ -23,6 +23,12 @@ public interface Course {
   /** The same for as many as there are whole steps in a distance. It is only used as a lemma. */
   Term covers(Path path, Term distance);
 
+  /** The condition that an iteration has run and gone on, if another one is still to come. */
+  Term hasMoved(Path path);
+
+  /** Takes the present position for the earliest that {@link #hasPassed} knows of. */
+  void mark(Path path);
+
   /** The condition that an iteration has run at that position, and has gone on to the next. */
   Term hasPassed(Path path, Term position);
 

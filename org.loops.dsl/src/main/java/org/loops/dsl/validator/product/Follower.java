@@ -19,7 +19,8 @@ final class Follower {
   private static final int MOST_VISITS = 3;
 
   private final Logic logic;
-  private final Frontier sources;
+  private final Rehearsal rehearsal;
+ private final Frontier sources;
   private final Guard guard;
   private final Predicate<Point> isWanted;
   private final Frontier elsewhere = new Frontier();
@@ -28,8 +29,9 @@ final class Follower {
   /** The executions that were seen at a wanted point, for the report. */
   private Guard arrived = Guard.NEVER;
 
-  Follower(Logic logic, Frontier sources, Guard guard, Predicate<Point> isWanted) {
-    this.logic = logic;
+  Follower(Lockstep lockstep, Frontier sources, Guard guard, Predicate<Point> isWanted) {
+    this.logic = lockstep.logic();
+ this.rehearsal = lockstep.rehearsal();
     this.sources = sources;
     this.guard = guard;
     this.isWanted = isWanted;
@@ -65,7 +67,7 @@ final class Follower {
       } else {
         code.step().run(stop.path(), sources);
       }
-    } else if (isWanted.test(point) && logic.prover().refutes(guard.andNot(own), Effort.FULL)) {
+    } else if (isWanted.test(point) && hasAll(point, own)) {
       elsewhere.add(point, stop.path().under(own.andNot(guard)));
       return Optional.of(new Stop(point, stop.path().under(guard)));
     } else if (isImpossible(own, own)) {
@@ -76,6 +78,13 @@ final class Follower {
       pass(stop);
     }
     return Optional.empty();
+  }
+
+  private boolean hasAll(Point point, Guard own) {
+    boolean isVector = point instanceof Point.Head head && head.course().isPresent();
+    return guard.implies(own)
+        || (isVector && rehearsal.skips())
+        || logic.prover().refutes(guard.andNot(own), Effort.FULL);
   }
 
   /** A path that all the wanted executions take is not worth the question. */

@@ -189,7 +189,7 @@ public final class Lockstep {
 
   private Optional<Stop> follow(
       Frontier sources, Guard guard, Predicate<Point> isWanted, Origin origin, String action) {
-    return new Follower(logic, sources, guard, isWanted).follow(origin, action);
+    return new Follower(this, sources, guard, isWanted).follow(origin, action);
   }
 
   Rehearsal rehearsal() {

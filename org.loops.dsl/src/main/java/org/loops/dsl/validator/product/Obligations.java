@@ -1,5 +1,8 @@
 package org.loops.dsl.validator.product;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.function.ToIntFunction;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -27,12 +30,11 @@ final class Obligations {
   }
 
   /**
-   * What lets a search read past its deciding element, wherever the guard holds.
+   * Accesses of the source that are yet to come, wherever the guard holds.
    *
-   * @param sure the accesses of the source's next iteration
-   * @param possible those of the iterations from there on, if none of them decided
+   * @param isSure whether it makes them. Otherwise it would, if no element decided its search
    */
-  record Prospect(Guard guard, List<Access> sure, List<Access> possible) {}
+  record Prospect(Guard guard, List<Access> accesses, boolean isSure) {}
 
   /** No processor with vectors protects memory in smaller pieces. */
   private static final int PAGE = 4096;
@@ -109,7 +111,7 @@ final class Obligations {
         .subList(postponed.claims(), claims.size())
         .removeIf(each -> logic.prover().proves(each.guard(), each.claim(), Effort.GUESS));
     List<Access> candidates = allowedSince(postponed);
-    Lists.reverse(made.subList(postponed.made(), made.size())).removeIf(
+    made.subList(postponed.made(), made.size()).removeIf(
             each ->
                 unmatched(each, each.guard(), candidates).isNever() || isAhead(each, each.guard()));
   }
@@ -171,30 +173,32 @@ final class Obligations {
 
   /** Whether a loop could read all these bytes, and surely reads from the pages that hold them. */
   private boolean isAhead(Access access, Guard where) {
+    List<Prospect> known = Lists.reverse(prospects).stream().filter(each -> where.implies(each.guard())).toList();
+    Optional<Prospect> pages = known.stream().filter(Prospect::isSure).findFirst();
     return !access.writes()
         && access.bytes() <= PAGE
-        && Lists.reverse(prospects).stream()
-            .filter(each -> where.implies(each.guard()))
-            .filter(each -> coverage(access, each.possible()).stream().noneMatch(Guard::isNever))
-            .anyMatch(
-                each ->
-                    isInPage(access.address().add(access.bytes() - 1L), where, each.sure()) && isInPage(access.address(), where, each.sure()));
+        && pages.isPresent()
+        && known.stream().anyMatch(each -> coverage(access, each.accesses()).stream().noneMatch(Guard::isNever))
+        && Stream.of(access.address(), access.address().add(access.bytes() - 1L))
+            .allMatch(end -> isInPage(end, where, pages.get().accesses()));
   }
 
+  /** It asks about the accesses of the same stream, and first about those without a condition. */
   private boolean isInPage(Term address, Guard where, List<Access> sure) {
+    ToIntFunction<Access> unlikeness = each -> logic.sum(address.subtract(each.address())).factors().size();
+    int least = sure.stream().mapToInt(unlikeness).min().orElse(0);
+    Term always = Term.FALSE;
     Term some = Term.FALSE;
-    for (Access each : sure) {
+    for (Access each : sure.stream().filter(it -> unlikeness.applyAsInt(it) == least).toList()) {
       for (Term known : List.of(each.address(), each.address().add(each.bytes() - 1L))) {
-        if (logic.distance(address, known).isPresent()) {
-          Term inPage = known.and(PAGE - 1L).add(address.subtract(known));
-          Term fits = inPage.lessThan(Term.constant(PAGE, inPage.bits()), false);
-          some = some.or(where.implies(each.guard()) ? fits : fits.and(each.guard().term()));
-        }
+        Term inPage = known.and(PAGE - 1L).add(address.subtract(known));
+        Term fits = inPage.lessThan(Term.constant(PAGE, inPage.bits()), false);
+        always = where.implies(each.guard()) ? always.or(fits) : always;
+        some = some.or(fits.and(each.guard().term()));
       }
     }
-    boolean isInside = logic.prover().proves(where, some, Effort.FULL);
-    logic.assumptions().add(where, isInside ? some : Term.TRUE);
-    return isInside;
+    return (!always.is(0) && logic.prover().proves(where, always, Effort.FULL))
+        || logic.prover().proves(where, some, Effort.FULL);
   }
 
   private boolean isCovered(Access access, Guard where, List<Access> candidates) {

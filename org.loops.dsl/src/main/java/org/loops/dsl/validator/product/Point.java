@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import org.loops.dsl.ir.Checkpoint.Trait;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -95,8 +96,6 @@ public sealed interface Point {
    * @param done how many iterations the target has done from there
    * @param sure so many remain from there, at least
    * @param left the source's loop goes on at least this far, in whole steps
-   * @param goesBack whether the position may be one that the source has passed
-   * @param readsAhead whether the next blocks may read what those iterations might not get to
    * @param hits of a search. If no iteration is {@code done}, it skips those before the first hit
    * @param facts conditions on the target that are worth proving here
    * @param simpler for some of the target's locations, other terms of the same value
@@ -110,8 +109,7 @@ public sealed interface Point {
       int done,
       int sure,
       Function<Path, Term> left,
-      boolean goesBack,
-      boolean readsAhead,
+      Set<Trait> traits,
       Optional<Hits> hits,
       Function<Path, List<Term>> facts,
       Function<Path, Map<Location, Term>> simpler,

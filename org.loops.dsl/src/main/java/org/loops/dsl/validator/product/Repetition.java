@@ -44,39 +44,59 @@ final class Repetition {
     this.position = logic.variable("position", course.position(start).bits());
   }
 
+  /** One iteration, with its accesses and with what it has assumed. */
+  private record Run(Path after, List<Access> accesses, Term assumed) {}
+
   boolean changesNothing() {
+    return anyIteration().filter(run -> isOblivious(run) && settles(run.after())).isPresent();
+  }
+
+  boolean neverLeaves() {
+    return anyIteration().filter(run -> run.after().guard() == start.guard()).isPresent();
+  }
+
+  /** Accesses that the iteration at that position has made, if it has run and gone on. */
+  List<Access> accessesOnTheWay(Term at) {
+    List<Access> made = new ArrayList<>();
+    for (Run run : anyIteration().stream().toList()) {
+      for (Access each : run.accesses()) {
+        if (run.after().guard().implies(each.guard()) && changing(List.of(each.address())).isEmpty()) {
+          Term address = with(each.address(), Map.of(position, at));
+          made.add(new Access(start.guard(), each.writes(), address, each.bytes(), each.origin()));
+        }
+      }
+    }
+    return made;
+  }
+
+  /** Forgets more of the state until an iteration changes nothing else. */
+  private Optional<Run> anyIteration() {
     while (true) {
       Path from = start.under(start.guard());
       before.forEach(from::set);
       course.resumeAt(from, position);
       Obligations.Mark mark = obligations.mark();
-      Optional<Path> after = Course.iterate(head, from);
-      List<Term> observed = observedSince(mark);
+      Optional<Run> run =
+          Course.iterate(head, from)
+              .map(after -> new Run(after, obligations.allowedSince(mark), obligations.assumedSince(mark, start.guard())));
       obligations.reset(mark);
-      if (after.isEmpty()) {
-        return false;
-      }
-      List<Location> more = from.differences(after.get());
+      List<Location> more = new ArrayList<>(run.map(each -> from.differences(each.after())).orElse(List.of()));
       more.removeAll(before.keySet());
       if (more.isEmpty()) {
-        observed.add(after.get().guard().term());
-        return changing(observed).isEmpty() && settles(after.get());
+        return run;
       }
       for (Location location : more) {
-        Value like = after.get().get(location).or(() -> from.get(location)).orElseThrow();
+        Value like = run.orElseThrow().after().get(location).or(() -> from.get(location)).orElseThrow();
         Term any = logic.variable(location.toString(), like.term().bits());
         before.put(location, new Value(any, Guard.ALWAYS, like.bytes()));
       }
     }
   }
 
-  private List<Term> observedSince(Obligations.Mark mark) {
-    List<Term> terms = new ArrayList<>();
-    terms.add(obligations.assumedSince(mark, start.guard()));
-    for (Access each : obligations.allowedSince(mark)) {
-      terms.addAll(List.of(each.guard().term(), each.address()));
-    }
-    return terms;
+  private boolean isOblivious(Run run) {
+    List<Term> terms = new ArrayList<>(List.of(run.assumed(), run.after().guard().term()));
+    run.accesses().forEach(each -> terms.addAll(List.of(each.guard().term(), each.address())));
+    return changing(terms).isEmpty();
   }
 
   /** Any other location must be scratch, which the iteration that is still to come sets anew. */

@@ -26,15 +26,15 @@ import org.loops.dsl.validator.product.Value;
 /** Reads the hints in a target's vector code. Not trusted: it is handed only detached paths. */
 record Checkpoints(Scope scope) {
   Optional<Point.Checkpoint> of(Statement statement, Position position, Point next) {
-    return read(statement).map(hint -> point(hint, hint.stretch().readsAhead(), position, next));
+    return read(statement).map(hint -> point(hint, position, next));
   }
 
-  /** The one that a loop of blocks starts with. Its reads are left to that statement itself. */
+  /** The one that a loop of blocks starts with. */
   Optional<Point.Checkpoint> atHeadOf(Statement.While loop, Position position, Point start) {
     return loop.before().stream()
         .findFirst()
         .flatMap(this::read)
-        .map(hint -> point(hint, false, position, start));
+        .map(hint -> point(hint, position, start));
   }
 
   private Optional<Checkpoint> read(Statement statement) {
@@ -42,7 +42,7 @@ record Checkpoints(Scope scope) {
   }
 
   private Point.Checkpoint point(
-      Checkpoint hint, boolean readsAhead, Position position, Point next) {
+      Checkpoint hint, Position position, Point next) {
     Site site = Site.at(hint.loop());
     return new Point.Checkpoint(
         position,
@@ -52,25 +52,23 @@ record Checkpoints(Scope scope) {
         hint.stretch().done(),
         hint.stretch().sure(),
         path -> new Expressions(scope, path, site).value(hint.stretch().left()),
-        hint.stretch().goesBack(),
-        readsAhead,
+        hint.stretch().traits(),
         hint.stretch().hits().map(mask -> hits(hint, mask, site)),
-        path -> new Expressions(scope, path, site).values(hint.facts()),
+        path -> new Expressions(scope, runView(hint, path), site).values(hint.facts()),
         path -> simpler(hint, new Expressions(scope, path, site)),
         path -> carried(hint, path),
         next);
   }
 
-  private void runView(Checkpoint hint, Path path) {
+  private Path runView(Checkpoint hint, Path path) {
     for (Statement statement : hint.view()) {
       Operations operations = new Operations(scope, path, statement);
       if (statement instanceof Statement.Assign assign) {
         operations.assign(assign);
       } else if (statement instanceof Statement.Operation operation) {
         operations.run(operation.operator());
-      }
-    }
-    }
+      } }
+ return path; }
 
  private Map<Location, Value> carried(Checkpoint hint, Path path) {
  runView(hint, path);

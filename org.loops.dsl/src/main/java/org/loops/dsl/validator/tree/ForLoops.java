@@ -218,11 +218,14 @@ final class ForLoops {
     private final class Steps implements Course {
       private final Location first = scope.ghost("first", loop);
 
-      /** Whether a loop that includes its far end has done that iteration. */
+      private final Location marked = scope.ghost("marked", loop);
+
+/** Whether a loop that includes its far end has done that iteration. */
       private final Location isDone = scope.ghost("done", loop);
 
       void begin(Path path) {
         path.set(first, position(path));
+mark(path);
         path.set(isDone, Term.FALSE);
       }
 
@@ -246,8 +249,8 @@ final class ForLoops {
         if (!space.to().included() || !stride(path).equals(BigInteger.ONE)) {
           return word(path, isDone);
         }
-        Term hasMoved = word(path, isDone).or(position(path).equalTo(word(path, first)).not());
-        return remaining(path).equalTo(-1).and(hasMoved);
+        Term isBack = word(path, isDone).or(hasMoved(path));
+        return remaining(path).equalTo(-1).and(isBack);
       }
 
       private Term distance(Term from, Term to) {
@@ -286,17 +289,23 @@ final class ForLoops {
       }
 
       @Override
-      public Term hasPassed(Path path, Term at) {
-        Term way = distance(word(path, first), at);
+      public Term hasMoved(Path path) {
+        return position(path).equalTo(word(path, first)).not();
+      }
+
+      @Override
+      public void mark(Path path) {
+        path.set(marked, position(path));
+      }
+
+      @Override public Term hasPassed(Path path, Term at) { Term way = distance(word(path, marked), at);
         if (stride(path).bitLength() > way.bits()) {
           return Term.FALSE;
         }
         Term stride = Term.constant(stride(path), way.bits());
         Term isVisited = stride.is(1) ? Term.TRUE : way.remainder(stride, false).equalTo(0);
-        Term whole = distance(word(path, first), word(path, end));
-        Term isBehind = way.lessThan(distance(word(path, first), position(path)), false);
-        return isVisited.and(hasRunOut(path).select(whole.lessThan(way, false).not(), isBehind));
-      }
+        return isVisited.and(way.lessThan(distance(word(path, marked), position(path)), false));
+}
 
       @Override
       public Point iteration(Point next) {

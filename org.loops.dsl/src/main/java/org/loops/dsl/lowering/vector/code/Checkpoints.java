@@ -1,5 +1,9 @@
 package org.loops.dsl.lowering.vector.code;
 
+import org.loops.dsl.lowering.vector.legality.Dependences.Hazard;
+import java.util.function.BiFunction;
+import org.loops.dsl.ir.Checkpoint.Trait;
+import org.loops.dsl.lowering.vector.legality.ReadBoundary.OfPage;
 import java.util.function.Function;
 import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Type;
@@ -61,7 +65,19 @@ record Checkpoints(
     out.add(Checkpoint.note(start, progress.position()));
     out.add(Checkpoint.note(total, progress.left()));
     Streams.forEachPair(cursors.stream(), progress.cursors().stream(), (first, cursor) -> out.add(Checkpoint.note(first, cursor.place())));
-    join(out);
+ List<Expr> facts = counts();
+    List<Statement> view = out.block(code -> pages().forEach(page -> facts.add(hasRoom(page, page.address(code)))));
+    boolean measures = plan.limits().boundaries().isEmpty() && !plan.hazards().stream().allMatch(Hazard::keepsDistance);
+    Stretch first =
+        at(pages().isEmpty() ? 0 : 1)
+            .with(Trait.BEGINS, true)
+            .with(Trait.MEASURES, measures)
+            .with(Trait.PAGES, !pages().isEmpty())
+            .with(Trait.EARLIER_PAGES, plan.limits().peelsFirst());
+    withFolding(view).add(first.withLeft(progress.left()), facts, 0, out);
+    if (measures) {
+      here(0, List.of(apply(BinaryOp.LESS, total, word(Math.min(progress.unit(), 1 << 12) << 49))), out);
+    }
   }
 
   /** How far the second position is after the first. */
@@ -105,7 +121,7 @@ record Checkpoints(
   /** Where a search has moved back to an aligned position. */
   void aligned(CodeBuffer out) {
     add(
-        at(0).withLeft(progress.left()).goingBack(true),
+        at(0).withLeft(progress.left()).with(Trait.GOES_BACK, true),
         counts(),
         0,
         out);
@@ -113,24 +129,60 @@ record Checkpoints(
 
   /** Where a search that has run out has stepped back. */
   void steppedBack(CodeBuffer out) {
-    add(at(1).goingBack(true), List.of(isWithinTotal()), 0, out);
+    add(at(1).with(Trait.GOES_BACK, true), List.of(isWithinTotal()), 0, out);
   }
 
-  /** Before blocks for so many iterations. */
-  void before(int iterations, List<Expr> facts, CodeBuffer out) {
-    add(ahead(iterations), facts, 0, out);
+  /** Before blocks for so many iterations, at the head of a loop with a constant count. */
+  void atFixedHead(int iterations, Expr isInside, CodeBuffer out) {
+    add(at(iterations), List.of(isInside), 0, out);
   }
 
   /** At the head of a loop that counts what is left, and whose blocks do so many iterations. */
   void atHead(int iterations, CodeBuffer out) {
     List<Expr> facts = counts();
-facts.add(progress.has(iterations));
-    add(ahead(iterations).withLeft(progress.left()), facts, 0, out);
+    facts.add(progress.has(iterations));
+    add(at(iterations).withLeft(progress.left()), facts, 0, out);
+    before(iterations, false, out);
   }
 
-  /** Before a last block, which repeats some iterations. */
-  void beforeOverlap(int length, CodeBuffer out) {
-    add(ahead(length).goingBack(true), List.of(isWithinTotal()), 0, out);
+  /** Before blocks for so many iterations, which may repeat some. */
+  void before(int iterations, boolean repeats, CodeBuffer out) {
+    Stretch blocks = at(iterations).with(Trait.GOES_BACK, repeats).with(Trait.READS_AHEAD, !pages().isEmpty());
+    add(blocks, repeats || !pages().isEmpty() ? fits(iterations) : List.of(), 0, out);
+  }
+
+  private List<Expr> fits(int iterations) {
+    Expr way = distance(start, progress.position());
+    Expr end = apply(BinaryOp.ADD, way, word(iterations * progress.unit()));
+    return List.of(apply(BinaryOp.LESS, way, end), apply(BinaryOp.LESS_OR_EQUAL, end, total));
+  }
+
+  private List<OfPage> pages() {
+    return plan.limits().boundaries().stream().filter(OfPage.class::isInstance).map(OfPage.class::cast).toList();
+  }
+
+  /** All iterations of the chunk stay in the page, unless it has only one. */
+  private Expr hasRoom(OfPage page, Expr address) {
+    boolean up = page.stream().stride() > 0;
+    Expr last = apply(BinaryOp.SUBTRACT, total, word(1));
+    Expr reach = apply(BinaryOp.ADD, apply(BinaryOp.MULTIPLY, last, word(Math.abs((long) page.stream().stride()))), word(page.ahead()));
+    Expr below = up ? word(page.behind()) : reach;
+    Expr above = apply(BinaryOp.ADD, inPage(address), up ? reach : word(page.behind()));
+    Expr fits = both(apply(BinaryOp.LESS_OR_EQUAL, below, inPage(address)), apply(BinaryOp.LESS, above, word(ReadBoundary.PAGE)));
+    Expr isShort = apply(BinaryOp.LESS_OR_EQUAL, total, word(ReadBoundary.PAGE));
+    return Values.choice(apply(BinaryOp.LESS_OR_EQUAL, total, word(1)), new Expr.Truth(true), both(isShort, fits));
+  }
+
+  private Expr inPage(Expr address) {
+    return apply(BinaryOp.AND, address, word(ReadBoundary.PAGE - 1));
+  }
+
+  private static Expr both(Expr one, Expr other) {
+    return Values.choice(one, other, new Expr.Truth(false));
+  }
+
+  private Expr word(long number) {
+    return Expr.word(number, plan.traversal().word());
   }
 
   /** After the block that starts so many iterations after the position. */
@@ -138,7 +190,7 @@ facts.add(progress.has(iterations));
     Expr from =
         apply(BinaryOp.ADD, progress.position(), out.constant(first * plan.traversal().step()));
     Stretch block = Stretch.at(from, length).withDone(length, hits);
-    add(block.goingBack(first % length != 0), List.of(), first + length, out);
+    add(block.with(Trait.GOES_BACK, first % length != 0), List.of(), first + length, out);
   }
 
   /** After the plain iteration at the position, which has moved the cursors itself. */
@@ -150,21 +202,12 @@ facts.add(progress.has(iterations));
   void skips(int length, Mask hits, Function<CodeBuffer, Place.Var> counting, CodeBuffer out) {
     List<Expr> skipped = new ArrayList<>();
     List<Statement> code = out.block(each -> skipped.add(counting.apply(each)));
-    Expr way = distance(start, progress.position());
-    Expr end = apply(BinaryOp.ADD, way, out.constant(length));
-    List<Expr> facts = List.of(apply(BinaryOp.LESS, way, end), apply(BinaryOp.LESS_OR_EQUAL, end, total));
     Stretch block = at(length).withDone(0, Optional.of(hits.withSkipped(skipped.get(0))));
-    withFolding(code).add(block, facts, 0, out);
+    withFolding(code).add(block, fits(length), 0, out);
   }
 
   private Stretch at(int sure) {
     return Stretch.at(progress.position(), sure);
-  }
-
-  private Stretch ahead(int iterations) {
-    return at(iterations)
-        .readingAhead(
-            plan.limits().boundaries().stream().anyMatch(ReadBoundary.OfPage.class::isInstance));
   }
 
   /** The cursors lag by so many iterations. */

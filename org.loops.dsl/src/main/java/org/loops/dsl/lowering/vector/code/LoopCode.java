@@ -160,7 +160,11 @@ public final class LoopCode {
           checkpoints.here(
               1, List.of(traversal.inOrder(position, last), traversal.inOrder(last, goal)), chunk);
           runBlocks(chunk);
-          checkpoints.here(0, List.of(), chunk);
+          if (iteration.search().isPresent() || limits.peeledLast() > 0) {
+            checkpoints.here(1, List.of(traversal.inOrder(position, last)), chunk);
+          } else {
+            checkpoints.here(0, List.of(), chunk);
+          }
           chunk.add(traversal.between(position, last, plainBody));
           chunk.assign(position, last);
           chunk.advance(position, traversal.step());

@@ -55,7 +55,7 @@ final class StageCode {
           body -> {
             Expr way = checkpoints.distance(plan.traversal().after(done), progress.position());
             Expr isInside = apply(BinaryOp.LESS, way, out.constant(looped * progress.unit()));
-            checkpoints.before(unrolled, List.of(isInside), body);
+            checkpoints.atFixedHead(unrolled, isInside, body);
             inLoop.accept(body);
             progress.advance(unrolled, body);
           },
@@ -126,7 +126,7 @@ final class StageCode {
 
   /** Runs one block of a search, but moves on only as far as aligns the later ones. */
   private void align(Consumer<CodeBuffer> block, ReadBoundary boundary, CodeBuffer out) {
-    checkpoints.before(length, List.of(), out);
+    checkpoints.before(length, false, out);
     block.accept(out);
     Place.Var iterations = boundary.iterations(out);
     out.update(iterations, BinaryOp.AND, length - 1L);
@@ -159,7 +159,7 @@ final class StageCode {
   private void overlap(Consumer<CodeBuffer> block, CodeBuffer out) {
     progress.advance(progress.left(), out);
     progress.advance(-length, out);
-    checkpoints.beforeOverlap(length, out);
+    checkpoints.before(length, true, out);
     block.accept(out);
     progress.advance(length, out);
     out.assign(progress.left(), out.constant(0));

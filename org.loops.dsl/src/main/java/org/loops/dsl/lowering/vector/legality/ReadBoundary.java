@@ -64,9 +64,11 @@ public sealed interface ReadBoundary {
       return true;
     }
 
-    @Override
-    public Place.Var room(CodeBuffer out) {
-      Place.Var room = out.hold("room", new ScalarCode(out).register(stream.base().plus(offset)));
+    public Expr address(CodeBuffer out) {
+      return new ScalarCode(out).register(stream.base().plus(offset));
+    }
+
+    @Override public Place.Var room(CodeBuffer out) { Place.Var room = out.hold("room", address(out));
       if (stream.stride() > 0) {
         out.assign(room, new Expr.Unary(Expr.UnaryOp.NOT, room, out.word));
       }
