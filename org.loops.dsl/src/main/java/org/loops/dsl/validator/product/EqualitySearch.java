@@ -3,6 +3,7 @@ package org.loops.dsl.validator.product;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ final class EqualitySearch {
   private final Point.Head sourceHead;
   private final Point.Head targetHead;
   private final PathPair entry;
+  private final Set<Location> proved = new HashSet<>();
   private final Map<Guess, Integer> failures = new HashMap<>();
 
   EqualitySearch(Lockstep lockstep, Point.Head sourceHead, Point.Head targetHead, PathPair entry) {
@@ -67,6 +69,7 @@ final class EqualitySearch {
       }
     }
     // Only where the compiler has written a value in another way is the prover asked.
+    proved.addAll(unmatched);
     for (Location location : unmatched) {
       copy(location, lonely, back, true)
           .or(() -> copy(location, entry.target().locations(targetHead.isLive()), back, false))
@@ -80,6 +83,11 @@ final class EqualitySearch {
   private Optional<Relation.Copy> lowBits(
       Location location, List<Location> leaders, PathPair back) {
     return best(location, leaders, back, Byte.SIZE, false);
+  }
+
+  /** Whether equal terms were not enough to pair it. */
+  boolean tookProof(Location location) {
+    return proved.contains(location);
   }
 
   private Relation free(Location location, PathPair back) {

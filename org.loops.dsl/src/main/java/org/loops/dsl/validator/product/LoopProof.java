@@ -266,8 +266,11 @@ final class LoopProof {
       return term.equals(wanted.get().term());
     }
     // A location that has no relation and looks changed nearly always is.
-    if (relation == null
-        && (!lockstep.counts() || invariant.relations().isEmpty() || ByteArrays.isArray(term))) {
+    boolean isPlain =
+        lockstep.counts()
+            ? relation == null && (invariant.relations().isEmpty() || ByteArrays.isArray(term))
+            : !equalities.tookProof(location);
+    if (isPlain) {
       return logic.prover().isEvidentlySame(where, term, wanted.get().term());
     }
     boolean isLikely = relation instanceof Relation.Copy || relation instanceof Relation.Latch;
