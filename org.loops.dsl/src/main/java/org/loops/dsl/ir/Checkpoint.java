@@ -1,14 +1,14 @@
 package org.loops.dsl.ir;
 
-import java.util.Set;
-import java.util.stream.Stream;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Span;
 
 /**
@@ -52,7 +52,8 @@ public record Checkpoint(
    * @param left the loop goes on at least this far, in whole steps
    * @param hits of a search. If no iteration is {@code done}, it is about to skip to the first hit
    */
-  public record Stretch(Expr from, int done, int sure, Expr left, Set<Trait> traits, Optional<Mask> hits) {
+  public record Stretch(
+      Expr from, int done, int sure, Expr left, Set<Trait> traits, Optional<Mask> hits) {
     /** One that says where the plain loop is, and that it has so many more iterations. */
     public static Stretch at(Expr from, int sure) {
       return new Stretch(from, 0, sure, Values.ZERO, Set.of(), Optional.empty());
@@ -67,25 +68,51 @@ public record Checkpoint(
     }
 
     public Stretch with(Trait trait, boolean applies) {
-      return applies ? new Stretch(from, done, sure, left, Sets.union(traits, Set.of(trait)), hits) : this;
+      return applies
+          ? new Stretch(from, done, sure, left, Sets.union(traits, Set.of(trait)), hits)
+          : this;
     }
 
     private List<Expr> inputs() {
-      List<Expr> inputs = new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
+      List<Expr> inputs =
+          new ArrayList<>(List.of(from, Expr.integer(done), Expr.integer(sure), left));
       Stream.of(Trait.values()).forEach(each -> inputs.add(new Expr.Truth(traits.contains(each))));
-      hits.ifPresent(mask -> inputs.addAll(List.of(mask.word, mask.flipped, Expr.integer(mask.width), new Expr.Truth(mask.descends), mask.skipped)));
+      hits.ifPresent(
+          mask ->
+              inputs.addAll(
+                  List.of(
+                      mask.word,
+                      mask.flipped,
+                      Expr.integer(mask.width),
+                      new Expr.Truth(mask.descends),
+                      mask.skipped)));
       return inputs;
     }
 
     private static Stretch of(Iterator<Expr> inputs) {
       IntSupplier number = () -> ((Expr.Constant) inputs.next()).value().intValueExact();
       BooleanSupplier truth = () -> !inputs.next().equals(NEVER);
-      Stretch stretch = new Stretch(inputs.next(), number.getAsInt(), number.getAsInt(), inputs.next(), Set.of(), Optional.empty());
+      Stretch stretch =
+          new Stretch(
+              inputs.next(),
+              number.getAsInt(),
+              number.getAsInt(),
+              inputs.next(),
+              Set.of(),
+              Optional.empty());
       for (Trait trait : Trait.values()) {
         stretch = stretch.with(trait, truth.getAsBoolean());
       }
       return inputs.hasNext()
-          ? stretch.withDone(stretch.done, Optional.of(new Mask((Place.Var) inputs.next(), inputs.next(), number.getAsInt(), truth.getAsBoolean(), inputs.next())))
+          ? stretch.withDone(
+              stretch.done,
+              Optional.of(
+                  new Mask(
+                      (Place.Var) inputs.next(),
+                      inputs.next(),
+                      number.getAsInt(),
+                      truth.getAsBoolean(),
+                      inputs.next())))
           : stretch;
     }
   }

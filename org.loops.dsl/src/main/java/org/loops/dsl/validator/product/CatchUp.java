@@ -1,14 +1,14 @@
 package org.loops.dsl.validator.product;
 
-import org.loops.dsl.ir.Checkpoint.Trait;
 import com.google.common.collect.Lists;
+import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
@@ -30,7 +30,8 @@ final class CatchUp {
 
   /**
    * A vector loop that cannot leave early is taken to have fewer than 2 to the power of this
-   * iterations. Only the test of two streams of different strides needs it, which has lengths in it.
+   * iterations. Only the test of two streams of different strides needs it, which has lengths in
+   * it.
    */
   private static final int LOG_MOST_ITERATIONS = 48;
 
@@ -66,16 +67,18 @@ final class CatchUp {
     moveToStart();
     learn(state -> course.covers(state.source(), hint.left().apply(state.target().detached())));
     int assumed = logic.assumptions().size();
- if (hint.sure() > 0) { require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
+    if (hint.sure() > 0) {
+      require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
       course.resumeAt(source, course.position(source));
     }
     useTraits();
-if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
+    if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
       throw new Unproved(hint.origin(), "may do iterations that the source does not");
     }
     if (hint.done() > 0) {
       runBlock(hint.done(), assumed);
-    } else if (hint.hits().isPresent()) { runToFirstHit(hint.hits().get());
+    } else if (hint.hits().isPresent()) {
+      runToFirstHit(hint.hits().get());
     } else {
       takeOverValues();
       obligations.postpone();
@@ -94,8 +97,11 @@ if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure())
     if (has(Trait.MEASURES) && new Repetition(lockstep, head, source).neverLeaves()) {
       int bits = Math.max(Long.SIZE, course.position(source).bits());
       BigInteger far = course.step(source).value(true).abs().shiftLeft(LOG_MOST_ITERATIONS);
-      Term isShort = course.remaining(source).resize(bits, false).lessThan(Term.constant(far, bits), false);
-      logic.assumptions().add(guard, far.bitLength() < bits ? course.has(source, 1).not().or(isShort) : Term.TRUE);
+      Term isShort =
+          course.remaining(source).resize(bits, false).lessThan(Term.constant(far, bits), false);
+      logic
+          .assumptions()
+          .add(guard, far.bitLength() < bits ? course.has(source, 1).not().or(isShort) : Term.TRUE);
     }
     if (has(Trait.PAGES) && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
       obligations.allow(new Obligations.Prospect(guard, sureAccesses(), true));
@@ -138,9 +144,12 @@ if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure())
             .orElseGet(() -> holds(state.guard(), claim));
   }
 
-  /** An equation on counters follows from the premises, where one on data follows from its sides. */
+  /**
+   * An equation on counters follows from the premises, where one on data follows from its sides.
+   */
   private boolean holds(Guard where, Term claim) {
-    boolean isOnCounters = claim.op() == Op.EQUAL && claim.operand(0).bits() == course.position(source).bits();
+    boolean isOnCounters =
+        claim.op() == Op.EQUAL && claim.operand(0).bits() == course.position(source).bits();
     return (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS))
         || logic.prover().proves(where, claim, Effort.FULL);
   }
@@ -164,7 +173,9 @@ if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure())
         from.equals(course.position(source))
             || lockstep.rehearsal().skips()
             || (has(Trait.GOES_BACK) && mayReturnTo(from))
-            || holdsByCases(new PathPair(source, target), state -> course.position(state.source()).equalTo(start.apply(state.target())));
+            || holdsByCases(
+                new PathPair(source, target),
+                state -> course.position(state.source()).equalTo(start.apply(state.target())));
     if (!mayMove) {
       throw new Unproved(hint.origin(), "may be at another iteration than the source");
     }
@@ -203,7 +214,7 @@ if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure())
 
   private void runBlock(int iterations, int assumed) {
     hint.hits().ifPresent(hits -> require(guard, hits.isClear(target), SKIPS));
-if (!lockstep.rehearsal().skips()) {
+    if (!lockstep.rehearsal().skips()) {
       requireNoExit(new PathPair(source, target), iterations);
     }
     Term start = course.position(source);
@@ -230,7 +241,8 @@ if (!lockstep.rehearsal().skips()) {
     learn(state -> hits.isClear(state.target()).not());
     learn(state -> hits.isRegular(state.target()));
     boolean skips = lockstep.rehearsal().skips();
-    Term count = hits.count(logic, target, skips).orElseThrow(() -> new Unproved(hint.origin(), SKIPS));
+    Term count =
+        hits.count(logic, target, skips).orElseThrow(() -> new Unproved(hint.origin(), SKIPS));
     if (!skips) {
       requireNoExit(new PathPair(source, target), hits.lanes() - 1);
     }
@@ -243,9 +255,12 @@ if (!lockstep.rehearsal().skips()) {
     }
     Lists.reverse(stopped).forEach(going::merge);
     logic.assumptions().truncate(assumed);
-    logic.assumptions().add(guard, count.lessThan(Term.constant(hits.lanes(), count.bits()), false));
+    logic
+        .assumptions()
+        .add(guard, count.lessThan(Term.constant(hits.lanes(), count.bits()), false));
     source = going.under(guard);
-    course.resumeAt(source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
+    course.resumeAt(
+        source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
   }
 
   /**

@@ -20,7 +20,7 @@ final class Follower {
 
   private final Logic logic;
   private final Rehearsal rehearsal;
- private final Frontier sources;
+  private final Frontier sources;
   private final Guard guard;
   private final Predicate<Point> isWanted;
   private final Frontier elsewhere = new Frontier();
@@ -31,7 +31,7 @@ final class Follower {
 
   Follower(Lockstep lockstep, Frontier sources, Guard guard, Predicate<Point> isWanted) {
     this.logic = lockstep.logic();
- this.rehearsal = lockstep.rehearsal();
+    this.rehearsal = lockstep.rehearsal();
     this.sources = sources;
     this.guard = guard;
     this.isWanted = isWanted;

@@ -81,9 +81,15 @@ final class InvariantSearch {
   /** Where a checkpoint gives all but the position in terms of that, the count is only noise. */
   private void dropCounters(Point.Checkpoint hint) {
     Set<Location> given = hint.simpler().apply(entry.target().detached()).keySet();
-    Set<Location> counters = Set.copyOf(Maps.filterValues(relations, Relation.Counter.class::isInstance).keySet());
-    if (!given.isEmpty() && counters.stream().filter(each -> !each.side().isSource() && !given.contains(each)).count() <= 1) {
-      counters.forEach(each -> relations.put(each, new Relation.Free(entry.get(each).orElseThrow())));
+    Set<Location> counters =
+        Set.copyOf(Maps.filterValues(relations, Relation.Counter.class::isInstance).keySet());
+    if (!given.isEmpty()
+        && counters.stream()
+                .filter(each -> !each.side().isSource() && !given.contains(each))
+                .count()
+            <= 1) {
+      counters.forEach(
+          each -> relations.put(each, new Relation.Free(entry.get(each).orElseThrow())));
     }
   }
 
@@ -146,7 +152,8 @@ final class InvariantSearch {
 
   /** Beside a vector loop both sides have the same variables, but for a quantifier's tally. */
   private static boolean mayBePaired(Location own, Location ofSource) {
-    return own.toString().equals(ofSource.toString()) || List.of("missing", "found").contains(ofSource.toString());
+    return own.toString().equals(ofSource.toString())
+        || List.of("missing", "found").contains(ofSource.toString());
   }
 
   private Optional<Relation> copy(Location location, List<Location> leaders, boolean byProof) {
@@ -222,7 +229,9 @@ final class InvariantSearch {
   }
 
   private Optional<Relation> counter(Location location, LoopInvariant old, PathPair start) {
-    if (!lockstep.counts() || (isVector && head.checkpoint().isEmpty()) || old.relations().containsKey(location)) {
+    if (!lockstep.counts()
+        || (isVector && head.checkpoint().isEmpty())
+        || old.relations().containsKey(location)) {
       return Optional.empty();
     }
     Optional<Value> before = start.get(location);

@@ -168,7 +168,8 @@ final class LoopProof {
   private Optional<PathPair> back(Path target, Frontier sources) {
     Frontier copy = new Frontier();
     copy.addAll(sources, guard -> lockstep.counts() ? guard.and(target.guard()) : guard);
-    return new Follower(lockstep, copy, target.guard(), point -> point.position().equals(sourceHead.position()))
+    return new Follower(
+            lockstep, copy, target.guard(), point -> point.position().equals(sourceHead.position()))
         .follow(origin(), "repeat this loop")
         .map(stop -> lockstep.caughtUp(targetHead.checkpoint(), stop, target))
         .map(stop -> new PathPair(stop.path(), target));

@@ -1,14 +1,14 @@
 package org.loops.dsl.validator.product;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.function.ToIntFunction;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
@@ -111,7 +111,8 @@ final class Obligations {
         .subList(postponed.claims(), claims.size())
         .removeIf(each -> logic.prover().proves(each.guard(), each.claim(), Effort.GUESS));
     List<Access> candidates = allowedSince(postponed);
-    made.subList(postponed.made(), made.size()).removeIf(
+    made.subList(postponed.made(), made.size())
+        .removeIf(
             each ->
                 unmatched(each, each.guard(), candidates).isNever() || isAhead(each, each.guard()));
   }
@@ -173,19 +174,22 @@ final class Obligations {
 
   /** Whether a loop could read all these bytes, and surely reads from the pages that hold them. */
   private boolean isAhead(Access access, Guard where) {
-    List<Prospect> known = Lists.reverse(prospects).stream().filter(each -> where.implies(each.guard())).toList();
+    List<Prospect> known =
+        Lists.reverse(prospects).stream().filter(each -> where.implies(each.guard())).toList();
     Optional<Prospect> pages = known.stream().filter(Prospect::isSure).findFirst();
     return !access.writes()
         && access.bytes() <= PAGE
         && pages.isPresent()
-        && known.stream().anyMatch(each -> coverage(access, each.accesses()).stream().noneMatch(Guard::isNever))
+        && known.stream()
+            .anyMatch(each -> coverage(access, each.accesses()).stream().noneMatch(Guard::isNever))
         && Stream.of(access.address(), access.address().add(access.bytes() - 1L))
             .allMatch(end -> isInPage(end, where, pages.get().accesses()));
   }
 
   /** It asks about the accesses of the same stream, and first about those without a condition. */
   private boolean isInPage(Term address, Guard where, List<Access> sure) {
-    ToIntFunction<Access> unlikeness = each -> logic.sum(address.subtract(each.address())).factors().size();
+    ToIntFunction<Access> unlikeness =
+        each -> logic.sum(address.subtract(each.address())).factors().size();
     int least = sure.stream().mapToInt(unlikeness).min().orElse(0);
     Term always = Term.FALSE;
     Term some = Term.FALSE;

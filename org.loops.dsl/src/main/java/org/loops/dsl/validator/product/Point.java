@@ -1,6 +1,5 @@
 package org.loops.dsl.validator.product;
 
-import org.loops.dsl.ir.Checkpoint.Trait;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
 
 /** A place in a program where paths may wait. Two points of one position are the same. */

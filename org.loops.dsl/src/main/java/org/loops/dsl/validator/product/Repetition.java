@@ -60,7 +60,8 @@ final class Repetition {
     List<Access> made = new ArrayList<>();
     for (Run run : anyIteration().stream().toList()) {
       for (Access each : run.accesses()) {
-        if (run.after().guard().implies(each.guard()) && changing(List.of(each.address())).isEmpty()) {
+        if (run.after().guard().implies(each.guard())
+            && changing(List.of(each.address())).isEmpty()) {
           Term address = with(each.address(), Map.of(position, at));
           made.add(new Access(start.guard(), each.writes(), address, each.bytes(), each.origin()));
         }
@@ -78,15 +79,22 @@ final class Repetition {
       Obligations.Mark mark = obligations.mark();
       Optional<Run> run =
           Course.iterate(head, from)
-              .map(after -> new Run(after, obligations.allowedSince(mark), obligations.assumedSince(mark, start.guard())));
+              .map(
+                  after ->
+                      new Run(
+                          after,
+                          obligations.allowedSince(mark),
+                          obligations.assumedSince(mark, start.guard())));
       obligations.reset(mark);
-      List<Location> more = new ArrayList<>(run.map(each -> from.differences(each.after())).orElse(List.of()));
+      List<Location> more =
+          new ArrayList<>(run.map(each -> from.differences(each.after())).orElse(List.of()));
       more.removeAll(before.keySet());
       if (more.isEmpty()) {
         return run;
       }
       for (Location location : more) {
-        Value like = run.orElseThrow().after().get(location).or(() -> from.get(location)).orElseThrow();
+        Value like =
+            run.orElseThrow().after().get(location).or(() -> from.get(location)).orElseThrow();
         Term any = logic.variable(location.toString(), like.term().bits());
         before.put(location, new Value(any, Guard.ALWAYS, like.bytes()));
       }

@@ -1,12 +1,11 @@
 package org.loops.dsl.validator.tree;
 
-import java.util.function.BiFunction;
-import org.loops.dsl.validator.product.Hits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Expr;
@@ -16,6 +15,7 @@ import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.product.Hits;
 import org.loops.dsl.validator.product.Location;
 import org.loops.dsl.validator.product.Origin;
 import org.loops.dsl.validator.product.Path;
@@ -41,8 +41,7 @@ record Checkpoints(Scope scope) {
     return scope.side().isSource() ? Optional.empty() : Checkpoint.of(statement);
   }
 
-  private Point.Checkpoint point(
-      Checkpoint hint, Position position, Point next) {
+  private Point.Checkpoint point(Checkpoint hint, Position position, Point next) {
     Site site = Site.at(hint.loop());
     return new Point.Checkpoint(
         position,
@@ -67,12 +66,14 @@ record Checkpoints(Scope scope) {
         operations.assign(assign);
       } else if (statement instanceof Statement.Operation operation) {
         operations.run(operation.operator());
-      } }
- return path; }
+      }
+    }
+    return path;
+  }
 
- private Map<Location, Value> carried(Checkpoint hint, Path path) {
- runView(hint, path);
- List<Location> locations = new ArrayList<>(List.of(scope.memory()));
+  private Map<Location, Value> carried(Checkpoint hint, Path path) {
+    runView(hint, path);
+    List<Location> locations = new ArrayList<>(List.of(scope.memory()));
     for (Variable variable : hint.carried()) {
       locations.add(scope.location(variable));
       for (int cell = 0;
@@ -87,14 +88,16 @@ record Checkpoints(Scope scope) {
   }
 
   private Hits hits(Checkpoint hint, Checkpoint.Mask mask, Site site) {
-    BiFunction<Path, Expr, Term> value = (path, expr) -> new Expressions(scope, path, site).value(expr);
+    BiFunction<Path, Expr, Term> value =
+        (path, expr) -> new Expressions(scope, path, site).value(expr);
     return new Hits(
         path -> value.apply(path, mask.word()).xor(value.apply(path, mask.flipped())),
         hint.stretch().sure(),
         mask.width(),
         mask.descends(),
         (path, bits) -> {
-          path.set(scope.location(mask.word().variable()), bits.xor(value.apply(path, mask.flipped())));
+          path.set(
+              scope.location(mask.word().variable()), bits.xor(value.apply(path, mask.flipped())));
           runView(hint, path);
           return value.apply(path, mask.skipped());
         });

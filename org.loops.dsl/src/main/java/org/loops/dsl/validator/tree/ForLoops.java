@@ -220,12 +220,12 @@ final class ForLoops {
 
       private final Location marked = scope.ghost("marked", loop);
 
-/** Whether a loop that includes its far end has done that iteration. */
+      /** Whether a loop that includes its far end has done that iteration. */
       private final Location isDone = scope.ghost("done", loop);
 
       void begin(Path path) {
         path.set(first, position(path));
-mark(path);
+        mark(path);
         path.set(isDone, Term.FALSE);
       }
 
@@ -298,14 +298,16 @@ mark(path);
         path.set(marked, position(path));
       }
 
-      @Override public Term hasPassed(Path path, Term at) { Term way = distance(word(path, marked), at);
+      @Override
+      public Term hasPassed(Path path, Term at) {
+        Term way = distance(word(path, marked), at);
         if (stride(path).bitLength() > way.bits()) {
           return Term.FALSE;
         }
         Term stride = Term.constant(stride(path), way.bits());
         Term isVisited = stride.is(1) ? Term.TRUE : way.remainder(stride, false).equalTo(0);
         return isVisited.and(way.lessThan(distance(word(path, marked), position(path)), false));
-}
+      }
 
       @Override
       public Point iteration(Point next) {

@@ -1,32 +1,31 @@
 package org.loops.dsl.lowering.vector.code;
 
-import org.loops.dsl.lowering.vector.legality.Dependences.Hazard;
-import java.util.function.BiFunction;
-import org.loops.dsl.ir.Checkpoint.Trait;
-import org.loops.dsl.lowering.vector.legality.ReadBoundary.OfPage;
-import java.util.function.Function;
-import org.loops.dsl.ir.Values;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.lowering.vector.graph.Node;
-import com.google.common.collect.Streams;
 import static org.loops.dsl.ir.Values.apply;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.loops.dsl.ir.BinaryOp;
 import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Checkpoint.Mask;
 import org.loops.dsl.ir.Checkpoint.Stretch;
+import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.lowering.vector.graph.CodeBuffer;
+import org.loops.dsl.lowering.vector.graph.Node;
+import org.loops.dsl.lowering.vector.legality.Dependences.Hazard;
 import org.loops.dsl.lowering.vector.legality.Iteration;
 import org.loops.dsl.lowering.vector.legality.ReadBoundary;
+import org.loops.dsl.lowering.vector.legality.ReadBoundary.OfPage;
 import org.loops.dsl.lowering.vector.legality.Search;
 import org.loops.dsl.lowering.vector.plan.VectorPlan;
 
@@ -39,10 +38,16 @@ import org.loops.dsl.lowering.vector.plan.VectorPlan;
  * @param folding what would fold the accumulators that are in use into their variables
  */
 record Checkpoints(
-    VectorPlan plan, Progress progress, Place.Var start, Place.Var total, List<Place.Var> cursors, List<Statement> folding) {
+    VectorPlan plan,
+    Progress progress,
+    Place.Var start,
+    Place.Var total,
+    List<Place.Var> cursors,
+    List<Statement> folding) {
   static Checkpoints of(VectorPlan plan, Progress progress) {
     List<Place.Var> cursors = progress.cursors().stream().map(each -> note(each.place())).toList();
-    return new Checkpoints(plan, progress, note(progress.position()), note(progress.left()), cursors, List.of());
+    return new Checkpoints(
+        plan, progress, note(progress.position()), note(progress.left()), cursors, List.of());
   }
 
   private static Place.Var note(Place like) {
@@ -64,10 +69,16 @@ record Checkpoints(
   void begin(CodeBuffer out) {
     out.add(Checkpoint.note(start, progress.position()));
     out.add(Checkpoint.note(total, progress.left()));
-    Streams.forEachPair(cursors.stream(), progress.cursors().stream(), (first, cursor) -> out.add(Checkpoint.note(first, cursor.place())));
- List<Expr> facts = counts();
-    List<Statement> view = out.block(code -> pages().forEach(page -> facts.add(hasRoom(page, page.address(code)))));
-    boolean measures = plan.limits().boundaries().isEmpty() && !plan.hazards().stream().allMatch(Hazard::keepsDistance);
+    Streams.forEachPair(
+        cursors.stream(),
+        progress.cursors().stream(),
+        (first, cursor) -> out.add(Checkpoint.note(first, cursor.place())));
+    List<Expr> facts = counts();
+    List<Statement> view =
+        out.block(code -> pages().forEach(page -> facts.add(hasRoom(page, page.address(code)))));
+    boolean measures =
+        plan.limits().boundaries().isEmpty()
+            && !plan.hazards().stream().allMatch(Hazard::keepsDistance);
     Stretch first =
         at(pages().isEmpty() ? 0 : 1)
             .with(Trait.BEGINS, true)
@@ -76,7 +87,10 @@ record Checkpoints(
             .with(Trait.EARLIER_PAGES, plan.limits().peelsFirst());
     withFolding(view).add(first.withLeft(progress.left()), facts, 0, out);
     if (measures) {
-      here(0, List.of(apply(BinaryOp.LESS, total, word(Math.min(progress.unit(), 1 << 12) << 49))), out);
+      here(
+          0,
+          List.of(apply(BinaryOp.LESS, total, word(Math.min(progress.unit(), 1 << 12) << 49))),
+          out);
     }
   }
 
@@ -100,8 +114,13 @@ record Checkpoints(
       Node.Input cursor = progress.cursors().get(at);
       if (cursor.step() % progress.unit() == 0) {
         Type.Word type = (Type.Word) cursor.place().type();
-        Expr moved = apply(BinaryOp.MULTIPLY, Values.as(type, way), Expr.word(cursor.step() / progress.unit(), type));
-        facts.add(apply(BinaryOp.EQUAL, cursor.place(), apply(BinaryOp.ADD, cursors.get(at), moved)));
+        Expr moved =
+            apply(
+                BinaryOp.MULTIPLY,
+                Values.as(type, way),
+                Expr.word(cursor.step() / progress.unit(), type));
+        facts.add(
+            apply(BinaryOp.EQUAL, cursor.place(), apply(BinaryOp.ADD, cursors.get(at), moved)));
       }
     }
     facts.add(isWithinTotal());
@@ -120,11 +139,7 @@ record Checkpoints(
 
   /** Where a search has moved back to an aligned position. */
   void aligned(CodeBuffer out) {
-    add(
-        at(0).withLeft(progress.left()).with(Trait.GOES_BACK, true),
-        counts(),
-        0,
-        out);
+    add(at(0).withLeft(progress.left()).with(Trait.GOES_BACK, true), counts(), 0, out);
   }
 
   /** Where a search that has run out has stepped back. */
@@ -147,7 +162,8 @@ record Checkpoints(
 
   /** Before blocks for so many iterations, which may repeat some. */
   void before(int iterations, boolean repeats, CodeBuffer out) {
-    Stretch blocks = at(iterations).with(Trait.GOES_BACK, repeats).with(Trait.READS_AHEAD, !pages().isEmpty());
+    Stretch blocks =
+        at(iterations).with(Trait.GOES_BACK, repeats).with(Trait.READS_AHEAD, !pages().isEmpty());
     add(blocks, repeats || !pages().isEmpty() ? fits(iterations) : List.of(), 0, out);
   }
 
@@ -158,19 +174,30 @@ record Checkpoints(
   }
 
   private List<OfPage> pages() {
-    return plan.limits().boundaries().stream().filter(OfPage.class::isInstance).map(OfPage.class::cast).toList();
+    return plan.limits().boundaries().stream()
+        .filter(OfPage.class::isInstance)
+        .map(OfPage.class::cast)
+        .toList();
   }
 
   /** All iterations of the chunk stay in the page, unless it has only one. */
   private Expr hasRoom(OfPage page, Expr address) {
     boolean up = page.stream().stride() > 0;
     Expr last = apply(BinaryOp.SUBTRACT, total, word(1));
-    Expr reach = apply(BinaryOp.ADD, apply(BinaryOp.MULTIPLY, last, word(Math.abs((long) page.stream().stride()))), word(page.ahead()));
+    Expr reach =
+        apply(
+            BinaryOp.ADD,
+            apply(BinaryOp.MULTIPLY, last, word(Math.abs((long) page.stream().stride()))),
+            word(page.ahead()));
     Expr below = up ? word(page.behind()) : reach;
     Expr above = apply(BinaryOp.ADD, inPage(address), up ? reach : word(page.behind()));
-    Expr fits = both(apply(BinaryOp.LESS_OR_EQUAL, below, inPage(address)), apply(BinaryOp.LESS, above, word(ReadBoundary.PAGE)));
+    Expr fits =
+        both(
+            apply(BinaryOp.LESS_OR_EQUAL, below, inPage(address)),
+            apply(BinaryOp.LESS, above, word(ReadBoundary.PAGE)));
     Expr isShort = apply(BinaryOp.LESS_OR_EQUAL, total, word(ReadBoundary.PAGE));
-    return Values.choice(apply(BinaryOp.LESS_OR_EQUAL, total, word(1)), new Expr.Truth(true), both(isShort, fits));
+    return Values.choice(
+        apply(BinaryOp.LESS_OR_EQUAL, total, word(1)), new Expr.Truth(true), both(isShort, fits));
   }
 
   private Expr inPage(Expr address) {

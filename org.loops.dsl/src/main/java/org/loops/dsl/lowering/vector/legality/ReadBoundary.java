@@ -68,7 +68,9 @@ public sealed interface ReadBoundary {
       return new ScalarCode(out).register(stream.base().plus(offset));
     }
 
-    @Override public Place.Var room(CodeBuffer out) { Place.Var room = out.hold("room", address(out));
+    @Override
+    public Place.Var room(CodeBuffer out) {
+      Place.Var room = out.hold("room", address(out));
       if (stream.stride() > 0) {
         out.assign(room, new Expr.Unary(Expr.UnaryOp.NOT, room, out.word));
       }
