@@ -13,6 +13,7 @@ import org.loops.dsl.flow.ControlTree.Scope;
 import org.loops.dsl.flow.ControlTree.Sequence;
 import org.loops.dsl.flow.ControlTree.Statements;
 import org.loops.dsl.flow.FlowEvent.Decision;
+import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Domain;
 import org.loops.dsl.ir.Expr;
@@ -26,7 +27,7 @@ import org.loops.dsl.ir.Statement.Label;
  * taken, and any loop can run any number of times, unrolled or not. So {@code while { A } (c) { B
  * }} is {@code Sequence(Loop(head: A, Read c; body: Branch c true, B), Branch c false)}.
  */
-record ControlTrees(Statement statement) {
+record ControlTrees(Statement statement) implements Statement.TypedVisitor<ControlTree> {
   private static final ControlTree NOTHING = new Sequence(List.of());
 
   /** Whether one path leads through the statement, so that it needs no tree. */
@@ -43,31 +44,70 @@ record ControlTrees(Statement statement) {
   static ControlTree of(Statement statement) {
     return sequence(
         new Event(new FlowEvent.Before(statement)),
-        new ControlTrees(statement).paths(),
+        statement.accept(new ControlTrees(statement)),
         new Event(new FlowEvent.After(statement)));
   }
 
-  /** For any statement that is not {@link #isStraight}. */
-  private ControlTree paths() {
-    if (statement instanceof Statement.If choice) {
-      return branch(
-          choice.condition(), new Statements(choice.then()), new Statements(choice.otherwise()));
-    } else if (statement instanceof Statement.While loop) {
-      return whileLoop(loop);
-    } else if (statement instanceof ForLoop loop) {
-      return sequence(reads(loop.inputs()), forLoop(loop, Optional.empty(), NOTHING));
-    } else if (statement instanceof Statement.Labelled block) {
-      return scope(block.label(), new Statements(block.body()));
-    } else if (statement instanceof Statement.Exit exit) {
-      return new Jump(exit.label());
-    } else if (statement instanceof BitMatch match) {
-      return match(match);
-    }
-    Expr.Conditional answer = (Expr.Conditional) ((Statement.Assign) statement).value();
-    return sequence(evaluation(answer.condition()), new Effect(statement));
+  @Override
+  public ControlTree visitAssign(Statement.Assign assign) {
+    return assign.value() instanceof Expr.Conditional answer && hasLoop(answer.condition())
+        ? sequence(evaluation(answer.condition()), new Effect(assign))
+        : new Effect(assign);
   }
 
-  private ControlTree whileLoop(Statement.While loop) {
+  @Override
+  public ControlTree visitOperation(Statement.Operation operation) {
+    return new Effect(operation);
+  }
+
+  @Override
+  public ControlTree visitCall(Statement.Call call) {
+    return new Effect(call);
+  }
+
+  @Override
+  public ControlTree visitReset(Statement.Reset reset) {
+    return new Effect(reset);
+  }
+
+  @Override
+  public ControlTree visitAssert(Statement.Assert assertion) {
+    return new Effect(assertion);
+  }
+
+  @Override
+  public ControlTree visitStaticCheck(Statement.StaticCheck check) {
+    return new Effect(check);
+  }
+
+  @Override
+  public ControlTree visitBitBuild(BitBuild build) {
+    return new Effect(build);
+  }
+
+  @Override
+  public ControlTree visitIf(Statement.If choice) {
+    return branch(
+        choice.condition(), new Statements(choice.then()), new Statements(choice.otherwise()));
+  }
+
+  @Override
+  public ControlTree visitForLoop(ForLoop loop) {
+    return sequence(reads(loop.inputs()), forLoop(loop, Optional.empty(), NOTHING));
+  }
+
+  @Override
+  public ControlTree visitLabelled(Statement.Labelled block) {
+    return scope(block.label(), new Statements(block.body()));
+  }
+
+  @Override
+  public ControlTree visitExit(Statement.Exit exit) {
+    return new Jump(exit.label());
+  }
+
+  @Override
+  public ControlTree visitWhile(Statement.While loop) {
     Expr condition = loop.condition();
     ControlTree before = new Statements(loop.before());
     ControlTree body = new Statements(loop.body());
@@ -98,14 +138,14 @@ record ControlTrees(Statement statement) {
         new Event(new FlowEvent.LoopEnd(loop)));
   }
 
-  private ControlTree match(BitMatch match) {
+  @Override
+  public ControlTree visitBitMatch(BitMatch match) {
     BitMatch.Branches sides = match.branches().orElse(new BitMatch.Branches(List.of(), List.of()));
-    return sequence(
-        reads(match.inputs()),
-        either(
-            sequence(new Event(new FlowEvent.Match(match, true)), new Statements(sides.then())),
-            sequence(
-                new Event(new FlowEvent.Match(match, false)), new Statements(sides.otherwise()))));
+    ControlTree fits = new Event(new FlowEvent.Match(match, true));
+    ControlTree fails = new Event(new FlowEvent.Match(match, false));
+    ControlTree then = sequence(fits, new Statements(sides.then()));
+    ControlTree otherwise = sequence(fails, new Statements(sides.otherwise()));
+    return sequence(reads(match.inputs()), either(then, otherwise));
   }
 
   private static boolean canFail(BitMatch match) {

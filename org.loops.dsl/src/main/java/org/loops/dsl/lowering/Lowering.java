@@ -3,6 +3,7 @@ package org.loops.dsl.lowering;
 import static org.loops.dsl.lowering.block.LoweredBlock.lowering;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.loops.dsl.arch.Target;
 import org.loops.dsl.ir.BitBuild;
 import org.loops.dsl.ir.BitMatch;
@@ -18,7 +19,7 @@ import org.loops.dsl.lowering.bits.BitMatches;
 import org.loops.dsl.lowering.block.LoweredBlock;
 
 /** Hands each extension to the class that knows it, from the outside in. */
-public final class Lowering implements Rewriter {
+public final class Lowering implements Rewriter, Statement.TypedVisitor<Consumer<LoweredBlock>> {
 
   private final LoweredBlock.Context context;
 
@@ -34,27 +35,99 @@ public final class Lowering implements Rewriter {
   @Override
   public void statement(Statement statement, List<Statement> lowered) {
     LoweredBlock out = new LoweredBlock(context, statement.site(), lowered);
-    if (statement instanceof Statement.Extension extension) {
-      extension(extension, out);
-    } else if (statement.isQuantified() || asksForTruthValue(statement)) {
+    if (statement.isQuantified() || asksForTruthValue(statement)) {
       QuantifiedLoops.lower(statement, out);
-    } else if (hasOwnAnnotation(statement)) {
-      annotated(statement, out);
     } else {
-      out.add(statement.map(this));
+      statement.accept(this).accept(out);
     }
   }
 
-  private static void extension(Statement.Extension extension, LoweredBlock out) {
-    if (extension instanceof BitMatch match) {
-      BitMatches.lower(match, out);
-    } else if (extension instanceof BitBuild build) {
-      BitBuilds.lower(build, out);
-    } else if (extension instanceof ForLoop loop && loop.space().counted()) {
-      new CountedLoops(loop).lower(out);
-    } else {
-      ForEachLoops.lower((ForEach) extension, out);
+  @Override
+  public Consumer<LoweredBlock> visitForLoop(ForLoop loop) {
+    return loop.space().counted()
+        ? new CountedLoops(loop)::lower
+        : out -> ForEachLoops.lower((ForEach) loop, out);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitBitMatch(BitMatch match) {
+    return out -> BitMatches.lower(match, out);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitBitBuild(BitBuild build) {
+    return out -> BitBuilds.lower(build, out);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitIf(Statement.If branch) {
+    if (!hasOwnAnnotation(branch)) {
+      return kept(branch);
     }
+    return branch.site().has(KnownAnnotation.INLINE)
+        ? out -> out.add(Hardening.inline((Statement.If) branch.map(this)))
+        : out ->
+            out.choose(branch.condition(), lowering(branch.then()), lowering(branch.otherwise()));
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitWhile(Statement.While loop) {
+    return hasOwnAnnotation(loop)
+        ? out ->
+            out.loop(loop.counter(), block(loop.before()), loop.condition(), block(loop.body()))
+        : kept(loop);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitFor(Statement.For loop) {
+    Consumer<LoweredBlock> body = lowering(loop.body());
+    return hasOwnAnnotation(loop)
+        ? out -> out.unrolled(loop.counter(), loop.start(), loop.bound(), loop.down(), body)
+        : kept(loop);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitAssign(Statement.Assign assign) {
+    return kept(assign);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitOperation(Statement.Operation operation) {
+    return kept(operation);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitCall(Statement.Call call) {
+    return kept(call);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitReset(Statement.Reset reset) {
+    return kept(reset);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitAssert(Statement.Assert assertion) {
+    return kept(assertion);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitStaticCheck(Statement.StaticCheck check) {
+    return kept(check);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitLabelled(Statement.Labelled block) {
+    return kept(block);
+  }
+
+  @Override
+  public Consumer<LoweredBlock> visitExit(Statement.Exit exit) {
+    return kept(exit);
+  }
+
+  private Consumer<LoweredBlock> kept(Statement statement) {
+    return out -> out.add(statement.map(this));
   }
 
   /** A vector loop asks in this way for the 1 or 0 of a condition that has no quantified loop. */
@@ -63,22 +136,7 @@ public final class Lowering implements Rewriter {
         && statement.site().has(KnownAnnotation.CONSTANT_TIME);
   }
 
-  /** Builds a branch or a loop anew, which drops those annotations and updates the msf. */
-  private void annotated(Statement statement, LoweredBlock out) {
-    if (statement instanceof Statement.If branch && branch.site().has(KnownAnnotation.INLINE)) {
-      out.add(Hardening.inline((Statement.If) branch.map(this)));
-    } else if (statement instanceof Statement.If branch) {
-      out.choose(branch.condition(), lowering(branch.then()), lowering(branch.otherwise()));
-    } else if (statement instanceof Statement.While loop) {
-      out.loop(loop.counter(), block(loop.before()), loop.condition(), block(loop.body()));
-    } else if (statement instanceof Statement.For loop) {
-      out.unrolled(loop.counter(), loop.start(), loop.bound(), loop.down(), lowering(loop.body()));
-    } else {
-      out.add(statement.map(this));
-    }
-  }
-
-  /** Whether a statement of plain Jasmin has an annotation that only loopc acts on. */
+  /** Such a branch or loop is built anew, which drops these annotations and updates the msf. */
   private static boolean hasOwnAnnotation(Statement statement) {
     return statement.site().annotations().variable(KnownAnnotation.UPDATE_MSF).isPresent()
         || statement.site().has(KnownAnnotation.CONSTANT_TIME);
