@@ -1,5 +1,7 @@
 package org.loops.dsl.x86.isa;
 
+import static org.loops.dsl.x86.isa.FamilyRows.doit;
+import static org.loops.dsl.x86.isa.FamilyRows.family;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_8;
@@ -9,8 +11,6 @@ import static org.loops.dsl.x86.isa.FormNotation.R;
 import static org.loops.dsl.x86.isa.FormNotation.R_IMM;
 import static org.loops.dsl.x86.isa.FormNotation.R_M;
 import static org.loops.dsl.x86.isa.FormNotation.R_M_IMM;
-import static org.loops.dsl.x86.isa.Row.doit;
-import static org.loops.dsl.x86.isa.Row.family;
 import static org.loops.dsl.x86.isa.X86Flag.CF;
 import static org.loops.dsl.x86.isa.X86Flag.OF;
 import static org.loops.dsl.x86.isa.X86Flag.PF;
@@ -32,185 +32,119 @@ import org.loops.dsl.term.Term;
 final class ArithmeticRows {
   static final List<Family> FAMILIES =
       List.of(
+          doit("ADD", "adds", FROM_8)
+              .as(row -> binary(row).commutes().means(x -> add(x.word(0), x.word(1)))),
+          doit("SUB", "subtracts", FROM_8)
+              .as(row -> binary(row).means(x -> subtract(x.word(0), x.word(1)))),
+          doit("ADC", "adds with the carry", FROM_8)
+              .as(row -> binary(row).in(CF).commutes().means(ArithmeticRows::addWithCarry)),
+          doit("SBB", "subtracts with the borrow", FROM_8)
+              .as(row -> binary(row).in(CF).means(ArithmeticRows::subtractWithBorrow)),
+          doit("CMP", "gives the flags of a subtraction", FROM_8)
+              .as(row -> comparison(row).means(x -> subtract(x.word(0), x.word(1)))),
+          doit("AND", "is bitwise and", FROM_8)
+              .as(row -> binary(row).commutes().means(x -> logic(x.word(0).and(x.word(1))))),
+          doit("OR", "is bitwise or", FROM_8)
+              .as(row -> binary(row).commutes().means(x -> logic(x.word(0).or(x.word(1))))),
+          doit("XOR", "is bitwise exclusive or", FROM_8)
+              .as(row -> binary(row).commutes().means(x -> logic(x.word(0).xor(x.word(1))))),
+          doit("TEST", "gives the flags of a bitwise and", FROM_8)
+              .as(row -> comparison(row).commutes().means(x -> logic(x.word(0).and(x.word(1))))),
+          doit("ANDN", "is bitwise and, with the first word inverted", FROM_32)
+              .as(
+                  row ->
+                      row.general()
+                          .needs("BMI1")
+                          .in(1, 2)
+                          .outFlags()
+                          .out(0)
+                          .form(R, R, R_M)
+                          .means(
+                              x -> logic(x.word(0).not().and(x.word(1))).onlyIf(PF, Term.FALSE))),
+          doit("NOT", "inverts every bit and keeps the flags", FROM_8)
+              .as(row -> unary(row).means(x -> Outputs.of(x.word(0).not()))),
+          doit("NEG", "negates", FROM_8)
+              .as(
+                  row ->
+                      unary(row.outFlags())
+                          .means(x -> subtract(Term.constant(0, x.bits()), x.word(0)))),
+          doit("INC", "adds 1 and keeps the carry", FROM_8)
+              .as(
+                  row ->
+                      unary(row.out(OF, SF, PF, ZF))
+                          .means(x -> subtract(x.word(0), Term.constant(-1, x.bits())))),
+          doit("DEC", "subtracts 1 and keeps the carry", FROM_8)
+              .as(
+                  row ->
+                      unary(row.out(OF, SF, PF, ZF))
+                          .means(x -> subtract(x.word(0), Term.constant(1, x.bits())))),
+          doit("ADCX", "adds with CF as the carry and keeps the other flags", FROM_32)
+              .as(row -> carryChain(row, CF)),
+          doit("ADOX", "adds with OF as the carry and keeps the other flags", FROM_32)
+              .as(row -> carryChain(row, OF)),
+          doit("MUL", "gives the high and the low half of an unsigned product", FROM_16)
+              .as(row -> wideProduct(row).means(x -> halves(x, false))),
+          doit("IMUL", "gives the high and the low half of a signed product", FROM_16)
+              .as(row -> wideProduct(row).means(x -> halves(x, true))),
+          doit("IMULr", "gives the low half of a product", FROM_16)
+              .as(row -> lowProduct(row).in(0, 1).form(R, R_M).commutes()),
+          doit("IMULri", "gives the low half of a product by a constant", FROM_16)
+              .as(row -> lowProduct(row).in(1, 2).form(R, R_M, IMM).is(Trait.SHRINKS_IN_PLACE)),
           doit(
-              "ADD",
-              "adds",
-              FROM_8,
-              row -> binary(row).commutes().means(x -> add(x.word(0), x.word(1)))),
-          doit(
-              "SUB",
-              "subtracts",
-              FROM_8,
-              row -> binary(row).means(x -> subtract(x.word(0), x.word(1)))),
-          doit(
-              "ADC",
-              "adds with the carry",
-              FROM_8,
-              row -> binary(row).in(CF).commutes().means(ArithmeticRows::addWithCarry)),
-          doit(
-              "SBB",
-              "subtracts with the borrow",
-              FROM_8,
-              row -> binary(row).in(CF).means(ArithmeticRows::subtractWithBorrow)),
-          doit(
-              "CMP",
-              "gives the flags of a subtraction",
-              FROM_8,
-              row -> comparison(row).means(x -> subtract(x.word(0), x.word(1)))),
-          doit(
-              "AND",
-              "is bitwise and",
-              FROM_8,
-              row -> binary(row).commutes().means(x -> logic(x.word(0).and(x.word(1))))),
-          doit(
-              "OR",
-              "is bitwise or",
-              FROM_8,
-              row -> binary(row).commutes().means(x -> logic(x.word(0).or(x.word(1))))),
-          doit(
-              "XOR",
-              "is bitwise exclusive or",
-              FROM_8,
-              row -> binary(row).commutes().means(x -> logic(x.word(0).xor(x.word(1))))),
-          doit(
-              "TEST",
-              "gives the flags of a bitwise and",
-              FROM_8,
-              row -> comparison(row).commutes().means(x -> logic(x.word(0).and(x.word(1))))),
-          doit(
-              "ANDN",
-              "is bitwise and, with the first word inverted",
-              FROM_32,
-              row ->
-                  row.general()
-                      .needs("BMI1")
-                      .in(1, 2)
-                      .outFlags()
-                      .out(0)
-                      .form(R, R, R_M)
-                      .means(x -> logic(x.word(0).not().and(x.word(1))).onlyIf(PF, Term.FALSE))),
-          doit(
-              "NOT",
-              "inverts every bit and keeps the flags",
-              FROM_8,
-              row -> unary(row).means(x -> Outputs.of(x.word(0).not()))),
-          doit(
-              "NEG",
-              "negates",
-              FROM_8,
-              row ->
-                  unary(row.outFlags())
-                      .means(x -> subtract(Term.constant(0, x.bits()), x.word(0)))),
-          doit(
-              "INC",
-              "adds 1 and keeps the carry",
-              FROM_8,
-              row ->
-                  unary(row.out(OF, SF, PF, ZF))
-                      .means(x -> subtract(x.word(0), Term.constant(-1, x.bits())))),
-          doit(
-              "DEC",
-              "subtracts 1 and keeps the carry",
-              FROM_8,
-              row ->
-                  unary(row.out(OF, SF, PF, ZF))
-                      .means(x -> subtract(x.word(0), Term.constant(1, x.bits())))),
-          doit(
-              "ADCX",
-              "adds with CF as the carry and keeps the other flags",
-              FROM_32,
-              row -> carryChain(row, CF)),
-          doit(
-              "ADOX",
-              "adds with OF as the carry and keeps the other flags",
-              FROM_32,
-              row -> carryChain(row, OF)),
-          doit(
-              "MUL",
-              "gives the high and the low half of an unsigned product",
-              FROM_16,
-              row -> wideProduct(row).means(x -> halves(x, false))),
-          doit(
-              "IMUL",
-              "gives the high and the low half of a signed product",
-              FROM_16,
-              row -> wideProduct(row).means(x -> halves(x, true))),
-          doit(
-              "IMULr",
-              "gives the low half of a product",
-              FROM_16,
-              row -> lowProduct(row).in(0, 1).form(R, R_M).commutes()),
-          doit(
-              "IMULri",
-              "gives the low half of a product by a constant",
-              FROM_16,
-              row -> lowProduct(row).in(1, 2).form(R, R_M, IMM).is(Trait.SHRINKS_IN_PLACE)),
-          doit(
-              "MULX",
-              "gives the high and the low half of an unsigned product and keeps the flags",
-              FROM_32,
-              row ->
-                  mulx(row)
-                      .in(2)
-                      .out(0, 1)
-                      .form(R, R, R_M)
-                      .means(x -> Outputs.of(high(x, false), low(x)))),
-          doit(
-              "MULX_lo_hi",
-              "is MULX with the low half first",
-              FROM_32,
-              row ->
-                  mulx(row)
-                      .in(2)
-                      .out(1, 0)
-                      .form(R, R, R_M)
-                      .means(x -> Outputs.of(low(x), high(x, false)))),
-          doit(
-              "MULX_hi",
-              "is MULX with the high half alone",
-              FROM_32,
-              row ->
-                  mulx(row)
-                      .in(1)
-                      .out(0)
-                      .form(R, R_M)
-                      .respelled(slots -> List.of(slots.get(0), slots.get(0), slots.get(1)))
-                      .means(x -> Outputs.of(high(x, false)))),
+                  "MULX",
+                  "gives the high and the low half of an unsigned product and keeps the flags",
+                  FROM_32)
+              .as(
+                  row ->
+                      mulx(row)
+                          .in(2)
+                          .out(0, 1)
+                          .form(R, R, R_M)
+                          .means(x -> Outputs.of(high(x, false), low(x)))),
+          doit("MULX_lo_hi", "is MULX with the low half first", FROM_32)
+              .as(
+                  row ->
+                      mulx(row)
+                          .in(2)
+                          .out(1, 0)
+                          .form(R, R, R_M)
+                          .means(x -> Outputs.of(low(x), high(x, false)))),
+          doit("MULX_hi", "is MULX with the high half alone", FROM_32)
+              .as(
+                  row ->
+                      mulx(row)
+                          .in(1)
+                          .out(0)
+                          .form(R, R_M)
+                          .respelled(slots -> List.of(slots.get(0), slots.get(0), slots.get(1)))
+                          .means(x -> Outputs.of(high(x, false)))),
           family(
-              "DIV",
-              "divides the unsigned number high:low, and gives quotient and remainder",
-              FROM_16,
-              row -> division(row).means(x -> divide(x, false))),
+                  "DIV",
+                  "divides the unsigned number high:low, and gives quotient and remainder",
+                  FROM_16)
+              .as(row -> division(row).means(x -> divide(x, false))),
           family(
-              "IDIV",
-              "divides the signed number high:low, and gives quotient and remainder",
-              FROM_16,
-              row -> division(row).means(x -> divide(x, true))),
-          doit(
-              "CQO",
-              "fills a word with the sign bit of another",
-              FROM_16,
-              row ->
-                  signSpread(row)
-                      .doitIf(row.bits() == 64)
-                      .clearsFrom32()
-                      .in(RAX)
-                      .out(RDX)
-                      .form()
-                      .means(
-                          x ->
-                              Outputs.of(
-                                  x.word(0).shiftRight(Term.constant(x.bits() - 1, 8), true)))),
-          doit(
-              "CLC",
-              "clears the carry",
-              Size.only(8),
-              row -> row.out(CF).form().means(x -> Outputs.of().with(CF, Term.FALSE))),
-          doit(
-              "STC",
-              "sets the carry",
-              Size.only(8),
-              row -> row.out(CF).form().means(x -> Outputs.of().with(CF, Term.TRUE))));
+                  "IDIV",
+                  "divides the signed number high:low, and gives quotient and remainder",
+                  FROM_16)
+              .as(row -> division(row).means(x -> divide(x, true))),
+          doit("CQO", "fills a word with the sign bit of another", FROM_16)
+              .as(
+                  row ->
+                      signSpread(row)
+                          .doitIf(row.bits() == 64)
+                          .clearsFrom32()
+                          .in(RAX)
+                          .out(RDX)
+                          .form()
+                          .means(
+                              x ->
+                                  Outputs.of(
+                                      x.word(0).shiftRight(Term.constant(x.bits() - 1, 8), true)))),
+          doit("CLC", "clears the carry", Size.only(8))
+              .as(row -> row.out(CF).form().means(x -> Outputs.of().with(CF, Term.FALSE))),
+          doit("STC", "sets the carry", Size.only(8))
+              .as(row -> row.out(CF).form().means(x -> Outputs.of().with(CF, Term.TRUE))));
 
   private ArithmeticRows() {}
 

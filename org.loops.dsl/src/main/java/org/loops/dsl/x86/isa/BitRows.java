@@ -1,13 +1,13 @@
 package org.loops.dsl.x86.isa;
 
+import static org.loops.dsl.x86.isa.FamilyRows.doit;
+import static org.loops.dsl.x86.isa.FamilyRows.family;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
 import static org.loops.dsl.x86.isa.FormNotation.M;
 import static org.loops.dsl.x86.isa.FormNotation.R;
 import static org.loops.dsl.x86.isa.FormNotation.R_M;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
-import static org.loops.dsl.x86.isa.Row.doit;
-import static org.loops.dsl.x86.isa.Row.family;
 import static org.loops.dsl.x86.isa.X86Flag.CF;
 import static org.loops.dsl.x86.isa.X86Flag.OF;
 import static org.loops.dsl.x86.isa.X86Flag.PF;
@@ -24,81 +24,63 @@ import org.loops.dsl.term.Term;
 final class BitRows {
   static final List<Family> FAMILIES =
       List.of(
-          doit(
-              "BSWAP",
-              "reverses the order of the bytes",
-              FROM_32,
-              row ->
-                  row.general()
-                      .in(0)
-                      .out(0)
-                      .form(R)
-                      .means(x -> x.vector(8, i -> x.lane(0, 8, x.bits() / 8 - 1 - i)))),
-          doit(
-              "BT", "gives one bit", FROM_16, row -> bitTest(row).means(x -> tested(x, x.word(0)))),
-          doit(
-              "BTR",
-              "gives one bit and clears it",
-              FROM_16,
-              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).and(chosenBit(x).not())))),
-          doit(
-              "BTS",
-              "gives one bit and sets it",
-              FROM_16,
-              row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).or(chosenBit(x))))),
+          doit("BSWAP", "reverses the order of the bytes", FROM_32)
+              .as(
+                  row ->
+                      row.general()
+                          .in(0)
+                          .out(0)
+                          .form(R)
+                          .means(x -> x.vector(8, i -> x.lane(0, 8, x.bits() / 8 - 1 - i)))),
+          doit("BT", "gives one bit", FROM_16)
+              .as(row -> bitTest(row).means(x -> tested(x, x.word(0)))),
+          doit("BTR", "gives one bit and clears it", FROM_16)
+              .as(
+                  row ->
+                      bitTest(row).out(0).means(x -> tested(x, x.word(0).and(chosenBit(x).not())))),
+          doit("BTS", "gives one bit and sets it", FROM_16)
+              .as(row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).or(chosenBit(x))))),
+          family("POPCNT", "counts the bits that are set", FROM_16)
+              .as(
+                  row ->
+                      scan(row)
+                          .needs("POPCNT")
+                          .means(
+                              x ->
+                                  Outputs.of(x.word(0).apply(Op.COUNT_ONES))
+                                      .clearing(OF, CF, SF, PF)
+                                      .with(ZF, x.word(0).equalTo(0)))),
+          family("LZCNT", "counts the leading zeros", FROM_16)
+              .as(row -> scan(row).needs("ABM").means(x -> zeros(x, Op.COUNT_LEADING_ZEROS))),
+          family("TZCNT", "counts the trailing zeros", FROM_16)
+              .as(row -> scan(row).needs("BMI1").means(x -> zeros(x, Op.COUNT_TRAILING_ZEROS))),
           family(
-              "POPCNT",
-              "counts the bits that are set",
-              FROM_16,
-              row ->
-                  scan(row)
-                      .needs("POPCNT")
-                      .means(
-                          x ->
-                              Outputs.of(x.word(0).apply(Op.COUNT_ONES))
-                                  .clearing(OF, CF, SF, PF)
-                                  .with(ZF, x.word(0).equalTo(0)))),
-          family(
-              "LZCNT",
-              "counts the leading zeros",
-              FROM_16,
-              row -> scan(row).needs("ABM").means(x -> zeros(x, Op.COUNT_LEADING_ZEROS))),
-          family(
-              "TZCNT",
-              "counts the trailing zeros",
-              FROM_16,
-              row -> scan(row).needs("BMI1").means(x -> zeros(x, Op.COUNT_TRAILING_ZEROS))),
-          family(
-              "BSR",
-              "gives the place of the highest bit that is set; the word must not be 0",
-              FROM_16,
-              row -> scan(row).means(BitRows::highestBit)),
-          family(
-              "BLSR",
-              "clears the lowest bit that is set",
-              FROM_32,
-              row ->
-                  scan(row)
-                      .needs("BMI1")
-                      .is(Trait.NOT_IN_JASMIN)
-                      .means(
-                          x ->
-                              Outputs.described(x.word(0).and(x.word(0).add(-1)))
-                                  .onlyIf(PF, Term.FALSE)
-                                  .clearing(OF)
-                                  .with(CF, x.word(0).equalTo(0)))),
-          family(
-              "PEXT",
-              "gathers the bits under a mask at the bottom",
-              FROM_32,
-              row ->
-                  masked(row).means(x -> Outputs.of(x.word(0).apply(Op.GATHER_BITS, x.word(1))))),
-          family(
-              "PDEP",
-              "scatters the bottom bits under a mask",
-              FROM_32,
-              row ->
-                  masked(row).means(x -> Outputs.of(x.word(0).apply(Op.SCATTER_BITS, x.word(1))))));
+                  "BSR",
+                  "gives the place of the highest bit that is set; the word must not be 0",
+                  FROM_16)
+              .as(row -> scan(row).means(BitRows::highestBit)),
+          family("BLSR", "clears the lowest bit that is set", FROM_32)
+              .as(
+                  row ->
+                      scan(row)
+                          .needs("BMI1")
+                          .is(Trait.NOT_IN_JASMIN)
+                          .means(
+                              x ->
+                                  Outputs.described(x.word(0).and(x.word(0).add(-1)))
+                                      .onlyIf(PF, Term.FALSE)
+                                      .clearing(OF)
+                                      .with(CF, x.word(0).equalTo(0)))),
+          family("PEXT", "gathers the bits under a mask at the bottom", FROM_32)
+              .as(
+                  row ->
+                      masked(row)
+                          .means(x -> Outputs.of(x.word(0).apply(Op.GATHER_BITS, x.word(1))))),
+          family("PDEP", "scatters the bottom bits under a mask", FROM_32)
+              .as(
+                  row ->
+                      masked(row)
+                          .means(x -> Outputs.of(x.word(0).apply(Op.SCATTER_BITS, x.word(1))))));
 
   private BitRows() {}
 

@@ -1,13 +1,13 @@
 package org.loops.dsl.x86.isa;
 
+import static org.loops.dsl.x86.isa.FamilyRows.doit;
+import static org.loops.dsl.x86.isa.FamilyRows.family;
 import static org.loops.dsl.x86.isa.FormNotation.IMM;
 import static org.loops.dsl.x86.isa.FormNotation.V;
 import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
 import static org.loops.dsl.x86.isa.FormNotation.V_M;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
-import static org.loops.dsl.x86.isa.Row.doit;
-import static org.loops.dsl.x86.isa.Row.family;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -28,124 +28,79 @@ final class CryptoRows {
 
   static final List<Family> FAMILIES =
       List.of(
+          doit("AESENC", "is one round of AES encryption", BLOCK)
+              .as(row -> sseBinary(row, "AES").means(Aes::encrypt)),
+          doit("AESENCLAST", "is the last round of AES encryption", BLOCK)
+              .as(row -> sseBinary(row, "AES").means(Aes::encryptLast)),
+          doit("AESDEC", "is one round of AES decryption", BLOCK)
+              .as(row -> sseBinary(row, "AES").means(Aes::decrypt)),
+          doit("AESDECLAST", "is the last round of AES decryption", BLOCK)
+              .as(row -> sseBinary(row, "AES").means(Aes::decryptLast)),
+          doit("AESIMC", "turns an AES round key into one for decryption", BLOCK)
+              .as(row -> row.needs("AES").in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
+          doit("AESKEYGENASSIST", "substitutes and rotates words for the AES key schedule", BLOCK)
+              .as(
+                  row ->
+                      row.needs("AES")
+                          .in(1)
+                          .in(operand(2, 8))
+                          .out(0)
+                          .form(V, V_M, IMM)
+                          .means(Aes::assistKeySchedule)),
+          doit("VAESENC", "is AESENC on each 128-bit half", VECTORS)
+              .as(row -> vaes(row).means(Aes::encrypt)),
+          doit("VAESENCLAST", "is AESENCLAST on each 128-bit half", VECTORS)
+              .as(row -> vaes(row).means(Aes::encryptLast)),
+          doit("VAESDEC", "is AESDEC on each 128-bit half", VECTORS)
+              .as(row -> vaes(row).means(Aes::decrypt)),
+          doit("VAESDECLAST", "is AESDECLAST on each 128-bit half", VECTORS)
+              .as(row -> vaes(row).means(Aes::decryptLast)),
+          doit("VAESIMC", "is AESIMC in the VEX encoding", BLOCK)
+              .as(row -> row.vexUnary().needs("AES").means(Aes::unmixKey)),
+          doit("VAESKEYGENASSIST", "is AESKEYGENASSIST in the VEX encoding", BLOCK)
+              .as(row -> row.vexUnaryControlled().needs("AES").means(Aes::assistKeySchedule)),
           doit(
-              "AESENC",
-              "is one round of AES encryption",
-              BLOCK,
-              row -> sseBinary(row, "AES").means(Aes::encrypt)),
-          doit(
-              "AESENCLAST",
-              "is the last round of AES encryption",
-              BLOCK,
-              row -> sseBinary(row, "AES").means(Aes::encryptLast)),
-          doit(
-              "AESDEC",
-              "is one round of AES decryption",
-              BLOCK,
-              row -> sseBinary(row, "AES").means(Aes::decrypt)),
-          doit(
-              "AESDECLAST",
-              "is the last round of AES decryption",
-              BLOCK,
-              row -> sseBinary(row, "AES").means(Aes::decryptLast)),
-          doit(
-              "AESIMC",
-              "turns an AES round key into one for decryption",
-              BLOCK,
-              row -> row.needs("AES").in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
-          doit(
-              "AESKEYGENASSIST",
-              "substitutes and rotates words for the AES key schedule",
-              BLOCK,
-              row ->
-                  row.needs("AES")
-                      .in(1)
-                      .in(operand(2, 8))
-                      .out(0)
-                      .form(V, V_M, IMM)
-                      .means(Aes::assistKeySchedule)),
-          doit(
-              "VAESENC",
-              "is AESENC on each 128-bit half",
-              VECTORS,
-              row -> vaes(row).means(Aes::encrypt)),
-          doit(
-              "VAESENCLAST",
-              "is AESENCLAST on each 128-bit half",
-              VECTORS,
-              row -> vaes(row).means(Aes::encryptLast)),
-          doit(
-              "VAESDEC",
-              "is AESDEC on each 128-bit half",
-              VECTORS,
-              row -> vaes(row).means(Aes::decrypt)),
-          doit(
-              "VAESDECLAST",
-              "is AESDECLAST on each 128-bit half",
-              VECTORS,
-              row -> vaes(row).means(Aes::decryptLast)),
-          doit(
-              "VAESIMC",
-              "is AESIMC in the VEX encoding",
-              BLOCK,
-              row -> row.vexUnary().needs("AES").means(Aes::unmixKey)),
-          doit(
-              "VAESKEYGENASSIST",
-              "is AESKEYGENASSIST in the VEX encoding",
-              BLOCK,
-              row -> row.vexUnaryControlled().needs("AES").means(Aes::assistKeySchedule)),
-          doit(
-              "PCLMULQDQ",
-              "multiplies, without carries, the 64-bit halves that bits 0 and 4 pick",
-              BLOCK,
-              row ->
-                  row.needs("PCLMULQDQ")
-                      .in(0, 1)
-                      .in(operand(2, 8))
-                      .out(0)
-                      .form(V, V_M, IMM)
-                      .means(CryptoRows::carryless)),
-          doit(
-              "VPCLMULQDQ",
-              "is PCLMULQDQ on each 128-bit half",
-              VECTORS,
-              row ->
-                  row.vexBinaryControlled()
-                      .needs(row.bits() == 256 ? "VPCLMULQDQ" : "PCLMULQDQ")
-                      .means(CryptoRows::carryless)),
-          family(
-              "VGF2P8MULB",
-              "multiplies bytes in GF(2^8), modulo the polynomial of AES",
-              VECTORS,
-              row ->
-                  row.vexBinary()
-                      .commutes()
-                      .needs("GFNI")
-                      .is(Trait.NOT_IN_JASMIN)
-                      .means(
-                          x ->
-                              x.vector(
-                                  8, i -> FIELD_PRODUCT.apply(x.lane(0, 8, i), x.lane(1, 8, i))))),
-          doit(
-              "SHA256RNDS2",
-              "is two rounds of SHA-256",
-              BLOCK,
-              row ->
-                  row.needs("SHA_NI")
-                      .in(0, 1, 2)
-                      .out(0)
-                      .form(V, V_M, kinds(X86Kind.XMM0))
-                      .means(Sha256::twoRounds)),
-          doit(
-              "SHA256MSG1",
-              "begins the next four words of the SHA-256 schedule",
-              BLOCK,
-              row -> sseBinary(row, "SHA_NI").means(Sha256::beginSchedule)),
-          doit(
-              "SHA256MSG2",
-              "finishes the next four words of the SHA-256 schedule",
-              BLOCK,
-              row -> sseBinary(row, "SHA_NI").means(Sha256::finishSchedule)));
+                  "PCLMULQDQ",
+                  "multiplies, without carries, the 64-bit halves that bits 0 and 4 pick",
+                  BLOCK)
+              .as(
+                  row ->
+                      row.needs("PCLMULQDQ")
+                          .in(0, 1)
+                          .in(operand(2, 8))
+                          .out(0)
+                          .form(V, V_M, IMM)
+                          .means(CryptoRows::carryless)),
+          doit("VPCLMULQDQ", "is PCLMULQDQ on each 128-bit half", VECTORS)
+              .as(
+                  row ->
+                      row.vexBinaryControlled()
+                          .needs(row.bits() == 256 ? "VPCLMULQDQ" : "PCLMULQDQ")
+                          .means(CryptoRows::carryless)),
+          family("VGF2P8MULB", "multiplies bytes in GF(2^8), modulo the polynomial of AES", VECTORS)
+              .as(
+                  row ->
+                      row.vexBinary()
+                          .commutes()
+                          .needs("GFNI")
+                          .is(Trait.NOT_IN_JASMIN)
+                          .means(
+                              x ->
+                                  x.vector(
+                                      8,
+                                      i -> FIELD_PRODUCT.apply(x.lane(0, 8, i), x.lane(1, 8, i))))),
+          doit("SHA256RNDS2", "is two rounds of SHA-256", BLOCK)
+              .as(
+                  row ->
+                      row.needs("SHA_NI")
+                          .in(0, 1, 2)
+                          .out(0)
+                          .form(V, V_M, kinds(X86Kind.XMM0))
+                          .means(Sha256::twoRounds)),
+          doit("SHA256MSG1", "begins the next four words of the SHA-256 schedule", BLOCK)
+              .as(row -> sseBinary(row, "SHA_NI").means(Sha256::beginSchedule)),
+          doit("SHA256MSG2", "finishes the next four words of the SHA-256 schedule", BLOCK)
+              .as(row -> sseBinary(row, "SHA_NI").means(Sha256::finishSchedule)));
 
   private CryptoRows() {}
 

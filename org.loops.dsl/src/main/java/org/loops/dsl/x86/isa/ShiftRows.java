@@ -1,5 +1,7 @@
 package org.loops.dsl.x86.isa;
 
+import static org.loops.dsl.x86.isa.FamilyRows.doit;
+import static org.loops.dsl.x86.isa.FamilyRows.family;
 import static org.loops.dsl.x86.isa.FormNotation.CL_IMM;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_16;
 import static org.loops.dsl.x86.isa.FormNotation.FROM_32;
@@ -8,8 +10,6 @@ import static org.loops.dsl.x86.isa.FormNotation.IMM;
 import static org.loops.dsl.x86.isa.FormNotation.R;
 import static org.loops.dsl.x86.isa.FormNotation.R_M;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
-import static org.loops.dsl.x86.isa.Row.doit;
-import static org.loops.dsl.x86.isa.Row.family;
 import static org.loops.dsl.x86.isa.X86Flag.CF;
 import static org.loops.dsl.x86.isa.X86Flag.OF;
 
@@ -25,83 +25,69 @@ import org.loops.dsl.term.Term;
 final class ShiftRows {
   static final List<Family> FAMILIES =
       List.of(
-          doit("SHL", "shifts left", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
-          family("SAL", "is SHL", FROM_8, row -> counted(row.outFlags()).means(ShiftRows::left)),
-          doit(
-              "SHR",
-              "shifts right and brings in zeros",
-              FROM_8,
-              row ->
-                  counted(row.outFlags())
-                      .means(x -> carryWithinWord(x, right(x, x.word(0), count(x, 1), false)))),
-          doit(
-              "SAR",
-              "shifts right and brings in the sign",
-              FROM_8,
-              row -> counted(row.outFlags()).means(x -> right(x, x.word(0), count(x, 1), true))),
-          doit(
-              "ROL",
-              "rotates left",
-              FROM_8,
-              row -> counted(row.out(OF, CF)).means(x -> rotate(x, Op.ROTATE_LEFT, 0))),
-          doit(
-              "ROR",
-              "rotates right",
-              FROM_8,
-              row -> counted(row.out(OF, CF)).means(x -> rotate(x, Op.ROTATE_RIGHT, x.bits() - 1))),
-          family(
-              "RCL",
-              "rotates left through the carry",
-              FROM_8,
-              row ->
-                  counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, Op.ROTATE_LEFT))),
-          family(
-              "RCR",
-              "rotates right through the carry",
-              FROM_8,
-              row ->
-                  counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, Op.ROTATE_RIGHT))),
-          doit(
-              "SHLD",
-              "shifts left and brings in the top of the second word",
-              FROM_16,
-              row -> doubled(row).means(x -> countWithinWord(x, leftDouble(x)))),
-          doit(
-              "SHRD",
-              "shifts right and brings in the bottom of the second word",
-              FROM_16,
-              row ->
-                  doubled(row)
-                      .means(
-                          x -> countWithinWord(x, right(x, joined(x, 0, 1), count(x, 2), false)))),
-          doit(
-              "SHLX",
-              "shifts left by a count in any register and keeps the flags",
-              FROM_32,
-              row -> flagless(row).means(x -> Outputs.of(x.word(0).shiftLeft(count(x, 1))))),
-          doit(
-              "SHRX",
-              "is SHR by a count in any register, and keeps the flags",
-              FROM_32,
-              row ->
-                  flagless(row).means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), false)))),
-          family(
-              "SARX",
-              "is SAR by a count in any register, and keeps the flags",
-              FROM_32,
-              row -> flagless(row).means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), true)))),
-          doit(
-              "RORX",
-              "rotates right by a constant into any register and keeps the flags",
-              FROM_32,
-              row ->
-                  row.general()
-                      .needs("BMI2")
-                      .in(1)
-                      .in(operand(2, 8))
-                      .out(0)
-                      .form(R, R_M, IMM)
-                      .means(x -> Outputs.of(x.word(0).apply(Op.ROTATE_RIGHT, count(x, 1))))));
+          doit("SHL", "shifts left", FROM_8)
+              .as(row -> counted(row.outFlags()).means(ShiftRows::left)),
+          family("SAL", "is SHL", FROM_8).as(row -> counted(row.outFlags()).means(ShiftRows::left)),
+          doit("SHR", "shifts right and brings in zeros", FROM_8)
+              .as(
+                  row ->
+                      counted(row.outFlags())
+                          .means(x -> carryWithinWord(x, right(x, x.word(0), count(x, 1), false)))),
+          doit("SAR", "shifts right and brings in the sign", FROM_8)
+              .as(
+                  row ->
+                      counted(row.outFlags()).means(x -> right(x, x.word(0), count(x, 1), true))),
+          doit("ROL", "rotates left", FROM_8)
+              .as(row -> counted(row.out(OF, CF)).means(x -> rotate(x, Op.ROTATE_LEFT, 0))),
+          doit("ROR", "rotates right", FROM_8)
+              .as(
+                  row ->
+                      counted(row.out(OF, CF))
+                          .means(x -> rotate(x, Op.ROTATE_RIGHT, x.bits() - 1))),
+          family("RCL", "rotates left through the carry", FROM_8)
+              .as(
+                  row ->
+                      counted(row.out(OF, CF))
+                          .in(CF)
+                          .means(x -> rotateWithCarry(x, Op.ROTATE_LEFT))),
+          family("RCR", "rotates right through the carry", FROM_8)
+              .as(
+                  row ->
+                      counted(row.out(OF, CF))
+                          .in(CF)
+                          .means(x -> rotateWithCarry(x, Op.ROTATE_RIGHT))),
+          doit("SHLD", "shifts left and brings in the top of the second word", FROM_16)
+              .as(row -> doubled(row).means(x -> countWithinWord(x, leftDouble(x)))),
+          doit("SHRD", "shifts right and brings in the bottom of the second word", FROM_16)
+              .as(
+                  row ->
+                      doubled(row)
+                          .means(
+                              x ->
+                                  countWithinWord(
+                                      x, right(x, joined(x, 0, 1), count(x, 2), false)))),
+          doit("SHLX", "shifts left by a count in any register and keeps the flags", FROM_32)
+              .as(row -> flagless(row).means(x -> Outputs.of(x.word(0).shiftLeft(count(x, 1))))),
+          doit("SHRX", "is SHR by a count in any register, and keeps the flags", FROM_32)
+              .as(
+                  row ->
+                      flagless(row)
+                          .means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), false)))),
+          family("SARX", "is SAR by a count in any register, and keeps the flags", FROM_32)
+              .as(
+                  row ->
+                      flagless(row)
+                          .means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), true)))),
+          doit("RORX", "rotates right by a constant into any register and keeps the flags", FROM_32)
+              .as(
+                  row ->
+                      row.general()
+                          .needs("BMI2")
+                          .in(1)
+                          .in(operand(2, 8))
+                          .out(0)
+                          .form(R, R_M, IMM)
+                          .means(x -> Outputs.of(x.word(0).apply(Op.ROTATE_RIGHT, count(x, 1))))));
 
   private ShiftRows() {}
 

@@ -1,12 +1,12 @@
 package org.loops.dsl.x86.isa;
 
+import static org.loops.dsl.x86.isa.FamilyRows.doit;
+import static org.loops.dsl.x86.isa.FamilyRows.family;
 import static org.loops.dsl.x86.isa.FormNotation.IMM;
 import static org.loops.dsl.x86.isa.FormNotation.V;
 import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
 import static org.loops.dsl.x86.isa.FormNotation.V_M;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
-import static org.loops.dsl.x86.isa.Row.doit;
-import static org.loops.dsl.x86.isa.Row.family;
 
 import java.util.List;
 import org.loops.dsl.arch.Family;
@@ -18,141 +18,132 @@ final class ShuffleRows {
   static final List<Family> FAMILIES =
       List.of(
           doit(
-              "VPSHUFB",
-              "picks bytes within each half by a vector of indices; a set top bit gives 0",
-              VECTORS,
-              row -> row.vexBinary().means(ShuffleRows::shuffleBytes)),
+                  "VPSHUFB",
+                  "picks bytes within each half by a vector of indices; a set top bit gives 0",
+                  VECTORS)
+              .as(row -> row.vexBinary().means(ShuffleRows::shuffleBytes)),
+          doit("VPSHUFD", "picks 32-bit lanes within each half by four 2-bit indices", VECTORS)
+              .as(
+                  row ->
+                      row.vexUnaryControlled()
+                          .means(x -> x.vector(32, i -> picked(x.word(0), 32, x.word(1), i)))),
           doit(
-              "VPSHUFD",
-              "picks 32-bit lanes within each half by four 2-bit indices",
-              VECTORS,
-              row ->
-                  row.vexUnaryControlled()
-                      .means(x -> x.vector(32, i -> picked(x.word(0), 32, x.word(1), i)))),
+                  "VPSHUFLW",
+                  "picks the lower four 16-bit lanes of each half by four 2-bit indices",
+                  VECTORS)
+              .as(row -> shuffleWords(row, 0)),
           doit(
-              "VPSHUFLW",
-              "picks the lower four 16-bit lanes of each half by four 2-bit indices",
-              VECTORS,
-              row -> shuffleWords(row, 0)),
+                  "VPSHUFHW",
+                  "picks the upper four 16-bit lanes of each half by four 2-bit indices",
+                  VECTORS)
+              .as(row -> shuffleWords(row, 4)),
+          family("VSHUFPS", "picks two 32-bit lanes of each half from each vector", VECTORS)
+              .as(
+                  row ->
+                      row.vexBinaryControlled()
+                          .means(
+                              x -> x.vector(32, i -> picked(x.word(i % 4 / 2), 32, x.word(2), i)))),
+          doit("VMOVSLDUP", "repeats each even 32-bit lane", VECTORS)
+              .as(row -> row.vexUnary().means(x -> x.vector(32, i -> x.lane(0, 32, i & ~1)))),
+          doit("VMOVSHDUP", "repeats each odd 32-bit lane", VECTORS)
+              .as(row -> row.vexUnary().means(x -> x.vector(32, i -> x.lane(0, 32, i | 1)))),
+          doit("VPSLLDQ", "shifts each half left by a number of bytes", VECTORS)
+              .as(row -> byteShift(row, Op.SHIFT_LEFT)),
+          doit("VPSRLDQ", "shifts each half right by a number of bytes", VECTORS)
+              .as(row -> byteShift(row, Op.SHIFT_RIGHT)),
           doit(
-              "VPSHUFHW",
-              "picks the upper four 16-bit lanes of each half by four 2-bit indices",
-              VECTORS,
-              row -> shuffleWords(row, 4)),
-          family(
-              "VSHUFPS",
-              "picks two 32-bit lanes of each half from each vector",
-              VECTORS,
-              row ->
-                  row.vexBinaryControlled()
-                      .means(x -> x.vector(32, i -> picked(x.word(i % 4 / 2), 32, x.word(2), i)))),
+                  "VPALIGNR",
+                  "joins the halves of two vectors and shifts them right by a number of bytes",
+                  VECTORS)
+              .as(
+                  row ->
+                      row.vexBinaryControlled()
+                          .means(
+                              x ->
+                                  x.vector(
+                                      128,
+                                      i ->
+                                          Term.concat(List.of(x.lane(1, 128, i), x.lane(0, 128, i)))
+                                              .shiftRight(bytes(x.word(2)), false)))),
           doit(
-              "VMOVSLDUP",
-              "repeats each even 32-bit lane",
-              VECTORS,
-              row -> row.vexUnary().means(x -> x.vector(32, i -> x.lane(0, 32, i & ~1)))),
+                  "VPUNPCKL",
+                  "interleaves the lower lanes of each half of two vectors",
+                  Size.lanes(8, 16, 32, 64))
+              .as(row -> unpack(row, "vpunpckl", 0)),
           doit(
-              "VMOVSHDUP",
-              "repeats each odd 32-bit lane",
-              VECTORS,
-              row -> row.vexUnary().means(x -> x.vector(32, i -> x.lane(0, 32, i | 1)))),
+                  "VPUNPCKH",
+                  "interleaves the upper lanes of each half of two vectors",
+                  Size.lanes(8, 16, 32, 64))
+              .as(row -> unpack(row, "vpunpckh", 1)),
           doit(
-              "VPSLLDQ",
-              "shifts each half left by a number of bytes",
-              VECTORS,
-              row -> byteShift(row, Op.SHIFT_LEFT)),
+                  "VPACKSS",
+                  "narrows the signed lanes of two vectors, saturating to signed",
+                  Size.lanes(16, 32))
+              .as(row -> pack(row, "vpackss", true)),
           doit(
-              "VPSRLDQ",
-              "shifts each half right by a number of bytes",
-              VECTORS,
-              row -> byteShift(row, Op.SHIFT_RIGHT)),
+                  "VPACKUS",
+                  "narrows the signed lanes of two vectors, saturating to unsigned",
+                  Size.lanes(16, 32))
+              .as(row -> pack(row, "vpackus", false)),
           doit(
-              "VPALIGNR",
-              "joins the halves of two vectors and shifts them right by a number of bytes",
-              VECTORS,
-              row ->
-                  row.vexBinaryControlled()
-                      .means(
-                          x ->
-                              x.vector(
-                                  128,
-                                  i ->
-                                      Term.concat(List.of(x.lane(1, 128, i), x.lane(0, 128, i)))
-                                          .shiftRight(bytes(x.word(2)), false)))),
+                  "VPBLEND",
+                  "takes a lane from the second vector where a constant has its bit set",
+                  Size.lanes(16, 32))
+              .as(
+                  row ->
+                      row.byLane()
+                          .vexBinaryControlled()
+                          .means(
+                              x ->
+                                  x.vector(
+                                      i ->
+                                          x.word(2)
+                                              .bit(i % 8)
+                                              .select(x.lane(1, i), x.lane(0, i))))),
           doit(
-              "VPUNPCKL",
-              "interleaves the lower lanes of each half of two vectors",
-              Size.lanes(8, 16, 32, 64),
-              row -> unpack(row, "vpunpckl", 0)),
+                  "BLENDV",
+                  "takes a lane from the second vector where the third has its top bit set",
+                  Size.lanes(8, 32, 64))
+              .as(
+                  row ->
+                      row.named(
+                              row.lane() == 8
+                                  ? "vpblendvb"
+                                  : row.lane() == 32 ? "vblendvps" : "vblendvpd")
+                          .doitIf(row.lane() == 8)
+                          .vex()
+                          .in(1, 2, 3)
+                          .out(0)
+                          .form(V, V, V_M, V)
+                          .means(
+                              x ->
+                                  x.vector(
+                                      i ->
+                                          x.lane(2, i)
+                                              .isNegative()
+                                              .select(x.lane(1, i), x.lane(0, i))))),
           doit(
-              "VPUNPCKH",
-              "interleaves the upper lanes of each half of two vectors",
-              Size.lanes(8, 16, 32, 64),
-              row -> unpack(row, "vpunpckh", 1)),
+                  "VPERMD",
+                  "picks 32-bit lanes of the second vector by the indices in the first",
+                  Size.only(256))
+              .as(
+                  row ->
+                      row.vexBinary()
+                          .means(
+                              x ->
+                                  x.vector(
+                                      32,
+                                      i -> x.word(1).lane(32, x.lane(0, 32, i).extract(0, 3))))),
+          doit("VPERMQ", "picks 64-bit lanes by four 2-bit indices", Size.only(256))
+              .as(
+                  row ->
+                      row.vexUnaryControlled()
+                          .means(x -> x.vector(64, i -> picked(x.word(0), 64, x.word(1), i)))),
           doit(
-              "VPACKSS",
-              "narrows the signed lanes of two vectors, saturating to signed",
-              Size.lanes(16, 32),
-              row -> pack(row, "vpackss", true)),
-          doit(
-              "VPACKUS",
-              "narrows the signed lanes of two vectors, saturating to unsigned",
-              Size.lanes(16, 32),
-              row -> pack(row, "vpackus", false)),
-          doit(
-              "VPBLEND",
-              "takes a lane from the second vector where a constant has its bit set",
-              Size.lanes(16, 32),
-              row ->
-                  row.byLane()
-                      .vexBinaryControlled()
-                      .means(
-                          x ->
-                              x.vector(
-                                  i -> x.word(2).bit(i % 8).select(x.lane(1, i), x.lane(0, i))))),
-          doit(
-              "BLENDV",
-              "takes a lane from the second vector where the third has its top bit set",
-              Size.lanes(8, 32, 64),
-              row ->
-                  row.named(
-                          row.lane() == 8
-                              ? "vpblendvb"
-                              : row.lane() == 32 ? "vblendvps" : "vblendvpd")
-                      .doitIf(row.lane() == 8)
-                      .vex()
-                      .in(1, 2, 3)
-                      .out(0)
-                      .form(V, V, V_M, V)
-                      .means(
-                          x ->
-                              x.vector(
-                                  i ->
-                                      x.lane(2, i)
-                                          .isNegative()
-                                          .select(x.lane(1, i), x.lane(0, i))))),
-          doit(
-              "VPERMD",
-              "picks 32-bit lanes of the second vector by the indices in the first",
-              Size.only(256),
-              row ->
-                  row.vexBinary()
-                      .means(
-                          x ->
-                              x.vector(
-                                  32, i -> x.word(1).lane(32, x.lane(0, 32, i).extract(0, 3))))),
-          doit(
-              "VPERMQ",
-              "picks 64-bit lanes by four 2-bit indices",
-              Size.only(256),
-              row ->
-                  row.vexUnaryControlled()
-                      .means(x -> x.vector(64, i -> picked(x.word(0), 64, x.word(1), i)))),
-          doit(
-              "VPERM2I128",
-              "picks each half among the halves of two vectors, or clears it",
-              Size.only(256),
-              row -> row.vexBinaryControlled().means(ShuffleRows::pickHalves)));
+                  "VPERM2I128",
+                  "picks each half among the halves of two vectors, or clears it",
+                  Size.only(256))
+              .as(row -> row.vexBinaryControlled().means(ShuffleRows::pickHalves)));
 
   private ShuffleRows() {}
 

@@ -1,5 +1,6 @@
 package org.loops.dsl.x86.isa;
 
+import static org.loops.dsl.x86.isa.FamilyRows.doit;
 import static org.loops.dsl.x86.isa.FormNotation.MM;
 import static org.loops.dsl.x86.isa.FormNotation.MM_M;
 import static org.loops.dsl.x86.isa.FormNotation.V;
@@ -7,7 +8,6 @@ import static org.loops.dsl.x86.isa.FormNotation.VECTORS;
 import static org.loops.dsl.x86.isa.FormNotation.V_M;
 import static org.loops.dsl.x86.isa.FormNotation.kinds;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
-import static org.loops.dsl.x86.isa.Row.doit;
 
 import java.util.List;
 import org.loops.dsl.arch.Family;
@@ -23,221 +23,171 @@ final class VectorArithmeticRows {
 
   static final List<Family> FAMILIES =
       List.of(
+          doit("VPAND", "is bitwise and", VECTORS)
+              .as(
+                  row ->
+                      row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).and(x.word(1))))),
+          doit("VPANDN", "is bitwise and, with the first vector inverted", VECTORS)
+              .as(row -> row.vexBinary().means(x -> Outputs.of(x.word(0).not().and(x.word(1))))),
+          doit("VPOR", "is bitwise or", VECTORS)
+              .as(
+                  row ->
+                      row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).or(x.word(1))))),
+          doit("VPXOR", "is bitwise exclusive or", VECTORS)
+              .as(
+                  row ->
+                      row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).xor(x.word(1))))),
+          doit("POR", "is bitwise or on MMX registers", Size.only(64))
+              .as(row -> row.in(0, 1).out(0).form(MM, MM_M).commutes().means(x -> x.zip(Term::or))),
+          doit("VPTEST", "sets ZF if a & b is 0, and CF if !a & b is 0", VECTORS)
+              .as(
+                  row ->
+                      row.needs("AVX2")
+                          .in(0, 1)
+                          .outFlags()
+                          .form(V, V_M)
+                          .means(
+                              x ->
+                                  Outputs.of()
+                                      .clearing(X86Flag.OF, X86Flag.SF, X86Flag.PF)
+                                      .with(X86Flag.ZF, x.word(0).and(x.word(1)).equalTo(0))
+                                      .with(
+                                          X86Flag.CF, x.word(0).not().and(x.word(1)).equalTo(0)))),
+          doit("VPADD", "adds lanes", ANY_LANES)
+              .as(row -> symmetric(row).means(x -> x.zip(Term::add))),
           doit(
-              "VPAND",
-              "is bitwise and",
-              VECTORS,
-              row -> row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).and(x.word(1))))),
+                  "PADD",
+                  "adds lanes in MMX registers, or in the SSE encoding",
+                  Size.lanesIn(List.of(64, 128), 8, 16, 32, 64))
+              .as(
+                  row ->
+                      (row.bits() == 64 ? row.form(MM, MM_M) : row.form(V, V_M))
+                          .byLane()
+                          .in(0, 1)
+                          .out(0)
+                          .commutes()
+                          .means(x -> x.zip(Term::add))),
+          doit("VPSUB", "subtracts lanes", ANY_LANES)
+              .as(row -> row.byLane().vexBinary().means(x -> x.zip(Term::subtract))),
+          doit("VPAVG", "averages unsigned lanes, rounding up", Size.lanes(8, 16))
+              .as(row -> symmetric(row).means(x -> x.zip(VectorArithmeticRows::average))),
+          doit("VPMULL", "gives the low half of each lane's product", Size.lanes(16, 32))
+              .as(row -> symmetric(row).means(x -> x.zip(Term::multiply))),
+          doit("VPMULH", "gives the high half of each lane's signed product", LANES_OF_16)
+              .as(
+                  row ->
+                      symmetric(row)
+                          .means(x -> x.zip((a, b) -> a.wideMultiply(b, true).lane(16, 1)))),
+          doit("VPMULHU", "gives the high half of each lane's unsigned product", LANES_OF_16)
+              .as(
+                  row ->
+                      symmetric(row)
+                          .means(x -> x.zip((a, b) -> a.wideMultiply(b, false).lane(16, 1)))),
           doit(
-              "VPANDN",
-              "is bitwise and, with the first vector inverted",
-              VECTORS,
-              row -> row.vexBinary().means(x -> Outputs.of(x.word(0).not().and(x.word(1))))),
+                  "VPMULHRS",
+                  "divides each lane's signed product by 2^15, rounding to nearest",
+                  LANES_OF_16)
+              .as(
+                  row ->
+                      symmetric(row)
+                          .means(
+                              x ->
+                                  x.zip(
+                                      (a, b) ->
+                                          a.wideMultiply(b, true).add(0x4000).extract(15, 16)))),
+          doit("VPMUL", "multiplies the even signed 32-bit lanes into 64-bit lanes", VECTORS)
+              .as(
+                  row ->
+                      row.named("vpmuldq")
+                          .vexBinary()
+                          .commutes()
+                          .means(x -> x.vector(64, i -> product(x, 32, 2 * i, true)))),
+          doit("VPMULU", "multiplies the even unsigned 32-bit lanes into 64-bit lanes", VECTORS)
+              .as(
+                  row ->
+                      row.named("vpmuludq")
+                          .vexBinary()
+                          .commutes()
+                          .means(x -> x.vector(64, i -> product(x, 32, 2 * i, false)))),
+          doit("VPMADDWD", "multiplies signed 16-bit lanes and adds neighbouring products", VECTORS)
+              .as(
+                  row ->
+                      row.vexBinary()
+                          .commutes()
+                          .means(
+                              x ->
+                                  x.vector(
+                                      32,
+                                      i ->
+                                          product(x, 16, 2 * i, true)
+                                              .add(product(x, 16, 2 * i + 1, true))))),
           doit(
-              "VPOR",
-              "is bitwise or",
-              VECTORS,
-              row -> row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).or(x.word(1))))),
+                  "VPMADDUBSW",
+                  "multiplies unsigned by signed bytes and adds neighbouring products, saturating",
+                  VECTORS)
+              .as(
+                  row ->
+                      row.vexBinary()
+                          .means(
+                              x ->
+                                  x.vector(
+                                      16,
+                                      i ->
+                                          Arguments.saturated(
+                                              mixedProduct(x, 2 * i)
+                                                  .add(mixedProduct(x, 2 * i + 1)),
+                                              16,
+                                              true)))),
+          doit("VPMINS", "gives the smaller of signed lanes", UP_TO_32)
+              .as(
+                  row ->
+                      symmetric(row)
+                          .doitIf(row.lane() < 32)
+                          .means(x -> x.zip((a, b) -> a.min(b, true)))),
+          doit("VPMINU", "gives the smaller of unsigned lanes", UP_TO_32)
+              .as(row -> symmetric(row).means(x -> x.zip((a, b) -> a.min(b, false)))),
+          doit("VPMAXS", "gives the larger of signed lanes", UP_TO_32)
+              .as(
+                  row ->
+                      symmetric(row)
+                          .doitIf(row.lane() < 32)
+                          .means(x -> x.zip((a, b) -> a.max(b, true)))),
+          doit("VPMAXU", "gives the larger of unsigned lanes", UP_TO_32)
+              .as(row -> symmetric(row).means(x -> x.zip((a, b) -> a.max(b, false)))),
+          doit("VPABS", "gives the absolute value of each lane", UP_TO_32)
+              .as(
+                  row ->
+                      row.byLane()
+                          .vexUnary()
+                          .means(x -> x.vector(i -> timesSign(x.lane(0, i), x.lane(0, i))))),
+          doit("VPSIGN", "multiplies each lane by the sign of another: -1, 0 or 1", UP_TO_32)
+              .as(
+                  row ->
+                      row.byLane().vexBinary().means(x -> x.zip(VectorArithmeticRows::timesSign))),
+          doit("VPCMPEQ", "fills the lanes that are equal with ones", ANY_LANES)
+              .as(
+                  row ->
+                      symmetric(row)
+                          .means(x -> x.zip((a, b) -> a.equalTo(b).resize(a.bits(), true)))),
+          doit("VPCMPGT", "fills the signed lanes that are greater with ones", ANY_LANES)
+              .as(
+                  row ->
+                      row.byLane()
+                          .vexBinary()
+                          .means(x -> x.zip((a, b) -> b.lessThan(a, true).resize(a.bits(), true)))),
+          doit("VPSLL", "shifts every lane left by one count", WIDE_LANES)
+              .as(row -> byOneCount(row, Op.SHIFT_LEFT)),
+          doit("VPSRL", "shifts every lane right by one count and brings in zeros", WIDE_LANES)
+              .as(row -> byOneCount(row, Op.SHIFT_RIGHT)),
           doit(
-              "VPXOR",
-              "is bitwise exclusive or",
-              VECTORS,
-              row -> row.vexBinary().commutes().means(x -> Outputs.of(x.word(0).xor(x.word(1))))),
-          doit(
-              "POR",
-              "is bitwise or on MMX registers",
-              Size.only(64),
-              row -> row.in(0, 1).out(0).form(MM, MM_M).commutes().means(x -> x.zip(Term::or))),
-          doit(
-              "VPTEST",
-              "sets ZF if a & b is 0, and CF if !a & b is 0",
-              VECTORS,
-              row ->
-                  row.needs("AVX2")
-                      .in(0, 1)
-                      .outFlags()
-                      .form(V, V_M)
-                      .means(
-                          x ->
-                              Outputs.of()
-                                  .clearing(X86Flag.OF, X86Flag.SF, X86Flag.PF)
-                                  .with(X86Flag.ZF, x.word(0).and(x.word(1)).equalTo(0))
-                                  .with(X86Flag.CF, x.word(0).not().and(x.word(1)).equalTo(0)))),
-          doit(
-              "VPADD", "adds lanes", ANY_LANES, row -> symmetric(row).means(x -> x.zip(Term::add))),
-          doit(
-              "PADD",
-              "adds lanes in MMX registers, or in the SSE encoding",
-              Size.lanesIn(List.of(64, 128), 8, 16, 32, 64),
-              row ->
-                  (row.bits() == 64 ? row.form(MM, MM_M) : row.form(V, V_M))
-                      .byLane()
-                      .in(0, 1)
-                      .out(0)
-                      .commutes()
-                      .means(x -> x.zip(Term::add))),
-          doit(
-              "VPSUB",
-              "subtracts lanes",
-              ANY_LANES,
-              row -> row.byLane().vexBinary().means(x -> x.zip(Term::subtract))),
-          doit(
-              "VPAVG",
-              "averages unsigned lanes, rounding up",
-              Size.lanes(8, 16),
-              row -> symmetric(row).means(x -> x.zip(VectorArithmeticRows::average))),
-          doit(
-              "VPMULL",
-              "gives the low half of each lane's product",
-              Size.lanes(16, 32),
-              row -> symmetric(row).means(x -> x.zip(Term::multiply))),
-          doit(
-              "VPMULH",
-              "gives the high half of each lane's signed product",
-              LANES_OF_16,
-              row ->
-                  symmetric(row).means(x -> x.zip((a, b) -> a.wideMultiply(b, true).lane(16, 1)))),
-          doit(
-              "VPMULHU",
-              "gives the high half of each lane's unsigned product",
-              LANES_OF_16,
-              row ->
-                  symmetric(row).means(x -> x.zip((a, b) -> a.wideMultiply(b, false).lane(16, 1)))),
-          doit(
-              "VPMULHRS",
-              "divides each lane's signed product by 2^15, rounding to nearest",
-              LANES_OF_16,
-              row ->
-                  symmetric(row)
-                      .means(
-                          x ->
-                              x.zip(
-                                  (a, b) -> a.wideMultiply(b, true).add(0x4000).extract(15, 16)))),
-          doit(
-              "VPMUL",
-              "multiplies the even signed 32-bit lanes into 64-bit lanes",
-              VECTORS,
-              row ->
-                  row.named("vpmuldq")
-                      .vexBinary()
-                      .commutes()
-                      .means(x -> x.vector(64, i -> product(x, 32, 2 * i, true)))),
-          doit(
-              "VPMULU",
-              "multiplies the even unsigned 32-bit lanes into 64-bit lanes",
-              VECTORS,
-              row ->
-                  row.named("vpmuludq")
-                      .vexBinary()
-                      .commutes()
-                      .means(x -> x.vector(64, i -> product(x, 32, 2 * i, false)))),
-          doit(
-              "VPMADDWD",
-              "multiplies signed 16-bit lanes and adds neighbouring products",
-              VECTORS,
-              row ->
-                  row.vexBinary()
-                      .commutes()
-                      .means(
-                          x ->
-                              x.vector(
-                                  32,
-                                  i ->
-                                      product(x, 16, 2 * i, true)
-                                          .add(product(x, 16, 2 * i + 1, true))))),
-          doit(
-              "VPMADDUBSW",
-              "multiplies unsigned by signed bytes and adds neighbouring products, saturating",
-              VECTORS,
-              row ->
-                  row.vexBinary()
-                      .means(
-                          x ->
-                              x.vector(
-                                  16,
-                                  i ->
-                                      Arguments.saturated(
-                                          mixedProduct(x, 2 * i).add(mixedProduct(x, 2 * i + 1)),
-                                          16,
-                                          true)))),
-          doit(
-              "VPMINS",
-              "gives the smaller of signed lanes",
-              UP_TO_32,
-              row ->
-                  symmetric(row)
-                      .doitIf(row.lane() < 32)
-                      .means(x -> x.zip((a, b) -> a.min(b, true)))),
-          doit(
-              "VPMINU",
-              "gives the smaller of unsigned lanes",
-              UP_TO_32,
-              row -> symmetric(row).means(x -> x.zip((a, b) -> a.min(b, false)))),
-          doit(
-              "VPMAXS",
-              "gives the larger of signed lanes",
-              UP_TO_32,
-              row ->
-                  symmetric(row)
-                      .doitIf(row.lane() < 32)
-                      .means(x -> x.zip((a, b) -> a.max(b, true)))),
-          doit(
-              "VPMAXU",
-              "gives the larger of unsigned lanes",
-              UP_TO_32,
-              row -> symmetric(row).means(x -> x.zip((a, b) -> a.max(b, false)))),
-          doit(
-              "VPABS",
-              "gives the absolute value of each lane",
-              UP_TO_32,
-              row ->
-                  row.byLane()
-                      .vexUnary()
-                      .means(x -> x.vector(i -> timesSign(x.lane(0, i), x.lane(0, i))))),
-          doit(
-              "VPSIGN",
-              "multiplies each lane by the sign of another: -1, 0 or 1",
-              UP_TO_32,
-              row -> row.byLane().vexBinary().means(x -> x.zip(VectorArithmeticRows::timesSign))),
-          doit(
-              "VPCMPEQ",
-              "fills the lanes that are equal with ones",
-              ANY_LANES,
-              row ->
-                  symmetric(row).means(x -> x.zip((a, b) -> a.equalTo(b).resize(a.bits(), true)))),
-          doit(
-              "VPCMPGT",
-              "fills the signed lanes that are greater with ones",
-              ANY_LANES,
-              row ->
-                  row.byLane()
-                      .vexBinary()
-                      .means(x -> x.zip((a, b) -> b.lessThan(a, true).resize(a.bits(), true)))),
-          doit(
-              "VPSLL",
-              "shifts every lane left by one count",
-              WIDE_LANES,
-              row -> byOneCount(row, Op.SHIFT_LEFT)),
-          doit(
-              "VPSRL",
-              "shifts every lane right by one count and brings in zeros",
-              WIDE_LANES,
-              row -> byOneCount(row, Op.SHIFT_RIGHT)),
-          doit(
-              "VPSRA",
-              "shifts every lane right by one count and brings in the sign",
-              Size.lanes(16, 32),
-              row -> byOneCount(row, Op.SIGNED_SHIFT_RIGHT)),
-          doit(
-              "VPSLLV",
-              "shifts each lane left by its own count",
-              WIDE_LANES,
-              row -> byOwnCount(row).means(x -> x.zip(Term::shiftLeft))),
-          doit(
-              "VPSRLV",
-              "shifts each lane right by its own count and brings in zeros",
-              WIDE_LANES,
-              row -> byOwnCount(row).means(x -> x.zip((a, b) -> a.shiftRight(b, false)))));
+                  "VPSRA",
+                  "shifts every lane right by one count and brings in the sign",
+                  Size.lanes(16, 32))
+              .as(row -> byOneCount(row, Op.SIGNED_SHIFT_RIGHT)),
+          doit("VPSLLV", "shifts each lane left by its own count", WIDE_LANES)
+              .as(row -> byOwnCount(row).means(x -> x.zip(Term::shiftLeft))),
+          doit("VPSRLV", "shifts each lane right by its own count and brings in zeros", WIDE_LANES)
+              .as(row -> byOwnCount(row).means(x -> x.zip((a, b) -> a.shiftRight(b, false)))));
 
   private VectorArithmeticRows() {}
 
