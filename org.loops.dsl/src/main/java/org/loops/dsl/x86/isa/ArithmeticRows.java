@@ -68,16 +68,8 @@ final class ArithmeticRows {
                   row ->
                       unary(row.outFlags())
                           .means(x -> subtract(Term.constant(0, x.bits()), x.word(0)))),
-          doit("INC", "adds 1 and keeps the carry", FROM_8)
-              .as(
-                  row ->
-                      unary(row.out(OF, SF, PF, ZF))
-                          .means(x -> subtract(x.word(0), Term.constant(-1, x.bits())))),
-          doit("DEC", "subtracts 1 and keeps the carry", FROM_8)
-              .as(
-                  row ->
-                      unary(row.out(OF, SF, PF, ZF))
-                          .means(x -> subtract(x.word(0), Term.constant(1, x.bits())))),
+          doit("INC", "adds 1 and keeps the carry", FROM_8).as(row -> countDown(row, -1)),
+          doit("DEC", "subtracts 1 and keeps the carry", FROM_8).as(row -> countDown(row, 1)),
           doit("ADCX", "adds with CF as the carry and keeps the other flags", FROM_32)
               .as(row -> carryChain(row, CF)),
           doit("ADOX", "adds with OF as the carry and keeps the other flags", FROM_32)
@@ -94,21 +86,9 @@ final class ArithmeticRows {
                   "MULX",
                   "gives the high and the low half of an unsigned product and keeps the flags",
                   FROM_32)
-              .as(
-                  row ->
-                      mulx(row)
-                          .in(2)
-                          .out(0, 1)
-                          .form(R, R, R_M)
-                          .means(x -> Outputs.of(high(x, false), low(x)))),
+              .as(row -> bothHalves(row).out(0, 1).means(x -> Outputs.of(high(x, false), low(x)))),
           doit("MULX_lo_hi", "is MULX with the low half first", FROM_32)
-              .as(
-                  row ->
-                      mulx(row)
-                          .in(2)
-                          .out(1, 0)
-                          .form(R, R, R_M)
-                          .means(x -> Outputs.of(low(x), high(x, false)))),
+              .as(row -> bothHalves(row).out(1, 0).means(x -> Outputs.of(low(x), high(x, false)))),
           doit("MULX_hi", "is MULX with the high half alone", FROM_32)
               .as(
                   row ->
@@ -129,18 +109,7 @@ final class ArithmeticRows {
                   FROM_16)
               .as(row -> division(row).means(x -> divide(x, true))),
           doit("CQO", "fills a word with the sign bit of another", FROM_16)
-              .as(
-                  row ->
-                      signSpread(row)
-                          .doitIf(row.bits() == 64)
-                          .clearsFrom32()
-                          .in(RAX)
-                          .out(RDX)
-                          .form()
-                          .means(
-                              x ->
-                                  Outputs.of(
-                                      x.word(0).shiftRight(Term.constant(x.bits() - 1, 8), true)))),
+              .as(row -> signSpread(row).doitIf(row.bits() == 64).means(ArithmeticRows::signs)),
           doit("CLC", "clears the carry", Size.only(8))
               .as(row -> row.out(CF).form().means(x -> Outputs.of().with(CF, Term.FALSE))),
           doit("STC", "sets the carry", Size.only(8))
@@ -150,6 +119,11 @@ final class ArithmeticRows {
 
   private static Row unary(Row row) {
     return row.general().in(0).out(0).form(R_M);
+  }
+
+  private static Row countDown(Row row, int step) {
+    return unary(row.out(OF, SF, PF, ZF))
+        .means(x -> subtract(x.word(0), Term.constant(step, x.bits())));
   }
 
   private static Row comparison(Row row) {
@@ -188,6 +162,10 @@ final class ArithmeticRows {
     return row.named("mulx").general().needs("BMI2").in(RDX).commutes();
   }
 
+  private static Row bothHalves(Row row) {
+    return mulx(row).in(2).form(R, R, R_M);
+  }
+
   private static Row division(Row row) {
     return row.general()
         .in(RDX)
@@ -200,11 +178,16 @@ final class ArithmeticRows {
   }
 
   private static Row signSpread(Row row) {
+    row.clearsFrom32().in(RAX).out(RDX).form();
     return switch (row.bits()) {
       case 16 -> row.named("cwtd", "cwd");
       case 32 -> row.named("cltd", "cdq");
       default -> row.named("cqto", "cqo");
     };
+  }
+
+  private static Outputs signs(Arguments x) {
+    return Outputs.of(x.word(0).shiftRight(Term.constant(x.bits() - 1, 8), true));
   }
 
   private static Outputs add(Term x, Term y) {

@@ -41,15 +41,7 @@ final class BitRows {
           doit("BTS", "gives one bit and sets it", FROM_16)
               .as(row -> bitTest(row).out(0).means(x -> tested(x, x.word(0).or(chosenBit(x))))),
           family("POPCNT", "counts the bits that are set", FROM_16)
-              .as(
-                  row ->
-                      scan(row)
-                          .needs("POPCNT")
-                          .means(
-                              x ->
-                                  Outputs.of(x.word(0).apply(Op.COUNT_ONES))
-                                      .clearing(OF, CF, SF, PF)
-                                      .with(ZF, x.word(0).equalTo(0)))),
+              .as(row -> scan(row).needs("POPCNT").means(x -> ones(x.word(0)))),
           family("LZCNT", "counts the leading zeros", FROM_16)
               .as(row -> scan(row).needs("ABM").means(x -> zeros(x, Op.COUNT_LEADING_ZEROS))),
           family("TZCNT", "counts the trailing zeros", FROM_16)
@@ -60,27 +52,11 @@ final class BitRows {
                   FROM_16)
               .as(row -> scan(row).means(BitRows::highestBit)),
           family("BLSR", "clears the lowest bit that is set", FROM_32)
-              .as(
-                  row ->
-                      scan(row)
-                          .needs("BMI1")
-                          .is(Trait.NOT_IN_JASMIN)
-                          .means(
-                              x ->
-                                  Outputs.described(x.word(0).and(x.word(0).add(-1)))
-                                      .onlyIf(PF, Term.FALSE)
-                                      .clearing(OF)
-                                      .with(CF, x.word(0).equalTo(0)))),
+              .as(row -> scan(row).needs("BMI1").is(Trait.NOT_IN_JASMIN).means(BitRows::cleared)),
           family("PEXT", "gathers the bits under a mask at the bottom", FROM_32)
-              .as(
-                  row ->
-                      masked(row)
-                          .means(x -> Outputs.of(x.word(0).apply(Op.GATHER_BITS, x.word(1))))),
+              .as(row -> masked(row, Op.GATHER_BITS)),
           family("PDEP", "scatters the bottom bits under a mask", FROM_32)
-              .as(
-                  row ->
-                      masked(row)
-                          .means(x -> Outputs.of(x.word(0).apply(Op.SCATTER_BITS, x.word(1))))));
+              .as(row -> masked(row, Op.SCATTER_BITS)));
 
   private BitRows() {}
 
@@ -100,8 +76,9 @@ final class BitRows {
     return row.general().in(1).outFlags().out(0).form(R, R_M);
   }
 
-  private static Row masked(Row row) {
-    return row.general().needs("BMI2").in(1, 2).out(0).form(R, R, R_M);
+  private static Row masked(Row row, Op op) {
+    row.general().needs("BMI2").in(1, 2).out(0).form(R, R, R_M);
+    return row.means(x -> Outputs.of(x.word(0).apply(op, x.word(1))));
   }
 
   private static Term index(Arguments x) {
@@ -128,5 +105,14 @@ final class BitRows {
             top.subtract(x.word(0).or(Term.constant(1, x.bits())).apply(Op.COUNT_LEADING_ZEROS)))
         .onlyIf(isZero.not())
         .with(ZF, isZero);
+  }
+
+  private static Outputs ones(Term word) {
+    return Outputs.of(word.apply(Op.COUNT_ONES)).clearing(OF, CF, SF, PF).with(ZF, word.equalTo(0));
+  }
+
+  private static Outputs cleared(Arguments x) {
+    Outputs rest = Outputs.described(x.word(0).and(x.word(0).add(-1)));
+    return rest.onlyIf(PF, Term.FALSE).clearing(OF).with(CF, x.word(0).equalTo(0));
   }
 }

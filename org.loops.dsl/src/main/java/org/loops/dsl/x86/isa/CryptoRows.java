@@ -39,14 +39,7 @@ final class CryptoRows {
           doit("AESIMC", "turns an AES round key into one for decryption", BLOCK)
               .as(row -> row.needs("AES").in(1).out(0).form(V, V_M).means(Aes::unmixKey)),
           doit("AESKEYGENASSIST", "substitutes and rotates words for the AES key schedule", BLOCK)
-              .as(
-                  row ->
-                      row.needs("AES")
-                          .in(1)
-                          .in(operand(2, 8))
-                          .out(0)
-                          .form(V, V_M, IMM)
-                          .means(Aes::assistKeySchedule)),
+              .as(row -> controlled(row.needs("AES").in(1)).means(Aes::assistKeySchedule)),
           doit("VAESENC", "is AESENC on each 128-bit half", VECTORS)
               .as(row -> vaes(row).means(Aes::encrypt)),
           doit("VAESENCLAST", "is AESENCLAST on each 128-bit half", VECTORS)
@@ -63,14 +56,7 @@ final class CryptoRows {
                   "PCLMULQDQ",
                   "multiplies, without carries, the 64-bit halves that bits 0 and 4 pick",
                   BLOCK)
-              .as(
-                  row ->
-                      row.needs("PCLMULQDQ")
-                          .in(0, 1)
-                          .in(operand(2, 8))
-                          .out(0)
-                          .form(V, V_M, IMM)
-                          .means(CryptoRows::carryless)),
+              .as(row -> controlled(row.needs("PCLMULQDQ").in(0, 1)).means(CryptoRows::carryless)),
           doit("VPCLMULQDQ", "is PCLMULQDQ on each 128-bit half", VECTORS)
               .as(
                   row ->
@@ -84,11 +70,7 @@ final class CryptoRows {
                           .commutes()
                           .needs("GFNI")
                           .is(Trait.NOT_IN_JASMIN)
-                          .means(
-                              x ->
-                                  x.vector(
-                                      8,
-                                      i -> FIELD_PRODUCT.apply(x.lane(0, 8, i), x.lane(1, 8, i))))),
+                          .means(CryptoRows::fieldProducts)),
           doit("SHA256RNDS2", "is two rounds of SHA-256", BLOCK)
               .as(
                   row ->
@@ -103,6 +85,11 @@ final class CryptoRows {
               .as(row -> sseBinary(row, "SHA_NI").means(Sha256::finishSchedule)));
 
   private CryptoRows() {}
+
+  /** The SSE encoding, with a control byte as the last input. */
+  private static Row controlled(Row row) {
+    return row.in(operand(2, 8)).out(0).form(V, V_M, IMM);
+  }
 
   private static Row sseBinary(Row row, String feature) {
     return row.needs(feature).in(0, 1).out(0).form(V, V_M);
@@ -128,5 +115,9 @@ final class CryptoRows {
       product = factors.get(1).testBit(bit) ? product.xor(factors.get(0).shiftLeft(bit)) : product;
     }
     return product;
+  }
+
+  private static Outputs fieldProducts(Arguments x) {
+    return x.vector(8, i -> FIELD_PRODUCT.apply(x.lane(0, 8, i), x.lane(1, 8, i)));
   }
 }

@@ -45,49 +45,21 @@ final class ShiftRows {
                       counted(row.out(OF, CF))
                           .means(x -> rotate(x, Op.ROTATE_RIGHT, x.bits() - 1))),
           family("RCL", "rotates left through the carry", FROM_8)
-              .as(
-                  row ->
-                      counted(row.out(OF, CF))
-                          .in(CF)
-                          .means(x -> rotateWithCarry(x, Op.ROTATE_LEFT))),
+              .as(row -> throughCarry(row, Op.ROTATE_LEFT)),
           family("RCR", "rotates right through the carry", FROM_8)
-              .as(
-                  row ->
-                      counted(row.out(OF, CF))
-                          .in(CF)
-                          .means(x -> rotateWithCarry(x, Op.ROTATE_RIGHT))),
+              .as(row -> throughCarry(row, Op.ROTATE_RIGHT)),
           doit("SHLD", "shifts left and brings in the top of the second word", FROM_16)
               .as(row -> doubled(row).means(x -> countWithinWord(x, leftDouble(x)))),
           doit("SHRD", "shifts right and brings in the bottom of the second word", FROM_16)
-              .as(
-                  row ->
-                      doubled(row)
-                          .means(
-                              x ->
-                                  countWithinWord(
-                                      x, right(x, joined(x, 0, 1), count(x, 2), false)))),
+              .as(row -> doubled(row).means(x -> countWithinWord(x, rightDouble(x)))),
           doit("SHLX", "shifts left by a count in any register and keeps the flags", FROM_32)
-              .as(row -> flagless(row).means(x -> Outputs.of(x.word(0).shiftLeft(count(x, 1))))),
+              .as(row -> flagless(row, Op.SHIFT_LEFT)),
           doit("SHRX", "is SHR by a count in any register, and keeps the flags", FROM_32)
-              .as(
-                  row ->
-                      flagless(row)
-                          .means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), false)))),
+              .as(row -> flagless(row, Op.SHIFT_RIGHT)),
           family("SARX", "is SAR by a count in any register, and keeps the flags", FROM_32)
-              .as(
-                  row ->
-                      flagless(row)
-                          .means(x -> Outputs.of(x.word(0).shiftRight(count(x, 1), true)))),
+              .as(row -> flagless(row, Op.SIGNED_SHIFT_RIGHT)),
           doit("RORX", "rotates right by a constant into any register and keeps the flags", FROM_32)
-              .as(
-                  row ->
-                      row.general()
-                          .needs("BMI2")
-                          .in(1)
-                          .in(operand(2, 8))
-                          .out(0)
-                          .form(R, R_M, IMM)
-                          .means(x -> Outputs.of(x.word(0).apply(Op.ROTATE_RIGHT, count(x, 1))))));
+              .as(row -> moving(row.in(1).in(operand(2, 8)).form(R, R_M, IMM), Op.ROTATE_RIGHT)));
 
   private ShiftRows() {}
 
@@ -99,8 +71,20 @@ final class ShiftRows {
     return row.general().in(0, 1).in(operand(2, 8)).outFlags().out(0).form(R_M, R, CL_IMM);
   }
 
-  private static Row flagless(Row row) {
-    return row.general().needs("BMI2").in(1, 2).out(0).form(R, R_M, R);
+  private static Row throughCarry(Row row, Op direction) {
+    return counted(row.out(OF, CF)).in(CF).means(x -> rotateWithCarry(x, direction));
+  }
+
+  private static Row flagless(Row row, Op shift) {
+    return moving(row.in(1, 2).form(R, R_M, R), shift);
+  }
+
+  /** A shift or a rotation into another register. */
+  private static Row moving(Row row, Op op) {
+    return row.general()
+        .needs("BMI2")
+        .out(0)
+        .means(x -> Outputs.of(x.word(0).apply(op, count(x, 1))));
   }
 
   private static Term count(Arguments x, int input) {
@@ -122,6 +106,10 @@ final class ShiftRows {
 
   private static Outputs leftDouble(Arguments x) {
     return left(x, joined(x, 1, 0).shiftLeft(count(x, 2)).lane(x.bits(), 1), count(x, 2));
+  }
+
+  private static Outputs rightDouble(Arguments x) {
+    return right(x, joined(x, 0, 1), count(x, 2), false);
   }
 
   private static Outputs right(Arguments x, Term word, Term count, boolean signed) {

@@ -9,6 +9,8 @@ import static org.loops.dsl.x86.isa.FormNotation.V_M;
 import static org.loops.dsl.x86.isa.FormNotation.operand;
 
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
 import org.loops.dsl.arch.Family;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
@@ -55,16 +57,7 @@ final class ShuffleRows {
                   "VPALIGNR",
                   "joins the halves of two vectors and shifts them right by a number of bytes",
                   VECTORS)
-              .as(
-                  row ->
-                      row.vexBinaryControlled()
-                          .means(
-                              x ->
-                                  x.vector(
-                                      128,
-                                      i ->
-                                          Term.concat(List.of(x.lane(1, 128, i), x.lane(0, 128, i)))
-                                              .shiftRight(bytes(x.word(2)), false)))),
+              .as(row -> row.vexBinaryControlled().means(x -> x.vector(128, i -> aligned(x, i)))),
           doit(
                   "VPUNPCKL",
                   "interleaves the lower lanes of each half of two vectors",
@@ -89,51 +82,17 @@ final class ShuffleRows {
                   "VPBLEND",
                   "takes a lane from the second vector where a constant has its bit set",
                   Size.lanes(16, 32))
-              .as(
-                  row ->
-                      row.byLane()
-                          .vexBinaryControlled()
-                          .means(
-                              x ->
-                                  x.vector(
-                                      i ->
-                                          x.word(2)
-                                              .bit(i % 8)
-                                              .select(x.lane(1, i), x.lane(0, i))))),
+              .as(row -> row.byLane().vexBinaryControlled().means(ShuffleRows::blendByBits)),
           doit(
                   "BLENDV",
                   "takes a lane from the second vector where the third has its top bit set",
                   Size.lanes(8, 32, 64))
-              .as(
-                  row ->
-                      row.named(
-                              row.lane() == 8
-                                  ? "vpblendvb"
-                                  : row.lane() == 32 ? "vblendvps" : "vblendvpd")
-                          .doitIf(row.lane() == 8)
-                          .vex()
-                          .in(1, 2, 3)
-                          .out(0)
-                          .form(V, V, V_M, V)
-                          .means(
-                              x ->
-                                  x.vector(
-                                      i ->
-                                          x.lane(2, i)
-                                              .isNegative()
-                                              .select(x.lane(1, i), x.lane(0, i))))),
+              .as(ShuffleRows::blendBySigns),
           doit(
                   "VPERMD",
                   "picks 32-bit lanes of the second vector by the indices in the first",
                   Size.only(256))
-              .as(
-                  row ->
-                      row.vexBinary()
-                          .means(
-                              x ->
-                                  x.vector(
-                                      32,
-                                      i -> x.word(1).lane(32, x.lane(0, 32, i).extract(0, 3))))),
+              .as(row -> row.vexBinary().means(ShuffleRows::permuteWords)),
           doit("VPERMQ", "picks 64-bit lanes by four 2-bit indices", Size.only(256))
               .as(
                   row ->
@@ -177,16 +136,32 @@ final class ShuffleRows {
         });
   }
 
+  private static Term aligned(Arguments x, int half) {
+    Term both = Term.concat(List.of(x.lane(1, 128, half), x.lane(0, 128, half)));
+    return both.shiftRight(bytes(x.word(2)), false);
+  }
+
+  private static Outputs permuteWords(Arguments x) {
+    return x.vector(32, i -> x.word(1).lane(32, x.lane(0, 32, i).extract(0, 3)));
+  }
+
+  private static Outputs blendByBits(Arguments x) {
+    return x.vector(i -> x.word(2).bit(i % 8).select(x.lane(1, i), x.lane(0, i)));
+  }
+
+  private static Row blendBySigns(Row row) {
+    row.named(row.lane() == 8 ? "vpblendvb" : row.lane() == 32 ? "vblendvps" : "vblendvpd");
+    row.doitIf(row.lane() == 8).vex().in(1, 2, 3).out(0).form(V, V, V_M, V);
+    return row.means(
+        x -> x.vector(i -> x.lane(2, i).isNegative().select(x.lane(1, i), x.lane(0, i))));
+  }
+
   private static Row shuffleWords(Row row, int firstMoved) {
-    return row.vexUnaryControlled()
-        .means(
-            x ->
-                x.vector(
-                    16,
-                    i ->
-                        (i & 4) == firstMoved
-                            ? picked(x.word(0), 16, x.word(1), i)
-                            : x.lane(0, 16, i)));
+    return row.vexUnaryControlled().means(x -> x.vector(16, i -> shuffled(x, i, firstMoved)));
+  }
+
+  private static Term shuffled(Arguments x, int lane, int firstMoved) {
+    return (lane & 4) == firstMoved ? picked(x.word(0), 16, x.word(1), lane) : x.lane(0, 16, lane);
   }
 
   private static Row byteShift(Row row, Op direction) {
@@ -202,27 +177,18 @@ final class ShuffleRows {
     int perHalf = 128 / row.lane();
     String widths =
         row.lane() == 64 ? "qdq" : "" + Row.laneLetter(row.lane()) + Row.laneLetter(2 * row.lane());
-    return row.named(stem + widths)
-        .vexBinary()
-        .means(
-            x ->
-                x.vector(
-                    i -> x.lane(i % 2, i - i % perHalf + (i % perHalf + upper * perHalf) / 2)));
+    IntUnaryOperator source = i -> i - i % perHalf + (i % perHalf + upper * perHalf) / 2;
+    row.named(stem + widths).vexBinary();
+    return row.means(x -> x.vector(i -> x.lane(i % 2, source.applyAsInt(i))));
   }
 
   private static Row pack(Row row, String stem, boolean signed) {
     int narrow = row.lane() / 2;
     int perHalf = 128 / row.lane();
+    BiFunction<Arguments, Integer, Term> source =
+        (x, i) -> x.lane(i / perHalf % 2, i / (2 * perHalf) * perHalf + i % perHalf);
     return row.named(stem + Row.laneLetter(row.lane()) + Row.laneLetter(narrow))
         .vexBinary()
-        .means(
-            x ->
-                x.vector(
-                    narrow,
-                    i ->
-                        Arguments.saturated(
-                            x.lane(i / perHalf % 2, i / (2 * perHalf) * perHalf + i % perHalf),
-                            narrow,
-                            signed)));
+        .means(x -> x.vector(narrow, i -> Arguments.saturated(source.apply(x, i), narrow, signed)));
   }
 }

@@ -46,11 +46,7 @@ final class VectorMoveRows {
                           .in(operand(1, 128), operand(2, 8))
                           .out(0)
                           .form(R_M, V, IMM)
-                          .means(
-                              x ->
-                                  Outputs.of(
-                                      x.word(0)
-                                          .lane(x.bits(), laneIndex(x.word(1), 128 / x.bits()))))),
+                          .means(VectorMoveRows::extracted)),
           doit("VPINSR", "replaces one lane of a u128", Size.lanesIn(List.of(128), 8, 16, 32, 64))
               .as(
                   row ->
@@ -69,7 +65,7 @@ final class VectorMoveRows {
                           .in(operand(1, 256), operand(2, 8))
                           .out(0)
                           .form(V_M, V, IMM)
-                          .means(x -> Outputs.of(x.word(0).lane(128, laneIndex(x.word(1), 2))))),
+                          .means(VectorMoveRows::extracted)),
           doit("VINSERTI128", "replaces one half of a u256", Size.only(256))
               .as(
                   row ->
@@ -118,24 +114,7 @@ final class VectorMoveRows {
           doit("VPMOVZX", "extends each lane with zeros", Size.laneExtensions())
               .as(row -> extension(row, "vpmovzx", false)),
           doit("MOVEMASK", "gathers the top bit of each lane in a u32", Size.lanes(8, 32, 64))
-              .as(
-                  row ->
-                      row.named(
-                              row.lane() == 8
-                                  ? "vpmovmskb"
-                                  : row.lane() == 32 ? "vmovmskps" : "vmovmskpd")
-                          .doitIf(row.lane() == 8)
-                          .vex()
-                          .in(1)
-                          .out(operand(0, 32))
-                          .is(Trait.ONCE_REGISTER_WIDE)
-                          .form(R, V)
-                          .means(
-                              x ->
-                                  Outputs.of(
-                                      Term.ofLanes(
-                                          x.bits() / row.lane(),
-                                          i -> x.lane(0, i).isNegative())))));
+              .as(VectorMoveRows::signMask));
 
   private VectorMoveRows() {}
 
@@ -155,6 +134,23 @@ final class VectorMoveRows {
         .out(0)
         .form(V, V_M)
         .means(x -> x.vector(i -> x.lane(0, row.from(), i).resize(row.lane(), signed)));
+  }
+
+  private static Row signMask(Row row) {
+    int lanes = row.bits() / row.lane();
+    row.named(row.lane() == 8 ? "vpmovmskb" : row.lane() == 32 ? "vmovmskps" : "vmovmskpd");
+    row.doitIf(row.lane() == 8)
+        .vex()
+        .is(Trait.ONCE_REGISTER_WIDE)
+        .in(1)
+        .out(operand(0, 32))
+        .form(R, V);
+    return row.means(x -> Outputs.of(Term.ofLanes(lanes, i -> x.lane(0, i).isNegative())));
+  }
+
+  private static Outputs extracted(Arguments x) {
+    Term index = laneIndex(x.word(1), x.word(0).bits() / x.bits());
+    return Outputs.of(x.word(0).lane(x.bits(), index));
   }
 
   private static Term laneIndex(Term control, int lanes) {
