@@ -63,10 +63,8 @@ record AddressChecks(Exploration exploration, AbstractState path) implements OnP
   private void place(Access access, LinearForm address, LinearForm head) {
     Optional<Unknown> base = exploration.pointers().baseOf(address, head, facts());
     if (base.isEmpty()) {
-      exploration.alarm(
-          Code.MAY_BE_UNMAPPED,
-          access.span(),
-          () -> "this address may not be valid: no pointer argument was found to lead to it");
+      String message = "this address may not be valid: no pointer argument was found to lead to it";
+      exploration.alarm(Code.MAY_BE_UNMAPPED, access.span(), () -> message);
       return;
     }
     LinearForm offset =
@@ -84,12 +82,9 @@ record AddressChecks(Exploration exploration, AbstractState path) implements OnP
         .argument()
         .ifPresent(argument -> exploration.findings().align(Argument.of(argument), cell.bytes()));
     if (!placement.isAlignedTo(cell.bytes())) {
-      misaligned(
-          cell.span(),
-          array.placement().isAlignedTo(cell.bytes())
-              ? "its offset"
-              : "its offset in the array that `%s` is cut from".formatted(cell.variable()),
-          cell.bytes());
+      String cut = " in the array that `%s` is cut from".formatted(cell.variable());
+      boolean isAligned = array.placement().isAlignedTo(cell.bytes());
+      misaligned(cell.span(), "its offset" + (isAligned ? "" : cut), cell.bytes());
     }
   }
 
@@ -112,10 +107,7 @@ record AddressChecks(Exploration exploration, AbstractState path) implements OnP
   }
 
   private void misaligned(Span access, String what, int bytes) {
-    exploration.alarm(
-        Code.MAY_BE_MISALIGNED,
-        access,
-        () ->
-            "this access must be aligned, but %s may be no multiple of %d".formatted(what, bytes));
+    String message = "this access must be aligned, but %s may be no multiple of %d";
+    exploration.alarm(Code.MAY_BE_MISALIGNED, access, () -> message.formatted(what, bytes));
   }
 }

@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.safety;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,9 +13,9 @@ import org.loops.dsl.checks.safety.domain.Facts;
 import org.loops.dsl.checks.safety.domain.Placement;
 import org.loops.dsl.checks.safety.domain.ValueSummary;
 import org.loops.dsl.ir.Function;
+import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Statement;
-import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -80,12 +81,10 @@ final class CallEffects {
     for (Return end : returns) {
       AbstractState after = returns.size() == 1 ? path : path.fork(end.facts());
       after.learn(end.facts());
-      for (int index = 0; index < call.targets().size(); index++) {
-        Type type = callee.results().get(index).type();
-        exploration
-            .on(after)
-            .places()
-            .receive(call.targets().get(index), end.results().get(index), type);
+      PlaceAccess places = exploration.on(after).places();
+      for (int at = 0; at < call.targets().size(); at++) {
+        places.receive(
+            call.targets().get(at), end.results().get(at), callee.results().get(at).type());
       }
       paths.add(after);
     }
@@ -111,13 +110,9 @@ final class CallEffects {
   /** Joins the callee's paths. In straight-line code, it joins only those whose bools agree. */
   private List<Return> body(Function callee, List<AbstractValue> arguments, Facts facts) {
     AbstractState start = new AbstractState(facts);
-    for (int index = 0; index < arguments.size(); index++) {
-      Variable parameter = callee.parameters().get(index);
-      exploration
-          .on(start)
-          .places()
-          .write(parameter.at(parameter.declaration()), arguments.get(index));
-    }
+    List<Place> parameters =
+        Lists.transform(callee.parameters(), each -> each.at(each.declaration()));
+    exploration.on(start).places().write(parameters, arguments);
     List<AbstractState> ends = statements.run(callee.body(), List.of(start));
     List<Variable> returned = callee.returned();
     for (AbstractState end : ends) {

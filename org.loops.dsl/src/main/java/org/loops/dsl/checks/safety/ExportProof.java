@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.safety;
 
+import com.google.common.collect.FluentIterable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,15 +47,12 @@ record ExportProof(
       calls = exploration.limitPaths(assume(clause, calls));
     }
     if (calls.isEmpty()) {
-      exploration.alarm(
-          Code.BAD_CONTRACT,
-          function.site().span(),
-          () -> "no arguments meet the `requires` of `%s`".formatted(function.name()));
+      String message = "no arguments meet the `requires` of `%s`".formatted(function.name());
+      exploration.alarm(Code.BAD_CONTRACT, function.site().span(), () -> message);
     }
     for (AbstractState call : calls) {
-      function
-          .parameters()
-          .forEach(each -> exploration.on(call).value(each.at(each.declaration())));
+      ExpressionEffects onEntry = exploration.on(call);
+      function.parameters().forEach(each -> onEntry.value(each.at(each.declaration())));
       for (AbstractState end : statements.run(function.body(), List.of(call.fork(call.facts())))) {
         finish(call, end);
       }
@@ -107,13 +105,10 @@ record ExportProof(
   /** Whether the contract speaks of the array's bytes, before the call or after it. */
   private boolean isDescribed(Variable parameter) {
     int result = function.returned().indexOf(parameter);
-    return Stream.concat(contract.requires().stream(), contract.ensures().stream())
-        .anyMatch(
-            clause ->
-                clause instanceof SafetyContract.HasValues bytes
-                    && (bytes.array().variable() == parameter
-                        || (result >= 0
-                            && bytes.array().variable() == contract.results().get(result))));
+    return FluentIterable.concat(contract.requires(), contract.ensures())
+        .filter(SafetyContract.HasValues.class)
+        .transform(bytes -> bytes.array().variable())
+        .anyMatch(it -> it == parameter || (result >= 0 && it == contract.results().get(result)));
   }
 
   private List<AbstractState> assume(SafetyContract.Clause clause, List<AbstractState> paths) {
@@ -121,9 +116,8 @@ record ExportProof(
     if (clause instanceof SafetyContract.HasValues bytes) {
       for (AbstractState path : paths) {
         AbstractArray array = (AbstractArray) exploration.on(path).value(bytes.array());
-        Extent extent = extent(bytes, path);
-        path.set(
-            bytes.array().variable(), array.with(array.initialised().plus(extent, path.facts())));
+        Initialised known = array.initialised().plus(extent(bytes, path), path.facts());
+        path.set(bytes.array().variable(), array.with(known));
       }
     }
     if (!(clause instanceof SafetyContract.Holds holds)) {
@@ -159,12 +153,8 @@ record ExportProof(
       }
       exploration.at(Site.at(clause.span()));
       failure(clause, path)
-          .ifPresent(
-              why ->
-                  exploration.alarm(
-                      Code.MAY_BREAK_CONTRACT,
-                      clause.span(),
-                      () -> "`%s` may not ensure this%s".formatted(function.name(), why)));
+          .map(why -> "`%s` may not ensure this%s".formatted(function.name(), why))
+          .ifPresent(text -> exploration.alarm(Code.MAY_BREAK_CONTRACT, clause.span(), () -> text));
     }
   }
 

@@ -123,11 +123,6 @@ record ExpressionEffects(Exploration exploration, AbstractState path)
   }
 
   @Override
-  public AbstractValue visitConditional(Expr.Conditional choice) {
-    return chosen(choice);
-  }
-
-  @Override
   public AbstractValue visitPack(Expr.Pack pack) {
     List<LinearForm> lanes = pack.operands().stream().map(lane -> form(lane)).toList();
     if (!lanes.stream().allMatch(LinearForm::isConstant)) {
@@ -178,10 +173,8 @@ record ExpressionEffects(Exploration exploration, AbstractState path)
           valueAt(choice.type(), known.value() ? choice.then() : choice.otherwise());
       return List.of(new Case(facts(), value));
     }
-    return cases(
-        condition,
-        valueAt(choice.type(), choice.then()),
-        valueAt(choice.type(), choice.otherwise()));
+    AbstractValue then = valueAt(choice.type(), choice.then());
+    return cases(condition, then, valueAt(choice.type(), choice.otherwise()));
   }
 
   List<Case> cases(Formula condition, AbstractValue then, AbstractValue otherwise) {
@@ -206,7 +199,8 @@ record ExpressionEffects(Exploration exploration, AbstractState path)
   }
 
   /** A choice inside an expression cannot split the path, so its cases are joined at once. */
-  private AbstractValue chosen(Expr.Conditional choice) {
+  @Override
+  public AbstractValue visitConditional(Expr.Conditional choice) {
     List<Case> cases = cases(choice);
     if (cases.size() <= 1) {
       return cases.isEmpty() ? places().anything(choice.type()) : cases.get(0).value();

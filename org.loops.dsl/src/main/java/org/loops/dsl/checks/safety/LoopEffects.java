@@ -1,18 +1,14 @@
 package org.loops.dsl.checks.safety;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.checks.safety.LoopSolver.Termination;
 import org.loops.dsl.checks.safety.domain.AbstractState;
@@ -23,7 +19,6 @@ import org.loops.dsl.checks.safety.domain.LinearForm;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Domain;
-import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.IterationSpace;
@@ -31,11 +26,11 @@ import org.loops.dsl.ir.IterationSpace.Binding;
 import org.loops.dsl.ir.KnownAnnotation;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Quantified;
-import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
+import org.loops.dsl.ir.Values;
 import org.loops.dsl.ir.Variable;
 
 /**
@@ -60,15 +55,12 @@ final class LoopEffects {
   }
 
   List<AbstractState> run(Statement.While loop, List<AbstractState> paths) {
+    boolean isVouchedFor = loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK);
+    Termination termination = isVouchedFor ? Termination.GIVEN : Termination.TO_PROVE;
+    Function<AbstractState, Sides> iteration =
+        head -> test(loop, statements.run(loop.body(), List.of(head)));
     return solver.run(
-        new LoopSolver.Loop(
-            loop,
-            loop.site().has(KnownAnnotation.NO_TERMINATION_CHECK)
-                ? Termination.GIVEN
-                : Termination.TO_PROVE,
-            () -> Effects.within(loop).writes(),
-            head -> test(loop, statements.run(loop.body(), List.of(head)))),
-        test(loop, paths));
+        new LoopSolver.Loop(loop, termination, List.of(), iteration), test(loop, paths));
   }
 
   private Sides test(Statement.While loop, List<AbstractState> paths) {
@@ -94,14 +86,7 @@ final class LoopEffects {
       Variable... tallies) {
     List<Variable> hidden = new ArrayList<>();
     IterationSpace space =
-        loop.space()
-            .withEnds(
-                end -> {
-                  Variable value =
-                      hidden(exploration.on(path).numberAt(end.type(), end.value()), path);
-                  hidden.add(value);
-                  return end.with(value.at(value.declaration()));
-                });
+        loop.space().withEnds(end -> end.with(frozen(end.type(), end.value(), path, hidden)));
     BigInteger step = step(space, loop.site(), path);
     LinearForm start = exploration.on(path).form(space.start());
     LinearForm bound = exploration.on(path).form(space.bound());
@@ -127,17 +112,9 @@ final class LoopEffects {
           }
           return sides;
         };
-    Supplier<Set<Variable>> written =
-        () ->
-            Sets.union(
-                Effects.within(owner).writes(),
-                ImmutableSet.copyOf(Lists.asList(position, tallies)));
+    Termination termination = loop.isUnrolled() ? Termination.UNROLLED : Termination.GIVEN;
     LoopSolver.Loop whole =
-        new LoopSolver.Loop(
-            owner,
-            loop.isUnrolled() ? Termination.UNROLLED : Termination.GIVEN,
-            written,
-            iteration);
+        new LoopSolver.Loop(owner, termination, Lists.asList(position, tallies), iteration);
 
     List<AbstractState> done = new ArrayList<>();
     Map<Statement.Label, List<AbstractState>> exits =
@@ -149,6 +126,13 @@ final class LoopEffects {
         .forEach(end -> hidden.forEach(end::erase));
     jumps.addAll(exits);
     return done;
+  }
+
+  /** A new one of the {@code hidden} variables, which keeps the value that an end has now. */
+  private Expr frozen(Type type, Expr end, AbstractState path, List<Variable> hidden) {
+    Variable value = hidden(exploration.on(path).numberAt(type, end), path);
+    hidden.add(value);
+    return value.at(value.declaration());
   }
 
   /** A vector loop may read past its deciding element, so all of its iterations must be safe. */
@@ -165,11 +149,8 @@ final class LoopEffects {
    */
   private Sides test(
       Quantified quantified, Expr condition, boolean stopsEarly, AbstractState path) {
-    LinearForm needed =
-        quantified
-            .atLeast()
-            .map(count -> exploration.on(path).numberAt(count.type(), count))
-            .orElse(LinearForm.of(1));
+    Expr count = quantified.atLeast().orElse(Values.ONE);
+    LinearForm needed = exploration.on(path).numberAt(count.type(), count);
     Variable missing = hidden(needed, path);
     Statement.Label decided = new Statement.Label();
     Site site = exploration.site();
@@ -218,13 +199,8 @@ final class LoopEffects {
 
   /** The condition as vector code evaluates it, without branches. */
   private Expr eager(Expr condition) {
-    return new Rewriter() {
-      @Override
-      public Expr expr(Expr part) {
-        Expr node = isBranch(part) ? ((Expr.ShortCircuit) part).eager() : part;
-        return node instanceof Quantified ? node : node.map(this);
-      }
-    }.expr(condition);
+    Expr node = isBranch(condition) ? ((Expr.ShortCircuit) condition).eager() : condition;
+    return node instanceof Quantified ? node : node.mapOperands(this::eager);
   }
 
   /** Negative in a loop that counts down. */
@@ -239,21 +215,14 @@ final class LoopEffects {
   }
 
   private void bind(IterationSpace space, List<Binding> bindings, AbstractState path) {
+    ExpressionEffects values = exploration.on(path);
     if (space.sequence().orElse(null) instanceof Domain.Cells cells
         && cells.array() instanceof Place.Slice slice) {
-      exploration
-          .on(path)
-          .places()
-          .read(slice); // All of it must lie in the array, however early the loop stops.
+      values.places().read(slice); // All of it must lie in the array, however early the loop stops.
     }
-    exploration
-        .on(path)
-        .places()
-        .write(
-            Lists.transform(bindings, Binding::variable),
-            bindings.stream()
-                .map(each -> exploration.on(path).numberAt(each.value().type(), each.value()))
-                .toList());
+    List<LinearForm> numbers =
+        bindings.stream().map(each -> values.numberAt(each.value().type(), each.value())).toList();
+    values.places().write(Lists.transform(bindings, Binding::variable), numbers);
   }
 
   /** A word holds the first value that failed the test, or the bound if that one does not fit. */
@@ -262,11 +231,10 @@ final class LoopEffects {
     Type.Word word = (Type.Word) counter.type();
     Facts facts = path.facts();
     Interval range = Interval.ofWord(word.bits(), word.isSigned());
-    path.set(
-        counter.variable(),
-        facts.provesWithin(last, range)
-            ? last
-            : exploration.unknowns.data(facts.range(last).hull(facts.range(bound)).meet(range)));
+    if (!facts.provesWithin(last, range)) {
+      last = exploration.unknowns.data(facts.range(last).hull(facts.range(bound)).meet(range));
+    }
+    path.set(counter.variable(), last);
   }
 
   /** An {@code int} that the program cannot see. While a path holds it, its facts are kept. */

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.Interval;
 import org.loops.dsl.checks.safety.domain.LinearForm;
@@ -64,13 +63,13 @@ final class LoopSolver {
   /**
    * A loop of any kind.
    *
-   * @param written gives the variables that an iteration may write
+   * @param hidden what an iteration may write besides the statement's own variables
    * @param iteration runs the body, the step and the next test
    */
   record Loop(
       Statement statement,
       Termination termination,
-      Supplier<Set<Variable>> written,
+      List<Variable> hidden,
       Function<AbstractState, Sides> iteration) {}
 
   /** The outcome of one iteration, which counts only once it is accepted. */
@@ -153,10 +152,8 @@ final class LoopSolver {
   }
 
   private boolean isProvedByInvariant(Loop loop, AbstractState head) {
-    return exploration
-        .isolated(() -> jumps.isolated(() -> solve(loop, head.fork(head.facts()))))
-        .alarms()
-        .isEmpty();
+    Runnable trial = () -> jumps.isolated(() -> solve(loop, head.fork(head.facts())));
+    return exploration.isolated(trial).alarms().isEmpty();
   }
 
   /** Whether data decides how far an array is filled: each iteration would add an unknown. */
@@ -182,7 +179,8 @@ final class LoopSolver {
   }
 
   private List<AbstractState> solve(Loop loop, AbstractState entry) {
-    Set<Variable> written = loop.written().get();
+    Set<Variable> written = Effects.within(loop.statement()).writes();
+    written.addAll(loop.hidden());
     if (loop.statement() instanceof Statement.While plain) {
       Sets.intersection(counters(plain), written).forEach(counter -> unwrap(counter, entry));
     }
@@ -238,9 +236,8 @@ final class LoopSolver {
       if (!number.direction().equals(form.direction())
           && !number.mentions(each -> each.serial() >= firstUntested)
           && !path.facts().provesWithin(form, Interval.ofWord(word.bits(), true))) {
-        LinearForm name =
-            exploration.unknowns.count(
-                path.facts().range(number).meet(Interval.ofWord(word.bits(), word.isSigned())));
+        Interval all = Interval.ofWord(word.bits(), word.isSigned());
+        LinearForm name = exploration.unknowns.count(path.facts().range(number).meet(all));
         path.learn(path.facts().with(name.minus(number)).with(number.minus(name)));
         path.set(counter, name);
       }
@@ -250,10 +247,8 @@ final class LoopSolver {
   private void mayNotEnd(Span loop) {
     String message =
         "this loop may not end: nothing was found that each iteration brings nearer to a bound";
-    Diagnostic alarm =
-        exploration
-            .diagnostic(Code.MAY_NOT_END, loop, message)
-            .cure("write it as a `for`, or vouch for it with `#[no_termination_check]`");
+    String cure = "write it as a `for`, or vouch for it with `#[no_termination_check]`";
+    Diagnostic alarm = exploration.diagnostic(Code.MAY_NOT_END, loop, message).cure(cure);
     exploration.findings().alarm(Code.MAY_NOT_END, loop, () -> alarm);
   }
 }

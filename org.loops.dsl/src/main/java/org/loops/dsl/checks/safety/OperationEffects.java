@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Meaning;
 import org.loops.dsl.arch.Port;
@@ -54,14 +55,14 @@ record OperationEffects(Exploration exploration, AbstractState path, Statement.O
       byTerms(inputs, widths, row.meaning());
       return List.of(path);
     }
-    return expressions()
-        .onEach(
-            expressions().cases((Formula) inputs.get(0), Formula.Known.TRUE, Formula.Known.FALSE),
-            (condition, side) -> {
-              inputs.set(0, condition);
-              new OperationEffects(exploration, side, operation)
-                  .byTerms(inputs, widths, row.meaning());
-            });
+    List<ExpressionEffects.Case> cases =
+        expressions().cases((Formula) inputs.get(0), Formula.Known.TRUE, Formula.Known.FALSE);
+    BiConsumer<AbstractValue, AbstractState> onSide =
+        (condition, side) -> {
+          inputs.set(0, condition);
+          new OperationEffects(exploration, side, operation).byTerms(inputs, widths, row.meaning());
+        };
+    return expressions().onEach(cases, onSide);
   }
 
   private void run(Operator.Primitive primitive) {
@@ -97,11 +98,9 @@ record OperationEffects(Exploration exploration, AbstractState path, Statement.O
 
   /** A primitive never traps, and defines all its results. */
   private static Outcome meaning(Operator.Primitive primitive, List<Term> inputs) {
+    List<Term> values = OperatorTerms.primitive(primitive, inputs);
     return new Outcome(
-        OperatorTerms.primitive(primitive, inputs).stream()
-            .map(value -> new Outcome.Result(value, Term.TRUE))
-            .toList(),
-        List.of());
+        values.stream().map(value -> new Outcome.Result(value, Term.TRUE)).toList(), List.of());
   }
 
   private void byTerms(List<AbstractValue> inputs, List<Integer> widths, Meaning meaning) {
@@ -154,10 +153,9 @@ record OperationEffects(Exploration exploration, AbstractState path, Statement.O
       if (operation.operator().hasSideEffect()) {
         return exploration.unknowns.word(bits); // A time stamp has a value, but no term gives it.
       }
-      exploration.alarm(
-          Code.MAY_HAVE_NO_VALUE,
-          exploration.site().span(),
-          () -> "`%s` may get operands for which its result is not defined".formatted(name()));
+      String message =
+          "`%s` may get operands for which its result is not defined".formatted(name());
+      exploration.alarm(Code.MAY_HAVE_NO_VALUE, exploration.site().span(), () -> message);
     }
     boolean hasLanes =
         operation.operator() instanceof Operator.Intrinsic && Type.isVector(Type.Word.of(bits));

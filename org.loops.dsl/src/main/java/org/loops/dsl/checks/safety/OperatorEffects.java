@@ -2,6 +2,7 @@ package org.loops.dsl.checks.safety;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.function.Function;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
 import org.loops.dsl.checks.safety.domain.Facts;
@@ -95,13 +96,11 @@ record OperatorEffects(Exploration exploration, AbstractState path) implements O
       return result;
     }
     if (word.flavour() != Type.Flavour.PLAIN) {
+      Interval range = Interval.ofWord(word.bits(), word.isSigned());
+      Function<Interval, String> message =
+          values -> "a result may be %s, which does not fit `%s`".formatted(values, word);
       exploration.require(
-          path,
-          result,
-          Interval.ofWord(word.bits(), word.isSigned()),
-          Code.MAY_OVERFLOW,
-          exploration.site().span(),
-          values -> "a result may be %s, which does not fit `%s`".formatted(values, word));
+          path, result, range, Code.MAY_OVERFLOW, exploration.site().span(), message);
     }
     return Modular.cut(result, word.bits());
   }
@@ -184,18 +183,14 @@ record OperatorEffects(Exploration exploration, AbstractState path) implements O
   private void checkDivision(Expr.Binary node, LinearForm left, LinearForm right) {
     String divisor =
         node.right() instanceof Place place ? "`" + place.span().text() + "`" : "a number";
-    exploration.forbid(
-        same(node, right, LinearForm.ZERO),
-        Code.MAY_DIVIDE_BY_ZERO,
-        "this divides by " + divisor + ", which may be 0",
-        path);
+    String byZero = "this divides by " + divisor + ", which may be 0";
+    exploration.forbid(same(node, right, LinearForm.ZERO), Code.MAY_DIVIDE_BY_ZERO, byZero, path);
     if (node.operandType() instanceof Type.Word word && (node.signed() || word.isSigned())) {
       BigInteger least = Modular.power(word.bits() - 1).negate();
-      exploration.forbid(
-          same(node, left, LinearForm.of(least)).and(same(node, right, LinearForm.of(-1))),
-          Code.MAY_OVERFLOW,
-          "this may divide %s by -1, and the quotient does not fit".formatted(least),
-          path);
+      Formula isLeast = same(node, left, LinearForm.of(least));
+      Formula overflows = isLeast.and(same(node, right, LinearForm.of(-1)));
+      String message = "this may divide %s by -1, and the quotient does not fit".formatted(least);
+      exploration.forbid(overflows, Code.MAY_OVERFLOW, message, path);
     }
   }
 }

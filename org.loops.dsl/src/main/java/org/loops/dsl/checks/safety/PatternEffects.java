@@ -18,9 +18,9 @@ import org.loops.dsl.ir.BitMatch;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Shapes;
+import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Variable;
 
 /**
  * Runs one match or construction on one path.
@@ -39,13 +39,10 @@ record PatternEffects(
 
   /** The paths on which it matches have the items set. */
   Sides match(BitMatch match) {
-    boolean mayMatch;
-    if (match.source() instanceof BitMatch.Raw raw) {
-      mayMatch = matchMemory(match, raw);
-    } else {
-      Expr whole = ((BitMatch.Whole) match.source()).value();
-      mayMatch = take(match.pattern(), Optional.of(whole));
-    }
+    boolean mayMatch =
+        match.source() instanceof BitMatch.Raw raw
+            ? matchMemory(match, raw)
+            : take(match.pattern(), Optional.of(((BitMatch.Whole) match.source()).value()));
     if (mayMatch) {
       writes.forEach(write -> places().write(write.item(), write.value()));
       sides.yes().add(path);
@@ -96,12 +93,9 @@ record PatternEffects(
     Map<Expr, Place.Var> fields = new HashMap<>();
     for (Write write : writes) {
       if (write.item() instanceof Place.Named item && write.value() instanceof LinearForm bits) {
-        Place.Var field =
-            fields.computeIfAbsent(
-                Shapes.of(item),
-                shape ->
-                    Variable.of(item.span().text(), item.type(), Storage.REG, item.span())
-                        .at(item.span()));
+        Place.Var fresh =
+            Site.at(item.span()).variable(item.span().text(), item.type(), Storage.REG);
+        Place.Var field = fields.computeIfAbsent(Shapes.of(item), shape -> fresh);
         path.set(field.variable(), bits);
       }
     }

@@ -3,6 +3,8 @@ package org.loops.dsl.checks.safety;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.loops.dsl.checks.safety.domain.AbstractArray;
 import org.loops.dsl.checks.safety.domain.AbstractState;
 import org.loops.dsl.checks.safety.domain.AbstractValue;
@@ -49,10 +51,8 @@ record PlaceAccess(Exploration exploration, AbstractState path) implements OnPat
     Variable variable = place.variable();
     Optional<AbstractValue> value = path.get(variable).or(() -> exploration.global(variable));
     if (value.isEmpty()) {
-      exploration.alarm(
-          Code.MAY_HAVE_NO_VALUE,
-          place.span(),
-          () -> "`%s` is read, but may have no value".formatted(variable));
+      String message = "`%s` is read, but may have no value";
+      exploration.alarm(Code.MAY_HAVE_NO_VALUE, place.span(), () -> message.formatted(variable));
       path.set(variable, anything(variable.type()));
       return path.get(variable).orElseThrow();
     }
@@ -88,13 +88,11 @@ record PlaceAccess(Exploration exploration, AbstractState path) implements OnPat
     }
     String owner = source instanceof Place.Element cell ? "`" + cell.variable() + "`" : "it";
     Span span = source instanceof Place place ? place.span() : exploration.site().span();
-    exploration.alarm(
-        Code.MAY_HAVE_NO_VALUE,
-        span,
+    Extent wanted = Extent.of(offset, bytes);
+    Supplier<String> message =
         () ->
-            "`%s` is read, but %s"
-                .formatted(
-                    span.text(), gap(array.initialised(), Extent.of(offset, bytes), owner, facts)));
+            "`" + span.text() + "` is read, but " + gap(array.initialised(), wanted, owner, facts);
+    exploration.alarm(Code.MAY_HAVE_NO_VALUE, span, message);
   }
 
   /** For a message: the first of the wanted bytes that may have no value. */
@@ -159,14 +157,9 @@ record PlaceAccess(Exploration exploration, AbstractState path) implements OnPat
   private boolean isInside(Place.Part part, LinearForm offset) {
     int size = ((Type.Array) part.variable().type()).bytes();
     Interval allowed = Interval.of(0, (long) size - part.bytes());
+    Function<Interval, String> message = values -> outside(part, values);
     boolean isProved =
-        exploration.require(
-            path,
-            offset,
-            allowed,
-            Code.MAY_BE_OUT_OF_BOUNDS,
-            part.span(),
-            values -> outside(part, values));
+        exploration.require(path, offset, allowed, Code.MAY_BE_OUT_OF_BOUNDS, part.span(), message);
     if (part instanceof Place.Element cell && cell.aligned()) {
       addresses().requireAligned(cell, array(cell), offset);
     }
@@ -187,14 +180,9 @@ record PlaceAccess(Exploration exploration, AbstractState path) implements OnPat
         part instanceof Place.Slice || !part.scaled() || part.bytes() != type.element().bytes()
             ? ", the access takes %d bytes".formatted(part.bytes())
             : "";
+    Interval indices = offsets.floorDivide(BigInteger.valueOf(part.scale()));
+    String cells = type.length() + (type.length() == 1 ? " cell" : " cells");
     return "%s may be %s%s, and `%s` has %s"
-        .formatted(
-            name,
-            offsets.floorDivide(BigInteger.valueOf(part.scale())),
-            taken,
-            part.variable(),
-            taken.isEmpty()
-                ? type.length() + (type.length() == 1 ? " cell" : " cells")
-                : type.bytes());
+        .formatted(name, indices, taken, part.variable(), taken.isEmpty() ? cells : type.bytes());
   }
 }

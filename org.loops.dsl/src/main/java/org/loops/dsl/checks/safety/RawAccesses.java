@@ -74,18 +74,14 @@ final class RawAccesses {
   private String end(Unknown base, List<Extent> extents) {
     Optional<List<UpperBound>> limits = limits(extents, false);
     String end = limits.map(all -> text("max", all, 1)).orElse(NO_LIMIT);
+    boolean varies = extents.stream().anyMatch(extent -> !extent.form().isConstant());
     Optional<LinearForm> length =
         extents.get(0).facts().unknowns().stream()
             .filter(each -> each.origin() == Unknown.Origin.ARGUMENT && !each.equals(base))
-            .filter(
-                each ->
-                    isNextTo(base, each)
-                        || extents.stream().anyMatch(extent -> !extent.form().isConstant()))
-            .map(LinearForm::of)
-            .filter(
-                each ->
-                    extents.stream()
-                        .allMatch(extent -> extent.isUnder(new UpperBound(BigInteger.ONE, each))))
+            .filter(each -> varies || isNextTo(base, each))
+            .map(each -> new UpperBound(BigInteger.ONE, LinearForm.of(each)))
+            .filter(bound -> extents.stream().allMatch(extent -> extent.isUnder(bound)))
+            .map(UpperBound::limit)
             .findFirst();
     if (length.isEmpty()) {
       return end;
@@ -134,11 +130,8 @@ final class RawAccesses {
     if (prefersConstant && most.filter(end -> end.bitLength() < Integer.SIZE).isPresent()) {
       return constant;
     }
-    return extent
-        .facts()
-        .upperBound(extent.form())
-        .filter(upperBound -> !upperBound.limit().isConstant())
-        .or(() -> constant);
+    Optional<UpperBound> linear = extent.facts().upperBound(extent.form());
+    return linear.filter(bound -> !bound.limit().isConstant()).or(() -> constant);
   }
 
   private static String text(String choice, List<UpperBound> limits, int sign) {

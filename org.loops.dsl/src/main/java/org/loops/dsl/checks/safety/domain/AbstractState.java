@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.safety.domain;
 
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -8,8 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.loops.dsl.ir.Variable;
 
 /** The variables of one call on one path. A variable that may have no value is left out. */
@@ -74,11 +76,9 @@ public final class AbstractState {
    */
   public void settle(Formula truth) {
     Formula falsehood = truth.not();
+    Predicate<AbstractValue> isSettled = value -> truth.equals(value) || falsehood.equals(value);
     values.replaceAll(
-        (variable, value) ->
-            truth.equals(value) || falsehood.equals(value)
-                ? Formula.of(truth.equals(value))
-                : value);
+        (key, value) -> isSettled.test(value) ? Formula.of(truth.equals(value)) : value);
   }
 
   /** Replaces unknowns, in numbers and extents, by forms that are known to equal them. */
@@ -101,22 +101,11 @@ public final class AbstractState {
     Set<AbstractValue> bits =
         Set.of(Formula.Known.TRUE, Formula.Known.FALSE, LinearForm.ZERO, LinearForm.of(1));
     List<Variable> bools =
-        paths.stream()
-            .limit(1)
-            .flatMap(path -> path.values.keySet().stream())
-            .filter(
-                each ->
-                    !each.isArray()
-                        && paths.stream()
-                            .allMatch(path -> path.get(each).filter(bits::contains).isPresent()))
-            .toList();
-    return paths.stream()
-        .collect(
-            Collectors.groupingBy(
-                path -> bools.stream().map(path.values::get).toList(),
-                LinkedHashMap::new,
-                Collectors.toList()))
-        .values();
+        new ArrayList<>(paths.isEmpty() ? Set.of() : paths.get(0).values.keySet());
+    bools.removeIf(Variable::isArray);
+    paths.forEach(path -> bools.removeIf(each -> path.get(each).filter(bits::contains).isEmpty()));
+    Function<AbstractState, Object> key = path -> bools.stream().map(path.values::get).toList();
+    return Multimaps.asMap(Multimaps.index(paths, key::apply)).values();
   }
 
   /** Whether a variable has more terms than a sum may have, as a parser's pointer can. */
@@ -168,11 +157,8 @@ public final class AbstractState {
     dead.removeIf(live(firstLocal));
     // Newest first, so that a definition goes before what it mentions.
     dead.sort((first, second) -> second.serial() - first.serial());
-    dead.removeAll(
-        dead.stream()
-            .filter(each -> each.source() instanceof Unknowns.Load)
-            .limit(RECENT_READS)
-            .toList());
+    Stream<Unknown> loads = dead.stream().filter(each -> each.source() instanceof Unknowns.Load);
+    dead.removeAll(loads.limit(RECENT_READS).toList());
     dead.forEach(unknown -> facts = Projection.forgetting(unknown, facts));
   }
 

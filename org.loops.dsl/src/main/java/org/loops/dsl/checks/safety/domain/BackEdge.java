@@ -33,12 +33,10 @@ record BackEdge(
     Map<Unknown, LinearForm> next) {
   /** Fills in {@code next}, and tells whether each variable fits the template. */
   boolean match() {
+    Map<Variable, AbstractValue> found = end.values();
     return template.values().entrySet().stream()
-        .allMatch(
-            each ->
-                end.get(each.getKey())
-                    .map(value -> matches(each.getKey(), each.getValue(), value))
-                    .orElse(true));
+        .filter(each -> found.containsKey(each.getKey()))
+        .allMatch(each -> matches(each.getKey(), each.getValue(), found.get(each.getKey())));
   }
 
   Facts facts() {
@@ -93,10 +91,9 @@ record BackEdge(
 
   private boolean isSame(Type type, LinearForm wanted, LinearForm found) {
     LinearForm difference = found.minus(wanted);
-    return facts()
-        .provesWithin(
-            type instanceof Type.Word word ? Modular.cut(difference, word.bits()) : difference,
-            Interval.of(0, 0));
+    LinearForm low =
+        type instanceof Type.Word word ? Modular.cut(difference, word.bits()) : difference;
+    return facts().provesWithin(low, Interval.of(0, 0));
   }
 
   private boolean matches(Contents wanted, Contents found) {

@@ -107,12 +107,9 @@ public final class Contents {
     if (cells.isEmpty()) {
       return Interval.EMPTY;
     }
+    Interval touched = facts.range(offset).plus(Interval.of(0, bytes - 1L));
     Interval reached =
-        facts
-            .range(offset)
-            .plus(Interval.of(0, bytes - 1L))
-            .floorDivide(BigInteger.valueOf(width))
-            .meet(Interval.of(0, cells.size() - 1L));
+        touched.floorDivide(BigInteger.valueOf(width)).meet(Interval.of(0, cells.size() - 1L));
     return reached.isEmpty() ? Interval.EMPTY : reached;
   }
 

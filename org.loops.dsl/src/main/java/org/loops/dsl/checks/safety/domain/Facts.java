@@ -127,15 +127,13 @@ public final class Facts {
         pins.put(unknown, range.min().add(range.max()).shiftRight(1));
       }
     }
-    return solve(form.negated(), pins)
-        .bound()
-        .map(
-            lowerBound -> {
-              BigInteger common = lowerBound.scale().gcd(lowerBound.bound().stride());
-              return new UpperBound(
-                  lowerBound.scale().divide(common),
-                  lowerBound.bound().negated().floorDivide(common));
-            });
+    Simplex.Bound lower = solve(form.negated(), pins).bound().orElse(null);
+    if (lower == null) {
+      return Optional.empty();
+    }
+    BigInteger common = lower.scale().gcd(lower.bound().stride());
+    LinearForm limit = lower.bound().negated().floorDivide(common);
+    return Optional.of(new UpperBound(lower.scale().divide(common), limit));
   }
 
   private Simplex solve(LinearForm form, Map<Unknown, BigInteger> pins) {
@@ -177,13 +175,11 @@ public final class Facts {
 
   /** Whether anything was learnt of the unknown, or of one that defines it. */
   public boolean mentions(Unknown unknown) {
+    List<LinearForm> definition = unknown.definition();
     return intervals.containsKey(unknown)
         || isInRelation(unknown)
-        || (!unknown.definition().isEmpty()
-            && unknown
-                .definition()
-                .get(0)
-                .mentions(each -> !each.equals(unknown) && mentions(each)));
+        || (!definition.isEmpty()
+            && definition.get(0).mentions(each -> !each.equals(unknown) && mentions(each)));
   }
 
   /** Whether anything was learnt of a word that was read from this version of an array. */
@@ -232,6 +228,15 @@ public final class Facts {
       return facts.withRelation(fact);
     }
     return facts.with(fact.unknown(0), allowedBy(fact));
+  }
+
+  /** Notes each of these forms that does not follow from what is known by then. */
+  Facts withAll(List<LinearForm> forms) {
+    Facts facts = this;
+    for (LinearForm form : forms) {
+      facts = facts.proves(form) ? facts : facts.with(form);
+    }
+    return facts;
   }
 
   /** Notes at once those of the forms that have a single unknown. */

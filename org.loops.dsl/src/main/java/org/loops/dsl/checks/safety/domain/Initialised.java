@@ -66,12 +66,9 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
 
   /** With other forms for the ends of the extents. */
   Initialised map(UnaryOperator<LinearForm> change) {
-    return new Initialised(
-        size,
-        exact,
-        extents.stream()
-            .map(each -> new Extent(change.apply(each.from()), change.apply(each.to())))
-            .toList());
+    UnaryOperator<Extent> both =
+        each -> new Extent(change.apply(each.from()), change.apply(each.to()));
+    return new Initialised(size, exact, extents.stream().map(both).toList());
   }
 
   /** The extents, and the first and last few ranges of the exact set. */
@@ -147,10 +144,9 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
   /** The same, seen from the array's other end. */
   Initialised mirrored() {
     ImmutableRangeSet.Builder<Integer> ranges = ImmutableRangeSet.builder();
-    exact
-        .asRanges()
-        .forEach(
-            r -> ranges.add(Range.closedOpen(size - r.upperEndpoint(), size - r.lowerEndpoint())));
+    for (Range<Integer> each : exact.asRanges()) {
+      ranges.add(Range.closedOpen(size - each.upperEndpoint(), size - each.lowerEndpoint()));
+    }
     return new Initialised(size, ranges.build(), extents.stream().map(this::mirrored).toList());
   }
 
@@ -195,11 +191,8 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
     if (!extent.isConstant() && !all.contains(extent)) {
       all.add(extent);
     }
-    Initialised result =
-        new Initialised(
-            size,
-            sure,
-            List.copyOf(all.subList(Math.max(0, all.size() - MOST_EXTENTS), all.size())));
+    List<Extent> newest = all.subList(Math.max(0, all.size() - MOST_EXTENTS), all.size());
+    Initialised result = new Initialised(size, sure, List.copyOf(newest));
     return result.isAll() ? all(size) : result;
   }
 
@@ -218,9 +211,8 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
     if (from >= to) {
       return this;
     }
-    Initialised result =
-        new Initialised(
-            size, exact.difference(ImmutableRangeSet.of(Range.closedOpen(from, to))), List.of());
+    ImmutableRangeSet<Integer> gone = ImmutableRangeSet.of(Range.closedOpen(from, to));
+    Initialised result = new Initialised(size, exact.difference(gone), List.of());
     for (Extent extent : lost.isConstant() ? extents : allExtents()) {
       result = result.notingPart(extent.from(), lesser(extent.to(), lost.from(), facts), facts);
       Optional<LinearForm> start =
@@ -240,13 +232,11 @@ public record Initialised(int size, ImmutableRangeSet<Integer> exact, List<Exten
 
   /** A form that is at most either. */
   private static Optional<LinearForm> lesser(LinearForm first, LinearForm second, Facts facts) {
-    return facts
-        .least(second.minus(first))
-        .map(
-            gap ->
-                gap.signum() >= 0
-                    ? first
-                    : facts.proves(first.minus(second)) ? second : first.plus(gap));
+    Optional<BigInteger> gap = facts.least(second.minus(first));
+    if (gap.isEmpty() || gap.get().signum() >= 0) {
+      return gap.map(any -> first);
+    }
+    return Optional.of(facts.proves(first.minus(second)) ? second : first.plus(gap.get()));
   }
 
   /** The initialised bytes of a slice that lies in the array. */

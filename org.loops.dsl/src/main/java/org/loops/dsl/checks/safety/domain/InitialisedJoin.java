@@ -55,9 +55,8 @@ record InitialisedJoin(
     for (List<Extent> candidates :
         arePrefixes ? List.<List<Extent>>of() : growing(first.mirrored(), second.mirrored())) {
       // One iteration does not show at which end an extent grows, so a loop keeps both guesses.
-      result =
-          adding(
-              candidates.stream().map(joined::mirrored).toList(), isLoop ? joined : result, result);
+      List<Extent> mirrored = candidates.stream().map(joined::mirrored).toList();
+      result = adding(mirrored, isLoop ? joined : result, result);
     }
     return result;
   }

@@ -76,12 +76,9 @@ public final class LoopInvariant {
 
   /** The present guess, to run an iteration on. */
   public AbstractState state() {
-    Facts facts = entry.facts().withBounds(candidates);
     List<LinearForm> shortFirst = new ArrayList<>(candidates);
     shortFirst.sort((first, second) -> first.size() - second.size());
-    for (LinearForm candidate : shortFirst) {
-      facts = facts.proves(candidate) ? facts : facts.with(candidate);
-    }
+    Facts facts = entry.facts().withBounds(candidates).withAll(shortFirst);
     List<LinearForm> bounds = new ArrayList<>();
     for (LinearForm end : bothWays()) {
       facts.least(end).ifPresent(least -> bounds.add(end.plus(least.negate())));
@@ -106,19 +103,11 @@ public final class LoopInvariant {
   public boolean survives(List<AbstractState> ends, Collection<LinearForm> tested) {
     ends.forEach(this::restoreBools);
     Guards guards = new Modular(unknowns).guards();
-    edges =
-        ends.stream()
-            .map(
-                end ->
-                    new BackEdge(
-                        guards,
-                        entry,
-                        template,
-                        own.keySet(),
-                        firstLocal,
-                        end,
-                        new LinkedHashMap<>()))
-            .toList();
+    edges = new ArrayList<>();
+    for (AbstractState end : ends) {
+      Map<Unknown, LinearForm> next = new LinkedHashMap<>();
+      edges.add(new BackEdge(guards, entry, template, own.keySet(), firstLocal, end, next));
+    }
     if (!edges.stream().allMatch(BackEdge::match)) {
       newTemplate(ends);
       return false;
@@ -161,9 +150,8 @@ public final class LoopInvariant {
   private List<LinearForm> downstreamOf(List<LinearForm> failed) {
     SetMultimap<Unknown, Unknown> flow = HashMultimap.create();
     for (Unknown unknown : own.keySet()) {
-      edges.forEach(
-          edge ->
-              edge.next(LinearForm.of(unknown)).forEachUnknown(from -> flow.put(from, unknown)));
+      LinearForm form = LinearForm.of(unknown);
+      edges.forEach(edge -> edge.next(form).forEachUnknown(from -> flow.put(from, unknown)));
       flow.remove(unknown, unknown);
     }
     List<Unknown> first =
@@ -180,12 +168,11 @@ public final class LoopInvariant {
 
   /** Undoes {@link AbstractState#settle} for the bools that the loop tests but does not write. */
   private void restoreBools(AbstractState end) {
-    end.values()
-        .replaceAll(
-            (variable, value) ->
-                value instanceof Formula && !written.contains(variable)
-                    ? template.get(variable).orElse(value)
-                    : value);
+    for (Map.Entry<Variable, AbstractValue> each : end.values().entrySet()) {
+      if (each.getValue() instanceof Formula && !written.contains(each.getKey())) {
+        template.get(each.getKey()).ifPresent(each::setValue);
+      }
+    }
   }
 
   private boolean isPreserved(LinearForm candidate) {
@@ -204,25 +191,23 @@ public final class LoopInvariant {
     if (templates > MOST_TEMPLATES) {
       mostGeneralTemplate();
     } else {
-      StateJoin join =
-          new StateJoin(
-              unknowns, entry, StateJoin.of(ends, unknowns, firstLocal), firstLocal, true);
+      AbstractState back = StateJoin.of(ends, unknowns, firstLocal);
+      StateJoin join = new StateJoin(unknowns, entry, back, firstLocal, true);
       template = join.state();
       join.phis().forEach(phi -> own.put(phi.unknown(), phi.left()));
       join.inequalities().forEach(this::propose);
     }
-    template
-        .values()
-        .forEach(
-            (variable, value) -> {
-              if (value instanceof LinearForm form && variable.type() instanceof Type.Word word) {
-                for (boolean signed : List.of(false, true)) {
-                  Interval range = Interval.ofWord(word.bits(), signed);
-                  propose(form.plus(range.min().negate()));
-                  propose(form.negated().plus(range.max()));
-                }
-              }
-            });
+    template.values().forEach(this::proposeRanges);
+  }
+
+  private void proposeRanges(Variable variable, AbstractValue value) {
+    if (value instanceof LinearForm form && variable.type() instanceof Type.Word word) {
+      for (boolean signed : List.of(false, true)) {
+        Interval range = Interval.ofWord(word.bits(), signed);
+        propose(form.plus(range.min().negate()));
+        propose(form.negated().plus(range.max()));
+      }
+    }
   }
 
   /** Changes the contents of each array that an iteration may write. */

@@ -1,5 +1,8 @@
 package org.loops.dsl.checks.safety.domain;
 
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +34,7 @@ public record Modular(Unknowns unknowns) {
   }
 
   public static BigInteger power(int bits) {
-    return BigInteger.ONE.shiftLeft(bits);
+    return ONE.shiftLeft(bits);
   }
 
   /** A form with the same low bits, and no number much wider than the word. */
@@ -70,15 +73,14 @@ public record Modular(Unknowns unknowns) {
 
   /** The remainder by a positive number, which is never negative. */
   public LinearForm remainder(LinearForm form, BigInteger divisor, Facts facts) {
-    return into(Interval.of(BigInteger.ZERO, divisor.subtract(BigInteger.ONE)), form, facts);
+    return into(Interval.of(ZERO, divisor.subtract(ONE)), form, facts);
   }
 
   private LinearForm into(Interval window, LinearForm form, Facts facts) {
-    BigInteger size = window.max().subtract(window.min()).add(BigInteger.ONE);
+    BigInteger size = window.max().subtract(window.min()).add(ONE);
     LinearForm rest =
         form.map(
-            (unknown, factor) -> factor.mod(size).signum() == 0 ? BigInteger.ZERO : factor,
-            form.constant());
+            (unknown, factor) -> factor.mod(size).signum() == 0 ? ZERO : factor, form.constant());
     for (LinearForm each : rest.equals(form) ? List.of(form) : List.of(form, rest)) {
       Optional<BigInteger> wraps =
           facts.range(each.plus(window.min().negate())).floorDivide(size).single();
@@ -90,11 +92,9 @@ public record Modular(Unknowns unknowns) {
       return rest.minus(unknowns.quotient(rest.plus(window.min().negate()), size).times(size));
     }
     BigInteger stride = rest.stride().gcd(size);
-    if (window.min().signum() == 0 && !stride.equals(BigInteger.ONE)) {
-      return unknowns
-          .residue(rest.floorDivide(stride), window.floorDivide(stride))
-          .times(stride)
-          .plus(rest.constant().mod(stride));
+    if (window.min().signum() == 0 && !stride.equals(ONE)) {
+      LinearForm steps = unknowns.residue(rest.floorDivide(stride), window.floorDivide(stride));
+      return steps.times(stride).plus(rest.constant().mod(stride));
     }
     return unknowns.residue(rest, window);
   }
@@ -119,10 +119,9 @@ public record Modular(Unknowns unknowns) {
   public LinearForm powerOfTwo(LinearForm count, int most, Facts facts) {
     Interval counts = facts.range(count);
     BigInteger limit = BigInteger.valueOf(most);
-    return unknowns.data(
-        Interval.of(
-            power(counts.low().orElse(BigInteger.ZERO).max(BigInteger.ZERO).min(limit).intValue()),
-            power(counts.high().orElse(limit).max(BigInteger.ZERO).min(limit).intValue())));
+    int low = counts.low().orElse(ZERO).max(ZERO).min(limit).intValue();
+    int high = counts.high().orElse(limit).max(ZERO).min(limit).intValue();
+    return unknowns.data(Interval.of(power(low), power(high)));
   }
 
   /**
@@ -142,20 +141,19 @@ public record Modular(Unknowns unknowns) {
           : quotient(left, divisor.get(), facts);
     }
     Interval dividends = facts.range(left);
-    if (!dividends.isNonNegative() || !divisors.isAtLeast(BigInteger.ONE)) {
+    if (!dividends.isNonNegative() || !divisors.isAtLeast(ONE)) {
       Interval limit = wantsRest ? divisors : dividends;
-      Interval magnitude = limit.hull(limit.times(BigInteger.ONE.negate()));
+      Interval magnitude = limit.hull(limit.times(ONE.negate()));
       boolean isShort = wantsRest && magnitude.isFinite() && magnitude.max().signum() > 0;
       return unknowns.data(
           isShort
-              ? Interval.of(
-                  magnitude.min().add(BigInteger.ONE), magnitude.max().subtract(BigInteger.ONE))
+              ? Interval.of(magnitude.min().add(ONE), magnitude.max().subtract(ONE))
               : magnitude);
     }
     Interval most =
         wantsRest ? divisors.plus(Interval.of(-1, -1)) : dividends.floorDivide(divisors.min());
     LinearForm result = unknowns.data(most.hull(Interval.of(0, 0)));
-    Facts known = facts.with(left.minus(result.times(wantsRest ? BigInteger.ONE : divisors.min())));
+    Facts known = facts.with(left.minus(result.times(wantsRest ? ONE : divisors.min())));
     path.learn(wantsRest ? known.with(right.minus(result).plus(-1)) : known);
     return result;
   }
@@ -224,7 +222,7 @@ public record Modular(Unknowns unknowns) {
     BigInteger most =
         unsignedRange(left, bits, facts).max().min(unsignedRange(right, bits, facts).max());
     if (!right.isConstant()) {
-      return unknowns.data(Interval.of(BigInteger.ZERO, most));
+      return unknowns.data(Interval.of(ZERO, most));
     }
     BigInteger mask = Arithmetic.unsigned(right.constant(), bits);
     if (mask.signum() == 0) {
@@ -234,7 +232,7 @@ public record Modular(Unknowns unknowns) {
     LinearForm field =
         mask.bitCount() == mask.bitLength() - low
             ? field(left, low, mask.bitCount(), facts)
-            : unknowns.data(Interval.of(BigInteger.ZERO, most.shiftRight(low)));
+            : unknowns.data(Interval.of(ZERO, most.shiftRight(low)));
     return field.times(power(low));
   }
 
@@ -250,8 +248,8 @@ public record Modular(Unknowns unknowns) {
     if (liesAbove(left, second) || liesAbove(right, first)) {
       return shortened(cut(left.plus(right), bits), facts);
     }
-    BigInteger least = exclusive ? BigInteger.ZERO : first.min().max(second.min());
-    BigInteger most = power(width).subtract(BigInteger.ONE).min(first.max().add(second.max()));
+    BigInteger least = exclusive ? ZERO : first.min().max(second.min());
+    BigInteger most = power(width).subtract(ONE).min(first.max().add(second.max()));
     return unknowns.data(Interval.of(least, most));
   }
 
@@ -277,12 +275,9 @@ public record Modular(Unknowns unknowns) {
     if (range.isWithin(all)) {
       return range;
     }
-    return range
-        .plus(Interval.of(all.min().negate(), all.min().negate()))
-        .floorDivide(power(bits))
-        .single()
-        .map(wraps -> wraps.shiftLeft(bits).negate())
-        .map(shift -> range.plus(Interval.of(shift, shift)))
-        .orElse(all);
+    Interval fromZero = range.plus(Interval.of(all.min().negate(), all.min().negate()));
+    Optional<BigInteger> shift =
+        fromZero.floorDivide(power(bits)).single().map(wraps -> wraps.shiftLeft(bits).negate());
+    return shift.map(by -> range.plus(Interval.of(by, by))).orElse(all);
   }
 }

@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.safety.domain;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 
 /** Takes an unknown out of the facts, by Fourier and Motzkin's elimination. */
@@ -18,24 +19,14 @@ final class Projection {
     for (LinearForm floor : below) {
       // An equality gives the unknown's value, which can simply be put in.
       if (above.contains(floor.negated())) {
-        return implying(
-            touching.stream().map(each -> each.eliminating(dead, floor)).toList(), facts);
+        return facts.withAll(Lists.transform(touching, each -> each.eliminating(dead, floor)));
       }
     }
     if (below.size() * above.size() > MOST_COMBINATIONS) {
       return facts;
     }
-    return implying(
-        below.stream()
-            .flatMap(floor -> above.stream().map(ceiling -> floor.eliminating(dead, ceiling)))
-            .toList(),
-        facts);
-  }
-
-  private static Facts implying(List<LinearForm> forms, Facts given) {
-    Facts facts = given;
-    for (LinearForm form : forms) {
-      facts = facts.proves(form) ? facts : facts.with(form);
+    for (LinearForm floor : below) {
+      facts = facts.withAll(Lists.transform(above, ceiling -> floor.eliminating(dead, ceiling)));
     }
     return facts;
   }

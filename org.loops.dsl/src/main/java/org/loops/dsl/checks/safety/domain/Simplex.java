@@ -187,10 +187,9 @@ final class Simplex {
         entry = factor.multiply(denominator);
       } else {
         entry = isWhole ? row[other] : row[other].multiply(pivot);
-        entry =
-            pivotRow[other].signum() == 0
-                ? entry
-                : entry.subtract(factor.multiply(pivotRow[other]));
+        if (pivotRow[other].signum() != 0) {
+          entry = entry.subtract(factor.multiply(pivotRow[other]));
+        }
       }
       row[other] = isWhole || entry.signum() == 0 ? entry : entry.divide(own);
     }

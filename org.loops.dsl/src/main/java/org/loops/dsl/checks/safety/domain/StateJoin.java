@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.safety.domain;
 
+import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,12 +66,9 @@ public final class StateJoin {
     this.joined = new AbstractState(isLoop ? left.facts() : left.facts().common(right.facts()));
     left.declareArrays(right.values().keySet());
     right.declareArrays(left.values().keySet());
-    left.values()
-        .forEach(
-            (variable, value) ->
-                right
-                    .get(variable)
-                    .ifPresent(other -> joined.set(variable, join(variable, value, other))));
+    for (Variable each : Sets.intersection(left.values().keySet(), right.values().keySet())) {
+      joined.set(each, join(each, left.values().get(each), right.values().get(each)));
+    }
     Predicate<Unknown> isLive =
         isLoop
             ? unknown -> unknown.serial() < firstLocal || onLeft.containsKey(unknown)
@@ -85,11 +83,7 @@ public final class StateJoin {
     for (int index = states.size() - 2; index >= 0; index--) {
       StateJoin join = new StateJoin(unknowns, states.get(index), all, firstLocal, false);
       all = join.joined;
-      for (LinearForm inequality : join.inequalities) {
-        if (!all.facts().proves(inequality)) {
-          all.learn(all.facts().with(inequality));
-        }
-      }
+      all.learn(all.facts().withAll(join.inequalities));
       all.dropDeadFacts(firstLocal);
     }
     return all;
@@ -166,14 +160,10 @@ public final class StateJoin {
     if (!phis.containsKey(step)) {
       // The phi absorbs as much of the left value as it can, except the base of a pointer.
       boolean isLarge = !left.facts().provesWithin(first, Interval.SMALL);
-      LinearForm anchor =
-          first
-              .keeping(
-                  unknown ->
-                      first.factor(unknown).mod(size).signum() == 0
-                          && !(isLarge && unknown.mayPoint() && second.has(unknown)))
-              .floorDivide(size)
-              .times(sign);
+      Predicate<Unknown> isBase = each -> isLarge && each.mayPoint() && second.has(each);
+      LinearForm absorbed =
+          first.keeping(each -> first.factor(each).mod(size).signum() == 0 && !isBase.test(each));
+      LinearForm anchor = absorbed.floorDivide(size).times(sign);
       phis.put(step, phi(anchor, anchor.plus(step)));
     }
     Phi phi = phis.get(step);
@@ -190,12 +180,10 @@ public final class StateJoin {
             && second.mentions(each -> each.mayPoint() && !first.has(each))
             && !range.isWithin(Interval.SMALL)
             && range.single().isEmpty();
+    Origin origin = isLoop ? Origin.LOOP : Origin.DERIVED;
+    Interval own = isLoop || range.single().isPresent() ? Interval.ALL : range;
     LinearForm form =
-        isChoice
-            ? unknowns.choice(first, second, range)
-            : unknowns.fresh(
-                isLoop ? Origin.LOOP : Origin.DERIVED,
-                isLoop || range.single().isPresent() ? Interval.ALL : range);
+        isChoice ? unknowns.choice(first, second, range) : unknowns.fresh(origin, own);
     Unknown unknown = form.unknown(0);
     onLeft.put(unknown, first);
     onRight.put(unknown, second);
@@ -275,10 +263,8 @@ public final class StateJoin {
         && !counter.left().mentions(isLive.negate())
         && (isLoop || !direction.mentions(onLeft::containsKey))) {
       LinearForm side = counter.form().minus(counter.left());
-      inequalities.add(
-          direction
-              .plus(first.get().negate())
-              .minus(side.times(second.get().subtract(first.get()))));
+      BigInteger rise = second.get().subtract(first.get());
+      inequalities.add(direction.plus(first.get().negate()).minus(side.times(rise)));
     }
   }
 

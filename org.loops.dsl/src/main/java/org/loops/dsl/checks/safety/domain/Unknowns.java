@@ -109,13 +109,9 @@ public final class Unknowns {
   /** The quotient by a positive number, rounded down. */
   LinearForm quotient(LinearForm dividend, BigInteger divisor) {
     Quotient key = new Quotient(dividend, divisor);
+    Origin origin = dividend.isData() ? Origin.DATA : Origin.DERIVED;
     return remembered(
-        key,
-        () ->
-            make(
-                dividend.isData() ? Origin.DATA : Origin.DERIVED,
-                Facts.none().estimate(dividend).floorDivide(divisor),
-                key));
+        key, () -> make(origin, Facts.none().estimate(dividend).floorDivide(divisor), key));
   }
 
   private LinearForm remembered(Object key, Supplier<LinearForm> maker) {

@@ -17,12 +17,10 @@ public sealed interface ValueSummary {
 
   static Optional<ValueSummary> of(AbstractValue value, Facts facts) {
     if (value instanceof AbstractArray array) {
-      return array.initialised().extents().isEmpty()
-          ? array
-              .contents()
-              .summary(facts)
-              .map(cells -> new OfArray(array.initialised(), cells, array.placement()))
-          : Optional.empty();
+      boolean isExact = array.initialised().extents().isEmpty();
+      Optional<Contents.Summary> cells =
+          isExact ? array.contents().summary(facts) : Optional.empty();
+      return cells.map(each -> new OfArray(array.initialised(), each, array.placement()));
     }
     if (value instanceof LinearForm form) {
       return Optional.of(form.isConstant() ? new Exactly(form) : new Among(facts.range(form)));
