@@ -12,6 +12,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Idiom;
 import org.loops.dsl.arch.Instruction;
@@ -64,10 +65,9 @@ final class CountedLoops {
     out.require(apply(BinaryOp.GREATER, step, ZERO), step, notPositive);
     if (counter.type() instanceof Type.Word type) {
       String message = "the step of this loop does not fit `%s`, which is `%s`";
-      out.require(
-          apply(BinaryOp.LESS_OR_EQUAL, step, integer(type.max())),
-          step,
-          Diagnostic.of(Code.BAD_STEP, out.span(), message.formatted(counter.variable(), type)));
+      Diagnostic tooLarge =
+          Diagnostic.of(Code.BAD_STEP, out.span(), message.formatted(counter.variable(), type));
+      out.require(apply(BinaryOp.LESS_OR_EQUAL, step, integer(type.max())), step, tooLarge);
     }
   }
 
@@ -202,15 +202,9 @@ final class CountedLoops {
       out.unrolled(value, start, bound, space.down(), copy -> body(counters, copy));
     } else {
       Place.Var iteration = out.inlineInt(counter.variable().name() + "_turn");
+      Consumer<LoweredBlock> set = copy -> copy.assign(value, known.position(iteration));
       out.unrolled(
-          iteration,
-          ZERO,
-          known.count(),
-          false,
-          copy -> {
-            copy.assign(value, known.position(iteration));
-            body(counters, copy);
-          });
+          iteration, ZERO, known.count(), false, set.andThen(copy -> body(counters, copy)));
     }
     if (space.stepsPast()) {
       out.assign(counter, Values.as(counter.type(), known.finalValue()));

@@ -93,25 +93,19 @@ final class ForEachLoops {
       CellLoops.lower(loop, words, keepsLast, this::rolledBody, out);
       return;
     }
-    unrolled(
-        new UnrolledCounters(out),
-        count,
-        out,
-        (index, copy) -> {
-          Expr cell = words.at(index);
-          copy.assign(element, element.type() instanceof Type.Int ? as(Type.INT, cell) : cell);
-        });
+    UnaryOperator<Expr> typed =
+        cell -> element.type() instanceof Type.Int ? as(Type.INT, cell) : cell;
+    UnrolledCounters counters = new UnrolledCounters(out);
+    unrolled(counters, count, out, (at, copy) -> copy.assign(element, typed.apply(words.at(at))));
   }
 
   private static void requireInBounds(Place.Element first, Expr count, LoweredBlock out) {
     Variable array = first.variable();
     Expr start = times(first.index(), Expr.integer(first.scale()));
     Expr end = plus(start, times(count, Expr.integer(first.bytes())));
-    Expr fits =
-        apply(
-            BinaryOp.AND,
-            apply(BinaryOp.LESS_OR_EQUAL, ZERO, first.index()),
-            apply(BinaryOp.LESS_OR_EQUAL, end, Expr.integer(((Type.Array) array.type()).bytes())));
+    Expr size = Expr.integer(((Type.Array) array.type()).bytes());
+    Expr startsInside = apply(BinaryOp.LESS_OR_EQUAL, ZERO, first.index());
+    Expr fits = apply(BinaryOp.AND, startsInside, apply(BinaryOp.LESS_OR_EQUAL, end, size));
     String message = "this slice does not lie within `%s`, which is `%s`";
     out.require(
         fits,

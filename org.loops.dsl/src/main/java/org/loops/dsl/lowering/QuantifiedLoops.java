@@ -74,12 +74,9 @@ final class QuantifiedLoops {
       out.labelled(other, test);
       return;
     }
-    out.labelled(
-        end,
-        whole -> {
-          whole.labelled(other, test.andThen(head -> head.exit(end)));
-          whole.addAll(second);
-        });
+    Consumer<LoweredBlock> firstSide =
+        whole -> whole.labelled(other, test.andThen(head -> head.exit(end)));
+    out.labelled(end, firstSide.andThen(whole -> whole.addAll(second)));
   }
 
   private static void repeat(Statement.While loop, LoweredBlock out) {
@@ -102,12 +99,8 @@ final class QuantifiedLoops {
         leaveIf(node.right(), answer, target, out);
       } else {
         Label settled = new Label();
-        out.labelled(
-            settled,
-            open -> {
-              leaveIf(node.left(), node.decisive(), settled, open);
-              leaveIf(node.right(), answer, target, open);
-            });
+        Consumer<LoweredBlock> left = open -> leaveIf(node.left(), node.decisive(), settled, open);
+        out.labelled(settled, left.andThen(open -> leaveIf(node.right(), answer, target, open)));
       }
     } else {
       out.when(Values.is(condition, answer), then -> then.exit(target));
@@ -121,12 +114,8 @@ final class QuantifiedLoops {
       return;
     }
     Label decided = new Label();
-    out.labelled(
-        decided,
-        open -> {
-          search(loop, decided, open);
-          open.exit(target);
-        });
+    Consumer<LoweredBlock> search = open -> search(loop, decided, open);
+    out.labelled(decided, search.andThen(open -> open.exit(target)));
   }
 
   /** Leaves at the deciding element, and falls through if there is none. */

@@ -161,10 +161,8 @@ final class Assignment {
     if (predecessors.get(block).size() == 1) {
       atStart.put(block, state);
     } else {
-      move(
-          atStart.computeIfAbsent(
-              block, key -> asPlanned(procedure.live().atStart(block), List.of())),
-          site);
+      List<Value> needed = procedure.live().atStart(block);
+      move(atStart.computeIfAbsent(block, key -> asPlanned(needed, List.of())), site);
     }
   }
 
@@ -281,10 +279,7 @@ final class Assignment {
     out.add(instruction.with(outputs, inputs));
     if (instruction.opcode() instanceof Opcode.Enter) {
       parameters = Operand.registers(outputs);
-      instruction
-          .effects()
-          .valuesWritten()
-          .forEach(each -> entryRegisters.put(each, state.of(each)));
+      instruction.outputs().forEach(each -> entryRegisters.put(each, state.of((Value) each)));
     } else if (instruction.opcode() instanceof Opcode.Return) {
       results = Optional.of(Operand.registers(inputs.subList(0, inputs.size() - kept.size())));
     }

@@ -1,11 +1,13 @@
 package org.loops.dsl.regalloc;
 
+import com.google.common.collect.Lists;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.loops.dsl.arch.Abi;
 import org.loops.dsl.arch.Bank;
@@ -55,20 +57,16 @@ public final class Checker {
           register, new Value(-1, register.bank(), target.bits(register.bank()), Optional.empty()));
       entry.add(register, originals.get(register));
     }
-    new BlockSolver<>(KnownContents::copy, KnownContents::meet)
-        .forward(
-            after,
-            entry,
-            (state, index) -> run(before.blocks().get(index), after.get(index), state));
+    ObjIntConsumer<KnownContents> transfer =
+        (state, index) -> run(before.blocks().get(index), after.get(index), state);
+    new BlockSolver<>(KnownContents::copy, KnownContents::meet).forward(after, entry, transfer);
   }
 
   /** Copies of values move nothing, and moves of registers change no value, so they commute. */
   private void run(Block virtual, Block real, KnownContents state) {
-    require(
-        real.ending().equals(virtual.ending())
-            && real.compared().size() == virtual.compared().size(),
-        "a block ends differently",
-        before.source().site());
+    boolean comparesAlike = real.compared().size() == virtual.compared().size();
+    boolean endsAlike = real.ending().equals(virtual.ending()) && comparesAlike;
+    require(endsAlike, "a block ends differently", before.source().site());
     Iterator<MachineInstruction> rest = real.instructions().iterator();
     for (MachineInstruction instruction : virtual.instructions()) {
       if (instruction.opcode() instanceof Opcode.Copy) {
@@ -76,13 +74,11 @@ public final class Checker {
         state.forget((Value) instruction.outputs().get(0));
         holders.forEach(register -> state.add(register, (Value) instruction.outputs().get(0)));
       } else {
-        Optional<MachineInstruction> counterpart = skipMoves(rest, state);
-        require(
-            counterpart.filter(each -> each.opcode().equals(instruction.opcode())).isPresent(),
-            "an instruction is missing",
-            instruction.site());
-        requireConstraints(counterpart.orElseThrow());
-        execute(instruction, counterpart.orElseThrow(), state);
+        MachineInstruction counterpart = skipMoves(rest, state).orElse(null);
+        boolean isThere = counterpart != null && counterpart.opcode().equals(instruction.opcode());
+        require(isThere, "an instruction is missing", instruction.site());
+        requireConstraints(counterpart);
+        execute(instruction, counterpart, state);
       }
     }
     skipMoves(rest, state)
@@ -99,10 +95,8 @@ public final class Checker {
       } else if (next.opcode() instanceof Opcode.Exchange exchange) {
 
         // An exchange is made of arithmetic, which would destroy a register that is named twice.
-        require(
-            to.get(0) != to.get(1) && to.get(0).bank() == to.get(1).bank(),
-            "these registers cannot be exchanged",
-            next.site());
+        boolean arePair = to.get(0) != to.get(1) && to.get(0).bank() == to.get(1).bank();
+        require(arePair, "these registers cannot be exchanged", next.site());
         move(to, List.of(to.get(1), to.get(0)), exchange.bits(), state);
       } else {
         return Optional.of(next);
@@ -146,19 +140,15 @@ public final class Checker {
       Set<Register> overwritten = conventions.get(before.name()).overwritten();
       for (Register register : target.registers()) {
         boolean preserved = state.in(register).contains(originals.get(register));
-        require(
-            preserved || overwritten.contains(register),
-            "a register is not preserved",
-            virtual.site());
+        boolean isAllowed = preserved || overwritten.contains(register);
+        require(isAllowed, "a register is not preserved", virtual.site());
       }
     }
     for (int index = 0; index < virtual.outputs().size(); index++) {
       if (virtual.outputs().get(index) instanceof Value value) {
         Register register = ((Operand.Physical) real.outputs().get(index)).register();
-        require(
-            register.bank() == value.bank() && !register.equals(target.stackPointer()),
-            "a result is in the wrong kind of register",
-            virtual.site());
+        boolean fits = register.bank() == value.bank() && !register.equals(target.stackPointer());
+        require(fits, "a result is in the wrong kind of register", virtual.site());
         state.forget(value);
         if (!(opcode instanceof Opcode.Enter || opcode instanceof Opcode.Undefine)) {
           state.clear(register);
@@ -170,11 +160,9 @@ public final class Checker {
 
   private void requireSame(Operand virtual, Operand real, KnownContents state, Site site) {
     if (virtual instanceof Value value) {
-      require(
-          real instanceof Operand.Physical physical
-              && state.in(physical.register()).contains(value),
-          "a value is not in its register",
-          site);
+      boolean isThere =
+          real instanceof Operand.Physical at && state.in(at.register()).contains(value);
+      require(isThere, "a value is not in its register", site);
     } else if (virtual instanceof Operand.Memory wanted && real instanceof Operand.Memory found) {
       UnaryOperator<Operand> blank = any -> Operand.IMPLIED;
       require(
@@ -189,10 +177,8 @@ public final class Checker {
   private void requireConstraints(MachineInstruction real) {
     List<Register> outputs = Operand.registers(real.outputs());
     Site site = real.site();
-    require(
-        outputs.size() < 2 || Set.copyOf(outputs).size() == outputs.size(),
-        "two results share a register",
-        site);
+    boolean areApart = outputs.size() < 2 || Set.copyOf(outputs).size() == outputs.size();
+    require(areApart, "two results share a register", site);
 
     List<Register> inputs = Operand.registers(real.inputs());
     Convention own = conventions.get(before.name());
@@ -216,15 +202,13 @@ public final class Checker {
   }
 
   private boolean areArguments(List<Register> registers) {
-    return external
-        .arguments(registers.stream().map(Register::bank).toList())
-        .equals(Optional.of(registers));
+    return registers.equals(
+        external.arguments(Lists.transform(registers, Register::bank)).orElse(null));
   }
 
   private boolean areResults(List<Register> registers) {
-    return external
-        .results(registers.stream().map(Register::bank).toList())
-        .equals(Optional.of(registers));
+    return registers.equals(
+        external.results(Lists.transform(registers, Register::bank)).orElse(null));
   }
 
   private void require(boolean holds, String complaint, Site site) {

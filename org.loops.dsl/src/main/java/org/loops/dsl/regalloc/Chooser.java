@@ -2,7 +2,6 @@ package org.loops.dsl.regalloc;
 
 import org.loops.dsl.arch.Bank;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.machine.Value;
 
@@ -37,7 +36,7 @@ record Chooser(Plan plan, Registers registers, long allowed) {
       String message =
           "too many live values: no register is left beside those that this instruction insists on";
       String cure = "`#spill` a value that is not needed here";
-      throw new Refusal(site.diagnostic(Code.TOO_MANY_LIVE_VALUES, message).cure(cure));
+      throw site.refusal(Code.TOO_MANY_LIVE_VALUES, message).cure(cure);
     }
     return register;
   }

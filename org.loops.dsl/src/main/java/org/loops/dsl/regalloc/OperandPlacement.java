@@ -53,10 +53,8 @@ final class OperandPlacement {
       int register = now.of(value);
       if (ending.contains(value) || safeFixedPlace(value) != Registers.NONE) {
         flexible.add(value);
-        yielding |=
-            wanted.of(value) == Registers.NONE || !ending.contains(value)
-                ? Registers.bit(register)
-                : 0;
+        boolean mayStay = wanted.of(value) == Registers.NONE || !ending.contains(value);
+        yielding |= mayStay ? Registers.bit(register) : 0;
       } else if (Registers.has(safe(), register)) {
         survive(value, register);
       } else {

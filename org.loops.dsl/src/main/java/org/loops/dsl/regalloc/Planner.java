@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import org.loops.dsl.machine.Value;
+import org.loops.dsl.regalloc.Preferences.Affinity;
 
 /**
  * Colours the interference graph. It first joins the values that a move would otherwise connect,
@@ -64,10 +65,8 @@ final class Planner {
     colours = new int[graph.size()];
 
     for (int id = 0; id < graph.size(); id++) {
-      available[id] =
-          preferences.values[id] == null
-              ? 0
-              : allowed & registers.allOf(preferences.values[id].bank());
+      Value value = preferences.values[id];
+      available[id] = value == null ? 0 : allowed & registers.allOf(value.bank());
 
       colours[id] = Registers.NONE;
     }
@@ -81,16 +80,10 @@ final class Planner {
       Procedure procedure, Constraints.Source constraints, Registers registers, long allowed) {
     Preferences preferences = new Preferences(procedure, constraints);
     Interference graph = new Interference(procedure);
-    long unsaved =
-        procedure.function().source().isExported()
-            ? Registers.mask(registers.abi.calleeSaved())
-            : 0;
+    boolean isExported = procedure.function().source().isExported();
+    long unsaved = isExported ? Registers.mask(registers.abi.calleeSaved()) : 0;
     Plan best = null;
-    for (Preferences.Affinity weakest :
-        List.of(
-            Preferences.Affinity.WRITTEN_COPY,
-            Preferences.Affinity.RENAMING,
-            Preferences.Affinity.TIE)) {
+    for (Affinity weakest : List.of(Affinity.WRITTEN_COPY, Affinity.RENAMING, Affinity.TIE)) {
       Planner planner = new Planner(preferences, graph, registers, allowed, unsaved);
       planner.join(weakest);
       planner.colour();
@@ -103,8 +96,8 @@ final class Planner {
     return new ShortPrefixes(best, procedure, preferences, registers).traded(best);
   }
 
-  private void join(Preferences.Affinity weakest) {
-    for (Preferences.Affinity affinity : EnumSet.range(Preferences.Affinity.TIE, weakest)) {
+  private void join(Affinity weakest) {
+    for (Affinity affinity : EnumSet.range(Affinity.TIE, weakest)) {
       for (Preferences.Pair pair : preferences.pairs) {
         if (pair.affinity() == affinity) {
           join(groups.find(pair.one().id()), groups.find(pair.other().id()), affinity);
@@ -127,7 +120,7 @@ final class Planner {
   /**
    * Groups that want different fixed registers stay apart: one move between them is needed anyway.
    */
-  private void join(int one, int other, Preferences.Affinity affinity) {
+  private void join(int one, int other, Affinity affinity) {
     long bothAvoid = avoided[one] | avoided[other];
     long eitherPrefers = preferred[one] | preferred[other];
     boolean conflict =
@@ -135,7 +128,7 @@ final class Planner {
             || (preferred[one] != 0
                 && preferred[other] != 0
                 && (preferred[one] & preferred[other]) == 0);
-    if ((conflict && affinity != Preferences.Affinity.TIE)
+    if ((conflict && affinity != Affinity.TIE)
         || (available[one] & ~bothAvoid) == 0
         || !groups.canMerge(one, other)) {
       return;
@@ -150,14 +143,13 @@ final class Planner {
   private void colour() {
     record Grant(int group, int register, double weight) {}
     List<Grant> grants = new ArrayList<>();
-    places.forEach(
-        (group, wanted) -> {
-          double[] gains = gains(group);
-          wanted.stream()
-              .mapToInt(Preferences.Place::register)
-              .distinct()
-              .forEach(register -> grants.add(new Grant(group, register, gains[register])));
-        });
+    for (int group : places.keySet()) {
+      double[] gains = gains(group);
+      places.get(group).stream()
+          .mapToInt(Preferences.Place::register)
+          .distinct()
+          .forEach(register -> grants.add(new Grant(group, register, gains[register])));
+    }
     grants.sort(Comparator.comparingDouble(grant -> -grant.weight()));
     for (Grant grant : grants) {
       if (colours[grant.group()] == Registers.NONE
@@ -211,10 +203,8 @@ final class Planner {
         .getOrDefault(group, List.of())
         .forEach(place -> gains[place.register()] += place.weight());
     for (Preferences.Pair pair : partners.getOrDefault(group, List.of())) {
-      int partner =
-          groups.find(pair.one().id()) == group
-              ? groups.find(pair.other().id())
-              : groups.find(pair.one().id());
+      int one = groups.find(pair.one().id());
+      int partner = one == group ? groups.find(pair.other().id()) : one;
       if (colours[partner] != Registers.NONE) {
         gains[colours[partner]] += pair.weight();
       } else {

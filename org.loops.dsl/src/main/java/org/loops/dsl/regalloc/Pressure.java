@@ -143,9 +143,8 @@ final class Pressure {
     for (Bank bank : Bank.values()) {
       int available = registers.order(bank).length;
       if (highest.get(bank).count() > available) {
-        overflows.add(
-            PressureReport.explain(
-                throughCallees(highest.get(bank), bank), bank, available, source));
+        List<Peak> chain = throughCallees(highest.get(bank), bank);
+        overflows.add(PressureReport.explain(chain, bank, available, source));
       }
     }
     if (overflows.size() == earlier) {
@@ -250,9 +249,8 @@ final class Pressure {
     for (Procedure procedure : Lists.reverse(fitting)) {
       Map<Bank, Integer> budget = budgets.get(procedure.name());
       for (Held beside : held.get(procedure.name())) {
-        budgets
-            .get(beside.callee())
-            .merge(beside.bank(), budget.get(beside.bank()) - beside.count(), Math::min);
+        int left = budget.get(beside.bank()) - beside.count();
+        budgets.get(beside.callee()).merge(beside.bank(), left, Math::min);
       }
       long allowed = 0;
       for (Bank bank : Bank.values()) {

@@ -39,12 +39,10 @@ final class PressureReport {
       MachineInstruction at = peak.at();
       List<Value> across = new ArrayList<>();
       LiveValues.Visitor collect =
-          (block, instruction, live) -> {
-            if (instruction == at) {
-              live.toList().stream().filter(value -> value.bank() == bank).forEach(across::add);
-            }
-          };
+          (block, instruction, live) ->
+              across.addAll(instruction == at ? live.toList() : List.of());
       peak.procedure().backwards(collect);
+      across.removeIf(value -> value.bank() != bank);
       across.sort(Comparator.comparingInt(Value::id));
       Set<Value> all = new LinkedHashSet<>(across);
       Set<Value> used = new LinkedHashSet<>(at.effects().valuesRead());

@@ -75,13 +75,11 @@ public final class RedundantSpills implements FlowAnalysis<Map<Variable, Set<Var
   }
 
   private static Diagnostic gadget(Statement spill) {
-    return spill
-        .site()
-        .diagnostic(
-            Code.SPECULATIVE_LEAK,
-            "this spill is compiled to nothing, so it does not mend a slot that a misspeculated"
-                + " store has overwritten")
-        .cure("give the export function an `#[sct]` type, and each of its spills is a store");
+    String message =
+        "this spill is compiled to nothing, so it does not mend a slot that a misspeculated"
+            + " store has overwritten";
+    String cure = "give the export function an `#[sct]` type, and each of its spills is a store";
+    return spill.site().diagnostic(Code.SPECULATIVE_LEAK, message).cure(cure);
   }
 
   private static Predicate<Function> isHardenedExport(Program program) {

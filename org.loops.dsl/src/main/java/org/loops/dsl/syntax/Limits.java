@@ -41,9 +41,8 @@ public final class Limits {
 
   /** The refusal of something past a limit, as in "this file is past the limit of 8 bytes". */
   public static Refusal exceeded(Span span, String subject, int limit, String unit) {
-    return new Refusal(
-        Code.LIMIT_EXCEEDED,
-        span,
-        String.format(Locale.ROOT, "%s is past the limit of %,d %s", subject, limit, unit));
+    String message =
+        String.format(Locale.ROOT, "%s is past the limit of %,d %s", subject, limit, unit);
+    return new Refusal(Code.LIMIT_EXCEEDED, span, message);
   }
 }

@@ -36,10 +36,8 @@ public final class SourceFormatter {
     String mark = bytes.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     return reporter
         .attempt(() -> parsed(SourceParser.decode(name, saved), reporter))
-        .map(
-            tree ->
-                (mark + layOut(bytes.substring(mark.length())))
-                    .getBytes(StandardCharsets.ISO_8859_1));
+        .map(tree -> mark + layOut(bytes.substring(mark.length())))
+        .map(text -> text.getBytes(StandardCharsets.ISO_8859_1));
   }
 
   private static SyntaxTree parsed(SourceFile file, Reporter reporter) {

@@ -79,9 +79,8 @@ final class TreeBuilder extends InternalJasminParser {
   /** Reads one unit from that token on. If it gives nothing, {@link #failure} says why. */
   Optional<EObject> read(Unit unit, int start) {
     tokens.restart(start);
-    frame =
-        new Frame(
-            unit == Unit.ITEM ? grammar.getItemRule() : grammar.getStepRule(), start, 0, null);
+    AbstractRule rule = unit == Unit.ITEM ? grammar.getItemRule() : grammar.getStepRule();
+    frame = new Frame(rule, start, 0, null);
     try {
       EObject node = unit == Unit.ITEM ? ruleItem() : ruleStep();
       finish(node);

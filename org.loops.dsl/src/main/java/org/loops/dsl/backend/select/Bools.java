@@ -86,12 +86,12 @@ public final class Bools {
     Entry entry = entries.get(use.variable());
     if (entry == null) {
       String message = "`%s` does not have a value on every path to here".formatted(use.variable());
-      throw new Refusal(site.diagnostic(Code.FLAG_UNSET, use.span(), message));
+      throw site.refusal(Code.FLAG_UNSET, use.span(), message);
     }
     if (entry.loss().isPresent()) {
       String message = lostMessage(use.variable());
-      throw refusal(
-          use.variable(), entry, site.diagnostic(Code.FLAG_OVERWRITTEN, use.span(), message));
+      throw explained(
+          site.refusal(Code.FLAG_OVERWRITTEN, use.span(), message), use.variable(), entry);
     }
     return entry.location();
   }
@@ -110,7 +110,7 @@ public final class Bools {
         (variable, entry) -> {
           if (entry.loss().isPresent() && entries.get(variable).loss().isEmpty()) {
             String message = lostMessage(variable) + ", in the next iteration";
-            throw refusal(variable, entry, loop.diagnostic(Code.FLAG_OVERWRITTEN, message));
+            throw explained(loop.refusal(Code.FLAG_OVERWRITTEN, message), variable, entry);
           }
         });
   }
@@ -119,12 +119,9 @@ public final class Bools {
     return "`%s` is no longer in the flags when it is needed".formatted(variable);
   }
 
-  private Refusal refusal(Variable variable, Entry entry, Diagnostic diagnostic) {
+  private Refusal explained(Refusal refusal, Variable variable, Entry entry) {
     Diagnostic.Label loss = entry.loss().orElseThrow();
-    return new Refusal(
-        diagnostic
-            .label(entry.origin(), "`%s` is set here".formatted(variable))
-            .label(loss.span(), loss.text())
-            .cure(cure));
+    String origin = "`%s` is set here".formatted(variable);
+    return refusal.label(entry.origin(), origin).label(loss.span(), loss.text()).cure(cure);
   }
 }

@@ -30,8 +30,7 @@ public final class Results {
     if (target instanceof Place.Discard) {
       return code.temporary(bank, bits);
     }
-    boolean inRegister =
-        target instanceof Place.Var whole && whole.variable().storage() == Storage.REG;
+    boolean inRegister = target instanceof Place.Var && target.hasStorage(Storage.REG);
     if (inRegister && pending.isEmpty()) {
       Value value = code.value(((Place.Var) target).variable());
       if (value.bank() == bank) {

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.ir.Expr;
+import org.loops.dsl.ir.ForLoop;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Program;
@@ -103,13 +104,11 @@ public final class ConstantBounds {
   }
 
   private void quantified(Quantified quantified, List<ExtremeIterations> around) {
-    ExtremeIterations.of(quantified.loop(), Optional.empty())
-        .flatMap(extremes -> inside(extremes, around))
-        .ifPresent(
-            all -> {
-              block(quantified.loop().body(), all);
-              accesses(quantified.condition(), all);
-            });
+    ForLoop loop = quantified.loop();
+    Optional<List<ExtremeIterations>> sure =
+        ExtremeIterations.of(loop, Optional.empty()).flatMap(ends -> inside(ends, around));
+    sure.ifPresent(all -> block(loop.body(), all));
+    sure.ifPresent(all -> accesses(quantified.condition(), all));
   }
 
   /** Empty if the loop never runs. After a {@code break}, no loop's last iteration is sure. */
@@ -118,10 +117,8 @@ public final class ConstantBounds {
     if (extremes.ends().isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of(
-        !mayLeave(extremes.loop())
-            ? Stream.concat(around.stream(), Stream.of(extremes)).toList()
-            : List.of());
+    List<ExtremeIterations> all = Stream.concat(around.stream(), Stream.of(extremes)).toList();
+    return Optional.of(mayLeave(extremes.loop()) ? List.of() : all);
   }
 
   /** Whether inlining may show that the code under it is never run. */
@@ -170,10 +167,10 @@ public final class ConstantBounds {
 
   private static Optional<BigInteger> index(Place.Part part, Map<Variable, BigInteger> values) {
     Map<Expr, Expr> constants = new HashMap<>();
-    values.forEach(
-        (variable, value) ->
-            constants.put(
-                Shapes.of(variable.at(part.span())), new Expr.Constant(value, variable.type())));
+    for (Variable each : values.keySet()) {
+      constants.put(
+          Shapes.of(each.at(part.span())), new Expr.Constant(values.get(each), each.type()));
+    }
     return ExtremeIterations.number(Shapes.replace(part.index(), constants), Type.INT);
   }
 

@@ -85,9 +85,7 @@ record ExtremeIterations(Statement loop, List<Map<Variable, BigInteger>> ends) {
       List<Statement> rest = body.subList(0, body.size() - 1);
       return number(test.right(), type)
           .map(limit -> new Expr.Constant(limit.add(slack).min(type.max()), type))
-          .map(
-              bound ->
-                  new CountedLoop(counter, from, bound, step, false, Optional.empty(), rest, site));
+          .map(to -> new CountedLoop(counter, from, to, step, false, Optional.empty(), rest, site));
     }
     return Optional.empty();
   }

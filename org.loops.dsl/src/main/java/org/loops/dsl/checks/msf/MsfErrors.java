@@ -44,36 +44,29 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
   private static Diagnostic explained(Diagnostic error, Variable msf, Statement cause) {
     Span where = cause.site().span();
     if (cause instanceof Statement.Call call) {
-      return error
-          .label(where, "`%s` may branch, and does not give the msf back".formatted(call.callee()))
-          .cure(
-              "pass the msf to `%s` and let it return it, or call `#init_msf()` again"
-                  .formatted(call.callee()));
+      String label = "`%s` may branch, and does not give the msf back".formatted(call.callee());
+      String cure = "pass the msf to `%s` and let it return it, or call `#init_msf()` again";
+      return error.label(where, label).cure(cure.formatted(call.callee()));
     }
     if (cause.is(Operator.Kind.RANDOMBYTES)) {
-      return error
-          .label(where, "this system call has branches of its own")
-          .cure("call `#init_msf()` after it");
+      String cure = "call `#init_msf()` after it";
+      return error.label(where, "this system call has branches of its own").cure(cure);
     }
     if (cause.blocks().isEmpty() && !cause.isQuantified()) {
-      return error
-          .label(where, "it stops being one here")
-          .cure("use the newest msf, and copy it only with `#mov_msf`");
+      String cure = "use the newest msf, and copy it only with `#mov_msf`";
+      return error.label(where, "it stops being one here").cure(cure);
     }
+    String unnamed = "this loop branches on a condition that has no name";
+    String missed = "it is not updated on each side of this branch";
     Diagnostic labelled =
-        error.label(
-            where,
-            BranchPoints.hasUnnamedCondition(cause)
-                ? "this loop branches on a condition that has no name"
-                : "it is not updated on each side of this branch");
+        error.label(where, BranchPoints.hasUnnamedCondition(cause) ? unnamed : missed);
     if (BranchPoints.msfOf(cause).isPresent() || updatesByHand(cause)) {
       return labelled.cure(
           "give it an `#update_msf` at the start of each side, and after each loop");
     }
     String annotation = "#[update_msf=%s]".formatted(msf);
-    return labelled
-        .cure("write `%s` before that statement".formatted(annotation))
-        .fix(Fix.annotate(where, annotation));
+    String cure = "write `%s` before that statement".formatted(annotation);
+    return labelled.cure(cure).fix(Fix.annotate(where, annotation));
   }
 
   /** The annotation would add a second update, which is an error too. */
@@ -83,21 +76,18 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
   }
 
   void wrongCondition(Site update, Optional<Statement> branch) {
-    Diagnostic error =
-        update.diagnostic(
-            policy.misuse(), "`#update_msf` must repeat the condition of the branch just taken");
+    String message = "`#update_msf` must repeat the condition of the branch just taken";
+    Diagnostic error = update.diagnostic(policy.misuse(), message);
+    String cure;
     if (branch.isPresent()) {
-      reporter.report(
-          error
-              .label(branch.get().site().span(), "this is that branch")
-              .cure("spell the condition as it is there, with a `!` before it where it failed"));
+      error = error.label(branch.get().site().span(), "this is that branch");
+      cure = "spell the condition as it is there, with a `!` before it where it failed";
+    } else if (policy.needsEveryUpdate()) {
+      cure = "no branch lies between the msf's last update and here, so remove this one";
     } else {
-      reporter.report(
-          error.cure(
-              policy.needsEveryUpdate()
-                  ? "no branch lies between the msf's last update and here, so remove this one"
-                  : "if a call or a store may have changed what it reads, keep it in a `reg bool`"));
+      cure = "if a call or a store may have changed what it reads, keep it in a `reg bool`";
     }
+    reporter.report(error.cure(cure));
   }
 
   void overwritesCondition(Place.Named target, Site site, Statement branch) {
@@ -134,9 +124,8 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
 
   void notDeclared(Place.Var result) {
     String predicate = "is an msf, but its result is not declared as one";
-    reporter.report(
-        at(result, Site.at(result.span()), Code.BAD_SECURITY_TYPE, predicate)
-            .cure("give the result the type `msf`"));
+    Diagnostic error = at(result, Site.at(result.span()), Code.BAD_SECURITY_TYPE, predicate);
+    reporter.report(error.cure("give the result the type `msf`"));
   }
 
   /** Holds the function to {@code #[modmsf]} or {@code #[nomodmsf]}. */
@@ -144,9 +133,9 @@ record MsfErrors(MsfPolicy policy, Reporter reporter) {
     Site site = function.site();
     if (firstBranch.isPresent() && site.has(KnownAnnotation.KEEPS_MSF)) {
       String message = "`%s` is `#[nomodmsf]`, but it outdates its callers' msfs";
-      reporter.report(
-          site.diagnostic(Code.BAD_SECURITY_TYPE, message.formatted(function.name()))
-              .label(firstBranch.get(), "it does so here"));
+      Diagnostic error =
+          site.diagnostic(Code.BAD_SECURITY_TYPE, message.formatted(function.name()));
+      reporter.report(error.label(firstBranch.get(), "it does so here"));
     } else if (firstBranch.isEmpty() && site.has(KnownAnnotation.MODIFIES_MSF)) {
       String message = "`%s` is `#[modmsf]`, but it leaves its callers' msfs exact";
       reporter.report(site.diagnostic(Code.BAD_SECURITY_TYPE, message.formatted(function.name())));

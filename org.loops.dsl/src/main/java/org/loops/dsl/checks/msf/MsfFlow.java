@@ -148,10 +148,8 @@ final class MsfFlow implements FlowAnalysis<MsfState> {
       errors.checkStorage(assign.target(), assign);
     }
     Msf copy = assign.renaming() ? source : Msf.after(assign, Msf.Status.INVALID);
-    write(
-        assign,
-        source.isUsable() || !copy.parameters().isEmpty() ? Map.of(0, copy) : Map.of(),
-        state);
+    boolean isFollowed = source.isUsable() || !copy.parameters().isEmpty();
+    write(assign, isFollowed ? Map.of(0, copy) : Map.of(), state);
     if (definition.isPresent() && assign.target() instanceof Place.Var bool) {
       state.define(bool.variable(), definition.get());
     }
@@ -239,10 +237,9 @@ final class MsfFlow implements FlowAnalysis<MsfState> {
   /** An msf may move before its update, but not into a variable that the update must read. */
   private void checkMove(Statement move, MsfState state) {
     if (move.targets().get(0) instanceof Place.Named target
-        && state.conditionReads(target.variable())) {
-      state
-          .awaitedUpdate()
-          .ifPresent(branch -> errors.overwritesCondition(target, move.site(), branch));
+        && state.conditionReads(target.variable())
+        && state.awaitedUpdate().isPresent()) {
+      errors.overwritesCondition(target, move.site(), state.awaitedUpdate().get());
     }
   }
 

@@ -55,7 +55,7 @@ record MsfPolicy(boolean isChecker, Type.Word word) {
       return isChecker && !statement.is(Operator.Kind.INIT_MSF);
     }
     return isChecker
-        ? !(target instanceof Place.Named named && named.variable().storage() == Storage.REG)
+        ? !target.hasStorage(Storage.REG)
         : statement instanceof Statement.Operation
             && !(target instanceof Place.Var whole && canHold(whole.variable()));
   }

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Folding;
 import org.loops.dsl.ir.Place;
@@ -113,7 +112,7 @@ final class MsfState {
   }
 
   boolean conditionReads(Variable variable) {
-    return taken.isPresent() && taken.get().condition().contains(readOf(variable));
+    return taken.isPresent() && taken.get().condition().mentions(variable);
   }
 
   /** The variable gets a value that is no msf, unless {@link #set} follows. */
@@ -123,7 +122,7 @@ final class MsfState {
     }
     if (variable.type() instanceof Type.Bool) {
       definitions.remove(variable);
-      definitions.values().removeIf(value -> value.contains(readOf(variable)));
+      definitions.values().removeIf(value -> value.mentions(variable));
     }
     if (msfs.containsKey(variable)) {
       msfs.put(variable, Msf.after(statement, Msf.Status.INVALID));
@@ -141,7 +140,7 @@ final class MsfState {
   }
 
   void define(Variable bool, Expr definition) {
-    if (!definition.contains(readOf(bool))) {
+    if (!definition.mentions(bool)) {
       definitions.put(bool, definition);
     }
   }
@@ -160,10 +159,6 @@ final class MsfState {
   static boolean isIndirect(Expr expr) {
     return expr instanceof Place.Memory
         || (expr instanceof Place.Named named && named.variable().storage().isPointer());
-  }
-
-  private static Predicate<Expr> readOf(Variable variable) {
-    return part -> part instanceof Place.Named named && named.variable() == variable;
   }
 
   private Optional<Expr> condition() {

@@ -86,12 +86,9 @@ record Leak(Kind kind, Span span, String subject, Site site, Optional<InCallee> 
 
   /** The same leak, as a caller sees it whose argument gets here by that trail. */
   Leak seenFrom(Leak argument, String function, Trail trail, boolean isSpeculative) {
+    boolean onlyMisspeculated = isSpeculative || isSpeculativeInCallee();
     InCallee inside =
-        new InCallee(
-            function,
-            trail.then(trailInCallee()),
-            isSpeculative || isSpeculativeInCallee(),
-            innermost());
+        new InCallee(function, trail.then(trailInCallee()), onlyMisspeculated, innermost());
     return new Leak(
         kind, argument.span(), argument.subject(), argument.site(), Optional.of(inside));
   }

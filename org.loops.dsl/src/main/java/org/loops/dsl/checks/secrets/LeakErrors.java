@@ -33,12 +33,10 @@ final class LeakErrors {
     error = traced(error, dependence.trail().then(leak.trailInCallee()));
     Leak innermost = leak.innermost();
     if (leak.callee().isPresent()) {
+      String declared = innermost.subject() + " is declared public";
+      String use = innermost.kind().phrase + " it";
       error =
-          error.label(
-              innermost.span(),
-              innermost.kind() == Leak.Kind.ARGUMENT
-                  ? innermost.subject() + " is declared public"
-                  : innermost.kind().phrase + " it");
+          error.label(innermost.span(), innermost.kind() == Leak.Kind.ARGUMENT ? declared : use);
     }
     return cured(withCureOfOrigin(error, dependence.trail()), innermost);
   }
@@ -79,10 +77,10 @@ final class LeakErrors {
       return "the levels in the type of %s contradict each other".formatted(leak.subject());
     }
     return leak.callee()
+        .map(Leak.InCallee::name)
         .map(
-            callee ->
-                "`%s` needs a public value here, but %s %s"
-                    .formatted(callee.name(), leak.subject(), state))
+            name ->
+                "`%s` needs a public value here, but %s %s".formatted(name, leak.subject(), state))
         .orElseGet(() -> "%s %s, which %s".formatted(leak.kind().phrase, leak.subject(), state));
   }
 

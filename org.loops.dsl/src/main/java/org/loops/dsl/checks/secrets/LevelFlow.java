@@ -1,6 +1,5 @@
 package org.loops.dsl.checks.secrets;
 
-import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -71,10 +70,9 @@ record LevelFlow(Function function, SecuritySignature signature, FunctionScope s
 
   private LevelState entry() {
     LevelState state = LevelState.of(scope.hidden.withNamed(), scope::unset);
-    Streams.forEachPair(
-        function.parameters().stream(),
-        signature.parameters().stream(),
-        (parameter, declared) -> enter(parameter, declared, state));
+    for (int at = 0; at < function.parameters().size(); at++) {
+      enter(function.parameters().get(at), signature.parameters().get(at), state);
+    }
     return state;
   }
 
@@ -82,10 +80,9 @@ record LevelFlow(Function function, SecuritySignature signature, FunctionScope s
     Place.Var place = parameter.at(parameter.declaration());
     Trail secret = Event.DECLARED.at(place);
     Trail other = Event.DECLARED_TRANSIENT.at(place);
+    Trail entered = Event.ENTERED.at(place);
     SecurityType type =
-        declared
-            .type()
-            .map(level -> level.then(level.isSecret() ? secret : other, Event.ENTERED.at(place)));
+        declared.type().map(level -> level.then(level.isSecret() ? secret : other, entered));
     state.set(parameter, type);
     scope.observations.write(place, type);
     if (scope.policy.speculative() && function.isExported()) {
@@ -108,14 +105,12 @@ record LevelFlow(Function function, SecuritySignature signature, FunctionScope s
       scope.observations.read(result, type, result.span());
       Leak leak = Leak.at(result, Leak.Kind.RESULT, Site.at(result.span()));
       Trail returned = Event.RETURNED.at(result.span(), function.name());
-      signature
-          .results()
-          .get(index)
-          .limit(
-              type,
-              (level, upper) ->
-                  scope.inequalities.require(
-                      upper.isPublic() ? level : level.then(returned), upper, leak));
+      SecuritySignature.Declared declared = signature.results().get(index);
+      declared.limit(
+          type,
+          (level, upper) ->
+              scope.inequalities.require(
+                  upper.isPublic() ? level : level.then(returned), upper, leak));
     }
   }
 }

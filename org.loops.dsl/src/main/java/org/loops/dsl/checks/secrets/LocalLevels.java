@@ -56,12 +56,8 @@ final class LocalLevels {
     boolean isTransient = variable.annotations().has(KnownAnnotation.TRANSIENT);
     if ((isTransient || variable.annotations().has(KnownAnnotation.PUBLIC))
         && !declassified.contains(variable)) {
-      Leak promise =
-          new Leak(
-              Leak.Kind.LOCAL,
-              target.span(),
-              "this value for `" + variable + "`",
-              statement.site());
+      String subject = "this value for `" + variable + "`";
+      Leak promise = new Leak(Leak.Kind.LOCAL, target.span(), subject, statement.site());
       scope.inequalities.requirePublic(
           isTransient || masked.contains(variable) ? level.sequential() : level, promise);
     }

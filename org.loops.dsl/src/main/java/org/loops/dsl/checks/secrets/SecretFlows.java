@@ -95,14 +95,13 @@ public final class SecretFlows {
       // In `x += y`, one place is both read and written, and it is the outcome that matters.
       Map<Span, Observations.Mention> mentions = new HashMap<>(seen.reads);
       mentions.putAll(seen.writes);
-      mentions.forEach(
-          (place, mention) ->
-              readings.add(
-                  new Reading(
-                      place,
-                      mention.variable(),
-                      context.secrecyOf(mention.level()),
-                      parametersIn(mention.level(), contract))));
+      for (Map.Entry<Span, Observations.Mention> each : mentions.entrySet()) {
+        Level level = each.getValue().level();
+        List<String> parameters = parametersIn(level, contract);
+        readings.add(
+            new Reading(
+                each.getKey(), each.getValue().variable(), context.secrecyOf(level), parameters));
+      }
     }
     return readings;
   }

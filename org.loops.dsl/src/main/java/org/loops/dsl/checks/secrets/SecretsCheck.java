@@ -83,13 +83,9 @@ public final class SecretsCheck {
   private static void warnIfIgnored(Statement statement, Reporter reporter) {
     if (statement.is(Operator.Kind.DECLASSIFY)
         && !(statement.inputs().get(0) instanceof Place.Var)) {
-      reporter.report(
-          statement
-              .site()
-              .diagnostic(
-                  Code.DECLASSIFY_IGNORED,
-                  "`#declassify` does nothing here, since it takes only a whole variable")
-              .cure("load the value into a variable, and declassify that"));
+      String message = "`#declassify` does nothing here, since it takes only a whole variable";
+      String cure = "load the value into a variable, and declassify that";
+      reporter.report(statement.site().diagnostic(Code.DECLASSIFY_IGNORED, message).cure(cure));
     }
   }
 }

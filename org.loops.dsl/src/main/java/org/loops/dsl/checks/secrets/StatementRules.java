@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.checks.secrets.hazards.Hazard;
@@ -150,10 +151,8 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
   @Override
   public Void visitOperation(Statement.Operation operation) {
     List<Expr> inputs = operation.inputs();
-    scope
-        .timing
-        .of(operation)
-        .ifPresent(kind -> inputs.forEach(input -> values.reveal(input, kind)));
+    Optional<Leak.Kind> timed = scope.timing.of(operation);
+    timed.ifPresent(kind -> inputs.forEach(input -> values.reveal(input, kind)));
     if (!(operation.operator() instanceof Operator.Primitive primitive)) {
       write(operation, intrinsic(operation));
       return null;
@@ -177,12 +176,10 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
         write(operation, List.of(pointer.withAddress(address)));
       }
       // Under speculation the condition is that of a branch, where a secret has had its error.
-      case UPDATE_MSF ->
-          write(
-              operation,
-              scope.policy.speculative()
-                  ? List.of(values.typeOf(inputs.get(1)))
-                  : mixed(operation));
+      case UPDATE_MSF -> {
+        boolean isChecked = scope.policy.speculative();
+        write(operation, isChecked ? List.of(values.typeOf(inputs.get(1))) : mixed(operation));
+      }
       case MOV_MSF, ADD_WITH_CARRY, SUBTRACT_WITH_BORROW, WIDE_MULTIPLY, SET0 ->
           write(operation, mixed(operation));
     }
@@ -285,11 +282,9 @@ record StatementRules(FunctionScope scope, LevelState state, LevelEvaluator valu
     scope.observations.call(call.site().span(), new Observations.Binding(call.callee(), bound));
     for (Inequalities.Flow flow : callee.violationsBeyond(plain)) {
       Leak argument = Leak.at(hazardousInput(call, entry), Leak.Kind.ARGUMENT, call.site());
-      scope.inequalities.requirePublic(
-          Level.of(flow.dependence().source(), flow.dependence().trail())
-              .substitute(bound::get)
-              .speculative(),
-          flow.leak().seenFrom(argument, call.callee(), Trail.empty(), true));
+      Level level = Level.of(flow.dependence().source(), flow.dependence().trail());
+      Leak leak = flow.leak().seenFrom(argument, call.callee(), Trail.empty(), true);
+      scope.inequalities.requirePublic(level.substitute(bound::get).speculative(), leak);
     }
     values.corrupt(callee.corruption().substitute(bound::get));
     return callee.results().stream()

@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.secrets;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,12 +33,11 @@ final class TypePrinter {
   }
 
   String ct() {
+    List<Declared> parameters = contract.signature().parameters();
     return annotation(
         "ct",
-        contract.signature().parameters().stream()
-            .map(each -> union(each.content().normal()))
-            .toList(),
-        contract.results().stream().map(each -> union(each.content())).toList());
+        Lists.transform(parameters, each -> union(each.content().normal())),
+        Lists.transform(contract.results(), each -> union(each.content())));
   }
 
   String sct(MsfContract msfs) {
@@ -46,18 +46,15 @@ final class TypePrinter {
       Level level = contract.signature().parameters().get(msf).content().level();
       level.dependences().forEach(each -> names.remove(each.source()));
     }
+    List<SecurityType> taken =
+        Lists.transform(
+            contract.signature().parameters(), each -> each.type().map(this::withInferredSecret));
+    List<Storage> parameters = Lists.transform(function.parameters(), Variable::storage);
+    List<Storage> results = Lists.transform(function.results(), Function.Result::storage);
     return annotation(
         "sct",
-        positions(
-            contract.signature().parameters().stream()
-                .map(each -> each.type().map(this::withInferredSecret))
-                .toList(),
-            function.parameters().stream().map(Variable::storage).toList(),
-            msfs.parameters()),
-        positions(
-            contract.results(),
-            function.results().stream().map(Function.Result::storage).toList(),
-            msfs.results().keySet()));
+        positions(taken, parameters, msfs.parameters()),
+        positions(contract.results(), results, msfs.results().keySet()));
   }
 
   /** The open halves of a level share a name. */

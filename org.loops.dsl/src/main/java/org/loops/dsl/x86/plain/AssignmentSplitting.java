@@ -49,13 +49,12 @@ record AssignmentSplitting(Steps steps) {
   /** No register holds an {@code int}, so one that depends on run-time values becomes a word. */
   private Expr overWords(Expr value, int bits) {
     Expr inner = stripped(value, bits);
-    return inner instanceof Expr.Convert convert
-            && convert.operand().type() instanceof Type.Int
-            && !Values.isStatic(inner)
-        ? Values.as(
-            value.type(),
-            Integers.asWord(convert.operand(), Operands.plain(inner.type()), steps.site()))
-        : value;
+    if (!(inner instanceof Expr.Convert convert && convert.operand().type() instanceof Type.Int)
+        || Values.isStatic(inner)) {
+      return value;
+    }
+    Expr word = Integers.asWord(convert.operand(), Operands.plain(inner.type()), steps.site());
+    return Values.as(value.type(), word);
   }
 
   private Expr inRegister(Expr value) {
@@ -143,9 +142,7 @@ record AssignmentSplitting(Steps steps) {
       operand = new Expr.Convert(operand, Type.Word.U32, false);
     }
     Expr source = steps.stored(operand, bits(operand));
-    steps.set(
-        target,
-        Values.as(target.type(), new Expr.Convert(source, convert.type(), convert.signed())));
+    steps.set(target, Values.as(target.type(), convert.mapOperands(old -> source)));
   }
 
   /** The operands come first, since computing them may overwrite the flags. */

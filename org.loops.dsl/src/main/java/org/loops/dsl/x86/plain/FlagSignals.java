@@ -55,8 +55,7 @@ final class FlagSignals implements Signals {
   }
 
   private Place.Var bool(String name, Site site) {
-    return bools
-        .computeIfAbsent(name, absent -> Variable.of(name, Type.BOOL, Storage.REG, site.span()))
-        .at(site.span());
+    bools.computeIfAbsent(name, absent -> Variable.of(name, Type.BOOL, Storage.REG, site.span()));
+    return bools.get(name).at(site.span());
   }
 }

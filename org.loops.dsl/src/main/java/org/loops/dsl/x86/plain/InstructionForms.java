@@ -9,7 +9,6 @@ import static org.loops.dsl.x86.plain.Operands.stripped;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.arch.Port;
 import org.loops.dsl.ir.Arithmetic;
@@ -174,9 +173,8 @@ record InstructionForms(
     boolean counts = factors.equals(List.of(1L)) && addend.abs().equals(BigInteger.ONE);
     return isAdd(factors, sum)
         && liveAfter.stream()
-            .anyMatch(
-                each ->
-                    each.type() instanceof Type.Bool && (!counts || outsideCarry.contains(each)));
+            .filter(each -> each.type() instanceof Type.Bool)
+            .anyMatch(each -> !counts || outsideCarry.contains(each));
   }
 
   private static boolean isAdd(List<Long> factors, Sum<Expr> sum) {
@@ -200,14 +198,14 @@ record InstructionForms(
 
   private static boolean isAndNot(Expr.Binary node, int bits) {
     return bits >= Integer.SIZE
-        && Stream.of(node, node.withOperands(node.right(), node.left()))
-            .anyMatch(
-                and ->
-                    and.left() instanceof Expr.Unary not
-                        && not.op() == Expr.UnaryOp.NOT
-                        && isRegister(not.operand(), bits)
-                        && (isStored(and.right(), bits)
-                            || (bits == Long.SIZE && and.right() instanceof Expr.Constant)));
+        && (isAndNot(node.left(), node.right(), bits) || isAndNot(node.right(), node.left(), bits));
+  }
+
+  private static boolean isAndNot(Expr inverted, Expr other, int bits) {
+    return inverted instanceof Expr.Unary not
+        && not.op() == Expr.UnaryOp.NOT
+        && isRegister(not.operand(), bits)
+        && (isStored(other, bits) || (bits == Long.SIZE && other instanceof Expr.Constant));
   }
 
   private static boolean isCount(Expr.Binary shift) {

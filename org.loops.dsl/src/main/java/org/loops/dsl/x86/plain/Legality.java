@@ -7,6 +7,7 @@ import org.loops.dsl.arch.Port;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.flow.Liveness;
 import org.loops.dsl.ir.BinaryOp;
+import org.loops.dsl.ir.Effects;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Operator;
@@ -92,16 +93,15 @@ final class Legality {
   private void refuse(Statement statement, Set<Variable> liveAfter) {
     Site site = statement.site();
     obstacles.add(site, Obstacles.Kind.NO_INSTRUCTION);
-    if (statement.effects().touches(Operands::isLargeConstant)) {
+    Effects effects = statement.effects();
+    if (effects.touches(Operands::isLargeConstant)) {
       obstacles.add(site, Obstacles.Kind.WIDE_CONSTANT);
     }
-    if (statement.effects().touches(Shifts::isLong)) {
+    if (effects.touches(Shifts::isLong)) {
       obstacles.add(site, Obstacles.Kind.LONG_SHIFT);
     }
     if (liveAfter.stream().anyMatch(each -> each.type() instanceof Type.Bool)
-        || statement
-            .effects()
-            .touches(part -> part instanceof Place && part.type() instanceof Type.Bool)) {
+        || effects.touches(part -> part instanceof Place && part.type() instanceof Type.Bool)) {
       obstacles.add(site, Obstacles.Kind.LIVE_FLAGS);
     }
   }

@@ -173,8 +173,8 @@ final class Steps {
 
   /** A place that is read, under any conversions, in a form that one addressing mode reaches. */
   Expr reachable(Expr value) {
-    return value instanceof Expr.Convert convert
-        ? new Expr.Convert(reachable(convert.operand()), convert.type(), convert.signed())
-        : Accesses.read((Place) value, this);
+    return value instanceof Place place
+        ? Accesses.read(place, this)
+        : value.mapOperands(this::reachable);
   }
 }

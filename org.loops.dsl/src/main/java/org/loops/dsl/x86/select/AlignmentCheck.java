@@ -1,10 +1,9 @@
 package org.loops.dsl.x86.select;
 
-import java.util.stream.Stream;
+import com.google.common.collect.Iterables;
 import org.loops.dsl.arch.Instruction;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Statement;
@@ -19,21 +18,17 @@ final class AlignmentCheck {
     if (!demanded && !row.is(Instruction.Trait.LEGACY_SSE)) {
       return;
     }
-    for (Expr operand :
-        Stream.concat(operation.inputs().stream(), operation.targets().stream()).toList()) {
+    for (Expr operand : Iterables.concat(operation.inputs(), operation.targets())) {
       if (Words.stripped(operand, 128) instanceof Place.Memory memory && !memory.aligned()) {
         String message = "`#%s` faults unless this access is aligned".formatted(row);
         if (demanded) {
-          throw new Refusal(
-              code.site()
-                  .diagnostic(Code.MISALIGNED, memory.span(), message)
-                  .cure("mark the access `#aligned`, or use `#VMOVDQU`"));
+          String cure = "mark the access `#aligned`, or use `#VMOVDQU`";
+          throw code.site().refusal(Code.MISALIGNED, memory.span(), message).cure(cure);
         }
         if (!isAlignedByLayout(memory)) {
+          String cure = "mark the access `#aligned`, or load it into a register first";
           code.report(
-              code.site()
-                  .diagnostic(Code.MAYBE_MISALIGNED, memory.span(), message)
-                  .cure("mark the access `#aligned`, or load it into a register first"));
+              code.site().diagnostic(Code.MAYBE_MISALIGNED, memory.span(), message).cure(cure));
         }
       }
     }

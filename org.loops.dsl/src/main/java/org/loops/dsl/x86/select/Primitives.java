@@ -144,11 +144,9 @@ record Primitives(Builder code, Words words, Moves moves) {
         && words.place(target).equals(value)) {
       code.emit(row(code, "OR", bits), value, value, moves.inRegister(msf, 64));
     } else {
-      code.emit(
-          row(code, "OR", workingWidth(code, bits)),
-          results.register(target, bits),
-          moves.inRegister(value, bits),
-          moves.inRegister(msf, 64));
+      Instruction or = row(code, "OR", workingWidth(code, bits));
+      Value result = results.register(target, bits);
+      code.emit(or, result, moves.inRegister(value, bits), moves.inRegister(msf, 64));
     }
   }
 }

@@ -11,7 +11,6 @@ import org.loops.dsl.backend.select.BoolLocation;
 import org.loops.dsl.backend.select.Builder;
 import org.loops.dsl.backend.select.WordPatterns;
 import org.loops.dsl.diagnostics.Code;
-import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Fix;
 import org.loops.dsl.diagnostics.Refusal;
 import org.loops.dsl.ir.BinaryOp;
@@ -37,18 +36,15 @@ record Scalars(Builder code, Words words, Moves moves) {
     } else if (expr instanceof Expr.Convert convert) {
       extend(result, convert);
     } else if (expr instanceof Expr.Unary unary) {
-      code.emit(
-          row(code, family(unary), workingWidth(code, bits)),
-          result,
-          words.register(unary.operand(), bits));
+      Instruction row = row(code, family(unary), workingWidth(code, bits));
+      code.emit(row, result, words.register(unary.operand(), bits));
     } else if (expr instanceof Expr.Conditional choice) {
       choose(result, choice);
     } else if (expr instanceof Expr.Binary node && node.lanes() == 1) {
       binary(result, node);
     } else {
-      throw code.refusal(
-          Code.NO_SUCH_FORM,
-          "no instruction works on the lanes of a `%s` at run time".formatted(expr.type()));
+      String message = "no instruction works on the lanes of a `%s` at run time";
+      throw code.refusal(Code.NO_SUCH_FORM, message.formatted(expr.type()));
     }
   }
 
@@ -97,7 +93,7 @@ record Scalars(Builder code, Words words, Moves moves) {
 
   private static boolean isMmx(Expr expr) {
     return expr instanceof Place.Var whole
-        && whole.variable().storage() == Storage.REG
+        && whole.hasStorage(Storage.REG)
         && whole.variable().isMmx();
   }
 
@@ -192,9 +188,8 @@ record Scalars(Builder code, Words words, Moves moves) {
 
   private boolean sum(Value result, Expr.Binary node) {
     int bits = WordPatterns.bits(node);
-    if (node.op() != BinaryOp.ADD
-        && node.op() != BinaryOp.SUBTRACT
-        && node.op() != BinaryOp.MULTIPLY) {
+    BinaryOp op = node.op();
+    if (op != BinaryOp.ADD && op != BinaryOp.SUBTRACT && op != BinaryOp.MULTIPLY) {
       return false;
     }
     boolean literal =
@@ -242,10 +237,8 @@ record Scalars(Builder code, Words words, Moves moves) {
       }
     }
     Operand second = moves.beside(left, right, bits);
-    int width =
-        left instanceof Value && !(second instanceof Operand.Memory)
-            ? workingWidth(code, bits)
-            : bits;
+    boolean inRegisters = left instanceof Value && !(second instanceof Operand.Memory);
+    int width = inRegisters ? workingWidth(code, bits) : bits;
     code.emit(row(code, op == BinaryOp.SUBTRACT ? "SUB" : op.name(), width), result, left, second);
   }
 
@@ -342,16 +335,15 @@ record Scalars(Builder code, Words words, Moves moves) {
     }
     String message =
         "the processor keeps only the low %d bits of this count, so the source must mask it too";
-    Diagnostic diagnostic =
-        code.site()
-            .diagnostic(Code.UNMASKED_SHIFT, message.formatted(Integer.bitCount(byProcessor)))
+    Refusal refusal =
+        code.refusal(Code.UNMASKED_SHIFT, message.formatted(Integer.bitCount(byProcessor)))
             .cure("write `(count & %d)`".formatted(byProcessor));
     if (count instanceof Place.Var whole
         && whole.span().text().equals(whole.variable().name())
         && code.site().span().contains(whole.span())) {
       String masked = "(%s & %d)".formatted(whole.span().text(), byProcessor);
-      diagnostic = diagnostic.fix(Fix.replace("Mask the shift count", whole.span(), masked));
+      throw refusal.fix(Fix.replace("Mask the shift count", whole.span(), masked));
     }
-    throw new Refusal(diagnostic);
+    throw refusal;
   }
 }

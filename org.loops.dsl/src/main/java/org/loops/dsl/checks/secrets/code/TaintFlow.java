@@ -46,10 +46,10 @@ final class TaintFlow {
   }
 
   Summary through(List<Block> blocks) {
+    BlockSolver<Taints> solver = new BlockSolver<>(Taints::copy, Taints::join);
     Map<Integer, Taints> atEnd =
-        new BlockSolver<>(Taints::copy, Taints::join)
-            .forward(
-                blocks, Taints.onEntry(target), (state, index) -> run(blocks.get(index), state))
+        solver
+            .forward(blocks, Taints.onEntry(target), (state, at) -> run(blocks.get(at), state))
             .atEnd();
     List<Taints> returns =
         atEnd.keySet().stream()
@@ -177,13 +177,10 @@ final class TaintFlow {
     if (memory.symbol().isPresent()) {
       return false;
     }
-    return memory
-        .origin()
-        .map(
-            origin ->
-                contextOf(origin.statement())
-                    .loadsSecret(origin.place(), origin.statement().span()))
-        .orElseGet(() -> !load.outputs().contains(new Operand.Physical(target.stackPointer())));
+    Operand.Origin origin = memory.origin().orElse(null);
+    return origin == null
+        ? !load.outputs().contains(new Operand.Physical(target.stackPointer()))
+        : contextOf(origin.statement()).loadsSecret(origin.place(), origin.statement().span());
   }
 
   private void access(MachineInstruction instruction, Operand.Memory memory, Taints state) {

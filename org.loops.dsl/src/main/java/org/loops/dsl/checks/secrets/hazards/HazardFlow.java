@@ -103,12 +103,11 @@ public final class HazardFlow implements FlowAnalysis<HazardState> {
     IterationSpace space = loop.space();
     ValueRanges ranges = state.ranges();
     Optional<BigInteger> start = ranges.valueOf(space.start());
+    BigInteger most = BigInteger.valueOf(iterationsLeft);
     Optional<BigInteger> count =
         ranges
             .valueOf(space.count())
-            .filter(
-                each ->
-                    each.signum() > 0 && each.compareTo(BigInteger.valueOf(iterationsLeft)) <= 0);
+            .filter(each -> each.signum() > 0 && each.compareTo(most) <= 0);
     if (start.isEmpty()
         || count.isEmpty()
         || !space.step().equals(Values.ONE)

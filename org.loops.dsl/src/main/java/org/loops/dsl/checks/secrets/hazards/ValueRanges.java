@@ -34,10 +34,8 @@ record ValueRanges(Map<Variable, WordRange> known) {
     known.keySet().retainAll(other.known.keySet());
     if (isLoop) {
       known
-          .entrySet()
-          .removeIf(
-              each ->
-                  !each.getValue().union(other.known.get(each.getKey())).equals(each.getValue()));
+          .keySet()
+          .removeIf(each -> !known.get(each).union(other.known.get(each)).equals(known.get(each)));
     }
     known.replaceAll((variable, range) -> range.union(other.known.get(variable)));
   }
@@ -101,10 +99,8 @@ record ValueRanges(Map<Variable, WordRange> known) {
       return Optional.empty();
     }
     TermPool pool = new TermPool();
-    Term result =
-        OperatorTerms.binary(
-            node, termOf(node.left(), left, pool), termOf(node.right(), right, pool));
-    return rangeOf(node, result);
+    Term first = termOf(node.left(), left, pool);
+    return rangeOf(node, OperatorTerms.binary(node, first, termOf(node.right(), right, pool)));
   }
 
   /** On a mispredicted path, a count may be too large for a shift, and a divisor may be 0. */

@@ -88,10 +88,7 @@ public final class HiddenVariables {
   public static Variable slotFor(Variable variable) {
     Storage inMemory = variable.storage().isPointer() ? Storage.STACK_PTR : Storage.STACK;
     boolean inRegister = variable.annotations().has(KnownAnnotation.SPILL_TO_MMX);
-    return Variable.of(
-        variable.name(),
-        variable.type(),
-        inRegister ? variable.storage() : inMemory,
-        variable.declaration());
+    Storage storage = inRegister ? variable.storage() : inMemory;
+    return Variable.of(variable.name(), variable.type(), storage, variable.declaration());
   }
 }

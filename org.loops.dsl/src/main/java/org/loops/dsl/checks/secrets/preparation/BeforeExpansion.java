@@ -1,5 +1,6 @@
 package org.loops.dsl.checks.secrets.preparation;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,38 +50,32 @@ public final class BeforeExpansion implements Rewriter {
   }
 
   public static Program of(Program lowered, Policy policy) {
+    boolean speculative = policy.speculative();
     return Declassifications.asAssignments(lowered)
-        .mapFunctions(
-            function ->
-                marked(function, policy).map(new BeforeExpansion(function, policy.speculative())));
+        .mapFunctions(each -> marked(each, policy).map(new BeforeExpansion(each, speculative)));
   }
 
   private static Function marked(Function function, Policy policy) {
     SecuritySignature signature =
         SignatureReader.declared(function, policy.speculative(), policy.infers(), new Reporter());
-    List<Statement> body =
-        new ArrayList<>(
-            marks(
-                function.parameters().stream().map(each -> each.at(each.declaration())).toList(),
-                signature.parameters().stream().map(Declared::type).toList()));
+    List<Place.Var> parameters =
+        Lists.transform(function.parameters(), each -> each.at(each.declaration()));
+    List<SecurityType> taken = Lists.transform(signature.parameters(), Declared::type);
+    List<Statement> body = new ArrayList<>(marks(parameters, taken));
     body.addAll(function.body());
-    body.addAll(
-        marks(function.results().stream().map(Function.Result::value).toList(), signature.given()));
+    List<Place.Var> results = Lists.transform(function.results(), Function.Result::value);
+    body.addAll(marks(results, signature.given()));
     return function.withBody(body);
   }
 
   private static List<Statement> marks(List<Place.Var> places, List<SecurityType> declared) {
+    Annotations secret = Annotations.of(KnownAnnotation.SECRET);
     return IntStream.range(0, places.size())
         .filter(index -> declared.get(index).content().isSecret())
         .mapToObj(places::get)
         .filter(place -> place.variable().storage() != Storage.GLOBAL)
         .<Statement>map(
-            place ->
-                new Statement.Assign(
-                    place,
-                    place,
-                    true,
-                    Site.at(place.span(), Annotations.of(KnownAnnotation.SECRET))))
+            place -> new Statement.Assign(place, place, true, Site.at(place.span(), secret)))
         .toList();
   }
 

@@ -1,6 +1,5 @@
 package org.loops.dsl.checks.secrets.preparation;
 
-import com.google.common.collect.Streams;
 import java.util.List;
 import org.loops.dsl.ir.Annotations;
 import org.loops.dsl.ir.KnownAnnotation;
@@ -11,7 +10,6 @@ import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Site;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Storage;
-import org.loops.dsl.ir.Variable;
 
 /**
  * Makes each declassification an assignment, such as {@code #[declassify] x = x}. Expansion would
@@ -36,16 +34,13 @@ public final class Declassifications implements Rewriter {
     } else if (statement instanceof Statement.Call call
         && call.site().has(KnownAnnotation.DECLASSIFY)) {
       List<Place> results = call.targets().stream().map(Declassifications::holder).toList();
-      out.add(new Statement.Call(results, call.callee(), call.inputs(), call.site()));
-      Streams.forEachPair(
-          call.targets().stream(),
-          results.stream(),
-          (target, result) -> {
-            if (target instanceof Place.Named named
-                && named.variable().storage() != Storage.GLOBAL) {
-              out.add(declassified(target, result, call));
-            }
-          });
+      out.add(call.with(results, call.inputs()));
+      for (int at = 0; at < results.size(); at++) {
+        if (call.targets().get(at) instanceof Place.Named target
+            && !target.hasStorage(Storage.GLOBAL)) {
+          out.add(declassified(target, results.get(at), call));
+        }
+      }
     } else {
       out.add(statement.map(this));
     }
@@ -59,9 +54,8 @@ public final class Declassifications implements Rewriter {
       return target;
     }
     boolean isPointer = part instanceof Place.Slice && !part.variable().isRegisterArray();
-    return Variable.of(
-            "#result", part.type(), isPointer ? Storage.REG_PTR : Storage.REG, part.span())
-        .at(part.span());
+    Storage storage = isPointer ? Storage.REG_PTR : Storage.REG;
+    return Site.at(part.span()).variable("#result", part.type(), storage);
   }
 
   private static Statement declassified(Place target, Place value, Statement original) {

@@ -74,8 +74,9 @@ public final class SignatureReader {
     SignatureReader reader = new SignatureReader(function, false, new Reporter());
     List<Declared> parameters = reader.written.parameters().stream().map(reader::open).toList();
     List<Declared> results = reader.written.results().stream().map(reader::open).toList();
-    return reader.signature(
-        parameters, results, results.stream().map(Declared::type).toList(), false);
+    List<SecurityType> given = results.stream().map(Declared::type).toList();
+    return new SecuritySignature(
+        parameters, results, given, reader.names, reader.rigid, reader.assumed, false);
   }
 
   private SecuritySignature read() {
@@ -84,20 +85,12 @@ public final class SignatureReader {
     List<Declared> taken = parameters.stream().map(this::parameter).toList();
     List<Declared> promised = results.stream().map(this::result).toList();
     constraints.forEach(this::assume);
-    return signature(
-        taken,
-        promised,
-        Streams.zip(results.stream(), promised.stream(), SignatureReader::given).toList(),
+    List<SecurityType> given =
+        Streams.zip(results.stream(), promised.stream(), SignatureReader::given).toList();
+    boolean isComplete =
         Stream.concat(parameters.stream(), results.stream())
-            .allMatch(each -> each.leading().isPresent()));
-  }
-
-  private SecuritySignature signature(
-      List<Declared> parameters,
-      List<Declared> results,
-      List<SecurityType> given,
-      boolean isComplete) {
-    return new SecuritySignature(parameters, results, given, names, rigid, assumed, isComplete);
+            .allMatch(each -> each.leading().isPresent());
+    return new SecuritySignature(taken, promised, given, names, rigid, assumed, isComplete);
   }
 
   private Declared parameter(Position position) {
@@ -130,10 +123,8 @@ public final class SignatureReader {
   }
 
   private Declared leading(Position position) {
-    return position
-        .leading()
-        .map(claim -> declared(claim, position))
-        .orElseGet(() -> open(position));
+    Optional<Claim> claim = position.leading();
+    return claim.isPresent() ? declared(claim.get(), position) : open(position);
   }
 
   private Declared open(Position position) {
@@ -241,13 +232,11 @@ public final class SignatureReader {
   }
 
   private Bound constrained(Name name) {
-    return constant(name, Source.SCT)
-        .or(() -> Optional.ofNullable(named.get(name.text())))
-        .orElseGet(
-            () -> {
-              written.complain(
-                  "has no level `%s`, which its constraints name".formatted(name.text()));
-              return fresh("");
-            });
+    Bound bound = constant(name, Source.SCT).orElse(named.get(name.text()));
+    if (bound == null) {
+      written.complain("has no level `%s`, which its constraints name".formatted(name.text()));
+      return fresh("");
+    }
+    return bound;
   }
 }

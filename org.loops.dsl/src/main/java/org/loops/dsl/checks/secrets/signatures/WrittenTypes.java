@@ -180,12 +180,8 @@ public final class WrittenTypes {
   }
 
   private Optional<Arrow> arrow(KnownAnnotation kind) {
-    return function
-        .site()
-        .annotations()
-        .text(kind)
-        .flatMap(text -> parsed(text, TypeSyntax::arrow))
-        .filter(arrow -> fits(arrow, kind));
+    Optional<String> written = function.site().annotations().text(kind);
+    return written.flatMap(text -> parsed(text, TypeSyntax::arrow)).filter(it -> fits(it, kind));
   }
 
   private boolean fits(Arrow arrow, KnownAnnotation kind) {
@@ -218,15 +214,10 @@ public final class WrittenTypes {
   }
 
   private static String miscount(String what, List<Term> listed, List<Variable> actual) {
-    return "has %d %s%s, but the function has %d%s"
-        .formatted(
-            listed.size(),
-            what,
-            listed.size() == 1 ? "" : "s",
-            actual.size(),
-            actual.stream().anyMatch(each -> each.name().endsWith("]"))
-                ? " once its register arrays are taken apart"
-                : "");
+    String noun = listed.size() == 1 ? what : what + "s";
+    boolean isSplit = actual.stream().anyMatch(each -> each.name().endsWith("]"));
+    return "has %d %s, but the function has %d".formatted(listed.size(), noun, actual.size())
+        + (isSplit ? " once its register arrays are taken apart" : "");
   }
 
   private <T> Optional<T> parsed(String text, java.util.function.Function<String, T> parser) {
