@@ -108,7 +108,9 @@ record ExportProof(
     return FluentIterable.concat(contract.requires(), contract.ensures())
         .filter(SafetyContract.HasValues.class)
         .transform(bytes -> bytes.array().variable())
-        .anyMatch(it -> it == parameter || (result >= 0 && it == contract.results().get(result)));
+        .anyMatch(
+            array ->
+                array == parameter || (result >= 0 && array == contract.results().get(result)));
   }
 
   private List<AbstractState> assume(SafetyContract.Clause clause, List<AbstractState> paths) {

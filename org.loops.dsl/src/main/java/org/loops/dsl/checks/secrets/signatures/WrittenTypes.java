@@ -181,7 +181,9 @@ public final class WrittenTypes {
 
   private Optional<Arrow> arrow(KnownAnnotation kind) {
     Optional<String> written = function.site().annotations().text(kind);
-    return written.flatMap(text -> parsed(text, TypeSyntax::arrow)).filter(it -> fits(it, kind));
+    return written
+        .flatMap(text -> parsed(text, TypeSyntax::arrow))
+        .filter(type -> fits(type, kind));
   }
 
   private boolean fits(Arrow arrow, KnownAnnotation kind) {
