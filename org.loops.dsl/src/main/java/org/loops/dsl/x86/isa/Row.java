@@ -15,7 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.loops.dsl.arch.Family;
 import org.loops.dsl.arch.Feature;
 import org.loops.dsl.arch.Flag;
 import org.loops.dsl.arch.Form;
@@ -58,24 +57,6 @@ final class Row {
     this.family = family;
     this.size = size;
     named(family.toLowerCase(Locale.ROOT));
-  }
-
-  /** An instruction at each of its sizes. Nothing is promised of its timing. */
-  static Family family(
-      String name, String description, List<Size> sizes, UnaryOperator<Row> definition) {
-    return new Family(
-        name,
-        description,
-        () ->
-            sizes.stream()
-                .map(size -> definition.apply(new Row(name, size)).build(description))
-                .toList());
-  }
-
-  /** A family on Intel's list of instructions with data operand independent timing. */
-  static Family doit(
-      String name, String description, List<Size> sizes, UnaryOperator<Row> definition) {
-    return family(name, description, sizes, row -> definition.apply(row.doitIf(true)));
   }
 
   /** Some sizes of a family are other instructions to Intel, and are not on its list. */
