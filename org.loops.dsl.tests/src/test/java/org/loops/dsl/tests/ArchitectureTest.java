@@ -25,6 +25,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.junit.jupiter.api.Test;
@@ -37,9 +38,10 @@ import org.loops.dsl.tests.harness.Tools;
 class ArchitectureTest {
   private static final String TOP = "org.loops.dsl";
   private static final String GROUND = "diagnostics term arch ir flow machine";
+  private static final Pattern TESTS = Pattern.compile(".*(/org/loops/dsl/tests/|Test[.$]).*");
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
-          .withImportOption(location -> !location.contains("/org/loops/dsl/tests/"))
+          .withImportOption(location -> !location.matches(TESTS))
           .importPackages(TOP);
   private static final JavaClasses COMPILER =
       PRODUCT.that(not(resideInAnyPackage(TOP + ".ide..", TOP + ".syntax.ide..")));
@@ -70,6 +72,8 @@ class ArchitectureTest {
           Map.entry("webs", GROUND),
           Map.entry("memory", GROUND),
           Map.entry("regalloc", GROUND),
+          Map.entry("validator", GROUND),
+          Map.entry("x86.read", "x86.isa " + GROUND),
           Map.entry("backend", GROUND),
           Map.entry("x86", "backend plain lowering.vector " + GROUND),
           Map.entry("x86.vector", "x86.isa lowering.vector " + GROUND),
@@ -150,6 +154,7 @@ class ArchitectureTest {
   @ValueSource(
       strings = {
         "ir",
+        "validator",
         "frontend",
         "lowering",
         "lowering.vector",

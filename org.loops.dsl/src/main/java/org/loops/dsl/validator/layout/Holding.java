@@ -51,17 +51,16 @@ record Holding(Extent extent, List<Extent> stale, boolean untouched) {
     return new Holding(extent, rest, false);
   }
 
-  /** What holds on either of two paths. See {@link Sharing#repeat}. */
+  /**
+   * What holds on either of two paths, if it is in one place on both. See {@link Sharing#repeat}.
+   */
   Optional<Holding> joined(Holding other, Predicate<Term> lasts) {
     if (equals(other)) {
       return Optional.of(this);
     }
     if (!extent.coincides(other.extent)
         || !extent.outwards().stream().allMatch(other.extent::isWithin)) {
-      return extent
-          .whole()
-          .flatMap(whole -> whole.first(other.extent::isWithin))
-          .map(common -> somewhereIn(common, other));
+      return Optional.empty();
     }
     Holding both = untouched && !other.untouched ? of(extent) : this;
     for (Extent bytes : other.stale) {
@@ -73,11 +72,5 @@ record Holding(Extent extent, List<Extent> stale, boolean untouched) {
                   .orElseThrow());
     }
     return Optional.of(both);
-  }
-
-  /** A pointer that goes to either of two places. */
-  private Holding somewhereIn(Extent common, Holding other) {
-    Extent either = common.anywhere(extent.bytes());
-    return stale.isEmpty() && other.stale.isEmpty() ? of(either) : lost(either);
   }
 }

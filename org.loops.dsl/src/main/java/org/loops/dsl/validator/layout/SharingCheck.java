@@ -108,8 +108,8 @@ final class SharingCheck implements Statement.ExpandedVisitor<Void> {
     head.words().keySet().removeAll(written);
     Map<Statement.Label, Integer> earlierExits = new HashMap<>();
     exits.forEach((label, states) -> earlierExits.put(label, states.size()));
+    int newest = logic.variable("now", 1).id();
     while (true) {
-      int newest = logic.variable("now", 1).id();
       state = Optional.of(head.copy());
       block(loop.before());
       Optional<Sharing> left = state.map(any -> test(loop));
