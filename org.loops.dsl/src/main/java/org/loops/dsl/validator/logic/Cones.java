@@ -2,7 +2,6 @@ package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -119,11 +118,9 @@ final class Cones {
     return nearest(root, count, Set.of(), term -> true);
   }
 
-  /** Those that only join conditions. */
-  static Set<Term> connectives(Set<Term> parts) {
-    return Sets.filter(
-        parts,
-        part -> part.bits() == 1 && part.operands().stream().allMatch(each -> each.bits() == 1));
+  /** Whether it only joins conditions. */
+  static boolean isConnective(Term term) {
+    return term.bits() == 1 && term.operands().stream().allMatch(each -> each.bits() == 1);
   }
 
   /** Whether it is cheap to work out their values. */

@@ -1,9 +1,9 @@
 package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ final class Deduction {
   private final Guard guard;
   private final Solver solver;
   private final Relevance relevance;
-  private final Map<Term, Boolean> aliasing = new HashMap<>();
+  private final Aliasing aliasing;
   private Optional<Sample> witness = Optional.empty();
 
   Deduction(Logic logic, Guard guard, Solver solver, Relevance relevance) {
@@ -55,6 +55,7 @@ final class Deduction {
     this.guard = guard;
     this.solver = solver;
     this.relevance = relevance;
+    this.aliasing = new Aliasing(logic, this::provesQuickly);
   }
 
   /** The {@code own} parts of the claim are always looked into. */
@@ -105,19 +106,14 @@ final class Deduction {
   }
 
   Opening opening(Set<Term> inner, Effort effort) {
-    return new Opening(logic, guard, inner, this::provesQuickly, effort);
+    return new Opening(logic, guard, inner, aliasing, effort);
   }
 
   /** Opens nothing, so that an opening can ask it. */
   private boolean provesQuickly(Term claim) {
-    return claim.isConstant()
-        ? claim.is(1)
-        : aliasing.computeIfAbsent(
-            claim,
-            key ->
-                provesInFocus(claim, FEW_STEPS)
-                    || solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
-                        instanceof Answer.Impossible);
+    return provesInFocus(claim, FEW_STEPS)
+        || solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
+            instanceof Answer.Impossible;
   }
 
   /** Values for which the conditions may well hold. */
@@ -151,7 +147,7 @@ final class Deduction {
     List<Term> opened = new ArrayList<>(conditions.stream().map(opening::open).toList());
     Predicate<Term> isOpen = term -> !opening.isClosed(term);
     Set<Term> inner = inner(opened, GROWTH * reach.parts(), own, isOpen);
-    if (solver.solve(opened, Cones.connectives(inner), effort.limits)
+    if (solver.solve(opened, Sets.filter(inner, Cones::isConnective), effort.limits)
         instanceof Answer.Impossible impossible) {
       return impossible;
     }

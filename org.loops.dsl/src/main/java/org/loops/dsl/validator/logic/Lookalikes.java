@@ -1,5 +1,9 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,14 +21,17 @@ final class Lookalikes {
   /** Weak evidence is not worth a question with more parts than this. */
   private static final int MOST_PARTS = 300;
 
+  /** A choice often looks like one of its branches, so a part may have several lookalikes. */
+  private static final int MOST_PARTNERS = 3;
+
   /** Values that say little, such as those of conditions, come with the latest input they use. */
   private record Look(List<Term> values, int input) {}
 
   private final List<Sample> samples;
   private final Map<Term, Cones.Owner> owners;
   private final Set<Term> unpaired;
-  private final Map<Look, Term> first = new HashMap<>();
-  private final Map<Look, Term> second = new HashMap<>();
+  private final ListMultimap<Look, Term> first = ArrayListMultimap.create();
+  private final ListMultimap<Look, Term> second = ArrayListMultimap.create();
   private final Map<Term, Integer> inputs = new HashMap<>();
   private int weakCredit;
   private int credit;
@@ -35,9 +42,10 @@ final class Lookalikes {
     this.samples = samples;
     this.owners = Cones.owners(one, other);
     this.unpaired = new HashSet<>(List.of(one, other));
-    this.credit = effort == Effort.GUESS ? PATIENCE : 1;
-    this.mostCredit = credit * credit;
-    this.weakCredit = effort == Effort.GUESS ? PATIENCE : 0;
+    this.credit =
+        effort == Effort.GUESS ? PATIENCE + Math.min(owners.size() / 16, 8 * PATIENCE) : 1;
+    this.mostCredit = effort == Effort.GUESS ? 10 * PATIENCE : 1;
+    this.weakCredit = effort == Effort.GUESS ? 2 * PATIENCE : 0;
     for (Term part : owners.keySet()) {
       unpaired.addAll(Reordering.links(part));
     }
@@ -71,11 +79,14 @@ final class Lookalikes {
                 && Set.copyOf(values).size() == 1);
     Look look = new Look(values, isWeak ? inputs.get(part) : 0);
     Cones.Owner owner = owners.get(part);
-    Term partner = (owner == Cones.Owner.FIRST ? second : first).get(look);
-    if (owner != Cones.Owner.BOTH
-        && partner != null
-        && (!isWeak || (weakCredit > 0 && Cones.unshared(part, partner).size() < MOST_PARTS))) {
-      int gain = isAccepted.test(partner) ? 1 : -1;
+    List<Term> partners =
+        Lists.reverse((owner == Cones.Owner.FIRST ? second : first).get(look)).stream()
+            .limit(MOST_PARTNERS)
+            .filter(each -> owner != Cones.Owner.BOTH && (!isWeak || isWorthIt(part, each)))
+            .sorted(Comparator.comparing(each -> each.op() != part.op()))
+            .toList();
+    if (!partners.isEmpty()) {
+      int gain = partners.stream().anyMatch(isAccepted) ? 1 : -1;
       weakCredit = Math.min(weakCredit + (isWeak ? gain : 0), 4 * PATIENCE);
       credit = Math.min(credit + (isWeak ? 0 : gain), mostCredit);
     }
@@ -85,5 +96,9 @@ final class Lookalikes {
     if (owner != Cones.Owner.FIRST) {
       second.put(look, part);
     }
+  }
+
+  private boolean isWorthIt(Term part, Term partner) {
+    return weakCredit > 0 && Cones.unshared(part, partner).size() < MOST_PARTS;
   }
 }

@@ -7,6 +7,7 @@ import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.term.TermPool;
 import org.loops.dsl.term.TwosComplement;
+import org.loops.dsl.term.WordRange;
 
 /**
  * The validator's own rules. They give an operator and the instructions that a compiler chooses for
@@ -31,6 +32,8 @@ public enum Normalisation implements TermPool.Rule {
   NEEDLESS_CUT,
   /** The constant of a sum comes last: {@code (x + 1) + (y + 2)} is {@code (x + y) + 3}. */
   CONSTANT_SUMMAND,
+  /** An exact sum or product of an odd width, as an {@code int} has it, extends its operands. */
+  EXACT_OPERATION,
   /** A comparison has its constant on the right, and {@code x < 1} is {@code x == 0}. */
   CONSTANT_BOUND,
   /** Extended words compare as the words do. */
@@ -72,6 +75,10 @@ public enum Normalisation implements TermPool.Rule {
               : Optional.empty();
       case CONSTANT_SUMMAND ->
           op == Op.ADD || op == Op.SUBTRACT ? summed(op, left, right) : Optional.empty();
+      case EXACT_OPERATION ->
+          (op == Op.ZERO_EXTEND || op == Op.SIGN_EXTEND) && Integer.bitCount(left.bits()) > 1
+              ? widened(left, term.bits(), op.isSigned())
+              : Optional.empty();
       case CONSTANT_BOUND -> isLess(term) ? bounded(left, right, op.isSigned()) : Optional.empty();
       case NARROW_COMPARISON -> op.isComparison() ? compared(op, left, right) : Optional.empty();
       case LESS_OR_EQUAL ->
@@ -178,6 +185,23 @@ public enum Normalisation implements TermPool.Rule {
     int bits = Integer.highestOneBit(2 * mask.value().bitLength() - 1);
     return bits > 0 && bits < word.bits() && word.bits() <= Long.SIZE
         ? Optional.of(word.extract(0, bits).and(mask.extract(0, bits)).resize(word.bits(), false))
+        : Optional.empty();
+  }
+
+  private static Optional<Term> widened(Term narrow, int bits, boolean signed) {
+    if (narrow.op() != Op.ADD && narrow.op() != Op.SUBTRACT && narrow.op() != Op.MULTIPLY) {
+      return Optional.empty();
+    }
+    WordRange x = narrow.operand(0).range(true);
+    WordRange y = narrow.operand(1).range(true);
+    WordRange exact =
+        narrow.op() == Op.MULTIPLY ? x.times(y) : x.plus(narrow.op() == Op.ADD ? y : y.negated());
+    return exact.fits(narrow.bits(), signed)
+        ? Optional.of(
+            narrow
+                .operand(0)
+                .resize(bits, true)
+                .apply(narrow.op(), narrow.operand(1).resize(bits, true)))
         : Optional.empty();
   }
 

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
@@ -28,8 +27,6 @@ final class Opening {
   /** The most bytes of a table that become a tree of choices. */
   private static final int LONGEST_TABLE = 1024;
 
-  private static final List<Integer> STRETCHES = List.of(128, 16);
-
   /** With {@code mask}, each byte is all ones if it is defined, whatever its value. */
   private record Read(Term array, Term offset, int bytes, boolean mask) {
     Read from(Term other, Term at) {
@@ -44,7 +41,8 @@ final class Opening {
   private final Logic logic;
   private final Guard guard;
   private final Set<Term> inner;
-  private final Predicate<Term> isProved;
+  private final Aliasing aliasing;
+  private final Effort effort;
   private final Map<Term, Term> opened = new HashMap<>();
   private final Map<Read, Term> reads = new HashMap<>();
   private final Set<Term> closed = new HashSet<>();
@@ -53,12 +51,13 @@ final class Opening {
   /** How many more writes may be in doubt, before loads are left as they are. */
   private int doubts;
 
-  Opening(Logic logic, Guard guard, Set<Term> inner, Predicate<Term> isProved, Effort effort) {
+  Opening(Logic logic, Guard guard, Set<Term> inner, Aliasing aliasing, Effort effort) {
     this.doubts = effort.doubts;
     this.logic = logic;
     this.guard = guard;
     this.inner = inner;
-    this.isProved = isProved;
+    this.aliasing = aliasing;
+    this.effort = effort;
   }
 
   /** Has loads stop at these arrays, unless a constant distance decides what they see. */
@@ -158,18 +157,8 @@ final class Opening {
   }
 
   private boolean misses(Read read, Write write) {
-    Term lastByte = read.offset().subtract(open(write.offset())).add(read.bytes() - 1L);
-    long overlaps = read.bytes() - 1L + write.bytes();
-    // One question about a stretch of distances serves all loads and writes of a vector block.
-    boolean misses = false;
-    for (int stretch : STRETCHES) {
-      int before = Math.floorMod(-logic.sum(lastByte).constant().intValue(), stretch);
-      misses =
-          misses
-              || (before + overlaps <= stretch
-                  && isProved.test(isBelow(lastByte.add(before), stretch).not()));
-    }
-    misses = misses || isProved.test(isBelow(lastByte, overlaps).not());
+    boolean misses =
+        aliasing.areApart(read.offset(), read.bytes(), open(write.offset()), write.bytes(), effort);
     doubts -= misses ? 0 : 1;
     return misses;
   }

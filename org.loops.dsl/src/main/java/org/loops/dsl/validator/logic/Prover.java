@@ -46,6 +46,9 @@ public final class Prover {
   /** So many guards keep what was learnt under them. */
   private static final int KEPT = 16;
 
+  /** The latest condition is compared with so many before it. */
+  private static final int SWEPT_CONJUNCTS = 200;
+
   private final Logic logic;
   private final Solver solver;
   private final Relevance relevance;
@@ -109,12 +112,17 @@ public final class Prover {
     if (conditions.size() < 2) {
       return false;
     }
-    Term rest = conditions.stream().skip(1).reduce(Term.TRUE, Term::and);
+    Deduction deduction = context(guard).deduction();
+    Term last = conditions.get(0);
+    Term rest = conditions.stream().skip(1).limit(SWEPT_CONJUNCTS).reduce(Term.TRUE, Term::and);
+    Opening opening = deduction.opening(Cones.unshared(last, rest), Effort.GUESS);
+    Term one = opening.open(last);
+    Term other = opening.open(rest);
     WordComparison words = context(Guard.ALWAYS).words();
-    words.sweep(conditions.get(0), rest);
-    Term both = words.updated(conditions.get(0)).and(words.updated(rest));
-    return !both.equals(conditions.get(0).and(rest))
-        && context(guard).deduction().proves(both.not(), Set.of(), Effort.GUESS);
+    words.sweep(one, other);
+    Term both = words.updated(one).and(words.updated(other));
+    Set<Term> connectives = Cones.nearest(both, Integer.MAX_VALUE, Set.of(), Cones::isConnective);
+    return !both.equals(one.and(other)) && deduction.proves(both.not(), connectives, Effort.GUESS);
   }
 
   /** Whether the claim follows from the shape of the guard, or is assumed as it stands. */

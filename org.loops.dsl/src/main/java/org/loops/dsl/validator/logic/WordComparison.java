@@ -115,10 +115,14 @@ final class WordComparison {
     return false;
   }
 
-  /** Cuts both words wherever both are joined from parts, or one is and the other is wide. */
+  /**
+   * Cuts both words wherever both are joined from parts, or one is and the other is wide or masked.
+   */
   private static List<List<Term>> lanes(Term one, Term other) {
     SortedSet<Integer> ends = ends(one);
-    if (one.bits() > Long.SIZE && (one.op() != Op.CONCAT || other.op() != Op.CONCAT)) {
+    if ((one.bits() > Long.SIZE && (one.op() != Op.CONCAT || other.op() != Op.CONCAT))
+        || one.op() == Op.AND
+        || other.op() == Op.AND) {
       ends.addAll(ends(other));
     } else {
       ends.retainAll(ends(other));
@@ -134,6 +138,9 @@ final class WordComparison {
 
   private static SortedSet<Integer> ends(Term word) {
     SortedSet<Integer> ends = new TreeSet<>();
+    if (word.op() == Op.ZERO_EXTEND) {
+      return new TreeSet<>(List.of(word.operand(0).bits(), word.bits()));
+    }
     for (Term part : word.op() == Op.CONCAT ? word.operands() : List.of(word)) {
       ends.add(part.bits() + (ends.isEmpty() ? 0 : ends.last()));
     }
