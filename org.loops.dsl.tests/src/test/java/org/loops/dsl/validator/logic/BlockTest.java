@@ -152,6 +152,18 @@ class BlockTest {
   }
 
   @Test
+  void aNarrowCounterMustNotWrap() {
+    Term counter = logic.variable("i", 8);
+    Term source = Term.ofLanes(LANES, at -> load(memory, counter.add(at).resize(64, false), 1));
+    Term target = load(memory, counter.resize(64, false), LANES);
+    Function<Integer, Guard> below =
+        limit -> logic.guard(counter.lessThan(Term.constant(limit, 8), false));
+
+    assertThat(isSame(below.apply(257 - LANES), source, target)).isTrue();
+    assertThat(isSame(below.apply(258 - LANES), source, target)).isFalse();
+  }
+
+  @Test
   void aMaskOfZerosRulesOutEachLane() {
     Term key = logic.variable("k", 8);
     Term block = load(memory, from, LANES);

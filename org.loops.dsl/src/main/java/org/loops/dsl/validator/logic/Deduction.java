@@ -110,7 +110,7 @@ final class Deduction {
   }
 
   /** Opens nothing, so that an opening can ask it. */
-  private boolean provesQuickly(Term claim) {
+  boolean provesQuickly(Term claim) {
     return provesInFocus(claim, FEW_STEPS)
         || solve(against(claim, Set.of(), NEAR), Set.of(), NEAR, false, Effort.GUESS)
             instanceof Answer.Impossible;

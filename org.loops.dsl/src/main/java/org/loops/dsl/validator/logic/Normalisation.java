@@ -32,7 +32,7 @@ public enum Normalisation implements TermPool.Rule {
   NEEDLESS_CUT,
   /** The constant of a sum comes last: {@code (x + 1) + (y + 2)} is {@code (x + y) + 3}. */
   CONSTANT_SUMMAND,
-  /** An exact sum or product of an odd width, as an {@code int} has it, extends its operands. */
+  /** An exact sum or product, such as an index or an {@code int}, extends its operands instead. */
   EXACT_OPERATION,
   /** A comparison has its constant on the right, and {@code x < 1} is {@code x == 0}. */
   CONSTANT_BOUND,
@@ -76,7 +76,8 @@ public enum Normalisation implements TermPool.Rule {
       case CONSTANT_SUMMAND ->
           op == Op.ADD || op == Op.SUBTRACT ? summed(op, left, right) : Optional.empty();
       case EXACT_OPERATION ->
-          (op == Op.ZERO_EXTEND || op == Op.SIGN_EXTEND) && Integer.bitCount(left.bits()) > 1
+          (op == Op.ZERO_EXTEND || op == Op.SIGN_EXTEND)
+                  && (term.bits() == Long.SIZE || Integer.bitCount(left.bits()) > 1)
               ? widened(left, term.bits(), op.isSigned())
               : Optional.empty();
       case CONSTANT_BOUND -> isLess(term) ? bounded(left, right, op.isSigned()) : Optional.empty();

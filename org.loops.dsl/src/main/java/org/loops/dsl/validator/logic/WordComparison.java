@@ -24,6 +24,7 @@ final class WordComparison {
   private final Guard guard;
   private final Deduction deduction;
   private final Sampling sampling;
+  private final NarrowCounters counters;
 
   /** Leads from each term that was met to an equal one, and in the end to one that stays. */
   private final Map<Term, Term> equal = new HashMap<>();
@@ -33,6 +34,7 @@ final class WordComparison {
     this.guard = guard;
     this.deduction = deduction;
     this.sampling = sampling;
+    this.counters = new NarrowCounters(logic);
   }
 
   /** A way to prove two words equal. */
@@ -174,8 +176,17 @@ final class WordComparison {
       Term rebuilt = rebuilt(term, this::updated);
       equal.putIfAbsent(term, term);
       link(term, rebuilt);
+      counters.offer(rebuilt, sum -> mergesQuickly(rebuilt, sum));
     }
     return latest(term);
+  }
+
+  private boolean mergesQuickly(Term one, Term other) {
+    boolean isEqual = deduction.provesQuickly(one.equalTo(other));
+    if (isEqual) {
+      link(one, other);
+    }
+    return isEqual;
   }
 
   private Term rebuilt(Term term, Function<Term, Term> change) {
