@@ -24,6 +24,7 @@ final class WordComparison {
   private final Guard guard;
   private final Deduction deduction;
   private final Sampling sampling;
+  private final NarrowCounters counters;
 
   /** Leads from each term that was met to an equal one, and in the end to one that stays. */
   private final Map<Term, Term> equal = new HashMap<>();
@@ -33,6 +34,7 @@ final class WordComparison {
     this.guard = guard;
     this.deduction = deduction;
     this.sampling = sampling;
+    this.counters = new NarrowCounters(logic);
   }
 
   /** A way to prove two words equal. */
@@ -115,10 +117,14 @@ final class WordComparison {
     return false;
   }
 
-  /** Cuts both words wherever both are joined from parts, or one is and the other is wide. */
+  /**
+   * Cuts both words wherever both are joined from parts, or one is and the other is wide or masked.
+   */
   private static List<List<Term>> lanes(Term one, Term other) {
     SortedSet<Integer> ends = ends(one);
-    if (one.bits() > Long.SIZE && (one.op() != Op.CONCAT || other.op() != Op.CONCAT)) {
+    if ((one.bits() > Long.SIZE && (one.op() != Op.CONCAT || other.op() != Op.CONCAT))
+        || one.op() == Op.AND
+        || other.op() == Op.AND) {
       ends.addAll(ends(other));
     } else {
       ends.retainAll(ends(other));
@@ -134,6 +140,9 @@ final class WordComparison {
 
   private static SortedSet<Integer> ends(Term word) {
     SortedSet<Integer> ends = new TreeSet<>();
+    if (word.op() == Op.ZERO_EXTEND) {
+      return new TreeSet<>(List.of(word.operand(0).bits(), word.bits()));
+    }
     for (Term part : word.op() == Op.CONCAT ? word.operands() : List.of(word)) {
       ends.add(part.bits() + (ends.isEmpty() ? 0 : ends.last()));
     }
@@ -167,8 +176,17 @@ final class WordComparison {
       Term rebuilt = rebuilt(term, this::updated);
       equal.putIfAbsent(term, term);
       link(term, rebuilt);
+      counters.offer(rebuilt, sum -> mergesQuickly(rebuilt, sum));
     }
     return latest(term);
+  }
+
+  private boolean mergesQuickly(Term one, Term other) {
+    boolean isEqual = deduction.provesQuickly(one.equalTo(other));
+    if (isEqual) {
+      link(one, other);
+    }
+    return isEqual;
   }
 
   private Term rebuilt(Term term, Function<Term, Term> change) {
