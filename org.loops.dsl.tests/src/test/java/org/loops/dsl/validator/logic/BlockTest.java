@@ -164,6 +164,16 @@ class BlockTest {
   }
 
   @Test
+  void aPointerMayStandForAnIndex() {
+    Term index = logic.variable("i", 64);
+    Term source = Term.ofLanes(LANES, at -> load(memory, from.add(index).add(at), 1));
+    Guard follows = logic.guard(to.equalTo(from.add(index).add(LANES)));
+
+    assertThat(isSame(follows, source, load(memory, to.add(-LANES), LANES))).isTrue();
+    assertThat(isSame(follows, source, load(memory, to, LANES))).isFalse();
+  }
+
+  @Test
   void aMaskOfZerosRulesOutEachLane() {
     Term key = logic.variable("k", 8);
     Term block = load(memory, from, LANES);

@@ -42,6 +42,10 @@ class NormalisationTest {
               Term.concat(List.of(x, x.shiftRight(Term.constant(2, 8), signed))),
               x.resize(6, signed).divide(y.resize(6, signed), signed).extract(0, 3),
               x.and(6),
+              x.add(y).shiftLeft(Term.constant(2, 8)),
+              Term.concat(List.of(x, y))
+                  .shiftLeft(Term.constant(3, 8))
+                  .shiftRight(Term.constant(3, 8), signed),
               x.resize(6, signed).add(y.resize(6, signed)),
               x.xor(Term.constant(4, 3)).lessThan(y.xor(Term.constant(4, 3)), true),
               Term.ofLanes(2, at -> x.bit(0).select(x.add(y), y.add(at)).extract(at, 2)),

@@ -26,6 +26,8 @@ enum Masks implements TermPool.Rule {
   BLEND,
   /** Bits of a shifted word are bits of the word. */
   SHIFTED_BITS,
+  /** A word that is shifted up and down by half its width is its low half, extended. */
+  UP_AND_DOWN,
   /** Words whose signs are flipped compare as the words do when they are read the other way. */
   FLIPPED_SIGNS,
   /** What is never negative is extended and compared without a sign. */
@@ -57,6 +59,16 @@ enum Masks implements TermPool.Rule {
       case SHIFTED_BITS ->
           op == Op.EXTRACT && isWiring(left)
               ? shifted(left, term.low(), term.bits())
+              : Optional.empty();
+      case UP_AND_DOWN ->
+          (op == Op.SHIFT_RIGHT || op == Op.SIGNED_SHIFT_RIGHT)
+                  && left.op() == Op.SHIFT_LEFT
+                  && right.equals(left.operand(1))
+                  && right.isConstant()
+                  && right.value().equals(BigInteger.valueOf(term.bits() / 2))
+                  && term.bits() % 2 == 0
+              ? Optional.of(
+                  left.operand(0).extract(0, term.bits() / 2).resize(term.bits(), op.isSigned()))
               : Optional.empty();
       case FLIPPED_SIGNS ->
           op == Op.SIGNED_LESS && isFlipped(left) && isFlipped(right)
@@ -118,7 +130,14 @@ enum Masks implements TermPool.Rule {
                       .resize(bits, shift.op().isSigned()))
               : Optional.empty();
       case SHIFT_LEFT ->
-          low >= count ? Optional.of(word.extract(low - count, bits)) : Optional.empty();
+          low >= count
+              ? Optional.of(word.extract(low - count, bits))
+              : Optional.of(low + bits - count)
+                  .filter(kept -> low > 0 && kept > 0)
+                  .map(
+                      kept ->
+                          Term.concat(
+                              List.of(Term.constant(0, count - low), word.extract(0, kept))));
       default -> Optional.empty();
     };
   }

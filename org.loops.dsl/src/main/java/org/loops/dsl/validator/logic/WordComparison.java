@@ -29,6 +29,8 @@ final class WordComparison {
   /** Leads from each term that was met to an equal one, and in the end to one that stays. */
   private final Map<Term, Term> equal = new HashMap<>();
 
+  private final Map<Term, Boolean> equations = new HashMap<>();
+
   WordComparison(Logic logic, Guard guard, Deduction deduction, Sampling sampling) {
     this.logic = logic;
     this.guard = guard;
@@ -58,6 +60,7 @@ final class WordComparison {
       Samples samples = sampling.of(guard, deduction, one, other, each);
       deduction.witness().filter(witness -> isLinear).ifPresent(samples::learn);
       if (!samples.tellApart(one, other, each)) {
+        align(one, other);
         sweep(updated(one), updated(other), samples, each, this::provesOpened);
         if (merges(one, other, samples, each, this::provesOpened)) {
           return true;
@@ -69,8 +72,16 @@ final class WordComparison {
 
   /** Makes one term of each two parts of these that it can prove equal. */
   void sweep(Term one, Term other) {
+    align(one, other);
     Samples samples = sampling.random(guard, one, other);
     sweep(updated(one), updated(other), samples, Effort.GUESS, this::provesOpened);
+  }
+
+  private void align(Term one, Term other) {
+    new Cursors(logic, updated(one), updated(other))
+        .offer(
+            (a, b) -> sampling.of(guard, deduction, a, b, Effort.FULL).first().get(0),
+            this::mergesQuickly);
   }
 
   private boolean provesOpened(Term one, Term other, Samples samples, Effort effort) {
@@ -124,7 +135,8 @@ final class WordComparison {
     SortedSet<Integer> ends = ends(one);
     if ((one.bits() > Long.SIZE && (one.op() != Op.CONCAT || other.op() != Op.CONCAT))
         || one.op() == Op.AND
-        || other.op() == Op.AND) {
+        || other.op() == Op.AND
+        || Set.of(Op.CONCAT, Op.OR).equals(EnumSet.of(one.op(), other.op()))) {
       ends.addAll(ends(other));
     } else {
       ends.retainAll(ends(other));
@@ -182,7 +194,7 @@ final class WordComparison {
   }
 
   private boolean mergesQuickly(Term one, Term other) {
-    boolean isEqual = deduction.provesQuickly(one.equalTo(other));
+    boolean isEqual = equations.computeIfAbsent(one.equalTo(other), deduction::provesQuickly);
     if (isEqual) {
       link(one, other);
     }
