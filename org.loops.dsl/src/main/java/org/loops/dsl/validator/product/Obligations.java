@@ -1,5 +1,10 @@
 package org.loops.dsl.validator.product;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import java.util.Comparator;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -45,7 +50,10 @@ final class Obligations {
   private final List<Access> allowed = new ArrayList<>();
   private final ListMultimap<Term, Access> allowedAt = ArrayListMultimap.create();
   private final List<Prospect> prospects = new ArrayList<>();
-  private Mark postponed = new Mark(0, 0, 0, 0, 0);
+  /** The addresses that have vouched for a page before, which are tried first. */
+ private final Set<Term> anchors = new HashSet<>();
+
+ private Mark postponed = new Mark(0, 0, 0, 0, 0);
 
   Obligations(Logic logic) {
     this.logic = logic;
@@ -186,23 +194,26 @@ final class Obligations {
             .allMatch(end -> isInPage(end, where, pages.get().accesses()));
   }
 
-  /** It asks about the accesses of the same stream, and first about those without a condition. */
+  /** It asks about the accesses of the same stream, and first about each of their ends alone. */
   private boolean isInPage(Term address, Guard where, List<Access> sure) {
-    ToIntFunction<Access> unlikeness =
-        each -> logic.sum(address.subtract(each.address())).factors().size();
+    ToIntFunction<Access> unlikeness = each -> logic.sum(address.subtract(each.address())).factors().size();
     int least = sure.stream().mapToInt(unlikeness).min().orElse(0);
-    Term always = Term.FALSE;
-    Term some = Term.FALSE;
+    Map<Term, Term> ways = new LinkedHashMap<>();
     for (Access each : sure.stream().filter(it -> unlikeness.applyAsInt(it) == least).toList()) {
       for (Term known : List.of(each.address(), each.address().add(each.bytes() - 1L))) {
         Term inPage = known.and(PAGE - 1L).add(address.subtract(known));
         Term fits = inPage.lessThan(Term.constant(PAGE, inPage.bits()), false);
-        always = where.implies(each.guard()) ? always.or(fits) : always;
-        some = some.or(fits.and(each.guard().term()));
+        ways.merge(known, where.implies(each.guard()) ? fits : fits.and(each.guard().term()), Term::or);
       }
     }
-    return (!always.is(0) && logic.prover().proves(where, always, Effort.FULL))
-        || logic.prover().proves(where, some, Effort.FULL);
+    Optional<Term> anchor = ways.keySet().stream()
+            .sorted(Comparator.comparing(known -> !anchors.contains(known)))
+            .filter(known -> logic.prover().proves(where, ways.get(known), Effort.GUESS))
+            .findFirst()
+;
+    anchor.ifPresent(anchors::add);
+    return anchor.isPresent()
+        || logic.prover().proves(where, ways.values().stream().reduce(Term.FALSE, Term::or), Effort.FULL);
   }
 
   private boolean isCovered(Access access, Guard where, List<Access> candidates) {
