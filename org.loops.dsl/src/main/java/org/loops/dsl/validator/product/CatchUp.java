@@ -30,9 +30,8 @@ final class CatchUp {
 
   /**
    * A vector loop that cannot leave early is taken to have fewer than 2 to the power of this
-   * iterations. Only the test of two streams of different strides needs it, which has lengths in
-   * it.
-   */
+   * iterations. Vector code needs that only where it adds up lengths, which would wrap.
+*/
   private static final int LOG_MOST_ITERATIONS = 48;
 
   private final Lockstep lockstep;
@@ -65,14 +64,16 @@ final class CatchUp {
   private Path run() {
     learnFacts();
     moveToStart();
-    learn(state -> course.covers(state.source(), hint.left().apply(state.target().detached())));
+ assumeLength();
+ learn(state -> course.covers(state.source(), hint.left().apply(state.target().detached()), has(Trait.COUNTS_ALL)));
     int assumed = logic.assumptions().size();
     if (hint.sure() > 0) {
       require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
       course.resumeAt(source, course.position(source));
     }
+    
     useTraits();
-    if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
+if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
       throw new Unproved(hint.origin(), "may do iterations that the source does not");
     }
     if (hint.done() > 0) {
@@ -90,10 +91,7 @@ final class CatchUp {
     return hint.traits().contains(trait);
   }
 
-  private void useTraits() {
-    if (has(Trait.BEGINS)) {
-      course.mark(source);
-    }
+  private void assumeLength() {
     if (has(Trait.MEASURES) && new Repetition(lockstep, head, source).neverLeaves()) {
       int bits = Math.max(Long.SIZE, course.position(source).bits());
       BigInteger far = course.step(source).value(true).abs().shiftLeft(LOG_MOST_ITERATIONS);
@@ -102,6 +100,12 @@ final class CatchUp {
       logic
           .assumptions()
           .add(guard, far.bitLength() < bits ? course.has(source, 1).not().or(isShort) : Term.TRUE);
+    }
+  }
+
+  private void useTraits() {
+    if (has(Trait.BEGINS)) {
+      course.mark(source);
     }
     if (has(Trait.PAGES) && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
       obligations.allow(new Obligations.Prospect(guard, sureAccesses(), true));

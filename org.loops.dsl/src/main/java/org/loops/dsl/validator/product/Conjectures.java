@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import org.loops.dsl.ir.Checkpoint.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import org.loops.dsl.term.Term;
@@ -18,7 +19,7 @@ record Conjectures(
       all.addAll(hint.facts().apply(state.target().detached()));
       Course course = source.course().orElseThrow();
       all.add(course.has(state.source(), hint.sure()));
-      all.add(course.covers(state.source(), hint.left().apply(state.target().detached())));
+      all.add(course.covers(state.source(), hint.left().apply(state.target().detached()), hint.traits().contains(Trait.COUNTS_ALL)));
       all.addAll(ofCarried(hint, state));
       return all;
     }

@@ -9,7 +9,10 @@ import org.loops.dsl.validator.product.Frontier.Stop;
  * that is handed in stands at the loop's head. Trusted.
  */
 public interface Course {
-  Term position(Path path);
+  /** The name of the place just before the loop of that name. */
+ record Entrance(Object loop) {}
+
+ Term position(Path path);
 
   /** What each iteration adds to the position. */
   Term step(Path path);
@@ -21,7 +24,7 @@ public interface Course {
   Term has(Path path, int iterations);
 
   /** The same for as many as there are whole steps in a distance. It is only used as a lemma. */
-  Term covers(Path path, Term distance);
+  Term covers(Path path, Term distance, boolean exactly);
 
   /** The condition that an iteration has run and gone on, if another one is still to come. */
   Term hasMoved(Path path);

@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.product;
 
+import org.loops.dsl.ir.Checkpoint.Trait;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -109,20 +110,21 @@ public final class Lockstep {
   }
 
   private void checkpoint(Point.Checkpoint hint, Path path, Frontier targets, Frontier sources) {
+    boolean enters = hint.traits().contains(Trait.ENTERS);
     Predicate<Point> isSame =
         each ->
             each instanceof Point.Head head
-                && head.names().contains(hint.loop())
-                && head.course().isPresent();
-    Optional<Stop> partner =
-        follow(sources, path.guard(), isSame, hint.origin(), "run this loop")
-            .map(stop -> CatchUp.run(this, hint, stop, path));
-    if (partner.isPresent()) {
-      sources.add(partner.get().point(), partner.get().path());
-      targets.add(hint.next(), path);
-    } else {
-      targets.exclude(path.guard());
-    }
+                && (enters
+                    ? head.names().contains(new Course.Entrance(hint.loop()))
+                    : head.names().contains(hint.loop()) && head.course().isPresent());
+    follow(sources, path.guard(), isSame, hint.origin(), "run this loop")
+        .map(stop -> enters ? stop : CatchUp.run(this, hint, stop, path))
+        .ifPresentOrElse(
+            partner -> {
+              sources.add(partner.point(), partner.path());
+              targets.add(hint.next(), path);
+            },
+            () -> targets.exclude(path.guard()));
   }
 
   /** At the head of a vector loop, the source only moves to where the next block starts. */

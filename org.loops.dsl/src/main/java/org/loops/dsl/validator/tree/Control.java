@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.tree;
 
+import java.util.HashSet;
 import com.google.common.base.Equivalence;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
@@ -53,6 +54,7 @@ final class Control {
   final ForLoops loops = new ForLoops(this);
 
   private final Checkpoints checkpoints;
+ private final Set<Object> vectorLoops = new HashSet<>();
   private final Supplier<Set<Statement>> ownLoops;
   private final Supplier<Liveness> liveness;
   private final IdentityHashMap<Function, Set<Variable>> locals = new IdentityHashMap<>();
@@ -202,8 +204,8 @@ final class Control {
     public Optional<Point> visitIf(Statement.If branch) {
       Point end = after.get();
       Optional<Point.Checkpoint> hint = checkpoints.of(branch, part(0), end);
-      if (hint.isPresent()) {
-        return Optional.of(hint.get());
+      if (hint.isPresent()) { vectorLoops.add(hint.get().loop());
+ return Optional.of(hint.get());
       }
       return Optional.of(
           conditions.test(
@@ -292,6 +294,11 @@ final class Control {
     for (int index = 0; index < targets.size(); index++) {
       places.write(targets.get(index), moved.get(index).term(), moved.get(index).defined().term());
     }
+  }
+
+  /** Whether it is the plain loop of a target, which goes on where its vector code has stopped. */
+  boolean followsBlocks(ForLoop loop) {
+    return vectorLoops.contains(loop.site().span());
   }
 
   static Point doubtful(Position position, Point next) {

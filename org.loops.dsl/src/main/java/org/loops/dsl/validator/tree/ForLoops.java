@@ -55,7 +55,16 @@ final class ForLoops {
       Point after) {
     boolean isVector = control.scope.side().isSource() && statement.has(KnownAnnotation.VECTOR);
     Run run = new Run(loop, isVector, tally, position, body, after);
-    return loop.isUnrolled() ? run.unrolled() : run.rolled();
+    if (loop.isUnrolled()) {
+      return run.unrolled();
+    }
+    return isVector ? entrance(loop, position.child(-1), run.rolled()) : run.rolled();
+  }
+
+  /** A place before a vector loop, which tells one run of it from the end of the last. */
+  private static Point entrance(ForLoop loop, Position position, Point start) {
+    return new Point.Head(position, Origin.of(loop.site()), position, (path, next) -> next.add(start, path),
+        Set.of(new Course.Entrance(loop.site().span())), state -> List.of(), Optional.empty(), location -> true);
   }
 
   /** One execution of a loop. */
@@ -145,10 +154,10 @@ final class ForLoops {
       boolean includesEnd = space.to().included();
       Point[] head = new Point[1];
       Point latch = new Point.Code(position.child(8), (path, next) -> next.add(head[0], path));
-      Point wraps =
-          Control.doubtful(
-              position.child(6),
-              Point.then(position.child(7), path -> move(path, word(path, end)), latch));
+      // The plain loop after vector code ends in an iteration, which sets what the blocks have not.
+      boolean testsLast = !includesEnd && control.followsBlocks(loop);
+      Point again = testsLast ? Conditions.branch(position.child(7).child(0), this::isBeforeEnd, latch, after) : latch;
+      Point wraps = Control.doubtful(position.child(6), Point.then(position.child(7), path -> move(path, word(path, end)), again));
       Point advance =
           new Point.Code(
               position.child(5),
@@ -160,8 +169,7 @@ final class ForLoops {
                 } else if (!step.is(1) && !step.is(-1)) {
                   next.add(wraps, path.branch(isShortOf(at.add(step), at)));
                 }
-                move(path, at.add(step));
-                next.add(latch, path);
+                move(path, at.add(step)); next.add(again, path);
               });
       Optional<Steps> steps = isVector ? Optional.of(new Steps()) : Optional.empty();
       Point last =
@@ -176,7 +184,7 @@ final class ForLoops {
                 Term goesOn =
                     steps
                         .map(each -> each.has(path, 1))
-                        .orElseGet(() -> includesEnd ? Term.TRUE : isBeforeEnd(path));
+                        .orElseGet(() -> includesEnd || testsLast ? Term.TRUE : isBeforeEnd(path));
                 next.add(after, path.branch(goesOn.not()));
                 next.add(iteration, path);
               },
@@ -198,11 +206,12 @@ final class ForLoops {
             path.set(low, ends.value(space.low().number()));
             path.set(end, ends.value(space.to().number()).resize(type.bits(), true));
             move(path, first);
-            steps.ifPresent(each -> each.begin(path));
-            next.add(
-                after,
-                path.branch(
-                    includesEnd || space.sequence().isPresent() ? hasAny.not() : Term.FALSE));
+            Term isEmpty = includesEnd || space.sequence().isPresent() ? hasAny.not() : Term.FALSE;
+            if (steps.isPresent()) {
+              steps.get().begin(path, isEmpty);
+            } else {
+              next.add(after, path.branch(testsLast ? isEmpty.or(isBeforeEnd(path).not()) : isEmpty));
+            }
             next.add(hasAny.is(0) ? after : head[0], path);
           });
     }
@@ -220,10 +229,13 @@ final class ForLoops {
 
       private final Location marked = scope.ghost("marked", loop);
 
-      /** Whether a loop that includes its far end has done that iteration. */
+      /** Whether the last iteration has run, where the position may not show that. */
       private final Location isDone = scope.ghost("done", loop);
 
-      void begin(Path path) {
+      private final Location isEmpty = scope.ghost("empty", loop);
+
+      void begin(Path path, Term hasNone) {
+        path.set(isEmpty, hasNone);
         path.set(first, position(path));
         mark(path);
         path.set(isDone, Term.FALSE);
@@ -269,13 +281,12 @@ final class ForLoops {
           return Term.FALSE;
         }
         Term wanted = Term.constant(toLast, room.bits());
-        return space.to().included()
-            ? hasRunOut(path).not().and(room.lessThan(wanted, false).not())
-            : isBeforeEnd(path).and(iterations == 1 ? Term.TRUE : wanted.lessThan(room, false));
+        Term fits = space.to().included() ? room.lessThan(wanted, false).not() : isBeforeEnd(path).and(iterations == 1 ? Term.TRUE : wanted.lessThan(room, false));
+        return word(path, isEmpty).or(hasRunOut(path)).not().and(fits);
       }
 
       @Override
-      public Term covers(Path path, Term distance) {
+      public Term covers(Path path, Term distance, boolean exactly) {
         int bits = Math.max(distance.bits(), remaining(path).bits());
         Term room = remaining(path).resize(bits, false);
         Term way = distance.resize(bits, false);
@@ -285,7 +296,10 @@ final class ForLoops {
             space.to().included()
                 ? room.lessThan(toLast, false).not()
                 : toLast.lessThan(room, false);
-        return way.lessThan(stride, false).or(has(path, 1).and(fits));
+        Term isLast = toLast.equalTo(space.to().included() ? room : room.add(-1));
+        return exactly
+            ? way.lessThan(stride, false).select(has(path, 1).not(), has(path, 1).and(isLast))
+            : way.lessThan(stride, false).or(has(path, 1).and(fits));
       }
 
       @Override
@@ -321,21 +335,27 @@ final class ForLoops {
         if (space.to().included()) {
           path.set(isDone, at.equalTo(word(path, end)));
         } else if (!stride(path).equals(BigInteger.ONE)) {
-          next = isShortOf(next, at).select(word(path, end), next);
-        }
-        move(path, next);
+          path.set(isDone, isShortOf(next, at)); }
+ place(path, next);
       }
 
       @Override
       public void resumeAt(Path path, Term at) {
+ path.set(isEmpty, Term.FALSE);
         path.set(isDone, Term.FALSE);
         move(path, at);
       }
 
       @Override
       public void returnTo(Path path, Term at) {
-        path.set(isDone, word(path, isDone).and(at.equalTo(position(path))));
+        path.set(isDone, word(path, isDone).and(at.equalTo(position(path)))); place(path, at); }
+
+      /** A counter that would wrap is left at the far end. */
+      private void place(Path path, Term at) {
         move(path, at);
+        if (space.stepsPast() && !space.to().included()) {
+          path.set(scope.location(space.element().variable()), word(path, isDone).select(word(path, end), at));
+        }
       }
 
       @Override

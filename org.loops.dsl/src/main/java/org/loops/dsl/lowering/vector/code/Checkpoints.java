@@ -65,7 +65,11 @@ record Checkpoints(
     return first;
   }
 
-  /** Before the first block of a loop that counts what is left. */
+  void enter(CodeBuffer out) {
+ add(at(0).with(Trait.ENTERS, true), List.of(), 0, out);
+ }
+
+ /** Before the first block of a loop that counts what is left. */
   void begin(CodeBuffer out) {
     out.add(Checkpoint.note(start, progress.position()));
     out.add(Checkpoint.note(total, progress.left()));
@@ -82,10 +86,10 @@ record Checkpoints(
     Stretch first =
         at(pages().isEmpty() ? 0 : 1)
             .with(Trait.BEGINS, true)
-            .with(Trait.MEASURES, measures)
+            .with(Trait.MEASURES, measures || LoopCode.guardsPlainLoop(plan))
             .with(Trait.PAGES, !pages().isEmpty())
             .with(Trait.EARLIER_PAGES, plan.limits().peelsFirst());
-    withFolding(view).add(first.withLeft(progress.left()), facts, 0, out);
+    withFolding(view).add(withLeft(first), facts, 0, out);
     if (measures) {
       here(
           0,
@@ -134,12 +138,12 @@ record Checkpoints(
 
   /** Where paths meet that have run different blocks. */
   void join(CodeBuffer out) {
-    add(at(0).withLeft(progress.left()), counts(), 0, out);
+    add(withLeft(at(0)), counts(), 0, out);
   }
 
   /** Where a search has moved back to an aligned position. */
   void aligned(CodeBuffer out) {
-    add(at(0).withLeft(progress.left()).with(Trait.GOES_BACK, true), counts(), 0, out);
+    add(withLeft(at(0)).with(Trait.GOES_BACK, true), counts(), 0, out);
   }
 
   /** Where a search that has run out has stepped back. */
@@ -156,7 +160,7 @@ record Checkpoints(
   void atHead(int iterations, CodeBuffer out) {
     List<Expr> facts = counts();
     facts.add(progress.has(iterations));
-    add(at(iterations).withLeft(progress.left()), facts, 0, out);
+    add(withLeft(at(iterations)), facts, 0, out);
     before(iterations, false, out);
   }
 
@@ -231,6 +235,15 @@ record Checkpoints(
     List<Statement> code = out.block(each -> skipped.add(counting.apply(each)));
     Stretch block = at(length).withDone(0, Optional.of(hits.withSkipped(skipped.get(0))));
     withFolding(code).add(block, fits(length), 0, out);
+  }
+
+  /** Where the paths meet on which there were iterations, and on which there were none. */
+  void nothingLeftOut(CodeBuffer out) {
+    add(withLeft(at(0)), List.of(), 0, out);
+  }
+
+  private Stretch withLeft(Stretch stretch) {
+    return stretch.withLeft(progress.left()).with(Trait.COUNTS_ALL, LoopCode.guardsPlainLoop(plan));
   }
 
   private Stretch at(int sure) {

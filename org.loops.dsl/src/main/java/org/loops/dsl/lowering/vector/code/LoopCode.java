@@ -53,6 +53,7 @@ public final class LoopCode {
 
   /** Adds the vector code, and the plain loop for the iterations that may remain. */
   public void write(CodeBuffer out) {
+ checkpoints.enter(out);
     if (traversal.iterations().isPresent()
         && plan.hazards().isEmpty()
         && iteration.search().isEmpty()) {
@@ -66,18 +67,23 @@ public final class LoopCode {
       out.when(traversal.hasIterations(), this::inChunks);
       return;
     }
-    boolean guards =
-        traversal.mayRunOver() && iteration.search().isEmpty() && limits.peeledLast() == 0;
+    boolean guards = guardsPlainLoop(plan);
     if (guards) {
       out.assign(left, out.constant(0));
     }
     out.when(traversal.hasIterations(), this::uncounted);
+ if (guards) { checkpoints.nothingLeftOut(out); }
     out.when(
         progress.has(guards ? 1 : 0),
         some -> {
           checkpoints.here(0, List.of(), some);
           some.add(traversal.resumed(position, plainBody));
         });
+  }
+
+  /** Whether the position may have wrapped after the last block, so that only the count can tell. */
+  static boolean guardsPlainLoop(VectorPlan plan) {
+    return plan.traversal().mayRunOver() && plan.iteration().search().isEmpty() && plan.limits().peeledLast() == 0 && !plan.limits().hasChunks();
   }
 
   private void counted(int iterations, CodeBuffer out) {
@@ -209,7 +215,7 @@ public final class LoopCode {
     Sum<Node> more = Sum.term(iteration.graph().word(left)).plus(-unit);
     OverlapTests tests = new OverlapTests(plan.hazards());
     out.labelled((found, open) -> tests.ofExtents(more, unit, safe -> stages(found, safe), open));
-    checkpoints.here(0, List.of(checkpoints.isWithinTotal()), out);
+    if (iteration.search().isPresent()) { checkpoints.here(0, List.of(checkpoints.isWithinTotal()), out); } else { checkpoints.join(out); }
   }
 
   private void stages(Statement.Label found, CodeBuffer out) {
