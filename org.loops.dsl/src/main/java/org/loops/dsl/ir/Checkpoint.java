@@ -29,15 +29,15 @@ public record Checkpoint(
 
   /** What else is worth proving at a checkpoint. */
   public enum Trait {
- /** The plain loop is yet to start, and nothing else is said. */
- ENTERS,
+    /** The plain loop is yet to start, and nothing else is said. */
+    ENTERS,
     /** The blocks begin here, and none goes back any further. */
     BEGINS,
     /** The position may be one that the plain loop has passed. */
     GOES_BACK,
     /** What is left is all that the plain loop has, since it runs only if something is left. */
- COUNTS_ALL,
- /** A count or a test of addresses relies on the loop being of a length that can be run. */
+    COUNTS_ALL,
+    /** A count or a test of addresses relies on the loop being of a length that can be run. */
     MEASURES,
     /** Later blocks stay in the pages that the next iteration reads. */
     PAGES,

@@ -31,7 +31,7 @@ final class CatchUp {
   /**
    * A vector loop that cannot leave early is taken to have fewer than 2 to the power of this
    * iterations. Vector code needs that only where it adds up lengths, which would wrap.
-*/
+   */
   private static final int LOG_MOST_ITERATIONS = 48;
 
   private final Lockstep lockstep;
@@ -64,16 +64,21 @@ final class CatchUp {
   private Path run() {
     learnFacts();
     moveToStart();
- assumeLength();
- learn(state -> course.covers(state.source(), hint.left().apply(state.target().detached()), has(Trait.COUNTS_ALL)));
+    assumeLength();
+    learn(
+        state ->
+            course.covers(
+                state.source(),
+                hint.left().apply(state.target().detached()),
+                has(Trait.COUNTS_ALL)));
     int assumed = logic.assumptions().size();
     if (hint.sure() > 0) {
       require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
       course.resumeAt(source, course.position(source));
     }
-    
+
     useTraits();
-if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
+    if (Math.max(hint.done(), hint.hits().map(Hits::lanes).orElse(0)) > hint.sure()) {
       throw new Unproved(hint.origin(), "may do iterations that the source does not");
     }
     if (hint.done() > 0) {

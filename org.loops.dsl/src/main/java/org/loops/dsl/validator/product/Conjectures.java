@@ -1,8 +1,8 @@
 package org.loops.dsl.validator.product;
 
-import org.loops.dsl.ir.Checkpoint.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.ByteArrays;
 
@@ -19,7 +19,11 @@ record Conjectures(
       all.addAll(hint.facts().apply(state.target().detached()));
       Course course = source.course().orElseThrow();
       all.add(course.has(state.source(), hint.sure()));
-      all.add(course.covers(state.source(), hint.left().apply(state.target().detached()), hint.traits().contains(Trait.COUNTS_ALL)));
+      all.add(
+          course.covers(
+              state.source(),
+              hint.left().apply(state.target().detached()),
+              hint.traits().contains(Trait.COUNTS_ALL)));
       all.addAll(ofCarried(hint, state));
       return all;
     }

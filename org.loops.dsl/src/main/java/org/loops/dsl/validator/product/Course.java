@@ -10,9 +10,9 @@ import org.loops.dsl.validator.product.Frontier.Stop;
  */
 public interface Course {
   /** The name of the place just before the loop of that name. */
- record Entrance(Object loop) {}
+  record Entrance(Object loop) {}
 
- Term position(Path path);
+  Term position(Path path);
 
   /** What each iteration adds to the position. */
   Term step(Path path);

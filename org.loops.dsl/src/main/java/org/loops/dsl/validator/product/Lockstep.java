@@ -1,12 +1,12 @@
 package org.loops.dsl.validator.product;
 
-import org.loops.dsl.ir.Checkpoint.Trait;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Prover.Effort;

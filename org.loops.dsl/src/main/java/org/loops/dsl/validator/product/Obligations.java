@@ -1,17 +1,17 @@
 package org.loops.dsl.validator.product;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Comparator;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.loops.dsl.term.Term;
@@ -50,10 +50,11 @@ final class Obligations {
   private final List<Access> allowed = new ArrayList<>();
   private final ListMultimap<Term, Access> allowedAt = ArrayListMultimap.create();
   private final List<Prospect> prospects = new ArrayList<>();
-  /** The addresses that have vouched for a page before, which are tried first. */
- private final Set<Term> anchors = new HashSet<>();
 
- private Mark postponed = new Mark(0, 0, 0, 0, 0);
+  /** The addresses that have vouched for a page before, which are tried first. */
+  private final Set<Term> anchors = new HashSet<>();
+
+  private Mark postponed = new Mark(0, 0, 0, 0, 0);
 
   Obligations(Logic logic) {
     this.logic = logic;
@@ -196,24 +197,28 @@ final class Obligations {
 
   /** It asks about the accesses of the same stream, and first about each of their ends alone. */
   private boolean isInPage(Term address, Guard where, List<Access> sure) {
-    ToIntFunction<Access> unlikeness = each -> logic.sum(address.subtract(each.address())).factors().size();
+    ToIntFunction<Access> unlikeness =
+        each -> logic.sum(address.subtract(each.address())).factors().size();
     int least = sure.stream().mapToInt(unlikeness).min().orElse(0);
     Map<Term, Term> ways = new LinkedHashMap<>();
     for (Access each : sure.stream().filter(it -> unlikeness.applyAsInt(it) == least).toList()) {
       for (Term known : List.of(each.address(), each.address().add(each.bytes() - 1L))) {
         Term inPage = known.and(PAGE - 1L).add(address.subtract(known));
         Term fits = inPage.lessThan(Term.constant(PAGE, inPage.bits()), false);
-        ways.merge(known, where.implies(each.guard()) ? fits : fits.and(each.guard().term()), Term::or);
+        ways.merge(
+            known, where.implies(each.guard()) ? fits : fits.and(each.guard().term()), Term::or);
       }
     }
-    Optional<Term> anchor = ways.keySet().stream()
+    Optional<Term> anchor =
+        ways.keySet().stream()
             .sorted(Comparator.comparing(known -> !anchors.contains(known)))
             .filter(known -> logic.prover().proves(where, ways.get(known), Effort.GUESS))
-            .findFirst()
-;
+            .findFirst();
     anchor.ifPresent(anchors::add);
     return anchor.isPresent()
-        || logic.prover().proves(where, ways.values().stream().reduce(Term.FALSE, Term::or), Effort.FULL);
+        || logic
+            .prover()
+            .proves(where, ways.values().stream().reduce(Term.FALSE, Term::or), Effort.FULL);
   }
 
   private boolean isCovered(Access access, Guard where, List<Access> candidates) {

@@ -1,11 +1,11 @@
 package org.loops.dsl.validator.tree;
 
-import java.util.HashSet;
 import com.google.common.base.Equivalence;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ final class Control {
   final ForLoops loops = new ForLoops(this);
 
   private final Checkpoints checkpoints;
- private final Set<Object> vectorLoops = new HashSet<>();
+  private final Set<Object> vectorLoops = new HashSet<>();
   private final Supplier<Set<Statement>> ownLoops;
   private final Supplier<Liveness> liveness;
   private final IdentityHashMap<Function, Set<Variable>> locals = new IdentityHashMap<>();
@@ -204,8 +204,9 @@ final class Control {
     public Optional<Point> visitIf(Statement.If branch) {
       Point end = after.get();
       Optional<Point.Checkpoint> hint = checkpoints.of(branch, part(0), end);
-      if (hint.isPresent()) { vectorLoops.add(hint.get().loop());
- return Optional.of(hint.get());
+      if (hint.isPresent()) {
+        vectorLoops.add(hint.get().loop());
+        return Optional.of(hint.get());
       }
       return Optional.of(
           conditions.test(

@@ -63,8 +63,15 @@ final class ForLoops {
 
   /** A place before a vector loop, which tells one run of it from the end of the last. */
   private static Point entrance(ForLoop loop, Position position, Point start) {
-    return new Point.Head(position, Origin.of(loop.site()), position, (path, next) -> next.add(start, path),
-        Set.of(new Course.Entrance(loop.site().span())), state -> List.of(), Optional.empty(), location -> true);
+    return new Point.Head(
+        position,
+        Origin.of(loop.site()),
+        position,
+        (path, next) -> next.add(start, path),
+        Set.of(new Course.Entrance(loop.site().span())),
+        state -> List.of(),
+        Optional.empty(),
+        location -> true);
   }
 
   /** One execution of a loop. */
@@ -156,8 +163,14 @@ final class ForLoops {
       Point latch = new Point.Code(position.child(8), (path, next) -> next.add(head[0], path));
       // The plain loop after vector code ends in an iteration, which sets what the blocks have not.
       boolean testsLast = !includesEnd && control.followsBlocks(loop);
-      Point again = testsLast ? Conditions.branch(position.child(7).child(0), this::isBeforeEnd, latch, after) : latch;
-      Point wraps = Control.doubtful(position.child(6), Point.then(position.child(7), path -> move(path, word(path, end)), again));
+      Point again =
+          testsLast
+              ? Conditions.branch(position.child(7).child(0), this::isBeforeEnd, latch, after)
+              : latch;
+      Point wraps =
+          Control.doubtful(
+              position.child(6),
+              Point.then(position.child(7), path -> move(path, word(path, end)), again));
       Point advance =
           new Point.Code(
               position.child(5),
@@ -169,7 +182,8 @@ final class ForLoops {
                 } else if (!step.is(1) && !step.is(-1)) {
                   next.add(wraps, path.branch(isShortOf(at.add(step), at)));
                 }
-                move(path, at.add(step)); next.add(again, path);
+                move(path, at.add(step));
+                next.add(again, path);
               });
       Optional<Steps> steps = isVector ? Optional.of(new Steps()) : Optional.empty();
       Point last =
@@ -210,9 +224,10 @@ final class ForLoops {
             if (steps.isPresent()) {
               steps.get().begin(path, isEmpty);
             } else {
-              next.add(after, path.branch(testsLast ? isEmpty.or(isBeforeEnd(path).not()) : isEmpty));
+              next.add(
+                  after, path.branch(testsLast ? isEmpty.or(isBeforeEnd(path).not()) : isEmpty));
             }
-            next.add(hasAny.is(0) ? after : head[0], path);
+            next.add(hasAny.is(0) && steps.isEmpty() ? after : head[0], path);
           });
     }
 
@@ -281,7 +296,10 @@ final class ForLoops {
           return Term.FALSE;
         }
         Term wanted = Term.constant(toLast, room.bits());
-        Term fits = space.to().included() ? room.lessThan(wanted, false).not() : isBeforeEnd(path).and(iterations == 1 ? Term.TRUE : wanted.lessThan(room, false));
+        Term fits =
+            space.to().included()
+                ? room.lessThan(wanted, false).not()
+                : isBeforeEnd(path).and(iterations == 1 ? Term.TRUE : wanted.lessThan(room, false));
         return word(path, isEmpty).or(hasRunOut(path)).not().and(fits);
       }
 
@@ -335,26 +353,31 @@ final class ForLoops {
         if (space.to().included()) {
           path.set(isDone, at.equalTo(word(path, end)));
         } else if (!stride(path).equals(BigInteger.ONE)) {
-          path.set(isDone, isShortOf(next, at)); }
- place(path, next);
+          path.set(isDone, isShortOf(next, at));
+        }
+        place(path, next);
       }
 
       @Override
       public void resumeAt(Path path, Term at) {
- path.set(isEmpty, Term.FALSE);
+        path.set(isEmpty, Term.FALSE);
         path.set(isDone, Term.FALSE);
         move(path, at);
       }
 
       @Override
       public void returnTo(Path path, Term at) {
-        path.set(isDone, word(path, isDone).and(at.equalTo(position(path)))); place(path, at); }
+        path.set(isDone, word(path, isDone).and(at.equalTo(position(path))));
+        place(path, at);
+      }
 
       /** A counter that would wrap is left at the far end. */
       private void place(Path path, Term at) {
         move(path, at);
         if (space.stepsPast() && !space.to().included()) {
-          path.set(scope.location(space.element().variable()), word(path, isDone).select(word(path, end), at));
+          path.set(
+              scope.location(space.element().variable()),
+              word(path, isDone).select(word(path, end), at));
         }
       }
 

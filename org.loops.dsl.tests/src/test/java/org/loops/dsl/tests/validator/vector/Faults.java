@@ -29,7 +29,8 @@ record Faults(Program program, String name) {
       case "pages" -> rewritten(constants(Map.of(4095L, 8191L, 4096L, 8192L), true));
       case "alias" -> rewritten(alias(words.get(1), words.get(2)));
       default -> {
-        Rewriter change = constants(Map.of(Long.parseLong(words.get(0)), Long.parseLong(words.get(2))), false);
+        Rewriter change =
+            constants(Map.of(Long.parseLong(words.get(0)), Long.parseLong(words.get(2))), false);
         yield atFirst(text, statement -> List.of(statement.get(0).map(change)));
       }
     };
@@ -49,8 +50,13 @@ record Faults(Program program, String name) {
         if (!(expr instanceof Expr.Constant constant)) {
           return expr.map(this);
         }
-        long old = constant.type().equals(Type.Word.U32) ? constant.value().intValue() : constant.value().longValue();
-        return changes.containsKey(old) ? new Expr.Constant(BigInteger.valueOf(changes.get(old)), constant.type()) : expr;
+        long old =
+            constant.type().equals(Type.Word.U32)
+                ? constant.value().intValue()
+                : constant.value().longValue();
+        return changes.containsKey(old)
+            ? new Expr.Constant(BigInteger.valueOf(changes.get(old)), constant.type())
+            : expr;
       }
 
       @Override
@@ -62,7 +68,8 @@ record Faults(Program program, String name) {
 
   /** The body reads the second parameter in the place of the first. */
   private Rewriter alias(String old, String other) {
-    Variable replacement = Iterables.find(function().parameters(), each -> each.name().equals(other));
+    Variable replacement =
+        Iterables.find(function().parameters(), each -> each.name().equals(other));
     return new Rewriter() {
       @Override
       public Variable variable(Variable variable) {
@@ -82,7 +89,11 @@ record Faults(Program program, String name) {
               out.add(statement);
               return;
             }
-            List<String> lines = Printer.print(program, function(), List.of(statement)).replaceAll("_\\d+", "").lines().toList();
+            List<String> lines =
+                Printer.print(program, function(), List.of(statement))
+                    .replaceAll("_\\d+", "")
+                    .lines()
+                    .toList();
             isDone[0] = lines.get(0).contains(text) || Iterables.getLast(lines).contains(text);
             out.addAll(isDone[0] ? change.apply(List.of(statement)) : List.of(statement.map(this)));
           }
@@ -94,6 +105,7 @@ record Faults(Program program, String name) {
   }
 
   private Program rewritten(Rewriter rewriter) {
-    return program.mapFunctions(each -> each.name().equals(name) ? each.withBody(rewriter.block(each.body())) : each);
+    return program.mapFunctions(
+        each -> each.name().equals(name) ? each.withBody(rewriter.block(each.body())) : each);
   }
 }

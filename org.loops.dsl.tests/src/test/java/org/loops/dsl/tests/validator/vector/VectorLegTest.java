@@ -1,9 +1,5 @@
 package org.loops.dsl.tests.validator.vector;
 
-import org.loops.dsl.ir.Expr;
-import org.loops.dsl.ir.Type;
-import org.loops.dsl.ir.Checkpoint.Trait;
-import java.util.function.UnaryOperator;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -14,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,9 +20,12 @@ import org.loops.dsl.Options;
 import org.loops.dsl.driver.Driver;
 import org.loops.dsl.ir.Checkpoint;
 import org.loops.dsl.ir.Checkpoint.Stretch;
+import org.loops.dsl.ir.Checkpoint.Trait;
+import org.loops.dsl.ir.Expr;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Type;
 import org.loops.dsl.tests.harness.Tools;
 import org.loops.dsl.validator.Legs;
 import org.loops.dsl.validator.Stages;
@@ -44,7 +44,10 @@ class VectorLegTest {
   @TestFactory
   Stream<DynamicTest> eachLoopIsProved() {
     return stages.exports().stream()
-        .map(each -> dynamicTest(each.name(), () -> prove(stages.typed(), stages.vectorised(), each.name())));
+        .map(
+            each ->
+                dynamicTest(
+                    each.name(), () -> prove(stages.typed(), stages.vectorised(), each.name())));
   }
 
   @TestFactory
@@ -58,7 +61,12 @@ class VectorLegTest {
         faults.add(fault);
       } else if (function.matches()) {
         String name = function.group(1);
-        faults.forEach(each -> tests.add(dynamicTest(name + ": " + each.group(1), () -> refuse(name, each.group(1), each.group(2)))));
+        faults.forEach(
+            each ->
+                tests.add(
+                    dynamicTest(
+                        name + ": " + each.group(1),
+                        () -> refuse(name, each.group(1), each.group(2)))));
         faults.clear();
       }
     }
@@ -69,21 +77,58 @@ class VectorLegTest {
   @TestFactory
   Stream<DynamicTest> noHintIsBelieved() {
     return Stream.of(
-        lie("sum", "a block does less", "another value", at -> at.withDone(at.done() / 2, at.hits())),
-        lie("sum", "a block does more", "may do iterations", at -> at.withDone(2 * at.done(), at.hits())),
-        lie("sum", "more iterations remain", "may do iterations", at -> Stretch.at(at.from(), 64).withDone(at.done(), at.hits())),
-        lie("sum", "a sum may repeat", "another iteration", at -> Stretch.at(Expr.word(0, Type.Word.U64), at.sure()).withDone(at.done(), at.hits()).with(Trait.GOES_BACK, true)),
-        lie("shift", "much is left", "lose count", at -> at.withLeft(Expr.word(1000, Type.Word.U64))));
+        lie(
+            "sum",
+            "a block does less",
+            "another value",
+            at -> at.withDone(at.done() / 2, at.hits())),
+        lie(
+            "sum",
+            "a block does more",
+            "may do iterations",
+            at -> at.withDone(2 * at.done(), at.hits())),
+        lie(
+            "sum",
+            "more iterations remain",
+            "may do iterations",
+            at -> new Stretch(at.from(), at.done(), 64, at.left(), at.traits(), at.hits())),
+        lie(
+            "sum",
+            "a sum may repeat",
+            "another iteration",
+            at ->
+                new Stretch(
+                        Expr.word(0, Type.Word.U64),
+                        at.done(),
+                        at.sure(),
+                        at.left(),
+                        at.traits(),
+                        at.hits())
+                    .with(Trait.GOES_BACK, true)),
+        lie(
+            "shift",
+            "much is left",
+            "lose count",
+            at -> at.withLeft(Expr.word(1000, Type.Word.U64))));
   }
 
-  private DynamicTest lie(String function, String name, String reason, UnaryOperator<Stretch> change) {
+  private DynamicTest lie(
+      String function, String name, String reason, UnaryOperator<Stretch> change) {
     Rewriter liar =
         new Rewriter() {
           @Override
           public void statement(Statement statement, List<Statement> out) {
             out.add(
                 Checkpoint.of(statement)
-                    .map(hint -> new Checkpoint(hint.loop(), change.apply(hint.stretch()), hint.facts(), hint.view(), hint.carried()).toStatement())
+                    .map(
+                        hint ->
+                            new Checkpoint(
+                                    hint.loop(),
+                                    change.apply(hint.stretch()),
+                                    hint.facts(),
+                                    hint.view(),
+                                    hint.carried())
+                                .toStatement())
                     .orElseGet(() -> statement.map(this)));
           }
         };
@@ -93,17 +138,31 @@ class VectorLegTest {
 
   private void refuse(String function, String fault, String reason) {
     Program target = new Faults(stages.vectorised(), function).plant(fault);
-    assertWithMessage("the fault changes the code").that(target.equals(stages.vectorised())).isFalse();
-    Program source = fault.startsWith("alias") ? new Faults(stages.typed(), function).plant(fault) : stages.typed();
+    assertWithMessage("the fault changes the code")
+        .that(target.equals(stages.vectorised()))
+        .isFalse();
+    Program source =
+        fault.startsWith("alias")
+            ? new Faults(stages.typed(), function).plant(fault)
+            : stages.typed();
     assertRefused(source, target, function, reason);
   }
 
   private void assertRefused(Program source, Program target, String function, String reason) {
-    assertThat(assertThrows(Unproved.class, () -> prove(source, target, function))).hasMessageThat().contains(reason);
+    assertThat(assertThrows(Unproved.class, () -> prove(source, target, function)))
+        .hasMessageThat()
+        .contains(reason);
   }
 
   private void prove(Program source, Program target, String function) {
-    new Legs(new Stages(source, target, stages.expanded(), stages.laidOut(), stages.code(), stages.copyBytes()))
+    new Legs(
+            new Stages(
+                source,
+                target,
+                stages.expanded(),
+                stages.laidOut(),
+                stages.code(),
+                stages.copyBytes()))
         .vectors(function, new Budget(STEPS));
   }
 }

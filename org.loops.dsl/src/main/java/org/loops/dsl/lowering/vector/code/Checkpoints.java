@@ -66,10 +66,10 @@ record Checkpoints(
   }
 
   void enter(CodeBuffer out) {
- add(at(0).with(Trait.ENTERS, true), List.of(), 0, out);
- }
+    add(at(0).with(Trait.ENTERS, true), List.of(), 0, out);
+  }
 
- /** Before the first block of a loop that counts what is left. */
+  /** Before the first block of a loop that counts what is left. */
   void begin(CodeBuffer out) {
     out.add(Checkpoint.note(start, progress.position()));
     out.add(Checkpoint.note(total, progress.left()));

@@ -53,7 +53,7 @@ public final class LoopCode {
 
   /** Adds the vector code, and the plain loop for the iterations that may remain. */
   public void write(CodeBuffer out) {
- checkpoints.enter(out);
+    checkpoints.enter(out);
     if (traversal.iterations().isPresent()
         && plan.hazards().isEmpty()
         && iteration.search().isEmpty()) {
@@ -72,7 +72,9 @@ public final class LoopCode {
       out.assign(left, out.constant(0));
     }
     out.when(traversal.hasIterations(), this::uncounted);
- if (guards) { checkpoints.nothingLeftOut(out); }
+    if (guards) {
+      checkpoints.nothingLeftOut(out);
+    }
     out.when(
         progress.has(guards ? 1 : 0),
         some -> {
@@ -81,9 +83,14 @@ public final class LoopCode {
         });
   }
 
-  /** Whether the position may have wrapped after the last block, so that only the count can tell. */
+  /**
+   * Whether the position may have wrapped after the last block, so that only the count can tell.
+   */
   static boolean guardsPlainLoop(VectorPlan plan) {
-    return plan.traversal().mayRunOver() && plan.iteration().search().isEmpty() && plan.limits().peeledLast() == 0 && !plan.limits().hasChunks();
+    return plan.traversal().mayRunOver()
+        && plan.iteration().search().isEmpty()
+        && plan.limits().peeledLast() == 0
+        && !plan.limits().hasChunks();
   }
 
   private void counted(int iterations, CodeBuffer out) {
@@ -215,7 +222,11 @@ public final class LoopCode {
     Sum<Node> more = Sum.term(iteration.graph().word(left)).plus(-unit);
     OverlapTests tests = new OverlapTests(plan.hazards());
     out.labelled((found, open) -> tests.ofExtents(more, unit, safe -> stages(found, safe), open));
-    if (iteration.search().isPresent()) { checkpoints.here(0, List.of(checkpoints.isWithinTotal()), out); } else { checkpoints.join(out); }
+    if (iteration.search().isPresent()) {
+      checkpoints.here(0, List.of(checkpoints.isWithinTotal()), out);
+    } else {
+      checkpoints.join(out);
+    }
   }
 
   private void stages(Statement.Label found, CodeBuffer out) {
