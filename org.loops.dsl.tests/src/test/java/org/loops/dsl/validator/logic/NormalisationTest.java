@@ -42,6 +42,11 @@ class NormalisationTest {
               Term.concat(List.of(x, x.shiftRight(Term.constant(2, 8), signed))),
               x.resize(6, signed).divide(y.resize(6, signed), signed).extract(0, 3),
               x.and(6),
+              x.bit(0).resize(3, false).xor(y.bit(1).resize(3, false)),
+              x.xor(y).xor(x.multiply(y)).xor(x.multiply(y)),
+              x.add(y).add(y.not()),
+              x.add(y).not().add(y),
+              x.lessThan(Term.constant(3, 3), signed).and(x.equalTo(2).not()),
               x.add(y).shiftLeft(Term.constant(2, 8)),
               Term.concat(List.of(x, y))
                   .shiftLeft(Term.constant(3, 8))

@@ -30,6 +30,12 @@ public enum Normalisation implements TermPool.Rule {
   LOW_MASK,
   /** A word that is cut where it has only zeros, and then extended, is that word. */
   NEEDLESS_CUT,
+  /** A bitwise operation on conditions that were made words is one on the conditions. */
+  CONDITIONS_AS_WORDS,
+  /** {@code (x ^ y) ^ y} is {@code x}, however long both are. So two registers are exchanged. */
+  UNDONE,
+  /** {@code x < 8 && x != 7} is {@code x < 7}. */
+  TIGHTER_BOUND,
   /** The constant of a sum comes last: {@code (x + 1) + (y + 2)} is {@code (x + y) + 3}. */
   CONSTANT_SUMMAND,
   /** An exact sum or product, such as an index or an {@code int}, extends its operands instead. */
@@ -80,6 +86,16 @@ public enum Normalisation implements TermPool.Rule {
                   && (term.bits() == Long.SIZE || Integer.bitCount(left.bits()) > 1)
               ? widened(left, term.bits(), op.isSigned())
               : Optional.empty();
+      case CONDITIONS_AS_WORDS ->
+          op.isBitwise() && isCondition(left) && isCondition(right)
+              ? Optional.of(left.bit(0).apply(op, right.bit(0)).resize(term.bits(), false))
+              : Optional.empty();
+      case UNDONE ->
+          op == Op.XOR || op == Op.ADD
+              ? undone(op, left, right).or(() -> undone(op, right, left))
+              : Optional.empty();
+      case TIGHTER_BOUND ->
+          op == Op.AND ? tighter(left, right).or(() -> tighter(right, left)) : Optional.empty();
       case CONSTANT_BOUND -> isLess(term) ? bounded(left, right, op.isSigned()) : Optional.empty();
       case NARROW_COMPARISON -> op.isComparison() ? compared(op, left, right) : Optional.empty();
       case LESS_OR_EQUAL ->
@@ -225,6 +241,43 @@ public enum Normalisation implements TermPool.Rule {
 
   private static boolean endsInConstant(Term sum) {
     return sum.op() == Op.ADD && sum.operand(1).isConstant();
+  }
+
+  private static boolean isCondition(Term word) {
+    return word.bits() > 1
+        && (word.is(1) || (word.op() == Op.ZERO_EXTEND && word.operand(0).bits() == 1));
+  }
+
+  /** With sums, {@code (x + y) + !y} is {@code x - 1}, and {@code !(x + y) + y} is {@code !x}. */
+  private static Optional<Term> undone(Op op, Term first, Term second) {
+    if (op == Op.XOR) {
+      return other(op, first, second);
+    }
+    if (second.op() == Op.NOT && first.op() == Op.ADD) {
+      return other(op, first, second.operand(0)).map(rest -> rest.add(-1));
+    }
+    return first.op() == Op.NOT
+        ? other(op, first.operand(0), second).map(Term::not)
+        : Optional.empty();
+  }
+
+  /** The other operand of such an operation, if it has that one. */
+  private static Optional<Term> other(Op op, Term term, Term operand) {
+    int at = term.op() == op ? term.operands().indexOf(operand) : -1;
+    return at < 0 ? Optional.empty() : Optional.of(term.operand(1 - at));
+  }
+
+  private static Optional<Term> tighter(Term less, Term unequal) {
+    if (!isLess(less)
+        || !less.operand(1).isConstant()
+        || unequal.op() != Op.NOT
+        || unequal.operand(0).op() != Op.EQUAL) {
+      return Optional.empty();
+    }
+    Term most = less.operand(1).add(-1);
+    return less.operand(0).equalTo(most).equals(unequal.operand(0))
+        ? Optional.of(less.operand(0).apply(less.op(), most))
+        : Optional.empty();
   }
 
   private static boolean isLess(Term term) {
