@@ -119,7 +119,7 @@ public final class Prover {
     Term one = opening.open(last);
     Term other = opening.open(rest);
     WordComparison words = context(Guard.ALWAYS).words();
-    words.sweep(one, other);
+    words.sweepLocally(one, other);
     Term both = words.updated(one).and(words.updated(other));
     Set<Term> connectives = Cones.nearest(both, Integer.MAX_VALUE, Set.of(), Cones::isConnective);
     return !both.equals(one.and(other)) && deduction.proves(both.not(), connectives, Effort.GUESS);

@@ -77,6 +77,16 @@ final class WordComparison {
     sweep(updated(one), updated(other), samples, Effort.GUESS, this::provesOpened);
   }
 
+  /** The same for opened terms, and without any premise. */
+  void sweepLocally(Term one, Term other) {
+    sweep(
+        updated(one),
+        updated(other),
+        sampling.random(guard, one, other),
+        Effort.GUESS,
+        this::isValid);
+  }
+
   private void align(Term one, Term other) {
     new Cursors(logic, updated(one), updated(other))
         .offer(
