@@ -44,8 +44,9 @@ public record Checkpoint(
     /** They may also be in the pages that the iteration before it has read. */
     EARLIER_PAGES,
     /** The next blocks may read what their iterations would not get to. */
-    READS_AHEAD
-  }
+    READS_AHEAD,
+ /** They may read what only the iterations after theirs are sure to. */
+ READS_ON }
 
   /**
    * Iterations of the plain loop.

@@ -1,5 +1,7 @@
 package org.loops.dsl.validator.product;
 
+import com.google.common.graph.Traverser;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -115,6 +117,9 @@ final class CatchUp {
     if (has(Trait.PAGES) && hint.sure() > 0 && !lockstep.rehearsal().skips()) {
       obligations.allow(new Obligations.Prospect(guard, sureAccesses(), true));
     }
+    if (has(Trait.READS_ON) && !lockstep.rehearsal().skips()) {
+      runAhead(hint.sure());
+    }
     if (has(Trait.READS_AHEAD) && !lockstep.rehearsal().skips()) {
       obligations.allow(new Obligations.Prospect(guard, accessesOf(hint.sure()), false));
     }
@@ -196,6 +201,16 @@ final class CatchUp {
         course.hasPassed(source, position).or(course.position(source).equalTo(position));
     return new Repetition(lockstep, head, source).changesNothing()
         && logic.prover().proves(guard, isPassed, Effort.FULL);
+  }
+
+  /** Notes the accesses of iterations that the source is yet to do. */
+  private void runAhead(int iterations) {
+    int assumed = logic.assumptions().size();
+    Optional<Path> next = Optional.of(source.under(guard));
+    for (int done = 0; done < iterations && next.isPresent(); done++) {
+      next = Course.iterate(head, at(course.position(source), done, next.get()));
+    }
+    logic.assumptions().truncate(assumed);
   }
 
   /** Those that so many iterations would make, if none of them left the loop. */
@@ -284,7 +299,7 @@ final class CatchUp {
     }
     List<Term> misses = hint.hits().map(hits -> hits.misses(state.target())).orElse(List.of());
     List<Term> exits = new ArrayList<>();
-    List<Term> safeExits = new ArrayList<>();
+    
     Path path = state.source();
     Term first = course.position(path);
     for (int done = 0; done < iterations; done++) {
@@ -292,21 +307,23 @@ final class CatchUp {
       Optional<Path> staying = Course.iterate(head, path);
       Guard stays = staying.map(Path::guard).orElse(Guard.NEVER);
       Term exit = state.guard().andNot(stays).against(stays).term();
+      for (Term fact : obligations.assumedSince(start, state.guard())) {
+        exit = !exit.is(0) && isOnData(fact, first) ? exit.and(fact) : exit;
+      }
       exits.add(done < misses.size() ? exit.and(misses.get(done)) : exit);
-      safeExits.add(exits.get(done).and(obligations.assumedSince(start, state.guard())));
       obligations.reset(start);
       path = at(first, done + 1, staying.orElse(path).under(state.guard()));
     }
-    Predicate<List<Term>> areFalse =
-        all ->
-            logic
-                .prover()
-                .provesSame(
-                    state.guard(), Term.concat(all), Term.constant(0, all.size()), 0, Effort.FULL);
-    if (iterations > 0 && !areFalse.test(exits) && !areFalse.test(safeExits)) {
-      throw Unproved.of(
-          hint.origin(), SKIPS, logic, state.guard(), Term.concat(safeExits).equalTo(0));
+    Term all = exits.isEmpty() ? Term.FALSE : Term.concat(exits);
+    if (!logic.prover().provesSame(state.guard(), all, Term.constant(0, all.bits()), 0, Effort.FULL)) {
+      throw Unproved.of(hint.origin(), SKIPS, logic, state.guard(), all.equalTo(0));
     }
+  }
+
+  /** Whether it is about something that was loaded since, such as the index into a table. */
+  private static boolean isOnData(Term fact, Term since) {
+    Iterable<Term> parts = Traverser.<Term>forGraph(part -> part.id() > since.id() ? part.operands() : List.of()).breadthFirst(fact);
+    return Iterables.any(parts, part -> part.op() == Op.FUNCTION && part.id() > since.id());
   }
 
   /** The end of an iteration that is known to stay in the loop. */

@@ -79,13 +79,12 @@ final class Obligations {
     return List.copyOf(allowed.subList(mark.allowed(), allowed.size()));
   }
 
-  /** All that was assumed since the mark, as one condition for those who pass the guard. */
-  Term assumedSince(Mark mark, Guard where) {
-    Term all = Term.TRUE;
-    for (var each :
-        logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
+  /** What was assumed since the mark, as conditions for those who pass the guard. */
+  List<Term> assumedSince(Mark mark, Guard where) {
+    List<Term> all = new ArrayList<>();
+    for (var each : logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
       Term applies = where.and(each.guard()).against(where.andNot(each.guard())).term();
-      all = all.and(applies.not().or(each.fact()));
+      all.add(applies.not().or(each.fact()));
     }
     return all;
   }

@@ -45,7 +45,7 @@ final class Repetition {
   }
 
   /** One iteration, with its accesses and with what it has assumed. */
-  private record Run(Path after, List<Access> accesses, Term assumed) {}
+  private record Run(Path after, List<Access> accesses, List<Term> assumed) {}
 
   boolean changesNothing() {
     return anyIteration().filter(run -> isOblivious(run) && settles(run.after())).isPresent();
@@ -102,7 +102,8 @@ final class Repetition {
   }
 
   private boolean isOblivious(Run run) {
-    List<Term> terms = new ArrayList<>(List.of(run.assumed(), run.after().guard().term()));
+    List<Term> terms = new ArrayList<>(run.assumed());
+ terms.add(run.after().guard().term());
     run.accesses().forEach(each -> terms.addAll(List.of(each.guard().term(), each.address())));
     return changing(terms).isEmpty();
   }

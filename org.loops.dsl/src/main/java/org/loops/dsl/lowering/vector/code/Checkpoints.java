@@ -86,7 +86,7 @@ record Checkpoints(
     Stretch first =
         at(pages().isEmpty() ? 0 : 1)
             .with(Trait.BEGINS, true)
-            .with(Trait.MEASURES, measures || LoopCode.guardsPlainLoop(plan))
+            .with(Trait.MEASURES, measures || spare() > 0 || LoopCode.guardsPlainLoop(plan))
             .with(Trait.PAGES, !pages().isEmpty())
             .with(Trait.EARLIER_PAGES, plan.limits().peelsFirst());
     withFolding(view).add(withLeft(first), facts, 0, out);
@@ -154,6 +154,7 @@ record Checkpoints(
   /** Before blocks for so many iterations, at the head of a loop with a constant count. */
   void atFixedHead(int iterations, Expr isInside, CodeBuffer out) {
     add(at(iterations), List.of(isInside), 0, out);
+ readOn(iterations, out);
   }
 
   /** At the head of a loop that counts what is left, and whose blocks do so many iterations. */
@@ -169,6 +170,19 @@ record Checkpoints(
     Stretch blocks =
         at(iterations).with(Trait.GOES_BACK, repeats).with(Trait.READS_AHEAD, !pages().isEmpty());
     add(blocks, repeats || !pages().isEmpty() ? fits(iterations) : List.of(), 0, out);
+    readOn(iterations, out);
+  }
+
+  private void readOn(int iterations, CodeBuffer out) {
+    if (spare() > 0) {
+      add(at(iterations + spare()).with(Trait.READS_ON, true), List.of(), 0, out);
+    }
+  }
+
+  /** How many iterations are left to the plain loop, so that they vouch for what blocks read. */
+  private int spare() {
+    Iteration iteration = plan.iteration();
+    return iteration.search().isEmpty() && iteration.skipsLoads() && pages().isEmpty() ? plan.limits().peeledLast() : 0;
   }
 
   private List<Expr> fits(int iterations) {
@@ -243,7 +257,7 @@ record Checkpoints(
   }
 
   private Stretch withLeft(Stretch stretch) {
-    return stretch.withLeft(progress.left()).with(Trait.COUNTS_ALL, LoopCode.guardsPlainLoop(plan));
+    return stretch.withLeft(apply(BinaryOp.ADD, progress.left(), word(spare() * progress.unit()))).with(Trait.COUNTS_ALL, LoopCode.guardsPlainLoop(plan));
   }
 
   private Stretch at(int sure) {

@@ -49,6 +49,11 @@ public record Iteration(
     return search.isPresent() && !isPureSearch();
   }
 
+  /** Whether the plain iteration may skip one of the loads. */
+  public boolean skipsLoads() {
+    return streams.stream().anyMatch(each -> !each.guards.isEmpty());
+  }
+
   public boolean stores() {
     return streams.stream().anyMatch(StreamAccesses::writes);
   }
