@@ -314,7 +314,8 @@ final class CatchUp {
       obligations.reset(start);
       path = at(first, done + 1, staying.orElse(path).under(state.guard()));
     }
-    Term all = exits.isEmpty() ? Term.FALSE : Term.concat(exits);
+    // As the lanes of a wide word, each is a question of its own.
+ Term all = Term.ofLanes(Math.max(2, iterations), at -> (at < iterations ? exits.get(at) : Term.FALSE).resize(Long.SIZE, true));
     if (!logic.prover().provesSame(state.guard(), all, Term.constant(0, all.bits()), 0, Effort.FULL)) {
       throw Unproved.of(hint.origin(), SKIPS, logic, state.guard(), all.equalTo(0));
     }
