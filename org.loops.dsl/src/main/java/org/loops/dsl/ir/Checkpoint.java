@@ -45,8 +45,9 @@ public record Checkpoint(
     EARLIER_PAGES,
     /** The next blocks may read what their iterations would not get to. */
     READS_AHEAD,
- /** They may read what only the iterations after theirs are sure to. */
- READS_ON }
+    /** They may read what only the iterations after theirs are sure to. */
+    READS_ON
+  }
 
   /**
    * Iterations of the plain loop.

@@ -1,14 +1,13 @@
 package org.loops.dsl.validator.product;
 
-import com.google.common.graph.Traverser;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.graph.Traverser;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.term.Op;
@@ -299,7 +298,7 @@ final class CatchUp {
     }
     List<Term> misses = hint.hits().map(hits -> hits.misses(state.target())).orElse(List.of());
     List<Term> exits = new ArrayList<>();
-    
+
     Path path = state.source();
     Term first = course.position(path);
     for (int done = 0; done < iterations; done++) {
@@ -315,15 +314,22 @@ final class CatchUp {
       path = at(first, done + 1, staying.orElse(path).under(state.guard()));
     }
     // As the lanes of a wide word, each is a question of its own.
- Term all = Term.ofLanes(Math.max(2, iterations), at -> (at < iterations ? exits.get(at) : Term.FALSE).resize(Long.SIZE, true));
-    if (!logic.prover().provesSame(state.guard(), all, Term.constant(0, all.bits()), 0, Effort.FULL)) {
+    Term all =
+        Term.ofLanes(
+            Math.max(2, iterations),
+            at -> (at < iterations ? exits.get(at) : Term.FALSE).resize(Long.SIZE, true));
+    if (!logic
+        .prover()
+        .provesSame(state.guard(), all, Term.constant(0, all.bits()), 0, Effort.FULL)) {
       throw Unproved.of(hint.origin(), SKIPS, logic, state.guard(), all.equalTo(0));
     }
   }
 
   /** Whether it is about something that was loaded since, such as the index into a table. */
   private static boolean isOnData(Term fact, Term since) {
-    Iterable<Term> parts = Traverser.<Term>forGraph(part -> part.id() > since.id() ? part.operands() : List.of()).breadthFirst(fact);
+    Iterable<Term> parts =
+        Traverser.<Term>forGraph(part -> part.id() > since.id() ? part.operands() : List.of())
+            .breadthFirst(fact);
     return Iterables.any(parts, part -> part.op() == Op.FUNCTION && part.id() > since.id());
   }
 

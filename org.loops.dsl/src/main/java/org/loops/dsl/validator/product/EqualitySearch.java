@@ -76,6 +76,22 @@ final class EqualitySearch {
           .or(() -> lowBits(location, lonely, back))
           .ifPresent(copy -> relations.put(location, copy));
     }
+    // A register may change only above a narrow value that stays as it is.
+    for (Location register : lonely) {
+      if (relations.get(register) instanceof Relation.Free && !leads(register, relations)) {
+        List<Location> steady =
+            entry
+                .source()
+                .locations(each -> !changed.contains(each) && sourceHead.isLive().test(each));
+        copy(register, steady, back, false).ifPresent(copy -> relations.put(register, copy));
+      }
+    }
+    relations.forEach(
+        (location, relation) -> {
+          if (relation instanceof Relation.Copy copy && copy.bits() < copy.width()) {
+            proved.add(location);
+          }
+        });
     return new LoopInvariant(relations, new BitSet());
   }
 
@@ -85,9 +101,14 @@ final class EqualitySearch {
     return best(location, leaders, back, Byte.SIZE, false);
   }
 
-  /** Whether equal terms were not enough to pair it. */
+  /** Whether equal terms were not enough to pair it, or pair only a part of it. */
   boolean tookProof(Location location) {
     return proved.contains(location);
+  }
+
+  private static boolean leads(Location location, Map<Location, Relation> relations) {
+    return relations.values().stream()
+        .anyMatch(each -> each instanceof Relation.Copy copy && copy.leader().equals(location));
   }
 
   private Relation free(Location location, PathPair back) {

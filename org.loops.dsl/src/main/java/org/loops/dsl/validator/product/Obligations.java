@@ -82,7 +82,8 @@ final class Obligations {
   /** What was assumed since the mark, as conditions for those who pass the guard. */
   List<Term> assumedSince(Mark mark, Guard where) {
     List<Term> all = new ArrayList<>();
-    for (var each : logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
+    for (var each :
+        logic.assumptions().all().subList(mark.assumptions(), logic.assumptions().size())) {
       Term applies = where.and(each.guard()).against(where.andNot(each.guard())).term();
       all.add(applies.not().or(each.fact()));
     }

@@ -103,7 +103,7 @@ final class Repetition {
 
   private boolean isOblivious(Run run) {
     List<Term> terms = new ArrayList<>(run.assumed());
- terms.add(run.after().guard().term());
+    terms.add(run.after().guard().term());
     run.accesses().forEach(each -> terms.addAll(List.of(each.guard().term(), each.address())));
     return changing(terms).isEmpty();
   }

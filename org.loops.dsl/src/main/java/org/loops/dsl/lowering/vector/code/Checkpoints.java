@@ -154,7 +154,7 @@ record Checkpoints(
   /** Before blocks for so many iterations, at the head of a loop with a constant count. */
   void atFixedHead(int iterations, Expr isInside, CodeBuffer out) {
     add(at(iterations), List.of(isInside), 0, out);
- readOn(iterations, out);
+    readOn(iterations, out);
   }
 
   /** At the head of a loop that counts what is left, and whose blocks do so many iterations. */
@@ -182,7 +182,9 @@ record Checkpoints(
   /** How many iterations are left to the plain loop, so that they vouch for what blocks read. */
   private int spare() {
     Iteration iteration = plan.iteration();
-    return iteration.search().isEmpty() && iteration.skipsLoads() && pages().isEmpty() ? plan.limits().peeledLast() : 0;
+    return iteration.search().isEmpty() && iteration.skipsLoads() && pages().isEmpty()
+        ? plan.limits().peeledLast()
+        : 0;
   }
 
   private List<Expr> fits(int iterations) {
@@ -257,7 +259,9 @@ record Checkpoints(
   }
 
   private Stretch withLeft(Stretch stretch) {
-    return stretch.withLeft(apply(BinaryOp.ADD, progress.left(), word(spare() * progress.unit()))).with(Trait.COUNTS_ALL, LoopCode.guardsPlainLoop(plan));
+    return stretch
+        .withLeft(apply(BinaryOp.ADD, progress.left(), word(spare() * progress.unit())))
+        .with(Trait.COUNTS_ALL, LoopCode.guardsPlainLoop(plan));
   }
 
   private Stretch at(int sure) {
