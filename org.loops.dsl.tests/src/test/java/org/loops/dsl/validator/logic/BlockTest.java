@@ -96,6 +96,22 @@ class BlockTest {
   }
 
   @Test
+  void aSumIsComparedLaneByLane() {
+    Term source = Term.constant(0, 32);
+    Term target = Term.constant(0, 16);
+    for (int at = 0; at < LANES; at++) {
+      Term x = load(memory, from.add(at), 1);
+      Term y = load(memory, to.add(at), 1);
+      Term step = x.resize(32, false).subtract(y.resize(32, false));
+      source = source.add(step.isNegative().select(step.negate(), step));
+      target = x.max(y, false).subtract(x.min(y, false)).resize(16, false).add(target);
+    }
+
+    assertThat(isSame(Guard.ALWAYS, source, target.resize(32, false))).isTrue();
+    assertThat(isSame(Guard.ALWAYS, source, target.resize(32, false).add(1))).isFalse();
+  }
+
+  @Test
   void aProductMayComeInHalves() {
     Term factor = logic.variable("k", 16);
     Term source =

@@ -2,10 +2,15 @@ package org.loops.dsl.validator.logic;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -13,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.solver.Suitability;
@@ -121,6 +127,30 @@ final class Cones {
   /** Whether it only joins conditions. */
   static boolean isConnective(Term term) {
     return term.bits() == 1 && term.operands().stream().allMatch(each -> each.bits() == 1);
+  }
+
+  /** Gives terms that use the same loads one leader, and those that use none another. */
+  static Function<Term, Term> groups(Set<Term> terms) {
+    MutableGraph<Term> uses = GraphBuilder.undirected().allowsSelfLoops(true).build();
+    for (Term term : terms) {
+      List<Term> loads =
+          Streams.stream(
+                  Traverser.<Term>forGraph(
+                          part ->
+                              ByteArrays.is(ByteArrays.LOAD, part) ? List.of() : part.operands())
+                      .breadthFirst(term))
+              .limit(SMALL)
+              .filter(part -> ByteArrays.is(ByteArrays.LOAD, part))
+              .toList();
+      (loads.isEmpty() ? List.of(Term.TRUE) : loads).forEach(load -> uses.putEdge(term, load));
+    }
+    Map<Term, Term> leaders = new HashMap<>();
+    for (Term term : terms) {
+      if (!leaders.containsKey(term)) {
+        Graphs.reachableNodes(uses, term).forEach(each -> leaders.put(each, term));
+      }
+    }
+    return leaders::get;
   }
 
   /** Whether it is cheap to work out their values. */

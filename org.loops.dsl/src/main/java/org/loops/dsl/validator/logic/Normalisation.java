@@ -40,6 +40,8 @@ public enum Normalisation implements TermPool.Rule {
   CONSTANT_SUMMAND,
   /** An exact sum or product, such as an index or an {@code int}, extends its operands instead. */
   EXACT_OPERATION,
+  /** The constant of a product comes last too. */
+  CONSTANT_FACTOR,
   /** A comparison has its constant on the right, and {@code x < 1} is {@code x == 0}. */
   CONSTANT_BOUND,
   /** Extended words compare as the words do. */
@@ -96,6 +98,8 @@ public enum Normalisation implements TermPool.Rule {
               : Optional.empty();
       case TIGHTER_BOUND ->
           op == Op.AND ? tighter(left, right).or(() -> tighter(right, left)) : Optional.empty();
+      case CONSTANT_FACTOR ->
+          op == Op.MULTIPLY ? scaled(left, right).or(() -> scaled(right, left)) : Optional.empty();
       case CONSTANT_BOUND -> isLess(term) ? bounded(left, right, op.isSigned()) : Optional.empty();
       case NARROW_COMPARISON -> op.isComparison() ? compared(op, left, right) : Optional.empty();
       case LESS_OR_EQUAL ->
@@ -220,6 +224,16 @@ public enum Normalisation implements TermPool.Rule {
                 .resize(bits, true)
                 .apply(narrow.op(), narrow.operand(1).resize(bits, true)))
         : Optional.empty();
+  }
+
+  private static Optional<Term> scaled(Term product, Term other) {
+    if (product.op() != Op.MULTIPLY || !product.operand(1).isConstant()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        other.isConstant()
+            ? product.operand(0).multiply(product.operand(1).multiply(other))
+            : product.operand(0).multiply(other).multiply(product.operand(1)));
   }
 
   private static Optional<Term> summed(Op op, Term left, Term right) {

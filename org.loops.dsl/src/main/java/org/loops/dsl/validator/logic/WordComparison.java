@@ -111,6 +111,17 @@ final class WordComparison {
   }
 
   private boolean provesLane(Term one, Term other, Samples samples, Effort effort) {
+    boolean isSum =
+        Stream.of(one, other).anyMatch(each -> each.op() == Op.ADD || each.op() == Op.SUBTRACT);
+    return (isSum
+            && new Summands(one, other, logic.budget())
+                .cancel(
+                    samples.first().get(0),
+                    (a, b) -> merges(a, b, samples, effort, this::provesSwept)))
+        || provesSwept(one, other, samples, effort);
+  }
+
+  private boolean provesSwept(Term one, Term other, Samples samples, Effort effort) {
     if (isValid(one, other, samples, Effort.GUESS)) {
       return true;
     }
