@@ -21,6 +21,7 @@ final class Settings {
   static final String COMPILER_FLAGS = "compilerFlags";
   static final String CHECK_SECRETS = "checkSecrets";
   static final String CHECK_SAFETY = "checkSafety";
+  static final String VALIDATE = "validate";
 
   private static final Pattern INCLUDE_PATH =
       Pattern.compile("\\s*([^=\\s]+)\\s*=\\s*(\\S.*?)\\s*");
@@ -72,7 +73,8 @@ final class Settings {
             INCLUDE_PATHS, includePaths(),
             COMPILER_FLAGS, List.of(DebugPlugin.parseArguments(store.getString(COMPILER_FLAGS))),
             CHECK_SECRETS, store.getString(CHECK_SECRETS),
-            CHECK_SAFETY, store.getBoolean(CHECK_SAFETY)));
+            CHECK_SAFETY, store.getBoolean(CHECK_SAFETY),
+            VALIDATE, store.getBoolean(VALIDATE)));
   }
 
   private Map<String, String> includePaths() {

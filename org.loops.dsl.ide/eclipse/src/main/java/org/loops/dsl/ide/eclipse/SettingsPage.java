@@ -33,6 +33,7 @@ public final class SettingsPage extends FieldEditorPreferencePage
         new ComboFieldEditor(Settings.CHECK_SECRETS, "Check &constant time:", coverages, parent));
     addField(
         new BooleanFieldEditor(Settings.CHECK_SAFETY, "Check &safety after each edit", parent));
+    addField(new BooleanFieldEditor(Settings.VALIDATE, "&Validate after each edit", parent));
   }
 
   private static final class IncludePathsField extends StringFieldEditor {
