@@ -41,7 +41,8 @@ class ApiTest {
 
   @Test
   void toBuilderKeepsEveryOption() {
-    String flags = "-I A=b --strict -slice f -auto-spill -O0 -intel -werror --verify -checksafety";
+    String flags =
+        "-I A=b --strict -slice f -auto-spill -O0 -intel -werror --verify -checksafety --validate";
     Options options = Flags.parse(List.of(flags.split(" "))).options(Map.of());
     assertThat(options.source().libraries()).containsExactly("A", Path.of("b"));
     assertThat(options.toBuilder().build()).isEqualTo(options);

@@ -80,16 +80,21 @@ final class ValidationPass {
 
   private void prove(Stages stages, PairedTexts texts) {
     Validator validator = new Validator(stages, request.budget(), isAbandoned::get);
-    runLegs(validator);
     Reference source = new InterpretedSource(stages.typed(), run::isCancelled);
     Explainer explainer = new Explainer(validator, texts, source, run::isCancelled);
+    List<Function> open = new ArrayList<>();
     for (Function export : stages.exports()) {
-      Optional<Diagnostic> complaint =
-          validator.failure(export).map(failure -> explainer.explain(export, failure));
-      complaint.ifPresent(run.reporter()::report);
-      verdicts.put(
-          export.name(),
-          complaint.map(ValidationPass::verdict).orElse(Validation.Verdict.VALIDATED));
+      explainer
+          .glance(export)
+          .ifPresentOrElse(found -> refuse(export, found), () -> open.add(export));
+    }
+    runLegs(validator, open);
+    for (Function export : open) {
+      validator
+          .failure(export)
+          .ifPresentOrElse(
+              failure -> refuse(export, explainer.explain(export, failure)),
+              () -> verdicts.put(export.name(), Validation.Verdict.VALIDATED));
     }
     for (Function function : validator.neverSafe()) {
       String message = "no run of `%s` is safe and ends, so its proof says nothing";
@@ -102,6 +107,11 @@ final class ValidationPass {
     }
   }
 
+  private void refuse(Function export, Diagnostic complaint) {
+    run.reporter().report(complaint);
+    verdicts.put(export.name(), verdict(complaint));
+  }
+
   private static Validation.Verdict verdict(Diagnostic complaint) {
     return switch (complaint.code()) {
       case CODE_DIFFERS -> Validation.Verdict.DIFFERS;
@@ -111,7 +121,7 @@ final class ValidationPass {
   }
 
   /** Only this thread speaks to the observer. */
-  private void runLegs(Validator validator) {
+  private void runLegs(Validator validator, List<Function> exports) {
     int threads = Math.min(Runtime.getRuntime().availableProcessors(), Leg.values().length);
     ExecutorService pool = Executors.newFixedThreadPool(threads, Driver::deepThread);
     AtomicInteger done = new AtomicInteger();
@@ -119,7 +129,7 @@ final class ValidationPass {
     try {
       List<Future<?>> legs = new ArrayList<>();
       for (Leg leg : Leg.values()) {
-        legs.add(pool.submit(() -> validator.run(leg, done::incrementAndGet)));
+        legs.add(pool.submit(() -> validator.run(leg, exports, done::incrementAndGet)));
       }
       pool.shutdown();
       while (!Uninterruptibles.awaitTerminationUninterruptibly(pool, TICK)) {

@@ -40,11 +40,14 @@ public final class Validator {
     Stream.of(Leg.values()).forEach(leg -> runs.put(leg, new LegRun(leg)));
   }
 
-  /** Proves one leg of all functions, and tells the listener of each that it is done with. */
-  public void run(Leg leg, Runnable listener) {
+  /**
+   * Proves one leg of these export functions and their callees, and tells the listener of each that
+   * it is done with.
+   */
+  public void run(Leg leg, List<Function> exports, Runnable listener) {
     LegRun run = runs.get(leg);
     Legs legs = new Legs(stages);
-    stages.exports().forEach(export -> run.prove(export, legs, listener));
+    exports.forEach(export -> run.prove(export, legs, listener));
   }
 
   /** How often the listeners are told, if all goes well. */
@@ -54,7 +57,7 @@ public final class Validator {
         .sum();
   }
 
-  /** Once all legs have run: why an export function is not validated, unless it is. */
+  /** Once all legs have run on it: why an export function is not validated, unless it is. */
   public Optional<Failure> failure(Function export) {
     return runs.values().stream()
         .flatMap(run -> run.outcomes.get(export.name()).stream())

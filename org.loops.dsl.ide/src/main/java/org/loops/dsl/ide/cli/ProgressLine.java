@@ -3,7 +3,7 @@ package org.loops.dsl.ide.cli;
 import java.io.PrintWriter;
 
 /** Shows on a terminal how far a long validation is, in one line that is gone in the end. */
-final class ProgressLine {
+public final class ProgressLine {
   /** A run that ends within so many reports shows nothing. They come ten times a second. */
   private static final int QUIET = 10;
 
@@ -11,11 +11,11 @@ final class ProgressLine {
   private int reports;
   private String shown = "";
 
-  ProgressLine(PrintWriter screen) {
+  public ProgressLine(PrintWriter screen) {
     this.screen = screen;
   }
 
-  void show(int done, int all) {
+  public void show(int done, int all) {
     reports++;
     String line =
         done >= all || reports <= QUIET

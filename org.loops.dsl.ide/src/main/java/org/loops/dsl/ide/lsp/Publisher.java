@@ -3,6 +3,7 @@ package org.loops.dsl.ide.lsp;
 import com.google.common.base.Throwables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,11 +25,13 @@ import org.loops.dsl.ide.lsp.text.Document;
 import org.loops.dsl.ide.lsp.workspace.Build;
 import org.loops.dsl.ide.lsp.workspace.Diagnostics;
 import org.loops.dsl.ide.lsp.workspace.MissingFiles;
+import org.loops.dsl.ide.lsp.workspace.ProofView;
 import org.loops.dsl.ide.lsp.workspace.Workspace;
 
 /**
  * Sends the diagnostics of every open file's program after each edit: the front end's at once, and
- * the back end's when it is done. Each has a thread, on which only the newest edit is worked on.
+ * the back end's and then the validator's when they are done. Each has a thread, on which only the
+ * newest edit is worked on.
  */
 final class Publisher {
   /** The diagnostics by URI. A mistake that two programs share is listed once. */
@@ -40,6 +43,7 @@ final class Publisher {
   private final ClientFeatures features;
   private final Executor frontEnd = Executors.newSingleThreadExecutor(Workers::thread);
   private final Executor backEnd = Executors.newSingleThreadExecutor(Workers::thread);
+  private final Executor validator = Executors.newSingleThreadExecutor(Workers::thread);
   private final Map<String, PublishDiagnosticsParams> shown = new HashMap<>();
   private Findings lastOfFrontEnd = new Findings();
 
@@ -79,6 +83,7 @@ final class Publisher {
 
   private void compile(Set<Build> builds, Workspace workspace) {
     Findings findings = new Findings();
+    List<Build> unproved = new ArrayList<>();
     for (Build build : builds) {
       if (workspace.isSuperseded()) {
         return;
@@ -87,8 +92,13 @@ final class Publisher {
         addChecked(build, workspace, findings);
         continue;
       }
+      Optional<ProofView> proofs = build.proofs();
+      if (proofs.isEmpty()) {
+        unproved.add(build);
+      }
       try {
         addMarked(build.diagnostics(), build, workspace, findings);
+        proofs.ifPresent(done -> add(done.diagnostics(), workspace, findings));
         build.machine().failure().ifPresent(bug -> addBug(bug, build, workspace, findings));
       } catch (CancellationException overtaken) {
         return;
@@ -96,6 +106,23 @@ final class Publisher {
         addMarked(build.machine().diagnostics(), build, workspace, findings);
         addBug(bug, build, workspace, findings);
       }
+    }
+    publishAll(findings, workspace);
+    unproved.forEach(build -> validator.execute(() -> validate(build, workspace, findings)));
+  }
+
+  /** Only the validator's thread adds to these findings, once the back end has published them. */
+  private void validate(Build build, Workspace workspace, Findings findings) {
+    if (workspace.isSuperseded()) {
+      return;
+    }
+    try {
+      build.validate();
+      add(build.proofs().orElseThrow().diagnostics(), workspace, findings);
+    } catch (CancellationException overtaken) {
+      return;
+    } catch (PassFailure bug) {
+      addBug(bug, build, workspace, findings);
     }
     publishAll(findings, workspace);
   }

@@ -35,7 +35,8 @@ final class SettingsReader {
           "includePaths",
           "inlayHints",
           "javaHome",
-          "trace");
+          "trace",
+          "validate");
 
   private final Function<List<String>, Options> flags;
   private final Consumer<String> complain;
@@ -67,10 +68,10 @@ final class SettingsReader {
   private Settings settings(Map<String, JsonElement> section, Settings old, List<Path> roots) {
     refuseOthers("loopc", section, KEYS);
     return new Settings(
-        withSafety(
+        withProofs(
             words(section.get("compilerFlags"), roots).flatMap(this::options),
-            section.get("checkSafety"),
-            old),
+            section,
+            old.compiler()),
         entries("loopc.includePaths", section.get("includePaths"))
             .map(paths -> includePaths(paths, old, roots))
             .orElse(old.includePaths()),
@@ -90,13 +91,25 @@ final class SettingsReader {
         .or(() -> malformed("loopc.checkSecrets", "\"annotated\", \"all\" or \"off\"", value));
   }
 
-  /** The setting is off unless it is given, and {@code -checksafety} among the flags counts too. */
-  private Options withSafety(Optional<Options> flagged, JsonElement setting, Settings old) {
-    Options options = flagged.orElseGet(() -> old.compiler().withSafety(Optional.empty()));
-    boolean isWanted =
-        !isUnset(setting)
-            && isOn("loopc.checkSafety", setting).orElse(old.compiler().safety().isPresent());
-    return isWanted ? options.toBuilder().checkSafety().build() : options;
+  /** Each proof is off unless its setting or its option among the flags asks for it. */
+  private Options withProofs(
+      Optional<Options> flagged, Map<String, JsonElement> section, Options old) {
+    Options options =
+        flagged.orElseGet(
+            () -> old.toBuilder().safety(Optional.empty()).validation(Optional.empty()).build());
+    Options.Builder wanted = options.toBuilder();
+    if (isAsked("checkSafety", section, old.safety().isPresent())) {
+      wanted.checkSafety();
+    }
+    if (isAsked("validate", section, old.validation().isPresent())
+        && options.validation().isEmpty()) {
+      wanted.validate();
+    }
+    return wanted.build();
+  }
+
+  private boolean isAsked(String key, Map<String, JsonElement> section, boolean before) {
+    return !isUnset(section.get(key)) && isOn("loopc." + key, section.get(key)).orElse(before);
   }
 
   private Optional<List<String>> words(JsonElement value, List<Path> roots) {

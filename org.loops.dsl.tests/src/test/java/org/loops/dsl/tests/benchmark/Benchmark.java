@@ -14,8 +14,10 @@ import java.util.regex.Pattern;
  */
 public final class Benchmark {
   private static final String USAGE =
-      "usage: run [--only REGEX] [--other 'JASMIN COMPILER'] [--chart FILE.svg] [--programs LIST]\n"
-          + "REGEX chooses among the suites' names, `vector`, `start-up`, `resident` and `growth`.";
+      """
+      usage: run [--only REGEX] [--other 'JASMIN COMPILER'] [--chart FILE.svg] [--programs LIST]
+      REGEX chooses among the suites' names, `vector`, `start-up`, `resident`, `growth`
+      and `validation`.""";
 
   private Benchmark() {}
 
@@ -46,10 +48,14 @@ public final class Benchmark {
       compileTime.startUp();
     }
     if (only.matcher("resident").find()) {
-      new ResidentTime(workshop).measure(programs);
+      new ResidentTime(workshop).measure(ResidentTime.inputs(programs, workshop));
     }
     if (only.matcher("growth").find()) {
-      compileTime.growth();
+      compileTime.growth(List.of(), CompileTime.GROWTH_RUNS);
+    }
+    if (only.matcher("validation").find()) {
+      new ValidationTime(workshop).measure(ResidentTime.inputs(programs, workshop));
+      compileTime.growth(List.of("--validate"), 1);
     }
   }
 

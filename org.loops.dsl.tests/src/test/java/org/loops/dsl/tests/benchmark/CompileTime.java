@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Times whole runs of the compiler: its start-up, and how its time grows with the program. */
 final class CompileTime {
@@ -19,7 +20,7 @@ final class CompileTime {
   private record Job(List<String> compiler, Path source) {}
 
   private static final int START_UP_RUNS = 21;
-  private static final int GROWTH_RUNS = 5;
+  static final int GROWTH_RUNS = 5;
   private static final int FACTOR = 10;
   private static final List<Shape> SHAPES =
       List.of(
@@ -56,12 +57,13 @@ final class CompileTime {
     Workshop.line(cells);
   }
 
-  void growth() throws IOException, InterruptedException {
+  void growth(List<String> flags, int runs) throws IOException, InterruptedException {
     Workshop.heading(List.of("program of n", "n", "at n, s", "at 10 n, s", "ratio"));
     for (Shape shape : SHAPES) {
       double[] times =
           medianSeconds(
-              List.of(job(shape, shape.size()), job(shape, FACTOR * shape.size())), GROWTH_RUNS);
+              List.of(job(shape, shape.size(), flags), job(shape, FACTOR * shape.size(), flags)),
+              runs);
       Workshop.line(
           List.of(
               shape.name(),
@@ -72,9 +74,10 @@ final class CompileTime {
     }
   }
 
-  private Job job(Shape shape, int size) throws IOException {
+  private Job job(Shape shape, int size, List<String> flags) throws IOException {
     Path source = workshop.scratch("growth" + size + ".jazz");
-    return new Job(workshop.loopc(), Files.writeString(source, shape.program().apply(size)));
+    List<String> compiler = Stream.concat(workshop.loopc().stream(), flags.stream()).toList();
+    return new Job(compiler, Files.writeString(source, shape.program().apply(size)));
   }
 
   /** The jobs alternate, so that a slow spell of the machine falls on all of them. */
@@ -96,7 +99,7 @@ final class CompileTime {
     return Arrays.stream(values).sorted().toArray()[values.length / 2];
   }
 
-  private static String shown(double value) {
+  static String shown(double value) {
     return String.format(Locale.ROOT, "%.2f", value);
   }
 

@@ -65,25 +65,26 @@ final class ResidentTime {
     warm = List.of("env", "LOOPC_SERVER=1", folder, workshop.loopc().get(0));
   }
 
-  /** Without a list of inputs, it takes the examples as plain Jasmin. */
-  void measure(Optional<Path> list) throws IOException, InterruptedException {
+  void measure(List<Input> inputs) throws IOException, InterruptedException {
     try {
-      compare(
-          list.isPresent()
-              ? Files.readAllLines(list.get()).stream().map(Input::parse).toList()
-              : examples());
+      compare(inputs);
       heap();
     } finally {
       Workshop.run(warm, "server", "stop");
     }
   }
 
-  private List<Input> examples() throws IOException, InterruptedException {
+  /** Without a list of inputs, it takes the examples as plain Jasmin. */
+  static List<Input> inputs(Optional<Path> list, Workshop workshop)
+      throws IOException, InterruptedException {
+    if (list.isPresent()) {
+      return Files.readAllLines(list.get()).stream().map(Input::parse).toList();
+    }
     List<Input> inputs = new ArrayList<>();
     for (String name : List.of("base64", "chacha20", "sha256")) {
       Path plain = workshop.scratch(name + ".jazz");
       Path example = workshop.root().resolve("examples/" + name + ".jazz");
-      Workshop.run(cold, "--emit=jasmin", example, "-o", plain);
+      Workshop.run(workshop.loopc(), "--emit=jasmin", example, "-o", plain);
       inputs.add(new Input(name, List.of(plain.toString())));
     }
     return inputs;

@@ -24,6 +24,14 @@ class FailClosedTest {
     "-checksafety -slice typo FILE, 1, no export function `typo`",
     "-checksafety -nowarning -slice f -slice typo FILE, 1, no export function `typo`",
     "-checksafety -slice local FILE, 1, no export function `local`",
+    "--validate -print-dependencies FILE, 2, only prints and stops",
+    "--validate -until_ralloc FILE, 2, proves the assembly",
+    "--validate --emit=jasmin FILE, 2, proves the assembly",
+    "--budget=5 FILE, 2, does nothing without --validate",
+    "validate --budget=0 FILE, 2, at least 1",
+    "validate -pasm FILE, 2, gives only verdicts",
+    "validate -slice local FILE, 1, no export function `local`",
+    "validate FILE FILE.s, 1, cannot read",
     "-werror -safetyparam p; FILE, 1, does nothing without -checksafety"
   })
   void isRefused(String command, int status, String message) {

@@ -3,6 +3,8 @@ package org.loops.dsl.tests.generator;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -11,17 +13,27 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.loops.dsl.Product;
+import org.loops.dsl.Validation;
 import org.loops.dsl.ir.Program;
 import org.loops.dsl.tests.harness.Argument;
 import org.loops.dsl.tests.harness.Compiled;
+import org.loops.dsl.tests.harness.Dice;
 import org.loops.dsl.tests.harness.Interpreted;
 import org.loops.dsl.tests.harness.JasminTools;
 import org.loops.dsl.tests.harness.Library;
+import org.loops.dsl.tests.harness.Tally;
 import org.loops.dsl.tests.harness.Tools;
 
-/** {@code -Dgenerated=N} sets the number of programs, and {@code -Dseed=N} the first seed. */
+/**
+ * {@code -Dgenerated=N} sets the number of programs that are run, {@code -Dvalidated=N} of those
+ * that are proved, {@code -Dtampered=N} of those whose assembly is edited, and {@code -Dseed=N} the
+ * first seed.
+ */
 class DifferentialTest {
   private static final long PROGRAMS = Long.getLong("generated", 200);
+  private static final long VALIDATED = Long.getLong("validated", 40);
+  private static final long TAMPERED = Long.getLong("tampered", 6);
+  private static final int EDITS = 5;
   private static final long FIRST_SEED = Long.getLong("seed", 0);
   private static final int BATCH = 25;
   private static final int MOST_FAULTS = 5;
@@ -44,6 +56,40 @@ class DifferentialTest {
         "%s: %d programs, of which %d with %d lines are accepted, and agree%n",
         family, count, lines.size(), lines.stream().mapToInt(each -> each).sum());
     assertWithMessage("programs accepted").that((long) lines.size()).isAtLeast(count * 3 / 4);
+  }
+
+  /** Every fourth program is compiled under {@code -O0}. */
+  @ParameterizedTest
+  @CsvSource({"GENERAL, 50", "CROWDED, 20", "ALIASING, 30"})
+  void theCompiledCodeIsValidated(Family family, int percentOfAll) {
+    Tally tally = new Tally();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + VALIDATED * percentOfAll / 100; seed++) {
+      Sample sample = family.sample(seed);
+      tally.add(sample.name(), sample.text(), seed % 4 == 3 ? new String[] {"-O0"} : new String[0]);
+    }
+    tally.check(family.toString());
+  }
+
+  /** Each edit that the validator accepts is run on the processor. */
+  @Test
+  void noEditThatChangesAResultIsValidated() {
+    Multiset<Validation.Verdict> verdicts = HashMultiset.create();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + TAMPERED; seed++) {
+      Sample sample = Family.values()[(int) (seed % Family.values().length)].sample(seed);
+      Compiled source = Compiled.source(sample.text());
+      Dice dice = new Dice(seed);
+      for (int edit = 0; edit < EDITS && !source.result().isRefused(); edit++) {
+        String edited = Edits.one(source.assembly(), dice);
+        Compiled proved = source.validating(edited);
+        verdicts.addAll(proved.verdicts().values());
+        assertThat(proved.messages()).doesNotContain("bug in");
+        if (!proved.result().isRefused()) {
+          compare(sample, source.result().source().program(), edited);
+        }
+      }
+    }
+    System.out.println("edits of the assembly: " + verdicts);
+    assertThat(verdicts.count(Validation.Verdict.DIFFERS)).isAtLeast(verdicts.size() / 4);
   }
 
   /** jasminc refuses many of these programs, for limits of its own. */

@@ -3,6 +3,7 @@ package org.loops.dsl.tests.harness;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableList;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +29,15 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
   private static final Pattern MNEMONIC =
       Pattern.compile("^[ \\t]+(?!endbr64)([a-z]\\w*)\\b(?!:)", Pattern.MULTILINE);
 
+  /** A proof of a wrong text may use all that it gets. */
+  private static final long BUDGET_OF_EDITS = 2_000_000;
+
   public static Compiled source(String text, String... flags) {
-    return file(Tools.write(Tools.directory().resolve("test.jazz"), text), flags);
+    return file(saved(text), flags);
+  }
+
+  public static Path saved(String text) {
+    return Tools.write(Tools.directory().resolve("test.jazz"), text);
   }
 
   public static Compiled file(Path file, String... flags) {
@@ -44,15 +52,17 @@ public record Compiled(Path file, List<String> flags, Compilation result) {
   /** The same file, with that text proved in the place of loopc's own. */
   public Compiled validating(String assembly) {
     var request =
-        new Validation.Request(
-            Optional.of(new SourceFile("given.s", assembly)), Validation.Request.DEFAULT.budget());
+        new Validation.Request(Optional.of(new SourceFile("given.s", assembly)), BUDGET_OF_EDITS);
     Options options = options(flags).validation(Optional.of(request)).build();
     return new Compiled(file, flags, Pipeline.compile(file, options, Observer.NONE));
   }
 
-  /** The same file under {@code --validate}, with what the observer makes of each step. */
-  public Compiled validating(Observer revising) {
-    Options options = options(flags).verify(false).validate().build();
+  /** Under {@code --validate} and no other check, with what the observer makes of each step. */
+  public static Compiled validated(Path file, List<String> flags, Observer revising) {
+    Options options =
+        options(ImmutableList.<String>builder().add("--validate").addAll(flags).build())
+            .verify(false)
+            .build();
     return new Compiled(file, flags, Pipeline.compile(file, options, revising));
   }
 

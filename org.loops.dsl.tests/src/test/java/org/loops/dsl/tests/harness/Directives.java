@@ -29,7 +29,8 @@ final class Directives {
     ASSEMBLY_LACKS("assembly lacks: (.+)"),
     NOT_STRICT("not strict"),
     NOT_FOR_JASMINC("not for jasminc: .+"),
-    NOT_INTERPRETED("not interpreted: .+");
+    NOT_INTERPRETED("not interpreted: .+"),
+    NOT_VALIDATED("not validated: .+");
 
     private final String form;
 

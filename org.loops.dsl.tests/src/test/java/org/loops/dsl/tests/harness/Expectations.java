@@ -14,6 +14,8 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.loops.dsl.Observer;
+import org.loops.dsl.Validation;
 import org.loops.dsl.diagnostics.Code;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Refusal;
@@ -36,11 +38,13 @@ import org.loops.dsl.tests.harness.Directives.Kind;
  * // not for jasminc: WHY        jasminc refuses the output of --emit=jasmin, for a limit of its own
  *                                with loopc ct: jasmin-ct gives other verdicts
  * // not interpreted: WHY        the calls do something that Jasmin leaves undefined
+ * // not validated: WHY          the validator falls short of one of the two proofs
  * </pre>
  *
  * <p>A valid program must give its results in the interpreter, by default, under {@code -O0}, in
- * Intel syntax, and after {@code --emit=jasmin} under {@code --strict}. Lines on the assembly apply
- * to the default only. Any other comment must be prose, as {@link Directives} defines it.
+ * Intel syntax, and after {@code --emit=jasmin} under {@code --strict}. It must be validated by
+ * default and under {@code -O0}. Lines on the assembly apply to the default only. Any other comment
+ * must be prose, as {@link Directives} defines it.
  */
 public final class Expectations {
   private static final Pattern VALUE = Pattern.compile("\"[^\"]*\"|[-\\w]+");
@@ -109,6 +113,29 @@ public final class Expectations {
         checkCalls(variant.link(), variant.flags().toString());
       }
     }
+    checkValidation();
+  }
+
+  /** A proof can be slow to fail, so an exempt program gets only a small budget. */
+  private void checkValidation() {
+    boolean isExempt = directives.has(Kind.NOT_VALIDATED);
+    Set<Validation.Verdict> verdicts = EnumSet.noneOf(Validation.Verdict.class);
+    StringBuilder messages = new StringBuilder();
+    for (String variant : List.of("", "-O0")) {
+      List<String> flags = new ArrayList<>(List.of(flags()));
+      flags.addAll(Directives.words(variant + (isExempt ? " --budget=100000" : "")));
+      Compiled proved = Compiled.validated(file, flags, Observer.NONE);
+      verdicts.addAll(proved.verdicts().values());
+      verdicts.remove(Validation.Verdict.VALIDATED);
+      messages.append("under %s:\n%s".formatted(flags, proved.messages()));
+      if (!verdicts.isEmpty()) {
+        break;
+      }
+    }
+    assertWithMessage("%s", messages).that(verdicts).doesNotContain(Validation.Verdict.DIFFERS);
+    assertWithMessage("whether a proof fails, %s", messages)
+        .that(!verdicts.isEmpty())
+        .isEqualTo(isExempt);
   }
 
   private void requireOnly(EnumSet<Kind> checked) {

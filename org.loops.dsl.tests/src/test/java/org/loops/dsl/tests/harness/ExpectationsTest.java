@@ -73,6 +73,11 @@ class ExpectationsTest {
         .contains("would leave unchecked");
   }
 
+  @Test
+  void aProgramThatIsProvedCannotBeExempt() {
+    assertThat(failureOf(PROGRAM + "// not validated: it is hard\n")).contains("a proof fails");
+  }
+
   private static String failureOf(String program) {
     return assertThrows(
             AssertionError.class,

@@ -133,20 +133,18 @@ final class Emulator {
     return step;
   }
 
-  /** Calls the code at a line, and returns when that does. */
-  void call(int entry, long limit, Consumer<Step> listener) {
+  /** Calls the code at a line, and tells whether it has returned within the limit. */
+  boolean call(int entry, long limit, Consumer<Step> listener) {
     int outside = text.code().size();
     begin(entry);
     state.put(target.stackPointer(), pointer(STACK_TOP - target.pointerBits() / 8));
     put(STACK_TOP - target.pointerBits() / 8, pointer(CODE + outside));
-    for (long left = limit; line != outside; left--) {
-      if (left == 0) {
-        throw Stop.undecided();
-      }
+    for (long left = limit; line != outside && left > 0; left--) {
       begin(line);
       line = run(text.code().get(line));
       listener.accept(step);
     }
+    return line == outside;
   }
 
   private void begin(int number) {

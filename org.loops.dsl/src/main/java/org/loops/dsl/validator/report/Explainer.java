@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
@@ -44,15 +45,46 @@ public final class Explainer {
     this.isCancelled = isCancelled;
   }
 
-  public Diagnostic explain(Function export, Validator.Failure failure) {
-    WitnessSearch search = new WitnessSearch(export, reference, texts, isCancelled);
-    return search
-        .find(Clue.of(failure.cause()))
-        .map(witness -> differs(witness, failure))
-        .orElseGet(() -> unproved(failure, search.agreed()));
+  /** The difference of a given file, if the first few inputs show one. It saves the proofs. */
+  public Optional<Diagnostic> glance(Function export) {
+    try {
+      return texts.isEdited() && WitnessSearch.suits(export)
+          ? search(export).glance().map(this::differs)
+          : Optional.empty();
+    } catch (CancellationException overtaken) {
+      throw overtaken;
+    } catch (RuntimeException bug) {
+      // The proofs decide, and if one fails, the full search names this bug.
+      return Optional.empty();
+    }
   }
 
-  private Diagnostic differs(WitnessSearch.Witness witness, Validator.Failure failure) {
+  public Diagnostic explain(Function export, Validator.Failure failure) {
+    WitnessSearch search = search(export);
+    try {
+      Optional<Diagnostic> difference =
+          WitnessSearch.suits(export)
+              ? search.find(Clue.of(failure.cause())).map(this::differs)
+              : Optional.empty();
+      String bug =
+          "this is a bug in loopc; the proof failed for %s of `%s`"
+              .formatted(failure.leg().subject(), failure.function().name());
+      return difference
+          .map(found -> texts.isGiven() ? found : found.cure(bug))
+          .orElseGet(() -> unproved(failure, search));
+    } catch (CancellationException overtaken) {
+      throw overtaken;
+    } catch (RuntimeException bug) {
+      return unproved(failure, search)
+          .cure("the search for inputs ended in " + bug + ", which is a bug in loopc");
+    }
+  }
+
+  private WitnessSearch search(Function export) {
+    return new WitnessSearch(export, reference, texts, isCancelled);
+  }
+
+  private Diagnostic differs(WitnessSearch.Witness witness) {
     Function export = witness.safe().function();
     Blame blame = new Blame(witness, reference, texts);
     int line = blame.culprit().step().line();
@@ -78,13 +110,9 @@ public final class Explainer {
             .original(line)
             .map("loopc has `%s` in this place"::formatted)
             .or(() -> texts.missingBefore(line).map("loopc also has `%s` before this"::formatted));
-    diagnostic = edit.map(diagnostic::cure).orElse(diagnostic);
-    diagnostic = diagnostic.cure(inputs(witness.safe()));
-    return texts.isGiven()
-        ? diagnostic
-        : diagnostic.cure(
-            "this is a bug in loopc; the proof failed for %s of `%s`"
-                .formatted(failure.leg().subject(), failure.function().name()));
+    return edit.map(diagnostic::cure)
+        .orElse(diagnostic)
+        .cure("these inputs show it" + inputs(witness.safe()));
   }
 
   private static String deed(Blame blame) {
@@ -140,9 +168,7 @@ public final class Explainer {
     if (read.asRanges().size() > RANGES_SHOWN) {
       lines.add("and %d more ranges of memory".formatted(read.asRanges().size() - RANGES_SHOWN));
     }
-    return lines.isEmpty()
-        ? "a call without arguments shows it"
-        : "these inputs show it:\n" + String.join("\n", lines);
+    return lines.isEmpty() ? ": there are no arguments" : ":\n" + String.join("\n", lines);
   }
 
   private static String shown(int length, IntUnaryOperator bytes) {
@@ -153,7 +179,7 @@ public final class Explainer {
                 "", "hex:", length > BYTES_SHOWN ? "... (" + length + " bytes)" : ""));
   }
 
-  private Diagnostic unproved(Validator.Failure failure, int agreed) {
+  private Diagnostic unproved(Validator.Failure failure, WitnessSearch search) {
     Function function = failure.function();
     String subject = failure.leg().subject();
     Throwable cause = failure.cause();
@@ -182,10 +208,6 @@ public final class Explainer {
             .flatMap(texts::statement)
             .or(unproved.origin()::statement)
             .orElse(function.site());
-    String tried =
-        agreed == 0
-            ? "no input was found to try it on"
-            : "the compiled code was right on the %d inputs that were tried".formatted(agreed);
     return at(
             Code.NOT_PROVED,
             start + "here the compiled code " + unproved.getMessage(),
@@ -193,7 +215,18 @@ public final class Explainer {
             instruction,
             "",
             "")
-        .cure("the proof failed for %s, and %s".formatted(subject, tried));
+        .cure("the proof failed for %s, and %s".formatted(subject, tried(search)));
+  }
+
+  private static String tried(WitnessSearch search) {
+    String overrun = "the code had not ended after %d instructions of a call whose source ends%s";
+    return search
+        .overrun()
+        .map(run -> overrun.formatted(run.limit(), inputs(run.safe())))
+        .orElse(
+            search.agreed() == 0
+                ? "no input was found to try it on"
+                : "the code was right on the %d inputs that were tried".formatted(search.agreed()));
   }
 
   /** Points at a statement and at its instruction, each with a note that may be empty. */

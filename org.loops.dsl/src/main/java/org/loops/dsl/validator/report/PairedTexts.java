@@ -30,7 +30,9 @@ public final class PairedTexts {
   private final Listing listing;
   private final Supplier<Listing> own;
   private final Supplier<Map<Integer, Integer>> partners = Suppliers.memoize(this::pair);
+  private final Supplier<List<BigInteger>> immediates = Suppliers.memoize(this::findImmediates);
   private final boolean isGiven;
+  private final boolean isEdited;
   private final IntFunction<Optional<Site>> sites;
 
   /**
@@ -46,7 +48,9 @@ public final class PairedTexts {
         new CompiledCode(
             text, same -> listing, compiled.target(), compiled.convention(), compiled.hints());
     this.isGiven = given.isPresent();
-    this.own = Suppliers.memoize(() -> isGiven ? compiled.reader().read(compiled.text()) : listing);
+    this.isEdited = !text.text().equals(compiled.text().text());
+    this.own =
+        Suppliers.memoize(() -> isEdited ? compiled.reader().read(compiled.text()) : listing);
     this.sites = sites;
   }
 
@@ -67,7 +71,15 @@ public final class PairedTexts {
     return isGiven;
   }
 
+  boolean isEdited() {
+    return isEdited;
+  }
+
   List<BigInteger> immediates() {
+    return immediates.get();
+  }
+
+  private List<BigInteger> findImmediates() {
     return listing.code().stream()
         .flatMap(line -> line.inputs().stream())
         .filter(Operand.Immediate.class::isInstance)

@@ -41,6 +41,8 @@ record SafeRun(
 
   record Undecided() implements Ending {}
 
+  record Overruns() implements Ending {}
+
   /**
    * A certain difference.
    *
@@ -119,7 +121,9 @@ record SafeRun(
         }
       }
       saved.put(code.target().stackPointer(), machine.get(code.target().stackPointer()));
-      machine.call(entry, limit, listener);
+      if (!machine.call(entry, limit, listener)) {
+        return new Overruns();
+      }
       return wrongResult().or(this::wrongByte).or(() -> lostRegister(saved)).orElseGet(Agrees::new);
     }
 

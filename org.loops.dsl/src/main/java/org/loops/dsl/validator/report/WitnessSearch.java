@@ -11,24 +11,31 @@ import org.loops.dsl.ir.Function;
 /** Looks for safe inputs on which an export function's text and its source differ. */
 final class WitnessSearch {
   private static final int GUESSES = 400;
+  private static final int GLANCE = 12;
+  private static final int MOST_OVERRUNS = 3;
+  private static final int LARGEST_ARRAY = 1 << 17;
   private static final int CLUED = 4;
   private static final int LONG_RUNS = 3;
   private static final long SHORT_STEPS = 20_000;
   private static final long LONG_STEPS = 3_000_000;
 
   /** Values of the source and instructions of the text, after which no further guess starts. */
-  private static final long WORK = 1_500_000;
+  private static final long WORK = 500_000;
 
   /** The instructions that a text may take beside those for its values, as to clear its stack. */
-  private static final long OVERHEAD = 50_000;
+  private static final long OVERHEAD = 20_000;
 
   /** The run shows the difference again within that many instructions. */
   record Witness(SafeRun safe, SafeRun.Differs difference, long limit) {}
+
+  record Overrun(SafeRun safe, long limit) {}
 
   private final Function export;
   private final Reference reference;
   private final PairedTexts texts;
   private final BooleanSupplier isCancelled;
+  private final List<Overrun> overruns = new ArrayList<>();
+  private Guesses guesses;
   private long work;
   private int agreed;
 
@@ -45,25 +52,52 @@ final class WitnessSearch {
     return agreed;
   }
 
+  /** A safe run whose text did not end in that many instructions, which may mean nothing. */
+  Optional<Overrun> overrun() {
+    return overruns.stream().findFirst();
+  }
+
+  /** A few guesses, which cost less than a proof that fails. */
+  Optional<Witness> glance() {
+    return guess(Optional.empty(), GLANCE, WORK / 50);
+  }
+
   Optional<Witness> find(Optional<Clue> clue) {
-    if (export.parameters().stream().anyMatch(each -> Inputs.bytes(each.type()) > WORK / 10)) {
-      return Optional.empty();
-    }
+    return guess(clue, GUESSES, WORK).or(this::runLong);
+  }
+
+  private Optional<Witness> guess(Optional<Clue> clue, int count, long mostWork) {
     List<BigInteger> dictionary = new ArrayList<>(texts.immediates());
     clue.ifPresent(model -> dictionary.addAll(model.words()));
-    Guesses guesses = new Guesses(export, dictionary, this::touched);
+    guesses = new Guesses(export, dictionary, this::touched);
     Optional<Witness> found = Optional.empty();
-    for (int seed = 0; seed < GUESSES && work < WORK && found.isEmpty(); seed++) {
+    for (int seed = 0; seed < count && work < mostWork && goesOn(found); seed++) {
       // A model's numbers are seldom small, so a few plain guesses come first.
       boolean isClued = clue.isPresent() && seed / CLUED == 2;
-      found =
-          attempt(
-              isClued ? guesses.following(clue.get(), seed) : guesses.number(seed), SHORT_STEPS);
+      Inputs inputs = isClued ? guesses.following(clue.get(), seed) : guesses.number(seed);
+      found = attempt(inputs, SHORT_STEPS);
     }
-    for (int seed = 0; seed < LONG_RUNS && agreed == 0 && found.isEmpty(); seed++) {
+    return found;
+  }
+
+  /** For a function that no guess has got to its end. */
+  private Optional<Witness> runLong() {
+    Optional<Witness> found = Optional.empty();
+    for (int seed = 0;
+        seed < LONG_RUNS && agreed == 0 && overruns.isEmpty() && goesOn(found);
+        seed++) {
       found = attempt(guesses.number(seed), LONG_STEPS);
     }
     return found;
+  }
+
+  private boolean goesOn(Optional<Witness> found) {
+    return found.isEmpty() && overruns.size() < MOST_OVERRUNS;
+  }
+
+  /** Whether the arguments are small enough to try. */
+  static boolean suits(Function export) {
+    return export.parameters().stream().allMatch(each -> Inputs.bytes(each.type()) < LARGEST_ARRAY);
   }
 
   private Ram touched(Inputs inputs) {
@@ -92,6 +126,9 @@ final class WitnessSearch {
         && texts.isGiven()
         && safe.run(texts.own(), limit, false, step -> work++) instanceof SafeRun.Agrees) {
       ending = safe.run(texts.listing(), limit, true, step -> work++);
+    }
+    if (ending instanceof SafeRun.Overruns) {
+      overruns.add(new Overrun(safe, limit));
     }
     agreed += ending instanceof SafeRun.Agrees ? 1 : 0;
     return ending instanceof SafeRun.Differs difference

@@ -27,6 +27,7 @@ import org.loops.dsl.ide.lsp.text.Positions;
 import org.loops.dsl.ide.lsp.workspace.CheckedFile;
 import org.loops.dsl.ide.lsp.workspace.MachineView;
 import org.loops.dsl.ide.lsp.workspace.NestedStatement;
+import org.loops.dsl.ide.lsp.workspace.ProofView;
 import org.loops.dsl.ide.lsp.workspace.RegisterNames;
 import org.loops.dsl.ide.lsp.workspace.Settings;
 import org.loops.dsl.ir.ForLoop;
@@ -66,6 +67,7 @@ public final class InlayHints {
         case LANES -> all.lanes();
       }
     }
+    all.verdicts();
     all.hints.sort(
         Comparator.comparing((InlayHint hint) -> hint.getPosition().getLine())
             .thenComparing(hint -> hint.getPosition().getCharacter()));
@@ -192,6 +194,19 @@ public final class InlayHints {
         file.build().vectorLoops().stream().map(VectorLoop::span).distinct().toList()) {
       List<VectorLoop> copies = VectorView.copies(file.build(), head);
       add(head, VectorView.label(copies), VectorView.plan(copies))
+          .ifPresent(hint -> hint.setPaddingLeft(true));
+    }
+  }
+
+  private void verdicts() {
+    Optional<ProofView> proofs = file.build().proofs();
+    for (Function function : file.build().program().functions()) {
+      Optional<String> label =
+          proofs.isEmpty()
+              ? Optional.of("proving…").filter(any -> function.isExported())
+              : proofs.map(done -> done.verdicts().get(function.name())).map(String::valueOf);
+      label
+          .flatMap(words -> add(function.site().span(), words, "The verdict of `loopc validate`."))
           .ifPresent(hint -> hint.setPaddingLeft(true));
     }
   }

@@ -17,7 +17,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.loops.dsl.Observer;
 import org.loops.dsl.Options;
+import org.loops.dsl.PassFailure;
 import org.loops.dsl.Pipeline;
+import org.loops.dsl.Validation;
 import org.loops.dsl.diagnostics.Diagnostic;
 import org.loops.dsl.diagnostics.Reporter;
 import org.loops.dsl.diagnostics.SourceFile;
@@ -45,12 +47,16 @@ public final class Build {
   private final Supplier<List<VectorLoop>> vectorLoops =
       Suppliers.memoize(() -> VectorPass.loopsOf(program()));
   private final Supplier<SecretsView> secrets;
+  private final Optional<Validation.Request> validation;
+  private volatile Optional<ProofView> proofs;
   private volatile boolean isChecked;
   private volatile boolean isCancelled;
 
   Build(Path entry, Texts texts, Settings settings, ParseCache parser, BooleanSupplier isObsolete) {
     this.entry = entry;
     this.isObsolete = isObsolete;
+    this.validation = settings.compiler().validation();
+    this.proofs = validation.isPresent() ? Optional.empty() : Optional.of(ProofView.NONE);
     this.options =
         settings.options(
             new Sources() {
@@ -114,7 +120,25 @@ public final class Build {
     return machine.get();
   }
 
-  /** The diagnostics of all passes and of the checkers. */
+  /** Empty while they are wanted and not yet done. It never waits. */
+  public Optional<ProofView> proofs() {
+    return proofs;
+  }
+
+  /** Runs the validator, unless that is done. An edit may overtake it, as it does the back end. */
+  public void validate() {
+    if (proofs.isEmpty()) {
+      Options proving = options.toBuilder().safety(Optional.empty()).validation(validation).build();
+      try {
+        proofs = Optional.of(ProofView.of(checked(), proving, this::isCancelled));
+      } catch (PassFailure bug) {
+        proofs = Optional.of(ProofView.NONE);
+        throw bug;
+      }
+    }
+  }
+
+  /** The diagnostics of all passes and of the checkers, but for the validator. */
   public List<Diagnostic> diagnostics() {
     return Stream.concat(
             secrets().withoutRepeats(machine().diagnostics()).stream(),

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.loops.dsl.Options;
 import org.loops.dsl.Warnings;
@@ -69,6 +70,7 @@ public record Settings(
         .libraries(libraries())
         .sources(sources)
         .products(Set.of())
+        .validation(Optional.empty())
         .warnings(new Warnings(EnumSet.allOf(Code.class), false))
         .safety(
             compiler.safety().map(request -> new SafetyChecker.Request(request.pointers(), true)))
