@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.loops.dsl.term.Term;
@@ -50,6 +51,11 @@ public final class Assumptions {
 
   public List<Assumption> all() {
     return Collections.unmodifiableList(all);
+  }
+
+  boolean isInForce(Assumption assumption) {
+    int at = Collections.binarySearch(all, assumption, Comparator.comparingInt(Assumption::serial));
+    return at >= 0 && all.get(at).equals(assumption);
   }
 
   public int size() {

@@ -1,9 +1,13 @@
 package org.loops.dsl.validator.logic;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +42,8 @@ final class Deduction {
   /** An opened term may have so many times the parts that it had. */
   private static final int GROWTH = 32;
 
+  private static final int FEW_PARTS = 12;
+
   /** How often a {@link Focus} may grow. */
   static final int FEW_STEPS = 4;
 
@@ -48,6 +54,9 @@ final class Deduction {
   private final Solver solver;
   private final Relevance relevance;
   private final Aliasing aliasing;
+  private final List<Term> conjuncts;
+  private final Set<Term> premises;
+  private final Map<Assumptions.Assumption, Term> assumed = new HashMap<>();
   private Optional<Sample> witness = Optional.empty();
 
   Deduction(Logic logic, Guard guard, Solver solver, Relevance relevance) {
@@ -55,7 +64,38 @@ final class Deduction {
     this.guard = guard;
     this.solver = solver;
     this.relevance = relevance;
+    this.conjuncts = List.copyOf(guard.conjuncts());
+    this.premises = new HashSet<>(conjuncts);
     this.aliasing = new Aliasing(logic, this::provesQuickly);
+  }
+
+  Guard guard() {
+    return guard;
+  }
+
+  /** The conditions that make up the guard, the latest first. They are premises. */
+  List<Term> conjuncts() {
+    return conjuncts;
+  }
+
+  /** What an assumption says under the guard, which makes that a premise. */
+  Term premise(Assumptions.Assumption assumption) {
+    return assumed.computeIfAbsent(
+        assumption,
+        key -> {
+          checkArgument(logic.assumptions().isInForce(assumption), "it was taken back");
+          Term fact = assumption.under(guard);
+          premises.add(fact);
+          return fact;
+        });
+  }
+
+  /** Whoever chose the conditions may only have taken premises and the opposite of the claim. */
+  private List<Term> checked(List<Term> conditions, Term claim) {
+    checkArgument(
+        conditions.stream().allMatch(each -> premises.contains(each) || each.equals(claim.not())),
+        "a condition is no premise");
+    return conditions;
   }
 
   /** The {@code own} parts of the claim are always looked into. */
@@ -84,9 +124,9 @@ final class Deduction {
   }
 
   boolean provesInFocus(Term claim, int steps) {
-    Focus focus = new Focus(relevance, guard, claim);
+    Focus focus = new Focus(relevance, this, claim);
     for (int step = 0; step < steps && (step == 0 || focus.grow()); step++) {
-      if (solver.solve(focus.conditions(), focus.inner(), Effort.GUESS.limits)
+      if (solver.solve(checked(focus.conditions(), claim), focus.inner(), Effort.GUESS.limits)
           instanceof Answer.Impossible) {
         return true;
       }
@@ -101,8 +141,15 @@ final class Deduction {
 
   /** Whether the claim holds whatever its other parts are, even without the guard. */
   boolean isValid(Term claim, Set<Term> own, Effort effort) {
-    Set<Term> inner = Cones.nearest(claim.not(), 2, own, term -> term.bits() == 1);
-    return solver.solve(List.of(claim.not()), inner, effort.limits) instanceof Answer.Impossible;
+    Term opposite = claim.not();
+    Set<Term> inner = Cones.nearest(opposite, 2, own, term -> term.bits() == 1);
+    Answer answer = solver.solve(List.of(opposite), inner, effort.limits);
+    if (answer instanceof Answer.Possible) {
+      // It may rest on a shared part right below, such as the condition of two choices.
+      inner = Cones.nearest(opposite, FEW_PARTS, own, term -> true);
+      answer = solver.solve(List.of(opposite), inner, effort.limits);
+    }
+    return answer instanceof Answer.Impossible;
   }
 
   Opening opening(Set<Term> inner, Effort effort) {
@@ -130,8 +177,8 @@ final class Deduction {
     List<Term> conditions = new ArrayList<>(List.of(claim.not()));
     boolean doubtsGuard = claim.isConstant() || (own.isEmpty() && !reach.equals(NEAR));
     conditions.addAll(
-        relevance.premises(guard, parts, doubtsGuard ? reach.conjuncts() : 0, reach.premises()));
-    return conditions;
+        relevance.premises(this, parts, doubtsGuard ? reach.conjuncts() : 0, reach.premises()));
+    return checked(conditions, claim);
   }
 
   private Answer solve(

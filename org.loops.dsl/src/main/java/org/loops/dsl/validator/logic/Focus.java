@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -43,19 +44,16 @@ final class Focus {
   private static final int MOST_PER_STEP = 10;
 
   private final Relevance relevance;
-  private final Guard guard;
+  private final Deduction deduction;
   private final Set<Term> conditions = new LinkedHashSet<>();
   private final Set<Term> inner = new HashSet<>();
   private final Set<Term> atoms = new HashSet<>();
   private final TreeSet<Term> unexplored = new TreeSet<>(Comparator.comparingInt(Term::id));
 
-  Focus(Relevance relevance, Guard guard, Term claim) {
+  Focus(Relevance relevance, Deduction deduction, Term claim) {
     this.relevance = relevance;
-    this.guard = guard;
-    add(
-        claim.isConstant()
-            ? guard.conjuncts().stream().findFirst().orElse(Term.TRUE)
-            : claim.not());
+    this.deduction = deduction;
+    add(claim.isConstant() ? Iterables.getFirst(deduction.conjuncts(), claim.not()) : claim.not());
     addClosed();
   }
 
@@ -94,7 +92,7 @@ final class Focus {
 
   /** The new premises whose latest atom this is, or which have only known ones after it. */
   private List<Term> about(Term atom) {
-    return relevance.mentioning(guard, atom).stream()
+    return relevance.mentioning(deduction, atom).stream()
         .filter(each -> !conditions.contains(each))
         .filter(
             each ->

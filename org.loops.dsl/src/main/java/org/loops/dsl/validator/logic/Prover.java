@@ -79,17 +79,17 @@ public final class Prover {
     if (isEvident(guard, claim)) {
       return true;
     }
-    if (claim.op() == Op.AND) {
-      return claim.operands().stream().allMatch(each -> proves(guard, each, effort));
-    }
     Claim key = new Claim(guard, claim, effort);
     Boolean verdict = verdicts.get(key);
     if (verdict == null) {
       verdict =
-          claim.op() == Op.EQUAL
-              ? provesHere(guard, claim.operand(0), claim.operand(1), 0, effort)
-                  || (effort == Effort.FULL && refutes(guard, effort))
-              : deduces(guard, claim, effort);
+          switch (claim.op()) {
+            case AND -> claim.operands().stream().allMatch(each -> proves(guard, each, effort));
+            case EQUAL ->
+                provesHere(guard, claim.operand(0), claim.operand(1), 0, effort)
+                    || (effort == Effort.FULL && refutes(guard, effort));
+            default -> deduces(guard, claim, effort);
+          };
       verdicts.put(key, verdict);
     }
     return verdict;
@@ -105,7 +105,7 @@ public final class Prover {
 
   /** The two sides may have branched on large conditions that are equal, but not one term. */
   private boolean provesAfterSweep(Guard guard, Term claim) {
-    List<Term> conditions = new ArrayList<>(guard.conjuncts());
+    List<Term> conditions = new ArrayList<>(context(guard).deduction().conjuncts());
     if (!claim.isConstant()) {
       conditions.add(0, claim.not());
     }
@@ -192,7 +192,7 @@ public final class Prover {
 
   /** Values that pass the guard and the assumptions, and for which the claim is false. */
   public Optional<Sample> counterexample(Guard guard, Term claim) {
-    return sampling.against(guard, context(guard).deduction(), claim);
+    return sampling.against(context(guard).deduction(), claim);
   }
 
   /** Such values for which two words differ, or two arrays in a byte that the source defines. */

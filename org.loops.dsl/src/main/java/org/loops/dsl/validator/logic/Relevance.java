@@ -17,7 +17,7 @@ import org.loops.dsl.term.Term;
 
 /**
  * Picks the premises that have parts in common with a question, or with premises that do. Not
- * trusted: it only chooses among what {@link Guard} and {@link Assumptions} vouch for.
+ * trusted: {@link Deduction} checks what it picks.
  */
 final class Relevance {
   /** So many parts of a condition, from its root, tie it to others. */
@@ -36,9 +36,9 @@ final class Relevance {
   }
 
   /** At most so many, for some terms and for the guard's latest so many conjuncts. */
-  List<Term> premises(Guard guard, Collection<Term> terms, int latest, int most) {
+  List<Term> premises(Deduction deduction, Collection<Term> terms, int latest, int most) {
     update();
-    List<Term> conjuncts = guard.conjuncts();
+    List<Term> conjuncts = deduction.conjuncts();
     Set<Term> seen = new LinkedHashSet<>(terms);
     Set<Term> chosen =
         new LinkedHashSet<>(conjuncts.subList(0, Math.min(latest, conjuncts.size())));
@@ -57,7 +57,7 @@ final class Relevance {
       budget.spend(conjuncts.size() + near.size());
       for (Assumptions.Assumption each : near) {
         if (found.size() < most) {
-          Optional.of(each.under(guard)).filter(fact -> !fact.is(1)).ifPresent(found::add);
+          Optional.of(deduction.premise(each)).filter(fact -> !fact.is(1)).ifPresent(found::add);
         }
       }
       fresh.clear();
@@ -71,13 +71,13 @@ final class Relevance {
   }
 
   /** The premises that have an atom: those of the guard, and then the assumptions, latest first. */
-  List<Term> mentioning(Guard guard, Term atom) {
+  List<Term> mentioning(Deduction deduction, Term atom) {
     update();
-    Set<Term> found = new LinkedHashSet<>(guard.conjuncts());
+    Set<Term> found = new LinkedHashSet<>(deduction.conjuncts());
     budget.spend(found.size() + users.get(atom).size());
     for (Assumptions.Assumption each : Lists.reverse(users.get(atom))) {
-      if (each.fact().isConstant() || guard.implies(each.guard())) {
-        found.add(each.under(guard));
+      if (each.fact().isConstant() || deduction.guard().implies(each.guard())) {
+        found.add(deduction.premise(each));
       }
     }
     return found.stream().filter(each -> shape(each).atoms().contains(atom)).toList();

@@ -32,17 +32,17 @@ final class Sampling {
   }
 
   /** Samples that need not satisfy the premises which bear on two terms. */
-  Samples random(Guard guard, Term one, Term other) {
-    return new Samples(premises(guard, one, other), random, false);
+  Samples random(Deduction deduction, Term one, Term other) {
+    return new Samples(premises(deduction, one, other), random, false);
   }
 
   /** Samples that do satisfy them. For a guess, any will do in which the terms agree. */
-  Samples of(Guard guard, Deduction deduction, Term one, Term other, Effort effort) {
+  Samples of(Deduction deduction, Term one, Term other, Effort effort) {
     if (effort == Effort.GUESS
         && random.stream().allMatch(each -> each.value(one).equals(each.value(other)))) {
-      return random(guard, one, other);
+      return random(deduction, one, other);
     }
-    List<Term> premises = premises(guard, one, other);
+    List<Term> premises = premises(deduction, one, other);
     Samples samples =
         byPremises.computeIfAbsent(premises, key -> find(premises, deduction, Effort.GUESS));
     if (byPremises.size() > KEPT) {
@@ -52,9 +52,9 @@ final class Sampling {
   }
 
   /** A sample that passes the whole guard, and in which the claim fails. */
-  Optional<Sample> against(Guard guard, Deduction deduction, Term claim) {
+  Optional<Sample> against(Deduction deduction, Term claim) {
     List<Term> premises =
-        relevance.premises(guard, parts(List.of(claim)), Integer.MAX_VALUE, Integer.MAX_VALUE);
+        relevance.premises(deduction, parts(List.of(claim)), Integer.MAX_VALUE, Integer.MAX_VALUE);
     List<Term> all = new ArrayList<>(premises);
     all.add(claim.not());
     return Optional.of(find(premises, deduction, Effort.FULL))
@@ -66,8 +66,8 @@ final class Sampling {
     return samples.first().stream().filter(sample -> sample.satisfies(conditions)).findFirst();
   }
 
-  private List<Term> premises(Guard guard, Term one, Term other) {
-    return relevance.premises(guard, parts(List.of(one, other)), 0, MOST_PREMISES);
+  private List<Term> premises(Deduction deduction, Term one, Term other) {
+    return relevance.premises(deduction, parts(List.of(one, other)), 0, MOST_PREMISES);
   }
 
   private Set<Term> parts(List<Term> terms) {

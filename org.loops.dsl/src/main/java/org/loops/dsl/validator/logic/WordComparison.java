@@ -15,7 +15,7 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Prover.Effort;
 
 /**
- * Proves words equal under one guard. It goes up through the parts that the two do not share,
+ * Proves terms equal under one guard. It goes up through the parts that the two do not share,
  * proves those equal that look alike, and puts one in the place of the other. So an early
  * difference costs one small question, and all that is built on it becomes one term. Trusted.
  */
@@ -39,7 +39,7 @@ final class WordComparison {
     this.counters = new NarrowCounters(logic);
   }
 
-  /** A way to prove two words equal. */
+  /** A way to prove two terms of one width equal. */
   private interface Proof {
     boolean holds(Term one, Term other, Samples samples, Effort effort);
   }
@@ -57,7 +57,7 @@ final class WordComparison {
       if (each.compareTo(effort) > 0 || (isLinear && effort == Effort.GUESS)) {
         break;
       }
-      Samples samples = sampling.of(guard, deduction, one, other, each);
+      Samples samples = sampling.of(deduction, one, other, each);
       deduction.witness().filter(witness -> isLinear).ifPresent(samples::learn);
       if (!samples.tellApart(one, other, each)) {
         align(one, other);
@@ -73,7 +73,7 @@ final class WordComparison {
   /** Makes one term of each two parts of these that it can prove equal. */
   void sweep(Term one, Term other) {
     align(one, other);
-    Samples samples = sampling.random(guard, one, other);
+    Samples samples = sampling.random(deduction, one, other);
     sweep(updated(one), updated(other), samples, Effort.GUESS, this::provesOpened);
   }
 
@@ -82,18 +82,20 @@ final class WordComparison {
     sweep(
         updated(one),
         updated(other),
-        sampling.random(guard, one, other),
+        sampling.random(deduction, one, other),
         Effort.GUESS,
         this::isValid);
   }
 
+  /** Puts the addresses of both at constant distances, where it can prove those. */
   private void align(Term one, Term other) {
     new Cursors(logic, updated(one), updated(other))
         .offer(
-            (a, b) -> sampling.of(guard, deduction, a, b, Effort.FULL).first().get(0),
+            (a, b) -> sampling.of(deduction, a, b, Effort.FULL).first().get(0),
             this::mergesQuickly);
   }
 
+  /** Opens what the two do not share, and compares their lanes. */
   private boolean provesOpened(Term one, Term other, Samples samples, Effort effort) {
     if (ByteArrays.isArray(one) || ByteArrays.isArray(other)) {
       return Stream.of(one, other)
@@ -172,10 +174,10 @@ final class WordComparison {
   }
 
   private static SortedSet<Integer> ends(Term word) {
-    SortedSet<Integer> ends = new TreeSet<>();
     if (word.op() == Op.ZERO_EXTEND) {
       return new TreeSet<>(List.of(word.operand(0).bits(), word.bits()));
     }
+    SortedSet<Integer> ends = new TreeSet<>();
     for (Term part : word.op() == Op.CONCAT ? word.operands() : List.of(word)) {
       ends.add(part.bits() + (ends.isEmpty() ? 0 : ends.last()));
     }
@@ -194,7 +196,8 @@ final class WordComparison {
   private boolean merges(Term one, Term other, Samples samples, Effort effort, Proof proof) {
     boolean isEqual =
         latest(one).equals(latest(other))
-            || (!samples.tellApart(one, other, effort)
+            || (one.bits() == other.bits()
+                && !samples.tellApart(one, other, effort)
                 && proof.holds(latest(one), latest(other), samples, effort));
     if (isEqual) {
       link(one, other);
