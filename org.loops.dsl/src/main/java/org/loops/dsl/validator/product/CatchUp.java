@@ -141,7 +141,10 @@ final class CatchUp {
   private void learn(Function<PathPair, Term> fact) {
     PathPair both = new PathPair(source, target);
     Term claim = fact.apply(both);
-    if (!claim.is(1) && !lockstep.rehearsal().skips() && !holdsByCases(both, fact)) {
+    // Before a block, the lemmas of the last join mostly do.
+    if (!claim.is(1) && !lockstep.rehearsal().skips()
+        && !(hint.sure() > 0 && claim.op() != Op.EQUAL && logic.prover().proves(guard, claim, Effort.GUESS))
+        && !holdsByCases(both, fact)) {
       throw Unproved.of(hint.origin(), "may lose count of its iterations", logic, guard, claim);
     }
     logic.assumptions().add(guard, claim);
@@ -152,9 +155,8 @@ final class CatchUp {
     return claim.is(1)
         || logic.prover().isEvident(state.guard(), claim)
         || cases(state, hint.from().apply(state.target().detached()))
-            .or(() -> cases(state, course.position(state.source())))
             .map(cases -> cases.stream().allMatch(each -> holdsByCases(each, fact)))
-            .orElseGet(() -> holds(state.guard(), claim));
+            .orElseGet(() -> cases(state, course.position(state.source())).orElse(List.of(state)).stream().allMatch(each -> holds(each.guard(), fact.apply(each))));
   }
 
   /**
@@ -163,8 +165,9 @@ final class CatchUp {
   private boolean holds(Guard where, Term claim) {
     boolean isOnCounters =
         claim.op() == Op.EQUAL && claim.operand(0).bits() == course.position(source).bits();
-    return (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS))
-        || logic.prover().proves(where, claim, Effort.FULL);
+    boolean holds = (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS)) || logic.prover().proves(where, claim, Effort.FULL);
+    logic.assumptions().add(where, holds ? claim : Term.TRUE);
+    return holds;
   }
 
   /** If the term chooses between paths that have met, each of those by itself. */

@@ -293,11 +293,16 @@ final class LoopProof {
     for (int index = 0; index < atHead; index++) {
       if (!refuted.get(index)
           && (conjectures.size() != atHead
-              || !logic.prover().proves(state.guard(), conjectures.get(index), Effort.GUESS))) {
+              || !logic.prover().proves(state.guard(), conjectures.get(index), effort(index)))) {
         refuted.set(index);
       }
     }
     return refuted;
+  }
+
+  /** The first conjecture on a vector loop is that it has an iteration to come, which it must. */
+  private Effort effort(int conjecture) {
+    return conjecture == 0 && sourceHead.course().isPresent() ? Effort.FULL : Effort.GUESS;
   }
 
   private LoopInvariant without(BitSet refuted) {

@@ -204,9 +204,7 @@ final class ForLoops {
               },
               Set.of(loop.site().span()),
               state ->
-                  List.of(
-                      steps.map(each -> each.has(state, 1)).orElseGet(() -> isBeforeEnd(state)),
-                      isShortOf(word(state, end), word(state, scope.location(current))).not()),
+                  conjectures(state, steps),
               Optional.of(scope.location(current)),
               location -> true,
               steps.map(Course.class::cast),
@@ -229,6 +227,14 @@ final class ForLoops {
             }
             next.add(hasAny.is(0) && steps.isEmpty() ? after : head[0], path);
           });
+    }
+
+    private List<Term> conjectures(Path state, Optional<Steps> steps) {
+      Term isWithin = isShortOf(word(state, end), word(state, scope.location(current))).not();
+      if (steps.isPresent()) {
+        return List.of(steps.get().has(state, 1));
+      }
+      return space.to().included() && control.followsBlocks(loop) ? List.of(isWithin) : List.of(isBeforeEnd(state), isWithin);
     }
 
     private Point iteration(Point next) {

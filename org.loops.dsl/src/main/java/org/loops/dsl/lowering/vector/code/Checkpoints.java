@@ -89,7 +89,7 @@ record Checkpoints(
             .with(Trait.MEASURES, measures || spare() > 0 || LoopCode.guardsPlainLoop(plan))
             .with(Trait.PAGES, !pages().isEmpty())
             .with(Trait.EARLIER_PAGES, plan.limits().peelsFirst());
-    withFolding(view).add(withLeft(first), facts, 0, out);
+    withFolding(view).add(measured(first), facts, 0, out);
     if (measures) {
       here(
           0,
@@ -258,7 +258,13 @@ record Checkpoints(
     add(withLeft(at(0)), List.of(), 0, out);
   }
 
+  /** It follows from the total, unless a count or the position may wrap. */
   private Stretch withLeft(Stretch stretch) {
+    boolean mayWrap = LoopCode.guardsPlainLoop(plan) || (progress.unit() > 1 && plan.traversal().mayRunOver());
+    return mayWrap ? measured(stretch) : stretch;
+  }
+
+  private Stretch measured(Stretch stretch) {
     return stretch
         .withLeft(apply(BinaryOp.ADD, progress.left(), word(spare() * progress.unit())))
         .with(Trait.COUNTS_ALL, LoopCode.guardsPlainLoop(plan));
