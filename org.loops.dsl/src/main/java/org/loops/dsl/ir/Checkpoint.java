@@ -33,6 +33,8 @@ public record Checkpoint(
     ENTERS,
     /** The blocks begin here, and none goes back any further. */
     BEGINS,
+    /** Accumulators have just been set, to what may be neutral only beside an element. */
+    ABSORBS,
     /** The position may be one that the plain loop has passed. */
     GOES_BACK,
     /** What is left is all that the plain loop has, since it runs only if something is left. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.term.Op;
 import org.loops.dsl.term.Term;
@@ -74,7 +75,9 @@ final class CatchUp {
                 has(Trait.COUNTS_ALL)));
     int assumed = logic.assumptions().size();
     if (hint.sure() > 0) {
-      require(guard, course.has(source, hint.sure()), "may do iterations that the source does not");
+      learn(
+          state -> course.has(state.source(), hint.sure()),
+          "may do iterations that the source does not");
       course.resumeAt(source, course.position(source));
     }
 
@@ -88,6 +91,10 @@ final class CatchUp {
       runToFirstHit(hint.hits().get());
     } else {
       takeOverValues();
+      if (has(Trait.ABSORBS)) {
+        // A value that only the next iteration makes right must not meet an earlier one.
+        course.mark(source);
+      }
       obligations.postpone();
     }
     return source;
@@ -139,13 +146,20 @@ final class CatchUp {
 
   /** Proves a lemma, and keeps it. */
   private void learn(Function<PathPair, Term> fact) {
+    learn(fact, "may lose count of its iterations");
+  }
+
+  private void learn(Function<PathPair, Term> fact, String complaint) {
     PathPair both = new PathPair(source, target);
     Term claim = fact.apply(both);
     // Before a block, the lemmas of the last join mostly do.
-    if (!claim.is(1) && !lockstep.rehearsal().skips()
-        && !(hint.sure() > 0 && claim.op() != Op.EQUAL && logic.prover().proves(guard, claim, Effort.GUESS))
+    if (!claim.is(1)
+        && !lockstep.rehearsal().skips()
+        && !(hint.sure() > 0
+            && claim.op() != Op.EQUAL
+            && logic.prover().proves(guard, claim, Effort.GUESS))
         && !holdsByCases(both, fact)) {
-      throw Unproved.of(hint.origin(), "may lose count of its iterations", logic, guard, claim);
+      throw Unproved.of(hint.origin(), complaint, logic, guard, claim);
     }
     logic.assumptions().add(guard, claim);
   }
@@ -156,7 +170,10 @@ final class CatchUp {
         || logic.prover().isEvident(state.guard(), claim)
         || cases(state, hint.from().apply(state.target().detached()))
             .map(cases -> cases.stream().allMatch(each -> holdsByCases(each, fact)))
-            .orElseGet(() -> cases(state, course.position(state.source())).orElse(List.of(state)).stream().allMatch(each -> holds(each.guard(), fact.apply(each))));
+            .orElseGet(
+                () ->
+                    cases(state, course.position(state.source())).orElse(List.of(state)).stream()
+                        .allMatch(each -> holds(each.guard(), fact.apply(each))));
   }
 
   /**
@@ -165,7 +182,9 @@ final class CatchUp {
   private boolean holds(Guard where, Term claim) {
     boolean isOnCounters =
         claim.op() == Op.EQUAL && claim.operand(0).bits() == course.position(source).bits();
-    boolean holds = (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS)) || logic.prover().proves(where, claim, Effort.FULL);
+    boolean holds =
+        (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS))
+            || logic.prover().proves(where, claim, Effort.FULL);
     logic.assumptions().add(where, holds ? claim : Term.TRUE);
     return holds;
   }
@@ -287,6 +306,7 @@ final class CatchUp {
     source = going.under(guard);
     course.resumeAt(
         source, position.add(count.resize(position.bits(), false).multiply(course.step(source))));
+    logic.assumptions().add(guard, course.has(source, 1));
   }
 
   /**
@@ -377,13 +397,51 @@ final class CatchUp {
         };
     Function<Path, Value> ofTarget = path -> hint.carried().apply(path.detached()).get(own);
     PathPair both = new PathPair(source, target);
-    if (!lockstep.rehearsal().skips() && !agree(both, ofSource, ofTarget)) {
+    Value taken = old.with(term.extract(0, old.term().bits()));
+    if (!lockstep.rehearsal().skips()
+        && !(has(Trait.ABSORBS)
+            && hint.sure() > 0
+            && hint.done() == 0
+            && isAbsorbed(location, taken))
+        && !agree(both, ofSource, ofTarget)) {
       throw new Unproved(
           hint.origin(),
           "may leave another value in %s than the plain loop".formatted(location),
           Optional.of(new Unproved.Difference(logic, guard, ofSource.apply(source).term(), term)));
     }
-    source.set(location, old.with(term.extract(0, old.term().bits())));
+    source.set(location, taken);
+  }
+
+  /**
+   * Whether the next iteration does the same with another value in a location. Lanes of bytes start
+   * a minimum at 255, which is as good as 1000 once any byte has come.
+   */
+  private boolean isAbsorbed(Location location, Value other) {
+    Path changed = source.under(guard);
+    changed.set(location, other);
+    Obligations.Mark start = obligations.mark();
+    Optional<Path> real = Course.iterate(head, source);
+    List<Object> observed =
+        List.of(obligations.allowedSince(start), obligations.assumedSince(start, guard));
+    obligations.reset(start);
+    Optional<Path> instead = Course.iterate(head, changed);
+    boolean isAlike =
+        observed.equals(
+            List.of(obligations.allowedSince(start), obligations.assumedSince(start, guard)));
+    obligations.reset(start);
+    return isAlike
+        && Stream.of(real, instead)
+            .allMatch(path -> path.isPresent() && path.get().guard() == guard)
+        && real.get().differences(instead.get()).stream()
+            .allMatch(
+                each -> {
+                  Optional<Value> one = real.get().get(each);
+                  Optional<Value> two = instead.get().get(each);
+                  return one.isPresent()
+                      && two.isPresent()
+                      && one.get().defined().implies(two.get().defined())
+                      && lockstep.isSame(guard, one.get(), two.get(), Effort.FULL);
+                });
   }
 
   /** Where paths have met, it compares each by itself, since they agreed before they met. */

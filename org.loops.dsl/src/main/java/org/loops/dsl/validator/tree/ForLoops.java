@@ -203,8 +203,7 @@ final class ForLoops {
                 next.add(iteration, path);
               },
               Set.of(loop.site().span()),
-              state ->
-                  conjectures(state, steps),
+              state -> conjectures(state, steps),
               Optional.of(scope.location(current)),
               location -> true,
               steps.map(Course.class::cast),
@@ -234,7 +233,9 @@ final class ForLoops {
       if (steps.isPresent()) {
         return List.of(steps.get().has(state, 1));
       }
-      return space.to().included() && control.followsBlocks(loop) ? List.of(isWithin) : List.of(isBeforeEnd(state), isWithin);
+      return space.to().included() && control.followsBlocks(loop)
+          ? List.of(isWithin)
+          : List.of(isBeforeEnd(state), isWithin);
     }
 
     private Point iteration(Point next) {

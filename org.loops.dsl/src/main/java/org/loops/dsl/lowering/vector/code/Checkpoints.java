@@ -131,6 +131,20 @@ record Checkpoints(
     return facts;
   }
 
+  /** Once the accumulators of a stage have their first values. */
+  void started(CodeBuffer out) {
+    if (!folding.isEmpty()) {
+      add(at(1).with(Trait.ABSORBS, true), List.of(), 0, out);
+    }
+  }
+
+  /** A search leaves at least one iteration to the plain loop. */
+  Expr leavesOne() {
+    return plan.limits().peeledLast() > 0
+        ? isWithinTotal()
+        : apply(BinaryOp.LESS, distance(start, progress.position()), total);
+  }
+
   /** Where no block runs. The loop has at least so many more iterations. */
   void here(int sure, List<Expr> facts, CodeBuffer out) {
     add(at(sure), facts, 0, out);
@@ -148,7 +162,7 @@ record Checkpoints(
 
   /** Where a search that has run out has stepped back. */
   void steppedBack(CodeBuffer out) {
-    add(at(1).with(Trait.GOES_BACK, true), List.of(isWithinTotal()), 0, out);
+    add(at(1).with(Trait.GOES_BACK, true), List.of(leavesOne()), 0, out);
   }
 
   /** Before blocks for so many iterations, at the head of a loop with a constant count. */
@@ -260,7 +274,8 @@ record Checkpoints(
 
   /** It follows from the total, unless a count or the position may wrap. */
   private Stretch withLeft(Stretch stretch) {
-    boolean mayWrap = LoopCode.guardsPlainLoop(plan) || (progress.unit() > 1 && plan.traversal().mayRunOver());
+    boolean mayWrap =
+        LoopCode.guardsPlainLoop(plan) || (progress.unit() > 1 && plan.traversal().mayRunOver());
     return mayWrap ? measured(stretch) : stretch;
   }
 

@@ -223,7 +223,7 @@ public final class LoopCode {
     OverlapTests tests = new OverlapTests(plan.hazards());
     out.labelled((found, open) -> tests.ofExtents(more, unit, safe -> stages(found, safe), open));
     if (iteration.search().isPresent()) {
-      checkpoints.here(0, List.of(checkpoints.isWithinTotal()), out);
+      checkpoints.here(0, List.of(checkpoints.leavesOne()), out);
     } else {
       checkpoints.join(out);
     }

@@ -49,6 +49,7 @@ final class StageCode {
     Consumer<CodeBuffer> inLoop = blocks(looped > 0 ? unroll : 0, unused);
     Consumer<CodeBuffer> after = blocks(straight, unused);
     progress.at(done, start -> code.begin(looped > 0, start), out);
+    progress.at(done, checkpoints::started, out);
     if (looped > 0) {
       out.assign(progress.position(), plan.traversal().after(done));
       out.repeat(
@@ -82,6 +83,7 @@ final class StageCode {
     Consumer<CodeBuffer> block = blocks(1, single);
     boolean repeats = isMain || !plan.hazards().isEmpty();
     code.begin(repeats, out);
+    checkpoints.started(out);
     Consumer<CodeBuffer> blocks =
         open -> {
           if (unroll > 1) {
@@ -111,7 +113,7 @@ final class StageCode {
           whole.labelled(single, blocks.andThen(end -> end.exit(missed)));
           checkpoints.skips(length, code.hitMask().orElseThrow(), code::iterationsBeforeHit, whole);
           progress.advance(code.iterationsBeforeHit(whole), whole);
-          checkpoints.here(1, List.of(checkpoints.isWithinTotal()), whole);
+          checkpoints.here(1, List.of(checkpoints.leavesOne()), whole);
           whole.exit(found);
         });
   }
