@@ -159,6 +159,28 @@ class ProverTest {
   }
 
   @Test
+  void anEarlyDifferenceIsAsCheapBehindManyStores() {
+    Term x = logic.variable("x", 64);
+    Term y = logic.variable("y", 64);
+    Term start = logic.arrays().variable("memory");
+    UnaryOperator<Term> mixed =
+        first -> {
+          Term word = first;
+          Term memory = start;
+          for (int round = 0; round < 100; round++) {
+            memory = logic.arrays().store(memory, y.add(8L * (round % 50)), word.multiply(word));
+            word =
+                word.xor(logic.arrays().loadOpaquely(memory, y.add(8L * (7 * round % 50) + 8), 8));
+          }
+          return memory;
+        };
+    long before = logic.budget().left();
+
+    assertThat(isSame(mixed.apply(x.add(y)), mixed.apply(x.or(y).add(x.and(y))))).isTrue();
+    assertThat(before - logic.budget().left()).isLessThan(50_000);
+  }
+
+  @Test
   void aCounterexamplePassesTheGuardAndFindsARareValue() {
     Term memory = logic.arrays().variable("memory");
     Term address = logic.variable("p", 64);

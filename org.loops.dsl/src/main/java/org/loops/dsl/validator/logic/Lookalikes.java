@@ -33,6 +33,7 @@ final class Lookalikes {
   private final ListMultimap<Look, Term> first = ArrayListMultimap.create();
   private final ListMultimap<Look, Term> second = ArrayListMultimap.create();
   private final Map<Term, Integer> inputs = new HashMap<>();
+  private final Map<Term, Cones.Owner> rebuiltFrom = new HashMap<>();
   private int weakCredit;
   private int credit;
   private final int mostCredit;
@@ -62,14 +63,16 @@ final class Lookalikes {
         : sample.value(part);
   }
 
-  /** Offers a part an earlier one of the other term. */
-  void offer(Term part, Predicate<Term> isAccepted) {
+  /** Offers a part an earlier one of the other term, unless it has been rebuilt as one. */
+  void offer(Term part, Term rebuilt, Predicate<Term> isAccepted) {
     int input = 0;
     for (Term operand : part.operands()) {
       input = Math.max(input, inputs.getOrDefault(operand, 0));
     }
     inputs.put(part, input == 0 || ByteArrays.is(ByteArrays.LOAD, part) ? part.id() : input);
-    if (unpaired.contains(part) || credit <= 0) {
+    Cones.Owner owner = owners.get(part);
+    boolean isSettled = owner != rebuiltFrom.computeIfAbsent(rebuilt, key -> owner);
+    if (isSettled || unpaired.contains(part) || credit <= 0) {
       return;
     }
     List<Term> values = samples.stream().map(sample -> value(sample, part)).toList();
@@ -78,7 +81,6 @@ final class Lookalikes {
             || (values.get(0).value(true).bitLength() <= Byte.SIZE
                 && Set.copyOf(values).size() == 1);
     Look look = new Look(values, isWeak ? inputs.get(part) : 0);
-    Cones.Owner owner = owners.get(part);
     List<Term> partners =
         Lists.reverse((owner == Cones.Owner.FIRST ? second : first).get(look)).stream()
             .limit(MOST_PARTNERS)

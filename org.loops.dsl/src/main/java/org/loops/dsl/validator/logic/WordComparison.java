@@ -1,6 +1,8 @@
 package org.loops.dsl.validator.logic;
 
+import com.google.common.collect.Ordering;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -189,7 +191,8 @@ final class WordComparison {
     for (Term part : lookalikes.parts()) {
       logic.budget().spend(1);
       link(part, rebuilt(part, this::latest));
-      lookalikes.offer(part, partner -> merges(part, partner, samples, effort, proof));
+      lookalikes.offer(
+          part, latest(part), partner -> merges(part, partner, samples, effort, proof));
     }
   }
 
@@ -200,7 +203,11 @@ final class WordComparison {
                 && !samples.tellApart(one, other, effort)
                 && proof.holds(latest(one), latest(other), samples, effort));
     if (isEqual) {
-      link(one, other);
+      // What is built on the older term has been seen already, and would not follow it.
+      List<Term> byAge =
+          Ordering.from(Comparator.comparingInt(Term::id))
+              .sortedCopy(List.of(latest(one), latest(other)));
+      link(byAge.get(1), byAge.get(0));
     }
     return isEqual;
   }
