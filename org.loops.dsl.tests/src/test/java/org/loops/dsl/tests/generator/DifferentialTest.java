@@ -75,9 +75,9 @@ class DifferentialTest {
   void noEditThatChangesAResultIsValidated() {
     Multiset<Validation.Verdict> verdicts = HashMultiset.create();
     for (long seed = FIRST_SEED; seed < FIRST_SEED + TAMPERED; seed++) {
-      Sample sample = Family.values()[(int) (seed % Family.values().length)].sample(seed);
-      Compiled source = Compiled.source(sample.text());
       Dice dice = new Dice(seed);
+      Sample sample = dice.among(Family.class).sample(seed);
+      Compiled source = Compiled.source(sample.text());
       for (int edit = 0; edit < EDITS && !source.result().isRefused(); edit++) {
         String edited = Edits.one(source.assembly(), dice);
         Compiled proved = source.validating(edited);
