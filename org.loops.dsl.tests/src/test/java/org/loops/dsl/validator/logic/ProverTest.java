@@ -71,6 +71,13 @@ class ProverTest {
   }
 
   @Test
+  void anythingIsTheSameWhereNoSafeSourceGets() {
+    logic.assumptions().add(Guard.ALWAYS, Term.FALSE);
+
+    assertThat(isSame(logic.variable("x", 64), logic.variable("y", 64))).isTrue();
+  }
+
+  @Test
   void aPointerEndsWhereItsCounterDoes() {
     Term start = logic.variable("p", 64);
     Term count = logic.variable("i", 64);

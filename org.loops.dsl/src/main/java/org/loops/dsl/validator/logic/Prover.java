@@ -153,6 +153,7 @@ public final class Prover {
    */
   public boolean provesSame(Guard guard, Term source, Term target, int bytes, Effort effort) {
     return provesHere(guard, source, target, bytes, effort)
+        || isEvident(guard, Term.FALSE)
         || (effort == Effort.FULL
             && context(guard).deduction().provesInFocus(Term.FALSE, Deduction.FULL_STEPS));
   }
