@@ -173,14 +173,14 @@ final class Places {
   Term loadAllowed(Term address, int bytes) {
     Term memory = path.get(scope.memory()).orElseThrow().term();
     return scope.residence().hasAddresses()
-        ? arrays.loadOpaquely(memory, address, bytes)
+        ? scope.residence().load(arrays, memory, address, bytes)
         : arrays.load(memory, address, bytes).orElseThrow();
   }
 
   void store(Term address, Term word) {
     path.access(true, address, word.bits() / 8, origin);
     Term memory = path.get(scope.memory()).orElseThrow().term();
-    path.set(scope.memory(), arrays.store(memory, address, word));
+    path.set(scope.memory(), scope.residence().store(arrays, memory, address, word));
   }
 
   private Term array(Place.Named place) {

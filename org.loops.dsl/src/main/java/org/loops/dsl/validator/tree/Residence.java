@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.loops.dsl.ir.Statement;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.ByteArrays;
 
 /** Which variables of a function are in memory, and where. */
 public interface Residence {
@@ -26,6 +27,15 @@ public interface Residence {
   /** Whether a word in memory is also kept in its location, for statements that look there. */
   default boolean isMirrored(Variable variable) {
     return false;
+  }
+
+  /** The word at an address, where arrays have addresses. */
+  default Term load(ByteArrays arrays, Term memory, Term address, int bytes) {
+    return arrays.loadOpaquely(memory, address, bytes);
+  }
+
+  default Term store(ByteArrays arrays, Term memory, Term address, Term word) {
+    return arrays.store(memory, address, word);
   }
 
   /** Where the variables are for one assignment or operation. */
