@@ -8,22 +8,27 @@ import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Symbols;
+import org.loops.dsl.validator.tree.Excerpts;
 import org.loops.dsl.validator.tree.Residence;
 import org.loops.dsl.validator.tree.TreeProgram;
 
 /** Proves the functions of a laid-out program against the expanded one, each after its callees. */
 public final class LayoutLeg {
-  private final Program expanded;
-  private final LaidOutProgram laidOut;
+  private final Excerpts sources;
+  private final Excerpts targets;
+  private final LaidOutProgram whole;
   private final Map<String, ArrayContract> contracts = new HashMap<>();
 
   public LayoutLeg(Program expanded, LaidOutProgram laidOut) {
-    this.expanded = expanded;
-    this.laidOut = laidOut;
+    this.sources = new Excerpts(expanded);
+    this.targets = new Excerpts(laidOut.program());
+    this.whole = laidOut;
   }
 
   /** Returns if the proof succeeds. */
   public void prove(String name, Logic logic) {
+    Program expanded = sources.of(name);
+    LaidOutProgram laidOut = whole.with(targets.of(name));
     var function = expanded.functionsByName().get(name);
     int pointerBits = expanded.pointer().bits();
     Homes homes = new Homes(laidOut, function);
