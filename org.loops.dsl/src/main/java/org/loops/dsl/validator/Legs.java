@@ -18,6 +18,7 @@ import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.product.Lockstep;
 import org.loops.dsl.validator.product.Side;
+import org.loops.dsl.validator.tree.Excerpts;
 import org.loops.dsl.validator.tree.Residence;
 import org.loops.dsl.validator.tree.TreeProgram;
 
@@ -28,6 +29,9 @@ import org.loops.dsl.validator.tree.TreeProgram;
 public final class Legs {
   private final Stages stages;
   private final Meanings meanings = new Meanings();
+  private final Excerpts typed;
+  private final Excerpts vectorised;
+  private final Excerpts expanded;
   private final LayoutLeg layout;
   private final AssemblyLeg assembly;
   private final Supplier<Set<String>> changed = Suppliers.memoize(this::changedByVectoriser);
@@ -35,6 +39,9 @@ public final class Legs {
 
   public Legs(Stages stages) {
     this.stages = stages;
+    this.typed = new Excerpts(stages.typed());
+    this.vectorised = new Excerpts(stages.vectorised());
+    this.expanded = new Excerpts(stages.expanded());
     this.layout = new LayoutLeg(stages.expanded(), stages.laidOut());
     this.assembly = new AssemblyLeg(stages.laidOut(), stages.code(), meanings);
   }
@@ -42,7 +49,7 @@ public final class Legs {
   /** Each vector loop against its plain loop. */
   public void vectors(String name, Budget budget) {
     if (changed.get().contains(name)) {
-      onValues(stages.typed(), stages.vectorised(), name, new Logic(meanings, budget));
+      onValues(typed.of(name), vectorised.of(name), name, new Logic(meanings, budget));
     }
   }
 
@@ -61,7 +68,7 @@ public final class Legs {
   /** Lowering, inlining, unrolling, spills and dead code. Arrays are values. */
   public void expansion(String name, Budget budget) {
     Logic logic = new Logic(meanings, budget);
-    onValues(stages.vectorised(), stages.expanded(), name, logic);
+    onValues(vectorised.of(name), expanded.of(name), name, logic);
     if (logic.prover().isEvident(Guard.ALWAYS, Term.FALSE)) {
       neverSafe.add(name);
     }
