@@ -3,5 +3,5 @@ package org.loops.dsl.validator.product;
 import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 
-/** A read or a write of memory, which is made wherever the guard holds. */
+/** A read or a write of memory, which is made wherever the guard holds. Trusted. */
 record Access(Guard guard, boolean writes, Term address, int bytes, Origin origin) {}

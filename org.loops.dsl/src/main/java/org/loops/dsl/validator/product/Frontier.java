@@ -9,7 +9,7 @@ import org.loops.dsl.validator.logic.Guard;
 
 /**
  * The paths of one side that wait to be run. They exclude one another. The earliest point goes
- * first, so that all paths to a join have arrived when it is taken, and go on as one.
+ * first, so that all paths to a join have arrived when it is taken, and go on as one. Trusted.
  */
 public final class Frontier {
   /** A path at its point. */

@@ -5,7 +5,7 @@ import org.loops.dsl.ir.Variable;
 
 /**
  * A place of one side that holds a value, such as a variable, a register or all of memory. Its
- * {@link Side} makes it, and locations are compared by identity.
+ * {@link Side} makes it, and locations are compared by identity. Trusted.
  */
 public final class Location {
   private final Side side;

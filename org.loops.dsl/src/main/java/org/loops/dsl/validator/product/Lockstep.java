@@ -15,7 +15,7 @@ import org.loops.dsl.validator.product.Frontier.Stop;
 /**
  * Runs a target and a source on the same symbols. The target leads. Wherever it comes to a loop, a
  * call or its end, the source must be able to come to the like under the same guard. The proof thus
- * covers every execution in which the source is safe and ends.
+ * covers every execution in which the source is safe and ends. Trusted.
  */
 public final class Lockstep {
   /** One side of a proof. */

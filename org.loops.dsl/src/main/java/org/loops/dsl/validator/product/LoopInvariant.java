@@ -11,8 +11,9 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 
 /**
- * How the two sides stand to each other at the head of a loop. A location without a relation keeps
- * its first value. For {@code for x in a} against a pointer that walks through the array:
+ * Trusted. How the two sides stand to each other at the head of a loop. A location without a
+ * relation keeps its first value. For {@code for x in a} against a pointer that walks through the
+ * array:
  *
  * <pre>
  * position: Counter(1)    pointer: Counter(8)    rax: Free    total: Copy(rax)

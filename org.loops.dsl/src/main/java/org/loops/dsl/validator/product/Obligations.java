@@ -22,7 +22,7 @@ import org.loops.dsl.validator.logic.Prover.Effort;
 /**
  * What is yet to be shown of the target's safety: that it does not trap, and touches only the
  * memory that the source touches. The target runs ahead, so these wait until the source has caught
- * up, at the end of an iteration or of the function.
+ * up, at the end of an iteration or of the function. Trusted.
  */
 final class Obligations {
   private record Claim(Guard guard, Term claim, Origin origin, String complaint) {}

@@ -4,7 +4,10 @@ import java.util.Optional;
 import org.loops.dsl.diagnostics.Span;
 import org.loops.dsl.ir.Site;
 
-/** What a step of a side was made from: a statement of the source, a line of assembly, or both. */
+/**
+ * What a step of a side was made from: a statement of the source, a line of assembly, or both.
+ * Trusted.
+ */
 public record Origin(Optional<Site> statement, Optional<Span> instruction) {
   public static Origin of(Site statement) {
     return new Origin(Optional.of(statement), Optional.empty());

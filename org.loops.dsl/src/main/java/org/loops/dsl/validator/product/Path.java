@@ -14,7 +14,7 @@ import org.loops.dsl.validator.logic.Logic;
 
 /**
  * The executions of one side that are at one point: the guard under which they get there, and what
- * each location then holds. Copies share the pages of values that neither has changed.
+ * each location then holds. Copies share the pages of values that neither has changed. Trusted.
  */
 public final class Path {
   private static final int PAGE = 64;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.loops.dsl.validator.logic.Guard;
 
-/** A path of each side, under one guard. */
+/** A path of each side, under one guard. Trusted. */
 record PathPair(Path source, Path target) {
   Guard guard() {
     return target.guard();

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.loops.dsl.ir.Checkpoint.Trait;
 import org.loops.dsl.term.Term;
 
-/** A place in a program where paths may wait. Two points of one position are the same. */
+/** A place in a program where paths may wait. Two points of one position are the same. Trusted. */
 public sealed interface Point {
   Position position();
 

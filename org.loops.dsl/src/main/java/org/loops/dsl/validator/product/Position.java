@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /**
  * Where a point stands in its program, as a section number like 2.0.5. A path only moves to later
- * positions, except from the latch of a loop back to its head.
+ * positions, except from the latch of a loop back to its head. Trusted.
  */
 public final class Position implements Comparable<Position> {
   public static final Position START = new Position(new int[0]);

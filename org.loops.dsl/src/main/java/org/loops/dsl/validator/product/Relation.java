@@ -1,6 +1,6 @@
 package org.loops.dsl.validator.product;
 
-/** What a location that a loop changes holds at the start of each iteration. */
+/** What a location that a loop changes holds at the start of each iteration. Trusted. */
 sealed interface Relation {
   /** Anything, of the kind of that value. */
   record Free(Value like) implements Relation {}

@@ -15,7 +15,7 @@ import org.loops.dsl.validator.logic.Logic;
 
 /**
  * The source or the target of a proof. They differ in what goes wrong: the source is taken to be
- * safe, and the target must be shown to be.
+ * safe, and the target must be shown to be. Trusted.
  */
 public final class Side {
   private final Logic logic;

@@ -9,7 +9,7 @@ import org.loops.dsl.validator.logic.Logic;
 
 /**
  * Unknown values that both sides are handed: the inputs of a function, or the results of a call.
- * Equal keys give the same term.
+ * Equal keys give the same term. Trusted.
  */
 public final class Symbols {
   /** The key of all of memory, among the inputs, the arguments and the results. */

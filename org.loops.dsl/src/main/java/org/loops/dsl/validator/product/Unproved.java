@@ -5,7 +5,7 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 import org.loops.dsl.validator.logic.Logic;
 
-/** A proof has failed. That may be the target's fault, or a limit of the validator. */
+/** A proof has failed. That may be the target's fault, or a limit of the validator. Trusted. */
 public final class Unproved extends RuntimeException {
   private static final long serialVersionUID = 1;
 

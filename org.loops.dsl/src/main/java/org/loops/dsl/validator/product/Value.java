@@ -4,7 +4,7 @@ import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Guard;
 
 /**
- * What a location holds.
+ * What a location holds. Trusted.
  *
  * @param defined where it has a value at all. In a target that is everywhere, if only junk
  * @param bytes the length of an array, or 0 for a word and for memory

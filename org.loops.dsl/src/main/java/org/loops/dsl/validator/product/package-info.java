@@ -4,5 +4,8 @@
  * assembly. {@code Lockstep} runs the target to its next loop, call or end, lets the source catch
  * up, and compares the two. A loop is proved for all its iterations by a {@code LoopInvariant},
  * which {@code InvariantSearch} guesses and {@code LoopProof} checks.
+ *
+ * <p>Vector code has checkpoints, at which {@code CatchUp} runs as many iterations of the source as
+ * a block has done, and compares the two. Each file says whether it is trusted.
  */
 package org.loops.dsl.validator.product;

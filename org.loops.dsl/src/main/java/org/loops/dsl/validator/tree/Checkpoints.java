@@ -23,7 +23,10 @@ import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
 import org.loops.dsl.validator.product.Value;
 
-/** Reads the hints in a target's vector code. Not trusted: it is handed only detached paths. */
+/**
+ * Reads the hints in a target's vector code. What they say is not believed. This is trusted only to
+ * make each a function of the state, which it does by evaluating it on a detached path.
+ */
 record Checkpoints(Scope scope) {
   Optional<Point.Checkpoint> of(Statement statement, Position position, Point next) {
     return read(statement).map(hint -> point(hint, position, next));

@@ -14,7 +14,7 @@ import org.loops.dsl.validator.product.Path;
 import org.loops.dsl.validator.product.Point;
 import org.loops.dsl.validator.product.Position;
 
-/** The points of a condition, which may stop early and may hold quantified loops. */
+/** The points of a condition, which may stop early and may hold quantified loops. Trusted. */
 final class Conditions {
   private final Control control;
 

@@ -34,7 +34,7 @@ import org.loops.dsl.validator.product.Value;
 
 /**
  * Makes the points of a function as paths come to them. A statement's points lie under its own
- * position, so in {@code s; if c { t; }} the test is at 1.0, and {@code t} at 1.1.0.
+ * position, so in {@code s; if c { t; }} the test is at 1.0, and {@code t} at 1.1.0. Trusted.
  */
 final class Control {
   /** Where each enclosing labelled block ends. */

@@ -24,7 +24,7 @@ import org.loops.dsl.validator.product.Unproved;
 
 /**
  * The points of a {@code for} of any form, from its {@link IterationSpace}. The position moves from
- * one end to the other, and each iteration sets the loop's variables from it.
+ * one end to the other, and each iteration sets the loop's variables from it. Trusted.
  */
 final class ForLoops {
   /** Makes the points of one iteration under a position, given the point that comes after it. */

@@ -1,0 +1,133 @@
+package org.loops.dsl.validator.product;
+
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Runs iterations of a vector loop of the source, from a path at its head. The caller has proved
+ * that they exist, so none of them tests for the end. Trusted.
+ */
+final class Iterations {
+  private final Lockstep lockstep;
+  private final Logic logic;
+  private final Obligations obligations;
+  private final Point.Head head;
+  private final Course course;
+
+  Iterations(Lockstep lockstep, Point.Head head) {
+    this.lockstep = lockstep;
+    this.logic = lockstep.logic();
+    this.obligations = lockstep.obligations();
+    this.head = head;
+    this.course = head.course().orElseThrow();
+  }
+
+  /** Moves a path on to the iteration that comes so many after a position. */
+  Path at(Term start, int iterations, Path path) {
+    Term way = course.step(path).multiply(Term.constant(iterations, start.bits()));
+    course.resumeAt(path, start.add(way));
+    return path;
+  }
+
+  /** The end of an iteration that is known to stay in the loop. */
+  Path throughIteration(Path path) {
+    return Course.iterate(head, path).orElse(path).under(path.guard());
+  }
+
+  /** Notes the accesses of iterations that the source is yet to do. */
+  void runAhead(Path source, int iterations) {
+    int assumed = logic.assumptions().size();
+    Optional<Path> next = Optional.of(source.under(source.guard()));
+    for (int done = 0; done < iterations && next.isPresent(); done++) {
+      next = Course.iterate(head, at(course.position(source), done, next.get()));
+    }
+    logic.assumptions().truncate(assumed);
+  }
+
+  /** Those that so many iterations would make, if none of them left the loop. */
+  List<Access> accessesOf(Path source, int iterations) {
+    Obligations.Mark start = obligations.mark();
+    Optional<Path> next = Optional.of(source.under(source.guard()));
+    for (int done = 0; done < iterations && next.isPresent(); done++) {
+      next =
+          Course.iterate(head, at(course.position(source), done, next.get().under(source.guard())));
+    }
+    List<Access> accesses = obligations.allowedSince(start);
+    obligations.reset(start);
+    return accesses;
+  }
+
+  /**
+   * Whether the next iteration does the same with another value in a location. Lanes of bytes start
+   * a minimum at 255, which is as good as 1000 once any byte has come.
+   */
+  boolean isAbsorbed(Path source, Location location, Value other) {
+    Guard guard = source.guard();
+    Path changed = source.under(guard);
+    changed.set(location, other);
+    Obligations.Mark start = obligations.mark();
+    Optional<Path> real = Course.iterate(head, source);
+    List<Object> observed =
+        List.of(obligations.allowedSince(start), obligations.assumedSince(start, guard));
+    obligations.reset(start);
+    Optional<Path> instead = Course.iterate(head, changed);
+    boolean isAlike =
+        observed.equals(
+            List.of(obligations.allowedSince(start), obligations.assumedSince(start, guard)));
+    obligations.reset(start);
+    return isAlike
+        && Stream.of(real, instead)
+            .allMatch(path -> path.isPresent() && path.get().guard() == guard)
+        && real.get().differences(instead.get()).stream()
+            .allMatch(
+                each -> {
+                  Optional<Value> one = real.get().get(each);
+                  Optional<Value> two = instead.get().get(each);
+                  return one.isPresent()
+                      && two.isPresent()
+                      && one.get().defined().implies(two.get().defined())
+                      && lockstep.isSame(guard, one.get(), two.get(), Effort.FULL);
+                });
+  }
+
+  /**
+   * For each of so many iterations, a condition that holds if it is the first to leave the loop. An
+   * iteration is taken to be safe only in its own condition.
+   */
+  List<Term> exits(Path source, int iterations) {
+    List<Term> exits = new ArrayList<>();
+
+    Path path = source;
+    Term first = course.position(path);
+    for (int done = 0; done < iterations; done++) {
+      Obligations.Mark start = obligations.mark();
+      Optional<Path> staying = Course.iterate(head, path);
+      Guard stays = staying.map(Path::guard).orElse(Guard.NEVER);
+      Term exit = source.guard().andNot(stays).against(stays).term();
+      for (Term fact : obligations.assumedSince(start, source.guard())) {
+        exit = !exit.is(0) && isOnData(fact, first) ? exit.and(fact) : exit;
+      }
+      exits.add(exit);
+      obligations.reset(start);
+      path = at(first, done + 1, staying.orElse(path).under(source.guard()));
+    }
+    return exits;
+  }
+
+  /** Whether it is about something that was loaded since, such as the index into a table. */
+  private static boolean isOnData(Term fact, Term since) {
+    Iterable<Term> parts =
+        Traverser.<Term>forGraph(part -> part.id() > since.id() ? part.operands() : List.of())
+            .breadthFirst(fact);
+    return Iterables.any(parts, part -> part.op() == Op.FUNCTION && part.id() > since.id());
+  }
+}

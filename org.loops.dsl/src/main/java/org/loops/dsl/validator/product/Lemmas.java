@@ -1,0 +1,95 @@
+package org.loops.dsl.validator.product;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.loops.dsl.term.Op;
+import org.loops.dsl.term.Term;
+import org.loops.dsl.validator.logic.Guard;
+import org.loops.dsl.validator.logic.Logic;
+import org.loops.dsl.validator.logic.Prover.Effort;
+
+/**
+ * Proves what a checkpoint claims. Where paths have met, their values are choices, and a claim on
+ * those is hard. But it held on each path before they met, so it takes them apart again. Trusted.
+ */
+final class Lemmas {
+  private final Lockstep lockstep;
+  private final Logic logic;
+  private final Point.Checkpoint hint;
+  private final Course course;
+
+  Lemmas(Lockstep lockstep, Point.Checkpoint hint, Course course) {
+    this.lockstep = lockstep;
+    this.logic = lockstep.logic();
+    this.hint = hint;
+    this.course = course;
+  }
+
+  /** Proves a condition on the state, and keeps it for later questions. */
+  void learn(PathPair state, Function<PathPair, Term> fact, String complaint) {
+    Term claim = fact.apply(state);
+    // Before a block, the lemmas of the last join mostly do.
+    boolean isNear = hint.sure() > 0 && claim.op() != Op.EQUAL;
+    if (!claim.is(1)
+        && !lockstep.rehearsal().skips()
+        && !(isNear && logic.prover().proves(state.guard(), claim, Effort.GUESS))
+        && !holdsByCases(state, fact)) {
+      throw Unproved.of(hint.origin(), complaint, logic, state.guard(), claim);
+    }
+    logic.assumptions().add(state.guard(), claim);
+  }
+
+  boolean holdsByCases(PathPair state, Function<PathPair, Term> fact) {
+    Term claim = fact.apply(state);
+    return claim.is(1)
+        || logic.prover().isEvident(state.guard(), claim)
+        || cases(state, hint.from().apply(state.target().detached()))
+            .map(cases -> cases.stream().allMatch(each -> holdsByCases(each, fact)))
+            .orElseGet(
+                () ->
+                    cases(state, course.position(state.source())).orElse(List.of(state)).stream()
+                        .allMatch(
+                            each ->
+                                holds(
+                                    each.guard(),
+                                    fact.apply(each),
+                                    course.position(each.source()).bits())));
+  }
+
+  /**
+   * An equation on counters follows from the premises, where one on data follows from its sides.
+   */
+  private boolean holds(Guard where, Term claim, int bits) {
+    boolean isOnCounters = claim.op() == Op.EQUAL && claim.operand(0).bits() == bits;
+    boolean holds =
+        (isOnCounters && logic.prover().refutes(where.andNot(logic.guard(claim)), Effort.GUESS))
+            || logic.prover().proves(where, claim, Effort.FULL);
+    logic.assumptions().add(where, holds ? claim : Term.TRUE);
+    return holds;
+  }
+
+  /** Where paths have met, it compares each by itself, since they agreed before they met. */
+  boolean agree(PathPair state, Function<Path, Value> ofSource, Function<Path, Value> ofTarget) {
+    Value mine = ofSource.apply(state.source());
+    Value theirs = ofTarget.apply(state.target());
+    if (mine.term().equals(theirs.term())
+        || logic.prover().isEvident(state.guard(), mine.term().equalTo(theirs.term()))) {
+      return true;
+    }
+    return cases(state, mine.term())
+        .map(cases -> cases.stream().allMatch(each -> agree(each, ofSource, ofTarget)))
+        .orElseGet(() -> lockstep.isSame(state.guard(), mine, theirs, Effort.FULL));
+  }
+
+  /** If the term chooses between paths that have met, each of those by itself. */
+  Optional<List<PathPair>> cases(PathPair state, Term term) {
+    return lockstep
+        .source()
+        .join(term)
+        .or(() -> lockstep.target().join(term))
+        .map(first -> List.of(state.guard().and(first), state.guard().andNot(first)))
+        .filter(guards -> guards.stream().noneMatch(Guard::isNever))
+        .map(guards -> guards.stream().map(state::under).toList());
+  }
+}
