@@ -49,7 +49,7 @@ final class EqualitySearch {
         Optional<Relation.Copy> copy =
             isLive ? copy(location, leaders, back, false) : Optional.empty();
         relations.put(location, copy.isPresent() ? copy.get() : free(location, back));
-        if (isLive && copy.filter(each -> each.bits() == each.width()).isEmpty()) {
+        if (isLive && copy.isEmpty()) {
           leaders.add(location);
         }
       }
@@ -76,32 +76,28 @@ final class EqualitySearch {
           .or(() -> lowBits(location, lonely, back))
           .ifPresent(copy -> relations.put(location, copy));
     }
-    // A register may change only above a narrow value that stays as it is.
+    // A register may hold a narrow value that another holds too, or that stays as it is.
     for (Location register : lonely) {
       if (relations.get(register) instanceof Relation.Free && !leads(register, relations)) {
-        List<Location> steady =
+        List<Location> others = new ArrayList<>(leaders);
+        others.removeIf(each -> !leads(each, relations));
+        others.addAll(
             entry
                 .source()
-                .locations(each -> !changed.contains(each) && sourceHead.isLive().test(each));
-        copy(register, steady, back, false).ifPresent(copy -> relations.put(register, copy));
+                .locations(each -> !changed.contains(each) && sourceHead.isLive().test(each)));
+        lowBits(register, others, back).ifPresent(copy -> relations.put(register, copy));
       }
     }
-    relations.forEach(
-        (location, relation) -> {
-          if (relation instanceof Relation.Copy copy && copy.bits() < copy.width()) {
-            proved.add(location);
-          }
-        });
     return new LoopInvariant(relations, new BitSet());
   }
 
-  /** The target may keep only as much of a word as is used. */
+  /** A register may have junk above a narrow value, or only as much of a word as is used. */
   private Optional<Relation.Copy> lowBits(
       Location location, List<Location> leaders, PathPair back) {
     return best(location, leaders, back, Byte.SIZE, false);
   }
 
-  /** Whether equal terms were not enough to pair it, or pair only a part of it. */
+  /** Whether equal terms were not enough to pair it. */
   boolean tookProof(Location location) {
     return proved.contains(location);
   }
@@ -116,12 +112,9 @@ final class EqualitySearch {
         back.get(location).or(() -> entry.get(location)).orElse(Value.of(Term.FALSE)));
   }
 
-  /** Two registers may hold one narrow value, each with junk of its own above it. */
   private Optional<Relation.Copy> copy(
       Location location, List<Location> leaders, PathPair back, boolean byProof) {
-    int narrowest =
-        location.side().isSource() ? Math.max(width(location, back), Byte.SIZE) : Byte.SIZE;
-    return best(location, leaders, back, narrowest, byProof);
+    return best(location, leaders, back, Math.max(width(location, back), Byte.SIZE), byProof);
   }
 
   private static int width(Location location, PathPair state) {

@@ -272,7 +272,13 @@ final class LoopProof {
             ? relation == null && (invariant.relations().isEmpty() || ByteArrays.isArray(term))
             : !equalities.tookProof(location);
     if (isPlain) {
-      return logic.prover().isEvidentlySame(where, term, wanted.get().term());
+      // Above a copy's bits, anything is right.
+      int bits = relation instanceof Relation.Copy copy ? copy.bits() : term.bits();
+      return term.bits() == wanted.get().term().bits()
+          && bits <= term.bits()
+          && logic
+              .prover()
+              .isEvidentlySame(where, term.extract(0, bits), wanted.get().term().extract(0, bits));
     }
     boolean isLikely = relation instanceof Relation.Copy || relation instanceof Relation.Latch;
     return lockstep.isSame(

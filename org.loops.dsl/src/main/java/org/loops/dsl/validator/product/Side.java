@@ -71,7 +71,7 @@ public final class Side {
 
   /** What a location is to hold where paths have met. */
   Value joined(Guard where, Value value) {
-    return choices.map(each -> value.with(each.usual(where, value.term()))).orElse(value);
+    return choices.map(each -> value.with(each.usual(where, value.term(), source))).orElse(value);
   }
 
   void noteJoin(Guard first) {
