@@ -1,5 +1,6 @@
 package org.loops.dsl.validator.assembly;
 
+import java.util.Objects;
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -49,11 +50,11 @@ public final class AssemblyLeg {
    * text that cannot be read gives a {@code Refusal}.
    */
   public void prove(String name, Budget budget) {
-    Function function = functions.get(name);
+    Function function = Objects.requireNonNull(functions.get(name), name);
     if (failed.containsKey(name)) {
       throw failed.get(name);
     }
-    if (function == null || proved.containsKey(name)) {
+    if (proved.containsKey(name)) {
       return;
     }
     try {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 final class Comments {
   /** Comments that an assembler acts on: a change of its mode, and a mark of a preprocessor. */
   private static final Pattern NO_COMMENT =
-      Pattern.compile("#\\s*(?:(?:NO_)?APP\\b|\\d.*[\";/]).*");
+      Pattern.compile("#\\s*(?:(?:NO_)?APP\\b|\\d.*[\";/]).*", Pattern.DOTALL);
 
   private Comments() {}
 
