@@ -20,6 +20,7 @@ import org.loops.dsl.ir.Operator;
 import org.loops.dsl.ir.Place;
 import org.loops.dsl.ir.Rewriter;
 import org.loops.dsl.ir.Statement;
+import org.loops.dsl.ir.Storage;
 import org.loops.dsl.ir.Type;
 import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.Block;
@@ -95,6 +96,10 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
           code.bools().set(target, new BoolLocation.Known(false));
         }
       }
+    }
+    if (!(statement instanceof Statement.Assign plain && isRegister(plain.target()))) {
+      // The validator cannot tell that one store leaves another alone.
+      constants.keySet().removeIf(variable -> variable.storage() != Storage.REG);
     }
     for (Place target : statement.targets()) {
       if (target instanceof Place.Var whole) {
@@ -236,6 +241,10 @@ final class Statements implements Statement.ExpandedVisitor<Void> {
     loops.pop();
     start(end, liveness.after(loop));
     return null;
+  }
+
+  private static boolean isRegister(Place place) {
+    return place instanceof Place.Var whole && whole.variable().storage() == Storage.REG;
   }
 
   private boolean entersSurely(Statement.While loop) {

@@ -1,19 +1,22 @@
 package org.loops.dsl.validator.assembly;
 
-import java.util.Objects;
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.loops.dsl.ir.Function;
 import org.loops.dsl.ir.Program;
+import org.loops.dsl.ir.Variable;
 import org.loops.dsl.machine.CodeHints;
 import org.loops.dsl.machine.Frame;
 import org.loops.dsl.machine.LaidOutProgram;
 import org.loops.dsl.machine.Listing;
+import org.loops.dsl.term.Term;
 import org.loops.dsl.validator.logic.Budget;
+import org.loops.dsl.validator.logic.ByteArrays;
 import org.loops.dsl.validator.logic.Logic;
 import org.loops.dsl.validator.logic.Meanings;
 import org.loops.dsl.validator.product.Lockstep;
@@ -90,11 +93,7 @@ public final class AssemblyLeg {
     Stack stack = new Stack(machine, frame, hints.stack(), contract.alignment);
     Constants constants = new Constants(machine, text, source.data(), code.hints().dataLabels());
     Calls calls = new Calls(machine, stack, code.convention(), contract, callees);
-    Residence residence =
-        variable ->
-            frame.offsets().containsKey(variable)
-                ? Optional.of(stack.base().add(frame.offsets().get(variable)))
-                : constants.address(variable);
+    Residence residence = new Addresses(frame, stack.base(), constants, machine.words);
     SourceLoops loops = new SourceLoops(function, hints.rotated());
     Program shaped =
         source
@@ -116,6 +115,26 @@ public final class AssemblyLeg {
             loops,
             hints));
     return contract;
+  }
+
+  /** The source's variables lie in the text's frame and among its constants. */
+  private record Addresses(Frame frame, Term base, Constants constants, Memory words)
+      implements Residence {
+    @Override
+    public Optional<Term> address(Variable variable) {
+      Integer offset = frame.offsets().get(variable);
+      return offset != null ? Optional.of(base.add(offset)) : constants.address(variable);
+    }
+
+    @Override
+    public Term load(ByteArrays arrays, Term memory, Term address, int bytes) {
+      return words.load(memory, address, bytes);
+    }
+
+    @Override
+    public Term store(ByteArrays arrays, Term memory, Term address, Term word) {
+      return words.store(memory, address, word);
+    }
   }
 
   /** Any other global symbol could take the place of some function of the user's program. */

@@ -169,13 +169,13 @@ final class Execution {
       return own.get();
     }
     path.access(false, address, bytes, origin);
-    return machine.logic.arrays().loadOpaquely(machine.memory(path), address, bytes);
+    return machine.words.load(machine.memory(path), address, bytes);
   }
 
   private void store(Term address, Term word) {
     if (!stack.store(path, address, word, origin)) {
       path.access(true, address, word.bits() / 8, origin);
-      path.set(machine.memory, machine.logic.arrays().store(machine.memory(path), address, word));
+      path.set(machine.memory, machine.words.store(machine.memory(path), address, word));
     }
   }
 }
